@@ -1,0 +1,120 @@
+// Package module turns Ansible's modules into steps. Each module is a file
+// that registers a Module; nothing else in the compiler names it.
+package module
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/platform"
+)
+
+// Module is one of Ansible's modules.
+type Module struct {
+	Name string
+	// Aliases are its other names, with no collection.
+	Aliases []string
+	// Collection is where it lives, if not in ansible.builtin.
+	Collection string
+	// Options are those that rolec supports.
+	Options []Option
+	// Refused maps each of Ansible's other options to what to do instead.
+	Refused map[string]string
+	// FreeForm is the option that takes the text of `command: ls -l`.
+	FreeForm string
+	// AnyOption says that the user makes up the options, as for set_fact.
+	AnyOption bool
+	// Computes says that the module never touches the node.
+	Computes bool
+	// Withheld lists the fields of Ansible's result that rolec does not give.
+	// Reading one is an error, where a field that Ansible lacks too is undefined.
+	Withheld []string
+	// Lower emits the steps of one call.
+	Lower func(*Call)
+}
+
+// Option is an option of a module.
+type Option struct {
+	Name    string
+	Aliases []string
+}
+
+// options reads a list such as "path|dest|name state", in which bars join an
+// option to its aliases.
+func options(lists ...string) []Option {
+	var all []Option
+	for _, word := range strings.Fields(strings.Join(lists, " ")) {
+		names := strings.Split(word, "|")
+		all = append(all, Option{names[0], names[1:]})
+	}
+	return all
+}
+
+// Context is what a module may ask of the task that calls it.
+type Context interface {
+	Platform() *platform.Platform
+	// Find looks for a file or folder where Ansible does: in folder ("files",
+	// "templates" or "vars") of the role and of the playbook, and beside them.
+	Find(folder, name string) (project.Path, error)
+	// Render renders a template file, to a string that may have run-time parts.
+	Render(template project.Path, options TemplateOptions) (value.Value, error)
+	// Variable returns a variable or fact, which may be Undefined.
+	Variable(name string) value.Value
+	Warn(*diag.Diagnostic)
+}
+
+// TemplateOptions are the template module's settings. An empty string is the default.
+type TemplateOptions struct {
+	TrimBlocks, LstripBlocks   bool
+	Newline                    string
+	VariableStart, VariableEnd string
+	BlockStart, BlockEnd       string
+	CommentStart, CommentEnd   string
+	// Destination is the value of template_destpath.
+	Destination value.Value
+}
+
+var (
+	registered []*Module
+	byName     = map[string]*Module{}
+)
+
+func register(m *Module) {
+	registered = append(registered, m)
+	for _, name := range append([]string{m.Name}, m.Aliases...) {
+		for _, prefix := range []string{"", "ansible.builtin.", "ansible.legacy."} {
+			byName[prefix+name] = m
+		}
+		if m.Collection != "" {
+			byName[m.Collection+"."+name] = m
+		}
+	}
+}
+
+// Find returns the module of that name, which may start with its collection.
+func Find(name string) (*Module, bool) {
+	m, ok := byName[name]
+	return m, ok
+}
+
+// Names lists every name that Find knows.
+func Names() []string { return slices.Sorted(maps.Keys(byName)) }
+
+// All returns the modules, sorted by name.
+func All() []*Module {
+	return slices.SortedFunc(slices.Values(registered), func(a, b *Module) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Option returns the option that has this name or alias.
+func (m *Module) Option(name string) (Option, bool) {
+	for _, option := range m.Options {
+		if option.Name == name || slices.Contains(option.Aliases, name) {
+			return option, true
+		}
+	}
+	return Option{Name: name}, m.AnyOption
+}

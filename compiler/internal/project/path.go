@@ -1,0 +1,160 @@
+// Package project reads the files that a compilation needs, each of them once.
+// It is the compiler's only way to the file system, and is safe for concurrent use.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/rolec/rolec/compiler/diag"
+)
+
+// MaxFileSize bounds any one input file.
+const MaxFileSize = 64 << 20
+
+// builtinRoot is where the built-in roles appear. It is absolute, so that
+// "{{ role_path }}/files" works in them as in any other role.
+const builtinRoot = "/<built-in>"
+
+// Path is a file or folder that may or may not exist. Paths are comparable.
+type Path struct {
+	tree *tree
+	name string // absolute and clean
+}
+
+type tree struct {
+	root    string
+	builtin fs.FS
+	entries sync.Map // of *entry, by name
+}
+
+type entry struct {
+	stat   func() (fs.FileInfo, error)
+	source func() (*diag.Source, error)
+	list   func() ([]fs.DirEntry, error)
+}
+
+// Open returns the project's folder. The built-in roles are in builtin.
+func Open(dir string, builtin fs.FS) (Path, error) {
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return Path{}, err
+	}
+	folder := Path{&tree{root: root, builtin: builtin}, root}
+	if !folder.IsDir() {
+		return Path{}, fmt.Errorf("%s is not a folder", dir)
+	}
+	return folder, nil
+}
+
+// BuiltinRoles returns the folder of the built-in roles.
+func (p Path) BuiltinRoles() Path { return Path{p.tree, builtinRoot} }
+
+// Join returns name as seen from the folder p. An absolute name stands alone.
+func (p Path) Join(name string) Path {
+	if path.IsAbs(name) {
+		return Path{p.tree, path.Clean(name)}
+	}
+	return Path{p.tree, path.Join(p.name, name)}
+}
+
+// Dir returns the folder that holds p.
+func (p Path) Dir() Path { return Path{p.tree, path.Dir(p.name)} }
+
+// Base returns the last element.
+func (p Path) Base() string { return path.Base(p.name) }
+
+// Abs returns the absolute path.
+func (p Path) Abs() string { return p.name }
+
+// String returns the path as messages show it: relative to the project.
+func (p Path) String() string {
+	if strings.HasPrefix(p.name, builtinRoot) {
+		return p.name[1:]
+	}
+	if relative, err := filepath.Rel(p.tree.root, p.name); err == nil && !strings.HasPrefix(relative, "../../..") {
+		return relative
+	}
+	return p.name
+}
+
+// IsDir reports whether p is a folder, or a link to one.
+func (p Path) IsDir() bool {
+	info, err := p.entry().stat()
+	return err == nil && info.IsDir()
+}
+
+// IsFile reports whether p is a regular file, or a link to one.
+func (p Path) IsFile() bool {
+	info, err := p.entry().stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Mode returns the permissions of an existing path.
+func (p Path) Mode() fs.FileMode {
+	info, err := p.entry().stat()
+	if err != nil {
+		return 0
+	}
+	return info.Mode().Perm()
+}
+
+// Read returns the file's bytes, as they are. Every call returns the same Source.
+func (p Path) Read() (*diag.Source, error) { return p.entry().source() }
+
+// List returns what a folder holds, sorted by name.
+func (p Path) List() ([]Path, error) {
+	entries, err := p.entry().list()
+	children := make([]Path, len(entries))
+	for i, child := range entries {
+		children[i] = p.Join(child.Name())
+	}
+	return children, p.describe(err)
+}
+
+func (p Path) entry() *entry {
+	found, ok := p.tree.entries.Load(p.name)
+	if !ok {
+		found, _ = p.tree.entries.LoadOrStore(p.name, p.newEntry())
+	}
+	return found.(*entry)
+}
+
+func (p Path) newEntry() *entry {
+	system, name := os.DirFS("/"), path.Join(".", p.name)
+	if inside, ok := strings.CutPrefix(p.name, builtinRoot); ok {
+		system, name = p.tree.builtin, path.Join(".", inside)
+	}
+	e := &entry{
+		stat: sync.OnceValues(func() (fs.FileInfo, error) { return fs.Stat(system, name) }),
+		list: sync.OnceValues(func() ([]fs.DirEntry, error) { return fs.ReadDir(system, name) }),
+	}
+	e.source = sync.OnceValues(func() (*diag.Source, error) {
+		info, err := e.stat()
+		switch {
+		case err != nil:
+			return nil, p.describe(err)
+		case !info.Mode().IsRegular():
+			return nil, fmt.Errorf("cannot read %s: it is not a regular file", p)
+		case info.Size() > MaxFileSize:
+			return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %d MiB", p, MaxFileSize>>20)
+		}
+		data, err := fs.ReadFile(system, name)
+		return &diag.Source{Name: p.String(), Text: string(data)}, p.describe(err)
+	})
+	return e
+}
+
+// describe words a file system error with the name that the user knows.
+func (p Path) describe(err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot read %s: %w", p, cause.Err)
+	}
+	return err
+}

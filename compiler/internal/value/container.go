@@ -1,0 +1,196 @@
+package value
+
+import (
+	"iter"
+	"math"
+	"slices"
+)
+
+// deferred is an element that is computed when it is first read.
+type deferred struct {
+	compute func() Value
+	result  Value
+}
+
+func (*deferred) TypeName() string { return "deferred" }
+
+// Defer returns an element for a List or Dict that is computed on first use,
+// as Ansible renders the strings inside a variable. The containers never hand
+// it out, only its result.
+func Defer(compute func() Value) Value { return &deferred{compute: compute} }
+
+func force(v Value) Value {
+	lazy, ok := v.(*deferred)
+	if !ok {
+		return v
+	}
+	if lazy.result == nil {
+		lazy.result = lazy.compute()
+	}
+	return lazy.result
+}
+
+// List is a Python list or tuple. Its items may be Undefined or Invalid.
+type List struct {
+	items []Value
+	Tuple bool
+}
+
+// NewList returns a list that takes over items.
+func NewList(items ...Value) *List { return &List{items: items} }
+
+// NewTuple returns a tuple that takes over items.
+func NewTuple(items ...Value) *List { return &List{items: items, Tuple: true} }
+
+// Strings returns a list of strings.
+func Strings(texts []string) *List {
+	items := make([]Value, len(texts))
+	for i, text := range texts {
+		items[i] = String(text)
+	}
+	return NewList(items...)
+}
+
+func (l *List) TypeName() string {
+	if l.Tuple {
+		return "tuple"
+	}
+	return "list"
+}
+
+// Len returns the number of items.
+func (l *List) Len() int { return len(l.items) }
+
+// At returns one item.
+func (l *List) At(i int) Value { return force(l.items[i]) }
+
+// Items returns the items, in a slice that the caller may keep and change.
+func (l *List) Items() []Value {
+	items := make([]Value, len(l.items))
+	for i := range items {
+		items[i] = l.At(i)
+	}
+	return items
+}
+
+// Append adds items. It never writes to storage that a Clone shares.
+func (l *List) Append(items ...Value) { l.items = append(l.items, items...) }
+
+// Reset replaces the items.
+func (l *List) Reset(items []Value) { l.items = items }
+
+// Clone returns a shallow copy, in constant time.
+func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple} }
+
+// Dict is a Python dict: it keeps its keys in order. Keys are known scalars.
+type Dict struct {
+	keys   []Value
+	values map[Value]Value
+}
+
+// NewDict returns an empty dict.
+func NewDict() *Dict { return &Dict{values: map[Value]Value{}} }
+
+func (*Dict) TypeName() string { return "dict" }
+
+// IsKey reports whether v can be a key of a Dict.
+func IsKey(v Value) bool {
+	switch v.(type) {
+	case None, Bool, Int, Float, String:
+		return true
+	}
+	return false
+}
+
+// canonical makes 1, 1.0 and True one key, as they are in Python.
+func canonical(key Value) Value {
+	switch key := key.(type) {
+	case Bool:
+		if key {
+			return Int(1)
+		}
+		return Int(0)
+	case Float:
+		if whole := math.Trunc(float64(key)); whole == float64(key) && math.Abs(whole) < math.MaxInt64 {
+			return Int(whole)
+		}
+	}
+	return key
+}
+
+// Len returns the number of keys.
+func (d *Dict) Len() int { return len(d.keys) }
+
+// Keys returns the keys in order, in a slice that the caller may keep and change.
+func (d *Dict) Keys() []Value { return slices.Clone(d.keys) }
+
+// Get returns the value of a key.
+func (d *Dict) Get(key Value) (Value, bool) {
+	if !IsKey(key) {
+		return nil, false
+	}
+	v, ok := d.values[canonical(key)]
+	return force(v), ok
+}
+
+// Set gives a key a value and returns d. A key that exists keeps its place.
+func (d *Dict) Set(key, v Value) *Dict {
+	if _, exists := d.values[canonical(key)]; !exists {
+		d.keys = append(d.keys, key)
+	}
+	d.values[canonical(key)] = v
+	return d
+}
+
+// With is Set for a key that is a string.
+func (d *Dict) With(key string, v Value) *Dict { return d.Set(String(key), v) }
+
+// Update sets every key of other, without computing deferred values, and returns d.
+func (d *Dict) Update(other *Dict) *Dict {
+	for _, key := range other.keys {
+		d.Set(key, other.values[canonical(key)])
+	}
+	return d
+}
+
+// Delete removes a key.
+func (d *Dict) Delete(key Value) {
+	delete(d.values, canonical(key))
+	d.keys = slices.DeleteFunc(d.keys, func(k Value) bool { return canonical(k) == canonical(key) })
+}
+
+// Clone returns a shallow copy.
+func (d *Dict) Clone() *Dict { return NewDict().Update(d) }
+
+// All yields the keys and values in order.
+func (d *Dict) All() iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		for _, key := range d.keys {
+			if !yield(key, force(d.values[canonical(key)])) {
+				return
+			}
+		}
+	}
+}
+
+// View is a mapping that answers by name, because listing it is costly
+// (hostvars) or impossible (the node's facts).
+type View struct {
+	// Get returns the value of a key. For one that does not exist it returns an
+	// Undefined, or a Choice with one.
+	Get func(key string) Value
+	// Keys lists the keys, or says why it cannot.
+	Keys func() ([]string, error)
+}
+
+func (*View) TypeName() string { return "dict" }
+
+// Dict returns the whole mapping.
+func (v *View) Dict() (*Dict, error) {
+	keys, err := v.Keys()
+	dict := NewDict()
+	for _, key := range keys {
+		dict.With(key, Defer(func() Value { return v.Get(key) }))
+	}
+	return dict, err
+}

@@ -1,0 +1,86 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+)
+
+// ErrorKind says whether Ansible would have had the error too.
+type ErrorKind uint8
+
+const (
+	// Unsupported is a limit of rolec. It is a compile error wherever it arises.
+	Unsupported ErrorKind = iota
+	// Raised is an error that Ansible raises too. On a path that the node may
+	// never take, it becomes a failure at run time.
+	Raised
+	// UndefinedUse is a Raised error that the default filter can catch, when it
+	// arises in rendering a variable.
+	UndefinedUse
+)
+
+// Error is a failure to evaluate. Errors are shared, so its methods copy it.
+type Error struct {
+	Kind ErrorKind
+	diag.Diagnostic
+}
+
+// Unwrap lets a diag.List take the error.
+func (e *Error) Unwrap() error { return &e.Diagnostic }
+
+// Raise returns an error that Ansible raises too.
+func Raise(format string, args ...any) *Error { return newError(Raised, format, args) }
+
+// Refuse returns an error for something that rolec cannot do.
+func Refuse(format string, args ...any) *Error { return newError(Unsupported, format, args) }
+
+// Missing returns the Undefined that raises the message when it is used.
+func Missing(format string, args ...any) Undefined {
+	return Undefined{newError(UndefinedUse, format, args)}
+}
+
+func newError(kind ErrorKind, format string, args []any) *Error {
+	return &Error{kind, diag.Diagnostic{Message: fmt.Sprintf(format, args...)}}
+}
+
+// WithHint returns the error with a remedy.
+func (e Error) WithHint(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return &e
+}
+
+// WithNote returns the error with one more note.
+func (e Error) WithNote(pos diag.Pos, format string, args ...any) *Error {
+	e.Notes = append(e.Notes[:len(e.Notes):len(e.Notes)], diag.Note{Pos: pos, Message: fmt.Sprintf(format, args...)})
+	return &e
+}
+
+// At returns err as an Error, placed at pos unless it has a place already. An
+// error of another type is Unsupported.
+func At(pos diag.Pos, err error) *Error {
+	var placed Error
+	if e, ok := errors.AsType[*Error](err); ok {
+		placed = *e
+	} else if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		placed.Diagnostic = *d
+	} else {
+		placed.Message = err.Error()
+	}
+	if !placed.Pos.IsValid() {
+		placed.Pos = pos
+	}
+	return &placed
+}
+
+// IsRaised reports whether Ansible would have had the error too, or every one
+// of them if it was made by errors.Join.
+func IsRaised(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return !slices.ContainsFunc(joined.Unwrap(), func(part error) bool { return !IsRaised(part) })
+	}
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Kind != Unsupported
+}

@@ -1,0 +1,112 @@
+package value
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Scalar returns a boolean, integer or string, known or not, as an expression.
+func Scalar(v Value) (ir.Expr, bool) {
+	switch v := v.(type) {
+	case Bool:
+		return ir.Truth(v), true
+	case Int:
+		return ir.Number(v), true
+	case String:
+		return ir.Text(v), true
+	case Unknown:
+		return v.Expr, true
+	}
+	return nil, false
+}
+
+// Convert turns v into an expression of one type, calling convert for each
+// alternative of a Choice. An alternative that raises an error aborts at run time.
+func Convert(v Value, to ir.Type, convert func(Value) (ir.Expr, error)) (ir.Expr, error) {
+	choice, ok := v.(*Choice)
+	if !ok {
+		if err := Fault(v); err != nil {
+			return nil, err
+		}
+		return convert(v)
+	}
+	var sides [2]ir.Expr
+	for i, side := range [2]Value{choice.Then, choice.Else} {
+		var err error
+		if sides[i], err = Convert(side, to, convert); IsRaised(err) {
+			sides[i] = Abort(err, to)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return ir.Select(choice.If, sides[0], sides[1]), nil
+}
+
+// Abort returns the expression that fails with err on the node.
+func Abort(err error, of ir.Type) ir.Expr {
+	raised := At(diag.Pos{}, err)
+	return &ir.Abort{Of: of, Pos: raised.Pos, Message: raised.Message}
+}
+
+// Truth returns whether Python takes v for true. It is an ir.Truth if that is known.
+func Truth(v Value) (ir.Expr, error) {
+	return Convert(v, ir.Bool, func(v Value) (ir.Expr, error) {
+		switch v := v.(type) {
+		case None:
+			return ir.Truth(false), nil
+		case Bool:
+			return ir.Truth(v), nil
+		case Int:
+			return ir.Truth(v != 0), nil
+		case Float:
+			return ir.Truth(v != 0), nil
+		case String:
+			return ir.Truth(v != ""), nil
+		case *List:
+			return ir.Truth(v.Len() > 0), nil
+		case *Dict:
+			return ir.Truth(v.Len() > 0), nil
+		case *Series:
+			return ir.OpIntLess.Of(ir.Number(0), v.Length), nil
+		case Unknown:
+			return unknownTruth(v.Expr), nil
+		}
+		return ir.Truth(true), nil
+	})
+}
+
+func unknownTruth(e ir.Expr) ir.Expr {
+	switch e.Type() {
+	case ir.Int:
+		return ir.Not(ir.OpIntEqual.Of(e, ir.Number(0)))
+	case ir.String:
+		return ir.Not(ir.OpEqual.Of(e, ir.Text("")))
+	default:
+		return e
+	}
+}
+
+// Texts returns a List or Series as an ir.List, with each item as by Text.
+func Texts(v Value) (ir.Expr, error) {
+	return Convert(v, ir.List, func(v Value) (ir.Expr, error) {
+		switch v := v.(type) {
+		case *List:
+			items := make(ir.Items, v.Len())
+			for i := range items {
+				var err error
+				if items[i], err = Text(v.At(i)); err != nil {
+					return nil, err
+				}
+			}
+			return items, nil
+		case *Series:
+			if v.Strings != nil {
+				return v.Strings, nil
+			}
+			index := &ir.Var{Name: "i", Of: ir.Int}
+			item, err := Text(v.At(index))
+			return &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: item}, err
+		}
+		return nil, Raise("expected a list, not %s", v.TypeName())
+	})
+}

@@ -1,0 +1,188 @@
+package value
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Source says why a value is not known, for the error when it has to be.
+type Source struct {
+	// What completes "it comes from ...", as in `the result "probe"`.
+	What string
+	Pos  diag.Pos
+}
+
+// Unknown is a Bool, Int or String that the node computes.
+type Unknown struct {
+	Expr ir.Expr
+	From Source
+}
+
+func (u Unknown) TypeName() string {
+	return [...]string{ir.Bool: "bool", ir.Int: "int", ir.String: "str"}[u.Expr.Type()]
+}
+
+// Series is a list whose length only the node knows.
+type Series struct {
+	Length ir.Expr
+	// At returns the item at an index from 0 to Length-1.
+	At func(index ir.Expr) Value
+	// Strings is the whole series as one expression, if it is a plain ir.List.
+	Strings ir.Expr
+	From    Source
+}
+
+func (*Series) TypeName() string { return "list" }
+
+// Choice is Then if a run-time condition holds, and otherwise Else.
+type Choice struct {
+	If         ir.Expr
+	Then, Else Value
+	From       Source
+}
+
+func (*Choice) TypeName() string { return "run-time value" }
+
+// FromExpr returns the value of an expression, which is known for a literal.
+func FromExpr(e ir.Expr, from Source) Value {
+	switch e := e.(type) {
+	case ir.Truth:
+		return Bool(e)
+	case ir.Number:
+		return Int(e)
+	case ir.Text:
+		return String(e)
+	case ir.Items:
+		list := NewList()
+		for _, item := range e {
+			list.Append(FromExpr(item, from))
+		}
+		return list
+	}
+	if e.Type() != ir.List {
+		return Unknown{e, from}
+	}
+	at := func(index ir.Expr) Value { return Unknown{ir.OpItem.Of(e, index), from} }
+	return &Series{Length: ir.OpCount.Of(e), At: at, Strings: e, From: from}
+}
+
+// Choose returns then if cond holds, and otherwise otherwise.
+func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
+	if known, ok := cond.(ir.Truth); ok {
+		if known {
+			return then
+		}
+		return otherwise
+	}
+	if negation, ok := cond.(*ir.Apply); ok && negation.Op == ir.OpNot {
+		return Choose(negation.Args[0], otherwise, then, from)
+	}
+	then, otherwise = Assume(then, cond, true), Assume(otherwise, cond, false)
+	if IsKey(then) && then == otherwise && !ir.CanFail(cond) {
+		return then
+	}
+	// Two known strings stay apart, so that any filter can still be applied to
+	// them. Nothing is gained by that for booleans, or for unknown values.
+	a, aIsScalar := Scalar(then)
+	b, bIsScalar := Scalar(otherwise)
+	if aIsScalar && bIsScalar && a.Type() == b.Type() && (a.Type() == ir.Bool || !IsKey(then) || !IsKey(otherwise)) {
+		return FromExpr(ir.Select(cond, a, b), from)
+	}
+	return &Choice{cond, then, otherwise, from}
+}
+
+// Assume returns what v is when cond has the given outcome. It does not look
+// inside lists and dicts.
+func Assume(v Value, cond ir.Expr, holds bool) Value {
+	switch v := v.(type) {
+	case Unknown:
+		if v.Expr == cond {
+			return Bool(holds)
+		}
+	case *Choice:
+		if v.If == cond && holds {
+			return v.Then
+		} else if v.If == cond {
+			return v.Else
+		}
+		then, otherwise := Assume(v.Then, cond, holds), Assume(v.Else, cond, holds)
+		if then != v.Then || otherwise != v.Else {
+			return &Choice{v.If, then, otherwise, v.From}
+		}
+	}
+	return v
+}
+
+// maxCases bounds the combinations of choices in one operation.
+const maxCases = 256
+
+// Across applies an operation to every combination of the choices among its
+// operands, so that it never sees a Choice. An error that Ansible would raise
+// in one combination becomes an Invalid there.
+func Across(operands []Value, operation func([]Value) (Value, error)) (Value, error) {
+	budget := maxCases
+	return across(operands, operation, &budget)
+}
+
+func across(operands []Value, operation func([]Value) (Value, error), budget *int) (Value, error) {
+	var choice *Choice
+	for i := 0; i < len(operands) && choice == nil; i++ {
+		choice, _ = operands[i].(*Choice)
+	}
+	if choice == nil {
+		return operation(operands)
+	}
+	if *budget--; *budget < 0 {
+		return nil, NotKnown(choice, "a value with this many alternatives")
+	}
+	var sides [2]Value
+	for side, holds := range [2]bool{true, false} {
+		narrowed := make([]Value, len(operands))
+		for i, operand := range operands {
+			narrowed[i] = Assume(operand, choice.If, holds)
+		}
+		result, err := across(narrowed, operation, budget)
+		if IsRaised(err) {
+			result = Invalid{At(diag.Pos{}, err)}
+		} else if err != nil {
+			return nil, err
+		}
+		sides[side] = result
+	}
+	return Choose(choice.If, sides[0], sides[1], choice.From), nil
+}
+
+// RunTimeSource returns where the first run-time part of v comes from. It
+// looks inside lists and dicts, and reports false if all of v is known.
+func RunTimeSource(v Value) (Source, bool) {
+	switch v := v.(type) {
+	case Unknown:
+		return v.From, true
+	case *Series:
+		return v.From, true
+	case *Choice:
+		return v.From, true
+	case *List:
+		for i := range v.Len() {
+			if from, ok := RunTimeSource(v.At(i)); ok {
+				return from, true
+			}
+		}
+	case *Dict:
+		for _, item := range v.All() {
+			if from, ok := RunTimeSource(item); ok {
+				return from, true
+			}
+		}
+	}
+	return Source{}, false
+}
+
+// NotKnown returns the error for using the run-time value v as what, which
+// must be known when compiling.
+func NotKnown(v Value, what string) *Error {
+	from, _ := RunTimeSource(v)
+	return Refuse("%s must be known at compile time, but only the node knows it", what).
+		WithNote(from.Pos, "it comes from %s", from.What).
+		WithHint("set it in the inventory, or do this work on the node in a command")
+}

@@ -1,0 +1,64 @@
+// Package value holds what variables and expressions evaluate to.
+//
+// Known values are Python's: None, Bool, Int, Float, String, List and Dict.
+// Compiling is partial evaluation, so a value may also depend on the node:
+//
+//   - An Unknown is a boolean, integer or string that the node computes.
+//   - A Series is a list whose length only the node knows.
+//   - A Choice is one of two values, of any kinds, by a run-time condition.
+//
+// Lists and dicts may hold these, so a registered result is a plain Dict with
+// Unknown leaves, and one that may have been skipped is a Choice between two
+// Dicts. An operation on a Choice is done on both sides (see Across). This is
+// why the IR needs no records, no none and no undefined, and why the generated
+// shell needs no type tags.
+package value
+
+// Value is one of the types in this package, or a callable of the evaluator.
+type Value interface {
+	// TypeName is the name of the type in Python.
+	TypeName() string
+}
+
+type (
+	// None is Python's None, and YAML's null.
+	None struct{}
+	// Bool is a boolean.
+	Bool bool
+	// Int is an integer. Arithmetic that outgrows it is an error.
+	Int int64
+	// Float is a floating-point number.
+	Float float64
+	// String is text. It is data, and is never rendered as a template.
+	String string
+	// Omit is the value of omit: the argument that it is given to is left out.
+	Omit struct{}
+)
+
+// Undefined is a name or attribute that does not exist. It can be passed
+// around, tested and defaulted; any other use raises Err.
+type Undefined struct{ Err *Error }
+
+// Invalid is a value whose computation failed. Any use raises Err. It lets a
+// container or one side of a Choice hold an error that may never matter.
+type Invalid struct{ Err *Error }
+
+func (None) TypeName() string      { return "NoneType" }
+func (Bool) TypeName() string      { return "bool" }
+func (Int) TypeName() string       { return "int" }
+func (Float) TypeName() string     { return "float" }
+func (String) TypeName() string    { return "str" }
+func (Omit) TypeName() string      { return "omit" }
+func (Undefined) TypeName() string { return "undefined" }
+func (Invalid) TypeName() string   { return "invalid" }
+
+// Fault returns the error that using v raises, if it is Undefined or Invalid.
+func Fault(v Value) error {
+	switch v := v.(type) {
+	case Undefined:
+		return v.Err
+	case Invalid:
+		return v.Err
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package ir
+
+import "github.com/rolec/rolec/compiler/diag"
+
+// Type is the type of an expression. There are only four, and every expression
+// has one: records, none and undefined are resolved before the IR, into
+// several variables and conditions on them.
+type Type uint8
+
+// The types of expressions.
+const (
+	Bool Type = iota
+	Int
+	String
+	List // of strings
+)
+
+func (t Type) String() string { return [...]string{"boolean", "integer", "string", "list"}[t] }
+
+// Expr is a value that the node computes. Evaluating one has no effect, but it
+// may fail, and the enclosing call or task then fails. Expressions are
+// immutable and may be shared.
+type Expr interface {
+	Type() Type
+	parts() []Expr
+}
+
+type (
+	// Truth is a literal Bool.
+	Truth bool
+	// Number is a literal Int.
+	Number int64
+	// Text is a literal String. As the content of a file it may hold any bytes.
+	Text string
+)
+
+// Items is a List of String expressions.
+type Items []Expr
+
+// Var is a variable on the node, identified by its address. Until a step sets
+// it, it is false, 0 or empty.
+type Var struct {
+	// Name is a suggestion for readers. It need not be unique, or an identifier.
+	Name string
+	Of   Type
+}
+
+// Apply is an operator applied to arguments of the types that it lists.
+type Apply struct {
+	Op   Op
+	Args []Expr
+}
+
+// Cond is Then or Else, which have one type. Only the chosen one is evaluated.
+type Cond struct {
+	If, Then, Else Expr
+}
+
+// Collect is the List of the String Yield, for each Index from 0 to Count-1
+// for which Where holds.
+type Collect struct {
+	Count        Expr
+	Index        *Var
+	Where, Yield Expr
+}
+
+// Abort fails when it is evaluated. It stands where Ansible would have raised
+// an error, on a path that the node may never take.
+type Abort struct {
+	Of      Type
+	Pos     diag.Pos
+	Message string
+}
+
+// Type implements Expr.
+func (Truth) Type() Type { return Bool }
+
+// Type implements Expr.
+func (Number) Type() Type { return Int }
+
+// Type implements Expr.
+func (Text) Type() Type { return String }
+
+// Type implements Expr.
+func (Items) Type() Type { return List }
+
+// Type implements Expr.
+func (v *Var) Type() Type { return v.Of }
+
+// Type implements Expr.
+func (a *Apply) Type() Type { return signatures[a.Op].result }
+
+// Type implements Expr.
+func (c *Cond) Type() Type { return c.Then.Type() }
+
+// Type implements Expr.
+func (*Collect) Type() Type { return List }
+
+// Type implements Expr.
+func (a *Abort) Type() Type { return a.Of }
+
+func (Truth) parts() []Expr      { return nil }
+func (Number) parts() []Expr     { return nil }
+func (Text) parts() []Expr       { return nil }
+func (i Items) parts() []Expr    { return i }
+func (*Var) parts() []Expr       { return nil }
+func (a *Apply) parts() []Expr   { return a.Args }
+func (c *Cond) parts() []Expr    { return []Expr{c.If, c.Then, c.Else} }
+func (c *Collect) parts() []Expr { return []Expr{c.Count, c.Where, c.Yield} }
+func (*Abort) parts() []Expr     { return nil }
+
+// Known returns the text of a literal String.
+func Known(e Expr) (string, bool) {
+	text, ok := e.(Text)
+	return string(text), ok
+}
+
+// KnownList returns the items of a List of literals.
+func KnownList(e Expr) ([]string, bool) {
+	items, ok := e.(Items)
+	texts := make([]string, len(items))
+	for i := 0; ok && i < len(items); i++ {
+		texts[i], ok = Known(items[i])
+	}
+	return texts, ok
+}
+
+// Texts returns a List of literals.
+func Texts(texts ...string) Items {
+	items := make(Items, len(texts))
+	for i, text := range texts {
+		items[i] = Text(text)
+	}
+	return items
+}

@@ -1,0 +1,122 @@
+package ir
+
+import "slices"
+
+// The constructors in this file fold what is known, so that a condition or a
+// text with no run-time part is always a literal.
+
+// Not negates a Bool.
+func Not(e Expr) Expr {
+	switch e := e.(type) {
+	case Truth:
+		return !e
+	case *Apply:
+		if e.Op == OpNot {
+			return e.Args[0]
+		}
+	}
+	return OpNot.Of(e)
+}
+
+// And holds if all terms do, and evaluates none after one that does not.
+func And(terms ...Expr) Expr { return junction(OpAnd, false, terms) }
+
+// Or holds if any term does, and evaluates none after one that does.
+func Or(terms ...Expr) Expr { return junction(OpOr, true, terms) }
+
+func junction(op Op, decisive Truth, terms []Expr) Expr {
+	var kept []Expr
+	for _, term := range flatten(op, terms) {
+		if term == !decisive || slices.Contains(kept, term) {
+			continue
+		}
+		if term == decisive && !slices.ContainsFunc(kept, CanFail) {
+			return decisive
+		}
+		if kept = append(kept, term); term == decisive {
+			break
+		}
+	}
+	switch len(kept) {
+	case 0:
+		return !decisive
+	case 1:
+		return kept[0]
+	}
+	return op.Of(kept...)
+}
+
+// Concat joins Strings.
+func Concat(parts ...Expr) Expr {
+	var kept []Expr
+	var pending []byte
+	for _, part := range flatten(OpConcat, parts) {
+		if text, ok := part.(Text); ok {
+			pending = append(pending, text...)
+			continue
+		}
+		if len(pending) > 0 {
+			kept, pending = append(kept, Text(pending)), pending[:0]
+		}
+		kept = append(kept, part)
+	}
+	if len(pending) > 0 || len(kept) == 0 {
+		kept = append(kept, Text(pending))
+	}
+	if len(kept) == 1 {
+		return kept[0]
+	}
+	return OpConcat.Of(kept...)
+}
+
+// Select is then if cond holds, and otherwise otherwise.
+func Select(cond, then, otherwise Expr) Expr {
+	switch {
+	case cond == Truth(true):
+		return then
+	case cond == Truth(false):
+		return otherwise
+	case then.Type() != List && then == otherwise && !CanFail(cond):
+		return then
+	case otherwise == Truth(false):
+		return And(cond, then)
+	case otherwise == Truth(true):
+		return Or(Not(cond), then)
+	case then == Truth(true):
+		return Or(cond, otherwise)
+	case then == Truth(false):
+		return And(Not(cond), otherwise)
+	}
+	return &Cond{cond, then, otherwise}
+}
+
+// CanFail reports whether evaluating e could be an error in Ansible too, so
+// that it must be evaluated even where its value does not matter.
+func CanFail(e Expr) bool {
+	fails := false
+	WalkExpr(e, func(part Expr) {
+		switch part := part.(type) {
+		case *Abort:
+			fails = true
+		case *Apply:
+			switch part.Op {
+			case OpItem, OpFloorDivide, OpModulo, OpVersionOrder, OpBase64Decode, OpShellWords:
+				fails = true
+			default:
+			}
+		}
+	})
+	return fails
+}
+
+func flatten(op Op, operands []Expr) []Expr {
+	flat := make([]Expr, 0, len(operands))
+	for _, operand := range operands {
+		if nested, ok := operand.(*Apply); ok && nested.Op == op {
+			flat = append(flat, nested.Args...)
+		} else {
+			flat = append(flat, operand)
+		}
+	}
+	return flat
+}

@@ -1,0 +1,66 @@
+// Package ir is what the compiler hands to its targets: for each host, a
+// program in which variables, includes, loops and Jinja are gone, except where
+// they depend on something that only the node knows.
+//
+// A program has three levels:
+//
+//	Task      what Ansible reports and counts: one line, one "changed"
+//	  Call    one run of a module: a task has one for each loop item
+//	    Action   one effect on the node: a file, a unit, a command
+//
+// [If], [Each] and [Set] may stand at any level. [Try], [Flush] and [Leave]
+// stand only beside tasks. No step knows which module it came from.
+//
+// Arguments are expressions, and a nil argument is an absent one. Nearly all of
+// them are literals; [Known] tells.
+package ir
+
+import "github.com/rolec/rolec/compiler/diag"
+
+// Program is everything that the playbook does to one host.
+type Program struct {
+	Host  Host
+	Plays []*Play
+	// Butane and CloudConfig are merged into those targets' output.
+	Butane, CloudConfig []Snippet
+}
+
+// Host is the machine that a program was compiled for.
+type Host struct {
+	Name string
+	// Groups is sorted, and leaves out "all".
+	Groups []string
+	// Platform and Arch are the values of rolec_platform and rolec_arch.
+	Platform, Arch string
+}
+
+// Play is one play's share of a program.
+type Play struct {
+	// Number counts the playbook's plays from 1, including those for other hosts.
+	Number int
+	Name   string
+	Steps  []Step
+}
+
+// Snippet is a fragment of a boot format that the user wrote.
+type Snippet struct {
+	Pos  diag.Pos
+	YAML string
+}
+
+// Origin says where a task was written.
+type Origin struct {
+	// Role is the zero Role for a task that stands in a play.
+	Role Role
+	// Name is the task's name, or a description if it has none.
+	Name string
+	Pos  diag.Pos
+}
+
+// Role is what targets need to know of a role.
+type Role struct {
+	Name string
+	// Preload promises that the role's commands and packages neither read nor
+	// write the paths of later steps, which may therefore be written first.
+	Preload bool
+}

@@ -1,0 +1,158 @@
+package ir
+
+// Step is a node of a program: one of the types in this file, or an [Action].
+type Step interface {
+	// operands shows the step's own expressions and variables to v.
+	operands(v *operandVisitor)
+}
+
+// Task is one task of a role or play. It has changed if any of its calls has,
+// has failed if any has, and is skipped if none ran. A failed call does not
+// stop the calls after it; a failed task stops the run, up to an enclosing Try.
+type Task struct {
+	Origin Origin
+	Steps  []Step
+	// Notify lists the handlers that are owed a run if the task changes something.
+	Notify       []HandlerID
+	IgnoreErrors bool
+	// Become says that the task asked for privileges.
+	Become bool
+	// Sensitive keeps the task's arguments, output and diffs out of every report.
+	Sensitive bool
+	Check     CheckMode
+	// Register is the name that the task's result is kept under, if any.
+	Register string
+}
+
+// CheckMode says when a task only reports what it would do.
+type CheckMode uint8
+
+// The values of Task.Check.
+const (
+	CheckOnRequest CheckMode = iota // under --check
+	CheckNever
+	CheckAlways
+)
+
+// Call is one run of a module. Its steps stop at the first that fails.
+type Call struct {
+	// Label names the loop item, if there is one.
+	Label string
+	Steps []Step
+	// Env holds for the steps' commands and for OpExpand.
+	Env []EnvVar
+	// User runs the commands and owns what the steps create. Nil is whoever
+	// runs the program.
+	User Expr
+
+	// Changed and Failed (Bool), Message (String: why it failed) and Attempts
+	// (Int) receive the outcome. Each is set before the conditions below are
+	// evaluated, in this order, and is kept up to date with their verdicts.
+	Changed, Failed, Message, Attempts *Var
+	// Skipped (Bool) is set if check mode kept the call from running at all.
+	// The conditions below are then not evaluated.
+	Skipped *Var
+	// ChangedWhen and FailedWhen overrule what the steps reported.
+	ChangedWhen, FailedWhen Expr
+	Retry                   *Retry
+}
+
+// EnvVar is one environment variable.
+type EnvVar struct {
+	Name  string
+	Value Expr
+}
+
+// Retry repeats a call until a condition holds, and fails it if it never does.
+type Retry struct {
+	Until Expr
+	// Retries counts the attempts after the first.
+	Retries      int
+	DelaySeconds float64
+}
+
+// If runs one of two lists of steps.
+type If struct {
+	Cond       Expr
+	Then, Else []Step
+}
+
+// Each runs its steps Count times, with Index counting from 0.
+type Each struct {
+	Count Expr
+	Index *Var
+	Steps []Step
+}
+
+// Set gives a variable a value.
+type Set struct {
+	Var   *Var
+	Value Expr
+}
+
+// Try is a block with a rescue or an always.
+type Try struct {
+	Steps []Step
+	// Rescues says that a failure among Steps is forgiven if Rescue succeeds.
+	// Rescue may well be empty, when all of it was done at compile time.
+	Rescues        bool
+	Rescue, Always []Step
+}
+
+// Leave ends the play, or the whole run, successfully. Handlers that are owed
+// do not run, and are owed no longer.
+type Leave struct {
+	WholeRun bool
+}
+
+// Flush runs those of its handlers that are owed, in order.
+type Flush struct {
+	Handlers []*Handler
+}
+
+// HandlerID names a handler, and the debt to it, from one revision to the next.
+type HandlerID struct {
+	// Role is empty for a handler that stands in a play.
+	Role, Name string
+}
+
+func (id HandlerID) String() string {
+	if id.Role == "" {
+		return id.Name
+	}
+	return id.Role + " : " + id.Name
+}
+
+// Handler is a handler as it stands at one flush. The debt to it clears only
+// when its steps succeed.
+type Handler struct {
+	ID    HandlerID
+	Steps []Step
+	// Final says that no later step can notify it, so that a debt inherited
+	// from an earlier run is paid here.
+	Final bool
+}
+
+func (*Task) operands(*operandVisitor)  {}
+func (*Try) operands(*operandVisitor)   {}
+func (*Leave) operands(*operandVisitor) {}
+func (*Flush) operands(*operandVisitor) {}
+
+func (c *Call) operands(v *operandVisitor) {
+	for i := range c.Env {
+		v.in(&c.Env[i].Value)
+	}
+	v.in(&c.User, &c.ChangedWhen, &c.FailedWhen)
+	if c.Retry != nil {
+		v.in(&c.Retry.Until)
+	}
+	v.out(&c.Changed, &c.Failed, &c.Message, &c.Attempts, &c.Skipped)
+}
+
+func (s *If) operands(v *operandVisitor)   { v.in(&s.Cond) }
+func (s *Each) operands(v *operandVisitor) { v.in(&s.Count) }
+
+func (s *Set) operands(v *operandVisitor) {
+	v.in(&s.Value)
+	v.out(&s.Var)
+}

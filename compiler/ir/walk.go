@@ -1,0 +1,85 @@
+package ir
+
+// operandVisitor gathers a step's operands by address, so that a pass can
+// replace them. It leaves out those that are nil.
+type operandVisitor struct {
+	inputs  []*Expr
+	outputs []**Var
+}
+
+func (v *operandVisitor) in(inputs ...*Expr) {
+	for _, input := range inputs {
+		if *input != nil {
+			v.inputs = append(v.inputs, input)
+		}
+	}
+}
+
+func (v *operandVisitor) out(outputs ...**Var) {
+	for _, output := range outputs {
+		if *output != nil {
+			v.outputs = append(v.outputs, output)
+		}
+	}
+}
+
+// Operands returns the addresses of the expressions that a step evaluates and
+// of the variables that it sets, leaving out those of the steps inside it.
+func Operands(step Step) (inputs []*Expr, outputs []**Var) {
+	var v operandVisitor
+	step.operands(&v)
+	return v.inputs, v.outputs
+}
+
+// Bodies returns the addresses of the lists of steps directly inside a step.
+func Bodies(step Step) []*[]Step {
+	switch step := step.(type) {
+	case *Task:
+		return []*[]Step{&step.Steps}
+	case *Call:
+		return []*[]Step{&step.Steps}
+	case *If:
+		return []*[]Step{&step.Then, &step.Else}
+	case *Each:
+		return []*[]Step{&step.Steps}
+	case *Try:
+		return []*[]Step{&step.Steps, &step.Rescue, &step.Always}
+	case *Flush:
+		bodies := make([]*[]Step, len(step.Handlers))
+		for i, handler := range step.Handlers {
+			bodies[i] = &handler.Steps
+		}
+		return bodies
+	}
+	return nil
+}
+
+// Walk visits steps in written order, and the steps inside each one for which
+// visit returns true.
+func Walk(steps []Step, visit func(Step) bool) {
+	for _, step := range steps {
+		if visit(step) {
+			for _, body := range Bodies(step) {
+				Walk(*body, visit)
+			}
+		}
+	}
+}
+
+// Walk visits the steps of every play, as the function Walk does.
+func (p *Program) Walk(visit func(Step) bool) {
+	for _, play := range p.Plays {
+		Walk(play.Steps, visit)
+	}
+}
+
+// WalkExpr visits an expression and all of its parts.
+func WalkExpr(e Expr, visit func(Expr)) {
+	if e == nil {
+		return
+	}
+	visit(e)
+	for _, part := range e.parts() {
+		WalkExpr(part, visit)
+	}
+}
