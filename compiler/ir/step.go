@@ -13,8 +13,11 @@ type Task struct {
 	Origin Origin
 	Steps  []Step
 	// Notify lists the handlers that are owed a run if the task changes something.
-	Notify       []HandlerID
-	IgnoreErrors bool
+	Notify []HandlerID
+	// ReloadsSystemd says that it may write a unit file, so that a change owes
+	// systemd a reload. That is paid before the next Unit step, or when the play ends.
+	ReloadsSystemd bool
+	IgnoreErrors   bool
 	// Become says that the task asked for privileges.
 	Become bool
 	// Sensitive keeps the task's arguments, output and diffs out of every report.
