@@ -1,0 +1,39 @@
+// Package testenv finds the programs that tests run.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Need returns the path of a program. Without it the test is skipped, except
+// in CI, where a missing program must not pass for a passing test.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatalf("%s is not installed", program)
+	} else if err != nil {
+		t.Skipf("%s is not installed", program)
+	}
+	return path
+}
+
+// Shell is a shell that compiled scripts must work under.
+type Shell struct {
+	Name string
+	// Argv runs a script when the script's path is appended.
+	Argv []string
+}
+
+// EachShell runs test under dash, bash and BusyBox sh, as parallel subtests.
+func EachShell(t *testing.T, test func(*testing.T, Shell)) {
+	t.Helper()
+	for _, argv := range [][]string{{"dash"}, {"bash"}, {"busybox", "sh"}} {
+		t.Run(argv[0], func(t *testing.T) {
+			t.Parallel()
+			test(t, Shell{argv[0], append([]string{Need(t, argv[0])}, argv[1:]...)})
+		})
+	}
+}
