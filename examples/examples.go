@@ -1,0 +1,10 @@
+// Package examples holds the projects that "rolec init" writes.
+package examples
+
+import "embed"
+
+// FS has a top-level folder for each example. The patterns name the sources,
+// so that the out folder of an example that was built in place stays out.
+//
+//go:embed */*.cfg */*.ini */*.yml
+var FS embed.FS

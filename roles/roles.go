@@ -1,0 +1,10 @@
+// Package roles holds the built-in roles. They are plain Ansible, so
+// ansible-playbook runs them too, and are embedded so that rolec is one file.
+package roles
+
+import "embed"
+
+// FS has a top-level folder for each role.
+//
+//go:embed etcd skydns
+var FS embed.FS

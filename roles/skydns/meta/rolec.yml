@@ -1,0 +1,3 @@
+---
+after: [etcd]
+preload: true
