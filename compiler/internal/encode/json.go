@@ -1,0 +1,227 @@
+package encode
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// JSONOptions are the options of Python's json.dumps. The zero value gives its defaults.
+type JSONOptions struct {
+	// Multiline puts each item on a line of its own, after Indent for each level.
+	Multiline bool
+	Indent    string
+	// Separators, if set, are what follows an item and what follows a key.
+	Separators *[2]string
+	SortKeys   bool
+	// Unicode leaves characters outside ASCII as they are.
+	Unicode bool
+	// Finite makes NaN and infinity errors.
+	Finite bool
+}
+
+// JSON returns v as Python's json.dumps writes it. It is an ir.Text if v is
+// known. A run-time string makes the node fail unless it is ASCII text.
+func JSON(v value.Value, options JSONOptions) (ir.Expr, error) {
+	if len(options.Indent) > maxIndent {
+		return nil, value.Refuse("the indent is wider than %d", maxIndent)
+	}
+	if options.Separators == nil {
+		options.Separators = &[2]string{", ", ": "}
+		if options.Multiline {
+			options.Separators[0] = ","
+		}
+	}
+	return (&jsonWriter{JSONOptions: options, size: new(int)}).expression(v, 0)
+}
+
+type jsonWriter struct {
+	JSONOptions
+	parts []ir.Expr
+	text  strings.Builder // follows parts
+	size  *int
+}
+
+// expression encodes v apart from what w holds.
+func (w *jsonWriter) expression(v value.Value, depth int) (ir.Expr, error) {
+	inner := &jsonWriter{JSONOptions: w.JSONOptions, size: w.size}
+	err := inner.value(v, depth)
+	return ir.Concat(append(inner.parts, ir.Text(inner.text.String()))...), err
+}
+
+func (w *jsonWriter) write(text string) {
+	*w.size += len(text)
+	w.text.WriteString(text)
+}
+
+func (w *jsonWriter) splice(e ir.Expr) {
+	w.parts = append(w.parts, ir.Text(w.text.String()), e)
+	w.text.Reset()
+}
+
+func (w *jsonWriter) newline(depth int) string {
+	if !w.Multiline {
+		return ""
+	}
+	return "\n" + strings.Repeat(w.Indent, depth)
+}
+
+func (w *jsonWriter) value(v value.Value, depth int) error {
+	if err := checkBounds(depth, *w.size); err != nil {
+		return err
+	}
+	switch v := v.(type) {
+	case value.String:
+		w.write(w.quote(string(v)))
+	case *value.List:
+		return w.container("[", "]", v.Len(), depth, func(i int) error { return w.value(v.At(i), depth+1) })
+	case *value.Dict:
+		return w.dict(v, depth)
+	case *value.View:
+		dict, err := v.Dict()
+		if err != nil {
+			return err
+		}
+		return w.dict(dict, depth)
+	case value.Unknown:
+		w.splice(unknownJSON(v))
+	case *value.Series:
+		return w.series(v, depth)
+	case *value.Choice:
+		e, err := value.Convert(v, ir.String, func(side value.Value) (ir.Expr, error) { return w.expression(side, depth) })
+		if err != nil {
+			return err
+		}
+		w.splice(e)
+	default:
+		text, err := w.literal(v)
+		w.write(text)
+		return err
+	}
+	return nil
+}
+
+// literal spells the scalars that need no quotes.
+func (w *jsonWriter) literal(v value.Value) (string, error) {
+	switch v := v.(type) {
+	case value.None:
+		return "null", nil
+	case value.Bool:
+		return strconv.FormatBool(bool(v)), nil
+	case value.Int:
+		return strconv.FormatInt(int64(v), 10), nil
+	case value.Float:
+		if w.Finite && (math.IsNaN(float64(v)) || math.IsInf(float64(v), 0)) {
+			return "", value.Raise("%s is not allowed in JSON", v)
+		}
+		return strings.NewReplacer("nan", "NaN", "inf", "Infinity").Replace(v.String()), nil
+	case value.Undefined, value.Invalid:
+		return "", value.Fault(v)
+	}
+	return "", value.Raise("%s cannot be written as JSON", v.TypeName())
+}
+
+func (w *jsonWriter) container(open, end string, count, depth int, item func(int) error) error {
+	w.write(open)
+	for i := range count {
+		if i > 0 {
+			w.write(w.Separators[0])
+		}
+		w.write(w.newline(depth + 1))
+		if err := item(i); err != nil {
+			return err
+		}
+	}
+	if count > 0 {
+		w.write(w.newline(depth))
+	}
+	w.write(end)
+	return nil
+}
+
+func (w *jsonWriter) dict(dict *value.Dict, depth int) error {
+	keys := dict.Keys()
+	if w.SortKeys {
+		var ordered bool
+		if keys, ordered = sortedKeys(dict); !ordered {
+			return value.Raise("keys of different types cannot be sorted").WithHint("quote the keys, or pass sort_keys=false")
+		}
+	}
+	return w.container("{", "}", len(keys), depth, func(i int) (err error) {
+		name, isString := keys[i].(value.String)
+		text := string(name)
+		if !isString {
+			if text, err = w.literal(keys[i]); err != nil {
+				return err
+			}
+		}
+		w.write(w.quote(text) + w.Separators[1])
+		item, _ := dict.Get(keys[i])
+		return w.value(item, depth+1)
+	})
+}
+
+func (w *jsonWriter) series(series *value.Series, depth int) error {
+	index := &ir.Var{Name: "i", Of: ir.Int}
+	item, err := w.expression(series.At(index), depth+1)
+	if err != nil {
+		return err
+	}
+	items := &ir.Collect{Count: series.Length, Index: index, Where: ir.Truth(true), Yield: item}
+	joined := ir.OpJoin.Of(items, ir.Text(w.Separators[0]+w.newline(depth+1)))
+	list := ir.Concat(ir.Text("["+w.newline(depth+1)), joined, ir.Text(w.newline(depth)+"]"))
+	if w.Multiline {
+		list = ir.Select(ir.OpIntEqual.Of(series.Length, ir.Number(0)), ir.Text("[]"), list)
+	}
+	w.splice(list)
+	return nil
+}
+
+var jsonEscapes = map[rune]string{'\\': `\\`, '"': `\"`, '\n': `\n`, '\r': `\r`, '\t': `\t`, '\b': `\b`, '\f': `\f`}
+
+func (w *jsonWriter) quote(text string) string {
+	var out strings.Builder
+	out.WriteByte('"')
+	for _, r := range text {
+		if escape, ok := jsonEscapes[r]; ok {
+			out.WriteString(escape)
+		} else if r >= ' ' && (r <= '~' || w.Unicode) {
+			out.WriteRune(r)
+		} else {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&out, `\u%04x`, unit)
+			}
+		}
+	}
+	out.WriteByte('"')
+	return out.String()
+}
+
+// escapedOnNode starts with the backslash, which the other escapes bring in.
+const escapedOnNode = "\\\"\n\r\t"
+
+func unknownJSON(v value.Unknown) ir.Expr {
+	switch v.Expr.Type() {
+	case ir.Bool:
+		return ir.Select(v.Expr, ir.Text("true"), ir.Text("false"))
+	case ir.Int:
+		return ir.OpIntText.Of(v.Expr)
+	default:
+	}
+	escaped := v.Expr
+	for _, r := range escapedOnNode {
+		escaped = ir.OpReplace.Of(escaped, ir.Text(string(r)), ir.Text(jsonEscapes[r]))
+	}
+	allowed := []byte("\n\r\t")
+	for c := byte(' '); c <= '~'; c++ {
+		allowed = append(allowed, c)
+	}
+	isASCII := ir.OpEqual.Of(ir.OpTrimLeft.Of(v.Expr, ir.Text(allowed)), ir.Text(""))
+	refusal := &ir.Abort{Of: ir.String, Pos: v.From.Pos, Message: v.From.What + " is not ASCII text, so the node cannot write it as JSON"}
+	return ir.Select(isASCII, ir.Concat(ir.Text(`"`), escaped, ir.Text(`"`)), refusal)
+}
