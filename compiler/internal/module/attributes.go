@@ -1,0 +1,75 @@
+package module
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// The options that every module which writes a file has.
+const (
+	attributeOptions = "mode owner group unsafe_writes"
+	safeguardOptions = "backup validate"
+)
+
+// refusedAttributes returns the Refused of a module that takes
+// attributeOptions, with the module's own added.
+func refusedAttributes(own map[string]string) map[string]string {
+	const (
+		label = "rolec gives each file the label that the policy has for its path; run semanage fcontext or chcon in a command to change that"
+		flags = "run chattr in a command"
+	)
+	refused := map[string]string{
+		"seuser": label, "serole": label, "setype": label, "selevel": label,
+		"attributes": flags, "attr": flags,
+	}
+	maps.Copy(refused, own)
+	return refused
+}
+
+// Attributes reads attributeOptions.
+func (c *Call) Attributes() ir.Attributes {
+	attributes := c.owners()
+	attributes.Mode = c.Mode("mode")
+	return attributes
+}
+
+// owners is Attributes, less the mode.
+func (c *Call) owners() ir.Attributes {
+	if c.Bool("unsafe_writes", false) {
+		c.Reject("unsafe_writes", "rolec replaces files only atomically", `remove "unsafe_writes"; write to a mounted file with a command`)
+	}
+	for _, name := range []string{"owner", "group"} {
+		if c.Text(name) == ir.Text("") && c.Value(name) != nil {
+			c.Reject(name, fmt.Sprintf("the %s is empty", name), "to leave it as it is, use default(omit, true)")
+		}
+	}
+	return ir.Attributes{Owner: c.Text("owner"), Group: c.Text("group")}
+}
+
+// Safeguards reads safeguardOptions.
+func (c *Call) Safeguards() ir.Safeguards {
+	return ir.Safeguards{Validate: c.validator(), Backup: c.Bool("backup", false)}
+}
+
+func (c *Call) validator() ir.Expr {
+	if c.Shaped("validate") == nil {
+		return nil
+	}
+	text := c.Text("validate")
+	command, known := ir.Known(text)
+	if !known {
+		return ir.OpShellWords.Of(text)
+	}
+	if command == "" {
+		return nil
+	}
+	// Ansible formats the command with Python's % operator.
+	if bare := strings.ReplaceAll(command, "%%", ""); strings.Count(bare, "%") != 1 || !strings.Contains(bare, "%s") || strings.Contains(command, "%%s") {
+		c.Reject("validate", "validate must hold %s once, where the path of the new file goes", `write it as in "visudo -cf %s", and any other percent sign as %%`)
+		return nil
+	}
+	return ir.OpShellWords.Of(ir.Text(strings.ReplaceAll(command, "%%", "%")))
+}
