@@ -1,0 +1,155 @@
+package jinja
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Call is one use of a Function.
+//
+// Its typed accessors return a zero value for an argument that does not fit,
+// and remember the error, which then replaces whatever Run returns.
+type Call struct {
+	// Name is the function's name as written.
+	Name string
+	// Operand is what stands before the |, the "is" or the dot. It is nil for a
+	// global function.
+	Operand value.Value
+	// Args and Named are the arguments of a Variadic function that no parameter
+	// took. Named is never nil.
+	Args  []value.Value
+	Named *value.Dict
+
+	function Function
+	bound    []value.Value
+	site     site
+	err      error
+}
+
+// Pos returns the place of the call.
+func (c *Call) Pos() diag.Pos { return c.site.pos() }
+
+// Arg returns the argument of a parameter, or its default.
+func (c *Call) Arg(name string) value.Value {
+	i := c.function.paramIndex(name)
+	if c.bound[i] == nil {
+		return c.function.Params[i].Default
+	}
+	return c.bound[i]
+}
+
+// Given reports whether the caller gave an argument for a parameter.
+func (c *Call) Given(name string) bool { return c.bound[c.function.paramIndex(name)] != nil }
+
+// IsNone reports whether an argument, or else its default, is None.
+func (c *Call) IsNone(name string) bool { return c.Arg(name) == value.None{} }
+
+// String returns an argument that must be a known string.
+func (c *Call) String(name string) string {
+	text, ok := c.Arg(name).(value.String)
+	if !ok {
+		c.reject(name, "a string")
+	}
+	return string(text)
+}
+
+// Int returns an argument that must be a known integer.
+func (c *Call) Int(name string) int {
+	e, _ := value.IntExpr(c.Arg(name))
+	number, ok := e.(ir.Number)
+	if !ok {
+		c.reject(name, "an integer")
+	}
+	return int(number)
+}
+
+// Bool returns whether Python takes an argument, which must be known, for true.
+func (c *Call) Bool(name string) bool {
+	e, _ := value.Truth(c.Arg(name))
+	truth, ok := e.(ir.Truth)
+	if !ok {
+		c.reject(name, "true or false")
+	}
+	return bool(truth)
+}
+
+// Err returns the first error of the typed accessors.
+func (c *Call) Err() error { return c.err }
+
+func (c *Call) reject(name, want string) {
+	arg := c.Arg(name)
+	what := "the argument " + strconv.Quote(name) + " of " + c.Name
+	if _, runTime := value.RunTimeSource(arg); c.err != nil {
+		return
+	} else if runTime {
+		c.err = value.NotKnown(arg, what)
+	} else if c.err = value.Fault(arg); c.err == nil {
+		c.err = value.Raise("%s must be %s, not %s", what, want, arg.TypeName())
+	}
+}
+
+// Result returns the value of an expression that was built from the operand
+// and the arguments, remembering where its run-time part comes from.
+func (c *Call) Result(e ir.Expr) value.Value {
+	inputs := append([]value.Value{c.Operand}, c.bound...)
+	return value.FromExpr(e, value.SourceOf(append(append(inputs, c.Args...), c.Named)...))
+}
+
+// Warn reports a warning of the named kind at the call.
+func (c *Call) Warn(name, format string, args ...any) {
+	c.site.run.host.Warn(diag.Warnf(name, c.Pos(), format, args...))
+}
+
+// Filter applies another filter. named may be nil.
+func (c *Call) Filter(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
+	return c.site.filter(name, operand, args, named)
+}
+
+// Test applies a test. named may be nil.
+func (c *Call) Test(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
+	return c.site.test(name, operand, args, named)
+}
+
+// Attribute follows the attribute argument of filters such as map and sort
+// from v: an index, or names and indexes with dots between them. What is not
+// there is Undefined.
+func (c *Call) Attribute(v, path value.Value) (value.Value, error) {
+	text, ok := path.(value.String)
+	if !ok {
+		return c.site.item(v, path)
+	}
+	for part := range strings.SplitSeq(string(text), ".") {
+		var key value.Value = value.String(part)
+		if index, err := strconv.ParseUint(part, 10, 63); err == nil {
+			key = value.Int(index)
+		}
+		var err error
+		if v, err = c.site.item(v, key); err != nil {
+			return nil, err
+		}
+	}
+	return v, nil
+}
+
+// Spend accounts for making so many items or bytes, and fails past the limits.
+// A function calls it before it builds something much larger than its input.
+func (c *Call) Spend(items, bytes int) error { return c.site.run.spend(items, bytes) }
+
+// entries yields named arguments, of which there may be none.
+func entries(named *value.Dict) iter.Seq2[string, value.Value] {
+	return func(yield func(string, value.Value) bool) {
+		if named == nil {
+			return
+		}
+		for key, arg := range named.All() {
+			if name, _ := key.(value.String); !yield(string(name), arg) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,339 @@
+package value
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Equal returns Python's a == b. It is an ir.Truth if that is known.
+func Equal(a, b Value) (ir.Expr, error) { return relate(a, b, equal) }
+
+// Less returns Python's a < b. It is an ir.Truth if that is known.
+func Less(a, b Value) (ir.Expr, error) { return relate(a, b, less) }
+
+// Contains returns Python's item in container. It is an ir.Truth if that is known.
+func Contains(container, item Value) (ir.Expr, error) { return relate(container, item, contains) }
+
+// Same is Equal for operands that must be known.
+func Same(a, b Value) (bool, error) { return decide(a, b, equal) }
+
+// Compare orders two known values as Python's sorted does: -1, 0 or 1.
+func Compare(a, b Value) (int, error) {
+	if before, err := decide(a, b, less); before || err != nil {
+		return -1, err
+	}
+	if after, err := decide(b, a, less); after || err != nil {
+		return 1, err
+	}
+	return 0, nil
+}
+
+// relation sees neither a Choice nor a fault.
+type relation func(a, b Value) (ir.Expr, error)
+
+func relate(a, b Value, holds relation) (ir.Expr, error) {
+	return Convert(a, ir.Bool, func(a Value) (ir.Expr, error) {
+		return Convert(b, ir.Bool, func(b Value) (ir.Expr, error) { return holds(a, b) })
+	})
+}
+
+func decide(a, b Value, holds relation) (bool, error) {
+	answer, err := relate(a, b, holds)
+	known, ok := answer.(ir.Truth)
+	if err == nil && !ok {
+		err = NotKnown(NewList(a, b), "a value that is compared here")
+	}
+	return bool(known), err
+}
+
+func equal(a, b Value) (ir.Expr, error) {
+	if IsNumber(a) && IsNumber(b) {
+		return numbersEqual(a, b)
+	}
+	if x, ok := StringExpr(a); ok {
+		if y, ok := StringExpr(b); ok {
+			return textsEqual(x, y), nil
+		}
+	}
+	switch a := a.(type) {
+	case None, Omit:
+		return ir.Truth(a == b), nil
+	case *List:
+		return listEquals(a, b)
+	case *Series:
+		if list, ok := b.(*List); ok {
+			return listEquals(list, a)
+		} else if other, ok := b.(*Series); ok {
+			return seriesEqual(a, other)
+		}
+	case *Dict, *View:
+		if b.TypeName() == "dict" {
+			return dictsEqual(a, b)
+		}
+	}
+	return ir.Truth(false), nil
+}
+
+func textsEqual(a, b ir.Expr) ir.Expr {
+	if a == b && !ir.CanFail(a) {
+		return ir.Truth(true)
+	}
+	if isLiteral(a) && isLiteral(b) {
+		return ir.Truth(false)
+	}
+	return ir.OpEqual.Of(a, b)
+}
+
+func numbersEqual(a, b Value) (ir.Expr, error) {
+	if order, ordered, known := orderNumbers(a, b); known {
+		return ir.Truth(ordered && order == 0), nil
+	}
+	if a.TypeName() == "bool" && b.TypeName() == "bool" {
+		x, _ := Scalar(a)
+		y, _ := Scalar(b)
+		return ir.Select(x, y, ir.Not(y)), nil
+	}
+	x, xWhole := roundedExpr(a, math.Floor)
+	y, yWhole := roundedExpr(b, math.Floor)
+	if !xWhole || !yWhole {
+		return ir.Truth(false), nil
+	}
+	return IntEqual(x, y), nil
+}
+
+func listEquals(list *List, other Value) (ir.Expr, error) {
+	var terms []ir.Expr
+	var at func(int) Value
+	switch other := other.(type) {
+	case *List:
+		terms, at = append(terms, ir.Truth(list.Tuple == other.Tuple && list.Len() == other.Len())), other.At
+	case *Series:
+		terms = append(terms, ir.And(ir.Truth(!list.Tuple), IntEqual(other.Length, ir.Number(list.Len()))))
+		at = func(i int) Value { return other.At(ir.Number(i)) }
+	default:
+		return ir.Truth(false), nil
+	}
+	for i := 0; i < list.Len() && terms[i] != ir.Truth(false); i++ {
+		term, err := Equal(list.At(i), at(i))
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, term)
+	}
+	return ir.And(terms...), nil
+}
+
+func seriesEqual(a, b *Series) (ir.Expr, error) {
+	differs, err := anyIndex(a.Length, func(index ir.Expr) (ir.Expr, error) {
+		same, err := Equal(a.At(index), b.At(index))
+		return ir.Not(cmp.Or[ir.Expr](same, ir.Truth(false))), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ir.And(IntEqual(a.Length, b.Length), ir.Not(differs)), nil
+}
+
+func dictsEqual(a, b Value) (ir.Expr, error) {
+	x, err := AsDict(a)
+	if err != nil {
+		return nil, err
+	}
+	y, err := AsDict(b)
+	if err != nil || x.Len() != y.Len() {
+		return ir.Truth(false), err
+	}
+	var terms []ir.Expr
+	for key, mine := range x.All() {
+		theirs, ok := y.Get(key)
+		if !ok {
+			return ir.Truth(false), nil
+		}
+		term, err := Equal(mine, theirs)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, term)
+	}
+	return ir.And(terms...), nil
+}
+
+func less(a, b Value) (ir.Expr, error) {
+	if IsNumber(a) && IsNumber(b) {
+		if order, ordered, known := orderNumbers(a, b); known {
+			return ir.Truth(ordered && order < 0), nil
+		}
+		// Against an integer n, 1.5 < n is 1 < n, and n < 1.5 is n < 2.
+		x, _ := roundedExpr(a, math.Floor)
+		y, _ := roundedExpr(b, math.Ceil)
+		if x == nil || y == nil {
+			return nil, NotKnown(NewList(a, b), "a number that is compared with one this large")
+		}
+		return IntLess(x, y), nil
+	}
+	if x, ok := StringExpr(a); ok {
+		if y, ok := StringExpr(b); ok && isLiteral(x) && isLiteral(y) {
+			return ir.Truth(x.(ir.Text) < y.(ir.Text)), nil
+		} else if ok {
+			return ir.OpLess.Of(x, y), nil
+		}
+	}
+	x, xIsList := a.(*List)
+	y, yIsList := b.(*List)
+	if xIsList && yIsList && x.Tuple == y.Tuple {
+		return listLess(x, y, 0)
+	}
+	if a.TypeName() == "list" && b.TypeName() == "list" {
+		return nil, NotKnown(NewList(a, b), "a list that is compared with < or >")
+	}
+	return nil, Raise("%s and %s cannot be compared with < or >", a.TypeName(), b.TypeName())
+}
+
+func listLess(a, b *List, from int) (ir.Expr, error) {
+	for i := from; i < min(a.Len(), b.Len()); i++ {
+		same, err := Equal(a.At(i), b.At(i))
+		if err != nil {
+			return nil, err
+		} else if same == ir.Truth(true) {
+			continue
+		}
+		before, err := Less(a.At(i), b.At(i))
+		if err != nil || same == ir.Truth(false) {
+			return before, err
+		}
+		rest, err := listLess(a, b, i+1)
+		if err != nil {
+			return nil, err
+		}
+		return ir.Select(same, rest, before), nil
+	}
+	return ir.Truth(a.Len() < b.Len()), nil
+}
+
+func contains(container, item Value) (ir.Expr, error) {
+	if text, ok := StringExpr(container); ok {
+		part, ok := StringExpr(item)
+		if !ok {
+			return nil, Raise("only a string can be looked for in a string, not %s", item.TypeName())
+		} else if isLiteral(text) && isLiteral(part) {
+			return ir.Truth(strings.Contains(string(text.(ir.Text)), string(part.(ir.Text)))), nil
+		}
+		return ir.OpContains.Of(text, part), nil
+	}
+	switch container := container.(type) {
+	case *List:
+		return listContains(container, item)
+	case *Series:
+		if text, ok := StringExpr(item); ok && container.Strings != nil {
+			return ir.OpHas.Of(container.Strings, text), nil
+		}
+		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return Equal(container.At(index), item) })
+	case *Dict, *View:
+		return hasKey(container, item)
+	}
+	return nil, Raise("%s holds no items to look among", container.TypeName())
+}
+
+func listContains(list *List, item Value) (ir.Expr, error) {
+	var terms []ir.Expr
+	for i := range list.Len() {
+		term, err := Equal(list.At(i), item)
+		if err != nil {
+			return nil, err
+		} else if term != ir.Truth(false) {
+			terms = append(terms, term)
+		}
+		if term == ir.Truth(true) {
+			break
+		}
+	}
+	return ir.Or(terms...), nil
+}
+
+func hasKey(mapping, key Value) (ir.Expr, error) {
+	if list, isList := key.(*List); isList && !list.Tuple || key.TypeName() == "dict" {
+		return nil, Raise("%s cannot be the key of a dict", key.TypeName())
+	}
+	if view, ok := mapping.(*View); ok {
+		if name, ok := key.(String); ok {
+			return Defined(view.Get(string(name)))
+		}
+	}
+	dict, err := AsDict(mapping)
+	if err != nil {
+		return nil, err
+	} else if IsKey(key) {
+		_, found := dict.values[canonical(key)]
+		return ir.Truth(found), nil
+	}
+	return listContains(NewList(dict.keys...), key)
+}
+
+// Defined returns whether v is anything but Undefined. It is an ir.Truth if
+// that is known.
+func Defined(v Value) (ir.Expr, error) {
+	answer, err := Across([]Value{v}, func(sides []Value) (Value, error) {
+		if invalid, ok := sides[0].(Invalid); ok {
+			return nil, invalid.Err
+		}
+		_, undefined := sides[0].(Undefined)
+		return Bool(!undefined), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Truth(answer)
+}
+
+// anyIndex returns whether a condition holds for some index below length.
+func anyIndex(length ir.Expr, holds func(index ir.Expr) (ir.Expr, error)) (ir.Expr, error) {
+	index := &ir.Var{Name: "i", Of: ir.Int}
+	where, err := holds(index)
+	if err != nil || where == ir.Truth(false) {
+		return where, err
+	}
+	found := &ir.Collect{Count: length, Index: index, Where: where, Yield: ir.Text("")}
+	return IntLess(ir.Number(0), ir.OpCount.Of(found)), nil
+}
+
+// orderNumbers compares two numbers exactly, if both are known. NaN is not ordered.
+func orderNumbers(a, b Value) (order int, ordered, known bool) {
+	if !IsKey(a) || !IsKey(b) {
+		return 0, false, false
+	}
+	a, b = canonical(a), canonical(b)
+	x, xIsInt := a.(Int)
+	y, yIsInt := b.(Int)
+	if xIsInt && yIsInt {
+		return cmp.Compare(x, y), true, true
+	}
+	var exact [2]big.Float
+	for i, number := range [2]Value{a, b} {
+		if f, ok := number.(Float); !ok {
+			exact[i].SetInt64(int64(number.(Int)))
+		} else if math.IsNaN(float64(f)) {
+			return 0, false, true
+		} else {
+			exact[i].SetFloat64(float64(f))
+		}
+	}
+	return exact[0].Cmp(&exact[1]), true, true
+}
+
+// roundedExpr returns a number as an Int expression, or nil if none can hold
+// it, and whether that is exact.
+func roundedExpr(number Value, round func(float64) float64) (ir.Expr, bool) {
+	f, ok := number.(Float)
+	if !ok {
+		return IntExpr(number)
+	}
+	whole := round(float64(f))
+	if math.IsNaN(whole) || math.Abs(whole) >= math.MaxInt64 {
+		return nil, false
+	}
+	return ir.Number(whole), whole == float64(f)
+}
