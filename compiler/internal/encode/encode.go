@@ -31,9 +31,9 @@ func checkBounds(depth, size int) error {
 	return nil
 }
 
-// sortedKeys returns the keys in Python's order, or as they stand and false if
-// Python cannot compare them.
-func sortedKeys(dict *value.Dict) ([]value.Value, bool) {
+// sortedKeys returns the keys in Python's order, or as they stand if Python
+// cannot compare them.
+func sortedKeys(dict *value.Dict) []value.Value {
 	keys, ordered := dict.Keys(), true
 	slices.SortStableFunc(keys, func(a, b value.Value) int {
 		order, ok := compareKeys(a, b)
@@ -41,9 +41,9 @@ func sortedKeys(dict *value.Dict) ([]value.Value, bool) {
 		return order
 	})
 	if !ordered {
-		return dict.Keys(), false
+		return dict.Keys()
 	}
-	return keys, true
+	return keys
 }
 
 func compareKeys(a, b value.Value) (int, bool) {

@@ -144,24 +144,26 @@ func (w *jsonWriter) container(open, end string, count, depth int, item func(int
 	return nil
 }
 
+// dict turns the keys into strings before it sorts them, as Ansible does.
 func (w *jsonWriter) dict(dict *value.Dict, depth int) error {
-	keys := dict.Keys()
-	if w.SortKeys {
-		var ordered bool
-		if keys, ordered = sortedKeys(dict); !ordered {
-			return value.Raise("keys of different types cannot be sorted").WithHint("quote the keys, or pass sort_keys=false")
-		}
-	}
-	return w.container("{", "}", len(keys), depth, func(i int) (err error) {
-		name, isString := keys[i].(value.String)
-		text := string(name)
-		if !isString {
-			if text, err = w.literal(keys[i]); err != nil {
+	named := value.NewDict()
+	for key, item := range dict.All() {
+		if _, isString := key.(value.String); !isString {
+			text, err := w.literal(key)
+			if err != nil {
 				return err
 			}
+			key = value.String(text)
 		}
-		w.write(w.quote(text) + w.Separators[1])
-		item, _ := dict.Get(keys[i])
+		named.Set(key, item)
+	}
+	keys := named.Keys()
+	if w.SortKeys {
+		keys = sortedKeys(named)
+	}
+	return w.container("{", "}", len(keys), depth, func(i int) error {
+		w.write(w.quote(string(keys[i].(value.String))) + w.Separators[1])
+		item, _ := named.Get(keys[i])
 		return w.value(item, depth+1)
 	})
 }
