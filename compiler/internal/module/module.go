@@ -26,6 +26,9 @@ type Module struct {
 	Refused map[string]string
 	// FreeForm is the option that takes the text of `command: ls -l`.
 	FreeForm string
+	// InlineOptions, if set, are the only options that k=v words in that text
+	// can set. Other such words are part of the text.
+	InlineOptions []string
 	// AnyOption says that the user makes up the options, as for set_fact.
 	AnyOption bool
 	// Computes says that the module never touches the node.
