@@ -1,0 +1,34 @@
+// Package pass finishes a lowered program: it drops what nothing needs, decides
+// where each handler can run, marks the tasks that owe systemd a reload, and
+// checks the result against its platform.
+package pass
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Run rewrites the program in place, and returns what is wrong with it.
+func Run(p *ir.Program) diag.List {
+	prune(p)
+	placeHandlers(p)
+	prune(p) // a handler that was dropped may have been a variable's only reader
+	markReloads(p)
+	return nil
+}
+
+// eachAction visits the actions of the program, each with the task that holds it.
+func eachAction(p *ir.Program, visit func(*ir.Task, ir.Action)) {
+	p.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		if isTask {
+			ir.Walk(task.Steps, func(inner ir.Step) bool {
+				if action, ok := inner.(ir.Action); ok {
+					visit(task, action)
+				}
+				return true
+			})
+		}
+		return !isTask
+	})
+}

@@ -1,0 +1,16 @@
+// Package filetree compares paths on a node, by their spelling alone.
+package filetree
+
+import (
+	"path"
+	"strings"
+)
+
+// Holds reports whether name is tree, or lies below it.
+func Holds(tree, name string) bool {
+	tree, name = path.Clean(tree), path.Clean(name)
+	return name == tree || strings.HasPrefix(name, strings.TrimSuffix(tree, "/")+"/")
+}
+
+// Overlap reports whether either path holds the other.
+func Overlap(a, b string) bool { return Holds(a, b) || Holds(b, a) }
