@@ -1,0 +1,30 @@
+# "make build" and "make test" need only Go. docs/testing.md describes the rest.
+
+GO ?= go
+
+.PHONY: build test golden lint e2e e2e-full
+
+build:
+	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rolec ./cmd/rolec
+
+test:
+	$(GO) test ./...
+
+golden:
+	$(GO) test ./golden -update
+
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	$(GO) vet -tags e2e ./...
+	golangci-lint run --allow-parallel-runners ./...
+	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
+
+# Hosts mostly wait for each other, so more tests than cores run at once.
+E2E = $(GO) test -tags e2e -count=1 -parallel=4 -timeout=30m -v ./e2e/...
+
+e2e:
+	sh e2e/install.sh
+	$(E2E)
+
+e2e-full: e2e
+	ROLEC_LAB_RELEASE=bookworm $(E2E)

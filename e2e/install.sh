@@ -1,0 +1,15 @@
+#!/bin/sh
+# Installs the Debian packages that the lab needs and this machine lacks. The lab
+# provides itself with the rest.
+set -eu
+
+[ "$(id -u)" = 0 ] || { echo "the lab makes namespaces and mounts: run it as root" >&2; exit 1; }
+command -v micromamba >/dev/null || { echo "the lab takes Consul and Ansible from conda-forge: install micromamba" >&2; exit 1; }
+
+set --
+command -v mmdebstrap >/dev/null || set -- "$@" mmdebstrap
+command -v ip >/dev/null || set -- "$@" iproute2
+[ $# -gt 0 ] || exit 0
+apt-get update -qq
+# An old keyring cannot verify the hosts' release.
+DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" debian-archive-keyring
