@@ -3,8 +3,24 @@ package ir
 // Pattern is a regular expression with Python's syntax and meaning.
 type Pattern struct {
 	// Source is a Text, or a concatenation of Text and OpRegexEscape parts.
-	Source                Expr
-	IgnoreCase, Multiline bool
+	Source                        Expr
+	IgnoreCase, Multiline, DotAll bool
+}
+
+// Split returns the known parts of the pattern, and the OpRegexEscape that
+// stands between each two of them. It reports false if Source has another form.
+func (p Pattern) Split() (parts []string, holes []Expr, ok bool) {
+	parts = []string{""}
+	for _, part := range flatten(OpConcat, []Expr{p.Source}) {
+		if text, known := Known(part); known {
+			parts[len(holes)] += text
+		} else if apply, _ := part.(*Apply); apply != nil && apply.Op == OpRegexEscape {
+			parts, holes = append(parts, ""), append(holes, part)
+		} else {
+			return nil, nil, false
+		}
+	}
+	return parts, holes, true
 }
 
 // Search is the List of the first match in Subject: the whole of it and then
