@@ -29,7 +29,16 @@ type Series struct {
 	At func(index ir.Expr) Value
 	// Strings is the whole series as one expression, if it is a plain ir.List.
 	Strings ir.Expr
-	From    Source
+	// Sieve, if set, is a cheaper way to visit all the items than At.
+	Sieve *Sieve
+	From  Source
+}
+
+// Sieve describes a list as those of a number of candidates that are kept.
+type Sieve struct {
+	Count ir.Expr
+	// At returns the candidate at an index from 0 to Count-1, and whether it is kept.
+	At func(index ir.Expr) (item Value, kept ir.Expr)
 }
 
 func (*Series) TypeName() string { return "list" }
