@@ -1,0 +1,142 @@
+package yaml
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+)
+
+// Vars holds variables by name. Those from a Loader are shared: copy them to change them.
+type Vars map[string]*Node
+
+// VarsIn returns the variables in a mapping, which may be null.
+func VarsIn(mapping *Node) (Vars, diag.List) {
+	vars := Vars{}
+	if mapping.IsNull() {
+		return vars, nil
+	}
+	if mapping.Kind != Mapping {
+		return vars, diag.List{diag.Errorf(mapping.Pos, "variables must be a mapping, and this is %s", mapping.Describe()).
+			WithHint(`write a line of "name: value" for each`)}
+	}
+	for _, pair := range mapping.Pairs {
+		vars[pair.Name()] = pair.Value
+	}
+	return vars, nil
+}
+
+// Loader parses each file once, and returns its diagnostics to every caller.
+// It is safe for concurrent use.
+type Loader struct {
+	nodes cache[*Node]
+	vars  cache[Vars]
+	trees cache[Vars]
+}
+
+type cache[V any] struct{ entries sync.Map }
+
+func (c *cache[V]) get(key project.Path, compute func() (V, diag.List)) (V, diag.List) {
+	entry, ok := c.entries.Load(key)
+	if !ok {
+		entry, _ = c.entries.LoadOrStore(key, sync.OnceValues(compute))
+	}
+	result, problems := entry.(func() (V, diag.List))()
+	return result, slices.Clip(problems)
+}
+
+// NewLoader returns a Loader that has read nothing.
+func NewLoader() *Loader { return &Loader{} }
+
+// Load returns a file's contents, as Parse does.
+func (l *Loader) Load(file project.Path) (*Node, diag.List) {
+	return l.nodes.get(file, func() (*Node, diag.List) {
+		source, err := file.Read()
+		if err != nil {
+			return nil, diag.List{diag.Errorf(diag.Pos{}, "%v", err)}
+		}
+		return Parse(source)
+	})
+}
+
+// Vars returns the variables in a file.
+func (l *Loader) Vars(file project.Path) (Vars, diag.List) {
+	return l.vars.get(file, func() (Vars, diag.List) {
+		node, problems := l.Load(file)
+		vars, more := VarsIn(node)
+		return vars, append(problems, more...)
+	})
+}
+
+// Extensions are those of files that hold variables, in the order they are tried.
+var Extensions = []string{"", ".yml", ".yaml", ".json"}
+
+// VarsNamed returns the variables of a role in the first of NAME (a file or a
+// folder), NAME.yml, NAME.yaml and NAME.json that dir has, or nil if it has
+// none. As in Ansible, a bare "main" is tried last.
+func (l *Loader) VarsNamed(dir project.Path, name string) (Vars, diag.List) {
+	extensions := Extensions
+	if name == "main" {
+		extensions = slices.Concat(Extensions[1:], Extensions[:1])
+	}
+	for _, extension := range extensions {
+		if found := dir.Join(name + extension); found.IsFile() || found.IsDir() {
+			return l.VarsUnder(found)
+		}
+	}
+	return nil, nil
+}
+
+// VarsUnder returns the variables in a file, or in all the files below a
+// folder, of which the later by name wins.
+func (l *Loader) VarsUnder(at project.Path) (Vars, diag.List) {
+	if !at.IsDir() {
+		return l.Vars(at)
+	}
+	return l.trees.get(at, func() (Vars, diag.List) {
+		files, err := FilesUnder(at, func(entry project.Path) bool {
+			extension := path.Ext(entry.Base())
+			return extension == "" || entry.IsFile() && slices.Contains(Extensions, extension)
+		})
+		var problems diag.List
+		problems.Add(err)
+		merged := Vars{}
+		for _, file := range files {
+			vars, more := l.Vars(file)
+			maps.Copy(merged, vars)
+			problems = append(problems, more...)
+		}
+		return merged, problems
+	})
+}
+
+// maxFolderDepth ends a walk through a link that leads back up.
+const maxFolderDepth = 16
+
+// FilesUnder lists the files below dir in order of name. It leaves out hidden
+// entries, editors' backups, and the files and folders that are not wanted.
+func FilesUnder(dir project.Path, wanted func(project.Path) bool) ([]project.Path, error) {
+	return appendFiles(nil, dir, wanted, 0)
+}
+
+func appendFiles(files []project.Path, dir project.Path, wanted func(project.Path) bool, depth int) ([]project.Path, error) {
+	if depth > maxFolderDepth {
+		return nil, diag.Errorf(diag.Pos{}, "%s is nested deeper than the limit of %d folders", dir, maxFolderDepth).
+			WithHint("look for a link that leads back up")
+	}
+	entries, err := dir.List()
+	for _, entry := range entries {
+		switch name := entry.Base(); {
+		case err != nil, strings.HasPrefix(name, "."), strings.HasSuffix(name, "~"), !wanted(entry):
+		case entry.IsDir():
+			files, err = appendFiles(files, entry, wanted, depth+1)
+		case entry.IsFile():
+			files = append(files, entry)
+		}
+	}
+	return files, err
+}

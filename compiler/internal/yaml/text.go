@@ -1,0 +1,50 @@
+package yaml
+
+import (
+	"encoding/binary"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/rolec/rolec/compiler/diag"
+)
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Normalize returns a text file as UTF-8, with no byte order mark and with
+// Unix line ends. Lines and columns stay where an editor shows them.
+func Normalize(source *diag.Source) (*diag.Source, *diag.Diagnostic) {
+	text := source.Text
+	switch {
+	case strings.HasPrefix(text, "\xff\xfe") && len(text)%2 == 0:
+		text = fromUTF16(text, binary.LittleEndian)
+	case strings.HasPrefix(text, "\xfe\xff") && len(text)%2 == 0:
+		text = fromUTF16(text, binary.BigEndian)
+	}
+	text = strings.TrimPrefix(text, "\ufeff")
+	if strings.Contains(text, "\r") {
+		text = lineEnds.Replace(text)
+	}
+	if text != source.Text {
+		source = &diag.Source{Name: source.Name, Text: text}
+	}
+	for i, r := range text {
+		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
+			return nil, diag.Errorf(source.PosAt(i), "the file is not UTF-8 text: it has the byte 0x%02x", text[i]).WithHint("save it as UTF-8")
+		}
+	}
+	if strings.HasPrefix(text, "$ANSIBLE_VAULT;") {
+		return nil, diag.Errorf(source.PosAt(0), "rolec cannot read a file encrypted with ansible-vault").
+			WithHint("decrypt it, or give its variables with -e")
+	}
+	return source, nil
+}
+
+func fromUTF16(text string, order binary.ByteOrder) string {
+	data := []byte(text)
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
+	}
+	return string(utf16.Decode(units))
+}
