@@ -6,5 +6,5 @@ import "embed"
 // FS has a top-level folder for each example. The patterns name the sources,
 // so that the out folder of an example that was built in place stays out.
 //
-//go:embed */*.cfg */*.ini */*.yml
+//go:embed */*.cfg */*.ini */*.yml */group_vars */templates
 var FS embed.FS

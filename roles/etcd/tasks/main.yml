@@ -1,0 +1,133 @@
+---
+# Accounts, files and units come first, so that a boot format can write them
+# itself. Downloads and commands follow.
+
+- name: Check that this host is a member
+  ansible.builtin.assert:
+    that: inventory_hostname in etcd_members
+    fail_msg: Add {{ inventory_hostname }} to the group {{ etcd_cluster_group }}, or set etcd_cluster_group.
+    quiet: true
+
+- name: Check that the download is pinned
+  ansible.builtin.assert:
+    that: etcd_checksum != ''
+    fail_msg: The role knows no checksum for {{ etcd_release }}. Set etcd_checksum to sha256:DIGEST.
+    quiet: true
+
+- name: Create the group
+  ansible.builtin.group:
+    name: "{{ etcd_user }}"
+    system: true
+
+- name: Create the user
+  ansible.builtin.user:
+    name: "{{ etcd_user }}"
+    group: "{{ etcd_user }}"
+    system: true
+    home: "{{ etcd_data_dir }}"
+    create_home: false
+    shell: /sbin/nologin
+
+- name: Create the data folder
+  ansible.builtin.file:
+    path: "{{ etcd_data_dir }}"
+    state: directory
+    owner: "{{ etcd_user }}"
+    group: "{{ etcd_user }}"
+    mode: "0700"
+
+# Only root may enter: an archive's files keep the owner that they had upstream.
+- name: Create the download folder
+  ansible.builtin.file:
+    path: "{{ etcd_download_dir }}"
+    state: directory
+    mode: "0700"
+
+- name: Create the other folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    mode: "0755"
+  loop: ["{{ etcd_bin_dir }}", /etc/etcd, /etc/systemd/system/etcd.service.d]
+
+- name: Write the environment file
+  ansible.builtin.template:
+    src: etcd.env.j2
+    dest: /etc/etcd/etcd.env
+    mode: "0644"
+  notify: Restart etcd
+
+- name: Write the launch script
+  ansible.builtin.template:
+    src: etcd-launch.j2
+    dest: "{{ etcd_bin_dir }}/etcd-launch"
+    mode: "0755"
+  notify: Restart etcd
+
+- name: Write the health scripts
+  ansible.builtin.template:
+    src: "{{ item }}.j2"
+    dest: "{{ etcd_bin_dir }}/{{ item }}"
+    mode: "0755"
+  loop: [etcd-health, etcd-wait]
+
+- name: Write the unit
+  ansible.builtin.template:
+    src: etcd.service.j2
+    dest: /etc/systemd/system/etcd.service
+    mode: "0644"
+  notify: Restart etcd
+
+- name: Write the unit's drop-in
+  ansible.builtin.template:
+    src: 10-options.conf.j2
+    dest: /etc/systemd/system/etcd.service.d/10-options.conf
+    mode: "0644"
+  notify: Restart etcd
+
+- name: Register with Consul
+  ansible.builtin.import_tasks: consul.yml
+  when: etcd_consul_enabled | bool
+
+- name: Download etcd
+  ansible.builtin.get_url:
+    url: "{{ etcd_url }}"
+    dest: "{{ etcd_download_dir }}/{{ etcd_release }}.tar.gz"
+    checksum: "{{ etcd_checksum }}"
+    mode: "0644"
+
+- name: Unpack etcd
+  ansible.builtin.unarchive:
+    src: "{{ etcd_download_dir }}/{{ etcd_release }}.tar.gz"
+    dest: "{{ etcd_download_dir }}"
+    remote_src: true
+
+- name: Install etcd
+  ansible.builtin.copy:
+    src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcd"
+    dest: "{{ etcd_bin_dir }}/etcd"
+    remote_src: true
+    mode: "0755"
+  notify: Restart etcd
+
+- name: Install etcdctl
+  ansible.builtin.copy:
+    src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcdctl"
+    dest: "{{ etcd_bin_dir }}/etcdctl"
+    remote_src: true
+    mode: "0755"
+
+# Restarting first starts a new member once, and has the wait judge the new process.
+- name: Restart what changed
+  ansible.builtin.meta: flush_handlers
+
+- name: Start etcd, now and at boot
+  ansible.builtin.systemd:
+    name: etcd.service
+    state: started
+    enabled: true
+
+- name: Wait until etcd is healthy
+  ansible.builtin.command:
+    argv: ["{{ etcd_bin_dir }}/etcd-wait", "{{ etcd_health_timeout }}"]
+  changed_when: false

@@ -1,0 +1,83 @@
+---
+# Accounts, files and units come first, so that a boot format can write them
+# itself. Downloads and commands follow.
+
+- name: Check that the download is pinned
+  ansible.builtin.assert:
+    that:
+      - skydns_url != ''
+      - skydns_checksum != ''
+    fail_msg: The role knows no download of this {{ skydns_program }}. Set skydns_url, and skydns_checksum to sha256:DIGEST.
+    quiet: true
+
+- name: Check that this host's etcd speaks the original's protocol
+  ansible.builtin.assert:
+    that: etcd_environment.ETCD_ENABLE_V2 | default(false) | bool and etcd_version is version('3.6', '<')
+    fail_msg: "SkyDNS needs etcd's v2 API. Set etcd_version: 3.5.33 and etcd_environment: {ETCD_ENABLE_V2: true}."
+    quiet: true
+  when: not skydns_is_coredns and etcd_version is defined
+
+- name: Create the group
+  ansible.builtin.group:
+    name: "{{ skydns_user }}"
+    system: true
+
+- name: Create the user
+  ansible.builtin.user:
+    name: "{{ skydns_user }}"
+    group: "{{ skydns_user }}"
+    system: true
+    home: /nonexistent
+    create_home: false
+    shell: /sbin/nologin
+
+# Only root may enter: an archive's files keep the owner that they had upstream.
+- name: Create the download folder
+  ansible.builtin.file:
+    path: "{{ skydns_download_dir }}"
+    state: directory
+    mode: "0700"
+
+- name: Create the other folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    mode: "0755"
+  loop: ["{{ skydns_bin_dir }}", /etc/skydns]
+
+- name: Write the configuration
+  ansible.builtin.template:
+    src: "{{ skydns_config }}.j2"
+    dest: /etc/skydns/{{ skydns_config }}
+    mode: "0644"
+  notify: Restart skydns
+
+- name: Write the unit
+  ansible.builtin.template:
+    src: skydns.service.j2
+    dest: /etc/systemd/system/skydns.service
+    mode: "0644"
+  notify: Restart skydns
+
+- name: Install CoreDNS
+  ansible.builtin.import_tasks: coredns.yml
+  when: skydns_is_coredns
+
+- name: Download SkyDNS
+  ansible.builtin.get_url:
+    url: "{{ skydns_url }}"
+    dest: "{{ skydns_bin_dir }}/skydns"
+    checksum: "{{ skydns_checksum }}"
+    mode: "0755"
+  when: not skydns_is_coredns
+  notify: Restart skydns
+
+# Restarting first starts a new server once.
+- name: Restart what changed
+  ansible.builtin.meta: flush_handlers
+
+- name: Start skydns, now and at boot
+  ansible.builtin.systemd:
+    name: skydns.service
+    state: started
+    enabled: true
