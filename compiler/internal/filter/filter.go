@@ -1,0 +1,129 @@
+// Package filter holds the filters and tests of Jinja2 and ansible-core, and the
+// few from collections that most roles use.
+//
+// A function sees only known data unless its Accepts says more, so a run-time
+// value either has a form here that the node can compute or is refused. What
+// would read the clock, chance or the controller is refused too (impure.go).
+//
+// Ansible turns the tuples that a filter returns into lists, so no filter here
+// makes a tuple.
+package filter
+
+import (
+	"maps"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Filters returns the filters by name, without the prefix ansible.builtin.
+func Filters() map[string]jinja.Function {
+	return merge(logicFilters, numberFilters, textFilters, listFilters, selectFilters)
+}
+
+// Tests returns the tests by name, without the prefix ansible.builtin.
+func Tests() map[string]jinja.Function {
+	return merge(typeTests, comparisonTests, resultTests, versionTests)
+}
+
+type (
+	table  = map[string]jinja.Function
+	params = []jinja.Param
+)
+
+func merge(tables ...table) table {
+	all := table{}
+	for _, part := range tables {
+		maps.Copy(all, part)
+	}
+	return all
+}
+
+// aliased gives functions more names: each key of aliases is one for its value.
+func aliased(functions table, aliases map[string]string) table {
+	for alias, name := range aliases {
+		functions[alias] = functions[name]
+	}
+	return functions
+}
+
+// The common defaults of parameters.
+var (
+	none  value.Value = value.None{}
+	no    value.Value = value.Bool(false)
+	yes   value.Value = value.Bool(true)
+	empty value.Value = value.String("")
+)
+
+var required, optional = jinja.Required, jinja.Optional
+
+// result is Call.Result for the outcome of a function that can fail.
+func result(c *jinja.Call, e ir.Expr, err error) (value.Value, error) {
+	if err != nil {
+		return nil, err
+	}
+	return c.Result(e), nil
+}
+
+// stringOf returns str(v), known or not.
+func stringOf(v value.Value) (value.Value, error) {
+	text, err := value.Text(v)
+	if err != nil {
+		return nil, err
+	}
+	return value.FromExpr(text, value.SourceOf(v)), nil
+}
+
+// operandText returns str() of an operand that is known.
+func operandText(c *jinja.Call) (string, error) {
+	return value.KnownText(c.Operand, "the input of "+c.Name)
+}
+
+// wrongOperand returns the error for an operand that is not what the function wants.
+func wrongOperand(c *jinja.Call, want string) error {
+	return value.Raise("%s takes %s, not %s", c.Name, want, c.Operand.TypeName())
+}
+
+// onText makes a function of str() of a known operand.
+func onText(run func(c *jinja.Call, text string) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		text, err := operandText(c)
+		if err != nil {
+			return nil, err
+		}
+		return run(c, text)
+	}
+}
+
+// onString makes a function of an operand that must be a known string.
+func onString(run func(c *jinja.Call, text string) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		text, ok := c.Operand.(value.String)
+		if !ok {
+			return nil, wrongOperand(c, "a string")
+		}
+		return run(c, string(text))
+	}
+}
+
+// onItems makes a function of the items of an operand, whose number must be known.
+func onItems(run func(c *jinja.Call, items []value.Value) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		items, err := value.Iterate(c.Operand)
+		if err != nil {
+			return nil, err
+		}
+		return run(c, items)
+	}
+}
+
+// eachSide applies an operation to every alternative of v that is no fault.
+func eachSide(v value.Value, operation func(value.Value) (value.Value, error)) (value.Value, error) {
+	return value.Across([]value.Value{v}, func(sides []value.Value) (value.Value, error) {
+		if err := value.Fault(sides[0]); err != nil {
+			return nil, err
+		}
+		return operation(sides[0])
+	})
+}

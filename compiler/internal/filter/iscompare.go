@@ -1,0 +1,184 @@
+package filter
+
+import (
+	"math"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+var comparisonTests = aliased(table{
+	"eq":          relationTest("b", value.Equal),
+	"ne":          relationTest("b", differs),
+	"lt":          relationTest("b", value.Less),
+	"le":          relationTest("b", atMost),
+	"gt":          relationTest("b", flipped(value.Less)),
+	"ge":          relationTest("b", flipped(atMost)),
+	"in":          relationTest("seq", flipped(value.Contains)),
+	"contains":    relationTest("value", value.Contains),
+	"sameas":      relationTest("other", identical),
+	"subset":      relationTest("b", subset),
+	"superset":    relationTest("b", flipped(subset)),
+	"true":        propertyTest(func(v value.Value) (ir.Expr, error) { return identical(v, yes) }),
+	"false":       propertyTest(func(v value.Value) (ir.Expr, error) { return identical(v, no) }),
+	"any":         propertyTest(func(v value.Value) (ir.Expr, error) { return exists(v, value.Truth) }),
+	"all":         propertyTest(func(v value.Value) (ir.Expr, error) { return forAll(v, value.Truth) }),
+	"nan":         propertyTest(isNaN),
+	"truthy":      truthiness(true),
+	"falsy":       truthiness(false),
+	"even":        {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, value.Int(2), 0) }},
+	"odd":         {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, value.Int(2), 1) }},
+	"divisibleby": {Params: params{required("num")}, Accepts: runTimeText, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, c.Arg("num"), 0) }},
+	"lower":       textMethod("islower"),
+	"upper":       textMethod("isupper"),
+}, map[string]string{
+	"==": "eq", "equalto": "eq", "!=": "ne", "<": "lt", "lessthan": "lt", "<=": "le", ">": "gt", "greaterthan": "gt", ">=": "ge",
+	"issubset": "subset", "issuperset": "superset", "isnan": "nan",
+})
+
+type (
+	property func(value.Value) (ir.Expr, error)
+	relation func(a, b value.Value) (ir.Expr, error)
+)
+
+func propertyTest(holds property) jinja.Function {
+	return jinja.Function{Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
+		answer, err := holds(c.Operand)
+		return result(c, answer, err)
+	}}
+}
+
+func relationTest(param string, holds relation) jinja.Function {
+	return jinja.Function{Params: params{required(param)}, Accepts: anything | jinja.RunTimeArgs, Run: func(c *jinja.Call) (value.Value, error) {
+		answer, err := holds(c.Operand, c.Arg(param))
+		return result(c, answer, err)
+	}}
+}
+
+func flipped(holds relation) relation {
+	return func(a, b value.Value) (ir.Expr, error) { return holds(b, a) }
+}
+
+func negated(e ir.Expr, err error) (ir.Expr, error) {
+	if err != nil {
+		return nil, err
+	}
+	return ir.Not(e), nil
+}
+
+func differs(a, b value.Value) (ir.Expr, error) { return negated(value.Equal(a, b)) }
+
+func atMost(a, b value.Value) (ir.Expr, error) {
+	before, err := value.Less(a, b)
+	if err != nil {
+		return nil, err
+	}
+	same, err := value.Equal(a, b)
+	if err != nil {
+		return nil, err
+	}
+	return ir.Or(before, same), nil
+}
+
+// identical is Python's is, where that does not depend on how the values were made.
+func identical(a, b value.Value) (ir.Expr, error) {
+	if a.TypeName() != b.TypeName() {
+		return ir.Truth(false), nil
+	}
+	same, err := value.Equal(a, b)
+	if err != nil || same == ir.Truth(false) || a == none || a.TypeName() == "bool" || a == (value.Omit{}) {
+		return same, err
+	}
+	return nil, value.Refuse("whether two equal values of type %s are the same object is an accident of Python", a.TypeName()).
+		WithHint("compare them with ==")
+}
+
+// exists returns whether a property holds for some item of a list.
+func exists(list value.Value, holds property) (ir.Expr, error) {
+	items, err := streamOf(list)
+	if err != nil {
+		return nil, err
+	}
+	if items.sieve == nil {
+		return items.firstWhere(holds)
+	}
+	found, err := items.then(func(item value.Value) (value.Value, ir.Expr, error) {
+		kept, err := holds(item)
+		return item, kept, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return value.Truth(found.sieved())
+}
+
+// firstWhere looks at no candidate after one that decides.
+func (s stream) firstWhere(holds property) (ir.Expr, error) {
+	var terms []ir.Expr
+	for _, c := range s.candidates {
+		term, err := holds(c.item)
+		if value.IsRaised(err) && (len(terms) > 0 || c.kept != ir.Truth(true)) {
+			term = value.Abort(err, ir.Bool)
+		} else if err != nil {
+			return nil, err
+		}
+		if term = ir.And(c.kept, term); term != ir.Truth(false) {
+			terms = append(terms, term)
+		}
+		if term == ir.Truth(true) {
+			break
+		}
+	}
+	return ir.Or(terms...), nil
+}
+
+func forAll(list value.Value, holds property) (ir.Expr, error) {
+	return negated(exists(list, func(item value.Value) (ir.Expr, error) { return negated(holds(item)) }))
+}
+
+func subset(part, whole value.Value) (ir.Expr, error) {
+	members, err := sequenceOf(whole)
+	if err != nil {
+		return nil, err
+	}
+	return forAll(part, func(item value.Value) (ir.Expr, error) { return value.Contains(members, item) })
+}
+
+func isNaN(v value.Value) (ir.Expr, error) {
+	f, ok := v.(value.Float)
+	return ir.Truth(ok && math.IsNaN(float64(f))), nil
+}
+
+var falseWords = ir.Texts("n", "no", "off", "0", "false", "f")
+
+func truthiness(want bool) jinja.Function {
+	return jinja.Function{Params: params{optional("convert_bool", no)}, Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
+		truth, err := value.Truth(c.Operand)
+		if err != nil {
+			return nil, err
+		}
+		if text, ok := value.StringExpr(c.Operand); ok && c.Bool("convert_bool") {
+			word, known := ir.Known(text)
+			if !known {
+				return nil, value.NotKnown(c.Operand, "the input of "+c.Name+" with convert_bool").WithHint("use the filter bool")
+			}
+			truth = ir.And(truth, ir.Truth(!isOneOf(falseWords, strings.ToLower(strings.TrimFunc(word, isSpace)))))
+		}
+		if !want {
+			truth = ir.Not(truth)
+		}
+		return c.Result(truth), nil
+	}}
+}
+
+// leaves returns whether dividing the operand leaves a remainder of rest.
+func leaves(c *jinja.Call, divisor value.Value, rest value.Int) (value.Value, error) {
+	remainder, err := bridge(c).Operate("%", c.Operand, divisor)
+	if err != nil {
+		return nil, err
+	}
+	same, err := value.Equal(remainder, rest)
+	return result(c, same, err)
+}

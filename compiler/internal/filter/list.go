@@ -1,0 +1,230 @@
+package filter
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+var listFilters = aliased(table{
+	"length":  {Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) { return value.Length(c.Operand) }},
+	"list":    {Accepts: jinja.RunTime, Run: toList},
+	"first":   {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return end(c, 0) }},
+	"last":    {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return end(c, -1) }},
+	"reverse": {Accepts: jinja.RunTime, Run: reverse},
+	"join": {
+		Params:  params{optional("d", empty), optional("attribute", none)},
+		Accepts: jinja.RunTime | jinja.RunTimeArgs, Run: join,
+	},
+	"sum": {
+		Params:  params{optional("attribute", none), optional("start", value.Int(0))},
+		Accepts: jinja.AnyItems, Run: onItems(sum),
+	},
+	"flatten": {
+		Params:  params{optional("levels", none), optional("skip_nulls", yes)},
+		Accepts: jinja.AnyItems, Run: onItems(flatten),
+	},
+	"batch": {Params: params{required("linecount"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(batch)},
+	"slice": {Params: params{required("slices"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(columns)},
+}, map[string]string{"count": "length"})
+
+// sequenceOf returns the items of v as a List, or as a Series if only the node can count them.
+func sequenceOf(v value.Value) (value.Value, error) {
+	if series, ok := v.(*value.Series); ok {
+		return series, nil
+	} else if _, unknown := v.(value.Unknown); unknown && !value.IsNumber(v) {
+		characters, _ := value.AsSeries(v)
+		return characters, nil
+	} else if list, ok := v.(*value.List); ok {
+		list = list.Clone()
+		list.Tuple = false
+		return list, nil
+	}
+	items, err := value.Iterate(v)
+	return value.NewList(items...), err
+}
+
+func toList(c *jinja.Call) (value.Value, error) { return sequenceOf(c.Operand) }
+
+func end(c *jinja.Call, index value.Int) (value.Value, error) {
+	items, err := sequenceOf(c.Operand)
+	if err != nil {
+		return nil, err
+	} else if list, ok := items.(*value.List); ok && list.Len() == 0 {
+		return value.Missing("there is no %s item: the %s is empty", c.Name, c.Operand.TypeName()), nil
+	}
+	return value.Item(items, index)
+}
+
+func reverse(c *jinja.Call) (value.Value, error) {
+	items := c.Operand
+	if _, isText := value.StringExpr(items); !isText {
+		var err error
+		if items, err = sequenceOf(items); err != nil {
+			return nil, err
+		}
+	}
+	return value.Slice(items, none, none, value.Int(-1))
+}
+
+func join(c *jinja.Call) (value.Value, error) {
+	separator, err := value.Text(c.Arg("d"))
+	if err != nil {
+		return nil, err
+	}
+	items, err := sequenceOf(c.Operand)
+	if err == nil && !c.IsNone("attribute") {
+		items, err = c.Filter("map", items, nil, value.NewDict().With("attribute", c.Arg("attribute")))
+	}
+	if err != nil {
+		return nil, err
+	}
+	texts, err := textsOf(items)
+	if err != nil {
+		return nil, err
+	}
+	parts, counted := texts.(ir.Items)
+	if !counted {
+		return c.Result(ir.OpJoin.Of(texts, separator)), nil
+	}
+	width, _ := ir.Known(separator)
+	if err := c.Spend(0, len(parts)*len(width)); err != nil {
+		return nil, err
+	}
+	joined := make([]ir.Expr, 0, 2*len(parts))
+	for i, part := range parts {
+		if i > 0 {
+			joined = append(joined, separator)
+		}
+		joined = append(joined, part)
+	}
+	return c.Result(ir.Concat(joined...)), nil
+}
+
+// textsOf is value.Texts, in one pass over what a Series was selected from.
+func textsOf(items value.Value) (ir.Expr, error) {
+	series, ok := items.(*value.Series)
+	if !ok || series.Sieve == nil {
+		return value.Texts(items)
+	}
+	s, err := streamOf(series)
+	if err != nil {
+		return nil, err
+	}
+	return s.texts()
+}
+
+func sum(c *jinja.Call, items []value.Value) (value.Value, error) {
+	total := c.Arg("start")
+	if _, isText := total.(value.String); isText {
+		return nil, value.Raise("strings cannot be summed").WithHint("use join")
+	}
+	for _, item := range items {
+		var err error
+		if !c.IsNone("attribute") {
+			if item, err = c.Attribute(item, c.Arg("attribute")); err != nil {
+				return nil, err
+			}
+		}
+		if total, err = bridge(c).Operate("+", total, item); err != nil {
+			return nil, err
+		}
+	}
+	return total, nil
+}
+
+// maxDepth bounds the nesting of data that a filter walks, and so ends data that holds itself.
+const maxDepth = 200
+
+var errTooDeep = value.Refuse("the value is nested more than %d deep, or holds itself", maxDepth)
+
+func flatten(c *jinja.Call, items []value.Value) (value.Value, error) {
+	f := flattener{call: c, levels: maxDepth + 1, skipNulls: c.Bool("skip_nulls"), flat: value.NewList()}
+	if !c.IsNone("levels") {
+		f.levels = c.Int("levels")
+	}
+	return f.flat, f.add(items, 0)
+}
+
+type flattener struct {
+	call      *jinja.Call
+	levels    int
+	skipNulls bool
+	flat      *value.List
+}
+
+func (f flattener) add(items []value.Value, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	} else if err := f.call.Spend(len(items), 0); err != nil {
+		return err
+	}
+	for _, item := range items {
+		_, runTimeText := item.(value.Unknown)
+		switch list, isList := item.(*value.List); {
+		case f.skipNulls && (item == none || item == value.String("None") || item == value.String("null")):
+		case isList && depth < f.levels:
+			if err := f.add(list.Items(), depth+1); err != nil {
+				return err
+			}
+		case isShapeUnknown(item), runTimeText && f.skipNulls && !value.IsNumber(item):
+			return value.NotKnown(item, "an item of a list that is flattened")
+		case f.skipNulls && value.Fault(item) != nil:
+			return value.Fault(item)
+		default:
+			f.flat.Append(item)
+		}
+	}
+	return nil
+}
+
+// isShapeUnknown reports whether only the node knows what kind of value v is, or how long a list.
+func isShapeUnknown(v value.Value) bool {
+	switch v.(type) {
+	case *value.Choice, *value.Series:
+		return true
+	}
+	return false
+}
+
+func batch(c *jinja.Call, items []value.Value) (value.Value, error) {
+	size, rows := c.Int("linecount"), value.NewList()
+	if size < 1 {
+		return nil, value.Refuse("a batch must hold at least one item")
+	}
+	for row := range slices.Chunk(items, size) {
+		if !c.IsNone("fill_with") {
+			if err := c.Spend(size, 0); err != nil {
+				return nil, err
+			}
+			row = append(row, slices.Repeat([]value.Value{c.Arg("fill_with")}, size-len(row))...)
+		}
+		rows.Append(value.NewList(row...))
+	}
+	return rows, nil
+}
+
+// columns deals items into so many lists, of which the first are the longer ones.
+func columns(c *jinja.Call, items []value.Value) (value.Value, error) {
+	count, all := c.Int("slices"), value.NewList()
+	if count == 0 {
+		return nil, value.Raise("the number of slices cannot be zero")
+	} else if err := c.Spend(max(count, 0), 0); err != nil {
+		return nil, err
+	}
+	size, longer := len(items)/count, len(items)%count
+	for i := range count {
+		taken := size
+		if i < longer {
+			taken++
+		}
+		column := value.NewList(items[:taken:taken]...)
+		if items = items[taken:]; i >= longer && !c.IsNone("fill_with") {
+			column.Append(c.Arg("fill_with"))
+		}
+		all.Append(column)
+	}
+	return all, nil
+}

@@ -1,0 +1,105 @@
+package filter
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// anything admits every defined operand as it is.
+const anything = jinja.RunTime | jinja.Views
+
+var logicFilters = aliased(table{
+	"default": {
+		Params:  params{optional("default_value", empty), optional("boolean", no)},
+		Accepts: anything | jinja.Undefined | jinja.ChoiceArgs, Run: defaultTo,
+	},
+	"mandatory": {Params: params{optional("msg", none)}, Accepts: anything | jinja.Undefined, Run: mandatory},
+	"ternary": {
+		Params:  params{required("true_val"), required("false_val"), optional("none_val", none)},
+		Accepts: anything | jinja.ChoiceArgs, Run: ternary,
+	},
+	"bool":       {Accepts: anything, Run: toBool},
+	"type_debug": {Accepts: anything | jinja.Undefined, Run: typeDebug},
+}, map[string]string{"d": "default"})
+
+func defaultTo(c *jinja.Call) (value.Value, error) {
+	fallback := c.Arg("default_value")
+	if _, undefined := c.Operand.(value.Undefined); undefined {
+		return fallback, nil
+	} else if !c.Bool("boolean") {
+		return c.Operand, nil
+	}
+	return chooseBy(c.Operand, c.Operand, fallback)
+}
+
+// chooseBy returns then if Python takes condition for true, and otherwise otherwise.
+func chooseBy(condition, then, otherwise value.Value) (value.Value, error) {
+	holds, err := value.Truth(condition)
+	if err != nil {
+		return nil, err
+	}
+	var from value.Source
+	if _, known := holds.(ir.Truth); !known {
+		from = value.SourceOf(condition)
+	}
+	return value.Choose(holds, then, otherwise, from), nil
+}
+
+func mandatory(c *jinja.Call) (value.Value, error) {
+	missing, undefined := c.Operand.(value.Undefined)
+	if !undefined {
+		return c.Operand, nil
+	} else if c.IsNone("msg") {
+		return nil, value.Raise("a mandatory value is missing: %s", missing.Err.Message).WithHint("%s", missing.Err.Hint)
+	}
+	message, err := value.KnownText(c.Arg("msg"), "the message")
+	if err != nil {
+		return nil, err
+	}
+	return nil, value.Raise("%s", message)
+}
+
+func ternary(c *jinja.Call) (value.Value, error) {
+	if c.Operand != none {
+		return chooseBy(c.Operand, c.Arg("true_val"), c.Arg("false_val"))
+	}
+	return value.Across([]value.Value{c.Arg("none_val")}, func(sides []value.Value) (value.Value, error) {
+		if sides[0] == none {
+			return c.Arg("false_val"), nil
+		}
+		return sides[0], nil
+	})
+}
+
+var trueWords = ir.Texts("true", "yes", "on", "1")
+
+func isOneOf(words ir.Items, word string) bool { return slices.Contains(words, ir.Expr(ir.Text(word))) }
+
+func toBool(c *jinja.Call) (value.Value, error) {
+	switch v := c.Operand.(type) {
+	case value.String:
+		return value.Bool(isOneOf(trueWords, strings.ToLower(string(v)))), nil
+	case value.Unknown:
+		if v.Expr.Type() == ir.Bool {
+			return v, nil
+		} else if v.Expr.Type() == ir.String {
+			return c.Result(ir.OpHas.Of(trueWords, ir.OpLower.Of(v.Expr))), nil
+		}
+	}
+	isOne, err := value.Equal(c.Operand, value.Int(1))
+	return result(c, isOne, err)
+}
+
+func typeDebug(c *jinja.Call) (value.Value, error) {
+	switch c.Operand.(type) {
+	case value.Undefined:
+		return value.String("UndefinedMarker"), nil
+	case value.Omit:
+		return value.String("_OmitType"), nil
+	}
+	return value.String(c.Operand.TypeName()), nil
+}

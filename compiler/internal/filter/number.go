@@ -1,0 +1,252 @@
+package filter
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+var numberFilters = table{
+	"int": {
+		Params:  params{optional("default", value.Int(0)), optional("base", value.Int(10))},
+		Accepts: jinja.RunTime | jinja.RunTimeArgs, Run: toInt,
+	},
+	"float": {Params: params{optional("default", value.Float(0))}, Run: toFloat},
+	"abs":   {Accepts: jinja.RunTime, Run: abs},
+	"round": {Params: params{optional("precision", value.Int(0)), optional("method", value.String("common"))}, Run: round},
+	"log":   {Params: params{optional("base", value.Float(math.E))}, Run: onFloats("base", logarithm)},
+	"pow":   {Params: params{required("y")}, Run: onFloats("y", math.Pow)},
+	"root":  {Params: params{optional("base", value.Int(2))}, Run: onFloats("base", root)},
+}
+
+var errTooLarge = value.Refuse("the integer does not fit in 64 bits")
+
+// floatOf returns a known number as a float.
+func floatOf(v value.Value) (float64, bool) {
+	if f, ok := v.(value.Float); ok {
+		return float64(f), true
+	}
+	n, ok := intOf(v)
+	return float64(n), ok
+}
+
+// intOf returns a known integer or boolean as an integer.
+func intOf(v value.Value) (int64, bool) {
+	e, _ := value.IntExpr(v)
+	n, ok := e.(ir.Number)
+	return int64(n), ok
+}
+
+// truncate is Python's int() of a float.
+func truncate(f float64) (value.Value, error) {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return nil, value.Raise("%s is not an integer", value.Float(f))
+	} else if f >= 1<<63 || f < -1<<63 {
+		return nil, errTooLarge
+	}
+	return value.Int(f), nil
+}
+
+func toInt(c *jinja.Call) (value.Value, error) {
+	if e, ok := value.IntExpr(c.Operand); ok {
+		return c.Result(e), nil
+	}
+	number, isNumber := floatOf(c.Operand)
+	switch v := c.Operand.(type) {
+	case value.Unknown:
+		return unknownToInt(c, v)
+	case value.String:
+		if n, ok := parseInt(string(v), c.Int("base")); ok && !n.IsInt64() {
+			return nil, errTooLarge
+		} else if ok {
+			return value.Int(n.Int64()), nil
+		}
+		number, isNumber = parseFloat(string(v))
+	}
+	if !isNumber || math.IsNaN(number) || math.IsInf(number, 0) {
+		return c.Arg("default"), nil
+	}
+	return truncate(number)
+}
+
+func unknownToInt(c *jinja.Call, text value.Unknown) (value.Value, error) {
+	if c.Int("base") != 10 {
+		return nil, value.NotKnown(text, "a number in another base than 10")
+	}
+	fallback := c.Arg("default")
+	if e, ok := value.Scalar(fallback); ok && e.Type() == ir.Int {
+		return c.Result(ir.OpToInt.Of(text.Expr, e)), nil
+	}
+	number := ir.OpToInt.Of(text.Expr, ir.Number(0))
+	isNumber := value.IntEqual(number, ir.OpToInt.Of(text.Expr, ir.Number(1)))
+	return value.Choose(isNumber, c.Result(number), fallback, text.From), nil
+}
+
+// numeral prepares text for reading as a number: no space around it, and ASCII digits.
+func numeral(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII || !unicode.IsDigit(r) {
+			return r
+		}
+		// Unicode keeps the digits of a script in a row, from zero.
+		zero := r
+		for unicode.IsDigit(zero - 1) {
+			zero--
+		}
+		return '0' + (r-zero)%10
+	}, strings.TrimSpace(text))
+}
+
+// maxDigits is the longest integer that Python reads.
+const maxDigits = 4300
+
+var (
+	integerSyntax = regexp.MustCompile(`^[0-9a-z]+(_[0-9a-z]+)*$`)
+	floatSyntax   = regexp.MustCompile(strings.ReplaceAll(`(?i)^[-+]?(inf|infinity|nan|(#\.?|(#)?\.#)(e[-+]?#)?)$`, "#", `\d+(_\d+)*`))
+)
+
+// parseInt is Python's int(text, base).
+func parseInt(text string, base int) (*big.Int, bool) {
+	digits, sign := strings.ToLower(numeral(text)), ""
+	if strings.HasPrefix(digits, "-") || strings.HasPrefix(digits, "+") {
+		sign, digits = digits[:1], digits[1:]
+	}
+	if marked := map[string]int{"0b": 2, "0o": 8, "0x": 16}[digits[:min(2, len(digits))]]; marked != 0 && (base == 0 || base == marked) {
+		base, digits = marked, strings.TrimPrefix(digits[2:], "_")
+	} else if base == 0 {
+		base = 10
+	}
+	if base < 2 || base > 36 || len(digits) > maxDigits || !integerSyntax.MatchString(digits) {
+		return nil, false
+	}
+	return new(big.Int).SetString(sign+strings.ReplaceAll(digits, "_", ""), base)
+}
+
+// parseFloat is Python's float(text).
+func parseFloat(text string) (float64, bool) {
+	if text = numeral(text); !floatSyntax.MatchString(text) {
+		return 0, false
+	} else if strings.HasSuffix(strings.ToLower(text), "nan") {
+		return math.NaN(), true
+	}
+	f, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
+	return f, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// asFloat is Python's float(v).
+func asFloat(v value.Value) (float64, bool) {
+	if text, ok := v.(value.String); ok {
+		return parseFloat(string(text))
+	}
+	return floatOf(v)
+}
+
+func toFloat(c *jinja.Call) (value.Value, error) {
+	if f, ok := asFloat(c.Operand); ok {
+		return value.Float(f), nil
+	}
+	return c.Arg("default"), nil
+}
+
+func abs(c *jinja.Call) (value.Value, error) {
+	if f, ok := c.Operand.(value.Float); ok {
+		return value.Float(math.Abs(float64(f))), nil
+	}
+	number, ok := value.IntExpr(c.Operand)
+	if !ok {
+		return nil, wrongOperand(c, "a number")
+	}
+	negated, err := bridge(c).Operate("-", value.Int(0), c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	return value.Choose(value.IntLess(number, ir.Number(0)), negated, c.Result(number), value.SourceOf(c.Operand)), nil
+}
+
+// maxPrecision is more decimal places than a float has.
+const maxPrecision = 400
+
+func round(c *jinja.Call) (value.Value, error) {
+	number, ok := floatOf(c.Operand)
+	if !ok {
+		return nil, wrongOperand(c, "a number")
+	}
+	places, method := min(max(c.Int("precision"), -maxPrecision), maxPrecision), c.String("method")
+	if method == "common" {
+		return roundHalfEven(c.Operand, places)
+	}
+	direction, ok := map[string]func(float64) float64{"ceil": math.Ceil, "floor": math.Floor}[method]
+	if !ok {
+		return nil, value.Raise("the method of round must be common, ceil or floor")
+	}
+	scale := math.Pow10(places)
+	if _, err := truncate(number * scale); err != nil {
+		return nil, err
+	}
+	// Python goes through an integer, which has no negative zero.
+	return value.Float((direction(number*scale) + 0) / scale), nil
+}
+
+// roundHalfEven is Python's round, which works on the exact value of a float.
+func roundHalfEven(number value.Value, places int) (value.Value, error) {
+	exact := new(big.Rat)
+	whole, isInt := intOf(number)
+	f, _ := floatOf(number)
+	if isInt {
+		exact.SetInt64(whole)
+	} else if exact.SetFloat64(f) == nil {
+		return number, nil
+	}
+	scale, _ := new(big.Rat).SetString("1e" + strconv.Itoa(places))
+	exact.Mul(exact, scale)
+	floor, rest := new(big.Int).DivMod(exact.Num(), exact.Denom(), new(big.Int))
+	if half := rest.Lsh(rest, 1).Cmp(exact.Denom()); half > 0 || half == 0 && floor.Bit(0) == 1 {
+		floor.Add(floor, big.NewInt(1))
+	}
+	exact.SetInt(floor).Quo(exact, scale)
+	if !isInt {
+		rounded, _ := exact.Float64()
+		return value.Float(math.Copysign(rounded, f)), nil
+	} else if !exact.Num().IsInt64() {
+		return nil, errTooLarge
+	}
+	return value.Int(exact.Num().Int64()), nil
+}
+
+// onFloats makes a filter of a function of the operand and one argument.
+func onFloats(param string, compute func(x, y float64) float64) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		x, xOK := floatOf(c.Operand)
+		y, yOK := floatOf(c.Arg(param))
+		if !xOK || !yOK {
+			return nil, value.Raise("%s takes numbers, not %s and %s", c.Name, c.Operand.TypeName(), c.Arg(param).TypeName())
+		}
+		answer := compute(x, y)
+		if math.IsNaN(answer) || math.IsInf(answer, 0) {
+			return nil, value.Raise("%s has no finite answer for %s and %s", c.Name, value.Float(x), value.Float(y))
+		}
+		return value.Float(answer), nil
+	}
+}
+
+func logarithm(x, base float64) float64 {
+	if base == 10 {
+		return math.Log10(x)
+	}
+	return math.Log(x) / math.Log(base)
+}
+
+func root(x, degree float64) float64 {
+	if degree == 2 {
+		return math.Sqrt(x)
+	}
+	return math.Pow(x, 1/degree)
+}

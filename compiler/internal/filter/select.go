@@ -1,0 +1,123 @@
+package filter
+
+import (
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// passesOn suits a filter that hands its items and arguments to another function.
+const passesOn = jinja.RunTime | jinja.ChoiceArgs
+
+var selectFilters = table{
+	"map":        {Variadic: true, Accepts: passesOn, Run: mapItems},
+	"select":     selection{keep: true}.function(),
+	"reject":     selection{}.function(),
+	"selectattr": selection{keep: true, byAttribute: true}.function(),
+	"rejectattr": selection{byAttribute: true}.function(),
+}
+
+// through returns the list that a step makes of the operand's items.
+func through(c *jinja.Call, next step) (value.Value, error) {
+	if truth, _ := value.Truth(c.Operand); truth == ir.Truth(false) {
+		return value.NewList(), nil // as Jinja does, even for none
+	}
+	before, err := streamOf(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	after, err := before.then(func(item value.Value) (value.Value, ir.Expr, error) {
+		next, kept, err := next(item)
+		if _, known := kept.(ir.Truth); err == nil && !known && before.from == (value.Source{}) {
+			before.from = value.SourceOf(append([]value.Value{item}, c.Args...)...)
+		}
+		return next, kept, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	after.from = before.from
+	return after.list()
+}
+
+func mapItems(c *jinja.Call) (value.Value, error) {
+	return through(c, func(item value.Value) (value.Value, ir.Expr, error) {
+		mapped, err := mapItem(c, item)
+		return mapped, ir.Truth(true), err
+	})
+}
+
+func mapItem(c *jinja.Call, item value.Value) (value.Value, error) {
+	path, byAttribute := c.Named.Get(value.String("attribute"))
+	if len(c.Args) > 0 || !byAttribute {
+		name, err := functionName(c, c.Args, "filter")
+		if err != nil {
+			return nil, err
+		}
+		return c.Filter(name, item, c.Args[1:], c.Named)
+	}
+	fallback := none
+	for key, arg := range c.Named.All() {
+		if key == value.String("default") {
+			fallback = arg
+		} else if key != value.String("attribute") {
+			return nil, value.Raise("%s has no argument %q", c.Name, key)
+		}
+	}
+	return attributeOr(c, item, path, fallback)
+}
+
+// attributeOr follows a path from item. What is not there is fallback, unless that is none.
+func attributeOr(c *jinja.Call, item, path, fallback value.Value) (value.Value, error) {
+	found, err := c.Attribute(item, path)
+	if err != nil || fallback == none {
+		return found, err
+	}
+	return c.Filter("default", found, []value.Value{fallback}, nil)
+}
+
+func functionName(c *jinja.Call, args []value.Value, kind string) (string, error) {
+	if len(args) == 0 {
+		return "", value.Raise("%s needs the name of a %s", c.Name, kind)
+	}
+	return value.KnownText(args[0], "the name of a "+kind)
+}
+
+// selection is select, reject, selectattr or rejectattr.
+type selection struct{ keep, byAttribute bool }
+
+func (s selection) function() jinja.Function {
+	return jinja.Function{Variadic: true, Accepts: passesOn, Run: func(c *jinja.Call) (value.Value, error) {
+		return through(c, func(item value.Value) (value.Value, ir.Expr, error) {
+			passes, err := s.passes(c, item)
+			if err == nil && !s.keep {
+				passes = ir.Not(passes)
+			}
+			return item, passes, err
+		})
+	}}
+}
+
+func (s selection) passes(c *jinja.Call, subject value.Value) (ir.Expr, error) {
+	args := c.Args
+	if s.byAttribute {
+		if len(args) == 0 {
+			return nil, value.Raise("%s needs the name of an attribute", c.Name)
+		}
+		var err error
+		if subject, err = c.Attribute(subject, args[0]); err != nil {
+			return nil, err
+		}
+		args = args[1:]
+	}
+	if len(args) > 0 {
+		name, err := functionName(c, args, "test")
+		if err != nil {
+			return nil, err
+		}
+		if subject, err = c.Test(name, subject, args[1:], c.Named); err != nil {
+			return nil, err
+		}
+	}
+	return value.Truth(subject)
+}

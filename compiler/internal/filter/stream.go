@@ -1,0 +1,206 @@
+package filter
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// maxCandidates bounds a known list from which the node selects, because
+// reading the selection by index takes an expression of quadratic size.
+const maxCandidates = 256
+
+// candidate is an item of a list, if kept holds.
+type candidate struct {
+	item value.Value
+	kept ir.Expr
+}
+
+// stream is a list on its way through map and select. Those compose into one
+// pass over the original list, so the node builds no list in between.
+type stream struct {
+	// candidates are all of them, if their number is known.
+	candidates []candidate
+	// sieve yields them otherwise.
+	sieve *value.Sieve
+	from  value.Source
+}
+
+func streamOf(v value.Value) (stream, error) {
+	series, ok := v.(*value.Series)
+	if !ok {
+		items, err := value.Iterate(v)
+		s := stream{candidates: make([]candidate, len(items))}
+		for i, item := range items {
+			s.candidates[i] = candidate{item, ir.Truth(true)}
+		}
+		return s, err
+	}
+	s := stream{sieve: series.Sieve, from: series.From}
+	if s.sieve == nil {
+		s.sieve = &value.Sieve{Count: series.Length, At: func(index ir.Expr) (value.Value, ir.Expr) {
+			return series.At(index), ir.Truth(true)
+		}}
+	}
+	if count, known := s.sieve.Count.(ir.Number); known {
+		for i := range count {
+			item, kept := s.sieve.At(i)
+			s.candidates = append(s.candidates, candidate{item, kept})
+		}
+		s.sieve = nil
+	}
+	return s, nil
+}
+
+// step gives the new value of an item, and whether to keep it.
+type step func(item value.Value) (value.Value, ir.Expr, error)
+
+// then passes every candidate through a step.
+func (s stream) then(next step) (stream, error) {
+	if s.sieve == nil {
+		after := stream{from: s.from}
+		for _, before := range s.candidates {
+			c, err := before.then(next, before.kept != ir.Truth(true))
+			if err != nil {
+				return stream{}, err
+			} else if c.kept == ir.Truth(false) {
+				continue
+			}
+			after.candidates = append(after.candidates, c)
+		}
+		return after, nil
+	}
+	// One trial finds what cannot be compiled, since that depends on no index.
+	item, kept := s.sieve.At(newIndex())
+	if _, err := (candidate{item, kept}).then(next, true); err != nil {
+		return stream{}, err
+	}
+	at := func(index ir.Expr) (value.Value, ir.Expr) {
+		item, kept := s.sieve.At(index)
+		c, err := candidate{item, kept}.then(next, true)
+		if err != nil {
+			return value.Invalid{Err: value.At(diag.Pos{}, err)}, value.Abort(err, ir.Bool)
+		}
+		return c.item, c.kept
+	}
+	return stream{sieve: &value.Sieve{Count: s.sieve.Count, At: at}, from: s.from}, nil
+}
+
+// then applies a step. An error for an item that may not be there is left to the node.
+func (c candidate) then(next step, uncertain bool) (candidate, error) {
+	item, kept, err := next(value.Assume(c.item, c.kept, true))
+	if uncertain && value.IsRaised(err) {
+		item, kept, err = value.Invalid{Err: value.At(diag.Pos{}, err)}, value.Abort(err, ir.Bool), nil
+	}
+	if err != nil {
+		return candidate{}, err
+	}
+	return candidate{item, ir.And(c.kept, kept)}, nil
+}
+
+func newIndex() *ir.Var { return &ir.Var{Name: "i", Of: ir.Int} }
+
+// list returns the kept items: a List if their number is known, or else a Series.
+func (s stream) list() (value.Value, error) {
+	if s.sieve != nil {
+		return s.sieved(), nil
+	}
+	all, length, certain := value.NewList(), ir.Expr(ir.Number(0)), ir.Number(0)
+	for _, c := range s.candidates {
+		if all.Append(c.item); c.kept == ir.Truth(true) {
+			certain++
+		} else {
+			length = value.Offset(length, oneIf(c.kept))
+		}
+	}
+	if int(certain) == all.Len() {
+		return all, nil
+	} else if all.Len() > maxCandidates {
+		return nil, value.Refuse("the node cannot select from a known list of more than %d items", maxCandidates).
+			WithNote(s.from.Pos, "the condition comes from %s", s.from.What)
+	}
+	sieve := &value.Sieve{Count: ir.Number(all.Len()), At: func(index ir.Expr) (value.Value, ir.Expr) {
+		c := s.candidates[index.(ir.Number)]
+		return c.item, c.kept
+	}}
+	return &value.Series{Length: value.Offset(length, certain), At: s.nthKept, Sieve: sieve, From: s.from}, nil
+}
+
+func oneIf(condition ir.Expr) ir.Expr { return ir.Select(condition, ir.Number(1), ir.Number(0)) }
+
+// nthKept returns the first candidate that brings the number of kept ones past index.
+func (s stream) nthKept(index ir.Expr) value.Value {
+	reached, before := make([]ir.Expr, len(s.candidates)), ir.Expr(ir.Number(0))
+	for i, c := range s.candidates {
+		if reached[i] = c.kept; index != ir.Number(0) {
+			reached[i] = ir.And(c.kept, value.IntEqual(before, index))
+		}
+		before = value.Offset(before, oneIf(c.kept))
+	}
+	last := len(s.candidates) - 1
+	item := s.candidates[last].item
+	for i := last - 1; i >= 0; i-- {
+		item = value.Choose(reached[i], s.candidates[i].item, item, s.from)
+	}
+	return item
+}
+
+func (s stream) sieved() *value.Series {
+	series := &value.Series{Sieve: s.sieve, From: s.from}
+	index := newIndex()
+	item, kept := s.sieve.At(index)
+	if text, ok := value.StringExpr(item); ok {
+		series.Strings = &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: text}
+	}
+	original := func(index ir.Expr) value.Value {
+		item, _ := s.sieve.At(index)
+		return item
+	}
+	if kept == ir.Truth(true) {
+		series.Length, series.At = s.sieve.Count, original
+		return series
+	}
+	// An expression that is evaluated inside another needs an index of its own.
+	indexes := func() ir.Expr {
+		index := newIndex()
+		_, kept := s.sieve.At(index)
+		return &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: ir.OpIntText.Of(index)}
+	}
+	series.Length = ir.OpCount.Of(indexes())
+	series.At = func(nth ir.Expr) value.Value {
+		return original(ir.OpToInt.Of(ir.OpItem.Of(indexes(), nth), ir.Number(0)))
+	}
+	return series
+}
+
+// texts returns str() of each kept item, as an ir.List.
+func (s stream) texts() (ir.Expr, error) {
+	if s.sieve != nil {
+		index := newIndex()
+		item, kept := s.sieve.At(index)
+		text, err := uncertainText(item)
+		return &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: text}, err
+	}
+	var list ir.Expr = ir.Items{}
+	for i, c := range s.candidates {
+		text, err := uncertainText(c.item)
+		if err != nil {
+			return nil, err
+		}
+		if part := ir.Select(c.kept, ir.Items{text}, ir.Items{}); i == 0 {
+			list = part
+		} else {
+			list = ir.OpAppend.Of(list, part)
+		}
+	}
+	return list, nil
+}
+
+// uncertainText is value.Text for an item that may not be there.
+func uncertainText(item value.Value) (ir.Expr, error) {
+	text, err := value.Text(item)
+	if value.IsRaised(err) {
+		return value.Abort(err, ir.String), nil
+	}
+	return text, err
+}

@@ -1,0 +1,127 @@
+package filter
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+const runTimeText = jinja.RunTime | jinja.RunTimeArgs
+
+var textFilters = table{
+	"string":     {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return stringOf(c.Operand) }},
+	"lower":      textMethod("lower"),
+	"upper":      textMethod("upper"),
+	"capitalize": textMethod("capitalize"),
+	"trim":       textMethod("strip", optional("chars", none)),
+	"center":     textMethod("center", optional("width", value.Int(80))),
+	"title":      {Run: onText(title)},
+	"split":      {Params: params{optional("sep", none), optional("maxsplit", value.Int(-1))}, Accepts: runTimeText, Run: split},
+	"replace":    {Params: params{required("old"), required("new"), optional("count", none)}, Accepts: runTimeText, Run: replace},
+	"format":     {Variadic: true, Accepts: runTimeText, Run: format},
+	"quote":      {Accepts: jinja.RunTime, Run: quote},
+}
+
+// textMethod makes a filter that calls a method of str(operand).
+func textMethod(name string, parameters ...jinja.Param) jinja.Function {
+	return jinja.Function{Params: parameters, Accepts: runTimeText, Run: func(c *jinja.Call) (value.Value, error) {
+		args := make([]value.Value, len(parameters))
+		for i, param := range parameters {
+			args[i] = c.Arg(param.Name)
+		}
+		return callOnText(c, c.Operand, name, args...)
+	}}
+}
+
+// callOnText calls a method of str(v).
+func callOnText(c *jinja.Call, v value.Value, method string, args ...value.Value) (value.Value, error) {
+	text, err := stringOf(v)
+	if err != nil {
+		return nil, err
+	}
+	return bridge(c).Method(method, text, args, nil)
+}
+
+// isSpace is Python's str.isspace for one character.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
+
+// title differs from the method: an apostrophe or a digit starts no word.
+func title(c *jinja.Call, text string) (value.Value, error) {
+	var out strings.Builder
+	isGap := func(r rune) bool { return isSpace(r) || strings.ContainsRune("-({[<", r) }
+	for rest := []rune(text); len(rest) > 0; {
+		size := 1
+		for !isGap(rest[0]) && size < len(rest) && !isGap(rest[size]) {
+			size++
+		}
+		for i, part := range [2][]rune{rest[:1], rest[1:size]} {
+			cased, err := bridge(c).Method([2]string{"upper", "lower"}[i], value.String(part), nil, nil)
+			if err != nil {
+				return nil, err
+			}
+			out.WriteString(string(cased.(value.String)))
+		}
+		rest = rest[size:]
+	}
+	return value.String(out.String()), nil
+}
+
+func split(c *jinja.Call) (value.Value, error) {
+	if _, ok := value.StringExpr(c.Operand); !ok {
+		return nil, wrongOperand(c, "a string")
+	}
+	return bridge(c).Method("split", c.Operand, []value.Value{c.Arg("sep"), c.Arg("maxsplit")}, nil)
+}
+
+func replace(c *jinja.Call) (value.Value, error) {
+	args := []value.Value{c.Arg("old"), c.Arg("new")}
+	for i, arg := range args {
+		var err error
+		if args[i], err = stringOf(arg); err != nil {
+			return nil, err
+		}
+	}
+	if !c.IsNone("count") {
+		args = append(args, c.Arg("count"))
+	}
+	return callOnText(c, c.Operand, "replace", args...)
+}
+
+func format(c *jinja.Call) (value.Value, error) {
+	pattern, err := stringOf(c.Operand)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Named.Len() == 0:
+		return bridge(c).Operate("%", pattern, value.NewTuple(c.Args...))
+	case len(c.Args) == 0:
+		return bridge(c).Operate("%", pattern, c.Named)
+	}
+	return nil, value.Raise("format takes arguments by position or by name, not both")
+}
+
+func quote(c *jinja.Call) (value.Value, error) {
+	operand := c.Operand
+	if operand == none {
+		operand = empty
+	}
+	e, err := value.Text(operand)
+	if err != nil {
+		return nil, err
+	}
+	text, known := ir.Known(e)
+	if !known {
+		return c.Result(ir.OpShellQuote.Of(e)), nil
+	} else if text != "" && strings.Trim(text, alphanumerics+"_@%+=:,./-") == "" {
+		return value.String(text), nil
+	}
+	return value.String("'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'"), nil
+}
+
+const (
+	digits        = "0123456789"
+	alphanumerics = digits + "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+)
