@@ -102,11 +102,9 @@ type Try struct {
 	Rescue, Always []Step
 }
 
-// Leave ends the play, or the whole run, successfully. Handlers that are owed
-// do not run, and are owed no longer.
-type Leave struct {
-	WholeRun bool
-}
+// Leave ends the play successfully. Handlers that are owed do not run, and are
+// owed no longer.
+type Leave struct{}
 
 // Flush runs those of its handlers that are owed, in order.
 type Flush struct {

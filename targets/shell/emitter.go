@@ -1,0 +1,178 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/printable"
+)
+
+// emitter compiles one program.
+type emitter struct {
+	boot bool
+	out  *block
+	// onFailure follows each command that can fail.
+	onFailure string
+	// pos is the task being compiled, for errors.
+	pos    diag.Pos
+	errors []error
+
+	roots, features map[string]bool
+	names           map[*ir.Var]string
+	variables       []*ir.Var
+	// uses counts the names that were made from each stem.
+	uses        map[string]int
+	temporaries int
+
+	needs needs
+	saved savedValues
+}
+
+// block is a sequence of statements.
+type block struct {
+	lines []line
+	// canFail says that some line returns from the enclosing function.
+	canFail bool
+}
+
+// line is a line of source. Its text may hold quoted line breaks, which is why
+// indentation is kept apart.
+type line struct {
+	depth int
+	text  string
+	// onFailure is set for a simple command that can fail.
+	onFailure string
+}
+
+const orReturn = " || return"
+
+func (e *emitter) line(text string) { e.out.lines = append(e.out.lines, line{text: text}) }
+
+// fallible emits a simple command that can fail.
+func (e *emitter) fallible(text string) {
+	e.out.lines = append(e.out.lines, line{text: text, onFailure: e.onFailure})
+	e.out.canFail = true
+	if e.onFailure != orReturn {
+		e.include("stray")
+	}
+}
+
+// comment starts a paragraph.
+func (e *emitter) comment(text string) {
+	if e.boot {
+		return
+	}
+	if len(e.out.lines) > 0 {
+		e.line("")
+	}
+	e.line("# " + printable.Line(text))
+}
+
+// capture returns what emit emits.
+func (e *emitter) capture(emit func()) *block {
+	outer, inner := e.out, &block{}
+	e.out = inner
+	emit()
+	e.out = outer
+	return inner
+}
+
+func (e *emitter) splice(b *block, depth int) {
+	for _, l := range b.lines {
+		l.depth += depth
+		e.out.lines = append(e.out.lines, l)
+	}
+	e.out.canFail = e.out.canFail || b.canFail
+}
+
+// nest emits the body of a compound command, which the shell wants not empty.
+func (e *emitter) nest(body *block) {
+	if len(body.lines) == 0 {
+		body = &block{lines: []line{{text: ":"}}}
+	}
+	e.splice(body, 1)
+}
+
+func (e *emitter) ifElse(test string, then, otherwise *block) {
+	e.line("if " + test + "; then")
+	e.nest(then)
+	if otherwise != nil && len(otherwise.lines) > 0 {
+		e.line("else")
+		e.nest(otherwise)
+	}
+	e.line("fi")
+}
+
+// define emits a function, which succeeds unless one of its commands fails.
+func (e *emitter) define(name string, body *block) {
+	e.line(name + "() {")
+	e.nest(&block{lines: body.lines})
+	e.line("}")
+}
+
+// callable returns a command that does what emit emits: the very command if
+// there is just one, and otherwise a function of that name.
+func (e *emitter) callable(name string, emit func()) word {
+	body := e.capture(emit)
+	switch {
+	case len(body.lines) == 0:
+		return ":"
+	case len(body.lines) == 1 && body.lines[0].onFailure == orReturn:
+		return word(body.lines[0].text)
+	}
+	e.define(name, body)
+	return word(name)
+}
+
+func (b *block) write(out *strings.Builder, indent string) {
+	for _, l := range b.lines {
+		if l.text != "" {
+			out.WriteString(strings.Repeat(indent, l.depth))
+		}
+		out.WriteString(l.text)
+		out.WriteString(l.onFailure)
+		out.WriteByte('\n')
+	}
+}
+
+// temporary returns a variable that is free until the next task starts.
+func (e *emitter) temporary() string {
+	e.temporaries++
+	return "t" + strconv.Itoa(e.temporaries)
+}
+
+// maxStemLength keeps a variable's name fit to be part of a file's.
+const maxStemLength = 80
+
+// unique returns an identifier that resembles stem and is not yet in use.
+func (e *emitter) unique(stem string) string {
+	stem = strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return !isIdentifier(r) || r == '_' }), "_")
+	stem = stem[:min(len(stem), maxStemLength)]
+	if e.uses[stem]++; e.uses[stem] > 1 {
+		return fmt.Sprintf("%s__%d", stem, e.uses[stem])
+	}
+	return stem
+}
+
+// variable returns a variable's name. It starts with the type, so that a value
+// saved by one revision is never read as another type by the next.
+func (e *emitter) variable(v *ir.Var) string {
+	if _, named := e.names[v]; !named {
+		prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l"}[v.Of]
+		e.names[v] = e.unique("v" + prefix + "_" + v.Name)
+		e.variables = append(e.variables, v)
+	}
+	return e.names[v]
+}
+
+// refuse reports what a script cannot do, at the task that asks for it.
+func (e *emitter) refuse(problem, remedy string) {
+	err := diag.Errorf(e.pos, "%s", problem).WithHint("%s", remedy)
+	if !slices.ContainsFunc(e.errors, func(seen error) bool { return seen.Error() == err.Error() }) {
+		e.errors = append(e.errors, err)
+	}
+}

@@ -1,0 +1,207 @@
+package shell
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// itemEnd follows each item of a list. It is the runtime's $US.
+const itemEnd = "\x1f"
+
+// operators names the runtime function of each operator that answers in $r.
+var operators = map[ir.Op]string{
+	ir.OpAdd: "add", ir.OpSubtract: "subtract", ir.OpMultiply: "multiply",
+	ir.OpFloorDivide: "floor_divide", ir.OpModulo: "modulo",
+
+	ir.OpFind: "text_find", ir.OpLength: "text_length", ir.OpSubstring: "substring",
+	ir.OpLower: "lower", ir.OpUpper: "upper", ir.OpTrimLeft: "trim_left", ir.OpTrimRight: "trim_right",
+	ir.OpReplace: "text_replace", ir.OpToInt: "to_int", ir.OpVersionOrder: "version_order",
+	ir.OpBase64Encode: "base64_encode", ir.OpBase64Decode: "base64_decode",
+	ir.OpShellQuote: "shell_quote", ir.OpRegexEscape: "regex_escape", ir.OpExpand: "expand_path",
+
+	ir.OpSplit: "text_split", ir.OpFields: "text_fields", ir.OpLines: "text_lines", ir.OpShellWords: "shell_words",
+	ir.OpJoin: "list_join", ir.OpCount: "list_count", ir.OpItem: "list_item",
+}
+
+// predicates names the runtime function of each operator that answers with its
+// status, and so cannot fail.
+var predicates = map[ir.Op]string{
+	ir.OpLess: "text_less", ir.OpContains: "contains", ir.OpHasPrefix: "has_prefix", ir.OpHasSuffix: "has_suffix",
+	ir.OpHas: "list_has",
+}
+
+func number[N ~int | ~int64](n N) word { return word(strconv.FormatInt(int64(n), 10)) }
+
+func truth[B ~bool](holds B) word {
+	if holds {
+		return "1"
+	}
+	return "''"
+}
+
+// word returns the value of an expression, after emitting what computes it.
+func (e *emitter) word(x ir.Expr) word {
+	switch x := x.(type) {
+	case ir.Truth:
+		return truth(x)
+	case ir.Number:
+		return number(x)
+	case ir.Text:
+		if strings.Contains(string(x), "\x00") {
+			e.refuse("a NUL byte cannot be passed to a command, or joined with a run-time value", "keep it in a file whose whole content is known when compiling")
+		}
+		return quote(string(x))
+	case *ir.Var:
+		return expansion(e.variable(x))
+	case ir.Items:
+		return e.list(x)
+	case *ir.Apply:
+		if x.Type() != ir.Bool {
+			return e.operate(x)
+		}
+		return e.choose(x, ir.Truth(true), ir.Truth(false))
+	case *ir.Cond:
+		return e.choose(x.If, x.Then, x.Else)
+	case *ir.Collect:
+		return e.collect(x)
+	case *ir.Abort:
+		message := x.Message
+		if x.Pos.IsValid() {
+			message += " (" + x.Pos.String() + ")"
+		}
+		e.call("raise", e.word(ir.Text(message)))
+		return "0"
+	}
+	if emit := expressions[reflect.TypeOf(x)]; emit != nil {
+		return emit(e, x)
+	}
+	e.unknown(x)
+	return "''"
+}
+
+func (e *emitter) words(xs []ir.Expr) []word {
+	words := make([]word, len(xs))
+	for i, x := range xs {
+		words[i] = e.word(x)
+	}
+	return words
+}
+
+func (e *emitter) assign(name string, x ir.Expr) { e.line(name + "=" + string(e.word(x))) }
+
+func (e *emitter) operate(x *ir.Apply) word {
+	args := e.words(x.Args)
+	switch x.Op {
+	case ir.OpIntText, ir.OpConcat, ir.OpAppend:
+		var joined strings.Builder
+		for _, arg := range args {
+			joined.WriteString(string(arg))
+		}
+		return word(joined.String())
+	default:
+		return e.compute(operators[x.Op], args...)
+	}
+}
+
+func (e *emitter) list(items ir.Items) word {
+	known, ok := ir.KnownList(items)
+	if !ok || strings.Contains(strings.Join(known, ""), itemEnd) {
+		return e.compute("list_of", e.words(items)...)
+	}
+	if len(items) == 0 {
+		return "''"
+	}
+	e.include("$US")
+	var list strings.Builder
+	for _, item := range e.words(items) {
+		list.WriteString(string(item + expansion("US")))
+	}
+	return word(list.String())
+}
+
+func (e *emitter) choose(cond, then, otherwise ir.Expr) word {
+	result := e.temporary()
+	side := func(x ir.Expr) *block {
+		return e.capture(func() { e.doubting(true, func() { e.assign(result, x) }) })
+	}
+	e.ifElse(e.test(cond), side(then), side(otherwise))
+	return expansion(result)
+}
+
+func (e *emitter) collect(x *ir.Collect) word {
+	result := e.temporary()
+	e.line(result + "=")
+	yield := func() { e.line(result + "=$" + result + string(e.list(ir.Items{x.Yield}))) }
+	e.loop(x.Index, x.Count, func() *block {
+		if x.Where == nil || x.Where == ir.Truth(true) {
+			return e.capture(yield)
+		}
+		return e.capture(func() { e.ifElse(e.test(x.Where), e.capture(yield), nil) })
+	})
+	return expansion(result)
+}
+
+// test returns a command that succeeds if a Bool holds, after emitting what
+// computes its operands.
+func (e *emitter) test(x ir.Expr) string {
+	if holds, ok := x.(ir.Truth); ok {
+		return strconv.FormatBool(bool(holds))
+	}
+	apply, ok := x.(*ir.Apply)
+	if !ok {
+		return isSet(e.word(x))
+	}
+	compare := func(operator word) string {
+		return command("[", e.word(apply.Args[0]), operator, e.word(apply.Args[1]), "]")
+	}
+	switch apply.Op {
+	case ir.OpNot:
+		operand := e.test(apply.Args[0])
+		if positive, negated := strings.CutPrefix(operand, "! "); negated {
+			return positive
+		}
+		return "! " + operand
+	case ir.OpAnd, ir.OpOr:
+		return e.junction(apply.Op, apply.Args)
+	case ir.OpChecking:
+		return isSet(expansion("check"))
+	case ir.OpEqual:
+		return compare("=")
+	case ir.OpIntEqual:
+		return compare("-eq")
+	case ir.OpIntLess:
+		return compare("-lt")
+	default:
+		return command(e.invoke(predicates[apply.Op]), e.words(apply.Args)...)
+	}
+}
+
+func isSet(w word) string { return command("[ -n", w, "]") }
+
+// junction tests terms in turn, and computes the operands of none that it skips.
+func (e *emitter) junction(op ir.Op, terms []ir.Expr) string {
+	first := e.test(terms[0])
+	if len(terms) == 1 {
+		return first
+	}
+	var rest string
+	operands := e.capture(func() { rest = e.junction(op, terms[1:]) })
+	if len(operands.lines) == 0 {
+		return "{ " + first + map[ir.Op]string{ir.OpAnd: " && ", ir.OpOr: " || "}[op] + rest + "; }"
+	}
+	result := e.temporary()
+	set := func(holds bool) *block { return &block{lines: []line{{text: result + "=" + string(truth(holds))}}} }
+	undecided := e.capture(func() {
+		e.splice(operands, 0)
+		e.ifElse(rest, set(true), set(false))
+	})
+	if op == ir.OpAnd {
+		e.ifElse(first, undecided, set(false))
+	} else {
+		e.ifElse(first, set(true), undecided)
+	}
+	return isSet(expansion(result))
+}

@@ -1,0 +1,207 @@
+package shell
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+//go:embed runtime
+var runtimeFiles embed.FS
+
+// definition is a function or variable of the runtime.
+type definition struct {
+	// name is a function's name, or a dollar sign and a variable's.
+	name            string
+	comment, source string
+	// variants caches a *variant for each result of the #if lines.
+	variants sync.Map
+}
+
+// variant is a definition with its #if lines resolved.
+type variant struct {
+	readable, compact string
+	// mentions lists all that may be the name of a definition.
+	mentions []string
+}
+
+// library returns the runtime's definitions, in the order of their files.
+var library = sync.OnceValue(func() []*definition {
+	var all []*definition
+	for _, name := range must(fs.Glob(runtimeFiles, "runtime/*")) {
+		source := string(must(runtimeFiles.ReadFile(name)))
+		switch path.Ext(name) {
+		case ".sh":
+			all = append(all, definitions(name, source)...)
+		case ".awk":
+			variable := strings.ReplaceAll(path.Base(name), ".", "_")
+			all = append(all, &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))})
+		}
+	}
+	return all
+})
+
+// must is for the embedded runtime, in which an error is a fault of this package.
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func parse(name, source string) *syntax.File {
+	return must(syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), name))
+}
+
+func definitions(file, source string) []*definition {
+	var all []*definition
+	previousEnd := uint(0)
+	for _, statement := range parse(file, source).Stmts {
+		start, end := statement.Pos().Offset(), statement.End().Offset()
+		d := &definition{comment: lastParagraph(source[previousEnd:start]), source: source[start:end]}
+		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
+			d.name = function.Name.Value
+		} else {
+			variable, _, _ := strings.Cut(d.source, "=")
+			d.name = "$" + variable
+		}
+		all, previousEnd = append(all, d), end
+	}
+	return all
+}
+
+// lastParagraph returns the comment lines that end text.
+func lastParagraph(text string) string {
+	var paragraph string
+	for line := range strings.Lines(text) {
+		if paragraph += line; !strings.HasPrefix(line, "#") {
+			paragraph = ""
+		}
+	}
+	return paragraph
+}
+
+// resolve returns the definition as it is in a script with these features.
+func (d *definition) resolve(features map[string]bool) *variant {
+	source := selectLines(d.source, features)
+	if cached, ok := d.variants.Load(source); ok {
+		return cached.(*variant)
+	}
+	tree := parse(d.name, source)
+	v := &variant{readable: d.comment + source + "\n", compact: compact(d.name, source, tree)}
+	syntax.Walk(tree, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CallExpr:
+			for i, arg := range n.Args {
+				if i > 0 && n.Args[0].Lit() == "local" {
+					break
+				}
+				v.mentions = append(v.mentions, arg.Lit())
+			}
+		case *syntax.ParamExp:
+			v.mentions = append(v.mentions, "$"+n.Param.Value)
+		}
+		return true
+	})
+	d.variants.Store(source, v)
+	return v
+}
+
+var awkLayout = regexp.MustCompile(`(?m)^[ \t]*(#.*\n|\n)?`)
+
+func compact(name, source string, tree *syntax.File) string {
+	if strings.HasSuffix(name, "_awk") {
+		return awkLayout.ReplaceAllString(source, "") + "\n"
+	}
+	var out strings.Builder
+	if err := syntax.NewPrinter(syntax.Minify(true)).Print(&out, tree); err != nil {
+		panic(err)
+	}
+	return strings.TrimSuffix(out.String(), "\n") + "\n"
+}
+
+// selectLines applies and removes the #if and #end marks.
+func selectLines(source string, features map[string]bool) string {
+	holds := func(feature string) bool {
+		name, negated := strings.CutPrefix(feature, "!")
+		return features[name] != negated
+	}
+	var kept []string
+	var open []bool
+	for line := range strings.SplitSeq(source, "\n") {
+		code, condition, marked := strings.Cut(line, "#if ")
+		wanted := !marked || slices.ContainsFunc(strings.Fields(condition), holds)
+		switch {
+		case marked && strings.TrimSpace(code) == "":
+			open = append(open, wanted)
+		case strings.TrimSpace(line) == "#end":
+			open = open[:len(open)-1]
+		case !wanted || slices.Contains(open, false):
+		case marked:
+			kept = append(kept, strings.TrimRight(code, " \t"))
+		default:
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+// link returns the source of the roots and of all that they use.
+func link(roots, enabled map[string]bool, boot bool) (string, error) {
+	byName := map[string]*definition{}
+	for _, d := range library() {
+		if byName[d.name] != nil {
+			return "", fmt.Errorf("the shell runtime defines %s twice", d.name)
+		}
+		byName[d.name] = d
+	}
+	for _, name := range slices.Sorted(maps.Keys(roots)) {
+		if byName[name] == nil {
+			return "", fmt.Errorf("the shell runtime lacks %s", name)
+		}
+	}
+
+	// What is included is a feature too, and may turn on lines that use more.
+	features := maps.Clone(enabled)
+	maps.Copy(features, roots)
+	var included map[string]*variant
+	var include func(name string)
+	include = func(name string) {
+		if d := byName[name]; d != nil && included[name] == nil {
+			features[name] = true
+			included[name] = d.resolve(features)
+			for _, mention := range included[name].mentions {
+				include(mention)
+			}
+		}
+	}
+	for known := -1; known != len(features); {
+		known, included = len(features), map[string]*variant{}
+		for _, name := range slices.Sorted(maps.Keys(roots)) {
+			include(name)
+		}
+	}
+
+	// Variables come first: one may be made from another, but never by a function.
+	var variables, functions strings.Builder
+	for _, d := range library() {
+		out := &functions
+		if d.name[0] == '$' {
+			out = &variables
+		}
+		if v := included[d.name]; v != nil && boot {
+			out.WriteString(v.compact)
+		} else if v != nil {
+			out.WriteString("\n" + v.readable)
+		}
+	}
+	return variables.String() + functions.String(), nil
+}

@@ -1,0 +1,85 @@
+# shellcheck shell=sh
+# A debt is an empty file in $state/debts. $owed lists those that this run has
+# confirmed; any other was inherited from an earlier run.
+
+# Puts the task's debts on disk, noting in $task_debts those that are new.
+incur_debts() {
+	local debt
+	for debt in $notify; do
+		[ ! -e "$state/debts/$debt" ] || continue
+		[ -z "$dry_run" ] || create_state #if apply
+		{ true >"$state/debts/$debt" && sync "$state/debts"; } || die "cannot write to $state"
+		task_debts="$task_debts $debt"
+		incurred="$incurred $debt" #if leave
+	done
+}
+
+# Ends a task. One that stops the run keeps its debts if it changed anything.
+settle_debts() {
+	local debt
+	case $task_result$task_changed in
+	changed1)
+		owed="$owed$notify "
+		[ -z "$dry_run" ] || return 0 #if apply
+		incur_debts
+		;;
+	failed1) ;;
+	*)
+		for debt in $task_debts; do
+			# A unit file may have changed, whatever the task reports.
+			[ "$debt" = daemon-reload ] || rm -f "$state/debts/$debt"
+		done
+		;;
+	esac
+}
+
+is_owed() {
+	case $owed in *" $1 "*) ;; *) return 1 ;; esac
+}
+
+# pay DEBT HANDLER [final]
+# Runs a handler that is owed. An inherited debt waits for the final flush.
+pay() {
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ]; } || return 0
+	"$2" && clear_debt "$1"
+}
+
+clear_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	[ -z "$dry_run" ] || return 0 #if apply
+	rm -f "$state/debts/$1"
+	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1" #if apply save_with_debt
+}
+
+# reload_systemd [force]
+reload_systemd() {
+	[ -z "$check" ] || return 0 #if check
+	[ "$1" ] || [ -e "$state/debts/daemon-reload" ] || return 0
+	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
+}
+
+# Ends the play, and with it what this run has come to owe.
+leave() {
+	local debt
+	for debt in $incurred; do
+		[ "$debt" = daemon-reload ] || clear_debt "$debt"
+	done
+	owed=' ' leaving=1
+	return 1
+}
+
+drop_unknown_debts() {
+	local debt
+	set +f
+	set -f -- "$state"/debts/*
+	for debt; do
+		[ -e "$debt" ] || continue
+		case " daemon-reload $handlers " in
+		*" ${debt##*/} "*) ;;
+		*)
+			printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "${debt##*/}" >&2
+			clear_debt "${debt##*/}"
+			;;
+		esac
+	done
+}

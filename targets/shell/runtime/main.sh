@@ -1,0 +1,128 @@
+# shellcheck shell=sh
+# A run, from its flags to its last line. The script supplies the function
+# "plays" and the settings, such as $state.
+
+main() {
+	set -f
+	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
+	rescuing= leaving= incurred= #if run_block leave
+	environment= become_user= #if with_env become
+	locked= outer_locale=${LC_ALL-} #if apply
+	export LC_ALL=C HOME="${HOME:-/root}"
+	#if apply
+	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	read_flags "$@"
+	#end
+	check_node #if apply machine os root
+	cd 2>/dev/null || cd / || exit
+	#if apply
+	if [ "$dry_run" ]; then
+		work=$(mktemp -d) || exit
+	else
+		retire_boot_unit
+		lock_state
+		echo 'running, or interrupted' >"$state/last-run"
+		locked=1
+	fi
+	trap 'exit 1' HUP INT TERM
+	#end
+	#if !apply
+	lock_state
+	# A newer apply.sh has taken over.
+	[ -e "$0" ] || exit
+	#end
+	trap 'rm -rf "$work"' EXIT
+	drop_unknown_debts #if apply
+	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
+	plays 9>&- </dev/null
+	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records #if apply
+	finish
+}
+
+finish() {
+	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
+	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run" #if apply
+	[ "$count_failed" = 0 ] || exit 1
+	true >"$state/booted" || exit #if !apply
+	exit 0
+}
+
+# Ends the run for a reason that no task can be blamed for.
+die() {
+	printf 'error: %s\n' "$1" >&2
+	count_failed=$((count_failed + 1))
+	finish
+}
+
+# play NUMBER
+play() {
+	[ "${only_play:-$1}" = "$1" ] || return 0 #if apply
+	leaving= incurred= #if leave
+	"play_$1" ||
+		[ "$leaving" ] || #if leave
+		return
+	# With no systemd running, as in an image being built, there is nothing to reload.
+	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
+}
+
+read_flags() {
+	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
+	dry_run= diffing= only_play=
+	while [ $# -gt 0 ] && [ -z "$problem" ]; do
+		case $1 in
+		--check) dry_run=1 check=1 ;;
+		--diff) diffing=1 ;;
+		--status) wants_status=1 ;;
+		--play | --play=*)
+			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
+			only_play=${1#--play=}
+			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
+			;;
+		-h | --help) echo "$usage" && exit ;;
+		*) problem="unknown argument: $1" ;;
+		esac
+		shift
+	done
+	if [ "$problem" ]; then
+		printf '%s\n' "$problem" "$usage" >&2
+		exit 2
+	fi
+	[ -z "$wants_status" ] || show_status
+}
+
+# Refuses a node that the script was not compiled for, or cannot run on.
+check_node() {
+	[ "$(uname -sm)" = "Linux $machine" ] || die "compiled for Linux $machine, not $(uname -sm): see rolec_arch" #if machine
+	is_platform || die "compiled for $platform, which this is not: see rolec_platform" #if os
+	[ "$(id -u)" = 0 ] || die "a task has become: run this as root" #if root
+	#if apply
+	local program missing=
+	[ "$dry_run" ] || programs="$programs flock"
+	[ -z "$diffing" ] || programs="$programs diff"
+	for program in $programs; do
+		has_program "$program" || missing="$missing $program"
+	done
+	[ -z "$missing" ] || die "install these programs first:$missing"
+	check_state_version
+	#end
+}
+
+# has_program NAME[|NAME...]
+has_program() {
+	local IFS='|:' name folder
+	for name in $1; do
+		for folder in $PATH; do
+			[ ! -x "$folder/$name" ] || return 0
+		done
+	done
+	return 1
+}
+
+is_platform() (
+	ID= ID_LIKE= VERSION_ID=
+	# shellcheck source=/dev/null
+	. /etc/os-release
+	case " $ID ${os_clones:+$ID_LIKE} " in *" $os_id "*) ;; *) exit 1 ;; esac
+	case $VERSION_ID. in "${os_version:+$os_version.}"*) ;; *) exit 1 ;; esac
+)

@@ -1,0 +1,75 @@
+# shellcheck shell=sh
+# Starting programs, and handing text to and from them.
+
+# launch PROGRAM ARG...
+# Replaces this subshell by a program, under the call's user and environment.
+launch() {
+	#if with_env
+	if [ "$environment" ]; then
+		local IFS="$US"
+		# shellcheck disable=SC2086
+		set -- env $environment /bin/sh -c 'exec "$@"' sh "$@"
+	fi
+	#end
+	#if become
+	[ -z "$become_user" ] || set -- setpriv --reuid "$become_uid" --regid "$become_gid" --init-groups \
+		env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" "$@"
+	#end
+	exec "$@"
+}
+
+# try PROGRAM ARG...
+try() {
+	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
+}
+
+# with_env NAME=VALUE COMMAND...
+with_env() {
+	r=$environment
+	push "$1" || return
+	local environment="$r"
+	shift
+	"$@"
+}
+
+# become USER COMMAND...
+become() {
+	local become_user become_uid become_gid become_home become_rest
+	r=$(getent passwd -- "$1") || raise "cannot become $1: there is no such user" || return
+	IFS=: read -r become_user become_rest become_uid become_gid become_rest become_home become_rest <<-EOF
+		$r
+	EOF
+	case $(id -u) in
+	"$become_uid") become_user= ;;
+	0) ;;
+	*) raise "cannot become $1: run this as root" || return ;;
+	esac
+	shift
+	"$@"
+}
+
+scratch() {
+	count_scratch=$((count_scratch + 1))
+	r=$work/$count_scratch
+}
+
+print_content() {
+	#if encoded
+	if [ "$encoded" ]; then
+		printf '%s\n' "$encoded" | base64 -d
+		return
+	fi
+	#end
+	printf %s "$content"
+}
+
+# A byte that no UTF-8 text has.
+NOT_TEXT=$(printf '\377')
+
+# read_text PATH
+# The shell would silently drop a NUL, so it is turned into something to look for.
+read_text() {
+	r=$(tr '\000' '\377' <"$1" && echo .) || fail "cannot read $1" || return
+	r=${r%.}
+	case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' ;; esac
+}

@@ -1,0 +1,86 @@
+# shellcheck shell=sh
+# The state folder, which docs/apply.md describes.
+
+create_state() {
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
+		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+}
+
+# The kernel drops the lock when the run ends, however it ends.
+lock_state() {
+	create_state
+	[ -w "$state" ] || die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR" #if apply
+	exec 9>>"$state/lock"
+	flock -n 9 || die "another run holds $state/lock"
+	work=$state/work
+	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+}
+
+check_state_version() {
+	local version=
+	[ ! -r "$state/version" ] || read -r version <"$state/version"
+	[ "${version:-$state_version}" = "$state_version" ] ||
+		die "$state has format $version, and this script knows only $state_version: compile it with a newer rolec"
+}
+
+# Keeps the revision that the node booted with from overwriting this one. The
+# script goes last, so that a run killed in between starts over.
+retire_boot_unit() {
+	[ -e "$state/boot.sh" ] || return 0
+	local unit_file
+	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
+	if [ -f "$unit_file" ]; then
+		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		systemctl reset-failed "$boot_unit" 2>/dev/null
+		rm -f "$unit_file"
+		systemctl daemon-reload
+	fi
+	rm -f "$state/boot.sh" || die "cannot delete $state/boot.sh"
+}
+
+# Prints what is unfinished, and exits with 1 if anything is.
+show_status() {
+	local debt unfinished=0
+	if [ -d "$state" ] && [ ! -x "$state" ]; then
+		printf 'error: cannot read %s: run this as root\n' "$state" >&2
+		exit 1
+	fi
+	check_state_version
+	printf 'state: %s\n' "$state"
+	[ -e "$state/version" ] || echo 'nothing has been applied'
+	if [ -e "$state/booted" ]; then
+		echo 'boot: finished'
+	elif [ -e "$state/boot.sh" ]; then
+		echo "boot: not finished; see journalctl -u $boot_unit"
+		unfinished=1
+	fi
+	if [ -s "$state/last-run" ]; then
+		read -r r <"$state/last-run"
+		printf 'last run: %s\n' "$r"
+		has_suffix "$r" ' failed=0' || unfinished=1
+	fi
+	set +f
+	for debt in "$state"/debts/*; do
+		[ -e "$debt" ] || continue
+		printf 'owed: %s\n' "${debt##*/}"
+		unfinished=1
+	done
+	exit "$unfinished"
+}
+
+# record_file PATH created|replaced
+record_file() {
+	case $1 in *"$NL"*) return 0 ;; esac
+	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
+	return 0
+}
+
+# Keeps a line for each path, with its first origin and its last digest.
+compact_file_records() {
+	[ -s "$state/files" ] || return 0
+	(umask 077 && awk '
+		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
+		!(path in origin) { order[++paths] = path; origin[path] = $1 }
+		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
+	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+}

@@ -1,0 +1,150 @@
+# shellcheck shell=sh
+# Tasks and calls. No other function may declare these variables local:
+#
+#   of the run    r state work dry_run diffing owed incurred count_* rescuing leaving
+#   of a task     task_* notify ignore_errors no_log check
+#   of a call     changed failed skipped settled message attempts finished
+#                 become_* environment
+
+# task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
+# Runs, reports and counts a task.
+task() {
+	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= notify=
+	local ignore_errors= no_log= #if task.ignore_errors task.no_log
+	local check="$check" #if check
+	shift 2
+	while [ "${1#*=}" != "$1" ]; do
+		local "${1?}"
+		shift
+	done
+	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	[ -z "$no_log" ] || task_notes= task_errors=${task_errors:+$task_place: the reason is hidden by no_log$NL} #if task.no_log
+	[ -z "$task_changed" ] || task_result=changed
+	[ -z "$task_errors" ] || task_result=failed
+	[ "$ignore_errors$task_result" != 1failed ] || task_result=ignored #if task.ignore_errors
+	[ "$rescuing$task_result" != 1failed ] || task_result=rescued #if run_block.rescue
+	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
+	printf %s "$task_errors" >&2
+	settle_debts #if task.notify
+	case $task_result in
+	skipped) ;;
+	rescued) return 1 ;; #if run_block.rescue
+	failed)
+		count_failed=$((count_failed + 1))
+		return 1
+		;;
+	*) count_ok=$((count_ok + 1)) count_changed=$((count_changed + ${task_changed:-0})) ;;
+	esac
+}
+
+# call COMMAND...
+# Runs a module once. Its failure fails the task, but only after the other calls.
+call() {
+	changed= skipped= settled= message=
+	"$@" || task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}$NL
+	[ "$skipped" ] || task_result=ok
+	task_changed=${changed:-$task_changed}
+}
+
+# call_for ITEM COMMAND...
+call_for() {
+	local task_item="$1"
+	shift
+	call "$@"
+}
+
+# judged COMMAND...
+# Lets the call's function "verdict" see the outcome and overrule it.
+judged() {
+	failed=
+	if "$@"; then message=; else failed=1; fi
+	verdict || {
+		failed=1 settled=1
+		verdict
+	}
+	[ -z "$failed" ] || fail "${message:-failed_when is true}"
+}
+
+# retry RETRIES DELAY COMMAND...
+# Repeats a call until its function "finished" says so.
+retry() {
+	local retry_limit="$1" retry_delay="$2" retry_status
+	shift 2
+	attempts=1
+	while :; do
+		changed=
+		"$@"
+		retry_status=$?
+		[ -z "$settled$skipped" ] || return "$retry_status"
+		finished || break
+		[ -z "$finished" ] || return "$retry_status"
+		if [ "$attempts" -gt "$retry_limit" ]; then
+			[ "$retry_status" != 0 ] || message=
+			message="gave up after $attempts attempts${message:+: $message}" attempts=$retry_limit
+			break
+		fi
+		attempts=$((attempts + 1))
+		sleep "$retry_delay"
+	done
+	failed=1 settled=1
+	verdict
+	return 1
+}
+
+# run_block block=FUNCTION [rescue=FUNCTION] [always=FUNCTION]
+run_block() {
+	local block= rescue= always=: block_outer="$rescuing" block_status "$@"
+	[ -z "$rescue" ] || rescuing=1
+	"$block"
+	block_status=$? rescuing=$block_outer
+	[ -z "$leaving" ] || return 1 #if leave
+	if [ "$block_status" != 0 ] && [ "$rescue" ]; then
+		"$rescue"
+		block_status=$?
+		[ -z "$leaving" ] || return 1 #if leave
+	fi
+	"$always" && return "$block_status"
+}
+
+# stray FILE:LINE
+# Reports an expression that failed outside any task.
+stray() {
+	task '(a condition or loop)' "$1" false
+}
+
+# Comes before the first change that a call makes, and is false in check mode.
+changing() {
+	changed=1
+	[ -z "$check" ] || return 1 #if check
+	incur_debts #if task.notify
+}
+
+fail() {
+	message=$1
+	return 1
+}
+
+# Fails in a way that failed_when cannot forgive and a retry cannot mend.
+raise() {
+	settled=1
+	fail "$1"
+}
+
+say() {
+	task_notes="$task_notes        $1$NL"
+}
+
+# store VARIABLE VALUE
+store() {
+	[ -z "$1" ] || eval "$1=\$2"
+}
+
+# show_diff LABEL OLD NEW
+show_diff() {
+	[ "$diffing" ] || return 0
+	local old="$2" new="$3" difference
+	[ -f "$old" ] || old=/dev/null
+	[ -f "$new" ] || new=/dev/null
+	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')
+	task_notes=$task_notes${difference:+$difference$NL}
+}

@@ -1,0 +1,122 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+// Apply returns apply.sh. An error in the user's input is a *diag.Diagnostic,
+// or several joined.
+func Apply(program *ir.Program) ([]byte, error) { return compile(program, false) }
+
+// Boot returns the script that the boot unit runs, for what remains of a
+// program after preloading. It takes no flags and makes one attempt.
+func Boot(remaining *ir.Program) ([]byte, error) { return compile(remaining, true) }
+
+const applyHeader = `#!/bin/sh
+# Configures %s. Compiled by rolec: change the roles, not this file.
+# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# The plays come first, and then the functions that they call.
+# shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+`
+
+func compile(program *ir.Program, boot bool) ([]byte, error) {
+	e := &emitter{
+		boot: boot, out: &block{}, onFailure: orReturn,
+		roots:    map[string]bool{"main": true},
+		features: map[string]bool{"apply": !boot, "check": !boot},
+		names:    map[*ir.Var]string{}, uses: map[string]int{},
+		saved: findSavedValues(program),
+	}
+	for _, play := range program.Plays {
+		e.play(play)
+	}
+	e.plays(program)
+	e.settings(program)
+	runtime, err := link(e.roots, e.features, boot)
+	if err := errors.Join(append(e.errors, err)...); err != nil {
+		return nil, err
+	}
+
+	var script strings.Builder
+	if boot {
+		script.WriteString("#!/bin/sh\n")
+		e.out.write(&script, "")
+		script.WriteString(runtime + "main\n")
+	} else {
+		fmt.Fprintf(&script, applyHeader, printable.Line(program.Host.Name))
+		e.out.write(&script, "\t")
+		script.WriteString(runtime + "\nmain \"$@\"\n")
+	}
+	return []byte(script.String()), nil
+}
+
+func playFunction(play *ir.Play) string { return "play_" + strconv.Itoa(play.Number) }
+
+func (e *emitter) play(play *ir.Play) {
+	e.comment(strings.TrimSuffix(fmt.Sprintf("Play %d: %s", play.Number, play.Name), ": "))
+	e.define(playFunction(play), e.capture(func() {
+		e.loadEarlierPlays(play)
+		e.steps(play.Steps)
+	}))
+}
+
+// plays emits the function that the runtime calls to do the work.
+func (e *emitter) plays(program *ir.Program) {
+	e.comment("The run, once the node is checked and locked.")
+	e.define("plays", e.capture(func() {
+		for _, play := range program.Plays {
+			e.call("play", number(play.Number))
+			e.saveForLaterPlays(play)
+		}
+	}))
+}
+
+// settings emits the variables that tell the runtime about this program.
+func (e *emitter) settings(program *ir.Program) {
+	e.comment("What this script needs of the node, and the variables of its tasks.")
+	e.line("state=${ROLEC_STATE_DIR:-" + node.StateDir + "} state_version=" + node.StateVersion)
+	if machine := platform.Machines[program.Host.Arch]; machine != "" {
+		e.enable("machine")
+		e.line("machine=" + machine)
+	}
+	if p, ok := platform.Find(program.Host.Platform); ok && p.OS != nil {
+		e.enable("os")
+		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones)))
+	}
+	if !e.boot {
+		e.line("boot_unit=" + node.BootUnit)
+		e.line("programs=" + string(quote(strings.Join(e.needs.programs, " "))))
+		e.line("handlers=" + string(quote(strings.Join(handlerDebts(program), " "))))
+	}
+	for _, v := range e.variables {
+		if v.Of == ir.Int {
+			e.line(e.names[v] + "=0")
+		} else {
+			e.line(e.names[v] + "=")
+		}
+	}
+}
+
+func handlerDebts(program *ir.Program) []string {
+	var debts []string
+	program.Walk(func(step ir.Step) bool {
+		if flush, ok := step.(*ir.Flush); ok {
+			for _, handler := range flush.Handlers {
+				debts = append(debts, string(node.DebtTo(handler.ID)))
+			}
+		}
+		return true
+	})
+	slices.Sort(debts)
+	return slices.Compact(debts)
+}

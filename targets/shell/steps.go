@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+// steps emits steps that stand beside tasks.
+func (e *emitter) steps(steps []ir.Step) {
+	for i, step := range steps {
+		switch step := step.(type) {
+		case *ir.Task:
+			e.task(step)
+		case *ir.Try:
+			e.try(step)
+		case *ir.Flush:
+			e.flush(step)
+		case *ir.Leave:
+			e.call("leave")
+		default:
+			// An expression that fails out here is blamed on the next task.
+			e.pos = firstPos(steps[i:], e.pos)
+			e.failingWith(" || "+command("stray", place(e.pos))+orReturn, func() {
+				if !e.control(step, e.tasksOnly) {
+					e.unknown(step)
+				}
+			})
+			if set, ok := step.(*ir.Set); ok {
+				e.saveForHandlers(set)
+			}
+		}
+	}
+}
+
+func (e *emitter) tasksOnly(steps []ir.Step) { e.failingWith(orReturn, func() { e.steps(steps) }) }
+
+func (e *emitter) failingWith(onFailure string, emit func()) {
+	outer := e.onFailure
+	e.onFailure = onFailure
+	emit()
+	e.onFailure = outer
+}
+
+// firstPos returns where the first task among steps was written, or fallback.
+func firstPos(steps []ir.Step, fallback diag.Pos) diag.Pos {
+	for _, step := range steps {
+		if task, ok := step.(*ir.Task); ok {
+			return task.Origin.Pos
+		}
+		for _, body := range ir.Bodies(step) {
+			if pos := firstPos(*body, diag.Pos{}); pos.IsValid() {
+				return pos
+			}
+		}
+	}
+	return fallback
+}
+
+// taskSteps emits steps that stand inside a task or a call.
+func (e *emitter) taskSteps(steps []ir.Step) {
+	for _, step := range steps {
+		if call, ok := step.(*ir.Call); ok {
+			e.moduleCall(call)
+		} else if emit := actions[reflect.TypeOf(step)]; emit != nil {
+			emit(e, step.(ir.Action))
+			e.needs.passed(step.(ir.Action))
+		} else if !e.control(step, e.taskSteps) {
+			e.unknown(step)
+		}
+	}
+}
+
+func (e *emitter) unknown(node any) {
+	e.refuse(fmt.Sprintf("the shell target cannot compile %T here", node), "this is a fault in rolec: please report it")
+}
+
+// control emits a step if it is of a kind that may stand at any level.
+func (e *emitter) control(step ir.Step, level func([]ir.Step)) bool {
+	body := func(steps []ir.Step) *block {
+		return e.capture(func() { e.doubting(true, func() { level(steps) }) })
+	}
+	switch step := step.(type) {
+	case *ir.Set:
+		e.assign(e.variable(step.Var), step.Value)
+	case *ir.If:
+		e.ifElse(e.test(step.Cond), body(step.Then), body(step.Else))
+	case *ir.Each:
+		e.loop(step.Index, step.Count, func() *block { return body(step.Steps) })
+	default:
+		return false
+	}
+	return true
+}
+
+// loop runs a body count times. The count is taken once, as the body may change it.
+func (e *emitter) loop(index *ir.Var, count ir.Expr, body func() *block) {
+	if index == nil {
+		index = &ir.Var{Name: "index", Of: ir.Int}
+	}
+	counter, limit := e.variable(index), e.variable(&ir.Var{Name: "count", Of: ir.Int})
+	e.assign(limit, count)
+	e.line(counter + "=0")
+	e.line(fmt.Sprintf(`while [ "$%s" -lt "$%s" ]; do`, counter, limit))
+	inner := body()
+	inner.lines = append(inner.lines, line{text: fmt.Sprintf("%s=$((%[1]s + 1))", counter)})
+	e.nest(inner)
+	e.line("done")
+}
+
+func (e *emitter) try(try *ir.Try) {
+	part := func(option string, steps []ir.Step, doubtful bool) word {
+		name := e.unique("in_" + option)
+		e.comment(option + ":")
+		e.define(name, e.capture(func() { e.doubting(doubtful, func() { e.steps(steps) }) }))
+		return word(option + "=" + name)
+	}
+	parts := []word{part("block", try.Steps, try.Rescues)}
+	if try.Rescues {
+		parts = append(parts, part("rescue", try.Rescue, true))
+	}
+	if len(try.Always) > 0 {
+		parts = append(parts, part("always", try.Always, false))
+	}
+	e.call("run_block", parts...)
+}
+
+func (e *emitter) flush(flush *ir.Flush) {
+	for _, handler := range flush.Handlers {
+		debt := word(node.DebtTo(handler.ID))
+		e.comment("Handler: " + handler.ID.String())
+		name := e.unique("handler")
+		e.define(name, e.capture(func() {
+			e.recall(handler)
+			e.doubting(true, func() { e.steps(handler.Steps) })
+		}))
+		final := word("")
+		if handler.Final {
+			final = "final"
+		}
+		e.call("pay", debt, word(name), final)
+	}
+}

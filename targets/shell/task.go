@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+func (e *emitter) task(task *ir.Task) {
+	e.pos, e.temporaries = task.Origin.Pos, 0
+	title := task.Origin.Name
+	if role := task.Origin.Role.Name; role != "" {
+		title = role + " : " + title
+	}
+	e.comment(title)
+	options := e.taskOptions(task)
+	var body word
+	e.doubting(task.IgnoreErrors, func() {
+		body = e.callable("calls", func() { e.taskSteps(task.Steps) })
+	})
+	head := e.invoke("task", append([]word{quote(printable.Line(title)), place(task.Origin.Pos)}, options...)...)
+	if e.boot {
+		e.fallible(command(head, body))
+	} else {
+		e.fallible(head + " \\\n\t\t" + string(body))
+	}
+	e.saveForHandlers(task)
+}
+
+func (e *emitter) taskOptions(task *ir.Task) []word {
+	var debts []string
+	for _, handler := range task.Notify {
+		debts = append(debts, string(node.DebtTo(handler)))
+	}
+	if task.ReloadsSystemd {
+		debts = append(debts, string(node.SystemdReload))
+	}
+	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive)}
+	if len(debts) > 0 {
+		options = append(options, "notify="+quote(strings.Join(debts, " ")))
+	}
+	switch task.Check {
+	case ir.CheckAlways:
+		e.enable("check")
+		options = append(options, "check=1")
+	case ir.CheckNever:
+		options = append(options, "check=")
+	case ir.CheckOnRequest:
+	}
+	if task.Become && becomesRoot(task) {
+		e.enable("root")
+	}
+	return options
+}
+
+// becomesRoot reports whether some call of a task names no user, or root.
+func becomesRoot(task *ir.Task) bool {
+	found := false
+	ir.Walk(task.Steps, func(step ir.Step) bool {
+		if call, ok := step.(*ir.Call); ok && len(call.Steps) > 0 {
+			found = found || call.User == nil || call.User == ir.Text("root")
+		}
+		return true
+	})
+	return found
+}
+
+// place returns FILE:LINE.
+func place(pos diag.Pos) word {
+	return quote(printable.Line(pos.File()) + ":" + strconv.Itoa(pos.Line))
+}
+
+// moduleCall emits a call as its steps inside the runtime's wrappers, of which
+// each takes the next as its last arguments.
+func (e *emitter) moduleCall(call *ir.Call) {
+	inner := e.callable("module", func() {
+		var steps word
+		e.doubting(call.FailedWhen != nil || slices.ContainsFunc(call.Env, setsPath), func() {
+			steps = e.callable("steps", func() { e.taskSteps(call.Steps) })
+		})
+		e.fallible(string(e.surround(call, steps)))
+	})
+	if verdict := e.capture(func() { e.verdict(call) }); len(verdict.lines) > 0 || call.Retry != nil {
+		e.define("verdict", verdict)
+		inner = word(e.invoke("judged", inner))
+	}
+	if retry := call.Retry; retry != nil {
+		e.define("finished", e.capture(func() { e.assign("finished", retry.Until) }))
+		delay := word(strconv.FormatFloat(retry.DelaySeconds, 'f', -1, 64))
+		inner = word(e.invoke("retry", number(retry.Retries), delay, inner))
+	}
+	if call.Label == "" {
+		e.call("call", inner)
+	} else {
+		e.call("call_for", quote(printable.Line(call.Label)), inner)
+	}
+}
+
+func setsPath(v ir.EnvVar) bool { return v.Name == "PATH" }
+
+// surround gives steps the call's environment and user.
+func (e *emitter) surround(call *ir.Call, steps word) word {
+	if steps == ":" {
+		return steps
+	}
+	if call.User != nil {
+		steps = word(e.invoke("become", e.word(call.User), steps))
+	}
+	for _, v := range slices.Backward(call.Env) {
+		steps = word(e.invoke("with_env", e.word(ir.Concat(ir.Text(v.Name+"="), v.Value)), steps))
+	}
+	return steps
+}
+
+// verdict emits the function that publishes a call's outcome and overrules it.
+func (e *emitter) verdict(call *ir.Call) {
+	publish := func(output *ir.Var, from string) {
+		if output != nil {
+			e.line(e.variable(output) + "=$" + from)
+		}
+	}
+	publish(call.Changed, "changed")
+	publish(call.Failed, "failed")
+	publish(call.Message, "message")
+	publish(call.Skipped, "skipped")
+	if call.Retry != nil {
+		publish(call.Attempts, "attempts")
+	}
+	if call.ChangedWhen == nil && call.FailedWhen == nil {
+		return
+	}
+	e.line(`[ -z "$settled$skipped" ] || return 0`)
+	if call.ChangedWhen != nil {
+		e.assign("changed", call.ChangedWhen)
+		publish(call.Changed, "changed")
+	}
+	if call.FailedWhen != nil {
+		e.assign("failed", call.FailedWhen)
+		publish(call.Failed, "failed")
+	}
+}
