@@ -14,7 +14,7 @@ func Run(p *ir.Program) diag.List {
 	placeHandlers(p)
 	prune(p) // a handler that was dropped may have been a variable's only reader
 	markReloads(p)
-	return nil
+	return verify(p)
 }
 
 // eachAction visits the actions of the program, each with the task that holds it.
