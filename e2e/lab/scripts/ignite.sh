@@ -1,0 +1,21 @@
+#!/bin/sh
+# Runs in a host before its first boot, as an initramfs would, and applies
+# /run/config.ign with the real Ignition.
+set -eu
+export IGNITION_CONFIG_FILE=/run/config.ign
+
+# Debian's Ignition relabels what it writes, and the lab has no SELinux policy.
+mkdir -p /etc/selinux /run/lab/bin /run/lab/sysroot
+echo SELINUXTYPE=none >/etc/selinux/config
+ln -s /bin/true /run/lab/bin/setfiles
+PATH=/run/lab/bin:$PATH
+
+mount --bind / /run/lab/sysroot
+for stage in fetch-offline files; do
+	/usr/lib/dracut/modules.d/30ignition/ignition -platform file -stage $stage -root /run/lab/sysroot -log-to-stdout
+done
+umount /run/lab/sysroot
+rm /etc/selinux/config
+
+# systemd applies Ignition's presets on a first boot only.
+echo uninitialized >/etc/machine-id

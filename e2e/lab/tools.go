@@ -1,0 +1,102 @@
+//go:build e2e
+
+package lab
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Output is what rolec build wrote.
+type Output struct {
+	t   *testing.T
+	dir string
+}
+
+// Build runs rolec build, as it stands in the working tree, on a project.
+func Build(t *testing.T, project string, args ...string) Output {
+	t.Helper()
+	out := Output{t, filepath.Join(t.TempDir(), "out")}
+	command := []string{"run", "github.com/rolec/rolec/cmd/rolec", "build", "-C", project, "-o", out.dir}
+	output(t, exec.Command("go", append(command, args...)...))
+	return out
+}
+
+// File returns the content of one of a host's files, such as apply.sh.
+func (o Output) File(host, name string) string {
+	o.t.Helper()
+	content, err := os.ReadFile(filepath.Join(o.dir, host, name))
+	if err != nil {
+		o.t.Fatal(err)
+	}
+	return string(content)
+}
+
+// Recap is the result of a run of apply.sh or ansible-playbook on one host.
+type Recap struct {
+	Changed int
+	// Log is all that the run printed.
+	Log string
+}
+
+var changedCount = regexp.MustCompile(`(?m)ok=\d+ +changed=(\d+)`)
+
+func (l *Lab) recap(log string) Recap {
+	l.t.Helper()
+	counts := changedCount.FindAllStringSubmatch(log, -1)
+	if counts == nil {
+		l.t.Fatalf("the run ended without counts:\n%s", log)
+	}
+	recap := Recap{Log: log}
+	for _, count := range counts {
+		changed, err := strconv.Atoi(count[1])
+		l.check(err)
+		recap.Changed += changed
+	}
+	return recap
+}
+
+// TryApply runs the text of an apply.sh in the host.
+func (h *Host) TryApply(script string, args ...string) (Recap, error) {
+	h.lab.t.Helper()
+	h.WriteFile("/run/apply.sh", script, 0o700)
+	log, err := h.Try("sh /run/apply.sh " + strings.Join(args, " ") + " 2>&1")
+	if err != nil {
+		return Recap{Log: log}, err
+	}
+	return h.lab.recap(log), nil
+}
+
+// Apply is TryApply for a run that must succeed.
+func (h *Host) Apply(script string, args ...string) Recap {
+	h.lab.t.Helper()
+	recap, err := h.TryApply(script, args...)
+	h.lab.check(err)
+	return recap
+}
+
+// Ansible runs the real ansible-playbook in a project's folder, and adds up the
+// counts of all hosts. It reaches the lab's booted hosts, by name or address,
+// and no others. A task on localhost would run on the real machine: have none.
+func (l *Lab) Ansible(project string, args ...string) Recap {
+	l.t.Helper()
+	cmd := exec.Command(filepath.Join(l.Provide("conda", "ansible-core=2.20.3"), "bin", "ansible-playbook"), args...)
+	cmd.Dir = project
+	cmd.Env = append(environment(),
+		"LC_ALL=C.UTF-8", "ANSIBLE_NOCOLOR=1", "ANSIBLE_HOME="+filepath.Join(l.dir, "ansible"),
+		"ANSIBLE_SSH_EXECUTABLE="+l.script("ssh.sh"), "ANSIBLE_SSH_ARGS=", "ANSIBLE_SSH_USETTY=false",
+		"ANSIBLE_SSH_TRANSFER_METHOD=piped", "ANSIBLE_PIPELINING=true",
+		"ANSIBLE_REMOTE_TMP=/tmp/ansible", "ANSIBLE_PYTHON_INTERPRETER=/usr/bin/python3",
+	)
+	var log string
+	l.check(l.bridge.do(func() (err error) {
+		log, err = capture(cmd)
+		return err
+	}))
+	return l.recap(log)
+}
