@@ -28,9 +28,7 @@ func dotNet(n node) string {
 	case conditional:
 		return fmt.Sprintf("(?(%d)(?:%s)|(?:%s))", n.number, dotNet(n.yes), dotNet(n.no))
 	case boundary:
-		word, _ := shorthand('w', n.ascii)
-		form := choose(n.negated, `(?:(?<=W)(?=W)|(?<!W)(?!W))`, `(?:(?<=W)(?!W)|(?<!W)(?=W))`)
-		return strings.ReplaceAll(form, "W", dotNetSet(word))
+		return dotNet(n.spelledOut())
 	case anchor:
 		return [...]string{textStart: `\A`, textEnd: `\z`, lastLineEnd: `\Z`, lineStart: `(?m:^)`, lineEnd: `(?m:$)`}[n]
 	}

@@ -22,7 +22,7 @@ type parser struct {
 	// beforeLookbehind is the number of the first group inside the enclosing
 	// lookbehind, or 0 outside any.
 	beforeLookbehind int
-	depth, holes     int
+	depth            int
 }
 
 type testedGroup struct{ number, offset int }
@@ -48,7 +48,7 @@ func parse(parts []string, flags Flags) (*tree, error) {
 			p.fail(group.offset, "invalid group reference %d", group.number)
 		}
 	}
-	return &tree{root, p.names}, p.err
+	return &tree{root, p.names, p.flags}, p.err
 }
 
 func (p *parser) has(flag Flags) bool { return p.flags&flag != 0 }
@@ -194,8 +194,7 @@ func (p *parser) atom(leading bool) node {
 		}
 		return lastLineEnd
 	case holeMark:
-		p.holes++
-		return hole{p.holes, p.has(IgnoreCase)}
+		return hole{p.has(IgnoreCase)}
 	default:
 		return charSet{ranges: p.cased(single(char))}
 	}

@@ -6,6 +6,8 @@ type tree struct {
 	root node
 	// names has an entry for the whole match and one for each group.
 	names []string
+	// flags are those of the whole pattern, for callers that ask.
+	flags Flags
 }
 
 // node is one of the types below, or a charSet.
@@ -50,11 +52,8 @@ type (
 	}
 	// boundary is \b or \B.
 	boundary struct{ negated, ascii bool }
-	// hole is literal text that only the node knows. The first is number 1.
-	hole struct {
-		number     int
-		ignoreCase bool
-	}
+	// hole is literal text that only the node knows.
+	hole   struct{ ignoreCase bool }
 	anchor uint8
 )
 
@@ -65,6 +64,15 @@ const (
 	lineStart
 	lineEnd
 )
+
+// spelledOut returns the boundary in terms of lookarounds.
+func (b boundary) spelledOut() node {
+	word, _ := shorthand('w', b.ascii)
+	return alternation{
+		sequence{lookaround{word, true, false}, lookaround{word, false, !b.negated}},
+		sequence{lookaround{word, true, true}, lookaround{word, false, b.negated}},
+	}
+}
 
 func (s sequence) width() (least, most int) {
 	for _, item := range s {
