@@ -14,7 +14,7 @@ import (
 type builder struct {
 	source   *diag.Source
 	textFrom func(diag.Pos) string
-	unmask   func(string) string
+	masked   bool
 	problems diag.List
 
 	anchored map[*syntax.Node]*built // nil while the node is being built
@@ -106,8 +106,13 @@ func (b *builder) alias(from *syntax.Node) built {
 }
 
 func (b *builder) scalar(n *Node, from *syntax.Node, tag string) {
-	if n.Raw = from.Value; b.unmask != nil {
-		n.Raw = b.unmask(n.Raw)
+	switch {
+	case !b.masked:
+		n.Raw = from.Value
+	case from.Style&syntax.DoubleQuotedStyle != 0:
+		n.Raw = unmaskDoubleQuoted.Replace(from.Value)
+	default:
+		n.Raw = unmaskOther.Replace(from.Value)
 	}
 	var err error
 	switch {

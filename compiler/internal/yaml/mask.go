@@ -1,25 +1,42 @@
 package yaml
 
 import (
+	"regexp"
 	"strings"
 )
 
-// standIn is a Unicode noncharacter, which no text is meant to hold.
-const standIn = "\ufdd0"
+// Ansible accepts two spellings that the library refuses: a question mark inside
+// a word, as in [http://host/?a=b], and the escape "\/". While the library
+// reads, they hide behind Unicode noncharacters, which no text is meant to hold.
+const (
+	maskedQuestion  = "\ufdd0"
+	maskedBackslash = "\ufdd1"
+)
 
-// mask hides each question mark inside a word, as in [http://host/?a=b].
-// Ansible reads it as text, and the library as the start of a key.
-func mask(text string) (masked string, unmask func(string) string) {
-	if !strings.Contains(text, "?") || strings.Contains(text, standIn) || strings.Contains(strings.ToLower(text), `fdd0`) {
-		return text, nil
+var (
+	spellsMask         = regexp.MustCompile(`(?i)\\u(0000)?fdd[01]`)
+	unmaskDoubleQuoted = strings.NewReplacer(maskedQuestion, "?", maskedBackslash, "")
+	unmaskOther        = strings.NewReplacer(maskedQuestion, "?", maskedBackslash, `\`)
+)
+
+// mask returns the text for the library, and whether its scalars need unmasking.
+func mask(text string) (string, bool) {
+	if !strings.Contains(text, "?") && !strings.Contains(text, `\/`) ||
+		strings.ContainsAny(text, maskedQuestion+maskedBackslash) || spellsMask.MatchString(text) {
+		return text, false
 	}
 	var out strings.Builder
+	escaped := false
 	for i := range len(text) {
-		if text[i] == '?' && i > 0 && strings.IndexByte(" \t\n,[{", text[i-1]) < 0 {
-			out.WriteString(standIn)
-		} else {
+		switch {
+		case text[i] == '?' && !escaped && i > 0 && strings.IndexByte(" \t\n,[{", text[i-1]) < 0:
+			out.WriteString(maskedQuestion)
+		case !escaped && strings.HasPrefix(text[i:], `\/`):
+			out.WriteString(maskedBackslash)
+		default:
 			out.WriteByte(text[i])
 		}
+		escaped = text[i] == '\\' && !escaped
 	}
-	return out.String(), func(text string) string { return strings.ReplaceAll(text, standIn, "?") }
+	return out.String(), true
 }

@@ -63,9 +63,9 @@ func (b *builder) readYAML() (*syntax.Node, *diag.Diagnostic) {
 	if problem := checkSize(b.source); problem != nil {
 		return nil, problem
 	}
-	masked, unmask := mask(b.source.Text)
-	b.unmask = unmask
-	decoder := syntax.NewDecoder(strings.NewReader(masked))
+	text, masked := mask(b.source.Text)
+	b.masked = masked
+	decoder := syntax.NewDecoder(strings.NewReader(text))
 	var first, second syntax.Node
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
 		return nil, nil

@@ -1,0 +1,196 @@
+package inventory
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+const (
+	maxNameLength = 255 // of a file's name
+	// maxMentions bounds the work that ranges can ask for.
+	maxMentions = 20 * MaxHosts
+)
+
+// builder gathers what the sources say.
+type builder struct {
+	*Inventory
+	problems  diag.List
+	origin    yaml.Vars // what the hosts of the current file are told about it
+	links     map[link]diag.Pos
+	mentions  int
+	overLimit bool
+}
+
+type link struct{ parent, child *Group }
+
+func newBuilder(loader *yaml.Loader) *builder {
+	b := &builder{
+		Inventory: &Inventory{loader: loader, hostNamed: map[string]*Host{}, groupNamed: map[string]*Group{}},
+		links:     map[link]diag.Pos{},
+	}
+	b.all, b.ungrouped = b.group("all", diag.Pos{}), b.group("ungrouped", diag.Pos{})
+	b.addChild(b.all, b.ungrouped, diag.Pos{})
+	return b
+}
+
+func (b *builder) report(problems ...*diag.Diagnostic) { b.problems = append(b.problems, problems...) }
+
+// group returns the group of that name, which it makes if need be.
+func (b *builder) group(name string, pos diag.Pos) *Group {
+	group := b.groupNamed[name]
+	if group == nil {
+		group = &Group{Name: name, pos: pos, vars: yaml.Vars{}, priority: 1}
+		group.hosts = sync.OnceValue(group.collectHosts)
+		b.groupNamed[name], b.groups = group, append(b.groups, group)
+	}
+	return group
+}
+
+func (b *builder) addChild(parent, child *Group, pos diag.Pos) {
+	if child == b.all {
+		b.report(diag.Errorf(pos, `the group "all" holds every group, so it cannot be a child`).WithHint("remove it"))
+	} else if _, linked := b.links[link{parent, child}]; !linked {
+		b.links[link{parent, child}] = pos
+		parent.children, child.parents = append(parent.children, child), append(child.parents, parent)
+	}
+}
+
+func (b *builder) setGroupVar(group *Group, name string, node *yaml.Node) {
+	if name != "ansible_group_priority" {
+		group.vars[name] = node
+		return
+	}
+	text, _ := value.KnownText(node.Plain(), name) // anything else is no integer either
+	priority, err := strconv.Atoi(text)
+	if err != nil {
+		b.report(diag.Errorf(node.Pos, "ansible_group_priority must be an integer").WithHint("the default is 1, and the higher wins"))
+	}
+	group.priority = priority
+}
+
+// addHosts adds the hosts that an entry such as web[1:3]:22 stands for.
+func (b *builder) addHosts(entry string, group *Group, vars yaml.Vars, pos diag.Pos) {
+	if b.overLimit {
+		return
+	}
+	port := ""
+	if host, number, ok := parseAddress(entry); ok {
+		entry, port = host, number
+	}
+	names, problem := expand(entry, pos)
+	if problem != nil {
+		b.report(problem)
+	} else if len(names) == 0 {
+		b.report(diag.Warnf("empty-range", pos, "%s stands for no host", entry).WithHint("write the lower bound first"))
+	}
+	for _, name := range names {
+		host := b.addHost(name, port, group, pos)
+		if host == nil {
+			return
+		}
+		maps.Copy(host.vars, vars)
+	}
+}
+
+// addHost puts a host in a group. It returns nil after reporting an error.
+func (b *builder) addHost(name, port string, group *Group, pos diag.Pos) *Host {
+	host := b.hostNamed[name]
+	b.mentions++
+	switch {
+	case b.overLimit:
+		return nil
+	case b.mentions > maxMentions || host == nil && len(b.hosts) == MaxHosts:
+		b.overLimit = true
+		b.report(diag.Errorf(pos, "the inventory is over the limit of %d hosts, or %d places in groups", MaxHosts, maxMentions).WithHint("split it"))
+		return nil
+	case !isFolderName(name):
+		b.report(diag.Errorf(pos, "%q cannot be the name of a host, because a folder of the output takes that name", name).
+			WithHint("use at most %d bytes and no slash; an address goes in ansible_host", maxNameLength))
+		return nil
+	case host == nil:
+		host = &Host{Name: name, Pos: pos, vars: yaml.Vars{}}
+		maps.Copy(host.vars, b.origin)
+		if number, err := strconv.ParseInt(port, 10, 64); err == nil && number != 0 {
+			host.vars["ansible_port"] = yaml.FromValue(value.Int(number), pos)
+		}
+		b.hostNamed[name], b.hosts = host, append(b.hosts, host)
+	}
+	// Repeats do no harm: whatever reads these lists keeps the first of each.
+	host.groups, group.members = append(host.groups, group), append(group.members, host)
+	return host
+}
+
+func isFolderName(name string) bool {
+	return name != "" && name != "." && name != ".." && len(name) <= maxNameLength &&
+		!strings.ContainsAny(name, `/\`) && !strings.ContainsFunc(name, unicode.IsControl)
+}
+
+// finish puts every group under "all", and every host in some group below it.
+func (b *builder) finish() {
+	for _, group := range b.groups {
+		if group != b.all && group.parents == nil {
+			b.addChild(b.all, group, group.pos)
+		}
+	}
+	b.measureDepths()
+	isGrouped := func(host *Host) bool {
+		return slices.ContainsFunc(host.groups, func(g *Group) bool { return g != b.all && g != b.ungrouped })
+	}
+	for _, host := range b.hosts {
+		if isGrouped(host) {
+			host.groups = slices.DeleteFunc(host.groups, func(g *Group) bool { return g == b.ungrouped })
+		} else {
+			host.groups, b.ungrouped.members = append(host.groups, b.ungrouped), append(b.ungrouped.members, host)
+		}
+		if b.localhost == nil && isLocal(host.Name) {
+			b.localhost = host
+		}
+	}
+	b.ungrouped.members = slices.DeleteFunc(b.ungrouped.members, func(host *Host) bool { return !slices.Contains(host.groups, b.ungrouped) })
+	if b.localhost == nil {
+		b.localhost = &Host{Name: "localhost", Implicit: true, vars: yaml.Vars{"ansible_connection": literalText("local", diag.Pos{})}}
+	}
+}
+
+// measureDepths finds each group's longest way up to "all", and reports a cycle.
+func (b *builder) measureDepths() {
+	placedParents := map[*Group]int{}
+	for placed := []*Group{b.all}; len(placed) > 0; placed = placed[1:] {
+		parent := placed[0]
+		if parent.depth > MaxGroupDepth {
+			b.report(diag.Errorf(parent.pos, "groups are nested deeper than the limit of %d", MaxGroupDepth).WithHint("flatten them"))
+			return
+		}
+		for _, child := range parent.children {
+			child.depth = max(child.depth, parent.depth+1)
+			if placedParents[child]++; placedParents[child] == len(child.parents) {
+				placed = append(placed, child)
+			}
+		}
+	}
+	unplaced := func(g *Group) bool { return placedParents[g] < len(g.parents) }
+	start := slices.IndexFunc(b.groups, unplaced)
+	if start < 0 {
+		return
+	}
+	// An unplaced group has an unplaced parent, so going up comes round.
+	var way orderedSet[*Group]
+	group := b.groups[start]
+	for ; !way.has[group]; group = group.parents[slices.IndexFunc(group.parents, unplaced)] {
+		way.add(group)
+	}
+	names := []string{group.Name}
+	for _, member := range slices.Backward(way.items[slices.Index(way.items, group):]) {
+		names = append(names, member.Name)
+	}
+	b.report(diag.Errorf(b.links[link{group, way.items[len(way.items)-1]}], "groups hold each other: %s", strings.Join(names, " > ")).
+		WithHint("remove one of these children"))
+}

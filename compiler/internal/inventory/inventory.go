@@ -1,0 +1,144 @@
+// Package inventory reads Ansible's static inventories: which hosts there are,
+// their groups, and the variables of both. A loaded Inventory never changes,
+// and is safe for concurrent use.
+package inventory
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+const (
+	// MaxHosts bounds the hosts of an inventory, and of one range.
+	MaxHosts = 100_000
+	// MaxGroupDepth bounds a chain of groups within groups.
+	MaxGroupDepth = 100
+)
+
+// Inventory is the hosts and groups of all sources.
+type Inventory struct {
+	loader *yaml.Loader
+	dirs   []project.Path // where group_vars and host_vars may be, one for each source
+
+	hosts          []*Host // in order of first mention
+	groups         []*Group
+	hostNamed      map[string]*Host
+	groupNamed     map[string]*Group
+	all, ungrouped *Group
+	localhost      *Host
+}
+
+// Host is one machine.
+type Host struct {
+	// Name is safe to use as the name of a folder.
+	Name string
+	// Pos is where the host is first mentioned.
+	Pos diag.Pos
+	// Implicit is set on the localhost of an inventory that lists none.
+	Implicit bool
+
+	vars   yaml.Vars
+	groups []*Group // those that list it
+}
+
+// Group is a named set of hosts and other groups.
+type Group struct {
+	Name string
+
+	pos               diag.Pos
+	vars              yaml.Vars
+	priority, depth   int
+	members           []*Host
+	parents, children []*Group
+	hosts             func() []*Host
+}
+
+// Hosts returns the hosts of the group "all", in Ansible's order. The slice is shared.
+func (inv *Inventory) Hosts() []*Host { return inv.all.Hosts() }
+
+// Groups returns the groups in order of first mention, after "all" and
+// "ungrouped". The slice is shared.
+func (inv *Inventory) Groups() []*Group { return slices.Clip(inv.groups) }
+
+// Host returns the host of that name, or nil. The names of the local machine
+// always have one.
+func (inv *Inventory) Host(name string) *Host {
+	host := inv.hostNamed[name]
+	if host == nil && isLocal(name) {
+		return inv.localhost
+	}
+	return host
+}
+
+func isLocal(name string) bool { return name == "localhost" || name == "127.0.0.1" || name == "::1" }
+
+// Names returns the names of all groups and hosts, sorted.
+func (inv *Inventory) Names() []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(inv.groupNamed)), maps.Keys(inv.hostNamed))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Hosts returns the group's own hosts, then its children's, level by level.
+// The slice is shared.
+func (g *Group) Hosts() []*Host { return slices.Clip(g.hosts()) }
+
+func (g *Group) collectHosts() []*Host {
+	var hosts orderedSet[*Host]
+	for _, group := range reach([]*Group{g}, func(g *Group) []*Group { return g.children }) {
+		hosts.add(group.members...)
+	}
+	return hosts.items
+}
+
+// GroupNames returns the variable group_names: every group of the host but "all", sorted.
+func (h *Host) GroupNames() []string {
+	var names []string
+	for _, group := range h.ancestry() {
+		names = append(names, group.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// ancestry returns every group of the host but "all", the weakest first.
+func (h *Host) ancestry() []*Group {
+	groups := reach(h.groups, func(g *Group) []*Group { return g.parents })
+	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.Name == "all" })
+	slices.SortFunc(groups, func(a, b *Group) int {
+		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.Name, b.Name))
+	})
+	return groups
+}
+
+// reach returns the groups that next leads to from start, breadth first.
+func reach(start []*Group, next func(*Group) []*Group) []*Group {
+	var found orderedSet[*Group]
+	found.add(start...)
+	for i := 0; i < len(found.items); i++ {
+		found.add(next(found.items[i])...)
+	}
+	return found.items
+}
+
+// orderedSet keeps each item at the place where it was first added.
+type orderedSet[T comparable] struct {
+	items []T
+	has   map[T]bool
+}
+
+func (s *orderedSet[T]) add(items ...T) {
+	if s.has == nil {
+		s.has = map[T]bool{}
+	}
+	for _, item := range items {
+		if !s.has[item] {
+			s.has[item], s.items = true, append(s.items, item)
+		}
+	}
+}

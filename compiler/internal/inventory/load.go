@@ -1,0 +1,114 @@
+package inventory
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// Load reads the sources in order. Each is a file, a folder, or a list of hosts
+// with a comma in it. The Inventory can be used even if there are errors.
+func Load(root project.Path, sources []string, loader *yaml.Loader) (*Inventory, diag.List) {
+	b := newBuilder(loader)
+	for _, source := range sources {
+		switch at := root.Join(source); {
+		case at.IsDir():
+			b.dirs = append(b.dirs, at)
+			b.readFolder(at)
+		case at.IsFile():
+			b.dirs = append(b.dirs, at.Dir())
+			b.readFile(at)
+		case strings.Contains(source, ","):
+			b.readList(source)
+		default:
+			b.report(diag.Errorf(diag.Pos{}, "the inventory %s does not exist", at).
+				WithHint("name a file or a folder; a list of hosts needs a comma, as in -i %s,", source))
+		}
+	}
+	b.finish()
+	return b.Inventory, b.problems
+}
+
+// What Ansible passes over in a folder of sources.
+var (
+	ignoredNames      = []string{"group_vars", "host_vars", "vars_plugins"}
+	ignoredExtensions = []string{".bak", ".cfg", ".md", ".orig", ".pyc", ".pyo", ".retry", ".rpm", ".rst", ".swp", ".txt"}
+)
+
+func (b *builder) readFolder(dir project.Path) {
+	files, err := yaml.FilesUnder(dir, func(entry project.Path) bool {
+		return !slices.Contains(ignoredNames, entry.Base()) && !slices.Contains(ignoredExtensions, path.Ext(entry.Base()))
+	})
+	b.problems.Add(err)
+	for _, file := range files {
+		b.readFile(file)
+	}
+}
+
+func (b *builder) readList(list string) {
+	b.origin = nil
+	source := &diag.Source{Name: "<inventory>", Text: list}
+	pos := source.PosAt(0)
+	for entry := range strings.SplitSeq(list, ",") {
+		if name := strings.TrimSpace(entry); name != "" {
+			port := ""
+			if host, number, ok := parseAddress(name); ok && !strings.Contains(host, "[") {
+				name, port = host, number
+			}
+			b.addHost(name, port, b.ungrouped, pos)
+		}
+		pos.Column += len([]rune(entry)) + 1
+	}
+}
+
+const staticHint = "save its answer with `ansible-inventory -i SOURCE --list --yaml --export`, and name that file"
+
+var (
+	firstEntry = regexp.MustCompile(`(?m)^[ \t]*([^\s#].*)`)
+	yamlStart  = regexp.MustCompile(`^(---|%YAML|\{|[^\s\[=;]+:(\s|$))`)
+)
+
+func (b *builder) readFile(file project.Path) {
+	source, err := file.Read()
+	if err != nil {
+		b.problems.Add(err)
+		return
+	}
+	// An executable bit alone means little: some file systems set it on everything.
+	if file.Mode()&0o111 != 0 && (strings.HasPrefix(source.Text, "#!") || strings.HasPrefix(source.Text, "\x7fELF")) {
+		b.report(diag.Errorf(wholeFile(file), "this inventory is a program, and compiling runs no programs").WithHint(staticHint))
+		return
+	}
+	source, problem := yaml.Normalize(source)
+	if problem != nil {
+		b.report(problem)
+		return
+	}
+	b.origin = yaml.Vars{"inventory_file": literalText(file.Abs(), wholeFile(file)), "inventory_dir": literalText(file.Dir().Abs(), wholeFile(file))}
+	first := ""
+	if match := firstEntry.FindStringSubmatch(source.Text); match != nil {
+		first = match[1]
+	}
+	switch extension := path.Ext(file.Base()); {
+	case extension == ".toml":
+		b.report(diag.Errorf(wholeFile(file), "rolec reads INI and YAML inventories, not TOML").WithHint(staticHint))
+	case !slices.Contains(yaml.Extensions, extension), strings.IndexAny(first, "[;") == 0, extension == "" && !yamlStart.MatchString(first):
+		b.readINI(source)
+	default:
+		root, problems := b.loader.Load(file)
+		b.report(problems...)
+		b.readYAML(root)
+	}
+}
+
+// literalText returns a node for text that is not a template.
+func literalText(text string, pos diag.Pos) *yaml.Node {
+	node := yaml.FromText(text, pos)
+	node.Unsafe = true
+	return node
+}

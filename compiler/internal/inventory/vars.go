@@ -1,0 +1,69 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// Vars returns the layers of a host's variables, the weakest first. They are
+// shared. group_vars and host_vars are read beside each source, and in playbookDirs.
+func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars, diag.List) {
+	var layers []yaml.Vars
+	var problems diag.List
+	add := func(vars yaml.Vars, more diag.List) {
+		if len(vars) > 0 {
+			layers = append(layers, vars)
+		}
+		problems = append(problems, more...)
+	}
+	dirs := slices.Concat(inv.dirs, playbookDirs)
+	groups := host.ancestry()
+
+	add(inv.all.vars, nil)
+	for _, group := range groups {
+		add(group.vars, nil)
+	}
+	for _, dir := range dirs {
+		add(inv.varsNamed(dir.Join("group_vars"), inv.all.Name))
+	}
+	for _, dir := range dirs {
+		for _, group := range groups {
+			add(inv.varsNamed(dir.Join("group_vars"), group.Name))
+		}
+	}
+	add(host.vars, nil)
+	for _, dir := range dirs {
+		add(inv.varsNamed(dir.Join("host_vars"), host.Name))
+	}
+	return layers, problems
+}
+
+// varsNamed reads the first of NAME, NAME.yml, NAME.yaml and NAME.json, and
+// warns of the others, which Ansible passes over in silence.
+func (inv *Inventory) varsNamed(dir project.Path, name string) (yaml.Vars, diag.List) {
+	if !dir.IsDir() {
+		return nil, nil
+	}
+	var found []project.Path
+	for _, extension := range yaml.Extensions {
+		if candidate := dir.Join("./" + name + extension); candidate.IsFile() || candidate.IsDir() {
+			found = append(found, candidate)
+		}
+	}
+	if found == nil {
+		return nil, nil
+	}
+	vars, problems := inv.loader.VarsUnder(found[0])
+	for _, hidden := range found[1:] {
+		problems = append(problems, diag.Warnf("hidden-vars", wholeFile(hidden), "this is not read, because %s comes first", found[0]).
+			WithHint("move its variables there"))
+	}
+	return vars, problems
+}
+
+func wholeFile(file project.Path) diag.Pos {
+	return diag.Pos{Source: &diag.Source{Name: file.String()}}
+}
