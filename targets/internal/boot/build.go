@@ -1,0 +1,96 @@
+package boot
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/targets/internal/node"
+	"github.com/rolec/rolec/targets/shell"
+)
+
+var (
+	//go:embed rolec-boot.service
+	bootUnit string
+	//go:embed first-attempt.sh
+	firstAttempt string
+)
+
+// Build returns all that a format must do to bring a new machine to the state
+// that the program describes, apart from the snippets whose claims it is given.
+func Build(p *ir.Program, format platform.BootFormat, claims *Claims) (*Image, diag.List) {
+	problems := claims.clashes(p)
+	split := preload(p, format, claims)
+	image := &split.image
+	image.addState(split)
+	if split.rest != nil {
+		script, err := shell.Boot(split.rest)
+		problems.Add(err)
+		image.Files = append(image.Files,
+			File{Entry{Path: node.BootScript}, node.StateFileMode, string(script)},
+			File{Entry{Path: node.BootUnitPath}, FileMode, withoutComments(bootUnit)})
+	}
+	if format == platform.Ignition {
+		image.startBeforeSystemd(split.rest != nil)
+	} else {
+		image.startAfterSystemd(split.rest != nil)
+	}
+	return image, problems
+}
+
+// addState records what was preloaded, as the script would have.
+func (image *Image) addState(split preloaded) {
+	var managed []node.File
+	for _, file := range image.Files {
+		managed = append(managed, node.File{Path: file.Path, Content: file.Content})
+	}
+	var debts []node.Debt
+	for _, handler := range split.debts {
+		debts = append(debts, node.DebtTo(handler))
+	}
+	for _, file := range node.PreloadedState(managed, debts) {
+		image.Files = append(image.Files, File{Entry{Path: file.Path}, node.StateFileMode, file.Content})
+	}
+}
+
+func (image *Image) writesBelow(tree string) bool {
+	return slices.ContainsFunc(image.Files, func(file File) bool { return filetree.Holds(tree, file.Path) })
+}
+
+func (image *Image) startBeforeSystemd(hasScript bool) {
+	if image.writesBelow(node.StateDir) {
+		image.Directories = append(image.Directories, Directory{Entry{Path: node.StateDir}, new(node.StateDirMode)})
+	}
+	if hasScript {
+		image.Units = append(image.Units, Unit{Name: node.BootUnit, Enabled: true})
+	}
+}
+
+func (image *Image) startAfterSystemd(hasScript bool) {
+	if image.writesBelow(node.StateDir) {
+		image.Commands = append(image.Commands, []string{"chmod", fmt.Sprintf("%o", node.StateDirMode), node.StateDir})
+	}
+	if slices.ContainsFunc(unitfile.Folders, image.writesBelow) {
+		image.Commands = append(image.Commands, []string{"systemctl", "daemon-reload"})
+	}
+	if hasScript {
+		image.Commands = append(image.Commands, []string{"sh", "-c", withoutComments(firstAttempt), "rolec", node.BootUnit, node.StateDir})
+	}
+}
+
+// withoutComments drops comment lines and indentation, which user-data has no room for.
+func withoutComments(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimLeft(line, "\t"); !strings.HasPrefix(line, "#") {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}
