@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/spell"
 )
@@ -15,6 +16,8 @@ type Arg struct {
 	Name         string
 	NamePos, Pos diag.Pos
 	Value        value.Value
+	// Node is the argument as written. It is set only for Module.Expressions.
+	Node *yaml.Node
 }
 
 // Request is one use of a module: a task, or one item of its loop.
@@ -32,6 +35,8 @@ type Lowered struct {
 	Steps []ir.Step
 	// Fields is the module's own part of the result: a Dict, or a Choice of them.
 	Fields value.Value
+	// Assignments take effect if the steps succeed.
+	Assignments []Assignment
 }
 
 // Call is a Request while its module lowers it. Its methods record errors and
@@ -42,6 +47,8 @@ type Call struct {
 	steps  []ir.Step
 	fields *value.Dict
 	errors []error
+
+	assignments []Assignment
 	// split is a run-time choice in an argument that the module needs to know.
 	split *value.Choice
 }
@@ -71,7 +78,7 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 	request.Module.Lower(call)
 	choice := call.split
 	if choice == nil {
-		return Lowered{call.steps, call.fields}, errors.Join(call.errors...)
+		return Lowered{call.steps, call.fields, call.assignments}, errors.Join(call.errors...)
 	}
 	if depth == maxSplits {
 		return Lowered{}, value.At(request.Pos, value.NotKnown(choice, "an argument with this many alternatives"))
@@ -85,7 +92,7 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 		}
 		var err error
 		if sides[i], err = lowerCases(narrowed, depth+1); value.IsRaised(err) {
-			sides[i] = Lowered{[]ir.Step{Failure(err)}, value.NewDict()}
+			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict()}
 		} else if err != nil {
 			return Lowered{}, err
 		}
@@ -93,6 +100,8 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 	return Lowered{
 		Steps:  []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].Steps, Else: sides[1].Steps}},
 		Fields: value.Choose(choice.If, sides[0].Fields, sides[1].Fields, choice.From),
+
+		Assignments: append(onlyIf(choice.If, sides[0].Assignments), onlyIf(ir.Not(choice.If), sides[1].Assignments)...),
 	}, nil
 }
 

@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/platform"
 )
 
@@ -31,6 +34,9 @@ type Module struct {
 	InlineOptions []string
 	// AnyOption says that the user makes up the options, as for set_fact.
 	AnyOption bool
+	// Expressions are the options that hold bare expressions. They reach the
+	// module as written, for Context.Condition and Context.Expression.
+	Expressions []string
 	// Computes says that the module never touches the node.
 	Computes bool
 	// Withheld lists the fields of Ansible's result that rolec does not give.
@@ -67,6 +73,12 @@ type Context interface {
 	Render(template project.Path, options TemplateOptions) (value.Value, error)
 	// Variable returns a variable or fact, which may be Undefined.
 	Variable(name string) value.Value
+	Condition(*yaml.Node) (ir.Expr, error)
+	Expression(*yaml.Node) (value.Value, error)
+	// ReadVars reads a file of variables.
+	ReadVars(project.Path) (yaml.Vars, error)
+	// Machine is what is known of the node at compile time.
+	Machine() facts.Machine
 	Warn(*diag.Diagnostic)
 }
 

@@ -101,7 +101,11 @@ func (m *marks) sweep(steps []ir.Step) []ir.Step {
 		for _, body := range ir.Bodies(step) {
 			*body = m.sweep(*body)
 		}
-		kept = append(kept, step)
+		if always, ok := step.(*ir.If); ok && always.Cond == ir.Truth(true) {
+			kept = append(kept, always.Then...)
+		} else {
+			kept = append(kept, step)
+		}
 	}
 	return kept
 }

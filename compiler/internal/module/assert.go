@@ -1,0 +1,73 @@
+package module
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	register(&Module{
+		Name:        "assert",
+		Options:     options("that fail_msg|msg success_msg quiet"),
+		Expressions: []string{"that"},
+		Computes:    true,
+		Withheld:    []string{"assertion", "evaluated_to"},
+		Lower:       lowerAssert,
+	})
+	register(&Module{Name: "fail", Options: options("msg"), Computes: true, Lower: func(c *Call) {
+		c.failWith(c.message("msg", "Failed as requested from task"), c.Pos)
+	}})
+}
+
+func lowerAssert(c *Call) {
+	if !c.Require("that") {
+		return
+	}
+	conditions := []*yaml.Node{c.node("that")}
+	if conditions[0].Kind == yaml.Sequence {
+		conditions = conditions[0].Items
+	}
+	for _, node := range conditions {
+		holds, err := c.Condition(node)
+		message := c.message("fail_msg", "Assertion failed: "+node.Raw)
+		switch {
+		case value.IsRaised(err) && len(c.steps) > 0:
+			c.Emit(Failure(err))
+			return
+		case err != nil:
+			c.Report("that", err)
+			return
+		case holds == ir.Truth(false):
+			c.failWith(message, node.Pos)
+			return
+		case holds != ir.Truth(true):
+			c.Emit(&ir.If{Cond: ir.Not(holds), Then: []ir.Step{&ir.Fail{Message: message}}})
+		}
+	}
+	c.Return("msg", c.Unknown(c.message("success_msg", "All assertions passed")))
+}
+
+// node returns one of Module.Expressions as it was written.
+func (c *Call) node(name string) *yaml.Node {
+	return c.Args[slices.IndexFunc(c.Args, func(arg Arg) bool { return arg.Name == name })].Node
+}
+
+func (c *Call) message(name, fallback string) ir.Expr {
+	if v := c.Value(name); v != nil {
+		return c.describe(name, v)
+	}
+	return ir.Text(fallback)
+}
+
+// failWith fails at compile time if the message is known, and otherwise on the node.
+func (c *Call) failWith(message ir.Expr, pos diag.Pos) {
+	if text, known := ir.Known(message); known {
+		c.Report("", value.At(pos, value.Raise("%s", text).WithHint("the playbook asks to stop here: change the variables that this %s task checks", c.Module.Name)))
+	} else {
+		c.Emit(&ir.Fail{Message: message})
+	}
+}

@@ -1,0 +1,36 @@
+package module
+
+import "github.com/rolec/rolec/compiler/internal/value"
+
+func init() {
+	register(&Module{Name: "set_fact", AnyOption: true, Computes: true, Lower: lowerSetFact})
+}
+
+func lowerSetFact(c *Call) {
+	facts := value.NewDict()
+	for _, arg := range c.Args {
+		if arg.Name == "cacheable" { // There is no fact cache: every build starts afresh.
+			continue
+		}
+		if err := value.CheckName(arg.Name); err != nil {
+			c.Report(arg.Name, value.At(arg.NamePos, err))
+		}
+		if mayBeOmitted(arg.Value) {
+			c.splitOn(arg.Value)
+		} else {
+			facts.With(arg.Name, arg.Value)
+		}
+	}
+	if len(c.Args) == 0 {
+		c.Reject("", "set_fact sets no variable", `add one, as in "name: value"`)
+	}
+	c.Return("ansible_facts", facts)
+	c.Assign(Assignment{Facts: facts})
+}
+
+func mayBeOmitted(v value.Value) bool {
+	if choice, ok := v.(*value.Choice); ok {
+		return mayBeOmitted(choice.Then) || mayBeOmitted(choice.Else)
+	}
+	return v == value.Omit{}
+}

@@ -1,0 +1,118 @@
+package playbook
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// Setting is a keyword of which the innermost use wins.
+type Setting uint8
+
+// The settings.
+const (
+	Become Setting = iota
+	BecomeUser
+	CheckMode
+	Connection
+	DelegateFacts
+	DelegateTo
+	Diff
+	IgnoreErrors
+	NoLog
+	Notify
+	RunOnce
+	settingCount
+)
+
+var settingNames = map[string]Setting{
+	"become": Become, "become_user": BecomeUser, "check_mode": CheckMode, "connection": Connection,
+	"delegate_facts": DelegateFacts, "delegate_to": DelegateTo, "diff": Diff, "ignore_errors": IgnoreErrors,
+	"no_log": NoLog, "notify": Notify, "run_once": RunOnce,
+}
+
+// Keywords are what plays, roles, blocks and imports pass on to their tasks.
+type Keywords struct {
+	Vars                                    yaml.Vars
+	When, Tags, Environment, ModuleDefaults []*yaml.Node
+	Settings                                [settingCount]*yaml.Node
+	// Refused holds an error for each keyword that rolec cannot honour. They
+	// count only for a task that is not skipped.
+	Refused diag.List
+}
+
+// inertKeywords say how Ansible reaches, schedules and debugs hosts, which
+// changes nothing in what happens on one.
+var inertKeywords = []string{
+	"any_errors_fatal", "become_exe", "become_method", "collections", "debugger", "ignore_unreachable",
+	"port", "remote_user", "throttle",
+}
+
+var refusedKeywords = map[string]string{
+	"async":        "run the command in the foreground, or start it with systemd-run",
+	"become_flags": "remove it, and set what the command needs with environment",
+	"timeout":      "start the command with timeout(1)",
+}
+
+var renamedKeywords = map[string]string{"sudo": "become", "sudo_user": "become_user", "su": "become", "su_user": "become_user"}
+
+// keywordNames lists the keywords that keyword accepts, for hints.
+func keywordNames(others ...string) []string {
+	return slices.Concat(others, inertKeywords, slices.Sorted(maps.Keys(settingNames)), slices.Sorted(maps.Keys(refusedKeywords)),
+		[]string{"vars", "when", "tags", "environment", "module_defaults"})
+}
+
+// keyword stores a pair in k, and reports whether it is one of these keywords.
+func (p *parser) keyword(k *Keywords, pair yaml.Pair) bool {
+	name, node := pair.Name(), pair.Value
+	if current, ok := renamedKeywords[name]; ok {
+		p.outdated(pair.Key, name, current)
+		name = current
+	}
+	if setting, ok := settingNames[name]; ok {
+		if !node.IsNull() {
+			k.Settings[setting] = node
+		}
+		return true
+	}
+	if remedy, ok := refusedKeywords[name]; ok {
+		if !node.IsNull() && node.Value != value.Int(0) {
+			k.Refused.Add(diag.Errorf(pair.Key.Pos, "rolec does not support the keyword %q", name).WithHint("%s", remedy))
+		}
+		return true
+	}
+	switch name {
+	case "vars":
+		k.Vars = p.vars(node)
+	case "when":
+		k.When = oneOrMany(node)
+	case "tags":
+		k.Tags = oneOrMany(node)
+	case "environment":
+		k.Environment = oneOrMany(node)
+	case "module_defaults":
+		k.ModuleDefaults = oneOrMany(node)
+	case "always_run":
+		p.outdated(pair.Key, "always_run: true", "check_mode: false")
+		if on, _ := value.Boolean(node.Plain()); on {
+			k.Settings[CheckMode] = yaml.FromValue(value.Bool(false), node.Pos)
+		}
+	default:
+		return slices.Contains(inertKeywords, name)
+	}
+	return true
+}
+
+// vars reads the vars keyword, which was once allowed to be a list of mappings.
+func (p *parser) vars(node *yaml.Node) yaml.Vars {
+	vars := yaml.Vars{}
+	for _, mapping := range oneOrMany(node) {
+		for _, pair := range p.pairs(mapping, "vars") {
+			vars[pair.Name()] = pair.Value
+		}
+	}
+	return vars
+}

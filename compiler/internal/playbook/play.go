@@ -1,0 +1,155 @@
+package playbook
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// Play is one play.
+type Play struct {
+	Pos diag.Pos
+	// Dir is the folder of the playbook that holds it.
+	Dir project.Path
+	Keywords
+	// Imports holds the keywords of the import_playbook entries that led to
+	// the play, outermost first.
+	Imports []*Keywords
+
+	Name, Hosts, Order, Serial           *yaml.Node
+	GatherFacts, ForceHandlers           *yaml.Node
+	VarsFiles                            []*yaml.Node
+	Roles                                []*RoleUse
+	PreTasks, Tasks, PostTasks, Handlers []*Task
+}
+
+// ImportResolver renders the file name of an import_playbook that has these variables.
+type ImportResolver func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error)
+
+// inertPlayKeywords change how Ansible gathers facts and schedules hosts.
+var inertPlayKeywords = []string{"fact_path", "gather_subset", "gather_timeout", "max_fail_percentage", "strategy", "user"}
+
+var playKeywords = []string{
+	"name", "hosts", "order", "serial", "gather_facts", "force_handlers", "vars_files", "roles", "pre_tasks", "tasks", "post_tasks", "handlers",
+}
+
+// Plays returns the plays of a playbook and of those that it imports, in order.
+func (l *Library) Plays(file project.Path, resolve ImportResolver) ([]*Play, diag.List) {
+	p := &parser{Library: l}
+	plays := p.playbook([]project.Path{file}, nil, resolve)
+	if len(plays) == 0 && !p.problems.HasErrors() {
+		source, _ := file.Read()
+		p.report(diag.Errorf(source.PosAt(0), "the playbook has no plays").WithHint(`start one with "- hosts: all"`))
+	}
+	return plays, p.problems
+}
+
+// playbook reads the last of a chain of files that import each other.
+func (p *parser) playbook(chain []project.Path, imports []*Keywords, resolve ImportResolver) []*Play {
+	file := chain[len(chain)-1]
+	var plays []*Play
+	for _, node := range p.items(p.load(file), "a playbook") {
+		pairs := p.pairs(node, "a play")
+		if slices.ContainsFunc(pairs, isImport) {
+			plays = append(plays, p.importPlaybook(pairs, chain, imports, resolve)...)
+		} else if len(pairs) > 0 {
+			play := &Play{Pos: node.Pos, Dir: file.Dir(), Imports: imports}
+			for _, pair := range pairs {
+				p.playKeyword(play, pair, file)
+			}
+			if play.Hosts.IsNull() {
+				p.report(diag.Errorf(node.Pos, "this play has no hosts").WithHint(`add "hosts: all"; if this is a list of tasks, put it under a play's "tasks"`))
+				continue
+			}
+			plays = append(plays, play)
+		}
+	}
+	return plays
+}
+
+func isImport(pair yaml.Pair) bool {
+	return shortName(pair.Name()) == "import_playbook" || pair.Name() == "include"
+}
+
+func (p *parser) importPlaybook(pairs []yaml.Pair, chain []project.Path, imports []*Keywords, resolve ImportResolver) []*Play {
+	var keywords Keywords
+	var target *yaml.Node
+	for _, pair := range pairs {
+		switch name := pair.Name(); {
+		case isImport(pair):
+			if target = pair.Value; name == "include" {
+				p.outdated(pair.Key, name, "import_playbook")
+			}
+		case name == "vars" || name == "when" || name == "tags":
+			p.keyword(&keywords, pair)
+		case name != "name":
+			p.report(diag.Errorf(pair.Key.Pos, "import_playbook passes on no keyword %q", name).
+				WithHint("%s", spell.Hint(name, []string{"name", "vars", "when", "tags"}, "set it in the imported plays")))
+		}
+	}
+	dir := chain[len(chain)-1].Dir()
+	name, err := resolve(target, dir, keywords.Vars)
+	file := dir.Join(strings.TrimSpace(name))
+	switch {
+	case err != nil:
+		p.problems.Add(err)
+	case !file.IsFile():
+		p.report(diag.Errorf(target.Pos, "the playbook %s does not exist", file).WithHint("%s", NearestFile(file, "the path starts from the importing playbook's folder")))
+	case slices.Contains(chain, file) || len(chain) > MaxDepth:
+		p.report(diag.Errorf(target.Pos, "the playbook %s imports itself", file).WithHint("remove one of the imports that form the circle"))
+	default:
+		return p.playbook(append(slices.Clip(chain), file), append(slices.Clip(imports), &keywords), resolve)
+	}
+	return nil
+}
+
+// MaxDepth bounds the nesting of includes, imports and roles.
+const MaxDepth = 64
+
+// NearestFile suggests a neighbour of a file that does not exist, or gives fallback.
+func NearestFile(missing project.Path, fallback string) string {
+	return spell.Hint(missing.Base(), namesIn(missing.Dir()), fallback)
+}
+
+func namesIn(dirs ...project.Path) []string {
+	var names []string
+	for _, dir := range dirs {
+		children, _ := dir.List() // A folder that cannot be listed has no names to suggest.
+		for _, child := range children {
+			names = append(names, child.Base())
+		}
+	}
+	return names
+}
+
+func (p *parser) playKeyword(play *Play, pair yaml.Pair, file project.Path) {
+	nodes := map[string]**yaml.Node{
+		"name": &play.Name, "hosts": &play.Hosts, "order": &play.Order, "serial": &play.Serial,
+		"gather_facts": &play.GatherFacts, "force_handlers": &play.ForceHandlers,
+	}
+	taskLists := map[string]*[]*Task{
+		"pre_tasks": &play.PreTasks, "tasks": &play.Tasks, "post_tasks": &play.PostTasks, "handlers": &play.Handlers,
+	}
+	switch name := pair.Name(); {
+	case nodes[name] != nil:
+		*nodes[name] = pair.Value
+	case taskLists[name] != nil:
+		*taskLists[name] = p.tasks(pair.Value, file)
+	case name == "roles":
+		play.Roles = p.roleUses(pair.Value, "roles")
+	case name == "vars_files":
+		if play.VarsFiles = pair.Value.Items; pair.Value.Kind != yaml.Sequence {
+			play.VarsFiles = oneOrMany(pair.Value)
+		}
+	case name == "vars_prompt":
+		p.report(diag.Errorf(pair.Key.Pos, "rolec asks no questions while it compiles").WithHint("remove vars_prompt, and pass the values with -e"))
+	case slices.Contains(inertPlayKeywords, name):
+	case name == "when" || name == "notify" || name == "delegate_to" || !p.keyword(&play.Keywords, pair):
+		p.report(diag.Errorf(pair.Key.Pos, "a play has no keyword %q", name).
+			WithHint("%s", spell.Hint(name, keywordNames(playKeywords...), `move it to a task or a block under "tasks"`)))
+	}
+}

@@ -1,0 +1,166 @@
+package playbook
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// RoleUse is an entry of a play's roles or of a role's dependencies.
+type RoleUse struct {
+	Name *yaml.Node
+	Keywords
+	// Params are the entry's keys that are not keywords.
+	Params yaml.Vars
+}
+
+// Role is a role's folder and what its meta folder says.
+type Role struct {
+	// Name has no collection and no path.
+	Name            string
+	Collection      string
+	Dir             project.Path
+	Dependencies    []*RoleUse
+	AllowDuplicates bool
+	// Specs maps entry points, such as "main", to their argument specifications.
+	Specs *yaml.Node
+
+	// After and Preload come from meta/rolec.yml.
+	After   []*yaml.Node
+	Preload bool
+}
+
+// roleName is a role's folder, and the collection that it was found in.
+type roleName struct {
+	dir        project.Path
+	collection string
+}
+
+// Role finds a role as Ansible does, and then among the built-in ones. parent
+// is the role that names it, if one does.
+func (l *Library) Role(name string, pos diag.Pos, playbookDir project.Path, parent *Role) (*Role, diag.List) {
+	folders := slices.Concat([]project.Path{playbookDir.Join("roles")}, l.RolesPath)
+	if parent != nil && parent.Dir.Dir() != playbookDir.BuiltinRoles() {
+		folders = append(folders, parent.Dir.Dir())
+	}
+	var candidates []roleName
+	if parent != nil && parent.Collection != "" {
+		candidates = append(candidates, roleName{parent.Dir.Dir().Join(name), parent.Collection})
+	}
+	for _, folder := range folders {
+		candidates = append(candidates, roleName{dir: folder.Join(name)})
+	}
+	if parts := strings.Split(name, "."); len(parts) == 3 {
+		for _, folder := range l.CollectionsPath {
+			dir := folder.Join("ansible_collections/" + parts[0] + "/" + parts[1] + "/roles/" + parts[2])
+			candidates = append(candidates, roleName{dir, parts[0] + "." + parts[1]})
+		}
+	}
+	// A folder beside the playbook may be anything, such as a group's files.
+	if beside := playbookDir.Join(name); slices.ContainsFunc(roleFolders, func(part string) bool { return beside.Join(part).IsDir() }) {
+		candidates = append(candidates, roleName{dir: beside})
+	}
+	for _, found := range append(candidates, roleName{dir: playbookDir.BuiltinRoles().Join(name)}) {
+		if name != "" && found.dir.IsDir() {
+			return l.roles.get(found, func(p *parser) *Role { return p.role(found) }, l)
+		}
+	}
+	hint := spell.Hint(name, namesIn(append(folders, playbookDir.BuiltinRoles())...), "put it in roles/, or run: ansible-galaxy install "+name)
+	return nil, diag.List{diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", hint)}
+}
+
+var roleFolders = []string{"tasks", "handlers", "defaults", "vars", "meta"}
+
+// File finds a role's file by its name with or without an extension.
+func (r *Role) File(folder, name string) (project.Path, bool) {
+	for _, extension := range []string{".yml", ".yaml", ".json", ""} {
+		if file := r.Dir.Join(folder).Join(name + extension); file.IsFile() {
+			return file, true
+		}
+	}
+	return r.Dir.Join(folder).Join(name + ".yml"), false
+}
+
+// FullName includes the role's collection, if it has one.
+func (r *Role) FullName() string {
+	if r.Collection == "" {
+		return r.Name
+	}
+	return r.Collection + "." + r.Name
+}
+
+func (p *parser) role(found roleName) *Role {
+	role := &Role{Name: found.dir.Base(), Collection: found.collection, Dir: found.dir}
+	metaFile := func(name string) *yaml.Node {
+		if file, ok := role.File("meta", name); ok {
+			return p.load(file)
+		}
+		return nil
+	}
+	for _, pair := range p.pairs(metaFile("main"), "a role's meta/main.yml") {
+		switch name := pair.Name(); name {
+		case "dependencies":
+			role.Dependencies = p.roleUses(pair.Value, name)
+		case "allow_duplicates":
+			role.AllowDuplicates = p.boolean(pair.Value)
+		case "argument_specs":
+			role.Specs = pair.Value
+		case "galaxy_info", "collections":
+		default:
+			p.report(diag.Errorf(pair.Key.Pos, "a role's meta/main.yml has no key %q", name).
+				WithHint("%s", spell.Hint(name, []string{"dependencies", "allow_duplicates", "argument_specs", "galaxy_info"}, "move it under galaxy_info")))
+		}
+	}
+	if specs := metaFile("argument_specs").Get("argument_specs"); specs != nil {
+		role.Specs = specs
+	}
+	for _, pair := range p.pairs(metaFile("rolec"), "a role's meta/rolec.yml") {
+		switch name := pair.Name(); name {
+		case "after":
+			role.After = p.roleNames(pair.Value)
+		case "preload":
+			role.Preload = p.boolean(pair.Value)
+		default:
+			p.report(diag.Errorf(pair.Key.Pos, "a role's meta/rolec.yml has no key %q", name).
+				WithHint("%s", spell.Hint(name, []string{"after", "preload"}, "its keys are after and preload")))
+		}
+	}
+	return role
+}
+
+func (p *parser) roleNames(list *yaml.Node) []*yaml.Node {
+	return slices.DeleteFunc(oneOrMany(list), func(node *yaml.Node) bool {
+		_, isName := node.Text()
+		if !isName {
+			p.report(diag.Errorf(node.Pos, "expected a role's name, not %s", node.Describe()).WithHint("write the name alone"))
+		}
+		return !isName
+	})
+}
+
+func (p *parser) roleUses(list *yaml.Node, what string) []*RoleUse {
+	var uses []*RoleUse
+	for _, node := range p.items(list, what) {
+		use := &RoleUse{Name: node, Params: yaml.Vars{}}
+		if node.Kind == yaml.Mapping {
+			if use.Name = node.Get("role"); use.Name == nil {
+				use.Name = node.Get("name")
+			}
+		}
+		for _, pair := range node.Pairs {
+			if name := pair.Name(); name != "role" && name != "name" && !p.keyword(&use.Keywords, pair) {
+				use.Params[name] = pair.Value
+			}
+		}
+		if use.Name.IsNull() || use.Name.Kind != yaml.Scalar {
+			p.report(diag.Errorf(node.Pos, "this entry names no role").WithHint(`write the role's name, or "role: NAME"`))
+			continue
+		}
+		uses = append(uses, use)
+	}
+	return uses
+}

@@ -1,0 +1,196 @@
+package playbook
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// Task is a task, a handler or a block.
+type Task struct {
+	Pos  diag.Pos
+	File project.Path
+	Name *yaml.Node
+	Keywords
+	Action
+
+	Block, Rescue, Always []*Task
+
+	Loop                           *Loop
+	Register                       string
+	ChangedWhen, FailedWhen, Until []*yaml.Node
+	Retries, Delay                 *yaml.Node
+	Listen                         []*yaml.Node
+}
+
+// Loop is a task's loop or with_* keyword, and its loop_control.
+type Loop struct {
+	Over *yaml.Node
+	// Lookup is the plugin that a with_* keyword names.
+	Lookup        string
+	Var, IndexVar string
+	Label         *yaml.Node
+	Extended      bool
+}
+
+var taskKeywords = []string{
+	"name", "args", "action", "local_action", "register", "loop", "loop_control", "changed_when", "failed_when",
+	"until", "retries", "delay", "poll", "listen", "with_items", "with_dict", "block",
+}
+
+func (p *parser) tasks(list *yaml.Node, file project.Path) []*Task {
+	var tasks []*Task
+	for _, node := range p.items(list, "tasks") {
+		if len(p.pairs(node, "a task")) == 0 {
+			continue
+		}
+		task := &Task{Pos: node.Pos, File: file}
+		if node.Get("block") != nil {
+			p.block(task, node)
+		} else {
+			p.task(task, node)
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks
+}
+
+func (p *parser) block(block *Task, node *yaml.Node) {
+	block.Kind = Block
+	for _, pair := range node.Pairs {
+		switch name := pair.Name(); {
+		case name == "name":
+			block.Name = pair.Value
+		case name == "block":
+			block.Block = p.tasks(pair.Value, block.File)
+		case name == "rescue":
+			block.Rescue = p.tasks(pair.Value, block.File)
+		case name == "always":
+			block.Always = p.tasks(pair.Value, block.File)
+		case !p.keyword(&block.Keywords, pair):
+			p.report(diag.Errorf(pair.Key.Pos, "a block has no keyword %q", name).
+				WithHint("%s", spell.Hint(name, keywordNames("name", "rescue", "always"), "move it to a task, or put the tasks in a file and use include_tasks")))
+		}
+	}
+}
+
+func (p *parser) task(task *Task, node *yaml.Node) {
+	var actions []yaml.Pair
+	for _, pair := range node.Pairs {
+		if !p.taskKeyword(task, pair) && !p.keyword(&task.Keywords, pair) {
+			actions = append(actions, pair)
+		}
+	}
+	if task.Loop != nil {
+		p.loopControl(task, node.Get("loop_control"))
+	}
+	p.action(task, actions, node.Get("args"))
+	if task.Kind != Module && task.Kind != Unknown {
+		p.checkInclude(task, node)
+	}
+}
+
+// taskKeyword stores a keyword that only a task has, and reports whether it is one.
+func (p *parser) taskKeyword(task *Task, pair yaml.Pair) bool {
+	name, node := pair.Name(), pair.Value
+	switch name {
+	case "name":
+		task.Name = node
+	case "register":
+		task.Register = p.variableName(node)
+	case "changed_when":
+		task.ChangedWhen = oneOrMany(node)
+	case "failed_when":
+		task.FailedWhen = oneOrMany(node)
+	case "until":
+		task.Until = oneOrMany(node)
+	case "retries":
+		task.Retries = node
+	case "delay":
+		task.Delay = node
+	case "listen":
+		task.Listen = oneOrMany(node)
+	case "args", "loop_control", "poll":
+	default:
+		lookup, isWith := strings.CutPrefix(name, "with_")
+		if !isWith && name != "loop" {
+			return false
+		}
+		if task.Loop != nil {
+			p.report(diag.Errorf(pair.Key.Pos, "this task has two loops").WithHint("keep one, and combine the lists with the product filter"))
+		}
+		if task.Loop = (&Loop{Over: node, Var: "item"}); isWith {
+			task.Loop.Lookup = lookup
+		}
+	}
+	return true
+}
+
+func (p *parser) loopControl(task *Task, control *yaml.Node) {
+	for _, pair := range p.pairs(control, "loop_control") {
+		switch name := pair.Name(); name {
+		case "loop_var":
+			task.Loop.Var = p.variableName(pair.Value)
+		case "index_var":
+			task.Loop.IndexVar = p.variableName(pair.Value)
+		case "label":
+			task.Loop.Label = pair.Value
+		case "extended":
+			task.Loop.Extended = p.boolean(pair.Value)
+		case "extended_allitems":
+		case "pause", "break_when":
+			task.Refused.Add(diag.Errorf(pair.Key.Pos, "rolec does not support %q in loop_control", name).
+				WithHint("loop over include_tasks, and use a pause task or a when in the included file"))
+		default:
+			p.report(diag.Errorf(pair.Key.Pos, "loop_control has no keyword %q", name).
+				WithHint("%s", spell.Hint(name, []string{"loop_var", "index_var", "label", "extended"}, "use loop_var, index_var, label or extended")))
+		}
+	}
+}
+
+func (p *parser) boolean(node *yaml.Node) bool {
+	on, err := value.Boolean(node.Plain())
+	if err != nil {
+		p.problems.Add(value.At(node.Pos, err))
+	}
+	return on
+}
+
+func (p *parser) variableName(node *yaml.Node) string {
+	name, _ := node.Text()
+	if !node.IsNull() {
+		if err := value.CheckName(name); err != nil {
+			p.problems.Add(value.At(node.Pos, err))
+		}
+	}
+	return name
+}
+
+// includeKeywords are those that Ansible allows on a dynamic include.
+var includeKeywords = []string{
+	"action", "args", "collections", "debugger", "ignore_errors", "listen", "loop", "loop_control", "name", "no_log",
+	"register", "run_once", "tags", "vars", "when",
+}
+
+// checkInclude refuses keywords that an include or import would not honour.
+func (p *parser) checkInclude(task *Task, node *yaml.Node) {
+	if task.Loop != nil && (task.Kind == ImportTasks || task.Kind == ImportRole) {
+		p.report(diag.Errorf(task.Loop.Over.Pos, "an import cannot have a loop").WithHint("use include_tasks or include_role"))
+	}
+	if task.Kind != IncludeTasks && task.Kind != IncludeRole || task.Legacy {
+		return
+	}
+	for _, pair := range node.Pairs {
+		name := pair.Name()
+		if pair.Key.Pos != task.ActionPos && !slices.Contains(includeKeywords, name) && !strings.HasPrefix(name, "with_") &&
+			slices.Contains(keywordNames(taskKeywords...), name) {
+			p.report(diag.Errorf(pair.Key.Pos, "%s has no keyword %q", task.ActionName, name).
+				WithHint(`put it under the include's "apply" option, or use an import`))
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package ir
+
+// Rewrite returns e with variables replaced. replace returns nil for one that
+// stays. A part with nothing to replace is shared with e.
+func Rewrite(e Expr, replace func(*Var) Expr) Expr {
+	rewritten, _ := rewrite(e, replace)
+	return rewritten
+}
+
+func rewrite(e Expr, replace func(*Var) Expr) (rewritten Expr, changed bool) {
+	parts := make([]Expr, len(e.parts()))
+	for i, part := range e.parts() {
+		var differs bool
+		parts[i], differs = rewrite(part, replace)
+		changed = changed || differs
+	}
+	if v, ok := e.(*Var); ok {
+		if other := replace(v); other != nil {
+			return other, true
+		}
+	}
+	if !changed {
+		return e, false
+	}
+	switch e := e.(type) {
+	case *Apply:
+		return &Apply{e.Op, parts}, true
+	case *Cond:
+		return &Cond{parts[0], parts[1], parts[2]}, true
+	case *Collect:
+		return &Collect{parts[0], e.Index, parts[1], parts[2]}, true
+	case *Search:
+		search := *e
+		search.Pattern.Source, search.Subject = parts[0], parts[1]
+		return &search, true
+	case *Substitute:
+		substitute := *e
+		substitute.Pattern.Source, substitute.Subject, substitute.Replacement = parts[0], parts[1], parts[2]
+		return &substitute, true
+	}
+	return Items(parts), true
+}
