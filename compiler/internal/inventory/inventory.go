@@ -120,8 +120,8 @@ func (h *Host) ancestry() []*Group {
 func reach(start []*Group, next func(*Group) []*Group) []*Group {
 	var found orderedSet[*Group]
 	found.add(start...)
-	for i := 0; i < len(found.items); i++ {
-		found.add(next(found.items[i])...)
+	for visited := 0; len(found.items) > visited; visited++ { // the list grows meanwhile
+		found.add(next(found.items[visited])...)
 	}
 	return found.items
 }

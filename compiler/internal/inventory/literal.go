@@ -18,7 +18,7 @@ func iniValue(text string, pos diag.Pos) *yaml.Node {
 	r := &literalReader{rest: text}
 	v := r.tuple("")
 	switch {
-	case r.failed:
+	case r.failed, plainImaginary.MatchString(text):
 		return yaml.FromText(text, pos)
 	case r.unsupported != "":
 		refusal := value.Refuse("Ansible reads this value as Python, and rolec does not support %s there", r.unsupported).
@@ -35,12 +35,18 @@ func iniValue(text string, pos diag.Pos) *yaml.Node {
 	return node
 }
 
-const digits = `[0-9](?:_?[0-9])*`
+const (
+	digits      = `[0-9](?:_?[0-9])*`
+	decimalForm = `(?:` + digits + `(?:\.(?:` + digits + `)?)?|\.` + digits + `)(?:[eE][-+]?` + digits + `)?`
+)
 
 var (
-	numberStart  = regexp.MustCompile(`^(?:[-+][ \t]*)?(?:0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+|((?:` + digits + `(?:\.(?:` + digits + `)?)?|\.` + digits + `)(?:[eE][-+]?` + digits + `)?))`)
-	stringStart  = regexp.MustCompile(`^(?i:(u|r|b|br|rb)?)("""|'''|"|')`)
-	pythonEscape = regexp.MustCompile(`\\(?:[0-7]{1,3}|x.{0,2}|u.{0,4}|U.{0,8}|.)`)
+	numberStart  = regexp.MustCompile(`^(?:[-+][ \t]*)?(?:0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+|(` + decimalForm + `))`)
+	complexStart = regexp.MustCompile(`^[-+]?(?:` + decimalForm + ` *[-+] *)?` + decimalForm + `[jJ]`)
+	// Ansible turns a complex number back into text, and these come back unchanged.
+	plainImaginary = regexp.MustCompile(`^[1-9][0-9]{0,14}j$`)
+	stringStart    = regexp.MustCompile(`^(?i:(u|r|b|br|rb)?)("""|'''|"|')`)
+	pythonEscape   = regexp.MustCompile(`\\(?:[0-7]{1,3}|x.{0,2}|u.{0,4}|U.{0,8}|.)`)
 )
 
 // literalReader reads a Python literal. Once it has failed, its results mean nothing.
@@ -132,6 +138,10 @@ func (r *literalReader) dict() value.Value {
 }
 
 func (r *literalReader) number() value.Value {
+	if spelling := complexStart.FindString(r.rest); spelling != "" {
+		r.rest, r.unsupported = r.rest[len(spelling):], "a complex number"
+		return value.None{}
+	}
 	match := numberStart.FindStringSubmatch(r.rest)
 	if match == nil {
 		return r.fail()

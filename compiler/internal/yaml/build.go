@@ -143,7 +143,11 @@ func (b *builder) scalar(n *Node, from *syntax.Node, tag string) {
 func (b *builder) collection(n *Node, from *syntax.Node, tag string) (height int) {
 	b.depth++
 	defer func() { b.depth-- }()
+	inBrackets := from.Style&syntax.FlowStyle != 0
 	child := func(from *syntax.Node) *Node {
+		if inBrackets && from.Kind == syntax.ScalarNode && from.Style == 0 && strings.HasSuffix(from.Value, ":") {
+			b.report(diag.Errorf(b.pos(from), "in brackets, a word cannot end with a colon").WithHint("put a space after the colon, or the word in quotes"))
+		}
 		result := b.build(from, n.Unsafe)
 		height = max(height, result.height)
 		return result.node

@@ -1,0 +1,35 @@
+// Package projecttest makes small projects for tests.
+package projecttest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rolec/rolec/compiler/internal/project"
+)
+
+// New writes files, by name, to a temporary folder and opens it. A file that
+// starts with #! is executable.
+func New(t testing.TB, files map[string]string) project.Path {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		file, mode := filepath.Join(dir, name), os.FileMode(0o644)
+		if strings.HasPrefix(text, "#!") {
+			mode = 0o755
+		}
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(file, []byte(text), mode); err != nil {
+			t.Fatal(err)
+		}
+	}
+	root, err := project.Open(dir, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
