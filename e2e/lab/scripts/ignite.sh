@@ -3,6 +3,8 @@
 # /run/config.ign with the real Ignition.
 set -eu
 export IGNITION_CONFIG_FILE=/run/config.ign
+# As on Flatcar. Debian's sshd does not read the fragments that Fedora CoreOS uses.
+export IGNITION_WRITE_AUTHORIZED_KEYS_FRAGMENT=false
 
 # Debian's Ignition relabels what it writes, and the lab has no SELinux policy.
 mkdir -p /etc/selinux /run/lab/bin /run/lab/sysroot

@@ -1,0 +1,194 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rolec/rolec/e2e/lab"
+)
+
+// byBootFormat is what Ignition and cloud-init do to any machine that they boot,
+// and the boot unit.
+var byBootFormat = []string{
+	"/etc/.ignition-result.json", "/etc/systemd/system-preset/20-ignition.preset", "/etc/selinux",
+	"/var/lib/cloud", "/etc/cloud/cloud-init.disabled", "/etc/sudoers.d/90-cloud-init-users",
+	"/etc/ssh/sshd_config.d/50-cloud-init.conf", "/root/.ssh/authorized_keys", "unit cloud-*",
+	"/home/debian", "user debian", "group debian",
+	"group adm", "group audio", "group cdrom", "group dialout", "group dip", "group floppy",
+	"group netdev", "group plugdev", "group sudo", "group video",
+	"/etc/systemd/system/" + bootUnit, "/etc/systemd/system/*.wants/" + bootUnit, "unit " + bootUnit,
+}
+
+// bySnippets is what the example asks of the boot formats alone.
+var bySnippets = []string{
+	"/home/core", "user core", "group core", "/etc/systemd/network/05-static.network",
+	"/etc/systemd/system/*network*", "/etc/systemd/system/*.wants/systemd-network*",
+}
+
+// endStates collects the states of the same hosts, configured in different ways.
+type endStates struct {
+	mutex sync.Mutex
+	byWay map[string]map[string]lab.State
+}
+
+// compareEndStates checks, once the subtests have ended, that all ways agree.
+func compareEndStates(t *testing.T) *endStates {
+	s := &endStates{byWay: map[string]map[string]lab.State{}}
+	t.Cleanup(func() {
+		ways := slices.Sorted(maps.Keys(s.byWay))
+		for i := 1; i < len(ways); i++ {
+			if diff := cmp.Diff(s.byWay[ways[0]], s.byWay[ways[i]]); diff != "" {
+				t.Errorf("the end states differ (-%s +%s):\n%s", ways[0], ways[i], diff)
+			}
+		}
+	})
+	return s
+}
+
+func (s *endStates) record(way string, hosts []*lab.Host, ignore ...string) {
+	states := map[string]lab.State{}
+	for _, h := range hosts {
+		states[h.Name] = h.State(slices.Concat(ignore, byBootFormat)...)
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.byWay[way] = states
+}
+
+// TestCluster takes the example through its life, once from each target.
+func TestCluster(t *testing.T) {
+	states := compareEndStates(t)
+	unequal := append([]string{"/var/lib/etcd/member"}, bySnippets...)
+
+	t.Run("ansible", func(t *testing.T) {
+		t.Parallel()
+		e := newExample(t)
+		hosts := e.cluster(shell)
+		lab.Boot(hosts...)
+		e.ansible()
+		e.expectService(hosts, "web.skydns.local")
+		states.record("ansible", hosts, unequal...)
+		expectRestarts(t, hosts, e.build())
+	})
+
+	each(t, allTargets, func(t *testing.T, target target) {
+		e := newExample(t)
+		hosts := e.cluster(target)
+		out := e.build()
+		target.configure(out, hosts...)
+		e.expectService(hosts, "web.skydns.local")
+		for _, h := range hosts {
+			expect(t, h, "systemctl --failed --no-legend", "")
+			expectMention(t, "etcd's log", journal(h, "etcd.service"), "first start: "+h.Name)
+			if target.login != "" {
+				ssh := "ssh -i /root/key -o BatchMode=yes -o StrictHostKeyChecking=accept-new "
+				expect(t, e.client, ssh+target.login+"@"+h.Address+" hostname", h.Name)
+			}
+		}
+		states.record(target.name, hosts, unequal...)
+
+		// Before apply.sh, which would retire the boot unit.
+		e.expectQuietReboot(hosts, "rebooted.skydns.local")
+		expectRestarts(t, hosts, out)
+
+		e.vars["skydns_domain"] = "changed.local"
+		expectRestarts(t, hosts, e.build(), "skydns.service")
+		e.vars["etcd_environment"] = map[string]string{"ETCD_LOG_LEVEL": "warn"}
+		expectRestarts(t, hosts, e.build(), "etcd.service")
+		e.expectQuietReboot(hosts, "web.changed.local")
+
+		if target.name == ignition.name {
+			if recap := e.ansible("--limit=etcd1"); recap.Changed != 0 {
+				t.Errorf("Ansible found work on a host that rolec configured:\n%s", recap.Log)
+			}
+		}
+	})
+}
+
+var services = []string{"consul.service", "etcd.service", "skydns.service"}
+
+// expectRestarts runs apply.sh on each host. It must restart just these units,
+// once each. With none, it must change nothing.
+func expectRestarts(t *testing.T, hosts []*lab.Host, out lab.Output, units ...string) {
+	t.Helper()
+	type process struct {
+		pid    string
+		starts int
+	}
+	observe := func(h *lab.Host, unit string) process {
+		return process{h.Run("systemctl show --value --property=MainPID " + unit), starts(t, h, unit)}
+	}
+	for _, h := range hosts {
+		before := map[string]process{}
+		for _, unit := range services {
+			before[unit] = observe(h, unit)
+		}
+		// A changed variable costs one file and one handler.
+		if recap := h.Apply(out.File(h.Name, "apply.sh")); recap.Changed != 2*len(units) {
+			t.Errorf("%s: changed=%d, want %d:\n%s", h.Name, recap.Changed, 2*len(units), recap.Log)
+		}
+		for unit, old := range before {
+			now := observe(h, unit)
+			if slices.Contains(units, unit) {
+				if now.pid == old.pid || now.starts != old.starts+1 {
+					t.Errorf("%s: %s went from %+v to %+v, want one restart", h.Name, unit, old, now)
+				}
+			} else if now != old {
+				t.Errorf("%s: %s went from %+v to %+v, want no restart", h.Name, unit, old, now)
+			}
+		}
+	}
+}
+
+// expectQuietReboot reboots the cluster. It must come back, with no step repeated.
+func (e *example) expectQuietReboot(hosts []*lab.Host, name string) {
+	t := e.t
+	t.Helper()
+	const listFiles = `find /etc/etcd /etc/skydns /etc/consul.d /etc/systemd/system /usr/local/bin /var/cache/etcd \
+		/var/cache/skydns /var/lib/rolec -type f -printf '%p %C@\n' | sort`
+	downloads, files := e.downloads.Load(), map[string]string{}
+	for _, h := range hosts {
+		files[h.Name] = h.Run(listFiles)
+	}
+
+	lab.Reboot(hosts...)
+	e.expectService(hosts, name)
+	for _, h := range hosts {
+		h.Run("systemctl is-system-running --wait")
+		if diff := cmp.Diff(files[h.Name], h.Run(listFiles)); diff != "" {
+			t.Errorf("%s: the reboot wrote files (-before +after):\n%s", h.Name, diff)
+		}
+		for unit, want := range map[string]int{bootUnit: 0, "etcd.service": 1, "skydns.service": 1} {
+			if got := starts(t, h, unit); got != want {
+				t.Errorf("%s: %s started %d times, want %d:\n%s", h.Name, unit, got, want, journal(h, unit))
+			}
+		}
+		expectMention(t, "etcd's log", journal(h, "etcd.service"), "restart: "+h.Name)
+	}
+	if again := e.downloads.Load() - downloads; again != 0 {
+		t.Errorf("the reboot repeated %d downloads", again)
+	}
+}
+
+func TestLatePeer(t *testing.T) {
+	each(t, bootFormats, func(t *testing.T, target target) {
+		e := newExample(t)
+		e.vars["etcd_health_timeout"] = 3
+		out := e.build()
+
+		waiting, late := e.member(target, 2), e.member(target, 3)
+		target.boot(out, waiting)
+		waiting.Await("journalctl --unit=" + bootUnit + " | grep 'etcd has no quorum after 3 seconds'")
+		expect(t, waiting, "systemctl show --value --property=ActiveState skydns.service", "inactive")
+
+		target.configure(out, late)
+		awaitBootUnit(waiting)
+		e.expectDNS([]*lab.Host{waiting, late}, "web.skydns.local")
+	})
+}

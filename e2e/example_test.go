@@ -1,0 +1,145 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/rolec/rolec/e2e/lab"
+	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/roles"
+)
+
+// example is a copy of examples/etcd, in a lab that serves its downloads.
+type example struct {
+	*lab.Lab
+	t   *testing.T
+	dir string
+	// vars become group_vars/etcd.json.
+	vars      map[string]any
+	downloads atomic.Int32
+	// client is a host outside the cluster. It has the SSH key, and need not boot.
+	client *lab.Host
+}
+
+func newExample(t *testing.T) *example {
+	e := &example{Lab: lab.New(t), t: t, dir: t.TempDir()}
+	project, err := fs.Sub(examples.FS, "etcd")
+	check(t, err)
+	check(t, os.CopyFS(e.dir, project))
+
+	e.client = e.Host("client", 99)
+	key := e.client.Run("ssh-keygen -q -t ed25519 -N '' -f /root/key; cat /root/key.pub")
+	e.vars = map[string]any{"ssh_keys": []string{key}, "network_gateway": "", "network_dns": ""}
+	e.offer("etcd", e.Provide("etcd", e.roleDefault("etcd", "etcd_version")))
+	e.offer("skydns", e.Provide("coredns", e.roleDefault("skydns", "skydns_coredns_version")))
+	return e
+}
+
+func (e *example) roleDefault(role, name string) string {
+	text, err := roles.FS.ReadFile(role + "/defaults/main.yml")
+	check(e.t, err)
+	var defaults map[string]yaml.Node
+	check(e.t, yaml.Unmarshal(text, &defaults))
+	return defaults[name].Value
+}
+
+// offer points a role at the release that a recipe built.
+func (e *example) offer(role, built string) {
+	release := filepath.Join(built, "release.tar.gz")
+	digest := sha256.Sum256([]byte(readFile(e.t, release)))
+	e.vars[role+"_checksum"] = fmt.Sprintf("sha256:%x", digest)
+	e.vars[role+"_url"] = e.Handle(fmt.Sprintf("%x", digest), func(w http.ResponseWriter, r *http.Request) {
+		e.downloads.Add(1)
+		http.ServeFile(w, r, release)
+	})
+}
+
+// member adds the inventory's host etcdN. With a boot format it starts with no
+// name and no address, which the example's snippets must give it.
+func (e *example) member(target target, n int) *lab.Host {
+	name, number := fmt.Sprint("etcd", n), 10+n
+	if target.load == nil {
+		return e.Host(name, number)
+	}
+	h := e.BareHost(name, number)
+	if target.name == ignition.name {
+		h.Run("systemctl enable systemd-networkd") // As Flatcar has it.
+	}
+	return h
+}
+
+// cluster adds the three members, each with a Consul agent.
+func (e *example) cluster(target target) (hosts []*lab.Host) {
+	e.vars["etcd_consul_enabled"] = true
+	consul := readFile(e.t, e.Provide("conda", "consul=1.7.3"), "bin/consul")
+	for n := 1; n <= 3; n++ {
+		h := e.member(target, n)
+		h.WriteFile("/usr/local/bin/consul", consul, 0o755)
+		h.WriteFile("/etc/consul.d/agent.json", readFile(e.t, "testdata/consul/agent.json"), 0o644)
+		h.WriteFile("/etc/systemd/system/consul.service", readFile(e.t, "testdata/consul/consul.service"), 0o644)
+		h.Run("systemctl enable consul")
+		hosts = append(hosts, h)
+	}
+	return hosts
+}
+
+func (e *example) saveVars() {
+	text, err := json.Marshal(e.vars)
+	check(e.t, err)
+	check(e.t, os.WriteFile(filepath.Join(e.dir, "group_vars", "etcd.json"), text, 0o644))
+}
+
+func (e *example) build() lab.Output {
+	e.t.Helper()
+	e.saveVars()
+	return lab.Build(e.t, e.dir, "--strict")
+}
+
+// ansible runs the project with ansible-playbook. The built-in roles are there
+// only meanwhile, so that rolec uses the ones that it embeds.
+func (e *example) ansible(args ...string) lab.Recap {
+	e.t.Helper()
+	e.saveVars()
+	copied := filepath.Join(e.dir, "roles")
+	check(e.t, os.CopyFS(copied, roles.FS))
+	defer os.RemoveAll(copied)
+	return e.Ansible(e.dir, append(args, "site.yml")...)
+}
+
+// expectDNS writes a name through the first host, and has every host resolve it.
+func (e *example) expectDNS(hosts []*lab.Host, name string) {
+	e.t.Helper()
+	const address = "192.168.122.200"
+	key := ""
+	for label := range strings.SplitSeq(name, ".") {
+		key = "/" + label + key
+	}
+	hosts[0].Await(fmt.Sprintf(`etcdctl put /skydns%s '{"host": "%s"}'`, key, address))
+	for _, h := range hosts {
+		e.client.Await(fmt.Sprintf("busybox nslookup -type=a %s %s | grep -Fx 'Address: %s'", name, h.Address, address))
+	}
+}
+
+// expectService checks that the three are one healthy cluster that serves DNS,
+// and that Consul thinks so.
+func (e *example) expectService(hosts []*lab.Host, name string) {
+	e.t.Helper()
+	for _, h := range hosts {
+		h.Await("etcdctl endpoint health --cluster")
+		expect(e.t, h, "etcdctl member list | cut -d, -f2,3 | sort | xargs", "started, etcd1 started, etcd2 started, etcd3")
+		h.Await(`curl -fsS 127.0.0.1:8500/v1/health/checks/etcd | grep '"Status": *"passing"'`)
+	}
+	e.expectDNS(hosts, name)
+}

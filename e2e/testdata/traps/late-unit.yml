@@ -1,0 +1,23 @@
+---
+- hosts: node
+  gather_facts: false
+  tasks:
+    - ansible.builtin.copy:
+        dest: /etc/systemd/system/late.service
+        mode: "0644"
+        content: |
+          [Unit]
+          After={{ after }}
+
+          [Service]
+          ExecStart=/bin/sleep infinity
+
+          [Install]
+          WantedBy=multi-user.target
+
+    - ansible.builtin.systemd: {name: late.service, state: started, enabled: true, daemon_reload: true}
+
+    # Without this step, a boot format needs no script.
+    - ansible.builtin.command: systemctl is-active late.service
+      changed_when: false
+      when: scripted | bool

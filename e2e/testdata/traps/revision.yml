@@ -1,0 +1,10 @@
+---
+- hosts: node
+  gather_facts: false
+  tasks:
+    - ansible.builtin.copy: {dest: /srv/early, content: "{{ revision }}\n", mode: "0644"}
+
+    - ansible.builtin.command: cat /etc/mended
+      when: revision == 'old'
+
+    - ansible.builtin.copy: {dest: /srv/late, content: "{{ revision }}\n", mode: "0644"}
