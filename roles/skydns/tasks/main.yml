@@ -15,7 +15,10 @@
     that: etcd_environment.ETCD_ENABLE_V2 | default(false) | bool and etcd_version is version('3.6', '<')
     fail_msg: "SkyDNS needs etcd's v2 API. Set etcd_version: 3.5.33 and etcd_environment: {ETCD_ENABLE_V2: true}."
     quiet: true
-  when: not skydns_is_coredns and etcd_version is defined
+  when:
+    - not skydns_is_coredns
+    - etcd_version is defined
+    - "'//127.0.0.1:' in skydns_etcd_endpoints | join"
 
 - name: Create the group
   ansible.builtin.group:

@@ -1,0 +1,4 @@
+---
+- hosts: node
+  gather_facts: false
+  roles: [skydns]
