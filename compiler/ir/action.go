@@ -34,6 +34,11 @@ type Run struct {
 	// Argv is a List.
 	Argv       Expr
 	Dir, Stdin Expr
+	// Script, if set, is the content of a temporary program, whose path is added
+	// to Argv. Creates and Removes then make the whole call a skipped one.
+	Script Expr
+	// IgnoresEnv keeps Call.Env from the program.
+	IgnoresEnv bool
 	// Creates skips the run if something matches this glob, and Removes if
 	// nothing does. Status is then 0, and Stdout says why.
 	Creates, Removes Expr
@@ -104,7 +109,7 @@ func (*Print) Footprint() Footprint { return Footprint{} }
 func (*Fail) Footprint() Footprint { return Footprint{} }
 
 func (r *Run) operands(v *operandVisitor) {
-	v.in(&r.Argv, &r.Dir, &r.Stdin, &r.Creates, &r.Removes)
+	v.in(&r.Argv, &r.Dir, &r.Stdin, &r.Script, &r.Creates, &r.Removes)
 	v.out(&r.Status, &r.Stdout, &r.Stderr)
 }
 

@@ -4,9 +4,13 @@ import "github.com/rolec/rolec/compiler/ir"
 
 func init() {
 	action(func(e *emitter, r *ir.Run) {
-		e.callWith("run", r.Argv,
+		var script word
+		if r.Script != nil {
+			script = "script=1 " + e.content(r.Script)
+		}
+		e.callWith("run", r.Argv, script,
 			e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
-			flag("observes", r.Observes), flag("keep_line_ends", r.KeepLineEnds),
+			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("keep_line_ends", r.KeepLineEnds),
 			e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr))
 	})
 	action(func(e *emitter, p *ir.Print) { e.call("say", e.word(p.Message)) })

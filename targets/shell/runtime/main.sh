@@ -15,7 +15,7 @@ main() {
 	read_flags "$@"
 	#end
 	check_node #if apply machine os root
-	cd 2>/dev/null || cd / || exit
+	go_home
 	#if apply
 	if [ "$dry_run" ]; then
 		work=$(mktemp -d) || exit
@@ -25,17 +25,13 @@ main() {
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
-	trap 'exit 1' HUP INT TERM
+	trap 'die interrupted' HUP INT TERM
 	#end
-	#if !apply
-	lock_state
-	# A newer apply.sh has taken over.
-	[ -e "$0" ] || exit
-	#end
+	lock_state #if !apply
 	trap 'rm -rf "$work"' EXIT
 	drop_unknown_debts #if apply
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
-	plays 9>&- </dev/null
+	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records #if apply
 	finish
 }

@@ -45,7 +45,15 @@ become() {
 	*) raise "cannot become $1: run this as root" || return ;;
 	esac
 	shift
+	[ -z "$become_user" ] || cd "$become_home" 2>/dev/null || cd / || return
 	"$@"
+	set -- $?
+	go_home
+	return "$1"
+}
+
+go_home() {
+	cd 2>/dev/null || cd / || exit
 }
 
 scratch() {

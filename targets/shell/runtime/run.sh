@@ -1,15 +1,18 @@
 # shellcheck shell=sh
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
+#     [ignores_env=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
 # Output goes to files, since a daemon that the program starts would hold a pipe open.
 run() {
 	local chdir= stdin= creates= removes= observes= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
+	local ignores_env= script= content= encoded= #if run.ignores_env run.script
 	while [ "$1" != -- ]; do
 		local "${1?}"
 		shift
 	done
 	shift
+	[ -z "$ignores_env" ] || local environment= #if run.ignores_env
 	store "$rc" 0 #if run.rc
 	store "$stdout" '' #if run.stdout
 	store "$stderr" '' #if run.stderr
@@ -21,12 +24,14 @@ run() {
 	#if run.creates
 	if [ "$creates" ] && glob_matches "$creates" "$chdir"; then
 		store "$stdout" "skipped, since $creates exists"
+		skipped=$script #if run.script
 		return
 	fi
 	#end
 	#if run.removes
 	if [ "$removes" ] && ! glob_matches "$removes" "$chdir"; then
 		store "$stdout" "skipped, since $removes does not exist"
+		skipped=$script #if run.script
 		return
 	fi
 	#end
@@ -38,6 +43,12 @@ run() {
 	#end
 	[ $# -gt 0 ] || fail 'no command given' || return
 	[ "$observes" ] || changing
+	#if run.script
+	if [ "$script" ]; then
+		write_script || return
+		set -- "$@" "$script"
+	fi
+	#end
 	scratch
 	output=$r
 	#if run.stdin
@@ -51,11 +62,45 @@ run() {
 		launch "$@"
 	) <"$input" >"$output" 2>"$output.err"
 	status=$?
+	[ -z "$script" ] || (launch rm -f "$script") #if run.script
+	#if apply judged run.rc
+	case $status in 126 | 127) was_started "$1" || return ;; esac
+	#end
 	store "$rc" "$status" #if run.rc
 	keep_output "$stdout" "$output" || return #if run.stdout
 	keep_output "$stderr" "$output.err" || return #if run.stderr
 	[ -z "$observes" ] || [ -z "$rc" ] || return 0 #if run.observes
-	[ "$status" = 0 ] || fail "$1 exited with status $status$(echo && cat "$output" "$output.err" | tail -n 20)"
+	[ "$status" != 0 ] || return 0
+	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
+	fail 'non-zero return code'
+}
+
+# was_started PROGRAM
+# Tells a program's own status 126 or 127 from the shell's. For one that could
+# not start, Ansible reports no change, and the error number as the status.
+was_started() {
+	(
+		[ -z "$chdir" ] || cd "$chdir" || exit #if run.chdir
+		# shellcheck disable=SC2016
+		launch /bin/sh -fc 'IFS=: error=2
+			case $0 in */*) set -- "$0" ;; *) for folder in $PATH; do set -- "$@" "$folder/$0"; done ;; esac
+			for path; do
+				[ -f "$path" ] && [ -x "$path" ] && exit
+				[ ! -e "$path" ] || error=13
+			done
+			exit $error' "$1"
+	) && return
+	store "$rc" $?
+	changed= detail="$1 is missing, or is not a program"
+	[ "$observes" ] && [ "$rc" ] || fail 'Error executing command.'
+}
+
+# Makes $script the path of a program with the given content. The user's home
+# is tried first, since /tmp is often mounted noexec.
+write_script() {
+	# shellcheck disable=SC2016
+	script=$(print_content | launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
+		cat >"$path" && chmod u+x "$path" && echo "$path"') || fail 'cannot write the script to a temporary file'
 }
 
 # keep_output VARIABLE FILE

@@ -3,7 +3,7 @@
 #
 #   of the run    r state work dry_run diffing owed incurred count_* rescuing leaving
 #   of a task     task_* notify ignore_errors no_log check
-#   of a call     changed failed skipped settled message attempts finished
+#   of a call     changed failed skipped settled message detail attempts finished
 #                 become_* environment
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
@@ -40,8 +40,8 @@ task() {
 # call COMMAND...
 # Runs a module once. Its failure fails the task, but only after the other calls.
 call() {
-	changed= skipped= settled= message=
-	"$@" || task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}$NL
+	changed= skipped= settled= message= detail=
+	"$@" || task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
 }
@@ -72,15 +72,14 @@ retry() {
 	shift 2
 	attempts=1
 	while :; do
-		changed=
+		changed= detail=
 		"$@"
 		retry_status=$?
 		[ -z "$settled$skipped" ] || return "$retry_status"
 		finished || break
 		[ -z "$finished" ] || return "$retry_status"
 		if [ "$attempts" -gt "$retry_limit" ]; then
-			[ "$retry_status" != 0 ] || message=
-			message="gave up after $attempts attempts${message:+: $message}" attempts=$retry_limit
+			detail="gave up after $attempts attempts${detail:+: $detail}" attempts=$retry_limit
 			break
 		fi
 		attempts=$((attempts + 1))

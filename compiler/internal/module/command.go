@@ -1,0 +1,125 @@
+package module
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/shlex"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+const (
+	defaultShell = "/bin/sh"
+	// runOptions are those that command and shell share, and that k=v words can set.
+	runOptions = "chdir creates removes executable stdin stdin_add_newline strip_empty_ends warn"
+)
+
+var runTimes = []string{"start", "end", "delta"}
+
+func init() {
+	register(&Module{
+		Name:          "command",
+		Options:       options("cmd argv expand_argument_vars", runOptions),
+		FreeForm:      "cmd",
+		InlineOptions: strings.Fields(runOptions),
+		Withheld:      runTimes,
+		Lower:         lowerCommand,
+	})
+}
+
+func lowerCommand(c *Call) {
+	if c.Has("executable") {
+		c.Warn(diag.Warnf("ignored-option", c.PosOf("executable"), "command ignores the option \"executable\", as it does in Ansible").
+			WithHint("use the module shell, or remove the option"))
+	}
+	argv, line := c.commandLine()
+	if line != nil {
+		argv = c.shellWords("cmd", line)
+	}
+	c.Return("cmd", c.Unknown(argv))
+	if c.Bool("expand_argument_vars", true) {
+		argv = mapItems(argv, expanded)
+	}
+	c.runCommand(argv)
+}
+
+// commandLine returns the option argv, or else cmd.
+func (c *Call) commandLine() (argv, line ir.Expr) {
+	c.Exclusive("cmd", "argv")
+	argv, line = c.List("argv"), c.Text("cmd")
+	text, isKnown := ir.Known(line)
+	words, areKnown := ir.KnownList(argv)
+	if !c.Has("cmd") && !c.Has("argv") || isKnown && strings.TrimSpace(text) == "" || areKnown && len(words) == 0 {
+		c.Reject("cmd", c.Module.Name+" has no command to run", fmt.Sprintf("write it as in \"%s: uptime\"", c.Module.Name))
+	}
+	if argv == nil {
+		argv = ir.Items{}
+	}
+	return argv, line
+}
+
+// shellWords splits an option's text as a shell would.
+func (c *Call) shellWords(option string, line ir.Expr) ir.Expr {
+	text, ok := ir.Known(line)
+	if !ok {
+		return ir.OpShellWords.Of(line)
+	}
+	words, err := shlex.Split(text)
+	if err != nil {
+		c.Report(option, value.Raise("the command cannot be split into words: %v", err).WithHint("close the quote, or give the words as a list in argv"))
+	}
+	return ir.Texts(words...)
+}
+
+// mapItems applies convert to each item of a List.
+func mapItems(list ir.Expr, convert func(ir.Expr) ir.Expr) ir.Expr {
+	items, ok := list.(ir.Items)
+	if !ok {
+		index := &ir.Var{Name: "i", Of: ir.Int}
+		return &ir.Collect{Count: ir.OpCount.Of(list), Index: index, Where: ir.Truth(true), Yield: convert(ir.OpItem.Of(list, index))}
+	}
+	converted := make(ir.Items, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// runCommand emits the step of command or shell.
+func (c *Call) runCommand(argv ir.Expr) {
+	if c.Has("warn") {
+		c.Warn(diag.Warnf("ignored-option", c.PosOf("warn"), "the option \"warn\" has no effect, and Ansible no longer accepts it").WithHint("remove it"))
+	}
+	run := &ir.Run{
+		Argv: argv, Dir: c.Path("chdir"), Creates: c.Path("creates"), Removes: c.Path("removes"),
+		Stdin: c.Text("stdin"), KeepLineEnds: !c.Bool("strip_empty_ends", true),
+	}
+	if c.Bool("stdin_add_newline", true) && run.Stdin != nil && run.Stdin != ir.Text("") {
+		line := ir.Concat(run.Stdin, ir.Text("\n"))
+		if _, known := ir.Known(line); !known {
+			line = ir.Select(ir.OpEqual.Of(run.Stdin, ir.Text("")), ir.Text(""), line)
+		}
+		run.Stdin = line
+	}
+	c.emitRun(run)
+}
+
+// emitRun emits a step whose status and output are the result.
+func (c *Call) emitRun(run *ir.Run) {
+	run.Status = c.Output("rc", ir.Int)
+	run.Stdout, run.Stderr = c.Output("stdout", ir.String), c.Output("stderr", ir.String)
+	c.Return("stdout_lines", c.Unknown(ir.OpLines.Of(run.Stdout)))
+	c.Return("stderr_lines", c.Unknown(ir.OpLines.Of(run.Stderr)))
+	c.Emit(run)
+}
+
+// inShell returns the words that give a line to the option executable.
+func (c *Call) inShell(line ir.Expr) ir.Expr {
+	shell := c.Text("executable")
+	if shell == nil || shell == ir.Text("") {
+		shell = ir.Text(defaultShell)
+	}
+	return ir.Items{shell, ir.Text("-c"), line}
+}

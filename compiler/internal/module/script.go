@@ -1,0 +1,77 @@
+package module
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+const scriptOptions = "chdir creates removes executable"
+
+func init() {
+	register(&Module{
+		Name:          "script",
+		Options:       options("cmd decrypt", scriptOptions),
+		FreeForm:      "cmd",
+		InlineOptions: strings.Fields(scriptOptions),
+		Lower:         lowerScript,
+	})
+}
+
+// firstWord matches a command line up to the end of its first word.
+var firstWord = regexp.MustCompile(`^\s*(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+`)
+
+func lowerScript(c *Call) {
+	if !c.Bool("decrypt", true) {
+		c.Reject("decrypt", "rolec does not support \"decrypt: false\"", "remove the option")
+	}
+	if !c.Require("cmd") {
+		return
+	}
+	name, arguments := c.scriptLine()
+	if name == "" {
+		return
+	}
+	path, err := c.Find("files", name)
+	if err != nil {
+		c.Report("cmd", err)
+		return
+	}
+	source, err := path.Read()
+	if err != nil {
+		c.Report("cmd", err)
+		return
+	}
+	// A shell reads the arguments, as in Ansible, and gets the script's path as $0.
+	line := ir.Concat(ir.Text(`"$0"`), arguments)
+	if interpreter := c.Text("executable"); interpreter != nil {
+		line = ir.Concat(interpreter, ir.Text(" "), line)
+	}
+	c.emitRun(&ir.Run{
+		Argv: ir.Items{ir.Text(defaultShell), ir.Text("-c"), line}, Script: ir.Text(source.Text),
+		Dir: c.Path("chdir"), Creates: c.Path("creates"), Removes: c.Path("removes"), KeepLineEnds: true,
+	})
+}
+
+// scriptLine parts the script's name, which must be known, from its arguments.
+// The name is empty after an error.
+func (c *Call) scriptLine() (name string, arguments ir.Expr) {
+	parts := []ir.Expr{c.Text("cmd")}
+	if concat, ok := parts[0].(*ir.Apply); ok && concat.Op == ir.OpConcat {
+		parts = concat.Args
+	}
+	head, known := ir.Known(parts[0])
+	word := firstWord.FindString(head)
+	if !known || len(parts) > 1 && word == head {
+		c.Report("cmd", value.NotKnown(c.Value("cmd"), "the name of a script"))
+		return "", nil
+	}
+	names, _ := ir.KnownList(c.shellWords("cmd", ir.Text(word)))
+	if len(names) != 1 || names[0] == "" {
+		c.Reject("cmd", "script has no file to run", `write it as in "script: setup.sh --quiet"`)
+		return "", nil
+	}
+	return names[0], ir.Concat(ir.Text(head[len(word):]), ir.Concat(parts[1:]...))
+}

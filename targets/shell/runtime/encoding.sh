@@ -1,0 +1,84 @@
+# shellcheck shell=sh
+# Python's ways to encode, quote and expand text.
+
+base64_encode() {
+	r=$(printf %s "$1" | base64 | tr -d '\n')
+}
+
+# Characters that are not of the alphabet are ignored, as in Python.
+base64_decode() {
+	local data
+	data=$(printf %s "$1" | tr -cd 'A-Za-z0-9+/=')
+	scratch
+	case $((${#data} % 4))$data in
+	[!0]* | *=[!=]* | *===) false ;;
+	*) printf %s "$data" | base64 -d >"$r" ;;
+	esac || raise 'the text is not valid base64' || return
+	read_text "$r"
+}
+
+shell_quote() {
+	case $1 in
+	'' | *[!A-Za-z0-9_@%+=:,./-]*) text_replace "$1" "'" "'\"'\"'" && r="'$r'" ;;
+	*) r=$1 ;;
+	esac
+}
+
+regex_escape() {
+	in_awk regex_escape '
+		for (i = 1; i <= length(s); i++) {
+			c = substr(s, i, 1)
+			out = out (index("()[]{}?*+-|^$\\.&~# \t\n\r\v\f", c) ? "\\" : "") c
+		}' "$1"
+}
+
+shell_words() {
+	fits_list "$1" && in_awk shell_words '
+		for (i = 1; i <= length(s); i++) {
+			c = substr(s, i, 1)
+			if (!quote && index(" \t\r\n", c)) {
+				if (in_word) out = out "\037"
+				in_word = 0
+				continue
+			}
+			in_word = 1
+			if (c == "\\" && quote != "\047") {
+				if ((c = substr(s, ++i, 1)) == "") refuse("the command ends in a backslash")
+				out = out (quote && c != quote && c != "\\" ? "\\" : "") c
+			} else if (quote ? c == quote : c == "\"" || c == "\047") quote = quote ? "" : c
+			else out = out c
+		}
+		if (quote) refuse("the command has no closing quotation")
+		if (in_word) out = out "\037"' "$1"
+}
+
+# expand_path TEXT
+# Replaces $NAME and ${NAME} where they are set, and then a leading ~ or ~USER.
+expand_path() {
+	local user home
+	r=$1
+	case $1 in *\$* | \~*) ;; *) return 0 ;; esac
+	# shellcheck disable=SC2016
+	r=$(printf %s "$1" | launch awk '
+		BEGIN { RS = FS = "\377" }
+		{
+			for (s = $0; match(s, /[$]([A-Za-z0-9_]+|[{][^}]*[}])/); s = substr(s, RSTART + RLENGTH)) {
+				whole = substr(s, RSTART, RLENGTH)
+				name = whole ~ /^.[{]/ ? substr(whole, 3, RLENGTH - 3) : substr(whole, 2)
+				out = out substr(s, 1, RSTART - 1) (name in ENVIRON ? ENVIRON[name] : whole)
+			}
+			out = out s
+			if (out ~ "^~(/|$)") {
+				home = ENVIRON["HOME"]
+				sub("/+$", "", home)
+				if ((out = home substr(out, 2)) == "") out = "/"
+			}
+			printf "%s.", out
+		}') || raise "cannot expand $1" || return
+	r=${r%.}
+	user=${r%%/*}
+	case $user in \~*[!0-9]*) ;; *) return 0 ;; esac
+	home=$(getent passwd -- "${user#?}" | cut -d: -f6)
+	[ -z "$home" ] || r=${home%/}${r#"$user"}
+	r=${r:-/}
+}
