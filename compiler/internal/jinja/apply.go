@@ -3,113 +3,150 @@ package jinja
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/internal/spell"
 )
 
-func (s site) filter(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return s.applyNamed("filter", s.run.env.Filters, name, operand, args, named)
-}
-
-func (s site) test(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return s.applyNamed("test", s.run.env.Tests, name, operand, args, named)
-}
-
-func (s site) applyNamed(kind string, table map[string]Function, name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	function, ok := table[name]
-	if !ok {
-		// The name may be one that a plugin supplies, so this is never left to run time.
-		return nil, value.Refuse("there is no %s named %q", kind, name).
-			WithHint("%s", spell.Hint(name, slices.Sorted(maps.Keys(table)), "plugins written in Python cannot be compiled"))
+func (e *Environment) functions(isTest bool) map[string]Function {
+	if isTest {
+		return e.Tests
 	}
+	return e.Filters
+}
+
+// noFunction is never left to run time: the name may be one that a plugin supplies.
+func (e *Environment) noFunction(isTest bool, name string) *value.Error {
+	kind, otherKind, otherUse := "filter", "test", "is"
+	if isTest {
+		kind, otherKind, otherUse = "test", "filter", "|"
+	}
+	err := value.Refuse("there is no %s named %q", kind, name)
+	if _, ok := e.functions(!isTest)[name]; ok {
+		return err.WithHint("it is a %s: write x %s %s", otherKind, otherUse, name)
+	}
+	names := slices.Collect(maps.Keys(e.functions(isTest)))
+	if last := name[strings.LastIndexByte(name, '.')+1:]; slices.Contains(names, last) {
+		return err.WithHint("did you mean %q?", last)
+	}
+	return err.WithHint("%s", spell.Hint(name, names, "plugins written in Python cannot be compiled"))
+}
+
+func (s site) applyNamed(isTest bool, name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
+	function, ok := s.run.env.functions(isTest)[name]
+	if !ok {
+		return nil, s.run.env.noFunction(isTest, name)
+	} else if err := s.run.enter(); err != nil {
+		return nil, err
+	}
+	defer s.run.leave()
 	return s.apply(name, function, operand, args, named)
 }
 
-// apply calls a function once for each combination of the choices among its inputs.
+// apply calls a function once for each combination of the choices among its
+// inputs. If it uses an undefined value, the result is undefined.
 func (s site) apply(name string, f Function, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	bound, rest, restNamed, err := f.bind(name, args, named)
+	inputs, names, err := f.bind(name, operand, args, named)
 	if err != nil {
 		return nil, err
-	}
-	inputs := slices.Concat([]value.Value{operand}, bound, rest)
-	for _, arg := range restNamed.All() {
-		inputs = append(inputs, arg)
 	}
 	split := len(inputs)
 	if f.Accepts&ChoiceArgs != 0 {
 		split = 1
 	}
-	return s.across(inputs[:split], func(chosen []value.Value) (value.Value, error) {
-		admitted := slices.Concat(chosen, inputs[split:])
-		for i := range split {
-			var err error
-			if admitted[i], err = f.Accepts.admit(admitted[i], name, i == 0); err != nil {
-				return nil, err
-			}
-		}
-		call := &Call{Name: name, Operand: admitted[0], Named: value.NewDict(), function: f, site: s}
-		call.bound, admitted = admitted[1:][:len(bound)], admitted[1+len(bound):]
-		call.Args = admitted[:len(rest):len(rest)]
-		for i, key := range restNamed.Keys() {
-			call.Named.Set(key, admitted[len(rest)+i])
-		}
-		return call.run()
+	call := Call{Name: name, function: f, site: s}
+	if !slices.ContainsFunc(inputs[:split], isChoice) {
+		return undefinedIfCaught(call.run(inputs, split, names))
+	}
+	return value.Across(inputs[:split], func(chosen []value.Value) (value.Value, error) {
+		return undefinedIfCaught(call.run(slices.Concat(chosen, inputs[split:]), split, names))
 	})
 }
 
-func (c *Call) run() (value.Value, error) {
-	result, err := c.function.Run(c)
+// run takes inputs as Function.bind returns them, of which so many are to be admitted.
+func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
+	for i := range admit {
+		var err error
+		if inputs[i], err = c.admit(inputs[i], i == 0); err != nil {
+			return nil, err
+		}
+	}
+	extra, firstNamed := 1+len(c.function.Params), len(inputs)-len(names)
+	c.Operand, c.bound, c.Args, c.Named = inputs[0], inputs[1:extra], inputs[extra:firstNamed:firstNamed], value.NewDict()
+	for i, name := range names {
+		c.Named.Set(name, inputs[firstNamed+i])
+	}
+	result, err := c.function.Run(&c)
 	if c.err != nil {
 		err = c.err
 	}
 	if err != nil {
 		return nil, err
+	} else if slices.Contains(inputs, result) || c.function.selects {
+		return result, nil
 	}
-	return result, c.site.run.account(result)
+	return c.site.run.made(result)
 }
 
-// admit returns an input as a function may see it, or the reason why it may not.
-func (a Accepts) admit(v value.Value, function string, isOperand bool) (value.Value, error) {
-	undefined, runTime, what := UndefinedArgs, RunTimeArgs, "an argument of "
+// admit returns an input as the function may see it, or the reason why it may not.
+func (c *Call) admit(v value.Value, isOperand bool) (value.Value, error) {
+	accepts, undefined, runTime := c.function.Accepts, UndefinedArgs, RunTimeArgs
 	if isOperand {
-		undefined, runTime, what = Undefined, RunTime, "the input of "
+		undefined, runTime = Undefined, RunTime
+	}
+	if err := c.spendForInput(v, isOperand); err != nil {
+		return nil, err
 	}
 	switch v := v.(type) {
 	case value.Undefined:
-		if a&undefined != 0 {
+		if accepts&undefined != 0 {
 			return v, nil
 		}
 	case value.Unknown, *value.Series:
-		if a&runTime != 0 {
+		if accepts&runTime != 0 {
 			return v, nil
 		}
 	case *value.List, *value.Dict:
-		if a&(AnyItems|runTime) != 0 {
+		if accepts&(AnyItems|runTime) != 0 {
 			return v, nil
 		}
 	case *value.View:
-		if a&Views != 0 {
+		if accepts&Views != 0 {
 			return v, nil
-		} else if a&(AnyItems|runTime) != 0 {
+		} else if accepts&(AnyItems|runTime) != 0 {
 			return v.Dict()
 		}
 	}
-	return plain(v, what+function)
+	return plain(v, func(part value.Value) error {
+		if isOperand {
+			return value.NotKnown(part, "the input of "+c.Name)
+		}
+		return value.NotKnown(part, "an argument of "+c.Name)
+	})
+}
+
+func (c *Call) spendForInput(v value.Value, isOperand bool) error {
+	if v == nil || isOperand && c.function.selects {
+		return nil
+	} else if err := c.site.run.recheck(v); err != nil {
+		return err
+	}
+	return c.site.run.read(v)
 }
 
 // plain returns v with every View listed, if all of it is known and defined.
-func plain(v value.Value, what string) (value.Value, error) {
+func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error) {
 	switch v := v.(type) {
 	case value.Undefined, value.Invalid:
 		return nil, value.Fault(v)
 	case value.Unknown, *value.Series, *value.Choice:
-		return nil, value.NotKnown(v, what)
+		return nil, notKnown(v)
 	case *value.List:
 		items := v.Items()
 		for i, item := range items {
 			var err error
-			if items[i], err = plain(item, what); err != nil {
+			if items[i], err = plain(item, notKnown); err != nil {
 				return nil, err
 			}
 		}
@@ -123,7 +160,7 @@ func plain(v value.Value, what string) (value.Value, error) {
 		}
 		dict := value.NewDict()
 		for key, item := range source.All() {
-			if item, err = plain(item, what); err != nil {
+			if item, err = plain(item, notKnown); err != nil {
 				return nil, err
 			}
 			dict.Set(key, item)

@@ -38,7 +38,7 @@ func (c *Call) Pos() diag.Pos { return c.site.pos() }
 func (c *Call) Arg(name string) value.Value {
 	i := c.function.paramIndex(name)
 	if c.bound[i] == nil {
-		return c.function.Params[i].Default
+		return c.Own(c.function.Params[i].Default)
 	}
 	return c.bound[i]
 }
@@ -96,6 +96,10 @@ func (c *Call) reject(name, want string) {
 // Result returns the value of an expression that was built from the operand
 // and the arguments, remembering where its run-time part comes from.
 func (c *Call) Result(e ir.Expr) value.Value {
+	switch e.(type) {
+	case ir.Truth, ir.Number, ir.Text:
+		return value.FromExpr(e, value.Source{})
+	}
 	inputs := append([]value.Value{c.Operand}, c.bound...)
 	return value.FromExpr(e, value.SourceOf(append(append(inputs, c.Args...), c.Named)...))
 }
@@ -107,13 +111,29 @@ func (c *Call) Warn(name, format string, args ...any) {
 
 // Filter applies another filter. named may be nil.
 func (c *Call) Filter(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return c.site.filter(name, operand, args, named)
+	return c.site.applyNamed(false, name, operand, args, named)
 }
 
 // Test applies a test. named may be nil.
 func (c *Call) Test(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return c.site.test(name, operand, args, named)
+	return c.site.applyNamed(true, name, operand, args, named)
 }
+
+// Method calls one of Python's methods of the operand. named may be nil.
+func (c *Call) Method(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
+	return c.site.method(name, operand, args, named)
+}
+
+// Operate applies one of the operators + - * / // % ** and ~.
+func (c *Call) Operate(operator string, a, b value.Value) (value.Value, error) {
+	return c.site.operate(operator, a, b)
+}
+
+// Host returns the host of the evaluation.
+func (c *Call) Host() Host { return c.site.run.host }
+
+// Own returns a value that others share as one that the template may change.
+func (c *Call) Own(v value.Value) value.Value { return c.site.run.own(v) }
 
 // Attribute follows the attribute argument of filters such as map and sort
 // from v: an index, or names and indexes with dots between them. What is not

@@ -19,6 +19,9 @@ type Function struct {
 	// Run must not change its operand or its arguments. An error with no
 	// position is placed at the call.
 	Run func(*Call) (value.Value, error)
+
+	// selects marks a method that neither reads all of its operand nor builds its result.
+	selects bool
 }
 
 // Param is a parameter, which can be given by position or by name.
@@ -64,32 +67,34 @@ const (
 	ChoiceArgs
 )
 
-// bind sorts the arguments of a call into those of the parameters, with nil
-// for one that is not given, and the rest.
-func (f Function) bind(name string, args []value.Value, named *value.Dict) (bound, rest []value.Value, restNamed *value.Dict, err error) {
-	bound, restNamed = make([]value.Value, len(f.Params)), value.NewDict()
-	rest = args[copy(bound, args):]
-	if len(rest) > 0 && !f.Variadic {
-		return nil, nil, nil, value.Raise("too many arguments for %s: it takes %d, not %d", name, len(f.Params), len(args))
+// bind lines up the inputs of a call: the operand, the argument of each
+// parameter (nil if it is not given), the other positional ones, and the other
+// named ones, whose names it returns too.
+func (f Function) bind(name string, operand value.Value, args []value.Value, named *value.Dict) (inputs, names []value.Value, err error) {
+	if len(args) > len(f.Params) && !f.Variadic {
+		return nil, nil, value.Raise("too many arguments for %s: it takes %d, not %d", name, len(f.Params), len(args))
 	}
+	inputs = make([]value.Value, 1+max(len(f.Params), len(args)))
+	inputs[0] = operand
+	copy(inputs[1:], args)
 	for key, arg := range entries(named) {
 		switch i := f.paramIndex(key); {
-		case i >= 0 && bound[i] != nil:
-			return nil, nil, nil, value.Raise("the argument %q of %s is given twice", key, name)
+		case i >= 0 && inputs[1+i] != nil:
+			return nil, nil, value.Raise("the argument %q of %s is given twice", key, name)
 		case i >= 0:
-			bound[i] = arg
+			inputs[1+i] = arg
 		case f.Variadic:
-			restNamed.With(key, arg)
+			inputs, names = append(inputs, arg), append(names, value.String(key))
 		default:
-			return nil, nil, nil, value.Raise("%s has no argument %q", name, key).WithHint("%s", spell.Hint(key, f.paramNames(), ""))
+			return nil, nil, value.Raise("%s has no argument %q", name, key).WithHint("%s", spell.Hint(key, f.paramNames(), ""))
 		}
 	}
 	for i, param := range f.Params {
-		if bound[i] == nil && param.Default == nil {
-			return nil, nil, nil, value.Raise("%s needs the argument %q", name, param.Name)
+		if inputs[1+i] == nil && param.Default == nil {
+			return nil, nil, value.Raise("%s needs the argument %q", name, param.Name)
 		}
 	}
-	return bound, rest, restNamed, nil
+	return inputs, names, nil
 }
 
 func (f Function) paramIndex(name string) int {

@@ -1,40 +1,116 @@
-// Package jinja evaluates Jinja templates partially.
+// Package jinja evaluates Jinja templates partially: what is known is computed,
+// and what only the node knows is left as text with holes and branches (see
+// package value). It knows nothing of Ansible, and has no filters or tests of
+// its own: an Environment supplies them.
+//
+// Output is native, as in Jinja2's NativeEnvironment: a template, macro or block
+// that prints one value gives that value, and one that prints none gives None.
+//
+// It is ours because gonja v2.9.1, the one Go library on offer, refused sources
+// in 19 of 49 public role repositories, differed from Jinja2 in 34 of 97 cases
+// (21 of them silently), and hides the parts of its syntax tree that partial
+// evaluation needs.
 package jinja
 
 import (
+	"errors"
+	"sync"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
-// Environment holds what templates can call.
+// Environment holds what templates can call, and every template parsed so far.
+// It is safe for concurrent use, once its fields are set.
 type Environment struct {
 	Filters, Tests map[string]Function
+	// Globals are seen where no variable has the name, beside Jinja's own.
+	Globals map[string]value.Value
+	// Printable returns a value as it is to be printed among other text. It may be nil.
+	Printable func(value.Value) value.Value
+
+	trees sync.Map // of treeKey to *tree
 }
 
-type run struct {
-	env  *Environment
-	host interface{ Warn(*diag.Diagnostic) }
-	used int
+type treeKey struct {
+	text   string
+	syntax Syntax
 }
 
-func (r *run) spend(items, bytes int) error {
-	if r.used += items + bytes; r.used > 1<<28 {
-		return value.Refuse("the template does too much work")
+// Host is the world outside one evaluation.
+type Host interface {
+	// Variable returns a value that the evaluation will not change.
+	Variable(name string) (value.Value, bool)
+	// Names lists the variables, for hints.
+	Names() []string
+	// Template finds the file that an include, import or extends names. If there
+	// is none, the error is one that value.IsRaised.
+	Template(name string, from *diag.Source) (*diag.Source, error)
+	// Markup returns the value of a string literal that itself holds markup.
+	Markup(text string, at diag.Pos) (value.Value, error)
+	Warn(*diag.Diagnostic)
+}
+
+// Template is a text to evaluate.
+type Template struct {
+	Text   string
+	Syntax Syntax
+	// PosAt returns the place of a byte offset into Text.
+	PosAt func(offset int) diag.Pos
+	// AllErrors goes on after a value that cannot be printed, and joins the errors.
+	AllErrors bool
+}
+
+// Evaluate returns the output of a template, or the value of an expression.
+// Every error is a *value.Error with a position.
+func (e *Environment) Evaluate(template Template, host Host) (value.Value, error) {
+	loaded, err := e.load(template)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	r := &run{env: e, host: host, copies: loaded.tree.mutates}
+	s := site{run: r, unit: loaded, frame: &frame{}}
+	var result value.Value
+	if loaded.tree.expression != nil {
+		s.at = loaded.tree.expression.place()
+		result, err = s.eval(loaded.tree.expression)
+	} else {
+		out := output{tolerant: template.AllErrors}
+		if err = s.runUnit(&out); err == nil {
+			result, err = out.result()
+		}
+	}
+	if err == nil {
+		err = s.checkResult(result)
+	}
+	if len(r.errors) > 0 {
+		return nil, errors.Join(append(r.errors, s.placed(err))...)
+	} else if err != nil {
+		return nil, s.placed(err)
+	}
+	return result, nil
 }
 
-func (r *run) account(value.Value) error { return r.spend(1, 0) }
-
-type site struct {
-	run *run
-	at  diag.Pos
+func (e *Environment) load(template Template) (*unit, error) {
+	key := treeKey{template.Text, template.Syntax}
+	cached, ok := e.trees.Load(key)
+	if !ok {
+		cached, _ = e.trees.LoadOrStore(key, e.parse(template.Text, template.Syntax))
+	}
+	parsed := cached.(*tree)
+	if parsed.err != nil {
+		return nil, value.At(template.PosAt(parsed.err.at), parsed.err.err)
+	}
+	return &unit{Template: template, tree: parsed}, nil
 }
 
-func (s site) pos() diag.Pos { return s.at }
-
-func (s site) item(v, key value.Value) (value.Value, error) { return value.Item(v, key) }
-
-func (s site) across(inputs []value.Value, f func([]value.Value) (value.Value, error)) (value.Value, error) {
-	return value.Across(inputs, f)
+func (s site) checkResult(v value.Value) error {
+	switch v.(type) {
+	case object, callable:
+		return value.Raise("the result is a %s, not data", v.TypeName()).WithHint("call it with (), or write x['name'] if it is meant as a key")
+	}
+	if err := value.Fault(v); err != nil {
+		return err
+	}
+	return s.run.recheck(v)
 }

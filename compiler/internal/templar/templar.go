@@ -1,11 +1,19 @@
-// Package templar is the dialect of Jinja that ansible-core 2.20 speaks.
+// Package templar is the dialect of Jinja that ansible-core 2.20 speaks: its
+// filters, tests and lookups, how it prints values, and how a template in a
+// YAML value differs from one in a file and from a bare expression.
 package templar
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/filter"
+	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // Scope is what a template can see.
@@ -17,7 +25,8 @@ type Scope interface {
 	Names() []string
 	// Lookup runs a lookup plugin and returns the list of its results.
 	Lookup(call LookupCall) (value.Value, error)
-	// Template finds the file that an include, import or extends names.
+	// Template finds the file that an include, import or extends names. If there
+	// is none, the error is one that value.IsRaised.
 	Template(name string, from *diag.Source) (*diag.Source, error)
 	Warn(*diag.Diagnostic)
 }
@@ -46,29 +55,135 @@ type Options struct {
 	CommentStart, CommentEnd   string
 }
 
-// Engine renders templates. It is safe for concurrent use.
-type Engine struct{}
+// Engine renders templates, and parses each only once. It is safe for concurrent use.
+type Engine struct {
+	env *jinja.Environment
+}
 
 // New returns an engine.
-func New() *Engine { return &Engine{} }
+func New() *Engine {
+	filters, tests := filter.Filters(), filter.Tests()
+	addOldSpellings(filters, tests)
+	return &Engine{&jinja.Environment{Filters: qualified(filters), Tests: qualified(tests), Globals: globals(), Printable: printable}}
+}
+
+// Names lists the filters and the tests, without their older and longer spellings.
+func (e *Engine) Names() (filters, tests []string) {
+	return slices.Sorted(maps.Keys(filter.Filters())), slices.Sorted(maps.Keys(filter.Tests()))
+}
 
 // IsTemplate reports whether Ansible would render text.
 func IsTemplate(text string) bool {
-	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#") || strings.HasPrefix(text, "#jinja2:")
+	return jinja.Syntax{}.HasMarkup(text) || strings.HasPrefix(text, headerPrefix)
 }
 
-var errNoEvaluator = value.Refuse("templates cannot be rendered")
-
-// Value renders a string in a YAML value.
-func (e *Engine) Value(text Text, scope Scope) (value.Value, error) { return nil, errNoEvaluator }
+// Value renders a string in a YAML value. If that prints one value the result
+// is that value, and if it prints nothing the result is None.
+func (e *Engine) Value(text Text, scope Scope) (value.Value, error) {
+	syntax := jinja.Syntax{TrimBlocks: true, LiteralBackslashes: true}
+	return e.render(jinja.Template{Text: text.Source, PosAt: text.PosAt, Syntax: syntax}, scope)
+}
 
 // Expression evaluates a bare expression.
-func (e *Engine) Expression(text Text, scope Scope) (value.Value, error) { return nil, errNoEvaluator }
-
-// File renders a template file.
-func (e *Engine) File(source *diag.Source, options Options, scope Scope) (value.Value, error) {
-	return nil, errNoEvaluator
+func (e *Engine) Expression(text Text, scope Scope) (value.Value, error) {
+	template := jinja.Template{Text: text.Source, PosAt: text.PosAt, Syntax: jinja.Syntax{Expression: true}}
+	v, err := e.env.Evaluate(template, &host{Scope: scope, engine: e, inExpression: true})
+	if err != nil {
+		return nil, err
+	}
+	return stored(v, template, scope), nil
 }
 
-// Names lists the filters and the tests.
-func (e *Engine) Names() (filters, tests []string) { return nil, nil }
+// File renders a template file. The result is as for Value: FileText gives its
+// text. There may be several errors, joined.
+func (e *Engine) File(source *diag.Source, options Options, scope Scope) (value.Value, error) {
+	return e.render(jinja.Template{Text: source.Text, PosAt: source.PosAt, AllErrors: true, Syntax: jinja.Syntax{
+		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
+		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
+		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
+		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
+	}}, scope)
+}
+
+// FileText returns what the template module writes for the result of File.
+func FileText(rendered value.Value) (ir.Expr, error) {
+	return value.Convert(rendered, ir.String, func(v value.Value) (ir.Expr, error) {
+		switch v {
+		case value.None{}:
+			return ir.Text(""), nil
+		case value.Omit{}:
+			return nil, value.Raise("the whole template comes to omit")
+		}
+		return value.Text(printable(v))
+	})
+}
+
+func (e *Engine) render(template jinja.Template, scope Scope) (value.Value, error) {
+	newline := cmp.Or(template.Syntax.Newline, "\n")
+	if strings.HasPrefix(template.Text, headerPrefix) {
+		if err := applyHeader(&template); err != nil {
+			return nil, err
+		}
+	} else if !template.Syntax.HasMarkup(template.Text) {
+		return value.String(template.Text), nil
+	}
+	v, err := e.env.Evaluate(template, &host{Scope: scope, engine: e})
+	if err != nil {
+		return nil, err
+	}
+	return stored(restoreNewlines(v, trailingNewlines(template.Text), newline), template, scope), nil
+}
+
+// stored returns the result of a template as a variable holds it.
+func stored(v value.Value, template jinja.Template, scope Scope) value.Value {
+	return mapAlternatives(v, func(v value.Value) value.Value {
+		switch v := v.(type) {
+		case value.Blank:
+			scope.Warn(diag.Warnf(oldSpelling, template.PosAt(0), "an inline if with no else is the whole value, which ansible-core 2.19 and later refuse").
+				WithHint("add else ''"))
+			return value.String("")
+		case value.Invalid:
+			if v.Err.Kind == value.UndefinedUse {
+				return value.Undefined(v)
+			}
+		}
+		return v
+	})
+}
+
+func mapAlternatives(v value.Value, change func(value.Value) value.Value) value.Value {
+	choice, ok := v.(*value.Choice)
+	if !ok {
+		return change(v)
+	}
+	then, otherwise := mapAlternatives(choice.Then, change), mapAlternatives(choice.Else, change)
+	if then == choice.Then && otherwise == choice.Else {
+		return v
+	}
+	return value.Choose(choice.If, then, otherwise, choice.From)
+}
+
+// printable makes tuples lists and leaves out what is omitted, at any depth.
+func printable(v value.Value) value.Value {
+	switch v := v.(type) {
+	case value.Omit:
+		return value.None{}
+	case *value.List:
+		list := value.NewList()
+		for _, item := range v.Items() {
+			if item != (value.Omit{}) {
+				list.Append(printable(item))
+			}
+		}
+		return list
+	case *value.Dict:
+		dict := value.NewDict()
+		for key, item := range v.All() {
+			if item != (value.Omit{}) {
+				dict.Set(key, printable(item))
+			}
+		}
+		return dict
+	}
+	return v
+}

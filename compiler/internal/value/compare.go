@@ -60,7 +60,7 @@ func equal(a, b Value) (ir.Expr, error) {
 		}
 	}
 	switch a := a.(type) {
-	case None, Omit:
+	case None, Omit, Blank:
 		return ir.Truth(a == b), nil
 	case *List:
 		return listEquals(a, b)
@@ -234,6 +234,8 @@ func contains(container, item Value) (ir.Expr, error) {
 		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return Equal(container.At(index), item) })
 	case *Dict, *View:
 		return hasKey(container, item)
+	case Blank:
+		return ir.Truth(false), nil
 	}
 	return nil, Raise("%s holds no items to look among", container.TypeName())
 }
@@ -281,7 +283,7 @@ func Defined(v Value) (ir.Expr, error) {
 			return nil, invalid.Err
 		}
 		_, undefined := sides[0].(Undefined)
-		return Bool(!undefined), nil
+		return Bool(!undefined && sides[0] != Blank{}), nil
 	})
 	if err != nil {
 		return nil, err

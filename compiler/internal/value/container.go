@@ -76,6 +76,9 @@ func (l *List) Items() []Value {
 // Append adds items. It never writes to storage that a Clone shares.
 func (l *List) Append(items ...Value) { l.items = append(l.items, items...) }
 
+// Extend adds the items of other, without computing deferred ones.
+func (l *List) Extend(other *List) { l.Append(other.items...) }
+
 // Reset replaces the items.
 func (l *List) Reset(items []Value) { l.items = items }
 
@@ -123,6 +126,15 @@ func (d *Dict) Len() int { return len(d.keys) }
 
 // Keys returns the keys in order, in a slice that the caller may keep and change.
 func (d *Dict) Keys() []Value { return slices.Clone(d.keys) }
+
+// Values returns the values in order, without computing deferred ones.
+func (d *Dict) Values() *List {
+	items := make([]Value, len(d.keys))
+	for i, key := range d.keys {
+		items[i] = d.values[canonical(key)]
+	}
+	return NewList(items...)
+}
 
 // Get returns the value of a key.
 func (d *Dict) Get(key Value) (Value, bool) {

@@ -26,10 +26,27 @@ const (
 type Error struct {
 	Kind ErrorKind
 	diag.Diagnostic
+	// suggest makes the hint, if there is none when the error is reported.
+	suggest func() string
 }
 
 // Unwrap lets a diag.List take the error.
-func (e *Error) Unwrap() error { return &e.Diagnostic }
+func (e *Error) Unwrap() error {
+	if e.Hint != "" || e.suggest == nil {
+		return &e.Diagnostic
+	}
+	reported := e.Diagnostic
+	reported.Hint = e.suggest()
+	return &reported
+}
+
+// Suggesting returns u with a costly hint, which is made only if its error is
+// reported. Most are merely tested or defaulted.
+func (u Undefined) Suggesting(hint func() string) Undefined {
+	err := *u.Err
+	err.suggest = hint
+	return Undefined{&err}
+}
 
 // Raise returns an error that Ansible raises too.
 func Raise(format string, args ...any) *Error { return newError(Raised, format, args) }
@@ -43,7 +60,7 @@ func Missing(format string, args ...any) Undefined {
 }
 
 func newError(kind ErrorKind, format string, args []any) *Error {
-	return &Error{kind, diag.Diagnostic{Message: fmt.Sprintf(format, args...)}}
+	return &Error{Kind: kind, Diagnostic: diag.Diagnostic{Message: fmt.Sprintf(format, args...)}}
 }
 
 // WithHint returns the error with a remedy.

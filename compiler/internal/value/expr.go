@@ -52,7 +52,7 @@ func Abort(err error, of ir.Type) ir.Expr {
 func Truth(v Value) (ir.Expr, error) {
 	return Convert(v, ir.Bool, func(v Value) (ir.Expr, error) {
 		switch v := v.(type) {
-		case None:
+		case None, Blank:
 			return ir.Truth(false), nil
 		case Bool:
 			return ir.Truth(v), nil

@@ -28,6 +28,8 @@ func Iterate(v Value) ([]Value, error) {
 			characters = append(characters, String(r))
 		}
 		return characters, nil
+	case Blank:
+		return nil, nil
 	case Undefined, Invalid:
 		return nil, Fault(v)
 	}
@@ -43,6 +45,8 @@ func Length(v Value) (Value, error) {
 		switch v := operands[0].(type) {
 		case String:
 			return Int(utf8.RuneCountInString(string(v))), nil
+		case Blank:
+			return Int(0), nil
 		case *List:
 			return Int(v.Len()), nil
 		case *Dict:
@@ -149,15 +153,15 @@ func noItem(container, key Value) Undefined {
 	if !isDict || !isText {
 		return Missing("the %s has no item %s", container.TypeName(), name)
 	}
-	var names []string
-	for _, key := range dict.keys {
-		if name, ok := key.(String); ok {
-			names = append(names, string(name))
+	return Missing("the dict has no key %s", name).Suggesting(func() string {
+		var names []string
+		for _, key := range dict.keys {
+			if name, ok := key.(String); ok {
+				names = append(names, string(name))
+			}
 		}
-	}
-	missing := Missing("the dict has no key %s", name)
-	missing.Err.Hint = spell.Hint(string(text), names, "")
-	return missing
+		return spell.Hint(string(text), names, "")
+	})
 }
 
 // AsSeries presents a list or a string, known or not, as a Series, so that it
@@ -303,13 +307,14 @@ func sliceRange(length, from, to ir.Expr, step ir.Number) (first, count ir.Expr)
 	}
 	if step > 0 {
 		first = clamp(from, lowest)
-		return first, stepsBetween(first, clamp(to, highest), step)
+		return first, StepsBetween(first, clamp(to, highest), step)
 	}
 	first = clamp(from, highest)
-	return first, stepsBetween(clamp(to, lowest), first, -step)
+	return first, StepsBetween(clamp(to, lowest), first, -step)
 }
 
-func stepsBetween(low, high ir.Expr, step ir.Number) ir.Expr {
+// StepsBetween returns how many steps of a positive size, from low, stay below high.
+func StepsBetween(low, high ir.Expr, step ir.Number) ir.Expr {
 	if isLiteral(low) && isLiteral(high) {
 		return max(0, (high.(ir.Number)-low.(ir.Number)+step-1)/step)
 	}

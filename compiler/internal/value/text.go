@@ -16,6 +16,8 @@ func Text(v Value) (ir.Expr, error) {
 		switch v := v.(type) {
 		case String:
 			return ir.Text(v), nil
+		case Blank:
+			return ir.Text(""), nil
 		case Unknown:
 			return unknownText(v.Expr), nil
 		}
@@ -34,6 +36,9 @@ func unknownText(e ir.Expr) ir.Expr {
 		return e
 	}
 }
+
+// IsSpace is Python's str.isspace for one character.
+func IsSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
 
 // KnownText returns Python's str(v), or an error that calls v what if only
 // the node knows it.
@@ -62,6 +67,8 @@ func writeRepr(out *strings.Builder, v Value) error {
 		out.WriteString("None")
 	case Bool:
 		out.WriteString(map[Bool]string{true: "True", false: "False"}[v])
+	case Blank:
+		out.WriteString("Undefined")
 	case Int:
 		out.WriteString(strconv.FormatInt(int64(v), 10))
 	case Float:

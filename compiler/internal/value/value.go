@@ -33,6 +33,9 @@ type (
 	String string
 	// Omit is the value of omit: the argument that it is given to is left out.
 	Omit struct{}
+	// Blank is the value of an inline if that is false and has no else. It is not
+	// defined, yet it is false and empty, and default lets it pass.
+	Blank struct{}
 )
 
 // Undefined is a name or attribute that does not exist. It can be passed
@@ -49,6 +52,7 @@ func (Int) TypeName() string       { return "int" }
 func (Float) TypeName() string     { return "float" }
 func (String) TypeName() string    { return "str" }
 func (Omit) TypeName() string      { return "omit" }
+func (Blank) TypeName() string     { return "Undefined" }
 func (Undefined) TypeName() string { return "undefined" }
 func (Invalid) TypeName() string   { return "invalid" }
 

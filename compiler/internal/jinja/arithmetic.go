@@ -1,0 +1,160 @@
+package jinja
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+var errDivision = value.Raise("division by zero")
+
+var integerOps = map[string]ir.Op{"+": ir.OpAdd, "-": ir.OpSubtract, "*": ir.OpMultiply, "//": ir.OpFloorDivide, "%": ir.OpModulo}
+
+func signed(sign string, v value.Value) (value.Value, error) {
+	if err := value.Fault(v); err != nil {
+		return nil, err
+	} else if !value.IsNumber(v) {
+		return nil, value.Raise("a %s cannot have the sign %s", v.TypeName(), sign)
+	}
+	f, isFloat := v.(value.Float)
+	switch {
+	case !isFloat:
+		return arithmetic(sign, value.Int(0), v)
+	case sign == "-":
+		return -f, nil
+	}
+	return f, nil
+}
+
+// arithmetic applies an operator to two numbers, known or not.
+func arithmetic(operator string, a, b value.Value) (value.Value, error) {
+	x, aIsInteger := value.IntExpr(a)
+	y, bIsInteger := value.IntExpr(b)
+	if !value.IsKey(a) || !value.IsKey(b) {
+		op, ok := integerOps[operator]
+		switch {
+		case !ok:
+			return nil, value.NotKnown(value.NewList(a, b), "an operand of "+operator).WithHint("the node computes only with integers: use +, -, *, // and %%")
+		case !aIsInteger || !bIsInteger:
+			return nil, value.NotKnown(value.NewList(a, b), "a number that meets a fraction").WithHint("the node computes only with integers: write x * 3 // 4 for x * 0.75")
+		}
+		return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
+	}
+	if aIsInteger && bIsInteger {
+		return integerArithmetic(operator, int64(x.(ir.Number)), int64(y.(ir.Number)))
+	}
+	return floatArithmetic(operator, floatOf(a), floatOf(b))
+}
+
+// floatOf converts a known number.
+func floatOf(v value.Value) float64 {
+	if e, ok := value.IntExpr(v); ok {
+		return float64(e.(ir.Number))
+	}
+	return float64(v.(value.Float))
+}
+
+func integerArithmetic(operator string, x, y int64) (value.Value, error) {
+	a, b := big.NewInt(x), big.NewInt(y)
+	if y == 0 && (operator == "/" || operator == "//" || operator == "%") {
+		return nil, errDivision
+	}
+	switch operator {
+	case "+":
+		a.Add(a, b)
+	case "-":
+		a.Sub(a, b)
+	case "*":
+		a.Mul(a, b)
+	case "/":
+		quotient, _ := new(big.Rat).SetFrac(a, b).Float64()
+		return value.Float(math.Copysign(quotient, float64(x)/float64(y))), nil
+	case "//":
+		if a.Quo(a, b); x%y != 0 && (x < 0) != (y < 0) {
+			a.Sub(a, big.NewInt(1))
+		}
+	case "%":
+		if a.Rem(a, b); x%y != 0 && (x < 0) != (y < 0) {
+			a.Add(a, b)
+		}
+	default:
+		if y < 0 {
+			return power(float64(x), float64(y))
+		} else if y > 64 && (x < -1 || x > 1) {
+			return nil, errOverflow
+		}
+		a.Exp(a, b, nil)
+	}
+	if !a.IsInt64() {
+		return nil, errOverflow
+	}
+	return value.Int(a.Int64()), nil
+}
+
+func floatArithmetic(operator string, x, y float64) (value.Value, error) {
+	switch {
+	case operator == "+":
+		return value.Float(x + y), nil
+	case operator == "-":
+		return value.Float(x - y), nil
+	case operator == "*":
+		return value.Float(x * y), nil
+	case operator == "**":
+		return power(x, y)
+	case y == 0:
+		return nil, errDivision
+	case operator == "/":
+		return value.Float(x / y), nil
+	}
+	remainder := math.Mod(x, y)
+	quotient := math.Round((x - remainder) / y)
+	if remainder != 0 && (remainder < 0) != (y < 0) {
+		remainder, quotient = remainder+y, quotient-1
+	}
+	if operator == "%" {
+		return value.Float(math.Copysign(remainder, y)), nil
+	}
+	return value.Float(math.Copysign(quotient, x/y)), nil
+}
+
+func power(x, y float64) (value.Value, error) {
+	result := math.Pow(x, y)
+	finite := !math.IsInf(x, 0) && !math.IsInf(y, 0) && !math.IsNaN(x+y)
+	switch {
+	case x == 0 && y < 0:
+		return nil, errDivision
+	case !finite || result == 0 || y == 0.5 && x > 0:
+		return value.Float(result), nil
+	case math.IsNaN(result):
+		return nil, value.Refuse("the result of ** is a complex number")
+	case math.IsInf(result, 0):
+		return nil, value.Raise("the result of ** is too large")
+	}
+	return value.Float(math.Copysign(exactPower(math.Abs(x), y), result)), nil
+}
+
+// exactPower rounds only once. math.Pow is often wrong in the last digit, which would be printed.
+func exactPower(x, y float64) float64 {
+	const precision = 200
+	whole, fraction := math.Modf(math.Abs(y))
+	result := big.NewFloat(1).SetPrec(precision)
+	for square := big.NewFloat(x).SetPrec(precision); whole > 0; whole = math.Floor(whole / 2) {
+		if math.Mod(whole, 2) == 1 {
+			result.Mul(result, square)
+		}
+		square.Mul(square, square)
+	}
+	for root := big.NewFloat(x).SetPrec(precision); fraction > 0; {
+		root.Sqrt(root)
+		if whole, fraction = math.Modf(fraction * 2); whole == 1 {
+			result.Mul(result, root)
+		}
+	}
+	if y < 0 {
+		result.Quo(big.NewFloat(1), result)
+	}
+	rounded, _ := result.Float64()
+	return rounded
+}

@@ -1,0 +1,120 @@
+package jinja
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// letterMethods are the methods of str that change or test the kinds of characters.
+func letterMethods() map[string]Function {
+	return map[string]Function{
+		"lower":        recaser(lower, ir.OpLower),
+		"upper":        recaser(upper, ir.OpUpper),
+		"casefold":     {Run: onString(func(_ *Call, text string) string { return cases.Fold().String(text) })},
+		"capitalize":   {Run: onString(func(_ *Call, text string) string { return capitalize(text) })},
+		"title":        {Run: onString(func(_ *Call, text string) string { return title(text) })},
+		"swapcase":     {Run: onString(func(_ *Call, text string) string { return swapCase(text) })},
+		"islower":      predicate(func(text string) bool { return isAllOfCase(text, isLower) }),
+		"isupper":      predicate(func(text string) bool { return isAllOfCase(text, isUpper) }),
+		"istitle":      predicate(func(text string) bool { return strings.ContainsFunc(text, isCased) && title(text) == text }),
+		"isascii":      predicate(isASCII),
+		"isidentifier": predicate(func(text string) bool { return consistsOf(text, isNamePart) && !unicode.IsDigit([]rune(text)[0]) }),
+		"isalpha":      class(unicode.IsLetter),
+		"isalnum":      class(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }),
+		"isdecimal":    class(unicode.IsDigit),
+		"isdigit": class(func(r rune) bool {
+			return unicode.IsDigit(r) || strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", r)
+		}),
+		"isnumeric": class(unicode.IsNumber),
+		"isspace":   class(value.IsSpace),
+	}
+}
+
+func recaser(known func(string) string, op ir.Op) Function {
+	return Function{Accepts: RunTime, Run: func(c *Call) (value.Value, error) {
+		if text, ok := c.string(); ok {
+			return value.String(known(text)), nil
+		}
+		return c.Result(op.Of(c.operandExpr())), nil
+	}}
+}
+
+func predicate(holds func(string) bool) Function {
+	return Function{Run: func(c *Call) (value.Value, error) {
+		text, _ := c.string()
+		return value.Bool(holds(text)), nil
+	}}
+}
+
+func class(has func(rune) bool) Function {
+	return predicate(func(text string) bool { return consistsOf(text, has) })
+}
+
+func consistsOf(text string, has func(rune) bool) bool {
+	return text != "" && strings.TrimLeftFunc(text, has) == ""
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+func isLower(r rune) bool { return unicode.In(r, unicode.Ll, unicode.Other_Lowercase) }
+
+func isUpper(r rune) bool { return unicode.In(r, unicode.Lu, unicode.Other_Uppercase) }
+
+func isCased(r rune) bool { return isLower(r) || isUpper(r) || unicode.IsTitle(r) }
+
+func isAllOfCase(text string, has func(rune) bool) bool {
+	return strings.ContainsFunc(text, has) && !strings.ContainsFunc(text, func(r rune) bool { return isCased(r) && !has(r) })
+}
+
+// lower and upper use Unicode's full mappings, in which ß becomes SS.
+func lower(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
+	return cases.Lower(language.Und).String(text)
+}
+
+func upper(text string) string {
+	if isASCII(text) {
+		return strings.ToUpper(text)
+	}
+	return cases.Upper(language.Und).String(text)
+}
+
+func capitalize(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	// The rest is lowered in its place, since a sigma's form depends on what precedes it.
+	return cases.Title(language.Und).String(text[:size]) + lower(text)[len(lower(text[:size])):]
+}
+
+func title(text string) string {
+	var out strings.Builder
+	for text != "" {
+		word := strings.TrimLeftFunc(text, func(r rune) bool { return !isCased(r) })
+		rest := strings.TrimLeftFunc(word, isCased)
+		out.WriteString(text[:len(text)-len(word)] + capitalize(word[:len(word)-len(rest)]))
+		text = rest
+	}
+	return out.String()
+}
+
+func swapCase(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if isUpper(r) {
+			out.WriteString(lower(string(r)))
+		} else {
+			out.WriteString(upper(string(r)))
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,120 @@
+package jinja
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// object is a value of the evaluator that has attributes.
+type object interface {
+	value.Value
+	// attribute returns an Undefined for a name that it does not have.
+	attribute(s site, name string) (value.Value, error)
+}
+
+// callable is a value of the evaluator that can be called. named may be nil.
+type callable interface {
+	value.Value
+	call(s site, args []value.Value, named *value.Dict) (value.Value, error)
+}
+
+// builtin is a global function, or a method with its operand.
+type builtin struct {
+	name     string
+	function Function
+	operand  value.Value
+}
+
+// Global returns a function as a value for Environment.Globals.
+func Global(name string, f Function) value.Value { return &builtin{name: name, function: f} }
+
+func (*builtin) TypeName() string { return "function" }
+
+func (b *builtin) call(s site, args []value.Value, named *value.Dict) (value.Value, error) {
+	return s.apply(b.name, b.function, b.operand, args, named)
+}
+
+// methods holds Python's methods by the name of the type.
+var methods map[string]map[string]Function
+
+func init() {
+	methods = map[string]map[string]Function{
+		"str": stringMethods(), "list": listMethods(), "tuple": sequenceMethods(), "dict": dictMethods(),
+	}
+}
+
+// unsupported lists the other attributes that Python's types have. They must
+// not pass for undefined, or default would hide them.
+var unsupported = map[string][]string{
+	"str":   {"encode", "format_map", "isprintable", "maketrans", "translate"},
+	"int":   {"as_integer_ratio", "bit_count", "bit_length", "conjugate", "denominator", "from_bytes", "imag", "is_integer", "numerator", "real", "to_bytes"},
+	"float": {"as_integer_ratio", "conjugate", "fromhex", "hex", "imag", "is_integer", "real"},
+}
+
+func (s site) item(of, key value.Value) (value.Value, error) { return s.member(of, key, false) }
+
+// member returns of.key or of[key]. They differ in whether a method or an item is tried first.
+func (s site) member(of, key value.Value, dotted bool) (value.Value, error) {
+	return across2(of, key, func(of, key value.Value) (value.Value, error) {
+		if value.Fault(of) != nil {
+			return of, nil
+		} else if err := value.Fault(key); err != nil {
+			return nil, err
+		}
+		name, isName := key.(value.String)
+		if holder, ok := of.(object); ok && isName {
+			return holder.attribute(s, string(name))
+		} else if ok {
+			return nil, value.NotKnown(key, "the name of an attribute")
+		}
+		method, isMethod := methods[of.TypeName()][string(name)]
+		if !isMethod || !dotted {
+			found, err := s.element(of, key)
+			if _, missing := found.(value.Undefined); !missing || !isName {
+				return found, err
+			} else if !isMethod {
+				return noAttribute(of, string(name), found)
+			}
+		}
+		return &builtin{string(name), method, of}, nil
+	})
+}
+
+func (s site) element(of, key value.Value) (value.Value, error) {
+	if dict, ok := of.(*value.Dict); ok {
+		if found, ok := dict.Get(key); ok {
+			return found, nil
+		}
+	} else if text, ok := of.(value.String); ok {
+		if err := s.run.read(text); err != nil {
+			return nil, err
+		}
+	}
+	return value.Item(of, key)
+}
+
+func noAttribute(of value.Value, name string, missing value.Value) (value.Value, error) {
+	kind := of.TypeName()
+	if slices.Contains(unsupported[kind], name) {
+		return nil, value.Refuse("the attribute %q of %s is not supported", name, kind).WithHint("use a filter in its place")
+	} else if kind == "dict" {
+		return missing, nil
+	}
+	return value.Missing("the %s has no attribute %q", kind, name).Suggesting(func() string {
+		return spell.Hint(name, slices.Collect(maps.Keys(methods[kind])), "")
+	}), nil
+}
+
+func (s site) method(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
+	return value.Across([]value.Value{operand}, func(sides []value.Value) (value.Value, error) {
+		if err := value.Fault(sides[0]); err != nil {
+			return nil, err
+		} else if method, ok := methods[sides[0].TypeName()][name]; ok {
+			return s.apply(name, method, sides[0], args, named)
+		}
+		return nil, value.Raise("the %s has no method %q", sides[0].TypeName(), name)
+	})
+}

@@ -1,0 +1,209 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// operate applies an arithmetic operator, or ~.
+func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
+	if operator == "~" && isChoice(a) && isChoice(b) {
+		// Text with two branches in a row is smaller than its four cases.
+		return s.concatenate(a, b)
+	}
+	return across2(a, b, func(a, b value.Value) (value.Value, error) {
+		if err := firstFault(a, b); err != nil {
+			return nil, err
+		}
+		aType, bType := a.TypeName(), b.TypeName()
+		switch {
+		case operator == "~", operator == "+" && aType == "str" && bType == "str":
+			return s.concatenate(a, b)
+		case value.IsNumber(a) && value.IsNumber(b):
+			return arithmetic(operator, a, b)
+		case operator == "+" && aType == bType && (aType == "list" || aType == "tuple"):
+			return s.joinLists(a, b)
+		case operator == "*" && isInteger(b) && isSequence(a):
+			return s.repeat(a, b)
+		case operator == "*" && isInteger(a) && isSequence(b):
+			return s.repeat(b, a)
+		case operator == "%" && aType == "str":
+			return s.percentFormat(a, b)
+		}
+		err := value.Raise("%s cannot be used between %s and %s", operator, aType, bType)
+		if aType == "str" || bType == "str" {
+			err = err.WithHint("join text with ~, or make it a number with | int")
+		}
+		return nil, err
+	})
+}
+
+func firstFault(values ...value.Value) error {
+	for _, v := range values {
+		if err := value.Fault(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isInteger(v value.Value) bool { return v.TypeName() == "int" || v.TypeName() == "bool" }
+
+func isSequence(v value.Value) bool {
+	return slices.Contains([]string{"str", "list", "tuple"}, v.TypeName())
+}
+
+// text returns Python's str(v).
+func (s site) text(v value.Value) (ir.Expr, error) {
+	if err := s.run.recheck(v); err != nil {
+		return nil, err
+	}
+	return value.Text(v)
+}
+
+func (s site) concatenate(a, b value.Value) (value.Value, error) {
+	x, err := s.text(a)
+	if err != nil {
+		return nil, err
+	}
+	y, err := s.text(b)
+	if err != nil {
+		return nil, err
+	}
+	if left, ok := x.(ir.Text); ok {
+		if right, ok := y.(ir.Text); ok {
+			return value.String(left + right), s.run.spend(0, len(left)+len(right))
+		}
+	}
+	return value.FromExpr(ir.Concat(x, y), value.SourceOf(a, b)), nil
+}
+
+func (s site) joinLists(a, b value.Value) (value.Value, error) {
+	first, firstIsKnown := a.(*value.List)
+	second, secondIsKnown := b.(*value.List)
+	if firstIsKnown && secondIsKnown {
+		joined := first.Clone()
+		joined.Extend(second)
+		return s.run.made(joined)
+	}
+	from := value.SourceOf(a, b)
+	if x, y := stringsOf(a), stringsOf(b); x != nil && y != nil {
+		return value.FromExpr(ir.OpAppend.Of(x, y), from), nil
+	}
+	head, _ := value.AsSeries(a)
+	tail, _ := value.AsSeries(b)
+	return &value.Series{Length: value.Offset(head.Length, tail.Length), From: from, At: func(index ir.Expr) value.Value {
+		return value.Choose(value.IntLess(index, head.Length), head.At(index), tail.At(ir.OpSubtract.Of(index, head.Length)), from)
+	}}, nil
+}
+
+// stringsOf returns a List or Series as an expression, or nil unless its items are strings.
+func stringsOf(list value.Value) ir.Expr {
+	if series, ok := list.(*value.Series); ok {
+		return series.Strings
+	}
+	items := ir.Items{}
+	for _, item := range list.(*value.List).Items() {
+		text, ok := value.StringExpr(item)
+		if !ok {
+			return nil
+		}
+		items = append(items, text)
+	}
+	return items
+}
+
+func (s site) repeat(sequence, times value.Value) (value.Value, error) {
+	e, _ := value.IntExpr(times)
+	known, ok := e.(ir.Number)
+	if !ok {
+		return nil, value.NotKnown(times, "how often a string or list is repeated")
+	}
+	count := int(min(max(known, 0), maxText+1))
+	switch sequence := sequence.(type) {
+	case value.String:
+		if err := s.run.spend(0, len(sequence)*count); err != nil {
+			return nil, err
+		}
+		return value.String(strings.Repeat(string(sequence), count)), nil
+	case *value.List:
+		if err := s.run.spend(sequence.Len()*count, 0); err != nil {
+			return nil, err
+		}
+		list := value.NewList(slices.Repeat(sequence.Items(), count)...)
+		list.Tuple = sequence.Tuple
+		return s.run.made(list)
+	}
+	return nil, value.NotKnown(sequence, "a string or list that is repeated")
+}
+
+// compare applies a comparison to operands that are no Choice.
+func (s site) compare(operator string, a, b value.Value) (value.Value, error) {
+	if err := s.run.readForComparing(operator, b); err != nil {
+		return nil, err
+	}
+	holds, err := relation(operator, a, b)
+	if err != nil {
+		return nil, err
+	} else if known, ok := holds.(ir.Truth); ok {
+		return value.Bool(known), nil
+	}
+	return value.Unknown{Expr: holds, From: value.SourceOf(a, b)}, nil
+}
+
+// readForComparing spends for the right operand, whose size bounds the work.
+func (r *run) readForComparing(operator string, v value.Value) error {
+	switch v.(type) {
+	case *value.Dict:
+		if strings.HasSuffix(operator, "in") {
+			return nil
+		}
+	case *value.List:
+	default:
+		return r.read(v)
+	}
+	return r.account(v)
+}
+
+func relation(operator string, a, b value.Value) (ir.Expr, error) {
+	switch operator {
+	case "==":
+		return value.Equal(a, b)
+	case "!=":
+		return negation(value.Equal(a, b))
+	case "<":
+		return value.Less(a, b)
+	case ">":
+		return value.Less(b, a)
+	case "<=":
+		return atMost(a, b)
+	case ">=":
+		return atMost(b, a)
+	case "not in":
+		return negation(relation("in", a, b))
+	}
+	if list, ok := b.(*value.List); ok && list.Len() == 0 {
+		// Nothing is compared, so even an undefined value is not in it.
+		return ir.Truth(false), nil
+	}
+	return value.Contains(b, a)
+}
+
+func negation(e ir.Expr, err error) (ir.Expr, error) {
+	if err != nil {
+		return nil, err
+	}
+	return ir.Not(e), nil
+}
+
+func atMost(a, b value.Value) (ir.Expr, error) {
+	// NaN is neither above nor at most anything.
+	if a != a || b != b { //nolint:staticcheck // True of NaN.
+		_, err := value.Less(a, b)
+		return ir.Truth(false), err
+	}
+	return negation(value.Less(b, a))
+}

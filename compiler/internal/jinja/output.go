@@ -1,0 +1,194 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// output gathers what statements print. None counts as nothing printed, so
+// the output of a run-time branch is one more value: a Choice, maybe of None.
+type output struct {
+	// held are the values so far, while one of them could be the whole result.
+	held []printed
+	// textual says that the result is a string: parts, and then pending.
+	textual bool
+	parts   []ir.Expr
+	pending strings.Builder
+	from    value.Source
+	size    int
+
+	// muted drops what a template prints after its extends.
+	muted    bool
+	tolerant bool
+}
+
+type printed struct {
+	site  site
+	value value.Value
+}
+
+func (o *output) add(s site, v value.Value) error {
+	if v == (value.None{}) || o.muted {
+		return nil
+	} else if err := value.Fault(v); err != nil {
+		return err
+	}
+	if !o.textual {
+		if v.TypeName() != "str" && (absence(v) != ir.Truth(false) || !slices.ContainsFunc(o.held, printed.isCertain)) {
+			o.held = append(o.held, printed{s, v})
+			return nil
+		} else if err := o.flush(); err != nil {
+			return err
+		}
+	}
+	return o.write(s, v)
+}
+
+func (p printed) isCertain() bool { return absence(p.value) == ir.Truth(false) }
+
+func (o *output) flush() error {
+	o.textual = true
+	for _, p := range o.held {
+		if err := o.write(p.site, p.value); err != nil {
+			return p.site.placed(err)
+		}
+	}
+	return nil
+}
+
+func (o *output) write(s site, v value.Value) error {
+	text, known := v.(value.String)
+	if !known {
+		e, err := s.printed(v)
+		if err != nil {
+			return err
+		} else if literal, ok := e.(ir.Text); ok {
+			text = value.String(literal)
+		} else {
+			return o.writeHole(s, e, value.SourceOf(v))
+		}
+	}
+	o.pending.WriteString(string(text))
+	return o.grow(s, len(text))
+}
+
+func (o *output) writeHole(s site, hole ir.Expr, from value.Source) error {
+	if o.parts == nil {
+		o.from = from
+	}
+	o.parts = append(o.parts, ir.Text(o.pending.String()), hole)
+	o.pending.Reset()
+	size, _ := value.Measure(value.Unknown{Expr: hole}, maxSize)
+	return o.grow(s, size.Bytes+size.Terms*(maxText/maxTerms))
+}
+
+func (o *output) grow(s site, bytes int) error {
+	if o.size += bytes; o.size > maxText {
+		return value.Refuse("the output is too large: the limits are %d MiB, and %d terms that the node computes", maxText>>20, maxTerms)
+	}
+	return s.run.spend(0, bytes)
+}
+
+// printed returns the text of a value among other output.
+func (s site) printed(v value.Value) (ir.Expr, error) {
+	return value.Convert(v, ir.String, func(v value.Value) (ir.Expr, error) {
+		if err := s.run.recheck(v); err != nil {
+			return nil, err
+		}
+		if printable := s.run.env.Printable; printable != nil {
+			v = printable(v)
+		}
+		if v == (value.None{}) {
+			return ir.Text(""), nil
+		}
+		return value.Text(v)
+	})
+}
+
+func (o *output) text() value.Value {
+	if o.parts == nil {
+		return value.String(o.pending.String())
+	}
+	return value.FromExpr(ir.Concat(append(o.parts, ir.Text(o.pending.String()))...), o.from)
+}
+
+// result returns None if nothing was printed, the value if one was, and otherwise text.
+func (o *output) result() (value.Value, error) {
+	switch {
+	case o.textual:
+		return o.text(), nil
+	case len(o.held) == 0:
+		return value.None{}, nil
+	case len(o.held) == 1:
+		return o.held[0].value, nil
+	}
+	if err := o.flush(); err != nil {
+		return nil, err
+	}
+	result, absent := o.text(), make([]ir.Expr, len(o.held))
+	for i, p := range o.held {
+		absent[i] = absence(p.value)
+	}
+	for i, p := range o.held {
+		if isNative(p.value) {
+			result = value.Choose(ir.And(slices.Concat(absent[:i], absent[i+1:])...), p.value, result, o.from)
+			if err := p.site.run.account(result); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return value.Choose(ir.And(absent...), value.None{}, result, o.from), nil
+}
+
+// absence returns whether v is None.
+func absence(v value.Value) ir.Expr {
+	if choice, ok := v.(*value.Choice); ok {
+		return ir.Select(choice.If, absence(choice.Then), absence(choice.Else))
+	}
+	return ir.Truth(v == value.None{})
+}
+
+// isNative reports whether v may be something that would differ from its text.
+func isNative(v value.Value) bool {
+	switch v := v.(type) {
+	case *value.Choice:
+		return isNative(v.Then) || isNative(v.Else)
+	case value.None, value.Blank, value.Undefined, value.Invalid:
+		return false
+	}
+	return v.TypeName() != "str"
+}
+
+// side returns a function that gives the output of one side of a run-time branch.
+func (o *output) side(execute func(*output) error) func() (value.Value, error) {
+	return func() (value.Value, error) {
+		inner := output{textual: o.textual, muted: o.muted}
+		if err := execute(&inner); err != nil {
+			return nil, err
+		}
+		return inner.result()
+	}
+}
+
+// fork is site.fork for statements.
+func (o *output) fork(s site, cond ir.Expr, from value.Source, then, otherwise func(*output) error) error {
+	switch s.run.branch.decide(cond) {
+	case ir.Truth(true):
+		return then(o)
+	case ir.Truth(false):
+		return otherwise(o)
+	}
+	v, err := s.fork(cond, from, o.side(then), o.side(otherwise))
+	if err == nil {
+		err = s.run.account(v)
+	}
+	if err != nil {
+		return err
+	}
+	return o.add(s, v)
+}
+
+func printNothing(*output) error { return nil }

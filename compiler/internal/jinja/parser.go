@@ -1,0 +1,142 @@
+package jinja
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+// tree is a parsed text. It is never changed, so all hosts share it.
+type tree struct {
+	body []statement
+	// expression replaces body if the syntax asks for one.
+	expression expression
+	blocks     map[string]*blockStatement
+	// mutates says that the template, or one that it loads, may change a list or dict.
+	mutates bool
+	err     *syntaxError
+}
+
+type parser struct {
+	tree   *tree
+	env    *Environment
+	syntax Syntax
+	tokens []token
+	depth  int
+	// reads counts the uses of each variable so far.
+	reads map[string]int
+	// lenient is set directly inside an if, where Jinja looks a filter up only when it runs.
+	lenient bool
+	// unknown lists the uses of filters and tests that do not exist, outside an if.
+	unknown []*application
+	// braced is the place of the last {.
+	braced offset
+}
+
+func (e *Environment) parse(source string, syntax Syntax) (parsed *tree) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *syntaxError:
+			parsed = &tree{err: failure}
+		default:
+			panic(failure)
+		}
+	}()
+	p := &parser{tree: &tree{blocks: map[string]*blockStatement{}}, env: e, syntax: syntax, tokens: lex(source, syntax), reads: map[string]int{}, braced: -2}
+	if syntax.Expression {
+		p.tree.expression = p.expression()
+		p.expect(tokenEnd, "the end of the expression")
+	} else {
+		p.tree.body, _ = p.body(token{})
+	}
+	if len(p.unknown) > 0 {
+		first := p.unknown[0]
+		failAt(int(first.offset), e.noFunction(first.isTest, first.name))
+	}
+	return p.tree
+}
+
+func (p *parser) peek() token { return p.tokens[0] }
+
+func (p *parser) here() offset { return offset(p.peek().at) }
+
+func (p *parser) next() token {
+	current := p.peek()
+	if current.kind != tokenEnd {
+		p.tokens = p.tokens[1:]
+	}
+	return current
+}
+
+// is reports whether the token is one of the operators or keywords.
+func (t token) is(words ...string) bool {
+	return (t.kind == tokenOperator || t.kind == tokenName) && slices.Contains(words, t.text)
+}
+
+// sees reports whether the next tokens are these operators or keywords.
+func (p *parser) sees(words ...string) bool {
+	for i, word := range words {
+		if !p.tokens[i].is(word) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *parser) accept(words ...string) bool {
+	found := p.sees(words...)
+	if found {
+		p.tokens = p.tokens[len(words):]
+	}
+	return found
+}
+
+func (p *parser) require(word string) {
+	if !p.accept(word) {
+		p.unexpected(strconv.Quote(word))
+	}
+}
+
+func (p *parser) expect(kind tokenKind, what string) token {
+	if p.peek().kind != kind {
+		p.unexpected(what)
+	}
+	return p.next()
+}
+
+func (p *parser) name() string { return p.expect(tokenName, "a name").text }
+
+func (p *parser) unexpected(want string) {
+	got := strconv.Quote(p.peek().text)
+	switch p.peek().kind {
+	case tokenEnd:
+		got = "the end of the text"
+	case tokenString:
+		got = "a string"
+	default:
+	}
+	p.fail(value.Raise("expected %s, not %s", want, got))
+}
+
+func (p *parser) fail(err *value.Error) { failAt(p.peek().at, err) }
+
+// descend notes one more level in the tree, and returns the depth to come back to.
+func (p *parser) descend() int {
+	if p.depth++; p.depth > maxNesting {
+		p.fail(value.Refuse("this is nested or chained more than %d deep", maxNesting).WithHint("split it up with variables"))
+	}
+	return p.depth - 1
+}
+
+func (p *parser) ascend(depth int) { p.depth = depth }
+
+// commas reads items up to and including end. A last comma is allowed.
+func (p *parser) commas(end string, item func()) {
+	for !p.accept(end) {
+		if item(); !p.sees(end) && !p.accept(",") {
+			p.unexpected(`"," or ` + strconv.Quote(end))
+		}
+	}
+}

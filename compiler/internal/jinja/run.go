@@ -1,0 +1,126 @@
+package jinja
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+// run is the state of one evaluation.
+type run struct {
+	env  *Environment
+	host Host
+
+	// branch is the innermost stretch that the node may not take, or nil.
+	branch *branch
+
+	// copies says that variables are copied, so that methods may change them.
+	copies bool
+	copied map[string]value.Value
+	// born holds the branch in which a list or dict was made.
+	born map[value.Value]*branch
+	// mutated says that a container has grown since it was measured.
+	mutated bool
+
+	steps, bytes, calls int
+	errors              []error
+}
+
+// site is a place in a template, with the variables that can be seen from it.
+type site struct {
+	run   *run
+	unit  *unit
+	frame *frame
+	at    offset
+}
+
+func (s site) pos() diag.Pos { return s.unit.PosAt(int(s.at)) }
+
+// placed gives an error this position, unless it has one.
+func (s site) placed(err error) error {
+	if e, ok := err.(*value.Error); err == nil || ok && e.Pos.IsValid() { //nolint:errorlint // Only a shortcut.
+		return err
+	}
+	return value.At(s.pos(), err)
+}
+
+// eval returns the value of an expression. That may be Undefined or Invalid,
+// which fails only where it is used.
+func (s site) eval(e expression) (value.Value, error) {
+	s.at = e.place()
+	s.run.steps++
+	v, err := e.evaluate(s)
+	if err != nil {
+		return nil, s.placed(err)
+	}
+	switch v.(type) {
+	case value.Undefined, value.Invalid:
+		return s.settle(v), nil
+	case value.Unknown, *value.Choice, *value.Series:
+		return s.settle(s.run.branch.narrow(v)), s.placed(s.run.account(v))
+	}
+	return v, nil
+}
+
+// settle gives the faults among the alternatives of v a position.
+func (s site) settle(v value.Value) value.Value {
+	switch v := v.(type) {
+	case value.Undefined:
+		if !v.Err.Pos.IsValid() {
+			return value.Undefined{Err: value.At(s.pos(), v.Err)}
+		}
+	case value.Invalid:
+		if !v.Err.Pos.IsValid() {
+			return value.Invalid{Err: value.At(s.pos(), v.Err)}
+		}
+	case *value.Choice:
+		if then, otherwise := s.settle(v.Then), s.settle(v.Else); then != v.Then || otherwise != v.Else {
+			return &value.Choice{If: v.If, Then: then, Else: otherwise, From: v.From}
+		}
+	}
+	return v
+}
+
+func (s site) evalAll(expressions []expression) ([]value.Value, error) {
+	values := make([]value.Value, len(expressions))
+	for i, e := range expressions {
+		var err error
+		if values[i], err = s.eval(e); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func (s site) execute(body []statement, out *output) error {
+	for _, next := range body {
+		s.at = next.place()
+		err := s.run.spend(1, 0)
+		if err == nil {
+			err = next.execute(s, out)
+		}
+		if err != nil {
+			return s.placed(err)
+		}
+	}
+	return nil
+}
+
+// capture returns the output of statements.
+func (s site) capture(body []statement) (value.Value, error) {
+	var out output
+	if err := s.execute(body, &out); err != nil {
+		return undefinedIfCaught(nil, err)
+	}
+	return out.result()
+}
+
+// undefinedIfCaught turns the use of an undefined value into an undefined
+// result, as happens at the end of every call.
+func undefinedIfCaught(v value.Value, err error) (value.Value, error) {
+	if err == nil {
+		return v, nil
+	} else if e := value.At(diag.Pos{}, err); e.Kind == value.UndefinedUse {
+		return value.Undefined{Err: e}, nil
+	}
+	return nil, err
+}

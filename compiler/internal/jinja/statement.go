@@ -1,0 +1,80 @@
+package jinja
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func (t *textStatement) execute(s site, out *output) error { return out.add(s, t.text) }
+
+func (p *printStatement) execute(s site, out *output) error {
+	if out.muted {
+		return nil
+	}
+	v, err := s.eval(p.value)
+	if err == nil {
+		err = out.add(s, v)
+	}
+	if err == nil || !out.tolerant || len(s.run.errors) >= maxErrors {
+		return err
+	}
+	placed := value.At(s.pos(), err)
+	if !slices.ContainsFunc(s.run.errors, func(earlier error) bool { return earlier.Error() == placed.Error() }) {
+		s.run.errors = append(s.run.errors, placed)
+	}
+	return nil
+}
+
+// test evaluates a condition.
+func (s site) test(e expression) (v value.Value, holds ir.Expr, from value.Source, err error) {
+	if v, err = s.eval(e); err != nil {
+		return nil, nil, from, err
+	} else if holds, err = value.Truth(v); err != nil {
+		return nil, nil, from, err
+	}
+	if _, known := holds.(ir.Truth); !known {
+		from = value.SourceOf(v)
+	}
+	return v, holds, from, nil
+}
+
+func (i *ifStatement) execute(s site, out *output) error {
+	_, holds, from, err := s.test(i.test)
+	switch {
+	case err != nil:
+		return err
+	case holds == ir.Truth(true):
+		return s.execute(i.then, out)
+	case holds == ir.Truth(false):
+		return s.execute(i.otherwise, out)
+	}
+	return out.fork(s, holds, from, s.executor(i.then), s.executor(i.otherwise))
+}
+
+func (s site) executor(body []statement) func(*output) error {
+	return func(out *output) error { return s.execute(body, out) }
+}
+
+func (a *setStatement) execute(s site, _ *output) error {
+	v, err := s.eval(a.value)
+	if err != nil {
+		return err
+	}
+	return s.assign(a.target, v)
+}
+
+func (w *withStatement) execute(s site, out *output) error {
+	inner := s.inner()
+	for _, binding := range w.bindings {
+		v, err := s.eval(binding.value)
+		if err == nil {
+			err = inner.assign(binding.target, v)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return inner.execute(w.body, out)
+}

@@ -1,0 +1,162 @@
+package templar
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+// host is a Scope during one evaluation.
+//
+// Ansible still renders a template written inside a string literal, in two
+// places: anywhere in a bare expression, and as a term of a lookup.
+type host struct {
+	Scope
+	engine       *Engine
+	inExpression bool
+	// literals holds the string literals with markup that were evaluated so far.
+	literals map[value.String]diag.Pos
+}
+
+func (h *host) Markup(text string, at diag.Pos) (value.Value, error) {
+	if h.inExpression {
+		return h.renderLiteral(text, at)
+	} else if h.literals == nil {
+		h.literals = map[value.String]diag.Pos{}
+	}
+	h.literals[value.String(text)] = at
+	return value.String(text), nil
+}
+
+// nestedScope is the scope of a template inside a string literal.
+type nestedScope struct {
+	Scope
+	depth int
+}
+
+// maxLiteralDepth bounds templates in literals in templates.
+const maxLiteralDepth = 8
+
+func (h *host) renderLiteral(text string, at diag.Pos) (value.Value, error) {
+	inner, _ := h.Scope.(nestedScope)
+	if inner.depth == maxLiteralDepth {
+		return nil, value.Refuse("templates are nested in strings more than %d deep", maxLiteralDepth)
+	}
+	return h.engine.Value(Text{text, func(int) diag.Pos { return at }}, nestedScope{h.Scope, inner.depth + 1})
+}
+
+// term renders the string literals in a term of a lookup.
+func (h *host) term(v value.Value) value.Value {
+	if len(h.literals) == 0 {
+		return v
+	}
+	switch v := v.(type) {
+	case value.String:
+		if at, isLiteral := h.literals[v]; isLiteral {
+			rendered, err := h.renderLiteral(string(v), at)
+			if err != nil {
+				return value.Invalid{Err: value.At(at, err)}
+			}
+			return rendered
+		}
+	case *value.List:
+		list := value.NewList()
+		for i := range v.Len() {
+			list.Append(value.Defer(func() value.Value { return h.term(v.At(i)) }))
+		}
+		return list
+	case *value.Dict:
+		dict := value.NewDict()
+		for key, item := range v.All() {
+			dict.Set(key, value.Defer(func() value.Value { return h.term(item) }))
+		}
+		return dict
+	}
+	return v
+}
+
+func lookupFunction(name string, alwaysList bool) value.Value {
+	return jinja.Global(name, jinja.Function{Variadic: true, Accepts: jinja.RunTimeArgs | jinja.Views, Run: func(c *jinja.Call) (value.Value, error) {
+		if len(c.Args) == 0 || c.Args[0].TypeName() != "str" {
+			return nil, value.Raise("the first argument of %s must be the name of a lookup", name)
+		}
+		args := slices.Clone(c.Args)
+		for i, arg := range args {
+			args[i] = c.Host().(*host).term(arg)
+		}
+		return value.Across(args, func(args []value.Value) (value.Value, error) { return lookup(c, args, alwaysList) })
+	}})
+}
+
+func lookup(c *jinja.Call, args []value.Value, wantList bool) (value.Value, error) {
+	for _, arg := range args {
+		if err := value.Fault(arg); err != nil {
+			return nil, err
+		}
+	}
+	name, err := value.KnownText(args[0], "the name of a lookup")
+	if err != nil {
+		return nil, err
+	}
+	options := c.Named.Clone()
+	onError := take(options, "errors")
+	if given := take(options, "wantlist"); given != nil && !wantList {
+		if wantList, err = knownTruth(given); err != nil {
+			return nil, err
+		}
+	}
+	take(options, "allow_unsafe")
+	results, err := c.Host().(*host).Lookup(LookupCall{Name: name, Terms: args[1:], Options: options, Pos: c.Pos()})
+	switch {
+	case err == nil && wantList:
+		return c.Own(results), nil
+	case err == nil:
+		return value.Across([]value.Value{results}, func(sides []value.Value) (value.Value, error) { return oneValue(c, sides[0]) })
+	case value.At(diag.Pos{}, err).Kind != value.Raised || onError != value.String("ignore") && onError != value.String("warn"):
+		return nil, err
+	case onError == value.String("warn"):
+		c.Warn("lookup-failed", "the lookup %s failed: %s", name, value.At(diag.Pos{}, err).Message)
+	}
+	if wantList {
+		return value.NewList(), nil
+	}
+	return value.None{}, nil
+}
+
+// take removes an option that is not the plugin's, and returns it or nil.
+func take(options *value.Dict, name value.String) value.Value {
+	v, _ := options.Get(name)
+	options.Delete(name)
+	return v
+}
+
+func knownTruth(v value.Value) (bool, error) {
+	holds, err := value.Truth(v)
+	if err != nil {
+		return false, err
+	}
+	return value.Same(value.FromExpr(holds, value.SourceOf(v)), value.Bool(true))
+}
+
+// oneValue returns a lone result as it is, and several strings joined by commas.
+func oneValue(c *jinja.Call, results value.Value) (value.Value, error) {
+	items, err := value.Iterate(results)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(items) == 1:
+		return c.Own(items[0]), nil
+	case len(items) == 0 || slices.ContainsFunc(items, isNeverText):
+		return c.Own(results), nil
+	}
+	return c.Method("join", value.String(","), []value.Value{results}, nil)
+}
+
+func isNeverText(v value.Value) bool {
+	if choice, ok := v.(*value.Choice); ok {
+		return isNeverText(choice.Then) && isNeverText(choice.Else)
+	}
+	return v.TypeName() != "str"
+}
