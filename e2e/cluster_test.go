@@ -192,3 +192,22 @@ func TestLatePeer(t *testing.T) {
 		e.expectDNS([]*lab.Host{waiting, late}, "web.skydns.local")
 	})
 }
+
+// TestGrowth adds a member as docs/roles.md says.
+func TestGrowth(t *testing.T) {
+	t.Parallel()
+	e := newExample(t)
+	inventory := "[etcd]\netcd1 ansible_host=192.168.122.11\n"
+	first, second := e.member(shell, 1), e.member(shell, 2)
+	e.write("inventory.ini", inventory)
+	shell.configure(e.build(), first)
+
+	first.Run("etcdctl member add etcd2 --peer-urls=http://192.168.122.12:2380")
+	e.write("inventory.ini", inventory+"etcd2 ansible_host=192.168.122.12 etcd_initial_cluster_state=existing\n")
+	out := e.build()
+	shell.configure(out, second)
+	first.Apply(out.File(first.Name, "apply.sh"))
+
+	expect(t, first, "etcdctl member list | cut -d, -f2,3 | sort | xargs", "started, etcd1 started, etcd2")
+	e.expectDNS([]*lab.Host{first, second}, "web.skydns.local")
+}

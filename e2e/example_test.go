@@ -98,7 +98,11 @@ func (e *example) cluster(target target) (hosts []*lab.Host) {
 func (e *example) saveVars() {
 	text, err := json.Marshal(e.vars)
 	check(e.t, err)
-	check(e.t, os.WriteFile(filepath.Join(e.dir, "group_vars", "etcd.json"), text, 0o644))
+	e.write("group_vars/etcd.json", string(text))
+}
+
+func (e *example) write(name, content string) {
+	check(e.t, os.WriteFile(filepath.Join(e.dir, name), []byte(content), 0o644))
 }
 
 func (e *example) build() lab.Output {

@@ -15,6 +15,9 @@ apt: {preserve_sources_list: true}
 locale: false
 END
 : >cloud/cloud-init.disabled
+# Do to every host what cloud-init and networkd would do to some.
+chmod 750 sudoers.d
+mkdir -p systemd/system/sockets.target.wants
 
 echo '127.0.0.1 localhost' >hosts
 echo localhost >hostname
@@ -23,7 +26,7 @@ echo localhost >hostname
 rm -f apt/sources.list apt/sources.list.d/* systemd/system/timers.target.wants/*
 
 cd systemd
-for unit in systemd-binfmt systemd-pstore systemd-modules-load systemd-firstboot console-getty e2scrub_reap; do
+for unit in systemd-binfmt systemd-pstore systemd-modules-load systemd-firstboot console-getty e2scrub_reap sshd-keygen; do
 	ln -sf /dev/null system/$unit.service
 done
 ln -sf /dev/null system/proc-sys-fs-binfmt_misc.automount
