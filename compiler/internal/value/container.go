@@ -34,6 +34,8 @@ func force(v Value) Value {
 type List struct {
 	items []Value
 	Tuple bool
+	// Fields are the names of the items of a named tuple.
+	Fields []string
 }
 
 // NewList returns a list that takes over items.
@@ -83,7 +85,7 @@ func (l *List) Extend(other *List) { l.Append(other.items...) }
 func (l *List) Reset(items []Value) { l.items = items }
 
 // Clone returns a shallow copy, in constant time.
-func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple} }
+func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields} }
 
 // Dict is a Python dict: it keeps its keys in order. Keys are known scalars.
 type Dict struct {

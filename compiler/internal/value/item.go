@@ -85,6 +85,10 @@ func item(container, key Value) (Value, error) {
 	switch container := container.(type) {
 	case *Dict:
 		return dictItem(container, key)
+	case *List:
+		if name, ok := key.(String); ok && slices.Contains(container.Fields, string(name)) {
+			return container.At(slices.Index(container.Fields, string(name))), nil
+		}
 	case *View:
 		if name, ok := key.(String); ok {
 			return container.Get(string(name)), nil
@@ -277,7 +281,7 @@ func slice(operands []Value, from, to ir.Expr, step ir.Number) (Value, error) {
 
 func knownSlice(v Value, first, count, step int) Value {
 	if list, ok := v.(*List); ok {
-		return &List{every(list.items, first, count, step), list.Tuple}
+		return &List{items: every(list.items, first, count, step), Tuple: list.Tuple}
 	}
 	return String(every([]rune(v.(String)), first, count, step))
 }
