@@ -4,9 +4,6 @@
 // A function sees only known data unless its Accepts says more, so a run-time
 // value either has a form here that the node can compute or is refused. What
 // would read the clock, chance or the controller is refused too (impure.go).
-//
-// Ansible turns the tuples that a filter returns into lists, so no filter here
-// makes a tuple.
 package filter
 
 import (
@@ -19,12 +16,19 @@ import (
 
 // Filters returns the filters by name, without the prefix ansible.builtin.
 func Filters() map[string]jinja.Function {
-	return merge(logicFilters, numberFilters, textFilters, listFilters, selectFilters)
+	return merge(
+		logicFilters, numberFilters, sizeFilters, randomFilters, timeFilters,
+		textFilters, layoutFilters, regexFilters, markupFilters, pathFilters, urlFilters, addressFilters,
+		listFilters, selectFilters, orderFilters, setFilters, tupleFilters, dictFilters,
+		encodeFilters, decodeFilters, base64Filters, digestFilters, vaultFilters, impureFilters,
+	)
 }
 
 // Tests returns the tests by name, without the prefix ansible.builtin.
 func Tests() map[string]jinja.Function {
-	return merge(typeTests, comparisonTests, resultTests, versionTests)
+	tests := merge(typeTests, comparisonTests, resultTests, versionTests, regexTests, pathTests, urlTests, impureTests)
+	tests["filter"], tests["test"] = nameIn(Filters()), nameIn(tests)
+	return tests
 }
 
 type (
@@ -110,7 +114,7 @@ func onString(run func(c *jinja.Call, text string) (value.Value, error)) func(*j
 // onItems makes a function of the items of an operand, whose number must be known.
 func onItems(run func(c *jinja.Call, items []value.Value) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
 	return func(c *jinja.Call) (value.Value, error) {
-		items, err := value.Iterate(c.Operand)
+		items, err := itemsOf(c.Operand)
 		if err != nil {
 			return nil, err
 		}
@@ -118,12 +122,20 @@ func onItems(run func(c *jinja.Call, items []value.Value) (value.Value, error)) 
 	}
 }
 
-// eachSide applies an operation to every alternative of v that is no fault.
-func eachSide(v value.Value, operation func(value.Value) (value.Value, error)) (value.Value, error) {
-	return value.Across([]value.Value{v}, func(sides []value.Value) (value.Value, error) {
-		if err := value.Fault(sides[0]); err != nil {
-			return nil, err
-		}
-		return operation(sides[0])
-	})
+// itemsOf is value.Iterate for a function to which an undefined item is an error.
+func itemsOf(v value.Value) ([]value.Value, error) {
+	items, err := value.Iterate(v)
+	for i := 0; err == nil && i < len(items); i++ {
+		err = value.Fault(items[i])
+	}
+	return items, err
 }
+
+// plainText makes a filter of a function from string to string.
+func plainText(convert func(string) string) jinja.Function {
+	return jinja.Function{Run: onString(func(_ *jinja.Call, text string) (value.Value, error) {
+		return value.String(convert(text)), nil
+	})}
+}
+
+func pair(a, b string) value.Value { return value.NewTuple(value.String(a), value.String(b)) }

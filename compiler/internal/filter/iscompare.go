@@ -143,7 +143,12 @@ func subset(part, whole value.Value) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return forAll(part, func(item value.Value) (ir.Expr, error) { return value.Contains(members, item) })
+	return forAll(part, func(item value.Value) (ir.Expr, error) {
+		if kind := item.TypeName(); kind == "list" || kind == "dict" {
+			return nil, errUnhashable(item)
+		}
+		return value.Contains(members, item)
+	})
 }
 
 func isNaN(v value.Value) (ir.Expr, error) {
@@ -175,7 +180,7 @@ func truthiness(want bool) jinja.Function {
 
 // leaves returns whether dividing the operand leaves a remainder of rest.
 func leaves(c *jinja.Call, divisor value.Value, rest value.Int) (value.Value, error) {
-	remainder, err := bridge(c).Operate("%", c.Operand, divisor)
+	remainder, err := c.Operate("%", c.Operand, divisor)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -39,4 +40,17 @@ func ofType(names ...string) jinja.Function {
 func isCallable(c *jinja.Call) (value.Value, error) {
 	data := []string{"NoneType", "bool", "int", "float", "str", "list", "tuple", "dict", "omit", "Namespace"}
 	return value.Bool(!slices.Contains(data, c.Operand.TypeName())), nil
+}
+
+// nameIn makes the test for the name of a function. A name from a collection
+// that is not here may still exist for Ansible, so it gets no answer.
+func nameIn(functions table) jinja.Function {
+	return jinja.Function{Run: onString(func(_ *jinja.Call, name string) (value.Value, error) {
+		name = strings.TrimPrefix(strings.TrimPrefix(name, "ansible.builtin."), "ansible.legacy.")
+		_, found := functions[name]
+		if !found && strings.Contains(name, ".") {
+			return nil, value.Refuse("whether %s exists depends on the collections that Ansible has", name).WithHint("do without this test")
+		}
+		return value.Bool(found), nil
+	})}
 }

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
@@ -37,22 +38,22 @@ func sequenceOf(v value.Value) (value.Value, error) {
 	} else if _, unknown := v.(value.Unknown); unknown && !value.IsNumber(v) {
 		characters, _ := value.AsSeries(v)
 		return characters, nil
-	} else if list, ok := v.(*value.List); ok {
-		list = list.Clone()
-		list.Tuple = false
-		return list, nil
 	}
-	items, err := value.Iterate(v)
+	items, err := itemsOf(v)
 	return value.NewList(items...), err
 }
 
 func toList(c *jinja.Call) (value.Value, error) { return sequenceOf(c.Operand) }
 
 func end(c *jinja.Call, index value.Int) (value.Value, error) {
-	items, err := sequenceOf(c.Operand)
-	if err != nil {
-		return nil, err
-	} else if list, ok := items.(*value.List); ok && list.Len() == 0 {
+	items := c.Operand
+	if _, isList := items.(*value.List); !isList {
+		var err error
+		if items, err = sequenceOf(items); err != nil {
+			return nil, err
+		}
+	}
+	if list, ok := items.(*value.List); ok && list.Len() == 0 {
 		return value.Missing("there is no %s item: the %s is empty", c.Name, c.Operand.TypeName()), nil
 	}
 	return value.Item(items, index)
@@ -85,6 +86,10 @@ func join(c *jinja.Call) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	return joinTexts(c, texts, separator)
+}
+
+func joinTexts(c *jinja.Call, texts, separator ir.Expr) (value.Value, error) {
 	parts, counted := texts.(ir.Items)
 	if !counted {
 		return c.Result(ir.OpJoin.Of(texts, separator)), nil
@@ -121,6 +126,7 @@ func sum(c *jinja.Call, items []value.Value) (value.Value, error) {
 	if _, isText := total.(value.String); isText {
 		return nil, value.Raise("strings cannot be summed").WithHint("use join")
 	}
+	lost := 0.0 // Python makes up for what adding floats rounds away.
 	for _, item := range items {
 		var err error
 		if !c.IsNone("attribute") {
@@ -128,11 +134,25 @@ func sum(c *jinja.Call, items []value.Value) (value.Value, error) {
 				return nil, err
 			}
 		}
-		if total, err = bridge(c).Operate("+", total, item); err != nil {
+		if before, isFloat := total.(value.Float); isFloat {
+			term, _ := floatOf(item)
+			lost += roundingError(float64(before), term)
+		}
+		if total, err = c.Operate("+", total, item); err != nil {
 			return nil, err
 		}
 	}
+	if rounded, isFloat := total.(value.Float); isFloat && lost != 0 && isFinite(lost) {
+		return rounded + value.Float(lost), nil
+	}
 	return total, nil
+}
+
+func roundingError(a, b float64) float64 {
+	if math.Abs(a) < math.Abs(b) {
+		a, b = b, a
+	}
+	return a - (a + b) + b
 }
 
 // maxDepth bounds the nesting of data that a filter walks, and so ends data that holds itself.
@@ -141,52 +161,64 @@ const maxDepth = 200
 var errTooDeep = value.Refuse("the value is nested more than %d deep, or holds itself", maxDepth)
 
 func flatten(c *jinja.Call, items []value.Value) (value.Value, error) {
-	f := flattener{call: c, levels: maxDepth + 1, skipNulls: c.Bool("skip_nulls"), flat: value.NewList()}
+	f := flattener{call: c, levels: maxDepth + 1, skipNulls: c.Bool("skip_nulls")}
 	if !c.IsNone("levels") {
 		f.levels = c.Int("levels")
 	}
-	return f.flat, f.add(items, 0)
+	if err := f.add(items, 0); err != nil {
+		return nil, err
+	}
+	f.flat.from = value.SourceOf(c.Operand)
+	return f.flat.list()
 }
+
+// nulls are the items that flatten and combine leave out.
+var nulls = []value.Value{none, value.String("None"), value.String("null")}
 
 type flattener struct {
 	call      *jinja.Call
 	levels    int
 	skipNulls bool
-	flat      *value.List
+	flat      stream
 }
 
-func (f flattener) add(items []value.Value, depth int) error {
+func (f *flattener) add(items []value.Value, depth int) error {
 	if depth > maxDepth {
 		return errTooDeep
 	} else if err := f.call.Spend(len(items), 0); err != nil {
 		return err
 	}
 	for _, item := range items {
-		_, runTimeText := item.(value.Unknown)
 		switch list, isList := item.(*value.List); {
-		case f.skipNulls && (item == none || item == value.String("None") || item == value.String("null")):
 		case isList && depth < f.levels:
 			if err := f.add(list.Items(), depth+1); err != nil {
 				return err
 			}
-		case isShapeUnknown(item), runTimeText && f.skipNulls && !value.IsNumber(item):
-			return value.NotKnown(item, "an item of a list that is flattened")
-		case f.skipNulls && value.Fault(item) != nil:
+		case value.Fault(item) != nil:
 			return value.Fault(item)
 		default:
-			f.flat.Append(item)
+			kept, err := f.keeps(item, depth)
+			if err != nil {
+				return err
+			}
+			if kept != ir.Truth(false) {
+				f.flat.candidates = append(f.flat.candidates, candidate{item, kept})
+			}
 		}
 	}
 	return nil
 }
 
-// isShapeUnknown reports whether only the node knows what kind of value v is, or how long a list.
-func isShapeUnknown(v value.Value) bool {
-	switch v.(type) {
-	case *value.Choice, *value.Series:
-		return true
-	}
-	return false
+// keeps returns whether to keep an item that is not known to be a list.
+func (f *flattener) keeps(item value.Value, depth int) (ir.Expr, error) {
+	return value.Convert(item, ir.Bool, func(side value.Value) (ir.Expr, error) {
+		if kind := side.TypeName(); depth < f.levels && (kind == "list" || kind == "tuple") {
+			return nil, value.NotKnown(item, "the length of a list that is flattened")
+		} else if !f.skipNulls {
+			return ir.Truth(true), nil
+		}
+		return negated(value.Contains(value.NewList(nulls...), side))
+	})
 }
 
 func batch(c *jinja.Call, items []value.Value) (value.Value, error) {

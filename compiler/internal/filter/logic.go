@@ -28,7 +28,9 @@ var logicFilters = aliased(table{
 
 func defaultTo(c *jinja.Call) (value.Value, error) {
 	fallback := c.Arg("default_value")
-	if _, undefined := c.Operand.(value.Undefined); undefined {
+	if boolean := c.Arg("boolean"); value.IsKey(boolean) && boolean.TypeName() != "bool" {
+		return nil, value.Raise("the second argument of %s must be true or false, not %s", c.Name, boolean.TypeName())
+	} else if _, undefined := c.Operand.(value.Undefined); undefined {
 		return fallback, nil
 	} else if !c.Bool("boolean") {
 		return c.Operand, nil

@@ -23,7 +23,7 @@ var numberFilters = table{
 	"abs":   {Accepts: jinja.RunTime, Run: abs},
 	"round": {Params: params{optional("precision", value.Int(0)), optional("method", value.String("common"))}, Run: round},
 	"log":   {Params: params{optional("base", value.Float(math.E))}, Run: onFloats("base", logarithm)},
-	"pow":   {Params: params{required("y")}, Run: onFloats("y", math.Pow)},
+	"pow":   {Params: params{required("y")}, Run: onFloats("y", power)},
 	"root":  {Params: params{optional("base", value.Int(2))}, Run: onFloats("base", root)},
 }
 
@@ -45,9 +45,11 @@ func intOf(v value.Value) (int64, bool) {
 	return int64(n), ok
 }
 
+func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
+
 // truncate is Python's int() of a float.
 func truncate(f float64) (value.Value, error) {
-	if math.IsNaN(f) || math.IsInf(f, 0) {
+	if !isFinite(f) {
 		return nil, value.Raise("%s is not an integer", value.Float(f))
 	} else if f >= 1<<63 || f < -1<<63 {
 		return nil, errTooLarge
@@ -71,7 +73,7 @@ func toInt(c *jinja.Call) (value.Value, error) {
 		}
 		number, isNumber = parseFloat(string(v))
 	}
-	if !isNumber || math.IsNaN(number) || math.IsInf(number, 0) {
+	if !isNumber || math.IsNaN(number) || math.IsInf(number, 0) && c.Operand.TypeName() == "str" {
 		return c.Arg("default"), nil
 	}
 	return truncate(number)
@@ -164,7 +166,7 @@ func abs(c *jinja.Call) (value.Value, error) {
 	if !ok {
 		return nil, wrongOperand(c, "a number")
 	}
-	negated, err := bridge(c).Operate("-", value.Int(0), c.Operand)
+	negated, err := c.Operate("-", value.Int(0), c.Operand)
 	if err != nil {
 		return nil, err
 	}
@@ -178,6 +180,9 @@ func round(c *jinja.Call) (value.Value, error) {
 	number, ok := floatOf(c.Operand)
 	if !ok {
 		return nil, wrongOperand(c, "a number")
+	}
+	if c.IsNone("precision") && c.String("method") == "common" {
+		return truncate(math.RoundToEven(number))
 	}
 	places, method := min(max(c.Int("precision"), -maxPrecision), maxPrecision), c.String("method")
 	if method == "common" {
@@ -230,23 +235,9 @@ func onFloats(param string, compute func(x, y float64) float64) func(*jinja.Call
 			return nil, value.Raise("%s takes numbers, not %s and %s", c.Name, c.Operand.TypeName(), c.Arg(param).TypeName())
 		}
 		answer := compute(x, y)
-		if math.IsNaN(answer) || math.IsInf(answer, 0) {
+		if !isFinite(answer) {
 			return nil, value.Raise("%s has no finite answer for %s and %s", c.Name, value.Float(x), value.Float(y))
 		}
 		return value.Float(answer), nil
 	}
-}
-
-func logarithm(x, base float64) float64 {
-	if base == 10 {
-		return math.Log10(x)
-	}
-	return math.Log(x) / math.Log(base)
-}
-
-func root(x, degree float64) float64 {
-	if degree == 2 {
-		return math.Sqrt(x)
-	}
-	return math.Pow(x, 1/degree)
 }

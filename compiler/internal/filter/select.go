@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"strings"
+
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -69,9 +71,20 @@ func mapItem(c *jinja.Call, item value.Value) (value.Value, error) {
 
 // attributeOr follows a path from item. What is not there is fallback, unless that is none.
 func attributeOr(c *jinja.Call, item, path, fallback value.Value) (value.Value, error) {
+	text, dotted := path.(value.String)
+	if fallback == none {
+		return c.Attribute(item, path)
+	} else if first, rest, found := strings.Cut(string(text), "."); dotted && found {
+		// Jinja falls back at every step, and goes on from there.
+		parent, err := attributeOr(c, item, value.String(first), fallback)
+		if err != nil {
+			return nil, err
+		}
+		return attributeOr(c, parent, value.String(rest), fallback)
+	}
 	found, err := c.Attribute(item, path)
-	if err != nil || fallback == none {
-		return found, err
+	if err != nil {
+		return nil, err
 	}
 	return c.Filter("default", found, []value.Value{fallback}, nil)
 }

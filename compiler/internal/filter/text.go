@@ -42,7 +42,7 @@ func callOnText(c *jinja.Call, v value.Value, method string, args ...value.Value
 	if err != nil {
 		return nil, err
 	}
-	return bridge(c).Method(method, text, args, nil)
+	return c.Method(method, text, args, nil)
 }
 
 // isSpace is Python's str.isspace for one character.
@@ -58,7 +58,7 @@ func title(c *jinja.Call, text string) (value.Value, error) {
 			size++
 		}
 		for i, part := range [2][]rune{rest[:1], rest[1:size]} {
-			cased, err := bridge(c).Method([2]string{"upper", "lower"}[i], value.String(part), nil, nil)
+			cased, err := c.Method([2]string{"upper", "lower"}[i], value.String(part), nil, nil)
 			if err != nil {
 				return nil, err
 			}
@@ -73,7 +73,7 @@ func split(c *jinja.Call) (value.Value, error) {
 	if _, ok := value.StringExpr(c.Operand); !ok {
 		return nil, wrongOperand(c, "a string")
 	}
-	return bridge(c).Method("split", c.Operand, []value.Value{c.Arg("sep"), c.Arg("maxsplit")}, nil)
+	return c.Method("split", c.Operand, []value.Value{c.Arg("sep"), c.Arg("maxsplit")}, nil)
 }
 
 func replace(c *jinja.Call) (value.Value, error) {
@@ -96,9 +96,9 @@ func format(c *jinja.Call) (value.Value, error) {
 	case err != nil:
 		return nil, err
 	case c.Named.Len() == 0:
-		return bridge(c).Operate("%", pattern, value.NewTuple(c.Args...))
+		return c.Operate("%", pattern, value.NewTuple(c.Args...))
 	case len(c.Args) == 0:
-		return bridge(c).Operate("%", pattern, c.Named)
+		return c.Operate("%", pattern, c.Named)
 	}
 	return nil, value.Raise("format takes arguments by position or by name, not both")
 }

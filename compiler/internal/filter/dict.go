@@ -1,0 +1,200 @@
+package filter
+
+import (
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+var itemNames = params{optional("key_name", value.String("key")), optional("value_name", value.String("value"))}
+
+var dictFilters = table{
+	"combine":    {Variadic: true, Accepts: jinja.AnyItems, Run: combine},
+	"items":      {Accepts: jinja.AnyItems, Run: dictItems},
+	"dict2items": {Params: itemNames, Accepts: jinja.AnyItems, Run: dictToItems},
+	"items2dict": {Params: itemNames, Accepts: jinja.AnyItems, Run: itemsToDict},
+	"extract": {
+		Params:  params{required("container"), optional("morekeys", none)},
+		Accepts: anything | jinja.RunTimeArgs, Run: extract,
+	},
+	"attr": {Params: params{required("name")}, Accepts: anything, Run: attr},
+	"rekey_on_member": {
+		Params:  params{required("key"), optional("duplicates", value.String("error"))},
+		Accepts: jinja.AnyItems, Run: rekey,
+	},
+	"subelements": {Params: params{required("subelements"), optional("skip_missing", no)}, Accepts: jinja.AnyItems, Run: subelements},
+}
+
+func pairsOf(dict *value.Dict) []value.Value {
+	pairs := make([]value.Value, 0, dict.Len())
+	for key, item := range dict.All() {
+		pairs = append(pairs, value.NewTuple(key, item))
+	}
+	return pairs
+}
+
+func dictItems(c *jinja.Call) (value.Value, error) {
+	dict, err := value.AsDict(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	return value.NewList(pairsOf(dict)...), nil
+}
+
+func dictToItems(c *jinja.Call) (value.Value, error) {
+	dict, err := value.AsDict(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	items := value.NewList()
+	for key, item := range dict.All() {
+		if err := value.Fault(item); err != nil {
+			return nil, err
+		}
+		items.Append(value.NewDict().With(c.String("key_name"), key).With(c.String("value_name"), item))
+	}
+	return items, nil
+}
+
+// member returns a key of an item that must have it.
+func member(item, key value.Value) (value.Value, error) {
+	found, err := value.Item(item, key)
+	if missing, undefined := found.(value.Undefined); undefined {
+		// Python's KeyError is nothing that default catches.
+		return nil, value.Raise("%s", missing.Err.Message).WithHint("%s", missing.Err.Hint)
+	} else if err != nil {
+		return nil, err
+	}
+	return found, value.Fault(found)
+}
+
+// memberAsKey returns a member that is to be the key of a dict.
+func memberAsKey(item, key value.Value) (value.Value, error) {
+	found, err := member(item, key)
+	if err != nil || value.IsKey(found) {
+		return found, err
+	} else if _, runTime := value.RunTimeSource(found); runTime {
+		return nil, value.NotKnown(found, "the key of a dict")
+	}
+	return nil, errUnhashable(found)
+}
+
+func itemsToDict(c *jinja.Call) (value.Value, error) {
+	list, ok := c.Operand.(*value.List)
+	if !ok {
+		return nil, wrongOperand(c, "a list of dicts")
+	}
+	dict := value.NewDict()
+	for _, item := range list.Items() {
+		key, err := memberAsKey(item, c.Arg("key_name"))
+		if err != nil {
+			return nil, err
+		}
+		if item, err = member(item, c.Arg("value_name")); err != nil {
+			return nil, err
+		}
+		dict.Set(key, item)
+	}
+	return dict, nil
+}
+
+func extract(c *jinja.Call) (value.Value, error) {
+	path := []value.Value{c.Operand}
+	if more, ok := c.Arg("morekeys").(*value.List); ok && !more.Tuple {
+		path = append(path, more.Items()...)
+	} else if !c.IsNone("morekeys") {
+		path = append(path, c.Arg("morekeys"))
+	}
+	found := c.Arg("container")
+	for _, key := range path {
+		var err error
+		if found, err = value.Item(found, key); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// attr reads attributes and never items, so all that it could find on data is a method.
+func attr(c *jinja.Call) (value.Value, error) {
+	return nil, value.Refuse("attr finds no keys of a dict, only methods, and is not supported").
+		WithHint("write x[%q], or map(attribute=%[1]q) for a list", c.String("name"))
+}
+
+// elements returns the items of a list, or the values of a dict.
+func elements(c *jinja.Call) ([]value.Value, error) {
+	switch v := c.Operand.(type) {
+	case *value.List:
+		return v.Items(), nil
+	case *value.Dict:
+		var items []value.Value
+		for _, item := range v.All() {
+			items = append(items, item)
+		}
+		return items, nil
+	}
+	return nil, wrongOperand(c, "a list or a dict of dicts")
+}
+
+func rekey(c *jinja.Call) (value.Value, error) {
+	duplicates := c.String("duplicates")
+	items, err := elements(c)
+	if err != nil {
+		return nil, err
+	} else if duplicates != "error" && duplicates != "overwrite" {
+		return nil, value.Raise("duplicates must be error or overwrite")
+	}
+	dict := value.NewDict()
+	for _, item := range items {
+		key, err := memberAsKey(item, c.Arg("key"))
+		if err != nil {
+			return nil, err
+		} else if _, taken := dict.Get(key); taken && duplicates == "error" {
+			return nil, value.Raise("several items have the key %v", key).WithHint("add duplicates='overwrite' to keep the last")
+		}
+		dict.Set(key, item)
+	}
+	return dict, nil
+}
+
+func subelements(c *jinja.Call) (value.Value, error) {
+	parents, err := elements(c)
+	if err != nil {
+		return nil, err
+	}
+	path, ok := c.Arg("subelements").(*value.List)
+	if !ok {
+		path = value.Strings(strings.Split(c.String("subelements"), "."))
+	}
+	pairs := value.NewList()
+	for _, parent := range parents {
+		children, err := childrenOf(parent, path.Items(), c.Bool("skip_missing"))
+		if err != nil {
+			return nil, err
+		} else if err := c.Spend(len(children), 0); err != nil {
+			return nil, err
+		}
+		for _, child := range children {
+			pairs.Append(value.NewTuple(parent, child))
+		}
+	}
+	return pairs, nil
+}
+
+func childrenOf(v value.Value, path []value.Value, skipMissing bool) ([]value.Value, error) {
+	for _, key := range path {
+		dict, err := value.AsDict(v)
+		if err != nil {
+			return nil, err
+		} else if _, found := dict.Get(key); !found && skipMissing {
+			return nil, nil
+		} else if v, err = member(dict, key); err != nil {
+			return nil, err
+		}
+	}
+	if _, undecided := v.(*value.Choice); !undecided && v.TypeName() != "list" {
+		return nil, value.Raise("the subelements must be a list, not %s", v.TypeName())
+	}
+	return value.Iterate(v)
+}

@@ -1,0 +1,63 @@
+package filter
+
+import (
+	"regexp"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+const (
+	readsFiles  = "looks at the files of the machine that compiles"
+	statRemedy  = "use the module stat for the node's files, or the lookup first_found for the project's"
+	clockRemedy = "pass the time in as a variable, or run date in a command on the node"
+)
+
+// These are what Ansible has and a pure compiler cannot, by name, so that the
+// error can say why and what to do instead.
+var (
+	impureFilters = table{
+		"fileglob":    refused(readsFiles, "use the lookup fileglob for the project's files, or the module find for the node's"),
+		"realpath":    refused(readsFiles, "use normpath, or run realpath in a command on the node"),
+		"to_datetime": refused("makes a date, and dates are not supported", "compare the dates as text, or run date in a command on the node"),
+		"urlize":      refused("is not supported", "write the link out, or use regex_replace"),
+		"expanduser":  expansion(regexp.MustCompile(`^~`), "home folders", "write the whole path; a module's path may start with ~ as it is"),
+		"expandvars":  expansion(regexp.MustCompile(`\$[\w{]`), "environment", "use lookup('env', NAME)"),
+	}
+	impureTests = aliased(table{
+		"exists":          refused(readsFiles, statRemedy),
+		"file":            refused(readsFiles, statRemedy),
+		"directory":       refused(readsFiles, statRemedy),
+		"link":            refused(readsFiles, statRemedy),
+		"link_exists":     refused(readsFiles, statRemedy),
+		"mount":           refused(readsFiles, statRemedy),
+		"same_file":       refused(readsFiles, statRemedy),
+		"vaulted_file":    refused(readsFiles, "use the lookup file and look for $ANSIBLE_VAULT"),
+		"escaped":         refused("asks how a string was made, which is not recorded", "escape each value once, where it is printed"),
+		"vault_encrypted": refused("asks how a string was stored, which is not recorded", "do without this test"),
+	}, map[string]string{
+		"is_file": "file", "is_dir": "directory", "is_link": "link", "is_mount": "mount", "is_same_file": "same_file",
+	})
+)
+
+func refused(reason, remedy string) jinja.Function {
+	return jinja.Function{Variadic: true, Accepts: anything | jinja.ChoiceArgs, Run: func(c *jinja.Call) (value.Value, error) {
+		return nil, value.Refuse("%s %s", c.Name, reason).WithHint("%s", remedy)
+	}}
+}
+
+// expansion makes a filter that passes text in which there is nothing to expand.
+func expansion(expands *regexp.Regexp, source, remedy string) jinja.Function {
+	return jinja.Function{Run: onString(func(c *jinja.Call, text string) (value.Value, error) {
+		if expands.MatchString(text) {
+			return nil, value.Refuse("%s of %q depends on the %s of the machine that compiles", c.Name, text, source).WithHint("%s", remedy)
+		}
+		return c.Operand, nil
+	})}
+}
+
+// beyondNode returns the expression that stops the node where it cannot give Ansible's answer.
+func beyondNode(c *jinja.Call, of ir.Type, reason string) ir.Expr {
+	return &ir.Abort{Of: of, Pos: c.Pos(), Message: "on the node, " + c.Name + " " + reason}
+}

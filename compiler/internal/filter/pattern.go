@@ -1,0 +1,102 @@
+package filter
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/regex"
+)
+
+// search is a pattern and the text that it is applied to.
+type search struct {
+	pattern ir.Pattern
+	subject ir.Expr
+	// compiled has stand-ins for the holes of the pattern, if it has any.
+	compiled *regex.Regexp
+	// text is the subject, if known is set. That means that the pattern is known too.
+	text  string
+	known bool
+}
+
+// newSearch reads the operand, a pattern, and the arguments ignorecase and multiline.
+func newSearch(c *jinja.Call, pattern value.Value, ignoreCase, multiline bool) (search, error) {
+	source, ok := value.StringExpr(pattern)
+	if !ok {
+		return search{}, value.Raise("a regular expression must be a string, not %s", pattern.TypeName())
+	}
+	s := search{pattern: ir.Pattern{Source: source, IgnoreCase: ignoreCase, Multiline: multiline}}
+	parts, holes, ok := s.pattern.Split()
+	if !ok {
+		return search{}, value.NotKnown(pattern, "a regular expression").WithHint("pass its run-time part through regex_escape")
+	}
+	var flags regex.Flags
+	if ignoreCase {
+		flags |= regex.IgnoreCase
+	}
+	if multiline {
+		flags |= regex.Multiline
+	}
+	var err error
+	if s.compiled, err = regex.Compile(strings.Join(parts, "(?:x)"), flags); err != nil {
+		return search{}, regexError(err)
+	} else if s.subject, err = value.Text(c.Operand); err != nil {
+		return search{}, err
+	}
+	s.text, s.known = ir.Known(s.subject)
+	s.known = s.known && len(holes) == 0
+	return s, nil
+}
+
+// regexError tells the faults that Python finds too from the limits of rolec.
+func regexError(err error) error {
+	if _, ok := errors.AsType[*regex.Error](err); ok {
+		return value.Raise("in the regular expression: %v", err)
+	}
+	return err
+}
+
+// onNode returns the list of ir.Search.
+func (s search) onNode(all bool) ir.Expr {
+	return &ir.Search{Pattern: s.pattern, Subject: s.subject, All: all}
+}
+
+func nonEmpty(list ir.Expr) ir.Expr { return value.IntLess(ir.Number(0), ir.OpCount.Of(list)) }
+
+var leadingFlags = regexp.MustCompile(`^(?:\(\?[aiLmsux]+\))*`)
+
+// anchored returns the search that matches only from the start, and up to end.
+func (s search) anchored(end string) search {
+	parts, holes, _ := s.pattern.Split()
+	flags := leadingFlags.FindString(parts[0])
+	if end = ")" + end; strings.Contains(flags, "x") {
+		end = "\n" + end // a comment may run to the end of the pattern
+	}
+	source := []ir.Expr{ir.Text(flags + `\A(?:` + parts[0][len(flags):])}
+	for i, hole := range holes {
+		source = append(source, hole, ir.Text(parts[i+1]))
+	}
+	s.pattern.Source = ir.Concat(append(source, ir.Text(end))...)
+	return s
+}
+
+var groupReference = regexp.MustCompile(`^\\(?:(\d+)|g<(\S+)>)`)
+
+// group returns the number of the group that an argument such as \1 or \g<name> means.
+func (s search) group(reference value.Value) (int, error) {
+	text, _ := reference.(value.String)
+	m := groupReference.FindStringSubmatch(string(text))
+	if m == nil {
+		return 0, value.Raise(`an argument after the pattern must name a group, as '\\1' or '\\g<name>' do`)
+	}
+	if number, err := strconv.Atoi(m[1]); err == nil && number <= s.compiled.Groups() {
+		return number, nil
+	} else if number, ok := s.compiled.GroupIndex(m[2]); ok && m[2] != "" {
+		return number, nil
+	}
+	return 0, value.Raise("the regular expression has no group %s", text)
+}

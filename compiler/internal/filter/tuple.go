@@ -1,0 +1,149 @@
+package filter
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+// tupleFilters make lists of tuples, as Python's itertools do.
+var tupleFilters = table{
+	"zip":          ofLists("strict", no, zip),
+	"zip_longest":  ofLists("fillvalue", none, zipLongest),
+	"product":      ofLists("repeat", value.Int(1), product),
+	"permutations": {Params: params{optional("r", none)}, Accepts: jinja.AnyItems, Run: onItems(permutations)},
+	"combinations": {Params: params{required("r")}, Accepts: jinja.AnyItems, Run: onItems(combinations)},
+}
+
+// ofLists makes a filter of any number of lists and one named option.
+func ofLists(name string, fallback value.Value, run func(*jinja.Call, [][]value.Value, value.Value) (value.Value, error)) jinja.Function {
+	return jinja.Function{Variadic: true, Accepts: jinja.AnyItems, Run: func(c *jinja.Call) (value.Value, error) {
+		option := fallback
+		for key, arg := range c.Named.All() {
+			if option = arg; key != value.String(name) {
+				return nil, value.Raise("%s has no argument %q", c.Name, key)
+			}
+		}
+		var lists [][]value.Value
+		for _, list := range append([]value.Value{c.Operand}, c.Args...) {
+			items, err := itemsOf(list)
+			if err != nil {
+				return nil, err
+			}
+			lists = append(lists, items)
+		}
+		return run(c, lists, option)
+	}}
+}
+
+func lengthRange(lists [][]value.Value) (shortest, longest int) {
+	shortest = len(lists[0])
+	for _, list := range lists {
+		shortest, longest = min(shortest, len(list)), max(longest, len(list))
+	}
+	return shortest, longest
+}
+
+func zip(c *jinja.Call, lists [][]value.Value, _ value.Value) (value.Value, error) {
+	shortest, longest := lengthRange(lists)
+	if strict, err := namedFlag(c, "strict"); err != nil {
+		return nil, err
+	} else if strict && shortest != longest {
+		return nil, value.Raise("the lists differ in length")
+	}
+	return rows(c, lists, shortest, nil)
+}
+
+func zipLongest(c *jinja.Call, lists [][]value.Value, fill value.Value) (value.Value, error) {
+	_, longest := lengthRange(lists)
+	return rows(c, lists, longest, fill)
+}
+
+func rows(c *jinja.Call, columns [][]value.Value, count int, fill value.Value) (value.Value, error) {
+	if err := c.Spend(count*len(columns), 0); err != nil {
+		return nil, err
+	}
+	all := value.NewList()
+	for i := range count {
+		row := value.NewTuple()
+		for _, column := range columns {
+			if i < len(column) {
+				row.Append(column[i])
+			} else {
+				row.Append(fill)
+			}
+		}
+		all.Append(row)
+	}
+	return all, nil
+}
+
+// maxTupleSize bounds the tuples of product, permutations and combinations.
+const maxTupleSize = 1000
+
+// picks lists, in order, every tuple that has an item of each pool and whose
+// indexes are allowed one after the other.
+func picks(c *jinja.Call, pools [][]value.Value, allowed func(earlier []int, next int) bool) (value.Value, error) {
+	all := value.NewList()
+	var extend func(indexes []int) error
+	extend = func(indexes []int) error {
+		if len(indexes) == len(pools) {
+			tuple := value.NewTuple()
+			for pool, index := range indexes {
+				tuple.Append(pools[pool][index])
+			}
+			all.Append(tuple)
+			return c.Spend(len(indexes)+1, 0)
+		}
+		err := c.Spend(0, len(pools[len(indexes)])*(len(indexes)+1))
+		for next := 0; err == nil && next < len(pools[len(indexes)]); next++ {
+			if allowed(indexes, next) {
+				err = extend(append(indexes, next))
+			}
+		}
+		return err
+	}
+	return all, extend(nil)
+}
+
+func repeatPools(pools [][]value.Value, times value.Value) ([][]value.Value, error) {
+	count, ok := intOf(times)
+	if !ok || count < 0 {
+		return nil, value.Raise("the size of the tuples must be an integer, and not negative")
+	} else if count > int64(maxTupleSize/len(pools)) {
+		return nil, value.Refuse("tuples of more than %d items are not supported", maxTupleSize)
+	}
+	return slices.Repeat(pools, int(count)), nil
+}
+
+func product(c *jinja.Call, lists [][]value.Value, repeat value.Value) (value.Value, error) {
+	pools, err := repeatPools(lists, repeat)
+	if err != nil {
+		return nil, err
+	}
+	return picks(c, pools, func([]int, int) bool { return true })
+}
+
+func permutations(c *jinja.Call, items []value.Value) (value.Value, error) {
+	size := c.Arg("r")
+	if size == none {
+		size = value.Int(len(items))
+	}
+	pools, err := repeatPools([][]value.Value{items}, size)
+	if err != nil {
+		return nil, err
+	}
+	return picks(c, pools, func(earlier []int, next int) bool { return len(pools) <= len(items) && !slices.Contains(earlier, next) })
+}
+
+func combinations(c *jinja.Call, items []value.Value) (value.Value, error) {
+	pools, err := repeatPools([][]value.Value{items}, c.Arg("r"))
+	if err != nil {
+		return nil, err
+	}
+	return picks(c, pools, func(earlier []int, next int) bool {
+		leavesEnough := len(items)-next >= len(pools)-len(earlier)
+		return leavesEnough && (len(earlier) == 0 || next > earlier[len(earlier)-1])
+	})
+}
