@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// maxShown is the most characters of one text that are shown.
+const maxShown = 200
+
+// Levels of precedence, loosest first, as in Jinja.
+const (
+	levelIf = iota
+	levelOr
+	levelAnd
+	levelNot
+	levelCompare
+	levelSum
+	levelProduct
+	levelAtom
+)
+
+var infix = map[ir.Op]int{
+	ir.OpOr: levelOr, ir.OpAnd: levelAnd,
+	ir.OpEqual: levelCompare, ir.OpLess: levelCompare, ir.OpIntEqual: levelCompare, ir.OpIntLess: levelCompare,
+	ir.OpAdd: levelSum, ir.OpSubtract: levelSum, ir.OpConcat: levelSum, ir.OpAppend: levelSum,
+	ir.OpMultiply: levelProduct, ir.OpFloorDivide: levelProduct, ir.OpModulo: levelProduct,
+}
+
+var negated = map[ir.Op]string{ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}
+
+// expr writes an expression much as Jinja would.
+func expr(e ir.Expr) string { return operand(e, levelIf) }
+
+// operand is expr, in brackets if it binds more loosely than level.
+func operand(e ir.Expr, level int) string {
+	text, own := spell(e)
+	if own < level {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+func spell(e ir.Expr) (string, int) {
+	switch e := e.(type) {
+	case ir.Text:
+		return quote(string(e)), levelAtom
+	case ir.Truth, ir.Number:
+		return fmt.Sprint(e), levelAtom
+	case ir.Items:
+		return "[" + join(e, ", ", levelIf) + "]", levelAtom
+	case *ir.Var:
+		return e.Name, levelAtom
+	case *ir.Apply:
+		return apply(e)
+	case *ir.Cond:
+		return fmt.Sprintf("%s if %s else %s", operand(e.Then, levelOr), operand(e.If, levelOr), expr(e.Else)), levelIf
+	case *ir.Collect:
+		filter := ""
+		if e.Where != nil && e.Where != ir.Truth(true) {
+			filter = " if " + operand(e.Where, levelOr)
+		}
+		return fmt.Sprintf("[%s for %s in range(%s)%s]", expr(e.Yield), e.Index.Name, expr(e.Count), filter), levelAtom
+	case *ir.Abort:
+		return "error(" + quote(e.Message) + ")", levelAtom
+	case *ir.Search:
+		return "regex_search(" + join([]ir.Expr{e.Subject, e.Pattern.Source}, ", ", levelIf) + ")", levelAtom
+	case *ir.Substitute:
+		return "regex_replace(" + join([]ir.Expr{e.Subject, e.Pattern.Source, e.Replacement}, ", ", levelIf) + ")", levelAtom
+	}
+	return fmt.Sprintf("<%T>", e), levelAtom
+}
+
+func apply(e *ir.Apply) (string, int) {
+	if level, ok := infix[e.Op]; ok {
+		return join(e.Args, " "+e.Op.String()+" ", level+1), level
+	}
+	switch e.Op {
+	case ir.OpNot:
+		if inner, ok := e.Args[0].(*ir.Apply); ok && negated[inner.Op] != "" {
+			return join(inner.Args, " "+negated[inner.Op]+" ", levelSum), levelCompare
+		}
+		return "not " + operand(e.Args[0], levelSum), levelNot
+	case ir.OpContains, ir.OpHas:
+		return operand(e.Args[1], levelSum) + " in " + operand(e.Args[0], levelSum), levelCompare
+	case ir.OpItem:
+		return operand(e.Args[0], levelAtom) + "[" + expr(e.Args[1]) + "]", levelAtom
+	case ir.OpIntText:
+		return spell(e.Args[0])
+	default:
+		if len(e.Args) == 0 {
+			return e.Op.String(), levelAtom
+		}
+		return e.Op.String() + "(" + join(e.Args, ", ", levelIf) + ")", levelAtom
+	}
+}
+
+func join(operands []ir.Expr, separator string, level int) string {
+	texts := make([]string, len(operands))
+	for i, e := range operands {
+		texts[i] = operand(e, level)
+	}
+	return strings.Join(texts, separator)
+}
+
+func quote(text string) string {
+	if runes := []rune(text); len(runes) > maxShown {
+		return strconv.Quote(string(runes[:maxShown])) + "..."
+	}
+	return strconv.Quote(text)
+}
+
+// argument is expr, but for a single word, which needs no quotes.
+func argument(e ir.Expr) string {
+	if text, known := ir.Known(e); known && text != "" && len(text) <= maxShown && strconv.Quote(text) == `"`+text+`"` && !strings.ContainsAny(text, " ,()[]{}") {
+		return text
+	}
+	if items, ok := e.(ir.Items); ok {
+		words := make([]string, len(items))
+		for i, item := range items {
+			words[i] = argument(item)
+		}
+		return "[" + strings.Join(words, " ") + "]"
+	}
+	if _, known := ir.Known(e); known {
+		return expr(e)
+	}
+	return "{{ " + expr(e) + " }}"
+}

@@ -1,0 +1,86 @@
+package plan
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/irtest"
+)
+
+func TestText(t *testing.T) {
+	status, address := &ir.Var{Name: "ping.rc", Of: ir.Int}, &ir.Var{Name: "address", Of: ir.String}
+	succeeded := ir.OpIntEqual.Of(status, ir.Number(0))
+	unit := irtest.InRole("web", 3, irtest.Notifying("restart", &ir.File{
+		Path: ir.Text("/etc/systemd/system/web.service"), Content: ir.Text("[Unit]\n"), Attributes: ir.Attributes{Mode: ir.Text("0644")},
+	}))
+	unit.ReloadsSystemd = true
+	secret := irtest.Task(irtest.Run("login", "hunter2"))
+	secret.Sensitive = true
+	program := irtest.Program(
+		unit,
+		&ir.Task{Origin: ir.Origin{Name: "Ping\x1b"}, Register: "ping", IgnoreErrors: true, Steps: []ir.Step{&ir.Call{
+			Steps: []ir.Step{&ir.Run{Argv: ir.Items{ir.Text("ping"), address}, Status: status}},
+			User:  ir.Text("web"), Env: []ir.EnvVar{{Name: "TOKEN", Value: ir.Text("hunter2")}},
+			ChangedWhen: ir.Truth(false), Retry: &ir.Retry{Until: succeeded, Retries: 3, DelaySeconds: 0.5},
+		}}},
+		&ir.If{Cond: succeeded, Else: []ir.Step{&ir.Leave{}}},
+		&ir.Try{Steps: []ir.Step{secret}, Rescues: true, Rescue: []ir.Step{irtest.Task(
+			&ir.File{Path: ir.Text("/etc/my file"), Content: ir.Concat(ir.Text("hunter2"), address)},
+			&ir.User{Name: ir.Text("web"), PasswordHash: ir.Text("hunter2"), System: true},
+			&ir.Edit{Path: ir.Text("/etc/hosts"), Missing: ir.MissingCreated, Change: &ir.Line{Text: address, Match: &ir.Pattern{Source: ir.Text("^web")}}},
+		)}},
+		irtest.Flush(irtest.Handler("restart", irtest.Task(&ir.Unit{Name: ir.Text("web"), State: ir.UnitRestarted, Masked: ir.Off}))),
+	)
+	want := `host node (generic, amd64)
+
+play 1
+  - web : task  [web/tasks/main.yml:3]
+    write /etc/systemd/system/web.service (content of 7 bytes, mode 0644)
+    => reloads systemd
+    => notifies restart
+  - Ping\x1b
+    run [ping {{ address }}] -> ping.rc
+      as user "web"
+      with $TOKEN set
+      never a change
+      up to 3 retries, 0.5 s apart, until ping.rc == 0
+    errors are ignored
+    registers ping
+  if ping.rc != 0:
+    end the play
+  block:
+    - task
+      (sensitive: arguments are not shown)
+  rescue:
+    - task
+      write "/etc/my file" (content made on the node from {address})
+      user web (password hash hidden, system)
+      edit /etc/hosts (change line {text {{ address }}, match {source ^web}}, created if missing)
+  handler restart, if notified by:
+    <= web : task
+    - task
+      systemd web (restarted, not masked)
+`
+	if diff := cmp.Diff(want, Text(program)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestExpr(t *testing.T) {
+	a, b := &ir.Var{Name: "a", Of: ir.Bool}, &ir.Var{Name: "b", Of: ir.Bool}
+	n, s := &ir.Var{Name: "n", Of: ir.Int}, &ir.Var{Name: "s", Of: ir.String}
+	for want, e := range map[string]ir.Expr{
+		`a and (b or not a)`:             ir.And(a, ir.Or(b, ir.Not(a))),
+		`n - (n + 1) * 2`:                ir.OpSubtract.Of(n, ir.OpMultiply.Of(ir.OpAdd.Of(n, ir.Number(1)), ir.Number(2))),
+		`n - (n - 1)`:                    ir.OpSubtract.Of(n, ir.OpSubtract.Of(n, ir.Number(1))),
+		`not ("x\n" in lower(s))`:        ir.Not(ir.OpContains.Of(ir.OpLower.Of(s), ir.Text("x\n"))),
+		`(s if a else "") ~ lines(s)[0]`: ir.Concat(ir.Select(a, s, ir.Text("")), ir.OpItem.Of(ir.OpLines.Of(s), ir.Number(0))),
+		`[s for n in range(3) if a]`:     &ir.Collect{Count: ir.Number(3), Index: n, Where: a, Yield: s},
+	} {
+		if got := expr(e); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

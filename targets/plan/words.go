@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"reflect"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// verbs has, for each type of action, its verb and the field that is its object.
+var verbs = map[string]struct{ verb, object string }{
+	"Directory": {"make folder", "Path"},
+	"Edit":      {"edit", "Path"},
+	"Fail":      {"fail", "Message"},
+	"Fetch":     {"download", "URL"},
+	"File":      {"write", "Path"},
+	"Group":     {"group", "Name"},
+	"Link":      {"link", "Path"},
+	"Print":     {"print", "Message"},
+	"Probe":     {"look up", "Of"},
+	"Remove":    {"remove", "Path"},
+	"Run":       {"run", "Argv"},
+	"Unit":      {"systemd", "Name"},
+	"Unpack":    {"unpack", "Archive"},
+	"User":      {"user", "Name"},
+}
+
+// words spells the constants in actions, other than zero values.
+var words = map[any]string{
+	ir.UnitStarted:    "started",
+	ir.UnitStopped:    "stopped",
+	ir.UnitRestarted:  "restarted",
+	ir.UnitReloaded:   "reloaded",
+	ir.MissingIgnored: "if it exists",
+	ir.MissingCreated: "created if missing",
+}
+
+var (
+	// hiddenFields are secret by their nature.
+	hiddenFields = []string{"PasswordHash", "Password", "Headers"}
+	// contentFields are shown by their size.
+	contentFields = []string{"Content", "Script", "Stdin", "Body"}
+)
+
+func headline(action ir.Action) (verb string, object *ir.Expr) {
+	record := reflect.ValueOf(action).Elem()
+	entry, listed := verbs[record.Type().Name()]
+	if !listed {
+		return spaced(record.Type().Name()), nil
+	}
+	if entry.object != "" {
+		object = record.FieldByName(entry.object).Addr().Interface().(*ir.Expr)
+	}
+	return entry.verb, object
+}
