@@ -38,6 +38,7 @@
 //	                       debts on disk, and is false in check mode
 //	[ "$check" ]           check mode; set skipped=1 if it keeps the action from running
 //	fail MESSAGE           sets $message and is false: `test || fail "why" || return`
+//	detail=TEXT            is printed after $message, and is no part of Call.Message
 //	raise MESSAGE          fail, in an expression: failed_when and retries do not apply
 //	try PROGRAM ARG...     runs a program under Call.User and Call.Env, leaving all that
 //	                       it printed in $message

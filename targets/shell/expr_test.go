@@ -77,6 +77,8 @@ func asHeld(literal ir.Expr) string {
 // rawText lets a value of any type be printed as the runtime holds it.
 type rawText struct{ ir.Expr }
 
+func (rawText) Type() ir.Type { return ir.String }
+
 func init() { expression(func(e *emitter, x rawText) word { return e.word(x.Expr) }) }
 
 // checkEvaluations evaluates all in one run of a target, under an environment.

@@ -21,3 +21,25 @@ func TestAFailedStepStopsTheRun(t *testing.T) {
 		}
 	})
 }
+
+func TestRunOptions(t *testing.T) {
+	stdout, stderr := &ir.Var{Of: ir.String}, &ir.Var{Of: ir.String}
+	kept := func(run ir.Run) *ir.Task {
+		run.Stdout, run.Stderr = stdout, stderr
+		return task(&run)
+	}
+	words := ir.OpSplit.Of(ir.Text("printf,<%s>,,a b,*,$(x)"), ir.Text(","))
+	eachNode(t, func(_ *testing.T, n *testNode) {
+		n.write("a [dir]/file", "")
+		n.apply(
+			kept(ir.Run{Argv: words}), shows(stdout),
+			kept(ir.Run{Argv: sh(`cat; ls >&2`).Argv, Stdin: ir.Text("in \r\n\n"), Dir: ir.Text("a [dir]")}), shows(stdout, stderr),
+			kept(ir.Run{Argv: ir.Texts("false"), Dir: ir.Text("a [dir]"), Creates: ir.Text("f*e")}), shows(stdout, stderr),
+			kept(ir.Run{Argv: ir.Texts("false"), Removes: ir.Text("x*")}), shows(stdout),
+			kept(ir.Run{Argv: sh(`"$0" arg`).Argv, Script: ir.Text("#!/bin/sh\necho $1\nexit\n\x00"), KeepLineEnds: true}), shows(stdout),
+			ignoring(kept(ir.Run{Argv: ir.Texts("true"), Dir: ir.Text("nowhere")})),
+			ignoring(kept(ir.Run{Argv: ir.Texts("printf", `a\0b`)})),
+		).want("ok=12 changed=4 failed=0").says("[<><a b><*><$(x)>]", "[in ][file]", "[skipped, since f*e exists][]",
+			"[skipped, since x* does not exist]", "[arg\n]", "cannot change to the directory", "binary data")
+	})
+}

@@ -27,7 +27,8 @@ func (e *emitter) task(task *ir.Task) {
 	if e.boot {
 		e.fallible(command(head, body))
 	} else {
-		e.fallible(head + " \\\n\t\t" + string(body))
+		e.line(head + ` \`)
+		e.nest(e.capture(func() { e.fallible(string(body)) }))
 	}
 	e.saveForHandlers(task)
 }

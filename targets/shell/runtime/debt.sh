@@ -10,15 +10,14 @@ incur_debts() {
 		[ -z "$dry_run" ] || create_state #if apply
 		{ true >"$state/debts/$debt" && sync "$state/debts"; } || die "cannot write to $state"
 		task_debts="$task_debts $debt"
-		incurred="$incurred $debt" #if leave
 	done
 }
 
-# Ends a task. One that stops the run keeps its debts if it changed anything.
+# Ends a task. One that stops the run keeps its debts if it began a change.
 settle_debts() {
 	local debt
-	case $task_result$task_changed in
-	changed1)
+	case $task_result$task_began in
+	changed*)
 		owed="$owed$notify "
 		[ -z "$dry_run" ] || return 0 #if apply
 		incur_debts
@@ -58,14 +57,12 @@ reload_systemd() {
 	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
 }
 
-# Ends the play, and with it what this run has come to owe.
-leave() {
+# As in Ansible, a notification that no flush has answered ends with its play.
+forget_notifications() {
 	local debt
-	for debt in $incurred; do
+	for debt in $owed; do
 		[ "$debt" = daemon-reload ] || clear_debt "$debt"
 	done
-	owed=' ' leaving=1
-	return 1
 }
 
 drop_unknown_debts() {

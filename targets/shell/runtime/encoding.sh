@@ -59,7 +59,7 @@ expand_path() {
 	r=$1
 	case $1 in *\$* | \~*) ;; *) return 0 ;; esac
 	# shellcheck disable=SC2016
-	r=$(printf %s "$1" | launch awk '
+	r=$(exact_path=1 && printf %s "$1" | launch "$(command -v awk)" '
 		BEGIN { RS = FS = "\377" }
 		{
 			for (s = $0; match(s, /[$]([A-Za-z0-9_]+|[{][^}]*[}])/); s = substr(s, RSTART + RLENGTH)) {

@@ -5,8 +5,8 @@
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
-	rescuing= leaving= incurred= #if run_block leave
-	environment= become_user= #if with_env become
+	rescuing= leaving= #if run_block leave
+	environment= exact_path= become_user= #if with_env become
 	locked= outer_locale=${LC_ALL-} #if apply
 	export LC_ALL=C HOME="${HOME:-/root}"
 	#if apply
@@ -54,12 +54,18 @@ die() {
 # play NUMBER
 play() {
 	[ "${only_play:-$1}" = "$1" ] || return 0 #if apply
-	leaving= incurred= #if leave
+	leaving= #if leave
 	"play_$1" ||
 		[ "$leaving" ] || #if leave
 		return
+	forget_notifications #if task.notify
 	# With no systemd running, as in an image being built, there is nothing to reload.
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
+}
+
+leave() {
+	leaving=1
+	return 1
 }
 
 read_flags() {

@@ -3,12 +3,14 @@
 
 # launch PROGRAM ARG...
 # Replaces this subshell by a program, under the call's user and environment.
+# Unless $exact_path is set, a task's PATH cannot hide the runtime's own tools.
 launch() {
 	#if with_env
 	if [ "$environment" ]; then
-		local IFS="$US"
-		# shellcheck disable=SC2086
-		set -- env $environment /bin/sh -c 'exec "$@"' sh "$@"
+		local IFS="$US" more_path=":$PATH"
+		[ -z "$exact_path" ] || more_path=
+		# shellcheck disable=SC2016,SC2086
+		set -- env $environment /bin/sh -c 'PATH=$PATH$1; shift; exec "$@"' sh "$more_path" "$@"
 	fi
 	#end
 	#if become

@@ -55,12 +55,7 @@ run() {
 	input=$output.in
 	printf %s "$stdin" >"$input" || fail "cannot write $input" || return
 	#end
-	(
-		unset LC_ALL
-		[ -z "$outer_locale" ] || export LC_ALL="$outer_locale" #if apply
-		[ -z "$chdir" ] || cd "$chdir" || exit #if run.chdir
-		launch "$@"
-	) <"$input" >"$output" 2>"$output.err"
+	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
 	status=$?
 	[ -z "$script" ] || (launch rm -f "$script") #if run.script
 	#if apply judged run.rc
@@ -71,8 +66,18 @@ run() {
 	keep_output "$stderr" "$output.err" || return #if run.stderr
 	[ -z "$observes" ] || [ -z "$rc" ] || return 0 #if run.observes
 	[ "$status" != 0 ] || return 0
+	changed_anyway=$changed
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
 	fail 'non-zero return code'
+}
+
+# Launches a program with nothing of the runtime's in its environment.
+launch_command() {
+	unset LC_ALL
+	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale" #if apply
+	exact_path=1 #if with_env
+	[ -z "$chdir" ] || cd "$chdir" || exit #if run.chdir
+	launch "$@"
 }
 
 # was_started PROGRAM
@@ -80,9 +85,8 @@ run() {
 # not start, Ansible reports no change, and the error number as the status.
 was_started() {
 	(
-		[ -z "$chdir" ] || cd "$chdir" || exit #if run.chdir
 		# shellcheck disable=SC2016
-		launch /bin/sh -fc 'IFS=: error=2
+		launch_command /bin/sh -fc 'IFS=: error=2
 			case $0 in */*) set -- "$0" ;; *) for folder in $PATH; do set -- "$@" "$folder/$0"; done ;; esac
 			for path; do
 				[ -f "$path" ] && [ -x "$path" ] && exit
@@ -91,7 +95,7 @@ was_started() {
 			exit $error' "$1"
 	) && return
 	store "$rc" $?
-	changed= detail="$1 is missing, or is not a program"
+	detail="$1 is missing, or is not a program"
 	[ "$observes" ] && [ "$rc" ] || fail 'Error executing command.'
 }
 

@@ -1,15 +1,15 @@
 # shellcheck shell=sh
 # Tasks and calls. No other function may declare these variables local:
 #
-#   of the run    r state work dry_run diffing owed incurred count_* rescuing leaving
+#   of the run    r state work dry_run diffing owed count_* rescuing leaving
 #   of a task     task_* notify ignore_errors no_log check
-#   of a call     changed failed skipped settled message detail attempts finished
-#                 become_* environment
+#   of a call     changed changed_anyway failed skipped settled message detail
+#                 attempts finished become_* environment
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
 # Runs, reports and counts a task.
 task() {
-	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= notify=
+	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local ignore_errors= no_log= #if task.ignore_errors task.no_log
 	local check="$check" #if check
 	shift 2
@@ -39,9 +39,10 @@ task() {
 
 # call COMMAND...
 # Runs a module once. Its failure fails the task, but only after the other calls.
+# As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
-	changed= skipped= settled= message= detail=
-	"$@" || task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	changed= changed_anyway= skipped= settled= message= detail=
+	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
 }
@@ -56,12 +57,13 @@ call_for() {
 # judged COMMAND...
 # Lets the call's function "verdict" see the outcome and overrule it.
 judged() {
-	failed=
-	if "$@"; then message=; else failed=1; fi
+	failed= changed= changed_anyway= detail=
+	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
 		failed=1 settled=1
 		verdict
 	}
+	changed_anyway=$changed
 	[ -z "$failed" ] || fail "${message:-failed_when is true}"
 }
 
@@ -72,7 +74,6 @@ retry() {
 	shift 2
 	attempts=1
 	while :; do
-		changed= detail=
 		"$@"
 		retry_status=$?
 		[ -z "$settled$skipped" ] || return "$retry_status"
@@ -115,6 +116,7 @@ stray() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1 #if check
+	task_began=1 #if task.notify
 	incur_debts #if task.notify
 }
 
