@@ -61,12 +61,12 @@ run() {
 	#if apply judged run.rc
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	#end
+	changed_anyway=$changed
 	store "$rc" "$status" #if run.rc
 	keep_output "$stdout" "$output" || return #if run.stdout
 	keep_output "$stderr" "$output.err" || return #if run.stderr
 	[ -z "$observes" ] || [ -z "$rc" ] || return 0 #if run.observes
 	[ "$status" != 0 ] || return 0
-	changed_anyway=$changed
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
 	fail 'non-zero return code'
 }
