@@ -193,11 +193,17 @@ func TestPreloadedDebtsArePaidAtBoot(t *testing.T) {
 	})
 }
 
+// beginning is an action that only announces a change.
+type beginning struct{ *ir.Print }
+
+func init() { action(func(e *emitter, _ beginning) { e.call("changing") }) }
+
 func TestAFailureHalfwayKeepsTheDebtButIsNoChange(t *testing.T) {
-	halfway := task(sh(":"), &ir.Fail{Message: ir.Text("halfway")})
+	steps := []ir.Step{beginning{&ir.Print{}}, &ir.Fail{Message: ir.Text("halfway")}}
+	halfway := task(steps...)
 	halfway.Notify = []ir.HandlerID{restart}
 	eachNode(t, func(_ *testing.T, n *testNode) {
-		n.apply(ignoring(task(halfway.Steps[0].(*ir.Call).Steps...)), halfway, flushOf(true)).want("ok=1 changed=0 failed=1")
+		n.apply(ignoring(task(steps...)), halfway, flushOf(true)).want("ok=1 changed=0 failed=1")
 		n.wantDebts(node.DebtTo(restart))
 	})
 }
