@@ -2,6 +2,8 @@
 package irtest
 
 import (
+	"strings"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/platform"
@@ -61,4 +63,10 @@ func Messages(problems diag.List) []string {
 		messages = append(messages, problem.Pos.String()+": "+problem.Severity.String()+": "+problem.Message)
 	}
 	return messages
+}
+
+// AwkwardContents are contents of files that an encoding could easily spoil.
+var AwkwardContents = []string{
+	"", "no final newline", "\n\n", "  indented\n\ttab \n\n", "crlf\r\n", "nul\x00\n", "\xff\xfe", "\ufeffé😀\u2028\n",
+	`'"$(reboot)" {{ x }} {% y %} ${#z} %41 + # \n` + "\n", "yes", "0644", strings.Repeat("long \x80 line ", 1000), strings.Repeat("text\n", 1000),
 }

@@ -1,0 +1,206 @@
+package ignition
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/coreos/ignition/v2/config/v3_3"
+	"github.com/coreos/ignition/v2/config/v3_6"
+	"github.com/coreos/ignition/v2/config/v3_6/types"
+	"github.com/google/go-cmp/cmp"
+	"github.com/klauspost/compress/gzip"
+	"github.com/vincent-petithory/dataurl"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/targets/internal/document"
+)
+
+func withSnippets(p *ir.Program, snippets ...string) *ir.Program {
+	for i, text := range snippets {
+		p.Butane = append(p.Butane, ir.Snippet{Pos: irtest.At("vars.yml", i+1), YAML: text})
+	}
+	return p
+}
+
+// decoded returns the bytes that Ignition would write.
+func decoded(resource types.Resource) string {
+	if resource.Source == nil {
+		return "absent"
+	}
+	data, err := dataurl.DecodeString(*resource.Source)
+	if err != nil {
+		return *resource.Source
+	}
+	var reader io.Reader = bytes.NewReader(data.Data)
+	if resource.Compression != nil && *resource.Compression == "gzip" {
+		reader, _ = gzip.NewReader(reader)
+	}
+	content, _ := io.ReadAll(reader)
+	return string(content)
+}
+
+// compile returns config.ign, having checked that Butane makes the same of config.bu.
+func compile(t *testing.T, p *ir.Program) (types.Config, []byte) {
+	t.Helper()
+	text, problems := Config(p)
+	config, _, err := v3_6.ParseCompatibleVersion(text)
+	if err != nil || len(problems) > 0 {
+		t.Fatalf("%v, %v:\n%s", err, problems, text)
+	}
+	readable, _ := Butane(p)
+	root, err := document.ReadSnippet(ir.Snippet{YAML: string(readable)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	translated, complaints := translate(root)
+	if diff := cmp.Diff(config, translated, cmp.Transformer("decoded", decoded)); diff != "" || len(complaints) > 0 {
+		t.Fatalf("Butane differs: %v\n%s\n%s", complaints, diff, readable)
+	}
+	return config, text
+}
+
+func TestContentArrivesByteForByte(t *testing.T) {
+	for _, content := range irtest.AwkwardContents {
+		config, text := compile(t, irtest.Program(irtest.Task(irtest.File("/etc/a", content))))
+		if file := config.Storage.Files[0]; decoded(file.Contents) != content || !*file.Overwrite || *file.Mode != 0o644 {
+			t.Errorf("%q does not arrive in %s", content, text)
+		}
+		if _, report, err := v3_3.Parse(text); err != nil || len(report.Entries) > 0 {
+			t.Errorf("not spec 3.3.0: %v, %v", err, report)
+		}
+	}
+}
+
+func TestButane(t *testing.T) {
+	web := ir.Text("web")
+	program := irtest.Program(irtest.Task(
+		&ir.Group{Name: web, GID: ir.Text("900")},
+		&ir.User{Name: web, Group: web, System: true},
+		&ir.Directory{Path: ir.Text("/var/lib/web"), Attributes: ir.Attributes{Mode: ir.Text("0700"), Owner: web, Group: ir.Text("900")}},
+		&ir.Link{Path: ir.Text("/etc/web.conf"), Target: ir.Text("/dev/null"), Force: true},
+		irtest.File("/etc/systemd/system/web.service", "[Install]\nWantedBy=multi-user.target\n"),
+		&ir.Unit{Name: web, State: ir.UnitStarted, Enabled: ir.On},
+	))
+	program.Host.Platform = "flatcar"
+	compile(t, program)
+	text, _ := Butane(program)
+	want := `variant: flatcar
+version: 1.0.0
+passwd:
+  groups:
+    - name: web
+      gid: 900
+  users:
+    - name: web
+      no_create_home: true
+      password_hash: "!"
+      primary_group: web
+      system: true
+storage:
+  directories:
+    - path: /var/lib/web
+      mode: 0700
+      user:
+        name: web
+      group:
+        id: 900
+    - path: /var/lib/rolec
+      mode: 0700
+  files:
+    - path: /var/lib/rolec/files
+      overwrite: true
+      mode: 0600
+      contents:
+        inline: |
+          preloaded DIGEST /etc/systemd/system/web.service
+    - path: /var/lib/rolec/version
+      overwrite: true
+      mode: 0600
+      contents:
+        inline: |
+          1
+  links:
+    - path: /etc/web.conf
+      overwrite: true
+      target: /dev/null
+systemd:
+  units:
+    - name: web.service
+      enabled: true
+      contents: |
+        [Install]
+        WantedBy=multi-user.target
+`
+	if diff := cmp.Diff(want, regexp.MustCompile(`[0-9a-f]{64}`).ReplaceAllString(string(text), "DIGEST")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestUnitsThatStayFiles(t *testing.T) {
+	private := irtest.File("/etc/systemd/system/private.service", "[Unit]\n")
+	private.Mode = ir.Text("0600")
+	config, _ := compile(t, irtest.Program(irtest.Task(
+		private,
+		irtest.File("/etc/systemd/system/empty.service", ""),
+		irtest.File("/etc/systemd/system/long.service", "[Unit]\nDescription="+strings.Repeat("x", 5000)),
+		&ir.Directory{Path: ir.Text("/etc/systemd/system/docker.service.d")},
+		irtest.File("/etc/systemd/system/docker.service.d/a.conf", "[Unit]\n"),
+	)))
+	want := []types.Unit{{Name: "docker.service", Dropins: []types.Dropin{{Name: "a.conf", Contents: new("[Unit]\n")}}}}
+	if diff := cmp.Diff(want, config.Systemd.Units); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSpecIsTheOldestThatWillDo(t *testing.T) {
+	for snippet, want := range map[string]string{
+		"variant: fcos\nversion: 1.6.0\npasswd: {users: [{name: core, ssh_authorized_keys: [key]}]}":                 "3.3.0",
+		"variant: flatcar\nversion: 1.0.0\nstorage: {files: [{path: /etc/a, append: [{inline: x}]}]}":                "3.3.0",
+		"storage: {disks: [{device: /dev/vdb, partitions: [{label: a, size_mib: 9, start_mib: 1}]}]}":                "3.3.0",
+		"storage: {filesystems: [{device: /dev/vdb, format: xfs, path: /var/a, with_mount_unit: true}]}":             "3.3.0",
+		"storage: {files: [{path: /a, contents: {source: 'https://a.test', http_headers: [{name: a, value: b}]}}]}":  "3.3.0",
+		"storage: {luks: [{name: a, device: /dev/vdb, discard: true}]}\nignition: {timeouts: {http_total: 5}}":       "3.4.0",
+		"storage: {files: [{path: /usr/local/bin/a, mode: 04755}]}\nkernel_arguments: {should_exist: [quiet, 'no']}": "3.6.0",
+	} {
+		_, text := compile(t, withSnippets(irtest.Program(irtest.Task(irtest.Run("true"))), snippet))
+		if !bytes.Contains(text, []byte(`"version":"`+want+`"`)) {
+			t.Errorf("%s\ndoes not give spec %s: %.80s", snippet, want, text)
+		}
+	}
+}
+
+func TestSnippetProblems(t *testing.T) {
+	text, problems := Config(withSnippets(irtest.Program(irtest.Task(irtest.File("/etc/systemd/system/a.service", "[Unit]\n"))),
+		"passwd: {user: []}",
+		"storage: {files: [{path: relative}]}",
+		"variant: openshift",
+		"ignition: {config: {replace: {source: 'https://a.test'}}}",
+		"storage: {files: [{path: /a, contents: {local: a}}]}",
+		"systemd: {units: [{name: a.service, mask: true}]}",
+	))
+	want := []string{
+		"vars.yml:1:1: error: Butane refuses this snippet: passwd.user: unused key user",
+		"vars.yml:2:1: error: Butane refuses this snippet: storage.files.0.path: path not absolute",
+		`vars.yml:3:1: error: this snippet is for the variant "openshift", and the host needs "fcos"`,
+		"vars.yml:4:1: error: Butane refuses this snippet: ignition.config.replace: it would discard the roles",
+		`vars.yml:5:1: error: Butane refuses this snippet: storage.files.0.contents.local: local files cannot be embedded; use inline, with the lookup "file"`,
+		"vars.yml:6:1: error: this snippet and a task both set /etc/systemd/system/a.service",
+	}
+	if diff := cmp.Diff(want, irtest.Messages(problems)); diff != "" || text != nil {
+		t.Errorf("%s\n%s", diff, text)
+	}
+}
+
+func TestMergedConfigIsValidated(t *testing.T) {
+	_, problems := Config(withSnippets(irtest.Program(),
+		"storage: {links: [{path: /opt/a, target: /srv}]}",
+		"storage: {files: [{path: /opt/a/b}]}",
+	))
+	if got := irtest.Messages(problems); len(got) != 1 || !strings.HasPrefix(got[0], "vars.yml:2:1: error: Ignition refuses the merged config: storage.files.0") {
+		t.Errorf("got %q", got)
+	}
+}
