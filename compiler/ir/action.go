@@ -45,6 +45,8 @@ type Run struct {
 	// Observes marks a program that only looks: it runs in check mode too, is
 	// no change, and does not fail if Status is kept.
 	Observes bool
+	// Foreseen makes check mode count the run as a change, instead of skipping it.
+	Foreseen bool
 	// Status is an Int. Stdout and Stderr are Strings with no final line ends,
 	// unless KeepLineEnds is set.
 	Status, Stdout, Stderr *Var

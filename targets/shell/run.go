@@ -10,7 +10,7 @@ func init() {
 		}
 		e.callWith("run", r.Argv, script,
 			e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
-			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("keep_line_ends", r.KeepLineEnds),
+			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("foreseen", r.Foreseen), flag("keep_line_ends", r.KeepLineEnds),
 			e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr))
 	})
 	action(func(e *emitter, p *ir.Print) { e.call("say", e.word(p.Message)) })

@@ -1,11 +1,11 @@
 # shellcheck shell=sh
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
-#     [ignores_env=1] [script=1 content=]
+#     [ignores_env=1] [foreseen=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
 # Output goes to files, since a daemon that the program starts would hold a pipe open.
 run() {
-	local chdir= stdin= creates= removes= observes= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
+	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	local ignores_env= script= content= encoded= #if run.ignores_env run.script
 	while [ "$1" != -- ]; do
 		local "${1?}"
@@ -37,7 +37,7 @@ run() {
 	#end
 	#if check
 	if [ "$check" ] && [ -z "$observes" ]; then
-		if [ "$creates$removes" ]; then changed=1; else skipped=1; fi
+		if [ "$creates$removes$foreseen" ]; then changed=1; else skipped=1; fi
 		return
 	fi
 	#end
