@@ -3,8 +3,8 @@ package regex
 import "embed"
 
 // Awk holds the node's half, as files under awk/ that make a program when
-// joined. All need text.awk. Either ere.awk or matcher.awk defines
-// matches(pattern, line); replace.awk, words.awk and digits.awk add to the latter.
+// joined. All need text.awk; replace.awk, words.awk and digits.awk add to
+// matcher.awk.
 //
 //go:embed awk/*.awk
 var Awk embed.FS

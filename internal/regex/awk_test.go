@@ -111,7 +111,7 @@ func TestEREAgreesWithPython(t *testing.T) {
 		t.Fatalf("only %d cases have an ERE", len(records))
 	}
 	eachAwk(t, func(t *testing.T, run awkRun) {
-		got, err := run("ere", `matches(F[1] "", F[2] "")`, records)
+		got, err := run("ere", `matchesEre(F[1] "", F[2] "")`, records)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -176,7 +176,7 @@ func TestMatcherFillsHoles(t *testing.T) {
 }
 
 func TestMatcherBoundsItsWork(t *testing.T) {
-	const limited = `(MaxRetries = 10000) && matches(F[1] "", F[2] "")`
+	const limited = `(MaxRetries = 10000) && matchesProgram(F[1] "", F[2] "")`
 	text := strings.Repeat("a", 2000)
 	eachAwk(t, func(t *testing.T, run awkRun) {
 		if got, err := run("matcher", limited, [][]string{{program(t, `(.*)b`), text}}); err != nil || got[0] != "0" {

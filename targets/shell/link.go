@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rolec/rolec/internal/regex"
 )
 
 //go:embed runtime
@@ -42,12 +44,19 @@ var library = sync.OnceValue(func() []*definition {
 		case ".sh":
 			all = append(all, definitions(name, source)...)
 		case ".awk":
-			variable := strings.ReplaceAll(path.Base(name), ".", "_")
-			all = append(all, &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))})
+			all = append(all, awkDefinition(path.Base(name), source))
 		}
+	}
+	for _, name := range must(fs.Glob(regex.Awk, "awk/*")) {
+		all = append(all, awkDefinition("regex_"+path.Base(name), string(must(regex.Awk.ReadFile(name)))))
 	}
 	return all
 })
+
+func awkDefinition(file, source string) *definition {
+	variable := strings.ReplaceAll(file, ".", "_")
+	return &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))}
+}
 
 // must is for the embedded runtime, in which an error is a fault of this package.
 func must[T any](result T, err error) T {

@@ -1,6 +1,6 @@
 # Tests lines with what Portable.ERE returns.
 
-function matches(pattern, line,   rest, escape) {
+function matchesEre(pattern, line,   rest, escape) {
 	if (!(pattern in Ere)) {
 		for (rest = pattern; match(rest, /\\([nts]|[0-7][0-7][0-7])/); rest = substr(rest, RSTART + RLENGTH)) {
 			escape = substr(rest, RSTART + 1, RLENGTH - 1)

@@ -43,6 +43,11 @@ function compile(program,   rest, word, operand) {
 	return Entry[program]
 }
 
+# groupNames fills name, from 1 for the whole match, and returns the number of groups.
+function groupNames(program, name) {
+	return split(substr(program, 1, index(program, " ") - 1), name, ",") - 2
+}
+
 function unescape(text,   plain, at) {
 	for (plain = ""; (at = index(text, "\\")); text = substr(text, at + 2))
 		plain = plain substr(text, 1, at - 1) substr(text, at + 1, 1)
@@ -234,7 +239,7 @@ function findNext(program) {
 	return find(program, Register[0], Register[-1] == Register[0] ? Register[0] : 0)
 }
 
-function matches(program, line) {
+function matchesProgram(program, line) {
 	subject(line)
 	return find(program, 1)
 }

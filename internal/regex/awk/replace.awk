@@ -1,10 +1,5 @@
 # Python's replacements, on top of the matcher.
 
-# groupNames fills name, from 1 for the whole match, and returns the number of groups.
-function groupNames(program, name) {
-	return split(substr(program, 1, index(program, " ") - 1), name, ",") - 2
-}
-
 function groupNumber(program, key,   name, number) {
 	for (number = groupNames(program, name); number >= 0; number--)
 		if (key ~ /^[0-9]+$/ ? key + 0 == number : key == name[number + 1] "")
@@ -46,7 +41,7 @@ function substitute(program, replacement, text, limit,   result, done, found) {
 	template(program, replacement)
 	Replaced = 0
 	done = 1
-	for (found = matches(program, text); found; found = ++Replaced != limit + 0 && findNext(program)) {
+	for (found = matchesProgram(program, text); found; found = ++Replaced != limit + 0 && findNext(program)) {
 		result = result substr(text, done, Register[-1] - done) expand()
 		done = Register[0]
 	}
