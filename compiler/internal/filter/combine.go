@@ -64,11 +64,11 @@ func (m merger) all(terms []value.Value) (value.Value, error) {
 }
 
 func (m merger) dicts(lower, upper value.Value, depth int) (value.Value, error) {
-	under, err := value.AsDict(lower)
+	under, err := wholeDict(lower)
 	if err != nil {
 		return nil, err
 	}
-	over, err := value.AsDict(upper)
+	over, err := wholeDict(upper)
 	if err != nil {
 		return nil, err
 	} else if depth > maxDepth {

@@ -26,6 +26,20 @@ var dictFilters = table{
 	"subelements": {Params: params{required("subelements"), optional("skip_missing", no)}, Accepts: jinja.AnyItems, Run: subelements},
 }
 
+// wholeDict is value.AsDict for a function to which an undefined item is an error.
+func wholeDict(v value.Value) (*value.Dict, error) {
+	dict, err := value.AsDict(v)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range dict.All() {
+		if err := value.Fault(item); err != nil {
+			return nil, err
+		}
+	}
+	return dict, nil
+}
+
 func pairsOf(dict *value.Dict) []value.Value {
 	pairs := make([]value.Value, 0, dict.Len())
 	for key, item := range dict.All() {
@@ -35,7 +49,7 @@ func pairsOf(dict *value.Dict) []value.Value {
 }
 
 func dictItems(c *jinja.Call) (value.Value, error) {
-	dict, err := value.AsDict(c.Operand)
+	dict, err := wholeDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}
@@ -43,15 +57,12 @@ func dictItems(c *jinja.Call) (value.Value, error) {
 }
 
 func dictToItems(c *jinja.Call) (value.Value, error) {
-	dict, err := value.AsDict(c.Operand)
+	dict, err := wholeDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}
 	items := value.NewList()
 	for key, item := range dict.All() {
-		if err := value.Fault(item); err != nil {
-			return nil, err
-		}
 		items.Append(value.NewDict().With(c.String("key_name"), key).With(c.String("value_name"), item))
 	}
 	return items, nil
@@ -61,8 +72,7 @@ func dictToItems(c *jinja.Call) (value.Value, error) {
 func member(item, key value.Value) (value.Value, error) {
 	found, err := value.Item(item, key)
 	if missing, undefined := found.(value.Undefined); undefined {
-		// Python's KeyError is nothing that default catches.
-		return nil, value.Raise("%s", missing.Err.Message).WithHint("%s", missing.Err.Hint)
+		return nil, uncatchable(missing, "")
 	} else if err != nil {
 		return nil, err
 	}

@@ -169,7 +169,7 @@ func truthiness(want bool) jinja.Function {
 			if !known {
 				return nil, value.NotKnown(c.Operand, "the input of "+c.Name+" with convert_bool").WithHint("use the filter bool")
 			}
-			truth = ir.And(truth, ir.Truth(!isOneOf(falseWords, strings.ToLower(strings.TrimFunc(word, isSpace)))))
+			truth = ir.And(truth, ir.Truth(!isOneOf(falseWords, strings.ToLower(strings.TrimFunc(word, value.IsSpace)))))
 		}
 		if !want {
 			truth = ir.Not(truth)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 var typeTests = table{
@@ -18,15 +19,15 @@ var typeTests = table{
 	"number":    ofType("bool", "int", "float"),
 	"string":    ofType("str"),
 	"mapping":   ofType("dict"),
-	"iterable":  ofType("str", "list", "tuple", "dict"),
-	"sequence":  ofType("str", "list", "tuple", "dict"),
+	"iterable":  ofType("str", "list", "tuple", "dict", "Undefined"),
+	"sequence":  ofType("str", "list", "tuple", "dict", "Undefined"),
 	"callable":  {Accepts: anything, Run: isCallable},
 }
 
 func definedness(want bool) jinja.Function {
 	return jinja.Function{Accepts: anything | jinja.Undefined, Run: func(c *jinja.Call) (value.Value, error) {
-		_, undefined := c.Operand.(value.Undefined)
-		return value.Bool(undefined != want), nil
+		defined, err := value.Defined(c.Operand)
+		return value.Bool(defined == ir.Truth(want)), err
 	}}
 }
 

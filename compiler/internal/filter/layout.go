@@ -140,7 +140,7 @@ func comment(c *jinja.Call, text string) (value.Value, error) {
 	}
 	o := &commentOptions{call: c}
 	newline, decoration := o.text("newline", "\n"), o.text("decoration", style.decoration)
-	bare := strings.TrimRightFunc(decoration, isSpace)
+	bare := strings.TrimRightFunc(decoration, value.IsSpace)
 	if err := c.Spend(0, (strings.Count(text, newline)+1)*len(decoration)); err != nil {
 		return nil, err
 	}

@@ -56,13 +56,20 @@ func mandatory(c *jinja.Call) (value.Value, error) {
 	if !undefined {
 		return c.Operand, nil
 	} else if c.IsNone("msg") {
-		return nil, value.Raise("a mandatory value is missing: %s", missing.Err.Message).WithHint("%s", missing.Err.Hint)
+		return nil, uncatchable(missing, "a mandatory value is missing: ")
 	}
 	message, err := value.KnownText(c.Arg("msg"), "the message")
 	if err != nil {
 		return nil, err
 	}
 	return nil, value.Raise("%s", message)
+}
+
+// uncatchable returns the error of an undefined value as one that default does not catch.
+func uncatchable(missing value.Undefined, prefix string) error {
+	err := *missing.Err
+	err.Kind, err.Message = value.Raised, prefix+err.Message
+	return &err
 }
 
 func ternary(c *jinja.Call) (value.Value, error) {

@@ -24,7 +24,7 @@ var htmlComment, htmlTag = regexp.MustCompile(`(?s)<!--.*?-->`), regexp.MustComp
 
 func stripTags(_ *jinja.Call, text string) (value.Value, error) {
 	text = htmlTag.ReplaceAllString(htmlComment.ReplaceAllString(text, ""), "")
-	return value.String(html.UnescapeString(strings.Join(strings.FieldsFunc(text, isSpace), " "))), nil
+	return value.String(html.UnescapeString(strings.Join(strings.FieldsFunc(text, value.IsSpace), " "))), nil
 }
 
 func xmlAttributes(c *jinja.Call) (value.Value, error) {

@@ -91,7 +91,7 @@ func sortItems(c *jinja.Call, items []value.Value) (value.Value, error) {
 }
 
 func sortDict(c *jinja.Call) (value.Value, error) {
-	dict, err := value.AsDict(c.Operand)
+	dict, err := wholeDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}

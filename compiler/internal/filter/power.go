@@ -34,7 +34,11 @@ func exactExp(x *big.Float) *big.Float {
 
 // exactLog refines Go's answer for a positive x by Newton's method.
 func exactLog(x float64) *big.Float {
-	y := exact(math.Log(x))
+	if x == 1 {
+		return exact(0)
+	}
+	fraction, exponent := math.Frexp(x)
+	y := exact(math.Log(fraction) + float64(exponent)*math.Ln2)
 	for range 2 {
 		ratio := exact(x)
 		y.Add(y, ratio.Sub(ratio.Quo(ratio, exactExp(y)), exact(1)))

@@ -2,7 +2,6 @@ package filter
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -45,13 +44,10 @@ func callOnText(c *jinja.Call, v value.Value, method string, args ...value.Value
 	return c.Method(method, text, args, nil)
 }
 
-// isSpace is Python's str.isspace for one character.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
-
 // title differs from the method: an apostrophe or a digit starts no word.
 func title(c *jinja.Call, text string) (value.Value, error) {
 	var out strings.Builder
-	isGap := func(r rune) bool { return isSpace(r) || strings.ContainsRune("-({[<", r) }
+	isGap := func(r rune) bool { return value.IsSpace(r) || strings.ContainsRune("-({[<", r) }
 	for rest := []rune(text); len(rest) > 0; {
 		size := 1
 		for !isGap(rest[0]) && size < len(rest) && !isGap(rest[size]) {
