@@ -1,13 +1,14 @@
 package ir
 
 // Edit changes a part of a text file, and replaces the file atomically if that
-// makes a difference. It writes through a symbolic link. A file that is not
-// UTF-8, or that holds a NUL byte, is a failure.
+// makes a difference. A file that is not UTF-8, or that holds a NUL byte, is a failure.
 type Edit struct {
+	// Path may be absent only where Change says so.
 	Path   Expr
 	Change Change
 	// Missing says what happens when there is no file.
 	Missing Missing
+	Link    LinkRule
 	Attributes
 	Safeguards
 	// Summary (String) receives what was done, in Ansible's words, Count (Int)
@@ -20,12 +21,24 @@ type Missing uint8
 
 // The values of Edit.Missing.
 const (
-	MissingFails   Missing = iota
-	MissingIgnored         // nothing is done
-	MissingCreated         // it is edited as an empty file, and its parents are made
+	MissingFails        Missing = iota
+	MissingIgnored              // nothing is done
+	MissingCreated              // it is edited as an empty file, and its parents are made
+	MissingCreatedAlone         // the same, but its folder must exist
 )
 
-// Change is what an Edit does to the text: one of the types in this file.
+// LinkRule is what an Edit does about a symbolic link at its path. The text is
+// always read through the link.
+type LinkRule uint8
+
+// The values of Edit.Link.
+const (
+	LinkWrittenThrough LinkRule = iota // but the attributes go to the link
+	LinkFollowed
+	LinkReplaced
+)
+
+// Change is what an Edit does to the text: one of the types in this file or in entry.go.
 type Change interface {
 	visit(v *operandVisitor)
 }
@@ -83,7 +96,8 @@ const Section = "subsection"
 
 // Footprint implements Action.
 func (e *Edit) Footprint() Footprint {
-	return Footprint{Reads: paths(e.Path), Writes: paths(e.Path), Unbounded: e.Validate != nil}
+	unbounded := e.Path == nil || e.Validate != nil || reachesFurther(e.Change)
+	return Footprint{Reads: paths(e.Path), Writes: paths(e.Path), Unbounded: unbounded}
 }
 
 func (e *Edit) operands(v *operandVisitor) {

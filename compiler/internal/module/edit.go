@@ -1,0 +1,129 @@
+package module
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/regex"
+)
+
+// This file is what the modules that edit text share.
+
+// editOptions are the options of lineinfile, blockinfile and replace alike.
+const editOptions = "path|dest|destfile|name encoding " + attributeOptions + " " + safeguardOptions
+
+// textEdit reads editOptions.
+func (c *Call) textEdit(change ir.Change) *ir.Edit {
+	c.Require("path")
+	encoding := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(c.String("encoding", "utf8")))
+	if encoding != "utf8" {
+		c.Reject("encoding", "rolec edits only files in UTF-8", "write the whole file with copy, or edit it in a command")
+	}
+	return &ir.Edit{
+		Path: c.Path("path"), Change: change, Attributes: c.Attributes(), Safeguards: c.Safeguards(),
+		Summary: c.Output("msg", ir.String),
+	}
+}
+
+// backupFile gives the result the field backup_file, which it has only if a backup was made.
+func (c *Call) backupFile(edit *ir.Edit) {
+	if edit.Backup {
+		edit.BackupPath = c.Var("backup_file", ir.String)
+		missing := value.Undefined{Err: value.Raise("the result has no backup_file, since no backup was made")}
+		c.Return("backup_file", value.Choose(ir.OpEqual.Of(edit.BackupPath, ir.Text("")), missing, c.Unknown(edit.BackupPath), c.Source()))
+	}
+}
+
+// shapedText is Text for an argument whose known alternatives must stay known.
+func (c *Call) shapedText(name string) ir.Expr {
+	if c.Shaped(name) == nil {
+		return nil
+	}
+	return c.Text(name)
+}
+
+// pattern returns an argument as a regular expression, or nil.
+func (c *Call) pattern(name string) *ir.Pattern {
+	source := c.shapedText(name)
+	if source == nil {
+		return nil
+	}
+	pattern := &ir.Pattern{Source: source}
+	if _, ok := c.prepare(name, pattern); !ok {
+		return nil
+	}
+	return pattern
+}
+
+// prepare reports what keeps the node from running a pattern that was made from an argument.
+func (c *Call) prepare(name string, pattern *ir.Pattern) (regex.Portable, bool) {
+	parts, _, ok := pattern.Split()
+	if !ok {
+		c.Report(name, value.NotKnown(c.Value(name), fmt.Sprintf("the regular expression in %q", name)).
+			WithHint(`to match a run-time value literally, write it as "{{ value | regex_escape }}"`))
+		return regex.Portable{}, false
+	}
+	portable, err := regex.Prepare(parts, 0)
+	if err != nil {
+		c.Report(name, value.Raise("%s is not a valid regular expression: %v", name, err).
+			WithHint(`put a backslash before a character such as ( [ * + that is meant literally`))
+	}
+	return portable, err == nil
+}
+
+// checkReplacement reports a fault in an argument that refers to the groups of
+// a pattern. The node checks one that is not known.
+func (c *Call) checkReplacement(name string, pattern *ir.Pattern) {
+	replacement, known := ir.Known(c.Text(name))
+	if !known || pattern == nil {
+		return
+	}
+	portable, _ := c.prepare("regexp", pattern)
+	if err := portable.CheckReplacement(replacement); err != nil {
+		c.Report(name, value.Raise("%s is not a valid replacement: %v", name, err).
+			WithHint(`write a backslash as \\, and a group before a digit as \g<1>`))
+	}
+}
+
+// place reads insertafter and insertbefore.
+func (c *Call) place() ir.Place {
+	c.Exclusive("insertafter", "insertbefore")
+	switch before := c.shapedText("insertbefore"); {
+	case before == ir.Text("BOF"):
+		return ir.Place{Top: true}
+	case before != nil:
+		return ir.Place{Near: c.pattern("insertbefore"), Before: true}
+	case c.shapedText("insertafter") == ir.Text("EOF"):
+		return ir.Place{}
+	}
+	return ir.Place{Near: c.pattern("insertafter")}
+}
+
+// absent reads a state that is present or absent.
+func (c *Call) absent() bool { return c.OneOf("state", "present", "present", "absent") == "absent" }
+
+// textOr is Text with a fallback.
+func (c *Call) textOr(name, fallback string) ir.Expr {
+	if text := c.Text(name); text != nil {
+		return text
+	}
+	return ir.Text(fallback)
+}
+
+// linkRule reads follow, for a module that otherwise replaces a symbolic link.
+func (c *Call) linkRule() ir.LinkRule {
+	if c.Bool("follow", false) {
+		return ir.LinkFollowed
+	}
+	return ir.LinkReplaced
+}
+
+// stripped is Python's strip.
+func stripped(text ir.Expr, characters string) ir.Expr {
+	if known, ok := ir.Known(text); ok {
+		return ir.Text(strings.Trim(known, characters))
+	}
+	return ir.OpTrimLeft.Of(ir.OpTrimRight.Of(text, ir.Text(characters)), ir.Text(characters))
+}

@@ -1,0 +1,60 @@
+package module
+
+import (
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	register(&Module{
+		Name:     "replace",
+		Options:  options(editOptions, "regexp replace after before"),
+		Refused:  refusedAttributes(nil),
+		Withheld: []string{"diff"},
+		Lower:    lowerReplace,
+	})
+}
+
+func lowerReplace(c *Call) {
+	c.Require("regexp")
+	pattern := c.pattern("regexp")
+	c.checkReplacement("replace", pattern)
+	replacement := &ir.Replacement{With: c.textOr("replace", ""), Within: section(c)}
+	if pattern != nil {
+		replacement.Pattern = ir.Pattern{Source: pattern.Source, Multiline: true}
+	}
+	edit := c.textEdit(replacement)
+	c.backupFile(edit)
+	c.Return("rc", value.Int(0))
+	c.Emit(edit)
+}
+
+// section returns the pattern that finds the text between after and before, or
+// nil. Ansible joins the two as text, so a bar in either splits the whole.
+func section(c *Call) *ir.Pattern {
+	bound := func(name string) (ir.Expr, bool) {
+		text := c.shapedText(name)
+		if text == nil {
+			return ir.Text(""), false
+		}
+		return text, text != ir.Text("")
+	}
+	after, hasAfter := bound("after")
+	before, hasBefore := bound("before")
+	between, blamed := ".*", "after"
+	switch {
+	case !hasAfter && !hasBefore:
+		return nil
+	case hasAfter && hasBefore:
+		between = ".*?"
+		if c.pattern("after") == nil {
+			return nil
+		}
+		blamed = "before"
+	case hasBefore:
+		blamed = "before"
+	}
+	within := &ir.Pattern{Source: ir.Concat(after, ir.Text("(?P<"+ir.Section+">"+between+")"), before), DotAll: true}
+	c.prepare(blamed, within)
+	return within
+}

@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/regex"
+)
+
+func init() {
+	expression(func(e *emitter, s *ir.Search) word {
+		return e.compute("regex_search", e.option("regexp", e.matcherProgram(&s.Pattern)), e.option("text", s.Subject), flag("all", s.All))
+	})
+	expression(func(e *emitter, s *ir.Substitute) word {
+		e.enable("regex.replace")
+		var limit ir.Expr
+		if s.Limit > 0 {
+			limit = ir.Number(s.Limit)
+		}
+		return e.compute("regex_replace", e.option("regexp", e.matcherProgram(&s.Pattern)),
+			e.option("with", s.Replacement), e.option("text", s.Subject), e.option("limit", limit))
+	})
+}
+
+// prepare parses a pattern, and returns the values of its holes.
+func (e *emitter) prepare(pattern *ir.Pattern) (regex.Portable, []ir.Expr) {
+	var flags regex.Flags
+	for flag, on := range map[regex.Flags]bool{regex.IgnoreCase: pattern.IgnoreCase, regex.Multiline: pattern.Multiline, regex.DotAll: pattern.DotAll} {
+		if on {
+			flags |= flag
+		}
+	}
+	parts, holes, ok := pattern.Split()
+	portable, err := regex.Prepare(parts, flags)
+	if !ok {
+		e.refuse("a regular expression must be known at compile time", "pass its run-time parts through regex_escape")
+	} else if err != nil {
+		e.refuse("the regular expression is not valid: "+err.Error(), "put a backslash before a character that is meant literally")
+		portable, _ = regex.Prepare(nil, 0)
+	}
+	e.need("awk")
+	return portable, holes
+}
+
+// matcherProgram returns a pattern, which may be nil, as the String that the matcher runs.
+func (e *emitter) matcherProgram(pattern *ir.Pattern) ir.Expr {
+	if pattern == nil {
+		return nil
+	}
+	portable, holes := e.prepare(pattern)
+	program := portable.Program()
+	for feature, used := range map[string]bool{"regex.matcher": true, "regex.words": program.Words, "regex.digits": program.Digits} {
+		if used {
+			e.enable(feature)
+		}
+	}
+	text := ir.Expr(ir.Text(program.Parts[0]))
+	for i, part := range program.Parts[1:] {
+		text = ir.Concat(text, holes[i], ir.Text(part))
+	}
+	return text
+}
+
+// lineTest returns a pattern, which may be nil, as the String that awk's
+// "matches" takes: an ERE between slashes if there is one, and otherwise a program.
+func (e *emitter) lineTest(pattern *ir.Pattern) ir.Expr {
+	if pattern == nil {
+		return nil
+	}
+	portable, _ := e.prepare(pattern)
+	if ere, ok := portable.ERE(); ok {
+		e.enable("regex.ere")
+		return ir.Text("/" + ere + "/")
+	}
+	return e.matcherProgram(pattern)
+}

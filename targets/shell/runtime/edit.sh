@@ -1,0 +1,98 @@
+# shellcheck shell=sh
+# Editing a part of a file. Each runtime/edit_*.awk works out the new text, and
+# has options of its own, which are named after the fields of its ir.Change.
+
+# edit_line, edit_block, edit_matches and edit_ini take the options of edit.
+edit_line() {
+	edit "$edit_line_awk" "$@"
+}
+
+edit_block() {
+	edit "$edit_block_awk" "$@"
+}
+
+edit_matches() {
+	edit "$edit_matches_awk" "$@"
+}
+
+edit_ini() {
+	edit "$edit_ini_awk" "$@"
+}
+
+# edit EDITOR path= [if_missing=ignore|create|create_alone] [link=follow|replace] [writer=FUNCTION]
+#     [mode=] [owner=] [group=] [validate=] [backup=1]
+#     [backup_path=VARIABLE] [summary=VARIABLE] [count=VARIABLE] [OPTION=VALUE...]
+edit() {
+	local editor="$1" old="$work/old" new="$work/new" report= new_file=
+	shift
+	local path= if_missing= link= writer=write_edited mode= owner= group= validate= backup= backup_path= summary= count= "$@"
+	#if edit.results
+	store "$summary" ''
+	store "$count" 0
+	store "$backup_path" ''
+	#end
+	[ "$link" != follow ] || follow_link
+	if [ -f "$path" ]; then
+		report=$( (launch cat "$path") 2>&1 >"$old") || fail "$report" || return
+	elif [ -e "$path" ]; then
+		fail "$path is not a regular file"
+		return
+	else
+		new_file=1 old=/dev/null
+		case $if_missing in
+		'') is_missing "$path does not exist" || return "$missing" ;;
+		ignore) store "$summary" 'file not present' && return ;;
+		esac
+	fi
+	draft "$@" new_file="$new_file" || return
+	store "$summary" "$report" #if edit.results
+	case $report in 'Pattern for'*) return ;; esac #if edit_matches.within
+	case $report in *'line(s) removed') store "$count" "${report%% *}" ;; esac #if edit.results
+	[ -z "$summary" ] || report_attributes #if edit.results
+	if [ -e "$new" ]; then
+		"$writer"
+	elif [ -z "$new_file" ]; then
+		set_attributes "$path"
+	fi
+}
+
+# draft OPTION=VALUE...
+# Runs $editor on the file $old. The file $new is made only if there is a change.
+# A NUL, which awk cannot keep, becomes a byte that the editor refuses.
+draft() {
+	[ ! -e "$new" ] || rm -f "$new"
+	report=$({
+		printf '%s\377' "$@" new="$new"
+		printf file=
+		tr '\000\377' '\376\376' <"$old" && printf '\377whole=1\377'
+	} | run_awk "$edit_awk$editor") || fail "$report"
+}
+
+write_edited() {
+	changing
+	[ "$if_missing" != create ] || make_plain_parents || return
+	if [ -L "$path" ] && [ "$link" != replace ]; then
+		set_attributes "$path" || return
+		mode= owner= group=
+		follow_link
+	elif [ -L "$path" ] && [ -e "$path" ]; then
+		mode=${mode:-$(stat -Lc %a "$path")} owner=${owner:-$(stat -Lc %u "$path")} group=${group:-$(stat -Lc %g "$path")}
+	fi
+	install_file "$path" "$new"
+}
+
+make_plain_parents() {
+	local owner= group=
+	make_parents "$path" ''
+}
+
+# Adds to the summary as Ansible does. The draft stands in for a new file.
+report_attributes() {
+	local bits="$mode" sample="$path"
+	[ -z "$new_file" ] || sample=$new
+	[ ! -L "$path" ] || bits=
+	[ -z "$bits" ] || resolve_mode "$sample" #if symbolic
+	[ "$editor" != "$edit_ini_awk" ] || return 0 #if edit_ini
+	[ ! -e "$sample" ] || has_attributes "$sample" "$bits" ||
+		store "$summary" "${report:+$report and }ownership, perms or SE linux context changed"
+}
