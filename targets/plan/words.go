@@ -19,6 +19,8 @@ var verbs = map[string]struct{ verb, object string }{
 	"Probe":     {"look up", "Of"},
 	"Remove":    {"remove", "Path"},
 	"Run":       {"run", "Argv"},
+	"Temporary": {"make a temporary path", ""},
+	"Touch":     {"touch", "Path"},
 	"Unit":      {"systemd", "Name"},
 	"Unpack":    {"unpack", "Archive"},
 	"User":      {"user", "Name"},

@@ -54,7 +54,7 @@ func (l *preloader) takeGroup(step *ir.Group) bool {
 	group := Group{texts.text(step.Name), texts.number(step.GID), step.System}
 	// Groups are made first, and would take the numbers of earlier users' own groups.
 	overtakes := slices.ContainsFunc(l.image.Users, func(u User) bool { return u.Group == "" })
-	if texts.unknown || step.Absent || overtakes || hasOutputs(step) || !l.mayAdd(group.Name) || l.groups[group.Name] {
+	if texts.unknown || overtakes || !setsOnly(step, "Name", "GID", "System") || !l.mayAdd(group.Name) || l.groups[group.Name] {
 		return false
 	}
 	l.image.Groups = append(l.image.Groups, group)
@@ -94,7 +94,8 @@ func literalUser(step *ir.User) (User, bool) {
 	}
 	groups, known := ir.KnownList(step.Groups)
 	user.Groups = groups
-	return user, !texts.unknown && (known || step.Groups == nil) && user.PasswordHash != "" && !step.Absent && !hasOutputs(step)
+	return user, !texts.unknown && (known || step.Groups == nil) && user.PasswordHash != "" &&
+		setsOnly(step, "Name", "UID", "Group", "Comment", "Home", "Shell", "PasswordHash", "Groups", "AppendGroups", "System", "CreateHome")
 }
 
 // mayMakeHome reports whether useradd finds the home as the script would.

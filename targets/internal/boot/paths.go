@@ -75,7 +75,7 @@ func isImplied(a ir.Attributes) bool {
 func (l *preloader) takeFile(file *ir.File) bool {
 	content, known := ir.Known(file.Content)
 	name, placed := l.destination(file)
-	if !known || !placed || file.Validate != nil || file.Backup || file.KeepExisting || file.Follow || hasOutputs(file) || !l.isFree(name) {
+	if !known || !placed || !setsOnly(file, "Path", "Name", "Content", "Attributes", "Parents") || !l.isFree(name) {
 		return false
 	}
 	if !l.folders[path.Dir(name)] && (file.Parents == nil || !isImplied(*file.Parents)) {
@@ -92,11 +92,6 @@ func (l *preloader) takeFile(file *ir.File) bool {
 	l.taken[name] = true
 	l.addFolder(path.Dir(name))
 	return true
-}
-
-func hasOutputs(step ir.Step) bool {
-	_, outputs := ir.Operands(step)
-	return len(outputs) > 0
 }
 
 // destination returns the path that a step writes, if that does not depend on
@@ -129,7 +124,7 @@ func (l *preloader) holdBack(name, content string) bool {
 
 func (l *preloader) takeDirectory(directory *ir.Directory, notifies bool) bool {
 	name, known := knownPath(directory.Path)
-	if !known || directory.Recurse || hasOutputs(directory) || notifies && l.folders[name] {
+	if !known || !setsOnly(directory, "Path", "Attributes") || notifies && l.folders[name] {
 		return false
 	}
 	entry, mode, ok := l.entry(name, directory.Attributes)
@@ -163,7 +158,7 @@ func (l *preloader) passFolder(step ir.Step) bool {
 		return false
 	}
 	name, known := knownPath(directory.Path)
-	if !known || directory.Recurse || hasOutputs(directory) || !isImplied(directory.Attributes) || l.taken[name] || !l.isBelowFolders(name) {
+	if !known || !setsOnly(directory, "Path", "Attributes") || !isImplied(directory.Attributes) || l.taken[name] || !l.isBelowFolders(name) {
 		return false
 	}
 	l.addFolder(name)
@@ -175,7 +170,7 @@ func (l *preloader) passFolder(step ir.Step) bool {
 func (l *preloader) takeLink(link *ir.Link) bool {
 	name, known := knownPath(link.Path)
 	target, knownTarget := ir.Known(link.Target)
-	if !known || !knownTarget || link.Hard || link.Attributes != (ir.Attributes{}) || hasOutputs(link) || printable.Line(target) != target {
+	if !known || !knownTarget || !setsOnly(link, "Path", "Target", "Force", "Follow") || printable.Line(target) != target {
 		return false
 	}
 	// A link among units enables or masks one, which would then happen too early.

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -78,16 +79,24 @@ func (l *preloader) mayMove(task *ir.Task) bool {
 	return !l.stopped && isPlainTask(task) && !slices.ContainsFunc(task.Notify, misplacesDebt)
 }
 
+// setsOnly reports whether a step has no fields set but those named. Naming
+// what a format can do means that an option which the IR gains is never lost.
+func setsOnly(step ir.Step, allowed ...string) bool {
+	for field, value := range reflect.ValueOf(step).Elem().Fields() {
+		if !value.IsZero() && !slices.Contains(allowed, field.Name) {
+			return false
+		}
+	}
+	return true
+}
+
 func isPlainTask(task *ir.Task) bool {
-	return task.Register == "" && !task.IgnoreErrors && task.Check != ir.CheckAlways
+	return setsOnly(task, "Origin", "Steps", "Notify", "ReloadsSystemd", "Become", "Sensitive", "Check") && task.Check != ir.CheckAlways
 }
 
 // isPlainCall reports whether a call is nothing but its steps, run by root.
 func isPlainCall(call *ir.Call) bool {
-	inputs, outputs := ir.Operands(call)
-	return len(outputs) == 0 && call.ChangedWhen == nil && call.FailedWhen == nil && call.Retry == nil &&
-		(call.User == nil || call.User == ir.Text("root")) &&
-		!slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
+	return setsOnly(call, "Label", "Steps", "Env", "User") && (call.User == nil || call.User == ir.Text("root")) && !isGuard(call)
 }
 
 // task returns what is left of a task: nothing, or a copy.

@@ -80,11 +80,14 @@ func (s starts) read(steps []ir.Step, inHandler bool) bool {
 }
 
 func (s starts) readUnit(unit *ir.Unit, inHandler bool) bool {
+	if !setsOnly(unit, "Name", "State", "Enabled", "DaemonReload", "NoBlock") {
+		return false
+	}
 	if unit.Name == nil {
-		return !unit.DaemonReexec
+		return true
 	}
 	name, known := ir.Known(unit.Name)
-	if !known || unit.DaemonReexec || unit.State == ir.UnitStopped || unit.Enabled == ir.Off || unit.Masked != ir.Unset || hasOutputs(unit) {
+	if !known || unit.State == ir.UnitStopped || unit.Enabled == ir.Off {
 		return false
 	}
 	name = unitfile.FullName(name)
