@@ -30,11 +30,17 @@ type Safeguards struct {
 // File gives a regular file its whole content, atomically.
 type File struct {
 	Path Expr
-	// Name, if set, is the file to write inside Path when that is a directory.
+	// Name, if set, is the file to write inside Path when that is a directory
+	// or ends in a slash.
 	Name Expr
-	// Content is the content, or else From is a path on the node to copy.
+	// Content is the content, or else From is a path on the node to copy. A
+	// directory there is merged into Path: just its content, if From ends in a slash.
 	Content, From Expr
+	// SHA1, if set, is the digest that the content must have.
+	SHA1 Expr
 	Attributes
+	// ModeOfSource takes the mode from From.
+	ModeOfSource bool
 	Safeguards
 	// Parents, if set, creates missing parent directories with these attributes.
 	Parents *Attributes
@@ -42,6 +48,8 @@ type File struct {
 	KeepExisting bool
 	// Follow writes through a symbolic link at Path instead of replacing it.
 	Follow bool
+	// Written and BackupPath (String) receive the paths of the file and of its backup.
+	Written, BackupPath *Var
 }
 
 // Directory makes a directory. Parents that it creates get its attributes too.
@@ -50,6 +58,9 @@ type Directory struct {
 	Attributes
 	// Recurse gives the attributes to everything below it.
 	Recurse bool
+	// NoFollow makes a symbolic link at Path a failure, and keeps Recurse from
+	// going where links lead.
+	NoFollow bool
 }
 
 // Link makes Path a link to Target.
@@ -63,26 +74,32 @@ type Link struct {
 	Follow bool
 }
 
+// Touch sets the attributes and times of a path, which must exist.
+type Touch struct {
+	Path Expr
+	Attributes
+	// Create makes an empty file if there is nothing.
+	Create bool
+	// FileOnly makes a directory or a link a failure.
+	FileOnly bool
+	// Follow acts on what a symbolic link at Path leads to.
+	Follow bool
+	// Modified and Accessed are "now", or a local time as YYYYMMDDhhmm.ss.
+	Modified, Accessed Expr
+}
+
 // Remove deletes a path and everything below it.
 type Remove struct {
 	Path Expr
 }
 
-// Fetch downloads a file.
-type Fetch struct {
-	URL, Path Expr
-	// Checksum is ALGORITHM:HEX. A file that matches it is not downloaded
-	// again, and a download that does not match it fails.
-	Checksum Expr
-	Attributes
-}
-
-// Unpack extracts an archive on the node into an existing directory.
-type Unpack struct {
-	Archive, Into Expr
-	// Creates skips the step if this path exists.
-	Creates Expr
-	Attributes
+// Temporary makes a private file or directory with a new name.
+type Temporary struct {
+	// In is the system's folder for temporary files, if it is absent.
+	In, Prefix, Suffix Expr
+	Directory          bool
+	// Path (String) receives its path.
+	Path *Var
 }
 
 // Footprint implements Action.
@@ -97,24 +114,23 @@ func (d *Directory) Footprint() Footprint { return Footprint{Writes: paths(d.Pat
 func (l *Link) Footprint() Footprint { return Footprint{Reads: paths(l.Target), Writes: paths(l.Path)} }
 
 // Footprint implements Action.
+func (t *Touch) Footprint() Footprint { return Footprint{Writes: paths(t.Path)} }
+
+// Footprint implements Action.
 func (r *Remove) Footprint() Footprint { return Footprint{Writes: paths(r.Path)} }
 
 // Footprint implements Action.
-func (f *Fetch) Footprint() Footprint { return Footprint{Writes: paths(f.Path)} }
-
-// Footprint implements Action.
-func (u *Unpack) Footprint() Footprint {
-	return Footprint{Reads: paths(u.Archive, u.Creates), Writes: paths(u.Into)}
-}
+func (t *Temporary) Footprint() Footprint { return Footprint{Writes: paths(t.In)} }
 
 func (a *Attributes) visit(v *operandVisitor) { v.in(&a.Mode, &a.Owner, &a.Group) }
 
 func (f *File) operands(v *operandVisitor) {
-	v.in(&f.Path, &f.Name, &f.Content, &f.From, &f.Validate)
+	v.in(&f.Path, &f.Name, &f.Content, &f.From, &f.SHA1, &f.Validate)
 	f.visit(v)
 	if f.Parents != nil {
 		f.Parents.visit(v)
 	}
+	v.out(&f.Written, &f.BackupPath)
 }
 
 func (d *Directory) operands(v *operandVisitor) {
@@ -127,14 +143,14 @@ func (l *Link) operands(v *operandVisitor) {
 	l.visit(v)
 }
 
-func (r *Remove) operands(v *operandVisitor) { v.in(&r.Path) }
-
-func (f *Fetch) operands(v *operandVisitor) {
-	v.in(&f.URL, &f.Path, &f.Checksum)
-	f.visit(v)
+func (t *Touch) operands(v *operandVisitor) {
+	v.in(&t.Path, &t.Modified, &t.Accessed)
+	t.visit(v)
 }
 
-func (u *Unpack) operands(v *operandVisitor) {
-	v.in(&u.Archive, &u.Into, &u.Creates)
-	u.visit(v)
+func (r *Remove) operands(v *operandVisitor) { v.in(&r.Path) }
+
+func (t *Temporary) operands(v *operandVisitor) {
+	v.in(&t.In, &t.Prefix, &t.Suffix)
+	v.out(&t.Path)
 }

@@ -1,0 +1,93 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	action((*emitter).file)
+	action(func(e *emitter, d *ir.Directory) {
+		e.call("directory", e.pathOption("path", d.Path), e.attributes(d.Attributes), flag("recurse", d.Recurse), flag("no_follow", d.NoFollow))
+	})
+	action(func(e *emitter, l *ir.Link) {
+		function, target := "symbolic_link", e.option
+		if l.Hard {
+			function, target = "hard_link", e.pathOption
+		}
+		e.call(function, e.pathOption("path", l.Path), target("target", l.Target), flag("force", l.Force),
+			flag("follow", l.Follow && !l.Hard && l.Attributes != ir.Attributes{}), e.attributes(l.Attributes))
+	})
+	action(func(e *emitter, t *ir.Touch) {
+		e.call("touch_path", e.pathOption("path", t.Path), flag("create", t.Create), flag("file_only", t.FileOnly), flag("follow", t.Follow),
+			e.option("modified", t.Modified), e.option("accessed", t.Accessed), e.attributes(t.Attributes))
+	})
+	action(func(e *emitter, r *ir.Remove) { e.call("remove_path", e.path(r.Path)) })
+	action(func(e *emitter, t *ir.Temporary) {
+		e.call("temporary_path", e.option("prefix", t.Prefix), e.option("suffix", t.Suffix), e.pathOption("folder", t.In),
+			flag("is_directory", t.Directory), e.into("path", t.Path))
+	})
+}
+
+func (e *emitter) file(f *ir.File) {
+	e.need("cmp")
+	// The runtime tells a copy by its first argument. Content reads best as the last.
+	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", f.Name), e.attributes(f.Attributes),
+		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), e.option("sha1", f.SHA1),
+		e.safeguards(f.Safeguards, f.BackupPath), e.into("written", f.Written)}
+	if f.Parents != nil {
+		e.noteMode(f.Parents.Mode)
+		args = append(args, flag("parents", true), e.option("parents_mode", f.Parents.Mode))
+	}
+	if f.From == nil {
+		args = append(args, e.content(f.Content))
+	}
+	e.call("write_file", args...)
+}
+
+// path returns a path made absolute, as the runtime's file functions need it.
+func (e *emitter) path(p ir.Expr) word {
+	if known, _ := ir.Known(p); path.IsAbs(known) {
+		return e.word(p)
+	}
+	return e.compute("absolute_path", e.word(p))
+}
+
+// pathOption is option for a path.
+func (e *emitter) pathOption(name string, p ir.Expr) word {
+	if p == nil {
+		return ""
+	}
+	return word(name) + "=" + e.path(p)
+}
+
+// attributes returns the options for "set_attributes" and "install_file".
+func (e *emitter) attributes(a ir.Attributes) word {
+	if a != (ir.Attributes{}) {
+		e.need("find")
+	}
+	e.noteMode(a.Mode)
+	return together(e.option("mode", a.Mode), e.option("owner", a.Owner), e.option("group", a.Group))
+}
+
+func (e *emitter) noteMode(mode ir.Expr) {
+	if _, numeric := (ir.Attributes{Mode: mode}).Bits(); mode != nil && !numeric {
+		e.enable("symbolic")
+	}
+}
+
+// safeguards returns the options for "install_file".
+func (e *emitter) safeguards(s ir.Safeguards, backupPath *ir.Var) word {
+	if s.Validate != nil {
+		e.enable("validate")
+	}
+	if s.Backup {
+		e.enable("backup")
+	}
+	return together(e.option("validate", s.Validate), flag("backup", s.Backup), e.into("backup_path", backupPath))
+}
+
+// together passes several arguments as one. Only the first becomes a feature.
+func together(args ...word) word { return word(strings.TrimPrefix(command("", args...), " ")) }

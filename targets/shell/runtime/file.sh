@@ -1,0 +1,214 @@
+# shellcheck shell=sh
+# Files, directories and links. Every path is absolute.
+
+# write_file path= content=|encoded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
+#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
+#     [written=VARIABLE] [backup_path=VARIABLE]
+write_file() {
+	local sha1= mode_of_source= keep= follow= written= #if write_file.sha1 write_file.mode_of_source write_file.keep write_file.follow write_file.written
+	local parents= parents_mode= #if write_file.parents
+	local validate= backup= backup_path= #if validate backup
+	local path= name= content= encoded= from= mode= owner= group= "$@"
+	#if write_file.from
+	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
+	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
+	if [ -d "$from" ]; then
+		store "$written" "$path" #if write_file.written
+		[ -z "$keep" ] || [ ! -e "$path" ] || return 0 #if write_file.keep
+		copy_directory
+		return
+	fi
+	#end
+	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/} #if write_file.name
+	[ -z "$follow" ] || [ ! -e "$path" ] || follow_link #if write_file.follow
+	store "$written" "$path" #if write_file.written
+	[ ! -d "$path" ] || fail "$path is a directory" || return
+	[ -z "$keep" ] || ! is_there "$path" || return 0 #if write_file.keep
+	#if write_file.content write_file.encoded
+	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
+	#end
+	[ -z "$sha1" ] || has_digest "$from" sha1 "$sha1" || fail 'Copied file does not match the expected checksum.' || return #if write_file.sha1
+	[ -z "$parents" ] || make_parents "$path" "$parents_mode" || return #if write_file.parents
+	install_file "$path" "$from" record
+}
+
+# is_there PATH
+is_there() {
+	[ -e "$1" ] || [ -L "$1" ]
+}
+
+# is_missing MESSAGE || return "$missing"
+# Fails the step for want of a path. Under --check, an earlier step may only
+# have pretended to make that, so the step counts as a change.
+is_missing() {
+	missing=1
+	[ -z "$dry_run" ] || [ "$count_changed$task_changed" = 0 ] || changed=1 missing=0 #if apply
+	fail "$1"
+}
+
+# Merges the directory $from into $path. As in Ansible, $mode is only for the
+# top, and the owners are for everything there, copied or not.
+copy_directory() {
+	local follow_all=
+	path=${path%/}/${from##*/}
+	make_parents "${path%/}/" '' && merge_directory "$from" "${path%/}" || return
+	[ -d "$path" ] || return 0 #if check
+	set_all_owners "$path" && set_attributes "$path"
+}
+
+# merge_directory FROM TO
+merge_directory() {
+	local entry to mode= owner= group= validate= backup= backup_path=
+	set +f
+	set -f -- "$2" "$1"/* "$1"/.[!.]* "$1"/..?*
+	to=$1
+	shift
+	for entry; do
+		set -- "$to/${entry##*/}"
+		if [ -L "$entry" ]; then
+			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1"
+		elif [ -d "$entry" ]; then
+			[ -d "$1" ] || ! changing || try mkdir -m "$(stat -c %a "$entry")" "$1" || return
+			merge_directory "$entry" "$1"
+		elif [ -e "$entry" ]; then
+			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
+		fi || return
+	done
+}
+
+# directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
+directory() {
+	local recurse= no_follow= #if directory.recurse directory.no_follow
+	local path= mode= owner= group= "$@"
+	[ -z "$no_follow" ] || [ ! -L "$path" ] || fail "$path already exists as a link" || return #if directory.no_follow
+	follow_link
+	if [ -d "$path" ]; then
+		set_attributes "$path" || return
+		[ -z "$recurse" ] || set_tree_attributes #if directory.recurse
+	else
+		[ ! -e "$path" ] || fail "$path already exists as a file" || return
+		! changing || make_directory "$path"
+	fi
+}
+
+# make_directory PATH
+make_directory() {
+	[ -d "$1/" ] || make_directory "${1%/*}" || return
+	[ ! -d "$1/" ] || return 0
+	try mkdir "$1" || return
+	restorecon "$1" 2>/dev/null
+	set_attributes "$1"
+}
+
+# make_parents PATH MODE
+make_parents() {
+	local mode="$2"
+	[ -d "${1%/*}/" ] || ! changing || make_directory "${1%/*}"
+}
+
+# Gives the attributes to all that is below $path, and to all that links there lead to.
+set_tree_attributes() {
+	local follow_all=
+	set_all_attributes "$path" || return
+	[ -z "$no_follow" ] && [ "$(find "$path" -type l | head -n 1)" ] || return 0
+	follow_all=1
+	set_all_attributes -L "$path" ! -type l
+}
+
+# symbolic_link path= target= [force=1] [follow=1] [mode=] [owner=] [group=]
+symbolic_link() {
+	local path= target= force= follow= mode= owner= group= staged= "$@"
+	case $target in /*) r=$target ;; *) r=${path%/*}/$target ;; esac
+	[ "$force" ] || [ -e "$r" ] || is_missing "src file does not exist, use 'force=yes' if you really want to create the link: $r" || return "$missing"
+	if [ ! -L "$path" ] || [ "$(readlink "$path")" != "$target" ]; then
+		[ "$force" ] || [ -L "$path" ] || [ ! -e "$path" ] || fail "refusing to convert $path to a symlink" || return
+		changing || return 0
+		[ -L "$path" ] || [ ! -d "$path" ] || try rmdir "$path" || return #if symbolic_link.force
+		replace_by_link -s || return
+	fi
+	#if symbolic_link.follow
+	if [ "$follow" ]; then
+		[ -e "$path" ] || return 0
+		follow_link
+	fi
+	#end
+	set_attributes "$path"
+}
+
+# hard_link path= target= [force=1] [mode=] [owner=] [group=]
+hard_link() {
+	local path= target= force= mode= owner= group= staged= "$@"
+	[ ! -d "$path" ] || path=${path%/}/${target##*/}
+	[ -e "$target" ] || is_missing 'src does not exist' || return "$missing"
+	# shellcheck disable=SC3013
+	if [ -L "$path" ] || [ ! "$path" -ef "$target" ]; then
+		[ "$force" ] || [ -L "$path" ] || [ ! -e "$path" ] || fail 'Cannot link, file exists at destination' || return
+		changing || return 0
+		replace_by_link || return
+	fi
+	set_attributes "$path"
+}
+
+# replace_by_link [-s]
+replace_by_link() {
+	stage "$path" && try ln "$@" -- "$target" "$staged" && commit_staged "$path" && return
+	discard_staged
+	return 1
+}
+
+# touch_path path= [create=1] [file_only=1] [follow=1] [modified=] [accessed=] [mode=] [owner=] [group=]
+touch_path() {
+	local path= create= file_only= follow= modified= accessed= mode= owner= group= "$@"
+	if ! is_there "$path"; then
+		[ "$create" ] || is_missing "file ($path) is absent, cannot continue" || return "$missing"
+		changing || return 0
+		try touch "$path" || return
+		restorecon "$path" 2>/dev/null
+	fi
+	if [ "$follow" ] && [ ! -e "$path" ]; then
+		[ -z "$file_only$modified$accessed" ] || fail "$path is a link to nothing"
+		return
+	fi
+	[ -z "$follow" ] || follow_link
+	[ -z "$file_only" ] || [ ! -L "$path" ] || fail "file ($path) is link, cannot continue" || return
+	[ -z "$file_only" ] || [ ! -d "$path" ] || fail "file ($path) is directory, cannot continue" || return
+	set_attributes "$path" || return
+	set_time -m %Y "$modified" || return #if touch_path.modified
+	set_time -a %X "$accessed" #if touch_path.accessed
+}
+
+# set_time TOUCH-OPTION STAT-FORMAT TIME
+set_time() {
+	case $3 in
+	'') ;;
+	now) ! changing || try touch "$1" "$path" ;;
+	*) [ "$(date -d "@$(stat -Lc "$2" "$path")" +%Y%m%d%H%M.%S)" = "$3" ] || ! changing || try touch "$1" -t "$3" "$path" ;;
+	esac
+}
+
+# remove_path PATH
+remove_path() {
+	! is_there "$1" || ! changing || try rm -rf "$1"
+}
+
+# temporary_path [folder=] [prefix=] [suffix=] [is_directory=1] [path=VARIABLE]
+temporary_path() {
+	local folder= prefix= suffix= is_directory= path= "$@"
+	#if check
+	if [ "$check" ]; then
+		skipped=1
+		return
+	fi
+	#end
+	changing
+	# BusyBox's mktemp knows no suffix, so the name is only drawn by it.
+	# shellcheck disable=SC2016
+	try sh -c 'umask 077 && set -C && path=$(mktemp -u "${1:-${TMPDIR:-/tmp}}/$2XXXXXX")$3 &&
+		if [ "$4" ]; then mkdir -- "$path"; else true >"$path"; fi && echo "$path"' sh "${folder%/}" "$prefix" "$suffix" "$is_directory" &&
+		store "$path" "$message"
+}
+
+# has_digest PATH ALGORITHM HEX
+has_digest() {
+	r=$("${2}sum" <"$1") && r=${r%% *} && [ "$r" = "$3" ]
+}

@@ -1,0 +1,90 @@
+# shellcheck shell=sh
+# Replacing a file atomically. A caller declares these locals, which are the
+# options that emitter.attributes and emitter.safeguards pass:
+#
+#   mode= owner= group= validate= backup= backup_path=
+
+# install_file PATH SOURCE [record]
+# Gives a path the content of a file, if it differs, and the attributes. The
+# path is absolute, and a link there is replaced: follow_link comes first.
+# "record" notes it as a file that rolec manages as a whole.
+install_file() {
+	local staged= origin=created
+	store "$backup_path" '' #if backup
+	if [ -f "$1" ] && [ ! -L "$1" ]; then
+		origin=replaced
+		if cmp -s "$1" "$2"; then
+			set_attributes "$1"
+			return
+		fi
+	fi
+	show_diff "$1" "$1" "$2" #if apply
+	changing || return 0
+	[ -d "${1%/*}/" ] || fail "Destination directory ${1%/*} does not exist" || return
+	replace_file "$1" "$2" || {
+		discard_staged
+		return 1
+	}
+	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
+	[ -z "$3" ] || record_file "$1" "$origin"
+}
+
+# replace_file PATH SOURCE
+replace_file() {
+	[ -z "$backup" ] || back_up "$1" || return #if backup
+	# shellcheck disable=SC2016
+	stage "$1" && try sh -c 'umask 077 && set -C && cat >"$0"' "$staged" <"$2" || return
+	if [ "$origin" = replaced ]; then
+		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
+		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
+		# Only root can give a file away, and Ansible goes on without.
+		try chown "$(stat -c %u:%g "$1")" "$staged"
+		try chmod "$(stat -c %a "$1")" "$staged"
+	else
+		try chmod '=rw' "$staged"
+	fi && set_attributes "$staged" || return
+	[ -z "$validate" ] || spread "$validate" run_validator || return #if validate
+	sync "$staged"
+	commit_staged "$1"
+}
+
+# stage PATH
+# Sets $staged to a hidden name beside a path. That is noted first, so that the
+# next run deletes what a killed one has left there.
+stage() {
+	staged=${1%/*}/.rolec-$$
+	# A validator may go by the extension.
+	case ${1##*/} in ?*.*) staged=$staged.${1##*.} ;; esac #if validate
+	[ -z "$dry_run" ] || create_state #if apply
+	printf %s "$staged" >"$state/staged"
+}
+
+# commit_staged PATH
+commit_staged() {
+	try mv -fT "$staged" "$1" && true >"$state/staged"
+}
+
+discard_staged() {
+	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+}
+
+# back_up PATH
+back_up() {
+	[ -e "$1" ] || return 0
+	set -- "$1" "$1.$$.$(date +%Y-%m-%d@%H:%M:%S)"
+	# Ansible has a new process for each task, and so a new name.
+	while [ -e "$2~" ]; do set -- "$1" "$2+"; done
+	try cp -pL "$1" "$2~" && store "$backup_path" "$2~"
+}
+
+# run_validator WORD...
+run_validator() {
+	local word
+	for word; do
+		shift
+		case $word in *%s*) word=${word%%"%s"*}$staged${word#*"%s"} ;; esac
+		set -- "$@" "$word"
+	done
+	try "$@" || detail=$message message='failed to validate'
+	[ -z "$detail" ]
+}
