@@ -52,6 +52,8 @@ type Unpack struct {
 	// Options are further arguments for tar or unzip. Include and Exclude select
 	// members. All are Lists.
 	Options, Include, Exclude Expr
+	// KeepNewer leaves alone a file that is newer than its member of a tar archive.
+	KeepNewer bool
 	// Attributes go to every member.
 	Attributes
 	// Members (List) receives the members' names.

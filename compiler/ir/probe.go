@@ -4,9 +4,15 @@ package ir
 // so one whose variable is never read is dropped.
 type Probe struct {
 	Property Property
-	// Of is the path or name that the property belongs to, if it needs one.
+	// Of is the path or name that the property belongs to, if it needs one. For
+	// the properties from PathType to PathDigest it may be a List of paths, and
+	// Into is then the List of their properties, as text.
 	Of   Expr
 	Into *Var
+	// Follow looks at what a symbolic link leads to.
+	Follow bool
+	// Algorithm is that of PathDigest, such as "sha1".
+	Algorithm string
 }
 
 // Property is something that a Probe can read.
@@ -16,6 +22,28 @@ type Property uint8
 const (
 	// PathExists is a Bool. It follows symbolic links.
 	PathExists Property = iota
+
+	// PathType is "file", "directory", "link", "character", "block", "fifo",
+	// "socket" or "absent". It fails if a parent is no directory, or is closed.
+	// The properties after it are 0 or empty for a path that does not have them.
+	PathType
+	PathMode        // String: four octal digits
+	PathPermissions // Int: the same bits
+	PathUID         // Int
+	PathGID         // Int
+	PathOwner       // String: a name
+	PathGroup       // String: a name
+	PathSize        // Int
+	PathInode       // Int
+	PathDevice      // Int
+	PathLinks       // Int: the number of hard links
+	PathDigest      // String: hexadecimal
+	PathTarget      // String: what a symbolic link holds
+	PathResolved    // String: the path with no symbolic links
+	PathReadable    // Bool
+	PathWritable    // Bool
+	PathExecutable  // Bool
+	PathBase64      // String: the content, encoded
 )
 
 // Footprint implements Action.

@@ -105,6 +105,12 @@ func (p Path) Mode() fs.FileMode {
 	return info.Mode().Perm()
 }
 
+// Link returns what p holds, if it is a symbolic link.
+func (p Path) Link() (string, bool) {
+	target, err := os.Readlink(p.name)
+	return target, err == nil
+}
+
 // Read returns the file's bytes, as they are. Every call returns the same Source.
 func (p Path) Read() (*diag.Source, error) { return p.entry().source() }
 

@@ -1,0 +1,143 @@
+package module
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	const byGrep, byFind = "run grep -l in a command", "run find in a command"
+	register(&Module{
+		Name: "find",
+		Options: options("paths|name|path patterns|pattern excludes|exclude use_regex file_type recurse depth hidden follow",
+			"size age age_stamp get_checksum", checksumAlgorithmOption),
+		Refused: map[string]string{
+			"contains": byGrep, "read_whole_file": byGrep, "encoding": byGrep,
+			"mode": byFind, "exact_mode": byFind, "limit": byFind,
+		},
+		Withheld: []string{"skipped_paths"},
+		Lower:    lowerFind,
+	})
+}
+
+func lowerFind(c *Call) {
+	if !c.Require("paths") {
+		return
+	}
+	find := &ir.Find{
+		In: c.folders(), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
+		Type:  strings.TrimPrefix(c.OneOf("file_type", "file", "any", "directory", "file", "link"), "any"),
+		Size:  c.bound("size", "10m", map[string]int64{"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}),
+		Age:   c.bound("age", "2d", map[string]int64{"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}),
+		AgeOf: c.OneOf("age_stamp", "mtime", "atime", "ctime", "mtime"),
+		Paths: c.Var("files", ir.List), Examined: c.Output("examined", ir.Int),
+	}
+	if depth := c.Int("depth", 0); c.Bool("recurse", false) {
+		find.Depth = max(depth, 0)
+	}
+	c.Emit(find)
+	if c.Bool("use_regex", false) {
+		c.sift(find.Paths)
+	} else {
+		find.Names, find.Except = c.filledList("patterns"), c.filledList("excludes")
+	}
+	c.Return("files", c.foundFiles(find.Paths))
+	c.Return("matched", c.Unknown(ir.OpCount.Of(find.Paths)))
+}
+
+func (c *Call) folders() ir.Expr {
+	list := c.List("paths")
+	items, ok := list.(ir.Items)
+	if !ok {
+		if list == nil {
+			return ir.Items{}
+		}
+		index := c.Var("i", ir.Int)
+		return &ir.Collect{Count: ir.OpCount.Of(list), Index: index, Where: ir.Truth(true), Yield: expanded(ir.OpItem.Of(list, index))}
+	}
+	folders := make(ir.Items, len(items))
+	for i, item := range items {
+		folders[i] = expanded(item)
+	}
+	return folders
+}
+
+// sift keeps the paths whose last part the regular expressions select.
+func (c *Call) sift(paths *ir.Var) {
+	index := c.Var("i", ir.Int)
+	path := ir.OpItem.Of(paths, index)
+	name := ir.OpItem.Of(ir.OpSplit.Of(path, ir.Text("/")), ir.Number(-1))
+	anyMatches := func(option string, ifNone ir.Truth) ir.Expr {
+		var matches []ir.Expr
+		for _, source := range c.Strings(option) {
+			flags := leadingFlags.FindString(source)
+			pattern := ir.Pattern{Source: ir.Text(flags + `\A(?:` + source[len(flags):] + ")")}
+			c.prepare(option, &pattern)
+			matches = append(matches, ir.OpIntLess.Of(ir.Number(0), ir.OpCount.Of(&ir.Search{Pattern: pattern, Subject: name})))
+		}
+		if len(matches) == 0 {
+			return ifNone
+		}
+		return ir.Or(matches...)
+	}
+	selected := ir.And(anyMatches("patterns", true), ir.Not(anyMatches("excludes", false)))
+	c.Emit(&ir.Set{Var: paths, Value: &ir.Collect{Count: ir.OpCount.Of(paths), Index: index, Where: selected, Yield: path}})
+}
+
+var (
+	leadingFlags = regexp.MustCompile(`^\(\?[a-zA-Z]+\)`)
+	quantity     = regexp.MustCompile(`^(-?)(\d+)([a-z]?)$`)
+)
+
+// bound reads a number with an optional unit, which is an upper bound if it is negative.
+func (c *Call) bound(name, example string, units map[string]int64) *ir.Bound {
+	if c.Known(name) == nil {
+		return nil
+	}
+	text := c.String(name, "")
+	if parts := quantity.FindStringSubmatch(strings.ToLower(text)); parts != nil {
+		unit, known := units[parts[3]]
+		number, err := strconv.ParseInt(parts[2], 10, 64)
+		if unit = max(unit, 1); err == nil && (known || parts[3] == "") && number*unit/unit == number {
+			return &ir.Bound{Limit: number * unit, AtMost: parts[1] == "-" && number != 0}
+		}
+	}
+	c.Report(name, value.Raise("%q is not a valid %s", text, name).WithHint("write it as %s for at least, or -%[1]s for at most", example))
+	return nil
+}
+
+// foundFiles returns the records of a list of paths. A field that is read is
+// probed for all of them at once.
+func (c *Call) foundFiles(paths *ir.Var) value.Value {
+	look, columns := inspection{call: c, path: paths}, map[ir.Property]*ir.Var{}
+	record := func(index ir.Expr) *value.Dict {
+		cell := func(name string, property ir.Property, of ir.Type) ir.Expr {
+			if columns[property] == nil {
+				columns[property] = look.probe(name, property, ir.List)
+			}
+			text := ir.OpItem.Of(columns[property], index)
+			if of == ir.Int {
+				return ir.OpToInt.Of(text, ir.Number(0))
+			}
+			return text
+		}
+		return c.pathStatus(ir.OpItem.Of(paths, index), cell("type", ir.PathType, ir.String), cell)
+	}
+	// The probes must be among the call's steps, and records are made only later.
+	record(ir.Number(0))
+	var digests ir.Expr
+	if algorithm := c.checksumAlgorithm(); c.Bool("get_checksum", false) {
+		digests = look.digest("checksum", algorithm, ir.List)
+	}
+	return &value.Series{Length: ir.OpCount.Of(paths), From: c.Source(), At: func(index ir.Expr) value.Value {
+		if digests == nil {
+			return record(index)
+		}
+		digest := ir.OpItem.Of(digests, index)
+		return record(index).With("checksum", c.fieldIf(ir.Not(equals(digest, "")), "checksum", digest))
+	}}
+}
