@@ -86,7 +86,7 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 	} else if slices.Contains(inputs, result) || c.function.selects {
 		return result, nil
 	}
-	return c.site.run.made(result)
+	return result, c.site.run.account(result)
 }
 
 // admit returns an input as the function may see it, or the reason why it may not.
@@ -117,6 +117,9 @@ func (c *Call) admit(v value.Value, isOperand bool) (value.Value, error) {
 		} else if accepts&(AnyItems|runTime) != 0 {
 			return v.Dict()
 		}
+	}
+	if err := c.site.run.walk(v); err != nil {
+		return nil, err
 	}
 	return plain(v, func(part value.Value) error {
 		if isOperand {
@@ -150,8 +153,8 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 				return nil, err
 			}
 		}
-		list := value.NewList(items...)
-		list.Tuple = v.Tuple
+		list := v.Clone()
+		list.Reset(items)
 		return list, nil
 	case *value.Dict, *value.View:
 		source, err := value.AsDict(v)

@@ -94,7 +94,7 @@ func (b *braces) argument(name string) (value.Value, error) {
 
 func (b *braces) follow(arg value.Value, step string) (value.Value, error) {
 	if step[0] == '.' {
-		return b.site.member(arg, value.String(step[1:]), true)
+		return nil, value.Refuse("a field of format cannot read an attribute").WithHint("write [%s]", step[1:])
 	}
 	key := step[1 : len(step)-1]
 	if index, err := strconv.ParseUint(key, 10, 63); err == nil {
@@ -106,6 +106,9 @@ func (b *braces) follow(arg value.Value, step string) (value.Value, error) {
 func (b *braces) convert(arg value.Value, conversion byte) (value.Value, error) {
 	if conversion == 's' {
 		return b.site.concatenate(arg, value.String(""))
+	}
+	if err := b.site.run.walk(arg); err != nil {
+		return nil, err
 	}
 	text, err := quoted(arg, conversion)
 	return value.String(text), err

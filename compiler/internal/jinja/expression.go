@@ -15,7 +15,15 @@ func (l *stringLiteral) evaluate(s site) (value.Value, error) {
 	return s.run.own(v), err
 }
 
-func (v *variable) evaluate(s site) (value.Value, error) { return s.lookup(v.name), nil }
+func (v *variable) evaluate(s site) (value.Value, error) {
+	if !v.isLocal {
+		return s.lookup(v.name), nil
+	} else if found, ok := s.frame.get(v.name); ok {
+		return found, nil
+	}
+	unset := value.Missing("%q is undefined here, because the template sets it later", v.name)
+	return value.Undefined{Err: unset.Err.WithHint("set it earlier, or give the template's own variable another name")}, nil
+}
 
 func (c *captured) evaluate(s site) (value.Value, error) { return s.inner().capture(c.body) }
 
@@ -26,7 +34,7 @@ func (l *listLiteral) evaluate(s site) (value.Value, error) {
 	}
 	list := value.NewList(items...)
 	list.Tuple = l.tuple
-	return s.run.made(list)
+	return s.run.made(list, true)
 }
 
 func (d *dictLiteral) evaluate(s site) (value.Value, error) {
@@ -44,7 +52,7 @@ func (d *dictLiteral) evaluate(s site) (value.Value, error) {
 		}
 		dict.Set(key, item)
 	}
-	return s.run.made(dict)
+	return s.run.made(dict, true)
 }
 
 func checkKey(key value.Value) error {
@@ -98,7 +106,7 @@ func (i *slicing) evaluate(s site) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.run.made(part)
+		return s.run.made(part, s.run.isLiteral(operands[0]))
 	})
 }
 
@@ -232,7 +240,7 @@ func (a *application) evaluate(s site) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.applyNamed(a.isTest, a.name, operand, args, named)
+	result, err := s.applyNamed(a.isTest, a.name, s.run.handOver(operand), args, named)
 	if value.IsRaised(err) {
 		// It fails only if it is used, which an argument of ternary may not be.
 		return value.Invalid{Err: value.At(diag.Pos{}, err)}, nil
@@ -276,6 +284,9 @@ func (s site) arguments(a *arguments) (args []value.Value, named *value.Dict, er
 		}
 		args = slices.Concat(args, items)
 	}
+	for i, arg := range args {
+		args[i] = s.run.handOver(arg)
+	}
 	if a.names != nil || a.spreadNamed != nil {
 		named, err = s.namedArguments(a)
 	}
@@ -289,7 +300,7 @@ func (s site) namedArguments(a *arguments) (*value.Dict, error) {
 	}
 	named := value.NewDict()
 	for i, name := range a.names {
-		named.With(name, values[i])
+		named.With(name, s.run.handOver(values[i]))
 	}
 	if a.spreadNamed == nil {
 		return named, nil

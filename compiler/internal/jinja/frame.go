@@ -101,47 +101,10 @@ func (r *run) variable(name string) (value.Value, bool) {
 	}
 	v, ok := r.host.Variable(name)
 	if ok && r.copies {
-		if r.copied == nil {
-			r.copied = map[string]value.Value{}
-		}
 		v = privateCopy(v)
 		r.copied[name] = v
 	}
 	return v, ok
-}
-
-// privateCopy returns a deep copy, each level of which is made when it is first read.
-func privateCopy(v value.Value) value.Value {
-	switch v := v.(type) {
-	case *value.List:
-		items := make([]value.Value, v.Len())
-		for i := range items {
-			items[i] = value.Defer(func() value.Value { return privateCopy(v.At(i)) })
-		}
-		list := value.NewList(items...)
-		list.Tuple = v.Tuple
-		return list
-	case *value.Dict:
-		dict := value.NewDict()
-		for _, key := range v.Keys() {
-			dict.Set(key, value.Defer(func() value.Value {
-				item, _ := v.Get(key)
-				return privateCopy(item)
-			}))
-		}
-		return dict
-	case *value.View:
-		items := map[string]value.Value{}
-		return &value.View{Keys: v.Keys, Get: func(key string) value.Value {
-			if items[key] == nil {
-				items[key] = privateCopy(v.Get(key))
-			}
-			return items[key]
-		}}
-	case *value.Choice:
-		return &value.Choice{If: v.If, Then: privateCopy(v.Then), Else: privateCopy(v.Else), From: v.From}
-	}
-	return v
 }
 
 func (s site) assign(to target, v value.Value) error {

@@ -103,10 +103,13 @@ func dictOf(c *Call) (*value.Dict, error) {
 func addEntries(dict *value.Dict, entries value.Value) error {
 	if entries.TypeName() == "dict" {
 		other, err := value.AsDict(entries)
-		if err == nil {
-			dict.Update(other)
+		if err != nil {
+			return err
 		}
-		return err
+		for key, item := range other.All() {
+			dict.Set(key, item)
+		}
+		return nil
 	}
 	pairs, err := value.Iterate(entries)
 	if err != nil {

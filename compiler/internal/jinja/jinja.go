@@ -69,6 +69,9 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 		return nil, err
 	}
 	r := &run{env: e, host: host, copies: loaded.tree.mutates}
+	if r.copies {
+		r.copied, r.origins = map[string]value.Value{}, map[value.Value]origin{}
+	}
 	s := site{run: r, unit: loaded, frame: &frame{}}
 	var result value.Value
 	if loaded.tree.expression != nil {

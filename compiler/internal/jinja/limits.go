@@ -38,8 +38,17 @@ func (r *run) spend(items, bytes int) error {
 
 // account spends for making or reading all of v. Since shared parts count each
 // time, no later walk of v can take much longer than this one.
-func (r *run) account(v value.Value) error {
-	size, fits := value.Measure(v, maxSize)
+func (r *run) account(v value.Value) error { return r.spendFor(value.Measure(v, maxSize)) }
+
+// walk is account for a container that is about to be read whole, and so computed whole.
+func (r *run) walk(v value.Value) error {
+	if _, isView := v.(*value.View); !isView && !isContainer(v) && !isChoice(v) {
+		return nil
+	}
+	return r.spendFor(value.MeasureWhole(v, maxSize))
+}
+
+func (r *run) spendFor(size value.Size, fits bool) error {
 	switch {
 	case fits:
 		return r.spend(size.Items+size.Terms, size.Bytes)

@@ -179,6 +179,9 @@ func (l *loop) cycle(c *Call) (value.Value, error) {
 
 func (l *loop) changed(c *Call) (value.Value, error) {
 	last, now := slot{l.state, 0}, value.NewTuple(c.Args...)
+	if err := c.site.run.walk(now); err != nil {
+		return nil, err
+	}
 	same, err := value.Equal(*last.value(), now)
 	if err != nil {
 		return nil, err

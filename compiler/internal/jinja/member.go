@@ -34,7 +34,19 @@ func Global(name string, f Function) value.Value { return &builtin{name: name, f
 func (*builtin) TypeName() string { return "function" }
 
 func (b *builtin) call(s site, args []value.Value, named *value.Dict) (value.Value, error) {
-	return s.apply(b.name, b.function, b.operand, args, named)
+	operand := b.operand
+	if !isMutator(b.name) {
+		operand = s.run.handOver(operand)
+	}
+	return s.apply(b.name, b.function, operand, args, named)
+}
+
+func (b *builtin) attribute(_ site, name string) (value.Value, error) {
+	if b.name == "dict" && name == "fromkeys" {
+		return &builtin{name, methods["dict"][name], nil}, nil
+	}
+	missing := value.Missing("the function %s has no attribute %q", b.name, name)
+	return value.Undefined{Err: missing.Err.WithHint("if a variable or a key named %s is meant, set it, or write x['%[1]s']", b.name)}, nil
 }
 
 // methods holds Python's methods by the name of the type.
@@ -67,7 +79,7 @@ func (s site) member(of, key value.Value, dotted bool) (value.Value, error) {
 		name, isName := key.(value.String)
 		if holder, ok := of.(object); ok && isName {
 			return holder.attribute(s, string(name))
-		} else if ok {
+		} else if ok && key.TypeName() == "str" {
 			return nil, value.NotKnown(key, "the name of an attribute")
 		}
 		method, isMethod := methods[of.TypeName()][string(name)]

@@ -6,33 +6,12 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
-// A template that names one of these methods works on its own copies of the
-// variables, so a change lasts until it ends and no other sees it.
 func isMutator(name string) bool {
 	switch name {
 	case "append", "extend", "insert", "remove", "pop", "clear", "reverse", "sort", "update", "setdefault", "popitem":
 		return true
 	}
 	return false
-}
-
-// own returns a value from outside the template as one that it may change.
-func (r *run) own(v value.Value) value.Value {
-	if r.copies {
-		return privateCopy(v)
-	}
-	return v
-}
-
-// made accounts for a value that the template has just built.
-func (r *run) made(v value.Value) (value.Value, error) {
-	if r.copies && r.branch != nil {
-		if r.born == nil {
-			r.born = map[value.Value]*branch{}
-		}
-		r.born[v] = r.branch
-	}
-	return v, r.account(v)
 }
 
 func addMutators(table, mutators map[string]Function) {
@@ -52,7 +31,7 @@ func mutate(c *Call, change func(*Call) (value.Value, error)) (value.Value, erro
 		return nil, value.Refuse("the method %s can be called only by its name", c.Name).WithHint("write x.%s(...)", c.Name)
 	} else if err := firstFault(args...); err != nil {
 		return nil, err
-	} else if r.branch != nil && r.born[c.Operand] != r.branch {
+	} else if r.branch != nil && r.origins[c.Operand].branch != r.branch {
 		return nil, r.branch.refuse("whether " + c.Name + " is called").
 			WithHint("build the value with filters such as select and combine, or with an inline if")
 	}
@@ -61,8 +40,7 @@ func mutate(c *Call, change func(*Call) (value.Value, error)) (value.Value, erro
 		return nil, err
 	}
 	r.mutated = true
-	// If the operand now holds itself, so does an argument.
-	return result, r.account(value.NewList(args...))
+	return r.handOver(result), r.account(value.NewList(args...))
 }
 
 func onList(change func(c *Call, items []value.Value) (changed []value.Value, result value.Value, err error)) func(*Call) (value.Value, error) {
@@ -105,7 +83,7 @@ func listMutators() map[string]Function {
 }
 
 func listRemove(c *Call, items []value.Value) ([]value.Value, value.Value, error) {
-	if err := c.site.run.account(c.Operand); err != nil {
+	if err := c.site.run.walk(c.Operand); err != nil {
 		return nil, nil, err
 	}
 	i, err := position(items, c.Arg("value"))
@@ -126,7 +104,7 @@ func listPop(c *Call, items []value.Value) ([]value.Value, value.Value, error) {
 }
 
 func listSort(c *Call, items []value.Value) ([]value.Value, value.Value, error) {
-	err, descending := c.site.run.account(c.Operand), c.Bool("reverse")
+	err, descending := c.site.run.walk(c.Operand), c.Bool("reverse")
 	slices.SortStableFunc(items, func(a, b value.Value) (order int) {
 		if descending {
 			a, b = b, a

@@ -58,7 +58,7 @@ func isSequence(v value.Value) bool {
 
 // text returns Python's str(v).
 func (s site) text(v value.Value) (ir.Expr, error) {
-	if err := s.run.recheck(v); err != nil {
+	if err := s.run.walk(v); err != nil {
 		return nil, err
 	}
 	return value.Text(v)
@@ -87,7 +87,7 @@ func (s site) joinLists(a, b value.Value) (value.Value, error) {
 	if firstIsKnown && secondIsKnown {
 		joined := first.Clone()
 		joined.Extend(second)
-		return s.run.made(joined)
+		return s.run.made(joined, s.run.isLiteral(a) && s.run.isLiteral(b))
 	}
 	from := value.SourceOf(a, b)
 	if x, y := stringsOf(a), stringsOf(b); x != nil && y != nil {
@@ -135,7 +135,7 @@ func (s site) repeat(sequence, times value.Value) (value.Value, error) {
 		}
 		list := value.NewList(slices.Repeat(sequence.Items(), count)...)
 		list.Tuple = sequence.Tuple
-		return s.run.made(list)
+		return s.run.made(list, s.run.isLiteral(sequence))
 	}
 	return nil, value.NotKnown(sequence, "a string or list that is repeated")
 }
@@ -157,7 +157,7 @@ func (s site) compare(operator string, a, b value.Value) (value.Value, error) {
 // readForComparing spends for the right operand, whose size bounds the work.
 func (r *run) readForComparing(operator string, v value.Value) error {
 	switch v.(type) {
-	case *value.Dict:
+	case *value.Dict, *value.View:
 		if strings.HasSuffix(operator, "in") {
 			return nil
 		}
@@ -165,7 +165,7 @@ func (r *run) readForComparing(operator string, v value.Value) error {
 	default:
 		return r.read(v)
 	}
-	return r.account(v)
+	return r.walk(v)
 }
 
 func relation(operator string, a, b value.Value) (ir.Expr, error) {
@@ -185,9 +185,11 @@ func relation(operator string, a, b value.Value) (ir.Expr, error) {
 	case "not in":
 		return negation(relation("in", a, b))
 	}
-	if list, ok := b.(*value.List); ok && list.Len() == 0 {
-		// Nothing is compared, so even an undefined value is not in it.
-		return ir.Truth(false), nil
+	if fault := value.Fault(a); value.IsRaised(fault) && b.TypeName() == "list" {
+		// An empty list compares nothing, so even an undefined value is not in it.
+		if hasItems, _ := value.Truth(b); hasItems != ir.Truth(true) {
+			return ir.And(hasItems, value.Abort(fault, ir.Bool)), nil
+		}
 	}
 	return value.Contains(b, a)
 }

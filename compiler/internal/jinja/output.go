@@ -19,6 +19,7 @@ type output struct {
 	pending strings.Builder
 	from    value.Source
 	size    int
+	late    []lateText
 
 	// muted drops what a template prints after its extends.
 	muted    bool
@@ -30,12 +31,19 @@ type printed struct {
 	value value.Value
 }
 
+// lateText is a container that may yet change. It is printed as it is in the end.
+type lateText struct {
+	printed
+	part int
+}
+
 func (o *output) add(s site, v value.Value) error {
 	if v == (value.None{}) || o.muted {
 		return nil
 	} else if err := value.Fault(v); err != nil {
 		return err
 	}
+	v = s.run.handOver(v)
 	if !o.textual {
 		if v.TypeName() != "str" && (absence(v) != ir.Truth(false) || !slices.ContainsFunc(o.held, printed.isCertain)) {
 			o.held = append(o.held, printed{s, v})
@@ -60,6 +68,12 @@ func (o *output) flush() error {
 }
 
 func (o *output) write(s site, v value.Value) error {
+	if s.run.copies && isContainer(v) {
+		o.late = append(o.late, lateText{printed{s, v}, len(o.parts) + 1})
+		o.parts = append(o.parts, ir.Text(o.pending.String()), nil)
+		o.pending.Reset()
+		return nil
+	}
 	text, known := v.(value.String)
 	if !known {
 		e, err := s.printed(v)
@@ -76,7 +90,7 @@ func (o *output) write(s site, v value.Value) error {
 }
 
 func (o *output) writeHole(s site, hole ir.Expr, from value.Source) error {
-	if o.parts == nil {
+	if o.from == (value.Source{}) {
 		o.from = from
 	}
 	o.parts = append(o.parts, ir.Text(o.pending.String()), hole)
@@ -95,7 +109,7 @@ func (o *output) grow(s site, bytes int) error {
 // printed returns the text of a value among other output.
 func (s site) printed(v value.Value) (ir.Expr, error) {
 	return value.Convert(v, ir.String, func(v value.Value) (ir.Expr, error) {
-		if err := s.run.recheck(v); err != nil {
+		if err := s.run.walk(v); err != nil {
 			return nil, err
 		}
 		if printable := s.run.env.Printable; printable != nil {
@@ -108,18 +122,28 @@ func (s site) printed(v value.Value) (ir.Expr, error) {
 	})
 }
 
-func (o *output) text() value.Value {
+func (o *output) text() (value.Value, error) {
 	if o.parts == nil {
-		return value.String(o.pending.String())
+		return value.String(o.pending.String()), nil
 	}
-	return value.FromExpr(ir.Concat(append(o.parts, ir.Text(o.pending.String()))...), o.from)
+	for _, late := range o.late {
+		text, err := late.site.printed(late.value)
+		if known, _ := ir.Known(text); err == nil {
+			err = o.grow(late.site, len(known))
+		}
+		if err != nil {
+			return nil, late.site.placed(err)
+		}
+		o.parts[late.part] = text
+	}
+	return value.FromExpr(ir.Concat(append(o.parts, ir.Text(o.pending.String()))...), o.from), nil
 }
 
 // result returns None if nothing was printed, the value if one was, and otherwise text.
 func (o *output) result() (value.Value, error) {
 	switch {
 	case o.textual:
-		return o.text(), nil
+		return o.text()
 	case len(o.held) == 0:
 		return value.None{}, nil
 	case len(o.held) == 1:
@@ -128,7 +152,11 @@ func (o *output) result() (value.Value, error) {
 	if err := o.flush(); err != nil {
 		return nil, err
 	}
-	result, absent := o.text(), make([]ir.Expr, len(o.held))
+	result, err := o.text()
+	if err != nil {
+		return nil, err
+	}
+	absent := make([]ir.Expr, len(o.held))
 	for i, p := range o.held {
 		absent[i] = absence(p.value)
 	}

@@ -121,8 +121,7 @@ func (p *parser) primary() expression {
 		if v, ok := keywordValues[name]; ok {
 			return &constant{at, v}
 		}
-		p.reads[name]++
-		return &variable{at, name}
+		return p.variable(at, name)
 	case kind == tokenNumber:
 		return &constant{at, parseNumber(p.next())}
 	case kind == tokenString:
@@ -272,7 +271,7 @@ func (p *parser) application(operand expression, isTest bool) expression {
 		p.descend()
 		use.name += "." + p.name()
 	}
-	if _, exists := p.env.functions(isTest)[use.name]; !exists && !p.lenient {
+	if _, exists := p.env.functions(isTest)[use.name]; !exists && !p.inIf {
 		p.unknown = append(p.unknown, use)
 	}
 	next := p.peek()

@@ -19,7 +19,7 @@ func (p *parser) body(opener token, ends ...string) (body []statement, end token
 			body = append(body, &textStatement{offset(next.at), value.String(next.text)})
 		case tokenVariableStart:
 			body = append(body, p.print())
-			p.expect(tokenVariableEnd, `"`+p.syntax.withDefaults().VariableEnd+`"`)
+			p.expect(tokenVariableEnd, `"`+p.syntax.VariableEnd+`"`)
 		case tokenBlockStart:
 			tag := p.expect(tokenName, "the name of a tag")
 			if tag.is(ends...) {
@@ -36,7 +36,7 @@ func (p *parser) body(opener token, ends ...string) (body []statement, end token
 	}
 }
 
-func (p *parser) endTag() { p.expect(tokenBlockEnd, `"`+p.syntax.withDefaults().BlockEnd+`"`) }
+func (p *parser) endTag() { p.expect(tokenBlockEnd, `"`+p.syntax.BlockEnd+`"`) }
 
 // inner reads the rest of a tag and the statements that it opens.
 func (p *parser) inner(opener token, ends ...string) ([]statement, token) {
@@ -47,12 +47,17 @@ func (p *parser) inner(opener token, ends ...string) ([]statement, token) {
 
 // scope is inner for a tag whose statements have variables of their own.
 func (p *parser) scope(opener token, ends ...string) ([]statement, token) {
-	defer p.setLenient(p.setLenient(false))
+	outer := p.symbols
+	if p.symbols = newSymbols(outer); opener.is("block") {
+		p.symbols.outer = nil
+	}
+	defer func() { p.symbols = outer }()
+	defer p.setInIf(p.setInIf(false))
 	return p.inner(opener, ends...)
 }
 
-func (p *parser) setLenient(lenient bool) (before bool) {
-	before, p.lenient = p.lenient, lenient
+func (p *parser) setInIf(inIf bool) (before bool) {
+	before, p.inIf = p.inIf, inIf
 	return before
 }
 
@@ -73,8 +78,9 @@ func (p *parser) statement(tag, opener token, ends []string) statement {
 	case "print":
 		return &printStatement{at, p.expression()}
 	case "macro":
-		name := p.name()
-		return &setStatement{at, target{name: name}, p.macro(tag, name, p.signature())}
+		to := target{name: p.name()}
+		p.sets(to)
+		return &setStatement{at, to, p.macro(tag, to.name, p.signature())}
 	case "call":
 		return p.callStatement(tag)
 	case "filter":
@@ -116,7 +122,7 @@ func unknownTag(tag, opener token, ends []string) *value.Error {
 }
 
 func (p *parser) ifStatement(tag token) statement {
-	defer p.setLenient(p.setLenient(true))
+	defer p.setInIf(p.setInIf(true))
 	statement := &ifStatement{offset: p.here(), test: p.tuple(p.or)}
 	var end token
 	switch statement.then, end = p.inner(tag, "endif", "elif", "else"); end.text {
@@ -180,10 +186,12 @@ func (p *parser) setStatement(tag token) statement {
 	statement := &setStatement{offset: p.here(), target: p.targets()}
 	if p.accept("=") {
 		statement.value = p.tuple(p.expression)
+		p.sets(statement.target)
 		return statement
 	} else if p.peek().kind != tokenBlockEnd && !p.peek().is("|", ":") {
 		p.unexpected(`"="`)
 	}
+	p.sets(statement.target)
 	block := &captured{offset: statement.offset}
 	statement.value = p.filterChain(block)
 	block.body, _ = p.scope(tag, "endset")

@@ -25,9 +25,11 @@ type parser struct {
 	tokens []token
 	depth  int
 	// reads counts the uses of each variable so far.
-	reads map[string]int
-	// lenient is set directly inside an if, where Jinja looks a filter up only when it runs.
-	lenient bool
+	reads    map[string]int
+	symbols  *symbols
+	readings []reading
+	// inIf is set directly inside an if, where Jinja looks a filter up only when it runs.
+	inIf bool
 	// unknown lists the uses of filters and tests that do not exist, outside an if.
 	unknown []*application
 	// braced is the place of the last {.
@@ -44,7 +46,10 @@ func (e *Environment) parse(source string, syntax Syntax) (parsed *tree) {
 			panic(failure)
 		}
 	}()
-	p := &parser{tree: &tree{blocks: map[string]*blockStatement{}}, env: e, syntax: syntax, tokens: lex(source, syntax), reads: map[string]int{}, braced: -2}
+	p := &parser{
+		tree: &tree{blocks: map[string]*blockStatement{}}, env: e, syntax: syntax.withDefaults(), tokens: lex(source, syntax),
+		reads: map[string]int{}, symbols: newSymbols(nil), braced: -2,
+	}
 	if syntax.Expression {
 		p.tree.expression = p.expression()
 		p.expect(tokenEnd, "the end of the expression")
@@ -54,6 +59,9 @@ func (e *Environment) parse(source string, syntax Syntax) (parsed *tree) {
 	if len(p.unknown) > 0 {
 		first := p.unknown[0]
 		failAt(int(first.offset), e.noFunction(first.isTest, first.name))
+	}
+	for _, read := range p.readings {
+		read.variable.isLocal = read.scope.isLocal(read.variable.name)
 	}
 	return p.tree
 }

@@ -137,7 +137,7 @@ func (p *percent) size(text string) (int, error) {
 
 // formatted writes a value with a layout. The node can only write one plainly.
 func (s site) formatted(arg value.Value, l layout, known func(value.Value, layout) (string, error)) (ir.Expr, error) {
-	if err := s.run.recheck(arg); err != nil {
+	if err := s.run.walk(arg); err != nil {
 		return nil, err
 	}
 	return value.Convert(arg, ir.String, func(arg value.Value) (ir.Expr, error) {

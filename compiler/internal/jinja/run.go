@@ -14,10 +14,9 @@ type run struct {
 	branch *branch
 
 	// copies says that variables are copied, so that methods may change them.
-	copies bool
-	copied map[string]value.Value
-	// born holds the branch in which a list or dict was made.
-	born map[value.Value]*branch
+	copies  bool
+	copied  map[string]value.Value
+	origins map[value.Value]origin
 	// mutated says that a container has grown since it was measured.
 	mutated bool
 

@@ -80,6 +80,16 @@ func (s site) within(other *unit, withContext bool) site {
 	if s.unit, s.at = other, 0; !withContext {
 		other.isolated, s.frame = true, nil
 	}
+	// The other template gets copies of the literals, as a call would.
+	outer := s.frame
+	s = s.inner()
+	for f := outer; f != nil; f = f.parent {
+		for _, local := range f.bindings {
+			if visible, _ := s.frame.get(local.name); s.run.isLiteral(visible) {
+				s.frame.bind(local.name, s.run.handOver(visible))
+			}
+		}
+	}
 	return s.inner()
 }
 

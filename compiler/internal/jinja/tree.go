@@ -25,6 +25,8 @@ type (
 	variable struct {
 		offset
 		name string
+		// isLocal hides the host's variable of the name (see symbols).
+		isLocal bool
 	}
 	listLiteral struct {
 		offset

@@ -87,6 +87,24 @@ func (l *List) Reset(items []Value) { l.items = items }
 // Clone returns a shallow copy, in constant time.
 func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields} }
 
+// Map returns a copy with each item changed. That is put off until it is read,
+// and left out for known scalars.
+func (l *List) Map(change func(Value) Value) *List {
+	mapped := *l
+	mapped.items = make([]Value, len(l.items))
+	for i, item := range l.items {
+		mapped.items[i] = changed(item, change)
+	}
+	return &mapped
+}
+
+func changed(item Value, change func(Value) Value) Value {
+	if IsKey(item) {
+		return item
+	}
+	return Defer(func() Value { return change(force(item)) })
+}
+
 // Dict is a Python dict: it keeps its keys in order. Keys are known scalars.
 type Dict struct {
 	keys   []Value
@@ -175,6 +193,15 @@ func (d *Dict) Delete(key Value) {
 
 // Clone returns a shallow copy.
 func (d *Dict) Clone() *Dict { return NewDict().Update(d) }
+
+// Map returns a copy with each value changed, as List.Map does.
+func (d *Dict) Map(change func(Value) Value) *Dict {
+	values := make(map[Value]Value, len(d.keys))
+	for _, key := range d.keys {
+		values[canonical(key)] = changed(d.values[canonical(key)], change)
+	}
+	return &Dict{slices.Clone(d.keys), values}
+}
 
 // All yields the keys and values in order.
 func (d *Dict) All() iter.Seq2[Value, Value] {

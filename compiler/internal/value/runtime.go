@@ -164,6 +164,14 @@ func across(operands []Value, operation func([]Value) (Value, error), budget *in
 // RunTimeSource returns where the first run-time part of v comes from. It
 // looks inside lists and dicts, and reports false if all of v is known.
 func RunTimeSource(v Value) (Source, bool) {
+	budget := maxSearch
+	return runTimeSource(v, &budget)
+}
+
+// maxSearch ends the search of a value that holds itself. It counts containers.
+const maxSearch = 200_000
+
+func runTimeSource(v Value, budget *int) (Source, bool) {
 	switch v := v.(type) {
 	case Unknown:
 		return v.From, true
@@ -172,14 +180,20 @@ func RunTimeSource(v Value) (Source, bool) {
 	case *Choice:
 		return v.From, true
 	case *List:
+		if *budget--; *budget < 0 {
+			break
+		}
 		for i := range v.Len() {
-			if from, ok := RunTimeSource(v.At(i)); ok {
+			if from, ok := runTimeSource(v.At(i), budget); ok {
 				return from, true
 			}
 		}
 	case *Dict:
+		if *budget--; *budget < 0 {
+			break
+		}
 		for _, item := range v.All() {
-			if from, ok := RunTimeSource(item); ok {
+			if from, ok := runTimeSource(item, budget); ok {
 				return from, true
 			}
 		}

@@ -12,11 +12,25 @@ type Size struct {
 // Measure returns the size of v, leaving out what is not computed yet. It stops
 // as soon as the size is past limit, so it ends even if v holds itself.
 func Measure(v Value, limit Size) (size Size, fits bool) {
-	fits = size.add(v, 0, &limit)
-	return size, fits
+	s := measurer{limit: limit}
+	fits = s.add(v, 0)
+	return s.Size, fits
 }
 
-func (s *Size) add(v Value, depth int, limit *Size) bool {
+// MeasureWhole is Measure, but computes every item and lists every View.
+func MeasureWhole(v Value, limit Size) (size Size, fits bool) {
+	s := measurer{limit: limit, whole: true}
+	fits = s.add(v, 0)
+	return s.Size, fits
+}
+
+type measurer struct {
+	Size
+	limit Size
+	whole bool
+}
+
+func (s *measurer) add(v Value, depth int) bool {
 	s.Items++
 	s.Depth = max(s.Depth, depth)
 	var parts []Value
@@ -29,28 +43,36 @@ func (s *Size) add(v Value, depth int, limit *Size) bool {
 		s.addExpr(v.Length)
 	case *Choice:
 		s.addExpr(v.If)
-		return s.within(limit) && s.add(v.Then, depth, limit) && s.add(v.Else, depth, limit)
+		return s.within() && s.add(v.Then, depth) && s.add(v.Else, depth)
 	case *deferred:
-		return s.add(v.result, depth, limit)
+		if s.Items--; s.whole {
+			force(v)
+		}
+		return s.add(v.result, depth)
+	case *View:
+		if s.whole {
+			listed, _ := v.Dict()
+			return s.add(listed, depth)
+		}
 	case *List:
 		parts = v.items
 	case *Dict:
-		for _, item := range v.values {
-			if !s.within(limit) || !s.add(item, depth+1, limit) {
+		for _, key := range v.keys {
+			if !s.within() || !s.add(v.values[canonical(key)], depth+1) {
 				return false
 			}
 		}
 		parts = v.keys
 	}
 	for _, part := range parts {
-		if !s.within(limit) || !s.add(part, depth+1, limit) {
+		if !s.within() || !s.add(part, depth+1) {
 			return false
 		}
 	}
-	return s.within(limit)
+	return s.within()
 }
 
-func (s *Size) addExpr(e ir.Expr) {
+func (s *measurer) addExpr(e ir.Expr) {
 	ir.WalkExpr(e, func(part ir.Expr) {
 		text, _ := part.(ir.Text)
 		s.Terms++
@@ -58,6 +80,6 @@ func (s *Size) addExpr(e ir.Expr) {
 	})
 }
 
-func (s *Size) within(limit *Size) bool {
-	return s.Items <= limit.Items && s.Bytes <= limit.Bytes && s.Depth <= limit.Depth && s.Terms <= limit.Terms
+func (s *measurer) within() bool {
+	return s.Items <= s.limit.Items && s.Bytes <= s.limit.Bytes && s.Depth <= s.limit.Depth && s.Terms <= s.limit.Terms
 }
