@@ -112,7 +112,7 @@ func (m merger) items(lower, upper value.Value, depth int) (value.Value, error) 
 		return lower, nil
 	case m.lists == "append_rp" || m.lists == "prepend_rp":
 		var err error
-		if lower, err = m.call.Filter("reject", lower, []value.Value{value.String("in"), upper}, nil); err != nil {
+		if lower, err = filterBy(m.call, false, lower, upper); err != nil {
 			return nil, err
 		}
 	}

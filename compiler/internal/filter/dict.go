@@ -132,9 +132,9 @@ func attr(c *jinja.Call) (value.Value, error) {
 		WithHint("write x[%q], or map(attribute=%[1]q) for a list", c.String("name"))
 }
 
-// elements returns the items of a list, or the values of a dict.
-func elements(c *jinja.Call) ([]value.Value, error) {
-	switch v := c.Operand.(type) {
+// elementsOf returns the items of a list, or the values of a dict.
+func elementsOf(v value.Value) ([]value.Value, error) {
+	switch v := v.(type) {
 	case *value.List:
 		return v.Items(), nil
 	case *value.Dict:
@@ -144,12 +144,12 @@ func elements(c *jinja.Call) ([]value.Value, error) {
 		}
 		return items, nil
 	}
-	return nil, wrongOperand(c, "a list or a dict of dicts")
+	return nil, value.Raise("expected a list or a dict of dicts, not %s", v.TypeName())
 }
 
 func rekey(c *jinja.Call) (value.Value, error) {
 	duplicates := c.String("duplicates")
-	items, err := elements(c)
+	items, err := elementsOf(c.Operand)
 	if err != nil {
 		return nil, err
 	} else if duplicates != "error" && duplicates != "overwrite" {
@@ -169,7 +169,7 @@ func rekey(c *jinja.Call) (value.Value, error) {
 }
 
 func subelements(c *jinja.Call) (value.Value, error) {
-	parents, err := elements(c)
+	parents, err := elementsOf(c.Operand)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ func Filters() map[string]jinja.Function {
 		logicFilters, numberFilters, sizeFilters, randomFilters, timeFilters,
 		textFilters, layoutFilters, regexFilters, markupFilters, pathFilters, urlFilters, addressFilters,
 		listFilters, selectFilters, orderFilters, setFilters, tupleFilters, dictFilters,
-		encodeFilters, decodeFilters, base64Filters, digestFilters, vaultFilters, impureFilters,
+		encodeFilters, decodeFilters, queryFilters, base64Filters, digestFilters, vaultFilters, impureFilters,
 	)
 }
 
@@ -51,6 +51,13 @@ func aliased(functions table, aliases map[string]string) table {
 	}
 	return functions
 }
+
+const (
+	// anything admits every defined operand as it is.
+	anything = jinja.RunTime | jinja.Views
+	// runTimeInputs admits run-time values in the operand and the arguments.
+	runTimeInputs = jinja.RunTime | jinja.RunTimeArgs
+)
 
 // The common defaults of parameters.
 var (

@@ -30,7 +30,7 @@ var comparisonTests = aliased(table{
 	"falsy":       truthiness(false),
 	"even":        {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, value.Int(2), 0) }},
 	"odd":         {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, value.Int(2), 1) }},
-	"divisibleby": {Params: params{required("num")}, Accepts: runTimeText, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, c.Arg("num"), 0) }},
+	"divisibleby": {Params: params{required("num")}, Accepts: runTimeInputs, Run: func(c *jinja.Call) (value.Value, error) { return leaves(c, c.Arg("num"), 0) }},
 	"lower":       textMethod("islower"),
 	"upper":       textMethod("isupper"),
 }, map[string]string{

@@ -16,7 +16,7 @@ var versionTests = aliased(table{
 		Params: params{
 			required("version"), optional("operator", value.String("eq")), optional("strict", none), optional("version_type", none),
 		},
-		Accepts: runTimeText, Run: isVersion,
+		Accepts: runTimeInputs, Run: isVersion,
 	},
 }, map[string]string{"version_compare": "version"})
 

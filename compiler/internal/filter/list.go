@@ -17,7 +17,7 @@ var listFilters = aliased(table{
 	"reverse": {Accepts: jinja.RunTime, Run: reverse},
 	"join": {
 		Params:  params{optional("d", empty), optional("attribute", none)},
-		Accepts: jinja.RunTime | jinja.RunTimeArgs, Run: join,
+		Accepts: runTimeInputs, Run: join,
 	},
 	"sum": {
 		Params:  params{optional("attribute", none), optional("start", value.Int(0))},
@@ -25,7 +25,7 @@ var listFilters = aliased(table{
 	},
 	"flatten": {
 		Params:  params{optional("levels", none), optional("skip_nulls", yes)},
-		Accepts: jinja.AnyItems, Run: onItems(flatten),
+		Accepts: jinja.RunTime, Run: flatten,
 	},
 	"batch": {Params: params{required("linecount"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(batch)},
 	"slice": {Params: params{required("slices"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(columns)},
@@ -153,72 +153,6 @@ func roundingError(a, b float64) float64 {
 		a, b = b, a
 	}
 	return a - (a + b) + b
-}
-
-// maxDepth bounds the nesting of data that a filter walks, and so ends data that holds itself.
-const maxDepth = 200
-
-var errTooDeep = value.Refuse("the value is nested more than %d deep, or holds itself", maxDepth)
-
-func flatten(c *jinja.Call, items []value.Value) (value.Value, error) {
-	f := flattener{call: c, levels: maxDepth + 1, skipNulls: c.Bool("skip_nulls")}
-	if !c.IsNone("levels") {
-		f.levels = c.Int("levels")
-	}
-	if err := f.add(items, 0); err != nil {
-		return nil, err
-	}
-	f.flat.from = value.SourceOf(c.Operand)
-	return f.flat.list()
-}
-
-// nulls are the items that flatten and combine leave out.
-var nulls = []value.Value{none, value.String("None"), value.String("null")}
-
-type flattener struct {
-	call      *jinja.Call
-	levels    int
-	skipNulls bool
-	flat      stream
-}
-
-func (f *flattener) add(items []value.Value, depth int) error {
-	if depth > maxDepth {
-		return errTooDeep
-	} else if err := f.call.Spend(len(items), 0); err != nil {
-		return err
-	}
-	for _, item := range items {
-		switch list, isList := item.(*value.List); {
-		case isList && depth < f.levels:
-			if err := f.add(list.Items(), depth+1); err != nil {
-				return err
-			}
-		case value.Fault(item) != nil:
-			return value.Fault(item)
-		default:
-			kept, err := f.keeps(item, depth)
-			if err != nil {
-				return err
-			}
-			if kept != ir.Truth(false) {
-				f.flat.candidates = append(f.flat.candidates, candidate{item, kept})
-			}
-		}
-	}
-	return nil
-}
-
-// keeps returns whether to keep an item that is not known to be a list.
-func (f *flattener) keeps(item value.Value, depth int) (ir.Expr, error) {
-	return value.Convert(item, ir.Bool, func(side value.Value) (ir.Expr, error) {
-		if kind := side.TypeName(); depth < f.levels && (kind == "list" || kind == "tuple") {
-			return nil, value.NotKnown(item, "the length of a list that is flattened")
-		} else if !f.skipNulls {
-			return ir.Truth(true), nil
-		}
-		return negated(value.Contains(value.NewList(nulls...), side))
-	})
 }
 
 func batch(c *jinja.Call, items []value.Value) (value.Value, error) {

@@ -9,9 +9,6 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// anything admits every defined operand as it is.
-const anything = jinja.RunTime | jinja.Views
-
 var logicFilters = aliased(table{
 	"default": {
 		Params:  params{optional("default_value", empty), optional("boolean", no)},

@@ -17,7 +17,7 @@ import (
 var numberFilters = table{
 	"int": {
 		Params:  params{optional("default", value.Int(0)), optional("base", value.Int(10))},
-		Accepts: jinja.RunTime | jinja.RunTimeArgs, Run: toInt,
+		Accepts: runTimeInputs, Run: toInt,
 	},
 	"float": {Params: params{optional("default", value.Float(0))}, Run: toFloat},
 	"abs":   {Accepts: jinja.RunTime, Run: abs},

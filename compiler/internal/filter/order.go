@@ -16,7 +16,7 @@ var orderFilters = table{
 	"sort":     {Params: params{reversed, caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(sortItems)},
 	"min":      {Params: params{caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(extreme(-1))},
 	"max":      {Params: params{caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(extreme(1))},
-	"unique":   {Params: params{optional("case_sensitive", none), attribute}, Accepts: jinja.AnyItems, Run: onItems(unique)},
+	"unique":   {Params: params{optional("case_sensitive", none), attribute}, Accepts: jinja.RunTime, Run: unique},
 	"dictsort": {Params: params{caseSensitive, optional("by", value.String("key")), reversed}, Accepts: jinja.AnyItems, Run: sortDict},
 	"groupby":  {Params: params{required("attribute"), optional("default", none), caseSensitive}, Accepts: jinja.AnyItems, Run: onItems(groupBy)},
 }
@@ -154,7 +154,14 @@ func extremeOnNode(items []value.Value, direction int) (value.Value, error) {
 	return best, nil
 }
 
-func unique(c *jinja.Call, items []value.Value) (value.Value, error) {
+func unique(c *jinja.Call) (value.Value, error) {
+	if _, runTime := value.RunTimeSource(c.Operand); runTime && c.IsNone("attribute") {
+		return distinctOnNode(c, c.Operand, c.Bool("case_sensitive"))
+	}
+	items, err := itemsOf(c.Operand)
+	if err != nil {
+		return nil, err
+	}
 	all, err := withKeys(c, items, c.Arg("attribute"))
 	if err != nil {
 		return nil, err

@@ -17,10 +17,10 @@ var regexFilters = table{
 			optional("pattern", empty), optional("replacement", empty), ignoreCase, multiline,
 			optional("count", value.Int(0)), optional("mandatory_count", value.Int(0)),
 		},
-		Accepts: runTimeText, Run: onSearch("pattern", regexReplace),
+		Accepts: runTimeInputs, Run: onSearch("pattern", regexReplace),
 	},
-	"regex_findall": {Params: params{required("regex"), multiline, ignoreCase}, Accepts: runTimeText, Run: onSearch("regex", regexFindAll)},
-	"regex_search":  {Params: params{required("regex")}, Variadic: true, Accepts: runTimeText, Run: regexSearch},
+	"regex_findall": {Params: params{required("regex"), multiline, ignoreCase}, Accepts: runTimeInputs, Run: onSearch("regex", regexFindAll)},
+	"regex_search":  {Params: params{required("regex")}, Variadic: true, Accepts: runTimeInputs, Run: regexSearch},
 	"regex_escape":  {Params: params{optional("re_type", value.String("python"))}, Accepts: jinja.RunTime, Run: regexEscape},
 }
 
@@ -61,7 +61,7 @@ func matchTest(kind func(*jinja.Call) string, more ...jinja.Param) jinja.Functio
 	}
 	return jinja.Function{
 		Params:  append(params{optional("pattern", empty), ignoreCase, multiline}, more...),
-		Accepts: runTimeText, Run: onSearch("pattern", run),
+		Accepts: runTimeInputs, Run: onSearch("pattern", run),
 	}
 }
 

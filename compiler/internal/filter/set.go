@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // Ansible lists a Python set here. For numbers its order is fixed, and is
@@ -24,10 +25,17 @@ type setOperation struct {
 }
 
 func (op setOperation) function() jinja.Function {
-	return jinja.Function{Params: params{required("b")}, Run: onItems(op.run)}
+	return jinja.Function{Params: params{required("b")}, Accepts: runTimeInputs, Run: op.run}
 }
 
-func (op setOperation) run(c *jinja.Call, first []value.Value) (value.Value, error) {
+func (op setOperation) run(c *jinja.Call) (value.Value, error) {
+	if _, runTime := value.RunTimeSource(value.NewList(c.Operand, c.Arg("b"))); runTime {
+		return op.onNode(c)
+	}
+	first, err := itemsOf(c.Operand)
+	if err != nil {
+		return nil, err
+	}
 	second, err := itemsOf(c.Arg("b"))
 	if err != nil {
 		return nil, err
@@ -41,7 +49,79 @@ func (op setOperation) run(c *jinja.Call, first []value.Value) (value.Value, err
 	return kept, cmp.Or(err, inFirst.err, inSecond.err)
 }
 
-// distinct returns the first of each run of equal items that is wanted. A nil wanted takes all.
+// onNode takes only strings, because the node does not know the order of a set of numbers.
+func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
+	first, err := sequenceOf(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	second, err := sequenceOf(c.Arg("b"))
+	if err != nil {
+		return nil, err
+	}
+	if op.keeps(false, true) {
+		if first, err = op.eitherSide(c, first, second); err != nil {
+			return nil, err
+		}
+	} else if first, err = filterBy(c, op.keeps(true, true), first, second); err != nil {
+		return nil, err
+	}
+	return distinctOnNode(c, first, true)
+}
+
+// filterBy returns the items of a list that are in another, or those that are not.
+func filterBy(c *jinja.Call, inside bool, list, other value.Value) (value.Value, error) {
+	name := "reject"
+	if inside {
+		name = "select"
+	}
+	return c.Filter(name, list, []value.Value{value.String("in"), other}, nil)
+}
+
+// eitherSide returns the items of both lists, less the shared ones if those are not kept.
+func (op setOperation) eitherSide(c *jinja.Call, first, second value.Value) (value.Value, error) {
+	if op.keeps(true, true) {
+		return c.Operate("+", first, second)
+	}
+	onlyFirst, err := filterBy(c, false, first, second)
+	if err != nil {
+		return nil, err
+	}
+	onlySecond, err := filterBy(c, false, second, first)
+	if err != nil {
+		return nil, err
+	}
+	return c.Operate("+", onlyFirst, onlySecond)
+}
+
+// distinctOnNode returns the strings of a list that equal no earlier one.
+func distinctOnNode(c *jinja.Call, list value.Value, caseMatters bool) (value.Value, error) {
+	items, err := streamOf(list)
+	if err != nil {
+		return nil, err
+	}
+	items.from = value.SourceOf(list)
+	items, err = items.distinct(func(item value.Value) (ir.Expr, error) {
+		return value.Convert(item, ir.String, func(side value.Value) (ir.Expr, error) {
+			if side.TypeName() != "str" {
+				return nil, value.NotKnown(list, "a list of other things than strings that is given to "+c.Name)
+			} else if caseMatters {
+				return value.Text(side)
+			}
+			lowered, err := c.Method("lower", side, nil, nil)
+			if err != nil {
+				return nil, err
+			}
+			return value.Text(lowered)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return items.list()
+}
+
+// distinct returns the first of each kind of item that is wanted. A nil wanted takes all.
 func distinct(c *jinja.Call, items []value.Value, wanted func(value.Value) bool) (value.Value, error) {
 	seen, kept := newMembers(c), value.NewList()
 	for _, item := range items {

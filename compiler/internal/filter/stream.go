@@ -98,6 +98,54 @@ func (c candidate) then(next step, uncertain bool) (candidate, error) {
 	return candidate{item, ir.And(c.kept, kept)}, nil
 }
 
+// distinct drops each item that has the key of a kept one before it.
+func (s stream) distinct(key func(value.Value) (ir.Expr, error)) (stream, error) {
+	if s.sieve == nil {
+		return s.distinctCandidates(key)
+	}
+	trial, _ := s.sieve.At(newIndex())
+	if _, err := key(trial); err != nil {
+		return stream{}, err
+	}
+	at := func(index ir.Expr) (value.Value, ir.Expr) {
+		item, kept := s.sieve.At(index)
+		before := newIndex()
+		other, otherKept := s.sieve.At(before)
+		mine, _ := key(item)
+		theirs, _ := key(other)
+		twins := &ir.Collect{Count: index, Index: before, Where: ir.And(otherKept, ir.OpEqual.Of(mine, theirs)), Yield: nothing}
+		return item, ir.And(kept, ir.Not(nonEmpty(twins)))
+	}
+	return stream{sieve: &value.Sieve{Count: s.sieve.Count, At: at}, from: s.from}, nil
+}
+
+func (s stream) distinctCandidates(key func(value.Value) (ir.Expr, error)) (stream, error) {
+	if len(s.candidates) > maxCandidates {
+		return stream{}, s.errTooMany()
+	}
+	after, keys := stream{from: s.from}, make([]value.Value, len(s.candidates))
+	for i, c := range s.candidates {
+		text, err := key(c.item)
+		if err != nil {
+			return stream{}, err
+		}
+		keys[i] = value.FromExpr(text, s.from)
+		for j, earlier := range s.candidates[:i] {
+			same, _ := value.Equal(keys[j], keys[i])
+			c.kept = ir.And(c.kept, ir.Not(ir.And(earlier.kept, same)))
+		}
+		if c.kept != ir.Truth(false) {
+			after.candidates = append(after.candidates, c)
+		}
+	}
+	return after, nil
+}
+
+func (s stream) errTooMany() error {
+	return value.Refuse("the node cannot select from a known list of more than %d items", maxCandidates).
+		WithNote(s.from.Pos, "the condition comes from %s", s.from.What).WithHint("put the condition in the when of a loop over the list")
+}
+
 func newIndex() *ir.Var { return &ir.Var{Name: "i", Of: ir.Int} }
 
 // list returns the kept items: a List if their number is known, or else a Series.
@@ -116,8 +164,7 @@ func (s stream) list() (value.Value, error) {
 	if int(certain) == all.Len() {
 		return all, nil
 	} else if all.Len() > maxCandidates {
-		return nil, value.Refuse("the node cannot select from a known list of more than %d items", maxCandidates).
-			WithNote(s.from.Pos, "the condition comes from %s", s.from.What)
+		return nil, s.errTooMany()
 	}
 	sieve := &value.Sieve{Count: ir.Number(all.Len()), At: func(index ir.Expr) (value.Value, ir.Expr) {
 		c := s.candidates[index.(ir.Number)]

@@ -8,8 +8,6 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-const runTimeText = jinja.RunTime | jinja.RunTimeArgs
-
 var textFilters = table{
 	"string":     {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return stringOf(c.Operand) }},
 	"lower":      textMethod("lower"),
@@ -18,15 +16,15 @@ var textFilters = table{
 	"trim":       textMethod("strip", optional("chars", none)),
 	"center":     textMethod("center", optional("width", value.Int(80))),
 	"title":      {Run: onText(title)},
-	"split":      {Params: params{optional("sep", none), optional("maxsplit", value.Int(-1))}, Accepts: runTimeText, Run: split},
-	"replace":    {Params: params{required("old"), required("new"), optional("count", none)}, Accepts: runTimeText, Run: replace},
-	"format":     {Variadic: true, Accepts: runTimeText, Run: format},
+	"split":      {Params: params{optional("sep", none), optional("maxsplit", value.Int(-1))}, Accepts: runTimeInputs, Run: split},
+	"replace":    {Params: params{required("old"), required("new"), optional("count", none)}, Accepts: runTimeInputs, Run: replace},
+	"format":     {Variadic: true, Accepts: runTimeInputs, Run: format},
 	"quote":      {Accepts: jinja.RunTime, Run: quote},
 }
 
 // textMethod makes a filter that calls a method of str(operand).
 func textMethod(name string, parameters ...jinja.Param) jinja.Function {
-	return jinja.Function{Params: parameters, Accepts: runTimeText, Run: func(c *jinja.Call) (value.Value, error) {
+	return jinja.Function{Params: parameters, Accepts: runTimeInputs, Run: func(c *jinja.Call) (value.Value, error) {
 		args := make([]value.Value, len(parameters))
 		for i, param := range parameters {
 			args[i] = c.Arg(param.Name)

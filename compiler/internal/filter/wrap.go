@@ -85,7 +85,9 @@ func breaksAtHyphen(text []rune, start, i int) bool {
 
 func (w wrapper) fill(chunks [][]rune) []string {
 	var lines []string
-	isBlank := func(chunk []rune) bool { return !slices.ContainsFunc(chunk, func(r rune) bool { return !value.IsSpace(r) }) }
+	isBlank := func(chunk []rune) bool {
+		return !slices.ContainsFunc(chunk, func(r rune) bool { return !value.IsSpace(r) })
+	}
 	for len(chunks) > 0 {
 		if len(lines) > 0 && isBlank(chunks[0]) {
 			chunks = chunks[1:]
