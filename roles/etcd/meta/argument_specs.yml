@@ -48,7 +48,7 @@ argument_specs:
         description: The port for clients.
       etcd_peer_port:
         type: int
-        description: The port for peers.
+        description: The port for peers, the same on all members.
       etcd_environment:
         type: dict
         description: More ETCD_* variables. They override the role's own.
