@@ -1,0 +1,90 @@
+package shell
+
+import (
+	"path"
+	"regexp"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	action((*emitter).fetch)
+	action((*emitter).unpack)
+}
+
+var (
+	plainChecksum = regexp.MustCompile(`^(md5|sha\d+):[0-9a-f]+$`)
+	tarName       = regexp.MustCompile(`\.(tar(\.\w+)?|t[gbx]z2?)$`)
+)
+
+func (e *emitter) fetch(f *ir.Fetch) {
+	e.need("cmp")
+	checksum, _ := ir.Known(f.Checksum)
+	pinned := plainChecksum.FindStringSubmatch(checksum)
+	if pinned != nil {
+		e.need(pinned[1] + "sum")
+	} else if f.Checksum != nil {
+		e.enable("loose_checksum")
+	}
+	// A pinned file that keeps its name needs nothing of the server but its bytes.
+	url, known := ir.Known(f.URL)
+	dest, _ := ir.Known(f.Path)
+	_, outputs := ir.Operands(f)
+	if !e.boot || pinned == nil || !known || path.Base(url) != path.Base(dest) || f.Force || len(outputs) > 0 {
+		e.enable("response")
+	}
+	e.call("fetch", e.option("url", f.URL), e.pathOption("path", f.Path), e.option("checksum", f.Checksum), flag("force", f.Force),
+		e.transfer(f.Transfer), e.attributes(f.Attributes), e.safeguards(ir.Safeguards{Backup: f.Backup}, f.BackupPath),
+		e.into("written", f.Written), e.into("summary", f.Summary), e.into("status", f.Status))
+}
+
+// transfer returns the options for "download".
+func (e *emitter) transfer(t ir.Transfer) word {
+	if t.User != nil || t.ClientCert != nil || t.NoNetrc {
+		e.need("curl")
+	} else {
+		e.need("curl|wget")
+	}
+	options := together(e.option("headers", t.Headers), e.option("user", t.User), e.option("password", t.Password),
+		flag("basic", t.SendCredentials), e.pathOption("cert", t.ClientCert), e.pathOption("key", t.ClientKey),
+		flag("insecure", t.Insecure), flag("direct", t.NoProxy), flag("no_netrc", t.NoNetrc), flag("keep_encoding", t.KeepEncoding))
+	if options != "" {
+		e.enable("transfer")
+	}
+	if t.TimeoutSeconds == 0 {
+		return options
+	}
+	return together("timeout="+number(t.TimeoutSeconds), options)
+}
+
+func (e *emitter) unpack(u *ir.Unpack) {
+	name, _ := ir.Known(u.Archive)
+	var source word
+	switch {
+	case u.URL != nil:
+		name, _ = ir.Known(u.URL)
+		e.enable("response")
+		source = together(e.option("url", u.URL), e.transfer(u.Transfer))
+	case u.Content != nil:
+		source = e.content(u.Content)
+	default:
+		source = e.pathOption("archive", u.Archive)
+	}
+	if tarName.MatchString(name) {
+		e.need("tar")
+	} else if path.Ext(name) == ".zip" {
+		e.need("unzip")
+	}
+	if !e.boot || !tarName.MatchString(name) {
+		e.enable("zip")
+	}
+	options := together(e.option("options", u.Options), e.option("include", u.Include), e.option("exclude", u.Exclude), flag("keep_newer", u.KeepNewer))
+	if options != "" {
+		e.enable("archive_options")
+	}
+	if u.Attributes != (ir.Attributes{}) {
+		e.enable("member_attributes")
+	}
+	e.call("unpack", e.pathOption("into", u.Into), e.pathOption("creates", u.Creates), options, e.attributes(u.Attributes),
+		e.into("members", u.Members), source)
+}

@@ -1,0 +1,167 @@
+# shellcheck shell=sh
+# Downloads. The feature "response" is for what needs the server's headers.
+
+# fetch url= path= [checksum=ALGORITHM:HEX] [force=1] [backup=1] [mode=] [owner=] [group=]
+#     [written=VARIABLE] [backup_path=VARIABLE] [summary=VARIABLE] [status=VARIABLE]
+#     and the options of download
+fetch() {
+	local headers= user= password= basic= cert= key= insecure= direct= no_netrc= keep_encoding= #if transfer
+	local since= answer=0 answer_name= answer_size= status= summary= written= #if response
+	local validate= backup= backup_path= #if validate backup
+	local url= path= checksum= force= timeout=10 mode= owner= group= "$@"
+	#if response
+	store "$written" "$path"
+	store "$status" 0
+	store "$summary" 'file already exists'
+	#end
+	[ -z "$checksum" ] || resolve_checksum || return #if loose_checksum
+	if [ -f "$path" ] && [ -z "$force" ]; then
+		[ "$checksum" ] || since=$(date -ur "$path" '+%a, %d %b %Y %T GMT') #if response
+		if [ "$checksum" ] && is_pinned "$path"; then
+			set_attributes "$path" || return
+			[ -z "$changed" ] || store "$summary" 'file already exists but file attributes changed' #if fetch.summary
+			return 0
+		fi
+	fi
+	#if check
+	if [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
+		changed=1
+		return
+	fi
+	#end
+	download "$url" || return #if !response
+	#if response
+	download "$url"
+	set -- $?
+	store "$status" "$answer"
+	if [ "$answer" = 304 ] && [ "$since" ]; then
+		store "$summary" 'HTTP Error 304: Not Modified'
+		detail=
+		return
+	fi
+	[ "$1" = 0 ] || return
+	store "$summary" "OK (${answer_size:-unknown} bytes)"
+	[ ! -d "$path" ] || path=${path%/}/$answer_name
+	store "$written" "$path"
+	#end
+	[ -z "$checksum" ] || is_pinned "$work/content" || fail "The checksum for $path did not match ${checksum#*:}; it was $r." || return
+	[ ! -L "$path" ] || ! cmp -s "$path" "$work/content" || return 0 #if response
+	install_file "$path" "$work/content" record
+}
+
+# is_pinned PATH
+is_pinned() {
+	has_digest "$1" "${checksum%%:*}" "${checksum#*:}"
+}
+
+# Makes $checksum a plain ALGORITHM:HEX, looking the file up if it has the URL of a list.
+resolve_checksum() {
+	local algorithm="${checksum%%:*}" digest="${checksum#*:}" answer answer_name answer_size
+	case $algorithm in md5 | sha1 | sha224 | sha256 | sha384 | sha512) ;; *) fail "cannot check a digest of the kind $algorithm" || return ;; esac
+	case $digest in
+	*://*)
+		download "$digest" || return
+		name_in_url "$url"
+		digest=$(name=$r awk '
+			{ sub(/\r$/, "") }
+			NF { lines++; only = NF == 1 ? $1 : ""; digest = $1; name = $0 }
+			NF > 1 && !/^[^ ]+ \(.*\) = / { sub(/^ *[^ ]+ [ *]?[.\/]*/, "", name) }
+			/^[^ ]+ \(.*\) = / { digest = $NF; sub(/^[^ ]+ \([.\/]*/, "", name); sub(/\) = [^ ]+$/, "", name) }
+			NF > 1 && name "" == ENVIRON["name"] "" && found == "" { found = digest }
+			END { print lines == 1 && only != "" ? only : found }' "$work/content")
+		[ "$digest" ] || fail "Unable to find a checksum for file '$r' in '${checksum#*:}'" || return
+		;;
+	esac
+	checksum=$algorithm:$(printf %s "$digest" | tr -cd 0-9A-Za-z | tr A-F a-f)
+}
+
+# name_in_url URL
+name_in_url() {
+	r=${1%%[?#]*}
+	case $r in *://*) r=${r#*://}/ && r=${r#*/} && r=${r%/} ;; esac
+	r=${r##*/}
+	r=${r:-index.html}
+}
+
+# download URL
+# Leaves the body in $work/content, and so does not run as the call's user. It reads
+# the caller's timeout= [headers=LIST]
+# [user= password= [basic=1]] [cert=] [key=] [insecure=1] [direct=1]
+# [no_netrc=1] [keep_encoding=1], and $since.
+download() {
+	local become_user= #if become
+	local program=wget outcome
+	! command -v curl >/dev/null || program=curl
+	true >"$work/content"
+	true >"$work/response" #if response
+	if [ $program = curl ]; then download_by_curl "$1"; else download_by_wget "$1"; fi
+	#if response
+	outcome=$?
+	[ $program = curl ] || printf '%s\n' "$message" >"$work/response"
+	read_response "$1" <"$work/response" || return
+	[ $outcome = 0 ] || detail=$message message='Request failed'
+	return $outcome
+	#end
+}
+
+download_by_curl() {
+	set -- --url "$1"
+	set -- "$@" -D "$work/response" ${since:+-H "If-Modified-Since: $since"} #if response
+	#if transfer
+	# In a file, a token stays out of the list of processes.
+	list_join "$headers" "$NL"
+	printf '%s\n' "$r" >"$work/headers"
+	[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
+	set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-u "$user:$password"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
+		${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
+	#end
+	try curl -qfsSLg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" "$@"
+}
+
+download_by_wget() {
+	is_wget_safe "$1" || return #if response
+	set -- -- "$1"
+	set -- -S ${since:+--header "If-Modified-Since: $since"} "$@" #if response
+	#if transfer
+	[ -z "$user$cert$no_netrc" ] || fail 'this download needs curl' || return
+	set -- ${insecure:+--no-check-certificate} ${direct:+-Y off} "$@"
+	local IFS="$US" header
+	for header in $headers; do set -- --header "$header" "$@"; done
+	#end
+	try wget -nv -t 1 -U ansible-httpget -T "$timeout" -O "$work/content" "$@"
+}
+
+# is_wget_safe URL
+# BusyBox's wget may accept any certificate. It is the one that has no --version.
+is_wget_safe() {
+	case $1 in [Hh][Tt][Tt][Pp][Ss]:*) ;; *) return 0 ;; esac
+	case $checksum in *://*) ;; ?*) return 0 ;; esac
+	[ -z "$insecure" ] || return 0 #if transfer
+	try wget --version || fail 'install curl, or give a checksum: this wget does not check certificates'
+}
+
+# read_response URL <HEADERS
+# Sets $answer, $answer_name and $answer_size, from the last response of several.
+read_response() {
+	local IFS=" $CR" header value location="$1" named= encoding=
+	answer=-1
+	while read -r header value; do
+		case $header in
+		HTTP/*) answer=${value%% *} answer_size= named= encoding= ;;
+		[Ll]ocation:) location=$value ;;
+		[Cc]ontent-[Ll]ength:) answer_size=$value ;;
+		[Cc]ontent-[Ee]ncoding:) encoding=$value ;;
+		[Cc]ontent-[Dd]isposition:) named=$value ;;
+		esac
+	done
+	case $answer in -1 | [1-5][0-9][0-9]) ;; *) answer=-1 ;; esac
+	case $named in
+	*filename=\"*) r=${named#*filename=\"} && r=${r%%\"*} ;;
+	*filename=*) r=${named#*filename=} && r=${r%%;*} ;;
+	*) name_in_url "$location" ;;
+	esac
+	answer_name=${r##*/}
+	[ -z "$keep_encoding" ] || return 0 #if transfer
+	[ "$encoding$outcome$answer" = gzip0200 ] || return 0
+	{ gzip -dc <"$work/content" >"$work/decoded" && mv "$work/decoded" "$work/content"; } || fail 'the response is not valid gzip'
+}

@@ -1,0 +1,67 @@
+# shellcheck shell=sh
+
+# find_paths in=LIST [depth=] [type=] [names=LIST] [except=LIST] [hidden=1] [follow=1]
+#     [size=BOUND] [age=BOUND age_of=STAT-FORMAT] [paths=VARIABLE] [examined=VARIABLE]
+# A bound is a number, with + for "at least" or - for "at most".
+find_paths() {
+	local in= depth=0 type= names= except= hidden= follow= size= age= age_of= paths= examined= "$@"
+	local IFS="$US" folder found= seen=0 now
+	[ -z "$age" ] || now=$(date +%s) #if find_paths.age
+	for folder in $in; do
+		[ ! -d "$folder" ] || search_folder "${folder%/}" 1 || return
+	done
+	store "$paths" "$found"
+	store "$examined" "$seen"
+}
+
+# search_folder PATH LEVEL
+search_folder() {
+	local folder="$1" level="$2" entry
+	set +f
+	set -f -- "$folder"/.[!.]* "$folder"/..?* "$folder"/*
+	for entry; do
+		is_there "$entry" || continue
+		seen=$((seen + 1))
+		is_wanted "$entry" || continue
+		fits_list "$entry" || return
+		found=$found$entry$US
+	done
+	[ "$level" != "$depth" ] || return 0
+	for entry; do
+		[ "$follow" ] || [ ! -L "$entry" ] || continue
+		[ ! -d "$entry" ] || search_folder "$entry" "$((level + 1))" || return
+	done
+}
+
+# is_wanted PATH
+is_wanted() {
+	case ${1##*/} in .*) [ "$hidden" ] || return ;; esac
+	[ -z "$names" ] || matches_any "${1##*/}" "$names" || return
+	! matches_any "${1##*/}" "$except" || return
+	absolute_path "$1"
+	set -- "$r"
+	path_type '' "$1"
+	[ "${type:-$r}" = "$r" ] || return
+	[ -z "$size" ] || [ "$r" != file ] || is_within "$(stat -c %s "$1")" "$size" || return #if find_paths.size
+	[ -z "$age" ] || is_within "$((now - $(stat -c "$age_of" "$1")))" "$age" #if find_paths.age
+}
+
+# matches_any NAME PATTERNS
+# As in Python, a backslash in a pattern, and a caret after "[", are themselves.
+matches_any() {
+	local pattern
+	for pattern in $2; do
+		case $pattern in *\\* | *\[^*) pattern=$(printf %s "$pattern" | sed 's/\\/\\\\/g; s/\[^/[\\^/g') ;; esac
+		# shellcheck disable=SC2254
+		case $1 in $pattern) return 0 ;; esac
+	done
+	return 1
+}
+
+# is_within NUMBER BOUND
+is_within() {
+	case $2 in
+	-*) [ "$1" -le "${2#-}" ] ;;
+	*) [ "$1" -ge "${2#+}" ] ;;
+	esac
+}

@@ -1,0 +1,89 @@
+# shellcheck shell=sh
+# Looking at paths, which are absolute. Each function answers in $r, and its
+# FOLLOW is -L to follow a symbolic link, or empty.
+
+path_exists() {
+	r=1
+	[ -e "$1" ] || r=
+}
+
+# path_type FOLLOW PATH
+path_type() {
+	if [ -z "$1" ] && [ -L "$2" ]; then
+		r='link'
+	elif [ -f "$2" ]; then
+		r='file'
+	elif [ -d "$2" ]; then
+		r='directory'
+	elif [ -c "$2" ]; then
+		r='character'
+	elif [ -b "$2" ]; then
+		r='block'
+	elif [ -p "$2" ]; then
+		r='fifo'
+	elif [ -S "$2" ]; then
+		r='socket'
+	else
+		r='absent'
+		while contains "$2" / && [ ! -e "$2" ]; do set -- "$1" "${2%/*}"; done
+		[ -e "$2" ] || return 0
+		[ -d "$2/" ] || fail 'Not a directory' || return
+		[ -x "$2/" ] || fail 'Permission denied'
+	fi
+}
+
+# path_status FORMAT FALLBACK FOLLOW PATH
+path_status() {
+	{ r=$(stat ${3:+"$3"} -c "$1" "$4"); } 2>/dev/null && [ "$r" != UNKNOWN ] || r=$2
+}
+
+# path_permissions FOLLOW PATH
+path_permissions() {
+	path_status %a 0 "$@"
+	r=$((0$r))
+}
+
+# path_digest ALGORITHM FOLLOW PATH
+path_digest() {
+	r=
+	[ "$2" ] || [ ! -L "$3" ] || return 0
+	[ ! -f "$3" ] || [ ! -r "$3" ] || r=$("${1}sum" <"$3") || fail "cannot read $3" || return
+	r=${r%% *}
+}
+
+path_target() {
+	r=$(readlink "$1") || r=
+}
+
+# BusyBox has no -m, which goes on past a missing directory.
+path_resolved() {
+	r=$(readlink -m "$1" 2>/dev/null || readlink -f "$1") || r=
+}
+
+# path_allows -r|-w|-x PATH
+path_allows() {
+	r=1
+	#if become
+	if [ "$become_user" ]; then
+		(launch test "$@") || r=
+		return 0
+	fi
+	#end
+	test "$@" || r=
+}
+
+path_base64() {
+	r=$(launch base64 -w 0 "$1" 2>&1) || fail "$r"
+}
+
+# of_each LIST COMMAND...
+# Runs a command with each item as its last argument, and lists the answers.
+of_each() {
+	local IFS="$US" items="$1" item answers=
+	shift
+	for item in $items; do
+		"$@" "$item" && fits_list "$r" || return
+		answers=$answers$r$US
+	done
+	r=$answers
+}

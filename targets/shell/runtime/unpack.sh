@@ -1,0 +1,150 @@
+# shellcheck shell=sh
+# Archives. GNU tar compares an archive with what is on disk. Any other is
+# extracted aside and compared there.
+
+# unpack into= archive=|url=|content=|encoded= [creates=] [options=LIST] [include=LIST]
+#     [exclude=LIST] [keep_newer=1] [mode=] [owner=] [group=] [members=VARIABLE]
+#     and the options of download
+unpack() {
+	local headers= user= password= basic= cert= key= insecure= direct= no_netrc= keep_encoding= #if transfer
+	local url= checksum= timeout=10 since= answer answer_name answer_size #if unpack.url
+	local content= encoded= #if unpack.content unpack.encoded
+	local options= include= exclude= keep_newer= #if archive_options
+	local creates= members= #if unpack.creates unpack.members member_attributes
+	local into= archive= mode= owner= group= extract=run_tar differs=tar_differs list=list_tar "$@"
+	#if unpack.creates
+	# What a killed run has half extracted does not count.
+	if [ -e "$creates" ] && [ "$(cat "$state/unpacking" 2>/dev/null)" != "$creates" ]; then
+		skipped=1
+		return
+	fi
+	#end
+	[ -d "$into" ] || is_missing "dest '$into' must be an existing dir" || return "$missing"
+	[ -z "$url" ] || { archive=$work/content && download "$url"; } || return #if unpack.url
+	#if unpack.content unpack.encoded
+	[ -z "$content$encoded" ] || { archive=$work/content && print_content >"$archive"; } || fail "cannot write $archive" || return
+	#end
+	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
+	[ "$archive" != "$work/content" ] || chmod 644 "$archive" #if become
+	tar --version 2>/dev/null | grep -q 'GNU tar' || differs=differs_aside list=list_aside #if apply
+	[ "$(head -c 4 "$archive" | tr -d '\000')" != "$(printf 'PK\003\004')" ] || extract=run_unzip differs=differs_aside list=list_aside #if zip
+	if "$differs"; then
+		changing || return 0
+		[ -z "$creates" ] || [ "$dry_run" ] || printf %s "$creates" >"$state/unpacking" #if unpack.creates
+		"$extract" "$into" -x || return
+	fi
+	#if unpack.members member_attributes
+	[ -z "$members$mode$owner$group" ] || "$list" >"$work/members" || return
+	#end
+	[ -z "$mode$owner$group" ] || set_member_attributes || return #if member_attributes
+	[ -z "$members" ] || store "$members" "$(tr '\n' "$US" <"$work/members")" #if unpack.members
+	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
+}
+
+# run_archiver PROGRAM OPTION ARG...
+# Runs a program with the archive after OPTION. The call's user can reach an
+# archive in $work only through a descriptor.
+run_archiver() {
+	local program="$1" option="$2" file="$archive"
+	shift 2
+	[ -z "$become_user" ] || [ "$file" != "$work/content" ] || file=/dev/stdin #if become
+	try "$program" "$option" "$file" "$@" <"$archive"
+}
+
+# run_tar FOLDER OPTION...
+run_tar() {
+	#if archive_options
+	local IFS="$US" pattern
+	# shellcheck disable=SC2086
+	set -- "$@" $options
+	for pattern in $exclude; do set -- "$@" "--exclude=$pattern"; done
+	[ "$keep_newer$2" != 1-x ] || set -- "$@" --keep-newer-files
+	# shellcheck disable=SC2086
+	set -- "$@" $include
+	#end
+	run_archiver tar -f -C "$@"
+}
+
+# Is false if the archive is in place, but for attributes that the task overrides
+# and owners that only root could give.
+tar_differs() {
+	local what='Mod time|Size|Contents|File type|Symlink'
+	! run_tar "$into" -d || return
+	[ "$mode" ] || what="$what|Mode"
+	if [ "$(launch id -u)" = 0 ]; then
+		[ "$owner" ] || what="$what|Uid"
+		[ "$group" ] || what="$what|Gid"
+	fi
+	printf %s "$message" | grep -Eq ": (($what) differ|Not linked|Warning: Cannot)|^tar: (Error|Exiting)|^Try " || ! contains "$message" ' differ'
+}
+
+list_tar() {
+	run_tar "$into" -t --show-transformed-names --quoting-style=literal --warning=none || return
+	printf '%s\n' "$message" | grep -v '^tar: Removing leading '
+}
+
+# run_unzip FOLDER -x|-t
+run_unzip() {
+	local folder="$1"
+	[ "$2" = -x ] || {
+		run_archiver unzip -l
+		return
+	}
+	set --
+	#if archive_options
+	[ -z "$keep_newer" ] || fail 'rolec does not support keep_newer for a zip archive' || return
+	local IFS="$US"
+	# shellcheck disable=SC2086
+	set -- $include ${exclude:+-x} $exclude
+	# Options stand before the archive, and unzip also takes them from here.
+	list_join "$options" ' '
+	local UNZIP="$r"
+	export UNZIP
+	#end
+	run_archiver unzip -oq "$@" -d "$folder"
+}
+
+# Extracts into $work/aside, and is false if $into has the same.
+differs_aside() {
+	local format=%F times=%Y
+	[ "$mode" ] || format="$format %a"
+	[ "$extract" = run_unzip ] || [ "$become_user" ] || [ "$(id -u)" != 0 ] || format="$format ${owner:+%}%u ${group:+%}%g"
+	# BusyBox's unzip, which lacks -Z, does not restore times.
+	[ "$extract" != run_unzip ] || unzip -Z >/dev/null 2>&1 || times=%s
+	local become_user=
+	[ ! -d "$work/aside" ] || { chmod -R u+rwx "$work/aside" && rm -rf "$work/aside"; }
+	mkdir "$work/aside" && "$extract" "$work/aside" -x && list_aside >"$work/members" || return 0
+	[ "$(summarise_members "$work/aside")" != "$(summarise_members "$into")" ]
+}
+
+# Prints the members that are in $work/aside, leaving out the directories that they only imply.
+list_aside() {
+	"$extract" "$work/aside" -t || return
+	printf '%s\n' "$message" >"$work/listing"
+	(cd "$work/aside" && find . -mindepth 1 \( -type d -exec printf '%s/\n' {} + -o -print \)) | sort | awk '
+		NR == FNR { for (name = $0; name ~ /\/$/ && match(name, /[ \/]/); name = substr(name, RSTART + 1)) listed[name]; next }
+		{ $0 = substr($0, 3) }
+		!/\/$/ || $0 in listed' "$work/listing" -
+}
+
+# summarise_members FOLDER
+summarise_members() {
+	cd "$1" || return
+	# shellcheck disable=SC2016
+	tr '\n' '\000' <"$work/members" | format=$format times=$times xargs -0r sh -c '
+		for name; do shift; set -- "$@" "./$name"; done
+		stat -c "%N $format" "$@"
+		find "$@" -prune -type f -exec stat -c "$times" {} + -exec sha256sum {} + | sort' sh 2>&1
+}
+
+# Gives the attributes to each member, and as Ansible does to the first part of its name.
+set_member_attributes() {
+	local member follow_all=
+	set --
+	awk '{ print } sub(/\/.*/, "") && $0 != "" && !seen[$0]++' "$work/members" >"$work/targets"
+	while IFS= read -r member; do
+		set -- "$@" "$into/${member%/}"
+		[ $# -lt 200 ] || { set_all_attributes "$@" -prune && set --; } || return
+	done <"$work/targets"
+	[ $# = 0 ] || set_all_attributes "$@" -prune
+}
