@@ -34,11 +34,14 @@ var settingNames = map[string]Setting{
 	"no_log": NoLog, "notify": Notify, "run_once": RunOnce,
 }
 
+// Settings holds the value of each Setting, or nil.
+type Settings [settingCount]*yaml.Node
+
 // Keywords are what plays, roles, blocks and imports pass on to their tasks.
 type Keywords struct {
 	Vars                                    yaml.Vars
 	When, Tags, Environment, ModuleDefaults []*yaml.Node
-	Settings                                [settingCount]*yaml.Node
+	Settings                                Settings
 	// Refused holds an error for each keyword that rolec cannot honour. They
 	// count only for a task that is not skipped.
 	Refused diag.List

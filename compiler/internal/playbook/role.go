@@ -61,7 +61,7 @@ func (l *Library) Role(name string, pos diag.Pos, playbookDir project.Path, pare
 		}
 	}
 	// A folder beside the playbook may be anything, such as a group's files.
-	if beside := playbookDir.Join(name); slices.ContainsFunc(roleFolders, func(part string) bool { return beside.Join(part).IsDir() }) {
+	if beside := playbookDir.Join(name); IsRole(beside) {
 		candidates = append(candidates, roleName{dir: beside})
 	}
 	for _, found := range append(candidates, roleName{dir: playbookDir.BuiltinRoles().Join(name)}) {
@@ -73,7 +73,10 @@ func (l *Library) Role(name string, pos diag.Pos, playbookDir project.Path, pare
 	return nil, diag.List{diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", hint)}
 }
 
-var roleFolders = []string{"tasks", "handlers", "defaults", "vars", "meta"}
+// IsRole reports whether a folder holds any part of a role.
+func IsRole(dir project.Path) bool {
+	return slices.ContainsFunc([]string{"tasks", "handlers", "defaults", "vars", "meta"}, func(part string) bool { return dir.Join(part).IsDir() })
+}
 
 // File finds a role's file by its name with or without an extension.
 func (r *Role) File(folder, name string) (project.Path, bool) {

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/internal/output"
+)
+
+func (a *app) buildCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "build [PLAYBOOK]",
+		Short: "Compile a playbook into a folder with each host's files",
+		Long: "Compile a playbook (site.yml by default) into OUT/<host>/ and OUT/manifest.json.\n" +
+			"The folder is replaced whole or not at all, and only if rolec made it.",
+		Example: "  rolec build -i hosts.ini --platform flatcar --target ignition,butane",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	project, targets := addProjectFlags(command), addTargetFlags(command)
+	out := command.Flags().StringP("output", "o", "out", "write the folder `OUT`")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		files, hosts, err := a.render(project.options(a.dir, args), targets)
+		if err != nil {
+			return err
+		}
+		if err := a.fail(output.Write(a.path(*out), files)); err != nil {
+			return err
+		}
+		a.say("wrote %s for %s to %s", count(len(files), "file"), count(hosts, "host"), a.path(*out))
+		return nil
+	}
+	return command
+}

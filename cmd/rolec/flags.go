@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/internal/output"
+	"github.com/rolec/rolec/internal/platform"
+)
+
+// projectFlags are the flags of every command that compiles.
+type projectFlags struct {
+	compiler.Options
+	platform choice
+}
+
+func addProjectFlags(command *cobra.Command) *projectFlags {
+	f := &projectFlags{platform: choice{among: platform.Names()}}
+	flags := command.Flags()
+	flags.StringArrayVarP(&f.Inventories, "inventory", "i", nil, "read the inventory at `PATH`, or a list of hosts with a comma in it")
+	flags.StringArrayVarP(&f.ExtraVars, "extra-vars", "e", nil, "set `VARS`: name=value, JSON, or @FILE")
+	flags.StringVarP(&f.Limit, "limit", "l", "", "compile only the hosts that match `PATTERN`")
+	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "compile only the tasks with these `TAGS`")
+	flags.StringSliceVar(&f.SkipTags, "skip-tags", nil, "leave out the tasks with these `TAGS`")
+	f.platform.addTo(command, "platform", "short for -e rolec_platform=`NAME`")
+	return f
+}
+
+// options returns what to compile, given the optional PLAYBOOK argument.
+func (f *projectFlags) options(dir string, playbook []string) compiler.Options {
+	options := f.Options
+	if options.Dir = dir; len(playbook) > 0 {
+		options.Playbook = playbook[0]
+	}
+	for _, name := range f.platform.chosen {
+		options.ExtraVars = append(options.ExtraVars, "rolec_platform="+name)
+	}
+	for _, tags := range [][]string{options.Tags, options.SkipTags} {
+		for i, tag := range tags {
+			tags[i] = strings.TrimSpace(tag)
+		}
+	}
+	return options
+}
+
+// choice is a flag that takes one of a few names, or with many set, a list of them.
+type choice struct {
+	among, chosen []string
+	many          bool
+}
+
+func (c *choice) addTo(command *cobra.Command, name, usage string) {
+	command.Flags().Var(c, name, usage+": "+strings.Join(c.among, ", "))
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.among, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (c *choice) String() string { return strings.Join(c.chosen, ",") }
+func (c *choice) Type() string   { return "name" }
+
+func (c *choice) Set(text string) error {
+	names := strings.Split(text, ",")
+	if !c.many {
+		names, c.chosen = []string{text}, nil
+	}
+	for _, name := range names {
+		if !slices.Contains(c.among, name) {
+			return fmt.Errorf("%q is not one of: %s", name, strings.Join(c.among, ", "))
+		}
+		c.chosen = append(c.chosen, name)
+	}
+	return nil
+}
+
+// targetFlags are the flags of the commands that render targets.
+type targetFlags struct {
+	names  choice
+	strict bool
+}
+
+func addTargetFlags(command *cobra.Command) *targetFlags {
+	f := &targetFlags{names: choice{many: true}}
+	for _, target := range output.Targets {
+		f.names.among = append(f.names.among, target.Name)
+	}
+	f.names.addTo(command, "target", "make these `TARGETS`, in place of shell and the platform's boot format")
+	command.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
+	return f
+}
+
+// render compiles a project to memory, and prints what is wrong with it.
+func (a *app) render(options compiler.Options, f *targetFlags) (files []output.File, hosts int, err error) {
+	targets := slices.DeleteFunc(slices.Clone(output.Targets), func(t *output.Target) bool { return !slices.Contains(f.names.chosen, t.Name) })
+	programs, problems := compiler.Compile(options)
+	files, found := output.Render(programs, targets)
+	return files, len(programs), a.report(append(problems, found...), f.strict)
+}

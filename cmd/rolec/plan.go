@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/targets/plan"
+)
+
+func (a *app) planCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "plan [PLAYBOOK]",
+		Short:   "Show each host's steps in order, and what restarts what",
+		Example: "  rolec plan -l etcd1",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	project := addProjectFlags(command)
+	strict := command.Flags().Bool("strict", false, "fail on warnings too")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		programs, problems := compiler.Compile(project.options(a.dir, args))
+		if err := a.report(problems, *strict); err != nil {
+			return err
+		}
+		for i, program := range programs {
+			if i > 0 {
+				fmt.Fprintln(a.stdout)
+			}
+			fmt.Fprint(a.stdout, plan.Text(program))
+		}
+		return nil
+	}
+	return command
+}

@@ -1,0 +1,112 @@
+// Package compiler turns an Ansible project into a program for each host.
+//
+// Compiling is pure: it reads files, runs no command and opens no connection.
+//
+//	parse    playbooks, roles and templates, once for all hosts
+//	lower    variables, loops, includes and Jinja, for each host
+//	passes   prune, place handlers, verify
+package compiler
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/lower"
+	"github.com/rolec/rolec/compiler/internal/pass"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/roles"
+)
+
+// Options say what to compile. They mean what the flags of ansible-playbook do.
+type Options struct {
+	// Dir is the project's folder, which the other paths start from. Empty is the current one.
+	Dir string
+	// Playbook is site.yml if empty.
+	Playbook string
+	// Role, if set, is the folder of a role to compile in place of a playbook.
+	Role                   string
+	Inventories, ExtraVars []string
+	Limit                  string
+	Tags, SkipTags         []string
+	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
+	LookupEnv func(name string) (string, bool)
+}
+
+// Compile returns a program for each host that the playbook names, in
+// inventory order. If there are errors, the programs lack the tasks at fault.
+func Compile(options Options) ([]*ir.Program, diag.List) {
+	input, problems, ok := open(options)
+	if !ok {
+		return nil, problems.Merged()
+	}
+	programs, found := lower.Lower(input)
+	problems = append(problems, found...)
+	for _, program := range programs {
+		for _, problem := range pass.Run(program) {
+			problem.Hosts = []string{program.Host.Name}
+			problems = append(problems, problem)
+		}
+	}
+	return programs, problems.Merged()
+}
+
+// open reads all that comes before the playbook, and reports whether there is anything to compile.
+func open(options Options) (input lower.Input, problems diag.List, ok bool) {
+	root, err := project.Open(cmp.Or(options.Dir, "."), roles.FS)
+	if problems.Add(err); err != nil {
+		return input, problems, false
+	}
+	input = lower.Input{
+		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
+		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: options.LookupEnv,
+	}
+	if input.LookupEnv == nil {
+		input.LookupEnv = os.LookupEnv
+	}
+	keep := func(found diag.List) { problems = append(problems, found...) }
+	var found diag.List
+	input.Config, found = config.Load(root)
+	keep(found)
+	loader := yaml.NewLoader()
+	input.Library = &playbook.Library{YAML: loader, RolesPath: input.Config.RolesPath, CollectionsPath: input.Config.CollectionsPath}
+	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
+	keep(found)
+
+	sources := options.Inventories
+	if options.Role != "" && len(sources) == 0 {
+		sources = []string{roleHost + ","}
+	} else if len(sources) == 0 {
+		sources = input.Config.Inventory
+	}
+	input.Inventory, found = inventory.Load(root, sources, loader)
+	keep(found)
+
+	if options.Role != "" {
+		input.Plays, err = playOfRole(root, options.Role)
+	} else if !input.Playbook.IsFile() {
+		err = diag.Errorf(diag.Pos{}, "the playbook %s does not exist", input.Playbook).
+			WithHint("%s", playbook.NearestFile(input.Playbook, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))
+	}
+	problems.Add(err)
+	return input, problems, err == nil
+}
+
+// roleHost is the host that a role is compiled for, when no inventory is given.
+const roleHost = "node1"
+
+func playOfRole(root project.Path, dir string) ([]*playbook.Play, error) {
+	role := root.Join(dir)
+	if !playbook.IsRole(role) {
+		return nil, diag.Errorf(diag.Pos{}, "%s is not a role", role).WithHint("give the folder that holds tasks/")
+	}
+	pos := (&diag.Source{Name: "<--role>", Text: dir}).PosAt(0)
+	use := &playbook.RoleUse{Name: yaml.FromText(role.Abs(), pos)}
+	use.Name.Unsafe = true
+	return []*playbook.Play{{Pos: pos, Dir: root, Hosts: yaml.FromText("all", pos), Roles: []*playbook.RoleUse{use}}}, nil
+}

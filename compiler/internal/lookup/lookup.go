@@ -1,0 +1,149 @@
+// Package lookup holds the lookup plugins, which also serve the with_* loops.
+// They read the project and the variables, and never run or connect to anything.
+package lookup
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// Context is what a lookup may ask of the task that uses it.
+type Context interface {
+	Variable(name string) (value.Value, bool)
+	Names() []string
+	// SearchPath and Find look for files of a kind, such as "templates".
+	SearchPath(folder string) []project.Path
+	Find(folder, name string) (project.Path, error)
+	// Folder is the kind of file that the task's module reads.
+	Folder() string
+	RenderWith(template project.Path, options module.TemplateOptions, vars map[string]value.Value) (value.Value, error)
+	Getenv(name string) (string, bool)
+	AllHosts() *inventory.Inventory
+}
+
+type plugin struct {
+	options []string
+	run     func(request) (value.Value, error)
+}
+
+type request struct {
+	Context
+	terms   []value.Value
+	options *value.Dict
+}
+
+var plugins = map[string]plugin{
+	"file":     {[]string{"lstrip", "rstrip"}, each(readFile)},
+	"template": {templateOptions, each(renderTemplate)},
+	"fileglob": {nil, globFiles},
+
+	"first_found": {[]string{"files", "paths", "skip"}, firstFound},
+
+	"env":                 {[]string{"default"}, each(readEnv)},
+	"vars":                {[]string{"default"}, each(readVariable)},
+	"varnames":            {nil, variableNames},
+	"inventory_hostnames": {nil, hostNames},
+
+	"list":          {nil, func(r request) (value.Value, error) { return value.NewList(r.terms...), nil }},
+	"items":         {nil, func(r request) (value.Value, error) { return flatten(r.terms, 1) }},
+	"flattened":     {nil, func(r request) (value.Value, error) { return flatten(r.terms, maxFlatten) }},
+	"dict":          {nil, dictItems},
+	"indexed_items": {nil, indexedItems},
+	"nested":        {nil, product},
+	"cartesian":     {nil, product},
+	"together":      {nil, zip},
+	"subelements":   {nil, subelements},
+	"sequence":      {sequenceOptions, sequence},
+}
+
+const (
+	runsCommand = "run the command on the node, and register its output"
+	isRandom    = "make the value once, and keep it in a variable or a file"
+)
+
+// refused maps the lookups that would make compiling impure to what to do instead.
+var refused = map[string]string{
+	"pipe": runsCommand, "lines": runsCommand, "password": isRandom, "random_choice": isRandom, "random_string": isRandom,
+	"url": "fetch it on the node, with uri or get_url", "dig": "resolve the name on the node, with getent or a command",
+}
+
+// Names lists the lookups.
+func Names() []string { return slices.Sorted(maps.Keys(plugins)) }
+
+// Run returns the list of a lookup's results.
+func Run(call templar.LookupCall, context Context) (value.Value, error) {
+	name := call.Name
+	for _, collection := range []string{"ansible.builtin.", "ansible.legacy.", "community.general."} {
+		name = strings.TrimPrefix(name, collection)
+	}
+	found, ok := plugins[name]
+	if remedy, impure := refused[name]; impure {
+		return nil, value.Refuse("the lookup %q gives another answer each time or place, and compiling must not", name).WithHint("%s", remedy)
+	} else if !ok {
+		return nil, value.Refuse("rolec has no lookup %q", call.Name).WithHint("%s", spell.Hint(name, Names(), "it has: "+strings.Join(Names(), ", ")))
+	}
+	for _, key := range call.Options.Keys() {
+		if option, _ := key.(value.String); !slices.Contains(found.options, string(option)) {
+			return nil, value.Refuse("the lookup %s has no option %q", name, option).WithHint("%s", spell.Hint(string(option), found.options, "remove it"))
+		}
+	}
+	return value.Across(call.Terms, func(terms []value.Value) (value.Value, error) {
+		for _, term := range terms {
+			if err := value.Fault(term); err != nil && (name != "first_found" || !isUndefined(term)) {
+				return nil, err
+			}
+		}
+		return found.run(request{context, terms, call.Options})
+	})
+}
+
+func isUndefined(v value.Value) bool {
+	_, undefined := v.(value.Undefined)
+	return undefined
+}
+
+// each makes a plugin that gives one result for each term, a known text.
+func each(one func(r request, term string) (value.Value, error)) func(request) (value.Value, error) {
+	return func(r request) (value.Value, error) {
+		terms, err := knownTexts(r.terms)
+		results := make([]value.Value, len(terms))
+		for i := 0; err == nil && i < len(terms); i++ {
+			results[i], err = one(r, terms[i])
+		}
+		return value.NewList(results...), err
+	}
+}
+
+func knownTexts(terms []value.Value) ([]string, error) {
+	texts := make([]string, len(terms))
+	for i, term := range terms {
+		var err error
+		if _, isList := term.(*value.List); isList {
+			return nil, value.Raise("this lookup takes names, not a list").WithHint("put * before the list")
+		} else if texts[i], err = value.KnownText(term, "what a lookup looks for"); err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
+}
+
+// option returns an option, or nil.
+func (r request) option(name string) value.Value {
+	v, _ := r.options.Get(value.String(name))
+	return v
+}
+
+func (r request) flag(name string, fallback bool) (bool, error) {
+	if v := r.option(name); v != nil {
+		return value.Boolean(v)
+	}
+	return fallback, nil
+}

@@ -1,0 +1,64 @@
+package lookup
+
+import (
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/regex"
+)
+
+func readEnv(r request, term string) (value.Value, error) {
+	name, _, _ := strings.Cut(strings.TrimSpace(term), " ")
+	if text, set := r.Getenv(name); set {
+		return value.String(text), nil
+	}
+	if fallback := r.option("default"); fallback != nil {
+		return fallback, value.Fault(fallback)
+	}
+	return value.String(""), nil
+}
+
+func readVariable(r request, name string) (value.Value, error) {
+	if v, set := r.Variable(name); set {
+		return v, nil
+	}
+	if fallback := r.option("default"); fallback != nil {
+		return fallback, nil
+	}
+	return value.Missing("%q is undefined", name), nil
+}
+
+func variableNames(r request) (value.Value, error) {
+	patterns, err := knownTexts(r.terms)
+	if err != nil {
+		return nil, err
+	}
+	found := value.NewList()
+	for _, source := range patterns {
+		pattern, err := regex.Compile(source, 0)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range r.Names() {
+			if match, err := pattern.Search(name); err != nil {
+				return nil, err
+			} else if match != nil {
+				found.Append(value.String(name))
+			}
+		}
+	}
+	return found, nil
+}
+
+func hostNames(r request) (value.Value, error) {
+	patterns, err := knownTexts(r.terms)
+	if err != nil {
+		return nil, err
+	}
+	hosts, _, err := r.AllHosts().Match(patterns...)
+	names := value.NewList()
+	for _, host := range hosts {
+		names.Append(value.String(host.Name))
+	}
+	return names, err
+}

@@ -1,0 +1,105 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// failure is a task that may fail under a rescue, as the rescue would see it.
+type failure struct {
+	failed       ir.Expr
+	task, result value.Value
+	from         value.Source
+}
+
+func (l *lowerer) block(block *playbook.Task, f frame) {
+	part := func(index int, tasks []*playbook.Task) func() {
+		if len(tasks) == 0 && index > 0 {
+			return nil
+		}
+		return func() { l.at(index, func() { l.tasks(tasks, f) }) }
+	}
+	l.try(part(0, block.Block), part(1, block.Rescue), part(2, block.Always))
+}
+
+// try lowers a body, with what runs if it fails and what runs in any case.
+// Either of those may be nil.
+func (l *lowerer) try(body, rescue, always func()) {
+	if rescue == nil && always == nil {
+		body()
+		return
+	}
+	outer := l.flow
+	var failures []failure
+	if l.interruptible = true; rescue != nil {
+		l.rescue = &failures
+	}
+	step := &ir.Try{Steps: l.collect(body)}
+	l.rescue = outer.rescue
+	// What the body learnt holds afterwards only if it cannot have been cut short.
+	finished, stopped := l.assumed, l.stopped
+	if rescue != nil && mayFail(step.Steps) {
+		step.Rescues = true
+		certain := stopped && l.play.exits == outer.exitsPassed
+		l.resume(outer)
+		l.interruptible = outer.interruptible || always != nil
+		lower := func() {
+			l.exposeFailures(failures)
+			rescue()
+		}
+		if certain {
+			step.Rescue = l.collect(lower)
+			finished, stopped = l.assumed, l.stopped
+		} else {
+			step.Rescue, _ = l.optionally(func() { l.doubtful = true; lower() })
+			finished, stopped = outer.assumed, stopped && l.play.left
+		}
+	}
+	if l.resume(outer); always != nil && !l.play.left {
+		if l.interruptible && len(step.Steps) > 0 {
+			l.region = region{optional: true}
+		}
+		step.Always = l.collect(always)
+	}
+	l.assumed, l.stopped = slices.Concat(finished, l.assumed[len(outer.assumed):]), stopped || l.stopped
+	l.emit(step)
+}
+
+// resume goes back to what was known before steps that may have been cut short.
+func (l *lowerer) resume(earlier flow) {
+	l.flow = earlier
+	l.assumed = slices.Clip(l.assumed)
+	l.version++
+	l.allowForLeaving()
+}
+
+func mayFail(steps []ir.Step) bool {
+	fails := false
+	ir.Walk(steps, func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		_, acts := step.(ir.Action)
+		call, isCall := step.(*ir.Call)
+		fails = fails || acts || isCall && (call.FailedWhen != nil || call.Retry != nil) ||
+			slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
+		return !fails
+	})
+	return fails
+}
+
+// exposeFailures sets the variables that tell a rescue what failed.
+func (l *lowerer) exposeFailures(failures []failure) {
+	if len(failures) == 0 {
+		return
+	}
+	last := failures[len(failures)-1]
+	task, result := last.task, last.result
+	for _, earlier := range slices.Backward(failures[:len(failures)-1]) {
+		task = &value.Choice{If: earlier.failed, Then: earlier.task, Else: task, From: earlier.from}
+		result = &value.Choice{If: earlier.failed, Then: earlier.result, Else: result, From: earlier.from}
+	}
+	l.bind(slot{factTier, "ansible_failed_task"}, binding{when: l.reached(), value: task, from: last.from})
+	l.bind(slot{factTier, "ansible_failed_result"}, binding{when: l.reached(), value: result, from: last.from})
+}

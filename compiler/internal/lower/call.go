@@ -1,0 +1,297 @@
+package lower
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// call lowers one run of the task's module, and returns its result.
+func (r *taskRun) call(s *scope) value.Value {
+	if err := r.checkPlace(s); err != nil {
+		return r.fail(err)
+	}
+	call := &ir.Call{}
+	args, argsErr := r.arguments(s)
+	if err := errors.Join(argsErr, r.applyKeywords(call, s)); err != nil {
+		r.poisonFacts(err)
+		return r.fail(err)
+	}
+	request := module.Request{Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register}
+	if request.Register == "" && r.rescue != nil {
+		request.Register = "ansible_failed_result"
+	}
+	lowered, err := module.Lower(request)
+	if err != nil {
+		overruled := value.IsRaised(err) && len(r.task.FailedWhen) > 0
+		if !overruled && !r.forgives(err, r.task.Module.Name == "assert" || r.task.Module.Name == "fail") {
+			r.poisonFacts(err)
+			return echoOf(r.broken)
+		}
+		lowered = module.Lowered{Steps: []ir.Step{module.Failure(err)}, Fields: value.NewDict()}
+	}
+	outcome := r.newOutcome(call, lowered)
+	if err := r.judge(outcome, s); err != nil {
+		return r.fail(err)
+	}
+	call.Steps = r.callSteps(lowered, call)
+	if len(call.Steps) > 0 || call.ChangedWhen != nil || call.FailedWhen != nil || call.Retry != nil {
+		r.emitCall(call)
+	}
+	if outcome.alwaysFails() {
+		r.doom()
+	}
+	r.notify(outcome, s)
+	return outcome.result(r.survivable())
+}
+
+// callSteps returns the module's steps, and makes its assignments after them.
+func (r *taskRun) callSteps(lowered module.Lowered, call *ir.Call) []ir.Step {
+	return r.collect(func() {
+		r.markRun(r.frame.role)
+		*r.out = append(*r.out, lowered.Steps...)
+		assign := func() {
+			for _, assignment := range lowered.Assignments {
+				if call.FailedWhen != nil && r.survivable() {
+					assignment.When = ir.And(assignment.When, ir.Not(call.Failed))
+				}
+				r.assign(assignment, r.from)
+			}
+		}
+		// A failure that is survived must leave the variables as they were.
+		if (r.step.IgnoreErrors || r.interruptible) && len(lowered.Assignments) > 0 && mayFailToAssign(lowered) {
+			steps, _ := r.optionally(assign)
+			*r.out = append(*r.out, steps...)
+		} else {
+			assign()
+		}
+	})
+}
+
+func mayFailToAssign(lowered module.Lowered) bool {
+	return mayFail(lowered.Steps) || slices.ContainsFunc(lowered.Assignments, func(a module.Assignment) bool {
+		_, late := value.RunTimeSource(a.Facts)
+		return a.Facts != nil && late
+	})
+}
+
+// poisonFacts keeps a set_fact that is in error from causing an error at each use.
+func (r *taskRun) poisonFacts(err error) {
+	if r.task.Module.AnyOption && (!value.IsRaised(err) || !r.doubtful && r.rescue == nil && !r.step.IgnoreErrors) {
+		for _, pair := range r.task.Args {
+			r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
+		}
+	}
+}
+
+// arguments renders the module's arguments, over those of module_defaults.
+func (r *taskRun) arguments(s *scope) ([]module.Arg, error) {
+	args, err := r.defaultArguments(s)
+	problems := []error{err}
+	for _, template := range r.task.ArgsTemplates {
+		more, err := s.mapping(template, "the arguments")
+		args, problems = append(args, argumentsIn(more, template)...), append(problems, err)
+	}
+	for _, pair := range r.task.Args {
+		name, err := s.text(pair.Key, "the name of an argument")
+		arg := module.Arg{Name: name, NamePos: pair.Key.Pos, Pos: pair.Value.Pos}
+		if slices.Contains(r.task.Module.Expressions, name) {
+			arg.Node, arg.Value = pair.Value, value.String(pair.Value.Raw)
+		} else if err == nil {
+			arg.Value, err = s.finish(pair.Value)
+		}
+		if err != nil {
+			problems = append(problems, err)
+		} else if arg.Value != (value.Omit{}) || r.task.Module.AnyOption {
+			args = append(args, arg)
+		}
+	}
+	return args, errors.Join(problems...)
+}
+
+func argumentsIn(dict *value.Dict, node *yaml.Node) []module.Arg {
+	var args []module.Arg
+	for key, v := range dict.All() {
+		name, _ := value.KnownText(key, "") // A key is a known scalar.
+		args = append(args, module.Arg{Name: name, NamePos: node.Pos, Pos: node.Pos, Value: v, Node: yaml.FromValue(v, node.Pos)})
+	}
+	return args
+}
+
+// defaultArguments returns the innermost module_defaults for the task's module.
+func (r *taskRun) defaultArguments(s *scope) ([]module.Arg, error) {
+	for _, defaults := range slices.Backward(r.frame.moduleDefaults) {
+		if defaults.Kind != yaml.Mapping {
+			return nil, value.At(defaults.Pos, value.Refuse("module_defaults must be a mapping").WithHint("write each module's name, with its options below it"))
+		}
+		for _, pair := range defaults.Pairs {
+			if named, _ := module.Find(pair.Name()); named == r.task.Module {
+				dict, err := s.mapping(pair.Value, "a module's defaults")
+				return argumentsIn(dict, pair.Value), err
+			}
+		}
+	}
+	return nil, nil
+}
+
+// mapping renders a keyword that must be a mapping with known keys. It is never nil.
+func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
+	v, err := s.finish(node)
+	switch v := v.(type) {
+	case nil, value.None, value.Omit:
+		return value.NewDict(), err
+	case *value.Dict:
+		return v, nil
+	case *value.Choice, *value.View:
+		return value.NewDict(), value.At(node.Pos, value.Refuse("the names in %s must be known at compile time", what).WithHint("write each name out"))
+	}
+	return value.NewDict(), value.At(node.Pos, value.Raise("%s must be a mapping, not a %s", what, v.TypeName()).WithHint(`write it as "key: value" lines`))
+}
+
+// applyKeywords renders the keywords that say how the call runs.
+func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
+	var problems []error
+	setting := func(which playbook.Setting, fallback bool) bool {
+		on, err := s.boolean(r.frame.settings[which], fallback)
+		problems = append(problems, err)
+		return on
+	}
+	if setting(playbook.NoLog, false) {
+		r.step.Sensitive, r.label = true, ""
+	}
+	// Each fallback shows through only if the keyword is absent.
+	if setting(playbook.CheckMode, false) {
+		r.step.Check = ir.CheckAlways
+	} else if !setting(playbook.CheckMode, true) {
+		r.step.Check = ir.CheckNever
+	}
+	if r.task.Module.Computes {
+		return errors.Join(problems...)
+	}
+	var err error
+	call.User, err = r.become(s, setting(playbook.Become, r.Config.Become))
+	problems = append(problems, err)
+	call.Env, err = r.environment(s)
+	return errors.Join(append(problems, err)...)
+}
+
+// become returns the user to run as, if that is not root. The connection
+// variables override the keywords, as in Ansible.
+func (r *taskRun) become(s *scope, becomes bool) (ir.Expr, error) {
+	if v, set := s.Variable("ansible_become"); set {
+		var err error
+		if becomes, err = value.Boolean(v); err != nil {
+			return nil, value.At(s.definition("ansible_become"), err)
+		}
+	}
+	if !becomes {
+		return nil, nil
+	}
+	r.step.Become = true
+	user, set := s.Variable("ansible_become_user")
+	if !set {
+		user = s.evaluate(r.frame.settings[playbook.BecomeUser])
+	}
+	if user == (value.None{}) || user == (value.Omit{}) || user == value.String("root") || user == value.String("") {
+		return nil, nil
+	}
+	return value.Text(user)
+}
+
+func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
+	merged := map[string]ir.Expr{}
+	for _, node := range r.frame.environment {
+		dict, err := s.mapping(node, "environment")
+		if err != nil {
+			return nil, err
+		}
+		for _, arg := range argumentsIn(dict, node) {
+			if err = value.CheckName(arg.Name); err == nil {
+				merged[arg.Name], err = value.Text(arg.Value)
+			}
+			if err != nil {
+				return nil, value.At(node.Pos, err)
+			}
+		}
+	}
+	var env []ir.EnvVar
+	for _, name := range slices.Sorted(maps.Keys(merged)) {
+		env = append(env, ir.EnvVar{Name: name, Value: merged[name]})
+	}
+	return env, nil
+}
+
+// judge lowers changed_when, failed_when and until, each of which sees the
+// result as those before it leave it.
+func (r *taskRun) judge(o *outcome, s *scope) error {
+	var problems []error
+	verdict := func(conditions []*yaml.Node) ir.Expr {
+		if len(conditions) == 0 {
+			return nil
+		}
+		inner := s
+		if r.task.Register != "" {
+			inner = s.withLocals(map[string]value.Value{r.task.Register: o.resultSoFar()})
+		}
+		cond, err := inner.conditions(conditions)
+		problems = append(problems, err)
+		return cond
+	}
+	o.retries = len(r.task.Until) > 0 || r.task.Retries != nil
+	if o.call.ChangedWhen = verdict(r.task.ChangedWhen); o.call.ChangedWhen == ir.Truth(false) && len(o.Steps) == 0 {
+		o.call.ChangedWhen = nil
+	}
+	o.call.FailedWhen = verdict(r.task.FailedWhen)
+	if !o.retries {
+		return errors.Join(problems...)
+	}
+	retry := &ir.Retry{Until: verdict(r.task.Until)}
+	if len(r.task.Until) == 0 {
+		retry.Until = ir.Not(o.call.Failed)
+	}
+	retries, retriesErr := s.number(r.task.Retries, "retries", 3)
+	delay, delayErr := s.number(r.task.Delay, "delay", 5)
+	if retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0); retries >= 1 {
+		o.call.Retry = retry
+	} else {
+		o.retries = false // With no retries Ansible does not look at until.
+	}
+	return errors.Join(append(problems, retriesErr, delayErr)...)
+}
+
+func (s *scope) number(node *yaml.Node, what string, fallback float64) (float64, error) {
+	text, err := s.text(node, what)
+	if err != nil || text == "" {
+		return fallback, err
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(number < 1e9) {
+		return 0, value.At(node.Pos, value.Raise("%s must be a number, not %q", what, text).WithHint("write a number such as 5"))
+	}
+	return number, nil
+}
+
+func (r *taskRun) notify(o *outcome, s *scope) {
+	node := r.frame.settings[playbook.Notify]
+	if node == nil || o.changed() == ir.Truth(false) {
+		return
+	}
+	entries := node.Items
+	if node.Kind != yaml.Sequence {
+		entries = []*yaml.Node{node}
+	}
+	for _, entry := range entries {
+		names, err := s.texts([]*yaml.Node{entry}, "the name of a handler")
+		r.report(entry.Pos, err)
+		for _, name := range names {
+			r.play.pending = append(r.play.pending, notification{name: name, pos: entry.Pos, task: r.step, doubtful: r.doubtful})
+		}
+	}
+}

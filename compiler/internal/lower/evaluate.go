@@ -1,0 +1,261 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/templar"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// maxIndirection bounds a chain of variables that are defined by each other.
+const maxIndirection = 200
+
+// variable renders a variable's definition.
+func (s *scope) variable(name string, node *yaml.Node) value.Value {
+	v := s.evaluate(node)
+	if invalid, ok := v.(value.Invalid); ok && invalid.Err.Hint == hintCircular && len(invalid.Err.Notes) < 4 {
+		return value.Invalid{Err: invalid.Err.WithNote(node.Pos, "the definition of %q is on the way", name)}
+	}
+	return v
+}
+
+const hintCircular = "a variable cannot be defined by its own old value: give one of them another name"
+
+// evaluate renders a YAML value. The strings inside a list or mapping are
+// rendered when they are read. An error is returned as an Undefined or an Invalid.
+func (s *scope) evaluate(node *yaml.Node) value.Value {
+	if node == nil {
+		return value.None{}
+	}
+	switch node.Kind {
+	case yaml.Sequence:
+		items := make([]value.Value, len(node.Items))
+		for i, item := range node.Items {
+			items[i] = s.lazily(item)
+		}
+		return value.NewList(items...)
+	case yaml.Mapping:
+		dict := value.NewDict()
+		for _, pair := range node.Pairs {
+			dict.Set(pair.Key.Value, s.lazily(pair.Value))
+		}
+		return dict
+	}
+	if !isTemplate(node) {
+		return node.Value
+	}
+	if depth := len(*s.rendering); depth == maxIndirection || s.owner == s.host && !s.hostOnly && s.templates == 0 && slices.Contains(*s.rendering, node) {
+		return value.Invalid{Err: value.At(node.Pos, value.Refuse("this value is defined in terms of itself").WithHint(hintCircular))}
+	}
+	*s.rendering = append(*s.rendering, node)
+	v, err := s.engine.Value(textOf(node), s)
+	*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
+	if err != nil {
+		return faulty(node.Pos, err)
+	}
+	return v
+}
+
+func (s *scope) lazily(node *yaml.Node) value.Value {
+	if node.Kind == yaml.Scalar && !isTemplate(node) {
+		return node.Value
+	}
+	return value.Defer(func() value.Value { return s.evaluate(node) })
+}
+
+func isTemplate(node *yaml.Node) bool {
+	text, ok := node.Text()
+	return ok && !node.Unsafe && templar.IsTemplate(text)
+}
+
+func textOf(node *yaml.Node) templar.Text {
+	text, _ := node.Text()
+	return templar.Text{Source: text, PosAt: node.PosAt}
+}
+
+// faulty returns the value that raises err when it is used.
+func faulty(pos diag.Pos, err error) value.Value {
+	placed := value.At(pos, err)
+	if placed.Kind == value.UndefinedUse {
+		return value.Undefined{Err: placed}
+	}
+	return value.Invalid{Err: placed}
+}
+
+// finish renders a YAML value all the way down, as Ansible does with a task's arguments.
+func (s *scope) finish(node *yaml.Node) (value.Value, error) {
+	budget := maxValueSize
+	v := finished(s.evaluate(node), 0, &budget)
+	if err := value.Fault(v); err != nil {
+		return nil, value.At(node.Pos, err)
+	}
+	return s.narrowed(v), nil
+}
+
+// maxValueSize bounds the items in one value, at any depth.
+const maxValueSize = 2_000_000
+
+// finished drops the omitted items in v, and is faulty if any item raises an
+// error. What rolec merely cannot give stays, as an error for whoever reads it.
+func finished(v value.Value, depth int, budget *int) value.Value {
+	if *budget--; *budget < 0 || depth > yaml.MaxDepth {
+		*budget = -1
+		return value.Invalid{Err: value.Refuse("this value has more than %d items, or is nested more than %d deep", maxValueSize, yaml.MaxDepth).
+			WithHint("check whether it contains itself")}
+	}
+	switch v := v.(type) {
+	case *value.Choice:
+		return &value.Choice{If: v.If, Then: finished(v.Then, depth, budget), Else: finished(v.Else, depth, budget), From: v.From}
+	case *value.List, *value.Dict:
+		var fault value.Value
+		whole := mapItems(v, func(item value.Value) value.Value {
+			if fault != nil || item == (value.Omit{}) {
+				return nil
+			}
+			if item = finished(item, depth+1, budget); value.IsRaised(value.Fault(item)) || *budget < 0 {
+				fault = item
+			}
+			return item
+		})
+		if fault != nil {
+			return fault
+		}
+		return whole
+	}
+	return v
+}
+
+// text renders a keyword that must be known. An absent one is empty.
+func (s *scope) text(node *yaml.Node, what string) (string, error) {
+	if node.IsNull() {
+		return "", nil
+	}
+	v := s.evaluate(node)
+	if v == (value.Omit{}) || v == (value.None{}) {
+		return "", nil
+	}
+	text, err := value.KnownText(v, what)
+	if err != nil {
+		return "", value.At(node.Pos, err)
+	}
+	return text, nil
+}
+
+// texts renders a keyword that takes a text or a list of them, which must be known.
+func (s *scope) texts(nodes []*yaml.Node, what string) ([]string, error) {
+	var texts []string
+	for _, node := range nodes {
+		v, err := s.finish(node)
+		for pending := []value.Value{v}; err == nil && len(pending) > 0; {
+			if list, ok := pending[0].(*value.List); ok {
+				pending = append(list.Items(), pending[1:]...)
+				continue
+			}
+			if pending[0] != (value.Omit{}) && pending[0] != (value.None{}) {
+				var text string
+				text, err = value.KnownText(pending[0], what)
+				texts = append(texts, text)
+			}
+			pending = pending[1:]
+		}
+		if err != nil {
+			return nil, value.At(node.Pos, err)
+		}
+	}
+	return texts, nil
+}
+
+// boolean renders a keyword that must be known.
+func (s *scope) boolean(node *yaml.Node, fallback bool) (bool, error) {
+	v := s.evaluate(node)
+	if v == (value.Omit{}) || v == (value.None{}) {
+		return fallback, nil
+	}
+	on, err := value.Boolean(v)
+	if err != nil {
+		return false, value.At(node.Pos, err)
+	}
+	return on, nil
+}
+
+// Expression evaluates a bare expression, such as the var of debug.
+func (s *scope) Expression(node *yaml.Node) (value.Value, error) {
+	text, isText := node.Text()
+	if !isText {
+		return s.finish(node)
+	}
+	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{{") || strings.HasPrefix(trimmed, "{%") {
+		// What such a template yields may be an expression in its turn.
+		v, err := s.finish(node)
+		inner, isExpression := v.(value.String)
+		if !isExpression {
+			return v, err
+		}
+		node = yaml.FromValue(inner, node.Pos)
+	}
+	v, err := s.engine.Expression(textOf(node), s)
+	if err == nil {
+		err = value.Fault(v)
+	}
+	if err != nil {
+		return nil, value.At(node.Pos, err)
+	}
+	return s.narrowed(v), nil
+}
+
+// Condition evaluates one condition.
+func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
+	v, err := s.Expression(node)
+	if err != nil {
+		return nil, err
+	}
+	cond, err := value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
+		if v.TypeName() == "bool" {
+			return value.Truth(v)
+		}
+		// Old releases read such text as an expression in some places and as true in others.
+		if text, ok := v.(value.String); ok && text != "" {
+			if on, err := value.Boolean(text); err == nil && !on {
+				return nil, value.Refuse("this condition is the text %q, not a boolean", text).WithHint(`add "| bool"`)
+			}
+		}
+		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a %s, which Ansible no longer takes for a boolean", v.TypeName()).
+			WithHint(`say what is meant, with "| bool", "| length > 0" or "is truthy"`))
+		return value.Truth(v)
+	})
+	if err != nil {
+		return nil, value.At(node.Pos, err)
+	}
+	return s.decided(cond), nil
+}
+
+// conditions evaluates conditions that must all hold, and stops at one that does not.
+func (s *scope) conditions(nodes []*yaml.Node) (ir.Expr, error) {
+	outer := s.assumed
+	defer func() {
+		if len(s.assumed) > len(outer) {
+			s.assumed = outer
+			s.version++
+		}
+	}()
+	s.assumed = slices.Clip(outer)
+	all := ir.Expr(ir.Truth(true))
+	for _, node := range nodes {
+		cond, err := s.Condition(node)
+		if value.IsRaised(err) && all != ir.Truth(true) {
+			return ir.And(all, value.Abort(err, ir.Bool)), nil
+		} else if err != nil {
+			return nil, err
+		}
+		if all = ir.And(all, cond); cond == ir.Truth(false) {
+			break
+		} else if cond != ir.Truth(true) {
+			s.assume(cond, true)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,176 @@
+package lower
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// fleet is what all hosts share. It changes only between rounds.
+type fleet struct {
+	Input
+	engine *templar.Engine
+	plays  []*sharedPlay
+	hosts  []*inventory.Host
+	groups *value.Dict
+	// traces holds what each host did in the round before this one.
+	traces map[*inventory.Host]trace
+}
+
+// sharedPlay is a play with its hosts.
+type sharedPlay struct {
+	*playbook.Play
+	number    int
+	hosts     []*inventory.Host
+	members   map[*inventory.Host]bool
+	hostNames *value.List
+	// unlimited counts its hosts with those that the limit leaves out.
+	unlimited int
+}
+
+func newFleet(input Input) (*fleet, diag.List) {
+	f := &fleet{Input: input, engine: templar.New(), groups: value.NewDict()}
+	for _, group := range f.Inventory.Groups() {
+		f.groups.With(group.Name, namesOf(group.Hosts()))
+	}
+	// Imports and host patterns are rendered before any host is chosen.
+	l := &lowerer{fleet: f}
+	plays := f.Plays
+	if plays == nil {
+		plays, l.problems = f.Library.Plays(f.Playbook, func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error) {
+			l.play = newPlayState(&sharedPlay{Play: &playbook.Play{Dir: dir}})
+			return l.scope(frame{vars: []layer{{nodes: vars}}}).text(name, "the name of a playbook")
+		})
+	}
+	limit := l.limit()
+	named := map[*inventory.Host]bool{}
+	for i, play := range plays {
+		shared := &sharedPlay{Play: play, number: i + 1, members: map[*inventory.Host]bool{}}
+		for _, host := range l.playHosts(shared) {
+			if shared.unlimited++; limit == nil || limit[host] {
+				shared.hosts, shared.members[host], named[host] = append(shared.hosts, host), true, true
+			}
+		}
+		shared.hostNames = namesOf(shared.hosts)
+		f.plays = append(f.plays, shared)
+	}
+	for _, host := range append(slices.Clip(f.Inventory.Hosts()), f.Inventory.Host("localhost")) {
+		if named[host] {
+			f.hosts, named[host] = append(f.hosts, host), false
+		}
+	}
+	if len(f.hosts) == 0 && !l.problems.HasErrors() {
+		l.report(diag.Pos{}, diag.Errorf(plays[0].Hosts.Pos, "no play has a host to compile for").WithHint("check the inventory (-i), the limit (-l) and each play's hosts"))
+	}
+	return f, l.problems
+}
+
+func namesOf(hosts []*inventory.Host) *value.List {
+	names := make([]value.Value, len(hosts))
+	for i, host := range hosts {
+		names[i] = value.String(host.Name)
+	}
+	return value.NewList(names...)
+}
+
+// limit returns the hosts that -l selects, or nil for all.
+func (l *lowerer) limit() map[*inventory.Host]bool {
+	if l.Limit == "" {
+		return nil
+	}
+	selected := map[*inventory.Host]bool{}
+	for _, host := range l.match((&diag.Source{Name: "<limit>", Text: l.Limit}).PosAt(0), l.Limit) {
+		selected[host] = true
+	}
+	return selected
+}
+
+func (l *lowerer) match(pos diag.Pos, patterns ...string) []*inventory.Host {
+	hosts, unmatched, err := l.Inventory.Match(patterns...)
+	l.report(pos, err)
+	for _, term := range unmatched {
+		l.report(pos, diag.Warnf("unknown-host", pos, "no host or group is named %q", term).
+			WithHint("%s", spell.Hint(term, l.Inventory.Names(), "add it to the inventory, if only as an empty group")))
+	}
+	return hosts
+}
+
+func (l *lowerer) playHosts(play *sharedPlay) []*inventory.Host {
+	l.play = newPlayState(play)
+	l.readVarsFiles(l.playFrame(), func(diag.Pos, error) {}) // A file whose name depends on the host cannot name hosts.
+	s := l.scope(l.playFrame())
+	patterns, err := s.texts([]*yaml.Node{play.Hosts}, "a play's hosts")
+	if err != nil {
+		l.report(play.Hosts.Pos, err)
+		return nil
+	}
+	hosts := slices.Clone(l.match(play.Hosts.Pos, patterns...))
+	order, err := s.text(play.Order, "a play's order")
+	l.report(play.Pos, err)
+	switch order {
+	case "", "inventory", "reverse_inventory":
+	case "sorted", "reverse_sorted":
+		slices.SortFunc(hosts, func(a, b *inventory.Host) int { return strings.Compare(a.Name, b.Name) })
+	default:
+		l.report(play.Pos, diag.Errorf(play.Order.Pos, "rolec cannot put hosts in the order %q", order).
+			WithHint("use inventory, reverse_inventory, sorted or reverse_sorted"))
+	}
+	if strings.HasPrefix(order, "reverse") {
+		slices.Reverse(hosts)
+	}
+	return hosts
+}
+
+// maxRounds bounds a chain of variables that hosts set from each other's.
+const maxRounds = 16
+
+// lowerAll lowers every host. Ansible runs hosts in step, so each can read what
+// the others have set so far. Here a round reads that from the round before, and
+// stands once it has set the same values itself.
+func (f *fleet) lowerAll() []hostOutcome {
+	for round := 1; ; round++ {
+		outcomes := f.lowerRound()
+		traces := map[*inventory.Host]trace{}
+		for i, host := range f.hosts {
+			traces[host] = outcomes[i].trace
+		}
+		name, differs := disagreement(f.hosts, f.traces, traces)
+		if !differs {
+			return outcomes
+		}
+		if round == maxRounds {
+			problem := diag.Errorf(f.plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds)
+			return []hostOutcome{{problems: diag.List{problem.WithHint("compute the value from the inventory instead")}}}
+		}
+		f.traces = traces
+	}
+}
+
+func (f *fleet) lowerRound() []hostOutcome {
+	if f.Watcher != nil {
+		f.Watcher.Views = nil
+	}
+	outcomes := make([]hostOutcome, len(f.hosts))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(f.hosts)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(f.hosts)); i = next.Add(1) - 1 {
+				outcomes[i] = f.lowerHost(f.hosts[i])
+			}
+		})
+	}
+	workers.Wait()
+	return outcomes
+}

@@ -1,0 +1,73 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// frame is what a task inherits from the play, roles, blocks and includes
+// around it. It is a value: the methods return a changed copy.
+type frame struct {
+	role *activeRole
+	// vars come from vars keywords, and params from includes. Inner ones are last.
+	vars, params                            []layer
+	when, tags, environment, moduleDefaults []*yaml.Node
+	settings                                playbook.Settings
+	refused                                 diag.List
+	// files are the task files that lead here, outermost first.
+	files []project.Path
+	// dynamic says that an include leads here, so that nothing here was seen
+	// when the play began.
+	dynamic bool
+	// handler says that these are a handler's tasks, which tags do not select.
+	handler bool
+}
+
+// layer is the variables from one place.
+type layer struct {
+	// origin words the place for people: "role defaults".
+	origin string
+	nodes  yaml.Vars
+	values map[string]value.Value
+}
+
+func (f frame) with(k *playbook.Keywords) frame {
+	f = f.withVars(k)
+	f.when = extended(f.when, k.When...)
+	f.tags = extended(f.tags, k.Tags...)
+	f.environment = extended(f.environment, k.Environment...)
+	f.moduleDefaults = extended(f.moduleDefaults, k.ModuleDefaults...)
+	f.refused = extended(f.refused, k.Refused...)
+	for setting, node := range k.Settings {
+		if node != nil {
+			f.settings[setting] = node
+		}
+	}
+	return f
+}
+
+func (f frame) withVars(k *playbook.Keywords) frame {
+	if len(k.Vars) > 0 {
+		f.vars = extended(f.vars, layer{origin: "block or task vars", nodes: k.Vars})
+	}
+	return f
+}
+
+// withoutVars is with, for keywords whose variables have a precedence of their own.
+func (f frame) withoutVars(k playbook.Keywords) frame {
+	k.Vars = nil
+	return f.with(&k)
+}
+
+func (f frame) inFile(file project.Path) frame {
+	f.files = extended(f.files, file)
+	return f
+}
+
+// extended is append for a slice that others share.
+func extended[S ~[]E, E any](shared S, more ...E) S { return append(slices.Clip(shared), more...) }

@@ -1,0 +1,209 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// handlerState is a play's handlers and what may notify them.
+type handlerState struct {
+	// handlerFiles holds the handlers of each role and of the play, in running order.
+	handlerFiles [][]*handler
+	// pending notifications are matched at the next flush, when every role
+	// that could answer them is known.
+	pending []notification
+}
+
+type handler struct {
+	task   *playbook.Task
+	frame  frame
+	name   string
+	topics []string
+	// id is given when the handler first stands in a flush.
+	id ir.HandlerID
+	// owedBy lists the tasks that may have notified it since it last ran for certain.
+	owedBy []notification
+}
+
+type notification struct {
+	name string
+	pos  diag.Pos
+	task *ir.Task
+	// doubtful says that a run-time condition decides whether the task runs at all.
+	doubtful bool
+	// idle says that the task is part of a handler that nothing notifies.
+	idle bool
+}
+
+func (l *lowerer) addRoleHandlers(role *activeRole, f frame) {
+	visitRole(role, f, func(role *activeRole, f frame) { l.addHandlers(l.roleTasks(role, "handlers", f)) })
+}
+
+func (l *lowerer) addHandlers(tasks []*playbook.Task, f frame) {
+	f.handler = true
+	if handlers := l.readHandlers(tasks, f); len(handlers) > 0 {
+		l.play.handlerFiles = append(l.play.handlerFiles, handlers)
+	}
+}
+
+func (l *lowerer) readHandlers(tasks []*playbook.Task, f frame) []*handler {
+	var handlers []*handler
+	for _, task := range tasks {
+		switch {
+		case task.Kind == playbook.Block && len(task.Rescue)+len(task.Always) > 0:
+			l.report(task.Pos, diag.Errorf(task.Pos, "Ansible ignores the rescue and always of a block of handlers").
+				WithHint("move the block to a file, and make the handler an include_tasks"))
+		case task.Kind == playbook.Block:
+			handlers = append(handlers, l.readHandlers(task.Block, f.with(&task.Keywords))...)
+		case isImport(task):
+			handlers = append(handlers, l.readHandlers(l.imported(task, f))...)
+		case task.Kind == playbook.ImportRole, task.Kind == playbook.IncludeRole:
+			l.report(task.Pos, diag.Errorf(task.ActionPos, "a role cannot be a handler").WithHint("use include_tasks"))
+		default:
+			topics, err := l.scope(f).texts(task.Listen, "a topic")
+			l.report(task.Pos, err)
+			handlers = append(handlers, &handler{task: task, frame: f, topics: topics})
+		}
+	}
+	return handlers
+}
+
+// answering returns the handlers that a notification reaches: the one of that
+// name, and those that listen to it. Of those that share a name, Ansible takes
+// the first in the last file.
+func (l *lowerer) answering(name string) []*handler {
+	var named *handler
+	var listeners []*handler
+	for _, file := range slices.Backward(l.play.handlerFiles) {
+		for _, h := range file {
+			if named == nil && h.name != "" && h.isCalled(name) {
+				named = h
+			}
+			shadowed := slices.ContainsFunc(listeners, func(other *handler) bool {
+				return other.task == h.task || h.name != "" && other.name == h.name
+			})
+			if slices.Contains(h.topics, name) && !shadowed {
+				listeners = append(listeners, h)
+			}
+		}
+	}
+	if named != nil {
+		return append(listeners, named)
+	}
+	return listeners
+}
+
+func (h *handler) isCalled(name string) bool {
+	role := h.frame.role
+	return name == h.name || role != nil && (name == role.Name+" : "+h.name || name == role.FullName()+" : "+h.name)
+}
+
+func (l *lowerer) deliverNotifications() {
+	for _, sent := range l.play.pending {
+		reached := l.answering(sent.name)
+		for _, h := range reached {
+			h.owedBy = append(h.owedBy, sent)
+		}
+		if len(reached) == 0 {
+			var names []string
+			for _, h := range slices.Concat(l.play.handlerFiles...) {
+				names = append(append(names, h.name), h.topics...)
+			}
+			l.report(sent.pos, diag.Errorf(sent.pos, "no handler is named %q or listens to it", sent.name).
+				WithHint("%s", spell.Hint(sent.name, names, "add it to the role's handlers/main.yml, or to the play's handlers")))
+		}
+	}
+	l.play.pending = nil
+}
+
+// flush lowers each handler that may be owed, with the variables as they are
+// now. The last flush of a play also holds those that nothing notifies, since
+// a run of an earlier revision may have left a debt to them.
+func (l *lowerer) flush(last bool) {
+	handlers := slices.Concat(l.play.handlerFiles...)
+	for _, h := range handlers {
+		h.name = l.scope(h.frame.withVars(&h.task.Keywords)).label(h.task.Name)
+	}
+	step := &ir.Flush{}
+	for i, h := range handlers {
+		l.deliverNotifications()
+		l.at(i, func() {
+			if slices.ContainsFunc(h.owedBy, func(sent notification) bool { return !sent.idle }) {
+				step.Handlers = append(step.Handlers, l.lowerHandler(h))
+			} else if len(h.owedBy) > 0 || last && l.handlerUses[h.baseID()] == 0 {
+				step.Handlers = append(step.Handlers, l.lowerIdleHandler(h)...)
+			}
+		})
+	}
+	l.deliverNotifications()
+	if len(step.Handlers) > 0 {
+		l.emit(step)
+	}
+}
+
+// flushAfterFailure is the flush that force_handlers adds. What made the
+// earlier flushes certain does not hold there, so their handlers are still owed.
+func (l *lowerer) flushAfterFailure() {
+	l.doubtful, l.speculative = true, true
+	l.flush(false)
+}
+
+func (l *lowerer) lowerHandler(h *handler) *ir.Handler {
+	if h.id == (ir.HandlerID{}) {
+		h.id = h.baseID()
+		if l.handlerUses[h.id]++; l.handlerUses[h.id] > 1 {
+			h.id.Name += fmt.Sprintf(" (%d)", l.handlerUses[h.id])
+		}
+	}
+	doubtful := true
+	for _, sent := range h.owedBy {
+		if !slices.Contains(sent.task.Notify, h.id) {
+			sent.task.Notify = append(sent.task.Notify, h.id)
+		}
+		doubtful = doubtful && sent.doubtful
+	}
+	if !l.optional && !l.interruptible {
+		h.owedBy = nil
+	}
+	steps, _ := l.optionally(func() {
+		l.doubtful = l.doubtful || doubtful
+		l.task(h.task, h.frame)
+	})
+	return &ir.Handler{ID: h.id, Steps: steps}
+}
+
+// lowerIdleHandler lowers a handler that nothing notifies, if that can be done cleanly.
+func (l *lowerer) lowerIdleHandler(h *handler) []*ir.Handler {
+	undo, known, senders := l.checkpoint(), len(l.problems), h.owedBy
+	defer undo()
+	lowered := l.lowerHandler(h)
+	if len(l.problems) > known {
+		l.play.pending = nil
+		for _, sent := range senders {
+			sent.task.Notify = slices.DeleteFunc(sent.task.Notify, func(id ir.HandlerID) bool { return id == h.id })
+		}
+		return nil
+	}
+	l.play.pending = slices.DeleteFunc(l.play.pending, func(sent notification) bool { return len(l.answering(sent.name)) == 0 })
+	for i := range l.play.pending {
+		l.play.pending[i].idle = true
+	}
+	return []*ir.Handler{lowered}
+}
+
+func (h *handler) baseID() ir.HandlerID {
+	id := ir.HandlerID{Name: h.name}
+	if h.frame.role != nil {
+		id.Role = h.frame.role.Name
+	}
+	if id.Name == "" {
+		id.Name = h.task.ActionName + " on " + strings.Join(h.topics, ", ")
+	}
+	return id
+}

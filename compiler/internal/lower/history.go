@@ -1,0 +1,114 @@
+package lower
+
+import (
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// history keeps what each variable of a run-time loop held in each pass, as a
+// list of texts. The result of one pass is an expression over those variables,
+// so that of any pass is the same expression over their lists.
+type history struct {
+	loop  *ir.Each
+	lists map[*ir.Var]*ir.Var
+}
+
+// recordResults emits a run-time loop with what it takes to keep its results,
+// and returns the task's result. The lists that nothing reads are pruned later.
+func (r *taskRun) recordResults(loop *ir.Each, result value.Value) value.Value {
+	if r.task.Register == "" && r.rescue == nil {
+		r.emit(loop)
+		return value.NewDict()
+	}
+	h := history{loop, map[*ir.Var]*ir.Var{}}
+	var updates []ir.Step
+	accumulate := func(name string, start ir.Expr, next func(*ir.Var) ir.Expr) *ir.Var {
+		total := &ir.Var{Name: name, Of: start.Type()}
+		r.emit(&ir.Set{Var: total, Value: start})
+		updates = append(updates, &ir.Set{Var: total, Value: next(total)})
+		return total
+	}
+	ir.Walk(loop.Steps, func(step ir.Step) bool {
+		_, outputs := ir.Operands(step)
+		for _, output := range outputs {
+			if v := *output; h.lists[v] == nil {
+				h.lists[v] = accumulate(v.Name+".all", ir.Items{}, func(list *ir.Var) ir.Expr { return ir.OpAppend.Of(list, ir.Items{asText(v)}) })
+			}
+		}
+		return true
+	})
+	anyPass := func(name string, flag ir.Expr) ir.Expr {
+		return accumulate(r.task.Register+"."+name, ir.Truth(false), func(soFar *ir.Var) ir.Expr { return ir.Or(soFar, flag) })
+	}
+	changed, failed := anyPass("changed", flagIn(result, "changed")), anyPass("failed", flagIn(result, "failed"))
+	ran := anyPass("ran", ir.Not(flagIn(result, "skipped")))
+	loop.Steps = append(loop.Steps, updates...)
+	loop.Count = r.pinned(r.task.Register+".count", loop.Count)
+	r.emit(loop)
+	results := &value.Series{Length: loop.Count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return h.recalled(result, h.in(pass)) }}
+	return r.loopResult(results, changed, failed, ran)
+}
+
+// listSeparator joins the items of a list that is kept as one text. Each item
+// ends with it. It is the ASCII record separator, which no path or name holds.
+const listSeparator = ir.Text("\x1e")
+
+func asText(v *ir.Var) ir.Expr {
+	switch v.Of {
+	case ir.Bool:
+		return ir.Select(v, ir.Text("1"), ir.Text(""))
+	case ir.Int:
+		return ir.OpIntText.Of(v)
+	case ir.List:
+		index := &ir.Var{Name: "i", Of: ir.Int}
+		ended := &ir.Collect{Count: ir.OpCount.Of(v), Index: index, Where: ir.Truth(true), Yield: ir.Concat(ir.OpItem.Of(v, index), listSeparator)}
+		return ir.OpJoin.Of(ended, ir.Text(""))
+	}
+	return v
+}
+
+func fromText(text ir.Expr, to ir.Type) ir.Expr {
+	switch to {
+	case ir.Bool:
+		return ir.OpEqual.Of(text, ir.Text("1"))
+	case ir.Int:
+		return ir.OpToInt.Of(text, ir.Number(0))
+	case ir.List:
+		parts, index := ir.OpSplit.Of(text, listSeparator), &ir.Var{Name: "i", Of: ir.Int}
+		return &ir.Collect{Count: ir.OpSubtract.Of(ir.OpCount.Of(parts), ir.Number(1)), Index: index, Where: ir.Truth(true), Yield: ir.OpItem.Of(parts, index)}
+	}
+	return text
+}
+
+// in returns a function that gives an expression as it was in one pass.
+func (h history) in(pass ir.Expr) func(ir.Expr) ir.Expr {
+	past := map[*ir.Var]ir.Expr{h.loop.Index: pass}
+	return func(e ir.Expr) ir.Expr {
+		return ir.Rewrite(e, func(v *ir.Var) ir.Expr {
+			if list := h.lists[v]; list != nil && past[v] == nil {
+				past[v] = fromText(ir.OpItem.Of(list, pass), v.Of)
+			}
+			return past[v]
+		})
+	}
+}
+
+// recalled returns v with recall applied to each of its expressions.
+func (h history) recalled(v value.Value, recall func(ir.Expr) ir.Expr) value.Value {
+	switch v := v.(type) {
+	case value.Unknown:
+		return value.Unknown{Expr: recall(v.Expr), From: v.From}
+	case *value.Choice:
+		return &value.Choice{If: recall(v.If), Then: h.recalled(v.Then, recall), Else: h.recalled(v.Else, recall), From: v.From}
+	case *value.Series:
+		if v.Strings != nil {
+			return value.FromExpr(recall(v.Strings), v.From)
+		}
+		return &value.Series{Length: recall(v.Length), From: v.From, At: func(index ir.Expr) value.Value { return h.recalled(v.At(index), recall) }}
+	case *value.List, *value.Dict:
+		return mapItems(v, func(item value.Value) value.Value { return h.recalled(item, recall) })
+	case *value.View:
+		return value.Invalid{Err: value.Refuse("this field cannot be kept from a loop over a list that only the node knows").WithHint("read it inside the loop")}
+	}
+	return v
+}

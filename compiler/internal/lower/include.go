@@ -1,0 +1,200 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// isImport reports whether a task stands for the tasks of a file, whatever the host.
+func isImport(task *playbook.Task) bool {
+	return task.Kind == playbook.ImportTasks || task.Kind == playbook.IncludeTasks && task.Legacy && task.Loop == nil && !isTemplate(task.Arg("file"))
+}
+
+func (l *lowerer) importTasks(task *playbook.Task, f frame) {
+	l.tasks(l.imported(task, f))
+}
+
+// imported returns the tasks that an import stands for, and the frame for them.
+func (l *lowerer) imported(task *playbook.Task, f frame) ([]*playbook.Task, frame) {
+	f = f.with(&task.Keywords)
+	node := task.Arg("file")
+	name, err := l.staticScope(f).text(node, "the name of a file of tasks")
+	if value.IsRaised(err) {
+		err = value.At(node.Pos, err).WithHint("an import sees no inventory variables and no facts: use include_tasks")
+	}
+	var file project.Path
+	if err == nil {
+		file, err = l.scope(f).findTasks(name)
+	}
+	if err == nil && slices.Contains(f.files, file) && !f.dynamic {
+		err = diag.Errorf(node.Pos, "%s imports itself", file).WithHint("use include_tasks, with a when that ends the repetition")
+	}
+	if l.report(node.Pos, err); err != nil {
+		return nil, f
+	}
+	return l.readTasks(file, node.Pos, f)
+}
+
+func (l *lowerer) readTasks(file project.Path, pos diag.Pos, f frame) ([]*playbook.Task, frame) {
+	if !l.mayDescend(pos, f) {
+		return nil, f
+	}
+	tasks, problems := l.Library.Tasks(file)
+	l.note(problems)
+	return tasks, f.inFile(file)
+}
+
+func (l *lowerer) mayDescend(pos diag.Pos, f frame) bool {
+	if len(f.files) < playbook.MaxDepth {
+		return true
+	}
+	l.report(pos, diag.Errorf(pos, "includes are nested more than %d deep", playbook.MaxDepth).
+		WithHint("an include that repeats itself needs a when that is known at compile time; to retry on the node, use until"))
+	l.work = maxWork // Each level may branch, so going on could take for ever.
+	return false
+}
+
+// findTasks looks beside the files that lead here, nearest first, then in the
+// role, and then beside the playbook.
+func (s *scope) findTasks(name string) (project.Path, error) {
+	var dirs []project.Path
+	for _, file := range slices.Backward(s.files) {
+		dirs = append(dirs, file.Dir())
+	}
+	if s.role != nil {
+		dirs = append(dirs, s.role.Dir.Join("tasks"), s.role.Dir)
+	}
+	return findIn(append(dirs, s.play.Dir), strings.TrimSpace(name))
+}
+
+// scanImports finds the roles that tasks import. Their variables and handlers
+// belong to the whole play, even before the import.
+func (l *lowerer) scanImports(tasks []*playbook.Task, f frame) {
+	for _, task := range tasks {
+		switch {
+		case task.Kind == playbook.Block:
+			l.scanImports(slices.Concat(task.Block, task.Rescue, task.Always), f.with(&task.Keywords))
+		case isImport(task) && l.spend(task.Pos):
+			l.scanImports(l.imported(task, f))
+		case task.Kind == playbook.ImportRole:
+			if role, inner := l.importedRole(task, f); role != nil {
+				l.admit(role, task, inner)
+			}
+		}
+	}
+}
+
+func (l *lowerer) scanRole(role *activeRole, f frame) {
+	visitRole(role, f, func(role *activeRole, f frame) { l.scanImports(l.roleTasks(role, "tasks", f)) })
+}
+
+// admit adds the handlers of a role that a task names to the play, and its variables if it is public.
+func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
+	public, err := l.scope(f).boolean(task.Arg("public"), task.Kind == playbook.ImportRole)
+	if l.report(task.Pos, err); public {
+		l.publish(role)
+	}
+	l.addRoleHandlers(role, f)
+	l.scanRole(role, f)
+}
+
+func (l *lowerer) importRole(task *playbook.Task, f frame) {
+	if role, inner := l.importedRole(task, f); role != nil {
+		l.runRole(role, inner)
+	}
+}
+
+func (l *lowerer) importedRole(task *playbook.Task, f frame) (*activeRole, frame) {
+	f = f.with(&task.Keywords)
+	s := l.staticScope(f)
+	name, err := s.text(roleNameOf(task), "the name of a role")
+	if l.report(task.Pos, err); err != nil {
+		return nil, f
+	}
+	return s.namedRole(name, task), f
+}
+
+func roleNameOf(task *playbook.Task) *yaml.Node {
+	if node := task.Arg("name"); node != nil {
+		return node
+	}
+	return task.Arg("role")
+}
+
+// namedRole opens the role that an include_role or import_role names.
+func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
+	if !s.mayDescend(task.Pos, s.frame) {
+		return nil
+	}
+	options := roleOptions{included: true, from: map[string]*yaml.Node{}}
+	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
+		node := task.Arg(folder + "_from")
+		file, err := s.text(node, folder+"_from")
+		if s.report(task.Pos, err); err != nil {
+			return nil
+		} else if file != "" {
+			options.from[folder] = yaml.FromText(file, node.Pos)
+		}
+	}
+	repeats, err := s.boolean(task.Arg("allow_duplicates"), true)
+	s.report(task.Pos, err)
+	checks, err := s.boolean(task.Arg("rolespec_validate"), true)
+	s.report(task.Pos, err)
+	options.repeats, options.skipsSpecs = repeats, !checks
+	return s.openRole(name, &playbook.RoleUse{Name: roleNameOf(task)}, s.role, options, s.frame)
+}
+
+// include lowers an include_tasks or include_role. Its own keywords decide
+// whether it happens, and only those around it pass to the tasks inside.
+func (l *lowerer) include(task *playbook.Task, outer frame) {
+	run := l.newTaskRun(task, outer.with(&task.Keywords))
+	outer.dynamic = true
+	outer = outer.withVars(&task.Keywords).with(&task.Apply)
+	run.perform = func(s *scope) value.Value {
+		inner := outer
+		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals})
+		node := task.Arg("file")
+		if task.Kind == playbook.IncludeRole {
+			node = roleNameOf(task)
+		}
+		run.cases(s.evaluate(node), func(v value.Value) value.Value {
+			name, err := value.KnownText(v, "the name of what is included")
+			if err == nil && task.Kind == playbook.IncludeRole {
+				run.includeRole(name, s, inner)
+			} else if err == nil {
+				err = run.includeTasks(name, s, inner)
+			}
+			if err != nil {
+				run.fail(value.At(node.Pos, err))
+			}
+			return nil
+		})
+		return value.NewDict().With("changed", value.Bool(false))
+	}
+	reached := run.beforeRegister()
+	run.register(reached, run.items())
+}
+
+func (r *taskRun) includeTasks(name string, s *scope, inner frame) error {
+	file, err := s.findTasks(name)
+	if err != nil {
+		return err
+	}
+	tasks, inner := r.readTasks(file, r.task.Pos, inner)
+	r.scanImports(tasks, inner)
+	r.tasks(tasks, inner)
+	return nil
+}
+
+func (r *taskRun) includeRole(name string, s *scope, inner frame) {
+	if role := s.namedRole(name, r.task); role != nil {
+		r.admit(role, r.task, inner)
+		r.runRole(role, inner)
+	}
+}

@@ -1,0 +1,128 @@
+// Package lower evaluates a playbook for each host, as far as that can be done
+// without the host, and leaves an ir.Program of what remains.
+//
+// It walks the plays in the order in which Ansible would run them. A known
+// condition or loop is decided on the spot, so a dead branch is never looked at.
+// An unknown one opens a region (flow.go), whose steps the node may never reach.
+// That changes two things: a variable that is set there is afterwards a choice
+// between its new and its old value (store.go), and an error that Ansible would
+// raise there becomes a step that fails on the node.
+//
+// Hosts are lowered apart, and in parallel. If one reads what another has set,
+// they are lowered again with each other's results, until these agree (fleet.go).
+package lower
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Input is a project, and the choices made on the command line.
+type Input struct {
+	Root, Playbook project.Path
+	Config         *config.Config
+	Inventory      *inventory.Inventory
+	Library        *playbook.Library
+	ExtraVars      yaml.Vars
+	// Plays, if set, stand in for the playbook's.
+	Plays          []*playbook.Play
+	Limit          string
+	Tags, SkipTags []string
+	// LookupEnv serves the env lookup.
+	LookupEnv func(name string) (string, bool)
+	// Watcher, if set, is shown the variables of the host that it names.
+	Watcher *Watcher
+}
+
+// Lower returns the program of each host that a play names, in inventory order.
+func Lower(input Input) ([]*ir.Program, diag.List) {
+	shared, problems := newFleet(input)
+	if len(shared.plays) == 0 {
+		return nil, problems
+	}
+	var programs []*ir.Program
+	for _, outcome := range shared.lowerAll() {
+		problems = append(problems, outcome.problems...)
+		if outcome.program != nil {
+			programs = append(programs, outcome.program)
+		}
+	}
+	return programs, problems
+}
+
+// lowerer is the state of one host's walk through the playbook.
+type lowerer struct {
+	*fleet
+	flow
+	store
+
+	host     *inventory.Host
+	machine  facts.Machine
+	problems diag.List
+	play     *playState
+	// now is the place in the playbook that the walk has reached.
+	now moment
+	// version counts the changes to what variables are, so that scopes forget in time.
+	version int
+	// ended says that no later play runs.
+	ended bool
+	// work counts tasks and loop items, against maxWork.
+	work int
+
+	trace        trace
+	startedRoles []*playbook.Role
+	handlerUses  map[ir.HandlerID]int
+}
+
+// hostOutcome is what one walk comes to.
+type hostOutcome struct {
+	// program is nil for the implicit localhost, which is no machine.
+	program  *ir.Program
+	problems diag.List
+	trace    trace
+}
+
+func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
+	l := &lowerer{fleet: f, host: host, handlerUses: map[ir.HandlerID]int{}}
+	program := &ir.Program{}
+	if l.describeHost(program) {
+		for _, play := range f.plays {
+			if play.members[host] && !l.ended {
+				program.Plays = append(program.Plays, l.lowerPlay(play))
+			}
+		}
+	}
+	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
+		program = nil
+	}
+	return hostOutcome{program, l.problems, l.trace}
+}
+
+// report records an error that stops the build, at pos unless it has a place.
+func (l *lowerer) report(pos diag.Pos, err error) {
+	var found diag.List
+	found.Add(err)
+	for _, problem := range found {
+		own := *problem
+		if !own.Pos.IsValid() {
+			own.Pos = pos
+		}
+		if l.host != nil {
+			own.Hosts = []string{l.host.Name}
+		}
+		l.problems = append(l.problems, &own)
+	}
+}
+
+// note records the problems of a file, which are the same for every host, and
+// returns whether the file can be used.
+func (l *lowerer) note(problems diag.List) bool {
+	l.problems = append(l.problems, problems...)
+	return !problems.HasErrors()
+}

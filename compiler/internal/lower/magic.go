@@ -1,0 +1,203 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/platform"
+)
+
+// magic returns a variable that Ansible sets itself, or nil for another name.
+func (s *scope) magic(name string) value.Value {
+	switch name {
+	case "groups":
+		return s.groups
+	case "playbook_dir":
+		return value.String(s.play.Dir.Abs())
+	case "ansible_version":
+		const release = value.String("2.20.3")
+		return value.NewDict().With("string", release).With("full", release).
+			With("major", value.Int(2)).With("minor", value.Int(20)).With("revision", value.Int(3))
+	case "ansible_check_mode":
+		return value.Unknown{Expr: checking, From: value.Source{What: "ansible_check_mode, which is whether apply.sh is given --check"}}
+	case "ansible_diff_mode":
+		return value.Bool(false)
+	case "ansible_verbosity":
+		return value.Int(0)
+	case "ansible_run_tags":
+		return value.Strings(s.onlyTags())
+	case "ansible_skip_tags":
+		return value.Strings(s.SkipTags)
+	case "ansible_limit":
+		if s.Limit != "" {
+			return value.String(s.Limit)
+		}
+	case "ansible_playbook_python", "ansible_forks", "ansible_config_file", "ansible_inventory_sources":
+		return value.Invalid{Err: value.Refuse("%s describes a run of Ansible, and there is none", name).WithHint("use a variable of your own")}
+	}
+	if v := s.hostMagic(name); v != nil || s.hostOnly {
+		return v
+	}
+	if v := s.playMagic(name); v != nil {
+		return v
+	}
+	return s.roleMagic(name)
+}
+
+// checking is one expression, so that conditions on it are seen to be the same.
+var checking = ir.OpChecking.Of()
+
+func (s *scope) hostMagic(name string) value.Value {
+	if s.owner == nil {
+		return nil
+	}
+	switch name {
+	case "inventory_hostname":
+		return value.String(s.owner.Name)
+	case "inventory_hostname_short":
+		short, _, _ := strings.Cut(s.owner.Name, ".")
+		if strings.Trim(s.owner.Name, "0123456789.") == "" {
+			short = s.owner.Name
+		}
+		return value.String(short)
+	case "group_names":
+		return value.Strings(s.owner.GroupNames())
+	case "ansible_facts":
+		return s.factsView()
+	}
+	return nil
+}
+
+func (s *scope) playMagic(name string) value.Value {
+	switch name {
+	case "hostvars":
+		return s.hostvars()
+	case "vars":
+		return s.view()
+	case "ansible_play_name":
+		return value.String(s.play.name)
+	case "ansible_play_batch", "play_hosts":
+		if !s.play.Serial.IsNull() {
+			return value.Invalid{Err: value.Refuse("%s is not known under serial, as hosts do not boot in batches", name).WithHint("use ansible_play_hosts")}
+		}
+		fallthrough
+	case "ansible_play_hosts", "ansible_play_hosts_all":
+		if s.play.hostNames != nil {
+			return s.play.hostNames
+		}
+	case "role_names", "ansible_play_role_names":
+		return roleNames(s.play.public)
+	case "ansible_dependent_role_names":
+		return roleNames(dependenciesOf(s.play.public))
+	case "ansible_role_names":
+		return roleNames(slices.Concat(dependenciesOf(s.play.public), s.play.public))
+	case "ansible_search_path":
+		var paths []string
+		for _, dir := range s.searchRoots() {
+			paths = append(paths, dir.Abs())
+		}
+		return value.Strings(paths)
+	}
+	return nil
+}
+
+func (s *scope) roleMagic(name string) value.Value {
+	if s.role == nil {
+		return nil
+	}
+	switch name {
+	case "role_name":
+		return value.String(s.role.Name)
+	case "ansible_role_name":
+		return value.String(s.role.FullName())
+	case "role_path":
+		return value.String(s.role.Dir.Abs())
+	case "ansible_collection_name":
+		if s.role.Collection == "" {
+			return value.None{}
+		}
+		return value.String(s.role.Collection)
+	case "ansible_parent_role_names", "ansible_parent_role_paths":
+		var parents []string
+		for role := s.role; role.parent != nil; role = role.parent {
+			if role.included && strings.HasSuffix(name, "paths") {
+				parents = append(parents, role.parent.Dir.Abs())
+			} else if role.included {
+				parents = append(parents, role.parent.FullName())
+			}
+		}
+		if parents != nil {
+			return value.Strings(parents)
+		}
+	}
+	return nil
+}
+
+func roleNames(roles []*activeRole) value.Value {
+	var names []string
+	for _, role := range roles {
+		if !slices.Contains(names, role.FullName()) {
+			names = append(names, role.FullName())
+		}
+	}
+	return value.Strings(names)
+}
+
+// fallback returns the value of a variable that is always defined, but that anything can override.
+func (s *scope) fallback(name string) value.Value {
+	switch {
+	case name == platformVariable:
+		return value.String(platform.Default)
+	case name == archVariable:
+		return value.String(platform.DefaultArch)
+	case s.owner == nil || s.hostOnly:
+	case name == "ansible_host", name == "ansible_ssh_host":
+		for _, alias := range []string{"ansible_host", "ansible_ssh_host"} {
+			if v := s.find(alias, s.declared()); v != nil {
+				return v
+			}
+		}
+		return value.String(s.owner.Name)
+	case name == "ansible_connection" && s.play.connection != "":
+		return value.String(s.play.connection)
+	case name == "ansible_connection":
+		return value.String("ssh")
+	}
+	return nil
+}
+
+// view returns the scope as a mapping.
+func (s *scope) view() *value.View {
+	return &value.View{Get: s.get, Keys: func() ([]string, error) { return s.Names(), nil }}
+}
+
+func (s *scope) hostvars() *value.View {
+	views := map[*inventory.Host]value.Value{}
+	return &value.View{
+		Get: func(name string) value.Value {
+			host := s.Inventory.Host(name)
+			if host == nil {
+				return value.Missing("hostvars has no host %q", name)
+			}
+			if views[host] == nil {
+				views[host] = s.of(host).view()
+			}
+			return views[host]
+		},
+		Keys: func() ([]string, error) {
+			names := make([]string, len(s.Inventory.Hosts()))
+			for i, host := range s.Inventory.Hosts() {
+				names[i] = host.Name
+			}
+			return names, nil
+		},
+	}
+}
+
+// of returns a host's own variables, as hostvars gives them.
+func (s *scope) of(host *inventory.Host) *scope {
+	return &scope{lowerer: s.lowerer, owner: host, hostOnly: true, known: map[string]value.Value{}, rendering: s.rendering}
+}

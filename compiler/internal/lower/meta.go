@@ -1,0 +1,76 @@
+package lower
+
+import (
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+var metaActions = []string{"flush_handlers", "end_host", "end_play", "noop", "reset_connection"}
+
+func (l *lowerer) meta(task *playbook.Task, f frame) {
+	run := l.newTaskRun(task, f)
+	node := task.Arg("action")
+	action, err := l.scope(f).text(node, "the action of meta")
+	l.report(node.Pos, err)
+	run.perform = func(*scope) value.Value {
+		switch action {
+		case "flush_handlers":
+			if f.handler {
+				l.report(node.Pos, diag.Errorf(node.Pos, "a handler cannot flush handlers").WithHint("notify a later handler instead"))
+				break
+			}
+			l.flush(false)
+		case "end_play", "end_host":
+			l.leave()
+		case "noop", "reset_connection", "":
+		default:
+			l.report(node.Pos, diag.Errorf(node.Pos, "rolec does not support the meta action %q", action).
+				WithHint("%s", spell.Hint(action, metaActions, "it supports "+strings.Join(metaActions, ", "))))
+		}
+		return nil
+	}
+	if action == "end_play" && len(l.play.hosts) > 1 {
+		run.endPlayTogether()
+		return
+	}
+	run.item(l.scope(f))
+}
+
+// endPlayTogether lets the first host decide for all, as in Ansible.
+func (r *taskRun) endPlayTogether() {
+	verdict := slot{factTier, "end of play"}
+	if events, follows := r.leader(); follows {
+		if len(events) > 0 {
+			r.leave()
+		}
+		return
+	}
+	s := r.scope(r.frame)
+	if cond, err := s.conditions(r.frame.when); err == nil && (r.optional || cond != ir.Truth(true)) && cond != ir.Truth(false) {
+		r.report(r.task.Pos, diag.Errorf(r.task.ActionPos, "only this node would know whether the play ends, and it cannot tell the others").
+			WithHint(`use "meta: end_host", so that each host decides for itself`))
+		return
+	}
+	if r.item(s); r.play.left {
+		r.record(verdict, binding{when: ir.Truth(true), value: value.Bool(true)})
+	}
+}
+
+func (l *lowerer) leave() {
+	l.play.left = !l.optional
+	l.play.exits++
+	l.emit(&ir.Leave{})
+	l.stopped = true
+}
+
+// allowForLeaving makes the rest of the play optional, once the node may have left it.
+func (l *lowerer) allowForLeaving() {
+	if l.exitsPassed < l.play.exits {
+		l.region, l.doubtful, l.exitsPassed = region{optional: true}, true, l.play.exits
+	}
+}

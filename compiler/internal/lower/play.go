@@ -1,0 +1,180 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// playState is one host's share of a play.
+type playState struct {
+	*sharedPlay
+	name, connection string
+	// vars come from the play's vars and vars_files.
+	vars []layer
+	// public lists the roles whose defaults and vars the whole play sees.
+	public                     []*activeRole
+	publicDefaults, publicVars []layer
+	inventory                  map[*inventory.Host][]layer
+	handlerState
+	// exits counts the places where the host may leave the play, and left says that it does.
+	exits int
+	left  bool
+}
+
+func newPlayState(play *sharedPlay) *playState {
+	state := &playState{sharedPlay: play, inventory: map[*inventory.Host][]layer{}}
+	for _, imported := range play.Imports {
+		state.vars = append(state.vars, layer{origin: "play vars", nodes: imported.Vars})
+	}
+	// The variables of an import_playbook override the play's own.
+	state.vars = slices.Insert(state.vars, 0, layer{origin: "play vars", nodes: play.Vars})
+	return state
+}
+
+func (l *lowerer) playFrame() frame {
+	var f frame
+	for _, imported := range l.play.Imports {
+		f = f.withoutVars(*imported)
+	}
+	f = f.withoutVars(l.play.Keywords)
+	// A play that connects locally still means its hosts: that is how apply.sh runs.
+	f.settings[playbook.Connection] = nil
+	return f
+}
+
+func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
+	l.play, l.now = newPlayState(play), moment{play.number}
+	f := l.playFrame()
+	s := l.scope(f)
+	l.play.name = s.label(play.Name)
+	l.play.connection, _ = s.text(play.Settings[playbook.Connection], "connection")
+	forced, err := s.boolean(play.ForceHandlers, l.Config.ForceHandlers)
+	l.report(play.Pos, err)
+
+	before := l.flow
+	steps := l.collect(func() {
+		roles := l.preparePlay(f)
+		body := func() {
+			l.at(0, func() { l.tasks(play.PreTasks, f) })
+			l.at(1, func() { l.flush(false) })
+			l.at(2, func() { l.playRoles(roles, f) })
+			l.at(3, func() { l.tasks(play.Tasks, f) })
+			l.at(4, func() { l.flush(false) })
+			l.at(5, func() { l.tasks(play.PostTasks, f) })
+			l.at(6, func() { l.flush(true) })
+		}
+		if forced {
+			l.try(body, nil, func() { l.at(7, l.flushAfterFailure) })
+		} else {
+			body()
+		}
+	})
+	l.watch(l.scope(f))
+	s.checkSettingPlaces()
+	l.ended = l.stopped && l.play.exits == 0
+	if l.play.exits > 0 {
+		l.flow = before
+	}
+	return &ir.Play{Number: play.number, Name: l.play.name, Steps: steps}
+}
+
+// at lowers one part of the current place in the playbook.
+func (l *lowerer) at(index int, lower func()) {
+	if l.stopped {
+		return
+	}
+	l.now = append(l.now, index)
+	lower()
+	l.now = l.now[:len(l.now)-1]
+}
+
+// preparePlay does what Ansible does before a play's first task. vars_files are
+// read twice: they can name roles, and their own names can use roles' variables.
+func (l *lowerer) preparePlay(f frame) []*activeRole {
+	l.gatherFacts(f)
+	l.readVarsFiles(f, func(diag.Pos, error) {})
+	var roles []*activeRole
+	for _, use := range l.play.Roles {
+		if role := l.useRole(use, nil, f); role != nil {
+			roles = append(roles, role)
+			l.publish(role)
+		}
+	}
+	roles = l.ordered(roles)
+	for _, role := range roles {
+		l.addRoleHandlers(role, f)
+	}
+	l.addHandlers(l.play.Handlers, f)
+	l.scanImports(l.play.PreTasks, f)
+	for _, role := range roles {
+		l.scanRole(role, f)
+	}
+	l.scanImports(l.play.Tasks, f)
+	l.scanImports(l.play.PostTasks, f)
+	l.readVarsFiles(f, l.report)
+	return roles
+}
+
+func (l *lowerer) playRoles(roles []*activeRole, f frame) {
+	for i, role := range roles {
+		l.at(i, func() { l.runRole(role, f) })
+	}
+}
+
+func (l *lowerer) gatherFacts(f frame) {
+	gathers, err := l.scope(f).boolean(l.play.GatherFacts, true)
+	l.report(l.play.Pos, err)
+	if !gathers {
+		return
+	}
+	setup, _ := module.Find("setup")
+	task := &playbook.Task{
+		Pos:    l.play.Pos,
+		Name:   yaml.FromValue(value.String("Gather facts"), l.play.Pos),
+		Action: playbook.Action{Kind: playbook.Module, Module: setup, ActionName: setup.Name, ActionPos: l.play.Pos},
+	}
+	// The environment is left out, since it often reads the facts.
+	l.at(-1, func() { l.moduleTask(task, frame{}) })
+}
+
+// readVarsFiles reads the play's vars_files afresh. An entry that is a list
+// stands for the first of them that exists.
+func (l *lowerer) readVarsFiles(f frame, fail func(diag.Pos, error)) {
+	l.play.vars = newPlayState(l.play.sharedPlay).vars
+	for _, entry := range l.play.VarsFiles {
+		names, err := l.scope(f).texts([]*yaml.Node{entry}, "the name of a file of variables")
+		if err != nil {
+			fail(entry.Pos, err)
+			continue
+		}
+		err = value.Raise("this entry names no file").WithHint("remove it")
+		for _, name := range names {
+			file, missing := findIn(l.scope(f).SearchPath("vars"), name)
+			if err = missing; missing == nil {
+				vars, problems := l.Library.YAML.Vars(file)
+				l.note(problems)
+				l.play.vars = append(l.play.vars, layer{origin: "vars_files", nodes: vars})
+				break
+			}
+		}
+		fail(entry.Pos, err)
+	}
+	l.version++
+}
+
+// label renders a name. Where it cannot be rendered it stays as written, as in Ansible.
+func (s *scope) label(node *yaml.Node) string {
+	text, err := s.text(node, "a name")
+	if err != nil {
+		text = node.Raw
+	}
+	return strings.TrimSpace(text)
+}

@@ -1,0 +1,158 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// outcome is one call and what is known of how it ends.
+type outcome struct {
+	module.Lowered
+	call     *ir.Call
+	from     value.Source
+	computes bool
+	retries  bool
+}
+
+func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
+	call.Changed, call.Failed = r.outcomeVar("changed", ir.Bool), r.outcomeVar("failed", ir.Bool)
+	call.Message, call.Attempts = r.outcomeVar("msg", ir.String), r.outcomeVar("attempts", ir.Int)
+	ir.Walk(lowered.Steps, func(step ir.Step) bool {
+		if run, ok := step.(*ir.Run); ok && !run.Observes && r.step.Check != ir.CheckNever {
+			call.Skipped = r.outcomeVar("skipped", ir.Bool)
+		}
+		if unpack, ok := step.(*ir.Unpack); ok && unpack.Creates != nil {
+			call.Skipped = r.outcomeVar("skipped", ir.Bool)
+		}
+		return true
+	})
+	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes}
+}
+
+func (r *taskRun) resultSource() value.Source {
+	return value.Source{What: "the result of " + r.from.What, Pos: r.from.Pos}
+}
+
+func (r *taskRun) outcomeVar(field string, of ir.Type) *ir.Var {
+	if r.task.Register != "" {
+		field = r.task.Register + "." + field
+	}
+	return &ir.Var{Name: field, Of: of}
+}
+
+func (o *outcome) changed() ir.Expr {
+	if o.call.ChangedWhen == ir.Truth(false) || o.call.ChangedWhen == nil && (o.computes || len(o.Steps) == 0) {
+		return ir.Truth(false)
+	}
+	return o.call.Changed
+}
+
+func (o *outcome) alwaysFails() bool {
+	if o.call.FailedWhen != nil {
+		return o.call.FailedWhen == ir.Truth(true) && o.call.Skipped == nil
+	}
+	return slices.ContainsFunc(o.Steps, func(step ir.Step) bool {
+		_, fails := step.(*ir.Fail)
+		return fails
+	})
+}
+
+func (o *outcome) failed() ir.Expr {
+	switch {
+	case o.alwaysFails():
+		return ir.Truth(true)
+	case o.call.Retry == nil && (o.call.FailedWhen == ir.Truth(false) || o.call.FailedWhen == nil && len(o.call.Steps)+len(o.Steps) == 0):
+		return ir.Truth(false)
+	}
+	return o.call.Failed
+}
+
+// resultSoFar is the result as the call's own conditions see it.
+func (o *outcome) resultSoFar() value.Value { return o.fields(o.failed()) }
+
+// result is the result as later tasks see it. Unless a failure can be
+// survived, they see only success.
+func (o *outcome) result(survivable bool) value.Value {
+	failed := ir.Expr(ir.Truth(false))
+	if survivable {
+		failed = o.failed()
+	}
+	ran := o.fields(failed)
+	if o.call.Skipped == nil {
+		return ran
+	}
+	return value.Choose(o.call.Skipped, amended(ran, func(d *value.Dict) { d.With("skipped", value.Bool(true)) }), ran, o.from)
+}
+
+func (o *outcome) fields(failed ir.Expr) value.Value {
+	known := func(e ir.Expr) value.Value { return value.FromExpr(e, o.from) }
+	common := amended(o.Fields, func(d *value.Dict) {
+		d.With("changed", known(o.changed())).With("failed", known(failed))
+		if o.retries {
+			d.With("attempts", known(o.call.Attempts))
+		}
+	})
+	if o.call.FailedWhen == nil && failed == ir.Truth(false) || len(o.Steps) == 0 {
+		return common
+	}
+	// The message stays when failed_when overrules a failure.
+	hasMessage := ir.Not(ir.OpEqual.Of(o.call.Message, ir.Text("")))
+	if o.call.FailedWhen == nil {
+		hasMessage = failed
+	}
+	return value.Choose(hasMessage, amended(common, func(d *value.Dict) { d.With("msg", known(o.call.Message)) }), common, o.from)
+}
+
+// amended returns a copy of a result, changed in each of its alternatives.
+func amended(result value.Value, change func(*value.Dict)) value.Value {
+	switch result := result.(type) {
+	case *value.Choice:
+		return &value.Choice{If: result.If, Then: amended(result.Then, change), Else: amended(result.Else, change), From: result.From}
+	case *value.Dict:
+		copied := result.Clone()
+		change(copied)
+		return copied
+	}
+	return result
+}
+
+// flagIn returns whether a result has a true field of that name.
+func flagIn(result value.Value, name string) ir.Expr {
+	switch result := result.(type) {
+	case *value.Choice:
+		return ir.Select(result.If, flagIn(result.Then, name), flagIn(result.Else, name))
+	case *value.Dict:
+		if field, ok := result.Get(value.String(name)); ok {
+			if flag, err := value.Truth(field); err == nil {
+				return flag
+			}
+		}
+	}
+	return ir.Truth(false)
+}
+
+func (r *taskRun) skipped() value.Value {
+	return value.NewDict().With("changed", value.Bool(false)).With("skipped", value.Bool(true)).
+		With("skip_reason", value.String("Conditional result was False"))
+}
+
+func (r *taskRun) failedResult(message ir.Expr) value.Value {
+	return value.NewDict().With("changed", value.Bool(false)).With("failed", value.Bool(true)).
+		With("msg", value.FromExpr(message, r.resultSource()))
+}
+
+// loopResult is the result of a whole loop, given whether any item changed, failed and ran.
+func (r *taskRun) loopResult(results value.Value, changed, failed, ran ir.Expr) value.Value {
+	from := r.resultSource()
+	if r.step == nil || !r.step.IgnoreErrors && !r.interruptible {
+		failed = ir.Truth(false)
+	}
+	whole := value.NewDict().With("results", results).With("changed", value.FromExpr(changed, from)).
+		With("skipped", value.FromExpr(ir.Not(ran), from)).
+		With("msg", value.Choose(ran, value.String("All items completed"), value.String("All items skipped"), from))
+	broken := whole.Clone().With("failed", value.Bool(true)).With("msg", value.String("One or more items failed"))
+	return value.Choose(failed, broken, whole, from)
+}

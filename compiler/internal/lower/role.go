@@ -1,0 +1,258 @@
+package lower
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/argspec"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// activeRole is one use of a role.
+type activeRole struct {
+	*playbook.Role
+	use *playbook.RoleUse
+	// parent is the role that depends on it or includes it.
+	parent       *activeRole
+	dependencies []*activeRole
+	roleOptions
+	ownDefaults, ownVars yaml.Vars
+	// These are the layers that its tasks see, weakest first.
+	defaults, vars, params []layer
+}
+
+// roleOptions are what include_role and import_role can change.
+type roleOptions struct {
+	included, repeats, skipsSpecs bool
+	// from maps a folder, such as "tasks", to the file to read there in place of main.
+	from map[string]*yaml.Node
+}
+
+// useRole reads an entry of a play's roles or of a role's dependencies.
+func (l *lowerer) useRole(use *playbook.RoleUse, parent *activeRole, f frame) *activeRole {
+	name, err := l.staticScope(f).text(use.Name, "the name of a role")
+	if err != nil {
+		l.report(use.Name.Pos, err)
+		return nil
+	}
+	return l.openRole(name, use, parent, roleOptions{}, f)
+}
+
+func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRole, options roleOptions, f frame) *activeRole {
+	var namer *playbook.Role
+	if parent != nil {
+		namer = parent.Role
+	}
+	found, problems := l.Library.Role(name, use.Name.Pos, l.play.Dir, namer)
+	if l.note(problems); found == nil || !l.spend(use.Name.Pos) {
+		return nil
+	}
+	role := &activeRole{Role: found, use: use, parent: parent, roleOptions: options}
+	if cycle := role.cycle(); cycle != nil {
+		l.note(diag.List{diag.Errorf(use.Name.Pos, "roles depend on each other in a circle: %s", strings.Join(cycle, " -> ")).
+			WithHint("remove one of these dependencies from meta/main.yml")})
+		return nil
+	}
+	role.ownDefaults, role.ownVars = l.roleVars(role, "defaults"), l.roleVars(role, "vars")
+	for _, dependency := range found.Dependencies {
+		if opened := l.useRole(dependency, role, f); opened != nil {
+			role.dependencies = append(role.dependencies, opened)
+		}
+	}
+	role.stackLayers()
+	return role
+}
+
+// cycle returns the dependencies that lead from the role back to itself, if any do.
+func (r *activeRole) cycle() []string {
+	names := []string{r.Name}
+	for link := r; link.parent != nil && !link.included; link = link.parent {
+		if names = slices.Insert(names, 0, link.parent.Name); link.parent.Role == r.Role {
+			return names
+		}
+	}
+	return nil
+}
+
+// entry returns the name of the file to read in a folder, and whether it was asked for.
+func (r *activeRole) entry(folder string) (string, bool) {
+	if node := r.from[folder]; node != nil {
+		return node.Raw, true
+	}
+	return "main", false
+}
+
+func (l *lowerer) roleVars(role *activeRole, folder string) yaml.Vars {
+	name, asked := role.entry(folder)
+	vars, problems := l.Library.YAML.VarsNamed(role.Dir.Join(folder), name)
+	if _, exists := role.File(folder, name); l.note(problems) && asked && vars == nil && !exists {
+		l.missingRoleFile(role, folder)
+	}
+	return vars
+}
+
+// roleTasks returns the role's tasks or handlers, and the frame for them.
+func (l *lowerer) roleTasks(role *activeRole, folder string, f frame) ([]*playbook.Task, frame) {
+	name, asked := role.entry(folder)
+	file, exists := role.File(folder, name)
+	f.role = role
+	if !exists {
+		if asked {
+			l.missingRoleFile(role, folder)
+		}
+		return nil, f
+	}
+	tasks, problems := l.Library.Tasks(file)
+	l.note(problems)
+	return tasks, f.inFile(file)
+}
+
+func (l *lowerer) missingRoleFile(role *activeRole, folder string) {
+	name, _ := role.entry(folder)
+	file, _ := role.File(folder, name)
+	l.report(diag.Pos{}, diag.Errorf(role.from[folder].Pos, "the role %s has no %s/%s", role.Name, folder, name).
+		WithHint("%s", playbook.NearestFile(file, "check the name")))
+}
+
+// stackLayers puts the variables of the role, of its dependencies and of the
+// roles that lead to it into Ansible's order.
+func (r *activeRole) stackLayers() {
+	var chain []*activeRole
+	for link := r.parent; link != nil; link = link.parent {
+		chain = slices.Insert(chain, 0, link)
+	}
+	for _, dependency := range dependenciesOf([]*activeRole{r}) {
+		r.defaults = append(r.defaults, dependency.defaultsLayer())
+	}
+	for _, link := range chain {
+		r.defaults = append(r.defaults, link.defaultsLayer())
+		r.vars = append(r.vars, layer{origin: "role vars", nodes: link.use.Vars}, link.varsLayer())
+		r.params = append(r.params, layer{origin: "role parameters", nodes: link.use.Params})
+	}
+	for _, dependency := range dependenciesOf([]*activeRole{r}) {
+		r.vars = append(r.vars, dependency.varsLayer())
+	}
+	r.defaults = append(r.defaults, r.defaultsLayer())
+	r.vars = append(r.vars, r.varsLayer(), layer{origin: "role vars", nodes: r.use.Vars})
+	r.params = append(r.params, layer{origin: "role parameters", nodes: r.use.Params})
+}
+
+func (r *activeRole) defaultsLayer() layer {
+	return layer{origin: "role defaults", nodes: r.ownDefaults}
+}
+
+func (r *activeRole) varsLayer() layer { return layer{origin: "role vars", nodes: r.ownVars} }
+
+// dependenciesOf lists what roles depend on, at any depth, in running order.
+func dependenciesOf(roles []*activeRole) []*activeRole {
+	var all []*activeRole
+	for _, role := range roles {
+		for _, dependency := range role.dependencies {
+			all = append(all, dependency.withDependencies()...)
+		}
+	}
+	return all
+}
+
+func (r *activeRole) withDependencies() []*activeRole {
+	return append(dependenciesOf([]*activeRole{r}), r)
+}
+
+// publish shows a role's defaults and vars to the whole play.
+func (l *lowerer) publish(role *activeRole) {
+	l.play.public = append(l.play.public, role)
+	for _, part := range role.withDependencies() {
+		l.play.publicDefaults = append(l.play.publicDefaults, part.defaultsLayer())
+		l.play.publicVars = append(l.play.publicVars, part.varsLayer())
+	}
+	l.version++
+}
+
+// visitRole calls visit for each of the role's dependencies and then for the
+// role, with the keywords that apply to each.
+func visitRole(role *activeRole, f frame, visit func(*activeRole, frame)) {
+	f = f.withoutVars(role.use.Keywords)
+	for _, dependency := range role.dependencies {
+		visitRole(dependency, f, visit)
+	}
+	f.role = role
+	visit(role, f)
+}
+
+// runRole lowers a role after its dependencies. As in Ansible, one that has
+// already run a task in this play, with the same parameters, does not run again.
+func (l *lowerer) runRole(role *activeRole, f frame) {
+	index := 0
+	visitRole(role, f, func(role *activeRole, f frame) {
+		index++
+		run := func() value.Value {
+			l.at(0, func() { l.checkArguments(role, f) })
+			tasks, inner := l.roleTasks(role, "tasks", f)
+			l.at(1, func() { l.tasks(tasks, inner) })
+			l.watch(l.scope(f))
+			return nil
+		}
+		l.at(index, func() {
+			ran := ir.Expr(ir.Truth(false))
+			for _, mark := range l.bindings[l.roleSlot(role)] {
+				ran = ir.Or(ran, mark.when)
+			}
+			if role.repeats || role.AllowDuplicates && !role.included {
+				ran = ir.Truth(false)
+			}
+			l.branch(ran, value.Source{}, nothing, run)
+		})
+	})
+}
+
+// markRun notes that a task of the role has run, if the node gets here.
+func (l *lowerer) markRun(role *activeRole) {
+	if role == nil {
+		return
+	}
+	l.checkRoleOrder(role)
+	at := l.roleSlot(role)
+	if marks := l.bindings[at]; len(marks) == 0 || marks[0].when != ir.Truth(true) {
+		l.bind(at, binding{when: l.reached(), value: value.Bool(true)})
+	}
+}
+
+// roleSlot is the same for the uses of a role that Ansible takes for one.
+func (l *lowerer) roleSlot(role *activeRole) slot {
+	var key strings.Builder
+	fmt.Fprintln(&key, l.play.number, role.Dir.Abs(), role.included)
+	write := func(label string, nodes ...*yaml.Node) {
+		for _, node := range nodes {
+			text, _ := value.Repr(node.Plain())
+			fmt.Fprintln(&key, label, text)
+		}
+	}
+	for i, vars := range []yaml.Vars{role.use.Params, role.use.Vars, role.from} {
+		for _, name := range slices.Sorted(maps.Keys(vars)) {
+			write(fmt.Sprint(i, name), vars[name])
+		}
+	}
+	write("when", role.use.When...)
+	write("tags", role.use.Tags...)
+	return slot{hiddenTier, key.String()}
+}
+
+// checkArguments holds the role's variables against its meta/argument_specs.yml.
+func (l *lowerer) checkArguments(role *activeRole, f frame) {
+	entry, _ := role.entry("tasks")
+	spec := role.Specs.Get(entry)
+	if spec == nil || role.skipsSpecs {
+		return
+	}
+	s := l.scope(f)
+	if cond, err := s.conditions(f.when); err != nil || cond == ir.Truth(false) {
+		return // The role's first task reports the error.
+	}
+	l.report(role.use.Name.Pos, argspec.Check(spec, argspec.Role{Name: role.Name, Pos: role.use.Name.Pos, Variable: s.Variable, Definition: s.definition}))
+}

@@ -1,0 +1,244 @@
+package lower
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// scope is the variables that one task sees.
+type scope struct {
+	*lowerer
+	frame
+	// owner is whose variables they are. It is nil where no host is chosen yet.
+	owner *inventory.Host
+	// hostOnly leaves out the play's and the roles' variables, as hostvars does.
+	hostOnly bool
+	// locals, such as a loop's item, override everything.
+	locals map[string]value.Value
+	// known keeps variables once they are rendered, while the lowerer's version is knownAt.
+	known   map[string]value.Value
+	knownAt int
+	// rendering lists the variables being rendered, which all scopes of a task share.
+	rendering *[]*yaml.Node
+	// templates counts the template lookups that lead here.
+	templates int
+}
+
+func (l *lowerer) scope(f frame) *scope {
+	return &scope{lowerer: l, frame: f, owner: l.host, known: map[string]value.Value{}, rendering: new([]*yaml.Node)}
+}
+
+// staticScope is for what Ansible renders when it reads a playbook, before any host.
+func (l *lowerer) staticScope(f frame) *scope {
+	s := l.scope(f)
+	s.owner = nil
+	return s
+}
+
+// withLocals returns a fresh scope with more locals.
+func (s *scope) withLocals(locals map[string]value.Value) *scope {
+	inner := *s
+	inner.known, inner.locals = map[string]value.Value{}, map[string]value.Value{}
+	maps.Copy(inner.locals, s.locals)
+	maps.Copy(inner.locals, locals)
+	return &inner
+}
+
+// Variable implements templar.Scope.
+func (s *scope) Variable(name string) (value.Value, bool) {
+	v, ok := s.locals[name]
+	if !ok {
+		if s.knownAt != s.version {
+			s.knownAt = s.version
+			clear(s.known)
+		}
+		if v, ok = s.known[name]; !ok {
+			v = s.resolve(name)
+			s.known[name] = v
+		}
+	}
+	return s.narrowed(v), v != nil
+}
+
+// get is Variable with an Undefined for a name that is not set.
+func (s *scope) get(name string) value.Value {
+	if v, ok := s.Variable(name); ok {
+		return v
+	}
+	return value.Missing("%q is undefined", name)
+}
+
+// resolve applies Ansible's precedence, strongest first. It returns nil for a
+// name that is not set.
+func (s *scope) resolve(name string) value.Value {
+	if v := s.magic(name); v != nil {
+		return v
+	}
+	if v := s.find(name, s.overriding()); v != nil {
+		return v
+	}
+	return s.latest(name, s.setIn(factTier, name), func() value.Value {
+		return s.latest(name, s.setIn(includedTier, name), func() value.Value {
+			if v := s.find(name, s.declared()); v != nil {
+				return v
+			}
+			return s.gatheredVariable(name, func() value.Value {
+				if v := s.find(name, s.defaults()); v != nil {
+					return v
+				}
+				return s.fallback(name)
+			})
+		})
+	})
+}
+
+func (s *scope) setIn(t tier, name string) []binding {
+	switch s.owner {
+	case nil:
+		return nil
+	case s.host:
+		return s.bindings[slot{t, name}]
+	}
+	return s.setOn(s.owner, slot{t, name})
+}
+
+func (s *scope) find(name string, layers iter.Seq[layer]) value.Value {
+	for candidate := range layers {
+		if node, ok := candidate.nodes[name]; ok {
+			return s.variable(name, node)
+		} else if v, ok := candidate.values[name]; ok {
+			return v
+		}
+	}
+	return nil
+}
+
+// overriding yields the layers that are stronger than set_fact, strongest first.
+func (s *scope) overriding() iter.Seq[layer] {
+	extra := []layer{{origin: "extra vars", nodes: s.ExtraVars}}
+	if s.role == nil {
+		return strongestFirst(s.params, extra)
+	}
+	return strongestFirst(s.role.params, s.params, extra)
+}
+
+// declared yields the layers from the inventory up to a task's vars, strongest first.
+func (s *scope) declared() iter.Seq[layer] {
+	switch {
+	case s.hostOnly:
+		return strongestFirst(s.inventoryLayers())
+	case s.role == nil:
+		return strongestFirst(s.inventoryLayers(), s.play.vars, s.play.publicVars, s.vars)
+	}
+	return strongestFirst(s.inventoryLayers(), s.play.vars, s.play.publicVars, s.role.vars, s.vars)
+}
+
+// defaults yields the roles' defaults, strongest first.
+func (s *scope) defaults() iter.Seq[layer] {
+	switch {
+	case s.hostOnly:
+		return strongestFirst()
+	case s.role == nil:
+		return strongestFirst(s.play.publicDefaults)
+	}
+	return strongestFirst(s.play.publicDefaults, s.role.defaults)
+}
+
+func strongestFirst(weakestFirst ...[]layer) iter.Seq[layer] {
+	return func(yield func(layer) bool) {
+		for _, layers := range slices.Backward(weakestFirst) {
+			for _, candidate := range slices.Backward(layers) {
+				if !yield(candidate) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// layers yields every layer, strongest first.
+func (s *scope) layers() iter.Seq[layer] {
+	return slices.Values(slices.Concat(slices.Collect(s.overriding()), slices.Collect(s.declared()), slices.Collect(s.defaults())))
+}
+
+func (s *scope) inventoryLayers() []layer {
+	if s.owner == nil {
+		return nil
+	}
+	layers, ok := s.play.inventory[s.owner]
+	if !ok {
+		all, problems := s.Inventory.Vars(s.owner, s.playbookDirs())
+		s.note(problems)
+		for _, vars := range all {
+			layers = append(layers, layer{origin: "inventory", nodes: vars})
+		}
+		s.play.inventory[s.owner] = layers
+	}
+	return layers
+}
+
+// Names implements templar.Scope.
+func (s *scope) Names() []string {
+	names := slices.Collect(maps.Keys(s.locals))
+	for candidate := range s.layers() {
+		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(candidate.nodes)), maps.Keys(candidate.values))
+	}
+	if s.owner == s.host {
+		for at := range s.bindings {
+			if at.tier != hiddenTier {
+				names = append(names, at.name)
+			}
+		}
+	}
+	names = append(names, "inventory_hostname", "inventory_hostname_short", "group_names", "groups", "playbook_dir")
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// definition returns where a variable's value is written, if anywhere.
+func (s *scope) definition(name string) diag.Pos {
+	if definitions := s.definitions(name); len(definitions) > 0 {
+		return definitions[0].Pos
+	}
+	return diag.Pos{}
+}
+
+// Definition is one place that sets a variable.
+type Definition struct {
+	Origin string
+	Pos    diag.Pos
+}
+
+// definitions lists the places that set a variable, strongest first.
+func (s *scope) definitions(name string) []Definition {
+	var found []Definition
+	search := func(layers iter.Seq[layer]) {
+		for candidate := range layers {
+			if node, ok := candidate.nodes[name]; ok && !slices.ContainsFunc(found, func(d Definition) bool { return d.Pos == node.Pos }) {
+				found = append(found, Definition{candidate.origin, node.Pos})
+			}
+		}
+	}
+	search(s.overriding())
+	for _, set := range slices.Backward(s.setIn(factTier, name)) {
+		found = append(found, Definition{strings.TrimPrefix(set.from.What, "this "), set.from.Pos})
+	}
+	for _, set := range slices.Backward(s.setIn(includedTier, name)) {
+		if set.node != nil {
+			found = append(found, Definition{"include_vars", set.node.Pos})
+		}
+	}
+	search(s.declared())
+	search(s.defaults())
+	return found
+}
+
+// Warn implements templar.Scope.
+func (s *scope) Warn(warning *diag.Diagnostic) { s.report(warning.Pos, warning) }

@@ -1,0 +1,162 @@
+package lower
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// A loop over a list that only the node knows is lowered once, to an ir.Each.
+// A variable that its body sets would be read by the next pass, which the body
+// knows nothing of. So the body is lowered to see what it sets, and then again
+// with each such variable in a carrier that lasts from pass to pass.
+
+// carrier holds a variable between the passes of a loop.
+type carrier struct {
+	// value is nil if the variable's values do not fit one variable of the node.
+	value, isSet *ir.Var
+	from         value.Source
+}
+
+func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
+	loop := r.task.Loop
+	if loop.Extended {
+		return r.fail(value.At(loop.Over.Pos, value.NotKnown(series, "the length of a loop with extended variables")))
+	}
+	if sieve := series.Sieve; sieve != nil && loop.IndexVar == "" && r.task.Register == "" {
+		if count, known := sieve.Count.(ir.Number); known {
+			items, kept := make([]value.Value, count), make([]ir.Expr, count)
+			for i := range count {
+				items[i], kept[i] = sieve.At(i)
+			}
+			r.unroll(items, kept, s)
+			return value.NewDict()
+		}
+	}
+	carriers := map[slot]carrier{}
+	for {
+		undo, before := r.checkpoint(), r.snapshot()
+		var result value.Value
+		steps := r.collect(func() { result = r.each(series, carriers, s) })
+		if r.findCarriers(before, carriers) {
+			undo()
+			continue
+		}
+		for _, step := range steps {
+			r.emit(step)
+		}
+		r.store = before
+		r.bindCarriers(carriers, r.reached())
+		return result
+	}
+}
+
+// findCarriers adds a carrier for each slot that has been set since before, and
+// reports whether there was a new one.
+func (r *taskRun) findCarriers(before store, carriers map[slot]carrier) bool {
+	known := len(carriers)
+	for at, bindings := range r.bindings {
+		last := bindings[len(bindings)-1]
+		old := before.bindings[at]
+		if _, carried := carriers[at]; carried || at.tier == hiddenTier || len(old) > 0 && old[len(old)-1] == last {
+			continue
+		}
+		found := carrier{isSet: &ir.Var{Name: at.name + ".set", Of: ir.Bool}, from: last.from}
+		// A failure that a rescue catches would leave a carrier behind its variable.
+		if e, fits := carried(last.value); fits && (r.step != nil || !r.interruptible) {
+			found.value = &ir.Var{Name: at.name, Of: e.Type()}
+		}
+		carriers[at] = found
+	}
+	return len(carriers) > known
+}
+
+// carried returns v as one expression, if that loses nothing of its type.
+func carried(v value.Value) (ir.Expr, bool) {
+	isText := func(item value.Value) bool { return item.TypeName() == "str" }
+	switch v := v.(type) {
+	case *value.Choice:
+		then, thenFits := carried(v.Then)
+		otherwise, elseFits := carried(v.Else)
+		if err := value.Fault(v.Else); thenFits && value.IsRaised(err) {
+			otherwise, elseFits = value.Abort(err, then.Type()), true
+		}
+		if !thenFits || !elseFits || then.Type() != otherwise.Type() {
+			return nil, false
+		}
+		return ir.Select(v.If, then, otherwise), true
+	case *value.List:
+		list, err := value.Texts(v)
+		return list, err == nil && !slices.ContainsFunc(v.Items(), func(item value.Value) bool { return !isText(item) })
+	case *value.Series:
+		list, err := value.Texts(v)
+		return list, err == nil && isText(v.At(&ir.Var{Of: ir.Int}))
+	}
+	return value.Scalar(v)
+}
+
+func sortedSlots(carriers map[slot]carrier) []slot {
+	return slices.SortedFunc(maps.Keys(carriers), func(a, b slot) int { return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(a.name, b.name)) })
+}
+
+func (r *taskRun) bindCarriers(carriers map[slot]carrier, reached ir.Expr) {
+	for _, at := range sortedSlots(carriers) {
+		held := carriers[at]
+		v := r.uncarried(at.name, held.from)
+		if held.value != nil {
+			v = value.FromExpr(held.value, held.from)
+		}
+		r.bind(at, binding{when: ir.And(reached, held.isSet), value: v, from: held.from})
+	}
+}
+
+func (r *taskRun) uncarried(name string, from value.Source) value.Value {
+	return value.Invalid{Err: value.Refuse("%q is set in a loop over a list that only the node knows, and cannot be kept from one item to the next", name).
+		WithNote(from.Pos, "it is set by %s", from.What).
+		WithHint("only a boolean, an integer, a string or a list of strings can be kept")}
+}
+
+// each emits the loop, and returns its result.
+func (r *taskRun) each(series *value.Series, carriers map[slot]carrier, s *scope) value.Value {
+	loop := &ir.Each{Count: series.Length, Index: &ir.Var{Name: "index", Of: ir.Int}}
+	for _, at := range sortedSlots(carriers) {
+		r.emit(&ir.Set{Var: carriers[at].isSet, Value: ir.Truth(false)})
+	}
+	var resets []ir.Step
+	var result value.Value
+	loop.Steps, _ = r.optionally(func() {
+		r.doubtful, r.iteration = true, &resets
+		r.bindCarriers(carriers, ir.Truth(true))
+		start := r.snapshot()
+		locals := r.loopVariables(series.At(loop.Index), value.Unknown{Expr: loop.Index, From: series.From})
+		inner := s.withLocals(locals)
+		if name := r.task.Register; name != "" {
+			inner.locals[name] = r.uncarried(name, r.from)
+		}
+		result = r.loopItem(inner, locals)
+		r.storeCarriers(carriers, start)
+	})
+	loop.Steps = append(resets, loop.Steps...)
+	return r.recordResults(loop, result)
+}
+
+// storeCarriers ends a pass by putting what it has set into the carriers.
+func (r *taskRun) storeCarriers(carriers map[slot]carrier, start store) {
+	for _, at := range sortedSlots(carriers) {
+		held := carriers[at]
+		for _, set := range r.bindings[at] {
+			if held.value == nil || slices.Contains(start.bindings[at], set) {
+				continue
+			}
+			e, fits := carried(set.value)
+			if !fits || e.Type() != held.value.Of {
+				r.report(set.from.Pos, value.Fault(r.uncarried(at.name, set.from)))
+				continue
+			}
+			r.emit(&ir.If{Cond: set.when, Then: []ir.Step{&ir.Set{Var: held.value, Value: e}, &ir.Set{Var: held.isSet, Value: ir.Truth(true)}}})
+		}
+	}
+}

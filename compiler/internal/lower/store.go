@@ -1,0 +1,177 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// store holds the variables that tasks have set.
+type store struct {
+	// bindings lists each slot's values, oldest first. Only the first can be certain.
+	bindings map[slot][]binding
+	gathered []gathering
+}
+
+// slot is a name at one level of precedence.
+type slot struct {
+	tier tier
+	name string
+}
+
+type tier uint8
+
+const (
+	includedTier tier = iota // include_vars
+	factTier                 // set_fact and register
+	hiddenTier               // the compiler's own
+)
+
+// binding is a value that a slot takes if a run-time condition holds.
+type binding struct {
+	when ir.Expr
+	// One of value and node is set. A node is rendered when it is read.
+	value value.Value
+	node  *yaml.Node
+	from  value.Source
+}
+
+// gathering is the facts that one task found.
+type gathering struct {
+	when   ir.Expr
+	facts  *value.View
+	prefix string
+	from   value.Source
+}
+
+func (s *store) snapshot() store { return store{maps.Clone(s.bindings), slices.Clip(s.gathered)} }
+
+// checkpoint returns a function that undoes what lowering has done to the
+// variables, the flow and the diagnostics since.
+func (l *lowerer) checkpoint() (undo func()) {
+	variables, flow, problems, events := l.snapshot(), l.flow, len(l.problems), len(l.trace.events)
+	return func() {
+		l.store, l.flow, l.problems, l.trace.events = variables.snapshot(), flow, l.problems[:problems], l.trace.events[:events]
+		l.version++
+	}
+}
+
+func (l *lowerer) bind(at slot, set binding) {
+	if l.version++; l.bindings == nil {
+		l.bindings = map[slot][]binding{}
+	}
+	if set.when == ir.Truth(true) {
+		l.bindings[at] = []binding{set}
+	} else if set.when != ir.Truth(false) {
+		earlier := slices.DeleteFunc(slices.Clone(l.bindings[at]), func(old binding) bool { return old.when == set.when })
+		l.bindings[at] = append(earlier, set)
+	}
+	if at.tier != hiddenTier {
+		l.record(at, set)
+	}
+}
+
+// assign carries out a module's assignment, if the node gets here.
+func (l *lowerer) assign(assignment module.Assignment, from value.Source) {
+	settled := map[string]value.Value{}
+	if assignment.Facts != nil {
+		l.branch(assignment.When, from, func() value.Value {
+			for key, v := range assignment.Facts.All() {
+				name := string(key.(value.String))
+				settled[name] = l.settled(name, v)
+			}
+			return nil
+		}, nothing)
+	}
+	when := ir.And(l.reached(), assignment.When)
+	for _, name := range slices.Sorted(maps.Keys(settled)) {
+		l.bind(slot{factTier, name}, binding{when: when, value: settled[name], from: from})
+	}
+	for _, name := range slices.Sorted(maps.Keys(assignment.Included)) {
+		l.bind(slot{includedTier, name}, binding{when: when, node: assignment.Included[name], from: from})
+	}
+	if assignment.Gathered != nil {
+		l.version++
+		l.gathered = append(l.gathered, gathering{when, assignment.Gathered, assignment.Prefix, from})
+	}
+}
+
+// settled has the node compute the run-time parts of v now, as set_fact does,
+// and returns v in terms of the results.
+func (l *lowerer) settled(name string, v value.Value) value.Value {
+	switch v := l.narrowed(v).(type) {
+	case value.Unknown:
+		return value.FromExpr(l.pinned(name, v.Expr), v.From)
+	case *value.Series:
+		if v.Strings != nil {
+			return value.FromExpr(l.pinned(name, v.Strings), v.From)
+		}
+		return v
+	case *value.Choice:
+		alternative := func(v value.Value) side {
+			return func() value.Value {
+				if err := value.Fault(v); value.IsRaised(err) {
+					l.emit(module.Failure(err))
+				}
+				return l.settled(name, v)
+			}
+		}
+		return l.branch(l.pinned(name, v.If), v.From, alternative(v.Then), alternative(v.Else))
+	case *value.List, *value.Dict:
+		return mapItems(v, func(item value.Value) value.Value { return l.settled(name, item) })
+	default:
+		return v
+	}
+}
+
+// mapItems returns a copy of a list or dict, with each item changed. An item
+// that is changed to nil is left out.
+func mapItems(container value.Value, change func(value.Value) value.Value) value.Value {
+	if list, ok := container.(*value.List); ok {
+		changed := value.NewList()
+		for i := range list.Len() {
+			if item := change(list.At(i)); item != nil {
+				changed.Append(item)
+			}
+		}
+		return changed
+	}
+	changed := value.NewDict()
+	for key, item := range container.(*value.Dict).All() {
+		if item = change(item); item != nil {
+			changed.Set(key, item)
+		}
+	}
+	return changed
+}
+
+// latest returns the value of the last binding that took effect, and otherwise
+// what earlier gives, which may be nil.
+func (s *scope) latest(name string, bindings []binding, earlier func() value.Value) value.Value {
+	if len(bindings) == 0 {
+		return earlier()
+	}
+	last := bindings[len(bindings)-1]
+	when := s.decided(last.when)
+	if when == ir.Truth(false) {
+		return s.latest(name, bindings[:len(bindings)-1], earlier)
+	}
+	v := last.value
+	if v == nil {
+		v = s.variable(name, last.node)
+	}
+	if when == ir.Truth(true) {
+		return v
+	}
+	old := s.latest(name, bindings[:len(bindings)-1], earlier)
+	if old == nil {
+		old = value.Missing("%q is undefined", name)
+	}
+	from := last.from
+	from.What += ", which runs only under a condition that the node decides"
+	return value.Choose(when, v, old, from)
+}

@@ -1,0 +1,247 @@
+package lower
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// taskRun is one task being lowered: its loop, its conditions and its result.
+type taskRun struct {
+	*lowerer
+	task  *playbook.Task
+	frame frame
+	from  value.Source
+	// step is nil for an include or a meta, whose steps stand beside tasks.
+	step *ir.Task
+	// perform lowers one item whose conditions hold, and returns its result.
+	perform func(*scope) value.Value
+	// label names the loop item that is being lowered.
+	label string
+	// broken is the first error that was reported for the task.
+	broken error
+	// taskSteps is where the steps go that stand under no condition of the task's own.
+	taskSteps *[]ir.Step
+	// doomed says that one of its calls always fails.
+	doomed bool
+}
+
+func (l *lowerer) newTaskRun(task *playbook.Task, f frame) *taskRun {
+	from := value.Source{What: "this " + task.ActionName + " task", Pos: task.ActionPos}
+	return &taskRun{lowerer: l, task: task, frame: f, from: from}
+}
+
+func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
+	run := l.newTaskRun(task, f)
+	run.perform = run.call
+	if run.followsLeader() {
+		return
+	}
+	reached := run.beforeRegister()
+	// Roles often write ignore_errors: "{{ ansible_check_mode }}".
+	ignoring := l.scope(f).evaluate(f.settings[playbook.IgnoreErrors])
+	run.register(reached, l.cases(ignoring, run.lowerStep))
+}
+
+func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
+	r.step, r.doomed = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false
+	if ignoring != (value.None{}) && ignoring != (value.Omit{}) {
+		var err error
+		if r.step.IgnoreErrors, err = value.Boolean(ignoring); err != nil {
+			r.frame.refused = extended(r.frame.refused, &value.At(r.frame.settings[playbook.IgnoreErrors].Pos, err).Diagnostic)
+		}
+	}
+	var result value.Value
+	r.step.Steps = r.collect(func() {
+		r.taskSteps = r.out
+		result = r.items()
+	})
+	if len(r.step.Steps) == 0 {
+		return result
+	}
+	r.emit(r.step)
+	if !r.step.IgnoreErrors {
+		r.stopped = r.stopped || r.doomed
+		r.offerToRescue(result)
+	}
+	return result
+}
+
+func (r *taskRun) origin() ir.Origin {
+	origin := ir.Origin{Name: r.scope(r.frame).label(r.task.Name), Pos: r.task.Pos}
+	if origin.Name == "" {
+		origin.Name = r.task.ActionName
+	}
+	if role := r.frame.role; role != nil {
+		origin.Role = ir.Role{Name: role.Name, Preload: role.Preload}
+	}
+	return origin
+}
+
+// followsLeader gives this host what the first host made of a run_once task,
+// and reports whether it did. Such a task only computes: see checkPlace.
+func (r *taskRun) followsLeader() bool {
+	once, err := r.scope(r.frame).boolean(r.frame.settings[playbook.RunOnce], false)
+	if r.report(r.task.Pos, err); !once {
+		return false
+	}
+	events, follows := r.leader()
+	for _, set := range events {
+		set.when = r.reached()
+		r.bind(set.slot, set.binding)
+	}
+	return follows
+}
+
+// beforeRegister returns the condition that the task is reached, if it registers
+// a result. It comes before the task, since a task that fails has a result too.
+func (r *taskRun) beforeRegister() ir.Expr {
+	if r.task.Register == "" {
+		return nil
+	}
+	return r.reached()
+}
+
+func (r *taskRun) register(reached ir.Expr, result value.Value) {
+	if r.task.Register == "" {
+		return
+	}
+	if r.broken != nil || result == nil {
+		result = echoOf(r.broken)
+	}
+	r.bind(slot{factTier, r.task.Register}, binding{when: reached, value: result, from: r.from})
+}
+
+// echoOf returns a value whose use repeats an error that is already reported,
+// so that one mistake gives one message.
+func echoOf(err error) value.Value {
+	return value.Invalid{Err: &value.Error{Diagnostic: value.At(diag.Pos{}, err).Diagnostic}}
+}
+
+// item lowers the task for one item, or for none, under its conditions.
+func (r *taskRun) item(s *scope) value.Value {
+	cond, err := s.conditions(r.frame.when)
+	if err != nil {
+		return r.fail(err)
+	}
+	cond, undecided := r.decide(cond)
+	result := r.branch(cond, r.from, func() value.Value {
+		if len(r.frame.refused) > 0 || r.task.Kind == playbook.Unknown {
+			return r.refuse()
+		}
+		if r.step == nil && r.task.Kind != playbook.Meta {
+			r.markRun(r.frame.role)
+		}
+		return r.perform(s)
+	}, r.skipped)
+	if undecided == nil {
+		return result
+	}
+	return value.Choose(undecided.Failed, r.failedResult(undecided.Message), result, r.from)
+}
+
+// decide has the node evaluate a run-time condition once, if the task's result
+// depends on it. It returns the call that does so, if that can fail.
+func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
+	if _, known := cond.(ir.Truth); known {
+		return cond, nil
+	}
+	if !ir.CanFail(cond) || r.step != nil && !r.survivable() {
+		if r.task.Register == "" {
+			return cond, nil
+		}
+		return r.pinned(r.task.Register+".ran", cond), nil
+	}
+	pin := &ir.Var{Name: "when", Of: ir.Bool}
+	call := &ir.Call{
+		Steps:  []ir.Step{&ir.Set{Var: pin, Value: ir.Truth(false)}, &ir.Set{Var: pin, Value: cond}},
+		Failed: r.outcomeVar("failed", ir.Bool), Message: r.outcomeVar("msg", ir.String),
+	}
+	r.emitCall(call)
+	if r.step == nil {
+		return pin, nil
+	}
+	return pin, call
+}
+
+func (r *taskRun) emitCall(call *ir.Call) {
+	if call.Label = r.label; r.step == nil {
+		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}})
+	} else {
+		r.emit(call)
+	}
+}
+
+// survivable reports whether anything can run, and read the result, after the task fails.
+func (r *taskRun) survivable() bool {
+	return r.step.IgnoreErrors || r.interruptible || r.task.Loop != nil
+}
+
+func (r *taskRun) refuse() value.Value {
+	var refusals []error
+	for _, refusal := range r.frame.refused {
+		refusals = append(refusals, refusal)
+	}
+	if len(refusals) == 0 { // The task could not be read, which is reported already.
+		return value.NewDict()
+	}
+	return r.fail(errors.Join(refusals...))
+}
+
+// fail deals with an error in one item, and returns that item's result. If
+// Ansible would raise it too, and the node may not get here or may go on
+// afterwards, it is a step that fails. Otherwise it stops the build.
+func (r *taskRun) fail(err error) value.Value {
+	if !r.forgives(err, false) {
+		return echoOf(r.broken)
+	}
+	failure := module.Failure(err)
+	r.emitCall(&ir.Call{Steps: []ir.Step{failure}})
+	r.doom()
+	return r.failedResult(failure.Message)
+}
+
+// forgives reports whether an error is left to the node. It reports the error
+// if not, and warns of one that does not look intended.
+func (r *taskRun) forgives(err error, intended bool) bool {
+	ignored := r.step != nil && r.step.IgnoreErrors
+	if !value.IsRaised(err) || !(ignored || r.doubtful || r.rescue != nil || intended && r.frame.handler) {
+		r.report(r.task.ActionPos, err)
+		if r.broken == nil {
+			r.broken = value.At(r.task.ActionPos, err)
+		}
+		return false
+	}
+	if !intended && !ignored && !r.speculative {
+		warning := value.At(r.task.ActionPos, err).Diagnostic
+		warning.Severity, warning.Name = diag.Warning, "fails-if-reached"
+		warning.Message = fmt.Sprintf("this task fails if the node reaches it: %s", warning.Message)
+		r.report(warning.Pos, &warning)
+	}
+	return true
+}
+
+// doom notes that the call just emitted always fails.
+func (r *taskRun) doom() {
+	if r.step == nil {
+		r.stopped = true
+	} else if r.out == r.taskSteps {
+		r.doomed = true
+	}
+}
+
+// offerToRescue tells an enclosing rescue how to see that this task failed.
+func (r *taskRun) offerToRescue(result value.Value) {
+	if r.rescue == nil || r.broken != nil || !mayFail(r.step.Steps) {
+		return
+	}
+	task := value.NewDict().With("name", value.String(r.scope(r.frame).label(r.task.Name))).With("action", value.String(r.task.ActionName))
+	failed := flagIn(result, "failed")
+	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, value.Assume(result, failed, true), r.from})
+}

@@ -1,0 +1,74 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+)
+
+// maxWork bounds the tasks, loop items and roles of one host.
+const maxWork = 200_000
+
+// spend counts one piece of work, and returns whether there is room for it.
+func (l *lowerer) spend(pos diag.Pos) bool {
+	if l.work++; l.work == maxWork {
+		l.report(pos, diag.Errorf(pos, "this host has more than %d tasks and loop items", maxWork).
+			WithHint("look for an include that repeats itself, or do the work in one template or command"))
+	}
+	return l.work < maxWork
+}
+
+func (l *lowerer) tasks(tasks []*playbook.Task, f frame) {
+	for i, task := range tasks {
+		l.at(i, func() { l.task(task, f) })
+	}
+}
+
+func (l *lowerer) task(task *playbook.Task, f frame) {
+	switch {
+	case !l.spend(task.Pos):
+	case task.Kind == playbook.Block:
+		l.block(task, f.with(&task.Keywords))
+	case isImport(task):
+		l.importTasks(task, f)
+	case task.Kind == playbook.ImportRole:
+		l.importRole(task, f)
+	case !l.selected(f.with(&task.Keywords)):
+	case task.Kind == playbook.IncludeTasks, task.Kind == playbook.IncludeRole:
+		l.include(task, f)
+	case task.Kind == playbook.Meta:
+		l.meta(task, f.with(&task.Keywords))
+	default:
+		l.moduleTask(task, f.with(&task.Keywords))
+	}
+}
+
+func (l *lowerer) onlyTags() []string {
+	if len(l.Tags) == 0 {
+		return []string{"all"}
+	}
+	return l.Tags
+}
+
+// selected reports whether --tags and --skip-tags let a task run.
+func (l *lowerer) selected(f frame) bool {
+	if f.handler {
+		return true
+	}
+	written, err := l.scope(f).texts(f.tags, "a tag")
+	l.report(diag.Pos{}, err)
+	tags := strings.FieldsFunc(strings.Join(written, ","), func(r rune) bool { return r == ',' })
+	for i, tag := range tags {
+		tags[i] = strings.TrimSpace(tag)
+	}
+	tagged := len(tags) > 0
+	if !tagged {
+		tags = []string{"untagged"}
+	}
+	has := func(tag string) bool { return slices.Contains(tags, tag) }
+	wanted := func(tag string) bool { return has(tag) || !has("never") && (tag == "all" || tag == "tagged" && tagged) }
+	skipped := func(tag string) bool { return has(tag) || tag == "all" && !has("always") || tag == "tagged" && tagged }
+	return (has("always") || slices.ContainsFunc(l.onlyTags(), wanted)) && !slices.ContainsFunc(l.SkipTags, skipped)
+}

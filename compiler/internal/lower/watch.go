@@ -1,0 +1,70 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Watcher collects a host's variables as each role and each play leaves them.
+type Watcher struct {
+	Host string
+	// Name picks one variable. If it is empty, all that are set somewhere are watched.
+	Name string
+	// Views has an entry for each different value of each variable.
+	Views []VariableView
+	// Names lists the variables that were seen, for hints.
+	Names []string
+}
+
+// VariableView is a variable as one part of the playbook sees it.
+type VariableView struct {
+	Name string
+	// Where names the first play or role that sees it so.
+	Where string
+	// Value describes the value, unless Err says why it has none.
+	Value ir.Expr
+	Err   error
+	// Definitions lists the places that set it, the winner first.
+	Definitions []Definition
+}
+
+func (l *lowerer) watch(s *scope) {
+	w := l.Watcher
+	if w == nil || w.Host != l.host.Name {
+		return
+	}
+	where := fmt.Sprintf("play %d", l.play.number)
+	if s.role != nil {
+		where += ", role " + s.role.Name
+	}
+	w.Names = append(w.Names, s.Names()...)
+	names := []string{w.Name}
+	if w.Name == "" {
+		names = slices.DeleteFunc(s.Names(), func(name string) bool { return len(s.definitions(name)) == 0 })
+	}
+	defer l.checkpoint()() // Looking must not add warnings.
+	for _, name := range names {
+		v, set := s.Variable(name)
+		view := VariableView{Name: name, Where: where, Definitions: s.definitions(name), Err: value.Fault(v)}
+		if set && view.Err == nil {
+			view.Value, view.Err = module.Describe(v)
+		}
+		if set && !slices.ContainsFunc(w.Views, view.repeats) {
+			w.Views = append(w.Views, view)
+		}
+	}
+}
+
+func (v VariableView) repeats(earlier VariableView) bool {
+	if v.Name != earlier.Name {
+		return false
+	}
+	text, _ := ir.Known(v.Value)
+	earlierText, _ := ir.Known(earlier.Value)
+	winner := func(view VariableView) []Definition { return view.Definitions[:min(1, len(view.Definitions))] }
+	return text == earlierText && slices.Equal(winner(v), winner(earlier))
+}
