@@ -1,0 +1,4 @@
+#!/bin/sh
+printf "%s|" "$@" "${PWD##*/}"
+echo
+echo warning >&2
