@@ -188,6 +188,7 @@ set_time() {
 
 # remove_path PATH
 remove_path() {
+	[ "${1%/}" = "$1" ] || [ ! -L "${1%/}" ] || fail "$1 is a link: leave out the last slash" || return
 	! is_there "$1" || ! changing || try rm -rf "$1"
 }
 

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Archives. GNU tar compares an archive with what is on disk. Any other is
-# extracted aside and compared there.
+# extracted aside and compared there, which is the feature "zip".
 
 # unpack into= archive=|url=|content=|encoded= [creates=] [options=LIST] [include=LIST]
 #     [exclude=LIST] [keep_newer=1] [mode=] [owner=] [group=] [members=VARIABLE]
@@ -11,7 +11,8 @@ unpack() {
 	local content= encoded= #if unpack.content unpack.encoded
 	local options= include= exclude= keep_newer= #if archive_options
 	local creates= members= #if unpack.creates unpack.members member_attributes
-	local into= archive= mode= owner= group= extract=run_tar differs=tar_differs list=list_tar "$@"
+	local zip= aside= #if zip
+	local into= archive= mode= owner= group= "$@"
 	#if unpack.creates
 	# What a killed run has half extracted does not count.
 	if [ -e "$creates" ] && [ "$(cat "$state/unpacking" 2>/dev/null)" != "$creates" ]; then
@@ -26,16 +27,16 @@ unpack() {
 	#end
 	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
 	[ "$archive" != "$work/content" ] || chmod 644 "$archive" #if become
-	tar --version 2>/dev/null | grep -q 'GNU tar' || differs=differs_aside list=list_aside #if apply
-	[ "$(head -c 4 "$archive" | tr -d '\000')" != "$(printf 'PK\003\004')" ] || extract=run_unzip differs=differs_aside list=list_aside #if zip
-	if "$differs"; then
+	#if zip
+	[ "$(head -c 4 "$archive" | tr -d '\000')" != "$(printf 'PK\003\004')" ] || zip=1
+	[ -z "$zip" ] && tar --version 2>/dev/null | grep -q 'GNU tar' || aside=1
+	#end
+	if archive_differs; then
 		changing || return 0
 		[ -z "$creates" ] || [ "$dry_run" ] || printf %s "$creates" >"$state/unpacking" #if unpack.creates
-		"$extract" "$into" -x || return
+		extract "$into" -x || return
 	fi
-	#if unpack.members member_attributes
-	[ -z "$members$mode$owner$group" ] || "$list" >"$work/members" || return
-	#end
+	[ -z "$members$mode$owner$group" ] || list_members || return #if unpack.members member_attributes
 	[ -z "$mode$owner$group" ] || set_member_attributes || return #if member_attributes
 	[ -z "$members" ] || store "$members" "$(tr '\n' "$US" <"$work/members")" #if unpack.members
 	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
@@ -51,8 +52,14 @@ run_archiver() {
 	try "$program" "$option" "$file" "$@" <"$archive"
 }
 
-# run_tar FOLDER OPTION...
-run_tar() {
+# extract FOLDER TAR-OPTION...
+extract() {
+	#if zip
+	if [ "$zip" ]; then
+		run_unzip "$@"
+		return
+	fi
+	#end
 	#if archive_options
 	local IFS="$US" pattern
 	# shellcheck disable=SC2086
@@ -67,20 +74,29 @@ run_tar() {
 
 # Is false if the archive is in place, but for attributes that the task overrides
 # and owners that only root could give.
-tar_differs() {
+archive_differs() {
 	local what='Mod time|Size|Contents|File type|Symlink'
-	! run_tar "$into" -d || return
+	#if zip
+	if [ "$aside" ]; then
+		differs_aside
+		return
+	fi
+	#end
+	! extract "$into" -d || return
 	[ "$mode" ] || what="$what|Mode"
 	if [ "$(launch id -u)" = 0 ]; then
 		[ "$owner" ] || what="$what|Uid"
 		[ "$group" ] || what="$what|Gid"
 	fi
-	printf %s "$message" | grep -Eq ": (($what) differ|Not linked|Warning: Cannot)|^tar: (Error|Exiting)|^Try " || ! contains "$message" ' differ'
+	# With no word of a difference, tar has failed, and will fail again with the reason.
+	case $message in *' differs'*) printf %s "$message" | grep -Eq ": (($what) differ|Not linked|.*Cannot)|^tar: E" ;; esac
 }
 
-list_tar() {
-	run_tar "$into" -t --show-transformed-names --quoting-style=literal --warning=none || return
-	printf '%s\n' "$message" | grep -v '^tar: Removing leading '
+# Writes the members' names to $work/members.
+list_members() {
+	[ -z "$aside" ] || return 0 #if zip
+	extract "$into" -t --show-transformed-names --quoting-style=literal --warning=none || return
+	printf '%s\n' "$message" | sed '/^tar: Removing leading /d' >"$work/members"
 }
 
 # run_unzip FOLDER -x|-t
@@ -108,18 +124,22 @@ run_unzip() {
 differs_aside() {
 	local format=%F times=%Y
 	[ "$mode" ] || format="$format %a"
-	[ "$extract" = run_unzip ] || [ "$become_user" ] || [ "$(id -u)" != 0 ] || format="$format ${owner:+%}%u ${group:+%}%g"
+	if [ -z "$zip" ] && [ "$(launch id -u)" = 0 ]; then
+		[ "$owner" ] || format="$format %u"
+		[ "$group" ] || format="$format %g"
+	fi
 	# BusyBox's unzip, which lacks -Z, does not restore times.
-	[ "$extract" != run_unzip ] || unzip -Z >/dev/null 2>&1 || times=%s
+	[ -z "$zip" ] || unzip -Z >/dev/null 2>&1 || times=%s
+	# Only root can write to $work.
 	local become_user=
 	[ ! -d "$work/aside" ] || { chmod -R u+rwx "$work/aside" && rm -rf "$work/aside"; }
-	mkdir "$work/aside" && "$extract" "$work/aside" -x && list_aside >"$work/members" || return 0
+	mkdir "$work/aside" && extract "$work/aside" -x && list_aside >"$work/members" || return 0
 	[ "$(summarise_members "$work/aside")" != "$(summarise_members "$into")" ]
 }
 
 # Prints the members that are in $work/aside, leaving out the directories that they only imply.
 list_aside() {
-	"$extract" "$work/aside" -t || return
+	extract "$work/aside" -t || return
 	printf '%s\n' "$message" >"$work/listing"
 	(cd "$work/aside" && find . -mindepth 1 \( -type d -exec printf '%s/\n' {} + -o -print \)) | sort | awk '
 		NR == FNR { for (name = $0; name ~ /\/$/ && match(name, /[ \/]/); name = substr(name, RSTART + 1)) listed[name]; next }
