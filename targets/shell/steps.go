@@ -87,7 +87,11 @@ func (e *emitter) control(step ir.Step, level func([]ir.Step)) bool {
 	case *ir.Set:
 		e.assign(e.variable(step.Var), step.Value)
 	case *ir.If:
-		e.ifElse(e.test(step.Cond), body(step.Then), body(step.Else))
+		if len(step.Then) == 0 {
+			e.ifElse(e.test(ir.Not(step.Cond)), body(step.Else), nil)
+		} else {
+			e.ifElse(e.test(step.Cond), body(step.Then), body(step.Else))
+		}
 	case *ir.Each:
 		e.loop(step.Index, step.Count, func() *block { return body(step.Steps) })
 	default:
@@ -132,11 +136,14 @@ func (e *emitter) flush(flush *ir.Flush) {
 	for _, handler := range flush.Handlers {
 		debt := word(node.DebtTo(handler.ID))
 		e.comment("Handler: " + handler.ID.String())
-		name := e.unique("handler")
-		e.define(name, e.capture(func() {
-			e.recall(handler)
-			e.doubting(true, func() { e.steps(handler.Steps) })
-		}))
+		name := ":"
+		if len(handler.Steps) > 0 {
+			name = e.unique("handler")
+			e.define(name, e.capture(func() {
+				e.recall(handler)
+				e.doubting(true, func() { e.steps(handler.Steps) })
+			}))
+		}
 		final := word("")
 		if handler.Final {
 			final = "final"

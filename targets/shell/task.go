@@ -79,13 +79,13 @@ func place(pos diag.Pos) word {
 // moduleCall emits a call as its steps inside the runtime's wrappers, of which
 // each takes the next as its last arguments.
 func (e *emitter) moduleCall(call *ir.Call) {
-	inner := e.callable("module", func() {
-		var steps word
-		e.doubting(call.FailedWhen != nil || slices.ContainsFunc(call.Env, setsPath), func() {
-			steps = e.callable("steps", func() { e.taskSteps(call.Steps) })
-		})
-		e.fallible(string(e.surround(call, steps)))
+	var inner word
+	e.doubting(call.FailedWhen != nil || slices.ContainsFunc(call.Env, setsPath), func() {
+		inner = e.callable("steps", func() { e.taskSteps(call.Steps) })
 	})
+	if inner != ":" {
+		inner = e.callable("module", func() { e.fallible(string(e.surround(call, inner))) })
+	}
 	if verdict := e.capture(func() { e.verdict(call) }); len(verdict.lines) > 0 || call.Retry != nil {
 		e.define("verdict", verdict)
 		inner = word(e.invoke("judged", inner))
@@ -106,9 +106,6 @@ func setsPath(v ir.EnvVar) bool { return v.Name == "PATH" }
 
 // surround gives steps the call's environment and user.
 func (e *emitter) surround(call *ir.Call, steps word) word {
-	if steps == ":" {
-		return steps
-	}
 	if call.User != nil {
 		steps = word(e.invoke("become", e.word(call.User), steps))
 	}
