@@ -55,7 +55,7 @@ func (r *taskRun) call(s *scope) value.Value {
 // callSteps returns the module's steps, and makes its assignments after them.
 func (r *taskRun) callSteps(lowered module.Lowered, call *ir.Call) []ir.Step {
 	return r.collect(func() {
-		r.markRun(r.frame.role)
+		r.markRun(r.frame)
 		*r.out = append(*r.out, lowered.Steps...)
 		assign := func() {
 			for _, assignment := range lowered.Assignments {

@@ -212,8 +212,9 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 }
 
 // markRun notes that a task of the role has run, if the node gets here.
-func (l *lowerer) markRun(role *activeRole) {
-	if role == nil {
+func (l *lowerer) markRun(f frame) {
+	role := f.role
+	if role == nil || f.handler {
 		return
 	}
 	l.checkRoleOrder(role)

@@ -136,7 +136,7 @@ func (r *taskRun) item(s *scope) value.Value {
 			return r.refuse()
 		}
 		if r.step == nil && r.task.Kind != playbook.Meta {
-			r.markRun(r.frame.role)
+			r.markRun(r.frame)
 		}
 		return r.perform(s)
 	}, r.skipped)

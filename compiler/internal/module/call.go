@@ -126,7 +126,7 @@ func (m *Module) canonical(args []Arg) ([]Arg, error) {
 			problems = append(problems, diag.Errorf(arg.NamePos, "rolec does not support the option %q of %s", arg.Name, m.Name).WithHint("%s", remedy))
 		default:
 			problems = append(problems, diag.Errorf(arg.NamePos, "%s has no option %q", m.Name, arg.Name).
-				WithHint("%s", spell.Hint(arg.Name, m.optionNames(), "docs/ansible.md lists the options of each module")))
+				WithHint("%s", spell.Hint(arg.Name, m.optionNames(), "docs/reference.md lists the options of each module")))
 		}
 	}
 	return named, errors.Join(problems...)

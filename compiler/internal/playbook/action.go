@@ -1,6 +1,8 @@
 package playbook
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -109,14 +111,25 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 		p.arguments(task, args, given, task.Module.FreeForm)
 	} else {
 		task.Refused.Add(diag.Errorf(task.ActionPos, "rolec has no module %q", task.ActionName).
-			WithHint("%s", spell.Hint(task.ActionName, append(module.Names(), "include_tasks", "import_tasks", "include_role", "import_role"),
-				"do the same with command, or with a module in docs/ansible.md")))
+			WithHint("%s", nearestAction(task.ActionName)))
 	}
 	for _, stray := range candidates {
 		if stray.Key != chosen.Key {
 			p.stray(task, stray)
 		}
 	}
+}
+
+func nearestAction(name string) string {
+	names := slices.Sorted(maps.Keys(directives))
+	for _, m := range module.All() {
+		names = append(append(names, m.Name), m.Aliases...)
+	}
+	short := name[strings.LastIndexByte(name, '.')+1:]
+	if slices.Contains(names, short) {
+		return fmt.Sprintf("did you mean %q?", short)
+	}
+	return spell.Hint(short, names, "do the same with command, or with a module in docs/reference.md")
 }
 
 // stray reports a key that is neither a keyword nor the task's action.

@@ -1,0 +1,112 @@
+// Package cli is the rolec command: its flags, what it prints and its exit
+// codes, with a file for each subcommand. Tests call Run as main does.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/printable"
+)
+
+// The exit codes.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// app is what every command shares.
+type app struct {
+	dir            string
+	stdout, stderr io.Writer
+}
+
+// errFailed ends a command that has already said what is wrong with its input.
+// Any other error from a command is wrong usage.
+var errFailed = errors.New("failed")
+
+// Run carries out a command line, and returns the exit code.
+func Run(args []string, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr}
+	root := &cobra.Command{
+		Use:           "rolec",
+		Short:         "Compile Ansible roles to Ignition, cloud-init and shell",
+		Example:       "  rolec init demo && rolec build -C demo",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("rolec {{.Version}}\n")
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
+	root.AddCommand(a.initCommand(), a.buildCommand(), a.checkCommand(), a.planCommand(), a.varsCommand(), a.versionCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if len(args) == 0 {
+		root.InitDefaultHelpCmd()
+		fmt.Fprint(stderr, root.UsageString())
+		return exitUsage
+	}
+	command, err := root.ExecuteC()
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFailed):
+		return exitFailed
+	}
+	fmt.Fprint(stderr, diag.Errorf(diag.Pos{}, "%s", err).WithHint("see: %s --help", command.CommandPath()).Render())
+	return exitUsage
+}
+
+// path returns a path from the command line as this process reaches it.
+func (a *app) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(a.dir, name)
+}
+
+// report prints diagnostics, and returns errFailed if they stop the command.
+func (a *app) report(problems diag.List, strict bool) error {
+	problems = problems.Merged()
+	for _, problem := range problems {
+		fmt.Fprintln(a.stderr, problem.Render())
+	}
+	failures, warnings := problems.Count(diag.Error), problems.Count(diag.Warning)
+	switch {
+	case failures > 0 && warnings > 0:
+		fmt.Fprintf(a.stderr, "%s, %s\n", count(failures, "error"), count(warnings, "warning"))
+	case failures > 0:
+		fmt.Fprintln(a.stderr, count(failures, "error"))
+	case strict && warnings > 0:
+		fmt.Fprintf(a.stderr, "%s, which --strict does not allow\n", count(warnings, "warning"))
+	default:
+		return nil
+	}
+	return errFailed
+}
+
+// fail is report for one error, or none.
+func (a *app) fail(err error) error {
+	var problems diag.List
+	problems.Add(err)
+	return a.report(problems, false)
+}
+
+// say prints one line of a command's result.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.stdout, printable.Line(fmt.Sprintf(format, args...)))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
