@@ -64,6 +64,12 @@ type Unit struct {
 	// DaemonReload and DaemonReexec come first, and are no change.
 	DaemonReload, DaemonReexec bool
 	NoBlock                    bool
+	// Force lets enabling and masking replace links that are in the way.
+	Force bool
+	// Scope is "user" or "global" for another manager than the system's.
+	Scope string
+	// Properties (String) receives what "systemctl show" says before any change.
+	Properties *Var
 }
 
 // UnitState is what a Unit step does to the running unit.
@@ -115,6 +121,10 @@ func (r *Run) operands(v *operandVisitor) {
 	v.out(&r.Status, &r.Stdout, &r.Stderr)
 }
 
-func (u *Unit) operands(v *operandVisitor)  { v.in(&u.Name) }
+func (u *Unit) operands(v *operandVisitor) {
+	v.in(&u.Name)
+	v.out(&u.Properties)
+}
+
 func (p *Print) operands(v *operandVisitor) { v.in(&p.Message) }
 func (f *Fail) operands(v *operandVisitor)  { v.in(&f.Message) }

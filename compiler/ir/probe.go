@@ -24,7 +24,7 @@ const (
 	PathExists Property = iota
 
 	// PathType is "file", "directory", "link", "character", "block", "fifo",
-	// "socket" or "absent". It fails if a parent is no directory, or is closed.
+	// "socket" or empty. It fails if a parent is no directory, or is closed.
 	// The properties after it are 0 or empty for a path that does not have them.
 	PathType
 	PathMode        // String: four octal digits

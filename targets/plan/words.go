@@ -18,12 +18,14 @@ var verbs = map[string]struct{ verb, object string }{
 	"Print":     {"print", "Message"},
 	"Probe":     {"look up", "Of"},
 	"Remove":    {"remove", "Path"},
+	"Request":   {"request", "URL"},
 	"Run":       {"run", "Argv"},
 	"Temporary": {"make a temporary path", ""},
 	"Touch":     {"touch", "Path"},
 	"Unit":      {"systemd", "Name"},
 	"Unpack":    {"unpack", "Archive"},
 	"User":      {"user", "Name"},
+	"Wait":      {"wait for", "Path"},
 }
 
 // words spells the constants in actions, other than zero values.

@@ -27,10 +27,8 @@ func (e *emitter) fetch(f *ir.Fetch) {
 		e.enable("loose_checksum")
 	}
 	// A pinned file that keeps its name needs nothing of the server but its bytes.
-	url, known := ir.Known(f.URL)
-	dest, _ := ir.Known(f.Path)
 	_, outputs := ir.Operands(f)
-	if !e.boot || pinned == nil || !known || path.Base(url) != path.Base(dest) || f.Force || len(outputs) > 0 {
+	if !e.boot || pinned == nil || !keepsName(f.URL, f.Path) || f.Force || len(outputs) > 0 {
 		e.enable("response")
 	}
 	e.call("fetch", e.option("url", f.URL), e.pathOption("path", f.Path), e.option("checksum", f.Checksum), flag("force", f.Force),

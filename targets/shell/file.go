@@ -43,8 +43,20 @@ func (e *emitter) file(f *ir.File) {
 	}
 	if f.From == nil {
 		args = append(args, e.content(f.Content))
+	} else if !e.boot || !keepsName(f.From, f.Path) {
+		e.enable("copies_directory")
 	}
 	e.call("write_file", args...)
+}
+
+// keepsName reports whether two paths or URLs end in the same name, and so are
+// files: a directory would end up as NAME/NAME. The boot script, where bytes
+// count, then has no code for directories, and fails if it meets one.
+func keepsName(from, to ir.Expr) bool {
+	source, _ := ir.Known(from)
+	dest, _ := ir.Known(to)
+	_, name := path.Split(source)
+	return name != "" && strings.HasSuffix(dest, "/"+name)
 }
 
 // path returns a path made absolute, as the runtime's file functions need it.

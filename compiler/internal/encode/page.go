@@ -3,6 +3,8 @@ package encode
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // page is YAML text, with what is needed to place the next token.
@@ -13,6 +15,29 @@ type page struct {
 	afterSpace bool
 	// inMargin is set while the line holds only spaces and bullets.
 	inMargin bool
+	// holes are what the node fills in, in order.
+	holes []hole
+}
+
+type hole struct {
+	offset int
+	text   ir.Expr
+}
+
+// runTimeToken writes a token that ends its line, so that its width does not matter.
+func (p *page) runTimeToken(text ir.Expr) {
+	p.token("")
+	p.column++
+	p.holes = append(p.holes, hole{p.out.Len(), text})
+}
+
+func (p *page) text() ir.Expr {
+	var parts []ir.Expr
+	known, from := p.out.String(), 0
+	for _, h := range p.holes {
+		parts, from = append(parts, ir.Text(known[from:h.offset]), h.text), h.offset
+	}
+	return ir.Concat(append(parts, ir.Text(known[from:]))...)
 }
 
 // write adds text that has no line break.

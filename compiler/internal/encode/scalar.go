@@ -46,8 +46,7 @@ func newScalar(v value.Value) (scalar, error) {
 		}
 		return scalar{text: text}, nil
 	case value.Unknown, *value.Series, *value.Choice:
-		return scalar{}, value.NotKnown(v, "a value that is written as YAML").
-			WithHint("to_json takes run-time values, and JSON is YAML too")
+		return scalar{}, notKnown(v)
 	case value.Undefined, value.Invalid:
 		return scalar{}, value.Fault(v)
 	}
@@ -62,8 +61,8 @@ var (
 	typed = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`|~|null|Null|NULL|<<|=`,
 		`yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF`,
-		`[-+]?(?:0b[01_]+|0[0-7_]*|0x[\da-fA-F_]+|[1-9][\d_]*(?::[0-5]?\d)*)`,
-		`(?:[-+]?\d[\d_]*\.|\.\d)[\d_]*(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*`,
+		`[-+]?(?:0b[01_]+|0[0-7_]*|0x[0-9a-fA-F_]+|[1-9][0-9_]*(?::[0-5]?\d)*)`,
+		`(?:[-+]?\d[0-9_]*\.|\.\d)[0-9_]*(?:[eE][-+]\d+)?|[-+]?\d[0-9_]*(?::[0-5]?\d)+\.[0-9_]*`,
 		`[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)`,
 		`\d{4}-\d\d-\d\d`,
 		`\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?(?:[ \t]*(?:Z|[-+]\d\d?(?::\d\d)?))?`,

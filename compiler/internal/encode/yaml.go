@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // Layout says which lists and dicts are written in brackets.
@@ -32,9 +33,20 @@ type YAMLOptions struct {
 }
 
 // YAML returns v as PyYAML writes it when it is built with LibYAML, except that
-// a value that appears twice is written twice and never as an alias. Only
-// run-time booleans and integers could be spelled in advance, so v must be known.
+// a value that appears twice is written twice and never as an alias. All of v
+// must be known.
 func YAML(v value.Value, options YAMLOptions) (string, error) {
+	e, err := PartialYAML(v, options)
+	text, known := ir.Known(e)
+	if err == nil && !known {
+		err = value.NotKnown(v, whatIsWritten)
+	}
+	return text, err
+}
+
+// PartialYAML is YAML for a value that may have run-time scalars outside
+// brackets. Such a string makes the node fail unless it is one word.
+func PartialYAML(v value.Value, options YAMLOptions) (ir.Expr, error) {
 	if options.Indent < 2 || options.Indent > 9 {
 		options.Indent = 2
 	}
@@ -48,14 +60,14 @@ func YAML(v value.Value, options YAMLOptions) (string, error) {
 		w.token("---")
 	}
 	if err := w.node(v, place{margin: -1}); err != nil {
-		return "", err
+		return nil, err
 	}
 	w.startLine(0)
 	if options.ExplicitEnd || w.openEnded {
 		w.token("...")
 		w.startLine(0)
 	}
-	return w.out.String(), nil
+	return w.text(), nil
 }
 
 type yamlWriter struct {
@@ -98,6 +110,10 @@ func (w *yamlWriter) node(v value.Value, at place) error {
 			return err
 		}
 		return w.dict(dict, at)
+	case value.Unknown, *value.Choice:
+		if !at.inFlow && w.Style == Plain {
+			return w.runTimeScalar(v)
+		}
 	}
 	s, err := newScalar(v)
 	if err == nil {
@@ -107,7 +123,7 @@ func (w *yamlWriter) node(v value.Value, at place) error {
 }
 
 func (w *yamlWriter) flows(children []value.Value, at place) bool {
-	isContainer := func(v value.Value) bool { return !value.IsKey(v) }
+	isContainer := func(v value.Value) bool { return slices.Contains([]string{"list", "tuple", "dict"}, v.TypeName()) }
 	return at.inFlow || len(children) == 0 || w.Layout == Flow ||
 		w.Layout == FlowLeaves && w.Style == Plain && !slices.ContainsFunc(children, isContainer)
 }

@@ -103,6 +103,6 @@ func toYAML(c *jinja.Call) (value.Value, error) {
 			return nil, value.Refuse("%q is not a style of YAML", options.Style).WithHint(`use one of ' " | and >`)
 		}
 	}
-	text, err := encode.YAML(c.Operand, options)
-	return value.String(text), err
+	text, err := encode.PartialYAML(c.Operand, options)
+	return result(c, text, err)
 }

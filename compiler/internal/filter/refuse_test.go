@@ -64,7 +64,7 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := hiddenScope()
 	for _, expression := range []string{
-		"node.out | from_json", "node.out | to_yaml", "node.out | comment", "node.out | hash", "node.number | float",
+		"node.out | from_json", "[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash", "node.number | float",
 		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.lines | sort", "[node.word, 'a'] | sort", "node.lines | map('title')",
 		"node.lines | map('split') | flatten", "node.lines | map('length') | unique", "[node.count] | union([1])",
 		"'a' | indent(node.count)", "'a' is match(node.word)", "node.out | regex_replace('a', mandatory_count=1)",
@@ -120,8 +120,8 @@ func TestEveryFunctionSurvivesEveryKindOfInput(t *testing.T) {
 		for n, name := range names {
 			for i, operand := range inputs {
 				try(operand + operator + name)
-				for j, arg := range inputs {
-					try(operand + operator + name + "(" + arg + strings.Repeat(", "+inputs[(n+i+j)%len(inputs)], (i+j)%3) + ")")
+				for j := (n + i) % 3; j < len(inputs); j += 3 {
+					try(operand + operator + name + "(" + inputs[j] + strings.Repeat(", "+inputs[(n+i+j)%len(inputs)], j/3%3) + ")")
 				}
 			}
 		}

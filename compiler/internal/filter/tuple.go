@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
@@ -83,9 +84,19 @@ func rows(c *jinja.Call, columns [][]value.Value, count int, fill value.Value) (
 const maxTupleSize = 1000
 
 // picks lists, in order, every tuple that has an item of each pool and whose
-// indexes are allowed one after the other.
-func picks(c *jinja.Call, pools [][]value.Value, allowed func(earlier []int, next int) bool) (value.Value, error) {
-	all := value.NewList()
+// indexes are allowed one after the other. factor is how many times as many
+// tuples there are with the pool at a position as with only those before it.
+func picks(c *jinja.Call, pools [][]value.Value, factor func(position int) float64, allowed func(earlier []int, next int) bool) (value.Value, error) {
+	all, count := value.NewList(), 1.0
+	for position := range pools {
+		if factor(position) <= 0 {
+			return all, nil
+		}
+		count *= factor(position)
+	}
+	if err := c.Spend(int(min(count*float64(len(pools)+1), math.MaxInt32)), 0); err != nil {
+		return nil, err
+	}
 	var extend func(indexes []int) error
 	extend = func(indexes []int) error {
 		if len(indexes) == len(pools) {
@@ -94,7 +105,7 @@ func picks(c *jinja.Call, pools [][]value.Value, allowed func(earlier []int, nex
 				tuple.Append(pools[pool][index])
 			}
 			all.Append(tuple)
-			return c.Spend(len(indexes)+1, 0)
+			return nil
 		}
 		err := c.Spend(0, len(pools[len(indexes)])*(len(indexes)+1))
 		for next := 0; err == nil && next < len(pools[len(indexes)]); next++ {
@@ -122,7 +133,7 @@ func product(c *jinja.Call, lists [][]value.Value, repeat value.Value) (value.Va
 	if err != nil {
 		return nil, err
 	}
-	return picks(c, pools, func([]int, int) bool { return true })
+	return picks(c, pools, func(i int) float64 { return float64(len(pools[i])) }, func([]int, int) bool { return true })
 }
 
 func permutations(c *jinja.Call, items []value.Value) (value.Value, error) {
@@ -134,7 +145,8 @@ func permutations(c *jinja.Call, items []value.Value) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return picks(c, pools, func(earlier []int, next int) bool { return len(pools) <= len(items) && !slices.Contains(earlier, next) })
+	left := func(i int) float64 { return float64(len(items) - i) }
+	return picks(c, pools, left, func(earlier []int, next int) bool { return !slices.Contains(earlier, next) })
 }
 
 func combinations(c *jinja.Call, items []value.Value) (value.Value, error) {
@@ -142,7 +154,8 @@ func combinations(c *jinja.Call, items []value.Value) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return picks(c, pools, func(earlier []int, next int) bool {
+	binomial := func(i int) float64 { return float64(len(items)-i) / float64(i+1) }
+	return picks(c, pools, binomial, func(earlier []int, next int) bool {
 		leavesEnough := len(items)-next >= len(pools)-len(earlier)
 		return leavesEnough && (len(earlier) == 0 || next > earlier[len(earlier)-1])
 	})

@@ -185,10 +185,10 @@ func relation(operator string, a, b value.Value) (ir.Expr, error) {
 	case "not in":
 		return negation(relation("in", a, b))
 	}
-	if fault := value.Fault(a); value.IsRaised(fault) && b.TypeName() == "list" {
+	if missing, ok := a.(value.Undefined); ok && b.TypeName() == "list" {
 		// An empty list compares nothing, so even an undefined value is not in it.
 		if hasItems, _ := value.Truth(b); hasItems != ir.Truth(true) {
-			return ir.And(hasItems, value.Abort(fault, ir.Bool)), nil
+			return ir.And(hasItems, value.Abort(missing.Err, ir.Bool)), nil
 		}
 	}
 	return value.Contains(b, a)

@@ -96,6 +96,7 @@ func (c *Call) writeNamed(file ir.File, name ir.Expr) {
 }
 
 func (c *Call) describeFile(path ir.Expr) {
+	c.Return("path", c.Unknown(path))
 	c.describePath(path)
 	c.returnDigest("checksum", "sha1", path)
 	c.returnDigest("md5sum", "md5", path)

@@ -25,6 +25,9 @@ func lowerFile(c *Call) {
 	state := c.fileState()
 	path, follow := expanded(c.textOr("path", "")), c.Bool("follow", true)
 	if state == "absent" {
+		if known, _ := ir.Known(path); known != "" && strings.Trim(known, "/.") == "" {
+			c.Reject("path", fmt.Sprintf("this would delete %s and all that it holds", known), "check whether a variable in the path is empty")
+		}
 		c.Emit(&ir.Remove{Path: path})
 		c.Return("path", c.Unknown(c.settled("path", path)))
 		c.Return("state", value.String("absent"))

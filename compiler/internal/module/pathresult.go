@@ -66,8 +66,7 @@ func (c *Call) describePath(path ir.Expr) {
 	}
 	look := inspection{call: c, path: path}
 	kind := look.probe("type", ir.PathType, ir.String)
-	// A call that fails never gets as far as looking.
-	exists := ir.Not(ir.Or(equals(kind, "absent"), equals(kind, "")))
+	exists := ir.Not(equals(kind, ""))
 	field := func(name string, v ir.Expr) { c.Return(name, c.fieldIf(exists, name, v)) }
 	for _, account := range []struct {
 		id, name                 string

@@ -15,7 +15,7 @@ func lowerSlurp(c *Call) {
 	look := inspection{call: c, path: path, follow: true}
 	kind, readable := look.probe("type", ir.PathType, ir.String), look.probe("readable", ir.PathReadable, ir.Bool)
 	succeeds := ir.And(readable, ir.Not(equals(kind, "directory")))
-	problem := ir.Select(equals(kind, "absent"), ir.Text("File not found: "),
+	problem := ir.Select(equals(kind, ""), ir.Text("File not found: "),
 		ir.Select(readable, ir.Text("Source is a directory and must be a file: "), ir.Text("File is not readable: ")))
 	c.Emit(&ir.If{Cond: ir.Not(succeeds), Then: []ir.Step{&ir.Fail{Message: ir.Concat(problem, path)}}})
 	c.Return("content", c.fieldIf(succeeds, "content", look.probe("content", ir.PathBase64, ir.String)))

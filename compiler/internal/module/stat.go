@@ -57,7 +57,7 @@ func lowerStat(c *Call) {
 		file.With("checksum", c.fieldIf(ir.Not(equals(digest, "")), "checksum", digest))
 	}
 	present := value.Choose(equals(kind, "file"), file, value.Choose(equals(kind, "link"), link, status, c.Source()), c.Source())
-	c.Return("stat", value.Choose(equals(kind, "absent"), value.NewDict().With("exists", value.Bool(false)), present, c.Source()))
+	c.Return("stat", value.Choose(equals(kind, ""), value.NewDict().With("exists", value.Bool(false)), present, c.Source()))
 }
 
 // pathStatus returns the fields that stat and find both give for a path.

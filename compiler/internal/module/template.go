@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -32,7 +32,7 @@ func lowerTemplate(c *Call) {
 	}
 	rendered, err := c.Render(source, settings)
 	if err == nil {
-		file.Content, err = value.Text(rendered)
+		file.Content, err = templar.FileText(rendered)
 	}
 	c.Report("src", err)
 	if c.preservesMode() {

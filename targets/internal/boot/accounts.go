@@ -95,7 +95,7 @@ func literalUser(step *ir.User) (User, bool) {
 	groups, known := ir.KnownList(step.Groups)
 	user.Groups = groups
 	return user, !texts.unknown && (known || step.Groups == nil) && user.PasswordHash != "" &&
-		setsOnly(step, "Name", "UID", "Group", "Comment", "Home", "Shell", "PasswordHash", "Groups", "AppendGroups", "System", "CreateHome")
+		setsOnly(step, "Name", "UID", "Group", "Comment", "Home", "Shell", "PasswordHash", "Groups", "AppendGroups", "System", "CreateHome", "KeepPassword")
 }
 
 // mayMakeHome reports whether useradd finds the home as the script would.

@@ -4,28 +4,29 @@
 
 # edit_line, edit_block, edit_matches and edit_ini take the options of edit.
 edit_line() {
-	edit "$edit_line_awk" "$@"
+	edit "$edit_line_awk" write_edited "$@"
 }
 
 edit_block() {
-	edit "$edit_block_awk" "$@"
+	edit "$edit_block_awk" write_edited "$@"
 }
 
 edit_matches() {
-	edit "$edit_matches_awk" "$@"
+	edit "$edit_matches_awk" write_edited "$@"
 }
 
 edit_ini() {
-	edit "$edit_ini_awk" "$@"
+	edit "$edit_ini_awk" write_edited "$@"
 }
 
-# edit EDITOR path= [if_missing=ignore|create|create_alone] [link=follow|replace] [writer=FUNCTION]
+# edit EDITOR WRITER path= [if_missing=ignore|create|create_alone] [link=follow|replace]
 #     [mode=] [owner=] [group=] [validate=] [backup=1]
 #     [backup_path=VARIABLE] [summary=VARIABLE] [count=VARIABLE] [OPTION=VALUE...]
+# WRITER is the function that installs $new, if there is a change.
 edit() {
-	local editor="$1" old="$work/old" new="$work/new" report= new_file=
-	shift
-	local path= if_missing= link= writer=write_edited mode= owner= group= validate= backup= backup_path= summary= count= "$@"
+	local editor="$1" writer="$2" old="$work/old" new="$work/new" report= new_file=
+	shift 2
+	local path= if_missing= link= mode= owner= group= validate= backup= backup_path= summary= count= "$@"
 	#if edit.results
 	store "$summary" ''
 	store "$count" 0

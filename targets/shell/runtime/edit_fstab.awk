@@ -1,6 +1,7 @@
 # Sets or removes the lines of an fstab that are about one mount point.
 
 END {
+	plainLineEnds()
 	splitLines()
 	Wanted = escaped("source") " " escaped("point") " " escaped("type") " " escaped("options") " " escaped("dump") " " escaped("pass")
 	for (I = 1; I <= Lines; I++) {

@@ -10,6 +10,8 @@ END {
 	for (I = 1; I <= cut(Arg["values"], Given, "\037", ""); I++)
 		if (!(Given[I] in Wanted))
 			Wanted[Value[++Values] = Given[I]] = 1
+	if (!Values && !Arg["absent"] && !Arg["bare"])
+		fail("the option has no value")
 	Option = Arg["option"]
 
 	if (!findSection()) {

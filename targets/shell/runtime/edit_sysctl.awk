@@ -15,14 +15,10 @@ END {
 		Last[Key] = strip(substr(Line[I], Equals + 1))
 		Line[I] = Repeated ? "" : Key == Arg["name"] ? ourLine() : Key "=" Last[Key] "\n"
 	}
-	if (Arg["name"] in Last ? !Setting || tidy(Last[Arg["name"]]) != tidy(Arg["value"]) : Setting)
+	if (Arg["name"] in Last ? !Setting || Last[Arg["name"]] != Arg["value"] : Setting)
 		save(joinLines(1, Lines) (Arg["name"] in Last ? "" : ourLine()), "")
 }
 
 function ourLine() {
 	return Setting ? Arg["name"] "=" Arg["value"] "\n" : ""
-}
-
-function tidy(value,   list) {
-	return joinFields(list, 1, fields(value, list))
 }

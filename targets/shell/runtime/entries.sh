@@ -11,7 +11,7 @@ edit_sysctl() {
 	fi
 	case $value in \"*\") value=${value#?} value=${value%?} ;; esac
 	[ -z "$stale" ] || ! changing || [ -z "$set" ] || run_sysctl -w "$name=$value" || return
-	edit "$edit_sysctl_awk" "$@" || return
+	edit "$edit_sysctl_awk" write_edited "$@" || return
 	[ -z "$reload" ] || [ -z "$changed" ] || ! changing || run_sysctl -p "$path"
 }
 
@@ -25,7 +25,7 @@ run_sysctl() {
 edit_cron() {
 	local path= user= "$@"
 	if [ "$path" ]; then
-		edit "$edit_cron_awk" writer=write_cron_file cron_file="$path" "$@"
+		edit "$edit_cron_awk" write_cron_file cron_file="$path" "$@"
 		return
 	fi
 	local editor="$edit_cron_awk" old="$work/old" new="$work/new" report
@@ -46,7 +46,7 @@ write_cron_file() {
 # edit_fstab point= [source=] [type= options= dump= pass=|absent=1] [live=1]
 edit_fstab() {
 	local path= point= absent= live= "$@"
-	edit "$edit_fstab_awk" ${live:+writer=mount_and_write} "$@" || return
+	edit "$edit_fstab_awk" mount_and_write "$@" || return
 	[ -z "$live" ] || [ "$absent$changed" ] || is_mounted || ! changing || mount_point "$path"
 }
 
@@ -56,7 +56,7 @@ is_mounted() {
 
 # The file comes last, so that it never holds a line that would fail the next boot.
 mount_and_write() {
-	if ! changing; then
+	if [ -z "$live" ] || ! changing; then
 		:
 	elif [ "$absent" ]; then
 		! is_mounted || try umount "$point" || return
@@ -86,7 +86,7 @@ edit_keys() {
 	IFS=: read -r rest rest uid gid rest home rest <<-EOF
 		$r
 	EOF
-	edit "$edit_keys_awk" writer=write_keys path="${path:-$home/.ssh/authorized_keys}" "$@"
+	edit "$edit_keys_awk" write_keys path="${path:-$home/.ssh/authorized_keys}" "$@"
 }
 
 write_keys() {

@@ -15,13 +15,11 @@ fetch() {
 	store "$summary" 'file already exists'
 	#end
 	[ -z "$checksum" ] || resolve_checksum || return #if loose_checksum
-	if [ -f "$path" ] && [ -z "$force" ]; then
-		[ "$checksum" ] || since=$(date -ur "$path" '+%a, %d %b %Y %T GMT') #if response
-		if [ "$checksum" ] && is_pinned "$path"; then
-			set_attributes "$path" || return
-			[ -z "$changed" ] || store "$summary" 'file already exists but file attributes changed' #if fetch.summary
-			return 0
-		fi
+	[ "$checksum$force" ] || [ ! -f "$path" ] || since=$(date -ur "$path" '+%a, %d %b %Y %T GMT') #if response
+	if [ -f "$path" ] && [ "$checksum" ] && [ -z "$force" ] && is_pinned "$path"; then
+		set_attributes "$path" || return
+		[ -z "$changed" ] || store "$summary" 'file already exists but file attributes changed' #if fetch.summary
+		return
 	fi
 	#if check
 	if [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
@@ -90,45 +88,44 @@ name_in_url() {
 # [no_netrc=1] [keep_encoding=1], and $since.
 download() {
 	local become_user= #if become
-	local program=wget outcome
-	! command -v curl >/dev/null || program=curl
+	#if response
+	local address="$1" outcome
+	true >"$work/response"
+	#end
 	true >"$work/content"
-	true >"$work/response" #if response
-	if [ $program = curl ]; then download_by_curl "$1"; else download_by_wget "$1"; fi
+	if command -v curl >/dev/null; then
+		set -- "$@" -D "$work/response" ${since:+-H "If-Modified-Since: $since"} #if response
+		#if transfer
+		# In a file, a token stays out of the list of processes.
+		list_join "$headers" "$NL"
+		printf '%s\n' "$r" >"$work/headers"
+		[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
+		set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-u "$user:$password"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
+			${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
+		#end
+		try curl -qfsSLg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" --url "$@"
+	else
+		set -- -- "$1"
+		#if response
+		is_wget_safe "$2" || return
+		set -- -S ${since:+--header "If-Modified-Since: $since"} "$@"
+		#end
+		#if transfer
+		[ -z "$user$cert$no_netrc" ] || fail 'this download needs curl' || return
+		set -- ${insecure:+--no-check-certificate} ${direct:+-Y off} "$@"
+		local IFS="$US" header
+		for header in $headers; do set -- --header "$header" "$@"; done
+		#end
+		try wget -nv -t 1 -U ansible-httpget -T "$timeout" -O "$work/content" "$@"
+	fi
 	#if response
 	outcome=$?
-	[ $program = curl ] || printf '%s\n' "$message" >"$work/response"
-	read_response "$1" <"$work/response" || return
+	# wget prints the headers among its messages.
+	[ -s "$work/response" ] || printf '%s\n' "$message" >"$work/response"
+	read_response "$address" <"$work/response" || return
 	[ $outcome = 0 ] || detail=$message message='Request failed'
 	return $outcome
 	#end
-}
-
-download_by_curl() {
-	set -- --url "$1"
-	set -- "$@" -D "$work/response" ${since:+-H "If-Modified-Since: $since"} #if response
-	#if transfer
-	# In a file, a token stays out of the list of processes.
-	list_join "$headers" "$NL"
-	printf '%s\n' "$r" >"$work/headers"
-	[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
-	set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-u "$user:$password"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
-		${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
-	#end
-	try curl -qfsSLg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" "$@"
-}
-
-download_by_wget() {
-	is_wget_safe "$1" || return #if response
-	set -- -- "$1"
-	set -- -S ${since:+--header "If-Modified-Since: $since"} "$@" #if response
-	#if transfer
-	[ -z "$user$cert$no_netrc" ] || fail 'this download needs curl' || return
-	set -- ${insecure:+--no-check-certificate} ${direct:+-Y off} "$@"
-	local IFS="$US" header
-	for header in $headers; do set -- --header "$header" "$@"; done
-	#end
-	try wget -nv -t 1 -U ansible-httpget -T "$timeout" -O "$work/content" "$@"
 }
 
 # is_wget_safe URL

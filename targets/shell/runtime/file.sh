@@ -12,6 +12,8 @@ write_file() {
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
 	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
+	#end
+	#if copies_directory
 	if [ -d "$from" ]; then
 		store "$written" "$path" #if write_file.written
 		[ -z "$keep" ] || [ ! -e "$path" ] || return 0 #if write_file.keep

@@ -24,7 +24,7 @@ path_type() {
 	elif [ -S "$2" ]; then
 		r='socket'
 	else
-		r='absent'
+		r=
 		while contains "$2" / && [ ! -e "$2" ]; do set -- "$1" "${2%/*}"; done
 		[ -e "$2" ] || return 0
 		[ -d "$2/" ] || fail 'Not a directory' || return

@@ -42,21 +42,14 @@ unpack() {
 	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
 }
 
-# run_archiver PROGRAM OPTION ARG...
-# Runs a program with the archive after OPTION. The call's user can reach an
-# archive in $work only through a descriptor.
-run_archiver() {
-	local program="$1" option="$2" file="$archive"
-	shift 2
-	[ -z "$become_user" ] || [ "$file" != "$work/content" ] || file=/dev/stdin #if become
-	try "$program" "$option" "$file" "$@" <"$archive"
-}
-
 # extract FOLDER TAR-OPTION...
 extract() {
+	local file="$archive"
+	# The call's user can reach an archive in $work only through a descriptor.
+	[ -z "$become_user" ] || [ "$file" != "$work/content" ] || file=/dev/stdin #if become
 	#if zip
 	if [ "$zip" ]; then
-		run_unzip "$@"
+		run_unzip "$@" <"$archive"
 		return
 	fi
 	#end
@@ -69,13 +62,12 @@ extract() {
 	# shellcheck disable=SC2086
 	set -- "$@" $include
 	#end
-	run_archiver tar -f -C "$@"
+	try tar -f "$file" -C "$@" <"$archive"
 }
 
 # Is false if the archive is in place, but for attributes that the task overrides
 # and owners that only root could give.
 archive_differs() {
-	local what='Mod time|Size|Contents|File type|Symlink'
 	#if zip
 	if [ "$aside" ]; then
 		differs_aside
@@ -83,13 +75,9 @@ archive_differs() {
 	fi
 	#end
 	! extract "$into" -d || return
-	[ "$mode" ] || what="$what|Mode"
-	if [ "$(launch id -u)" = 0 ]; then
-		[ "$owner" ] || what="$what|Uid"
-		[ "$group" ] || what="$what|Gid"
-	fi
-	# With no word of a difference, tar has failed, and will fail again with the reason.
-	case $message in *' differs'*) printf %s "$message" | grep -Eq ": (($what) differ|Not linked|.*Cannot)|^tar: E" ;; esac
+	[ "$(launch id -u)" = 0 ] || local owner=1 group=1 #if apply become
+	# A member has no name if --strip-components has taken all of it.
+	printf %s "$message" | grep -Evq "^tar: (: |Removing|Ignoring)|: (-${mode:+|Mode}${owner:+|Uid}${group:+|Gid}) differs"
 }
 
 # Writes the members' names to $work/members.
@@ -103,7 +91,7 @@ list_members() {
 run_unzip() {
 	local folder="$1"
 	[ "$2" = -x ] || {
-		run_archiver unzip -l
+		try unzip -l "$file"
 		return
 	}
 	set --
@@ -117,7 +105,7 @@ run_unzip() {
 	local UNZIP="$r"
 	export UNZIP
 	#end
-	run_archiver unzip -oq "$@" -d "$folder"
+	try unzip -oq "$file" "$@" -d "$folder"
 }
 
 # Extracts into $work/aside, and is false if $into has the same.

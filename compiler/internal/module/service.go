@@ -1,0 +1,11 @@
+package module
+
+func init() {
+	// Under systemd, Ansible too has no use for the options of other init systems.
+	register(&Module{Name: "service", Options: options(unitOptions, "use pattern runlevel sleep arguments|args"), Lower: lowerService})
+}
+
+func lowerService(c *Call) {
+	c.OneOf("use", "auto", "auto", "systemd", "systemd_service", "ansible.builtin.systemd", "ansible.builtin.systemd_service")
+	lowerSystemd(c)
+}
