@@ -47,13 +47,13 @@ func emit(t *testing.T, target func(*ir.Program) ([]byte, diag.List), program *i
 }
 
 func TestCompilesEverywhereWithoutWarnings(t *testing.T) {
-	const everyOption = `{etcd_consul_enabled: true, ssh_keys: [ssh-ed25519 AAAA me], rolec_arch: arm64, rolec_provider: aws,
+	const everyOption = `{etcd_consul_enabled: true, ssh_keys: [ssh-ed25519 AAAA me], rolec_arch: arm64,
 		etcd_version: 3.5.33, etcd_environment: {ETCD_ENABLE_V2: true}, skydns_program: skydns,
 		skydns_url: "https://files.example.com/skydns",
 		skydns_checksum: "sha256:0000000000000000000000000000000000000000000000000000000000000000"}`
 	for _, name := range platform.Names() {
 		t.Run(name, func(t *testing.T) {
-			for _, vars := range []string{"rolec_provider=aws", "rolec_arch=arm64", everyOption} {
+			for _, vars := range []string{"rolec_arch=amd64", "rolec_arch=arm64", everyOption} {
 				program := compile(t, "rolec_platform="+name, vars)
 				emit(t, ignition.Config, program)
 				emit(t, cloudinit.UserData, program)

@@ -1,7 +1,6 @@
 package roles_test
 
 import (
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -69,10 +69,11 @@ func TestBadSettingsAreRefusedWithARemedy(t *testing.T) {
 		"skydns_coredns_version=1.0.0": "Set skydns_url, and skydns_checksum",
 		"skydns_program=skydns":        "Set skydns_url, and skydns_checksum",
 		"skydns_program=skydns skydns_url=x skydns_checksum=sha256:00": "SkyDNS needs etcd's v2 API",
-		"skydns_program=bind": "coredns",
+		"skydns_program=bind": "use one of: coredns, skydns",
 	} {
 		_, problems := compiler.Compile(compiler.Options{Dir: "../examples/etcd", Limit: "etcd1", ExtraVars: []string{vars}})
-		if !problems.HasErrors() || !strings.Contains(fmt.Sprint(problems), remedy) {
+		says := func(d *diag.Diagnostic) bool { return d.Severity == diag.Error && strings.Contains(d.Render(), remedy) }
+		if !slices.ContainsFunc(problems, says) {
 			t.Errorf("%s: got %v, want an error that says %q", vars, problems, remedy)
 		}
 	}

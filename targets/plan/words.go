@@ -13,6 +13,7 @@ var verbs = map[string]struct{ verb, object string }{
 	"Fail":      {"fail", "Message"},
 	"Fetch":     {"download", "URL"},
 	"File":      {"write", "Path"},
+	"Find":      {"find in", "In"},
 	"Group":     {"group", "Name"},
 	"Link":      {"link", "Path"},
 	"Print":     {"print", "Message"},
@@ -30,12 +31,15 @@ var verbs = map[string]struct{ verb, object string }{
 
 // words spells the constants in actions, other than zero values.
 var words = map[any]string{
-	ir.UnitStarted:    "started",
-	ir.UnitStopped:    "stopped",
-	ir.UnitRestarted:  "restarted",
-	ir.UnitReloaded:   "reloaded",
-	ir.MissingIgnored: "if it exists",
-	ir.MissingCreated: "created if missing",
+	ir.UnitStarted:         "started",
+	ir.UnitStopped:         "stopped",
+	ir.UnitRestarted:       "restarted",
+	ir.UnitReloaded:        "reloaded",
+	ir.MissingIgnored:      "if it exists",
+	ir.MissingCreated:      "created if missing",
+	ir.MissingCreatedAlone: "created if missing, but not its folder",
+	ir.LinkFollowed:        "following a link",
+	ir.LinkReplaced:        "replacing a link",
 }
 
 var (
