@@ -22,7 +22,9 @@ type Task struct {
 	Become bool
 	// Sensitive keeps the task's arguments, output and diffs out of every report.
 	Sensitive bool
-	Check     CheckMode
+	// Diff, if set, overrules a run's choice of whether to show how files change.
+	Diff  Switch
+	Check CheckMode
 	// Register is the name that the task's result is kept under, if any.
 	Register string
 }

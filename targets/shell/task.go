@@ -45,6 +45,9 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 	if len(debts) > 0 {
 		options = append(options, "notify="+quote(strings.Join(debts, " ")))
 	}
+	if task.Diff != ir.Unset && !e.boot {
+		options = append(options, "diffing="+truth(task.Diff == ir.On))
+	}
 	switch task.Check {
 	case ir.CheckAlways:
 		e.enable("check")

@@ -175,6 +175,12 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	if r.task.Module.Computes {
 		return errors.Join(problems...)
 	}
+	// If one item of a loop hides its diff, all do.
+	if !setting(playbook.Diff, true) {
+		r.step.Diff = ir.Off
+	} else if setting(playbook.Diff, false) && r.step.Diff == ir.Unset {
+		r.step.Diff = ir.On
+	}
 	var err error
 	call.User, err = r.become(s, setting(playbook.Become, r.Config.Become))
 	problems = append(problems, err)

@@ -91,7 +91,7 @@ func setsOnly(step ir.Step, allowed ...string) bool {
 }
 
 func isPlainTask(task *ir.Task) bool {
-	return setsOnly(task, "Origin", "Steps", "Notify", "ReloadsSystemd", "Become", "Sensitive", "Check") && task.Check != ir.CheckAlways
+	return setsOnly(task, "Origin", "Steps", "Notify", "ReloadsSystemd", "Become", "Sensitive", "Diff", "Check") && task.Check != ir.CheckAlways
 }
 
 // isPlainCall reports whether a call is nothing but its steps, run by root.

@@ -1,8 +1,8 @@
 # shellcheck shell=sh
 # Tasks and calls. No other function may declare these variables local:
 #
-#   of the run    r state work dry_run diffing owed count_* rescuing leaving
-#   of a task     task_* notify ignore_errors no_log check
+#   of the run    r state work dry_run owed count_* rescuing leaving
+#   of a task     task_* notify ignore_errors no_log check diffing
 #   of a call     changed changed_anyway failed skipped settled message detail
 #                 attempts finished become_* environment
 
