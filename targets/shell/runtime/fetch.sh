@@ -95,15 +95,7 @@ download() {
 	true >"$work/content"
 	if command -v curl >/dev/null; then
 		set -- "$@" -D "$work/response" ${since:+-H "If-Modified-Since: $since"} #if response
-		#if transfer
-		# In a file, a token stays out of the list of processes.
-		list_join "$headers" "$NL"
-		printf '%s\n' "$r" >"$work/headers"
-		[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
-		set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-u "$user:$password"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
-			${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
-		#end
-		try curl -qfsSLg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" --url "$@"
+		run_curl -fL --url "$@"
 	else
 		set -- -- "$1"
 		#if response
@@ -126,6 +118,20 @@ download() {
 	[ $outcome = 0 ] || detail=$message message='Request failed'
 	return $outcome
 	#end
+}
+
+# run_curl ARG...
+# Adds the options of download.
+run_curl() {
+	#if transfer
+	# In a file, a token stays out of the list of processes.
+	list_join "$headers" "$NL"
+	printf '%s\n' "$r" >"$work/headers"
+	[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
+	set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-u "$user:$password"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
+		${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
+	#end
+	try curl -qsSg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" "$@"
 }
 
 # is_wget_safe URL

@@ -9,7 +9,7 @@ request() {
 	local url= method= accepted= follow= authorities= socket= body= content= encoded= body_from= timeout=10
 	local status= redirects= final_url= answered= summary= head= outcome report answer answer_name answer_size "$@"
 	[ -z "$check" ] || { skipped=1 && return; } #if check
-	set -- -qsSg --proto =http,https --url "$url" -H Accept: -H Expect: -w '%{num_redirects} %{url_effective}' \
+	set -- --proto =http,https --url "$url" -H Accept: -H Expect: -w '%{num_redirects} %{url_effective}' \
 		-D "$work/response" ${follow:+-L --max-redirs 10} ${authorities:+--cacert "$authorities"} ${socket:+--unix-socket "$socket"}
 	if [ -z "$body_from" ]; then
 		case $method in POST | PUT | PATCH) body=1 ;; esac

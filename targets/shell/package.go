@@ -1,0 +1,58 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	action((*emitter).packages)
+	action((*emitter).packageIndex)
+}
+
+var (
+	packageGoals = map[ir.PackageState]word{
+		ir.PackagesPresent: "to=install", ir.PackagesLatest: "to=latest", ir.PackagesAbsent: "to=remove",
+		ir.PackagesUpgraded: "to=upgrade", ir.PackagesFullyUpgraded: "to=dist-upgrade", ir.PackagesNeeded: "to=autoremove",
+		ir.PackagesBuildable: "to=build-dep", ir.PackagesRepaired: "to=repair", ir.PackagesTidied: "to=autoclean",
+	}
+	managerPrefixes = map[ir.PackageManager]string{ir.AnyManager: "any", ir.Apt: "apt", ir.Dnf: "dnf"}
+	managerPrograms = map[ir.PackageManager]string{ir.AnyManager: "apt-get|dnf", ir.Apt: "apt-get", ir.Dnf: "dnf"}
+)
+
+func (e *emitter) packages(p *ir.Package) {
+	e.need(managerPrograms[p.Manager])
+	names, known := ir.KnownList(p.Names)
+	if p.Names != nil && (!known || slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name, "*?[") })) {
+		e.enable("package_wildcards")
+	}
+	if p.Names != nil && (!known || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "=") })) {
+		e.enable("package_versions")
+	}
+	if p.Stdout != nil || p.Stderr != nil {
+		e.enable("package_output")
+	}
+	if address, known := ir.Known(p.Archive); p.Archive != nil && (!known || strings.Contains(address, "://")) {
+		e.enable("package_download")
+		e.enable("response")
+	}
+	list := p.Names
+	if list == nil {
+		list = ir.Items{}
+	}
+	e.callWith(managerPrefixes[p.Manager]+"_packages", list, packageGoals[p.State], e.option("archive", p.Archive), e.option("options", p.Options),
+		flag("only_installed", p.OnlyInstalled), flag("downgrade", p.Downgrade), flag("purge", p.Purge), e.option("policy", p.ServicePolicy),
+		e.into("stdout", p.Stdout), e.into("stderr", p.Stderr), e.into("status", p.Status))
+}
+
+func (e *emitter) packageIndex(p *ir.PackageIndex) {
+	e.need(managerPrograms[p.Manager])
+	if p.Manager == ir.Dnf {
+		e.call("dnf_index")
+		return
+	}
+	e.call(managerPrefixes[p.Manager]+"_index", "tries="+number(p.Attempts), "pause="+number(p.LongestPauseSeconds),
+		switchWord("fresh="+number(p.FreshSeconds), p.FreshSeconds > 0), flag("counts", p.Counts), e.into("refreshed", p.Refreshed))
+}
