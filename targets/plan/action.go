@@ -13,6 +13,9 @@ import (
 // describe returns an action as a verb, its object, and each other field that is
 // set. It finds those by reflection, so that a plan never leaves out an option.
 func describe(action ir.Action) string {
+	if file, ok := action.(*ir.File); ok {
+		action = withoutIdleName(*file)
+	}
 	verb, object := headline(action)
 	text := verb
 	if object != nil && *object != nil {
@@ -29,6 +32,14 @@ func describe(action ir.Action) string {
 		text += " -> " + strings.Join(names, ", ")
 	}
 	return text
+}
+
+// withoutIdleName drops the source's name, unless the path is plainly a folder.
+func withoutIdleName(file ir.File) *ir.File {
+	if path, _ := ir.Known(file.Path); !strings.HasSuffix(path, "/") {
+		file.Name = nil
+	}
+	return &file
 }
 
 // fields describes the fields of a struct that are set, but for skip.

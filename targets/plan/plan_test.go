@@ -13,7 +13,8 @@ func TestText(t *testing.T) {
 	status, address := &ir.Var{Name: "ping.rc", Of: ir.Int}, &ir.Var{Name: "address", Of: ir.String}
 	succeeded := ir.OpIntEqual.Of(status, ir.Number(0))
 	unit := irtest.InRole("web", 3, irtest.Notifying("restart", &ir.File{
-		Path: ir.Text("/etc/systemd/system/web.service"), Content: ir.Text("[Unit]\n"), Attributes: ir.Attributes{Mode: ir.Text("0644")},
+		Path: ir.Text("/etc/systemd/system/web.service"), Name: ir.Text("web.service.j2"),
+		Content: ir.Text("[Unit]\n"), Attributes: ir.Attributes{Mode: ir.Text("0644")},
 	}))
 	unit.ReloadsSystemd = true
 	secret := irtest.Task(irtest.Run("login", "hunter2"))
@@ -27,7 +28,7 @@ func TestText(t *testing.T) {
 		}}},
 		&ir.If{Cond: succeeded, Else: []ir.Step{&ir.Leave{}}},
 		&ir.Try{Steps: []ir.Step{secret}, Rescues: true, Rescue: []ir.Step{irtest.Task(
-			&ir.File{Path: ir.Text("/etc/my file"), Content: ir.Concat(ir.Text("hunter2"), address)},
+			&ir.File{Path: ir.Text("/etc/my app/"), Name: ir.Text("a"), Content: ir.Concat(ir.Text("hunter2"), address)},
 			&ir.User{Name: ir.Text("web"), PasswordHash: ir.Text("hunter2"), System: true},
 			&ir.Edit{Path: ir.Text("/etc/hosts"), Missing: ir.MissingCreated, Change: &ir.Line{Text: address, Match: &ir.Pattern{Source: ir.Text("^web")}}},
 		)}},
@@ -55,7 +56,7 @@ play 1
       (sensitive: arguments are not shown)
   rescue:
     - task
-      write "/etc/my file" (content made on the node from {address})
+      write "/etc/my app/" (name a, content made on the node from {address})
       user web (password hash hidden, system)
       edit /etc/hosts (change line {text {{ address }}, match {source ^web}}, created if missing)
   handler restart, if notified by:
