@@ -24,8 +24,9 @@ import (
 
 const (
 	bootScript = "/var/lib/rolec/boot.sh"
-	// maxRuntime is a quarter of the user-data that AWS allows.
-	maxRuntime = 4 << 10
+	// maxUserData is what AWS allows.
+	maxUserData = 16 << 10
+	maxRuntime  = maxUserData / 4
 )
 
 func compile(t *testing.T, extraVars ...string) *ir.Program {
@@ -73,6 +74,18 @@ func TestIgnitionWritesTheUnitsItself(t *testing.T) {
 	}
 	if !slices.Contains(written, "etcd.service") || !slices.Contains(written, "skydns.service") {
 		t.Errorf("systemd.units has only %v", written)
+	}
+}
+
+func TestUserDataIsReadableAndFitsAWS(t *testing.T) {
+	for _, name := range []string{"debian-13", "el-9"} {
+		userData := emit(t, cloudinit.UserData, compile(t, "rolec_platform="+name, "etcd_consul_enabled=true"))
+		if !bytes.Contains(userData, []byte("ETCD_NAME=etcd1")) {
+			t.Errorf("%s: cloud-init does not write etcd's settings itself", name)
+		}
+		if len(userData) > maxUserData {
+			t.Errorf("%s: the user-data is %d bytes, want at most %d", name, len(userData), maxUserData)
+		}
 	}
 }
 

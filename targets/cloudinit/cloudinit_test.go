@@ -69,7 +69,11 @@ func TestSnippetsComeFirst(t *testing.T) {
 }
 
 func TestSnippetThatMountsStopsPreload(t *testing.T) {
-	for snippet, opaque := range map[string]bool{"mounts: [[sdb, /opt]]": true, "packages: [nginx]": true, "hostname: a": false} {
+	for snippet, opaque := range map[string]bool{
+		"mounts: [[sdb, /opt]]": true, "packages: [nginx]": true, "hostname: a": false,
+		"runcmd: [[networkctl, reload]]": false, "runcmd: [[networkctl, reload], [mount, -a]]": true,
+		"runcmd: [networkctl reload; mount -a]": true, "runcmd: [[]]": true,
+	} {
 		if _, claims, _ := readSnippets([]ir.Snippet{{YAML: snippet}}); claims.Opaque != opaque {
 			t.Errorf("%s: Opaque is %v", snippet, claims.Opaque)
 		}

@@ -31,6 +31,8 @@ var (
 		manual_cache_clean mcollective mount_default_fields mounts ntp package_reboot_if_required package_update
 		package_upgrade packages power_state puppet rh_subscription rpi rsyslog runcmd salt_minion snap spacewalk swap
 		system_info ubuntu_advantage ubuntu_pro vendor_data wireguard yum_repo_dir yum_repos zypper`)
+	// networkPrograms put a snippet's own network settings to use.
+	networkPrograms = []string{"netplan", "networkctl", "nmcli"}
 
 	jinjaHeader = regexp.MustCompile(`(?i)^\s*##\s*template:\s*jinja`)
 )
@@ -70,7 +72,7 @@ func (m *merger) refuse(problem, remedy string) {
 func (m *merger) check(mapping *yaml.Node) {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key, value := mapping.Content[i].Value, mapping.Content[i+1]
-		m.claims.Opaque = m.claims.Opaque || !slices.Contains(harmlessKeys, key)
+		m.claims.Opaque = m.claims.Opaque || !isHarmless(key, value)
 		switch {
 		case key == "network":
 			m.refuse("cloud-init does not read network settings from user-data", "write the network's own files with write_files, or give the machine a network-config")
@@ -91,6 +93,16 @@ func (m *merger) check(mapping *yaml.Node) {
 				WithHint("%s", spell.Hint(key, slices.Concat(harmlessKeys, otherKeys), "it ignores a key that none of its modules has")))
 		}
 	}
+}
+
+// isHarmless reports whether a key's work can neither see nor hide a preloaded file.
+func isHarmless(key string, value *yaml.Node) bool {
+	if key != "runcmd" {
+		return slices.Contains(harmlessKeys, key)
+	}
+	return !slices.ContainsFunc(value.Content, func(command *yaml.Node) bool {
+		return command.Kind != yaml.SequenceNode || len(command.Content) == 0 || !slices.Contains(networkPrograms, command.Content[0].Value)
+	})
 }
 
 // checkFile is strict because cloud-init abandons the rest of write_files, the
