@@ -27,7 +27,7 @@ var byBootFormat = []string{
 
 // bySnippets is what the example asks of the boot formats alone.
 var bySnippets = []string{
-	"/home/core", "user core", "group core", "/etc/systemd/network/05-static.network",
+	"/home/core", "user core", "group core", "/etc/systemd/network/05-static.network", leaseFile,
 	"/etc/systemd/system/*network*", "/etc/systemd/system/*.wants/systemd-network*",
 }
 

@@ -66,17 +66,20 @@ func (e *example) offer(role, built string) {
 	})
 }
 
-// member adds the inventory's host etcdN. With a boot format it starts with no
-// name and no address, which the example's snippets must give it.
+const leaseFile = "/etc/systemd/network/10-lease.network"
+
+// member adds the inventory's host etcdN. With a boot format it starts without
+// its name and its address, which the example's snippets must give it.
 func (e *example) member(target target, n int) *lab.Host {
 	name, number := fmt.Sprint("etcd", n), 10+n
 	if target.load == nil {
 		return e.Host(name, number)
 	}
 	h := e.BareHost(name, number)
-	if target.name == ignition.name {
-		h.Run("systemctl enable systemd-networkd") // As Flatcar has it.
-	}
+	// As on Flatcar and the cloud images, systemd-networkd runs. The address that
+	// it starts with stands for one from DHCP.
+	h.Run("systemctl enable systemd-networkd")
+	h.WriteFile(leaseFile, fmt.Sprintf("[Match]\nName=eth0\n[Network]\nAddress=192.168.122.%d/24\n", 100+number), 0o644)
 	return h
 }
 

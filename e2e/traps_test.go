@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
@@ -51,7 +52,12 @@ func TestDelivery(t *testing.T) {
 	each(t, allTargets, func(t *testing.T, target target) {
 		h, out := newNode(t), lab.Build(t, project, "delivery.yml")
 		if target.load != nil {
-			expectMention(t, target.file, out.File(h.Name, target.file), "/etc/issue", "/srv/early/owned", "/srv/early/nul")
+			// The format itself writes what it can, which for cloud-init is only root's files.
+			config := out.File(h.Name, target.file)
+			expectMention(t, target.file, config, "/etc/issue", "/srv/early/nul", "/srv/early/crlf", "/srv/early/jinja")
+			if native := strings.Contains(config, "/srv/early/owned"); native != (target.name == ignition.name) {
+				t.Errorf("%s writes the new user's file: %t", target.file, native)
+			}
 		}
 		target.configure(out, h)
 
@@ -60,6 +66,7 @@ func TestDelivery(t *testing.T) {
 		expect(t, h, "ls /etc/skel/.profile /srv", "/etc/skel/.profile\n\n/srv:\nearly\nlate")
 		for _, who := range []string{"early", "late"} {
 			expect(t, h, "stat -c '%a %U:%G' /srv/"+who+"/owned", "600 "+who+":"+who)
+			expect(t, h, "stat -c '%a %U' /srv/"+who+"/folder", "750 "+who)
 			for name, want := range hostileFiles() {
 				if got := h.ReadFile("/srv/" + who + "/" + name); got != want {
 					t.Errorf("/srv/%s/%s holds %q, want %q", who, name, got, want)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/rolec/rolec/internal/cli"
 )
 
 // Output is what rolec build wrote.
@@ -18,12 +20,14 @@ type Output struct {
 	dir string
 }
 
-// Build runs rolec build, as it stands in the working tree, on a project.
+// Build runs rolec build on a project.
 func Build(t *testing.T, project string, args ...string) Output {
 	t.Helper()
 	out := Output{t, filepath.Join(t.TempDir(), "out")}
-	command := []string{"run", "github.com/rolec/rolec/cmd/rolec", "build", "-C", project, "-o", out.dir}
-	output(t, exec.Command("go", append(command, args...)...))
+	var log strings.Builder
+	if cli.Run(append([]string{"build", "-C", project, "-o", out.dir}, args...), &log, &log) != 0 {
+		t.Fatalf("rolec build %s:\n%s", strings.Join(args, " "), &log)
+	}
 	return out
 }
 

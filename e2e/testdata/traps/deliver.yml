@@ -12,7 +12,10 @@
 
 - ansible.builtin.user: {name: "{{ who }}", group: "{{ who }}", system: true, create_home: false, shell: /bin/sh}
 
-- ansible.builtin.file: {path: "/srv/{{ who }}", state: directory, owner: "{{ who }}", mode: "0750"}
+- ansible.builtin.file: {path: "/srv/{{ who }}", state: directory, mode: "0755"}
+
+- name: Give a folder to the new user
+  ansible.builtin.file: {path: "/srv/{{ who }}/folder", state: directory, owner: "{{ who }}", mode: "0750"}
 
 - name: Give a file to the new user
   ansible.builtin.copy:
