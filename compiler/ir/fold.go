@@ -26,10 +26,12 @@ func Or(terms ...Expr) Expr { return junction(OpOr, true, terms) }
 
 func junction(op Op, decisive Truth, terms []Expr) Expr {
 	var kept []Expr
+	seen := map[Expr]bool{}
 	for _, term := range flatten(op, terms) {
-		if term == !decisive || slices.Contains(kept, term) {
+		if term == !decisive || seen[term] {
 			continue
 		}
+		seen[term] = true
 		if term == decisive && !slices.ContainsFunc(kept, CanFail) {
 			return decisive
 		}

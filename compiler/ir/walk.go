@@ -73,13 +73,26 @@ func (p *Program) Walk(visit func(Step) bool) {
 	}
 }
 
+// AllParts reports whether an expression and all of its parts pass a test. It
+// stops at the first that does not.
+func AllParts(e Expr, passes func(Expr) bool) bool {
+	if e == nil {
+		return true
+	} else if !passes(e) {
+		return false
+	}
+	for _, part := range e.parts() {
+		if !AllParts(part, passes) {
+			return false
+		}
+	}
+	return true
+}
+
 // WalkExpr visits an expression and all of its parts.
 func WalkExpr(e Expr, visit func(Expr)) {
-	if e == nil {
-		return
-	}
-	visit(e)
-	for _, part := range e.parts() {
-		WalkExpr(part, visit)
-	}
+	AllParts(e, func(part Expr) bool {
+		visit(part)
+		return true
+	})
 }

@@ -16,7 +16,7 @@ const (
 	// maxDepth also ends a list that holds itself.
 	maxDepth = 200
 	// maxSize bounds a value that holds the same large part many times.
-	maxSize = 64 << 20
+	maxSize = value.MaxBytes
 	// maxIndent keeps one line within maxSize.
 	maxIndent = 1 << 10
 )

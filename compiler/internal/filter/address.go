@@ -61,13 +61,6 @@ func ofSubnet(answer func(first, last string) string) addressQuery {
 	}
 }
 
-func integer(number *big.Int) value.Value {
-	if !number.IsInt64() {
-		return value.Invalid{Err: errTooLarge}
-	}
-	return value.Int(number.Int64())
-}
-
 var addressQueries = func() map[string]addressQuery {
 	queries := map[string]addressQuery{
 		"":          passing(func(network) bool { return true }),
@@ -78,7 +71,7 @@ var addressQueries = func() map[string]addressQuery {
 		"cidr":      func(n network) value.Value { return value.String(n.withPrefix(n.Addr())) },
 		"subnet":    func(n network) value.Value { return value.String(n.withPrefix(n.first())) },
 		"prefix":    func(n network) value.Value { return value.Int(n.Bits()) },
-		"size":      func(n network) value.Value { return integer(n.size()) },
+		"size":      func(n network) value.Value { return value.FromInteger(n.size()) },
 		"ip/prefix": func(n network) value.Value { return textIf(n.isHost() && n.hostBits() > 0, n.withPrefix(n.Addr())) },
 		"broadcast": func(n network) value.Value { return textIf(n.hostBits() > 1, addressText(n.last())) },
 
@@ -134,7 +127,7 @@ func addressType(n network) value.Value {
 
 func addressNumber(n network) value.Value {
 	if n.bare {
-		return integer(numberOf(n.Addr()))
+		return value.FromInteger(numberOf(n.Addr()))
 	}
 	return value.String(fmt.Sprintf("%d/%d", numberOf(n.Addr()), n.Bits()))
 }

@@ -51,7 +51,7 @@ func readJSON(decoder *json.Decoder, depth int) (value.Value, error) {
 		} else if n, err := strconv.ParseInt(string(token), 10, 64); err == nil {
 			return value.Int(n), nil
 		}
-		return nil, errTooLarge
+		return nil, value.ErrOverflow
 	}
 	return none, nil
 }

@@ -27,8 +27,6 @@ var numberFilters = table{
 	"root":  {Params: params{optional("base", value.Int(2))}, Run: onFloats("base", root)},
 }
 
-var errTooLarge = value.Refuse("the integer does not fit in 64 bits")
-
 // floatOf returns a known number as a float.
 func floatOf(v value.Value) (float64, bool) {
 	if f, ok := v.(value.Float); ok {
@@ -52,7 +50,7 @@ func truncate(f float64) (value.Value, error) {
 	if !isFinite(f) {
 		return nil, value.Raise("%s is not an integer", value.Float(f))
 	} else if f >= 1<<63 || f < -1<<63 {
-		return nil, errTooLarge
+		return nil, value.ErrOverflow
 	}
 	return value.Int(f), nil
 }
@@ -66,10 +64,8 @@ func toInt(c *jinja.Call) (value.Value, error) {
 	case value.Unknown:
 		return unknownToInt(c, v)
 	case value.String:
-		if n, ok := parseInt(string(v), c.Int("base")); ok && !n.IsInt64() {
-			return nil, errTooLarge
-		} else if ok {
-			return value.Int(n.Int64()), nil
+		if n, ok := parseInt(string(v), c.Int("base")); ok {
+			return value.FromInteger(n), nil
 		}
 		number, isNumber = parseFloat(string(v))
 	}
@@ -221,7 +217,7 @@ func roundHalfEven(number value.Value, places int) (value.Value, error) {
 		rounded, _ := exact.Float64()
 		return value.Float(math.Copysign(rounded, f)), nil
 	} else if !exact.Num().IsInt64() {
-		return nil, errTooLarge
+		return nil, value.ErrOverflow
 	}
 	return value.Int(exact.Num().Int64()), nil
 }

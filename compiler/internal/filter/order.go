@@ -32,7 +32,9 @@ func keyOf(c *jinja.Call, item, path value.Value) (value.Value, error) {
 			return nil, err
 		}
 	}
-	if _, runTime := value.RunTimeSource(item); runTime {
+	if err := c.Walk(item); err != nil {
+		return nil, err
+	} else if _, runTime := value.RunTimeSource(item); runTime {
 		return nil, value.NotKnown(item, "a value that "+c.Name+" compares")
 	} else if _, isText := item.(value.String); isText && !c.Bool("case_sensitive") {
 		return c.Method("lower", item, nil, nil)

@@ -1,7 +1,9 @@
 package filter
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -58,6 +60,16 @@ func regexError(err error) error {
 		return value.Raise("in the regular expression: %v", err)
 	}
 	return err
+}
+
+// findAll returns the matches in a known text: all, or up to a limit that is not 0.
+func (s search) findAll(limit int) ([]*regex.Match, error) {
+	most := value.MaxItems / (s.compiled.Groups() + 2)
+	matches, err := s.compiled.FindAll(s.text, min(cmp.Or(limit, math.MaxInt), most+1))
+	if len(matches) > most {
+		return nil, value.Refuse("the regular expression matches more than %d times", most).WithHint("use replace or split")
+	}
+	return matches, err
 }
 
 // onNode returns the list of ir.Search.

@@ -84,7 +84,7 @@ func regexReplace(c *jinja.Call, s search) (value.Value, error) {
 		}
 		return replaced, nil
 	}
-	matches, err := s.compiled.FindAll(s.text, limit)
+	matches, err := s.findAll(limit)
 	if err != nil {
 		return nil, err
 	} else if wanted != 0 && len(matches) != wanted {
@@ -125,7 +125,7 @@ func regexFindAll(c *jinja.Call, s search) (value.Value, error) {
 		}
 		return &value.Series{Length: ir.OpFloorDivide.Of(ir.OpCount.Of(flat), stride), At: at, From: value.SourceOf(c.Result(flat))}, nil
 	}
-	matches, err := s.compiled.FindAll(s.text, 0)
+	matches, err := s.findAll(0)
 	found := value.NewList()
 	for _, match := range matches {
 		found.Append(findAllItem(groups, func(number int) value.Value {

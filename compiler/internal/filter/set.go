@@ -29,7 +29,10 @@ func (op setOperation) function() jinja.Function {
 }
 
 func (op setOperation) run(c *jinja.Call) (value.Value, error) {
-	if _, runTime := value.RunTimeSource(value.NewList(c.Operand, c.Arg("b"))); runTime {
+	operands := value.NewList(c.Operand, c.Arg("b"))
+	if err := c.Walk(operands); err != nil {
+		return nil, err
+	} else if _, runTime := value.RunTimeSource(operands); runTime {
 		return op.onNode(c)
 	}
 	first, err := itemsOf(c.Operand)

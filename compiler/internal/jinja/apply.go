@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 	if c.err != nil {
 		err = c.err
 	}
-	if err != nil {
+	if err = cmp.Or(err, c.site.run.checkTime()); err != nil {
 		return nil, err
 	} else if slices.Contains(inputs, result) || c.function.selects {
 		return result, nil

@@ -43,7 +43,7 @@ func arithmetic(operator string, a, b value.Value) (value.Value, error) {
 		return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
 	}
 	if aIsInteger && bIsInteger {
-		return integerArithmetic(operator, int64(x.(ir.Number)), int64(y.(ir.Number)))
+		return integerArithmetic(operator, big.NewInt(int64(x.(ir.Number))), big.NewInt(int64(y.(ir.Number))))
 	}
 	return floatArithmetic(operator, floatOf(a), floatOf(b))
 }
@@ -56,9 +56,12 @@ func floatOf(v value.Value) float64 {
 	return float64(v.(value.Float))
 }
 
-func integerArithmetic(operator string, x, y int64) (value.Value, error) {
-	a, b := big.NewInt(x), big.NewInt(y)
-	if y == 0 && (operator == "/" || operator == "//" || operator == "%") {
+// maxExponent keeps a power quick to compute. Any larger one is too large to use.
+const maxExponent = 4096
+
+// integerArithmetic may change a.
+func integerArithmetic(operator string, a, b *big.Int) (value.Value, error) {
+	if b.Sign() == 0 && (operator == "/" || operator == "//" || operator == "%") {
 		return nil, errDivision
 	}
 	switch operator {
@@ -70,27 +73,32 @@ func integerArithmetic(operator string, x, y int64) (value.Value, error) {
 		a.Mul(a, b)
 	case "/":
 		quotient, _ := new(big.Rat).SetFrac(a, b).Float64()
-		return value.Float(math.Copysign(quotient, float64(x)/float64(y))), nil
-	case "//":
-		if a.Quo(a, b); x%y != 0 && (x < 0) != (y < 0) {
-			a.Sub(a, big.NewInt(1))
+		if math.IsInf(quotient, 0) {
+			return nil, value.Raise("the result of / is too large")
+		} else if a.Sign() == 0 {
+			quotient = math.Copysign(0, float64(b.Sign()))
 		}
-	case "%":
-		if a.Rem(a, b); x%y != 0 && (x < 0) != (y < 0) {
-			a.Add(a, b)
+		return value.Float(quotient), nil
+	case "//", "%":
+		remainder := new(big.Int)
+		if a.QuoRem(a, b, remainder); remainder.Sign() == -b.Sign() {
+			a.Sub(a, big.NewInt(1))
+			remainder.Add(remainder, b)
+		}
+		if operator == "%" {
+			a = remainder
 		}
 	default:
-		if y < 0 {
-			return power(float64(x), float64(y))
-		} else if y > 64 && (x < -1 || x > 1) {
-			return nil, errOverflow
+		if b.Sign() < 0 {
+			x, _ := a.Float64()
+			y, _ := b.Float64()
+			return power(x, y)
+		} else if a.BitLen() > 1 && (!b.IsInt64() || b.Int64() > int64(maxExponent/(a.BitLen()-1))) {
+			return nil, value.ErrOverflow
 		}
 		a.Exp(a, b, nil)
 	}
-	if !a.IsInt64() {
-		return nil, errOverflow
-	}
-	return value.Int(a.Int64()), nil
+	return value.FromInteger(a), nil
 }
 
 func floatArithmetic(operator string, x, y float64) (value.Value, error) {

@@ -160,6 +160,9 @@ func (c *Call) Attribute(v, path value.Value) (value.Value, error) {
 // A function calls it before it builds something much larger than its input.
 func (c *Call) Spend(items, bytes int) error { return c.site.run.spend(items, bytes) }
 
+// Walk accounts for reading all of v, and fails if it is too large or holds itself.
+func (c *Call) Walk(v value.Value) error { return c.site.run.walk(v) }
+
 // entries yields named arguments, of which there may be none.
 func entries(named *value.Dict) iter.Seq2[string, value.Value] {
 	return func(yield func(string, value.Value) bool) {

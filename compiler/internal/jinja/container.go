@@ -21,7 +21,7 @@ func params(names ...string) []Param {
 
 func sequenceMethods() map[string]Function {
 	return map[string]Function{
-		"index": {Params: []Param{Required("value"), Optional("start", value.Int(0)), Optional("stop", value.Int(maxItems))}, Run: listIndex},
+		"index": {Params: []Param{Required("value"), Optional("start", value.Int(0)), Optional("stop", value.Int(value.MaxItems))}, Run: listIndex},
 		"count": {Params: params("value"), Run: listCount},
 	}
 }

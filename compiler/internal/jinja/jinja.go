@@ -15,6 +15,7 @@ package jinja
 import (
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -68,7 +69,7 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 	if err != nil {
 		return nil, err
 	}
-	r := &run{env: e, host: host, copies: loaded.tree.mutates}
+	r := &run{env: e, host: host, copies: loaded.tree.mutates, started: time.Now()}
 	if r.copies {
 		r.copied, r.origins = map[string]value.Value{}, map[value.Value]origin{}
 	}
@@ -82,16 +83,23 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 		if err = s.runUnit(&out); err == nil {
 			result, err = out.result()
 		}
+		if len(out.held) == 1 {
+			s = out.held[0].site
+		}
 	}
 	if err == nil {
 		err = s.checkResult(result)
 	}
-	if len(r.errors) > 0 {
-		return nil, errors.Join(append(r.errors, s.placed(err))...)
-	} else if err != nil {
-		return nil, s.placed(err)
+	if err = s.placed(err); err != nil && !r.hasReported(err) {
+		r.errors = append(r.errors, err)
 	}
-	return result, nil
+	switch len(r.errors) {
+	case 0:
+		return result, nil
+	case 1:
+		return nil, r.errors[0]
+	}
+	return nil, errors.Join(r.errors...)
 }
 
 func (e *Environment) load(template Template) (*unit, error) {

@@ -174,5 +174,5 @@ func asciiEscape(r rune) string {
 // size reads a width or a precision, which may be empty.
 func size(digits string) int {
 	n, _ := strconv.Atoi(digits)
-	return min(n, maxText+1)
+	return min(n, value.MaxBytes+1)
 }

@@ -65,6 +65,9 @@ func lex(source string, syntax Syntax) []token {
 func (l *lexer) rest() string { return l.source[l.at:] }
 
 func (l *lexer) emit(kind tokenKind, at int, text string) {
+	if len(l.tokens) == maxTokens {
+		failAt(at, value.Refuse("the template has more than %d words and signs", maxTokens).WithHint("split it up with include"))
+	}
 	l.tokens = append(l.tokens, token{kind, at, text})
 }
 
@@ -197,22 +200,23 @@ func (l *lexer) comment(opened int) {
 
 // inside emits the tokens of a tag. Within brackets, its closer is not one.
 func (l *lexer) inside(opened int, end string, kind tokenKind) {
-	for depth := 0; ; {
+	for depth, hasClosed := 0, false; ; {
 		l.skipSpace()
 		start := l.at
 		switch {
 		case kind == tokenEnd && l.rest() == "", kind != tokenEnd && depth <= 0 && l.closer(end, kind == tokenBlockEnd):
 			l.emit(kind, start, end)
 			return
-		case l.rest() == "" && depth > 0:
+		case l.rest() == "" && (depth > 0 || hasClosed):
 			// The parser can say better which bracket is missing.
 			l.emit(tokenEnd, start, "")
 			return
 		case l.rest() == "":
 			failAt(opened, value.Raise("this tag is never closed with %s", end))
 		}
+		hasClosed = hasClosed || strings.HasPrefix(l.rest(), end)
 		next := l.word(kind == tokenVariableEnd && l.LiteralBackslashes)
-		l.tokens = append(l.tokens, next)
+		l.emit(next.kind, next.at, next.text)
 		if next.kind == tokenOperator {
 			depth += strings.Count("([{", next.text) - strings.Count(")]}", next.text)
 		}

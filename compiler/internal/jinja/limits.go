@@ -1,64 +1,75 @@
 package jinja
 
-import "github.com/rolec/rolec/compiler/internal/value"
+import (
+	"time"
 
-// The limits of one evaluation.
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+// The limits of one evaluation. Those of one value are in package value.
 const (
-	maxNesting = 1000 // of tags and expressions in the text, and of lists and dicts
+	maxTokens  = 1_000_000
+	maxNesting = 1000 // of tags and expressions in the text
+	maxNames   = 1000 // of the parameters of a macro, or the named arguments of a call
 	maxCalls   = 250  // macros, includes and recursive loops inside each other
-	maxItems   = 4_000_000
+	maxStack   = 3000 // tags and expressions inside each other, through all calls
 	maxRange   = 1_000_000
-	maxText    = 64 << 20
-	maxTerms   = 100_000 // in one value that the node computes
-	maxSteps   = 30_000_000
-	maxBytes   = 1 << 30 // made or read, in all
+	maxSteps   = 15_000_000
+	maxBytes   = 512 << 20 // made or read, in all
 	maxErrors  = 20
+
+	// maxTime stops work that steps do not measure, such as a regular expression
+	// that backtracks in a loop. It can end in an error, but never change an answer.
+	maxTime = 15 * time.Second
+	// spendsPerLook is how often spend is called for each look at the clock.
+	spendsPerLook = 256
 )
 
-var (
-	maxSize = value.Size{Items: maxItems, Bytes: maxText, Depth: maxNesting, Terms: maxTerms}
+const hintRunaway = "look for a loop or a macro that runs far more often than it should"
 
-	errOverflow = value.Refuse("this integer does not fit in 64 bits").WithHint("write it as a string")
-	errTooLarge = value.Refuse("this value is too large: the limits are %d items and %d MiB of text", maxItems, maxText>>20)
-)
+var errEndless = value.Refuse("macros and templates call each other more than %d deep, or nest more than %d tags and expressions", maxCalls, maxStack).
+	WithHint("look for one that calls itself without end")
 
 // spend accounts for work on one value of so many items and bytes.
 func (r *run) spend(items, bytes int) error {
-	if items < 0 || bytes < 0 || items > maxItems || bytes > maxText {
-		return errTooLarge
+	if items < 0 || bytes < 0 || items > value.MaxItems || bytes > value.MaxBytes {
+		return value.ErrTooLarge
 	}
 	r.steps += items
 	r.bytes += bytes
 	if r.steps > maxSteps || r.bytes > maxBytes {
-		return value.Refuse("the template does too much work: the limits are %d steps and %d MiB of text", maxSteps, maxBytes>>20).
-			WithHint("look for a loop or a macro that runs far more often than it should")
+		return value.Refuse("the template does too much work: the limits are %d steps and %d MiB of text", maxSteps, maxBytes>>20).WithHint(hintRunaway)
+	} else if r.spends++; r.spends%spendsPerLook == 0 {
+		return r.checkTime()
+	}
+	return nil
+}
+
+func (r *run) checkTime() error {
+	if time.Since(r.started) > maxTime {
+		return value.Refuse("the template takes more than %v", maxTime).WithHint(hintRunaway)
 	}
 	return nil
 }
 
 // account spends for making or reading all of v. Since shared parts count each
 // time, no later walk of v can take much longer than this one.
-func (r *run) account(v value.Value) error { return r.spendFor(value.Measure(v, maxSize)) }
+func (r *run) account(v value.Value) error { return r.spendFor(value.Measure(v)) }
 
 // walk is account for a container that is about to be read whole, and so computed whole.
 func (r *run) walk(v value.Value) error {
 	if _, isView := v.(*value.View); !isView && !isContainer(v) && !isChoice(v) {
 		return nil
 	}
-	return r.spendFor(value.MeasureWhole(v, maxSize))
+	return r.spendFor(value.MeasureWhole(v))
 }
 
-func (r *run) spendFor(size value.Size, fits bool) error {
-	switch {
-	case fits:
-		return r.spend(size.Items+size.Terms, size.Bytes)
-	case size.Depth > maxNesting:
-		return value.Refuse("this value holds itself, or is nested more than %d deep", maxNesting)
-	case size.Terms > maxTerms:
-		return value.Refuse("this would leave the node an expression of more than %d terms", maxTerms).
-			WithHint("set more of its inputs in the inventory, or do this work on the node in a command")
+func (r *run) spendFor(size value.Size) error {
+	if err := size.Err(); err != nil {
+		return err
 	}
-	return errTooLarge
+	r.steps += size.Terms
+	return r.spend(size.Items, size.Bytes)
 }
 
 // recheck is account for a value that was measured before, unless a method has changed it.
@@ -72,7 +83,7 @@ func (r *run) recheck(v value.Value) error {
 // enter notes one more call inside the others. If it succeeds, leave must follow.
 func (r *run) enter() error {
 	if r.calls >= maxCalls {
-		return value.Refuse("macros and templates call each other more than %d deep", maxCalls).WithHint("look for one that calls itself without end")
+		return errEndless
 	}
 	r.calls++
 	return nil

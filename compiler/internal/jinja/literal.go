@@ -67,7 +67,7 @@ func parseNumber(number token) value.Value {
 	}
 	n, err := strconv.ParseInt(text, 0, 64)
 	if err != nil {
-		failAt(number.at, errOverflow)
+		failAt(number.at, value.ErrOverflow)
 	}
 	return value.Int(n)
 }

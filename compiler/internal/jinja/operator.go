@@ -16,7 +16,7 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 	}
 	return across2(a, b, func(a, b value.Value) (value.Value, error) {
 		if err := firstFault(a, b); err != nil {
-			return nil, err
+			return beyond64Bits(operator, a, b, err)
 		}
 		aType, bType := a.TypeName(), b.TypeName()
 		switch {
@@ -39,6 +39,16 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 		}
 		return nil, err
 	})
+}
+
+// beyond64Bits computes with integers that are at fault only for their size.
+func beyond64Bits(operator string, a, b value.Value, fault error) (value.Value, error) {
+	x, aIsInteger := value.Integer(a)
+	y, bIsInteger := value.Integer(b)
+	if !aIsInteger || !bIsInteger || operator == "~" {
+		return nil, fault
+	}
+	return integerArithmetic(operator, x, y)
 }
 
 func firstFault(values ...value.Value) error {
@@ -122,7 +132,7 @@ func (s site) repeat(sequence, times value.Value) (value.Value, error) {
 	if !ok {
 		return nil, value.NotKnown(times, "how often a string or list is repeated")
 	}
-	count := int(min(max(known, 0), maxText+1))
+	count := int(min(max(known, 0), value.MaxBytes+1))
 	switch sequence := sequence.(type) {
 	case value.String:
 		if err := s.run.spend(0, len(sequence)*count); err != nil {

@@ -95,13 +95,13 @@ func (o *output) writeHole(s site, hole ir.Expr, from value.Source) error {
 	}
 	o.parts = append(o.parts, ir.Text(o.pending.String()), hole)
 	o.pending.Reset()
-	size, _ := value.Measure(value.Unknown{Expr: hole}, maxSize)
-	return o.grow(s, size.Bytes+size.Terms*(maxText/maxTerms))
+	size := value.Measure(value.Unknown{Expr: hole})
+	return o.grow(s, size.Bytes+size.Terms*(value.MaxBytes/value.MaxTerms))
 }
 
 func (o *output) grow(s site, bytes int) error {
-	if o.size += bytes; o.size > maxText {
-		return value.Refuse("the output is too large: the limits are %d MiB, and %d terms that the node computes", maxText>>20, maxTerms)
+	if o.size += bytes; o.size > value.MaxBytes {
+		return value.Refuse("the output is too large: the limits are %d MiB, and %d terms that the node computes", value.MaxBytes>>20, value.MaxTerms)
 	}
 	return s.run.spend(0, bytes)
 }
@@ -162,6 +162,9 @@ func (o *output) result() (value.Value, error) {
 	}
 	for i, p := range o.held {
 		if isNative(p.value) {
+			if err := p.site.run.spend(len(absent), 0); err != nil {
+				return nil, err
+			}
 			result = value.Choose(ir.And(slices.Concat(absent[:i], absent[i+1:])...), p.value, result, o.from)
 			if err := p.site.run.account(result); err != nil {
 				return nil, err

@@ -1,8 +1,6 @@
 package jinja
 
 import (
-	"slices"
-
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
@@ -233,10 +231,7 @@ func (p *parser) arguments() (args arguments) {
 		case args.spread == nil && p.accept("*"):
 			args.spread = p.expression()
 		case p.peek().kind == tokenName && p.tokens[1].is("="):
-			if slices.Contains(args.names, p.peek().text) {
-				p.fail(value.Raise("the argument %q is given twice", p.peek().text))
-			}
-			args.names = append(args.names, p.name())
+			args.names = p.anotherName(args.names, "argument")
 			p.require("=")
 			args.named = append(args.named, p.expression())
 		case args.spread != nil || len(args.names) > 0:

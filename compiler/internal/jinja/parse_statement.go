@@ -225,10 +225,7 @@ func (p *parser) signature() *macroLiteral {
 	macro := &macroLiteral{offset: p.here()}
 	p.require("(")
 	p.commas(")", func() {
-		if slices.Contains(macro.params, p.peek().text) {
-			p.fail(value.Raise("the parameter %q is named twice", p.peek().text))
-		}
-		macro.params = append(macro.params, p.name())
+		macro.params = p.anotherName(macro.params, "parameter")
 		var fallback expression
 		if p.accept("=") {
 			fallback = p.expression()

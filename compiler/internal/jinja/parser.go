@@ -116,6 +116,16 @@ func (p *parser) expect(kind tokenKind, what string) token {
 
 func (p *parser) name() string { return p.expect(tokenName, "a name").text }
 
+// anotherName reads a name that must differ from the others, and adds it to them.
+func (p *parser) anotherName(others []string, kind string) []string {
+	if slices.Contains(others, p.peek().text) {
+		p.fail(value.Raise("the %s %q is named twice", kind, p.peek().text))
+	} else if len(others) == maxNames {
+		p.fail(value.Refuse("more than %d %ss are named here", maxNames, kind).WithHint("pass a dict"))
+	}
+	return append(others, p.name())
+}
+
 func (p *parser) unexpected(want string) {
 	got := strconv.Quote(p.peek().text)
 	switch p.peek().kind {

@@ -130,7 +130,7 @@ func (p *percent) size(text string) (int, error) {
 	if err != nil {
 		return 0, err
 	} else if n, ok := arg.(value.Int); ok {
-		return int(max(min(n, maxText+1), -maxText-1)), nil
+		return int(max(min(n, value.MaxBytes+1), -value.MaxBytes-1)), nil
 	}
 	return 0, value.Refuse("* in a format needs a known integer")
 }
@@ -176,7 +176,7 @@ func percentText(arg value.Value, l layout) (text string, err error) {
 	case l.verb == 'd' && isFloat && math.Abs(float64(f)) < math.MaxInt64:
 		return l.integer(int64(f)), nil
 	case l.verb == 'd' && isFloat:
-		return "", errOverflow
+		return "", value.ErrOverflow
 	case integerBases[l.verb] == 0 && l.verb != 'c' && (isFloat || isInteger):
 		return l.float(floatOf(arg)), nil
 	default:

@@ -1,6 +1,8 @@
 package jinja
 
 import (
+	"time"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 )
@@ -20,8 +22,10 @@ type run struct {
 	// mutated says that a container has grown since it was measured.
 	mutated bool
 
-	steps, bytes, calls int
-	errors              []error
+	steps, bytes, spends int
+	calls, stack         int
+	started              time.Time
+	errors               []error
 }
 
 // site is a place in a template, with the variables that can be seen from it.
@@ -46,8 +50,12 @@ func (s site) placed(err error) error {
 // which fails only where it is used.
 func (s site) eval(e expression) (value.Value, error) {
 	s.at = e.place()
-	s.run.steps++
+	if s.run.steps++; s.run.stack >= maxStack {
+		return nil, s.placed(errEndless)
+	}
+	s.run.stack++
 	v, err := e.evaluate(s)
+	s.run.stack--
 	if err != nil {
 		return nil, s.placed(err)
 	}
@@ -91,6 +99,11 @@ func (s site) evalAll(expressions []expression) ([]value.Value, error) {
 }
 
 func (s site) execute(body []statement, out *output) error {
+	if s.run.stack >= maxStack {
+		return s.placed(errEndless)
+	}
+	s.run.stack++
+	defer func() { s.run.stack-- }()
 	for _, next := range body {
 		s.at = next.place()
 		err := s.run.spend(1, 0)

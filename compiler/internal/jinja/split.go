@@ -33,7 +33,7 @@ func (c *Call) separator() (ir.Expr, error) {
 }
 
 func split(c *Call) (value.Value, error) {
-	text, limit := c.operandExpr(), min(c.Int("maxsplit"), maxText)
+	text, limit := c.operandExpr(), min(c.Int("maxsplit"), value.MaxBytes)
 	separator, err := c.separator()
 	if err != nil {
 		return nil, err
@@ -78,8 +78,8 @@ func splitText(text, separator string, limit int) (*value.List, error) {
 		if !found || parts.Len() == limit {
 			parts.Append(value.String(text))
 			return parts, nil
-		} else if parts.Len() > maxItems {
-			return nil, errTooLarge
+		} else if parts.Len() > value.MaxItems {
+			return nil, value.ErrTooLarge
 		}
 		parts.Append(value.String(before))
 		text = after
@@ -118,7 +118,7 @@ func splitLines(c *Call) (value.Value, error) {
 		return c.Result(ir.OpLines.Of(c.operandExpr())), nil
 	}
 	lines := value.NewList()
-	for text != "" && lines.Len() <= maxItems {
+	for text != "" && lines.Len() <= value.MaxItems {
 		end, next := len(text), len(text)
 		if at := strings.IndexAny(text, "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029"); at >= 0 {
 			_, size := utf8.DecodeRuneInString(text[at:])

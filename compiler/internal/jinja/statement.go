@@ -21,10 +21,19 @@ func (p *printStatement) execute(s site, out *output) error {
 		return err
 	}
 	placed := value.At(s.pos(), err)
-	if !slices.ContainsFunc(s.run.errors, func(earlier error) bool { return earlier.Error() == placed.Error() }) {
+	if !s.run.hasReported(placed) {
 		s.run.errors = append(s.run.errors, placed)
+	} else if !value.IsRaised(err) {
+		return err // reaching a limit is too costly to do in every round of a loop
 	}
-	return nil
+	return s.run.spend(reportSteps, 0)
+}
+
+// reportSteps is what making an error costs, against maxSteps.
+const reportSteps = 1000
+
+func (r *run) hasReported(err error) bool {
+	return slices.ContainsFunc(r.errors, func(earlier error) bool { return earlier.Error() == err.Error() })
 }
 
 // test evaluates a condition.

@@ -275,7 +275,7 @@ func zeroFill(c *Call) (value.Value, error) {
 
 func expandTabs(c *Call) (value.Value, error) {
 	text, _ := c.string()
-	size := min(max(c.Int("tabsize"), 0), maxText+1)
+	size := min(max(c.Int("tabsize"), 0), value.MaxBytes+1)
 	if err := c.Spend(0, size*strings.Count(text, "\t")); err != nil {
 		return nil, err
 	}

@@ -198,7 +198,7 @@ func TestLittleIsLeftToTheNode(t *testing.T) {
 		"a {% if r.rc is defined %}{{ r.stdout }}{% endif %}": 6,
 	} {
 		text, err := s.file(template)
-		if size, _ := value.Measure(value.Unknown{Expr: text}, value.Size{}); err != nil || size.Terms != want {
+		if size := value.Measure(value.Unknown{Expr: text}); err != nil || size.Terms != want {
 			t.Errorf("%q leaves %d terms (%v), want %d", template, size.Terms, err, want)
 		}
 	}

@@ -114,6 +114,9 @@ func FileText(rendered value.Value) (ir.Expr, error) {
 		case value.Omit{}:
 			return nil, value.Raise("the whole template comes to omit")
 		}
+		if err := value.MeasureWhole(v).Err(); err != nil && !value.IsKey(v) {
+			return nil, err
+		}
 		return value.Text(printable(v))
 	})
 }
@@ -163,13 +166,14 @@ func mapAlternatives(v value.Value, change func(value.Value) value.Value) value.
 	return value.Choose(choice.If, then, otherwise, choice.From)
 }
 
-// printable makes tuples lists and leaves out what is omitted, at any depth.
+// printable makes tuples lists, but for named ones, and leaves out what is omitted, at any depth.
 func printable(v value.Value) value.Value {
 	switch v := v.(type) {
 	case value.Omit:
 		return value.None{}
 	case *value.List:
 		list := value.NewList()
+		list.Tuple = v.Fields != nil
 		for _, item := range v.Items() {
 			if item != (value.Omit{}) {
 				list.Append(printable(item))

@@ -28,7 +28,7 @@ func TestErrors(t *testing.T) {
 		"{{ nmae }}\n{{ limits.hrad }}{% for i in [1, 2] %}{{ 1 + name }}{% endfor %}": {
 			`t:1:4: "nmae" is undefined; did you mean "name"?`,
 			`t:2:11: the dict has no key 'hrad'; did you mean "hard"?`,
-			`t:2:40: + cannot be used between int and str; join text with ~, or make it a number with | int`,
+			`t:2:44: + cannot be used between int and str; join text with ~, or make it a number with | int`,
 		},
 		"{{ name | lowr }}":            {`t:1:11: there is no filter named "lowr"; did you mean "lower"?`},
 		"{{ name | defined }}":         {`t:1:11: there is no filter named "defined"; it is a test: write x is defined`},

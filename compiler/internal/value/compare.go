@@ -10,39 +10,32 @@ import (
 )
 
 // Equal returns Python's a == b. It is an ir.Truth if that is known.
-func Equal(a, b Value) (ir.Expr, error) { return relate(a, b, equal) }
+func Equal(a, b Value) (ir.Expr, error) { return new(comparer).relate((*comparer).equal, a, b) }
 
 // Less returns Python's a < b. It is an ir.Truth if that is known.
-func Less(a, b Value) (ir.Expr, error) { return relate(a, b, less) }
+func Less(a, b Value) (ir.Expr, error) { return new(comparer).relate((*comparer).less, a, b) }
 
 // Contains returns Python's item in container. It is an ir.Truth if that is known.
-func Contains(container, item Value) (ir.Expr, error) { return relate(container, item, contains) }
+func Contains(container, item Value) (ir.Expr, error) {
+	return new(comparer).relate((*comparer).contains, container, item)
+}
 
 // Same is Equal for operands that must be known.
-func Same(a, b Value) (bool, error) { return decide(a, b, equal) }
+func Same(a, b Value) (bool, error) { return decide(Equal, a, b) }
 
 // Compare orders two known values as Python's sorted does: -1, 0 or 1.
 func Compare(a, b Value) (int, error) {
-	if before, err := decide(a, b, less); before || err != nil {
+	if before, err := decide(Less, a, b); before || err != nil {
 		return -1, err
 	}
-	if after, err := decide(b, a, less); after || err != nil {
+	if after, err := decide(Less, b, a); after || err != nil {
 		return 1, err
 	}
 	return 0, nil
 }
 
-// relation sees neither a Choice nor a fault.
-type relation func(a, b Value) (ir.Expr, error)
-
-func relate(a, b Value, holds relation) (ir.Expr, error) {
-	return Convert(a, ir.Bool, func(a Value) (ir.Expr, error) {
-		return Convert(b, ir.Bool, func(b Value) (ir.Expr, error) { return holds(a, b) })
-	})
-}
-
-func decide(a, b Value, holds relation) (bool, error) {
-	answer, err := relate(a, b, holds)
+func decide(holds func(a, b Value) (ir.Expr, error), a, b Value) (bool, error) {
+	answer, err := holds(a, b)
 	known, ok := answer.(ir.Truth)
 	if err == nil && !ok {
 		err = NotKnown(NewList(a, b), "a value that is compared here")
@@ -50,7 +43,24 @@ func decide(a, b Value, holds relation) (bool, error) {
 	return bool(known), err
 }
 
-func equal(a, b Value) (ir.Expr, error) {
+// comparer counts the pairs of one comparison, and how deep the current one lies.
+type comparer struct{ Size }
+
+// relate applies a relation, which sees neither a Choice nor a fault.
+func (c *comparer) relate(holds func(c *comparer, a, b Value) (ir.Expr, error), a, b Value) (ir.Expr, error) {
+	c.Depth++
+	defer func() { c.Depth-- }()
+	return Convert(a, ir.Bool, func(a Value) (ir.Expr, error) {
+		return Convert(b, ir.Bool, func(b Value) (ir.Expr, error) {
+			if c.Items++; c.Err() != nil {
+				return nil, c.Err()
+			}
+			return holds(c, a, b)
+		})
+	})
+}
+
+func (c *comparer) equal(a, b Value) (ir.Expr, error) {
 	if IsNumber(a) && IsNumber(b) {
 		return numbersEqual(a, b)
 	}
@@ -63,16 +73,16 @@ func equal(a, b Value) (ir.Expr, error) {
 	case None, Omit, Blank:
 		return ir.Truth(a == b), nil
 	case *List:
-		return listEquals(a, b)
+		return c.listEquals(a, b)
 	case *Series:
 		if list, ok := b.(*List); ok {
-			return listEquals(list, a)
+			return c.listEquals(list, a)
 		} else if other, ok := b.(*Series); ok {
-			return seriesEqual(a, other)
+			return c.seriesEqual(a, other)
 		}
 	case *Dict, *View:
 		if b.TypeName() == "dict" {
-			return dictsEqual(a, b)
+			return c.dictsEqual(a, b)
 		}
 	}
 	return ir.Truth(false), nil
@@ -105,7 +115,7 @@ func numbersEqual(a, b Value) (ir.Expr, error) {
 	return IntEqual(x, y), nil
 }
 
-func listEquals(list *List, other Value) (ir.Expr, error) {
+func (c *comparer) listEquals(list *List, other Value) (ir.Expr, error) {
 	var terms []ir.Expr
 	var at func(int) Value
 	switch other := other.(type) {
@@ -118,7 +128,7 @@ func listEquals(list *List, other Value) (ir.Expr, error) {
 		return ir.Truth(false), nil
 	}
 	for i := 0; i < list.Len() && terms[i] != ir.Truth(false); i++ {
-		term, err := Equal(list.At(i), at(i))
+		term, err := c.relate((*comparer).equal, list.At(i), at(i))
 		if err != nil {
 			return nil, err
 		}
@@ -127,9 +137,9 @@ func listEquals(list *List, other Value) (ir.Expr, error) {
 	return ir.And(terms...), nil
 }
 
-func seriesEqual(a, b *Series) (ir.Expr, error) {
+func (c *comparer) seriesEqual(a, b *Series) (ir.Expr, error) {
 	differs, err := anyIndex(a.Length, func(index ir.Expr) (ir.Expr, error) {
-		same, err := Equal(a.At(index), b.At(index))
+		same, err := c.relate((*comparer).equal, a.At(index), b.At(index))
 		return ir.Not(cmp.Or[ir.Expr](same, ir.Truth(false))), err
 	})
 	if err != nil {
@@ -138,7 +148,7 @@ func seriesEqual(a, b *Series) (ir.Expr, error) {
 	return ir.And(IntEqual(a.Length, b.Length), ir.Not(differs)), nil
 }
 
-func dictsEqual(a, b Value) (ir.Expr, error) {
+func (c *comparer) dictsEqual(a, b Value) (ir.Expr, error) {
 	x, err := AsDict(a)
 	if err != nil {
 		return nil, err
@@ -153,7 +163,7 @@ func dictsEqual(a, b Value) (ir.Expr, error) {
 		if !ok {
 			return ir.Truth(false), nil
 		}
-		term, err := Equal(mine, theirs)
+		term, err := c.relate((*comparer).equal, mine, theirs)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +172,7 @@ func dictsEqual(a, b Value) (ir.Expr, error) {
 	return ir.And(terms...), nil
 }
 
-func less(a, b Value) (ir.Expr, error) {
+func (c *comparer) less(a, b Value) (ir.Expr, error) {
 	if IsNumber(a) && IsNumber(b) {
 		if order, ordered, known := orderNumbers(a, b); known {
 			return ir.Truth(ordered && order < 0), nil
@@ -185,7 +195,7 @@ func less(a, b Value) (ir.Expr, error) {
 	x, xIsList := a.(*List)
 	y, yIsList := b.(*List)
 	if xIsList && yIsList && x.Tuple == y.Tuple {
-		return listLess(x, y, 0)
+		return c.listLess(x, y, 0)
 	}
 	if a.TypeName() == "list" && b.TypeName() == "list" {
 		return nil, NotKnown(NewList(a, b), "a list that is compared with < or >")
@@ -193,19 +203,19 @@ func less(a, b Value) (ir.Expr, error) {
 	return nil, Raise("%s and %s cannot be compared with < or >", a.TypeName(), b.TypeName())
 }
 
-func listLess(a, b *List, from int) (ir.Expr, error) {
+func (c *comparer) listLess(a, b *List, from int) (ir.Expr, error) {
 	for i := from; i < min(a.Len(), b.Len()); i++ {
-		same, err := Equal(a.At(i), b.At(i))
+		same, err := c.relate((*comparer).equal, a.At(i), b.At(i))
 		if err != nil {
 			return nil, err
 		} else if same == ir.Truth(true) {
 			continue
 		}
-		before, err := Less(a.At(i), b.At(i))
+		before, err := c.relate((*comparer).less, a.At(i), b.At(i))
 		if err != nil || same == ir.Truth(false) {
 			return before, err
 		}
-		rest, err := listLess(a, b, i+1)
+		rest, err := c.listLess(a, b, i+1)
 		if err != nil {
 			return nil, err
 		}
@@ -214,7 +224,7 @@ func listLess(a, b *List, from int) (ir.Expr, error) {
 	return ir.Truth(a.Len() < b.Len()), nil
 }
 
-func contains(container, item Value) (ir.Expr, error) {
+func (c *comparer) contains(container, item Value) (ir.Expr, error) {
 	if text, ok := StringExpr(container); ok {
 		part, ok := StringExpr(item)
 		if !ok {
@@ -226,24 +236,24 @@ func contains(container, item Value) (ir.Expr, error) {
 	}
 	switch container := container.(type) {
 	case *List:
-		return listContains(container, item)
+		return c.listContains(container, item)
 	case *Series:
 		if text, ok := StringExpr(item); ok && container.Strings != nil {
 			return ir.OpHas.Of(container.Strings, text), nil
 		}
-		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return Equal(container.At(index), item) })
+		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return c.relate((*comparer).equal, container.At(index), item) })
 	case *Dict, *View:
-		return hasKey(container, item)
+		return c.hasKey(container, item)
 	case Blank:
 		return ir.Truth(false), nil
 	}
 	return nil, Raise("%s holds no items to look among", container.TypeName())
 }
 
-func listContains(list *List, item Value) (ir.Expr, error) {
+func (c *comparer) listContains(list *List, item Value) (ir.Expr, error) {
 	var terms []ir.Expr
 	for i := range list.Len() {
-		term, err := Equal(list.At(i), item)
+		term, err := c.relate((*comparer).equal, list.At(i), item)
 		if err != nil {
 			return nil, err
 		} else if term != ir.Truth(false) {
@@ -256,13 +266,13 @@ func listContains(list *List, item Value) (ir.Expr, error) {
 	return ir.Or(terms...), nil
 }
 
-func hasKey(mapping, key Value) (ir.Expr, error) {
+func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 	if list, isList := key.(*List); isList && !list.Tuple || key.TypeName() == "dict" {
 		return nil, Raise("%s cannot be the key of a dict", key.TypeName())
 	}
 	if view, ok := mapping.(*View); ok {
-		if name, ok := key.(String); ok {
-			return Defined(view.Get(string(name)))
+		if found := view.find(key); found != nil {
+			return Defined(found)
 		}
 	}
 	dict, err := AsDict(mapping)
@@ -272,7 +282,7 @@ func hasKey(mapping, key Value) (ir.Expr, error) {
 		_, found := dict.values[canonical(key)]
 		return ir.Truth(found), nil
 	}
-	return listContains(NewList(dict.keys...), key)
+	return c.listContains(NewList(dict.keys...), key)
 }
 
 // Defined returns whether v is anything but Undefined. It is an ir.Truth if

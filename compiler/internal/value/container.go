@@ -222,9 +222,25 @@ type View struct {
 	Get func(key string) Value
 	// Keys lists the keys, or says why it cannot.
 	Keys func() ([]string, error)
+	// Lookup, if set, is Get for a key that only the node knows. It returns nil
+	// to have the key compared with each of Keys.
+	Lookup func(key Unknown) Value
 }
 
 func (*View) TypeName() string { return "dict" }
+
+// find returns the value of a key, or nil if that takes the whole mapping.
+func (v *View) find(key Value) Value {
+	switch key := key.(type) {
+	case String:
+		return v.Get(string(key))
+	case Unknown:
+		if v.Lookup != nil && !IsNumber(key) {
+			return v.Lookup(key)
+		}
+	}
+	return nil
+}
 
 // Dict returns the whole mapping.
 func (v *View) Dict() (*Dict, error) {

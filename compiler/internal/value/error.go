@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -28,6 +29,8 @@ type Error struct {
 	diag.Diagnostic
 	// suggest makes the hint, if there is none when the error is reported.
 	suggest func() string
+	// integer is the number that was too large, if that is the error.
+	integer *big.Int
 }
 
 // Unwrap lets a diag.List take the error.

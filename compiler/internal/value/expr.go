@@ -66,6 +66,9 @@ func Truth(v Value) (ir.Expr, error) {
 			return ir.Truth(v.Len() > 0), nil
 		case *Dict:
 			return ir.Truth(v.Len() > 0), nil
+		case *View:
+			keys, unlisted := v.Keys()
+			return ir.Truth(unlisted != nil || len(keys) > 0), nil
 		case *Series:
 			return ir.OpIntLess.Of(ir.Number(0), v.Length), nil
 		case Unknown:

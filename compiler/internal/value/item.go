@@ -23,7 +23,11 @@ func Iterate(v Value) ([]Value, error) {
 		}
 		return dict.Keys(), nil
 	case String:
-		characters := make([]Value, 0, len(v))
+		count := utf8.RuneCountInString(string(v))
+		if count > MaxItems {
+			return nil, ErrTooLarge
+		}
+		characters := make([]Value, 0, count)
 		for _, r := range v {
 			characters = append(characters, String(r))
 		}
@@ -90,8 +94,8 @@ func item(container, key Value) (Value, error) {
 			return container.At(slices.Index(container.Fields, string(name))), nil
 		}
 	case *View:
-		if name, ok := key.(String); ok {
-			return container.Get(string(name)), nil
+		if found := container.find(key); found != nil {
+			return found, nil
 		}
 		dict, err := container.Dict()
 		if err != nil {

@@ -107,6 +107,8 @@ func Assume(v Value, cond ir.Expr, holds bool) Value {
 	case Unknown:
 		if v.Expr == cond {
 			return Bool(holds)
+		} else if v.Expr.Type() == ir.String {
+			return FromExpr(assumeInText(v.Expr, cond, holds), v.From)
 		}
 	case *Choice:
 		if v.If == cond && holds {
@@ -162,16 +164,13 @@ func across(operands []Value, operation func([]Value) (Value, error), budget *in
 }
 
 // RunTimeSource returns where the first run-time part of v comes from. It
-// looks inside lists and dicts, and reports false if all of v is known.
-func RunTimeSource(v Value) (Source, bool) {
-	budget := maxSearch
-	return runTimeSource(v, &budget)
-}
+// looks inside lists and dicts, as far as the limits of a value allow, and
+// reports false if all of that is known.
+func RunTimeSource(v Value) (Source, bool) { return runTimeSource(v, &Size{}, 0) }
 
-// maxSearch ends the search of a value that holds itself. It counts containers.
-const maxSearch = 200_000
-
-func runTimeSource(v Value, budget *int) (Source, bool) {
+func runTimeSource(v Value, seen *Size, depth int) (Source, bool) {
+	seen.Items++
+	seen.Depth = max(seen.Depth, depth)
 	switch v := v.(type) {
 	case Unknown:
 		return v.From, true
@@ -180,20 +179,15 @@ func runTimeSource(v Value, budget *int) (Source, bool) {
 	case *Choice:
 		return v.From, true
 	case *List:
-		if *budget--; *budget < 0 {
-			break
-		}
-		for i := range v.Len() {
-			if from, ok := runTimeSource(v.At(i), budget); ok {
+		for i := 0; i < v.Len() && seen.Err() == nil; i++ {
+			if from, ok := runTimeSource(v.At(i), seen, depth+1); ok {
 				return from, true
 			}
 		}
 	case *Dict:
-		if *budget--; *budget < 0 {
-			break
-		}
-		for _, item := range v.All() {
-			if from, ok := runTimeSource(item, budget); ok {
+		for i := 0; i < v.Len() && seen.Err() == nil; i++ {
+			item, _ := v.Get(v.keys[i])
+			if from, ok := runTimeSource(item, seen, depth+1); ok {
 				return from, true
 			}
 		}

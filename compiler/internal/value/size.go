@@ -9,24 +9,55 @@ type Size struct {
 	Terms int
 }
 
+// The limits of one value. Whatever walks a value stops at them, because a
+// variable can hold itself, or hold one large part many times.
+const (
+	MaxItems = 2_000_000
+	MaxBytes = 32 << 20
+	MaxDepth = 1000
+	MaxTerms = 100_000
+)
+
+// The errors for a value that is past the limits.
+var (
+	ErrTooLarge = Refuse("this value is too large: the limits are %d items and %d MiB of text", MaxItems, MaxBytes>>20).
+			WithHint("split it up, or copy it as a file")
+	errTooDeep = Refuse("this value holds itself, or is nested more than %d deep", MaxDepth).
+			WithHint("look for a variable that is defined by itself")
+	errTooManyTerms = Refuse("this would leave the node an expression of more than %d terms", MaxTerms).
+			WithHint("set more of its inputs in the inventory, or do this work on the node in a command")
+)
+
+// Err returns the error for the limit that s is past, if there is one.
+func (s Size) Err() error {
+	switch {
+	case s.Depth > MaxDepth:
+		return errTooDeep
+	case s.Terms > MaxTerms:
+		return errTooManyTerms
+	case s.Items > MaxItems || s.Bytes > MaxBytes:
+		return ErrTooLarge
+	}
+	return nil
+}
+
 // Measure returns the size of v, leaving out what is not computed yet. It stops
-// as soon as the size is past limit, so it ends even if v holds itself.
-func Measure(v Value, limit Size) (size Size, fits bool) {
-	s := measurer{limit: limit}
-	fits = s.add(v, 0)
-	return s.Size, fits
+// as soon as the size is past a limit.
+func Measure(v Value) Size {
+	var s measurer
+	s.add(v, 0)
+	return s.Size
 }
 
 // MeasureWhole is Measure, but computes every item and lists every View.
-func MeasureWhole(v Value, limit Size) (size Size, fits bool) {
-	s := measurer{limit: limit, whole: true}
-	fits = s.add(v, 0)
-	return s.Size, fits
+func MeasureWhole(v Value) Size {
+	s := measurer{whole: true}
+	s.add(v, 0)
+	return s.Size
 }
 
 type measurer struct {
 	Size
-	limit Size
 	whole bool
 }
 
@@ -41,6 +72,7 @@ func (s *measurer) add(v Value, depth int) bool {
 		s.addExpr(v.Expr)
 	case *Series:
 		s.addExpr(v.Length)
+		s.addExpr(v.Strings)
 	case *Choice:
 		s.addExpr(v.If)
 		return s.within() && s.add(v.Then, depth) && s.add(v.Else, depth)
@@ -73,13 +105,12 @@ func (s *measurer) add(v Value, depth int) bool {
 }
 
 func (s *measurer) addExpr(e ir.Expr) {
-	ir.WalkExpr(e, func(part ir.Expr) {
+	ir.AllParts(e, func(part ir.Expr) bool {
 		text, _ := part.(ir.Text)
 		s.Terms++
 		s.Bytes += len(text)
+		return s.within()
 	})
 }
 
-func (s *measurer) within() bool {
-	return s.Items <= s.limit.Items && s.Bytes <= s.limit.Bytes && s.Depth <= s.limit.Depth && s.Terms <= s.limit.Terms
-}
+func (s *measurer) within() bool { return s.Err() == nil }

@@ -56,6 +56,11 @@ func KnownText(v Value, what string) (string, error) {
 
 // Repr returns Python's repr(v) for a known value.
 func Repr(v Value) (string, error) {
+	if !IsKey(v) {
+		if err := MeasureWhole(v).Err(); err != nil {
+			return "", err
+		}
+	}
 	var out strings.Builder
 	err := writeRepr(&out, v)
 	return out.String(), err

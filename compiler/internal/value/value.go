@@ -25,7 +25,7 @@ type (
 	None struct{}
 	// Bool is a boolean.
 	Bool bool
-	// Int is an integer. Arithmetic that outgrows it is an error.
+	// Int is an integer. For larger ones, see FromInteger.
 	Int int64
 	// Float is a floating-point number.
 	Float float64
