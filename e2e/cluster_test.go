@@ -122,7 +122,7 @@ func expectRestarts(t *testing.T, hosts []*lab.Host, out lab.Output, units ...st
 		starts int
 	}
 	observe := func(h *lab.Host, unit string) process {
-		return process{h.Run("systemctl show --value --property=MainPID " + unit), starts(t, h, unit)}
+		return process{h.Run("systemctl show --value --property=MainPID " + unit), starts(h, unit)}
 	}
 	for _, h := range hosts {
 		before := map[string]process{}
@@ -160,12 +160,12 @@ func (e *example) expectQuietReboot(hosts []*lab.Host, name string) {
 	lab.Reboot(hosts...)
 	e.expectService(hosts, name)
 	for _, h := range hosts {
-		h.Run("systemctl is-system-running --wait")
+		expectCleanBoot(t, h)
 		if diff := cmp.Diff(files[h.Name], h.Run(listFiles)); diff != "" {
 			t.Errorf("%s: the reboot wrote files (-before +after):\n%s", h.Name, diff)
 		}
 		for unit, want := range map[string]int{bootUnit: 0, "etcd.service": 1, "skydns.service": 1} {
-			if got := starts(t, h, unit); got != want {
+			if got := starts(h, unit); got != want {
 				t.Errorf("%s: %s started %d times, want %d:\n%s", h.Name, unit, got, want, journal(h, unit))
 			}
 		}

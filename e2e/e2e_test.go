@@ -5,7 +5,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -86,12 +85,14 @@ func journal(h *lab.Host, unit string) string {
 }
 
 // starts counts how often a unit has been started since the last boot.
-func starts(t *testing.T, h *lab.Host, unit string) int {
+func starts(h *lab.Host, unit string) int {
+	return strings.Count(h.Run("journalctl --sync; journalctl --boot --output=cat _PID=1 UNIT="+unit), "Started ")
+}
+
+// expectCleanBoot waits for the end of the boot. No unit may have failed.
+func expectCleanBoot(t *testing.T, h *lab.Host) {
 	t.Helper()
-	const started = "MESSAGE_ID=39f53479d3a045ac8e11786248231fbf"
-	count, err := strconv.Atoi(h.Run("journalctl --sync; journalctl --boot --output=cat " + started + " UNIT=" + unit + " | wc -l"))
-	check(t, err)
-	return count
+	expect(t, h, "systemctl is-system-running --wait || systemctl status --failed || true", "running")
 }
 
 // expect checks what a script prints.

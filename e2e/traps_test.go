@@ -23,18 +23,20 @@ func hostileFiles() map[string]string {
 		everyByte = append(everyByte, byte(b))
 	}
 	return map[string]string{
-		"quotes":                  "'single' \"double\" '\\'' \\ \\\\ \\n\n",
-		"expansions":              "$(touch /srv/run) `touch /srv/run` ${HOME} $1 %s %n !!\n",
-		"jinja":                   "## template: jinja\n{{ 6 * 7 }} {% raw %} {# ${#x}\n",
-		"delimiters":              "EOF\nEND\n'\n---\n...\n#cloud-config\n",
-		"yaml":                    "  indented: yes\n\ttab \n\n\n",
-		"nul":                     "a\x00b\x00",
-		"crlf":                    "one\r\ntwo\r\n",
-		"no-final-newline":        "last",
-		"unicode":                 "\ufeffé \u0085 \u2028 😀\n",
-		"every-byte":              string(everyByte),
-		"empty":                   "",
-		`a 'b' "c" $(d) é #: %41`: "a hostile name\n",
+		"quotes":             "'single' \"double\" '\\'' \\ \\\\ \\n\n",
+		"expansions":         "$(touch /srv/run) `touch /srv/run` ${HOME} $1 %s %n !!\n",
+		"jinja":              "## template: jinja\n{{ 6 * 7 }} {% raw %} {# ${#x}\n",
+		"delimiters":         "EOF\nEND\n'\n---\n...\n#cloud-config\n",
+		"yaml":               "  indented: yes\n\ttab \n\n\n",
+		"nul":                "a\x00b\x00",
+		"crlf":               "one\r\ntwo\r\n",
+		"no-final-newline":   "last",
+		"unicode":            "\ufeffé \u0085 \u2028 😀\n",
+		"every-byte":         string(everyByte),
+		"empty":              "",
+		`a 'b' "c" é #: %41`: "a hostile name\n",
+		// A path with a dollar is known only on the node and ends preload, so it comes last.
+		"z $(touch run)": "another\n",
 	}
 }
 
@@ -54,7 +56,7 @@ func TestDelivery(t *testing.T) {
 		if target.load != nil {
 			// The format itself writes what it can, which for cloud-init is only root's files.
 			config := out.File(h.Name, target.file)
-			expectMention(t, target.file, config, "/etc/issue", "/srv/early/nul", "/srv/early/crlf", "/srv/early/jinja")
+			expectMention(t, target.file, config, "/etc/issue", "/srv/early/nul", "/srv/early/crlf", "/srv/early/yaml")
 			if native := strings.Contains(config, "/srv/early/owned"); native != (target.name == ignition.name) {
 				t.Errorf("%s writes the new user's file: %t", target.file, native)
 			}
@@ -149,7 +151,7 @@ func TestNewerApplyStands(t *testing.T) {
 		}
 		expectNewer()
 		lab.Reboot(h)
-		h.Run("systemctl is-system-running --wait")
+		expectCleanBoot(t, h)
 		expectNewer()
 	})
 }

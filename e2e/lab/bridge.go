@@ -67,6 +67,12 @@ func (b *bridge) plug(pid, number int) error {
 	})
 }
 
+// unplug removes what plug made. The kernel would too, but maybe so late that a
+// rebooted host finds its own addresses taken.
+func (b *bridge) unplug(pid int) {
+	_ = b.do(func() error { return ip(fmt.Sprintf("link delete v%d", pid)) }) // It may be gone already.
+}
+
 // Serve publishes a file or a folder on the bridge as /name, and returns its URL.
 func (l *Lab) Serve(name, path string) string {
 	l.bridge.routes.Handle("/"+name+"/", http.StripPrefix("/"+name, http.FileServer(http.Dir(path))))

@@ -116,6 +116,7 @@ func (h *Host) stop(signal syscall.Signal) {
 		return
 	}
 	process := h.init.Process
+	defer h.lab.bridge.unplug(process.Pid)
 	os.Remove(h.runningFile())
 	_ = process.Signal(signal) // It may have ended by itself.
 	defer time.AfterFunc(patience, func() { _ = process.Kill() }).Stop()

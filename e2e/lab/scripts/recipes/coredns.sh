@@ -19,4 +19,4 @@ cd "$out"
 go mod init lab
 go get "github.com/coredns/coredns@v$version"
 go build -mod=mod -ldflags='-s -w' -o coredns .
-tar --owner=1000 --group=1000 -czf release.tar.gz coredns
+tar --owner=2000 --group=2000 -czf release.tar.gz coredns

@@ -12,5 +12,5 @@ go mod init lab
 go get "go.etcd.io/etcd/server/v3@v$version" "go.etcd.io/etcd/etcdctl/v3@v$version"
 go build -ldflags='-s -w' -o "$top" go.etcd.io/etcd/server/v3 go.etcd.io/etcd/etcdctl/v3
 mv "$top/server" "$top/etcd"
-# Upstream's archives belong to the user who built them, too.
-tar --owner=1000 --group=1000 -czf release.tar.gz "$top"
+# Upstream's archives belong to the user who built them, too. No host has this one.
+tar --owner=2000 --group=2000 -czf release.tar.gz "$top"
