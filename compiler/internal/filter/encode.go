@@ -31,7 +31,7 @@ var encodeFilters = table{
 		Params:  slices.Concat(params{optional("indent", value.Int(4)), optional("sort_keys", yes), optional("profile", none)}, jsonOptions),
 		Accepts: anything, Run: toNiceJSON,
 	},
-	"tojson": {Params: params{optional("indent", none)}, Run: toHTMLSafeJSON},
+	"tojson": {Params: params{optional("indent", none)}, Markup: true, Run: toHTMLSafeJSON},
 	"to_yaml": {
 		Params:  slices.Concat(params{optional("ignored", none), optional("indent", none), optional("default_flow_style", none)}, yamlOptions),
 		Accepts: anything, Run: toYAML,

@@ -9,16 +9,17 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
-// Ansible does not escape output by itself, so these deal in plain strings.
-// Unlike Jinja's, they leave no mark that would make a later escape do nothing.
 var markupFilters = aliased(table{
-	"escape": {Run: onText(func(_ *jinja.Call, text string) (value.Value, error) {
+	"escape": {Markup: true, Run: onText(func(c *jinja.Call, text string) (value.Value, error) {
+		return value.String(html.EscapeString(text)), c.CheckNotMarkup()
+	})},
+	"forceescape": {Markup: true, Run: onText(func(_ *jinja.Call, text string) (value.Value, error) {
 		return value.String(html.EscapeString(text)), nil
 	})},
-	"safe":      textFilters["string"],
+	"safe":      {Markup: true, Accepts: jinja.RunTime, Run: textFilters["string"].Run},
 	"striptags": {Run: onText(stripTags)},
 	"xmlattr":   {Params: params{optional("autospace", yes)}, Accepts: jinja.AnyItems, Run: xmlAttributes},
-}, map[string]string{"e": "escape", "forceescape": "escape"})
+}, map[string]string{"e": "escape"})
 
 var htmlComment, htmlTag = regexp.MustCompile(`(?s)<!--.*?-->`), regexp.MustCompile(`<[^>]*>`)
 

@@ -44,6 +44,11 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 		"'*' | fileglob":                                 "lookup fileglob",
 		"'/a' is exists":                                 "module stat",
 		"'2020-01-01 00:00:00' | to_datetime":            "run date",
+		"'<' + ('a' | e)":                                "with ~",
+		"(words | tojson | trim) + 'a' + '&'":            "with ~",
+		"('%s' | safe) % '<'":                            "with ~",
+		"('a' | safe).join(['<', '>'])":                  "with ~",
+		"'<' | e | e":                                    "forceescape",
 		"limits | attr('soft')":                          `x["soft"]`,
 		"numbers is sameas numbers":                      "==",
 		"'a.b.c' is filter":                              "do without",
@@ -62,7 +67,7 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 }
 
 func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
-	variables, _ := hiddenScope()
+	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
 		"node.out | from_json", "[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash", "node.number | float",
 		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.lines | sort", "[node.word, 'a'] | sort", "node.lines | map('title')",
@@ -94,7 +99,7 @@ func TestHugeResultsAreRefused(t *testing.T) {
 
 // A panic fails this test, and so does a function with neither a value nor an error.
 func TestEveryFunctionSurvivesEveryKindOfInput(t *testing.T) {
-	variables, _ := hiddenScope()
+	variables, _ := recordedScope().hidden()
 	inputs := []string{
 		"none", "true", "-1", "2", "-9223372036854775807 - 1", "1.5", "''", "'a'", "[]", "[1, 'a', [none]]", "limits", "users", "omit", "missing",
 		"[missing]", "(1 if false)", "range", "node.word", "node.count", "node.lines", "node.results", "node.results[0]", "[node.word]",

@@ -84,7 +84,11 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 	}
 	if err = cmp.Or(err, c.site.run.checkTime()); err != nil {
 		return nil, err
-	} else if slices.Contains(inputs, result) || c.function.selects {
+	}
+	if c.function.Markup || c.site.run.isMarkup(c.Operand) {
+		c.site.run.mark(result)
+	}
+	if slices.Contains(inputs, result) || c.function.selects {
 		return result, nil
 	}
 	return result, c.site.run.account(result)

@@ -16,6 +16,8 @@ type Function struct {
 	// it they are an error.
 	Variadic bool
 	Accepts  Accepts
+	// Markup says that Jinja takes the result for escaped text (see markup.go).
+	Markup bool
 	// Run must not change its operand or its arguments. An error with no
 	// position is placed at the call.
 	Run func(*Call) (value.Value, error)

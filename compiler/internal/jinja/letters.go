@@ -24,6 +24,7 @@ func letterMethods() map[string]Function {
 		"islower":      predicate(func(text string) bool { return isAllOfCase(text, isLower) }),
 		"isupper":      predicate(func(text string) bool { return isAllOfCase(text, isUpper) }),
 		"istitle":      predicate(func(text string) bool { return strings.ContainsFunc(text, isCased) && title(text) == text }),
+		"isprintable":  predicate(func(text string) bool { return strings.TrimLeftFunc(text, unicode.IsPrint) == "" }),
 		"isascii":      predicate(isASCII),
 		"isidentifier": predicate(func(text string) bool { return consistsOf(text, isNamePart) && !unicode.IsDigit([]rune(text)[0]) }),
 		"isalpha":      class(unicode.IsLetter),

@@ -35,7 +35,9 @@ func (*builtin) TypeName() string { return "function" }
 
 func (b *builtin) call(s site, args []value.Value, named *value.Dict) (value.Value, error) {
 	operand := b.operand
-	if !isMutator(b.name) {
+	if err := s.run.checkMethod(b.name, operand, args, named); err != nil {
+		return nil, err
+	} else if !isMutator(b.name) {
 		operand = s.run.handOver(operand)
 	}
 	return s.apply(b.name, b.function, operand, args, named)
@@ -61,10 +63,12 @@ func init() {
 // unsupported lists the other attributes that Python's types have. They must
 // not pass for undefined, or default would hide them.
 var unsupported = map[string][]string{
-	"str":   {"encode", "format_map", "isprintable", "maketrans", "translate"},
+	"str":   {"encode", "format_map", "maketrans", "translate"},
 	"int":   {"as_integer_ratio", "bit_count", "bit_length", "conjugate", "denominator", "from_bytes", "imag", "is_integer", "numerator", "real", "to_bytes"},
 	"float": {"as_integer_ratio", "conjugate", "fromhex", "hex", "imag", "is_integer", "real"},
 }
+
+var python2Methods = map[string]string{"iteritems": "items()", "iterkeys": "keys()", "itervalues": "values()", "has_key": "KEY in DICT"}
 
 func (s site) item(of, key value.Value) (value.Value, error) { return s.member(of, key, false) }
 
@@ -112,6 +116,8 @@ func noAttribute(of value.Value, name string, missing value.Value) (value.Value,
 	kind := of.TypeName()
 	if slices.Contains(unsupported[kind], name) {
 		return nil, value.Refuse("the attribute %q of %s is not supported", name, kind).WithHint("use a filter in its place")
+	} else if instead, ok := python2Methods[name]; ok && kind == "dict" {
+		return value.Undefined{Err: missing.(value.Undefined).Err.WithHint("only Python 2 had this method: write %s", instead)}, nil
 	} else if kind == "dict" {
 		return missing, nil
 	}

@@ -20,8 +20,13 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 		}
 		aType, bType := a.TypeName(), b.TypeName()
 		switch {
-		case operator == "~", operator == "+" && aType == "str" && bType == "str":
+		case operator == "~":
 			return s.concatenate(a, b)
+		case operator == "+" && aType == "str" && bType == "str":
+			if err := s.run.checkJoined(b, a); err != nil {
+				return nil, err
+			}
+			return s.joinText(a, b, s.concatenate)
 		case value.IsNumber(a) && value.IsNumber(b):
 			return arithmetic(operator, a, b)
 		case operator == "+" && aType == bType && (aType == "list" || aType == "tuple"):
@@ -31,7 +36,7 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 		case operator == "*" && isInteger(a) && isSequence(b):
 			return s.repeat(b, a)
 		case operator == "%" && aType == "str":
-			return s.percentFormat(a, b)
+			return s.joinText(a, b, s.percentFormat)
 		}
 		err := value.Raise("%s cannot be used between %s and %s", operator, aType, bType)
 		if aType == "str" || bType == "str" {

@@ -21,6 +21,8 @@ type run struct {
 	origins map[value.Value]origin
 	// mutated says that a container has grown since it was measured.
 	mutated bool
+	// markup holds the texts that Jinja may take for escaped.
+	markup map[value.Value]bool
 
 	steps, bytes, spends int
 	calls, stack         int

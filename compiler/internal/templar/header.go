@@ -2,6 +2,7 @@ package templar
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +15,11 @@ import (
 // headerPrefix starts a first line of settings, such as "#jinja2: trim_blocks: False".
 const headerPrefix = "#jinja2:"
 
+// quotedTrue matches a switch as older versions of Ansible took it. They took "False" for true too, so that stays an error.
+var quotedTrue = regexp.MustCompile(`^\s*(trim_blocks|lstrip_blocks|keep_trailing_newline)\s*:\s*["'](?i:true|yes)["']\s*$`)
+
 // applyHeader moves the first line of a template into its syntax.
-func applyHeader(template *jinja.Template) error {
+func applyHeader(template *jinja.Template, scope Scope) error {
 	posAt := template.PosAt
 	line, body, found := strings.Cut(template.Text, "\n")
 	if !found {
@@ -23,10 +27,15 @@ func applyHeader(template *jinja.Template) error {
 	}
 	at := len(headerPrefix)
 	for setting := range strings.SplitSeq(line[at:], ",") {
-		if err := applySetting(&template.Syntax, setting); err != nil {
-			return value.At(posAt(at+len(setting)-len(strings.TrimLeft(setting, " "))), err)
-		}
+		pos := posAt(at + len(setting) - len(strings.TrimLeft(setting, " ")))
 		at += len(setting) + len(",")
+		if old := quotedTrue.FindStringSubmatch(setting); old != nil {
+			setting = old[1] + ": True"
+			scope.Warn(diag.Warnf(oldSpelling, pos, "ansible-core 2.19 and later refuse a switch in quotes").WithHint("write %s", setting))
+		}
+		if err := applySetting(&template.Syntax, setting); err != nil {
+			return value.At(pos, err)
+		}
 	}
 	template.Text = body
 	template.PosAt = func(offset int) diag.Pos { return posAt(len(line) + len("\n") + offset) }

@@ -64,7 +64,7 @@ type Engine struct {
 func New() *Engine {
 	filters, tests := filter.Filters(), filter.Tests()
 	addOldSpellings(filters, tests)
-	return &Engine{&jinja.Environment{Filters: qualified(filters), Tests: qualified(tests), Globals: globals(), Printable: printable}}
+	return &Engine{&jinja.Environment{Filters: qualified(filters), Tests: qualified(tests), Globals: globals(), Printable: amongText}}
 }
 
 // Names lists the filters and the tests, without their older and longer spellings.
@@ -117,14 +117,14 @@ func FileText(rendered value.Value) (ir.Expr, error) {
 		if err := value.MeasureWhole(v).Err(); err != nil && !value.IsKey(v) {
 			return nil, err
 		}
-		return value.Text(printable(v))
+		return value.Text(printable(v, false))
 	})
 }
 
 func (e *Engine) render(template jinja.Template, scope Scope) (value.Value, error) {
 	newline := cmp.Or(template.Syntax.Newline, "\n")
 	if strings.HasPrefix(template.Text, headerPrefix) {
-		if err := applyHeader(&template); err != nil {
+		if err := applyHeader(&template, scope); err != nil {
 			return nil, err
 		}
 	} else if !template.Syntax.HasMarkup(template.Text) {
@@ -166,17 +166,20 @@ func mapAlternatives(v value.Value, change func(value.Value) value.Value) value.
 	return value.Choose(choice.If, then, otherwise, choice.From)
 }
 
-// printable makes tuples lists, but for named ones, and leaves out what is omitted, at any depth.
-func printable(v value.Value) value.Value {
+// amongText keeps named tuples, which Ansible converts only in a whole result.
+func amongText(v value.Value) value.Value { return printable(v, true) }
+
+// printable makes tuples lists and leaves out what is omitted, at any depth.
+func printable(v value.Value, keepNamed bool) value.Value {
 	switch v := v.(type) {
 	case value.Omit:
 		return value.None{}
 	case *value.List:
 		list := value.NewList()
-		list.Tuple = v.Fields != nil
+		list.Tuple = keepNamed && v.Fields != nil
 		for _, item := range v.Items() {
 			if item != (value.Omit{}) {
-				list.Append(printable(item))
+				list.Append(printable(item, keepNamed))
 			}
 		}
 		return list
@@ -184,7 +187,7 @@ func printable(v value.Value) value.Value {
 		dict := value.NewDict()
 		for key, item := range v.All() {
 			if item != (value.Omit{}) {
-				dict.Set(key, printable(item))
+				dict.Set(key, printable(item, keepNamed))
 			}
 		}
 		return dict

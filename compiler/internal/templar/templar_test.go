@@ -30,6 +30,7 @@ func TestErrors(t *testing.T) {
 			`t:2:11: the dict has no key 'hrad'; did you mean "hard"?`,
 			`t:2:44: + cannot be used between int and str; join text with ~, or make it a number with | int`,
 		},
+		"{{ limits.iteritems() }}":     {`t:1:11: the dict has no key 'iteritems'; only Python 2 had this method: write items()`},
 		"{{ name | lowr }}":            {`t:1:11: there is no filter named "lowr"; did you mean "lower"?`},
 		"{{ name | defined }}":         {`t:1:11: there is no filter named "defined"; it is a test: write x is defined`},
 		"{{ name | my.own.upper }}":    {`t:1:11: there is no filter named "my.own.upper"; did you mean "upper"?`},
@@ -59,6 +60,7 @@ func TestWarnings(t *testing.T) {
 	}{
 		{"{{ {'changed': true} | changed }}", "old-spelling", value.Bool(true)},
 		{"{{ '1.2' | version_compare('1.10', '>') }}", "old-spelling", value.Bool(false)},
+		{"#jinja2: lstrip_blocks: \"True\"\n {% if 1 %}a{% endif %}", "old-spelling", value.String("a")},
 		{"{{ 'a' if disabled }}", "old-spelling", value.String("")},
 		{"{{ lookup('file', 'nope', errors='warn') }}", "lookup-failed", value.None{}},
 	} {
