@@ -86,6 +86,8 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	}
 	input.Inventory, found = inventory.Load(root, sources, loader)
 	keep(found)
+	// With no host left of a broken inventory, all else would be an echo of that.
+	hostless := found.HasErrors() && len(input.Inventory.Hosts()) == 0
 
 	if options.Role != "" {
 		input.Plays, err = playOfRole(root, options.Role)
@@ -94,7 +96,7 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 			WithHint("%s", playbook.NearestFile(input.Playbook, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))
 	}
 	problems.Add(err)
-	return input, problems, err == nil
+	return input, problems, err == nil && !hostless
 }
 
 // roleHost is the host that a role is compiled for, when no inventory is given.

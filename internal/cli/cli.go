@@ -41,6 +41,9 @@ func Run(args []string, stdout, stderr io.Writer) int {
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		DisableSuggestions:         true, // They are given as a hint, below.
+		SuggestionsMinimumDistance: 2,
 	}
 	root.SetVersionTemplate("rolec {{.Version}}\n")
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
@@ -50,6 +53,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	if len(args) == 0 {
 		root.InitDefaultHelpCmd()
+		root.InitDefaultCompletionCmd()
 		fmt.Fprint(stderr, root.UsageString())
 		return exitUsage
 	}
@@ -60,7 +64,11 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFailed):
 		return exitFailed
 	}
-	fmt.Fprint(stderr, diag.Errorf(diag.Pos{}, "%s", err).WithHint("see: %s --help", command.CommandPath()).Render())
+	problem := diag.Errorf(diag.Pos{}, "%s", err).WithHint("see: %s --help", command.CommandPath())
+	if near := root.SuggestionsFor(args[0]); command == root && len(near) > 0 {
+		problem = problem.WithHint("did you mean %q?", near[0])
+	}
+	fmt.Fprint(stderr, problem.Render())
 	return exitUsage
 }
 

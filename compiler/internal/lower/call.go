@@ -37,6 +37,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		}
 		lowered = module.Lowered{Steps: []ir.Step{module.Failure(err)}, Fields: value.NewDict()}
 	}
+	r.spendText(r.task.ActionPos, lowered.Steps)
 	outcome := r.newOutcome(call, lowered)
 	if err := r.judge(outcome, s); err != nil {
 		return r.fail(err)
@@ -48,7 +49,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	if outcome.alwaysFails() {
 		r.doom()
 	}
-	r.notify(outcome, s)
+	r.noteNotifications(outcome, s)
 	return outcome.result(r.survivable())
 }
 
@@ -282,22 +283,4 @@ func (s *scope) number(node *yaml.Node, what string, fallback float64) (float64,
 		return 0, value.At(node.Pos, value.Raise("%s must be a number, not %q", what, text).WithHint("write a number such as 5"))
 	}
 	return number, nil
-}
-
-func (r *taskRun) notify(o *outcome, s *scope) {
-	node := r.frame.settings[playbook.Notify]
-	if node == nil || o.changed() == ir.Truth(false) {
-		return
-	}
-	entries := node.Items
-	if node.Kind != yaml.Sequence {
-		entries = []*yaml.Node{node}
-	}
-	for _, entry := range entries {
-		names, err := s.texts([]*yaml.Node{entry}, "the name of a handler")
-		r.report(entry.Pos, err)
-		for _, name := range names {
-			r.play.pending = append(r.play.pending, notification{name: name, pos: entry.Pos, task: r.step, doubtful: r.doubtful})
-		}
-	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/rolec/rolec/internal/spell"
 )
 
-// fleet is what all hosts share. It changes only between rounds.
+// fleet is what all hosts share. But for its budget, it changes only between rounds.
 type fleet struct {
 	Input
 	engine *templar.Engine
@@ -26,6 +26,7 @@ type fleet struct {
 	groups *value.Dict
 	// traces holds what each host did in the round before this one.
 	traces map[*inventory.Host]trace
+	budget budget
 }
 
 // sharedPlay is a play with its hosts.
@@ -146,7 +147,7 @@ func (f *fleet) lowerAll() []hostOutcome {
 			traces[host] = outcomes[i].trace
 		}
 		name, differs := disagreement(f.hosts, f.traces, traces)
-		if !differs {
+		if !differs || f.budget.exceeded.Load() {
 			return outcomes
 		}
 		if round == maxRounds {
@@ -161,6 +162,7 @@ func (f *fleet) lowerRound() []hostOutcome {
 	if f.Watcher != nil {
 		f.Watcher.Views = nil
 	}
+	f.budget.text.Store(0)
 	outcomes := make([]hostOutcome, len(f.hosts))
 	var next atomic.Int64
 	var workers sync.WaitGroup

@@ -162,10 +162,7 @@ func nothing() value.Value { return nil }
 // cases lowers something once for each alternative of a value that it has to know.
 func (l *lowerer) cases(v value.Value, lower func(value.Value) value.Value) value.Value {
 	v = l.narrowed(v)
-	if unknown, ok := v.(value.Unknown); ok && unknown.Expr.Type() == ir.Bool {
-		v = &value.Choice{If: unknown.Expr, Then: value.Bool(true), Else: value.Bool(false), From: unknown.From}
-	}
-	choice, ok := v.(*value.Choice)
+	choice, ok := value.Fork(v)
 	if !ok {
 		return lower(v)
 	}

@@ -38,12 +38,12 @@ func (r *taskRun) recordResults(loop *ir.Each, result value.Value) value.Value {
 		return true
 	})
 	anyPass := func(name string, flag ir.Expr) ir.Expr {
-		return accumulate(r.task.Register+"."+name, ir.Truth(false), func(soFar *ir.Var) ir.Expr { return ir.Or(soFar, flag) })
+		return accumulate(r.fieldName(name), ir.Truth(false), func(soFar *ir.Var) ir.Expr { return ir.Or(soFar, flag) })
 	}
 	changed, failed := anyPass("changed", flagIn(result, "changed")), anyPass("failed", flagIn(result, "failed"))
 	ran := anyPass("ran", ir.Not(flagIn(result, "skipped")))
 	loop.Steps = append(loop.Steps, updates...)
-	loop.Count = r.pinned(r.task.Register+".count", loop.Count)
+	loop.Count = r.pinned(r.fieldName("count"), loop.Count)
 	r.emit(loop)
 	results := &value.Series{Length: loop.Count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return h.recalled(result, h.in(pass)) }}
 	return r.loopResult(results, changed, failed, ran)

@@ -50,16 +50,6 @@ func (l *lowerer) readTasks(file project.Path, pos diag.Pos, f frame) ([]*playbo
 	return tasks, f.inFile(file)
 }
 
-func (l *lowerer) mayDescend(pos diag.Pos, f frame) bool {
-	if len(f.files) < playbook.MaxDepth {
-		return true
-	}
-	l.report(pos, diag.Errorf(pos, "includes are nested more than %d deep", playbook.MaxDepth).
-		WithHint("an include that repeats itself needs a when that is known at compile time; to retry on the node, use until"))
-	l.work = maxWork // Each level may branch, so going on could take for ever.
-	return false
-}
-
 // findTasks looks beside the files that lead here, nearest first, then in the
 // role, and then beside the playbook.
 func (s *scope) findTasks(name string) (project.Path, error) {
@@ -100,6 +90,7 @@ func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
 	if l.report(task.Pos, err); public {
 		l.publish(role)
 	}
+	l.play.roles = append(l.play.roles, role)
 	l.addRoleHandlers(role, f)
 	l.scanRole(role, f)
 }
@@ -132,7 +123,7 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 	if !s.mayDescend(task.Pos, s.frame) {
 		return nil
 	}
-	options := roleOptions{included: true, from: map[string]*yaml.Node{}}
+	options := roleOptions{included: true, from: map[string]*yaml.Node{}, given: []layer{{nodes: task.Vars}, {values: s.locals}}}
 	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
 		node := task.Arg(folder + "_from")
 		file, err := s.text(node, folder+"_from")

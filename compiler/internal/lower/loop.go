@@ -76,6 +76,10 @@ func (r *taskRun) failToLoop(err *value.Error, s *scope) value.Value {
 // unroll lowers known items one by one. kept, if set, says which of them the node keeps.
 func (r *taskRun) unroll(items []value.Value, kept []ir.Expr, s *scope) value.Value {
 	results := value.NewList()
+	if len(items) == 0 {
+		return value.NewDict().With("changed", value.Bool(false)).With("skipped", value.Bool(true)).
+			With("skipped_reason", value.String("No items in the list")).With("results", results)
+	}
 	var changed, failed, ran []ir.Expr
 	previous := map[string]value.Value{}
 	for i, item := range items {
@@ -155,4 +159,3 @@ func itemLabel(item value.Value) string {
 	}
 	return text
 }
-

@@ -49,7 +49,7 @@ func Lower(input Input) ([]*ir.Program, diag.List) {
 	var programs []*ir.Program
 	for _, outcome := range shared.lowerAll() {
 		problems = append(problems, outcome.problems...)
-		if outcome.program != nil {
+		if outcome.program != nil && !shared.budget.exceeded.Load() {
 			programs = append(programs, outcome.program)
 		}
 	}
@@ -82,7 +82,8 @@ type lowerer struct {
 
 // hostOutcome is what one walk comes to.
 type hostOutcome struct {
-	// program is nil for the implicit localhost, which is no machine.
+	// program is nil if the host's settings are wrong, and for the implicit
+	// localhost, which is no machine.
 	program  *ir.Program
 	problems diag.List
 	trace    trace
@@ -91,11 +92,12 @@ type hostOutcome struct {
 func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 	l := &lowerer{fleet: f, host: host, handlerUses: map[ir.HandlerID]int{}}
 	program := &ir.Program{}
-	if l.describeHost(program) {
-		for _, play := range f.plays {
-			if play.members[host] && !l.ended {
-				program.Plays = append(program.Plays, l.lowerPlay(play))
-			}
+	if !l.describeHost(program) {
+		return hostOutcome{problems: l.problems}
+	}
+	for _, play := range f.plays {
+		if play.members[host] && !l.ended {
+			program.Plays = append(program.Plays, l.lowerPlay(play))
 		}
 	}
 	if host.Implicit && len(f.Inventory.Hosts()) > 0 {

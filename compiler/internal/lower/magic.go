@@ -89,11 +89,11 @@ func (s *scope) playMagic(name string) value.Value {
 			return s.play.hostNames
 		}
 	case "role_names", "ansible_play_role_names":
-		return roleNames(s.play.public)
+		return value.Strings(roleNames(s.play.roles))
 	case "ansible_dependent_role_names":
-		return roleNames(dependenciesOf(s.play.public))
+		return value.Strings(distinct(roleNames(dependenciesOf(s.play.roles))))
 	case "ansible_role_names":
-		return roleNames(slices.Concat(dependenciesOf(s.play.public), s.play.public))
+		return value.Strings(distinct(roleNames(slices.Concat(dependenciesOf(s.play.roles), s.play.roles))))
 	case "ansible_search_path":
 		var paths []string
 		for _, dir := range s.searchRoots() {
@@ -136,15 +136,16 @@ func (s *scope) roleMagic(name string) value.Value {
 	return nil
 }
 
-func roleNames(roles []*activeRole) value.Value {
+func roleNames(roles []*activeRole) []string {
 	var names []string
 	for _, role := range roles {
-		if !slices.Contains(names, role.FullName()) {
-			names = append(names, role.FullName())
-		}
+		names = append(names, role.FullName())
 	}
-	return value.Strings(names)
+	return names
 }
+
+// distinct sorts names that Ansible gives as a set, in no fixed order.
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // fallback returns the value of a variable that is always defined, but that anything can override.
 func (s *scope) fallback(name string) value.Value {
@@ -171,7 +172,7 @@ func (s *scope) fallback(name string) value.Value {
 
 // view returns the scope as a mapping.
 func (s *scope) view() *value.View {
-	return &value.View{Get: s.get, Keys: func() ([]string, error) { return s.Names(), nil }}
+	return &value.View{Get: s.get, Lookup: s.computedVariable, Keys: func() ([]string, error) { return s.Names(), nil }}
 }
 
 func (s *scope) hostvars() *value.View {

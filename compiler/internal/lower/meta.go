@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/internal/spell"
 )
 
-var metaActions = []string{"flush_handlers", "end_host", "end_play", "noop", "reset_connection"}
+var metaActions = []string{"flush_handlers", "end_host", "end_play", "end_role", "noop", "reset_connection"}
 
 func (l *lowerer) meta(task *playbook.Task, f frame) {
 	run := l.newTaskRun(task, f)
@@ -27,6 +27,8 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 			l.flush(false)
 		case "end_play", "end_host":
 			l.leave()
+		case "end_role":
+			l.endRole(node.Pos, f)
 		case "noop", "reset_connection", "":
 		default:
 			l.report(node.Pos, diag.Errorf(node.Pos, "rolec does not support the meta action %q", action).
@@ -72,5 +74,18 @@ func (l *lowerer) leave() {
 func (l *lowerer) allowForLeaving() {
 	if l.exitsPassed < l.play.exits {
 		l.region, l.doubtful, l.exitsPassed = region{optional: true}, true, l.play.exits
+	}
+}
+
+// endRole skips the rest of the role's tasks, if the node gets here.
+func (l *lowerer) endRole(pos diag.Pos, f frame) {
+	switch {
+	case f.role == nil || f.handler:
+		l.report(pos, diag.Errorf(pos, "end_role can stand only among a role's tasks").WithHint("use end_host"))
+	case l.iteration != f.role.iteration:
+		l.report(pos, diag.Errorf(pos, "rolec cannot end a role from a loop over a list that only the node knows").
+			WithHint("set a fact in the loop, and end the role after it"))
+	default:
+		f.role.ended = ir.Or(f.role.ended, l.reached())
 	}
 }

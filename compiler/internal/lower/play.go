@@ -19,8 +19,9 @@ type playState struct {
 	name, connection string
 	// vars come from the play's vars and vars_files.
 	vars []layer
-	// public lists the roles whose defaults and vars the whole play sees.
-	public                     []*activeRole
+	// roles lists the play's roles, and those that its tasks have named so far.
+	roles []*activeRole
+	// The whole play sees the defaults and vars of its public roles.
 	publicDefaults, publicVars []layer
 	inventory                  map[*inventory.Host][]layer
 	handlerState
@@ -108,7 +109,7 @@ func (l *lowerer) preparePlay(f frame) []*activeRole {
 			l.publish(role)
 		}
 	}
-	roles = l.ordered(roles)
+	l.play.roles, roles = slices.Clone(roles), l.ordered(roles)
 	for _, role := range roles {
 		l.addRoleHandlers(role, f)
 	}

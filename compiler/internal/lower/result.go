@@ -24,7 +24,7 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 		if run, ok := step.(*ir.Run); ok && !run.Observes && r.step.Check != ir.CheckNever {
 			call.Skipped = r.outcomeVar("skipped", ir.Bool)
 		}
-		if unpack, ok := step.(*ir.Unpack); ok && unpack.Creates != nil {
+		if unpack, ok := step.(*ir.Unpack); ok && (unpack.Creates != nil || r.step.Check == ir.CheckAlways) {
 			call.Skipped = r.outcomeVar("skipped", ir.Bool)
 		}
 		return true
@@ -37,10 +37,15 @@ func (r *taskRun) resultSource() value.Source {
 }
 
 func (r *taskRun) outcomeVar(field string, of ir.Type) *ir.Var {
-	if r.task.Register != "" {
-		field = r.task.Register + "." + field
+	return &ir.Var{Name: r.fieldName(field), Of: of}
+}
+
+// fieldName names the variable that holds a field of the task's result.
+func (r *taskRun) fieldName(field string) string {
+	if r.task.Register == "" {
+		return field
 	}
-	return &ir.Var{Name: field, Of: of}
+	return r.task.Register + "." + field
 }
 
 func (o *outcome) changed() ir.Expr {
@@ -135,8 +140,12 @@ func flagIn(result value.Value, name string) ir.Expr {
 }
 
 func (r *taskRun) skipped() value.Value {
+	var which value.Value = value.Invalid{Err: value.Refuse("rolec gives false_condition only for a task with one condition").WithHint("test the conditions themselves")}
+	if len(r.frame.when) == 1 {
+		which = r.frame.when[0].Plain()
+	}
 	return value.NewDict().With("changed", value.Bool(false)).With("skipped", value.Bool(true)).
-		With("skip_reason", value.String("Conditional result was False"))
+		With("skip_reason", value.String("Conditional result was False")).With("false_condition", which)
 }
 
 func (r *taskRun) failedResult(message ir.Expr) value.Value {

@@ -25,6 +25,10 @@ type activeRole struct {
 	ownDefaults, ownVars yaml.Vars
 	// These are the layers that its tasks see, weakest first.
 	defaults, vars, params []layer
+	// ended holds once "meta: end_role" has ended it. iteration is that of the
+	// run-time loop that it started in, if any.
+	ended     ir.Expr
+	iteration *[]ir.Step
 }
 
 // roleOptions are what include_role and import_role can change.
@@ -32,6 +36,8 @@ type roleOptions struct {
 	included, repeats, skipsSpecs bool
 	// from maps a folder, such as "tasks", to the file to read there in place of main.
 	from map[string]*yaml.Node
+	// given holds the task's vars and loop item, which tell one use from another.
+	given []layer
 }
 
 // useRole reads an entry of a play's roles or of a role's dependencies.
@@ -53,7 +59,7 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 	if l.note(problems); found == nil || !l.spend(use.Name.Pos) {
 		return nil
 	}
-	role := &activeRole{Role: found, use: use, parent: parent, roleOptions: options}
+	role := &activeRole{Role: found, use: use, parent: parent, roleOptions: options, ended: ir.Truth(false), iteration: l.iteration}
 	if cycle := role.cycle(); cycle != nil {
 		l.note(diag.List{diag.Errorf(use.Name.Pos, "roles depend on each other in a circle: %s", strings.Join(cycle, " -> ")).
 			WithHint("remove one of these dependencies from meta/main.yml")})
@@ -166,7 +172,6 @@ func (r *activeRole) withDependencies() []*activeRole {
 
 // publish shows a role's defaults and vars to the whole play.
 func (l *lowerer) publish(role *activeRole) {
-	l.play.public = append(l.play.public, role)
 	for _, part := range role.withDependencies() {
 		l.play.publicDefaults = append(l.play.publicDefaults, part.defaultsLayer())
 		l.play.publicVars = append(l.play.publicVars, part.varsLayer())
@@ -237,6 +242,15 @@ func (l *lowerer) roleSlot(role *activeRole) slot {
 	for i, vars := range []yaml.Vars{role.use.Params, role.use.Vars, role.from} {
 		for _, name := range slices.Sorted(maps.Keys(vars)) {
 			write(fmt.Sprint(i, name), vars[name])
+		}
+	}
+	for _, given := range role.given {
+		for _, name := range slices.Sorted(maps.Keys(given.nodes)) {
+			write("given "+name, given.nodes[name])
+		}
+		for _, name := range slices.Sorted(maps.Keys(given.values)) {
+			text, _ := value.Repr(given.values[name])
+			fmt.Fprintln(&key, "given", name, text)
 		}
 	}
 	write("when", role.use.When...)

@@ -30,6 +30,7 @@ type taskRun struct {
 	taskSteps *[]ir.Step
 	// doomed says that one of its calls always fails.
 	doomed bool
+	notifier
 }
 
 func (l *lowerer) newTaskRun(task *playbook.Task, f frame) *taskRun {
@@ -50,7 +51,7 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 }
 
 func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
-	r.step, r.doomed = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false
+	r.step, r.doomed, r.notifier = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false, notifier{}
 	if ignoring != (value.None{}) && ignoring != (value.Omit{}) {
 		var err error
 		if r.step.IgnoreErrors, err = value.Boolean(ignoring); err != nil {
@@ -66,6 +67,7 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 		return result
 	}
 	r.emit(r.step)
+	r.notify()
 	if !r.step.IgnoreErrors {
 		r.stopped = r.stopped || r.doomed
 		r.offerToRescue(result)
@@ -219,7 +221,9 @@ func (r *taskRun) forgives(err error, intended bool) bool {
 		return false
 	}
 	if !intended && !ignored && !r.speculative {
-		warning := value.At(r.task.ActionPos, err).Diagnostic
+		var found diag.List
+		found.Add(value.At(r.task.ActionPos, err))
+		warning := *found[0]
 		warning.Severity, warning.Name = diag.Warning, "fails-if-reached"
 		warning.Message = fmt.Sprintf("this task fails if the node reaches it: %s", warning.Message)
 		r.report(warning.Pos, &warning)

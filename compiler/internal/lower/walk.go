@@ -6,23 +6,22 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
-// maxWork bounds the tasks, loop items and roles of one host.
-const maxWork = 200_000
+func (l *lowerer) tasks(tasks []*playbook.Task, f frame) { l.tasksFrom(0, tasks, f) }
 
-// spend counts one piece of work, and returns whether there is room for it.
-func (l *lowerer) spend(pos diag.Pos) bool {
-	if l.work++; l.work == maxWork {
-		l.report(pos, diag.Errorf(pos, "this host has more than %d tasks and loop items", maxWork).
-			WithHint("look for an include that repeats itself, or do the work in one template or command"))
-	}
-	return l.work < maxWork
-}
-
-func (l *lowerer) tasks(tasks []*playbook.Task, f frame) {
-	for i, task := range tasks {
-		l.at(i, func() { l.task(task, f) })
+func (l *lowerer) tasksFrom(first int, tasks []*playbook.Task, f frame) {
+	for i := first; i < len(tasks); i++ {
+		if f.role != nil && !f.handler && l.decided(f.role.ended) != ir.Truth(false) {
+			l.branch(f.role.ended, value.Source{}, nothing, func() value.Value {
+				l.tasksFrom(i, tasks, f)
+				return nil
+			})
+			return
+		}
+		l.at(i, func() { l.task(tasks[i], f) })
 	}
 }
 

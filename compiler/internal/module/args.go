@@ -39,10 +39,7 @@ func mayBeAbsent(v value.Value) bool {
 
 // splitOn asks for the call to be lowered again on each side of v, if v has sides.
 func (c *Call) splitOn(v value.Value) bool {
-	choice, ok := v.(*value.Choice)
-	if unknown, isUnknown := v.(value.Unknown); isUnknown && unknown.Expr.Type() == ir.Bool {
-		choice, ok = &value.Choice{If: unknown.Expr, From: unknown.From}, true
-	}
+	choice, ok := value.Fork(v)
 	if ok && c.split == nil {
 		c.split = choice
 	}

@@ -1,0 +1,67 @@
+package lower
+
+import (
+	"sync/atomic"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+const (
+	// maxWork bounds the tasks, loop items and roles of one host.
+	maxWork = 200_000
+	// maxText bounds the contents and arguments of all hosts together.
+	maxText = 512 << 20
+)
+
+// budget is what the hosts of one round have used between them.
+type budget struct {
+	text atomic.Int64
+	// exceeded stops every host once one has passed a limit, since the others
+	// would only take as long to say the same.
+	exceeded atomic.Bool
+}
+
+func (l *lowerer) exceed(problem *diag.Diagnostic) {
+	if !l.budget.exceeded.Swap(true) {
+		l.report(problem.Pos, problem)
+	}
+}
+
+// spend counts one piece of work, and returns whether there is room for it.
+func (l *lowerer) spend(pos diag.Pos) bool {
+	if l.work++; l.work > maxWork {
+		l.exceed(diag.Errorf(pos, "this host has more than %d tasks and loop items", maxWork).
+			WithHint("look for an include that repeats itself, or do the work in one template or command"))
+	}
+	return !l.budget.exceeded.Load()
+}
+
+// spendText counts the known text in steps.
+func (l *lowerer) spendText(pos diag.Pos, steps []ir.Step) {
+	size := 0
+	ir.Walk(steps, func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			ir.WalkExpr(*input, func(part ir.Expr) {
+				text, _ := ir.Known(part)
+				size += len(text)
+			})
+		}
+		return true
+	})
+	if l.budget.text.Add(int64(size)) > maxText {
+		l.exceed(diag.Errorf(pos, "the hosts' tasks hold more than %d MiB between them", maxText>>20).
+			WithHint("download large files on the node with get_url, or compile fewer hosts at a time with -l"))
+	}
+}
+
+// mayDescend returns whether there is room for one more level of includes.
+func (l *lowerer) mayDescend(pos diag.Pos, f frame) bool {
+	if len(f.files) >= playbook.MaxDepth {
+		l.exceed(diag.Errorf(pos, "includes are nested more than %d deep", playbook.MaxDepth).
+			WithHint("an include that repeats itself needs a when that is known at compile time; to retry on the node, use until"))
+	}
+	return !l.budget.exceeded.Load()
+}

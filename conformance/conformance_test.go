@@ -1,0 +1,227 @@
+// Package conformance holds rolec to answers recorded from ansible-playbook.
+// The script conform records them; these tests need neither it nor Ansible.
+package conformance
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"mvdan.cc/sh/v3/shell"
+
+	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/testenv"
+)
+
+// outcome is what one run did on one host.
+type outcome struct {
+	Success bool
+	Changed int
+	Tree    map[string]entry
+}
+
+type entry struct{ Type, Mode, Content, Target string }
+
+// answers is keyed by host, and then by run.
+type answers map[string]map[string]outcome
+
+var runs = []string{"first", "second"}
+
+func TestMain(m *testing.M) {
+	syscall.Umask(0o022) // As when the answers were recorded.
+	os.Exit(m.Run())
+}
+
+func TestPlays(t *testing.T) {
+	cases, err := filepath.Glob("suite/plays/*")
+	if err != nil || len(cases) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, dir := range cases {
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			t.Parallel()
+			var want answers
+			readJSON(t, filepath.Join(dir, "expected.json"), &want)
+			files := map[string][]byte{}
+			check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
+				if err == nil && !file.IsDir() {
+					files[name], err = os.ReadFile(filepath.Join(dir, name))
+				}
+				return err
+			}))
+			conform(t, files, want)
+		})
+	}
+}
+
+// TestTemplates renders every template in one play.
+func TestTemplates(t *testing.T) {
+	t.Parallel()
+	var book struct {
+		Vars  json.RawMessage
+		Cases []struct{ Name, Template, Expected string }
+	}
+	readJSON(t, "suite/templates.json", &book)
+	site := "- hosts: all\n  gather_facts: false\n  vars_files: [vars.yml]\n  tasks:\n"
+	files := map[string][]byte{"hosts.ini": []byte("node\n"), "vars.yml": book.Vars}
+	tree := map[string]entry{}
+	for _, c := range book.Cases {
+		site += fmt.Sprintf("    - template: {src: %s.j2, dest: '{{ root }}/%[1]s'}\n", c.Name)
+		files["templates/"+c.Name+".j2"] = []byte(c.Template)
+		tree[c.Name] = entry{Type: "file", Mode: "0644", Content: c.Expected}
+	}
+	files["site.yml"] = []byte(site)
+	conform(t, files, answers{"node": {"first": {true, len(tree), tree}, "second": {true, 0, tree}}})
+}
+
+// conform builds a project, and applies it twice under each shell.
+func conform(t *testing.T, files map[string][]byte, want answers) {
+	t.Helper()
+	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
+		base, err := filepath.EvalSymlinks(t.TempDir())
+		check(t, err)
+		root := filepath.Join(base, "root")
+		check(t, os.Mkdir(root, 0o755))
+		hosts := build(t, base, files)
+		for _, run := range runs {
+			got, logs := map[string]outcome{}, map[string]string{}
+			for _, host := range hosts {
+				got[host], logs[host] = apply(t, sh, base, host)
+			}
+			for host := range want {
+				if _, built := got[host]; !built {
+					t.Fatalf("no script for %s", host)
+				}
+			}
+			for host, seen := range got {
+				// Ansible ran nothing on a host that has no answer.
+				expected := outcome{Success: true}
+				if want[host] != nil {
+					expected, seen.Tree = want[host][run], tree(t, root, host, want)
+				}
+				if diff := cmp.Diff(expected, seen); diff != "" {
+					t.Fatalf("%s, %s run (-Ansible +rolec):\n%s\n%s", host, run, diff, logs[host])
+				}
+			}
+		}
+	})
+}
+
+func build(t *testing.T, base string, files map[string][]byte) (hosts []string) {
+	t.Helper()
+	project := filepath.Join(base, "case")
+	for name, content := range files { // Written afresh, so that a checkout's modes cannot matter.
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(project, name)), 0o755))
+		check(t, os.WriteFile(filepath.Join(project, name), content, 0o644))
+	}
+	inventory := "hosts.yml"
+	if files["hosts.ini"] != nil {
+		inventory = "hosts.ini"
+	}
+	more, err := shell.Fields(string(files["args"]), nil)
+	check(t, err)
+	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", "shell", "-o", "../out"}
+	var log bytes.Buffer
+	if cli.Run(append(args, more...), &log, &log) != 0 {
+		t.Fatalf("the build failed:\n%s", &log)
+	}
+	scripts, err := filepath.Glob(filepath.Join(base, "out", "*", "apply.sh"))
+	check(t, err)
+	for _, script := range scripts {
+		hosts = append(hosts, filepath.Base(filepath.Dir(script)))
+	}
+	return hosts
+}
+
+var summary = regexp.MustCompile(`ok=\d+ changed=(\d+) failed=\d+\n$`)
+
+func apply(t *testing.T, sh testenv.Shell, base, host string) (outcome, string) {
+	t.Helper()
+	command := exec.Command(sh.Argv[0], append(sh.Argv[1:len(sh.Argv):len(sh.Argv)], filepath.Join(base, "out", host, "apply.sh"))...)
+	command.Dir = base
+	command.Env = append(os.Environ(), "HOME="+base, "LC_ALL=C.UTF-8", "ROLEC_STATE_DIR="+filepath.Join(base, "state-"+host))
+	var stdout, stderr strings.Builder
+	command.Stdout, command.Stderr = &stdout, &stderr
+	result := outcome{Success: command.Run() == nil, Changed: -1}
+	if counts := summary.FindStringSubmatch(stdout.String()); counts != nil {
+		result.Changed, _ = strconv.Atoi(counts[1])
+	}
+	return result, stdout.String() + stderr.String()
+}
+
+// tree describes what is below root, but for the folders of the other hosts.
+func tree(t *testing.T, root, host string, all answers) map[string]entry {
+	t.Helper()
+	found := map[string]entry{}
+	check(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		name := strings.TrimPrefix(path, root+"/")
+		if top, _, _ := strings.Cut(name, "/"); err != nil || path == root || top != host && all[top] != nil {
+			return err
+		}
+		found[name], err = describe(path, root)
+		return err
+	}))
+	return found
+}
+
+func describe(path, root string) (entry, error) {
+	var status syscall.Stat_t
+	if err := syscall.Lstat(path, &status); err != nil {
+		return entry{}, err
+	}
+	mode := fmt.Sprintf("%04o", status.Mode&0o7777)
+	switch status.Mode & syscall.S_IFMT {
+	case syscall.S_IFDIR:
+		return entry{Type: "dir", Mode: mode}, nil
+	case syscall.S_IFLNK:
+		target, err := os.Readlink(path)
+		return entry{Type: "link", Target: strings.ReplaceAll(target, root, "<ROOT>")}, err
+	case syscall.S_IFREG:
+		content, err := os.ReadFile(path)
+		if bytes.IndexByte(content, 0) >= 0 { // Archives hold times.
+			content = []byte("<BINARY>")
+		}
+		return entry{Type: "file", Mode: mode, Content: strings.ReplaceAll(escapeInvalid(content), root, "<ROOT>")}, err
+	}
+	return entry{Type: "other", Mode: mode}, nil
+}
+
+// escapeInvalid spells the bytes that are not UTF-8 as the recorder does.
+func escapeInvalid(content []byte) string {
+	var text strings.Builder
+	for len(content) > 0 {
+		r, size := utf8.DecodeRune(content)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&text, `\x%02x`, content[0])
+		} else {
+			text.WriteRune(r)
+		}
+		content = content[size:]
+	}
+	return text.String()
+}
+
+func readJSON[T any](t *testing.T, path string, into *T) {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	check(t, err)
+	check(t, json.Unmarshal(content, into))
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

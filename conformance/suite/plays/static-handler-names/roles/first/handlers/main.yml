@@ -1,0 +1,2 @@
+- {name: same, shell: "echo first same {{ log }}"}
+- {name: heard, shell: "echo first heard {{ log }}", listen: shared}

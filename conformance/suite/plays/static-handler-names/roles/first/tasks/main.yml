@@ -1,0 +1,2 @@
+- command: "true"
+  notify: [same, shared]

@@ -1,0 +1,2 @@
+- {name: same, shell: "echo second same {{ log }}"}
+- {name: heard, shell: "echo second heard {{ log }}", listen: shared}

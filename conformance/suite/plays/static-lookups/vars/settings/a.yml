@@ -1,0 +1,2 @@
+zebra: 1
+shared: "top {{ flavour }}"

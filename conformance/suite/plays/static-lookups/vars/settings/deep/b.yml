@@ -1,0 +1,2 @@
+shared: "deep {{ flavour }}"
+apple: 2

@@ -1,0 +1,1 @@
+skipped: 1

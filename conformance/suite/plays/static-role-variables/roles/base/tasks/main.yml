@@ -1,0 +1,1 @@
+- shell: echo "base {{ first }} {{ second }} {{ fourth | default('-') }}" {{ log }}

@@ -1,0 +1,1 @@
+- shell: echo "later {{ first }} {{ chosen }}" {{ log }}

@@ -1,0 +1,3 @@
+first: role
+second: role
+third: role

@@ -1,0 +1,1 @@
+- shell: echo "private {{ fourth | default('-') }} {{ ansible_parent_role_names | default([]) }}" {{ log }}

@@ -1,0 +1,2 @@
+- shell: echo "show {{ chosen }} {{ own }}" {{ log }}
+  vars: {own: task}

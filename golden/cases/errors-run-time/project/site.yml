@@ -1,0 +1,9 @@
+- hosts: all
+  tasks:
+    - command: cat /etc/flavour
+      register: flavour
+    - include_tasks: "{{ flavour.stdout }}.yml"
+    - debug: {msg: "{{ flavour.stdout | from_yaml }}"}
+    - debug: {msg: "{{ flavour.delta }}"}
+    - debug: {msg: "{{ absent }}"}
+      when: flavour.stdout == 'rare'

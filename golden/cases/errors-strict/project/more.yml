@@ -1,0 +1,5 @@
+- command: ls
+  register: listing
+  when: names
+- command: ls
+  when: listing | changed

@@ -1,0 +1,1 @@
+- copy: content=one dest=/etc/shared

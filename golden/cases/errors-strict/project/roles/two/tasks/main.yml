@@ -1,0 +1,1 @@
+- copy: content=two dest=/etc/shared

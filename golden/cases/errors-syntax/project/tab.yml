@@ -1,0 +1,3 @@
+- hosts: all
+  tasks:
+	- command: ls

@@ -1,0 +1,2 @@
+- name: This is a file of tasks
+  command: ls

@@ -1,0 +1,4 @@
+- hosts: all
+  tasks:
+    - file:
+        path: {{ folder }}/a

@@ -1,0 +1,1218 @@
+#!/bin/sh
+# Configures etcd1. Compiled by rolec: change the roles, not this file.
+# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# The plays come first, and then the functions that they call.
+# shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+# Play 1: Run etcd, and DNS on top of it
+play_1() {
+	# etcd : Create the group
+	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:17' \
+		call group_account etcd system=1 || return
+
+	# etcd : Create the user
+	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:22' \
+		call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
+
+	# etcd : Create the data folder
+	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:31' \
+		call directory path=/var/lib/etcd mode=0700 owner=etcd group=etcd || return
+
+	# etcd : Create the download folder
+	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:40' \
+		call directory path=/var/cache/etcd mode=0700 || return
+
+	# etcd : Create the other folders
+	calls() {
+		call_for /usr/local/bin directory path=/usr/local/bin mode=0755 || return
+		call_for /etc/etcd directory path=/etc/etcd mode=0755 || return
+		call_for /etc/systemd/system/etcd.service.d directory path=/etc/systemd/system/etcd.service.d mode=0755 || return
+	}
+	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:46' \
+		calls || return
+
+	# etcd : Write the environment file
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:53' notify=etcd:Restart+etcd \
+		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
+ETCD_NAME=etcd1
+ETCD_DATA_DIR=/var/lib/etcd
+ETCD_LISTEN_PEER_URLS=http://192.168.122.11:2380
+ETCD_LISTEN_CLIENT_URLS=http://192.168.122.11:2379,http://127.0.0.1:2379
+ETCD_ADVERTISE_CLIENT_URLS=http://192.168.122.11:2379
+ETCD_INITIAL_ADVERTISE_PEER_URLS=http://192.168.122.11:2380
+ETCD_INITIAL_CLUSTER=etcd1=http://192.168.122.11:2380,etcd2=http://192.168.122.12:2380,etcd3=http://192.168.122.13:2380
+ETCD_INITIAL_CLUSTER_STATE=new
+ETCD_INITIAL_CLUSTER_TOKEN=etcd-cluster
+' || return
+
+	# etcd : Write the launch script
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:60' notify=etcd:Restart+etcd \
+		call write_file path=/usr/local/bin/etcd-launch name=etcd-launch.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# A first start forms the cluster. Once there is a log, the log says who the
+# members are, and the settings for forming a cluster must play no part.
+set -eu
+
+if ls "${ETCD_WAL_DIR:-$ETCD_DATA_DIR/member/wal}"/*.wal >/dev/null 2>&1; then
+	echo "restart: $ETCD_NAME rejoins its cluster"
+	unset ETCD_INITIAL_CLUSTER ETCD_INITIAL_CLUSTER_TOKEN
+	export ETCD_INITIAL_CLUSTER_STATE=existing
+else
+	echo "first start: $ETCD_NAME joins $ETCD_INITIAL_CLUSTER"
+fi
+exec /usr/local/bin/etcd
+' || return
+
+	# etcd : Write the health scripts
+	calls() {
+		call_for etcd-health write_file path=/usr/local/bin/etcd-health name=etcd-health.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# Succeeds if this member has a quorum. To Consul, exit 1 is only a warning.
+curl -fsS --noproxy '\''*'\'' --max-time 2 http://127.0.0.1:2379/health || exit 2
+' || return
+		call_for etcd-wait write_file path=/usr/local/bin/etcd-wait name=etcd-wait.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# etcd-wait SECONDS waits until this member has a quorum.
+set -eu
+deadline=$(($(date +%s) + $1))
+
+# When hosts are set up in turn, a quorum is impossible this early in the group.
+# So running is enough, for as long as too few peers run.
+runs() { curl -fs --noproxy '\''*'\'' --max-time 1 -o /dev/null "$1/version"; }
+is_ahead() {
+	runs http://192.168.122.11:2380 || return 1
+	running=1
+	if runs http://192.168.122.12:2380; then running=$((running + 1)); fi
+	if runs http://192.168.122.13:2380; then running=$((running + 1)); fi
+	[ "$running" -lt 2 ]
+}
+
+until answer=$(/usr/local/bin/etcd-health 2>&1); do
+	if is_ahead; then
+		echo "etcd runs, and has a quorum once 2 members do"
+		exit 0
+	fi
+	if [ "$(date +%s)" -ge "$deadline" ]; then
+		echo "etcd has no quorum after $1 seconds: $answer" >&2
+		journalctl --unit etcd.service --lines 5 --no-pager >&2
+		exit 1
+	fi
+	sleep 1
+done
+' || return
+	}
+	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:67' \
+		calls || return
+
+	# etcd : Write the unit
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:74' notify='etcd:Restart+etcd daemon-reload' \
+		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
+[Unit]
+Description=etcd
+Documentation=https://etcd.io/docs/
+Wants=network-online.target
+After=network-online.target
+StartLimitIntervalSec=0
+
+[Service]
+# Not notify: etcd is ready only with a quorum, and a member that waits for its
+# peers must not hold up the boot.
+Type=exec
+User=etcd
+EnvironmentFile=/etc/etcd/etcd.env
+ExecStart=/usr/local/bin/etcd-launch
+Restart=always
+RestartSec=5
+
+[Install]
+WantedBy=multi-user.target
+' || return
+
+	# etcd : Write the unit's drop-in
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:81' notify='etcd:Restart+etcd daemon-reload' \
+		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
+[Service]
+LimitNOFILE=65536
+' || return
+
+	# etcd : Download etcd
+	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:92' \
+		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
+
+	# etcd : Unpack etcd
+	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:99' \
+		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
+
+	# etcd : Install etcd
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:105' notify=etcd:Restart+etcd \
+		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
+
+	# etcd : Install etcdctl
+	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:113' \
+		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/bin/etcdctl name=etcdctl mode=0755 || return
+
+	# Handler: etcd : Restart etcd
+	handler() {
+		# etcd : Restart etcd
+		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:2' \
+			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
+	}
+	pay etcd:Restart+etcd handler final || return
+
+	# etcd : Start etcd, now and at boot
+	task 'etcd : Start etcd, now and at boot' '<built-in>/etcd/tasks/main.yml:124' \
+		call systemd_unit name=etcd.service to=start enabled=yes || return
+
+	# etcd : Wait until etcd is healthy
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			changed=''
+		}
+		call judged run -- /usr/local/bin/etcd-wait 120 || return
+	}
+	task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/tasks/main.yml:130' \
+		calls || return
+
+	# skydns : Create the group
+	task 'skydns : Create the group' '<built-in>/skydns/tasks/main.yml:23' \
+		call group_account skydns system=1 || return
+
+	# skydns : Create the user
+	task 'skydns : Create the user' '<built-in>/skydns/tasks/main.yml:28' \
+		call user_account skydns group=skydns home=/nonexistent shell=/sbin/nologin system=1 || return
+
+	# skydns : Create the download folder
+	task 'skydns : Create the download folder' '<built-in>/skydns/tasks/main.yml:38' \
+		call directory path=/var/cache/skydns mode=0700 || return
+
+	# skydns : Create the other folders
+	calls() {
+		call_for /usr/local/bin directory path=/usr/local/bin mode=0755 || return
+		call_for /etc/skydns directory path=/etc/skydns mode=0755 || return
+	}
+	task 'skydns : Create the other folders' '<built-in>/skydns/tasks/main.yml:44' \
+		calls || return
+
+	# skydns : Write the configuration
+	task 'skydns : Write the configuration' '<built-in>/skydns/tasks/main.yml:51' notify=skydns:Restart+skydns \
+		call write_file path=/etc/skydns/Corefile name=Corefile.j2 mode=0644 content='# Ansible managed
+skydns.local:53 {
+    bind 192.168.122.11
+    etcd {
+        path /skydns
+        endpoint http://127.0.0.1:2379
+    }
+    loadbalance
+    errors
+}
+' || return
+
+	# skydns : Write the unit
+	task 'skydns : Write the unit' '<built-in>/skydns/tasks/main.yml:58' notify='skydns:Restart+skydns daemon-reload' \
+		call write_file path=/etc/systemd/system/skydns.service name=skydns.service.j2 mode=0644 content='# Ansible managed
+[Unit]
+Description=DNS from the keys in etcd
+Wants=network-online.target
+After=network-online.target etcd.service
+StartLimitIntervalSec=0
+
+[Service]
+Type=exec
+User=skydns
+AmbientCapabilities=CAP_NET_BIND_SERVICE
+ExecStart=/usr/local/bin/coredns -conf /etc/skydns/Corefile
+# CoreDNS tells systemd nothing. This makes a start fail if it never listens.
+ExecStartPost=+/bin/sh -ec '\''until ss -Hlnup | grep -q "pid=$$MAINPID,"; do kill -0 $$MAINPID; sleep 0.2; done'\''
+Restart=always
+RestartSec=5
+
+[Install]
+WantedBy=multi-user.target
+' || return
+
+	# skydns : Download CoreDNS
+	task 'skydns : Download CoreDNS' '<built-in>/skydns/tasks/coredns.yml:2' \
+		call fetch url=https://github.com/coredns/coredns/releases/download/v1.14.7/coredns_1.14.7_linux_amd64.tgz path=/var/cache/skydns/coredns_1.14.7_linux_amd64.tgz checksum=sha256:9a09356438c6d9591cb80011a2a7a52f87fc3a113f6690e41f243f98b98faac9 mode=0644 || return
+
+	# skydns : Unpack CoreDNS
+	task 'skydns : Unpack CoreDNS' '<built-in>/skydns/tasks/coredns.yml:9' \
+		call unpack into=/var/cache/skydns archive=/var/cache/skydns/coredns_1.14.7_linux_amd64.tgz || return
+
+	# skydns : Install CoreDNS
+	task 'skydns : Install CoreDNS' '<built-in>/skydns/tasks/coredns.yml:15' notify=skydns:Restart+skydns \
+		call write_file from=/var/cache/skydns/coredns path=/usr/local/bin/coredns name=coredns mode=0755 || return
+
+	# Handler: skydns : Restart skydns
+	handler__2() {
+		# skydns : Restart skydns
+		task 'skydns : Restart skydns' '<built-in>/skydns/handlers/main.yml:2' \
+			call systemd_unit name=skydns.service to=restart daemon_reload=1 || return
+	}
+	pay skydns:Restart+skydns handler__2 final || return
+
+	# skydns : Start skydns, now and at boot
+	task 'skydns : Start skydns, now and at boot' '<built-in>/skydns/tasks/main.yml:82' \
+		call systemd_unit name=skydns.service to=start enabled=yes || return
+
+	# Handler: etcd : Reload Consul for etcd
+	handler__3() {
+		# etcd : Reload Consul for etcd
+		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:8' \
+			call run -- consul reload || return
+	}
+	pay etcd:Reload+Consul+for+etcd handler__3 final || return
+}
+
+# The run, once the node is checked and locked.
+plays() {
+	play 1 || return
+}
+
+# What this script needs of the node, and the variables of its tasks.
+state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
+machine=x86_64
+boot_unit=rolec-boot.service
+programs='getent find'
+handlers='etcd:Reload+Consul+for+etcd etcd:Restart+etcd skydns:Restart+skydns'
+
+CR=$(printf '\r')
+
+NL='
+'
+
+# account_field DATABASE NAME NUMBER
+account_field() {
+	r=$(getent "$1" -- "$2" | cut -d: -f"$3")
+	[ "$r" ]
+}
+
+# change_account PROGRAM ARG...
+change_account() {
+	changing || return 0
+	try "$@" -- "$name"
+}
+
+# group_account NAME [gid=] [system=1] [non_unique=1] [gid_min=] [gid_max=]
+group_account() {
+	local name="$1"
+	shift
+	local gid= system= "$@"
+	set -- ${gid:+-g "$gid"}
+	if account_field group "$name" 3; then
+		[ "${gid:-$r}" = "$r" ] || change_account groupmod "$@"
+	else
+		change_account groupadd "$@" ${system:+-r}
+	fi
+}
+
+# user_account NAME [uid=] [group=] [groups=A,B [append=1]] [comment=] [home=] [shell=]
+#     [system=1] [create_home=1] [password=] [locked=yes|no] [keep_password=1]
+#     [move_home=1] [non_unique=1] [skeleton=] [umask=] [uid_min=] [uid_max=]
+# An option that is given counts even if it is empty.
+user_account() {
+	local name="$1" exists= option value
+	shift
+	local group= append= home= system= create_home= "$@"
+	! account_field passwd "$name" 1 || exists=1
+	# Each of the options gives way to the argument, if any, that it calls for.
+	for option; do
+		shift
+		value=${option#*=}
+		case $option in
+		group=*) is_primary_group || set -- "$@" -g "$group" ;;
+		home=*) user_has 6 || set -- "$@" -d "$value" ;;
+		shell=*) user_has 7 || set -- "$@" -s "$value" ;;
+		esac
+	done
+	if [ "$exists" ]; then
+		[ $# = 0 ] || change_account usermod "$@" || return
+	else
+		# useradd would fail to make a group after the user, where there is one.
+		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
+		if [ "$create_home" ]; then option=-m; else option=-M; fi
+		change_account useradd "$@" $option ${system:+-r}
+	fi
+}
+
+# user_has NUMBER
+# Tells whether that field of the user's entry is $value.
+user_has() {
+	account_field passwd "$name" "$1"
+	[ "$exists" ] && [ "$r" = "$value" ]
+}
+
+is_primary_group() {
+	account_field group "$group" 3 && value=$r && user_has 4
+}
+
+# set_attributes PATH
+# A symbolic link is not followed, and has no mode.
+set_attributes() {
+	local bits="$mode"
+	[ ! -L "$1" ] || bits=
+	! has_attributes "$1" "$bits" || return 0
+	show_attributes "$1" "$bits"
+	changing || return 0
+	# A needless chown would still strip capabilities and the setuid bit.
+	has_attributes "$1" || try chown -h -- "$owner${group:+:$group}" "$1" || return
+	# With fewer than five digits, GNU chmod keeps a directory's setgid bit.
+	[ -z "$bits" ] || try chmod "00$bits" "$1"
+}
+
+# has_attributes PATH [BITS]
+has_attributes() {
+	[ -z "$2$owner$group" ] || {
+		[ "$(find "$1" -prune ${owner:+-user "$owner"} ${group:+-group "$group"} ${2:+-perm "$2"})" ]
+	} 2>/dev/null
+}
+
+# show_attributes PATH BITS
+show_attributes() {
+	[ -z "$diffing" ] || [ "$1" = "$staged" ] ||
+		say "$1: $(stat -c 'mode %04a owner %U group %G' "$1" 2>&1) ->${2:+ mode $2}${owner:+ owner $owner}${group:+ group $group}"
+}
+
+# set_all_owners FIND-ARGUMENT...
+# If find follows links, the caller sets $follow_all.
+set_all_owners() {
+	local no_follow=-h
+	[ "$owner$group" ] || return 0
+	[ -z "$follow_all" ] || no_follow=
+	set -- "$@" ! \( ${owner:+-user "$owner"} ${group:+-group "$group"} \)
+	if try find "$@" && [ -z "$message" ]; then return 0; fi
+	changing || return 0
+	try find "$@" -exec chown $no_follow -- "$owner${group:+:$group}" {} +
+}
+
+# follow_link
+# Makes $path the path that it leads to, if it is a symbolic link.
+follow_link() {
+	[ ! -L "$path" ] || path=$(readlink -f "$path" || printf %s "$path")
+}
+
+# Puts the task's debts on disk, noting in $task_debts those that are new.
+incur_debts() {
+	local debt
+	for debt in $notify; do
+		[ ! -e "$state/debts/$debt" ] || continue
+		[ -z "$dry_run" ] || create_state
+		{ true >"$state/debts/$debt" && sync "$state/debts"; } || die "cannot write to $state"
+		task_debts="$task_debts $debt"
+	done
+}
+
+# Ends a task. One that stops the run keeps its debts if it began a change.
+settle_debts() {
+	local debt
+	case $task_result$task_began in
+	changed*)
+		owed="$owed$notify "
+		[ -z "$dry_run" ] || return 0
+		incur_debts
+		;;
+	failed1) ;;
+	*)
+		for debt in $task_debts; do
+			# A unit file may have changed, whatever the task reports.
+			[ "$debt" = daemon-reload ] || rm -f "$state/debts/$debt"
+		done
+		;;
+	esac
+}
+
+is_owed() {
+	case $owed in *" $1 "*) ;; *) return 1 ;; esac
+}
+
+# pay DEBT HANDLER [final]
+# Runs a handler that is owed. An inherited debt waits for the final flush.
+pay() {
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ]; } || return 0
+	"$2" && clear_debt "$1"
+}
+
+clear_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	[ -z "$dry_run" ] || return 0
+	rm -f "$state/debts/$1"
+	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
+}
+
+# reload_systemd [force]
+reload_systemd() {
+	[ -z "$check" ] || return 0
+	[ "$1" ] || [ -e "$state/debts/daemon-reload" ] || return 0
+	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
+}
+
+# As in Ansible, a notification that no flush has answered ends with its play.
+forget_notifications() {
+	local debt
+	for debt in $owed; do
+		[ "$debt" = daemon-reload ] || clear_debt "$debt"
+	done
+}
+
+drop_unknown_debts() {
+	local debt
+	set +f
+	set -f -- "$state"/debts/*
+	for debt; do
+		[ -e "$debt" ] || continue
+		case " daemon-reload $handlers " in
+		*" ${debt##*/} "*) ;;
+		*)
+			printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "${debt##*/}" >&2
+			clear_debt "${debt##*/}"
+			;;
+		esac
+	done
+}
+
+# fetch url= path= [checksum=ALGORITHM:HEX] [force=1] [backup=1] [mode=] [owner=] [group=]
+#     [written=VARIABLE] [backup_path=VARIABLE] [summary=VARIABLE] [status=VARIABLE]
+#     and the options of download
+fetch() {
+	local since= answer=0 answer_name= answer_size= status= summary= written=
+	local url= path= checksum= force= timeout=10 mode= owner= group= "$@"
+	store "$written" "$path"
+	store "$status" 0
+	store "$summary" 'file already exists'
+	[ "$checksum$force" ] || [ ! -f "$path" ] || since=$(date -ur "$path" '+%a, %d %b %Y %T GMT')
+	if [ -f "$path" ] && [ "$checksum" ] && [ -z "$force" ] && is_pinned "$path"; then
+		set_attributes "$path" || return
+		return
+	fi
+	if [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
+		changed=1
+		return
+	fi
+	download "$url"
+	set -- $?
+	store "$status" "$answer"
+	if [ "$answer" = 304 ] && [ "$since" ]; then
+		store "$summary" 'HTTP Error 304: Not Modified'
+		detail=
+		return
+	fi
+	[ "$1" = 0 ] || return
+	store "$summary" "OK (${answer_size:-unknown} bytes)"
+	[ ! -d "$path" ] || path=${path%/}/$answer_name
+	store "$written" "$path"
+	[ -z "$checksum" ] || is_pinned "$work/content" || fail "The checksum for $path did not match ${checksum#*:}; it was $r." || return
+	[ ! -L "$path" ] || ! cmp -s "$path" "$work/content" || return 0
+	install_file "$path" "$work/content" record
+}
+
+# is_pinned PATH
+is_pinned() {
+	has_digest "$1" "${checksum%%:*}" "${checksum#*:}"
+}
+
+# name_in_url URL
+name_in_url() {
+	r=${1%%[?#]*}
+	case $r in *://*) r=${r#*://}/ && r=${r#*/} && r=${r%/} ;; esac
+	r=${r##*/}
+	r=${r:-index.html}
+}
+
+# download URL
+# Leaves the body in $work/content, and so does not run as the call's user. It reads
+# the caller's timeout= [headers=LIST]
+# [user= password= [basic=1]] [cert=] [key=] [insecure=1] [direct=1]
+# [no_netrc=1] [keep_encoding=1], and $since.
+download() {
+	local address="$1" outcome
+	true >"$work/response"
+	true >"$work/content"
+	if command -v curl >/dev/null; then
+		set -- "$@" -D "$work/response" ${since:+-H "If-Modified-Since: $since"}
+		run_curl -fL --url "$@"
+	else
+		set -- -- "$1"
+		is_wget_safe "$2" || return
+		set -- -S ${since:+--header "If-Modified-Since: $since"} "$@"
+		try wget -nv -t 1 -U ansible-httpget -T "$timeout" -O "$work/content" "$@"
+	fi
+	outcome=$?
+	# wget prints the headers among its messages.
+	[ -s "$work/response" ] || printf '%s\n' "$message" >"$work/response"
+	read_response "$address" <"$work/response" || return
+	[ $outcome = 0 ] || detail=$message message='Request failed'
+	return $outcome
+}
+
+# run_curl ARG...
+# Adds the options of download.
+run_curl() {
+	try curl -qsSg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" "$@"
+}
+
+# is_wget_safe URL
+# BusyBox's wget may accept any certificate. It is the one that has no --version.
+is_wget_safe() {
+	case $1 in [Hh][Tt][Tt][Pp][Ss]:*) ;; *) return 0 ;; esac
+	case $checksum in *://*) ;; ?*) return 0 ;; esac
+	try wget --version || fail 'install curl, or give a checksum: this wget does not check certificates'
+}
+
+# read_response URL <HEADERS
+# Sets $answer, $answer_name and $answer_size, from the last response of several.
+read_response() {
+	local IFS=" $CR" header value location="$1" named= encoding=
+	answer=-1
+	while read -r header value; do
+		case $header in
+		HTTP/*) answer=${value%% *} answer_size= named= encoding= ;;
+		[Ll]ocation:) location=$value ;;
+		[Cc]ontent-[Ll]ength:) answer_size=$value ;;
+		[Cc]ontent-[Ee]ncoding:) encoding=$value ;;
+		[Cc]ontent-[Dd]isposition:) named=$value ;;
+		esac
+	done
+	case $answer in -1 | [1-5][0-9][0-9]) ;; *) answer=-1 ;; esac
+	case $named in
+	*filename=\"*) r=${named#*filename=\"} && r=${r%%\"*} ;;
+	*filename=*) r=${named#*filename=} && r=${r%%;*} ;;
+	*) name_in_url "$location" ;;
+	esac
+	answer_name=${r##*/}
+	[ "$encoding$outcome$answer" = gzip0200 ] || return 0
+	{ gzip -dc <"$work/content" >"$work/decoded" && mv "$work/decoded" "$work/content"; } || fail 'the response is not valid gzip'
+}
+
+# write_file path= content=|encoded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
+#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
+#     [written=VARIABLE] [backup_path=VARIABLE]
+write_file() {
+	local path= name= content= encoded= from= mode= owner= group= "$@"
+	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
+	if [ -d "$from" ]; then
+		copy_directory
+		return
+	fi
+	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/}
+	[ ! -d "$path" ] || fail "$path is a directory" || return
+	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
+	install_file "$path" "$from" record
+}
+
+# is_missing MESSAGE || return "$missing"
+# Fails the step for want of a path. Under --check, an earlier step may only
+# have pretended to make that, so the step counts as a change.
+is_missing() {
+	missing=1
+	[ -z "$dry_run" ] || [ "$count_changed$task_changed" = 0 ] || changed=1 missing=0
+	fail "$1"
+}
+
+# Merges the directory $from into $path. As in Ansible, $mode is only for the
+# top, and the owners are for everything there, copied or not.
+copy_directory() {
+	local follow_all=
+	path=${path%/}/${from##*/}
+	make_parents "${path%/}/" '' && merge_directory "$from" "${path%/}" || return
+	[ -d "$path" ] || return 0
+	set_all_owners "$path" && set_attributes "$path"
+}
+
+# merge_directory FROM TO
+merge_directory() {
+	local entry to mode= owner= group= validate= backup= backup_path=
+	set +f
+	set -f -- "$2" "$1"/* "$1"/.[!.]* "$1"/..?*
+	to=$1
+	shift
+	for entry; do
+		set -- "$to/${entry##*/}"
+		if [ -L "$entry" ]; then
+			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1"
+		elif [ -d "$entry" ]; then
+			[ -d "$1" ] || ! changing || try mkdir -m "$(stat -c %a "$entry")" "$1" || return
+			merge_directory "$entry" "$1"
+		elif [ -e "$entry" ]; then
+			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
+		fi || return
+	done
+}
+
+# directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
+directory() {
+	local path= mode= owner= group= "$@"
+	follow_link
+	if [ -d "$path" ]; then
+		set_attributes "$path" || return
+	else
+		[ ! -e "$path" ] || fail "$path already exists as a file" || return
+		! changing || make_directory "$path"
+	fi
+}
+
+# make_directory PATH
+make_directory() {
+	[ -d "$1/" ] || make_directory "${1%/*}" || return
+	[ ! -d "$1/" ] || return 0
+	try mkdir "$1" || return
+	restorecon "$1" 2>/dev/null
+	set_attributes "$1"
+}
+
+# make_parents PATH MODE
+make_parents() {
+	local mode="$2"
+	[ -d "${1%/*}/" ] || ! changing || make_directory "${1%/*}"
+}
+
+# has_digest PATH ALGORITHM HEX
+has_digest() {
+	r=$("${2}sum" <"$1") && r=${r%% *} && [ "$r" = "$3" ]
+}
+
+main() {
+	set -f
+	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
+	locked= outer_locale=${LC_ALL-}
+	export LC_ALL=C HOME="${HOME:-/root}"
+	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	read_flags "$@"
+	check_node
+	go_home
+	if [ "$dry_run" ]; then
+		work=$(mktemp -d) || exit
+	else
+		retire_boot_unit
+		lock_state
+		echo 'running, or interrupted' >"$state/last-run"
+		locked=1
+	fi
+	trap 'die interrupted' HUP INT TERM
+	trap 'rm -rf "$work"' EXIT
+	drop_unknown_debts
+	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
+	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records
+	finish
+}
+
+finish() {
+	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
+	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
+	[ "$count_failed" = 0 ] || exit 1
+	exit 0
+}
+
+# Ends the run for a reason that no task can be blamed for.
+die() {
+	printf 'error: %s\n' "$1" >&2
+	count_failed=$((count_failed + 1))
+	finish
+}
+
+# play NUMBER
+play() {
+	[ "${only_play:-$1}" = "$1" ] || return 0
+	"play_$1" ||
+		return
+	forget_notifications
+	# With no systemd running, as in an image being built, there is nothing to reload.
+	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
+}
+
+read_flags() {
+	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
+	dry_run= diffing= only_play=
+	while [ $# -gt 0 ] && [ -z "$problem" ]; do
+		case $1 in
+		--check) dry_run=1 check=1 ;;
+		--diff) diffing=1 ;;
+		--status) wants_status=1 ;;
+		--play | --play=*)
+			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
+			only_play=${1#--play=}
+			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
+			;;
+		-h | --help) echo "$usage" && exit ;;
+		*) problem="unknown argument: $1" ;;
+		esac
+		shift
+	done
+	if [ "$problem" ]; then
+		printf '%s\n' "$problem" "$usage" >&2
+		exit 2
+	fi
+	[ -z "$wants_status" ] || show_status
+}
+
+# Refuses a node that the script was not compiled for, or cannot run on.
+check_node() {
+	[ "$(uname -sm)" = "Linux $machine" ] || die "compiled for Linux $machine, not $(uname -sm): see rolec_arch"
+	[ "$(id -u)" = 0 ] || die "a task has become: run this as root"
+	local program missing=
+	[ "$dry_run" ] || programs="$programs flock"
+	[ -z "$diffing" ] || programs="$programs diff"
+	for program in $programs; do
+		has_program "$program" || missing="$missing $program"
+	done
+	[ -z "$missing" ] || die "install these programs first:$missing"
+	check_state_version
+}
+
+# has_program NAME[|NAME...]
+has_program() {
+	local IFS='|:' name folder
+	for name in $1; do
+		for folder in $PATH; do
+			[ ! -x "$folder/$name" ] || return 0
+		done
+	done
+	return 1
+}
+
+# launch PROGRAM ARG...
+# Replaces this subshell by a program, under the call's user and environment.
+# Unless $exact_path is set, a task's PATH cannot hide the runtime's own tools.
+launch() {
+	exec "$@"
+}
+
+# try PROGRAM ARG...
+try() {
+	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
+}
+
+go_home() {
+	cd 2>/dev/null || cd / || exit
+}
+
+scratch() {
+	count_scratch=$((count_scratch + 1))
+	r=$work/$count_scratch
+}
+
+print_content() {
+	printf %s "$content"
+}
+
+# install_file PATH SOURCE [record]
+# Gives a path the content of a file, if it differs, and the attributes. The
+# path is absolute, and a link there is replaced: follow_link comes first.
+# "record" notes it as a file that rolec manages as a whole.
+install_file() {
+	local staged= origin=created
+	if [ -f "$1" ] && [ ! -L "$1" ]; then
+		origin=replaced
+		if cmp -s "$1" "$2"; then
+			set_attributes "$1"
+			return
+		fi
+	fi
+	show_diff "$1" "$1" "$2"
+	changing || return 0
+	[ -d "${1%/*}/" ] || fail "Destination directory ${1%/*} does not exist" || return
+	replace_file "$1" "$2" || {
+		discard_staged
+		return 1
+	}
+	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
+	[ -z "$3" ] || record_file "$1" "$origin"
+}
+
+# replace_file PATH SOURCE
+replace_file() {
+	# shellcheck disable=SC2016
+	stage "$1" && try sh -c 'umask 077 && set -C && cat >"$0"' "$staged" <"$2" || return
+	if [ "$origin" = replaced ]; then
+		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
+		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
+		# Only root can give a file away, and Ansible goes on without.
+		try chown "$(stat -c %u:%g "$1")" "$staged"
+		try chmod "$(stat -c %a "$1")" "$staged"
+	else
+		try chmod '=rw' "$staged"
+	fi && set_attributes "$staged" || return
+	sync "$staged"
+	commit_staged "$1"
+}
+
+# stage PATH
+# Sets $staged to a hidden name beside a path. That is noted first, so that the
+# next run deletes what a killed one has left there.
+stage() {
+	staged=${1%/*}/.rolec-$$
+	# A validator may go by the extension.
+	[ -z "$dry_run" ] || create_state
+	printf %s "$staged" >"$state/staged"
+}
+
+# commit_staged PATH
+commit_staged() {
+	try mv -fT "$staged" "$1" && true >"$state/staged"
+}
+
+discard_staged() {
+	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+}
+
+# run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
+#     [ignores_env=1] [foreseen=1] [script=1 content=]
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
+# Output goes to files, since a daemon that the program starts would hold a pipe open.
+run() {
+	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
+	while [ "$1" != -- ]; do
+		local "${1?}"
+		shift
+	done
+	shift
+	if [ "$check" ] && [ -z "$observes" ]; then
+		if [ "$creates$removes$foreseen" ]; then changed=1; else skipped=1; fi
+		return
+	fi
+	[ $# -gt 0 ] || fail 'no command given' || return
+	[ "$observes" ] || changing
+	scratch
+	output=$r
+	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
+	status=$?
+	case $status in 126 | 127) was_started "$1" || return ;; esac
+	changed_anyway=$changed
+	[ "$status" != 0 ] || return 0
+	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
+	fail 'non-zero return code'
+}
+
+# Launches a program with nothing of the runtime's in its environment.
+launch_command() {
+	unset LC_ALL
+	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale"
+	launch "$@"
+}
+
+# was_started PROGRAM
+# Tells a program's own status 126 or 127 from the shell's. For one that could
+# not start, Ansible reports no change, and the error number as the status.
+was_started() {
+	(
+		# shellcheck disable=SC2016
+		launch_command /bin/sh -fc 'IFS=: error=2
+			case $0 in */*) set -- "$0" ;; *) for folder in $PATH; do set -- "$@" "$folder/$0"; done ;; esac
+			for path; do
+				[ -f "$path" ] && [ -x "$path" ] && exit
+				[ ! -e "$path" ] || error=13
+			done
+			exit $error' "$1"
+	) && return
+	store "$rc" $?
+	detail="$1 is missing, or is not a program"
+	[ "$observes" ] && [ "$rc" ] || fail 'Error executing command.'
+}
+
+create_state() {
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
+		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+}
+
+# The kernel drops the lock when the run ends, however it ends.
+lock_state() {
+	create_state
+	[ -w "$state" ] || die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+	exec 9>>"$state/lock"
+	flock -n 9 || die "another run holds $state/lock"
+	discard_staged
+	work=$state/work
+	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+}
+
+check_state_version() {
+	local version=
+	[ ! -r "$state/version" ] || read -r version <"$state/version"
+	[ "${version:-$state_version}" = "$state_version" ] ||
+		die "$state has format $version, and this script knows only $state_version: compile it with a newer rolec"
+}
+
+# Keeps the revision that the node booted with from overwriting this one. The
+# script goes last, so that a run killed in between starts over.
+retire_boot_unit() {
+	[ -e "$state/boot.sh" ] || return 0
+	local unit_file
+	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
+	if [ -f "$unit_file" ]; then
+		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		systemctl reset-failed "$boot_unit" 2>/dev/null
+		rm -f "$unit_file"
+		systemctl daemon-reload
+	fi
+	rm -f "$state/boot.sh" || die "cannot delete $state/boot.sh"
+}
+
+# Prints what is unfinished, and exits with 1 if anything is.
+show_status() {
+	local debt unfinished=0
+	if [ -d "$state" ] && [ ! -x "$state" ]; then
+		printf 'error: cannot read %s: run this as root\n' "$state" >&2
+		exit 1
+	fi
+	check_state_version
+	printf 'state: %s\n' "$state"
+	[ -e "$state/version" ] || echo 'nothing has been applied'
+	if [ -e "$state/booted" ]; then
+		echo 'boot: finished'
+	elif [ -e "$state/boot.sh" ]; then
+		echo "boot: not finished; see journalctl -u $boot_unit"
+		unfinished=1
+	fi
+	if [ -s "$state/last-run" ]; then
+		read -r r <"$state/last-run"
+		printf 'last run: %s\n' "$r"
+		has_suffix "$r" ' failed=0' || unfinished=1
+	fi
+	set +f
+	for debt in "$state"/debts/*; do
+		[ -e "$debt" ] || continue
+		printf 'owed: %s\n' "${debt##*/}"
+		unfinished=1
+	done
+	exit "$unfinished"
+}
+
+# record_file PATH created|replaced
+record_file() {
+	case $1 in *"$NL"*) return 0 ;; esac
+	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
+	return 0
+}
+
+# Keeps a line for each path, with its first origin and its last digest.
+compact_file_records() {
+	[ -s "$state/files" ] || return 0
+	(umask 077 && awk '
+		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
+		!(path in origin) { order[++paths] = path; origin[path] = $1 }
+		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
+	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+}
+
+# task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
+# Runs, reports and counts a task.
+task() {
+	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local check="$check"
+	shift 2
+	while [ "${1#*=}" != "$1" ]; do
+		local "${1?}"
+		shift
+	done
+	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	[ -z "$task_changed" ] || task_result=changed
+	[ -z "$task_errors" ] || task_result=failed
+	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
+	printf %s "$task_errors" >&2
+	settle_debts
+	case $task_result in
+	skipped) ;;
+	failed)
+		count_failed=$((count_failed + 1))
+		return 1
+		;;
+	*) count_ok=$((count_ok + 1)) count_changed=$((count_changed + ${task_changed:-0})) ;;
+	esac
+}
+
+# call COMMAND...
+# Runs a module once. Its failure fails the task, but only after the other calls.
+# As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
+call() {
+	changed= changed_anyway= skipped= settled= message= detail=
+	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	[ "$skipped" ] || task_result=ok
+	task_changed=${changed:-$task_changed}
+}
+
+# call_for ITEM COMMAND...
+call_for() {
+	local task_item="$1"
+	shift
+	call "$@"
+}
+
+# judged COMMAND...
+# Lets the call's function "verdict" see the outcome and overrule it.
+judged() {
+	failed= changed= changed_anyway= detail=
+	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
+	verdict || {
+		failed=1 settled=1
+		verdict
+	}
+	changed_anyway=$changed
+	[ -z "$failed" ] || fail "${message:-failed_when is true}"
+}
+
+# Comes before the first change that a call makes, and is false in check mode.
+changing() {
+	changed=1
+	[ -z "$check" ] || return 1
+	task_began=1
+	incur_debts
+}
+
+fail() {
+	message=$1
+	return 1
+}
+
+say() {
+	task_notes="$task_notes        $1$NL"
+}
+
+# store VARIABLE VALUE
+store() {
+	[ -z "$1" ] || eval "$1=\$2"
+}
+
+# show_diff LABEL OLD NEW
+show_diff() {
+	[ "$diffing" ] || return 0
+	local old="$2" new="$3" difference
+	[ -f "$old" ] || old=/dev/null
+	[ -f "$new" ] || new=/dev/null
+	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')
+	task_notes=$task_notes${difference:+$difference$NL}
+}
+
+has_suffix() {
+	case $1 in *"$2") ;; *) return 1 ;; esac
+}
+
+# systemd_unit [name=] [to=start|stop|restart|reload] [enabled=yes|no] [masked=yes|no]
+#     [daemon_reload=1] [daemon_reexec=1] [no_block=1] [force=1] [scope=] [properties=VARIABLE]
+systemd_unit() {
+	local name= to= enabled= daemon_reload= shown "$@"
+	# An image that is being built has no systemd to reload, but can have units enabled.
+	reload_systemd "$daemon_reload" || [ ! -d /run/systemd/system ] || return
+	[ "$name" ] || [ "$to$enabled" ] || return 0
+	case $name in '' | *[*?[]*) fail "'$name' is not the name of one unit" || return ;; esac
+	ask_systemd show -- "$name"
+	shown=$NL$message$NL
+	case ${to:-$enabled}$shown in
+	[a-z]*"${NL}LoadState=not-found"*) fail "Could not find the requested service $name: host" || return ;;
+	esac
+	if [ "$enabled" ]; then
+		r=no
+		! ask_systemd is-enabled -- "$name" || case $message in enabled-runtime | indirect | alias) ;; *) r=yes ;; esac
+		[ $r = "$enabled" ] || change_unit enable || return
+	fi
+	[ "$to" ] || return 0
+	r=${shown#*"$NL"ActiveState=}
+	case $to:$r in
+	start:activ*) ;;
+	*:activ*) change_unit "$to" ;;
+	*:[a-z]*) change_unit start ;;
+	*) fail "Service is in unknown state:$shown" ;;
+	esac
+}
+
+# change_unit VERB
+change_unit() {
+	changing || return 0
+	ask_systemd "$1" -- "$name" && return
+	detail=$(systemctl status -n 0 -- "$name" 2>&1; journalctl -q -n 20 -u "$name" 2>&1)
+	fail "Unable to $1 service $name: $message"
+}
+
+ask_systemd() {
+	try systemctl "$@"
+}
+
+# unpack into= archive=|url=|content=|encoded= [creates=] [options=LIST] [include=LIST]
+#     [exclude=LIST] [keep_newer=1] [mode=] [owner=] [group=] [members=VARIABLE]
+#     and the options of download
+unpack() {
+	local zip= aside=
+	local into= archive= mode= owner= group= "$@"
+	[ -d "$into" ] || is_missing "dest '$into' must be an existing dir" || return "$missing"
+	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
+	[ "$(head -c 4 "$archive" | tr -d '\000')" != "$(printf 'PK\003\004')" ] || zip=1
+	[ -z "$zip" ] && tar --version 2>/dev/null | grep -q 'GNU tar' || aside=1
+	if archive_differs; then
+		changing || return 0
+		extract "$into" -x || return
+	fi
+}
+
+# extract FOLDER TAR-OPTION...
+extract() {
+	local file="$archive"
+	# The call's user can reach an archive in $work only through a descriptor.
+	if [ "$zip" ]; then
+		run_unzip "$@" <"$archive"
+		return
+	fi
+	try tar -f "$file" -C "$@" <"$archive"
+}
+
+# Is false if the archive is in place, but for attributes that the task overrides
+# and owners that only root could give.
+archive_differs() {
+	if [ "$aside" ]; then
+		differs_aside
+		return
+	fi
+	! extract "$into" -d || return
+	[ "$(launch id -u)" = 0 ] || local owner=1 group=1
+	# A member has no name if --strip-components has taken all of it.
+	printf %s "$message" | grep -Evq "^tar: (: |Removing|Ignoring)|: (-${mode:+|Mode}${owner:+|Uid}${group:+|Gid}) differs"
+}
+
+# run_unzip FOLDER -x|-t
+run_unzip() {
+	local folder="$1"
+	[ "$2" = -x ] || {
+		try unzip -l "$file"
+		return
+	}
+	set --
+	try unzip -oq "$file" "$@" -d "$folder"
+}
+
+# Extracts into $work/aside, and is false if $into has the same.
+differs_aside() {
+	local format=%F times=%Y
+	[ "$mode" ] || format="$format %a"
+	if [ -z "$zip" ] && [ "$(launch id -u)" = 0 ]; then
+		[ "$owner" ] || format="$format %u"
+		[ "$group" ] || format="$format %g"
+	fi
+	# BusyBox's unzip, which lacks -Z, does not restore times.
+	[ -z "$zip" ] || unzip -Z >/dev/null 2>&1 || times=%s
+	# Only root can write to $work.
+	local become_user=
+	[ ! -d "$work/aside" ] || { chmod -R u+rwx "$work/aside" && rm -rf "$work/aside"; }
+	mkdir "$work/aside" && extract "$work/aside" -x && list_aside >"$work/members" || return 0
+	[ "$(summarise_members "$work/aside")" != "$(summarise_members "$into")" ]
+}
+
+# Prints the members that are in $work/aside, leaving out the directories that they only imply.
+list_aside() {
+	extract "$work/aside" -t || return
+	printf '%s\n' "$message" >"$work/listing"
+	(cd "$work/aside" && find . -mindepth 1 \( -type d -exec printf '%s/\n' {} + -o -print \)) | sort | awk '
+		NR == FNR { for (name = $0; name ~ /\/$/ && match(name, /[ \/]/); name = substr(name, RSTART + 1)) listed[name]; next }
+		{ $0 = substr($0, 3) }
+		!/\/$/ || $0 in listed' "$work/listing" -
+}
+
+# summarise_members FOLDER
+summarise_members() {
+	cd "$1" || return
+	# shellcheck disable=SC2016
+	tr '\n' '\000' <"$work/members" | format=$format times=$times xargs -0r sh -c '
+		for name; do shift; set -- "$@" "./$name"; done
+		stat -c "%N $format" "$@"
+		find "$@" -prune -type f -exec stat -c "$times" {} + -exec sha256sum {} + | sort' sh 2>&1
+}
+
+main "$@"

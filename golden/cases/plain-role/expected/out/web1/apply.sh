@@ -1,0 +1,699 @@
+#!/bin/sh
+# Configures web1. Compiled by rolec: change the roles, not this file.
+# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# The plays come first, and then the functions that they call.
+# shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+# Play 1: Serve the site
+play_1() {
+	# web : Greet people who log in
+	task 'web : Greet people who log in' roles/web/tasks/main.yml:4 \
+		call write_file path=/etc/motd.web mode=0644 content='It'\''s web1: $(no) `command`
+' || return
+
+	# web : Install nginx
+	task 'web : Install nginx' roles/web/tasks/main.yml:7 \
+		call apt_packages to=install -- nginx || return
+
+	# web : Make each site's folder
+	calls() {
+		call_for shop directory path=/srv/shop mode=0755 owner=www-data || return
+		call_for blog directory path=/srv/blog mode=0755 owner=www-data || return
+	}
+	task 'web : Make each site'\''s folder' roles/web/tasks/main.yml:14 \
+		calls || return
+
+	# web : Configure the sites
+	task 'web : Configure the sites' roles/web/tasks/main.yml:18 notify=web:Reload+nginx \
+		call write_file path=/etc/nginx/conf.d/sites.conf name=sites.conf.j2 mode=0644 content='#
+# Ansible managed
+#
+server {
+    listen 8080;
+    server_name shop.example.com;
+    root /srv/shop;
+}
+server {
+    listen 8080;
+    server_name blog.example.com;
+    root /srv/blog;
+}
+' || return
+
+	# web : Start nginx
+	task 'web : Start nginx' roles/web/tasks/main.yml:22 \
+		call systemd_unit name=nginx to=start enabled=yes || return
+
+	# Handler: web : Reload nginx
+	handler() {
+		# web : Reload nginx
+		task 'web : Reload nginx' roles/web/handlers/main.yml:1 \
+			call systemd_unit name=nginx to=reload || return
+	}
+	pay web:Reload+nginx handler final || return
+}
+
+# The run, once the node is checked and locked.
+plays() {
+	play 1 || return
+}
+
+# What this script needs of the node, and the variables of its tasks.
+state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
+machine=x86_64
+platform=debian-13 os_id=debian os_version=13 os_clones=''
+boot_unit=rolec-boot.service
+programs='cmp find apt-get'
+handlers=web:Reload+nginx
+
+US=$(printf '\037')
+
+NL='
+'
+
+# apt_packages to=GOAL [archive=] [options=LIST] [only_installed=1] [downgrade=1] [purge=1]
+#     [policy=STATUS] [stdout=VARIABLE] [stderr=VARIABLE] -- NAME...
+apt_packages() {
+	local to= archive= options= only_installed= downgrade= purge= policy= stdout= stderr= spec named= wanted=
+	while [ "$1" != -- ]; do local "${1?}" && shift; done
+	shift
+	for spec; do
+		case $spec in '' | [!0-9A-Za-z*?[]* | *[[:space:]]*) fail "No package matching '$spec' is available" || return ;; esac
+		apt_consider "$spec" || return
+	done
+	# shellcheck disable=SC2086
+	case $to:$wanted in
+	install: | latest: | remove: | build-dep:) ;;
+	install:* | latest:*) apt_change install $wanted ;;
+	repair:*) apt_change install --fix-broken $wanted ;;
+	upgrade:*) apt_change upgrade --with-new-pkgs ;;
+	*) apt_change "$to" ${purge:+--purge} $wanted ;;
+	esac || return
+	# A package that is asked for by name is no longer a mere dependency.
+	# shellcheck disable=SC2086
+	[ -z "$named" ] || [ "$check" ] || [ -z "$(apt-mark showauto $named)" ] || try apt-mark manual $named
+}
+
+# apt_consider NAME[=VERSION]
+# Adds it to $wanted, unless dpkg shows that there is nothing to do.
+apt_consider() {
+	local name="${1%%[>=]*}" has
+	has=$(dpkg-query -Wf '${db:Status-Status} ${Version}\n' "$name" 2>/dev/null | sort -r | sed '/^not-installed/d; q')
+	if [ "$to" = remove ]; then
+		case $purge$has in '' | 1 | config-files*) return 0 ;; esac
+		wanted="$wanted $name"
+		return
+	fi
+	case $has in
+	installed*)
+		[ "$to" = build-dep ] || named="$named $name"
+		[ "$to" != install ] || return 0
+		;;
+	*)
+		[ -z "$only_installed" ] || return 0
+		[ "$to" != install ] || [ "$name" != "$1" ] || ! apt_is_provided "$name" || return 0
+		# apt-get would take "name-" as an order to remove.
+		[ "$to" = build-dep ] || [ "$(apt-cache -oAPT::Cmd::Pattern-Only=1 policy "$name")" ] ||
+			fail "No package matching '$name' is available" || return
+		;;
+	esac
+	wanted="$wanted $1"
+}
+
+# apt_is_provided NAME
+# Tells whether it is a virtual package that an installed one stands for.
+apt_is_provided() {
+	dpkg-query -Wf '${db:Status-Status}, ${Provides},\n' | grep '^installed' | grep -qF -e ", $1," -e ", $1 (" &&
+		[ -z "$(apt-cache madison "$1")" ]
+}
+
+# apt_change VERB ARG...
+apt_change() {
+	case $options in *-oDpkg::Options*) ;; *) set -- -oDpkg::Options::=--force-confdef -oDpkg::Options::=--force-confold "$@" ;; esac
+	spread "$options" apt_rehearse apt-get -qy -oAPT::Cmd::Pattern-Only=1 -oDPkg::Lock::Timeout=60 ${downgrade:+--allow-downgrades} "$@"
+}
+
+# apt_rehearse COMMAND...
+# Runs it if a rehearsal shows that it has something to do.
+apt_rehearse() {
+	apt_run "$@" -s || return
+	case $message in *"${NL}Inst "* | *"${NL}Conf "* | *"${NL}Remv "* | *"${NL}Purg "* | *"${NL}Del "*) ;; *) return 0 ;; esac
+	changing || return 0
+	apt_commit "$@"
+}
+
+apt_commit() {
+	# apt-get refuses to go on after a dpkg that was killed.
+	[ -z "$(ls /var/lib/dpkg/updates)" ] || apt_run dpkg --force-confdef --force-confold --configure -a
+	apt_run "$@"
+}
+
+apt_run() {
+	set -- env DEBIAN_FRONTEND=noninteractive DEBIAN_PRIORITY=critical "$@"
+	try "$@"
+}
+
+# set_attributes PATH
+# A symbolic link is not followed, and has no mode.
+set_attributes() {
+	local bits="$mode"
+	[ ! -L "$1" ] || bits=
+	! has_attributes "$1" "$bits" || return 0
+	show_attributes "$1" "$bits"
+	changing || return 0
+	# A needless chown would still strip capabilities and the setuid bit.
+	has_attributes "$1" || try chown -h -- "$owner${group:+:$group}" "$1" || return
+	# With fewer than five digits, GNU chmod keeps a directory's setgid bit.
+	[ -z "$bits" ] || try chmod "00$bits" "$1"
+}
+
+# has_attributes PATH [BITS]
+has_attributes() {
+	[ -z "$2$owner$group" ] || {
+		[ "$(find "$1" -prune ${owner:+-user "$owner"} ${group:+-group "$group"} ${2:+-perm "$2"})" ]
+	} 2>/dev/null
+}
+
+# show_attributes PATH BITS
+show_attributes() {
+	[ -z "$diffing" ] || [ "$1" = "$staged" ] ||
+		say "$1: $(stat -c 'mode %04a owner %U group %G' "$1" 2>&1) ->${2:+ mode $2}${owner:+ owner $owner}${group:+ group $group}"
+}
+
+# follow_link
+# Makes $path the path that it leads to, if it is a symbolic link.
+follow_link() {
+	[ ! -L "$path" ] || path=$(readlink -f "$path" || printf %s "$path")
+}
+
+# Puts the task's debts on disk, noting in $task_debts those that are new.
+incur_debts() {
+	local debt
+	for debt in $notify; do
+		[ ! -e "$state/debts/$debt" ] || continue
+		[ -z "$dry_run" ] || create_state
+		{ true >"$state/debts/$debt" && sync "$state/debts"; } || die "cannot write to $state"
+		task_debts="$task_debts $debt"
+	done
+}
+
+# Ends a task. One that stops the run keeps its debts if it began a change.
+settle_debts() {
+	local debt
+	case $task_result$task_began in
+	changed*)
+		owed="$owed$notify "
+		[ -z "$dry_run" ] || return 0
+		incur_debts
+		;;
+	failed1) ;;
+	*)
+		for debt in $task_debts; do
+			# A unit file may have changed, whatever the task reports.
+			[ "$debt" = daemon-reload ] || rm -f "$state/debts/$debt"
+		done
+		;;
+	esac
+}
+
+is_owed() {
+	case $owed in *" $1 "*) ;; *) return 1 ;; esac
+}
+
+# pay DEBT HANDLER [final]
+# Runs a handler that is owed. An inherited debt waits for the final flush.
+pay() {
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ]; } || return 0
+	"$2" && clear_debt "$1"
+}
+
+clear_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	[ -z "$dry_run" ] || return 0
+	rm -f "$state/debts/$1"
+	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
+}
+
+# reload_systemd [force]
+reload_systemd() {
+	[ -z "$check" ] || return 0
+	[ "$1" ] || [ -e "$state/debts/daemon-reload" ] || return 0
+	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
+}
+
+# As in Ansible, a notification that no flush has answered ends with its play.
+forget_notifications() {
+	local debt
+	for debt in $owed; do
+		[ "$debt" = daemon-reload ] || clear_debt "$debt"
+	done
+}
+
+drop_unknown_debts() {
+	local debt
+	set +f
+	set -f -- "$state"/debts/*
+	for debt; do
+		[ -e "$debt" ] || continue
+		case " daemon-reload $handlers " in
+		*" ${debt##*/} "*) ;;
+		*)
+			printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "${debt##*/}" >&2
+			clear_debt "${debt##*/}"
+			;;
+		esac
+	done
+}
+
+# write_file path= content=|encoded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
+#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
+#     [written=VARIABLE] [backup_path=VARIABLE]
+write_file() {
+	local path= name= content= encoded= from= mode= owner= group= "$@"
+	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/}
+	[ ! -d "$path" ] || fail "$path is a directory" || return
+	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
+	install_file "$path" "$from" record
+}
+
+# directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
+directory() {
+	local path= mode= owner= group= "$@"
+	follow_link
+	if [ -d "$path" ]; then
+		set_attributes "$path" || return
+	else
+		[ ! -e "$path" ] || fail "$path already exists as a file" || return
+		! changing || make_directory "$path"
+	fi
+}
+
+# make_directory PATH
+make_directory() {
+	[ -d "$1/" ] || make_directory "${1%/*}" || return
+	[ ! -d "$1/" ] || return 0
+	try mkdir "$1" || return
+	restorecon "$1" 2>/dev/null
+	set_attributes "$1"
+}
+
+# spread LIST COMMAND...
+spread() {
+	IFS=$US
+	# shellcheck disable=SC2086
+	set -- "$@" $1
+	IFS=" 	$NL"
+	shift
+	"$@"
+}
+
+main() {
+	set -f
+	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
+	locked= outer_locale=${LC_ALL-}
+	export LC_ALL=C HOME="${HOME:-/root}"
+	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	read_flags "$@"
+	check_node
+	go_home
+	if [ "$dry_run" ]; then
+		work=$(mktemp -d) || exit
+	else
+		retire_boot_unit
+		lock_state
+		echo 'running, or interrupted' >"$state/last-run"
+		locked=1
+	fi
+	trap 'die interrupted' HUP INT TERM
+	trap 'rm -rf "$work"' EXIT
+	drop_unknown_debts
+	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
+	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records
+	finish
+}
+
+finish() {
+	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
+	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
+	[ "$count_failed" = 0 ] || exit 1
+	exit 0
+}
+
+# Ends the run for a reason that no task can be blamed for.
+die() {
+	printf 'error: %s\n' "$1" >&2
+	count_failed=$((count_failed + 1))
+	finish
+}
+
+# play NUMBER
+play() {
+	[ "${only_play:-$1}" = "$1" ] || return 0
+	"play_$1" ||
+		return
+	forget_notifications
+	# With no systemd running, as in an image being built, there is nothing to reload.
+	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
+}
+
+read_flags() {
+	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
+	dry_run= diffing= only_play=
+	while [ $# -gt 0 ] && [ -z "$problem" ]; do
+		case $1 in
+		--check) dry_run=1 check=1 ;;
+		--diff) diffing=1 ;;
+		--status) wants_status=1 ;;
+		--play | --play=*)
+			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
+			only_play=${1#--play=}
+			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
+			;;
+		-h | --help) echo "$usage" && exit ;;
+		*) problem="unknown argument: $1" ;;
+		esac
+		shift
+	done
+	if [ "$problem" ]; then
+		printf '%s\n' "$problem" "$usage" >&2
+		exit 2
+	fi
+	[ -z "$wants_status" ] || show_status
+}
+
+# Refuses a node that the script was not compiled for, or cannot run on.
+check_node() {
+	[ "$(uname -sm)" = "Linux $machine" ] || die "compiled for Linux $machine, not $(uname -sm): see rolec_arch"
+	is_platform || die "compiled for $platform, which this is not: see rolec_platform"
+	[ "$(id -u)" = 0 ] || die "a task has become: run this as root"
+	local program missing=
+	[ "$dry_run" ] || programs="$programs flock"
+	[ -z "$diffing" ] || programs="$programs diff"
+	for program in $programs; do
+		has_program "$program" || missing="$missing $program"
+	done
+	[ -z "$missing" ] || die "install these programs first:$missing"
+	check_state_version
+}
+
+# has_program NAME[|NAME...]
+has_program() {
+	local IFS='|:' name folder
+	for name in $1; do
+		for folder in $PATH; do
+			[ ! -x "$folder/$name" ] || return 0
+		done
+	done
+	return 1
+}
+
+is_platform() (
+	ID= ID_LIKE= VERSION_ID=
+	# shellcheck source=/dev/null
+	. /etc/os-release
+	case " $ID ${os_clones:+$ID_LIKE} " in *" $os_id "*) ;; *) exit 1 ;; esac
+	case $VERSION_ID. in "${os_version:+$os_version.}"*) ;; *) exit 1 ;; esac
+)
+
+# launch PROGRAM ARG...
+# Replaces this subshell by a program, under the call's user and environment.
+# Unless $exact_path is set, a task's PATH cannot hide the runtime's own tools.
+launch() {
+	exec "$@"
+}
+
+# try PROGRAM ARG...
+try() {
+	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
+}
+
+go_home() {
+	cd 2>/dev/null || cd / || exit
+}
+
+print_content() {
+	printf %s "$content"
+}
+
+# install_file PATH SOURCE [record]
+# Gives a path the content of a file, if it differs, and the attributes. The
+# path is absolute, and a link there is replaced: follow_link comes first.
+# "record" notes it as a file that rolec manages as a whole.
+install_file() {
+	local staged= origin=created
+	if [ -f "$1" ] && [ ! -L "$1" ]; then
+		origin=replaced
+		if cmp -s "$1" "$2"; then
+			set_attributes "$1"
+			return
+		fi
+	fi
+	show_diff "$1" "$1" "$2"
+	changing || return 0
+	[ -d "${1%/*}/" ] || fail "Destination directory ${1%/*} does not exist" || return
+	replace_file "$1" "$2" || {
+		discard_staged
+		return 1
+	}
+	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
+	[ -z "$3" ] || record_file "$1" "$origin"
+}
+
+# replace_file PATH SOURCE
+replace_file() {
+	# shellcheck disable=SC2016
+	stage "$1" && try sh -c 'umask 077 && set -C && cat >"$0"' "$staged" <"$2" || return
+	if [ "$origin" = replaced ]; then
+		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
+		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
+		# Only root can give a file away, and Ansible goes on without.
+		try chown "$(stat -c %u:%g "$1")" "$staged"
+		try chmod "$(stat -c %a "$1")" "$staged"
+	else
+		try chmod '=rw' "$staged"
+	fi && set_attributes "$staged" || return
+	sync "$staged"
+	commit_staged "$1"
+}
+
+# stage PATH
+# Sets $staged to a hidden name beside a path. That is noted first, so that the
+# next run deletes what a killed one has left there.
+stage() {
+	staged=${1%/*}/.rolec-$$
+	# A validator may go by the extension.
+	[ -z "$dry_run" ] || create_state
+	printf %s "$staged" >"$state/staged"
+}
+
+# commit_staged PATH
+commit_staged() {
+	try mv -fT "$staged" "$1" && true >"$state/staged"
+}
+
+discard_staged() {
+	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+}
+
+create_state() {
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
+		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+}
+
+# The kernel drops the lock when the run ends, however it ends.
+lock_state() {
+	create_state
+	[ -w "$state" ] || die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+	exec 9>>"$state/lock"
+	flock -n 9 || die "another run holds $state/lock"
+	discard_staged
+	work=$state/work
+	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+}
+
+check_state_version() {
+	local version=
+	[ ! -r "$state/version" ] || read -r version <"$state/version"
+	[ "${version:-$state_version}" = "$state_version" ] ||
+		die "$state has format $version, and this script knows only $state_version: compile it with a newer rolec"
+}
+
+# Keeps the revision that the node booted with from overwriting this one. The
+# script goes last, so that a run killed in between starts over.
+retire_boot_unit() {
+	[ -e "$state/boot.sh" ] || return 0
+	local unit_file
+	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
+	if [ -f "$unit_file" ]; then
+		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		systemctl reset-failed "$boot_unit" 2>/dev/null
+		rm -f "$unit_file"
+		systemctl daemon-reload
+	fi
+	rm -f "$state/boot.sh" || die "cannot delete $state/boot.sh"
+}
+
+# Prints what is unfinished, and exits with 1 if anything is.
+show_status() {
+	local debt unfinished=0
+	if [ -d "$state" ] && [ ! -x "$state" ]; then
+		printf 'error: cannot read %s: run this as root\n' "$state" >&2
+		exit 1
+	fi
+	check_state_version
+	printf 'state: %s\n' "$state"
+	[ -e "$state/version" ] || echo 'nothing has been applied'
+	if [ -e "$state/booted" ]; then
+		echo 'boot: finished'
+	elif [ -e "$state/boot.sh" ]; then
+		echo "boot: not finished; see journalctl -u $boot_unit"
+		unfinished=1
+	fi
+	if [ -s "$state/last-run" ]; then
+		read -r r <"$state/last-run"
+		printf 'last run: %s\n' "$r"
+		has_suffix "$r" ' failed=0' || unfinished=1
+	fi
+	set +f
+	for debt in "$state"/debts/*; do
+		[ -e "$debt" ] || continue
+		printf 'owed: %s\n' "${debt##*/}"
+		unfinished=1
+	done
+	exit "$unfinished"
+}
+
+# record_file PATH created|replaced
+record_file() {
+	case $1 in *"$NL"*) return 0 ;; esac
+	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
+	return 0
+}
+
+# Keeps a line for each path, with its first origin and its last digest.
+compact_file_records() {
+	[ -s "$state/files" ] || return 0
+	(umask 077 && awk '
+		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
+		!(path in origin) { order[++paths] = path; origin[path] = $1 }
+		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
+	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+}
+
+# task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
+# Runs, reports and counts a task.
+task() {
+	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local check="$check"
+	shift 2
+	while [ "${1#*=}" != "$1" ]; do
+		local "${1?}"
+		shift
+	done
+	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	[ -z "$task_changed" ] || task_result=changed
+	[ -z "$task_errors" ] || task_result=failed
+	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
+	printf %s "$task_errors" >&2
+	settle_debts
+	case $task_result in
+	skipped) ;;
+	failed)
+		count_failed=$((count_failed + 1))
+		return 1
+		;;
+	*) count_ok=$((count_ok + 1)) count_changed=$((count_changed + ${task_changed:-0})) ;;
+	esac
+}
+
+# call COMMAND...
+# Runs a module once. Its failure fails the task, but only after the other calls.
+# As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
+call() {
+	changed= changed_anyway= skipped= settled= message= detail=
+	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	[ "$skipped" ] || task_result=ok
+	task_changed=${changed:-$task_changed}
+}
+
+# call_for ITEM COMMAND...
+call_for() {
+	local task_item="$1"
+	shift
+	call "$@"
+}
+
+# Comes before the first change that a call makes, and is false in check mode.
+changing() {
+	changed=1
+	[ -z "$check" ] || return 1
+	task_began=1
+	incur_debts
+}
+
+fail() {
+	message=$1
+	return 1
+}
+
+say() {
+	task_notes="$task_notes        $1$NL"
+}
+
+# show_diff LABEL OLD NEW
+show_diff() {
+	[ "$diffing" ] || return 0
+	local old="$2" new="$3" difference
+	[ -f "$old" ] || old=/dev/null
+	[ -f "$new" ] || new=/dev/null
+	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')
+	task_notes=$task_notes${difference:+$difference$NL}
+}
+
+has_suffix() {
+	case $1 in *"$2") ;; *) return 1 ;; esac
+}
+
+# systemd_unit [name=] [to=start|stop|restart|reload] [enabled=yes|no] [masked=yes|no]
+#     [daemon_reload=1] [daemon_reexec=1] [no_block=1] [force=1] [scope=] [properties=VARIABLE]
+systemd_unit() {
+	local name= to= enabled= daemon_reload= shown "$@"
+	# An image that is being built has no systemd to reload, but can have units enabled.
+	reload_systemd "$daemon_reload" || [ ! -d /run/systemd/system ] || return
+	[ "$name" ] || [ "$to$enabled" ] || return 0
+	case $name in '' | *[*?[]*) fail "'$name' is not the name of one unit" || return ;; esac
+	ask_systemd show -- "$name"
+	shown=$NL$message$NL
+	case ${to:-$enabled}$shown in
+	[a-z]*"${NL}LoadState=not-found"*) fail "Could not find the requested service $name: host" || return ;;
+	esac
+	if [ "$enabled" ]; then
+		r=no
+		! ask_systemd is-enabled -- "$name" || case $message in enabled-runtime | indirect | alias) ;; *) r=yes ;; esac
+		[ $r = "$enabled" ] || change_unit enable || return
+	fi
+	[ "$to" ] || return 0
+	r=${shown#*"$NL"ActiveState=}
+	case $to:$r in
+	start:activ*) ;;
+	*:activ*) change_unit "$to" ;;
+	*:[a-z]*) change_unit start ;;
+	*) fail "Service is in unknown state:$shown" ;;
+	esac
+}
+
+# change_unit VERB
+change_unit() {
+	changing || return 0
+	ask_systemd "$1" -- "$name" && return
+	detail=$(systemctl status -n 0 -- "$name" 2>&1; journalctl -q -n 20 -u "$name" 2>&1)
+	fail "Unable to $1 service $name: $message"
+}
+
+ask_systemd() {
+	try systemctl "$@"
+}
+
+main "$@"

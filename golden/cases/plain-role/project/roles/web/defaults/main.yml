@@ -1,0 +1,2 @@
+web_port: 80
+web_sites: [shop, blog]

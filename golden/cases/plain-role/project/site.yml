@@ -1,0 +1,4 @@
+- name: Serve the site
+  hosts: web
+  become: true
+  roles: [web]

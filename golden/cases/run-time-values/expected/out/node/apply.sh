@@ -1,0 +1,795 @@
+#!/bin/sh
+# Configures node. Compiled by rolec: change the roles, not this file.
+# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# The plays come first, and then the functions that they call.
+# shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+# Play 1
+play_1() {
+	# Ask the tool for its version
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			changed=''
+			failed=''
+		}
+		call judged run rc=vn_tool_rc stdout=vs_tool_stdout -- tool --version || return
+	}
+	task 'Ask the tool for its version' site.yml:4 \
+		calls || return
+
+	# Install it if it is absent or old
+	calls() {
+		if ! [ "$vn_tool_rc" -eq 0 ]; then
+			t11=1
+		else
+			text_fields "$vs_tool_stdout" || return
+			t2=$r
+			list_count "$t2" || return
+			t3=$r
+			if [ 0 -lt "$t3" ]; then
+				text_fields "$vs_tool_stdout" || return
+				t5=$r
+				text_fields "$vs_tool_stdout" || return
+				t6=$r
+				list_count "$t6" || return
+				t7=$r
+				subtract "$t7" 1 || return
+				t8=$r
+				list_item "$t5" "$t8" || return
+				t9=$r
+				version_order "$t9" 2.0 || return
+				t10=$r
+				if [ "$t10" -lt 0 ]; then
+					t4=1
+				else
+					t4=''
+				fi
+				t1="$t4"
+			else
+				raise 'the list has no item -1 (site.yml:11:49)' || return
+				t1=0
+			fi
+			if [ -n "$t1" ]; then
+				t11=1
+			else
+				t11=''
+			fi
+		fi
+		if [ -n "$t11" ]; then
+			call run -- install-tool || return
+		fi
+	}
+	task 'Install it if it is absent or old' site.yml:9 \
+		calls || return
+
+	# block:
+	in_block() {
+		# List the disks
+		calls() {
+			verdict() {
+				vb_disks_failed=$failed
+				[ -z "$settled$skipped" ] || return 0
+				changed=''
+			}
+			finished() {
+				text_lines "$vs_disks_stdout" || return
+				t2=$r
+				list_count "$t2" || return
+				t3=$r
+				if [ 0 -lt "$t3" ]; then
+					t1=1
+				else
+					t1=''
+				fi
+				finished="$t1"
+			}
+			call retry 3 5 judged run stdout=vs_disks_stdout stderr=vs_disks_stderr -- lsblk -dno NAME || return
+		}
+		task 'List the disks' site.yml:13 \
+			calls || return
+
+		# Make a folder for each
+		calls() {
+			text_lines "$vs_disks_stdout" || return
+			t1=$r
+			list_count "$t1" || return
+			t2=$r
+			vn_count="$t2"
+			vn_count__2="$vn_count"
+			vn_index=0
+			while [ "$vn_index" -lt "$vn_count__2" ]; do
+				steps() {
+					text_lines "$vs_disks_stdout" || return
+					t3=$r
+					list_item "$t3" "$vn_index" || return
+					t4=$r
+					expand_path /srv/"$t4" || return
+					t5=$r
+					absolute_path "$t5" || return
+					t6=$r
+					directory path="$t6" || return
+					text_lines "$vs_disks_stdout" || return
+					t7=$r
+					list_item "$t7" "$vn_index" || return
+					t8=$r
+					expand_path /srv/"$t8" || return
+					t9=$r
+					vs_ansible_failed_result_path="$t9"
+				}
+				call steps || return
+				vn_index=$((vn_index + 1))
+			done
+		}
+		task 'Make a folder for each' site.yml:18 \
+			calls || return
+	}
+
+	# rescue:
+	in_rescue() {
+		# debug
+		calls() {
+			steps() {
+				if [ -n "$vb_disks_failed" ]; then
+					t1="$vs_disks_stderr"
+				else
+					t1=''
+				fi
+				say 'No disks: '"$t1" || return
+			}
+			call steps || return
+		}
+		task debug site.yml:22 \
+			calls || return
+	}
+	run_block block=in_block rescue=in_rescue || return
+}
+
+# The run, once the node is checked and locked.
+plays() {
+	play 1 || return
+}
+
+# What this script needs of the node, and the variables of its tasks.
+state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
+machine=x86_64
+boot_unit=rolec-boot.service
+programs=''
+handlers=''
+vn_tool_rc=0
+vs_tool_stdout=
+vs_disks_stdout=
+vs_disks_stderr=
+vb_disks_failed=
+vn_count=0
+vn_index=0
+vn_count__2=0
+vs_ansible_failed_result_path=
+
+US=$(printf '\037')
+
+CR=$(printf '\r')
+
+NL='
+'
+
+INT_LIMIT=4611686018427387904
+
+# A byte that no UTF-8 text has.
+NOT_TEXT=$(printf '\377')
+
+# set_attributes PATH
+# A symbolic link is not followed, and has no mode.
+set_attributes() {
+	local bits="$mode"
+	[ ! -L "$1" ] || bits=
+	! has_attributes "$1" "$bits" || return 0
+	show_attributes "$1" "$bits"
+	changing || return 0
+	# A needless chown would still strip capabilities and the setuid bit.
+	has_attributes "$1" || try chown -h -- "$owner${group:+:$group}" "$1" || return
+	# With fewer than five digits, GNU chmod keeps a directory's setgid bit.
+	[ -z "$bits" ] || try chmod "00$bits" "$1"
+}
+
+# has_attributes PATH [BITS]
+has_attributes() {
+	[ -z "$2$owner$group" ] || {
+		[ "$(find "$1" -prune ${owner:+-user "$owner"} ${group:+-group "$group"} ${2:+-perm "$2"})" ]
+	} 2>/dev/null
+}
+
+# show_attributes PATH BITS
+show_attributes() {
+	[ -z "$diffing" ] || [ "$1" = "$staged" ] ||
+		say "$1: $(stat -c 'mode %04a owner %U group %G' "$1" 2>&1) ->${2:+ mode $2}${owner:+ owner $owner}${group:+ group $group}"
+}
+
+# follow_link
+# Makes $path the path that it leads to, if it is a symbolic link.
+follow_link() {
+	[ ! -L "$path" ] || path=$(readlink -f "$path" || printf %s "$path")
+}
+
+# absolute_path PATH
+# No program can take the result for an option.
+absolute_path() {
+	case $1 in '' | /*) r=$1 ;; *) r=$PWD/$1 ;; esac
+}
+
+is_owed() {
+	case $owed in *" $1 "*) ;; *) return 1 ;; esac
+}
+
+clear_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	[ -z "$dry_run" ] || return 0
+	rm -f "$state/debts/$1"
+	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
+}
+
+# reload_systemd [force]
+reload_systemd() {
+	[ -z "$check" ] || return 0
+	[ "$1" ] || [ -e "$state/debts/daemon-reload" ] || return 0
+	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
+}
+
+drop_unknown_debts() {
+	local debt
+	set +f
+	set -f -- "$state"/debts/*
+	for debt; do
+		[ -e "$debt" ] || continue
+		case " daemon-reload $handlers " in
+		*" ${debt##*/} "*) ;;
+		*)
+			printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "${debt##*/}" >&2
+			clear_debt "${debt##*/}"
+			;;
+		esac
+	done
+}
+
+# expand_path TEXT
+# Replaces $NAME and ${NAME} where they are set, and then a leading ~ or ~USER.
+expand_path() {
+	local user home
+	r=$1
+	case $1 in *\$* | \~*) ;; *) return 0 ;; esac
+	# shellcheck disable=SC2016
+	r=$(exact_path=1 && printf %s "$1" | launch "$(command -v awk)" '
+		BEGIN { RS = FS = "\377" }
+		{
+			for (s = $0; match(s, /[$]([A-Za-z0-9_]+|[{][^}]*[}])/); s = substr(s, RSTART + RLENGTH)) {
+				whole = substr(s, RSTART, RLENGTH)
+				name = whole ~ /^.[{]/ ? substr(whole, 3, RLENGTH - 3) : substr(whole, 2)
+				out = out substr(s, 1, RSTART - 1) (name in ENVIRON ? ENVIRON[name] : whole)
+			}
+			out = out s
+			if (out ~ "^~(/|$)") {
+				home = ENVIRON["HOME"]
+				sub("/+$", "", home)
+				if ((out = home substr(out, 2)) == "") out = "/"
+			}
+			printf "%s.", out
+		}') || raise "cannot expand $1" || return
+	r=${r%.}
+	user=${r%%/*}
+	case $user in \~*[!0-9]*) ;; *) return 0 ;; esac
+	home=$(getent passwd -- "${user#?}" | cut -d: -f6)
+	[ -z "$home" ] || r=${home%/}${r#"$user"}
+	r=${r:-/}
+}
+
+# directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
+directory() {
+	local path= mode= owner= group= "$@"
+	follow_link
+	if [ -d "$path" ]; then
+		set_attributes "$path" || return
+	else
+		[ ! -e "$path" ] || fail "$path already exists as a file" || return
+		! changing || make_directory "$path"
+	fi
+}
+
+# make_directory PATH
+make_directory() {
+	[ -d "$1/" ] || make_directory "${1%/*}" || return
+	[ ! -d "$1/" ] || return 0
+	try mkdir "$1" || return
+	restorecon "$1" 2>/dev/null
+	set_attributes "$1"
+}
+
+# Refuses text that would fall apart in a list.
+fits_list() {
+	case $1 in *"$US"*) raise 'an item of a run-time list cannot hold the control character U+001F' ;; esac
+}
+
+# list_count LIST
+list_count() {
+	local IFS="$US"
+	# shellcheck disable=SC2086
+	set -- $1
+	r=$#
+}
+
+# list_item LIST INDEX
+list_item() {
+	local IFS="$US" index="$2"
+	# shellcheck disable=SC2086
+	set -- $1
+	[ "$index" -ge 0 ] || index=$((index + $#))
+	[ "$index" -ge 0 ] && [ "$index" -lt $# ] || raise "list index out of range: the list has $# items" || return
+	shift "$index"
+	r=$1
+}
+
+main() {
+	set -f
+	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
+	rescuing= leaving=
+	locked= outer_locale=${LC_ALL-}
+	export LC_ALL=C HOME="${HOME:-/root}"
+	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	read_flags "$@"
+	check_node
+	go_home
+	if [ "$dry_run" ]; then
+		work=$(mktemp -d) || exit
+	else
+		retire_boot_unit
+		lock_state
+		echo 'running, or interrupted' >"$state/last-run"
+		locked=1
+	fi
+	trap 'die interrupted' HUP INT TERM
+	trap 'rm -rf "$work"' EXIT
+	drop_unknown_debts
+	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
+	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records
+	finish
+}
+
+finish() {
+	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
+	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
+	[ "$count_failed" = 0 ] || exit 1
+	exit 0
+}
+
+# Ends the run for a reason that no task can be blamed for.
+die() {
+	printf 'error: %s\n' "$1" >&2
+	count_failed=$((count_failed + 1))
+	finish
+}
+
+# play NUMBER
+play() {
+	[ "${only_play:-$1}" = "$1" ] || return 0
+	"play_$1" ||
+		return
+	# With no systemd running, as in an image being built, there is nothing to reload.
+	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
+}
+
+read_flags() {
+	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
+	dry_run= diffing= only_play=
+	while [ $# -gt 0 ] && [ -z "$problem" ]; do
+		case $1 in
+		--check) dry_run=1 check=1 ;;
+		--diff) diffing=1 ;;
+		--status) wants_status=1 ;;
+		--play | --play=*)
+			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
+			only_play=${1#--play=}
+			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
+			;;
+		-h | --help) echo "$usage" && exit ;;
+		*) problem="unknown argument: $1" ;;
+		esac
+		shift
+	done
+	if [ "$problem" ]; then
+		printf '%s\n' "$problem" "$usage" >&2
+		exit 2
+	fi
+	[ -z "$wants_status" ] || show_status
+}
+
+# Refuses a node that the script was not compiled for, or cannot run on.
+check_node() {
+	[ "$(uname -sm)" = "Linux $machine" ] || die "compiled for Linux $machine, not $(uname -sm): see rolec_arch"
+	local program missing=
+	[ "$dry_run" ] || programs="$programs flock"
+	[ -z "$diffing" ] || programs="$programs diff"
+	for program in $programs; do
+		has_program "$program" || missing="$missing $program"
+	done
+	[ -z "$missing" ] || die "install these programs first:$missing"
+	check_state_version
+}
+
+# has_program NAME[|NAME...]
+has_program() {
+	local IFS='|:' name folder
+	for name in $1; do
+		for folder in $PATH; do
+			[ ! -x "$folder/$name" ] || return 0
+		done
+	done
+	return 1
+}
+
+in_range() {
+	for r; do
+		[ "$r" -lt "$INT_LIMIT" ] && [ "$r" -gt "-$INT_LIMIT" ] || raise 'a run-time integer must be smaller than 2**62' || return
+	done
+}
+
+subtract() {
+	in_range "$1" "$2" && in_range $(($1 - $2))
+}
+
+# version_order A B
+# A version is runs of digits, of small letters and of anything else, less its dots.
+version_order() {
+	in_awk version_order '
+		for (side = 1; side <= 2; side++) {
+			if (a[side] == "") refuse("a version cannot be empty")
+			for (s = a[side]; match(s, /^([0-9]+|[a-z]+|[.]|[^0-9a-z.]+)/); s = substr(s, RLENGTH + 1))
+				if (s !~ /^[.]/) part[side, ++count[side]] = substr(s, 1, RLENGTH)
+		}
+		for (i = 1; i <= count[1] && i <= count[2] && !out; i++) {
+			x = part[1, i]; y = part[2, i]
+			if ((x ~ /^[0-9]/) != (y ~ /^[0-9]/)) refuse("cannot compare the versions " a[1] " and " a[2])
+			if (x ~ /^[0-9]/) { sub(/^0+/, "", x); sub(/^0+/, "", y); out = length(x) - length(y) }
+			if (!out) out = (x > y) - (x < y)
+		}
+		if (!out) out = count[1] - count[2]
+		out = (out > 0) - (out < 0)' "$1" "$2"
+}
+
+# launch PROGRAM ARG...
+# Replaces this subshell by a program, under the call's user and environment.
+# Unless $exact_path is set, a task's PATH cannot hide the runtime's own tools.
+launch() {
+	exec "$@"
+}
+
+# try PROGRAM ARG...
+try() {
+	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
+}
+
+go_home() {
+	cd 2>/dev/null || cd / || exit
+}
+
+scratch() {
+	count_scratch=$((count_scratch + 1))
+	r=$work/$count_scratch
+}
+
+# read_text PATH
+# The shell would silently drop a NUL, so it is turned into something to look for.
+read_text() {
+	r=$(tr '\000' '\377' <"$1" && echo .) || fail "cannot read $1" || return
+	r=${r%.}
+	case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' ;; esac
+}
+
+discard_staged() {
+	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+}
+
+# run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
+#     [ignores_env=1] [foreseen=1] [script=1 content=]
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
+# Output goes to files, since a daemon that the program starts would hold a pipe open.
+run() {
+	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
+	while [ "$1" != -- ]; do
+		local "${1?}"
+		shift
+	done
+	shift
+	store "$rc" 0
+	store "$stdout" ''
+	store "$stderr" ''
+	if [ "$check" ] && [ -z "$observes" ]; then
+		if [ "$creates$removes$foreseen" ]; then changed=1; else skipped=1; fi
+		return
+	fi
+	[ $# -gt 0 ] || fail 'no command given' || return
+	[ "$observes" ] || changing
+	scratch
+	output=$r
+	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
+	status=$?
+	case $status in 126 | 127) was_started "$1" || return ;; esac
+	changed_anyway=$changed
+	store "$rc" "$status"
+	keep_output "$stdout" "$output" || return
+	keep_output "$stderr" "$output.err" || return
+	[ "$status" != 0 ] || return 0
+	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
+	fail 'non-zero return code'
+}
+
+# Launches a program with nothing of the runtime's in its environment.
+launch_command() {
+	unset LC_ALL
+	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale"
+	launch "$@"
+}
+
+# was_started PROGRAM
+# Tells a program's own status 126 or 127 from the shell's. For one that could
+# not start, Ansible reports no change, and the error number as the status.
+was_started() {
+	(
+		# shellcheck disable=SC2016
+		launch_command /bin/sh -fc 'IFS=: error=2
+			case $0 in */*) set -- "$0" ;; *) for folder in $PATH; do set -- "$@" "$folder/$0"; done ;; esac
+			for path; do
+				[ -f "$path" ] && [ -x "$path" ] && exit
+				[ ! -e "$path" ] || error=13
+			done
+			exit $error' "$1"
+	) && return
+	store "$rc" $?
+	detail="$1 is missing, or is not a program"
+	[ "$observes" ] && [ "$rc" ] || fail 'Error executing command.'
+}
+
+# keep_output VARIABLE FILE
+keep_output() {
+	[ "$1" ] && [ -s "$2" ] || return 0
+	read_text "$2" || return
+	while [ -z "$keep_line_ends" ]; do
+		case $r in *["$CR$NL"]) r=${r%?} ;; *) break ;; esac
+	done
+	store "$1" "$r"
+}
+
+create_state() {
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
+		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+}
+
+# The kernel drops the lock when the run ends, however it ends.
+lock_state() {
+	create_state
+	[ -w "$state" ] || die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+	exec 9>>"$state/lock"
+	flock -n 9 || die "another run holds $state/lock"
+	discard_staged
+	work=$state/work
+	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+}
+
+check_state_version() {
+	local version=
+	[ ! -r "$state/version" ] || read -r version <"$state/version"
+	[ "${version:-$state_version}" = "$state_version" ] ||
+		die "$state has format $version, and this script knows only $state_version: compile it with a newer rolec"
+}
+
+# Keeps the revision that the node booted with from overwriting this one. The
+# script goes last, so that a run killed in between starts over.
+retire_boot_unit() {
+	[ -e "$state/boot.sh" ] || return 0
+	local unit_file
+	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
+	if [ -f "$unit_file" ]; then
+		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		systemctl reset-failed "$boot_unit" 2>/dev/null
+		rm -f "$unit_file"
+		systemctl daemon-reload
+	fi
+	rm -f "$state/boot.sh" || die "cannot delete $state/boot.sh"
+}
+
+# Prints what is unfinished, and exits with 1 if anything is.
+show_status() {
+	local debt unfinished=0
+	if [ -d "$state" ] && [ ! -x "$state" ]; then
+		printf 'error: cannot read %s: run this as root\n' "$state" >&2
+		exit 1
+	fi
+	check_state_version
+	printf 'state: %s\n' "$state"
+	[ -e "$state/version" ] || echo 'nothing has been applied'
+	if [ -e "$state/booted" ]; then
+		echo 'boot: finished'
+	elif [ -e "$state/boot.sh" ]; then
+		echo "boot: not finished; see journalctl -u $boot_unit"
+		unfinished=1
+	fi
+	if [ -s "$state/last-run" ]; then
+		read -r r <"$state/last-run"
+		printf 'last run: %s\n' "$r"
+		has_suffix "$r" ' failed=0' || unfinished=1
+	fi
+	set +f
+	for debt in "$state"/debts/*; do
+		[ -e "$debt" ] || continue
+		printf 'owed: %s\n' "${debt##*/}"
+		unfinished=1
+	done
+	exit "$unfinished"
+}
+
+# Keeps a line for each path, with its first origin and its last digest.
+compact_file_records() {
+	[ -s "$state/files" ] || return 0
+	(umask 077 && awk '
+		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
+		!(path in origin) { order[++paths] = path; origin[path] = $1 }
+		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
+	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+}
+
+# task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
+# Runs, reports and counts a task.
+task() {
+	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local check="$check"
+	shift 2
+	while [ "${1#*=}" != "$1" ]; do
+		local "${1?}"
+		shift
+	done
+	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	[ -z "$task_changed" ] || task_result=changed
+	[ -z "$task_errors" ] || task_result=failed
+	[ "$rescuing$task_result" != 1failed ] || task_result=rescued
+	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
+	printf %s "$task_errors" >&2
+	case $task_result in
+	skipped) ;;
+	rescued) return 1 ;;
+	failed)
+		count_failed=$((count_failed + 1))
+		return 1
+		;;
+	*) count_ok=$((count_ok + 1)) count_changed=$((count_changed + ${task_changed:-0})) ;;
+	esac
+}
+
+# call COMMAND...
+# Runs a module once. Its failure fails the task, but only after the other calls.
+# As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
+call() {
+	changed= changed_anyway= skipped= settled= message= detail=
+	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	[ "$skipped" ] || task_result=ok
+	task_changed=${changed:-$task_changed}
+}
+
+# judged COMMAND...
+# Lets the call's function "verdict" see the outcome and overrule it.
+judged() {
+	failed= changed= changed_anyway= detail=
+	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
+	verdict || {
+		failed=1 settled=1
+		verdict
+	}
+	changed_anyway=$changed
+	[ -z "$failed" ] || fail "${message:-failed_when is true}"
+}
+
+# retry RETRIES DELAY COMMAND...
+# Repeats a call until its function "finished" says so.
+retry() {
+	local retry_limit="$1" retry_delay="$2" retry_status
+	shift 2
+	attempts=1
+	while :; do
+		"$@"
+		retry_status=$?
+		[ -z "$settled$skipped" ] || return "$retry_status"
+		finished || break
+		[ -z "$finished" ] || return "$retry_status"
+		if [ "$attempts" -gt "$retry_limit" ]; then
+			detail="gave up after $attempts attempts${detail:+: $detail}" attempts=$retry_limit
+			break
+		fi
+		attempts=$((attempts + 1))
+		sleep "$retry_delay"
+	done
+	failed=1 settled=1
+	verdict
+	return 1
+}
+
+# run_block block=FUNCTION [rescue=FUNCTION] [always=FUNCTION]
+run_block() {
+	local block= rescue= always=: block_outer="$rescuing" block_status "$@"
+	[ -z "$rescue" ] || rescuing=1
+	"$block"
+	block_status=$? rescuing=$block_outer
+	if [ "$block_status" != 0 ] && [ "$rescue" ]; then
+		"$rescue"
+		block_status=$?
+	fi
+	"$always" && return "$block_status"
+}
+
+# Comes before the first change that a call makes, and is false in check mode.
+changing() {
+	changed=1
+	[ -z "$check" ] || return 1
+}
+
+fail() {
+	message=$1
+	return 1
+}
+
+# Fails in a way that failed_when cannot forgive and a retry cannot mend.
+raise() {
+	settled=1
+	fail "$1"
+}
+
+say() {
+	task_notes="$task_notes        $1$NL"
+}
+
+# store VARIABLE VALUE
+store() {
+	[ -z "$1" ] || eval "$1=\$2"
+}
+
+has_suffix() {
+	case $1 in *"$2") ;; *) return 1 ;; esac
+}
+
+# in_awk NAME STATEMENTS ARG...
+# Runs awk statements that find the arguments in a[], the first also in s, and
+# leave the answer in out. A loop asks the same again and again, so the last
+# answer under each name is kept.
+in_awk() {
+	local name="$1" statements="$2" question= previous=
+	shift 2
+	for r; do question=$question$r$NOT_TEXT; done
+	eval "previous=\$asked_$name r=\$answer_$name"
+	[ "$question" != "$previous" ] || return 0
+	r=$(printf %s "$question" | awk '
+		function refuse(why) { printf "%s", why; exit 1 }
+		BEGIN {
+			RS = FS = "\377"
+			letter = "[^\200-\277][\200-\277]*"
+			space = "[\t-\r\034-\037 ]|\302[\205\240]|\341\232\200|\342\200[\200-\212\250\251\257]|\342\201\237|\343\200\200"
+		}
+		{ a[NR] = $0 "" }
+		END { s = a[1]; out = ""'"$NL$statements"'
+			printf "%s.", out
+		}') || raise "$r" || return
+	r=${r%.}
+	eval "asked_$name=\$question answer_$name=\$r"
+}
+
+text_fields() {
+	in_awk text_fields '
+		out = " " s " "
+		gsub("(" space ")+", "\037", out)
+		out = substr(out, 2)' "$1"
+}
+
+text_lines() {
+	fits_list "$1" && in_awk text_lines '
+		gsub("\r\n|[\n-\r\034-\036]|\302\205|\342\200[\250\251]", "\037", s)
+		out = s ~ "[^\037]$" ? s "\037" : s' "$1"
+}
+
+main "$@"
