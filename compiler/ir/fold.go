@@ -122,3 +122,19 @@ func flatten(op Op, operands []Expr) []Expr {
 	}
 	return flat
 }
+
+// Join puts a separator between the items of a List.
+func Join(list Expr, separator string) Expr {
+	items, ok := list.(Items)
+	if !ok {
+		return OpJoin.Of(list, Text(separator))
+	}
+	var parts []Expr
+	for i, item := range items {
+		if i > 0 {
+			parts = append(parts, Text(separator))
+		}
+		parts = append(parts, item)
+	}
+	return Concat(parts...)
+}

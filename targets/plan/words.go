@@ -8,6 +8,8 @@ import (
 
 // verbs has, for each type of action, its verb and the field that is its object.
 var verbs = map[string]struct{ verb, object string }{
+	"Answer":       {"answer", "Question"},
+	"AptSource":    {"apt source", "Line"},
 	"Directory":    {"make folder", "Path"},
 	"Edit":         {"edit", "Path"},
 	"Fail":         {"fail", "Message"},
@@ -15,6 +17,7 @@ var verbs = map[string]struct{ verb, object string }{
 	"File":         {"write", "Path"},
 	"Find":         {"find in", "In"},
 	"Group":        {"group", "Name"},
+	"KeyFile":      {"download a key", "URL"},
 	"Link":         {"link", "Path"},
 	"Package":      {"packages", "Names"},
 	"PackageIndex": {"refresh the package index", ""},
@@ -23,6 +26,7 @@ var verbs = map[string]struct{ verb, object string }{
 	"Remove":       {"remove", "Path"},
 	"Request":      {"request", "URL"},
 	"Run":          {"run", "Argv"},
+	"SigningKey":   {"signing key", "From"},
 	"Temporary":    {"make a temporary path", ""},
 	"Touch":        {"touch", "Path"},
 	"Unit":         {"systemd", "Name"},

@@ -29,7 +29,7 @@ func (e *emitter) user(u *ir.User) {
 	}
 	var groups ir.Expr
 	if u.Groups != nil {
-		groups = commaList(u.Groups)
+		groups = ir.Join(u.Groups, ",")
 	}
 	rare := together(flag("move_home", u.MoveHome), flag("non_unique", u.NonUnique), e.option("skeleton", u.Skeleton),
 		e.option("umask", u.Umask), e.option("uid_min", u.MinUID), e.option("uid_max", u.MaxUID))
@@ -70,20 +70,4 @@ func switchWord(option word, on bool) word {
 		return ""
 	}
 	return option
-}
-
-// commaList joins a List by commas.
-func commaList(list ir.Expr) ir.Expr {
-	items, ok := list.(ir.Items)
-	if !ok {
-		return ir.OpJoin.Of(list, ir.Text(","))
-	}
-	var parts []ir.Expr
-	for i, item := range items {
-		if i > 0 {
-			parts = append(parts, ir.Text(","))
-		}
-		parts = append(parts, item)
-	}
-	return ir.Concat(parts...)
 }

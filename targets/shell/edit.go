@@ -38,6 +38,8 @@ func (e *emitter) change(edit *ir.Edit) (string, []word) {
 			e.option("section", c.Section), e.option("option", c.Option), e.option("values", c.Values), flag("absent", c.Absent),
 			flag("exclusive", c.Exclusive), flag("bare", c.Bare), flag("tight", c.Tight), flag("any_spacing", c.AnySpacing), flag("uncomment", c.Uncomment),
 		}
+	case *ir.IniSection:
+		return "edit_section", []word{e.option("name", c.Name), e.option("lines", c.Lines)}
 	case *ir.KernelParameter:
 		e.doubting(!c.Set && !c.Reload, func() { e.need("sysctl") })
 		return "edit_sysctl", []word{

@@ -34,10 +34,7 @@ func (e *emitter) packages(p *ir.Package) {
 	if p.Stdout != nil || p.Stderr != nil {
 		e.enable("package_output")
 	}
-	if address, known := ir.Known(p.Archive); p.Archive != nil && (!known || strings.Contains(address, "://")) {
-		e.enable("package_download")
-		e.enable("response")
-	}
+	e.mayDownload(p.Archive)
 	list := p.Names
 	if list == nil {
 		list = ir.Items{}
@@ -53,6 +50,10 @@ func (e *emitter) packageIndex(p *ir.PackageIndex) {
 		e.call("dnf_index")
 		return
 	}
-	e.call(managerPrefixes[p.Manager]+"_index", "tries="+number(p.Attempts), "pause="+number(p.LongestPauseSeconds),
+	e.call(managerPrefixes[p.Manager]+"_index", refreshOptions(p),
 		switchWord("fresh="+number(p.FreshSeconds), p.FreshSeconds > 0), flag("counts", p.Counts), e.into("refreshed", p.Refreshed))
+}
+
+func refreshOptions(p *ir.PackageIndex) word {
+	return together("tries="+number(p.Attempts), "pause="+number(p.LongestPauseSeconds))
 }

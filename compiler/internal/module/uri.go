@@ -87,10 +87,7 @@ func (c *Call) acceptedStatuses() ir.Expr {
 func addHeader(request *ir.Request, name, text string) {
 	lines, _ := request.Headers.(ir.Items)
 	for _, line := range lines {
-		if joined, ok := line.(*ir.Apply); ok && joined.Op == ir.OpConcat {
-			line = joined.Args[0]
-		}
-		if start, _ := ir.Known(line); strings.HasPrefix(strings.ToLower(start), strings.ToLower(name)+":") {
+		if strings.HasPrefix(strings.ToLower(knownStart(line)), strings.ToLower(name)+":") {
 			return
 		}
 	}

@@ -99,15 +99,7 @@ apt_version_fits() {
 
 apt_archive() {
 	local name version
-	#if package_download
-	case $archive in *://*)
-		local headers= user= password= basic= cert= key= insecure= direct= no_netrc= keep_encoding= #if transfer
-		local timeout=10 since= checksum= answer answer_name answer_size
-		download "$archive" || return
-		archive=$work/content
-		;;
-	esac
-	#end
+	obtain "$archive" && archive=$r || return
 	try dpkg-deb -W --showformat '${Package}:${Architecture} ${Version}' -- "$archive" || return
 	name=${message% *} version=${message##* }
 	r=$(dpkg-query -Wf '${db:Status-Status} ${Version}' "$name" 2>/dev/null)

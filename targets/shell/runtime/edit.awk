@@ -36,7 +36,7 @@ function splitAtBreaks(text, list, kept) {
 }
 #end
 
-#if edit_ini edit_sysctl edit_cron edit_fstab edit_keys
+#if edit_ini edit_section edit_sysctl edit_cron edit_fstab edit_keys
 function strip(text) {
 	sub("^" Space "+", "", text)
 	sub(Space "+$", "", text)
