@@ -108,6 +108,7 @@ storage:
         name: web
       group:
         id: 900
+    # rolec's state: the handlers that are owed, and the files that it manages.
     - path: /var/lib/rolec
       mode: 0700
   files:

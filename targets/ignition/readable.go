@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/targets/internal/document"
+	"github.com/rolec/rolec/targets/internal/node"
 )
 
 // toButane spells an Ignition config as Butane does. Apart from its sugar,
@@ -30,7 +31,26 @@ func toButane(config []byte, dialect variant, spec int) ([]byte, error) {
 		remove(body, "ignition")
 	}
 	root.Content = append(root.Content, body.Content...)
+	explain(root)
 	return document.Encode(root)
+}
+
+// explain adds comments to the entries that no role or snippet asked for.
+func explain(root *yaml.Node) {
+	notes := map[string]string{
+		node.StateDir:   "rolec's state: the handlers that are owed, and the files that it manages.",
+		node.BootScript: "The tasks that Ignition cannot express. apply.sh has them in a readable form.",
+		node.BootUnit:   "Runs the script until it has succeeded once.",
+	}
+	for _, section := range root.Content {
+		for _, list := range section.Content {
+			for _, entry := range list.Content {
+				if entry.Kind == yaml.MappingNode && len(entry.Content) > 0 {
+					entry.HeadComment = notes[entry.Content[1].Value]
+				}
+			}
+		}
+	}
 }
 
 // convert reads the next JSON value, which is that of key.
