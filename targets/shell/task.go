@@ -89,7 +89,9 @@ func (e *emitter) moduleCall(call *ir.Call) {
 	if inner != ":" {
 		inner = e.callable("module", func() { e.fallible(string(e.surround(call, inner))) })
 	}
-	if verdict := e.capture(func() { e.verdict(call) }); len(verdict.lines) > 0 || call.Retry != nil {
+	if isOnlyNeverChanged(call) {
+		inner = word(e.invoke("never_changed", inner))
+	} else if verdict := e.capture(func() { e.verdict(call) }); len(verdict.lines) > 0 || call.Retry != nil {
 		e.define("verdict", verdict)
 		inner = word(e.invoke("judged", inner))
 	}
@@ -103,6 +105,12 @@ func (e *emitter) moduleCall(call *ir.Call) {
 	} else {
 		e.call("call_for", quote(printable.Line(call.Label)), inner)
 	}
+}
+
+// isOnlyNeverChanged reports whether all that a verdict would do is "changed_when: false".
+func isOnlyNeverChanged(call *ir.Call) bool {
+	_, outputs := ir.Operands(call)
+	return call.ChangedWhen == ir.Truth(false) && call.FailedWhen == nil && call.Retry == nil && len(outputs) == 0
 }
 
 func setsPath(v ir.EnvVar) bool { return v.Name == "PATH" }
@@ -141,6 +149,7 @@ func (e *emitter) verdict(call *ir.Call) {
 		publish(call.Changed, "changed")
 	}
 	if call.FailedWhen != nil {
+		e.enable("failed_when")
 		e.assign("failed", call.FailedWhen)
 		publish(call.Failed, "failed")
 	}

@@ -67,6 +67,14 @@ judged() {
 	[ -z "$failed" ] || fail "${message:-failed_when is true}"
 }
 
+# never_changed COMMAND...
+never_changed() {
+	"$@"
+	set -- $?
+	[ "$settled" ] || changed= changed_anyway=
+	return "$1"
+}
+
 # retry RETRIES DELAY COMMAND...
 # Repeats a call until its function "finished" says so.
 retry() {
