@@ -57,11 +57,17 @@ func lowerFile(c *Call) {
 		return
 	}
 	path = c.settled(field, path)
-	if field == "path" && follow {
-		look := inspection{call: c, path: path}
-		path = ir.Select(equals(look.probe("given_type", ir.PathType, ir.String), "link"), look.probe("resolved", ir.PathResolved, ir.String), path)
+	look := inspection{call: c, path: path}
+	isLink := equals(look.probe("given_type", ir.PathType, ir.String), "link")
+	if field == "path" && state != "" && follow {
+		path = ir.Select(isLink, look.probe("resolved", ir.PathResolved, ir.String), path)
 	}
 	c.Return(field, c.Unknown(path))
+	if state == "" {
+		// With no state, Ansible answers for a link as "state: link" does.
+		c.Return("path", c.fieldIf(ir.Not(isLink), "path", path))
+		c.Return("dest", c.fieldIf(isLink, "dest", path))
+	}
 	c.describePath(path)
 }
 

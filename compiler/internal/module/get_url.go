@@ -111,6 +111,9 @@ func (c *Call) transfer() ir.Transfer {
 
 func (c *Call) downloadHeaders() ir.Expr {
 	var lines ir.Items
+	if c.Bool("force", false) {
+		lines = append(lines, ir.Text("Cache-Control: no-cache"))
+	}
 	if agent := c.Text("http_agent"); agent != nil {
 		lines = append(lines, ir.Concat(ir.Text("User-Agent: "), agent))
 	}

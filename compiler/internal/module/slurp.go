@@ -1,9 +1,6 @@
 package module
 
-import (
-	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
-)
+import "github.com/rolec/rolec/compiler/ir"
 
 func init() {
 	register(&Module{Name: "slurp", Options: options("src|path"), Lower: lowerSlurp})
@@ -19,6 +16,6 @@ func lowerSlurp(c *Call) {
 		ir.Select(readable, ir.Text("Source is a directory and must be a file: "), ir.Text("File is not readable: ")))
 	c.Emit(&ir.If{Cond: ir.Not(succeeds), Then: []ir.Step{&ir.Fail{Message: ir.Concat(problem, path)}}})
 	c.Return("content", c.fieldIf(succeeds, "content", look.probe("content", ir.PathBase64, ir.String)))
-	c.Return("source", c.Unknown(path))
-	c.Return("encoding", value.String("base64"))
+	c.Return("source", c.fieldIf(succeeds, "source", path))
+	c.Return("encoding", c.fieldIf(succeeds, "encoding", ir.Text("base64")))
 }

@@ -21,8 +21,9 @@ fetch() {
 		[ -z "$changed" ] || store "$summary" 'file already exists but file attributes changed' #if fetch.summary
 		return
 	fi
-	#if check
-	if [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
+	#if apply
+	# Under --check, an earlier step may only have pretended to start the server.
+	if [ "$dry_run" ] && [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
 		changed=1
 		return
 	fi
@@ -31,7 +32,7 @@ fetch() {
 	#if response
 	download "$url"
 	set -- $?
-	store "$status" "$answer"
+	[ "$answer" = 200 ] || store "$status" "$answer"
 	if [ "$answer" = 304 ] && [ "$since" ]; then
 		store "$summary" 'HTTP Error 304: Not Modified'
 		detail=
@@ -43,8 +44,9 @@ fetch() {
 	store "$written" "$path"
 	#end
 	[ -z "$checksum" ] || is_pinned "$work/content" || fail "The checksum for $path did not match ${checksum#*:}; it was $r." || return
-	[ ! -L "$path" ] || ! cmp -s "$path" "$work/content" || return 0 #if response
-	install_file "$path" "$work/content" record
+	{ [ -L "$path" ] && cmp -s "$path" "$work/content"; } || #if response
+		install_file "$path" "$work/content" record || return
+	[ "$check" ] || store "$status" "$answer" #if response
 }
 
 # is_pinned PATH
@@ -108,7 +110,9 @@ download() {
 		local IFS="$US" header
 		for header in $headers; do set -- --header "$header" "$@"; done
 		#end
-		try wget -nv -t 1 -U ansible-httpget -T "$timeout" -O "$work/content" "$@"
+		# A BusyBox that was built without -T crashes on it.
+		! wget --help 2>&1 | grep -q -e -T || set -- -T "$timeout" "$@"
+		try wget -nv -t 1 -U ansible-httpget -O "$work/content" "$@"
 	fi
 	#if response
 	outcome=$?
@@ -124,11 +128,12 @@ download() {
 # Adds the options of download.
 run_curl() {
 	#if transfer
-	# In a file, a token stays out of the list of processes.
+	# In a file, a token or password stays out of the list of processes.
 	list_join "$headers" "$NL"
 	printf '%s\n' "$r" >"$work/headers"
+	[ -z "$user" ] || printf '%s\n' "$user:$password" | sed 's/[\\"]/\\&/g; s/.*/user "&"/' >"$work/credentials"
 	[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
-	set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-u "$user:$password"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
+	set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-K "$work/credentials"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
 		${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
 	#end
 	try curl -qsSg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" "$@"

@@ -53,9 +53,14 @@ is_missing() {
 copy_directory() {
 	local follow_all=
 	path=${path%/}/${from##*/}
-	make_parents "${path%/}/" '' && merge_directory "$from" "${path%/}" || return
+	copy_empty_directory "$from" "${path%/}" && merge_directory "$from" "${path%/}" || return
 	[ -d "$path" ] || return 0 #if check
 	set_all_owners "$path" && set_attributes "$path"
+}
+
+# copy_empty_directory FROM TO
+copy_empty_directory() {
+	[ -d "$2/" ] || ! changing || { make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2"; }
 }
 
 # merge_directory FROM TO
@@ -70,8 +75,7 @@ merge_directory() {
 		if [ -L "$entry" ]; then
 			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1"
 		elif [ -d "$entry" ]; then
-			[ -d "$1" ] || ! changing || try mkdir -m "$(stat -c %a "$entry")" "$1" || return
-			merge_directory "$entry" "$1"
+			copy_empty_directory "$entry" "$1" && merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
 			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
 		fi || return
@@ -94,12 +98,22 @@ directory() {
 }
 
 # make_directory PATH
+# Only $path is looked at again after a killed run, so any other directory has
+# its attributes before it has its name.
 make_directory() {
+	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	try mkdir "$1" || return
+	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
+		try mkdir "$1" && set_attributes "$1"
+	else
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	fi || {
+		discard_staged
+		return 1
+	}
 	restorecon "$1" 2>/dev/null
-	set_attributes "$1"
+	return 0
 }
 
 # make_parents PATH MODE

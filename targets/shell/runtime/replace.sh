@@ -65,7 +65,10 @@ commit_staged() {
 }
 
 discard_staged() {
-	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+	[ -s "$state/staged" ] || return 0
+	r=$(cat "$state/staged")
+	rmdir "$r" 2>/dev/null
+	rm -f "$r" "$state/staged"
 }
 
 # back_up PATH

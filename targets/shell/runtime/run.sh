@@ -58,7 +58,7 @@ run() {
 	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
 	status=$?
 	[ -z "$script" ] || (launch rm -f "$script") #if run.script
-	#if apply judged run.rc
+	#if apply failed_when run.rc
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	#end
 	changed_anyway=$changed

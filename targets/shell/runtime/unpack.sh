@@ -28,8 +28,15 @@ unpack() {
 	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
 	[ "$archive" != "$work/content" ] || chmod 644 "$archive" #if become
 	#if zip
-	[ "$(head -c 4 "$archive" | tr -d '\000')" != "$(printf 'PK\003\004')" ] || zip=1
+	! is_zip || zip=1
 	[ -z "$zip" ] && tar --version 2>/dev/null | grep -q 'GNU tar' || aside=1
+	#end
+	#if task.check
+	# Ansible cannot check a tar archive. Only --check does better.
+	if [ "$check" ] && [ -z "$dry_run" ] && ! is_zip; then
+		skipped=1
+		return
+	fi
 	#end
 	if archive_differs; then
 		changing || return 0
@@ -40,6 +47,10 @@ unpack() {
 	[ -z "$mode$owner$group" ] || set_member_attributes || return #if member_attributes
 	[ -z "$members" ] || store "$members" "$(tr '\n' "$US" <"$work/members")" #if unpack.members
 	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
+}
+
+is_zip() {
+	[ "$(head -c 4 "$archive" | tr -d '\000')" = "$(printf 'PK\003\004')" ]
 }
 
 # extract FOLDER TAR-OPTION...
@@ -84,7 +95,7 @@ archive_differs() {
 list_members() {
 	[ -z "$aside" ] || return 0 #if zip
 	extract "$into" -t --show-transformed-names --quoting-style=literal --warning=none || return
-	printf '%s\n' "$message" | sed '/^tar: Removing leading /d' >"$work/members"
+	printf '%s\n' "$message" | sed '/^tar: Removing leading /d; s,^/,,' >"$work/members"
 }
 
 # run_unzip FOLDER -x|-t
