@@ -89,7 +89,7 @@ func (h *Host) Apply(script string, args ...string) Recap {
 // and no others. A task on localhost would run on the real machine: have none.
 func (l *Lab) Ansible(project string, args ...string) Recap {
 	l.t.Helper()
-	cmd := exec.Command(filepath.Join(l.Provide("conda", "ansible-core=2.20.3"), "bin", "ansible-playbook"), args...)
+	cmd := exec.Command(filepath.Join(l.Provide("conda", "ansible=13.4.0"), "bin", "ansible-playbook"), args...)
 	cmd.Dir = project
 	cmd.Env = append(environment(),
 		"LC_ALL=C.UTF-8", "ANSIBLE_NOCOLOR=1", "ANSIBLE_HOME="+filepath.Join(l.dir, "ansible"),
