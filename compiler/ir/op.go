@@ -54,6 +54,9 @@ const (
 	OpItem // (list, index); a negative index counts from the end
 	OpHas  // (list, item)
 	OpAppend
+
+	OpEntry   // (table, key): the key's first value, or empty; see NodeNames
+	OpEntries // (table, key): all of its values
 )
 
 type signature struct {
@@ -110,6 +113,9 @@ var signatures = [...]signature{
 	OpItem:       {"item", String, []Type{List, Int}, false},
 	OpHas:        {"has", Bool, []Type{List, String}, false},
 	OpAppend:     {"+", List, []Type{List, List}, false},
+
+	OpEntry:   {"entry", String, []Type{String, String}, false},
+	OpEntries: {"entries", List, []Type{String, String}, false},
 }
 
 func (op Op) String() string { return signatures[op].name }

@@ -47,7 +47,7 @@ const (
 )
 
 // Footprint implements Action.
-func (p *Probe) Footprint() Footprint { return Footprint{Reads: paths(p.Of)} }
+func (p *Probe) Footprint() Footprint { return Footprint{Reads: p.reads()} }
 
 func (p *Probe) operands(v *operandVisitor) {
 	v.in(&p.Of)

@@ -24,6 +24,8 @@ var operators = map[ir.Op]string{
 
 	ir.OpSplit: "text_split", ir.OpFields: "text_fields", ir.OpLines: "text_lines", ir.OpShellWords: "shell_words",
 	ir.OpJoin: "list_join", ir.OpCount: "list_count", ir.OpItem: "list_item",
+
+	ir.OpEntry: "table_entry", ir.OpEntries: "table_entries",
 }
 
 // predicates names the runtime function of each operator that answers with its

@@ -1,5 +1,6 @@
 // Package facts gives what Ansible's setup module would have gathered. What
-// follows from the platform and the architecture is known at compile time.
+// follows from the platform is known at compile time. The rest is found on the
+// node, and only if something reads it.
 package facts
 
 import (
@@ -21,22 +22,63 @@ type Machine struct {
 	Arch     string
 }
 
+// Subset is a part of the facts that gather_subset can leave out.
+type Subset string
+
+// The subsets.
+const (
+	Minimal  Subset = "min"
+	Hardware Subset = "hardware"
+	Network  Subset = "network"
+	Virtual  Subset = "virtual"
+)
+
+// finders maps the name of a fact to what finds it. That is nil for a fact of
+// Ansible's that rolec does not provide.
+type finders map[string]func(*node) value.Value
+
+var subsets = map[Subset][]finders{
+	Minimal:  {platformFacts, systemFacts, accountFacts, withheld(withheldMinimal)},
+	Hardware: {hardwareFacts, firmwareFacts(), withheld(withheldHardware)},
+	Network:  {networkFacts, withheld(withheldNetwork)},
+	Virtual:  {virtualFacts, withheld(withheldVirtual)},
+}
+
+// catalogued returns a fact's finder and subset. Any other name may be a network interface.
+func catalogued(name string) (find func(*node) value.Value, in Subset, listed bool) {
+	for subset, groups := range subsets {
+		for _, group := range groups {
+			if find, listed = group[name]; listed {
+				return find, subset, true
+			}
+		}
+	}
+	return nil, Network, false
+}
+
+// SubsetOf returns the subset that a fact belongs to.
+func SubsetOf(name string) Subset {
+	_, subset, _ := catalogued(name)
+	return subset
+}
+
+// IsListed reports whether a name is that of a fact, other than an interface.
+func IsListed(name string) bool {
+	_, _, listed := catalogued(name)
+	return listed
+}
+
 // Gather returns the facts by their names in ansible_facts. A name that is no
 // fact is Undefined. A fact that only the node knows is probed by steps that
 // are given to probe when it is first read. probe is nil for another host than
 // the one being compiled, and such a fact is then Invalid.
 func (m Machine) Gather(probe func(...ir.Step), pos diag.Pos) *value.View {
-	return &value.View{
-		Get: func(name string) value.Value {
-			if known := m.known(name); known != nil {
-				return known
-			}
-			return value.Missing("there is no fact %q", name)
-		},
-		Keys: func() ([]string, error) {
-			return nil, value.Refuse("the facts cannot be listed, as each is found only when it is read").WithHint("name the facts that you need")
-		},
+	n := newNode(m, probe, pos)
+	view := byName("the facts", n.fact)
+	view.Lookup = func(name value.Unknown) value.Value {
+		return n.own("ansible_INTERFACE", n.computedInterface(ir.Concat(ir.Text(Prefix), name.Expr)))
 	}
+	return view
 }
 
 // AsVariables returns facts by the names of their variables.
@@ -49,23 +91,48 @@ func AsVariables(facts *value.View) *value.View {
 	}}
 }
 
-// known returns a fact that follows from the platform, or nil for another name.
-func (m Machine) known(name string) value.Value {
-	var os platform.OS
-	if m.Platform.OS != nil {
-		os = *m.Platform.OS
-	}
-	text, ok := map[string]string{
-		"system": "Linux", "service_mgr": "systemd", "architecture": platform.Machines[m.Arch], "machine": platform.Machines[m.Arch],
-		"os_family": os.Family, "distribution": os.Distribution, "distribution_version": os.Version,
-		"distribution_major_version": os.MajorVersion, "distribution_release": os.Release, "pkg_mgr": string(os.Packages),
-	}[name]
+func (n *node) fact(name string) value.Value {
+	n.from.What = "the fact " + Prefix + name
+	find, _, listed := catalogued(name)
 	switch {
-	case !ok:
-		return nil
-	case text == "":
-		return value.Invalid{Err: value.Refuse("the fact %s is not known on the platform %s", Prefix+name, m.Platform.Name).
-			WithHint("name a platform with rolec_platform or --platform: %s", strings.Join(platform.Names()[1:], ", "))}
+	case find != nil:
+		return n.own(Prefix+name, find(n))
+	case listed:
+		return value.Invalid{Err: value.Refuse("rolec does not provide the fact %s", Prefix+name).
+			WithHint("declare %s in the inventory, or find it with a command and register that; docs/facts.md lists the facts", Prefix+name)}
+	case mayNameInterface(name):
+		return n.own(Prefix+name, n.namedInterface(name))
+	case n.probe == nil && isFromModule(name):
+		return elsewhere(n.Host, Prefix+name)
 	}
-	return value.String(text)
+	return value.Missing("there is no fact %q", name)
+}
+
+// own returns a fact, unless it is another host's and only that host knows it.
+func (n *node) own(variable string, fact value.Value) value.Value {
+	probed := n.probed
+	if n.probed = false; probed && n.probe == nil {
+		return elsewhere(n.Host, variable)
+	}
+	return fact
+}
+
+// OnlyOn returns facts as other hosts see them: each is an error to read.
+func OnlyOn(host string, facts *value.View) *value.View {
+	return &value.View{Keys: facts.Keys, Get: func(name string) value.Value {
+		if missing, ok := facts.Get(name).(value.Undefined); ok {
+			return missing
+		}
+		return elsewhere(host, name)
+	}}
+}
+
+func elsewhere(host, variable string) value.Value {
+	return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host", variable, host).
+		WithHint("declare %s in host_vars/%s.yml, as hosts cannot ask each other", variable, host)}
+}
+
+// isFromModule reports whether a module other than setup adds a name to ansible_facts.
+func isFromModule(name string) bool {
+	return name == "packages" || name == "services" || strings.HasPrefix(name, "getent_")
 }

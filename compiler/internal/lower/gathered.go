@@ -12,13 +12,62 @@ import (
 
 // gatheredVariable returns the fact that a variable stands for, or else what otherwise gives.
 func (s *scope) gatheredVariable(name string, otherwise func() value.Value) value.Value {
+	fact, prefixed := strings.CutPrefix(name, facts.Prefix)
+	if prefixed {
+		if v := s.declaredFact(fact); v != nil {
+			return v
+		}
+	}
+	if prefixed && !facts.IsLikely(fact) {
+		if v := otherwise(); v != nil {
+			return v
+		}
+	}
 	var found []binding
-	for _, g := range s.gatherings(strings.HasPrefix(name, facts.Prefix)) {
+	for _, g := range s.gatherings(prefixed) {
 		if fact, ok := strings.CutPrefix(name, g.prefix); ok {
 			found = appendFact(found, g, fact)
 		}
 	}
 	return s.latest(name, found, otherwise)
+}
+
+// computedVariable returns the fact that a name such as 'ansible_' ~ interface
+// stands for, or nil for a name that is not made so.
+func (s *scope) computedVariable(name value.Unknown) value.Value {
+	if fact := withoutPrefix(name.Expr); fact != nil {
+		return s.computedFact(value.Unknown{Expr: fact, From: name.From})
+	}
+	return nil
+}
+
+// withoutPrefix returns a text less the facts' prefix, or nil unless it is sure to start with that.
+func withoutPrefix(text ir.Expr) ir.Expr {
+	if known, ok := ir.Known(text); ok && strings.HasPrefix(known, facts.Prefix) {
+		return ir.Text(known[len(facts.Prefix):])
+	}
+	apply, ok := text.(*ir.Apply)
+	if !ok || len(apply.Args) == 0 {
+		return nil
+	}
+	rest := withoutPrefix(apply.Args[0])
+	if rest != nil && apply.Op == ir.OpConcat {
+		return ir.Concat(append([]ir.Expr{rest}, apply.Args[1:]...)...)
+	} else if rest != nil && apply.Op == ir.OpReplace && slices.Contains([]ir.Expr{ir.Text("-"), ir.Text(":"), ir.Text(".")}, apply.Args[1]) {
+		return ir.OpReplace.Of(rest, apply.Args[1], apply.Args[2])
+	}
+	return nil
+}
+
+// computedFact returns the fact whose name only the node knows, or nil if none are gathered.
+func (s *scope) computedFact(name value.Unknown) value.Value {
+	var found []binding
+	for _, g := range s.gatherings(true) {
+		if g.facts.Lookup != nil {
+			found = append(found, binding{when: g.when, value: g.facts.Lookup(name), from: g.from})
+		}
+	}
+	return s.latest("the fact", found, func() value.Value { return nil })
 }
 
 func appendFact(found []binding, g gathering, name string) []binding {
@@ -37,14 +86,28 @@ func (s *scope) gatherings(wanted bool) []gathering {
 		return nil
 	case s.owner == s.host:
 		return s.gathered
-	case !wanted || len(s.gathered) == 0 && s.Limit == "":
+	case len(s.gathered) == 0 && s.Limit == "":
 		return nil
+	case !wanted:
+		return s.foreignGatherings()
 	}
 	machine, err := s.describeMachine()
 	if err != nil {
 		return nil // It is reported when that host is lowered.
 	}
 	return []gathering{{when: ir.Truth(true), facts: machine.Gather(nil, diag.Pos{}), prefix: facts.Prefix}}
+}
+
+// foreignGatherings stands for what modules such as package_facts find on
+// another host, taking it to run the tasks that this one does.
+func (s *scope) foreignGatherings() []gathering {
+	var foreign []gathering
+	for _, g := range s.gathered {
+		if g.prefix == "" {
+			foreign = append(foreign, gathering{when: ir.Truth(true), facts: facts.OnlyOn(s.owner.Name, g.facts)})
+		}
+	}
+	return foreign
 }
 
 // connectionVariables start as facts do, but are none.
@@ -54,6 +117,7 @@ var connectionVariables = []string{"host", "port", "user", "connection", "become
 // for the gathered one, under either of its names.
 func (s *scope) factsView() *value.View {
 	return &value.View{
+		Lookup: s.computedFact,
 		Get: func(name string) value.Value {
 			if declared := s.declaredFact(name); declared != nil {
 				return declared

@@ -1,0 +1,106 @@
+package facts
+
+import (
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/platform"
+)
+
+// platformFacts are known as far as the platform fixes them.
+var platformFacts = finders{
+	"system":         constant("Linux"),
+	"service_mgr":    constant("systemd"),
+	"userspace_bits": constant("64"),
+	"architecture":   architecture,
+	"machine":        architecture,
+	"userspace_architecture": func(n *node) value.Value {
+		if n.Arch != "amd64" {
+			return value.Missing("Ansible has userspace_architecture only on x86")
+		}
+		return architecture(n)
+	},
+	// Roles ask this to choose between python- and python3- packages.
+	"python": func(*node) value.Value {
+		version := partial("ansible_python.version", value.NewDict().With("major", value.Int(3)), "minor micro releaselevel serial")
+		return partial("ansible_python", value.NewDict().With("version", version), "version_info executable has_sslcontext type")
+	},
+	"os_family":            ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Family) }),
+	"pkg_mgr":              ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(string(os.Packages)) }),
+	"distribution_release": ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Release) }),
+	"distribution":         ofSystem(distribution),
+	"distribution_version": ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixedOr(os.Version, "version") }),
+	"distribution_major_version": ofSystem(func(n *node, os *platform.OS) value.Value {
+		return n.fixedOr(os.MajorVersion, "major_version")
+	}),
+	"distribution_minor_version": ofSystem(func(n *node, os *platform.OS) value.Value {
+		if os.ID != "debian" {
+			return n.fixed("")
+		}
+		return n.release().optional("minor_version")
+	}),
+	"lsb": ofSystem(lsb),
+}
+
+func constant(text value.String) func(*node) value.Value {
+	return func(*node) value.Value { return text }
+}
+
+func architecture(n *node) value.Value { return value.String(platform.Machines[n.Arch]) }
+
+// ofSystem is for a fact that needs a platform to be named.
+func ofSystem(find func(*node, *platform.OS) value.Value) func(*node) value.Value {
+	return func(n *node) value.Value {
+		if n.Platform.OS == nil {
+			return n.unknown("name a platform with rolec_platform or --platform: " + strings.Join(platform.Names()[1:], ", "))
+		}
+		return find(n, n.Platform.OS)
+	}
+}
+
+func (n *node) unknown(remedy string) value.Value {
+	return value.Invalid{Err: value.Refuse("%s is not known on the platform %s", n.from.What, n.Platform.Name).WithHint("%s", remedy)}
+}
+
+// fixed returns a fact from the platform's row, which may lack it.
+func (n *node) fixed(text string) value.Value {
+	if text == "" {
+		return n.unknown("declare it in the inventory")
+	}
+	return value.String(text)
+}
+
+// fixedOr is fixed for a fact that the node's release has too.
+func (n *node) fixedOr(text, key string) value.Value {
+	if text == "" {
+		return n.release().text(key)
+	}
+	return value.String(text)
+}
+
+func (n *node) release() table { return n.table("release", ir.NodeRelease) }
+
+// distribution chooses among known names on a platform with clones, so that a
+// comparison with any other name is decided at compile time.
+func distribution(n *node, os *platform.OS) value.Value {
+	if !os.Clones {
+		return n.fixed(os.Distribution)
+	}
+	release := n.release()
+	var name value.Value = value.Invalid{Err: value.Raise("rolec does not know Ansible's name for this distribution: declare ansible_distribution")}
+	for _, clone := range [][2]string{{"ol", "OracleLinux"}, {"centos", "CentOS"}, {"almalinux", "AlmaLinux"}, {"rocky", "Rocky"}, {"rhel", "RedHat"}} {
+		name = value.Choose(release.is("id", clone[0]), value.String(clone[1]), name, n.from)
+	}
+	return name
+}
+
+// lsb is empty on a node without lsb_release, but Ubuntu always has it.
+func lsb(n *node, os *platform.OS) value.Value {
+	if os.ID == "ubuntu" {
+		return partial("ansible_lsb", value.NewDict().With("id", value.String(os.Distribution)).With("codename", value.String(os.Release)).
+			With("release", value.String(os.Version)).With("major_release", value.String(os.MajorVersion)), "description")
+	}
+	t := n.table("lsb", ir.NodeLSB)
+	return t.ifHas("id", t.dict("id description release codename major_release"), empty("ansible_lsb is empty, as lsb_release is not installed"))
+}

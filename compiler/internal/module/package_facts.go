@@ -1,0 +1,35 @@
+package module
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/facts"
+)
+
+func init() {
+	register(&Module{Name: "package_facts", Options: options("manager strategy"), Lower: lowerPackageFacts})
+}
+
+// packageDatabases maps each manager to the database that it keeps.
+var packageDatabases = map[string]string{"auto": "auto", "apt": "apt", "rpm": "rpm", "dnf": "rpm", "dnf5": "rpm", "yum": "rpm", "zypper": "rpm"}
+
+func lowerPackageFacts(c *Call) {
+	var databases []string
+	for _, manager := range c.Strings("manager") {
+		database, supported := packageDatabases[strings.ToLower(strings.TrimSpace(manager))]
+		if !supported {
+			c.Reject("manager", fmt.Sprintf("rolec cannot list the packages of %q", manager), "use auto, apt or rpm")
+		}
+		databases = append(databases, database)
+	}
+	database := "auto"
+	if databases = slices.Compact(databases); len(databases) == 1 {
+		database = databases[0]
+	}
+	if c.OneOf("strategy", "first", "first", "all") == "all" && database == "auto" {
+		c.Reject("strategy", "rolec lists the packages of one manager", `remove "strategy", or name the manager`)
+	}
+	c.addFact("packages", facts.Packages(database, c.Later(), c.Pos))
+}

@@ -1,0 +1,7 @@
+package module
+
+import "github.com/rolec/rolec/compiler/internal/facts"
+
+func init() {
+	register(&Module{Name: "service_facts", Lower: func(c *Call) { c.addFact("services", facts.Services(c.Later(), c.Pos)) }})
+}
