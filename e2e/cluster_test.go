@@ -93,7 +93,8 @@ func TestCluster(t *testing.T) {
 		}
 		states.record(target.name, hosts, unequal...)
 
-		// Before apply.sh, which would retire the boot unit.
+		// apply.sh retires the boot unit, so the other hosts get it only after the reboot.
+		expectRestarts(t, hosts[:1], out)
 		e.expectQuietReboot(hosts, "rebooted.skydns.local")
 		expectRestarts(t, hosts, out)
 

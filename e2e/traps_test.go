@@ -63,7 +63,10 @@ func TestDelivery(t *testing.T) {
 		}
 		target.configure(out, h)
 
-		expect(t, h, "systemctl --failed --no-legend", "")
+		expectCleanBoot(t, h)
+		if target.name == cloudInit.name {
+			expectMention(t, "cloud-init's status", h.Run("cloud-init status --wait"), "status: done")
+		}
 		expect(t, h, "cat /etc/issue /etc/issue.net", "replaced early\nreplaced late")
 		expect(t, h, "ls /etc/skel/.profile /srv", "/etc/skel/.profile\n\n/srv:\nearly\nlate")
 		for _, who := range []string{"early", "late"} {
@@ -135,25 +138,41 @@ func TestLateUnitDoesNotHangTheBoot(t *testing.T) {
 
 func TestNewerApplyStands(t *testing.T) {
 	each(t, bootFormats, func(t *testing.T, target target) {
-		h := newNode(t)
-		newer := lab.Build(t, traps, "revision.yml", "-e", "revision=new")
-		target.boot(lab.Build(t, traps, "revision.yml", "-e", "revision=old"), h)
-		awaitFailure(h)
-		h.Apply(newer.File(h.Name, "apply.sh"))
-
-		// From now on, another attempt of the old revision would get to its end.
-		h.Run("touch /etc/mended")
-		expectNewer := func() {
-			t.Helper()
-			expect(t, h, "systemctl show --property=LoadState,ActiveState "+bootUnit, "LoadState=not-found\nActiveState=inactive")
-			expect(t, h, "find /var/lib/rolec -name boot.sh", "")
-			expect(t, h, "cat /srv/early /srv/late", "new\nnew")
-		}
-		expectNewer()
-		lab.Reboot(h)
-		expectCleanBoot(t, h)
-		expectNewer()
+		t.Run("between attempts", func(t *testing.T) {
+			h := bootOldRevision(t, target, "cat /etc/mended")
+			awaitFailure(h)
+			expectNewerToStand(t, h)
+		})
+		t.Run("during an attempt", func(t *testing.T) {
+			expectNewerToStand(t, bootOldRevision(t, target, "until cat /etc/mended; do sleep 1; done"))
+		})
 	})
+}
+
+// bootOldRevision returns a host whose boot script has come to a command.
+func bootOldRevision(t *testing.T, target target, obstacle string) *lab.Host {
+	h := newNode(t)
+	target.boot(lab.Build(t, traps, "revision.yml", "-e", "revision=old obstacle='"+obstacle+"'"), h)
+	h.Await("test -e /run/reached")
+	return h
+}
+
+func expectNewerToStand(t *testing.T, h *lab.Host) {
+	h.Apply(lab.Build(t, traps, "revision.yml", "-e", "revision=new").File(h.Name, shell.file))
+
+	// From now on, the old revision would get to its end.
+	h.Run("touch /etc/mended")
+	expectNewer := func() {
+		t.Helper()
+		expect(t, h, "systemctl show --property=LoadState,ActiveState "+bootUnit, "LoadState=not-found\nActiveState=inactive")
+		expect(t, h, "find /var/lib/rolec -name boot.sh", "")
+		expect(t, h, "cat /srv/early /srv/late", "new\nnew")
+	}
+	h.Await("systemctl is-system-running | grep -Ex 'running|degraded'")
+	expectNewer()
+	lab.Reboot(h)
+	expectCleanBoot(t, h)
+	expectNewer()
 }
 
 func TestGoldenUserDataMeetsTheSchema(t *testing.T) {

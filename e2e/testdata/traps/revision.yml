@@ -4,7 +4,7 @@
   tasks:
     - ansible.builtin.copy: {dest: /srv/early, content: "{{ revision }}\n", mode: "0644"}
 
-    - ansible.builtin.command: cat /etc/mended
+    - ansible.builtin.shell: touch /run/reached; {{ obstacle }}
       when: revision == 'old'
 
     - ansible.builtin.copy: {dest: /srv/late, content: "{{ revision }}\n", mode: "0644"}
