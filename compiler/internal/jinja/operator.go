@@ -104,31 +104,7 @@ func (s site) joinLists(a, b value.Value) (value.Value, error) {
 		joined.Extend(second)
 		return s.run.made(joined, s.run.isLiteral(a) && s.run.isLiteral(b))
 	}
-	from := value.SourceOf(a, b)
-	if x, y := stringsOf(a), stringsOf(b); x != nil && y != nil {
-		return value.FromExpr(ir.OpAppend.Of(x, y), from), nil
-	}
-	head, _ := value.AsSeries(a)
-	tail, _ := value.AsSeries(b)
-	return &value.Series{Length: value.Offset(head.Length, tail.Length), From: from, At: func(index ir.Expr) value.Value {
-		return value.Choose(value.IntLess(index, head.Length), head.At(index), tail.At(ir.OpSubtract.Of(index, head.Length)), from)
-	}}, nil
-}
-
-// stringsOf returns a List or Series as an expression, or nil unless its items are strings.
-func stringsOf(list value.Value) ir.Expr {
-	if series, ok := list.(*value.Series); ok {
-		return series.Strings
-	}
-	items := ir.Items{}
-	for _, item := range list.(*value.List).Items() {
-		text, ok := value.StringExpr(item)
-		if !ok {
-			return nil
-		}
-		items = append(items, text)
-	}
-	return items
+	return value.JoinSeries(a, b), nil
 }
 
 func (s site) repeat(sequence, times value.Value) (value.Value, error) {

@@ -1,9 +1,7 @@
 package lookup
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -21,7 +19,7 @@ var errTooMany = value.Refuse("this lookup would give more than %d items", maxIt
 func flatten(items []value.Value, depth int) (value.Value, error) {
 	var flat value.Value = value.NewList()
 	for _, item := range items {
-		part, err := spread(item, depth, len(items) == 1)
+		part, err := spread(item, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -32,7 +30,17 @@ func flatten(items []value.Value, depth int) (value.Value, error) {
 	return flat, nil
 }
 
-func spread(item value.Value, depth int, alone bool) (value.Value, error) {
+// itemsOf flattens the terms by one level. A run-time list alone is the terms themselves.
+func itemsOf(r request) (value.Value, error) {
+	if len(r.terms) == 1 {
+		if _, late := r.terms[0].(*value.Series); late {
+			return flatten(r.terms, 2)
+		}
+	}
+	return flatten(r.terms, 1)
+}
+
+func spread(item value.Value, depth int) (value.Value, error) {
 	if depth == 0 {
 		return value.NewList(item), nil
 	}
@@ -40,7 +48,7 @@ func spread(item value.Value, depth int, alone bool) (value.Value, error) {
 	case *value.List:
 		return flatten(item.Items(), depth-1)
 	case *value.Series:
-		if alone && item.At(&ir.Var{Of: ir.Int}).TypeName() == "list" {
+		if depth > 1 && item.At(&ir.Var{Of: ir.Int}).TypeName() == "list" {
 			return nil, value.NotKnown(item, "a list of lists that is flattened")
 		}
 		return item, nil
@@ -48,7 +56,7 @@ func spread(item value.Value, depth int, alone bool) (value.Value, error) {
 	return value.NewList(item), nil
 }
 
-// concatenate joins two lists. If either has a run-time length, both must hold only strings.
+// concatenate joins two lists, and may change the first.
 func concatenate(a, b value.Value) (value.Value, error) {
 	first, firstKnown := a.(*value.List)
 	if second, ok := b.(*value.List); ok && firstKnown {
@@ -59,21 +67,7 @@ func concatenate(a, b value.Value) (value.Value, error) {
 	} else if firstKnown && first.Len() == 0 {
 		return b, nil
 	}
-	var lists [2]ir.Expr
-	for i, part := range [2]value.Value{a, b} {
-		var err error
-		if lists[i], err = value.Texts(part); err != nil || !holdsStrings(part) {
-			return nil, value.NotKnown(value.NewList(a, b), "the length of a list that is joined to other than strings")
-		}
-	}
-	return value.FromExpr(ir.OpAppend.Of(lists[0], lists[1]), value.SourceOf(a, b)), nil
-}
-
-func holdsStrings(list value.Value) bool {
-	if known, ok := list.(*value.List); ok {
-		return !slices.ContainsFunc(known.Items(), func(item value.Value) bool { return item.TypeName() != "str" })
-	}
-	return list.(*value.Series).At(&ir.Var{Of: ir.Int}).TypeName() == "str"
+	return value.JoinSeries(a, b), nil
 }
 
 // knownItems flattens one level, where the length must be known.
@@ -103,7 +97,7 @@ func dictItems(r request) (value.Value, error) {
 }
 
 func indexedItems(r request) (value.Value, error) {
-	flat, err := flatten(r.terms, 1)
+	flat, err := itemsOf(r)
 	if series, ok := flat.(*value.Series); ok {
 		return &value.Series{Length: series.Length, From: series.From, At: func(index ir.Expr) value.Value {
 			return value.NewList(value.FromExpr(index, series.From), series.At(index))
@@ -183,62 +177,3 @@ func zip(r request) (value.Value, error) {
 	return rows(all)
 }
 
-func subelements(r request) (value.Value, error) {
-	if len(r.terms) < 2 || len(r.terms) > 3 {
-		return nil, value.Raise("subelements takes a list, a key, and perhaps flags").WithHint("give it two or three terms")
-	}
-	key, err := value.KnownText(r.terms[1], "the key of subelements")
-	if err != nil {
-		return nil, err
-	}
-	skipMissing := false
-	if flags, ok := r.terms[len(r.terms)-1].(*value.Dict); ok {
-		if skipMissing, err = (request{options: flags}).flag("skip_missing", false); err != nil {
-			return nil, err
-		}
-	}
-	parents, err := value.Iterate(r.terms[0])
-	if err != nil {
-		return nil, err
-	}
-	pairs := value.NewList()
-	for _, parent := range parents {
-		if byName, ok := r.terms[0].(*value.Dict); ok {
-			parent, _ = byName.Get(parent)
-		}
-		rest, children, err := detach(parent, strings.Split(key, "."))
-		if err != nil || children == nil && !skipMissing {
-			return nil, cmp.Or(err, error(value.Raise("an item has no %q", key).WithHint("add the term {skip_missing: true}")))
-		}
-		for _, child := range children {
-			pairs.Append(value.NewList(rest, child))
-		}
-	}
-	return pairs, nil
-}
-
-// detach returns a copy of a mapping without the list at a path of keys, and
-// that list's items, which are nil if it is missing.
-func detach(parent value.Value, keys []string) (rest value.Value, children []value.Value, err error) {
-	dict, ok := parent.(*value.Dict)
-	if _, late := value.RunTimeSource(parent); !ok && late {
-		return nil, nil, value.NotKnown(parent, "an item of subelements")
-	} else if !ok {
-		return nil, nil, value.Raise("subelements needs mappings, not a %s", parent.TypeName()).WithHint("check the key")
-	}
-	key := value.String(keys[0])
-	inner, found := dict.Get(key)
-	if dict = dict.Clone(); !found {
-		return dict, nil, nil
-	}
-	if len(keys) > 1 {
-		inner, children, err = detach(inner, keys[1:])
-		return dict.Set(key, inner), children, err
-	}
-	if _, late := value.RunTimeSource(inner); inner.TypeName() != "list" && !late {
-		return nil, nil, value.Raise("%q must be a list, not a %s", key, inner.TypeName()).WithHint(`start each item with "- "`)
-	}
-	dict.Delete(key)
-	children, err = value.Iterate(inner)
-	return dict, append([]value.Value{}, children...), err
-}

@@ -53,7 +53,7 @@ var plugins = map[string]plugin{
 	"inventory_hostnames": {nil, hostNames},
 
 	"list":          {nil, func(r request) (value.Value, error) { return value.NewList(r.terms...), nil }},
-	"items":         {nil, func(r request) (value.Value, error) { return flatten(r.terms, 1) }},
+	"items":         {nil, itemsOf},
 	"flattened":     {nil, func(r request) (value.Value, error) { return flatten(r.terms, maxFlatten) }},
 	"dict":          {nil, dictItems},
 	"indexed_items": {nil, indexedItems},
@@ -97,7 +97,7 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 	}
 	return value.Across(call.Terms, func(terms []value.Value) (value.Value, error) {
 		for _, term := range terms {
-			if err := value.Fault(term); err != nil && (name != "first_found" || !isUndefined(term)) {
+			if err := value.Fault(term); err != nil && (name != "first_found" || value.IsRaised(err) && !isUndefined(term)) {
 				return nil, err
 			}
 		}

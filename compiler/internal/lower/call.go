@@ -85,7 +85,10 @@ func mayFailToAssign(lowered module.Lowered) bool {
 
 // poisonFacts keeps a set_fact that is in error from causing an error at each use.
 func (r *taskRun) poisonFacts(err error) {
-	if r.task.Module.AnyOption && (!value.IsRaised(err) || !r.doubtful && r.rescue == nil && !r.step.IgnoreErrors) {
+	if value.IsRaised(err) && (r.doubtful || r.rescue != nil || r.step.IgnoreErrors) {
+		return
+	}
+	if r.task.Module.AnyOption {
 		for _, pair := range r.task.Args {
 			r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
 		}

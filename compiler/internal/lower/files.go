@@ -46,12 +46,14 @@ func (s *scope) SearchPath(folder string) []project.Path {
 
 // Find implements module.Context.
 func (s *scope) Find(folder, name string) (project.Path, error) {
-	return findIn(s.SearchPath(folder), name)
+	return s.findIn(s.SearchPath(folder), name)
 }
 
-func findIn(dirs []project.Path, name string) (project.Path, error) {
-	if strings.HasPrefix(name, "~") {
-		return project.Path{}, value.Refuse("the path %q depends on who compiles", name).WithHint("put the file in the project, or give its whole path")
+func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
+	if home, set := s.LookupEnv("HOME"); set && strings.HasPrefix(name+"/", "~/") {
+		name = home + name[1:]
+	} else if strings.HasPrefix(name, "~") {
+		return project.Path{}, value.Refuse("rolec does not know the home folder in %q", name).WithHint("put the file in the project, or give its whole path")
 	}
 	for _, dir := range dirs {
 		if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir()) {
@@ -119,16 +121,16 @@ func (t templateScope) Variable(name string) (value.Value, bool) {
 }
 
 func (t templateScope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	return readIn(append(t.SearchPath("templates"), t.file.Dir().Join("templates"), t.file.Dir()), name)
+	return t.readIn(append(t.SearchPath("templates"), t.file.Dir().Join("templates"), t.file.Dir()), name)
 }
 
 // Template implements templar.Scope.
 func (s *scope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	return readIn([]project.Path{s.play.Dir}, name)
+	return s.readIn([]project.Path{s.play.Dir}, name)
 }
 
-func readIn(dirs []project.Path, name string) (*diag.Source, error) {
-	file, err := findIn(dirs, name)
+func (s *scope) readIn(dirs []project.Path, name string) (*diag.Source, error) {
+	file, err := s.findIn(dirs, name)
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (s *scope) findTasks(name string) (project.Path, error) {
 	if s.role != nil {
 		dirs = append(dirs, s.role.Dir.Join("tasks"), s.role.Dir)
 	}
-	return findIn(append(dirs, s.play.Dir), strings.TrimSpace(name))
+	return s.findIn(append(dirs, s.play.Dir), strings.TrimSpace(name))
 }
 
 // scanImports finds the roles that tasks import. Their variables and handlers

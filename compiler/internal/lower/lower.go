@@ -72,6 +72,8 @@ type lowerer struct {
 	version int
 	// ended says that no later play runs.
 	ended bool
+	// lostVariables says that an include_vars has been reported as an error.
+	lostVariables bool
 	// work counts tasks and loop items, against maxWork.
 	work int
 

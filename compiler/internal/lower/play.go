@@ -158,7 +158,7 @@ func (l *lowerer) readVarsFiles(f frame, fail func(diag.Pos, error)) {
 		}
 		err = value.Raise("this entry names no file").WithHint("remove it")
 		for _, name := range names {
-			file, missing := findIn(l.scope(f).SearchPath("vars"), name)
+			file, missing := l.scope(f).Find("vars", name)
 			if err = missing; missing == nil {
 				vars, problems := l.Library.YAML.Vars(file)
 				l.note(problems)

@@ -53,8 +53,9 @@ func (s *store) snapshot() store { return store{maps.Clone(s.bindings), slices.C
 // checkpoint returns a function that undoes what lowering has done to the
 // variables, the flow and the diagnostics since.
 func (l *lowerer) checkpoint() (undo func()) {
-	variables, flow, problems, events := l.snapshot(), l.flow, len(l.problems), len(l.trace.events)
+	variables, flow, problems, events, lost := l.snapshot(), l.flow, len(l.problems), len(l.trace.events), l.lostVariables
 	return func() {
+		l.lostVariables = lost
 		l.store, l.flow, l.problems, l.trace.events = variables.snapshot(), flow, l.problems[:problems], l.trace.events[:events]
 		l.version++
 	}

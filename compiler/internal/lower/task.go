@@ -214,7 +214,11 @@ func (r *taskRun) fail(err error) value.Value {
 func (r *taskRun) forgives(err error, intended bool) bool {
 	ignored := r.step != nil && r.step.IgnoreErrors
 	if !value.IsRaised(err) || !(ignored || r.doubtful || r.rescue != nil || intended && r.frame.handler) {
-		r.report(r.task.ActionPos, err)
+		// A variable may be undefined only because the file that sets it was in error.
+		if !r.lostVariables || value.At(r.task.ActionPos, err).Kind != value.UndefinedUse {
+			r.report(r.task.ActionPos, err)
+			r.lostVariables = r.lostVariables || r.task.Module != nil && r.task.Module.Name == "include_vars"
+		}
 		if r.broken == nil {
 			r.broken = value.At(r.task.ActionPos, err)
 		}
