@@ -11,7 +11,7 @@ test:
 	$(GO) test ./...
 
 golden:
-	$(GO) test ./golden -update
+	$(GO) test ./golden ./compiler -update
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }

@@ -176,4 +176,3 @@ func zip(r request) (value.Value, error) {
 	}
 	return rows(all)
 }
-

@@ -1,0 +1,85 @@
+package compiler
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rolec/rolec/compiler/internal/lookup"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/templar"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/reference.md")
+
+const referenceHead = `# Reference
+
+<!-- Generated from the code by "make golden". -->
+
+What is not listed here is a compile error, unless it stands in a branch that is dead on the host's platform.
+Ansible's own manual says what each does; [ansible.md](ansible.md) says where rolec differs.
+
+## Modules
+
+A module can be named alone, or with its collection. An option's aliases are in brackets. Using a refused option is an
+error that says what to do instead. So is reading a field of a result that rolec withholds.
+
+| Module | Options | Refused options | Withheld fields |
+|---|---|---|---|
+`
+
+func TestReferenceListsWhatTheCodeHas(t *testing.T) {
+	const path = "../docs/reference.md"
+	if *update {
+		if err := os.WriteFile(path, []byte(reference()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	written, err := os.ReadFile(path)
+	if diff := cmp.Diff(string(written), reference()); err != nil || diff != "" {
+		t.Errorf("run make golden: %v\n%s", err, diff)
+	}
+}
+
+func reference() string {
+	var page strings.Builder
+	page.WriteString(referenceHead)
+	for _, m := range module.All() {
+		name := withAliases(strings.TrimPrefix(m.Collection+"."+m.Name, "."), m.Aliases)
+		var options []string
+		for _, option := range m.Options {
+			options = append(options, withAliases(option.Name, option.Aliases))
+		}
+		if slices.Sort(options); m.AnyOption {
+			options = []string{"any"}
+		}
+		fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", name, strings.Join(options, ", "),
+			codeList(slices.Sorted(maps.Keys(m.Refused))), codeList(slices.Sorted(slices.Values(m.Withheld))))
+	}
+	page.WriteString("\nThe compiler itself carries out `import_playbook`, `import_tasks`, `include_tasks`, `import_role`, `include_role` and `meta`.\n")
+	filters, tests := templar.New().Names()
+	fmt.Fprintf(&page, "\n## Filters\n\n[templates.md](templates.md) says which of them take run-time values, and which uses are refused.\n\n%s\n", codeList(filters))
+	fmt.Fprintf(&page, "\n## Tests\n\n%s\n", codeList(tests))
+	fmt.Fprintf(&page, "\n## Lookups\n\nEach is also a `with_*` loop.\n\n%s\n", codeList(lookup.Names()))
+	return page.String()
+}
+
+func withAliases(name string, aliases []string) string {
+	if len(aliases) == 0 {
+		return "`" + name + "`"
+	}
+	return fmt.Sprintf("`%s` (%s)", name, codeList(aliases))
+}
+
+func codeList(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "`" + strings.Join(names, "`, `") + "`"
+}
