@@ -21,7 +21,7 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 	call.Changed, call.Failed = r.outcomeVar("changed", ir.Bool), r.outcomeVar("failed", ir.Bool)
 	call.Message, call.Attempts = r.outcomeVar("msg", ir.String), r.outcomeVar("attempts", ir.Int)
 	ir.Walk(lowered.Steps, func(step ir.Step) bool {
-		if run, ok := step.(*ir.Run); ok && !run.Observes && r.step.Check != ir.CheckNever {
+		if checkModeSkips(step) && r.step.Check != ir.CheckNever {
 			call.Skipped = r.outcomeVar("skipped", ir.Bool)
 		}
 		if unpack, ok := step.(*ir.Unpack); ok && (unpack.Creates != nil || r.step.Check == ir.CheckAlways) {
@@ -30,6 +30,16 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 		return true
 	})
 	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes}
+}
+
+func checkModeSkips(step ir.Step) bool {
+	switch step := step.(type) {
+	case *ir.Run:
+		return !step.Observes
+	case *ir.Request, *ir.Wait, *ir.Temporary:
+		return true
+	}
+	return false
 }
 
 func (r *taskRun) resultSource() value.Source {
