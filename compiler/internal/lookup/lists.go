@@ -140,6 +140,9 @@ func rows(all [][]value.Value) (value.Value, error) {
 }
 
 func product(r request) (value.Value, error) {
+	if slices.ContainsFunc(r.terms, func(term value.Value) bool { _, late := term.(*value.Series); return late }) {
+		return productOnNode(r.terms)
+	}
 	lists, err := r.lists()
 	if err != nil {
 		return nil, err
@@ -158,6 +161,33 @@ func product(r request) (value.Value, error) {
 		combinations = longer
 	}
 	return rows(combinations)
+}
+
+// productOnNode is product for lists of which some have a run-time length.
+func productOnNode(terms []value.Value) (value.Value, error) {
+	factors, length := make([]*value.Series, len(terms)), ir.Expr(ir.Number(1))
+	for i, term := range terms {
+		list, err := flatten([]value.Value{term}, 1)
+		if err != nil {
+			return nil, err
+		} else if known, ok := list.(*value.List); ok && known.Len() == 0 {
+			return known, nil
+		}
+		factors[i], _ = value.AsSeries(list)
+		length = ir.OpMultiply.Of(length, factors[i].Length)
+	}
+	from := value.SourceOf(terms...)
+	return &value.Series{Length: length, From: from, At: func(index ir.Expr) value.Value {
+		row := make([]value.Value, len(factors))
+		for i, factor := range slices.Backward(factors) {
+			row[i], index = factor.At(ir.OpModulo.Of(index, factor.Length)), ir.OpFloorDivide.Of(index, factor.Length)
+		}
+		flat, err := value.Across(row, func(row []value.Value) (value.Value, error) { return flatten(row, 1) })
+		if err != nil {
+			return value.Invalid{Err: value.At(from.Pos, err)}
+		}
+		return flat
+	}}, nil
 }
 
 func zip(r request) (value.Value, error) {

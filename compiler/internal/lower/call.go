@@ -115,6 +115,11 @@ func (r *taskRun) arguments(s *scope) ([]module.Arg, error) {
 			problems = append(problems, err)
 		} else if arg.Value != (value.Omit{}) || r.task.Module.AnyOption {
 			args = append(args, arg)
+		} else { // Leaving an option out leaves out its default too.
+			option, _ := r.task.Module.Option(name)
+			args = slices.DeleteFunc(args, func(earlier module.Arg) bool {
+				return earlier.Name == option.Name || slices.Contains(option.Aliases, earlier.Name)
+			})
 		}
 	}
 	return args, errors.Join(problems...)

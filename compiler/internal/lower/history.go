@@ -59,6 +59,8 @@ func asText(v *ir.Var) ir.Expr {
 		return ir.Select(v, ir.Text("1"), ir.Text(""))
 	case ir.Int:
 		return ir.OpIntText.Of(v)
+	case ir.Float:
+		return ir.OpFloatText.Of(v)
 	case ir.List:
 		index := &ir.Var{Name: "i", Of: ir.Int}
 		ended := &ir.Collect{Count: ir.OpCount.Of(v), Index: index, Where: ir.Truth(true), Yield: ir.Concat(ir.OpItem.Of(v, index), listSeparator)}
@@ -73,6 +75,8 @@ func fromText(text ir.Expr, to ir.Type) ir.Expr {
 		return ir.OpEqual.Of(text, ir.Text("1"))
 	case ir.Int:
 		return ir.OpToInt.Of(text, ir.Number(0))
+	case ir.Float:
+		return ir.OpFloat.Of(text)
 	case ir.List:
 		parts, index := ir.OpSplit.Of(text, listSeparator), &ir.Var{Name: "i", Of: ir.Int}
 		return &ir.Collect{Count: ir.OpSubtract.Of(ir.OpCount.Of(parts), ir.Number(1)), Index: index, Where: ir.Truth(true), Yield: ir.OpItem.Of(parts, index)}

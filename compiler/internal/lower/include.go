@@ -148,6 +148,9 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 	outer.dynamic = true
 	outer = outer.withVars(&task.Keywords).with(&task.Apply)
 	run.perform = func(s *scope) value.Value {
+		if err := run.checkRunOnce(s, task.Settings[playbook.RunOnce]); err != nil {
+			return run.fail(err)
+		}
 		inner := outer
 		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals})
 		node := task.Arg("file")

@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 )
 
 var localNames = []string{"localhost", "127.0.0.1", "::1"}
@@ -29,7 +30,6 @@ func (r *taskRun) checkPlace(s *scope) error {
 		return nil
 	}
 	connection, err := s.text(settings[playbook.Connection], "connection")
-	once, _ := s.boolean(settings[playbook.RunOnce], false) // followsLeader reports a bad one.
 	switch {
 	case err != nil:
 		return err
@@ -42,11 +42,17 @@ func (r *taskRun) checkPlace(s *scope) error {
 		return r.onController(r.task.ActionPos).WithNote(r.play.Hosts.Pos, "the play is for localhost, which the inventory does not list; -l can leave it out")
 	case connection == "local" && !r.isLocal(s):
 		return r.onController(settings[playbook.Connection].Pos)
-	case once && r.play.unlimited > 1:
-		return diag.Errorf(settings[playbook.RunOnce].Pos, "with run_once the other hosts would wait for this %s task and share its result, but compiled hosts run apart", r.task.ActionName).
-			WithHint(`if they need neither, write "when: inventory_hostname == ansible_play_hosts_all[0]"; otherwise remove run_once, so that each host does it`)
 	}
-	return nil
+	return r.checkRunOnce(s, settings[playbook.RunOnce])
+}
+
+// checkRunOnce refuses work that one host would do for all.
+func (r *taskRun) checkRunOnce(s *scope, keyword *yaml.Node) error {
+	if once, err := s.boolean(keyword, false); !once || r.play.unlimited <= 1 {
+		return err
+	}
+	return diag.Errorf(keyword.Pos, "with run_once the other hosts would wait for this %s task and share its result, but compiled hosts run apart", r.task.ActionName).
+		WithHint(`if they need neither, write "when: inventory_hostname == ansible_play_hosts_all[0]"; otherwise remove run_once, so that each host does it`)
 }
 
 func (r *taskRun) onController(pos diag.Pos) *diag.Diagnostic {

@@ -142,8 +142,18 @@ func (l *lowerer) gatherFacts(f frame) {
 		Name:   yaml.FromValue(value.String("Gather facts"), l.play.Pos),
 		Action: playbook.Action{Kind: playbook.Module, Module: setup, ActionName: setup.Name, ActionPos: l.play.Pos},
 	}
-	// The environment is left out, since it often reads the facts.
-	l.at(-1, func() { l.moduleTask(task, frame{}) })
+	// As in Ansible, an environment that reads the facts is left out while they are gathered.
+	undo := l.checkpoint()
+	environment := slices.DeleteFunc(slices.Clone(f.environment), func(node *yaml.Node) bool {
+		_, err := l.scope(f).finish(node)
+		return err != nil
+	})
+	undo()
+	inner := frame{environment: environment}
+	for _, setting := range []playbook.Setting{playbook.Become, playbook.BecomeUser} {
+		inner.settings[setting] = f.settings[setting]
+	}
+	l.at(-1, func() { l.moduleTask(task, inner) })
 }
 
 // readVarsFiles reads the play's vars_files afresh. An entry that is a list

@@ -106,6 +106,9 @@ func (o *outcome) fields(failed ir.Expr) value.Value {
 	known := func(e ir.Expr) value.Value { return value.FromExpr(e, o.from) }
 	common := amended(o.Fields, func(d *value.Dict) {
 		d.With("changed", known(o.changed())).With("failed", known(failed))
+		if o.call.FailedWhen != nil {
+			d.With("failed_when_result", known(failed))
+		}
 		if o.retries {
 			d.With("attempts", known(o.call.Attempts))
 		}

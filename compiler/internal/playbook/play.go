@@ -51,6 +51,7 @@ func (l *Library) Plays(file project.Path, resolve ImportResolver) ([]*Play, dia
 // playbook reads the last of a chain of files that import each other.
 func (p *parser) playbook(chain []project.Path, imports []*Keywords, resolve ImportResolver) []*Play {
 	file := chain[len(chain)-1]
+	p.checkPlugins(file.Dir())
 	var plays []*Play
 	for _, node := range p.items(p.load(file), "a playbook") {
 		pairs := p.pairs(node, "a play")

@@ -98,6 +98,7 @@ func (r *Role) FullName() string {
 
 func (p *parser) role(found roleName) *Role {
 	role := &Role{Name: found.dir.Base(), Collection: found.collection, Dir: found.dir}
+	p.checkPlugins(role.Dir)
 	metaFile := func(name string) *yaml.Node {
 		if file, ok := role.File("meta", name); ok {
 			return p.load(file)

@@ -1,0 +1,2 @@
+- name: h
+  shell: echo h >> {{ root }}/log

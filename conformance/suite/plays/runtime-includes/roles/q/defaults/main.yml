@@ -1,0 +1,1 @@
+q_default: qd

@@ -1,0 +1,1 @@
+r_default: rd

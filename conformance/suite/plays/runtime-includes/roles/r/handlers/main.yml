@@ -1,0 +1,2 @@
+- name: r handler
+  shell: echo r handler {{ r_default }} >> {{ root }}/log

@@ -1,0 +1,3 @@
+- shell: echo h1 >> {{ root }}/log
+- shell: echo h2 >> {{ root }}/log
+  notify: topic

@@ -1,0 +1,2 @@
+- shell: echo inc >> {{ root }}/log
+  notify: included

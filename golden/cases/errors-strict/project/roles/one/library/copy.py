@@ -1,0 +1,1 @@
+# A patched version of the module.
