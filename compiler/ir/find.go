@@ -19,6 +19,9 @@ type Find struct {
 	Size, Age *Bound
 	// AgeOf is "atime", "ctime" or "mtime".
 	AgeOf string
+	// Content, if set, must match a line of a file, or with WholeFile its whole text.
+	Content   *Pattern
+	WholeFile bool
 	// Paths (List) receives what was found, and Examined (Int) the number of entries seen.
 	Paths, Examined *Var
 }

@@ -114,3 +114,16 @@ func TestDownloadAndUnpackWithoutCurlOrGNUTar(t *testing.T) {
 		n.apply(task(&ir.Fetch{URL: url + ".absent", Path: ir.Text("absent")})).want(editFailed).says("404")
 	}
 }
+
+func TestCopyOfAFolderOnTheNode(t *testing.T) {
+	copies := func(to string) *ir.Task { return task(&ir.File{Path: ir.Text(to), From: ir.Text("source/")}) }
+	eachNode(t, func(t *testing.T, n *testNode) {
+		n.write("source/file", "text")
+		n.write("merged/file", "old")
+		n.check(os.Symlink("file", n.path("source/link")))
+		n.apply(copies("merged")).want(editChanged)
+		n.apply(copies("merged")).want(editSame)
+		n.wantEdited("merged/link", "Lrwxrwxrwx text")
+		n.apply(copies("no/parent")).want(editFailed).says("does not exist")
+	})
+}

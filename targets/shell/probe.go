@@ -72,6 +72,11 @@ func init() {
 		if f.Age != nil {
 			args = append(args, "age_of="+map[string]word{"atime": "%X", "mtime": "%Y", "ctime": "%Z"}[f.AgeOf])
 		}
+		compile := e.lineTest
+		if f.WholeFile {
+			compile = e.matcherProgram
+		}
+		args = append(args, e.option("regexp", compile(f.Content)), flag("whole", f.WholeFile))
 		e.call("find_paths", append(args, e.into("paths", f.Paths), e.into("examined", f.Examined))...)
 	})
 }

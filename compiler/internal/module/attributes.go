@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -39,7 +40,8 @@ func (c *Call) Attributes() ir.Attributes {
 // owners is Attributes, less the mode.
 func (c *Call) owners() ir.Attributes {
 	if c.Bool("unsafe_writes", false) {
-		c.Reject("unsafe_writes", "rolec replaces files only atomically", `remove "unsafe_writes"; write to a mounted file with a command`)
+		c.Warn(diag.Warnf("ignored-option", c.PosOf("unsafe_writes"), "rolec replaces files only atomically, so this task fails where that cannot be done").
+			WithHint(`remove "unsafe_writes"; write to a file that is a mount point with a command`))
 	}
 	for _, name := range []string{"owner", "group"} {
 		if c.Text(name) == ir.Text("") && c.Value(name) != nil {

@@ -33,7 +33,7 @@ func lowerBlockinfile(c *Call) {
 		edit.Missing = ir.MissingCreated
 	}
 	c.backupFile(edit)
-	c.Emit(edit)
+	c.emitEdit(edit, noRC)
 }
 
 // marker returns the marker with an argument in place of {mark}.

@@ -27,6 +27,22 @@ func (c *Call) textEdit(change ir.Change) *ir.Edit {
 	}
 }
 
+// emitEdit emits an edit, and gives the result the rc by which Ansible tells
+// that the path is a directory or is missing. Otherwise rc is the fallback.
+func (c *Call) emitEdit(edit *ir.Edit, fallback value.Value) {
+	const isDirectory, isMissing = 256, 257
+	if c.Register != "" && edit.Path != nil {
+		kind := inspection{call: c, path: edit.Path, follow: true}.probe("type", ir.PathType, ir.String)
+		if edit.Missing == ir.MissingFails {
+			fallback = value.Choose(equals(kind, ""), value.Int(isMissing), fallback, c.Source())
+		}
+		c.Return("rc", value.Choose(equals(kind, "directory"), value.Int(isDirectory), fallback, c.Source()))
+	}
+	c.Emit(edit)
+}
+
+var noRC = value.Missing("the result has no attribute %q", "rc")
+
 // backupFile gives the result the field backup_file, which it has only if a backup was made.
 func (c *Call) backupFile(edit *ir.Edit) {
 	if edit.Backup {

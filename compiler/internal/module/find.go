@@ -14,10 +14,9 @@ func init() {
 	register(&Module{
 		Name: "find",
 		Options: options("paths|name|path patterns|pattern excludes|exclude use_regex file_type recurse depth hidden follow",
-			"size age age_stamp get_checksum", checksumAlgorithmOption),
+			"size age age_stamp contains read_whole_file get_checksum", checksumAlgorithmOption),
 		Refused: map[string]string{
-			"contains": byGrep, "read_whole_file": byGrep, "encoding": byGrep,
-			"mode": byFind, "exact_mode": byFind, "limit": byFind,
+			"encoding": byGrep, "mode": byFind, "exact_mode": byFind, "limit": byFind,
 		},
 		Withheld: []string{"skipped_paths"},
 		Lower:    lowerFind,
@@ -38,6 +37,13 @@ func lowerFind(c *Call) {
 	}
 	if depth := c.Int("depth", 0); c.Bool("recurse", false) {
 		find.Depth = max(depth, 0)
+	}
+	if source := c.String("contains", ""); source != "" && find.Type == "file" {
+		find.Content, find.WholeFile = &ir.Pattern{Source: ir.Text(source)}, c.Bool("read_whole_file", false)
+		if !find.WholeFile {
+			find.Content.Source = fromStart(source)
+		}
+		c.prepare("contains", find.Content)
 	}
 	c.Emit(find)
 	if c.Bool("use_regex", false) {
@@ -74,8 +80,7 @@ func (c *Call) sift(paths *ir.Var) {
 	anyMatches := func(option string, ifNone ir.Truth) ir.Expr {
 		var matches []ir.Expr
 		for _, source := range c.Strings(option) {
-			flags := leadingFlags.FindString(source)
-			pattern := ir.Pattern{Source: ir.Text(flags + `\A(?:` + source[len(flags):] + ")")}
+			pattern := ir.Pattern{Source: fromStart(source)}
 			c.prepare(option, &pattern)
 			matches = append(matches, ir.OpIntLess.Of(ir.Number(0), ir.OpCount.Of(&ir.Search{Pattern: pattern, Subject: name})))
 		}
@@ -86,6 +91,12 @@ func (c *Call) sift(paths *ir.Var) {
 	}
 	selected := ir.And(anyMatches("patterns", true), ir.Not(anyMatches("excludes", false)))
 	c.Emit(&ir.Set{Var: paths, Value: &ir.Collect{Count: ir.OpCount.Of(paths), Index: index, Where: selected, Yield: path}})
+}
+
+// fromStart returns a pattern that searches as Python's re.match does.
+func fromStart(source string) ir.Expr {
+	flags := leadingFlags.FindString(source)
+	return ir.Text(flags + `\A(?:` + source[len(flags):] + ")")
 }
 
 var (

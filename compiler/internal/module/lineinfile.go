@@ -39,7 +39,7 @@ func lowerLineinfile(c *Call) {
 			edit.Missing = ir.MissingCreated
 		}
 	}
-	c.Emit(edit)
+	c.emitEdit(edit, noRC)
 }
 
 func readPresentLine(c *Call, line *ir.Line) {

@@ -25,8 +25,7 @@ func lowerReplace(c *Call) {
 	}
 	edit := c.textEdit(replacement)
 	c.backupFile(edit)
-	c.Return("rc", value.Int(0))
-	c.Emit(edit)
+	c.emitEdit(edit, value.Int(0))
 }
 
 // section returns the pattern that finds the text between after and before, or

@@ -4,7 +4,7 @@
 
 # edit_line, edit_block, edit_matches and edit_ini take the options of edit.
 edit_line() {
-	edit "$edit_line_awk" write_edited "$@"
+	edit "$edit_line_awk" write_edited noun=Destination "$@"
 }
 
 edit_block() {
@@ -22,11 +22,12 @@ edit_ini() {
 # edit EDITOR WRITER path= [if_missing=ignore|create|create_alone] [link=follow|replace]
 #     [mode=] [owner=] [group=] [validate=] [backup=1]
 #     [backup_path=VARIABLE] [summary=VARIABLE] [count=VARIABLE] [OPTION=VALUE...]
-# WRITER is the function that installs $new, if there is a change.
+# WRITER is the function that installs $new, if there is a change. noun= is
+# what Ansible's message calls a path that is missing.
 edit() {
 	local editor="$1" writer="$2" old="$work/old" new="$work/new" report= new_file=
 	shift 2
-	local path= if_missing= link= mode= owner= group= validate= backup= backup_path= summary= count= "$@"
+	local noun=Path path= if_missing= link= mode= owner= group= validate= backup= backup_path= summary= count= "$@"
 	#if edit.results
 	store "$summary" ''
 	store "$count" 0
@@ -41,7 +42,7 @@ edit() {
 	else
 		new_file=1 old=/dev/null
 		case $if_missing in
-		'') is_missing "$path does not exist" || return "$missing" ;;
+		'') is_missing "$noun $path does not exist !" || return "$missing" ;;
 		ignore) store "$summary" 'file not present' && return ;;
 		esac
 	fi

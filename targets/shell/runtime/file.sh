@@ -52,6 +52,7 @@ is_missing() {
 # top, and the owners are for everything there, copied or not.
 copy_directory() {
 	local follow_all=
+	[ -d "${path%/*}/" ] || [ "${path%/}" != "$path" ] || is_missing "Destination directory ${path%/*} does not exist" || return "$missing"
 	path=${path%/}/${from##*/}
 	copy_empty_directory "$from" "${path%/}" && merge_directory "$from" "${path%/}" || return
 	[ -d "$path" ] || return 0 #if check

@@ -1,10 +1,11 @@
 # shellcheck shell=sh
 
 # find_paths in=LIST [depth=] [type=] [names=LIST] [except=LIST] [hidden=1] [follow=1]
-#     [size=BOUND] [age=BOUND age_of=STAT-FORMAT] [paths=VARIABLE] [examined=VARIABLE]
+#     [size=BOUND] [age=BOUND age_of=STAT-FORMAT] [regexp= [whole=1]]
+#     [paths=VARIABLE] [examined=VARIABLE]
 # A bound is a number, with + for "at least" or - for "at most".
 find_paths() {
-	local in= depth=0 type= names= except= hidden= follow= size= age= age_of= paths= examined= "$@"
+	local in= depth=0 type= names= except= hidden= follow= size= age= age_of= regexp= whole= paths= examined= "$@"
 	local IFS="$US" folder found= seen=0 now
 	[ -z "$age" ] || now=$(date +%s) #if find_paths.age
 	for folder in $in; do
@@ -43,7 +44,17 @@ is_wanted() {
 	path_type '' "$1"
 	[ "${type:-$r}" = "$r" ] || return
 	[ -z "$size" ] || [ "$r" != file ] || is_within "$(stat -c %s "$1")" "$size" || return #if find_paths.size
-	[ -z "$age" ] || is_within "$((now - $(stat -c "$age_of" "$1")))" "$age" #if find_paths.age
+	[ -z "$age" ] || is_within "$((now - $(stat -c "$age_of" "$1")))" "$age" || return #if find_paths.age
+	[ -z "$regexp" ] || has_content "$1" #if find_paths.regexp
+}
+
+# has_content PATH
+# awk cannot keep a NUL, so another control character stands for it.
+has_content() {
+	[ "$({
+		printf 'regexp=%s\377whole=%s\377file=' "$regexp" "$whole"
+		(launch cat "$1") 2>/dev/null | tr '\000\377' '\001\376'
+	} | run_awk "$contains_awk")" = 1 ]
 }
 
 # matches_any NAME PATTERNS
