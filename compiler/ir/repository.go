@@ -3,8 +3,8 @@ package ir
 // AptSource puts a line into apt's one-line sources, or takes it out of them all.
 // One that is commented out is brought back.
 type AptSource struct {
-	// Line has no comment. If no file has it, it goes into the file at Path,
-	// which then gets Mode.
+	// Line is compared and written without its comment. If no file has it, it goes
+	// into the file at Path, which then gets Mode.
 	Line, Path, Mode Expr
 	Absent           bool
 	// Refresh, if set, follows a change. If it fails, the change is undone.

@@ -28,8 +28,11 @@ func lowerAptKey(c *Call) {
 	if c.Has("url") {
 		key.From = c.downloadURL("url")
 	}
-	if id := c.String("id", ""); id != "" {
-		key.ID = c.keyDigits("id", id)
+	id := c.textOr("id", "")
+	if text, known := ir.Known(id); !known {
+		key.ID = ir.OpReplace.Of(ir.OpUpper.Of(id), ir.Text("0X"), ir.Text(""))
+	} else if text != "" {
+		key.ID = c.keyDigits("id", text)
 	} else if cmp.Or(key.From, key.Content) == nil {
 		c.Reject("id", "apt_key does not say which key", `add "id:", "url:", "file:" or "data:"`)
 	}

@@ -28,34 +28,25 @@ func lowerAptRepository(c *Call) {
 	if !c.Require("repo") || c.Shaped("repo") == nil {
 		return
 	}
-	line := c.settled("repo", c.textOr("repo", ""))
-	source := &ir.AptSource{Line: line, Absent: c.absent(), Mode: c.Mode("mode")}
-	name := c.Text("filename")
-	if text, known := ir.Known(line); known {
-		text, _, _ = strings.Cut(text, "#")
-		words := strings.Fields(text)
-		source.Line = ir.Text(strings.Join(words, " "))
-		if strings.HasPrefix(text, "ppa:") {
-			c.Reject("repo", "rolec cannot look up a PPA", "use deb822_repository, with the address and the signing key that the PPA's page shows")
-		} else if len(words) < 3 || words[0] != "deb" && words[0] != "deb-src" {
-			c.Report("repo", value.Raise("the repository is not a line for sources.list").WithHint(`write it as "deb URL SUITE COMPONENT"`))
-		} else if name == nil {
-			name = ir.Text(sourceFileName(text))
-		}
-	} else if name == nil && !source.Absent {
-		c.Reject("repo", "the name of the file cannot be made from a line that is known only on the node", `add "filename:"`)
+	line := c.textOr("repo", "")
+	source := &ir.AptSource{Line: c.settled("repo", line), Absent: c.absent(), Mode: c.Mode("mode")}
+	c.Return("repo", c.Unknown(source.Line))
+	text, _, _ := strings.Cut(outline(line), "#")
+	if strings.HasPrefix(text, "ppa:") {
+		c.Reject("repo", "rolec cannot look up a PPA", "use deb822_repository, with the address and the signing key that the PPA's page shows")
+		return
 	}
-	if name != nil && !source.Absent {
-		if known, _ := ir.Known(name); !path.IsAbs(known) {
-			name = ir.Concat(ir.Text(aptSourcesFolder), name)
-		}
-		source.Path = ir.Concat(name, ir.Text(".list"))
+	if words := strings.Fields(text); !strings.Contains(text, gap) && (len(words) < 3 || words[0] != "deb" && words[0] != "deb-src") {
+		c.Report("repo", value.Raise("the repository is not a line for sources.list").WithHint(`write it as "deb URL SUITE COMPONENT"`))
+		return
+	}
+	if !source.Absent {
+		source.Path = c.sourcePath(text)
 	}
 	if c.Bool("update_cache", true) {
 		source.Refresh = c.aptIndex()
 	}
 	c.Emit(source)
-	c.Return("repo", c.Unknown(line))
 	c.Return("state", value.String(c.String("state", "present")))
 }
 
@@ -64,11 +55,39 @@ var (
 	alphanumerical = regexp.MustCompile(`[a-zA-Z0-9]+`)
 )
 
-// sourceFileName names a source after the host and path of its address.
-func sourceFileName(line string) string {
-	match := sourceAddress.FindStringSubmatch(line)
-	if match == nil {
-		return ""
+// sourcePath returns the file for a new line, which is named after the host and
+// path of its address unless the task names it.
+func (c *Call) sourcePath(line string) ir.Expr {
+	name := c.Text("filename")
+	if name == nil {
+		match := sourceAddress.FindStringSubmatch(line)
+		if match == nil || strings.Contains(match[1], gap) || strings.HasPrefix(line, gap) {
+			c.Reject("repo", "the file cannot be named after an address that is known only on the node", `add "filename:"`)
+			return nil
+		}
+		name = ir.Text(strings.Join(alphanumerical.FindAllString(match[1], -1), "_"))
 	}
-	return strings.Join(alphanumerical.FindAllString(match[1], -1), "_")
+	if !path.IsAbs(outline(name)) {
+		name = ir.Concat(ir.Text(aptSourcesFolder), name)
+	}
+	return ir.Concat(name, ir.Text(".list"))
+}
+
+// gap stands in an outline for what only the node knows.
+const gap = "\x00"
+
+// outline returns what is known of a String.
+func outline(text ir.Expr) string {
+	if known, ok := ir.Known(text); ok {
+		return known
+	}
+	joined, ok := text.(*ir.Apply)
+	if !ok || joined.Op != ir.OpConcat {
+		return gap
+	}
+	var parts strings.Builder
+	for _, part := range joined.Args {
+		parts.WriteString(outline(part))
+	}
+	return parts.String()
 }

@@ -80,7 +80,7 @@ func deb822Label(option string) string {
 // signedBy reads a key's URL, path, fingerprint or text, and returns what names it to apt.
 func (c *Call) signedBy(keyStem ir.Expr) ir.Expr {
 	key := c.shapedText("signed_by")
-	start := knownStart(key)
+	start := outline(key)
 	switch {
 	case key == nil || strings.HasPrefix(start, "/"):
 		return key
@@ -98,15 +98,6 @@ func (c *Call) signedBy(keyStem ir.Expr) ir.Expr {
 		folded.WriteString("\n    " + cmp.Or(strings.TrimSpace(line), "."))
 	}
 	return ir.Text(folded.String())
-}
-
-// knownStart returns as much of the start of a String as is known.
-func knownStart(text ir.Expr) string {
-	if joined, ok := text.(*ir.Apply); ok && joined.Op == ir.OpConcat {
-		text = joined.Args[0]
-	}
-	start, _ := ir.Known(text)
-	return start
 }
 
 // addSwitches adds those of the boolean options that are given to a file's settings.

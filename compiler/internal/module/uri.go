@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -47,11 +46,10 @@ func lowerURI(c *Call) {
 	if !httpMethod.MatchString(method) {
 		c.Report("method", value.Raise("%q is not an HTTP method", method).WithHint("write one word, such as POST"))
 	}
-	follow := c.OneOf("follow_redirects", "safe", "all", "safe", "none", "urllib2", "yes", "no", "True", "False")
 	request := &ir.Request{
 		URL: c.settled("url", c.downloadURL("url")), Method: ir.Text(method), Transfer: c.transfer(), Accepted: c.acceptedStatuses(),
 		Authorities: c.Path("ca_path"), Socket: c.Path("unix_socket"),
-		FollowRedirects: slices.Contains([]string{"all", "yes", "True", "urllib2"}, follow) || follow == "safe" && (method == "GET" || method == "HEAD"),
+		FollowRedirects: c.followsRedirects(method),
 		Status:          c.Output("status", ir.Int), Summary: c.Output("msg", ir.String), FinalURL: c.Output("url", ir.String),
 		Redirects: c.Var("redirects", ir.Int), Head: c.Var("headers", ir.String),
 	}
@@ -68,6 +66,22 @@ func lowerURI(c *Call) {
 	for _, name := range usualHeaders {
 		c.Return(name, c.labelled(request.Head, name, ":"))
 	}
+}
+
+func (c *Call) followsRedirects(method string) bool {
+	isSafe := method == "GET" || method == "HEAD"
+	// YAML has read a bare yes or no as a boolean.
+	switch c.OneOf("follow_redirects", "safe", "all", "safe", "none", "urllib2", "yes", "no", "True", "False") {
+	case "safe":
+		return isSafe
+	case "none", "no", "False":
+		return false
+	}
+	// curl would repeat any other method where Ansible goes on with GET.
+	if !isSafe && method != "POST" {
+		c.Reject("follow_redirects", "rolec cannot follow a redirect of "+method, "give the final URL")
+	}
+	return true
 }
 
 func (c *Call) acceptedStatuses() ir.Expr {
@@ -87,7 +101,7 @@ func (c *Call) acceptedStatuses() ir.Expr {
 func addHeader(request *ir.Request, name, text string) {
 	lines, _ := request.Headers.(ir.Items)
 	for _, line := range lines {
-		if strings.HasPrefix(strings.ToLower(knownStart(line)), strings.ToLower(name)+":") {
+		if strings.HasPrefix(strings.ToLower(outline(line)), strings.ToLower(name)+":") {
 			return
 		}
 	}

@@ -174,7 +174,8 @@ password_ages() {
 
 # user_key name= path= type= [bits=] [comment=] [force=1] [file=VARIABLE] [public=VARIABLE] [fingerprint=VARIABLE]
 user_key() {
-	local name= path= type= bits= comment="ansible-generated on $(uname -n)" force= file= public= fingerprint= ids "$@"
+	local name= path= type= bits= comment= force= file= public= fingerprint= ids "$@"
+	comment=${comment:-ansible-generated on $(uname -n)}
 	account_field passwd "$name" 3,4 || return 0
 	ids=$r
 	account_field passwd "$name" 6

@@ -8,6 +8,7 @@ apt_packages() {
 	while [ "$1" != -- ]; do local "${1?}" && shift; done
 	shift
 	store "$stdout" '' && store "$stderr" '' #if package_output
+	[ "$check" ] || restore_service_policy #if apt_packages.policy
 	#if apt_packages.archive
 	if [ "$archive" ]; then
 		apt_archive
@@ -100,6 +101,7 @@ apt_version_fits() {
 apt_archive() {
 	local name version
 	obtain "$archive" && archive=$r || return
+	# shellcheck disable=SC2016
 	try dpkg-deb -W --showformat '${Package}:${Architecture} ${Version}' -- "$archive" || return
 	name=${message% *} version=${message##* }
 	r=$(dpkg-query -Wf '${db:Status-Status} ${Version}' "$name" 2>/dev/null)
@@ -150,7 +152,6 @@ apt_run() {
 # Runs it while policy-rc.d exits with $policy, if that is set.
 with_service_policy() {
 	local file=/usr/sbin/policy-rc.d
-	restore_service_policy
 	if [ "$policy" ]; then
 		case $policy in *[!0-9]*) fail "'$policy' is not an exit status" || return ;; esac
 		[ ! -e $file ] || try mv $file $file.rolec-saved || return
@@ -162,6 +163,7 @@ with_service_policy() {
 	return "$1"
 }
 
+# Also clears up after a run that was killed.
 restore_service_policy() {
 	set -- /usr/sbin/policy-rc.d
 	! grep -qs '^# rolec: only while' "$1" || rm -f "$1"

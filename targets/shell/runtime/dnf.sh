@@ -24,9 +24,10 @@ dnf_consider() {
 	case $spec in
 	'' | -*) fail "No package $spec available." || return ;;
 	@*)
-		# Only dnf knows the groups and modules.
-		[ "$to" != install ] && dnf_run --assumeno group list --installed --hidden -v -- "${spec#@}" && contains "$message" 'Installed ' &&
-			present=$present$spec$US || missing=$missing$spec$US
+		# dnf would install a group again and again. Of a module, the rehearsal tells.
+		present=$present$spec$US
+		dnf_run group list --installed --hidden -- "${spec#@}"
+		contains "$message" "${NL}Installed " || missing=$missing$spec$US
 		return 0
 		;;
 	*://* | *.rpm)

@@ -13,7 +13,8 @@ apt_source() {
 	set -- /etc/apt/sources.list /etc/apt/sources.list.d/*.list
 	set -f
 	for file; do
-		[ -f "$file" ] && apt_revise_source <"$file" >"$work/source" || continue
+		[ -f "$file" ] || continue
+		apt_revise_source <"$file" >"$work/source" || continue
 		found=1
 		cmp -s "$file" "$work/source" || apt_write_source "$file" || return
 	done
@@ -28,7 +29,7 @@ apt_source() {
 	apt_index tries="$tries" pause="$pause" && rm -f "$stale" && return
 	# A source that cannot be read would fail every later refresh.
 	r=$message
-	spread "$touched" apt_restore_sources
+	[ -z "$touched" ] || { spread "$touched" apt_restore_sources && rm -f "$stale"; }
 	fail "$r"
 }
 
@@ -111,6 +112,7 @@ signing_key() {
 	shift
 	local from= keyserver= given= content= encoded= id= fingerprints= keyring= absent= insecure= file= held= "$@"
 	[ "$id" ] || read_key || return
+	case $id in *[!0-9A-F]*) false ;; ????????*) ;; *) false ;; esac || fail "'$id' does not identify a key" || return
 	"$manage" list || return
 	if contains "$message$NL" "$(key_suffix)$NL"; then
 		[ -z "$absent" ] || ! changing || "$manage" remove
@@ -138,7 +140,7 @@ read_key() {
 		[ "$from" ] || fail "the key $id is missing, and the task does not say where to get it" || return
 		obtain "$from" ${insecure:+insecure=1} && try cp -- "$r" "$file" || return
 	fi
-	mkdir -p -m 700 "$work/gnupg"
+	mkdir -p "$work/gnupg"
 	try gpg --homedir "$work/gnupg" --batch --with-colons --show-keys "$file" || return
 	held=$(printf '%s\n' "$message" | awk -F: '$1 == "fpr" { print $10 }')
 	[ "$held" ] || fail "${from:-the text} is not a public key" || return
@@ -189,7 +191,7 @@ debconf_answer() {
 		$1 == ENVIRON["label"] { sub(/^[^ ]+ */, ""); print; found = 1 }
 		END { exit !found }'); then
 		case $kind in
-		password) [ "$(printf 'GET %s\n' "$question" | launch debconf-communicate)" != "0 $value" ] ;;
+		password) [ "$(printf 'GET %s\n' "$question" | launch debconf-communicate -f noninteractive)" != "0 $value" ] ;;
 		multiselect) [ "$(sorted_choices "$r")" != "$(sorted_choices "$value")" ] ;;
 		*) [ "$r" != "$value" ] ;;
 		esac || return 0
