@@ -13,6 +13,7 @@ ssh_deletekeys: false
 ssh_genkeytypes: [ed25519]
 apt: {preserve_sources_list: true}
 locale: false
+grub_dpkg: {enabled: false}
 END
 : >cloud/cloud-init.disabled
 # Do to every host what cloud-init and networkd would do to some.
