@@ -2,7 +2,7 @@ package ir
 
 import "github.com/rolec/rolec/compiler/diag"
 
-// Type is the type of an expression. There are only four, and every expression
+// Type is the type of an expression. There are only five, and every expression
 // has one: records, none and undefined are resolved before the IR, into
 // several variables and conditions on them.
 type Type uint8
@@ -12,10 +12,11 @@ const (
 	Bool Type = iota
 	Int
 	String
-	List // of strings
+	List  // of strings
+	Float // finite; see OpFloat for a literal
 )
 
-func (t Type) String() string { return [...]string{"boolean", "integer", "string", "list"}[t] }
+func (t Type) String() string { return [...]string{"boolean", "integer", "string", "list", "float"}[t] }
 
 // Expr is a value that the node computes. Evaluating one has no effect, but it
 // may fail, and the enclosing call or task then fails. Expressions are

@@ -102,7 +102,7 @@ func CanFail(e Expr) bool {
 			fails = true
 		case *Apply:
 			switch part.Op {
-			case OpItem, OpFloorDivide, OpModulo, OpVersionOrder, OpBase64Decode, OpShellWords:
+			case OpItem, OpFloatDivide, OpFloorDivide, OpModulo, OpVersionOrder, OpBase64Decode, OpShellWords:
 				fails = true
 			default:
 			}

@@ -23,6 +23,18 @@ const (
 	OpIntLess
 	OpIntText
 
+	OpFloat // (text): the Float that a literal or OpIntText spells
+	OpFloatAdd
+	OpFloatSubtract
+	OpFloatMultiply
+	OpFloatDivide
+	OpFloatRound // (number, places), for places that are not negative
+	OpFloatFloor
+	OpFloatOrder // (a, b): -1, 0 or 1
+	OpFloatToInt
+	OpFloatText
+	OpToFloat // (text, fallback), as Jinja's float filter
+
 	OpConcat
 	OpEqual
 	OpLess
@@ -43,6 +55,7 @@ const (
 	OpBase64Decode
 	OpShellQuote // as shlex.quote
 	OpRegexEscape
+	OpRepr
 	OpExpand // $NAME and a leading ~, as Ansible expands a path
 
 	OpSplit      // (text, separator)
@@ -54,6 +67,9 @@ const (
 	OpItem // (list, index); a negative index counts from the end
 	OpHas  // (list, item)
 	OpAppend
+	OpLowerEach
+	OpSum  // of the integers that the items spell
+	OpSort // (list, keys, whether those spell integers, descending); it is stable
 
 	OpEntry   // (table, key): the key's first value, or empty; see NodeNames
 	OpEntries // (table, key): all of its values
@@ -82,6 +98,18 @@ var signatures = [...]signature{
 	OpIntLess:     {"<", Bool, []Type{Int, Int}, false},
 	OpIntText:     {"string", String, []Type{Int}, false},
 
+	OpFloat:         {"float", Float, []Type{String}, false},
+	OpFloatAdd:      {"+", Float, []Type{Float, Float}, false},
+	OpFloatSubtract: {"-", Float, []Type{Float, Float}, false},
+	OpFloatMultiply: {"*", Float, []Type{Float, Float}, false},
+	OpFloatDivide:   {"/", Float, []Type{Float, Float}, false},
+	OpFloatRound:    {"round", Float, []Type{Float, Int}, false},
+	OpFloatFloor:    {"floor", Float, []Type{Float}, false},
+	OpFloatOrder:    {"order", Int, []Type{Float, Float}, false},
+	OpFloatToInt:    {"int", Int, []Type{Float}, false},
+	OpFloatText:     {"string", String, []Type{Float}, false},
+	OpToFloat:       {"float", Float, []Type{String, Float}, false},
+
 	OpConcat:       {"~", String, []Type{String}, true},
 	OpEqual:        {"==", Bool, []Type{String, String}, false},
 	OpLess:         {"<", Bool, []Type{String, String}, false},
@@ -102,6 +130,7 @@ var signatures = [...]signature{
 	OpBase64Decode: {"b64decode", String, []Type{String}, false},
 	OpShellQuote:   {"quote", String, []Type{String}, false},
 	OpRegexEscape:  {"regex_escape", String, []Type{String}, false},
+	OpRepr:         {"repr", String, []Type{String}, false},
 	OpExpand:       {"expand", String, []Type{String}, false},
 
 	OpSplit:      {"split", List, []Type{String, String}, false},
@@ -113,6 +142,9 @@ var signatures = [...]signature{
 	OpItem:       {"item", String, []Type{List, Int}, false},
 	OpHas:        {"has", Bool, []Type{List, String}, false},
 	OpAppend:     {"+", List, []Type{List, List}, false},
+	OpLowerEach:  {"lower", List, []Type{List}, false},
+	OpSum:        {"sum", Int, []Type{List}, false},
+	OpSort:       {"sort", List, []Type{List, List, Bool, Bool}, false},
 
 	OpEntry:   {"entry", String, []Type{String, String}, false},
 	OpEntries: {"entries", List, []Type{String, String}, false},

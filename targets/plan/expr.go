@@ -28,6 +28,7 @@ var infix = map[ir.Op]int{
 	ir.OpEqual: levelCompare, ir.OpLess: levelCompare, ir.OpIntEqual: levelCompare, ir.OpIntLess: levelCompare,
 	ir.OpAdd: levelSum, ir.OpSubtract: levelSum, ir.OpConcat: levelSum, ir.OpAppend: levelSum,
 	ir.OpMultiply: levelProduct, ir.OpFloorDivide: levelProduct, ir.OpModulo: levelProduct,
+	ir.OpFloatAdd: levelSum, ir.OpFloatSubtract: levelSum, ir.OpFloatMultiply: levelProduct, ir.OpFloatDivide: levelProduct,
 }
 
 var negated = map[ir.Op]string{ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}
@@ -88,6 +89,11 @@ func apply(e *ir.Apply) (string, int) {
 		return operand(e.Args[1], levelSum) + " in " + operand(e.Args[0], levelSum), levelCompare
 	case ir.OpItem:
 		return operand(e.Args[0], levelAtom) + "[" + expr(e.Args[1]) + "]", levelAtom
+	case ir.OpFloat:
+		if literal, ok := ir.Known(e.Args[0]); ok {
+			return literal, levelAtom
+		}
+		return spell(e.Args[0])
 	case ir.OpIntText:
 		return spell(e.Args[0])
 	default:

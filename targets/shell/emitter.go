@@ -162,7 +162,7 @@ func (e *emitter) unique(stem string) string {
 // saved by one revision is never read as another type by the next.
 func (e *emitter) variable(v *ir.Var) string {
 	if _, named := e.names[v]; !named {
-		prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l"}[v.Of]
+		prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l", ir.Float: "f"}[v.Of]
 		e.names[v] = e.unique("v" + prefix + "_" + v.Name)
 		e.variables = append(e.variables, v)
 	}

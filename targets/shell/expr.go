@@ -16,14 +16,19 @@ var operators = map[ir.Op]string{
 	ir.OpAdd: "add", ir.OpSubtract: "subtract", ir.OpMultiply: "multiply",
 	ir.OpFloorDivide: "floor_divide", ir.OpModulo: "modulo",
 
+	ir.OpFloatAdd: "float_add", ir.OpFloatSubtract: "float_subtract", ir.OpFloatMultiply: "float_multiply", ir.OpFloatDivide: "float_divide",
+	ir.OpFloatRound: "float_round", ir.OpFloatFloor: "float_floor", ir.OpFloatOrder: "float_order",
+	ir.OpFloatToInt: "float_to_int", ir.OpFloatText: "float_text", ir.OpToFloat: "to_float",
+
 	ir.OpFind: "text_find", ir.OpLength: "text_length", ir.OpSubstring: "substring",
 	ir.OpLower: "lower", ir.OpUpper: "upper", ir.OpTrimLeft: "trim_left", ir.OpTrimRight: "trim_right",
 	ir.OpReplace: "text_replace", ir.OpToInt: "to_int", ir.OpVersionOrder: "version_order",
 	ir.OpBase64Encode: "base64_encode", ir.OpBase64Decode: "base64_decode",
-	ir.OpShellQuote: "shell_quote", ir.OpRegexEscape: "regex_escape", ir.OpExpand: "expand_path",
+	ir.OpShellQuote: "shell_quote", ir.OpRegexEscape: "regex_escape", ir.OpRepr: "text_repr", ir.OpExpand: "expand_path",
 
 	ir.OpSplit: "text_split", ir.OpFields: "text_fields", ir.OpLines: "text_lines", ir.OpShellWords: "shell_words",
 	ir.OpJoin: "list_join", ir.OpCount: "list_count", ir.OpItem: "list_item",
+	ir.OpLowerEach: "lower", ir.OpSum: "list_sum", ir.OpSort: "list_sort",
 
 	ir.OpEntry: "table_entry", ir.OpEntries: "table_entries",
 }
@@ -97,7 +102,7 @@ func (e *emitter) assign(name string, x ir.Expr) { e.line(name + "=" + string(e.
 func (e *emitter) operate(x *ir.Apply) word {
 	args := e.words(x.Args)
 	switch x.Op {
-	case ir.OpIntText, ir.OpConcat, ir.OpAppend:
+	case ir.OpIntText, ir.OpFloat, ir.OpConcat, ir.OpAppend:
 		var joined strings.Builder
 		for _, arg := range args {
 			joined.WriteString(string(arg))

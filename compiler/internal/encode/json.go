@@ -213,6 +213,8 @@ func unknownJSON(v value.Unknown) ir.Expr {
 		return ir.Select(v.Expr, ir.Text("true"), ir.Text("false"))
 	case ir.Int:
 		return ir.OpIntText.Of(v.Expr)
+	case ir.Float:
+		return ir.OpFloatText.Of(v.Expr)
 	default:
 	}
 	escaped := v.Expr

@@ -2,7 +2,6 @@ package filter
 
 import (
 	"encoding/base64"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -59,14 +58,19 @@ func base64Encode(text string, charset encoding.Encoding, urlSafe bool) (string,
 	return base64.StdEncoding.EncodeToString([]byte(bytes)), nil
 }
 
-// notBase64 matches what Python skips.
-var notBase64 = regexp.MustCompile(`[^A-Za-z0-9+/=]`)
+// onlyBase64 drops the characters that Python skips.
+func onlyBase64(r rune) rune {
+	if strings.ContainsRune(alphanumerics+"+/=", r) {
+		return r
+	}
+	return -1
+}
 
 func base64Decode(text string, charset encoding.Encoding, urlSafe bool) (string, error) {
 	if urlSafe {
 		text = strings.NewReplacer("-", "+", "_", "/").Replace(text)
 	}
-	text = notBase64.ReplaceAllString(text, "")
+	text = strings.Map(onlyBase64, text)
 	data := strings.TrimRight(text, "=")
 	if strings.Contains(data, "=") {
 		return "", value.Refuse("the base64 text goes on after its padding, which versions of Python read differently").WithHint("decode each part by itself")

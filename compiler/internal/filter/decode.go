@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strconv"
@@ -82,6 +83,8 @@ func fromYAML(c *jinja.Call) (value.Value, error) {
 	text, ok := c.Operand.(value.String)
 	if !ok {
 		return c.Operand, nil
+	} else if err := spendForParsing(c, len(text)); err != nil {
+		return nil, err
 	}
 	return yaml.Decode(string(text))
 }
@@ -93,15 +96,20 @@ var (
 	beforeDocument = regexp.MustCompile(`^(\s*$|\s*#|%)`)
 )
 
+// documentSteps is what starting the reader of YAML costs.
+const documentSteps = 100
+
 func fromYAMLAll(c *jinja.Call) (value.Value, error) {
 	text, ok := c.Operand.(value.String)
 	if !ok && c.Operand != none {
 		return c.Operand, nil
+	} else if err := spendForParsing(c, len(text)); err != nil {
+		return nil, err
 	}
 	all := value.NewList()
 	for _, document := range yamlDocuments(string(text)) {
 		v, err := yaml.Decode(document)
-		if err != nil {
+		if err = cmp.Or(err, c.Spend(documentSteps, 0)); err != nil {
 			return nil, err
 		}
 		all.Append(v)

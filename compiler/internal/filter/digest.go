@@ -21,9 +21,9 @@ import (
 )
 
 var digestFilters = aliased(table{
-	"hash":    {Params: params{optional("hashtype", value.String("sha1"))}, Run: onText(namedDigest)},
-	"md5":     {Run: onText(func(_ *jinja.Call, text string) (value.Value, error) { return digest(crypto.MD5, text), nil })},
-	"sha1":    {Run: onText(func(_ *jinja.Call, text string) (value.Value, error) { return digest(crypto.SHA1, text), nil })},
+	"hash":    {Params: params{optional("hashtype", value.String("sha1"))}, Run: namedDigest},
+	"md5":     {Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.MD5) }},
+	"sha1":    {Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.SHA1) }},
 	"to_uuid": {Params: params{optional("namespace", value.String(ansibleNamespace))}, Run: onText(toUUID)},
 	"password_hash": {
 		Params: params{
@@ -39,18 +39,19 @@ var digests = map[string]crypto.Hash{
 	"sha3_224": crypto.SHA3_224, "sha3_256": crypto.SHA3_256, "sha3_384": crypto.SHA3_384, "sha3_512": crypto.SHA3_512,
 }
 
-func digest(kind crypto.Hash, text string) value.Value {
+func digest(c *jinja.Call, kind crypto.Hash) (value.Value, error) {
+	text, err := operandText(c)
 	h := kind.New()
 	h.Write([]byte(text))
-	return value.String(hex.EncodeToString(h.Sum(nil)))
+	return value.String(hex.EncodeToString(h.Sum(nil))), err
 }
 
-func namedDigest(c *jinja.Call, text string) (value.Value, error) {
+func namedDigest(c *jinja.Call) (value.Value, error) {
 	kind, ok := digests[strings.ToLower(c.String("hashtype"))]
 	if !ok {
 		return nil, value.Refuse("the hash %q is not supported", c.String("hashtype")).WithHint("use md5, sha1, sha256, sha512 or another of SHA-2 and SHA-3")
 	}
-	return digest(kind, text), nil
+	return digest(c, kind)
 }
 
 // ansibleNamespace is the default that the manual of to_uuid gives.

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -85,6 +86,10 @@ func toHTMLSafeJSON(c *jinja.Call) (value.Value, error) {
 }
 
 func toYAML(c *jinja.Call) (value.Value, error) {
+	size := value.MeasureWhole(c.Operand)
+	if err := cmp.Or(size.Err(), spendForParsing(c, size.Bytes+size.Items)); err != nil {
+		return nil, err
+	}
 	options := encode.YAMLOptions{SortKeys: c.Bool("sort_keys"), ExplicitStart: c.Bool("explicit_start"), ExplicitEnd: c.Bool("explicit_end")}
 	if !c.IsNone("indent") {
 		options.Indent = c.Int("indent")

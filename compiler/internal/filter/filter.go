@@ -18,7 +18,7 @@ import (
 func Filters() map[string]jinja.Function {
 	return merge(
 		logicFilters, numberFilters, sizeFilters, randomFilters, timeFilters,
-		textFilters, layoutFilters, regexFilters, markupFilters, pathFilters, urlFilters, addressFilters,
+		textFilters, layoutFilters, regexFilters, markupFilters, pathFilters, environmentFilters, urlFilters, addressFilters,
 		listFilters, selectFilters, orderFilters, setFilters, tupleFilters, dictFilters,
 		encodeFilters, decodeFilters, queryFilters, base64Filters, digestFilters, vaultFilters, impureFilters,
 	)
@@ -96,11 +96,23 @@ func wrongOperand(c *jinja.Call, want string) error {
 	return value.Raise("%s takes %s, not %s", c.Name, want, c.Operand.TypeName())
 }
 
+// maxParsed is the most text for a function that takes it apart, which costs far more than copying it.
+const maxParsed = 4 << 20
+
+func spendForParsing(c *jinja.Call, bytes int) error {
+	if bytes > maxParsed {
+		return value.Refuse("%s takes at most %d MiB of text", c.Name, maxParsed>>20).WithHint("do this work on the node in a command")
+	}
+	return c.Spend(bytes/4, 0)
+}
+
 // onText makes a function of str() of a known operand.
 func onText(run func(c *jinja.Call, text string) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
 	return func(c *jinja.Call) (value.Value, error) {
 		text, err := operandText(c)
 		if err != nil {
+			return nil, err
+		} else if err := spendForParsing(c, len(text)); err != nil {
 			return nil, err
 		}
 		return run(c, text)
@@ -113,6 +125,8 @@ func onString(run func(c *jinja.Call, text string) (value.Value, error)) func(*j
 		text, ok := c.Operand.(value.String)
 		if !ok {
 			return nil, wrongOperand(c, "a string")
+		} else if err := spendForParsing(c, len(text)); err != nil {
+			return nil, err
 		}
 		return run(c, string(text))
 	}

@@ -52,7 +52,9 @@ func (f *flattener) add(list value.Value, depth int) error {
 	} else if depth > maxDepth {
 		return errTooDeep
 	}
-	err = f.call.Spend(len(items), 0)
+	if err = f.call.Spend(len(items), 0); len(f.pending) > value.MaxItems {
+		return value.ErrTooLarge
+	}
 	for i := 0; err == nil && i < len(items); i++ {
 		if _, undecided := items[i].(*value.Choice); undecided && depth < f.levels {
 			_, err = f.keeps(items[i], true)

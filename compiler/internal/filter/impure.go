@@ -1,8 +1,6 @@
 package filter
 
 import (
-	"regexp"
-
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -22,8 +20,6 @@ var (
 		"realpath":    refused(readsFiles, "use normpath, or run realpath in a command on the node"),
 		"to_datetime": refused("makes a date, and dates are not supported", "compare the dates as text, or run date in a command on the node"),
 		"urlize":      refused("is not supported", "write the link out, or use regex_replace"),
-		"expanduser":  expansion(regexp.MustCompile(`^~`), "home folders", "write the whole path; a module's path may start with ~ as it is"),
-		"expandvars":  expansion(regexp.MustCompile(`\$[\w{]`), "environment", "use lookup('env', NAME)"),
 	}
 	impureTests = aliased(table{
 		"exists":          refused(readsFiles, statRemedy),
@@ -45,16 +41,6 @@ func refused(reason, remedy string) jinja.Function {
 	return jinja.Function{Variadic: true, Accepts: anything | jinja.ChoiceArgs, Run: func(c *jinja.Call) (value.Value, error) {
 		return nil, value.Refuse("%s %s", c.Name, reason).WithHint("%s", remedy)
 	}}
-}
-
-// expansion makes a filter that passes text in which there is nothing to expand.
-func expansion(expands *regexp.Regexp, source, remedy string) jinja.Function {
-	return jinja.Function{Run: onString(func(c *jinja.Call, text string) (value.Value, error) {
-		if expands.MatchString(text) {
-			return nil, value.Refuse("%s of %q depends on the %s of the machine that compiles", c.Name, text, source).WithHint("%s", remedy)
-		}
-		return c.Operand, nil
-	})}
 }
 
 // beyondNode returns the expression that stops the node where it cannot give Ansible's answer.

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -19,8 +20,8 @@ var comparisonTests = aliased(table{
 	"in":          relationTest("seq", flipped(value.Contains)),
 	"contains":    relationTest("value", value.Contains),
 	"sameas":      relationTest("other", identical),
-	"subset":      relationTest("b", subset),
-	"superset":    relationTest("b", flipped(subset)),
+	"subset":      subsetTest(subset),
+	"superset":    subsetTest(flipped(subset)),
 	"true":        propertyTest(func(v value.Value) (ir.Expr, error) { return identical(v, yes) }),
 	"false":       propertyTest(func(v value.Value) (ir.Expr, error) { return identical(v, no) }),
 	"any":         propertyTest(func(v value.Value) (ir.Expr, error) { return exists(v, value.Truth) }),
@@ -136,6 +137,20 @@ func (s stream) firstWhere(holds property) (ir.Expr, error) {
 
 func forAll(list value.Value, holds property) (ir.Expr, error) {
 	return negated(exists(list, func(item value.Value) (ir.Expr, error) { return negated(holds(item)) }))
+}
+
+// subsetTest accounts for comparing each item with each.
+func subsetTest(holds relation) jinja.Function {
+	test := relationTest("b", holds)
+	run := test.Run
+	test.Run = func(c *jinja.Call) (value.Value, error) {
+		a, b := value.MeasureWhole(c.Operand), value.MeasureWhole(c.Arg("b"))
+		if err := cmp.Or(a.Err(), b.Err(), c.Spend(0, a.Items*b.Items)); err != nil {
+			return nil, err
+		}
+		return run(c)
+	}
+	return test
 }
 
 func subset(part, whole value.Value) (ir.Expr, error) {

@@ -83,6 +83,10 @@ func isVersion(c *jinja.Call) (value.Value, error) {
 		} else if texts[i], err = value.Text(v); err != nil {
 			return nil, err
 		}
+		known, _ := ir.Known(texts[i])
+		if err := spendForParsing(c, len(known)); err != nil {
+			return nil, err
+		}
 	}
 	order, err := orderVersions(c, scheme, texts)
 	if err != nil {

@@ -21,7 +21,7 @@ var listFilters = aliased(table{
 	},
 	"sum": {
 		Params:  params{optional("attribute", none), optional("start", value.Int(0))},
-		Accepts: jinja.AnyItems, Run: onItems(sum),
+		Accepts: jinja.RunTime, Run: sumList,
 	},
 	"flatten": {
 		Params:  params{optional("levels", none), optional("skip_nulls", yes)},

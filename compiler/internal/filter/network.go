@@ -17,12 +17,15 @@ type network struct {
 	bare bool
 }
 
+// maxAddressLength is more than any address with a mask has.
+const maxAddressLength = 200
+
 // parseNetwork reads an address or its number, with a prefix length, a netmask, a hostmask or nothing after it.
 func parseNetwork(v value.Value) (network, bool) {
 	text, isText := v.(value.String)
 	if number, ok := v.(value.Int); ok && number > 0 {
 		text = value.String(strconv.FormatInt(int64(number), 10))
-	} else if !isText {
+	} else if !isText || len(text) > maxAddressLength {
 		return network{}, false
 	}
 	written, suffix, masked := strings.Cut(string(text), "/")

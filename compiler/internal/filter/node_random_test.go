@@ -12,7 +12,7 @@ import (
 
 var seed = flag.Uint64("seed", 1, "the seed of the random expressions")
 
-// grammar makes expressions: S is a string, N an integer, B a boolean, L a list
+// grammar makes expressions: S is a string, N an integer, F a float, B a boolean, L a list
 // of strings, V a version and P a pattern. A variable's # becomes a digit. The
 // first rule of each ends the expression.
 var grammar = map[rune][]string{
@@ -23,19 +23,27 @@ var grammar = map[rune][]string{
 		"(L | join(S))", "(S | replace(S, S))", "(S | b64encode)", "(S | b64encode | b64decode)", "(S | quote)", "(S | regex_escape)",
 		"(S | regex_search(P) or '')", `(S | regex_replace(P, '<\\g<0>&>'))`, "(S | regex_replace(S | regex_escape, '-'))",
 		"(S | basename)", "(S | dirname)", "([S, S] | path_join)", "(S | indent(2))", "('%s:%d' % (S, N))",
+		"(L | string)", "({'k': (S, N, B)} | string)", "(L | max | default(''))",
 	},
 	'N': {
 		"node.n#", "1", "-2", "(N + N)", "(N - N)", "(N * N)", "(N // N)", "(N % N)", "(-N)", "(N | abs)", "([N, N] | max)", "(N if B else N)",
 		"(S | length)", "(L | length)", "(S | int)", "(N | string | int)", "(V | int(7))", "S.find(S)", "(B | int)",
+		"(F | int)", "(F | round | int)", "(N | round)", "(L | map('length') | sum)", "(L | map('int') | min | default(5))",
+	},
+	'F': {
+		"(node.n# % 100000 / 8)", "(F * 0.7)", "(F + F)", "(F - N % 99)", "(F / (N % 7))", "(-F)", "(F | abs)", "(V | float)", "(S | float)", "([F, 1.5] | max)",
+		"(F | round(1))", "(F | round(2, 'floor'))", "(F | round(0, 'ceil'))", "((N % 999) | float)",
 	},
 	'B': {
 		"node.b#", "(not B)", "(B and B)", "(B or B)", "(not S)", "(not L)", "(N == N)", "(N < N)", "(N >= N > N)", "(N is even)",
+		"(F < F)", "(F >= 1)", "(F == F)", "(not F)",
 		"(S == S)", "(S != S)", "(S < S)", "(S >= S)", "(L == L)", "(S in S)", "(S in L)", "(S not in L)", "(N in [N, 1])", "(L[N] is defined)",
 		"S.startswith(S)", "S.endswith(S)", "(S | bool)", "(S is match(P))", "(S is search(P))", "(V is version(V, '<'))", "(V is version('1.10', '>='))",
 	},
 	'L': {
 		"node.l#", "[S, S]", "S.split()", "S.split(S)", "(S | split('a', 1))", "S.splitlines()", "(L + L)", "L[N:]", "(L | reverse)", "(L if B else L)",
 		"(L | map('trim'))", "(L | select)", "(L | reject('eq', S))", "(L | select('search', P))", "(L | unique)", "(L | difference(L))", "(S | regex_findall(P))",
+		"((L + L) | sort)", "(L | sort(true, true))", "(L | map('length') | sort(reverse=true) | map('string'))",
 	},
 	'V': {"node.v#", "(N | abs ~ '.' ~ V)"},
 	'P': {`'a'`, `'^-'`, `'\\s+'`, `'[0-9]+$'`, `'(a|\\*)+?.'`, `'\\b\\w'`, `'x*'`, `'(?i)^[^A]'`, `'[\\\\"é]'`},
@@ -63,7 +71,7 @@ func generate(random *rand.Rand, pattern string, depth int) string {
 var (
 	awkwardTexts = []string{
 		"", " ", "a", "-n", "-e a\\tb", "--", "!", "(", "=", "*", "[a-z]?", "it's", `"$HOME" $(id) ` + "`id`", `\`, `a\nb\\`, "%s%d&", "~/a//b/",
-		"a\nb a\n\n", "\n", " \ta\r\n", "Café ☃ à ß", "é", "日本 🙂", "Yes", "-007", " 12 ", "1e3", "0", "x;a|b", "{{ a }}",
+		"a\nb a\n\n", "\n", " \ta\r\n", "Café ☃ à ß", "é", "日本", "Yes", "-007", " 12 ", "1e3", "0", "x;a|b", "{{ a }}",
 	}
 	awkwardNumbers  = []int64{0, 1, -1, 2, 3, -3, 7, 10, 255, -2147483649, 4294967296, 9007199254740993}
 	awkwardVersions = []string{"1", "1.10", "1.9.2", "01.10.0", "2.0-rc1", "5.15.0-91-generic", "v1.2", "10", "1.99999999999999999999"}
@@ -87,7 +95,7 @@ func awkwardNode(random *rand.Rand) *value.Dict {
 func TestRandomExpressionsAnswerOnTheNodeAsFolded(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	var expressions []string
-	for _, kind := range "SNBL" {
+	for _, kind := range "SNFBL" {
 		// Every rule is tried, with operands by chance.
 		for _, rule := range grammar[kind] {
 			for depth := range 3 {

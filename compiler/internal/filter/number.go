@@ -19,9 +19,9 @@ var numberFilters = table{
 		Params:  params{optional("default", value.Int(0)), optional("base", value.Int(10))},
 		Accepts: runTimeInputs, Run: toInt,
 	},
-	"float": {Params: params{optional("default", value.Float(0))}, Run: toFloat},
+	"float": {Params: params{optional("default", value.Float(0))}, Accepts: jinja.RunTime, Run: toFloat},
 	"abs":   {Accepts: jinja.RunTime, Run: abs},
-	"round": {Params: params{optional("precision", value.Int(0)), optional("method", value.String("common"))}, Run: round},
+	"round": {Params: params{optional("precision", value.Int(0)), optional("method", value.String("common"))}, Accepts: jinja.RunTime, Run: round},
 	"log":   {Params: params{optional("base", value.Float(math.E))}, Run: onFloats("base", logarithm)},
 	"pow":   {Params: params{required("y")}, Run: onFloats("y", power)},
 	"root":  {Params: params{optional("base", value.Int(2))}, Run: onFloats("base", root)},
@@ -58,6 +58,8 @@ func truncate(f float64) (value.Value, error) {
 func toInt(c *jinja.Call) (value.Value, error) {
 	if e, ok := value.IntExpr(c.Operand); ok {
 		return c.Result(e), nil
+	} else if value.IsRunTimeFloat(c.Operand) {
+		return c.Result(ir.OpFloatToInt.Of(c.Operand.(value.Unknown).Expr)), nil
 	}
 	number, isNumber := floatOf(c.Operand)
 	switch v := c.Operand.(type) {
@@ -148,7 +150,9 @@ func asFloat(v value.Value) (float64, bool) {
 }
 
 func toFloat(c *jinja.Call) (value.Value, error) {
-	if f, ok := asFloat(c.Operand); ok {
+	if unknown, ok := c.Operand.(value.Unknown); ok {
+		return unknownToFloat(c, unknown), nil
+	} else if f, ok := asFloat(c.Operand); ok {
 		return value.Float(f), nil
 	}
 	return c.Arg("default"), nil
@@ -157,6 +161,8 @@ func toFloat(c *jinja.Call) (value.Value, error) {
 func abs(c *jinja.Call) (value.Value, error) {
 	if f, ok := c.Operand.(value.Float); ok {
 		return value.Float(math.Abs(float64(f))), nil
+	} else if value.IsRunTimeFloat(c.Operand) {
+		return absOnNode(c), nil
 	}
 	number, ok := value.IntExpr(c.Operand)
 	if !ok {
@@ -169,13 +175,17 @@ func abs(c *jinja.Call) (value.Value, error) {
 	return value.Choose(value.IntLess(number, ir.Number(0)), negated, c.Result(number), value.SourceOf(c.Operand)), nil
 }
 
+var errRoundMethod = value.Raise("the method of round must be common, ceil or floor")
+
 // maxPrecision is more decimal places than a float has.
 const maxPrecision = 400
 
 func round(c *jinja.Call) (value.Value, error) {
 	number, ok := floatOf(c.Operand)
-	if !ok {
+	if !value.IsNumber(c.Operand) {
 		return nil, wrongOperand(c, "a number")
+	} else if !ok {
+		return roundOnNode(c)
 	}
 	if c.IsNone("precision") && c.String("method") == "common" {
 		return truncate(math.RoundToEven(number))
@@ -186,7 +196,7 @@ func round(c *jinja.Call) (value.Value, error) {
 	}
 	direction, ok := map[string]func(float64) float64{"ceil": math.Ceil, "floor": math.Floor}[method]
 	if !ok {
-		return nil, value.Raise("the method of round must be common, ceil or floor")
+		return nil, errRoundMethod
 	}
 	scale := math.Pow10(places)
 	if _, err := truncate(number * scale); err != nil {

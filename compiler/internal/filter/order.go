@@ -11,11 +11,11 @@ import (
 
 var caseSensitive, attribute, reversed = optional("case_sensitive", no), optional("attribute", none), optional("reverse", no)
 
-// Only what these compare must be known. The rest of an item may be anything.
+// These read only what they compare. The rest of an item may be anything.
 var orderFilters = table{
-	"sort":     {Params: params{reversed, caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(sortItems)},
-	"min":      {Params: params{caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(extreme(-1))},
-	"max":      {Params: params{caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(extreme(1))},
+	"sort":     {Params: params{reversed, caseSensitive, attribute}, Accepts: jinja.RunTime, Run: sortList},
+	"min":      {Params: params{caseSensitive, attribute}, Accepts: jinja.RunTime, Run: extremeOf(-1)},
+	"max":      {Params: params{caseSensitive, attribute}, Accepts: jinja.RunTime, Run: extremeOf(1)},
 	"unique":   {Params: params{optional("case_sensitive", none), attribute}, Accepts: jinja.RunTime, Run: unique},
 	"dictsort": {Params: params{caseSensitive, optional("by", value.String("key")), reversed}, Accepts: jinja.AnyItems, Run: sortDict},
 	"groupby":  {Params: params{required("attribute"), optional("default", none), caseSensitive}, Accepts: jinja.AnyItems, Run: onItems(groupBy)},
@@ -113,7 +113,7 @@ func extreme(direction int) func(*jinja.Call, []value.Value) (value.Value, error
 	return func(c *jinja.Call, items []value.Value) (value.Value, error) {
 		if len(items) == 0 {
 			return value.Missing("there is no %s of an empty list", c.Name), nil
-		} else if c.IsNone("attribute") && slices.ContainsFunc(items, isRunTimeInteger) {
+		} else if c.IsNone("attribute") && slices.ContainsFunc(items, isRunTimeNumber) {
 			return extremeOnNode(items, direction)
 		}
 		all, err := withKeys(c, items, c.Arg("attribute"))
@@ -132,7 +132,13 @@ func extreme(direction int) func(*jinja.Call, []value.Value) (value.Value, error
 	}
 }
 
-func isRunTimeInteger(v value.Value) bool { return v.TypeName() == "int" && !value.IsKey(v) }
+func isRunTimeNumber(v value.Value) bool {
+	if choice, ok := v.(*value.Choice); ok {
+		isNumber := func(side value.Value) bool { return value.IsNumber(side) || isRunTimeNumber(side) }
+		return isNumber(choice.Then) || isNumber(choice.Else)
+	}
+	return value.IsNumber(v) && !value.IsKey(v)
+}
 
 // maxRunTimeExtreme bounds min and max on the node, where each item doubles the expression.
 const maxRunTimeExtreme = 6

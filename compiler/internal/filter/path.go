@@ -94,6 +94,8 @@ func splitExtension(_ *jinja.Call, p string) (value.Value, error) {
 	return pair(strings.TrimSuffix(p, extension), extension), nil
 }
 
+const maxPathParts = 256
+
 func joinPath(c *jinja.Call) (value.Value, error) {
 	if _, ok := value.StringExpr(c.Operand); ok {
 		return c.Operand, nil
@@ -103,6 +105,8 @@ func joinPath(c *jinja.Call) (value.Value, error) {
 		return nil, err
 	} else if len(parts) == 0 || c.Operand.TypeName() == "dict" {
 		return nil, wrongOperand(c, "a list of one or more strings")
+	} else if len(parts) > maxPathParts {
+		return nil, value.Refuse("a path cannot be joined from more than %d parts", maxPathParts).WithHint("use join('/')")
 	}
 	return value.Across(parts, func(parts []value.Value) (value.Value, error) {
 		// The parts after the last absolute one count, so the path grows from the right.

@@ -37,8 +37,7 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 		"'a' | password_hash":                            "stays the same",
 		"'a' | password_hash('bcrypt', 'b')":             "use sha512",
 		"'a' | vault('b')":                               "stays the same",
-		"'~/a' | expanduser":                             "whole path",
-		"'$HOME' | expandvars":                           "lookup('env'",
+		"'~bo/a' | expanduser":                           "whole path",
 		"'a' | relpath('/b')":                            "absolute paths",
 		"'/a' | realpath":                                "normpath",
 		"'*' | fileglob":                                 "lookup fileglob",
@@ -69,8 +68,9 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
-		"node.out | from_json", "[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash", "node.number | float",
-		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.lines | sort", "[node.word, 'a'] | sort", "node.lines | map('title')",
+		"node.out | from_json", "[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash",
+		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.lines | map('split') | sort", "node.lines | sum", "node.count ** 2", "node.count / 2 // 1", "node.count | round(-1)",
+		"[node.word, 1] | sort", "node.lines | map('title')",
 		"node.lines | map('split') | flatten", "node.lines | map('length') | unique", "[node.count] | union([1])",
 		"'a' | indent(node.count)", "'a' is match(node.word)", "node.out | regex_replace('a', mandatory_count=1)",
 		"node.ipv4 is version('1.0.0', version_type='semver')", "node.word is truthy(convert_bool=true)",
@@ -91,6 +91,7 @@ func TestHugeResultsAreRefused(t *testing.T) {
 		"[1] | batch(10 ** 12, 0)", "[1] | slice(10 ** 12)", "[1] | product(repeat=10 ** 12)",
 		"range(20) | permutations", "range(60) | combinations(30)", "range(1000) | product(repeat=4)",
 		"range(10 ** 4) | join('x' * 10 ** 6)", "('a' * 10 ** 4) | regex_replace('a', 'b' * 10 ** 6)",
+		"('a ' * 10 ** 7) | wordwrap", "['a ' * 10 ** 7] | to_yaml", "range(10 ** 4) is subset(range(10 ** 4))", "(['a'] * 999) | path_join",
 		"'a' | password_hash('sha512', 'b', rounds=10 ** 9)",
 	} {
 		refusal(t, variables, expression)
@@ -102,7 +103,7 @@ func TestEveryFunctionSurvivesEveryKindOfInput(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	inputs := []string{
 		"none", "true", "-1", "2", "-9223372036854775807 - 1", "1.5", "''", "'a'", "[]", "[1, 'a', [none]]", "limits", "users", "omit", "missing",
-		"[missing]", "(1 if false)", "range", "node.word", "node.count", "node.lines", "node.results", "node.results[0]", "[node.word]",
+		"[missing]", "(1 if false)", "range", "node.word", "node.count", "node.count / 2", "node.lines", "node.results", "node.results[0]", "[node.word]",
 	}
 	for i, input := range inputs {
 		inputs[i] = "v" + strings.Repeat("i", i)

@@ -71,22 +71,23 @@ func mapItem(c *jinja.Call, item value.Value) (value.Value, error) {
 
 // attributeOr follows a path from item. What is not there is fallback, unless that is none.
 func attributeOr(c *jinja.Call, item, path, fallback value.Value) (value.Value, error) {
-	text, dotted := path.(value.String)
 	if fallback == none {
 		return c.Attribute(item, path)
-	} else if first, rest, found := strings.Cut(string(text), "."); dotted && found {
-		// Jinja falls back at every step, and goes on from there.
-		parent, err := attributeOr(c, item, value.String(first), fallback)
+	}
+	steps := []value.Value{path}
+	if text, dotted := path.(value.String); dotted {
+		steps = value.Strings(strings.SplitN(string(text), ".", value.MaxDepth)).Items()
+	}
+	// Jinja falls back at every step, and goes on from there.
+	for _, step := range steps {
+		found, err := c.Attribute(item, step)
 		if err != nil {
 			return nil, err
+		} else if item, err = c.Filter("default", found, []value.Value{fallback}, nil); err != nil {
+			return nil, err
 		}
-		return attributeOr(c, parent, value.String(rest), fallback)
 	}
-	found, err := c.Attribute(item, path)
-	if err != nil {
-		return nil, err
-	}
-	return c.Filter("default", found, []value.Value{fallback}, nil)
+	return item, nil
 }
 
 func functionName(c *jinja.Call, args []value.Value, kind string) (string, error) {

@@ -12,20 +12,21 @@ var errDivision = value.Raise("division by zero")
 
 var integerOps = map[string]ir.Op{"+": ir.OpAdd, "-": ir.OpSubtract, "*": ir.OpMultiply, "//": ir.OpFloorDivide, "%": ir.OpModulo}
 
+var floatOps = map[string]ir.Op{"+": ir.OpFloatAdd, "-": ir.OpFloatSubtract, "*": ir.OpFloatMultiply, "/": ir.OpFloatDivide}
+
 func signed(sign string, v value.Value) (value.Value, error) {
 	if err := value.Fault(v); err != nil {
 		return nil, err
 	} else if !value.IsNumber(v) {
 		return nil, value.Raise("a %s cannot have the sign %s", v.TypeName(), sign)
 	}
-	f, isFloat := v.(value.Float)
 	switch {
-	case !isFloat:
+	case v.TypeName() != "float":
 		return arithmetic(sign, value.Int(0), v)
 	case sign == "-":
-		return -f, nil
+		return arithmetic("*", v, value.Float(-1))
 	}
-	return f, nil
+	return v, nil
 }
 
 // arithmetic applies an operator to two numbers, known or not.
@@ -33,19 +34,26 @@ func arithmetic(operator string, a, b value.Value) (value.Value, error) {
 	x, aIsInteger := value.IntExpr(a)
 	y, bIsInteger := value.IntExpr(b)
 	if !value.IsKey(a) || !value.IsKey(b) {
-		op, ok := integerOps[operator]
-		switch {
-		case !ok:
-			return nil, value.NotKnown(value.NewList(a, b), "an operand of "+operator).WithHint("the node computes only with integers: use +, -, *, // and %%")
-		case !aIsInteger || !bIsInteger:
-			return nil, value.NotKnown(value.NewList(a, b), "a number that meets a fraction").WithHint("the node computes only with integers: write x * 3 // 4 for x * 0.75")
+		if op, ok := integerOps[operator]; ok && aIsInteger && bIsInteger {
+			return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
 		}
-		return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
+		return floatsOnNode(operator, a, b)
 	}
 	if aIsInteger && bIsInteger {
 		return integerArithmetic(operator, big.NewInt(int64(x.(ir.Number))), big.NewInt(int64(y.(ir.Number))))
 	}
 	return floatArithmetic(operator, floatOf(a), floatOf(b))
+}
+
+func floatsOnNode(operator string, a, b value.Value) (value.Value, error) {
+	x, aIsFinite := value.FloatExpr(a)
+	y, bIsFinite := value.FloatExpr(b)
+	op, ok := floatOps[operator]
+	if !ok || !aIsFinite || !bIsFinite {
+		return nil, value.NotKnown(value.NewList(a, b), "this operand of "+operator).
+			WithHint("the node has +, -, * and / for finite numbers, and // and %% for integers")
+	}
+	return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
 }
 
 // floatOf converts a known number.

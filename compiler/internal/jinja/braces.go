@@ -32,7 +32,9 @@ func (b *braces) expand(pattern string) (value.Value, error) {
 	var parts []ir.Expr
 	for {
 		at := strings.IndexAny(pattern, "{}")
-		if at < 0 {
+		if len(parts) > value.MaxItems {
+			return nil, value.ErrTooLarge
+		} else if at < 0 {
 			return b.site.joinParts(append(parts, ir.Text(pattern)), value.NewList(b.Args...), b.Named)
 		} else if strings.HasPrefix(pattern[at+1:], pattern[at:at+1]) {
 			parts, pattern = append(parts, ir.Text(pattern[:at+1])), pattern[at+2:]

@@ -64,7 +64,7 @@ func (s site) explore(b *branch, evaluate func() (value.Value, error)) (value.Va
 	}
 	if value.IsRaised(err) {
 		b.changes = nil
-		return value.Invalid{Err: value.At(s.pos(), err)}, nil
+		return value.Invalid{Err: s.locate(err)}, nil
 	}
 	return v, err
 }

@@ -151,6 +151,8 @@ func (c *Call) Attribute(v, path value.Value) (value.Value, error) {
 		var err error
 		if v, err = c.site.item(v, key); err != nil {
 			return nil, err
+		} else if err := c.Spend(1, 0); err != nil {
+			return nil, err
 		}
 	}
 	return v, nil

@@ -49,6 +49,8 @@ type Host interface {
 	Template(name string, from *diag.Source) (*diag.Source, error)
 	// Markup returns the value of a string literal that itself holds markup.
 	Markup(text string, at diag.Pos) (value.Value, error)
+	// Getenv reads the environment of the compiler.
+	Getenv(name string, at diag.Pos) (text string, isSet bool)
 	Warn(*diag.Diagnostic)
 }
 

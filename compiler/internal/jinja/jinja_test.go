@@ -21,6 +21,7 @@ func (host) Variable(name string) (value.Value, bool) {
 func (host) Names() []string                                       { return []string{"s"} }
 func (h host) Template(string, *diag.Source) (*diag.Source, error) { return h.source, nil }
 func (host) Markup(text string, _ diag.Pos) (value.Value, error)   { return value.String(text), nil }
+func (host) Getenv(string, diag.Pos) (string, bool)                { return "", false }
 func (host) Warn(*diag.Diagnostic)                                 {}
 
 func evaluate(text string) (value.Value, error) {
@@ -33,6 +34,9 @@ func TestMistakesArePlacedAndExplained(t *testing.T) {
 		"a\n{{ 1 ":                            "t:2:1: this tag is never closed with }}",
 		"{{ 1 2 }}":                           `t:1:6: expected "}}", not "2"`,
 		"{{ (1 }}":                            `t:1:7: expected ")", not "}"`,
+		"{{ a = 1 }}":                         `t:1:6: expected "}}", not "="; compare with ==`,
+		"{{ [1][2] }}":                        `t:1:8: the list has no item 2; test it with "is defined"`,
+		"{{ 1 // 0 }}":                        "t:1:6: division by zero",
 		"{{ }}":                               `t:1:4: expected an expression, not "}}"`,
 		"{{ 'a }}":                            "t:1:4: this string is never closed",
 		"{{ a && b }}":                        `t:1:6: unexpected character '&' in an expression; write "and"`,
@@ -56,7 +60,7 @@ func TestMistakesArePlacedAndExplained(t *testing.T) {
 		_, err := evaluate(template)
 		if problems.Add(err); err == nil {
 			t.Errorf("%q is no error", template)
-		} else if got := strings.TrimSuffix(err.Error()+"; "+problems[0].Hint, "; "); got != want {
+		} else if got := err.Error() + "; " + problems[0].Hint; problems[0].Hint == "" || !strings.HasPrefix(got, want) {
 			t.Errorf("%q\n got %s\nwant %s", template, got, want)
 		}
 	}
@@ -67,28 +71,32 @@ func TestLimits(t *testing.T) {
 		return "{% set ns = namespace(v=" + start + ") %}{% for i in range(5000) %}{% set ns.v = " + step + " %}{% endfor %}"
 	}
 	for template, want := range map[string]string{
-		"{{ " + strings.Repeat("(", 5000):                                        "nested or chained",
-		"{{ 1" + strings.Repeat(" + 1", 5000) + " }}":                            "nested or chained",
-		"{{ a" + strings.Repeat(".a", 5000) + " }}":                              "nested or chained",
-		strings.Repeat("{% if 1 %}", 5000):                                       "nested or chained",
-		"{% macro m() %}{{ m() }}{% endmacro %}{{m()}}":                          "call each other",
-		"{% include 't' %}":                                                      "call each other",
-		"{% extends 't' %}":                                                      "call each other",
-		"{% for i in [1] recursive %}{{ loop([1]) }}{% endfor %}":                "call each other",
-		"{{ range(10 ** 9) }}":                                                   "a range can have",
-		"{{ 2 ** 64 }}":                                                          "64 bits",
-		"{{ 99999999999999999999 }}":                                             "64 bits",
-		"{{ 'ab' * 10 ** 12 }}":                                                  "too large",
-		"{{ [1] * 10 ** 12 }}":                                                   "too large",
-		"{{ 'a'.center(10 ** 12) }}":                                             "too large",
-		"{{ '%9999999999999999999999d' % 1 }}":                                   "too large",
-		"{{ '{:.9999999999f}'.format(1) }}":                                      "too large",
-		grow("'a'", "ns.v ~ ns.v"):                                               "too large",
-		grow("[]", "[ns.v, ns.v]"):                                               "too large",
-		grow("[]", "[ns.v]"):                                                     "nested more than",
-		grow("s", "ns.v.replace(ns.v, 'a')"):                                     "terms",
-		"{% set t = 'a' * 10 ** 6 %}{% for i in range(99) %}{{ t }}{% endfor %}": "output is too large",
-		"{% set r = range(10 ** 5) %}{% for i in r %}{% for j in r %}{{ j in r }}{% endfor %}{% endfor %}": "too much work",
+		"{{ " + strings.Repeat("(", 5000):                         "nested or chained",
+		"{{ 1" + strings.Repeat(" + 1", 5000) + " }}":             "nested or chained",
+		"{{ a" + strings.Repeat(".a", 5000) + " }}":               "nested or chained",
+		strings.Repeat("{% if 1 %}", 5000):                        "nested or chained",
+		"{% macro m() %}{{ m() }}{% endmacro %}{{m()}}":           "call each other",
+		"{% include 't' %}":                                       "call each other",
+		"{% extends 't' %}":                                       "call each other",
+		"{% for i in [1] recursive %}{{ loop([1]) }}{% endfor %}": "call each other",
+		"{% macro m() %}" + strings.Repeat("{% for i in [1] %}", 900) + "{{ m() }}" + strings.Repeat("{% endfor %}", 900) + "{% endmacro %}{{ m() }}": "call each other",
+		"{{ [" + strings.Repeat("a,", 500_000) + "] }}": "words and signs",
+		"{% for c in 'a' * 10 ** 7 %}{% endfor %}":      "too large",
+		"{{ 7 ** (10 ** 9) % 2 }}":                      "64 bits",
+		"{{ range(10 ** 9) }}":                          "a range can have",
+		"{{ 2 ** 64 }}":                                 "64 bits",
+		"{{ 99999999999999999999 }}":                    "64 bits",
+		"{{ 'ab' * 10 ** 12 }}":                         "too large",
+		"{{ [1] * 10 ** 12 }}":                          "too large",
+		"{{ 'a'.center(10 ** 12) }}":                    "too large",
+		"{{ '%9999999999999999999999d' % 1 }}":          "too large",
+		"{{ '{:.9999999999f}'.format(1) }}":             "too large",
+		grow("'a'", "ns.v ~ ns.v"):                      "too large",
+		grow("[]", "[ns.v, ns.v]"):                      "too large",
+		grow("[]", "[ns.v]"):                            "nested more than",
+		grow("s", "ns.v.replace(ns.v, 'a')"):            "terms",
+		"{% set t = 'a' * 10 ** 6 %}{% for i in range(99) %}{{ t }}{% endfor %}":         "output is too large",
+		"{% set t = 'a' * 10 ** 7 %}{% for i in range(999) %}{{ 'b' in t }}{% endfor %}": "too much work",
 	} {
 		_, err := evaluate(template)
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "t:1:") || value.IsRaised(err) {

@@ -37,7 +37,9 @@ type syntaxError struct {
 	err *value.Error
 }
 
-func failAt(at int, err *value.Error) { panic(&syntaxError{at, err}) }
+func failAt(at int, err *value.Error) {
+	panic(&syntaxError{at, err.OrHint("correct the tag; if it is meant as text, put it in a raw block or mark the value !unsafe")})
+}
 
 type lexer struct {
 	Syntax
@@ -212,7 +214,7 @@ func (l *lexer) inside(opened int, end string, kind tokenKind) {
 			l.emit(tokenEnd, start, "")
 			return
 		case l.rest() == "":
-			failAt(opened, value.Raise("this tag is never closed with %s", end))
+			failAt(opened, value.Raise("this tag is never closed with %s", end).WithHint("add %s, or put the text in a raw block", end))
 		}
 		hasClosed = hasClosed || strings.HasPrefix(l.rest(), end)
 		next := l.word(kind == tokenVariableEnd && l.LiteralBackslashes)
@@ -272,7 +274,7 @@ func (l *lexer) quoted(literalBackslashes bool) token {
 		}
 	}
 	if l.at >= len(l.source) {
-		failAt(start, value.Raise("this string is never closed"))
+		failAt(start, value.Raise("this string is never closed").WithHint("add the closing %c", quote))
 	}
 	text := l.withNewlines(l.source[start+1 : l.at])
 	l.at++

@@ -20,7 +20,7 @@ const (
 
 	// maxTime stops work that steps do not measure, such as a regular expression
 	// that backtracks in a loop. It can end in an error, but never change an answer.
-	maxTime = 15 * time.Second
+	maxTime = 20 * time.Second
 	// spendsPerLook is how often spend is called for each look at the clock.
 	spendsPerLook = 256
 )
@@ -47,7 +47,7 @@ func (r *run) spend(items, bytes int) error {
 
 func (r *run) checkTime() error {
 	if time.Since(r.started) > maxTime {
-		return value.Refuse("the template takes more than %v", maxTime).WithHint(hintRunaway)
+		return value.Refuse("the template does too much work: it takes more than %v", maxTime).WithHint(hintRunaway)
 	}
 	return nil
 }

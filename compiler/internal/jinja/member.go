@@ -122,7 +122,7 @@ func noAttribute(of value.Value, name string, missing value.Value) (value.Value,
 		return missing, nil
 	}
 	return value.Missing("the %s has no attribute %q", kind, name).Suggesting(func() string {
-		return spell.Hint(name, slices.Collect(maps.Keys(methods[kind])), "")
+		return spell.Hint(name, slices.Collect(maps.Keys(methods[kind])), value.HintUndefined)
 	}), nil
 }
 

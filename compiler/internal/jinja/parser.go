@@ -135,7 +135,11 @@ func (p *parser) unexpected(want string) {
 		got = "a string"
 	default:
 	}
-	p.fail(value.Raise("expected %s, not %s", want, got))
+	hint := "look for a missing operator, comma, quote or bracket before this"
+	if p.sees("=") {
+		hint = "compare with =="
+	}
+	p.fail(value.Raise("expected %s, not %s", want, got).WithHint("%s", hint))
 }
 
 func (p *parser) fail(err *value.Error) { failAt(p.peek().at, err) }

@@ -30,6 +30,9 @@ func (s site) percentFormat(pattern, operand value.Value) (value.Value, error) {
 	}
 	var parts []ir.Expr
 	for found := true; found; {
+		if len(parts) > value.MaxItems {
+			return nil, value.ErrTooLarge
+		}
 		var before string
 		before, rest, found = strings.Cut(rest, "%")
 		part := ir.Expr(ir.Text(""))

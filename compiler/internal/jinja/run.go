@@ -45,7 +45,16 @@ func (s site) placed(err error) error {
 	if e, ok := err.(*value.Error); err == nil || ok && e.Pos.IsValid() { //nolint:errorlint // Only a shortcut.
 		return err
 	}
-	return value.At(s.pos(), err)
+	return s.locate(err)
+}
+
+// locate is placed for an error that is not nil. It adds a remedy if there is none.
+func (s site) locate(err error) *value.Error {
+	located := value.At(s.pos(), err)
+	if located.Kind == value.UndefinedUse {
+		return located.OrHint(value.HintUndefined)
+	}
+	return located.OrHint("check the values here: rolec vars shows a variable, and | type_debug its type")
 }
 
 // eval returns the value of an expression. That may be Undefined or Invalid,
@@ -75,11 +84,11 @@ func (s site) settle(v value.Value) value.Value {
 	switch v := v.(type) {
 	case value.Undefined:
 		if !v.Err.Pos.IsValid() {
-			return value.Undefined{Err: value.At(s.pos(), v.Err)}
+			return value.Undefined{Err: s.locate(v.Err)}
 		}
 	case value.Invalid:
 		if !v.Err.Pos.IsValid() {
-			return value.Invalid{Err: value.At(s.pos(), v.Err)}
+			return value.Invalid{Err: s.locate(v.Err)}
 		}
 	case *value.Choice:
 		if then, otherwise := s.settle(v.Then), s.settle(v.Else); then != v.Then || otherwise != v.Else {

@@ -20,7 +20,7 @@ func (p *printStatement) execute(s site, out *output) error {
 	if err == nil || !out.tolerant || len(s.run.errors) >= maxErrors {
 		return err
 	}
-	placed := value.At(s.pos(), err)
+	placed := s.locate(err)
 	if !s.run.hasReported(placed) {
 		s.run.errors = append(s.run.errors, placed)
 	} else if !value.IsRaised(err) {

@@ -66,6 +66,9 @@ func (c *Call) stringExpr(name string) ir.Expr {
 func onString(change func(c *Call, text string) string) func(*Call) (value.Value, error) {
 	return func(c *Call) (value.Value, error) {
 		text, _ := c.string()
+		if err := c.Spend(len(text)/bytesPerStep, 0); err != nil {
+			return nil, err
+		}
 		return value.String(change(c, text)), nil
 	}
 }
@@ -79,6 +82,12 @@ func stripper(left, right bool) Function {
 		e, characters := c.operandExpr(), ir.Expr(ir.Text(whiteSpace))
 		if !c.IsNone("chars") {
 			characters = c.stringExpr("chars")
+		}
+		// Each character that is not ASCII is looked for among all that are to go.
+		if texts, known := ir.KnownList(ir.Items{e, characters}); known && len(texts[1]) > len(whiteSpace) {
+			if err := c.Spend(0, len(texts[0])*len(texts[1])/len(whiteSpace)); err != nil {
+				return nil, err
+			}
 		}
 		if left {
 			e = foldText(strings.TrimLeft, ir.OpTrimLeft, e, characters)

@@ -137,7 +137,7 @@ func (m module) get(name string) value.Value {
 	for _, exported := range m.top.bindings {
 		names = append(names, exported.name)
 	}
-	return value.Missing("the imported template does not export %q", name).Suggesting(func() string { return spell.Hint(name, names, "") })
+	return value.Missing("the imported template does not export %q", name).Suggesting(func() string { return spell.Hint(name, names, "define it at the top of that template") })
 }
 
 func (e *extendsStatement) execute(s site, out *output) error {

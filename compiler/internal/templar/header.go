@@ -15,6 +15,8 @@ import (
 // headerPrefix starts a first line of settings, such as "#jinja2: trim_blocks: False".
 const headerPrefix = "#jinja2:"
 
+const hintHeader = "write, say, " + headerPrefix + " trim_blocks: False, variable_start_string: '[['"
+
 // quotedTrue matches a switch as older versions of Ansible took it. They took "False" for true too, so that stays an error.
 var quotedTrue = regexp.MustCompile(`^\s*(trim_blocks|lstrip_blocks|keep_trailing_newline)\s*:\s*["'](?i:true|yes)["']\s*$`)
 
@@ -23,7 +25,7 @@ func applyHeader(template *jinja.Template, scope Scope) error {
 	posAt := template.PosAt
 	line, body, found := strings.Cut(template.Text, "\n")
 	if !found {
-		return value.At(posAt(0), value.Raise("no line follows the %s line", headerPrefix))
+		return value.At(posAt(0), value.Raise("no line follows the %s line", headerPrefix).WithHint("put the template below it"))
 	}
 	at := len(headerPrefix)
 	for setting := range strings.SplitSeq(line[at:], ",") {
@@ -34,7 +36,7 @@ func applyHeader(template *jinja.Template, scope Scope) error {
 			scope.Warn(diag.Warnf(oldSpelling, pos, "ansible-core 2.19 and later refuse a switch in quotes").WithHint("write %s", setting))
 		}
 		if err := applySetting(&template.Syntax, setting); err != nil {
-			return value.At(pos, err)
+			return value.At(pos, err).OrHint(hintHeader)
 		}
 	}
 	template.Text = body
@@ -56,7 +58,7 @@ func applySetting(syntax *jinja.Syntax, setting string) error {
 	name, literal = strings.TrimSpace(name), strings.TrimSpace(literal)
 	switch {
 	case !found:
-		return value.Raise("expected a setting and its value").WithHint("write, say, %s trim_blocks: False, lstrip_blocks: True", headerPrefix)
+		return value.Raise("expected a setting and its value")
 	case switches[name] != nil && literal != "True" && literal != "False":
 		return value.Raise("%s must be True or False", name).WithHint("write it with a capital letter and no quotes")
 	case switches[name] != nil:

@@ -30,6 +30,15 @@ func (h *host) Markup(text string, at diag.Pos) (value.Value, error) {
 	return value.String(text), nil
 }
 
+func (h *host) Getenv(name string, at diag.Pos) (string, bool) {
+	results, _ := h.Lookup(LookupCall{Name: "env", Terms: []value.Value{value.String(name)}, Options: value.NewDict().With("default", value.None{}), Pos: at})
+	if list, ok := results.(*value.List); ok && list.Len() == 1 {
+		text, isSet := list.At(0).(value.String)
+		return string(text), isSet
+	}
+	return "", false
+}
+
 // nestedScope is the scope of a template inside a string literal.
 type nestedScope struct {
 	Scope

@@ -172,7 +172,7 @@ func TestRandomTemplatesGiveWhatKnownValuesWould(t *testing.T) {
 func TestWhatTheNodeCannotDoIsRefusedWithItsSource(t *testing.T) {
 	s := runTimeScope(t)
 	for _, template := range []string{
-		`{{ s.title() }}`, `{{ n / 2 }}`, `{{ n * 0.5 }}`, `{{ 'a' * n }}`, `{{ '%5s' % s }}`, `{{ s % 1 }}`, `{{ {s: 1} }}`, `x{{ l }}`, `x{{ [n] }}`,
+		`{{ s.title() }}`, `{{ n ** 2 }}`, `{{ n // 0.5 }}`, `{{ 'a' * n }}`, `{{ '%5s' % s }}`, `{{ s % 1 }}`, `{{ {s: 1} }}`, `x{{ [1 if b else omit] }}`,
 		`{{ l.index('a') }}`, `{{ s.split(none, 1) }}`, `{{ s.replace('a', 'b', 1) }}`, `{% include s %}`,
 		`{% set o = [] %}{% if b %}{% set _ = o.append(1) %}{% endif %}`,
 		`{% set o = [[]] | list %}{% if b %}{% set _ = (o | first).append(1) %}{% endif %}`,

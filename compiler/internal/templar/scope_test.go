@@ -16,7 +16,7 @@ import (
 
 var engine = templar.New()
 
-// scope has the lookups list, vars and dict, and the files in testdata/templates.
+// scope has the lookups list, vars, env and dict, and the files in testdata/templates.
 type scope struct {
 	vars     map[string]value.Value
 	warnings diag.List
@@ -110,7 +110,9 @@ func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
 			results.Append(term)
 		case call.Name == "vars" && s.vars[string(name)] != nil:
 			results.Append(s.vars[string(name)])
-		case call.Name == "vars" && hasFallback:
+		case call.Name == "env" && name == "HOME":
+			results.Append(value.String("/home/me/"))
+		case (call.Name == "vars" || call.Name == "env") && hasFallback:
 			results.Append(fallback)
 		case call.Name == "vars":
 			return nil, value.Missing("%q is undefined", name).Err

@@ -174,6 +174,21 @@ func printable(v value.Value, keepNamed bool) value.Value {
 	switch v := v.(type) {
 	case value.Omit:
 		return value.None{}
+	case *value.Choice:
+		return mapAlternatives(v, func(side value.Value) value.Value {
+			if side == (value.Omit{}) {
+				return value.Invalid{Err: value.NotKnown(v, "whether an item that is printed is omit")}
+			}
+			return printable(side, keepNamed)
+		})
+	case *value.Series:
+		return &value.Series{Length: v.Length, From: v.From, At: func(index ir.Expr) value.Value {
+			item := v.At(index)
+			if err := value.MeasureWhole(item).Err(); err != nil {
+				return value.Invalid{Err: value.At(diag.Pos{}, err)}
+			}
+			return printable(item, keepNamed)
+		}}
 	case *value.List:
 		list := value.NewList()
 		list.Tuple = keepNamed && v.Fields != nil

@@ -35,7 +35,7 @@ func TestErrors(t *testing.T) {
 		"{{ name | defined }}":         {`t:1:11: there is no filter named "defined"; it is a test: write x is defined`},
 		"{{ name | my.own.upper }}":    {`t:1:11: there is no filter named "my.own.upper"; did you mean "upper"?`},
 		"{{ now() }}":                  {`t:1:4: now() would make every build differ; pass the time in with -e, or register the output of date on the node`},
-		"{{ undef('set the token') }}": {`t:1:4: set the token`},
+		"{{ undef('set the token') }}": {`t:1:4: set the token; ` + value.HintUndefined},
 		"#jinja2: trim_blocks: True\n {{ nope_at_all }}": {
 			`t:2:5: "nope_at_all" is undefined; set it, or give it a default with | default(...)`,
 		},
@@ -72,6 +72,14 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestPathsExpandFromTheEnvironment(t *testing.T) {
+	const want = "/home/me/a /home/me a/~ /home/me//home/me/ $NOPE ${} $"
+	got, err := usualScope(t).file("{{ ['~/a', '~', 'a/~'] | map('expanduser') | join(' ') }} {{ '$HOME${HOME} $NOPE ${} $' | expandvars }}")
+	if got != ir.Text(want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
 func TestOptions(t *testing.T) {
 	for _, c := range []struct {
 		options        templar.Options
@@ -101,6 +109,28 @@ func TestAValueThatHoldsItselfIsAnError(t *testing.T) {
 	} {
 		if _, err := s.file(template); err == nil || !strings.Contains(err.Error(), "holds itself") {
 			t.Errorf("%s: got %v", template, err)
+		}
+	}
+}
+
+// A stack overflow, or a walk without end, fails this test.
+func TestEveryFunctionEndsOnAValueThatHoldsItself(t *testing.T) {
+	s := usualScope(t)
+	list, dict := value.NewList(), value.NewDict()
+	list.Append(value.Defer(func() value.Value { return list }), value.Defer(func() value.Value { return list }))
+	dict.With("a", value.Defer(func() value.Value { return dict })).With("b", value.Defer(func() value.Value { return dict }))
+	filters, tests := engine.Names()
+	for operator, names := range map[string][]string{" | ": filters, " is ": tests} {
+		for _, name := range names {
+			for _, s.vars["v"] = range []value.Value{list, dict} {
+				for _, use := range []string{"v" + operator + name, "v" + operator + name + "(v)", "[v, v]" + operator + name} {
+					var problems diag.List
+					_, err := s.file("a{{ " + use + " }}")
+					if problems.Add(err); err != nil && (!problems[0].Pos.IsValid() || problems[0].Hint == "") {
+						t.Errorf("%s: %v has no position, or no hint", use, err)
+					}
+				}
+			}
 		}
 	}
 }
@@ -166,8 +196,8 @@ func FuzzTemplate(f *testing.F) {
 			problems.Add(err)
 		}
 		for _, problem := range problems {
-			if !problem.Pos.IsValid() {
-				t.Errorf("the error %q has no position", problem)
+			if !problem.Pos.IsValid() || problem.Hint == "" {
+				t.Errorf("the error %q has no position, or no hint", problem)
 			}
 		}
 	})

@@ -102,6 +102,9 @@ func numbersEqual(a, b Value) (ir.Expr, error) {
 	if order, ordered, known := orderNumbers(a, b); known {
 		return ir.Truth(ordered && order == 0), nil
 	}
+	if IsRunTimeFloat(a) || IsRunTimeFloat(b) {
+		return orderFloats(a, b, IntEqual)
+	}
 	if a.TypeName() == "bool" && b.TypeName() == "bool" {
 		x, _ := Scalar(a)
 		y, _ := Scalar(b)
@@ -176,6 +179,9 @@ func (c *comparer) less(a, b Value) (ir.Expr, error) {
 	if IsNumber(a) && IsNumber(b) {
 		if order, ordered, known := orderNumbers(a, b); known {
 			return ir.Truth(ordered && order < 0), nil
+		}
+		if IsRunTimeFloat(a) || IsRunTimeFloat(b) {
+			return orderFloats(a, b, IntLess)
 		}
 		// Against an integer n, 1.5 < n is 1 < n, and n < 1.5 is n < 2.
 		x, _ := roundedExpr(a, math.Floor)

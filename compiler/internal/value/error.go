@@ -72,6 +72,17 @@ func (e Error) WithHint(format string, args ...any) *Error {
 	return &e
 }
 
+// OrHint returns the error with a remedy, unless it has one.
+func (e *Error) OrHint(hint string) *Error {
+	if e.Hint != "" || e.suggest != nil {
+		return e
+	}
+	return e.WithHint("%s", hint)
+}
+
+// HintUndefined is the remedy for a key or an item that does not exist.
+const HintUndefined = `test it with "is defined", or give it a default with | default(...)`
+
 // WithNote returns the error with one more note.
 func (e Error) WithNote(pos diag.Pos, format string, args ...any) *Error {
 	e.Notes = append(e.Notes[:len(e.Notes):len(e.Notes)], diag.Note{Pos: pos, Message: fmt.Sprintf(format, args...)})

@@ -5,7 +5,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// Scalar returns a boolean, integer or string, known or not, as an expression.
+// Scalar returns a boolean, an integer, a string or any Unknown as an expression.
 func Scalar(v Value) (ir.Expr, bool) {
 	switch v := v.(type) {
 	case Bool:
@@ -82,6 +82,8 @@ func unknownTruth(e ir.Expr) ir.Expr {
 	switch e.Type() {
 	case ir.Int:
 		return ir.Not(ir.OpIntEqual.Of(e, ir.Number(0)))
+	case ir.Float:
+		return ir.Not(ir.OpIntEqual.Of(ir.OpFloatOrder.Of(e, FloatLiteral(0)), ir.Number(0)))
 	case ir.String:
 		return ir.Not(ir.OpEqual.Of(e, ir.Text("")))
 	default:

@@ -168,7 +168,7 @@ func noItem(container, key Value) Undefined {
 				names = append(names, string(name))
 			}
 		}
-		return spell.Hint(string(text), names, "")
+		return spell.Hint(string(text), names, HintUndefined)
 	})
 }
 

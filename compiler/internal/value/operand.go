@@ -1,6 +1,11 @@
 package value
 
-import "github.com/rolec/rolec/compiler/ir"
+import (
+	"math"
+	"strconv"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
 
 // IsNumber reports whether v is a boolean, integer or float, known or not.
 func IsNumber(v Value) bool {
@@ -24,12 +29,37 @@ func StringExpr(v Value) (ir.Expr, bool) {
 // IntExpr returns an integer or a boolean, known or not, as an Int expression.
 func IntExpr(v Value) (ir.Expr, bool) {
 	e, ok := Scalar(v)
-	if !ok || e.Type() == ir.String {
+	if !ok || e.Type() == ir.String || e.Type() == ir.Float {
 		return nil, false
 	} else if e.Type() == ir.Bool {
 		return ir.Select(e, ir.Number(1), ir.Number(0)), true
 	}
 	return e, true
+}
+
+// FloatExpr returns a finite number, known or not, as a Float expression.
+func FloatExpr(v Value) (ir.Expr, bool) {
+	if f, ok := v.(Float); ok {
+		return FloatLiteral(f), !math.IsNaN(float64(f)) && !math.IsInf(float64(f), 0)
+	} else if IsRunTimeFloat(v) {
+		return v.(Unknown).Expr, true
+	}
+	whole, ok := IntExpr(v)
+	if known, isKnown := whole.(ir.Number); isKnown {
+		return ir.OpFloat.Of(ir.Text(strconv.FormatInt(int64(known), 10))), true
+	} else if !ok {
+		return nil, false
+	}
+	return ir.OpFloat.Of(ir.OpIntText.Of(whole)), true
+}
+
+// FloatLiteral returns a finite float as an expression.
+func FloatLiteral(f Float) ir.Expr { return ir.OpFloat.Of(ir.Text(f.String())) }
+
+// IsRunTimeFloat reports whether v is a float that the node computes.
+func IsRunTimeFloat(v Value) bool {
+	unknown, ok := v.(Unknown)
+	return ok && unknown.Expr.Type() == ir.Float
 }
 
 // AsDict returns a Dict as it is, and a View listed whole.
@@ -96,4 +126,14 @@ func isLiteral(e ir.Expr) bool {
 		return true
 	}
 	return false
+}
+
+// orderFloats returns whether the order of two numbers, on the node, stands in a relation to 0.
+func orderFloats(a, b Value, holds func(order, zero ir.Expr) ir.Expr) (ir.Expr, error) {
+	x, xIsFinite := FloatExpr(a)
+	y, yIsFinite := FloatExpr(b)
+	if !xIsFinite || !yIsFinite {
+		return nil, NotKnown(NewList(a, b), "a number that is compared with one that is not finite")
+	}
+	return holds(ir.OpFloatOrder.Of(x, y), ir.Number(0)), nil
 }

@@ -12,14 +12,14 @@ type Source struct {
 	Pos  diag.Pos
 }
 
-// Unknown is a Bool, Int or String that the node computes.
+// Unknown is a Bool, Int, Float or String that the node computes.
 type Unknown struct {
 	Expr ir.Expr
 	From Source
 }
 
 func (u Unknown) TypeName() string {
-	return [...]string{ir.Bool: "bool", ir.Int: "int", ir.String: "str"}[u.Expr.Type()]
+	return [...]string{ir.Bool: "bool", ir.Int: "int", ir.String: "str", ir.Float: "float"}[u.Expr.Type()]
 }
 
 // Series is a list whose length only the node knows.

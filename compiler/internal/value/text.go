@@ -1,10 +1,8 @@
 package value
 
 import (
-	"fmt"
 	"math"
 	"strconv"
-	"strings"
 	"unicode"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -21,8 +19,7 @@ func Text(v Value) (ir.Expr, error) {
 		case Unknown:
 			return unknownText(v.Expr), nil
 		}
-		text, err := Repr(v)
-		return ir.Text(text), err
+		return partialRepr(v)
 	})
 }
 
@@ -32,6 +29,8 @@ func unknownText(e ir.Expr) ir.Expr {
 		return ir.Select(e, ir.Text("True"), ir.Text("False"))
 	case ir.Int:
 		return ir.OpIntText.Of(e)
+	case ir.Float:
+		return ir.OpFloatText.Of(e)
 	default:
 		return e
 	}
@@ -52,116 +51,6 @@ func KnownText(v Value, what string) (string, error) {
 		return "", NotKnown(v, what)
 	}
 	return text, nil
-}
-
-// Repr returns Python's repr(v) for a known value.
-func Repr(v Value) (string, error) {
-	if !IsKey(v) {
-		if err := MeasureWhole(v).Err(); err != nil {
-			return "", err
-		}
-	}
-	var out strings.Builder
-	err := writeRepr(&out, v)
-	return out.String(), err
-}
-
-func writeRepr(out *strings.Builder, v Value) error {
-	switch v := v.(type) {
-	case None:
-		out.WriteString("None")
-	case Bool:
-		out.WriteString(map[Bool]string{true: "True", false: "False"}[v])
-	case Blank:
-		out.WriteString("Undefined")
-	case Int:
-		out.WriteString(strconv.FormatInt(int64(v), 10))
-	case Float:
-		out.WriteString(v.String())
-	case String:
-		writeQuoted(out, string(v))
-	case *List:
-		return writeList(out, v)
-	case *Dict:
-		return writeDict(out, v)
-	case *View:
-		dict, err := v.Dict()
-		if err != nil {
-			return err
-		}
-		return writeDict(out, dict)
-	case Unknown, *Series, *Choice:
-		return NotKnown(v, "a list or dict that is printed whole")
-	case Undefined, Invalid:
-		return Fault(v)
-	default:
-		return Raise("%s cannot be turned into text", v.TypeName())
-	}
-	return nil
-}
-
-func writeList(out *strings.Builder, list *List) error {
-	open, end := "[", "]"
-	if list.Tuple {
-		open, end = "(", ")"
-		if list.Len() == 1 {
-			end = ",)"
-		}
-	}
-	out.WriteString(open)
-	for i := range list.Len() {
-		if i > 0 {
-			out.WriteString(", ")
-		}
-		if err := writeRepr(out, list.At(i)); err != nil {
-			return err
-		}
-	}
-	out.WriteString(end)
-	return nil
-}
-
-func writeDict(out *strings.Builder, dict *Dict) error {
-	out.WriteByte('{')
-	separator := ""
-	for key, item := range dict.All() {
-		out.WriteString(separator)
-		separator = ", "
-		if err := writeRepr(out, key); err != nil {
-			return err
-		}
-		out.WriteString(": ")
-		if err := writeRepr(out, item); err != nil {
-			return err
-		}
-	}
-	out.WriteByte('}')
-	return nil
-}
-
-func writeQuoted(out *strings.Builder, text string) {
-	quote := '\''
-	if strings.Contains(text, "'") && !strings.Contains(text, `"`) {
-		quote = '"'
-	}
-	out.WriteRune(quote)
-	for _, r := range text {
-		switch {
-		case r == quote || r == '\\':
-			out.WriteString(`\` + string(r))
-		case r == '\n' || r == '\r' || r == '\t':
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		case unicode.IsPrint(r):
-			out.WriteRune(r)
-		case r <= 0xff:
-			fmt.Fprintf(out, `\x%02x`, r)
-		case r <= 0xffff:
-			fmt.Fprintf(out, `\u%04x`, r)
-		default:
-			fmt.Fprintf(out, `\U%08x`, r)
-		}
-	}
-	out.WriteRune(quote)
 }
 
 // String returns the number as Python prints it.

@@ -3,7 +3,7 @@
 // Known values are Python's: None, Bool, Int, Float, String, List and Dict.
 // Compiling is partial evaluation, so a value may also depend on the node:
 //
-//   - An Unknown is a boolean, integer or string that the node computes.
+//   - An Unknown is a boolean, number or string that the node computes.
 //   - A Series is a list whose length only the node knows.
 //   - A Choice is one of two values, of any kinds, by a run-time condition.
 //

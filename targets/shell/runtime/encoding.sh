@@ -82,3 +82,21 @@ expand_path() {
 	[ -z "$home" ] || r=${home%/}${r#"$user"}
 	r=${r:-/}
 }
+
+# Python escapes what Unicode does not call printable. The node knows that of
+# ASCII, of Latin and Cyrillic letters, and of the usual signs and ideographs.
+text_repr() {
+	in_awk text_repr '
+		rest = s
+		gsub("\302[\241-\254\256-\277]|[\303-\311\320\321].|\342\200[\220-\247]|\342[\206-\213\224-\237].|[\344-\351]..", "", rest)
+		if (rest ~ "[\200-\367]") refuse("the node cannot tell how Python prints this text inside a list or dict")
+		quote = index(s, "\047") && !index(s, "\"") ? "\"" : "\047"
+		for (i = 1; i < 32; i++) escape[sprintf("%c", i)] = sprintf("\\x%02x", i)
+		escape["\177"] = "\\x7f"; escape["\t"] = "\\t"; escape["\n"] = "\\n"; escape["\r"] = "\\r"
+		escape["\\"] = "\\\\"; escape[quote] = "\\" quote
+		for (i = 1; i <= length(s); i++) {
+			c = substr(s, i, 1)
+			out = out (c in escape ? escape[c] : c)
+		}
+		out = quote out quote' "$1"
+}

@@ -65,3 +65,29 @@ list_join() {
 list_has() {
 	! contains "$2" "$US" && contains "$US$1" "$US$2$US"
 }
+
+# list_sum LIST
+list_sum() {
+	local IFS="$US" item
+	r=0
+	for item in $1; do add "$r" "$item" || return; done
+}
+
+# list_sort LIST KEYS NUMERIC DESCENDING
+# Items with equal keys keep their order.
+list_sort() {
+	in_awk list_sort '
+		count = split(a[2], key, "\037") - 1
+		split(s, item, "\037")
+		for (i = 1; i <= count; i++) {
+			if (a[3] && length(key[i]) > 15) refuse("the node cannot sort an integer as large as " key[i])
+			key[i] = a[3] ? key[i] + 0 : "k" key[i]
+			order[i] = i
+		}
+		for (gap = int(count / 2); gap; gap = int(gap / 2)) for (i = gap + 1; i <= count; i++) for (j = i; j > gap; j -= gap) {
+			p = order[j - gap]; q = order[j]
+			if (key[p] == key[q] ? p < q : (key[p] < key[q]) == (a[4] == "")) break
+			order[j - gap] = q; order[j] = p
+		}
+		for (i = 1; i <= count; i++) out = out item[order[i]] "\037"' "$@"
+}

@@ -1,0 +1,43 @@
+package filter
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+)
+
+// The compiler's environment is an input, which these read as the lookup env does.
+var environmentFilters = table{
+	"expanduser": {Run: onString(expandUser)},
+	"expandvars": {Run: onString(expandVariables)},
+}
+
+func expandUser(c *jinja.Call, path string) (value.Value, error) {
+	if !strings.HasPrefix(path, "~") {
+		return c.Operand, nil
+	}
+	if user, _, _ := strings.Cut(path, "/"); user == "~" {
+		if home, isSet := c.Host().Getenv("HOME", c.Pos()); isSet {
+			return value.String(cmp.Or(strings.TrimRight(home, "/")+path[1:], "/")), nil
+		}
+	}
+	return nil, value.Refuse("expanduser of %q depends on the accounts of the machine that compiles", path).
+		WithHint("write the whole path; a module's path may start with ~ as it is")
+}
+
+var environmentVariable = regexp.MustCompile(`\$(\w+|\{[^}\s]*\})`)
+
+func expandVariables(c *jinja.Call, text string) (value.Value, error) {
+	var err error
+	expanded := environmentVariable.ReplaceAllStringFunc(text, func(reference string) string {
+		found, isSet := c.Host().Getenv(strings.TrimSuffix(strings.TrimPrefix(reference[1:], "{"), "}"), c.Pos())
+		if err = cmp.Or(err, c.Spend(1, len(found))); !isSet || err != nil {
+			return reference
+		}
+		return found
+	})
+	return value.String(expanded), err
+}

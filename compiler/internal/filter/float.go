@@ -1,0 +1,63 @@
+package filter
+
+import (
+	"math"
+
+	"github.com/rolec/rolec/compiler/internal/jinja"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// These are the forms of float, abs and round that the node computes.
+
+var floatZero = value.FloatLiteral(0)
+
+func unknownToFloat(c *jinja.Call, v value.Unknown) value.Value {
+	if number, ok := value.FloatExpr(v); ok {
+		return c.Result(number)
+	}
+	fallback := c.Arg("default")
+	if f, ok := fallback.(value.Float); ok && isFinite(float64(f)) {
+		return c.Result(ir.OpToFloat.Of(v.Expr, value.FloatLiteral(f)))
+	}
+	number := ir.OpToFloat.Of(v.Expr, floatZero)
+	isNumber := value.IntEqual(ir.OpFloatOrder.Of(number, ir.OpToFloat.Of(v.Expr, value.FloatLiteral(1))), ir.Number(0))
+	return value.Choose(isNumber, c.Result(number), fallback, v.From)
+}
+
+// negatedFloat turns either zero into the positive one.
+func negatedFloat(number ir.Expr) ir.Expr { return ir.OpFloatSubtract.Of(floatZero, number) }
+
+func absOnNode(c *jinja.Call) value.Value {
+	number, _ := value.FloatExpr(c.Operand)
+	isPositive := value.IntLess(ir.Number(0), ir.OpFloatOrder.Of(number, floatZero))
+	return c.Result(ir.Select(isPositive, number, negatedFloat(number)))
+}
+
+// maxPlacesOnNode keeps the power of ten exact.
+const maxPlacesOnNode = 15
+
+func roundOnNode(c *jinja.Call) (value.Value, error) {
+	places, method := -1, c.String("method")
+	if !c.IsNone("precision") {
+		places = c.Int("precision")
+	}
+	if places < 0 || places > maxPlacesOnNode {
+		return nil, value.NotKnown(c.Operand, "a number that is rounded to this precision")
+	}
+	number, _ := value.FloatExpr(c.Operand)
+	scale := value.FloatLiteral(value.Float(math.Pow10(places)))
+	scaled := ir.OpFloatMultiply.Of(number, scale)
+	switch method {
+	case "common":
+		if whole, ok := value.IntExpr(c.Operand); ok {
+			return c.Result(whole), nil
+		}
+		return c.Result(ir.OpFloatRound.Of(number, ir.Number(places))), nil
+	case "floor":
+		return c.Result(ir.OpFloatDivide.Of(ir.OpFloatFloor.Of(scaled), scale)), nil
+	case "ceil":
+		return c.Result(ir.OpFloatDivide.Of(negatedFloat(ir.OpFloatFloor.Of(negatedFloat(scaled))), scale)), nil
+	}
+	return nil, errRoundMethod
+}

@@ -1,0 +1,167 @@
+package value
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Repr returns Python's repr(v) for a known value.
+func Repr(v Value) (string, error) {
+	e, err := partialRepr(v)
+	text, known := ir.Known(e)
+	if err == nil && !known {
+		err = NotKnown(v, "a value that is printed here")
+	}
+	return text, err
+}
+
+func partialRepr(v Value) (ir.Expr, error) {
+	if !IsKey(v) {
+		if err := MeasureWhole(v).Err(); err != nil {
+			return nil, err
+		}
+	}
+	return reprOf(v)
+}
+
+func reprOf(v Value) (ir.Expr, error) {
+	var w reprWriter
+	err := w.write(v)
+	return ir.Concat(append(w.parts, ir.Text(w.String()))...), err
+}
+
+// reprWriter holds parts, and then known text.
+type reprWriter struct {
+	parts []ir.Expr
+	strings.Builder
+}
+
+func (w *reprWriter) splice(e ir.Expr) {
+	w.parts = append(w.parts, ir.Text(w.String()), e)
+	w.Reset()
+}
+
+func (w *reprWriter) write(v Value) error {
+	switch v := v.(type) {
+	case None:
+		w.WriteString("None")
+	case Bool:
+		w.WriteString(map[Bool]string{true: "True", false: "False"}[v])
+	case Blank:
+		w.WriteString("Undefined")
+	case Int:
+		w.WriteString(strconv.FormatInt(int64(v), 10))
+	case Float:
+		w.WriteString(v.String())
+	case String:
+		writeQuoted(&w.Builder, string(v))
+	case *List:
+		return w.list(v)
+	case *Dict, *View:
+		return w.dict(v)
+	case Unknown, *Series, *Choice:
+		e, err := Convert(v, ir.String, reprOnNode)
+		if err != nil {
+			return err
+		}
+		w.splice(e)
+	case Undefined, Invalid:
+		return Fault(v)
+	default:
+		return Raise("%s cannot be turned into text", v.TypeName())
+	}
+	return nil
+}
+
+func reprOnNode(v Value) (ir.Expr, error) {
+	switch v := v.(type) {
+	case Unknown:
+		if v.Expr.Type() == ir.String {
+			return ir.OpRepr.Of(v.Expr), nil
+		}
+		return unknownText(v.Expr), nil
+	case *Series:
+		index := &ir.Var{Name: "i", Of: ir.Int}
+		item, err := partialRepr(v.At(index))
+		if IsRaised(err) {
+			item = Abort(err, ir.String)
+		} else if err != nil {
+			return nil, err
+		}
+		items := &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: item}
+		return ir.Concat(ir.Text("["), ir.OpJoin.Of(items, ir.Text(", ")), ir.Text("]")), nil
+	}
+	return reprOf(v)
+}
+
+func (w *reprWriter) list(list *List) error {
+	open, end := "[", "]"
+	if list.Tuple {
+		open, end = "(", ")"
+		if list.Len() == 1 {
+			end = ",)"
+		}
+	}
+	w.WriteString(open)
+	for i := range list.Len() {
+		if i > 0 {
+			w.WriteString(", ")
+		}
+		if err := w.write(list.At(i)); err != nil {
+			return err
+		}
+	}
+	w.WriteString(end)
+	return nil
+}
+
+func (w *reprWriter) dict(v Value) error {
+	dict, err := AsDict(v)
+	if err != nil {
+		return err
+	}
+	w.WriteString("{")
+	separator := ""
+	for key, item := range dict.All() {
+		w.WriteString(separator)
+		separator = ", "
+		if err := w.write(key); err != nil {
+			return err
+		}
+		w.WriteString(": ")
+		if err := w.write(item); err != nil {
+			return err
+		}
+	}
+	w.WriteString("}")
+	return nil
+}
+
+func writeQuoted(out *strings.Builder, text string) {
+	quote := '\''
+	if strings.Contains(text, "'") && !strings.Contains(text, `"`) {
+		quote = '"'
+	}
+	out.WriteRune(quote)
+	for _, r := range text {
+		switch {
+		case r == quote || r == '\\':
+			out.WriteString(`\` + string(r))
+		case r == '\n' || r == '\r' || r == '\t':
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		case unicode.IsPrint(r):
+			out.WriteRune(r)
+		case r <= 0xff:
+			fmt.Fprintf(out, `\x%02x`, r)
+		case r <= 0xffff:
+			fmt.Fprintf(out, `\u%04x`, r)
+		default:
+			fmt.Fprintf(out, `\U%08x`, r)
+		}
+	}
+	out.WriteRune(quote)
+}
