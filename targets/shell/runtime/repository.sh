@@ -123,6 +123,7 @@ signing_key() {
 	[ -z "$fingerprints" ] || spread "$fingerprints" is_expected_key || return
 	changing || return 0
 	"$manage" add && "$manage" list || return
+	changed_anyway=1
 	contains "$message$NL" "$(key_suffix)$NL" || fail "the key that was added is not $id, or it has expired"
 }
 
@@ -140,7 +141,7 @@ read_key() {
 		[ "$from" ] || fail "the key $id is missing, and the task does not say where to get it" || return
 		obtain "$from" ${insecure:+insecure=1} && try cp -- "$r" "$file" || return
 	fi
-	mkdir -p "$work/gnupg"
+	[ -d "$work/gnupg" ] || mkdir -m 700 "$work/gnupg"
 	try gpg --homedir "$work/gnupg" --batch --with-colons --show-keys "$file" || return
 	held=$(printf '%s\n' "$message" | awk -F: '$1 == "fpr" { print $10 }')
 	[ "$held" ] || fail "${from:-the text} is not a public key" || return
