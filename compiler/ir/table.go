@@ -16,6 +16,7 @@ const (
 	NodeHypervisor                               // type, role
 	NodeRelease                                  // id, version, major_version, minor_version
 	NodeLSB                                      // id, release, major_release, codename, description
+	NodePython                                   // version, minor, micro
 	NodeSELinux                                  // status, mode, config_mode, type, policyvers
 	NodeClock                                    // the fields of ansible_date_time
 	NodeAccount                                  // the call's user: id, uid, gid, gecos, dir, shell, group_id
@@ -23,6 +24,7 @@ const (
 	NodeFile                                     // the file Of: line (its first), and that line's first and second word
 	NodeServices                                 // "cron.service state", "cron.service status"
 	NodeInitScripts                              // "cron state"
+	NodeDatabase                                 // getent, with the Items Of: a separator, then its arguments: status, "root fields"
 	NodePackages                                 // "curl 0 version", "curl 0 arch", ...
 )
 
@@ -37,6 +39,7 @@ var tableSources = map[Property][]string{
 	NodeResolver:    {"/etc/resolv.conf"},
 	NodeMounts:      {"/etc/fstab"},
 	NodeSELinux:     {"/etc/selinux"},
+	NodeDatabase:    {"/etc"},
 	NodeClock:       {"/etc/localtime"},
 	NodeServices:    {"/etc/systemd/system", "/lib/systemd/system", "/usr/lib/systemd/system"},
 	NodeInitScripts: {"/etc/init.d"},

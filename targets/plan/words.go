@@ -10,6 +10,7 @@ import (
 var verbs = map[string]struct{ verb, object string }{
 	"Answer":       {"answer", "Question"},
 	"AptSource":    {"apt source", "Line"},
+	"Configure":    {"configure", ""},
 	"Directory":    {"make folder", "Path"},
 	"Edit":         {"edit", "Path"},
 	"Fail":         {"fail", "Message"},

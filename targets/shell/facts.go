@@ -9,13 +9,14 @@ func init() {
 		ir.NodeMemory: "node_memory", ir.NodeMounts: "node_mounts", ir.NodeHypervisor: "node_hypervisor",
 		ir.NodeRelease: "node_release", ir.NodeLSB: "node_lsb", ir.NodeSELinux: "node_selinux", ir.NodeClock: "node_clock",
 		ir.NodeAccount: "node_account", ir.NodeVariable: "node_variable", ir.NodeFile: "node_file",
-		ir.NodeServices: "node_services", ir.NodeInitScripts: "node_init_scripts", ir.NodePackages: "node_packages",
+		ir.NodeServices: "node_services", ir.NodeInitScripts: "node_init_scripts", ir.NodePython: "node_python", ir.NodeDatabase: "node_database", ir.NodePackages: "node_packages",
 	} {
 		probers[property] = func(e *emitter, p *ir.Probe) (string, []word) {
-			if p.Of == nil {
-				return "read_table", []word{word(e.invoke(function))}
+			args, several := p.Of.(ir.Items)
+			if !several && p.Of != nil {
+				args = ir.Items{p.Of}
 			}
-			return "read_table", []word{word(e.invoke(function, e.word(p.Of)))}
+			return "read_table", append([]word{word(e.invoke(function))}, e.words(args)...)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func AsVariables(facts *value.View) *value.View {
 }
 
 func (n *node) fact(name string) value.Value {
-	n.from.What = "the fact " + Prefix + name
+	n.from.What, n.probed = "the fact "+Prefix+name, false
 	find, _, listed := catalogued(name)
 	switch {
 	case find != nil:
@@ -115,6 +115,15 @@ func (n *node) own(variable string, fact value.Value) value.Value {
 		return elsewhere(n.Host, variable)
 	}
 	return fact
+}
+
+// later returns a field that only the node knows, for a fact whose others are known.
+func (n *node) later(variable string, find func() value.Value) value.Value {
+	from := n.from
+	return value.Defer(func() value.Value {
+		n.from = from
+		return n.own(variable, find())
+	})
 }
 
 // OnlyOn returns facts as other hosts see them: each is an error to read.

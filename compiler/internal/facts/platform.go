@@ -21,11 +21,14 @@ var platformFacts = finders{
 		}
 		return architecture(n)
 	},
-	// Roles ask this to choose between python- and python3- packages.
-	"python": func(*node) value.Value {
-		version := partial("ansible_python.version", value.NewDict().With("major", value.Int(3)), "minor micro releaselevel serial")
-		return partial("ansible_python", value.NewDict().With("version", version), "version_info executable has_sslcontext type")
-	},
+	"python":         python,
+	"python_version": func(n *node) value.Value { return n.ifPython(func(t table) value.Value { return t.text("version") }) },
+	"distribution_file_variety": ofSystem(func(n *node, os *platform.OS) value.Value {
+		if os.Packages != platform.Apt {
+			return n.fixed("")
+		}
+		return n.fixed(os.Family)
+	}),
 	"os_family":            ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Family) }),
 	"pkg_mgr":              ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(string(os.Packages)) }),
 	"distribution_release": ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Release) }),
@@ -98,9 +101,26 @@ func distribution(n *node, os *platform.OS) value.Value {
 // lsb is empty on a node without lsb_release, but Ubuntu always has it.
 func lsb(n *node, os *platform.OS) value.Value {
 	if os.ID == "ubuntu" {
-		return partial("ansible_lsb", value.NewDict().With("id", value.String(os.Distribution)).With("codename", value.String(os.Release)).
-			With("release", value.String(os.Version)).With("major_release", value.String(os.MajorVersion)), "description")
+		description := n.later("ansible_lsb", func() value.Value { return n.table("lsb", ir.NodeLSB).text("description") })
+		return value.NewDict().With("id", value.String(os.Distribution)).With("description", description).With("release", value.String(os.Version)).
+			With("codename", value.String(os.Release)).With("major_release", value.String(os.MajorVersion))
 	}
 	t := n.table("lsb", ir.NodeLSB)
 	return t.ifHas("id", t.dict("id description release codename major_release"), empty("ansible_lsb is empty, as lsb_release is not installed"))
+}
+
+// python knows the major version, which roles read to choose python3- packages.
+func python(n *node) value.Value {
+	part := func(name string) value.Value {
+		return n.later("ansible_python", func() value.Value { return n.ifPython(func(t table) value.Value { return t.number(name) }) })
+	}
+	version := value.NewDict().With("major", value.Int(3)).With("minor", part("minor")).With("micro", part("micro"))
+	return partial("ansible_python", value.NewDict().With("version", partial("ansible_python.version", version, "releaselevel serial")),
+		"version_info executable has_sslcontext type")
+}
+
+// ifPython is for a fact that Ansible always has, since it cannot run without Python.
+func (n *node) ifPython(fact func(table) value.Value) value.Value {
+	t := n.table("python", ir.NodePython)
+	return t.ifHas("version", fact(t), value.Invalid{Err: value.Raise("this node has no python3 to give a version")})
 }

@@ -22,13 +22,21 @@ func init() {
 func lowerSetup(c *Call) {
 	all := c.Machine().Gather(c.Later(), c.Pos)
 	subsets, patterns := c.Strings("gather_subset"), c.Strings("filter")
+	c.gather(all, func(fact string) bool {
+		return includesSubset(subsets, facts.SubsetOf(fact)) && passesFilter(patterns, fact)
+	})
+}
+
+// gather gives the host those of the facts that are wanted.
+func (c *Call) gather(all *value.View, wanted func(fact string) bool) {
 	gathered := &value.View{Keys: all.Keys, Get: func(name string) value.Value {
-		if !includesSubset(subsets, facts.SubsetOf(name)) || !passesFilter(patterns, name) {
+		if !wanted(name) {
 			return value.Missing("the fact %q was not gathered", name)
 		}
 		return all.Get(name)
 	}}
-	if includesSubset(subsets, facts.Network) {
+	// Only an interface can be read by a computed name, so take one for all.
+	if wanted("eth0") {
 		gathered.Lookup = all.Lookup
 	}
 	c.Return("ansible_facts", facts.AsVariables(gathered))

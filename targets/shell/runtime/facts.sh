@@ -132,6 +132,14 @@ node_lsb() {
 	rows release "$r" major_release "${r%%.*}"
 }
 
+node_python() {
+	r=$(python3 -V) || return 0
+	r=${r#* }
+	rows version "$r" micro "${r##*.}"
+	r=${r#*.}
+	rows minor "${r%%.*}"
+}
+
 node_selinux() {
 	[ -r /sys/fs/selinux/enforce ] && [ -r /etc/selinux/config ] || return 0
 	r=permissive
@@ -177,4 +185,20 @@ node_variable() {
 # node_file PATH
 node_file() {
 	[ ! -r "$1" ] || awk '{ sub(/[ \t]+$/, ""); print "line\t" $0 "\nfirst\t" $1 "\nsecond\t" $2; exit }' "$1"
+}
+
+# node_database SEPARATOR ARG...
+# What getent says to these arguments. An empty separator is any white space.
+node_database() {
+	local separator="$1"
+	shift
+	r=$(launch getent "$@")
+	rows status $?
+	printf '%s\n' "$r" | awk 'BEGIN { separator = ARGV[1]; ARGC = 1 } $0 != "" {
+		if (separator == "") count = split($0, fields)
+		else for (count = 1; (at = index(fields[count] = $0, separator)) > 0; $0 = substr($0, at + length(separator)))
+			fields[count++] = substr($0, 1, at - 1)
+		print fields[1] (seen[fields[1]]++ ? " repeated" : " exists") "\t1"
+		for (i = 2; i <= count; i++) print fields[1] " fields\t" fields[i]
+	}' "$separator"
 }

@@ -1,0 +1,28 @@
+package module
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func init() {
+	register(&Module{Name: "hostname", Options: options("name use"), Lower: lowerHostname})
+}
+
+func lowerHostname(c *Call) {
+	c.Require("name")
+	c.OneOf("use", "systemd", "systemd", "debian")
+	c.Emit(&ir.Configure{Setting: &ir.Hostname{Name: c.echoed("name", "")}})
+	after := c.Machine().Gather(c.Later(), c.Pos)
+	c.gather(after, func(fact string) bool {
+		return slices.Contains([]string{"hostname", "nodename", "fqdn", "domain"}, fact)
+	})
+}
+
+// echoed returns an argument that is also a field of the result.
+func (c *Call) echoed(name, fallback string) ir.Expr {
+	text := c.settled(name, c.textOr(name, fallback))
+	c.Return(name, c.Unknown(text))
+	return text
+}
