@@ -72,7 +72,11 @@ func newFleet(input Input) (*fleet, diag.List) {
 		}
 	}
 	if len(f.hosts) == 0 && !l.problems.HasErrors() {
-		l.report(diag.Pos{}, diag.Errorf(plays[0].Hosts.Pos, "no play has a host to compile for").WithHint("check the inventory (-i), the limit (-l) and each play's hosts"))
+		hint := "check the limit (-l) and each play's hosts"
+		if len(f.Inventory.Hosts()) == 0 {
+			hint = "there is no inventory, or it is empty: name one with -i, or with inventory in ansible.cfg"
+		}
+		l.report(diag.Pos{}, diag.Errorf(plays[0].Hosts.Pos, "no play has a host to compile for").WithHint("%s", hint))
 	}
 	return f, l.problems
 }

@@ -13,8 +13,9 @@ import (
 const quoteTemplate = `put the whole value in quotes: "{{ name }}"`
 
 var (
-	errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
-	unprintable = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`)
+	errorPrefix    = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	unprintable    = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`)
+	misplacedBlank = regexp.MustCompile(`^([ -]*(?:[\w.-]+:)?)\x{a0}`)
 	// lineValue matches a line up to where its value starts.
 	lineValue = regexp.MustCompile(`^\s*(?:- +)*(?:[\w.-]+: +)?`)
 )
@@ -27,6 +28,7 @@ func (b *builder) explain(decoder *syntax.Decoder, err error) *diag.Diagnostic {
 	valueAt := len(lineValue.FindString(line))
 	lineStart := diag.Pos{Source: b.source, Line: pos.Line, Column: 1}
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t-"))]
+	blank, hasBlank := b.noBreakSpace(pos.Line)
 	is := func(part string) bool { return strings.Contains(problem, part) }
 	switch {
 	case is("control characters"):
@@ -41,6 +43,10 @@ func (b *builder) explain(decoder *syntax.Decoder, err error) *diag.Diagnostic {
 		return diag.Errorf(context, "values are nested deeper than the limit of %d", MaxDepth).WithHint("flatten them")
 	case strings.Contains(indent, "\t"):
 		return diag.Errorf(advance(lineStart, indent[:strings.IndexByte(indent, '\t')]), "YAML does not allow a tab in indentation").WithHint("indent with spaces")
+	case hasBlank:
+		return diag.Errorf(blank, "this is a no-break space, which YAML does not take for a space").WithHint("type an ordinary space in its place")
+	case strings.HasPrefix(line, "```"):
+		return diag.Errorf(lineStart, "this is a Markdown fence, not YAML").WithHint("remove the lines of backticks")
 	case strings.HasPrefix(line[valueAt:], "{{"), strings.HasPrefix(line[valueAt:], "{%"):
 		return diag.Errorf(advance(lineStart, line[:valueAt]), "YAML reads a value that starts with %s as a mapping", line[valueAt:valueAt+2]).WithHint(quoteTemplate)
 	case is("mapping values are not allowed") && pos.Column > valueAt:
@@ -62,6 +68,18 @@ func (b *builder) explain(decoder *syntax.Decoder, err error) *diag.Diagnostic {
 		return diag.Errorf(pos, "text follows the end of the value").WithHint("put the whole value in quotes of a kind that it does not hold")
 	}
 	return diag.Errorf(pos, "this is not valid YAML: %s", problem).WithHint("check that the line is indented as the entries beside it are")
+}
+
+// noBreakSpace finds one where YAML needs a space, as text from a web page has
+// them. The parser notices it on that line or a little later.
+func (b *builder) noBreakSpace(line int) (diag.Pos, bool) {
+	for number := line; number > max(0, line-3); number-- {
+		start := diag.Pos{Source: b.source, Line: number, Column: 1}
+		if before := misplacedBlank.FindStringSubmatch(b.line(start)); before != nil {
+			return advance(start, before[1]), true
+		}
+	}
+	return diag.Pos{}, false
 }
 
 // mark returns a position from the decoder's private state, because its errors

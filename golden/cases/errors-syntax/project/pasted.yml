@@ -1,0 +1,2 @@
+- name: From a web page
+  hosts: all
