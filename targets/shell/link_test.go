@@ -18,9 +18,9 @@ const (
 	shellBuiltins = ". : [ break cd command continue echo eval exec exit export false kill local printf read return set shift test trap true umask unset wait"
 	// nodePrograms are those that the runtime runs directly. A name that is
 	// neither here nor defined is a misspelt or deleted function.
-	nodePrograms = `apt-cache apt-mark awk base64 cat chmod cmp cut date diff dirname dpkg dpkg-query find flock getent grep gzip head
-		hostname id ip journalctl ls lsb_release mkdir mktemp mountpoint mv nproc readlink restorecon rm rmdir rpm sed sha256sum sleep
-		sort ssh-keygen stat sync systemctl systemd-detect-virt tail tar timeout tr uname unzip wc wget xargs`
+	nodePrograms = `apt-cache apt-mark awk base64 cat chmod cmp cp cut date diff dirname dpkg dpkg-query find flock getent grep gzip head
+		hostname id ip journalctl locale ls lsb_release mkdir mktemp mountpoint mv nproc python3 readlink restorecon rm rmdir rpm sed service
+		sha256sum sleep sort ssh-keygen stat sync systemctl systemd-detect-virt tail tar timeout tr uname unzip wc wget xargs`
 	// scriptFunctions are those that each script defines for itself.
 	scriptFunctions = "plays verdict finished"
 )
@@ -41,7 +41,7 @@ func TestTheRuntimeDefinesAllThatItCalls(t *testing.T) {
 					name := arg.Lit()
 					isCalled := i == 0 && name != "" || functionName.MatchString(name) && slices.Contains(takeFunctions, node.Args[0].Lit())
 					if isCalled && !defined(name) && !slices.Contains(others, name) {
-						t.Errorf("%s calls %s, which is not defined", d.name, name)
+						t.Errorf("%s calls %s, which is neither defined nor in nodePrograms", d.name, name)
 					}
 				}
 			case *syntax.ParamExp:

@@ -28,9 +28,9 @@ apt_source() {
 	[ "$tries" ] && [ -z "$check" ] && [ -e "$stale" ] || return 0
 	apt_index tries="$tries" pause="$pause" && rm -f "$stale" && return
 	# A source that cannot be read would fail every later refresh.
-	r=$message
+	set -- "$message"
 	[ -z "$touched" ] || { spread "$touched" apt_restore_sources && rm -f "$stale"; }
-	fail "$r"
+	fail "$1"
 }
 
 # Copies a list of sources with $line brought back, or with $absent taken out.
@@ -64,7 +64,6 @@ apt_write_source() {
 
 # apt_restore_sources [PATH COPY]...
 apt_restore_sources() {
-	local r
 	while [ $# != 0 ]; do
 		if [ -e "$2" ]; then mode=$(stat -c %a "$2") && install_file "$1" "$2"; else rm -f "$1"; fi
 		shift 2
