@@ -130,12 +130,20 @@ func (re *Regexp) FullMatch(text string) (*Match, error) { return re.find(whole,
 
 // FindAll is re.finditer, stopped after limit matches unless that is 0.
 func (re *Regexp) FindAll(text string, limit int) ([]*Match, error) {
+	return re.findAllBy(time.Now().Add(timeLimit), text, limit)
+}
+
+// findAllBy gives up at a deadline, since many searches may each keep to their own limit.
+func (re *Regexp) findAllBy(deadline time.Time, text string, limit int) ([]*Match, error) {
 	var matches []*Match
 	in, frame, from := decode(text), anywhere, 0
 	for limit == 0 || len(matches) < limit {
 		match, err := re.find(frame, in, from)
 		if match == nil {
 			return matches, err
+		}
+		if time.Now().After(deadline) {
+			return nil, ErrTooCostly
 		}
 		matches = append(matches, match)
 		frame, from = anywhere, match.spans[0].end
