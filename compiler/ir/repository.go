@@ -40,6 +40,8 @@ type Answer struct {
 	Package, Question, Value Expr
 	// Kind is debconf's type of the question.
 	Kind string
+	// AnyOrder accepts the choices in Value, which commas part, in any order.
+	AnyOrder bool
 	// Unseen lets the question still be asked.
 	Unseen bool
 }

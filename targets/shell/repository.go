@@ -16,7 +16,7 @@ func init() {
 	action(func(e *emitter, a *ir.Answer) {
 		e.need("debconf-show", "debconf-set-selections")
 		e.call("debconf_answer", e.option("package", a.Package), e.option("question", a.Question), "kind="+quote(a.Kind),
-			flag("unseen", a.Unseen), e.option("value", a.Value))
+			flag("any_order", a.AnyOrder), flag("unseen", a.Unseen), e.option("value", a.Value))
 	})
 }
 

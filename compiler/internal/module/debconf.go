@@ -30,7 +30,7 @@ func lowerDebconf(c *Call) {
 		if answer.Kind != "multiselect" {
 			c.Report("value", value.Raise("only a multiselect question takes a list").WithHint("join the items into one text"))
 		}
-		answer.Value = ir.Join(c.List("value"), ", ")
+		answer.Value, answer.AnyOrder = ir.Join(c.List("value"), ", "), true
 	default:
 		answer.Value = c.Text("value")
 	}

@@ -51,8 +51,10 @@ user_account() {
 	shift
 	local move_home= non_unique= skeleton= umask= uid_min= uid_max= #if rare_user_options
 	local password=: locked= keep_password= #if passwords
+	local groups= #if check
 	local group= append= home= system= create_home= "$@"
 	! account_field passwd "$name" 1 || exists=1
+	[ "$check$exists" != 11 ] || groups_exist "$group,$groups" || return #if check
 	# Each of the options gives way to the argument, if any, that it calls for.
 	for option; do
 		shift
@@ -91,6 +93,15 @@ user_account() {
 		if [ "$create_home" ]; then option=-m; else option=-M; fi
 		change_account useradd "$@" $option ${system:+-r}
 	fi
+}
+
+# groups_exist A,B
+# Foresees what usermod would say.
+groups_exist() {
+	local IFS=, one
+	for one in $1; do
+		[ -z "$one" ] || account_field group "$one" 1 || fail "Group $one does not exist" || return
+	done
 }
 
 # user_has NUMBER

@@ -180,9 +180,9 @@ dnf_key() {
 	esac
 }
 
-# debconf_answer package= question= kind= value= [unseen=1]
+# debconf_answer package= question= kind= value= [any_order=1] [unseen=1]
 debconf_answer() {
-	local package= question= kind= value= unseen= "$@"
+	local package= question= kind= value= any_order= unseen= "$@"
 	case $package$question in *[[:space:]]*) fail "'$package $question' is not a package and a question" || return ;; esac
 	! contains "$value" "$NL" || fail 'an answer cannot have several lines' || return
 	try debconf-show "$package" || return
@@ -190,9 +190,9 @@ debconf_answer() {
 		{ $0 = substr($0, 3) }
 		$1 == ENVIRON["label"] { sub(/^[^ ]+ */, ""); print; found = 1 }
 		END { exit !found }'); then
-		case $kind in
+		case $kind$any_order in
 		password) [ "$(printf 'GET %s\n' "$question" | launch debconf-communicate -f noninteractive)" != "0 $value" ] ;;
-		multiselect) [ "$(sorted_choices "$r")" != "$(sorted_choices "$value")" ] ;;
+		multiselect1) [ "$(sorted_choices "$r")" != "$(sorted_choices "$value")" ] ;;
 		*) [ "$r" != "$value" ] ;;
 		esac || return 0
 	fi
