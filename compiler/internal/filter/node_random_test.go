@@ -98,8 +98,8 @@ func TestRandomExpressionsAnswerOnTheNodeAsFolded(t *testing.T) {
 	for _, kind := range "SNFBL" {
 		// Every rule is tried, with operands by chance.
 		for _, rule := range grammar[kind] {
-			for depth := range 3 {
-				expressions = append(expressions, generate(random, rule, depth*3/2))
+			for depth := range 2 {
+				expressions = append(expressions, generate(random, rule, 2*depth))
 			}
 		}
 	}

@@ -94,7 +94,9 @@ func TestHugeResultsAreRefused(t *testing.T) {
 		"('a ' * 10 ** 7) | wordwrap", "['a ' * 10 ** 7] | to_yaml", "range(10 ** 4) is subset(range(10 ** 4))", "(['a'] * 999) | path_join",
 		"'a' | password_hash('sha512', 'b', rounds=10 ** 9)",
 	} {
-		refusal(t, variables, expression)
+		if refusal(t, variables, expression).Hint == "" {
+			t.Errorf("%s: there is no hint", expression)
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func listMethods() map[string]Function {
 func dictMethods() map[string]Function {
 	table := map[string]Function{
 		"get":    {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, selects: true},
-		"keys":   dictReader(func(d *value.Dict) value.Value { return value.NewList(d.Keys()...) }),
+		"keys":   {Accepts: anyParts, Run: dictKeys},
 		"copy":   dictReader(func(d *value.Dict) value.Value { return d.Clone() }),
 		"values": dictReader(func(d *value.Dict) value.Value { return d.Values() }),
 		"items": dictReader(func(d *value.Dict) value.Value {
@@ -50,6 +50,15 @@ func dictMethods() map[string]Function {
 	}
 	addMutators(table, dictMutators())
 	return table
+}
+
+// dictKeys lets a mapping that cannot be listed stand for its keys, so that "in" still works.
+func dictKeys(c *Call) (value.Value, error) {
+	keys, err := value.Iterate(c.Operand)
+	if err != nil {
+		return c.Operand, nil
+	}
+	return value.NewList(keys...), nil
 }
 
 func dictReader(read func(*value.Dict) value.Value) Function {

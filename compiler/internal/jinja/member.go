@@ -15,6 +15,8 @@ type object interface {
 	attribute(s site, name string) (value.Value, error)
 }
 
+var _ = []object{&builtin{}, &cycler{}, &loop{}, &macro{}, module{}, &namespace{}, templateSelf{}}
+
 // callable is a value of the evaluator that can be called. named may be nil.
 type callable interface {
 	value.Value

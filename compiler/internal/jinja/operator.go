@@ -194,7 +194,7 @@ func negation(e ir.Expr, err error) (ir.Expr, error) {
 
 func atMost(a, b value.Value) (ir.Expr, error) {
 	// NaN is neither above nor at most anything.
-	if a != a || b != b { //nolint:staticcheck // True of NaN.
+	if a != a || b != b {
 		_, err := value.Less(a, b)
 		return ir.Truth(false), err
 	}

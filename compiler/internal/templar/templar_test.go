@@ -25,8 +25,8 @@ func describe(problems diag.List) []string {
 
 func TestErrors(t *testing.T) {
 	for template, want := range map[string][]string{
-		"{{ nmae }}\n{{ limits.hrad }}{% for i in [1, 2] %}{{ 1 + name }}{% endfor %}": {
-			`t:1:4: "nmae" is undefined; did you mean "name"?`,
+		"{{ naem }}\n{{ limits.hrad }}{% for i in [1, 2] %}{{ 1 + name }}{% endfor %}": {
+			`t:1:4: "naem" is undefined; did you mean "name"?`,
 			`t:2:11: the dict has no key 'hrad'; did you mean "hard"?`,
 			`t:2:44: + cannot be used between int and str; join text with ~, or make it a number with | int`,
 		},
