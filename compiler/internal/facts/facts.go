@@ -4,12 +4,15 @@
 package facts
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/spell"
 )
 
 // Prefix turns the name of a fact into the name of its variable.
@@ -100,12 +103,27 @@ func (n *node) fact(name string) value.Value {
 	case listed:
 		return value.Invalid{Err: value.Refuse("rolec does not provide the fact %s", Prefix+name).
 			WithHint("declare %s in the inventory, or find it with a command and register that; docs/facts.md lists the facts", Prefix+name)}
-	case mayNameInterface(name):
+	case mayNameInterface(name) && Suggest(name) == "":
 		return n.own(Prefix+name, n.namedInterface(name))
 	case n.probe == nil && isFromModule(name):
 		return elsewhere(n.Host, Prefix+name)
 	}
 	return value.Missing("there is no fact %q", name)
+}
+
+// Suggest returns a hint at the fact that a name misspells, or nothing. A short or
+// numbered name is more likely an interface's.
+func Suggest(name string) string {
+	if len(name) < 6 || strings.ContainsAny(name[len(name)-1:], "0123456789") && !strings.Contains(name, "ipv") {
+		return ""
+	}
+	var names []string
+	for _, groups := range subsets {
+		for _, group := range groups {
+			names = slices.AppendSeq(names, maps.Keys(group))
+		}
+	}
+	return spell.Hint(name, names, "")
 }
 
 // own returns a fact, unless it is another host's and only that host knows it.

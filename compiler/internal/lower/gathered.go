@@ -127,7 +127,7 @@ func (s *scope) factsView() *value.View {
 				found = appendFact(found, g, name)
 			}
 			return s.latest(name, found, func() value.Value {
-				missing := value.Missing("ansible_facts has no %q", name)
+				missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
 				if len(s.gathered) == 0 {
 					missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
 				}

@@ -1,0 +1,3 @@
+- hosts: all
+  tasks:
+    - copy: {content: "{{ ansible_default_ipv4.address }}", dest: /run/address}
