@@ -192,3 +192,9 @@ func TestAuthorizedKeysArePrivate(t *testing.T) {
 		n.apply(keys("bob")).want(editFailed).says("there is no user bob")
 	})
 }
+
+func TestALabelledJobComesBeforeItsUnlabelledTwin(t *testing.T) {
+	n := dashNode(t)
+	n.write("jobs", "@daily u j\n#Ansible: n\n@daily u j\n")
+	n.apply(task(&ir.Edit{Path: n.text("jobs"), Change: &ir.CronEntry{Name: ir.Text("n"), Line: ir.Text("@daily u j")}})).want(editSame)
+}

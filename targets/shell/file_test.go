@@ -21,8 +21,9 @@ import (
 // What the file modules do is held to Ansible's recorded answers in the package
 // conformance. These tests are about the flags of apply.sh, and the node's tools.
 
-// tarOf returns an archive of one file, which holds its own name.
-func tarOf(t *testing.T, name string) string {
+// toolArchive returns an archive of the file "tool", which holds its own name.
+func toolArchive(t *testing.T) string {
+	const name = "tool"
 	var archive strings.Builder
 	writer := tar.NewWriter(&archive)
 	if err := writer.AddFS(fstest.MapFS{name: {Data: []byte(name), Mode: 0o755, ModTime: time.Unix(1e9, 0)}}); err != nil || writer.Close() != nil {
@@ -43,8 +44,8 @@ func TestCheckForeseesEveryChangeAndMakesNone(t *testing.T) {
 		&ir.Link{Path: ir.Text("link"), Target: ir.Text("copy")},
 		&ir.Touch{Path: ir.Text("key"), Attributes: private},
 		&ir.Remove{Path: ir.Text("doomed")},
-		&ir.Unpack{Into: ir.Text("new"), Content: ir.Text(tarOf(t, "tool"))},
-		&ir.Unpack{Into: ir.Text("."), Content: ir.Text(tarOf(t, "tool")), Attributes: private},
+		&ir.Unpack{Into: ir.Text("new"), Content: ir.Text(toolArchive(t))},
+		&ir.Unpack{Into: ir.Text("."), Content: ir.Text(toolArchive(t)), Attributes: private},
 	} {
 		steps = append(steps, task(action))
 	}
@@ -95,7 +96,7 @@ func busyBoxNode(t *testing.T, others ...string) *testNode {
 }
 
 func TestDownloadAndUnpackWithoutCurlOrGNUTar(t *testing.T) {
-	archive := tarOf(t, "tool")
+	archive := toolArchive(t)
 	server := httptest.NewServer(http.FileServerFS(fstest.MapFS{"tool.tar": {Data: []byte(archive), ModTime: time.Unix(1e9, 0)}}))
 	t.Cleanup(server.Close)
 	url, checksum := ir.Text(server.URL+"/tool.tar"), ir.Text(fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(archive))))

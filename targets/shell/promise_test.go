@@ -73,7 +73,7 @@ func TestARunKilledAfterAnyChangeConverges(t *testing.T) {
 		"link":      &ir.Link{Path: ir.Text("etc/config"), Target: ir.Text("elsewhere"), Force: true},
 		"touch":     &ir.Touch{Path: ir.Text("etc/flag"), Create: true, Attributes: mode("0640")},
 		"removal":   &ir.Remove{Path: ir.Text("etc/config")},
-		"archive":   &ir.Unpack{Into: ir.Text("etc"), Content: ir.Text(tarOf(t, "tool")), Creates: ir.Text("etc/tool"), Attributes: mode("0710")},
+		"archive":   &ir.Unpack{Into: ir.Text("etc"), Content: ir.Text(toolArchive(t)), Creates: ir.Text("etc/tool"), Attributes: mode("0710")},
 	} {
 		change := task(action)
 		change.Notify = []ir.HandlerID{restart}

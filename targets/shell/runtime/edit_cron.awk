@@ -31,19 +31,16 @@ function dropCronsHeading(   i, count, list) {
 			Text = Text list[i]
 }
 
-function setJob(   label, i, found) {
+function setJob(   label, i, found, unlabelled) {
 	label = "#Ansible: " Arg["name"]
 	for (i = 1; i <= Lines && !found; i++)
 		if (index(Line[i], "#Ansible: ") == 1) {
 			if (Line[i++] == label && i <= Lines)
 				found = i
-		} else if (Setting && Line[i] == Arg["line"]) {
-			Line[i] = label "\n" Line[i]
-			Changed = 1
-			return
-		}
+		} else if (!unlabelled && Line[i] == Arg["line"])
+			unlabelled = i
 	if (!found && Setting) {
-		Line[++Lines] = label "\n" Arg["line"]
+		Line[unlabelled ? unlabelled : ++Lines] = label "\n" Arg["line"]
 		Changed = 1
 	} else if (found && !(Setting && Line[found] == Arg["line"])) {
 		Changed = 1
