@@ -63,14 +63,15 @@ func TestMachineSettings(t *testing.T) {
 		return state
 	}
 
+	before := state(rolec)
 	for _, playbook := range []string{"settings.yml", "undo.yml"} {
 		script := lab.Build(t, factsProject, "--target=shell", playbook).File("b", "apply.sh")
-		before := state(rolec)
 		if foreseen := rolec.Apply(script, "--check"); foreseen.Changed == 0 || !cmp.Equal(before, state(rolec)) {
 			t.Errorf("%s: check mode must foresee changes and make none:\n%s", playbook, foreseen.Log)
 		}
 		want, got := l.Ansible(factsProject, "--limit=a", playbook), rolec.Apply(script)
-		if diff := cmp.Diff(state(ansible), state(rolec)); diff != "" || got.Changed != want.Changed {
+		before = state(rolec)
+		if diff := cmp.Diff(state(ansible), before); diff != "" || got.Changed != want.Changed {
 			t.Errorf("%s: the hosts end differently (-ansible +rolec):\n%s\n%s\n%s", playbook, diff, want.Log, got.Log)
 		}
 		if again := ansible.Apply(script); again.Changed != 0 {
