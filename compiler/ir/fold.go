@@ -71,6 +71,9 @@ func Concat(parts ...Expr) Expr {
 	return OpConcat.Of(kept...)
 }
 
+// Pieces returns the Strings that a text is joined from, or the text alone.
+func Pieces(text Expr) []Expr { return flatten(OpConcat, []Expr{text}) }
+
 // Select is then if cond holds, and otherwise otherwise.
 func Select(cond, then, otherwise Expr) Expr {
 	switch {

@@ -106,6 +106,8 @@ func TestLoudFailures(t *testing.T) {
 func TestKnownFactsNeedNoProbe(t *testing.T) {
 	for _, c := range []struct{ tasks, template, variable, want string }{
 		{"", "{{ ansible_lsb.codename }} {{ ansible_distribution_version }} {{ ansible_python.version.major }}", "rolec_platform=ubuntu-24.04", "noble 24.04 3"},
+		{"", "{{ ansible_distribution_version.split('.')[0] }} major", "rolec_platform=debian-13", "13 major"},
+		{"", "{{ ansible_distribution_version.split('.')[0] }} major", "rolec_platform=el-9", "9 major"},
 		{"", "{{ ansible_hostname }} {{ ansible_facts.hostname }}", "ansible_hostname=given", "given given"},
 		{"", "{{ hostvars.c.ansible_facts.default_ipv4.address }} {{ hostvars.c.ansible_hostname }} {{ hostvars.b.ansible_system }}", "x=", "10.0.0.3 sea Linux"},
 		{"", "{{ ansible_user is defined }} {{ ansible_facts.packages is defined }} {{ hostvars.b.ansible_port is defined }}", "x=", "False False False"},

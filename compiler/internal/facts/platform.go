@@ -33,7 +33,7 @@ var platformFacts = finders{
 	"pkg_mgr":              ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(string(os.Packages)) }),
 	"distribution_release": ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Release) }),
 	"distribution":         ofSystem(distribution),
-	"distribution_version": ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixedOr(os.Version, "version") }),
+	"distribution_version": ofSystem(version),
 	"distribution_major_version": ofSystem(func(n *node, os *platform.OS) value.Value {
 		return n.fixedOr(os.MajorVersion, "major_version")
 	}),
@@ -83,6 +83,21 @@ func (n *node) fixedOr(text, key string) value.Value {
 }
 
 func (n *node) release() table { return n.table("release", ir.NodeRelease) }
+
+// version starts with known text where the platform fixes the major version, so
+// that much of what roles ask of it is decided at compile time.
+func version(n *node, os *platform.OS) value.Value {
+	if os.Version != "" || os.MajorVersion == "" {
+		return n.fixedOr(os.Version, "version")
+	}
+	release := n.release()
+	full := release.value(ir.Concat(ir.Text(os.MajorVersion+"."), release.entry("minor_version")))
+	if !os.Clones {
+		return full
+	}
+	// CentOS Stream has no minor version.
+	return &value.Choice{If: release.has("minor_version"), Then: full, Else: value.String(os.MajorVersion), From: n.from}
+}
 
 // distribution chooses among known names on a platform with clones, so that a
 // comparison with any other name is decided at compile time.

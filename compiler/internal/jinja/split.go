@@ -45,11 +45,33 @@ func split(c *Call) (value.Value, error) {
 	case !c.IsNone("sep") && limit >= 0:
 		return limitSplit(c.Result(ir.OpSplit.Of(text, separator)).(*value.Series), separator, limit)
 	case !c.IsNone("sep"):
-		return c.Result(ir.OpSplit.Of(text, separator)), nil
+		return withKnownStart(c.Result(ir.OpSplit.Of(text, separator)).(*value.Series), text, separator), nil
 	case limit >= 0:
 		return nil, value.NotKnown(c.Operand, "text that is split at white space a limited number of times")
 	}
 	return c.Result(ir.OpFields.Of(text)), nil
+}
+
+// withKnownStart makes known the parts that lie wholly in the text's known
+// start, such as the major number of "12.{{ minor }}".
+func withKnownStart(parts *value.Series, text, separator ir.Expr) *value.Series {
+	pieces := ir.Pieces(text)
+	texts, known := ir.KnownList(ir.Items{pieces[0], separator})
+	if !known || !strings.Contains(texts[0], texts[1]) {
+		return parts
+	}
+	start := strings.Split(texts[0], texts[1])
+	whole := len(start) - 1
+	rest := ir.OpSplit.Of(ir.Concat(append([]ir.Expr{ir.Text(start[whole])}, pieces[1:]...)...), separator)
+	series := *parts
+	series.Length = value.Offset(ir.OpCount.Of(rest), number(whole))
+	series.At = func(index ir.Expr) value.Value {
+		if i, known := index.(ir.Number); known && 0 <= i && int(i) < whole {
+			return value.String(start[i])
+		}
+		return parts.At(index)
+	}
+	return &series
 }
 
 // limitSplit joins the parts again that follow the first so many.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 )
@@ -98,92 +97,4 @@ func globFiles(r request) (value.Value, error) {
 		}
 	}
 	return found, nil
-}
-
-func firstFound(r request) (value.Value, error) {
-	search := fileSearch{settings: r.options}
-	terms := r.terms
-	if len(terms) == 0 {
-		terms = []value.Value{r.options}
-	}
-	search.add(terms)
-	for _, name := range search.candidates {
-		if err := value.Fault(name); err != nil {
-			return nil, err
-		}
-		if file, err := r.Find(r.Folder(), string(name.(value.String))); err == nil {
-			return value.NewList(value.String(file.Abs())), nil
-		} else if !value.IsRaised(err) {
-			return nil, err
-		}
-	}
-	if skip, err := (request{options: search.settings}).flag("skip", false); skip || err != nil {
-		return value.NewList(), err
-	}
-	tried, _ := value.Repr(value.NewList(search.candidates...))
-	return nil, value.Raise("first_found found none of %s", tried).WithHint(`add one of them, or "skip: true"`)
-}
-
-// fileSearch gathers the names that first_found tries.
-type fileSearch struct {
-	// settings are those of the latest term that is a mapping.
-	settings *value.Dict
-	// candidates holds Strings, and an Invalid for a name that cannot be told,
-	// which matters only if no earlier one exists.
-	candidates []value.Value
-}
-
-func (s *fileSearch) add(terms []value.Value) {
-	for _, term := range terms {
-		files := term
-		switch term := term.(type) {
-		case *value.List:
-			s.add(term.Items())
-			continue
-		case *value.Dict:
-			s.settings = term
-			files, _ = term.Get(value.String("files"))
-		}
-		dirs, _ := s.settings.Get(value.String("paths"))
-		folders := splitNames(dirs, ",:;")
-		if len(folders) == 0 {
-			folders = []value.Value{value.String("")}
-		}
-		for _, folder := range folders {
-			for _, file := range splitNames(files, ",;") {
-				s.candidates = append(s.candidates, joinNames(folder, file))
-			}
-		}
-	}
-}
-
-func joinNames(folder, file value.Value) value.Value {
-	dir, isText := folder.(value.String)
-	if !isText {
-		return folder
-	}
-	if name, isText := file.(value.String); isText && !path.IsAbs(string(name)) {
-		return value.String(path.Join(string(dir), string(name)))
-	}
-	return file
-}
-
-// splitNames reads a name, a list of them, or text with separators. It leaves
-// out those that are undefined.
-func splitNames(v value.Value, separators string) []value.Value {
-	var names []value.Value
-	switch v := v.(type) {
-	case nil, value.Undefined, value.None, value.Omit:
-	case *value.List:
-		for _, item := range v.Items() {
-			names = append(names, splitNames(item, separators)...)
-		}
-	default:
-		text, err := value.KnownText(v, "a name that first_found tries")
-		if err != nil {
-			return []value.Value{value.Invalid{Err: value.At(diag.Pos{}, err)}}
-		}
-		return value.Strings(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })).Items()
-	}
-	return names
 }

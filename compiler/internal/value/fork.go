@@ -20,12 +20,23 @@ func Fork(v Value) (*Choice, bool) {
 	return &Choice{cond, Assume(v, cond, true), Assume(v, cond, false), unknown.From}, true
 }
 
+// orItsError returns an Invalid in place of text that is certain to fail.
+func orItsError(v Value) Value {
+	unknown, _ := v.(Unknown)
+	for _, part := range ir.Pieces(unknown.Expr) {
+		if abort, ok := part.(*ir.Abort); ok {
+			return Invalid{At(abort.Pos, Raise("%s", abort.Message))}
+		}
+	}
+	return v
+}
+
 // firstCondition returns the first condition in a text, or nil, and whether all
 // the rest of the text is known.
 func firstCondition(text ir.Expr) (first ir.Expr, known bool) {
 	var parts []ir.Expr
 	switch text := text.(type) {
-	case ir.Text:
+	case ir.Text, *ir.Abort:
 	case *ir.Cond:
 		first, parts = text.If, []ir.Expr{text.Then, text.Else}
 	case *ir.Apply:

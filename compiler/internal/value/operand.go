@@ -100,7 +100,21 @@ func IntLess(a, b ir.Expr) ir.Expr {
 	if isLiteral(a) && isLiteral(b) {
 		return ir.Truth(a.(ir.Number) < b.(ir.Number))
 	}
+	if bound, ok := a.(ir.Number); ok && isCountAbove(b, bound) {
+		return ir.Truth(true)
+	}
 	return ir.OpIntLess.Of(a, b)
+}
+
+// isCountAbove reports whether e adds more than bound to the length of a list.
+func isCountAbove(e ir.Expr, bound ir.Number) bool {
+	sum, ok := e.(*ir.Apply)
+	if !ok || sum.Op != ir.OpAdd || ir.CanFail(e) {
+		return false
+	}
+	count, isApply := sum.Args[0].(*ir.Apply)
+	added, isKnown := sum.Args[1].(ir.Number)
+	return isApply && count.Op == ir.OpCount && isKnown && added > bound
 }
 
 // Offset returns a + b for two Int expressions that are lengths or indexes,

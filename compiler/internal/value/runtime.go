@@ -108,7 +108,9 @@ func Assume(v Value, cond ir.Expr, holds bool) Value {
 		if v.Expr == cond {
 			return Bool(holds)
 		} else if v.Expr.Type() == ir.String {
-			return FromExpr(assumeInText(v.Expr, cond, holds), v.From)
+			if narrowed := assumeInText(v.Expr, cond, holds); narrowed != v.Expr {
+				return orItsError(FromExpr(narrowed, v.From))
+			}
 		}
 	case *Choice:
 		if v.If == cond && holds {

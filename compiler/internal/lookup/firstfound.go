@@ -1,0 +1,202 @@
+package lookup
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+func firstFound(r request) (value.Value, error) {
+	search := fileSearch{request: r, settings: r.options, sides: new(int)}
+	terms := r.terms
+	if len(terms) == 0 {
+		terms = []value.Value{r.options}
+	}
+	search.add(terms)
+	return search.from(0)
+}
+
+// fileSearch gathers the names that first_found tries.
+type fileSearch struct {
+	request
+	// settings are those of the latest term that is a mapping.
+	settings *value.Dict
+	// candidates holds strings, known or not, and an Invalid for a name that
+	// cannot be told, which matters only if no earlier one exists.
+	candidates []value.Value
+	// sides counts the outcomes of run-time conditions that were tried.
+	sides *int
+}
+
+const maxSides = 256
+
+// from returns the first of the candidates from an index on that exists.
+func (s *fileSearch) from(first int) (value.Value, error) {
+	for i, candidate := range s.candidates[first:] {
+		switch name := candidate.(type) {
+		case value.Invalid:
+			return nil, name.Err
+		case value.Unknown:
+			for _, part := range ir.Pieces(name.Expr) {
+				if branch, ok := part.(*ir.Cond); ok {
+					return s.onEachSide(branch.If, name.From, first+i)
+				}
+			}
+			return s.chooseOnNode(name, first+i+1)
+		case value.String:
+			if found, err := s.found(string(name)); !value.IsRaised(err) {
+				return found, err
+			}
+		}
+	}
+	if skip, err := (request{options: s.settings}).flag("skip", false); skip || err != nil {
+		return value.NewList(), err
+	}
+	known := slices.DeleteFunc(slices.Clone(s.candidates), func(name value.Value) bool { return !value.IsKey(name) })
+	tried, _ := value.Repr(value.NewList(known...))
+	return nil, value.Raise("first_found found none of %s", tried).WithHint(`add one of them, or "skip: true"`)
+}
+
+// onEachSide goes on with the search for both outcomes of a condition in a name.
+func (s *fileSearch) onEachSide(cond ir.Expr, from value.Source, next int) (value.Value, error) {
+	outcome := &value.Choice{If: cond, Then: value.Bool(true), Else: value.Bool(false), From: from}
+	return value.Across([]value.Value{outcome}, func(holds []value.Value) (value.Value, error) {
+		if *s.sides++; *s.sides > maxSides {
+			return nil, value.NotKnown(outcome, "a name with this many alternatives")
+		}
+		side := *s
+		side.candidates = slices.Clone(s.candidates)
+		for i, name := range side.candidates {
+			side.candidates[i] = value.Assume(name, cond, holds[0] == value.Bool(true))
+		}
+		return side.from(next)
+	})
+}
+
+func (s *fileSearch) found(name string) (value.Value, error) {
+	file, err := s.Find(s.Folder(), name)
+	if err != nil {
+		return nil, err
+	}
+	return value.NewList(value.String(file.Abs())), nil
+}
+
+// chooseOnNode deals with a name such as "Debian-{{ version }}.yml". The files
+// that it could stand for are all here, so the node has only to say which it is.
+func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, error) {
+	folder, pattern := shapeOf(name.Expr)
+	if pattern == nil {
+		return nil, value.NotKnown(name, "the folder of a name that first_found tries")
+	}
+	result, err := s.from(next)
+	for _, dir := range s.SearchPath(s.Folder()) {
+		children, _ := dir.Join(folder).List() // A folder that is not there has no matches.
+		for _, child := range children {
+			if !pattern.MatchString(child.Base()) {
+				continue
+			} else if err != nil && !value.IsRaised(err) {
+				return nil, err
+			} else if err != nil {
+				result = value.Invalid{Err: value.At(diag.Pos{}, err)}
+			}
+			var found value.Value
+			if found, err = s.found(folder + child.Base()); err != nil {
+				return nil, err
+			}
+			result = value.Choose(ir.OpEqual.Of(name.Expr, ir.Text(folder+child.Base())), found, result, name.From)
+		}
+	}
+	return result, err
+}
+
+// shapeOf returns the known folder of a path and a pattern for the name in it,
+// or no pattern if the folder is not known. A run-time part stands for no slash.
+func shapeOf(name ir.Expr) (folder string, pattern *regexp.Regexp) {
+	parts, source := ir.Pieces(name), ""
+	for i, part := range parts {
+		text, known := ir.Known(part)
+		if i == 0 {
+			folder, text = path.Split(text)
+		}
+		if strings.Contains(text, "/") || len(parts) == 1 {
+			return "", nil
+		} else if source += regexp.QuoteMeta(text); !known {
+			source += ".*"
+		}
+	}
+	pattern, _ = regexp.Compile("(?s)^" + source + "$") // Only text that is not UTF-8 fails.
+	return folder, pattern
+}
+
+func (s *fileSearch) add(terms []value.Value) {
+	for _, term := range terms {
+		files := term
+		switch term := term.(type) {
+		case *value.List:
+			s.add(term.Items())
+			continue
+		case *value.Dict:
+			s.settings = term
+			files, _ = term.Get(value.String("files"))
+		}
+		dirs, _ := s.settings.Get(value.String("paths"))
+		folders := splitNames(dirs, ",:;")
+		if len(folders) == 0 {
+			folders = []value.Value{value.String("")}
+		}
+		for _, folder := range folders {
+			for _, file := range splitNames(files, ",;") {
+				s.candidates = append(s.candidates, joinNames(folder, file))
+			}
+		}
+	}
+}
+
+func joinNames(folder, file value.Value) value.Value {
+	dir, isText := folder.(value.String)
+	if unknown, ok := folder.(value.Unknown); ok {
+		return value.Invalid{Err: value.NotKnown(unknown, "a folder that first_found looks in")}
+	} else if !isText {
+		return folder
+	}
+	switch name := file.(type) {
+	case value.String:
+		if !path.IsAbs(string(name)) {
+			return value.String(path.Join(string(dir), string(name)))
+		}
+	case value.Unknown:
+		if own, _ := shapeOf(name.Expr); dir != "" && !path.IsAbs(own) {
+			return value.Unknown{Expr: ir.Concat(ir.Text(path.Clean(string(dir))+"/"), name.Expr), From: name.From}
+		}
+	}
+	return file
+}
+
+// splitNames reads a name, a list of them, or text with separators. It leaves
+// out those that are undefined.
+func splitNames(v value.Value, separators string) []value.Value {
+	var names []value.Value
+	switch v := v.(type) {
+	case nil, value.Undefined, value.None, value.Omit:
+	case *value.List:
+		for _, item := range v.Items() {
+			names = append(names, splitNames(item, separators)...)
+		}
+	default:
+		text, err := value.Text(v)
+		if err != nil {
+			return []value.Value{value.Invalid{Err: value.At(diag.Pos{}, err)}}
+		}
+		known, ok := ir.Known(text)
+		if !ok {
+			return []value.Value{value.Unknown{Expr: text, From: value.SourceOf(v)}}
+		}
+		return value.Strings(strings.FieldsFunc(known, func(r rune) bool { return strings.ContainsRune(separators, r) })).Items()
+	}
+	return names
+}

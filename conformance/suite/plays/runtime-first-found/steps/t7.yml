@@ -1,0 +1,1 @@
+- shell: echo seven >> {{ root }}/log

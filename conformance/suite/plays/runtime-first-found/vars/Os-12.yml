@@ -1,0 +1,1 @@
+major: twelve
