@@ -29,6 +29,9 @@ const applyHeader = `#!/bin/sh
 
 `
 
+// unsetLowerCase frees the names that a script may use. The boot unit exports none of them.
+const unsetLowerCase = `unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')`
+
 func compile(program *ir.Program, boot bool) ([]byte, error) {
 	e := &emitter{
 		boot: boot, out: &block{}, onFailure: orReturn,
@@ -83,6 +86,11 @@ func (e *emitter) plays(program *ir.Program) {
 
 // settings emits the variables that tell the runtime about this program.
 func (e *emitter) settings(program *ir.Program) {
+	if !e.boot {
+		e.comment("A variable that the caller exported would pass this script's values to every program.")
+		e.line("# shellcheck disable=SC2046")
+		e.line(unsetLowerCase)
+	}
 	e.comment("What this script needs of the node, and the variables of its tasks.")
 	e.line("state=${ROLEC_STATE_DIR:-" + node.StateDir + "} state_version=" + node.StateVersion)
 	if machine := platform.Machines[program.Host.Arch]; machine != "" {

@@ -82,7 +82,8 @@ set_all_attributes() {
 	set_all_owners "$@" || return
 	[ "$mode" ] || return 0
 	try find "$@" ! -type l -exec stat ${follow_all:+-L} -c %f {} + || return
-	modes=$(printf '%s\n' "$message" | sort -u) message=
+	modes=$(printf '%s\n' "$message" | sort -u) || fail 'sort failed' || return
+	message=
 	for raw in $modes; do
 		apply_mode "$((0x$raw))" || return
 		[ "$((0x$raw & 07777))" != "$((0$bits))" ] || continue

@@ -1,10 +1,11 @@
 # shellcheck shell=sh
 # A debt is an empty file in $state/debts. $owed lists those that this run has
-# confirmed; any other was inherited from an earlier run.
+# confirmed; any other was inherited from an earlier run. It also lists, as
+# failed/DEBT, those whose handler has failed in this run.
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
-	local debt
+	local IFS=' ' debt
 	for debt in $notify; do
 		[ ! -e "$state/debts/$debt" ] || continue
 		[ -z "$dry_run" ] || create_state #if apply
@@ -38,13 +39,21 @@ is_owed() {
 
 # pay DEBT HANDLER [final]
 # Runs a handler that is owed. An inherited debt waits for the final flush.
+# If the handler fails, its debt is left to the next run.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ]; } || return 0
-	"$2" && clear_debt "$1"
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0
+	"$2" && clear_debt "$1" && return
+	disown_debt "$1"
+	owed="${owed}failed/$1 "
+	return 1
+}
+
+disown_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
 clear_debt() {
-	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0 #if apply
 	rm -f "$state/debts/$1"
 	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1" #if apply save_with_debt

@@ -130,8 +130,9 @@ run_curl() {
 	#if transfer
 	# In a file, a token or password stays out of the list of processes.
 	list_join "$headers" "$NL"
-	printf '%s\n' "$r" >"$work/headers"
-	[ -z "$user" ] || printf '%s\n' "$user:$password" | sed 's/[\\"]/\\&/g; s/.*/user "&"/' >"$work/credentials"
+	printf '%s\n' "$r" >"$work/headers" || fail "cannot write to $work" || return
+	[ -z "$user" ] || printf '%s\n' "$user:$password" | sed 's/[\\"]/\\&/g; s/.*/user "&"/' >"$work/credentials" ||
+		fail "cannot write to $work" || return
 	[ -z "$user" ] || [ "$basic" ] || set -- "$@" --anyauth
 	set -- "$@" ${headers:+-H "@$work/headers"} ${user:+-K "$work/credentials"} ${cert:+--cert "$cert"} ${key:+--key "$key"} \
 		${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}

@@ -11,6 +11,7 @@ write_file() {
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
+	[ -z "$from" ] || [ -z "$become_user" ] || (launch test -r "$from") || fail "Source $from not readable" || return #if become
 	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
 	#end
 	#if copies_directory
@@ -67,6 +68,7 @@ copy_empty_directory() {
 # merge_directory FROM TO
 merge_directory() {
 	local entry to mode= owner= group= validate= backup= backup_path=
+	(launch test -r "$1/.") || fail "cannot read $1" || return
 	set +f
 	set -f -- "$2" "$1"/* "$1"/.[!.]* "$1"/..?*
 	to=$1
@@ -78,6 +80,8 @@ merge_directory() {
 		elif [ -d "$entry" ]; then
 			copy_empty_directory "$entry" "$1" && merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
+			[ -f "$entry" ] || fail "$entry is not a regular file" || return
+			[ -z "$become_user" ] || (launch test -r "$entry") || fail "cannot read $entry" || return #if become
 			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
 		fi || return
 	done
@@ -221,8 +225,8 @@ temporary_path() {
 	changing
 	# BusyBox's mktemp knows no suffix, so the name is only drawn by it.
 	# shellcheck disable=SC2016
-	try sh -c 'umask 077 && set -C && path=$(mktemp -u "${1:-${TMPDIR:-/tmp}}/$2XXXXXX")$3 &&
-		if [ "$4" ]; then mkdir -- "$path"; else true >"$path"; fi && echo "$path"' sh "${folder%/}" "$prefix" "$suffix" "$is_directory" &&
+	try sh -c 'umask 077 && set -C && path=$(mktemp -u "${1:-${TMPDIR:-/tmp}/}$2XXXXXX")$3 &&
+		if [ "$4" ]; then mkdir -- "$path"; else true >"$path"; fi && printf %s "$path"' sh "${folder:+${folder%/}/}" "$prefix" "$suffix" "$is_directory" &&
 		store "$path" "$message"
 }
 

@@ -14,8 +14,8 @@ launch() {
 	fi
 	#end
 	#if become
-	[ -z "$become_user" ] || set -- setpriv --reuid "$become_uid" --regid "$become_gid" --init-groups \
-		env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" "$@"
+	[ -z "$become_user" ] || set -- env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" \
+		setpriv --reuid "$become_uid" --regid "$become_gid" --init-groups -- "$@"
 	#end
 	exec "$@"
 }

@@ -32,8 +32,11 @@ install_file() {
 # replace_file PATH SOURCE
 replace_file() {
 	[ -z "$backup" ] || back_up "$1" || return #if backup
+	stage "$1" || return
+	# The file passes through other modes and owners, so it waits in a private folder.
+	staged=$staged/${1##*/}
 	# shellcheck disable=SC2016
-	stage "$1" && try sh -c 'umask 077 && set -C && cat >"$0"' "$staged" <"$2" || return
+	try sh -c 'umask 077 && mkdir "${0%/*}" && chmod go-rwx "${0%/*}" && cat >"$0" && sync "$0"' "$staged" <"$2" || return
 	if [ "$origin" = replaced ]; then
 		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
 		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
@@ -44,7 +47,6 @@ replace_file() {
 		try chmod '=rw' "$staged"
 	fi && set_attributes "$staged" || return
 	[ -z "$validate" ] || spread "$validate" run_validator || return #if validate
-	sync "$staged"
 	commit_staged "$1"
 }
 
@@ -53,22 +55,21 @@ replace_file() {
 # next run deletes what a killed one has left there.
 stage() {
 	staged=${1%/*}/.rolec-$$
-	# A validator may go by the extension.
-	case ${1##*/} in ?*.*) staged=$staged.${1##*.} ;; esac #if validate
 	[ -z "$dry_run" ] || create_state #if apply
-	printf %s "$staged" >"$state/staged"
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
 }
 
 # commit_staged PATH
 commit_staged() {
-	try mv -fT "$staged" "$1" && true >"$state/staged"
+	try mv -fT "$staged" "$1" && discard_staged
 }
 
 discard_staged() {
 	[ -s "$state/staged" ] || return 0
 	r=$(cat "$state/staged")
-	rmdir "$r" 2>/dev/null
-	rm -f "$r" "$state/staged"
+	# A note that a full disk has cut short names something else.
+	case ${r##*/} in .rolec-*) (launch rm -rf "$r") ;; esac
+	true >"$state/staged"
 }
 
 # back_up PATH

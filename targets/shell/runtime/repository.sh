@@ -197,7 +197,7 @@ debconf_answer() {
 		esac || return 0
 	fi
 	changing || return 0
-	printf '%s\n' "$package $question $kind $value" >"$work/answer"
+	printf '%s\n' "$package $question $kind $value" >"$work/answer" || fail "cannot write to $work" || return
 	try debconf-set-selections ${unseen:+-u} <"$work/answer"
 }
 

@@ -14,7 +14,7 @@ request() {
 	if [ -z "$body_from" ]; then
 		case $method in POST | PUT | PATCH) body=1 ;; esac
 		body_from=${body:+$work/body}
-		print_content >"$work/body"
+		print_content >"$work/body" || fail "cannot write to $work" || return
 	fi
 	[ -z "$body_from" ] || set -- "$@" --data-binary "@$body_from"
 	[ "$content" ] || [ "$encoded" ] || [ "$body_from" != "$work/body" ] || set -- "$@" -H Content-Type:

@@ -3,7 +3,7 @@
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
-# Output goes to files, since a daemon that the program starts would hold a pipe open.
+# Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	local ignores_env= script= content= encoded= #if run.ignores_env run.script
@@ -55,8 +55,15 @@ run() {
 	input=$output.in
 	printf %s "$stdin" >"$input" || fail "cannot write $input" || return
 	#end
-	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
-	status=$?
+	#if run.stdout run.stderr
+	local end_mark="rolec-$$-$count_scratch-end"
+	if [ "$stdout$stderr" ]; then
+		status=$(run_piped "$@") || raise "cannot keep the command's output in $work" || return
+	else
+		run_to_files "$@"
+	fi
+	#end
+	run_to_files "$@" #if !run_piped
 	[ -z "$script" ] || (launch rm -f "$script") #if run.script
 	#if apply failed_when run.rc
 	case $status in 126 | 127) was_started "$1" || return ;; esac
@@ -68,7 +75,52 @@ run() {
 	[ -z "$observes" ] || [ -z "$rc" ] || return 0 #if run.observes
 	[ "$status" != 0 ] || return 0
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
+	detail=$(printf %s "$detail" | sed "s/$end_mark//g") #if run_piped
 	fail 'non-zero return code'
+}
+
+# run_to_files PROGRAM ARG...
+run_to_files() {
+	[ -z "$become_user" ] || { touch "$output" "$output.err" && lend "$output" "$output.err"; } #if become
+	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
+	status=$?
+}
+
+# run_piped PROGRAM ARG...
+# Prints the program's status, and is for a subshell. In a file, output would be
+# lost whenever the program opened /dev/stdout or /dev/stderr anew.
+run_piped() {
+	local first second
+	mkfifo "$output.pipe" "$output.err.pipe" || return
+	[ -z "$become_user" ] || lend "$output.pipe" "$output.err.pipe" || return #if become
+	cat <"$output.pipe" >"$output" 2>/dev/null &
+	first=$!
+	cat <"$output.err.pipe" >"$output.err" 2>/dev/null &
+	second=$!
+	exec 3>"$output.pipe" 4>"$output.err.pipe"
+	(launch_command "$@") <"$input" >&3 2>&4 3>&- 4>&-
+	echo $?
+	printf %s "$end_mark" >&3
+	printf %s "$end_mark" >&4
+	exec 3>&- 4>&-
+	await_output "$first" "$output" && await_output "$second" "$output.err"
+}
+
+# await_output PID FILE
+# Waits until a reader has ended or, as a daemon may keep it going, has passed the mark.
+await_output() {
+	while kill -0 "$1" 2>/dev/null; do
+		! grep -qs "$end_mark" "$2" || return 0
+		sleep 0.01
+	done
+	wait "$1"
+}
+
+# lend PATH...
+# Lets the call's user open its standard streams by name.
+lend() {
+	[ "$input" = /dev/null ] || set -- "$@" "$input"
+	chown "$become_uid" "$@"
 }
 
 # Launches a program with nothing of the runtime's in its environment.
@@ -76,7 +128,9 @@ launch_command() {
 	unset LC_ALL
 	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale" #if apply
 	exact_path=1 #if with_env
-	[ -z "$chdir" ] || cd "$chdir" || exit #if run.chdir
+	[ -z "$chdir" ] || cd -P "$chdir" || exit #if run.chdir
+	# Some shells would take this for an option of exec.
+	case $1 in -*) exit 127 ;; esac
 	launch "$@"
 }
 
@@ -103,14 +157,15 @@ was_started() {
 # is tried first, since /tmp is often mounted noexec.
 write_script() {
 	# shellcheck disable=SC2016
-	script=$(print_content | launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
-		cat >"$path" && chmod u+x "$path" && echo "$path"') || fail 'cannot write the script to a temporary file'
+	print_content >"$work/content" && script=$(launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
+		cat >"$path" && chmod u+x "$path" && printf %s "$path"' <"$work/content") || fail 'cannot write the script to a temporary file'
 }
 
 # keep_output VARIABLE FILE
 keep_output() {
-	[ "$1" ] && [ -s "$2" ] || return 0
+	[ "$1" ] || return 0
 	read_text "$2" || return
+	r=${r%"$end_mark"*}
 	while [ -z "$keep_line_ends" ]; do
 		case $r in *["$CR$NL"]) r=${r%?} ;; *) break ;; esac
 	done

@@ -40,7 +40,7 @@ unpack() {
 	#end
 	if archive_differs; then
 		changing || return 0
-		[ -z "$creates" ] || [ "$dry_run" ] || printf %s "$creates" >"$state/unpacking" #if unpack.creates
+		[ -z "$creates" ] || [ "$dry_run" ] || printf %s "$creates" >"$state/unpacking" || fail "cannot write to $state" || return #if unpack.creates
 		extract "$into" -x || return
 	fi
 	[ -z "$members$mode$owner$group" ] || list_members || return #if unpack.members member_attributes
@@ -89,6 +89,7 @@ archive_differs() {
 	[ "$(launch id -u)" = 0 ] || local owner=1 group=1 #if apply become
 	# A member has no name if --strip-components has taken all of it.
 	printf %s "$message" | grep -Evq "^tar: (: |Removing|Ignoring)|: (-${mode:+|Mode}${owner:+|Uid}${group:+|Gid}) differs"
+	[ $? != 1 ]
 }
 
 # Writes the members' names to $work/members.
@@ -133,13 +134,15 @@ differs_aside() {
 	local become_user=
 	[ ! -d "$work/aside" ] || { chmod -R u+rwx "$work/aside" && rm -rf "$work/aside"; }
 	mkdir "$work/aside" && extract "$work/aside" -x && list_aside >"$work/members" || return 0
-	[ "$(summarise_members "$work/aside")" != "$(summarise_members "$into")" ]
+	# Two summaries that failed alike would be equal.
+	[ -s "$work/members" ] && r=$(summarise_members "$work/aside") || return 0
+	[ "$r" != "$(summarise_members "$into")" ]
 }
 
 # Prints the members that are in $work/aside, leaving out the directories that they only imply.
 list_aside() {
 	extract "$work/aside" -t || return
-	printf '%s\n' "$message" >"$work/listing"
+	printf '%s\n' "$message" >"$work/listing" || return
 	(cd "$work/aside" && find . -mindepth 1 \( -type d -exec printf '%s/\n' {} + -o -print \)) | sort | awk '
 		NR == FNR { for (name = $0; name ~ /\/$/ && match(name, /[ \/]/); name = substr(name, RSTART + 1)) listed[name]; next }
 		{ $0 = substr($0, 3) }
@@ -160,7 +163,8 @@ summarise_members() {
 set_member_attributes() {
 	local member follow_all=
 	set --
-	awk '{ print } sub(/\/.*/, "") && $0 != "" && !seen[$0]++' "$work/members" >"$work/targets"
+	awk '{ print } sub(/\/.*/, "") && $0 != "" && !seen[$0]++' "$work/members" >"$work/targets" ||
+		fail 'cannot list the members' || return
 	while IFS= read -r member; do
 		set -- "$@" "$into/${member%/}"
 		[ $# -lt 200 ] || { set_all_attributes "$@" -prune && set --; } || return
