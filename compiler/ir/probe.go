@@ -37,6 +37,9 @@ const (
 	PathInode       // Int
 	PathDevice      // Int
 	PathLinks       // Int: the number of hard links
+	PathAccessed    // Float: seconds since 1970
+	PathModified    // Float
+	PathChanged     // Float
 	PathDigest      // String: hexadecimal
 	PathTarget      // String: what a symbolic link holds
 	PathResolved    // String: the path with no symbolic links

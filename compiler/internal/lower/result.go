@@ -11,10 +11,11 @@ import (
 // outcome is one call and what is known of how it ends.
 type outcome struct {
 	module.Lowered
-	call     *ir.Call
-	from     value.Source
-	computes bool
-	retries  bool
+	call      *ir.Call
+	from      value.Source
+	computes  bool
+	retries   bool
+	onSuccess []string
 }
 
 func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
@@ -29,7 +30,7 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 		}
 		return true
 	})
-	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes}
+	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes, onSuccess: r.task.Module.OnSuccess}
 }
 
 func checkModeSkips(step ir.Step) bool {
@@ -121,7 +122,22 @@ func (o *outcome) fields(failed ir.Expr) value.Value {
 	if o.call.FailedWhen == nil {
 		hasMessage = failed
 	}
-	return value.Choose(hasMessage, amended(common, func(d *value.Dict) { d.With("msg", known(o.call.Message)) }), common, o.from)
+	explained := amended(common, func(d *value.Dict) { d.With("msg", known(o.call.Message)) })
+	return value.Choose(hasMessage, o.lessUnreached(explained), common, o.from)
+}
+
+// lessUnreached takes from the result of a failed call what only a module that
+// succeeds returns. One that does leaves no message, even if "until" gives up.
+func (o *outcome) lessUnreached(result value.Value) value.Value {
+	if len(o.onSuccess) == 0 || o.retries && o.call.FailedWhen != nil {
+		return result
+	}
+	bare := amended(result, func(d *value.Dict) {
+		for _, name := range o.onSuccess {
+			d.Delete(value.String(name))
+		}
+	})
+	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text("")), result, bare, o.from)
 }
 
 // amended returns a copy of a result, changed in each of its alternatives.

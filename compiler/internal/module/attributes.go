@@ -3,29 +3,26 @@ package module
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/platform"
 )
 
 // The options that every module which writes a file has.
 const (
-	attributeOptions = "mode owner group unsafe_writes"
+	attributeOptions = "mode owner group unsafe_writes " + labelOptions
+	labelOptions     = "seuser serole setype selevel"
 	safeguardOptions = "backup validate"
 )
 
 // refusedAttributes returns the Refused of a module that takes
 // attributeOptions, with the module's own added.
 func refusedAttributes(own map[string]string) map[string]string {
-	const (
-		label = "rolec gives each file the label that the policy has for its path; run semanage fcontext or chcon in a command to change that"
-		flags = "run chattr in a command"
-	)
-	refused := map[string]string{
-		"seuser": label, "serole": label, "setype": label, "selevel": label,
-		"attributes": flags, "attr": flags,
-	}
+	const flags = "run chattr in a command"
+	refused := map[string]string{"attributes": flags, "attr": flags}
 	maps.Copy(refused, own)
 	return refused
 }
@@ -48,7 +45,25 @@ func (c *Call) owners() ir.Attributes {
 			c.Reject(name, fmt.Sprintf("the %s is empty", name), "to leave it as it is, use default(omit, true)")
 		}
 	}
+	c.refuseLabels()
 	return ir.Attributes{Owner: c.Text("owner"), Group: c.Text("group")}
+}
+
+// refuseLabels accepts labelOptions only where Ansible ignores them: with SELinux off.
+func (c *Call) refuseLabels() {
+	const remedy = "a file gets the label that the policy has for its path: use the module sefcontext, or run chcon in a command"
+	names := strings.Fields(labelOptions)
+	given := slices.IndexFunc(names, func(name string) bool { return c.Text(name) != nil })
+	if given < 0 {
+		return
+	}
+	problem := fmt.Sprintf("rolec does not support the option %q where SELinux is on", names[given])
+	if os := c.Platform().OS; os != nil && os.Packages != platform.Apt {
+		c.Reject(names[given], problem, remedy)
+		return
+	}
+	isOn := inspection{call: c, path: ir.Text("/sys/fs/selinux/enforce")}.probe("selinux", ir.PathExists, ir.Bool)
+	c.Emit(&ir.If{Cond: isOn, Then: []ir.Step{&ir.Fail{Message: ir.Text(problem + "; " + remedy)}}})
 }
 
 // Safeguards reads safeguardOptions.

@@ -163,6 +163,7 @@ func TestEditsRefuse(t *testing.T) {
 		`replace {path: f, regexp: a, before: "(?m)^b"}`:               "global flags not at the start",
 		`replace {path: f, regexp: a, replace: '\q'}`:                  `bad escape \q`,
 		`ini_file {path: f, state: absent}`:                            `needs the option "option"`,
+		`ini_file {path: f, value: v}`:                                 `needs the option "option"`,
 		`sysctl {name: a, value: " "}`:                                 "value of the kernel parameter is empty",
 		`cron {name: a, job: b, cron_file: c}`:                         `needs the option "user"`,
 		`cron {name: a, job: b, user: u, cron_file: /etc/crontab}`:     "does not manage /etc/crontab",

@@ -22,7 +22,7 @@ func TestFileModulesRefuse(t *testing.T) {
 		`file {path: f, mode: 644}`:                                  "decimal number",
 		`file {path: f, mode: rw}`:                                   "not a mode",
 		`file {path: f, owner: ""}`:                                  "owner is empty",
-		`file {path: f, setype: etc_t}`:                              `does not support the option "setype"`,
+		`file {path: f, attr: +i}`:                                   `does not support the option "attr"`,
 		`file {path: //, state: absent}`:                             "would delete",
 		`file {path: f, state: link}`:                                `needs the option "src"`,
 		`file {path: f, state: touch, recurse: yes}`:                 "recurse needs",
@@ -37,6 +37,29 @@ func TestFileModulesRefuse(t *testing.T) {
 		name, args, _ := strings.Cut(task, " ")
 		if _, err := lowerEdit(t, name, args, false); !strings.Contains(fmt.Sprint(err), tests[task]) {
 			t.Errorf("%s: got the error %v, want %q", task, err, tests[task])
+		}
+	}
+}
+
+func TestALabelIsRefusedWhereSELinuxIsOn(t *testing.T) {
+	for system, isRefused := range map[string]bool{"el-9": true, "fcos": true, "debian-12": false, "generic": false} {
+		site := "[{hosts: localhost, gather_facts: false, tasks: [file: {path: /etc/a, setype: etc_t}]}]"
+		dir := t.TempDir()
+		noError(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}, "group_vars/all.yml": {Data: []byte("rolec_platform: " + system)}}))
+		programs, problems := compiler.Compile(compiler.Options{Dir: dir})
+		if strings.Contains(fmt.Sprint(problems), "where SELinux is on") != isRefused {
+			t.Errorf("%s: %v", system, problems)
+		}
+		isGuarded := false
+		for _, program := range programs {
+			program.Walk(func(step ir.Step) bool {
+				_, fails := step.(*ir.Fail)
+				isGuarded = isGuarded || fails
+				return true
+			})
+		}
+		if !isRefused && !isGuarded {
+			t.Errorf("%s: nothing fails on a node with SELinux", system)
 		}
 	}
 }

@@ -131,10 +131,14 @@ func (c *Call) foundFiles(paths *ir.Var) value.Value {
 				columns[property] = look.probe(name, property, ir.List)
 			}
 			text := ir.OpItem.Of(columns[property], index)
-			if of == ir.Int {
+			switch of {
+			case ir.Int:
 				return ir.OpToInt.Of(text, ir.Number(0))
+			case ir.Float:
+				return ir.OpToFloat.Of(text, ir.OpFloat.Of(ir.Text("0")))
+			default:
+				return text
 			}
-			return text
 		}
 		return c.pathStatus(ir.OpItem.Of(paths, index), cell("type", ir.PathType, ir.String), cell)
 	}

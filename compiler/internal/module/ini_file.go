@@ -29,7 +29,7 @@ func lowerIniFile(c *Call) {
 	if !option.Absent && !option.Bare && !c.Has("values") {
 		c.Require("value")
 	}
-	if option.Absent && !c.Has("section") {
+	if !c.Has("section") || option.Section == ir.Text("") {
 		c.Require("option")
 	}
 	edit := &ir.Edit{

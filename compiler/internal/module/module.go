@@ -42,6 +42,8 @@ type Module struct {
 	// Withheld lists the fields of Ansible's result that rolec does not give.
 	// Reading one is an error, where a field that Ansible lacks too is undefined.
 	Withheld []string
+	// OnSuccess lists the fields that the result lacks if the module fails.
+	OnSuccess []string
 	// Lower emits the steps of one call.
 	Lower func(*Call)
 }

@@ -14,7 +14,8 @@ func init() {
 			"get_selinux_context": "run stat -c %C in a command",
 			"get_md5":             `remove it, or write "checksum_algorithm: md5" and read the field checksum`,
 		},
-		Lower: lowerStat,
+		OnSuccess: []string{"stat"},
+		Lower:     lowerStat,
 	})
 }
 
@@ -78,10 +79,9 @@ func (c *Call) pathStatus(path, kind ir.Expr, probe func(name string, property i
 	}{{"uid", ir.PathUID}, {"gid", ir.PathGID}, {"size", ir.PathSize}, {"inode", ir.PathInode}, {"dev", ir.PathDevice}, {"nlink", ir.PathLinks}} {
 		field(number.name, probe(number.name, number.property, ir.Int))
 	}
-	// Times have fractions, and the node computes only with whole numbers.
-	for _, name := range []string{"atime", "mtime", "ctime"} {
-		c.Withhold(status, name)
-	}
+	field("atime", probe("atime", ir.PathAccessed, ir.Float))
+	field("mtime", probe("mtime", ir.PathModified, ir.Float))
+	field("ctime", probe("ctime", ir.PathChanged, ir.Float))
 	permissions := probe("permissions", ir.PathPermissions, ir.Int)
 	for _, right := range []struct {
 		name string

@@ -48,10 +48,23 @@ func (m *marks) index(step ir.Step) bool {
 	for _, output := range outputs {
 		m.setters[*output] = append(m.setters[*output], step)
 	}
+	if call, ok := step.(*ir.Call); ok {
+		m.indexOutcome(call)
+	}
 	if hasEffect(step) || slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) }) {
 		m.pending = append(m.pending, step)
 	}
 	return true
+}
+
+// indexOutcome notes that a probe which can fail decides how its call ends.
+func (m *marks) indexOutcome(call *ir.Call) {
+	for _, step := range call.Steps {
+		if probe, ok := step.(*ir.Probe); ok && probe.Property == ir.PathType {
+			m.setters[call.Failed] = append(m.setters[call.Failed], probe)
+			m.setters[call.Message] = append(m.setters[call.Message], probe)
+		}
+	}
 }
 
 // hasEffect reports whether a step matters apart from its variables and the

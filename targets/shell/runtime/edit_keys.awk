@@ -89,6 +89,10 @@ function applyKey(line, rank) {
 		return
 	}
 	if (!(Key in Slot) || Means[Slot[Key]] != Meaning) {
+		# A key that is replaced comes after another of the same rank.
+		if (Key in Slot)
+			remove(Slot[Key])
+		delete Slot[Key]
 		enter(Key, line, rank)
 		Changed = 1
 	}

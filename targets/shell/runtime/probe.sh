@@ -37,6 +37,15 @@ path_status() {
 	{ r=$(stat ${3:+"$3"} -c "$1" "$4"); } 2>/dev/null && [ "$r" != UNKNOWN ] || r=$2
 }
 
+# path_time FORMAT FOLLOW PATH
+# The format gives the seconds and then the date, which alone has their fraction.
+path_time() {
+	path_status "$1" '0 .000000000' "$2" "$3"
+	set -- "${r%% *}" "${r##*.}"
+	# The 1 keeps awk from reading leading zeros as octal.
+	with_floats path_time 'x += (y - 1e9) * 1e-9' "$1" "1${2%% *}"
+}
+
 # path_permissions FOLLOW PATH
 path_permissions() {
 	path_status %a 0 "$@"

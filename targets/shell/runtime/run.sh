@@ -156,8 +156,9 @@ was_started() {
 # Makes $script the path of a program with the given content. The user's home
 # is tried first, since /tmp is often mounted noexec.
 write_script() {
+	print_content >"$work/content" || fail "cannot write to $work" || return
 	# shellcheck disable=SC2016
-	print_content >"$work/content" && script=$(launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
+	script=$(launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
 		cat >"$path" && chmod u+x "$path" && printf %s "$path"' <"$work/content") || fail 'cannot write the script to a temporary file'
 }
 

@@ -73,8 +73,10 @@ def ini_file() -> Case:
     args |= one({"value": one("v", "v", "1", "")}, {"value": "v"}, {"values": rng.choices(["v", "w", "1", ""], k=rng.randint(0, 3))}, {})
     args |= maybe(0.25, exclusive=False, allow_no_value=True, ignore_spaces=True, modify_inactive_option=False)
     args |= maybe(0.1, no_extra_spaces=True, create=False)
-    if args.get("section") or args.get("option"):
-        args |= maybe(0.25, state="absent")
+    args |= maybe(0.25, state="absent")
+    # With neither, Ansible fails or does nothing, and rolec refuses the task.
+    if not args.get("section"):
+        args["option"] = "k"
     lines = ["[s]", "[s]", "[ s ]", "[t]", "k=v", "k = v", "k = 1", " k\t= w ", "k", "k ", "k =", "#k=v", "; k = 1", "#k", "kk=1", "k v=1", "", " ", "# c"]
     return text(*lines), args
 
