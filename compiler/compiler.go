@@ -91,6 +91,8 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 
 	if options.Role != "" {
 		input.Plays, err = playOfRole(root, options.Role)
+	} else if input.Playbook.IsDir() {
+		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", input.Playbook).WithHint("name a project's folder with -C")
 	} else if !input.Playbook.IsFile() {
 		err = diag.Errorf(diag.Pos{}, "the playbook %s does not exist", input.Playbook).
 			WithHint("%s", playbook.NearestFile(input.Playbook, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))

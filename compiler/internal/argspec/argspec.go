@@ -6,8 +6,8 @@ package argspec
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -24,6 +24,8 @@ type Role struct {
 	Variable func(name string) (value.Value, bool)
 	// Definition returns where a variable is set.
 	Definition func(name string) diag.Pos
+	// Render evaluates a part of the specification, which may hold templates or be nil.
+	Render func(*yaml.Node) value.Value
 }
 
 // Check returns every way in which the role's variables break the
@@ -60,147 +62,135 @@ func (c *checker) reject(option yaml.Pair, problem, remedy string) {
 	if !pos.IsValid() {
 		pos = c.role.Pos
 	}
-	c.problems = append(c.problems, diag.Errorf(pos, "%s", problem).
+	c.problems = append(c.problems, value.At(pos, value.Raise("%s", problem)).
 		WithNote(option.Key.Pos, "the role %s declares it here", c.role.Name).WithHint("%s", remedy))
 }
 
-// check holds a value, which is nil if it is not set, against an option.
-func (c *checker) check(name string, v value.Value, option yaml.Pair) {
-	spec := option.Value
-	required, _ := value.Boolean(spec.Get("required").Plain())
-	switch {
-	case v == nil || v == (value.Omit{}):
-		if required {
-			c.reject(option, fmt.Sprintf("the role %s needs %s", c.role.Name, name), "set it in group_vars, host_vars or the play")
-		}
-	case value.IsRaised(value.Fault(v)):
-		c.problems = append(c.problems, value.Fault(v))
-	case v == (value.None{}) && !required && spec.Get("default").IsNull():
-	case isKnown(v) && c.checkType(name, v, typeIn(spec, "type", "str"), option):
-		items := []value.Value{v}
-		if typeIn(spec, "type", "") == "list" {
-			items = listItems(v)
-		}
-		for i, item := range items {
-			itemName := name
-			if typeIn(spec, "type", "") == "list" {
-				itemName = fmt.Sprintf("%s[%d]", name, i)
-			}
-			if isKnown(item) && c.checkType(itemName, item, typeIn(spec, "elements", "raw"), option) {
-				c.checkChoices(itemName, item, option)
-				c.checkFields(itemName, item, option)
-			}
-		}
-	}
+func (c *checker) setting(option yaml.Pair, key string) value.Value {
+	return c.role.Render(option.Value.Get(key))
 }
 
-func isKnown(v value.Value) bool {
-	switch v.(type) {
-	case value.Unknown, *value.Series, *value.Choice, *value.View, value.Invalid, value.Undefined:
-		return false
-	}
-	return true
-}
-
-func typeIn(spec *yaml.Node, key, fallback string) string {
-	if name, ok := spec.Get(key).Text(); ok {
-		return name
+func (c *checker) typeIn(option yaml.Pair, key, fallback string) string {
+	if name, ok := c.setting(option, key).(value.String); ok {
+		return string(name)
 	}
 	return fallback
 }
 
-func listItems(v value.Value) []value.Value {
-	switch v := v.(type) {
-	case *value.List:
-		return v.Items()
-	case value.String:
-		return value.Strings(strings.Split(string(v), ",")).Items()
+// check holds a value, which is nil if it is not set, against an option.
+func (c *checker) check(name string, v value.Value, option yaml.Pair) {
+	required, _ := value.Boolean(c.setting(option, "required"))
+	hasDefault := !option.Value.Get("default").IsNull()
+	switch unset := v == nil || v == (value.Omit{}); {
+	case unset && required:
+		c.reject(option, fmt.Sprintf("the role %s needs %s", c.role.Name, name), "set it in group_vars, host_vars or the play")
+	case unset && hasDefault:
+		c.checkValue(name, c.setting(option, "default"), option)
+	case unset:
+	case v == (value.None{}) && !required && !hasDefault:
+		c.checkChoices(name, v, option)
+	default:
+		c.checkValue(name, v, option)
 	}
-	return []value.Value{v}
 }
 
-var typeWords = map[string]string{"bool": "true or false", "int": "a whole number", "float": "a number", "list": "a list", "dict": "a mapping"}
+func (c *checker) checkValue(name string, v value.Value, option yaml.Pair) {
+	kind := c.typeIn(option, "type", "str")
+	if kind != "list" && option.Value.Get("elements") != nil {
+		c.reject(option, name+" has elements, and is no list", `add "type: list"`)
+	}
+	v, ok := c.converted(name, v, kind, option)
+	list, isList := v.(*value.List)
+	if ok && !isList {
+		c.checkItem(name, v, kind, option)
+	} else if ok {
+		kind = c.typeIn(option, "elements", "raw")
+		for i, item := range list.Items() {
+			itemName := fmt.Sprintf("%s[%d]", name, i)
+			if item, ok := c.converted(itemName, item, kind, option); ok {
+				c.checkItem(itemName, item, kind, option)
+			}
+		}
+	}
+}
 
-// checkType reports whether Ansible could convert v to the type.
-func (c *checker) checkType(name string, v value.Value, want string, option yaml.Pair) bool {
-	text, _ := value.KnownText(v, name)
-	number, notNumber := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	fits := true
-	switch kind := v.TypeName(); want {
-	case "bool":
-		_, err := value.Boolean(v)
-		fits = err == nil
-	case "int":
-		fits = kind == "bool" || notNumber == nil && number == float64(int64(number))
-	case "float":
-		fits = kind == "bool" || notNumber == nil
-	case "list":
-		fits = kind != "dict" && kind != "NoneType"
-	case "dict":
-		fits = kind == "dict" || kind == "str" && (strings.HasPrefix(text, "{") || strings.Contains(text, "="))
+func (c *checker) checkItem(name string, v value.Value, kind string, option yaml.Pair) {
+	c.checkChoices(name, v, option)
+	if dict, ok := v.(*value.Dict); ok && kind == "dict" && !option.Value.Get("options").IsNull() {
+		c.checkFields(name, dict, option)
 	}
+}
+
+// converted returns v as the type has it, unless it does not fit or is not known.
+func (c *checker) converted(name string, v value.Value, kind string, option yaml.Pair) (value.Value, bool) {
+	if err := value.Fault(v); value.IsRaised(err) {
+		c.problems = append(c.problems, err)
+	}
+	switch v.(type) {
+	case value.Unknown, *value.Series, *value.Choice, *value.View, value.Invalid, value.Undefined:
+		return nil, false
+	}
+	want, exists := types[kind]
+	if !exists {
+		names := slices.Sorted(maps.Keys(types))
+		c.reject(option, fmt.Sprintf("%s has the type %q, which Ansible lacks", name, kind), spell.Hint(kind, names, "use one of: "+strings.Join(names, ", ")))
+		return nil, false
+	}
+	result, fits := want.convert(v)
 	if !fits {
-		c.reject(option, fmt.Sprintf("%s must be %s, not %s", name, typeWords[want], describe(v)), "change the value")
+		c.reject(option, fmt.Sprintf("%s must be %s, not %s", name, want.words, describe(v)), "change the value")
 	}
-	return fits
+	return result, fits
 }
 
 func describe(v value.Value) string {
-	if word, ok := typeWords[v.TypeName()]; ok && !value.IsKey(v) {
-		return word
+	if !value.IsKey(v) {
+		return types[v.TypeName()].words
 	}
 	text, _ := value.Repr(v)
 	return text
 }
 
 func (c *checker) checkChoices(name string, v value.Value, option yaml.Pair) {
-	listed := option.Value.Get("choices")
-	if listed == nil {
+	listed, ok := c.setting(option, "choices").(*value.List)
+	if !ok {
 		return
 	}
-	// Booleans are compared as such, since YAML reads an unquoted choice "yes" as one.
-	canonical := func(v value.Value) string {
-		if on, err := value.Boolean(v); err == nil && !value.IsNumber(v) || v.TypeName() == "bool" {
-			return strconv.FormatBool(on)
-		}
-		text, _ := value.KnownText(v, name)
-		return text
-	}
+	// YAML reads an unquoted yes as a boolean, so that stands for the one choice that means it.
+	on, _ := value.Boolean(v)
+	synonyms := 0
 	var choices []string
-	for _, choice := range listed.Items {
-		if choices = append(choices, choice.Raw); canonical(choice.Plain()) == canonical(v) {
+	for _, choice := range listed.Items() {
+		if same, err := value.Same(choice, v); same || err != nil {
 			return
 		}
+		if means, err := value.Boolean(choice); err == nil && means == on {
+			synonyms++
+		}
+		choices = append(choices, textOf(choice))
 	}
-	c.reject(option, fmt.Sprintf("%s cannot be %s", name, describe(v)), spell.Hint(canonical(v), choices, "use one of: "+strings.Join(choices, ", ")))
+	if synonyms != 1 || v != value.String("True") && v != value.String("False") {
+		c.reject(option, fmt.Sprintf("%s cannot be %s", name, describe(v)), spell.Hint(textOf(v), choices, "use one of: "+strings.Join(choices, ", ")))
+	}
 }
 
-func (c *checker) checkFields(name string, v value.Value, option yaml.Pair) {
-	dict, isDict := v.(*value.Dict)
-	fields := optionsOf(option.Value)
-	if !isDict || len(fields) == 0 {
-		return
-	}
+func (c *checker) checkFields(name string, dict *value.Dict, option yaml.Pair) {
 	var known []string
-	for _, field := range fields {
-		names := []string{field.Name()}
-		if aliases := field.Value.Get("aliases"); aliases != nil {
-			for _, alias := range aliases.Items {
-				names = append(names, alias.Raw)
-			}
-		}
-		var given value.Value
+	given := map[string]value.Value{}
+	for _, field := range optionsOf(option.Value) {
+		names := append([]string{field.Name()}, namesIn(field.Value.Get("aliases"))...)
 		for _, alias := range names {
-			if found, ok := dict.Get(value.String(alias)); ok {
-				given = found
+			if found, ok := dict.Get(value.String(alias)); ok && found != (value.Omit{}) {
+				given[field.Name()] = found
 			}
 		}
 		known = append(known, names...)
-		c.check(name+"."+field.Name(), given, field)
+		c.check(name+"."+field.Name(), given[field.Name()], field)
 	}
 	for _, key := range dict.Keys() {
-		if text, _ := value.KnownText(key, name); !slices.Contains(known, text) {
+		if text := textOf(key); !slices.Contains(known, text) {
 			c.reject(option, fmt.Sprintf("%s has no key %q", name, text), spell.Hint(text, known, "its keys are "+strings.Join(known, ", ")))
 		}
 	}
+	c.checkRelations(name, given, option)
 }

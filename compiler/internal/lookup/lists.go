@@ -70,15 +70,6 @@ func concatenate(a, b value.Value) (value.Value, error) {
 	return value.JoinSeries(a, b), nil
 }
 
-// knownItems flattens one level, where the length must be known.
-func knownItems(items ...value.Value) ([]value.Value, error) {
-	flat, err := flatten(items, 1)
-	if err != nil {
-		return nil, err
-	}
-	return value.Iterate(flat)
-}
-
 func dictItems(r request) (value.Value, error) {
 	items := value.NewList()
 	for _, term := range r.terms {
@@ -119,7 +110,7 @@ func (r request) lists() ([][]value.Value, error) {
 	lists := make([][]value.Value, len(r.terms))
 	for i, term := range r.terms {
 		var err error
-		if lists[i], err = knownItems(term); err != nil {
+		if lists[i], err = value.Iterate(term); err != nil {
 			return nil, err
 		}
 	}
@@ -167,13 +158,13 @@ func product(r request) (value.Value, error) {
 func productOnNode(terms []value.Value) (value.Value, error) {
 	factors, length := make([]*value.Series, len(terms)), ir.Expr(ir.Number(1))
 	for i, term := range terms {
-		list, err := flatten([]value.Value{term}, 1)
-		if err != nil {
-			return nil, err
-		} else if known, ok := list.(*value.List); ok && known.Len() == 0 {
-			return known, nil
+		if _, late := term.(*value.Series); !late {
+			items, err := value.Iterate(term)
+			if term = value.NewList(items...); err != nil || len(items) == 0 {
+				return term, err
+			}
 		}
-		factors[i], _ = value.AsSeries(list)
+		factors[i], _ = value.AsSeries(term)
 		length = ir.OpMultiply.Of(length, factors[i].Length)
 	}
 	from := value.SourceOf(terms...)

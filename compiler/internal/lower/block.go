@@ -17,12 +17,25 @@ type failure struct {
 
 func (l *lowerer) block(block *playbook.Task, f frame) {
 	part := func(index int, tasks []*playbook.Task) func() {
-		if len(tasks) == 0 && index > 0 {
+		if index > 0 && !l.anySelected(tasks, f) {
 			return nil
 		}
 		return func() { l.at(index, func() { l.tasks(tasks, f) }) }
 	}
 	l.try(part(0, block.Block), part(1, block.Rescue), part(2, block.Always))
+}
+
+// anySelected reports whether the tags leave any of the tasks. A rescue with none rescues nothing.
+func (l *lowerer) anySelected(tasks []*playbook.Task, f frame) bool {
+	return slices.ContainsFunc(tasks, func(task *playbook.Task) bool {
+		switch {
+		case task.Kind == playbook.Block:
+			return l.anySelected(slices.Concat(task.Block, task.Rescue, task.Always), f.with(&task.Keywords))
+		case isImport(task):
+			return l.spend(task.Pos) && l.anySelected(l.imported(task, f))
+		}
+		return task.Kind == playbook.ImportRole || l.selected(f.with(&task.Keywords))
+	})
 }
 
 // try lowers a body, with what runs if it fails and what runs in any case.

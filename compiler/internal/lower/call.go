@@ -60,7 +60,7 @@ func (r *taskRun) callSteps(lowered module.Lowered, call *ir.Call) []ir.Step {
 		*r.out = append(*r.out, lowered.Steps...)
 		assign := func() {
 			for _, assignment := range lowered.Assignments {
-				if call.FailedWhen != nil && r.survivable() {
+				if (call.FailedWhen != nil || call.Retry != nil) && r.survivable() {
 					assignment.When = ir.And(assignment.When, ir.Not(call.Failed))
 				}
 				r.assign(assignment, r.from)
@@ -78,8 +78,11 @@ func (r *taskRun) callSteps(lowered module.Lowered, call *ir.Call) []ir.Step {
 
 func mayFailToAssign(lowered module.Lowered) bool {
 	return mayFail(lowered.Steps) || slices.ContainsFunc(lowered.Assignments, func(a module.Assignment) bool {
+		if a.Facts == nil {
+			return false
+		}
 		_, late := value.RunTimeSource(a.Facts)
-		return a.Facts != nil && late
+		return late
 	})
 }
 
@@ -251,9 +254,9 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 		if len(conditions) == 0 {
 			return nil
 		}
-		inner := s
+		inner := s.withLocals(s.assignedBy(o.Assignments))
 		if r.task.Register != "" {
-			inner = s.withLocals(map[string]value.Value{r.task.Register: o.resultSoFar()})
+			inner.locals[r.task.Register] = o.resultSoFar()
 		}
 		cond, err := inner.conditions(conditions)
 		problems = append(problems, err)
@@ -279,6 +282,32 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 		o.retries = false // With no retries Ansible does not look at until.
 	}
 	return errors.Join(append(problems, retriesErr, delayErr)...)
+}
+
+// assignedBy returns the variables that a call sets, which its own conditions already see.
+func (s *scope) assignedBy(assignments []module.Assignment) map[string]value.Value {
+	assigned := map[string]value.Value{}
+	set := func(name string, when ir.Expr, v value.Value) {
+		if when != ir.Truth(true) {
+			earlier, ok := assigned[name]
+			if !ok {
+				earlier = s.get(name)
+			}
+			v = value.Choose(when, v, earlier, value.SourceOf(v))
+		}
+		assigned[name] = v
+	}
+	for _, assignment := range assignments {
+		for name, node := range assignment.Included {
+			set(name, assignment.When, s.evaluate(node))
+		}
+		if assignment.Facts != nil {
+			for key, v := range assignment.Facts.All() {
+				set(string(key.(value.String)), assignment.When, v)
+			}
+		}
+	}
+	return assigned
 }
 
 func (s *scope) number(node *yaml.Node, what string, fallback float64) (float64, error) {

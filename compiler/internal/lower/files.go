@@ -39,6 +39,9 @@ func (s *scope) searchRoots() []project.Path {
 func (s *scope) SearchPath(folder string) []project.Path {
 	var dirs []project.Path
 	for _, root := range s.searchRoots() {
+		if s.role != nil && root.Dir() == s.role.Dir.Join("tasks") {
+			dirs = append(dirs, root.Dir())
+		}
 		dirs = append(dirs, root.Join(folder), root)
 	}
 	return dirs

@@ -26,16 +26,19 @@ type fleet struct {
 	groups *value.Dict
 	// traces holds what each host did in the round before this one.
 	traces map[*inventory.Host]trace
-	budget budget
+	// anyLeaves says that one of the traces leaves a play early.
+	anyLeaves bool
+	budget    budget
 }
 
 // sharedPlay is a play with its hosts.
 type sharedPlay struct {
 	*playbook.Play
-	number    int
-	hosts     []*inventory.Host
-	members   map[*inventory.Host]bool
-	hostNames *value.List
+	number  int
+	hosts   []*inventory.Host
+	members map[*inventory.Host]bool
+	// hostNames are in the inventory's order, and batchNames in the play's.
+	hostNames, batchNames *value.List
 	// unlimited counts its hosts with those that the limit leaves out.
 	unlimited int
 }
@@ -64,6 +67,7 @@ func newFleet(input Input) (*fleet, diag.List) {
 			}
 		}
 		shared.hostNames = namesOf(shared.hosts)
+		l.sortHosts(shared)
 		f.plays = append(f.plays, shared)
 	}
 	for _, host := range append(slices.Clip(f.Inventory.Hosts()), f.Inventory.Host("localhost")) {
@@ -94,8 +98,16 @@ func (l *lowerer) limit() map[*inventory.Host]bool {
 	if l.Limit == "" {
 		return nil
 	}
+	pos, patterns := (&diag.Source{Name: "<limit>", Text: l.Limit}).PosAt(0), []string{l.Limit}
+	if name, inFile := strings.CutPrefix(l.Limit, "@"); inFile {
+		source, err := l.Root.Join(name).Read()
+		if l.report(pos, err); err != nil {
+			return nil
+		}
+		pos, patterns = source.PosAt(0), strings.Fields(source.Text)
+	}
 	selected := map[*inventory.Host]bool{}
-	for _, host := range l.match((&diag.Source{Name: "<limit>", Text: l.Limit}).PosAt(0), l.Limit) {
+	for _, host := range l.match(pos, patterns...) {
 		selected[host] = true
 	}
 	return selected
@@ -120,21 +132,25 @@ func (l *lowerer) playHosts(play *sharedPlay) []*inventory.Host {
 		l.report(play.Hosts.Pos, err)
 		return nil
 	}
-	hosts := slices.Clone(l.match(play.Hosts.Pos, patterns...))
-	order, err := s.text(play.Order, "a play's order")
+	return l.match(play.Hosts.Pos, patterns...)
+}
+
+// sortHosts applies the play's order.
+func (l *lowerer) sortHosts(play *sharedPlay) {
+	order, err := l.scope(l.playFrame()).text(play.Order, "a play's order")
 	l.report(play.Pos, err)
 	switch order {
 	case "", "inventory", "reverse_inventory":
 	case "sorted", "reverse_sorted":
-		slices.SortFunc(hosts, func(a, b *inventory.Host) int { return strings.Compare(a.Name, b.Name) })
+		slices.SortFunc(play.hosts, func(a, b *inventory.Host) int { return strings.Compare(a.Name, b.Name) })
 	default:
 		l.report(play.Pos, diag.Errorf(play.Order.Pos, "rolec cannot put hosts in the order %q", order).
 			WithHint("use inventory, reverse_inventory, sorted or reverse_sorted"))
 	}
 	if strings.HasPrefix(order, "reverse") {
-		slices.Reverse(hosts)
+		slices.Reverse(play.hosts)
 	}
-	return hosts
+	play.batchNames = namesOf(play.hosts)
 }
 
 // maxRounds bounds a chain of variables that hosts set from each other's.
@@ -158,7 +174,7 @@ func (f *fleet) lowerAll() []hostOutcome {
 			problem := diag.Errorf(f.plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds)
 			return []hostOutcome{{problems: diag.List{problem.WithHint("compute the value from the inventory instead")}}}
 		}
-		f.traces = traces
+		f.traces, f.anyLeaves = traces, slices.ContainsFunc(outcomes, func(o hostOutcome) bool { return o.trace.leaves })
 	}
 }
 

@@ -21,6 +21,8 @@ type frame struct {
 	refused                                 diag.List
 	// files are the task files that lead here, outermost first.
 	files []project.Path
+	// includedAs is the name by which the innermost include or import found its file.
+	includedAs string
 	// dynamic says that an include leads here, so that nothing here was seen
 	// when the play began.
 	dynamic bool

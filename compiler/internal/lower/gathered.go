@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func (s *scope) gatherings(wanted bool) []gathering {
 	case s.owner == nil:
 		return nil
 	case s.owner == s.host:
-		return s.gathered
+		return cmp.Or(s.frozen, &s.store).gathered
 	case len(s.gathered) == 0 && s.Limit == "":
 		return nil
 	case !wanted:
@@ -126,7 +127,7 @@ func (s *scope) factsView() *value.View {
 			for _, g := range s.gatherings(true) {
 				found = appendFact(found, g, name)
 			}
-			return s.latest(name, found, func() value.Value {
+			return s.latest(name, append(found, s.setIn(cachedTier, name)...), func() value.Value {
 				missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
 				if len(s.gathered) == 0 {
 					missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")

@@ -13,18 +13,21 @@ import (
 
 // handlerState is a play's handlers and what may notify them.
 type handlerState struct {
-	// handlerFiles holds the handlers of each role and of the play, in running order.
-	handlerFiles [][]*handler
+	// handlerBlocks holds the handlers of each role and of the play, in running
+	// order. A block that is written out splits those of its file.
+	handlerBlocks [][]*handler
 	// pending notifications are matched at the next flush, when every role
 	// that could answer them is known.
 	pending []notification
 }
 
 type handler struct {
-	task   *playbook.Task
-	frame  frame
-	name   string
-	topics []string
+	task  *playbook.Task
+	frame frame
+	name  string
+	// plainName is the name as Ansible renders it, without the host's variables.
+	plainName string
+	topics    []string
 	// id is given when the handler first stands in a flush.
 	id ir.HandlerID
 	// owedBy lists the tasks that may have notified it since it last ran for certain.
@@ -47,8 +50,12 @@ func (l *lowerer) addRoleHandlers(role *activeRole, f frame) {
 
 func (l *lowerer) addHandlers(tasks []*playbook.Task, f frame) {
 	f.handler = true
-	if handlers := l.readHandlers(tasks, f); len(handlers) > 0 {
-		l.play.handlerFiles = append(l.play.handlerFiles, handlers)
+	for i, task := range tasks {
+		if i == 0 || task.Kind == playbook.Block || tasks[i-1].Kind == playbook.Block {
+			l.play.handlerBlocks = append(l.play.handlerBlocks, nil)
+		}
+		last := &l.play.handlerBlocks[len(l.play.handlerBlocks)-1]
+		*last = append(*last, l.readHandlers(tasks[i:i+1], f)...)
 	}
 }
 
@@ -76,18 +83,16 @@ func (l *lowerer) readHandlers(tasks []*playbook.Task, f frame) []*handler {
 
 // answering returns the handlers that a notification reaches: the one of that
 // name, and those that listen to it. Of those that share a name, Ansible takes
-// the first in the last file.
+// the first in the last block.
 func (l *lowerer) answering(name string) []*handler {
 	var named *handler
 	var listeners []*handler
-	for _, file := range slices.Backward(l.play.handlerFiles) {
-		for _, h := range file {
+	for _, block := range slices.Backward(l.play.handlerBlocks) {
+		for _, h := range block {
 			if named == nil && h.name != "" && h.isCalled(name) {
 				named = h
 			}
-			shadowed := slices.ContainsFunc(listeners, func(other *handler) bool {
-				return other.task == h.task || h.name != "" && other.name == h.name
-			})
+			shadowed := h.name != "" && slices.ContainsFunc(listeners, func(other *handler) bool { return other.name == h.name })
 			if slices.Contains(h.topics, name) && !shadowed {
 				listeners = append(listeners, h)
 			}
@@ -101,7 +106,9 @@ func (l *lowerer) answering(name string) []*handler {
 
 func (h *handler) isCalled(name string) bool {
 	role := h.frame.role
-	return name == h.name || role != nil && (name == role.Name+" : "+h.name || name == role.FullName()+" : "+h.name)
+	return slices.ContainsFunc([]string{h.name, h.plainName}, func(own string) bool {
+		return name == own || role != nil && (name == role.shortName()+" : "+own || name == role.name+" : "+own)
+	})
 }
 
 func (l *lowerer) deliverNotifications() {
@@ -112,7 +119,7 @@ func (l *lowerer) deliverNotifications() {
 		}
 		if len(reached) == 0 {
 			var names []string
-			for _, h := range slices.Concat(l.play.handlerFiles...) {
+			for _, h := range slices.Concat(l.play.handlerBlocks...) {
 				names = append(append(names, h.name), h.topics...)
 			}
 			l.report(sent.pos, diag.Errorf(sent.pos, "no handler is named %q or listens to it", sent.name).
@@ -126,9 +133,10 @@ func (l *lowerer) deliverNotifications() {
 // now. The last flush of a play also holds those that nothing notifies, since
 // a run of an earlier revision may have left a debt to them.
 func (l *lowerer) flush(last bool) {
-	handlers := slices.Concat(l.play.handlerFiles...)
+	handlers := slices.Concat(l.play.handlerBlocks...)
 	for _, h := range handlers {
-		h.name = l.scope(h.frame.withVars(&h.task.Keywords)).label(h.task.Name)
+		f := h.frame.withVars(&h.task.Keywords)
+		h.name, h.plainName = l.scope(f).label(h.task.Name), l.staticScope(f).label(h.task.Name)
 	}
 	step := &ir.Flush{}
 	for i, h := range handlers {

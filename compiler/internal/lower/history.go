@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -15,8 +17,10 @@ type history struct {
 
 // recordResults emits a run-time loop with what it takes to keep its results,
 // and returns the task's result. The lists that nothing reads are pruned later.
-func (r *taskRun) recordResults(loop *ir.Each, result value.Value) value.Value {
+// stores end each pass, once it is recorded, since they overwrite what it read.
+func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Value) value.Value {
 	if r.task.Register == "" && r.rescue == nil {
+		loop.Steps = append(loop.Steps, stores...)
 		r.emit(loop)
 		return value.NewDict()
 	}
@@ -28,7 +32,7 @@ func (r *taskRun) recordResults(loop *ir.Each, result value.Value) value.Value {
 		updates = append(updates, &ir.Set{Var: total, Value: next(total)})
 		return total
 	}
-	ir.Walk(loop.Steps, func(step ir.Step) bool {
+	ir.Walk(slices.Concat(loop.Steps, stores), func(step ir.Step) bool {
 		_, outputs := ir.Operands(step)
 		for _, output := range outputs {
 			if v := *output; h.lists[v] == nil {
@@ -42,7 +46,7 @@ func (r *taskRun) recordResults(loop *ir.Each, result value.Value) value.Value {
 	}
 	changed, failed := anyPass("changed", flagIn(result, "changed")), anyPass("failed", flagIn(result, "failed"))
 	ran := anyPass("ran", ir.Not(flagIn(result, "skipped")))
-	loop.Steps = append(loop.Steps, updates...)
+	loop.Steps = slices.Concat(loop.Steps, updates, stores)
 	loop.Count = r.pinned(r.fieldName("count"), loop.Count)
 	r.emit(loop)
 	results := &value.Series{Length: loop.Count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return h.recalled(result, h.in(pass)) }}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (l *lowerer) imported(task *playbook.Task, f frame) ([]*playbook.Task, fram
 	}
 	var file project.Path
 	if err == nil {
-		file, err = l.scope(f).findTasks(name)
+		file, err = l.scope(f).findTasks(name, false)
 	}
 	if err == nil && slices.Contains(f.files, file) && !f.dynamic {
 		err = diag.Errorf(node.Pos, "%s imports itself", file).WithHint("use include_tasks, with a when that ends the repetition")
@@ -38,11 +39,15 @@ func (l *lowerer) imported(task *playbook.Task, f frame) ([]*playbook.Task, fram
 	if l.report(node.Pos, err); err != nil {
 		return nil, f
 	}
+	f.includedAs = name
 	return l.readTasks(file, node.Pos, f)
 }
 
 func (l *lowerer) readTasks(file project.Path, pos diag.Pos, f frame) ([]*playbook.Task, frame) {
-	if !l.mayDescend(pos, f) {
+	if file.IsDir() {
+		l.report(pos, diag.Errorf(pos, "%s is a folder, not a file of tasks", file).WithHint("name a file in it"))
+		return nil, f
+	} else if !l.mayDescend(pos, f) {
 		return nil, f
 	}
 	tasks, problems := l.Library.Tasks(file)
@@ -50,17 +55,30 @@ func (l *lowerer) readTasks(file project.Path, pos diag.Pos, f frame) ([]*playbo
 	return tasks, f.inFile(file)
 }
 
-// findTasks looks beside the files that lead here, nearest first, then in the
-// role, and then beside the playbook.
-func (s *scope) findTasks(name string) (project.Path, error) {
-	var dirs []project.Path
+// findTasks looks where Ansible does. That is not always beside the file that
+// names it first: in a role, an include prefers the top of tasks/.
+func (s *scope) findTasks(name string, dynamic bool) (project.Path, error) {
+	below := path.Dir(s.includedAs)
+	dirs := []project.Path{s.play.Dir.Join(below), s.play.Dir}
+	if s.role != nil {
+		top := s.role.Dir.Join("tasks")
+		if s.handler {
+			top = s.role.Dir.Join("handlers")
+		}
+		dirs = []project.Path{top, s.play.Dir.Join("tasks"), s.role.Dir, s.play.Dir}
+		if !dynamic && below != "." {
+			dirs = []project.Path{top.Join(below), s.play.Dir.Join("tasks"), s.play.Dir}
+		} else if s.handler {
+			dirs = slices.Insert(dirs, 1, s.role.Dir.Join("tasks"))
+		}
+	}
 	for _, file := range slices.Backward(s.files) {
 		dirs = append(dirs, file.Dir())
 	}
 	if s.role != nil {
 		dirs = append(dirs, s.role.Dir.Join("tasks"), s.role.Dir)
 	}
-	return s.findIn(append(dirs, s.play.Dir), strings.TrimSpace(name))
+	return s.findIn(dirs, strings.TrimSpace(name))
 }
 
 // scanImports finds the roles that tasks import. Their variables and handlers
@@ -85,14 +103,15 @@ func (l *lowerer) scanRole(role *activeRole, f frame) {
 }
 
 // admit adds the handlers of a role that a task names to the play, and its variables if it is public.
+// Those of the roles that it imports come first.
 func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
+	l.scanRole(role, f)
 	public, err := l.scope(f).boolean(task.Arg("public"), task.Kind == playbook.ImportRole)
 	if l.report(task.Pos, err); public {
 		l.publish(role)
 	}
 	l.play.roles = append(l.play.roles, role)
 	l.addRoleHandlers(role, f)
-	l.scanRole(role, f)
 }
 
 func (l *lowerer) importRole(task *playbook.Task, f frame) {
@@ -176,10 +195,11 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 }
 
 func (r *taskRun) includeTasks(name string, s *scope, inner frame) error {
-	file, err := s.findTasks(name)
+	file, err := s.findTasks(name, true)
 	if err != nil {
 		return err
 	}
+	inner.includedAs = name
 	tasks, inner := r.readTasks(file, r.task.Pos, inner)
 	r.scanImports(tasks, inner)
 	r.tasks(tasks, inner)

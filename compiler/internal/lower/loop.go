@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/rolec/rolec/compiler/internal/lookup"
 	"github.com/rolec/rolec/compiler/internal/templar"
@@ -15,6 +17,11 @@ func (r *taskRun) items() value.Value {
 	loop := r.task.Loop
 	if loop == nil {
 		return r.item(s)
+	}
+	if r.step == nil { // Ansible decides on every item of an include before it runs the first.
+		s.frozen = new(r.snapshot())
+	} else if r.task.Module != nil && r.task.Module.AnyOption {
+		s.beforeLoop = new(r.snapshot())
 	}
 	over, err := r.loopValue(s)
 	if err != nil {
@@ -73,41 +80,77 @@ func (r *taskRun) failToLoop(err *value.Error, s *scope) value.Value {
 	return r.branch(cond, r.from, func() value.Value { return r.fail(err) }, r.skipped)
 }
 
-// unroll lowers known items one by one. kept, if set, says which of them the node keeps.
+// unrolled is a loop whose items are known, and what those lowered so far have come to.
+type unrolled struct {
+	items []value.Value
+	// kept, if set, says which of the items the node keeps.
+	kept                 []ir.Expr
+	results              []value.Value
+	changed, failed, ran []ir.Expr
+}
+
+// unroll lowers known items one by one.
 func (r *taskRun) unroll(items []value.Value, kept []ir.Expr, s *scope) value.Value {
-	results := value.NewList()
 	if len(items) == 0 {
 		return value.NewDict().With("changed", value.Bool(false)).With("skipped", value.Bool(true)).
-			With("skipped_reason", value.String("No items in the list")).With("results", results)
+			With("skipped_reason", value.String("No items in the list")).With("results", value.NewList())
 	}
-	var changed, failed, ran []ir.Expr
-	previous := map[string]value.Value{}
-	for i, item := range items {
-		if !r.spend(r.task.Loop.Over.Pos) || r.stopped {
-			break
-		}
-		locals := r.loopVariables(item, value.Int(i))
-		if r.task.Loop.Extended {
-			locals["ansible_loop"] = extendedVariables(items, i)
+	return r.unrollFrom(0, unrolled{items: items, kept: kept}, s)
+}
+
+func (r *taskRun) unrollFrom(first int, u unrolled, s *scope) value.Value {
+	loop := r.task.Loop
+	whole := func() value.Value {
+		return r.loopResult(value.NewList(slices.Clone(u.results)...), ir.Or(u.changed...), ir.Or(u.failed...), ir.Or(u.ran...))
+	}
+	for i := first; i < len(u.items) && r.spend(loop.Over.Pos) && !r.stopped; i++ {
+		locals := r.loopVariables(u.items[i], value.Int(i))
+		if loop.Extended {
+			locals["ansible_loop"] = extendedVariables(u.items, i, !loop.OmitsAllItems)
 		}
 		var result value.Value
 		lower := func() value.Value {
-			r.at(i, func() { result = r.loopItem(s.withLocals(previous).withLocals(locals), locals) })
+			r.pause(value.Int(i), s)
+			r.at(i, func() { result = r.loopItem(s.withLocals(locals), locals) })
 			return nil
 		}
-		if kept == nil {
+		if u.kept == nil {
 			lower()
 		} else {
-			r.branch(kept[i], r.from, lower, nothing)
+			r.branch(u.kept[i], r.from, lower, nothing)
 		}
-		if r.task.Register == "" && r.rescue == nil {
+		if r.task.Register != "" {
+			s = s.withLocals(map[string]value.Value{r.task.Register: result})
+		}
+		if r.task.Register != "" || r.rescue != nil {
+			u.results, u.changed = append(u.results, result), append(u.changed, flagIn(result, "changed"))
+			u.failed, u.ran = append(u.failed, flagIn(result, "failed")), append(u.ran, ir.Not(flagIn(result, "skipped")))
+		}
+		if len(loop.BreakWhen) == 0 || i == len(u.items)-1 || r.broken != nil {
 			continue
 		}
-		previous[r.task.Register] = result
-		results.Append(result)
-		changed, failed, ran = append(changed, flagIn(result, "changed")), append(failed, flagIn(result, "failed")), append(ran, ir.Not(flagIn(result, "skipped")))
+		breaks, err := s.withLocals(locals).conditions(loop.BreakWhen)
+		if err != nil {
+			return r.fail(err)
+		} else if breaks != ir.Truth(false) {
+			return r.branch(r.pinned("breaks", breaks), r.from, whole, func() value.Value { return r.unrollFrom(i+1, u, s) })
+		}
 	}
-	return r.loopResult(results, ir.Or(changed...), ir.Or(failed...), ir.Or(ran...))
+	return whole()
+}
+
+// pause waits before each item but the first, if loop_control asks for that.
+func (r *taskRun) pause(index value.Value, s *scope) {
+	seconds, err := s.number(r.task.Loop.Pause, "pause", 0)
+	if r.report(r.task.Pos, err); seconds <= 0 {
+		return
+	}
+	number, _ := value.Scalar(index)
+	r.branch(value.IntEqual(number, ir.Number(0)), r.from, nothing, func() value.Value {
+		sleep := &ir.Run{Argv: ir.Texts("sleep", strconv.FormatFloat(math.Ceil(seconds), 'f', 0, 64)), Observes: true, IgnoresEnv: true}
+		r.emitCall(&ir.Call{Steps: []ir.Step{sleep}})
+		return nil
+	})
 }
 
 func (r *taskRun) loopVariables(item, index value.Value) map[string]value.Value {
@@ -119,11 +162,14 @@ func (r *taskRun) loopVariables(item, index value.Value) map[string]value.Value 
 	return locals
 }
 
-func extendedVariables(items []value.Value, i int) value.Value {
+func extendedVariables(items []value.Value, i int, withAll bool) value.Value {
 	number := func(n int) value.Value { return value.Int(n) }
 	loop := value.NewDict().With("index", number(i+1)).With("index0", number(i)).
 		With("first", value.Bool(i == 0)).With("last", value.Bool(i == len(items)-1)).With("length", number(len(items))).
-		With("revindex", number(len(items)-i)).With("revindex0", number(len(items)-i-1)).With("allitems", value.NewList(slices.Clip(items)...))
+		With("revindex", number(len(items)-i)).With("revindex0", number(len(items)-i-1))
+	if withAll {
+		loop.With("allitems", value.NewList(slices.Clip(items)...))
+	}
 	if i+1 < len(items) {
 		loop.With("nextitem", items[i+1])
 	}

@@ -83,8 +83,10 @@ func (s *scope) playMagic(name string) value.Value {
 		if !s.play.Serial.IsNull() {
 			return value.Invalid{Err: value.Refuse("%s is not known under serial, as hosts do not boot in batches", name).WithHint("use ansible_play_hosts")}
 		}
-		fallthrough
-	case "ansible_play_hosts", "ansible_play_hosts_all":
+		return s.remainingHosts(s.play.batchNames)
+	case "ansible_play_hosts":
+		return s.remainingHosts(s.play.hostNames)
+	case "ansible_play_hosts_all":
 		if s.play.hostNames != nil {
 			return s.play.hostNames
 		}
@@ -110,9 +112,9 @@ func (s *scope) roleMagic(name string) value.Value {
 	}
 	switch name {
 	case "role_name":
-		return value.String(s.role.Name)
+		return value.String(s.role.shortName())
 	case "ansible_role_name":
-		return value.String(s.role.FullName())
+		return value.String(s.role.name)
 	case "role_path":
 		return value.String(s.role.Dir.Abs())
 	case "ansible_collection_name":
@@ -126,7 +128,7 @@ func (s *scope) roleMagic(name string) value.Value {
 			if role.included && strings.HasSuffix(name, "paths") {
 				parents = append(parents, role.parent.Dir.Abs())
 			} else if role.included {
-				parents = append(parents, role.parent.FullName())
+				parents = append(parents, role.parent.name)
 			}
 		}
 		if parents != nil {
@@ -139,7 +141,7 @@ func (s *scope) roleMagic(name string) value.Value {
 func roleNames(roles []*activeRole) []string {
 	var names []string
 	for _, role := range roles {
-		names = append(names, role.FullName())
+		names = append(names, role.name)
 	}
 	return names
 }
@@ -200,5 +202,5 @@ func (s *scope) hostvars() *value.View {
 
 // of returns a host's own variables, as hostvars gives them.
 func (s *scope) of(host *inventory.Host) *scope {
-	return &scope{lowerer: s.lowerer, owner: host, hostOnly: true, known: map[string]value.Value{}, rendering: s.rendering}
+	return &scope{lowerer: s.lowerer, owner: host, hostOnly: true, frozen: s.frozen, known: map[string]value.Value{}, rendering: s.rendering}
 }

@@ -26,7 +26,7 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 			}
 			l.flush(false)
 		case "end_play", "end_host":
-			l.leave()
+			run.leave()
 		case "end_role":
 			l.endRole(node.Pos, f)
 		case "noop", "reset_connection", "":
@@ -63,11 +63,12 @@ func (r *taskRun) endPlayTogether() {
 	}
 }
 
-func (l *lowerer) leave() {
-	l.play.left = !l.optional
-	l.play.exits++
-	l.emit(&ir.Leave{})
-	l.stopped = true
+func (r *taskRun) leave() {
+	r.play.left, r.trace.leaves = !r.optional, true
+	r.record(leaving(r.play), binding{when: ir.Truth(r.play.left), value: value.None{}, from: r.from})
+	r.play.exits++
+	r.emit(&ir.Leave{})
+	r.stopped = true
 }
 
 // allowForLeaving makes the rest of the play optional, once the node may have left it.

@@ -114,12 +114,11 @@ func (l *lowerer) preparePlay(f frame) []*activeRole {
 		l.addRoleHandlers(role, f)
 	}
 	l.addHandlers(l.play.Handlers, f)
-	l.scanImports(l.play.PreTasks, f)
 	for _, role := range roles {
 		l.scanRole(role, f)
 	}
-	l.scanImports(l.play.Tasks, f)
-	l.scanImports(l.play.PostTasks, f)
+	// Ansible reads a play's lists in this order, which is not that in which they run.
+	l.scanImports(slices.Concat(l.play.PreTasks, l.play.PostTasks, l.play.Tasks), f)
 	l.readVarsFiles(f, l.report)
 	return roles
 }

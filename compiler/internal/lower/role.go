@@ -18,6 +18,8 @@ import (
 type activeRole struct {
 	*playbook.Role
 	use *playbook.RoleUse
+	// name is as the playbook writes it, which may be a path, after any collection.
+	name string
 	// parent is the role that depends on it or includes it.
 	parent       *activeRole
 	dependencies []*activeRole
@@ -59,7 +61,10 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 	if l.note(problems); found == nil || !l.spend(use.Name.Pos) {
 		return nil
 	}
-	role := &activeRole{Role: found, use: use, parent: parent, roleOptions: options, ended: ir.Truth(false), iteration: l.iteration}
+	role := &activeRole{Role: found, use: use, name: name, parent: parent, roleOptions: options, ended: ir.Truth(false), iteration: l.iteration}
+	if found.Collection != "" || l.Plays != nil { // No playbook names a role that is checked alone.
+		role.name = found.FullName()
+	}
 	if cycle := role.cycle(); cycle != nil {
 		l.note(diag.List{diag.Errorf(use.Name.Pos, "roles depend on each other in a circle: %s", strings.Join(cycle, " -> ")).
 			WithHint("remove one of these dependencies from meta/main.yml")})
@@ -73,6 +78,13 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 	}
 	role.stackLayers()
 	return role
+}
+
+func (r *activeRole) shortName() string {
+	if r.Collection != "" {
+		return r.Name
+	}
+	return r.name
 }
 
 // cycle returns the dependencies that lead from the role back to itself, if any do.
@@ -107,7 +119,7 @@ func (l *lowerer) roleVars(role *activeRole, folder string) yaml.Vars {
 func (l *lowerer) roleTasks(role *activeRole, folder string, f frame) ([]*playbook.Task, frame) {
 	name, asked := role.entry(folder)
 	file, exists := role.File(folder, name)
-	f.role = role
+	f.role, f.includedAs = role, ""
 	if !exists {
 		if asked {
 			l.missingRoleFile(role, folder)
@@ -232,7 +244,7 @@ func (l *lowerer) markRun(f frame) {
 // roleSlot is the same for the uses of a role that Ansible takes for one.
 func (l *lowerer) roleSlot(role *activeRole) slot {
 	var key strings.Builder
-	fmt.Fprintln(&key, l.play.number, role.Dir.Abs(), role.included)
+	fmt.Fprintln(&key, l.play.number, role.Dir.Abs(), role.name, role.included)
 	write := func(label string, nodes ...*yaml.Node) {
 		for _, node := range nodes {
 			text, _ := value.Repr(node.Plain())
@@ -266,8 +278,12 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 		return
 	}
 	s := l.scope(f)
-	if cond, err := s.conditions(f.when); err != nil || cond == ir.Truth(false) {
-		return // The role's first task reports the error.
+	use := argspec.Role{Name: role.Name, Pos: role.use.Name.Pos, Variable: s.Variable, Definition: s.definition, Render: s.evaluate}
+	if err := argspec.Check(spec, use); err != nil {
+		// Ansible checks in a task, which a condition can skip and a rescue can catch.
+		check := l.newTaskRun(&playbook.Task{Pos: use.Pos, Action: playbook.Action{Kind: playbook.Meta, ActionName: "validate_argument_spec", ActionPos: use.Pos}}, f)
+		check.frame.refused = nil
+		check.perform = func(*scope) value.Value { return check.fail(err) }
+		check.item(s)
 	}
-	l.report(role.use.Name.Pos, argspec.Check(spec, argspec.Role{Name: role.Name, Pos: role.use.Name.Pos, Variable: s.Variable, Definition: s.definition}))
 }

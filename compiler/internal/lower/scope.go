@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -20,6 +21,10 @@ type scope struct {
 	owner *inventory.Host
 	// hostOnly leaves out the play's and the roles' variables, as hostvars does.
 	hostOnly bool
+	// frozen, if set, is what tasks had set at an earlier time, and hides what they have since.
+	frozen *store
+	// beforeLoop is what tasks had set when a loop of set_fact began.
+	beforeLoop *store
 	// locals, such as a loop's item, override everything.
 	locals map[string]value.Value
 	// known keeps variables once they are rendered, while the lowerer's version is knownAt.
@@ -82,7 +87,7 @@ func (s *scope) resolve(name string) value.Value {
 		return v
 	}
 	if v := s.find(name, s.overriding()); v != nil {
-		return v
+		return s.latest(name, s.setInLoop(name), func() value.Value { return v })
 	}
 	return s.latest(name, s.setIn(factTier, name), func() value.Value {
 		return s.latest(name, s.setIn(includedTier, name), func() value.Value {
@@ -104,9 +109,18 @@ func (s *scope) setIn(t tier, name string) []binding {
 	case nil:
 		return nil
 	case s.host:
-		return s.bindings[slot{t, name}]
+		return cmp.Or(s.frozen, &s.store).bindings[slot{t, name}]
 	}
 	return s.setOn(s.owner, slot{t, name})
+}
+
+// setInLoop returns what earlier items of the task's loop have set, which overrides everything.
+func (s *scope) setInLoop(name string) []binding {
+	if s.beforeLoop == nil {
+		return nil
+	}
+	earlier := s.beforeLoop.bindings[slot{factTier, name}]
+	return slices.DeleteFunc(slices.Clone(s.setIn(factTier, name)), func(set binding) bool { return slices.Contains(earlier, set) })
 }
 
 func (s *scope) find(name string, layers iter.Seq[layer]) value.Value {

@@ -26,6 +26,9 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 	if loop.Extended {
 		return r.fail(value.At(loop.Over.Pos, value.NotKnown(series, "the length of a loop with extended variables")))
 	}
+	if len(loop.BreakWhen) > 0 {
+		return r.fail(value.At(loop.Over.Pos, value.NotKnown(series, "the length of a loop with break_when")))
+	}
 	if sieve := series.Sieve; sieve != nil && loop.IndexVar == "" && r.task.Register == "" {
 		if count, known := sieve.Count.(ir.Number); known {
 			items, kept := make([]value.Value, count), make([]ir.Expr, count)
@@ -125,22 +128,24 @@ func (r *taskRun) each(series *value.Series, carriers map[slot]carrier, s *scope
 	for _, at := range sortedSlots(carriers) {
 		r.emit(&ir.Set{Var: carriers[at].isSet, Value: ir.Truth(false)})
 	}
-	var resets []ir.Step
+	var resets, stores []ir.Step
 	var result value.Value
 	loop.Steps, _ = r.optionally(func() {
 		r.doubtful, r.iteration = true, &resets
 		r.bindCarriers(carriers, ir.Truth(true))
 		start := r.snapshot()
-		locals := r.loopVariables(series.At(loop.Index), value.Unknown{Expr: loop.Index, From: series.From})
+		index := value.Unknown{Expr: loop.Index, From: series.From}
+		locals := r.loopVariables(series.At(loop.Index), index)
 		inner := s.withLocals(locals)
 		if name := r.task.Register; name != "" {
 			inner.locals[name] = r.uncarried(name, r.from)
 		}
+		r.pause(index, s)
 		result = r.loopItem(inner, locals)
-		r.storeCarriers(carriers, start)
+		stores = r.collect(func() { r.storeCarriers(carriers, start) })
 	})
 	loop.Steps = append(resets, loop.Steps...)
-	return r.recordResults(loop, result)
+	return r.recordResults(loop, stores, result)
 }
 
 // storeCarriers ends a pass by putting what it has set into the carriers.

@@ -3,7 +3,9 @@ package lower
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -28,6 +30,7 @@ type tier uint8
 const (
 	includedTier tier = iota // include_vars
 	factTier                 // set_fact and register
+	cachedTier               // set_fact with cacheable, as ansible_facts shows it
 	hiddenTier               // the compiler's own
 )
 
@@ -90,7 +93,10 @@ func (l *lowerer) assign(assignment module.Assignment, from value.Source) {
 	}
 	when := ir.And(l.reached(), assignment.When)
 	for _, name := range slices.Sorted(maps.Keys(settled)) {
-		l.bind(slot{factTier, name}, binding{when: when, value: settled[name], from: from})
+		set := binding{when: when, value: settled[name], from: from}
+		if l.bind(slot{factTier, name}, set); assignment.Cached {
+			l.bind(slot{cachedTier, strings.TrimPrefix(name, facts.Prefix)}, set)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(assignment.Included)) {
 		l.bind(slot{includedTier, name}, binding{when: when, node: assignment.Included[name], from: from})

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,6 +20,8 @@ type trace struct {
 	events []event
 	// asked holds the names that it read from other hosts.
 	asked map[string]bool
+	// leaves says that the host may leave some play early.
+	leaves bool
 }
 
 // event is a variable being set.
@@ -30,6 +33,32 @@ type event struct {
 
 // onceName names the event of reaching a run_once task. It is no variable's name.
 const onceName = "run once"
+
+// leaving is the slot that a host sets when it leaves a play.
+func leaving(play *playState) slot { return slot{hiddenTier, fmt.Sprint("end of play ", play.number)} }
+
+// remainingHosts returns the names of the play's hosts, less those that have
+// left it by now. It is nil while the hosts are being chosen.
+func (l *lowerer) remainingHosts(names *value.List) value.Value {
+	if names == nil {
+		return nil
+	}
+	at := leaving(l.play)
+	if l.trace.ask(at.name); !l.anyLeaves {
+		return names
+	}
+	remaining := value.NewList()
+	for _, name := range names.Items() {
+		host := l.Inventory.Host(string(name.(value.String)))
+		if left := l.setOn(host, at); left == nil || host == l.host {
+			remaining.Append(name)
+		} else if value.Fault(left[0].value) != nil {
+			return value.Invalid{Err: value.Refuse("only %s will know whether it is still in the play", host.Name).
+				WithNote(left[0].from.Pos, "it may leave here").WithHint("use ansible_play_hosts_all")}
+		}
+	}
+	return remaining
+}
 
 func (t *trace) ask(name string) {
 	if t.asked == nil {

@@ -33,7 +33,11 @@ func lowerAssert(c *Call) {
 	}
 	for _, node := range conditions {
 		holds, err := c.Condition(node)
-		message := c.message("fail_msg", "Assertion failed: "+node.Raw)
+		standard := "Assertion failed"
+		if c.Register == "" { // Only people read it.
+			standard += ": " + node.Raw
+		}
+		message := c.message("fail_msg", standard)
 		switch {
 		case value.IsRaised(err) && len(c.steps) > 0:
 			c.Emit(Failure(err))

@@ -13,6 +13,8 @@ type Assignment struct {
 	When ir.Expr
 	// Facts are finished values, as set_fact makes them.
 	Facts *value.Dict
+	// Cached says that the Facts appear in ansible_facts too.
+	Cached bool
 	// Included variables are rendered each time that they are read.
 	Included yaml.Vars
 	// Gathered facts appear in ansible_facts, and as variables with Prefix

@@ -9,7 +9,7 @@ func init() {
 func lowerSetFact(c *Call) {
 	facts := value.NewDict()
 	for _, arg := range c.Args {
-		if arg.Name == "cacheable" { // There is no fact cache: every build starts afresh.
+		if arg.Name == "cacheable" {
 			continue
 		}
 		if err := value.CheckName(arg.Name); err != nil {
@@ -25,7 +25,7 @@ func lowerSetFact(c *Call) {
 		c.Reject("", "set_fact sets no variable", `add one, as in "name: value"`)
 	}
 	c.Return("ansible_facts", facts)
-	c.Assign(Assignment{Facts: facts})
+	c.Assign(Assignment{Facts: facts, Cached: c.Bool("cacheable", false)})
 }
 
 func mayBeOmitted(v value.Value) bool {

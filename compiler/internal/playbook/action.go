@@ -3,6 +3,7 @@ package playbook
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,10 @@ type Action struct {
 	ArgsTemplates []*yaml.Node
 	// Apply holds the keywords that an include passes to its tasks.
 	Apply Keywords
+	// ActionTemplate yields the module's name, where that is not written out. Task.Using applies it.
+	ActionTemplate *yaml.Node
+	// The arguments wait for it, since the module says how they are read.
+	unreadArgs, unreadValue *yaml.Node
 	// Legacy marks the old `include`, which passes on its keywords as an import does.
 	Legacy bool
 }
@@ -100,23 +105,48 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 		task.Settings[DelegateTo] = yaml.FromValue(value.String("localhost"), chosen.Key.Pos)
 	}
 	if task.ActionName == "action" || task.ActionName == "local_action" {
-		task.ActionName, given = splitAction(given)
+		var name *yaml.Node
+		name, given = splitAction(given)
+		if task.ActionName, _ = name.Text(); strings.Contains(task.ActionName, "{{") {
+			task.ActionTemplate, task.unreadArgs, task.unreadValue = name, args, given
+		}
 	}
-	if found, ok := directives[shortName(task.ActionName)]; ok {
-		task.Kind, task.Legacy = found.kind, shortName(task.ActionName) == "include"
-		p.arguments(task, args, given, found.options[0])
-		p.directiveOptions(task, found.options, chosen.Key)
-	} else if task.Module, ok = module.Find(task.ActionName); ok {
-		task.Kind = Module
-		p.arguments(task, args, given, task.Module.FreeForm)
-	} else {
-		task.Refused.Add(diag.Errorf(task.ActionPos, "rolec has no module %q", task.ActionName).
-			WithHint("%s", nearestAction(task.ActionName)))
+	if task.ActionTemplate == nil {
+		p.namedAction(task, chosen.Key, args, given)
 	}
 	for _, stray := range candidates {
 		if stray.Key != chosen.Key {
 			p.stray(task, stray)
 		}
+	}
+}
+
+// Using returns the task with the module that its ActionTemplate names on some host.
+func (t Task) Using(name string) (*Task, diag.List) {
+	p := &parser{}
+	t.ActionName, t.ActionTemplate, t.Refused = name, nil, slices.Clip(t.Refused)
+	p.useModule(&t, t.unreadArgs, t.unreadValue)
+	return &t, p.problems
+}
+
+func (p *parser) namedAction(task *Task, key, args, given *yaml.Node) {
+	if found, ok := directives[shortName(task.ActionName)]; ok {
+		task.Kind, task.Legacy = found.kind, shortName(task.ActionName) == "include"
+		p.arguments(task, args, given, found.options[0])
+		p.directiveOptions(task, found.options, key)
+	} else {
+		p.useModule(task, args, given)
+	}
+}
+
+func (p *parser) useModule(task *Task, args, given *yaml.Node) {
+	if found, ok := module.Find(task.ActionName); ok {
+		task.Module = found
+		task.Kind = Module
+		p.arguments(task, args, given, task.Module.FreeForm)
+	} else {
+		task.Refused.Add(diag.Errorf(task.ActionPos, "rolec has no module %q", task.ActionName).
+			WithHint("%s", nearestAction(task.ActionName)))
 	}
 }
 
@@ -165,13 +195,16 @@ func (p *parser) stray(task *Task, pair yaml.Pair) {
 	p.report(diag.Errorf(pair.Key.Pos, "a task has no keyword %q", name).WithHint("%s", hint))
 }
 
+// actionLine matches the first word of a line, which may have templates in it.
+var actionLine = regexp.MustCompile(`^\s*((?:\{\{.*?\}\}|\S)*)\s*`)
+
 // splitAction takes the module's name out of the value of `action:`.
-func splitAction(node *yaml.Node) (name string, args *yaml.Node) {
+func splitAction(node *yaml.Node) (name, args *yaml.Node) {
 	if text, ok := node.Text(); ok {
-		name, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
-		return name, node.Slice(rest, strings.LastIndex(text, rest))
+		at := actionLine.FindStringSubmatchIndex(text)
+		return node.Slice(text[at[2]:at[3]], at[2]), node.Slice(text[at[1]:], at[1])
 	}
-	name, _ = node.Get("module").Text()
+	name = node.Get("module")
 	pairs := slices.DeleteFunc(slices.Clone(node.Pairs), func(pair yaml.Pair) bool { return pair.Name() == "module" })
 	return name, &yaml.Node{Kind: yaml.Mapping, Pos: node.Pos, Pairs: pairs}
 }

@@ -32,10 +32,11 @@ type Task struct {
 type Loop struct {
 	Over *yaml.Node
 	// Lookup is the plugin that a with_* keyword names.
-	Lookup        string
-	Var, IndexVar string
-	Label         *yaml.Node
-	Extended      bool
+	Lookup                  string
+	Var, IndexVar           string
+	Label, Pause            *yaml.Node
+	BreakWhen               []*yaml.Node
+	Extended, OmitsAllItems bool
 }
 
 var taskKeywords = []string{
@@ -121,6 +122,12 @@ func (p *parser) taskKeyword(task *Task, pair yaml.Pair) bool {
 		if !isWith && name != "loop" {
 			return false
 		}
+		if node.IsNull() {
+			if isWith {
+				p.report(diag.Errorf(pair.Key.Pos, "%s has no value", name).WithHint("give it a list, or remove it"))
+			}
+			break
+		}
 		if task.Loop != nil {
 			p.report(diag.Errorf(pair.Key.Pos, "this task has two loops").WithHint("keep one, and combine the lists with the product filter"))
 		}
@@ -143,12 +150,14 @@ func (p *parser) loopControl(task *Task, control *yaml.Node) {
 		case "extended":
 			task.Loop.Extended = p.boolean(pair.Value)
 		case "extended_allitems":
-		case "pause", "break_when":
-			task.Refused.Add(diag.Errorf(pair.Key.Pos, "rolec does not support %q in loop_control", name).
-				WithHint("loop over include_tasks, and use a pause task or a when in the included file"))
+			task.Loop.OmitsAllItems = !p.boolean(pair.Value)
+		case "pause":
+			task.Loop.Pause = pair.Value
+		case "break_when":
+			task.Loop.BreakWhen = oneOrMany(pair.Value)
 		default:
 			p.report(diag.Errorf(pair.Key.Pos, "loop_control has no keyword %q", name).
-				WithHint("%s", spell.Hint(name, []string{"loop_var", "index_var", "label", "extended"}, "use loop_var, index_var, label or extended")))
+				WithHint("%s", spell.Hint(name, []string{"loop_var", "index_var", "label", "extended", "pause", "break_when"}, "remove it")))
 		}
 	}
 }

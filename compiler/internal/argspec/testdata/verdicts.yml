@@ -1,0 +1,91 @@
+# What ansible-core 2.20 answers for one option. A case with no value leaves the variable unset.
+- {passes: true, option: {type: "str"}, value: 1}
+- {passes: true, option: {type: "str"}, value: [1]}
+- {passes: true, option: {type: "str"}, value: {a: 1}}
+- {passes: true, option: {type: "str"}, value: null}
+- {passes: true, option: {type: "str"}, value: true}
+- {passes: true, option: {type: "int"}, value: "1.0"}
+- {passes: true, option: {type: "int"}, value: 1.0}
+- {passes: false, option: {type: "int"}, value: 1.5}
+- {passes: false, option: {type: "int"}, value: "0x10"}
+- {passes: true, option: {type: "int"}, value: "1_0"}
+- {passes: true, option: {type: "int"}, value: true}
+- {passes: true, option: {type: "int"}, value: "1e3"}
+- {passes: true, option: {type: "int"}, value: null}
+- {passes: false, option: {type: "int"}, value: ""}
+- {passes: true, option: {type: "float"}, value: "1e3"}
+- {passes: false, option: {type: "float"}, value: "0x1p2"}
+- {passes: true, option: {type: "float"}, value: "nan"}
+- {passes: true, option: {type: "float"}, value: true}
+- {passes: true, option: {type: "float"}, value: "1_0"}
+- {passes: true, option: {type: "bool"}, value: "y"}
+- {passes: false, option: {type: "bool"}, value: 2}
+- {passes: true, option: {type: "bool"}, value: 1.0}
+- {passes: false, option: {type: "bool"}, value: ""}
+- {passes: true, option: {type: "bool"}, value: "TRUE"}
+- {passes: true, option: {type: "list"}, value: 1}
+- {passes: true, option: {type: "list"}, value: "a,b"}
+- {passes: true, option: {type: "list"}, value: true}
+- {passes: true, option: {type: "list"}, value: 1.5}
+- {passes: false, option: {type: "list"}, value: {}}
+- {passes: true, option: {type: "dict"}, value: "a=1"}
+- {passes: false, option: {type: "dict"}, value: "{bad"}
+- {passes: false, option: {type: "dict"}, value: "a=1 b"}
+- {passes: false, option: {type: "dict"}, value: []}
+- {passes: false, option: {type: "dict"}, value: ""}
+- {passes: true, option: {type: "path"}, value: 1}
+- {passes: true, option: {type: "path"}, value: [1]}
+- {passes: false, option: {type: "json"}, value: 1}
+- {passes: true, option: {type: "json"}, value: "x"}
+- {passes: true, option: {type: "json"}, value: [1]}
+- {passes: false, option: {type: "jsonarg"}, value: true}
+- {passes: true, option: {type: "bytes"}, value: "1K"}
+- {passes: false, option: {type: "bytes"}, value: "x"}
+- {passes: true, option: {type: "bytes"}, value: 5}
+- {passes: true, option: {type: "bytes"}, value: "1 MB"}
+- {passes: true, option: {type: "bits"}, value: "1Mb"}
+- {passes: false, option: {type: "bits"}, value: "1MB"}
+- {passes: true, option: {type: "raw"}, value: null}
+- {passes: false, option: {type: "nope"}, value: 1}
+- {passes: false, option: {type: "string"}, value: "a"}
+- {passes: true, option: {required: true}, value: null}
+- {passes: true, option: {required: true, type: "raw"}, value: null}
+- {passes: true, option: {default: "a"}, value: null}
+- {passes: false, option: {required: true, default: "a"}}
+- {passes: false, option: {type: "int", default: "x"}}
+- {passes: false, option: {choices: ["a"], default: "b"}}
+- {passes: false, option: {choices: [1, 2]}, value: 1}
+- {passes: true, option: {choices: ["1"]}, value: 1}
+- {passes: true, option: {type: "int", choices: [1]}, value: "1"}
+- {passes: false, option: {type: "int", choices: ["1"]}, value: 1}
+- {passes: true, option: {choices: ["yes", "no"]}, value: true}
+- {passes: false, option: {choices: ["yes", "no"]}, value: "true"}
+- {passes: false, option: {choices: ["yes", "on"]}, value: true}
+- {passes: true, option: {choices: [true, false]}, value: true}
+- {passes: true, option: {type: "bool", choices: [true]}, value: "yes"}
+- {passes: false, option: {choices: ["a"]}, value: null}
+- {passes: false, option: {choices: ["a"], default: "a"}, value: null}
+- {passes: false, option: {choices: ["a"]}, value: ""}
+- {passes: true, option: {type: "float", choices: [1.0]}, value: 1}
+- {passes: true, option: {type: "int", choices: [1]}, value: 1.0}
+- {passes: false, option: {type: "list", choices: ["a"]}, value: "a,b"}
+- {passes: false, option: {type: "list", elements: "int"}, value: ["1", "x"]}
+- {passes: true, option: {type: "list", elements: "str"}, value: [null]}
+- {passes: false, option: {type: "list", elements: "int"}, value: ""}
+- {passes: false, option: {type: "list", elements: "dict"}, value: ["a"]}
+- {passes: false, option: {elements: "int"}, value: "x"}
+- {passes: false, option: {type: "list", default: []}, value: null}
+- {passes: true, option: {type: "raw", choices: ["a", "b"]}, value: ["a"]}
+- {passes: false, option: {type: "dict", options: {a: {required: true}}}, value: {}}
+- {passes: true, option: {type: "dict", options: {a: {required: true}}}}
+- {passes: false, option: {type: "dict", options: {a: {}}}, value: {b: 1}}
+- {passes: false, option: {type: "dict", options: {a: {}}}, value: "b=1"}
+- {passes: true, option: {options: {a: {}}}, value: {b: 1}}
+- {passes: true, option: {type: "list", options: {a: {}}}, value: [{b: 1}]}
+- {passes: true, option: {type: "list", elements: "dict", options: {a: {aliases: ["b"], type: "int"}}}, value: [{b: 1}]}
+- {passes: false, option: {type: "dict", options: {}}, value: {b: 1}}
+- {passes: false, option: {type: "dict", options: {a: {}, b: {}}, mutually_exclusive: [["a", "b"]]}, value: {a: 1, b: 1}}
+- {passes: false, option: {type: "dict", options: {a: {}, b: {}}, required_one_of: [["a", "b"]]}, value: {}}
+- {passes: false, option: {type: "dict", options: {a: {}, b: {}}, required_together: [["a", "b"]]}, value: {a: 1}}
+- {passes: false, option: {type: "dict", options: {a: {}, b: {}}, required_if: [["a", "x", ["b"]]]}, value: {a: "x"}}
+- {passes: false, option: {type: "dict", options: {a: {}, b: {}}, required_by: {a: "b"}}, value: {a: "x"}}

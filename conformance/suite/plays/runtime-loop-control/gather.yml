@@ -1,0 +1,2 @@
+- set_fact: {gathered: "{{ gathered }}+{{ item }}"}
+  loop: [1, 2]

@@ -1,0 +1,2 @@
+- shell: echo stop {{ item }} >> {{ root }}/log
+- set_fact: {stopped: true}

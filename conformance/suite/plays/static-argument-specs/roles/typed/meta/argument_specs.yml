@@ -1,0 +1,4 @@
+argument_specs:
+  main:
+    options:
+      level: {type: int, choices: "{{ levels }}"}

@@ -1,0 +1,1 @@
+- shell: echo level {{ level }} >> {{ root }}/log

@@ -1,0 +1,2 @@
+- shell: echo listener {{ n }} >> {{ root }}/log
+  listen: topic

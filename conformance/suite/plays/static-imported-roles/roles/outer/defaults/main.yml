@@ -1,0 +1,1 @@
+winner: outer

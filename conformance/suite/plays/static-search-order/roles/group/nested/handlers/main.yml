@@ -1,0 +1,2 @@
+- name: finish
+  include_tasks: twin.yml

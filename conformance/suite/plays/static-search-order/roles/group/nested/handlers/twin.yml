@@ -1,0 +1,1 @@
+- shell: echo among the handlers >> {{ root }}/log

@@ -1,0 +1,3 @@
+- import_tasks: twin.yml
+- include_tasks: twin.yml
+- shell: echo {{ lookup('file', 'note') }} >> {{ root }}/log

@@ -1,0 +1,1 @@
+- shell: echo below tasks >> {{ root }}/log

@@ -1,0 +1,1 @@
+- shell: echo top of tasks >> {{ root }}/log

@@ -1,0 +1,2 @@
+- import_tasks: twin.yml
+- include_tasks: twin.yml

@@ -1,0 +1,1 @@
+- shell: echo beside the file >> {{ root }}/log

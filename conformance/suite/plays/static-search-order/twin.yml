@@ -1,0 +1,1 @@
+- shell: echo beside the playbook >> {{ root }}/log
