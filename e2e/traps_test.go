@@ -149,6 +149,17 @@ func TestNewerApplyStands(t *testing.T) {
 	})
 }
 
+func TestApplySparesADaemonThatTheBootStarted(t *testing.T) {
+	for command, want := range map[string]string{"setsid -f sleep 9999": "1\nactive", "cd": "0\ninactive"} {
+		t.Run(command, func(t *testing.T) {
+			h := bootOldRevision(t, ignition, command)
+			h.Await("systemctl show --property=SubState " + bootUnit + " | grep exited")
+			h.Apply(lab.Build(t, traps, "revision.yml", "-e", "revision=new").File(h.Name, shell.file))
+			expect(t, h, "grep -als '^sleep.999[9]' /proc/[0-9]*/cmdline | wc -l; systemctl show --property=ActiveState --value "+bootUnit, want)
+		})
+	}
+}
+
 // bootOldRevision returns a host whose boot script has come to a command.
 func bootOldRevision(t *testing.T, target target, obstacle string) *lab.Host {
 	h := newNode(t)

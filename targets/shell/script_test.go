@@ -85,6 +85,19 @@ func TestApplyRetiresTheBootUnit(t *testing.T) {
 	})
 }
 
+func TestRetiringAFinishedBootUnitSparesItsDaemons(t *testing.T) {
+	for group, want := range map[string]string{"/system.slice/rolec-boot.service": "disable rolec-boot.service", "": "disable --now rolec-boot.service"} {
+		n := dashNode(t)
+		n.state = n.path("state")
+		for _, name := range []string{"state/boot.sh", "state/booted", "boot.service"} {
+			n.write(name, "")
+		}
+		n.standIn("systemctl", `case $* in *ControlGroup*) echo `+group+` ;; show*) echo ~/boot.service ;; disable*) echo "$*" >>log ;; esac`)
+		n.apply().want("ok=0 changed=0 failed=0")
+		n.wantLog(want)
+	}
+}
+
 func TestAScriptHoldsOnlyWhatItUses(t *testing.T) {
 	p := program(logs("x"))
 	apply, boot := string(must(Apply(p))), string(must(Boot(p)))

@@ -135,6 +135,7 @@ func TestPreload(t *testing.T) {
 		{"run-time content", steps{file(func(f *ir.File) { f.Content = runTime })}, "script", same},
 		{"odd modes", steps{writeAs("/etc/a", "4755", ""), writeAs("/etc/b", "u=rw", "")}, "script", same},
 		{"reserved paths", steps{write("/run/a"), write("/etc/resolv.conf"), write("/etc/sudoers"), write("/usr/bin/a"), write("/var/lib/rolec")}, "script", same},
+		{"a mode that the image may have given", steps{folder("/etc/grub.d", "", ""), write("/etc/grub.d/40_custom")}, "script", same},
 		{"a parent that may be missing", steps{write("/etc/nginx/a")}, "script", same},
 		{"a path that may be a folder", steps{copyTo("/etc/nginx", "a.conf"), copyTo("/etc/cron.d", "cron.d.conf"), copyTo("/etc/cron.daily", "a")}, "script", same},
 		{"a path that is a folder", steps{copyTo("/usr/local/bin", "a"), copyTo("/etc/motd", "motd.j2")}, "/usr/local/bin/a /etc/motd", same},

@@ -39,6 +39,8 @@ var reserved = slices.Concat(
 	// Shipped as links, which cloud-init would write through, or with a mode or group that must be kept.
 	inEtc("alternatives at.deny crypttab grub2.cfg localtime mtab nsswitch.conf os-release pam.d pki rc.local resolv.conf"),
 	inEtc("security ssl/certs ssl/private sudo.conf sudoers sysctl.d/99-sysctl.conf modules-load.d/modules.conf vconsole.conf"),
+	// Folders of programs and private files, whose modes a task that names none must keep.
+	inEtc("audit cron.daily cron.hourly cron.monthly cron.weekly dhcp grub.d init.d kernel network NetworkManager polkit-1 rc.d sssd update-motd.d"),
 )
 
 func inEtc(names string) []string {

@@ -28,10 +28,13 @@ check_state_version() {
 # script goes last, so that a run killed in between starts over.
 retire_boot_unit() {
 	[ -e "$state/boot.sh" ] || return 0
-	local unit_file
+	local unit_file stop=1
 	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
 	if [ -f "$unit_file" ]; then
-		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		# Stopping a unit that has finished would end the daemons that its commands started.
+		# It has a control group only while there are any.
+		[ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ] || stop=
+		message=$(systemctl disable ${stop:+--now} "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 		rm -f "$unit_file"
 		systemctl daemon-reload
