@@ -143,6 +143,10 @@ func TestATemporaryPathMayHoldABackslash(t *testing.T) {
 	})
 }
 
+func TestAnEmptyPathIsNoDirectory(t *testing.T) {
+	dashNode(t).apply(task(&ir.Directory{Path: ir.Text("")})).want(editFailed).says("the path is empty")
+}
+
 // underOwnIFS is an action that announces a change while it splits a list.
 type underOwnIFS struct{ *ir.Print }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/platform"
 )
@@ -43,6 +44,9 @@ func (c *Call) owners() ir.Attributes {
 	for _, name := range []string{"owner", "group"} {
 		if c.Text(name) == ir.Text("") && c.Value(name) != nil {
 			c.Reject(name, fmt.Sprintf("the %s is empty", name), "to leave it as it is, use default(omit, true)")
+		}
+		if known, _ := ir.Known(c.Text(name)); strings.Contains(known, ":") {
+			c.Report(name, value.Raise("no %s can have the name %q", name, known).WithHint(`give "owner" and "group" one name each`))
 		}
 	}
 	c.refuseLabels()

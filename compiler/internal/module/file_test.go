@@ -20,6 +20,7 @@ func TestFileModulesRefuse(t *testing.T) {
 		`copy {dest: d/, content: x}`:                                "cannot be copied to a folder",
 		`copy {dest: f, src: d, remote_src: yes, local_follow: yes}`: "as links",
 		`file {path: f, mode: 644}`:                                  "decimal number",
+		`file {path: f, owner: "a:b"}`:                               "no owner can have the name",
 		`file {path: f, mode: rw}`:                                   "not a mode",
 		`file {path: f, owner: ""}`:                                  "owner is empty",
 		`file {path: f, attr: +i}`:                                   `does not support the option "attr"`,

@@ -97,13 +97,13 @@ set_all_attributes() {
 # set_all_owners FIND-ARGUMENT...
 # If find follows links, the caller sets $follow_all.
 set_all_owners() {
-	local no_follow=-h
+	local no_follow=1
 	[ "$owner$group" ] || return 0
 	[ -z "$follow_all" ] || no_follow=
 	set -- "$@" ! \( ${owner:+-user "$owner"} ${group:+-group "$group"} \)
 	if try find "$@" && [ -z "$message" ]; then return 0; fi
 	changing || return 0
-	try find "$@" -exec chown $no_follow -- "$owner${group:+:$group}" {} +
+	try find "$@" -exec chown ${no_follow:+-h} -- "$owner${group:+:$group}" {} +
 }
 
 # follow_link

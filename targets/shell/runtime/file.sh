@@ -97,6 +97,7 @@ directory() {
 		set_attributes "$path" || return
 		[ -z "$recurse" ] || set_tree_attributes #if directory.recurse
 	else
+		[ "$path" ] || fail 'the path is empty' || return
 		[ ! -e "$path" ] || fail "$path already exists as a file" || return
 		! changing || make_directory "$path"
 	fi

@@ -14,7 +14,8 @@ apt_source() {
 	set -f
 	for file; do
 		[ -f "$file" ] || continue
-		apt_revise_source <"$file" >"$work/source" || continue
+		apt_revise_source <"$file" >"$work/source"
+		case $? in 0) ;; 3) continue ;; *) fail "cannot revise $file" || return ;; esac
 		found=1
 		cmp -s "$file" "$work/source" || apt_write_source "$file" || return
 	done
@@ -34,7 +35,7 @@ apt_source() {
 }
 
 # Copies a list of sources with $line brought back, or with $absent taken out.
-# It is false if the list has no such line.
+# Its status is 3 if the list has no such line.
 apt_revise_source() {
 	line=$line absent=$absent awk '
 		{
@@ -49,13 +50,13 @@ apt_revise_source() {
 		text != ENVIRON["line"] || off && ENVIRON["absent"] != "" { print; next }
 		{ found = 1 }
 		ENVIRON["absent"] == "" { print (off ? text (comment == "" ? "" : " # " comment) : $0) }
-		END { exit !found }'
+		END { exit found ? 0 : 3 }'
 }
 
 # apt_write_source PATH
 # Installs $work/source, and notes how to undo that.
 apt_write_source() {
-	[ -z "$tries" ] || ! changing || true >"$stale"
+	[ -z "$tries" ] || ! changing || true >"$stale" || fail "cannot write to $state" || return
 	scratch
 	[ ! -e "$1" ] || cp -p "$1" "$r" || fail "cannot read $1" || return
 	touched=$touched$1$US$r$US

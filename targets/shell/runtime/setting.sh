@@ -72,7 +72,8 @@ comment_out() {
 	local IFS="$NL" file
 	# shellcheck disable=SC2013
 	for file in $(grep -Elrs "$1" "$2"); do
-		put_text "$file" "$(sed -E "/$1/s/^/#/" "$file")" || return
+		r=$(sed -E "/$1/s/^/#/" "$file") || fail "cannot read $file" || return
+		put_text "$file" "$r" || return
 	done
 }
 
@@ -82,7 +83,7 @@ generate_locales() {
 	[ "$1" = -- ] || absent=1
 	shift $((1 + ${absent:-0}))
 	[ -f /etc/locale.gen ] || fail '/etc/locale.gen is missing: install the package locales' || return
-	text=$(cat /etc/locale.gen)
+	text=$(cat /etc/locale.gen) || fail 'cannot read /etc/locale.gen' || return
 	for name; do
 		r=$(cat /usr/share/i18n/SUPPORTED /usr/local/share/i18n/SUPPORTED 2>/dev/null |
 			awk 'BEGIN { name = ARGV[1]; ARGC = 1 } $1 == name { print $1, $2; exit }' "$name")
@@ -93,7 +94,7 @@ generate_locales() {
 		else
 			[ "$absent" ] || stale=1
 		fi
-		text=$(printf '%s\n' "$text" | awk "$locale_awk" "$name" "$r" "$absent")
+		text=$(printf '%s\n' "$text" | awk "$locale_awk" "$name" "$r" "$absent") || fail 'awk failed' || return
 	done
 	[ "$stale" ] || return 0
 	put_text /etc/locale.gen "$text" && change_with locale-gen
