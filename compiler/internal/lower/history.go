@@ -19,7 +19,7 @@ type history struct {
 // and returns the task's result. The lists that nothing reads are pruned later.
 // stores end each pass, once it is recorded, since they overwrite what it read.
 func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Value) value.Value {
-	if r.task.Register == "" && r.rescue == nil {
+	if !r.keepsResults() {
 		loop.Steps = append(loop.Steps, stores...)
 		r.emit(loop)
 		return value.NewDict()

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -20,14 +21,14 @@ func (r *taskRun) items() value.Value {
 	}
 	if r.step == nil { // Ansible decides on every item of an include before it runs the first.
 		s.frozen = new(r.snapshot())
-	} else if r.task.Module != nil && r.task.Module.AnyOption {
+	} else if r.setsVariables() {
 		s.beforeLoop = new(r.snapshot())
 	}
 	over, err := r.loopValue(s)
 	if err != nil {
 		over = faulty(loop.Over.Pos, err)
 	}
-	return r.cases(over, func(over value.Value) value.Value {
+	result := r.cases(over, func(over value.Value) value.Value {
 		switch over := over.(type) {
 		case *value.List:
 			return r.unroll(over.Items(), nil, s)
@@ -40,6 +41,19 @@ func (r *taskRun) items() value.Value {
 		}
 		return r.failToLoop(value.At(loop.Over.Pos, err), s)
 	})
+	if s.beforeLoop != nil {
+		r.withdraw(*s.beforeLoop, flagIn(result, "failed"))
+	}
+	return result
+}
+
+func (r *taskRun) setsVariables() bool {
+	return r.task.Module != nil && (r.task.Module.Name == "set_fact" || r.task.Module.Name == "include_vars")
+}
+
+// keepsResults reports whether anything depends on how the loop's items end.
+func (r *taskRun) keepsResults() bool {
+	return r.task.Register != "" || r.rescue != nil || r.setsVariables() && (r.step.IgnoreErrors || r.interruptible)
 }
 
 func (r *taskRun) loopValue(s *scope) (value.Value, error) {
@@ -118,11 +132,12 @@ func (r *taskRun) unrollFrom(first int, u unrolled, s *scope) value.Value {
 			lower()
 		} else {
 			r.branch(u.kept[i], r.from, lower, nothing)
+			result = value.Choose(u.kept[i], cmp.Or(result, r.skipped()), r.skipped(), r.from)
 		}
 		if r.task.Register != "" {
 			s = s.withLocals(map[string]value.Value{r.task.Register: result})
 		}
-		if r.task.Register != "" || r.rescue != nil {
+		if r.keepsResults() {
 			u.results, u.changed = append(u.results, result), append(u.changed, flagIn(result, "changed"))
 			u.failed, u.ran = append(u.failed, flagIn(result, "failed")), append(u.ran, ir.Not(flagIn(result, "skipped")))
 		}

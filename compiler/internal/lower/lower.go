@@ -92,7 +92,7 @@ type hostOutcome struct {
 }
 
 func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
-	l := &lowerer{fleet: f, host: host, handlerUses: map[ir.HandlerID]int{}}
+	l := &lowerer{fleet: f, host: host, store: store{bindings: map[slot][]binding{}}, handlerUses: map[ir.HandlerID]int{}}
 	program := &ir.Program{}
 	if !l.describeHost(program) {
 		return hostOutcome{problems: l.problems}

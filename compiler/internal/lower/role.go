@@ -208,13 +208,6 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 	index := 0
 	visitRole(role, f, func(role *activeRole, f frame) {
 		index++
-		run := func() value.Value {
-			l.at(0, func() { l.checkArguments(role, f) })
-			tasks, inner := l.roleTasks(role, "tasks", f)
-			l.at(1, func() { l.tasks(tasks, inner) })
-			l.watch(l.scope(f))
-			return nil
-		}
 		l.at(index, func() {
 			ran := ir.Expr(ir.Truth(false))
 			for _, mark := range l.bindings[l.roleSlot(role)] {
@@ -223,7 +216,13 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 			if role.repeats || role.AllowDuplicates && !role.included {
 				ran = ir.Truth(false)
 			}
-			l.branch(ran, value.Source{}, nothing, run)
+			l.branch(ran, value.Source{}, nothing, func() value.Value {
+				l.at(0, func() { l.checkArguments(role, f) })
+				tasks, inner := l.roleTasks(role, "tasks", f)
+				l.at(1, func() { l.tasks(tasks, inner) })
+				l.watch(l.scope(f))
+				return nil
+			})
 		})
 	})
 }

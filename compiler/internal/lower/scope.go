@@ -23,7 +23,7 @@ type scope struct {
 	hostOnly bool
 	// frozen, if set, is what tasks had set at an earlier time, and hides what they have since.
 	frozen *store
-	// beforeLoop is what tasks had set when a loop of set_fact began.
+	// beforeLoop is what tasks had set when a loop that sets variables began.
 	beforeLoop *store
 	// locals, such as a loop's item, override everything.
 	locals map[string]value.Value

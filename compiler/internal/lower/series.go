@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -35,8 +33,7 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 			for i := range count {
 				items[i], kept[i] = sieve.At(i)
 			}
-			r.unroll(items, kept, s)
-			return value.NewDict()
+			return value.NewDict().With("failed", value.FromExpr(flagIn(r.unroll(items, kept, s), "failed"), r.from))
 		}
 	}
 	carriers := map[slot]carrier{}
@@ -99,10 +96,6 @@ func carried(v value.Value) (ir.Expr, bool) {
 		return list, err == nil && isText(v.At(&ir.Var{Of: ir.Int}))
 	}
 	return value.Scalar(v)
-}
-
-func sortedSlots(carriers map[slot]carrier) []slot {
-	return slices.SortedFunc(maps.Keys(carriers), func(a, b slot) int { return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(a.name, b.name)) })
 }
 
 func (r *taskRun) bindCarriers(carriers map[slot]carrier, reached ir.Expr) {

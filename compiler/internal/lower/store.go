@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -65,9 +66,7 @@ func (l *lowerer) checkpoint() (undo func()) {
 }
 
 func (l *lowerer) bind(at slot, set binding) {
-	if l.version++; l.bindings == nil {
-		l.bindings = map[slot][]binding{}
-	}
+	l.version++
 	if set.when == ir.Truth(true) {
 		l.bindings[at] = []binding{set}
 	} else if set.when != ir.Truth(false) {
@@ -77,6 +76,32 @@ func (l *lowerer) bind(at slot, set binding) {
 	if at.tier != hiddenTier {
 		l.record(at, set)
 	}
+}
+
+// withdraw takes back what has been set since before, if a condition holds. A
+// loop in which one item fails keeps nothing of the others.
+func (l *lowerer) withdraw(before store, cond ir.Expr) {
+	if cond == ir.Truth(false) {
+		return
+	}
+	since := l.bindings
+	l.store = before.snapshot()
+	for _, at := range sortedSlots(since) {
+		if at.tier == hiddenTier {
+			l.bindings[at] = since[at]
+			continue
+		}
+		for _, set := range since[at] {
+			if !slices.Contains(before.bindings[at], set) {
+				set.when = ir.And(set.when, ir.Not(cond))
+				l.bind(at, set)
+			}
+		}
+	}
+}
+
+func sortedSlots[V any](bySlot map[slot]V) []slot {
+	return slices.SortedFunc(maps.Keys(bySlot), func(a, b slot) int { return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(a.name, b.name)) })
 }
 
 // assign carries out a module's assignment, if the node gets here.

@@ -213,7 +213,8 @@ func (r *taskRun) fail(err error) value.Value {
 // if not, and warns of one that does not look intended.
 func (r *taskRun) forgives(err error, intended bool) bool {
 	ignored := r.step != nil && r.step.IgnoreErrors
-	if !value.IsRaised(err) || !(ignored || r.doubtful || r.rescue != nil || intended && r.frame.handler) {
+	leftToNode := ignored || r.doubtful || r.rescue != nil || intended && r.frame.handler
+	if !value.IsRaised(err) || !leftToNode {
 		// A variable may be undefined only because the file that sets it was in error.
 		if !r.lostVariables || value.At(r.task.ActionPos, err).Kind != value.UndefinedUse {
 			r.report(r.task.ActionPos, err)

@@ -42,3 +42,14 @@
         - assert: {that: ansible_facts.fresh == 2}
       rescue:
         - shell: echo {{ more }} {{ ansible_failed_result.msg }} >> {{ root }}/log
+
+    - name: A loop in which one item fails keeps nothing of the others
+      set_fact: {last: "{{ item }}"}
+      loop: "{{ numbers.stdout.split() }}"
+      failed_when: item == '2'
+      ignore_errors: true
+    - block:
+        - set_fact: {last: "{{ item.name }}"}
+          loop: [{name: a}, {}]
+      rescue:
+        - shell: echo {{ last | default('nothing') }} >> {{ root }}/log
