@@ -120,8 +120,12 @@ func (h *Host) ancestry() []*Group {
 func reach(start []*Group, next func(*Group) []*Group) []*Group {
 	var found orderedSet[*Group]
 	found.add(start...)
-	for visited := 0; len(found.items) > visited; visited++ { // the list grows meanwhile
-		found.add(next(found.items[visited])...)
+	for level := found.items; len(level) > 0; {
+		known := len(found.items)
+		for _, group := range level {
+			found.add(next(group)...)
+		}
+		level = found.items[known:]
 	}
 	return found.items
 }
