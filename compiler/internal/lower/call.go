@@ -116,7 +116,10 @@ func (r *taskRun) arguments(s *scope) ([]module.Arg, error) {
 		}
 		if err != nil {
 			problems = append(problems, err)
-		} else if arg.Value != (value.Omit{}) || r.task.Module.AnyOption {
+		} else if r.task.Module.AnyOption {
+			arg.Value = s.withKeysRendered(arg.Value)
+			args = append(args, arg)
+		} else if arg.Value != (value.Omit{}) {
 			args = append(args, arg)
 		} else { // Leaving an option out leaves out its default too.
 			option, _ := r.task.Module.Option(name)

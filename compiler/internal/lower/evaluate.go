@@ -41,6 +41,7 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 	case yaml.Mapping:
 		dict := value.NewDict()
 		for _, pair := range node.Pairs {
+			s.noteKey(pair.Key)
 			dict.Set(pair.Key.Value, s.lazily(pair.Value))
 		}
 		return dict

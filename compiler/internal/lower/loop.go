@@ -28,7 +28,7 @@ func (r *taskRun) items() value.Value {
 	if err != nil {
 		over = faulty(loop.Over.Pos, err)
 	}
-	result := r.cases(over, func(over value.Value) value.Value {
+	result := r.cases(s.withKeysRendered(over), func(over value.Value) value.Value {
 		switch over := over.(type) {
 		case *value.List:
 			return r.unroll(over.Items(), nil, s)

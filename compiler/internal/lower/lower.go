@@ -19,6 +19,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -74,6 +75,8 @@ type lowerer struct {
 	ended bool
 	// lostVariables says that an include_vars has been reported as an error.
 	lostVariables bool
+	// templatedKeys holds the keys of mappings that look like templates, by their text.
+	templatedKeys map[value.Value]*yaml.Node
 	// work counts tasks and loop items, against maxWork.
 	work int
 

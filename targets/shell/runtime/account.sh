@@ -91,7 +91,7 @@ user_account() {
 		# useradd would fail to make a group after the user, where there is one.
 		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
 		if [ "$create_home" ]; then option=-m; else option=-M; fi
-		change_account useradd "$@" $option ${system:+-r}
+		change_account useradd "$@" "$option" ${system:+-r}
 	fi
 }
 

@@ -119,8 +119,8 @@ download() {
 	# wget prints the headers among its messages.
 	[ -s "$work/response" ] || printf '%s\n' "$message" >"$work/response"
 	read_response "$address" <"$work/response" || return
-	[ $outcome = 0 ] || detail=$message message='Request failed'
-	return $outcome
+	[ "$outcome" = 0 ] || detail=$message message='Request failed'
+	return "$outcome"
 	#end
 }
 

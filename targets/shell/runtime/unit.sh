@@ -28,7 +28,7 @@ systemd_unit() {
 	if [ "$enabled" ]; then
 		r=no
 		! ask_systemd is-enabled -- "$name" || case $message in enabled-runtime | indirect | alias) ;; *) r=yes ;; esac
-		[ $r = "$enabled" ] || change_unit enable || return #if !disables
+		[ "$r" = "$enabled" ] || change_unit enable || return #if !disables
 		[ "$r$enabled" != noyes ] || change_unit enable || return #if disables
 		[ "$r$enabled" != yesno ] || change_unit disable || return #if disables
 	fi

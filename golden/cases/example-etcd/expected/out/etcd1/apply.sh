@@ -164,15 +164,8 @@ LimitNOFILE=65536
 		call systemd_unit name=etcd.service to=start enabled=yes || return
 
 	# etcd : Wait until etcd is healthy
-	calls() {
-		verdict() {
-			[ -z "$settled$skipped" ] || return 0
-			changed=''
-		}
-		call judged run -- /usr/local/bin/etcd-wait 120 || return
-	}
 	task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/tasks/main.yml:130' \
-		calls || return
+		call never_changed run -- /usr/local/bin/etcd-wait 120 || return
 
 	# skydns : Create the group
 	task 'skydns : Create the group' '<built-in>/skydns/tasks/main.yml:23' \
@@ -269,6 +262,10 @@ plays() {
 	play 1 || return
 }
 
+# A variable that the caller exported would pass this script's values to every program.
+# shellcheck disable=SC2046
+unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+
 # What this script needs of the node, and the variables of its tasks.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
@@ -313,8 +310,10 @@ group_account() {
 user_account() {
 	local name="$1" exists= option value
 	shift
+	local groups=
 	local group= append= home= system= create_home= "$@"
 	! account_field passwd "$name" 1 || exists=1
+	[ "$check$exists" != 11 ] || groups_exist "$group,$groups" || return
 	# Each of the options gives way to the argument, if any, that it calls for.
 	for option; do
 		shift
@@ -331,8 +330,17 @@ user_account() {
 		# useradd would fail to make a group after the user, where there is one.
 		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
 		if [ "$create_home" ]; then option=-m; else option=-M; fi
-		change_account useradd "$@" $option ${system:+-r}
+		change_account useradd "$@" "$option" ${system:+-r}
 	fi
+}
+
+# groups_exist A,B
+# Foresees what usermod would say.
+groups_exist() {
+	local IFS=, one
+	for one in $1; do
+		[ -z "$one" ] || account_field group "$one" 1 || fail "Group $one does not exist" || return
+	done
 }
 
 # user_has NUMBER
@@ -376,13 +384,13 @@ show_attributes() {
 # set_all_owners FIND-ARGUMENT...
 # If find follows links, the caller sets $follow_all.
 set_all_owners() {
-	local no_follow=-h
+	local no_follow=1
 	[ "$owner$group" ] || return 0
 	[ -z "$follow_all" ] || no_follow=
 	set -- "$@" ! \( ${owner:+-user "$owner"} ${group:+-group "$group"} \)
 	if try find "$@" && [ -z "$message" ]; then return 0; fi
 	changing || return 0
-	try find "$@" -exec chown $no_follow -- "$owner${group:+:$group}" {} +
+	try find "$@" -exec chown ${no_follow:+-h} -- "$owner${group:+:$group}" {} +
 }
 
 # follow_link
@@ -393,7 +401,7 @@ follow_link() {
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
-	local debt
+	local IFS=' ' debt
 	for debt in $notify; do
 		[ ! -e "$state/debts/$debt" ] || continue
 		[ -z "$dry_run" ] || create_state
@@ -427,13 +435,21 @@ is_owed() {
 
 # pay DEBT HANDLER [final]
 # Runs a handler that is owed. An inherited debt waits for the final flush.
+# If the handler fails, its debt is left to the next run.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ]; } || return 0
-	"$2" && clear_debt "$1"
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0
+	"$2" && clear_debt "$1" && return
+	disown_debt "$1"
+	owed="${owed}failed/$1 "
+	return 1
+}
+
+disown_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
 clear_debt() {
-	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
 	rm -f "$state/debts/$1"
 	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
@@ -484,13 +500,14 @@ fetch() {
 		set_attributes "$path" || return
 		return
 	fi
-	if [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
+	# Under --check, an earlier step may only have pretended to start the server.
+	if [ "$dry_run" ] && [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
 		changed=1
 		return
 	fi
 	download "$url"
 	set -- $?
-	store "$status" "$answer"
+	[ "$answer" = 200 ] || store "$status" "$answer"
 	if [ "$answer" = 304 ] && [ "$since" ]; then
 		store "$summary" 'HTTP Error 304: Not Modified'
 		detail=
@@ -501,8 +518,9 @@ fetch() {
 	[ ! -d "$path" ] || path=${path%/}/$answer_name
 	store "$written" "$path"
 	[ -z "$checksum" ] || is_pinned "$work/content" || fail "The checksum for $path did not match ${checksum#*:}; it was $r." || return
-	[ ! -L "$path" ] || ! cmp -s "$path" "$work/content" || return 0
-	install_file "$path" "$work/content" record
+	{ [ -L "$path" ] && cmp -s "$path" "$work/content"; } ||
+		install_file "$path" "$work/content" record || return
+	[ "$check" ] || store "$status" "$answer"
 }
 
 # is_pinned PATH
@@ -534,14 +552,16 @@ download() {
 		set -- -- "$1"
 		is_wget_safe "$2" || return
 		set -- -S ${since:+--header "If-Modified-Since: $since"} "$@"
-		try wget -nv -t 1 -U ansible-httpget -T "$timeout" -O "$work/content" "$@"
+		# A BusyBox that was built without -T crashes on it.
+		! wget --help 2>&1 | grep -q -e -T || set -- -T "$timeout" "$@"
+		try wget -nv -t 1 -U ansible-httpget -O "$work/content" "$@"
 	fi
 	outcome=$?
 	# wget prints the headers among its messages.
 	[ -s "$work/response" ] || printf '%s\n' "$message" >"$work/response"
 	read_response "$address" <"$work/response" || return
-	[ $outcome = 0 ] || detail=$message message='Request failed'
-	return $outcome
+	[ "$outcome" = 0 ] || detail=$message message='Request failed'
+	return "$outcome"
 }
 
 # run_curl ARG...
@@ -612,15 +632,22 @@ is_missing() {
 # top, and the owners are for everything there, copied or not.
 copy_directory() {
 	local follow_all=
+	[ -d "${path%/*}/" ] || [ "${path%/}" != "$path" ] || is_missing "Destination directory ${path%/*} does not exist" || return "$missing"
 	path=${path%/}/${from##*/}
-	make_parents "${path%/}/" '' && merge_directory "$from" "${path%/}" || return
+	copy_empty_directory "$from" "${path%/}" && merge_directory "$from" "${path%/}" || return
 	[ -d "$path" ] || return 0
 	set_all_owners "$path" && set_attributes "$path"
+}
+
+# copy_empty_directory FROM TO
+copy_empty_directory() {
+	[ -d "$2/" ] || ! changing || { make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2"; }
 }
 
 # merge_directory FROM TO
 merge_directory() {
 	local entry to mode= owner= group= validate= backup= backup_path=
+	(launch test -r "$1/.") || fail "cannot read $1" || return
 	set +f
 	set -f -- "$2" "$1"/* "$1"/.[!.]* "$1"/..?*
 	to=$1
@@ -630,9 +657,9 @@ merge_directory() {
 		if [ -L "$entry" ]; then
 			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1"
 		elif [ -d "$entry" ]; then
-			[ -d "$1" ] || ! changing || try mkdir -m "$(stat -c %a "$entry")" "$1" || return
-			merge_directory "$entry" "$1"
+			copy_empty_directory "$entry" "$1" && merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
+			[ -f "$entry" ] || fail "$entry is not a regular file" || return
 			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
 		fi || return
 	done
@@ -645,18 +672,29 @@ directory() {
 	if [ -d "$path" ]; then
 		set_attributes "$path" || return
 	else
+		[ "$path" ] || fail 'the path is empty' || return
 		[ ! -e "$path" ] || fail "$path already exists as a file" || return
 		! changing || make_directory "$path"
 	fi
 }
 
 # make_directory PATH
+# Only $path is looked at again after a killed run, so any other directory has
+# its attributes before it has its name.
 make_directory() {
+	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	try mkdir "$1" || return
+	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
+		try mkdir "$1" && set_attributes "$1"
+	else
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	fi || {
+		discard_staged
+		return 1
+	}
 	restorecon "$1" 2>/dev/null
-	set_attributes "$1"
+	return 0
 }
 
 # make_parents PATH MODE
@@ -822,8 +860,11 @@ install_file() {
 
 # replace_file PATH SOURCE
 replace_file() {
+	stage "$1" || return
+	# The file passes through other modes and owners, so it waits in a private folder.
+	staged=$staged/${1##*/}
 	# shellcheck disable=SC2016
-	stage "$1" && try sh -c 'umask 077 && set -C && cat >"$0"' "$staged" <"$2" || return
+	try sh -c 'umask 077 && mkdir "${0%/*}" && chmod go-rwx "${0%/*}" && cat >"$0" && sync "$0"' "$staged" <"$2" || return
 	if [ "$origin" = replaced ]; then
 		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
 		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
@@ -833,7 +874,6 @@ replace_file() {
 	else
 		try chmod '=rw' "$staged"
 	fi && set_attributes "$staged" || return
-	sync "$staged"
 	commit_staged "$1"
 }
 
@@ -842,24 +882,27 @@ replace_file() {
 # next run deletes what a killed one has left there.
 stage() {
 	staged=${1%/*}/.rolec-$$
-	# A validator may go by the extension.
 	[ -z "$dry_run" ] || create_state
-	printf %s "$staged" >"$state/staged"
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
 }
 
 # commit_staged PATH
 commit_staged() {
-	try mv -fT "$staged" "$1" && true >"$state/staged"
+	try mv -fT "$staged" "$1" && discard_staged
 }
 
 discard_staged() {
-	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+	[ -s "$state/staged" ] || return 0
+	r=$(cat "$state/staged")
+	# A note that a full disk has cut short names something else.
+	case ${r##*/} in .rolec-*) (launch rm -rf "$r") ;; esac
+	true >"$state/staged"
 }
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
-# Output goes to files, since a daemon that the program starts would hold a pipe open.
+# Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	while [ "$1" != -- ]; do
@@ -875,8 +918,7 @@ run() {
 	[ "$observes" ] || changing
 	scratch
 	output=$r
-	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
-	status=$?
+	run_to_files "$@"
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	changed_anyway=$changed
 	[ "$status" != 0 ] || return 0
@@ -884,10 +926,18 @@ run() {
 	fail 'non-zero return code'
 }
 
+# run_to_files PROGRAM ARG...
+run_to_files() {
+	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
+	status=$?
+}
+
 # Launches a program with nothing of the runtime's in its environment.
 launch_command() {
 	unset LC_ALL
 	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale"
+	# Some shells would take this for an option of exec.
+	case $1 in -*) exit 127 ;; esac
 	launch "$@"
 }
 
@@ -937,10 +987,13 @@ check_state_version() {
 # script goes last, so that a run killed in between starts over.
 retire_boot_unit() {
 	[ -e "$state/boot.sh" ] || return 0
-	local unit_file
+	local unit_file stop=1
 	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
 	if [ -f "$unit_file" ]; then
-		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		# Stopping a unit that has finished would end the daemons that its commands started.
+		# It has a control group only while there are any.
+		[ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ] || stop=
+		message=$(systemctl disable ${stop:+--now} "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 		rm -f "$unit_file"
 		systemctl daemon-reload
@@ -1038,17 +1091,12 @@ call_for() {
 	call "$@"
 }
 
-# judged COMMAND...
-# Lets the call's function "verdict" see the outcome and overrule it.
-judged() {
-	failed= changed= changed_anyway= detail=
-	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
-	verdict || {
-		failed=1 settled=1
-		verdict
-	}
-	changed_anyway=$changed
-	[ -z "$failed" ] || fail "${message:-failed_when is true}"
+# never_changed COMMAND...
+never_changed() {
+	"$@"
+	set -- $?
+	[ "$settled" ] || changed= changed_anyway=
+	return "$1"
 }
 
 # Comes before the first change that a call makes, and is false in check mode.
@@ -1103,7 +1151,7 @@ systemd_unit() {
 	if [ "$enabled" ]; then
 		r=no
 		! ask_systemd is-enabled -- "$name" || case $message in enabled-runtime | indirect | alias) ;; *) r=yes ;; esac
-		[ $r = "$enabled" ] || change_unit enable || return
+		[ "$r" = "$enabled" ] || change_unit enable || return
 	fi
 	[ "$to" ] || return 0
 	r=${shown#*"$NL"ActiveState=}
@@ -1135,12 +1183,16 @@ unpack() {
 	local into= archive= mode= owner= group= "$@"
 	[ -d "$into" ] || is_missing "dest '$into' must be an existing dir" || return "$missing"
 	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
-	[ "$(head -c 4 "$archive" | tr -d '\000')" != "$(printf 'PK\003\004')" ] || zip=1
+	! is_zip || zip=1
 	[ -z "$zip" ] && tar --version 2>/dev/null | grep -q 'GNU tar' || aside=1
 	if archive_differs; then
 		changing || return 0
 		extract "$into" -x || return
 	fi
+}
+
+is_zip() {
+	[ "$(head -c 4 "$archive" | tr -d '\000')" = "$(printf 'PK\003\004')" ]
 }
 
 # extract FOLDER TAR-OPTION...
@@ -1165,6 +1217,7 @@ archive_differs() {
 	[ "$(launch id -u)" = 0 ] || local owner=1 group=1
 	# A member has no name if --strip-components has taken all of it.
 	printf %s "$message" | grep -Evq "^tar: (: |Removing|Ignoring)|: (-${mode:+|Mode}${owner:+|Uid}${group:+|Gid}) differs"
+	[ $? != 1 ]
 }
 
 # run_unzip FOLDER -x|-t
@@ -1192,13 +1245,15 @@ differs_aside() {
 	local become_user=
 	[ ! -d "$work/aside" ] || { chmod -R u+rwx "$work/aside" && rm -rf "$work/aside"; }
 	mkdir "$work/aside" && extract "$work/aside" -x && list_aside >"$work/members" || return 0
-	[ "$(summarise_members "$work/aside")" != "$(summarise_members "$into")" ]
+	# Two summaries that failed alike would be equal.
+	[ -s "$work/members" ] && r=$(summarise_members "$work/aside") || return 0
+	[ "$r" != "$(summarise_members "$into")" ]
 }
 
 # Prints the members that are in $work/aside, leaving out the directories that they only imply.
 list_aside() {
 	extract "$work/aside" -t || return
-	printf '%s\n' "$message" >"$work/listing"
+	printf '%s\n' "$message" >"$work/listing" || return
 	(cd "$work/aside" && find . -mindepth 1 \( -type d -exec printf '%s/\n' {} + -o -print \)) | sort | awk '
 		NR == FNR { for (name = $0; name ~ /\/$/ && match(name, /[ \/]/); name = substr(name, RSTART + 1)) listed[name]; next }
 		{ $0 = substr($0, 3) }

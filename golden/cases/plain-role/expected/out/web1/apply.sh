@@ -58,6 +58,10 @@ plays() {
 	play 1 || return
 }
 
+# A variable that the caller exported would pass this script's values to every program.
+# shellcheck disable=SC2046
+unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+
 # What this script needs of the node, and the variables of its tasks.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
@@ -188,7 +192,7 @@ follow_link() {
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
-	local debt
+	local IFS=' ' debt
 	for debt in $notify; do
 		[ ! -e "$state/debts/$debt" ] || continue
 		[ -z "$dry_run" ] || create_state
@@ -222,13 +226,21 @@ is_owed() {
 
 # pay DEBT HANDLER [final]
 # Runs a handler that is owed. An inherited debt waits for the final flush.
+# If the handler fails, its debt is left to the next run.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ]; } || return 0
-	"$2" && clear_debt "$1"
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0
+	"$2" && clear_debt "$1" && return
+	disown_debt "$1"
+	owed="${owed}failed/$1 "
+	return 1
+}
+
+disown_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
 clear_debt() {
-	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
 	rm -f "$state/debts/$1"
 	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
@@ -283,18 +295,29 @@ directory() {
 	if [ -d "$path" ]; then
 		set_attributes "$path" || return
 	else
+		[ "$path" ] || fail 'the path is empty' || return
 		[ ! -e "$path" ] || fail "$path already exists as a file" || return
 		! changing || make_directory "$path"
 	fi
 }
 
 # make_directory PATH
+# Only $path is looked at again after a killed run, so any other directory has
+# its attributes before it has its name.
 make_directory() {
+	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	try mkdir "$1" || return
+	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
+		try mkdir "$1" && set_attributes "$1"
+	else
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	fi || {
+		discard_staged
+		return 1
+	}
 	restorecon "$1" 2>/dev/null
-	set_attributes "$1"
+	return 0
 }
 
 # spread LIST COMMAND...
@@ -463,8 +486,11 @@ install_file() {
 
 # replace_file PATH SOURCE
 replace_file() {
+	stage "$1" || return
+	# The file passes through other modes and owners, so it waits in a private folder.
+	staged=$staged/${1##*/}
 	# shellcheck disable=SC2016
-	stage "$1" && try sh -c 'umask 077 && set -C && cat >"$0"' "$staged" <"$2" || return
+	try sh -c 'umask 077 && mkdir "${0%/*}" && chmod go-rwx "${0%/*}" && cat >"$0" && sync "$0"' "$staged" <"$2" || return
 	if [ "$origin" = replaced ]; then
 		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
 		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
@@ -474,7 +500,6 @@ replace_file() {
 	else
 		try chmod '=rw' "$staged"
 	fi && set_attributes "$staged" || return
-	sync "$staged"
 	commit_staged "$1"
 }
 
@@ -483,18 +508,21 @@ replace_file() {
 # next run deletes what a killed one has left there.
 stage() {
 	staged=${1%/*}/.rolec-$$
-	# A validator may go by the extension.
 	[ -z "$dry_run" ] || create_state
-	printf %s "$staged" >"$state/staged"
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
 }
 
 # commit_staged PATH
 commit_staged() {
-	try mv -fT "$staged" "$1" && true >"$state/staged"
+	try mv -fT "$staged" "$1" && discard_staged
 }
 
 discard_staged() {
-	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+	[ -s "$state/staged" ] || return 0
+	r=$(cat "$state/staged")
+	# A note that a full disk has cut short names something else.
+	case ${r##*/} in .rolec-*) (launch rm -rf "$r") ;; esac
+	true >"$state/staged"
 }
 
 create_state() {
@@ -524,10 +552,13 @@ check_state_version() {
 # script goes last, so that a run killed in between starts over.
 retire_boot_unit() {
 	[ -e "$state/boot.sh" ] || return 0
-	local unit_file
+	local unit_file stop=1
 	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
 	if [ -f "$unit_file" ]; then
-		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		# Stopping a unit that has finished would end the daemons that its commands started.
+		# It has a control group only while there are any.
+		[ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ] || stop=
+		message=$(systemctl disable ${stop:+--now} "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 		rm -f "$unit_file"
 		systemctl daemon-reload
@@ -672,7 +703,7 @@ systemd_unit() {
 	if [ "$enabled" ]; then
 		r=no
 		! ask_systemd is-enabled -- "$name" || case $message in enabled-runtime | indirect | alias) ;; *) r=yes ;; esac
-		[ $r = "$enabled" ] || change_unit enable || return
+		[ "$r" = "$enabled" ] || change_unit enable || return
 	fi
 	[ "$to" ] || return 0
 	r=${shown#*"$NL"ActiveState=}

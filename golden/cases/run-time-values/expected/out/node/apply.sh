@@ -150,6 +150,10 @@ plays() {
 	play 1 || return
 }
 
+# A variable that the caller exported would pass this script's values to every program.
+# shellcheck disable=SC2046
+unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+
 # What this script needs of the node, and the variables of its tasks.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
@@ -221,8 +225,12 @@ is_owed() {
 	case $owed in *" $1 "*) ;; *) return 1 ;; esac
 }
 
-clear_debt() {
+disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+}
+
+clear_debt() {
+	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
 	rm -f "$state/debts/$1"
 	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
@@ -289,18 +297,29 @@ directory() {
 	if [ -d "$path" ]; then
 		set_attributes "$path" || return
 	else
+		[ "$path" ] || fail 'the path is empty' || return
 		[ ! -e "$path" ] || fail "$path already exists as a file" || return
 		! changing || make_directory "$path"
 	fi
 }
 
 # make_directory PATH
+# Only $path is looked at again after a killed run, so any other directory has
+# its attributes before it has its name.
 make_directory() {
+	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	try mkdir "$1" || return
+	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
+		try mkdir "$1" && set_attributes "$1"
+	else
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	fi || {
+		discard_staged
+		return 1
+	}
 	restorecon "$1" 2>/dev/null
-	set_attributes "$1"
+	return 0
 }
 
 # Refuses text that would fall apart in a list.
@@ -485,14 +504,32 @@ read_text() {
 	case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' ;; esac
 }
 
+# stage PATH
+# Sets $staged to a hidden name beside a path. That is noted first, so that the
+# next run deletes what a killed one has left there.
+stage() {
+	staged=${1%/*}/.rolec-$$
+	[ -z "$dry_run" ] || create_state
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
+}
+
+# commit_staged PATH
+commit_staged() {
+	try mv -fT "$staged" "$1" && discard_staged
+}
+
 discard_staged() {
-	[ ! -s "$state/staged" ] || rm -f "$(cat "$state/staged")" "$state/staged"
+	[ -s "$state/staged" ] || return 0
+	r=$(cat "$state/staged")
+	# A note that a full disk has cut short names something else.
+	case ${r##*/} in .rolec-*) (launch rm -rf "$r") ;; esac
+	true >"$state/staged"
 }
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
-# Output goes to files, since a daemon that the program starts would hold a pipe open.
+# Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	while [ "$1" != -- ]; do
@@ -511,8 +548,12 @@ run() {
 	[ "$observes" ] || changing
 	scratch
 	output=$r
-	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
-	status=$?
+	local end_mark="rolec-$$-$count_scratch-end"
+	if [ "$stdout$stderr" ]; then
+		status=$(run_piped "$@") || raise "cannot keep the command's output in $work" || return
+	else
+		run_to_files "$@"
+	fi
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	changed_anyway=$changed
 	store "$rc" "$status"
@@ -520,13 +561,51 @@ run() {
 	keep_output "$stderr" "$output.err" || return
 	[ "$status" != 0 ] || return 0
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
+	detail=$(printf %s "$detail" | sed "s/$end_mark//g")
 	fail 'non-zero return code'
+}
+
+# run_to_files PROGRAM ARG...
+run_to_files() {
+	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
+	status=$?
+}
+
+# run_piped PROGRAM ARG...
+# Prints the program's status, and is for a subshell. In a file, output would be
+# lost whenever the program opened /dev/stdout or /dev/stderr anew.
+run_piped() {
+	local first second
+	mkfifo "$output.pipe" "$output.err.pipe" || return
+	cat <"$output.pipe" >"$output" 2>/dev/null &
+	first=$!
+	cat <"$output.err.pipe" >"$output.err" 2>/dev/null &
+	second=$!
+	exec 3>"$output.pipe" 4>"$output.err.pipe"
+	(launch_command "$@") <"$input" >&3 2>&4 3>&- 4>&-
+	echo $?
+	printf %s "$end_mark" >&3
+	printf %s "$end_mark" >&4
+	exec 3>&- 4>&-
+	await_output "$first" "$output" && await_output "$second" "$output.err"
+}
+
+# await_output PID FILE
+# Waits until a reader has ended or, as a daemon may keep it going, has passed the mark.
+await_output() {
+	while kill -0 "$1" 2>/dev/null; do
+		! grep -qs "$end_mark" "$2" || return 0
+		sleep 0.01
+	done
+	wait "$1"
 }
 
 # Launches a program with nothing of the runtime's in its environment.
 launch_command() {
 	unset LC_ALL
 	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale"
+	# Some shells would take this for an option of exec.
+	case $1 in -*) exit 127 ;; esac
 	launch "$@"
 }
 
@@ -551,8 +630,9 @@ was_started() {
 
 # keep_output VARIABLE FILE
 keep_output() {
-	[ "$1" ] && [ -s "$2" ] || return 0
+	[ "$1" ] || return 0
 	read_text "$2" || return
+	r=${r%"$end_mark"*}
 	while [ -z "$keep_line_ends" ]; do
 		case $r in *["$CR$NL"]) r=${r%?} ;; *) break ;; esac
 	done
@@ -586,10 +666,13 @@ check_state_version() {
 # script goes last, so that a run killed in between starts over.
 retire_boot_unit() {
 	[ -e "$state/boot.sh" ] || return 0
-	local unit_file
+	local unit_file stop=1
 	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
 	if [ -f "$unit_file" ]; then
-		message=$(systemctl disable --now "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
+		# Stopping a unit that has finished would end the daemons that its commands started.
+		# It has a control group only while there are any.
+		[ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ] || stop=
+		message=$(systemctl disable ${stop:+--now} "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 		rm -f "$unit_file"
 		systemctl daemon-reload
