@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/clarketm/json"
-	"github.com/coreos/ignition/v2/config"
 	"github.com/coreos/ignition/v2/config/v3_6"
 	"github.com/coreos/ignition/v2/config/v3_6/types"
 
@@ -73,7 +72,7 @@ func validated(merged types.Config, spec int, pos diag.Pos) ([]byte, error) {
 	if err := encoder.Encode(merged); err != nil {
 		return nil, err
 	}
-	_, report, err := config.Parse(out.Bytes())
+	report, err := specs[spec].validate(out.Bytes())
 	if len(report.Entries) > 0 {
 		entry := report.Entries[0]
 		err = fmt.Errorf("%s: %s", strings.TrimPrefix(entry.Context.String(), "$."), entry.Message)

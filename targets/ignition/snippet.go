@@ -20,33 +20,6 @@ import (
 
 // This is the one file that imports Butane, which is to move to another module.
 
-// variant is a dialect of Butane.
-type variant string
-
-const (
-	fcos    variant = "fcos"
-	flatcar variant = "flatcar"
-)
-
-// specs lists Ignition's specs from the oldest that is written, each with the
-// versions of Butane that translate to it.
-var specs = []struct {
-	ignition string
-	butane   map[variant]string
-}{
-	{"3.3.0", map[variant]string{fcos: "1.4.0", flatcar: "1.0.0"}},
-	{"3.4.0", map[variant]string{fcos: "1.5.0", flatcar: "1.1.0"}},
-	{"3.5.0", map[variant]string{fcos: "1.6.0"}},
-	{"3.6.0", map[variant]string{fcos: "1.7.0"}},
-}
-
-func variantOf(host ir.Host) variant {
-	if host.Platform == string(flatcar) {
-		return flatcar
-	}
-	return fcos
-}
-
 // fragment is a snippet, translated.
 type fragment struct {
 	pos    diag.Pos

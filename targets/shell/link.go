@@ -139,11 +139,14 @@ func compact(name, source string, tree *syntax.File) string {
 
 // selectLines applies and removes the #if and #end marks.
 func selectLines(source string, features map[string]bool) string {
+	if !strings.Contains(source, "#if ") {
+		return source
+	}
 	holds := func(feature string) bool {
 		name, negated := strings.CutPrefix(feature, "!")
 		return features[name] != negated
 	}
-	var kept []string
+	kept := make([]string, 0, strings.Count(source, "\n")+1)
 	var open []bool
 	for line := range strings.SplitSeq(source, "\n") {
 		code, condition, marked := strings.Cut(line, "#if ")
@@ -209,7 +212,8 @@ func link(roots, enabled map[string]bool, boot bool) (string, error) {
 		if v := included[d.name]; v != nil && boot {
 			out.WriteString(v.compact)
 		} else if v != nil {
-			out.WriteString("\n" + v.readable)
+			out.WriteString("\n")
+			out.WriteString(v.readable)
 		}
 	}
 	return variables.String() + functions.String(), nil
