@@ -20,9 +20,9 @@ func TestFacts(t *testing.T) {
 	l := lab.New(t)
 	h := l.Host("a", 11)
 	lab.Boot(h)
-	script := lab.Build(t, factsProject, "--target=shell", "facts.yml").File("a", "apply.sh")
+	script := lab.Build(t, factsProject, "--target=shell", "--platform="+l.Platform(), "facts.yml").File("a", "apply.sh")
 
-	unrouted := lab.Build(t, factsProject, "--target=shell", "address.yml").File("a", "apply.sh")
+	unrouted := lab.Build(t, factsProject, "--target=shell", "--platform="+l.Platform(), "address.yml").File("a", "apply.sh")
 	if run, err := h.TryApply(unrouted); err == nil || !strings.Contains(run.Log, "no address found") {
 		t.Errorf("a host with no default route must fail, and say why:\n%s", run.Log)
 	}
@@ -65,7 +65,7 @@ func TestMachineSettings(t *testing.T) {
 
 	before := state(rolec)
 	for _, playbook := range []string{"settings.yml", "undo.yml"} {
-		script := lab.Build(t, factsProject, "--target=shell", playbook).File("b", "apply.sh")
+		script := lab.Build(t, factsProject, "--target=shell", "--platform="+l.Platform(), playbook).File("b", "apply.sh")
 		if foreseen := rolec.Apply(script, "--check"); foreseen.Changed == 0 || !cmp.Equal(before, state(rolec)) {
 			t.Errorf("%s: check mode must foresee changes and make none:\n%s", playbook, foreseen.Log)
 		}

@@ -72,6 +72,11 @@ func New(t *testing.T) *Lab {
 	return l
 }
 
+// Platform returns the rolec_platform of the lab's release.
+func (l *Lab) Platform() string {
+	return map[string]string{"bookworm": "debian-12", "trixie": "debian-13"}[l.Release]
+}
+
 // Provide returns the folder that scripts/recipes/RECIPE.sh makes from args.
 // It is cached outside the repository, in $ROLEC_LAB_CACHE if that is set.
 func (l *Lab) Provide(recipe string, args ...string) string {

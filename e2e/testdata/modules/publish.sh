@@ -75,7 +75,7 @@ for_dnf() {
 	for name in $twice $once; do rpm_package "$name" 1.0; done
 	for name in $twice; do rpm_package "$name" 2.0; done
 	rpm_package lab-app 1.0 'Requires: lab-lib' 'Recommends: lab-extra' 'Provides: lab-virtual'
-	rpmsign --addsign --define "_gpg_name lab@" rpm/noarch/*.rpm >/dev/null
+	rpmsign --define "__gpg /usr/bin/gpg" --addsign --define "_gpg_name lab@" rpm/noarch/*.rpm >/dev/null
 	echo '<comps><group><id>lab-set</id><name>Lab Set</name><packagelist>
 		<packagereq type="mandatory">lab-extra</packagereq></packagelist></group></comps>' >/tmp/comps.xml
 	createrepo_c --quiet --groupfile /tmp/comps.xml rpm

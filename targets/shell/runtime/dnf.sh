@@ -26,7 +26,7 @@ dnf_consider() {
 	@*)
 		# dnf would install a group again and again. Of a module, the rehearsal tells.
 		present=$present$spec$US
-		dnf_run group list --installed --hidden -- "${spec#@}"
+		dnf_run group list -- installed hidden "${spec#@}" # dnf 4.14 refuses the two as options.
 		contains "$message" "${NL}Installed " || missing=$missing$spec$US
 		return 0
 		;;
