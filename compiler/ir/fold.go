@@ -72,7 +72,13 @@ func Concat(parts ...Expr) Expr {
 }
 
 // Pieces returns the Strings that a text is joined from, or the text alone.
-func Pieces(text Expr) []Expr { return flatten(OpConcat, []Expr{text}) }
+// The slice is the text's own, and must not be changed.
+func Pieces(text Expr) []Expr {
+	if joined, ok := text.(*Apply); ok && joined.Op == OpConcat {
+		return joined.Args
+	}
+	return []Expr{text}
+}
 
 // Select is then if cond holds, and otherwise otherwise.
 func Select(cond, then, otherwise Expr) Expr {

@@ -89,18 +89,8 @@ func (l *lowerer) exported(v value.Value) value.Value {
 		return l.hidden(from)
 	case *value.View:
 		return l.hidden(value.Source{What: "a mapping that cannot be copied"})
-	case *value.List:
-		items := v.Items()
-		for i, item := range items {
-			items[i] = l.exported(item)
-		}
-		return value.NewList(items...)
-	case *value.Dict:
-		copied := value.NewDict()
-		for key, item := range v.All() {
-			copied.Set(key, l.exported(item))
-		}
-		return copied
+	case *value.List, *value.Dict:
+		return mapItems(v, l.exported)
 	}
 	return v
 }

@@ -67,11 +67,8 @@ func (c *Call) newFolders(file ir.File) *ir.Attributes {
 
 // endsInSlash returns whether a text does, which is known if its end is.
 func endsInSlash(text ir.Expr) ir.Expr {
-	last := text
-	if apply, ok := last.(*ir.Apply); ok && apply.Op == ir.OpConcat {
-		last = apply.Args[len(apply.Args)-1]
-	}
-	if known, ok := ir.Known(last); ok {
+	pieces := ir.Pieces(text)
+	if known, ok := ir.Known(pieces[len(pieces)-1]); ok {
 		return ir.Truth(strings.HasSuffix(known, "/"))
 	}
 	return ir.OpHasSuffix.Of(text, ir.Text("/"))

@@ -3,7 +3,6 @@
 package module
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -117,9 +116,6 @@ func Find(name string) (*Module, bool) {
 	m, ok := byName[name]
 	return m, ok
 }
-
-// Names lists every name that Find knows.
-func Names() []string { return slices.Sorted(maps.Keys(byName)) }
 
 // All returns the modules, sorted by name.
 func All() []*Module {

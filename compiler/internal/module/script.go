@@ -58,10 +58,7 @@ func lowerScript(c *Call) {
 // scriptLine parts the script's name, which must be known, from its arguments.
 // The name is empty after an error.
 func (c *Call) scriptLine() (name string, arguments ir.Expr) {
-	parts := []ir.Expr{c.Text("cmd")}
-	if concat, ok := parts[0].(*ir.Apply); ok && concat.Op == ir.OpConcat {
-		parts = concat.Args
-	}
+	parts := ir.Pieces(c.Text("cmd"))
 	head, known := ir.Known(parts[0])
 	word := firstWord.FindString(head)
 	if !known || len(parts) > 1 && word == head {

@@ -26,7 +26,7 @@ func restoreNewlines(v value.Value, want int, newline string) value.Value {
 		parts := []ir.Expr{text}
 		for count := want; count > 0; count-- {
 			budget := maxEndings
-			has := endsInNewlines(partsOf(text), count, &budget)
+			has := endsInNewlines(ir.Pieces(text), count, &budget)
 			if has == ir.Truth(true) {
 				break
 			}
@@ -38,13 +38,6 @@ func restoreNewlines(v value.Value, want int, newline string) value.Value {
 
 // maxEndings bounds the branches that endsInNewlines follows.
 const maxEndings = 64
-
-func partsOf(text ir.Expr) []ir.Expr {
-	if concat, ok := text.(*ir.Apply); ok && concat.Op == ir.OpConcat {
-		return concat.Args
-	}
-	return []ir.Expr{text}
-}
 
 // endsInNewlines returns whether the joined parts end in so many newlines.
 // Mostly that is known, and else the node need only look at the last few parts.
@@ -63,8 +56,8 @@ func endsInNewlines(parts []ir.Expr, count int, budget *int) ir.Expr {
 		return ir.Truth(true)
 	case *ir.Cond:
 		if *budget--; *budget >= 0 {
-			then := endsInNewlines(slices.Concat(before, partsOf(last.Then)), count, budget)
-			otherwise := endsInNewlines(slices.Concat(before, partsOf(last.Else)), count, budget)
+			then := endsInNewlines(slices.Concat(before, ir.Pieces(last.Then)), count, budget)
+			otherwise := endsInNewlines(slices.Concat(before, ir.Pieces(last.Else)), count, budget)
 			if then == otherwise {
 				return then
 			}
@@ -74,7 +67,7 @@ func endsInNewlines(parts []ir.Expr, count int, budget *int) ir.Expr {
 		if last.Op == ir.OpIntText {
 			return ir.Truth(false)
 		} else if rounds, ok := loopRounds(last); ok && endsInNewlines(before, count, budget) == ir.Truth(true) &&
-			endsInNewlines(partsOf(rounds.Yield), count, budget) == ir.Truth(true) {
+			endsInNewlines(ir.Pieces(rounds.Yield), count, budget) == ir.Truth(true) {
 			return ir.Truth(true)
 		}
 	}
