@@ -34,6 +34,10 @@ type Options struct {
 	Inventories, ExtraVars []string
 	Limit                  string
 	Tags, SkipTags         []string
+	// Group, if set, compiles one program that serves any member of that group.
+	Group string
+	// Redact reads no secret and opens no vault. Each is then an unknown value.
+	Redact bool
 	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
 }
@@ -65,6 +69,7 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	input = lower.Input{
 		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: options.LookupEnv,
+		Redact: options.Redact, Group: options.Group,
 	}
 	if input.LookupEnv == nil {
 		input.LookupEnv = os.LookupEnv
@@ -72,6 +77,8 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	keep := func(found diag.List) { problems = append(problems, found...) }
 	var found diag.List
 	input.Config, found = config.Load(root)
+	keep(found)
+	input.Secrets, found = openSecrets(root, input.Playbook)
 	keep(found)
 	loader := yaml.NewLoader()
 	input.Library = &playbook.Library{YAML: loader, RolesPath: input.Config.RolesPath, CollectionsPath: input.Config.CollectionsPath}

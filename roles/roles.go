@@ -6,5 +6,5 @@ import "embed"
 
 // FS has a top-level folder for each role.
 //
-//go:embed etcd skydns
+//go:embed */*
 var FS embed.FS

@@ -10,18 +10,14 @@ import (
 // Severity says whether a diagnostic stops the build.
 type Severity uint8
 
-// An Error always stops the build, and a Warning does so under --strict.
+// An Error always stops the build, a Warning does so under --strict, and a Notice never.
 const (
 	Error Severity = iota
 	Warning
+	Notice
 )
 
-func (s Severity) String() string {
-	if s == Warning {
-		return "warning"
-	}
-	return "error"
-}
+func (s Severity) String() string { return [...]string{"error", "warning", "notice"}[s] }
 
 // Diagnostic is one problem with the input.
 type Diagnostic struct {
@@ -51,6 +47,11 @@ func Errorf(pos Pos, format string, args ...any) *Diagnostic {
 // Warnf returns a warning of the named kind at pos.
 func Warnf(name string, pos Pos, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Severity: Warning, Name: name, Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// Noticef returns something that the user should know, though nothing is wrong.
+func Noticef(pos Pos, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Severity: Notice, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
 // WithHint sets the remedy and returns d.

@@ -23,6 +23,11 @@ type Program struct {
 	Plays []*Play
 	// Butane and CloudConfig are merged into those targets' output.
 	Butane, CloudConfig []Snippet
+	// Declared lists the secrets that the host's roles ask to have made.
+	Declared []Declaration
+	// Redacted says that a [Secret] stands in for some value, so that the
+	// program can be read but must not be run.
+	Redacted bool
 }
 
 // Host is the machine that a program was compiled for.
@@ -46,6 +51,8 @@ type Play struct {
 type Snippet struct {
 	Pos  diag.Pos
 	YAML string
+	// Secrets is as in a Task.
+	Secrets []string
 }
 
 // Origin says where a task was written.

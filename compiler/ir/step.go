@@ -22,6 +22,9 @@ type Task struct {
 	Become bool
 	// Sensitive keeps the task's arguments, output and diffs out of every report.
 	Sensitive bool
+	// Secrets names, in order, the secrets that the task depends on: a file by its
+	// path in the project, such as secrets/etcd/ca.key, and a variable by its name.
+	Secrets []string
 	// Diff, if set, overrules a run's choice of whether to show how files change.
 	Diff  Switch
 	Check CheckMode

@@ -17,15 +17,17 @@ func (a *app) buildCommand() *cobra.Command {
 	}
 	project, targets := addProjectFlags(command), addTargetFlags(command)
 	out := command.Flags().StringP("output", "o", "out", "write the folder `OUT`")
+	command.Flags().BoolVar(&project.Redact, "redact", false, "leave secrets out: the output can be read and committed, but not run")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		files, hosts, err := a.render(project.options(a.dir, args), targets)
+		programs, problems := a.compileForBuild(project.options(a.dir, args))
+		files, err := a.render(programs, problems, targets)
 		if err != nil {
 			return err
 		}
 		if err := a.fail(output.Write(a.path(*out), files)); err != nil {
 			return err
 		}
-		a.say("wrote %s for %s to %s", count(len(files), "file"), count(hosts, "host"), a.path(*out))
+		a.say("wrote %s for %s to %s", count(len(files), "file"), count(len(programs), "host"), a.path(*out))
 		return nil
 	}
 	return command

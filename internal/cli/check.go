@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -19,9 +21,10 @@ func (a *app) checkCommand() *cobra.Command {
 		if project.Role != "" && len(args) > 0 {
 			return errors.New("give a playbook or --role, not both")
 		}
-		_, hosts, err := a.render(project.options(a.dir, args), targets)
+		programs, problems := compiler.Compile(project.options(a.dir, args))
+		_, err := a.render(programs, problems, targets)
 		if err == nil {
-			a.say("no errors for %s", count(hosts, "host"))
+			a.say("no errors for %s", count(len(programs), "host"))
 		}
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
-	"github.com/rolec/rolec/internal/output"
 	"github.com/rolec/rolec/internal/platform"
 )
 
@@ -73,28 +72,4 @@ func (c *choice) Set(text string) error {
 		c.chosen = append(c.chosen, name)
 	}
 	return nil
-}
-
-// targetFlags are the flags of the commands that render targets.
-type targetFlags struct {
-	names  choice
-	strict bool
-}
-
-func addTargetFlags(command *cobra.Command) *targetFlags {
-	f := &targetFlags{names: choice{many: true}}
-	for _, target := range output.Targets {
-		f.names.among = append(f.names.among, target.Name)
-	}
-	f.names.addTo(command, "target", "make these `TARGETS`, in place of shell and the platform's boot format")
-	command.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
-	return f
-}
-
-// render compiles a project to memory, and prints what is wrong with it.
-func (a *app) render(options compiler.Options, f *targetFlags) (files []output.File, hosts int, err error) {
-	targets := slices.DeleteFunc(slices.Clone(output.Targets), func(t *output.Target) bool { return !slices.Contains(f.names.chosen, t.Name) })
-	programs, problems := compiler.Compile(options)
-	files, found := output.Render(programs, targets)
-	return files, len(programs), a.report(append(problems, found...), f.strict)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/spell"
 )
 
@@ -27,6 +28,8 @@ type Context interface {
 	RenderWith(template project.Path, options module.TemplateOptions, vars map[string]value.Value) (value.Value, error)
 	Getenv(name string) (string, bool)
 	AllHosts() *inventory.Inventory
+	// Declare asks for a secret to be made before the next compilation.
+	Declare(ir.Declaration)
 }
 
 type plugin struct {

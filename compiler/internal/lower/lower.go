@@ -37,6 +37,10 @@ type Input struct {
 	Tags, SkipTags []string
 	// LookupEnv serves the env lookup.
 	LookupEnv func(name string) (string, bool)
+	Secrets   SecretStore
+	// Redact and Group are as in compiler.Options.
+	Redact bool
+	Group  string
 	// Watcher, if set, is shown the variables of the host that it names.
 	Watcher *Watcher
 }
@@ -80,6 +84,7 @@ type lowerer struct {
 	// work counts tasks and loop items, against maxWork.
 	work int
 
+	declarations []ir.Declaration
 	trace        trace
 	startedRoles []*playbook.Role
 	handlerUses  map[ir.HandlerID]int
@@ -105,6 +110,7 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 			program.Plays = append(program.Plays, l.lowerPlay(play))
 		}
 	}
+	program.Declared = l.declarations
 	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
 		program = nil
 	}

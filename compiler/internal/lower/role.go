@@ -218,6 +218,7 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 			}
 			l.branch(ran, value.Source{}, nothing, func() value.Value {
 				l.at(0, func() { l.checkArguments(role, f) })
+				l.declareSecrets(role, f)
 				tasks, inner := l.roleTasks(role, "tasks", f)
 				l.at(1, func() { l.tasks(tasks, inner) })
 				l.watch(l.scope(f))
