@@ -19,6 +19,7 @@ func (a *app) planCommand() *cobra.Command {
 	project := addProjectFlags(command)
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		project.Redact = true
 		programs, problems := compiler.Compile(project.options(a.dir, args))
 		if err := a.report(problems, *strict); err != nil {
 			return err

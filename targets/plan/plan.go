@@ -66,7 +66,7 @@ func (w *writer) steps(steps []ir.Step) {
 		case *ir.Flush:
 			w.flush(step)
 		case ir.Action:
-			w.line("%s", describe(step))
+			w.line("%s", actionLine(step))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package plan
+package describe
 
 import (
 	"fmt"
@@ -7,9 +7,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 )
-
-// maxShown is the most characters of one text that are shown.
-const maxShown = 200
 
 // Levels of precedence, loosest first, as in Jinja.
 const (
@@ -33,10 +30,10 @@ var infix = map[ir.Op]int{
 
 var negated = map[ir.Op]string{ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}
 
-// expr writes an expression much as Jinja would.
-func expr(e ir.Expr) string { return operand(e, levelIf) }
+// Expr writes an expression much as Jinja would.
+func Expr(e ir.Expr) string { return operand(e, levelIf) }
 
-// operand is expr, in brackets if it binds more loosely than level.
+// operand is Expr, in brackets if it binds more loosely than level.
 func operand(e ir.Expr, level int) string {
 	text, own := spell(e)
 	if own < level {
@@ -48,31 +45,45 @@ func operand(e ir.Expr, level int) string {
 func spell(e ir.Expr) (string, int) {
 	switch e := e.(type) {
 	case ir.Text:
-		return quote(string(e)), levelAtom
+		return strconv.Quote(string(e)), levelAtom
 	case ir.Truth, ir.Number:
 		return fmt.Sprint(e), levelAtom
 	case ir.Items:
 		return "[" + join(e, ", ", levelIf) + "]", levelAtom
 	case *ir.Var:
 		return e.Name, levelAtom
+	case *ir.Secret:
+		return "<secret " + strings.TrimSpace(e.Name+" "+e.Fingerprint) + ">", levelAtom
 	case *ir.Apply:
 		return apply(e)
 	case *ir.Cond:
-		return fmt.Sprintf("%s if %s else %s", operand(e.Then, levelOr), operand(e.If, levelOr), expr(e.Else)), levelIf
+		return fmt.Sprintf("%s if %s else %s", operand(e.Then, levelOr), operand(e.If, levelOr), Expr(e.Else)), levelIf
 	case *ir.Collect:
 		filter := ""
 		if e.Where != nil && e.Where != ir.Truth(true) {
 			filter = " if " + operand(e.Where, levelOr)
 		}
-		return fmt.Sprintf("[%s for %s in range(%s)%s]", expr(e.Yield), e.Index.Name, expr(e.Count), filter), levelAtom
+		return fmt.Sprintf("[%s for %s in range(%s)%s]", Expr(e.Yield), e.Index.Name, Expr(e.Count), filter), levelAtom
 	case *ir.Abort:
-		return "error(" + quote(e.Message) + ")", levelAtom
+		return "error(" + strconv.Quote(e.Message) + ")", levelAtom
 	case *ir.Search:
-		return "regex_search(" + join([]ir.Expr{e.Subject, e.Pattern.Source}, ", ", levelIf) + ")", levelAtom
+		return "regex_search(" + join([]ir.Expr{e.Subject, e.Pattern.Source}, ", ", levelIf) + flags(e.Pattern) + flag(e.All, "all") + ")", levelAtom
 	case *ir.Substitute:
-		return "regex_replace(" + join([]ir.Expr{e.Subject, e.Pattern.Source, e.Replacement}, ", ", levelIf) + ")", levelAtom
+		limit := flag(e.Limit > 0, fmt.Sprint("count=", e.Limit))
+		return "regex_replace(" + join([]ir.Expr{e.Subject, e.Pattern.Source, e.Replacement}, ", ", levelIf) + flags(e.Pattern) + limit + ")", levelAtom
 	}
 	return fmt.Sprintf("<%T>", e), levelAtom
+}
+
+func flags(pattern ir.Pattern) string {
+	return flag(pattern.IgnoreCase, "ignorecase") + flag(pattern.Multiline, "multiline") + flag(pattern.DotAll, "dotall")
+}
+
+func flag(set bool, name string) string {
+	if set {
+		return ", " + name
+	}
+	return ""
 }
 
 func apply(e *ir.Apply) (string, int) {
@@ -88,7 +99,7 @@ func apply(e *ir.Apply) (string, int) {
 	case ir.OpContains, ir.OpHas:
 		return operand(e.Args[1], levelSum) + " in " + operand(e.Args[0], levelSum), levelCompare
 	case ir.OpItem:
-		return operand(e.Args[0], levelAtom) + "[" + expr(e.Args[1]) + "]", levelAtom
+		return operand(e.Args[0], levelAtom) + "[" + Expr(e.Args[1]) + "]", levelAtom
 	case ir.OpFloat:
 		if literal, ok := ir.Known(e.Args[0]); ok {
 			return literal, levelAtom
@@ -112,27 +123,20 @@ func join(operands []ir.Expr, separator string, level int) string {
 	return strings.Join(texts, separator)
 }
 
-func quote(text string) string {
-	if runes := []rune(text); len(runes) > maxShown {
-		return strconv.Quote(string(runes[:maxShown])) + "..."
-	}
-	return strconv.Quote(text)
-}
-
-// argument is expr, but for a single word, which needs no quotes.
-func argument(e ir.Expr) string {
-	if text, known := ir.Known(e); known && text != "" && len(text) <= maxShown && strconv.Quote(text) == `"`+text+`"` && !strings.ContainsAny(text, " ,()[]{}") {
+// Argument is Expr, but for a single word, which needs no quotes.
+func Argument(e ir.Expr) string {
+	if text, known := ir.Known(e); known && text != "" && strconv.Quote(text) == `"`+text+`"` && !strings.ContainsAny(text, " ,()[]{}") {
 		return text
 	}
 	if items, ok := e.(ir.Items); ok {
 		words := make([]string, len(items))
 		for i, item := range items {
-			words[i] = argument(item)
+			words[i] = Argument(item)
 		}
 		return "[" + strings.Join(words, " ") + "]"
 	}
 	if _, known := ir.Known(e); known {
-		return expr(e)
+		return Expr(e)
 	}
-	return "{{ " + expr(e) + " }}"
+	return "{{ " + Expr(e) + " }}"
 }

@@ -1,4 +1,4 @@
-package plan
+package describe
 
 import (
 	"go/ast"
@@ -39,7 +39,7 @@ func typeName(e ast.Expr) string {
 }
 
 // TestCoversTheIR fails when package ir gains an action, an expression or an
-// action's constant that a plan has no words for.
+// action's constant that there are no words for.
 func TestCoversTheIR(t *testing.T) {
 	mentioned := map[string]bool{}
 	inspect(t, ".", func(node ast.Node) {

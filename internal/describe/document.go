@@ -1,0 +1,39 @@
+package describe
+
+import (
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Document returns a text as a template would spell it: what is known stands as
+// it is, and the rest in braces.
+func Document(text ir.Expr) string {
+	if known, ok := ir.Known(text); ok {
+		return known
+	}
+	var out strings.Builder
+	writeDocument(&out, text)
+	return out.String()
+}
+
+func writeDocument(out *strings.Builder, text ir.Expr) {
+	for _, piece := range ir.Pieces(text) {
+		switch piece := piece.(type) {
+		case ir.Text:
+			out.WriteString(string(piece))
+		case *ir.Secret:
+			out.WriteString(Expr(piece))
+		case *ir.Cond:
+			out.WriteString("{% if " + Expr(piece.If) + " %}")
+			writeDocument(out, piece.Then)
+			if piece.Else != ir.Text("") {
+				out.WriteString("{% else %}")
+				writeDocument(out, piece.Else)
+			}
+			out.WriteString("{% endif %}")
+		default:
+			out.WriteString("{{ " + Expr(piece) + " }}")
+		}
+	}
+}
