@@ -23,6 +23,8 @@ type Program struct {
 	Plays []*Play
 	// Butane and CloudConfig are merged into those targets' output.
 	Butane, CloudConfig []Snippet
+	// NetworkConfig, if set, is the network-config of a NoCloud seed.
+	NetworkConfig *Snippet
 	// Declared lists the secrets that the host's roles ask to have made.
 	Declared []Declaration
 	// Redacted says that a [Secret] stands in for some value, so that the
@@ -37,6 +39,33 @@ type Host struct {
 	Groups []string
 	// Platform and Arch are the values of rolec_platform and rolec_arch.
 	Platform, Arch string
+	// AnyMember says that Name is that of a group, and that the program serves
+	// any member of it. An [Identity] then stands for what is each member's own.
+	AnyMember bool
+	// Provider is the value of rolec_provider, if any, which is set at ProviderPos.
+	Provider    string
+	ProviderPos diag.Pos
+	// DeliverSecrets keeps secrets out of the boot configs: rolec_secrets is deliver.
+	DeliverSecrets bool
+	// Restarts and IgnoredWarnings are the values of rolec_restarts and rolec_ignore_warnings.
+	Restarts        Restarts
+	IgnoredWarnings []IgnoredWarning
+}
+
+// Restarts says what to do about a file that can change with no restart of its unit.
+type Restarts uint8
+
+// The values of Host.Restarts.
+const (
+	RestartsWarn Restarts = iota
+	RestartsInfer
+	RestartsOff
+)
+
+// IgnoredWarning is an item of rolec_ignore_warnings.
+type IgnoredWarning struct {
+	Text string
+	Pos  diag.Pos
 }
 
 // Play is one play's share of a program.

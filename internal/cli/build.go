@@ -18,6 +18,7 @@ func (a *app) buildCommand() *cobra.Command {
 	project, targets := addProjectFlags(command), addTargetFlags(command)
 	out := command.Flags().StringP("output", "o", "out", "write the folder `OUT`")
 	command.Flags().BoolVar(&project.Redact, "redact", false, "leave secrets out: the output can be read and committed, but not run")
+	command.Flags().StringVar(&project.Group, "group", "", "write one config, OUT/`G`/, that serves any member of the group G")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		programs, problems := a.compileForBuild(project.options(a.dir, args))
 		files, err := a.render(programs, problems, targets)
@@ -27,7 +28,11 @@ func (a *app) buildCommand() *cobra.Command {
 		if err := a.fail(output.Write(a.path(*out), files)); err != nil {
 			return err
 		}
-		a.say("wrote %s for %s to %s", count(len(files), "file"), count(len(programs), "host"), a.path(*out))
+		whom := count(len(programs), "host")
+		if project.Group != "" {
+			whom = "any member of " + project.Group
+		}
+		a.say("wrote %s for %s to %s", count(len(files), "file"), whom, a.path(*out))
 		return nil
 	}
 	return command

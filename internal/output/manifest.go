@@ -27,6 +27,8 @@ type manifestHost struct {
 	Platform string   `json:"platform"`
 	Arch     string   `json:"arch"`
 	Groups   []string `json:"groups"`
+	// AnyMember marks the config of a group, whose name the entry has.
+	AnyMember bool `json:"any_member,omitempty"`
 	// Files is keyed by target.
 	Files map[string]manifestFile `json:"files"`
 }
@@ -41,7 +43,7 @@ func manifestOf(programs []*ir.Program, files []File) File {
 	m := manifest{manifestFormat, manifestVersion, map[string]manifestHost{}, map[string][]string{}}
 	for _, program := range programs {
 		host := program.Host
-		m.Hosts[host.Name] = manifestHost{host.Platform, host.Arch, append([]string{}, host.Groups...), map[string]manifestFile{}}
+		m.Hosts[host.Name] = manifestHost{host.Platform, host.Arch, append([]string{}, host.Groups...), host.AnyMember, map[string]manifestFile{}}
 		for _, group := range append([]string{"all"}, host.Groups...) {
 			m.Groups[group] = append(m.Groups[group], host.Name)
 		}

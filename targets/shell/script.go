@@ -56,7 +56,11 @@ func compile(program *ir.Program, boot bool) ([]byte, error) {
 		e.out.write(&script, "")
 		script.WriteString(runtime + "main\n")
 	} else {
-		fmt.Fprintf(&script, applyHeader, printable.Line(program.Host.Name))
+		whom := printable.Line(program.Host.Name)
+		if program.Host.AnyMember {
+			whom = "any member of the group " + whom
+		}
+		fmt.Fprintf(&script, applyHeader, whom)
 		e.out.write(&script, "\t")
 		script.WriteString(runtime + "\nmain \"$@\"\n")
 	}
@@ -77,6 +81,7 @@ func (e *emitter) play(play *ir.Play) {
 func (e *emitter) plays(program *ir.Program) {
 	e.comment("The run, once the node is checked and locked.")
 	e.define("plays", e.capture(func() {
+		e.identify(program)
 		for _, play := range program.Plays {
 			e.call("play", number(play.Number))
 			e.saveForLaterPlays(play)

@@ -24,6 +24,8 @@ type fleet struct {
 	plays  []*sharedPlay
 	hosts  []*inventory.Host
 	groups *value.Dict
+	// member is set for a group's config, and its host is then the last of hosts.
+	member *anyMember
 	// traces holds what each host did in the round before this one.
 	traces map[*inventory.Host]trace
 	// anyLeaves says that one of the traces leaves a play early.
@@ -50,6 +52,11 @@ func newFleet(input Input) (*fleet, diag.List) {
 	}
 	// Imports and host patterns are rendered before any host is chosen.
 	l := &lowerer{fleet: f}
+	if f.Group != "" {
+		if f.member = l.chooseMember(); f.member == nil {
+			return f, l.problems
+		}
+	}
 	plays := f.Plays
 	if plays == nil {
 		plays, l.problems = f.Library.Plays(f.Playbook, func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error) {
@@ -61,13 +68,17 @@ func newFleet(input Input) (*fleet, diag.List) {
 	named := map[*inventory.Host]bool{}
 	for i, play := range plays {
 		shared := &sharedPlay{Play: play, number: i + 1, members: map[*inventory.Host]bool{}}
-		for _, host := range l.playHosts(shared) {
+		hosts, patterns := l.playHosts(shared)
+		for _, host := range hosts {
 			if shared.unlimited++; limit == nil || limit[host] {
 				shared.hosts, shared.members[host], named[host] = append(shared.hosts, host), true, true
 			}
 		}
 		shared.hostNames = namesOf(shared.hosts)
 		l.sortHosts(shared)
+		if f.member != nil && patterns != nil {
+			l.joinPlay(shared, patterns)
+		}
 		f.plays = append(f.plays, shared)
 	}
 	for _, host := range append(slices.Clip(f.Inventory.Hosts()), f.Inventory.Host("localhost")) {
@@ -75,7 +86,13 @@ func newFleet(input Input) (*fleet, diag.List) {
 			f.hosts, named[host] = append(f.hosts, host), false
 		}
 	}
-	if len(f.hosts) == 0 && !l.problems.HasErrors() {
+	if m := f.member; m != nil {
+		if slices.ContainsFunc(f.plays, func(play *sharedPlay) bool { return play.members[m.host] }) {
+			f.hosts = append(f.hosts, m.peer, m.host)
+		} else if f.plays = nil; !l.problems.HasErrors() {
+			l.report(diag.Pos{}, diag.Errorf(plays[0].Hosts.Pos, "no play is for the whole group %s", f.Group).WithHint("name it, or a parent of it, in a play's hosts"))
+		}
+	} else if len(f.hosts) == 0 && !l.problems.HasErrors() {
 		hint := "check the limit (-l) and each play's hosts"
 		if len(f.Inventory.Hosts()) == 0 {
 			hint = "there is no inventory, or it is empty: name one with -i, or with inventory in ansible.cfg"
@@ -123,16 +140,22 @@ func (l *lowerer) match(pos diag.Pos, patterns ...string) []*inventory.Host {
 	return hosts
 }
 
-func (l *lowerer) playHosts(play *sharedPlay) []*inventory.Host {
+// playHosts returns a play's hosts, and the patterns that name them if those are valid.
+func (l *lowerer) playHosts(play *sharedPlay) ([]*inventory.Host, []string) {
 	l.play = newPlayState(play)
 	l.readVarsFiles(l.playFrame(), func(diag.Pos, error) {}) // A file whose name depends on the host cannot name hosts.
 	s := l.scope(l.playFrame())
 	patterns, err := s.texts([]*yaml.Node{play.Hosts}, "a play's hosts")
 	if err != nil {
 		l.report(play.Hosts.Pos, err)
-		return nil
+		return nil, nil
 	}
-	return l.match(play.Hosts.Pos, patterns...)
+	before := len(l.problems)
+	hosts := l.match(play.Hosts.Pos, patterns...)
+	if l.problems[before:].HasErrors() {
+		return hosts, nil
+	}
+	return hosts, patterns
 }
 
 // sortHosts applies the play's order.
@@ -167,7 +190,9 @@ func (f *fleet) lowerAll() []hostOutcome {
 			traces[host] = outcomes[i].trace
 		}
 		name, differs := disagreement(f.hosts, f.traces, traces)
-		if !differs || f.budget.exceeded.Load() {
+		if done := !differs || f.budget.exceeded.Load(); done && f.member != nil {
+			return []hostOutcome{f.memberOutcome(outcomes)}
+		} else if done {
 			return outcomes
 		}
 		if round == maxRounds {

@@ -155,6 +155,7 @@ func (s *scope) declaredFact(name string) value.Value {
 	if slices.Contains(connectionVariables, name) {
 		return nil
 	}
+	s.noteRead(facts.Prefix + name)
 	if v := s.find(facts.Prefix+name, declared); v != nil {
 		return v
 	}

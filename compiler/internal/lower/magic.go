@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,8 +13,12 @@ import (
 
 // magic returns a variable that Ansible sets itself, or nil for another name.
 func (s *scope) magic(name string) value.Value {
+	s.noteRead(name)
 	switch name {
 	case "groups":
+		if s.member != nil && (s.host == nil || s.member.is(s.host)) {
+			return s.member.groups
+		}
 		return s.groups
 	case "playbook_dir":
 		return value.String(s.play.Dir.Abs())
@@ -56,19 +61,37 @@ func (s *scope) hostMagic(name string) value.Value {
 	}
 	switch name {
 	case "inventory_hostname":
+		if s.member.is(s.owner) {
+			return s.member.value(s.member.name)
+		}
 		return value.String(s.owner.Name)
 	case "inventory_hostname_short":
-		short, _, _ := strings.Cut(s.owner.Name, ".")
-		if strings.Trim(s.owner.Name, "0123456789.") == "" {
-			short = s.owner.Name
+		if s.member.is(s.owner) {
+			return s.member.value(s.member.short)
 		}
-		return value.String(short)
+		return value.String(shortName(s.owner.Name))
 	case "group_names":
 		return value.Strings(s.owner.GroupNames())
 	case "ansible_facts":
 		return s.factsView()
 	}
 	return nil
+}
+
+func shortName(name string) string {
+	if strings.Trim(name, "0123456789.") == "" {
+		return name
+	}
+	short, _, _ := strings.Cut(name, ".")
+	return short
+}
+
+// playHostNames returns a list of the play's hosts as this host may see it.
+func (s *scope) playHostNames(names value.Value) value.Value {
+	if list, ok := names.(*value.List); ok && s.member.is(s.host) {
+		return s.member.openList("the play", list)
+	}
+	return names
 }
 
 func (s *scope) playMagic(name string) value.Value {
@@ -83,12 +106,12 @@ func (s *scope) playMagic(name string) value.Value {
 		if !s.play.Serial.IsNull() {
 			return value.Invalid{Err: value.Refuse("%s is not known under serial, as hosts do not boot in batches", name).WithHint("use ansible_play_hosts")}
 		}
-		return s.remainingHosts(s.play.batchNames)
+		return s.playHostNames(s.remainingHosts(s.play.batchNames))
 	case "ansible_play_hosts":
-		return s.remainingHosts(s.play.hostNames)
+		return s.playHostNames(s.remainingHosts(s.play.hostNames))
 	case "ansible_play_hosts_all":
 		if s.play.hostNames != nil {
-			return s.play.hostNames
+			return s.playHostNames(s.play.hostNames)
 		}
 	case "role_names", "ansible_play_role_names":
 		return value.Strings(roleNames(s.play.roles))
@@ -156,6 +179,8 @@ func (s *scope) fallback(name string) value.Value {
 		return value.String(platform.Default)
 	case name == archVariable:
 		return value.String(platform.DefaultArch)
+	case s.member.is(s.owner) && (name == "ansible_host" || name == "ansible_ssh_host"):
+		return cmp.Or(s.find("ansible_host", s.declared()), s.find("ansible_ssh_host", s.declared()), s.member.value(s.member.address))
 	case s.owner == nil || s.hostOnly:
 	case name == "ansible_host", name == "ansible_ssh_host":
 		for _, alias := range []string{"ansible_host", "ansible_ssh_host"} {
@@ -190,7 +215,16 @@ func (s *scope) hostvars() *value.View {
 			}
 			return views[host]
 		},
+		Lookup: func(name value.Unknown) value.Value {
+			if s.member.is(s.host) && name.Expr == s.member.name {
+				return s.of(s.host).view()
+			}
+			return nil
+		},
 		Keys: func() ([]string, error) {
+			if s.member.is(s.host) {
+				return nil, s.member.unlisted("hostvars")
+			}
 			names := make([]string, len(s.Inventory.Hosts()))
 			for i, host := range s.Inventory.Hosts() {
 				names[i] = host.Name

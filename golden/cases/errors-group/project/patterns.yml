@@ -1,0 +1,5 @@
+- hosts: workers[0]
+- hosts: "*r2"
+- hosts: server*
+- hosts: ip-10-*
+- hosts: "{{ groups.nodes | first }}"
