@@ -52,6 +52,8 @@ func spell(e ir.Expr) (string, int) {
 		return "[" + join(e, ", ", levelIf) + "]", levelAtom
 	case *ir.Var:
 		return e.Name, levelAtom
+	case *ir.OpenGroup:
+		return e.What, levelAtom
 	case *ir.Identity:
 		return string(e.Part), levelAtom
 	case *ir.Secret:
