@@ -93,17 +93,23 @@ func (p *parser) enter(number int, header string) {
 	}
 }
 
-// Words returns the items of a setting that lists names, such as WantedBy.
-func (f *File) Words(section, key string) []string {
-	var words []string
+// Values returns the values of a setting that may be repeated. An empty one
+// drops those before it.
+func (f *File) Values(section, key string) []string {
+	var values []string
 	for _, s := range f.settings {
 		if s.section == section && s.key == key {
-			if words = append(words, strings.Fields(s.value)...); s.value == "" {
-				words = nil
+			if values = append(values, s.value); s.value == "" {
+				values = nil
 			}
 		}
 	}
-	return words
+	return values
+}
+
+// Words returns the items of a setting that lists names, such as WantedBy.
+func (f *File) Words(section, key string) []string {
+	return strings.Fields(strings.Join(f.Values(section, key), " "))
 }
 
 // Has reports whether a section holds any setting.

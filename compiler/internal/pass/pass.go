@@ -1,6 +1,6 @@
-// Package pass finishes a lowered program: it drops what nothing needs, decides
-// where each handler can run, marks the tasks that owe systemd a reload, and
-// checks the result against its platform.
+// Package pass finishes a lowered program: it drops what nothing needs, finds
+// missing restarts, decides where each handler can run, marks the tasks that owe
+// systemd a reload, and checks the result against its platform.
 package pass
 
 import (
@@ -11,10 +11,11 @@ import (
 // Run rewrites the program in place, and returns what is wrong with it.
 func Run(p *ir.Program) diag.List {
 	prune(p)
+	problems := checkRestarts(p)
 	placeHandlers(p)
 	prune(p) // a handler that was dropped may have been a variable's only reader
 	markReloads(p)
-	return verify(p)
+	return append(problems, verify(p)...)
 }
 
 // eachAction visits the actions of the program, each with the task that holds it.
