@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/internal/warning"
 	"github.com/rolec/rolec/targets/plan"
 )
 
@@ -13,22 +14,31 @@ func (a *app) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "plan [PLAYBOOK]",
 		Short:   "Show each host's steps in order, and what restarts what",
-		Example: "  rolec plan -l etcd1",
+		Example: "  rolec plan -l etcd1\n  rolec plan --format mermaid",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project := addProjectFlags(command)
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
+	format := choice{among: []string{"text", "json", "mermaid"}, chosen: []string{"text"}}
+	format.addTo(command, "format", "print in this `FORMAT`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		project.Redact = true
 		programs, problems := compiler.Compile(project.options(a.dir, args))
-		if err := a.report(problems, *strict); err != nil {
+		if err := a.report(warning.Unsilenced(problems, programs), *strict); err != nil {
 			return err
 		}
-		for i, program := range programs {
-			if i > 0 {
-				fmt.Fprintln(a.stdout)
+		switch format.chosen[0] {
+		case "json":
+			fmt.Fprint(a.stdout, plan.JSON(programs))
+		case "mermaid":
+			fmt.Fprint(a.stdout, plan.Mermaid(programs))
+		default:
+			for i, program := range programs {
+				if i > 0 {
+					fmt.Fprintln(a.stdout)
+				}
+				fmt.Fprint(a.stdout, plan.Text(program))
 			}
-			fmt.Fprint(a.stdout, plan.Text(program))
 		}
 		return nil
 	}
