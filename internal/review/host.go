@@ -1,0 +1,234 @@
+package review
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/describe"
+	"github.com/rolec/rolec/internal/wiring"
+)
+
+// findings is what a change does to one host.
+type findings struct {
+	changes     []*Change
+	units       []*UnitChange
+	downloads   []*Download
+	notPickedUp []*Caveat
+	unmanaged   []*Leftover
+	// labels tells how the two sides differ in what has no effect, if they do.
+	labels string
+}
+
+// comparison is the work on one host.
+type comparison struct {
+	findings
+	old, new           *ir.Program
+	oldGraph, newGraph *wiring.Graph
+	pairs              []*pair
+	// successors maps each old handler to the new one that has its steps.
+	successors map[ir.HandlerID]ir.HandlerID
+}
+
+func compareHost(old, new *ir.Program) findings {
+	c := &comparison{old: old, new: new, oldGraph: wiring.Of(old), newGraph: wiring.Of(new), successors: map[ir.HandlerID]ir.HandlerID{}}
+	c.pairs = align(liveSites(c.oldGraph), liveSites(c.newGraph))
+	c.labels = labelDifferences(c.oldGraph.Sites, c.newGraph.Sites)
+	defer c.adoptNames()()
+	c.compareMachine()
+	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
+	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
+	reissued := c.compareDeclarations()
+	for _, p := range c.pairs {
+		c.comparePair(p)
+	}
+	if len(c.changes) > 0 {
+		c.predict(reissued)
+	}
+	return c.findings
+}
+
+func liveSites(graph *wiring.Graph) []*wiring.Site {
+	return slices.DeleteFunc(slices.Clone(graph.Sites), graph.Idle)
+}
+
+// adoptNames gives the old side the new side's names for handlers and variables,
+// so that renaming one is no difference. It returns a function that undoes this.
+func (c *comparison) adoptNames() (undo func()) {
+	original := map[*ir.Var]string{}
+	for _, p := range c.pairs {
+		if p.old == nil || p.new == nil {
+			continue
+		}
+		if p.old.Handler != nil {
+			c.successors[p.old.Handler.ID] = p.new.Handler.ID
+		}
+		before, after := outputsOf(p.old), outputsOf(p.new)
+		for i := 0; i < len(before) && len(before) == len(after); i++ {
+			old, new := *before[i], *after[i]
+			if _, done := original[old]; !done && old.Name != new.Name && fieldName(old) == fieldName(new) {
+				original[old], old.Name = old.Name, new.Name
+				c.labels += " " + new.Name
+			}
+		}
+	}
+	return func() {
+		for v, name := range original {
+			v.Name = name
+		}
+	}
+}
+
+func outputsOf(site *wiring.Site) []**ir.Var {
+	_, outputs := ir.Operands(site.Step)
+	if site.Call != nil {
+		_, more := ir.Operands(site.Call)
+		outputs = append(outputs, more...)
+	}
+	return outputs
+}
+
+// fieldName returns the ".stdout" of "result.stdout".
+func fieldName(v *ir.Var) string {
+	if at := slices.Index([]byte(v.Name), '.'); at >= 0 {
+		return v.Name[at:]
+	}
+	return ""
+}
+
+func (c *comparison) oldHandlerName(id ir.HandlerID) string {
+	if successor, ok := c.successors[id]; ok {
+		id = successor
+	}
+	return id.String()
+}
+
+func (c *comparison) comparePair(p *pair) {
+	if p.old != nil && p.new != nil && p.passes == nil && c.plainlyEqual(p.old, p.new) {
+		return
+	}
+	spell := func(site, partner *wiring.Site, handlerName func(ir.HandlerID) string) (s spelling) {
+		if site == nil {
+			return s
+		}
+		s = spellStep(site, partner != nil)
+		if isSensitive(site) || isSensitive(partner) {
+			s.spellCircumstances(&wiring.Site{Call: site.Call}, nil)
+			s, site = s.withheld(), &wiring.Site{Task: site.Task, Within: site.Within}
+		}
+		s.spellCircumstances(site, handlerName)
+		return s
+	}
+	before, after := spell(p.old, p.new, c.oldHandlerName), spell(p.new, p.old, ir.HandlerID.String)
+	change := &Change{Kind: Changed, Title: title(p.latest()), May: p.latest().May()}
+	switch {
+	case p.old == nil:
+		change.Kind = Added
+	case p.new == nil:
+		change.Kind, before.documents = Removed, summarised(before.documents)
+	case before.equal(after) && p.passes == nil:
+		return
+	case before.equal(after):
+		change.Kind = Moved
+	}
+	if p.passes != nil {
+		order := map[bool]string{true: "comes before", false: "comes after"}
+		before.set(order[p.oldAt < p.passes.oldAt], title(p.passes.new))
+		after.set(order[p.newAt < p.passes.newAt], title(p.passes.new))
+	}
+	if task := p.latest().Task; task != nil {
+		change.File, change.Line = task.Origin.Pos.File(), task.Origin.Pos.Line
+	}
+	change.Hunks = hunksBetween(before, after)
+	c.changes = append(c.changes, change)
+}
+
+// summarised leaves out what a removed task wrote, since that is not taken off the host.
+func summarised(documents []document) []document {
+	return slices.DeleteFunc(documents, func(d document) bool { return d.label == "content" })
+}
+
+// plainlyEqual spares most steps from being put into words.
+func (c *comparison) plainlyEqual(old, new *wiring.Site) bool {
+	if (old.Task == nil) != (new.Task == nil) || (old.Call == nil) != (new.Call == nil) || old.Path != new.Path {
+		return false
+	}
+	if old.Call != nil {
+		before, after := *old.Call, *new.Call
+		before.Steps, after.Steps = nil, nil
+		if !reflect.DeepEqual(&before, &after) {
+			return false
+		}
+	}
+	if old.Task != nil && (!slices.Equal(taskFlags(old.Task), taskFlags(new.Task)) ||
+		!slices.Equal(notifiedNames(old.Task, c.oldHandlerName), notifiedNames(new.Task, ir.HandlerID.String))) {
+		return false
+	}
+	return reflect.DeepEqual(old.Step, new.Step) && (len(old.Within)+len(new.Within) == 0 || reflect.DeepEqual(old.Within, new.Within))
+}
+
+// labelDifferences describes what has no effect on a host, yet shows in its scripts.
+func labelDifferences(old, new []*wiring.Site) string {
+	type labels struct {
+		role             ir.Role
+		name, file, item string
+		line, play       int
+		handler          ir.HandlerID
+	}
+	of := func(sites []*wiring.Site) []labels {
+		all := make([]labels, len(sites))
+		for i, site := range sites {
+			if all[i].play = site.Play.Number; site.Task != nil {
+				origin := site.Task.Origin
+				all[i].role, all[i].name, all[i].file, all[i].line = origin.Role, origin.Name, origin.Pos.File(), origin.Pos.Line
+			}
+			if site.Call != nil {
+				all[i].item = site.Call.Label
+			}
+			if site.Handler != nil {
+				all[i].handler = site.Handler.ID
+			}
+		}
+		return all
+	}
+	if before, after := of(old), of(new); !slices.Equal(before, after) {
+		return fmt.Sprint(before, after)
+	}
+	return ""
+}
+
+// differ notes a difference in something other than a step, if there is one.
+func (c *comparison) differ(change Change, before, after spelling) bool {
+	if before.equal(after) {
+		return false
+	}
+	change.Hunks = hunksBetween(before, after)
+	c.changes = append(c.changes, &change)
+	return true
+}
+
+func (c *comparison) compareMachine() {
+	spell := func(host ir.Host) (s spelling) {
+		s.set("platform", host.Platform)
+		s.set("architecture", host.Arch)
+		return s
+	}
+	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old.Host), spell(c.new.Host))
+}
+
+func (c *comparison) compareSnippets(variable string, old, new []ir.Snippet) {
+	spell := func(snippets []ir.Snippet) (s spelling) {
+		for _, snippet := range snippets {
+			s.documents = append(s.documents, document{"content", describe.Document(ir.Text(snippet.YAML))})
+		}
+		return s
+	}
+	change := Change{Kind: Changed, Title: "snippets in " + variable}
+	if all := slices.Concat(new, old); len(all) > 0 {
+		change.File, change.Line = all[0].Pos.File(), all[0].Pos.Line
+	}
+	if c.differ(change, spell(old), spell(new)) {
+		c.notPickedUp = append(c.notPickedUp, &Caveat{What: change.Title, Why: "they act only at a machine's first boot"})
+	}
+}

@@ -1,0 +1,3 @@
+package review
+
+func (c *comparison) compareDeclarations() []string { return nil }
