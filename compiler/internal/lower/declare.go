@@ -1,14 +1,49 @@
 package lower
 
 import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrets"
 )
 
 // SecretStore is a project's secrets/ and what its rolec.lock says of them.
 type SecretStore struct {
 	// Home is the folder that holds both.
 	Home project.Path
+	// promised maps the files that are pinned or declared to their fingerprints, if any.
+	promised map[string]string
+	// keys caches secrets.Key, and missed holds the keys that were looked for in vain.
+	keys, missed *sync.Map
+}
+
+// NewSecretStore returns the store at home, given the fingerprints in its lock.
+func NewSecretStore(home project.Path, pinned map[string]string) SecretStore {
+	return SecretStore{Home: home, promised: pinned, keys: new(sync.Map), missed: new(sync.Map)}
+}
+
+// Promising returns a store that knows of declared secrets from the start. It
+// reports whether that matters, because one was read before its role declared it.
+func (store SecretStore) Promising(declared []ir.Declaration) (SecretStore, bool) {
+	promised, matters := map[string]string{}, false
+	for _, d := range declared {
+		for _, file := range secrets.Files(d) {
+			promised[file] = ""
+			for key := file; len(key) > 1 && !matters; key = path.Dir(key) {
+				_, matters = store.missed.Load(key)
+			}
+		}
+	}
+	maps.Copy(promised, store.promised)
+	return NewSecretStore(store.Home, promised), matters
 }
 
 // secretFile is what is known of a secret's file without reading it.
@@ -22,10 +57,71 @@ type secretFile struct {
 }
 
 // secretFile reports whether a file, which need not exist, holds a secret.
-func (s *scope) secretFile(project.Path) (secretFile, bool) { return secretFile{}, false }
+func (s *scope) secretFile(file project.Path) (secretFile, bool) {
+	key := s.secretKey(file)
+	fingerprint, promised := s.Secrets.promised[key]
+	promised = promised || slices.ContainsFunc(s.declarations, func(d ir.Declaration) bool { return slices.Contains(secrets.Files(d), key) })
+	if !promised && !strings.HasPrefix(key, secrets.Folder+"/") {
+		return secretFile{}, false
+	}
+	if !promised && !file.IsFile() && !file.IsDir() {
+		s.Secrets.missed.Store(key, true)
+	}
+	return secretFile{key, fingerprint, promised}, true
+}
 
-// declareSecrets notes the secrets in a role's meta/rolec.yml.
-func (l *lowerer) declareSecrets(*activeRole, frame) {}
+// secretKey returns what rolec.lock would call a file.
+func (s *scope) secretKey(file project.Path) string {
+	// A build links the secrets/ of each play to the project's.
+	if inside, ok := strings.CutPrefix(file.Abs(), s.play.Dir.Join(secrets.Folder).Abs()+"/"); ok {
+		return secrets.Folder + "/" + inside
+	}
+	key, cached := s.Secrets.keys.Load(file)
+	if !cached {
+		key, _ = s.Secrets.keys.LoadOrStore(file, secrets.Key(s.Secrets.Home.Abs(), file.Abs()))
+	}
+	return key.(string)
+}
+
+// declareSecrets notes the secrets in a role's meta/rolec.yml, and gives its warnings.
+func (l *lowerer) declareSecrets(role *activeRole, f frame) {
+	if len(role.Secrets)+len(role.Warnings) == 0 || l.skips(f) {
+		return
+	}
+	s := l.scope(f)
+	for _, entry := range role.Secrets {
+		// One that the node may need must exist.
+		wanted, err := s.conditions(entry.When)
+		if err == nil && wanted != ir.Truth(false) {
+			err = s.declare(entry)
+		}
+		l.report(entry.Pos, err)
+	}
+	for _, entry := range role.Warnings {
+		l.report(entry.Pos, s.warn(entry))
+	}
+}
+
+// skips reports whether the conditions around a role are known to be false.
+// What is wrong with them is for its tasks to report.
+func (l *lowerer) skips(f frame) bool {
+	defer l.checkpoint()()
+	runs, err := l.scope(f).conditions(f.when)
+	return err != nil || runs == ir.Truth(false)
+}
+
+func (s *scope) warn(entry *playbook.Warning) error {
+	holds, err := s.conditions(entry.When)
+	if err != nil || holds != ir.Truth(true) {
+		return err
+	}
+	message, messageErr := s.text(entry.Message, "a warning")
+	hint, hintErr := s.text(entry.Hint, "a hint")
+	if err := errors.Join(messageErr, hintErr); err != nil {
+		return err
+	}
+	return diag.Warnf(entry.Name, entry.Pos, "%s", strings.TrimSpace(message)).WithHint("%s", strings.TrimSpace(hint))
+}
 
 // Declare implements lookup.Context.
 func (s *scope) Declare(declaration ir.Declaration) {

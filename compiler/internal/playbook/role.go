@@ -29,10 +29,15 @@ type Role struct {
 	// Specs maps entry points, such as "main", to their argument specifications.
 	Specs *yaml.Node
 
-	// After and Preload come from meta/rolec.yml.
-	After   []*yaml.Node
-	Preload bool
+	// The rest comes from meta/rolec.yml.
+	After    []*yaml.Node
+	Preload  bool
+	Secrets  []*Secret
+	Warnings []*Warning
 }
+
+// rolecKeys are the keys of meta/rolec.yml.
+var rolecKeys = []string{"after", "preload", "secrets", "warnings"}
 
 // roleName is a role's folder, and the collection that it was found in.
 type roleName struct {
@@ -122,16 +127,12 @@ func (p *parser) role(found roleName) *Role {
 	if specs := metaFile("argument_specs").Get("argument_specs"); specs != nil {
 		role.Specs = specs
 	}
-	for _, pair := range p.pairs(metaFile("rolec"), "a role's meta/rolec.yml") {
-		switch name := pair.Name(); name {
-		case "after":
-			role.After = p.roleNames(pair.Value)
-		case "preload":
-			role.Preload = p.boolean(pair.Value)
-		default:
-			p.report(diag.Errorf(pair.Key.Pos, "a role's meta/rolec.yml has no key %q", name).
-				WithHint("%s", spell.Hint(name, []string{"after", "preload"}, "its keys are after and preload")))
-		}
+	own := metaFile("rolec")
+	p.checkKeys(own, "a role's meta/rolec.yml", nil, rolecKeys)
+	role.After, role.Secrets = p.roleNames(own.Get("after")), p.secrets(own.Get("secrets"))
+	role.Warnings = p.warnings(own.Get("warnings"))
+	if preload := own.Get("preload"); preload != nil {
+		role.Preload = p.boolean(preload)
 	}
 	return role
 }

@@ -1,0 +1,75 @@
+package playbook
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// Secret is an entry of "secrets" in a role's meta/rolec.yml.
+type Secret struct {
+	Kind ir.SecretKind
+	// Node is the entry, which has the keys of its kind and no others.
+	*yaml.Node
+	When []*yaml.Node
+}
+
+// secretShape is the keys of one kind of entry, besides its name and "when".
+type secretShape struct {
+	kind               ir.SecretKind
+	required, optional []string
+}
+
+var secretShapes = []secretShape{
+	{ir.SecretCA, nil, []string{"common_name", "organization", "days", "algorithm"}},
+	{ir.SecretCertificate, []string{"issuer", "common_name", "usage"}, []string{"organization", "sans", "days", "algorithm", "kubeconfig"}},
+	{ir.SecretKeyPair, nil, []string{"algorithm"}},
+	{ir.SecretToken, nil, []string{"format", "bytes"}},
+}
+
+var kubeconfigKeys = []string{"cluster", "server"}
+
+func (p *parser) secrets(list *yaml.Node) []*Secret {
+	var secrets []*Secret
+	for _, node := range p.items(list, "secrets") {
+		before := len(p.problems)
+		if secret := p.secret(node); len(p.problems) == before {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets
+}
+
+func (p *parser) secret(node *yaml.Node) *Secret {
+	index := slices.IndexFunc(secretShapes, func(shape secretShape) bool { return !node.Get(string(shape.kind)).IsNull() })
+	if index < 0 {
+		p.report(diag.Errorf(node.Pos, "this entry names no secret").
+			WithHint(`start it with "ca: NAME", "certificate: NAME", "key_pair: NAME" or "token: NAME"`))
+		return nil
+	}
+	shape := secretShapes[index]
+	p.checkKeys(node, "a "+string(shape.kind), shape.required, slices.Concat(shape.optional, []string{"when", string(shape.kind)}))
+	if kubeconfig := node.Get("kubeconfig"); kubeconfig != nil && shape.kind == ir.SecretCertificate {
+		p.checkKeys(kubeconfig, "a kubeconfig", kubeconfigKeys, nil)
+	}
+	return &Secret{Kind: shape.kind, Node: node, When: oneOrMany(node.Get("when"))}
+}
+
+// checkKeys reports the keys that a mapping should not have or, if there are none, those that it lacks.
+func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional []string) {
+	before, keys := len(p.problems), slices.Concat(required, optional)
+	listing := "its keys are: " + strings.Join(keys, ", ")
+	for _, pair := range p.pairs(mapping, what) {
+		if !slices.Contains(keys, pair.Name()) {
+			p.report(diag.Errorf(pair.Key.Pos, "%s has no key %q", what, pair.Name()).WithHint("%s", spell.Hint(pair.Name(), keys, listing)))
+		}
+	}
+	missing := slices.DeleteFunc(slices.Clone(required), func(key string) bool { return !mapping.Get(key).IsNull() })
+	if len(missing) > 0 && len(p.problems) == before {
+		p.report(diag.Errorf(mapping.Pos, "%s needs %s", what, strings.Join(missing, " and ")).WithHint("%s", listing))
+	}
+}

@@ -1,0 +1,213 @@
+package secrets
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/lockfile"
+)
+
+// The store's own files. No secret's name starts with a dot.
+const (
+	ignoreFile  = Folder + "/.gitignore"
+	journalFile = Folder + "/.journal"
+	idsFile     = Folder + "/.ids"
+	// formatVersion is that of the journal and of the ids.
+	formatVersion = 1
+)
+
+// journal is a change to several files. Once it is on disk, the change will be made.
+type journal struct {
+	Version int            `json:"version"`
+	Files   []journalEntry `json:"files"`
+}
+
+type journalEntry struct {
+	Path string `json:"path"`
+	// Replaces is the digest of what the file held, or empty if there was none.
+	Replaces string `json:"replaces,omitempty"`
+	Content  []byte `json:"content"`
+}
+
+// Commit writes every change. It returns notices that say what it did, and
+// whether it wrote anything.
+func (s *Store) Commit() (news diag.List, wrote bool, err error) {
+	change, err := s.plan()
+	if err != nil || len(change.Files)+len(s.links) == 0 {
+		return nil, false, err
+	}
+	if err = s.begin(change); err == nil {
+		err = s.apply(change)
+	}
+	for link, target := range s.links {
+		err = errors.Join(err, os.Symlink(target, link))
+	}
+	if err != nil {
+		return nil, false, diag.Errorf(diag.Pos{}, "cannot store the secrets: %v", err).WithHint("put that right and run this again: nothing is lost")
+	}
+	news, s.news, s.staged, s.links = s.news, nil, map[string][]byte{}, map[string]string{}
+	return news, true, nil
+}
+
+// plan returns the change that Commit has to make, with the lock last.
+func (s *Store) plan() (journal, error) {
+	change := journal{Version: formatVersion}
+	lockIsNew := !exists(s.home, lockfile.Name)
+	if lockIsNew && len(s.lock.Secrets) > 0 {
+		if err := s.checkFirst(); err != nil {
+			return change, err
+		}
+	}
+	if len(s.ids.Files) > 0 || s.has(idsFile) {
+		ids, err := json.MarshalIndent(s.ids, "", "  ")
+		if err != nil {
+			return change, err
+		}
+		s.stage(idsFile, append(ids, '\n'))
+	}
+	files := slices.Sorted(maps.Keys(s.staged))
+	if s.lockChanged {
+		text, err := s.lock.Marshal()
+		if err != nil {
+			return change, err
+		}
+		s.staged[lockfile.Name], files = text, append(files, lockfile.Name)
+	}
+	for _, file := range files {
+		old, err := s.readDisk(file)
+		if err != nil {
+			return change, err
+		}
+		change.Files = append(change.Files, journalEntry{file, digest(old), s.staged[file]})
+	}
+	s.lockChanged = false
+	return change, nil
+}
+
+// begin makes secrets/ private, and puts the journal in it.
+func (s *Store) begin(change journal) error {
+	if err := os.MkdirAll(s.abs(Folder), 0o700); err != nil {
+		return err
+	}
+	if err := os.Chmod(s.abs(Folder), 0o700); err != nil {
+		return err
+	}
+	if !s.has(ignoreFile) {
+		if err := replaceFile(s.abs(ignoreFile), []byte("*\n"), 0o600); err != nil {
+			return err
+		}
+	}
+	text, err := json.Marshal(change)
+	if err != nil {
+		return err
+	}
+	return replaceFile(s.abs(journalFile), text, 0o600)
+}
+
+// Recover finishes the Commit of a run that was killed.
+func (s *Store) Recover() (diag.List, error) {
+	var change journal
+	if found, err := s.readOwn(journalFile, &change); err != nil || !found {
+		return nil, err
+	}
+	if err := s.apply(change); err != nil {
+		return nil, err
+	}
+	return diag.List{diag.Noticef(diag.Pos{}, "finished storing the secrets of a run that was interrupted")}, s.load()
+}
+
+// Interrupted reports whether there is anything for Recover to do.
+func (s *Store) Interrupted() bool { return s.has(journalFile) }
+
+// apply writes the files of a journal that are not written yet, and removes it.
+func (s *Store) apply(change journal) error {
+	var pending []journalEntry
+	for _, entry := range change.Files {
+		current, err := s.readDisk(entry.Path)
+		switch {
+		case err != nil:
+			return err
+		case bytes.Equal(current, entry.Content):
+		case current == nil || digest(current) == entry.Replaces:
+			pending = append(pending, entry)
+		default:
+			return diag.Errorf(diag.Pos{}, "a run was interrupted before it wrote %s, which has changed since", s.show(entry.Path)).
+				WithHint("move that file away to let rolec finish, or remove %s to keep it", s.show(journalFile))
+		}
+	}
+	for _, entry := range pending {
+		mode := fs.FileMode(0o600)
+		if entry.Path == lockfile.Name {
+			mode = 0o666
+		}
+		if err := replaceFile(s.abs(entry.Path), entry.Content, mode); err != nil {
+			return err
+		}
+	}
+	return os.Remove(s.abs(journalFile))
+}
+
+// readOwn decodes one of the store's own files, and reports whether it exists.
+func (s *Store) readOwn(file string, into any) (bool, error) {
+	text, err := s.readDisk(file)
+	if text == nil {
+		return false, err
+	}
+	var head struct{ Version int }
+	if err := json.Unmarshal(text, &head); err == nil && head.Version > formatVersion {
+		return false, diag.Errorf(diag.Pos{}, "%s has version %d, and this rolec reads only version %d", s.show(file), head.Version, formatVersion).
+			WithHint("use a newer rolec")
+	}
+	if head.Version != formatVersion || json.Unmarshal(text, into) != nil {
+		return false, diag.Errorf(diag.Pos{}, "%s is damaged", s.show(file)).WithHint("restore it from your backup, or remove it")
+	}
+	return true, nil
+}
+
+// digest is empty for a file that does not exist.
+func digest(content []byte) string {
+	if content == nil {
+		return ""
+	}
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+// replaceFile writes a file whole or not at all, and so that it survives a power cut.
+func replaceFile(name string, content []byte, mode fs.FileMode) error {
+	dir := filepath.Dir(name)
+	// The name is fixed, so that the next run clears what a killed one left.
+	temporary := filepath.Join(dir, fmt.Sprintf(".%s.new", filepath.Base(name)))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if err := os.Remove(temporary); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(temporary, name)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}

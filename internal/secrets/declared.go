@@ -1,0 +1,123 @@
+package secrets
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// The extensions of the files that a secret is made of.
+const (
+	certificateExt = ".crt"
+	keyExt         = ".key"
+	publicExt      = ".pub"
+)
+
+// Files returns the paths of a secret's files, as Key gives them.
+func Files(d ir.Declaration) []string {
+	switch d.Kind {
+	case ir.SecretCA, ir.SecretCertificate:
+		return []string{fileOf(d.Name, certificateExt), fileOf(d.Name, keyExt)}
+	case ir.SecretKeyPair:
+		return []string{fileOf(d.Name, publicExt), fileOf(d.Name, keyExt)}
+	case ir.SecretToken:
+		return []string{fileOf(d.Name, "")}
+	}
+	return []string{d.Name}
+}
+
+func fileOf(name, extension string) string { return Folder + "/" + name + extension }
+
+var namePart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]{0,199}$`)
+
+// CheckName returns an error if a kind of secret cannot have a name.
+func CheckName(kind ir.SecretKind, name string, pos diag.Pos) error {
+	// The name alone tells a CA's key, so that a build can say who gets one without reading it.
+	namesCA := path.Base(name) == "ca" || strings.HasSuffix(name, "-ca")
+	switch {
+	case slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !namePart.MatchString(part) }):
+		return diag.Errorf(pos, "%q cannot be the name of a secret", name).
+			WithHint(`write a path below secrets/, such as etcd/ca, whose parts start with a letter or a digit and have no spaces`)
+	case strings.HasPrefix(name, Folder+"/") || slices.Contains([]string{certificateExt, keyExt, publicExt}, path.Ext(name)):
+		return diag.Errorf(pos, "%q names a file, not a secret", name).WithHint("leave out secrets/ and the extension")
+	case kind == ir.SecretCA && !namesCA:
+		return diag.Errorf(pos, `the name of a CA must end in "ca" or "-ca"`).WithHint("write %s/ca or %s-ca", name, name)
+	case kind != ir.SecretCA && namesCA:
+		return diag.Errorf(pos, `only the name of a CA may end in "ca" or "-ca"`).WithHint("choose another name than %s", name)
+	}
+	return nil
+}
+
+// Merge returns what the programs declare, with each secret once and CAs first.
+// It is an error for two declarations to want different things of one file.
+func Merge(programs []*ir.Program) ([]ir.Declaration, error) {
+	var all []ir.Declaration
+	var problems []error
+	type claim struct {
+		ir.Declaration
+		host string
+	}
+	claims := map[string]claim{}
+	for _, program := range programs {
+		for _, d := range program.Declared {
+			fresh := true
+			for _, file := range Files(d) {
+				first, taken := claims[file]
+				if !taken {
+					claims[file] = claim{d, program.Host.Name}
+				} else if what := disagreement(first.Declaration, d); what != "" {
+					problem := diag.Errorf(d.Pos, "%s is declared twice, with another %s", d.Name, what).
+						WithNote(first.Pos, "this declares it for %s", first.host).
+						WithHint("make the two equal, or give each its own name, such as one with {{ inventory_hostname }} in it")
+					problem.Hosts = []string{program.Host.Name}
+					problems = append(problems, problem)
+				}
+				// A later use can still add a link from its play, or a salt to a password.
+				fresh = !taken || first.PlayDir != d.PlayDir || first.Password != d.Password
+			}
+			if fresh {
+				all = append(all, d)
+			}
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(claims)) {
+		for dir := path.Dir(file); len(dir) > 1; dir = path.Dir(dir) {
+			if other, taken := claims[dir]; taken {
+				problems = append(problems, diag.Errorf(claims[file].Pos, "%s would have to be both a file and a folder", dir).
+					WithNote(other.Pos, "this declares the file").WithHint("rename one of the two"))
+			}
+		}
+	}
+	isCA := func(d ir.Declaration) bool { return d.Kind == ir.SecretCA }
+	cas := slices.DeleteFunc(slices.Clone(all), func(d ir.Declaration) bool { return !isCA(d) })
+	return append(cas, slices.DeleteFunc(all, isCA)...), errors.Join(problems...)
+}
+
+// disagreement names the first key in which two declarations differ. Passwords
+// never do: as in Ansible, the first lookup decides.
+func disagreement(a, b ir.Declaration) string {
+	x, y := a.Certificate, b.Certificate
+	for _, field := range []struct {
+		key  string
+		a, b any
+	}{
+		{"kind", a.Kind, b.Kind}, {"algorithm", a.RSA, b.RSA}, {"issuer", x.Issuer, y.Issuer},
+		{"common_name", x.CommonName, y.CommonName}, {"organization", x.Organizations, y.Organizations},
+		{"list of sans", x.SANs, y.SANs}, {"number of days", x.Days, y.Days},
+		{"usage", [2]bool{x.Server, x.Client}, [2]bool{y.Server, y.Client}},
+		{"kubeconfig", [2]string{x.Cluster, x.URL}, [2]string{y.Cluster, y.URL}},
+		{"format", a.Token.Format, b.Token.Format}, {"number of bytes", a.Token.Bytes, b.Token.Bytes},
+	} {
+		if !reflect.DeepEqual(field.a, field.b) {
+			return field.key
+		}
+	}
+	return ""
+}

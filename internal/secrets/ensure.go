@@ -1,0 +1,174 @@
+package secrets
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/lockfile"
+	"github.com/rolec/rolec/internal/spell"
+)
+
+// Request is what Ensure is to do besides making what is missing.
+type Request struct {
+	// Renew names the certificates and CAs to sign again, with the keys that they have.
+	Renew []string
+	// RenewLeaves asks that of every certificate that is no CA.
+	RenewLeaves bool
+	// Within, if not zero, spares the certificates that last longer than that.
+	Within time.Duration
+	// Rotate names the secrets to replace with new ones.
+	Rotate []string
+}
+
+// run is one call of Ensure.
+type run struct {
+	*Store
+	Request
+	warnings diag.List
+	// cas holds the CAs that have been looked at. One that cannot be used has no chain.
+	cas map[string]pair
+	// founded holds the CAs that this run has made where there was none.
+	founded map[string]bool
+	// These list names for the notices.
+	generated, adopted, renewed []string
+}
+
+// Ensure checks the secrets against the lock and against what Merge returned,
+// and stages what is missing or out of date. Commit only if it finds no error.
+func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
+	var problems diag.List
+	r := &run{Store: s, Request: request, cas: map[string]pair{}, founded: map[string]bool{}}
+	if problems.Add(r.checkRequest(declared)); len(problems) > 0 {
+		return problems
+	}
+	if problems.Add(s.verify(func(file string) bool { return slices.Contains(r.Rotate, s.nameOf(file)) })); len(problems) > 0 {
+		return problems
+	}
+	done := map[string]bool{}
+	for _, d := range declared {
+		problems.Add(s.link(d.PlayDir, d.Pos))
+		if file := Files(d)[0]; !done[file] {
+			done[file] = true
+			problems.Add(r.ensure(d))
+		}
+		if d.Kind == ir.SecretPassword {
+			problems.Add(s.salt(d))
+		}
+	}
+	if len(r.generated) > 0 {
+		s.noticef("generated %s: %s", counted(len(r.generated), "secret"), listed(r.generated)).
+			WithHint("back up %s/, which git ignores, and commit %s", s.show(Folder), s.show(lockfile.Name))
+	}
+	if len(r.adopted) > 0 {
+		s.noticef("added %s of your own to %s: %s", counted(len(r.adopted), "secret"), s.show(lockfile.Name), listed(r.adopted))
+	}
+	if len(r.renewed) > 0 {
+		s.noticef("renewed %s: %s", counted(len(r.renewed), "certificate"), listed(r.renewed))
+	}
+	return append(problems, r.warnings...)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// commandName is the name by which commands know a secret.
+func commandName(d ir.Declaration) string { return strings.TrimPrefix(d.Name, Folder+"/") }
+
+func (r *run) checkRequest(declared []ir.Declaration) error {
+	var names []string
+	var problems []error
+	for _, d := range declared {
+		names = append(names, commandName(d))
+		if (d.Kind == ir.SecretToken || d.Kind == ir.SecretPassword) && slices.Contains(r.Renew, commandName(d)) {
+			problems = append(problems, diag.Errorf(diag.Pos{}, "%s is a %s, which does not expire", commandName(d), d.Kind).
+				WithHint("to replace it, run: rolec secrets rotate %s", commandName(d)))
+		}
+	}
+	return errors.Join(append(problems, checkKnown(slices.Concat(r.Renew, r.Rotate), names, "among those that the playbook declares"))...)
+}
+
+func checkKnown(names, known []string, where string) error {
+	var problems []error
+	slices.Sort(known)
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			problems = append(problems, diag.Errorf(diag.Pos{}, "there is no secret %q %s", name, where).
+				WithHint("%s", spell.Hint(name, known, "see the names with: rolec secrets list")))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// ensure makes or checks one secret, and pins its files.
+func (r *run) ensure(d ir.Declaration) error {
+	name, files := commandName(d), Files(d)
+	isNew := !slices.ContainsFunc(files, r.has)
+	isPinned := slices.ContainsFunc(files, func(file string) bool { return r.lock.Secrets[file] != "" })
+	rotate := slices.Contains(r.Rotate, name)
+	switch {
+	case rotate && !isNew:
+		if err := r.retire(name, files); err != nil {
+			return err
+		}
+	case isNew:
+		r.generated, r.founded[name] = append(r.generated, name), !rotate
+	case !isPinned && !path.IsAbs(name):
+		r.adopted = append(r.adopted, name)
+	}
+	var err error
+	switch fresh := isNew || rotate; d.Kind {
+	case ir.SecretCA:
+		err = r.ca(d, fresh)
+	case ir.SecretCertificate:
+		err = r.leaf(d, fresh)
+	case ir.SecretKeyPair:
+		err = r.keyPair(d, fresh)
+	case ir.SecretToken:
+		err = r.token(d, fresh)
+	case ir.SecretPassword:
+		err = r.password(d, fresh)
+	}
+	for _, file := range files {
+		if err == nil && r.has(file) {
+			err = r.pin(file, schemeFor(d.Kind, file))
+		}
+	}
+	return err
+}
+
+func schemeFor(kind ir.SecretKind, file string) string {
+	switch {
+	case kind == ir.SecretToken:
+		return ofToken
+	case kind == ir.SecretPassword:
+		return ofPassword
+	case path.Ext(file) == certificateExt:
+		return ofCertificate
+	}
+	return ofPublicKey
+}
+
+// retire keeps a copy of a secret that is about to be replaced, since machines still use it.
+func (r *run) retire(name string, files []string) error {
+	attic := Folder + "/.replaced/" + r.now.UTC().Format("20060102T150405.000Z")
+	for _, file := range files {
+		old, err := r.read(file)
+		if err != nil {
+			return err
+		} else if old != nil {
+			r.stage(path.Join(attic, strings.TrimPrefix(file, Folder+"/")), old)
+		}
+	}
+	r.noticef("replaced %s, and kept the old one in %s/", name, r.show(attic))
+	return nil
+}
