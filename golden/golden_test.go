@@ -2,7 +2,8 @@
 //
 // A case is a folder in cases/:
 //
-//	commands    rolec's command lines, with # comments
+//	commands    rolec's command lines, with # comments; between them, "cp DIR DIR"
+//	            and "replace FILE OLD NEW" make a second version of a project
 //	project/    the files that they start from, if any
 //	expected/   transcript, which is all that they print, and the out/ that they leave
 //
@@ -88,17 +89,35 @@ func run(t *testing.T, dir string) files {
 			continue
 		}
 		args, err := shell.Fields(line, nil)
-		if check(t, err); len(args) == 0 || args[0] != "rolec" {
-			t.Fatalf("%q is not a rolec command", line)
-		}
+		check(t, err)
 		fmt.Fprint(&transcript, "$ ", line)
-		if status := cli.Run(args[1:], &transcript, &transcript); status != 0 {
-			fmt.Fprintf(&transcript, "[exit %d]\n", status)
+		switch {
+		case len(args) == 3 && args[0] == "cp":
+			write(t, args[2], read(t, args[1], "."))
+		case len(args) == 4 && args[0] == "replace":
+			replace(t, args[1], args[2], args[3])
+		case len(args) == 0 || args[0] != "rolec":
+			t.Fatalf("%q is not a command", line)
+		default:
+			if status := cli.Run(args[1:], &transcript, &transcript); status != 0 {
+				fmt.Fprintf(&transcript, "[exit %d]\n", status)
+			}
 		}
 	}
 	made := read(t, scratch, "out")
 	made["transcript"] = transcript.String()
 	return made
+}
+
+// replace edits a file. In both texts, \n stands for a line end.
+func replace(t *testing.T, file, old, new string) {
+	t.Helper()
+	lines := strings.NewReplacer(`\n`, "\n")
+	before, after, found := strings.Cut(string(readFile(t, file)), lines.Replace(old))
+	if !found {
+		t.Fatalf("%s does not hold %q", file, old)
+	}
+	check(t, os.WriteFile(file, []byte(before+lines.Replace(new)+after), 0o644))
 }
 
 // read returns the files in a folder below root. A folder that is absent has none.

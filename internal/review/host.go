@@ -1,12 +1,10 @@
 package review
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/wiring"
 )
 
@@ -34,11 +32,12 @@ type comparison struct {
 func compareHost(old, new *ir.Program) findings {
 	c := &comparison{old: old, new: new, oldGraph: wiring.Of(old), newGraph: wiring.Of(new), successors: map[ir.HandlerID]ir.HandlerID{}}
 	c.pairs = align(liveSites(c.oldGraph), liveSites(c.newGraph))
-	c.labels = labelDifferences(c.oldGraph.Sites, c.newGraph.Sites)
+	c.labels = labelDifferences(c.oldGraph, c.newGraph)
 	defer c.adoptNames()()
 	c.compareMachine()
 	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
 	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
+	c.compareSnippets("rolec_network_config", present(old.NetworkConfig), present(new.NetworkConfig))
 	reissued := c.compareDeclarations()
 	for _, p := range c.pairs {
 		c.comparePair(p)
@@ -166,69 +165,4 @@ func (c *comparison) plainlyEqual(old, new *wiring.Site) bool {
 		return false
 	}
 	return reflect.DeepEqual(old.Step, new.Step) && (len(old.Within)+len(new.Within) == 0 || reflect.DeepEqual(old.Within, new.Within))
-}
-
-// labelDifferences describes what has no effect on a host, yet shows in its scripts.
-func labelDifferences(old, new []*wiring.Site) string {
-	type labels struct {
-		role             ir.Role
-		name, file, item string
-		line, play       int
-		handler          ir.HandlerID
-	}
-	of := func(sites []*wiring.Site) []labels {
-		all := make([]labels, len(sites))
-		for i, site := range sites {
-			if all[i].play = site.Play.Number; site.Task != nil {
-				origin := site.Task.Origin
-				all[i].role, all[i].name, all[i].file, all[i].line = origin.Role, origin.Name, origin.Pos.File(), origin.Pos.Line
-			}
-			if site.Call != nil {
-				all[i].item = site.Call.Label
-			}
-			if site.Handler != nil {
-				all[i].handler = site.Handler.ID
-			}
-		}
-		return all
-	}
-	if before, after := of(old), of(new); !slices.Equal(before, after) {
-		return fmt.Sprint(before, after)
-	}
-	return ""
-}
-
-// differ notes a difference in something other than a step, if there is one.
-func (c *comparison) differ(change Change, before, after spelling) bool {
-	if before.equal(after) {
-		return false
-	}
-	change.Hunks = hunksBetween(before, after)
-	c.changes = append(c.changes, &change)
-	return true
-}
-
-func (c *comparison) compareMachine() {
-	spell := func(host ir.Host) (s spelling) {
-		s.set("platform", host.Platform)
-		s.set("architecture", host.Arch)
-		return s
-	}
-	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old.Host), spell(c.new.Host))
-}
-
-func (c *comparison) compareSnippets(variable string, old, new []ir.Snippet) {
-	spell := func(snippets []ir.Snippet) (s spelling) {
-		for _, snippet := range snippets {
-			s.documents = append(s.documents, document{"content", describe.Document(ir.Text(snippet.YAML))})
-		}
-		return s
-	}
-	change := Change{Kind: Changed, Title: "snippets in " + variable}
-	if all := slices.Concat(new, old); len(all) > 0 {
-		change.File, change.Line = all[0].Pos.File(), all[0].Pos.Line
-	}
-	if c.differ(change, spell(old), spell(new)) {
-		c.notPickedUp = append(c.notPickedUp, &Caveat{What: change.Title, Why: "they act only at a machine's first boot"})
-	}
 }

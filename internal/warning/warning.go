@@ -15,8 +15,8 @@ import (
 
 // Names lists every warning.
 var Names = []string{
-	"cloud-config-key", "cloud-config-owner", "duplicate-key", "empty-pattern", "empty-range", "fails-if-reached", "hidden-vars",
-	"ignored-option", "ignored-plugin", "inventory-key", "lookup-failed", "missing-restart", "non-boolean-condition", "old-spelling",
+	"certificate-expiry", "cloud-config-key", "cloud-config-owner", "duplicate-key", "empty-pattern", "empty-range", "fails-if-reached", "hidden-vars",
+	"ignored-option", "ignored-plugin", "inventory-key", "key-algorithm", "lookup-failed", "member-differs", "missing-restart", "non-boolean-condition", "old-spelling",
 	"rival-writes", "role-order", "shadowed-handler", "unit-syntax", "unknown-host", "unknown-setting", "unstarted-unit",
 }
 

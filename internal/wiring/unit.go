@@ -201,7 +201,7 @@ func (g *Graph) supplies(site *Site, read Read) bool {
 func (g *Graph) soleUnpackOf(program string) *Site {
 	var sole *Site
 	for _, site := range g.Sites {
-		if unpack, ok := site.Step.(*ir.Unpack); ok && len(cleanPath(unpack.Into)) > 1 && filetree.Holds(cleanPath(unpack.Into), program) {
+		if unpack, ok := site.Step.(*ir.Unpack); ok && len(cleanPath(unpack.Into)) > 1 && filetree.Holds(cleanPath(unpack.Into), path.Dir(program)) {
 			if sole != nil {
 				return nil
 			}
