@@ -11,7 +11,7 @@ import (
 
 // openSecrets finds the home of a playbook's secrets, and reads its lock.
 func openSecrets(root, playbook project.Path) (lower.SecretStore, diag.List) {
-	home := root.Join(secrets.Locate(playbook.Dir().Abs()))
+	home := root.Join(lower.SecretHome(playbook))
 	var problems diag.List
 	lock := &lockfile.Lock{}
 	if file := home.Join(lockfile.Name); file.IsFile() {

@@ -11,6 +11,8 @@ type Declaration struct {
 	Name string
 	// PlayDir is the absolute folder in which the play looks for secrets/.
 	PlayDir string
+	// Withheld says that the rest depends on a secret that is not at hand.
+	Withheld bool
 
 	// RSA asks for an RSA key in place of an ECDSA one.
 	RSA         bool
@@ -64,6 +66,8 @@ const (
 type PasswordSpec struct {
 	Length   int
 	Alphabet string
+	// Preset, if set, is the password that a seed has decided.
+	Preset string
 	// SaltLength, if not zero, asks for a salt to be kept with the password, and with it any Ident.
 	SaltLength int
 	Ident      string

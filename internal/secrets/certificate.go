@@ -44,7 +44,7 @@ func (r *run) keys(d ir.Declaration, fresh bool) (pair, error) {
 		return found, diag.Errorf(d.Pos, "%s is half a pair: %s is missing", r.show(publicFile), r.show(keyFile)).
 			WithHint("restore that file, or replace both with: rolec secrets rotate %s", d.Name)
 	case d.RSA && found.key != nil && !isRSA(found.key):
-		r.warnings = append(r.warnings, diag.Warnf("key-algorithm", d.Pos, "%s is not the RSA key that this asks for", r.show(keyFile)).
+		r.warnings = append(r.warnings, diag.Warnf(warnAlgorithm, d.Pos, "%s is not the RSA key that this asks for", r.show(keyFile)).
 			WithHint("rolec replaces no key unasked; run: rolec secrets rotate %s", d.Name))
 	}
 	return found, nil
@@ -62,7 +62,7 @@ func (r *run) keyPair(d ir.Declaration, fresh bool) error {
 
 // isDue reports whether a certificate that was asked for is near enough to its end.
 func (r *run) isDue(found pair) bool {
-	return r.Within == 0 || len(found.chain) == 0 || found.expiry().Before(r.now.Add(r.Within))
+	return r.Before.IsZero() || len(found.chain) == 0 || found.expiry().Before(r.Before)
 }
 
 func (r *run) ca(d ir.Declaration, fresh bool) error {
@@ -122,7 +122,7 @@ func (r *run) checkDates(what string, found pair, pos diag.Pos, remedy string) e
 	case r.now.Before(start):
 		return diag.Errorf(pos, "%s is not valid until %s", what, start.UTC().Format(time.RFC3339)).WithHint("check this machine's clock, and that of the one that made it")
 	case r.endsSoon(found):
-		r.warnings = append(r.warnings, diag.Warnf("certificate-expiry", pos, "%s expires on %s", what, date(end)).WithHint("%s", remedy))
+		r.warnings = append(r.warnings, diag.Warnf(warnExpiry, pos, "%s expires on %s", what, date(end)).WithHint("%s", remedy))
 	}
 	return nil
 }

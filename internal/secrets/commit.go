@@ -43,8 +43,12 @@ type journalEntry struct {
 // whether it wrote anything.
 func (s *Store) Commit() (news diag.List, wrote bool, err error) {
 	change, err := s.plan()
-	if err != nil || len(change.Files)+len(s.links) == 0 {
+	if err != nil {
 		return nil, false, err
+	}
+	defer s.protect()
+	if len(change.Files)+len(s.links) == 0 {
+		return nil, false, nil
 	}
 	if err = s.begin(change); err == nil {
 		err = s.apply(change)
@@ -56,6 +60,7 @@ func (s *Store) Commit() (news diag.List, wrote bool, err error) {
 		return nil, false, diag.Errorf(diag.Pos{}, "cannot store the secrets: %v", err).WithHint("put that right and run this again: nothing is lost")
 	}
 	news, s.news, s.staged, s.links = s.news, nil, map[string][]byte{}, map[string]string{}
+	s.changed = true
 	return news, true, nil
 }
 
@@ -96,22 +101,45 @@ func (s *Store) plan() (journal, error) {
 
 // begin makes secrets/ private, and puts the journal in it.
 func (s *Store) begin(change journal) error {
+	if s.unguarded != nil {
+		return s.unguarded
+	}
 	if err := os.MkdirAll(s.abs(Folder), 0o700); err != nil {
 		return err
 	}
 	if err := os.Chmod(s.abs(Folder), 0o700); err != nil {
 		return err
 	}
-	if !s.has(ignoreFile) {
-		if err := replaceFile(s.abs(ignoreFile), []byte("*\n"), 0o600); err != nil {
-			return err
-		}
+	if err := s.hideFromGit(); err != nil {
+		return err
 	}
 	text, err := json.Marshal(change)
 	if err != nil {
 		return err
 	}
 	return replaceFile(s.abs(journalFile), text, 0o600)
+}
+
+func (s *Store) hideFromGit() error {
+	if s.has(ignoreFile) {
+		return nil
+	}
+	return replaceFile(s.abs(ignoreFile), []byte("*\n"), 0o600)
+}
+
+// protect gives secrets that were copied in the privacy of those that are made
+// here. It does what it can, since they may be mounted read-only.
+func (s *Store) protect() {
+	inside := s.pinnedInFolder()
+	if len(inside) == 0 {
+		return
+	}
+	_ = s.hideFromGit()
+	for _, file := range append(inside, Folder) {
+		if info, err := os.Lstat(s.abs(file)); err == nil && info.Mode()&fs.ModeSymlink == 0 && info.Mode().Perm()&0o077 != 0 {
+			_ = os.Chmod(s.abs(file), info.Mode().Perm()&0o700)
+		}
+	}
 }
 
 // Recover finishes the Commit of a run that was killed.

@@ -20,6 +20,8 @@ const (
 	publicExt      = ".pub"
 )
 
+var extensions = []string{certificateExt, keyExt, publicExt}
+
 // Files returns the paths of a secret's files, as Key gives them.
 func Files(d ir.Declaration) []string {
 	switch d.Kind {
@@ -37,19 +39,20 @@ func fileOf(name, extension string) string { return Folder + "/" + name + extens
 
 var namePart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]{0,199}$`)
 
+// namesCA lets a build say who gets a CA's key without reading one.
+func namesCA(name string) bool { return path.Base(name) == "ca" || strings.HasSuffix(name, "-ca") }
+
 // CheckName returns an error if a kind of secret cannot have a name.
 func CheckName(kind ir.SecretKind, name string, pos diag.Pos) error {
-	// The name alone tells a CA's key, so that a build can say who gets one without reading it.
-	namesCA := path.Base(name) == "ca" || strings.HasSuffix(name, "-ca")
 	switch {
 	case slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !namePart.MatchString(part) }):
 		return diag.Errorf(pos, "%q cannot be the name of a secret", name).
 			WithHint(`write a path below secrets/, such as etcd/ca, whose parts start with a letter or a digit and have no spaces`)
-	case strings.HasPrefix(name, Folder+"/") || slices.Contains([]string{certificateExt, keyExt, publicExt}, path.Ext(name)):
+	case strings.HasPrefix(name, Folder+"/") || slices.Contains(extensions, path.Ext(name)):
 		return diag.Errorf(pos, "%q names a file, not a secret", name).WithHint("leave out secrets/ and the extension")
-	case kind == ir.SecretCA && !namesCA:
+	case kind == ir.SecretCA && !namesCA(name):
 		return diag.Errorf(pos, `the name of a CA must end in "ca" or "-ca"`).WithHint("write %s/ca or %s-ca", name, name)
-	case kind != ir.SecretCA && namesCA:
+	case kind != ir.SecretCA && namesCA(name):
 		return diag.Errorf(pos, `only the name of a CA may end in "ca" or "-ca"`).WithHint("choose another name than %s", name)
 	}
 	return nil
@@ -104,6 +107,9 @@ func Merge(programs []*ir.Program) ([]ir.Declaration, error) {
 // never do: as in Ansible, the first lookup decides.
 func disagreement(a, b ir.Declaration) string {
 	x, y := a.Certificate, b.Certificate
+	if a.Kind == b.Kind && (a.Withheld || b.Withheld) {
+		return ""
+	}
 	for _, field := range []struct {
 		key  string
 		a, b any

@@ -20,11 +20,20 @@ type Request struct {
 	Renew []string
 	// RenewLeaves asks that of every certificate that is no CA.
 	RenewLeaves bool
-	// Within, if not zero, spares the certificates that last longer than that.
-	Within time.Duration
+	// Before, if set, spares the certificates that last until then.
+	Before time.Time
 	// Rotate names the secrets to replace with new ones.
 	Rotate []string
 }
+
+// The names of the warnings that Ensure gives.
+const (
+	warnExpiry    = "certificate-expiry"
+	warnAlgorithm = "key-algorithm"
+)
+
+// Warnings lists those names.
+var Warnings = []string{warnExpiry, warnAlgorithm}
 
 // run is one call of Ensure.
 type run struct {
@@ -53,7 +62,7 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	done := map[string]bool{}
 	for _, d := range declared {
 		problems.Add(s.link(d.PlayDir, d.Pos))
-		if file := Files(d)[0]; !done[file] {
+		if file := Files(d)[0]; !done[file] && !d.Withheld {
 			done[file] = true
 			problems.Add(r.ensure(d))
 		}
@@ -83,6 +92,15 @@ func counted(n int, noun string) string {
 
 // commandName is the name by which commands know a secret.
 func commandName(d ir.Declaration) string { return strings.TrimPrefix(d.Name, Folder+"/") }
+
+// NameFor returns the name of a secret that was given by one of its files, as a shell completes it.
+func NameFor(given string) string {
+	name := strings.TrimPrefix(path.Clean(given), Folder+"/")
+	if slices.Contains(extensions, path.Ext(name)) && name != given {
+		return strings.TrimSuffix(name, path.Ext(name))
+	}
+	return name
+}
 
 func (r *run) checkRequest(declared []ir.Declaration) error {
 	var names []string

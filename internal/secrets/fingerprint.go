@@ -140,8 +140,8 @@ func (s *Store) compare(wanted func(file string) bool) (drift, error) {
 func (s *Store) verify(spared func(file string) bool) error {
 	found, err := s.compare(func(file string) bool { return !spared(file) })
 	problems, lock := []error{err}, s.show(lockfile.Name)
-	if len(found.missing) > 1 && len(found.missing) == len(s.lock.Secrets) {
-		return diag.Errorf(diag.Pos{}, "%s lists %d secret files, and this checkout has none of them in %s/", lock, len(found.missing), s.show(Folder)).
+	if len(found.missing) > 0 && s.IsAbsent() {
+		return diag.Errorf(diag.Pos{}, "%s lists secrets, but this checkout does not have them in %s/", lock, s.show(Folder)).
 			WithHint("copy secrets/ from where it was made, or review with --redact; to start again with new secrets, which no existing machine will trust, remove %s", lock)
 	}
 	for _, file := range found.missing {
@@ -160,6 +160,16 @@ func (s *Store) verify(spared func(file string) bool) error {
 	return errors.Join(problems...)
 }
 
+func (s *Store) pinnedInFolder() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(s.lock.Secrets)), func(file string) bool { return !strings.HasPrefix(file, Folder+"/") })
+}
+
+// IsAbsent reports whether the lock lists files in secrets/, and none of them is there.
+func (s *Store) IsAbsent() bool {
+	inside := s.pinnedInFolder()
+	return len(inside) > 0 && !slices.ContainsFunc(inside, s.has) && (len(inside) > 1 || !s.has(idsFile))
+}
+
 // nameOf returns the name by which commands know the secret that a file of the lock belongs to.
 func (s *Store) nameOf(file string) string {
 	if scheme := schemeOf(s.lock.Secrets[file]); scheme == ofCertificate || scheme == ofPublicKey {
@@ -168,17 +178,26 @@ func (s *Store) nameOf(file string) string {
 	return strings.TrimPrefix(file, Folder+"/")
 }
 
-// Accept makes the lock say what the named secrets are now, and forget their
-// files that are gone.
+func withFolders(name string) []string {
+	if dir := path.Dir(name); dir != "." && dir != "/" {
+		return append(withFolders(dir), name)
+	}
+	return []string{name}
+}
+
+// Accept makes the lock say what the named secrets, or those in the named
+// folders, are now, and forget their files that are gone.
 func (s *Store) Accept(names []string) error {
 	var known []string
 	for file := range s.lock.Secrets {
-		known = append(known, s.nameOf(file))
+		known = append(known, withFolders(s.nameOf(file))...)
 	}
 	if err := checkKnown(names, known, "in "+s.show(lockfile.Name)); err != nil {
 		return err
 	}
-	found, err := s.compare(func(file string) bool { return slices.Contains(names, s.nameOf(file)) })
+	found, err := s.compare(func(file string) bool {
+		return slices.ContainsFunc(withFolders(s.nameOf(file)), func(name string) bool { return slices.Contains(names, name) })
+	})
 	problems := []error{err}
 	for _, file := range found.changed {
 		scheme := schemeOf(s.lock.Secrets[file])

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"cmp"
+	"path"
 	"strings"
 	"unicode"
 
@@ -37,7 +38,10 @@ func (p PasswordFile) marshal() []byte {
 
 func (r *run) password(d ir.Declaration, fresh bool) error {
 	if fresh {
-		r.stage(d.Name, PasswordFile{Password: randomText(d.Password.Alphabet, d.Password.Length)}.marshal())
+		r.stage(d.Name, PasswordFile{Password: cmp.Or(d.Password.Preset, randomText(d.Password.Alphabet, d.Password.Length))}.marshal())
+		if !path.IsAbs(d.Name) && !strings.HasPrefix(d.Name, Folder+"/") {
+			r.noticef("%s is outside secrets/, so git does not ignore it", r.show(d.Name)).WithHint("add it to .gitignore")
+		}
 	}
 	return nil
 }

@@ -27,6 +27,8 @@ type Store struct {
 	root, home string
 	now        time.Time
 	guard      *os.File
+	// unguarded is why the guard is not locked, which matters only to a writer.
+	unguarded error
 
 	lock        *lockfile.Lock
 	lockChanged bool
@@ -36,6 +38,8 @@ type Store struct {
 	links  map[string]string
 	// news says what Commit will have done.
 	news diag.List
+	// changed says that a Commit has written something.
+	changed bool
 }
 
 // Open waits until no other process has the secrets at home open. Both folders
@@ -45,11 +49,11 @@ func Open(root, home string, now time.Time) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	s := &Store{root: root, home: home, now: now, guard: guard, staged: map[string][]byte{}, links: map[string]string{}}
 	// The folder itself is locked, so that a project that is only read needs no file.
 	if err := syscall.Flock(int(guard.Fd()), syscall.LOCK_EX); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot lock %s: %w", home, err), guard.Close())
+		s.unguarded = fmt.Errorf("cannot lock %s against other builds: %w", home, err)
 	}
-	s := &Store{root: root, home: home, now: now, guard: guard, staged: map[string][]byte{}, links: map[string]string{}}
 	if err := s.load(); err != nil {
 		return nil, errors.Join(err, guard.Close())
 	}
@@ -58,6 +62,9 @@ func Open(root, home string, now time.Time) (*Store, error) {
 
 // Close drops what was not committed, and lets the next process in.
 func (s *Store) Close() error { return s.guard.Close() }
+
+// Changed reports whether anything has been committed.
+func (s *Store) Changed() bool { return s.changed }
 
 func (s *Store) load() error {
 	text, err := s.read(lockfile.Name)
@@ -72,12 +79,7 @@ func (s *Store) load() error {
 	return err
 }
 
-func (s *Store) abs(file string) string {
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(s.home, file)
-}
+func (s *Store) abs(file string) string { return from(s.home, file) }
 
 // show returns a path as messages give it.
 func (s *Store) show(file string) string {

@@ -21,29 +21,59 @@ type SecretStore struct {
 	Home project.Path
 	// promised maps the files that are pinned or declared to their fingerprints, if any.
 	promised map[string]string
-	// keys caches secrets.Key, and missed holds the keys that were looked for in vain.
+	// keys caches secrets.Key, and missed holds the keys that were asked for and not promised.
 	keys, missed *sync.Map
 }
 
 // NewSecretStore returns the store at home, given the fingerprints in its lock.
 func NewSecretStore(home project.Path, pinned map[string]string) SecretStore {
-	return SecretStore{Home: home, promised: pinned, keys: new(sync.Map), missed: new(sync.Map)}
+	promised := map[string]string{}
+	for file, fingerprint := range pinned {
+		for _, key := range withFolders(file) {
+			promised[key] = ""
+		}
+		promised[file] = fingerprint
+	}
+	return SecretStore{Home: home, promised: promised, keys: new(sync.Map), missed: new(sync.Map)}
+}
+
+// withFolders returns a file and its folders below secrets/, which a task may copy whole.
+func withFolders(file string) []string {
+	keys := []string{file}
+	for dir := path.Dir(file); strings.HasPrefix(dir, secrets.Folder+"/"); dir = path.Dir(dir) {
+		keys = append(keys, dir)
+	}
+	return keys
 }
 
 // Promising returns a store that knows of declared secrets from the start. It
-// reports whether that matters, because one was read before its role declared it.
+// reports whether that matters, because one was read before it was declared.
 func (store SecretStore) Promising(declared []ir.Declaration) (SecretStore, bool) {
 	promised, matters := map[string]string{}, false
 	for _, d := range declared {
 		for _, file := range secrets.Files(d) {
-			promised[file] = ""
-			for key := file; len(key) > 1 && !matters; key = path.Dir(key) {
-				_, matters = store.missed.Load(key)
+			for _, key := range withFolders(file) {
+				_, missed := store.missed.Load(key)
+				promised[key], matters = "", matters || missed
 			}
 		}
 	}
 	maps.Copy(promised, store.promised)
-	return NewSecretStore(store.Home, promised), matters
+	store.promised = promised
+	return store, matters
+}
+
+// SecretHome returns the folder of a playbook's secrets/ and rolec.lock.
+func SecretHome(playbook project.Path) string {
+	return secrets.Locate(projectTree{playbook}, playbook.Dir().Abs())
+}
+
+// projectTree is the project's files as a secrets.Tree.
+type projectTree struct{ anywhere project.Path }
+
+func (t projectTree) Link(name string) (string, bool) { return t.anywhere.Join(name).Link() }
+func (t projectTree) Exists(name string) bool {
+	return t.anywhere.Join(name).IsFile() || t.anywhere.Join(name).IsDir()
 }
 
 // secretFile is what is known of a secret's file without reading it.
@@ -61,26 +91,33 @@ func (s *scope) secretFile(file project.Path) (secretFile, bool) {
 	key := s.secretKey(file)
 	fingerprint, promised := s.Secrets.promised[key]
 	promised = promised || slices.ContainsFunc(s.declarations, func(d ir.Declaration) bool { return slices.Contains(secrets.Files(d), key) })
+	if !promised {
+		s.Secrets.missed.Store(key, true)
+	}
 	if !promised && !strings.HasPrefix(key, secrets.Folder+"/") {
 		return secretFile{}, false
-	}
-	if !promised && !file.IsFile() && !file.IsDir() {
-		s.Secrets.missed.Store(key, true)
 	}
 	return secretFile{key, fingerprint, promised}, true
 }
 
 // secretKey returns what rolec.lock would call a file.
 func (s *scope) secretKey(file project.Path) string {
-	// A build links the secrets/ of each play to the project's.
-	if inside, ok := strings.CutPrefix(file.Abs(), s.play.Dir.Join(secrets.Folder).Abs()+"/"); ok {
+	if inside, ok := s.inPlaySecrets(file); ok {
 		return secrets.Folder + "/" + inside
 	}
 	key, cached := s.Secrets.keys.Load(file)
 	if !cached {
-		key, _ = s.Secrets.keys.LoadOrStore(file, secrets.Key(s.Secrets.Home.Abs(), file.Abs()))
+		key, _ = s.Secrets.keys.LoadOrStore(file, secrets.Key(projectTree{file}, s.Secrets.Home.Abs(), file.Abs()))
 	}
 	return key.(string)
+}
+
+// inPlaySecrets returns a file's path below the secrets/ beside the play, which a build links to the project's.
+func (s *scope) inPlaySecrets(file project.Path) (string, bool) {
+	if s.play == nil {
+		return "", false
+	}
+	return strings.CutPrefix(file.Abs(), s.play.Dir.Join(secrets.Folder).Abs()+"/")
 }
 
 // declareSecrets notes the secrets in a role's meta/rolec.yml, and gives its warnings.

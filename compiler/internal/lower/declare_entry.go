@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/secrets"
@@ -28,14 +29,16 @@ type entryReader struct {
 	scope *scope
 	*playbook.Secret
 	problems []error
+	// withheld says that some key depends on a secret that is not at hand.
+	withheld bool
 }
 
-// declare renders an entry. One with a problem is declared by name alone, so
+// declare renders an entry. One with a problem is declared all the same, so
 // that the tasks that read it do not echo the problem.
 func (s *scope) declare(entry *playbook.Secret) error {
 	r := &entryReader{scope: s, Secret: entry}
 	d := ir.Declaration{Pos: entry.Pos, Kind: entry.Kind, Name: r.name(string(entry.Kind), entry.Kind), PlayDir: s.play.Dir.Abs()}
-	if len(r.problems) > 0 {
+	if len(r.problems) > 0 || r.withheld {
 		return errors.Join(r.problems...)
 	}
 	d.RSA = r.choice("algorithm", "ecdsa", "rsa") == "rsa"
@@ -48,6 +51,7 @@ func (s *scope) declare(entry *playbook.Secret) error {
 		d.Token = r.token()
 	case ir.SecretKeyPair, ir.SecretPassword:
 	}
+	d.Withheld = r.withheld
 	s.Declare(d)
 	return errors.Join(r.problems...)
 }
@@ -64,6 +68,10 @@ func (r *entryReader) keep(err error) bool {
 func (r *entryReader) texts(node *yaml.Node, key string) ([]string, bool) {
 	if node.IsNull() {
 		return nil, true
+	}
+	if v, err := r.scope.finish(node); err == nil && value.HoldsSecret(v) {
+		r.withheld = true
+		return nil, false
 	}
 	texts, err := r.scope.texts([]*yaml.Node{node}, "a secret's "+key)
 	return texts, r.keep(err)
@@ -154,7 +162,7 @@ func (r *entryReader) certificate() ir.CertificateSpec {
 		spec.Cluster, _ = r.text(kubeconfig.Get("cluster"), "cluster")
 		spec.URL, _ = r.text(kubeconfig.Get("server"), "server")
 	}
-	if len(r.problems) == 0 {
+	if len(r.problems) == 0 && !r.withheld {
 		r.keep(r.checkPurpose(spec))
 	}
 	return spec

@@ -78,6 +78,20 @@ func (l *Library) Role(name string, pos diag.Pos, playbookDir project.Path, pare
 	return nil, diag.List{diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", hint)}
 }
 
+// RoleNames lists, sorted, the roles in the folders that Role searches, but for collections.
+func (l *Library) RoleNames(playbookDir project.Path) []string {
+	var names []string
+	for _, folder := range slices.Concat([]project.Path{playbookDir.Join("roles"), playbookDir.BuiltinRoles()}, l.RolesPath) {
+		children, _ := folder.List() // A folder that is not there has no roles.
+		for _, child := range children {
+			if IsRole(child) {
+				names = append(names, child.Base())
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 // IsRole reports whether a folder holds any part of a role.
 func IsRole(dir project.Path) bool {
 	return slices.ContainsFunc([]string{"tasks", "handlers", "defaults", "vars", "meta"}, func(part string) bool { return dir.Join(part).IsDir() })

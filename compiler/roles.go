@@ -1,0 +1,139 @@
+package compiler
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/roles"
+)
+
+// Role is what a role says of itself. Templates in it are as they are written.
+type Role struct {
+	Name string
+	// Dir is its folder, from the project's. It is empty for a built-in role.
+	Dir          string
+	Summary      string
+	Description  []string
+	Dependencies []string
+	Variables    []RoleVariable
+	Secrets      []RoleSecret
+}
+
+// RoleVariable is a variable that a role specifies, or gives a default.
+type RoleVariable struct {
+	// Default is in YAML's flow style, and empty if there is none.
+	Name, Type, Default  string
+	Required             bool
+	Choices, Description []string
+}
+
+// RoleSecret is a secret that a role declares, if its conditions hold.
+type RoleSecret struct {
+	Kind, Name string
+	When       []string
+}
+
+// Roles describes the named roles, as a playbook in dir would find them. With
+// no name, it describes the project's roles and the built-in ones, by name.
+func Roles(dir string, names ...string) ([]Role, diag.List) {
+	var problems diag.List
+	root, err := project.Open(cmp.Or(dir, "."), roles.FS)
+	if problems.Add(err); err != nil {
+		return nil, problems
+	}
+	settings, problems := config.Load(root)
+	library := &playbook.Library{YAML: yaml.NewLoader(), RolesPath: settings.RolesPath, CollectionsPath: settings.CollectionsPath}
+	if len(names) == 0 {
+		names = library.RoleNames(root)
+	}
+	var described []Role
+	for _, name := range names {
+		role, found := library.Role(name, diag.Pos{}, root, nil)
+		if problems = append(problems, found...); role != nil {
+			defaults, found := library.YAML.VarsNamed(role.Dir.Join("defaults"), "main")
+			described, problems = append(described, describeRole(role, defaults)), append(problems, found...)
+		}
+	}
+	return described, problems.Merged()
+}
+
+func describeRole(role *playbook.Role, defaults yaml.Vars) Role {
+	spec := role.Specs.Get("main")
+	described := Role{Name: role.FullName(), Summary: strings.Join(lines(spec.Get("short_description")), " "), Description: lines(spec.Get("description"))}
+	if role.Dir.Dir() != role.Dir.BuiltinRoles() {
+		described.Dir = role.Dir.String()
+	}
+	for _, use := range role.Dependencies {
+		described.Dependencies = append(described.Dependencies, use.Name.Raw)
+	}
+	if options := spec.Get("options"); options != nil {
+		for _, pair := range options.Pairs {
+			described.Variables = append(described.Variables, describeOption(pair.Name(), pair.Value, defaults[pair.Name()]))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+		if spec.Get("options").Get(name) == nil {
+			described.Variables = append(described.Variables, RoleVariable{Name: name, Default: flow(defaults[name])})
+		}
+	}
+	for _, secret := range role.Secrets {
+		kind := string(secret.Kind)
+		described.Secrets = append(described.Secrets, RoleSecret{kind, secret.Get(kind).Raw, lines(secret.Get("when"))})
+	}
+	return described
+}
+
+func describeOption(name string, option, fallback *yaml.Node) RoleVariable {
+	required, _ := value.Boolean(option.Get("required").Plain()) // Compiling reports what is no boolean.
+	return RoleVariable{
+		Name: name, Required: required, Default: flow(cmp.Or(fallback, option.Get("default"))),
+		Type:    strings.Join(append(lines(option.Get("type")), lines(option.Get("elements"))...), " of "),
+		Choices: lines(option.Get("choices")), Description: lines(option.Get("description")),
+	}
+}
+
+// lines reads a key that takes a text or a list of them.
+func lines(node *yaml.Node) []string {
+	if node.IsNull() {
+		return nil
+	} else if node.Kind == yaml.Scalar {
+		return []string{strings.Join(strings.Fields(node.Raw), " ")}
+	}
+	var all []string
+	for _, item := range node.Items {
+		all = append(all, lines(item)...)
+	}
+	return all
+}
+
+// flow writes a value on one line.
+func flow(node *yaml.Node) string {
+	if node == nil {
+		return ""
+	}
+	var parts []string
+	switch text, isText := node.Text(); {
+	case node.Kind == yaml.Sequence:
+		for _, item := range node.Items {
+			parts = append(parts, flow(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case node.Kind == yaml.Mapping:
+		for _, pair := range node.Pairs {
+			parts = append(parts, pair.Name()+": "+flow(pair.Value))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case isText:
+		return strconv.Quote(text)
+	}
+	return cmp.Or(node.Raw, "null")
+}
