@@ -1,0 +1,18 @@
+---
+argument_specs:
+  main:
+    short_description: A way to every API server, for a cluster with no load balancer
+    description:
+      - Runs haproxy on 127.0.0.1:6443, in front of the API servers that are ready. They listen on 6442.
+      - Give it to every node, the control planes too.
+    options:
+      api_proxy_servers:
+        type: list
+        elements: str
+        description: The addresses of the API servers. By default those of the control plane's group.
+      api_proxy_from_image:
+        type: bool
+        description: Whether containerd runs haproxy. By default only where the platform has no packages.
+      api_proxy_image:
+        type: str
+        description: That image's full name, with its registry.

@@ -1,0 +1,95 @@
+---
+- name: Check the version
+  ansible.builtin.assert:
+    that: containerd_major in containerd_layouts
+    fail_msg: The role can configure containerd 1 and 2. Set containerd_version to a release such as 2.3.4.
+    quiet: true
+
+- name: Check that the downloads are pinned
+  ansible.builtin.assert:
+    that: lookup('vars', item.key) != ''
+    fail_msg: The role knows no checksum for {{ item.value }}. Set {{ item.key }} to sha256:DIGEST.
+    quiet: true
+  with_dict:
+    containerd_checksum: "{{ containerd_release }}"
+    containerd_runc_checksum: "{{ containerd_runc_release }}"
+
+- name: Check the mirrored registries
+  ansible.builtin.assert:
+    that: item is match('\w[\w.:-]*\Z')
+    fail_msg: containerd_mirrors has the key {{ item }}. Name a registry as images do, such as docker.io, or use _default.
+    quiet: true
+  loop: "{{ containerd_mirrors | list }}"
+
+- name: Create the folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    mode: "0755"
+  loop: >-
+    {{ [kubernetes_bin_dir, containerd_archive | dirname, '/etc/containerd', containerd_registry.config_path] +
+       containerd_mirrors | map('regex_replace', '^', containerd_registry.config_path ~ '/') | list }}
+
+- name: Write the configuration
+  ansible.builtin.template:
+    src: config.toml.j2
+    dest: /etc/containerd/config.toml
+    mode: "0644"
+  notify: Restart containerd
+
+# containerd reads these at each pull.
+- name: Write the mirrors
+  ansible.builtin.template:
+    src: hosts.toml.j2
+    dest: "{{ containerd_registry.config_path }}/{{ item.key }}/hosts.toml"
+    mode: "0644"
+  loop: "{{ containerd_mirrors | dict2items }}"
+  loop_control:
+    label: "{{ item.key }}"
+
+# On Flatcar and Fedora CoreOS, this takes the place of the system's own unit.
+- name: Write the unit
+  ansible.builtin.template:
+    src: containerd.service.j2
+    dest: /etc/systemd/system/containerd.service
+    mode: "0644"
+  notify: Restart containerd
+
+# Each container runs runc anew, so a new one needs no restart.
+- name: Download runc
+  ansible.builtin.get_url:
+    url: "{{ containerd_runc_url }}"
+    dest: "{{ kubernetes_bin_dir }}/runc"
+    checksum: "{{ containerd_runc_checksum }}"
+    mode: "0755"
+
+- name: Download containerd
+  ansible.builtin.get_url:
+    url: "{{ containerd_url }}"
+    dest: "{{ containerd_archive }}"
+    checksum: "{{ containerd_checksum }}"
+    mode: "0644"
+
+- name: Unpack containerd
+  ansible.builtin.unarchive:
+    src: "{{ containerd_archive }}"
+    dest: "{{ kubernetes_bin_dir }}"
+    remote_src: true
+    extra_opts: [--strip-components=1]
+    owner: root
+    group: root
+  notify: Restart containerd
+
+- name: Enable containerd
+  ansible.builtin.systemd:
+    name: containerd.service
+    enabled: true
+
+# The handler starts it, so that a new service starts once.
+- name: See whether containerd runs
+  ansible.builtin.command: systemctl is-active containerd.service
+  register: containerd_state
+  check_mode: false
+  failed_when: false
+  changed_when: containerd_state.rc != 0
+  notify: Restart containerd

@@ -1,0 +1,9 @@
+---
+# meta/argument_specs.yml describes each variable.
+
+kubelet_url: "{{ kubernetes_download_url }}/kubelet"
+kubelet_labels: {}
+kubelet_taints: []
+kubelet_config: {}
+kubelet_extra_args: []
+kubelet_health_timeout: 120

@@ -1,0 +1,28 @@
+---
+argument_specs:
+  main:
+    short_description: The agent of a Kubernetes node
+    description:
+      - Installs a pinned kubelet and runs it under systemd, with a certificate made at compile time.
+      - In a play with a kubeadm role, kubeadm supplies the credentials and this role still owns the settings.
+    options:
+      kubelet_url:
+        type: str
+        description: Where the kubelet is downloaded from.
+      kubelet_labels:
+        type: dict
+        description: Labels that the Node gets when it registers. A kubelet may not give itself one under node-role.kubernetes.io.
+      kubelet_taints:
+        type: list
+        elements: dict
+        description: Taints that the Node gets when it registers, each with a key, an effect and maybe a value.
+      kubelet_config:
+        type: dict
+        description: More fields of the KubeletConfiguration. They override the role's own.
+      kubelet_extra_args:
+        type: list
+        elements: str
+        description: More arguments, such as --v=2.
+      kubelet_health_timeout:
+        type: int
+        description: Seconds to wait for the kubelet's health.

@@ -1,0 +1,35 @@
+---
+kubelet_dir: /etc/kubernetes/kubelet
+kubelet_under_kubeadm: "{{ 'kubeadm' in ansible_role_names }}"
+
+kubelet_own_config:
+  apiVersion: kubelet.config.k8s.io/v1beta1
+  kind: KubeletConfiguration
+  cgroupDriver: "{{ kubernetes_cgroup_driver }}"
+  containerRuntimeEndpoint: unix://{{ kubernetes_cri_socket }}
+  clusterDNS: "{{ [kubernetes_dns_address] | flatten }}"
+  clusterDomain: "{{ kubernetes_dns_domain }}"
+  staticPodPath: /etc/kubernetes/manifests
+  registerWithTaints: "{{ kubelet_taints }}"
+  # The unit links this to the list of servers that pods can reach.
+  resolvConf: /run/kubelet-resolv.conf
+  # The default is under /usr, which may be read-only.
+  volumePluginDir: /var/lib/kubelet/volumeplugins
+  # The host may swap. Pods do not, unless memorySwap says so.
+  failSwapOn: false
+
+kubelet_kubeadm_credentials:
+  authentication: {x509: {clientCAFile: /etc/kubernetes/pki/ca.crt}}
+  rotateCertificates: true
+kubelet_own_credentials:
+  authentication: {x509: {clientCAFile: "{{ kubelet_dir }}/ca.crt"}}
+  tlsCertFile: "{{ kubelet_dir }}/kubelet.crt"
+  tlsPrivateKeyFile: "{{ kubelet_dir }}/kubelet.key"
+
+kubelet_settings: >-
+  {{ kubelet_own_config | combine(kubelet_kubeadm_credentials if kubelet_under_kubeadm else kubelet_own_credentials,
+                                  kubelet_config, recursive=true) }}
+kubelet_arguments: >-
+  {{ (['--node-labels=' ~ kubelet_labels | dictsort | map('join', '=') | join(',')] if kubelet_labels else []) + kubelet_extra_args }}
+kubelet_health_host: "{{ kubelet_settings.healthzBindAddress | default('0.0.0.0') | regex_replace('^0[.]0[.]0[.]0$', '127.0.0.1') }}"
+kubelet_health_port: "{{ kubelet_settings.healthzPort | default(10248) | int }}"

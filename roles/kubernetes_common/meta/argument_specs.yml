@@ -1,0 +1,61 @@
+---
+argument_specs:
+  main:
+    short_description: The settings that the Kubernetes roles share
+    description:
+      - The other roles depend on this one, which checks the settings and changes nothing.
+      - Set them for all hosts of a cluster, as in group_vars/all.yml.
+    options:
+      kubernetes_version:
+        type: str
+        description: The release. The role has checksums for 1.34.10.
+      kubernetes_arch:
+        type: str
+        description: The architecture of all downloads. Follows rolec_arch.
+      kubernetes_download_url:
+        type: str
+        description: The folder that holds the release's programs.
+      kubernetes_checksums:
+        type: dict
+        description: Each program's digest, as sha256:HEX, by the program's name.
+      kubernetes_bin_dir:
+        type: path
+        description: Where programs and the roles' scripts go.
+      kubernetes_pod_network:
+        type: str
+        choices: [bridge, none]
+        description: A bridge on each node with routes between them, or none if you bring your own network.
+      kubernetes_pod_range:
+        type: str
+        description: The IPv4 range of pods. Each node gets a /24 of it.
+      kubernetes_service_range:
+        type: str
+        description: The IPv4 range of Services.
+      kubernetes_dns_address:
+        type: raw
+        description: The DNS server of pods, or a list of up to three. By default the tenth address of the service range.
+      kubernetes_dns_domain:
+        type: str
+        description: The domain of Services.
+      kubernetes_control_plane_group:
+        type: str
+        description: The inventory group whose hosts run the API server.
+      kubernetes_api_endpoint:
+        type: str
+        description: HOST:PORT at which nodes reach the API. By default api_proxy if the play has that role, or else the first control plane.
+      kubernetes_apiserver_port:
+        type: int
+        description: The port that API servers listen on. By default 6442 behind api_proxy, or else 6443.
+      kubernetes_node_name:
+        type: str
+        description: The name of this host's Node.
+      kubernetes_node_address:
+        type: str
+        description: The IPv4 address at which others reach this host. Set it in the inventory, where they see it.
+      kubernetes_cgroup_driver:
+        type: str
+        choices: [systemd, cgroupfs]
+        description: The cgroup driver of both the kubelet and containerd.
+      kubernetes_pause_image:
+        type: str
+        description: The image that holds each pod's namespaces.

@@ -1,0 +1,48 @@
+---
+- name: Check that the downloads are pinned
+  ansible.builtin.assert:
+    that: kubernetes_checksums | length > 0 and '' not in kubernetes_checksums.values()
+    fail_msg: >-
+      The roles know no checksums for Kubernetes {{ kubernetes_version }} on {{ kubernetes_arch }}.
+      Set kubernetes_checksums to a sha256:DIGEST for each program, such as kubelet.
+    quiet: true
+
+# Units and scripts name this folder with no quotes.
+- name: Check the programs' folder
+  ansible.builtin.assert:
+    that: kubernetes_bin_dir is match('(/[A-Za-z0-9_.-]+)+\Z')
+    fail_msg: Set kubernetes_bin_dir to an absolute path of letters, digits, dots, dashes and underscores.
+    quiet: true
+
+- name: Check the form of the ranges
+  ansible.builtin.assert:
+    that: lookup('vars', item) is match(kubernetes_ipv4_pattern ~ '/([89]|1[0-9]|2[0-8])\Z')
+    fail_msg: "{{ item }} is {{ lookup('vars', item) }}. Set it to an IPv4 range from /8 to /28, such as 10.244.0.0/16."
+    quiet: true
+  loop: [kubernetes_pod_range, kubernetes_service_range]
+
+- name: Check that the ranges start at their first address
+  ansible.builtin.assert:
+    that:
+      - kubernetes_pods.first % kubernetes_pods.size == 0
+      - kubernetes_services.first % kubernetes_services.size == 0
+    fail_msg: >-
+      Write kubernetes_pod_range ({{ kubernetes_pod_range }}) and kubernetes_service_range ({{ kubernetes_service_range }})
+      with their first addresses: 10.96.0.0/12, not 10.100.0.0/12.
+    quiet: true
+
+- name: Check that the ranges are apart
+  ansible.builtin.assert:
+    that: >-
+      kubernetes_pods.first + kubernetes_pods.size <= kubernetes_services.first or
+      kubernetes_services.first + kubernetes_services.size <= kubernetes_pods.first
+    fail_msg: >-
+      The pod range {{ kubernetes_pod_range }} and the service range {{ kubernetes_service_range }} overlap.
+      Change kubernetes_pod_range or kubernetes_service_range.
+    quiet: true
+
+- name: Check that each node can have a subnet
+  ansible.builtin.assert:
+    that: kubernetes_pod_network != 'bridge' or kubernetes_pods.size >= 256
+    fail_msg: Each node takes a /24 of kubernetes_pod_range, which is {{ kubernetes_pod_range }}. Make it larger.
+    quiet: true
