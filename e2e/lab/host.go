@@ -41,9 +41,7 @@ type Host struct {
 // Host adds a host that has its name, and the address 192.168.122.number.
 func (l *Lab) Host(name string, number int) *Host {
 	l.t.Helper()
-	h := l.add(name, number, false)
-	h.WriteFile("/etc/hostname", name+"\n", 0o644)
-	return h
+	return l.add(name, number, false)
 }
 
 // BareHost adds a host that must be told its name and address.
@@ -70,9 +68,18 @@ func (l *Lab) add(name string, number int, bare bool) *Host {
 		}
 		h.stop(syscall.SIGKILL)
 	})
+	h.install()
+	return h
+}
+
+// install powers on a host whose disk is empty.
+func (h *Host) install() {
+	h.lab.t.Helper()
 	h.powerOn()
 	h.Run(h.labScript("blank.sh"))
-	return h
+	if !h.bare {
+		h.WriteFile("/etc/hostname", h.Name+"\n", 0o644)
+	}
 }
 
 func (h *Host) powerOn() {
@@ -145,6 +152,22 @@ func Reboot(hosts ...*Host) {
 		h.powerOn()
 	}
 	Boot(hosts...)
+}
+
+// CutPower ends all that runs in the host at once. It is then as a new host is, but
+// for what is on its disk: it has its address, and Boot starts it.
+func (h *Host) CutPower() {
+	h.lab.t.Helper()
+	h.stop(syscall.SIGKILL)
+	h.powerOn()
+}
+
+// Rebuild is CutPower with a new disk, as when a machine is replaced.
+func (h *Host) Rebuild() {
+	h.lab.t.Helper()
+	h.stop(syscall.SIGKILL)
+	h.lab.check(os.RemoveAll(filepath.Join(h.dir, "disk")))
+	h.install()
 }
 
 // Ignite applies a config with the real Ignition, before the first boot.

@@ -11,7 +11,7 @@ cd "$out"
 {
 	echo 'package main'
 	echo 'import "github.com/coredns/coredns/coremain"'
-	for plugin in bind cache errors etcd forward loadbalance log; do
+	for plugin in bind cache errors etcd forward kubernetes loadbalance log ready; do
 		echo "import _ \"github.com/coredns/coredns/plugin/$plugin\""
 	done
 	echo 'func main() { coremain.Run() }'

@@ -1,0 +1,133 @@
+//go:build e2e
+
+package lab
+
+import "path/filepath"
+
+// BusyboxImage has sh, httpd, wget, nslookup and the rest of BusyBox.
+const BusyboxImage = "docker.io/library/busybox:lab"
+
+const (
+	kubernetesVersion = "1.34.3"
+	containerdVersion = "2.3.4"
+	runcShim          = "/usr/local/lib/lab/runc"
+)
+
+// Kubernetes is what a lab's nodes download: programs, packages and images.
+type Kubernetes struct {
+	// Vars are the inventory variables that point the roles at the downloads, and
+	// fit the nodes to hosts with no cgroup controllers. They belong to the group all.
+	Vars map[string]any
+
+	lab *Lab
+	// programs is the folder of Kubernetes' own, and packages one with Debian's unpacked.
+	programs, packages string
+	aptURL             string
+}
+
+// Kubernetes serves the downloads of the Kubernetes roles on the bridge.
+func (l *Lab) Kubernetes() *Kubernetes {
+	l.t.Helper()
+	apt := l.Provide("apt", l.Provide("debs", l.Provide("debian", l.Release), "iptables", "nftables", "haproxy"))
+	k := &Kubernetes{
+		lab:      l,
+		programs: filepath.Join(l.Provide("conda", "kubernetes="+kubernetesVersion), "bin"),
+		packages: filepath.Join(apt, "root"),
+		aptURL:   l.Serve("apt", filepath.Join(apt, "repository")),
+	}
+	checksums := map[string]string{}
+	for _, name := range []string{"kubeadm", "kubectl", "kubelet", "kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"} {
+		checksums[name] = l.describe("", filepath.Join(k.programs, name)).Digest
+	}
+	k.Vars = map[string]any{
+		"kubernetes_version":      kubernetesVersion,
+		"kubernetes_download_url": l.Serve("kubernetes", k.programs),
+		"kubernetes_checksums":    checksums,
+		"containerd_mirrors":      map[string]string{"_default": "http://" + bridgeAddress},
+
+		"kubernetes_cgroup_driver": "cgroupfs",
+		"containerd_runc_options":  map[string]string{"BinaryName": runcShim},
+		"containerd_cri_config":    map[string]bool{"disable_apparmor": true, "restrict_oom_score_adj": true},
+		"kubelet_config": map[string]any{
+			"cgroupsPerQOS": false, "enforceNodeAllocatable": []string{"none"},
+			// How full the machine's disk is does not concern a test.
+			"imageGCHighThresholdPercent": 100,
+			"evictionHard":                map[string]string{"nodefs.available": "0%", "imagefs.available": "0%"},
+		},
+		"cni_sync_seconds": 5,
+	}
+	k.Offer("containerd", filepath.Join(l.Provide("containerd", containerdVersion), "release.tar.gz"))
+	k.Offer("containerd_runc", filepath.Join(l.Provide("conda", "runc=1.4.1"), "bin", "runc"))
+	k.Offer("cni", filepath.Join(l.Provide("cni", l.Provide("conda", "cni-plugins=1.3.0")), "release.tar.gz"))
+
+	k.image("registry.k8s.io/pause:3.10.1", []string{"sh", "-c", "trap exit TERM; sleep 999999 & wait"})
+	k.image(BusyboxImage, nil)
+	return k
+}
+
+// Offer serves a file, and sets the variables PREFIX_url and PREFIX_checksum to it.
+func (k *Kubernetes) Offer(prefix, file string) {
+	k.lab.t.Helper()
+	digest := k.lab.describe("", file).Digest
+	k.Vars[prefix+"_checksum"] = digest
+	k.Vars[prefix+"_url"] = k.lab.Serve(prefix+"-"+digest[len(digest)-8:], file)
+}
+
+// ServeKubeadmImages adds the images that kubeadm pulls, under the names that it
+// asks for. They hold the lab's programs, and this etcd.
+func (k *Kubernetes) ServeKubeadmImages(etcd string) {
+	k.lab.t.Helper()
+	const registry, tag = "registry.k8s.io/", ":v" + kubernetesVersion
+	for _, name := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
+		k.image(registry+name+tag, nil, filepath.Join(k.programs, name))
+	}
+	k.image(registry+"kube-proxy"+tag, nil, filepath.Join(k.programs, "kube-proxy"), filepath.Join(k.packages, "usr/sbin/xtables-nft-multi"))
+	k.image(registry+"etcd:3.6.5-0", nil, etcd)
+	// This CoreDNS is older than the "disable" option of kubeadm's Corefile.
+	k.image(registry+"coredns/coredns:v1.12.1",
+		[]string{"sh", "-c", `grep -v '^ *disable ' "$1" >/dev/shm/Corefile; exec coredns -conf /dev/shm/Corefile`},
+		filepath.Join(k.lab.Provide("conda", "coredns=1.8.4"), "bin", "coredns"))
+}
+
+// ServeHAProxyImage adds an image with Debian's haproxy, and returns its name.
+func (k *Kubernetes) ServeHAProxyImage() string {
+	k.lab.t.Helper()
+	const reference = "docker.io/library/haproxy:lab"
+	k.image(reference, nil, filepath.Join(k.packages, "usr/sbin/haproxy"))
+	return reference
+}
+
+func (k *Kubernetes) image(reference string, entrypoint []string, programs ...string) {
+	l := k.lab
+	l.t.Helper()
+	layer := l.Provide("layer", append([]string{l.Provide("debian", l.Release), k.packages}, programs...)...)
+	l.publish(reference, filepath.Join(layer, "layer.tar"), entrypoint)
+}
+
+const nodeUnit = `[Unit]
+DefaultDependencies=no
+After=systemd-journald.service
+Before=sysinit.target
+
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+ExecStart=/bin/sh /usr/local/lib/lab/node.sh
+
+[Install]
+WantedBy=sysinit.target
+`
+
+// Prepare makes hosts that have not booted fit to be nodes. One that has its
+// address by then also gets a default route, to the bridge.
+func (k *Kubernetes) Prepare(hosts ...*Host) {
+	k.lab.t.Helper()
+	for _, h := range hosts {
+		h.WriteFile("/etc/apt/sources.list.d/lab.list", "deb [trusted=yes] "+k.aptURL+" ./\n", 0o644)
+		h.WriteFile(runcShim, h.labScript("runc.py"), 0o755)
+		h.WriteFile("/usr/local/lib/lab/node.sh", h.labScript("node.sh"), 0o644)
+		h.WriteFile("/etc/systemd/system/lab-node.service", nodeUnit, 0o644)
+		h.WriteFile("/etc/systemd/system-preset/40-lab-node.preset", "enable lab-node.service\n", 0o644)
+		h.Run("systemctl enable lab-node.service")
+	}
+}
