@@ -20,6 +20,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrets"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -38,6 +39,9 @@ type Options struct {
 	Group string
 	// Redact reads no secret and opens no vault. Each is then an unknown value.
 	Redact bool
+	// VaultPasswordFiles each hold a password for Ansible Vault. That of
+	// ANSIBLE_VAULT_PASSWORD_FILE, or else of ansible.cfg, is tried after them.
+	VaultPasswordFiles []string
 	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
 }
@@ -45,19 +49,26 @@ type Options struct {
 // Compile returns a program for each host that the playbook names, in
 // inventory order. If there are errors, the programs lack the tasks at fault.
 func Compile(options Options) ([]*ir.Program, diag.List) {
+	programs, problems := compile(options)
+	return programs, conceal(problems, options).Merged()
+}
+
+func compile(options Options) ([]*ir.Program, diag.List) {
 	input, problems, ok := open(options)
 	if !ok {
-		return nil, problems.Merged()
+		return nil, problems
 	}
-	programs, found := lower.Lower(input)
+	programs, found := lowerWithSecrets(input)
 	problems = append(problems, found...)
 	for _, program := range programs {
 		for _, problem := range pass.Run(program) {
-			problem.Hosts = []string{program.Host.Name}
+			if problem.Hosts = []string{program.Host.Name}; !options.Redact {
+				problem.Secrets = program.SecretsAt(problem)
+			}
 			problems = append(problems, problem)
 		}
 	}
-	return programs, problems.Merged()
+	return programs, problems
 }
 
 // open reads all that comes before the playbook, and reports whether there is anything to compile.
@@ -80,7 +91,11 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	keep(found)
 	input.Secrets, found = openSecrets(root, input.Playbook)
 	keep(found)
+	if options.Redact {
+		root.Withhold(input.Secrets.Home.Join(secrets.Folder))
+	}
 	loader := yaml.NewLoader()
+	loader.Secrets = yaml.Secrets{Keyring: keyring(options, input), Redact: options.Redact, File: input.SecretName}
 	input.Library = &playbook.Library{YAML: loader, RolesPath: input.Config.RolesPath, CollectionsPath: input.Config.CollectionsPath}
 	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)

@@ -30,14 +30,15 @@ type Definition struct {
 
 // Variables explains the variable of that name for a host, or all of its
 // variables if name is empty. They are sorted by name, and one whose value
-// differs among roles and plays is listed once for each value.
+// differs among roles and plays is listed once for each value. Secrets are redacted.
 func Variables(options Options, host, name string) ([]Variable, diag.List) {
+	options.Redact = true
 	input, problems, ok := open(options)
 	if !ok {
 		return nil, problems.Merged()
 	}
 	input.Watcher = &lower.Watcher{Host: host, Name: name}
-	programs, found := lower.Lower(input)
+	programs, found := lowerWithSecrets(input)
 	problems = append(problems, found...)
 	var variables []Variable
 	for _, view := range input.Watcher.Views {

@@ -31,6 +31,16 @@ type Diagnostic struct {
 	Notes []Note
 	// Hosts lists the hosts that have the problem, if it depends on the host.
 	Hosts []string
+
+	// Secrets names those that it may quote. The compiler returns such a
+	// diagnostic only as Concealed leaves it.
+	Secrets []string
+	// Outline is the format that Message was made from, which quotes no input.
+	Outline string
+	// Public says that it quotes no secret, whatever led to it.
+	Public bool
+	// fixedHint is a hint that nothing was put into.
+	fixedHint string
 }
 
 // Note points at another place that explains a diagnostic.
@@ -41,22 +51,24 @@ type Note struct {
 
 // Errorf returns an error at pos.
 func Errorf(pos Pos, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)}
+	return &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...), Outline: format}
 }
 
 // Warnf returns a warning of the named kind at pos.
 func Warnf(name string, pos Pos, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Severity: Warning, Name: name, Pos: pos, Message: fmt.Sprintf(format, args...)}
+	return &Diagnostic{Severity: Warning, Name: name, Pos: pos, Message: fmt.Sprintf(format, args...), Outline: format}
 }
 
 // Noticef returns something that the user should know, though nothing is wrong.
 func Noticef(pos Pos, format string, args ...any) *Diagnostic {
-	return &Diagnostic{Severity: Notice, Pos: pos, Message: fmt.Sprintf(format, args...)}
+	return &Diagnostic{Severity: Notice, Pos: pos, Message: fmt.Sprintf(format, args...), Outline: format}
 }
 
 // WithHint sets the remedy and returns d.
 func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
-	d.Hint = fmt.Sprintf(format, args...)
+	if d.Hint, d.fixedHint = fmt.Sprintf(format, args...), ""; len(args) == 0 {
+		d.fixedHint = d.Hint
+	}
 	return d
 }
 

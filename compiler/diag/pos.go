@@ -14,6 +14,8 @@ type Source struct {
 	// project, or a label such as "<extra vars>".
 	Name string
 	Text string
+	// Secret says that no part of the text may be shown.
+	Secret bool
 }
 
 // PosAt returns the position of a byte offset into the text.
@@ -34,6 +36,9 @@ type Pos struct {
 // IsValid reports whether the position names a source.
 func (p Pos) IsValid() bool { return p.Source != nil }
 
+// IsSecret reports whether the position is in a text that may not be shown.
+func (p Pos) IsSecret() bool { return p.Source != nil && p.Source.Secret }
+
 // File returns the name of the source, or "" for the zero Pos.
 func (p Pos) File() string {
 	if p.Source == nil {
@@ -52,7 +57,7 @@ func (p Pos) String() string {
 
 // lineText returns the source line that the position is on.
 func (p Pos) lineText() (string, bool) {
-	if p.Source == nil {
+	if p.Source == nil || p.Source.Secret {
 		return "", false
 	}
 	number := 0

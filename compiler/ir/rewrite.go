@@ -3,21 +3,29 @@ package ir
 // Rewrite returns e with variables replaced. replace returns nil for one that
 // stays. A part with nothing to replace is shared with e.
 func Rewrite(e Expr, replace func(*Var) Expr) Expr {
+	return Replace(e, func(part Expr) Expr {
+		if v, ok := part.(*Var); ok {
+			return replace(v)
+		}
+		return nil
+	})
+}
+
+// Replace is Rewrite for parts of any kind, outermost first.
+func Replace(e Expr, replace func(Expr) Expr) Expr {
 	rewritten, _ := rewrite(e, replace)
 	return rewritten
 }
 
-func rewrite(e Expr, replace func(*Var) Expr) (rewritten Expr, changed bool) {
+func rewrite(e Expr, replace func(Expr) Expr) (rewritten Expr, changed bool) {
+	if other := replace(e); other != nil {
+		return other, true
+	}
 	parts := make([]Expr, len(e.parts()))
 	for i, part := range e.parts() {
 		var differs bool
 		parts[i], differs = rewrite(part, replace)
 		changed = changed || differs
-	}
-	if v, ok := e.(*Var); ok {
-		if other := replace(v); other != nil {
-			return other, true
-		}
 	}
 	if !changed {
 		return e, false

@@ -25,6 +25,9 @@ type Task struct {
 	// Secrets names, in order, the secrets that the task depends on: a file by its
 	// path in the project, such as secrets/etcd/ca.key, and a variable by its name.
 	Secrets []string
+	// SecretArguments says that they reach more than its conditions and the
+	// contents of its files, so that whatever it prints or fails with may quote them.
+	SecretArguments bool
 	// Diff, if set, overrules a run's choice of whether to show how files change.
 	Diff  Switch
 	Check CheckMode

@@ -25,6 +25,7 @@ func addProjectFlags(command *cobra.Command) *projectFlags {
 	flags.StringVarP(&f.Limit, "limit", "l", "", "compile only the hosts that match `PATTERN`")
 	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "compile only the tasks with these `TAGS`")
 	flags.StringSliceVar(&f.SkipTags, "skip-tags", nil, "leave out the tasks with these `TAGS`")
+	flags.StringArrayVar(&f.VaultPasswordFiles, "vault-password-file", nil, "read a password for Ansible Vault from `FILE`")
 	f.platform.addTo(command, "platform", "short for -e rolec_platform=`NAME`")
 	return f
 }

@@ -33,6 +33,7 @@ var verbs = map[string]struct{ verb, object string }{
 	"Unit":         {"systemd", "Name"},
 	"Unpack":       {"unpack", "Archive"},
 	"User":         {"user", "Name"},
+	"Withheld":     {"what depends on", "Secret"},
 	"Wait":         {"wait for", "Path"},
 }
 

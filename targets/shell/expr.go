@@ -63,6 +63,8 @@ func (e *emitter) word(x ir.Expr) word {
 		return quote(string(x))
 	case *ir.Var:
 		return expansion(e.variable(x))
+	case *ir.Secret:
+		return quote(x.String())
 	case ir.Items:
 		return e.list(x)
 	case *ir.Apply:

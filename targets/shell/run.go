@@ -14,5 +14,6 @@ func init() {
 			e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr))
 	})
 	action(func(e *emitter, p *ir.Print) { e.call("say", e.word(p.Message)) })
+	action(func(e *emitter, w *ir.Withheld) { e.call("say", "'what depends on '"+e.word(w.Secret)) })
 	action(func(e *emitter, f *ir.Fail) { e.call("fail", e.word(f.Message)) })
 }

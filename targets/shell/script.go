@@ -33,6 +33,7 @@ const applyHeader = `#!/bin/sh
 const unsetLowerCase = `unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')`
 
 func compile(program *ir.Program, boot bool) ([]byte, error) {
+	program = program.WithPlaceholders()
 	e := &emitter{
 		boot: boot, out: &block{}, onFailure: orReturn,
 		roots:    map[string]bool{"main": true},
@@ -52,7 +53,7 @@ func compile(program *ir.Program, boot bool) ([]byte, error) {
 
 	var script strings.Builder
 	if boot {
-		script.WriteString("#!/bin/sh\n")
+		script.WriteString("#!/bin/sh\n" + refusal(program))
 		e.out.write(&script, "")
 		script.WriteString(runtime + "main\n")
 	} else {
@@ -61,6 +62,7 @@ func compile(program *ir.Program, boot bool) ([]byte, error) {
 			whom = "any member of the group " + whom
 		}
 		fmt.Fprintf(&script, applyHeader, whom)
+		script.WriteString(refusal(program))
 		e.out.write(&script, "\t")
 		script.WriteString(runtime + "\nmain \"$@\"\n")
 	}
@@ -111,6 +113,7 @@ func (e *emitter) settings(program *ir.Program) {
 		e.line("programs=" + string(quote(strings.Join(e.needs.programs, " "))))
 		e.line("handlers=" + string(quote(strings.Join(handlerDebts(program), " "))))
 	}
+	e.secretFiles(program)
 	for _, v := range e.variables {
 		if v.Of == ir.Int {
 			e.line(e.names[v] + "=0")

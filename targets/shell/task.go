@@ -41,7 +41,7 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 	if task.ReloadsSystemd {
 		debts = append(debts, string(node.SystemdReload))
 	}
-	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive)}
+	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive), secretOption(task)}
 	if len(debts) > 0 {
 		options = append(options, "notify="+quote(strings.Join(debts, " ")))
 	}

@@ -62,7 +62,9 @@ func (c *checker) reject(option yaml.Pair, problem, remedy string) {
 	if !pos.IsValid() {
 		pos = c.role.Pos
 	}
-	c.problems = append(c.problems, value.At(pos, value.Raise("%s", problem)).
+	err := value.Raise("%s", problem)
+	err.Outline = "the value of " + c.variable + " does not fit the role " + c.role.Name
+	c.problems = append(c.problems, value.At(pos, err).
 		WithNote(option.Key.Pos, "the role %s declares it here", c.role.Name).WithHint("%s", remedy))
 }
 
@@ -81,6 +83,9 @@ func (c *checker) typeIn(option yaml.Pair, key, fallback string) string {
 func (c *checker) check(name string, v value.Value, option yaml.Pair) {
 	required, _ := value.Boolean(c.setting(option, "required"))
 	hasDefault := !option.Value.Get("default").IsNull()
+	if value.IsSecret(v) {
+		return
+	}
 	switch unset := v == nil || v == (value.Omit{}); {
 	case unset && required:
 		c.reject(option, fmt.Sprintf("the role %s needs %s", c.role.Name, name), "set it in group_vars, host_vars or the play")

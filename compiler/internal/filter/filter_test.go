@@ -20,6 +20,7 @@ type scope struct{ variables *value.Dict }
 
 func (s scope) Variable(name string) (value.Value, bool) { return s.variables.Get(value.String(name)) }
 func (scope) Names() []string                            { return nil }
+func (scope) Sealed(string) value.Value                  { return nil }
 func (scope) Warn(*diag.Diagnostic)                      {}
 
 func (scope) Lookup(templar.LookupCall) (value.Value, error) { return nil, errors.ErrUnsupported }

@@ -25,9 +25,12 @@ var typeTests = table{
 }
 
 func definedness(want bool) jinja.Function {
-	return jinja.Function{Accepts: anything | jinja.Undefined, Run: func(c *jinja.Call) (value.Value, error) {
+	return jinja.Function{Accepts: anything | jinja.Undefined | jinja.Secret, Run: func(c *jinja.Call) (value.Value, error) {
 		defined, err := value.Defined(c.Operand)
-		return value.Bool(defined == ir.Truth(want)), err
+		if err == nil && !want {
+			defined = ir.Not(defined)
+		}
+		return result(c, defined, err)
 	}}
 }
 

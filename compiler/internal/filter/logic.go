@@ -12,12 +12,12 @@ import (
 var logicFilters = aliased(table{
 	"default": {
 		Params:  params{optional("default_value", empty), optional("boolean", no)},
-		Accepts: anything | jinja.Undefined | jinja.ChoiceArgs, Run: defaultTo,
+		Accepts: anything | jinja.Undefined | jinja.ChoiceArgs | jinja.Secret, Run: defaultTo,
 	},
 	"mandatory": {Params: params{optional("msg", none)}, Accepts: anything | jinja.Undefined, Run: mandatory},
 	"ternary": {
 		Params:  params{required("true_val"), required("false_val"), optional("none_val", none)},
-		Accepts: anything | jinja.ChoiceArgs, Run: ternary,
+		Accepts: anything | jinja.ChoiceArgs | jinja.Secret, Run: ternary,
 	},
 	"bool":       {Accepts: anything, Run: toBool},
 	"type_debug": {Accepts: anything | jinja.Undefined, Run: typeDebug},
@@ -29,6 +29,8 @@ func defaultTo(c *jinja.Call) (value.Value, error) {
 		return nil, value.Raise("the second argument of %s must be true or false, not %s", c.Name, boolean.TypeName())
 	} else if _, undefined := c.Operand.(value.Undefined); undefined {
 		return fallback, nil
+	} else if value.IsSecret(c.Operand) && (value.SourceOf(c.Operand).MayBeUndefined || c.Given("boolean")) {
+		return value.Derive(ir.String, "default", c.Operand, fallback, c.Arg("boolean")), nil
 	} else if !c.Bool("boolean") {
 		return c.Operand, nil
 	}

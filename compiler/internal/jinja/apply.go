@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/spell"
 )
 
@@ -42,7 +43,11 @@ func (s site) applyNamed(isTest bool, name string, operand value.Value, args []v
 		return nil, err
 	}
 	defer s.run.leave()
-	return s.apply(name, function, operand, args, named)
+	result, err := s.apply(name, function, operand, args, named)
+	if isTest && value.IsSecret(result) {
+		result = value.Derive(ir.Bool, name, result)
+	}
+	return result, err
 }
 
 // apply calls a function once for each combination of the choices among its
@@ -65,8 +70,7 @@ func (s site) apply(name string, f Function, operand value.Value, args []value.V
 	})
 }
 
-// run takes inputs as Function.bind returns them, of which so many are to be admitted.
-func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
+func (c Call) runKnown(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
 	for i := range admit {
 		var err error
 		if inputs[i], err = c.admit(inputs[i], i == 0); err != nil {

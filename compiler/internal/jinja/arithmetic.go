@@ -17,6 +17,8 @@ var floatOps = map[string]ir.Op{"+": ir.OpFloatAdd, "-": ir.OpFloatSubtract, "*"
 func signed(sign string, v value.Value) (value.Value, error) {
 	if err := value.Fault(v); err != nil {
 		return nil, err
+	} else if result, ok := onSecrets(sign, v); ok {
+		return result, nil
 	} else if !value.IsNumber(v) {
 		return nil, value.Raise("a %s cannot have the sign %s", v.TypeName(), sign)
 	}

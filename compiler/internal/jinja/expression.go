@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -263,6 +264,9 @@ func (i *invocation) evaluate(s site) (value.Value, error) {
 			return undefinedIfCaught(callee.call(s, args, named))
 		case value.Undefined, value.Invalid:
 			return callee, nil
+		}
+		if value.IsSecret(callee) {
+			return value.Derive(ir.String, "()", callee, value.NewList(args...), cmp.Or(named, value.NewDict())), nil
 		}
 		return nil, value.Raise("a %s cannot be called", callee.TypeName())
 	})

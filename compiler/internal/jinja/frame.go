@@ -79,7 +79,10 @@ func (s site) lookup(name string) value.Value {
 	} else if name == "self" {
 		return templateSelf{s.unit}
 	}
-	return value.Missing("%q is undefined", name).Suggesting(func() string { return s.undefinedHint(name) })
+	if v := s.run.host.Sealed(name); v != nil && !s.unit.isolated {
+		return v
+	}
+	return value.Unset(name).Suggesting(func() string { return s.undefinedHint(name) })
 }
 
 func (s site) undefinedHint(name string) string {
@@ -140,6 +143,9 @@ func (s site) unpack(targets []target, v value.Value) error {
 }
 
 func unpacked(v value.Value, i, count int) (value.Value, error) {
+	if part, ok := onSecrets("unpack", v, value.Int(i)); ok {
+		return part, nil
+	}
 	if series, ok := v.(*value.Series); ok {
 		item, err := value.Item(series, value.Int(i))
 		mismatch := value.Invalid{Err: value.Raise("expected %d values to unpack", count)}

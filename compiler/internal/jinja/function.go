@@ -67,6 +67,9 @@ const (
 	// ChoiceArgs hands over the arguments just as they are, even a Choice or an
 	// Invalid, for a function that only passes them on.
 	ChoiceArgs
+	// Secret lets the operand be a withheld secret, whose type is unknown.
+	// Without it the function is not called, and the result is withheld too.
+	Secret
 )
 
 // bind lines up the inputs of a call: the operand, the argument of each

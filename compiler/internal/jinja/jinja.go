@@ -42,6 +42,9 @@ type treeKey struct {
 type Host interface {
 	// Variable returns a value that the evaluation will not change.
 	Variable(name string) (value.Value, bool)
+	// Sealed returns what a name is that nothing else defines, if a file that
+	// could not be read may define it, and otherwise nil.
+	Sealed(name string) value.Value
 	// Names lists the variables, for hints.
 	Names() []string
 	// Template finds the file that an include, import or extends names. If there

@@ -22,6 +22,7 @@ func (host) Names() []string                                       { return []st
 func (h host) Template(string, *diag.Source) (*diag.Source, error) { return h.source, nil }
 func (host) Markup(text string, _ diag.Pos) (value.Value, error)   { return value.String(text), nil }
 func (host) Getenv(string, diag.Pos) (string, bool)                { return "", false }
+func (host) Sealed(string) value.Value                             { return nil }
 func (host) Warn(*diag.Diagnostic)                                 {}
 
 func evaluate(text string) (value.Value, error) {

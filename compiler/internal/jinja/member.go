@@ -82,6 +82,9 @@ func (s site) member(of, key value.Value, dotted bool) (value.Value, error) {
 		} else if err := value.Fault(key); err != nil {
 			return nil, err
 		}
+		if found, ok := onSecrets("[]", of, key); ok {
+			return found.Doubted(), nil
+		}
 		name, isName := key.(value.String)
 		if holder, ok := of.(object); ok && isName {
 			return holder.attribute(s, string(name))

@@ -19,6 +19,10 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 			return beyond64Bits(operator, a, b, err)
 		}
 		aType, bType := a.TypeName(), b.TypeName()
+		joinsText := operator == "~" || operator == "+" && aType == bType && value.IsSecret(a) != value.IsSecret(b)
+		if result, ok := onSecrets(operator, a, b); ok && !joinsText {
+			return result, nil
+		}
 		switch {
 		case operator == "~":
 			return s.concatenate(a, b)

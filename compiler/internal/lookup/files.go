@@ -10,18 +10,25 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
-func readFile(r request, name string) (value.Value, error) {
+func readWhole(r request, name string) (value.Value, error) {
 	file, err := r.Find("files", name)
 	if err != nil {
 		return nil, err
 	}
-	source, err := file.Read()
+	return r.Content(file, true)
+}
+
+func readFile(r request, name string) (value.Value, error) {
+	content, err := readWhole(r, name)
+	if err != nil || value.IsSecret(content) {
+		return content, err
+	}
 	left, leftErr := r.flag("lstrip", false)
 	right, rightErr := r.flag("rstrip", true)
-	if err := errors.Join(err, leftErr, rightErr); err != nil {
+	if err := errors.Join(leftErr, rightErr); err != nil {
 		return nil, err
 	}
-	text := source.Text
+	text := string(content.(value.String))
 	if left {
 		text = strings.TrimLeftFunc(text, unicode.IsSpace)
 	}
@@ -81,6 +88,9 @@ func globFiles(r request) (value.Value, error) {
 		dir, glob := path.Split(pattern)
 		before := found.Len()
 		for _, root := range r.SearchPath("files") {
+			if folder := root.Join(dir); folder.IsWithheld() {
+				return r.Withhold(folder.Join(glob).String(), ""), nil
+			}
 			children, _ := root.Join(dir).List() // A folder that is not there has no matches.
 			for _, child := range children {
 				matches, err := path.Match(strings.NewReplacer(`\`, `\\`, "[!", "[^").Replace(glob), child.Base())

@@ -23,11 +23,20 @@ type Context interface {
 	// SearchPath and Find look for files of a kind, such as "templates".
 	SearchPath(folder string) []project.Path
 	Find(folder, name string) (project.Path, error)
+	// Content returns the bytes of a file, as a string that is withheld if they are.
+	Content(file project.Path, decrypt bool) (value.Value, error)
+	// Mark notes that the task depends on a secret. Withhold does so too, and
+	// returns what stands for a secret that is missing, or that Redacts forbids to read.
+	Mark(name string)
+	Withhold(name, fingerprint string) value.Value
+	Redacts() bool
+	// Sealed is as in templar.Scope.
+	Sealed(name string) value.Value
 	// Folder is the kind of file that the task's module reads.
 	Folder() string
 	RenderWith(template project.Path, options module.TemplateOptions, vars map[string]value.Value) (value.Value, error)
 	Getenv(name string) (string, bool)
-	AllHosts() *inventory.Inventory
+	MatchHosts(patterns ...string) ([]*inventory.Host, error)
 	// Declare asks for a secret to be made before the next compilation.
 	Declare(ir.Declaration)
 }
@@ -45,6 +54,7 @@ type request struct {
 
 var plugins = map[string]plugin{
 	"file":     {[]string{"lstrip", "rstrip"}, each(readFile)},
+	"unvault":  {nil, each(readWhole)},
 	"template": {templateOptions, each(renderTemplate)},
 	"fileglob": {nil, globFiles},
 
@@ -103,6 +113,10 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 			if err := value.Fault(term); err != nil && (name != "first_found" || value.IsRaised(err) && !isUndefined(term)) {
 				return nil, err
 			}
+		}
+		keepsTerms := name == "list" || (name == "items" || name == "flattened") && len(terms) > 1
+		if slices.ContainsFunc(terms, value.IsSecret) && !keepsTerms {
+			return value.Derive(ir.String, name, value.NewList(terms...), call.Options), nil
 		}
 		return found.run(request{context, terms, call.Options})
 	})

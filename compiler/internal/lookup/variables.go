@@ -22,6 +22,9 @@ func readVariable(r request, name string) (value.Value, error) {
 	if v, set := r.Variable(name); set {
 		return v, nil
 	}
+	if v := r.Sealed(name); v != nil {
+		return v, nil
+	}
 	if fallback := r.option("default"); fallback != nil {
 		return fallback, nil
 	}
@@ -55,7 +58,7 @@ func hostNames(r request) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	hosts, _, err := r.AllHosts().Match(patterns...)
+	hosts, err := r.MatchHosts(patterns...)
 	names := value.NewList()
 	for _, host := range hosts {
 		names.Append(value.String(host.Name))

@@ -13,6 +13,7 @@ type failure struct {
 	failed       ir.Expr
 	task, result value.Value
 	from         value.Source
+	marks        marks
 }
 
 func (l *lowerer) block(block *playbook.Task, f frame) {
@@ -108,11 +109,12 @@ func (l *lowerer) exposeFailures(failures []failure) {
 		return
 	}
 	last := failures[len(failures)-1]
-	task, result := last.task, last.result
+	task, result, read := last.task, last.result, last.marks
 	for _, earlier := range slices.Backward(failures[:len(failures)-1]) {
+		read = read.and(earlier.marks)
 		task = &value.Choice{If: earlier.failed, Then: earlier.task, Else: task, From: earlier.from}
 		result = &value.Choice{If: earlier.failed, Then: earlier.result, Else: result, From: earlier.from}
 	}
-	l.bind(slot{factTier, "ansible_failed_task"}, binding{when: l.reached(), value: task, from: last.from})
-	l.bind(slot{factTier, "ansible_failed_result"}, binding{when: l.reached(), value: result, from: last.from})
+	l.bind(slot{factTier, "ansible_failed_task"}, binding{when: l.reached(), value: task, from: last.from, marks: read})
+	l.bind(slot{factTier, "ansible_failed_result"}, binding{when: l.reached(), value: result, from: last.from, marks: read})
 }

@@ -19,24 +19,36 @@ func (r *taskRun) call(s *scope) value.Value {
 		return r.fail(err)
 	}
 	call := &ir.Call{}
-	args, argsErr := r.arguments(s)
-	if err := errors.Join(argsErr, r.applyKeywords(call, s)); err != nil {
+	var args []module.Arg
+	var argsErr, keywordsErr error
+	var read callMarks
+	read.arguments = r.tracking(func() { args, argsErr = r.arguments(s, &read) })
+	read.keywords = r.tracking(func() { keywordsErr = r.applyKeywords(call, s) })
+	if err := errors.Join(argsErr, keywordsErr); err != nil {
 		r.poisonFacts(err)
 		return r.fail(err)
 	}
-	request := module.Request{Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register}
+	request := module.Request{
+		Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any(),
+	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"
 	}
-	lowered, err := module.Lower(request)
-	if err != nil {
+	var lowered module.Lowered
+	var err error
+	read.module = r.tracking(func() { lowered, err = module.Lower(request) })
+	if step := r.placeholder(s, err, request, lowered.Steps); step != nil {
+		lowered = module.Lowered{Steps: []ir.Step{step}, Fields: value.FromExpr(step.Secret, r.from)}
+	} else if err != nil {
 		overruled := value.IsRaised(err) && len(r.task.FailedWhen) > 0
 		if !overruled && !r.forgives(err, r.task.Module.Name == "assert" || r.task.Module.Name == "fail") {
 			r.poisonFacts(err)
 			return echoOf(r.broken)
 		}
+		r.expose(r.read)
 		lowered = module.Lowered{Steps: []ir.Step{module.Failure(err)}, Fields: value.NewDict()}
 	}
+	r.exposeCall(call, read)
 	r.spendText(r.task.ActionPos, lowered.Steps)
 	outcome := r.newOutcome(call, lowered)
 	if err := r.judge(outcome, s); err != nil {
@@ -99,20 +111,22 @@ func (r *taskRun) poisonFacts(err error) {
 }
 
 // arguments renders the module's arguments, over those of module_defaults.
-func (r *taskRun) arguments(s *scope) ([]module.Arg, error) {
+func (r *taskRun) arguments(s *scope, read *callMarks) ([]module.Arg, error) {
 	args, err := r.defaultArguments(s)
 	problems := []error{err}
 	for _, template := range r.task.ArgsTemplates {
 		more, err := s.mapping(template, "the arguments")
 		args, problems = append(args, argumentsIn(more, template)...), append(problems, err)
 	}
+	read.options = r.read
 	for _, pair := range r.task.Args {
 		name, err := s.text(pair.Key, "the name of an argument")
 		arg := module.Arg{Name: name, NamePos: pair.Key.Pos, Pos: pair.Value.Pos}
 		if slices.Contains(r.task.Module.Expressions, name) {
 			arg.Node, arg.Value = pair.Value, value.String(pair.Value.Raw)
 		} else if err == nil {
-			arg.Value, err = s.finish(pair.Value)
+			own := r.tracking(func() { arg.Value, err = s.finish(pair.Value) })
+			read.note(arg, own)
 		}
 		if err != nil {
 			problems = append(problems, err)
@@ -165,7 +179,10 @@ func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
 	case *value.Dict:
 		return v, nil
 	case *value.Choice, *value.View:
-		return value.NewDict(), value.At(node.Pos, value.Refuse("the names in %s must be known at compile time", what).WithHint("write each name out"))
+		return value.NewDict(), value.At(node.Pos, value.Refuse("the names in %s must be known at compile time", what).WithHint("write each name out").Late())
+	}
+	if value.IsSecret(v) {
+		return value.NewDict(), value.At(node.Pos, value.NotKnown(v, what))
 	}
 	return value.NewDict(), value.At(node.Pos, value.Raise("%s must be a mapping, not a %s", what, v.TypeName()).WithHint(`write it as "key: value" lines`))
 }

@@ -31,6 +31,11 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 	if node == nil {
 		return value.None{}
 	}
+	if node.Encrypted {
+		return s.decrypted(node)
+	} else if node.Secret != "" {
+		s.mark(marks{names: node.Secret, withheld: value.IsSecret(node.Value)})
+	}
 	switch node.Kind {
 	case yaml.Sequence:
 		items := make([]value.Value, len(node.Items))
@@ -54,6 +59,7 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 	}
 	*s.rendering = append(*s.rendering, node)
 	v, err := s.engine.Value(textOf(node), s)
+	v, err = s.orStandIn(textOf(node).Source, v, err)
 	*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
 	if err != nil {
 		return faulty(node.Pos, err)
@@ -62,10 +68,14 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 }
 
 func (s *scope) lazily(node *yaml.Node) value.Value {
-	if node.Kind == yaml.Scalar && !isTemplate(node) {
+	if node.Kind == yaml.Scalar && !isTemplate(node) && node.Secret == "" {
 		return node.Value
 	}
-	return value.Defer(func() value.Value { return s.evaluate(node) })
+	var read marks
+	return value.DeferNoting(func() (v value.Value) {
+		read = s.tracking(func() { v = s.evaluate(node) })
+		return v
+	}, func() { s.mark(read) })
 }
 
 func isTemplate(node *yaml.Node) bool {
@@ -199,6 +209,7 @@ func (s *scope) Expression(node *yaml.Node) (value.Value, error) {
 		node = yaml.FromValue(inner, node.Pos)
 	}
 	v, err := s.engine.Expression(textOf(node), s)
+	v, err = s.orStandIn(textOf(node).Source, v, err)
 	if err == nil {
 		err = value.Fault(v)
 	}
@@ -215,7 +226,7 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 		return nil, err
 	}
 	cond, err := value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
-		if v.TypeName() == "bool" {
+		if v.TypeName() == "bool" || value.IsSecret(v) {
 			return value.Truth(v)
 		}
 		// Old releases read such text as an expression in some places and as true in others.

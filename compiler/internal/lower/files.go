@@ -8,7 +8,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
-	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/lookup"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
@@ -59,7 +58,7 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 		return project.Path{}, value.Refuse("rolec does not know the home folder in %q", name).WithHint("put the file in the project, or give its whole path")
 	}
 	for _, dir := range dirs {
-		if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir()) {
+		if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir() || s.isPromised(found)) {
 			return found, nil
 		}
 	}
@@ -83,18 +82,19 @@ func (s *scope) RenderWith(template project.Path, options module.TemplateOptions
 	if s.templates == maxTemplateDepth {
 		return nil, value.Refuse("templates look each other up more than %d deep", maxTemplateDepth).WithHint("check whether %s looks itself up", template)
 	}
-	source, err := template.Read()
-	if err != nil {
-		return nil, err
+	source, withheld, err := s.open(template, true)
+	if source == nil {
+		return withheld, err
 	}
 	inner := s.withLocals(vars)
 	inner.templates++
-	return s.engine.File(source, templar.Options{
+	rendered, err := s.engine.File(source, templar.Options{
 		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
 		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
 		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
 		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
 	}, inner.inTemplate(template, options.Destination))
+	return inner.orStandIn(source.Text, rendered, err)
 }
 
 // templateScope is a scope inside a template file.
@@ -137,7 +137,11 @@ func (s *scope) readIn(dirs []project.Path, name string) (*diag.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.Read()
+	source, withheld, err := s.open(file, false) // Ansible does not decrypt what a template includes.
+	if withheld != nil {
+		return nil, value.NotKnown(withheld, "a template that is included")
+	}
+	return source, err
 }
 
 // Lookup implements templar.Scope.
@@ -154,7 +158,6 @@ type lookupContext struct {
 
 func (c lookupContext) Folder() string                    { return c.folder }
 func (c lookupContext) Getenv(name string) (string, bool) { return c.LookupEnv(name) }
-func (c lookupContext) AllHosts() *inventory.Inventory    { return c.Inventory }
 
 // moduleContext is a scope as a module sees it.
 type moduleContext struct{ *scope }
@@ -165,6 +168,7 @@ func (c moduleContext) Variable(name string) value.Value { return c.get(name) }
 
 func (c moduleContext) ReadVars(file project.Path) (yaml.Vars, error) {
 	vars, problems := c.Library.YAML.Vars(file)
+	c.noteSealed(vars)
 	var failures []error
 	for _, problem := range problems {
 		if problem.Severity == diag.Error {

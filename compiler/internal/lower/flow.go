@@ -17,6 +17,8 @@ type flow struct {
 	stopped bool
 	// doubtful says that a run-time condition decides whether the node gets here.
 	doubtful bool
+	// decidedBy holds the withheld secrets that decide it.
+	decidedBy marks
 	// speculative says that the node gets here only if a value turns out badly,
 	// which the playbook's own conditions may well rule out.
 	speculative bool
@@ -138,6 +140,7 @@ func (l *lowerer) branch(cond ir.Expr, from value.Source, then, otherwise side) 
 	for i, lower := range [2]side{then, otherwise} {
 		steps[i], stops[i] = l.optionally(func() {
 			l.assume(cond, i == 0)
+			l.noteDecision()
 			l.doubtful = l.doubtful || !isRealRun(cond, i == 0)
 			results[i] = lower()
 		})
@@ -178,6 +181,9 @@ func (l *lowerer) cases(v value.Value, lower func(value.Value) value.Value) valu
 // pinned returns a variable that holds what e is now. Whatever uses it later
 // neither repeats the work nor fails in its turn.
 func (l *lowerer) pinned(name string, e ir.Expr) ir.Expr {
+	if ir.IsSecret(e) {
+		return e
+	}
 	switch e.(type) {
 	case ir.Truth, ir.Number, ir.Text:
 		return e

@@ -36,6 +36,8 @@ type layer struct {
 	origin string
 	nodes  yaml.Vars
 	values map[string]value.Value
+	// marks are those of values.
+	marks marks
 }
 
 func (f frame) with(k *playbook.Keywords) frame {

@@ -27,7 +27,9 @@ type handler struct {
 	name  string
 	// plainName is the name as Ansible renders it, without the host's variables.
 	plainName string
-	topics    []string
+	// title is the name as reports show it.
+	title  string
+	topics []string
 	// id is given when the handler first stands in a flush.
 	id ir.HandlerID
 	// owedBy lists the tasks that may have notified it since it last ran for certain.
@@ -38,6 +40,8 @@ type notification struct {
 	name string
 	pos  diag.Pos
 	task *ir.Task
+	// secrets are those that the name depends on.
+	secrets []string
 	// doubtful says that a run-time condition decides whether the task runs at all.
 	doubtful bool
 	// idle says that the task is part of a handler that nothing notifies.
@@ -114,16 +118,19 @@ func (h *handler) isCalled(name string) bool {
 func (l *lowerer) deliverNotifications() {
 	for _, sent := range l.play.pending {
 		reached := l.answering(sent.name)
+		if sent.secrets == nil {
+			l.warnOfShadows(sent, reached)
+		}
 		for _, h := range reached {
 			h.owedBy = append(h.owedBy, sent)
 		}
 		if len(reached) == 0 {
 			var names []string
 			for _, h := range slices.Concat(l.play.handlerBlocks...) {
-				names = append(append(names, h.name), h.topics...)
+				names = append(append(names, h.title), h.topics...)
 			}
 			l.report(sent.pos, diag.Errorf(sent.pos, "no handler is named %q or listens to it", sent.name).
-				WithHint("%s", spell.Hint(sent.name, names, "add it to the role's handlers/main.yml, or to the play's handlers")))
+				WithHint("%s", spell.Hint(sent.name, names, "add it to the role's handlers/main.yml, or to the play's handlers")).Concealed(sent.secrets...))
 		}
 	}
 	l.play.pending = nil
@@ -136,7 +143,8 @@ func (l *lowerer) flush(last bool) {
 	handlers := slices.Concat(l.play.handlerBlocks...)
 	for _, h := range handlers {
 		f := h.frame.withVars(&h.task.Keywords)
-		h.name, h.plainName = l.scope(f).label(h.task.Name), l.staticScope(f).label(h.task.Name)
+		h.title = l.scope(f).label(h.task.Name)
+		l.apart(func() { h.name, h.plainName = l.scope(f).name(h.task.Name), l.staticScope(f).name(h.task.Name) })
 	}
 	step := &ir.Flush{}
 	for i, h := range handlers {
@@ -206,7 +214,7 @@ func (l *lowerer) lowerIdleHandler(h *handler) []*ir.Handler {
 }
 
 func (h *handler) baseID() ir.HandlerID {
-	id := ir.HandlerID{Name: h.name}
+	id := ir.HandlerID{Name: h.title}
 	if h.frame.role != nil {
 		id.Role = h.frame.role.Name
 	}

@@ -38,14 +38,17 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 // snippets reads a list whose items are mappings, YAML text, or names of templates.
 func (l *lowerer) snippets(variable string) []ir.Snippet {
 	s := l.scope(frame{})
-	items, places, err := s.listSetting(variable, "snippet")
-	l.report(diag.Pos{}, err)
+	var items []value.Value
+	var places []diag.Pos
+	listed := l.apart(func() {
+		var err error
+		items, places, err = s.listSetting(variable, "snippet")
+		l.report(diag.Pos{}, err)
+	})
 	var snippets []ir.Snippet
 	for i, item := range items {
-		snippet, err := s.snippet(item, places[i])
-		l.report(places[i], err)
-		if err == nil && strings.TrimSpace(snippet.YAML) != "" {
-			snippets = append(snippets, snippet)
+		if snippet := s.markedSnippet(places[i], listed, func() (value.Value, error) { return item, nil }); snippet != nil {
+			snippets = append(snippets, *snippet)
 		}
 	}
 	return snippets
@@ -58,18 +61,32 @@ func (l *lowerer) networkConfig() *ir.Snippet {
 	if node.IsNull() {
 		return nil
 	}
+	return s.markedSnippet(node.Pos, marks{}, func() (value.Value, error) { return s.finish(node) })
+}
+
+// markedSnippet returns a snippet with its secrets, or nil if it is empty or in error.
+func (s *scope) markedSnippet(pos diag.Pos, listed marks, read func() (value.Value, error)) *ir.Snippet {
 	var snippet ir.Snippet
-	item, err := s.finish(node)
-	if err == nil {
-		snippet, err = s.snippet(item, node.Pos)
-	}
-	if l.report(node.Pos, err); err != nil || strings.TrimSpace(snippet.YAML) == "" {
+	var err error
+	secrets := s.apart(func() {
+		s.mark(listed)
+		var item value.Value
+		if item, err = read(); err == nil {
+			snippet, err = s.snippet(item, pos)
+		}
+		s.report(pos, err)
+	})
+	if snippet.Secrets = secrets.list(); err != nil || strings.TrimSpace(snippet.YAML) == "" {
 		return nil
 	}
 	return &snippet
 }
 
 func (s *scope) snippet(item value.Value, pos diag.Pos) (ir.Snippet, error) {
+	if value.IsSecret(item) {
+		return ir.Snippet{}, value.NotKnown(item, "a snippet")
+	}
+	item = value.WithPlaceholders(item)
 	name, isText := item.(value.String)
 	if !isText {
 		text, err := encode.YAML(item, encode.YAMLOptions{Layout: encode.Block, Width: -1})
@@ -86,6 +103,9 @@ func (s *scope) snippet(item value.Value, pos diag.Pos) (ir.Snippet, error) {
 	if err != nil {
 		return ir.Snippet{}, err
 	}
-	text, err := value.KnownText(rendered, "a snippet")
+	if value.IsSecret(rendered) {
+		return ir.Snippet{}, value.NotKnown(rendered, "a snippet")
+	}
+	text, err := value.KnownText(value.WithPlaceholders(rendered), "a snippet")
 	return ir.Snippet{Pos: pos, YAML: text}, err
 }

@@ -171,7 +171,7 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 			return run.fail(err)
 		}
 		inner := outer
-		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals})
+		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals, marks: s.itemMarks})
 		node := task.Arg("file")
 		if task.Kind == playbook.IncludeRole {
 			node = roleNameOf(task)

@@ -24,7 +24,9 @@ func (r *taskRun) items() value.Value {
 	} else if r.setsVariables() {
 		s.beforeLoop = new(r.snapshot())
 	}
-	over, err := r.loopValue(s)
+	var over value.Value
+	var err error
+	s.itemMarks = r.tracking(func() { over, err = r.loopValue(s) })
 	if err != nil {
 		over = faulty(loop.Over.Pos, err)
 	}
@@ -34,6 +36,9 @@ func (r *taskRun) items() value.Value {
 			return r.unroll(over.Items(), nil, s)
 		case *value.Series:
 			return r.loopOverSeries(over, s)
+		}
+		if value.IsSecret(over) {
+			return r.loopOverSecret(over, s)
 		}
 		err := value.Fault(over)
 		if err == nil {
@@ -197,9 +202,15 @@ func extendedVariables(items []value.Value, i int, withAll bool) value.Value {
 // loopItem lowers one item, and returns its entry in the results.
 func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value {
 	loop := r.task.Loop
+	read := s.itemMarks
 	r.label = itemLabel(locals[loop.Var])
 	if loop.Label != nil {
-		r.label = itemLabel(s.evaluate(loop.Label))
+		if read = r.apart(func() { r.label = itemLabel(s.evaluate(loop.Label)) }); r.task.Register != "" {
+			read = read.and(r.read) // The label can see the result of the item before.
+		}
+	}
+	if read.any() {
+		r.label = ""
 	}
 	return amended(r.item(s), func(result *value.Dict) {
 		for _, name := range []string{loop.Var, "ansible_loop_var", loop.IndexVar, "ansible_index_var", "ansible_loop"} {

@@ -13,6 +13,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/facts"
@@ -84,6 +86,8 @@ type lowerer struct {
 	// work counts tasks and loop items, against maxWork.
 	work int
 
+	secrecy
+
 	declarations []ir.Declaration
 	trace        trace
 	startedRoles []*playbook.Role
@@ -110,6 +114,7 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 			program.Plays = append(program.Plays, l.lowerPlay(play))
 		}
 	}
+	l.finishRedacting(program)
 	program.Declared = l.declarations
 	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
 		program = nil
@@ -119,12 +124,19 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 
 // report records an error that stops the build, at pos unless it has a place.
 func (l *lowerer) report(pos diag.Pos, err error) {
+	if l.read.withheld && value.IsNotKnown(err) {
+		err = diag.Warnf("needs-secret", value.At(pos, err).Pos, "this is left out, as it cannot be told without the secret %s", strings.Join(l.read.list(), ", ")).
+			WithHint("rolec check sees it, given the secrets")
+	}
 	var found diag.List
 	found.Add(err)
 	for _, problem := range found {
 		own := *problem
 		if !own.Pos.IsValid() {
 			own.Pos = pos
+		}
+		if !l.Redact {
+			own.Secrets = l.read.and(l.readAround).list()
 		}
 		if l.host != nil {
 			own.Hosts = []string{l.host.Name}

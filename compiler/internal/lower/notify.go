@@ -33,10 +33,14 @@ func (r *taskRun) noteNotifications(o *outcome, s *scope) {
 	}
 	var own []string
 	for _, entry := range entries {
-		names, err := s.texts([]*yaml.Node{entry}, "the name of a handler")
-		r.report(entry.Pos, err)
+		var names []string
+		read := r.apart(func() {
+			var err error
+			names, err = s.texts([]*yaml.Node{entry}, "the name of a handler")
+			r.report(entry.Pos, err)
+		})
 		for _, name := range names {
-			r.sent = append(r.sent, notification{name: name, pos: entry.Pos, task: r.step, doubtful: r.doubtful})
+			r.sent = append(r.sent, notification{name: name, pos: entry.Pos, task: r.step, secrets: read.list(), doubtful: r.doubtful})
 		}
 		own = append(own, names...)
 	}

@@ -17,6 +17,9 @@ import (
 type playState struct {
 	*sharedPlay
 	name, connection string
+	nameMarks        marks
+	// sealed holds the files of variables that were not opened, by their keys in yaml.Vars.
+	sealed yaml.Vars
 	// vars come from the play's vars and vars_files.
 	vars []layer
 	// roles lists the play's roles, and those that its tasks have named so far.
@@ -55,7 +58,8 @@ func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 	l.play, l.now = newPlayState(play), moment{play.number}
 	f := l.playFrame()
 	s := l.scope(f)
-	l.play.name = s.label(play.Name)
+	l.play.nameMarks = l.apart(func() { l.play.name = s.name(play.Name) })
+	title := s.label(play.Name)
 	l.play.connection, _ = s.text(play.Settings[playbook.Connection], "connection")
 	forced, err := s.boolean(play.ForceHandlers, l.Config.ForceHandlers)
 	l.report(play.Pos, err)
@@ -84,7 +88,7 @@ func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 	if l.play.exits > 0 {
 		l.flow = before
 	}
-	return &ir.Play{Number: play.number, Name: l.play.name, Steps: steps}
+	return &ir.Play{Number: play.number, Name: title, Steps: append(l.sealedSteps(f), steps...)}
 }
 
 // at lowers one part of the current place in the playbook.
@@ -152,7 +156,7 @@ func (l *lowerer) gatherFacts(f frame) {
 	for _, setting := range []playbook.Setting{playbook.Become, playbook.BecomeUser} {
 		inner.settings[setting] = f.settings[setting]
 	}
-	l.at(-1, func() { l.moduleTask(task, inner) })
+	l.at(-1, func() { l.apart(func() { l.moduleTask(task, inner) }) })
 }
 
 // readVarsFiles reads the play's vars_files afresh. An entry that is a list
@@ -180,8 +184,16 @@ func (l *lowerer) readVarsFiles(f frame, fail func(diag.Pos, error)) {
 	l.version++
 }
 
-// label renders a name. Where it cannot be rendered it stays as written, as in Ansible.
-func (s *scope) label(node *yaml.Node) string {
+// label is name for reports, in which one that depends on a secret stays as written.
+func (s *scope) label(node *yaml.Node) (text string) {
+	if s.apart(func() { text = s.name(node) }).any() {
+		return asWritten(node)
+	}
+	return text
+}
+
+// name renders a name. Where it cannot be rendered it stays as written, as in Ansible.
+func (s *scope) name(node *yaml.Node) string {
 	text, err := s.text(node, "a name")
 	if err != nil {
 		text = node.Raw

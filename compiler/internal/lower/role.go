@@ -112,6 +112,7 @@ func (l *lowerer) roleVars(role *activeRole, folder string) yaml.Vars {
 	if _, exists := role.File(folder, name); l.note(problems) && asked && vars == nil && !exists {
 		l.missingRoleFile(role, folder)
 	}
+	l.noteSealed(vars)
 	return vars
 }
 
@@ -217,8 +218,8 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 				ran = ir.Truth(false)
 			}
 			l.branch(ran, value.Source{}, nothing, func() value.Value {
-				l.at(0, func() { l.checkArguments(role, f) })
-				l.declareSecrets(role, f)
+				l.at(0, func() { l.apart(func() { l.checkArguments(role, f) }) })
+				l.apart(func() { l.declareSecrets(role, f) })
 				tasks, inner := l.roleTasks(role, "tasks", f)
 				l.at(1, func() { l.tasks(tasks, inner) })
 				l.watch(l.scope(f))
@@ -248,7 +249,7 @@ func (l *lowerer) roleSlot(role *activeRole) slot {
 	write := func(label string, nodes ...*yaml.Node) {
 		for _, node := range nodes {
 			text, _ := value.Repr(node.Plain())
-			fmt.Fprintln(&key, label, text)
+			fmt.Fprintln(&key, label, text, vaultsIn(node))
 		}
 	}
 	for i, vars := range []yaml.Vars{role.use.Params, role.use.Vars, role.from} {
@@ -261,7 +262,7 @@ func (l *lowerer) roleSlot(role *activeRole) slot {
 			write("given "+name, given.nodes[name])
 		}
 		for _, name := range slices.Sorted(maps.Keys(given.values)) {
-			text, _ := value.Repr(given.values[name])
+			text, _ := value.Repr(value.WithPlaceholders(given.values[name]))
 			fmt.Fprintln(&key, "given", name, text)
 		}
 	}
@@ -278,12 +279,14 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 		return
 	}
 	s := l.scope(f)
-	use := argspec.Role{Name: role.Name, Pos: role.use.Name.Pos, Variable: s.Variable, Definition: s.definition, Render: s.evaluate}
+	use := argspec.Role{Name: role.Name, Pos: role.use.Name.Pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
 	if err := argspec.Check(spec, use); err != nil {
 		// Ansible checks in a task, which a condition can skip and a rescue can catch.
 		check := l.newTaskRun(&playbook.Task{Pos: use.Pos, Action: playbook.Action{Kind: playbook.Meta, ActionName: "validate_argument_spec", ActionPos: use.Pos}}, f)
 		check.frame.refused = nil
 		check.perform = func(*scope) value.Value { return check.fail(err) }
-		check.item(s)
+		if !value.IsRaised(err) || !check.mayBeOverridden(s, err) {
+			check.item(s)
+		}
 	}
 }

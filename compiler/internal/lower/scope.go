@@ -27,9 +27,13 @@ type scope struct {
 	beforeLoop *store
 	// locals, such as a loop's item, override everything.
 	locals map[string]value.Value
+	// itemMarks are those of the loop that the locals come from.
+	itemMarks marks
 	// known keeps variables once they are rendered, while the lowerer's version is knownAt.
 	known   map[string]value.Value
 	knownAt int
+	// knownMarks has the marks of those that have any.
+	knownMarks map[string]marks
 	// rendering lists the variables being rendered, which all scopes of a task share.
 	rendering *[]*yaml.Node
 	// templates counts the template lookups that lead here.
@@ -51,6 +55,7 @@ func (l *lowerer) staticScope(f frame) *scope {
 func (s *scope) withLocals(locals map[string]value.Value) *scope {
 	inner := *s
 	inner.known, inner.locals = map[string]value.Value{}, map[string]value.Value{}
+	inner.knownMarks = nil
 	maps.Copy(inner.locals, s.locals)
 	maps.Copy(inner.locals, locals)
 	return &inner
@@ -59,22 +64,41 @@ func (s *scope) withLocals(locals map[string]value.Value) *scope {
 // Variable implements templar.Scope.
 func (s *scope) Variable(name string) (value.Value, bool) {
 	v, ok := s.locals[name]
-	if !ok {
-		if s.knownAt != s.version {
-			s.knownAt = s.version
-			clear(s.known)
-		}
-		if v, ok = s.known[name]; !ok {
-			v = s.resolve(name)
-			s.known[name] = v
-		}
+	if ok {
+		s.mark(s.itemMarks)
+	} else {
+		v = s.rendered(name)
 	}
 	return s.narrowed(v), v != nil
+}
+
+// rendered is resolve, done once for each name.
+func (s *scope) rendered(name string) value.Value {
+	if s.knownAt != s.version {
+		s.knownAt, s.knownMarks = s.version, nil
+		clear(s.known)
+	}
+	v, ok := s.known[name]
+	if ok {
+		s.mark(s.knownMarks[name])
+		return v
+	}
+	if read := s.tracking(func() { v = s.resolve(name) }); read.any() {
+		if s.knownMarks == nil {
+			s.knownMarks = map[string]marks{}
+		}
+		s.knownMarks[name] = read
+	}
+	s.known[name] = v
+	return v
 }
 
 // get is Variable with an Undefined for a name that is not set.
 func (s *scope) get(name string) value.Value {
 	if v, ok := s.Variable(name); ok {
+		return v
+	}
+	if v := s.Sealed(name); v != nil {
 		return v
 	}
 	return value.Missing("%q is undefined", name)
@@ -83,6 +107,9 @@ func (s *scope) get(name string) value.Value {
 // resolve applies Ansible's precedence, strongest first. It returns nil for a
 // name that is not set.
 func (s *scope) resolve(name string) value.Value {
+	if name == "ansible_play_name" {
+		s.mark(s.play.nameMarks)
+	}
 	if v := s.magic(name); v != nil {
 		return v
 	}
@@ -128,6 +155,7 @@ func (s *scope) find(name string, layers iter.Seq[layer]) value.Value {
 		if node, ok := candidate.nodes[name]; ok {
 			return s.variable(name, node)
 		} else if v, ok := candidate.values[name]; ok {
+			s.mark(candidate.marks)
 			return v
 		}
 	}
@@ -213,7 +241,7 @@ func (s *scope) Names() []string {
 	}
 	names = append(names, "inventory_hostname", "inventory_hostname_short", "group_names", "groups", "playbook_dir")
 	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.DeleteFunc(slices.Compact(names), yaml.IsSealed)
 }
 
 // definition returns where a variable's value is written, if anywhere.

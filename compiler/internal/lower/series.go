@@ -17,6 +17,7 @@ type carrier struct {
 	// value is nil if the variable's values do not fit one variable of the node.
 	value, isSet *ir.Var
 	from         value.Source
+	marks        marks
 }
 
 func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
@@ -65,6 +66,9 @@ func (r *taskRun) findCarriers(before store, carriers map[slot]carrier) bool {
 			continue
 		}
 		found := carrier{isSet: &ir.Var{Name: at.name + ".set", Of: ir.Bool}, from: last.from}
+		for _, set := range bindings {
+			found.marks = found.marks.and(set.marks)
+		}
 		// A failure that a rescue catches would leave a carrier behind its variable.
 		if e, fits := carried(last.value); fits && (r.step != nil || !r.interruptible) {
 			found.value = &ir.Var{Name: at.name, Of: e.Type()}
@@ -105,7 +109,7 @@ func (r *taskRun) bindCarriers(carriers map[slot]carrier, reached ir.Expr) {
 		if held.value != nil {
 			v = value.FromExpr(held.value, held.from)
 		}
-		r.bind(at, binding{when: ir.And(reached, held.isSet), value: v, from: held.from})
+		r.bind(at, binding{when: ir.And(reached, held.isSet), value: v, from: held.from, marks: held.marks})
 	}
 }
 

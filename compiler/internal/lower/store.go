@@ -42,6 +42,7 @@ type binding struct {
 	value value.Value
 	node  *yaml.Node
 	from  value.Source
+	marks marks
 }
 
 // gathering is the facts that one task found.
@@ -67,6 +68,7 @@ func (l *lowerer) checkpoint() (undo func()) {
 
 func (l *lowerer) bind(at slot, set binding) {
 	l.version++
+	set.marks = set.marks.and(l.read).and(l.decidedBy)
 	if set.when == ir.Truth(true) {
 		l.bindings[at] = []binding{set}
 	} else if set.when != ir.Truth(false) {
@@ -192,6 +194,7 @@ func (s *scope) latest(name string, bindings []binding, earlier func() value.Val
 	if when == ir.Truth(false) {
 		return s.latest(name, bindings[:len(bindings)-1], earlier)
 	}
+	s.mark(last.marks)
 	v := last.value
 	if v == nil {
 		v = s.variable(name, last.node)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,6 +31,8 @@ type taskRun struct {
 	taskSteps *[]ir.Step
 	// doomed says that one of its calls always fails.
 	doomed bool
+	// current is the scope of the item that is being lowered.
+	current *scope
 	notifier
 }
 
@@ -63,7 +66,7 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 		r.taskSteps = r.out
 		result = r.items()
 	})
-	if len(r.step.Steps) == 0 {
+	if r.step.Secrets = r.read.list(); len(r.step.Steps) == 0 {
 		return result
 	}
 	r.emit(r.step)
@@ -128,9 +131,13 @@ func echoOf(err error) value.Value {
 
 // item lowers the task for one item, or for none, under its conditions.
 func (r *taskRun) item(s *scope) value.Value {
+	r.current = s
+	before := r.read
 	cond, err := s.conditions(r.frame.when)
 	if err != nil {
 		return r.fail(err)
+	} else if _, known := cond.(ir.Truth); known && r.showsNoCondition() {
+		r.read = before
 	}
 	cond, undecided := r.decide(cond)
 	result := r.branch(cond, r.from, func() value.Value {
@@ -151,10 +158,12 @@ func (r *taskRun) item(s *scope) value.Value {
 // decide has the node evaluate a run-time condition once, if the task's result
 // depends on it. It returns the call that does so, if that can fail.
 func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
-	if _, known := cond.(ir.Truth); known {
+	if _, known := cond.(ir.Truth); known || ir.IsSecret(cond) {
 		return cond, nil
 	}
-	if !ir.CanFail(cond) || r.step != nil && !r.survivable() {
+	// Only a task can say that it holds a secret.
+	needsTask := r.step == nil && r.read.any()
+	if !needsTask && !ir.CanFail(cond) || r.step != nil && !r.survivable() {
 		if r.task.Register == "" {
 			return cond, nil
 		}
@@ -173,8 +182,8 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 }
 
 func (r *taskRun) emitCall(call *ir.Call) {
-	if call.Label = r.label; r.step == nil {
-		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}})
+	if call.Label = cmp.Or(r.label, call.Label); r.step == nil {
+		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}, Secrets: r.read.list(), SecretArguments: r.read.any()})
 	} else {
 		r.emit(call)
 	}
@@ -200,9 +209,14 @@ func (r *taskRun) refuse() value.Value {
 // Ansible would raise it too, and the node may not get here or may go on
 // afterwards, it is a step that fails. Otherwise it stops the build.
 func (r *taskRun) fail(err error) value.Value {
+	if step := r.placeholder(cmp.Or(r.current, r.scope(r.frame)), err, module.Request{}, nil); step != nil {
+		r.emitCall(&ir.Call{Steps: []ir.Step{step}})
+		return value.FromExpr(step.Secret, r.from)
+	}
 	if !r.forgives(err, false) {
 		return echoOf(r.broken)
 	}
+	r.expose(r.read)
 	failure := module.Failure(err)
 	r.emitCall(&ir.Call{Steps: []ir.Step{failure}})
 	r.doom()
@@ -230,6 +244,7 @@ func (r *taskRun) forgives(err error, intended bool) bool {
 		found.Add(value.At(r.task.ActionPos, err))
 		warning := *found[0]
 		warning.Severity, warning.Name = diag.Warning, "fails-if-reached"
+		warning.Outline = "this task fails if the node reaches it: " + cmp.Or(warning.Outline, "%s")
 		warning.Message = fmt.Sprintf("this task fails if the node reaches it: %s", warning.Message)
 		r.report(warning.Pos, &warning)
 	}
@@ -250,7 +265,7 @@ func (r *taskRun) offerToRescue(result value.Value) {
 	if r.rescue == nil || r.broken != nil || !mayFail(r.step.Steps) {
 		return
 	}
-	task := value.NewDict().With("name", value.String(r.scope(r.frame).label(r.task.Name))).With("action", value.String(r.task.ActionName))
+	task := value.NewDict().With("name", value.String(r.scope(r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
 	failed := flagIn(result, "failed")
-	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, value.Assume(result, failed, true), r.from})
+	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, value.Assume(result, failed, true), r.from, r.read})
 }

@@ -73,7 +73,7 @@ func (l *lowerer) record(at slot, set binding) {
 		return
 	}
 	if set.when != ir.Truth(true) {
-		set = binding{when: ir.Truth(true), from: set.from, value: l.hidden(set.from)}
+		set = binding{when: ir.Truth(true), from: set.from, value: l.hiddenOrWithheld(set.value, set.from), marks: set.marks}
 	} else if set.value != nil {
 		set.value = l.exported(set.value)
 	}
@@ -86,7 +86,7 @@ func (l *lowerer) exported(v value.Value) value.Value {
 	switch v := v.(type) {
 	case value.Unknown, *value.Series, *value.Choice:
 		from, _ := value.RunTimeSource(v)
-		return l.hidden(from)
+		return l.hiddenOrWithheld(v, from)
 	case *value.View:
 		return l.hidden(value.Source{What: "a mapping that cannot be copied"})
 	case *value.List, *value.Dict:
@@ -158,7 +158,7 @@ func disagreement(hosts []*inventory.Host, before, now map[*inventory.Host]trace
 }
 
 func sameEvent(a, b event) bool {
-	return slices.Equal(a.at, b.at) && a.slot == b.slot && a.from.Pos == b.from.Pos && alike(a.value, b.value) &&
+	return slices.Equal(a.at, b.at) && a.slot == b.slot && a.from.Pos == b.from.Pos && a.marks == b.marks && alike(a.value, b.value) &&
 		(a.node == nil) == (b.node == nil) && (a.node == nil || a.node.Pos == b.node.Pos)
 }
 
@@ -175,6 +175,8 @@ func alike(a, b value.Value) bool {
 			y, _ := other.Get(key)
 			return !alike(x, y)
 		})
+	case value.Unknown:
+		return value.Fingerprint("", a) == value.Fingerprint("", b)
 	case value.Undefined, value.Invalid:
 		return value.Fault(b) != nil && value.Fault(a).Error() == value.Fault(b).Error()
 	}

@@ -26,6 +26,13 @@ func (l *lowerer) tasksFrom(first int, tasks []*playbook.Task, f frame) {
 }
 
 func (l *lowerer) task(task *playbook.Task, f frame) {
+	first := len(*l.out)
+	if read := l.apart(func() { l.dispatch(task, f) }); read.any() {
+		markGuarded((*l.out)[first:], read)
+	}
+}
+
+func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 	switch {
 	case !l.spend(task.Pos):
 	case task.Kind == playbook.Block:

@@ -48,10 +48,15 @@ func (l *lowerer) watch(s *scope) {
 	}
 	defer l.checkpoint()() // Looking must not add warnings.
 	for _, name := range names {
-		v, set := s.Variable(name)
+		var v value.Value
+		var set bool
+		l.apart(func() { v, set = s.variableOrSealed(name) })
 		view := VariableView{Name: name, Where: where, Definitions: s.definitions(name), Err: value.Fault(v)}
 		if set && view.Err == nil {
-			view.Value, view.Err = module.Describe(v)
+			l.apart(func() { view.Value, view.Err = module.Describe(v) })
+			if view.Err == nil {
+				view.Value = ir.Placeholders(value.Collapsed(view.Value))
+			}
 		}
 		if set && !slices.ContainsFunc(w.Views, view.repeats) {
 			w.Views = append(w.Views, view)

@@ -70,7 +70,9 @@ func (c *Call) message(name, fallback string) ir.Expr {
 // failWith fails at compile time if the message is known, and otherwise on the node.
 func (c *Call) failWith(message ir.Expr, pos diag.Pos) {
 	if text, known := ir.Known(message); known {
-		c.Report("", value.At(pos, value.Raise("%s", text).WithHint("the playbook asks to stop here: change the variables that this %s task checks", c.Module.Name)))
+		stop := value.Raise("%s", text).WithHint("the playbook asks to stop here: change the variables that this %s task checks", c.Module.Name)
+		stop.Outline, stop.Public = "the playbook stops here: %s", c.PublicArgs
+		c.Report("", value.At(pos, stop))
 	} else {
 		c.Emit(&ir.Fail{Message: message})
 	}

@@ -28,6 +28,8 @@ type Request struct {
 	Args   []Arg
 	// Register is the name that the result is kept under, if any.
 	Register string
+	// PublicArgs says that no argument, other than Module.Expressions, depends on a secret.
+	PublicArgs bool
 }
 
 // Lowered is what a Request comes to.
@@ -189,7 +191,9 @@ func (c *Call) Report(name string, err error) {
 
 // Reject records that an argument is wrong, and how to put it right.
 func (c *Call) Reject(name, problem, remedy string) {
-	c.Report(name, value.Refuse("%s", problem).WithHint("%s", remedy))
+	err := value.Refuse("%s", problem).WithHint("%s", remedy)
+	err.Outline = c.Module.Name + " cannot take this value"
+	c.Report(name, err)
 }
 
 // PosOf returns the position of an argument, or else of the task.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -177,13 +178,11 @@ func (c *Call) withContentOf(file ir.File, source project.Path) ir.File {
 
 // bytesOf returns the content of a file in the project.
 func (c *Call) bytesOf(source project.Path) ir.Expr {
-	read, err := source.Read()
+	content, err := c.Content(source, c.Bool("decrypt", true))
 	if err != nil {
-		c.Report("src", value.Refuse("%v", err).WithHint("keep a large file on a server, and download it with get_url"))
+		c.Report("src", value.At(diag.Pos{}, err).OrHint("keep a large file on a server, and download it with get_url"))
 		return ir.Text("")
 	}
-	if c.Bool("decrypt", true) && strings.HasPrefix(read.Text, "$ANSIBLE_VAULT;") {
-		c.Reject("src", fmt.Sprintf("%s is encrypted with Ansible Vault", source), `decrypt it first, or copy it as it is with "decrypt: false"`)
-	}
-	return ir.Text(read.Text)
+	text, _ := value.StringExpr(content)
+	return text
 }

@@ -81,7 +81,7 @@ func (d *describer) entry(parts []ir.Expr, label string, item value.Value) []ir.
 func (d *describer) item(v value.Value) ir.Expr {
 	if text, ok := v.(value.String); ok {
 		return ir.Text(strconv.Quote(string(text)))
-	} else if v.TypeName() == "str" {
+	} else if v.TypeName() == "str" && !value.IsSecret(v) {
 		return enclose(`"`, `"`, d.describe(v))
 	}
 	return d.describe(v)

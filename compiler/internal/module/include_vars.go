@@ -52,7 +52,7 @@ func lowerIncludeVars(c *Call) {
 	}
 	if name := c.String("name", ""); name != "" {
 		c.Report("name", value.CheckName(name))
-		included = yaml.Vars{name: mappingOf(c, included)}
+		included = yaml.Vars{name: cmp.Or(included.AsSecret(name, c.Pos), mappingOf(c, included))}
 	}
 	c.Return("ansible_included_var_files", paths)
 	c.Assign(Assignment{Included: included})

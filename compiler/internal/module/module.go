@@ -70,6 +70,8 @@ type Context interface {
 	// Find looks for a file or folder where Ansible does: in folder ("files",
 	// "templates" or "vars") of the role and of the playbook, and beside them.
 	Find(folder, name string) (project.Path, error)
+	// Content returns the bytes of a file, as a string that is withheld if they are.
+	Content(file project.Path, decrypt bool) (value.Value, error)
 	// Render renders a template file, to a string that may have run-time parts.
 	Render(template project.Path, options TemplateOptions) (value.Value, error)
 	// Variable returns a variable or fact, which may be Undefined.

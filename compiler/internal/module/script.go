@@ -24,9 +24,6 @@ func init() {
 var firstWord = regexp.MustCompile(`^\s*(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+`)
 
 func lowerScript(c *Call) {
-	if !c.Bool("decrypt", true) {
-		c.Reject("decrypt", "rolec does not support \"decrypt: false\"", "remove the option")
-	}
 	if !c.Require("cmd") {
 		return
 	}
@@ -39,18 +36,19 @@ func lowerScript(c *Call) {
 		c.Report("cmd", err)
 		return
 	}
-	source, err := path.Read()
+	content, err := c.Content(path, c.Bool("decrypt", true))
 	if err != nil {
 		c.Report("cmd", err)
 		return
 	}
+	script, _ := value.StringExpr(content)
 	// A shell reads the arguments, as in Ansible, and gets the script's path as $0.
 	line := ir.Concat(ir.Text(`"$0"`), arguments)
 	if interpreter := c.Text("executable"); interpreter != nil {
 		line = ir.Concat(interpreter, ir.Text(" "), line)
 	}
 	c.emitRun(&ir.Run{
-		Argv: ir.Items{ir.Text(defaultShell), ir.Text("-c"), line}, Script: ir.Text(source.Text),
+		Argv: ir.Items{ir.Text(defaultShell), ir.Text("-c"), line}, Script: script,
 		Dir: c.Path("chdir"), Creates: c.Path("creates"), Removes: c.Path("removes"), KeepLineEnds: true,
 	})
 }

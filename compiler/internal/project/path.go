@@ -31,13 +31,17 @@ type Path struct {
 type tree struct {
 	root    string
 	builtin fs.FS
-	entries sync.Map // of *entry, by name
+	// withheld, if set, is a folder that nothing is learnt of.
+	withheld Path
+	entries  sync.Map // of *entry, by name
 }
 
 type entry struct {
 	stat   func() (fs.FileInfo, error)
 	source func() (*diag.Source, error)
 	list   func() ([]fs.DirEntry, error)
+	// resolved is the name with every link in it followed.
+	resolved func() string
 }
 
 // Open returns the project's folder. The built-in roles are in builtin.
@@ -86,19 +90,19 @@ func (p Path) String() string {
 
 // IsDir reports whether p is a folder, or a link to one.
 func (p Path) IsDir() bool {
-	info, err := p.entry().stat()
+	info, err := p.stat()
 	return err == nil && info.IsDir()
 }
 
 // IsFile reports whether p is a regular file, or a link to one.
 func (p Path) IsFile() bool {
-	info, err := p.entry().stat()
+	info, err := p.stat()
 	return err == nil && info.Mode().IsRegular()
 }
 
 // Mode returns the permissions of an existing path.
 func (p Path) Mode() fs.FileMode {
-	info, err := p.entry().stat()
+	info, err := p.stat()
 	if err != nil {
 		return 0
 	}
@@ -112,10 +116,18 @@ func (p Path) Link() (string, bool) {
 }
 
 // Read returns the file's bytes, as they are. Every call returns the same Source.
-func (p Path) Read() (*diag.Source, error) { return p.entry().source() }
+func (p Path) Read() (*diag.Source, error) {
+	if err := p.refusal(); err != nil {
+		return nil, err
+	}
+	return p.entry().source()
+}
 
 // List returns what a folder holds, sorted by name.
 func (p Path) List() ([]Path, error) {
+	if err := p.refusal(); err != nil {
+		return nil, err
+	}
 	entries, err := p.entry().list()
 	children := make([]Path, len(entries))
 	for i, child := range entries {
@@ -141,6 +153,7 @@ func (p Path) newEntry() *entry {
 		stat: sync.OnceValues(func() (fs.FileInfo, error) { return fs.Stat(system, name) }),
 		list: sync.OnceValues(func() ([]fs.DirEntry, error) { return fs.ReadDir(system, name) }),
 	}
+	e.resolved = sync.OnceValue(p.resolve)
 	e.source = sync.OnceValues(func() (*diag.Source, error) {
 		info, err := e.stat()
 		switch {

@@ -119,7 +119,7 @@ func lookup(c *jinja.Call, args []value.Value, wantList bool) (value.Value, erro
 	take(options, "allow_unsafe")
 	results, err := c.Host().(*host).Lookup(LookupCall{Name: name, Terms: args[1:], Options: options, Pos: c.Pos()})
 	switch {
-	case err == nil && wantList:
+	case err == nil && (wantList || value.IsSecret(results)):
 		return c.Own(results), nil
 	case err == nil:
 		return value.Across([]value.Value{results}, func(sides []value.Value) (value.Value, error) { return oneValue(c, sides[0]) })

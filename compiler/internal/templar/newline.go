@@ -20,7 +20,7 @@ func restoreNewlines(v value.Value, want int, newline string) value.Value {
 			return text + value.String(strings.Repeat(newline, max(0, want-trailingNewlines(string(text)))))
 		}
 		text, ok := value.StringExpr(v)
-		if !ok {
+		if !ok || value.IsSecret(v) {
 			return v
 		}
 		parts := []ir.Expr{text}
@@ -52,6 +52,8 @@ func endsInNewlines(parts []ir.Expr, count int, budget *int) ir.Expr {
 			return ir.Truth(found >= count)
 		}
 		return endsInNewlines(before, count-len(last), budget)
+	case *ir.Secret:
+		return ir.Truth(false) // as its placeholder does not
 	case *ir.Abort:
 		return ir.Truth(true)
 	case *ir.Cond:

@@ -89,6 +89,8 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 
 func (s *scope) Names() []string { return slices.Collect(maps.Keys(s.vars)) }
 
+func (*scope) Sealed(string) value.Value { return nil }
+
 func (s *scope) Warn(warning *diag.Diagnostic) { s.warnings = append(s.warnings, warning) }
 
 func (s *scope) Template(name string, _ *diag.Source) (*diag.Source, error) {

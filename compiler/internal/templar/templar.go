@@ -21,6 +21,9 @@ type Scope interface {
 	// Variable returns a variable's value, which is data and is never rendered
 	// again. It may be Invalid, Undefined or known only at run time.
 	Variable(name string) (value.Value, bool)
+	// Sealed returns what a name is that nothing else defines, if a file that
+	// could not be read may define it, and otherwise nil.
+	Sealed(name string) value.Value
 	// Names lists the variables, for hints.
 	Names() []string
 	// Lookup runs a lookup plugin and returns the list of its results.

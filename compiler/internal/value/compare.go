@@ -61,6 +61,9 @@ func (c *comparer) relate(holds func(c *comparer, a, b Value) (ir.Expr, error), 
 }
 
 func (c *comparer) equal(a, b Value) (ir.Expr, error) {
+	if answer := secretRelation("==", a, b); answer != nil {
+		return answer, nil
+	}
 	if IsNumber(a) && IsNumber(b) {
 		return numbersEqual(a, b)
 	}
@@ -92,7 +95,7 @@ func textsEqual(a, b ir.Expr) ir.Expr {
 	if a == b && !ir.CanFail(a) {
 		return ir.Truth(true)
 	}
-	if isLiteral(a) && isLiteral(b) {
+	if isLiteral(a) && isLiteral(b) || ir.Differ(a, b) {
 		return ir.Truth(false)
 	}
 	return ir.OpEqual.Of(a, b)
@@ -176,6 +179,9 @@ func (c *comparer) dictsEqual(a, b Value) (ir.Expr, error) {
 }
 
 func (c *comparer) less(a, b Value) (ir.Expr, error) {
+	if answer := secretRelation("<", a, b); answer != nil {
+		return answer, nil
+	}
 	if IsNumber(a) && IsNumber(b) {
 		if order, ordered, known := orderNumbers(a, b); known {
 			return ir.Truth(ordered && order < 0), nil
@@ -231,6 +237,9 @@ func (c *comparer) listLess(a, b *List, from int) (ir.Expr, error) {
 }
 
 func (c *comparer) contains(container, item Value) (ir.Expr, error) {
+	if answer := secretRelation("in", item, container); answer != nil {
+		return answer, nil
+	}
 	if text, ok := StringExpr(container); ok {
 		part, ok := StringExpr(item)
 		if !ok {
@@ -245,7 +254,7 @@ func (c *comparer) contains(container, item Value) (ir.Expr, error) {
 		return c.listContains(container, item)
 	case *Series:
 		if text, ok := StringExpr(item); ok && container.Strings != nil {
-			return ir.OpHas.Of(container.Strings, text), nil
+			return ir.Has(container.Strings, text), nil
 		}
 		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return c.relate((*comparer).equal, container.At(index), item) })
 	case *Dict, *View:
@@ -297,6 +306,9 @@ func Defined(v Value) (ir.Expr, error) {
 	answer, err := Across([]Value{v}, func(sides []Value) (Value, error) {
 		if invalid, ok := sides[0].(Invalid); ok {
 			return nil, invalid.Err
+		}
+		if secret, ok := sides[0].(Unknown); ok && secret.From.MayBeUndefined && IsSecret(secret) {
+			return Derive(ir.Bool, "defined", secret), nil
 		}
 		_, undefined := sides[0].(Undefined)
 		return Bool(!undefined && sides[0] != Blank{}), nil

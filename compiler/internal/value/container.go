@@ -10,6 +10,7 @@ import (
 type deferred struct {
 	compute func() Value
 	result  Value
+	reread  func()
 }
 
 func (*deferred) TypeName() string { return "deferred" }
@@ -19,6 +20,11 @@ func (*deferred) TypeName() string { return "deferred" }
 // it out, only its result.
 func Defer(compute func() Value) Value { return &deferred{compute: compute} }
 
+// DeferNoting is Defer, and calls reread on each use but the first.
+func DeferNoting(compute func() Value, reread func()) Value {
+	return &deferred{compute: compute, reread: reread}
+}
+
 func force(v Value) Value {
 	lazy, ok := v.(*deferred)
 	if !ok {
@@ -26,6 +32,8 @@ func force(v Value) Value {
 	}
 	if lazy.result == nil {
 		lazy.result = lazy.compute()
+	} else if lazy.reread != nil {
+		lazy.reread()
 	}
 	return lazy.result
 }

@@ -31,6 +31,8 @@ type Error struct {
 	suggest func() string
 	// integer is the number that was too large, if that is the error.
 	integer *big.Int
+	// late says that a value had to be known, and was not.
+	late bool
 }
 
 // Unwrap lets a diag.List take the error.
@@ -51,6 +53,14 @@ func (u Undefined) Suggesting(hint func() string) Undefined {
 	return Undefined{&err}
 }
 
+// Unset returns the value of a name that a template reads and nothing sets. Its
+// error quotes only the template.
+func Unset(name string) Undefined {
+	missing := Missing("%q is undefined", name)
+	missing.Err.Public = true
+	return missing
+}
+
 // Raise returns an error that Ansible raises too.
 func Raise(format string, args ...any) *Error { return newError(Raised, format, args) }
 
@@ -63,12 +73,12 @@ func Missing(format string, args ...any) Undefined {
 }
 
 func newError(kind ErrorKind, format string, args []any) *Error {
-	return &Error{Kind: kind, Diagnostic: diag.Diagnostic{Message: fmt.Sprintf(format, args...)}}
+	return &Error{Kind: kind, Diagnostic: *diag.Errorf(diag.Pos{}, format, args...)}
 }
 
 // WithHint returns the error with a remedy.
 func (e Error) WithHint(format string, args ...any) *Error {
-	e.Hint = fmt.Sprintf(format, args...)
+	e.Diagnostic.WithHint(format, args...)
 	return &e
 }
 
@@ -104,6 +114,21 @@ func At(pos diag.Pos, err error) *Error {
 		placed.Pos = pos
 	}
 	return &placed
+}
+
+// Late returns the error as one for a value that had to be known, and was not.
+func (e Error) Late() *Error {
+	e.late = true
+	return &e
+}
+
+// IsNotKnown reports whether the error, or one of those that were joined, is Late.
+func IsNotKnown(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return slices.ContainsFunc(joined.Unwrap(), IsNotKnown)
+	}
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.late
 }
 
 // IsRaised reports whether Ansible would have had the error too, or every one

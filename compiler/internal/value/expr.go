@@ -112,6 +112,9 @@ func Texts(v Value) (ir.Expr, error) {
 			item, err := Text(v.At(index))
 			return &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: item}, err
 		}
+		if IsSecret(v) {
+			return Derive(ir.List, "list", v).Expr, nil
+		}
 		return nil, Raise("expected a list, not %s", v.TypeName())
 	})
 }

@@ -86,6 +86,9 @@ func item(container, key Value) (Value, error) {
 			return nil, operand.Err
 		}
 	}
+	if IsSecret(container) || IsSecret(key) {
+		return Derive(ir.String, "[]", container, key).Doubted(), nil
+	}
 	switch container := container.(type) {
 	case *Dict:
 		return dictItem(container, key)
@@ -190,7 +193,9 @@ func AsSeries(v Value) (*Series, bool) {
 			return character(ir.Text(v), index, Source{})
 		}}, true
 	case Unknown:
-		if v.Expr.Type() == ir.String {
+		if IsSecret(v) {
+			return secretSeries(v), true
+		} else if v.Expr.Type() == ir.String {
 			at := func(index ir.Expr) Value { return character(v.Expr, index, v.From) }
 			return &Series{Length: ir.OpLength.Of(v.Expr), At: at, From: v.From}, true
 		}
@@ -223,6 +228,9 @@ func pick(list *List, index ir.Expr) Value {
 // Slice returns v[from:to:step]. A bound that is left out is None.
 func Slice(v, from, to, step Value) (Value, error) {
 	return Across([]Value{v, from, to, step}, func(operands []Value) (Value, error) {
+		if slices.ContainsFunc(operands, IsSecret) {
+			return Derive(ir.String, "[:]", operands...), nil
+		}
 		var bounds [3]ir.Expr
 		for i, operand := range operands {
 			var ok bool

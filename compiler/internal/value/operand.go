@@ -74,6 +74,9 @@ func AsDict(v Value) (*Dict, error) {
 	case Undefined, Invalid:
 		return nil, Fault(v)
 	}
+	if IsSecret(v) {
+		return nil, NotKnown(v, "this dict")
+	}
 	return nil, Raise("expected a dict, not %s", v.TypeName())
 }
 

@@ -10,6 +10,8 @@ type Source struct {
 	// What completes "it comes from ...", as in `the result "probe"`.
 	What string
 	Pos  diag.Pos
+	// MayBeUndefined is set for a withheld secret that need not exist.
+	MayBeUndefined bool
 }
 
 // Unknown is a Bool, Int, Float or String that the node computes.
@@ -94,7 +96,7 @@ func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
 	// them. Nothing is gained by that for booleans, or for unknown values.
 	a, aIsScalar := Scalar(then)
 	b, bIsScalar := Scalar(otherwise)
-	if aIsScalar && bIsScalar && a.Type() == b.Type() && (a.Type() == ir.Bool || !IsKey(then) || !IsKey(otherwise)) {
+	if aIsScalar && bIsScalar && !IsSecret(then) && !IsSecret(otherwise) && a.Type() == b.Type() && (a.Type() == ir.Bool || !IsKey(then) || !IsKey(otherwise)) {
 		return FromExpr(ir.Select(cond, a, b), from)
 	}
 	return &Choice{cond, then, otherwise, from}
@@ -203,5 +205,5 @@ func NotKnown(v Value, what string) *Error {
 	from, _ := RunTimeSource(v)
 	return Refuse("%s must be known at compile time, but only the node knows it", what).
 		WithNote(from.Pos, "it comes from %s", from.What).
-		WithHint("set it in the inventory, or do this work on the node in a command")
+		WithHint("set it in the inventory, or do this work on the node in a command").Late()
 }

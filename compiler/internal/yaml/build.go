@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type builder struct {
 
 	anchored map[*syntax.Node]*built // nil while the node is being built
 	anchors  map[string]diag.Pos
+	// key names the value being built: by the outermost key in a secret file, and elsewhere by the innermost.
+	key string
 
 	// What has been built so far, with aliases written out.
 	depth, values, text int
@@ -70,6 +73,9 @@ func (b *builder) build(from *syntax.Node, unsafe bool) built {
 		tag = from.Tag
 	}
 	result := built{node: &Node{Pos: b.pos(from), Unsafe: unsafe || tag == "!unsafe"}}
+	if result.node.Encrypted = strings.HasPrefix(tag, "!vault"); result.node.Encrypted || b.source.Secret {
+		result.node.Secret = cmp.Or(b.key, b.source.Name)
+	}
 	b.noteAnchor(from)
 	if from.Kind == syntax.ScalarNode {
 		b.scalar(result.node, from, tag)
@@ -180,7 +186,12 @@ func (b *builder) pairs(from *syntax.Node, child func(*syntax.Node) *Node) []Pai
 		if bare && entry[0].Value == "=" {
 			entry[0].Style = syntax.SingleQuotedStyle // it is special only as a value
 		}
+		outer := b.key
+		if outer == "" || !b.source.Secret {
+			b.key = entry[0].Value
+		}
 		pair := Pair{child(entry[0]), child(entry[1])}
+		b.key = outer
 		switch {
 		case b.overLimit:
 		case value.IsKey(pair.Key.Value):

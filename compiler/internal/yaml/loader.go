@@ -9,6 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/vault"
 )
 
 // Vars holds variables by name. Those from a Loader are shared: copy them to change them.
@@ -33,6 +34,10 @@ func VarsIn(mapping *Node) (Vars, diag.List) {
 // Loader parses each file once, and returns its diagnostics to every caller.
 // It is safe for concurrent use.
 type Loader struct {
+	// Secrets must be set before the first use.
+	Secrets
+	sealed sync.Map // of the keys in Vars that stand for files
+
 	nodes cache[*Node]
 	vars  cache[Vars]
 	trees cache[Vars]
@@ -50,7 +55,7 @@ func (c *cache[V]) get(key project.Path, compute func() (V, diag.List)) (V, diag
 }
 
 // NewLoader returns a Loader that has read nothing.
-func NewLoader() *Loader { return &Loader{} }
+func NewLoader() *Loader { return &Loader{Secrets: Secrets{Keyring: vault.NewKeyring()}} }
 
 // Load returns a file's contents, as Parse does.
 func (l *Loader) Load(file project.Path) (*Node, diag.List) {
@@ -63,9 +68,12 @@ func (l *Loader) Load(file project.Path) (*Node, diag.List) {
 	})
 }
 
-// Vars returns the variables in a file.
+// Vars returns the variables in a file, which may be a secret.
 func (l *Loader) Vars(file project.Path) (Vars, diag.List) {
 	return l.vars.get(file, func() (Vars, diag.List) {
+		if vars, problems, isSecret := l.secretVars(file); isSecret {
+			return vars, problems
+		}
 		node, problems := l.Load(file)
 		vars, more := VarsIn(node)
 		return vars, append(problems, more...)

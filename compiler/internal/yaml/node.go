@@ -23,7 +23,7 @@ type Node struct {
 	Kind Kind
 	Pos  diag.Pos
 	// Value is a scalar's value. It is a value.Invalid where rolec cannot hold
-	// the value (a !vault, a huge integer), so that only using it is an error.
+	// the value (a huge integer, a !vault), so that only using it is an error.
 	Value value.Value
 	// Raw is a scalar's text before it was given a type: "0644" for 420.
 	Raw   string
@@ -31,6 +31,10 @@ type Node struct {
 	Pairs []Pair
 	// Unsafe is set at and below an !unsafe tag: the text is not a template.
 	Unsafe bool
+	// Secret is the name of the secret that the node is, or is a part of.
+	Secret string
+	// Encrypted marks a !vault scalar, whose vault is in Raw.
+	Encrypted bool
 
 	locate func(offset int) diag.Pos
 }
@@ -76,6 +80,8 @@ func (n *Node) Describe() string {
 	switch {
 	case n.IsNull():
 		return "nothing"
+	case n.Encrypted:
+		return "an encrypted value"
 	case n.Kind == Sequence:
 		return "a list"
 	case n.Kind == Mapping:

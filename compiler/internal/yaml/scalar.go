@@ -152,8 +152,8 @@ func resolveTagged(tag, text string) (value.Value, error) {
 		}
 		return nil, fmt.Errorf("%q is not a boolean", text)
 	case "!vault", "!vault-encrypted":
-		return value.Invalid{Err: value.Refuse("rolec cannot read a value encrypted with ansible-vault").
-			WithHint("give the variable with -e, or decrypt it")}, nil
+		return value.Invalid{Err: value.Refuse("a value encrypted with ansible-vault cannot stand here").
+			WithHint("put it in a variable, and use that")}, nil
 	case "!!binary", "!!timestamp":
 		return value.Invalid{Err: value.Refuse("rolec does not support the tag %s", tag).WithHint("write the value as text")}, nil
 	}

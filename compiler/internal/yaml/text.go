@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/vault"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -26,16 +27,16 @@ func Normalize(source *diag.Source) (*diag.Source, *diag.Diagnostic) {
 		text = lineEnds.Replace(text)
 	}
 	if text != source.Text {
-		source = &diag.Source{Name: source.Name, Text: text}
+		source = &diag.Source{Name: source.Name, Text: text, Secret: source.Secret}
 	}
 	for i, r := range text {
 		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
 			return nil, diag.Errorf(source.PosAt(i), "the file is not UTF-8 text: it has the byte 0x%02x", text[i]).WithHint("save it as UTF-8")
 		}
 	}
-	if strings.HasPrefix(text, "$ANSIBLE_VAULT;") {
-		return nil, diag.Errorf(source.PosAt(0), "rolec cannot read a file encrypted with ansible-vault").
-			WithHint("decrypt it, or give its variables with -e")
+	if vault.Is(text) {
+		return nil, diag.Errorf(source.PosAt(0), "this file is encrypted with ansible-vault, but review needs to read tasks, plays and hosts").
+			WithHint("decrypt it, and move its secrets to an encrypted file of variables")
 	}
 	return source, nil
 }

@@ -110,7 +110,7 @@ func TestTagsActWhenUsed(t *testing.T) {
 	if problems != nil {
 		t.Fatal(problems)
 	}
-	for key, want := range map[string]string{"a": "f:1:4: rolec cannot read", "b": "f:3:4: this integer"} {
+	for key, want := range map[string]string{"a": "f:1:4: a value encrypted with ansible-vault", "b": "f:3:4: this integer"} {
 		if err := value.Fault(root.Get(key).Value); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", key, err, want)
 		}

@@ -35,6 +35,7 @@ edit_cron() {
 	[ $? -le 1 ] || fail "cannot read the crontab: $report" || return
 	draft "$@" || return
 	[ -e "$new" ] || return 0
+	note_secret crontab || return #if task.task_secret
 	show_diff crontab "$old" "$new" #if apply
 	! changing || try crontab ${user:+-u "$user"} - <"$new"
 }

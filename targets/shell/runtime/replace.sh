@@ -11,6 +11,7 @@
 install_file() {
 	local staged= origin=created
 	store "$backup_path" '' #if backup
+	note_secret "$1" || return #if task.task_secret
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
 		if cmp -s "$1" "$2"; then

@@ -11,13 +11,16 @@
 task() {
 	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local ignore_errors= no_log= #if task.ignore_errors task.no_log
+	local task_secret= #if task.task_secret
 	local check="$check" #if check
 	shift 2
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift
 	done
-	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	"$@" ||
+		! { settled=1 && conceal; } || #if task.task_secret
+		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$no_log" ] || task_notes= task_errors=${task_errors:+$task_place: the reason is hidden by no_log$NL} #if task.no_log
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
@@ -42,7 +45,9 @@ task() {
 # As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
 	changed= changed_anyway= skipped= settled= message= detail=
-	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	"$@" ||
+		! conceal || #if task.task_secret
+		changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
 }
@@ -140,6 +145,7 @@ raise() {
 }
 
 say() {
+	[ "$task_secret" != all ] || set -- '(hidden, as it depends on a secret)' #if task.task_secret
 	task_notes="$task_notes        $1$NL"
 }
 
@@ -152,6 +158,10 @@ store() {
 show_diff() {
 	[ "$diffing" ] || return 0
 	local old="$2" new="$3" difference
+	if is_secret "$@"; then
+		task_notes="$task_notes        (the difference is hidden, as the file holds a secret)$NL"
+		return
+	fi
 	[ -f "$old" ] || old=/dev/null
 	[ -f "$new" ] || new=/dev/null
 	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')

@@ -1,0 +1,53 @@
+package compiler
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/lower"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/vault"
+)
+
+func keyring(options Options, input lower.Input) *vault.Keyring {
+	fromEnv, _ := input.LookupEnv("ANSIBLE_VAULT_PASSWORD_FILE")
+	var files []project.Path
+	for _, name := range append(slices.Clip(options.VaultPasswordFiles), cmp.Or(fromEnv, input.Config.VaultPasswordFile)) {
+		if name != "" {
+			files = append(files, input.Root.Join(name))
+		}
+	}
+	return vault.NewKeyring(files...)
+}
+
+// conceal deals with the diagnostics that may quote a secret. One that a
+// redacted compilation gives too cannot, as that reads none. The rest are blanked.
+func conceal(problems diag.List, options Options) diag.List {
+	inDoubt := func(d *diag.Diagnostic) bool { return d.Concealed(d.Secrets...) != d }
+	if !slices.ContainsFunc(problems, inDoubt) {
+		return problems
+	}
+	type statement struct{ pos, message string }
+	public := map[statement]*diag.Diagnostic{}
+	options.Redact = true
+	_, redacted := compile(options)
+	for _, d := range redacted {
+		public[statement{d.Pos.String(), d.Message}] = d
+	}
+	shown := slices.Clone(problems)
+	for i, d := range problems {
+		twin := public[statement{d.Pos.String(), d.Message}]
+		if twin == nil || !inDoubt(d) {
+			shown[i] = d.Concealed(d.Secrets...)
+			continue
+		}
+		whole := *d
+		whole.Hint, whole.Public = twin.Hint, true
+		whole.Notes = slices.DeleteFunc(slices.Clone(d.Notes), func(note diag.Note) bool {
+			return !slices.ContainsFunc(twin.Notes, func(other diag.Note) bool { return other.Message == note.Message })
+		})
+		shown[i] = &whole
+	}
+	return shown
+}

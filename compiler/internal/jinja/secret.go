@@ -1,0 +1,47 @@
+package jinja
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// run takes inputs as Function.bind returns them, of which so many are to be
+// admitted. It keeps withheld secrets from a function that never thought of them.
+func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
+	given := slices.Concat(inputs, names)
+	admitted := given[:admit]
+	if c.function.Accepts&Secret != 0 {
+		admitted = admitted[1:]
+	}
+	if first := slices.IndexFunc(admitted, value.IsSecret); first >= 0 {
+		if err := firstFault(admitted...); err != nil && c.function.Accepts&(Undefined|UndefinedArgs) == 0 {
+			return nil, err
+		} else if c.changesOperand() {
+			return nil, value.NotKnown(admitted[first], "an argument of "+c.Name)
+		}
+		return value.Derive(ir.String, c.Name, given...), nil
+	}
+	result, err := c.runKnown(inputs, admit, names)
+	if err == nil || c.changesOperand() {
+		return result, err
+	}
+	// A secret inside a list or dict may well have the type that was wanted.
+	mistyped := value.At(diag.Pos{}, err).Kind == value.Raised && slices.ContainsFunc(given, isContainer)
+	if (mistyped || value.IsNotKnown(err)) && value.HoldsSecret(given...) {
+		return value.Derive(ir.String, c.Name, given...), nil
+	}
+	return nil, err
+}
+
+func (c *Call) changesOperand() bool { return c.function.selects && isMutator(c.Name) }
+
+// onSecrets returns the result of an operator, if an operand is a withheld secret.
+func onSecrets(operator string, operands ...value.Value) (value.Unknown, bool) {
+	if !slices.ContainsFunc(operands, value.IsSecret) {
+		return value.Unknown{}, false
+	}
+	return value.Derive(ir.String, operator, operands...), true
+}

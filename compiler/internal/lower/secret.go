@@ -1,0 +1,183 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vault"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/secrets"
+)
+
+// This file has the places where secrets come from.
+
+// Redacts implements lookup.Context.
+func (l *lowerer) Redacts() bool { return l.Redact }
+
+// Withhold implements lookup.Context.
+func (l *lowerer) Withhold(name, fingerprint string) value.Value {
+	l.mark(marks{names: name, withheld: true})
+	return value.Secret(name, fingerprint)
+}
+
+// SecretName serves yaml.Secrets.
+func (input Input) SecretName(file project.Path) (name, fingerprint string, isSecret bool) {
+	l := &lowerer{fleet: &fleet{Input: input}, play: newPlayState(&sharedPlay{Play: &playbook.Play{Dir: input.Secrets.Home}})}
+	secret, isSecret := l.scope(frame{}).secretBehind(file)
+	return secret.name, secret.fingerprint, isSecret
+}
+
+// secretBehind is secretFile, and also covers secrets/ itself and links whose target is missing.
+func (s *scope) secretBehind(file project.Path) (secretFile, bool) {
+	inside, within := file.Within(s.Secrets.Home.Join(secrets.Folder))
+	if !within {
+		return s.secretFile(file)
+	} else if secret, ok := s.secretFile(inside); ok {
+		return secret, true
+	}
+	return secretFile{name: inside.String()}, true
+}
+
+func (s *scope) isPromised(file project.Path) bool {
+	secret, _ := s.secretBehind(file)
+	return secret.promised
+}
+
+// Content implements module.Context and lookup.Context.
+func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
+	source, withheld, err := s.open(file, decrypt)
+	if source == nil {
+		return withheld, err
+	}
+	return value.String(source.Text), nil
+}
+
+// open returns a file's text, or else what stands for it, or else an error.
+func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value, error) {
+	secret, isSecret := s.secretBehind(file)
+	if isSecret && (s.Redact || secret.promised && !file.IsFile()) {
+		return nil, s.Withhold(secret.name, secret.fingerprint), nil
+	}
+	source, err := file.Read()
+	if err != nil {
+		return nil, nil, err
+	}
+	text, encrypted := source.Text, decrypt && vault.Is(source.Text)
+	if !isSecret && !encrypted {
+		return source, nil, nil
+	} else if !isSecret {
+		secret.name = file.String()
+	}
+	if s.Redact {
+		return nil, s.Withhold(secret.name, vault.Fingerprint(text)), nil
+	}
+	if s.Mark(secret.name); encrypted {
+		var problem *diag.Diagnostic
+		if text, problem = s.Library.YAML.Keyring.Open(text, file.String(), diag.Pos{}); problem != nil {
+			return nil, nil, problem
+		}
+	}
+	return &diag.Source{Name: source.Name, Text: text, Secret: true}, nil, nil
+}
+
+// decrypted returns the value of a !vault scalar, which is text and no template.
+func (s *scope) decrypted(node *yaml.Node) value.Value {
+	if s.Redact {
+		return s.Withhold(node.Secret, vault.Fingerprint(node.Raw))
+	}
+	s.Mark(node.Secret)
+	text, problem := s.Library.YAML.Keyring.Open(strings.TrimSpace(node.Raw), "this value", node.Pos)
+	if problem != nil {
+		return faulty(node.Pos, problem)
+	}
+	return value.String(text)
+}
+
+// vaultsIn lists the fingerprints of the !vault scalars in a value.
+func vaultsIn(node *yaml.Node) []string {
+	var found []string
+	if node.Encrypted {
+		found = append(found, vault.Fingerprint(node.Raw))
+	}
+	for _, part := range partsOf(node) {
+		found = append(found, vaultsIn(part)...)
+	}
+	return found
+}
+
+func partsOf(node *yaml.Node) []*yaml.Node {
+	parts := slices.Clone(node.Items)
+	for _, pair := range node.Pairs {
+		parts = append(parts, pair.Key, pair.Value)
+	}
+	return parts
+}
+
+// Sealed implements templar.Scope. Facts and settings are not looked for in a sealed file.
+func (s *scope) Sealed(name string) value.Value {
+	isFact := strings.HasPrefix(name, facts.Prefix) && !strings.Contains(name, "pass")
+	files := s.sealedFiles()
+	if len(files) == 0 || isFact || strings.HasPrefix(name, "rolec_") {
+		return nil
+	}
+	s.mark(marks{names: name, withheld: true})
+	return files.AsSecret(name, diag.Pos{}).Value.(value.Unknown).Doubted()
+}
+
+// variableOrSealed is Variable, with the names that a sealed file may define.
+func (s *scope) variableOrSealed(name string) (value.Value, bool) {
+	v, set := s.Variable(name)
+	if !set {
+		v = s.Sealed(name)
+	}
+	return v, v != nil
+}
+
+// sealedFiles returns the files of variables that the scope would see, had they been opened.
+func (s *scope) sealedFiles() yaml.Vars {
+	keys := s.Library.YAML.SealedKeys()
+	if keys == nil {
+		return nil
+	}
+	files := yaml.Vars{}
+	for candidate := range s.layers() {
+		for _, key := range keys {
+			if node := candidate.nodes[key]; node != nil {
+				files[key] = node
+			}
+		}
+	}
+	// The keys of other hosts may be loaded or not, so asking for them would not be repeatable.
+	for _, key := range keys {
+		for _, set := range s.bindings[slot{includedTier, key}] {
+			files[key] = set.node
+		}
+	}
+	return files
+}
+
+// noteSealed keeps the sealed files among some variables, for the play to list.
+func (l *lowerer) noteSealed(vars yaml.Vars) {
+	for _, key := range l.Library.YAML.SealedKeys() {
+		if node := vars[key]; node != nil {
+			if l.play.sealed == nil {
+				l.play.sealed = yaml.Vars{}
+			}
+			l.play.sealed[key] = node
+		}
+	}
+}
+
+func sortedNodes(vars yaml.Vars) []*yaml.Node {
+	var nodes []*yaml.Node
+	for _, key := range slices.Sorted(maps.Keys(vars)) {
+		nodes = append(nodes, vars[key])
+	}
+	return nodes
+}

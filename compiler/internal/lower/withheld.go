@@ -1,0 +1,182 @@
+package lower
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// What needs to know a withheld secret is no error: it is withheld in its turn.
+// A template becomes one withheld value, and a task a placeholder step.
+
+// orStandIn returns the outcome of a template, or what stands for it if it needs to know a secret.
+func (s *scope) orStandIn(template string, v value.Value, err error) (value.Value, error) {
+	if s.read.withheld && value.IsNotKnown(err) {
+		return s.standIn(template), nil
+	}
+	return v, err
+}
+
+var mention = regexp.MustCompile(`\.?[A-Za-z_]\w*`)
+
+// standIn returns a withheld value that changes with a text, with any variable
+// that it may read, and with some more inputs.
+func (s *scope) standIn(text string, inputs ...value.Value) value.Unknown {
+	var fingerprint string
+	problems, fresh := len(s.problems), s.withLocals(nil)
+	s.apart(func() {
+		for _, name := range distinct(mention.FindAllString(text, -1)) {
+			if v, set := fresh.Variable(name); set {
+				inputs = append(inputs, v)
+			}
+		}
+		fingerprint = value.Fingerprint(text, inputs...)
+	})
+	s.problems = s.problems[:problems]
+	return value.Secret(strings.Join(s.read.list(), ", "), fingerprint)
+}
+
+// placeholder returns the step that stands for an item whose error may be due
+// only to a withheld secret, or nil. steps are what its module got to.
+func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps []ir.Step) *ir.Withheld {
+	if err == nil {
+		return nil
+	}
+	// A module cannot tell that a withheld argument has the type that it wants.
+	mistyped := slices.ContainsFunc(request.Args, func(arg module.Arg) bool {
+		return arg.Pos == value.At(diag.Pos{}, err).Pos && value.HoldsSecret(arg.Value)
+	})
+	needsSecret := r.read.withheld && (value.IsNotKnown(err) || mistyped)
+	if !needsSecret && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
+		return nil
+	}
+	secret := s.standIn(r.written(), operandsOf(steps)...)
+	if r.task.Module != nil && r.task.Module.Name == "include_vars" {
+		r.assign(module.Assignment{When: ir.Truth(true), Included: r.Library.YAML.Seal(secret, r.task.Pos.String(), r.task.Pos)}, r.from)
+	} else if r.task.Module != nil && r.task.Module.AnyOption {
+		for _, pair := range r.task.Args {
+			r.bind(slot{factTier, pair.Name()}, binding{when: r.reached(), value: secret, from: r.from})
+		}
+	}
+	return &ir.Withheld{Secret: secret.Expr}
+}
+
+// mayBeOverridden reports whether a sealed file may hold the value that would
+// have avoided an error, and if so makes that a warning.
+func (r *taskRun) mayBeOverridden(s *scope, err error) bool {
+	files := sortedNodes(s.sealedFiles())
+	if len(files) == 0 || r.step != nil && (r.step.IgnoreErrors || len(r.task.FailedWhen) > 0) {
+		return false
+	}
+	var found diag.List
+	found.Add(err)
+	for _, problem := range found {
+		warning := *problem
+		warning.Severity, warning.Name = diag.Warning, "sealed-variables"
+		warning.Notes = extended(warning.Notes, diag.Note{Pos: files[0].Pos, Message: "this is an error, unless a variable here makes the difference"})
+		if r.Redact { // Otherwise the file is an error itself.
+			r.report(r.task.ActionPos, &warning)
+		}
+	}
+	for _, file := range files {
+		r.mark(marks{names: file.Secret, withheld: true})
+	}
+	return true
+}
+
+// written returns the texts that say what the task does.
+func (r *taskRun) written() string {
+	pending := slices.Concat(r.task.ArgsTemplates, r.frame.when, r.frame.environment, sortedNodes(r.task.Vars))
+	for _, pair := range r.task.Args {
+		pending = append(pending, pair.Key, pair.Value)
+	}
+	if r.task.Loop != nil {
+		pending = append(pending, r.task.Loop.Over)
+	}
+	text := []string{r.task.ActionName}
+	for i := 0; i < len(pending); i++ {
+		text, pending = append(text, pending[i].Raw), append(pending, partsOf(pending[i])...)
+	}
+	return strings.Join(text, "\n")
+}
+
+func operandsOf(steps []ir.Step) []value.Value {
+	var operands []value.Value
+	ir.Walk(steps, func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			operands = append(operands, value.FromExpr(*input, value.Source{}))
+		}
+		return true
+	})
+	return operands
+}
+
+// loopOverSecret lowers the task once, for an item that stands for them all.
+func (r *taskRun) loopOverSecret(list value.Value, s *scope) value.Value {
+	series, _ := value.AsSeries(list)
+	loop := &ir.Each{Count: series.Length, Index: &ir.Var{Name: "index", Of: ir.Int}}
+	locals := r.loopVariables(series.At(loop.Index), value.Derive(ir.Int, "index", list))
+	if r.task.Loop.Extended {
+		locals["ansible_loop"] = value.Derive(ir.String, "ansible_loop", list)
+	}
+	loop.Steps, _ = r.optionally(func() {
+		r.doubtful = true
+		r.noteDecision()
+		r.loopItem(s.withLocals(locals), locals)
+	})
+	r.emit(loop)
+	return value.Derive(ir.String, "results", list)
+}
+
+// noteDecision notes that the secrets read so far may decide whether the node gets here.
+func (l *lowerer) noteDecision() {
+	if l.read.withheld {
+		l.decidedBy = l.decidedBy.and(l.read)
+	}
+}
+
+// hiddenOrWithheld is hidden, unless a withheld secret may be why v is not known.
+func (l *lowerer) hiddenOrWithheld(v value.Value, from value.Source) value.Value {
+	switch read := l.read.and(l.decidedBy); {
+	case !read.withheld:
+		return l.hidden(from)
+	case value.IsSecret(v):
+		return v
+	default:
+		return value.Secret(strings.Join(read.list(), ", "), value.Fingerprint("", v))
+	}
+}
+
+// sealedSteps lists the play's sealed files, so that a change to one shows even
+// if all that it does is to override other variables.
+func (l *lowerer) sealedSteps(f frame) []ir.Step {
+	l.noteSealed(l.scope(f).sealedFiles())
+	var steps []ir.Step
+	for _, file := range sortedNodes(l.play.sealed) {
+		l.redacted = true
+		steps = append(steps, &ir.Task{
+			Origin: ir.Origin{Name: "Read the variables in " + file.Secret, Pos: file.Pos}, Secrets: []string{file.Secret},
+			Steps: []ir.Step{&ir.Call{Steps: []ir.Step{&ir.Withheld{Secret: file.Value.(value.Unknown).Expr}}}},
+		})
+	}
+	return steps
+}
+
+func (l *lowerer) finishRedacting(program *ir.Program) {
+	if program.Redacted = l.Redact || l.redacted; !program.Redacted {
+		return
+	}
+	program.Walk(func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			*input = value.Collapsed(*input)
+		}
+		return true
+	})
+}

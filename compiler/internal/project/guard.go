@@ -1,0 +1,71 @@
+package project
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/rolec/rolec/internal/filetree"
+)
+
+// maxLinks bounds a chain of symbolic links.
+const maxLinks = 40
+
+// Withhold makes a folder and every path in it look like a file that cannot be
+// read, whether or not it exists. It must come before concurrent use.
+func (p Path) Withhold(folder Path) { p.tree.withheld = folder }
+
+// IsWithheld reports whether Withhold covers p.
+func (p Path) IsWithheld() bool {
+	if p.tree.withheld == (Path{}) {
+		return false
+	}
+	_, within := p.Within(p.tree.withheld)
+	return within
+}
+
+// Within returns p as a path in a folder, if it is there or symbolic links lead
+// there. Neither need exist.
+func (p Path) Within(folder Path) (Path, bool) {
+	if filetree.Holds(folder.name, p.name) {
+		return p, true
+	}
+	own, top := p.entry().resolved(), folder.entry().resolved()
+	return folder.Join("./" + strings.TrimPrefix(own, top)), filetree.Holds(top, own)
+}
+
+// resolve follows the links in p, as far as it exists.
+func (p Path) resolve() string {
+	reached, rest := Path{p.tree, "/"}, strings.Split(p.name, "/")
+	for links := 0; len(rest) > 0; {
+		next := reached.Join(rest[0])
+		rest = rest[1:]
+		if target, isLink := next.Link(); !isLink || links == maxLinks {
+			reached = next
+		} else if links, rest = links+1, append(strings.Split(target, "/"), rest...); path.IsAbs(target) {
+			reached.name = "/"
+		}
+	}
+	return reached.name
+}
+
+func (p Path) refusal() error {
+	if p.IsWithheld() {
+		return fmt.Errorf("cannot read %s: it is a secret, and those are redacted", p)
+	}
+	return nil
+}
+
+func (p Path) stat() (fs.FileInfo, error) {
+	if p.IsWithheld() {
+		return unreadable{}, nil
+	}
+	return p.entry().stat()
+}
+
+// unreadable is all that is told of a withheld path.
+type unreadable struct{ fs.FileInfo }
+
+func (unreadable) IsDir() bool       { return false }
+func (unreadable) Mode() fs.FileMode { return 0o600 }

@@ -1,0 +1,41 @@
+# shellcheck shell=sh
+# Tasks that hold secrets. $task_secret is "content" if these reach only
+# conditions and the contents of files, and otherwise "all".
+
+# Takes from the reason for a failure whatever could quote a secret.
+conceal() {
+	case $task_secret:$settled:$message in
+	:*) ;;
+	*':non-zero return code') [ "$task_secret" = content ] || detail="${detail%%"$NL"*}; the output is hidden, as the task holds a secret" ;; #if run
+	*':failed to validate') detail='the output is hidden, as the task holds a secret' ;; #if validate
+	content::*) ;;
+	*)
+		detail='the rest is hidden, as the task holds a secret'
+		for r in 'Permission denied' 'No such file' 'No space left' 'Read-only file system' 'does not exist' 'not found' \
+			'Assertion failed' 'Request failed' 'did not match' 'Error executing command' 'failed_when is true' failed; do
+			case $message in *"$r"*) break ;; esac
+		done
+		case $message in 'Status code was '*) r=${message%% and not*} ;; esac #if request
+		message=$r
+		;;
+	esac
+}
+
+# note_secret PATH
+# Lists a file whose content no diff may show, even once no task says so.
+note_secret() {
+	[ "$task_secret" ] || return 0
+	[ -z "$dry_run" ] || return 0 #if apply
+	grep -Fqsx -e "$1" "$state/secret-files" || (umask 077 && printf '%s\n' "$1" >>"$state/secret-files") || fail "cannot write to $state"
+}
+
+# is_secret PATH...
+is_secret() {
+	local name
+	[ -z "$task_secret" ] || return 0 #if task.task_secret
+	for name; do
+		case $NL$secret_files$NL in *"$NL$name$NL"*) return 0 ;; esac #if task.task_secret
+		! grep -Fqsx -e "$name" "$state/secret-files" || return 0
+	done
+	return 1
+}

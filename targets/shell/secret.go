@@ -1,0 +1,61 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// refusal returns the lines that end a redacted script before it does anything.
+func refusal(program *ir.Program) string {
+	if !program.Redacted {
+		return ""
+	}
+	return "echo 'error: this script is redacted, and is only for reading: build it without --redact' >&2\nexit 1\n"
+}
+
+// secretOption returns the option of a task that runtime/secret.sh acts on.
+func secretOption(task *ir.Task) word {
+	switch {
+	case len(task.Secrets) == 0:
+		return ""
+	case task.SecretArguments:
+		return "task_secret=all"
+	}
+	return "task_secret=content"
+}
+
+// secretFiles lists the files that the program puts secrets in. The node keeps
+// such a list too, but only of those that it has written.
+func (e *emitter) secretFiles(program *ir.Program) {
+	if e.boot || !e.features["task.task_secret"] {
+		return
+	}
+	var paths []string
+	program.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		if isTask && len(task.Secrets) > 0 && !task.SecretArguments {
+			paths = append(paths, editedPaths(task)...)
+		}
+		return !isTask
+	})
+	slices.Sort(paths)
+	e.line("secret_files=" + string(quote(strings.Join(slices.Compact(paths), "\n"))))
+}
+
+func editedPaths(task *ir.Task) []string {
+	var paths []string
+	ir.Walk(task.Steps, func(step ir.Step) bool {
+		switch step.(type) {
+		case *ir.File, *ir.Edit:
+			for _, written := range step.(ir.Action).Footprint().Writes {
+				if path, known := ir.Known(written); known {
+					paths = append(paths, path)
+				}
+			}
+		}
+		return true
+	})
+	return paths
+}
