@@ -15,7 +15,11 @@
 // them are literals; [Known] tells.
 package ir
 
-import "github.com/rolec/rolec/compiler/diag"
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+)
 
 // Program is everything that the playbook does to one host.
 type Program struct {
@@ -31,6 +35,23 @@ type Program struct {
 	// program can be read but must not be run.
 	Redacted bool
 }
+
+// TaskSecrets names, in order, the secrets that the program's tasks depend on.
+func (p *Program) TaskSecrets() []string {
+	var names []string
+	p.Walk(func(step Step) bool {
+		task, isTask := step.(*Task)
+		if isTask {
+			names = append(names, task.Secrets...)
+		}
+		return !isTask
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// AwaitsSecrets reports whether a boot needs secrets that its config does not hold.
+func (p *Program) AwaitsSecrets() bool { return p.Host.DeliverSecrets && len(p.TaskSecrets()) > 0 }
 
 // Host is the machine that a program was compiled for.
 type Host struct {

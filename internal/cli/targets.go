@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"net/url"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -8,12 +10,14 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/output"
+	"github.com/rolec/rolec/internal/warning"
 )
 
 // targetFlags are the flags of the commands that render targets.
 type targetFlags struct {
 	names  choice
 	strict bool
+	remote remoteBase
 }
 
 func addTargetFlags(command *cobra.Command) *targetFlags {
@@ -23,12 +27,34 @@ func addTargetFlags(command *cobra.Command) *targetFlags {
 	}
 	f.names.addTo(command, "target", "make these `TARGETS`, in place of shell and the platform's boot format")
 	command.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
+	command.Flags().Var(&f.remote, "remote-base", "make boot configs small stubs, which fetch the files in OUT/"+output.RemoteFolder+" from `URL`")
 	return f
+}
+
+// remoteBase is a flag that takes the URL of a folder.
+type remoteBase struct{ url *url.URL }
+
+func (r *remoteBase) String() string { return "" }
+func (r *remoteBase) Type() string   { return "url" }
+
+func (r *remoteBase) Set(text string) error {
+	base, err := url.Parse(text)
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" || base.Fragment != "" {
+		return errors.New("give the http:// or https:// URL of a folder")
+	}
+	r.url = base
+	return nil
+}
+
+// files makes the output in memory, and adds what is wrong with it to problems.
+func (f *targetFlags) files(programs []*ir.Program, problems diag.List) ([]output.File, diag.List) {
+	targets := slices.DeleteFunc(slices.Clone(output.Targets), func(t *output.Target) bool { return !slices.Contains(f.names.chosen, t.Name) })
+	files, found := output.Request{Targets: targets, RemoteBase: f.remote.url}.Render(programs)
+	return files, warning.Unsilenced(append(problems, found...), programs)
 }
 
 // render makes the output in memory, and prints what is wrong with it.
 func (a *app) render(programs []*ir.Program, problems diag.List, f *targetFlags) ([]output.File, error) {
-	targets := slices.DeleteFunc(slices.Clone(output.Targets), func(t *output.Target) bool { return !slices.Contains(f.names.chosen, t.Name) })
-	files, found := output.Render(programs, targets)
-	return files, a.report(append(problems, found...), f.strict)
+	files, problems := f.files(programs, problems)
+	return files, a.report(problems, f.strict)
 }

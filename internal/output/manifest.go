@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -28,8 +29,9 @@ type manifestHost struct {
 	Arch     string   `json:"arch"`
 	Groups   []string `json:"groups"`
 	// AnyMember marks the config of a group, whose name the entry has.
-	AnyMember bool `json:"any_member,omitempty"`
-	// Files is keyed by target.
+	AnyMember bool   `json:"any_member,omitempty"`
+	Provider  string `json:"provider,omitempty"`
+	// Files is keyed by target. What a stub fetches has "-remote" after that.
 	Files map[string]manifestFile `json:"files"`
 }
 
@@ -37,23 +39,50 @@ type manifestFile struct {
 	Path   string `json:"path"`
 	Size   int    `json:"size"`
 	SHA256 string `json:"sha256"`
+	// Secret says that the file holds one, or is derived from one.
+	Secret bool `json:"secret,omitempty"`
+	// Encoding is "gzip" for user-data that is compressed whole.
+	Encoding string `json:"encoding,omitempty"`
+	// ProviderSize is the size as the provider counts it against ProviderLimit.
+	ProviderSize  int    `json:"provider_size,omitempty"`
+	ProviderLimit int    `json:"provider_limit,omitempty"`
+	URL           string `json:"url,omitempty"`
 }
 
 func manifestOf(programs []*ir.Program, files []File) File {
 	m := manifest{manifestFormat, manifestVersion, map[string]manifestHost{}, map[string][]string{}}
 	for _, program := range programs {
 		host := program.Host
-		m.Hosts[host.Name] = manifestHost{host.Platform, host.Arch, append([]string{}, host.Groups...), host.AnyMember, map[string]manifestFile{}}
+		m.Hosts[host.Name] = manifestHost{host.Platform, host.Arch, append([]string{}, host.Groups...), host.AnyMember, host.Provider, map[string]manifestFile{}}
 		for _, group := range append([]string{"all"}, host.Groups...) {
 			m.Groups[group] = append(m.Groups[group], host.Name)
 		}
 	}
+	mode := fs.FileMode(publicMode)
 	for _, file := range files {
-		m.Hosts[file.Host].Files[file.Target] = manifestFile{file.Path, len(file.Content), fmt.Sprintf("%x", sha256.Sum256(file.Content))}
+		m.Hosts[file.Host].Files[file.Target] = entryOf(file)
+		// A digest lets whoever knows the rest of a file try passwords.
+		if len(file.Secrets) > 0 {
+			mode = secretMode
+		}
 	}
 	content, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		panic(err) // Strings, numbers and maps of them always encode.
 	}
-	return File{Path: manifestName, Mode: 0o644, Content: append(content, '\n')}
+	return File{Path: manifestName, Mode: mode, Content: append(content, '\n')}
+}
+
+func entryOf(file File) manifestFile {
+	entry := manifestFile{
+		Path: file.Path, Size: len(file.Content), SHA256: fmt.Sprintf("%x", sha256.Sum256(file.Content)),
+		Secret: len(file.Secrets) > 0, URL: file.URL,
+	}
+	if file.isGzipped() {
+		entry.Encoding = "gzip"
+	}
+	if file.Provider != nil {
+		entry.ProviderSize, entry.ProviderLimit = file.Provider.Count(entry.Size), file.Provider.Limit
+	}
+	return entry
 }

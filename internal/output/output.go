@@ -3,7 +3,10 @@
 package output
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
+	"net/url"
 	"path"
 	"runtime"
 	"slices"
@@ -12,40 +15,16 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/targets/cloudinit"
-	"github.com/rolec/rolec/targets/ignition"
 	"github.com/rolec/rolec/targets/shell"
 )
 
-// Target is one form of output.
-type Target struct {
-	Name, FileName string
-	mode           fs.FileMode
-	emit           func(*ir.Program) ([]byte, diag.List)
-}
-
-// Targets lists the values of --target.
-var Targets = []*Target{
-	{"shell", "apply.sh", 0o755, emitShell},
-	{string(platform.Ignition), "config.ign", 0o644, ignition.Config},
-	{"butane", "config.bu", 0o644, ignition.Butane},
-	{string(platform.CloudInit), "user-data", 0o644, cloudinit.UserData},
-}
-
-func emitShell(program *ir.Program) ([]byte, diag.List) {
-	script, err := shell.Apply(program)
-	var problems diag.List
-	problems.Add(err)
-	return script, problems
-}
-
-// defaultTargets returns the shell and the boot formats of the host's platform.
-func defaultTargets(host ir.Host) []*Target {
-	found, _ := platform.Find(host.Platform)
-	return slices.DeleteFunc(slices.Clone(Targets), func(t *Target) bool {
-		return t != Targets[0] && !slices.Contains(found.Boot, platform.BootFormat(t.Name))
-	})
-}
+const (
+	publicMode, secretMode = 0o644, 0o600
+	// RemoteFolder holds what stubs fetch, and nothing else, so that it can be served as it is.
+	RemoteFolder = "_remote"
+	// deliveryName is the file, and the key in the manifest, of a host's delivered secrets.
+	deliveryName = "secrets"
+)
 
 // File is one file of the output folder.
 type File struct {
@@ -53,45 +32,120 @@ type File struct {
 	Path    string
 	Mode    fs.FileMode
 	Content []byte
-	// Host and Target are empty for the manifest.
+	// Host and Target are empty for the manifest. Target is the file's key there.
 	Host, Target string
+	// Secrets names those that the file holds, or is derived from.
+	Secrets []string
+	// Provider is the one that the file passes through, if any.
+	Provider *platform.Provider
+	// URL is where a stub looks for the file.
+	URL string
+	// boots says that it is a boot config.
+	boots bool
+}
+
+// Request says what to render.
+type Request struct {
+	// Targets, if empty, are each host's default ones.
+	Targets []*Target
+	// RemoteBase, if set, is where RemoteFolder will be served. Boot configs are then stubs.
+	RemoteBase *url.URL
 }
 
 // Render returns the hosts' files and then the manifest. With no targets, each
 // host gets its platform's default ones.
 func Render(programs []*ir.Program, targets []*Target) ([]File, diag.List) {
+	return Request{Targets: targets}.Render(programs)
+}
+
+// Render returns the hosts' files and then the manifest.
+func (r Request) Render(programs []*ir.Program) ([]File, diag.List) {
 	files, problems := make([][]File, len(programs)), make([]diag.List, len(programs))
 	var workers sync.WaitGroup
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, program := range programs {
 		slots <- struct{}{}
 		workers.Go(func() {
-			files[i], problems[i] = renderHost(program, targets)
+			files[i], problems[i] = r.renderHost(program)
 			<-slots
 		})
 	}
 	workers.Wait()
 	all := slices.Concat(files...)
-	return append(all, manifestOf(programs, all)), slices.Concat(problems...)
+	manifest := manifestOf(programs, all)
+	// Hosts that are alike fetch the same file.
+	seen := map[string]bool{}
+	all = slices.DeleteFunc(all, func(file File) bool {
+		repeated := seen[file.Path]
+		seen[file.Path] = true
+		return repeated
+	})
+	return append(all, manifest), slices.Concat(problems...)
 }
 
-func renderHost(program *ir.Program, targets []*Target) ([]File, diag.List) {
+func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {
 	host := program.Host.Name
 	if host == manifestName {
 		return nil, diag.List{diag.Errorf(diag.Pos{}, "a host cannot be named %s, as the manifest is", host).WithHint("rename the host")}
+	} else if host == RemoteFolder && r.RemoteBase != nil {
+		return nil, diag.List{diag.Errorf(diag.Pos{}, "a host cannot be named %s, as the folder to upload is", host).WithHint("rename the host")}
+	} else if path.Base(host) != host || host == "." || host == ".." {
+		return nil, diag.List{diag.Errorf(diag.Pos{}, "%q cannot be the name of a folder", host).WithHint("rename the group")}
 	}
+	targets := r.Targets
 	if len(targets) == 0 {
 		targets = defaultTargets(program.Host)
 	}
 	var files []File
 	var problems diag.List
 	for _, target := range targets {
-		content, found := target.emit(program)
-		files = append(files, File{path.Join(host, target.FileName), target.mode, content, host, target.Name})
-		for _, problem := range found {
-			problem.Hosts = []string{host}
+		made, found := r.renderTarget(program, target)
+		files, problems = append(files, made...), append(problems, found...)
+	}
+	if !problems.HasErrors() && slices.ContainsFunc(targets, (*Target).boots) {
+		delivery, err := shell.Delivery(program)
+		if problems.Add(err); delivery != nil {
+			files = append(files, File{Path: path.Join(host, deliveryName), Content: delivery, Target: deliveryName, Secrets: program.TaskSecrets()})
 		}
-		problems = append(problems, found...)
+	}
+	for i := range files {
+		if files[i].Host = host; len(files[i].Secrets) > 0 {
+			files[i].Mode = secretMode
+		}
+	}
+	for i, problem := range problems {
+		problems[i] = program.Conceal(problem)
+		problems[i].Hosts = []string{host}
 	}
 	return files, problems
+}
+
+func (r Request) renderTarget(program *ir.Program, target *Target) ([]File, diag.List) {
+	file := File{
+		Path: path.Join(program.Host.Name, target.FileName), Mode: target.mode,
+		Target: target.Name, Secrets: target.secrets(program), boots: target.boots(),
+	}
+	if target.stub != nil {
+		file.Provider, _ = platform.FindProvider(program.Host.Provider)
+	}
+	var problems diag.List
+	if r.RemoteBase == nil || target.stub == nil {
+		if r.RemoteBase != nil { // config.bu shows the full config, which has no limit then.
+			unlimited := *program
+			unlimited.Host.Provider, program = "", &unlimited
+		}
+		file.Content, problems = target.emit(program)
+		return []File{file}, problems
+	}
+	// A name that follows the content lets older stubs work on after an upload.
+	remote := File{Mode: target.mode, Target: target.Name + "-remote", Secrets: file.Secrets, boots: true}
+	file.Content, remote.Content, problems = target.stub(program, func(content []byte) string {
+		name := fmt.Sprintf("%x%s", sha256.Sum256(content), target.remoteExtension)
+		remote.Path, remote.URL = path.Join(RemoteFolder, name), r.RemoteBase.JoinPath(name).String()
+		return remote.URL
+	})
+	if remote.Content == nil {
+		return []File{file}, problems
+	}
+	return []File{file, remote}, problems
 }

@@ -9,15 +9,18 @@ type Provider struct {
 	Limit int
 	// CountsBase64 says that the limit holds for the user-data in base64.
 	CountsBase64 bool
+	// PassesGzip says that user-data may be any bytes, so that cloud-init's can
+	// be compressed whole. Ignition's never can.
+	PassesGzip bool
 }
 
 var providers = []*Provider{
-	{Name: "aws", Limit: 16384},
-	{Name: "azure", Limit: 65535},
+	{Name: "aws", Limit: 16384, PassesGzip: true},
+	{Name: "azure", Limit: 65535, PassesGzip: true},
 	{Name: "gce", Limit: 262144},
 	{Name: "hetzner", Limit: 32768},
 	{Name: "digitalocean", Limit: 65536},
-	{Name: "openstack", Limit: 65535, CountsBase64: true},
+	{Name: "openstack", Limit: 65535, CountsBase64: true, PassesGzip: true},
 }
 
 // FindProvider returns the provider of that name.
@@ -36,6 +39,14 @@ func ProviderNames() []string {
 		names[i] = p.Name
 	}
 	return names
+}
+
+// Unit names what the provider counts.
+func (p *Provider) Unit() string {
+	if p.CountsBase64 {
+		return "bytes of base64"
+	}
+	return "bytes"
 }
 
 // Count returns the size that the provider sees in so many bytes of user-data.

@@ -16,33 +16,96 @@ import (
 )
 
 const (
-	header = "#cloud-config\n"
+	fileName = "user-data"
+	header   = "#cloud-config\n"
+	// refusal comes first in redacted user-data, which cloud-init then does not recognise.
+	refusal = "# Built with --redact: this line keeps cloud-init from acting on it.\n"
 	// maxPlainSize is the largest file that is left readable. Clouds allow as
 	// little as 16 KiB in all.
 	maxPlainSize = 4 << 10
 )
 
+// layout is a way to write a program as user-data.
+type layout struct {
+	// packed gives up preload for one script.
+	packed bool
+	// gzipped compresses the whole, and so none of its files.
+	gzipped bool
+	// outsource, if set, is shown the image and may take the script out of it.
+	outsource func(*boot.Image) error
+}
+
 // UserData returns a #cloud-config document, with the program's snippets merged
-// in. It returns nil if any of the diagnostics is an error.
-func UserData(p *ir.Program) ([]byte, diag.List) {
-	root, claims, problems := readSnippets(p.CloudConfig)
-	image, more := boot.Build(p, platform.CloudInit, claims)
-	if problems = append(problems, more...); problems.HasErrors() {
-		return nil, problems
+// in. It is in gzip if only that fits the host's provider, and nil if any of the
+// diagnostics is an error.
+func UserData(p *ir.Program) ([]byte, diag.List) { return fit(p, layout{}, layout{packed: true}) }
+
+// Stub returns the program as one script, and user-data that has the boot unit
+// fetch it from where locate says that it will be, and check its hash. The
+// snippets stay in the stub: cloud-init cannot check what it includes. script is
+// nil if there is nothing to run.
+func Stub(p *ir.Program, locate func(script []byte) (url string)) (stub, script []byte, problems diag.List) {
+	stub, problems = fit(p, layout{packed: true, outsource: func(image *boot.Image) (err error) {
+		script, err = image.Outsource(locate)
+		return err
+	}})
+	if problems.HasErrors() {
+		return nil, nil, problems
 	}
-	for _, file := range image.Files {
-		appendTo(root, "write_files", writeFile(file))
+	return stub, script, problems
+}
+
+func fit(p *ir.Program, layouts ...layout) ([]byte, diag.List) {
+	if provider, ok := platform.FindProvider(p.Host.Provider); ok && provider.PassesGzip {
+		last := layouts[len(layouts)-1]
+		last.gzipped = true
+		layouts = append(layouts, last)
+	}
+	var forms []boot.Form
+	for _, l := range layouts {
+		forms = append(forms, func() ([]byte, diag.List) { return build(p, l) })
+	}
+	userData, _, problems := boot.Fit(p, fileName, p.CloudConfig, forms...)
+	return userData, problems
+}
+
+func build(p *ir.Program, l layout) ([]byte, diag.List) {
+	snippets := readSnippets(p)
+	root := snippets.root
+	snippets.claims.Opaque = snippets.claims.Opaque || l.packed
+	image, problems := boot.Build(p, platform.CloudInit, snippets.claims)
+	if problems = append(snippets.problems, problems...); l.outsource != nil {
+		problems.Add(l.outsource(image))
+	}
+	if problems.HasErrors() {
+		return nil, problems
 	}
 	// These go last: the snippets prepare the machine, and only the status of
 	// the last command counts.
+	if image.IsPrivate {
+		appendTo(root, "bootcmd", words(closeStateFolder))
+	}
+	for _, command := range snippets.closings {
+		appendTo(root, "bootcmd", words(command))
+	}
+	for _, file := range image.Files {
+		appendTo(root, "write_files", writeFile(file, l))
+	}
 	for _, command := range image.Commands {
 		appendTo(root, "runcmd", words(command))
 	}
-	text, err := document.Encode(root)
+	body, err := document.Encode(root)
 	if problems.Add(err); err != nil {
 		return nil, problems
 	}
-	return append([]byte(header), text...), problems
+	text := header + string(body)
+	if p.Redacted {
+		text = refusal + text
+	}
+	if l.gzipped {
+		return document.Gzip(text), problems
+	}
+	return []byte(text), problems
 }
 
 func appendTo(root *yaml.Node, key string, item *yaml.Node) {
@@ -54,12 +117,12 @@ func appendTo(root *yaml.Node, key string, item *yaml.Node) {
 }
 
 // writeFile leaves out the owner: cloud-init is given only root's files.
-func writeFile(file boot.File) *yaml.Node {
+func writeFile(file boot.File, l layout) *yaml.Node {
 	entry := document.Mapping()
 	document.Set(entry, "path", document.String(file.Path))
 	document.Set(entry, "permissions", document.String(fmt.Sprintf("%04o", file.Mode)))
 	content := file.Content
-	if len(content) > maxPlainSize {
+	if len(content) > maxPlainSize && !l.gzipped {
 		document.Set(entry, "encoding", document.String("gz+b64"))
 		content = base64.StdEncoding.EncodeToString(document.Gzip(content))
 	} else if !document.IsText(content) {

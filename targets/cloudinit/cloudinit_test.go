@@ -74,7 +74,7 @@ func TestSnippetThatMountsStopsPreload(t *testing.T) {
 		"runcmd: [[networkctl, reload]]": false, "runcmd: [[networkctl, reload], [mount, -a]]": true,
 		"runcmd: [networkctl reload; mount -a]": true, "runcmd: [[]]": true,
 	} {
-		if _, claims, _ := readSnippets([]ir.Snippet{{YAML: snippet}}); claims.Opaque != opaque {
+		if claims := readSnippets(&ir.Program{CloudConfig: []ir.Snippet{{YAML: snippet}}}).claims; claims.Opaque != opaque {
 			t.Errorf("%s: Opaque is %v", snippet, claims.Opaque)
 		}
 	}

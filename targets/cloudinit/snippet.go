@@ -41,15 +41,17 @@ var (
 type merger struct {
 	root   *yaml.Node
 	claims *boot.Claims
+	// closings are the commands that close files with secrets before they are written.
+	closings [][]string
 	// pos is the snippet in hand, and origins the one that gave each node.
 	pos      diag.Pos
 	origins  map[*yaml.Node]diag.Pos
 	problems diag.List
 }
 
-func readSnippets(snippets []ir.Snippet) (*yaml.Node, *boot.Claims, diag.List) {
-	m := merger{root: document.Mapping(), claims: boot.NewClaims(), origins: map[*yaml.Node]diag.Pos{}}
-	for _, snippet := range snippets {
+func readSnippets(p *ir.Program) *merger {
+	m := &merger{root: document.Mapping(), claims: boot.NewClaims(), origins: map[*yaml.Node]diag.Pos{}}
+	for _, snippet := range p.CloudConfig {
 		m.pos = snippet.Pos
 		if jinjaHeader.MatchString(snippet.YAML) {
 			m.refuse("cloud-init's own templating would also be applied to the roles' files", "remove the header, and use inventory variables")
@@ -57,12 +59,15 @@ func readSnippets(snippets []ir.Snippet) (*yaml.Node, *boot.Claims, diag.List) {
 		}
 		mapping, err := document.ReadSnippet(snippet)
 		if m.problems.Add(err); err == nil {
-			m.check(mapping)
+			m.problems.Add(document.CheckDeliverable(p.Host, snippet))
+			if m.check(mapping); len(snippet.Secrets) > 0 {
+				m.closings = append(m.closings, closeFiles(mapping, len(m.closings))...)
+			}
 			m.remember(mapping)
 			m.merge("", m.root, mapping)
 		}
 	}
-	return m.root, m.claims, m.problems
+	return m
 }
 
 func (m *merger) refuse(problem, remedy string) {
@@ -76,7 +81,7 @@ func (m *merger) check(mapping *yaml.Node) {
 		switch {
 		case key == "network":
 			m.refuse("cloud-init does not read network settings from user-data", "write the network's own files with write_files, or give the machine a network-config")
-		case (key == "write_files" || key == "runcmd") && value.Kind != yaml.SequenceNode:
+		case (key == "write_files" || key == "runcmd" || key == "bootcmd") && value.Kind != yaml.SequenceNode:
 			m.refuse(key+" must be a list", "start each entry with a dash, or remove the key")
 		case key == "write_files":
 			for _, entry := range value.Content {

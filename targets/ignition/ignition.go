@@ -5,6 +5,7 @@ package ignition
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clarketm/json"
@@ -17,49 +18,92 @@ import (
 	"github.com/rolec/rolec/targets/internal/boot"
 )
 
+const fileName = "config.ign"
+
+// layout says how much of a program is preloaded.
+type layout uint8
+
+// The layouts, in the order in which they are tried against a provider's limit.
+const (
+	preloaded layout = iota
+	packed           // one compressed script
+)
+
 // Config returns config.ign, with the program's snippets merged in. It returns
 // nil if any of the diagnostics is an error.
 func Config(p *ir.Program) ([]byte, diag.List) {
-	config, _, problems := build(p, compact)
-	if problems.HasErrors() {
-		return nil, problems
-	}
+	config, _, problems := fit(p)
 	return config, problems
+}
+
+func fit(p *ir.Program) ([]byte, layout, diag.List) {
+	in := func(l layout) boot.Form {
+		return func() ([]byte, diag.List) {
+			built, problems := build(p, compact, l)
+			return built.text, problems
+		}
+	}
+	config, chosen, problems := boot.Fit(p, fileName, p.Butane, in(preloaded), in(packed))
+	return config, layout(chosen), problems
 }
 
 // Butane returns config.bu, which Butane translates to the equivalent of
 // [Config]. It returns nil if any of the diagnostics is an error.
 func Butane(p *ir.Program) ([]byte, diag.List) {
-	config, spec, problems := build(p, verbatim)
+	chosen := preloaded
+	if p.Host.Provider != "" {
+		var problems diag.List
+		if _, chosen, problems = fit(p); problems.HasErrors() {
+			return nil, problems
+		}
+	}
+	built, problems := build(p, verbatim, chosen)
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	text, err := toButane(config, variantOf(p.Host), spec)
+	text, err := toButane(built.text, variantOf(p.Host), built.spec)
 	problems.Add(err)
 	return text, problems
 }
 
-// build returns a valid config as JSON, and its place in specs. It works in the
-// newest types, which hold every older config, and declares the oldest spec that
-// is enough.
-func build(p *ir.Program, encode encoder) ([]byte, int, diag.List) {
+// result is a valid config, as types and as JSON, and its place in specs.
+type result struct {
+	config types.Config
+	text   []byte
+	spec   int
+}
+
+// refusal is merged into a redacted config. It is no config, so Ignition stops
+// before it touches a disk, and its log shows the text.
+const refusal = "data:,this-config-was-built-with-redact-and-cannot-be-booted"
+
+// build works in the newest types, which hold every older config, and declares
+// the oldest spec that is enough.
+func build(p *ir.Program, encode encoder, l layout) (result, diag.List) {
 	fragments, problems := readSnippets(p)
 	claims := boot.NewClaims()
 	for _, fragment := range fragments {
 		fragment.claim(claims)
 	}
+	claims.Opaque = claims.Opaque || l == packed
 	image, more := boot.Build(p, platform.Ignition, claims)
 	if problems = append(problems, more...); problems.HasErrors() {
-		return nil, 0, problems
+		return result{}, problems
 	}
 	merged, spec := fromImage(image, encode), 0
 	var pos diag.Pos
 	for _, fragment := range fragments {
+		if l == packed {
+			reencode(fragment.config.Storage.Files, encode)
+		}
 		merged, spec, pos = v3_6.Merge(merged, fragment.config), max(spec, fragment.spec), fragment.pos
+	}
+	if p.Redacted {
+		merged.Ignition.Config.Merge = slices.Insert(merged.Ignition.Config.Merge, 0, types.Resource{Source: new(refusal)})
 	}
 	text, err := validated(merged, spec, pos)
 	problems.Add(err)
-	return text, spec, problems
+	return result{merged, text, spec}, problems
 }
 
 // validated returns a config as JSON, if Ignition finds no fault in it. Each

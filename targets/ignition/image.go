@@ -41,6 +41,20 @@ func compact(content string) types.Resource {
 	return plain
 }
 
+// reencode gives a snippet's inline files the encoding of rolec's own.
+func reencode(files []types.File, encode encoder) {
+	for i := range files {
+		contents := &files[i].Contents
+		if contents.Source == nil || contents.Compression != nil && *contents.Compression != "" {
+			continue
+		}
+		if url, err := dataurl.DecodeString(*contents.Source); err == nil {
+			encoded := encode(string(url.Data))
+			contents.Source, contents.Compression = encoded.Source, encoded.Compression
+		}
+	}
+}
+
 func base64URL(data []byte) string { return "data:;base64," + base64.StdEncoding.EncodeToString(data) }
 
 func fromImage(image *boot.Image, encode encoder) types.Config {

@@ -47,6 +47,9 @@ func readSnippet(snippet ir.Snippet, host ir.Host) (fragment, error) {
 	if err != nil {
 		return fragment{}, err
 	}
+	if err := document.CheckDeliverable(host, snippet); err != nil {
+		return fragment{}, err
+	}
 	dialect := variantOf(host)
 	if declared := document.Get(root, "variant"); declared != nil && variant(declared.Value) != dialect {
 		if variant(declared.Value) != flatcar || host.Platform == string(fcos) {

@@ -92,7 +92,7 @@ func (e *emitter) content(text ir.Expr) word {
 	}
 	e.enable("encoded")
 	e.need("base64")
-	return "encoded=" + quote(lines.String())
+	return "encoded=" + e.literal(lines.String())
 }
 
 // enable turns on the runtime's lines that are marked "#if feature".

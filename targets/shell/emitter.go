@@ -30,6 +30,8 @@ type emitter struct {
 
 	needs needs
 	saved savedValues
+	// delivery is set if the script lacks its secrets.
+	delivery *delivery
 }
 
 // block is a sequence of statements.

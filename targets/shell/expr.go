@@ -55,12 +55,12 @@ func (e *emitter) word(x ir.Expr) word {
 	case ir.Truth:
 		return truth(x)
 	case ir.Number:
-		return number(x)
+		return e.literal(string(number(x)))
 	case ir.Text:
 		if strings.Contains(string(x), "\x00") {
 			e.refuse("a NUL byte cannot be passed to a command, or joined with a run-time value", "keep it in a file whose whole content is known when compiling")
 		}
-		return quote(string(x))
+		return e.literal(string(x))
 	case *ir.Var:
 		return expansion(e.variable(x))
 	case *ir.Secret:

@@ -10,6 +10,11 @@ func init() {
 	expression(func(_ *emitter, identity *ir.Identity) word {
 		return expansion(map[ir.IdentityPart]string{ir.HostName: "own_name", ir.ShortHostName: "own_short_name", ir.HostAddress: "own_address"}[identity.Part])
 	})
+	expression(func(e *emitter, group *ir.OpenGroup) word {
+		e.refuse("this task needs all of "+group.What+", but a group's config also serves machines that the inventory lacks",
+			`only "in" can be asked of it: use another group or a list of your own, or build for each host, without --group`)
+		return "''"
+	})
 }
 
 // identify has the node find those parts of its identity that the program reads.

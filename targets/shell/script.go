@@ -15,11 +15,17 @@ import (
 
 // Apply returns apply.sh. An error in the user's input is a *diag.Diagnostic,
 // or several joined.
-func Apply(program *ir.Program) ([]byte, error) { return compile(program, false) }
+func Apply(program *ir.Program) ([]byte, error) { return compile(program, false, nil) }
 
 // Boot returns the script that the boot unit runs, for what remains of a
-// program after preloading. It takes no flags and makes one attempt.
-func Boot(remaining *ir.Program) ([]byte, error) { return compile(remaining, true) }
+// program after preloading. It takes no flags and makes one attempt. If the
+// program awaits secrets, so does the script: see [Delivery].
+func Boot(remaining *ir.Program) ([]byte, error) {
+	if remaining.AwaitsSecrets() {
+		return compile(remaining, true, &delivery{})
+	}
+	return compile(remaining, true, nil)
+}
 
 const applyHeader = `#!/bin/sh
 # Configures %s. Compiled by rolec: change the roles, not this file.
@@ -32,14 +38,14 @@ const applyHeader = `#!/bin/sh
 // unsetLowerCase frees the names that a script may use. The boot unit exports none of them.
 const unsetLowerCase = `unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')`
 
-func compile(program *ir.Program, boot bool) ([]byte, error) {
+func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) {
 	program = program.WithPlaceholders()
 	e := &emitter{
 		boot: boot, out: &block{}, onFailure: orReturn,
 		roots:    map[string]bool{"main": true},
 		features: map[string]bool{"apply": !boot, "check": !boot},
 		names:    map[*ir.Var]string{}, uses: map[string]int{},
-		saved: findSavedValues(program),
+		saved: findSavedValues(program), delivery: secrets,
 	}
 	for _, play := range program.Plays {
 		e.play(play)
@@ -65,6 +71,9 @@ func compile(program *ir.Program, boot bool) ([]byte, error) {
 		script.WriteString(refusal(program))
 		e.out.write(&script, "\t")
 		script.WriteString(runtime + "\nmain \"$@\"\n")
+	}
+	if secrets != nil {
+		return []byte(secrets.seal(script.String(), program.Host)), nil
 	}
 	return []byte(script.String()), nil
 }

@@ -12,6 +12,7 @@ import (
 // steps emits steps that stand beside tasks.
 func (e *emitter) steps(steps []ir.Step) {
 	for i, step := range steps {
+		e.awaitSecretsOf(step)
 		switch step := step.(type) {
 		case *ir.Task:
 			e.task(step)

@@ -89,7 +89,7 @@ func shortName(name string) string {
 // playHostNames returns a list of the play's hosts as this host may see it.
 func (s *scope) playHostNames(names value.Value) value.Value {
 	if list, ok := names.(*value.List); ok && s.member.is(s.host) {
-		return s.member.openList("the play", list)
+		return s.member.openList("the list of the play's hosts", list)
 	}
 	return names
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (l *lowerer) chooseMember() *anyMember {
 	}
 	for _, other := range l.Inventory.Groups() {
 		if names := namesOf(other.Hosts()); m.host.IsIn(other.Name) {
-			m.groups.With(other.Name, m.openList("the group "+other.Name, names))
+			m.groups.With(other.Name, m.openList("groups."+other.Name, names))
 		} else {
 			m.groups.With(other.Name, names)
 		}
@@ -81,29 +82,17 @@ func (m *anyMember) value(identity *ir.Identity) value.Value {
 
 // openList stands for a list of hosts that holds the member, the listed ones and
 // who knows what others. Only "in" can be asked of it.
-func (m *anyMember) openList(what string, listed *value.List) *value.View {
-	return &value.View{
-		Get: func(name string) value.Value {
-			if slices.Contains(listed.Items(), value.Value(value.String(name))) {
-				return value.Bool(true)
-			} else if m.name.Never[name] {
-				return value.Missing("%s is not in %s", name, what)
-			}
-			return value.Invalid{Err: m.unlisted(what)}
-		},
-		Lookup: func(name value.Unknown) value.Value {
-			if name.Expr == m.name {
-				return value.Bool(true)
-			}
-			return nil
-		},
-		Keys: func() ([]string, error) { return nil, m.unlisted(what) },
+func (m *anyMember) openList(what string, listed *value.List) value.Value {
+	group := &ir.OpenGroup{What: what, Member: m.name}
+	for _, name := range listed.Items() {
+		group.Listed = append(group.Listed, string(name.(value.String)))
 	}
+	return value.FromExpr(group, value.Source{What: what + ", which holds any number of machines with the config of the group " + m.group.Name})
 }
 
 func (m *anyMember) unlisted(what string) *value.Error {
-	return value.Refuse("the hosts of %s cannot be listed, as the config of the group %s also serves machines that the inventory lacks", what, m.group.Name).
-		WithHint("use a group that %s is no part of, or a list of your own; or build for each host, without --group", m.group.Name)
+	return value.Refuse("%s cannot be listed, as the config of the group %s also serves machines that the inventory lacks", what, m.group.Name).
+		WithHint("use a group that %s is no part of, or build for each host, without --group", m.group.Name)
 }
 
 // joinPlay adds the member to a play that is for its group.
@@ -127,15 +116,36 @@ func (f *fleet) memberOutcome(outcomes []hostOutcome) hostOutcome {
 			own.problems = append(own.problems, slices.DeleteFunc(other.problems, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })...)
 		}
 	}
-	if own.program != nil {
-		for _, host := range f.member.group.Hosts() {
-			if warning := f.difference(host); warning != nil {
-				warning.Hosts = []string{host.Name}
-				own.problems = append(own.problems, warning.WithHint("make that the same for the whole group, or give this host a config of its own"))
-			}
+	for _, problem := range own.problems {
+		if i := slices.Index(problem.Hosts, f.member.host.Name); i >= 0 {
+			problem.Hosts[i] = f.member.group.Name
 		}
 	}
+	if own.program != nil {
+		own.problems = append(own.problems, f.differences()...)
+	}
 	return own
+}
+
+// differences warns of the listed members whose own config is not the group's.
+func (f *fleet) differences() diag.List {
+	var found diag.List
+	for _, host := range f.member.group.Hosts() {
+		if warning := f.difference(host); warning != nil {
+			warning.Hosts = []string{host.Name}
+			found = append(found, warning)
+		}
+	}
+	found = found.Merged()
+	for _, warning := range found {
+		whom := warning.Hosts[0]
+		if len(warning.Hosts) > 1 {
+			whom += fmt.Sprintf(" and %d more", len(warning.Hosts)-1)
+		}
+		warning.WithHint("make that the same for the whole group, or do not boot %s from the group's config", whom)
+		warning.Hosts = []string{f.member.group.Name}
+	}
+	return found
 }
 
 // difference says why a listed member's own config is not the group's, if it is not.
@@ -189,7 +199,7 @@ func (s *scope) MatchHosts(patterns ...string) ([]*inventory.Host, error) {
 	hosts, _, err := s.Inventory.Match(patterns...)
 	if m := s.member; err == nil && m.is(s.host) {
 		if selected, unsure := s.Inventory.Selects(m.host, patterns...); selected || unsure != nil {
-			return nil, m.unlisted("the pattern " + strings.Join(patterns, ","))
+			return nil, m.unlisted("the hosts of " + strings.Join(patterns, ","))
 		}
 	}
 	return hosts, err

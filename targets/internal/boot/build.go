@@ -3,6 +3,7 @@ package boot
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,16 +23,24 @@ var (
 	firstAttempt string
 )
 
+var waitingLine = regexp.MustCompile(`.*\$state/waiting.*\n`)
+
 // Build returns all that a format must do to bring a new machine to the state
 // that the program describes, apart from the snippets whose claims it is given.
 func Build(p *ir.Program, format platform.BootFormat, claims *Claims) (*Image, diag.List) {
+	p = p.WithPlaceholders()
 	problems := claims.clashes(p)
-	split := preload(p, format, claims)
+	// What can be preloaded would tell of the secrets' tasks, and one delivery serves both formats.
+	split := preloaded{rest: p}
+	if !p.AwaitsSecrets() {
+		split = preload(p, format, claims)
+	}
 	image := &split.image
 	image.addState(split)
 	if split.rest != nil {
 		script, err := shell.Boot(split.rest)
 		problems.Add(err)
+		image.IsPrivate = isPrivate(split.rest)
 		image.Files = append(image.Files,
 			File{Entry{Path: node.BootScript}, node.StateFileMode, string(script)},
 			File{Entry{Path: node.BootUnitPath}, FileMode, withoutComments(bootUnit)})
@@ -39,9 +48,20 @@ func Build(p *ir.Program, format platform.BootFormat, claims *Claims) (*Image, d
 	if format == platform.Ignition {
 		image.startBeforeSystemd(split.rest != nil)
 	} else {
-		image.startAfterSystemd(split.rest != nil)
+		image.startAfterSystemd(split.rest != nil, p.AwaitsSecrets())
 	}
 	return image, problems
+}
+
+// isPrivate reports whether a program's text must be kept from the node's other users.
+func isPrivate(p *ir.Program) bool {
+	found := false
+	p.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		found = found || isTask && (task.Sensitive || len(task.Secrets) > 0)
+		return !isTask
+	})
+	return found
 }
 
 // addState records what was preloaded, as the script would have.
@@ -72,7 +92,7 @@ func (image *Image) startBeforeSystemd(hasScript bool) {
 	}
 }
 
-func (image *Image) startAfterSystemd(hasScript bool) {
+func (image *Image) startAfterSystemd(hasScript, awaitsSecrets bool) {
 	if image.writesBelow(node.StateDir) {
 		image.Commands = append(image.Commands, []string{"chmod", fmt.Sprintf("%o", node.StateDirMode), node.StateDir})
 	}
@@ -80,7 +100,11 @@ func (image *Image) startAfterSystemd(hasScript bool) {
 		image.Commands = append(image.Commands, []string{"systemctl", "daemon-reload"})
 	}
 	if hasScript {
-		image.Commands = append(image.Commands, []string{"sh", "-c", withoutComments(firstAttempt), "rolec", node.BootUnit, node.StateDir})
+		script := firstAttempt
+		if !awaitsSecrets {
+			script = waitingLine.ReplaceAllString(script, "")
+		}
+		image.Commands = append(image.Commands, []string{"sh", "-c", withoutComments(script), "rolec", node.BootUnit, node.StateDir})
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 // them, and what both would own is an error.
 type Claims struct {
 	// Opaque says that a snippet does something, after files are written, that
-	// could see or hide any of them.
+	// could see or hide any of them. It turns preload off.
 	Opaque bool
 
 	// leaves are files and links. defined are the accounts with settings of their own.

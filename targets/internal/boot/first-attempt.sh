@@ -14,6 +14,8 @@ while [ -e "$state/boot.sh" ] && [ ! -e "$state/booted" ]; do
 		exit 1
 		;;
 	esac
+	# Whoever delivers the secrets may wait for cloud-init first.
+	! grep -s . "$state/waiting" || exit 0
 	# If no job runs, those that wait are ordered after this stage. The attempt
 	# needs one of them if it has added one, or is stuck in systemctl.
 	now=$(list_jobs)

@@ -20,6 +20,8 @@ type Image struct {
 	// Commands are run in order once the rest is in place, by a format that is
 	// too late to enable units. Each is an argument list.
 	Commands [][]string
+	// IsPrivate says that no other user may see the boot script, even for a moment.
+	IsPrivate bool
 }
 
 // Entry is a path and its owners. An owner is a name or a number; an empty one

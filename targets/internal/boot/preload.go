@@ -76,7 +76,9 @@ func (l *preloader) mayMove(task *ir.Task) bool {
 	// A debt on disk is paid at the handler's first final flush, which must be
 	// the one that follows the task.
 	misplacesDebt := func(id ir.HandlerID) bool { return l.flushed[id] || !l.ahead.paidAtFirstFlush[id] || l.ahead.leaves }
-	return !l.stopped && isPlainTask(task) && !slices.ContainsFunc(task.Notify, misplacesDebt)
+	// cloud-init sets a file's mode only after writing it.
+	exposes := task.Sensitive && l.format == platform.CloudInit
+	return !l.stopped && isPlainTask(task) && !exposes && !slices.ContainsFunc(task.Notify, misplacesDebt)
 }
 
 // setsOnly reports whether a step has no fields set but those named. Naming
@@ -90,6 +92,8 @@ func setsOnly(step ir.Step, allowed ...string) bool {
 	return true
 }
 
+// isPlainTask is false for a task with secrets. They stay in the script, so that
+// only it must be guarded, and a redacted config has the shape of the real one.
 func isPlainTask(task *ir.Task) bool {
 	return setsOnly(task, "Origin", "Steps", "Notify", "ReloadsSystemd", "Become", "Sensitive", "Diff", "Check") && task.Check != ir.CheckAlways
 }

@@ -31,6 +31,16 @@ func ReadSnippet(snippet ir.Snippet) (*yaml.Node, error) {
 	return root, nil
 }
 
+// CheckDeliverable refuses a snippet with secrets on a host whose boot config may hold none.
+func CheckDeliverable(host ir.Host, snippet ir.Snippet) error {
+	if !host.DeliverSecrets || len(snippet.Secrets) == 0 {
+		return nil
+	}
+	problem := diag.Errorf(snippet.Pos, "this snippet uses the secret %s, and is read before any is delivered", snippet.Secrets[0])
+	problem.Public = true
+	return problem.WithHint("do its work in a task, or set rolec_secrets to embed")
+}
+
 func read(text string) (*yaml.Node, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var first, second yaml.Node

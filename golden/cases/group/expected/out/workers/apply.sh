@@ -6,16 +6,6 @@
 
 # Play 2
 play_2() {
-	# Only on servers
-	calls() {
-		if [ server1 = "$own_name" ]; then
-			call write_file path=/etc/server.conf content='server
-' || return
-		fi
-	}
-	task 'Only on servers' site.yml:10 \
-		calls || return
-
 	# Describe the node
 	task 'Describe the node' site.yml:14 \
 		call write_file path=/etc/node.conf content=name="$own_name"' ('"$own_short_name"')
@@ -320,6 +310,15 @@ discard_staged() {
 	true >"$state/staged"
 }
 
+# is_secret PATH...
+is_secret() {
+	local name
+	for name; do
+		! grep -Fqsx -e "$name" "$state/secret-files" || return 0
+	done
+	return 1
+}
+
 create_state() {
 	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
 		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
@@ -418,7 +417,8 @@ task() {
 		local "${1?}"
 		shift
 	done
-	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	"$@" ||
+		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
@@ -438,7 +438,8 @@ task() {
 # As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
 	changed= changed_anyway= skipped= settled= message= detail=
-	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	"$@" ||
+		changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
 }
@@ -462,6 +463,10 @@ say() {
 show_diff() {
 	[ "$diffing" ] || return 0
 	local old="$2" new="$3" difference
+	if is_secret "$@"; then
+		task_notes="$task_notes        (the difference is hidden, as the file holds a secret)$NL"
+		return
+	fi
 	[ -f "$old" ] || old=/dev/null
 	[ -f "$new" ] || new=/dev/null
 	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')

@@ -1,0 +1,79 @@
+package boot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/targets/internal/document"
+)
+
+// Form is one way to write a boot config.
+type Form func() ([]byte, diag.List)
+
+// Fit returns the first of the forms that the host's provider takes, and its
+// index. If it takes none, the error names the largest tasks and snippets.
+func Fit(p *ir.Program, file string, snippets []ir.Snippet, forms ...Form) ([]byte, int, diag.List) {
+	provider, limited := platform.FindProvider(p.Host.Provider)
+	var sizes []int
+	var problems diag.List
+	for i, form := range forms {
+		var config []byte
+		if config, problems = form(); problems.HasErrors() {
+			return nil, i, problems
+		} else if !limited || provider.Count(len(config)) <= provider.Limit {
+			return config, i, problems
+		}
+		sizes = append(sizes, provider.Count(len(config)))
+	}
+	problem := diag.Errorf(p.Host.ProviderPos, "%s is %d %s at its smallest, and %s takes %d", file, slices.Min(sizes), provider.Unit(), provider.Name, provider.Limit)
+	problem.Public = true
+	problem.WithHint("have the node fetch large files with get_url, or the whole config with --remote-base")
+	for _, part := range largestParts(p, snippets) {
+		problem.WithNote(part.pos, "%s is about %d bytes, compressed", part.name, part.size)
+	}
+	return nil, 0, append(problems, problem)
+}
+
+// part is a task or snippet, with the size of its text when compressed alone.
+type part struct {
+	name string
+	pos  diag.Pos
+	size int
+}
+
+func largestParts(p *ir.Program, snippets []ir.Snippet) []part {
+	const shown = 5
+	var parts []part
+	for _, snippet := range snippets {
+		parts = append(parts, part{"this snippet", snippet.Pos, len(document.Gzip(snippet.YAML))})
+	}
+	p.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		if isTask {
+			parts = append(parts, part{"this task", task.Origin.Pos, len(document.Gzip(literalsOf(task)))})
+		}
+		return !isTask
+	})
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.size, a.size) })
+	parts = slices.Compact(parts) // A handler stands at each flush.
+	return parts[:min(shown, len(parts))]
+}
+
+func literalsOf(task *ir.Task) string {
+	var all strings.Builder
+	ir.Walk(task.Steps, func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			ir.WalkExpr(*input, func(e ir.Expr) {
+				text, _ := ir.Known(e)
+				all.WriteString(text)
+			})
+		}
+		return true
+	})
+	return all.String()
+}

@@ -1,0 +1,88 @@
+package shell
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// deliveryFormat is a delivery's first line. runtime/delivery.sh reads the rest.
+const deliveryFormat = "rolec-delivery 1"
+
+// delivery gathers the values that a script lacks, and is given on the node.
+//
+// Nothing says which of a task's arguments came from its secrets, so all are
+// withheld, as the emitters have left them: a pattern is compiled by then.
+type delivery struct {
+	values []string
+	// withholds says that the present step has secrets.
+	withholds bool
+	// revision is the digest of the script, which has none of the values.
+	revision string
+}
+
+// Delivery returns the file that the boot script waits for, if the host has its
+// secrets delivered. It is nil if there are none.
+func Delivery(program *ir.Program) ([]byte, error) {
+	if !program.AwaitsSecrets() || program.Redacted {
+		return nil, nil
+	}
+	d := &delivery{}
+	if _, err := compile(program, true, d); err != nil {
+		return nil, err
+	}
+	text := fmt.Appendf(nil, "%s\nhost %s\nrevision %s\n", deliveryFormat, program.Host.Name, d.revision)
+	for _, value := range d.values {
+		text = append(base64.StdEncoding.AppendEncode(text, []byte(value)), '\n')
+	}
+	return fmt.Appendf(text, "sha256 %x\n", sha256.Sum256(text)), nil
+}
+
+// awaitSecretsOf comes before each step that stands beside tasks.
+func (e *emitter) awaitSecretsOf(step ir.Step) {
+	if e.delivery == nil {
+		return
+	}
+	if e.delivery.withholds = mayHoldSecret(step); e.delivery.withholds {
+		e.line(e.invoke("await_secrets"))
+	}
+}
+
+// mayHoldSecret is true of a task with secrets. A condition or loop that has one
+// passes it on to every task below it.
+func mayHoldSecret(step ir.Step) bool {
+	switch step.(type) {
+	case *ir.Task, *ir.If, *ir.Each:
+		all := true
+		ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
+			task, isTask := step.(*ir.Task)
+			all = all && (!isTask || len(task.Secrets) > 0)
+			return !isTask
+		})
+		return all
+	}
+	return false
+}
+
+// literal returns the word for a known value.
+func (e *emitter) literal(value string) word {
+	d := e.delivery
+	if d == nil || !d.withholds {
+		return quote(value)
+	}
+	// Equal values are not shared, or the script would tell that they are.
+	d.values = append(d.values, value)
+	return expansion("secret_" + strconv.Itoa(len(d.values)))
+}
+
+// seal returns the script with the line that says which delivery it takes.
+func (d *delivery) seal(script string, host ir.Host) string {
+	d.revision = fmt.Sprintf("%.16x", sha256.Sum256([]byte(script)))
+	settings := command("delivery_format="+string(quote(deliveryFormat)), "delivery_host="+quote(host.Name), word("delivery_revision="+d.revision))
+	return strings.Join(slices.Insert(strings.SplitAfterN(script, "\n", 2), 1, settings+"\n"), "")
+}

@@ -1,0 +1,35 @@
+# shellcheck shell=sh
+# Secrets that reach the node apart from its script, as docs/clouds.md describes.
+
+# Returns once $secret_1 and the rest are set. It says each new reason to wait once.
+await_secrets() {
+	local said=
+	until [ "${delivered-}" ] || read_delivery; do
+		[ "$message" = "$said" ] || printf 'waiting for secrets: %s %s\n' "$state/secrets" "$message" | tee "$state/waiting"
+		said=$message
+		sleep 2
+	done
+	rm -f "$state/waiting"
+	# A failed attempt is repeated, and needs them again.
+	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets"' EXIT
+}
+
+# Reads a copy, as the file may still be growing.
+read_delivery() {
+	local copy="$work/delivery" count=0
+	cat "$state/secrets" >"$copy" 2>/dev/null || fail 'is not there yet' || return
+	chmod 600 "$state/secrets"
+	r=$(sed '$d' "$copy" | sha256sum)
+	[ "$(tail -n 1 "$copy")" = "sha256 ${r%% *}" ] || fail 'is refused: it is incomplete or damaged' || return
+	{
+		read -r r && [ "$r" = "$delivery_format" ] || fail "is refused: its format is not $delivery_format" || return
+		read -r r && [ "$r" = "host $delivery_host" ] || fail "is refused: it is for $r, not $delivery_host" || return
+		read -r r && [ "$r" = "revision $delivery_revision" ] || fail "is refused: it is for $r, not $delivery_revision" || return
+		while read -r r && [ "${r#sha256 }" = "$r" ]; do
+			r=$(printf %s "$r" | base64 -d && echo .) || fail 'is refused: it is not in base64' || return
+			count=$((count + 1))
+			store "secret_$count" "${r%.}"
+		done
+	} <"$copy"
+	delivered=1
+}
