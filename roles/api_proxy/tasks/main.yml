@@ -19,6 +19,11 @@
     fail_msg: Set api_proxy_image to a full name with a registry and a tag or digest, such as docker.io/library/haproxy:3.2.23.
     quiet: true
 
+# Of a handler that two roles bring in, Ansible takes the later, so containerd's could run after this role's.
+- name: Restart containerd first
+  ansible.builtin.meta: flush_handlers
+  when: api_proxy_from_image | bool
+
 - name: Write the configuration
   ansible.builtin.template:
     src: api-proxy.cfg.j2

@@ -40,13 +40,13 @@
     checksum: "{{ cni_checksum }}"
     mode: "0644"
 
+# The module unarchive would take a tenth of the 16 KiB that AWS allows a node's user-data.
 - name: Unpack the plugins
-  ansible.builtin.unarchive:
-    src: "{{ cni_archive }}"
-    dest: /opt/cni/bin
-    remote_src: true
-    owner: root
-    group: root
+  ansible.builtin.shell:
+    cmd: >-
+      cd /opt/cni/bin && rm -f .plugins-* &&
+      tar -xzf {{ cni_archive }} --no-same-owner && sync ./* && touch {{ cni_unpacked_mark }}
+    creates: /opt/cni/bin/{{ cni_unpacked_mark }}
 
 - name: Set up the bridge network
   ansible.builtin.import_tasks: bridge.yml

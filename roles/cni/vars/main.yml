@@ -5,3 +5,4 @@ cni_pinned_checksums:
 
 cni_release: cni-plugins-linux-{{ kubernetes_arch }}-v{{ cni_version }}
 cni_archive: /var/cache/cni/plugins.tgz
+cni_unpacked_mark: .plugins-{{ (cni_checksum | hash('sha256'))[:8] }}

@@ -70,14 +70,13 @@
     checksum: "{{ containerd_checksum }}"
     mode: "0644"
 
+# The module unarchive would take a tenth of the 16 KiB that AWS allows a node's user-data.
 - name: Unpack containerd
-  ansible.builtin.unarchive:
-    src: "{{ containerd_archive }}"
-    dest: "{{ kubernetes_bin_dir }}"
-    remote_src: true
-    extra_opts: [--strip-components=1]
-    owner: root
-    group: root
+  ansible.builtin.shell:
+    cmd: >-
+      cd {{ kubernetes_bin_dir }} && rm -f .containerd-* &&
+      tar -xzf {{ containerd_archive }} --no-same-owner --strip-components=1 && sync containerd* ctr && touch {{ containerd_unpacked_mark }}
+    creates: "{{ kubernetes_bin_dir }}/{{ containerd_unpacked_mark }}"
   notify: Restart containerd
 
 - name: Enable containerd

@@ -17,18 +17,17 @@
     fail_msg: The unit waits for the kubelet's health. In kubelet_config, leave healthzPort on and healthzBindAddress an IPv4 address.
     quiet: true
 
-# kubeadm and the kubelet put a name in lower case, but a certificate made ahead would not follow.
-- name: Check the node's name
+# A worker's may be known only at boot, where a pattern would cost too much user-data. Its join checks them.
+- name: Check the node's name and address
   ansible.builtin.assert:
-    that: kubernetes_node_name is match('[A-Za-z0-9.-]+\Z' if kubelet_under_kubeadm else '[a-z0-9][a-z0-9.-]*\Z')
-    fail_msg: Set kubernetes_node_name to a DNS name in lower case.
+    that:
+      - kubernetes_node_name is match('[a-z0-9][a-z0-9.-]*\Z')
+      - kubernetes_node_address is match(kubernetes_ipv4_pattern ~ '\Z')
+    fail_msg: >-
+      This node is {{ kubernetes_node_name }} at {{ kubernetes_node_address }}. Set kubernetes_node_name to a DNS name
+      in lower case, and ansible_host or kubernetes_node_address to an IPv4 address.
     quiet: true
-
-- name: Check the node's address
-  ansible.builtin.assert:
-    that: kubernetes_node_address is match('[0-9]+([.][0-9]+){3}\Z')
-    fail_msg: Set ansible_host or kubernetes_node_address to an IPv4 address.
-    quiet: true
+  when: not kubelet_under_kubeadm or kubernetes_control_plane_group in group_names
 
 - name: Check the labels
   ansible.builtin.assert:
