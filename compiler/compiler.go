@@ -39,6 +39,12 @@ type Options struct {
 	Group string
 	// Redact reads no secret and opens no vault. Each is then an unknown value.
 	Redact bool
+	// Confined is for a project that is not trusted, and implies Redact. The
+	// environment, and every file outside the folder Within, are withheld as
+	// secrets are, and no path depends on where that folder lies.
+	Confined bool
+	// Within holds Dir, and starts from the current folder. Empty is Dir itself.
+	Within string
 	// VaultPasswordFiles each hold a password for Ansible Vault. That of
 	// ANSIBLE_VAULT_PASSWORD_FILE, or else of ansible.cfg, is tried after them.
 	VaultPasswordFiles []string
@@ -49,6 +55,7 @@ type Options struct {
 // Compile returns a program for each host that the playbook names, in
 // inventory order. If there are errors, the programs lack the tasks at fault.
 func Compile(options Options) ([]*ir.Program, diag.List) {
+	options.Redact = options.Redact || options.Confined
 	programs, problems := compile(options)
 	return programs, conceal(problems, options).Merged()
 }
@@ -73,7 +80,7 @@ func compile(options Options) ([]*ir.Program, diag.List) {
 
 // open reads all that comes before the playbook, and reports whether there is anything to compile.
 func open(options Options) (input lower.Input, problems diag.List, ok bool) {
-	root, err := project.Open(cmp.Or(options.Dir, "."), roles.FS)
+	root, err := openRoot(options)
 	if problems.Add(err); err != nil {
 		return input, problems, false
 	}
@@ -82,7 +89,9 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: options.LookupEnv,
 		Redact: options.Redact, Group: options.Group,
 	}
-	if input.LookupEnv == nil {
+	if options.Confined {
+		input.LookupEnv = func(string) (string, bool) { return "", false }
+	} else if input.LookupEnv == nil {
 		input.LookupEnv = os.LookupEnv
 	}
 	keep := func(found diag.List) { problems = append(problems, found...) }
@@ -93,6 +102,9 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	keep(found)
 	if options.Redact {
 		root.Withhold(input.Secrets.Home.Join(secrets.Folder))
+	}
+	if options.Confined { // Such a project could name another home for its secrets.
+		root.Withhold(root.Join(secrets.Folder))
 	}
 	loader := yaml.NewLoader()
 	loader.Secrets = yaml.Secrets{Keyring: keyring(options, input), Redact: options.Redact, File: input.SecretName}
@@ -121,6 +133,14 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	}
 	problems.Add(err)
 	return input, problems, err == nil && !hostless
+}
+
+func openRoot(options Options) (project.Path, error) {
+	dir := cmp.Or(options.Dir, ".")
+	if options.Confined {
+		return project.OpenConfined(dir, cmp.Or(options.Within, dir), roles.FS)
+	}
+	return project.Open(dir, roles.FS)
 }
 
 // roleHost is the host that a role is compiled for, when no inventory is given.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/vault"
@@ -15,7 +16,7 @@ func keyring(options Options, input lower.Input) *vault.Keyring {
 	var files []project.Path
 	for _, name := range append(slices.Clip(options.VaultPasswordFiles), cmp.Or(fromEnv, input.Config.VaultPasswordFile)) {
 		if name != "" {
-			files = append(files, input.Root.Join(name))
+			files = append(files, input.Root.Join(config.Expand(input.Root, name)))
 		}
 	}
 	return vault.NewKeyring(files...)

@@ -69,16 +69,16 @@ func Load(root project.Path) (*Config, diag.List) {
 	}
 	home := file.text("home", "~/.ansible")
 	config := &Config{
-		Inventory:         paths(file.text("inventory", ""), ","),
-		VaultPasswordFile: expand(file.text("vault_password_file", "")),
+		Inventory:         paths(root, file.text("inventory", ""), ","),
+		VaultPasswordFile: Expand(root, file.text("vault_password_file", "")),
 		ForceHandlers:     file.boolean("defaults", "force_handlers"),
 		Become:            file.boolean("privilege_escalation", "become"),
 	}
-	for _, dir := range paths(file.text("roles_path", home+"/roles:/usr/share/ansible/roles:/etc/ansible/roles"), ":") {
+	for _, dir := range paths(root, file.text("roles_path", home+"/roles:/usr/share/ansible/roles:/etc/ansible/roles"), ":") {
 		config.RolesPath = append(config.RolesPath, root.Join(dir))
 	}
 	collections := file.text("collections_paths", home+"/collections:/usr/share/ansible/collections") // the older spelling
-	for _, dir := range paths(file.text("collections_path", collections), ":") {
+	for _, dir := range paths(root, file.text("collections_path", collections), ":") {
 		folder := root.Join(dir)
 		if folder.Base() == "ansible_collections" {
 			folder = folder.Dir()
@@ -95,18 +95,22 @@ func (s setting) isOneOf(allowed []string) bool {
 	return s.text == "" && allowed == nil || slices.Contains(allowed, s.text)
 }
 
-func paths(list, separator string) []string {
+func paths(root project.Path, list, separator string) []string {
 	var found []string
 	for entry := range strings.SplitSeq(list, separator) {
 		if entry = strings.TrimSpace(entry); entry != "" {
-			found = append(found, expand(entry))
+			found = append(found, Expand(root, entry))
 		}
 	}
 	return found
 }
 
-// expand replaces a leading ~, and the environment variables that are set.
-func expand(name string) string {
+// Expand replaces a leading ~, and the environment variables that are set. A
+// confined project learns nothing of either.
+func Expand(root project.Path, name string) string {
+	if root.IsConfined() {
+		return name
+	}
 	name = os.Expand(name, func(variable string) string {
 		if text, set := os.LookupEnv(variable); set {
 			return text

@@ -25,7 +25,7 @@ func ExtraVars(root project.Path, args []string, loader *yaml.Loader) (yaml.Vars
 
 func extraVars(root project.Path, arg string, loader *yaml.Loader) (yaml.Vars, diag.List) {
 	if name, ok := strings.CutPrefix(arg, "@"); ok {
-		return loader.Vars(root.Join(expand(name)))
+		return loader.Vars(root.Join(Expand(root, name)))
 	}
 	source := &diag.Source{Name: "<extra vars>", Text: arg}
 	if strings.IndexAny(arg, "{[") == 0 {

@@ -25,7 +25,7 @@ func expandUser(c *jinja.Call, path string) (value.Value, error) {
 		}
 	}
 	return nil, value.Refuse("expanduser of %q depends on the accounts of the machine that compiles", path).
-		WithHint("write the whole path; a module's path may start with ~ as it is")
+		WithHint("write the whole path; a module's path may start with ~ as it is").Late()
 }
 
 var environmentVariable = regexp.MustCompile(`\$(\w+|\{[^}\s]*\})`)

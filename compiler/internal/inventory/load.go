@@ -20,7 +20,7 @@ func Load(root project.Path, sources []string, loader *yaml.Loader) (*Inventory,
 		case at.IsDir():
 			b.dirs = append(b.dirs, at)
 			b.readFolder(at)
-		case at.IsFile():
+		case at.IsFile(), at.IsOutside():
 			b.dirs = append(b.dirs, at.Dir())
 			b.readFile(at)
 		case strings.Contains(source, ","):

@@ -44,7 +44,9 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 // varsNamed reads the first of NAME, NAME.yml, NAME.yaml and NAME.json, and
 // warns of the others, which Ansible passes over in silence.
 func (inv *Inventory) varsNamed(dir project.Path, name string) (yaml.Vars, diag.List) {
-	if !dir.IsDir() {
+	if dir.IsOutside() && dir.IsFile() {
+		return inv.loader.Vars(dir)
+	} else if !dir.IsDir() {
 		return nil, nil
 	}
 	var found []project.Path

@@ -88,7 +88,7 @@ func globFiles(r request) (value.Value, error) {
 		dir, glob := path.Split(pattern)
 		before := found.Len()
 		for _, root := range r.SearchPath("files") {
-			if folder := root.Join(dir); folder.IsWithheld() {
+			if folder := root.Join(dir); folder.IsWithheld() || folder.IsOutside() {
 				return r.Withhold(folder.Join(glob).String(), ""), nil
 			}
 			children, _ := root.Join(dir).List() // A folder that is not there has no matches.

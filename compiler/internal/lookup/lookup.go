@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -30,6 +31,8 @@ type Context interface {
 	Mark(name string)
 	Withhold(name, fingerprint string) value.Value
 	Redacts() bool
+	// Confined says that the environment is withheld.
+	Confined() bool
 	// Sealed is as in templar.Scope.
 	Sealed(name string) value.Value
 	// Folder is the kind of file that the task's module reads.
@@ -37,8 +40,9 @@ type Context interface {
 	RenderWith(template project.Path, options module.TemplateOptions, vars map[string]value.Value) (value.Value, error)
 	Getenv(name string) (string, bool)
 	MatchHosts(patterns ...string) ([]*inventory.Host, error)
-	// Declare asks for a secret to be made before the next compilation.
-	Declare(ir.Declaration)
+	// DeclarePassword returns a password's file, and asks for it to be made before the next compilation.
+	DeclarePassword(name string, spec ir.PasswordSpec, pos diag.Pos) (project.Path, error)
+	Warn(*diag.Diagnostic)
 }
 
 type plugin struct {
@@ -50,6 +54,7 @@ type request struct {
 	Context
 	terms   []value.Value
 	options *value.Dict
+	pos     diag.Pos
 }
 
 var plugins = map[string]plugin{
@@ -57,6 +62,7 @@ var plugins = map[string]plugin{
 	"unvault":  {nil, each(readWhole)},
 	"template": {templateOptions, each(renderTemplate)},
 	"fileglob": {nil, globFiles},
+	"password": {passwordOptions, each(readPassword)},
 
 	"first_found": {[]string{"files", "paths", "skip"}, firstFound},
 
@@ -84,7 +90,7 @@ const (
 
 // refused maps the lookups that would make compiling impure to what to do instead.
 var refused = map[string]string{
-	"pipe": runsCommand, "lines": runsCommand, "password": isRandom, "random_choice": isRandom, "random_string": isRandom,
+	"pipe": runsCommand, "lines": runsCommand, "random_choice": isRandom, "random_string": isRandom,
 	"url": "fetch it on the node, with uri or get_url", "dig": "resolve the name on the node, with getent or a command",
 }
 
@@ -118,7 +124,7 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 		if slices.ContainsFunc(terms, value.IsSecret) && !keepsTerms {
 			return value.Derive(ir.String, name, value.NewList(terms...), call.Options), nil
 		}
-		return found.run(request{context, terms, call.Options})
+		return found.run(request{context, terms, call.Options, call.Pos})
 	})
 }
 

@@ -4,11 +4,17 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/regex"
 )
 
 func readEnv(r request, term string) (value.Value, error) {
 	name, _, _ := strings.Cut(strings.TrimSpace(term), " ")
+	if fallback := r.option("default"); r.Confined() && fallback != nil {
+		return value.Derive(ir.String, "default", r.Withhold("env "+name, ""), fallback), nil
+	} else if r.Confined() {
+		return r.Withhold("env "+name, ""), nil
+	}
 	if text, set := r.Getenv(name); set {
 		return value.String(text), nil
 	}

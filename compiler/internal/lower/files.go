@@ -54,6 +54,8 @@ func (s *scope) Find(folder, name string) (project.Path, error) {
 func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 	if home, set := s.LookupEnv("HOME"); set && strings.HasPrefix(name+"/", "~/") {
 		name = home + name[1:]
+	} else if strings.HasPrefix(name, "~") && s.Root.IsConfined() {
+		name = "/" + name
 	} else if strings.HasPrefix(name, "~") {
 		return project.Path{}, value.Refuse("rolec does not know the home folder in %q", name).WithHint("put the file in the project, or give its whole path")
 	}
@@ -158,6 +160,8 @@ type lookupContext struct {
 
 func (c lookupContext) Folder() string                    { return c.folder }
 func (c lookupContext) Getenv(name string) (string, bool) { return c.LookupEnv(name) }
+
+func (c lookupContext) Confined() bool { return c.Root.IsConfined() }
 
 // moduleContext is a scope as a module sees it.
 type moduleContext struct{ *scope }

@@ -33,10 +33,15 @@ func (input Input) SecretName(file project.Path) (name, fingerprint string, isSe
 	return secret.name, secret.fingerprint, isSecret
 }
 
-// secretBehind is secretFile, and also covers secrets/ itself and links whose target is missing.
+// secretBehind is secretFile, and also covers secrets/ itself, links whose target
+// is missing, and what lies outside a confined project.
 func (s *scope) secretBehind(file project.Path) (secretFile, bool) {
 	inside, within := file.Within(s.Secrets.Home.Join(secrets.Folder))
-	if !within {
+	if file.IsOutside() {
+		return secretFile{name: "file " + strings.Replace(file.String(), "/~", "~", 1), promised: true}, true
+	} else if !within && file.IsWithheld() {
+		return secretFile{name: file.String()}, true
+	} else if !within {
 		return s.secretFile(file)
 	} else if secret, ok := s.secretFile(inside); ok {
 		return secret, true

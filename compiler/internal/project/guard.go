@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/filetree"
 )
 
@@ -14,15 +16,14 @@ const maxLinks = 40
 
 // Withhold makes a folder and every path in it look like a file that cannot be
 // read, whether or not it exists. It must come before concurrent use.
-func (p Path) Withhold(folder Path) { p.tree.withheld = folder }
+func (p Path) Withhold(folder Path) { p.tree.withheld = append(p.tree.withheld, folder) }
 
 // IsWithheld reports whether Withhold covers p.
 func (p Path) IsWithheld() bool {
-	if p.tree.withheld == (Path{}) {
-		return false
-	}
-	_, within := p.Within(p.tree.withheld)
-	return within
+	return slices.ContainsFunc(p.tree.withheld, func(folder Path) bool {
+		_, within := p.Within(folder)
+		return within
+	})
 }
 
 // Within returns p as a path in a folder, if it is there or symbolic links lead
@@ -53,12 +54,15 @@ func (p Path) resolve() string {
 func (p Path) refusal() error {
 	if p.IsWithheld() {
 		return fmt.Errorf("cannot read %s: it is a secret, and those are redacted", p)
+	} else if p.IsOutside() {
+		return diag.Errorf(diag.Pos{}, "cannot read %s: it lies outside the project, and a review reads nothing there", p).WithHint("move it into the project")
 	}
 	return nil
 }
 
 func (p Path) stat() (fs.FileInfo, error) {
-	if p.IsWithheld() {
+	// A link that leads out must not pass for missing, or it would be passed over.
+	if p.IsWithheld() || p.IsOutside() && isInside(p.name) {
 		return unreadable{}, nil
 	}
 	return p.entry().stat()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -31,8 +30,10 @@ type Path struct {
 type tree struct {
 	root    string
 	builtin fs.FS
-	// withheld, if set, is a folder that nothing is learnt of.
-	withheld Path
+	// inside, if set, is the folder that the project is confined to.
+	inside fs.FS
+	// withheld lists the folders that nothing is learnt of.
+	withheld []Path
 	entries  sync.Map // of *entry, by name
 }
 
@@ -111,7 +112,7 @@ func (p Path) Mode() fs.FileMode {
 
 // Link returns what p holds, if it is a symbolic link.
 func (p Path) Link() (string, bool) {
-	target, err := os.Readlink(p.name)
+	target, err := fs.ReadLink(p.system())
 	return target, err == nil
 }
 
@@ -145,10 +146,7 @@ func (p Path) entry() *entry {
 }
 
 func (p Path) newEntry() *entry {
-	system, name := os.DirFS("/"), path.Join(".", p.name)
-	if inside, ok := strings.CutPrefix(p.name, builtinRoot); ok {
-		system, name = p.tree.builtin, path.Join(".", inside)
-	}
+	system, name := p.system()
 	e := &entry{
 		stat: sync.OnceValues(func() (fs.FileInfo, error) { return fs.Stat(system, name) }),
 		list: sync.OnceValues(func() ([]fs.DirEntry, error) { return fs.ReadDir(system, name) }),

@@ -62,7 +62,9 @@ func (l *Loader) Load(file project.Path) (*Node, diag.List) {
 	return l.nodes.get(file, func() (*Node, diag.List) {
 		source, err := file.Read()
 		if err != nil {
-			return nil, diag.List{diag.Errorf(diag.Pos{}, "%v", err)}
+			var problems diag.List
+			problems.Add(err)
+			return nil, problems
 		}
 		return Parse(source)
 	})
