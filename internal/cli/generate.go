@@ -67,7 +67,7 @@ func generate(store *secrets.Store, options compiler.Options, request secrets.Re
 	for range maxRounds {
 		programs, problems := compiler.Compile(options)
 		problems = slices.Concat(news, problems)
-		if problems.HasErrors() && !mayLackSecrets(programs, news) {
+		if problems.HasErrors() {
 			return programs, problems
 		}
 		declared, err := secrets.Merge(programs)
@@ -86,10 +86,6 @@ func generate(store *secrets.Store, options compiler.Options, request secrets.Re
 	}
 	news.Add(diag.Errorf(diag.Pos{}, "the declared secrets change each time that they are made").WithHint("do not declare a secret in terms of itself"))
 	return nil, news
-}
-
-func mayLackSecrets(programs []*ir.Program, news diag.List) bool {
-	return len(news) == 0 && slices.ContainsFunc(programs, func(p *ir.Program) bool { return len(p.Declared) > 0 })
 }
 
 // checkSecrets returns what a build would find wrong with the secrets, and

@@ -45,7 +45,7 @@ type run struct {
 	// founded holds the CAs that this run has made where there was none.
 	founded map[string]bool
 	// These list names for the notices.
-	generated, adopted, renewed []string
+	generated, exposed, adopted, renewed []string
 }
 
 // Ensure checks the secrets against the lock and against what Merge returned,
@@ -73,6 +73,9 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	if len(r.generated) > 0 {
 		s.noticef("generated %s: %s", counted(len(r.generated), "secret"), listed(r.generated)).
 			WithHint("back up %s/, which git ignores, and commit %s", s.show(Folder), s.show(lockfile.Name))
+	}
+	if len(r.exposed) > 0 {
+		s.noticef("git does not ignore passwords outside secrets/: %s", listed(r.exposed)).WithHint("add them to .gitignore")
 	}
 	if len(r.adopted) > 0 {
 		s.noticef("added %s of your own to %s: %s", counted(len(r.adopted), "secret"), s.show(lockfile.Name), listed(r.adopted))

@@ -40,7 +40,7 @@ func (r *run) password(d ir.Declaration, fresh bool) error {
 	if fresh {
 		r.stage(d.Name, PasswordFile{Password: cmp.Or(d.Password.Preset, randomText(d.Password.Alphabet, d.Password.Length))}.marshal())
 		if !path.IsAbs(d.Name) && !strings.HasPrefix(d.Name, Folder+"/") {
-			r.noticef("%s is outside secrets/, so git does not ignore it", r.show(d.Name)).WithHint("add it to .gitignore")
+			r.exposed = append(r.exposed, r.show(d.Name))
 		}
 	}
 	return nil

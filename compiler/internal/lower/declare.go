@@ -159,8 +159,3 @@ func (s *scope) warn(entry *playbook.Warning) error {
 	}
 	return diag.Warnf(entry.Name, entry.Pos, "%s", strings.TrimSpace(message)).WithHint("%s", strings.TrimSpace(hint))
 }
-
-// Declare implements lookup.Context.
-func (s *scope) Declare(declaration ir.Declaration) {
-	s.declarations = append(s.declarations, declaration)
-}

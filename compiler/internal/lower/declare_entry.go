@@ -52,7 +52,7 @@ func (s *scope) declare(entry *playbook.Secret) error {
 	case ir.SecretKeyPair, ir.SecretPassword:
 	}
 	d.Withheld = r.withheld
-	s.Declare(d)
+	s.declarations = append(s.declarations, d)
 	return errors.Join(r.problems...)
 }
 
