@@ -4,5 +4,5 @@ cni_pinned_checksums:
   cni-plugins-linux-arm64-v1.9.1: sha256:56171987d3947707c3563db2f4001bccaf50fd63468611b9f3cbecb1375ee7ec
 
 cni_release: cni-plugins-linux-{{ kubernetes_arch }}-v{{ cni_version }}
-cni_archive: /var/cache/cni/plugins.tgz
+cni_archive: /var/cache/cni/{{ cni_release }}.tgz
 cni_unpacked_mark: .plugins-{{ (cni_checksum | hash('sha256'))[:8] }}

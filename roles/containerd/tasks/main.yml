@@ -56,12 +56,20 @@
   notify: Restart containerd
 
 # Each container runs runc anew, so a new one needs no restart.
+# A download that keeps its name takes less user-data.
 - name: Download runc
   ansible.builtin.get_url:
     url: "{{ containerd_runc_url }}"
-    dest: "{{ kubernetes_bin_dir }}/runc"
+    dest: "{{ kubernetes_bin_dir }}/runc.{{ kubernetes_arch }}"
     checksum: "{{ containerd_runc_checksum }}"
     mode: "0755"
+
+- name: Link runc
+  ansible.builtin.file:
+    src: runc.{{ kubernetes_arch }}
+    dest: "{{ kubernetes_bin_dir }}/runc"
+    state: link
+    force: true
 
 - name: Download containerd
   ansible.builtin.get_url:

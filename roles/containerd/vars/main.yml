@@ -7,7 +7,7 @@ containerd_pinned_checksums:
 
 containerd_release: containerd-static-{{ containerd_version }}-linux-{{ kubernetes_arch }}
 containerd_runc_release: runc-{{ containerd_runc_version }}-{{ kubernetes_arch }}
-containerd_archive: /var/cache/containerd/release.tar.gz
+containerd_archive: /var/cache/containerd/{{ containerd_release }}.tar.gz
 containerd_unpacked_mark: .containerd-{{ (containerd_checksum | hash('sha256'))[:8] }}
 
 containerd_registry:

@@ -1,0 +1,13 @@
+---
+# With a load balancer, set kubernetes_api_endpoint and drop api_proxy from both plays.
+- name: Run the control plane
+  hosts: control_plane
+  become: true
+  gather_facts: false
+  roles: [api_proxy, kubeadm_control_plane]
+
+- name: Run the workers
+  hosts: workers
+  become: true
+  gather_facts: false
+  roles: [api_proxy, kubeadm_worker]

@@ -1,0 +1,5 @@
+---
+preload: true
+secrets:
+  - token: kubernetes/bootstrap-token
+    format: bootstrap

@@ -1,0 +1,3 @@
+---
+preload: true
+after: [api_proxy]
