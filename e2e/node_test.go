@@ -98,7 +98,7 @@ func TestNodeRoles(t *testing.T) {
 	h.Apply(script)
 	expectStarts(1, 1, 1, 1)
 	expect(t, h, `tr '\0' '\n' </proc/$(systemctl show -P MainPID containerd)/environ | grep ^NOTE=`, "NOTE="+awkwardText)
-	expect(t, h, `tr '\0' '\n' </proc/$(systemctl show -P MainPID kubelet)/cmdline | tail -n 1`, "--provider-id="+awkwardText)
+	expect(t, h, `tr '\0' '\n' </proc/$(systemctl show -P MainPID kubelet)/cmdline | grep ^--provider-id`, "--provider-id="+awkwardText)
 	if again := h.Apply(script); again.Changed != 0 {
 		t.Errorf("a second run changed something:\n%s", again.Log)
 	}

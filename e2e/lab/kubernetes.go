@@ -124,6 +124,8 @@ func (k *Kubernetes) Prepare(hosts ...*Host) {
 	k.lab.t.Helper()
 	for _, h := range hosts {
 		h.WriteFile("/etc/apt/sources.list.d/lab.list", "deb [trusted=yes] "+k.aptURL+" ./\n", 0o644)
+		// CoreDNS needs a server to forward to. None listens there.
+		h.WriteFile("/etc/resolv.conf", "nameserver "+bridgeAddress+"\n", 0o644)
 		h.WriteFile(runcShim, h.labScript("runc.py"), 0o755)
 		h.WriteFile("/usr/local/lib/lab/node.sh", h.labScript("node.sh"), 0o644)
 		h.WriteFile("/etc/systemd/system/lab-node.service", nodeUnit, 0o644)
