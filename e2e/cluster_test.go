@@ -5,6 +5,7 @@ package e2e
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -63,12 +64,13 @@ func (s *endStates) record(way string, hosts []*lab.Host, ignore ...string) {
 
 // TestCluster takes the example through its life, once from each target.
 func TestCluster(t *testing.T) {
-	states := compareEndStates(t)
+	states, secrets := compareEndStates(t), secretsOf(t, "etcd")
 	unequal := append([]string{"/var/lib/etcd/member"}, bySnippets...)
 
 	t.Run("ansible", func(t *testing.T) {
 		t.Parallel()
 		e := newExample(t)
+		e.adoptSecrets(secrets)
 		hosts := e.cluster(shell)
 		lab.Boot(hosts...)
 		e.ansible()
@@ -79,6 +81,7 @@ func TestCluster(t *testing.T) {
 
 	each(t, allTargets, func(t *testing.T, target target) {
 		e := newExample(t)
+		e.adoptSecrets(secrets)
 		hosts := e.cluster(target)
 		out := e.build()
 		target.configure(out, hosts...)
@@ -86,6 +89,7 @@ func TestCluster(t *testing.T) {
 		for _, h := range hosts {
 			expect(t, h, "systemctl --failed --no-legend", "")
 			expectMention(t, "etcd's log", journal(h, "etcd.service"), "first start: "+h.Name)
+			expectEtcdNeedsCertificate(t, h)
 			if target.login != "" {
 				ssh := "ssh -i /root/key -o BatchMode=yes -o StrictHostKeyChecking=accept-new "
 				expect(t, e.client, ssh+target.login+"@"+h.Address+" hostname", h.Name)
@@ -112,7 +116,12 @@ func TestCluster(t *testing.T) {
 	})
 }
 
-var services = []string{"consul.service", "etcd.service", "skydns.service"}
+// services are those of both examples. Each host has some.
+var services = []string{
+	"consul.service", "etcd.service", "skydns.service",
+	"kube-apiserver.service", "kube-controller-manager.service", "kube-scheduler.service",
+	"containerd.service", "cni-routes.service", "kubelet.service", "kube-proxy.service",
+}
 
 // expectRestarts runs apply.sh on each host. It must restart just these units,
 // once each. With none, it must change nothing.
@@ -127,8 +136,11 @@ func expectRestarts(t *testing.T, hosts []*lab.Host, out lab.Output, units ...st
 	}
 	for _, h := range hosts {
 		before := map[string]process{}
+		installed := strings.Fields(h.Run("ls /etc/systemd/system"))
 		for _, unit := range services {
-			before[unit] = observe(h, unit)
+			if slices.Contains(installed, unit) || slices.Contains(units, unit) {
+				before[unit] = observe(h, unit)
+			}
 		}
 		// A changed variable costs one file and one handler.
 		if recap := h.Apply(out.File(h.Name, "apply.sh")); recap.Changed != 2*len(units) {
@@ -203,9 +215,10 @@ func TestGrowth(t *testing.T) {
 	e.write("inventory.ini", inventory)
 	shell.configure(e.build(), first)
 
-	first.Run("etcdctl member add etcd2 --peer-urls=http://192.168.122.12:2380")
+	first.Run("etcdctl member add etcd2 --peer-urls=https://192.168.122.12:2380")
 	e.write("inventory.ini", inventory+"etcd2 ansible_host=192.168.122.12 etcd_initial_cluster_state=existing\n")
-	out := e.build()
+	// Not strictly: two members are worth a warning.
+	out := lab.Build(t, e.dir)
 	shell.configure(out, second)
 	first.Apply(out.File(first.Name, "apply.sh"))
 

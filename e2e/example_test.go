@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -21,30 +22,53 @@ import (
 	"github.com/rolec/rolec/roles"
 )
 
-// example is a copy of examples/etcd, in a lab that serves its downloads.
+// example is a copy of one of the examples, in a lab that serves its downloads.
 type example struct {
 	*lab.Lab
 	t   *testing.T
 	dir string
-	// vars become group_vars/etcd.json.
+	// vars are given to the groups, which have no variables in the example.
 	vars      map[string]any
+	groups    []string
 	downloads atomic.Int32
 	// client is a host outside the cluster. It has the SSH key, and need not boot.
 	client *lab.Host
 }
 
+// newExample returns examples/etcd.
 func newExample(t *testing.T) *example {
-	e := &example{Lab: lab.New(t), t: t, dir: t.TempDir()}
-	project, err := fs.Sub(examples.FS, "etcd")
-	check(t, err)
-	check(t, os.CopyFS(e.dir, project))
-
+	e := openExample(t, "etcd", "etcd")
 	e.client = e.Host("client", 99)
 	key := e.client.Run("ssh-keygen -q -t ed25519 -N '' -f /root/key; cat /root/key.pub")
-	e.vars = map[string]any{"ssh_keys": []string{key}, "network_gateway": "", "network_dns": ""}
+	e.vars["ssh_keys"], e.vars["network_gateway"] = []string{key}, ""
+	return e
+}
+
+func openExample(t *testing.T, name string, groups ...string) *example {
+	e := &example{Lab: lab.New(t), t: t, dir: copyExample(t, name), groups: groups, vars: map[string]any{"network_dns": ""}}
 	e.offer("etcd", e.Provide("etcd", e.roleDefault("etcd", "etcd_version")))
 	e.offer("skydns", e.Provide("coredns", e.roleDefault("skydns", "skydns_coredns_version")))
 	return e
+}
+
+func copyExample(t *testing.T, name string) (dir string) {
+	dir = t.TempDir()
+	project, err := fs.Sub(examples.FS, name)
+	check(t, err)
+	check(t, os.CopyFS(dir, project))
+	return dir
+}
+
+// secretsOf returns a copy of an example that has its secrets. Hosts can end in
+// equal states only if their projects adopt the same.
+func secretsOf(t *testing.T, name string) (dir string) {
+	dir = copyExample(t, name)
+	lab.Build(t, dir)
+	return dir
+}
+
+func (e *example) adoptSecrets(dir string) {
+	check(e.t, exec.Command("cp", "-a", filepath.Join(dir, "secrets"), filepath.Join(dir, "rolec.lock"), e.dir).Run())
 }
 
 func (e *example) roleDefault(role, name string) string {
@@ -68,10 +92,14 @@ func (e *example) offer(role, built string) {
 
 const leaseFile = "/etc/systemd/network/10-lease.network"
 
-// member adds the inventory's host etcdN. With a boot format it starts without
-// its name and its address, which the example's snippets must give it.
+// member adds the inventory's host etcdN.
 func (e *example) member(target target, n int) *lab.Host {
-	name, number := fmt.Sprint("etcd", n), 10+n
+	return e.machine(target, fmt.Sprint("etcd", n), 10+n)
+}
+
+// machine adds a host. With a boot format it starts without its name and its
+// address, which the example's snippets must give it.
+func (e *example) machine(target target, name string, number int) *lab.Host {
 	if target.load == nil {
 		return e.Host(name, number)
 	}
@@ -101,7 +129,9 @@ func (e *example) cluster(target target) (hosts []*lab.Host) {
 func (e *example) saveVars() {
 	text, err := json.Marshal(e.vars)
 	check(e.t, err)
-	e.write("group_vars/etcd.json", string(text))
+	for _, group := range e.groups {
+		e.write("group_vars/"+group+".json", string(text))
+	}
 }
 
 func (e *example) write(name, content string) {

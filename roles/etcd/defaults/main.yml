@@ -19,6 +19,12 @@ etcd_listen_address: "{{ etcd_address if etcd_address is match('[0-9.]+$|.*:') e
 etcd_client_port: 2379
 etcd_peer_port: 2380
 
+etcd_tls: true
+etcd_tls_migration: false
+etcd_extra_sans: []
+etcd_certificate_days: 365
+etcd_health_port: 2381
+
 etcd_environment: {}
 etcd_service_options:
   LimitNOFILE: 65536

@@ -4,7 +4,20 @@
     name: etcd.service
     state: restarted
     daemon_reload: true
+  notify: Await etcd
 
 - name: Reload Consul for etcd
   ansible.builtin.command:
     argv: "{{ etcd_consul_reload_command }}"
+
+- name: Start etcd
+  ansible.builtin.systemd:
+    name: etcd.service
+    state: started
+  listen: Await etcd
+
+- name: Wait until etcd is healthy
+  ansible.builtin.command:
+    argv: ["{{ etcd_bin_dir }}/etcd-wait", "{{ etcd_health_timeout }}"]
+  changed_when: false
+  listen: Await etcd

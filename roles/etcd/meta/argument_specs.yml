@@ -4,7 +4,7 @@ argument_specs:
     short_description: A member of a static etcd cluster
     description:
       - Installs a pinned etcd release, runs it under systemd, and waits for a quorum.
-      - Clients and peers speak plain HTTP, so keep the ports on a private network.
+      - Clients and peers need a certificate from the CA in secrets/GROUP/, named after the group of members.
     options:
       etcd_version:
         type: str
@@ -49,6 +49,22 @@ argument_specs:
       etcd_peer_port:
         type: int
         description: The port for peers, the same on all members.
+      etcd_tls:
+        type: bool
+        description: Whether clients and peers use mutual TLS. Otherwise they speak plain HTTP, with no authentication.
+      etcd_tls_migration:
+        type: bool
+        description: Whether a member on plain HTTP gets a certificate, to reach the peers that have moved to TLS.
+      etcd_extra_sans:
+        type: list
+        elements: str
+        description: More names and addresses for the member's certificate, such as the one that its connections come from.
+      etcd_certificate_days:
+        type: int
+        description: How long a new certificate is valid.
+      etcd_health_port:
+        type: int
+        description: Under TLS, the port on 127.0.0.1 that serves health and metrics without a certificate.
       etcd_environment:
         type: dict
         description: More ETCD_* variables. They override the role's own.

@@ -14,6 +14,12 @@
     fail_msg: The role knows no checksum for {{ etcd_release }}. Set etcd_checksum to sha256:DIGEST.
     quiet: true
 
+- name: Check that a member with data keeps its protocol
+  ansible.builtin.shell: "{{ lookup('template', 'protocol-check.j2') }}"
+  changed_when: false
+  check_mode: false
+  when: etcd_tls | bool or 'ETCD_INITIAL_ADVERTISE_PEER_URLS' not in etcd_environment
+
 - name: Create the group
   ansible.builtin.group:
     name: "{{ etcd_user }}"
@@ -49,6 +55,10 @@
     state: directory
     mode: "0755"
   loop: ["{{ etcd_bin_dir }}", /etc/etcd, /etc/systemd/system/etcd.service.d]
+
+- name: Set up TLS
+  ansible.builtin.import_tasks: tls.yml
+  when: etcd_has_certificate
 
 - name: Write the environment file
   ansible.builtin.template:
@@ -113,21 +123,20 @@
 - name: Install etcdctl
   ansible.builtin.copy:
     src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcdctl"
-    dest: "{{ etcd_bin_dir }}/etcdctl"
+    dest: "{{ etcd_libexec_dir if etcd_tls | bool else etcd_bin_dir }}/etcdctl"
     remote_src: true
     mode: "0755"
 
-# Restarting first starts a new member once, and has the wait judge the new process.
-- name: Restart what changed
-  ansible.builtin.meta: flush_handlers
-
-- name: Start etcd, now and at boot
+- name: Start etcd at boot
   ansible.builtin.systemd:
     name: etcd.service
-    state: started
     enabled: true
 
-- name: Wait until etcd is healthy
+- name: Look whether etcd is healthy
   ansible.builtin.command:
-    argv: ["{{ etcd_bin_dir }}/etcd-wait", "{{ etcd_health_timeout }}"]
-  changed_when: false
+    argv: ["{{ etcd_bin_dir }}/etcd-wait", "5"]
+  register: etcd_probe
+  failed_when: false
+  changed_when: etcd_probe.rc != 0
+  check_mode: false
+  notify: Await etcd

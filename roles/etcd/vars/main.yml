@@ -11,3 +11,9 @@ etcd_on_flatcar: "{{ rolec_platform | default('generic') == 'flatcar' }}"
 
 etcd_members: "{{ groups[etcd_cluster_group] | default([]) }}"
 etcd_quorum: "{{ etcd_members | length // 2 + 1 }}"
+
+etcd_scheme: "{{ 'https' if etcd_tls | bool else 'http' }}"
+etcd_has_certificate: "{{ etcd_tls | bool or etcd_tls_migration | bool }}"
+etcd_certificate: "{{ etcd_cluster_group }}/{{ inventory_hostname }}/member"
+etcd_pki_dir: /etc/etcd/pki
+etcd_libexec_dir: "{{ (etcd_bin_dir ~ '/../libexec') | normpath }}"

@@ -14,5 +14,11 @@ skydns_address: "{{ ansible_host if ansible_host | default('') is match('[0-9.]+
 skydns_port: 53
 skydns_domain: skydns.local
 skydns_nameservers: []
-skydns_etcd_endpoints: ["http://127.0.0.1:{{ etcd_client_port | default(2379) }}"]
+skydns_etcd_endpoints: ["{{ skydns_local_etcd_scheme }}://127.0.0.1:{{ etcd_client_port | default(2379) }}"]
+skydns_etcd_group: "{{ etcd_cluster_group | default('etcd') }}"
 skydns_path_prefix: skydns
+
+skydns_cluster_dns: false
+skydns_ready_port: 8181
+skydns_certificate_days: 365
+skydns_health_timeout: 120

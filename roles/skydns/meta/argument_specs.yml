@@ -5,6 +5,7 @@ argument_specs:
     description:
       - Runs CoreDNS with its etcd plugin, or the original SkyDNS, as skydns.service.
       - The name db.prod.skydns.local is the key /skydns/local/skydns/prod/db.
+      - CoreDNS can also be the DNS of a Kubernetes cluster.
     options:
       skydns_program:
         type: str
@@ -44,7 +45,22 @@ argument_specs:
       skydns_etcd_endpoints:
         type: list
         elements: str
-        description: etcd's client URLs.
+        description: etcd's client URLs. With https the server gets a client certificate. A cluster DNS may have none.
+      skydns_etcd_group:
+        type: str
+        description: The inventory group of etcd's members, whose CA issues that certificate.
       skydns_path_prefix:
         type: str
         description: The first part of every key, without slashes.
+      skydns_cluster_dns:
+        type: bool
+        description: Whether to answer for a Kubernetes cluster too, of which this host is a node. Set it for all hosts.
+      skydns_ready_port:
+        type: int
+        description: The port on 127.0.0.1 where a cluster DNS says whether it has read the cluster's Services.
+      skydns_certificate_days:
+        type: int
+        description: How long a new client certificate is valid.
+      skydns_health_timeout:
+        type: int
+        description: Seconds to wait until the server is healthy.

@@ -20,6 +20,12 @@
     - etcd_version is defined
     - "'//127.0.0.1:' in skydns_etcd_endpoints | join"
 
+- name: Check that there is something to serve
+  ansible.builtin.assert:
+    that: skydns_etcd_endpoints | length > 0 or skydns_cluster_dns | bool
+    fail_msg: Name etcd in skydns_etcd_endpoints, or set skydns_cluster_dns.
+    quiet: true
+
 - name: Create the group
   ansible.builtin.group:
     name: "{{ skydns_user }}"
@@ -48,6 +54,28 @@
     mode: "0755"
   loop: ["{{ skydns_bin_dir }}", /etc/skydns]
 
+- name: Write the certificates and keys
+  ansible.builtin.copy:
+    src: secrets/{{ item.value }}
+    dest: /etc/skydns/{{ item.key }}
+    group: "{{ skydns_user }}"
+    mode: "0640"
+  with_dict: "{{ skydns_credentials }}"
+  loop_control:
+    label: "{{ item.key }}"
+  diff: false
+  notify: Restart skydns
+
+- name: Serve as the cluster's DNS
+  ansible.builtin.import_tasks: cluster.yml
+  when: skydns_cluster_dns | bool
+
+- name: Write the health script
+  ansible.builtin.template:
+    src: skydns-wait.j2
+    dest: "{{ skydns_bin_dir }}/skydns-wait"
+    mode: "0755"
+
 - name: Write the configuration
   ansible.builtin.template:
     src: "{{ skydns_config }}.j2"
@@ -75,12 +103,16 @@
   when: not skydns_is_coredns
   notify: Restart skydns
 
-# Restarting first starts a new server once.
-- name: Restart what changed
-  ansible.builtin.meta: flush_handlers
-
-- name: Start skydns, now and at boot
+- name: Start skydns at boot
   ansible.builtin.systemd:
     name: skydns.service
-    state: started
     enabled: true
+
+- name: Look whether skydns is healthy
+  ansible.builtin.command:
+    argv: ["{{ skydns_bin_dir }}/skydns-wait", "5"]
+  register: skydns_probe
+  failed_when: false
+  changed_when: skydns_probe.rc != 0
+  check_mode: false
+  notify: Await skydns

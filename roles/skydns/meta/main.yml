@@ -1,0 +1,4 @@
+---
+dependencies:
+  - role: kubernetes_common
+    when: skydns_cluster_dns | bool
