@@ -4,7 +4,7 @@ package examples
 import "embed"
 
 // FS has a top-level folder for each example. The patterns name the sources,
-// so that the out folder of an example that was built in place stays out.
+// so that an example that was built in place keeps its output and secrets out.
 //
 //go:embed */*.cfg */*.ini */*.yml */group_vars */templates
 var FS embed.FS

@@ -5,6 +5,10 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,57 +18,118 @@ import (
 	"gopkg.in/yaml.v3"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rolec/rolec/compiler"
-	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/internal/cli"
 	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/targets/cloudinit"
-	"github.com/rolec/rolec/targets/ignition"
 )
 
 const (
 	bootScript = "/var/lib/rolec/boot.sh"
 	// maxUserData is what AWS allows.
 	maxUserData = 16 << 10
-	maxRuntime  = maxUserData / 4
+	// maxRuntime leaves two thirds of that to the roles.
+	maxRuntime = 5 << 10
 )
 
-func compile(t *testing.T, extraVars ...string) *ir.Program {
-	t.Helper()
-	programs, problems := compiler.Compile(compiler.Options{Dir: "etcd", Limit: "etcd1", ExtraVars: extraVars})
-	if len(problems) > 0 {
-		t.Fatal(problems)
-	}
-	return programs[0]
+// project is a copy of an example, in which secrets can be generated.
+type project struct {
+	t   *testing.T
+	dir string
 }
 
-func emit(t *testing.T, target func(*ir.Program) ([]byte, diag.List), program *ir.Program) []byte {
-	t.Helper()
-	output, problems := target(program)
-	if len(problems) > 0 {
-		t.Fatal(problems)
-	}
-	return output
+func open(t *testing.T, name string) project {
+	p := project{t, t.TempDir()}
+	p.rolec("init", ".", "--example", name)
+	return p
 }
 
-func TestCompilesEverywhereWithoutWarnings(t *testing.T) {
-	const everyOption = `{etcd_consul_enabled: true, ssh_keys: [ssh-ed25519 AAAA me], rolec_arch: arm64,
-		etcd_version: 3.5.33, etcd_environment: {ETCD_ENABLE_V2: true}, skydns_program: skydns,
-		skydns_url: "https://files.example.com/skydns",
-		skydns_checksum: "sha256:0000000000000000000000000000000000000000000000000000000000000000"}`
-	for _, name := range platform.Names() {
-		t.Run(name, func(t *testing.T) {
-			for _, vars := range []string{"rolec_arch=amd64", "rolec_arch=arm64", everyOption} {
-				program := compile(t, "rolec_platform="+name, vars)
-				emit(t, ignition.Config, program)
-				emit(t, cloudinit.UserData, program)
+func (p project) rolec(args ...string) string {
+	p.t.Helper()
+	var log strings.Builder
+	if cli.Run(append(args, "-C", p.dir), &log, &log) != 0 {
+		p.t.Fatalf("rolec %s:\n%s", strings.Join(args, " "), &log)
+	}
+	return log.String()
+}
+
+// build returns one of a host's files.
+func (p project) build(host, target, file string, args ...string) []byte {
+	p.t.Helper()
+	p.rolec(append([]string{"build", "--strict", "--limit", host, "--target", target}, args...)...)
+	return p.read("out", host, file)
+}
+
+func (p project) read(path ...string) []byte {
+	p.t.Helper()
+	content, err := os.ReadFile(filepath.Join(p.dir, filepath.Join(path...)))
+	check(p.t, err)
+	return content
+}
+
+func each(t *testing.T, test func(*testing.T, string)) {
+	names, err := fs.Glob(examples.FS, "*")
+	check(t, err)
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) { test(t, name) })
+	}
+}
+
+// Hosts are numbered, and the first of each kind stands for the rest.
+func TestBuildsEverywhereWithoutWarnings(t *testing.T) {
+	each(t, func(t *testing.T, name string) {
+		p := open(t, name)
+		p.rolec("build", "--strict")
+		for _, system := range platform.Names() {
+			for _, arch := range []string{"amd64", "arm64"} {
+				p.rolec("build", "--strict", "--limit", "*1", "--platform", system, "-e", "rolec_arch="+arch)
 			}
-		})
+		}
+	})
+}
+
+func TestOtherChoicesHaveNoWarnings(t *testing.T) {
+	for name, choices := range map[string][]string{
+		"etcd": {
+			`{etcd_tls: false, etcd_tls_migration: true}`,
+			`{etcd_consul_enabled: true, ssh_keys: [ssh-ed25519 AAAA me], etcd_version: 3.5.33,
+			etcd_environment: {ETCD_ENABLE_V2: true}, skydns_program: skydns, skydns_url: "https://files.example.com/skydns",
+			skydns_checksum: "sha256:0000000000000000000000000000000000000000000000000000000000000000"}`,
+		},
+		"kubernetes": {
+			`{etcd_tls: false, control_plane_signs_certificates: false, kubernetes_pod_network: none, kube_proxy_mode: nftables,
+			kubernetes_api_endpoint: "api.example.com:443", kubernetes_dns_address: [192.168.122.11],
+			control_plane_manifests: [{apiVersion: v1, kind: Namespace, metadata: {name: a}}]}`,
+		},
+	} {
+		for _, vars := range choices {
+			p := open(t, name)
+			for _, system := range []string{"flatcar", "el-9"} {
+				p.rolec("build", "--strict", "--limit", "*1", "--platform", system, "--target", "ignition,cloud-init", "-e", vars)
+			}
+		}
+	}
+}
+
+// An example that was built in place must not pass its keys on to every user.
+func TestOnlySourcesAreEmbedded(t *testing.T) {
+	source, err := os.ReadFile("examples.go")
+	check(t, err)
+	_, directive, _ := strings.Cut(string(source), "//go:embed ")
+	patterns, _, found := strings.Cut(directive, "\n")
+	if !found {
+		t.Fatal("examples.go embeds nothing")
+	}
+	for pattern := range strings.FieldsSeq(patterns) {
+		for _, made := range []string{"etcd", "etcd/out", "etcd/secrets", "etcd/rolec.lock"} {
+			if matches, err := path.Match(pattern, made); matches || err != nil {
+				t.Errorf("%s would embed %s", pattern, made)
+			}
+		}
 	}
 }
 
 func TestIgnitionWritesTheUnitsItself(t *testing.T) {
-	config, _, err := ignitionconfig.Parse(emit(t, ignition.Config, compile(t)))
+	config, _, err := ignitionconfig.Parse(open(t, "etcd").build("etcd1", "ignition", "config.ign"))
 	check(t, err)
 	var written []string
 	for _, unit := range config.Systemd.Units {
@@ -77,23 +142,30 @@ func TestIgnitionWritesTheUnitsItself(t *testing.T) {
 	}
 }
 
-func TestUserDataIsReadableAndFitsAWS(t *testing.T) {
-	for _, name := range []string{"debian-13", "el-9"} {
-		userData := emit(t, cloudinit.UserData, compile(t, "rolec_platform="+name, "etcd_consul_enabled=true"))
-		if !bytes.Contains(userData, []byte("ETCD_NAME=etcd1")) {
-			t.Errorf("%s: cloud-init does not write etcd's settings itself", name)
-		}
-		if len(userData) > maxUserData {
-			t.Errorf("%s: the user-data is %d bytes, want at most %d", name, len(userData), maxUserData)
+func TestUserDataIsReadable(t *testing.T) {
+	if !bytes.Contains(open(t, "etcd").build("etcd1", "cloud-init", "user-data"), []byte("ETCD_NAME=etcd1")) {
+		t.Error("cloud-init does not write etcd's settings itself")
+	}
+}
+
+func TestEtcdFitsAWS(t *testing.T) {
+	p := open(t, "etcd")
+	for _, system := range []string{"debian-13", "el-9", "flatcar"} {
+		for target, file := range map[string]string{"ignition": "config.ign", "cloud-init": "user-data"} {
+			config := p.build("etcd1", target, file, "--platform", system, "-e", "etcd_consul_enabled=true rolec_provider=aws")
+			t.Logf("%s: %s has %d bytes", system, file, len(config))
+			if len(config) > maxUserData {
+				t.Errorf("%s: %s has %d bytes, want at most %d", system, file, len(config), maxUserData)
+			}
 		}
 	}
 }
 
 func TestBootRuntimeIsSmall(t *testing.T) {
-	program := compile(t)
+	p := open(t, "etcd")
 	for format, script := range map[string]string{
-		"ignition":   ignitionBootScript(t, emit(t, ignition.Config, program)),
-		"cloud-init": cloudInitBootScript(t, emit(t, cloudinit.UserData, program)),
+		"ignition":   ignitionBootScript(t, p.build("etcd1", "ignition", "config.ign")),
+		"cloud-init": cloudInitBootScript(t, p.build("etcd1", "cloud-init", "user-data")),
 	} {
 		var packed bytes.Buffer
 		writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)

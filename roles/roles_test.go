@@ -1,6 +1,7 @@
 package roles_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,29 +13,28 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"gopkg.in/yaml.v3"
 
-	"github.com/rolec/rolec/compiler"
-	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/examples"
 	"github.com/rolec/rolec/roles"
 )
 
 func TestEveryVariableIsTypedAndDocumented(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join("..", "docs", "roles.md"))
-	if err != nil {
-		t.Fatal(err)
+	pages, err := filepath.Glob("../docs/*.md")
+	check(t, err)
+	manual := ""
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		check(t, err)
+		manual += string(text)
 	}
-	all, err := fs.Glob(roles.FS, "*")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, role := range all {
+	for _, role := range glob(t, roles.FS, "*") {
 		var defaults map[string]yaml.Node
-		decode(t, role+"/defaults/main.yml", &defaults)
+		decode(t, roles.FS, role+"/defaults/main.yml", &defaults)
 		var meta struct {
 			Specs map[string]struct {
 				Options map[string]struct{ Type, Description string }
 			} `yaml:"argument_specs"`
 		}
-		decode(t, role+"/meta/argument_specs.yml", &meta)
+		decode(t, roles.FS, role+"/meta/argument_specs.yml", &meta)
 		options := meta.Specs["main"].Options
 
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(defaults)), slices.Sorted(maps.Keys(options))); diff != "" {
@@ -44,37 +44,109 @@ func TestEveryVariableIsTypedAndDocumented(t *testing.T) {
 			if option.Type == "" || option.Description == "" {
 				t.Errorf("%s lacks a type or a description", name)
 			}
-			if !strings.Contains(string(manual), "`"+name+"`") {
-				t.Errorf("docs/roles.md does not mention %s", name)
+			if !strings.Contains(manual, "`"+name+"`") {
+				t.Errorf("no page in docs mentions %s", name)
 			}
 		}
 	}
 }
 
-func decode(t *testing.T, name string, into any) {
-	t.Helper()
-	text, err := roles.FS.ReadFile(name)
-	if err == nil {
-		err = yaml.Unmarshal(text, into)
+// The examples are compiled for every platform, and so with them are their roles.
+func TestEveryRoleIsInAnExample(t *testing.T) {
+	used := map[string]bool{}
+	var use func(roleList)
+	use = func(list roleList) {
+		for _, role := range list {
+			used[string(role)] = true
+			var meta struct{ Dependencies roleList }
+			decode(t, roles.FS, string(role)+"/meta/main.yml", &meta)
+			use(meta.Dependencies)
+		}
 	}
-	if err != nil {
-		t.Fatal(err)
+	for _, playbook := range glob(t, examples.FS, "*/site.yml") {
+		var plays []struct{ Roles roleList }
+		decode(t, examples.FS, playbook, &plays)
+		for _, play := range plays {
+			use(play.Roles)
+		}
+	}
+	if diff := cmp.Diff(glob(t, roles.FS, "*"), slices.Sorted(maps.Keys(used))); diff != "" {
+		t.Errorf("(-built in +used):\n%s", diff)
 	}
 }
 
-func TestBadSettingsAreRefusedWithARemedy(t *testing.T) {
-	for vars, remedy := range map[string]string{
-		"etcd_cluster_group=others":    "Add etcd1 to the group others",
-		"etcd_version=3.6.0":           "Set etcd_checksum",
-		"skydns_coredns_version=1.0.0": "Set skydns_url, and skydns_checksum",
-		"skydns_program=skydns":        "Set skydns_url, and skydns_checksum",
-		"skydns_program=skydns skydns_url=x skydns_checksum=sha256:00": "SkyDNS needs etcd's v2 API",
-		"skydns_program=bind": "use one of: coredns, skydns",
-	} {
-		_, problems := compiler.Compile(compiler.Options{Dir: "../examples/etcd", Limit: "etcd1", ExtraVars: []string{vars}})
-		says := func(d *diag.Diagnostic) bool { return d.Severity == diag.Error && strings.Contains(d.Render(), remedy) }
-		if !slices.ContainsFunc(problems, says) {
-			t.Errorf("%s: got %v, want an error that says %q", vars, problems, remedy)
+type (
+	roleList []roleName
+	roleName string
+)
+
+func (r *roleName) UnmarshalYAML(node *yaml.Node) error {
+	long := struct{ Role string }{node.Value}
+	if node.Kind == yaml.MappingNode {
+		if err := node.Decode(&long); err != nil {
+			return err
 		}
+	}
+	*r = roleName(long.Role)
+	return nil
+}
+
+func TestEveryDownloadIsPinnedAndCanBeRedirected(t *testing.T) {
+	type task struct {
+		Name     string
+		Block    []task
+		Download *struct{ URL, Checksum string } `yaml:"ansible.builtin.get_url"`
+	}
+	downloads := 0
+	for _, file := range glob(t, roles.FS, "*/tasks/*.yml") {
+		var tasks []task
+		decode(t, roles.FS, file, &tasks)
+		for i := 0; i < len(tasks); i++ {
+			tasks = append(tasks, tasks[i].Block...)
+			if download := tasks[i].Download; download != nil {
+				if downloads++; download.Checksum == "" || !strings.HasPrefix(download.URL, "{{") {
+					t.Errorf("%s: %q gets %+v", file, tasks[i].Name, *download)
+				}
+			}
+		}
+	}
+	if downloads == 0 {
+		t.Error("found no download")
+	}
+}
+
+// Ansible cannot import another role's template, so each role has a copy.
+func TestUnitsHaveOneQuotingMacro(t *testing.T) {
+	copies := map[string][]string{}
+	for _, file := range glob(t, roles.FS, "*/templates/unit.j2") {
+		text, err := roles.FS.ReadFile(file)
+		check(t, err)
+		copies[string(text)] = append(copies[string(text)], file)
+	}
+	if len(copies) != 1 {
+		t.Errorf("the copies differ: %q", slices.Collect(maps.Values(copies)))
+	}
+}
+
+// decode reads a YAML file, if it is there.
+func decode(t *testing.T, files fs.FS, name string, into any) {
+	t.Helper()
+	if text, err := fs.ReadFile(files, name); !errors.Is(err, fs.ErrNotExist) {
+		check(t, err)
+		check(t, yaml.Unmarshal(text, into))
+	}
+}
+
+func glob(t *testing.T, files fs.FS, pattern string) []string {
+	t.Helper()
+	names, err := fs.Glob(files, pattern)
+	check(t, err)
+	return names
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

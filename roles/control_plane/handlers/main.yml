@@ -1,0 +1,77 @@
+---
+# Notified by a handler below, this runs after those of all other roles. So an
+# object may need a webhook in a pod on this host, and a bad one holds up no service.
+- name: Apply control_plane_manifests
+  ansible.builtin.command:
+    argv: ["{{ kubernetes_bin_dir }}/control-plane-apply", user.yaml, "{{ control_plane_health_timeout }}"]
+  register: control_plane_applied
+  changed_when: control_plane_applied.stdout != ''
+
+- name: Restart kube-apiserver
+  ansible.builtin.systemd:
+    name: kube-apiserver.service
+    state: restarted
+    daemon_reload: true
+  notify: Await kube-apiserver
+
+- name: Start kube-apiserver
+  ansible.builtin.systemd:
+    name: kube-apiserver.service
+    state: started
+  listen: Await kube-apiserver
+
+- name: Wait until kube-apiserver is healthy
+  ansible.builtin.command:
+    argv: ["{{ kubernetes_bin_dir }}/control-plane-wait", kube-apiserver, "{{ control_plane_health_timeout }}"]
+  changed_when: false
+  listen: Await kube-apiserver
+
+- name: Restart kube-controller-manager
+  ansible.builtin.systemd:
+    name: kube-controller-manager.service
+    state: restarted
+    daemon_reload: true
+  notify: Await kube-controller-manager
+
+- name: Start kube-controller-manager
+  ansible.builtin.systemd:
+    name: kube-controller-manager.service
+    state: started
+  listen: Await kube-controller-manager
+
+- name: Wait until kube-controller-manager is healthy
+  ansible.builtin.command:
+    argv: ["{{ kubernetes_bin_dir }}/control-plane-wait", kube-controller-manager, "{{ control_plane_health_timeout }}"]
+  changed_when: false
+  listen: Await kube-controller-manager
+
+- name: Restart kube-scheduler
+  ansible.builtin.systemd:
+    name: kube-scheduler.service
+    state: restarted
+    daemon_reload: true
+  notify: Await kube-scheduler
+
+- name: Start kube-scheduler
+  ansible.builtin.systemd:
+    name: kube-scheduler.service
+    state: started
+  listen: Await kube-scheduler
+
+- name: Wait until kube-scheduler is healthy
+  ansible.builtin.command:
+    argv: ["{{ kubernetes_bin_dir }}/control-plane-wait", kube-scheduler, "{{ control_plane_health_timeout }}"]
+  changed_when: false
+  listen: Await kube-scheduler
+
+- name: Apply the role's manifests
+  ansible.builtin.command:
+    argv: ["{{ kubernetes_bin_dir }}/control-plane-apply", system.yaml, "{{ control_plane_health_timeout }}"]
+  register: control_plane_applied
+  changed_when: control_plane_applied.stdout != ''
+
+- name: Queue control_plane_manifests
+  ansible.builtin.debug:
+    msg: They are applied after the other handlers.
+  changed_when: true
+  notify: Apply control_plane_manifests

@@ -1,0 +1,27 @@
+---
+argument_specs:
+  main:
+    short_description: kube-proxy, as a systemd unit
+    description:
+      - Routes the addresses of Services on a node, and waits until it has written its rules.
+    options:
+      kube_proxy_url:
+        type: str
+        description: Where kube-proxy is downloaded from. Its digest is in kubernetes_checksums.
+      kube_proxy_mode:
+        type: str
+        choices: [iptables, nftables]
+        description: How the rules are written. The role cni installs iptables. For nftables, add it to cni_packages.
+      kube_proxy_config:
+        type: dict
+        description: Fields of the KubeProxyConfiguration, merged over the role's own.
+      kube_proxy_extra_args:
+        type: list
+        elements: str
+        description: More arguments, one word each. kube-proxy ignores most of those that have a field.
+      kube_proxy_certificate_days:
+        type: int
+        description: How long a new certificate is valid.
+      kube_proxy_health_timeout:
+        type: int
+        description: Seconds to wait for the API, the node's registration and the first rules.

@@ -1,0 +1,2 @@
+---
+dependencies: [kubernetes_common]
