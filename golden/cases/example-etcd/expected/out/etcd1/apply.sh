@@ -4,22 +4,34 @@
 # The plays come first, and then the functions that they call.
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 
+echo 'error: this script is redacted, and is only for reading: build it without --redact' >&2
+exit 1
 # Play 1: Run etcd, and DNS on top of it
 play_1() {
+	# etcd : Check that a member with data keeps its protocol
+	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:17' check= \
+		call never_changed run -- /bin/sh -c 'has() { grep -qsF "\"peerURLs\":[\"$1" /var/lib/etcd/member/snap/db; }
+differs() { ! has https://192.168.122.11:2380 && has http://; }
+if differs && sleep 2 && differs; then
+	echo '\''Peers reach this member by plain HTTP, and TLS would cut it off. Set etcd_tls: false to keep HTTP, or follow "Moving to TLS" in docs/roles.md of rolec.'\'' >&2
+	exit 1
+fi
+' || return
+
 	# etcd : Create the group
-	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:17' \
+	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:23' \
 		call group_account etcd system=1 || return
 
 	# etcd : Create the user
-	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:22' \
+	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:28' \
 		call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
 
 	# etcd : Create the data folder
-	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:31' \
+	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:37' \
 		call directory path=/var/lib/etcd mode=0700 owner=etcd group=etcd || return
 
 	# etcd : Create the download folder
-	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:40' \
+	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:46' \
 		call directory path=/var/cache/etcd mode=0700 || return
 
 	# etcd : Create the other folders
@@ -28,25 +40,64 @@ play_1() {
 		call_for /etc/etcd directory path=/etc/etcd mode=0755 || return
 		call_for /etc/systemd/system/etcd.service.d directory path=/etc/systemd/system/etcd.service.d mode=0755 || return
 	}
-	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:46' \
+	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:52' \
 		calls || return
 
+	# etcd : Create the folders for TLS
+	calls() {
+		call_for /etc/etcd/pki directory path=/etc/etcd/pki mode=0755 || return
+		call_for /usr/local/libexec directory path=/usr/local/libexec mode=0755 || return
+	}
+	task 'etcd : Create the folders for TLS' '<built-in>/etcd/tasks/tls.yml:2' \
+		calls || return
+
+	# etcd : Write the certificates
+	calls() {
+		call_for ca.crt write_file path=/etc/etcd/pki/ca.crt name=ca.crt mode=0644 content='<secret secrets/etcd/ca.crt>' || return
+		call_for member.crt write_file path=/etc/etcd/pki/member.crt name=member.crt mode=0644 content='<secret secrets/etcd/etcd1/member.crt>' || return
+	}
+	task 'etcd : Write the certificates' '<built-in>/etcd/tasks/tls.yml:9' task_secret=content notify=etcd:Restart+etcd \
+		calls || return
+
+	# etcd : Write the key
+	task 'etcd : Write the key' '<built-in>/etcd/tasks/tls.yml:21' task_secret=content notify=etcd:Restart+etcd diffing='' \
+		call write_file path=/etc/etcd/pki/member.key name=member.key mode=0640 group=etcd content='<secret secrets/etcd/etcd1/member.key>' || return
+
+	# etcd : Give etcdctl the certificate
+	task 'etcd : Give etcdctl the certificate' '<built-in>/etcd/tasks/tls.yml:30' \
+		call write_file path=/usr/local/bin/etcdctl name=etcdctl.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# etcdctl with this member'\''s certificate, unless flags or variables name another.
+[ -n "${ETCDCTL_CACERT-}${ETCDCTL_CERT-}${ETCDCTL_KEY-}" ] ||
+	set -- --cacert=/etc/etcd/pki/ca.crt --cert=/etc/etcd/pki/member.crt --key=/etc/etcd/pki/member.key "$@"
+exec /usr/local/libexec/etcdctl "$@"
+' || return
+
 	# etcd : Write the environment file
-	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:53' notify=etcd:Restart+etcd \
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:63' notify=etcd:Restart+etcd \
 		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
 ETCD_NAME=etcd1
 ETCD_DATA_DIR=/var/lib/etcd
-ETCD_LISTEN_PEER_URLS=http://192.168.122.11:2380
-ETCD_LISTEN_CLIENT_URLS=http://192.168.122.11:2379,http://127.0.0.1:2379
-ETCD_ADVERTISE_CLIENT_URLS=http://192.168.122.11:2379
-ETCD_INITIAL_ADVERTISE_PEER_URLS=http://192.168.122.11:2380
-ETCD_INITIAL_CLUSTER=etcd1=http://192.168.122.11:2380,etcd2=http://192.168.122.12:2380,etcd3=http://192.168.122.13:2380
+ETCD_LISTEN_PEER_URLS=https://192.168.122.11:2380
+ETCD_LISTEN_CLIENT_URLS=https://192.168.122.11:2379,https://127.0.0.1:2379
+ETCD_ADVERTISE_CLIENT_URLS=https://192.168.122.11:2379
+ETCD_INITIAL_ADVERTISE_PEER_URLS=https://192.168.122.11:2380
+ETCD_INITIAL_CLUSTER=etcd1=https://192.168.122.11:2380,etcd2=https://192.168.122.12:2380,etcd3=https://192.168.122.13:2380
 ETCD_INITIAL_CLUSTER_STATE=new
 ETCD_INITIAL_CLUSTER_TOKEN=etcd-cluster
+ETCD_LISTEN_METRICS_URLS=http://127.0.0.1:2381
+ETCD_CERT_FILE=/etc/etcd/pki/member.crt
+ETCD_KEY_FILE=/etc/etcd/pki/member.key
+ETCD_TRUSTED_CA_FILE=/etc/etcd/pki/ca.crt
+ETCD_CLIENT_CERT_AUTH=true
+ETCD_PEER_CERT_FILE=/etc/etcd/pki/member.crt
+ETCD_PEER_KEY_FILE=/etc/etcd/pki/member.key
+ETCD_PEER_TRUSTED_CA_FILE=/etc/etcd/pki/ca.crt
+ETCD_PEER_CLIENT_CERT_AUTH=true
 ' || return
 
 	# etcd : Write the launch script
-	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:60' notify=etcd:Restart+etcd \
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:70' notify=etcd:Restart+etcd \
 		call write_file path=/usr/local/bin/etcd-launch name=etcd-launch.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # A first start forms the cluster. Once there is a log, the log says who the
@@ -68,7 +119,7 @@ exec /usr/local/bin/etcd
 		call_for etcd-health write_file path=/usr/local/bin/etcd-health name=etcd-health.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # Succeeds if this member has a quorum. To Consul, exit 1 is only a warning.
-curl -fsS --noproxy '\''*'\'' --max-time 2 http://127.0.0.1:2379/health || exit 2
+curl -fsS --noproxy '\''*'\'' --max-time 2 http://127.0.0.1:2381/health || exit 2
 ' || return
 		call_for etcd-wait write_file path=/usr/local/bin/etcd-wait name=etcd-wait.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
@@ -78,12 +129,13 @@ deadline=$(($(date +%s) + $1))
 
 # When hosts are set up in turn, a quorum is impossible this early in the group.
 # So running is enough, for as long as too few peers run.
-runs() { curl -fs --noproxy '\''*'\'' --max-time 1 -o /dev/null "$1/version"; }
+# Any answer counts, even a refused handshake: curl'\''s 6, 7 and 28 mean none.
+runs() { curl -s --noproxy '\''*'\'' --max-time 1 -o /dev/null "$1/version" || case $? in 6 | 7 | 28) false ;; esac; }
 is_ahead() {
-	runs http://192.168.122.11:2380 || return 1
+	runs https://192.168.122.11:2380 || return 1
 	running=1
-	if runs http://192.168.122.12:2380; then running=$((running + 1)); fi
-	if runs http://192.168.122.13:2380; then running=$((running + 1)); fi
+	if runs https://192.168.122.12:2380; then running=$((running + 1)); fi
+	if runs https://192.168.122.13:2380; then running=$((running + 1)); fi
 	[ "$running" -lt 2 ]
 }
 
@@ -91,6 +143,10 @@ until answer=$(/usr/local/bin/etcd-health 2>&1); do
 	if is_ahead; then
 		echo "etcd runs, and has a quorum once 2 members do"
 		exit 0
+	fi
+	if systemctl is-active etcd.service | grep -qEx '\''inactive|failed'\''; then
+		echo "etcd is not running" >&2
+		exit 1
 	fi
 	if [ "$(date +%s)" -ge "$deadline" ]; then
 		echo "etcd has no quorum after $1 seconds: $answer" >&2
@@ -101,11 +157,11 @@ until answer=$(/usr/local/bin/etcd-health 2>&1); do
 done
 ' || return
 	}
-	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:67' \
+	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:77' \
 		calls || return
 
 	# etcd : Write the unit
-	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:74' notify='etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:84' notify='etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=etcd
@@ -129,54 +185,59 @@ WantedBy=multi-user.target
 ' || return
 
 	# etcd : Write the unit's drop-in
-	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:81' notify='etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:91' notify='etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
 [Service]
 LimitNOFILE=65536
 ' || return
 
 	# etcd : Download etcd
-	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:92' \
+	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:102' \
 		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
 
 	# etcd : Unpack etcd
-	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:99' \
+	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:109' \
 		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
 
 	# etcd : Install etcd
-	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:105' notify=etcd:Restart+etcd \
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:115' notify=etcd:Restart+etcd \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
 
 	# etcd : Install etcdctl
-	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:113' \
-		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/bin/etcdctl name=etcdctl mode=0755 || return
+	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:123' \
+		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/libexec/etcdctl name=etcdctl mode=0755 || return
 
-	# Handler: etcd : Restart etcd
-	handler() {
-		# etcd : Restart etcd
-		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:2' \
-			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
+	# etcd : Start etcd at boot
+	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:130' \
+		call systemd_unit name=etcd.service enabled=yes || return
+
+	# etcd : Look whether etcd is healthy
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			if ! [ "$vn_etcd_probe_rc" -eq 0 ]; then
+				t1=1
+			else
+				t1=''
+			fi
+			changed="$t1"
+			failed=''
+		}
+		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
 	}
-	pay etcd:Restart+etcd handler final || return
-
-	# etcd : Start etcd, now and at boot
-	task 'etcd : Start etcd, now and at boot' '<built-in>/etcd/tasks/main.yml:124' \
-		call systemd_unit name=etcd.service to=start enabled=yes || return
-
-	# etcd : Wait until etcd is healthy
-	task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/tasks/main.yml:130' \
-		call never_changed run -- /usr/local/bin/etcd-wait 120 || return
+	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:135' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
+		calls || return
 
 	# skydns : Create the group
-	task 'skydns : Create the group' '<built-in>/skydns/tasks/main.yml:23' \
+	task 'skydns : Create the group' '<built-in>/skydns/tasks/main.yml:29' \
 		call group_account skydns system=1 || return
 
 	# skydns : Create the user
-	task 'skydns : Create the user' '<built-in>/skydns/tasks/main.yml:28' \
+	task 'skydns : Create the user' '<built-in>/skydns/tasks/main.yml:34' \
 		call user_account skydns group=skydns home=/nonexistent shell=/sbin/nologin system=1 || return
 
 	# skydns : Create the download folder
-	task 'skydns : Create the download folder' '<built-in>/skydns/tasks/main.yml:38' \
+	task 'skydns : Create the download folder' '<built-in>/skydns/tasks/main.yml:44' \
 		call directory path=/var/cache/skydns mode=0700 || return
 
 	# skydns : Create the other folders
@@ -184,17 +245,54 @@ LimitNOFILE=65536
 		call_for /usr/local/bin directory path=/usr/local/bin mode=0755 || return
 		call_for /etc/skydns directory path=/etc/skydns mode=0755 || return
 	}
-	task 'skydns : Create the other folders' '<built-in>/skydns/tasks/main.yml:44' \
+	task 'skydns : Create the other folders' '<built-in>/skydns/tasks/main.yml:50' \
 		calls || return
 
+	# skydns : Write the certificates and keys
+	calls() {
+		call_for etcd-ca.crt write_file path=/etc/skydns/etcd-ca.crt name=ca.crt mode=0640 group=skydns content='<secret secrets/etcd/ca.crt>' || return
+		call_for etcd.crt write_file path=/etc/skydns/etcd.crt name=skydns.crt mode=0640 group=skydns content='<secret secrets/etcd/skydns.crt>' || return
+		call_for etcd.key write_file path=/etc/skydns/etcd.key name=skydns.key mode=0640 group=skydns content='<secret secrets/etcd/skydns.key>' || return
+	}
+	task 'skydns : Write the certificates and keys' '<built-in>/skydns/tasks/main.yml:57' task_secret=content notify=skydns:Restart+skydns diffing='' \
+		calls || return
+
+	# skydns : Write the health script
+	task 'skydns : Write the health script' '<built-in>/skydns/tasks/main.yml:73' \
+		call write_file path=/usr/local/bin/skydns-wait name=skydns-wait.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# skydns-wait SECONDS waits until the server is healthy.
+deadline=$(($(date +%s) + $1))
+ask() { curl -fsS --noproxy '\''*'\'' --max-time 2 -o /dev/null "$@"; }
+
+is_healthy() {
+	systemctl is-active skydns.service || return
+	# etcd may come later (curl'\''s 6, 7 and 28), but must not turn the server away.
+	for etcd in https://127.0.0.1:2379; do
+		ask --cacert /etc/skydns/etcd-ca.crt --cert /etc/skydns/etcd.crt --key /etc/skydns/etcd.key "$etcd/version" ||
+			case $? in 6 | 7 | 28) ;; *) echo "from $etcd" && return 1 ;; esac
+	done
+}
+
+until answer=$(is_healthy 2>&1); do
+	if [ "$answer" = inactive ] || [ "$(date +%s)" -ge "$deadline" ]; then
+		echo "skydns is not healthy: $answer" >&2
+		journalctl --unit skydns.service --lines 5 --no-pager >&2
+		exit 1
+	fi
+	sleep 1
+done
+' || return
+
 	# skydns : Write the configuration
-	task 'skydns : Write the configuration' '<built-in>/skydns/tasks/main.yml:51' notify=skydns:Restart+skydns \
+	task 'skydns : Write the configuration' '<built-in>/skydns/tasks/main.yml:79' notify=skydns:Restart+skydns \
 		call write_file path=/etc/skydns/Corefile name=Corefile.j2 mode=0644 content='# Ansible managed
 skydns.local:53 {
     bind 192.168.122.11
     etcd {
         path /skydns
-        endpoint http://127.0.0.1:2379
+        endpoint https://127.0.0.1:2379
+        tls /etc/skydns/etcd.crt /etc/skydns/etcd.key /etc/skydns/etcd-ca.crt
     }
     loadbalance
     errors
@@ -202,7 +300,7 @@ skydns.local:53 {
 ' || return
 
 	# skydns : Write the unit
-	task 'skydns : Write the unit' '<built-in>/skydns/tasks/main.yml:58' notify='skydns:Restart+skydns daemon-reload' \
+	task 'skydns : Write the unit' '<built-in>/skydns/tasks/main.yml:86' notify='skydns:Restart+skydns daemon-reload' \
 		call write_file path=/etc/systemd/system/skydns.service name=skydns.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=DNS from the keys in etcd
@@ -236,25 +334,82 @@ WantedBy=multi-user.target
 	task 'skydns : Install CoreDNS' '<built-in>/skydns/tasks/coredns.yml:15' notify=skydns:Restart+skydns \
 		call write_file from=/var/cache/skydns/coredns path=/usr/local/bin/coredns name=coredns mode=0755 || return
 
-	# Handler: skydns : Restart skydns
+	# skydns : Start skydns at boot
+	task 'skydns : Start skydns at boot' '<built-in>/skydns/tasks/main.yml:106' \
+		call systemd_unit name=skydns.service enabled=yes || return
+
+	# skydns : Look whether skydns is healthy
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			if ! [ "$vn_skydns_probe_rc" -eq 0 ]; then
+				t1=1
+			else
+				t1=''
+			fi
+			changed="$t1"
+			failed=''
+		}
+		call judged run rc=vn_skydns_probe_rc -- /usr/local/bin/skydns-wait 5 || return
+	}
+	task 'skydns : Look whether skydns is healthy' '<built-in>/skydns/tasks/main.yml:111' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' check= \
+		calls || return
+
+	# Handler: etcd : Restart etcd
+	handler() {
+		# etcd : Restart etcd
+		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:2' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' \
+			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
+	}
+	pay etcd:Restart+etcd handler final || return
+
+	# Handler: etcd : Start etcd
 	handler__2() {
+		# etcd : Start etcd
+		task 'etcd : Start etcd' '<built-in>/etcd/handlers/main.yml:13' \
+			call systemd_unit name=etcd.service to=start || return
+	}
+	pay etcd:Start+etcd handler__2 final || return
+
+	# Handler: etcd : Wait until etcd is healthy
+	handler__3() {
+		# etcd : Wait until etcd is healthy
+		task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/handlers/main.yml:19' \
+			call never_changed run -- /usr/local/bin/etcd-wait 120 || return
+	}
+	pay etcd:Wait+until+etcd+is+healthy handler__3 final || return
+
+	# Handler: skydns : Restart skydns
+	handler__4() {
 		# skydns : Restart skydns
-		task 'skydns : Restart skydns' '<built-in>/skydns/handlers/main.yml:2' \
+		task 'skydns : Restart skydns' '<built-in>/skydns/handlers/main.yml:2' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' \
 			call systemd_unit name=skydns.service to=restart daemon_reload=1 || return
 	}
-	pay skydns:Restart+skydns handler__2 final || return
+	pay skydns:Restart+skydns handler__4 final || return
 
-	# skydns : Start skydns, now and at boot
-	task 'skydns : Start skydns, now and at boot' '<built-in>/skydns/tasks/main.yml:82' \
-		call systemd_unit name=skydns.service to=start enabled=yes || return
+	# Handler: skydns : Start skydns
+	handler__5() {
+		# skydns : Start skydns
+		task 'skydns : Start skydns' '<built-in>/skydns/handlers/main.yml:9' \
+			call systemd_unit name=skydns.service to=start || return
+	}
+	pay skydns:Start+skydns handler__5 final || return
+
+	# Handler: skydns : Wait until skydns is healthy
+	handler__6() {
+		# skydns : Wait until skydns is healthy
+		task 'skydns : Wait until skydns is healthy' '<built-in>/skydns/handlers/main.yml:15' \
+			call never_changed run -- /usr/local/bin/skydns-wait 120 || return
+	}
+	pay skydns:Wait+until+skydns+is+healthy handler__6 final || return
 
 	# Handler: etcd : Reload Consul for etcd
-	handler__3() {
+	handler__7() {
 		# etcd : Reload Consul for etcd
-		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:8' \
+		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:9' \
 			call run -- consul reload || return
 	}
-	pay etcd:Reload+Consul+for+etcd handler__3 final || return
+	pay etcd:Reload+Consul+for+etcd handler__7 final || return
 }
 
 # The run, once the node is checked and locked.
@@ -270,8 +425,16 @@ unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
 boot_unit=rolec-boot.service
-programs='getent find'
-handlers='etcd:Reload+Consul+for+etcd etcd:Restart+etcd skydns:Restart+skydns'
+programs=''
+handlers='etcd:Reload+Consul+for+etcd etcd:Restart+etcd etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
+secret_files='/etc/etcd/pki/ca.crt
+/etc/etcd/pki/member.crt
+/etc/etcd/pki/member.key
+/etc/skydns/etcd-ca.crt
+/etc/skydns/etcd.crt
+/etc/skydns/etcd.key'
+vn_etcd_probe_rc=0
+vn_skydns_probe_rc=0
 
 CR=$(printf '\r')
 
@@ -840,6 +1003,7 @@ print_content() {
 # "record" notes it as a file that rolec manages as a whole.
 install_file() {
 	local staged= origin=created
+	note_secret "$1" || return
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
 		if cmp -s "$1" "$2"; then
@@ -910,6 +1074,7 @@ run() {
 		shift
 	done
 	shift
+	store "$rc" 0
 	if [ "$check" ] && [ -z "$observes" ]; then
 		if [ "$creates$removes$foreseen" ]; then changed=1; else skipped=1; fi
 		return
@@ -921,6 +1086,7 @@ run() {
 	run_to_files "$@"
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	changed_anyway=$changed
+	store "$rc" "$status"
 	[ "$status" != 0 ] || return 0
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
 	fail 'non-zero return code'
@@ -958,6 +1124,42 @@ was_started() {
 	store "$rc" $?
 	detail="$1 is missing, or is not a program"
 	[ "$observes" ] && [ "$rc" ] || fail 'Error executing command.'
+}
+
+# Takes from the reason for a failure whatever could quote a secret.
+conceal() {
+	case $task_secret:$settled:$message in
+	:*) ;;
+	*':non-zero return code') [ "$task_secret" = content ] || detail="${detail%%"$NL"*}; the output is hidden, as the task holds a secret" ;;
+	content::*) ;;
+	*)
+		detail='the rest is hidden, as the task holds a secret'
+		for r in 'Permission denied' 'No such file' 'No space left' 'Read-only file system' 'does not exist' 'not found' 'is absent' \
+			'Assertion failed' 'Request failed' 'did not match' 'Error executing command' 'failed_when is true' failed; do
+			case $message in *"$r"*) break ;; esac
+		done
+		message=$r
+		;;
+	esac
+}
+
+# note_secret PATH
+# Lists a file whose content no diff may show, even once no task says so.
+note_secret() {
+	[ "$task_secret" ] || return 0
+	[ -z "$dry_run" ] || return 0
+	grep -Fqsx -e "$1" "$state/secret-files" || (umask 077 && printf '%s\n' "$1" >>"$state/secret-files") || fail "cannot write to $state"
+}
+
+# is_secret PATH...
+is_secret() {
+	local name
+	[ -z "$task_secret" ] || return 0
+	for name; do
+		case $NL$secret_files$NL in *"$NL$name$NL"*) return 0 ;; esac
+		! grep -Fqsx -e "$name" "$state/secret-files" || return 0
+	done
+	return 1
 }
 
 create_state() {
@@ -1052,13 +1254,16 @@ compact_file_records() {
 # Runs, reports and counts a task.
 task() {
 	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local task_secret=
 	local check="$check"
 	shift 2
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift
 	done
-	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	"$@" ||
+		! { settled=1 && conceal; } ||
+		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
@@ -1079,7 +1284,9 @@ task() {
 # As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
 	changed= changed_anyway= skipped= settled= message= detail=
-	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	"$@" ||
+		! conceal ||
+		changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
 }
@@ -1089,6 +1296,19 @@ call_for() {
 	local task_item="$1"
 	shift
 	call "$@"
+}
+
+# judged COMMAND...
+# Lets the call's function "verdict" see the outcome and overrule it.
+judged() {
+	failed= changed= changed_anyway= detail=
+	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
+	verdict || {
+		failed=1 settled=1
+		verdict
+	}
+	changed_anyway=$changed
+	[ -z "$failed" ] || fail "${message:-failed_when is true}"
 }
 
 # never_changed COMMAND...
@@ -1113,6 +1333,7 @@ fail() {
 }
 
 say() {
+	[ "$task_secret" != all ] || set -- '(hidden, as it depends on a secret)'
 	task_notes="$task_notes        $1$NL"
 }
 
@@ -1125,6 +1346,10 @@ store() {
 show_diff() {
 	[ "$diffing" ] || return 0
 	local old="$2" new="$3" difference
+	if is_secret "$@"; then
+		task_notes="$task_notes        (the difference is hidden, as the file holds a secret)$NL"
+		return
+	fi
 	[ -f "$old" ] || old=/dev/null
 	[ -f "$new" ] || new=/dev/null
 	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')
@@ -1185,6 +1410,11 @@ unpack() {
 	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
 	! is_zip || zip=1
 	[ -z "$zip" ] && tar --version 2>/dev/null | grep -q 'GNU tar' || aside=1
+	# Ansible cannot check a tar archive. Only --check does better.
+	if [ "$check" ] && [ -z "$dry_run" ] && ! is_zip; then
+		skipped=1
+		return
+	fi
 	if archive_differs; then
 		changing || return 0
 		extract "$into" -x || return
