@@ -113,7 +113,7 @@ func (a *app) renewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "renew [NAME...] [PLAYBOOK]",
 		Short:             "Sign certificates again, keeping their keys",
-		Long:              "Sign certificates again, keeping their keys: the named ones, or else all but the CAs.",
+		Long:              "Sign certificates again, keeping their keys: the named ones, or else all but the CAs.\nA CA that is named renews its certificates too.",
 		Example:           "  rolec secrets renew --within 60\n  rolec secrets renew kubernetes/admin",
 		ValidArgsFunction: a.completeSecrets,
 	}

@@ -4,7 +4,6 @@ import (
 	"crypto"
 	"crypto/rsa"
 	"crypto/x509"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -106,25 +105,35 @@ func (r *run) admitCA(name string, pos diag.Pos) error {
 	case !found.chain[0].IsCA || found.chain[0].KeyUsage != 0 && found.chain[0].KeyUsage&x509.KeyUsageCertSign == 0:
 		return diag.Errorf(pos, "%s is not a CA's certificate", file).WithHint("use one that has CA:TRUE and may sign certificates")
 	}
-	if err := r.checkDates("the CA "+file, found, pos, r.caRemedy(name, found)); err != nil {
-		return err
+	if r.checkDates("the CA "+file, found, pos, r.caRemedy(name, found)) {
+		r.cas[name] = found
 	}
-	r.cas[name] = found
 	return nil
 }
 
-// checkDates returns an error for a certificate that is not valid now, and warns of one that soon will not be.
-func (r *run) checkDates(what string, found pair, pos diag.Pos, remedy string) error {
+// issuerOf returns a certificate's CA. What is wrong with that is reported only once.
+func (r *run) issuerOf(d ir.Declaration) (ca pair, err error) {
+	if _, seen := r.cas[d.Certificate.Issuer]; !seen {
+		err = r.admitCA(d.Certificate.Issuer, d.Pos)
+	}
+	return r.cas[d.Certificate.Issuer], err
+}
+
+// checkDates reports whether a certificate is valid now, and warns if it soon will not be.
+func (r *run) checkDates(what string, found pair, pos diag.Pos, remedy string) bool {
 	start, end := found.chain[0].NotBefore, found.expiry()
 	switch {
 	case r.now.After(end):
-		return diag.Errorf(pos, "%s expired on %s", what, date(end)).WithHint("%s", remedy)
+		r.lapsed.Add(diag.Errorf(pos, "%s expired on %s", what, date(end)).WithHint("%s", remedy))
+		return false
 	case r.now.Before(start):
-		return diag.Errorf(pos, "%s is not valid until %s", what, start.UTC().Format(time.RFC3339)).WithHint("check this machine's clock, and that of the one that made it")
+		r.lapsed.Add(diag.Errorf(pos, "%s is not valid until %s", what, start.UTC().Format(time.RFC3339)).
+			WithHint("check this machine's clock, and that of the one that made it"))
+		return false
 	case r.endsSoon(found):
 		r.warnings = append(r.warnings, diag.Warnf(warnExpiry, pos, "%s expires on %s", what, date(end)).WithHint("%s", remedy))
 	}
-	return nil
+	return true
 }
 
 func (s *Store) endsSoon(found pair) bool {
@@ -135,27 +144,26 @@ func (s *Store) endsSoon(found pair) bool {
 func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }
 
 func (r *run) leaf(d ir.Declaration, fresh bool) error {
-	spec, file := d.Certificate, fileOf(d.Name, certificateExt)
+	spec, file, ca := d.Certificate, fileOf(d.Name, certificateExt), r.cas[d.Certificate.Issuer]
 	found, err := r.keys(d, fresh)
-	if _, seen := r.cas[spec.Issuer]; !seen {
-		err = errors.Join(err, r.admitCA(spec.Issuer, d.Pos))
-	}
-	ca := r.cas[spec.Issuer]
-	if err != nil || len(ca.chain) == 0 {
+	if err != nil {
 		return err
 	}
 	var changed []string
 	if len(found.chain) > 0 {
 		changed = differences(found.chain[0], spec, ca)
 	}
-	renew := !fresh && (r.RenewLeaves || slices.Contains(r.Renew, d.Name)) && r.isDue(found)
+	// A leaf often ends with its CA, so renewing only the CA would gain nothing.
+	wanted := r.RenewLeaves || slices.Contains(r.Renew, d.Name) || slices.Contains(r.renewed, spec.Issuer)
+	renew := !fresh && wanted && r.isDue(found)
 	switch {
 	case !fresh && !renew && len(changed) == 0:
-		remedy := "run: rolec secrets renew " + d.Name
+		remedy := "run: rolec secrets renew " + d.Name + "; with no name, that renews them all"
 		if ca.key == nil {
 			remedy = "have its CA sign it again, and run: rolec secrets accept " + d.Name
 		}
-		return r.checkDates("the certificate "+r.show(file), found, d.Pos, remedy)
+		r.checkDates("the certificate "+r.show(file), found, d.Pos, remedy)
+		return nil
 	case ca.key == nil:
 		why := ""
 		if len(changed) > 0 {

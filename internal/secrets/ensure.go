@@ -40,16 +40,19 @@ type run struct {
 	*Store
 	Request
 	warnings diag.List
+	// lapsed holds an error for each certificate that is not valid now.
+	lapsed diag.List
 	// cas holds the CAs that have been looked at. One that cannot be used has no chain.
 	cas map[string]pair
 	// founded holds the CAs that this run has made where there was none.
 	founded map[string]bool
 	// These list names for the notices.
-	generated, exposed, adopted, renewed []string
+	generated, exposed, adopted, renewed, rotated []string
 }
 
 // Ensure checks the secrets against the lock and against what Merge returned,
 // and stages what is missing or out of date. Commit only if it finds no error.
+// After a request, it may take another call to learn what else has expired.
 func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	var problems diag.List
 	r := &run{Store: s, Request: request, cas: map[string]pair{}, founded: map[string]bool{}}
@@ -82,6 +85,10 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	}
 	if len(r.renewed) > 0 {
 		s.noticef("renewed %s: %s", counted(len(r.renewed), "certificate"), listed(r.renewed))
+	}
+	// One certificate that has expired must not keep another from being renewed.
+	if len(r.renewed)+len(r.rotated) == 0 {
+		problems = append(problems, r.lapsed...)
 	}
 	return append(problems, r.warnings...)
 }
@@ -132,6 +139,11 @@ func checkKnown(names, known []string, where string) error {
 
 // ensure makes or checks one secret, and pins its files.
 func (r *run) ensure(d ir.Declaration) error {
+	if d.Kind == ir.SecretCertificate {
+		if ca, err := r.issuerOf(d); len(ca.chain) == 0 {
+			return err
+		}
+	}
 	name, files := commandName(d), Files(d)
 	isNew := !slices.ContainsFunc(files, r.has)
 	isPinned := slices.ContainsFunc(files, func(file string) bool { return r.lock.Secrets[file] != "" })
@@ -190,6 +202,7 @@ func (r *run) retire(name string, files []string) error {
 			r.stage(path.Join(attic, strings.TrimPrefix(file, Folder+"/")), old)
 		}
 	}
+	r.rotated = append(r.rotated, name)
 	r.noticef("replaced %s, and kept the old one in %s/", name, r.show(attic))
 	return nil
 }

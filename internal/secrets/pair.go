@@ -179,7 +179,7 @@ func differences(leaf *x509.Certificate, spec ir.CertificateSpec, ca pair) []str
 	if leaf.Subject.CommonName != spec.CommonName || !covers(leaf.Subject.Organization, spec.Organizations, exact) {
 		found = append(found, "subject")
 	}
-	if !covers(leaf.ExtKeyUsage, usages(spec), exact) {
+	if forAnyUse := len(leaf.ExtKeyUsage) == 0 && !exact; !forAnyUse && !covers(leaf.ExtKeyUsage, usages(spec), exact) {
 		found = append(found, "usage")
 	}
 	if !isIssuedBy(leaf, ca.chain[0]) {
