@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -40,7 +39,7 @@ func noteAt(pos diag.Pos, message string) jsonNote {
 	return jsonNote{pos.File(), pos.Line, pos.Column, message}
 }
 
-func (a *app) printJSON(problems diag.List) error {
+func (a *app) printJSON(problems diag.List) {
 	all := jsonProblems{"rolec-check", 1, []jsonProblem{}}
 	for _, problem := range problems {
 		one := jsonProblem{Severity: problem.Severity.String(), Name: problem.Name, jsonNote: noteAt(problem.Pos, problem.Message), Hint: problem.Hint, Hosts: problem.Hosts}
@@ -49,9 +48,7 @@ func (a *app) printJSON(problems diag.List) error {
 		}
 		all.Problems = append(all.Problems, one)
 	}
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(all)
+	fmt.Fprint(a.stdout, printable.JSON(all))
 }
 
 // These keep users' text from ending a workflow command, or a property of one.

@@ -6,27 +6,60 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/gittree"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "check [PLAYBOOK]",
 		Short:   "List every error and warning, and write nothing",
-		Example: "  rolec check --strict\n  rolec check --role roles/nginx --platform ubuntu-24.04",
+		Example: "  rolec check --strict\n  rolec check --role roles/nginx --platform ubuntu-24.04\n  rolec check --confined --format github",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	project, targets := addProjectFlags(command), addTargetFlags(command)
-	command.Flags().StringVar(&project.Role, "role", "", "check the role in `DIR` alone, with its defaults, on one host")
+	project, targets, format := addProjectFlags(command), addTargetFlags(command), addFormatFlag(command, "text", "json", "github")
+	flags := command.Flags()
+	flags.StringVar(&project.Role, "role", "", "check the role in `DIR` alone, with its defaults, on one host")
+	flags.StringVar(&project.Group, "group", "", "check the one config that serves any member of the group `G`")
+	flags.BoolVar(&project.Redact, "redact", false, "read no secret and open no vault")
+	flags.BoolVar(&project.Confined, "confined", false, "as --redact, and read neither the environment nor files outside the repository")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if project.Role != "" && len(args) > 0 {
 			return errors.New("give a playbook or --role, not both")
 		}
-		programs, problems := compiler.Compile(project.options(a.dir, args))
-		_, err := a.render(programs, problems, targets)
-		if err == nil {
-			a.say("no errors for %s", count(len(programs), "host"))
+		options := project.options(a.dir, args)
+		if options.Confined {
+			repository, _ := gittree.Find(a.path(".")) // With none, the project's folder is the bound.
+			options.Within = repository.Top
 		}
-		return err
+		programs, problems := compiler.Compile(options)
+		if !problems.HasErrors() && !options.Redact && !options.Confined && options.Role == "" {
+			problems = append(problems, checkSecrets(options, programs)...)
+		}
+		_, problems = targets.files(programs, problems)
+		switch format.chosen[0] {
+		case "json":
+			a.printJSON(problems.Merged())
+		case "github":
+			a.printAnnotations(problems.Merged())
+		default:
+			err := a.report(problems, targets.strict)
+			if err == nil {
+				a.say("no errors for %s", count(len(programs), "host"))
+			}
+			return err
+		}
+		if problems.HasErrors() || targets.strict && problems.Count(diag.Warning) > 0 {
+			return errFailed
+		}
+		return nil
 	}
 	return command
+}
+
+// addFormatFlag adds --format, whose default is the first of the names.
+func addFormatFlag(command *cobra.Command, names ...string) *choice {
+	format := &choice{among: names, chosen: []string{names[0]}}
+	format.addTo(command, "format", "print in this `FORMAT`")
+	return format
 }

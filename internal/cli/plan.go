@@ -19,8 +19,8 @@ func (a *app) planCommand() *cobra.Command {
 	}
 	project := addProjectFlags(command)
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
-	format := choice{among: []string{"text", "json", "mermaid"}, chosen: []string{"text"}}
-	format.addTo(command, "format", "print in this `FORMAT`")
+	format := addFormatFlag(command, "text", "json", "mermaid")
+	command.Flags().StringVar(&project.Group, "group", "", "plan for any member of the group `G`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		project.Redact = true
 		programs, problems := compiler.Compile(project.options(a.dir, args))

@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"encoding/json"
-
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/printable"
 	"github.com/rolec/rolec/internal/wiring"
 )
 
@@ -45,11 +44,7 @@ func JSON(programs []*ir.Program) string {
 		graph, host := wiring.Of(p), p.Host
 		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph)})
 	}
-	text, err := json.MarshalIndent(all, "", "  ")
-	if err != nil {
-		panic(err) // Strings, numbers and lists of them always encode.
-	}
-	return string(text) + "\n"
+	return printable.JSON(all)
 }
 
 func tasksOf(graph *wiring.Graph) []jsonTask {

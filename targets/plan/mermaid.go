@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func Mermaid(programs []*ir.Program) string {
 	var pictures []*picture
 	for _, p := range programs {
 		graph := wiring.Of(p)
-		own := &picture{roles: roleOrder(graph), edges: edgesOf(graph)}
+		own := &picture{roles: roleOrder(graph), edges: worthDrawing(edgesOf(graph))}
 		at := slices.IndexFunc(pictures, func(other *picture) bool {
 			return slices.Equal(other.roles, own.roles) && slices.Equal(other.edges, own.edges)
 		})
@@ -37,6 +38,31 @@ func Mermaid(programs []*ir.Program) string {
 		c.draw(picture)
 	}
 	return c.String()
+}
+
+// worthDrawing leaves out health checks, and the start of a unit that the same cause restarts.
+func worthDrawing(edges []edge) []edge {
+	return slices.DeleteFunc(slices.Clone(edges), func(e edge) bool {
+		return e.isCheck || e.Action == wiring.Start && slices.ContainsFunc(edges, func(other edge) bool {
+			return other.Cause == e.Cause && other.Unit == e.Unit && other.Action == wiring.Restart
+		})
+	})
+}
+
+// byFolder puts the files of one folder on one line.
+func byFolder(causes []string) []string {
+	var lines, folders []string
+	for _, cause := range causes {
+		folder, name := path.Split(cause)
+		if at := slices.Index(folders, folder); at >= 0 && path.IsAbs(cause) && len(lines[at])+len(name) < lineWidth {
+			lines[at] += ", " + name
+			continue
+		} else if at >= 0 {
+			folders[at] = "" // That line is full.
+		}
+		lines, folders = append(lines, cause), append(folders, folder)
+	}
+	return lines
 }
 
 // chart names its nodes by number, so that users' text is only ever in labels.
@@ -55,7 +81,10 @@ const (
 	unitShape    = `[["%s"]]`
 )
 
-const linesShown = 12
+const (
+	linesShown = 12
+	lineWidth  = 80
+)
 
 func (c *chart) node(shape string, lines ...string) string {
 	labels := make([]string, 0, linesShown+1)
@@ -105,7 +134,7 @@ func (c *chart) draw(p *picture) {
 	for _, cause := range causes {
 		alike := slices.DeleteFunc(slices.Clone(causes), func(other string) bool { return !slices.Equal(consequences[other], consequences[cause]) })
 		for _, e := range consequences[cause] {
-			from := c.node(filesShape, alike...)
+			from := c.node(filesShape, byFolder(alike)...)
 			if e.Handler != "" {
 				handler := c.node(handlerShape, e.Handler)
 				c.arrow(from, "", handler, e.May)

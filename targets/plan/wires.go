@@ -18,6 +18,8 @@ type edge struct {
 	Unit    string      `json:"unit"`
 	Action  wiring.Verb `json:"action"`
 	May     bool        `json:"may"`
+	// isCheck says that the cause is a command that judges for itself whether it is a change.
+	isCheck bool
 }
 
 func edgesOf(graph *wiring.Graph) []edge {
@@ -33,6 +35,8 @@ func edgesOf(graph *wiring.Graph) []edge {
 		}
 		for _, next := range graph.Consequences(site) {
 			found := edge{Role: site.Task.Origin.Role.Name, Cause: causeOf(site), May: !next.Certain}
+			_, isRun := site.Step.(*ir.Run)
+			found.isCheck = isRun && site.Call.ChangedWhen != nil && site.Call.ChangedWhen != ir.Truth(true)
 			if next.Handler != nil {
 				found.Handler = next.Handler.ID.String()
 			}
@@ -41,7 +45,8 @@ func edgesOf(graph *wiring.Graph) []edge {
 				add(found)
 			}
 			for _, effect := range effects {
-				add(edge{found.Role, found.Cause, found.Handler, effect.Unit, effect.Verb, found.May || effect.May})
+				found.Unit, found.Action, found.May = effect.Unit, effect.Verb, !next.Certain || effect.May
+				add(found)
 			}
 		}
 	}

@@ -1,0 +1,2 @@
+- name: Restart the proxy
+  systemd: {name: envoy, state: restarted}

@@ -1,0 +1,5 @@
+- hosts: all
+  gather_facts: false
+  roles:
+    - web
+    - {role: api, tags: api}
