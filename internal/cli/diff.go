@@ -38,9 +38,9 @@ func (a *app) diffCommand() *cobra.Command {
 	}
 	project := addProjectFlags(command)
 	base := command.Flags().String("base", "", "compare the work tree with the git revision `REV`")
-	format := choice{among: []string{"text", "markdown", "json"}, chosen: []string{"text"}}
-	format.addTo(command, "format", "print in this `FORMAT`")
+	format := addFormatFlag(command, "text", "markdown", "json")
 	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 if any host changes")
+	command.Flags().StringVar(&project.Group, "group", "", "compare the one config that serves any member of the group `G`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		var old, new side
 		switch {
@@ -106,11 +106,15 @@ func (a *app) compare(options compiler.Options, old, new side) (*review.Report, 
 	if oldErr != nil || newErr != nil {
 		return nil, errFailed
 	}
-	return review.Compare(before, after, bootConfig), nil
+	report := review.Compare(before, after, bootConfig)
+	if options.Limit != "" {
+		report.NameNoGroups()
+	}
+	return report, nil
 }
 
 func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.Program, error) {
-	options.Dir, options.Redact = s.dir, true
+	options.Dir, options.Confined, options.Within = s.dir, true, s.within
 	programs, problems := compiler.Compile(options)
 	for _, problem := range warning.Unsilenced(problems, programs) {
 		if problem.Severity == diag.Error || warns {

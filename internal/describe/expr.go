@@ -57,7 +57,7 @@ func spell(e ir.Expr) (string, int) {
 	case *ir.Identity:
 		return string(e.Part), levelAtom
 	case *ir.Secret:
-		return "<secret " + strings.TrimSpace(e.Name+" "+e.Fingerprint) + ">", levelAtom
+		return e.String(), levelAtom
 	case *ir.Apply:
 		return apply(e)
 	case *ir.Cond:

@@ -25,6 +25,9 @@ func groupsOf(sides ...[]*ir.Program) groups {
 	return all
 }
 
+// NameNoGroups is for a report on only some hosts, which may seem to be a whole group when they are not.
+func (r *Report) NameNoGroups() { r.groups = nil }
+
 const hostsShown = 6
 
 // name returns hosts as a reader knows them: by the groups that they make up

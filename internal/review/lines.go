@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -66,6 +67,8 @@ func title(site *wiring.Site) string {
 	text, object := headline(site)
 	if isSensitive(site) && site.Path == "" {
 		text += " (no_log)"
+	} else if object != nil && spansLines(object) {
+		text += " as in the task " + strconv.Quote(site.Task.Origin.Name)
 	} else if object != nil {
 		text += " " + describe.Argument(object)
 	}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -132,20 +131,28 @@ func holdsSecret(e ir.Expr, name string) bool {
 	})
 }
 
-// vaultValue matches a secret that is not a file of its own. Its fingerprint is
-// that of a ciphertext, which changes with any edit of its vault.
-var vaultValue = regexp.MustCompile(`<secret ([^/ >]+) [^>]*>`)
-
 func textChance(old, new ir.Expr) chance {
-	if old == nil || new == nil {
-		return willIf(differs(old, new))
-	}
-	before, after := describe.Document(old), describe.Document(new)
-	if before != after && vaultValue.ReplaceAllString(before, "$1") == vaultValue.ReplaceAllString(after, "$1") {
+	if !differs(old, new) {
+		return never
+	} else if old != nil && new != nil && withoutVaultPrints(old) == withoutVaultPrints(new) {
 		return may
 	}
-	return willIf(before != after)
+	return will
 }
+
+// withoutVaultPrints spells a text without the fingerprints that come from a
+// ciphertext, since any edit of a vault changes those of all its values.
+func withoutVaultPrints(e ir.Expr) string {
+	text := describe.Document(e)
+	ir.WalkExpr(e, func(part ir.Expr) {
+		if secret, ok := part.(*ir.Secret); ok && slices.ContainsFunc(strings.Split(secret.Name, ","), isInVault) {
+			text = strings.ReplaceAll(text, secret.String(), secret.Name)
+		}
+	})
+	return text
+}
+
+func isInVault(name string) bool { return !strings.Contains(name, "secrets/") }
 
 func fetchChance(step *pair, new *ir.Fetch) chance {
 	if step.old == nil {

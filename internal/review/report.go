@@ -12,9 +12,9 @@
 package review
 
 import (
-	"encoding/json"
 	"slices"
 
+	"github.com/rolec/rolec/internal/printable"
 	"github.com/rolec/rolec/internal/wiring"
 )
 
@@ -124,9 +124,5 @@ func (r *Report) Empty() bool {
 
 // JSON returns the report for programs.
 func (r *Report) JSON() string {
-	text, err := json.MarshalIndent(r, "", "  ")
-	if err != nil {
-		panic(err) // Strings, numbers and lists of them always encode.
-	}
-	return string(text) + "\n"
+	return printable.JSON(r)
 }

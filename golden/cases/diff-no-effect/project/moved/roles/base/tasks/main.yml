@@ -1,0 +1,2 @@
+- name: Write the banner
+  copy: {content: "Private\n", dest: /etc/issue.net, mode: "0644"}

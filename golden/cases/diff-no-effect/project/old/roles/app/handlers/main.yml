@@ -1,0 +1,2 @@
+- name: Restart app
+  systemd: {name: app, state: restarted}

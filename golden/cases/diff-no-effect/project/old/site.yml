@@ -1,0 +1,3 @@
+- hosts: web
+  gather_facts: false
+  roles: [base, app]
