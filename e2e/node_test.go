@@ -120,11 +120,23 @@ func TestNodeRoles(t *testing.T) {
 	done | xargs`, "ro ro ro")
 
 	h.Run("systemctl stop cni-routes")
-	p.Vars["containerd_config"] = map[string]any{"debug": map[string]string{"level": "warn"}}
+	p.Vars["containerd_config"] = map[string]any{awkwardText: map[string]any{"list": []map[string]string{{"text": awkwardText}}}}
 	server := h.Run("pidof httpd")
 	h.Apply(p.build().File("node", "apply.sh"))
 	expectStarts(2, 1, 2, 1)
 	expect(t, h, "pidof httpd", server)
+	expect(t, h, `python3 -c 'import sys, tomllib
+for key, table in tomllib.load(sys.stdin.buffer).items():
+    if "%" in key: print(key, table["list"][0]["text"])' </etc/containerd/config.toml`, awkwardText+" "+awkwardText)
+
+	// With no API to ask, the routes are those of the last list of nodes.
+	const routes = "ip route show proto 211 | cut -d' ' -f1,3 | xargs"
+	h.WriteFile("/var/lib/cni-routes/nodes", "node 10.244.0.0/24 192.168.122.21\nb 10.244.1.0/24 192.168.122.22\nc 10.244.2.0/24 192.168.122.23\n", 0o644)
+	lab.Reboot(h)
+	expectCleanBoot(t, h)
+	expect(t, h, routes, "10.244.1.0/24 192.168.122.22 10.244.2.0/24 192.168.122.23")
+	h.Run("sed -i '/^b /d' /var/lib/cni-routes/nodes; systemctl restart cni-routes")
+	expect(t, h, routes, "10.244.2.0/24 192.168.122.23")
 }
 
 func TestContainerd1(t *testing.T) {

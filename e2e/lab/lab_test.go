@@ -32,7 +32,7 @@ func TestHostIsConfined(t *testing.T) {
 		{"cat /proc/1/cgroup | grep ^0::", "0::/"},
 		{"find /dev -type b", ""},
 		{"ip route | cut -d' ' -f1", "192.168.122.0/24"},
-		{"find / -xdev -name 'etcd*' -o -name 'coredns*'", ""},
+		{"find / -xdev -name 'etcd*' -o -name 'coredns*' -o -name 'kube*' -o -name 'containerd*' -o -name runc -o -name haproxy", ""},
 	} {
 		if got := h.Run(check.script); got != check.want {
 			t.Errorf("%s printed %q, want %q", check.script, got, check.want)
