@@ -46,7 +46,7 @@ type Options struct {
 	// Within holds Dir, and starts from the current folder. Empty is Dir itself.
 	Within string
 	// VaultPasswordFiles each hold a password for Ansible Vault. That of
-	// ANSIBLE_VAULT_PASSWORD_FILE, or else of ansible.cfg, is tried after them.
+	// ansible.cfg is tried after them.
 	VaultPasswordFiles []string
 	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
 	LookupEnv func(name string) (string, bool)

@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -12,9 +11,8 @@ import (
 )
 
 func keyring(options Options, input lower.Input) *vault.Keyring {
-	fromEnv, _ := input.LookupEnv("ANSIBLE_VAULT_PASSWORD_FILE")
 	var files []project.Path
-	for _, name := range append(slices.Clip(options.VaultPasswordFiles), cmp.Or(fromEnv, input.Config.VaultPasswordFile)) {
+	for _, name := range append(slices.Clip(options.VaultPasswordFiles), input.Config.VaultPasswordFile) {
 		if name != "" {
 			files = append(files, input.Root.Join(config.Expand(input.Root, name)))
 		}
@@ -44,7 +42,7 @@ func conceal(problems diag.List, options Options) diag.List {
 			continue
 		}
 		whole := *d
-		whole.Hint, whole.Public = twin.Hint, true
+		whole.Hint, whole.Secrets = twin.Hint, nil
 		whole.Notes = slices.DeleteFunc(slices.Clone(d.Notes), func(note diag.Note) bool {
 			return !slices.ContainsFunc(twin.Notes, func(other diag.Note) bool { return other.Message == note.Message })
 		})

@@ -14,10 +14,10 @@ var (
 // Concealed returns d without anything that could quote these secrets: it keeps
 // the place and the fixed words of the message, and blanks what was put into them.
 func (d *Diagnostic) Concealed(secrets ...string) *Diagnostic {
-	if len(secrets) == 0 || d.Public && !d.Pos.IsSecret() {
+	if len(secrets) == 0 || d.concealed || d.Public && !d.Pos.IsSecret() {
 		return d
 	}
-	concealed := &Diagnostic{Severity: d.Severity, Name: d.Name, Pos: d.Pos, Hosts: d.Hosts, Public: true}
+	concealed := &Diagnostic{Severity: d.Severity, Name: d.Name, Pos: d.Pos, Hosts: d.Hosts, concealed: true}
 	concealed.Message = formatVerb.ReplaceAllStringFunc(d.Outline, func(verb string) string {
 		if verb == "%%" {
 			return "%"

@@ -41,6 +41,7 @@ type Diagnostic struct {
 	Public bool
 	// fixedHint is a hint that nothing was put into.
 	fixedHint string
+	concealed bool
 }
 
 // Note points at another place that explains a diagnostic.

@@ -48,7 +48,7 @@
 //	read_text PATH         $r is the file's content; fails if that has a NUL
 //	print_content          prints what emitter.content passed: declare content= and encoded=
 //	store NAME VALUE       sets the variable that emitter.into passed, if there is one
-//	say TEXT               shows text under the task's line, unless the task is sensitive
+//	say TEXT               shows text under the task's line, unless the task is sensitive or it may quote a secret
 //	show_diff LABEL OLD NEW   under --diff, compares two files; a missing one is empty
 //	record_file PATH created|replaced   after writing a whole file
 //	reload_systemd [force] pays the debt of Task.ReloadsSystemd, if it is owed

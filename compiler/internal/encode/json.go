@@ -208,6 +208,9 @@ func (w *jsonWriter) quote(text string) string {
 const escapedOnNode = "\\\"\n\r\t"
 
 func unknownJSON(v value.Unknown) ir.Expr {
+	if v.Expr.Type() == ir.String && ir.IsSecret(v.Expr) {
+		return ir.Concat(ir.Text(`"`), v.Expr, ir.Text(`"`))
+	}
 	switch v.Expr.Type() {
 	case ir.Bool:
 		return ir.Select(v.Expr, ir.Text("true"), ir.Text("false"))

@@ -42,6 +42,8 @@ func (w *yamlWriter) runTimeScalar(v value.Value) error {
 func unknownYAML(v value.Unknown) ir.Expr {
 	if v.Expr.Type() != ir.String {
 		return unknownJSON(v)
+	} else if ir.IsSecret(v.Expr) {
+		return v.Expr
 	}
 	isWord := ir.OpEqual.Of(ir.OpTrimLeft.Of(v.Expr, ir.Text(wordCharacters)), ir.Text(""))
 	isPlain := ir.OpIntEqual.Of(ir.OpCount.Of(&ir.Search{Pattern: ir.Pattern{Source: quotedWords}, Subject: v.Expr}), ir.Number(0))

@@ -26,20 +26,20 @@ var (
 var encodeFilters = table{
 	"to_json": {
 		Params:  slices.Concat(params{optional("profile", none), optional("indent", none), optional("sort_keys", no)}, jsonOptions),
-		Accepts: anything, Run: toJSON,
+		Accepts: anything, Layout: true, Run: toJSON,
 	},
 	"to_nice_json": {
 		Params:  slices.Concat(params{optional("indent", value.Int(4)), optional("sort_keys", yes), optional("profile", none)}, jsonOptions),
-		Accepts: anything, Run: toNiceJSON,
+		Accepts: anything, Layout: true, Run: toNiceJSON,
 	},
-	"tojson": {Params: params{optional("indent", none)}, Markup: true, Run: toHTMLSafeJSON},
+	"tojson": {Params: params{optional("indent", none)}, Markup: true, Layout: true, Run: toHTMLSafeJSON},
 	"to_yaml": {
 		Params:  slices.Concat(params{optional("ignored", none), optional("indent", none), optional("default_flow_style", none)}, yamlOptions),
-		Accepts: anything, Run: toYAML,
+		Accepts: anything, Layout: true, Run: toYAML,
 	},
 	"to_nice_yaml": {
 		Params:  slices.Concat(params{optional("indent", value.Int(4)), optional("ignored", none), optional("default_flow_style", no)}, yamlOptions),
-		Accepts: anything, Run: toYAML,
+		Accepts: anything, Layout: true, Run: toYAML,
 	},
 }
 

@@ -13,9 +13,9 @@ import (
 var layoutFilters = table{
 	"indent": {
 		Params:  params{optional("width", value.Int(4)), optional("first", no), optional("blank", no)},
-		Accepts: jinja.RunTime, Run: indent,
+		Accepts: jinja.RunTime, Layout: true, Run: indent,
 	},
-	"comment": {Params: params{optional("style", value.String("plain"))}, Variadic: true, Run: onString(comment)},
+	"comment": {Params: params{optional("style", value.String("plain"))}, Variadic: true, Layout: true, Run: onString(comment)},
 	"truncate": {
 		Params: params{optional("length", value.Int(255)), optional("killwords", no), optional("end", value.String("...")), optional("leeway", none)},
 		Run:    onString(shorten),

@@ -18,6 +18,9 @@ type Function struct {
 	Accepts  Accepts
 	// Markup says that Jinja takes the result for escaped text (see markup.go).
 	Markup bool
+	// Layout says that the result is the text of the operand, only arranged, so
+	// that a withheld secret in the operand can keep its place.
+	Layout bool
 	// Run must not change its operand or its arguments. An error with no
 	// position is placed at the call.
 	Run func(*Call) (value.Value, error)

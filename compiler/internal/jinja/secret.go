@@ -24,6 +24,9 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 		}
 		return value.Derive(ir.String, c.Name, given...), nil
 	}
+	if result, ok := c.aroundSecrets(given, admit, names); ok {
+		return result, nil
+	}
 	result, err := c.runKnown(inputs, admit, names)
 	if err == nil || c.changesOperand() {
 		return result, err
@@ -34,6 +37,21 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 		return value.Derive(ir.String, c.Name, given...), nil
 	}
 	return nil, err
+}
+
+// aroundSecrets runs a Layout function on an operand that is known but for secrets.
+func (c Call) aroundSecrets(given []value.Value, admit int, names []value.Value) (value.Value, bool) {
+	if !c.function.Layout {
+		return nil, false
+	}
+	var tokens value.Tokens
+	operand, ok := tokens.Hide(given[0])
+	if !ok {
+		return nil, false
+	}
+	result, err := c.runKnown(slices.Concat([]value.Value{operand}, given[1:len(given)-len(names)]), admit, names)
+	text, isText := result.(value.String)
+	return value.FromExpr(tokens.Restore(string(text), c.Name, given[1:]...), value.SourceOf(given[0])), err == nil && isText
 }
 
 func (c *Call) changesOperand() bool { return c.function.selects && isMutator(c.Name) }

@@ -137,10 +137,14 @@ func (l *lowerer) branch(cond ir.Expr, from value.Source, then, otherwise side) 
 	var steps [2][]ir.Step
 	var results [2]value.Value
 	var stops [2]bool
+	certain := !l.optional
 	for i, lower := range [2]side{then, otherwise} {
 		steps[i], stops[i] = l.optionally(func() {
 			l.assume(cond, i == 0)
-			l.noteDecision()
+			if l.noteDecision(); certain && ir.IsSecret(cond) {
+				// What is set here is then known but for secrets, as it would be with them.
+				l.flag = [2]ir.Expr{cond, ir.Not(cond)}[i]
+			}
 			l.doubtful = l.doubtful || !isRealRun(cond, i == 0)
 			results[i] = lower()
 		})

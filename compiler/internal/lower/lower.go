@@ -89,6 +89,7 @@ type lowerer struct {
 	secrecy
 
 	declarations []ir.Declaration
+	offline      ir.Offline
 	trace        trace
 	startedRoles []*playbook.Role
 	handlerUses  map[ir.HandlerID]int
@@ -115,7 +116,7 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 		}
 	}
 	l.finishRedacting(program)
-	program.Declared = l.declarations
+	program.Declared, program.Offline = l.declarations, l.offline
 	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
 		program = nil
 	}
@@ -135,9 +136,7 @@ func (l *lowerer) report(pos diag.Pos, err error) {
 		if !own.Pos.IsValid() {
 			own.Pos = pos
 		}
-		if !l.Redact {
-			own.Secrets = l.read.and(l.readAround).list()
-		}
+		own.Secrets = l.quotable()
 		if l.host != nil {
 			own.Hosts = []string{l.host.Name}
 		}
@@ -148,6 +147,10 @@ func (l *lowerer) report(pos diag.Pos, err error) {
 // note records the problems of a file, which are the same for every host, and
 // returns whether the file can be used.
 func (l *lowerer) note(problems diag.List) bool {
-	l.problems = append(l.problems, problems...)
+	for _, problem := range problems {
+		own := *problem
+		own.Secrets = l.quotable() // Its name may come from one.
+		l.problems = append(l.problems, &own)
+	}
 	return !problems.HasErrors()
 }

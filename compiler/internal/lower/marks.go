@@ -57,6 +57,14 @@ func (l *lowerer) mark(m marks) { l.read, l.redacted = l.read.and(m), l.redacted
 // Mark implements lookup.Context.
 func (l *lowerer) Mark(name string) { l.mark(marks{names: name}) }
 
+// quotable lists the secrets that a diagnostic could quote.
+func (l *lowerer) quotable() []string {
+	if l.Redact {
+		return nil
+	}
+	return l.read.and(l.readAround).list()
+}
+
 // tracking returns what a part of the current evaluation reads.
 func (l *lowerer) tracking(evaluate func()) marks {
 	outer := l.read.and(l.readAround)

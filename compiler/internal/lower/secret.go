@@ -38,7 +38,7 @@ func (input Input) SecretName(file project.Path) (name, fingerprint string, isSe
 func (s *scope) secretBehind(file project.Path) (secretFile, bool) {
 	inside, within := file.Within(s.Secrets.Home.Join(secrets.Folder))
 	if file.IsOutside() {
-		return secretFile{name: "file " + strings.Replace(file.String(), "/~", "~", 1), promised: true}, true
+		return secretFile{name: "file " + file.String(), promised: true}, true
 	} else if !within && file.IsWithheld() {
 		return secretFile{name: file.String()}, true
 	} else if !within {

@@ -125,9 +125,13 @@ func (r *taskRun) loopOverSecret(list value.Value, s *scope) value.Value {
 	if r.task.Loop.Extended {
 		locals["ansible_loop"] = value.Derive(ir.String, "ansible_loop", list)
 	}
+	certain := !r.optional
 	loop.Steps, _ = r.optionally(func() {
 		r.doubtful = true
-		r.noteDecision()
+		if r.noteDecision(); certain {
+			r.flag = value.Derive(ir.Bool, "has items", list).Expr
+			r.assume(r.flag, true)
+		}
 		r.loopItem(s.withLocals(locals), locals)
 	})
 	r.emit(loop)

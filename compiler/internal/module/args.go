@@ -111,7 +111,7 @@ func (c *Call) Path(name string) ir.Expr { return expanded(c.Text(name)) }
 
 func expanded(text ir.Expr) ir.Expr {
 	known, ok := ir.Known(text)
-	if text == nil || ok && !strings.HasPrefix(known, "~") && !strings.Contains(known, "$") {
+	if text == nil || ir.IsSecret(text) || ok && !strings.HasPrefix(known, "~") && !strings.Contains(known, "$") {
 		return text
 	}
 	return ir.OpExpand.Of(text)

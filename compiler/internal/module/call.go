@@ -93,7 +93,7 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 			narrowed.Args[j].Value = value.Assume(arg.Value, choice.If, holds)
 		}
 		var err error
-		if sides[i], err = lowerCases(narrowed, depth+1); value.IsRaised(err) {
+		if sides[i], err = lowerCases(narrowed, depth+1); value.IsRaised(err) || err != nil && ir.IsSecret(choice.If) {
 			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict()}
 		} else if err != nil {
 			return Lowered{}, err

@@ -63,14 +63,21 @@ func (c *Call) commandLine() (argv, line ir.Expr) {
 // shellWords splits an option's text as a shell would.
 func (c *Call) shellWords(option string, line ir.Expr) ir.Expr {
 	text, ok := ir.Known(line)
-	if !ok {
+	var tokens value.Tokens
+	if hidden, aroundSecrets := tokens.Hide(c.Unknown(line)); aroundSecrets {
+		text = string(hidden.(value.String))
+	} else if !ok {
 		return ir.OpShellWords.Of(line)
 	}
 	words, err := shlex.Split(text)
 	if err != nil {
 		c.Report(option, value.Raise("the command cannot be split into words: %v", err).WithHint("close the quote, or give the words as a list in argv"))
 	}
-	return ir.Texts(words...)
+	argv := make(ir.Items, len(words))
+	for i, word := range words {
+		argv[i] = tokens.Restore(word, "word")
+	}
+	return argv
 }
 
 // mapItems applies convert to each item of a List.

@@ -82,6 +82,8 @@ func (p Path) Abs() string { return p.name }
 func (p Path) String() string {
 	if strings.HasPrefix(p.name, builtinRoot) {
 		return p.name[1:]
+	} else if p.IsConfined() && !strings.HasPrefix(p.name, confinedRoot) {
+		return strings.Replace(p.name, "/~", "~", 1)
 	}
 	if relative, err := filepath.Rel(p.tree.root, p.name); err == nil && !strings.HasPrefix(relative, "../../..") {
 		return relative

@@ -72,10 +72,8 @@ func Collapsed(e ir.Expr) ir.Expr {
 	return ir.Replace(e, func(part ir.Expr) ir.Expr {
 		switch part := part.(type) {
 		case *ir.Apply:
-			if part.Op == ir.OpConcat || part.Op == ir.OpJoin && isCollect(part.Args[0]) {
+			if part.Op == ir.OpConcat || part.Op == ir.OpJoin && loopsOverSecret(part.Args[0]) {
 				return nil
-			} else if part.Op == ir.OpExpand && ir.IsSecret(part.Args[0]) {
-				return Collapsed(part.Args[0])
 			}
 		case *ir.Substitute:
 		default:
@@ -88,8 +86,11 @@ func Collapsed(e ir.Expr) ir.Expr {
 	})
 }
 
-func isCollect(e ir.Expr) bool {
-	_, ok := e.(*ir.Collect)
+func loopsOverSecret(list ir.Expr) bool {
+	rounds, ok := list.(*ir.Collect)
+	if ok {
+		_, ok = rounds.Count.(*ir.Secret)
+	}
 	return ok
 }
 

@@ -57,6 +57,7 @@ is_pinned() {
 # Makes $checksum a plain ALGORITHM:HEX, looking the file up if it has the URL of a list.
 resolve_checksum() {
 	local algorithm="${checksum%%:*}" digest="${checksum#*:}" answer answer_name answer_size
+	local pinned= #if pinned
 	case $algorithm in md5 | sha1 | sha224 | sha256 | sha384 | sha512) ;; *) fail "cannot check a digest of the kind $algorithm" || return ;; esac
 	case $digest in
 	*://*)
@@ -87,8 +88,9 @@ name_in_url() {
 # Leaves the body in $work/content, and so does not run as the call's user. It reads
 # the caller's timeout= [headers=LIST]
 # [user= password= [basic=1]] [cert=] [key=] [insecure=1] [direct=1]
-# [no_netrc=1] [keep_encoding=1], and $since.
+# [no_netrc=1] [keep_encoding=1] [pinned=], and $since.
 download() {
+	[ -z "$pinned" ] || { download_pinned "$1"; return; } #if pinned
 	local become_user= #if become
 	#if response
 	local address="$1" outcome

@@ -9,8 +9,14 @@ launch() {
 	if [ "$environment" ]; then
 		local IFS="$US" more_path=":$PATH"
 		[ -z "$exact_path" ] || more_path=
+		#if task.task_secret
+		# Any user can read a program's arguments, but not its environment.
+		export ROLEC_ENV="$environment"
+		# shellcheck disable=SC2016
+		set -- /bin/sh -fc 'IFS=$1; export $ROLEC_ENV; unset ROLEC_ENV; PATH=$PATH$2; shift 2; exec "$@"' sh "$US" "$more_path" "$@"
+		#end
 		# shellcheck disable=SC2016,SC2086
-		set -- env $environment /bin/sh -c 'PATH=$PATH$1; shift; exec "$@"' sh "$more_path" "$@"
+		set -- env $environment /bin/sh -c 'PATH=$PATH$1; shift; exec "$@"' sh "$more_path" "$@" #if !task.task_secret
 	fi
 	#end
 	#if become

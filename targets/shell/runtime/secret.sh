@@ -11,7 +11,7 @@ conceal() {
 	content::*) ;;
 	*)
 		detail='the rest is hidden, as the task holds a secret'
-		for r in 'Permission denied' 'No such file' 'No space left' 'Read-only file system' 'does not exist' 'not found' \
+		for r in 'Permission denied' 'No such file' 'No space left' 'Read-only file system' 'does not exist' 'not found' 'is absent' \
 			'Assertion failed' 'Request failed' 'did not match' 'Error executing command' 'failed_when is true' failed; do
 			case $message in *"$r"*) break ;; esac
 		done

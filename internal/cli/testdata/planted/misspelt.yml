@@ -1,0 +1,4 @@
+- hosts: one
+  gather_facts: false
+  tasks:
+    - copy: {content: "{{ word }} {{ plian }}", dest: /a}

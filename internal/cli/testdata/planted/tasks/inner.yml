@@ -1,0 +1,2 @@
+- name: Show an item that an include was given
+  debug: {msg: "{{ item }}"}
