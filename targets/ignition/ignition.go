@@ -74,7 +74,7 @@ type result struct {
 }
 
 // refusal is merged into a redacted config. It is no config, so Ignition stops
-// before it touches a disk, and its log shows the text.
+// before it touches a disk.
 const refusal = "data:,this-config-was-built-with-redact-and-cannot-be-booted"
 
 // build works in the newest types, which hold every older config, and declares

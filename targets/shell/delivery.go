@@ -36,11 +36,29 @@ func Delivery(program *ir.Program) ([]byte, error) {
 	if _, err := compile(program, true, d); err != nil {
 		return nil, err
 	}
-	text := fmt.Appendf(nil, "%s\nhost %s\nrevision %s\n", deliveryFormat, program.Host.Name, d.revision)
+	return d.file(program.Host), nil
+}
+
+// ApplyWithoutSecrets returns an apply.sh that holds no secret, and the file that
+// it needs beside it. That is nil if the program has none.
+func ApplyWithoutSecrets(program *ir.Program) (script, secrets []byte, err error) {
+	if len(program.TaskSecrets()) == 0 || program.Redacted {
+		script, err = Apply(program)
+		return script, nil, err
+	}
+	d := &delivery{}
+	if script, err = compile(program, false, d); err != nil {
+		return nil, nil, err
+	}
+	return script, d.file(program.Host), nil
+}
+
+func (d *delivery) file(host ir.Host) []byte {
+	text := fmt.Appendf(nil, "%s\nhost %s\nrevision %s\n", deliveryFormat, host.Name, d.revision)
 	for _, value := range d.values {
 		text = append(base64.StdEncoding.AppendEncode(text, []byte(value)), '\n')
 	}
-	return fmt.Appendf(text, "sha256 %x\n", sha256.Sum256(text)), nil
+	return fmt.Appendf(text, "sha256 %x\n", sha256.Sum256(text))
 }
 
 // awaitSecretsOf comes before each step that stands beside tasks.
@@ -48,7 +66,7 @@ func (e *emitter) awaitSecretsOf(step ir.Step) {
 	if e.delivery == nil {
 		return
 	}
-	if e.delivery.withholds = mayHoldSecret(step); e.delivery.withholds {
+	if e.delivery.withholds = mayHoldSecret(step); e.delivery.withholds && e.boot {
 		e.line(e.invoke("await_secrets"))
 	}
 }
@@ -58,13 +76,15 @@ func (e *emitter) awaitSecretsOf(step ir.Step) {
 func mayHoldSecret(step ir.Step) bool {
 	switch step.(type) {
 	case *ir.Task, *ir.If, *ir.Each:
-		all := true
+		some, all := false, true
 		ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
 			task, isTask := step.(*ir.Task)
-			all = all && (!isTask || len(task.Secrets) > 0)
+			if isTask {
+				some, all = true, all && len(task.Secrets) > 0
+			}
 			return !isTask
 		})
-		return all
+		return some && all
 	}
 	return false
 }

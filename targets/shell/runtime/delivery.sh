@@ -5,7 +5,10 @@
 await_secrets() {
 	local said=
 	until [ "${delivered-}" ] || read_delivery; do
-		[ "$message" = "$said" ] || printf 'waiting for secrets: %s %s\n' "$state/secrets" "$message" | tee "$state/waiting"
+		if [ "$message" != "$said" ]; then
+			printf 'waiting for secrets: %s %s\n' "$state/secrets" "$message" >"$state/waiting"
+			cat "$state/waiting"
+		fi
 		said=$message
 		sleep 2
 	done
@@ -14,11 +17,19 @@ await_secrets() {
 	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets"' EXIT
 }
 
+# apply.sh does not wait: it needs them before its first task.
+require_secrets() {
+	read_delivery || die "the secrets file ${ROLEC_SECRETS:-$state/secrets} $message"
+}
+
 # Reads a copy, as the file may still be growing.
 read_delivery() {
 	local copy="$work/delivery" count=0
+	cat "${ROLEC_SECRETS:-$state/secrets}" >"$copy" 2>/dev/null || fail 'cannot be read' || return #if apply
+	#if !apply
 	cat "$state/secrets" >"$copy" 2>/dev/null || fail 'is not there yet' || return
 	chmod 600 "$state/secrets"
+	#end
 	r=$(sed '$d' "$copy" | sha256sum)
 	[ "$(tail -n 1 "$copy")" = "sha256 ${r%% *}" ] || fail 'is refused: it is incomplete or damaged' || return
 	{

@@ -19,7 +19,7 @@ base64_decode() {
 
 shell_quote() {
 	case $1 in
-	'' | *[!A-Za-z0-9_@%+=:,./-]*) text_replace "$1" "'" "'\"'\"'" && r="'$r'" ;;
+	'' | *[!A-Za-z0-9_@%+=:,./-]*) r=$(printf %s. "$1" | sed "s/'/'\"'\"'/g") && r="'${r%.}'" ;;
 	*) r=$1 ;;
 	esac
 }

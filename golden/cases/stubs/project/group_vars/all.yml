@@ -1,0 +1,3 @@
+rolec_provider: openstack
+rolec_cloud_config:
+  - timezone: UTC
