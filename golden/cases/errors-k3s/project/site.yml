@@ -1,0 +1,1 @@
+- {hosts: all, gather_facts: false, roles: [k3s_agent], vars: {k3s_agent_server: "https://[fd00::1]:6443/"}}

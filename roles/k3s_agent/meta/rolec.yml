@@ -1,0 +1,6 @@
+---
+preload: true
+
+secrets:
+  - token: k3s/token
+    when: not k3s_agent_token
