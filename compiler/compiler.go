@@ -20,6 +20,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/artifacts"
 	"github.com/rolec/rolec/internal/secrets"
 	"github.com/rolec/rolec/roles"
 )
@@ -48,6 +49,8 @@ type Options struct {
 	// VaultPasswordFiles each hold a password for Ansible Vault. That of
 	// ansible.cfg is tried after them.
 	VaultPasswordFiles []string
+	// IgnorePins leaves downloads unchecked against rolec.lock. It is for making new pins.
+	IgnorePins bool
 	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
 }
@@ -67,8 +70,9 @@ func compile(options Options) ([]*ir.Program, diag.List) {
 	}
 	programs, found := lowerWithSecrets(input)
 	problems = append(problems, found...)
+	pins := readPins(input, options)
 	for _, program := range programs {
-		for _, problem := range pass.Run(program) {
+		for _, problem := range append(pass.Run(program), artifacts.Pin(program, pins)...) {
 			if problem.Hosts = []string{program.Host.Name}; !options.Redact {
 				problem.Secrets = program.SecretsAt(problem)
 			}

@@ -5,24 +5,15 @@ import (
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/lockfile"
 	"github.com/rolec/rolec/internal/secrets"
 )
 
 // openSecrets finds the home of a playbook's secrets, and reads its lock.
 func openSecrets(root, playbook project.Path) (lower.SecretStore, diag.List) {
 	home := root.Join(lower.SecretHome(playbook))
+	lock, err := readLock(home)
 	var problems diag.List
-	lock := &lockfile.Lock{}
-	if file := home.Join(lockfile.Name); file.IsFile() {
-		source, err := file.Read()
-		if err == nil {
-			lock, err = lockfile.Parse(source)
-		}
-		if problems.Add(err); err != nil {
-			lock = &lockfile.Lock{}
-		}
-	}
+	problems.Add(err)
 	return lower.NewSecretStore(home, lock.Secrets), problems
 }
 

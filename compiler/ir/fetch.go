@@ -31,6 +31,7 @@ type Fetch struct {
 	Checksum Expr
 	// Force downloads whatever is at Path.
 	Force bool
+	Pin   Pin
 	Transfer
 	Attributes
 	Backup bool
@@ -45,6 +46,7 @@ type Fetch struct {
 type Unpack struct {
 	// The archive is at the path Archive or at URL, or Content is its bytes.
 	Archive, URL, Content Expr
+	Pin                   Pin
 	Transfer
 	Into Expr
 	// Creates skips the step if this path exists.

@@ -38,6 +38,7 @@ type Package struct {
 	Names Expr
 	// Archive is the path or URL of a .deb file, in place of Names.
 	Archive Expr
+	Pin     Pin
 	// Options is a List of further arguments for apt-get or dnf.
 	Options Expr
 	// OnlyInstalled skips the names that are not installed.

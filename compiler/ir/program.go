@@ -31,6 +31,7 @@ type Program struct {
 	NetworkConfig *Snippet
 	// Declared lists the secrets that the host's roles ask to have made.
 	Declared []Declaration
+	Offline  Offline
 	// Redacted says that a [Secret] stands in for some value, so that the
 	// program can be read but must not be run.
 	Redacted bool

@@ -17,6 +17,7 @@ type SigningKey struct {
 	// The key is at From, which is a URL or a path, or on Keyserver, or Content
 	// is its bytes.
 	From, Keyserver, Content Expr
+	Pin                      Pin
 	Transfer
 	// ID is the end of its fingerprint, and spares a look at the key.
 	ID Expr
@@ -31,6 +32,7 @@ type SigningKey struct {
 // is Stem and then .asc for text, or else .gpg.
 type KeyFile struct {
 	URL, Stem Expr
+	Pin       Pin
 	// Written (String) receives the path.
 	Written *Var
 }

@@ -23,6 +23,7 @@ const (
 type Lock struct {
 	// Secrets maps the path of each secret file, from the lock's folder, to a public fingerprint.
 	Secrets map[string]string
+	Pins
 	// others are the sections that this release does not know, and hands on as they are.
 	others map[string]yaml.Node
 }
@@ -30,6 +31,7 @@ type Lock struct {
 type document struct {
 	Version int                  `yaml:"version"`
 	Secrets map[string]string    `yaml:"secrets,omitempty"`
+	Pins    Pins                 `yaml:",inline"`
 	Others  map[string]yaml.Node `yaml:",inline"`
 }
 
@@ -46,8 +48,10 @@ func Parse(source *diag.Source) (*Lock, error) {
 	if err == nil {
 		err = yaml.Unmarshal([]byte(source.Text), &found)
 	}
-	if err == nil && found.Version != version && len(found.Secrets)+len(found.Others) > 0 {
+	if err == nil && found.Version != version && len(found.Secrets)+len(found.Pins.Downloads)+len(found.Pins.Images)+len(found.Others) > 0 {
 		err = errors.New("it has no version")
+	} else if err == nil {
+		err = found.Pins.check()
 	}
 	if err != nil {
 		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
@@ -58,7 +62,7 @@ func Parse(source *diag.Source) (*Lock, error) {
 	if found.Secrets == nil {
 		found.Secrets = map[string]string{}
 	}
-	return &Lock{Secrets: found.Secrets, others: found.Others}, nil
+	return &Lock{Secrets: found.Secrets, Pins: found.Pins, others: found.Others}, nil
 }
 
 // Marshal returns the text of the lock, sorted and with one line for each entry.
@@ -66,6 +70,6 @@ func (l *Lock) Marshal() ([]byte, error) {
 	text := bytes.NewBufferString(header)
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(document{version, l.Secrets, l.others}), encoder.Close())
+	err := errors.Join(encoder.Encode(document{version, l.Secrets, l.Pins, l.others}), encoder.Close())
 	return text.Bytes(), err
 }

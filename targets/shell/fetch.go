@@ -32,7 +32,7 @@ func (e *emitter) fetch(f *ir.Fetch) {
 		e.enable("response")
 	}
 	e.call("fetch", e.option("url", f.URL), e.pathOption("path", f.Path), e.option("checksum", f.Checksum), flag("force", f.Force),
-		e.transfer(f.Transfer), e.attributes(f.Attributes), e.safeguards(ir.Safeguards{Backup: f.Backup}, f.BackupPath),
+		e.download(f.Transfer, f.Pin), e.attributes(f.Attributes), e.safeguards(ir.Safeguards{Backup: f.Backup}, f.BackupPath),
 		e.into("written", f.Written), e.into("summary", f.Summary), e.into("status", f.Status))
 }
 
@@ -62,7 +62,7 @@ func (e *emitter) unpack(u *ir.Unpack) {
 	case u.URL != nil:
 		name, _ = ir.Known(u.URL)
 		e.enable("response")
-		source = together(e.option("url", u.URL), e.transfer(u.Transfer))
+		source = together(e.option("url", u.URL), e.download(u.Transfer, u.Pin))
 	case u.Content != nil:
 		source = e.content(u.Content)
 	default:

@@ -39,7 +39,7 @@ func (e *emitter) packages(p *ir.Package) {
 	if list == nil {
 		list = ir.Items{}
 	}
-	e.callWith(managerPrefixes[p.Manager]+"_packages", list, packageGoals[p.State], e.option("archive", p.Archive), e.option("options", p.Options),
+	e.callWith(managerPrefixes[p.Manager]+"_packages", list, packageGoals[p.State], e.option("archive", p.Archive), e.pin(p.Pin), e.option("options", p.Options),
 		flag("only_installed", p.OnlyInstalled), flag("downgrade", p.Downgrade), flag("purge", p.Purge), e.option("policy", p.ServicePolicy),
 		e.into("stdout", p.Stdout), e.into("stderr", p.Stderr), e.into("status", p.Status))
 }

@@ -11,7 +11,7 @@ func init() {
 	action((*emitter).signingKey)
 	action(func(e *emitter, k *ir.KeyFile) {
 		e.enable("response")
-		e.call("key_file", e.option("url", k.URL), e.pathOption("stem", k.Stem), e.transfer(ir.Transfer{}), e.into("written", k.Written))
+		e.call("key_file", e.option("url", k.URL), e.pathOption("stem", k.Stem), e.download(ir.Transfer{}, k.Pin), e.into("written", k.Written))
 	})
 	action(func(e *emitter, a *ir.Answer) {
 		e.need("debconf-show", "debconf-set-selections")
@@ -32,7 +32,7 @@ func (e *emitter) aptSource(s *ir.AptSource) {
 func (e *emitter) signingKey(k *ir.SigningKey) {
 	var transfer, content word
 	if e.mayDownload(k.From) {
-		transfer = e.transfer(k.Transfer)
+		transfer = e.download(k.Transfer, k.Pin)
 	}
 	if k.Content != nil {
 		content = together("given=1", e.content(k.Content))

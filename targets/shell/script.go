@@ -92,6 +92,9 @@ func (e *emitter) play(play *ir.Play) {
 func (e *emitter) plays(program *ir.Program) {
 	e.comment("The run, once the node is checked and locked.")
 	e.define("plays", e.capture(func() {
+		if e.delivery != nil && !e.boot {
+			e.line(e.invoke("require_secrets"))
+		}
 		e.identify(program)
 		for _, play := range program.Plays {
 			e.call("play", number(play.Number))

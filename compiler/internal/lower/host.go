@@ -25,7 +25,7 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 	}
 	var err error
 	l.machine, err = s.describeMachine()
-	if err := errors.Join(err, s.readPolicies(&program.Host), s.readAddressChoice(address)); err != nil {
+	if err := errors.Join(err, s.readPolicies(&program.Host), s.readAddressChoice(address), s.readOffline(&l.offline)); err != nil {
 		l.report(l.host.Pos, err)
 		return false
 	}
@@ -83,10 +83,7 @@ func (s *scope) markedSnippet(pos diag.Pos, listed marks, read func() (value.Val
 }
 
 func (s *scope) snippet(item value.Value, pos diag.Pos) (ir.Snippet, error) {
-	if value.IsSecret(item) {
-		return ir.Snippet{}, value.NotKnown(item, "a snippet")
-	}
-	item = value.WithPlaceholders(item)
+	item = snippetWithPlaceholders(item)
 	name, isText := item.(value.String)
 	if !isText {
 		text, err := encode.YAML(item, encode.YAMLOptions{Layout: encode.Block, Width: -1})
@@ -103,9 +100,6 @@ func (s *scope) snippet(item value.Value, pos diag.Pos) (ir.Snippet, error) {
 	if err != nil {
 		return ir.Snippet{}, err
 	}
-	if value.IsSecret(rendered) {
-		return ir.Snippet{}, value.NotKnown(rendered, "a snippet")
-	}
-	text, err := value.KnownText(value.WithPlaceholders(rendered), "a snippet")
+	text, err := value.KnownText(snippetWithPlaceholders(rendered), "a snippet")
 	return ir.Snippet{Pos: pos, YAML: text}, err
 }

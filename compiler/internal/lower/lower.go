@@ -13,8 +13,6 @@
 package lower
 
 import (
-	"strings"
-
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/facts"
@@ -125,9 +123,8 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 
 // report records an error that stops the build, at pos unless it has a place.
 func (l *lowerer) report(pos diag.Pos, err error) {
-	if l.read.withheld && value.IsNotKnown(err) {
-		err = diag.Warnf("needs-secret", value.At(pos, err).Pos, "this is left out, as it cannot be told without the secret %s", strings.Join(l.read.list(), ", ")).
-			WithHint("rolec check sees it, given the secrets")
+	if l.needsSecret(err) {
+		err = leftOut(value.At(pos, err).Pos, l.read)
 	}
 	var found diag.List
 	found.Add(err)

@@ -36,6 +36,7 @@ const (
 var settingVariables = []string{
 	platformVariable, archVariable, providerVariable, butaneVariable, cloudConfigVariable, networkConfigVariable,
 	interfaceVariable, cidrVariable, secretsVariable, restartsVariable, ignoreWarningsVariable,
+	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable,
 }
 
 func (s *scope) checkSettingNames() {
@@ -126,7 +127,9 @@ func (s *scope) listSetting(variable, item string) ([]value.Value, []diag.Pos, e
 		return nil, nil, value.At(node.Pos, err)
 	}
 	list, isList := all.(*value.List)
-	if !isList {
+	if value.IsSecret(all) {
+		return nil, nil, value.At(node.Pos, value.NotKnown(all, variable))
+	} else if !isList {
 		return nil, nil, diag.Errorf(node.Pos, "%s must be a list", variable).WithHint(`start each %s with "- "`, item)
 	}
 	places := slices.Repeat([]diag.Pos{node.Pos}, list.Len())

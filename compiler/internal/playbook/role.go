@@ -34,10 +34,12 @@ type Role struct {
 	Preload  bool
 	Secrets  []*Secret
 	Warnings []*Warning
+	// Images and Packages are for bundles.
+	Images, Packages []*Need
 }
 
 // rolecKeys are the keys of meta/rolec.yml.
-var rolecKeys = []string{"after", "preload", "secrets", "warnings"}
+var rolecKeys = []string{"after", "preload", "secrets", "warnings", "images", "packages"}
 
 // roleName is a role's folder, and the collection that it was found in.
 type roleName struct {
@@ -145,6 +147,8 @@ func (p *parser) role(found roleName) *Role {
 	p.checkKeys(own, "a role's meta/rolec.yml", nil, rolecKeys)
 	role.After, role.Secrets = p.roleNames(own.Get("after")), p.secrets(own.Get("secrets"))
 	role.Warnings = p.warnings(own.Get("warnings"))
+	role.Images = p.needs(own.Get("images"), "images", optionalImageKeys)
+	role.Packages = p.needs(own.Get("packages"), "packages", optionalPackageKeys)
 	if preload := own.Get("preload"); preload != nil {
 		role.Preload = p.boolean(preload)
 	}

@@ -1,0 +1,38 @@
+package ir
+
+import "github.com/rolec/rolec/compiler/diag"
+
+// Offline is what a bundle must know of a host, and its steps do not tell.
+type Offline struct {
+	// Images are the container images that the host runs.
+	Images []Image
+	// Packages are those that the roles install with commands.
+	Packages []DeclaredPackage
+	// Preinstalled, ReachableURLs and OnlineOnly are the values of
+	// rolec_preinstalled_packages, rolec_reachable_urls and rolec_online_only.
+	Preinstalled, ReachableURLs, OnlineOnly []string
+}
+
+// Image is a container image that a role or the inventory declares.
+type Image struct {
+	Pos diag.Pos
+	// Name is as it was written. It is empty if it depends on a secret that is not at hand.
+	Name string
+	// Namespace is containerd's, and empty for the kubelet's.
+	Namespace string
+}
+
+// DeclaredPackage is a package that a role installs with a command.
+type DeclaredPackage struct {
+	Pos        diag.Pos
+	Role, Name string
+}
+
+// Pin ties a step's download to known bytes. The zero Pin accepts any.
+type Pin struct {
+	// SHA256 is their digest, in hexadecimal.
+	SHA256 string
+	// BundledAs, if set, says that they come from the bundle and not from the URL.
+	// It is the name that the server gave the file.
+	BundledAs string
+}

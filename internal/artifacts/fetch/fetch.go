@@ -1,0 +1,223 @@
+// Package fetch fills the cache, from the network or from folders.
+//
+// Whatever the source, bytes enter the cache only once they have passed every
+// check that is known for them: the pin, the task's checksum, an image's manifest.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/lockfile"
+)
+
+// Options say how to fetch.
+type Options struct {
+	Cache artifacts.Cache
+	Pins  lockfile.Pins
+	// Update ignores the pins.
+	Update bool
+	// From lists folders that take the place of the network.
+	From    []string
+	Mirrors []Mirror
+	// Jobs bounds the transfers at one time, and Retries the attempts at each after the first.
+	Jobs, Retries int
+	// Timeout bounds each silence of a server. Pause is the wait before the first retry.
+	Timeout, Pause time.Duration
+	// Watch, if set, sees each transfer. A size that is not known is -1.
+	Watch func(label string, size int64, content io.ReadCloser) io.ReadCloser
+}
+
+// Item is a file or an image that the cache now has.
+type Item struct {
+	Name string
+	// Arch is empty for a file, and FileName for an image.
+	Arch, FileName string
+	Digest         string
+	Size           int64
+	// WasCached says that nothing had to be copied.
+	WasCached bool
+}
+
+// body is content on its way.
+type body struct {
+	io.ReadCloser
+	size int64
+	// name is what the source calls a file, and origin how a message names the source.
+	name, origin string
+}
+
+// source is the network, or the folders of --from. A digest that is passed is the one wanted, if any.
+type source interface {
+	file(ctx context.Context, d *artifacts.Download, digest string) (*body, error)
+	// root returns the manifest or index that an image's name leads to.
+	root(ctx context.Context, image *artifacts.Image, digest string) (*body, error)
+	manifest(ctx context.Context, image *artifacts.Image, digest string) (*body, error)
+	blob(ctx context.Context, image *artifacts.Image, digest string) (*body, error)
+}
+
+type fetcher struct {
+	Options
+	source source
+	// offered holds the pins of the bundles in From.
+	offered lockfile.Pins
+	// blobs holds a mutex for each digest, so that images with a common layer fetch it once.
+	blobs sync.Map
+
+	mu       sync.Mutex
+	items    []Item
+	problems diag.List
+}
+
+// Run fetches all that it can, and returns that in order of name.
+func Run(ctx context.Context, all []*artifacts.Needs, options Options) ([]Item, diag.List) {
+	f := &fetcher{Options: options, source: newNetwork(options)}
+	files, images := group(all)
+	if len(options.From) > 0 {
+		folders, err := openFolders(options.From, files)
+		if f.problems.Add(err); err != nil {
+			return nil, f.problems
+		}
+		f.source, f.offered = folders, folders.pins
+	}
+	f.Cache.Sweep(time.Now())
+
+	// Lists of checksums come first, as they judge other files.
+	var lists, rest []func()
+	for _, same := range files {
+		job := func() { f.file(ctx, same) }
+		if slices.ContainsFunc(same, func(d *artifacts.Download) bool { return d.IsSums }) {
+			lists = append(lists, job)
+		} else {
+			rest = append(rest, job)
+		}
+	}
+	for _, same := range images {
+		rest = append(rest, func() { f.image(ctx, same) })
+	}
+	f.inParallel(lists)
+	f.inParallel(rest)
+
+	slices.SortFunc(f.items, func(a, b Item) int { return strings.Compare(a.Name+" "+a.Arch, b.Name+" "+b.Arch) })
+	slices.SortStableFunc(f.problems, func(a, b *diag.Diagnostic) int { return strings.Compare(a.Message, b.Message) })
+	if ctx.Err() != nil {
+		return f.items, diag.List{diag.Errorf(diag.Pos{}, "interrupted").WithHint("run it again: what was complete is kept")}
+	}
+	return f.items, f.problems
+}
+
+// group brings together the steps that want one file, and the hosts that want one image.
+func group(all []*artifacts.Needs) (files map[string][]*artifacts.Download, images map[[2]string][]*artifacts.Image) {
+	files, images = map[string][]*artifacts.Download{}, map[[2]string][]*artifacts.Image{}
+	for _, needs := range all {
+		for _, d := range needs.Downloads {
+			files[d.Name] = append(files[d.Name], d)
+		}
+		for _, image := range needs.Images {
+			key := [2]string{image.Name, image.Host.Arch}
+			images[key] = append(images[key], image)
+		}
+	}
+	return files, images
+}
+
+func (f *fetcher) inParallel(jobs []func()) {
+	slots := make(chan struct{}, max(f.Jobs, 1))
+	var running sync.WaitGroup
+	for _, job := range jobs {
+		slots <- struct{}{}
+		running.Go(func() {
+			job()
+			<-slots
+		})
+	}
+	running.Wait()
+}
+
+func (f *fetcher) done(item Item) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.items = append(f.items, item)
+}
+
+func (f *fetcher) report(problem *diag.Diagnostic) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.problems = append(f.problems, problem)
+}
+
+// store copies what open returns into the cache, with retries.
+func (f *fetcher) store(ctx context.Context, label, arch string, open func() (*body, error), accept func(artifacts.Entry, *body) error) (entry artifacts.Entry, err error) {
+	err = f.retrying(ctx, func() error {
+		b, err := open()
+		if err != nil {
+			return err
+		}
+		content := b.ReadCloser
+		if f.Watch != nil {
+			content = f.Watch(label, b.size, content)
+		}
+		defer content.Close()
+		entry, err = f.Cache.Store(arch, interruptible{ctx, content}, func(e artifacts.Entry) error { return accept(e, b) })
+		return err
+	})
+	return entry, err
+}
+
+type interruptible struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r interruptible) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
+
+// hintFor returns the remedy for a failure.
+func hintFor(err error) string {
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		return refused.hint
+	} else if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return "make room for the cache, or name another folder in " + artifacts.CacheVariable
+	}
+	return "try again, name a mirror with --mirror, or get it by hand and run: rolec fetch --from DIR"
+}
+
+// Record puts the items' pins into the lock in a folder. Unless update is set, it
+// replaces none, which another process may have made meanwhile.
+func Record(dir string, items []Item, update bool) error {
+	var clashes []error
+	err := lockfile.UpdatePins(dir, func(pins *lockfile.Pins) (changed bool) {
+		for _, item := range items {
+			old := pins.Images[item.Name][item.Arch]
+			if item.Arch == "" {
+				old = pins.Downloads[item.Name].Digest
+			}
+			switch {
+			case old == item.Digest:
+				continue
+			case old != "" && !update:
+				clashes = append(clashes, diag.Errorf(diag.Pos{}, "%s was pinned to other content meanwhile", item.Name).WithHint("run it again"))
+				continue
+			case item.Arch == "":
+				pins.PinDownload(item.Name, lockfile.Download{Digest: item.Digest, Name: item.FileName})
+			default:
+				pins.PinImage(item.Name, item.Arch, item.Digest)
+			}
+			changed = true
+		}
+		return changed
+	})
+	return errors.Join(append(clashes, err)...)
+}

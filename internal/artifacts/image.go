@@ -1,0 +1,119 @@
+package artifacts
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/lockfile"
+)
+
+// KubeletNamespace is the only one of containerd's that the kubelet sees.
+const KubeletNamespace = "k8s.io"
+
+// Image is a container image that a host runs.
+type Image struct {
+	// Name is in full, as containerd knows it: docker.io/library/busybox:latest.
+	Name, Namespace string
+	Host            ir.Host
+	Pos             diag.Pos
+}
+
+// Errorf returns an error at the place that declares the image.
+func (i *Image) Errorf(format string, args ...any) *diag.Diagnostic {
+	return ForHost(i.Host, diag.Errorf(i.Pos, format, args...))
+}
+
+func (i *Image) sameAs(other *Image) bool {
+	return i.Name == other.Name && i.Namespace == other.Namespace
+}
+
+var (
+	imageName     = regexp.MustCompile(`^((?:[\w.-]+(?::\d+)?/)?[a-z0-9][a-z0-9._-]*(?:/[a-z0-9][a-z0-9._-]*)*)(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?$`)
+	namespaceName = regexp.MustCompile(`^[A-Za-z0-9]+([._-][A-Za-z0-9]+)*$`)
+)
+
+func parseImage(declared ir.Image, host ir.Host) (*Image, *diag.Diagnostic) {
+	name, ok := FullImageName(declared.Name)
+	namespace := cmp.Or(declared.Namespace, KubeletNamespace)
+	switch {
+	case declared.Name == "":
+		return nil, diag.Errorf(declared.Pos, "the name of this image has a secret that is not at hand").WithHint("make the secret with: rolec secrets")
+	case !ok:
+		return nil, diag.Errorf(declared.Pos, "this is not the name of an image").WithHint("write it as in registry.k8s.io/pause:3.10.1, with no scheme and no user")
+	case !namespaceName.MatchString(namespace):
+		return nil, diag.Errorf(declared.Pos, "%q cannot be a namespace of containerd", namespace).WithHint("use letters and digits, with dots or dashes between them")
+	}
+	return &Image{Name: name, Namespace: namespace, Host: host, Pos: declared.Pos}, nil
+}
+
+// FullImageName completes an image's name as the kubelet does: a digest takes the place of a tag.
+func FullImageName(name string) (string, bool) {
+	parts := imageName.FindStringSubmatch(name)
+	if parts == nil {
+		return "", false
+	}
+	registry, repository, ok := strings.Cut(parts[1], "/")
+	if !ok || !strings.ContainsAny(registry, ".:") && registry != "localhost" {
+		registry, repository = "docker.io", parts[1]
+	}
+	if registry == "index.docker.io" {
+		registry = "docker.io"
+	}
+	if registry == "docker.io" && !strings.Contains(repository, "/") {
+		repository = "library/" + repository
+	}
+	return registry + "/" + repository + cmp.Or(parts[3], parts[2], ":latest"), true
+}
+
+// MaxManifestSize is the most that registries are expected to accept.
+const MaxManifestSize = 4 << 20
+
+// Manifest is an image's manifest, or an index of them, in OCI's format or in Docker's.
+type Manifest struct {
+	MediaType string
+	Config    Descriptor
+	Layers    []Descriptor
+	// Manifests is set in an index.
+	Manifests []Descriptor
+}
+
+// Descriptor names a part of an image.
+type Descriptor struct {
+	Digest      string
+	Size        int64
+	Platform    *Platform
+	Annotations map[string]string
+}
+
+// Platform is what an image runs on, as an index or the image's config says.
+type Platform struct{ OS, Architecture string }
+
+// ParseManifest reads a manifest. Every digest in it is well formed.
+func ParseManifest(text []byte) (*Manifest, error) {
+	m := &Manifest{}
+	if err := json.Unmarshal(text, m); err != nil {
+		return nil, fmt.Errorf("its manifest is not valid: %w", err)
+	}
+	parts := m.Manifests
+	if !m.IsIndex() {
+		m.MediaType, parts = cmp.Or(m.MediaType, "application/vnd.oci.image.manifest.v1+json"), m.Blobs()
+	}
+	for _, part := range parts {
+		if !lockfile.IsDigest(part.Digest) {
+			return nil, errors.New("its manifest is of a kind that containerd does not import")
+		}
+	}
+	return m, nil
+}
+
+// IsIndex reports whether it lists manifests for several platforms.
+func (m *Manifest) IsIndex() bool { return m.Manifests != nil }
+
+// Blobs returns the config and the layers.
+func (m *Manifest) Blobs() []Descriptor { return append([]Descriptor{m.Config}, m.Layers...) }

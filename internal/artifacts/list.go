@@ -1,0 +1,179 @@
+// Package artifacts finds, in compiled programs, all that the hosts would take
+// from the network, and keeps copies of it in a cache.
+//
+// It opens no connection. Package fetch fills the cache, and targets/bundle packs it.
+package artifacts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/wiring"
+)
+
+// Needs is what one host takes from the network.
+type Needs struct {
+	Program   *ir.Program
+	Downloads []*Download
+	Images    []*Image
+	// Sites are the program's steps, less those of the tasks in rolec_online_only.
+	Sites []*wiring.Site
+}
+
+// Download is one file that a step downloads.
+type Download struct {
+	// Name is the URL less its credentials, and is all that may be printed or stored.
+	Name, URL string
+	Host      ir.Host
+	Site      *wiring.Site
+	Transfer  ir.Transfer
+	// Checksum is the task's own. If the task looks that up, Sums is the list that
+	// has it, and Checksum names only the algorithm.
+	Checksum Checksum
+	Sums     *Download
+	// IsSums marks such a list.
+	IsSums bool
+}
+
+// Errorf returns an error at the task that asks for the file.
+func (d *Download) Errorf(format string, args ...any) *diag.Diagnostic {
+	return ForHost(d.Host, diag.Errorf(d.Site.Task.Origin.Pos, format, args...))
+}
+
+// ForHost names the host that has a problem, and returns the problem.
+func ForHost(host ir.Host, problem *diag.Diagnostic) *diag.Diagnostic {
+	problem.Hosts = []string{host.Name}
+	return problem
+}
+
+// ListAll is List for each program.
+func ListAll(programs []*ir.Program) (all []*Needs, problems diag.List) {
+	for _, program := range programs {
+		needs, found := List(program)
+		all, problems = append(all, needs), append(problems, found...)
+	}
+	return all, problems
+}
+
+// List returns a host's needs, and an error for each that cannot be known ahead.
+func List(program *ir.Program) (*Needs, diag.List) {
+	needs := &Needs{Program: program}
+	var problems diag.List
+	for _, site := range wiring.Of(program).Sites {
+		if site.Task != nil && !slices.Contains(program.Offline.OnlineOnly, taskTitle(site.Task)) {
+			needs.Sites = append(needs.Sites, site)
+			if problem := needs.addDownload(site); problem != nil {
+				problems.Add(ForHost(program.Host, problem))
+			}
+		}
+	}
+	for _, declared := range program.Offline.Images {
+		image, problem := parseImage(declared, program.Host)
+		if problem != nil {
+			problems.Add(ForHost(program.Host, problem))
+		} else if !slices.ContainsFunc(needs.Images, image.sameAs) {
+			needs.Images = append(needs.Images, image)
+		}
+	}
+	return needs, problems
+}
+
+// taskTitle returns a task's name as a run prints it.
+func taskTitle(task *ir.Task) string {
+	if role := task.Origin.Role.Name; role != "" {
+		return role + " : " + task.Origin.Name
+	}
+	return task.Origin.Name
+}
+
+// Unbundlable returns the error for a step that no bundle can serve.
+func Unbundlable(task *ir.Task, why, remedy string) *diag.Diagnostic {
+	return diag.Errorf(task.Origin.Pos, "this task cannot be bundled: %s", why).
+		WithHint("%s; if it is never reached offline, add %q to rolec_online_only", remedy, taskTitle(task))
+}
+
+// operands are the parts of a step that say what it downloads.
+type operands struct {
+	url      *ir.Expr
+	transfer *ir.Transfer
+	pin      *ir.Pin
+}
+
+func operandsOf(step ir.Step) (operands, bool) {
+	var o operands
+	switch step := step.(type) {
+	case *ir.Fetch:
+		o = operands{&step.URL, &step.Transfer, &step.Pin}
+	case *ir.Unpack:
+		o = operands{&step.URL, &step.Transfer, &step.Pin}
+	case *ir.SigningKey:
+		o = operands{&step.From, &step.Transfer, &step.Pin}
+	case *ir.KeyFile:
+		o = operands{&step.URL, &ir.Transfer{}, &step.Pin}
+	case *ir.Package:
+		o = operands{&step.Archive, &ir.Transfer{}, &step.Pin}
+	}
+	return o, o.url != nil && *o.url != nil
+}
+
+func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
+	if key, ok := site.Step.(*ir.SigningKey); ok && key.Keyserver != nil && !key.Absent {
+		return Unbundlable(site.Task, "it asks a keyserver", "give the key by url, file or data")
+	}
+	o, downloads := operandsOf(site.Step)
+	if !downloads || n.staysLocal(*o.url) {
+		return nil
+	}
+	url, known := ir.Known(*o.url)
+	if !known && ir.IsSecret(*o.url) {
+		return Unbundlable(site.Task, "its URL has a secret that is not at hand", "make the secret with: rolec secrets")
+	} else if !known {
+		return Unbundlable(site.Task, "only the node knows its URL", "take the URL from variables, or list its start in rolec_reachable_urls")
+	} else if !strings.Contains(url, "://") {
+		return nil
+	}
+	download := &Download{Name: nameOf(url, site.Task), URL: url, Host: n.Program.Host, Site: site, Transfer: *o.transfer}
+	if fetch, ok := site.Step.(*ir.Fetch); ok {
+		checksum, _ := ir.Known(fetch.Checksum)
+		algorithm, digest, _ := strings.Cut(checksum, ":")
+		if !strings.Contains(digest, "://") {
+			download.Checksum = Checksum{algorithm, digest}
+		} else if !n.staysLocal(ir.Text(digest)) {
+			sums := *download
+			sums.Name, sums.URL, sums.IsSums = nameOf(digest, site.Task), digest, true
+			download.Checksum.Algorithm, download.Sums = algorithm, &sums
+			n.Downloads = append(n.Downloads, &sums)
+		}
+	}
+	n.Downloads = append(n.Downloads, download)
+	return nil
+}
+
+// staysLocal reports whether the start of a URL or path shows that the host can reach it offline.
+func (n *Needs) staysLocal(place ir.Expr) bool {
+	start := knownStart(place)
+	return strings.HasPrefix(start, "/") || strings.HasPrefix(strings.ToLower(start), "file://") ||
+		slices.ContainsFunc(n.Program.Offline.ReachableURLs, func(prefix string) bool {
+			_, found := CutPrefix(withoutUser(start), prefix)
+			return found
+		})
+}
+
+func knownStart(e ir.Expr) string {
+	if apply, ok := e.(*ir.Apply); ok && (apply.Op == ir.OpConcat || apply.Op == ir.OpExpand) {
+		return knownStart(apply.Args[0])
+	}
+	text, _ := ir.Known(e)
+	return text
+}
+
+// CutPrefix removes the start of a URL or of an image's name, if it ends where a part of that does.
+func CutPrefix(name, prefix string) (rest string, found bool) {
+	rest, found = strings.CutPrefix(name, prefix)
+	if found && prefix != "" && (rest == "" || strings.ContainsAny(prefix[len(prefix)-1:]+rest[:1], "/?")) {
+		return rest, true
+	}
+	return name, false
+}

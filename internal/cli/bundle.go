@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/replace"
+	"github.com/rolec/rolec/internal/warning"
+	"github.com/rolec/rolec/targets/bundle"
+)
+
+func (a *app) bundleCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "bundle [PLAYBOOK] -o FILE",
+		Short: "Pack the hosts' scripts and downloads for machines with no network",
+		Long: "Pack each host's script with all that it would download, from the cache that rolec fetch has filled.\n" +
+			"On a host, unpack it and run: sh install.sh",
+		Example: "  rolec fetch && rolec bundle -o site.tar.zst --packages debs",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	project, flags := addProjectFlags(command), command.Flags()
+	out := flags.StringP("output", "o", "", "write `FILE`: a .tar.gz, a .tar.zst, or else a folder")
+	packages := flags.String("packages", "", "install packages from the .deb files in `DIR`, and from nowhere else")
+	secretsDir := flags.String("secrets-to", "", "leave secrets out, and write them to `DIR`/HOST.secrets")
+	strict := flags.Bool("strict", false, "fail on warnings too")
+	flags.StringVar(&project.Group, "group", "", "pack one script, which serves any member of the group `G`")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if *out == "" {
+			return errors.New("name the bundle with -o")
+		} else if err := bundle.CheckName(*out); err != nil {
+			return err
+		} else if *secretsDir != "" && isWithin(a.path(*out), a.path(*secretsDir)) {
+			return errors.New("the folder of --secrets-to cannot be in the bundle")
+		}
+		cacheDir, err := artifacts.UserCacheDir()
+		if err != nil {
+			return a.fail(err)
+		}
+		compiling := project.options(a.dir, args)
+		programs, problems := a.compileForBuild(compiling)
+		var planned *bundle.Bundle
+		if !problems.HasErrors() {
+			options := bundle.Options{LockDir: lockHome(compiling), CacheDir: cacheDir, WithoutSecrets: *secretsDir != ""}
+			if *packages != "" {
+				options.Packages = a.path(*packages)
+			}
+			var found diag.List
+			planned, found = bundle.New(programs, options)
+			problems = append(problems, found...)
+		}
+		if err := a.report(warning.Unsilenced(problems, programs), *strict); err != nil {
+			return err
+		}
+		return a.writeBundle(planned, len(programs), a.path(*out), a.path(*secretsDir))
+	}
+	return command
+}
+
+func isWithin(dir, path string) bool {
+	dir, dirErr := filepath.Abs(dir)
+	path, pathErr := filepath.Abs(path)
+	return dirErr == nil && pathErr == nil && filetree.Holds(dir, path)
+}
+
+func (a *app) writeBundle(planned *bundle.Bundle, hosts int, out, secretsDir string) error {
+	ctx, stop := untilInterrupted()
+	defer stop()
+	if err := a.fail(planned.Write(ctx, out)); err != nil {
+		return err
+	}
+	a.say("wrote a bundle for %s to %s (%s unpacked)", count(hosts, "host"), out, byteSize(planned.Size()))
+	for _, host := range slices.Sorted(maps.Keys(planned.Secrets)) {
+		name := filepath.Join(secretsDir, host+".secrets")
+		if err := a.fail(writeSecret(name, planned.Secrets[host])); err != nil {
+			return err
+		}
+		a.say("wrote the secrets of %s to %s", host, name)
+	}
+	if !planned.HoldsSecrets {
+		return nil
+	}
+	return a.report(diag.List{diag.Noticef(diag.Pos{}, "the bundle holds the secrets of its hosts, and only you can read it").
+		WithHint("to keep each host's from the others, use --secrets-to DIR, or make a bundle for each with -l")}, false)
+}
+
+func writeSecret(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	return replace.File(name, 0o600, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}

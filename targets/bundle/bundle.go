@@ -1,0 +1,216 @@
+// Package bundle packs programs, with all that they would download, for hosts
+// that have no network. docs/offline.md describes the format.
+//
+// Each program is rewritten and then compiled by the shell target: a download
+// becomes a verified copy, and images are imported by added tasks. All other
+// steps, and the state folder, are those of the ordinary apply.sh, so a host can
+// move between the two.
+package bundle
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/lockfile"
+	"github.com/rolec/rolec/targets/shell"
+)
+
+var (
+	//go:embed install.sh
+	installScript []byte
+	//go:embed images.sh
+	imagesScript []byte
+)
+
+// Options say where a bundle's contents come from.
+type Options struct {
+	// LockDir is the folder of rolec.lock, and CacheDir the one that rolec fetch has filled.
+	LockDir, CacheDir string
+	// Packages, if set, is a folder of .deb files.
+	Packages string
+	// WithoutSecrets leaves the secrets out, and in Bundle.Secrets.
+	WithoutSecrets bool
+}
+
+// Bundle is the list of a bundle's files. The large ones are read only as it is written.
+type Bundle struct {
+	// Secrets holds, for each host that has any, the file that must reach it apart.
+	Secrets map[string][]byte
+	// HoldsSecrets says that the bundle itself must be kept secret.
+	HoldsSecrets bool
+
+	files map[string]*file
+}
+
+// file is one file of a bundle. Its bytes are content, or those of the file at source.
+type file struct {
+	mode    fs.FileMode
+	content []byte
+	source  string
+	size    int64
+	sha256  string
+}
+
+const (
+	plainMode, scriptMode, secretMode fs.FileMode = 0o644, 0o755, 0o600
+
+	// guard keeps a host's script from running with none of install.sh's checks.
+	guard = `: "${ROLEC_BUNDLE:?run the install.sh of the bundle, not this script}"` + "\n"
+)
+
+// builder gathers a bundle.
+type builder struct {
+	*Bundle
+	options Options
+	cache   artifacts.Cache
+	// pins are the project's, and used those of what is in the bundle.
+	pins, used lockfile.Pins
+	packages   *packageFolder
+	contents   contents
+	// verified holds the checksums that files have been seen to have.
+	verified map[verdict]bool
+	problems diag.List
+}
+
+// New plans the bundle of some programs, and rewrites them. With errors, it returns no bundle.
+func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
+	b := &builder{
+		Bundle:  &Bundle{Secrets: map[string][]byte{}, files: map[string]*file{}},
+		options: options, cache: artifacts.CacheAt(options.CacheDir), contents: contents{}, verified: map[verdict]bool{},
+	}
+	lock, err := lockfile.Read(options.LockDir)
+	if b.problems.Add(err); err != nil {
+		return nil, b.problems
+	}
+	b.pins = lock.Pins
+	if b.packages, err = readPackages(options.Packages, programs); err != nil {
+		b.problems.Add(err)
+		return nil, b.problems
+	}
+	for _, program := range programs {
+		b.addHost(program)
+	}
+	if b.problems.Add(b.finish()); b.problems.HasErrors() {
+		return nil, b.problems
+	}
+	return b.Bundle, b.problems
+}
+
+// host is one host on its way into the bundle.
+type host struct {
+	*artifacts.Needs
+	checks checklist
+}
+
+var folderName = regexp.MustCompile(`^[^-./\\\pC][^/\\\pC]*$`)
+
+func (b *builder) addHost(program *ir.Program) {
+	name := program.Host.Name
+	if !folderName.MatchString(name) {
+		b.problems.Add(diag.Errorf(diag.Pos{}, "the host name %q cannot name a folder of a bundle", name).WithHint("give the host another name, and its address in ansible_host"))
+		return
+	}
+	needs, problems := artifacts.List(program)
+	b.problems = slices.Concat(b.problems, problems, needs.Warnings())
+	h := &host{Needs: needs}
+	h.checks.machine(program.Host)
+	b.addDownloads(h)
+	b.addPackages(h)
+	b.addImages(h)
+	h.checks.programs(h, b.packages.of(program.Host))
+
+	var script, secrets []byte
+	var err error
+	if b.options.WithoutSecrets {
+		script, secrets, err = shell.ApplyWithoutSecrets(program)
+	} else {
+		script, err = shell.Apply(program)
+	}
+	var found diag.List
+	found.Add(err)
+	for _, problem := range found {
+		b.problems.Add(artifacts.ForHost(program.Host, program.Conceal(problem)))
+	}
+
+	mode := plainMode
+	if secrets != nil {
+		b.Secrets[name] = secrets
+		h.checks.add("secrets")
+	} else if len(program.TaskSecrets()) > 0 {
+		b.HoldsSecrets, mode = true, secretMode
+	}
+	// After the first comments, which hold a directive for the whole file.
+	b.addText("hosts/"+name+"/apply.sh", mode, bytes.Replace(script, []byte("\n\n"), []byte("\n\n"+guard), 1))
+	b.addText("hosts/"+name+"/needs", plainMode, h.checks.text())
+	b.contents.addHost(program, secrets != nil)
+}
+
+func (b *builder) addText(path string, mode fs.FileMode, content []byte) {
+	b.files[path] = &file{mode: mode, content: content, size: int64(len(content)), sha256: fmt.Sprintf("%x", sha256.Sum256(content))}
+}
+
+// addArtifact adds a file of the cache, once however many use it, and returns its path.
+func (b *builder) addArtifact(entry artifacts.Entry) string {
+	hex := artifacts.Hex(entry.Digest)
+	path := artifacts.Folder + "/" + hex
+	b.files[path] = &file{mode: plainMode, source: entry.Path, size: entry.Size, sha256: hex}
+	return path
+}
+
+// finish adds the files that describe the others.
+func (b *builder) finish() error {
+	lock, err := (&lockfile.Lock{Pins: b.used}).Marshal()
+	b.addText(lockfile.Name, plainMode, lock)
+	b.addText("install.sh", scriptMode, installScript)
+	b.addText("CONTENTS.txt", plainMode, b.contents.text())
+	// The count shows a SHA256SUMS that has lost lines.
+	b.addText(artifacts.FormatFile, plainMode, fmt.Appendf(nil, "%s\nfiles %d\n", artifacts.Format, len(b.files)+1))
+	var sums []byte
+	for _, path := range b.paths() {
+		sums = fmt.Appendf(sums, "%s  %s\n", b.files[path].sha256, path)
+	}
+	b.addText("SHA256SUMS", plainMode, sums)
+	return err
+}
+
+func (b *Bundle) paths() []string { return slices.Sorted(maps.Keys(b.files)) }
+
+// Size returns the bytes that the bundle has when it is unpacked.
+func (b *Bundle) Size() (size int64) {
+	for _, f := range b.files {
+		size += f.size
+	}
+	return size
+}
+
+// rewrite replaces each step of a program, innermost first, by the steps that replace returns.
+func rewrite(program *ir.Program, replace func(ir.Step) []ir.Step) {
+	seen := map[*[]ir.Step]bool{}
+	var visit func(*[]ir.Step)
+	visit = func(body *[]ir.Step) {
+		if seen[body] {
+			return
+		}
+		seen[body] = true
+		var steps []ir.Step
+		for _, step := range *body {
+			for _, inner := range ir.Bodies(step) {
+				visit(inner)
+			}
+			steps = append(steps, replace(step)...)
+		}
+		*body = steps
+	}
+	for _, play := range program.Plays {
+		visit(&play.Steps)
+	}
+}

@@ -1,0 +1,137 @@
+package bundle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/artifacts"
+)
+
+// What "images.sh has" exits with, besides 2 for a containerd that does not answer.
+const (
+	imagePresent = 0
+	imageMissing = 1
+)
+
+// image is an image in the bundle.
+type image struct {
+	*artifacts.Image
+	// manifest and blobs are digests, in hexadecimal.
+	manifest, mediaType string
+	blobs               []string
+	size                int64
+}
+
+func (b *builder) addImages(h *host) {
+	var images []image
+	for _, declared := range h.Images {
+		digest := b.pins.Images[declared.Name][declared.Host.Arch]
+		found, ok := b.addImage(declared, digest)
+		if !ok {
+			b.problems.Add(declared.Errorf("the image %s for %s is not in the cache", declared.Name, declared.Host.Arch).WithHint(fetchHint))
+			continue
+		}
+		images = append(images, found)
+		b.used.PinImage(declared.Name, declared.Host.Arch, digest)
+		b.contents.add(imagesSection, declared.Name+" ("+declared.Host.Arch+")", artifacts.Folder+"/"+found.manifest, found.size, declared.Pos, declared.Host)
+		h.checks.image(found)
+	}
+	if len(images) > 0 {
+		b.addText("images.sh", plainMode, imagesScript)
+		placeImports(h.Program, images)
+	}
+}
+
+func (b *builder) addImage(declared *artifacts.Image, digest string) (image, bool) {
+	manifest, err := b.cache.Manifest(digest)
+	if err != nil {
+		return image{}, false
+	}
+	found := image{Image: declared, manifest: artifacts.Hex(digest), mediaType: manifest.MediaType}
+	for _, part := range append(manifest.Blobs(), artifacts.Descriptor{Digest: digest}) {
+		entry, cached := b.cache.Find(part.Digest)
+		if !cached {
+			return image{}, false
+		}
+		if hex := artifacts.Hex(part.Digest); !slices.Contains(found.blobs, hex) {
+			b.addArtifact(entry)
+			found.blobs, found.size = append(found.blobs, hex), found.size+entry.Size
+		}
+	}
+	return found, true
+}
+
+// placeImports imports the images wherever they may be needed next:
+//
+//   - before the first step that could start a container, if containerd is running already;
+//   - after each task that starts containerd, which may be a handler that others follow;
+//   - at the end, where a containerd that does not answer is a failure.
+func placeImports(program *ir.Program, images []image) {
+	if len(program.Plays) == 0 {
+		return
+	}
+	rewrite(program, func(step ir.Step) []ir.Step {
+		if _, isTask := step.(*ir.Task); isTask && holds(step, startsContainerd) {
+			return []ir.Step{step, importTask(images, true)}
+		}
+		return []ir.Step{step}
+	})
+	// Not at the very start, so that apply.sh still looks for the programs that the steps before need.
+	for _, play := range program.Plays {
+		if at := slices.IndexFunc(play.Steps, func(step ir.Step) bool { return holds(step, runsPrograms) }); at >= 0 {
+			play.Steps = slices.Insert(play.Steps, at, ir.Step(importTask(images, false)))
+			break
+		}
+	}
+	last := program.Plays[len(program.Plays)-1]
+	last.Steps = append(last.Steps, importTask(images, true))
+}
+
+// holds reports whether a step, or one inside it, passes a test.
+func holds(step ir.Step, passes func(ir.Step) bool) (found bool) {
+	ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
+		found = found || passes(step)
+		return !found
+	})
+	return found
+}
+
+func startsContainerd(step ir.Step) bool {
+	unit, isUnit := step.(*ir.Unit)
+	if !isUnit || unit.State == ir.UnitUntouched || unit.State == ir.UnitStopped {
+		return false
+	}
+	name, _ := ir.Known(unit.Name)
+	return strings.TrimSuffix(name, ".service") == "containerd"
+}
+
+func runsPrograms(step ir.Step) bool {
+	action, isAction := step.(ir.Action)
+	return isAction && action.Footprint().Unbounded
+}
+
+// importTask imports each image that containerd lacks. Unless it insists, it does nothing while containerd is down.
+func importTask(images []image, insists bool) *ir.Task {
+	task := &ir.Task{Origin: ir.Origin{Name: "Import the bundle's images, if containerd is running", Pos: images[0].Pos}}
+	if insists {
+		task.Origin.Name = "Import the bundle's images"
+	}
+	for _, i := range images {
+		status := &ir.Var{Name: "image", Of: ir.Int}
+		wanted := ir.OpIntEqual.Of(status, ir.Number(imageMissing))
+		if insists {
+			wanted = ir.Not(ir.OpIntEqual.Of(status, ir.Number(imagePresent)))
+		}
+		task.Steps = append(task.Steps, &ir.Call{Label: i.Name, Steps: []ir.Step{
+			&ir.Run{Argv: i.command("has"), Observes: true, Status: status},
+			&ir.If{Cond: wanted, Then: []ir.Step{&ir.Run{Argv: i.command("import", append([]string{i.mediaType}, i.blobs...)...), Foreseen: true}}},
+		}})
+	}
+	return task
+}
+
+func (i image) command(verb string, more ...string) ir.Items {
+	script := ir.Items{ir.Text("sh"), ir.OpExpand.Of(ir.Text("$ROLEC_BUNDLE/images.sh"))}
+	return slices.Concat(script, ir.Texts(verb, i.Namespace, i.Name, i.manifest), ir.Texts(more...))
+}

@@ -1,0 +1,202 @@
+#!/bin/sh
+# Configures this machine from the bundle that this file is in. Made by rolec.
+# It only reads the bundle, and runs nothing in it but through sh.
+# shellcheck disable=SC3043
+
+usage='usage: install.sh [HOST] [flags of apply.sh, such as --check and --diff]
+
+HOST is one of the folders in hosts/, and the hostname by default.
+  ROLEC_SECRETS=FILE        the secrets, if the bundle was made without them
+  ROLEC_SKIP_DISK_CHECK=1   go on, however little room there seems to be'
+
+TAB=$(printf '\t') NL='
+'
+
+main() {
+	case ${1-} in -h | --help) echo "$usage" && exit ;; esac
+	set -f
+	ROLEC_BUNDLE=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd -P) || exit
+	export ROLEC_BUNDLE
+	verify_bundle
+	case ${1:--} in -*) choose_host ;; *) choose_host "$1" && shift ;; esac
+	case " $* " in *' --status '* | *' --help '* | *' -h '*) ;; *) check_host ;; esac
+	[ "$apt_folder" ] || exec sh "$host_folder/apply.sh" "$@"
+	sh "$host_folder/apply.sh" "$@"
+}
+
+refuse() {
+	printf 'error: %s\n' "$1" >&2
+	echo 'Nothing was changed.' >&2
+	exit 1
+}
+
+# complain MESSAGE
+# Notes a reason to refuse, so that one trip shows them all.
+complain() {
+	complaints="${complaints:+$complaints${NL}error: }$1"
+}
+
+has_program() {
+	PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null
+}
+
+verify_bundle() {
+	local program report count=
+	for program in sha256sum grep awk sed cmp df mktemp uname; do
+		has_program "$program" || complain "install the program $program first"
+	done
+	[ -z "$complaints" ] || refuse "$complaints"
+	report=$(cd "$ROLEC_BUNDLE" && LC_ALL=C sha256sum -c SHA256SUMS 2>&1) ||
+		refuse "the bundle is damaged, or cannot be read: copy it again$NL$(printf '%s\n' "$report" | grep -v ': OK$')"
+	{ read -r report && read -r report count; } <"$ROLEC_BUNDLE/FORMAT"
+	[ "$(cd "$ROLEC_BUNDLE" && grep -cE '^[0-9a-f]{64}  ' SHA256SUMS)" = "$count" ] || refuse 'the bundle is damaged, as SHA256SUMS is incomplete: copy it again'
+}
+
+# choose_host [NAME]
+# Only what SHA256SUMS lists counts, as an older bundle may have been unpacked in the same place.
+choose_host() {
+	local hosts name="${1-$(uname -n)}"
+	hosts=$(sed -n 's|^[0-9a-f]*  hosts/\(.*\)/apply\.sh$|\1|p' "$ROLEC_BUNDLE/SHA256SUMS")
+	case $NL$hosts$NL in *"$NL$name$NL"*) ;; *) [ $# = 1 ] || name=${name%%.*} ;; esac
+	case $NL$hosts$NL in
+	*"$NL$name$NL"*) host_folder=$ROLEC_BUNDLE/hosts/$name ;;
+	*) refuse "the bundle has no host $name. Name one of these, as in: sh install.sh HOST$NL$hosts" ;;
+	esac
+}
+
+# Each line of the file "needs" is a call of one of the functions need_*.
+check_host() {
+	local kind a b c d e
+	state_folder=${ROLEC_STATE_DIR:-/var/lib/rolec}
+	while IFS=$TAB read -r kind a b c d e; do
+		"need_$kind" "$a" "$b" "$c" "$d" "$e" </dev/null
+	done <"$host_folder/needs"
+	reserve "$largest_download" "$state_folder"
+	[ "${ROLEC_SKIP_DISK_CHECK-}" ] || check_room
+	[ -z "$complaints" ] || refuse "$complaints"
+}
+
+need_machine() {
+	[ "$(uname -sm)" = "Linux $1" ] || refuse "the bundle is for Linux $1, not $(uname -sm): see rolec_arch"
+}
+
+need_program() {
+	has_program "$1" || complain "install the program $1 first"
+}
+
+need_secrets() {
+	ROLEC_SECRETS=${ROLEC_SECRETS:-$state_folder/secrets}
+	case $ROLEC_SECRETS in /*) ;; *) ROLEC_SECRETS=$PWD/$ROLEC_SECRETS ;; esac
+	export ROLEC_SECRETS
+	[ -r "$ROLEC_SECRETS" ] || complain "the bundle was made without secrets: put ${host_folder##*/}.secrets at $ROLEC_SECRETS, or name it in ROLEC_SECRETS"
+}
+
+# need_download KIB UNPACKED-KIB UNPACKED-INTO PATH DIGEST
+need_download() {
+	! cmp -s "$ROLEC_BUNDLE/artifacts/$5" "/$4" || return 0
+	reserve "$1" "$4"
+	[ "$3" != - ] || set -- "$1" 0 -
+	need_archive "$1" "$2" "$3" -
+}
+
+# need_archive KIB UNPACKED-KIB INTO CREATES
+need_archive() {
+	[ "$4" = - ] || [ ! -e "$4" ] || return 0
+	[ "$1" -le "$largest_download" ] || largest_download=$1
+	reserve "$2" "$3"
+}
+
+# need_image KIB NAMESPACE NAME DIGEST
+need_image() {
+	sh "$ROLEC_BUNDLE/images.sh" has "$2" "$3" "$4" >/dev/null 2>&1 || reserve "$1" /var/lib/containerd
+}
+
+# need_installed PACKAGE
+need_installed() {
+	is_installed "$1" || complain "the package $1 is in rolec_preinstalled_packages, but is not installed"
+}
+
+is_installed() {
+	if [ -s /var/lib/dpkg/status ]; then
+		# shellcheck disable=SC2016
+		dpkg-query -Wf '${db:Status-Status}, ${Package}, ${Provides},\n' | grep '^installed' | grep -qF -e ", $1," -e ", $1 ("
+	else
+		rpm -q --whatprovides "$1" >/dev/null 2>&1
+	fi
+}
+
+# Makes the bundle apt's only source until the run ends, and leaves the machine's own sources and lists alone.
+need_apt() {
+	[ -z "$apt_folder" ] && has_program apt-get || return 0
+	apt_folder=$(mktemp -d) || refuse 'cannot make a temporary folder'
+	trap 'rm -rf "$apt_folder"' EXIT
+	trap 'exit 1' HUP INT TERM
+	{
+		chmod 755 "$apt_folder" && mkdir -p "$apt_folder/lists/partial" "$apt_folder/empty" &&
+			ln -s "$ROLEC_BUNDLE" "$apt_folder/bundle" && true >"$apt_folder/sources.list" &&
+			echo '#clear APT::Update;' >"$apt_folder/no-hooks.conf" &&
+			printf '%s "%s";\n' Dir::Etc::SourceList "$apt_folder/sources.list" Dir::Etc::SourceParts "$apt_folder/empty" \
+				Dir::State::Lists "$apt_folder/lists" Dir::Cache::PkgCache '' Dir::Cache::SrcPkgCache '' APT::Sandbox::User root >"$apt_folder/apt.conf"
+	} || refuse "cannot write to $apt_folder"
+	export APT_CONFIG="$apt_folder/apt.conf"
+	[ "$(apt-config dump | grep -icE '^Dir::(Etc::Source(List|Parts)|State::Lists) "'"$apt_folder/")" = 3 ] ||
+		refuse 'a file in /etc/apt/apt.conf.d moves the sources or the lists, so apt cannot be held to the bundle'
+}
+
+# need_repository FOLDER
+# The packages need no signature, as SHA256SUMS has covered them.
+need_repository() {
+	local report
+	need_apt
+	[ "$apt_folder" ] || return 0
+	echo "deb [trusted=yes] file:$(printf '%s\n' "$apt_folder" | sed 's/ /%20/g')/bundle $1/" >>"$apt_folder/sources.list"
+	report=$(apt-get -q -c "$apt_folder/no-hooks.conf" update 2>&1) || refuse "apt cannot read the bundle's packages$NL$report"
+}
+
+# need_packages NAMES
+# Only the host can tell which dependencies it lacks.
+need_packages() {
+	local name wanted='' report
+	[ "$apt_folder" ] || return 0
+	for name in $1; do
+		is_installed "$name" || wanted="$wanted $name"
+	done
+	[ "$wanted" ] || return 0
+	# shellcheck disable=SC2086
+	if report=$(LC_ALL=C apt-get -qq -s install $wanted 2>&1); then
+		# shellcheck disable=SC2046
+		reserve "$(apt-cache --no-all-versions show $wanted $(printf '%s\n' "$report" | awk '$1 == "Inst" { print $2 }') |
+			awk '$1 == "Package:" { fresh = !seen[$2]++ } $1 == "Installed-Size:" && fresh { sum += $2 } END { print sum + 0 }')" /usr
+	else
+		complain "the bundle's packages do not suffice to install$wanted here$NL$report"
+	fi
+}
+
+# reserve KIB PATH
+# Notes the room that is needed on the file system which a path will be on.
+reserve() {
+	local place="$2"
+	[ "$1" != 0 ] || return 0
+	case $place in /*) ;; -) place=/ ;; *) place=$PWD/$place ;; esac
+	while [ ! -d "$place/" ]; do place=${place%/*}; done
+	reservations="$reservations$1 $(df -Pk "$place/" | sed 1d)$NL"
+}
+
+check_room() {
+	local report
+	report=$(printf %s "$reservations" | awk '
+		match($0, / [0-9]+ +[0-9]+% +\//) {
+			split(substr($0, RSTART), columns, " ")
+			mount = substr($0, RSTART + RLENGTH - 1)
+			free[mount] = columns[1]
+			needed[mount] += $1
+		}
+		END {
+			for (mount in needed) if (needed[mount] > free[mount] + 0)
+				printf "%s has %d MiB free, and needs about %d MiB\n", mount, free[mount] / 1024, needed[mount] / 1024 + 1
+		}')
+	[ -z "$report" ] || complain "there is too little disk space (or set ROLEC_SKIP_DISK_CHECK=1)$NL$report"
+}
+
+complaints='' reservations='' apt_folder='' largest_download=0
+main "$@"

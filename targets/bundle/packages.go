@@ -1,0 +1,198 @@
+package bundle
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/deb"
+	"github.com/rolec/rolec/internal/wiring"
+)
+
+// install.sh gives apt the bundle's packages as its only source, for the length
+// of the run. So a step that installs stays as it is, once it is known that they serve it.
+
+const (
+	preinstallHint = "put it on the machines' image, and list it in rolec_preinstalled_packages"
+	packagesHint   = "put its .deb file and those of its dependencies in the folder of --packages, or " + preinstallHint
+)
+
+// packageChecker holds one host's package steps to what it can install.
+type packageChecker struct {
+	*host
+	debs     []*deb.Package
+	problems diag.List
+	// afterArchive says that an earlier step installs a file, which may be a later one's dependency.
+	afterArchive bool
+}
+
+func (b *builder) addPackages(h *host) {
+	c := &packageChecker{host: h, debs: b.packages.of(h.Program.Host)}
+	b.addRepositories(h)
+	dropped := map[ir.Step]bool{}
+	for _, site := range h.Sites {
+		switch step := site.Step.(type) {
+		case *ir.PackageIndex:
+			dropped[step] = true
+		case *ir.AptSource:
+			step.Refresh = nil
+		case *ir.Package:
+			h.checks.add("apt")
+			dropped[step] = dropped[step] || !c.step(step, site)
+		}
+	}
+	for _, declared := range h.Program.Offline.Packages {
+		h.checks.add("apt")
+		wanted, missing := c.sort([]string{declared.Name}, true)
+		if len(missing) > 0 {
+			c.report(c.missing(declared.Pos, missing))
+		}
+		c.rehearse(wanted)
+	}
+	b.problems = append(b.problems, c.problems...)
+	rewrite(h.Program, func(step ir.Step) []ir.Step {
+		if dropped[step] {
+			return nil
+		}
+		return []ir.Step{step}
+	})
+}
+
+func (c *packageChecker) report(problem *diag.Diagnostic) {
+	c.problems.Add(artifacts.ForHost(c.Program.Host, problem))
+}
+
+// step checks and rewrites a step, and reports whether it has anything left to do.
+func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
+	p.Options = withoutRelease(p.Options)
+	usesApt := p.Manager != ir.Dnf && mayHaveApt(c.Program.Host)
+	names, known := ir.KnownList(p.Names)
+	switch {
+	case p.State == ir.PackagesAbsent || p.State == ir.PackagesNeeded || p.State == ir.PackagesTidied:
+		return true
+	case p.Archive != nil:
+		c.afterArchive = true
+		return true
+	case p.State == ir.PackagesBuildable:
+		c.report(artifacts.Unbundlable(site.Task, "it needs the index of source packages", "name the packages that the build needs"))
+		return true
+	case p.State == ir.PackagesUpgraded || p.State == ir.PackagesFullyUpgraded:
+		if !usesApt || len(c.debs) == 0 {
+			c.report(artifacts.Unbundlable(site.Task, "it upgrades all packages, and the bundle has none for it", "give the newer .deb files with --packages"))
+		}
+		return true
+	case p.Names == nil:
+		return true
+	case !known:
+		c.report(artifacts.Unbundlable(site.Task, "only the node knows which packages it installs", "take the names from variables"))
+		return true
+	}
+
+	isPublic := !site.Task.SecretArguments
+	checker := *c
+	if !usesApt {
+		checker.debs = nil
+	}
+	wanted, missing := checker.sort(names, isPublic && !site.May())
+	if len(missing) > 0 {
+		problem := c.missing(site.Task.Origin.Pos, missing)
+		if !isPublic {
+			problem = c.Program.Conceal(problem)
+		}
+		c.report(problem)
+	}
+	if isPublic && isCertain(site) && !p.OnlyInstalled && p.State != ir.PackagesRepaired {
+		c.rehearse(wanted)
+	}
+	p.Names = ir.Texts(wanted...)
+	return len(wanted) > 0 || len(names) == 0
+}
+
+// isCertain reports whether every run takes a step, and fails if the step does.
+func isCertain(site *wiring.Site) bool {
+	return len(site.Within) == 0 && site.Handler == nil && !site.Task.IgnoreErrors && (site.Call == nil || site.Call.FailedWhen == nil)
+}
+
+// sort returns the names that the bundle's packages serve, and those that nothing
+// does. The rest are on the image, which install.sh verifies if asked to.
+func (c *packageChecker) sort(specs []string, verify bool) (bundled, missing []string) {
+	for _, spec := range specs {
+		name, _ := splitSpec(spec)
+		switch {
+		case slices.ContainsFunc(c.debs, func(p *deb.Package) bool { return serves(p, spec) }):
+			bundled = append(bundled, spec)
+		case name == "" || !slices.Contains(c.Program.Offline.Preinstalled, name):
+			missing = append(missing, spec)
+		case verify && isPlainName(name):
+			c.checks.add("installed", name)
+		}
+	}
+	return bundled, missing
+}
+
+func (c *packageChecker) missing(pos diag.Pos, specs []string) *diag.Diagnostic {
+	for i, spec := range specs {
+		specs[i] = artifacts.WithoutCredentials(spec) // dnf takes URLs.
+	}
+	what := "the package " + specs[0]
+	if len(specs) > 1 {
+		what = "the packages " + strings.Join(specs, ", ")
+	}
+	problem := diag.Errorf(pos, "cannot bundle %s for %s on %s", what, c.Program.Host.Platform, c.Program.Host.Arch)
+	if !mayHaveApt(c.Program.Host) {
+		return problem.WithHint("rolec bundles only .deb files: " + preinstallHint)
+	}
+	return problem.WithHint(packagesHint)
+}
+
+// rehearse has install.sh ask apt whether the bundle has all that these need on the host.
+func (c *packageChecker) rehearse(specs []string) {
+	if names := slices.DeleteFunc(slices.Clone(specs), func(spec string) bool { return !isPlainName(spec) }); len(names) > 0 && !c.afterArchive {
+		c.checks.add("program", "apt-get")
+		c.checks.add("packages", strings.Join(names, " "))
+	}
+}
+
+func isPlainName(spec string) bool {
+	return spec != "" && spec[0] != '-' && strings.Trim(spec, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+._-") == ""
+}
+
+// splitSpec reads NAME[:ARCH][=VERSION]. A least version is for apt to judge.
+func splitSpec(spec string) (name, version string) {
+	name, version, _ = strings.Cut(spec, "=")
+	if before, isLeast := strings.CutSuffix(name, ">"); isLeast {
+		name, version = before, ""
+	}
+	if !strings.Contains(name, "/") {
+		name, _, _ = strings.Cut(name, ":")
+	}
+	return name, version
+}
+
+func serves(p *deb.Package, spec string) bool {
+	name, version := splitSpec(spec)
+	if version == "" {
+		return matches(name, p.Name) || slices.Contains(p.Provides, name)
+	}
+	return matches(name, p.Name) && matches(version, p.Version)
+}
+
+func matches(pattern, text string) bool {
+	matched, err := path.Match(pattern, text)
+	return err == nil && matched
+}
+
+// withoutRelease drops default_release, which names a source that apt then does not have.
+func withoutRelease(options ir.Expr) ir.Expr {
+	items, isList := options.(ir.Items)
+	if !isList {
+		return options
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(option ir.Expr) bool {
+		known, _ := ir.Known(option)
+		return strings.HasPrefix(known, "--target-release=")
+	})
+}
