@@ -19,6 +19,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/internal/cli"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -142,6 +143,16 @@ func (e *example) build() lab.Output {
 	e.t.Helper()
 	e.saveVars()
 	return lab.Build(e.t, e.dir, "--strict")
+}
+
+// rolec runs a command in the project, and returns its standard output.
+func (e *example) rolec(args ...string) string {
+	e.t.Helper()
+	var out, log strings.Builder
+	if cli.Run(append(args, "-C", e.dir), &out, &log) != 0 {
+		e.t.Fatalf("rolec %s:\n%s", strings.Join(args, " "), &log)
+	}
+	return out.String()
 }
 
 // ansible runs the project with ansible-playbook. The built-in roles are there

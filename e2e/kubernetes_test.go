@@ -103,6 +103,9 @@ func TestKubernetes(t *testing.T) {
 		t.Errorf("etcd holds the Secret as %q", stored)
 	}
 
+	worker.WriteFile("/run/admin.conf", k.rolec("secrets", "kubeconfig"), 0o600)
+	expect(t, worker, "kubectl --kubeconfig=/run/admin.conf --cache-dir=/run/kubectl auth can-i '*' '*'", "yes")
+
 	const asNode = "! kubectl --kubeconfig=/etc/kubernetes/kubelet.conf --cache-dir=/run/kubectl %s 2>&1"
 	expectMention(t, "the Node authorizer's answer", worker.Run(fmt.Sprintf(asNode, "get secret note")), "no relationship found")
 	expectMention(t, "NodeRestriction's answer", worker.Run(fmt.Sprintf(asNode, "label node worker1 node-restriction.kubernetes.io/a=b")), "is not allowed to modify labels")

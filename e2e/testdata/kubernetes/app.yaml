@@ -1,7 +1,9 @@
 # The test fills in the words in capitals.
 apiVersion: v1
 kind: Service
-metadata: {name: web}
+metadata:
+  name: web
+  annotations: {not-a-template: "{{ undefined }}"}
 spec:
   selector: {app: web}
   ports: [{port: 80}]

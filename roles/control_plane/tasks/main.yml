@@ -79,6 +79,17 @@
   when: control_plane_signs_certificates | bool
   notify: Restart kube-controller-manager
 
+# The signer refuses a file that also has the issuers of an intermediate CA.
+- name: Write the CA's own certificate
+  ansible.builtin.copy:
+    content: "{{ lookup('file', 'secrets/kubernetes/ca.crt').split(end)[0] ~ end }}\n"
+    dest: /etc/kubernetes/kube-controller-manager/signer.crt
+    mode: "0644"
+  vars:
+    end: "-----END CERTIFICATE-----"
+  when: control_plane_signs_certificates | bool
+  notify: Restart kube-controller-manager
+
 - name: Remove the CA's key
   ansible.builtin.file:
     path: /etc/kubernetes/kube-controller-manager/ca.key

@@ -11,7 +11,7 @@ argument_specs:
       kube_proxy_mode:
         type: str
         choices: [iptables, nftables]
-        description: How the rules are written. The role cni installs iptables. For nftables, add it to cni_packages.
+        description: How the rules are written. The role cni installs iptables. For nftables, the host needs the program nft.
       kube_proxy_config:
         type: dict
         description: Fields of the KubeProxyConfiguration, merged over the role's own.
