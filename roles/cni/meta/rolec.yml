@@ -1,2 +1,4 @@
 ---
 preload: true
+packages:
+  - {name: iptables, when: kubernetes_has_packages}

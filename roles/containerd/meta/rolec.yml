@@ -1,2 +1,3 @@
 ---
 preload: true
+images: ["{{ kubernetes_pause_image }}"]

@@ -15,3 +15,10 @@ secrets:
     kubeconfig:
       cluster: "{{ kubeadm_control_plane_settings.clusterName }}"
       server: "https://{{ kubeadm_control_plane_public_endpoint }}"
+images:
+  - "{{ kubeadm_image_repository }}/kube-apiserver:v{{ kubernetes_version }}"
+  - "{{ kubeadm_image_repository }}/kube-controller-manager:v{{ kubernetes_version }}"
+  - "{{ kubeadm_image_repository }}/kube-scheduler:v{{ kubernetes_version }}"
+  - "{{ kubeadm_image_repository }}/etcd:{{ kubeadm_etcd_image_tag }}"
+  # kubeadm asks for its own, whichever containerd uses.
+  - "{{ kubeadm_image_repository }}/pause:{{ kubeadm_pause_image_tag }}"

@@ -24,8 +24,10 @@ kubeadm_control_plane_own_settings:
     podSubnet: "{{ kubernetes_pod_range }}"
     serviceSubnet: "{{ kubernetes_service_range }}"
     dnsDomain: "{{ kubernetes_dns_domain }}"
+  imageRepository: "{{ kubeadm_image_repository }}"
+  dns: {imageTag: "{{ kubeadm_coredns_image_tag }}"}
   etcd:
-    local: {dataDir: /var/lib/etcd}
+    local: {dataDir: /var/lib/etcd, imageTag: "{{ kubeadm_etcd_image_tag }}"}
   controllerManager:
     extraArgs:
       # The default is under /usr, which may be read-only.
