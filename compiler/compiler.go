@@ -40,6 +40,8 @@ type Options struct {
 	Group string
 	// Redact reads no secret and opens no vault. Each is then an unknown value.
 	Redact bool
+	// Rollout reads how each play reaches its hosts, into ir.Play.Rollout.
+	Rollout bool
 	// Confined is for a project that is not trusted, and implies Redact. The
 	// environment, and every file outside the folder Within, are withheld as
 	// secrets are, and no path depends on where that folder lies.
@@ -91,7 +93,7 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	input = lower.Input{
 		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: options.LookupEnv,
-		Redact: options.Redact, Group: options.Group,
+		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout,
 	}
 	if options.Confined {
 		input.LookupEnv = func(string) (string, bool) { return "", false }

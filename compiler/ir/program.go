@@ -35,6 +35,13 @@ type Program struct {
 	// Redacted says that a [Secret] stands in for some value, so that the
 	// program can be read but must not be run.
 	Redacted bool
+	// Playbook is the owner of the files that the program writes. It is empty if
+	// a tag has asked for tasks that the playbook otherwise never runs.
+	Playbook string
+	// Partial says that tags have chosen among the playbook's tasks.
+	Partial bool
+	// Live lists the files and folders at which a write is itself a restart.
+	Live []string
 }
 
 // TaskSecrets names, in order, the secrets that the program's tasks depend on.
@@ -96,6 +103,8 @@ type Play struct {
 	Number int
 	Name   string
 	Steps  []Step
+	// Rollout is nil unless the compiler was asked for it.
+	Rollout *Rollout
 }
 
 // Snippet is a fragment of a boot format that the user wrote.

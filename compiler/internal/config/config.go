@@ -24,6 +24,8 @@ type Config struct {
 	VaultPasswordFile string
 	// ForceHandlers and Become are the defaults of those keywords.
 	ForceHandlers, Become bool
+	// These are the defaults of a rollout's connections.
+	RemoteUser, RemotePort, PrivateKeyFile string
 }
 
 // fixed lists the settings that change what a playbook does, and that rolec has
@@ -73,6 +75,9 @@ func Load(root project.Path) (*Config, diag.List) {
 		VaultPasswordFile: Expand(root, file.text("vault_password_file", "")),
 		ForceHandlers:     file.boolean("defaults", "force_handlers"),
 		Become:            file.boolean("privilege_escalation", "become"),
+		RemoteUser:        file.text("remote_user", ""),
+		RemotePort:        file.text("remote_port", ""),
+		PrivateKeyFile:    file.text("private_key_file", ""),
 	}
 	for _, dir := range paths(root, file.text("roles_path", home+"/roles:/usr/share/ansible/roles:/etc/ansible/roles"), ":") {
 		config.RolesPath = append(config.RolesPath, root.Join(dir))

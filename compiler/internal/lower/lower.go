@@ -38,9 +38,9 @@ type Input struct {
 	// LookupEnv serves the env lookup.
 	LookupEnv func(name string) (string, bool)
 	Secrets   SecretStore
-	// Redact and Group are as in compiler.Options.
-	Redact bool
-	Group  string
+	// Redact, Rollout and Group are as in compiler.Options.
+	Redact, Rollout bool
+	Group           string
 	// Watcher, if set, is shown the variables of the host that it names.
 	Watcher *Watcher
 }
@@ -83,6 +83,9 @@ type lowerer struct {
 	templatedKeys map[value.Value]*yaml.Node
 	// work counts tasks and loop items, against maxWork.
 	work int
+	// optedIn says that a task with the tag never was selected.
+	optedIn bool
+	live    []string
 
 	secrecy
 
@@ -114,6 +117,7 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 		}
 	}
 	l.finishRedacting(program)
+	l.describeReach(program)
 	program.Declared, program.Offline = l.declarations, l.offline
 	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
 		program = nil

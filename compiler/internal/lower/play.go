@@ -27,6 +27,7 @@ type playState struct {
 	// The whole play sees the defaults and vars of its public roles.
 	publicDefaults, publicVars []layer
 	inventory                  map[*inventory.Host][]layer
+	rollout                    *ir.Rollout
 	handlerState
 	// exits counts the places where the host may leave the play, and left says that it does.
 	exits int
@@ -67,6 +68,7 @@ func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 	before := l.flow
 	steps := l.collect(func() {
 		roles := l.preparePlay(f)
+		l.describeRollout(f)
 		body := func() {
 			l.at(0, func() { l.tasks(play.PreTasks, f) })
 			l.at(1, func() { l.flush(false) })
@@ -88,7 +90,7 @@ func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 	if l.play.exits > 0 {
 		l.flow = before
 	}
-	return &ir.Play{Number: play.number, Name: title, Steps: append(l.sealedSteps(f), steps...)}
+	return &ir.Play{Number: play.number, Name: title, Steps: append(l.sealedSteps(f), steps...), Rollout: l.play.rollout}
 }
 
 // at lowers one part of the current place in the playbook.

@@ -220,6 +220,7 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 			l.branch(ran, value.Source{}, nothing, func() value.Value {
 				l.at(0, func() { l.apart(func() { l.checkArguments(role, f) }) })
 				l.apart(func() { l.declareSecrets(role, f) })
+				l.apart(func() { l.declareLive(role, f) })
 				l.apart(func() { l.declareNeeds(role, f) })
 				tasks, inner := l.roleTasks(role, "tasks", f)
 				l.at(1, func() { l.tasks(tasks, inner) })

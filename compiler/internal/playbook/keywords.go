@@ -25,6 +25,12 @@ const (
 	NoLog
 	Notify
 	RunOnce
+	// Only a rollout reads the rest.
+	AnyErrorsFatal
+	BecomeMethod
+	Port
+	RemoteUser
+	Throttle
 	settingCount
 )
 
@@ -32,6 +38,7 @@ var settingNames = map[string]Setting{
 	"become": Become, "become_user": BecomeUser, "check_mode": CheckMode, "connection": Connection,
 	"delegate_facts": DelegateFacts, "delegate_to": DelegateTo, "diff": Diff, "ignore_errors": IgnoreErrors,
 	"no_log": NoLog, "notify": Notify, "run_once": RunOnce,
+	"any_errors_fatal": AnyErrorsFatal, "become_method": BecomeMethod, "port": Port, "remote_user": RemoteUser, "throttle": Throttle,
 }
 
 // Settings holds the value of each Setting, or nil.
@@ -49,10 +56,7 @@ type Keywords struct {
 
 // inertKeywords say how Ansible reaches, schedules and debugs hosts, which
 // changes nothing in what happens on one.
-var inertKeywords = []string{
-	"any_errors_fatal", "become_exe", "become_method", "collections", "debugger", "ignore_unreachable",
-	"port", "remote_user", "throttle",
-}
+var inertKeywords = []string{"become_exe", "collections", "debugger", "ignore_unreachable"}
 
 var refusedKeywords = map[string]string{
 	"async":        "run the command in the foreground, or start it with systemd-run",

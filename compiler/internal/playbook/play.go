@@ -21,6 +21,7 @@ type Play struct {
 	Imports []*Keywords
 
 	Name, Hosts, Order, Serial           *yaml.Node
+	MaxFailPercentage                    *yaml.Node
 	GatherFacts, ForceHandlers           *yaml.Node
 	VarsFiles                            []*yaml.Node
 	Roles                                []*RoleUse
@@ -31,10 +32,11 @@ type Play struct {
 type ImportResolver func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error)
 
 // inertPlayKeywords change how Ansible gathers facts and schedules hosts.
-var inertPlayKeywords = []string{"fact_path", "gather_subset", "gather_timeout", "max_fail_percentage", "strategy", "user"}
+var inertPlayKeywords = []string{"fact_path", "gather_subset", "gather_timeout", "strategy"}
 
 var playKeywords = []string{
-	"name", "hosts", "order", "serial", "gather_facts", "force_handlers", "vars_files", "roles", "pre_tasks", "tasks", "post_tasks", "handlers",
+	"name", "hosts", "order", "serial", "max_fail_percentage", "gather_facts", "force_handlers",
+	"vars_files", "roles", "pre_tasks", "tasks", "post_tasks", "handlers",
 }
 
 // Plays returns the plays of a playbook and of those that it imports, in order.
@@ -131,6 +133,7 @@ func (p *parser) playKeyword(play *Play, pair yaml.Pair, file project.Path) {
 	nodes := map[string]**yaml.Node{
 		"name": &play.Name, "hosts": &play.Hosts, "order": &play.Order, "serial": &play.Serial,
 		"gather_facts": &play.GatherFacts, "force_handlers": &play.ForceHandlers,
+		"max_fail_percentage": &play.MaxFailPercentage, "user": &play.Settings[RemoteUser],
 	}
 	taskLists := map[string]*[]*Task{
 		"pre_tasks": &play.PreTasks, "tasks": &play.Tasks, "post_tasks": &play.PostTasks, "handlers": &play.Handlers,

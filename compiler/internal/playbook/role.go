@@ -32,6 +32,7 @@ type Role struct {
 	// The rest comes from meta/rolec.yml.
 	After    []*yaml.Node
 	Preload  bool
+	Live     []*yaml.Node
 	Secrets  []*Secret
 	Warnings []*Warning
 	// Images and Packages are for bundles.
@@ -39,7 +40,7 @@ type Role struct {
 }
 
 // rolecKeys are the keys of meta/rolec.yml.
-var rolecKeys = []string{"after", "preload", "secrets", "warnings", "images", "packages"}
+var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "images", "packages"}
 
 // roleName is a role's folder, and the collection that it was found in.
 type roleName struct {
@@ -149,6 +150,7 @@ func (p *parser) role(found roleName) *Role {
 	role.Warnings = p.warnings(own.Get("warnings"))
 	role.Images = p.needs(own.Get("images"), "images", optionalImageKeys)
 	role.Packages = p.needs(own.Get("packages"), "packages", optionalPackageKeys)
+	role.Live = oneOrMany(own.Get("live"))
 	if preload := own.Get("preload"); preload != nil {
 		role.Preload = p.boolean(preload)
 	}

@@ -1,0 +1,103 @@
+package lower
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// describeRollout reads how the play takes its hosts, if a rollout asks. Other
+// compiles leave these keywords and variables unread, so they need not be sound.
+func (l *lowerer) describeRollout(f frame) {
+	if !l.Rollout || l.host.Implicit && len(l.Inventory.Hosts()) > 0 {
+		return
+	}
+	rollout, s := &ir.Rollout{Position: slices.Index(l.play.hosts, l.host)}, l.scope(f)
+	l.play.rollout = rollout
+	l.apart(func() {
+		var serialErr, limitErr error
+		rollout.Serial, serialErr = s.serial(l.play.Serial)
+		rollout.MaxFailPercentage, limitErr = s.failureLimit(l.play.MaxFailPercentage)
+		l.report(l.play.Pos, errors.Join(serialErr, limitErr))
+	})
+	l.apart(func() { l.report(l.play.Pos, s.readConnection(&rollout.Connection, f)) })
+}
+
+func (s *scope) serial(node *yaml.Node) ([]ir.BatchSize, error) {
+	if node.IsNull() {
+		return nil, nil
+	}
+	texts, err := s.texts([]*yaml.Node{node}, "serial")
+	if err != nil {
+		return nil, err
+	}
+	sizes := make([]ir.BatchSize, len(texts))
+	for i, text := range texts {
+		if sizes[i], err = ir.ParseBatchSize(text); err != nil {
+			return nil, diag.Errorf(node.Pos, "serial cannot be %q: %s", text, err).WithHint(`write it as 2, as "25%%", or as a list of those`)
+		}
+	}
+	return sizes, nil
+}
+
+func (s *scope) failureLimit(node *yaml.Node) (float64, error) {
+	text, err := s.text(node, "max_fail_percentage")
+	if err != nil || text == "" {
+		return 0, err
+	}
+	limit, err := s.number(yaml.FromText(strings.TrimSuffix(text, "%"), node.Pos), "max_fail_percentage", 0)
+	return max(limit, 0), err
+}
+
+// pace applies to the whole play what a task's keywords say of its hosts.
+func (l *lowerer) pace(f frame) {
+	rollout := l.play.rollout
+	if rollout == nil {
+		return
+	}
+	l.apart(func() {
+		s := l.scope(f)
+		fatal, fatalErr := s.boolean(f.settings[playbook.AnyErrorsFatal], false)
+		if fatal {
+			rollout.MaxFailPercentage = 0
+		}
+		throttle, throttleErr := s.number(f.settings[playbook.Throttle], "throttle", 0)
+		lowest := &rollout.Throttle
+		if f.handler {
+			lowest = &rollout.HandlerThrottle
+		}
+		if throttle >= 1 && (*lowest == 0 || int(throttle) < *lowest) {
+			*lowest = int(throttle)
+		}
+		l.report(l.play.Pos, errors.Join(fatalErr, throttleErr))
+	})
+}
+
+// declareLive notes the paths at which the role says that a write is a restart.
+func (l *lowerer) declareLive(role *activeRole, f frame) {
+	for _, node := range role.Live {
+		paths, err := l.scope(f).texts([]*yaml.Node{node}, "a live path")
+		l.report(node.Pos, err)
+		for _, name := range paths {
+			if !path.IsAbs(name) {
+				l.report(node.Pos, diag.Errorf(node.Pos, "the live path %q is not absolute", name).WithHint("start it with /"))
+			} else if name = path.Clean(name); !slices.Contains(l.live, name) {
+				l.live = append(l.live, name)
+			}
+		}
+	}
+}
+
+// describeReach says which files the program may take for its own, and for all that there are.
+func (l *lowerer) describeReach(program *ir.Program) {
+	program.Live, program.Partial = l.live, len(l.Tags)+len(l.SkipTags) > 0
+	if !l.optedIn {
+		program.Playbook = l.Playbook.String()
+	}
+}

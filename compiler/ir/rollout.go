@@ -1,0 +1,64 @@
+package ir
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// Rollout says how a play reaches one running host. No target reads it.
+type Rollout struct {
+	// Position is the host's place in the play's order, from 0.
+	Position int
+	// Serial has the sizes of the batches, of which the last repeats.
+	Serial []BatchSize
+	// MaxFailPercentage is the share of a batch that may fail. It is 0 under any_errors_fatal.
+	MaxFailPercentage float64
+	// Throttle and HandlerThrottle are the lowest throttle of the play's tasks
+	// and of its handlers, or 0.
+	Throttle, HandlerThrottle int
+	Connection                Connection
+}
+
+// Connection is the way to a host. An empty field is left to ssh.
+type Connection struct {
+	// Local is for the machine that rolec runs on, and leaves the rest empty.
+	Local                        bool
+	Address, User, Port, KeyFile string
+	// Options are further options of ssh, a word each.
+	Options []string
+	// Secret lists those of the above values that no report may show.
+	Secret []string
+}
+
+// BatchSize is a number of hosts, or a percentage of them. One that is not
+// positive stands for all.
+type BatchSize struct {
+	Count   int
+	Percent bool
+}
+
+// ParseBatchSize reads N or N%.
+func ParseBatchSize(text string) (BatchSize, error) {
+	digits, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	count, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil {
+		return BatchSize{}, errors.New("it is neither a whole number nor a whole percentage")
+	}
+	return BatchSize{int(count), percent}, nil
+}
+
+// Of returns the size of the batch in a play with so many hosts.
+func (b BatchSize) Of(hosts int) int {
+	size := b.Count
+	if b.Percent {
+		// Ansible rounds down in floating point, and makes 1 of 0.
+		if size = int(float64(b.Count) / 100 * float64(hosts)); size == 0 {
+			size = 1
+		}
+	}
+	if size <= 0 {
+		return hosts
+	}
+	return size
+}
