@@ -165,6 +165,9 @@ func TestKubeadmFromIgnition(t *testing.T) {
 	expectMention(t, "web's log", cp2.Await(adminKubectl+"logs web"), cp2.Await(adminKubectl+"get pod client -o 'jsonpath={.status.podIP}'"))
 
 	identity := cp2.Await(clusterIdentity)
+	const tokens = "--namespace kube-system secrets --field-selector type=bootstrap.kubernetes.io/token"
+	expect(t, cp2, "kubeadm token list | grep -c '<forever>'", "1")
+	cp2.Await(adminKubectl + "delete " + tokens)
 	c.expectWritesWithoutFirst()
 
 	t.Log("the first host is rebuilt while it cannot reach the others")
@@ -181,6 +184,8 @@ func TestKubeadmFromIgnition(t *testing.T) {
 	c.expectWhole()
 	expectMention(t, "cp1's log", cp1.ReadFile("/var/log/kubeadm/output.log"), "removing the stale voter at "+cp1.Address)
 	expect(t, cp1, strings.Replace(clusterIdentity, "get", "--server https://"+cp1.Address+":6442 get", 1), identity)
+	// The old user-data did not bring back the token that was revoked.
+	expect(t, cp1, adminKubectl+"get -o name "+tokens, "")
 }
 
 func TestKubeadmFromCloudInit(t *testing.T) {

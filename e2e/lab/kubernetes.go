@@ -54,7 +54,6 @@ func (l *Lab) Kubernetes() *Kubernetes {
 			"imageGCHighThresholdPercent": 100,
 			"evictionHard":                map[string]string{"nodefs.available": "0%", "imagefs.available": "0%"},
 		},
-		"cni_sync_seconds": 5,
 	}
 	k.Offer("containerd", filepath.Join(l.Provide("containerd", containerdVersion), "release.tar.gz"))
 	k.Offer("containerd_runc", filepath.Join(l.Provide("conda", "runc=1.4.1"), "bin", "runc"))

@@ -119,8 +119,8 @@ join() {
 		wait $! || { release_lease; exit 1; }
 		release_lease
 	fi
-	# The cluster has these, or newer ones: old user-data must not bring back a revoked token.
-	cp kubeadm/objects.yaml kubeadm/objects.applied
+	# The cluster has the token, or a newer one: old user-data must not bring back one that was revoked.
+	cp kubeadm/token.yaml kubeadm/token.applied
 }
 
 found_or_join() {
@@ -132,6 +132,7 @@ found_or_join() {
 
 open_logs
 make_credentials
+rm -f kubeadm/*.applied
 if [ -e "$founding" ]; then
 	echo "an earlier init did not finish"
 	stop_control_plane

@@ -48,7 +48,7 @@
     src: "{{ item }}.j2"
     dest: "{{ kubeadm_dir }}/{{ item }}"
     mode: "0600"
-  loop: [init.yaml, join.yaml, objects.yaml, settings.sh]
+  loop: [init.yaml, join.yaml, token.yaml, objects.yaml, settings.sh]
 
 - name: Write the scripts
   ansible.builtin.copy:
