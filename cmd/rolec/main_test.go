@@ -19,7 +19,9 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "resave": resave},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "resave": resave, "handshake": handshake, "makeca": makeCA, "mode": mode,
+		},
 	})
 }
 

@@ -46,6 +46,9 @@ func (a *app) compileForBuild(options compiler.Options) ([]*ir.Program, diag.Lis
 	}
 	defer store.Close()
 	programs, problems := generate(store, options, secrets.Request{})
+	if !problems.HasErrors() {
+		problems = append(problems, store.CheckNeeds(programs)...)
+	}
 	if !problems.HasErrors() && slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Redacted }) {
 		problems.Add(diag.Errorf(diag.Pos{}, "the output would lack a secret that is not at hand").
 			WithHint("see which with: rolec plan; or leave all secrets out with --redact"))
@@ -100,5 +103,8 @@ func checkSecrets(options compiler.Options, programs []*ir.Program) (problems di
 	if err != nil || store.IsAbsent() || store.Interrupted() { // The compiler reports the first, and a build mends the last.
 		return nil
 	}
-	return store.Ensure(declared, secrets.Request{})
+	if problems = store.Ensure(declared, secrets.Request{}); problems.HasErrors() {
+		return problems
+	}
+	return append(problems, store.CheckNeeds(programs)...)
 }

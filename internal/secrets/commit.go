@@ -151,6 +151,7 @@ func (s *Store) Recover() (diag.List, error) {
 	if err := s.apply(change); err != nil {
 		return nil, err
 	}
+	s.changed = true
 	return diag.List{diag.Noticef(diag.Pos{}, "finished storing the secrets of a run that was interrupted")}, s.load()
 }
 

@@ -37,7 +37,10 @@ func Files(d ir.Declaration) []string {
 
 func fileOf(name, extension string) string { return Folder + "/" + name + extension }
 
-var namePart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]{0,199}$`)
+// maxNamePart leaves room, in a file's name, for an extension and a temporary suffix.
+const maxNamePart = 200
+
+var namePart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]*$`)
 
 // namesCA lets a build say who gets a CA's key without reading one.
 func namesCA(name string) bool { return path.Base(name) == "ca" || strings.HasSuffix(name, "-ca") }
@@ -45,7 +48,7 @@ func namesCA(name string) bool { return path.Base(name) == "ca" || strings.HasSu
 // CheckName returns an error if a kind of secret cannot have a name.
 func CheckName(kind ir.SecretKind, name string, pos diag.Pos) error {
 	switch {
-	case slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !namePart.MatchString(part) }):
+	case slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return len(part) > maxNamePart || !namePart.MatchString(part) }):
 		return diag.Errorf(pos, "%q cannot be the name of a secret", name).
 			WithHint(`write a path below secrets/, such as etcd/ca, whose parts start with a letter or a digit and have no spaces`)
 	case strings.HasPrefix(name, Folder+"/") || slices.Contains(extensions, path.Ext(name)):

@@ -65,7 +65,9 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	done := map[string]bool{}
 	for _, d := range declared {
 		problems.Add(s.link(d.PlayDir, d.Pos))
-		if file := Files(d)[0]; !done[file] && !d.Withheld {
+		if file := Files(d)[0]; d.Withheld {
+			r.cas[d.Name] = pair{} // If it is a CA, its certificates wait with it.
+		} else if !done[file] {
 			done[file] = true
 			problems.Add(r.ensure(d))
 		}
@@ -91,6 +93,23 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 		problems = append(problems, r.lapsed...)
 	}
 	return append(problems, r.warnings...)
+}
+
+// CheckNeeds returns an error for each file that a task needs and that Ensure
+// has not made: the key of a CA that is kept elsewhere.
+func (s *Store) CheckNeeds(programs []*ir.Program) (problems diag.List) {
+	for _, program := range programs {
+		needed := program.TaskSecrets()
+		for _, d := range program.Declared {
+			if key := fileOf(d.Name, keyExt); d.Kind == ir.SecretCA && !d.Withheld && slices.Contains(needed, key) && !s.has(key) {
+				problem := diag.Errorf(d.Pos, "a task needs %s, which is missing", s.show(key)).
+					WithHint("put the CA's key there, or set the role up so that machines sign nothing")
+				problem.Hosts = []string{program.Host.Name}
+				problems = append(problems, problem)
+			}
+		}
+	}
+	return problems
 }
 
 func counted(n int, noun string) string {

@@ -11,8 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -74,6 +76,11 @@ func (s *Store) load() error {
 	if s.lock, err = lockfile.Parse(&diag.Source{Name: s.show(lockfile.Name), Text: string(text)}); err != nil {
 		return err
 	}
+	for _, file := range slices.Sorted(maps.Keys(s.lock.Secrets)) {
+		if !fs.ValidPath(file) {
+			return diag.Errorf(diag.Pos{}, "%s lists %q, which is no path inside the project", s.show(lockfile.Name), file).WithHint("remove that line")
+		}
+	}
 	s.ids = idBook{Version: formatVersion, Files: map[string]idRecord{}}
 	_, err = s.readOwn(idsFile, &s.ids)
 	return err
@@ -98,7 +105,7 @@ func (s *Store) read(file string) ([]byte, error) {
 }
 
 func (s *Store) readDisk(file string) ([]byte, error) {
-	if _, err := os.Lstat(s.abs(file)); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(s.abs(file)); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}
 	info, err := os.Stat(s.abs(file))

@@ -136,6 +136,23 @@ func TestList(t *testing.T) {
 	}
 }
 
+func TestLockCannotNameOtherFiles(t *testing.T) {
+	p := newProject(t)
+	p.write("../rolec.lock", "version: 1\nsecrets: {secrets/../../other: 'token:id:a'}\n")
+	if _, err := Open(p.dir, p.dir, epoch); err == nil || !strings.Contains(err.Error(), "no path inside the project") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestProjectWithNoSecretsIsLeftAlone(t *testing.T) {
+	p := newProject(t)
+	p.declared = nil
+	p.write("../secrets", "a file of variables")
+	if p.succeeds(nothing); len(p.files()) != 1 {
+		t.Errorf("the project has %v", p.files())
+	}
+}
+
 func TestNames(t *testing.T) {
 	for name := range strings.SplitSeq("|..|../a|a/../../b|/a|a/|a//b|.ids|a/.b|-a|a b|a\nb|a\\b|secrets/a|a.key|a/ca|a-ca", "|") {
 		if CheckName(ir.SecretToken, name, diag.Pos{}) == nil {

@@ -188,7 +188,7 @@ func (r *entryReader) checkPurpose(spec ir.CertificateSpec) error {
 	return nil
 }
 
-var dnsName = regexp.MustCompile(`^(\*\.)?([a-z0-9_][a-z0-9_-]{0,62}\.)*[a-z0-9_][a-z0-9_-]{0,62}$`)
+var dnsName = regexp.MustCompile(`^(\*\.)?([a-z0-9_][a-z0-9_-]*\.)*[a-z0-9_][a-z0-9_-]*$`)
 
 var dottedNumbers = regexp.MustCompile(`^[0-9]+(\.[0-9]+)+$`)
 

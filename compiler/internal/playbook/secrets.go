@@ -70,6 +70,6 @@ func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional [
 	}
 	missing := slices.DeleteFunc(slices.Clone(required), func(key string) bool { return !mapping.Get(key).IsNull() })
 	if len(missing) > 0 && len(p.problems) == before {
-		p.report(diag.Errorf(mapping.Pos, "%s needs %s", what, strings.Join(missing, " and ")).WithHint("%s", listing))
+		p.report(diag.Errorf(mapping.Pos, "%s lacks %s", what, strings.Join(missing, ", ")).WithHint("%s", listing))
 	}
 }

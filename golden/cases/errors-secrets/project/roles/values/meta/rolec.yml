@@ -1,0 +1,13 @@
+secrets:
+  - {token: ../outside}
+  - {token: secrets/token}
+  - {ca: authority}
+  - {key_pair: signing-ca}
+  - {ca: ca, days: 0, algorithm: ed25519}
+  - {token: a, format: base46}
+  - {token: b, format: bootstrap, bytes: 8}
+  - {token: "{{ undefined_name }}"}
+  - {certificate: c, issuer: ca, common_name: c, usage: server}
+  - {certificate: d, issuer: ca, common_name: d, usage: sever, sans: ["https://d.example", 10.0.0.256]}
+  - {certificate: e, issuer: ca, common_name: e, usage: server, sans: "{{ ansible_default_ipv4.address }}"}
+  - {certificate: f, issuer: ca, common_name: f, usage: client, kubeconfig: {cluster: f, server: "f:6443"}}
