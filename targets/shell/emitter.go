@@ -29,6 +29,7 @@ type emitter struct {
 	temporaries int
 
 	needs needs
+	reach reach
 	saved savedValues
 	// delivery is set if the script lacks its secrets.
 	delivery *delivery

@@ -29,7 +29,7 @@ func Boot(remaining *ir.Program) ([]byte, error) {
 
 const applyHeader = `#!/bin/sh
 # Configures %s. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
 # The plays come first, and then the functions that they call.
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 
@@ -46,6 +46,9 @@ func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) 
 		features: map[string]bool{"apply": !boot, "check": !boot},
 		names:    map[*ir.Var]string{}, uses: map[string]int{},
 		saved: findSavedValues(program), delivery: secrets,
+	}
+	if !boot {
+		e.reach = findReach(program)
 	}
 	for _, play := range program.Plays {
 		e.play(play)
@@ -133,6 +136,7 @@ func (e *emitter) settings(program *ir.Program) {
 			e.line(e.names[v] + "=")
 		}
 	}
+	e.reachSettings(program)
 }
 
 func handlerDebts(program *ir.Program) []string {

@@ -42,6 +42,7 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 		debts = append(debts, string(node.SystemdReload))
 	}
 	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive), secretOption(task)}
+	options = append(options, flag("task_live", e.reach.live[task]))
 	if len(debts) > 0 {
 		options = append(options, "notify="+quote(strings.Join(debts, " ")))
 	}

@@ -41,11 +41,22 @@ is_owed() {
 # Runs a handler that is owed. An inherited debt waits for the final flush.
 # If the handler fails, its debt is left to the next run.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0
+	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0 #if !apply
+	#if apply
+	! is_replaying || return 0
+	is_owed "$1" || { [ "$3" ] && is_inherited "$1" && ! is_owed "failed/$1"; } || return 0
+	hold "the handler $1"
+	announce handler "$1"
+	#end
 	"$2" && clear_debt "$1" && return
 	disown_debt "$1"
 	owed="${owed}failed/$1 "
 	return 1
+}
+
+# Under --check, the debts of --prune are not on disk.
+is_inherited() {
+	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
 disown_debt() {
@@ -69,6 +80,7 @@ reload_systemd() {
 # As in Ansible, a notification that no flush has answered ends with its play.
 forget_notifications() {
 	local debt
+	! is_replaying || return 0 #if apply
 	for debt in $owed; do
 		[ "$debt" = daemon-reload ] || clear_debt "$debt"
 	done
@@ -80,6 +92,7 @@ drop_unknown_debts() {
 	set -f -- "$state"/debts/*
 	for debt; do
 		[ -e "$debt" ] || continue
+		case ${debt##*/} in unit=*) continue ;; esac
 		case " daemon-reload $handlers " in
 		*" ${debt##*/} "*) ;;
 		*)

@@ -12,7 +12,9 @@ main() {
 	#if apply
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	count_tasks=0 task_unnoted= claims= pruned_debts=' '
 	read_flags "$@"
+	identify_run
 	#end
 	check_node #if apply machine os root
 	go_home
@@ -22,6 +24,7 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
+		open_held_run
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
@@ -31,7 +34,11 @@ main() {
 	trap 'rm -rf "$work"' EXIT
 	drop_unknown_debts #if apply
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
-	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message" #if !apply
+	#if apply
+	{ prune_files && plays && restart_pruned_units; } 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	close_held_run
+	#end
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records #if apply
 	finish
 }
@@ -54,6 +61,7 @@ die() {
 # play NUMBER
 play() {
 	[ "${only_play:-$1}" = "$1" ] || return 0 #if apply
+	look_up "$1" "$play_names" && play_name=$r #if apply
 	leaving= #if leave
 	"play_$1" ||
 		[ "$leaving" ] || #if leave
@@ -69,12 +77,17 @@ leave() {
 }
 
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
-	dry_run= diffing= only_play=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
 		--diff) diffing=1 ;;
+		--prune) pruning=${pruning:-1} ;;
+		--prune-orphans) pruning=orphans ;;
+		--stage) staging=1 ;;
+		--resume) resuming=1 ;;
+		--mark=?*) event_mark=${1#--mark=} ;;
 		--status) wants_status=1 ;;
 		--play | --play=*)
 			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
@@ -86,6 +99,7 @@ read_flags() {
 		esac
 		shift
 	done
+	case $dry_run$staging$resuming in 11*) problem=${problem:-'give only one of --check, --stage and --resume'} ;; esac
 	if [ "$problem" ]; then
 		printf '%s\n' "$problem" "$usage" >&2
 		exit 2

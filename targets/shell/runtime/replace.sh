@@ -12,6 +12,9 @@ install_file() {
 	local staged= origin=created
 	store "$backup_path" '' #if backup
 	note_secret "$1" || return #if task.task_secret
+	# A file that takes the place of a link is not one that rolec has brought.
+	[ ! -L "$1" ] || set -- "$1" "$2"
+	[ -z "$3" ] || claim_file "$1" || return #if apply
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
 		if cmp -s "$1" "$2"; then

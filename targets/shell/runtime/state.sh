@@ -79,12 +79,16 @@ record_file() {
 	return 0
 }
 
-# Keeps a line for each path, with its first origin and its last digest.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
-	(umask 077 && awk '
+	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
+}
+
+# Prints a line for each path, with its first origin and its last digest.
+list_file_records() {
+	awk '
 		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
 		!(path in origin) { order[++paths] = path; origin[path] = $1 }
 		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
-	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+	' "$state/files"
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Tasks and calls. No other function may declare these variables local:
 #
-#   of the run    r state work dry_run owed count_* rescuing leaving
+#   of the run    r state work dry_run owed count_* rescuing leaving staging resuming
 #   of a task     task_* notify ignore_errors no_log check diffing
 #   of a call     changed changed_anyway failed skipped settled message detail
 #                 attempts finished become_* environment
@@ -13,6 +13,14 @@ task() {
 	local ignore_errors= no_log= #if task.ignore_errors task.no_log
 	local task_secret= #if task.task_secret
 	local check="$check" #if check
+	#if apply
+	local task_live=
+	if is_replaying; then
+		replay_task
+		return
+	fi
+	announce start "$task_name"
+	#end
 	shift 2
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
@@ -26,9 +34,11 @@ task() {
 	[ -z "$task_errors" ] || task_result=failed
 	[ "$ignore_errors$task_result" != 1failed ] || task_result=ignored #if task.ignore_errors
 	[ "$rescuing$task_result" != 1failed ] || task_result=rescued #if run_block.rescue
+	[ -z "$event_mark" ] || printf '%s task ' "$event_mark" #if apply
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
 	printf %s "$task_errors" >&2
 	settle_debts #if task.notify
+	note_task #if apply
 	case $task_result in
 	skipped) ;;
 	rescued) return 1 ;; #if run_block.rescue
@@ -129,6 +139,7 @@ stray() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1 #if check
+	[ -z "$task_live" ] || hold "$task_name" #if apply
 	task_began=1 #if task.notify
 	incur_debts #if task.notify
 }

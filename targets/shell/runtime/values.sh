@@ -3,7 +3,7 @@
 
 # save_values FOLDER VARIABLE...
 save_values() {
-	[ -z "$dry_run" ] || return 0 #if apply
+	[ -z "$dry_run" ] && ! is_replaying || return 0 #if apply
 	(
 		umask 077
 		folder=$state/values/$1

@@ -1,0 +1,199 @@
+package shell
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+// staticPods is where a kubelet looks, whichever role installed it.
+const staticPods = "/etc/kubernetes/manifests"
+
+// reach is what --stage and --prune must know of a whole program.
+type reach struct {
+	livePaths []string
+	// live holds the tasks whose own change can be a restart.
+	live map[*ir.Task]bool
+	// inUse has a pattern for each file or folder that a step may write or read.
+	inUse []string
+	// unprunable says why no file can be told to be out of use, if so.
+	unprunable string
+	// restarters lists, for each unit, the handlers to notify for a restart.
+	restarters map[string][]ir.HandlerID
+}
+
+func findReach(program *ir.Program) reach {
+	r := reach{livePaths: program.Live, live: map[*ir.Task]bool{}, restarters: map[string][]ir.HandlerID{}}
+	if !slices.Contains(r.livePaths, staticPods) {
+		r.livePaths = append(slices.Clip(r.livePaths), staticPods)
+	}
+	graph, temporary := wiring.Of(program), map[ir.Expr]bool{}
+	for _, site := range graph.Sites {
+		action, acts := site.Step.(ir.Action)
+		if made, ok := action.(*ir.Temporary); ok {
+			temporary[made.Path] = true
+		} else if acts && site.Task != nil {
+			r.notePaths(site, action, temporary)
+			r.noteRestarts(graph, site)
+		}
+	}
+	if program.Partial {
+		r.unprunable = "tags have chosen only some of the tasks"
+	}
+	slices.Sort(r.inUse)
+	r.inUse = slices.Compact(r.inUse)
+	return r
+}
+
+func (r *reach) notePaths(site *wiring.Site, action ir.Action, temporary map[ir.Expr]bool) {
+	if _, isFolder := action.(*ir.Directory); isFolder || !site.Acts() {
+		return
+	}
+	footprint := action.Footprint()
+	_, removes := action.(*ir.Remove)
+	_, isFile := action.(*ir.File)
+	_, fetches := action.(*ir.Fetch)
+	if isFile && site.Path != "" {
+		footprint.Writes = []ir.Expr{ir.Text(site.Path)}
+	}
+	for _, written := range footprint.Writes {
+		if parts, _ := partsOfPath(written); temporary[parts[0]] {
+			continue
+		}
+		if site.Handler == nil && slices.ContainsFunc(r.livePaths, func(live string) bool { return mayOverlap(written, live) }) {
+			r.live[site.Task] = true
+		}
+		if pattern := pathPattern(written); pattern != "*" && !removes {
+			r.inUse = append(r.inUse, pattern)
+		} else if isFile || fetches {
+			r.unprunable = "only the node knows which file " + site.Task.Origin.Pos.String() + " writes"
+		}
+	}
+	for _, read := range footprint.Reads {
+		if known, _ := ir.Known(read); path.IsAbs(known) {
+			r.inUse = append(r.inUse, pathPattern(read))
+		}
+	}
+}
+
+// partsOfPath takes apart a path that the node puts together. expands says that
+// the node then replaces a leading ~ and environment variables.
+func partsOfPath(name ir.Expr) (parts []ir.Expr, expands bool) {
+	applied, _ := name.(*ir.Apply)
+	if applied != nil && applied.Op == ir.OpExpand {
+		parts, _ = partsOfPath(applied.Args[0])
+		return parts, true
+	} else if applied != nil && applied.Op == ir.OpConcat {
+		return applied.Args, false
+	}
+	return []ir.Expr{name}, false
+}
+
+var (
+	patternSigns = strings.NewReplacer("*", "?", "[", "?", `\`, "?", "\n", "?")
+	expanded     = regexp.MustCompile(`^~[^/]*|\$(\{[^}]*\}|\w*)`)
+)
+
+// pathPattern returns a shell pattern that matches a path, and maybe others.
+func pathPattern(name ir.Expr) string {
+	var pattern string
+	parts, expands := partsOfPath(name)
+	for _, part := range parts {
+		if text, known := ir.Known(part); known {
+			pattern += patternSigns.Replace(text)
+		} else if !strings.HasSuffix(pattern, "*") {
+			pattern += "*"
+		}
+	}
+	if expands {
+		pattern = expanded.ReplaceAllString(pattern, "*")
+	}
+	if pattern = path.Clean(pattern); pattern[0] != '/' && pattern[0] != '*' {
+		return "*" + strings.TrimLeft(pattern, "./")
+	}
+	return pattern
+}
+
+// mayOverlap judges a path that only the node knows by its known start.
+func mayOverlap(name ir.Expr, folder string) bool {
+	if known, ok := ir.Known(name); ok {
+		return filetree.Overlap(known, folder)
+	}
+	parts, _ := partsOfPath(name)
+	if first, _ := ir.Known(parts[0]); strings.HasPrefix(first, "~") && filetree.Holds("/etc", folder) {
+		return false
+	}
+	start, _, _ := strings.Cut(pathPattern(name), "*")
+	return strings.HasPrefix(folder, start) || filetree.Holds(folder, start)
+}
+
+func (r *reach) noteRestarts(graph *wiring.Graph, site *wiring.Site) {
+	if site.Handler == nil {
+		unit, isUnit := site.Step.(*ir.Unit)
+		if isUnit && unit.State != ir.UnitUntouched && unit.State != ir.UnitStarted ||
+			slices.ContainsFunc(graph.Effects(site), func(e wiring.Effect) bool { return e.Refreshes() || e.Verb == wiring.Stop }) {
+			r.live[site.Task] = true
+		}
+		return
+	}
+	effects := graph.Effects(site)
+	if len(effects) == 0 || effects[0].Verb != wiring.Restart || site.May() || r.restarters[effects[0].Unit] != nil {
+		return
+	}
+	// Other handlers may listen for the same name, such as one that guards the restart.
+	var fewest []ir.HandlerID
+	for _, other := range graph.Sites {
+		if other.Task != nil && slices.Contains(other.Task.Notify, site.Handler.ID) && (fewest == nil || len(other.Task.Notify) < len(fewest)) {
+			fewest = other.Task.Notify
+		}
+	}
+	if fewest == nil {
+		fewest = []ir.HandlerID{site.Handler.ID}
+	}
+	r.restarters[effects[0].Unit] = fewest
+}
+
+// reachSettings emits what runtime/hold.sh and runtime/prune.sh read.
+func (e *emitter) reachSettings(program *ir.Program) {
+	if e.boot {
+		return
+	}
+	var plays, restarters, variables []string
+	for _, play := range program.Plays {
+		number := strconv.Itoa(play.Number)
+		plays = append(plays, number+"="+cmp.Or(url.QueryEscape(play.Name), number))
+	}
+	for _, unit := range slices.Sorted(maps.Keys(e.reach.restarters)) {
+		var debts []string
+		for _, handler := range e.reach.restarters[unit] {
+			debts = append(debts, string(node.DebtTo(handler)))
+		}
+		restarters = append(restarters, unit+"="+strings.Join(debts, ","))
+	}
+	for _, v := range e.variables {
+		variables = append(variables, e.names[v])
+	}
+	set := func(name, separator string, items ...string) {
+		e.line(name + "=" + string(quote(strings.Join(items, separator))))
+	}
+	e.comment("For --stage and --prune.")
+	set("playbook", "", url.QueryEscape(program.Playbook))
+	set("play_names", " ", plays...)
+	set("variables", " ", variables...)
+	set("restarters", " ", restarters...)
+	set("unit_folders", " ", unitfile.Folders...)
+	set("unprunable", "", e.reach.unprunable)
+	set("live_paths", "\n", e.reach.livePaths...)
+	set("in_use", "\n", e.reach.inUse...)
+}
