@@ -47,7 +47,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	}
 	root.SetVersionTemplate("rolec {{.Version}}\n")
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
-	root.AddCommand(a.initCommand(), a.buildCommand(), a.checkCommand(), a.planCommand(), a.diffCommand(), a.varsCommand(),
+	root.AddCommand(a.initCommand(), a.buildCommand(), a.checkCommand(), a.planCommand(), a.rolloutCommand(), a.diffCommand(), a.varsCommand(),
 		a.secretsCommand(), a.fetchCommand(), a.bundleCommand(), a.rolesCommand(), a.versionCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -18,6 +18,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	if err := r.checkPlace(s); err != nil {
 		return r.fail(err)
 	}
+	r.pace(r.frame)
 	call := &ir.Call{}
 	var args []module.Arg
 	var argsErr, keywordsErr error

@@ -1,0 +1,95 @@
+# shellcheck shell=sh
+# shellcheck disable=SC1007,SC2154,SC3043
+# The host's end of a session. It arrives on the standard input of "sh -s", and
+# a last line calls serve, so that it does nothing if it is cut short. Requests
+# follow on the same input, and each answer starts with $mark.
+
+answer() { printf '\n%s %s\n' "$mark" "$*"; }
+
+refuse() {
+	answer refused "$*"
+	exit 1
+}
+
+# serve MARK HOLDER
+# With no holder it writes nothing, and takes no lock.
+serve() {
+	local request
+	mark=$1 holder=$2 state=${ROLEC_STATE_DIR:-/var/lib/rolec}
+	exec 2>&1
+	for request in flock setsid timeout sha256sum head; do
+		command -v "$request" >/dev/null || refuse "install $request first"
+	done
+	[ -z "$holder" ] || take_lock
+	[ ! -e "$state/rollout.hook" ] || answer hook-owed
+	answer ready
+	# rolec sends empty lines meanwhile. Without them it is gone, and must not keep the lock.
+	# shellcheck disable=SC2016
+	while request=$(timeout 60 sh -c 'read -r line && echo "$line"'); do
+		# shellcheck disable=SC2086
+		case $request in
+		apply\ *) $request ;;
+		owe-hook) { true >"$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
+		settle-hook) { rm -f "$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
+		esac
+	done
+	exit 0
+}
+
+take_lock() {
+	(umask 077 && mkdir -p "$state" && true >>"$state/rollout.lock") 2>/dev/null ||
+		refuse "cannot write to $state: set become, or set ROLEC_STATE_DIR on the host"
+	exec 8>>"$state/rollout.lock"
+	if ! flock -n 8; then
+		answer busy "$(cat "$state/rollout.lock")"
+		exit 1
+	fi
+	printf '%s\n' "$holder" >"$state/rollout.lock"
+}
+
+# apply SIZE SHA256 FLAG...
+apply() {
+	local size="$1" digest="$2  -" script= debt
+	shift 2
+	answer send
+	if [ "$holder" ]; then
+		if ! (umask 077 && timeout 600 head -c "$size" >"$state/apply.new") || [ "$(sha256sum <"$state/apply.new")" != "$digest" ]; then
+			rm -f "$state/apply.new"
+			refuse "the script did not reach $state whole, and was not run"
+		fi
+		mv -f "$state/apply.new" "$state/apply.sh" || refuse "cannot write to $state"
+		set -- "$state/apply.sh" "$@"
+	else
+		script=$(timeout 600 head -c "$size" && echo .)
+		script=${script%.}
+		[ "$(printf %s "$script" | sha256sum)" = "$digest" ] || refuse 'the script did not arrive whole, and was not run'
+		set -- -s -- "$@"
+	fi
+	exec 7<&0
+	{
+		printf %s "$script" | setsid sh "$@" 2>&1 7<&- 8>&- &
+		supervise $!
+		set +f
+		for debt in "$state"/debts/*; do
+			[ ! -e "$debt" ] || answer owed "${debt##*/}"
+		done
+		answer exit "$status"
+	} | {
+		# A run goes on when the connection is lost: to stop might leave a service down.
+		trap '' HUP PIPE
+		cat 2>/dev/null || cat >/dev/null
+	}
+}
+
+# supervise PID
+# Sets $status to that of a run, and ends the run if rolec says "stop".
+supervise() {
+	while read -r request; do
+		[ "$request" != stop ] || kill -TERM "-$1"
+	done <&7 >/dev/null 2>&1 8>&- &
+	set -- "$1" $!
+	wait "$1"
+	status=$?
+	kill "$2" 2>/dev/null
+	wait "$2" 2>/dev/null
+}
