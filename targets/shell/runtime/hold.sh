@@ -20,7 +20,7 @@ open_held_run() {
 	if [ "$staging$resuming" ] && [ "$identity" = "$run_identity" ]; then
 		[ -z "$resuming" ] || [ ! -e "$held/complete" ] || finish
 		if [ "$last" = "$HELD" ]; then
-			[ ! -e "$held/prune" ] || read -r pruning <"$held/prune"
+			[ "$pruning" ] || [ ! -e "$held/prune" ] || read -r pruning <"$held/prune"
 			return 0
 		fi
 	fi
