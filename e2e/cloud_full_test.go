@@ -120,7 +120,8 @@ func TestRedactedConfigDoesNothing(t *testing.T) {
 		} else {
 			h.Seed(config)
 			lab.Boot(h)
-			expectMention(t, "cloud-init's status", h.Run("cloud-init status --wait --long || true"), "Unhandled non-multipart")
+			expectMention(t, "cloud-init's status", h.Run("cloud-init status --wait || true"), "status: error")
+			h.Run("grep 'built with --redact' /var/log/cloud-init-output.log; cloud-init schema --system")
 		}
 		h.Run("test ! -e /etc/identity; test ! -e /etc/from-snippet; test ! -e /var/lib/rolec")
 	})

@@ -18,8 +18,6 @@ import (
 const (
 	fileName = "user-data"
 	header   = "#cloud-config\n"
-	// refusal comes first in redacted user-data, which cloud-init then does not recognise.
-	refusal = "# Built with --redact: this line keeps cloud-init from acting on it.\n"
 	// maxPlainSize is the largest file that is left readable. Clouds allow as
 	// little as 16 KiB in all.
 	maxPlainSize = 4 << 10
@@ -94,18 +92,30 @@ func build(p *ir.Program, l layout) ([]byte, diag.List) {
 	for _, command := range image.Commands {
 		appendTo(root, "runcmd", words(command))
 	}
+	if p.Redacted {
+		disarm(root)
+	}
 	body, err := document.Encode(root)
 	if problems.Add(err); err != nil {
 		return nil, problems
 	}
 	text := header + string(body)
-	if p.Redacted {
-		text = refusal + text
-	}
 	if l.gzipped {
 		return document.Gzip(text), problems
 	}
 	return []byte(text), problems
+}
+
+// disarm leaves cloud-init nothing to run but a command that fails and says why.
+func disarm(root *yaml.Node) {
+	for _, stage := range []string{"cloud_init_modules", "cloud_config_modules", "cloud_final_modules"} {
+		document.Set(root, stage, words([]string{"bootcmd"}))
+	}
+	commands := document.Sequence(document.String("echo 'error: this user-data was built with --redact, and cannot be booted' >&2; exit 1"))
+	if later := document.Get(root, "bootcmd"); later != nil {
+		commands.Content = append(commands.Content, later.Content...)
+	}
+	document.Set(root, "bootcmd", commands)
 }
 
 func appendTo(root *yaml.Node, key string, item *yaml.Node) {

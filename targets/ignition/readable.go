@@ -108,7 +108,8 @@ func snakeCase(key string) string { return strings.ToLower(wordStart.ReplaceAllS
 // inline turns a data URL that holds text into that text.
 func inline(resource *yaml.Node) {
 	source, compression := document.Get(resource, "source"), document.Get(resource, "compression")
-	if source == nil || compression != nil && compression.Value != "" {
+	// Butane would parse an inline config, and the refusal is none.
+	if source == nil || source.Value == refusal || compression != nil && compression.Value != "" {
 		return
 	}
 	if decoded, err := dataurl.DecodeString(source.Value); err == nil && document.IsText(string(decoded.Data)) {
