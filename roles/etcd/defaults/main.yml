@@ -29,6 +29,7 @@ etcd_environment: {}
 etcd_service_options:
   LimitNOFILE: 65536
 etcd_health_timeout: 120
+etcd_restart_guard: true
 
 etcd_consul_enabled: false
 etcd_consul_config_dir: /etc/consul.d

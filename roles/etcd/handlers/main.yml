@@ -1,5 +1,14 @@
 ---
+- name: Check that no other member is down
+  ansible.builtin.command:
+    argv: ["{{ etcd_bin_dir }}/etcd-may-restart"]
+  changed_when: false
+  when: etcd_restart_guard | bool
+  listen: Restart etcd
+
+# The throttle has a rollout take one member at a time.
 - name: Restart etcd
+  throttle: 1
   ansible.builtin.systemd:
     name: etcd.service
     state: restarted

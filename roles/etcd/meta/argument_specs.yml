@@ -74,6 +74,9 @@ argument_specs:
       etcd_health_timeout:
         type: int
         description: Seconds to wait for a quorum.
+      etcd_restart_guard:
+        type: bool
+        description: Refuse to restart a member while another is down.
       etcd_consul_enabled:
         type: bool
         description: Whether to register etcd with the host's Consul agent, which needs enable_local_script_checks.

@@ -79,7 +79,7 @@
     src: "{{ item }}.j2"
     dest: "{{ etcd_bin_dir }}/{{ item }}"
     mode: "0755"
-  loop: [etcd-health, etcd-wait]
+  loop: [etcd-health, etcd-wait, etcd-may-restart]
 
 - name: Write the unit
   ansible.builtin.template:
