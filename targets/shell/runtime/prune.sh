@@ -86,7 +86,7 @@ is_in_reach() {
 
 prune_file() {
 	case $origin in
-	created) [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest" || say 'kept: it was modified after rolec wrote it' ;;
+	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
 	replaced) say 'kept: it was there before rolec' ;;
 	preloaded) say 'kept: a boot format wrote it, maybe over another' ;;
 	unclaimed) say 'kept: it is not known which playbook wrote it' ;;
@@ -165,10 +165,10 @@ retire_unit() {
 # Drops the lines that start with the prefix, and have $path after so many fields.
 drop_lines() {
 	[ -z "$dry_run" ] || return 0
-	(umask 077 && PREFIX=$2 DROPPED=$path awk -v separator="$3" -v fields="$4" '
+	{ (umask 077 && PREFIX=$2 DROPPED=$path awk -v separator="$3" -v fields="$4" '
 		{ rest = $0; for (i = 0; i < fields; i++) rest = substr(rest, index(rest, separator) + 1) }
 		rest != ENVIRON["DROPPED"] || substr($0, 1, length(ENVIRON["PREFIX"])) != ENVIRON["PREFIX"]
-	' "$1" >"$work/kept") && mv "$work/kept" "$1" || fail "cannot write to $state"
+	' "$1" >"$work/kept") && mv "$work/kept" "$1"; } || fail "cannot write to $state"
 }
 
 # Restarts the units that have lost a drop-in, and that no handler restarts.
