@@ -118,7 +118,8 @@ func TestEachDerivationHasItsOwnFingerprint(t *testing.T) {
 		`include_tasks: "{{ key }}.yml"`, `include_tasks: "{{ key }}.yaml"`, `include_role: {name: "{{ key }}"}`,
 		`lineinfile: {path: /a, regexp: "{{ key }}", line: a}`, `lineinfile: {path: /a, regexp: "{{ key }}", line: b}`,
 		`uri: {url: "http://a", headers: "{{ key }}"}`, `file: "{{ key }}"`, `{command: a, environment: "{{ key }}"}`,
-		`{command: a, loop: "{{ key }}"}`, `{command: b, with_dict: "{{ key }}"}`, `{command: a, when: key}`, `{command: a, with_fileglob: "secrets/*"}`,
+		`{command: a, loop: "{{ key }}"}`, `{command: b, with_dict: "{{ key }}"}`, `{command: a, when: key}`, `action: "{{ key }} a=b"`,
+		writing("{% for x in ['a', 'b'] | select('ne', key.a ~ 'c') %}{{ x }}{% endfor %}."), `{command: "{{ item }}", with_first_found: ["{{ key }}.yml", site.yml]}`, `{command: a, with_fileglob: "secrets/*"}`,
 	} {
 		got := redacted(t, nil, task)
 		if !strings.Contains(got, "<secret secrets/") || seen[got] != "" || got != redacted(t, nil, "meta: noop", task) {
@@ -154,6 +155,32 @@ func TestNamesThatASealedFileMayDefine(t *testing.T) {
 	before := redacted(t, files, "command: a")
 	if files["group_vars/all/vault.yml"] += "11\n"; before == redacted(t, files, "command: a") {
 		t.Error("a vault that only overrides other variables changed unseen")
+	}
+}
+
+func TestWhatCanHaveNoPlaceholderIsAWarning(t *testing.T) {
+	for _, keyword := range []string{"no_log", "ignore_errors", "become", "notify", "tags"} {
+		program, problems := compileTasks(t, Options{Redact: true}, nil, "{command: kept, "+keyword+": '{{ key }}'}")
+		if len(problems) != 1 || problems[0].Name != "needs-secret" || !strings.Contains(operands(program), "kept") {
+			t.Errorf("%s: got %v and %s", keyword, problems, operands(program))
+		}
+	}
+}
+
+func TestSnippetsAreMarkedAndRedacted(t *testing.T) {
+	files := map[string]string{"secrets/key": "word", "group_vars/all.yml": `
+hash: "{{ lookup('file', 'secrets/key') }}"
+rolec_cloud_config: [{password: "{{ hash }}"}, "a: b\n{% if hash %}c: d{% endif %}\n"]`}
+	for redact, want := range map[bool][]string{
+		false: {"password: word", "c: d"},
+		true:  {"password: <secret secrets/key>", "# what depends on <secret secrets/key "},
+	} {
+		program, _ := compileTasks(t, Options{Redact: redact}, files, "command: a")
+		for i, text := range want {
+			if got := program.CloudConfig[i]; !strings.Contains(got.YAML, text) || !slices.Equal(got.Secrets, []string{"secrets/key"}) {
+				t.Errorf("snippet %d lacks %q or its mark: %v", i, text, got)
+			}
+		}
 	}
 }
 

@@ -30,6 +30,6 @@ func (d *Diagnostic) Concealed(secrets ...string) *Diagnostic {
 	if concealed.Message != d.Message {
 		concealed.Notes = []Note{{Message: "what could quote a secret is hidden: this depends on " + strings.Join(secrets, ", ")}}
 	}
-	concealed.Hint = cmp.Or(d.fixedHint, "check the secret's value; a made-up one, given with -e, shows the whole message")
+	concealed.Hint = cmp.Or(d.fixedHint, "check the secret's value; with a made-up one that is no secret, the whole message shows")
 	return concealed
 }

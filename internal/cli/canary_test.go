@@ -179,6 +179,7 @@ func TestReviewsNeedNoSecretAndShowNone(t *testing.T) {
 		p.inspect(what, text)
 	}
 	p.inspect("the redacted script", with["one/apply.sh"], "# public\nword = <secret vault_word ", `  "password": "<secret password `, "token = <secret secrets/token>")
+	p.inspect("the redacted config", with["one/config.bu"], `password_hash: "<secret vault_word `)
 
 	for _, name := range []string{"secrets", "password", "staging-password"} {
 		p.must(os.RemoveAll(p.path(name)))

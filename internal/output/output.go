@@ -99,7 +99,7 @@ func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {
 	var files []File
 	var problems diag.List
 	for _, target := range targets {
-		made, found := r.renderTarget(program, target)
+		made, found := r.renderFitting(program, target)
 		files, problems = append(files, made...), append(problems, found...)
 	}
 	if !problems.HasErrors() && slices.ContainsFunc(targets, (*Target).boots) {

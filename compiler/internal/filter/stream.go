@@ -167,8 +167,15 @@ func (s stream) list() (value.Value, error) {
 		return nil, s.errTooMany()
 	}
 	sieve := &value.Sieve{Count: ir.Number(all.Len()), At: func(index ir.Expr) (value.Value, ir.Expr) {
-		c := s.candidates[index.(ir.Number)]
-		return c.item, c.kept
+		if i, known := index.(ir.Number); known {
+			return s.candidates[i].item, s.candidates[i].kept
+		}
+		kept := make([]ir.Expr, len(s.candidates))
+		for i, c := range s.candidates {
+			kept[i] = ir.And(value.IntEqual(index, ir.Number(i)), c.kept)
+		}
+		items, _ := value.AsSeries(all)
+		return items.At(index), ir.Or(kept...)
 	}}
 	return &value.Series{Length: value.Offset(length, certain), At: s.nthKept, Sieve: sieve, From: s.from}, nil
 }

@@ -42,6 +42,9 @@ func (s *fileSearch) from(first int) (value.Value, error) {
 		case value.Invalid:
 			return nil, name.Err
 		case value.Unknown:
+			if ir.IsSecret(name.Expr) {
+				return nil, value.NotKnown(name, "the name of a file")
+			}
 			for _, part := range ir.Pieces(name.Expr) {
 				if branch, ok := part.(*ir.Cond); ok {
 					return s.onEachSide(branch.If, name.From, first+i)

@@ -187,7 +187,10 @@ func (s *scope) boolean(node *yaml.Node, fallback bool) (bool, error) {
 		return fallback, nil
 	}
 	on, err := value.Boolean(v)
-	if err != nil {
+	if s.needsSecret(err) {
+		s.report(node.Pos, err)
+		return fallback, nil
+	} else if err != nil {
 		return false, value.At(node.Pos, err)
 	}
 	return on, nil

@@ -30,6 +30,8 @@ type handler struct {
 	// title is the name as reports show it.
 	title  string
 	topics []string
+	// nameMarks are those of its name.
+	nameMarks marks
 	// id is given when the handler first stands in a flush.
 	id ir.HandlerID
 	// owedBy lists the tasks that may have notified it since it last ran for certain.
@@ -124,7 +126,7 @@ func (l *lowerer) deliverNotifications() {
 		for _, h := range reached {
 			h.owedBy = append(h.owedBy, sent)
 		}
-		if len(reached) == 0 {
+		if len(reached) == 0 && !l.mayAnswer(sent) {
 			var names []string
 			for _, h := range slices.Concat(l.play.handlerBlocks...) {
 				names = append(append(names, h.title), h.topics...)
@@ -136,6 +138,16 @@ func (l *lowerer) deliverNotifications() {
 	l.play.pending = nil
 }
 
+// mayAnswer reports whether the name of some handler is withheld, and if so warns that the notification is lost.
+func (l *lowerer) mayAnswer(sent notification) bool {
+	handlers := slices.Concat(l.play.handlerBlocks...)
+	i := slices.IndexFunc(handlers, func(h *handler) bool { return h.nameMarks.withheld })
+	if i >= 0 {
+		l.report(sent.pos, leftOut(sent.pos, handlers[i].nameMarks))
+	}
+	return i >= 0
+}
+
 // flush lowers each handler that may be owed, with the variables as they are
 // now. The last flush of a play also holds those that nothing notifies, since
 // a run of an earlier revision may have left a debt to them.
@@ -144,7 +156,7 @@ func (l *lowerer) flush(last bool) {
 	for _, h := range handlers {
 		f := h.frame.withVars(&h.task.Keywords)
 		h.title = l.scope(f).label(h.task.Name)
-		l.apart(func() { h.name, h.plainName = l.scope(f).name(h.task.Name), l.staticScope(f).name(h.task.Name) })
+		h.nameMarks = l.apart(func() { h.name, h.plainName = l.scope(f).name(h.task.Name), l.staticScope(f).name(h.task.Name) })
 	}
 	step := &ir.Flush{}
 	for i, h := range handlers {

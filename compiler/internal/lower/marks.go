@@ -32,6 +32,11 @@ func (m marks) list() []string {
 	return strings.Split(m.names, "\n")
 }
 
+// secret returns a withheld value that is named after them.
+func (m marks) secret(fingerprint string) value.Unknown {
+	return value.Secret(strings.Join(m.list(), ", "), fingerprint)
+}
+
 func (m marks) and(other marks) marks {
 	if !other.any() || m == other {
 		return m
@@ -56,6 +61,9 @@ func (l *lowerer) mark(m marks) { l.read, l.redacted = l.read.and(m), l.redacted
 
 // Mark implements lookup.Context.
 func (l *lowerer) Mark(name string) { l.mark(marks{names: name}) }
+
+// needsSecret reports whether an error may be only that a withheld secret is not known.
+func (l *lowerer) needsSecret(err error) bool { return l.read.withheld && value.IsNotKnown(err) }
 
 // quotable lists the secrets that a diagnostic could quote.
 func (l *lowerer) quotable() []string {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -18,6 +19,8 @@ type carrier struct {
 	value, isSet *ir.Var
 	from         value.Source
 	marks        marks
+	// withheld, if set, stands for values that depend on a withheld secret.
+	withheld value.Value
 }
 
 func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
@@ -70,7 +73,9 @@ func (r *taskRun) findCarriers(before store, carriers map[slot]carrier) bool {
 			found.marks = found.marks.and(set.marks)
 		}
 		// A failure that a rescue catches would leave a carrier behind its variable.
-		if e, fits := carried(last.value); fits && (r.step != nil || !r.interruptible) {
+		if e, fits := carried(last.value); found.marks.withheld {
+			found.withheld = found.marks.secret(value.Fingerprint(at.name, last.value))
+		} else if fits && (r.step != nil || !r.interruptible) {
 			found.value = &ir.Var{Name: at.name, Of: e.Type()}
 		}
 		carriers[at] = found
@@ -105,7 +110,7 @@ func carried(v value.Value) (ir.Expr, bool) {
 func (r *taskRun) bindCarriers(carriers map[slot]carrier, reached ir.Expr) {
 	for _, at := range sortedSlots(carriers) {
 		held := carriers[at]
-		v := r.uncarried(at.name, held.from)
+		v := cmp.Or(held.withheld, r.uncarried(at.name, held.from))
 		if held.value != nil {
 			v = value.FromExpr(held.value, held.from)
 		}

@@ -57,7 +57,9 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 	r.step, r.doomed, r.notifier = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false, notifier{}
 	if ignoring != (value.None{}) && ignoring != (value.Omit{}) {
 		var err error
-		if r.step.IgnoreErrors, err = value.Boolean(ignoring); err != nil {
+		if r.step.IgnoreErrors, err = value.Boolean(ignoring); r.needsSecret(err) {
+			r.report(r.frame.settings[playbook.IgnoreErrors].Pos, err)
+		} else if err != nil {
 			r.frame.refused = extended(r.frame.refused, &value.At(r.frame.settings[playbook.IgnoreErrors].Pos, err).Diagnostic)
 		}
 	}

@@ -47,23 +47,27 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 	case task.Kind == playbook.Meta:
 		l.meta(task, f.with(&task.Keywords))
 	case task.ActionTemplate != nil:
-		l.moduleTask(l.withModule(task, f))
+		l.templatedModule(task, f)
 	default:
 		l.moduleTask(task, f.with(&task.Keywords))
 	}
 }
 
-// withModule resolves a task such as `action: "{{ ansible_pkg_mgr }} name=git"`.
-func (l *lowerer) withModule(task *playbook.Task, f frame) (*playbook.Task, frame) {
+// templatedModule lowers a task such as `action: "{{ ansible_pkg_mgr }} name=git"`.
+func (l *lowerer) templatedModule(task *playbook.Task, f frame) {
 	name, err := l.scope(f.withVars(&task.Keywords)).text(task.ActionTemplate, "the name of a module")
-	if err != nil {
+	if l.needsSecret(err) {
+		run := l.newTaskRun(task, f.with(&task.Keywords))
+		run.register(run.beforeRegister(), run.fail(err))
+		return
+	} else if err != nil {
 		f.refused = extended(f.refused, &value.At(task.ActionPos, err).Diagnostic)
 	} else {
 		var problems diag.List
 		task, problems = task.Using(name)
 		l.note(problems)
 	}
-	return task, f.with(&task.Keywords)
+	l.moduleTask(task, f.with(&task.Keywords))
 }
 
 func (l *lowerer) onlyTags() []string {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,10 +17,17 @@ import (
 
 // orStandIn returns the outcome of a template, or what stands for it if it needs to know a secret.
 func (s *scope) orStandIn(template string, v value.Value, err error) (value.Value, error) {
-	if s.read.withheld && value.IsNotKnown(err) {
+	if s.needsSecret(err) {
 		return s.standIn(template), nil
 	}
 	return v, err
+}
+
+// leftOut returns the warning for what needs a secret and can have no placeholder.
+func leftOut(pos diag.Pos, secrets marks) *diag.Diagnostic {
+	warning := diag.Warnf("needs-secret", pos, "this is left out, as it cannot be told without the secret %s", strings.Join(secrets.list(), ", "))
+	warning.Public = true
+	return warning.WithHint("rolec check sees it, given the secrets")
 }
 
 var mention = regexp.MustCompile(`\.?[A-Za-z_]\w*`)
@@ -38,7 +46,7 @@ func (s *scope) standIn(text string, inputs ...value.Value) value.Unknown {
 		fingerprint = value.Fingerprint(text, inputs...)
 	})
 	s.problems = s.problems[:problems]
-	return value.Secret(strings.Join(s.read.list(), ", "), fingerprint)
+	return s.read.secret(fingerprint)
 }
 
 // placeholder returns the step that stands for an item whose error may be due
@@ -51,8 +59,8 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 	mistyped := slices.ContainsFunc(request.Args, func(arg module.Arg) bool {
 		return arg.Pos == value.At(diag.Pos{}, err).Pos && value.HoldsSecret(arg.Value)
 	})
-	needsSecret := r.read.withheld && (value.IsNotKnown(err) || mistyped)
-	if !needsSecret && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
+	withheld := r.needsSecret(err) || r.read.withheld && mistyped
+	if !withheld && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
 		return nil
 	}
 	secret := s.standIn(r.written(), operandsOf(steps)...)
@@ -94,6 +102,9 @@ func (r *taskRun) written() string {
 	pending := slices.Concat(r.task.ArgsTemplates, r.frame.when, r.frame.environment, sortedNodes(r.task.Vars))
 	for _, pair := range r.task.Args {
 		pending = append(pending, pair.Key, pair.Value)
+	}
+	if r.task.ActionTemplate != nil {
+		pending = append(pending, r.task.ActionTemplate)
 	}
 	if r.task.Loop != nil {
 		pending = append(pending, r.task.Loop.Over)
@@ -153,8 +164,19 @@ func (l *lowerer) hiddenOrWithheld(v value.Value, from value.Source) value.Value
 	case value.IsSecret(v):
 		return v
 	default:
-		return value.Secret(strings.Join(read.list(), ", "), value.Fingerprint("", v))
+		return read.secret(value.Fingerprint("", v))
 	}
+}
+
+// snippetWithPlaceholders returns a snippet with its secrets written out. One
+// whose very shape depends on a secret would be no YAML, and becomes a comment.
+func snippetWithPlaceholders(snippet value.Value) value.Value {
+	text, err := value.Text(snippet)
+	_, keepsShape := new(value.Tokens).Hide(snippet)
+	if err != nil || !ir.IsSecret(text) || keepsShape && !value.IsSecret(snippet) {
+		return value.WithPlaceholders(snippet)
+	}
+	return value.String(fmt.Sprintf("# what depends on %s\n", value.Derive(ir.String, "snippet", snippet).Expr))
 }
 
 // sealedSteps lists the play's sealed files, so that a change to one shows even

@@ -102,6 +102,7 @@ var partialTemplates = []string{
 	`{% for x in l %}{{ x }}{% endfor %}`, `{% for c in s %}{{ c }}.{% else %}none{% endfor %}`,
 	`{% for x in l %}{{ loop.index }}/{{ loop.length }}{{ loop.first }}{{ loop.last }}{{ loop.revindex }}{{ loop.cycle('a', 'b') }}{{ loop.previtem | default('-') }}{{ loop.nextitem | default('-') }} {% endfor %}`,
 	`{% for x in l if x and x != s %}{{ loop.index }}{{ x }}{{ ',' if not loop.last }}{{ loop.revindex0 }}{% else %}none{% endfor %}`,
+	`{% for x in ['a', 'b', ''] | select('in', l) %}{{ loop.index }}{{ x }}{{ loop.last }} {% endfor %}.`,
 	`{% for x in l | select %}{% for y in l %}{% set z = x ~ y %}{% if z > 'b' %}{{ z }}{% endif %}{% endfor %}{{ loop.index0 }};{% endfor %}`,
 	`{% for x in l %}{% if x == 'a' %}{{ nope }}{% endif %}.{% endfor %}`,
 	`{% for x in [0, 1, 2, 3] if x != n and (b or x == 2) %}{{ loop.index }}/{{ loop.length }}{{ loop.last }}{{ loop.previtem | default('-') }}{{ loop.nextitem | default('-') }} {% else %}none{% endfor %}`,

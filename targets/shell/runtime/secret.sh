@@ -4,12 +4,14 @@
 
 # Takes from the reason for a failure whatever could quote a secret.
 conceal() {
-	case $task_secret:$settled:$message in
-	:*) ;;
-	*':non-zero return code') [ "$task_secret" = content ] || detail="${detail%%"$NL"*}; the output is hidden, as the task holds a secret" ;; #if run
-	*':failed to validate') detail='the output is hidden, as the task holds a secret' ;; #if validate
-	content::*) ;;
+	local hidden='the output is hidden, as the task holds a secret' #if run validate
+	[ "$task_secret" ] || return 0
+	case $message in
+	'non-zero return code') [ "$task_secret" = content ] || detail="${detail%%"$NL"*}; $hidden" ;; #if run
+	'failed to validate') detail=$hidden ;; #if validate
 	*)
+		# An expression that fails may quote a secret of the content.
+		[ "$task_secret$settled" != content ] || return 0
 		detail='the rest is hidden, as the task holds a secret'
 		for r in 'Permission denied' 'No such file' 'No space left' 'Read-only file system' 'does not exist' 'not found' 'is absent' \
 			'Assertion failed' 'Request failed' 'did not match' 'Error executing command' 'failed_when is true' failed; do

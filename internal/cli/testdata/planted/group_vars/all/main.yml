@@ -1,4 +1,7 @@
 plain: public
+rolec_butane:
+  - passwd: {users: [{name: core, password_hash: "{{ word | b64encode }}"}]}
+  - passwd: {users: [{name: admin, ssh_authorized_keys: "{{ vault_users | map(attribute='name') | map('b64encode') }}"}]}
 word: "{{ vault_word }}"
 from_file: "{{ lookup('file', 'secrets/token') }}"
 inline: !vault |
