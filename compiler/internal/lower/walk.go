@@ -95,5 +95,7 @@ func (l *lowerer) selected(f frame) bool {
 	has := func(tag string) bool { return slices.Contains(tags, tag) }
 	wanted := func(tag string) bool { return has(tag) || !has("never") && (tag == "all" || tag == "tagged" && tagged) }
 	skipped := func(tag string) bool { return has(tag) || tag == "all" && !has("always") || tag == "tagged" && tagged }
-	return (has("always") || slices.ContainsFunc(l.onlyTags(), wanted)) && !slices.ContainsFunc(l.SkipTags, skipped)
+	selected := (has("always") || slices.ContainsFunc(l.onlyTags(), wanted)) && !slices.ContainsFunc(l.SkipTags, skipped)
+	l.optedIn = l.optedIn || selected && has("never") && !has("always")
+	return selected
 }
