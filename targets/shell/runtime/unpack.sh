@@ -38,7 +38,12 @@ unpack() {
 		return
 	fi
 	#end
-	if archive_differs; then
+	local verdict_file= #if apply
+	if
+		! is_still_unpacked && #if apply
+			archive_differs
+	then
+		verdict_file= #if apply
 		changing || return 0
 		[ -z "$creates" ] || [ "$dry_run" ] || printf %s "$creates" >"$state/unpacking" || fail "cannot write to $state" || return #if unpack.creates
 		extract "$into" -x || return
@@ -47,6 +52,7 @@ unpack() {
 	[ -z "$mode$owner$group" ] || set_member_attributes || return #if member_attributes
 	[ -z "$members" ] || store "$members" "$(tr '\n' "$US" <"$work/members")" #if unpack.members
 	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
+	note_unpacked #if apply
 }
 
 is_zip() {
