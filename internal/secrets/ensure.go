@@ -76,11 +76,11 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 		}
 	}
 	if len(r.generated) > 0 {
-		s.noticef("generated %s: %s", counted(len(r.generated), "secret"), listed(r.generated)).
-			WithHint("back up %s/, which git ignores, and commit %s", s.show(Folder), s.show(lockfile.Name))
+		s.news.Add(diag.Noticef(diag.Pos{}, "generated %s: %s", counted(len(r.generated), "secret"), listed(r.generated)).
+			WithHint("back up %s/, which git ignores, and commit %s", s.show(Folder), s.show(lockfile.Name)))
 	}
 	if len(r.exposed) > 0 {
-		s.noticef("git does not ignore passwords outside secrets/: %s", listed(r.exposed)).WithHint("add them to .gitignore")
+		s.news.Add(diag.Noticef(diag.Pos{}, "git does not ignore passwords outside secrets/: %s", listed(r.exposed)).WithHint("add them to .gitignore"))
 	}
 	if len(r.adopted) > 0 {
 		s.noticef("added %s of your own to %s: %s", counted(len(r.adopted), "secret"), s.show(lockfile.Name), listed(r.adopted))
@@ -188,7 +188,9 @@ func (r *run) ensure(d ir.Declaration) error {
 	case ir.SecretToken:
 		err = r.token(d, fresh)
 	case ir.SecretPassword:
-		err = r.password(d, fresh)
+		if fresh {
+			r.newPassword(d)
+		}
 	}
 	for _, file := range files {
 		if err == nil && r.has(file) {

@@ -124,8 +124,8 @@ func (s *Store) compare(wanted func(file string) bool) (drift, error) {
 		if _, known := s.ids.Files[file]; !known && (scheme == ofToken || scheme == ofPassword) {
 			_, err := s.identify(file, scheme, pinned)
 			problems = append(problems, err)
-			s.noticef("took %s for the one in %s, unchecked, since %s does not know it", s.show(file), s.show(lockfile.Name), s.show(idsFile)).
-				WithHint("copy that file too when you copy secrets/")
+			s.news.Add(diag.Noticef(diag.Pos{}, "took %s for the one in %s, unchecked, since %s does not know it", s.show(file), s.show(lockfile.Name), s.show(idsFile)).
+				WithHint("copy that file too when you copy secrets/"))
 		}
 		if actual, err := s.fingerprint(file, scheme); err != nil {
 			problems = append(problems, err)

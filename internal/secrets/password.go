@@ -36,14 +36,11 @@ func (p PasswordFile) marshal() []byte {
 	return []byte(text + "\n")
 }
 
-func (r *run) password(d ir.Declaration, fresh bool) error {
-	if fresh {
-		r.stage(d.Name, PasswordFile{Password: cmp.Or(d.Password.Preset, randomText(d.Password.Alphabet, d.Password.Length))}.marshal())
-		if !path.IsAbs(d.Name) && !strings.HasPrefix(d.Name, Folder+"/") {
-			r.exposed = append(r.exposed, r.show(d.Name))
-		}
+func (r *run) newPassword(d ir.Declaration) {
+	r.stage(d.Name, PasswordFile{Password: cmp.Or(d.Password.Preset, randomText(d.Password.Alphabet, d.Password.Length))}.marshal())
+	if !path.IsAbs(d.Name) && !strings.HasPrefix(d.Name, Folder+"/") {
+		r.exposed = append(r.exposed, r.show(d.Name))
 	}
-	return nil
 }
 
 // salt adds a salt to a password that is to be hashed and has none, as Ansible does.

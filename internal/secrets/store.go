@@ -138,10 +138,8 @@ func (s *Store) stage(file string, content []byte) {
 	}
 }
 
-func (s *Store) noticef(format string, args ...any) *diag.Diagnostic {
-	notice := diag.Noticef(diag.Pos{}, format, args...)
-	s.news = append(s.news, notice)
-	return notice
+func (s *Store) noticef(format string, args ...any) {
+	s.news.Add(diag.Noticef(diag.Pos{}, format, args...))
 }
 
 // maxListed bounds the names in one message.
