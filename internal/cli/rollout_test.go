@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rolec/rolec/internal/testenv"
+)
+
+func TestRolloutOnThisMachine(t *testing.T) {
+	testenv.Need(t, "flock")
+	testenv.Need(t, "setsid")
+	dir := t.TempDir()
+	t.Setenv("ROLEC_STATE_DIR", filepath.Join(dir, "state"))
+	write := func(name, content string) {
+		t.Helper()
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rollOut := func(wantCode int, want string, args ...string) {
+		t.Helper()
+		var out strings.Builder
+		code := Run(append([]string{"rollout", "-C", dir, "-i", "here,", "-e", "root=" + dir}, args...), &out, &out)
+		if code != wantCode || !strings.Contains(out.String(), want) {
+			t.Errorf("rollout %s: want %d and %q, got %d and:\n%s", args, wantCode, want, code, &out)
+		}
+	}
+	write("roles/app/meta/rolec.yml", `live: ["{{ root }}/watched"]`)
+	write("roles/app/tasks/main.yml", `
+- {name: Watched, copy: {content: a, dest: "{{ root }}/watched"}}
+- {name: Optional, copy: {content: a, dest: "{{ root }}/optional"}, when: optional is defined}
+- {name: Rare, copy: {content: a, dest: "{{ root }}/rare"}, tags: [never, rare]}
+`)
+	write("site.yml", "- {hosts: all, connection: local, gather_facts: false, roles: [app]}")
+
+	rollOut(exitUsage, "from 1", "--restart-serial=0")
+	rollOut(exitFailed, "cannot write the report", "--report=no/such/file")
+	rollOut(exitDone, "here  drifted", "--check")
+	rollOut(exitFailed, "staged up to app : Watched", "--restart-serial=50%", "--before=false")
+	rollOut(exitDone, "changed app : Optional", "-e", "optional=1", "--report=report.json")
+	rollOut(exitDone, "nothing is pruned", "--prune", "--tags=rare")
+	rollOut(exitDone, "changed prune : "+dir+"/optional", "--prune")
+	if _, err := os.Stat(filepath.Join(dir, "rare")); err != nil {
+		t.Errorf("a plain run pruned what a never tag wrote: %v", err)
+	}
+	if report, _ := os.ReadFile(filepath.Join(dir, "report.json")); !strings.Contains(string(report), `"status": "changed"`) {
+		t.Errorf("the report is:\n%s", report)
+	}
+	write("roles/app/meta/rolec.yml", "live: [watched]")
+	rollOut(exitFailed, `the live path "watched" is not absolute`)
+}
