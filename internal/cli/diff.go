@@ -58,7 +58,7 @@ func (a *app) diffCommand() *cobra.Command {
 		default:
 			return errors.New("give --base REV, or the folders of two projects")
 		}
-		report, err := a.compare(project.options("", args), old, new)
+		report, err := a.compare(relativeTo(new.dir, project.options("", args)), old, new)
 		if err != nil {
 			return err
 		}
@@ -98,6 +98,23 @@ func (a *app) sidesInGit(base, scratch string) (old, new side, err error) {
 			WithHint("the project is newer than the base, or has moved; rolec plan shows all that it does")
 	}
 	return old, side{"the new side, the work tree,", a.path("."), repository.Top, "mend the errors above"}, nil
+}
+
+// relativeTo has the absolute paths that lead into a project start from its
+// folder, so that each side finds its own files there.
+func relativeTo(dir string, options compiler.Options) compiler.Options {
+	dir, _ = filepath.Abs(dir) // With no working folder, paths stay as they are.
+	relative := func(name string) string {
+		if inner, err := filepath.Rel(dir, name); err == nil && filepath.IsAbs(name) {
+			return inner
+		}
+		return name
+	}
+	options.Playbook = relative(options.Playbook)
+	for i, source := range options.Inventories {
+		options.Inventories[i] = relative(source)
+	}
+	return options
 }
 
 func (a *app) compare(options compiler.Options, old, new side) (*review.Report, error) {

@@ -17,11 +17,14 @@ func Document(text ir.Expr) string {
 	return out.String()
 }
 
+// literalBraces keeps known text from passing for the parts that are not.
+var literalBraces = strings.NewReplacer("{{", `{{ "{{" }}`, "{%", `{{ "{%" }}`, "<secret ", `{{ "<secret " }}`)
+
 func writeDocument(out *strings.Builder, text ir.Expr) {
 	for _, piece := range ir.Pieces(text) {
 		switch piece := piece.(type) {
 		case ir.Text:
-			out.WriteString(string(piece))
+			out.WriteString(literalBraces.Replace(string(piece)))
 		case *ir.Secret:
 			out.WriteString(Expr(piece))
 		case *ir.Cond:

@@ -31,14 +31,18 @@ func (p *pair) latest() *wiring.Site {
 type identity struct {
 	verb, object, task string
 	inHandler          bool
+	// detail tells apart the edits of one file.
+	detail string
 }
 
 // likenesses go from the strictest to the loosest: a step that is still alone
-// may have a new name, or else a new object.
+// may have a new name, other details, or else a new object.
 var likenesses = []func(identity) identity{
 	func(id identity) identity { return id },
 	func(id identity) identity { id.task = ""; return id },
-	func(id identity) identity { id.object = ""; return id },
+	func(id identity) identity { id.detail = ""; return id },
+	func(id identity) identity { id.detail, id.task = "", ""; return id },
+	func(id identity) identity { id.detail, id.object = "", ""; return id },
 }
 
 // align returns the pairs in the new side's order, with each removed step where it stood.
@@ -81,6 +85,15 @@ func identify(sites []*wiring.Site) []identity {
 	for i, site := range sites {
 		verb, object := headline(site)
 		ids[i] = identity{verb: verb, object: knownParts(object), inHandler: site.Handler != nil}
+		if edit, ok := site.Step.(*ir.Edit); ok {
+			if job, ok := edit.Change.(*ir.CronEntry); ok {
+				ids[i].object += knownParts(job.Name)
+			}
+			inputs, _ := ir.Operands(site.Step)
+			for _, input := range inputs {
+				ids[i].detail += knownParts(*input) + "\x00"
+			}
+		}
 		if site.Task != nil {
 			ids[i].task = site.Task.Origin.Name
 		}

@@ -10,13 +10,15 @@ import (
 
 // findings is what a change does to one host.
 type findings struct {
-	changes     []*Change
-	units       []*UnitChange
-	downloads   []*Download
-	notPickedUp []*Caveat
-	unmanaged   []*Leftover
-	// labels tells how the two sides differ in what has no effect, if they do.
-	labels string
+	changes       []*Change
+	units         []*UnitChange
+	downloads     []*Download
+	notPickedUp   []*Caveat
+	unmanaged     []*Leftover
+	commands      []*Command
+	unpredictable []*Caveat
+	// relabelling is a digest of how the sides differ in what has no effect. It is 0 if they do not.
+	relabelling uint64
 }
 
 // comparison is the work on one host.
@@ -32,8 +34,10 @@ type comparison struct {
 func compareHost(old, new *ir.Program) findings {
 	c := &comparison{old: old, new: new, oldGraph: wiring.Of(old), newGraph: wiring.Of(new), successors: map[ir.HandlerID]ir.HandlerID{}}
 	c.pairs = align(liveSites(c.oldGraph), liveSites(c.newGraph))
-	c.labels = labelDifferences(c.oldGraph, c.newGraph)
-	defer c.adoptNames()()
+	c.relabelling = relabelling(c.oldGraph, c.newGraph)
+	c.findSuccessors()
+	restoreNames := matchNames(c.pairs)
+	defer restoreNames()
 	c.compareMachine()
 	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
 	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
@@ -52,48 +56,12 @@ func liveSites(graph *wiring.Graph) []*wiring.Site {
 	return slices.DeleteFunc(slices.Clone(graph.Sites), graph.Idle)
 }
 
-// adoptNames gives the old side the new side's names for handlers and variables,
-// so that renaming one is no difference. It returns a function that undoes this.
-func (c *comparison) adoptNames() (undo func()) {
-	original := map[*ir.Var]string{}
+func (c *comparison) findSuccessors() {
 	for _, p := range c.pairs {
-		if p.old == nil || p.new == nil {
-			continue
-		}
-		if p.old.Handler != nil {
+		if p.old != nil && p.new != nil && p.old.Handler != nil {
 			c.successors[p.old.Handler.ID] = p.new.Handler.ID
 		}
-		before, after := outputsOf(p.old), outputsOf(p.new)
-		for i := 0; i < len(before) && len(before) == len(after); i++ {
-			old, new := *before[i], *after[i]
-			if _, done := original[old]; !done && old.Name != new.Name && fieldName(old) == fieldName(new) {
-				original[old], old.Name = old.Name, new.Name
-				c.labels += " " + new.Name
-			}
-		}
 	}
-	return func() {
-		for v, name := range original {
-			v.Name = name
-		}
-	}
-}
-
-func outputsOf(site *wiring.Site) []**ir.Var {
-	_, outputs := ir.Operands(site.Step)
-	if site.Call != nil {
-		_, more := ir.Operands(site.Call)
-		outputs = append(outputs, more...)
-	}
-	return outputs
-}
-
-// fieldName returns the ".stdout" of "result.stdout".
-func fieldName(v *ir.Var) string {
-	if at := slices.Index([]byte(v.Name), '.'); at >= 0 {
-		return v.Name[at:]
-	}
-	return ""
 }
 
 func (c *comparison) oldHandlerName(id ir.HandlerID) string {
@@ -106,18 +74,6 @@ func (c *comparison) oldHandlerName(id ir.HandlerID) string {
 func (c *comparison) comparePair(p *pair) {
 	if p.old != nil && p.new != nil && p.passes == nil && c.plainlyEqual(p.old, p.new) {
 		return
-	}
-	spell := func(site, partner *wiring.Site, handlerName func(ir.HandlerID) string) (s spelling) {
-		if site == nil {
-			return s
-		}
-		s = spellStep(site, partner != nil)
-		if isSensitive(site) || isSensitive(partner) {
-			s.spellCircumstances(&wiring.Site{Call: site.Call}, nil)
-			s, site = s.withheld(), &wiring.Site{Task: site.Task, Within: site.Within}
-		}
-		s.spellCircumstances(site, handlerName)
-		return s
 	}
 	before, after := spell(p.old, p.new, c.oldHandlerName), spell(p.new, p.old, ir.HandlerID.String)
 	change := &Change{Kind: Changed, Title: title(p.latest()), May: p.latest().May()}
@@ -164,5 +120,7 @@ func (c *comparison) plainlyEqual(old, new *wiring.Site) bool {
 		!slices.Equal(notifiedNames(old.Task, c.oldHandlerName), notifiedNames(new.Task, ir.HandlerID.String))) {
 		return false
 	}
-	return reflect.DeepEqual(old.Step, new.Step) && (len(old.Within)+len(new.Within) == 0 || reflect.DeepEqual(old.Within, new.Within))
+	return reflect.DeepEqual(old.Step, new.Step) && slices.EqualFunc(old.Within, new.Within, func(a, b wiring.Enclosure) bool {
+		return a.Kind == b.Kind && a.Sequel == nil && reflect.DeepEqual(a.Expr, b.Expr)
+	})
 }

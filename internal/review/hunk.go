@@ -21,7 +21,10 @@ type Hunk struct {
 	Lines []string `json:"lines"`
 }
 
-const contextLines = 3
+const (
+	contextLines = 3
+	notShown     = "(not shown)"
+)
 
 func hunksBetween(old, new spelling) []*Hunk {
 	settings := &Hunk{}
@@ -31,10 +34,10 @@ func hunksBetween(old, new spelling) []*Hunk {
 	}
 	eachDocument(old.hidden, new.hidden, func(label, before, after string) {
 		if before != "" {
-			settings.add("-", label+": (not shown)")
+			settings.add("-", label+": "+notShown)
 		}
 		if after != "" {
-			settings.add("+", label+": (not shown)")
+			settings.add("+", label+": "+notShown)
 		}
 	})
 	var hunks []*Hunk
@@ -86,7 +89,8 @@ func documentHunks(label, before, after string) []*Hunk {
 		hunks[i] = &Hunk{Of: label, OldLine: found.FromLine, NewLine: found.ToLine}
 		for _, line := range found.Lines {
 			text, ended := strings.CutSuffix(line.Content, "\n")
-			if hunks[i].add(marks[line.Kind], text); !ended && remark {
+			hunks[i].add(marks[line.Kind], text)
+			if !ended && remark {
 				hunks[i].add(`\`, " No newline at end of file")
 			}
 		}
@@ -115,28 +119,43 @@ func (h *Hunk) header() string {
 
 func isContext(line string) bool { return line[0] == ' ' }
 
-var token = regexp.MustCompile(`[\pL\pN_.]+|\s+|.`)
+var (
+	token = regexp.MustCompile(`[\pL\pN_.]+|\s+|.`)
+	// address matches what is apt to be each host's own: a number, or an IPv4 address.
+	address = regexp.MustCompile(`^[0-9][0-9.]*$`)
+)
 
-// essence returns the words that the hunk takes out and puts in, each run with
-// the two before it, so that it is the same where only the text around differs.
+// essence returns what two hosts' hunks must share to be one change: the
+// changed lines, but for the numbers and addresses that stay as they were.
 func (h *Hunk) essence() string {
+	lead, core, _ := h.parts()
 	var before, after []string
-	for _, line := range h.Lines {
+	for _, line := range core {
 		if line[0] == '-' {
 			before = append(before, token.FindAllString(line[1:]+"\n", -1)...)
 		} else if !isContext(line) {
 			after = append(after, token.FindAllString(line[1:]+"\n", -1)...)
 		}
 	}
-	text := h.Of
-	for _, diff := range lcs.DiffLines(before, after) {
-		anchor := before[max(diff.Start-2, 0):diff.Start]
-		if diff.Start == diff.End {
-			anchor = nil // New words need no place to be understood.
-		}
-		text += fmt.Sprintf("%q%q%q", anchor, before[diff.Start:diff.End], after[diff.ReplStart:diff.ReplEnd])
+	text, done := h.Of, 0
+	if len(lead) > 0 && (len(before) == 0 || len(after) == 0) {
+		// Lines that only come or go are known by the first word above them, such as a key or a section.
+		word, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(lead[len(lead)-1], "=", " ")), " ")
+		text += withoutAddresses(token.FindAllString(word, -1))
 	}
-	return text
+	for _, diff := range lcs.DiffLines(before, after) {
+		text += fmt.Sprintf("%q%q%q", withoutAddresses(before[done:diff.Start]), before[diff.Start:diff.End], after[diff.ReplStart:diff.ReplEnd])
+		done = diff.End
+	}
+	return text + withoutAddresses(before[done:])
+}
+
+func withoutAddresses(tokens []string) string {
+	var text strings.Builder
+	for _, word := range tokens {
+		text.WriteString(address.ReplaceAllString(word, "#"))
+	}
+	return text.String()
 }
 
 // shareWith drops the context that another host's hunk does not have, and

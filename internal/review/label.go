@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -11,21 +12,23 @@ import (
 
 // labels is what has no effect on a host's state, yet can show in its scripts.
 type labels struct {
-	role                            ir.Role
-	play, name, file, item, secrets string
-	playNumber, line                int
-	become                          bool
-	handler                         ir.HandlerID
+	role                                                ir.Role
+	play, name, file, item, secrets, register, variable string
+	playNumber, line                                    int
+	become                                              bool
+	handler                                             ir.HandlerID
 	// idle spells the step, if it is in a handler that nothing notifies.
 	idle string
 }
 
-// labelDifferences returns both sides' labels as a text, or "" if they are the same.
-func labelDifferences(old, new *wiring.Graph) string {
-	if before, after := labelsOf(old), labelsOf(new); !slices.Equal(before, after) {
-		return fmt.Sprint(before, after)
+func relabelling(old, new *wiring.Graph) uint64 {
+	before, after := labelsOf(old), labelsOf(new)
+	if slices.Equal(before, after) {
+		return 0
 	}
-	return ""
+	digest := fnv.New64a()
+	fmt.Fprint(digest, before, after)
+	return digest.Sum64()
 }
 
 func labelsOf(graph *wiring.Graph) []labels {
@@ -35,7 +38,10 @@ func labelsOf(graph *wiring.Graph) []labels {
 		l.play, l.playNumber = site.Play.Name, site.Play.Number
 		if task := site.Task; task != nil {
 			l.role, l.name, l.file, l.line = task.Origin.Role, task.Origin.Name, task.Origin.Pos.File(), task.Origin.Pos.Line
-			l.become, l.secrets = task.Become, strings.Join(task.Secrets, " ")
+			l.become, l.register, l.secrets = task.Become, task.Register, strings.Join(task.Secrets, " ")
+		}
+		if set, ok := site.Step.(*ir.Set); ok {
+			l.variable = set.Var.Name
 		}
 		if site.Call != nil {
 			l.item = site.Call.Label

@@ -67,7 +67,7 @@ func title(site *wiring.Site) string {
 	text, object := headline(site)
 	if isSensitive(site) && site.Path == "" {
 		text += " (no_log)"
-	} else if object != nil && spansLines(object) {
+	} else if _, edits := site.Step.(*ir.Edit); edits && object == nil || object != nil && spansLines(object) {
 		text += " as in the task " + strconv.Quote(site.Task.Origin.Name)
 	} else if object != nil {
 		text += " " + describe.Argument(object)
@@ -127,9 +127,18 @@ func (s *spelling) field(prefix string, field describe.Field) {
 		}
 	case field.Kind == describe.Content || spansLines(field.Value):
 		s.documents = append(s.documents, document{label, documentText(field.Value)})
+		if !isLiteral(field.Value) {
+			s.set(label, "has parts that are secret, or that only the node knows")
+		}
 	default:
 		s.set(label, describe.Argument(field.Value))
 	}
+}
+
+func isLiteral(e ir.Expr) bool {
+	_, isText := ir.Known(e)
+	_, isList := ir.KnownList(e)
+	return isText || isList
 }
 
 func spansLines(e ir.Expr) bool {
@@ -155,27 +164,21 @@ func documentText(e ir.Expr) string {
 }
 
 var enclosureLabels = map[wiring.EnclosureKind]string{
-	wiring.Branch: "only if", wiring.Loop: "repeated", wiring.Rescued: "a failure is rescued",
-	wiring.Rescue: "only to rescue a failure", wiring.Always: "also after a failure", wiring.AfterLeave: "unless the play has ended",
+	wiring.Branch: "only if", wiring.Loop: "repeated", wiring.Rescued: "a failure is rescued by",
+	wiring.Protected: "even a failure is followed by",
+	wiring.Rescue:    "only to rescue a failure", wiring.Always: "also after a failure", wiring.AfterLeave: "unless the play has ended",
 }
 
 // spellCircumstances adds when and how a step runs. handlerName gives both sides one name for a handler.
 func (s *spelling) spellCircumstances(site *wiring.Site, handlerName func(ir.HandlerID) string) {
 	for _, enclosure := range site.Within {
-		if enclosure.Expr == nil {
-			s.set(enclosureLabels[enclosure.Kind], "")
-		}
-		s.setExpr(enclosureLabels[enclosure.Kind], enclosure.Expr)
-	}
-	if call := site.Call; call != nil {
-		s.setExpr("as user", call.User)
-		for _, variable := range call.Env {
-			s.setExpr("with $"+variable.Name, variable.Value)
-		}
-		s.setExpr("changed when", call.ChangedWhen)
-		s.setExpr("failed when", call.FailedWhen)
-		if retry := call.Retry; retry != nil {
-			s.setExpr(fmt.Sprintf("up to %d retries, %g s apart, until", retry.Retries, retry.DelaySeconds), retry.Until)
+		switch label := enclosureLabels[enclosure.Kind]; {
+		case enclosure.Expr != nil:
+			s.setExpr(label, enclosure.Expr)
+		case enclosure.Sequel == nil:
+			s.set(label, "")
+		default:
+			s.set(label, firstAct(enclosure.Sequel))
 		}
 	}
 	if task := site.Task; task != nil {
@@ -186,6 +189,46 @@ func (s *spelling) spellCircumstances(site *wiring.Site, handlerName func(ir.Han
 			s.set("notifies", name)
 		}
 	}
+}
+
+// firstAct names a rescue or an always by its first step.
+func firstAct(sequel *wiring.Sequel) string {
+	for _, site := range sequel.Sites {
+		if _, isAction := site.Step.(ir.Action); isAction {
+			return title(site)
+		}
+	}
+	return "nothing"
+}
+
+// spellCall adds the keywords of the step's call.
+func (s *spelling) spellCall(call *ir.Call) {
+	if call == nil {
+		return
+	}
+	s.setExpr("as user", call.User)
+	for _, variable := range call.Env {
+		s.setExpr("with $"+variable.Name, variable.Value)
+	}
+	s.setExpr("changed when", call.ChangedWhen)
+	s.setExpr("failed when", call.FailedWhen)
+	if retry := call.Retry; retry != nil {
+		s.setExpr(fmt.Sprintf("up to %d retries, %g s apart, until", retry.Retries, retry.DelaySeconds), retry.Until)
+	}
+}
+
+// spell says all that there is to compare of a step, which may be absent.
+func spell(site, partner *wiring.Site, handlerName func(ir.HandlerID) string) spelling {
+	if site == nil {
+		return spelling{}
+	}
+	s := spellStep(site, partner != nil)
+	s.spellCall(site.Call)
+	if isSensitive(site) || isSensitive(partner) {
+		s = s.withheld()
+	}
+	s.spellCircumstances(site, handlerName)
+	return s
 }
 
 func taskFlags(task *ir.Task) []string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/wiring"
 )
 
 // differ notes a difference in something other than a step, if there is one.
@@ -17,7 +18,10 @@ func (c *comparison) differ(change Change, before, after spelling) bool {
 }
 
 func (c *comparison) compareMachine() {
-	spell := func(host ir.Host) (s spelling) {
+	spell := func(host ir.Host, graph *wiring.Graph) (s spelling) {
+		if slices.ContainsFunc(graph.Sites, func(site *wiring.Site) bool { return site.Task != nil && site.Task.Become }) {
+			s.set("apply.sh needs root", "")
+		}
 		s.set("platform", host.Platform)
 		s.set("architecture", host.Arch)
 		if host.Provider != "" {
@@ -28,7 +32,7 @@ func (c *comparison) compareMachine() {
 		}
 		return s
 	}
-	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old.Host), spell(c.new.Host))
+	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old.Host, c.oldGraph), spell(c.new.Host, c.newGraph))
 }
 
 func (c *comparison) compareSnippets(variable string, old, new []ir.Snippet) {

@@ -34,7 +34,7 @@ func (r *Report) Markdown() string {
 				fmt.Fprintf(&out, "- and %d more\n", len(topic.phrases)-i)
 				break
 			}
-			out.WriteString("- " + phrase.markdown() + "\n")
+			out.WriteString("- " + phrase.spell(code) + "\n")
 		}
 	}
 	const closing = "\n</details>\n"
@@ -57,17 +57,6 @@ func (r *Report) Markdown() string {
 	}
 	if omitted > 0 {
 		fmt.Fprintf(&out, "\n**Not shown, for lack of room: %s.** `rolec diff` prints them all.\n", plural(omitted, "change"))
-	}
-	return out.String()
-}
-
-func (p phrase) markdown() string {
-	var out strings.Builder
-	for i, part := range p {
-		if i%2 == 1 {
-			part = code(part)
-		}
-		out.WriteString(part)
 	}
 	return out.String()
 }

@@ -20,6 +20,7 @@ func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
 		Hosts:       Hosts{[]string{}, []string{}, []string{}, []string{}},
 		BootConfigs: BootConfigs{[]string{}, []string{}},
 		Units:       []*UnitChange{}, Downloads: []*Download{}, NotPickedUp: []*Caveat{}, Unmanaged: []*Leftover{}, Changes: []*Change{},
+		Commands: []*Command{}, Unpredictable: []*Caveat{},
 	}
 	before := map[string]*ir.Program{}
 	for _, program := range old {
@@ -40,27 +41,26 @@ func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
 }
 
 func compareAll(before map[string]*ir.Program, programs []*ir.Program) []findings {
-	familiar := map[string]bool{}
-	for _, program := range before {
-		familiar[kindOf(program.Host)] = true
-	}
-	all := make([]findings, len(programs))
+	all, peers := make([]findings, len(programs)), map[string]*ir.Program{}
 	var workers sync.WaitGroup
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, program := range programs {
-		slots <- struct{}{}
-		workers.Go(func() {
-			// A new host is spelled out only if it is the first of its kind.
-			if old := before[program.Host.Name]; old != nil {
+		if old := before[program.Host.Name]; old != nil {
+			peers[kindOf(program.Host)] = program
+			slots <- struct{}{}
+			workers.Go(func() {
 				all[i] = compareHost(old, program)
-			} else if !familiar[kindOf(program.Host)] {
-				found := compareHost(&ir.Program{Host: program.Host}, program)
-				all[i] = findings{changes: found.changes, downloads: found.downloads}
-			}
-			<-slots
-		})
+				<-slots
+			})
+		}
 	}
 	workers.Wait()
+	// One at a time, since comparing borrows the peer.
+	for i, program := range programs {
+		if before[program.Host.Name] == nil {
+			all[i] = compareNewcomer(peers[kindOf(program.Host)], program)
+		}
+	}
 	return all
 }
 
@@ -80,28 +80,35 @@ type merger struct {
 
 func (m *merger) merge(old, new *ir.Program, found findings) {
 	host := new.Host.Name
-	// Two hosts have the same finding even if each has its own name in it.
-	general := func(format string, args ...any) string { return withoutName(fmt.Sprintf(format, args...), host) }
-	difference := kindOf(new.Host) + found.labels
+	difference := fmt.Sprint(kindOf(new.Host), found.relabelling)
 	for _, change := range found.changes {
-		key := general("change %s %q %t", change.Kind, change.Title, change.May)
+		key := fmt.Sprintf("change %s %q %t %q", change.Kind, change.Title, change.May, change.Peer)
 		for _, hunk := range change.Hunks {
-			key += general("\n%s", hunk.essence())
+			key += "\n" + hunk.essence()
 		}
-		difference += key
+		if change.Peer != "" {
+			key = withoutAddresses(token.FindAllString(key, -1))
+		}
+		difference += withoutName(key, host)
 		fold(m, &m.Changes, key, change, host).absorb(change)
 	}
 	for _, unit := range found.units {
-		fold(m, &m.Units, general("unit %q %s %t %q", unit.Unit, unit.Action, unit.May, unit.Because), unit, host)
+		fold(m, &m.Units, fmt.Sprintf("unit %q %s %t %q", unit.Unit, unit.Action, unit.May, unit.Because), unit, host)
+	}
+	for _, command := range found.commands {
+		fold(m, &m.Commands, fmt.Sprintf("command %q %t %q", command.Handler, command.May, command.Because), command, host)
 	}
 	for _, download := range found.downloads {
 		fold(m, &m.Downloads, fmt.Sprintf("download %q %q", download.Old, download.New), download, host)
 	}
 	for _, caveat := range found.notPickedUp {
-		fold(m, &m.NotPickedUp, general("caveat %q %q", caveat.What, caveat.Why), caveat, host)
+		fold(m, &m.NotPickedUp, fmt.Sprintf("caveat %q %q", caveat.What, caveat.Why), caveat, host)
+	}
+	for _, caveat := range found.unpredictable {
+		fold(m, &m.Unpredictable, fmt.Sprintf("unpredictable %q", caveat.What), caveat, host)
 	}
 	for _, leftover := range found.unmanaged {
-		fold(m, &m.Unmanaged, general("leftover %q", leftover.Path), leftover, host)
+		fold(m, &m.Unmanaged, fmt.Sprintf("leftover %q", leftover.Path), leftover, host)
 	}
 
 	hosts, boots := &m.Hosts.Changed, &m.BootConfigs.Changed
@@ -112,7 +119,7 @@ func (m *merger) merge(old, new *ir.Program, found findings) {
 		hosts, boots = &m.Hosts.Untouched, &m.BootConfigs.Relabelled
 	}
 	*hosts = append(*hosts, host)
-	if len(found.changes) == 0 && found.labels == "" {
+	if len(found.changes) == 0 && found.relabelling == 0 {
 		return
 	}
 	if _, known := m.bootDiffers[difference]; !known {
@@ -123,11 +130,18 @@ func (m *merger) merge(old, new *ir.Program, found findings) {
 	}
 }
 
-// fold adds a host to the finding with the key, and returns that finding.
+// fold adds a host to the finding with the key, and returns that finding. Two
+// hosts have the same one even if each has its own name in it.
 func fold[T interface{ addHost(string) }](m *merger, list *[]T, key string, finding T, host string) T {
+	general := withoutName(key, host)
 	at, ok := m.seen[key]
 	if !ok {
-		at, m.seen[key], *list = len(*list), len(*list), append(*list, finding)
+		at, ok = m.seen[general]
+	}
+	if !ok {
+		at = len(*list)
+		*list = append(*list, finding)
+		m.seen[key], m.seen[general] = at, at
 	}
 	(*list)[at].addHost(host)
 	return (*list)[at]
@@ -140,8 +154,8 @@ func (o *On) addHost(host string) {
 }
 
 func (c *Change) absorb(other *Change) {
-	c.Varies = c.Varies || c.Title != other.Title
-	for i, hunk := range c.Hunks {
+	c.Varies = c.Varies || c.Title != other.Title || len(c.Hunks) != len(other.Hunks)
+	for i, hunk := range c.Hunks[:min(len(c.Hunks), len(other.Hunks))] {
 		c.Varies = !hunk.shareWith(other.Hunks[i]) || c.Varies
 	}
 }
@@ -159,7 +173,8 @@ func withoutName(text, host string) string {
 			return out.String() + text[done:]
 		}
 		start, end := done+at, done+at+len(host)
-		if out.WriteString(text[done:start]); isWord(start-1) || isWord(end) {
+		out.WriteString(text[done:start])
+		if isWord(start-1) || isWord(end) {
 			out.WriteString(host)
 		} else {
 			out.WriteByte(0)

@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/describe"
@@ -13,8 +14,29 @@ import (
 func subject(site *wiring.Site) string {
 	if site.Path != "" {
 		return site.Path
+	} else if isRun(site) {
+		return "the task " + strconv.Quote(site.Task.Origin.Name)
 	}
 	return title(site)
+}
+
+// shown returns a path in a step's arguments, unless those are not to be shown.
+func shown(site *wiring.Site, path ir.Expr) string {
+	if isSensitive(site) {
+		return "a path"
+	}
+	return describe.Argument(path)
+}
+
+// noteSealed records a change to steps or variables that only a secret would show.
+func (p *predictor) noteSealed(step *pair) {
+	sealed, ok := step.latest().Step.(*ir.Withheld)
+	if !ok || step.old != nil && step.new != nil && !differs(step.old.Step.(*ir.Withheld).Secret, sealed.Secret) {
+		return
+	}
+	if secret, named := sealed.Secret.(*ir.Secret); named && !slices.ContainsFunc(p.unpredictable, func(c *Caveat) bool { return c.What == secret.Name }) {
+		p.unpredictable = append(p.unpredictable, &Caveat{What: secret.Name, Why: "it is not read here, so it may change more than is shown, and restart more"})
+	}
 }
 
 func (p *predictor) caveat(site *wiring.Site, why string) {
@@ -23,14 +45,39 @@ func (p *predictor) caveat(site *wiring.Site, why string) {
 
 // noteTriggers records what follows from a step that changes the host.
 func (p *predictor) noteTriggers(site *wiring.Site, outcome chance) {
-	for _, effect := range p.newGraph.Triggers(site) {
+	triggers := p.newGraph.Triggers(site)
+	for _, effect := range triggers {
 		effect.May = effect.May || outcome == may
 		p.noteEffect(effect, subject(site))
+	}
+	for _, next := range p.newGraph.Consequences(site) {
+		if next.Handler != nil && isRun(next.Site) && next.Call.ChangedWhen != ir.Truth(false) && len(p.newGraph.Effects(next.Site)) == 0 {
+			p.noteCommand(next.Handler.ID.String(), !next.Certain || outcome == may, subject(site))
+		}
+	}
+	for _, read := range p.newGraph.Reads(site) {
+		does := func(verb wiring.Verb) bool {
+			return slices.ContainsFunc(triggers, func(e wiring.Effect) bool { return e.Unit == read.Unit && e.Verb == verb })
+		}
+		if read.As != wiring.Argument && does(wiring.Reload) && !does(wiring.Restart) && p.ranBefore(read.Unit) {
+			p.caveat(site, read.Unit+" is only reloaded, and has this as "+string(read.As))
+		}
 	}
 	for _, gap := range p.gaps {
 		if gap.Site == site && p.ranBefore(gap.Read.Unit) {
 			p.caveat(site, "nothing restarts "+gap.Read.Unit+", which reads it when it starts")
 		}
+	}
+}
+
+func (p *predictor) noteCommand(handler string, uncertain bool, because string) {
+	at := slices.IndexFunc(p.commands, func(c *Command) bool { return c.Handler == handler })
+	if at < 0 {
+		at, p.commands = len(p.commands), append(p.commands, &Command{Handler: handler, May: true})
+	}
+	command := p.commands[at]
+	if command.May = command.May && uncertain; !slices.Contains(command.Because, because) {
+		command.Because = append(command.Because, because)
 	}
 }
 
@@ -54,7 +101,7 @@ func (p *predictor) noteEffect(effect wiring.Effect, because string) {
 	if effect.Refreshes() && !p.ranBefore(effect.Unit) {
 		effect.Verb = wiring.Start
 	}
-	if effect.Verb == wiring.Enable || effect.Verb == wiring.Start && p.oldGraph.Starts(effect.Unit) && !p.stops(effect.Unit) {
+	if effect.Verb == wiring.Enable || effect.Verb == wiring.Start && p.wasStarted(effect.Unit) && !p.stops(effect.Unit) {
 		return
 	}
 	at := slices.IndexFunc(p.units, func(u *UnitChange) bool { return u.Unit == effect.Unit && u.Action == effect.Verb })
@@ -67,17 +114,23 @@ func (p *predictor) noteEffect(effect wiring.Effect, because string) {
 	}
 }
 
+func (p *predictor) wasStarted(unit string) bool {
+	return p.oldGraph.Does(wiring.Start, unit) || p.oldGraph.Does(wiring.Restart, unit)
+}
+
 func (p *predictor) stops(unit string) bool {
 	return slices.ContainsFunc(p.units, func(u *UnitChange) bool { return u.Unit == unit && u.Action == wiring.Stop })
 }
 
-// dropWeakerUnitChanges leaves out a reload that a certain restart makes no matter.
+// dropWeakerUnitChanges leaves out a reload beside a certain restart, and either beside a first start.
 func (p *predictor) dropWeakerUnitChanges() {
 	all := slices.Clone(p.units)
-	p.units = slices.DeleteFunc(p.units, func(weak *UnitChange) bool {
-		return weak.Action == wiring.Reload && slices.ContainsFunc(all, func(u *UnitChange) bool {
-			return u.Unit == weak.Unit && u.Action == wiring.Restart && !u.May
-		})
+	certain := func(unit string, verb wiring.Verb) bool {
+		return slices.ContainsFunc(all, func(u *UnitChange) bool { return u.Unit == unit && u.Action == verb && !u.May })
+	}
+	p.units = slices.DeleteFunc(p.units, func(u *UnitChange) bool {
+		isNew := certain(u.Unit, wiring.Start) && !certain(u.Unit, wiring.Stop)
+		return u.Action == wiring.Reload && (isNew || certain(u.Unit, wiring.Restart)) || u.Action == wiring.Restart && isNew
 	})
 }
 
@@ -114,6 +167,9 @@ func sourceOf(site *wiring.Site) *Source {
 func (p *predictor) noteLeftover(step *pair) {
 	if step.old == nil || step.old.Path == "" || step.new != nil && step.new.Path == step.old.Path {
 		return
+	}
+	if _, edits := step.old.Step.(*ir.Edit); edits {
+		return // The file was never the roles' own.
 	}
 	path := step.old.Path
 	for _, other := range p.pairs {

@@ -4,14 +4,26 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/rolec/rolec/internal/wiring"
 )
 
 // The text and the Markdown say the same. This file says it, and they only dress it.
 
-// phrase is a line of a summary: our words, with users' text at the odd places.
-type phrase []string
+// phrase is a line of a summary. Each %s in its format stands for a piece of users' text.
+type phrase struct {
+	format string
+	texts  []string
+}
+
+func say(format string, texts ...string) phrase { return phrase{format, texts} }
+
+// spell returns the line, with users' text as quote has it.
+func (p phrase) spell(quote func(string) string) string {
+	quoted := make([]any, len(p.texts))
+	for i, text := range p.texts {
+		quoted[i] = quote(text)
+	}
+	return fmt.Sprintf(p.format, quoted...)
+}
 
 // topic is a part of the summary.
 type topic struct {
@@ -36,61 +48,72 @@ func (r *Report) headline() string {
 	return fmt.Sprintf("%d of %d hosts change", affected, total)
 }
 
-var (
-	certainly = map[wiring.Verb]string{wiring.Start: "starts", wiring.Stop: "stops", wiring.Restart: "restarts", wiring.Reload: "reloads"}
-	replaced  = "Terraform may replace these machines"
-)
+func (t *topic) add(format string, texts ...string) {
+	t.phrases = append(t.phrases, say(format, texts...))
+}
+
+// predicted returns "restarts" or "may restart".
+func predicted(verb string, may bool) string {
+	if may {
+		return "may " + verb
+	}
+	return verb + "s"
+}
 
 func (r *Report) summary() []topic {
-	hosts := topic{heading: "Hosts"}
-	for _, list := range []struct {
-		label string
-		hosts []string
-	}{{"changed", r.Hosts.Changed}, {"added", r.Hosts.Added}, {"removed, and left as they are", r.Hosts.Removed}, {"untouched", r.Hosts.Untouched}} {
-		if len(list.hosts) > 0 && !r.Empty() {
-			hosts.phrases = append(hosts.phrases, phrase{list.label + ": ", r.groups.name(list.hosts)})
+	on := r.groups.name
+	addHosts := func(t *topic, label string, hosts []string) {
+		if len(hosts) > 0 {
+			t.add(label+": %s", on(hosts))
 		}
+	}
+	hosts := topic{heading: "Hosts"}
+	if !r.Empty() {
+		addHosts(&hosts, "changed", r.Hosts.Changed)
+		addHosts(&hosts, "added", r.Hosts.Added)
+		addHosts(&hosts, "removed, and left as they are", r.Hosts.Removed)
+		addHosts(&hosts, "untouched", r.Hosts.Untouched)
 	}
 	units := topic{heading: "Units"}
 	for _, unit := range r.Units {
-		verb := certainly[unit.Action]
-		if unit.May {
-			verb = "may " + string(unit.Action)
-		}
-		units.phrases = append(units.phrases, phrase{"", unit.Unit, " " + verb + " on ", r.groups.name(unit.Hosts), ", because of ", firstFew(unit.Because)})
+		units.add("%s "+predicted(string(unit.Action), unit.May)+" on %s, because of %s", unit.Unit, on(unit.Hosts), firstFew(unit.Because))
+	}
+	commands := topic{heading: "Other handlers"}
+	for _, command := range r.Commands {
+		commands.add("%s "+predicted("run", command.May)+" on %s, because of %s", command.Handler, on(command.Hosts), firstFew(command.Because))
+	}
+	unknown := topic{heading: "Effects that cannot be predicted"}
+	for _, caveat := range r.Unpredictable {
+		unknown.add("%s on %s: %s", caveat.What, on(caveat.Hosts), caveat.Why)
 	}
 	downloads := topic{heading: "Downloads"}
 	for _, download := range r.Downloads {
-		downloads.phrases = append(downloads.phrases, append(phrase{"on ", r.groups.name(download.Hosts)}, download.phrase()...))
+		downloads.phrases = append(downloads.phrases, download.phrase(on(download.Hosts)))
 	}
-	boot := topic{heading: "Boot configs (" + replaced + ")"}
-	if len(r.BootConfigs.Changed) > 0 {
-		boot.phrases = append(boot.phrases, phrase{"changed: ", r.groups.name(r.BootConfigs.Changed)})
-	}
-	if len(r.BootConfigs.Relabelled) > 0 {
-		boot.phrases = append(boot.phrases, phrase{"other bytes with the same effect, such as tasks' names and lines: ", r.groups.name(r.BootConfigs.Relabelled)})
-	}
+	boot := topic{heading: "Boot configs (Terraform may replace these machines)"}
+	addHosts(&boot, "changed", r.BootConfigs.Changed)
+	addHosts(&boot, "other bytes with the same effect, such as tasks' names and lines", r.BootConfigs.Relabelled)
 	missed := topic{heading: "Not picked up by a running host"}
 	for _, caveat := range r.NotPickedUp {
-		missed.phrases = append(missed.phrases, phrase{"", caveat.What, " on ", r.groups.name(caveat.Hosts), ": ", caveat.Why})
+		missed.add("%s on %s: %s", caveat.What, on(caveat.Hosts), caveat.Why)
 	}
 	left := topic{heading: "No longer managed, and left in place"}
 	for _, leftover := range r.Unmanaged {
-		left.phrases = append(left.phrases, phrase{"", leftover.Path, " on ", r.groups.name(leftover.Hosts)})
+		left.add("%s on %s", leftover.Path, on(leftover.Hosts))
 	}
-	return slices.DeleteFunc([]topic{hosts, units, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
+	return slices.DeleteFunc([]topic{hosts, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
 }
 
-func (d *Download) phrase() phrase {
+func (d *Download) phrase(hosts string) phrase {
 	switch {
 	case d.Old == nil:
-		return phrase{": new: ", d.New.URL}
+		return say("on %s: new: %s", hosts, d.New.URL)
 	case d.New == nil:
-		return phrase{": no longer: ", d.Old.URL}
+		return say("on %s: no longer: %s", hosts, d.Old.URL)
 	case d.Old.URL == d.New.URL:
-		return phrase{": another checksum for ", d.New.URL}
+		return say("on %s: another checksum for %s", hosts, d.New.URL)
 	}
-	return phrase{": ", d.New.URL, " in place of ", d.Old.URL}
+	return say("on %s: %s in place of %s", hosts, d.New.URL, d.Old.URL)
 }
 
 const causesShown = 4
@@ -109,6 +132,9 @@ func (r *Report) chapters() []*chapter {
 		key := strings.Join(change.Hosts, "\x00")
 		if byHosts[key] == nil {
 			byHosts[key] = &chapter{hosts: r.groups.name(change.Hosts)}
+			if change.Peer != "" {
+				byHosts[key].hosts += ", as against " + change.Peer
+			}
 			chapters = append(chapters, byHosts[key])
 		}
 		byHosts[key].changes = append(byHosts[key].changes, change)

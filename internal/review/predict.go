@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ func willIf(condition bool) chance {
 	return never
 }
 
+func mayIf(condition bool) chance { return min(willIf(condition), may) }
+
 // predictor runs the new side in thought.
 type predictor struct {
 	*comparison
@@ -41,6 +44,7 @@ func (c *comparison) predict(reissued []string) {
 	for _, step := range c.pairs {
 		p.noteDownload(step)
 		p.noteLeftover(step)
+		p.noteSealed(step)
 		if step.new == nil || !step.new.Acts() {
 			continue
 		}
@@ -66,8 +70,7 @@ func (p *predictor) chanceOf(step *pair) chance {
 	outcome := content
 	if step.old != nil {
 		before, after := attributesOf(step.old.Step), attributesOf(step.new.Step)
-		sets := func(old, new ir.Expr) bool { return new != nil && differs(old, new) }
-		outcome = max(outcome, willIf(sets(before.Mode, after.Mode) || sets(before.Owner, after.Owner) || sets(before.Group, after.Group)))
+		outcome = max(outcome, settingChance(before.Mode, after.Mode), settingChance(before.Owner, after.Owner), settingChance(before.Group, after.Group))
 		if step.old.May() && !sameEnclosures(step.old, step.new) {
 			outcome = max(outcome, may) // It may not have run before.
 		}
@@ -82,6 +85,29 @@ func (p *predictor) chanceOf(step *pair) chance {
 		p.fresh[step.new.Path] = max(p.fresh[step.new.Path], content)
 	}
 	return outcome
+}
+
+// settingChance judges a mode or an owner. One that was not set may be what the file has anyway.
+func settingChance(old, new ir.Expr) chance {
+	if old == nil || new == nil {
+		return mayIf(new != nil)
+	}
+	return willIf(differs(old, new))
+}
+
+// written returns the text that an edit puts into its file, where that is plain to see.
+func written(edit *ir.Edit) ir.Expr {
+	switch change := edit.Change.(type) {
+	case *ir.Line:
+		return change.Text
+	case *ir.Block:
+		return change.Text
+	case *ir.IniOption:
+		return change.Values
+	case *ir.KernelParameter:
+		return change.Value
+	}
+	return nil
 }
 
 // contentChance is chanceOf, but for modes, owners and conditions.
@@ -99,21 +125,21 @@ func (p *predictor) contentChance(step *pair) chance {
 	case *ir.Fetch:
 		return fetchChance(step, new)
 	case *ir.Unpack:
-		return p.unpackChance(step, new)
+		return p.unpackChance(step, new, altered)
 	case *ir.Run:
 		return p.runChance(step, new, altered)
 	case *ir.Link:
 		return willIf(isNew || differs(step.old.Step.(*ir.Link).Target, new.Target))
 	case *ir.Edit:
-		return max(willIf(altered), p.fresh[step.new.Path])
+		return max(willIf(isNew || differs(written(step.old.Step.(*ir.Edit)), written(new))), mayIf(altered), p.fresh[step.new.Path])
 	case *ir.Directory:
-		return min(willIf(isNew), may)
+		return mayIf(isNew)
 	}
-	return min(willIf(altered), may)
+	return mayIf(altered)
 }
 
 func (p *predictor) fileChance(step *pair, old, new *ir.File) chance {
-	outcome := max(textChance(old.Content, new.Content), p.freshness(new.From), min(willIf(differs(old.From, new.From)), may))
+	outcome := max(textChance(old.Content, new.Content), p.freshness(new.From), mayIf(differs(old.From, new.From) || old.KeepExisting && !new.KeepExisting))
 	if slices.ContainsFunc(step.new.Task.Secrets, func(name string) bool { return slices.Contains(p.reissued, name) && holdsSecret(new.Content, name) }) {
 		outcome = will
 	}
@@ -134,25 +160,32 @@ func holdsSecret(e ir.Expr, name string) bool {
 func textChance(old, new ir.Expr) chance {
 	if !differs(old, new) {
 		return never
-	} else if old != nil && new != nil && withoutVaultPrints(old) == withoutVaultPrints(new) {
+	} else if old != nil && new != nil && certainPart(old) == certainPart(new) {
 		return may
 	}
 	return will
 }
 
-// withoutVaultPrints spells a text without the fingerprints that come from a
-// ciphertext, since any edit of a vault changes those of all its values.
-func withoutVaultPrints(e ir.Expr) string {
-	text := describe.Document(e)
-	ir.WalkExpr(e, func(part ir.Expr) {
-		if secret, ok := part.(*ir.Secret); ok && slices.ContainsFunc(strings.Split(secret.Name, ","), isInVault) {
-			text = strings.ReplaceAll(text, secret.String(), secret.Name)
+// certainPart spells what a text is sure to hold. That is not its branches, nor the
+// fingerprints that come from a ciphertext: any edit of a vault changes those of all its values.
+func certainPart(text ir.Expr) string {
+	var out strings.Builder
+	for _, piece := range ir.Pieces(text) {
+		switch piece := piece.(type) {
+		case *ir.Cond:
+		case *ir.Secret:
+			if allFiles := !slices.ContainsFunc(strings.Split(piece.Name, ","), isNoKeyFile); allFiles {
+				out.WriteString(piece.Fingerprint)
+			}
+			out.WriteString(piece.Name)
+		default:
+			fmt.Fprintf(&out, "%t%s", isLiteral(piece), describe.Document(piece))
 		}
-	})
-	return text
+	}
+	return out.String()
 }
 
-func isInVault(name string) bool { return !strings.Contains(name, "secrets/") }
+func isNoKeyFile(name string) bool { return !strings.Contains(name, "secrets/") }
 
 func fetchChance(step *pair, new *ir.Fetch) chance {
 	if step.old == nil {
@@ -163,33 +196,34 @@ func fetchChance(step *pair, new *ir.Fetch) chance {
 	case new.Checksum != nil && old.Checksum != nil && differs(old.Checksum, new.Checksum):
 		return will
 	case new.Checksum != nil && old.Checksum != nil:
-		return min(willIf(moved), may) // The same bytes, if in a new place.
+		return mayIf(moved) // The same bytes, if in a new place.
 	default:
-		return max(willIf(moved), min(willIf(differs(old.URL, new.URL) || differs(old.Checksum, new.Checksum)), may))
+		return max(willIf(moved), mayIf(differs(old.URL, new.URL) || differs(old.Checksum, new.Checksum)))
 	}
 }
 
-func (p *predictor) unpackChance(step *pair, new *ir.Unpack) chance {
+func (p *predictor) unpackChance(step *pair, new *ir.Unpack, altered bool) chance {
 	if step.old == nil {
 		return will
 	}
 	old := step.old.Step.(*ir.Unpack)
 	outcome := max(p.freshness(new.Archive), willIf(differs(old.URL, new.URL) || differs(old.Content, new.Content)),
-		min(willIf(differs(old.Archive, new.Archive) || differs(old.Into, new.Into)), may))
+		mayIf(altered))
 	if outcome != never && new.Creates != nil && !differs(old.Creates, new.Creates) {
-		p.caveat(step.new, "it is skipped once "+describe.Argument(new.Creates)+" exists")
+		p.caveat(step.new, "it is skipped once "+shown(step.new, new.Creates)+" exists")
 		return never
 	}
 	return outcome
 }
 
 func (p *predictor) runChance(step *pair, new *ir.Run, altered bool) chance {
-	if !altered {
-		command := knownParts(new.Argv)
-		for path, outcome := range p.fresh {
-			altered = altered || outcome != never && strings.Contains(command, path)
+	command, input := knownParts(new.Argv), never
+	for path, outcome := range p.fresh {
+		if strings.Contains(command, path) {
+			input = max(input, outcome)
 		}
 	}
+	altered = altered || input != never
 	if new.Creates == nil && new.Removes == nil {
 		judged := step.new.Call.ChangedWhen != nil && step.new.Call.ChangedWhen != ir.Truth(true)
 		return willIf(altered || !judged)
@@ -200,11 +234,11 @@ func (p *predictor) runChance(step *pair, new *ir.Run, altered bool) chance {
 	old := step.old.Step.(*ir.Run)
 	switch {
 	case differs(old.Creates, new.Creates) || differs(old.Removes, new.Removes):
-		return may
+		return max(may, input) // A new mark for a new input, as of a release that is unpacked.
 	case altered && new.Creates != nil:
-		p.caveat(step.new, "it is skipped once "+describe.Argument(new.Creates)+" exists")
+		p.caveat(step.new, "it is skipped once "+shown(step.new, new.Creates)+" exists")
 	case altered:
-		p.caveat(step.new, "it is skipped unless "+describe.Argument(new.Removes)+" exists")
+		p.caveat(step.new, "it is skipped unless "+shown(step.new, new.Removes)+" exists")
 	}
 	return never
 }
@@ -224,7 +258,7 @@ func differs(a, b ir.Expr) bool {
 	if a == nil || b == nil {
 		return (a == nil) != (b == nil)
 	}
-	return describe.Document(a) != describe.Document(b)
+	return isLiteral(a) != isLiteral(b) || describe.Document(a) != describe.Document(b)
 }
 
 func sameEnclosures(a, b *wiring.Site) bool {

@@ -25,12 +25,14 @@ type Report struct {
 	Version int    `json:"version"`
 	Hosts   Hosts  `json:"hosts"`
 
-	Units       []*UnitChange `json:"units"`
-	Downloads   []*Download   `json:"downloads"`
-	BootConfigs BootConfigs   `json:"boot_configs"`
-	NotPickedUp []*Caveat     `json:"not_picked_up"`
-	Unmanaged   []*Leftover   `json:"unmanaged"`
-	Changes     []*Change     `json:"changes"`
+	Units         []*UnitChange `json:"units"`
+	Commands      []*Command    `json:"commands"`
+	Unpredictable []*Caveat     `json:"unpredictable"`
+	Downloads     []*Download   `json:"downloads"`
+	BootConfigs   BootConfigs   `json:"boot_configs"`
+	NotPickedUp   []*Caveat     `json:"not_picked_up"`
+	Unmanaged     []*Leftover   `json:"unmanaged"`
+	Changes       []*Change     `json:"changes"`
 
 	groups groups
 }
@@ -65,6 +67,14 @@ type UnitChange struct {
 	On
 }
 
+// Command is a handler that runs, and whose work is not on a unit as far as can be told.
+type Command struct {
+	Handler string   `json:"handler"`
+	May     bool     `json:"may"`
+	Because []string `json:"because"`
+	On
+}
+
 // Download is one that is new, gone or different. Old or New is then nil.
 type Download struct {
 	Old *Source `json:"old"`
@@ -78,7 +88,7 @@ type Source struct {
 	Checksum string `json:"checksum"`
 }
 
-// Caveat is a change that a new machine gets, and a running one does not.
+// Caveat is a change that a running host does not get, or whose effects cannot be told.
 type Caveat struct {
 	What string `json:"what"`
 	Why  string `json:"why"`
@@ -99,6 +109,8 @@ type Change struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 	May  bool   `json:"may"`
+	// Peer, on added hosts, names the older host of their kind that they are compared with.
+	Peer string `json:"peer,omitempty"`
 	// Hunks are those of the first host. Varies says that on the others the
 	// same words change, in lines that are not the same.
 	Hunks  []*Hunk `json:"hunks"`

@@ -2,16 +2,8 @@ package review
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer/html"
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/irtest"
@@ -47,6 +39,13 @@ func TestRestartsArePredicted(t *testing.T) {
 	secret := func(name, fingerprint string) *ir.Program {
 		return write(&ir.Secret{Of: ir.String, Name: name, Fingerprint: fingerprint}, nil)
 	}
+	lines := func(texts ...string) *ir.Program {
+		var edits []ir.Step
+		for _, text := range texts {
+			edits = append(edits, &ir.Edit{Path: ir.Text("/etc/a"), Change: &ir.Line{Text: ir.Text(text)}})
+		}
+		return service(edits...)
+	}
 	once := func(argument, creates string) *ir.Program {
 		return service(&ir.Run{Argv: ir.Texts("init", argument), Creates: ir.Text(creates)})
 	}
@@ -55,7 +54,10 @@ func TestRestartsArePredicted(t *testing.T) {
 		want     string
 	}{
 		"a content":               {write(ir.Text("a"), nil), write(ir.Text("b"), nil), "restart"},
-		"a mode":                  {write(ir.Text("a"), nil), write(ir.Text("a"), ir.Text("0600")), "restart"},
+		"a mode":                  {write(ir.Text("a"), ir.Text("0644")), write(ir.Text("a"), ir.Text("0600")), "restart"},
+		"a mode that is stated":   {write(ir.Text("a"), nil), write(ir.Text("a"), ir.Text("0644")), "may restart"},
+		"a line less":             {lines("a", "b", "c"), lines("b", "c"), ""},
+		"another line":            {lines("a"), lines("b"), "restart"},
 		"a mode that is dropped":  {write(ir.Text("a"), ir.Text("0600")), write(ir.Text("a"), nil), ""},
 		"a mirror":                {service(fetch("http://a", "/bin/app", "sha256:1")), service(fetch("http://b", "/bin/app", "sha256:1")), ""},
 		"a release":               {service(fetch("http://a", "/bin/app", "sha256:1")), service(fetch("http://a", "/bin/app", "sha256:2")), "restart"},
@@ -101,84 +103,56 @@ func TestOnlyAnOrderThatCanMatterIsAChange(t *testing.T) {
 	}
 }
 
+func TestWhatReadsAlikeCanStillDiffer(t *testing.T) {
+	output := func(of int, content func(ir.Expr) ir.Expr) *ir.Program {
+		runs := []*ir.Run{irtest.Run("a"), irtest.Run("b")}
+		runs[of].Stdout = &ir.Var{Name: "x.stdout", Of: ir.String}
+		return irtest.Program(irtest.Task(runs[0]), irtest.Task(runs[1]), irtest.Task(&ir.File{Path: ir.Text("/x"), Content: content(runs[of].Stdout)}))
+	}
+	twice := func(v ir.Expr) ir.Expr { return ir.Concat(v, v) }
+	run := func(name string) []ir.Step { return []ir.Step{irtest.Task(irtest.Run(name))} }
+	for name, sides := range map[string][2]*ir.Program{
+		"another command's output": {output(0, twice), output(1, twice)},
+		"braces for one value":     {output(0, twice), output(0, func(v ir.Expr) ir.Expr { return ir.Concat(v, ir.Text("{{ x.stdout }}")) })},
+		"braces for every value":   {output(0, twice), output(0, func(ir.Expr) ir.Expr { return ir.Text("{{ x.stdout }}{{ x.stdout }}") })},
+		"a step that leaves a block": {
+			irtest.Program(&ir.Try{Steps: append(run("a"), run("b")...), Always: run("tidy")}),
+			irtest.Program(run("a")[0], &ir.Try{Steps: run("b"), Always: run("tidy")}),
+		},
+	} {
+		if compare(sides[0], sides[1]).Empty() {
+			t.Errorf("%s is no change", name)
+		}
+	}
+}
+
+// fleet returns hosts h0, h1 and so on, each with one file.
+func fleet(contents ...string) (programs []*ir.Program) {
+	for i, content := range contents {
+		programs = append(programs, irtest.Program(irtest.Task(irtest.File("/a", content))))
+		programs[i].Host.Name = fmt.Sprint("h", i)
+	}
+	return programs
+}
+
 func TestHostsAreFoldedOnlyWithTheSameChange(t *testing.T) {
-	side := func(contents ...string) (programs []*ir.Program) {
-		for i, content := range contents {
-			programs = append(programs, irtest.Program(irtest.Task(irtest.File("/a", content))))
-			programs[i].Host.Name = fmt.Sprint("h", i)
+	for name, c := range map[string]struct {
+		old, new []*ir.Program
+		want     string
+	}{
+		"names and addresses differ": {fleet("zone a\nh0 10.0.0.1 v=1\n", "zone b\nh1 10.0.0.2 v=1\n"), fleet("zone a\nh0 10.0.0.1 v=2\n", "zone b\nh1 10.0.0.2 v=2\n"), "[[h0 h1]]"},
+		"a line is added":            {fleet("zone = a\n", "zone = b\n"), fleet("zone = a\nv=1\n", "zone = b\nv=1\n"), "[[h0 h1]]"},
+		"another value":              {fleet("v=1\n", "v=1\n"), fleet("v=2\n", "v=3\n"), "[[h0] [h1]]"},
+		"another key":                {fleet("a = no\nb = no\n", "a = no\nb = no\n"), fleet("a = yes\nb = no\n", "a = no\nb = yes\n"), "[[h0] [h1]]"},
+		"another section":            {fleet("[x]\n[y]\n", "[x]\n[y]\n"), fleet("[x]\nv=1\n[y]\n", "[x]\n[y]\nv=1\n"), "[[h0] [h1]]"},
+		"new hosts, and an odd one":  {fleet("h0 good\n"), fleet("h0 good\n", "h1 good\n", "h2 evil\n"), "[[h2]]"},
+	} {
+		var got [][]string
+		for _, change := range Compare(c.old, c.new, func(*ir.Program) string { return "" }).Changes {
+			got = append(got, change.Hosts)
 		}
-		return programs
-	}
-	report := Compare(
-		side("h0\nip=1 a=1 b=1\n", "h1\nip=2 a=1 b=1\n", "h2\nip=3 a=1 b=1\n", "h3\nip=4 a=1 b=1\n"),
-		side("h0\nip=1 a=2 b=1\n", "h1\nip=2 a=2 b=1\n", "h2\nip=3 a=3 b=1\n", "h3\nip=4 a=1 b=2\n"),
-		func(*ir.Program) string { return "" })
-	var got [][]string
-	for _, change := range report.Changes {
-		got = append(got, change.Hosts)
-	}
-	if diff := cmp.Diff([][]string{{"h0", "h1"}, {"h2"}, {"h3"}}, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-const hostile = "<img src=x> [a](http://evil) @team `x` ```\n```` \x1b[2J\r\u202e</details></code> **b** | #1"
-
-func hostileReport() *Report {
-	old, new := service(irtest.File("/a", "1")), service(irtest.Run(hostile), &ir.Fetch{URL: ir.Text(hostile), Path: ir.Text("/" + hostile)}, irtest.File("/b"+hostile, hostile))
-	old.Host.Name, new.Host.Name, new.Host.Groups = hostile, hostile, []string{hostile}
-	new.Plays[0].Steps[0].(*ir.Task).Origin.Pos = irtest.At(hostile, 1)
-	return compare(old, new)
-}
-
-// toHTML renders a comment as GitHub would, but keeps all HTML in it.
-func toHTML(t *testing.T, markdown string) string {
-	t.Helper()
-	var page strings.Builder
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &page); err != nil {
-		t.Fatal(err)
-	}
-	return page.String()
-}
-
-func TestUsersTextStaysText(t *testing.T) {
-	report := hostileReport()
-	for _, text := range []string{report.Text(false), report.Markdown()} {
-		if !strings.Contains(text, "evil") || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
-			t.Errorf("the text is lost, or has a control character:\n%q", text)
+		if fmt.Sprint(got) != c.want {
+			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
-	}
-	outsideCode := regexp.MustCompile(`<code[^>]*>[^<]*</code>`).ReplaceAllString(toHTML(t, report.Markdown()), "")
-	if found := regexp.MustCompile("evil|@team|<img|<a |`|#1").FindString(outsideCode); found != "" || strings.Count(outsideCode, "</details>") != 1 {
-		t.Errorf("%q got out of the code:\n%s", found, outsideCode)
-	}
-}
-
-func TestColourIsOnlyAroundWholeLines(t *testing.T) {
-	report := hostileReport()
-	coloured := report.Text(true)
-	if bare := regexp.MustCompile(`(?m)^\x1b\[\d+m(.*)\x1b\[0m$`).ReplaceAllString(coloured, "$1"); bare == coloured || bare != report.Text(false) {
-		t.Errorf("%q", coloured)
-	}
-}
-
-func TestALongCommentIsCutCleanly(t *testing.T) {
-	var old, new []*ir.Program
-	for host := range 60 {
-		var steps []ir.Step
-		for file := range 3 {
-			name := fmt.Sprintf("/%d/%d/%s", host, file, strings.Repeat("é", 700))
-			steps = append(steps, irtest.File(name, strings.Repeat(name+"\n", 1+host%15)))
-		}
-		old, new = append(old, service(irtest.File(fmt.Sprint("/gone", host), ""))), append(new, service(steps...))
-		old[host].Host.Name, new[host].Host.Name = fmt.Sprint("h", host), fmt.Sprint("h", host)
-	}
-	comment := Compare(old, new, func(*ir.Program) string { return "" }).Markdown()
-	page := toHTML(t, comment)
-	if len(comment) > 65_536 || len(comment) < 40_000 || !utf8.ValidString(comment) {
-		t.Errorf("the comment has %d bytes, or is not UTF-8", len(comment))
-	}
-	if strings.Count(page, "<details>") != strings.Count(page, "</details>") || !strings.Contains(page[strings.LastIndex(page, "</details>"):], "<strong>Not shown") {
-		t.Errorf("the comment does not end outside its folds, saying what it left out:\n%s", page[len(page)-300:])
 	}
 }

@@ -46,13 +46,26 @@ func Stale(folder fs.FS, wanted map[string]string, coloured bool) (string, error
 			p.line(bold, "+++ "+name+" (as it builds now)")
 			for _, hunk := range documentHunks("content", documentText(ir.Text(before)), documentText(ir.Text(after))) {
 				p.line(cyan, hunk.header())
-				for _, line := range hunk.Lines {
+				for _, line := range fromFirstDifference(hunk.Lines) {
 					p.line(markStyles[line[0]], shortened(line))
 				}
 			}
 		}
 	}
 	return p.String(), nil
+}
+
+// fromFirstDifference starts a changed line that is too long to show, such as a config.ign, where it differs.
+func fromFirstDifference(lines []string) []string {
+	if len(lines) != 2 || len(lines[0]) <= maxSpan {
+		return lines
+	}
+	same := 1
+	for same < min(len(lines[0]), len(lines[1])) && lines[0][same] == lines[1][same] {
+		same++
+	}
+	start := max(same-maxTitle, 1)
+	return []string{lines[0][:1] + "..." + lines[0][start:], lines[1][:1] + "..." + lines[1][start:]}
 }
 
 // mayHoldSecrets knows the file of a build with secrets by its mode.

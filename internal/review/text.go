@@ -54,7 +54,7 @@ func (r *Report) Text(coloured bool) string {
 		p.line(plain, "")
 		p.line(bold, topic.heading)
 		for _, phrase := range topic.phrases {
-			p.line(plain, "  "+strings.Join(phrase, ""))
+			p.line(plain, "  "+phrase.spell(printable.Line))
 		}
 	}
 	for _, chapter := range r.chapters() {

@@ -118,10 +118,14 @@ func unitCommand(words []string) (Verb, []string) {
 	return "", nil
 }
 
-// mentions reports whether a site is a command with one of the names in it.
+// mentions reports whether a site is a command that has one of the names as a
+// word, or in that of a program such as NAMEctl.
 func mentions(site *Site, names ...string) bool {
 	run, ok := site.Step.(*ir.Run)
-	return ok && slices.ContainsFunc(slices.Concat(commandsOf(run)...), func(word string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Contains(word, name) })
-	})
+	if !ok {
+		return false
+	}
+	parts := func(r rune) bool { return strings.ContainsRune(" /.=@", r) }
+	words := strings.FieldsFunc(strings.Join(slices.Concat(commandsOf(run)...), " "), parts)
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(words, name) || slices.Contains(words, name+"ctl") })
 }

@@ -22,7 +22,7 @@ func findFollowers(sites []*Site) map[*ir.Call][]follower {
 		guarded := causes{}
 		for _, enclosure := range site.Within {
 			for call, decides := range causesOf(enclosure.Expr, flows) {
-				guarded[call] = decides && len(site.Within) == 1
+				guarded[call] = decides && site.conditions() == 1
 			}
 		}
 		if set, ok := site.Step.(*ir.Set); ok {

@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -24,9 +25,9 @@ func (g *Graph) Gaps() []Gap {
 			continue
 		}
 		for _, read := range g.Reads(site) {
-			for _, read.Unit = range g.running(read.Unit) {
-				if !g.refreshed(site, read.Unit) {
-					gaps = append(gaps, Gap{site, read})
+			for _, unit := range g.running(read.Unit) {
+				if !g.refreshed(site, unit) {
+					gaps = append(gaps, Gap{site, Read{unit, read.Path, read.As}})
 				}
 			}
 		}
@@ -68,7 +69,7 @@ func (g *Graph) running(unit string) []string {
 }
 
 func (g *Graph) refreshed(site *Site, unit string) bool {
-	names := []string{strings.TrimSuffix(templateOf(unit), path.Ext(unit))}
+	names := []string{strings.TrimRight(strings.TrimSuffix(templateOf(unit), path.Ext(unit)), "@")}
 	for _, read := range g.units.reads {
 		if read.Unit == unit && read.As == Program && g.units.writers[read.Path] != nil {
 			names = append(names, path.Base(read.Path))
@@ -83,8 +84,17 @@ func (g *Graph) refreshed(site *Site, unit string) bool {
 			return true
 		}
 	}
-	later := g.Sites[slices.Index(g.Sites, site)+1:]
-	return slices.ContainsFunc(later, func(next *Site) bool { return g.refreshes(next, unit) && !g.IsFollower(next) })
+	// A task that runs whenever the site does may restart the unit afterwards, or stop it first.
+	at := slices.Index(g.Sites, site)
+	goesAlong := func(other *Site) bool { return !g.IsFollower(other) && (!other.May() || sameConditions(other, site)) }
+	return slices.ContainsFunc(g.Sites[at+1:], func(next *Site) bool { return g.refreshes(next, unit) && goesAlong(next) }) ||
+		slices.ContainsFunc(g.Sites[:at], func(earlier *Site) bool {
+			return slices.Contains(g.effects[earlier], Effect{Unit: unit, Verb: Stop}) && goesAlong(earlier)
+		})
+}
+
+func sameConditions(a, b *Site) bool {
+	return slices.EqualFunc(a.Within, b.Within, func(x, y Enclosure) bool { return x.Kind == y.Kind && reflect.DeepEqual(x.Expr, y.Expr) })
 }
 
 func reportsChange(site *Site) bool {
@@ -118,7 +128,7 @@ func (g *Graph) pulledIn(unit string) bool {
 // stockUnits run on a machine that no role has touched.
 var stockUnits = []string{
 	"ssh", "sshd", "cron", "crond", "rsyslog", "chrony", "chronyd", "dbus", "udev", "auditd", "apparmor", "firewalld",
-	"networking", "network", "NetworkManager", "procps", "kmod", "unattended-upgrades", "update-engine", "locksmithd", "zincati",
+	"networking", "network", "NetworkManager", "procps", "kmod", "unattended-upgrades",
 }
 
 // Orphan is a restart of a unit that nothing enables or starts.
@@ -128,8 +138,9 @@ type Orphan struct {
 }
 
 // Orphans lists the restarts of units that would be down after a reboot, or that
-// do not exist. packagesStart says that installing a package starts its units.
-func (g *Graph) Orphans(packagesStart bool) []Orphan {
+// do not exist. packagesStart says that installing a package starts its units,
+// and shipped names the services that the platform has besides the usual ones.
+func (g *Graph) Orphans(packagesStart bool, shipped ...string) []Orphan {
 	installs := slices.ContainsFunc(g.Sites, func(site *Site) bool {
 		_, ok := site.Step.(*ir.Package)
 		return ok
@@ -141,7 +152,7 @@ func (g *Graph) Orphans(packagesStart bool) []Orphan {
 			continue
 		}
 		unit := g.effects[site][0].Unit
-		stock := strings.HasPrefix(unit, "systemd-") || slices.ContainsFunc(stockUnits, func(name string) bool { return unitfile.FullName(name) == unit })
+		stock := strings.HasPrefix(unit, "systemd-") || slices.ContainsFunc(slices.Concat(stockUnits, shipped), func(name string) bool { return unitfile.FullName(name) == unit })
 		if supplied := stock || installs && packagesStart; !g.Starts(unit) && !g.pulledIn(unit) && (g.Owns(unit) || !supplied) {
 			orphans = append(orphans, Orphan{site, unit})
 		}
@@ -150,8 +161,14 @@ func (g *Graph) Orphans(packagesStart bool) []Orphan {
 }
 
 // Starts reports whether some task enables or starts a unit.
-func (g *Graph) Starts(unit string) bool {
-	return slices.ContainsFunc(g.Sites, func(site *Site) bool {
-		return !g.Idle(site) && slices.ContainsFunc(g.effects[site], func(e Effect) bool { return e.Unit == unit && (e.Verb == Start || e.Verb == Enable) })
-	})
+func (g *Graph) Starts(unit string) bool { return g.Does(Start, unit) || g.Does(Enable, unit) }
+
+// Does reports whether some task does a thing to a unit.
+func (g *Graph) Does(verb Verb, unit string) bool {
+	for site, effects := range g.effects {
+		if !g.Idle(site) && slices.ContainsFunc(effects, func(e Effect) bool { return e.Unit == unit && e.Verb == verb }) {
+			return true
+		}
+	}
+	return false
 }

@@ -29,7 +29,12 @@ type Enclosure struct {
 	Kind EnclosureKind
 	// Expr is the condition of a Branch, and the count of a Loop.
 	Expr ir.Expr
+	// Sequel is the rescue of a Rescued body, or the always of a Protected one.
+	Sequel *Sequel
 }
+
+// Sequel is the steps that follow a failure in a block.
+type Sequel struct{ Sites []*Site }
 
 // EnclosureKind says what an Enclosure is.
 type EnclosureKind uint8
@@ -38,15 +43,23 @@ type EnclosureKind uint8
 const (
 	Branch EnclosureKind = iota
 	Loop
-	Rescued // the body of a block with a rescue
+	Rescued   // the body of a block with a rescue
+	Protected // the body, or the rescue, of a block with an always
 	Rescue
 	Always
 	AfterLeave // the play may have ended before it
 )
 
 // May reports whether only the node can tell if the step is reached.
-func (s *Site) May() bool {
-	return slices.ContainsFunc(s.Within, func(e Enclosure) bool { return e.Kind != Rescued && e.Kind != Always })
+func (s *Site) May() bool { return s.conditions() > 0 }
+
+func (s *Site) conditions() (count int) {
+	for _, e := range s.Within {
+		if e.Kind != Rescued && e.Kind != Protected && e.Kind != Always {
+			count++
+		}
+	}
+	return count
 }
 
 // Acts reports whether the step can change the node.
@@ -104,15 +117,11 @@ func (f *siteFinder) visit(steps []ir.Step, around Site) {
 		case *ir.Each:
 			f.visit(step.Steps, site.in(Loop, step.Count))
 		case *ir.Try:
-			if step.Rescues {
-				site = site.in(Rescued, nil)
-			}
-			f.visit(step.Steps, site)
-			f.visit(step.Rescue, around.in(Rescue, nil))
-			f.visit(step.Always, around.in(Always, nil))
+			f.visitBlock(step, site)
 		case *ir.Flush:
-			for _, site.Handler = range step.Handlers {
-				f.visit(site.Handler.Steps, site)
+			for _, handler := range step.Handlers {
+				site.Handler = handler
+				f.visit(handler.Steps, site)
 			}
 		case *ir.Leave:
 			f.add(site, step)
@@ -123,8 +132,28 @@ func (f *siteFinder) visit(steps []ir.Step, around Site) {
 	}
 }
 
-func (s Site) in(kind EnclosureKind, e ir.Expr) Site {
-	s.Within = append(slices.Clip(s.Within), Enclosure{kind, e})
+func (f *siteFinder) visitBlock(block *ir.Try, around Site) {
+	rescue, always := &Sequel{}, &Sequel{}
+	protected := around
+	if len(block.Always) > 0 {
+		protected = around.within(Enclosure{Kind: Protected, Sequel: always})
+	}
+	body := protected
+	if block.Rescues {
+		body = protected.within(Enclosure{Kind: Rescued, Sequel: rescue})
+	}
+	f.visit(block.Steps, body)
+	start := len(f.sites)
+	f.visit(block.Rescue, protected.in(Rescue, nil))
+	middle := len(f.sites)
+	f.visit(block.Always, around.in(Always, nil))
+	rescue.Sites, always.Sites = f.sites[start:middle], f.sites[middle:]
+}
+
+func (s Site) in(kind EnclosureKind, e ir.Expr) Site { return s.within(Enclosure{Kind: kind, Expr: e}) }
+
+func (s Site) within(enclosure Enclosure) Site {
+	s.Within = append(slices.Clip(s.Within), enclosure)
 	return s
 }
 

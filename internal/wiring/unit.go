@@ -90,7 +90,7 @@ func (u *units) readUnit(unit string, places []unitfile.Place) {
 			u.boundTo[other] = append(u.boundTo[other], unit)
 		}
 	}
-	environment := settings.Values("Service", "Environment")
+	environment := quotedWord.FindAllString(strings.Join(settings.Values("Service", "Environment"), " "), -1)
 	for _, file := range settings.Values("Service", "EnvironmentFile") {
 		file = path.Clean(strings.TrimPrefix(file, "-"))
 		u.add(Read{unit, file, EnvironmentFile})
@@ -105,6 +105,7 @@ func (u *units) readUnit(unit string, places []unitfile.Place) {
 
 var (
 	absolutePath = regexp.MustCompile(`(?:^|[\s"'=,@]|file://)(/[^\s"',;:]+)`)
+	quotedWord   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 	variableUse  = regexp.MustCompile(`\$\{?(\w+)`)
 )
 

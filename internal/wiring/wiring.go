@@ -130,7 +130,8 @@ func (g *Graph) Effects(site *Site) []Effect {
 	for i := 0; i < len(effects); i++ {
 		for _, bound := range g.units.boundTo[effects[i].Unit] {
 			passed := Effect{Unit: bound, Verb: effects[i].Verb, May: effects[i].May}
-			if (passed.Verb == Restart || passed.Verb == Stop) && !slices.Contains(effects, passed) {
+			runs := g.units.staysUp(bound) && len(g.running(bound)) > 0
+			if (passed.Verb == Restart || passed.Verb == Stop) && runs && !slices.Contains(effects, passed) {
 				effects = append(effects, passed)
 			}
 		}

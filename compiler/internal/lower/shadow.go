@@ -2,10 +2,10 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 )
 
 // warnOfShadows finds the handlers that a notification names and does not reach,
@@ -34,14 +34,20 @@ func doTheSame(a, b *playbook.Task) bool {
 	if a == b {
 		return true
 	}
-	if a.Module == nil || a.Module != b.Module || len(a.Args) != len(b.Args) || len(a.When)+len(b.When) > 0 || a.Loop != nil || b.Loop != nil {
+	if a.Module != b.Module || len(a.Args) != len(b.Args) || !isPlain(a) || !isPlain(b) {
 		return false
 	}
 	for i, arg := range a.Args {
-		text, isText := arg.Value.Raw, len(arg.Value.Items)+len(arg.Value.Pairs) == 0
-		if !isText || strings.Contains(text, "{{") || arg.Name() != b.Args[i].Name() || text != b.Args[i].Value.Raw {
+		other := b.Args[i]
+		if arg.Name() != other.Name() || arg.Value.Kind != yaml.Scalar || isTemplate(arg.Value) || arg.Value.Value != other.Value.Value {
 			return false
 		}
 	}
 	return true
+}
+
+// isPlain reports whether a handler is its module's arguments, and nothing more.
+func isPlain(task *playbook.Task) bool {
+	return task.Module != nil && task.Loop == nil && task.Register == "" && task.Settings[playbook.Notify] == nil && task.Settings[playbook.BecomeUser] == nil &&
+		len(task.When)+len(task.Environment)+len(task.ArgsTemplates)+len(task.FailedWhen)+len(task.Until) == 0
 }

@@ -25,7 +25,11 @@ func checkRestarts(p *ir.Program) (problems diag.List) {
 	}
 	found, _ := platform.Find(p.Host.Platform)
 	packagesStart := found == nil || found.OS == nil || found.OS.Packages == platform.Apt
-	for _, orphan := range graph.Orphans(packagesStart) {
+	var shipped []string
+	if !packagesStart && found.OS.Packages == platform.NoPackages {
+		shipped = []string{"docker", "containerd", "update-engine", "locksmithd", "zincati"}
+	}
+	for _, orphan := range graph.Orphans(packagesStart, shipped...) {
 		problems.Add(diag.Warnf("unstarted-unit", orphan.Task.Origin.Pos, "this restarts %s, which no task enables or starts", orphan.Unit).
 			WithHint(`check the name; if it is right, add a task with "enabled: true" and "state: started", or the unit is down after a reboot`))
 	}
@@ -46,8 +50,12 @@ func missingRestart(graph *wiring.Graph, gap wiring.Gap) *diag.Diagnostic {
 func restarter(graph *wiring.Graph, gap wiring.Gap) *ir.HandlerID {
 	restart := wiring.Effect{Unit: gap.Read.Unit, Verb: wiring.Restart}
 	for _, site := range graph.Sites[slices.Index(graph.Sites, gap.Site)+1:] {
-		if site.Play == gap.Play && site.Handler != nil && !site.May() && slices.Contains(graph.Effects(site), restart) && graph.Effects(site)[0] == restart &&
-			!slices.ContainsFunc(graph.Handler(site.Handler.ID), func(other *wiring.Site) bool { return other.Handler == site.Handler && other != site }) {
+		if site.Play != gap.Play || site.Handler == nil || site.May() {
+			continue
+		}
+		effects := graph.Effects(site)
+		hasOtherSteps := slices.ContainsFunc(graph.Handler(site.Handler.ID), func(other *wiring.Site) bool { return other.Handler == site.Handler && other != site })
+		if len(effects) > 0 && effects[0] == restart && !hasOtherSteps {
 			return &site.Handler.ID
 		}
 	}
