@@ -142,7 +142,7 @@ func (f *fleet) differences() diag.List {
 		if len(warning.Hosts) > 1 {
 			whom += fmt.Sprintf(" and %d more", len(warning.Hosts)-1)
 		}
-		warning.WithHint("make that the same for the whole group, or do not boot %s from the group's config", whom)
+		warning.Hint = "make that the same for the whole group, or do not boot " + whom + " from the group's config"
 		warning.Hosts = []string{f.member.group.Name}
 	}
 	return found

@@ -31,9 +31,9 @@ func Fit(p *ir.Program, file string, snippets []ir.Snippet, forms ...Form) ([]by
 	}
 	problem := diag.Errorf(p.Host.ProviderPos, "%s is %d %s at its smallest, and %s takes %d", file, slices.Min(sizes), provider.Unit(), provider.Name, provider.Limit)
 	problem.Public = true
-	problem.WithHint("have the node fetch large files with get_url, or the whole config with --remote-base")
+	problem = problem.WithHint("have the node fetch large files with get_url, or the whole config with --remote-base")
 	for _, part := range largestParts(p, snippets) {
-		problem.WithNote(part.pos, "%s is about %d bytes, compressed", part.name, part.size)
+		problem = problem.WithNote(part.pos, "%s is about %d bytes, compressed", part.name, part.size)
 	}
 	return nil, 0, append(problems, problem)
 }
