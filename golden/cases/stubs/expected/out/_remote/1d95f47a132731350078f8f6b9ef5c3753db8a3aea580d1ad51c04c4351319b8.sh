@@ -75,6 +75,7 @@ printf %s "$content"
 }
 install_file(){
 local staged= origin=created
+[ ! -L "$1" ]||set -- "$1" "$2"
 if [ -f "$1" ]&&[ ! -L "$1" ];then
 origin=replaced
 if cmp -s "$1" "$2";then
