@@ -78,7 +78,7 @@ func newError(kind ErrorKind, format string, args []any) *Error {
 
 // WithHint returns the error with a remedy.
 func (e Error) WithHint(format string, args ...any) *Error {
-	e.Diagnostic.WithHint(format, args...)
+	e.Diagnostic = *e.Diagnostic.WithHint(format, args...)
 	return &e
 }
 
