@@ -15,16 +15,18 @@ golden:
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
-	$(GO) vet -tags e2e ./...
+	$(GO) vet -tags e2e,full ./...
 	golangci-lint run --allow-parallel-runners ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
-E2E = $(GO) test -tags e2e -count=1 -parallel=4 -timeout=30m -v ./e2e/...
+E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v
 
 e2e:
 	sh e2e/install.sh
-	$(E2E)
+	$(E2E) -tags e2e ./e2e/...
 
-e2e-full: e2e
-	ROLEC_LAB_RELEASE=bookworm $(E2E)
+e2e-full:
+	sh e2e/install.sh
+	$(E2E) -tags e2e,full ./e2e/...
+	ROLEC_LAB_RELEASE=bookworm $(E2E) -tags e2e ./e2e/...
