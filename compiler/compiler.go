@@ -18,6 +18,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/pass"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/artifacts"
@@ -112,8 +113,14 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	if options.Confined { // Such a project could name another home for its secrets.
 		root.Withhold(root.Join(secrets.Folder))
 	}
+	input.Secrets.PasswordFiles = passwordFiles(options, input)
+	if options.Redact {
+		for _, file := range input.Secrets.PasswordFiles {
+			root.Withhold(file)
+		}
+	}
 	loader := yaml.NewLoader()
-	loader.Secrets = yaml.Secrets{Keyring: keyring(options, input), Redact: options.Redact, File: input.SecretName}
+	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.SecretName}
 	input.Library = &playbook.Library{YAML: loader, RolesPath: input.Config.RolesPath, CollectionsPath: input.Config.CollectionsPath}
 	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)

@@ -7,17 +7,16 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/vault"
 )
 
-func keyring(options Options, input lower.Input) *vault.Keyring {
+func passwordFiles(options Options, input lower.Input) []project.Path {
 	var files []project.Path
 	for _, name := range append(slices.Clip(options.VaultPasswordFiles), input.Config.VaultPasswordFile) {
 		if name != "" {
 			files = append(files, input.Root.Join(config.Expand(input.Root, name)))
 		}
 	}
-	return vault.NewKeyring(files...)
+	return files
 }
 
 // conceal deals with the diagnostics that may quote a secret. One that a

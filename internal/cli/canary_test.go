@@ -161,12 +161,23 @@ func findCanary(text string, layers int) string {
 func TestReviewsNeedNoSecretAndShowNone(t *testing.T) {
 	t.Parallel()
 	p := plant(t)
+	// Against a playbook with no tasks, a diff shows every step.
+	const empty = "before"
+	p.write(empty+"/site.yml", "- hosts: all\n")
+	p.write(empty+"/ansible.cfg", "[defaults]\ninventory = hosts\n")
+	p.write(empty+"/hosts", "one\n")
 	review := func() map[string]string {
 		seen := map[string]string{}
 		for _, command := range reviews {
 			var status int
 			if status, seen[command] = p.rolec(command); status != exitDone && !strings.Contains(command, "errors.yml") {
 				t.Fatalf("rolec %s: exit status %d\n%s", command, status, seen[command])
+			}
+		}
+		for _, format := range []string{"text", "markdown", "json"} {
+			var status int
+			if status, seen[format] = p.rolec("diff " + empty + " . --format " + format); status != exitDone || !strings.Contains(seen[format], "vault_word") {
+				t.Fatalf("rolec diff: exit status %d\n%s", status, seen[format])
 			}
 		}
 		for name, text := range p.files("redacted") {
@@ -193,6 +204,19 @@ func TestReviewsNeedNoSecretAndShowNone(t *testing.T) {
 	out, err := p.apply(testenv.Shell{Argv: []string{"sh"}}, "redacted/one/apply.sh")
 	if _, stateErr := os.Stat(p.path("state")); err == nil || stateErr == nil || len(p.files("node")) > 0 || !strings.Contains(out, "is redacted") {
 		t.Errorf("the redacted script did not refuse at once: %v\n%s", err, out)
+	}
+}
+
+func TestAVaultsPasswordIsASecret(t *testing.T) {
+	t.Parallel()
+	p := plant(t)
+	p.write("copy.yml", "- hosts: all\n  tasks: [{copy: {src: password, dest: /password}}]\n")
+	p.want(exitDone, "build copy.yml --redact -o redacted")
+	p.want(exitDone, "build copy.yml")
+	real, err := os.Stat(p.path("out/one/apply.sh"))
+	p.must(err)
+	if script := p.files("redacted")["one/apply.sh"]; !strings.Contains(script, "<secret password") || real.Mode().Perm() != 0o600 {
+		t.Errorf("the real script has mode %v, and the redacted one is:\n%s", real.Mode(), script)
 	}
 }
 

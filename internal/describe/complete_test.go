@@ -85,13 +85,13 @@ func TestCoversTheIR(t *testing.T) {
 }
 
 // enumValues returns the constants of an enumeration after its zero value,
-// unless they are shown in another way.
+// unless they are shown in another way, or belong to no step.
 func enumValues(declaration *ast.GenDecl) []string {
 	if declaration.Tok != token.CONST {
 		return nil
 	}
 	enum := typeName(declaration.Specs[0].(*ast.ValueSpec).Type)
-	if slices.Contains([]string{"", "Op", "Type", "Property", "CheckMode"}, enum) {
+	if slices.Contains([]string{"", "Op", "Type", "Property", "CheckMode", "SecretKind", "TokenFormat", "Restarts", "IdentityPart"}, enum) {
 		return nil
 	}
 	var names []string

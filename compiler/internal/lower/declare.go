@@ -17,6 +17,8 @@ import (
 
 // SecretStore is a project's secrets/ and what its rolec.lock says of them.
 type SecretStore struct {
+	// PasswordFiles open the vaults, and are secrets themselves if a role reads one.
+	PasswordFiles []project.Path
 	// Home is the folder that holds both.
 	Home project.Path
 	// promised maps the files that are pinned or declared to their fingerprints, if any.

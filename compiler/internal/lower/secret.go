@@ -39,7 +39,7 @@ func (s *scope) secretBehind(file project.Path) (secretFile, bool) {
 	inside, within := file.Within(s.Secrets.Home.Join(secrets.Folder))
 	if file.IsOutside() {
 		return secretFile{name: "file " + file.String(), promised: true}, true
-	} else if !within && file.IsWithheld() {
+	} else if !within && (file.IsWithheld() || slices.Contains(s.Secrets.PasswordFiles, file)) {
 		return secretFile{name: file.String()}, true
 	} else if !within {
 		return s.secretFile(file)
