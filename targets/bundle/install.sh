@@ -163,12 +163,12 @@ need_packages() {
 	done
 	[ "$wanted" ] || return 0
 	# shellcheck disable=SC2086
-	if report=$(LC_ALL=C apt-get -qq -s install $wanted 2>&1); then
+	if report=$(LC_ALL=C apt-get -q -s install $wanted 2>&1); then
 		# shellcheck disable=SC2046
 		reserve "$(apt-cache --no-all-versions show $wanted $(printf '%s\n' "$report" | awk '$1 == "Inst" { print $2 }') |
 			awk '$1 == "Package:" { fresh = !seen[$2]++ } $1 == "Installed-Size:" && fresh { sum += $2 } END { print sum + 0 }')" /usr
 	else
-		complain "the bundle's packages do not suffice to install$wanted here$NL$report"
+		complain "the bundle's packages do not suffice to install$wanted here$NL$(printf '%s\n' "$report" | grep -e '^ .*Depends' -e '^E: ')"
 	fi
 }
 
