@@ -4,6 +4,7 @@ package diag
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -63,8 +64,21 @@ func (p Pos) lineText() (string, bool) {
 	number := 0
 	for line := range strings.Lines(p.Source.Text) {
 		if number++; number == p.Line {
-			return strings.TrimRight(line, "\r\n"), true
+			return maskCredentials(strings.TrimRight(line, "\r\n")), true
 		}
 	}
 	return "", false
+}
+
+// urlCredential matches a password or a token that is written out in a URL, after what leads to it.
+var urlCredential = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/{]+@|(?i:([?&][\w-]*(?:token|secret|password|signature|key)=))[^\s&"'{]+`)
+
+// maskCredentials puts a star for each of their characters, so that columns stay right.
+func maskCredentials(line string) string {
+	return urlCredential.ReplaceAllStringFunc(line, func(match string) string {
+		parts := urlCredential.FindStringSubmatch(match)
+		lead := parts[1] + parts[2]
+		credential := strings.TrimSuffix(match[len(lead):], "@")
+		return lead + strings.Repeat("*", utf8.RuneCountInString(credential)) + match[len(lead)+len(credential):]
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/replace"
 )
 
 // Write replaces a folder with the files, wholly or not at all. It refuses a
@@ -17,35 +18,7 @@ func Write(dir string, files []File) error {
 	if err := checkReplaceable(dir); err != nil {
 		return err
 	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
-		return err
-	}
-	// Beside the folder, so that moving it into place is a rename.
-	staging, err := os.MkdirTemp(filepath.Dir(dir), "."+filepath.Base(dir)+".rolec-")
-	if err != nil {
-		return err
-	}
-	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
-	if err := writeAll(fresh, files); err != nil {
-		return errors.Join(err, os.RemoveAll(staging))
-	}
-	if err := os.Rename(dir, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, os.RemoveAll(staging))
-	}
-	if err := os.Rename(fresh, dir); err != nil {
-		if undo := os.Rename(old, dir); undo != nil && !errors.Is(undo, fs.ErrNotExist) {
-			return fmt.Errorf("%w; the old output is now in %s", err, old)
-		}
-		return errors.Join(err, os.RemoveAll(staging))
-	}
-	return os.RemoveAll(staging)
+	return replace.Folder(dir, func(fresh string) error { return writeAll(fresh, files) })
 }
 
 func checkReplaceable(dir string) error {

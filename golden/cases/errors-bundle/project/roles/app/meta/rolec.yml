@@ -1,0 +1,1 @@
+images: ["{{ app_image | default('https://quay.test/app') }}"]

@@ -1,0 +1,2 @@
+images: [{name: a, namspace: b}]
+packages: [{when: true}]
