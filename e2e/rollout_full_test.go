@@ -175,13 +175,14 @@ func TestRolloutOfControlPlanes(t *testing.T) {
 	}
 
 	// As behind a load balancer, a request goes to the next server if one refuses it.
+	// They have this port since api_proxy has the usual one.
 	var asked int
 	var unanswered []error
 	stop := meanwhile(func(round int) {
 		var err error
 		for i := range planes {
 			_, err = planes[0].Try("cd /etc/kubernetes/admin; curl -fsS --max-time 30 -o /dev/null --cacert ca.crt --cert client.crt --key client.key " +
-				"https://" + planes[(round+i)%len(planes)].Address + ":6443/api/v1/namespaces/default")
+				"https://" + planes[(round+i)%len(planes)].Address + ":6442/api/v1/namespaces/default")
 			if err == nil {
 				break
 			}
@@ -195,7 +196,7 @@ func TestRolloutOfControlPlanes(t *testing.T) {
 	d.start("-l", "control_plane", "--restart-serial=1").expect("changed changed changed", "staging on cp1, cp2, cp3", "batch 3 of 3")
 	stop()
 	if t.Logf("the API was asked %d times", asked); len(unanswered) > 0 || asked < 10 {
-		t.Errorf("%d requests had no answer: %v", len(unanswered), unanswered)
+		t.Errorf("%d requests had no answer: %v", len(unanswered), unanswered[:min(len(unanswered), 3)])
 	}
 	for i, h := range planes {
 		if h.Run(process) == before[i] {

@@ -112,6 +112,8 @@ func (h *HostReport) note(check bool) string {
 		parts = append(parts, h.Failure.Message)
 	} else if len(h.Handlers) > 0 && check {
 		parts = append(parts, "would run "+strings.Join(h.Handlers, ", "))
+	} else if len(h.Handlers) > 2 { // The JSON has their names.
+		parts = append(parts, fmt.Sprintf("ran %d handlers", len(h.Handlers)))
 	} else if len(h.Handlers) > 0 {
 		parts = append(parts, "ran "+strings.Join(h.Handlers, ", "))
 	}
