@@ -34,7 +34,9 @@ func TestBadNodeSettingsAreRefusedWithARemedy(t *testing.T) {
 		{"cp1", "{kubeadm_control_plane_config: {etcd: {external: {}}}}", "or an external etcd"},
 	} {
 		_, problems := compiler.Compile(compiler.Options{Dir: dir, Limit: c.host, ExtraVars: []string{c.vars}})
-		says := func(d *diag.Diagnostic) bool { return d.Severity == diag.Error && strings.Contains(d.Render(), c.remedy) }
+		says := func(d *diag.Diagnostic) bool {
+			return d.Severity == diag.Error && strings.Contains(d.Render(), c.remedy)
+		}
 		if !slices.ContainsFunc(problems, says) {
 			t.Errorf("%s: got %v, want an error that says %q", c.vars, problems, c.remedy)
 		}

@@ -15,6 +15,8 @@
 //	b.Apply(lab.Build(t, project, "--extra-vars=repo="+url).File("b", "apply.sh"))
 //	diff := cmp.Diff(a.State(), b.State())
 //
+// For Kubernetes nodes, Lab.Kubernetes serves the programs, packages and images.
+//
 // Methods that return no error end the test when they fail, so they belong on
 // the test's own goroutine. Everything is removed when the test ends.
 package lab
