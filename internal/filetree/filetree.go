@@ -9,7 +9,8 @@ import (
 // Holds reports whether name is tree, or lies below it.
 func Holds(tree, name string) bool {
 	tree, name = path.Clean(tree), path.Clean(name)
-	return name == tree || strings.HasPrefix(name, strings.TrimSuffix(tree, "/")+"/")
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(tree, "/"))
+	return name == tree || ok && strings.HasPrefix(rest, "/")
 }
 
 // Overlap reports whether either path holds the other.

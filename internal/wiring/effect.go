@@ -90,12 +90,14 @@ func commandsOf(run *ir.Run) [][]string {
 	}
 	var commands [][]string
 	for command := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune(";&|\n()", r) }) {
-		if words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(command)); len(words) > 0 && words[0][0] != '#' {
+		if words := strings.Fields(unquoter.Replace(command)); len(words) > 0 && words[0][0] != '#' {
 			commands = append(commands, words)
 		}
 	}
 	return commands
 }
+
+var unquoter = strings.NewReplacer(`"`, "", "'", "")
 
 // unitCommand reads a call of systemctl or service.
 func unitCommand(words []string) (Verb, []string) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -31,6 +32,8 @@ type Inventory struct {
 	groupNamed     map[string]*Group
 	all, ungrouped *Group
 	localhost      *Host
+	// groupFiles serves groupVars.
+	groupFiles sync.Map
 }
 
 // Host is one machine.

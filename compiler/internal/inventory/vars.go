@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -27,11 +28,11 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 		add(group.vars, nil)
 	}
 	for _, dir := range dirs {
-		add(inv.varsNamed(dir.Join("group_vars"), inv.all.Name))
+		add(inv.groupVars(dir, inv.all))
 	}
 	for _, dir := range dirs {
 		for _, group := range groups {
-			add(inv.varsNamed(dir.Join("group_vars"), group.Name))
+			add(inv.groupVars(dir, group))
 		}
 	}
 	add(host.vars, nil)
@@ -39,6 +40,21 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 		add(inv.varsNamed(dir.Join("host_vars"), host.Name))
 	}
 	return layers, problems
+}
+
+// groupVars reads a group's files in the group_vars of a folder, once for all its hosts.
+func (inv *Inventory) groupVars(dir project.Path, group *Group) (yaml.Vars, diag.List) {
+	type place struct {
+		dir   project.Path
+		group *Group
+	}
+	read, ok := inv.groupFiles.Load(place{dir, group})
+	if !ok {
+		read, _ = inv.groupFiles.LoadOrStore(place{dir, group}, sync.OnceValues(func() (yaml.Vars, diag.List) {
+			return inv.varsNamed(dir.Join("group_vars"), group.Name)
+		}))
+	}
+	return read.(func() (yaml.Vars, diag.List))()
 }
 
 // varsNamed reads the first of NAME, NAME.yml, NAME.yaml and NAME.json, and

@@ -21,6 +21,8 @@ import (
 type fleet struct {
 	Input
 	engine *templar.Engine
+	// extra is ExtraVars as layers.
+	extra  []layer
 	plays  []*sharedPlay
 	hosts  []*inventory.Host
 	groups *value.Dict
@@ -47,6 +49,7 @@ type sharedPlay struct {
 
 func newFleet(input Input) (*fleet, diag.List) {
 	f := &fleet{Input: input, engine: templar.New(), groups: value.NewDict()}
+	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
 	for _, group := range f.Inventory.Groups() {
 		f.groups.With(group.Name, namesOf(group.Hosts()))
 	}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -38,6 +39,40 @@ type layer struct {
 	values map[string]value.Value
 	// marks are those of values.
 	marks marks
+}
+
+// stack is lists of layers, all weakest first. It is an array, so that reading
+// a variable allocates nothing.
+type stack [5][]layer
+
+// holder returns the strongest layer that sets a name, or nil.
+func (s *stack) holder(name string) *layer {
+	for i := len(s) - 1; i >= 0; i-- {
+		for j := len(s[i]) - 1; j >= 0; j-- {
+			candidate := &s[i][j]
+			if _, ok := candidate.nodes[name]; ok {
+				return candidate
+			} else if _, ok := candidate.values[name]; ok {
+				return candidate
+			}
+		}
+	}
+	return nil
+}
+
+// strongestFirst yields the layers of one stack after another.
+func strongestFirst(stacks ...stack) iter.Seq[layer] {
+	return func(yield func(layer) bool) {
+		for _, s := range stacks {
+			for _, layers := range slices.Backward(s[:]) {
+				for _, candidate := range slices.Backward(layers) {
+					if !yield(candidate) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 func (f frame) with(k *playbook.Keywords) frame {

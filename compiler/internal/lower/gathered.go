@@ -151,7 +151,7 @@ func (s *scope) factsView() *value.View {
 }
 
 func (s *scope) declaredFact(name string) value.Value {
-	declared := strongestFirst(s.inventoryLayers(), []layer{{nodes: s.ExtraVars}})
+	declared := stack{s.inventoryLayers(), s.extra}
 	if slices.Contains(connectionVariables, name) {
 		return nil
 	}

@@ -236,5 +236,5 @@ func (s *scope) hostvars() *value.View {
 
 // of returns a host's own variables, as hostvars gives them.
 func (s *scope) of(host *inventory.Host) *scope {
-	return &scope{lowerer: s.lowerer, owner: host, hostOnly: true, frozen: s.frozen, known: map[string]value.Value{}, rendering: s.rendering}
+	return &scope{lowerer: s.lowerer, owner: host, hostOnly: true, frozen: s.frozen, rendering: s.rendering}
 }

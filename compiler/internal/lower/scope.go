@@ -41,7 +41,7 @@ type scope struct {
 }
 
 func (l *lowerer) scope(f frame) *scope {
-	return &scope{lowerer: l, frame: f, owner: l.host, known: map[string]value.Value{}, rendering: new([]*yaml.Node)}
+	return &scope{lowerer: l, frame: f, owner: l.host, rendering: new([]*yaml.Node)}
 }
 
 // staticScope is for what Ansible renders when it reads a playbook, before any host.
@@ -54,8 +54,7 @@ func (l *lowerer) staticScope(f frame) *scope {
 // withLocals returns a fresh scope with more locals.
 func (s *scope) withLocals(locals map[string]value.Value) *scope {
 	inner := *s
-	inner.known, inner.locals = map[string]value.Value{}, map[string]value.Value{}
-	inner.knownMarks = nil
+	inner.known, inner.knownMarks, inner.locals = nil, nil, map[string]value.Value{}
 	maps.Copy(inner.locals, s.locals)
 	maps.Copy(inner.locals, locals)
 	return &inner
@@ -88,6 +87,9 @@ func (s *scope) rendered(name string) value.Value {
 			s.knownMarks = map[string]marks{}
 		}
 		s.knownMarks[name] = read
+	}
+	if s.known == nil {
+		s.known = map[string]value.Value{}
 	}
 	s.known[name] = v
 	return v
@@ -150,64 +152,50 @@ func (s *scope) setInLoop(name string) []binding {
 	return slices.DeleteFunc(slices.Clone(s.setIn(factTier, name)), func(set binding) bool { return slices.Contains(earlier, set) })
 }
 
-func (s *scope) find(name string, layers iter.Seq[layer]) value.Value {
-	for candidate := range layers {
-		if node, ok := candidate.nodes[name]; ok {
-			return s.variable(name, node)
-		} else if v, ok := candidate.values[name]; ok {
-			s.mark(candidate.marks)
-			return v
-		}
+func (s *scope) find(name string, layers stack) value.Value {
+	found := layers.holder(name)
+	if found == nil {
+		return nil
+	} else if node, ok := found.nodes[name]; ok {
+		return s.variable(name, node)
 	}
-	return nil
+	s.mark(found.marks)
+	return found.values[name]
 }
 
-// overriding yields the layers that are stronger than set_fact, strongest first.
-func (s *scope) overriding() iter.Seq[layer] {
-	extra := []layer{{origin: "extra vars", nodes: s.ExtraVars}}
+// overriding returns the layers that are stronger than set_fact.
+func (s *scope) overriding() stack {
 	if s.role == nil {
-		return strongestFirst(s.params, extra)
+		return stack{s.params, s.extra}
 	}
-	return strongestFirst(s.role.params, s.params, extra)
+	return stack{s.role.params, s.params, s.extra}
 }
 
-// declared yields the layers from the inventory up to a task's vars, strongest first.
-func (s *scope) declared() iter.Seq[layer] {
+// declared returns the layers from the inventory up to a task's vars.
+func (s *scope) declared() stack {
 	switch {
 	case s.hostOnly:
-		return strongestFirst(s.inventoryLayers())
+		return stack{s.inventoryLayers()}
 	case s.role == nil:
-		return strongestFirst(s.inventoryLayers(), s.play.vars, s.play.publicVars, s.vars)
+		return stack{s.inventoryLayers(), s.play.vars, s.play.publicVars, s.vars}
 	}
-	return strongestFirst(s.inventoryLayers(), s.play.vars, s.play.publicVars, s.role.vars, s.vars)
+	return stack{s.inventoryLayers(), s.play.vars, s.play.publicVars, s.role.vars, s.vars}
 }
 
-// defaults yields the roles' defaults, strongest first.
-func (s *scope) defaults() iter.Seq[layer] {
+// defaults returns the roles' defaults.
+func (s *scope) defaults() stack {
 	switch {
 	case s.hostOnly:
-		return strongestFirst()
+		return stack{}
 	case s.role == nil:
-		return strongestFirst(s.play.publicDefaults)
+		return stack{s.play.publicDefaults}
 	}
-	return strongestFirst(s.play.publicDefaults, s.role.defaults)
+	return stack{s.play.publicDefaults, s.role.defaults}
 }
 
-func strongestFirst(weakestFirst ...[]layer) iter.Seq[layer] {
-	return func(yield func(layer) bool) {
-		for _, layers := range slices.Backward(weakestFirst) {
-			for _, candidate := range slices.Backward(layers) {
-				if !yield(candidate) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// layers yields every layer, strongest first.
+// layers returns every layer, strongest first.
 func (s *scope) layers() iter.Seq[layer] {
-	return slices.Values(slices.Concat(slices.Collect(s.overriding()), slices.Collect(s.declared()), slices.Collect(s.defaults())))
+	return strongestFirst(s.overriding(), s.declared(), s.defaults())
 }
 
 func (s *scope) inventoryLayers() []layer {
@@ -261,8 +249,8 @@ type Definition struct {
 // definitions lists the places that set a variable, strongest first.
 func (s *scope) definitions(name string) []Definition {
 	var found []Definition
-	search := func(layers iter.Seq[layer]) {
-		for candidate := range layers {
+	search := func(layers stack) {
+		for candidate := range strongestFirst(layers) {
 			if node, ok := candidate.nodes[name]; ok && !slices.ContainsFunc(found, func(d Definition) bool { return d.Pos == node.Pos }) {
 				found = append(found, Definition{candidate.origin, node.Pos})
 			}

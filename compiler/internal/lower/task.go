@@ -49,7 +49,10 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 	}
 	reached := run.beforeRegister()
 	// Roles often write ignore_errors: "{{ ansible_check_mode }}".
-	ignoring := l.scope(f).evaluate(f.settings[playbook.IgnoreErrors])
+	var ignoring value.Value = value.None{}
+	if keyword := f.settings[playbook.IgnoreErrors]; keyword != nil {
+		ignoring = l.scope(f).evaluate(keyword)
+	}
 	run.register(reached, l.cases(ignoring, run.lowerStep))
 }
 
@@ -94,6 +97,9 @@ func (r *taskRun) origin() ir.Origin {
 // followsLeader gives this host what the first host made of a run_once task,
 // and reports whether it did. Such a task only computes: see checkPlace.
 func (r *taskRun) followsLeader() bool {
+	if r.frame.settings[playbook.RunOnce] == nil {
+		return false
+	}
 	once, err := r.scope(r.frame).boolean(r.frame.settings[playbook.RunOnce], false)
 	if r.report(r.task.Pos, err); !once {
 		return false

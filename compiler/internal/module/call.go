@@ -114,7 +114,7 @@ func Failure(err error) *ir.Fail {
 
 // canonical replaces aliases by names, and refuses options that the module lacks.
 func (m *Module) canonical(args []Arg) ([]Arg, error) {
-	var named []Arg
+	named := make([]Arg, 0, len(args))
 	var problems []error
 	for _, arg := range args {
 		option, ok := m.Option(arg.Name)

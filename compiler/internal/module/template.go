@@ -41,6 +41,8 @@ func lowerTemplate(c *Call) {
 	c.writeNamed(file, ir.Text(source.Base()))
 }
 
+var newlineEscapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r")
+
 func (c *Call) templateOptions() TemplateOptions {
 	if encoding := strings.ToLower(c.String("output_encoding", "utf-8")); encoding != "utf-8" && encoding != "utf8" {
 		c.Reject("output_encoding", "rolec writes templates only in UTF-8", "convert the file with iconv in a command")
@@ -48,7 +50,7 @@ func (c *Call) templateOptions() TemplateOptions {
 	newline := c.OneOf("newline_sequence", "\n", `\n`, `\r`, `\r\n`, "\r", "\r\n")
 	return TemplateOptions{
 		TrimBlocks: c.Bool("trim_blocks", true), LstripBlocks: c.Bool("lstrip_blocks", false),
-		Newline:       strings.NewReplacer(`\n`, "\n", `\r`, "\r").Replace(newline),
+		Newline:       newlineEscapes.Replace(newline),
 		VariableStart: c.String("variable_start_string", ""), VariableEnd: c.String("variable_end_string", ""),
 		BlockStart: c.String("block_start_string", ""), BlockEnd: c.String("block_end_string", ""),
 		CommentStart: c.String("comment_start_string", ""), CommentEnd: c.String("comment_end_string", ""),

@@ -45,9 +45,7 @@ func (p Path) IsConfined() bool { return p.tree.inside != nil }
 // IsOutside reports whether p is not in the folder that the project is confined
 // to, or is a link that leads out. Git's own folder, which may hold a
 // checkout's credentials, is outside too.
-func (p Path) IsOutside() bool {
-	return p.IsConfined() && (!isInside(p.name) || !isInside(p.entry().resolved()))
-}
+func (p Path) IsOutside() bool { return p.IsConfined() && p.access().outside }
 
 func isInside(name string) bool {
 	isGit := func(part string) bool { return strings.EqualFold(part, ".git") }

@@ -16,14 +16,30 @@ const maxLinks = 40
 
 // Withhold makes a folder and every path in it look like a file that cannot be
 // read, whether or not it exists. It must come before concurrent use.
-func (p Path) Withhold(folder Path) { p.tree.withheld = append(p.tree.withheld, folder) }
+func (p Path) Withhold(folder Path) {
+	p.tree.withheld = append(p.tree.withheld, folder)
+	p.tree.access.Clear()
+}
 
 // IsWithheld reports whether Withhold covers p.
-func (p Path) IsWithheld() bool {
-	return slices.ContainsFunc(p.tree.withheld, func(folder Path) bool {
-		_, within := p.Within(folder)
-		return within
-	})
+func (p Path) IsWithheld() bool { return len(p.tree.withheld) > 0 && p.access().withheld }
+
+// access is what may be learnt of a path.
+type access struct{ withheld, outside bool }
+
+func (p Path) access() access {
+	if known, ok := p.tree.access.Load(p.name); ok {
+		return known.(access)
+	}
+	found := access{
+		withheld: slices.ContainsFunc(p.tree.withheld, func(folder Path) bool {
+			_, within := p.Within(folder)
+			return within
+		}),
+		outside: p.IsConfined() && (!isInside(p.name) || !isInside(p.entry().resolved())),
+	}
+	p.tree.access.Store(p.name, found)
+	return found
 }
 
 // Within returns p as a path in a folder, if it is there or symbolic links lead
@@ -33,7 +49,10 @@ func (p Path) Within(folder Path) (Path, bool) {
 		return p, true
 	}
 	own, top := p.entry().resolved(), folder.entry().resolved()
-	return folder.Join("./" + strings.TrimPrefix(own, top)), filetree.Holds(top, own)
+	if !filetree.Holds(top, own) {
+		return p, false
+	}
+	return folder.Join("./" + strings.TrimPrefix(own, top)), true
 }
 
 // resolve follows the links in p, as far as it exists.

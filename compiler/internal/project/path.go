@@ -35,6 +35,8 @@ type tree struct {
 	// withheld lists the folders that nothing is learnt of.
 	withheld []Path
 	entries  sync.Map // of *entry, by name
+	// access holds what the guards say of each path, by name, as every host asks again.
+	access sync.Map
 }
 
 type entry struct {
@@ -66,7 +68,7 @@ func (p Path) Join(name string) Path {
 	if path.IsAbs(name) {
 		return Path{p.tree, path.Clean(name)}
 	}
-	return Path{p.tree, path.Join(p.name, name)}
+	return Path{p.tree, path.Clean(p.name + "/" + name)}
 }
 
 // Dir returns the folder that holds p.

@@ -294,10 +294,10 @@ func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	} else if IsKey(key) {
-		_, found := dict.values[canonical(key)]
+		found := dict.place(key) >= 0
 		return ir.Truth(found), nil
 	}
-	return c.listContains(NewList(dict.keys...), key)
+	return c.listContains(NewList(dict.Keys()...), key)
 }
 
 // Defined returns whether v is anything but Undefined. It is an ir.Truth if

@@ -2,6 +2,7 @@ package value
 
 import (
 	"iter"
+	"maps"
 	"math"
 	"slices"
 )
@@ -115,12 +116,18 @@ func changed(item Value, change func(Value) Value) Value {
 
 // Dict is a Python dict: it keeps its keys in order. Keys are known scalars.
 type Dict struct {
-	keys   []Value
-	values map[Value]Value
+	entries []entry
+	// places finds a canonical key among the entries, once there are more than smallDict.
+	places map[Value]int
 }
 
+type entry struct{ key, value Value }
+
+// smallDict is how many keys are found sooner by looking at each than by hashing.
+const smallDict = 12
+
 // NewDict returns an empty dict.
-func NewDict() *Dict { return &Dict{values: map[Value]Value{}} }
+func NewDict() *Dict { return &Dict{} }
 
 func (*Dict) TypeName() string { return "dict" }
 
@@ -149,37 +156,69 @@ func canonical(key Value) Value {
 	return key
 }
 
+// place returns the index of a key's entry, or -1.
+func (d *Dict) place(key Value) int {
+	key = canonical(key)
+	if d.places == nil {
+		return slices.IndexFunc(d.entries, func(e entry) bool { return canonical(e.key) == key })
+	} else if i, ok := d.places[key]; ok {
+		return i
+	}
+	return -1
+}
+
 // Len returns the number of keys.
-func (d *Dict) Len() int { return len(d.keys) }
+func (d *Dict) Len() int { return len(d.entries) }
 
 // Keys returns the keys in order, in a slice that the caller may keep and change.
-func (d *Dict) Keys() []Value { return slices.Clone(d.keys) }
+func (d *Dict) Keys() []Value {
+	keys := slices.Grow([]Value(nil), len(d.entries))
+	for _, e := range d.entries {
+		keys = append(keys, e.key)
+	}
+	return keys
+}
 
 // Values returns the values in order, without computing deferred ones.
 func (d *Dict) Values() *List {
-	items := make([]Value, len(d.keys))
-	for i, key := range d.keys {
-		items[i] = d.values[canonical(key)]
+	items := make([]Value, len(d.entries))
+	for i, e := range d.entries {
+		items[i] = e.value
 	}
 	return NewList(items...)
 }
 
 // Get returns the value of a key.
 func (d *Dict) Get(key Value) (Value, bool) {
-	if !IsKey(key) {
-		return nil, false
+	if IsKey(key) {
+		if i := d.place(key); i >= 0 {
+			return force(d.entries[i].value), true
+		}
 	}
-	v, ok := d.values[canonical(key)]
-	return force(v), ok
+	return nil, false
 }
 
 // Set gives a key a value and returns d. A key that exists keeps its place.
 func (d *Dict) Set(key, v Value) *Dict {
-	if _, exists := d.values[canonical(key)]; !exists {
-		d.keys = append(d.keys, key)
+	if i := d.place(key); i >= 0 {
+		d.entries[i].value = v
+		return d
+	} else if d.entries == nil {
+		d.entries = make([]entry, 0, 4)
 	}
-	d.values[canonical(key)] = v
+	if d.entries = append(d.entries, entry{key, v}); d.places != nil {
+		d.places[canonical(key)] = len(d.entries) - 1
+	} else if len(d.entries) > smallDict {
+		d.places = make(map[Value]int, len(d.entries))
+		d.placeFrom(0)
+	}
 	return d
+}
+
+func (d *Dict) placeFrom(first int) {
+	for i := first; i < len(d.entries) && d.places != nil; i++ {
+		d.places[canonical(d.entries[i].key)] = i
+	}
 }
 
 // With is Set for a key that is a string.
@@ -187,35 +226,38 @@ func (d *Dict) With(key string, v Value) *Dict { return d.Set(String(key), v) }
 
 // Update sets every key of other, without computing deferred values, and returns d.
 func (d *Dict) Update(other *Dict) *Dict {
-	for _, key := range other.keys {
-		d.Set(key, other.values[canonical(key)])
+	for _, e := range other.entries {
+		d.Set(e.key, e.value)
 	}
 	return d
 }
 
 // Delete removes a key.
 func (d *Dict) Delete(key Value) {
-	delete(d.values, canonical(key))
-	d.keys = slices.DeleteFunc(d.keys, func(k Value) bool { return canonical(k) == canonical(key) })
+	if i := d.place(key); i >= 0 {
+		delete(d.places, canonical(key))
+		d.entries = slices.Delete(d.entries, i, i+1)
+		d.placeFrom(i)
+	}
 }
 
 // Clone returns a shallow copy.
-func (d *Dict) Clone() *Dict { return NewDict().Update(d) }
+func (d *Dict) Clone() *Dict { return &Dict{slices.Clone(d.entries), maps.Clone(d.places)} }
 
 // Map returns a copy with each value changed, as List.Map does.
 func (d *Dict) Map(change func(Value) Value) *Dict {
-	values := make(map[Value]Value, len(d.keys))
-	for _, key := range d.keys {
-		values[canonical(key)] = changed(d.values[canonical(key)], change)
+	mapped := d.Clone()
+	for i, e := range d.entries {
+		mapped.entries[i].value = changed(e.value, change)
 	}
-	return &Dict{slices.Clone(d.keys), values}
+	return mapped
 }
 
 // All yields the keys and values in order.
 func (d *Dict) All() iter.Seq2[Value, Value] {
 	return func(yield func(Value, Value) bool) {
-		for _, key := range d.keys {
-			if !yield(key, force(d.values[canonical(key)])) {
+		for _, e := range d.entries {
+			if !yield(e.key, force(e.value)) {
 				return
 			}
 		}

@@ -126,7 +126,7 @@ func dictItem(dict *Dict, key Value) (Value, error) {
 		return nil, NotKnown(key, "the key of a dict this large")
 	}
 	var result Value = noItem(dict, key)
-	for _, candidate := range slices.Backward(dict.keys) {
+	for _, candidate := range slices.Backward(dict.Keys()) {
 		matches, err := Equal(key, candidate)
 		if err != nil {
 			return nil, err
@@ -166,7 +166,7 @@ func noItem(container, key Value) Undefined {
 	}
 	return Missing("the dict has no key %s", name).Suggesting(func() string {
 		var names []string
-		for _, key := range dict.keys {
+		for _, key := range dict.Keys() {
 			if name, ok := key.(String); ok {
 				names = append(names, string(name))
 			}

@@ -190,7 +190,7 @@ func runTimeSource(v Value, seen *Size, depth int) (Source, bool) {
 		}
 	case *Dict:
 		for i := 0; i < v.Len() && seen.Err() == nil; i++ {
-			item, _ := v.Get(v.keys[i])
+			item, _ := v.Get(v.entries[i].key)
 			if from, ok := runTimeSource(item, seen, depth+1); ok {
 				return from, true
 			}

@@ -89,12 +89,16 @@ func (s *measurer) add(v Value, depth int) bool {
 	case *List:
 		parts = v.items
 	case *Dict:
-		for _, key := range v.keys {
-			if !s.within() || !s.add(v.values[canonical(key)], depth+1) {
+		for _, e := range v.entries {
+			if !s.within() || !s.add(e.value, depth+1) {
 				return false
 			}
 		}
-		parts = v.keys
+		for _, e := range v.entries {
+			if !s.within() || !s.add(e.key, depth+1) {
+				return false
+			}
+		}
 	}
 	for _, part := range parts {
 		if !s.within() || !s.add(part, depth+1) {
