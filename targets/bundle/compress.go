@@ -14,7 +14,7 @@ import (
 // archive is cut at fixed places and the pieces are compressed apart: on all
 // cores, and to bytes that do not depend on how many there are.
 const (
-	pieceSize  = 4 << 20
+	pieceSize  = 2 << 20
 	maxWorkers = 4
 )
 
@@ -49,7 +49,7 @@ func newGzip() compressor {
 }
 
 func newZstd() compressor {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(pieceSize))
 	return func(dst, src []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
@@ -77,7 +77,7 @@ type compressingWriter struct {
 func newCompressingWriter(out io.Writer, newCompressor func() compressor) *compressingWriter {
 	w := &compressingWriter{out: out}
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) + 2 {
-		w.ring = append(w.ring, &piece{compress: newCompressor()})
+		w.ring = append(w.ring, &piece{compress: newCompressor(), plain: make([]byte, 0, pieceSize)})
 	}
 	return w
 }
