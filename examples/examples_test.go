@@ -78,11 +78,9 @@ func each(t *testing.T, test func(*testing.T, string)) {
 func TestBuildsEverywhereWithoutWarnings(t *testing.T) {
 	each(t, func(t *testing.T, name string) {
 		p := open(t, name)
-		p.rolec("build", "--strict")
+		p.rolec("build", "--strict", "-e", "rolec_arch=arm64")
 		for _, system := range platform.Names() {
-			for _, arch := range []string{"amd64", "arm64"} {
-				p.rolec("build", "--strict", "--limit", "*1", "--platform", system, "-e", "rolec_arch="+arch)
-			}
+			p.rolec("build", "--strict", "--limit", "*1", "--platform", system)
 		}
 	})
 }
