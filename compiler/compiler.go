@@ -10,6 +10,7 @@ package compiler
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
@@ -22,6 +23,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/parallel"
 	"github.com/rolec/rolec/internal/secrets"
 	"github.com/rolec/rolec/roles"
 )
@@ -74,15 +76,16 @@ func compile(options Options) ([]*ir.Program, diag.List) {
 	programs, found := lowerWithSecrets(input)
 	problems = append(problems, found...)
 	pins := readPins(input, options)
-	for _, program := range programs {
-		for _, problem := range append(pass.Run(program), artifacts.Pin(program, pins)...) {
+	late := parallel.Map(programs, func(program *ir.Program) diag.List {
+		found := append(pass.Run(program), artifacts.Pin(program, pins)...)
+		for _, problem := range found {
 			if problem.Hosts = []string{program.Host.Name}; !options.Redact {
 				problem.Secrets = program.SecretsAt(problem)
 			}
-			problems = append(problems, problem)
 		}
-	}
-	return programs, problems
+		return found
+	})
+	return programs, append(problems, slices.Concat(late...)...)
 }
 
 // open reads all that comes before the playbook, and reports whether there is anything to compile.

@@ -28,23 +28,20 @@ type Role struct {
 	Render func(*yaml.Node) value.Value
 }
 
-// Check returns every way in which the role's variables break the
-// specification of one entry point. What only the node knows passes.
-func Check(spec *yaml.Node, role Role) error {
-	var problems []error
-	for _, option := range optionsOf(spec) {
-		c := checker{role: role, variable: option.Name()}
-		v, set := role.Variable(option.Name())
-		if !set {
-			v = nil
-		}
-		c.check(option.Name(), v, option)
-		problems = append(problems, c.problems...)
+// Check returns every way in which the role's variable breaks one of the
+// Options of an entry point. What only the node knows passes.
+func Check(option yaml.Pair, role Role) error {
+	c := checker{role: role, variable: option.Name()}
+	v, set := role.Variable(option.Name())
+	if !set {
+		v = nil
 	}
-	return errors.Join(problems...)
+	c.check(option.Name(), v, option)
+	return errors.Join(c.problems...)
 }
 
-func optionsOf(spec *yaml.Node) []yaml.Pair {
+// Options returns the options in a specification.
+func Options(spec *yaml.Node) []yaml.Pair {
 	if options := spec.Get("options"); options != nil {
 		return options.Pairs
 	}
@@ -182,7 +179,7 @@ func (c *checker) checkChoices(name string, v value.Value, option yaml.Pair) {
 func (c *checker) checkFields(name string, dict *value.Dict, option yaml.Pair) {
 	var known []string
 	given := map[string]value.Value{}
-	for _, field := range optionsOf(option.Value) {
+	for _, field := range Options(option.Value) {
 		names := append([]string{field.Name()}, namesIn(field.Value.Get("aliases"))...)
 		for _, alias := range names {
 			if found, ok := dict.Get(value.String(alias)); ok && found != (value.Omit{}) {

@@ -19,7 +19,7 @@ func TestVerdictsAreAnsibles(t *testing.T) {
 		t.Fatalf("no cases: %v", problems)
 	}
 	for _, c := range cases.Items {
-		err := argspec.Check(mapping("options", mapping("x", c.Get("option"))), argspec.Role{
+		err := argspec.Check(argspec.Options(mapping("options", mapping("x", c.Get("option"))))[0], argspec.Role{
 			Name:       "web",
 			Variable:   func(string) (value.Value, bool) { return c.Get("value").Plain(), c.Get("value") != nil },
 			Definition: func(string) diag.Pos { return c.Pos },

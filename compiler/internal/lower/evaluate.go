@@ -55,12 +55,16 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 		return node.Value
 	}
 	if depth := len(*s.rendering); depth == maxIndirection || s.owner == s.host && !s.hostOnly && s.templates == 0 && slices.Contains(*s.rendering, node) {
+		s.trial.spoil()
 		return value.Invalid{Err: value.At(node.Pos, value.Refuse("this value is defined in terms of itself").WithHint(hintCircular))}
 	}
-	*s.rendering = append(*s.rendering, node)
-	v, err := s.engine.Value(textOf(node), s)
-	v, err = s.orStandIn(textOf(node).Source, v, err)
-	*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
+	v, err := s.shared(subject{purpose: asValue, node: node}, func(s *scope) (value.Value, error) {
+		*s.rendering = append(*s.rendering, node)
+		v, err := s.engine.Value(textOf(node), s)
+		v, err = s.orStandIn(textOf(node).Source, v, err)
+		*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
+		return v, err
+	})
 	if err != nil {
 		return faulty(node.Pos, err)
 	}
@@ -99,6 +103,13 @@ func faulty(pos diag.Pos, err error) value.Value {
 
 // finish renders a YAML value all the way down, as Ansible does with a task's arguments.
 func (s *scope) finish(node *yaml.Node) (value.Value, error) {
+	if node == nil || node.Kind == yaml.Scalar && !isTemplate(node) {
+		return s.finishAlone(node)
+	}
+	return s.shared(subject{purpose: asFinished, node: node}, func(s *scope) (value.Value, error) { return s.finishAlone(node) })
+}
+
+func (s *scope) finishAlone(node *yaml.Node) (value.Value, error) {
 	budget := maxValueSize
 	v := finished(s.evaluate(node), 0, &budget)
 	if err := value.Fault(v); err != nil {
@@ -211,8 +222,10 @@ func (s *scope) Expression(node *yaml.Node) (value.Value, error) {
 		}
 		node = yaml.FromValue(inner, node.Pos)
 	}
-	v, err := s.engine.Expression(textOf(node), s)
-	v, err = s.orStandIn(textOf(node).Source, v, err)
+	v, err := s.shared(subject{purpose: asExpression, node: node}, func(s *scope) (value.Value, error) {
+		v, err := s.engine.Expression(textOf(node), s)
+		return s.orStandIn(textOf(node).Source, v, err)
+	})
 	if err == nil {
 		err = value.Fault(v)
 	}

@@ -90,13 +90,21 @@ func (s *scope) RenderWith(template project.Path, options module.TemplateOptions
 	}
 	inner := s.withLocals(vars)
 	inner.templates++
-	rendered, err := s.engine.File(source, templar.Options{
+	inner.describeTemplate(template, options.Destination)
+	syntax := templar.Options{
 		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
 		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
 		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
 		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
-	}, inner.inTemplate(template, options.Destination))
-	return inner.orStandIn(source.Text, rendered, err)
+	}
+	render := func(s *scope) (value.Value, error) {
+		rendered, err := s.engine.File(source, syntax, templateScope{s, template})
+		return s.orStandIn(source.Text, rendered, err)
+	}
+	if source.Secret {
+		return render(inner)
+	}
+	return inner.shared(subject{file: source, options: syntax}, render)
 }
 
 // templateScope is a scope inside a template file.
@@ -105,7 +113,7 @@ type templateScope struct {
 	file project.Path
 }
 
-func (s *scope) inTemplate(file project.Path, destination value.Value) templateScope {
+func (s *scope) describeTemplate(file project.Path, destination value.Value) {
 	if destination == nil {
 		destination = value.None{}
 	}
@@ -114,7 +122,6 @@ func (s *scope) inTemplate(file project.Path, destination value.Value) templateS
 	if s.resolve("ansible_managed") == nil {
 		s.locals["ansible_managed"] = value.String("Ansible managed")
 	}
-	return templateScope{s, file}
 }
 
 func (t templateScope) Variable(name string) (value.Value, bool) {
@@ -126,11 +133,21 @@ func (t templateScope) Variable(name string) (value.Value, bool) {
 }
 
 func (t templateScope) Template(name string, _ *diag.Source) (*diag.Source, error) {
+	if !t.admits(question{name, t.file}) {
+		return nil, errSpoilt
+	}
+	return t.include(name)
+}
+
+func (t templateScope) include(name string) (*diag.Source, error) {
 	return t.readIn(append(t.SearchPath("templates"), t.file.Dir().Join("templates"), t.file.Dir()), name)
 }
 
 // Template implements templar.Scope.
 func (s *scope) Template(name string, _ *diag.Source) (*diag.Source, error) {
+	if s.trial.spoil(); s.trial != nil {
+		return nil, errSpoilt
+	}
 	return s.readIn([]project.Path{s.play.Dir}, name)
 }
 
@@ -148,6 +165,9 @@ func (s *scope) readIn(dirs []project.Path, name string) (*diag.Source, error) {
 
 // Lookup implements templar.Scope.
 func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
+	if s.trial.spoil(); s.trial != nil {
+		return nil, errSpoilt
+	}
 	return lookup.Run(call, lookupContext{s, "files"})
 }
 

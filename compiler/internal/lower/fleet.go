@@ -1,11 +1,9 @@
 package lower
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
@@ -14,10 +12,11 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/parallel"
 	"github.com/rolec/rolec/internal/spell"
 )
 
-// fleet is what all hosts share. But for its budget, it changes only between rounds.
+// fleet is what all hosts share. But for its budget and precedents, it changes only between rounds.
 type fleet struct {
 	Input
 	engine *templar.Engine
@@ -33,6 +32,8 @@ type fleet struct {
 	// anyLeaves says that one of the traces leaves a play early.
 	anyLeaves bool
 	budget    budget
+	// precedents maps each subject to its *precedents.
+	precedents sync.Map
 }
 
 // sharedPlay is a play with its hosts.
@@ -211,16 +212,5 @@ func (f *fleet) lowerRound() []hostOutcome {
 		f.Watcher.Views = nil
 	}
 	f.budget.text.Store(0)
-	outcomes := make([]hostOutcome, len(f.hosts))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(f.hosts)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(f.hosts)); i = next.Add(1) - 1 {
-				outcomes[i] = f.lowerHost(f.hosts[i])
-			}
-		})
-	}
-	workers.Wait()
-	return outcomes
+	return parallel.Map(f.hosts, f.lowerHost)
 }

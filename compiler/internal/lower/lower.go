@@ -41,6 +41,8 @@ type Input struct {
 	// Redact, Rollout and Group are as in compiler.Options.
 	Redact, Rollout bool
 	Group           string
+	// Unshared has each host evaluate everything for itself, which only takes longer.
+	Unshared bool
 	// Watcher, if set, is shown the variables of the host that it names.
 	Watcher *Watcher
 }
@@ -88,6 +90,8 @@ type lowerer struct {
 	live    []string
 
 	secrecy
+	// trial is set on the copy of a walk that tries whether an evaluation can be shared.
+	trial *trial
 
 	declarations []ir.Declaration
 	offline      ir.Offline

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -281,10 +282,18 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 		return
 	}
 	s := l.scope(f)
-	use := argspec.Role{Name: role.Name, Pos: role.use.Name.Pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
-	if err := argspec.Check(spec, use); err != nil {
+	pos := role.use.Name.Pos
+	var problems []error
+	for _, option := range argspec.Options(spec) {
+		_, err := s.shared(subject{purpose: asOption, node: option.Value, name: option.Name()}, func(s *scope) (value.Value, error) {
+			use := argspec.Role{Name: role.Name, Pos: pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
+			return value.None{}, argspec.Check(option, use)
+		})
+		problems = append(problems, err)
+	}
+	if err := errors.Join(problems...); err != nil {
 		// Ansible checks in a task, which a condition can skip and a rescue can catch.
-		check := l.newTaskRun(&playbook.Task{Pos: use.Pos, Action: playbook.Action{Kind: playbook.Meta, ActionName: "validate_argument_spec", ActionPos: use.Pos}}, f)
+		check := l.newTaskRun(&playbook.Task{Pos: pos, Action: playbook.Action{Kind: playbook.Meta, ActionName: "validate_argument_spec", ActionPos: pos}}, f)
 		check.frame.refused = nil
 		check.perform = func(*scope) value.Value { return check.fail(err) }
 		if !value.IsRaised(err) || !check.mayBeOverridden(s, err) {

@@ -62,6 +62,9 @@ func (s *scope) withLocals(locals map[string]value.Value) *scope {
 
 // Variable implements templar.Scope.
 func (s *scope) Variable(name string) (value.Value, bool) {
+	if !s.admits(question{name: name}) {
+		return value.Invalid{Err: errSpoilt}, true
+	}
 	v, ok := s.locals[name]
 	if ok {
 		s.mark(s.itemMarks)
@@ -107,7 +110,7 @@ func (s *scope) get(name string) value.Value {
 }
 
 // resolve applies Ansible's precedence, strongest first. It returns nil for a
-// name that is not set.
+// name that is not set. See answer too, which must know of every source.
 func (s *scope) resolve(name string) value.Value {
 	if name == "ansible_play_name" {
 		s.mark(s.play.nameMarks)
@@ -216,6 +219,7 @@ func (s *scope) inventoryLayers() []layer {
 
 // Names implements templar.Scope.
 func (s *scope) Names() []string {
+	s.trial.spoil()
 	names := slices.Collect(maps.Keys(s.locals))
 	for candidate := range s.layers() {
 		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(candidate.nodes)), maps.Keys(candidate.values))

@@ -1,0 +1,134 @@
+package compiler
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/lower"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// fleetOf returns a project whose role reads the variable x in each way that hosts
+// share. It does so twice, before and after some tasks. h3 and h7 are in the group odd.
+func fleetOf(files map[string]string, tasks string) map[string]string {
+	all := map[string]string{
+		"hosts.ini":          "h[0:9]\n[odd]\nh3\nh7\n",
+		"group_vars/all.yml": "is_odd: \"{{ 'odd' in group_names }}\"\n",
+		"site.yml": "- hosts: all\n  gather_facts: false\n  tasks:\n  - include_role: {name: r}\n  - " +
+			strings.ReplaceAll(tasks, "\n", "\n  - ") + "\n  - include_role: {name: r}\n",
+		"roles/r/defaults/main.yml":       "x: plain\nouter: '{{ x }}'\nnested: {a: ['{{ outer }}']}\nchecked: '{{ x }}'\n",
+		"roles/r/meta/argument_specs.yml": "argument_specs: {main: {options: {checked: {type: str}}}}\n",
+		"roles/r/templates/t.j2":          "{{ nested.a[0] }} {% include 'part.j2' %} {{ template_destpath }}\n",
+		"roles/r/templates/part.j2":       "{{ outer }}",
+		"roles/r/tasks/main.yml": `
+- copy: {dest: /value, content: "is {{ outer }}"}
+- copy: {dest: /twice, content: "{{ nested.a[0] }} and {{ x }}", owner: "o{{ nested.a[0] }}"}
+- template: {src: t.j2, dest: "/{{ item }}"}
+  loop: [one, two]
+- copy: {dest: /condition, content: ""}
+  when: outer == 'plain'
+- copy: {dest: /loop, content: "is {{ item }}"}
+  loop: "{{ nested.a }}"
+- copy: {dest: /hidden, content: "is {{ x }} {{ nowhere | default('unset') }}"}
+  vars: {x: own}
+`,
+	}
+	maps.Copy(all, files)
+	return all
+}
+
+func openFleet(t *testing.T, files map[string]string, redact bool) lower.Input {
+	t.Helper()
+	input, problems, ok := open(Options{Dir: writeProject(t, files), Inventories: []string{"hosts.ini"}, Redact: redact})
+	if !ok {
+		t.Fatal(problems)
+	}
+	return input
+}
+
+func TestSharingChangesNothing(t *testing.T) {
+	type files = map[string]string
+	const idle = "meta: noop"
+	forAll := func(x string) files {
+		return files{"group_vars/ungrouped.yml": "x: " + x, "group_vars/odd.yml": "x: " + x}
+	}
+	forOdd := func(vars string) files { return files{"group_vars/odd.yml": vars} }
+	with := func(some files, name, text string) files {
+		some[name] = text
+		return some
+	}
+	var chain strings.Builder
+	for i := range 210 {
+		fmt.Fprintf(&chain, "v%d: '{{ v%d }}'\n", i, i+1)
+	}
+	for name, c := range map[string]struct {
+		files files
+		tasks string
+	}{
+		"name":          {forAll(`"{{ inventory_hostname }}"`), idle},
+		"groups":        {forAll(`"{{ is_odd }}{{ groups.odd | join }}"`), idle},
+		"role names":    {with(forAll(`"{{ ansible_role_names | join }}"`), "roles/s/tasks/main.yml", "[]"), "{include_role: {name: s}, when: is_odd}"},
+		"group_vars":    {forOdd("x: other\nnowhere: here"), idle},
+		"host_vars":     {files{"host_vars/h4.yml": "x: four", "host_vars/h5.yml": "nested: {a: [five]}"}, idle},
+		"hostvars":      {with(forAll(`"{{ hostvars.h0.y | default('none') }}"`), "host_vars/h0.yml", "z: 1"), "set_fact: {y: set}"},
+		"platform":      {with(forAll(`"{{ rolec_platform }}"`), "host_vars/h4.yml", "rolec_platform: flatcar"), idle},
+		"facts":         {with(forAll(`"{{ ansible_architecture | default('none') }}"`), "host_vars/h4.yml", "rolec_arch: arm64"), "setup:"},
+		"package_facts": {forAll(`"{{ packages is defined }}"`), "{package_facts: , when: is_odd}"},
+		"set_fact":      {nil, "{set_fact: {x: set}, when: is_odd}"},
+		"include_vars":  {files{"more.yml": "x: included"}, "{include_vars: more.yml, when: is_odd}"},
+		"register":      {forAll(`"{{ r.stdout | default('none') }}"`), "{command: date, register: r, when: is_odd}"},
+		"assumption":    {nil, "{command: date, register: r}\n{set_fact: {x: set}, when: r.rc == 0}\n{include_role: {name: r}, when: r.rc == 0}"},
+		"parameter":     {nil, "{include_role: {name: r}, loop: ['{{ inventory_hostname }}', 0.0, -0.0], loop_control: {loop_var: x}}"},
+		"lookup":        {with(forAll(`"{{ lookup('varnames', '^only') | length }}"`), "host_vars/h4.yml", "only: 1"), idle},
+		"secret":        {with(forOdd(`x: "{{ lookup('file', 'secrets/key') }}"`), "secrets/key", "plain"), idle},
+		"secret file":   {files{"secrets/vars.yml": "x: plain", "group_vars/odd.yml": "-> ../secrets/vars.yml"}, idle},
+		"secret item": {files{"secrets/key": "plain"},
+			`{copy: {dest: /a, content: "is {{ item }}"}, loop: "{{ [lookup('file', 'secrets/key') if is_odd else 'plain'] }}"}`},
+		"sealed":        {forOdd(sealed), idle},
+		"warning":       {forAll(`"{{ 'a' if false }}"`), idle},
+		"inventory":     {files{"host_vars/h4.yml": "y: 1", "host_vars/h4.yaml": "y: 2"}, idle},
+		"error":         {forOdd(`x: "{{ 1 / 0 }}"`), idle},
+		"specification": {forOdd("checked: [a]"), idle},
+		"circle":        {forOdd(`x: "{{ outer }}"`), idle},
+		"long chain":    {forOdd(chain.String() + "v210: end"), `{debug: {msg: "{{ v150 }}"}, when: is_odd}` + "\n" + `{debug: {msg: "{{ v0 }}"}, when: is_odd}`},
+		"key":           {forAll(`"{{ keyed | first }}"` + "\n" + `keyed: {"{{ inventory_hostname }}": 1}`), idle},
+		"search path": {files{"t.j2": "{% include 'part.j2' %}", "roles/s/templates/part.j2": "s", "templates/part.j2": "play",
+			"roles/s/tasks/main.yml": "- template: {src: t.j2, dest: /t}"}, "template: {src: t.j2, dest: /t}\ninclude_role: {name: s}"},
+	} {
+		for _, redact := range []bool{false, true} {
+			t.Run(fmt.Sprintf("%s, redact %t", name, redact), func(t *testing.T) {
+				input := openFleet(t, fleetOf(c.files, c.tasks), redact)
+				var programs [2][]*ir.Program
+				var problems [2]diag.List
+				for i := range 2 {
+					input.Unshared = i == 0
+					programs[i], problems[i] = lowerWithSecrets(input)
+				}
+				if len(programs[0]) != 10 || len(programs[1]) != 10 || len(programs[0][0].Plays[0].Steps) < 10 {
+					t.Fatalf("the project does not compile: %v", problems)
+				}
+				for i, alone := range programs[0] {
+					if !reflect.DeepEqual(alone, programs[1][i]) {
+						t.Errorf("sharing changes the program of %s", alone.Host.Name)
+					}
+				}
+				if !reflect.DeepEqual(problems[0], problems[1]) {
+					t.Errorf("sharing changes the problems from\n%v\nto\n%v", problems[0], problems[1])
+				}
+			})
+		}
+	}
+}
+
+func TestHostsShare(t *testing.T) {
+	input := openFleet(t, fleetOf(map[string]string{"roles/r/templates/part.j2": "{% for i in range(2000) %}{{ i }}{% endfor %}"}, "meta: noop"), false)
+	shared := testing.AllocsPerRun(1, func() { lower.Lower(input) })
+	input.Unshared = true
+	if alone := testing.AllocsPerRun(1, func() { lower.Lower(input) }); shared > alone/4 {
+		t.Errorf("ten hosts that share make %.0f allocations, and %.0f if they do not", shared, alone)
+	}
+}
