@@ -5,6 +5,9 @@ package ir
 type operandVisitor struct {
 	inputs  []*Expr
 	outputs []**Var
+	// Most steps' operands fit here, and then one allocation serves.
+	fewInputs  [6]*Expr
+	fewOutputs [4]**Var
 }
 
 func (v *operandVisitor) in(inputs ...*Expr) {
@@ -27,6 +30,7 @@ func (v *operandVisitor) out(outputs ...**Var) {
 // of the variables that it sets, leaving out those of the steps inside it.
 func Operands(step Step) (inputs []*Expr, outputs []**Var) {
 	var v operandVisitor
+	v.inputs, v.outputs = v.fewInputs[:0], v.fewOutputs[:0]
 	step.operands(&v)
 	return v.inputs, v.outputs
 }

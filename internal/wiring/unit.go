@@ -125,8 +125,13 @@ func (u *units) readCommand(unit, command string, environment []string) {
 			}
 		}
 	}
-	for _, match := range absolutePath.FindAllStringSubmatch(arguments, -1) {
-		u.add(Read{unit, path.Clean(match[1]), Argument})
+	for word := range strings.SplitSeq(arguments, " ") {
+		if !strings.Contains(word, "/") { // The pattern is slow.
+			continue
+		}
+		for _, match := range absolutePath.FindAllStringSubmatch(word, -1) {
+			u.add(Read{unit, path.Clean(match[1]), Argument})
+		}
 	}
 }
 

@@ -30,6 +30,9 @@ func (s Syntax) withDefaults() Syntax {
 
 // HasMarkup reports whether text holds the start of a tag or a comment.
 func (s Syntax) HasMarkup(text string) bool {
+	if s.VariableStart == "" && s.BlockStart == "" && s.CommentStart == "" && !strings.Contains(text, "{") {
+		return false
+	}
 	s = s.withDefaults()
 	return strings.Contains(text, s.VariableStart) || strings.Contains(text, s.BlockStart) || strings.Contains(text, s.CommentStart)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// call lowers one run of the task's module, and returns its result.
+// call lowers one run of the task's module, and returns its result, if anything can read that.
 func (r *taskRun) call(s *scope) value.Value {
 	if err := r.checkPlace(s); err != nil {
 		return r.fail(err)
@@ -63,6 +63,9 @@ func (r *taskRun) call(s *scope) value.Value {
 		r.doom()
 	}
 	r.noteNotifications(outcome, s)
+	if !r.keepsResults() && !r.setsVariables() {
+		return value.None{}
+	}
 	return outcome.result(r.survivable())
 }
 
@@ -114,6 +117,7 @@ func (r *taskRun) poisonFacts(err error) {
 // arguments renders the module's arguments, over those of module_defaults.
 func (r *taskRun) arguments(s *scope, read *callMarks) ([]module.Arg, error) {
 	args, err := r.defaultArguments(s)
+	args = slices.Grow(args, len(r.task.Args))
 	problems := []error{err}
 	for _, template := range r.task.ArgsTemplates {
 		more, err := s.mapping(template, "the arguments")

@@ -50,7 +50,9 @@ func (s *stack) holder(name string) *layer {
 	for i := len(s) - 1; i >= 0; i-- {
 		for j := len(s[i]) - 1; j >= 0; j-- {
 			candidate := &s[i][j]
-			if _, ok := candidate.nodes[name]; ok {
+			if len(candidate.nodes)+len(candidate.values) == 0 {
+				continue
+			} else if _, ok := candidate.nodes[name]; ok {
 				return candidate
 			} else if _, ok := candidate.values[name]; ok {
 				return candidate

@@ -19,7 +19,9 @@ func (s *scope) gatheredVariable(name string, otherwise func() value.Value) valu
 			return v
 		}
 	}
-	if prefixed && !facts.IsLikely(fact) {
+	if s.owner == s.host && len(s.gatherings(prefixed)) == 0 {
+		return otherwise()
+	} else if prefixed && !facts.IsLikely(fact) {
 		if v := otherwise(); v != nil {
 			return v
 		}

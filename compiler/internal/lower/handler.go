@@ -113,7 +113,7 @@ func (l *lowerer) answering(name string) []*handler {
 func (h *handler) isCalled(name string) bool {
 	role := h.frame.role
 	return slices.ContainsFunc([]string{h.name, h.plainName}, func(own string) bool {
-		return name == own || role != nil && (name == role.shortName()+" : "+own || name == role.name+" : "+own)
+		return name == own || role != nil && strings.HasSuffix(name, own) && (name == role.shortName()+" : "+own || name == role.name+" : "+own)
 	})
 }
 

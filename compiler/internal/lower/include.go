@@ -110,7 +110,7 @@ func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
 	if l.report(task.Pos, err); public {
 		l.publish(role)
 	}
-	l.play.roles = append(l.play.roles, role)
+	l.play.roles, l.play.roleNames = append(l.play.roles, role), nil
 	l.addRoleHandlers(role, f)
 }
 

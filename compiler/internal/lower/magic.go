@@ -118,7 +118,10 @@ func (s *scope) playMagic(name string) value.Value {
 	case "ansible_dependent_role_names":
 		return value.Strings(distinct(roleNames(dependenciesOf(s.play.roles))))
 	case "ansible_role_names":
-		return value.Strings(distinct(roleNames(slices.Concat(dependenciesOf(s.play.roles), s.play.roles))))
+		if s.play.roleNames == nil {
+			s.play.roleNames = value.Strings(distinct(roleNames(slices.Concat(dependenciesOf(s.play.roles), s.play.roles))))
+		}
+		return s.play.roleNames.Clone()
 	case "ansible_search_path":
 		var paths []string
 		for _, dir := range s.searchRoots() {

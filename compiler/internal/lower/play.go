@@ -24,6 +24,8 @@ type playState struct {
 	vars []layer
 	// roles lists the play's roles, and those that its tasks have named so far.
 	roles []*activeRole
+	// roleNames keeps ansible_role_names until roles changes.
+	roleNames *value.List
 	// The whole play sees the defaults and vars of its public roles.
 	publicDefaults, publicVars []layer
 	inventory                  map[*inventory.Host][]layer
@@ -115,7 +117,7 @@ func (l *lowerer) preparePlay(f frame) []*activeRole {
 			l.publish(role)
 		}
 	}
-	l.play.roles, roles = slices.Clone(roles), l.ordered(roles)
+	l.play.roles, l.play.roleNames, roles = slices.Clone(roles), nil, l.ordered(roles)
 	for _, role := range roles {
 		l.addRoleHandlers(role, f)
 	}

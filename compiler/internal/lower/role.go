@@ -28,6 +28,8 @@ type activeRole struct {
 	ownDefaults, ownVars yaml.Vars
 	// These are the layers that its tasks see, weakest first.
 	defaults, vars, params []layer
+	// slot keeps what roleSlot gives.
+	slot slot
 	// ended holds once "meta: end_role" has ended it. iteration is that of the
 	// run-time loop that it started in, if any.
 	ended     ir.Expr
@@ -247,6 +249,9 @@ func (l *lowerer) markRun(f frame) {
 
 // roleSlot is the same for the uses of a role that Ansible takes for one.
 func (l *lowerer) roleSlot(role *activeRole) slot {
+	if role.slot.name != "" {
+		return role.slot
+	}
 	var key strings.Builder
 	fmt.Fprintln(&key, l.play.number, role.Dir.Abs(), role.name, role.included)
 	write := func(label string, nodes ...*yaml.Node) {
@@ -271,7 +276,8 @@ func (l *lowerer) roleSlot(role *activeRole) slot {
 	}
 	write("when", role.use.When...)
 	write("tags", role.use.Tags...)
-	return slot{hiddenTier, key.String()}
+	role.slot = slot{hiddenTier, key.String()}
+	return role.slot
 }
 
 // checkArguments holds the role's variables against its meta/argument_specs.yml.

@@ -82,8 +82,12 @@ func (l *lowerer) selected(f frame) bool {
 	if f.handler {
 		return true
 	}
-	written, err := l.scope(f).texts(f.tags, "a tag")
-	l.report(diag.Pos{}, err)
+	var written []string
+	if len(f.tags) > 0 {
+		var err error
+		written, err = l.scope(f).texts(f.tags, "a tag")
+		l.report(diag.Pos{}, err)
+	}
 	tags := strings.FieldsFunc(strings.Join(written, ","), func(r rune) bool { return r == ',' })
 	for i, tag := range tags {
 		tags[i] = strings.TrimSpace(tag)

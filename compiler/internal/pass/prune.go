@@ -10,18 +10,20 @@ import (
 // reads. It marks from the effects outwards, so that variables which only feed
 // each other go too.
 func prune(p *ir.Program) {
-	m := marks{
-		parents: map[ir.Step][]ir.Step{},
-		setters: map[*ir.Var][]ir.Step{},
-		needed:  map[ir.Step]bool{},
-		read:    map[*ir.Var]bool{},
+	count := 0
+	p.Walk(func(ir.Step) bool {
+		count++
+		return true
+	})
+	m := marks{nodes: make(map[ir.Step]*node, count), setters: map[*ir.Var][]*node{}, read: map[*ir.Var]bool{}}
+	for _, play := range p.Plays {
+		m.index(play.Steps, nil)
 	}
-	p.Walk(m.index)
 	for len(m.pending) > 0 {
 		last := len(m.pending) - 1
-		step := m.pending[last]
+		next := m.pending[last]
 		m.pending = m.pending[:last]
-		m.need(step)
+		m.need(next)
 	}
 	for _, play := range p.Plays {
 		play.Steps = m.sweep(play.Steps)
@@ -29,40 +31,52 @@ func prune(p *ir.Program) {
 }
 
 type marks struct {
-	// parents is plural because flushes may share a handler's steps.
-	parents map[ir.Step][]ir.Step
-	setters map[*ir.Var][]ir.Step
-	needed  map[ir.Step]bool
+	nodes   map[ir.Step]*node
+	setters map[*ir.Var][]*node
 	read    map[*ir.Var]bool
 	// pending holds steps that are needed, but whose own needs are not yet marked.
-	pending []ir.Step
+	pending []*node
 }
 
-func (m *marks) index(step ir.Step) bool {
-	for _, body := range ir.Bodies(step) {
-		for _, child := range *body {
-			m.parents[child] = append(m.parents[child], step)
+// node is what is known of one step.
+type node struct {
+	inputs  []*ir.Expr
+	outputs []**ir.Var
+	// parents is plural because flushes may share a handler's steps.
+	parents []*node
+	needed  bool
+}
+
+func (m *marks) index(steps []ir.Step, parents []*node) {
+	for _, step := range steps {
+		if seen := m.nodes[step]; seen != nil {
+			seen.parents = slices.Concat(seen.parents, parents)
+			continue
+		}
+		n := &node{parents: parents}
+		m.nodes[step] = n
+		n.inputs, n.outputs = ir.Operands(step)
+		for _, output := range n.outputs {
+			m.setters[*output] = append(m.setters[*output], n)
+		}
+		if hasEffect(step) || slices.ContainsFunc(n.inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) }) {
+			m.pending = append(m.pending, n)
+		}
+		for _, body := range ir.Bodies(step) {
+			m.index(*body, []*node{n})
+		}
+		if call, ok := step.(*ir.Call); ok {
+			m.indexOutcome(call)
 		}
 	}
-	inputs, outputs := ir.Operands(step)
-	for _, output := range outputs {
-		m.setters[*output] = append(m.setters[*output], step)
-	}
-	if call, ok := step.(*ir.Call); ok {
-		m.indexOutcome(call)
-	}
-	if hasEffect(step) || slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) }) {
-		m.pending = append(m.pending, step)
-	}
-	return true
 }
 
 // indexOutcome notes that a probe which can fail decides how its call ends.
 func (m *marks) indexOutcome(call *ir.Call) {
 	for _, step := range call.Steps {
 		if probe, ok := step.(*ir.Probe); ok && probe.Property == ir.PathType {
-			m.setters[call.Failed] = append(m.setters[call.Failed], probe)
-			m.setters[call.Message] = append(m.setters[call.Message], probe)
+			m.setters[call.Failed] = append(m.setters[call.Failed], m.nodes[probe])
+			m.setters[call.Message] = append(m.setters[call.Message], m.nodes[probe])
 		}
 	}
 }
@@ -82,14 +96,13 @@ func hasEffect(step ir.Step) bool {
 	return true
 }
 
-func (m *marks) need(step ir.Step) {
-	if m.needed[step] {
+func (m *marks) need(n *node) {
+	if n.needed {
 		return
 	}
-	m.needed[step] = true
-	m.pending = append(m.pending, m.parents[step]...)
-	inputs, _ := ir.Operands(step)
-	for _, input := range inputs {
+	n.needed = true
+	m.pending = append(m.pending, n.parents...)
+	for _, input := range n.inputs {
 		ir.WalkExpr(*input, func(e ir.Expr) {
 			if v, ok := e.(*ir.Var); ok && !m.read[v] {
 				m.read[v] = true
@@ -102,11 +115,11 @@ func (m *marks) need(step ir.Step) {
 func (m *marks) sweep(steps []ir.Step) []ir.Step {
 	var kept []ir.Step
 	for _, step := range steps {
-		if !m.needed[step] {
+		n := m.nodes[step]
+		if !n.needed {
 			continue
 		}
-		_, outputs := ir.Operands(step)
-		for _, output := range outputs {
+		for _, output := range n.outputs {
 			if !m.read[*output] && !isRequired(step, output) {
 				*output = nil
 			}

@@ -42,6 +42,7 @@ type tree struct {
 type entry struct {
 	stat   func() (fs.FileInfo, error)
 	source func() (*diag.Source, error)
+	link   func() (string, error)
 	list   func() ([]fs.DirEntry, error)
 	// resolved is the name with every link in it followed.
 	resolved func() string
@@ -116,7 +117,7 @@ func (p Path) Mode() fs.FileMode {
 
 // Link returns what p holds, if it is a symbolic link.
 func (p Path) Link() (string, bool) {
-	target, err := fs.ReadLink(p.system())
+	target, err := p.entry().link()
 	return target, err == nil
 }
 
@@ -153,6 +154,7 @@ func (p Path) newEntry() *entry {
 	system, name := p.system()
 	e := &entry{
 		stat: sync.OnceValues(func() (fs.FileInfo, error) { return fs.Stat(system, name) }),
+		link: sync.OnceValues(func() (string, error) { return fs.ReadLink(system, name) }),
 		list: sync.OnceValues(func() ([]fs.DirEntry, error) { return fs.ReadDir(system, name) }),
 	}
 	e.resolved = sync.OnceValue(p.resolve)

@@ -4,6 +4,9 @@ import "strings"
 
 // Boolean reads a known value as Ansible reads a boolean option or keyword.
 func Boolean(v Value) (bool, error) {
+	if on, ok := v.(Bool); ok {
+		return bool(on), nil
+	}
 	text, err := KnownText(v, "a boolean setting")
 	if err != nil {
 		return false, err
