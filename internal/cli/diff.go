@@ -118,6 +118,7 @@ func relativeTo(dir string, options compiler.Options) compiler.Options {
 }
 
 func (a *app) compare(options compiler.Options, old, new side) (*review.Report, error) {
+	defer collectRarely()()
 	before, oldErr := a.compileSide(options, old, false)
 	after, newErr := a.compileSide(options, new, true)
 	if oldErr != nil || newErr != nil {
