@@ -146,6 +146,9 @@ func (a *app) rotateCommand() *cobra.Command {
 		if len(names) == 0 {
 			return errNoName
 		}
+		if project.Limit != "" || len(project.Tags)+len(project.SkipTags) > 0 {
+			return errors.New("rotate takes no limit and no tags: what they leave out would keep certificates of the old CA")
+		}
 		return a.updateOrSay(project.options(a.dir, playbook), secrets.Request{Rotate: names}, "nothing was replaced")
 	}
 	return command

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/replace"
@@ -17,6 +18,10 @@ import (
 func Write(dir string, files []File) error {
 	if err := checkReplaceable(dir); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(files, func(file File) bool { return len(file.Secrets) > 0 }) {
+		// As secrets/ does, so that "git add ." commits no key.
+		files = append(slices.Clip(files), File{Path: ".gitignore", Mode: 0o644, Content: []byte("*\n")})
 	}
 	return replace.Folder(dir, func(fresh string) error { return writeAll(fresh, files) })
 }

@@ -108,11 +108,11 @@ func (l *lowerer) joinPlay(play *sharedPlay, patterns []string) {
 }
 
 // memberOutcome returns the member's outcome. The other hosts' errors count
-// only if it has read from them.
+// only if it has read from them, or if they may be about it.
 func (f *fleet) memberOutcome(outcomes []hostOutcome) hostOutcome {
 	own := outcomes[len(outcomes)-1]
 	for _, other := range outcomes[:len(outcomes)-1] {
-		if len(own.trace.asked) > 0 || f.budget.exceeded.Load() {
+		if len(own.trace.asked) > 0 || other.trace.reachesOut || f.budget.exceeded.Load() {
 			own.problems = append(own.problems, slices.DeleteFunc(other.problems, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })...)
 		}
 	}

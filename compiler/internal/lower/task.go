@@ -54,6 +54,9 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 		ignoring = l.scope(f).evaluate(keyword)
 	}
 	run.register(reached, l.cases(ignoring, run.lowerStep))
+	if delegate := f.settings[playbook.DelegateTo]; run.broken != nil && delegate != nil && !slices.Contains(localNames, delegate.Raw) {
+		l.trace.reachesOut = true
+	}
 }
 
 func (r *taskRun) lowerStep(ignoring value.Value) value.Value {

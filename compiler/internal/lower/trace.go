@@ -22,6 +22,8 @@ type trace struct {
 	asked map[string]bool
 	// leaves says that the host may leave some play early.
 	leaves bool
+	// reachesOut says that a task which is delegated to another machine was in error.
+	reachesOut bool
 }
 
 // event is a variable being set.
