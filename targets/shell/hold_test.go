@@ -95,3 +95,45 @@ func TestAPlainRunPaysForAStagedOne(t *testing.T) {
 		}
 	})
 }
+
+func TestStagingSeesEveryPlainCommandThatDisruptsAUnit(t *testing.T) {
+	for script, want := range map[string]bool{
+		`for u in a b; do systemctl restart "$u"; done`: true,
+		`/bin/systemctl --user try-restart app`:         true,
+		`systemctl disable --now app`:                   true,
+		`systemctl --now mask app`:                      true,
+		`systemctl kill -s HUP app`:                     true,
+		`service $name reload`:                          true,
+		`systemctl daemon-reload`:                       false,
+		`systemctl enable --now app`:                    false,
+		`systemctl is-active stop.service; echo stop`:   false,
+		`grep app.service restart`:                      false,
+	} {
+		step := task(&ir.Run{Argv: ir.Texts("sh", "-c", script)})
+		if got := findReach(program(step)).live[step]; got != want {
+			t.Errorf("%s: staging stops there: %t, want %t", script, got, want)
+		}
+	}
+}
+
+func TestALaterPlayKeepsItsPlaceWhileAnEarlierIsStagedAgain(t *testing.T) {
+	eachNode(t, func(t *testing.T, n *testNode) {
+		n.standIn("systemctl", `echo "$*" >>log`)
+		changed := &ir.Var{Name: "changed", Of: ir.Bool}
+		p := revision([]ir.Step{n.writes("first")}, []ir.Step{
+			taskOf(&ir.Call{Steps: []ir.Step{&ir.File{Path: n.text("conf"), Content: ir.Text("new")}}, Changed: changed}),
+			&ir.If{Cond: changed, Then: []ir.Step{task(&ir.Run{Argv: ir.Texts("systemctl", "restart", "app")})}},
+		})
+		n.run(p, "--stage", "--play", "2").says("go on with --resume")
+		n.run(p, "--stage", "--play", "1").want("ok=1 changed=1 failed=0")
+		n.run(p, "--stage", "--play", "2").says("go on with --resume")
+		n.run(p, "--resume", "--play", "2").want("ok=1 changed=1 failed=0")
+		n.wantLog("restart app")
+
+		n.write("conf", "drift")
+		n.run(p, "--stage", "--play", "2").says("go on with --resume")
+		n.run(p, "--stage", "--play", "1").want("ok=1 changed=0 failed=0")
+		n.run(p, "--play", "1").says("a staged run is dropped")
+		n.run(p, "--resume", "--play", "2").says("has staged nothing")
+	})
+}

@@ -139,3 +139,22 @@ func TestTheFirstReleaseAndThisShareAStateFolder(t *testing.T) {
 		n.wantFiles("", "conf")
 	})
 }
+
+func TestAPrunedDropInRestartsItsUnitThoughTheHandlerIsInAnEarlierPlay(t *testing.T) {
+	eachNode(t, func(t *testing.T, n *testNode) {
+		n.standIn("systemctl", `case $1 in is-active) echo active ;; *restart) echo "$*" >>log ;; esac`)
+		withUnitsHere := func(p *ir.Program) ([]byte, error) {
+			script, err := Apply(p)
+			return bytes.Replace(script, []byte("unit_folders='"), []byte("unit_folders='"+n.root+" "), 1), err
+		}
+		restart := task(&ir.Run{Argv: ir.Texts("systemctl", "restart", "app")})
+		first := []ir.Step{&ir.Flush{Handlers: []*ir.Handler{{ID: restartApp, Final: true, Steps: []ir.Step{restart}}}}}
+		for play, want := range map[string]string{"--play=2": "try-restart -- app.service", "--diff": "restart app"} {
+			n.write("log", "")
+			n.write("app.service.d/.keep", "")
+			n.run(revision(first, []ir.Step{n.writes("app.service.d/bad.conf")}))
+			n.wait(n.command(withUnitsHere, revision(first, nil), "--prune", play)).want("ok=2 changed=2 failed=0")
+			n.wantLog(want)
+		}
+	})
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/filetree"
 	"github.com/rolec/rolec/internal/unitfile"
 	"github.com/rolec/rolec/internal/wiring"
@@ -29,12 +30,18 @@ type reach struct {
 	inUse []string
 	// unprunable says why no file can be told to be out of use, if so.
 	unprunable string
-	// restarters lists, for each unit, the handlers to notify for a restart.
-	restarters map[string][]ir.HandlerID
+	// restarters says how to have each unit restarted.
+	restarters map[string]*restarter
+}
+
+// restarter lists the handlers to notify for a restart, and the play that runs them.
+type restarter struct {
+	play     int
+	handlers []ir.HandlerID
 }
 
 func findReach(program *ir.Program) reach {
-	r := reach{livePaths: program.Live, live: map[*ir.Task]bool{}, restarters: map[string][]ir.HandlerID{}}
+	r := reach{livePaths: program.Live, live: map[*ir.Task]bool{}, restarters: map[string]*restarter{}}
 	if !slices.Contains(r.livePaths, staticPods) {
 		r.livePaths = append(slices.Clip(r.livePaths), staticPods)
 	}
@@ -141,7 +148,7 @@ func mayOverlap(name ir.Expr, folder string) bool {
 func (r *reach) noteRestarts(graph *wiring.Graph, site *wiring.Site) {
 	if site.Handler == nil {
 		unit, isUnit := site.Step.(*ir.Unit)
-		if isUnit && unit.State != ir.UnitUntouched && unit.State != ir.UnitStarted ||
+		if isUnit && unit.State != ir.UnitUntouched && unit.State != ir.UnitStarted || disruptsUnits(site) ||
 			slices.ContainsFunc(graph.Effects(site), func(e wiring.Effect) bool { return e.Refreshes() || e.Verb == wiring.Stop }) {
 			r.live[site.Task] = true
 		}
@@ -161,7 +168,29 @@ func (r *reach) noteRestarts(graph *wiring.Graph, site *wiring.Site) {
 	if fewest == nil {
 		fewest = []ir.HandlerID{site.Handler.ID}
 	}
-	r.restarters[effects[0].Unit] = fewest
+	r.restarters[effects[0].Unit] = &restarter{site.Play.Number, fewest}
+}
+
+// disruption matches a call of systemctl or service that may end or reload a unit's processes.
+var disruption = regexp.MustCompile(`(^|[\s/;&|("'])(systemctl|service)\s([^;&|\n]*[\s"'])?(` +
+	`([a-z-]*restart|(force-)?reload|stop|kill|isolate|reboot|poweroff)($|[^\w.@-])|` +
+	`(disable|mask)\s[^;&|\n]*--now|--now\s[^;&|\n]*(disable|mask))`)
+
+// disruptsUnits sees what has no Effect: a unit that only the node can name, a user's, or a rarer verb.
+func disruptsUnits(site *wiring.Site) bool {
+	run, isRun := site.Step.(*ir.Run)
+	if !isRun {
+		return false
+	}
+	var words []string
+	items, _ := run.Argv.(ir.Items)
+	for _, item := range items {
+		words = append(words, describe.Document(item))
+	}
+	if run.Script != nil {
+		words = append(words, describe.Document(run.Script))
+	}
+	return disruption.MatchString(strings.Join(words, " "))
 }
 
 // reachSettings emits what runtime/hold.sh and runtime/prune.sh read.
@@ -175,11 +204,11 @@ func (e *emitter) reachSettings(program *ir.Program) {
 		plays = append(plays, number+"="+cmp.Or(url.QueryEscape(play.Name), number))
 	}
 	for _, unit := range slices.Sorted(maps.Keys(e.reach.restarters)) {
-		var debts []string
-		for _, handler := range e.reach.restarters[unit] {
-			debts = append(debts, string(node.DebtTo(handler)))
+		entry := unit + "=" + strconv.Itoa(e.reach.restarters[unit].play)
+		for _, handler := range e.reach.restarters[unit].handlers {
+			entry += "," + string(node.DebtTo(handler))
 		}
-		restarters = append(restarters, unit+"="+strings.Join(debts, ","))
+		restarters = append(restarters, entry)
 	}
 	for _, v := range e.variables {
 		variables = append(variables, e.names[v])

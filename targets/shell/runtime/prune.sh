@@ -105,8 +105,9 @@ remove_pruned() {
 		debts="$debts daemon-reload"
 		if [ "$stops" ]; then
 			debts=daemon-reload
-		elif look_up "$unit" "$restarters"; then
-			debts="$debts $(printf %s "$r" | tr , ' ')"
+		elif look_up "$unit" "$restarters" && [ "${r%%,*}" -ge "${only_play:-0}" ]; then
+			# The handler of an earlier play would not run before the next rollout.
+			debts="$debts $(printf %s "${r#*,}" | tr , ' ')"
 		else
 			debts="$debts unit=$unit"
 		fi
