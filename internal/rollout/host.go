@@ -28,8 +28,10 @@ type host struct {
 	session *session
 	// keepsLock keeps the session open between the host's turns.
 	keepsLock bool
-	// held says that it awaits --resume, and owesHook that it awaits the after hook.
-	held, owesHook bool
+	// held says that it awaits --resume.
+	held bool
+	// hookPlay is the play whose after hook it awaits, or 0.
+	hookPlay int
 	// runs counts the runs that have begun, and finished the plays that have ended.
 	runs, finished int
 }
@@ -103,10 +105,22 @@ func (r *rollout) connect(ctx context.Context, t *turn) (failure *Failure) {
 		holder = ""
 	}
 	r.progress.doing(t.report.Name, "connecting")
-	if t.session, failure = open(ctx, r.Dir, argv, holder); failure == nil {
-		t.owesHook = t.session.owesHook
+	if t.session, failure = open(ctx, r.Dir, argv, holder, t.report.Name); failure != nil {
+		return failure
 	}
-	return failure
+	t.hookPlay = t.session.hookPlay
+	if alias := t.session.alias; r.Prune && alias != "" {
+		t.hangUp()
+		return &Failure{Kind: Refused, Message: "--prune would remove the files of " + alias + ", which has the same state folder",
+			Hint: "give each its own ROLEC_STATE_DIR; if the host was only renamed, delete rollout.names in that folder"}
+	}
+	return nil
+}
+
+// owesHook is false before the play that failed, lest a host that is still broken gets its after hook.
+func (t *turn) owesHook() bool {
+	plays := t.program.Plays
+	return t.hookPlay > 0 && t.play.Number >= min(t.hookPlay, plays[len(plays)-1].Number)
 }
 
 // visit does work in the host's session.
@@ -182,7 +196,7 @@ func (r *rollout) apply(ctx context.Context, t *turn, flags ...string) *Failure 
 // withHooks runs the hooks around work. The host remembers an after hook that is still to come.
 func (r *rollout) withHooks(ctx context.Context, t *turn, work func() *Failure) *Failure {
 	if r.After != "" {
-		if failure := t.session.ask(ctx, "owe-hook"); failure != nil {
+		if failure := t.session.ask(ctx, "owe-hook "+strconv.Itoa(t.play.Number)); failure != nil {
 			return failure
 		}
 	}
@@ -199,7 +213,7 @@ func (r *rollout) withHooks(ctx context.Context, t *turn, work func() *Failure) 
 	if failure := r.connect(ctx, t); failure != nil {
 		return failure
 	}
-	t.owesHook = false
+	t.hookPlay = 0
 	return t.session.ask(ctx, "settle-hook")
 }
 

@@ -92,6 +92,7 @@ func (r *rollout) halted(ctx context.Context) bool {
 }
 
 // check runs each host's plays at one go, since under --check none leaves values for the next.
+// Only plays that go to different machines are checked one by one.
 func (r *rollout) check(ctx context.Context, hosts []*host) (stopped string) {
 	var turns []*turn
 	for _, h := range hosts {
@@ -101,7 +102,19 @@ func (r *rollout) check(ctx context.Context, hosts []*host) (stopped string) {
 	}
 	r.progress.heading("checking " + namesOf(turns))
 	r.inParallel(turns, r.Forks, func() bool { return !r.halted(ctx) }, func(t *turn) {
-		r.visit(ctx, t, func() *Failure { return r.apply(ctx, t, "--check") })
+		first := t.play.Rollout.Connection
+		if !slices.ContainsFunc(t.program.Plays, func(other *ir.Play) bool {
+			to := other.Rollout.Connection
+			return to.Local != first.Local || to.Address != first.Address || to.Port != first.Port
+		}) {
+			r.visit(ctx, t, func() *Failure { return r.apply(ctx, t, "--check") })
+			return
+		}
+		for _, share := range t.program.Plays {
+			if own := (&turn{t.host, share}); t.report.Failure == nil {
+				r.visit(ctx, own, func() *Failure { return r.applyPlay(ctx, own, "--check") })
+			}
+		}
 	})
 	if r.halted(ctx) {
 		return interrupted
@@ -123,7 +136,7 @@ func (r *rollout) play(ctx context.Context, p *play) (stopped string) {
 		if stopped != "" {
 			return stopped
 		}
-		turns = slices.DeleteFunc(healthy(all), func(t *turn) bool { return !t.held && (!t.owesHook || r.After == "") })
+		turns = slices.DeleteFunc(healthy(all), func(t *turn) bool { return !t.held && (!t.owesHook() || r.After == "") })
 		limit, flags = r.RestartSerial.Of(len(p.turns)), []string{"--resume"}
 	}
 	batches := p.batches(turns, limit)

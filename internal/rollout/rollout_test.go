@@ -171,3 +171,35 @@ func TestATerminalHasALineForEachHostAtWork(t *testing.T) {
 		t.Errorf("the terminal got %q", got)
 	}
 }
+
+func TestCheckTakesEachPlayToItsOwnMachine(t *testing.T) {
+	f := newFleet(t, "a", "- hosts: all\n  vars: {ansible_host: elsewhere}"+service+"- hosts: all"+service)
+	f.run().want("changed")
+	f.write("hosts/a/conf", "drift")
+	f.options.Check = true
+	f.run().want("drifted")
+}
+
+func TestPruneSparesAHostThatSharesTheStateFolder(t *testing.T) {
+	const ownFile = `
+  gather_facts: false
+  tasks: [{copy: {content: x, dest: "~/{{ inventory_hostname }}.conf"}}]
+`
+	f := newFleet(t, "a ansible_host=one\nb ansible_host=one", "- hosts: '{{ which }}'"+ownFile)
+	f.run("which=all").want("changed busy").says("two of its hosts are one machine")
+	f.run("which=b")
+	f.options.Prune = true
+	f.run("which=a").says("--prune would remove the files of b")
+	f.want("hosts/one/b.conf", "x")
+}
+
+func TestAnEarlierPlayDoesNotRunTheAfterHookOfABrokenHost(t *testing.T) {
+	f := newFleet(t, "a", "- {hosts: all, gather_facts: false, tasks: [{debug: {msg: first}}]}\n- hosts: all"+service)
+	f.options.RestartSerial, f.options.After = &ir.BatchSize{Count: 1}, "echo after >>log"
+	f.write("hosts/a/sick", "")
+	f.run().want("task")
+	f.run().want("task")
+	f.remove("hosts/a/sick")
+	f.run().want("changed")
+	f.want("log", "a a a after")
+}

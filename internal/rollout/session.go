@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -39,8 +41,10 @@ type session struct {
 	argv []string
 	cmd  *exec.Cmd
 	mark string
-	// owesHook says that a rollout has run the host's before hook, and not yet its after hook.
-	owesHook bool
+	// hookPlay is the play in which a rollout has run the host's before hook and not yet its after hook, or 0.
+	hookPlay int
+	// alias is another name under which the host's state folder has had a rollout, if any.
+	alias string
 
 	// writing keeps heartbeats out of a script.
 	writing sync.Mutex
@@ -55,7 +59,7 @@ type session struct {
 type event struct{ kind, text string }
 
 // open starts a session. With no holder, that changes nothing on the host.
-func open(ctx context.Context, dir string, argv []string, holder string) (*session, *Failure) {
+func open(ctx context.Context, dir string, argv []string, holder, name string) (*session, *Failure) {
 	s := &session{argv: argv, cmd: detached(dir, argv...), mark: "rolec-" + rand.Text(), events: make(chan event), complaints: &lastLines{}}
 	if err := s.start(); err != nil {
 		return nil, &Failure{Kind: Unreachable, Message: err.Error(), Hint: "install OpenSSH's client"}
@@ -64,15 +68,25 @@ func open(ctx context.Context, dir string, argv []string, holder string) (*sessi
 	if holder != "" && quoted == "" {
 		quoted = "unknown"
 	}
-	go s.send(fmt.Sprintf("%s\nserve %s %s\n", sessionScript, s.mark, cmp.Or(quoted, "''")))
+	go s.send(fmt.Sprintf("%s\nserve %s %s '%s'\n", sessionScript, s.mark, cmp.Or(quoted, "''"), url.QueryEscape(name)))
 
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, &Failure{Kind: Unreachable, Message: "the host gave no shell within a minute", Hint: "try ssh by hand"})
 	defer cancel()
-	_, failure := s.await(ctx, "ready", func(e event) { s.owesHook = s.owesHook || e.kind == "hook-owed" })
+	_, failure := s.await(ctx, "ready", func(e event) {
+		switch e.kind {
+		case "hook-owed":
+			number, _ := strconv.Atoi(e.text) // A mark that was cut short counts from the first play.
+			s.hookPlay = max(number, 1)
+		case "alias":
+			s.alias = e.text
+		}
+	})
 	if failure != nil {
 		s.abandon()
 		if failure.Kind == Disconnected {
 			failure = refusal(failure.Output)
+		} else if failure.Kind == Busy && strings.HasSuffix(failure.Message, holder) {
+			failure.Hint = "that is this rollout: two of its hosts are one machine, as with connection local; give each its own -l and ROLEC_STATE_DIR"
 		}
 		return nil, failure
 	}

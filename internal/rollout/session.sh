@@ -11,7 +11,7 @@ refuse() {
 	exit 1
 }
 
-# serve MARK HOLDER
+# serve MARK HOLDER NAME
 # With no holder it writes nothing, and takes no lock.
 serve() {
 	local request
@@ -21,7 +21,8 @@ serve() {
 		command -v "$request" >/dev/null || refuse "install $request first"
 	done
 	[ -z "$holder" ] || take_lock
-	[ ! -e "$state/rollout.hook" ] || answer hook-owed
+	compare_names "$3"
+	[ ! -e "$state/rollout.hook" ] || answer hook-owed "$(cat "$state/rollout.hook")"
 	answer ready
 	# rolec sends empty lines meanwhile. Without them it is gone, and must not keep the lock.
 	# shellcheck disable=SC2016
@@ -29,7 +30,7 @@ serve() {
 		# shellcheck disable=SC2086
 		case $request in
 		apply\ *) $request ;;
-		owe-hook) { true >"$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
+		owe-hook\ *) { echo "${request#* }" >"$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		settle-hook) { rm -f "$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		esac
 	done
@@ -45,6 +46,16 @@ take_lock() {
 		exit 1
 	fi
 	printf '%s\n' "$holder" >"$state/rollout.lock"
+}
+
+# compare_names NAME
+# Tells of the other hosts of the inventory that have had this state folder.
+compare_names() {
+	local name known=
+	[ ! -r "$state/rollout.names" ] || while read -r name; do
+		if [ "$name" = "$1" ]; then known=1; else answer alias "$name"; fi
+	done <"$state/rollout.names"
+	[ "$known" ] || [ -z "$holder" ] || (umask 077 && echo "$1" >>"$state/rollout.names") || refuse "cannot write to $state"
 }
 
 # apply SIZE SHA256 FLAG...
