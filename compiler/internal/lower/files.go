@@ -133,7 +133,7 @@ func (t templateScope) Variable(name string) (value.Value, bool) {
 }
 
 func (t templateScope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	if !t.admits(question{name, t.file}) {
+	if !t.admits(question{name: name, from: t.file}) {
 		return nil, errSpoilt
 	}
 	return t.include(name)

@@ -126,6 +126,9 @@ func partsOf(node *yaml.Node) []*yaml.Node {
 
 // Sealed implements templar.Scope. Facts and settings are not looked for in a sealed file.
 func (s *scope) Sealed(name string) value.Value {
+	if !s.admits(question{sealed: true}) {
+		return nil
+	}
 	isFact := strings.HasPrefix(name, facts.Prefix) && !strings.Contains(name, "pass")
 	files := s.sealedFiles()
 	if len(files) == 0 || isFact || strings.HasPrefix(name, "rolec_") {

@@ -57,10 +57,13 @@ const (
 	asOption
 )
 
-// question asks for a variable, or if from is set, for a template that that file includes.
+// question asks for a variable, unless it says otherwise.
 type question struct {
 	name string
+	// from, if set, asks for a template that this file includes.
 	from project.Path
+	// sealed asks whether there is a file of variables that was not opened.
+	sealed bool
 }
 
 // answer is zero for a variable that is not set.
@@ -193,7 +196,9 @@ func (s *scope) admits(q question) bool {
 // answer follows Variable and resolve, but gives up wherever they do more than pick a definition.
 func (s *scope) answer(q question) answer {
 	name, own := q.name, answer{own: true}
-	if q.from != (project.Path{}) {
+	if q.sealed {
+		return answer{own: len(s.sealedFiles()) > 0}
+	} else if q.from != (project.Path{}) {
 		file, err := templateScope{s, q.from}.include(name)
 		if err != nil || file.Secret {
 			return own
@@ -225,7 +230,7 @@ func (s *scope) answer(q question) answer {
 	if v := s.fallback(name); v != nil {
 		return answerOf(v, true)
 	}
-	return answer{own: len(s.sealedFiles()) > 0}
+	return answer{}
 }
 
 // maxNames bounds a list that is compared by what it holds.
