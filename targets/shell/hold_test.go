@@ -114,6 +114,10 @@ func TestStagingSeesEveryPlainCommandThatDisruptsAUnit(t *testing.T) {
 			t.Errorf("%s: staging stops there: %t, want %t", script, got, want)
 		}
 	}
+	line := ir.Concat(ir.Text("systemctl restart "), &ir.Var{Name: "unit", Of: ir.String})
+	if step := task(&ir.Run{Argv: &ir.Apply{Op: ir.OpShellWords, Args: []ir.Expr{line}}}); !findReach(program(step)).live[step] {
+		t.Error("staging runs a restart whose command line the node splits")
+	}
 }
 
 func TestALaterPlayKeepsItsPlaceWhileAnEarlierIsStagedAgain(t *testing.T) {

@@ -183,7 +183,10 @@ func disruptsUnits(site *wiring.Site) bool {
 		return false
 	}
 	var words []string
-	items, _ := run.Argv.(ir.Items)
+	items, isSplit := run.Argv.(ir.Items)
+	if !isSplit { // The node splits the command line.
+		items = ir.Items{run.Argv}
+	}
 	for _, item := range items {
 		words = append(words, describe.Document(item))
 	}
