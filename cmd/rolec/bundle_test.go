@@ -64,6 +64,8 @@ func TestBundleContents(t *testing.T) {
 	s.run("! sh b/hosts/node2/apply.sh", "run the install.sh")
 
 	s.run("rolec bundle -o b && test -e b/hosts/node1")
+	s.exits(1, "echo mine >b/notes && rolec bundle -o b", "b holds notes, which is no part of a bundle")
+	s.run("cat b/notes", "mine")
 	s.exits(1, "rolec bundle -o group_vars", "is not a bundle")
 	s.exits(2, "rolec bundle -o b.zip", ".tar.gz or .tar.zst")
 	s.exits(2, "rolec bundle -o b --secrets-to b/secrets", "cannot be in the bundle")
@@ -120,6 +122,29 @@ func TestUnfitBundleIsRefused(t *testing.T) {
 		s.run(`test -z "$(ls root)" && test ! -e state`)
 	}
 	s.run("PATH=$PWD/full:$PATH; ROLEC_SKIP_DISK_CHECK=1 sh good/install.sh node1", "changed=4")
+}
+
+func TestBundleNeedsUnpackers(t *testing.T) {
+	s := newSite(t)
+	s.handle("/a.tar.xz", reply("a"))
+	s.handle("/b.zip", reply("b"))
+	s.tasks(`copy: {content: first, dest: "{{ root }}/first"}`, `unarchive: {src: "{{ server }}/a.tar.xz?v=1", dest: "{{ root }}", remote_src: true}`,
+		`unarchive: {src: "{{ server }}/b.zip", dest: "{{ root }}", remote_src: true, creates: "{{ root }}/b"}`)
+	s.write("bare/tar", "#!/bin/sh\necho 'tar (GNU tar)'")
+	s.run("rolec fetch && rolec bundle -o b && chmod +x bare/tar && for p in sh dirname sha256sum grep awk sed cmp df mktemp uname; do ln -s $(command -v $p) bare; done")
+	const install = "PATH=$PWD/bare sh b/install.sh node1"
+	s.exits(1, install, "install the program xz first", "install the program unzip first", "Nothing was changed.")
+	s.omits("a run that skips the zip archive", s.exits(1, "touch root/b && "+install, "xz"), "unzip")
+}
+
+func TestBundleRefusesChecksumsThatItLacks(t *testing.T) {
+	s := newSite(t)
+	s.write("group_vars/all/offline.yml", "rolec_reachable_urls: [http://near.test]\n")
+	s.tasks(`{command: echo v1, register: v}`, getURL("a", `checksum: "sha256:{{ server }}/{{ v.stdout }}/SUMS"`),
+		`get_url: {url: "http://near.test/b", dest: /b, checksum: "sha256:{{ server }}/SUMS"}`,
+		`get_url: {url: "http://near.test/c", dest: /c, checksum: "sha256:http://near.test/{{ v.stdout }}/SUMS"}`)
+	s.exits(1, "rolec bundle -o b", "site.yml:5:5: error: this task cannot be bundled: only the node knows the URL of its checksums",
+		"site.yml:6:5: error: this task cannot be bundled: hosts reach its URL, but not its list of checksums", "2 errors")
 }
 
 // largeSite has a file that is compressed in several pieces.
@@ -180,8 +205,10 @@ func TestBundleWithSecrets(t *testing.T) {
 	s.exits(1, "sh without/install.sh node1", "put node1.secrets at "+s.path("state/secrets"), "Nothing was changed.")
 	s.run("rolec bundle -o next --secrets-to later -e name=other -e root=/elsewhere && head -n 3 apart/node1.secrets >cut")
 	s.exits(1, "ROLEC_SECRETS=later/node1.secrets sh without/install.sh node1", "it is for revision")
+	s.write("hosts", "node2\n")
+	s.exits(1, "rolec bundle -o next --secrets-to later && ROLEC_SECRETS=later/node2.secrets sh without/install.sh node1", "it is for host node2, not host node1")
 	s.exits(1, "ROLEC_SECRETS=cut sh without/install.sh node1", "incomplete or damaged")
-	s.run(`test -z "$(ls root)" && cp apart/node1.secrets state/secrets && sh without/install.sh node1 && cat root/password`, "canary")
+	s.run(`test -z "$(ls root)" && test ! -e state && mkdir state && cp apart/node1.secrets state/secrets && sh without/install.sh node1 && cat root/password`, "canary")
 	s.run("sh with/install.sh node1", "changed=0")
 }
 
@@ -212,7 +239,7 @@ func TestBundlePackages(t *testing.T) {
 
 	s.run(bundle + `debian-13 -e names=tool=1:2*,newer,virtual,curl -e '{"rolec_preinstalled_packages": ["curl"]}'`)
 	s.run("cat b/packages/Packages b/hosts/node1/needs", " more\nFilename: packages/tool_1_2.0_"+runtime.GOARCH+".deb\n",
-		"repository\tpackages/debian-13\n", "installed\tcurl\n", "packages\tnewer virtual\n")
+		"repository\tpackages/debian-13\n", "installed\tcurl\n", "packages\ttool=1:2* newer virtual\n")
 	s.omits("the bundle", s.run("ls -R b/packages; cat b/packages/Packages b/hosts/node1/apply.sh"), "foreign", "/etc/shadow", "apt-get update", "backports")
 	s.run(`rolec bundle -o again --packages b/packages --platform debian-13 -e names=newer && diff -r b/packages again/packages`)
 

@@ -113,8 +113,34 @@ func TestFetchKeepsCredentialsToItself(t *testing.T) {
 	s.omits("the output", out, "canary")
 	s.stopServing()
 	s.omits("a failure", s.exits(1, "ROLEC_CACHE_DIR=empty rolec fetch 2>&1 | grep error: && exit 1", "404"), "canary")
-	s.run("rolec bundle -o b --secrets-to apart && ! grep -r canary b && ROLEC_SECRETS=apart/node1.secrets sh b/install.sh node1")
+	out = s.run("rolec bundle -o b --secrets-to apart && ! grep -r canary b && ROLEC_SECRETS=apart/node1.secrets sh b/install.sh node1")
+	s.omits("a download into a folder", out, "Is a directory")
 	s.run("cat root/served.txt root/file", payload+"by a secret path")
+}
+
+func TestHostIsNotGivenAnothersFile(t *testing.T) {
+	s := newSite(t)
+	s.write("hosts", "node1\nnode2\n")
+	s.handle("/file", reply(payload))
+	for _, asking := range []string{
+		`url: "{{ server }}/file?token={{ inventory_hostname }}"`,
+		`url: "{{ server }}/file", headers: {X-For: "{{ inventory_hostname }}"}`,
+		`url: "{{ server }}/file", url_username: "{{ inventory_hostname }}", url_password: x`,
+	} {
+		s.tasks(`get_url: {` + asking + `, dest: /file, checksum: "{{ sum | default(omit) }}"}`)
+		s.run("rolec fetch -e sum=" + digest(payload) + " && rolec bundle -o b -e sum=" + digest(payload))
+		for _, command := range []string{"fetch", "bundle -o b"} {
+			s.exits(1, "rolec "+command, "site.yml:4:5: error: "+s.url+"/file is asked for with different credentials or headers")
+		}
+	}
+}
+
+func TestUnescapedPasswordIsNotListed(t *testing.T) {
+	s := newSite(t)
+	s.tasks(`get_url: {url: "http://me:can/ary@a.test/a", dest: /a}`, `get_url: {url: "http://b.test:80/@scope/b", dest: /b}`, `get_url: {url: "http://[::1]/@c", dest: /c}`)
+	if got, want := s.run("rolec fetch --list=files"), "http://[::1]/@c\nhttp://a.test/a\nhttp://b.test:80/@scope/b\n"; got != want {
+		t.Errorf("the list is:\n%s", got)
+	}
 }
 
 func TestFetchThroughMirrorAndProxy(t *testing.T) {
@@ -242,7 +268,7 @@ func TestFetchFromAFolder(t *testing.T) {
 	s.exits(1, "rolec fetch --from 'by hand'", "1 fetched", "amd64/tool: its name does not tell", "arm64/tool: its name", "linked: it is in no folder")
 
 	s.run("cd 'by hand' && rm linked && echo linked >linked && mkdir amd64 arm64 && echo amd >amd64/tool && echo arm >arm64/tool")
-	s.run("rolec fetch --from 'by hand' && cat rolec.lock", "3 fetched", "amd64/tool:\n    digest: "+digest("amd\n"), "arm64/tool:\n    digest: "+digest("arm\n"))
+	s.run("rolec fetch --from 'by hand' && cat rolec.lock", "3 fetched", "took by hand/arm64/tool for "+s.url+"/arm64/tool, by its name", "amd64/tool:\n    digest: "+digest("amd\n"), "arm64/tool:\n    digest: "+digest("arm\n"))
 	s.write("by hand/linked", "other")
 	s.exits(1, "ROLEC_CACHE_DIR=empty rolec fetch --from 'by hand'", "it has changed")
 	s.exits(1, "rolec fetch --from nowhere", "cannot read nowhere")

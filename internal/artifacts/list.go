@@ -123,7 +123,15 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 		return Unbundlable(site.Task, "it asks a keyserver", "give the key by url, file or data")
 	}
 	o, downloads := operandsOf(site.Step)
-	if !downloads || n.staysLocal(*o.url) {
+	if !downloads {
+		return nil
+	}
+	fetch, isFetch := site.Step.(*ir.Fetch)
+	needsSums := isFetch && n.needsSums(fetch)
+	if n.staysLocal(*o.url) {
+		if needsSums {
+			return Unbundlable(site.Task, "hosts reach its URL, but not its list of checksums", "give the digest itself, or list the start of both in rolec_reachable_urls")
+		}
 		return nil
 	}
 	url, known := ir.Known(*o.url)
@@ -135,12 +143,18 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 		return nil
 	}
 	download := &Download{Name: nameOf(url, site.Task), URL: url, Host: n.Program.Host, Site: site, Transfer: *o.transfer}
-	if fetch, ok := site.Step.(*ir.Fetch); ok {
-		checksum, _ := ir.Known(fetch.Checksum)
+	if isFetch {
+		checksum, known := ir.Known(fetch.Checksum)
+		if needsSums && !known {
+			return Unbundlable(site.Task, "only the node knows the URL of its checksums", "take the URL from variables, or list its start in rolec_reachable_urls")
+		}
+		if checksum == "sha256:"+fetch.Pin.SHA256 {
+			checksum = "" // Pin has put it there, and not the task.
+		}
 		algorithm, digest, _ := strings.Cut(checksum, ":")
 		if !strings.Contains(digest, "://") {
 			download.Checksum = Checksum{algorithm, digest}
-		} else if !n.staysLocal(ir.Text(digest)) {
+		} else if needsSums {
 			sums := *download
 			sums.Name, sums.URL, sums.IsSums = nameOf(digest, site.Task), digest, true
 			download.Checksum.Algorithm, download.Sums = algorithm, &sums
@@ -149,6 +163,12 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 	}
 	n.Downloads = append(n.Downloads, download)
 	return nil
+}
+
+// needsSums reports whether a step looks its checksum up at a URL that the host cannot reach offline.
+func (n *Needs) needsSums(fetch *ir.Fetch) bool {
+	_, start, _ := strings.Cut(knownStart(fetch.Checksum), ":")
+	return strings.Contains(start, "://") && !n.staysLocal(ir.Text(start))
 }
 
 // staysLocal reports whether the start of a URL or path shows that the host can reach it offline.

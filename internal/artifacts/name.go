@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -15,7 +16,8 @@ import (
 const hiddenScheme = "secret://"
 
 var (
-	userInfo = regexp.MustCompile(`^([^/]*://)[^/?#]*@`)
+	// userInfo also matches a password with an unescaped slash, which leaves a port that is no number.
+	userInfo = regexp.MustCompile(`^([^/]*://)(?:[^/?#]*|[^/?#:\[]*:\d*[^\d/?#][^@]*)@`)
 	// credential matches the parameters that say who asks, and not what for.
 	credential = regexp.MustCompile(`(?i)^(x-(amz|goog)-[^=]*|[^=]*(token|secret|passw(or)?d|signature|credentials?|(api|access|auth|license)[-_]?key(id)?)|` +
 		`key-pair-id|sig|auth|authorization|jwt|pass|pwd|expires)=`)
@@ -45,6 +47,32 @@ func nameOf(url string, task *ir.Task) string {
 		name, value, _ := strings.Cut(parameter, "=")
 		return fmt.Sprintf("%s=~%.4x", name, sha256.Sum256([]byte(value)))
 	})
+}
+
+// Clashes returns an error for each download that could be given another's file: a name
+// leaves out who asks, and a server may answer each otherwise. A checksum settles that.
+func Clashes(downloads []*Download) (problems diag.List) {
+	first, varies := map[string]string{}, map[string]bool{}
+	for _, d := range downloads {
+		first[d.Name] = cmp.Or(first[d.Name], d.request())
+		varies[d.Name] = varies[d.Name] || first[d.Name] != d.request()
+	}
+	for _, d := range downloads {
+		if varies[d.Name] && d.Checksum.Hex == "" && d.Sums == nil {
+			problems.Add(d.Errorf("%s is asked for with different credentials or headers, and so may not be one file", d.Name).
+				WithHint("if it is, use get_url with a checksum; if not, make the URLs differ, as with the parameter for={{ inventory_hostname }}"))
+		}
+	}
+	return problems
+}
+
+// request returns all that the server could choose a file by. It has credentials.
+func (d *Download) request() string {
+	url, _, _ := strings.Cut(d.URL, "#")
+	user, _ := ir.Known(d.Transfer.User)
+	password, _ := ir.Known(d.Transfer.Password)
+	headers, _ := ir.KnownList(d.Transfer.Headers)
+	return fmt.Sprintf("%q %q %q %q", url, user, password, slices.Sorted(slices.Values(headers)))
 }
 
 // IsHidden reports whether no part of the URL may be shown.

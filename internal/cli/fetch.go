@@ -109,6 +109,8 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 	for _, item := range items {
 		if item.WasCached {
 			cached++
+		} else if item.From != "" {
+			a.say("took %s for %s, by its name (%s)", printable.Line(item.From), item.Name, byteSize(item.Size))
 		} else {
 			a.say("fetched %s (%s)", strings.TrimSpace(item.Name+" "+item.Arch), byteSize(item.Size))
 		}

@@ -76,6 +76,8 @@ type builder struct {
 	pins, used lockfile.Pins
 	packages   *packageFolder
 	contents   contents
+	// downloads are those of all hosts.
+	downloads []*artifacts.Download
 	// verified holds the checksums that files have been seen to have.
 	verified map[verdict]bool
 	problems diag.List
@@ -99,6 +101,7 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 	for _, program := range programs {
 		b.addHost(program)
 	}
+	b.problems = append(b.problems, artifacts.Clashes(b.downloads)...)
 	if b.problems.Add(b.finish()); b.problems.HasErrors() {
 		return nil, b.problems
 	}
@@ -144,7 +147,7 @@ func (b *builder) addHost(program *ir.Program) {
 	mode := plainMode
 	if secrets != nil {
 		b.Secrets[name] = secrets
-		h.checks.add("secrets")
+		h.checks.secrets(secrets)
 	} else if len(program.TaskSecrets()) > 0 {
 		b.HoldsSecrets, mode = true, secretMode
 	}

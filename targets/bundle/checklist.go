@@ -34,6 +34,11 @@ func (c *checklist) text() []byte { return []byte(strings.Join(c.lines, "")) }
 
 func (c *checklist) machine(host ir.Host) { c.add("machine", platform.Machines[host.Arch]) }
 
+// secrets notes the second and third lines of a file of secrets, which name its host and its revision.
+func (c *checklist) secrets(file []byte) {
+	c.add("secrets", strings.SplitN(string(file), "\n", 4)[1:3]...)
+}
+
 func kibibytes(size int64) string { return strconv.FormatInt((size+1023)/1024, 10) }
 
 // place returns a path as a field, if it is known, can be one, and is no secret.
@@ -70,29 +75,48 @@ func (c *checklist) image(i image) {
 // programs notes those that the run needs and cannot bring itself. apply.sh has to assume that
 // any command could install any program; offline, only the bundle's packages can.
 func (c *checklist) programs(h *host, debs []*deb.Package) {
-	for _, site := range h.Sites {
-		program, pkg := programOf(site.Step)
-		if program != "" && isCertain(site) && !slices.ContainsFunc(debs, func(p *deb.Package) bool { return p.Name == cmp.Or(pkg, program) }) &&
+	need := func(kind, program string, more ...string) {
+		if !slices.ContainsFunc(debs, func(p *deb.Package) bool { return p.Name == cmp.Or(packageOf[program], program) }) &&
 			!slices.ContainsFunc(h.Sites, func(other *wiring.Site) bool { return path.Base(other.Path) == program }) {
-			c.add("program", program)
+			c.add(kind, append([]string{program}, more...)...)
+		}
+	}
+	for _, site := range h.Sites {
+		if !isCertain(site) {
+			continue
+		}
+		switch step := site.Step.(type) {
+		case *ir.Unit:
+			need("program", "systemctl")
+		case *ir.Unpack:
+			if creates := place(site, step.Creates); step.Creates == nil || creates != nowhere {
+				for _, program := range unpackersOf(step) {
+					need("unpacker", program, creates)
+				}
+			}
 		}
 	}
 }
 
-// programOf returns a program that a step runs, and its package if that has another name.
-func programOf(step ir.Step) (program, pkg string) {
-	switch step := step.(type) {
-	case *ir.Unit:
-		return "systemctl", "systemd"
-	case *ir.Unpack:
-		name, _ := ir.Known(cmp.Or(step.Archive, step.URL))
-		if step.Creates != nil {
-			return "", ""
-		} else if strings.HasSuffix(name, ".zip") {
-			return "unzip", ""
-		} else if strings.Contains(path.Base(name), ".tar") || strings.HasSuffix(name, ".tgz") {
-			return "tar", ""
-		}
+// packageOf has the programs whose packages have another name.
+var packageOf = map[string]string{"systemctl": "systemd", "xz": "xz-utils"}
+
+// decompressors has the program that tar runs for each ending of a name.
+var decompressors = map[string]string{
+	".gz": "gzip", ".tgz": "gzip", ".xz": "xz", ".txz": "xz", ".bz2": "bzip2", ".tbz2": "bzip2", ".zst": "zstd",
+}
+
+// unpackersOf returns the programs that a step runs, as far as its archive's name tells.
+func unpackersOf(step *ir.Unpack) []string {
+	name, _ := ir.Known(cmp.Or(step.Archive, step.URL))
+	name, _, _ = strings.Cut(name, "?")
+	switch ending := path.Ext(name); {
+	case ending == ".zip":
+		return []string{"unzip"}
+	case decompressors[ending] != "":
+		return []string{"tar", decompressors[ending]}
+	case strings.Contains(path.Base(name), ".tar"):
+		return []string{"tar"}
 	}
-	return "", ""
+	return nil
 }

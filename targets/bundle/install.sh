@@ -33,6 +33,7 @@ refuse() {
 # complain MESSAGE
 # Notes a reason to refuse, so that one trip shows them all.
 complain() {
+	case "${NL}error: $complaints$NL" in *"${NL}error: $1$NL"*) return ;; esac
 	complaints="${complaints:+$complaints${NL}error: }$1"
 }
 
@@ -84,16 +85,40 @@ need_program() {
 	has_program "$1" || complain "install the program $1 first"
 }
 
+# need_unpacker PROGRAM CREATES
+need_unpacker() {
+	[ "$2" = - ] || [ ! -e "$2" ] || return 0
+	# Only GNU's tar leaves decompressing to other programs.
+	case $1 in tar | unzip) ;; *) tar --version 2>/dev/null | grep -q 'GNU tar' || return 0 ;; esac
+	need_program "$1"
+}
+
+# need_secrets HOST-LINE REVISION-LINE
+# apply.sh would find an unfit file too, but only after it has pruned and written its state.
 need_secrets() {
+	local sum
 	ROLEC_SECRETS=${ROLEC_SECRETS:-$state_folder/secrets}
 	case $ROLEC_SECRETS in /*) ;; *) ROLEC_SECRETS=$PWD/$ROLEC_SECRETS ;; esac
 	export ROLEC_SECRETS
-	[ -r "$ROLEC_SECRETS" ] || complain "the bundle was made without secrets: put ${host_folder##*/}.secrets at $ROLEC_SECRETS, or name it in ROLEC_SECRETS"
+	if [ ! -r "$ROLEC_SECRETS" ]; then
+		complain "the bundle was made without secrets: put ${host_folder##*/}.secrets at $ROLEC_SECRETS, or name it in ROLEC_SECRETS"
+		return
+	fi
+	# A pipe can be read only once, and that is for apply.sh.
+	[ ! -p "$ROLEC_SECRETS" ] || return 0
+	sum=$(sed '$d' "$ROLEC_SECRETS" | sha256sum)
+	if [ "$(sed -n '$p' "$ROLEC_SECRETS")" != "sha256 ${sum%% *}" ]; then
+		complain "the secrets file $ROLEC_SECRETS is incomplete or damaged: copy it again"
+	elif [ "$(sed -n 2p "$ROLEC_SECRETS")" != "$1" ]; then
+		complain "the secrets file $ROLEC_SECRETS is refused: it is for $(sed -n 2p "$ROLEC_SECRETS"), not $1"
+	elif [ "$(sed -n 3p "$ROLEC_SECRETS")" != "$2" ]; then
+		complain "the secrets file $ROLEC_SECRETS is refused: it is for $(sed -n 3p "$ROLEC_SECRETS"), not $2"
+	fi
 }
 
 # need_download KIB UNPACKED-KIB UNPACKED-INTO PATH DIGEST
 need_download() {
-	! cmp -s "$ROLEC_BUNDLE/artifacts/$5" "/$4" || return 0
+	[ "$4" = - ] || [ ! -f "$4" ] || ! cmp -s "$ROLEC_BUNDLE/artifacts/$5" "$4" || return 0
 	reserve "$1" "$4"
 	[ "$3" != - ] || set -- "$1" 0 -
 	need_archive "$1" "$2" "$3" -
@@ -125,6 +150,13 @@ is_installed() {
 	fi
 }
 
+# has_version NAME[=PATTERN]
+has_version() {
+	[ "$1" != "${1#*=}" ] || return 0
+	# shellcheck disable=SC2016,SC2254
+	case $(dpkg-query -Wf '${Version}' "${1%%=*}" 2>/dev/null) in ${1#*=}) ;; *) return 1 ;; esac
+}
+
 # Makes the bundle apt's only source until the run ends, and leaves the machine's own sources and lists alone.
 need_apt() {
 	[ -z "$apt_folder" ] && has_program apt-get || return 0
@@ -153,17 +185,18 @@ need_repository() {
 	report=$(apt-get -q -c "$apt_folder/no-hooks.conf" update 2>&1) || refuse "apt cannot read the bundle's packages$NL$report"
 }
 
-# need_packages NAMES
+# need_packages "NAME[=PATTERN]..."
 # Only the host can tell which dependencies it lacks.
 need_packages() {
 	local name wanted='' report
 	[ "$apt_folder" ] || return 0
 	for name in $1; do
-		is_installed "$name" || wanted="$wanted $name"
+		{ is_installed "${name%%=*}" && has_version "$name"; } || wanted="$wanted $name"
 	done
 	[ "$wanted" ] || return 0
 	# shellcheck disable=SC2086
 	if report=$(LC_ALL=C apt-get -q -s install $wanted 2>&1); then
+		case $report in *"${NL}Inst "*) ;; *) return 0 ;; esac
 		# shellcheck disable=SC2046
 		reserve "$(apt-cache --no-all-versions show $wanted $(printf '%s\n' "$report" | awk '$1 == "Inst" { print $2 }') |
 			awk '$1 == "Package:" { fresh = !seen[$2]++ } $1 == "Installed-Size:" && fresh { sum += $2 } END { print sum + 0 }')" /usr

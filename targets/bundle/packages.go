@@ -150,7 +150,13 @@ func (c *packageChecker) missing(pos diag.Pos, specs []string) *diag.Diagnostic 
 
 // rehearse has install.sh ask apt whether the bundle has all that these need on the host.
 func (c *packageChecker) rehearse(specs []string) {
-	if names := slices.DeleteFunc(slices.Clone(specs), func(spec string) bool { return !isPlainName(spec) }); len(names) > 0 && !c.afterArchive {
+	var names []string
+	for _, spec := range specs {
+		if name, version := splitSpec(spec); isPlainName(name) && !strings.ContainsAny(version, " \t\n") {
+			names = append(names, strings.TrimSuffix(name+"="+version, "="))
+		}
+	}
+	if len(names) > 0 && !c.afterArchive {
 		c.checks.add("program", "apt-get")
 		c.checks.add("packages", strings.Join(names, " "))
 	}

@@ -12,11 +12,13 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/lockfile"
 	"github.com/rolec/rolec/internal/replace"
 )
 
@@ -71,6 +73,9 @@ func (b *Bundle) write(ctx context.Context, name string) error {
 		})
 	} else if entries, err := os.ReadDir(name); compress != nil || !errors.Is(err, fs.ErrNotExist) && (err != nil || len(entries) > 0) && artifacts.BundleFormat(name) == "" {
 		return diag.Errorf(diag.Pos{}, "%s exists and is not a bundle, so rolec will not replace it", name).WithHint("choose another name with -o, or remove this one")
+	} else if at := slices.IndexFunc(entries, isForeign); at >= 0 {
+		return diag.Errorf(diag.Pos{}, "%s holds %s, which is no part of a bundle, so rolec will not replace it", name, entries[at].Name()).
+			WithHint("choose another name with -o, or move that away")
 	}
 	return replace.Folder(name, func(fresh string) error {
 		if err := os.Mkdir(fresh, topMode); err != nil {
@@ -78,6 +83,12 @@ func (b *Bundle) write(ctx context.Context, name string) error {
 		}
 		return b.writeFolder(ctx, fresh)
 	})
+}
+
+// isForeign reports whether something at the top of a bundle's folder was put there by its user.
+func isForeign(entry fs.DirEntry) bool {
+	own := []string{artifacts.FormatFile, artifacts.Folder, lockfile.Name, packagesFolder, "CONTENTS.txt", "SHA256SUMS", "hosts", "images.sh", "install.sh"}
+	return !slices.Contains(own, entry.Name())
 }
 
 func (b *Bundle) writeTar(ctx context.Context, w io.Writer) error {

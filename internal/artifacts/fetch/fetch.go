@@ -43,6 +43,8 @@ type Item struct {
 	Arch, FileName string
 	Digest         string
 	Size           int64
+	// From is the file of --from that was taken for a download, if its name alone chose it.
+	From string
 	// WasCached says that nothing had to be copied.
 	WasCached bool
 }
@@ -148,10 +150,10 @@ func (f *fetcher) done(item Item) {
 	f.items = append(f.items, item)
 }
 
-func (f *fetcher) report(problem *diag.Diagnostic) {
+func (f *fetcher) report(problems ...*diag.Diagnostic) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.problems = append(f.problems, problem)
+	f.problems = append(f.problems, problems...)
 }
 
 // store copies what open returns into the cache, with retries.

@@ -17,17 +17,17 @@ const updateHint = "find out why it changed; if you trust the new content, run: 
 
 // file fetches the one file that these steps want.
 func (f *fetcher) file(ctx context.Context, same []*artifacts.Download) {
-	pin, contradicted := f.Pins.Downloads[same[0].Name], false
+	pin, problems := f.Pins.Downloads[same[0].Name], artifacts.Clashes(same)
 	if f.Update {
 		pin = lockfile.Download{}
 	}
 	for _, d := range same {
 		if own := d.Checksum.Digest(); own != "" && pin.Digest != "" && own != pin.Digest {
-			f.report(d.Contradicts(pin))
-			contradicted = true
+			problems.Add(d.Contradicts(pin))
 		}
 	}
-	if contradicted {
+	if len(problems) > 0 {
+		f.report(problems...)
 		return
 	}
 	item, err := f.obtainFile(ctx, same, pin)
@@ -63,12 +63,16 @@ func (f *fetcher) obtainFile(ctx context.Context, same []*artifacts.Download, pi
 		}
 		return Item{Name: d.Name, FileName: known.Name, Digest: entry.Digest, Size: entry.Size, WasCached: true}, judge(entry, "the cached file", pin, checksums)
 	}
+	var from string
 	open := func() (*body, error) { return f.source.file(ctx, d, known.Digest) }
 	entry, err := f.store(ctx, d.Name, d.Host.Arch, open, func(entry artifacts.Entry, b *body) error {
 		known.Name = cmp.Or(known.Name, ownName(b, d))
+		if len(f.From) > 0 && known.Digest == "" && !d.IsHidden() {
+			from = b.origin
+		}
 		return judge(entry, b.origin, pin, checksums)
 	})
-	return Item{Name: d.Name, FileName: known.Name, Digest: entry.Digest, Size: entry.Size}, err
+	return Item{Name: d.Name, FileName: known.Name, Digest: entry.Digest, Size: entry.Size, From: from}, err
 }
 
 // form is what, besides its URL, decides the bytes that a step gets.
