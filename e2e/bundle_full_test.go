@@ -56,6 +56,7 @@ func TestImageForAUnitFromBundle(t *testing.T) {
 	k := newKubernetesExample(t)
 	k.write("site.yml", "- {hosts: worker1, become: true, gather_facts: false, roles: [containerd, api_proxy]}\n")
 	haproxy := k.downloads.ServeHAProxyImage()
+	k.vars["kubernetes_api_endpoint"] = "127.0.0.1:6443"
 	k.vars["api_proxy_from_image"], k.vars["api_proxy_image"] = true, haproxy
 	h := k.nodes(shell, "worker", 1)[0]
 	k.saveVars()

@@ -59,6 +59,7 @@ func withThreeControlPlanes(t *testing.T) kubernetesExample {
 	const first = "cp1 ansible_host=192.168.122.11\n"
 	k.edit("inventory.ini", first, first+"cp2 ansible_host=192.168.122.12\ncp3 ansible_host=192.168.122.13\n")
 	k.edit("site.yml", "containerd, ", "containerd, api_proxy, ")
+	k.edit("group_vars/all.yml", "---\n", "---\nkubernetes_api_endpoint: 127.0.0.1:6443\n")
 	return k
 }
 

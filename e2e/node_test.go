@@ -83,6 +83,7 @@ func TestNodeRoles(t *testing.T) {
 	const roleList = "api_proxy, containerd, cni, kubelet"
 	units := []string{"containerd.service", "api-proxy.service", "cni-routes.service", "kubelet.service"}
 	p, h := newLoneNode(t, roleList)
+	p.Vars["kubernetes_api_endpoint"] = "127.0.0.1:6443"
 	p.Vars["containerd_environment"] = map[string]string{"NOTE": awkwardText}
 	p.Vars["kubelet_extra_args"] = []string{"--provider-id=" + awkwardText}
 	expectStarts := func(want ...int) {

@@ -23,3 +23,16 @@ func TestKubeadmWorkersFitAWS(t *testing.T) {
 		}
 	}
 }
+
+// Bare in YAML, these would reach the kubelet and kubeadm as booleans and numbers.
+func TestKubeadmSettingsKeepTheirStrings(t *testing.T) {
+	p := open(t, "kubeadm")
+	p.rolec("build", "--limit", "cp1", "--target", "shell", "-e",
+		`{kubelet_config: {a: "y"}, kubeadm_control_plane_config: {b: "1e9"}, kubeadm_control_plane_proxy_config: {c: "089"}}`)
+	script := string(p.read("out", "cp1", "apply.sh"))
+	for _, field := range []string{`"a": "y"`, `"b": "1e9"`, `"c": "089"`} {
+		if !strings.Contains(script, field) {
+			t.Errorf("apply.sh lacks %s", field)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package roles_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +30,15 @@ func TestBadNodeSettingsAreRefusedWithARemedy(t *testing.T) {
 		{"worker1", "{api_proxy_servers: [cp1]}", "an IPv4 address as ansible_host"},
 		{"worker1", "api_proxy_image=haproxy", "Set api_proxy_image to a full name"},
 		{"worker1", "kubernetes_control_plane_group=workers", "Take it out of the workers' play"},
+		{"worker1", "kubernetes_node_name=Worker_1", "Set kubernetes_node_name to a DNS name"},
+		{"worker1", `{kubernetes_node_name: "a\nEND\nid"}`, "Set kubernetes_node_name to a DNS name"},
+		{"worker1", "kubernetes_node_address=worker1", "kubernetes_node_address to an IPv4 address"},
+		{"worker1", "kubernetes_kubeadm=false", "Set kubernetes_kubeadm to true in the inventory"},
+		{"worker1", "kubernetes_pod_range=192.168.0.0/16", "holds this node's address, 192.168.122.21"},
+		{"worker1", "kubernetes_service_range=192.168.122.16/28", "holds this node's address, 192.168.122.21"},
+		{"worker1", "{containerd_config: {a: null}}", "TOML has no null"},
+		{"worker1", "{containerd_runc_options: {a: [null]}}", "TOML has no null"},
+		{"cp1", "kubernetes_pod_range=10.244.0.0/22", "Each of the 5 nodes takes a /24"},
 		{"cp1", "kubernetes_node_name=CP_1", "Set kubernetes_node_name to a DNS name"},
 		{"cp1", "kubernetes_node_address=192.168.122.9", "an IPv4 address of its own"},
 		{"cp1", "{kubeadm_control_plane_config: {networking: {podSubnet: 10.0.0.0/8}}}", "set kubernetes_version, kubernetes_api_endpoint"},
@@ -41,4 +52,51 @@ func TestBadNodeSettingsAreRefusedWithARemedy(t *testing.T) {
 			t.Errorf("%s: got %v, want an error that says %q", c.vars, problems, c.remedy)
 		}
 	}
+}
+
+func TestBadClustersAreRefusedWithARemedy(t *testing.T) {
+	const lastRole = "kubeadm_worker]\n"
+	cp1, worker1, anyWorker := compiler.Options{Limit: "cp1"}, compiler.Options{Limit: "worker1"}, compiler.Options{Group: "workers"}
+	for _, c := range []struct {
+		example, file, old, with string
+		options                  compiler.Options
+		remedy                   string
+	}{
+		{"kubeadm", "site.yml", "api_proxy, kubeadm_worker", "kubeadm_worker", anyWorker, "Add api_proxy to its roles"},
+		{"kubeadm", "site.yml", "api_proxy, kubeadm_control", "kubeadm_control", cp1, "Add api_proxy to its roles"},
+		{"kubernetes", "site.yml", "control_plane, containerd", "control_plane, containerd, api_proxy", cp1, "Give the role to every node"},
+		{"kubernetes", "group_vars/control_plane.yml", "---", "kubernetes_api_endpoint: 127.0.0.1:6443", worker1, "Every node needs api_proxy, or none"},
+		{"kubeadm", "site.yml", lastRole, lastRole + "- {hosts: workers, roles: [kubelet]}", worker1, "would overwrite its kubelet.conf"},
+		{"kubeadm", "inventory.ini", "122.22", "122.21", cp1, "worker1 and worker2 both have the address 192.168.122.21"},
+		{"kubernetes", "inventory.ini", "worker2", "worker2 kubernetes_node_name=cp1", cp1, "cp1 and worker2 both have the name cp1"},
+		{"kubeadm", "group_vars/workers.yml", "---", "kubeadm_worker_token: hush", anyWorker, "Set kubeadm_worker_token to what"},
+	} {
+		c.options.Dir = edited(t, c.example, c.file, c.old, c.with)
+		_, problems := compiler.Compile(c.options)
+		says := func(text string) bool {
+			return slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool {
+				return d.Severity == diag.Error && strings.Contains(d.Render(), text)
+			})
+		}
+		if !says(c.remedy) || says("hush") {
+			t.Errorf("%s: got %v, want an error that says %q, and no token", c.with, problems, c.remedy)
+		}
+	}
+}
+
+func TestAnEvenNumberOfControlPlanesIsAWarning(t *testing.T) {
+	_, problems := compiler.Compile(compiler.Options{Dir: edited(t, "kubeadm", "inventory.ini", "cp3", "# cp3"), Limit: "cp1"})
+	if len(problems) != 1 || problems.HasErrors() || !strings.Contains(problems[0].Render(), "even number of members, 2") {
+		t.Errorf("got %v, want one warning", problems)
+	}
+}
+
+// edited returns a copy of an example with one change.
+func edited(t *testing.T, example, file, old, with string) (dir string) {
+	dir = fresh(t, example)
+	path := filepath.Join(dir, file)
+	text, err := os.ReadFile(path)
+	check(t, err)
+	check(t, os.WriteFile(path, []byte(strings.Replace(string(text), old, with, 1)), 0o644))
+	return dir
 }

@@ -1,5 +1,5 @@
 ---
-# With a load balancer, set kubernetes_api_endpoint and drop api_proxy from both plays.
+# With a load balancer, change kubernetes_api_endpoint in group_vars/all.yml and drop api_proxy from both plays.
 - name: Run the control plane
   hosts: control_plane
   become: true

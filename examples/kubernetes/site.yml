@@ -1,5 +1,5 @@
 ---
-# With three control planes and no load balancer, add api_proxy to both lists of roles.
+# With three control planes and no load balancer, add api_proxy to both lists of roles, and set kubernetes_api_endpoint to 127.0.0.1:6443.
 - name: Run the control plane, with its etcd and the cluster's DNS
   hosts: control_plane
   become: true

@@ -3,6 +3,12 @@
 # and Fedora CoreOS, and elsewhere as the image's default user.
 ssh_keys: []
 
+# Keeps a play with the role kubelet alone from overwriting kubeadm's credentials.
+kubernetes_kubeadm: true
+
+# Each node reaches the API through its own api_proxy.
+kubernetes_api_endpoint: 127.0.0.1:6443
+
 # These must overlap neither each other nor the hosts' network.
 kubernetes_pod_range: 10.244.0.0/16
 kubernetes_service_range: 10.96.0.0/12

@@ -4,7 +4,7 @@ argument_specs:
     short_description: A way to every API server, for a cluster with no load balancer
     description:
       - Runs haproxy on 127.0.0.1:6443, in front of the API servers that are ready. They listen on 6442.
-      - Give it to every node, the control planes too.
+      - Give it to every node, the control planes too, and set kubernetes_api_endpoint to 127.0.0.1:6443 for all hosts.
     options:
       api_proxy_servers:
         type: list

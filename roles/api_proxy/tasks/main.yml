@@ -1,8 +1,11 @@
 ---
 - name: Check that nodes use the proxy
   ansible.builtin.assert:
-    that: kubernetes_api_endpoint == '127.0.0.1:6443' and kubernetes_apiserver_port | int != 6443
-    fail_msg: api_proxy takes port 6443. Set kubernetes_api_endpoint to 127.0.0.1:6443 and kubernetes_apiserver_port to another, or drop the role.
+    that: kubernetes_api_endpoint == kubernetes_proxy_endpoint and kubernetes_apiserver_port | int != 6443
+    fail_msg: >-
+      This play has api_proxy, but the endpoint is {{ kubernetes_api_endpoint }} and API servers listen on {{ kubernetes_apiserver_port }}.
+      Give the role to every node, set kubernetes_api_endpoint to 127.0.0.1:6443 in group_vars/all.yml and leave
+      that port to the proxy, or drop the role.
     quiet: true
 
 - name: Check the servers

@@ -22,3 +22,10 @@ images:
   - "{{ kubeadm_image_repository }}/etcd:{{ kubeadm_etcd_image_tag }}"
   # kubeadm asks for its own, whichever containerd uses.
   - "{{ kubeadm_image_repository }}/pause:{{ kubeadm_pause_image_tag }}"
+warnings:
+  - name: even-members
+    when: kubernetes_control_plane_hosts | length is even and kubernetes_control_plane_hosts | length > 0
+    message: >-
+      the control planes' etcd has an even number of members, {{ kubernetes_control_plane_hosts | length }}, which survive
+      no more failures than {{ kubernetes_control_plane_hosts | length - 1 }} would
+    hint: add a host to the group {{ kubernetes_control_plane_group }}, or take one out

@@ -5,6 +5,14 @@
     fail_msg: A host of the group {{ kubernetes_control_plane_group }} is a node already. Take it out of the workers' play.
     quiet: true
 
+# rolec made the default. The first condition is known even before that token exists.
+- name: Check the token's form
+  ansible.builtin.assert:
+    that: kubeadm_worker_token is match('[a-z0-9]{6}[.][a-z0-9]{16}\Z')
+    fail_msg: Set kubeadm_worker_token to what "kubeadm token create" prints, which is 6 lower-case letters or digits, a dot, and 16 more.
+    quiet: true
+  when: hostvars[inventory_hostname].kubeadm_worker_token is defined or kubeadm_worker_token != kubeadm_token
+
 - name: Write the CA's certificate
   ansible.builtin.copy:
     src: secrets/kubernetes/ca.crt

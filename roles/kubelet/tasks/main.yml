@@ -5,6 +5,31 @@
     fail_msg: Add a host to the group {{ kubernetes_control_plane_group }}, or set kubernetes_api_endpoint to HOST:PORT.
     quiet: true
 
+- name: Check that the node has the proxy that it is to talk to
+  ansible.builtin.assert:
+    that: "'api_proxy' in ansible_role_names"
+    fail_msg: kubernetes_api_endpoint is api_proxy's, 127.0.0.1:6443, but this play lacks that role. Add api_proxy to its roles.
+    quiet: true
+  when: kubernetes_api_endpoint == kubernetes_proxy_endpoint and kubernetes_apiserver_port | int != 6443
+
+- name: Check that kubeadm's credentials are left alone
+  ansible.builtin.assert:
+    that: kubelet_under_kubeadm or not kubernetes_kubeadm | bool
+    fail_msg: >-
+      kubernetes_kubeadm says that this host is kubeadm's, and the role kubelet alone would overwrite its kubelet.conf.
+      Use kubeadm_worker or kubeadm_control_plane in this play: they apply the kubelet's settings too.
+    quiet: true
+
+# The check above depends on it, in other plays and playbooks.
+- name: Check that the inventory knows of kubeadm
+  ansible.builtin.assert:
+    that: hostvars[inventory_hostname].kubernetes_kubeadm | default(false) | bool
+    fail_msg: >-
+      This play has a kubeadm role. Set kubernetes_kubeadm to true in the inventory, as in group_vars/all.yml,
+      so that no other play overwrites kubeadm's kubelet.conf.
+    quiet: true
+  when: kubelet_under_kubeadm
+
 - name: Check that the cgroup driver is containerd's
   ansible.builtin.assert:
     that: kubelet_settings.cgroupDriver == kubernetes_cgroup_driver
@@ -17,7 +42,7 @@
     fail_msg: The unit waits for the kubelet's health. In kubelet_config, leave healthzPort on and healthzBindAddress an IPv4 address.
     quiet: true
 
-# A worker's may be known only at boot, where a pattern would cost too much user-data. Its join checks them.
+# In a group's config, the join checks them.
 - name: Check the node's name and address
   ansible.builtin.assert:
     that:
@@ -27,7 +52,7 @@
       This node is {{ kubernetes_node_name }} at {{ kubernetes_node_address }}. Set kubernetes_node_name to a DNS name
       in lower case, and ansible_host or kubernetes_node_address to an IPv4 address.
     quiet: true
-  when: not kubelet_under_kubeadm or kubernetes_control_plane_group in group_names
+  when: kubernetes_node_is_listed or not kubelet_under_kubeadm
 
 - name: Check the labels
   ansible.builtin.assert:
@@ -54,9 +79,11 @@
 
 - name: Write the configuration
   ansible.builtin.copy:
-    content: "# Ansible managed\n{{ kubelet_settings | to_nice_yaml(indent=2) }}"
+    content: "# Ansible managed\n{{ kubelet_yaml if kubelet_yaml is not search(kubernetes_misread_yaml) else kubelet_settings | to_nice_json(ensure_ascii=false) }}"
     dest: "{{ kubelet_dir }}/config.yaml"
     mode: "0644"
+  vars:
+    kubelet_yaml: "{{ kubelet_settings | to_nice_yaml(indent=2) }}"
   notify: Restart kubelet
 
 - name: Write the unit

@@ -14,8 +14,10 @@ kubernetes_dns_address: "{{ (kubernetes_service_octets[:3] + [kubernetes_service
 kubernetes_dns_domain: cluster.local
 
 kubernetes_control_plane_group: control_plane
-kubernetes_api_endpoint: "{{ '127.0.0.1' if 'api_proxy' in ansible_role_names else kubernetes_control_plane_addresses | first | default('') }}:6443"
-kubernetes_apiserver_port: "{{ 6442 if kubernetes_api_endpoint == '127.0.0.1:6443' else 6443 }}"
+kubernetes_worker_group: workers
+kubernetes_kubeadm: false
+kubernetes_api_endpoint: "{{ kubernetes_control_plane_addresses | first | default('') }}:6443"
+kubernetes_apiserver_port: "{{ 6442 if kubernetes_api_endpoint == kubernetes_proxy_endpoint else 6443 }}"
 
 kubernetes_node_name: "{{ inventory_hostname }}"
 kubernetes_node_address: "{{ ansible_host | default(inventory_hostname) }}"

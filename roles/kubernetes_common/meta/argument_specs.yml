@@ -40,9 +40,15 @@ argument_specs:
       kubernetes_control_plane_group:
         type: str
         description: The inventory group whose hosts run the API server.
+      kubernetes_worker_group:
+        type: str
+        description: The inventory group of the other nodes. The control planes check their number, names and addresses.
+      kubernetes_kubeadm:
+        type: bool
+        description: Whether this host is kubeadm's. Set it in the inventory, where every play and playbook sees it.
       kubernetes_api_endpoint:
         type: str
-        description: HOST:PORT at which nodes reach the API. By default api_proxy if the play has that role, or else the first control plane.
+        description: HOST:PORT at which nodes reach the API. By default the first control plane. With api_proxy, set it to 127.0.0.1:6443 in the inventory.
       kubernetes_apiserver_port:
         type: int
         description: The port that API servers listen on. By default 6442 behind api_proxy, or else 6443.

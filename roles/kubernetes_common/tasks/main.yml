@@ -46,3 +46,37 @@
     that: kubernetes_pod_network != 'bridge' or kubernetes_pods.size >= 256
     fail_msg: Each node takes a /24 of kubernetes_pod_range, which is {{ kubernetes_pod_range }}. Make it larger.
     quiet: true
+
+- name: Check that the ranges leave out this node
+  ansible.builtin.assert:
+    that: not item.value.first <= number | int < item.value.first + item.value.size
+    fail_msg: >-
+      {{ item.key }} is {{ lookup('vars', item.key) }}, which holds this node's address, {{ kubernetes_node_address }}.
+      Choose a range outside the hosts' network.
+    quiet: true
+  vars:
+    octets: "{{ kubernetes_node_address.split('.') | map('int') | list }}"
+    number: "{{ ((octets[0] * 256 + octets[1]) * 256 + octets[2]) * 256 + octets[3] }}"
+  with_dict:
+    kubernetes_pod_range: "{{ kubernetes_pods }}"
+    kubernetes_service_range: "{{ kubernetes_services }}"
+  when:
+    - kubernetes_node_is_listed
+    - kubernetes_node_address is match(kubernetes_ipv4_pattern ~ '\Z')
+
+# A play cannot see another's roles, so the inventory says whether the cluster has api_proxy.
+- name: Check that all nodes use api_proxy, or none
+  ansible.builtin.assert:
+    that: (kubernetes_api_endpoint == kubernetes_proxy_endpoint) == (theirs == kubernetes_proxy_endpoint)
+    fail_msg: >-
+      Only one of this host and {{ kubernetes_control_plane_hosts[0] }} has api_proxy's endpoint, or it is not set in the inventory.
+      Every node needs api_proxy, or none. Set kubernetes_api_endpoint for all hosts, in group_vars/all.yml.
+    quiet: true
+  vars:
+    theirs: "{{ hostvars[kubernetes_control_plane_hosts[0]].kubernetes_api_endpoint | default('') }}"
+  when: kubernetes_control_plane_hosts | length > 0
+
+# This reads every node's variables, so the workers, which are many, leave it out.
+- name: Check the nodes together
+  ansible.builtin.import_tasks: nodes.yml
+  when: kubernetes_control_plane_group in group_names

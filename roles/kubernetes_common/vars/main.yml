@@ -36,6 +36,11 @@ kubernetes_control_plane_addresses: >-
   {%- set _ = addresses.append(hostvars[host].kubernetes_node_address | default(hostvars[host].ansible_host) | default(host)) -%}
   {%- endfor -%}
   {{ addresses }}
+kubernetes_worker_hosts: "{{ groups[kubernetes_worker_group] | default([]) | reject('in', kubernetes_control_plane_hosts) | list }}"
+# The one config of a group is for a host that no inventory file lists, and whose name and address are
+# known only at boot. Checking them there would cost too much user-data.
+kubernetes_node_is_listed: "{{ 'inventory_file' in hostvars[inventory_hostname] | list }}"
+kubernetes_proxy_endpoint: 127.0.0.1:6443
 kubernetes_api_host: "{{ kubernetes_api_endpoint.rsplit(':', 1)[0] }}"
 kubernetes_api_service_address: "{{ (kubernetes_service_octets[:3] + [kubernetes_service_octets[3] + 1]) | join('.') }}"
 
@@ -49,6 +54,10 @@ kubernetes_pods:
 kubernetes_services:
   first: "{{ ((kubernetes_service_octets[0] * 256 + kubernetes_service_octets[1]) * 256 + kubernetes_service_octets[2]) * 256 + kubernetes_service_octets[3] }}"
   size: "{{ 2 ** (32 - kubernetes_service_range.split('/')[1] | int) }}"
+
+# Strings that to_nice_yaml leaves bare and Go reads as booleans or numbers, such as y, 1e9 and 089.
+# A document that has one is written as JSON.
+kubernetes_misread_yaml: '(?m)(^| )([yYnN]|[-+]?([0-9_.]+[eE][-+]?[0-9]+|0[0-9_]*[89][0-9_]*|0[oOXB][0-9a-fA-F_]+|[.][0-9]+))(:|$)'
 
 # What the control plane must apply for the pod network to work.
 kubernetes_pod_network_objects: "{{ kubernetes_bridge_objects if kubernetes_pod_network == 'bridge' else [] }}"
