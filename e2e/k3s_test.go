@@ -85,7 +85,7 @@ func (e *k3sExample) expectNode(h *lab.Host, want map[string]any) {
 }
 
 // expectApply checks how often a run starts the agent, and how often it downloads k3s.
-func (e *k3sExample) expectApply(h *lab.Host, script string, restarts int, downloads int32) lab.Recap {
+func (e *k3sExample) expectApply(h *lab.Host, script string, restarts int, downloads int32) {
 	e.t.Helper()
 	started, downloaded := starts(h, k3sUnit), e.downloads.Load()
 	recap := h.Apply(script)
@@ -96,7 +96,6 @@ func (e *k3sExample) expectApply(h *lab.Host, script string, restarts int, downl
 		e.t.Errorf("the run changed something:\n%s", recap.Log)
 	}
 	expect(e.t, h, "systemctl is-active "+k3sUnit, "active")
-	return recap
 }
 
 // A machine that the inventory does not list boots from the group's user-data, and is then kept up by its apply.sh.

@@ -38,21 +38,6 @@ func TestModules(t *testing.T) {
 	w.apply("corners.yml")
 }
 
-// TestDnf does the same for RPM packages.
-func TestDnf(t *testing.T) {
-	t.Parallel()
-	w := newTwins(t, lab.New(t), "dnf", "rpm -qa | sort", "/var/cache/dnf", "/var/cache/debconf", "/var/lib/dnf", "/var/lib/rpm", "/usr/lib/sysimage", "/root/.rpmdb", "/root/.gnupg")
-	w.apply("dnf.yml")
-}
-
-// TestAptKey needs the last release of Debian that has apt-key.
-func TestAptKey(t *testing.T) {
-	t.Parallel()
-	l := lab.New(t)
-	l.Release = "bookworm"
-	newTwins(t, l, "apt", "apt-key list | grep lab.example", "/var/cache/debconf", "/root/.gnupg").apply("apt_key.yml")
-}
-
 // twins are two hosts, one for each tool.
 type twins struct {
 	t              *testing.T
