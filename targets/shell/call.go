@@ -59,6 +59,17 @@ func (e *emitter) option(name string, value ir.Expr) word {
 	return word(name) + "=" + e.word(value)
 }
 
+// amount returns the argument NAME=N.
+func (e *emitter) amount(name string, n int) word { return e.option(name, ir.Number(n)) }
+
+// amountIfAny is amount, but absent for zero.
+func (e *emitter) amountIfAny(name string, n int) word {
+	if n <= 0 {
+		return ""
+	}
+	return e.amount(name, n)
+}
+
 // flag returns the argument NAME=1, or an absent one.
 func flag(name string, on bool) word {
 	if !on {

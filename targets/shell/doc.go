@@ -63,7 +63,8 @@
 // The top level of a runtime file holds only functions and assignments. A
 // function is included if included code has its name as an unquoted word, and a
 // variable if included code expands it. runtime/NAME.awk is the variable
-// $NAME_awk. The boot script has no comments or indentation.
+// $NAME_awk. The boot script has no comments or indentation, and shorten.go
+// gives short names to what only its runtime mentions.
 //
 // A line that ends in "#if FEATURE", or the lines between "#if FEATURE" and
 // "#end", are left out unless the script has that feature; "#if !FEATURE" is the

@@ -40,6 +40,7 @@ var predicates = map[ir.Op]string{
 	ir.OpHas: "list_has",
 }
 
+// number is for the compiler's own numbers. A task's may be secret, and go through literal.
 func number[N ~int | ~int64](n N) word { return word(strconv.FormatInt(int64(n), 10)) }
 
 func truth[B ~bool](holds B) word {

@@ -52,7 +52,7 @@ func (e *emitter) transfer(t ir.Transfer) word {
 	if t.TimeoutSeconds == 0 {
 		return options
 	}
-	return together("timeout="+number(t.TimeoutSeconds), options)
+	return together(e.amount("timeout", t.TimeoutSeconds), options)
 }
 
 func (e *emitter) unpack(u *ir.Unpack) {

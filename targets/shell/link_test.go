@@ -22,7 +22,7 @@ const (
 		hostname id ip journalctl locale ls lsb_release mkdir mkfifo mktemp mountpoint mv nproc python3 readlink restorecon rm rmdir rpm sed service
 		sha256sum sleep sort ssh-keygen stat sync systemctl systemd-detect-virt tail tar timeout touch tr uname unzip wc wget xargs`
 	// scriptFunctions are those that each script defines for itself.
-	scriptFunctions = "plays verdict finished"
+	scriptFunctions = "plays verdict finished take_secrets"
 )
 
 func defined(name string) bool {

@@ -50,10 +50,10 @@ func (e *emitter) packageIndex(p *ir.PackageIndex) {
 		e.call("dnf_index")
 		return
 	}
-	e.call(managerPrefixes[p.Manager]+"_index", refreshOptions(p),
-		switchWord("fresh="+number(p.FreshSeconds), p.FreshSeconds > 0), flag("counts", p.Counts), e.into("refreshed", p.Refreshed))
+	e.call(managerPrefixes[p.Manager]+"_index", e.refreshOptions(p),
+		e.amountIfAny("fresh", p.FreshSeconds), flag("counts", p.Counts), e.into("refreshed", p.Refreshed))
 }
 
-func refreshOptions(p *ir.PackageIndex) word {
-	return together("tries="+number(p.Attempts), "pause="+number(p.LongestPauseSeconds))
+func (e *emitter) refreshOptions(p *ir.PackageIndex) word {
+	return together(e.amount("tries", p.Attempts), e.amount("pause", p.LongestPauseSeconds))
 }

@@ -43,7 +43,7 @@ func TestSearchAndSubstitute(t *testing.T) {
 
 func TestTheMatcherIsIncludedOnlyWhenUsed(t *testing.T) {
 	for source, want := range map[string]string{`^#?\s*Port `: "ere", `^Port (?!22)`: "matcher", `^Port \d`: "matcher digits", `\bPort`: "matcher words"} {
-		script, err := Boot(program(task(&ir.Edit{Path: ir.Text("/f"), Change: &ir.Line{Absent: true, Match: &ir.Pattern{Source: ir.Text(source)}}})))
+		script, err := Apply(program(task(&ir.Edit{Path: ir.Text("/f"), Change: &ir.Line{Absent: true, Match: &ir.Pattern{Source: ir.Text(source)}}})))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,7 +9,7 @@ func (e *emitter) pin(pin ir.Pin) word {
 	}
 	e.enable("pinned")
 	e.need("sha256sum")
-	options := "pinned=" + quote(pin.SHA256)
+	options := "pinned=" + e.literal(pin.SHA256)
 	if pin.BundledAs == "" {
 		return options
 	}

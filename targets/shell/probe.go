@@ -33,7 +33,7 @@ var probers = map[ir.Property]prober{
 	ir.PathExecutable:  ofPath("path_allows", "-x"),
 	ir.PathBase64:      ofPath("path_base64"),
 	ir.PathDigest: func(e *emitter, p *ir.Probe) (string, []word) {
-		return following("path_digest", quote(p.Algorithm))(e, p)
+		return following("path_digest", e.literal(p.Algorithm))(e, p)
 	},
 }
 
@@ -70,10 +70,10 @@ func init() {
 		e.line(e.variable(p.Into) + "=$r")
 	})
 	action(func(e *emitter, f *ir.Find) {
-		args := []word{e.option("in", f.In), "depth=" + number(f.Depth), "type=" + quote(f.Type), e.option("names", f.Names), e.option("except", f.Except),
-			flag("hidden", f.Hidden), flag("follow", f.Follow), bound("size", f.Size), bound("age", f.Age)}
+		args := []word{e.option("in", f.In), e.amount("depth", f.Depth), "type=" + e.literal(f.Type), e.option("names", f.Names), e.option("except", f.Except),
+			flag("hidden", f.Hidden), flag("follow", f.Follow), e.bound("size", f.Size), e.bound("age", f.Age)}
 		if f.Age != nil {
-			args = append(args, "age_of="+map[string]word{"atime": "%X", "mtime": "%Y", "ctime": "%Z"}[f.AgeOf])
+			args = append(args, e.option("age_of", map[string]ir.Text{"atime": "%X", "mtime": "%Y", "ctime": "%Z"}[f.AgeOf]))
 		}
 		compile := e.lineTest
 		if f.WholeFile {
@@ -84,7 +84,7 @@ func init() {
 	})
 }
 
-func bound(name string, b *ir.Bound) word {
+func (e *emitter) bound(name string, b *ir.Bound) word {
 	if b == nil {
 		return ""
 	}
@@ -92,5 +92,5 @@ func bound(name string, b *ir.Bound) word {
 	if b.AtMost {
 		sign = "-"
 	}
-	return word(name + "=" + sign + strconv.FormatInt(b.Limit, 10))
+	return e.option(name, ir.Text(sign+strconv.FormatInt(b.Limit, 10)))
 }

@@ -223,9 +223,21 @@ func (e *emitter) reachSettings(program *ir.Program) {
 	set("playbook", "", url.QueryEscape(program.Playbook))
 	set("play_names", " ", plays...)
 	set("variables", " ", variables...)
-	set("restarters", " ", restarters...)
+	if e.delivery == nil {
+		set("restarters", " ", restarters...)
+	}
 	set("unit_folders", " ", unitfile.Folders...)
 	set("unprunable", "", e.reach.unprunable)
 	set("live_paths", "\n", e.reach.livePaths...)
-	set("in_use", "\n", e.reach.inUse...)
+	if e.delivery == nil {
+		set("in_use", "\n", e.reach.inUse...)
+		return
+	}
+	e.comment("A secret may be part of a unit's name or of a path.")
+	e.delivery.withholds = true
+	e.define("take_secrets", e.capture(func() {
+		e.line(e.invoke("require_secrets"))
+		e.assign("restarters", ir.Text(strings.Join(restarters, " ")))
+		e.assign("in_use", ir.Text(strings.Join(e.reach.inUse, "\n")))
+	}))
 }

@@ -15,7 +15,7 @@ func init() {
 	})
 	action(func(e *emitter, a *ir.Answer) {
 		e.need("debconf-show", "debconf-set-selections")
-		e.call("debconf_answer", e.option("package", a.Package), e.option("question", a.Question), "kind="+quote(a.Kind),
+		e.call("debconf_answer", e.option("package", a.Package), e.option("question", a.Question), "kind="+e.literal(a.Kind),
 			flag("any_order", a.AnyOrder), flag("unseen", a.Unseen), e.option("value", a.Value))
 	})
 }
@@ -24,7 +24,7 @@ func (e *emitter) aptSource(s *ir.AptSource) {
 	var refresh word
 	if s.Refresh != nil {
 		e.need("apt-get")
-		refresh = refreshOptions(s.Refresh)
+		refresh = e.refreshOptions(s.Refresh)
 	}
 	e.call("apt_source", e.option("line", s.Line), flag("absent", s.Absent), refresh, e.pathOption("path", s.Path), e.attributes(ir.Attributes{Mode: s.Mode}))
 }

@@ -64,7 +64,8 @@ func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) 
 	if boot {
 		script.WriteString("#!/bin/sh\n" + refusal(program))
 		e.out.write(&script, "")
-		script.WriteString(runtime + "main\n")
+		const start = "main\n"
+		script.WriteString(shorten(runtime, script.String()+start) + start)
 	} else {
 		whom := printable.Line(program.Host.Name)
 		if program.Host.AnyMember {
@@ -95,9 +96,6 @@ func (e *emitter) play(play *ir.Play) {
 func (e *emitter) plays(program *ir.Program) {
 	e.comment("The run, once the node is checked and locked.")
 	e.define("plays", e.capture(func() {
-		if e.delivery != nil && !e.boot {
-			e.line(e.invoke("require_secrets"))
-		}
 		e.identify(program)
 		for _, play := range program.Plays {
 			e.call("play", number(play.Number))

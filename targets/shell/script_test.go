@@ -125,7 +125,7 @@ func TestTheRuntimeKeepsToItsConventions(t *testing.T) {
 	reserved := strings.Fields("r state work dry_run diffing owed rescuing leaving notify ignore_errors no_log check " +
 		"changed changed_anyway failed skipped settled message detail attempts finished environment")
 	owners := []string{"task", "with_env", "run"}
-	generated := strings.Fields("plays calls module steps verdict finished handler")
+	generated := strings.Fields("plays calls module steps verdict finished handler take_secrets")
 	for _, d := range library() {
 		if slices.Contains(generated, d.name) {
 			t.Errorf("scripts define their own %s", d.name)

@@ -16,11 +16,12 @@ func refusal(program *ir.Program) string {
 }
 
 // secretOption returns the option of a task that runtime/secret.sh acts on.
-func secretOption(task *ir.Task) word {
+func (e *emitter) secretOption(task *ir.Task) word {
 	switch {
 	case len(task.Secrets) == 0:
 		return ""
 	case task.SecretArguments:
+		e.enable("secret_arguments")
 		return "task_secret=all"
 	}
 	return "task_secret=content"

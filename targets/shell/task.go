@@ -41,7 +41,7 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 	if task.ReloadsSystemd {
 		debts = append(debts, string(node.SystemdReload))
 	}
-	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive), secretOption(task)}
+	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive), e.secretOption(task)}
 	options = append(options, flag("task_live", e.reach.live[task]))
 	if len(debts) > 0 {
 		options = append(options, "notify="+quote(strings.Join(debts, " ")))
@@ -98,8 +98,8 @@ func (e *emitter) moduleCall(call *ir.Call) {
 	}
 	if retry := call.Retry; retry != nil {
 		e.define("finished", e.capture(func() { e.assign("finished", retry.Until) }))
-		delay := word(strconv.FormatFloat(retry.DelaySeconds, 'f', -1, 64))
-		inner = word(e.invoke("retry", number(retry.Retries), delay, inner))
+		delay := strconv.FormatFloat(retry.DelaySeconds, 'f', -1, 64)
+		inner = word(e.invoke("retry", e.word(ir.Number(retry.Retries)), e.literal(delay), inner))
 	}
 	if call.Label == "" {
 		e.call("call", inner)

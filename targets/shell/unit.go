@@ -21,7 +21,7 @@ func (e *emitter) unit(u *ir.Unit) {
 	}
 	var scope word
 	if u.Scope != "" {
-		scope = "scope=" + quote(u.Scope)
+		scope = "scope=" + e.literal(u.Scope)
 	}
 	e.call("systemd_unit", e.option("name", u.Name), unitVerbs[u.State], setting("enabled", u.Enabled), setting("masked", u.Masked),
 		flag("daemon_reload", u.DaemonReload), flag("daemon_reexec", u.DaemonReexec), flag("no_block", u.NoBlock), flag("force", u.Force),

@@ -10,9 +10,12 @@ func (e *emitter) wait(w *ir.Wait) {
 	}
 	var polling word
 	if w.Path != nil || w.Port != nil {
-		polling = together("pause="+number(w.PauseSeconds), switchWord("connect="+number(w.ConnectSeconds), w.Port != nil))
+		polling = e.amount("pause", w.PauseSeconds)
+	}
+	if w.Port != nil {
+		polling = together(polling, e.amount("connect", w.ConnectSeconds))
 	}
 	e.call("wait_for", e.option("path", w.Path), e.option("host", w.Host), e.option("port", w.Port), flag("gone", w.Gone),
-		e.option("regexp", e.matcherProgram(w.Match)), "timeout="+number(w.TimeoutSeconds), switchWord("delay="+number(w.DelaySeconds), w.DelaySeconds > 0),
+		e.option("regexp", e.matcherProgram(w.Match)), e.amount("timeout", w.TimeoutSeconds), e.amountIfAny("delay", w.DelaySeconds),
 		polling, e.option("otherwise", w.Message), e.into("elapsed", w.Elapsed))
 }

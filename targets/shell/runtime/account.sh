@@ -32,10 +32,12 @@ group_account() {
 	shift
 	local non_unique= gid_min= gid_max= #if group_account.non_unique group_account.gid_min group_account.gid_max
 	local gid= system= "$@"
-	set -- ${gid:+-g "$gid"}
+	set -- ${gid:+-g "$gid"} #if group_account.gid
+	set -- #if !group_account.gid
 	set -- "$@" ${non_unique:+-o} #if group_account.non_unique
 	if account_field group "$name" 3; then
-		[ "${gid:-$r}" = "$r" ] || change_account groupmod "$@"
+		[ "${gid:-$r}" = "$r" ] || change_account groupmod "$@" #if group_account.gid
+		return 0 #if !group_account.gid
 	else
 		set -- "$@" ${gid_min:+-K "GID_MIN=$gid_min"} ${gid_max:+-K "GID_MAX=$gid_max"} #if group_account.gid_min group_account.gid_max
 		change_account groupadd "$@" ${system:+-r}
@@ -90,7 +92,8 @@ user_account() {
 	else
 		# useradd would fail to make a group after the user, where there is one.
 		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
-		if [ "$create_home" ]; then option=-m; else option=-M; fi
+		option=-M
+		[ -z "$create_home" ] || option=-m #if user_account.create_home
 		change_account useradd "$@" "$option" ${system:+-r}
 	fi
 }

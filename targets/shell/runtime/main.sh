@@ -33,6 +33,7 @@ main() {
 	lock_state #if !apply
 	trap 'rm -rf "$work"' EXIT
 	drop_unknown_debts #if apply
+	take_secrets #if require_secrets
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
 	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message" #if !apply
 	#if apply

@@ -4,10 +4,14 @@
 
 # Takes from the reason for a failure whatever could quote a secret.
 conceal() {
-	local hidden='the output is hidden, as the task holds a secret' #if run validate
+	local hidden='the output is hidden, as the task holds a secret' #if secret_arguments validate
 	[ "$task_secret" ] || return 0
 	case $message in
-	'non-zero return code') [ "$task_secret" = content ] || detail="${detail%%"$NL"*}; $hidden" ;; #if run
+	#if run
+	'non-zero return code')
+		[ "$task_secret" = content ] || detail="${detail%%"$NL"*}; $hidden" #if secret_arguments
+		;;
+	#end
 	'failed to validate') detail=$hidden ;; #if validate
 	*)
 		# An expression that fails may quote a secret of the content.

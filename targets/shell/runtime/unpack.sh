@@ -31,12 +31,14 @@ unpack() {
 	! is_zip || zip=1
 	[ -z "$zip" ] && tar --version 2>/dev/null | grep -q 'GNU tar' || aside=1
 	#end
+	#if check
 	#if task.check
 	# Ansible cannot check a tar archive. Only --check does better.
 	if [ "$check" ] && [ -z "$dry_run" ] && ! is_zip; then
 		skipped=1
 		return
 	fi
+	#end
 	#end
 	local verdict_file= #if apply
 	if
