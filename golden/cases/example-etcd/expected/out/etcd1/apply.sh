@@ -1,6 +1,6 @@
 #!/bin/sh
 # Configures etcd1. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
 # The plays come first, and then the functions that they call.
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 
@@ -56,11 +56,11 @@ fi
 		call_for ca.crt write_file path=/etc/etcd/pki/ca.crt name=ca.crt mode=0644 content='<secret secrets/etcd/ca.crt>' || return
 		call_for member.crt write_file path=/etc/etcd/pki/member.crt name=member.crt mode=0644 content='<secret secrets/etcd/etcd1/member.crt>' || return
 	}
-	task 'etcd : Write the certificates' '<built-in>/etcd/tasks/tls.yml:9' task_secret=content notify=etcd:Restart+etcd \
+	task 'etcd : Write the certificates' '<built-in>/etcd/tasks/tls.yml:9' task_secret=content notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		calls || return
 
 	# etcd : Write the key
-	task 'etcd : Write the key' '<built-in>/etcd/tasks/tls.yml:21' task_secret=content notify=etcd:Restart+etcd diffing='' \
+	task 'etcd : Write the key' '<built-in>/etcd/tasks/tls.yml:21' task_secret=content notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' diffing='' \
 		call write_file path=/etc/etcd/pki/member.key name=member.key mode=0640 group=etcd content='<secret secrets/etcd/etcd1/member.key>' || return
 
 	# etcd : Give etcdctl the certificate
@@ -74,7 +74,7 @@ exec /usr/local/libexec/etcdctl "$@"
 ' || return
 
 	# etcd : Write the environment file
-	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:63' notify=etcd:Restart+etcd \
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:63' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
 ETCD_NAME=etcd1
 ETCD_DATA_DIR=/var/lib/etcd
@@ -97,7 +97,7 @@ ETCD_PEER_CLIENT_CERT_AUTH=true
 ' || return
 
 	# etcd : Write the launch script
-	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:70' notify=etcd:Restart+etcd \
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:70' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/usr/local/bin/etcd-launch name=etcd-launch.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # A first start forms the cluster. Once there is a log, the log says who the
@@ -156,12 +156,31 @@ until answer=$(/usr/local/bin/etcd-health 2>&1); do
 	sleep 1
 done
 ' || return
+		call_for etcd-may-restart write_file path=/usr/local/bin/etcd-may-restart name=etcd-may-restart.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# Fails if restarting this member would leave two down.
+systemctl is-active --quiet etcd.service || exit 0
+members=$(/usr/local/bin/etcdctl --endpoints=https://127.0.0.1:2379 member list 2>/dev/null)
+up=1 down=
+probe() {
+	curl -s --noproxy '\''*'\'' --max-time 5 -o /dev/null "$2/version"
+	case $? in
+	6 | 7 | 28) if [ -z "$members" ] || echo "$members" | grep -F ", $1, " | grep -qv '\'', , '\''; then down=$1; fi ;;
+	*) up=$((up + 1)) ;;
+	esac
+}
+probe etcd2 https://192.168.122.12:2380
+probe etcd3 https://192.168.122.13:2380
+[ "$down" ] && [ "$up" -ge 2 ] || exit 0
+echo "not restarting while $down is down: mend it first (-l $down), or set etcd_restart_guard=false" >&2
+exit 1
+' || return
 	}
 	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:77' \
 		calls || return
 
 	# etcd : Write the unit
-	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:84' notify='etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:84' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=etcd
@@ -185,7 +204,7 @@ WantedBy=multi-user.target
 ' || return
 
 	# etcd : Write the unit's drop-in
-	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:91' notify='etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:91' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
 [Service]
 LimitNOFILE=65536
@@ -200,7 +219,7 @@ LimitNOFILE=65536
 		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
 
 	# etcd : Install etcd
-	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:115' notify=etcd:Restart+etcd \
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:115' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
 
 	# etcd : Install etcdctl
@@ -355,61 +374,69 @@ WantedBy=multi-user.target
 	task 'skydns : Look whether skydns is healthy' '<built-in>/skydns/tasks/main.yml:111' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' check= \
 		calls || return
 
-	# Handler: etcd : Restart etcd
+	# Handler: etcd : Check that no other member is down
 	handler() {
+		# etcd : Check that no other member is down
+		task 'etcd : Check that no other member is down' '<built-in>/etcd/handlers/main.yml:2' \
+			call never_changed run -- /usr/local/bin/etcd-may-restart || return
+	}
+	pay etcd:Check+that+no+other+member+is+down handler final || return
+
+	# Handler: etcd : Restart etcd
+	handler__2() {
 		# etcd : Restart etcd
-		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:2' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' \
+		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:10' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' \
 			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
 	}
-	pay etcd:Restart+etcd handler final || return
+	pay etcd:Restart+etcd handler__2 final || return
 
 	# Handler: etcd : Start etcd
-	handler__2() {
+	handler__3() {
 		# etcd : Start etcd
-		task 'etcd : Start etcd' '<built-in>/etcd/handlers/main.yml:13' \
+		task 'etcd : Start etcd' '<built-in>/etcd/handlers/main.yml:22' \
 			call systemd_unit name=etcd.service to=start || return
 	}
-	pay etcd:Start+etcd handler__2 final || return
+	pay etcd:Start+etcd handler__3 final || return
 
 	# Handler: etcd : Wait until etcd is healthy
-	handler__3() {
+	handler__4() {
 		# etcd : Wait until etcd is healthy
-		task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/handlers/main.yml:19' \
+		task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/handlers/main.yml:28' \
 			call never_changed run -- /usr/local/bin/etcd-wait 120 || return
 	}
-	pay etcd:Wait+until+etcd+is+healthy handler__3 final || return
+	pay etcd:Wait+until+etcd+is+healthy handler__4 final || return
 
 	# Handler: skydns : Restart skydns
-	handler__4() {
+	handler__5() {
 		# skydns : Restart skydns
 		task 'skydns : Restart skydns' '<built-in>/skydns/handlers/main.yml:2' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' \
 			call systemd_unit name=skydns.service to=restart daemon_reload=1 || return
 	}
-	pay skydns:Restart+skydns handler__4 final || return
+	pay skydns:Restart+skydns handler__5 final || return
 
 	# Handler: skydns : Start skydns
-	handler__5() {
+	handler__6() {
 		# skydns : Start skydns
 		task 'skydns : Start skydns' '<built-in>/skydns/handlers/main.yml:9' \
 			call systemd_unit name=skydns.service to=start || return
 	}
-	pay skydns:Start+skydns handler__5 final || return
+	pay skydns:Start+skydns handler__6 final || return
 
 	# Handler: skydns : Wait until skydns is healthy
-	handler__6() {
+	handler__7() {
 		# skydns : Wait until skydns is healthy
 		task 'skydns : Wait until skydns is healthy' '<built-in>/skydns/handlers/main.yml:15' \
 			call never_changed run -- /usr/local/bin/skydns-wait 120 || return
 	}
-	pay skydns:Wait+until+skydns+is+healthy handler__6 final || return
+	pay skydns:Wait+until+skydns+is+healthy handler__7 final || return
 
 	# Handler: etcd : Reload Consul for etcd
-	handler__7() {
+	handler__8() {
 		# etcd : Reload Consul for etcd
-		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:9' \
+		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:18' \
 			call run -- consul reload || return
 	}
-	pay etcd:Reload+Consul+for+etcd handler__7 final || return
+	pay etcd:Reload+Consul+for+etcd handler__8 final || return
 }
 
 # The run, once the node is checked and locked.
@@ -426,7 +453,7 @@ state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
 boot_unit=rolec-boot.service
 programs=''
-handlers='etcd:Reload+Consul+for+etcd etcd:Restart+etcd etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
+handlers='etcd:Check+that+no+other+member+is+down etcd:Reload+Consul+for+etcd etcd:Restart+etcd etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
 secret_files='/etc/etcd/pki/ca.crt
 /etc/etcd/pki/member.crt
 /etc/etcd/pki/member.key
@@ -435,6 +462,49 @@ secret_files='/etc/etcd/pki/ca.crt
 /etc/skydns/etcd.key'
 vn_etcd_probe_rc=0
 vn_skydns_probe_rc=0
+
+# For --stage and --prune.
+playbook=site.yml
+play_names=1=Run+etcd%2C+and+DNS+on+top+of+it
+variables='vn_etcd_probe_rc vn_skydns_probe_rc'
+restarters='etcd.service=1,etcd:Check+that+no+other+member+is+down,etcd:Restart+etcd skydns.service=1,skydns:Restart+skydns'
+unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/system /usr/lib/systemd/system /lib/systemd/system'
+unprunable=''
+live_paths=/etc/kubernetes/manifests
+in_use='/etc/etcd/etcd.env
+/etc/etcd/pki/ca.crt
+/etc/etcd/pki/member.crt
+/etc/etcd/pki/member.key
+/etc/group
+/etc/passwd
+/etc/shadow
+/etc/skydns/Corefile
+/etc/skydns/etcd-ca.crt
+/etc/skydns/etcd.crt
+/etc/skydns/etcd.key
+/etc/systemd/system/etcd.service
+/etc/systemd/system/etcd.service.d/10-options.conf
+/etc/systemd/system/skydns.service
+/nonexistent
+/usr/local/bin/coredns
+/usr/local/bin/etcd
+/usr/local/bin/etcd-health
+/usr/local/bin/etcd-launch
+/usr/local/bin/etcd-may-restart
+/usr/local/bin/etcd-wait
+/usr/local/bin/etcdctl
+/usr/local/bin/skydns-wait
+/usr/local/libexec/etcdctl
+/var/cache/etcd
+/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz
+/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd
+/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl
+/var/cache/skydns
+/var/cache/skydns/coredns
+/var/cache/skydns/coredns_1.14.7_linux_amd64.tgz
+/var/lib/etcd'
+
+HELD='staged, and waiting for --resume'
 
 CR=$(printf '\r')
 
@@ -458,9 +528,9 @@ group_account() {
 	local name="$1"
 	shift
 	local gid= system= "$@"
-	set -- ${gid:+-g "$gid"}
+	set --
 	if account_field group "$name" 3; then
-		[ "${gid:-$r}" = "$r" ] || change_account groupmod "$@"
+		return 0
 	else
 		change_account groupadd "$@" ${system:+-r}
 	fi
@@ -492,7 +562,7 @@ user_account() {
 	else
 		# useradd would fail to make a group after the user, where there is one.
 		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
-		if [ "$create_home" ]; then option=-m; else option=-M; fi
+		option=-M
 		change_account useradd "$@" "$option" ${system:+-r}
 	fi
 }
@@ -600,11 +670,19 @@ is_owed() {
 # Runs a handler that is owed. An inherited debt waits for the final flush.
 # If the handler fails, its debt is left to the next run.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0
+	! is_replaying || return 0
+	is_owed "$1" || { [ "$3" ] && is_inherited "$1" && ! is_owed "failed/$1"; } || return 0
+	hold "the handler $1"
+	announce handler "$1"
 	"$2" && clear_debt "$1" && return
 	disown_debt "$1"
 	owed="${owed}failed/$1 "
 	return 1
+}
+
+# Under --check, the debts of --prune are not on disk.
+is_inherited() {
+	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
 disown_debt() {
@@ -628,6 +706,7 @@ reload_systemd() {
 # As in Ansible, a notification that no flush has answered ends with its play.
 forget_notifications() {
 	local debt
+	! is_replaying || return 0
 	for debt in $owed; do
 		[ "$debt" = daemon-reload ] || clear_debt "$debt"
 	done
@@ -639,6 +718,7 @@ drop_unknown_debts() {
 	set -f -- "$state"/debts/*
 	for debt; do
 		[ -e "$debt" ] || continue
+		case ${debt##*/} in unit=*) continue ;; esac
 		case " daemon-reload $handlers " in
 		*" ${debt##*/} "*) ;;
 		*)
@@ -703,7 +783,7 @@ name_in_url() {
 # Leaves the body in $work/content, and so does not run as the call's user. It reads
 # the caller's timeout= [headers=LIST]
 # [user= password= [basic=1]] [cert=] [key=] [insecure=1] [direct=1]
-# [no_netrc=1] [keep_encoding=1], and $since.
+# [no_netrc=1] [keep_encoding=1] [pinned=], and $since.
 download() {
 	local address="$1" outcome
 	true >"$work/response"
@@ -780,6 +860,11 @@ write_file() {
 	[ ! -d "$path" ] || fail "$path is a directory" || return
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	install_file "$path" "$from" record
+}
+
+# is_there PATH
+is_there() {
+	[ -e "$1" ] || [ -L "$1" ]
 }
 
 # is_missing MESSAGE || return "$missing"
@@ -871,6 +956,122 @@ has_digest() {
 	r=$("${2}sum" <"$1") && r=${r%% *} && [ "$r" = "$3" ]
 }
 
+# A run can go on only from the same script and plays, before any reboot.
+identify_run() {
+	[ "$staging$resuming" ] || return 0
+	[ -f "$0" ] || die '--stage and --resume need this script to be a file'
+	run_identity="$(sha256sum <"$0") $(cat /proc/sys/kernel/random/boot_id 2>/dev/null) $only_play"
+}
+
+# Takes up the staged run, or else discards it.
+open_held_run() {
+	local held="$state/held" identity= last=
+	[ ! -s "$state/last-run" ] || read -r last <"$state/last-run"
+	shelve_later_plays
+	[ ! -s "$held/identity" ] || identity=$(cat "$held/identity")
+	if [ "$staging$resuming" ] && [ "$identity" = "$run_identity" ]; then
+		[ -z "$resuming" ] || [ ! -e "$held/complete" ] || finish
+		if [ "$last" = "$HELD" ]; then
+			[ "$pruning" ] || [ ! -e "$held/prune" ] || read -r pruning <"$held/prune"
+			return 0
+		fi
+	fi
+	[ -z "$resuming" ] || die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
+	[ "$last" != "$HELD" ] || [ ! -e "$held" ] || warn_of_dropped_run
+	[ ! -e "$held" ] || rm -rf "$held"
+	[ -z "$staging" ] || { mkdir -m 700 "$held" && printf '%s\n' "$run_identity" >"$held/identity"; } || die "cannot write to $state"
+}
+
+# A rollout that is run again stages the earlier plays first. A later play that
+# waits keeps its place meanwhile, in held-NUMBER, and gets it back in its turn.
+shelve_later_plays() {
+	local shelf
+	if [ "$last" = "$HELD" ] && [ "$staging" ] && is_later_play "$held"; then
+		mv -T "$held" "$held-$r" || die "cannot write to $state"
+	fi
+	set +f
+	set -f -- "$held"-*
+	for shelf; do
+		if [ ! -e "$shelf" ] || is_later_play "$shelf"; then
+			continue
+		elif [ "$staging$resuming" ] && [ "$(cat "$shelf/identity" 2>/dev/null)" = "$run_identity" ]; then
+			{ rm -rf "$held" && mv "$shelf" "$held"; } || die "cannot write to $state"
+			last=$HELD
+		elif [ -z "$resuming" ]; then
+			warn_of_dropped_run
+			rm -rf "$shelf"
+		fi
+	done
+}
+
+# is_later_play FOLDER
+# Sets $r to the play that this script has staged there since the last boot.
+is_later_play() {
+	[ "$staging$resuming" ] && [ "$only_play" ] && [ -s "$1/identity" ] && read -r r <"$1/identity" || return 1
+	[ "${r% *}" = "${run_identity% *}" ] && r=${r##* } && [ "$r" -gt "$only_play" ]
+}
+
+warn_of_dropped_run() {
+	echo 'warning: a staged run is dropped: its handlers stay owed, but "when: result.changed" no longer sees its changes' >&2
+}
+
+# Ends a run that has reached the end of its plays.
+close_held_run() {
+	[ "$staging$resuming" ] || return 0
+	rm -rf "$state/held"
+	[ -z "$staging" ] || [ "$count_failed" != 0 ] ||
+		{ mkdir -m 700 "$state/held" && printf '%s\n' "$run_identity" >"$state/held/identity" && true >"$state/held/complete"; } ||
+		die "cannot write to $state"
+}
+
+# hold WHAT
+# Ends a staged run before something that restarts.
+hold() {
+	[ "$staging" ] || return 0
+	[ "$count_failed" = 0 ] || finish
+	{ echo "$pruning" >"$state/held/prune" && echo "$HELD" >"$state/last-run"; } || die "cannot write to $state"
+	announce held
+	printf 'staged up to %s: go on with --resume\n' "$1"
+	locked=
+	finish
+}
+
+is_replaying() {
+	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
+}
+
+note_task() {
+	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
+	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
+	for variable in owed $variables; do
+		eval "now=\$$variable before=\${held_$variable-}"
+		[ "$now" != "$before" ] || continue
+		printf %s "$now" >"$note.$variable" || die "cannot write to $state"
+		store "held_$variable" "$now"
+	done
+	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
+}
+
+replay_task() {
+	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
+	read -r result place <"$note"
+	[ "$place" = "$task_place" ] || die 'the plays now take another way than when they were staged: run this without --resume'
+	for variable in owed $variables; do
+		if [ -e "$note.$variable" ]; then
+			r=$(cat "$note.$variable" && echo .) || die "cannot read $note.$variable"
+			store "held_$variable" "${r%.}"
+		fi
+		eval "$variable=\${held_$variable-}"
+	done
+	[ "$result" != rescued ]
+}
+
+# announce EVENT [TEXT]
+# Under --mark, prints a line for the program that runs this script.
+announce() {
+	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+}
+
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
@@ -878,7 +1079,9 @@ main() {
 	export LC_ALL=C HOME="${HOME:-/root}"
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	count_tasks=0 task_unnoted= claims= pruned_debts=' '
 	read_flags "$@"
+	identify_run
 	check_node
 	go_home
 	if [ "$dry_run" ]; then
@@ -886,6 +1089,7 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
+		open_held_run
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
@@ -893,7 +1097,8 @@ main() {
 	trap 'rm -rf "$work"' EXIT
 	drop_unknown_debts
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
-	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	{ prune_files && plays && restart_pruned_units; } 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	close_held_run
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records
 	finish
 }
@@ -915,6 +1120,7 @@ die() {
 # play NUMBER
 play() {
 	[ "${only_play:-$1}" = "$1" ] || return 0
+	look_up "$1" "$play_names" && play_name=$r
 	"play_$1" ||
 		return
 	forget_notifications
@@ -923,12 +1129,17 @@ play() {
 }
 
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
-	dry_run= diffing= only_play=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
 		--diff) diffing=1 ;;
+		--prune) pruning=${pruning:-1} ;;
+		--prune-orphans) pruning=orphans ;;
+		--stage) staging=1 ;;
+		--resume) resuming=1 ;;
+		--mark=?*) event_mark=${1#--mark=} ;;
 		--status) wants_status=1 ;;
 		--play | --play=*)
 			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
@@ -940,6 +1151,7 @@ read_flags() {
 		esac
 		shift
 	done
+	case $dry_run$staging$resuming in 11*) problem=${problem:-'give only one of --check, --stage and --resume'} ;; esac
 	if [ "$problem" ]; then
 		printf '%s\n' "$problem" "$usage" >&2
 		exit 2
@@ -997,6 +1209,200 @@ print_content() {
 	printf %s "$content"
 }
 
+# claim_file PATH
+claim_file() {
+	local claim="$playbook|$play_name|$notify|$1"
+	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
+	case $1 in *"$NL"*) return 0 ;; esac
+	[ "$claims" ] || claims=$NL$(cat "$state/owners" 2>/dev/null)$NL
+	case $claims in *"$NL$claim$NL"*) return 0 ;; esac
+	claims=$claims$claim$NL
+	(umask 077 && printf '%s\n' "$claim" >>"$state/owners") || fail "cannot write to $state"
+}
+
+# look_up KEY 'KEY=VALUE...'
+look_up() {
+	case " $2" in *" $1="*) ;; *) return 1 ;; esac
+	r=" $2"
+	r=${r#*" $1="}
+	r=${r%% *}
+}
+
+prune_files() {
+	[ "$pruning" ] && [ -s "$state/files" ] || return 0
+	if [ "$unprunable" ]; then
+		printf 'warning: nothing is pruned, as %s\n' "$unprunable" >&2
+		return 0
+	fi
+	local record origin digest path debts task_unnoted=1 records="$work/records"
+	list_file_records >"$records" || die "cannot read $state/files"
+	while IFS= read -r record <&7; do
+		origin=${record%% *} record=${record#* }
+		digest=${record%% *} path=${record#* }
+		is_there "$path" || continue
+		is_in_use "$path" || ! is_in_reach || task "prune : $path" "$state/files" prune_file 7<&- || return
+	done 7<"$records"
+}
+
+# is_in_use PATH
+# $in_use has a pattern for each file or folder that any play may write or read.
+is_in_use() {
+	local IFS="$NL" pattern folder
+	for pattern in $in_use; do
+		# shellcheck disable=SC2254
+		case $1 in $pattern | ${pattern%/}/*) return 0 ;; esac
+	done
+	# A link may give it, or a folder above it, another name.
+	for pattern in $in_use; do
+		folder=$1
+		while [ "$folder" ]; do
+			# shellcheck disable=SC3013
+			[ ! "$folder" -ef "$pattern" ] || return 0
+			folder=${folder%/*}
+		done
+	done
+	return 1
+}
+
+# Reports whether $path is this run's business. Sets $debts to what its tasks
+# notified, and $origin to why it must stay, if its claims say so.
+is_in_reach() {
+	local claim name rest mine= reached= others=
+	debts=
+	[ ! -e "$state/owners" ] || while IFS= read -r claim; do
+		[ "${claim#*|*|*|}" = "$path" ] || continue
+		rest=${claim#*|}
+		name=${rest%%|*} rest=${rest#*|}
+		if [ "${claim%%|*}" != "$playbook" ]; then
+			others=1
+			continue
+		fi
+		mine=1 debts="$debts ${rest%%|*}"
+		case "$play_names " in
+		*"=$name "*) [ -z "$only_play" ] || { look_up "$only_play" "$play_names" && [ "$r" = "$name" ]; } ;;
+		*) [ -z "$only_play" ] || [ "$pruning" = orphans ] ;;
+		esac && reached=1
+	done <"$state/owners"
+	case $mine:$others in
+	:) origin=unclaimed && { [ -z "$only_play" ] || [ "$pruning" = orphans ]; } ;;
+	1:1) origin=shared && [ "$reached" ] ;;
+	*) [ "$reached" ] ;;
+	esac
+}
+
+prune_file() {
+	case $origin in
+	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
+	replaced) say 'kept: it was there before rolec' ;;
+	preloaded) say 'kept: a boot format wrote it, maybe over another' ;;
+	unclaimed) say 'kept: it is not known which playbook wrote it' ;;
+	shared) say 'kept: another playbook writes it too' && drop_lines "$state/owners" "$playbook|" '|' 3 ;;
+	*) say 'kept: its origin is unknown' ;;
+	esac
+	[ "$task_notes" ] || call remove_pruned
+}
+
+remove_pruned() {
+	local IFS=' ' debt unit= stops=
+	find_pruned_unit
+	[ -z "$stops" ] || task_live=1
+	is_live "$path" && task_live=1
+	if [ "$unit" ]; then
+		debts="$debts daemon-reload"
+		if [ "$stops" ]; then
+			debts=daemon-reload
+		elif look_up "$unit" "$restarters" && [ "${r%%,*}" -ge "${only_play:-0}" ]; then
+			# The handler of an earlier play would not run before the next rollout.
+			debts="$debts $(printf %s "${r#*,}" | tr , ' ')"
+		else
+			debts="$debts unit=$unit"
+		fi
+	fi
+	# They are paid as inherited debts are: once the plays have restored all other files.
+	for debt in $debts; do
+		case " daemon-reload unit=$unit $handlers " in *" $debt "*) notify="$notify $debt" ;; esac
+	done
+	pruned_debts="$pruned_debts$notify "
+	changing && incur_debts
+	notify= task_debts=
+	[ -z "$check" ] || return 0
+	[ -z "$stops" ] || retire_unit || return
+	try rm -f "$path" && drop_lines "$state/files" '' ' ' 2 && drop_lines "$state/owners" '' '|' 3
+}
+
+# is_live PATH
+is_live() {
+	local IFS="$NL" folder
+	for folder in $live_paths; do
+		case $1 in "$folder" | "$folder"/*) return 0 ;; esac
+	done
+	return 1
+}
+
+# Sets $unit if $path is a unit's file or drop-in, and $stops if no other file defines that unit.
+find_pruned_unit() {
+	local folder
+	for folder in $unit_folders; do
+		case ${path#"$folder"/} in
+		/* | */*/*) ;;
+		?*.?*.d/*.conf) unit=${path%.d/*} ;;
+		*/*) ;;
+		*.service | *.socket | *.timer | *.path | *.mount | *.automount | *.swap) unit=$path stops=1 ;;
+		esac
+	done
+	unit=${unit##*/}
+	[ -z "$stops" ] || for folder in $unit_folders; do
+		# shellcheck disable=SC3013
+		[ "$folder/$unit" -ef "$path" ] || { [ ! -e "$folder/$unit" ] && ! is_in_use "$folder/$unit"; } || stops=
+	done
+}
+
+# instances_of UNIT
+instances_of() {
+	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
+}
+
+retire_unit() {
+	instances_of "$unit"
+	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return
+	try systemctl disable -- "$unit"
+}
+
+# drop_lines FILE PREFIX SEPARATOR FIELDS
+# Drops the lines that start with the prefix, and have $path after so many fields.
+drop_lines() {
+	[ -z "$dry_run" ] || return 0
+	{ (umask 077 && PREFIX=$2 DROPPED=$path awk -v separator="$3" -v fields="$4" '
+		{ rest = $0; for (i = 0; i < fields; i++) rest = substr(rest, index(rest, separator) + 1) }
+		rest != ENVIRON["DROPPED"] || substr($0, 1, length(ENVIRON["PREFIX"])) != ENVIRON["PREFIX"]
+	' "$1" >"$work/kept") && mv "$work/kept" "$1"; } || fail "cannot write to $state"
+}
+
+# Restarts the units that have lost a drop-in, and that no handler restarts.
+restart_pruned_units() {
+	local IFS=' ' debt task_unnoted=1 seen=' '
+	set +f
+	set -- "$state"/debts/unit=*
+	set -f
+	# shellcheck disable=SC2086
+	for debt in "$@" $pruned_debts; do
+		debt=${debt##*/}
+		case $debt$seen in *" $debt "*) continue ;; unit=*) is_inherited "$debt" || continue ;; *) continue ;; esac
+		seen="$seen$debt "
+		announce handler "$debt"
+		task "prune : Restart ${debt#unit=}" "$state/debts" task_live=1 call restart_running "${debt#unit=}" || return
+		clear_debt "$debt"
+	done
+}
+
+# restart_running UNIT
+restart_running() {
+	instances_of "$1"
+	set -- "$r"
+	systemctl is-active -- "$1" 2>/dev/null | grep -Eq '^(activ|reload)' || return 0
+	! changing || { reload_systemd && try systemctl try-restart -- "$1"; }
+}
+
 # install_file PATH SOURCE [record]
 # Gives a path the content of a file, if it differs, and the attributes. The
 # path is absolute, and a link there is replaced: follow_link comes first.
@@ -1004,6 +1410,9 @@ print_content() {
 install_file() {
 	local staged= origin=created
 	note_secret "$1" || return
+	# A file that takes the place of a link is not one that rolec has brought.
+	[ ! -L "$1" ] || set -- "$1" "$2"
+	[ -z "$3" ] || claim_file "$1" || return
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
 		if cmp -s "$1" "$2"; then
@@ -1128,11 +1537,13 @@ was_started() {
 
 # Takes from the reason for a failure whatever could quote a secret.
 conceal() {
-	case $task_secret:$settled:$message in
-	:*) ;;
-	*':non-zero return code') [ "$task_secret" = content ] || detail="${detail%%"$NL"*}; the output is hidden, as the task holds a secret" ;;
-	content::*) ;;
+	[ "$task_secret" ] || return 0
+	case $message in
+	'non-zero return code')
+		;;
 	*)
+		# An expression that fails may quote a secret of the content.
+		[ "$task_secret$settled" != content ] || return 0
 		detail='the rest is hidden, as the task holds a secret'
 		for r in 'Permission denied' 'No such file' 'No space left' 'Read-only file system' 'does not exist' 'not found' 'is absent' \
 			'Assertion failed' 'Request failed' 'did not match' 'Error executing command' 'failed_when is true' failed; do
@@ -1240,14 +1651,18 @@ record_file() {
 	return 0
 }
 
-# Keeps a line for each path, with its first origin and its last digest.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
-	(umask 077 && awk '
+	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
+}
+
+# Prints a line for each path, with its first origin and its last digest.
+list_file_records() {
+	awk '
 		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
 		!(path in origin) { order[++paths] = path; origin[path] = $1 }
 		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
-	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+	' "$state/files"
 }
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
@@ -1256,6 +1671,12 @@ task() {
 	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local task_secret=
 	local check="$check"
+	local task_live=
+	if is_replaying; then
+		replay_task
+		return
+	fi
+	announce start "$task_name"
 	shift 2
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
@@ -1266,9 +1687,11 @@ task() {
 		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
+	[ -z "$event_mark" ] || printf '%s task ' "$event_mark"
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
 	printf %s "$task_errors" >&2
 	settle_debts
+	note_task
 	case $task_result in
 	skipped) ;;
 	failed)
@@ -1323,6 +1746,7 @@ never_changed() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1
+	[ -z "$task_live" ] || hold "$task_name"
 	task_began=1
 	incur_debts
 }
@@ -1415,10 +1839,16 @@ unpack() {
 		skipped=1
 		return
 	fi
-	if archive_differs; then
+	local verdict_file=
+	if
+		! is_still_unpacked &&
+			archive_differs
+	then
+		verdict_file=
 		changing || return 0
 		extract "$into" -x || return
 	fi
+	note_unpacked
 }
 
 is_zip() {
@@ -1448,6 +1878,13 @@ archive_differs() {
 	# A member has no name if --strip-components has taken all of it.
 	printf %s "$message" | grep -Evq "^tar: (: |Removing|Ignoring)|: (-${mode:+|Mode}${owner:+|Uid}${group:+|Gid}) differs"
 	[ $? != 1 ]
+}
+
+# Writes the members' names to $work/members.
+list_members() {
+	[ -z "$aside" ] || return 0
+	extract "$into" -t --show-transformed-names --quoting-style=literal --warning=none || return
+	printf '%s\n' "$message" | sed '/^tar: Removing leading /d; s,^/,,' >"$work/members"
 }
 
 # run_unzip FOLDER -x|-t
@@ -1498,6 +1935,29 @@ summarise_members() {
 		for name; do shift; set -- "$@" "./$name"; done
 		stat -c "%N $format" "$@"
 		find "$@" -prune -type f -exec stat -c "$times" {} + -exec sha256sum {} + | sort' sh 2>&1
+}
+
+# Leaves in $verdict_file where to note a match, if there is none to rely on.
+is_still_unpacked() {
+	[ "$archive" != "$work/content" ] && [ -z "${aside-}" ] || return 1
+	r=$(printf '%s\n' "$archive" "$into" "$mode:$owner:$group:${become_user-}" "${environment-}" "${options-}" "${include-}" "${exclude-}" | sha256sum)
+	verdict_file=$state/unpacked/${r%% *}
+	[ -r "$verdict_file" ] && read -r r <"$verdict_file" && [ "$r" = "$(sed 1d "$verdict_file" | digest_inodes)" ] || return 1
+	verdict_file=
+}
+
+# A note that cannot be made costs only time.
+note_unpacked() {
+	[ "$verdict_file" ] && [ -z "$dry_run" ] && list_members && r=$(digest_inodes <"$work/members") || return 0
+	(umask 077 && mkdir -p "$state/unpacked" && { echo "$r" && cat "$work/members"; } >"$verdict_file") 2>/dev/null
+	return 0
+}
+
+# Reads the members' names, and fails if one is not there.
+digest_inodes() {
+	local format='%d %i %s %f %u %g %y %z' inodes
+	inodes=$(stat -Lc "$format" -- "$archive" && cd "$into" && sed 's,^,./,' | tr '\n' '\000' | xargs -0r stat -c "$format" 2>/dev/null) || return
+	printf %s "$inodes" | sha256sum
 }
 
 main "$@"

@@ -154,14 +154,15 @@ has_digest() {
 identify_run() {
 	[ "$staging$resuming" ] || return 0
 	[ -f "$0" ] || die '--stage and --resume need this script to be a file'
-	run_identity="$(sha256sum <"$0") $only_play $(cat /proc/sys/kernel/random/boot_id 2>/dev/null)"
+	run_identity="$(sha256sum <"$0") $(cat /proc/sys/kernel/random/boot_id 2>/dev/null) $only_play"
 }
 
 # Takes up the staged run, or else discards it.
 open_held_run() {
 	local held="$state/held" identity= last=
-	[ ! -s "$held/identity" ] || identity=$(cat "$held/identity")
 	[ ! -s "$state/last-run" ] || read -r last <"$state/last-run"
+	shelve_later_plays
+	[ ! -s "$held/identity" ] || identity=$(cat "$held/identity")
 	if [ "$staging$resuming" ] && [ "$identity" = "$run_identity" ]; then
 		[ -z "$resuming" ] || [ ! -e "$held/complete" ] || finish
 		if [ "$last" = "$HELD" ]; then
@@ -170,8 +171,42 @@ open_held_run() {
 		fi
 	fi
 	[ -z "$resuming" ] || die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
+	[ "$last" != "$HELD" ] || [ ! -e "$held" ] || warn_of_dropped_run
 	[ ! -e "$held" ] || rm -rf "$held"
 	[ -z "$staging" ] || { mkdir -m 700 "$held" && printf '%s\n' "$run_identity" >"$held/identity"; } || die "cannot write to $state"
+}
+
+# A rollout that is run again stages the earlier plays first. A later play that
+# waits keeps its place meanwhile, in held-NUMBER, and gets it back in its turn.
+shelve_later_plays() {
+	local shelf
+	if [ "$last" = "$HELD" ] && [ "$staging" ] && is_later_play "$held"; then
+		mv -T "$held" "$held-$r" || die "cannot write to $state"
+	fi
+	set +f
+	set -f -- "$held"-*
+	for shelf; do
+		if [ ! -e "$shelf" ] || is_later_play "$shelf"; then
+			continue
+		elif [ "$staging$resuming" ] && [ "$(cat "$shelf/identity" 2>/dev/null)" = "$run_identity" ]; then
+			{ rm -rf "$held" && mv "$shelf" "$held"; } || die "cannot write to $state"
+			last=$HELD
+		elif [ -z "$resuming" ]; then
+			warn_of_dropped_run
+			rm -rf "$shelf"
+		fi
+	done
+}
+
+# is_later_play FOLDER
+# Sets $r to the play that this script has staged there since the last boot.
+is_later_play() {
+	[ "$staging$resuming" ] && [ "$only_play" ] && [ -s "$1/identity" ] && read -r r <"$1/identity" || return 1
+	[ "${r% *}" = "${run_identity% *}" ] && r=${r##* } && [ "$r" -gt "$only_play" ]
+}
+
+warn_of_dropped_run() {
+	echo 'warning: a staged run is dropped: its handlers stay owed, but "when: result.changed" no longer sees its changes' >&2
 }
 
 # Ends a run that has reached the end of its plays.
@@ -478,8 +513,9 @@ remove_pruned() {
 		debts="$debts daemon-reload"
 		if [ "$stops" ]; then
 			debts=daemon-reload
-		elif look_up "$unit" "$restarters"; then
-			debts="$debts $(printf %s "$r" | tr , ' ')"
+		elif look_up "$unit" "$restarters" && [ "${r%%,*}" -ge "${only_play:-0}" ]; then
+			# The handler of an earlier play would not run before the next rollout.
+			debts="$debts $(printf %s "${r#*,}" | tr , ' ')"
 		else
 			debts="$debts unit=$unit"
 		fi

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Configures web1. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--play N] [--status]
+# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
 # The plays come first, and then the functions that they call.
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 
@@ -69,6 +69,19 @@ platform=debian-13 os_id=debian os_version=13 os_clones=''
 boot_unit=rolec-boot.service
 programs='cmp find apt-get'
 handlers=web:Reload+nginx
+
+# For --stage and --prune.
+playbook=site.yml
+play_names=1=Serve+the+site
+variables=''
+restarters=''
+unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/system /usr/lib/systemd/system /lib/systemd/system'
+unprunable=''
+live_paths=/etc/kubernetes/manifests
+in_use='/etc/motd.web
+/etc/nginx/conf.d/sites.conf'
+
+HELD='staged, and waiting for --resume'
 
 US=$(printf '\037')
 
@@ -228,11 +241,19 @@ is_owed() {
 # Runs a handler that is owed. An inherited debt waits for the final flush.
 # If the handler fails, its debt is left to the next run.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0
+	! is_replaying || return 0
+	is_owed "$1" || { [ "$3" ] && is_inherited "$1" && ! is_owed "failed/$1"; } || return 0
+	hold "the handler $1"
+	announce handler "$1"
 	"$2" && clear_debt "$1" && return
 	disown_debt "$1"
 	owed="${owed}failed/$1 "
 	return 1
+}
+
+# Under --check, the debts of --prune are not on disk.
+is_inherited() {
+	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
 disown_debt() {
@@ -256,6 +277,7 @@ reload_systemd() {
 # As in Ansible, a notification that no flush has answered ends with its play.
 forget_notifications() {
 	local debt
+	! is_replaying || return 0
 	for debt in $owed; do
 		[ "$debt" = daemon-reload ] || clear_debt "$debt"
 	done
@@ -267,6 +289,7 @@ drop_unknown_debts() {
 	set -f -- "$state"/debts/*
 	for debt; do
 		[ -e "$debt" ] || continue
+		case ${debt##*/} in unit=*) continue ;; esac
 		case " daemon-reload $handlers " in
 		*" ${debt##*/} "*) ;;
 		*)
@@ -286,6 +309,11 @@ write_file() {
 	[ ! -d "$path" ] || fail "$path is a directory" || return
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	install_file "$path" "$from" record
+}
+
+# is_there PATH
+is_there() {
+	[ -e "$1" ] || [ -L "$1" ]
 }
 
 # directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
@@ -320,6 +348,127 @@ make_directory() {
 	return 0
 }
 
+# has_digest PATH ALGORITHM HEX
+has_digest() {
+	r=$("${2}sum" <"$1") && r=${r%% *} && [ "$r" = "$3" ]
+}
+
+# A run can go on only from the same script and plays, before any reboot.
+identify_run() {
+	[ "$staging$resuming" ] || return 0
+	[ -f "$0" ] || die '--stage and --resume need this script to be a file'
+	run_identity="$(sha256sum <"$0") $(cat /proc/sys/kernel/random/boot_id 2>/dev/null) $only_play"
+}
+
+# Takes up the staged run, or else discards it.
+open_held_run() {
+	local held="$state/held" identity= last=
+	[ ! -s "$state/last-run" ] || read -r last <"$state/last-run"
+	shelve_later_plays
+	[ ! -s "$held/identity" ] || identity=$(cat "$held/identity")
+	if [ "$staging$resuming" ] && [ "$identity" = "$run_identity" ]; then
+		[ -z "$resuming" ] || [ ! -e "$held/complete" ] || finish
+		if [ "$last" = "$HELD" ]; then
+			[ "$pruning" ] || [ ! -e "$held/prune" ] || read -r pruning <"$held/prune"
+			return 0
+		fi
+	fi
+	[ -z "$resuming" ] || die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
+	[ "$last" != "$HELD" ] || [ ! -e "$held" ] || warn_of_dropped_run
+	[ ! -e "$held" ] || rm -rf "$held"
+	[ -z "$staging" ] || { mkdir -m 700 "$held" && printf '%s\n' "$run_identity" >"$held/identity"; } || die "cannot write to $state"
+}
+
+# A rollout that is run again stages the earlier plays first. A later play that
+# waits keeps its place meanwhile, in held-NUMBER, and gets it back in its turn.
+shelve_later_plays() {
+	local shelf
+	if [ "$last" = "$HELD" ] && [ "$staging" ] && is_later_play "$held"; then
+		mv -T "$held" "$held-$r" || die "cannot write to $state"
+	fi
+	set +f
+	set -f -- "$held"-*
+	for shelf; do
+		if [ ! -e "$shelf" ] || is_later_play "$shelf"; then
+			continue
+		elif [ "$staging$resuming" ] && [ "$(cat "$shelf/identity" 2>/dev/null)" = "$run_identity" ]; then
+			{ rm -rf "$held" && mv "$shelf" "$held"; } || die "cannot write to $state"
+			last=$HELD
+		elif [ -z "$resuming" ]; then
+			warn_of_dropped_run
+			rm -rf "$shelf"
+		fi
+	done
+}
+
+# is_later_play FOLDER
+# Sets $r to the play that this script has staged there since the last boot.
+is_later_play() {
+	[ "$staging$resuming" ] && [ "$only_play" ] && [ -s "$1/identity" ] && read -r r <"$1/identity" || return 1
+	[ "${r% *}" = "${run_identity% *}" ] && r=${r##* } && [ "$r" -gt "$only_play" ]
+}
+
+warn_of_dropped_run() {
+	echo 'warning: a staged run is dropped: its handlers stay owed, but "when: result.changed" no longer sees its changes' >&2
+}
+
+# Ends a run that has reached the end of its plays.
+close_held_run() {
+	[ "$staging$resuming" ] || return 0
+	rm -rf "$state/held"
+	[ -z "$staging" ] || [ "$count_failed" != 0 ] ||
+		{ mkdir -m 700 "$state/held" && printf '%s\n' "$run_identity" >"$state/held/identity" && true >"$state/held/complete"; } ||
+		die "cannot write to $state"
+}
+
+# hold WHAT
+# Ends a staged run before something that restarts.
+hold() {
+	[ "$staging" ] || return 0
+	[ "$count_failed" = 0 ] || finish
+	{ echo "$pruning" >"$state/held/prune" && echo "$HELD" >"$state/last-run"; } || die "cannot write to $state"
+	announce held
+	printf 'staged up to %s: go on with --resume\n' "$1"
+	locked=
+	finish
+}
+
+is_replaying() {
+	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
+}
+
+note_task() {
+	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
+	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
+	for variable in owed $variables; do
+		eval "now=\$$variable before=\${held_$variable-}"
+		[ "$now" != "$before" ] || continue
+		printf %s "$now" >"$note.$variable" || die "cannot write to $state"
+		store "held_$variable" "$now"
+	done
+	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
+}
+
+replay_task() {
+	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
+	read -r result place <"$note"
+	[ "$place" = "$task_place" ] || die 'the plays now take another way than when they were staged: run this without --resume'
+	for variable in owed $variables; do
+		if [ -e "$note.$variable" ]; then
+			r=$(cat "$note.$variable" && echo .) || die "cannot read $note.$variable"
+			store "held_$variable" "${r%.}"
+		fi
+		eval "$variable=\${held_$variable-}"
+	done
+	[ "$result" != rescued ]
+}
+
+# announce EVENT [TEXT]
+# Under --mark, prints a line for the program that runs this script.
+announce() {
+	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+}
+
 # spread LIST COMMAND...
 spread() {
 	IFS=$US
@@ -337,7 +486,9 @@ main() {
 	export LC_ALL=C HOME="${HOME:-/root}"
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
+	count_tasks=0 task_unnoted= claims= pruned_debts=' '
 	read_flags "$@"
+	identify_run
 	check_node
 	go_home
 	if [ "$dry_run" ]; then
@@ -345,6 +496,7 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
+		open_held_run
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
@@ -352,7 +504,8 @@ main() {
 	trap 'rm -rf "$work"' EXIT
 	drop_unknown_debts
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
-	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	{ prune_files && plays && restart_pruned_units; } 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
+	close_held_run
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records
 	finish
 }
@@ -374,6 +527,7 @@ die() {
 # play NUMBER
 play() {
 	[ "${only_play:-$1}" = "$1" ] || return 0
+	look_up "$1" "$play_names" && play_name=$r
 	"play_$1" ||
 		return
 	forget_notifications
@@ -382,12 +536,17 @@ play() {
 }
 
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--play N] [--status]' wants_status= problem=
-	dry_run= diffing= only_play=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
 		--diff) diffing=1 ;;
+		--prune) pruning=${pruning:-1} ;;
+		--prune-orphans) pruning=orphans ;;
+		--stage) staging=1 ;;
+		--resume) resuming=1 ;;
+		--mark=?*) event_mark=${1#--mark=} ;;
 		--status) wants_status=1 ;;
 		--play | --play=*)
 			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi
@@ -399,6 +558,7 @@ read_flags() {
 		esac
 		shift
 	done
+	case $dry_run$staging$resuming in 11*) problem=${problem:-'give only one of --check, --stage and --resume'} ;; esac
 	if [ "$problem" ]; then
 		printf '%s\n' "$problem" "$usage" >&2
 		exit 2
@@ -460,12 +620,209 @@ print_content() {
 	printf %s "$content"
 }
 
+# claim_file PATH
+claim_file() {
+	local claim="$playbook|$play_name|$notify|$1"
+	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
+	case $1 in *"$NL"*) return 0 ;; esac
+	[ "$claims" ] || claims=$NL$(cat "$state/owners" 2>/dev/null)$NL
+	case $claims in *"$NL$claim$NL"*) return 0 ;; esac
+	claims=$claims$claim$NL
+	(umask 077 && printf '%s\n' "$claim" >>"$state/owners") || fail "cannot write to $state"
+}
+
+# look_up KEY 'KEY=VALUE...'
+look_up() {
+	case " $2" in *" $1="*) ;; *) return 1 ;; esac
+	r=" $2"
+	r=${r#*" $1="}
+	r=${r%% *}
+}
+
+prune_files() {
+	[ "$pruning" ] && [ -s "$state/files" ] || return 0
+	if [ "$unprunable" ]; then
+		printf 'warning: nothing is pruned, as %s\n' "$unprunable" >&2
+		return 0
+	fi
+	local record origin digest path debts task_unnoted=1 records="$work/records"
+	list_file_records >"$records" || die "cannot read $state/files"
+	while IFS= read -r record <&7; do
+		origin=${record%% *} record=${record#* }
+		digest=${record%% *} path=${record#* }
+		is_there "$path" || continue
+		is_in_use "$path" || ! is_in_reach || task "prune : $path" "$state/files" prune_file 7<&- || return
+	done 7<"$records"
+}
+
+# is_in_use PATH
+# $in_use has a pattern for each file or folder that any play may write or read.
+is_in_use() {
+	local IFS="$NL" pattern folder
+	for pattern in $in_use; do
+		# shellcheck disable=SC2254
+		case $1 in $pattern | ${pattern%/}/*) return 0 ;; esac
+	done
+	# A link may give it, or a folder above it, another name.
+	for pattern in $in_use; do
+		folder=$1
+		while [ "$folder" ]; do
+			# shellcheck disable=SC3013
+			[ ! "$folder" -ef "$pattern" ] || return 0
+			folder=${folder%/*}
+		done
+	done
+	return 1
+}
+
+# Reports whether $path is this run's business. Sets $debts to what its tasks
+# notified, and $origin to why it must stay, if its claims say so.
+is_in_reach() {
+	local claim name rest mine= reached= others=
+	debts=
+	[ ! -e "$state/owners" ] || while IFS= read -r claim; do
+		[ "${claim#*|*|*|}" = "$path" ] || continue
+		rest=${claim#*|}
+		name=${rest%%|*} rest=${rest#*|}
+		if [ "${claim%%|*}" != "$playbook" ]; then
+			others=1
+			continue
+		fi
+		mine=1 debts="$debts ${rest%%|*}"
+		case "$play_names " in
+		*"=$name "*) [ -z "$only_play" ] || { look_up "$only_play" "$play_names" && [ "$r" = "$name" ]; } ;;
+		*) [ -z "$only_play" ] || [ "$pruning" = orphans ] ;;
+		esac && reached=1
+	done <"$state/owners"
+	case $mine:$others in
+	:) origin=unclaimed && { [ -z "$only_play" ] || [ "$pruning" = orphans ]; } ;;
+	1:1) origin=shared && [ "$reached" ] ;;
+	*) [ "$reached" ] ;;
+	esac
+}
+
+prune_file() {
+	case $origin in
+	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
+	replaced) say 'kept: it was there before rolec' ;;
+	preloaded) say 'kept: a boot format wrote it, maybe over another' ;;
+	unclaimed) say 'kept: it is not known which playbook wrote it' ;;
+	shared) say 'kept: another playbook writes it too' && drop_lines "$state/owners" "$playbook|" '|' 3 ;;
+	*) say 'kept: its origin is unknown' ;;
+	esac
+	[ "$task_notes" ] || call remove_pruned
+}
+
+remove_pruned() {
+	local IFS=' ' debt unit= stops=
+	find_pruned_unit
+	[ -z "$stops" ] || task_live=1
+	is_live "$path" && task_live=1
+	if [ "$unit" ]; then
+		debts="$debts daemon-reload"
+		if [ "$stops" ]; then
+			debts=daemon-reload
+		elif look_up "$unit" "$restarters" && [ "${r%%,*}" -ge "${only_play:-0}" ]; then
+			# The handler of an earlier play would not run before the next rollout.
+			debts="$debts $(printf %s "${r#*,}" | tr , ' ')"
+		else
+			debts="$debts unit=$unit"
+		fi
+	fi
+	# They are paid as inherited debts are: once the plays have restored all other files.
+	for debt in $debts; do
+		case " daemon-reload unit=$unit $handlers " in *" $debt "*) notify="$notify $debt" ;; esac
+	done
+	pruned_debts="$pruned_debts$notify "
+	changing && incur_debts
+	notify= task_debts=
+	[ -z "$check" ] || return 0
+	[ -z "$stops" ] || retire_unit || return
+	try rm -f "$path" && drop_lines "$state/files" '' ' ' 2 && drop_lines "$state/owners" '' '|' 3
+}
+
+# is_live PATH
+is_live() {
+	local IFS="$NL" folder
+	for folder in $live_paths; do
+		case $1 in "$folder" | "$folder"/*) return 0 ;; esac
+	done
+	return 1
+}
+
+# Sets $unit if $path is a unit's file or drop-in, and $stops if no other file defines that unit.
+find_pruned_unit() {
+	local folder
+	for folder in $unit_folders; do
+		case ${path#"$folder"/} in
+		/* | */*/*) ;;
+		?*.?*.d/*.conf) unit=${path%.d/*} ;;
+		*/*) ;;
+		*.service | *.socket | *.timer | *.path | *.mount | *.automount | *.swap) unit=$path stops=1 ;;
+		esac
+	done
+	unit=${unit##*/}
+	[ -z "$stops" ] || for folder in $unit_folders; do
+		# shellcheck disable=SC3013
+		[ "$folder/$unit" -ef "$path" ] || { [ ! -e "$folder/$unit" ] && ! is_in_use "$folder/$unit"; } || stops=
+	done
+}
+
+# instances_of UNIT
+instances_of() {
+	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
+}
+
+retire_unit() {
+	instances_of "$unit"
+	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return
+	try systemctl disable -- "$unit"
+}
+
+# drop_lines FILE PREFIX SEPARATOR FIELDS
+# Drops the lines that start with the prefix, and have $path after so many fields.
+drop_lines() {
+	[ -z "$dry_run" ] || return 0
+	{ (umask 077 && PREFIX=$2 DROPPED=$path awk -v separator="$3" -v fields="$4" '
+		{ rest = $0; for (i = 0; i < fields; i++) rest = substr(rest, index(rest, separator) + 1) }
+		rest != ENVIRON["DROPPED"] || substr($0, 1, length(ENVIRON["PREFIX"])) != ENVIRON["PREFIX"]
+	' "$1" >"$work/kept") && mv "$work/kept" "$1"; } || fail "cannot write to $state"
+}
+
+# Restarts the units that have lost a drop-in, and that no handler restarts.
+restart_pruned_units() {
+	local IFS=' ' debt task_unnoted=1 seen=' '
+	set +f
+	set -- "$state"/debts/unit=*
+	set -f
+	# shellcheck disable=SC2086
+	for debt in "$@" $pruned_debts; do
+		debt=${debt##*/}
+		case $debt$seen in *" $debt "*) continue ;; unit=*) is_inherited "$debt" || continue ;; *) continue ;; esac
+		seen="$seen$debt "
+		announce handler "$debt"
+		task "prune : Restart ${debt#unit=}" "$state/debts" task_live=1 call restart_running "${debt#unit=}" || return
+		clear_debt "$debt"
+	done
+}
+
+# restart_running UNIT
+restart_running() {
+	instances_of "$1"
+	set -- "$r"
+	systemctl is-active -- "$1" 2>/dev/null | grep -Eq '^(activ|reload)' || return 0
+	! changing || { reload_systemd && try systemctl try-restart -- "$1"; }
+}
+
 # install_file PATH SOURCE [record]
 # Gives a path the content of a file, if it differs, and the attributes. The
 # path is absolute, and a link there is replaced: follow_link comes first.
 # "record" notes it as a file that rolec manages as a whole.
 install_file() {
 	local staged= origin=created
+	# A file that takes the place of a link is not one that rolec has brought.
+	[ ! -L "$1" ] || set -- "$1" "$2"
+	[ -z "$3" ] || claim_file "$1" || return
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
 		if cmp -s "$1" "$2"; then
@@ -523,6 +880,15 @@ discard_staged() {
 	# A note that a full disk has cut short names something else.
 	case ${r##*/} in .rolec-*) (launch rm -rf "$r") ;; esac
 	true >"$state/staged"
+}
+
+# is_secret PATH...
+is_secret() {
+	local name
+	for name; do
+		! grep -Fqsx -e "$name" "$state/secret-files" || return 0
+	done
+	return 1
 }
 
 create_state() {
@@ -603,14 +969,18 @@ record_file() {
 	return 0
 }
 
-# Keeps a line for each path, with its first origin and its last digest.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
-	(umask 077 && awk '
+	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
+}
+
+# Prints a line for each path, with its first origin and its last digest.
+list_file_records() {
+	awk '
 		{ path = substr($0, length($1 $2) + 3); digest[path] = $2 }
 		!(path in origin) { order[++paths] = path; origin[path] = $1 }
 		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
-	' "$state/files" >"$work/files") && mv "$work/files" "$state/files"
+	' "$state/files"
 }
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
@@ -618,17 +988,26 @@ compact_file_records() {
 task() {
 	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local check="$check"
+	local task_live=
+	if is_replaying; then
+		replay_task
+		return
+	fi
+	announce start "$task_name"
 	shift 2
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift
 	done
-	"$@" || task_errors=$task_errors$task_place:\ $message$NL
+	"$@" ||
+		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
+	[ -z "$event_mark" ] || printf '%s task ' "$event_mark"
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
 	printf %s "$task_errors" >&2
 	settle_debts
+	note_task
 	case $task_result in
 	skipped) ;;
 	failed)
@@ -644,7 +1023,8 @@ task() {
 # As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
 	changed= changed_anyway= skipped= settled= message= detail=
-	"$@" || changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
+	"$@" ||
+		changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
 }
@@ -660,6 +1040,7 @@ call_for() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1
+	[ -z "$task_live" ] || hold "$task_name"
 	task_began=1
 	incur_debts
 }
@@ -673,10 +1054,19 @@ say() {
 	task_notes="$task_notes        $1$NL"
 }
 
+# store VARIABLE VALUE
+store() {
+	[ -z "$1" ] || eval "$1=\$2"
+}
+
 # show_diff LABEL OLD NEW
 show_diff() {
 	[ "$diffing" ] || return 0
 	local old="$2" new="$3" difference
+	if is_secret "$@"; then
+		task_notes="$task_notes        (the difference is hidden, as the file holds a secret)$NL"
+		return
+	fi
 	[ -f "$old" ] || old=/dev/null
 	[ -f "$new" ] || new=/dev/null
 	difference=$(diff -u -L "before: $1" -L "after: $1" -- "$old" "$new" 2>&1 | tr -d '\000')
