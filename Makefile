@@ -13,11 +13,12 @@ test:
 golden:
 	$(GO) test ./golden ./compiler -update
 
+# A boot script, as in a golden _remote folder, has no comments, and so none of shellcheck's directives.
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	$(GO) vet -tags e2e,full ./...
 	golangci-lint run --allow-parallel-runners ./...
-	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
+	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run ':!*/_remote/*' | xargs -0 shellcheck
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v

@@ -43,13 +43,12 @@ func open(t *testing.T, name string) project {
 	return p
 }
 
-func (p project) rolec(args ...string) string {
+func (p project) rolec(args ...string) {
 	p.t.Helper()
 	var log strings.Builder
 	if cli.Run(append(args, "-C", p.dir), &log, &log) != 0 {
 		p.t.Fatalf("rolec %s:\n%s", strings.Join(args, " "), &log)
 	}
-	return log.String()
 }
 
 // build returns one of a host's files.
