@@ -53,7 +53,7 @@
         - shell: "echo {{ word }}; echo {{ inline | quote }} >&2; exit 7"
         - shell: echo "$TOKEN"; false
           environment: {TOKEN: "{{ from_file }}"}
-        - script: sealed.sh
+        - script: sealed-script
         - command: "{{ word }}"
         - file: {path: "{{ root }}/{{ item.name }}", state: file}
           loop: "{{ vault_users }}"
