@@ -95,7 +95,7 @@ func TestBundle(t *testing.T) {
 
 	mountBundle(h, packBundle(t, l, project, append(revision("1"), "--packages", incomplete)...))
 	h.Run("mount -t tmpfs -o size=1m tmpfs /srv")
-	expectBundleRefused(t, h, "do not suffice to install iptables", "libip4tc2", "/srv has 1 MiB free")
+	expectBundleRefused(t, h, "do not suffice to install iptables", "libip6tc2", "/srv has 1 MiB free")
 	h.Run("umount /srv")
 
 	first := packBundle(t, l, project, append(revision("1"), "--packages", debs)...)
