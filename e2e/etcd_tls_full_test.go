@@ -11,25 +11,6 @@ import (
 	"github.com/rolec/rolec/e2e/lab"
 )
 
-// expectEtcdNeedsCertificate asks both ports the same question, with the
-// member's certificate and without.
-func expectEtcdNeedsCertificate(t *testing.T, h *lab.Host) {
-	t.Helper()
-	const (
-		curl        = "curl -fsS --http1.1 --max-time 30 --cacert /etc/etcd/pki/ca.crt "
-		certificate = " --cert /etc/etcd/pki/member.crt --key /etc/etcd/pki/member.key"
-	)
-	for _, port := range []int{2379, 2380} {
-		url := fmt.Sprintf("://%s:%d/version", h.Address, port)
-		expectMention(t, "the answer", h.Run(curl+"https"+url+certificate), "etcdserver")
-		for _, scheme := range []string{"https", "http"} {
-			if answer, err := h.Try(curl + scheme + url); err == nil {
-				t.Errorf("%s%s answered a client with no certificate: %s", scheme, url, answer)
-			}
-		}
-	}
-}
-
 // TestMovingToTLS follows docs/roles.md, with a cluster that runs on plain HTTP.
 func TestMovingToTLS(t *testing.T) {
 	t.Parallel()
