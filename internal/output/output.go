@@ -8,12 +8,11 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/parallel"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -60,18 +59,18 @@ func Render(programs []*ir.Program, targets []*Target) ([]File, diag.List) {
 
 // Render returns the hosts' files and then the manifest.
 func (r Request) Render(programs []*ir.Program) ([]File, diag.List) {
-	files, problems := make([][]File, len(programs)), make([]diag.List, len(programs))
-	var workers sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, program := range programs {
-		slots <- struct{}{}
-		workers.Go(func() {
-			files[i], problems[i] = r.renderHost(program)
-			<-slots
-		})
+	type rendering struct {
+		files    []File
+		problems diag.List
 	}
-	workers.Wait()
-	all := slices.Concat(files...)
+	var all []File
+	var problems diag.List
+	for _, host := range parallel.Map(programs, func(program *ir.Program) (host rendering) {
+		host.files, host.problems = r.renderHost(program)
+		return host
+	}) {
+		all, problems = append(all, host.files...), append(problems, host.problems...)
+	}
 	manifest := manifestOf(programs, all)
 	// Hosts that are alike fetch the same file.
 	seen := map[string]bool{}
@@ -80,7 +79,7 @@ func (r Request) Render(programs []*ir.Program) ([]File, diag.List) {
 		seen[file.Path] = true
 		return repeated
 	})
-	return append(all, manifest), slices.Concat(problems...)
+	return append(all, manifest), problems
 }
 
 func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {

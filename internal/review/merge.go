@@ -2,12 +2,11 @@ package review
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/parallel"
 )
 
 // BootConfig returns the bytes that a host boots from.
@@ -41,20 +40,18 @@ func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
 }
 
 func compareAll(before map[string]*ir.Program, programs []*ir.Program) []findings {
-	all, peers := make([]findings, len(programs)), map[string]*ir.Program{}
-	var workers sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, program := range programs {
+	all := parallel.Map(programs, func(program *ir.Program) findings {
 		if old := before[program.Host.Name]; old != nil {
+			return compareHost(old, program)
+		}
+		return findings{}
+	})
+	peers := map[string]*ir.Program{}
+	for _, program := range programs {
+		if before[program.Host.Name] != nil {
 			peers[kindOf(program.Host)] = program
-			slots <- struct{}{}
-			workers.Go(func() {
-				all[i] = compareHost(old, program)
-				<-slots
-			})
 		}
 	}
-	workers.Wait()
 	// One at a time, since comparing borrows the peer.
 	for i, program := range programs {
 		if before[program.Host.Name] == nil {
