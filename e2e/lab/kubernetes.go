@@ -2,7 +2,10 @@
 
 package lab
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+)
 
 // BusyboxImage has sh, httpd, wget, nslookup and the rest of BusyBox.
 const BusyboxImage = "docker.io/library/busybox:lab"
@@ -10,6 +13,7 @@ const BusyboxImage = "docker.io/library/busybox:lab"
 const (
 	kubernetesVersion = "1.34.3"
 	containerdVersion = "2.3.4"
+	runcPackage       = "runc=1.4.1"
 	runcShim          = "/usr/local/lib/lab/runc"
 )
 
@@ -56,7 +60,7 @@ func (l *Lab) Kubernetes() *Kubernetes {
 		},
 	}
 	k.Offer("containerd", filepath.Join(l.Provide("containerd", containerdVersion), "release.tar.gz"))
-	k.Offer("containerd_runc", filepath.Join(l.Provide("conda", "runc=1.4.1"), "bin", "runc"))
+	k.Offer("containerd_runc", filepath.Join(l.Provide("conda", runcPackage), "bin", "runc"))
 	k.Offer("cni", filepath.Join(l.Provide("cni", l.Provide("conda", "cni-plugins=1.3.0")), "release.tar.gz"))
 
 	k.image("registry.k8s.io/pause:3.10.1", []string{"sh", "-c", "trap exit TERM; sleep 999999 & wait"})
@@ -125,6 +129,13 @@ func (k *Kubernetes) Prepare(hosts ...*Host) {
 		h.WriteFile("/etc/apt/sources.list.d/lab.list", "deb [trusted=yes] "+k.aptURL+" ./\n", 0o644)
 		// CoreDNS needs a server to forward to. None listens there.
 		h.WriteFile("/etc/resolv.conf", "nameserver "+bridgeAddress+"\n", 0o644)
+		if l := h.lab; l.Release == "bookworm" {
+			// Upstream's runc is static. conda-forge's needs a newer libseccomp than Debian 12 has.
+			library, err := os.ReadFile(filepath.Join(l.Provide("conda", runcPackage), "lib", "libseccomp.so.2"))
+			l.check(err)
+			h.WriteFile("/usr/local/lib/libseccomp.so.2.6", string(library), 0o644)
+			h.Run("ldconfig")
+		}
 		h.WriteFile(runcShim, h.labScript("runc.py"), 0o755)
 		h.WriteFile("/usr/local/lib/lab/node.sh", h.labScript("node.sh"), 0o644)
 		h.WriteFile("/etc/systemd/system/lab-node.service", nodeUnit, 0o644)
