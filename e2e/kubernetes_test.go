@@ -76,7 +76,7 @@ func expectWorkingCluster(t *testing.T, cp *lab.Host, nodes []*lab.Host) {
 	for _, h := range nodes {
 		cp.Await(asAdmin + "wait --timeout=15s --for=condition=Ready node/" + h.Name)
 	}
-	cp.Await(asAdmin + "exec client -- wget -T 5 -qO- http://web | grep -x hello")
+	cp.Await(asAdmin + "exec client -- timeout 5 wget -qO- http://web | grep -x hello")
 	cp.Await(asAdmin + "logs web | grep response:200")
 	expect(t, cp, asAdmin+"get secret note -o 'jsonpath={.data.text}' | base64 -d", trickyText)
 }
