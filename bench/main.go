@@ -1,0 +1,93 @@
+// Command bench measures rolec beside the programs that it stands in for, in
+// one run on one machine, and prints the ratios. docs/speed.md has the method.
+//
+//	go run ./bench [NAME...]                      run these benchmarks, or all
+//	go run ./bench project NAME DIR [--hosts N]   write a benchmark's project, to profile it
+//
+// It exits with 1 if a result misses its goal.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// A benchmark prints its costs and its verdicts to the bench.
+type benchmark struct {
+	name, title string
+	run         func(*bench) error
+}
+
+var benchmarks = []benchmark{
+	{"example", "The etcd example", example},
+	{"compile", "1,000 hosts with 30 templates each, to shell, Ignition and cloud-init", compile},
+	{"growth", "Workers of the Kubernetes example", growth},
+	{"diff", "One kubelet flag on 1,000 workers", diff},
+	{"apply", "40 file and template tasks that change nothing", apply},
+	{"bundle", "2 GiB of artifacts", bundle},
+}
+
+func main() {
+	hosts := pflag.Int("hosts", 1000, "the size of the project that is written")
+	pflag.Usage = usage
+	pflag.Parse()
+	var err error
+	if args := pflag.Args(); len(args) == 3 && args[0] == "project" && projects[args[1]] != nil {
+		err = projects[args[1]](*hosts).write(args[2])
+	} else {
+		err = runAll(args)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func usage() {
+	fmt.Fprintln(os.Stderr, "usage: go run ./bench [NAME...]")
+	for _, b := range benchmarks {
+		fmt.Fprintf(os.Stderr, "  %-8s %s\n", b.name, b.title)
+	}
+	fmt.Fprintf(os.Stderr, "or:    go run ./bench project %s DIR [--hosts N]\n", strings.Join(slices.Sorted(maps.Keys(projects)), "|"))
+}
+
+func runAll(names []string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(benchmarks, func(b benchmark) bool { return b.name == name }) {
+			usage()
+			return fmt.Errorf("no benchmark is named %q", name)
+		}
+	}
+	scratch, err := os.MkdirTemp("", "rolec-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	b := &bench{programs: scratch}
+	if b.rolec, err = b.buildProgram("rolec", "./cmd/rolec"); err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	for _, next := range benchmarks {
+		if len(names) > 0 && !slices.Contains(names, next.name) {
+			continue
+		}
+		fmt.Printf("\n%s: %s\n", next.name, next.title)
+		b.dir = filepath.Join(scratch, next.name+".d")
+		if err := errors.Join(os.Mkdir(b.dir, 0o755), next.run(b), os.RemoveAll(b.dir)); err != nil {
+			return fmt.Errorf("%s: %w", next.name, err)
+		}
+	}
+	if b.missed {
+		return errors.New("a goal was missed")
+	}
+	return nil
+}
