@@ -1,11 +1,30 @@
-# "make build" and "make test" need only Go. docs/testing.md describes the rest.
+# build, install and test need only Go. docs/testing.md describes the rest.
 
 GO ?= go
+PREFIX ?= /usr/local
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# Go stamps the tag or commit on the binary. Sources with no git history can set this instead.
+VERSION =
 
-.PHONY: build test golden lint e2e e2e-full
+.PHONY: build install uninstall dist test golden lint bench e2e e2e-full
+
+BUILD = env CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=auto \
+	-ldflags '-s -w -X github.com/rolec/rolec/internal/cli.release=$(VERSION)'
 
 build:
-	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rolec ./cmd/rolec
+	$(BUILD) -o bin/rolec ./cmd/rolec
+
+# Not every shell expands the ~ in PREFIX=~/.local.
+ROOT = $(DESTDIR)$(PREFIX:~/%=$(HOME)/%)
+
+install: build
+	sh packaging/install.sh bin/rolec "$(ROOT)"
+
+uninstall:
+	sh packaging/install.sh --remove "$(ROOT)"
+
+dist: build
+	GO="$(GO)" sh packaging/dist.sh "$(PLATFORMS)" $(BUILD)
 
 test:
 	$(GO) test ./...
@@ -20,6 +39,9 @@ lint:
 	$(GO) vet -tags e2e ./e2e/...
 	golangci-lint run --allow-parallel-runners ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run ':!*/_remote/*' | xargs -0 shellcheck
+
+bench:
+	$(GO) run ./bench
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v

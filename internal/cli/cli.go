@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/printable"
 )
 
 // The exit codes.
@@ -69,7 +68,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	if near := root.SuggestionsFor(args[0]); command == root && len(near) > 0 {
 		problem = problem.WithHint("did you mean %q?", near[0])
 	}
-	fmt.Fprint(stderr, problem.Render())
+	fmt.Fprint(stderr, a.rendered(problem))
 	return exitUsage
 }
 
@@ -79,43 +78,4 @@ func (a *app) path(name string) string {
 		return name
 	}
 	return filepath.Join(a.dir, name)
-}
-
-// report prints diagnostics, and returns errFailed if they stop the command.
-func (a *app) report(problems diag.List, strict bool) error {
-	problems = problems.Merged()
-	for _, problem := range problems {
-		fmt.Fprintln(a.stderr, problem.Render())
-	}
-	failures, warnings := problems.Count(diag.Error), problems.Count(diag.Warning)
-	switch {
-	case failures > 0 && warnings > 0:
-		fmt.Fprintf(a.stderr, "%s, %s\n", count(failures, "error"), count(warnings, "warning"))
-	case failures > 0:
-		fmt.Fprintln(a.stderr, count(failures, "error"))
-	case strict && warnings > 0:
-		fmt.Fprintf(a.stderr, "%s, which --strict does not allow\n", count(warnings, "warning"))
-	default:
-		return nil
-	}
-	return errFailed
-}
-
-// fail is report for one error, or none.
-func (a *app) fail(err error) error {
-	var problems diag.List
-	problems.Add(err)
-	return a.report(problems, false)
-}
-
-// say prints one line of a command's result.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stdout, printable.Line(fmt.Sprintf(format, args...)))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

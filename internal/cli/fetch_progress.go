@@ -2,11 +2,9 @@ package cli
 
 import (
 	"io"
-	"os"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/sys/unix"
 
 	"github.com/rolec/rolec/internal/artifacts/fetch"
 	"github.com/rolec/rolec/internal/printable"
@@ -16,13 +14,10 @@ const labelWidth = 40
 
 // showBars draws a bar for each transfer, if out is a terminal. It returns what ends that.
 func showBars(out io.Writer, options *fetch.Options) (end func()) {
-	file, isFile := out.(*os.File)
-	if !isFile || os.Getenv("TERM") == "dumb" {
-		return func() {}
-	} else if _, err := unix.IoctlGetWinsize(int(file.Fd()), unix.TIOCGWINSZ); err != nil {
+	if !isTerminal(out) {
 		return func() {}
 	}
-	bars := mpb.New(mpb.WithOutput(file))
+	bars := mpb.New(mpb.WithOutput(out))
 	options.Watch = func(label string, size int64, content io.ReadCloser) io.ReadCloser {
 		if runes := []rune(printable.Line(label)); len(runes) > labelWidth {
 			label = "…" + string(runes[len(runes)-labelWidth+1:])

@@ -9,13 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/printable"
 	"github.com/rolec/rolec/internal/spell"
 	"github.com/rolec/rolec/roles"
 )
@@ -64,18 +62,6 @@ func (a *app) completeRoles(_ *cobra.Command, args []string, _ string) (names []
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-// table prints rows in columns.
-func (a *app) table(rows [][]string) error {
-	writer := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = printable.Line(cell)
-		}
-		fmt.Fprintln(writer, strings.TrimRight(strings.Join(row, "\t"), "\t"))
-	}
-	return a.fail(writer.Flush())
 }
 
 func (a *app) listRoles(*cobra.Command, []string) error {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"os/signal"
 	"slices"
@@ -96,7 +94,7 @@ func (a *app) rollOut(targets []rollout.Target, options rollout.Options) *rollou
 	for _, target := range targets {
 		names = append(names, target.Program.Host.Name)
 	}
-	progress := rollout.NewProgress(a.stdout, drawsLines(a.stdout), names)
+	progress := rollout.NewProgress(a.stdout, isTerminal(a.stdout), names)
 	defer progress.Close()
 
 	signals, halt := make(chan os.Signal, 2), make(chan struct{})
@@ -128,16 +126,6 @@ func (a *app) rollOut(targets []rollout.Target, options rollout.Options) *rollou
 	options.Holder = fmt.Sprintf("process %d on %s, since %s", os.Getpid(), machine, time.Now().UTC().Format(time.RFC3339))
 	options.Dir, options.Halt = a.dir, halt
 	return rollout.Run(ctx, targets, options, progress)
-}
-
-// drawsLines reports whether out is a terminal that can rewrite its last lines.
-func drawsLines(out io.Writer) bool {
-	file, isFile := out.(*os.File)
-	if !isFile || slices.Contains([]string{"", "dumb"}, os.Getenv("TERM")) {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&fs.ModeCharDevice != 0
 }
 
 func (a *app) closeRollout(report *rollout.Report, file *os.File) error {
