@@ -10,7 +10,6 @@ package compiler
 import (
 	"cmp"
 	"os"
-	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
@@ -23,7 +22,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/parallel"
+	"github.com/rolec/rolec/internal/lockfile"
 	"github.com/rolec/rolec/internal/secrets"
 	"github.com/rolec/rolec/roles"
 )
@@ -58,46 +57,74 @@ type Options struct {
 	IgnorePins bool
 	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
 	LookupEnv func(name string) (string, bool)
+	// Progress, if set, is told of each host that is done, from several goroutines.
+	// The count starts again if the hosts are compiled again.
+	Progress func(done, total int)
+
+	holds bool
 }
 
 // Compile returns a program for each host that the playbook names, in
 // inventory order. If there are errors, the programs lack the tasks at fault.
 func Compile(options Options) ([]*ir.Program, diag.List) {
-	options.Redact = options.Redact || options.Confined
-	programs, problems := compile(options)
-	return programs, conceal(problems, options).Merged()
+	options.holds = true
+	return Each(options, func(program *ir.Program) *ir.Program { return program })
 }
 
-func compile(options Options) ([]*ir.Program, diag.List) {
+// Each is Compile for a fleet too large to hold. It hands each program to use as
+// soon as that is finished, from several goroutines, and keeps only the results.
+//
+// A program is provisional until Each returns. If hosts read what others set,
+// they are compiled again, and only the last call for each host counts.
+func Each[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
+	options.Redact = options.Redact || options.Confined
+	results, problems := compile(options, use)
+	return results, conceal(problems, options).Merged()
+}
+
+func compile[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	input, problems, ok := open(options)
 	if !ok {
 		return nil, problems
 	}
-	programs, found := lowerWithSecrets(input)
-	problems = append(problems, found...)
-	pins := readPins(input, options)
-	late := parallel.Map(programs, func(program *ir.Program) diag.List {
-		found := append(pass.Run(program), artifacts.Pin(program, pins)...)
-		for _, problem := range found {
+	type finished struct {
+		result   T
+		problems diag.List
+	}
+	hosts, found := lowerWithSecrets(input.Input, func(program *ir.Program) finished {
+		late := append(pass.Run(program), artifacts.Pin(program, input.pins)...)
+		for _, problem := range late {
 			if problem.Hosts = []string{program.Host.Name}; !options.Redact {
 				problem.Secrets = program.SecretsAt(problem)
 			}
 		}
-		return found
+		return finished{use(program), late}
 	})
-	return programs, append(problems, slices.Concat(late...)...)
+	problems = append(problems, found...)
+	var results []T
+	for _, host := range hosts {
+		results, problems = append(results, host.result), append(problems, host.problems...)
+	}
+	return results, problems
+}
+
+// opened is a project, ready to be lowered.
+type opened struct {
+	lower.Input
+	// pins are those that downloads are held to.
+	pins lockfile.Pins
 }
 
 // open reads all that comes before the playbook, and reports whether there is anything to compile.
-func open(options Options) (input lower.Input, problems diag.List, ok bool) {
+func open(options Options) (input opened, problems diag.List, ok bool) {
 	root, err := openRoot(options)
 	if problems.Add(err); err != nil {
 		return input, problems, false
 	}
-	input = lower.Input{
+	input.Input = lower.Input{
 		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: options.LookupEnv,
-		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout,
+		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
 	}
 	if options.Confined {
 		input.LookupEnv = func(string) (string, bool) { return "", false }
@@ -108,15 +135,17 @@ func open(options Options) (input lower.Input, problems diag.List, ok bool) {
 	var found diag.List
 	input.Config, found = config.Load(root)
 	keep(found)
-	input.Secrets, found = openSecrets(root, input.Playbook)
-	keep(found)
+	input.Secrets, input.pins, found = openSecrets(root, input.Playbook)
+	if keep(found); options.IgnorePins {
+		input.pins = lockfile.Pins{}
+	}
 	if options.Redact {
 		root.Withhold(input.Secrets.Home.Join(secrets.Folder))
 	}
 	if options.Confined { // Such a project could name another home for its secrets.
 		root.Withhold(root.Join(secrets.Folder))
 	}
-	input.Secrets.PasswordFiles = passwordFiles(options, input)
+	input.Secrets.PasswordFiles = passwordFiles(options, input.Input)
 	if options.Redact {
 		for _, file := range input.Secrets.PasswordFiles {
 			root.Withhold(file)

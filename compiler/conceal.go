@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 func passwordFiles(options Options, input lower.Input) []project.Path {
@@ -28,8 +29,8 @@ func conceal(problems diag.List, options Options) diag.List {
 	}
 	type statement struct{ pos, message string }
 	public := map[statement]*diag.Diagnostic{}
-	options.Redact = true
-	_, redacted := compile(options)
+	options.Redact, options.holds = true, false
+	_, redacted := compile(options, func(*ir.Program) struct{} { return struct{}{} })
 	for _, d := range redacted {
 		public[statement{d.Pos.String(), d.Message}] = d
 	}

@@ -30,8 +30,9 @@ type Role struct {
 
 // RoleVariable is a variable that a role specifies, or gives a default.
 type RoleVariable struct {
+	Name, Type string
 	// Default is in YAML's flow style, and empty if there is none.
-	Name, Type, Default  string
+	Default              string
 	Required             bool
 	Choices, Description []string
 }
@@ -68,7 +69,7 @@ func Roles(dir string, names ...string) ([]Role, diag.List) {
 
 func describeRole(role *playbook.Role, defaults yaml.Vars) Role {
 	spec := role.Specs.Get("main")
-	described := Role{Name: role.FullName(), Summary: strings.Join(lines(spec.Get("short_description")), " "), Description: lines(spec.Get("description"))}
+	described := Role{Name: role.FullName(), Summary: strings.Join(textsOf(spec.Get("short_description")), " "), Description: textsOf(spec.Get("description"))}
 	if role.Dir.Dir() != role.Dir.BuiltinRoles() {
 		described.Dir = role.Dir.String()
 	}
@@ -82,12 +83,12 @@ func describeRole(role *playbook.Role, defaults yaml.Vars) Role {
 	}
 	for _, name := range slices.Sorted(maps.Keys(defaults)) {
 		if spec.Get("options").Get(name) == nil {
-			described.Variables = append(described.Variables, RoleVariable{Name: name, Default: flow(defaults[name])})
+			described.Variables = append(described.Variables, RoleVariable{Name: name, Default: inFlowStyle(defaults[name])})
 		}
 	}
 	for _, secret := range role.Secrets {
 		kind := string(secret.Kind)
-		described.Secrets = append(described.Secrets, RoleSecret{kind, secret.Get(kind).Raw, lines(secret.Get("when"))})
+		described.Secrets = append(described.Secrets, RoleSecret{kind, secret.Get(kind).Raw, textsOf(secret.Get("when"))})
 	}
 	return described
 }
@@ -95,14 +96,14 @@ func describeRole(role *playbook.Role, defaults yaml.Vars) Role {
 func describeOption(name string, option, fallback *yaml.Node) RoleVariable {
 	required, _ := value.Boolean(option.Get("required").Plain()) // Compiling reports what is no boolean.
 	return RoleVariable{
-		Name: name, Required: required, Default: flow(cmp.Or(fallback, option.Get("default"))),
-		Type:    strings.Join(append(lines(option.Get("type")), lines(option.Get("elements"))...), " of "),
-		Choices: lines(option.Get("choices")), Description: lines(option.Get("description")),
+		Name: name, Required: required, Default: inFlowStyle(cmp.Or(fallback, option.Get("default"))),
+		Type:    strings.Join(append(textsOf(option.Get("type")), textsOf(option.Get("elements"))...), " of "),
+		Choices: textsOf(option.Get("choices")), Description: textsOf(option.Get("description")),
 	}
 }
 
-// lines reads a key that takes a text or a list of them.
-func lines(node *yaml.Node) []string {
+// textsOf reads a key that takes a text or a list of them.
+func textsOf(node *yaml.Node) []string {
 	if node.IsNull() {
 		return nil
 	} else if node.Kind == yaml.Scalar {
@@ -110,13 +111,13 @@ func lines(node *yaml.Node) []string {
 	}
 	var all []string
 	for _, item := range node.Items {
-		all = append(all, lines(item)...)
+		all = append(all, textsOf(item)...)
 	}
 	return all
 }
 
-// flow writes a value on one line.
-func flow(node *yaml.Node) string {
+// inFlowStyle writes a value on one line.
+func inFlowStyle(node *yaml.Node) string {
 	if node == nil {
 		return ""
 	}
@@ -124,12 +125,12 @@ func flow(node *yaml.Node) string {
 	switch text, isText := node.Text(); {
 	case node.Kind == yaml.Sequence:
 		for _, item := range node.Items {
-			parts = append(parts, flow(item))
+			parts = append(parts, inFlowStyle(item))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case node.Kind == yaml.Mapping:
 		for _, pair := range node.Pairs {
-			parts = append(parts, pair.Name()+": "+flow(pair.Value))
+			parts = append(parts, pair.Name()+": "+inFlowStyle(pair.Value))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case isText:

@@ -47,7 +47,7 @@ func openFleet(t *testing.T, files map[string]string, redact bool) lower.Input {
 	if !ok {
 		t.Fatal(problems)
 	}
-	return input
+	return input.Input
 }
 
 func TestSharingChangesNothing(t *testing.T) {
@@ -107,7 +107,7 @@ func TestSharingChangesNothing(t *testing.T) {
 				var problems [2]diag.List
 				for i := range 2 {
 					input.Unshared = i == 0
-					programs[i], problems[i] = lowerWithSecrets(input)
+					programs[i], problems[i] = lowerWithSecrets(input, func(program *ir.Program) *ir.Program { return program })
 				}
 				if len(programs[0]) != 10 || len(programs[1]) != 10 || len(programs[0][0].Plays[0].Steps) < 10 {
 					t.Fatalf("the project does not compile: %v", problems)

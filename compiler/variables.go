@@ -38,7 +38,7 @@ func Variables(options Options, host, name string) ([]Variable, diag.List) {
 		return nil, problems.Merged()
 	}
 	input.Watcher = &lower.Watcher{Host: host, Name: name}
-	programs, found := lowerWithSecrets(input)
+	hosts, found := lowerWithSecrets(input.Input, func(program *ir.Program) string { return program.Host.Name })
 	problems = append(problems, found...)
 	var variables []Variable
 	for _, view := range input.Watcher.Views {
@@ -55,10 +55,6 @@ func Variables(options Options, host, name string) ([]Variable, diag.List) {
 	}
 	slices.SortStableFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 
-	var hosts []string
-	for _, program := range programs {
-		hosts = append(hosts, program.Host.Name)
-	}
 	if !slices.Contains(hosts, host) && len(hosts) > 0 {
 		problems.Add(diag.Errorf(diag.Pos{}, "no play is for a host named %q", host).WithHint("%s", spell.Hint(host, hosts, "name a host of the inventory")))
 	} else if len(variables) == 0 && name != "" && len(hosts) > 0 {

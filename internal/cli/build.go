@@ -2,10 +2,15 @@ package cli
 
 import (
 	"errors"
+	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/output"
 )
 
@@ -27,28 +32,73 @@ func (a *app) buildCommand() *cobra.Command {
 		if *verify && !project.Redact {
 			return errors.New("--verify needs --redact, as its diff would show secrets")
 		}
-		programs, problems := a.compileForBuild(project.options(a.dir, args))
-		files, err := a.render(programs, problems, targets)
-		if err != nil {
-			return err
-		} else if *verify {
-			return a.verify(a.path(*out), files)
+		if *verify {
+			return a.verify(project.options(a.dir, args), targets, a.path(*out))
 		}
-		if err := a.fail(output.Write(a.path(*out), files)); err != nil {
-			return err
-		}
-		whom := count(len(programs), "host")
-		if project.Group != "" {
-			whom = "any member of " + project.Group
-		}
-		a.say("wrote %s for %s to %s", count(len(files), "file"), whom, a.path(*out))
-		for _, line := range output.Sizes(files) {
-			a.say("%s", line)
-		}
-		if base := targets.remote.url; base != nil {
-			a.say("before booting, upload the files in %s to %s", filepath.Join(a.path(*out), output.RemoteFolder), base.Redacted())
-		}
-		return a.report(output.AuthorityNotice(files), false)
+		return a.build(project.options(a.dir, args), targets, a.path(*out))
 	}
 	return command
+}
+
+// build writes each host's files as soon as it is compiled, and puts the folder in place if all are.
+func (a *app) build(options compiler.Options, targets *targetFlags, dir string) error {
+	writer := output.NewWriter(dir)
+	defer writer.Discard()
+	defer beforeDyingOfSignal(writer.Discard)()
+	hosts, err := a.render(options, targets, writer.Add)
+	if err != nil {
+		return err
+	}
+	files := output.Files(hosts)
+	if err := a.fail(writer.Commit(files)); err != nil {
+		return err
+	}
+	whom := count(len(hosts), "host")
+	if options.Group != "" {
+		whom = "any member of " + options.Group
+	}
+	a.say("wrote %s for %s to %s", count(len(files), "file"), whom, dir)
+	for _, line := range output.Sizes(files) {
+		a.say("%s", line)
+	}
+	if base := targets.remote.url; base != nil {
+		a.say("before booting, upload the files in %s to %s", filepath.Join(dir, output.RemoteFolder), base.Redacted())
+	}
+	return a.report(output.AuthorityNotice(files), false)
+}
+
+// render compiles a project and prints what is wrong with it. It returns what keep leaves of each host.
+func (a *app) render(options compiler.Options, targets *targetFlags, keep func(output.Host) output.Host) ([]output.Host, error) {
+	request, endProgress := targets.request(), a.showProgress(&options)
+	hosts, problems := withSecrets(options, func(options compiler.Options) compilation[output.Host] {
+		return compileEach(options, func(program *ir.Program) output.Host {
+			if program.Redacted && !options.Redact { // Its secrets are yet to be made, or the build fails.
+				return output.Host{Host: program.Host}
+			}
+			return keep(request.Render(program))
+		})
+	})
+	endProgress()
+	return hosts, a.report(allProblems(hosts, problems), targets.strict)
+}
+
+// beforeDyingOfSignal has an interrupt clean up before it ends the process. It returns what undoes that.
+func beforeDyingOfSignal(cleanUp func()) (stop func()) {
+	signals := make(chan os.Signal, 1)
+	for _, fatal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(fatal) { // as under nohup
+			signal.Notify(signals, fatal)
+		}
+	}
+	go func() {
+		if received, ok := (<-signals).(syscall.Signal); ok {
+			signal.Stop(signals)
+			cleanUp()
+			_ = syscall.Kill(os.Getpid(), received) // Failing that, the build ends with an error.
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/gittree"
+	"github.com/rolec/rolec/internal/output"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -32,11 +33,13 @@ func (a *app) checkCommand() *cobra.Command {
 			repository, _ := gittree.Find(a.path(".")) // With none, the project's folder is the bound.
 			options.Within = repository.Top
 		}
-		programs, problems := compiler.Compile(options)
-		if !problems.HasErrors() && !options.Redact && !options.Confined && options.Role == "" {
-			problems = append(problems, checkSecrets(options, programs)...)
+		request, endProgress := targets.request(), a.showProgress(&options)
+		done := compileEach(options, func(program *ir.Program) output.Host { return request.Render(program).WithoutContents() })
+		endProgress()
+		if !done.problems.HasErrors() && !options.Redact && !options.Confined && options.Role == "" {
+			done.problems = append(done.problems, checkSecrets(options, done.wants)...)
 		}
-		_, problems = targets.files(programs, problems)
+		problems := allProblems(done.results, done.problems)
 		switch format.chosen[0] {
 		case "json":
 			a.printJSON(problems.Merged())
@@ -45,7 +48,7 @@ func (a *app) checkCommand() *cobra.Command {
 		default:
 			err := a.report(problems, targets.strict)
 			if err == nil {
-				a.say("no errors for %s", count(len(programs), "host"))
+				a.say("no errors for %s", count(len(done.results), "host"))
 			}
 			return err
 		}

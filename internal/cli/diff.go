@@ -147,10 +147,10 @@ func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.P
 }
 
 func bootConfig(program *ir.Program) string {
-	files, _ := output.Render([]*ir.Program{program}, nil)
+	files := output.Request{}.Render(program).Files
 	var text string
 	for _, file := range files {
-		if file.Host != "" && file.Target != "shell" {
+		if file.Target != "shell" {
 			text += string(file.Content)
 		}
 	}

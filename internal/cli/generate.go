@@ -30,30 +30,73 @@ func openStore(options compiler.Options) (*secrets.Store, error) {
 	return secrets.Open(root, secrets.Locate(secrets.Disk{}, dir), time.Now())
 }
 
+// A compilation is what a command keeps of a project's programs.
+type compilation[T any] struct {
+	// results has what the command made of each, and wants what each asks of the secrets.
+	results []T
+	wants   []secrets.Wants
+	// redacted says that some secret was not at hand.
+	redacted bool
+	problems diag.List
+}
+
+// compileEach is compiler.Each, and notes what the programs want.
+func compileEach[T any](options compiler.Options, use func(*ir.Program) T) (all compilation[T]) {
+	type host struct {
+		result   T
+		wants    secrets.Wants
+		redacted bool
+	}
+	hosts, problems := compiler.Each(options, func(program *ir.Program) host {
+		return host{use(program), secrets.WantsOf(program), program.Redacted}
+	})
+	for _, host := range hosts {
+		all.results, all.wants = append(all.results, host.result), append(all.wants, host.wants)
+		all.redacted = all.redacted || host.redacted
+	}
+	all.problems = problems
+	return all
+}
+
+// compileAll is compiler.Compile, and notes what the programs want.
+func compileAll(options compiler.Options) (all compilation[*ir.Program]) {
+	all.results, all.problems = compiler.Compile(options)
+	for _, program := range all.results {
+		all.wants, all.redacted = append(all.wants, secrets.WantsOf(program)), all.redacted || program.Redacted
+	}
+	return all
+}
+
 // compileForBuild compiles a project, after making the secrets that it lacks.
 func (a *app) compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
+	return withSecrets(options, compileAll)
+}
+
+// withSecrets returns what compile makes of a project, once that has all of its secrets.
+func withSecrets[T any](options compiler.Options, compile func(compiler.Options) compilation[T]) ([]T, diag.List) {
 	if options.Redact {
-		return compiler.Compile(options)
+		done := compile(options)
+		return done.results, done.problems
 	}
 	store, err := openStore(options)
 	if err != nil {
 		// The compiler words most causes better.
-		programs, problems := compiler.Compile(options)
-		if !problems.HasErrors() {
-			problems.Add(err)
+		done := compile(options)
+		if !done.problems.HasErrors() {
+			done.problems.Add(err)
 		}
-		return programs, problems
+		return done.results, done.problems
 	}
 	defer store.Close()
-	programs, problems := generate(store, options, secrets.Request{})
-	if !problems.HasErrors() {
-		problems = append(problems, store.CheckNeeds(programs)...)
+	done := generate(store, secrets.Request{}, func() compilation[T] { return compile(options) })
+	if !done.problems.HasErrors() {
+		done.problems = append(done.problems, store.CheckNeeds(done.wants)...)
 	}
-	if !problems.HasErrors() && slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Redacted }) {
-		problems.Add(diag.Errorf(diag.Pos{}, "the output would lack a secret that is not at hand").
+	if !done.problems.HasErrors() && done.redacted {
+		done.problems.Add(diag.Errorf(diag.Pos{}, "the output would lack a secret that is not at hand").
 			WithHint("see which with: rolec plan; or leave all secrets out with --redact"))
 	}
-	return programs, problems
+	return done.results, done.problems
 }
 
 // maxRounds bounds a chain of secrets of which each is declared in terms of the one before.
@@ -62,49 +105,47 @@ const maxRounds = 5
 // generate compiles, and makes what the programs declare, until nothing more
 // is needed. It stores nothing for a project with errors, since its variables,
 // and so its declarations, may be wrong.
-func generate(store *secrets.Store, options compiler.Options, request secrets.Request) ([]*ir.Program, diag.List) {
+func generate[T any](store *secrets.Store, request secrets.Request, compile func() compilation[T]) compilation[T] {
 	news, err := store.Recover()
 	if news.Add(err); err != nil {
-		return nil, news
+		return compilation[T]{problems: news}
 	}
 	for range maxRounds {
-		programs, problems := compiler.Compile(options)
-		problems = slices.Concat(news, problems)
-		if problems.HasErrors() {
-			return programs, problems
+		done := compile()
+		if done.problems = slices.Concat(news, done.problems); done.problems.HasErrors() {
+			return done
 		}
-		declared, err := secrets.Merge(programs)
-		if problems.Add(err); err != nil {
-			return nil, problems
+		declared, err := secrets.Merge(done.wants)
+		if done.problems.Add(err); err == nil {
+			done.problems = append(done.problems, store.Ensure(declared, request)...)
 		}
-		found := store.Ensure(declared, request)
-		if problems = append(problems, found...); found.HasErrors() {
-			return nil, problems
+		if done.problems.HasErrors() {
+			return compilation[T]{problems: done.problems}
 		}
-		done, wrote, err := store.Commit()
-		if problems.Add(err); !wrote {
-			return programs, problems
+		stored, wrote, err := store.Commit()
+		if done.problems.Add(err); !wrote {
+			return done
 		}
-		news, request = append(news, done...), secrets.Request{}
+		news, request = append(news, stored...), secrets.Request{}
 	}
 	news.Add(diag.Errorf(diag.Pos{}, "the declared secrets change each time that they are made").WithHint("do not declare a secret in terms of itself"))
-	return nil, news
+	return compilation[T]{problems: news}
 }
 
 // checkSecrets returns what a build would find wrong with the secrets, and
 // writes nothing. A checkout that has none of them is fit for review.
-func checkSecrets(options compiler.Options, programs []*ir.Program) (problems diag.List) {
+func checkSecrets(options compiler.Options, wants []secrets.Wants) (problems diag.List) {
 	store, err := openStore(options)
 	if problems.Add(err); err != nil {
 		return problems
 	}
 	defer store.Close()
-	declared, err := secrets.Merge(programs)
+	declared, err := secrets.Merge(wants)
 	if err != nil || store.IsAbsent() || store.Interrupted() { // The compiler reports the first, and a build mends the last.
 		return nil
 	}
 	if problems = store.Ensure(declared, secrets.Request{}); problems.HasErrors() {
 		return problems
 	}
-	return append(problems, store.CheckNeeds(programs)...)
+	return append(problems, store.CheckNeeds(wants)...)
 }

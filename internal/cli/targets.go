@@ -46,15 +46,16 @@ func (r *remoteBase) Set(text string) error {
 	return nil
 }
 
-// files makes the output in memory, and adds what is wrong with it to problems.
-func (f *targetFlags) files(programs []*ir.Program, problems diag.List) ([]output.File, diag.List) {
+func (f *targetFlags) request() output.Request {
 	targets := slices.DeleteFunc(slices.Clone(output.Targets), func(t *output.Target) bool { return !slices.Contains(f.names.chosen, t.Name) })
-	files, found := output.Request{Targets: targets, RemoteBase: f.remote.url}.Render(programs)
-	return files, warning.Unsilenced(append(problems, found...), programs)
+	return output.Request{Targets: targets, RemoteBase: f.remote.url}
 }
 
-// render makes the output in memory, and prints what is wrong with it.
-func (a *app) render(programs []*ir.Program, problems diag.List, f *targetFlags) ([]output.File, error) {
-	files, problems := f.files(programs, problems)
-	return files, a.report(problems, f.strict)
+// allProblems adds what is wrong with the hosts' output to the compiler's problems, less what is silenced.
+func allProblems(hosts []output.Host, problems diag.List) diag.List {
+	settings := make([]ir.Host, len(hosts))
+	for i, host := range hosts {
+		settings[i], problems = host.Host, append(problems, host.Problems...)
+	}
+	return warning.UnsilencedOn(problems, settings)
 }

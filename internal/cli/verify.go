@@ -4,15 +4,20 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/output"
 	"github.com/rolec/rolec/internal/review"
 )
 
-// verify fails, with a diff, unless a folder holds exactly these files.
-func (a *app) verify(dir string, files []output.File) error {
+// verify fails, with a diff, unless a folder holds exactly what a build would write.
+func (a *app) verify(options compiler.Options, targets *targetFlags, dir string) error {
+	hosts, err := a.render(options, targets, func(host output.Host) output.Host { return host })
+	if err != nil {
+		return err
+	}
 	wanted := map[string]string{}
-	for _, file := range files {
+	for _, file := range output.Files(hosts) {
 		wanted[file.Path] = string(file.Content)
 	}
 	diff, err := review.Stale(os.DirFS(dir), wanted, wantsColour(a.stdout))

@@ -1,12 +1,11 @@
 package output
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io/fs"
-
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 const (
@@ -49,21 +48,20 @@ type manifestFile struct {
 	URL           string `json:"url,omitempty"`
 }
 
-func manifestOf(programs []*ir.Program, files []File) File {
+func manifestOf(hosts []Host) File {
 	m := manifest{manifestFormat, manifestVersion, map[string]manifestHost{}, map[string][]string{}}
-	for _, program := range programs {
-		host := program.Host
-		m.Hosts[host.Name] = manifestHost{host.Platform, host.Arch, append([]string{}, host.Groups...), host.AnyMember, host.Provider, map[string]manifestFile{}}
+	mode := fs.FileMode(publicMode)
+	for _, host := range hosts {
+		files := map[string]manifestFile{}
+		for _, file := range host.Files {
+			// A digest lets whoever knows the rest of a file try passwords.
+			if files[file.Target] = file.entry; file.entry.Secret {
+				mode = secretMode
+			}
+		}
+		m.Hosts[host.Name] = manifestHost{host.Platform, host.Arch, append([]string{}, host.Groups...), host.AnyMember, host.Provider, files}
 		for _, group := range append([]string{"all"}, host.Groups...) {
 			m.Groups[group] = append(m.Groups[group], host.Name)
-		}
-	}
-	mode := fs.FileMode(publicMode)
-	for _, file := range files {
-		m.Hosts[file.Host].Files[file.Target] = entryOf(file)
-		// A digest lets whoever knows the rest of a file try passwords.
-		if len(file.Secrets) > 0 {
-			mode = secretMode
 		}
 	}
 	content, err := json.MarshalIndent(m, "", "  ")
@@ -73,12 +71,14 @@ func manifestOf(programs []*ir.Program, files []File) File {
 	return File{Path: manifestName, Mode: mode, Content: append(content, '\n')}
 }
 
+var gzipMagic = []byte{0x1f, 0x8b}
+
 func entryOf(file File) manifestFile {
 	entry := manifestFile{
 		Path: file.Path, Size: len(file.Content), SHA256: fmt.Sprintf("%x", sha256.Sum256(file.Content)),
 		Secret: len(file.Secrets) > 0, URL: file.URL,
 	}
-	if file.isGzipped() {
+	if bytes.HasPrefix(file.Content, gzipMagic) {
 		entry.Encoding = "gzip"
 	}
 	if file.Provider != nil {

@@ -1,5 +1,6 @@
 // Package output makes the output folder: each target's file for each host, and
-// the manifest. It renders to memory, so that checking and building are one path.
+// the manifest. A host is rendered to memory, so that checking and building are one
+// path, and a build then writes it at once, so that no fleet is too large.
 package output
 
 import (
@@ -12,7 +13,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/parallel"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -41,6 +41,8 @@ type File struct {
 	URL string
 	// boots says that it is a boot config.
 	boots bool
+	// entry describes the content, and outlasts it.
+	entry manifestFile
 }
 
 // Request says what to render.
@@ -51,35 +53,43 @@ type Request struct {
 	RemoteBase *url.URL
 }
 
-// Render returns the hosts' files and then the manifest. With no targets, each
-// host gets its platform's default ones.
-func Render(programs []*ir.Program, targets []*Target) ([]File, diag.List) {
-	return Request{Targets: targets}.Render(programs)
+// Host is what one program renders to.
+type Host struct {
+	ir.Host
+	Files    []File
+	Problems diag.List
 }
 
-// Render returns the hosts' files and then the manifest.
-func (r Request) Render(programs []*ir.Program) ([]File, diag.List) {
-	type rendering struct {
-		files    []File
-		problems diag.List
+// Render returns a program's files.
+func (r Request) Render(program *ir.Program) Host {
+	files, problems := r.renderHost(program)
+	for i := range files {
+		files[i].entry = entryOf(files[i])
 	}
+	return Host{program.Host, files, problems}
+}
+
+// WithoutContents returns what is worth keeping of a host once its files are written.
+func (h Host) WithoutContents() Host {
+	h.Files = slices.Clone(h.Files)
+	for i := range h.Files {
+		h.Files[i].Content = nil
+	}
+	return h
+}
+
+// Files returns every file of the hosts' folder: theirs, each once, and then the manifest.
+func Files(hosts []Host) []File {
 	var all []File
-	var problems diag.List
-	for _, host := range parallel.Map(programs, func(program *ir.Program) (host rendering) {
-		host.files, host.problems = r.renderHost(program)
-		return host
-	}) {
-		all, problems = append(all, host.files...), append(problems, host.problems...)
+	seen := map[string]bool{} // Hosts that are alike fetch the same file.
+	for _, host := range hosts {
+		for _, file := range host.Files {
+			if !seen[file.Path] {
+				all, seen[file.Path] = append(all, file), true
+			}
+		}
 	}
-	manifest := manifestOf(programs, all)
-	// Hosts that are alike fetch the same file.
-	seen := map[string]bool{}
-	all = slices.DeleteFunc(all, func(file File) bool {
-		repeated := seen[file.Path]
-		seen[file.Path] = true
-		return repeated
-	})
-	return append(all, manifest), problems
+	return append(all, manifestOf(hosts))
 }
 
 func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/irtest"
 )
@@ -30,6 +31,15 @@ func programOf(name, provider string, size int) *ir.Program {
 	program := irtest.Program(tasks...)
 	program.Host = ir.Host{Name: name, Platform: "generic", Arch: "amd64", Provider: provider}
 	return program
+}
+
+func render(request Request, programs ...*ir.Program) (files []File, problems diag.List) {
+	var hosts []Host
+	for _, program := range programs {
+		host := request.Render(program)
+		hosts, problems = append(hosts, host), append(problems, host.Problems...)
+	}
+	return Files(hosts), problems
 }
 
 func manifestIn(t *testing.T, files []File) manifest {
@@ -67,7 +77,7 @@ func TestEachProviderGetsTheFirstFormThatItTakes(t *testing.T) {
 		{"azure", 14_000, "preloaded", "preloaded"},
 		{"openstack", 14_000, "packed", "packed"}, // the same limit, in base64
 	} {
-		files, problems := Render([]*ir.Program{programOf("a", test.provider, test.size)}, nil)
+		files, problems := render(Request{}, programOf("a", test.provider, test.size))
 		if got := [2]string{formOf(files[1]), formOf(files[2])}; got != [2]string{test.ignition, test.userData} {
 			t.Errorf("%+v: got %q", test, got)
 		}
@@ -83,7 +93,7 @@ func TestEachProviderGetsTheFirstFormThatItTakes(t *testing.T) {
 
 func TestStubsNameWhatTheyFetch(t *testing.T) {
 	base := &url.URL{Scheme: "https", Host: "example.com", Path: "/a b/", RawQuery: "sig=1"}
-	files, problems := Request{RemoteBase: base}.Render([]*ir.Program{programOf("a", "aws", 20_000), programOf("b", "aws", 20_000)})
+	files, problems := render(Request{RemoteBase: base}, programOf("a", "aws", 20_000), programOf("b", "aws", 20_000))
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
@@ -107,7 +117,7 @@ func TestStubsNameWhatTheyFetch(t *testing.T) {
 func TestIgnitionStubKeepsWhatItsFetchNeeds(t *testing.T) {
 	program := programOf("a", "", 0)
 	program.Butane = []ir.Snippet{{YAML: "ignition: {proxy: {https_proxy: 'https://proxy.example'}}\npasswd: {users: [{name: someone}]}"}}
-	files, _ := Request{RemoteBase: &url.URL{Scheme: "https", Host: "example.com"}}.Render([]*ir.Program{program})
+	files, _ := render(Request{RemoteBase: &url.URL{Scheme: "https", Host: "example.com"}}, program)
 	if stub := string(files[1].Content); !strings.Contains(stub, "proxy.example") || strings.Contains(stub, "someone") {
 		t.Error(stub)
 	}

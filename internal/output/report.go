@@ -19,7 +19,7 @@ func Sizes(files []File) []string {
 		i := slices.IndexFunc(largest, func(other File) bool { return other.Provider == file.Provider && other.Target == file.Target })
 		if i < 0 {
 			largest = append(largest, file)
-		} else if len(file.Content) > len(largest[i].Content) {
+		} else if file.entry.Size > largest[i].entry.Size {
 			largest[i] = file
 		}
 	}
@@ -30,13 +30,13 @@ func Sizes(files []File) []string {
 			form = ", in gzip"
 		}
 		lines[i] = fmt.Sprintf("largest %s for %s: %d of %d %s (%s%s)",
-			path.Base(file.Path), provider.Name, provider.Count(len(file.Content)), provider.Limit, provider.Unit(), file.Host, form)
+			path.Base(file.Path), provider.Name, file.entry.ProviderSize, provider.Limit, provider.Unit(), file.Host, form)
 	}
 	return lines
 }
 
 func (f File) isGzipped() bool {
-	return len(f.Content) > 1 && f.Content[0] == 0x1f && f.Content[1] == 0x8b
+	return f.entry.Encoding == "gzip"
 }
 
 // AuthorityNotice names the hosts whose boot config carries the key of a CA, if any does.

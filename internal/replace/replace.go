@@ -12,12 +12,12 @@ import (
 
 // File gives a file what write writes. The umask applies to mode.
 func File(name string, mode fs.FileMode, write func(io.Writer) error) error {
-	name, staging, err := stage(name)
+	draft, err := NewDraft(name)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(staging)
-	file, err := os.OpenFile(filepath.Join(staging, "new"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	defer draft.Discard()
+	file, err := os.OpenFile(draft.Path(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -29,42 +29,88 @@ func File(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	if err := file.Sync(); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), name)
+	return draft.moveIn()
 }
 
 // Folder replaces a folder, with all that it holds, by the one that fill makes at the path fresh.
 func Folder(dir string, fill func(fresh string) error) error {
-	dir, staging, err := stage(dir)
+	draft, err := NewDraft(dir)
 	if err != nil {
 		return err
 	}
-	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
-	if err := fill(fresh); err != nil {
-		return errors.Join(err, os.RemoveAll(staging))
+	defer draft.Discard()
+	if err := fill(draft.Path()); err != nil {
+		return err
 	}
-	if err := os.Rename(dir, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, os.RemoveAll(staging))
-	}
-	if err := os.Rename(fresh, dir); err != nil {
-		if undo := os.Rename(old, dir); undo != nil && !errors.Is(undo, fs.ErrNotExist) {
-			return fmt.Errorf("%w; the old output is now in %s", err, old)
-		}
-		return errors.Join(err, os.RemoveAll(staging))
-	}
-	return os.RemoveAll(staging)
+	return draft.Commit()
 }
 
-// stage returns where a path leads, and a new folder beside that, so that moving something into place is a rename.
-func stage(path string) (resolved, staging string, err error) {
-	if path, err = filepath.Abs(path); err != nil {
-		return "", "", err
+// A Draft is a private place to make what will replace a path. It is on the
+// same filesystem, so that moving it into place is a rename.
+type Draft struct {
+	target, staging string
+	// holdsOld says that what was at the target could not be put back.
+	holdsOld bool
+}
+
+// NewDraft changes nothing at the path, and makes none of its missing parents yet.
+func NewDraft(path string) (*Draft, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return "", "", err
+	parent := filepath.Dir(path)
+	for isMissing(parent) {
+		parent = filepath.Dir(parent)
 	}
-	staging, err = os.MkdirTemp(filepath.Dir(path), "."+filepath.Base(path)+".rolec-")
-	return path, staging, err
+	staging, err := os.MkdirTemp(parent, "."+filepath.Base(path)+".rolec-")
+	if err != nil {
+		return nil, err
+	}
+	// A process that is killed leaves its draft, which may hold secrets.
+	if err := os.WriteFile(filepath.Join(staging, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+		return nil, errors.Join(err, os.RemoveAll(staging))
+	}
+	return &Draft{target: path, staging: staging}, nil
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Path is where to make the new file or folder.
+func (d *Draft) Path() string { return filepath.Join(d.staging, "new") }
+
+func (d *Draft) moveIn() error {
+	if err := os.MkdirAll(filepath.Dir(d.target), 0o777); err != nil {
+		return err
+	}
+	return os.Rename(d.Path(), d.target)
+}
+
+// Commit puts the draft in place of whatever is at the target, and removes that.
+func (d *Draft) Commit() error {
+	old := filepath.Join(d.staging, "old")
+	if err := os.Rename(d.target, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := d.moveIn(); err != nil {
+		if undo := os.Rename(old, d.target); undo != nil && !errors.Is(undo, fs.ErrNotExist) {
+			d.holdsOld = true
+			return fmt.Errorf("%w; the old output is now in %s", err, old)
+		}
+		return err
+	}
+	return os.RemoveAll(d.staging)
+}
+
+// Discard removes what is left of the draft.
+func (d *Draft) Discard() {
+	if !d.holdsOld {
+		_ = os.RemoveAll(d.staging) // The caller has a better error, or none to give.
+	}
 }

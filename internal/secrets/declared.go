@@ -61,28 +61,41 @@ func CheckName(kind ir.SecretKind, name string, pos diag.Pos) error {
 	return nil
 }
 
-// Merge returns what the programs declare, with each secret once and CAs first.
+// Wants is all that the store needs to know of a host's program.
+type Wants struct {
+	host     string
+	declared []ir.Declaration
+	// read names the files that its tasks depend on.
+	read []string
+}
+
+// WantsOf returns what a program declares and reads.
+func WantsOf(program *ir.Program) Wants {
+	return Wants{program.Host.Name, program.Declared, slices.Clone(program.TaskSecrets())}
+}
+
+// Merge returns what the hosts declare, with each secret once and CAs first.
 // It is an error for two declarations to want different things of one file.
-func Merge(programs []*ir.Program) ([]ir.Declaration, error) {
+func Merge(hosts []Wants) ([]ir.Declaration, error) {
 	var all []ir.Declaration
 	var problems []error
 	type claim struct {
-		ir.Declaration
+		*ir.Declaration
 		host string
 	}
 	claims := map[string]claim{}
-	for _, program := range programs {
-		for _, d := range program.Declared {
+	for _, wants := range hosts {
+		for i, d := range wants.declared {
 			fresh := true
 			for _, file := range Files(d) {
 				first, taken := claims[file]
 				if !taken {
-					claims[file] = claim{d, program.Host.Name}
-				} else if what := disagreement(first.Declaration, d); what != "" {
+					claims[file] = claim{&wants.declared[i], wants.host}
+				} else if what := disagreement(*first.Declaration, d); what != "" {
 					problem := diag.Errorf(d.Pos, "%s is declared twice, with another %s", d.Name, what).
 						WithNote(first.Pos, "this declares it for %s", first.host).
 						WithHint("make the two equal, or give each its own name, such as one with {{ inventory_hostname }} in it")
-					problem.Hosts = []string{program.Host.Name}
+					problem.Hosts = []string{wants.host}
 					problems = append(problems, problem)
 				}
 				// A later use can still add a link from its play, or a salt to a password.

@@ -97,14 +97,13 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 
 // CheckNeeds returns an error for each file that a task needs and that Ensure
 // has not made: the key of a CA that is kept elsewhere.
-func (s *Store) CheckNeeds(programs []*ir.Program) (problems diag.List) {
-	for _, program := range programs {
-		needed := program.TaskSecrets()
-		for _, d := range program.Declared {
-			if key := fileOf(d.Name, keyExt); d.Kind == ir.SecretCA && !d.Withheld && slices.Contains(needed, key) && !s.has(key) {
+func (s *Store) CheckNeeds(hosts []Wants) (problems diag.List) {
+	for _, wants := range hosts {
+		for _, d := range wants.declared {
+			if key := fileOf(d.Name, keyExt); d.Kind == ir.SecretCA && !d.Withheld && slices.Contains(wants.read, key) && !s.has(key) {
 				problem := diag.Errorf(d.Pos, "a task needs %s, which is missing", s.show(key)).
 					WithHint("put the CA's key there, or set the role up so that machines sign nothing")
-				problem.Hosts = []string{program.Host.Name}
+				problem.Hosts = []string{wants.host}
 				problems = append(problems, problem)
 			}
 		}

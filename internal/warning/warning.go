@@ -23,9 +23,18 @@ var Names = []string{
 // Unsilenced returns the problems, less the warnings that a comment or a host's
 // rolec_ignore_warnings silences. An error is never silenced.
 func Unsilenced(problems diag.List, programs []*ir.Program) diag.List {
-	ignored, hosts := map[string][]ir.IgnoredWarning{}, make([]string, len(programs))
+	hosts := make([]ir.Host, len(programs))
 	for i, program := range programs {
-		hosts[i], ignored[program.Host.Name] = program.Host.Name, program.Host.IgnoredWarnings
+		hosts[i] = program.Host
+	}
+	return UnsilencedOn(problems, hosts)
+}
+
+// UnsilencedOn is Unsilenced for a caller that has not kept the programs.
+func UnsilencedOn(problems diag.List, hosts []ir.Host) diag.List {
+	ignored := map[string][]ir.IgnoredWarning{}
+	for _, host := range hosts {
+		ignored[host.Name] = host.IgnoredWarnings
 	}
 	var kept diag.List
 	for _, problem := range problems.Merged() {
@@ -40,12 +49,12 @@ func Unsilenced(problems diag.List, programs []*ir.Program) diag.List {
 			if problem.Hosts = slices.DeleteFunc(problem.Hosts, silences); len(problem.Hosts) == 0 {
 				continue
 			}
-		case len(hosts) > 0 && !slices.ContainsFunc(hosts, func(host string) bool { return !silences(host) }):
+		case len(hosts) > 0 && !slices.ContainsFunc(hosts, func(host ir.Host) bool { return !silences(host.Name) }):
 			continue
 		}
 		kept = append(kept, problem)
 	}
-	return append(kept, unknownNames(programs, problems)...)
+	return append(kept, unknownNames(hosts, problems)...)
 }
 
 // covers reads an item, which is NAME or NAME:PATH.
@@ -74,9 +83,9 @@ func hasComment(problem *diag.Diagnostic) bool {
 	return false
 }
 
-func unknownNames(programs []*ir.Program, raised diag.List) (problems diag.List) {
-	for _, program := range programs {
-		for _, item := range program.Host.IgnoredWarnings {
+func unknownNames(hosts []ir.Host, raised diag.List) (problems diag.List) {
+	for _, host := range hosts {
+		for _, item := range host.IgnoredWarnings {
 			name, _, _ := strings.Cut(item.Text, ":")
 			if !slices.Contains(Names, name) && !slices.ContainsFunc(raised, func(d *diag.Diagnostic) bool { return d.Name == name }) {
 				problems.Add(diag.Warnf("unknown-setting", item.Pos, "no warning is named %q", name).

@@ -12,7 +12,6 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/parallel"
 	"github.com/rolec/rolec/internal/spell"
 )
 
@@ -178,39 +177,4 @@ func (l *lowerer) sortHosts(play *sharedPlay) {
 		slices.Reverse(play.hosts)
 	}
 	play.batchNames = namesOf(play.hosts)
-}
-
-// maxRounds bounds a chain of variables that hosts set from each other's.
-const maxRounds = 16
-
-// lowerAll lowers every host. Ansible runs hosts in step, so each can read what
-// the others have set so far. Here a round reads that from the round before, and
-// stands once it has set the same values itself.
-func (f *fleet) lowerAll() []hostOutcome {
-	for round := 1; ; round++ {
-		outcomes := f.lowerRound()
-		traces := map[*inventory.Host]trace{}
-		for i, host := range f.hosts {
-			traces[host] = outcomes[i].trace
-		}
-		name, differs := disagreement(f.hosts, f.traces, traces)
-		if done := !differs || f.budget.exceeded.Load(); done && f.member != nil {
-			return []hostOutcome{f.memberOutcome(outcomes)}
-		} else if done {
-			return outcomes
-		}
-		if round == maxRounds {
-			problem := diag.Errorf(f.plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds)
-			return []hostOutcome{{problems: diag.List{problem.WithHint("compute the value from the inventory instead")}}}
-		}
-		f.traces, f.anyLeaves = traces, slices.ContainsFunc(outcomes, func(o hostOutcome) bool { return o.trace.leaves })
-	}
-}
-
-func (f *fleet) lowerRound() []hostOutcome {
-	if f.Watcher != nil {
-		f.Watcher.Views = nil
-	}
-	f.budget.text.Store(0)
-	return parallel.Map(f.hosts, f.lowerHost)
 }

@@ -11,7 +11,7 @@ import (
 const (
 	// maxWork bounds the tasks, loop items and roles of one host.
 	maxWork = 200_000
-	// maxText bounds the contents and arguments of all hosts together.
+	// maxText bounds the contents and arguments of a host, or of all hosts if they are held together.
 	maxText = 512 << 20
 )
 
@@ -51,7 +51,9 @@ func (l *lowerer) spendText(pos diag.Pos, steps []ir.Step) {
 		}
 		return true
 	})
-	if l.budget.text.Add(int64(size)) > maxText {
+	if l.textSize += size; l.textSize > maxText {
+		l.exceed(diag.Errorf(pos, "this host's tasks hold more than %d MiB", maxText>>20).WithHint("download large files on the node with get_url"))
+	} else if l.Holds && l.budget.text.Add(int64(size)) > maxText {
 		l.exceed(diag.Errorf(pos, "the hosts' tasks hold more than %d MiB between them", maxText>>20).
 			WithHint("download large files on the node with get_url, or compile fewer hosts at a time with -l"))
 	}

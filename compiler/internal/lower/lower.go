@@ -9,7 +9,7 @@
 // raise there becomes a step that fails on the node.
 //
 // Hosts are lowered apart, and in parallel. If one reads what another has set,
-// they are lowered again with each other's results, until these agree (fleet.go).
+// they are lowered again with each other's results, until these agree (rounds.go).
 package lower
 
 import (
@@ -43,24 +43,18 @@ type Input struct {
 	Group           string
 	// Unshared has each host evaluate everything for itself, which only takes longer.
 	Unshared bool
+	// Holds says that all programs will be in memory at once, so that maxText bounds their sum.
+	Holds bool
+	// Progress, if set, is as in compiler.Options.
+	Progress func(done, total int)
 	// Watcher, if set, is shown the variables of the host that it names.
 	Watcher *Watcher
 }
 
 // Lower returns the program of each host that a play names, in inventory order.
 func Lower(input Input) ([]*ir.Program, diag.List) {
-	shared, problems := newFleet(input)
-	if len(shared.plays) == 0 {
-		return nil, problems
-	}
-	var programs []*ir.Program
-	for _, outcome := range shared.lowerAll() {
-		problems = append(problems, outcome.problems...)
-		if outcome.program != nil && !shared.budget.exceeded.Load() {
-			programs = append(programs, outcome.program)
-		}
-	}
-	return programs, problems
+	input.Holds = true
+	return Each(input, func(program *ir.Program) *ir.Program { return program })
 }
 
 // lowerer is the state of one host's walk through the playbook.
@@ -83,8 +77,8 @@ type lowerer struct {
 	lostVariables bool
 	// templatedKeys holds the keys of mappings that look like templates, by their text.
 	templatedKeys map[value.Value]*yaml.Node
-	// work counts tasks and loop items, against maxWork.
-	work int
+	// work counts tasks and loop items, against maxWork, and textSize their bytes, against maxText.
+	work, textSize int
 	// optedIn says that a task with the tag never was selected.
 	optedIn bool
 	live    []string
@@ -102,18 +96,18 @@ type lowerer struct {
 
 // hostOutcome is what one walk comes to.
 type hostOutcome struct {
-	// program is nil if the host's settings are wrong, and for the implicit
-	// localhost, which is no machine.
-	program  *ir.Program
-	problems diag.List
-	trace    trace
+	hasProgram bool
+	problems   diag.List
+	trace      trace
 }
 
-func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
+// lowerHost gives no program if the host's settings are wrong, nor for the
+// implicit localhost, which is no machine.
+func (f *fleet) lowerHost(host *inventory.Host) (*ir.Program, hostOutcome) {
 	l := &lowerer{fleet: f, host: host, store: store{bindings: map[slot][]binding{}}, handlerUses: map[ir.HandlerID]int{}}
 	program := &ir.Program{}
 	if !l.describeHost(program) {
-		return hostOutcome{problems: l.problems}
+		return nil, hostOutcome{problems: l.problems}
 	}
 	for _, play := range f.plays {
 		if play.members[host] && !l.ended {
@@ -126,7 +120,7 @@ func (f *fleet) lowerHost(host *inventory.Host) hostOutcome {
 	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
 		program = nil
 	}
-	return hostOutcome{program, l.problems, l.trace}
+	return program, hostOutcome{problems: l.problems, trace: l.trace}
 }
 
 // report records an error that stops the build, at pos unless it has a place.

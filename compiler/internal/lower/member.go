@@ -107,9 +107,9 @@ func (l *lowerer) joinPlay(play *sharedPlay, patterns []string) {
 	}
 }
 
-// memberOutcome returns the member's outcome. The other hosts' errors count
+// memberProblems returns the member's problems. The other hosts' errors count
 // only if it has read from them, or if they may be about it.
-func (f *fleet) memberOutcome(outcomes []hostOutcome) hostOutcome {
+func (f *fleet) memberProblems(outcomes []hostOutcome) diag.List {
 	own := outcomes[len(outcomes)-1]
 	for _, other := range outcomes[:len(outcomes)-1] {
 		if len(own.trace.asked) > 0 || other.trace.reachesOut || f.budget.exceeded.Load() {
@@ -121,10 +121,10 @@ func (f *fleet) memberOutcome(outcomes []hostOutcome) hostOutcome {
 			problem.Hosts[i] = f.member.group.Name
 		}
 	}
-	if own.program != nil {
+	if own.hasProgram {
 		own.problems = append(own.problems, f.differences()...)
 	}
-	return own
+	return own.problems
 }
 
 // differences warns of the listed members whose own config is not the group's.
