@@ -12,15 +12,22 @@ import (
 	"github.com/rolec/rolec/e2e/lab"
 )
 
-func TestDocumentedWorkflowPassesActionlint(t *testing.T) {
+func TestWorkflowsPassActionlint(t *testing.T) {
 	t.Parallel()
 	workflow := regexp.MustCompile("(?s)```yaml\n(name: rolec\n.*?)```").FindStringSubmatch(readFile(t, "../docs/review.md"))
 	if workflow == nil {
 		t.Fatal("docs/review.md has no workflow")
 	}
-	lint := exec.Command(filepath.Join(lab.New(t).Provide("conda", "actionlint=1.7.12"), "bin", "actionlint"), "-")
-	lint.Stdin = strings.NewReader(workflow[1])
-	if complaints, err := lint.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, complaints)
+	own, err := filepath.Glob("../.github/workflows/*.yml")
+	if err != nil || len(own) == 0 {
+		t.Fatalf("the repository has no workflow: %v", err)
+	}
+	actionlint := filepath.Join(lab.New(t).Provide("conda", "actionlint=1.7.12"), "bin", "actionlint")
+	documented := exec.Command(actionlint, "-")
+	documented.Stdin = strings.NewReader(workflow[1])
+	for _, lint := range []*exec.Cmd{documented, exec.Command(actionlint, own...)} {
+		if complaints, err := lint.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, complaints)
+		}
 	}
 }

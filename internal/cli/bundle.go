@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +22,10 @@ import (
 func (a *app) bundleCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "bundle [PLAYBOOK] -o FILE",
-		Short: "Pack the hosts' scripts and downloads for machines with no network",
-		Long: "Pack each host's script with all that it would download, from the cache that rolec fetch has filled.\n" +
-			"On a host, unpack it and run: sh install.sh",
-		Example: "  rolec fetch && rolec bundle -o site.tar.zst --packages debs",
+		Short: "Pack the scripts and downloads for machines with no network",
+		Long: "Pack each host's script with all that it would download, from the cache that \"rolec fetch\" has filled. " +
+			"PLAYBOOK is site.yml by default.\n\nOn a host, unpack the bundle and run: sh install.sh",
+		Example: "  rolec fetch && rolec bundle -o site.tar.zst\n  rolec bundle -o site.tar.gz --packages debs --secrets-to keys",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
@@ -32,7 +33,7 @@ func (a *app) bundleCommand() *cobra.Command {
 	packages := flags.String("packages", "", "install packages from the .deb files in `DIR`, and from nowhere else")
 	secretsDir := flags.String("secrets-to", "", "leave secrets out, and write them to `DIR`/HOST.secrets")
 	strict := flags.Bool("strict", false, "fail on warnings too")
-	flags.StringVar(&project.Group, "group", "", "pack one script, which serves any member of the group `G`")
+	flags.StringVar(&project.Group, "group", "", "pack one script, which serves any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if *out == "" {
 			return errors.New("name the bundle with -o")
@@ -78,18 +79,38 @@ func (a *app) writeBundle(planned *bundle.Bundle, hosts int, out, secretsDir str
 		return err
 	}
 	a.say("wrote a bundle for %s to %s (%s unpacked)", count(hosts, "host"), out, byteSize(planned.Size()))
-	for _, host := range slices.Sorted(maps.Keys(planned.Secrets)) {
-		name := filepath.Join(secretsDir, host+".secrets")
-		if err := a.fail(writeSecret(name, planned.Secrets[host])); err != nil {
-			return err
-		}
-		a.say("wrote the secrets of %s to %s", host, name)
+	if err := a.fail(a.writeSecrets(secretsDir, planned.Secrets)); err != nil {
+		return err
 	}
 	if !planned.HoldsSecrets {
 		return nil
 	}
 	return a.report(diag.List{diag.Noticef(diag.Pos{}, "the bundle holds the secrets of its hosts, and only you can read it").
 		WithHint("to keep each host's from the others, use --secrets-to DIR, or make a bundle for each with -l")}, false)
+}
+
+// writeSecrets writes a file for each host. Where names ignore case, as on macOS, two hosts could get the same one.
+func (a *app) writeSecrets(dir string, byHost map[string][]byte) error {
+	written := map[string]string{}
+	for _, host := range slices.Sorted(maps.Keys(byHost)) {
+		name := filepath.Join(dir, host+".secrets")
+		if twin, found := written[strings.ToLower(host)]; found && isSameFile(twin, name) {
+			return diag.Errorf(diag.Pos{}, "%s and %s are one file here", twin, name).
+				WithHint("rename one of the hosts, or choose a folder whose names keep their case")
+		}
+		if err := writeSecret(name, byHost[host]); err != nil {
+			return err
+		}
+		written[strings.ToLower(host)] = name
+		a.say("wrote the secrets of %s to %s", host, name)
+	}
+	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func writeSecret(name string, content []byte) error {

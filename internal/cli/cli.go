@@ -33,30 +33,12 @@ var errFailed = errors.New("failed")
 // Run carries out a command line, and returns the exit code.
 func Run(args []string, stdout, stderr io.Writer) int {
 	a := &app{stdout: stdout, stderr: stderr}
-	root := &cobra.Command{
-		Use:           "rolec",
-		Short:         "Compile Ansible roles to Ignition, cloud-init and shell",
-		Example:       "  rolec init demo && rolec build -C demo",
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-
-		DisableSuggestions:         true, // They are given as a hint, below.
-		SuggestionsMinimumDistance: 2,
-	}
-	root.SetVersionTemplate("rolec {{.Version}}\n")
-	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
-	root.AddCommand(a.initCommand(), a.buildCommand(), a.checkCommand(), a.planCommand(), a.rolloutCommand(), a.diffCommand(), a.varsCommand(),
-		a.secretsCommand(), a.fetchCommand(), a.bundleCommand(), a.rolesCommand(), a.versionCommand())
-	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root := a.rootCommand()
 	if len(args) == 0 {
-		root.InitDefaultHelpCmd()
-		root.InitDefaultCompletionCmd()
-		fmt.Fprint(stderr, root.UsageString())
+		fmt.Fprint(stderr, help(root))
 		return exitUsage
 	}
+	root.SetArgs(args)
 	command, err := root.ExecuteC()
 	switch {
 	case err == nil:
@@ -70,6 +52,50 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprint(stderr, a.rendered(problem))
 	return exitUsage
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "rolec",
+		Short: "Compile Ansible roles to Ignition, cloud-init and shell",
+		Long: "rolec compiles an ordinary Ansible project into what a machine can use with no Ansible, Python or SSH: " +
+			"an Ignition config, cloud-init user-data, or an idempotent shell script.\n\n" +
+			"It exits with 0 when done, 1 if the input has errors or the run failed, and 2 for wrong usage. " +
+			"It uses colour only on a terminal, and never if NO_COLOR is set.",
+		Example:       "  rolec init demo && rolec build -C demo\n  rolec check -i hosts.ini site.yml",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+
+		DisableSuggestions:         true, // Run gives them as a hint.
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("rolec {{.Version}}\n")
+	root.SetHelpFunc(func(command *cobra.Command, _ []string) { fmt.Fprint(a.stdout, help(command)) })
+	root.Flags().BoolP("version", "v", false, "print rolec's version")
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
+
+	addGroup(root, "Start and compile", a.initCommand(), a.checkCommand(), a.buildCommand(), a.rolesCommand(), a.secretsCommand())
+	addGroup(root, "Review", a.planCommand(), a.diffCommand(), a.varsCommand())
+	addGroup(root, "Deliver", a.fetchCommand(), a.bundleCommand(), a.rolloutCommand())
+	root.AddCommand(a.versionCommand())
+	root.SetHelpCommand(helpCommand())
+	root.InitDefaultHelpCmd()
+	addCompletionCommand(root)
+
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	completePaths(root)
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // path returns a path from the command line as this process reaches it.

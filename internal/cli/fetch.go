@@ -38,22 +38,23 @@ func (a *app) fetchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fetch [PLAYBOOK]",
 		Short: "Cache all that the hosts would download, and pin it in rolec.lock",
-		Long: "Download the hosts' files and images into the cache, and pin their digests in rolec.lock.\n" +
-			"Later builds hold the hosts to the pins, and rolec bundle packs the cache.",
-		Example: "  rolec fetch --mirror registry.k8s.io=mirror.example/k8s\n  rolec fetch --from /mnt/bundle\n  rolec fetch --list=images",
+		Long: "Download the hosts' files and images into the cache, and pin their digests in rolec.lock. " +
+			"Hosts that are built later accept only that content, and \"rolec bundle\" packs it. PLAYBOOK is site.yml by default.\n\n" +
+			"$ROLEC_CACHE_DIR moves the cache, and $" + mirrorsVariable + " can hold values for --mirror.",
+		Example: "  rolec fetch\n  rolec fetch --mirror registry.k8s.io=mirror.example/k8s\n  rolec fetch --from /mnt/bundle\n  rolec fetch --list=images",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
 	options, list := fetch.Options{Pause: time.Second / 2}, choice{among: []string{listAll, listFiles, listImages}}
-	list.addTo(command, "list", "fetch nothing, and print what is needed")
+	list.addTo(command, "list", "fetch nothing, and print what is needed of this `KIND`")
 	flags.Lookup("list").NoOptDefVal = listAll
 	from := flags.StringArray("from", nil, "download nothing, and take files from `DIR`: an unpacked bundle, or any folder")
-	mirrors := flags.StringArray("mirror", nil, "rewrite the start of URLs or images' names: `FROM=TO`")
+	mirrors := flags.StringArray("mirror", nil, "use a mirror: `FROM=TO` replaces FROM with TO at the start of a URL or an image's name")
 	flags.BoolVar(&options.Update, "update", false, "accept content that differs from its pin, and pin it anew")
 	flags.IntVarP(&options.Jobs, "jobs", "j", 4, "transfer up to `N` files at a time")
 	flags.IntVar(&options.Retries, "retries", 4, "try a transfer again up to `N` times")
-	flags.DurationVar(&options.Timeout, "timeout", 30*time.Second, "give up on a server that is silent for this `long`")
-	flags.StringVar(&project.Group, "group", "", "fetch for the config that serves any member of the group `G`")
+	flags.DurationVar(&options.Timeout, "timeout", 30*time.Second, "give up on a server that is silent for `DURATION`")
+	flags.StringVar(&project.Group, "group", "", "fetch for the config that serves any member of `GROUP`")
 	command.MarkFlagsMutuallyExclusive("list", "from")
 	command.MarkFlagsMutuallyExclusive("list", "update")
 	command.RunE = func(_ *cobra.Command, args []string) error {

@@ -17,16 +17,22 @@ type projectFlags struct {
 	platform choice
 }
 
+// projectFlag is the annotation by which help lists these flags apart.
+const projectFlag = "project"
+
 func addProjectFlags(command *cobra.Command) *projectFlags {
 	f := &projectFlags{platform: choice{among: platform.Names()}}
 	flags := command.Flags()
-	flags.StringArrayVarP(&f.Inventories, "inventory", "i", nil, "read the inventory at `PATH`, or a list of hosts with a comma in it")
-	flags.StringArrayVarP(&f.ExtraVars, "extra-vars", "e", nil, "set `VARS`: name=value, JSON, or @FILE")
-	flags.StringVarP(&f.Limit, "limit", "l", "", "compile only the hosts that match `PATTERN`")
-	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "compile only the tasks with these `TAGS`")
+	flags.StringArrayVarP(&f.Inventories, "inventory", "i", nil, "read the inventory at `PATH`, or take a list of hosts such as web1,web2 (default: as ansible.cfg says)")
+	flags.StringArrayVarP(&f.ExtraVars, "extra-vars", "e", nil, "set `VARS`, above all others: name=value, JSON, or @FILE")
+	flags.StringVarP(&f.Limit, "limit", "l", "", "take only the hosts that match `PATTERN`")
+	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "take only the tasks with these `TAGS`")
 	flags.StringSliceVar(&f.SkipTags, "skip-tags", nil, "leave out the tasks with these `TAGS`")
 	flags.StringArrayVar(&f.VaultPasswordFiles, "vault-password-file", nil, "read a password for Ansible Vault from `FILE`")
-	f.platform.addTo(command, "platform", "short for -e rolec_platform=`NAME`")
+	f.platform.addTo(command, "platform", "compile for the system `NAME`, as -e rolec_platform=NAME does")
+	for _, name := range []string{"inventory", "extra-vars", "limit", "tags", "skip-tags", "vault-password-file", "platform"} {
+		cobra.CheckErr(flags.SetAnnotation(name, projectFlag, nil))
+	}
 	return f
 }
 
@@ -55,7 +61,21 @@ type choice struct {
 
 func (c *choice) addTo(command *cobra.Command, name, usage string) {
 	command.Flags().Var(c, name, usage+": "+strings.Join(c.among, ", "))
-	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.among, cobra.ShellCompDirectiveNoFileComp)))
+	completeFlag(command, name, c.complete)
+}
+
+// complete offers the names, and in a list, those that it does not have yet.
+func (c *choice) complete(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
+	var listed string
+	if c.many {
+		listed = typed[:strings.LastIndex(typed, ",")+1]
+	}
+	for _, name := range c.among {
+		if !slices.Contains(strings.Split(listed, ","), name) {
+			offers = append(offers, listed+name)
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (c *choice) String() string { return strings.Join(c.chosen, ",") }

@@ -14,9 +14,11 @@ import (
 
 func (a *app) initCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "init DIR",
-		Short:   "Start a project that builds as it is",
-		Example: "  rolec init demo --example etcd",
+		Use:   "init DIR",
+		Short: "Start a project that builds as it is",
+		Long: "Write an example project to DIR: a playbook, an inventory and its variables, which use the built-in roles. " +
+			"It builds as it is. If any of its files is already in DIR, nothing is written.",
+		Example: "  rolec init demo\n  rolec init cluster --example kubernetes",
 		Args:    cobra.ExactArgs(1),
 	}
 	names, _ := fs.Glob(examples.FS, "*") // The pattern is valid.

@@ -12,15 +12,17 @@ import (
 
 func (a *app) planCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "plan [PLAYBOOK]",
-		Short:   "Show each host's steps in order, and what restarts what",
+		Use:   "plan [PLAYBOOK]",
+		Short: "Show each host's steps in order, and what restarts what",
+		Long: "Show each host's steps in order, and which change restarts which unit. " +
+			"PLAYBOOK is site.yml by default. No secret is needed or shown.",
 		Example: "  rolec plan -l etcd1\n  rolec plan --format mermaid",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project := addProjectFlags(command)
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
 	format := addFormatFlag(command, "text", "json", "mermaid")
-	command.Flags().StringVar(&project.Group, "group", "", "plan for any member of the group `G`")
+	command.Flags().StringVar(&project.Group, "group", "", "plan for any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		project.Redact = true
 		programs, problems := compiler.Compile(project.options(a.dir, args))

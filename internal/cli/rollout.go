@@ -24,18 +24,19 @@ func (a *app) rolloutCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "rollout [PLAYBOOK]",
 		Short: "Apply a playbook to running hosts over ssh, in batches",
-		Long: "Run the plays in order over the system's ssh, in the batches that serial and throttle give.\n" +
+		Long: "Compile a playbook (site.yml by default) and run its plays in order on the hosts, over this machine's ssh, " +
+			"in the batches that the playbook's serial and throttle give. " +
 			"A host is untouched until its batch, and a failure stops the rollout. Running it again resumes.",
 		Example: "  rolec rollout --check --diff\n  rolec rollout --restart-serial 1\n  git revert HEAD && rolec rollout --prune",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
 	var options rollout.Options
-	flags.BoolVar(&options.Check, "check", false, "show drift and owed restarts, and change nothing")
+	flags.BoolVar(&options.Check, "check", false, "change nothing, and show what would change or restart")
 	flags.BoolVar(&options.Diff, "diff", false, "show how files change")
-	flags.BoolVar(&options.Prune, "prune", false, "remove the files that the playbook created and no longer has")
+	flags.BoolVar(&options.Prune, "prune", false, "remove the files that an earlier run created and the playbook no longer has")
 	flags.IntVarP(&options.Forks, "forks", "f", 20, "work on at most `N` hosts at once")
-	flags.Func("restart-serial", "write the files on all hosts at once, then restart `N` or N% at a time", func(text string) error {
+	flags.Func("restart-serial", "write the files on all hosts at once, then restart services on `N` hosts, or N% of them, at a time", func(text string) error {
 		size, err := ir.ParseBatchSize(text)
 		if options.RestartSerial = &size; err != nil || size.Count < 1 {
 			return errors.New("give a number or a percentage, from 1")
@@ -44,7 +45,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 	})
 	flags.StringVar(&options.Before, "before", "", "run the shell `COMMAND` here before each host's turn, with $ROLEC_HOST set")
 	flags.StringVar(&options.After, "after", "", "run the shell `COMMAND` here after each turn that succeeds")
-	flags.DurationVar(&options.Timeout, "timeout", time.Hour, "end a host's run, or a hook, after `DURATION`; 0 for never")
+	flags.DurationVar(&options.Timeout, "timeout", time.Hour, "end a host's run, --before or --after once it has taken `DURATION`; 0 for never")
 	reportPath := flags.String("report", "", "write a report in JSON to `FILE`")
 	strict := flags.Bool("strict", false, "fail on warnings too")
 

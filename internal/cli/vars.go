@@ -9,10 +9,10 @@ import (
 func (a *app) varsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "vars HOST [NAME]",
-		Short: "Show a host's variables, where each came from, and what it overrode",
-		Long: "Show a host's variables as each role and play leaves them: the value, where it\n" +
-			"is set, and the definitions that it overrides.",
-		Example: "  rolec vars etcd1 etcd_version",
+		Short: "Show a host's variables, and where each was set",
+		Long: "Show a host's variables as each role and play leaves them: the value, where it " +
+			"is set, and the definitions that it overrides. With NAME, show that variable alone.",
+		Example: "  rolec vars etcd1\n  rolec vars etcd1 etcd_version",
 		Args:    cobra.RangeArgs(1, 2),
 	}
 	project := addProjectFlags(command)
