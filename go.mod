@@ -24,6 +24,7 @@ require (
 	github.com/vincent-petithory/dataurl v1.0.0
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/crypto v0.54.0
+	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.45.0
 	gopkg.in/yaml.v3 v3.0.1

@@ -18,16 +18,18 @@ func (a *app) buildCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "build [PLAYBOOK]",
 		Short: "Compile a playbook into a folder with each host's files",
-		Long: "Compile a playbook (site.yml by default) into OUT/<host>/ and OUT/manifest.json.\n" +
+		Long: "Compile a playbook (site.yml by default) into OUT/<host>/ and OUT/manifest.json. " +
+			"Secrets that the roles declare and secrets/ lacks are made first. " +
 			"The folder is replaced whole or not at all, and only if rolec made it.",
-		Example: "  rolec build -i hosts.ini --platform flatcar --target ignition,butane",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  rolec build\n  rolec build -i hosts.ini --platform flatcar --target ignition,butane\n" +
+			"  rolec build --group workers --target cloud-init\n  rolec build --redact --verify",
+		Args: cobra.MaximumNArgs(1),
 	}
 	project, targets := addProjectFlags(command), addTargetFlags(command)
 	out := command.Flags().StringP("output", "o", "out", "write the folder `OUT`")
 	command.Flags().BoolVar(&project.Redact, "redact", false, "leave secrets out: the output can be read and committed, but not run")
-	command.Flags().StringVar(&project.Group, "group", "", "write one config, OUT/`G`/, that serves any member of the group G")
-	verify := command.Flags().Bool("verify", false, "write nothing; exit with 1 and a diff if OUT is stale")
+	command.Flags().StringVar(&project.Group, "group", "", "write one config that serves any member of `GROUP`, as for an autoscaler")
+	verify := command.Flags().Bool("verify", false, "with --redact: write nothing, and exit with 1 and a diff if OUT is stale")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if *verify && !project.Redact {
 			return errors.New("--verify needs --redact, as its diff would show secrets")

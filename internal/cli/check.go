@@ -13,15 +13,17 @@ import (
 
 func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "check [PLAYBOOK]",
-		Short:   "List every error and warning, and write nothing",
+		Use:   "check [PLAYBOOK]",
+		Short: "List every error and warning, and write nothing",
+		Long: "Compile a playbook (site.yml by default) as build does, list every error and warning with its place and a remedy, " +
+			"and write nothing. Start here with roles that you already have.",
 		Example: "  rolec check --strict\n  rolec check --role roles/nginx --platform ubuntu-24.04\n  rolec check --confined --format github",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, targets, format := addProjectFlags(command), addTargetFlags(command), addFormatFlag(command, "text", "json", "github")
 	flags := command.Flags()
 	flags.StringVar(&project.Role, "role", "", "check the role in `DIR` alone, with its defaults, on one host")
-	flags.StringVar(&project.Group, "group", "", "check the one config that serves any member of the group `G`")
+	flags.StringVar(&project.Group, "group", "", "check the one config that serves any member of `GROUP`")
 	flags.BoolVar(&project.Redact, "redact", false, "read no secret and open no vault")
 	flags.BoolVar(&project.Confined, "confined", false, "as --redact, and read neither the environment nor files outside the repository")
 	command.RunE = func(_ *cobra.Command, args []string) error {

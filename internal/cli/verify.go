@@ -20,7 +20,7 @@ func (a *app) verify(options compiler.Options, targets *targetFlags, dir string)
 	for _, file := range output.Files(hosts) {
 		wanted[file.Path] = string(file.Content)
 	}
-	diff, err := review.Stale(os.DirFS(dir), wanted, wantsColour(a.stdout))
+	diff, err := review.Stale(os.DirFS(dir), wanted, takesColour(a.stdout))
 	if err != nil {
 		return a.fail(err)
 	} else if diff == "" {

@@ -5,6 +5,8 @@ package lockfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 
@@ -30,9 +32,30 @@ type Lock struct {
 
 type document struct {
 	Version int                  `yaml:"version"`
-	Secrets map[string]string    `yaml:"secrets,omitempty"`
+	Secrets fingerprints         `yaml:"secrets,omitempty"`
 	Pins    Pins                 `yaml:",inline"`
 	Others  map[string]yaml.Node `yaml:",inline"`
+}
+
+// fingerprints has several entries for each host of a fleet.
+type fingerprints map[string]string
+
+// UnmarshalYAML stands in for the library's own, which looks for repeated keys in quadratic time.
+func (f *fingerprints) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return fmt.Errorf("line %d: the secrets are not a mapping", node.Line)
+	}
+	*f = make(fingerprints, len(node.Content)/2)
+	for pair := range slices.Chunk(node.Content, 2) {
+		file, fingerprint := pair[0], pair[1]
+		if file.Kind != yaml.ScalarNode || fingerprint.Kind != yaml.ScalarNode {
+			return fmt.Errorf("line %d: this is not a file and its fingerprint", file.Line)
+		} else if _, repeated := (*f)[file.Value]; repeated {
+			return fmt.Errorf("line %d: %s is already defined", file.Line, file.Value)
+		}
+		(*f)[file.Value] = fingerprint.Value
+	}
+	return nil
 }
 
 // Parse reads a lock. An empty file is a lock that pins nothing.
@@ -40,13 +63,17 @@ func Parse(source *diag.Source) (*Lock, error) {
 	pos := diag.Pos{Source: source}
 	// The version is read alone, since a newer one may give the rest another shape.
 	var head struct{ Version int }
-	err := yaml.Unmarshal([]byte(source.Text), &head)
+	var tree yaml.Node
+	err := yaml.Unmarshal([]byte(source.Text), &tree)
+	if err == nil {
+		err = tree.Decode(&head)
+	}
 	if head.Version > version {
 		return nil, diag.Errorf(pos, "%s has version %d, and this rolec reads only version %d", Name, head.Version, version).WithHint("use a newer rolec")
 	}
 	var found document
 	if err == nil {
-		err = yaml.Unmarshal([]byte(source.Text), &found)
+		err = tree.Decode(&found)
 	}
 	if err == nil && found.Version != version && len(found.Secrets)+len(found.Pins.Downloads)+len(found.Pins.Images)+len(found.Others) > 0 {
 		err = errors.New("it has no version")

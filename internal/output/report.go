@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/english"
 )
 
 // Sizes returns a line for each provider and format, about its largest file.
@@ -39,6 +40,8 @@ func (f File) isGzipped() bool {
 	return f.entry.Encoding == "gzip"
 }
 
+const maxNamed = 7
+
 // AuthorityNotice names the hosts whose boot config carries the key of a CA, if any does.
 func AuthorityNotice(files []File) diag.List {
 	isAuthorityKey := func(secret string) bool {
@@ -53,6 +56,6 @@ func AuthorityNotice(files []File) diag.List {
 	if hosts == nil {
 		return nil
 	}
-	return diag.List{diag.Noticef(diag.Pos{}, "the boot config of %s carries a CA key, and on most clouds any process on a machine can read its user-data", strings.Join(slices.Compact(hosts), ", ")).
+	return diag.List{diag.Noticef(diag.Pos{}, "the boot config of %s carries a CA key, and on most clouds any process on a machine can read its user-data", english.List(slices.Compact(hosts), maxNamed)).
 		WithHint("to keep secrets out of boot configs, set rolec_secrets to deliver")}
 }

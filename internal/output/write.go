@@ -96,7 +96,9 @@ func create(name string, file File) error {
 			out, err = os.OpenFile(name, flags, file.Mode)
 		}
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrExist) {
+		return diag.Errorf(diag.Pos{}, "%s is the name of two files", file.Path).WithHint("this filesystem may ignore case: rename one of the hosts")
+	} else if err != nil {
 		return err
 	}
 	_, err = out.Write(file.Content)

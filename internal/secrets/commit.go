@@ -6,11 +6,9 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -117,14 +115,14 @@ func (s *Store) begin(change journal) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(s.abs(journalFile), text, 0o600)
+	return s.replaceFiles(journalEntry{Path: journalFile, Content: text})
 }
 
 func (s *Store) hideFromGit() error {
 	if s.has(ignoreFile) {
 		return nil
 	}
-	return replaceFile(s.abs(ignoreFile), []byte("*\n"), 0o600)
+	return s.replaceFiles(journalEntry{Path: ignoreFile, Content: []byte("*\n")})
 }
 
 // protect gives secrets that were copied in the privacy of those that are made
@@ -174,14 +172,8 @@ func (s *Store) apply(change journal) error {
 				WithHint("move that file away to let rolec finish, or remove %s to keep it", s.show(journalFile))
 		}
 	}
-	for _, entry := range pending {
-		mode := fs.FileMode(0o600)
-		if entry.Path == lockfile.Name {
-			mode = 0o666
-		}
-		if err := replaceFile(s.abs(entry.Path), entry.Content, mode); err != nil {
-			return err
-		}
+	if err := s.replaceFiles(pending...); err != nil {
+		return err
 	}
 	return os.Remove(s.abs(journalFile))
 }
@@ -210,33 +202,4 @@ func digest(content []byte) string {
 	}
 	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:])
-}
-
-// replaceFile writes a file whole or not at all, and so that it survives a power cut.
-func replaceFile(name string, content []byte, mode fs.FileMode) error {
-	dir := filepath.Dir(name)
-	// The name is fixed, so that the next run clears what a killed one left.
-	temporary := filepath.Join(dir, fmt.Sprintf(".%s.new", filepath.Base(name)))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	if err := os.Remove(temporary); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temporary, name)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temporary))
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }

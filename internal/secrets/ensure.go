@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/english"
 	"github.com/rolec/rolec/internal/lockfile"
 	"github.com/rolec/rolec/internal/spell"
 )
@@ -76,17 +76,17 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 		}
 	}
 	if len(r.generated) > 0 {
-		s.news.Add(diag.Noticef(diag.Pos{}, "generated %s: %s", counted(len(r.generated), "secret"), listed(r.generated)).
+		s.news.Add(diag.Noticef(diag.Pos{}, "generated %s: %s", english.Count(len(r.generated), "secret"), listed(r.generated)).
 			WithHint("back up %s/, which git ignores, and commit %s", s.show(Folder), s.show(lockfile.Name)))
 	}
 	if len(r.exposed) > 0 {
 		s.news.Add(diag.Noticef(diag.Pos{}, "git does not ignore passwords outside secrets/: %s", listed(r.exposed)).WithHint("add them to .gitignore"))
 	}
 	if len(r.adopted) > 0 {
-		s.noticef("added %s of your own to %s: %s", counted(len(r.adopted), "secret"), s.show(lockfile.Name), listed(r.adopted))
+		s.noticef("added %s of your own to %s: %s", english.Count(len(r.adopted), "secret"), s.show(lockfile.Name), listed(r.adopted))
 	}
 	if len(r.renewed) > 0 {
-		s.noticef("renewed %s: %s", counted(len(r.renewed), "certificate"), listed(r.renewed))
+		s.noticef("renewed %s: %s", english.Count(len(r.renewed), "certificate"), listed(r.renewed))
 	}
 	// One certificate that has expired must not keep another from being renewed.
 	if len(r.renewed)+len(r.rotated) == 0 {
@@ -109,13 +109,6 @@ func (s *Store) CheckNeeds(hosts []Wants) (problems diag.List) {
 		}
 	}
 	return problems
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // commandName is the name by which commands know a secret.

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/english"
 	"github.com/rolec/rolec/internal/lockfile"
 )
 
@@ -143,11 +144,6 @@ func (s *Store) noticef(format string, args ...any) {
 }
 
 // maxListed bounds the names in one message.
-const maxListed = 8
+const maxListed = 7
 
-func listed(names []string) string {
-	if len(names) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed-1], ", "), len(names)-maxListed+1)
-	}
-	return strings.Join(names, ", ")
-}
+func listed(names []string) string { return english.List(names, maxListed) }

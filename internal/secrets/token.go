@@ -10,6 +10,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/english"
 )
 
 var bootstrapToken = regexp.MustCompile(`^[a-z0-9]{6}\.[a-z0-9]{16}$`)
@@ -58,7 +59,7 @@ func (r *run) token(d ir.Declaration, fresh bool) error {
 	case d.Token.Format == ir.TokenBootstrap && !bootstrapToken.MatchString(token):
 		flaw = "is not a bootstrap token: 6 small letters or digits, a dot, and 16 more"
 	case d.Token.Format == ir.TokenBase64 && (err != nil || len(decoded) != d.Token.Bytes):
-		flaw = "is not " + counted(d.Token.Bytes, "byte") + " in base64"
+		flaw = "is not " + english.Count(d.Token.Bytes, "byte") + " in base64"
 	default:
 		return nil
 	}
