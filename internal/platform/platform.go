@@ -3,7 +3,8 @@ package platform
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/rolec/rolec/internal/filetree"
 )
 
 // Platform is one value of rolec_platform.
@@ -114,7 +115,7 @@ func Names() []string {
 
 // IsReadOnly reports whether a clean absolute path cannot be written.
 func (p *Platform) IsReadOnly(path string) bool {
-	holds := func(tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
+	holds := func(tree string) bool { return filetree.Holds(tree, path) }
 	return !slices.ContainsFunc(p.Writable, holds) && (p.SealedRoot || slices.ContainsFunc(p.ReadOnly, holds))
 }
 

@@ -12,6 +12,9 @@ import (
 // Line returns text as one line that shows what it holds: line breaks, control
 // characters and bytes that are not UTF-8 become backslash escapes.
 func Line(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
