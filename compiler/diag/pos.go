@@ -4,7 +4,6 @@ package diag
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -54,31 +53,4 @@ func (p Pos) String() string {
 		return p.File()
 	}
 	return fmt.Sprintf("%s:%d:%d", p.File(), p.Line, p.Column)
-}
-
-// lineText returns the source line that the position is on.
-func (p Pos) lineText() (string, bool) {
-	if p.Source == nil || p.Source.Secret {
-		return "", false
-	}
-	number := 0
-	for line := range strings.Lines(p.Source.Text) {
-		if number++; number == p.Line {
-			return maskCredentials(strings.TrimRight(line, "\r\n")), true
-		}
-	}
-	return "", false
-}
-
-// urlCredential matches a password or a token that is written out in a URL, after what leads to it.
-var urlCredential = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/{]+@|(?i:([?&][\w-]*(?:token|secret|password|signature|key)=))[^\s&"'{]+`)
-
-// maskCredentials puts a star for each of their characters, so that columns stay right.
-func maskCredentials(line string) string {
-	return urlCredential.ReplaceAllStringFunc(line, func(match string) string {
-		parts := urlCredential.FindStringSubmatch(match)
-		lead := parts[1] + parts[2]
-		credential := strings.TrimSuffix(match[len(lead):], "@")
-		return lead + strings.Repeat("*", utf8.RuneCountInString(credential)) + match[len(lead)+len(credential):]
-	})
 }

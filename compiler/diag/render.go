@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rolec/rolec/internal/english"
 	"github.com/rolec/rolec/internal/printable"
 )
 
-const (
-	excerptWidth = 120
-	hostsShown   = 3
-)
+const hostsShown = 3
 
 // Render returns the diagnostic as a person reads it: the message, the source
 // line with a caret, the notes and the remedy. It ends with a newline.
@@ -25,7 +23,7 @@ func (d *Diagnostic) Render() string {
 		writeEntry(&out, note.Pos, "note", note.Message)
 	}
 	if len(d.Hosts) > 0 {
-		fmt.Fprintf(&out, "  hosts: %s\n", printable.Line(summarise(d.Hosts)))
+		fmt.Fprintf(&out, "  hosts: %s\n", printable.Line(english.List(d.Hosts, hostsShown)))
 	}
 	if d.Hint != "" {
 		fmt.Fprintf(&out, "  hint: %s\n", indented(d.Hint))
@@ -45,22 +43,6 @@ func writeEntry(out *strings.Builder, pos Pos, label, message string) {
 	}
 }
 
-// excerpt splits a line at a column, keeping only what fits around it.
-func excerpt(line string, column int) (before, after string) {
-	runes := []rune(strings.ReplaceAll(line, "\t", " "))
-	at := min(max(column-1, 0), len(runes))
-	start := max(0, min(at-excerptWidth/2, len(runes)-excerptWidth))
-	end := min(len(runes), start+excerptWidth)
-	before, after = printable.Line(string(runes[start:at])), printable.Line(string(runes[at:end]))
-	if start > 0 {
-		before = "..." + before
-	}
-	if end < len(runes) {
-		after += "..."
-	}
-	return before, after
-}
-
 // indented keeps the later lines of a message from passing for messages.
 func indented(text string) string {
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
@@ -68,11 +50,4 @@ func indented(text string) string {
 		lines[i] = printable.Line(line)
 	}
 	return strings.Join(lines, "\n    ")
-}
-
-func summarise(hosts []string) string {
-	if len(hosts) <= hostsShown {
-		return strings.Join(hosts, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(hosts[:hostsShown], ", "), len(hosts)-hostsShown)
 }

@@ -4,7 +4,7 @@ package ir
 type Transfer struct {
 	// Headers is a List of lines such as "Accept: text/plain".
 	Headers Expr
-	// TimeoutSeconds bounds each silence of the server. 0 is DefaultTimeoutSeconds.
+	// TimeoutSeconds bounds each silence of the server. 0 stands for 10, as in Ansible.
 	TimeoutSeconds int
 	// User and Password are sent when the server asks, or with SendCredentials at once.
 	User, Password  Expr
@@ -18,9 +18,6 @@ type Transfer struct {
 	// KeepEncoding does not undo a Content-Encoding of gzip.
 	KeepEncoding bool
 }
-
-// DefaultTimeoutSeconds is the timeout of a Transfer that names none.
-const DefaultTimeoutSeconds = 10
 
 // Fetch downloads a file. If Path is a directory, the server names the file.
 type Fetch struct {

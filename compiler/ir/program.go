@@ -124,6 +124,9 @@ type Origin struct {
 	Pos  diag.Pos
 }
 
+// Title names the task as a run prints it: "ROLE : NAME", or its name alone.
+func (o Origin) Title() string { return HandlerID{Role: o.Role.Name, Name: o.Name}.String() }
+
 // Role is what targets need to know of a role.
 type Role struct {
 	Name string

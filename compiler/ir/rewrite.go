@@ -1,17 +1,7 @@
 package ir
 
-// Rewrite returns e with variables replaced. replace returns nil for one that
-// stays. A part with nothing to replace is shared with e.
-func Rewrite(e Expr, replace func(*Var) Expr) Expr {
-	return Replace(e, func(part Expr) Expr {
-		if v, ok := part.(*Var); ok {
-			return replace(v)
-		}
-		return nil
-	})
-}
-
-// Replace is Rewrite for parts of any kind, outermost first.
+// Replace returns e with parts replaced, outermost first. replace returns nil for
+// one that stays. A part with nothing to replace is shared with e.
 func Replace(e Expr, replace func(Expr) Expr) Expr {
 	rewritten, _ := rewrite(e, replace)
 	return rewritten

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/english"
 	"github.com/rolec/rolec/internal/printable"
 	"github.com/rolec/rolec/internal/wiring"
 )
@@ -82,13 +83,14 @@ const (
 )
 
 const (
+	hostsShown = 4
 	linesShown = 12
 	lineWidth  = 80
 )
 
 func (c *chart) node(shape string, lines ...string) string {
 	labels := make([]string, 0, linesShown+1)
-	for _, line := range firstOf(lines, linesShown) {
+	for _, line := range english.Shortened(lines, linesShown) {
 		labels = append(labels, label(line))
 	}
 	key := fmt.Sprintf("%s%q", shape, lines)
@@ -117,7 +119,7 @@ func (c *chart) arrow(from, words, to string, may bool) {
 func (c *chart) draw(p *picture) {
 	c.nodes++
 	c.known = map[string]string{}
-	fmt.Fprintf(c, "  subgraph n%d[\"%s\"]\n    direction LR\n", c.nodes, label(strings.Join(firstOf(p.hosts, 4), ", ")))
+	fmt.Fprintf(c, "  subgraph n%d[\"%s\"]\n    direction LR\n", c.nodes, label(strings.Join(english.Shortened(p.hosts, hostsShown), ", ")))
 	if len(p.roles) > 0 {
 		c.node(rolesShape, "Roles: "+strings.Join(p.roles, " → "))
 	}
@@ -146,13 +148,6 @@ func (c *chart) draw(p *picture) {
 		}
 	}
 	c.WriteString("  end\n")
-}
-
-func firstOf(names []string, limit int) []string {
-	if len(names) <= limit {
-		return names
-	}
-	return append(names[:limit:limit], fmt.Sprintf("and %d more", len(names)-limit))
 }
 
 // label is the one way by which users' text enters a chart. All that Mermaid,

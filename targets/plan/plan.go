@@ -72,7 +72,7 @@ func (w *writer) steps(steps []ir.Step) {
 }
 
 func (w *writer) task(task *ir.Task) {
-	name := ir.HandlerID{Role: task.Origin.Role.Name, Name: task.Origin.Name}.String()
+	name := task.Origin.Title()
 	if pos := task.Origin.Pos; pos.IsValid() {
 		w.line("- %s  [%s:%d]", name, pos.File(), pos.Line)
 	} else {

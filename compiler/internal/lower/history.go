@@ -92,7 +92,11 @@ func fromText(text ir.Expr, to ir.Type) ir.Expr {
 func (h history) in(pass ir.Expr) func(ir.Expr) ir.Expr {
 	past := map[*ir.Var]ir.Expr{h.loop.Index: pass}
 	return func(e ir.Expr) ir.Expr {
-		return ir.Rewrite(e, func(v *ir.Var) ir.Expr {
+		return ir.Replace(e, func(part ir.Expr) ir.Expr {
+			v, isVar := part.(*ir.Var)
+			if !isVar {
+				return nil
+			}
 			if list := h.lists[v]; list != nil && past[v] == nil {
 				past[v] = fromText(ir.OpItem.Of(list, pass), v.Of)
 			}
