@@ -72,22 +72,3 @@ func (c *Call) sourcePath(line string) ir.Expr {
 	}
 	return ir.Concat(name, ir.Text(".list"))
 }
-
-// gap stands in an outline for what only the node knows.
-const gap = "\x00"
-
-// outline returns what is known of a String.
-func outline(text ir.Expr) string {
-	if known, ok := ir.Known(text); ok {
-		return known
-	}
-	joined, ok := text.(*ir.Apply)
-	if !ok || joined.Op != ir.OpConcat {
-		return gap
-	}
-	var parts strings.Builder
-	for _, part := range joined.Args {
-		parts.WriteString(outline(part))
-	}
-	return parts.String()
-}

@@ -1,13 +1,13 @@
 package module
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/spell"
 )
 
@@ -92,113 +92,37 @@ func (c *Call) Exclusive(names ...string) {
 	}
 }
 
-// Text returns an argument as a String, or nil.
-func (c *Call) Text(name string) ir.Expr {
-	v := c.Value(name)
-	if v == nil {
-		return nil
-	}
-	text, err := value.Text(v)
-	if err != nil {
-		c.Report(name, err)
-		return ir.Text("")
-	}
-	return text
+// node returns one of Module.Expressions as it was written.
+func (c *Call) node(name string) *yaml.Node {
+	return c.Args[slices.IndexFunc(c.Args, func(arg Arg) bool { return arg.Name == name })].Node
 }
 
-// Path is Text for a path on the node, in which ~ and $NAME are expanded there.
-func (c *Call) Path(name string) ir.Expr { return expanded(c.Text(name)) }
-
-func expanded(text ir.Expr) ir.Expr {
-	known, ok := ir.Known(text)
-	if text == nil || ir.IsSecret(text) || ok && !strings.HasPrefix(known, "~") && !strings.Contains(known, "$") {
-		return text
-	}
-	return ir.OpExpand.Of(text)
-}
-
-// String returns a known argument as text, or fallback.
-func (c *Call) String(name, fallback string) string {
-	v := c.Known(name)
-	if v == nil {
-		return fallback
-	}
-	text, err := value.KnownText(v, name)
-	c.Report(name, err)
-	return text
-}
-
-// OneOf returns a known argument that must be among choices, or fallback.
-func (c *Call) OneOf(name, fallback string, choices ...string) string {
-	text := c.String(name, fallback)
-	if text != fallback && !slices.Contains(choices, text) {
-		c.Reject(name, fmt.Sprintf("%s of %s cannot be %q", name, c.Module.Name, text),
-			spell.Hint(text, choices, "use one of: "+strings.Join(choices, ", ")))
-		return fallback
-	}
-	return text
-}
-
-// Switch returns a boolean argument that may be absent.
-func (c *Call) Switch(name string) ir.Switch {
-	v := c.Known(name)
-	if v == nil {
-		return ir.Unset
-	}
-	on, err := value.Boolean(v)
-	c.Report(name, err)
-	if on {
-		return ir.On
-	}
-	return ir.Off
-}
-
-// Bool returns a boolean argument, or fallback.
-func (c *Call) Bool(name string, fallback bool) bool {
-	setting := c.Switch(name)
-	return setting == ir.On || setting == ir.Unset && fallback
-}
-
-// Int returns a known integer argument, or fallback.
-func (c *Call) Int(name string, fallback int) int {
-	text := c.String(name, strconv.Itoa(fallback))
-	number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(text), ".0"))
-	if err != nil {
-		c.Reject(name, fmt.Sprintf("%s must be a whole number, not %q", name, text), "write a number such as 30")
-		return fallback
-	}
-	return number
-}
-
-// List returns an argument as an ir.List, or nil. As in Ansible, a string is
-// split at commas.
-func (c *Call) List(name string) ir.Expr {
-	switch v := c.Shaped(name).(type) {
-	case nil:
-		return nil
-	case *value.List, *value.Series:
-		list, err := value.Texts(v)
-		if err != nil {
-			c.Report(name, err)
-			return ir.Items{}
+// canonical replaces aliases by names, and refuses options that the module lacks.
+func (m *Module) canonical(args []Arg) ([]Arg, error) {
+	named := make([]Arg, 0, len(args))
+	var problems []error
+	for _, arg := range args {
+		option, ok := m.Option(arg.Name)
+		remedy, refused := m.Refused[arg.Name]
+		switch {
+		case ok:
+			arg.Name = option.Name
+			named = append(slices.DeleteFunc(named, func(a Arg) bool { return a.Name == arg.Name }), arg)
+		case arg.Value == value.Omit{}:
+		case refused:
+			problems = append(problems, diag.Errorf(arg.NamePos, "rolec does not support the option %q of %s", arg.Name, m.Name).WithHint("%s", remedy))
+		default:
+			problems = append(problems, diag.Errorf(arg.NamePos, "%s has no option %q", m.Name, arg.Name).
+				WithHint("%s", spell.Hint(arg.Name, m.optionNames(), "docs/reference.md lists the options of each module")))
 		}
-		return list
-	case *value.Dict:
-		c.Reject(name, fmt.Sprintf("%s must be a list, not a mapping", name), "write one item a line, each after a dash")
-		return ir.Items{}
 	}
-	text := c.Text(name)
-	if known, ok := ir.Known(text); ok {
-		return ir.Texts(strings.Split(known, ",")...)
-	}
-	return ir.OpSplit.Of(text, ir.Text(","))
+	return named, errors.Join(problems...)
 }
 
-// Strings is List for an argument that must be known.
-func (c *Call) Strings(name string) []string {
-	if c.Known(name) == nil {
-		return nil
+func (m *Module) optionNames() []string {
+	var names []string
+	for _, option := range m.Options {
+		names = append(append(names, option.Name), option.Aliases...)
 	}
-	texts, _ := ir.KnownList(c.List(name))
-	return texts
+	return names
 }

@@ -1,8 +1,6 @@
 package module
 
 import (
-	"slices"
-
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -53,11 +51,6 @@ func lowerAssert(c *Call) {
 		}
 	}
 	c.Return("msg", c.Unknown(c.message("success_msg", "All assertions passed")))
-}
-
-// node returns one of Module.Expressions as it was written.
-func (c *Call) node(name string) *yaml.Node {
-	return c.Args[slices.IndexFunc(c.Args, func(arg Arg) bool { return arg.Name == name })].Node
 }
 
 func (c *Call) message(name, fallback string) ir.Expr {

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
@@ -42,4 +43,35 @@ func onlyIf(cond ir.Expr, assignments []Assignment) []Assignment {
 		assignments[i].When = ir.And(cond, assignments[i].When)
 	}
 	return assignments
+}
+
+// gather gives the host those of the facts that are wanted.
+func (c *Call) gather(all *value.View, wanted func(fact string) bool) {
+	gathered := &value.View{Keys: all.Keys, Get: func(name string) value.Value {
+		if !wanted(name) {
+			return value.Missing("the fact %q was not gathered", name)
+		}
+		return all.Get(name)
+	}}
+	// Only an interface can be read by a computed name, so take one for all.
+	if wanted("eth0") {
+		gathered.Lookup = all.Lookup
+	}
+	c.Return("ansible_facts", facts.AsVariables(gathered))
+	c.Assign(Assignment{Gathered: gathered, Prefix: facts.Prefix})
+}
+
+// addFact gives the host a fact that has no prefix as a variable.
+func (c *Call) addFact(name string, fact value.Value) {
+	gathered := &value.View{
+		Keys: func() ([]string, error) { return []string{name}, nil },
+		Get: func(key string) value.Value {
+			if key != name {
+				return value.Missing("there is no fact %q", key)
+			}
+			return fact
+		},
+	}
+	c.Return("ansible_facts", gathered)
+	c.Assign(Assignment{Gathered: gathered})
 }

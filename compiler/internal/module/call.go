@@ -8,7 +8,6 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
 )
 
 // Arg is an argument, evaluated.
@@ -30,6 +29,8 @@ type Request struct {
 	Register string
 	// PublicArgs says that no argument, other than Module.Expressions, depends on a secret.
 	PublicArgs bool
+	// Unread says that nothing reads the result, so that it need have no fields.
+	Unread bool
 }
 
 // Lowered is what a Request comes to.
@@ -74,9 +75,7 @@ func Lower(request Request) (Lowered, error) {
 // the module asked about, as in `state: "{{ 'restarted' if x.changed else 'started' }}"`.
 func lowerCases(request Request, depth int) (Lowered, error) {
 	call := &Call{Request: request, fields: value.NewDict()}
-	for _, name := range request.Module.Withheld {
-		call.Withhold(call.fields, name)
-	}
+	call.Withhold(request.Module.Withheld...)
 	request.Module.Lower(call)
 	choice := call.split
 	if choice == nil {
@@ -112,74 +111,8 @@ func Failure(err error) *ir.Fail {
 	return &ir.Fail{Message: ir.Text(value.At(diag.Pos{}, err).Message)}
 }
 
-// canonical replaces aliases by names, and refuses options that the module lacks.
-func (m *Module) canonical(args []Arg) ([]Arg, error) {
-	named := make([]Arg, 0, len(args))
-	var problems []error
-	for _, arg := range args {
-		option, ok := m.Option(arg.Name)
-		remedy, refused := m.Refused[arg.Name]
-		switch {
-		case ok:
-			arg.Name = option.Name
-			named = append(slices.DeleteFunc(named, func(a Arg) bool { return a.Name == arg.Name }), arg)
-		case arg.Value == value.Omit{}:
-		case refused:
-			problems = append(problems, diag.Errorf(arg.NamePos, "rolec does not support the option %q of %s", arg.Name, m.Name).WithHint("%s", remedy))
-		default:
-			problems = append(problems, diag.Errorf(arg.NamePos, "%s has no option %q", m.Name, arg.Name).
-				WithHint("%s", spell.Hint(arg.Name, m.optionNames(), "docs/reference.md lists the options of each module")))
-		}
-	}
-	return named, errors.Join(problems...)
-}
-
-func (m *Module) optionNames() []string {
-	var names []string
-	for _, option := range m.Options {
-		names = append(append(names, option.Name), option.Aliases...)
-	}
-	return names
-}
-
 // Emit adds steps to the call.
 func (c *Call) Emit(steps ...ir.Step) { c.steps = append(c.steps, steps...) }
-
-// Var returns a new variable for the module's own use.
-func (c *Call) Var(name string, of ir.Type) *ir.Var {
-	prefix := c.Register
-	if prefix == "" {
-		prefix = c.Module.Name
-	}
-	return &ir.Var{Name: prefix + "." + name, Of: of}
-}
-
-// Output returns a new variable that is also the field name of the result.
-func (c *Call) Output(name string, of ir.Type) *ir.Var {
-	output := c.Var(name, of)
-	c.Return(name, c.Unknown(output))
-	return output
-}
-
-// Unknown returns an expression as a value that comes from this call.
-func (c *Call) Unknown(e ir.Expr) value.Value { return value.FromExpr(e, c.Source()) }
-
-// Source is where this call's run-time values come from.
-func (c *Call) Source() value.Source {
-	return value.Source{What: "the result of this " + c.Module.Name + " task", Pos: c.Pos}
-}
-
-// Return sets a field of the result.
-func (c *Call) Return(name string, v value.Value) { c.fields.With(name, v) }
-
-// Withhold makes reading a field of a record in the result a compile error.
-func (c *Call) Withhold(record *value.Dict, name string) {
-	record.With(name, value.Defer(func() value.Value {
-		return value.Invalid{Err: value.Refuse("rolec does not provide the field %q in the result of %s", name, c.Module.Name).
-			WithNote(c.Pos, "the result comes from this task").
-			WithHint("get the value with a command, and register its output")}
-	}))
-}
 
 // Report records an error, at the argument of that name if it has no place of
 // its own, and at the task if there is no such argument.

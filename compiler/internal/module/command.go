@@ -80,20 +80,6 @@ func (c *Call) shellWords(option string, line ir.Expr) ir.Expr {
 	return argv
 }
 
-// mapItems applies convert to each item of a List.
-func mapItems(list ir.Expr, convert func(ir.Expr) ir.Expr) ir.Expr {
-	items, ok := list.(ir.Items)
-	if !ok {
-		index := &ir.Var{Name: "i", Of: ir.Int}
-		return &ir.Collect{Count: ir.OpCount.Of(list), Index: index, Where: ir.Truth(true), Yield: convert(ir.OpItem.Of(list, index))}
-	}
-	converted := make(ir.Items, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 // runCommand emits the step of command or shell.
 func (c *Call) runCommand(argv ir.Expr) {
 	if c.Has("warn") {

@@ -1,10 +1,8 @@
 package module
 
 import (
-	"fmt"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -21,11 +19,6 @@ func init() {
 	})
 }
 
-// wholeFileOptions are the options of copy and template alike.
-const wholeFileOptions = "src dest force follow directory_mode " + attributeOptions + " " + safeguardOptions
-
-var wholeFileWithheld = []string{"src", "diff", "secontext"}
-
 func lowerCopy(c *Call) {
 	c.Exclusive("src", "content")
 	file := c.wholeFile()
@@ -40,64 +33,6 @@ func lowerCopy(c *Call) {
 	default:
 		c.copyFromProject(file)
 	}
-}
-
-// wholeFile reads wholeFileOptions, less src.
-func (c *Call) wholeFile() ir.File {
-	c.Require("dest")
-	file := ir.File{
-		Path: c.textOr("dest", ""), Attributes: c.owners(), Safeguards: c.Safeguards(),
-		KeepExisting: !c.Bool("force", true), Follow: c.Bool("follow", false),
-	}
-	if file.Path == ir.Text("") && c.Value("dest") != nil {
-		c.Reject("dest", "dest is empty", "give the path of the file on the node")
-	}
-	file.Path = expanded(file.Path)
-	if !c.preservesMode() {
-		file.Mode = c.Mode("mode")
-	}
-	return file
-}
-
-func (c *Call) preservesMode() bool { return c.Shaped("mode") == value.String("preserve") }
-
-// newFolders returns the attributes of the directories that a copy creates.
-func (c *Call) newFolders(file ir.File) *ir.Attributes {
-	return &ir.Attributes{Mode: c.Mode("directory_mode"), Owner: file.Owner, Group: file.Group}
-}
-
-// endsInSlash returns whether a text does, which is known if its end is.
-func endsInSlash(text ir.Expr) ir.Expr {
-	pieces := ir.Pieces(text)
-	if known, ok := ir.Known(pieces[len(pieces)-1]); ok {
-		return ir.Truth(strings.HasSuffix(known, "/"))
-	}
-	return ir.OpHasSuffix.Of(text, ir.Text("/"))
-}
-
-// writeNamed emits a file that has a name of its own, which counts if dest is
-// a directory. Only a dest that ends in a slash is created.
-func (c *Call) writeNamed(file ir.File, name ir.Expr) {
-	file.Name = name
-	file.Written, file.BackupPath = c.Output("dest", ir.String), c.backupPath(file.Backup)
-	withParents := file
-	withParents.Parents = c.newFolders(file)
-	switch isFolder := endsInSlash(c.textOr("dest", "")); isFolder {
-	case ir.Truth(true):
-		c.Emit(&withParents)
-	case ir.Truth(false):
-		c.Emit(&file)
-	default:
-		c.Emit(&ir.If{Cond: isFolder, Then: []ir.Step{&withParents}, Else: []ir.Step{&file}})
-	}
-	c.describeFile(file.Written)
-}
-
-func (c *Call) describeFile(path ir.Expr) {
-	c.Return("path", c.Unknown(path))
-	c.describePath(path)
-	c.returnDigest("checksum", "sha1", path)
-	c.returnDigest("md5sum", "md5", path)
 }
 
 func (c *Call) copyContent(file ir.File) {
@@ -153,36 +88,10 @@ func (c *Call) copyFromProject(file ir.File) {
 	c.writeNamed(c.withContentOf(file, source), ir.Text(source.Base()))
 }
 
-// source finds the argument src in the project.
-func (c *Call) source(folder string) (project.Path, bool) {
-	if c.Known("src") == nil {
-		return project.Path{}, false
-	}
-	name := c.String("src", "")
-	if name == "" {
-		c.Reject("src", "src is empty", fmt.Sprintf("name a file in the role's %s folder", folder))
-		return project.Path{}, false
-	}
-	source, err := c.Find(folder, name)
-	c.Report("src", err)
-	return source, err == nil
-}
-
 func (c *Call) withContentOf(file ir.File, source project.Path) ir.File {
 	file.Content = c.bytesOf(source)
 	if c.preservesMode() {
 		file.Mode = octalMode(uint32(source.Mode()))
 	}
 	return file
-}
-
-// bytesOf returns the content of a file in the project.
-func (c *Call) bytesOf(source project.Path) ir.Expr {
-	content, err := c.Content(source, c.Bool("decrypt", true))
-	if err != nil {
-		c.Report("src", value.At(diag.Pos{}, err).OrHint("keep a large file on a server, and download it with get_url"))
-		return ir.Text("")
-	}
-	text, _ := value.StringExpr(content)
-	return text
 }

@@ -35,10 +35,3 @@ func lowerDebug(c *Call) {
 	c.Return(node.Raw, shown)
 	c.Emit(&ir.Print{Message: ir.Concat(ir.Text(node.Raw+": "), c.describe("var", shown))})
 }
-
-func (c *Call) describe(option string, v value.Value) ir.Expr {
-	var d describer
-	text := d.describe(v)
-	c.Report(option, d.err)
-	return text
-}

@@ -90,3 +90,10 @@ func (d *describer) item(v value.Value) ir.Expr {
 func enclose(open, end string, parts ...ir.Expr) ir.Expr {
 	return ir.Concat(ir.Text(open), ir.Concat(parts...), ir.Text(end))
 }
+
+func (c *Call) describe(option string, v value.Value) ir.Expr {
+	var d describer
+	text := d.describe(v)
+	c.Report(option, d.err)
+	return text
+}

@@ -52,14 +52,6 @@ func (c *Call) backupFile(edit *ir.Edit) {
 	}
 }
 
-// shapedText is Text for an argument whose known alternatives must stay known.
-func (c *Call) shapedText(name string) ir.Expr {
-	if c.Shaped(name) == nil {
-		return nil
-	}
-	return c.Text(name)
-}
-
 // pattern returns an argument as a regular expression, or nil.
 func (c *Call) pattern(name string) *ir.Pattern {
 	source := c.shapedText(name)
@@ -117,29 +109,10 @@ func (c *Call) place() ir.Place {
 	return ir.Place{Near: c.pattern("insertafter")}
 }
 
-// absent reads a state that is present or absent.
-func (c *Call) absent() bool { return c.OneOf("state", "present", "present", "absent") == "absent" }
-
-// textOr is Text with a fallback.
-func (c *Call) textOr(name, fallback string) ir.Expr {
-	if text := c.Text(name); text != nil {
-		return text
-	}
-	return ir.Text(fallback)
-}
-
 // linkRule reads follow, for a module that otherwise replaces a symbolic link.
 func (c *Call) linkRule() ir.LinkRule {
 	if c.Bool("follow", false) {
 		return ir.LinkFollowed
 	}
 	return ir.LinkReplaced
-}
-
-// stripped is Python's strip.
-func stripped(text ir.Expr, characters string) ir.Expr {
-	if known, ok := ir.Known(text); ok {
-		return ir.Text(strings.Trim(known, characters))
-	}
-	return ir.OpTrimLeft.Of(ir.OpTrimRight.Of(text, ir.Text(characters)), ir.Text(characters))
 }

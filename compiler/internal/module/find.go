@@ -27,8 +27,12 @@ func lowerFind(c *Call) {
 	if !c.Require("paths") {
 		return
 	}
+	folders := c.List("paths")
+	if folders == nil {
+		folders = ir.Items{}
+	}
 	find := &ir.Find{
-		In: c.folders(), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
+		In: mapItems(folders, expanded), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
 		Type:  strings.TrimPrefix(c.OneOf("file_type", "file", "any", "directory", "file", "link"), "any"),
 		Size:  c.bound("size", "10m", map[string]int64{"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}),
 		Age:   c.bound("age", "2d", map[string]int64{"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}),
@@ -53,23 +57,6 @@ func lowerFind(c *Call) {
 	}
 	c.Return("files", c.foundFiles(find.Paths))
 	c.Return("matched", c.Unknown(ir.OpCount.Of(find.Paths)))
-}
-
-func (c *Call) folders() ir.Expr {
-	list := c.List("paths")
-	items, ok := list.(ir.Items)
-	if !ok {
-		if list == nil {
-			return ir.Items{}
-		}
-		index := c.Var("i", ir.Int)
-		return &ir.Collect{Count: ir.OpCount.Of(list), Index: index, Where: ir.Truth(true), Yield: expanded(ir.OpItem.Of(list, index))}
-	}
-	folders := make(ir.Items, len(items))
-	for i, item := range items {
-		folders[i] = expanded(item)
-	}
-	return folders
 }
 
 // sift keeps the paths whose last part the regular expressions select.
@@ -133,7 +120,7 @@ func (c *Call) foundFiles(paths *ir.Var) value.Value {
 			text := ir.OpItem.Of(columns[property], index)
 			switch of {
 			case ir.Int:
-				return ir.OpToInt.Of(text, ir.Number(0))
+				return integer(text)
 			case ir.Float:
 				return ir.OpToFloat.Of(text, ir.OpFloat.Of(ir.Text("0")))
 			default:

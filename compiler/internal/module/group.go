@@ -1,8 +1,6 @@
 package module
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -43,24 +41,4 @@ func (c *Call) accountName() ir.Expr {
 	}
 	c.Return("name", c.Unknown(name))
 	return name
-}
-
-// numeral returns a whole number that may be known only on the node, as a String, or nil.
-func (c *Call) numeral(name string) ir.Expr {
-	text := c.Text(name)
-	if _, known := ir.Known(text); known {
-		return ir.Text(strconv.Itoa(c.Int(name, 0)))
-	}
-	return text
-}
-
-func integer(text ir.Expr) ir.Expr { return ir.OpToInt.Of(text, ir.Number(0)) }
-
-// count reads a known number that cannot be negative.
-func (c *Call) count(name string, fallback int) int {
-	number := c.Int(name, fallback)
-	if number < 0 {
-		c.Reject(name, fmt.Sprintf("%s cannot be negative", name), "write a number such as 30")
-	}
-	return number
 }

@@ -19,10 +19,3 @@ func lowerHostname(c *Call) {
 		return slices.Contains([]string{"hostname", "nodename", "fqdn", "domain"}, fact)
 	})
 }
-
-// echoed returns an argument that is also a field of the result.
-func (c *Call) echoed(name, fallback string) ir.Expr {
-	text := c.settled(name, c.textOr(name, fallback))
-	c.Return(name, c.Unknown(text))
-	return text
-}

@@ -1,5 +1,13 @@
 // Package module turns Ansible's modules into steps. Each module is a file
 // that registers a Module; nothing else in the compiler names it.
+//
+// A module's Lower function is given a [Call], which has all that it needs:
+//
+//	args.go       which arguments are given, and whether they are known
+//	argtypes.go   an argument as text, a boolean, a number or a list
+//	call.go       steps and errors
+//	result.go     the fields of the result
+//	text.go       expressions on text that only the node may know
 package module
 
 import (

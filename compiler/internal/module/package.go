@@ -69,9 +69,7 @@ func lowerAnyPackage(c *Call) {
 	if step.Names != nil || step.State == ir.PackagesUpgraded {
 		c.Emit(step)
 	}
-	for _, name := range []string{"cache_updated", "stdout", "stderr", "stdout_lines", "stderr_lines", "rc"} {
-		c.Withhold(c.fields, name)
-	}
+	c.Withhold("cache_updated", "stdout", "stderr", "stdout_lines", "stderr_lines", "rc")
 }
 
 // needManager reports a platform that lacks this package manager.
@@ -109,42 +107,4 @@ func upgradeEverything(step *ir.Package) {
 	if names, _ := ir.KnownList(step.Names); step.State == ir.PackagesLatest && slices.Equal(names, []string{"*"}) {
 		step.State, step.Names = ir.PackagesUpgraded, nil
 	}
-}
-
-// programOptions gathers the arguments that a module's options stand for.
-type programOptions struct {
-	call  *Call
-	words ir.Items
-}
-
-func (o *programOptions) add(on bool, words ...string) {
-	if on {
-		o.words = append(o.words, ir.Texts(words...)...)
-	}
-}
-
-// flag adds words if a boolean option is true.
-func (o *programOptions) flag(name string, words ...string) {
-	o.add(o.call.Bool(name, false), words...)
-}
-
-// choice adds one of two words if a boolean option is given.
-func (o *programOptions) choice(name, on, off string) {
-	setting := o.call.Switch(name)
-	o.add(setting == ir.On, on)
-	o.add(setting == ir.Off, off)
-}
-
-// text adds an option's value after a prefix, unless it is empty.
-func (o *programOptions) text(prefix string, text ir.Expr) {
-	if text != nil && text != ir.Text("") {
-		o.words = append(o.words, ir.Concat(ir.Text(prefix), text))
-	}
-}
-
-func (o *programOptions) list() ir.Expr {
-	if len(o.words) == 0 {
-		return nil
-	}
-	return o.words
 }

@@ -1,9 +1,6 @@
 package module
 
-import (
-	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
-)
+import "github.com/rolec/rolec/compiler/ir"
 
 // This file is what the results of the modules that handle paths share.
 
@@ -25,28 +22,6 @@ func (i inspection) digest(name, algorithm string, of ir.Type) *ir.Var {
 	into := i.call.Var(name, of)
 	i.call.Emit(&ir.Probe{Property: ir.PathDigest, Of: i.path, Into: into, Follow: i.follow, Algorithm: algorithm})
 	return into
-}
-
-func equals(e ir.Expr, text string) ir.Expr { return ir.OpEqual.Of(e, ir.Text(text)) }
-
-// fieldIf is a field that a result has only if a condition holds.
-func (c *Call) fieldIf(cond ir.Expr, name string, v ir.Expr) value.Value {
-	return value.Choose(cond, c.Unknown(v), value.Missing("the result has no attribute %q", name), c.Source())
-}
-
-// returnIfSet returns a text that the result lacks when it is empty.
-func (c *Call) returnIfSet(name string, text ir.Expr) {
-	c.Return(name, c.fieldIf(ir.Not(equals(text, "")), name, text))
-}
-
-// settled returns an argument as it is during the call, for later steps to read.
-func (c *Call) settled(name string, text ir.Expr) ir.Expr {
-	if _, known := ir.Known(text); known {
-		return text
-	}
-	kept := c.Var(name, ir.String)
-	c.Emit(&ir.Set{Var: kept, Value: text})
-	return kept
 }
 
 // backupPath returns the variable behind the field backup_file, or nil.

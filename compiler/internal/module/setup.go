@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/facts"
-	"github.com/rolec/rolec/compiler/internal/value"
 )
 
 func init() {
@@ -25,22 +24,6 @@ func lowerSetup(c *Call) {
 	c.gather(all, func(fact string) bool {
 		return includesSubset(subsets, facts.SubsetOf(fact)) && passesFilter(patterns, fact)
 	})
-}
-
-// gather gives the host those of the facts that are wanted.
-func (c *Call) gather(all *value.View, wanted func(fact string) bool) {
-	gathered := &value.View{Keys: all.Keys, Get: func(name string) value.Value {
-		if !wanted(name) {
-			return value.Missing("the fact %q was not gathered", name)
-		}
-		return all.Get(name)
-	}}
-	// Only an interface can be read by a computed name, so take one for all.
-	if wanted("eth0") {
-		gathered.Lookup = all.Lookup
-	}
-	c.Return("ansible_facts", facts.AsVariables(gathered))
-	c.Assign(Assignment{Gathered: gathered, Prefix: facts.Prefix})
 }
 
 // includesSubset reads gather_subset, in which a fact's name stands for its subset.
@@ -64,19 +47,4 @@ func passesFilter(patterns []string, name string) bool {
 		bare, _ := path.Match(pattern, name)
 		return pattern == "" || whole || bare
 	})
-}
-
-// addFact gives the host a fact that has no prefix as a variable.
-func (c *Call) addFact(name string, fact value.Value) {
-	gathered := &value.View{
-		Keys: func() ([]string, error) { return []string{name}, nil },
-		Get: func(key string) value.Value {
-			if key != name {
-				return value.Missing("there is no fact %q", key)
-			}
-			return fact
-		},
-	}
-	c.Return("ansible_facts", gathered)
-	c.Assign(Assignment{Gathered: gathered})
 }

@@ -46,7 +46,7 @@ func lowerStat(c *Call) {
 		withheld = append(withheld, "version", "attributes", "attr_flags")
 	}
 	for _, name := range withheld {
-		c.Withhold(status, name)
+		status.With(name, c.withheld(name))
 	}
 
 	link := status.Clone().

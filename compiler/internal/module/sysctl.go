@@ -16,8 +16,6 @@ func init() {
 	})
 }
 
-const blanks = " \t\n\r\v\f"
-
 func lowerSysctl(c *Call) {
 	parameter := &ir.KernelParameter{
 		Reload: c.Bool("reload", true), Set: c.Bool("sysctl_set", false), IgnoreUnknown: c.Bool("ignoreerrors", false),

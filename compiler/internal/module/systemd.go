@@ -62,15 +62,3 @@ func (c *Call) returnUnit(unit *ir.Unit) {
 		},
 	})
 }
-
-// labelled is a field of the result that the node finds on a line "NAME=VALUE",
-// with any separator, and that is undefined where there is no such line.
-func (c *Call) labelled(lines ir.Expr, name, separator string) value.Value {
-	text, label := ir.Concat(ir.Text("\n"), lines), ir.Text("\n"+name+separator)
-	return c.fieldIf(ir.OpContains.Of(text, label), name, piece(piece(text, string(label), 1), "\n", 0))
-}
-
-// piece is text.split(separator)[index].
-func piece(text ir.Expr, separator string, index int) ir.Expr {
-	return ir.OpItem.Of(ir.OpSplit.Of(text, ir.Text(separator)), ir.Number(index))
-}

@@ -45,15 +45,6 @@ func lowerUnarchive(c *Call) {
 	c.describePath(dest)
 }
 
-// filledList is List, but nil for an empty one.
-func (c *Call) filledList(name string) ir.Expr {
-	list := c.List(name)
-	if items, ok := list.(ir.Items); ok && (len(items) == 0 || len(items) == 1 && items[0] == ir.Text("")) {
-		return nil
-	}
-	return list
-}
-
 func (c *Call) unpackOnNode(unpack ir.Unpack) {
 	src, download := c.textOr("src", ""), unpack
 	download.URL, download.Insecure = src, !c.Bool("validate_certs", true)

@@ -54,9 +54,6 @@ func lowerURI(c *Call) {
 		Redirects: c.Var("redirects", ir.Int), Head: c.Var("headers", ir.String),
 	}
 	request.TimeoutSeconds = cmp.Or(request.TimeoutSeconds, 30)
-	if c.Bool("force", false) {
-		addHeader(request, "Cache-Control", "no-cache")
-	}
 	c.requestBody(request)
 	if c.Bool("return_content", false) {
 		request.Content = c.Output("content", ir.String)

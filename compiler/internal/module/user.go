@@ -56,7 +56,7 @@ func lowerUser(c *Call) {
 	if names, known := ir.KnownList(user.Groups); known {
 		c.Return("groups", c.fieldIf(exists, "groups", ir.Text(strings.Join(names, ","))))
 	} else if user.Groups != nil {
-		c.Withhold(c.fields, "groups")
+		c.Withhold("groups")
 	}
 }
 

@@ -1,15 +1,14 @@
 package module
 
-import (
-	"github.com/rolec/rolec/compiler/ir"
-)
+import "github.com/rolec/rolec/compiler/ir"
+
+const drainRemedy = "poll ss in a command, with until"
 
 func init() {
-	const drained = "poll ss in a command, with until"
 	register(&Module{
 		Name:     "wait_for",
 		Options:  options("path host port state search_regex timeout delay sleep connect_timeout msg"),
-		Refused:  map[string]string{"active_connection_states": drained, "exclude_hosts": drained},
+		Refused:  map[string]string{"active_connection_states": drainRemedy, "exclude_hosts": drainRemedy},
 		Withheld: []string{"match_groups", "match_groupdict"},
 		Lower:    lowerWaitFor,
 	})
@@ -25,7 +24,7 @@ func lowerWaitFor(c *Call) {
 		Elapsed: c.Output("elapsed", ir.Int),
 	}
 	if state == "drained" {
-		c.Reject("state", "rolec cannot wait for connections to drain", "poll ss in a command, with until")
+		c.Reject("state", "rolec cannot wait for connections to drain", drainRemedy)
 	} else if state == "stopped" && wait.Path != nil {
 		c.Reject("state", `"state: stopped" is only for a port`, `use "state: absent"`)
 	}
@@ -41,9 +40,7 @@ func lowerWaitFor(c *Call) {
 	c.Emit(wait)
 
 	c.Return("state", c.Unknown(ir.Text(state)))
-	for _, name := range []string{"port", "path", "search_regex"} {
-		c.Withhold(c.fields, name)
-	}
+	c.Withhold("port", "path", "search_regex")
 	if wait.Path != nil {
 		path := c.settled("path", wait.Path)
 		c.Return("path", c.Unknown(path))

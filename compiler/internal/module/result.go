@@ -1,0 +1,97 @@
+package module
+
+import (
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// This file is how a module fills in its result.
+
+// Var returns a new variable for the module's own use.
+func (c *Call) Var(name string, of ir.Type) *ir.Var {
+	prefix := c.Register
+	if prefix == "" {
+		prefix = c.Module.Name
+	}
+	return &ir.Var{Name: prefix + "." + name, Of: of}
+}
+
+// Output returns a new variable that is also the field name of the result.
+func (c *Call) Output(name string, of ir.Type) *ir.Var {
+	output := c.Var(name, of)
+	c.Return(name, c.Unknown(output))
+	return output
+}
+
+// Unknown returns an expression as a value that comes from this call.
+func (c *Call) Unknown(e ir.Expr) value.Value {
+	if text, known := e.(ir.Text); known {
+		return value.String(text)
+	}
+	return value.FromExpr(e, c.Source())
+}
+
+// Source is where this call's run-time values come from.
+func (c *Call) Source() value.Source {
+	return value.Source{What: "the result of this " + c.Module.Name + " task", Pos: c.Pos}
+}
+
+// Return sets a field of the result.
+func (c *Call) Return(name string, v value.Value) {
+	if !c.Unread {
+		c.fields.With(name, v)
+	}
+}
+
+// Withhold makes reading these fields of the result a compile error.
+func (c *Call) Withhold(names ...string) {
+	if c.Unread {
+		return
+	}
+	for _, name := range names {
+		c.Return(name, c.withheld(name))
+	}
+}
+
+// withheld is the value of a field that Ansible gives and rolec does not.
+func (c *Call) withheld(name string) value.Value {
+	return value.Defer(func() value.Value {
+		return value.Invalid{Err: value.Refuse("rolec does not provide the field %q in the result of %s", name, c.Module.Name).
+			WithNote(c.Pos, "the result comes from this task").
+			WithHint("get the value with a command, and register its output")}
+	})
+}
+
+// fieldIf is a field that a result has only if a condition holds.
+func (c *Call) fieldIf(cond ir.Expr, name string, v ir.Expr) value.Value {
+	return value.Choose(cond, c.Unknown(v), value.Missing("the result has no attribute %q", name), c.Source())
+}
+
+// returnIfSet returns a text that the result lacks when it is empty.
+func (c *Call) returnIfSet(name string, text ir.Expr) {
+	c.Return(name, c.fieldIf(ir.Not(equals(text, "")), name, text))
+}
+
+// settled returns an argument as it is during the call, for later steps to read.
+func (c *Call) settled(name string, text ir.Expr) ir.Expr {
+	if _, known := ir.Known(text); known {
+		return text
+	}
+	kept := c.Var(name, ir.String)
+	c.Emit(&ir.Set{Var: kept, Value: text})
+	return kept
+}
+
+// echoed returns an argument that is also a field of the result.
+func (c *Call) echoed(name, fallback string) ir.Expr {
+	text := c.settled(name, c.textOr(name, fallback))
+	c.Return(name, c.Unknown(text))
+	return text
+}
+
+// labelled is a field of the result that the node finds on a line "NAME=VALUE",
+// with any separator, and that is undefined where there is no such line.
+func (c *Call) labelled(lines ir.Expr, name, separator string) value.Value {
+	text, label := ir.Concat(ir.Text("\n"), lines), ir.Text("\n"+name+separator)
+	return c.fieldIf(ir.OpContains.Of(text, label), name, piece(piece(text, string(label), 1), "\n", 0))
+}
