@@ -113,22 +113,6 @@ func (p *parser) importPlaybook(pairs []yaml.Pair, chain []project.Path, imports
 // MaxDepth bounds the nesting of includes, imports and roles.
 const MaxDepth = 64
 
-// NearestFile suggests a neighbour of a file that does not exist, or gives fallback.
-func NearestFile(missing project.Path, fallback string) string {
-	return spell.Hint(missing.Base(), namesIn(missing.Dir()), fallback)
-}
-
-func namesIn(dirs ...project.Path) []string {
-	var names []string
-	for _, dir := range dirs {
-		children, _ := dir.List() // A folder that cannot be listed has no names to suggest.
-		for _, child := range children {
-			names = append(names, child.Base())
-		}
-	}
-	return names
-}
-
 func (p *parser) playKeyword(play *Play, pair yaml.Pair, file project.Path) {
 	nodes := map[string]**yaml.Node{
 		"name": &play.Name, "hosts": &play.Hosts, "order": &play.Order, "serial": &play.Serial,

@@ -39,9 +39,6 @@ type Role struct {
 	Images, Packages []*Need
 }
 
-// rolecKeys are the keys of meta/rolec.yml.
-var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "images", "packages"}
-
 // roleName is a role's folder, and the collection that it was found in.
 type roleName struct {
 	dir        project.Path
@@ -74,7 +71,11 @@ func (l *Library) Role(name string, pos diag.Pos, playbookDir project.Path, pare
 	}
 	for _, found := range append(candidates, roleName{dir: playbookDir.BuiltinRoles().Join(name)}) {
 		if name != "" && found.dir.IsDir() {
-			return l.roles.get(found, func(p *parser) *Role { return p.role(found) }, l)
+			return l.roles.Get(found, func() (*Role, diag.List) {
+				p := &parser{Library: l}
+				role := p.role(found)
+				return role, slices.Clip(p.problems)
+			})
 		}
 	}
 	hint := spell.Hint(name, namesIn(append(folders, playbookDir.BuiltinRoles())...), "put it in roles/, or run: ansible-galaxy install "+name)
@@ -116,55 +117,6 @@ func (r *Role) FullName() string {
 		return r.Name
 	}
 	return r.Collection + "." + r.Name
-}
-
-func (p *parser) role(found roleName) *Role {
-	role := &Role{Name: found.dir.Base(), Collection: found.collection, Dir: found.dir}
-	p.checkPlugins(role.Dir)
-	metaFile := func(name string) *yaml.Node {
-		if file, ok := role.File("meta", name); ok {
-			return p.load(file)
-		}
-		return nil
-	}
-	for _, pair := range p.pairs(metaFile("main"), "a role's meta/main.yml") {
-		switch name := pair.Name(); name {
-		case "dependencies":
-			role.Dependencies = p.roleUses(pair.Value, name)
-		case "allow_duplicates":
-			role.AllowDuplicates = p.boolean(pair.Value)
-		case "argument_specs":
-			role.Specs = pair.Value
-		case "galaxy_info", "collections":
-		default:
-			p.report(diag.Errorf(pair.Key.Pos, "a role's meta/main.yml has no key %q", name).
-				WithHint("%s", spell.Hint(name, []string{"dependencies", "allow_duplicates", "argument_specs", "galaxy_info"}, "move it under galaxy_info")))
-		}
-	}
-	if specs := metaFile("argument_specs").Get("argument_specs"); specs != nil {
-		role.Specs = specs
-	}
-	own := metaFile("rolec")
-	p.checkKeys(own, "a role's meta/rolec.yml", nil, rolecKeys)
-	role.After, role.Secrets = p.roleNames(own.Get("after")), p.secrets(own.Get("secrets"))
-	role.Warnings = p.warnings(own.Get("warnings"))
-	role.Images = p.needs(own.Get("images"), "images", optionalImageKeys)
-	role.Packages = p.needs(own.Get("packages"), "packages", optionalPackageKeys)
-	role.Live = oneOrMany(own.Get("live"))
-	if preload := own.Get("preload"); preload != nil {
-		role.Preload = p.boolean(preload)
-	}
-	return role
-}
-
-func (p *parser) roleNames(list *yaml.Node) []*yaml.Node {
-	return slices.DeleteFunc(oneOrMany(list), func(node *yaml.Node) bool {
-		_, isName := node.Text()
-		if !isName {
-			p.report(diag.Errorf(node.Pos, "expected a role's name, not %s", node.Describe()).WithHint("write the name alone"))
-		}
-		return !isName
-	})
 }
 
 func (p *parser) roleUses(list *yaml.Node, what string) []*RoleUse {

@@ -2,12 +2,10 @@ package playbook
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
 )
 
 // Secret is an entry of "secrets" in a role's meta/rolec.yml.
@@ -57,19 +55,4 @@ func (p *parser) secret(node *yaml.Node) *Secret {
 		p.checkKeys(kubeconfig, "a kubeconfig", kubeconfigKeys, nil)
 	}
 	return &Secret{Kind: shape.kind, Node: node, When: oneOrMany(node.Get("when"))}
-}
-
-// checkKeys reports the keys that a mapping should not have or, if there are none, those that it lacks.
-func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional []string) {
-	before, keys := len(p.problems), slices.Concat(required, optional)
-	listing := "its keys are: " + strings.Join(keys, ", ")
-	for _, pair := range p.pairs(mapping, what) {
-		if !slices.Contains(keys, pair.Name()) {
-			p.report(diag.Errorf(pair.Key.Pos, "%s has no key %q", what, pair.Name()).WithHint("%s", spell.Hint(pair.Name(), keys, listing)))
-		}
-	}
-	missing := slices.DeleteFunc(slices.Clone(required), func(key string) bool { return !mapping.Get(key).IsNull() })
-	if len(missing) > 0 && len(p.problems) == before {
-		p.report(diag.Errorf(mapping.Pos, "%s lacks %s", what, strings.Join(missing, ", ")).WithHint("%s", listing))
-	}
 }

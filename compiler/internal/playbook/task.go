@@ -6,7 +6,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/spell"
 )
@@ -160,24 +159,6 @@ func (p *parser) loopControl(task *Task, control *yaml.Node) {
 				WithHint("%s", spell.Hint(name, []string{"loop_var", "index_var", "label", "extended", "pause", "break_when"}, "remove it")))
 		}
 	}
-}
-
-func (p *parser) boolean(node *yaml.Node) bool {
-	on, err := value.Boolean(node.Plain())
-	if err != nil {
-		p.problems.Add(value.At(node.Pos, err))
-	}
-	return on
-}
-
-func (p *parser) variableName(node *yaml.Node) string {
-	name, _ := node.Text()
-	if !node.IsNull() {
-		if err := value.CheckName(name); err != nil {
-			p.problems.Add(value.At(node.Pos, err))
-		}
-	}
-	return name
 }
 
 // includeKeywords are those that Ansible allows on a dynamic include.

@@ -3,10 +3,10 @@ package vault
 import (
 	"errors"
 	"strings"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/internal/once"
 )
 
 // Keyring opens vaults with the passwords in some files, each vault only once.
@@ -14,7 +14,7 @@ import (
 // for these hosts needs no password. It is safe for concurrent use.
 type Keyring struct {
 	files  []project.Path
-	opened sync.Map // of func() (string, *diag.Diagnostic), by vault
+	opened once.Map[string, string, *diag.Diagnostic]
 }
 
 // NewKeyring returns a keyring that tries the files' passwords in turn.
@@ -22,8 +22,7 @@ func NewKeyring(files ...project.Path) *Keyring { return &Keyring{files: files} 
 
 // Open returns what a vault holds. Its errors stand at pos, and call the vault what.
 func (k *Keyring) Open(text, what string, pos diag.Pos) (string, *diag.Diagnostic) {
-	open, _ := k.opened.LoadOrStore(text, sync.OnceValues(func() (string, *diag.Diagnostic) { return k.open(text) }))
-	plain, cause := open.(func() (string, *diag.Diagnostic))()
+	plain, cause := k.opened.Get(text, func() (string, *diag.Diagnostic) { return k.open(text) })
 	if cause == nil {
 		return plain, nil
 	}

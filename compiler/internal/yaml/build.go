@@ -51,7 +51,7 @@ func (b *builder) spend(from *syntax.Node, cost built) bool {
 	case b.overLimit:
 	case b.depth+cost.height > MaxDepth:
 		b.report(diag.Errorf(b.pos(from), "values are nested deeper than the limit of %d", MaxDepth).WithHint("flatten them"))
-	case b.values > MaxValues || b.text > MaxText:
+	case b.values > maxValues || b.text > maxText:
 		b.report(tooManyValues(b.pos(from)))
 	default:
 		return true

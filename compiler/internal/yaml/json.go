@@ -24,7 +24,7 @@ func (b *builder) readJSON() (*syntax.Node, *diag.Diagnostic) {
 	decoder.UseNumber()
 	pos, offset := b.source.PosAt(0), 0
 	open := []*syntax.Node{{}}
-	for range 2 * MaxValues {
+	for range 2 * maxValues {
 		start := len(text) - len(strings.TrimLeft(text[decoder.InputOffset():], " \t\n,:"))
 		pos, offset = advance(pos, text[offset:start]), start
 		token, err := decoder.Token()

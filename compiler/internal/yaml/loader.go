@@ -4,12 +4,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/vault"
+	"github.com/rolec/rolec/internal/once"
 )
 
 // Vars holds variables by name. Those from a Loader are shared: copy them to change them.
@@ -43,15 +43,13 @@ type Loader struct {
 	trees cache[Vars]
 }
 
-type cache[V any] struct{ entries sync.Map }
+type cache[V any] struct {
+	files once.Map[project.Path, V, diag.List]
+}
 
 func (c *cache[V]) get(key project.Path, compute func() (V, diag.List)) (V, diag.List) {
-	entry, ok := c.entries.Load(key)
-	if !ok {
-		entry, _ = c.entries.LoadOrStore(key, sync.OnceValues(compute))
-	}
-	result, problems := entry.(func() (V, diag.List))()
-	return result, slices.Clip(problems)
+	result, problems := c.files.Get(key, compute)
+	return result, slices.Clip(problems) // Callers append to it.
 }
 
 // NewLoader returns a Loader that has read nothing.
@@ -122,31 +120,4 @@ func (l *Loader) VarsUnder(at project.Path) (Vars, diag.List) {
 		}
 		return merged, problems
 	})
-}
-
-// maxFolderDepth ends a walk through a link that leads back up.
-const maxFolderDepth = 16
-
-// FilesUnder lists the files below dir in order of name. It leaves out hidden
-// entries, editors' backups, and the files and folders that are not wanted.
-func FilesUnder(dir project.Path, wanted func(project.Path) bool) ([]project.Path, error) {
-	return appendFiles(nil, dir, wanted, 0)
-}
-
-func appendFiles(files []project.Path, dir project.Path, wanted func(project.Path) bool, depth int) ([]project.Path, error) {
-	if depth > maxFolderDepth {
-		return nil, diag.Errorf(diag.Pos{}, "%s is nested deeper than the limit of %d folders", dir, maxFolderDepth).
-			WithHint("look for a link that leads back up")
-	}
-	entries, err := dir.List()
-	for _, entry := range entries {
-		switch name := entry.Base(); {
-		case err != nil, strings.HasPrefix(name, "."), strings.HasSuffix(name, "~"), !wanted(entry):
-		case entry.IsDir():
-			files, err = appendFiles(files, entry, wanted, depth+1)
-		case entry.IsFile():
-			files = append(files, entry)
-		}
-	}
-	return files, err
 }

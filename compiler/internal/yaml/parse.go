@@ -14,10 +14,10 @@ import (
 const (
 	// MaxDepth bounds the nesting of lists and mappings, through aliases too.
 	MaxDepth = 200
-	// MaxValues bounds the values in a file, with every alias written out.
-	MaxValues = 2_000_000
-	// MaxText bounds the bytes in those values.
-	MaxText = 256 << 20
+	// maxValues bounds the values in a file, with every alias written out.
+	maxValues = 2_000_000
+	// maxText bounds the bytes in those values.
+	maxText = 256 << 20
 )
 
 // Parse reads a YAML or JSON file. The node is nil if the file is empty or has errors.
@@ -88,13 +88,13 @@ func checkSize(source *diag.Source) *diag.Diagnostic {
 	for _, mark := range []string{",", "[", ": ", ":\n", "- ", "-\n", "? ", "?\n"} {
 		marks += strings.Count(source.Text, mark)
 	}
-	if marks <= MaxValues {
+	if marks <= maxValues {
 		return nil
 	}
 	return tooManyValues(source.PosAt(0))
 }
 
 func tooManyValues(pos diag.Pos) *diag.Diagnostic {
-	return diag.Errorf(pos, "the file holds more than the limit of %d values or %d MiB, with its aliases written out", MaxValues, MaxText>>20).
+	return diag.Errorf(pos, "the file holds more than the limit of %d values or %d MiB, with its aliases written out", maxValues, maxText>>20).
 		WithHint("split it, or use fewer aliases")
 }
