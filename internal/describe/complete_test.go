@@ -47,35 +47,19 @@ func TestCoversTheIR(t *testing.T) {
 			mentioned[selector.Sel.Name] = true
 		}
 	})
-	var actions, needed []string
-	fieldsOf := map[string][]string{}
+	var needed []string
 	inspect(t, "../../compiler/ir", func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
-			if node.Recv != nil && node.Name.Name == "Footprint" {
-				actions = append(actions, typeName(node.Recv.List[0].Type))
-			} else if node.Recv != nil && node.Name.Name == "parts" {
+			if node.Recv != nil && (node.Name.Name == "Footprint" || node.Name.Name == "parts") {
 				needed = append(needed, typeName(node.Recv.List[0].Type))
-			}
-		case *ast.TypeSpec:
-			if record, ok := node.Type.(*ast.StructType); ok {
-				for _, field := range record.Fields.List {
-					for _, name := range field.Names {
-						fieldsOf[node.Name.Name] = append(fieldsOf[node.Name.Name], name.Name)
-					}
-				}
 			}
 		case *ast.GenDecl:
 			needed = append(needed, enumValues(node)...)
 		}
 	})
-	if !slices.Contains(actions, "File") || !slices.Contains(needed, "UnitStarted") || !slices.Contains(needed, "Cond") {
-		t.Fatalf("the IR was not understood: %v, %v", actions, needed)
-	}
-	for _, action := range actions {
-		if entry, listed := verbs[action]; !listed || entry.object != "" && !slices.Contains(fieldsOf[action], entry.object) {
-			t.Errorf("give ir.%s a verb and an object in words.go", action)
-		}
+	if !slices.Contains(needed, "File") || !slices.Contains(needed, "UnitStarted") || !slices.Contains(needed, "Cond") {
+		t.Fatalf("the IR was not understood: %v", needed)
 	}
 	for _, name := range needed {
 		if !mentioned[name] {

@@ -1,40 +1,70 @@
 package describe
 
 import (
-	"reflect"
+	"fmt"
 
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// verbs has, for each type of action, its verb and the field that is its object.
-var verbs = map[string]struct{ verb, object string }{
-	"Answer":       {"answer", "Question"},
-	"AptSource":    {"apt source", "Line"},
-	"Configure":    {"configure", ""},
-	"Directory":    {"make folder", "Path"},
-	"Edit":         {"edit", "Path"},
-	"Fail":         {"fail", "Message"},
-	"Fetch":        {"download", "URL"},
-	"File":         {"write", "Path"},
-	"Find":         {"find in", "In"},
-	"Group":        {"group", "Name"},
-	"KeyFile":      {"download a key", "URL"},
-	"Link":         {"link", "Path"},
-	"Package":      {"packages", "Names"},
-	"PackageIndex": {"refresh the package index", ""},
-	"Print":        {"print", "Message"},
-	"Probe":        {"look up", "Of"},
-	"Remove":       {"remove", "Path"},
-	"Request":      {"request", "URL"},
-	"Run":          {"run", "Argv"},
-	"SigningKey":   {"signing key", "From"},
-	"Temporary":    {"make a temporary path", ""},
-	"Touch":        {"touch", "Path"},
-	"Unit":         {"systemd", "Name"},
-	"Unpack":       {"unpack", "Archive"},
-	"User":         {"user", "Name"},
-	"Withheld":     {"what depends on", "Secret"},
-	"Wait":         {"wait for", "Path"},
+// headline returns an action's verb, and the field that is its object if it has one.
+func headline(action ir.Action) (verb string, object *ir.Expr) {
+	switch action := action.(type) {
+	case *ir.Answer:
+		return "answer", &action.Question
+	case *ir.AptSource:
+		return "apt source", &action.Line
+	case *ir.Configure:
+		return "configure", nil
+	case *ir.Directory:
+		return "make folder", &action.Path
+	case *ir.Edit:
+		return "edit", &action.Path
+	case *ir.Fail:
+		return "fail", &action.Message
+	case *ir.Fetch:
+		return "download", &action.URL
+	case *ir.File:
+		return "write", &action.Path
+	case *ir.Find:
+		return "find in", &action.In
+	case *ir.Group:
+		return "group", &action.Name
+	case *ir.KeyFile:
+		return "download a key", &action.URL
+	case *ir.Link:
+		return "link", &action.Path
+	case *ir.Package:
+		return "packages", &action.Names
+	case *ir.PackageIndex:
+		return "refresh the package index", nil
+	case *ir.Print:
+		return "print", &action.Message
+	case *ir.Probe:
+		return "look up", &action.Of
+	case *ir.Remove:
+		return "remove", &action.Path
+	case *ir.Request:
+		return "request", &action.URL
+	case *ir.Run:
+		return "run", &action.Argv
+	case *ir.SigningKey:
+		return "signing key", &action.From
+	case *ir.Temporary:
+		return "make a temporary path", nil
+	case *ir.Touch:
+		return "touch", &action.Path
+	case *ir.Unit:
+		return "systemd", &action.Name
+	case *ir.Unpack:
+		return "unpack", &action.Archive
+	case *ir.User:
+		return "user", &action.Name
+	case *ir.Wait:
+		return "wait for", &action.Path
+	case *ir.Withheld:
+		return "what depends on", &action.Secret
+	}
+	return fmt.Sprintf("<%T>", action), nil
 }
 
 // words spells the constants in actions, other than zero values.
@@ -66,15 +96,3 @@ var (
 	// contentFields are shown by their size.
 	contentFields = []string{"Content", "Script", "Stdin", "Body"}
 )
-
-func headline(action ir.Action) (verb string, object *ir.Expr) {
-	record := reflect.ValueOf(action).Elem()
-	entry, listed := verbs[record.Type().Name()]
-	if !listed {
-		return spaced(record.Type().Name()), nil
-	}
-	if entry.object != "" {
-		object = record.FieldByName(entry.object).Addr().Interface().(*ir.Expr)
-	}
-	return entry.verb, object
-}
