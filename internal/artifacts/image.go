@@ -2,19 +2,15 @@ package artifacts
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/lockfile"
 )
 
-// KubeletNamespace is the only one of containerd's that the kubelet sees.
-const KubeletNamespace = "k8s.io"
+// kubeletNamespace is the only one of containerd's that the kubelet sees.
+const kubeletNamespace = "k8s.io"
 
 // Image is a container image that a host runs.
 type Image struct {
@@ -40,7 +36,7 @@ var (
 
 func parseImage(declared ir.Image, host ir.Host) (*Image, *diag.Diagnostic) {
 	name, ok := FullImageName(declared.Name)
-	namespace := cmp.Or(declared.Namespace, KubeletNamespace)
+	namespace := cmp.Or(declared.Namespace, kubeletNamespace)
 	switch {
 	case declared.Name == "":
 		return nil, diag.Errorf(declared.Pos, "the name of this image has a secret that is not at hand").WithHint("make the secret with: rolec secrets")
@@ -70,50 +66,3 @@ func FullImageName(name string) (string, bool) {
 	}
 	return registry + "/" + repository + cmp.Or(parts[3], parts[2], ":latest"), true
 }
-
-// MaxManifestSize is the most that registries are expected to accept.
-const MaxManifestSize = 4 << 20
-
-// Manifest is an image's manifest, or an index of them, in OCI's format or in Docker's.
-type Manifest struct {
-	MediaType string
-	Config    Descriptor
-	Layers    []Descriptor
-	// Manifests is set in an index.
-	Manifests []Descriptor
-}
-
-// Descriptor names a part of an image.
-type Descriptor struct {
-	Digest      string
-	Size        int64
-	Platform    *Platform
-	Annotations map[string]string
-}
-
-// Platform is what an image runs on, as an index or the image's config says.
-type Platform struct{ OS, Architecture string }
-
-// ParseManifest reads a manifest. Every digest in it is well formed.
-func ParseManifest(text []byte) (*Manifest, error) {
-	m := &Manifest{}
-	if err := json.Unmarshal(text, m); err != nil {
-		return nil, fmt.Errorf("its manifest is not valid: %w", err)
-	}
-	parts := m.Manifests
-	if !m.IsIndex() {
-		m.MediaType, parts = cmp.Or(m.MediaType, "application/vnd.oci.image.manifest.v1+json"), m.Blobs()
-	}
-	for _, part := range parts {
-		if !lockfile.IsDigest(part.Digest) {
-			return nil, errors.New("its manifest is of a kind that containerd does not import")
-		}
-	}
-	return m, nil
-}
-
-// IsIndex reports whether it lists manifests for several platforms.
-func (m *Manifest) IsIndex() bool { return m.Manifests != nil }
-
-// Blobs returns the config and the layers.
-func (m *Manifest) Blobs() []Descriptor { return append([]Descriptor{m.Config}, m.Layers...) }

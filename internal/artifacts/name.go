@@ -88,3 +88,12 @@ func FileName(url string) string {
 	path = strings.TrimSuffix(path, "/")
 	return cmp.Or(path[strings.LastIndexByte(path, '/')+1:], "index.html")
 }
+
+// CutPrefix removes the start of a URL or of an image's name, if it ends where a part of that does.
+func CutPrefix(name, prefix string) (rest string, found bool) {
+	rest, found = strings.CutPrefix(name, prefix)
+	if found && prefix != "" && (rest == "" || strings.ContainsAny(prefix[len(prefix)-1:]+rest[:1], "/?")) {
+		return rest, true
+	}
+	return name, false
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/english"
 )
 
 // play is one play with all of its hosts, in its own order.
@@ -77,4 +78,13 @@ func healthy(turns []*turn) []*turn {
 // As in Ansible, it never does after a whole batch has failed.
 func (p *play) tolerates(failed, batch int) bool {
 	return failed < batch && float64(failed)*100 <= p.pace.MaxFailPercentage*float64(batch)
+}
+
+func namesOf(turns []*turn) string {
+	const shown = 8
+	names := make([]string, len(turns))
+	for i, t := range turns {
+		names[i] = t.report.Name
+	}
+	return english.List(names, shown)
 }

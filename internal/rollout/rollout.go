@@ -165,17 +165,18 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, 
 	tolerable := func() bool { return !contested.Load() && p.tolerates(int(failed.Load()), len(turns)) }
 	goesOn := func() bool { return tolerable() && !r.halted(ctx) }
 
+	// The first host that answers keeps its lock, which turns a second rollout away.
 	for _, t := range turns {
 		if !opensPlay || !goesOn() {
 			break
 		}
-		if failure := r.connect(ctx, t); failure == nil {
+		failure := r.connect(ctx, t)
+		if failure == nil {
 			t.keepsLock = true
 			break
-		} else {
-			r.fail(t, failure)
-			note(t)
 		}
+		r.fail(t, failure)
+		note(t)
 	}
 	rest := healthy(turns)
 	r.inParallel(rest, forks, goesOn, func(t *turn) {
@@ -211,16 +212,4 @@ func (r *rollout) inParallel(turns []*turn, forks int, goesOn func() bool, work 
 		})
 	}
 	workers.Wait()
-}
-
-func namesOf(turns []*turn) string {
-	const shown = 8
-	var names []string
-	for _, t := range turns[:min(len(turns), shown)] {
-		names = append(names, t.report.Name)
-	}
-	if len(turns) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(turns)-shown)
-	}
-	return strings.Join(names, ", ")
 }

@@ -83,7 +83,8 @@ type builder struct {
 	problems diag.List
 }
 
-// New plans the bundle of some programs, and rewrites them. With errors, it returns no bundle.
+// New plans the bundle of some programs. It rewrites them, so that they serve no
+// other target afterwards. With errors, it returns no bundle.
 func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 	b := &builder{
 		Bundle:  &Bundle{Secrets: map[string][]byte{}, files: map[string]*file{}},
@@ -193,27 +194,4 @@ func (b *Bundle) Size() (size int64) {
 		size += f.size
 	}
 	return size
-}
-
-// rewrite replaces each step of a program, innermost first, by the steps that replace returns.
-func rewrite(program *ir.Program, replace func(ir.Step) []ir.Step) {
-	seen := map[*[]ir.Step]bool{}
-	var visit func(*[]ir.Step)
-	visit = func(body *[]ir.Step) {
-		if seen[body] {
-			return
-		}
-		seen[body] = true
-		var steps []ir.Step
-		for _, step := range *body {
-			for _, inner := range ir.Bodies(step) {
-				visit(inner)
-			}
-			steps = append(steps, replace(step)...)
-		}
-		*body = steps
-	}
-	for _, play := range program.Plays {
-		visit(&play.Steps)
-	}
 }

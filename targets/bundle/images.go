@@ -88,15 +88,6 @@ func placeImports(program *ir.Program, images []image) {
 	last.Steps = append(last.Steps, importTask(images, true))
 }
 
-// holds reports whether a step, or one inside it, passes a test.
-func holds(step ir.Step, passes func(ir.Step) bool) (found bool) {
-	ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
-		found = found || passes(step)
-		return !found
-	})
-	return found
-}
-
 func startsContainerd(step ir.Step) bool {
 	unit, isUnit := step.(*ir.Unit)
 	if !isUnit || unit.State == ir.UnitUntouched || unit.State == ir.UnitStopped {

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -111,11 +110,6 @@ func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
 	return len(wanted) > 0 || len(names) == 0
 }
 
-// isCertain reports whether every run takes a step, and fails if the step does.
-func isCertain(site *wiring.Site) bool {
-	return len(site.Within) == 0 && site.Handler == nil && !site.Task.IgnoreErrors && (site.Call == nil || site.Call.FailedWhen == nil)
-}
-
 // sort returns the names that the bundle's packages serve, and those that nothing
 // does. The rest are on the image, which install.sh verifies if asked to.
 func (c *packageChecker) sort(specs []string, verify bool) (bundled, missing []string) {
@@ -160,35 +154,6 @@ func (c *packageChecker) rehearse(specs []string) {
 		c.checks.add("program", "apt-get")
 		c.checks.add("packages", strings.Join(names, " "))
 	}
-}
-
-func isPlainName(spec string) bool {
-	return spec != "" && spec[0] != '-' && strings.Trim(spec, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+._-") == ""
-}
-
-// splitSpec reads NAME[:ARCH][=VERSION]. A least version is for apt to judge.
-func splitSpec(spec string) (name, version string) {
-	name, version, _ = strings.Cut(spec, "=")
-	if before, isLeast := strings.CutSuffix(name, ">"); isLeast {
-		name, version = before, ""
-	}
-	if !strings.Contains(name, "/") {
-		name, _, _ = strings.Cut(name, ":")
-	}
-	return name, version
-}
-
-func serves(p *deb.Package, spec string) bool {
-	name, version := splitSpec(spec)
-	if version == "" {
-		return matches(name, p.Name) || slices.Contains(p.Provides, name)
-	}
-	return matches(name, p.Name) && matches(version, p.Version)
-}
-
-func matches(pattern, text string) bool {
-	matched, err := path.Match(pattern, text)
-	return err == nil && matched
 }
 
 // withoutRelease drops default_release, which names a source that apt then does not have.

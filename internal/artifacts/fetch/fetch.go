@@ -6,9 +6,7 @@ package fetch
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -116,15 +114,17 @@ func Run(ctx context.Context, all []*artifacts.Needs, options Options) ([]Item, 
 	return f.items, f.problems
 }
 
+type imageKey struct{ name, arch string }
+
 // group brings together the steps that want one file, and the hosts that want one image.
-func group(all []*artifacts.Needs) (files map[string][]*artifacts.Download, images map[[2]string][]*artifacts.Image) {
-	files, images = map[string][]*artifacts.Download{}, map[[2]string][]*artifacts.Image{}
+func group(all []*artifacts.Needs) (files map[string][]*artifacts.Download, images map[imageKey][]*artifacts.Image) {
+	files, images = map[string][]*artifacts.Download{}, map[imageKey][]*artifacts.Image{}
 	for _, needs := range all {
 		for _, d := range needs.Downloads {
 			files[d.Name] = append(files[d.Name], d)
 		}
 		for _, image := range needs.Images {
-			key := [2]string{image.Name, image.Host.Arch}
+			key := imageKey{image.Name, image.Host.Arch}
 			images[key] = append(images[key], image)
 		}
 	}
@@ -184,42 +184,4 @@ func (r interruptible) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return r.Reader.Read(p)
-}
-
-// hintFor returns the remedy for a failure.
-func hintFor(err error) string {
-	if refused, ok := errors.AsType[*refusal](err); ok {
-		return refused.hint
-	} else if _, ok := errors.AsType[*fs.PathError](err); ok {
-		return "make room for the cache, or name another folder in " + artifacts.CacheVariable
-	}
-	return "try again, name a mirror with --mirror, or get it by hand and run: rolec fetch --from DIR"
-}
-
-// Record puts the items' pins into the lock in a folder. Unless update is set, it
-// replaces none, which another process may have made meanwhile.
-func Record(dir string, items []Item, update bool) error {
-	var clashes []error
-	err := lockfile.UpdatePins(dir, func(pins *lockfile.Pins) (changed bool) {
-		for _, item := range items {
-			old := pins.Images[item.Name][item.Arch]
-			if item.Arch == "" {
-				old = pins.Downloads[item.Name].Digest
-			}
-			switch {
-			case old == item.Digest:
-				continue
-			case old != "" && !update:
-				clashes = append(clashes, diag.Errorf(diag.Pos{}, "%s was pinned to other content meanwhile", item.Name).WithHint("run it again"))
-				continue
-			case item.Arch == "":
-				pins.PinDownload(item.Name, lockfile.Download{Digest: item.Digest, Name: item.FileName})
-			default:
-				pins.PinImage(item.Name, item.Arch, item.Digest)
-			}
-			changed = true
-		}
-		return changed
-	})
-	return errors.Join(append(clashes, err)...)
 }

@@ -99,7 +99,7 @@ func statusError(status int, header http.Header, loginHint string) error {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return refuse(loginHint, "%v", err)
 	case status == http.StatusNotFound:
-		return refuse("check the name and the version, or get it by hand and run: rolec fetch --from DIR", "%v", err)
+		return refuse("check the name and the version, or "+byHand, "%v", err)
 	}
 	return err
 }

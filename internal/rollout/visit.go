@@ -1,0 +1,105 @@
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// visit does work in the host's session.
+func (r *rollout) visit(ctx context.Context, t *turn, work func() *Failure) {
+	start := time.Now()
+	failure := r.connect(ctx, t)
+	if failure == nil {
+		failure = work()
+	}
+	if !t.keepsLock {
+		t.hangUp()
+	}
+	t.report.Seconds = math.Round((t.report.Seconds+time.Since(start).Seconds())*1000) / 1000
+	if failure != nil {
+		r.fail(t, failure)
+	}
+	r.progress.idle(t.report.Name)
+}
+
+// connect opens the host's session, unless the one that it has will do.
+func (r *rollout) connect(ctx context.Context, t *turn) (failure *Failure) {
+	argv := shellCommand(t.play.Rollout.Connection, t.asRoot)
+	if t.session != nil && t.session.serves(argv) {
+		return nil
+	}
+	t.hangUp()
+	holder := cmp.Or(r.Holder, "unknown")
+	if r.Check {
+		holder = ""
+	}
+	r.progress.doing(t.report.Name, "connecting")
+	if t.session, failure = open(ctx, r.Dir, argv, holder, t.report.Name); failure != nil {
+		return failure
+	}
+	t.hookPlay = t.session.hookPlay
+	if alias := t.session.alias; r.Prune && alias != "" {
+		t.hangUp()
+		return &Failure{Kind: Refused, Message: "--prune would remove the files of " + alias + ", which has the same state folder",
+			Hint: "give each its own ROLEC_STATE_DIR; if the host was only renamed, delete rollout.names in that folder"}
+	}
+	return nil
+}
+
+func (r *rollout) fail(t *turn, failure *Failure) {
+	show := t.concealed
+	if failure.Kind == Task {
+		show = showable
+	}
+	failure.Message = showable(failure.Message)
+	for i, line := range failure.Output {
+		failure.Output[i] = show(line)
+	}
+	t.report.Failure = failure
+	r.progress.failure(t.report.Name, failure)
+}
+
+// limited bounds a context by the rollout's timeout.
+func (r *rollout) limited(ctx context.Context, what string) (context.Context, context.CancelFunc) {
+	if r.Timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, r.Timeout, &Failure{
+		Kind: Timeout, Message: fmt.Sprintf("%s took more than %s", what, r.Timeout), Hint: "see what holds it up, or raise --timeout",
+	})
+}
+
+func (r *rollout) applyPlay(ctx context.Context, t *turn, flags ...string) *Failure {
+	flags = append(slices.Clip(flags), "--play", strconv.Itoa(t.play.Number))
+	if r.Prune && t.play == t.program.Plays[0] {
+		flags = append(flags, "--prune-orphans")
+	}
+	// A play whose staging reached its end has been counted, and may still be resumed for its hook.
+	counted := slices.Contains(flags, "--resume") && !t.held
+	failure := r.apply(ctx, t, flags...)
+	if failure == nil && !t.held && !counted {
+		t.finished++
+	}
+	return failure
+}
+
+// apply runs apply.sh once, and adds what it did to the host's report.
+func (r *rollout) apply(ctx context.Context, t *turn, flags ...string) *Failure {
+	if r.Diff {
+		flags = append(flags, "--diff")
+	}
+	if r.Prune {
+		flags = append(flags, "--prune")
+	}
+	ctx, cancel := r.limited(ctx, "the run")
+	defer cancel()
+	run := &transcript{host: t.host, progress: r.progress}
+	t.runs, t.held, t.report.Owed = t.runs+1, false, []string{}
+	succeeded, failure := t.session.apply(ctx, t.script, flags, run.observe)
+	return run.end(succeeded, failure)
+}
