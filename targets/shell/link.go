@@ -1,193 +1,90 @@
 package shell
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/targets/internal/memo"
 )
 
-//go:embed runtime
-var runtimeFiles embed.FS
-
-// definition is a function or variable of the runtime.
-type definition struct {
-	// name is a function's name, or a dollar sign and a variable's.
-	name            string
-	comment, source string
-	// variants caches a *variant for each result of the #if lines.
-	variants sync.Map
+// order is all that a linked runtime depends on. Its lists are sorted, and
+// joined by spaces so that it can be the key of a cache.
+type order struct {
+	roots, features string
+	boot            bool
 }
 
-// variant is a definition with its #if lines resolved.
-type variant struct {
-	readable, compact string
-	// mentions lists all that may be the name of a definition.
-	mentions []string
+type linked struct {
+	source string
+	err    error
 }
 
-// library returns the runtime's definitions, in the order of their files.
-var library = sync.OnceValue(func() []*definition {
-	var all []*definition
-	for _, name := range must(fs.Glob(runtimeFiles, "runtime/*")) {
-		source := string(must(runtimeFiles.ReadFile(name)))
-		switch path.Ext(name) {
-		case ".sh":
-			all = append(all, definitions(name, source)...)
-		case ".awk":
-			all = append(all, awkDefinition(path.Base(name), source))
-		}
-	}
-	for _, name := range must(fs.Glob(regex.Awk, "awk/*")) {
-		all = append(all, awkDefinition("regex_"+path.Base(name), string(must(regex.Awk.ReadFile(name)))))
-	}
-	return all
-})
-
-func awkDefinition(file, source string) *definition {
-	variable := strings.ReplaceAll(file, ".", "_")
-	return &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))}
-}
-
-// must is for the embedded runtime, in which an error is a fault of this package.
-func must[T any](result T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return result
-}
-
-func parse(name, source string) *syntax.File {
-	return must(syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), name))
-}
-
-func definitions(file, source string) []*definition {
-	var all []*definition
-	previousEnd := uint(0)
-	for _, statement := range parse(file, source).Stmts {
-		start, end := statement.Pos().Offset(), statement.End().Offset()
-		d := &definition{comment: lastParagraph(source[previousEnd:start]), source: source[start:end]}
-		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
-			d.name = function.Name.Value
-		} else {
-			variable, _, _ := strings.Cut(d.source, "=")
-			d.name = "$" + variable
-		}
-		all, previousEnd = append(all, d), end
-	}
-	return all
-}
-
-// lastParagraph returns the comment lines that end text.
-func lastParagraph(text string) string {
-	var paragraph string
-	for line := range strings.Lines(text) {
-		if paragraph += line; !strings.HasPrefix(line, "#") {
-			paragraph = ""
-		}
-	}
-	return paragraph
-}
-
-// resolve returns the definition as it is in a script with these features.
-func (d *definition) resolve(features map[string]bool) *variant {
-	source := selectLines(d.source, features)
-	if cached, ok := d.variants.Load(source); ok {
-		return cached.(*variant)
-	}
-	tree := parse(d.name, source)
-	v := &variant{readable: d.comment + source + "\n", compact: compact(d.name, source, tree)}
-	syntax.Walk(tree, func(n syntax.Node) bool {
-		switch n := n.(type) {
-		case *syntax.CallExpr:
-			for i, arg := range n.Args {
-				if i > 0 && n.Args[0].Lit() == "local" {
-					break
-				}
-				v.mentions = append(v.mentions, arg.Lit())
-			}
-		case *syntax.ParamExp:
-			v.mentions = append(v.mentions, "$"+n.Param.Value)
-		}
-		return true
-	})
-	d.variants.Store(source, v)
-	return v
-}
-
-var awkLayout = regexp.MustCompile(`(?m)^[ \t]*(#.*\n|\n)?`)
-
-func compact(name, source string, tree *syntax.File) string {
-	if strings.HasSuffix(name, "_awk") {
-		return awkLayout.ReplaceAllString(source, "") + "\n"
-	}
-	var out strings.Builder
-	if err := syntax.NewPrinter(syntax.Minify(true)).Print(&out, tree); err != nil {
-		panic(err)
-	}
-	return strings.TrimSuffix(out.String(), "\n") + "\n"
-}
-
-// selectLines applies and removes the #if and #end marks.
-func selectLines(source string, features map[string]bool) string {
-	if !strings.Contains(source, "#if ") {
-		return source
-	}
-	holds := func(feature string) bool {
-		name, negated := strings.CutPrefix(feature, "!")
-		return features[name] != negated
-	}
-	kept := make([]string, 0, strings.Count(source, "\n")+1)
-	var open []bool
-	for line := range strings.SplitSeq(source, "\n") {
-		code, condition, marked := strings.Cut(line, "#if ")
-		wanted := !marked || slices.ContainsFunc(strings.Fields(condition), holds)
-		switch {
-		case marked && strings.TrimSpace(code) == "":
-			open = append(open, wanted)
-		case strings.TrimSpace(line) == "#end":
-			open = open[:len(open)-1]
-		case !wanted || slices.Contains(open, false):
-		case marked:
-			kept = append(kept, strings.TrimRight(code, " \t"))
-		default:
-			kept = append(kept, line)
-		}
-	}
-	return strings.Join(kept, "\n")
-}
+var runtimes = memo.New(linkOrder, func(o order, l linked) int { return len(o.roots) + len(o.features) + len(l.source) })
 
 // link returns the source of the roots and of all that they use.
 func link(roots, enabled map[string]bool, boot bool) (string, error) {
+	result := runtimes.Get(order{members(roots), members(enabled), boot})
+	return result.source, result.err
+}
+
+func members(set map[string]bool) string {
+	names := slices.AppendSeq(make([]string, 0, len(set)), maps.Keys(set))
+	names = slices.DeleteFunc(names, func(name string) bool { return !set[name] })
+	slices.Sort(names)
+	return strings.Join(names, " ")
+}
+
+var definitionsByName = sync.OnceValue(func() map[string]*definition {
 	byName := map[string]*definition{}
 	for _, d := range library() {
 		if byName[d.name] != nil {
-			return "", fmt.Errorf("the shell runtime defines %s twice", d.name)
+			panic("the shell runtime defines " + d.name + " twice")
 		}
 		byName[d.name] = d
 	}
-	for _, name := range slices.Sorted(maps.Keys(roots)) {
-		if byName[name] == nil {
-			return "", fmt.Errorf("the shell runtime lacks %s", name)
+	return byName
+})
+
+func linkOrder(o order) linked {
+	roots := strings.Fields(o.roots)
+	for _, name := range roots {
+		if definitionsByName()[name] == nil {
+			return linked{err: fmt.Errorf("the shell runtime lacks %s", name)}
 		}
 	}
+	included := reached(roots, strings.Fields(o.features))
 
+	// Variables come first: one may be made from another, but never by a function.
+	var variables, functions strings.Builder
+	for _, d := range library() {
+		out := &functions
+		if d.name[0] == '$' {
+			out = &variables
+		}
+		if v := included[d.name]; v != nil && o.boot {
+			out.WriteString(v.compact())
+		} else if v != nil {
+			out.WriteString("\n")
+			out.WriteString(v.readable)
+		}
+	}
+	return linked{source: variables.String() + functions.String()}
+}
+
+// reached returns the roots and all that they use, by name.
+func reached(roots, enabled []string) map[string]*variant {
 	// What is included is a feature too, and may turn on lines that use more.
-	features := maps.Clone(enabled)
-	maps.Copy(features, roots)
+	features := map[string]bool{}
+	for _, name := range slices.Concat(enabled, roots) {
+		features[name] = true
+	}
 	var included map[string]*variant
 	var include func(name string)
 	include = func(name string) {
-		if d := byName[name]; d != nil && included[name] == nil {
+		if d := definitionsByName()[name]; d != nil && included[name] == nil {
 			features[name] = true
 			included[name] = d.resolve(features)
 			for _, mention := range included[name].mentions {
@@ -197,24 +94,9 @@ func link(roots, enabled map[string]bool, boot bool) (string, error) {
 	}
 	for known := -1; known != len(features); {
 		known, included = len(features), map[string]*variant{}
-		for _, name := range slices.Sorted(maps.Keys(roots)) {
+		for _, name := range roots {
 			include(name)
 		}
 	}
-
-	// Variables come first: one may be made from another, but never by a function.
-	var variables, functions strings.Builder
-	for _, d := range library() {
-		out := &functions
-		if d.name[0] == '$' {
-			out = &variables
-		}
-		if v := included[d.name]; v != nil && boot {
-			out.WriteString(v.compact)
-		} else if v != nil {
-			out.WriteString("\n")
-			out.WriteString(v.readable)
-		}
-	}
-	return variables.String() + functions.String(), nil
+	return included
 }

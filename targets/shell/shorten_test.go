@@ -12,6 +12,7 @@ func TestOnlyPrivateNamesAreShortened(t *testing.T) {
 			`main(){ local b=1 c;for c;do d "${b}$c" $((b+1));done;};d(){ :;}`},
 		{"unread variables share a name", "", `one= two= three=;echo $three`, `a= a= b=;echo $b`},
 		{"new names are not in use", "a=1 c", `size=b;echo $size`, `e=b;echo $e`},
+		{"the same runtime, for another program", "other", `size=b;echo $size`, `c=b;echo $c`},
 		{"the user's text is not code", `say 'it'\''s size'`, `size=1;echo $size`, `b=1;echo $b`},
 		{"an option", `say 'it'\''s' size=1`, `size=1;echo $size`, ""},
 		{"a message", "", `size=1;echo "size $size"`, ""},
@@ -52,6 +53,7 @@ func TestShorteningNeverMergesNamesThatAreRead(t *testing.T) {
 		long := must(link(roots, features, true))
 		short := shorten(long, "main")
 		parse("short", short)
+		identifier := regexp.MustCompile(`\w+`)
 		before, after := identifier.FindAllString(long, -1), identifier.FindAllString(short, -1)
 		if len(before) != len(after) || len(short) >= len(long) {
 			t.Fatalf("%d words in %d bytes became %d in %d", len(before), len(long), len(after), len(short))

@@ -1,0 +1,167 @@
+package shell
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rolec/rolec/internal/regex"
+)
+
+//go:embed runtime
+var runtimeFiles embed.FS
+
+// definition is a function or variable of the runtime.
+type definition struct {
+	// name is a function's name, or a dollar sign and a variable's.
+	name            string
+	comment, source string
+	// variants caches a *variant for each result of the #if lines.
+	variants sync.Map
+}
+
+// variant is a definition with its #if lines resolved.
+type variant struct {
+	readable string
+	// compact is made on demand, since only a boot script needs it.
+	compact func() string
+	// mentions lists all that may be the name of a definition.
+	mentions []string
+}
+
+// library returns the runtime's definitions, in the order of their files.
+var library = sync.OnceValue(func() []*definition {
+	var all []*definition
+	for _, name := range must(fs.Glob(runtimeFiles, "runtime/*")) {
+		source := string(must(runtimeFiles.ReadFile(name)))
+		switch path.Ext(name) {
+		case ".sh":
+			all = append(all, definitions(name, source)...)
+		case ".awk":
+			all = append(all, awkDefinition(path.Base(name), source))
+		}
+	}
+	for _, name := range must(fs.Glob(regex.Awk, "awk/*")) {
+		all = append(all, awkDefinition("regex_"+path.Base(name), string(must(regex.Awk.ReadFile(name)))))
+	}
+	return all
+})
+
+func awkDefinition(file, source string) *definition {
+	variable := strings.ReplaceAll(file, ".", "_")
+	return &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))}
+}
+
+// must is for the embedded runtime, in which an error is a fault of this package.
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func parse(name, source string) *syntax.File {
+	return must(syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), name))
+}
+
+func definitions(file, source string) []*definition {
+	var all []*definition
+	previousEnd := uint(0)
+	for _, statement := range parse(file, source).Stmts {
+		start, end := statement.Pos().Offset(), statement.End().Offset()
+		d := &definition{comment: lastParagraph(source[previousEnd:start]), source: source[start:end]}
+		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
+			d.name = function.Name.Value
+		} else {
+			variable, _, _ := strings.Cut(d.source, "=")
+			d.name = "$" + variable
+		}
+		all, previousEnd = append(all, d), end
+	}
+	return all
+}
+
+// lastParagraph returns the comment lines that end text.
+func lastParagraph(text string) string {
+	var paragraph string
+	for line := range strings.Lines(text) {
+		if paragraph += line; !strings.HasPrefix(line, "#") {
+			paragraph = ""
+		}
+	}
+	return paragraph
+}
+
+// resolve returns the definition as it is in a script with these features.
+func (d *definition) resolve(features map[string]bool) *variant {
+	source := selectLines(d.source, features)
+	if cached, ok := d.variants.Load(source); ok {
+		return cached.(*variant)
+	}
+	tree := parse(d.name, source)
+	v := &variant{readable: d.comment + source + "\n", compact: sync.OnceValue(func() string { return compact(d.name, source, tree) })}
+	syntax.Walk(tree, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CallExpr:
+			for i, arg := range n.Args {
+				if i > 0 && n.Args[0].Lit() == "local" {
+					break
+				}
+				v.mentions = append(v.mentions, arg.Lit())
+			}
+		case *syntax.ParamExp:
+			v.mentions = append(v.mentions, "$"+n.Param.Value)
+		}
+		return true
+	})
+	d.variants.Store(source, v)
+	return v
+}
+
+var awkLayout = regexp.MustCompile(`(?m)^[ \t]*(#.*\n|\n)?`)
+
+func compact(name, source string, tree *syntax.File) string {
+	if strings.HasSuffix(name, "_awk") {
+		return awkLayout.ReplaceAllString(source, "") + "\n"
+	}
+	var out strings.Builder
+	if err := syntax.NewPrinter(syntax.Minify(true)).Print(&out, tree); err != nil {
+		panic(err)
+	}
+	return strings.TrimSuffix(out.String(), "\n") + "\n"
+}
+
+// selectLines applies and removes the #if and #end marks.
+func selectLines(source string, features map[string]bool) string {
+	if !strings.Contains(source, "#if ") {
+		return source
+	}
+	holds := func(feature string) bool {
+		name, negated := strings.CutPrefix(feature, "!")
+		return features[name] != negated
+	}
+	kept := make([]string, 0, strings.Count(source, "\n")+1)
+	var open []bool
+	for line := range strings.SplitSeq(source, "\n") {
+		code, condition, marked := strings.Cut(line, "#if ")
+		wanted := !marked || slices.ContainsFunc(strings.Fields(condition), holds)
+		switch {
+		case marked && strings.TrimSpace(code) == "":
+			open = append(open, wanted)
+		case strings.TrimSpace(line) == "#end":
+			open = open[:len(open)-1]
+		case !wanted || slices.Contains(open, false):
+		case marked:
+			kept = append(kept, strings.TrimRight(code, " \t"))
+		default:
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
