@@ -2,8 +2,6 @@
 package cloudinit
 
 import (
-	"encoding/base64"
-	"fmt"
 	"slices"
 
 	"gopkg.in/yaml.v3"
@@ -18,9 +16,6 @@ import (
 const (
 	fileName = "user-data"
 	header   = "#cloud-config\n"
-	// maxPlainSize is the largest file that is left readable. Clouds allow as
-	// little as 16 KiB in all.
-	maxPlainSize = 4 << 10
 )
 
 // layout is a way to write a program as user-data.
@@ -86,8 +81,8 @@ func build(p *ir.Program, l layout) ([]byte, diag.List) {
 	for _, command := range snippets.closings {
 		appendTo(root, "bootcmd", words(command))
 	}
-	for _, file := range image.Files {
-		appendTo(root, "write_files", writeFile(file, l))
+	if len(image.Files) > 0 {
+		appendTo(root, filesKey)
 	}
 	for _, command := range image.Commands {
 		appendTo(root, "runcmd", words(command))
@@ -95,15 +90,17 @@ func build(p *ir.Program, l layout) ([]byte, diag.List) {
 	if p.Redacted {
 		disarm(root)
 	}
-	body, err := document.Encode(root)
+	ofFiles := document.CompressorFor(p.Host)
+	if l.gzipped {
+		ofFiles = nil
+	}
+	text, err := encode(root, image.Files, ofFiles)
 	if problems.Add(err); err != nil {
 		return nil, problems
+	} else if l.gzipped {
+		return document.CompressorFor(p.Host).Gzip(string(text)), problems
 	}
-	text := header + string(body)
-	if l.gzipped {
-		return document.Gzip(text), problems
-	}
-	return []byte(text), problems
+	return text, problems
 }
 
 // disarm leaves cloud-init nothing to run but a command that fails and says why.
@@ -118,29 +115,12 @@ func disarm(root *yaml.Node) {
 	document.Set(root, "bootcmd", commands)
 }
 
-func appendTo(root *yaml.Node, key string, item *yaml.Node) {
+func appendTo(root *yaml.Node, key string, items ...*yaml.Node) {
 	if list := document.Get(root, key); list != nil {
-		list.Content = append(list.Content, item)
+		list.Content = append(list.Content, items...)
 	} else {
-		document.Set(root, key, document.Sequence(item))
+		document.Set(root, key, document.Sequence(items...))
 	}
-}
-
-// writeFile leaves out the owner: cloud-init is given only root's files.
-func writeFile(file boot.File, l layout) *yaml.Node {
-	entry := document.Mapping()
-	document.Set(entry, "path", document.String(file.Path))
-	document.Set(entry, "permissions", document.String(fmt.Sprintf("%04o", file.Mode)))
-	content := file.Content
-	if len(content) > maxPlainSize && !l.gzipped {
-		document.Set(entry, "encoding", document.String("gz+b64"))
-		content = base64.StdEncoding.EncodeToString(document.Gzip(content))
-	} else if !document.IsText(content) {
-		document.Set(entry, "encoding", document.String("b64"))
-		content = base64.StdEncoding.EncodeToString([]byte(content))
-	}
-	document.Set(entry, "content", document.String(content))
-	return entry
 }
 
 func words(command []string) *yaml.Node {

@@ -53,6 +53,19 @@ func TestContentArrivesByteForByte(t *testing.T) {
 	}
 }
 
+func TestFilesJoinAListWhereverItStands(t *testing.T) {
+	for snippet, want := range map[string]string{
+		"write_files: []\nssh_authorized_keys: [a]":                                        "/etc/a",
+		"ssh_authorized_keys: [a]\nwrite_files: []":                                        "/etc/a",
+		"write_files: [{path: /etc/mine, content: \"a\\n\\n\"}]\nssh_authorized_keys: [a]": "/etc/mine",
+	} {
+		got := compile(t, withSnippets(irtest.Program(irtest.Task(irtest.File("/etc/a", "a"))), snippet))
+		if got.Files[0].Path != want || got.Files[len(got.Files)-1].Path != "/var/lib/rolec/version" || len(got.Keys) != 1 {
+			t.Errorf("%s\ngives %+v", snippet, got)
+		}
+	}
+}
+
 func TestSnippetsComeFirst(t *testing.T) {
 	got := compile(t, withSnippets(irtest.Program(irtest.Task(irtest.Run("true"))),
 		"#cloud-config\nssh_authorized_keys: [a]\nhostname: x\nruncmd: [netplan apply]",

@@ -3,12 +3,8 @@
 package ignition
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/clarketm/json"
 	"github.com/coreos/ignition/v2/config/v3_6"
 	"github.com/coreos/ignition/v2/config/v3_6/types"
 
@@ -39,7 +35,7 @@ func Config(p *ir.Program) ([]byte, diag.List) {
 func fit(p *ir.Program) ([]byte, layout, diag.List) {
 	in := func(l layout) boot.Form {
 		return func() ([]byte, diag.List) {
-			built, problems := build(p, compact, l)
+			built, problems := build(p, compact(p.Host), l)
 			return built.text, problems
 		}
 	}
@@ -94,35 +90,14 @@ func build(p *ir.Program, encode encoder, l layout) (result, diag.List) {
 	var pos diag.Pos
 	for _, fragment := range fragments {
 		if l == packed {
-			reencode(fragment.config.Storage.Files, encode)
+			fragment.config.Storage.Files = reencoded(fragment.config.Storage.Files, encode)
 		}
 		merged, spec, pos = v3_6.Merge(merged, fragment.config), max(spec, fragment.spec), fragment.pos
 	}
 	if p.Redacted {
-		merged.Ignition.Config.Merge = slices.Insert(merged.Ignition.Config.Merge, 0, types.Resource{Source: new(refusal)})
+		merged.Ignition.Config.Merge = slices.Concat([]types.Resource{{Source: new(refusal)}}, merged.Ignition.Config.Merge)
 	}
 	text, err := validated(merged, spec, pos)
 	problems.Add(err)
 	return result{merged, text, spec}, problems
-}
-
-// validated returns a config as JSON, if Ignition finds no fault in it. Each
-// snippet has passed alone, so a fault is laid at the last.
-func validated(merged types.Config, spec int, pos diag.Pos) ([]byte, error) {
-	merged.Ignition.Version = specs[spec].ignition
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out) // unlike the standard one, it leaves out empty structs
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(merged); err != nil {
-		return nil, err
-	}
-	report, err := specs[spec].validate(out.Bytes())
-	if len(report.Entries) > 0 {
-		entry := report.Entries[0]
-		err = fmt.Errorf("%s: %s", strings.TrimPrefix(entry.Context.String(), "$."), entry.Message)
-	}
-	if err != nil {
-		return nil, diag.Errorf(pos, "Ignition refuses the merged config: %v", err).WithHint("see that no two snippets or tasks describe the same thing")
-	}
-	return out.Bytes(), nil
 }

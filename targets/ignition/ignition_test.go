@@ -165,6 +165,7 @@ func TestSpecIsTheOldestThatWillDo(t *testing.T) {
 		"storage: {filesystems: [{device: /dev/vdb, format: xfs, path: /var/a, with_mount_unit: true}]}":             "3.3.0",
 		"storage: {files: [{path: /a, contents: {source: 'https://a.test', http_headers: [{name: a, value: b}]}}]}":  "3.3.0",
 		"storage: {luks: [{name: a, device: /dev/vdb, discard: true}]}\nignition: {timeouts: {http_total: 5}}":       "3.4.0",
+		"storage: {directories: [{path: /srv/a, mode: 01777}]}":                                                      "3.6.0",
 		"storage: {files: [{path: /usr/local/bin/a, mode: 04755}]}\nkernel_arguments: {should_exist: [quiet, 'no']}": "3.6.0",
 	} {
 		_, text := compile(t, withSnippets(irtest.Program(irtest.Task(irtest.Run("true"))), snippet))

@@ -2,60 +2,14 @@ package ignition
 
 import (
 	"cmp"
-	"encoding/base64"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/coreos/ignition/v2/config/v3_6/types"
-	"github.com/coreos/ignition/v2/config/validate"
-	"github.com/vincent-petithory/dataurl"
 
 	"github.com/rolec/rolec/internal/unitfile"
 	"github.com/rolec/rolec/targets/internal/boot"
-	"github.com/rolec/rolec/targets/internal/document"
 )
-
-// An encoder puts the content of a file into a config.
-type encoder func(content string) types.Resource
-
-// minCompressedSize is the size below which gzip cannot make up for its header.
-const minCompressedSize = 128
-
-// verbatim is the shorter of the two kinds of data URL.
-func verbatim(content string) types.Resource {
-	source := "data:," + dataurl.EscapeString(content)
-	if encoded := base64URL([]byte(content)); len(encoded) < len(source) {
-		source = encoded
-	}
-	return types.Resource{Source: &source}
-}
-
-// compact also tries gzip.
-func compact(content string) types.Resource {
-	plain := verbatim(content)
-	if len(content) >= minCompressedSize {
-		if source := base64URL(document.Gzip(content)); len(source)+len(`"compression":"gzip",`) < len(*plain.Source) {
-			return types.Resource{Source: &source, Compression: new("gzip")}
-		}
-	}
-	return plain
-}
-
-// reencode gives a snippet's inline files the encoding of rolec's own.
-func reencode(files []types.File, encode encoder) {
-	for i := range files {
-		contents := &files[i].Contents
-		if contents.Source == nil || contents.Compression != nil && *contents.Compression != "" {
-			continue
-		}
-		if url, err := dataurl.DecodeString(*contents.Source); err == nil {
-			encoded := encode(string(url.Data))
-			contents.Source, contents.Compression = encoded.Source, encoded.Compression
-		}
-	}
-}
-
-func base64URL(data []byte) string { return "data:;base64," + base64.StdEncoding.EncodeToString(data) }
 
 func fromImage(image *boot.Image, encode encoder) types.Config {
 	var config types.Config
@@ -138,15 +92,11 @@ func addUnitFile(systemd *types.Systemd, file boot.File) bool {
 		file.Content == "" || !utf8.ValidString(file.Content) {
 		return false
 	}
-	alone := types.Unit{Name: place.Unit, Contents: &file.Content}
-	if place.DropIn != "" {
-		alone = types.Unit{Name: place.Unit, Dropins: []types.Dropin{{Name: place.DropIn, Contents: &file.Content}}}
-	}
-	// Ignition's parser is stricter than systemd, as about long lines.
-	if len(validate.ValidateWithContext(alone, nil).Entries) > 0 {
+	candidate := unitFile{place.Unit, place.DropIn, file.Content}
+	if !soundUnits.Get(candidate) {
 		return false
 	}
-	unit := unitNamed(systemd, place.Unit)
+	unit, alone := unitNamed(systemd, place.Unit), candidate.alone()
 	unit.Contents, unit.Dropins = cmp.Or(alone.Contents, unit.Contents), append(unit.Dropins, alone.Dropins...)
 	return true
 }

@@ -1,13 +1,13 @@
 package ignition
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 
 	butane "github.com/coreos/butane/config"
 	"github.com/coreos/butane/config/common"
-	"github.com/coreos/ignition/v2/config/v3_6"
 	"github.com/coreos/ignition/v2/config/v3_6/types"
 	"gopkg.in/yaml.v3"
 
@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/internal/unitfile"
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
+	"github.com/rolec/rolec/targets/internal/memo"
 )
 
 // This is the one file that imports Butane, which is to move to another module.
@@ -40,42 +41,66 @@ func readSnippets(p *ir.Program) ([]fragment, diag.List) {
 	return fragments, problems
 }
 
-// readSnippet sets aside the version that a snippet declares, and finds the
-// oldest that takes it with no complaint.
 func readSnippet(snippet ir.Snippet, host ir.Host) (fragment, error) {
-	root, err := document.ReadSnippet(snippet)
-	if err != nil {
+	dialect := variantOf(host)
+	t := translations.Get(source{snippet.YAML, dialect})
+	if t.unreadable {
+		_, err := document.ReadSnippet(snippet)
 		return fragment{}, err
 	}
 	if err := document.CheckDeliverable(host, snippet); err != nil {
 		return fragment{}, err
 	}
-	dialect := variantOf(host)
-	if declared := document.Get(root, "variant"); declared != nil && variant(declared.Value) != dialect {
-		if variant(declared.Value) != flatcar || host.Platform == string(fcos) {
-			return fragment{}, diag.Errorf(snippet.Pos, "this snippet is for the variant %q, and the host needs %q", declared.Value, dialect).
-				WithHint("remove variant and version, or see rolec_platform")
-		}
-	}
-	document.Set(root, "variant", document.String(string(dialect)))
-	var complaints []string
-	for spec := range specs {
-		version, exists := specs[spec].butane[dialect]
-		if !exists {
-			break
-		}
-		document.Set(root, "version", document.String(version))
-		var config types.Config
-		if config, complaints = translate(root); len(complaints) == 0 {
-			return fragment{snippet.Pos, config, spec}, nil
-		}
+	if t.declared != dialect && (t.declared != flatcar || host.Platform == string(fcos)) {
+		return fragment{}, diag.Errorf(snippet.Pos, "this snippet is for the variant %q, and the host needs %q", t.declared, dialect).
+			WithHint("remove variant and version, or see rolec_platform")
 	}
 	var problems []error
-	for _, complaint := range complaints {
+	for _, complaint := range t.complaints {
 		problems = append(problems, diag.Errorf(snippet.Pos, "Butane refuses this snippet: %s", complaint).
 			WithHint("see Butane's specification of the variant %s", dialect))
 	}
-	return fragment{}, errors.Join(problems...)
+	return fragment{snippet.Pos, t.config, t.spec}, errors.Join(problems...)
+}
+
+// source is all that a translation depends on.
+type source struct {
+	yaml    string
+	dialect variant
+}
+
+// translation is what Butane makes of a snippet. Hosts share it, so it holds no
+// diagnostic, which is given its hosts later.
+type translation struct {
+	unreadable bool
+	declared   variant
+	config     types.Config
+	spec       int
+	complaints []string
+}
+
+// A config's types take several times the room of its text.
+var translations = memo.New(translateOldest, func(s source, _ translation) int { return 4 * len(s.yaml) })
+
+// translateOldest sets aside the version that a snippet declares, and finds the
+// oldest that takes it with no complaint.
+func translateOldest(s source) translation {
+	root, err := document.ReadSnippet(ir.Snippet{YAML: s.yaml})
+	if err != nil {
+		return translation{unreadable: true}
+	}
+	t := translation{declared: s.dialect}
+	if declared := document.Get(root, "variant"); declared != nil {
+		t.declared = variant(declared.Value)
+	}
+	document.Set(root, "variant", document.String(string(s.dialect)))
+	for ; t.spec < len(specs) && specs[t.spec].butane[s.dialect] != ""; t.spec++ {
+		document.Set(root, "version", document.String(specs[t.spec].butane[s.dialect]))
+		if t.config, t.complaints = translate(root); len(t.complaints) == 0 {
+			break
+		}
+	}
+	return t
 }
 
 // translate counts warnings as errors: Butane only warns of a key that it ignores.
@@ -100,7 +125,9 @@ func translate(root *yaml.Node) (types.Config, []string) {
 	}
 	var config types.Config
 	if err == nil {
-		config, _, err = v3_6.ParseCompatibleVersion(translated)
+		// Butane has validated it, and a newer spec only adds keys to an older.
+		err = json.Unmarshal(translated, &config)
+		config.Ignition.Version = types.MaxVersion.String()
 	}
 	if err == nil && config.Ignition.Config.Replace.Source != nil {
 		err = errors.New("ignition.config.replace: it would discard the roles")

@@ -3,7 +3,6 @@ package boot
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +21,6 @@ var (
 	//go:embed first-attempt.sh
 	firstAttempt string
 )
-
-var waitingLine = regexp.MustCompile(`.*\$state/waiting.*\n`)
 
 // Build returns all that a format must do to bring a new machine to the state
 // that the program describes, apart from the snippets whose claims it is given.
@@ -102,10 +99,15 @@ func (image *Image) startAfterSystemd(hasScript, awaitsSecrets bool) {
 	if hasScript {
 		script := firstAttempt
 		if !awaitsSecrets {
-			script = waitingLine.ReplaceAllString(script, "")
+			script = withoutLines(script, "$state/waiting")
 		}
 		image.Commands = append(image.Commands, []string{"sh", "-c", withoutComments(script), "rolec", node.BootUnit, node.StateDir})
 	}
+}
+
+func withoutLines(text, containing string) string {
+	lines := strings.SplitAfter(text, "\n")
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, containing) }), "")
 }
 
 // withoutComments drops comment lines and indentation, which user-data has no room for.

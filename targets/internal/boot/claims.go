@@ -70,6 +70,9 @@ func (c *Claims) covers(name string) bool {
 // clashes returns an error for each thing that both a snippet and a task own.
 func (c *Claims) clashes(p *ir.Program) diag.List {
 	problems := slices.Clone(c.problems)
+	if len(c.leaves)+len(c.defined) == 0 {
+		return problems
+	}
 	var origin ir.Origin
 	clash := func(claims map[string]diag.Pos, key, what string) {
 		if pos, claimed := claims[key]; claimed {

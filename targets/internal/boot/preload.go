@@ -44,11 +44,8 @@ func preload(p *ir.Program, format platform.BootFormat, claims *Claims) preloade
 	rest := withoutIdleHandlers(p)
 	l := preloader{
 		format: format, claims: claims, ahead: survey(rest), stopped: claims.Opaque,
-		folders: map[string]bool{}, taken: map[string]bool{},
+		folders: setOf(stockRoots, stockFolders), taken: map[string]bool{},
 		users: map[string]bool{}, groups: map[string]bool{}, flushed: map[ir.HandlerID]bool{},
-	}
-	for _, folder := range slices.Concat(stockRoots, stockFolders) {
-		l.folders[folder] = true
 	}
 	for _, play := range rest.Plays {
 		play.Steps = l.steps(play.Steps)
@@ -84,8 +81,9 @@ func (l *preloader) mayMove(task *ir.Task) bool {
 // setsOnly reports whether a step has no fields set but those named. Naming
 // what a format can do means that an option which the IR gains is never lost.
 func setsOnly(step ir.Step, allowed ...string) bool {
-	for field, value := range reflect.ValueOf(step).Elem().Fields() {
-		if !value.IsZero() && !slices.Contains(allowed, field.Name) {
+	fields := reflect.ValueOf(step).Elem()
+	for i := range fields.NumField() {
+		if !fields.Field(i).IsZero() && !slices.Contains(allowed, fields.Type().Field(i).Name) {
 			return false
 		}
 	}

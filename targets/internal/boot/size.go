@@ -48,13 +48,14 @@ type part struct {
 func largestParts(p *ir.Program, snippets []ir.Snippet) []part {
 	const shown = 5
 	var parts []part
+	compressor := document.CompressorFor(p.Host)
 	for _, snippet := range snippets {
-		parts = append(parts, part{"this snippet", snippet.Pos, len(document.Gzip(snippet.YAML))})
+		parts = append(parts, part{"this snippet", snippet.Pos, len(compressor.Gzip(snippet.YAML))})
 	}
 	p.Walk(func(step ir.Step) bool {
 		task, isTask := step.(*ir.Task)
 		if isTask {
-			parts = append(parts, part{"this task", task.Origin.Pos, len(document.Gzip(literalsOf(task)))})
+			parts = append(parts, part{"this task", task.Origin.Pos, len(compressor.Gzip(literalsOf(task)))})
 		}
 		return !isTask
 	})

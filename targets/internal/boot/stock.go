@@ -25,7 +25,7 @@ var stockFolders = []string{
 var stockRoots = []string{"/", "/opt", "/srv", "/usr/local"}
 
 // reserved lists the trees that only the script may write.
-var reserved = slices.Concat(
+var reserved = setOf(
 	[]string{node.StateDir, node.BootUnitPath},
 	// Mounted, emptied or made later in the boot.
 	strings.Fields("/boot /dev /home /media /mnt /proc /root /run /sys /tmp /var/lock /var/run /var/tmp"),
@@ -43,6 +43,14 @@ var reserved = slices.Concat(
 	inEtc("audit cron.daily cron.hourly cron.monthly cron.weekly dhcp grub.d init.d kernel network NetworkManager polkit-1 rc.d sssd update-motd.d"),
 )
 
+func setOf(lists ...[]string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range slices.Concat(lists...) {
+		set[name] = true
+	}
+	return set
+}
+
 func inEtc(names string) []string {
 	paths := strings.Fields(names)
 	for i, name := range paths {
@@ -56,7 +64,12 @@ func isOpen(name string) bool {
 	if slices.Contains(stockRoots, name) || filetree.Holds("/usr", name) && !filetree.Holds("/usr/local", name) {
 		return false
 	}
-	return !slices.ContainsFunc(reserved, func(tree string) bool { return filetree.Holds(tree, name) })
+	for ; name != "/"; name = path.Dir(name) {
+		if reserved[name] {
+			return false
+		}
+	}
+	return true
 }
 
 // looksLikeFile reports whether a path, by its name, cannot be a folder of a

@@ -24,34 +24,43 @@ func Plain(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Va
 
 // String returns UTF-8 text as a scalar that YAML 1.1 and 1.2 both read as that string.
 func String(text string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Style: yaml.DoubleQuotedStyle}
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Style: styleOf(text)}
+}
+
+func styleOf(text string) yaml.Style {
 	first, _ := utf8.DecodeRuneInString(text)
 	switch {
 	case isWord(text):
-		node.Style = 0
+		return 0
 	case strings.Contains(text, "\n") && IsText(text) && !unicode.IsSpace(first):
 		// The encoder misplaces a block's indentation after leading white space.
-		node.Style = yaml.LiteralStyle
+		return yaml.LiteralStyle
 	}
-	return node
+	return yaml.DoubleQuotedStyle
 }
 
 // isWord reports whether text needs no quotes: it starts as a name or a path
 // does, and is none of the words that YAML 1.1 gives a meaning.
 func isWord(text string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	switch strings.ToLower(text) {
-	case "", "y", "n", "yes", "no", "on", "off", "true", "false", "null":
+	if text == "" || !strings.Contains(letters+"/", text[:1]) || strings.TrimLeft(text, letters+"0123456789/._@+-") != "" {
 		return false
 	}
-	return strings.Contains(letters+"/", text[:1]) && strings.Trim(text, letters+"0123456789/._@+-") == ""
+	switch strings.ToLower(text) {
+	case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
+		return false
+	}
+	return true
 }
 
 // IsText reports whether a person can read content as it stands.
 func IsText(content string) bool {
-	return utf8.ValidString(content) && !strings.ContainsFunc(content, func(r rune) bool {
-		return !strconv.IsPrint(r) && r != '\n' && r != '\t'
-	})
+	for _, r := range content {
+		if (r < ' ' || r > '~') && r != '\n' && r != '\t' && !strconv.IsPrint(r) {
+			return false
+		}
+	}
+	return utf8.ValidString(content)
 }
 
 // Get returns the value of a key in a mapping, or nil.

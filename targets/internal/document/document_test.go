@@ -4,10 +4,12 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/irtest"
 )
 
 func TestStringSurvives(t *testing.T) {
@@ -18,6 +20,7 @@ func TestStringSurvives(t *testing.T) {
 		for range random.IntN(7) {
 			text += pieces[random.IntN(len(pieces))]
 		}
+		checkRecord(t, text)
 		root := Mapping()
 		Set(root, "list", Sequence(Sequence(String(text), String(text))))
 		Set(root, "last", String(text))
@@ -30,6 +33,37 @@ func TestStringSurvives(t *testing.T) {
 			t.Fatalf("%q does not survive as:\n%s", text, encoded)
 		}
 	}
+}
+
+// checkRecord compares AppendRecord with the library.
+func checkRecord(t *testing.T, text string) {
+	t.Helper()
+	root, record := Mapping(), Mapping()
+	Set(record, "first", String(text))
+	Set(record, "last", String(text))
+	Set(root, "list", Sequence(record))
+	want, _ := Encode(root)
+	if got, err := AppendRecord([]byte("list:\n"), Field{"first", text}, Field{"last", text}); err != nil || string(got) != string(want) {
+		t.Fatalf("%q gives %v and\n%s\nwant\n%s", text, err, got, want)
+	}
+}
+
+func TestRecordsAreWhatTheLibraryWrites(t *testing.T) {
+	for _, text := range irtest.AwkwardContents {
+		checkRecord(t, strings.ToValidUTF8(text, "\ufffd"))
+	}
+	// Every sequence of up to four pieces, after a letter, as a block must start.
+	pieces := []string{"a", " ", "\t", "\n", "#", "é", "😀"}
+	texts := []string{"a"}
+	for i := 0; i < len(texts); i++ {
+		checkRecord(t, texts[i])
+		for _, piece := range pieces {
+			if utf8.RuneCountInString(texts[i]) <= 4 {
+				texts = append(texts, texts[i]+piece)
+			}
+		}
+	}
+	checkRecord(t, strings.Repeat("a long line ", 40)+"\n\x00")
 }
 
 func TestStringQuotesWhatYAML11Reads(t *testing.T) {

@@ -74,7 +74,7 @@ func (e *expander) expand(node *yaml.Node, depth int) (*yaml.Node, error) {
 	}
 	clone := &yaml.Node{Kind: node.Kind, Style: node.Style &^ yaml.FlowStyle, Tag: node.Tag, Value: node.Value, Line: node.Line}
 	if node.Tag == "!!str" && (node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || strings.Contains(node.Value, "\n")) {
-		clone.Style = String(node.Value).Style
+		clone.Style = styleOf(node.Value)
 	}
 	for _, child := range node.Content {
 		expanded, err := e.expand(child, depth+1)

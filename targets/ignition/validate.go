@@ -1,0 +1,73 @@
+package ignition
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/clarketm/json"
+	"github.com/coreos/ignition/v2/config/v3_6/types"
+	"github.com/coreos/ignition/v2/config/validate"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/targets/internal/memo"
+)
+
+// validated returns a config as JSON, if Ignition finds no fault in it. Each
+// snippet has passed alone, so a fault is laid at the last.
+func validated(merged types.Config, spec int, pos diag.Pos) ([]byte, error) {
+	merged.Ignition.Version = specs[spec].ignition
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out) // unlike the standard one, it leaves out empty structs
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(merged); err != nil {
+		return nil, err
+	}
+	if err := check(out.Bytes(), spec); err != nil {
+		return nil, diag.Errorf(pos, "Ignition refuses the merged config: %v", err).WithHint("see that no two snippets or tasks describe the same thing")
+	}
+	return out.Bytes(), nil
+}
+
+// check returns Ignition's first complaint about a config. The validator takes
+// longer than all else, so hosts with one outline share its verdict.
+func check(config []byte, spec int) error {
+	if soundOutlines.Get(outline{outlineOf(config), spec}) {
+		return nil
+	}
+	return firstComplaint(config, spec)
+}
+
+func firstComplaint(config []byte, spec int) error {
+	report, err := specs[spec].validate(config)
+	if len(report.Entries) > 0 {
+		entry := report.Entries[0]
+		return fmt.Errorf("%s: %s", strings.TrimPrefix(entry.Context.String(), "$."), entry.Message)
+	}
+	return err
+}
+
+type outline struct {
+	json string
+	spec int
+}
+
+var soundOutlines = memo.New(
+	func(o outline) bool { return firstComplaint([]byte(o.json), o.spec) == nil },
+	func(o outline, _ bool) int { return len(o.json) })
+
+// unitFile is the content of a unit, or of one of its drop-ins.
+type unitFile struct{ unit, dropIn, content string }
+
+func (f unitFile) alone() types.Unit {
+	if f.dropIn != "" {
+		return types.Unit{Name: f.unit, Dropins: []types.Dropin{{Name: f.dropIn, Contents: &f.content}}}
+	}
+	return types.Unit{Name: f.unit, Contents: &f.content}
+}
+
+// soundUnits says whether Ignition takes a unit file. Its parser is stricter
+// than systemd, as about long lines.
+var soundUnits = memo.New(
+	func(f unitFile) bool { return len(validate.ValidateWithContext(f.alone(), nil).Entries) == 0 },
+	func(f unitFile, _ bool) int { return len(f.content) })
