@@ -7,7 +7,7 @@ export LC_ALL=C CGO_ENABLED=0
 # licences FOLDER lists the legal texts that lie directly in a folder.
 licences() {
 	find "$1/" -maxdepth 1 -type f ! -name '*.go' \
-		\( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' -o -iname patents \) | sort
+		\( -iname '*licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' -o -iname patents \) | sort
 }
 
 # section TITLE ROOT FOLDERS prints the legal texts of a module, and of those of
