@@ -91,7 +91,7 @@ func (e *emitter) into(name string, output *ir.Var) word {
 // may hold any bytes.
 func (e *emitter) content(text ir.Expr) word {
 	known, _ := ir.Known(text)
-	if utf8.ValidString(known) && !strings.Contains(known, "\x00") {
+	if isText(known) {
 		return e.option("content", text)
 	}
 	const lineLength = 76
@@ -104,6 +104,10 @@ func (e *emitter) content(text ir.Expr) word {
 	e.enable("encoded")
 	e.need("base64")
 	return "encoded=" + e.literal(lines.String())
+}
+
+func isText(content string) bool {
+	return utf8.ValidString(content) && !strings.Contains(content, "\x00")
 }
 
 // enable turns on the runtime's lines that are marked "#if feature".

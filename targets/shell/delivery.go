@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -101,8 +100,12 @@ func (e *emitter) literal(value string) word {
 }
 
 // seal returns the script with the line that says which delivery it takes.
-func (d *delivery) seal(script string, host ir.Host) string {
+// In apply.sh, that comes after the opening comment.
+func (d *delivery) seal(script string, host ir.Host, boot bool) string {
 	d.revision = fmt.Sprintf("%.16x", sha256.Sum256([]byte(script)))
 	settings := command("delivery_format="+string(quote(deliveryFormat)), "delivery_host="+quote(host.Name), word("delivery_revision="+d.revision))
-	return strings.Join(slices.Insert(strings.SplitAfterN(script, "\n", 2), 1, settings+"\n"), "")
+	if boot {
+		return strings.Replace(script, "\n", "\n"+settings+"\n", 1)
+	}
+	return strings.Replace(script, "\n\n", "\n\n# This script holds no secret. It reads them from $ROLEC_SECRETS, or the state folder's \"secrets\".\n"+settings+"\n\n", 1)
 }

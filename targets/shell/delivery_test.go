@@ -88,3 +88,14 @@ func TestABootRetriesAsOftenAsItsDeliverySays(t *testing.T) {
 		n.wantLog("x x x")
 	})
 }
+
+// Only there does a directive to shellcheck hold for the whole script.
+func TestAScriptWithoutSecretsOpensWithItsGuide(t *testing.T) {
+	script, _, err := ApplyWithoutSecrets(awaiting(&ir.Call{Steps: []ir.Step{sh("secret")}}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if opening, _, found := strings.Cut(string(script), "\ndelivery_format="); !found || !strings.Contains(opening, applyGuide) {
+		t.Errorf("before the delivery's line, the script has:\n%s", opening)
+	}
+}

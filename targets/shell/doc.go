@@ -58,6 +58,9 @@
 // A Bool is 1 or empty, and an Int is decimal. A List is its items, each followed
 // by $US. $NL is a line feed.
 //
+// A task that finds all in order should start no program. survey.go says which
+// actions can be answered from one look at many paths, and for how long.
+//
 // # What a script includes
 //
 // The top level of a runtime file holds only functions and assignments. A

@@ -100,7 +100,18 @@ func (e *emitter) words(xs []ir.Expr) []word {
 	return words
 }
 
-func (e *emitter) assign(name string, x ir.Expr) { e.line(name + "=" + string(e.word(x))) }
+func (e *emitter) assign(name string, x ir.Expr) {
+	if _, isTest := x.(*ir.Apply); isTest && x.Type() == ir.Bool {
+		e.ifElse(e.test(x), assignTruth(name, true), assignTruth(name, false))
+		return
+	}
+	e.line(name + "=" + string(e.word(x)))
+}
+
+// assignTruth returns the block that gives a variable a known Bool.
+func assignTruth(name string, holds bool) *block {
+	return &block{lines: []line{{text: name + "=" + string(truth(holds))}}}
+}
 
 func (e *emitter) operate(x *ir.Apply) word {
 	args := e.words(x.Args)
@@ -203,7 +214,7 @@ func (e *emitter) junction(op ir.Op, terms []ir.Expr) string {
 		return "{ " + first + map[ir.Op]string{ir.OpAnd: " && ", ir.OpOr: " || "}[op] + rest + "; }"
 	}
 	result := e.temporary()
-	set := func(holds bool) *block { return &block{lines: []line{{text: result + "=" + string(truth(holds))}}} }
+	set := func(holds bool) *block { return assignTruth(result, holds) }
 	undecided := e.capture(func() {
 		e.splice(operands, 0)
 		e.ifElse(rest, set(true), set(false))

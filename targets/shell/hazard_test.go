@@ -95,7 +95,7 @@ func TestAFullDiskCutsNothingShort(t *testing.T) {
 
 func TestTheCallersVariablesDoNotCarryTheRuntimes(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
-		n.env = []string{"content=x", "message=x", "r=x", "t1=x", "http_proxy=kept"}
+		n.env = []string{"content=x", "message=x", "r=x", "t1=x", "WORDS=not a plays name *", "http_proxy=kept"}
 		output := &ir.Var{Of: ir.String}
 		n.apply(
 			task(&ir.File{Path: ir.Text("large"), Content: ir.Text(strings.Repeat("more than a variable can pass on\n", 5000))}),

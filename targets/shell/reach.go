@@ -219,7 +219,7 @@ func (e *emitter) reachSettings(program *ir.Program) {
 	set := func(name, separator string, items ...string) {
 		e.line(name + "=" + string(quote(strings.Join(items, separator))))
 	}
-	e.comment("For --stage and --prune.")
+	e.comment("For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.")
 	set("playbook", "", url.QueryEscape(program.Playbook))
 	set("play_names", " ", plays...)
 	set("variables", " ", variables...)

@@ -27,17 +27,6 @@ func Boot(remaining *ir.Program) ([]byte, error) {
 	return compile(remaining, true, nil)
 }
 
-const applyHeader = `#!/bin/sh
-# Configures %s. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
-# The plays come first, and then the functions that they call.
-# shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
-
-`
-
-// unsetLowerCase frees the names that a script may use. The boot unit exports none of them.
-const unsetLowerCase = `unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')`
-
 func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) {
 	program = program.WithPlaceholders()
 	e := &emitter{
@@ -71,13 +60,15 @@ func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) 
 		if program.Host.AnyMember {
 			whom = "any member of the group " + whom
 		}
-		fmt.Fprintf(&script, applyHeader, whom)
-		script.WriteString(refusal(program))
+		script.WriteString("#!/bin/sh\n# Configures " + whom + ". Compiled by rolec: change the roles, not this file.\n")
+		script.WriteString(applyGuide + refusal(program) + playsHeading)
 		e.out.write(&script, "\t")
-		script.WriteString(runtime + "\nmain \"$@\"\n")
+		script.WriteString(runtimeHeading)
+		script.WriteString(runtime)
+		script.WriteString("\nmain \"$@\"\n")
 	}
 	if secrets != nil {
-		return []byte(secrets.seal(script.String(), program.Host)), nil
+		return []byte(secrets.seal(script.String(), program.Host, boot)), nil
 	}
 	return []byte(script.String()), nil
 }
@@ -107,11 +98,9 @@ func (e *emitter) plays(program *ir.Program) {
 // settings emits the variables that tell the runtime about this program.
 func (e *emitter) settings(program *ir.Program) {
 	if !e.boot {
-		e.comment("A variable that the caller exported would pass this script's values to every program.")
-		e.line("# shellcheck disable=SC2046")
-		e.line(unsetLowerCase)
+		e.line(settingsHeading)
 	}
-	e.comment("What this script needs of the node, and the variables of its tasks.")
+	e.comment("The state folder, and what the node must be and have.")
 	e.line("state=${ROLEC_STATE_DIR:-" + node.StateDir + "} state_version=" + node.StateVersion)
 	if machine := platform.Machines[program.Host.Arch]; machine != "" {
 		e.enable("machine")
@@ -122,11 +111,15 @@ func (e *emitter) settings(program *ir.Program) {
 		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones)))
 	}
 	if !e.boot {
-		e.line("boot_unit=" + node.BootUnit)
 		e.line("programs=" + string(quote(strings.Join(e.needs.programs, " "))))
+		e.comment("The unit that this script takes over from, and the handlers that can be owed.")
+		e.line("boot_unit=" + node.BootUnit)
 		e.line("handlers=" + string(quote(strings.Join(handlerDebts(program), " "))))
 	}
 	e.secretFiles(program)
+	if len(e.variables) > 0 {
+		e.comment("The variables of the tasks.")
+	}
 	for _, v := range e.variables {
 		if v.Of == ir.Int {
 			e.line(e.names[v] + "=0")

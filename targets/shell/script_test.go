@@ -30,6 +30,14 @@ func TestWrongUsage(t *testing.T) {
 	})
 }
 
+func TestHelpExplainsTheFlags(t *testing.T) {
+	n := dashNode(t)
+	if help := n.run(program(logs("ran")), "--help").says("usage:", "\n  --check   report", "\n  --status  show"); help.status != 0 {
+		t.Errorf("--help exits with %d", help.status)
+	}
+	n.wantLog("")
+}
+
 // needing is an action that only says which program it would run.
 type needing struct {
 	*ir.Print

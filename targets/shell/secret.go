@@ -42,6 +42,7 @@ func (e *emitter) secretFiles(program *ir.Program) {
 		return !isTask
 	})
 	slices.Sort(paths)
+	e.comment("The files that --diff never shows.")
 	e.line("secret_files=" + string(quote(strings.Join(slices.Compact(paths), "\n"))))
 }
 

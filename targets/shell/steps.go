@@ -3,6 +3,7 @@ package shell
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
@@ -11,28 +12,31 @@ import (
 
 // steps emits steps that stand beside tasks.
 func (e *emitter) steps(steps []ir.Step) {
-	for i, step := range steps {
-		e.awaitSecretsOf(step)
-		switch step := step.(type) {
-		case *ir.Task:
-			e.task(step)
-		case *ir.Try:
-			e.try(step)
-		case *ir.Flush:
-			e.flush(step)
-		case *ir.Leave:
-			e.call("leave")
-		default:
-			// An expression that fails out here is blamed on the next task.
-			e.pos = firstPos(steps[i:], e.pos)
-			e.failingWith(" || "+command("stray", place(e.pos))+orReturn, func() {
-				if !e.control(step, e.tasksOnly) {
-					e.unknown(step)
-				}
-			})
-			if set, ok := step.(*ir.Set); ok {
-				e.saveForHandlers(set)
+	e.surveyedSteps(steps, func(i int) { e.step(steps[i], steps[i:]) })
+}
+
+// step emits the first of the steps that remain.
+func (e *emitter) step(step ir.Step, remaining []ir.Step) {
+	e.awaitSecretsOf(step)
+	switch step := step.(type) {
+	case *ir.Task:
+		e.task(step)
+	case *ir.Try:
+		e.try(step)
+	case *ir.Flush:
+		e.flush(step)
+	case *ir.Leave:
+		e.call("leave")
+	default:
+		// An expression that fails out here is blamed on the next task.
+		e.pos = firstPos(remaining, e.pos)
+		e.failingWith(" || "+command("stray", place(e.pos))+orReturn, func() {
+			if !e.control(step, e.tasksOnly) {
+				e.unknown(step)
 			}
+		})
+		if set, ok := step.(*ir.Set); ok {
+			e.saveForHandlers(set)
 		}
 	}
 }
@@ -139,7 +143,7 @@ func (e *emitter) flush(flush *ir.Flush) {
 		e.comment("Handler: " + handler.ID.String())
 		name := ":"
 		if len(handler.Steps) > 0 {
-			name = e.unique("handler")
+			name = e.handlerFunction(handler.ID)
 			e.define(name, e.capture(func() {
 				e.recall(handler)
 				e.doubting(true, func() { e.steps(handler.Steps) })
@@ -151,4 +155,12 @@ func (e *emitter) flush(flush *ir.Flush) {
 		}
 		e.call("pay", debt, word(name), final)
 	}
+}
+
+// handlerFunction names a handler's function after it, unless bytes count.
+func (e *emitter) handlerFunction(id ir.HandlerID) string {
+	if e.boot {
+		return e.unique("handler")
+	}
+	return e.unique("handler_" + strings.ToLower(id.Name))
 }

@@ -13,10 +13,7 @@ import (
 
 func (e *emitter) task(task *ir.Task) {
 	e.pos, e.temporaries = task.Origin.Pos, 0
-	title := task.Origin.Name
-	if role := task.Origin.Role.Name; role != "" {
-		title = role + " : " + title
-	}
+	title := task.Origin.Title()
 	e.comment(title)
 	options := e.taskOptions(task)
 	var body word

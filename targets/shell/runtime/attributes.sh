@@ -8,6 +8,7 @@ set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
 	[ -z "$bits" ] || resolve_mode "$1" || return #if symbolic
+	! seen_with_attributes "$1" "$bits" || return 0 #if survey
 	! has_attributes "$1" "$bits" || return 0
 	show_attributes "$1" "$bits" #if apply
 	changing || return 0
@@ -34,6 +35,12 @@ show_attributes() {
 # Sets $bits to the octal digits that $mode comes to for a path.
 resolve_mode() {
 	case $mode in *[!0-7]*) ;; *) return 0 ;; esac
+	#if survey
+	if recall_path "$1"; then
+		apply_mode "$((0x$seen_mode))"
+		return
+	fi
+	#end
 	r=$(stat -c %f "$1") && apply_mode "$((0x$r))"
 }
 

@@ -33,6 +33,7 @@ settle_debts() {
 	esac
 }
 
+# is_owed DEBT
 is_owed() {
 	case $owed in *" $1 "*) ;; *) return 1 ;; esac
 }
@@ -59,10 +60,13 @@ is_inherited() {
 	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
+# disown_debt DEBT
+# This run no longer owes it. Its file stays.
 disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
+# clear_debt DEBT
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0 #if apply
@@ -86,6 +90,7 @@ forget_notifications() {
 	done
 }
 
+# Drops what an earlier revision owed to handlers that this one lacks.
 drop_unknown_debts() {
 	local debt
 	set +f

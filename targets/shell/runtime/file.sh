@@ -27,6 +27,10 @@ write_file() {
 	store "$written" "$path" #if write_file.written
 	[ ! -d "$path" ] || fail "$path is a directory" || return
 	[ -z "$keep" ] || ! is_there "$path" || return 0 #if write_file.keep
+	#if survey
+	# A file that is known to have the content is its own source.
+	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
+	#end
 	#if write_file.content write_file.encoded
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	#end
@@ -142,6 +146,12 @@ symbolic_link() {
 	local path= target= force= follow= mode= owner= group= staged= "$@"
 	case $target in /*) r=$target ;; *) r=${path%/*}/$target ;; esac
 	[ "$force" ] || [ -e "$r" ] || is_missing "src file does not exist, use 'force=yes' if you really want to create the link: $r" || return "$missing"
+	#if survey
+	if [ -z "$follow" ] && [ -L "$path" ] && seen_holding "$path" "$target"; then
+		set_attributes "$path"
+		return
+	fi
+	#end
 	if [ ! -L "$path" ] || [ "$(readlink "$path")" != "$target" ]; then
 		[ "$force" ] || [ -L "$path" ] || [ ! -e "$path" ] || fail "refusing to convert $path to a symlink" || return
 		changing || return 0

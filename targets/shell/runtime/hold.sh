@@ -85,10 +85,12 @@ hold() {
 	finish
 }
 
+# Tells whether the staged run has already done the next task.
 is_replaying() {
 	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
 }
 
+# Under --stage, saves the result of a task and the variables that it changed.
 note_task() {
 	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
 	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
@@ -101,6 +103,7 @@ note_task() {
 	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
 }
 
+# Stands in for a task that the staged run has done.
 replay_task() {
 	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
 	read -r result place <"$note"

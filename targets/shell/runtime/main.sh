@@ -2,6 +2,7 @@
 # A run, from its flags to its last line. The script supplies the function
 # "plays" and the settings, such as $state.
 
+# Checks and locks the node, runs the plays, and prints the totals.
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
@@ -13,6 +14,7 @@ main() {
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
 	count_tasks=0 task_unnoted= claims= pruned_debts=' '
+	noted_secrets= #if task.task_secret
 	read_flags "$@"
 	identify_run
 	#end
@@ -44,6 +46,7 @@ main() {
 	finish
 }
 
+# Prints the totals, and exits.
 finish() {
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run" #if apply
@@ -72,11 +75,13 @@ play() {
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
 
+# Ends the play early, as "meta: end_play" does.
 leave() {
 	leaving=1
 	return 1
 }
 
+# read_flags ARGUMENT...
 read_flags() {
 	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
 	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
@@ -95,7 +100,11 @@ read_flags() {
 			only_play=${1#--play=}
 			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
 			;;
-		-h | --help) echo "$usage" && exit ;;
+		-h | --help)
+			echo "$usage"
+			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			exit 0
+			;;
 		*) problem="unknown argument: $1" ;;
 		esac
 		shift
@@ -136,6 +145,7 @@ has_program() {
 	return 1
 }
 
+# Compares /etc/os-release with the settings.
 is_platform() (
 	ID= ID_LIKE= VERSION_ID=
 	# shellcheck source=/dev/null

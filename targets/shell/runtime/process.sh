@@ -60,15 +60,18 @@ become() {
 	return "$1"
 }
 
+# Tasks start in the home directory, as under Ansible.
 go_home() {
 	cd 2>/dev/null || cd / || exit
 }
 
+# Sets $r to a new path in $work.
 scratch() {
 	count_scratch=$((count_scratch + 1))
 	r=$work/$count_scratch
 }
 
+# Prints the caller's content= or encoded= option.
 print_content() {
 	#if encoded
 	if [ "$encoded" ]; then

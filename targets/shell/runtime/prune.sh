@@ -4,6 +4,7 @@
 # PLAYBOOK|PLAY|DEBTS|PATH for each way in which a file has been written.
 
 # claim_file PATH
+# Notes which playbook and play write a file, for a later --prune.
 claim_file() {
 	local claim="$playbook|$play_name|$notify|$1"
 	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
@@ -22,6 +23,7 @@ look_up() {
 	r=${r%% *}
 }
 
+# Under --prune, runs a task for each file that rolec wrote and no play uses.
 prune_files() {
 	[ "$pruning" ] && [ -s "$state/files" ] || return 0
 	if [ "$unprunable" ]; then
@@ -84,6 +86,7 @@ is_in_reach() {
 	esac
 }
 
+# Removes $path, or says why it stays.
 prune_file() {
 	case $origin in
 	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
@@ -96,6 +99,7 @@ prune_file() {
 	[ "$task_notes" ] || call remove_pruned
 }
 
+# Removes $path, and owes the restarts that follow from that.
 remove_pruned() {
 	local IFS=' ' debt unit= stops=
 	find_pruned_unit
@@ -156,6 +160,7 @@ instances_of() {
 	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
 }
 
+# Stops and disables $unit.
 retire_unit() {
 	instances_of "$unit"
 	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return

@@ -17,6 +17,7 @@ install_file() {
 	[ -z "$3" ] || claim_file "$1" || return #if apply
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
+		[ "$1" != "$2" ] || { set_attributes "$1"; return; } #if survey
 		if cmp -s "$1" "$2"; then
 			set_attributes "$1"
 			return
@@ -68,6 +69,7 @@ commit_staged() {
 	try mv -fT "$staged" "$1" && discard_staged
 }
 
+# Deletes what this run, or a killed one, has left beside a path.
 discard_staged() {
 	[ -s "$state/staged" ] || return 0
 	r=$(cat "$state/staged")

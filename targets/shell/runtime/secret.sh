@@ -31,7 +31,11 @@ conceal() {
 # Lists a file whose content no diff may show, even once no task says so.
 note_secret() {
 	[ "$task_secret" ] || return 0
-	[ -z "$dry_run" ] || return 0 #if apply
+	#if apply
+	[ -z "$dry_run" ] || return 0
+	[ "$noted_secrets" ] || noted_secrets=$NL$(cat "$state/secret-files" 2>/dev/null)$NL
+	case $noted_secrets in *"$NL$1$NL"*) return 0 ;; esac
+	#end
 	grep -Fqsx -e "$1" "$state/secret-files" || (umask 077 && printf '%s\n' "$1" >>"$state/secret-files") || fail "cannot write to $state"
 }
 

@@ -1,7 +1,9 @@
 # shellcheck shell=sh
 # The state folder, which docs/apply.md describes.
 
+# Makes the state folder, for its owner alone.
 create_state() {
+	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0 #if apply
 	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
 		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
@@ -14,9 +16,14 @@ lock_state() {
 	flock -n 9 || die "another run holds $state/lock"
 	discard_staged #if apply stage
 	work=$state/work
-	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit #if !apply
+	#if apply
+	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"
+	mkdir -m 700 "$work" || exit
+	#end
 }
 
+# Refuses a state folder of another format.
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
@@ -73,12 +80,14 @@ show_status() {
 }
 
 # record_file PATH created|replaced
+# Notes its digest, so that --prune can tell whether it was modified since.
 record_file() {
 	case $1 in *"$NL"*) return 0 ;; esac
 	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
 	return 0
 }
 
+# Leaves one line for each path in $state/files.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
 	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"

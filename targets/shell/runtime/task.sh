@@ -120,10 +120,12 @@ run_block() {
 	[ -z "$rescue" ] || rescuing=1
 	"$block"
 	block_status=$? rescuing=$block_outer
+	end_survey #if survey
 	[ -z "$leaving" ] || return 1 #if leave
 	if [ "$block_status" != 0 ] && [ "$rescue" ]; then
 		"$rescue"
 		block_status=$?
+		end_survey #if survey
 		[ -z "$leaving" ] || return 1 #if leave
 	fi
 	"$always" && return "$block_status"
@@ -139,11 +141,13 @@ stray() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1 #if check
+	end_survey #if survey
 	[ -z "$task_live" ] || hold "$task_name" #if apply
 	task_began=1 #if task.notify
 	incur_debts #if task.notify
 }
 
+# fail MESSAGE
 fail() {
 	message=$1
 	return 1
@@ -155,12 +159,15 @@ raise() {
 	fail "$1"
 }
 
+# say TEXT
+# Shows it under the task's line.
 say() {
 	[ "$task_secret" != all ] || set -- '(hidden, as it depends on a secret)' #if task.task_secret
 	task_notes="$task_notes        $1$NL"
 }
 
 # store VARIABLE VALUE
+# Sets a variable, unless its name is empty.
 store() {
 	[ -z "$1" ] || eval "$1=\$2"
 }

@@ -61,6 +61,8 @@ change_unit() {
 	fail "Unable to $1 service $name: $message"
 }
 
+# ask_systemd ARGUMENT...
+# Runs systemctl, whose answer is then in $message.
 ask_systemd() {
 	#if systemd_unit.no_block systemd_unit.force systemd_unit.scope
 	set -- ${scope:+"--$scope"} ${no_block:+--no-block} ${force:+--force} "$@"

@@ -1,11 +1,29 @@
 #!/bin/sh
 # Configures etcd1. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
-# The plays come first, and then the functions that they call.
+#
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
+#   --check   report what would change, and change nothing
+#   --diff    show how each file changes
+#   --prune   first remove the files that the playbook made and no longer has
+#   --play N  run only that play
+#   --stage   stop before the first restart
+#   --resume  go on from where --stage stopped
+#   --status  show the last run, and the handlers that are owed
+# It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
+#
+# It has three parts: the plays, the settings, and the runtime that the plays call. In a play:
+#   task NAME FILE:LINE ...   runs and reports a task; notify= makes handlers owed if it changes anything
+#   call ACTION NAME=VALUE    runs a module; call_for does so for one item of a loop
+#   calls, steps, verdict     are the next task's calls, one call's actions, and its changed_when and failed_when
+#   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
+#   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
+#
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 
 echo 'error: this script is redacted, and is only for reading: build it without --redact' >&2
 exit 1
+# ---- The plays ----
+
 # Play 1: Run etcd, and DNS on top of it
 play_1() {
 	# etcd : Check that a member with data keeps its protocol
@@ -25,6 +43,27 @@ fi
 	# etcd : Create the user
 	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:28' \
 		call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
+
+	# One look at these paths serves the next tasks, until one makes a change.
+	survey \
+		attributes=/var/lib/etcd \
+		attributes=/var/cache/etcd \
+		attributes=/usr/local/bin \
+		attributes=/etc/etcd \
+		attributes=/etc/systemd/system/etcd.service.d \
+		attributes=/etc/etcd/pki \
+		attributes=/usr/local/libexec \
+		content=/etc/etcd/pki/ca.crt \
+		content=/etc/etcd/pki/member.crt \
+		content=/etc/etcd/pki/member.key \
+		content=/usr/local/bin/etcdctl \
+		content=/etc/etcd/etcd.env \
+		content=/usr/local/bin/etcd-launch \
+		content=/usr/local/bin/etcd-health \
+		content=/usr/local/bin/etcd-wait \
+		content=/usr/local/bin/etcd-may-restart \
+		content=/etc/systemd/system/etcd.service \
+		content=/etc/systemd/system/etcd.service.d/10-options.conf
 
 	# etcd : Create the data folder
 	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:37' \
@@ -210,6 +249,8 @@ WantedBy=multi-user.target
 LimitNOFILE=65536
 ' || return
 
+	end_survey
+
 	# etcd : Download etcd
 	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:102' \
 		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
@@ -235,11 +276,10 @@ LimitNOFILE=65536
 		verdict() {
 			[ -z "$settled$skipped" ] || return 0
 			if ! [ "$vn_etcd_probe_rc" -eq 0 ]; then
-				t1=1
+				changed=1
 			else
-				t1=''
+				changed=''
 			fi
-			changed="$t1"
 			failed=''
 		}
 		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
@@ -254,6 +294,18 @@ LimitNOFILE=65536
 	# skydns : Create the user
 	task 'skydns : Create the user' '<built-in>/skydns/tasks/main.yml:34' \
 		call user_account skydns group=skydns home=/nonexistent shell=/sbin/nologin system=1 || return
+
+	# One look at these paths serves the next tasks, until one makes a change.
+	survey \
+		attributes=/var/cache/skydns \
+		attributes=/usr/local/bin \
+		attributes=/etc/skydns \
+		content=/etc/skydns/etcd-ca.crt \
+		content=/etc/skydns/etcd.crt \
+		content=/etc/skydns/etcd.key \
+		content=/usr/local/bin/skydns-wait \
+		content=/etc/skydns/Corefile \
+		content=/etc/systemd/system/skydns.service
 
 	# skydns : Create the download folder
 	task 'skydns : Create the download folder' '<built-in>/skydns/tasks/main.yml:44' \
@@ -341,6 +393,8 @@ RestartSec=5
 WantedBy=multi-user.target
 ' || return
 
+	end_survey
+
 	# skydns : Download CoreDNS
 	task 'skydns : Download CoreDNS' '<built-in>/skydns/tasks/coredns.yml:2' \
 		call fetch url=https://github.com/coredns/coredns/releases/download/v1.14.7/coredns_1.14.7_linux_amd64.tgz path=/var/cache/skydns/coredns_1.14.7_linux_amd64.tgz checksum=sha256:9a09356438c6d9591cb80011a2a7a52f87fc3a113f6690e41f243f98b98faac9 mode=0644 || return
@@ -362,11 +416,10 @@ WantedBy=multi-user.target
 		verdict() {
 			[ -z "$settled$skipped" ] || return 0
 			if ! [ "$vn_skydns_probe_rc" -eq 0 ]; then
-				t1=1
+				changed=1
 			else
-				t1=''
+				changed=''
 			fi
-			changed="$t1"
 			failed=''
 		}
 		call judged run rc=vn_skydns_probe_rc -- /usr/local/bin/skydns-wait 5 || return
@@ -375,68 +428,68 @@ WantedBy=multi-user.target
 		calls || return
 
 	# Handler: etcd : Check that no other member is down
-	handler() {
+	handler_check_that_no_other_member_is_down() {
 		# etcd : Check that no other member is down
 		task 'etcd : Check that no other member is down' '<built-in>/etcd/handlers/main.yml:2' \
 			call never_changed run -- /usr/local/bin/etcd-may-restart || return
 	}
-	pay etcd:Check+that+no+other+member+is+down handler final || return
+	pay etcd:Check+that+no+other+member+is+down handler_check_that_no_other_member_is_down final || return
 
 	# Handler: etcd : Restart etcd
-	handler__2() {
+	handler_restart_etcd() {
 		# etcd : Restart etcd
 		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:10' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' \
 			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
 	}
-	pay etcd:Restart+etcd handler__2 final || return
+	pay etcd:Restart+etcd handler_restart_etcd final || return
 
 	# Handler: etcd : Start etcd
-	handler__3() {
+	handler_start_etcd() {
 		# etcd : Start etcd
 		task 'etcd : Start etcd' '<built-in>/etcd/handlers/main.yml:22' \
 			call systemd_unit name=etcd.service to=start || return
 	}
-	pay etcd:Start+etcd handler__3 final || return
+	pay etcd:Start+etcd handler_start_etcd final || return
 
 	# Handler: etcd : Wait until etcd is healthy
-	handler__4() {
+	handler_wait_until_etcd_is_healthy() {
 		# etcd : Wait until etcd is healthy
 		task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/handlers/main.yml:28' \
 			call never_changed run -- /usr/local/bin/etcd-wait 120 || return
 	}
-	pay etcd:Wait+until+etcd+is+healthy handler__4 final || return
+	pay etcd:Wait+until+etcd+is+healthy handler_wait_until_etcd_is_healthy final || return
 
 	# Handler: skydns : Restart skydns
-	handler__5() {
+	handler_restart_skydns() {
 		# skydns : Restart skydns
 		task 'skydns : Restart skydns' '<built-in>/skydns/handlers/main.yml:2' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' \
 			call systemd_unit name=skydns.service to=restart daemon_reload=1 || return
 	}
-	pay skydns:Restart+skydns handler__5 final || return
+	pay skydns:Restart+skydns handler_restart_skydns final || return
 
 	# Handler: skydns : Start skydns
-	handler__6() {
+	handler_start_skydns() {
 		# skydns : Start skydns
 		task 'skydns : Start skydns' '<built-in>/skydns/handlers/main.yml:9' \
 			call systemd_unit name=skydns.service to=start || return
 	}
-	pay skydns:Start+skydns handler__6 final || return
+	pay skydns:Start+skydns handler_start_skydns final || return
 
 	# Handler: skydns : Wait until skydns is healthy
-	handler__7() {
+	handler_wait_until_skydns_is_healthy() {
 		# skydns : Wait until skydns is healthy
 		task 'skydns : Wait until skydns is healthy' '<built-in>/skydns/handlers/main.yml:15' \
 			call never_changed run -- /usr/local/bin/skydns-wait 120 || return
 	}
-	pay skydns:Wait+until+skydns+is+healthy handler__7 final || return
+	pay skydns:Wait+until+skydns+is+healthy handler_wait_until_skydns_is_healthy final || return
 
 	# Handler: etcd : Reload Consul for etcd
-	handler__8() {
+	handler_reload_consul_for_etcd() {
 		# etcd : Reload Consul for etcd
 		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:18' \
 			call run -- consul reload || return
 	}
-	pay etcd:Reload+Consul+for+etcd handler__8 final || return
+	pay etcd:Reload+Consul+for+etcd handler_reload_consul_for_etcd final || return
 }
 
 # The run, once the node is checked and locked.
@@ -444,26 +497,39 @@ plays() {
 	play 1 || return
 }
 
-# A variable that the caller exported would pass this script's values to every program.
-# shellcheck disable=SC2046
-unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+# ---- The settings ----
 
-# What this script needs of the node, and the variables of its tasks.
+# A variable that the caller exported would pass this script's values to every program.
+set -f
+for name in $(export -p); do
+	case ${name%%=*} in
+	*_proxy | *[![:lower:][:digit:]_]*) ;;
+	[[:lower:]]*) unset -v "${name%%=*}" ;;
+	esac
+done
+
+# The state folder, and what the node must be and have.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
-boot_unit=rolec-boot.service
 programs=''
+
+# The unit that this script takes over from, and the handlers that can be owed.
+boot_unit=rolec-boot.service
 handlers='etcd:Check+that+no+other+member+is+down etcd:Reload+Consul+for+etcd etcd:Restart+etcd etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
+
+# The files that --diff never shows.
 secret_files='/etc/etcd/pki/ca.crt
 /etc/etcd/pki/member.crt
 /etc/etcd/pki/member.key
 /etc/skydns/etcd-ca.crt
 /etc/skydns/etcd.crt
 /etc/skydns/etcd.key'
+
+# The variables of the tasks.
 vn_etcd_probe_rc=0
 vn_skydns_probe_rc=0
 
-# For --stage and --prune.
+# For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=Run+etcd%2C+and+DNS+on+top+of+it
 variables='vn_etcd_probe_rc vn_skydns_probe_rc'
@@ -504,12 +570,26 @@ in_use='/etc/etcd/etcd.env
 /var/cache/skydns/coredns_1.14.7_linux_amd64.tgz
 /var/lib/etcd'
 
+# ---- The runtime ----
+#
+# These are the functions that the plays need. Nothing runs until the last line calls main.
+# A function answers in $r, or fails with the reason in $message. Its options are its local variables.
+#   changing   comes before each change: it counts it, notes the debts, and is false under --check
+#   try        runs a program as the task's user, and keeps its output in $message
+#   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
+#   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
+
 HELD='staged, and waiting for --resume'
+
+US=$(printf '\037')
 
 CR=$(printf '\r')
 
 NL='
 '
+
+# How many paths the survey holds, and none once anything may have changed.
+surveyed=0
 
 # account_field DATABASE NAME NUMBER
 account_field() {
@@ -592,6 +672,7 @@ is_primary_group() {
 set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
+	! seen_with_attributes "$1" "$bits" || return 0
 	! has_attributes "$1" "$bits" || return 0
 	show_attributes "$1" "$bits"
 	changing || return 0
@@ -632,6 +713,12 @@ follow_link() {
 	[ ! -L "$path" ] || path=$(readlink -f "$path" || printf %s "$path")
 }
 
+# absolute_path PATH
+# No program can take the result for an option.
+absolute_path() {
+	case $1 in '' | /*) r=$1 ;; *) r=$PWD/$1 ;; esac
+}
+
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
 	local IFS=' ' debt
@@ -662,6 +749,7 @@ settle_debts() {
 	esac
 }
 
+# is_owed DEBT
 is_owed() {
 	case $owed in *" $1 "*) ;; *) return 1 ;; esac
 }
@@ -685,10 +773,13 @@ is_inherited() {
 	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
+# disown_debt DEBT
+# This run no longer owes it. Its file stays.
 disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
+# clear_debt DEBT
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
@@ -712,6 +803,7 @@ forget_notifications() {
 	done
 }
 
+# Drops what an earlier revision owed to handlers that this one lacks.
 drop_unknown_debts() {
 	local debt
 	set +f
@@ -858,6 +950,8 @@ write_file() {
 	fi
 	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/}
 	[ ! -d "$path" ] || fail "$path is a directory" || return
+	# A file that is known to have the content is its own source.
+	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	install_file "$path" "$from" record
 }
@@ -1036,10 +1130,12 @@ hold() {
 	finish
 }
 
+# Tells whether the staged run has already done the next task.
 is_replaying() {
 	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
 }
 
+# Under --stage, saves the result of a task and the variables that it changed.
 note_task() {
 	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
 	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
@@ -1052,6 +1148,7 @@ note_task() {
 	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
 }
 
+# Stands in for a task that the staged run has done.
 replay_task() {
 	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
 	read -r result place <"$note"
@@ -1072,6 +1169,7 @@ announce() {
 	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
 }
 
+# Checks and locks the node, runs the plays, and prints the totals.
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
@@ -1080,6 +1178,7 @@ main() {
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
 	count_tasks=0 task_unnoted= claims= pruned_debts=' '
+	noted_secrets=
 	read_flags "$@"
 	identify_run
 	check_node
@@ -1103,6 +1202,7 @@ main() {
 	finish
 }
 
+# Prints the totals, and exits.
 finish() {
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
@@ -1128,6 +1228,7 @@ play() {
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
 
+# read_flags ARGUMENT...
 read_flags() {
 	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
 	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
@@ -1146,7 +1247,11 @@ read_flags() {
 			only_play=${1#--play=}
 			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
 			;;
-		-h | --help) echo "$usage" && exit ;;
+		-h | --help)
+			echo "$usage"
+			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			exit 0
+			;;
 		*) problem="unknown argument: $1" ;;
 		esac
 		shift
@@ -1196,20 +1301,24 @@ try() {
 	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
 }
 
+# Tasks start in the home directory, as under Ansible.
 go_home() {
 	cd 2>/dev/null || cd / || exit
 }
 
+# Sets $r to a new path in $work.
 scratch() {
 	count_scratch=$((count_scratch + 1))
 	r=$work/$count_scratch
 }
 
+# Prints the caller's content= or encoded= option.
 print_content() {
 	printf %s "$content"
 }
 
 # claim_file PATH
+# Notes which playbook and play write a file, for a later --prune.
 claim_file() {
 	local claim="$playbook|$play_name|$notify|$1"
 	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
@@ -1228,6 +1337,7 @@ look_up() {
 	r=${r%% *}
 }
 
+# Under --prune, runs a task for each file that rolec wrote and no play uses.
 prune_files() {
 	[ "$pruning" ] && [ -s "$state/files" ] || return 0
 	if [ "$unprunable" ]; then
@@ -1290,6 +1400,7 @@ is_in_reach() {
 	esac
 }
 
+# Removes $path, or says why it stays.
 prune_file() {
 	case $origin in
 	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
@@ -1302,6 +1413,7 @@ prune_file() {
 	[ "$task_notes" ] || call remove_pruned
 }
 
+# Removes $path, and owes the restarts that follow from that.
 remove_pruned() {
 	local IFS=' ' debt unit= stops=
 	find_pruned_unit
@@ -1362,6 +1474,7 @@ instances_of() {
 	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
 }
 
+# Stops and disables $unit.
 retire_unit() {
 	instances_of "$unit"
 	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return
@@ -1415,6 +1528,7 @@ install_file() {
 	[ -z "$3" ] || claim_file "$1" || return
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
+		[ "$1" != "$2" ] || { set_attributes "$1"; return; }
 		if cmp -s "$1" "$2"; then
 			set_attributes "$1"
 			return
@@ -1464,6 +1578,7 @@ commit_staged() {
 	try mv -fT "$staged" "$1" && discard_staged
 }
 
+# Deletes what this run, or a killed one, has left beside a path.
 discard_staged() {
 	[ -s "$state/staged" ] || return 0
 	r=$(cat "$state/staged")
@@ -1559,6 +1674,8 @@ conceal() {
 note_secret() {
 	[ "$task_secret" ] || return 0
 	[ -z "$dry_run" ] || return 0
+	[ "$noted_secrets" ] || noted_secrets=$NL$(cat "$state/secret-files" 2>/dev/null)$NL
+	case $noted_secrets in *"$NL$1$NL"*) return 0 ;; esac
 	grep -Fqsx -e "$1" "$state/secret-files" || (umask 077 && printf '%s\n' "$1" >>"$state/secret-files") || fail "cannot write to $state"
 }
 
@@ -1573,7 +1690,9 @@ is_secret() {
 	return 1
 }
 
+# Makes the state folder, for its owner alone.
 create_state() {
+	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0
 	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
 		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
@@ -1586,9 +1705,11 @@ lock_state() {
 	flock -n 9 || die "another run holds $state/lock"
 	discard_staged
 	work=$state/work
-	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"
+	mkdir -m 700 "$work" || exit
 }
 
+# Refuses a state folder of another format.
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
@@ -1645,12 +1766,14 @@ show_status() {
 }
 
 # record_file PATH created|replaced
+# Notes its digest, so that --prune can tell whether it was modified since.
 record_file() {
 	case $1 in *"$NL"*) return 0 ;; esac
 	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
 	return 0
 }
 
+# Leaves one line for each path in $state/files.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
 	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
@@ -1663,6 +1786,103 @@ list_file_records() {
 		!(path in origin) { order[++paths] = path; origin[path] = $1 }
 		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
 	' "$state/files"
+}
+
+# survey content=PATH|target=PATH|attributes=PATH...
+# Notes the attributes of all these paths, the content of files and the target of
+# links, with one program for each of the three.
+survey() {
+	local IFS="$US" entry paths= files= links= file_numbers= link_numbers= count=0 status size largest=65536
+	end_survey
+	for entry; do
+		absolute_path "${entry#*=}"
+		case $r in *"$US"*) continue ;; esac
+		is_there "$r" || continue
+		count=$((count + 1)) paths=$paths$r$US
+		eval "survey_path_$count=\$r survey_kind_$count=\${entry%%=*} survey_text_$count="
+	done
+	# shellcheck disable=SC2086
+	[ "$paths" ] && r=$(stat -c '%f %u %g %s' $paths 2>/dev/null) || return 0
+	IFS=$NL
+	# shellcheck disable=SC2086
+	set -- $r
+	[ $# = "$count" ] || return 0
+	for status; do
+		surveyed=$((surveyed + 1)) size=${status##* }
+		eval "survey_status_$surveyed=\$status entry=\$survey_kind_$surveyed r=\$survey_path_$surveyed"
+		# The file type comes first: 8 is a regular file, and a is a link. For a large file, cmp is faster.
+		case $entry:$status in
+		content:8*) [ "$size" -gt "$largest" ] || files=$files$r$US$work/separator$US file_numbers="$file_numbers $surveyed" ;;
+		target:a*) links=$links$r$US link_numbers="$link_numbers $surveyed" ;;
+		esac
+	done
+	[ -z "$files" ] || { printf %s "$US" >"$work/separator" && survey_texts "$file_numbers" "$US" "$files" head -qc "$largest"; }
+	[ -z "$links" ] || survey_texts "$link_numbers" "$NL" "$links" readlink
+	return 0
+} 2>/dev/null
+
+# survey_texts 'NUMBER...' SEPARATOR PATHS COMMAND...
+# Notes what a program prints for each path. The sizes show if a text has held the
+# separator or a NUL, which a shell drops. BusyBox's readlink fails for several links.
+survey_texts() {
+	local IFS="$US" numbers="$1" separator="$2" paths="$3" number status
+	shift 3
+	# shellcheck disable=SC2086
+	r=$("$@" $paths) || return
+	IFS=$separator
+	# shellcheck disable=SC2086
+	set -- $r
+	IFS=' '
+	for number in $numbers; do
+		eval "status=\$survey_status_$number survey_text_$number==\$1"
+		[ $# != 0 ] && [ "${status##* }" = "${#1}" ] || { end_survey && return; }
+		shift
+	done
+}
+
+# From here on, each task looks for itself.
+end_survey() {
+	surveyed=0 survey_at=1 survey_owners=' user:root=0 group:root=0 '
+}
+
+# recall_path PATH
+# Sets $seen_mode (in hex, with the type), $seen_user, $seen_group and $seen_text
+# (after a "=", if it was read). Tasks mostly ask in the survey's order.
+recall_path() {
+	local IFS=' ' left="$surveyed" seen
+	while [ "$left" != 0 ]; do
+		eval "seen=\$survey_path_$survey_at"
+		if [ "$seen" = "$1" ]; then
+			eval "seen_text=\$survey_text_$survey_at seen=\$survey_status_$survey_at"
+			# shellcheck disable=SC2086
+			set -- $seen
+			seen_mode=$1 seen_user=$2 seen_group=$3
+			return 0
+		fi
+		left=$((left - 1)) survey_at=$((survey_at % surveyed + 1))
+	done
+	return 1
+}
+
+# seen_holding PATH TEXT
+# Tells whether the survey saw a file with that content, or a link with that target.
+seen_holding() {
+	recall_path "$1" && [ "$seen_text" = "=$2" ]
+}
+
+# seen_with_attributes PATH [BITS]
+seen_with_attributes() {
+	recall_path "$1" && { [ -z "$2" ] || [ "$((0x$seen_mode & 07777))" = "$((0$2))" ]; } &&
+		is_owner "$1" user "$owner" "$seen_user" && is_owner "$1" group "$group" "$seen_group"
+}
+
+# is_owner PATH user|group NAME ID
+# Two IDs can go by one name, so each name is tried once, on a path with that ID.
+is_owner() {
+	[ "$3" ] || return 0
+	case $3 in *[=\ ]*) return 1 ;; esac
+	case $survey_owners in *" $2:$3=$4 "*) return 0 ;; esac
+	[ "$(find "$1" -prune "-$2" "$3" "-$2" "$4" 2>/dev/null)" ] && survey_owners="$survey_owners$2:$3=$4 "
 }
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
@@ -1746,22 +1966,27 @@ never_changed() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1
+	end_survey
 	[ -z "$task_live" ] || hold "$task_name"
 	task_began=1
 	incur_debts
 }
 
+# fail MESSAGE
 fail() {
 	message=$1
 	return 1
 }
 
+# say TEXT
+# Shows it under the task's line.
 say() {
 	[ "$task_secret" != all ] || set -- '(hidden, as it depends on a secret)'
 	task_notes="$task_notes        $1$NL"
 }
 
 # store VARIABLE VALUE
+# Sets a variable, unless its name is empty.
 store() {
 	[ -z "$1" ] || eval "$1=\$2"
 }
@@ -1820,6 +2045,8 @@ change_unit() {
 	fail "Unable to $1 service $name: $message"
 }
 
+# ask_systemd ARGUMENT...
+# Runs systemctl, whose answer is then in $message.
 ask_systemd() {
 	try systemctl "$@"
 }

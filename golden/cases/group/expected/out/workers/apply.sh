@@ -1,8 +1,26 @@
 #!/bin/sh
 # Configures any member of the group workers. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
-# The plays come first, and then the functions that they call.
+#
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
+#   --check   report what would change, and change nothing
+#   --diff    show how each file changes
+#   --prune   first remove the files that the playbook made and no longer has
+#   --play N  run only that play
+#   --stage   stop before the first restart
+#   --resume  go on from where --stage stopped
+#   --status  show the last run, and the handlers that are owed
+# It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
+#
+# It has three parts: the plays, the settings, and the runtime that the plays call. In a play:
+#   task NAME FILE:LINE ...   runs and reports a task; notify= makes handlers owed if it changes anything
+#   call ACTION NAME=VALUE    runs a module; call_for does so for one item of a loop
+#   calls, steps, verdict     are the next task's calls, one call's actions, and its changed_when and failed_when
+#   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
+#   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
+#
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+# ---- The plays ----
 
 # Play 2
 play_2() {
@@ -22,18 +40,27 @@ plays() {
 	play 2 || return
 }
 
-# A variable that the caller exported would pass this script's values to every program.
-# shellcheck disable=SC2046
-unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+# ---- The settings ----
 
-# What this script needs of the node, and the variables of its tasks.
+# A variable that the caller exported would pass this script's values to every program.
+set -f
+for name in $(export -p); do
+	case ${name%%=*} in
+	*_proxy | *[![:lower:][:digit:]_]*) ;;
+	[[:lower:]]*) unset -v "${name%%=*}" ;;
+	esac
+done
+
+# The state folder, and what the node must be and have.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
-boot_unit=rolec-boot.service
 programs=cmp
+
+# The unit that this script takes over from, and the handlers that can be owed.
+boot_unit=rolec-boot.service
 handlers=''
 
-# For --stage and --prune.
+# For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=2=2
 variables=''
@@ -42,6 +69,15 @@ unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/sys
 unprunable=''
 live_paths=/etc/kubernetes/manifests
 in_use=/etc/node.conf
+
+# ---- The runtime ----
+#
+# These are the functions that the plays need. Nothing runs until the last line calls main.
+# A function answers in $r, or fails with the reason in $message. Its options are its local variables.
+#   changing   comes before each change: it counts it, notes the debts, and is false under --check
+#   try        runs a program as the task's user, and keeps its output in $message
+#   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
+#   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
 
 HELD='staged, and waiting for --resume'
 
@@ -86,6 +122,7 @@ incur_debts() {
 	done
 }
 
+# is_owed DEBT
 is_owed() {
 	case $owed in *" $1 "*) ;; *) return 1 ;; esac
 }
@@ -95,10 +132,13 @@ is_inherited() {
 	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
+# disown_debt DEBT
+# This run no longer owes it. Its file stays.
 disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
+# clear_debt DEBT
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
@@ -113,6 +153,7 @@ reload_systemd() {
 	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
 }
 
+# Drops what an earlier revision owed to handlers that this one lacks.
 drop_unknown_debts() {
 	local debt
 	set +f
@@ -230,10 +271,12 @@ hold() {
 	finish
 }
 
+# Tells whether the staged run has already done the next task.
 is_replaying() {
 	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
 }
 
+# Under --stage, saves the result of a task and the variables that it changed.
 note_task() {
 	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
 	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
@@ -246,6 +289,7 @@ note_task() {
 	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
 }
 
+# Stands in for a task that the staged run has done.
 replay_task() {
 	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
 	read -r result place <"$note"
@@ -281,6 +325,7 @@ find_address() {
 	[ "$own_address" ] || fail "this machine has no address $r: see rolec_interface and rolec_cidr"
 }
 
+# Checks and locks the node, runs the plays, and prints the totals.
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
@@ -312,6 +357,7 @@ main() {
 	finish
 }
 
+# Prints the totals, and exits.
 finish() {
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
@@ -336,6 +382,7 @@ play() {
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
 
+# read_flags ARGUMENT...
 read_flags() {
 	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
 	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
@@ -354,7 +401,11 @@ read_flags() {
 			only_play=${1#--play=}
 			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
 			;;
-		-h | --help) echo "$usage" && exit ;;
+		-h | --help)
+			echo "$usage"
+			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			exit 0
+			;;
 		*) problem="unknown argument: $1" ;;
 		esac
 		shift
@@ -403,15 +454,18 @@ try() {
 	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
 }
 
+# Tasks start in the home directory, as under Ansible.
 go_home() {
 	cd 2>/dev/null || cd / || exit
 }
 
+# Prints the caller's content= or encoded= option.
 print_content() {
 	printf %s "$content"
 }
 
 # claim_file PATH
+# Notes which playbook and play write a file, for a later --prune.
 claim_file() {
 	local claim="$playbook|$play_name|$notify|$1"
 	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
@@ -430,6 +484,7 @@ look_up() {
 	r=${r%% *}
 }
 
+# Under --prune, runs a task for each file that rolec wrote and no play uses.
 prune_files() {
 	[ "$pruning" ] && [ -s "$state/files" ] || return 0
 	if [ "$unprunable" ]; then
@@ -492,6 +547,7 @@ is_in_reach() {
 	esac
 }
 
+# Removes $path, or says why it stays.
 prune_file() {
 	case $origin in
 	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
@@ -504,6 +560,7 @@ prune_file() {
 	[ "$task_notes" ] || call remove_pruned
 }
 
+# Removes $path, and owes the restarts that follow from that.
 remove_pruned() {
 	local IFS=' ' debt unit= stops=
 	find_pruned_unit
@@ -564,6 +621,7 @@ instances_of() {
 	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
 }
 
+# Stops and disables $unit.
 retire_unit() {
 	instances_of "$unit"
 	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return
@@ -665,6 +723,7 @@ commit_staged() {
 	try mv -fT "$staged" "$1" && discard_staged
 }
 
+# Deletes what this run, or a killed one, has left beside a path.
 discard_staged() {
 	[ -s "$state/staged" ] || return 0
 	r=$(cat "$state/staged")
@@ -682,7 +741,9 @@ is_secret() {
 	return 1
 }
 
+# Makes the state folder, for its owner alone.
 create_state() {
+	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0
 	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
 		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
@@ -695,9 +756,11 @@ lock_state() {
 	flock -n 9 || die "another run holds $state/lock"
 	discard_staged
 	work=$state/work
-	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"
+	mkdir -m 700 "$work" || exit
 }
 
+# Refuses a state folder of another format.
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
@@ -754,12 +817,14 @@ show_status() {
 }
 
 # record_file PATH created|replaced
+# Notes its digest, so that --prune can tell whether it was modified since.
 record_file() {
 	case $1 in *"$NL"*) return 0 ;; esac
 	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
 	return 0
 }
 
+# Leaves one line for each path in $state/files.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
 	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
@@ -826,16 +891,20 @@ changing() {
 	[ -z "$task_live" ] || hold "$task_name"
 }
 
+# fail MESSAGE
 fail() {
 	message=$1
 	return 1
 }
 
+# say TEXT
+# Shows it under the task's line.
 say() {
 	task_notes="$task_notes        $1$NL"
 }
 
 # store VARIABLE VALUE
+# Sets a variable, unless its name is empty.
 store() {
 	[ -z "$1" ] || eval "$1=\$2"
 }

@@ -1,8 +1,26 @@
 #!/bin/sh
 # Configures web1. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
-# The plays come first, and then the functions that they call.
+#
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
+#   --check   report what would change, and change nothing
+#   --diff    show how each file changes
+#   --prune   first remove the files that the playbook made and no longer has
+#   --play N  run only that play
+#   --stage   stop before the first restart
+#   --resume  go on from where --stage stopped
+#   --status  show the last run, and the handlers that are owed
+# It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
+#
+# It has three parts: the plays, the settings, and the runtime that the plays call. In a play:
+#   task NAME FILE:LINE ...   runs and reports a task; notify= makes handlers owed if it changes anything
+#   call ACTION NAME=VALUE    runs a module; call_for does so for one item of a loop
+#   calls, steps, verdict     are the next task's calls, one call's actions, and its changed_when and failed_when
+#   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
+#   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
+#
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+# ---- The plays ----
 
 # Play 1: Serve the site
 play_1() {
@@ -14,6 +32,12 @@ play_1() {
 	# web : Install nginx
 	task 'web : Install nginx' roles/web/tasks/main.yml:7 \
 		call apt_packages to=install -- nginx || return
+
+	# One look at these paths serves the next tasks, until one makes a change.
+	survey \
+		attributes=/srv/shop \
+		attributes=/srv/blog \
+		content=/etc/nginx/conf.d/sites.conf
 
 	# web : Make each site's folder
 	calls() {
@@ -40,17 +64,19 @@ server {
 }
 ' || return
 
+	end_survey
+
 	# web : Start nginx
 	task 'web : Start nginx' roles/web/tasks/main.yml:22 \
 		call systemd_unit name=nginx to=start enabled=yes || return
 
 	# Handler: web : Reload nginx
-	handler() {
+	handler_reload_nginx() {
 		# web : Reload nginx
 		task 'web : Reload nginx' roles/web/handlers/main.yml:1 \
 			call systemd_unit name=nginx to=reload || return
 	}
-	pay web:Reload+nginx handler final || return
+	pay web:Reload+nginx handler_reload_nginx final || return
 }
 
 # The run, once the node is checked and locked.
@@ -58,19 +84,28 @@ plays() {
 	play 1 || return
 }
 
-# A variable that the caller exported would pass this script's values to every program.
-# shellcheck disable=SC2046
-unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+# ---- The settings ----
 
-# What this script needs of the node, and the variables of its tasks.
+# A variable that the caller exported would pass this script's values to every program.
+set -f
+for name in $(export -p); do
+	case ${name%%=*} in
+	*_proxy | *[![:lower:][:digit:]_]*) ;;
+	[[:lower:]]*) unset -v "${name%%=*}" ;;
+	esac
+done
+
+# The state folder, and what the node must be and have.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
 platform=debian-13 os_id=debian os_version=13 os_clones=''
-boot_unit=rolec-boot.service
 programs='cmp find apt-get'
+
+# The unit that this script takes over from, and the handlers that can be owed.
+boot_unit=rolec-boot.service
 handlers=web:Reload+nginx
 
-# For --stage and --prune.
+# For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=Serve+the+site
 variables=''
@@ -81,12 +116,24 @@ live_paths=/etc/kubernetes/manifests
 in_use='/etc/motd.web
 /etc/nginx/conf.d/sites.conf'
 
+# ---- The runtime ----
+#
+# These are the functions that the plays need. Nothing runs until the last line calls main.
+# A function answers in $r, or fails with the reason in $message. Its options are its local variables.
+#   changing   comes before each change: it counts it, notes the debts, and is false under --check
+#   try        runs a program as the task's user, and keeps its output in $message
+#   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
+#   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
+
 HELD='staged, and waiting for --resume'
 
 US=$(printf '\037')
 
 NL='
 '
+
+# How many paths the survey holds, and none once anything may have changed.
+surveyed=0
 
 # apt_packages to=GOAL [archive=] [options=LIST] [only_installed=1] [downgrade=1] [purge=1]
 #     [policy=STATUS] [stdout=VARIABLE] [stderr=VARIABLE] -- NAME...
@@ -175,6 +222,7 @@ apt_run() {
 set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
+	! seen_with_attributes "$1" "$bits" || return 0
 	! has_attributes "$1" "$bits" || return 0
 	show_attributes "$1" "$bits"
 	changing || return 0
@@ -201,6 +249,12 @@ show_attributes() {
 # Makes $path the path that it leads to, if it is a symbolic link.
 follow_link() {
 	[ ! -L "$path" ] || path=$(readlink -f "$path" || printf %s "$path")
+}
+
+# absolute_path PATH
+# No program can take the result for an option.
+absolute_path() {
+	case $1 in '' | /*) r=$1 ;; *) r=$PWD/$1 ;; esac
 }
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
@@ -233,6 +287,7 @@ settle_debts() {
 	esac
 }
 
+# is_owed DEBT
 is_owed() {
 	case $owed in *" $1 "*) ;; *) return 1 ;; esac
 }
@@ -256,10 +311,13 @@ is_inherited() {
 	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
+# disown_debt DEBT
+# This run no longer owes it. Its file stays.
 disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
+# clear_debt DEBT
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
@@ -283,6 +341,7 @@ forget_notifications() {
 	done
 }
 
+# Drops what an earlier revision owed to handlers that this one lacks.
 drop_unknown_debts() {
 	local debt
 	set +f
@@ -307,6 +366,8 @@ write_file() {
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/}
 	[ ! -d "$path" ] || fail "$path is a directory" || return
+	# A file that is known to have the content is its own source.
+	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	install_file "$path" "$from" record
 }
@@ -433,10 +494,12 @@ hold() {
 	finish
 }
 
+# Tells whether the staged run has already done the next task.
 is_replaying() {
 	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
 }
 
+# Under --stage, saves the result of a task and the variables that it changed.
 note_task() {
 	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
 	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
@@ -449,6 +512,7 @@ note_task() {
 	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
 }
 
+# Stands in for a task that the staged run has done.
 replay_task() {
 	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
 	read -r result place <"$note"
@@ -479,6 +543,7 @@ spread() {
 	"$@"
 }
 
+# Checks and locks the node, runs the plays, and prints the totals.
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
@@ -510,6 +575,7 @@ main() {
 	finish
 }
 
+# Prints the totals, and exits.
 finish() {
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
@@ -535,6 +601,7 @@ play() {
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
 
+# read_flags ARGUMENT...
 read_flags() {
 	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
 	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
@@ -553,7 +620,11 @@ read_flags() {
 			only_play=${1#--play=}
 			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
 			;;
-		-h | --help) echo "$usage" && exit ;;
+		-h | --help)
+			echo "$usage"
+			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			exit 0
+			;;
 		*) problem="unknown argument: $1" ;;
 		esac
 		shift
@@ -592,6 +663,7 @@ has_program() {
 	return 1
 }
 
+# Compares /etc/os-release with the settings.
 is_platform() (
 	ID= ID_LIKE= VERSION_ID=
 	# shellcheck source=/dev/null
@@ -612,15 +684,18 @@ try() {
 	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
 }
 
+# Tasks start in the home directory, as under Ansible.
 go_home() {
 	cd 2>/dev/null || cd / || exit
 }
 
+# Prints the caller's content= or encoded= option.
 print_content() {
 	printf %s "$content"
 }
 
 # claim_file PATH
+# Notes which playbook and play write a file, for a later --prune.
 claim_file() {
 	local claim="$playbook|$play_name|$notify|$1"
 	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
@@ -639,6 +714,7 @@ look_up() {
 	r=${r%% *}
 }
 
+# Under --prune, runs a task for each file that rolec wrote and no play uses.
 prune_files() {
 	[ "$pruning" ] && [ -s "$state/files" ] || return 0
 	if [ "$unprunable" ]; then
@@ -701,6 +777,7 @@ is_in_reach() {
 	esac
 }
 
+# Removes $path, or says why it stays.
 prune_file() {
 	case $origin in
 	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
@@ -713,6 +790,7 @@ prune_file() {
 	[ "$task_notes" ] || call remove_pruned
 }
 
+# Removes $path, and owes the restarts that follow from that.
 remove_pruned() {
 	local IFS=' ' debt unit= stops=
 	find_pruned_unit
@@ -773,6 +851,7 @@ instances_of() {
 	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
 }
 
+# Stops and disables $unit.
 retire_unit() {
 	instances_of "$unit"
 	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return
@@ -825,6 +904,7 @@ install_file() {
 	[ -z "$3" ] || claim_file "$1" || return
 	if [ -f "$1" ] && [ ! -L "$1" ]; then
 		origin=replaced
+		[ "$1" != "$2" ] || { set_attributes "$1"; return; }
 		if cmp -s "$1" "$2"; then
 			set_attributes "$1"
 			return
@@ -874,6 +954,7 @@ commit_staged() {
 	try mv -fT "$staged" "$1" && discard_staged
 }
 
+# Deletes what this run, or a killed one, has left beside a path.
 discard_staged() {
 	[ -s "$state/staged" ] || return 0
 	r=$(cat "$state/staged")
@@ -891,7 +972,9 @@ is_secret() {
 	return 1
 }
 
+# Makes the state folder, for its owner alone.
 create_state() {
+	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0
 	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
 		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
@@ -904,9 +987,11 @@ lock_state() {
 	flock -n 9 || die "another run holds $state/lock"
 	discard_staged
 	work=$state/work
-	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"
+	mkdir -m 700 "$work" || exit
 }
 
+# Refuses a state folder of another format.
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
@@ -963,12 +1048,14 @@ show_status() {
 }
 
 # record_file PATH created|replaced
+# Notes its digest, so that --prune can tell whether it was modified since.
 record_file() {
 	case $1 in *"$NL"*) return 0 ;; esac
 	r=$(sha256sum <"$1") && (umask 077 && printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
 	return 0
 }
 
+# Leaves one line for each path in $state/files.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
 	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
@@ -981,6 +1068,103 @@ list_file_records() {
 		!(path in origin) { order[++paths] = path; origin[path] = $1 }
 		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
 	' "$state/files"
+}
+
+# survey content=PATH|target=PATH|attributes=PATH...
+# Notes the attributes of all these paths, the content of files and the target of
+# links, with one program for each of the three.
+survey() {
+	local IFS="$US" entry paths= files= links= file_numbers= link_numbers= count=0 status size largest=65536
+	end_survey
+	for entry; do
+		absolute_path "${entry#*=}"
+		case $r in *"$US"*) continue ;; esac
+		is_there "$r" || continue
+		count=$((count + 1)) paths=$paths$r$US
+		eval "survey_path_$count=\$r survey_kind_$count=\${entry%%=*} survey_text_$count="
+	done
+	# shellcheck disable=SC2086
+	[ "$paths" ] && r=$(stat -c '%f %u %g %s' $paths 2>/dev/null) || return 0
+	IFS=$NL
+	# shellcheck disable=SC2086
+	set -- $r
+	[ $# = "$count" ] || return 0
+	for status; do
+		surveyed=$((surveyed + 1)) size=${status##* }
+		eval "survey_status_$surveyed=\$status entry=\$survey_kind_$surveyed r=\$survey_path_$surveyed"
+		# The file type comes first: 8 is a regular file, and a is a link. For a large file, cmp is faster.
+		case $entry:$status in
+		content:8*) [ "$size" -gt "$largest" ] || files=$files$r$US$work/separator$US file_numbers="$file_numbers $surveyed" ;;
+		target:a*) links=$links$r$US link_numbers="$link_numbers $surveyed" ;;
+		esac
+	done
+	[ -z "$files" ] || { printf %s "$US" >"$work/separator" && survey_texts "$file_numbers" "$US" "$files" head -qc "$largest"; }
+	[ -z "$links" ] || survey_texts "$link_numbers" "$NL" "$links" readlink
+	return 0
+} 2>/dev/null
+
+# survey_texts 'NUMBER...' SEPARATOR PATHS COMMAND...
+# Notes what a program prints for each path. The sizes show if a text has held the
+# separator or a NUL, which a shell drops. BusyBox's readlink fails for several links.
+survey_texts() {
+	local IFS="$US" numbers="$1" separator="$2" paths="$3" number status
+	shift 3
+	# shellcheck disable=SC2086
+	r=$("$@" $paths) || return
+	IFS=$separator
+	# shellcheck disable=SC2086
+	set -- $r
+	IFS=' '
+	for number in $numbers; do
+		eval "status=\$survey_status_$number survey_text_$number==\$1"
+		[ $# != 0 ] && [ "${status##* }" = "${#1}" ] || { end_survey && return; }
+		shift
+	done
+}
+
+# From here on, each task looks for itself.
+end_survey() {
+	surveyed=0 survey_at=1 survey_owners=' user:root=0 group:root=0 '
+}
+
+# recall_path PATH
+# Sets $seen_mode (in hex, with the type), $seen_user, $seen_group and $seen_text
+# (after a "=", if it was read). Tasks mostly ask in the survey's order.
+recall_path() {
+	local IFS=' ' left="$surveyed" seen
+	while [ "$left" != 0 ]; do
+		eval "seen=\$survey_path_$survey_at"
+		if [ "$seen" = "$1" ]; then
+			eval "seen_text=\$survey_text_$survey_at seen=\$survey_status_$survey_at"
+			# shellcheck disable=SC2086
+			set -- $seen
+			seen_mode=$1 seen_user=$2 seen_group=$3
+			return 0
+		fi
+		left=$((left - 1)) survey_at=$((survey_at % surveyed + 1))
+	done
+	return 1
+}
+
+# seen_holding PATH TEXT
+# Tells whether the survey saw a file with that content, or a link with that target.
+seen_holding() {
+	recall_path "$1" && [ "$seen_text" = "=$2" ]
+}
+
+# seen_with_attributes PATH [BITS]
+seen_with_attributes() {
+	recall_path "$1" && { [ -z "$2" ] || [ "$((0x$seen_mode & 07777))" = "$((0$2))" ]; } &&
+		is_owner "$1" user "$owner" "$seen_user" && is_owner "$1" group "$group" "$seen_group"
+}
+
+# is_owner PATH user|group NAME ID
+# Two IDs can go by one name, so each name is tried once, on a path with that ID.
+is_owner() {
+	[ "$3" ] || return 0
+	case $3 in *[=\ ]*) return 1 ;; esac
+	case $survey_owners in *" $2:$3=$4 "*) return 0 ;; esac
+	[ "$(find "$1" -prune "-$2" "$3" "-$2" "$4" 2>/dev/null)" ] && survey_owners="$survey_owners$2:$3=$4 "
 }
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
@@ -1040,21 +1224,26 @@ call_for() {
 changing() {
 	changed=1
 	[ -z "$check" ] || return 1
+	end_survey
 	[ -z "$task_live" ] || hold "$task_name"
 	task_began=1
 	incur_debts
 }
 
+# fail MESSAGE
 fail() {
 	message=$1
 	return 1
 }
 
+# say TEXT
+# Shows it under the task's line.
 say() {
 	task_notes="$task_notes        $1$NL"
 }
 
 # store VARIABLE VALUE
+# Sets a variable, unless its name is empty.
 store() {
 	[ -z "$1" ] || eval "$1=\$2"
 }
@@ -1113,6 +1302,8 @@ change_unit() {
 	fail "Unable to $1 service $name: $message"
 }
 
+# ask_systemd ARGUMENT...
+# Runs systemctl, whose answer is then in $message.
 ask_systemd() {
 	try systemctl "$@"
 }

@@ -1,8 +1,26 @@
 #!/bin/sh
 # Configures node. Compiled by rolec: change the roles, not this file.
-# Usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
-# The plays come first, and then the functions that they call.
+#
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
+#   --check   report what would change, and change nothing
+#   --diff    show how each file changes
+#   --prune   first remove the files that the playbook made and no longer has
+#   --play N  run only that play
+#   --stage   stop before the first restart
+#   --resume  go on from where --stage stopped
+#   --status  show the last run, and the handlers that are owed
+# It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
+#
+# It has three parts: the plays, the settings, and the runtime that the plays call. In a play:
+#   task NAME FILE:LINE ...   runs and reports a task; notify= makes handlers owed if it changes anything
+#   call ACTION NAME=VALUE    runs a module; call_for does so for one item of a loop
+#   calls, steps, verdict     are the next task's calls, one call's actions, and its changed_when and failed_when
+#   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
+#   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
+#
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
+
+# ---- The plays ----
 
 # Play 1
 play_1() {
@@ -21,7 +39,7 @@ play_1() {
 	# Install it if it is absent or old
 	calls() {
 		if ! [ "$vn_tool_rc" -eq 0 ]; then
-			t11=1
+			t10=1
 		else
 			text_fields "$vs_tool_stdout" || return
 			t2=$r
@@ -29,34 +47,33 @@ play_1() {
 			t3=$r
 			if [ 0 -lt "$t3" ]; then
 				text_fields "$vs_tool_stdout" || return
-				t5=$r
+				t4=$r
 				text_fields "$vs_tool_stdout" || return
+				t5=$r
+				list_count "$t5" || return
 				t6=$r
-				list_count "$t6" || return
+				subtract "$t6" 1 || return
 				t7=$r
-				subtract "$t7" 1 || return
+				list_item "$t4" "$t7" || return
 				t8=$r
-				list_item "$t5" "$t8" || return
+				version_order "$t8" 2.0 || return
 				t9=$r
-				version_order "$t9" 2.0 || return
-				t10=$r
-				if [ "$t10" -lt 0 ]; then
-					t4=1
+				if [ "$t9" -lt 0 ]; then
+					t1=1
 				else
-					t4=''
+					t1=''
 				fi
-				t1="$t4"
 			else
 				raise 'the list has no item -1 (site.yml:11:49)' || return
 				t1=0
 			fi
 			if [ -n "$t1" ]; then
-				t11=1
+				t10=1
 			else
-				t11=''
+				t10=''
 			fi
 		fi
-		if [ -n "$t11" ]; then
+		if [ -n "$t10" ]; then
 			call run -- install-tool || return
 		fi
 	}
@@ -74,15 +91,14 @@ play_1() {
 			}
 			finished() {
 				text_lines "$vs_disks_stdout" || return
+				t1=$r
+				list_count "$t1" || return
 				t2=$r
-				list_count "$t2" || return
-				t3=$r
-				if [ 0 -lt "$t3" ]; then
-					t1=1
+				if [ 0 -lt "$t2" ]; then
+					finished=1
 				else
-					t1=''
+					finished=''
 				fi
-				finished="$t1"
 			}
 			call retry 3 5 judged run stdout=vs_disks_stdout stderr=vs_disks_stderr -- lsblk -dno NAME || return
 		}
@@ -150,16 +166,27 @@ plays() {
 	play 1 || return
 }
 
-# A variable that the caller exported would pass this script's values to every program.
-# shellcheck disable=SC2046
-unset $(env | LC_ALL=C sed -n '/^[a-z]*_proxy=/d; s/^\([a-z][a-z0-9_]*\)=.*/\1/p')
+# ---- The settings ----
 
-# What this script needs of the node, and the variables of its tasks.
+# A variable that the caller exported would pass this script's values to every program.
+set -f
+for name in $(export -p); do
+	case ${name%%=*} in
+	*_proxy | *[![:lower:][:digit:]_]*) ;;
+	[[:lower:]]*) unset -v "${name%%=*}" ;;
+	esac
+done
+
+# The state folder, and what the node must be and have.
 state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
 machine=x86_64
-boot_unit=rolec-boot.service
 programs=''
+
+# The unit that this script takes over from, and the handlers that can be owed.
+boot_unit=rolec-boot.service
 handlers=''
+
+# The variables of the tasks.
 vn_tool_rc=0
 vs_tool_stdout=
 vs_disks_stdout=
@@ -170,7 +197,7 @@ vn_index=0
 vn_count__2=0
 vs_ansible_failed_result_path=
 
-# For --stage and --prune.
+# For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=1
 variables='vn_tool_rc vs_tool_stdout vs_disks_stdout vs_disks_stderr vb_disks_failed vn_count vn_index vn_count__2 vs_ansible_failed_result_path'
@@ -179,6 +206,15 @@ unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/sys
 unprunable=''
 live_paths=/etc/kubernetes/manifests
 in_use=''
+
+# ---- The runtime ----
+#
+# These are the functions that the plays need. Nothing runs until the last line calls main.
+# A function answers in $r, or fails with the reason in $message. Its options are its local variables.
+#   changing   comes before each change: it counts it, notes the debts, and is false under --check
+#   try        runs a program as the task's user, and keeps its output in $message
+#   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
+#   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
 
 HELD='staged, and waiting for --resume'
 
@@ -244,6 +280,7 @@ incur_debts() {
 	done
 }
 
+# is_owed DEBT
 is_owed() {
 	case $owed in *" $1 "*) ;; *) return 1 ;; esac
 }
@@ -253,10 +290,13 @@ is_inherited() {
 	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
 }
 
+# disown_debt DEBT
+# This run no longer owes it. Its file stays.
 disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
+# clear_debt DEBT
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
@@ -271,6 +311,7 @@ reload_systemd() {
 	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
 }
 
+# Drops what an earlier revision owed to handlers that this one lacks.
 drop_unknown_debts() {
 	local debt
 	set +f
@@ -441,10 +482,12 @@ hold() {
 	finish
 }
 
+# Tells whether the staged run has already done the next task.
 is_replaying() {
 	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
 }
 
+# Under --stage, saves the result of a task and the variables that it changed.
 note_task() {
 	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
 	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
@@ -457,6 +500,7 @@ note_task() {
 	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
 }
 
+# Stands in for a task that the staged run has done.
 replay_task() {
 	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
 	read -r result place <"$note"
@@ -501,6 +545,7 @@ list_item() {
 	r=$1
 }
 
+# Checks and locks the node, runs the plays, and prints the totals.
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
@@ -533,6 +578,7 @@ main() {
 	finish
 }
 
+# Prints the totals, and exits.
 finish() {
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
@@ -557,6 +603,7 @@ play() {
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
 
+# read_flags ARGUMENT...
 read_flags() {
 	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
 	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
@@ -575,7 +622,11 @@ read_flags() {
 			only_play=${1#--play=}
 			case $only_play in '' | 0* | *[!0-9]*) problem='--play takes the number of a play, from 1' ;; esac
 			;;
-		-h | --help) echo "$usage" && exit ;;
+		-h | --help)
+			echo "$usage"
+			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			exit 0
+			;;
 		*) problem="unknown argument: $1" ;;
 		esac
 		shift
@@ -653,10 +704,12 @@ try() {
 	message=$(launch "$@" 2>&1) || fail "${message:-$1 failed}"
 }
 
+# Tasks start in the home directory, as under Ansible.
 go_home() {
 	cd 2>/dev/null || cd / || exit
 }
 
+# Sets $r to a new path in $work.
 scratch() {
 	count_scratch=$((count_scratch + 1))
 	r=$work/$count_scratch
@@ -678,6 +731,7 @@ look_up() {
 	r=${r%% *}
 }
 
+# Under --prune, runs a task for each file that rolec wrote and no play uses.
 prune_files() {
 	[ "$pruning" ] && [ -s "$state/files" ] || return 0
 	if [ "$unprunable" ]; then
@@ -740,6 +794,7 @@ is_in_reach() {
 	esac
 }
 
+# Removes $path, or says why it stays.
 prune_file() {
 	case $origin in
 	created) { [ -f "$path" ] && [ ! -L "$path" ] && has_digest "$path" sha256 "$digest"; } || say 'kept: it was modified after rolec wrote it' ;;
@@ -752,6 +807,7 @@ prune_file() {
 	[ "$task_notes" ] || call remove_pruned
 }
 
+# Removes $path, and owes the restarts that follow from that.
 remove_pruned() {
 	local IFS=' ' debt unit= stops=
 	find_pruned_unit
@@ -812,6 +868,7 @@ instances_of() {
 	case $1 in *@.*) r=${1%%@.*}@\*.${1##*@.} ;; *) r=$1 ;; esac
 }
 
+# Stops and disables $unit.
 retire_unit() {
 	instances_of "$unit"
 	[ ! -d /run/systemd/system ] || try systemctl stop -- "$r" || return
@@ -867,6 +924,7 @@ commit_staged() {
 	try mv -fT "$staged" "$1" && discard_staged
 }
 
+# Deletes what this run, or a killed one, has left beside a path.
 discard_staged() {
 	[ -s "$state/staged" ] || return 0
 	r=$(cat "$state/staged")
@@ -988,7 +1046,9 @@ keep_output() {
 	store "$1" "$r"
 }
 
+# Makes the state folder, for its owner alone.
 create_state() {
+	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0
 	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
 		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
@@ -1001,9 +1061,11 @@ lock_state() {
 	flock -n 9 || die "another run holds $state/lock"
 	discard_staged
 	work=$state/work
-	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit
+	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"
+	mkdir -m 700 "$work" || exit
 }
 
+# Refuses a state folder of another format.
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
@@ -1059,6 +1121,7 @@ show_status() {
 	exit "$unfinished"
 }
 
+# Leaves one line for each path in $state/files.
 compact_file_records() {
 	[ -s "$state/files" ] || return 0
 	(umask 077 && list_file_records >"$work/files") && mv "$work/files" "$state/files"
@@ -1177,6 +1240,7 @@ changing() {
 	[ -z "$task_live" ] || hold "$task_name"
 }
 
+# fail MESSAGE
 fail() {
 	message=$1
 	return 1
@@ -1188,11 +1252,14 @@ raise() {
 	fail "$1"
 }
 
+# say TEXT
+# Shows it under the task's line.
 say() {
 	task_notes="$task_notes        $1$NL"
 }
 
 # store VARIABLE VALUE
+# Sets a variable, unless its name is empty.
 store() {
 	[ -z "$1" ] || eval "$1=\$2"
 }
