@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/internal/plan"
 	"github.com/rolec/rolec/internal/warning"
-	"github.com/rolec/rolec/targets/plan"
 )
 
 func (a *app) planCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/plan"
 	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/targets/plan"
 )
 
 type steps = []ir.Step
