@@ -21,6 +21,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -54,7 +55,7 @@ func TestPlays(t *testing.T) {
 			var want answers
 			readJSON(t, filepath.Join(dir, "expected.json"), &want)
 			files := map[string][]byte{}
-			check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
+			must.Succeed(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
 				if err == nil && !file.IsDir() {
 					files[name], err = os.ReadFile(filepath.Join(dir, name))
 				}
@@ -90,9 +91,9 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 	t.Helper()
 	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
 		base, err := filepath.EvalSymlinks(t.TempDir())
-		check(t, err)
+		must.Succeed(t, err)
 		root := filepath.Join(base, "root")
-		check(t, os.Mkdir(root, 0o755))
+		must.Succeed(t, os.Mkdir(root, 0o755))
 		hosts := build(t, base, files)
 		for _, run := range runs {
 			got, logs := map[string]outcome{}, map[string]string{}
@@ -122,22 +123,21 @@ func build(t *testing.T, base string, files map[string][]byte) (hosts []string) 
 	t.Helper()
 	project := filepath.Join(base, "case")
 	for name, content := range files { // Written afresh, so that a checkout's modes cannot matter.
-		check(t, os.MkdirAll(filepath.Dir(filepath.Join(project, name)), 0o755))
-		check(t, os.WriteFile(filepath.Join(project, name), content, 0o644))
+		must.Write(t, filepath.Join(project, name), string(content))
 	}
 	inventory := "hosts.yml"
 	if files["hosts.ini"] != nil {
 		inventory = "hosts.ini"
 	}
 	more, err := shell.Fields(string(files["args"]), nil)
-	check(t, err)
+	must.Succeed(t, err)
 	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", "shell", "-o", "../out"}
 	var log bytes.Buffer
 	if cli.Run(append(args, more...), &log, &log) != 0 {
 		t.Fatalf("the build failed:\n%s", &log)
 	}
 	scripts, err := filepath.Glob(filepath.Join(base, "out", "*", "apply.sh"))
-	check(t, err)
+	must.Succeed(t, err)
 	for _, script := range scripts {
 		hosts = append(hosts, filepath.Base(filepath.Dir(script)))
 	}
@@ -164,7 +164,7 @@ func apply(t *testing.T, sh testenv.Shell, base, host string) (outcome, string) 
 func tree(t *testing.T, root, host string, all answers) map[string]entry {
 	t.Helper()
 	found := map[string]entry{}
-	check(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+	must.Succeed(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		name := strings.TrimPrefix(path, root+"/")
 		if top, _, _ := strings.Cut(name, "/"); err != nil || path == root || top != host && all[top] != nil {
 			return err
@@ -215,13 +215,6 @@ func escapeInvalid(content []byte) string {
 func readJSON[T any](t *testing.T, path string, into *T) {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	check(t, err)
-	check(t, json.Unmarshal(content, into))
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Succeed(t, err)
+	must.Succeed(t, json.Unmarshal(content, into))
 }

@@ -17,6 +17,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -33,12 +34,12 @@ func TestDownloads(t *testing.T) {
 	files := map[string][]byte{"args": []byte("-e server=" + server.URL)}
 	for _, name := range []string{"site.yml", "hosts.ini"} {
 		content, err := os.ReadFile(filepath.Join(downloadsPlay, name))
-		check(t, err)
+		must.Succeed(t, err)
 		files[name] = content
 	}
 	recorded := filepath.Join(downloadsPlay, "expected.json")
 	if *recordDownloads {
-		check(t, os.WriteFile(recorded, askAnsible(t, files), 0o644))
+		must.Succeed(t, os.WriteFile(recorded, askAnsible(t, files), 0o644))
 	}
 	var want answers
 	readJSON(t, recorded, &want)
@@ -53,12 +54,12 @@ func askAnsible(t *testing.T, files map[string][]byte) []byte {
 		suite["plays/play/"+name] = &fstest.MapFile{Data: content}
 	}
 	dir := t.TempDir()
-	check(t, os.CopyFS(dir, suite))
+	must.Succeed(t, os.CopyFS(dir, suite))
 	if output, err := exec.Command("python3", "conform", "record", dir).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	recorded, err := os.ReadFile(filepath.Join(dir, "plays/play/expected.json"))
-	check(t, err)
+	must.Succeed(t, err)
 	return recorded
 }
 

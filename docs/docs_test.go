@@ -14,6 +14,7 @@ import (
 
 	// Without this, "go test" would keep a cached result after rolec has changed.
 	_ "github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -55,7 +56,7 @@ func newPath(t *testing.T) string {
 		t.Fatalf("%v\n%s", err, log)
 	}
 	for _, program := range []string{"cat", "git", "ls"} {
-		check(t, os.Symlink(testenv.Need(t, program), filepath.Join(dir, program)))
+		must.Succeed(t, os.Symlink(testenv.Need(t, program), filepath.Join(dir, program)))
 	}
 	return dir
 }
@@ -203,11 +204,4 @@ func paragraphs(text string) (found []string) {
 func fits(text, shown string) bool {
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), regexp.QuoteMeta("...\n"), `(?:.*\n)*`)
 	return regexp.MustCompile(`^` + pattern + `$`).MatchString(text)
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

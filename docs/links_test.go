@@ -13,6 +13,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/rolec/rolec/internal/must"
 )
 
 func TestLinksResolve(t *testing.T) {
@@ -23,7 +25,7 @@ func TestLinksResolve(t *testing.T) {
 	for name, from := range pages {
 		for _, link := range from.links {
 			to, err := url.Parse(link)
-			check(t, err)
+			must.Succeed(t, err)
 			if to.IsAbs() {
 				continue
 			}
@@ -52,7 +54,7 @@ func TestIndexHasEveryPage(t *testing.T) {
 
 func manual(t *testing.T) []string {
 	names, err := filepath.Glob("*.md")
-	check(t, err)
+	must.Succeed(t, err)
 	return names
 }
 
@@ -70,9 +72,9 @@ var notInAnchor = regexp.MustCompile(`[^\pL\pN_ -]`)
 
 func readPage(t *testing.T, name string) (p page) {
 	source, err := os.ReadFile(name)
-	check(t, err)
+	must.Succeed(t, err)
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
-	check(t, ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	must.Succeed(t, ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}

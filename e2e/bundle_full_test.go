@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
+	"github.com/rolec/rolec/internal/must"
 )
 
 func TestKubernetesFromBundle(t *testing.T) {
@@ -16,7 +17,7 @@ func TestKubernetesFromBundle(t *testing.T) {
 	cp, worker := hosts[0], hosts[1]
 	k.saveVars()
 	_, err := k.Rolec(append([]string{"fetch", "-C", k.dir}, k.downloads.Mirrors()...)...)
-	check(t, err)
+	must.Succeed(t, err)
 	k.StopServer()
 
 	pack := func() string {
@@ -61,7 +62,7 @@ func TestImageForAUnitFromBundle(t *testing.T) {
 	h := k.nodes(shell, "worker", 1)[0]
 	k.saveVars()
 	_, err := k.Rolec(append([]string{"fetch", "-C", k.dir}, k.downloads.Mirrors()...)...)
-	check(t, err)
+	must.Succeed(t, err)
 	k.StopServer()
 
 	lab.Boot(h)

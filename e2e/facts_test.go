@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
+	"github.com/rolec/rolec/internal/must"
 )
 
 const factsProject = "testdata/facts"
@@ -27,7 +28,7 @@ func TestFacts(t *testing.T) {
 		t.Errorf("a host with no default route must fail, and say why:\n%s", run.Log)
 	}
 
-	h.Run(readFile(t, factsProject, "network.sh"))
+	h.Run(must.Read(t, factsProject, "network.sh"))
 	// Ansible lists interfaces in no fixed order.
 	const collect = "sort /run/facts; rm /run/facts"
 	l.Ansible(factsProject, "--limit=a", "facts.yml")
@@ -50,10 +51,10 @@ func TestMachineSettings(t *testing.T) {
 	ansible, rolec := l.Host("a", 11), l.Host("b", 12)
 	lab.Boot(ansible, rolec)
 	standIns, err := os.ReadDir(factsProject + "/stand-ins")
-	check(t, err)
+	must.Succeed(t, err)
 	for _, h := range []*lab.Host{ansible, rolec} {
 		for _, file := range standIns {
-			h.WriteFile("/usr/local/sbin/"+file.Name(), readFile(t, factsProject, "stand-ins", file.Name()), 0o755)
+			h.WriteFile("/usr/local/sbin/"+file.Name(), must.Read(t, factsProject, "stand-ins", file.Name()), 0o755)
 		}
 		h.Run("install.sh")
 	}

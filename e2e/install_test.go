@@ -13,6 +13,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/internal/must"
 )
 
 // folder is a place on this machine in which to run shell commands.
@@ -46,8 +47,8 @@ func TestInstall(t *testing.T) {
 	t.Parallel()
 	clone, scratch := newClone(t), t.TempDir()
 	names, err := fs.Glob(examples.FS, "*")
-	check(t, err)
-	allExamples, buildExamples := strings.Join(names, "\n"), readFile(t, "testdata/examples.sh")
+	must.Succeed(t, err)
+	allExamples, buildExamples := strings.Join(names, "\n"), must.Read(t, "testdata/examples.sh")
 
 	prefix := folder{t, filepath.Join(scratch, "a prefix")}
 	clone.run(`make install PREFIX="$1"`, prefix.dir)

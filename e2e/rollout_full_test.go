@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/e2e/lab"
+	"github.com/rolec/rolec/internal/must"
 )
 
 // It is not parallel, as it measures.
 func TestRolloutOfTheExample(t *testing.T) {
-	d, hosts := rollOutEtcd(t, readFile(t, "../examples/etcd/site.yml"))
+	d, hosts := rollOutEtcd(t, must.Read(t, "../examples/etcd/site.yml"))
 
 	// Ansible is spared ssh and sudo.
 	var ours []time.Duration
@@ -95,8 +96,8 @@ func TestRolloutMishaps(t *testing.T) {
 	converges("twice", "unchanged unchanged")
 
 	interrupt := func(r running) {
-		check(t, r.cmd.Process.Signal(os.Interrupt))
-		for deadline := time.Now().Add(time.Minute); !strings.Contains(readFile(t, r.log), "interrupt again") && time.Now().Before(deadline); {
+		must.Succeed(t, r.cmd.Process.Signal(os.Interrupt))
+		for deadline := time.Now().Add(time.Minute); !strings.Contains(must.Read(t, r.log), "interrupt again") && time.Now().Before(deadline); {
 			time.Sleep(50 * time.Millisecond)
 		}
 	}

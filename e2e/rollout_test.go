@@ -15,6 +15,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/rollout"
 )
 
@@ -54,11 +55,11 @@ func (d deployer) start(args ...string) running {
 	connection, err := json.Marshal(map[string]string{
 		"ansible_user": d.access.User, "ansible_ssh_private_key_file": d.access.Key, "ansible_ssh_common_args": "-F " + d.access.Config,
 	})
-	check(d.t, err)
+	must.Succeed(d.t, err)
 	self, err := os.Executable()
-	check(d.t, err)
+	must.Succeed(d.t, err)
 	log, err := os.Create(r.log)
-	check(d.t, err)
+	must.Succeed(d.t, err)
 	defer log.Close()
 	r.cmd = exec.Command(self, append([]string{"rollout", "-C", d.dir, "--report", r.report, "--timeout=8m", "-e", string(connection)}, args...)...)
 	r.cmd.Env, r.cmd.Stdout, r.cmd.Stderr = append(os.Environ(), asRolec+"=1"), log, log
@@ -70,7 +71,7 @@ func (d deployer) start(args ...string) running {
 func (r running) wait() (statuses, log string) {
 	r.t.Helper()
 	failed := r.cmd.Wait() != nil
-	log = readFile(r.t, r.log)
+	log = must.Read(r.t, r.log)
 	var report rollout.Report
 	if text, _ := os.ReadFile(r.report); json.Unmarshal(text, &report) != nil || failed == report.Succeeded() {
 		r.t.Fatalf("the rollout ended with %s, and the report %s:\n%s", r.cmd.ProcessState, text, log)
@@ -172,7 +173,7 @@ func expectOneDownAtATime(t *testing.T, hosts []*lab.Host) {
 		moment := func(text string) float64 {
 			line := h.Run("journalctl --sync; journalctl --output=short-unix --unit=etcd.service | grep -F '" + text + "' | tail -n 1")
 			seconds, err := strconv.ParseFloat(strings.Split(line, " ")[0], 64)
-			check(t, err)
+			must.Succeed(t, err)
 			return seconds
 		}
 		down, up := moment("Stopping etcd"), moment("ready to serve client requests")

@@ -20,6 +20,7 @@ import (
 
 	"github.com/rolec/rolec/examples"
 	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/platform"
 )
 
@@ -61,13 +62,13 @@ func (p project) build(host, target, file string, args ...string) []byte {
 func (p project) read(path ...string) []byte {
 	p.t.Helper()
 	content, err := os.ReadFile(filepath.Join(p.dir, filepath.Join(path...)))
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	return content
 }
 
 func each(t *testing.T, test func(*testing.T, string)) {
 	names, err := fs.Glob(examples.FS, "*")
-	check(t, err)
+	must.Succeed(t, err)
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) { test(t, name) })
 	}
@@ -110,7 +111,7 @@ func TestOtherChoicesHaveNoWarnings(t *testing.T) {
 // An example that was built in place must not pass its keys on to every user.
 func TestOnlySourcesAreEmbedded(t *testing.T) {
 	source, err := os.ReadFile("examples.go")
-	check(t, err)
+	must.Succeed(t, err)
 	_, directive, _ := strings.Cut(string(source), "//go:embed ")
 	patterns, _, found := strings.Cut(directive, "\n")
 	if !found {
@@ -127,7 +128,7 @@ func TestOnlySourcesAreEmbedded(t *testing.T) {
 
 func TestIgnitionWritesTheUnitsItself(t *testing.T) {
 	config, _, err := ignitionconfig.Parse(open(t, "etcd").build("etcd1", "ignition", "config.ign"))
-	check(t, err)
+	must.Succeed(t, err)
 	var written []string
 	for _, unit := range config.Systemd.Units {
 		if unit.Contents != nil {
@@ -166,10 +167,10 @@ func TestBootRuntimeIsSmall(t *testing.T) {
 	} {
 		var packed bytes.Buffer
 		writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-		check(t, err)
+		must.Succeed(t, err)
 		_, err = io.WriteString(writer, runtimeOf(t, script))
-		check(t, err)
-		check(t, writer.Close())
+		must.Succeed(t, err)
+		must.Succeed(t, writer.Close())
 		t.Logf("%s: %d bytes", format, packed.Len())
 		if packed.Len() >= maxRuntime {
 			t.Errorf("%s: the runtime is %d bytes gzipped, want under %d", format, packed.Len(), maxRuntime)
@@ -182,7 +183,7 @@ func TestBootRuntimeIsSmall(t *testing.T) {
 func runtimeOf(t *testing.T, script string) string {
 	t.Helper()
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), bootScript)
-	check(t, err)
+	must.Succeed(t, err)
 	previous := ""
 	for _, statement := range file.Stmts {
 		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
@@ -199,12 +200,12 @@ func runtimeOf(t *testing.T, script string) string {
 func ignitionBootScript(t *testing.T, text []byte) string {
 	t.Helper()
 	config, _, err := ignitionconfig.Parse(text)
-	check(t, err)
+	must.Succeed(t, err)
 	for _, file := range config.Storage.Files {
 		if file.Path == bootScript {
 			url, err := dataurl.DecodeString(*file.Contents.Source)
-			check(t, err)
-			return gunzip(t, url.Data)
+			must.Succeed(t, err)
+			return must.Gunzip(t, url.Data)
 		}
 	}
 	return ""
@@ -215,29 +216,13 @@ func cloudInitBootScript(t *testing.T, text []byte) string {
 	var config struct {
 		Files []struct{ Path, Content string } `yaml:"write_files"`
 	}
-	check(t, yaml.Unmarshal(text, &config))
+	must.Succeed(t, yaml.Unmarshal(text, &config))
 	for _, file := range config.Files {
 		if file.Path == bootScript {
 			packed, err := base64.StdEncoding.DecodeString(file.Content)
-			check(t, err)
-			return gunzip(t, packed)
+			must.Succeed(t, err)
+			return must.Gunzip(t, packed)
 		}
 	}
 	return ""
-}
-
-func gunzip(t *testing.T, packed []byte) string {
-	t.Helper()
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	check(t, err)
-	content, err := io.ReadAll(reader)
-	check(t, err)
-	return string(content)
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -27,6 +27,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/must"
 )
 
 var update = flag.Bool("update", false, "rewrite each case's expected folder")
@@ -36,11 +37,11 @@ type files map[string]string
 
 func TestCases(t *testing.T) {
 	entries, err := os.ReadDir("cases")
-	check(t, err)
+	must.Succeed(t, err)
 	for _, entry := range entries {
 		t.Run(entry.Name(), func(t *testing.T) {
 			dir, err := filepath.Abs(filepath.Join("cases", entry.Name()))
-			check(t, err)
+			must.Succeed(t, err)
 			checkLayout(t, dir)
 			got, expected := run(t, dir), filepath.Join(dir, "expected")
 			if *update {
@@ -64,7 +65,7 @@ func TestCases(t *testing.T) {
 func checkLayout(t *testing.T, dir string) {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	check(t, err)
+	must.Succeed(t, err)
 	for _, entry := range entries {
 		if !slices.Contains([]string{"commands", "project", "expected"}, entry.Name()) {
 			t.Errorf("%s is an orphan: a case holds only commands, project and expected", entry.Name())
@@ -77,7 +78,7 @@ func checkLayout(t *testing.T, dir string) {
 func run(t *testing.T, dir string) files {
 	t.Helper()
 	commands, err := os.ReadFile(filepath.Join(dir, "commands"))
-	check(t, err)
+	must.Succeed(t, err)
 	scratch := t.TempDir()
 	write(t, scratch, read(t, filepath.Join(dir, "project"), "."))
 	t.Setenv("HOME", t.TempDir()) // No roles of whoever runs the tests.
@@ -89,7 +90,7 @@ func run(t *testing.T, dir string) files {
 			continue
 		}
 		args, err := shell.Fields(line, nil)
-		check(t, err)
+		must.Succeed(t, err)
 		fmt.Fprint(&transcript, "$ ", line)
 		switch {
 		case len(args) == 3 && args[0] == "cp":
@@ -113,11 +114,11 @@ func run(t *testing.T, dir string) files {
 func replace(t *testing.T, file, old, new string) {
 	t.Helper()
 	lines := strings.NewReplacer(`\n`, "\n")
-	before, after, found := strings.Cut(string(readFile(t, file)), lines.Replace(old))
+	before, after, found := strings.Cut(must.Read(t, file), lines.Replace(old))
 	if !found {
 		t.Fatalf("%s does not hold %q", file, old)
 	}
-	check(t, os.WriteFile(file, []byte(before+lines.Replace(new)+after), 0o644))
+	must.Succeed(t, os.WriteFile(file, []byte(before+lines.Replace(new)+after), 0o644))
 }
 
 // read returns the files in a folder below root. A folder that is absent has none.
@@ -133,7 +134,7 @@ func read(t *testing.T, root, folder string) files {
 		return err
 	})
 	if !errors.Is(err, fs.ErrNotExist) {
-		check(t, err)
+		must.Succeed(t, err)
 	}
 	return found
 }
@@ -141,18 +142,9 @@ func read(t *testing.T, root, folder string) files {
 // write replaces what a folder holds.
 func write(t *testing.T, dir string, contents files) {
 	t.Helper()
-	check(t, os.RemoveAll(dir))
-	check(t, os.Mkdir(dir, 0o755))
+	must.Succeed(t, os.RemoveAll(dir))
+	must.Succeed(t, os.Mkdir(dir, 0o755))
 	for name, content := range contents {
-		path := filepath.Join(dir, name)
-		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		check(t, os.WriteFile(path, []byte(content), 0o644))
-	}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
+		must.Write(t, filepath.Join(dir, name), content)
 	}
 }

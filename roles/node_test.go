@@ -9,10 +9,12 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/internal/must"
 )
 
 func TestBadNodeSettingsAreRefusedWithARemedy(t *testing.T) {
-	dir := fresh(t, "kubeadm")
+	dir := must.Copy(t, examples.FS, "kubeadm")
 	for _, c := range []struct{ host, vars, remedy string }{
 		{"worker1", "kubernetes_pod_range=10.244.0.0", "Set it to an IPv4 range"},
 		{"worker1", "kubernetes_service_range=10.100.0.0/12", "with their first addresses"},
@@ -93,10 +95,10 @@ func TestAnEvenNumberOfControlPlanesIsAWarning(t *testing.T) {
 
 // edited returns a copy of an example with one change.
 func edited(t *testing.T, example, file, old, with string) (dir string) {
-	dir = fresh(t, example)
+	dir = must.Copy(t, examples.FS, example)
 	path := filepath.Join(dir, file)
 	text, err := os.ReadFile(path)
-	check(t, err)
-	check(t, os.WriteFile(path, []byte(strings.Replace(string(text), old, with, 1)), 0o644))
+	must.Succeed(t, err)
+	must.Succeed(t, os.WriteFile(path, []byte(strings.Replace(string(text), old, with, 1)), 0o644))
 	return dir
 }

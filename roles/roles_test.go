@@ -14,16 +14,17 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/roles"
 )
 
 func TestEveryVariableIsTypedAndDocumented(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
-	check(t, err)
+	must.Succeed(t, err)
 	manual := ""
 	for _, page := range pages {
 		text, err := os.ReadFile(page)
-		check(t, err)
+		must.Succeed(t, err)
 		manual += string(text)
 	}
 	for _, role := range glob(t, roles.FS, "*") {
@@ -120,7 +121,7 @@ func TestUnitsHaveOneQuotingMacro(t *testing.T) {
 	copies := map[string][]string{}
 	for _, file := range glob(t, roles.FS, "*/templates/unit.j2") {
 		text, err := roles.FS.ReadFile(file)
-		check(t, err)
+		must.Succeed(t, err)
 		copies[string(text)] = append(copies[string(text)], file)
 	}
 	if len(copies) != 1 {
@@ -132,21 +133,14 @@ func TestUnitsHaveOneQuotingMacro(t *testing.T) {
 func decode(t *testing.T, files fs.FS, name string, into any) {
 	t.Helper()
 	if text, err := fs.ReadFile(files, name); !errors.Is(err, fs.ErrNotExist) {
-		check(t, err)
-		check(t, yaml.Unmarshal(text, into))
+		must.Succeed(t, err)
+		must.Succeed(t, yaml.Unmarshal(text, into))
 	}
 }
 
 func glob(t *testing.T, files fs.FS, pattern string) []string {
 	t.Helper()
 	names, err := fs.Glob(files, pattern)
-	check(t, err)
+	must.Succeed(t, err)
 	return names
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 var nothing Request
@@ -21,7 +22,7 @@ func TestCertificatesWork(t *testing.T) {
 	p.changes("", nothing)
 	p.now = epoch.Add(-14 * time.Hour) // The machines' clocks are behind.
 	for _, name := range []string{"a.example", "10.0.0.1", "fd00::1"} {
-		check(t, p.handshake(p.read("ca.crt"), name))
+		must.Succeed(t, p.handshake(p.read("ca.crt"), name))
 	}
 	if _, isRSA := p.keyPair("server").PrivateKey.(*rsa.PrivateKey); !isRSA {
 		t.Error("the server's key is not RSA")
@@ -41,7 +42,7 @@ func TestChangesReissueWithTheSameKey(t *testing.T) {
 	p.changes("server.crt", nothing, "reissued server with the same key, since its SANs changed")
 	spec.SANs, spec.Organizations = []string{"a.example", "b.example"}, []string{"servers"}
 	p.changes("server.crt", nothing, "its SANs and subject changed")
-	check(t, p.handshake(p.read("ca.crt"), "b.example"))
+	must.Succeed(t, p.handshake(p.read("ca.crt"), "b.example"))
 	spec.Client = true
 	p.changes("server.crt", nothing, "its usage changed")
 	spec.Issuer = "other-ca"
@@ -78,10 +79,10 @@ func TestExpiryAndRenewal(t *testing.T) {
 	p.now = epoch.Add(990 * day)
 	p.changes("ca.crt client.crt server.crt", Request{Renew: []string{"ca"}})
 	// Machines that have the old CA and those that have the new one still agree.
-	check(t, p.handshake(first, "a.example"))
+	must.Succeed(t, p.handshake(first, "a.example"))
 	p.now = epoch.Add(3000 * day)
 	p.changes("ca.crt client.crt server.crt", Request{Renew: []string{"ca"}})
-	check(t, p.handshake(p.read("ca.crt"), "a.example"))
+	must.Succeed(t, p.handshake(p.read("ca.crt"), "a.example"))
 
 	p.now = epoch.Add(-2 * day)
 	p.fails(nothing, "is not valid until", "clock")
@@ -92,9 +93,9 @@ func TestRotation(t *testing.T) {
 	p.succeeds(nothing)
 	old, oldKey := p.read("ca.crt"), p.read("ca.key")
 	p.changes("server.crt server.key signer.key signer.pub token", Request{Rotate: []string{"server", "signer", "token"}})
-	check(t, p.handshake(old, "a.example"))
+	must.Succeed(t, p.handshake(old, "a.example"))
 	p.changes("ca.crt ca.key client.crt server.crt", Request{Rotate: []string{"ca"}}, "replaced ca")
-	check(t, p.handshake(p.read("ca.crt"), "a.example"))
+	must.Succeed(t, p.handshake(p.read("ca.crt"), "a.example"))
 	if p.read("ca.crt") == old || p.read(".replaced/20300101T000000.000Z/ca.key") != oldKey {
 		t.Error("the old CA was not replaced, or not kept")
 	}
@@ -124,11 +125,11 @@ func TestOwnCA(t *testing.T) {
 			p := newProject(t)
 			own := p.authority("own", form.rsa, nil, nil)
 			key, err := form.encode(own.key)
-			check(t, err)
+			must.Succeed(t, err)
 			p.write("ca.crt", "Text before the PEM.\n"+own.pem)
 			p.write("ca.key", string(key))
 			p.changes("client.crt client.key server.crt server.key signer.key signer.pub token", nothing, "added 1 secret of your own to rolec.lock: ca")
-			check(t, p.handshake(own.pem, "a.example"))
+			must.Succeed(t, p.handshake(own.pem, "a.example"))
 		})
 	}
 }
@@ -142,8 +143,8 @@ func TestIntermediateCA(t *testing.T) {
 	p.fails(nothing, "put the key's own certificate first")
 	p.write("ca.crt", own.pem+root.pem)
 	p.succeeds(nothing)
-	check(t, p.handshake(root.pem, "a.example"))
-	check(t, p.handshake(own.pem, "a.example"))
+	must.Succeed(t, p.handshake(root.pem, "a.example"))
+	must.Succeed(t, p.handshake(own.pem, "a.example"))
 	if got := p.keyPair("server").Leaf.NotAfter; !got.Equal(root.NotAfter) {
 		t.Errorf("the leaf ends on %s, after the root", got)
 	}
@@ -226,5 +227,5 @@ func TestTheHintsForHalfPairsWork(t *testing.T) {
 	p.remove("server.crt", "signer.pub", "client.key")
 	p.accept("server", "signer", "client")
 	p.changes("client.crt client.key server.crt signer.pub", Request{Renew: []string{"server", "signer"}, Rotate: []string{"client"}})
-	check(t, p.handshake(p.read("ca.crt"), "a.example"))
+	must.Succeed(t, p.handshake(p.read("ca.crt"), "a.example"))
 }

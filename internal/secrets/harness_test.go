@@ -19,6 +19,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 var epoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -49,16 +50,9 @@ func newProject(t *testing.T) *project {
 	}}
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (p *project) open() *Store {
 	store, err := Open(p.dir, p.dir, p.now)
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	return store
 }
 
@@ -72,7 +66,7 @@ func (p *project) run(request Request) diag.List {
 	}
 	if !said.HasErrors() {
 		news, _, err := store.Commit()
-		check(p.t, err)
+		must.Succeed(p.t, err)
 		said = append(said, news...)
 	}
 	return said
@@ -131,13 +125,13 @@ func (p *project) accept(names ...string) {
 	p.t.Helper()
 	store := p.open()
 	defer store.Close()
-	check(p.t, store.Accept(names))
+	must.Succeed(p.t, store.Accept(names))
 	_, _, err := store.Commit()
-	check(p.t, err)
+	must.Succeed(p.t, err)
 }
 
 func (p *project) walk(visit func(name, content string)) {
-	check(p.t, fs.WalkDir(os.DirFS(p.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	must.Succeed(p.t, fs.WalkDir(os.DirFS(p.dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			visit(name, p.read("../"+name))
 		}
@@ -155,25 +149,25 @@ func (p *project) path(name string) string { return filepath.Join(p.dir, Folder,
 
 func (p *project) read(name string) string {
 	content, err := os.ReadFile(p.path(name))
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	return string(content)
 }
 
 func (p *project) write(name, content string) {
-	check(p.t, os.MkdirAll(filepath.Dir(p.path(name)), 0o755))
-	check(p.t, os.WriteFile(p.path(name), []byte(content), 0o644))
+	must.Succeed(p.t, os.MkdirAll(filepath.Dir(p.path(name)), 0o755))
+	must.Succeed(p.t, os.WriteFile(p.path(name), []byte(content), 0o644))
 }
 
 func (p *project) remove(names ...string) {
 	for _, name := range names {
-		check(p.t, os.RemoveAll(p.path(name)))
+		must.Succeed(p.t, os.RemoveAll(p.path(name)))
 	}
 }
 
 func (p *project) keyPair(name string) tls.Certificate {
 	p.t.Helper()
 	pair, err := tls.LoadX509KeyPair(p.path(name+".crt"), p.path(name+".key"))
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	return pair
 }
 
@@ -200,7 +194,7 @@ type authority struct {
 
 func (p *project) authority(name string, rsa bool, parent *authority, change func(*x509.Certificate)) *authority {
 	key, err := newKey(rsa)
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	own := &authority{key: key, Certificate: &x509.Certificate{
 		Subject: pkix.Name{CommonName: name}, NotBefore: epoch.AddDate(-1, 0, 0), NotAfter: epoch.AddDate(5, 0, 0),
 		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
@@ -212,16 +206,16 @@ func (p *project) authority(name string, rsa bool, parent *authority, change fun
 		parent = own
 	}
 	der, err := x509.CreateCertificate(rand.Reader, own.Certificate, parent.Certificate, key.Public(), parent.key)
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	own.Certificate, err = x509.ParseCertificate(der)
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	own.pem = string(encodePEM("CERTIFICATE", der))
 	return own
 }
 
 func (p *project) install(own *authority) {
 	der, err := x509.MarshalPKCS8PrivateKey(own.key)
-	check(p.t, err)
+	must.Succeed(p.t, err)
 	p.write("ca.key", string(encodePEM("PRIVATE KEY", der)))
 	p.write("ca.crt", own.pem)
 }

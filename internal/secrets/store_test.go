@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 func TestAnotherCAThanTheLocks(t *testing.T) {
@@ -21,7 +22,7 @@ func TestAnotherCAThanTheLocks(t *testing.T) {
 	p.fails(nothing, "secrets/ca.crt is not the one that rolec.lock lists", "rolec secrets accept ca")
 	p.accept("ca")
 	p.changes("client.crt server.crt", nothing, "its issuer changed")
-	check(t, p.handshake(own.pem, "a.example"))
+	must.Succeed(t, p.handshake(own.pem, "a.example"))
 	p.remove(".")
 	p.fails(nothing, "this checkout does not have them")
 }
@@ -71,20 +72,20 @@ func TestKilledCommit(t *testing.T) {
 				t.Fatal(problems)
 			}
 			change, err := store.plan()
-			if check(t, err); len(change.Files) != writes {
+			if must.Succeed(t, err); len(change.Files) != writes {
 				t.Fatalf("a commit makes %d writes", len(change.Files))
 			}
-			check(t, store.begin(change))
+			must.Succeed(t, store.begin(change))
 			want := map[string]string{ignoreFile: "*\n"}
 			for i, entry := range change.Files {
 				name := store.abs(entry.Path)
 				if want[entry.Path] = string(entry.Content); i < done {
-					check(t, os.WriteFile(name, entry.Content, 0o600))
+					must.Succeed(t, os.WriteFile(name, entry.Content, 0o600))
 				} else if i == done {
-					check(t, os.WriteFile(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".new"), entry.Content[:9], 0o600))
+					must.Succeed(t, os.WriteFile(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".new"), entry.Content[:9], 0o600))
 				}
 			}
-			check(t, store.Close())
+			must.Succeed(t, store.Close())
 
 			if done == 0 {
 				p.write("token", "mine")
@@ -103,8 +104,8 @@ func TestCopiedSecretsAreMadePrivate(t *testing.T) {
 	p := newProject(t)
 	p.succeeds(nothing)
 	p.remove(".gitignore")
-	check(t, os.Chmod(p.path("."), 0o755))
-	check(t, os.Chmod(p.path("ca.key"), 0o644))
+	must.Succeed(t, os.Chmod(p.path("."), 0o755))
+	must.Succeed(t, os.Chmod(p.path("ca.key"), 0o644))
 	p.changes("", nothing)
 	for name, want := range map[string]os.FileMode{".": 0o700, "ca.key": 0o600, "token": 0o600, ".ids": 0o600, ".gitignore": 0o600} {
 		if info, err := os.Stat(p.path(name)); err != nil || info.Mode().Perm() != want {

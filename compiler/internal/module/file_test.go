@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 func TestFileModulesRefuse(t *testing.T) {
@@ -46,7 +47,7 @@ func TestALabelIsRefusedWhereSELinuxIsOn(t *testing.T) {
 	for system, isRefused := range map[string]bool{"el-9": true, "fcos": true, "debian-12": false, "generic": false} {
 		site := "[{hosts: localhost, gather_facts: false, tasks: [file: {path: /etc/a, setype: etc_t}]}]"
 		dir := t.TempDir()
-		noError(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}, "group_vars/all.yml": {Data: []byte("rolec_platform: " + system)}}))
+		must.Succeed(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}, "group_vars/all.yml": {Data: []byte("rolec_platform: " + system)}}))
 		programs, problems := compiler.Compile(compiler.Options{Dir: dir})
 		if strings.Contains(fmt.Sprint(problems), "where SELinux is on") != isRefused {
 			t.Errorf("%s: %v", system, problems)
@@ -78,7 +79,7 @@ func TestTheKeywordDiffReachesTasks(t *testing.T) {
     - {copy: {dest: /d, content: d}, diff: "{{ item }}", loop: [true, false, true]}
 `
 	dir := t.TempDir()
-	noError(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}}))
+	must.Succeed(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}}))
 	programs, problems := compiler.Compile(compiler.Options{Dir: dir})
 	if len(programs) != 1 {
 		t.Fatal(problems)

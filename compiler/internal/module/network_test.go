@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -60,13 +61,13 @@ func serve(t *testing.T) string {
 	t.Cleanup(web.Close)
 
 	greeter, err := net.Listen("tcp", "127.0.0.1:0")
-	noError(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { greeter.Close() })
 	go greet(greeter)
 
 	// The near end of a connection holds a port on which nothing can listen.
 	holder, err := net.Dial("tcp", greeter.Addr().String())
-	noError(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { holder.Close() })
 
 	port := func(address net.Addr) int { return address.(*net.TCPAddr).Port }
