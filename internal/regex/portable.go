@@ -10,6 +10,3 @@ func Prepare(parts []string, flags Flags) (Portable, error) {
 	parsed, err := parse(parts, flags)
 	return Portable{parsed}, err
 }
-
-// Multiline reports whether that flag holds for the whole pattern, as after (?m).
-func (t *tree) Multiline() bool { return t.flags&Multiline != 0 }

@@ -5,7 +5,11 @@
 // in what \Z, \s and {,3} mean, in how groups are numbered, in where an empty
 // match may stand. So a pattern is parsed once, here, into a tree in which
 // flags and shorthands are resolved, and each engine is given a spelling of
-// that tree which leaves it nothing to interpret.
+// that tree which leaves it nothing to interpret:
+//
+//	dotnet.go    regexp2, which matches while compiling
+//	ere.go       awk's own engine on the node, where that is equivalent
+//	program.go   the backtracking matcher in awk/, for all else
 //
 // Text is UTF-8. A byte that is no part of a valid sequence is one character,
 // as under Python's surrogateescape, and comes out as it went in.
@@ -14,11 +18,12 @@ package regex
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/rolec/rolec/internal/once"
 )
 
 // Flags are Python's flags for a whole pattern.
@@ -74,15 +79,15 @@ type cacheKey struct {
 	flags   Flags
 }
 
-// cache holds a *Regexp for each cacheKey: every host asks for the same few.
-var cache sync.Map
+// cache keeps each pattern, since every host asks for the same few.
+var cache once.Map[cacheKey, *Regexp, error]
 
 // Compile is re.compile. A fault in the pattern is an *Error.
 func Compile(pattern string, flags Flags) (*Regexp, error) {
-	key := cacheKey{pattern, flags}
-	if cached, ok := cache.Load(key); ok {
-		return cached.(*Regexp), nil
-	}
+	return cache.Get(cacheKey{pattern, flags}, func() (*Regexp, error) { return compile(pattern, flags) })
+}
+
+func compile(pattern string, flags Flags) (*Regexp, error) {
 	parsed, err := parse([]string{pattern}, flags)
 	if err != nil {
 		return nil, err
@@ -93,7 +98,6 @@ func Compile(pattern string, flags Flags) (*Regexp, error) {
 			return newEngine(fmt.Sprintf(frame, dotNet(parsed.root)))
 		})
 	}
-	cache.Store(key, re)
 	return re, nil
 }
 
@@ -104,19 +108,6 @@ func newEngine(source string) (*regexp2.Regexp, error) {
 	}
 	engine.MatchTimeout = timeLimit
 	return engine, nil
-}
-
-// Groups returns the number of capturing groups.
-func (t *tree) Groups() int { return len(t.names) - 1 }
-
-// GroupNames returns each group's name by its number, with "" for a group that
-// has none and for the whole match.
-func (t *tree) GroupNames() []string { return slices.Clone(t.names) }
-
-// GroupIndex returns the number of a named group.
-func (t *tree) GroupIndex(name string) (int, bool) {
-	index := slices.Index(t.names, name)
-	return index, index > 0
 }
 
 // Search is re.search. With no match it returns nil.

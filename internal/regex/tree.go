@@ -1,5 +1,7 @@
 package regex
 
+import "slices"
+
 // tree is a parsed pattern. No flag is left in it: each has been resolved into
 // the nodes that it affects.
 type tree struct {
@@ -105,3 +107,19 @@ func (hole) width() (least, most int)            { return 0, unbounded }
 func (lookaround) width() (least, most int)      { return 0, 0 }
 func (boundary) width() (least, most int)        { return 0, 0 }
 func (anchor) width() (least, most int)          { return 0, 0 }
+
+// Groups returns the number of capturing groups.
+func (t *tree) Groups() int { return len(t.names) - 1 }
+
+// GroupNames returns each group's name by its number, with "" for a group that
+// has none and for the whole match.
+func (t *tree) GroupNames() []string { return slices.Clone(t.names) }
+
+// GroupIndex returns the number of a named group.
+func (t *tree) GroupIndex(name string) (int, bool) {
+	index := slices.Index(t.names, name)
+	return index, index > 0
+}
+
+// Multiline reports whether that flag holds for the whole pattern, as after (?m).
+func (t *tree) Multiline() bool { return t.flags&Multiline != 0 }
