@@ -72,7 +72,8 @@ func TestInstall(t *testing.T) {
 	h.Run("cd /root; curl -fsS " + l.Serve("shells", shells) + " | tar -x; dpkg --install ./*.deb")
 	url := l.Serve("built", scratch)
 
-	h.Run("cd /root; curl -fsSO " + url + "/rolec.deb; dpkg --install rolec.deb")
+	// The lab's image is set to leave documents out.
+	h.Run("cd /root; curl -fsSO " + url + "/rolec.deb; dpkg --path-include='/usr/share/doc/*' --install rolec.deb")
 	if got := h.Run("rolec version"); got != version {
 		t.Errorf("the package's version is %q, and the clone's %q", got, version)
 	}
