@@ -4,7 +4,6 @@ import (
 	"embed"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -42,7 +41,7 @@ var library = sync.OnceValue(func() []*definition {
 		source := string(must(runtimeFiles.ReadFile(name)))
 		switch path.Ext(name) {
 		case ".sh":
-			all = append(all, definitions(name, source)...)
+			all = append(all, definitions(source)...)
 		case ".awk":
 			all = append(all, awkDefinition(path.Base(name), source))
 		}
@@ -70,32 +69,35 @@ func parse(name, source string) *syntax.File {
 	return must(syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), name))
 }
 
-func definitions(file, source string) []*definition {
+// definitions splits a file at the lines that start with "NAME(" or "NAME=".
+// To parse it would take a small build much of its time, mostly for functions
+// that it lacks. A test sees that the parser splits each file in the same way.
+func definitions(source string) []*definition {
 	var all []*definition
-	previousEnd := uint(0)
-	for _, statement := range parse(file, source).Stmts {
-		start, end := statement.Pos().Offset(), statement.End().Offset()
-		d := &definition{comment: lastParagraph(source[previousEnd:start]), source: source[start:end]}
-		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
-			d.name = function.Name.Value
-		} else {
-			variable, _, _ := strings.Cut(d.source, "=")
-			d.name = "$" + variable
+	start, commentStart, offset := 0, 0, 0
+	for line := range strings.Lines(source) {
+		if name, starts := definedBy(line); starts {
+			all, start = append(all, &definition{name: name, comment: source[commentStart:offset]}), offset
 		}
-		all, previousEnd = append(all, d), end
+		if offset += len(line); line[0] == '#' {
+			continue
+		}
+		if commentStart = offset; line != "\n" {
+			all[len(all)-1].source = strings.TrimSuffix(source[start:offset], "\n")
+		}
 	}
 	return all
 }
 
-// lastParagraph returns the comment lines that end text.
-func lastParagraph(text string) string {
-	var paragraph string
-	for line := range strings.Lines(text) {
-		if paragraph += line; !strings.HasPrefix(line, "#") {
-			paragraph = ""
-		}
+// definedBy returns the name of the definition that a line starts, if any.
+func definedBy(line string) (string, bool) {
+	switch end := strings.IndexFunc(line, func(r rune) bool { return !isIdentifier(r) }); {
+	case end > 0 && line[end] == '(':
+		return line[:end], true
+	case end > 0 && line[end] == '=':
+		return "$" + line[:end], true
 	}
-	return paragraph
+	return "", false
 }
 
 // resolve returns the definition as it is in a script with these features.
@@ -124,17 +126,26 @@ func (d *definition) resolve(features map[string]bool) *variant {
 	return v
 }
 
-var awkLayout = regexp.MustCompile(`(?m)^[ \t]*(#.*\n|\n)?`)
-
 func compact(name, source string, tree *syntax.File) string {
 	if strings.HasSuffix(name, "_awk") {
-		return awkLayout.ReplaceAllString(source, "") + "\n"
+		return compactAwk(source)
 	}
 	var out strings.Builder
 	if err := syntax.NewPrinter(syntax.Minify(true)).Print(&out, tree); err != nil {
 		panic(err)
 	}
 	return strings.TrimSuffix(out.String(), "\n") + "\n"
+}
+
+// compactAwk drops indentation, and the lines that are blank or a comment.
+func compactAwk(source string) string {
+	var out strings.Builder
+	for line := range strings.Lines(source + "\n") {
+		if line = strings.TrimLeft(line, " \t"); line[0] != '\n' && line[0] != '#' {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
 }
 
 // selectLines applies and removes the #if and #end marks.

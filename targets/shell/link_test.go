@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -27,6 +29,22 @@ const (
 
 func defined(name string) bool {
 	return slices.ContainsFunc(library(), func(d *definition) bool { return d.name == name })
+}
+
+func TestTheRuntimeIsSplitAsTheParserWould(t *testing.T) {
+	for _, file := range must(fs.Glob(runtimeFiles, "runtime/*.sh")) {
+		source := string(must(runtimeFiles.ReadFile(file)))
+		var got, want []string
+		for _, d := range definitions(source) {
+			got = append(got, d.source)
+		}
+		for _, statement := range parse(file, source).Stmts {
+			want = append(want, source[statement.Pos().Offset():statement.End().Offset()])
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s: only a definition may start a line with NAME( or NAME=, and no comment may follow its end:\n%s", file, diff)
+		}
+	}
 }
 
 // The linker includes what it finds, so only this test sees what is missing.
