@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -54,19 +55,11 @@ func newFleet(t *testing.T, inventory, playbook string) *fleet {
 	return f
 }
 
-func (f *fleet) check(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
-}
-
 func (f *fleet) write(name, content string) {
-	f.check(os.MkdirAll(filepath.Dir(filepath.Join(f.dir, name)), 0o755))
-	f.check(os.WriteFile(filepath.Join(f.dir, name), []byte(content), 0o644))
+	must.Write(f.t, filepath.Join(f.dir, name), content)
 }
 
-func (f *fleet) remove(name string) { f.check(os.Remove(filepath.Join(f.dir, name))) }
+func (f *fleet) remove(name string) { must.Succeed(f.t, os.Remove(filepath.Join(f.dir, name))) }
 
 // read returns a file's words, or "-" if there is no such file.
 func (f *fleet) read(name string) string {
@@ -96,13 +89,13 @@ func (f *fleet) await(name string) {
 // hang has a host's handler wait until release is called.
 func (f *fleet) hang(host string) (release func()) {
 	pipe := filepath.Join(f.dir, "hosts", host, "hang")
-	f.check(os.MkdirAll(filepath.Dir(pipe), 0o755))
-	f.check(exec.Command("mkfifo", pipe).Run())
+	must.Succeed(f.t, os.MkdirAll(filepath.Dir(pipe), 0o755))
+	must.Succeed(f.t, exec.Command("mkfifo", pipe).Run())
 	end, err := os.OpenFile(pipe, os.O_RDWR, 0)
-	f.check(err)
+	must.Succeed(f.t, err)
 	f.t.Cleanup(func() { end.Close() })
 	return func() {
-		f.check(os.Remove(pipe))
+		must.Succeed(f.t, os.Remove(pipe))
 		end.Close()
 	}
 }

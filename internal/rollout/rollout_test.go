@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 const inTurn = "- hosts: all\n  serial: 1" + service
@@ -27,8 +28,8 @@ func TestAFailureStopsTheRolloutAndTheNextResumes(t *testing.T) {
 		Hosts   []struct{ Handlers, Changes []string }
 	}
 	text, err := failed.JSON()
-	f.check(err)
-	f.check(json.Unmarshal(text, &report))
+	must.Succeed(f.t, err)
+	must.Succeed(f.t, json.Unmarshal(text, &report))
 	if report.Version != 1 || strings.Join(append(report.Hosts[0].Changes, report.Hosts[0].Handlers...), " ") != "Write Restart Restart" {
 		t.Errorf("the report is:\n%s", text)
 	}
@@ -107,8 +108,8 @@ func TestARunOutlivesItsConnection(t *testing.T) {
 	wait := f.start(t.Context())
 	f.await("hosts/a/hanging")
 	pid, err := strconv.Atoi(f.read("hosts/a/ssh-pid"))
-	f.check(err)
-	f.check(syscall.Kill(-pid, syscall.SIGKILL))
+	must.Succeed(f.t, err)
+	must.Succeed(f.t, syscall.Kill(-pid, syscall.SIGKILL))
 	wait().want("disconnected untouched").says("the connection was lost")
 	f.remove("hosts/a/relayed")
 	f.run().want("busy untouched").says("another rollout holds this host: the test's")

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/internal/must"
 )
 
 // New writes files, by name, to a temporary folder and opens it. A file that
@@ -20,16 +21,10 @@ func New(t testing.TB, files map[string]string) project.Path {
 		if strings.HasPrefix(text, "#!") {
 			mode = 0o755
 		}
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(text), mode); err != nil {
-			t.Fatal(err)
-		}
+		must.Succeed(t, os.MkdirAll(filepath.Dir(file), 0o755))
+		must.Succeed(t, os.WriteFile(file, []byte(text), mode))
 	}
 	root, err := project.Open(dir, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must.Succeed(t, err)
 	return root
 }
