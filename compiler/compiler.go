@@ -55,8 +55,6 @@ type Options struct {
 	VaultPasswordFiles []string
 	// IgnorePins leaves downloads unchecked against rolec.lock. It is for making new pins.
 	IgnorePins bool
-	// LookupEnv serves the env lookup. If it is nil, that is os.LookupEnv.
-	LookupEnv func(name string) (string, bool)
 	// Progress, if set, is told of each host that is done, from several goroutines.
 	// The count starts again if the hosts are compiled again.
 	Progress func(done, total int)
@@ -66,6 +64,8 @@ type Options struct {
 
 // Compile returns a program for each host that the playbook names, in
 // inventory order. If there are errors, the programs lack the tasks at fault.
+//
+// It makes no secrets: "rolec secrets generate" does. A program that lacks one is Redacted.
 func Compile(options Options) ([]*ir.Program, diag.List) {
 	options.holds = true
 	return Each(options, func(program *ir.Program) *ir.Program { return program })
@@ -123,13 +123,11 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	}
 	input.Input = lower.Input{
 		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
-		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: options.LookupEnv,
+		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: os.LookupEnv,
 		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
 	}
 	if options.Confined {
 		input.LookupEnv = func(string) (string, bool) { return "", false }
-	} else if input.LookupEnv == nil {
-		input.LookupEnv = os.LookupEnv
 	}
 	keep := func(found diag.List) { problems = append(problems, found...) }
 	var found diag.List
