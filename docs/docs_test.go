@@ -102,7 +102,7 @@ func (r *reader) follow(b block) {
 // split returns the commands of a script, without their comments.
 func (r *reader) split(script string) (commands []string) {
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), "")
-	check(r.T, err)
+	must.Succeed(r.T, err)
 	for _, statement := range file.Stmts {
 		commands = append(commands, script[statement.Pos().Offset():statement.End().Offset()])
 	}
@@ -152,8 +152,8 @@ func (r *reader) rehearse(command string) {
 // write saves a file that names itself in a comment on its first line.
 func (r *reader) write(file string) {
 	path, _ := r.named(file)
-	check(r.T, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(r.T, os.WriteFile(path, []byte(file), 0o644))
+	must.Succeed(r.T, os.MkdirAll(filepath.Dir(path), 0o755))
+	must.Succeed(r.T, os.WriteFile(path, []byte(file), 0o644))
 }
 
 func (r *reader) named(file string) (path, rest string) {
@@ -184,7 +184,7 @@ func (r *reader) compileColumns(columns string) {
 	for _, file := range paragraphs(right.String()) {
 		path, excerpt := r.named(file)
 		output, err := os.ReadFile(path)
-		check(r.T, err)
+		must.Succeed(r.T, err)
 		if !fits(indentation.ReplaceAllString(string(output), ""), "...\n"+indentation.ReplaceAllString(excerpt, "")+"...\n") {
 			r.Errorf("%s lacks:\n%s\nIt is:\n%s", filepath.Base(path), excerpt, output)
 		}
