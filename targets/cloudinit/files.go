@@ -20,8 +20,9 @@ const (
 	entrySize = 256
 )
 
-// encode returns root as user-data, with files at the end of its write_files.
-// With no compressor, large files stay as they are.
+// encode returns root as user-data, with files at the end of its write_files,
+// which it must have if there are any. With no compressor, large files stay
+// as they are.
 func encode(root *yaml.Node, files []boot.File, compressor *document.Compressor) ([]byte, error) {
 	if len(files) == 0 {
 		body, err := document.Encode(root)

@@ -21,7 +21,7 @@ var closeStateFolder = []string{"mkdir", "-pm", fmt.Sprintf("%o", node.StateDirM
 // that is appended to has its mode already.
 func closeFiles(mapping *yaml.Node, earlier int) [][]string {
 	var commands [][]string
-	entries := document.Get(mapping, "write_files")
+	entries := document.Get(mapping, filesKey)
 	if entries == nil {
 		return nil
 	}

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vincent-petithory/dataurl"
 	"gopkg.in/yaml.v3"
@@ -101,9 +101,16 @@ func convertCollection(decoder *json.Decoder, isMapping bool) (*yaml.Node, error
 	return collection, err
 }
 
-var wordStart = regexp.MustCompile(`MiB|[A-Z]`)
-
-func snakeCase(key string) string { return strings.ToLower(wordStart.ReplaceAllString(key, "_$0")) }
+func snakeCase(key string) string {
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(key, "MiB", "Mib") {
+		if unicode.IsUpper(r) {
+			out.WriteByte('_')
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
+}
 
 // inline turns a data URL that holds text into that text.
 func inline(resource *yaml.Node) {

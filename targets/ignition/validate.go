@@ -47,6 +47,7 @@ func firstComplaint(config []byte, spec int) error {
 	return err
 }
 
+// outline is the result of outlineOf, and the spec that it declares.
 type outline struct {
 	json string
 	spec int

@@ -2,7 +2,6 @@ package document
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -41,8 +40,13 @@ func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == 
 // fitsBlock is false where the library prefers quotes: for a line that ends in
 // a space, and for a character beyond the first plane.
 func fitsBlock(text string) bool {
-	return !strings.Contains(text, " \n") && !strings.HasSuffix(text, " ") &&
-		!strings.ContainsFunc(text, func(r rune) bool { return utf8.RuneLen(r) == utf8.UTFMax })
+	const fourByteLead = 0xf0
+	for i := range len(text) {
+		if text[i] >= fourByteLead || text[i] == ' ' && (i+1 == len(text) || text[i+1] == '\n') {
+			return false
+		}
+	}
+	return true
 }
 
 func appendBlock(out []byte, text string) []byte {

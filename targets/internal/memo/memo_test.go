@@ -29,7 +29,8 @@ func TestKeepsWhatIsInUseAndForgetsTheRest(t *testing.T) {
 
 func TestDoesNotKeepWhatIsTooLarge(t *testing.T) {
 	cache, computed := counting(generationSize)
-	if cache.Get(1) != -1 || cache.Get(1) != -1 || computed[1] != 2 {
+	cache.Get(1)
+	if cache.Get(1) != -1 || computed[1] != 2 {
 		t.Errorf("computed %d times", computed[1])
 	}
 }

@@ -78,14 +78,15 @@ func PreloadedState(managed []File, debts []Debt) []File {
 	for _, debt := range slices.Compact(slices.Sorted(slices.Values(debts))) {
 		state = append(state, File{Path: StateDir + "/debts/" + string(debt)})
 	}
-	var records strings.Builder
+	var records, content []byte
 	for _, file := range managed {
 		if !strings.Contains(file.Path, "\n") {
-			fmt.Fprintf(&records, "preloaded %x %s\n", sha256.Sum256([]byte(file.Content)), file.Path)
+			content = append(content[:0], file.Content...)
+			records = fmt.Appendf(records, "preloaded %x %s\n", sha256.Sum256(content), file.Path)
 		}
 	}
-	if records.Len() > 0 {
-		state = append(state, File{StateDir + "/files", records.String()})
+	if len(records) > 0 {
+		state = append(state, File{StateDir + "/files", string(records)})
 	}
 	if len(state) > 0 {
 		state = append(state, File{StateDir + "/version", StateVersion + "\n"})
