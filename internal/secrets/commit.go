@@ -1,9 +1,6 @@
 package secrets
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -23,19 +20,6 @@ const (
 	// formatVersion is that of the journal and of the ids.
 	formatVersion = 1
 )
-
-// journal is a change to several files. Once it is on disk, the change will be made.
-type journal struct {
-	Version int            `json:"version"`
-	Files   []journalEntry `json:"files"`
-}
-
-type journalEntry struct {
-	Path string `json:"path"`
-	// Replaces is the digest of what the file held, or empty if there was none.
-	Replaces string `json:"replaces,omitempty"`
-	Content  []byte `json:"content"`
-}
 
 // Commit writes every change. It returns notices that say what it did, and
 // whether it wrote anything.
@@ -97,27 +81,6 @@ func (s *Store) plan() (journal, error) {
 	return change, nil
 }
 
-// begin makes secrets/ private, and puts the journal in it.
-func (s *Store) begin(change journal) error {
-	if s.unguarded != nil {
-		return s.unguarded
-	}
-	if err := os.MkdirAll(s.abs(Folder), 0o700); err != nil {
-		return err
-	}
-	if err := os.Chmod(s.abs(Folder), 0o700); err != nil {
-		return err
-	}
-	if err := s.hideFromGit(); err != nil {
-		return err
-	}
-	text, err := json.Marshal(change)
-	if err != nil {
-		return err
-	}
-	return s.replaceFiles(journalEntry{Path: journalFile, Content: text})
-}
-
 func (s *Store) hideFromGit() error {
 	if s.has(ignoreFile) {
 		return nil
@@ -140,44 +103,6 @@ func (s *Store) protect() {
 	}
 }
 
-// Recover finishes the Commit of a run that was killed.
-func (s *Store) Recover() (diag.List, error) {
-	var change journal
-	if found, err := s.readOwn(journalFile, &change); err != nil || !found {
-		return nil, err
-	}
-	if err := s.apply(change); err != nil {
-		return nil, err
-	}
-	s.changed = true
-	return diag.List{diag.Noticef(diag.Pos{}, "finished storing the secrets of a run that was interrupted")}, s.load()
-}
-
-// Interrupted reports whether there is anything for Recover to do.
-func (s *Store) Interrupted() bool { return s.has(journalFile) }
-
-// apply writes the files of a journal that are not written yet, and removes it.
-func (s *Store) apply(change journal) error {
-	var pending []journalEntry
-	for _, entry := range change.Files {
-		current, err := s.readDisk(entry.Path)
-		switch {
-		case err != nil:
-			return err
-		case bytes.Equal(current, entry.Content):
-		case current == nil || digest(current) == entry.Replaces:
-			pending = append(pending, entry)
-		default:
-			return diag.Errorf(diag.Pos{}, "a run was interrupted before it wrote %s, which has changed since", s.show(entry.Path)).
-				WithHint("move that file away to let rolec finish, or remove %s to keep it", s.show(journalFile))
-		}
-	}
-	if err := s.replaceFiles(pending...); err != nil {
-		return err
-	}
-	return os.Remove(s.abs(journalFile))
-}
-
 // readOwn decodes one of the store's own files, and reports whether it exists.
 func (s *Store) readOwn(file string, into any) (bool, error) {
 	text, err := s.readDisk(file)
@@ -193,13 +118,4 @@ func (s *Store) readOwn(file string, into any) (bool, error) {
 		return false, diag.Errorf(diag.Pos{}, "%s is damaged", s.show(file)).WithHint("restore it from your backup, or remove it")
 	}
 	return true, nil
-}
-
-// digest is empty for a file that does not exist.
-func digest(content []byte) string {
-	if content == nil {
-		return ""
-	}
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
 }

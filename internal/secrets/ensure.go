@@ -11,7 +11,6 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/english"
 	"github.com/rolec/rolec/internal/lockfile"
-	"github.com/rolec/rolec/internal/spell"
 )
 
 // Request is what Ensure is to do besides making what is missing.
@@ -111,18 +110,6 @@ func (s *Store) CheckNeeds(hosts []Wants) (problems diag.List) {
 	return problems
 }
 
-// commandName is the name by which commands know a secret.
-func commandName(d ir.Declaration) string { return strings.TrimPrefix(d.Name, Folder+"/") }
-
-// NameFor returns the name of a secret that was given by one of its files, as a shell completes it.
-func NameFor(given string) string {
-	name := strings.TrimPrefix(path.Clean(given), Folder+"/")
-	if slices.Contains(extensions, path.Ext(name)) && name != given {
-		return strings.TrimSuffix(name, path.Ext(name))
-	}
-	return name
-}
-
 func (r *run) checkRequest(declared []ir.Declaration) error {
 	var names []string
 	var problems []error
@@ -134,18 +121,6 @@ func (r *run) checkRequest(declared []ir.Declaration) error {
 		}
 	}
 	return errors.Join(append(problems, checkKnown(slices.Concat(r.Renew, r.Rotate), names, "among those that the playbook declares"))...)
-}
-
-func checkKnown(names, known []string, where string) error {
-	var problems []error
-	slices.Sort(known)
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			problems = append(problems, diag.Errorf(diag.Pos{}, "there is no secret %q %s", name, where).
-				WithHint("%s", spell.Hint(name, known, "see the names with: rolec secrets list")))
-		}
-	}
-	return errors.Join(problems...)
 }
 
 // ensure makes or checks one secret, and pins its files.
@@ -190,18 +165,6 @@ func (r *run) ensure(d ir.Declaration) error {
 		}
 	}
 	return err
-}
-
-func schemeFor(kind ir.SecretKind, file string) string {
-	switch {
-	case kind == ir.SecretToken:
-		return ofToken
-	case kind == ir.SecretPassword:
-		return ofPassword
-	case path.Ext(file) == certificateExt:
-		return ofCertificate
-	}
-	return ofPublicKey
 }
 
 // retire keeps a copy of a secret that is about to be replaced, since machines still use it.

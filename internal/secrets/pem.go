@@ -126,3 +126,8 @@ func load[T any](s *Store, file string, parse func([]byte) (T, error)) (parsed T
 	}
 	return parsed, nil
 }
+
+func isRSA(key crypto.Signer) bool {
+	_, is := key.(*rsa.PrivateKey)
+	return is
+}
