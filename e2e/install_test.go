@@ -68,6 +68,7 @@ func TestInstall(t *testing.T) {
 
 	l := lab.New(t)
 	h := l.Host("workstation", 11)
+	lab.Boot(h)
 	shells := filepath.Join(l.Debs("bash-completion", "zsh", "fish"), "../debs.tar")
 	h.Run("cd /root; curl -fsS " + l.Serve("shells", shells) + " | tar -x; dpkg --install ./*.deb")
 	url := l.Serve("built", scratch)
@@ -82,17 +83,18 @@ func TestInstall(t *testing.T) {
 		t.Errorf("the package built %q, want %q", got, allExamples)
 	}
 	h.Run("grep -q '^======== github.com/spf13/cobra@' /usr/share/doc/rolec/copyright")
-	expectCompletions(t, h)
+	expectCompletions(t, h, "")
 	if left := h.Run("dpkg --purge rolec >&2; find /usr /etc -name '*rolec*'"); left != "" {
 		t.Errorf("purging the package left:\n%s", left)
 	}
 
 	h.Run("curl -fsS " + url + "/local.tar | tar -x -C /usr/local")
-	expectCompletions(t, h)
+	// Debian's fish looks in /usr/local only if it is told to, as a desktop session does.
+	expectCompletions(t, h, "XDG_DATA_DIRS=/usr/local/share:/usr/share")
 }
 
 // expectCompletions has each shell find rolec's completions by itself, and complete a role's name.
-func expectCompletions(t *testing.T, h *lab.Host) {
+func expectCompletions(t *testing.T, h *lab.Host, forFish string) {
 	t.Helper()
 	h.WriteFile("/root/.bashrc", ". /usr/share/bash-completion/bash_completion\n", 0o644)
 	h.WriteFile("/root/.zshrc", "autoload -U compinit; compinit -D\n", 0o644)
@@ -100,7 +102,7 @@ func expectCompletions(t *testing.T, h *lab.Host) {
 	for shell, script := range map[string]string{
 		"bash": typing + "bash",
 		"zsh":  typing + "zsh",
-		"fish": `fish -c 'rolec roles show (complete --do-complete "rolec roles show contai" | cut -f 1)'`,
+		"fish": forFish + ` fish -c 'rolec roles show (complete --do-complete "rolec roles show contai" | cut -f 1)'`,
 	} {
 		if out, err := h.Try(script); !strings.Contains(out, "containerd (built-in)") {
 			t.Errorf("%s did not complete the name: %v\n%s", shell, err, out)

@@ -20,7 +20,7 @@ func addCompletionCommand(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	command, _, _ := root.Find([]string{"completion"}) // It was just added.
 	command.Short = "Print the script that makes a shell complete rolec's arguments"
-	command.Long = command.Short + ". The Debian package and make install set it up for bash, zsh and fish.\n\n" +
+	command.Long = command.Short + ". The Debian package sets it up for bash, zsh and fish.\n\n" +
 		"bash needs the bash-completion package, and zsh needs compinit to have run."
 	command.Example = completionExamples["bash"]
 	// Without this, an unknown shell would get the help as its script.
