@@ -25,7 +25,7 @@ func OpenConfined(dir, top string, builtin fs.FS) (Path, error) {
 		if err != nil {
 			return Path{}, err
 		}
-		followed[i] = folder.resolve()
+		followed[i] = folder.resolved().name
 	}
 	relative, err := filepath.Rel(followed[0], followed[1])
 	if err != nil || !filepath.IsLocal(relative) {
@@ -35,8 +35,7 @@ func OpenConfined(dir, top string, builtin fs.FS) (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
-	root := path.Join(confinedRoot, relative)
-	return Path{&tree{root: root, builtin: builtin, inside: inside.FS()}, root}, nil
+	return newTree(path.Join(confinedRoot, relative), builtin, inside.FS()), nil
 }
 
 // IsConfined reports whether the project was opened by OpenConfined.

@@ -18,27 +18,31 @@ const maxLinks = 40
 // read, whether or not it exists. It must come before concurrent use.
 func (p Path) Withhold(folder Path) {
 	p.tree.withheld = append(p.tree.withheld, folder)
-	p.tree.access.Clear()
 }
 
 // IsWithheld reports whether Withhold covers p.
 func (p Path) IsWithheld() bool { return len(p.tree.withheld) > 0 && p.access().withheld }
 
 // access is what may be learnt of a path.
-type access struct{ withheld, outside bool }
+type access struct {
+	withheld, outside bool
+	// folders is how many were withheld when that was found.
+	folders int
+}
 
 func (p Path) access() access {
-	if known, ok := p.tree.access.Load(p.name); ok {
-		return known.(access)
+	if known := p.guarded.Load(); known != nil && known.folders == len(p.tree.withheld) {
+		return *known
 	}
 	found := access{
+		folders: len(p.tree.withheld),
 		withheld: slices.ContainsFunc(p.tree.withheld, func(folder Path) bool {
 			_, within := p.Within(folder)
 			return within
 		}),
-		outside: p.IsConfined() && (!isInside(p.name) || !isInside(p.entry().resolved())),
+		outside: p.IsConfined() && (!isInside(p.name) || !isInside(p.resolved().name)),
 	}
-	p.tree.access.Store(p.name, found)
+	p.guarded.Store(&found)
 	return found
 }
 
@@ -48,26 +52,31 @@ func (p Path) Within(folder Path) (Path, bool) {
 	if filetree.Holds(folder.name, p.name) {
 		return p, true
 	}
-	own, top := p.entry().resolved(), folder.entry().resolved()
+	own, top := p.resolved().name, folder.resolved().name
 	if !filetree.Holds(top, own) {
 		return p, false
 	}
 	return folder.Join("./" + strings.TrimPrefix(own, top)), true
 }
 
-// resolve follows the links in p, as far as it exists.
-func (p Path) resolve() string {
-	reached, rest := Path{p.tree, "/"}, strings.Split(p.name, "/")
+// resolved is p with its links followed, as far as it exists.
+func (p Path) resolved() Path {
+	found, _ := p.followed.get(func() (Path, error) { return p.followLinks(), nil })
+	return found
+}
+
+func (p Path) followLinks() Path {
+	reached, rest := p.tree.top, strings.Split(p.name, "/")
 	for links := 0; len(rest) > 0; {
 		next := reached.Join(rest[0])
 		rest = rest[1:]
 		if target, isLink := next.Link(); !isLink || links == maxLinks {
 			reached = next
 		} else if links, rest = links+1, append(strings.Split(target, "/"), rest...); path.IsAbs(target) {
-			reached.name = "/"
+			reached = p.tree.top
 		}
 	}
-	return reached.name
+	return reached
 }
 
 func (p Path) refusal() error {
@@ -84,7 +93,7 @@ func (p Path) stat() (fs.FileInfo, error) {
 	if p.IsWithheld() || p.IsOutside() && isInside(p.name) {
 		return unreadable{}, nil
 	}
-	return p.entry().stat()
+	return p.unguardedStat()
 }
 
 // unreadable is all that is told of a withheld path.

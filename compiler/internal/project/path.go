@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 )
@@ -22,10 +21,7 @@ const MaxFileSize = 64 << 20
 const builtinRoot = "/<built-in>"
 
 // Path is a file or folder that may or may not exist. Paths are comparable.
-type Path struct {
-	tree *tree
-	name string // absolute and clean
-}
+type Path struct{ *entry }
 
 type tree struct {
 	root    string
@@ -34,18 +30,14 @@ type tree struct {
 	inside fs.FS
 	// withheld lists the folders that nothing is learnt of.
 	withheld []Path
-	entries  sync.Map // of *entry, by name
-	// access holds what the guards say of each path, by name, as every host asks again.
-	access sync.Map
+	top      Path
 }
 
-type entry struct {
-	stat   func() (fs.FileInfo, error)
-	source func() (*diag.Source, error)
-	link   func() (string, error)
-	list   func() ([]fs.DirEntry, error)
-	// resolved is the name with every link in it followed.
-	resolved func() string
+func newTree(root string, builtin, inside fs.FS) Path {
+	t := &tree{root: root, builtin: builtin, inside: inside}
+	t.top = Path{&entry{tree: t, name: "/"}}
+	t.top.parent = t.top
+	return t.top.Join(root)
 }
 
 // Open returns the project's folder. The built-in roles are in builtin.
@@ -54,7 +46,7 @@ func Open(dir string, builtin fs.FS) (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
-	folder := Path{&tree{root: root, builtin: builtin}, root}
+	folder := newTree(root, builtin, nil)
 	if !folder.IsDir() {
 		return Path{}, fmt.Errorf("%s is not a folder", dir)
 	}
@@ -62,18 +54,25 @@ func Open(dir string, builtin fs.FS) (Path, error) {
 }
 
 // BuiltinRoles returns the folder of the built-in roles.
-func (p Path) BuiltinRoles() Path { return Path{p.tree, builtinRoot} }
+func (p Path) BuiltinRoles() Path { return p.Join(builtinRoot) }
 
 // Join returns name as seen from the folder p. An absolute name stands alone.
 func (p Path) Join(name string) Path {
 	if path.IsAbs(name) {
-		return Path{p.tree, path.Clean(name)}
+		p = p.tree.top
 	}
-	return Path{p.tree, path.Clean(p.name + "/" + name)}
+	for part := range strings.SplitSeq(name, "/") {
+		if part == ".." {
+			p = p.parent
+		} else if part != "" && part != "." {
+			p = p.child(part)
+		}
+	}
+	return p
 }
 
 // Dir returns the folder that holds p.
-func (p Path) Dir() Path { return Path{p.tree, path.Dir(p.name)} }
+func (p Path) Dir() Path { return p.parent }
 
 // Base returns the last element.
 func (p Path) Base() string { return path.Base(p.name) }
@@ -117,7 +116,7 @@ func (p Path) Mode() fs.FileMode {
 
 // Link returns what p holds, if it is a symbolic link.
 func (p Path) Link() (string, bool) {
-	target, err := p.entry().link()
+	target, err := p.link()
 	return target, err == nil
 }
 
@@ -126,7 +125,7 @@ func (p Path) Read() (*diag.Source, error) {
 	if err := p.refusal(); err != nil {
 		return nil, err
 	}
-	return p.entry().source()
+	return p.source()
 }
 
 // List returns what a folder holds, sorted by name.
@@ -134,44 +133,12 @@ func (p Path) List() ([]Path, error) {
 	if err := p.refusal(); err != nil {
 		return nil, err
 	}
-	entries, err := p.entry().list()
+	entries, err := p.list()
 	children := make([]Path, len(entries))
 	for i, child := range entries {
 		children[i] = p.Join(child.Name())
 	}
 	return children, p.describe(err)
-}
-
-func (p Path) entry() *entry {
-	found, ok := p.tree.entries.Load(p.name)
-	if !ok {
-		found, _ = p.tree.entries.LoadOrStore(p.name, p.newEntry())
-	}
-	return found.(*entry)
-}
-
-func (p Path) newEntry() *entry {
-	system, name := p.system()
-	e := &entry{
-		stat: sync.OnceValues(func() (fs.FileInfo, error) { return fs.Stat(system, name) }),
-		link: sync.OnceValues(func() (string, error) { return fs.ReadLink(system, name) }),
-		list: sync.OnceValues(func() ([]fs.DirEntry, error) { return fs.ReadDir(system, name) }),
-	}
-	e.resolved = sync.OnceValue(p.resolve)
-	e.source = sync.OnceValues(func() (*diag.Source, error) {
-		info, err := e.stat()
-		switch {
-		case err != nil:
-			return nil, p.describe(err)
-		case !info.Mode().IsRegular():
-			return nil, fmt.Errorf("cannot read %s: it is not a regular file", p)
-		case info.Size() > MaxFileSize:
-			return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %d MiB", p, MaxFileSize>>20)
-		}
-		data, err := fs.ReadFile(system, name)
-		return &diag.Source{Name: p.String(), Text: string(data)}, p.describe(err)
-	})
-	return e
 }
 
 // describe words a file system error with the name that the user knows.
