@@ -155,6 +155,9 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 	case value.Unknown, *value.Series, *value.Choice:
 		return nil, notKnown(v)
 	case *value.List:
+		if v.IsRoster() {
+			return v.Clone(), nil
+		}
 		items := v.Items()
 		for i, item := range items {
 			var err error

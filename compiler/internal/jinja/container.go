@@ -130,7 +130,11 @@ func clampIndex(index, length int) int {
 }
 
 func listIndex(c *Call) (value.Value, error) {
-	items := c.Operand.(*value.List).Items()
+	list := c.Operand.(*value.List)
+	if index, ok := list.Place(c.Arg("value")); ok && index >= 0 && !c.Given("start") && !c.Given("stop") {
+		return value.Int(index), nil
+	}
+	items := list.Items()
 	start := clampIndex(c.Int("start"), len(items))
 	i, err := position(items[start:max(start, clampIndex(c.Int("stop"), len(items)))], c.Arg("value"))
 	return value.Int(start + i), err

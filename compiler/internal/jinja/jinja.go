@@ -67,6 +67,9 @@ type Template struct {
 	AllErrors bool
 }
 
+// longTemplate is the length from which a template is likely to print about as much as it holds.
+const longTemplate = 256
+
 // Evaluate returns the output of a template, or the value of an expression.
 // Every error is a *value.Error with a position.
 func (e *Environment) Evaluate(template Template, host Host) (value.Value, error) {
@@ -85,6 +88,9 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 		result, err = s.eval(loaded.tree.expression)
 	} else {
 		out := output{tolerant: template.AllErrors}
+		if len(template.Text) > longTemplate {
+			out.pending.Grow(len(template.Text))
+		}
 		if err = s.runUnit(&out); err == nil {
 			result, err = out.result()
 		}

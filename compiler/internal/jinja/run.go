@@ -118,7 +118,7 @@ func (s site) execute(body []statement, out *output) error {
 	for _, next := range body {
 		s.at = next.place()
 		err := s.run.spend(1, 0)
-		if err == nil {
+		if err == nil && !s.printShared(next, out) {
 			err = next.execute(s, out)
 		}
 		if err != nil {

@@ -266,6 +266,9 @@ func (c *comparer) contains(container, item Value) (ir.Expr, error) {
 }
 
 func (c *comparer) listContains(list *List, item Value) (ir.Expr, error) {
+	if index, ok := list.Place(item); ok {
+		return ir.Truth(index >= 0), nil
+	}
 	var terms []ir.Expr
 	for i := range list.Len() {
 		term, err := c.relate((*comparer).equal, list.At(i), item)

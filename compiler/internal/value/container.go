@@ -45,6 +45,8 @@ type List struct {
 	Tuple bool
 	// Fields are the names of the items of a named tuple.
 	Fields []string
+	// roster is set on a list that is known to be one.
+	roster *roster
 }
 
 // NewList returns a list that takes over items.
@@ -85,20 +87,23 @@ func (l *List) Items() []Value {
 }
 
 // Append adds items. It never writes to storage that a Clone shares.
-func (l *List) Append(items ...Value) { l.items = append(l.items, items...) }
+func (l *List) Append(items ...Value) { l.Reset(append(l.items, items...)) }
 
 // Extend adds the items of other, without computing deferred ones.
 func (l *List) Extend(other *List) { l.Append(other.items...) }
 
 // Reset replaces the items.
-func (l *List) Reset(items []Value) { l.items = items }
+func (l *List) Reset(items []Value) { l.items, l.roster = items, nil }
 
 // Clone returns a shallow copy, in constant time.
-func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields} }
+func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields, l.roster} }
 
 // Map returns a copy with each item changed. That is put off until it is read,
 // and left out for known scalars.
 func (l *List) Map(change func(Value) Value) *List {
+	if l.IsRoster() {
+		return l.Clone()
+	}
 	mapped := *l
 	mapped.items = make([]Value, len(l.items))
 	for i, item := range l.items {

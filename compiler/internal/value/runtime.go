@@ -89,7 +89,7 @@ func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
 		return Choose(negation.Args[0], otherwise, then, from)
 	}
 	then, otherwise = Assume(then, cond, true), Assume(otherwise, cond, false)
-	if then == otherwise && !ir.CanFail(cond) {
+	if (then == otherwise || SameRoster(then, otherwise)) && !ir.CanFail(cond) {
 		return then
 	}
 	// Two known strings stay apart, so that any filter can still be applied to
@@ -183,7 +183,7 @@ func runTimeSource(v Value, seen *Size, depth int) (Source, bool) {
 	case *Choice:
 		return v.From, true
 	case *List:
-		for i := 0; i < v.Len() && seen.Err() == nil; i++ {
+		for i := 0; i < v.Len() && !v.IsRoster() && seen.Err() == nil; i++ {
 			if from, ok := runTimeSource(v.At(i), seen, depth+1); ok {
 				return from, true
 			}

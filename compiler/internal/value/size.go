@@ -87,7 +87,9 @@ func (s *measurer) add(v Value, depth int) bool {
 			return s.add(listed, depth)
 		}
 	case *List:
-		parts = v.items
+		if parts = v.items; v.IsRoster() {
+			s.Items, s.Bytes, s.Depth, parts = s.Items+len(parts), s.Bytes+v.roster.bytes, max(s.Depth, depth+1), nil
+		}
 	case *Dict:
 		for _, e := range v.entries {
 			if !s.within() || !s.add(e.value, depth+1) {

@@ -14,6 +14,8 @@ func Text(v Value) (ir.Expr, error) {
 		switch v := v.(type) {
 		case String:
 			return ir.Text(v), nil
+		case Int:
+			return ir.Text(strconv.FormatInt(int64(v), 10)), nil
 		case Blank:
 			return ir.Text(""), nil
 		case Unknown:
