@@ -29,6 +29,9 @@ func (v *operandVisitor) out(outputs ...**Var) {
 // Operands returns the addresses of the expressions that a step evaluates and
 // of the variables that it sets, leaving out those of the steps inside it.
 func Operands(step Step) (inputs []*Expr, outputs []**Var) {
+	if _, isTask := step.(*Task); isTask { // It has none, and is too common to allocate for.
+		return nil, nil
+	}
 	var v operandVisitor
 	v.inputs, v.outputs = v.fewInputs[:0], v.fewOutputs[:0]
 	step.operands(&v)
@@ -62,7 +65,15 @@ func Bodies(step Step) []*[]Step {
 // visit returns true.
 func Walk(steps []Step, visit func(Step) bool) {
 	for _, step := range steps {
-		if visit(step) {
+		if !visit(step) {
+			continue
+		}
+		switch step := step.(type) { // Most steps are of these kinds, which need no list of their bodies.
+		case *Task:
+			Walk(step.Steps, visit)
+		case *Call:
+			Walk(step.Steps, visit)
+		default:
 			for _, body := range Bodies(step) {
 				Walk(*body, visit)
 			}

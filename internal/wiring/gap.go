@@ -70,8 +70,8 @@ func (g *Graph) running(unit string) []string {
 
 func (g *Graph) refreshed(site *Site, unit string) bool {
 	names := []string{strings.TrimRight(strings.TrimSuffix(templateOf(unit), path.Ext(unit)), "@")}
-	for _, read := range g.units.reads {
-		if read.Unit == unit && read.As == Program && g.units.writers[read.Path] != nil {
+	for _, read := range g.units().reads {
+		if read.Unit == unit && read.As == Program && g.units().writers[read.Path] != nil {
 			names = append(names, path.Base(read.Path))
 		}
 	}
@@ -109,7 +109,7 @@ func (g *Graph) refreshes(site *Site, unit string) bool {
 // pulledIn reports whether one of the program's own files has systemd start a unit.
 func (g *Graph) pulledIn(unit string) bool {
 	stem := strings.TrimSuffix(unit, path.Ext(unit))
-	for other, settings := range g.units.settings {
+	for other, settings := range g.units().settings {
 		activates := other != unit && slices.Contains([]string{stem + ".socket", stem + ".timer", stem + ".path"}, other)
 		wanted := slices.Concat(settings.Words("Unit", "Wants"), settings.Words("Unit", "Requires"), settings.Words("Unit", "BindsTo"),
 			settings.Words("Timer", "Unit"), settings.Words("Path", "Unit"), settings.Words("Socket", "Service"))
@@ -117,7 +117,7 @@ func (g *Graph) pulledIn(unit string) bool {
 			return true
 		}
 	}
-	for file := range g.units.writers {
+	for file := range g.units().writers {
 		if folder := path.Dir(file); path.Base(file) == unit && (path.Ext(folder) == ".wants" || path.Ext(folder) == ".requires") {
 			return true
 		}

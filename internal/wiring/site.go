@@ -1,12 +1,9 @@
 package wiring
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/unitfile"
 )
 
 // Site is a step that has no steps inside it, with all that stands around it.
@@ -77,16 +74,13 @@ func (s *Site) Acts() bool {
 
 // siteFinder lists a program's sites in written order.
 type siteFinder struct {
-	sites   []*Site
-	folders map[string]bool
-	left    bool
+	sites []*Site
+	paths Paths
+	left  bool
 }
 
-// stockFolders are on every machine, and are often named as a file's destination.
-var stockFolders = slices.Concat(unitfile.Folders, programFolders, []string{"/etc", "/etc/default", "/etc/sysconfig", "/opt", "/opt/bin", "/tmp"})
-
 func findSites(p *ir.Program) []*Site {
-	f := siteFinder{folders: map[string]bool{}}
+	var f siteFinder
 	for _, play := range p.Plays {
 		f.left = false
 		f.visit(play.Steps, Site{Play: play})
@@ -158,39 +152,6 @@ func (s Site) within(enclosure Enclosure) Site {
 }
 
 func (f *siteFinder) add(site Site, step ir.Step) {
-	site.Step = step
-	switch step := step.(type) {
-	case *ir.File:
-		name, _ := ir.Known(step.Name)
-		site.Path = f.destination(step.Path, name)
-	case *ir.Fetch:
-		url, _ := ir.Known(step.URL)
-		site.Path = f.destination(step.Path, path.Base(url))
-	case *ir.Edit:
-		site.Path = cleanPath(step.Path)
-	case *ir.Link:
-		site.Path = cleanPath(step.Path)
-	case *ir.Directory:
-		site.Path = cleanPath(step.Path)
-		f.folders[site.Path] = true
-	}
+	site.Step, site.Path = step, f.paths.MadeBy(step)
 	f.sites = append(f.sites, &site)
-}
-
-// destination returns where a file goes that takes the name if dest is a folder.
-func (f *siteFinder) destination(dest ir.Expr, name string) string {
-	written, _ := ir.Known(dest)
-	clean := cleanPath(dest)
-	if clean != "" && (strings.HasSuffix(written, "/") || f.folders[clean] || slices.Contains(stockFolders, clean)) {
-		return path.Join(clean, name)
-	}
-	return clean
-}
-
-// cleanPath returns a known path in its shortest form, or "".
-func cleanPath(e ir.Expr) string {
-	if known, _ := ir.Known(e); known != "" {
-		return path.Clean(known)
-	}
-	return ""
 }

@@ -51,8 +51,8 @@ type units struct {
 	writers map[string]*Site
 }
 
-func readUnits(sites []*Site) units {
-	u := units{settings: map[string]*unitfile.File{}, own: map[string]bool{}, boundTo: map[string][]string{}, writers: map[string]*Site{}}
+func readUnits(sites []*Site) *units {
+	u := &units{settings: map[string]*unitfile.File{}, own: map[string]bool{}, boundTo: map[string][]string{}, writers: map[string]*Site{}}
 	places := map[string][]unitfile.Place{}
 	for _, site := range sites {
 		if _, isFolder := site.Step.(*ir.Directory); site.Path == "" || isFolder {
@@ -183,8 +183,8 @@ func (u *units) staysUp(unit string) bool {
 // Reads lists the units that keep running with the old state of what a site writes.
 func (g *Graph) Reads(site *Site) []Read {
 	var found []Read
-	for _, read := range g.units.reads {
-		if g.supplies(site, read) && g.units.staysUp(read.Unit) {
+	for _, read := range g.units().reads {
+		if g.supplies(site, read) && g.units().staysUp(read.Unit) {
 			found = append(found, read)
 		}
 	}
@@ -199,7 +199,7 @@ func (g *Graph) supplies(site *Site, read Read) bool {
 		return cleanPath(step.Path) == read.Path
 	case *ir.Unpack:
 		// An archive's members are not known. It is taken to hold a program that nothing else supplies.
-		return read.As == Program && g.units.writers[read.Path] == nil && g.soleUnpackOf(read.Path) == site
+		return read.As == Program && g.units().writers[read.Path] == nil && g.soleUnpackOf(read.Path) == site
 	}
 	return site.Path == read.Path
 }
@@ -218,7 +218,7 @@ func (g *Graph) soleUnpackOf(program string) *Site {
 }
 
 // Owns reports whether the program writes a unit's own file.
-func (g *Graph) Owns(unit string) bool { return g.units.own[unit] || g.units.own[templateOf(unit)] }
+func (g *Graph) Owns(unit string) bool { return g.units().own[unit] || g.units().own[templateOf(unit)] }
 
 // templateOf turns a@b.service into a@.service, and leaves other names alone.
 func templateOf(unit string) string {

@@ -9,6 +9,7 @@ package wiring
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -23,7 +24,8 @@ type Graph struct {
 	// followers lists the sites that run depending on whether a call changed something.
 	followers map[*ir.Call][]follower
 	effects   map[*Site][]Effect
-	units     units
+	// units reads the unit files when they are first needed, which for the old side of a diff is seldom.
+	units func() *units
 }
 
 // Of analyses a program.
@@ -42,7 +44,7 @@ func Of(p *ir.Program) *Graph {
 			g.markNotified(site)
 		}
 	}
-	g.followers, g.units = findFollowers(g.Sites), readUnits(g.Sites)
+	g.followers, g.units = findFollowers(g.Sites), sync.OnceValue(func() *units { return readUnits(g.Sites) })
 	return g
 }
 
@@ -128,9 +130,9 @@ func alwaysChanges(site *Site) bool {
 func (g *Graph) Effects(site *Site) []Effect {
 	effects := slices.Clone(g.effects[site])
 	for i := 0; i < len(effects); i++ {
-		for _, bound := range g.units.boundTo[effects[i].Unit] {
+		for _, bound := range g.units().boundTo[effects[i].Unit] {
 			passed := Effect{Unit: bound, Verb: effects[i].Verb, May: effects[i].May}
-			runs := g.units.staysUp(bound) && len(g.running(bound)) > 0
+			runs := g.units().staysUp(bound) && len(g.running(bound)) > 0
 			if (passed.Verb == Restart || passed.Verb == Stop) && runs && !slices.Contains(effects, passed) {
 				effects = append(effects, passed)
 			}

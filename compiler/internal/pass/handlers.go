@@ -9,8 +9,8 @@ import (
 // placeHandlers sets Handler.Final, and keeps a handler only at the flushes
 // where it can run: where this run may owe it, and once in each play where an
 // earlier run's debt can be paid. A handler that goes no longer notifies
-// others, so the two halves take turns until nothing goes.
-func placeHandlers(p *ir.Program) {
+// others, so the two halves take turns until nothing goes. It counts those that went.
+func placeHandlers(p *ir.Program) (total int) {
 	for {
 		markFinal(p)
 		dropped := 0
@@ -20,8 +20,8 @@ func placeHandlers(p *ir.Program) {
 			state := debts{owed: owed, settled: handlerSet{}}
 			dropped += state.trim(play.Steps)
 		}
-		if dropped == 0 {
-			return
+		if total += dropped; dropped == 0 {
+			return total
 		}
 	}
 }

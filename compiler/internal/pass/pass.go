@@ -12,8 +12,9 @@ import (
 func Run(p *ir.Program) diag.List {
 	prune(p)
 	problems := checkRestarts(p)
-	placeHandlers(p)
-	prune(p) // a handler that was dropped may have been a variable's only reader
+	if placeHandlers(p) > 0 {
+		prune(p) // a handler that was dropped may have been a variable's only reader
+	}
 	markReloads(p)
 	return append(problems, verify(p)...)
 }

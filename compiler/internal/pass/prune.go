@@ -15,7 +15,7 @@ func prune(p *ir.Program) {
 		count++
 		return true
 	})
-	m := marks{nodes: make(map[ir.Step]*node, count), setters: map[*ir.Var][]*node{}, read: map[*ir.Var]bool{}}
+	m := marks{nodes: make(map[ir.Step]*node, count), spare: make([]node, count), setters: map[*ir.Var][]*node{}, read: map[*ir.Var]bool{}}
 	for _, play := range p.Plays {
 		m.index(play.Steps, nil)
 	}
@@ -31,7 +31,9 @@ func prune(p *ir.Program) {
 }
 
 type marks struct {
-	nodes   map[ir.Step]*node
+	nodes map[ir.Step]*node
+	// spare holds the nodes that are not in use yet.
+	spare   []node
 	setters map[*ir.Var][]*node
 	read    map[*ir.Var]bool
 	// pending holds steps that are needed, but whose own needs are not yet marked.
@@ -53,14 +55,17 @@ func (m *marks) index(steps []ir.Step, parents []*node) {
 			seen.parents = slices.Concat(seen.parents, parents)
 			continue
 		}
-		n := &node{parents: parents}
-		m.nodes[step] = n
+		n := &m.spare[0]
+		n.parents, m.nodes[step], m.spare = parents, n, m.spare[1:]
 		n.inputs, n.outputs = ir.Operands(step)
 		for _, output := range n.outputs {
 			m.setters[*output] = append(m.setters[*output], n)
 		}
 		if hasEffect(step) || slices.ContainsFunc(n.inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) }) {
 			m.pending = append(m.pending, n)
+		}
+		if always, ok := step.(*ir.If); ok && always.Cond == ir.Truth(true) {
+			always.Else = nil
 		}
 		for _, body := range ir.Bodies(step) {
 			m.index(*body, []*node{n})

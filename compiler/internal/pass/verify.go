@@ -9,21 +9,18 @@ import (
 	"github.com/rolec/rolec/internal/filetree"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/internal/wiring"
 )
 
 // verify finds what would go wrong on the node.
 func verify(p *ir.Program) diag.List {
-	v := verifier{folders: map[string]bool{}, written: map[string]write{}}
+	v := verifier{written: map[string]write{}}
 	v.platform, _ = platform.Find(p.Host.Platform)
 	eachAction(p, func(task *ir.Task, action ir.Action) {
 		v.checkWritable(task, action)
-		switch action := action.(type) {
-		case *ir.Directory:
-			if folder, ok := ir.Known(action.Path); ok {
-				v.folders[path.Clean(folder)] = true
-			}
-		case *ir.File:
-			v.checkFile(task, action)
+		target := v.paths.MadeBy(action)
+		if file, ok := action.(*ir.File); ok && target != "" {
+			v.checkFile(task, file, target)
 		}
 	})
 	return v.problems
@@ -31,14 +28,14 @@ func verify(p *ir.Program) diag.List {
 
 type verifier struct {
 	platform *platform.Platform
-	folders  map[string]bool
+	paths    wiring.Paths
 	// written holds the latest whole content of each path.
 	written  map[string]write
 	problems diag.List
 }
 
 type write struct {
-	origin  ir.Origin
+	origin  *ir.Origin
 	name    ir.Expr
 	content string
 }
@@ -87,21 +84,16 @@ func (v *verifier) writableHint(tree string) string {
 	return "use a path below /etc, /opt or /var"
 }
 
-func (v *verifier) checkFile(task *ir.Task, file *ir.File) {
-	target, knownPath := ir.Known(file.Path)
-	content, knownContent := ir.Known(file.Content)
-	if !knownPath || !knownContent {
+func (v *verifier) checkFile(task *ir.Task, file *ir.File, target string) {
+	content, known := ir.Known(file.Content)
+	if !known {
 		return
 	}
-	if name, ok := ir.Known(file.Name); ok && (strings.HasSuffix(target, "/") || v.folders[path.Clean(target)] || path.Clean(target) == unitfile.AdminFolder) {
-		target = path.Join(target, name)
-	}
-	target = path.Clean(target)
 	if place, ok := unitfile.Locate(target); ok {
 		v.checkUnit(task.Origin, place, content)
 	}
 	if !file.KeepExisting {
-		v.checkRival(target, write{task.Origin, file.Name, content})
+		v.checkRival(target, write{&task.Origin, file.Name, content})
 	}
 }
 
@@ -130,7 +122,7 @@ func (v *verifier) checkRival(target string, this write) {
 		WithHint("the later one wins, and both report a change on every run; leave the file to one of them"))
 }
 
-func author(origin ir.Origin) string {
+func author(origin *ir.Origin) string {
 	if origin.Role.Name == "" {
 		return "the play"
 	}
