@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -40,7 +39,7 @@ func (a *app) diffCommand() *cobra.Command {
 	base := command.Flags().String("base", "", "compare the work tree with the git revision `REV`")
 	format := addFormatFlag(command, "text", "markdown", "json")
 	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 if any host changes")
-	command.Flags().StringVar(&project.Group, "group", "", "compare the one config that serves any member of the group `G`")
+	command.Flags().StringVar(&project.Group, "group", "", "compare the one config that serves any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		var old, new side
 		switch {
@@ -68,7 +67,7 @@ func (a *app) diffCommand() *cobra.Command {
 		case "json":
 			fmt.Fprint(a.stdout, report.JSON())
 		default:
-			fmt.Fprint(a.stdout, report.Text(wantsColour(a.stdout)))
+			fmt.Fprint(a.stdout, report.Text(takesColour(a.stdout)))
 		}
 		if *exitCode && !report.Empty() {
 			return errFailed
@@ -136,11 +135,11 @@ func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.P
 	programs, problems := compiler.Compile(options)
 	for _, problem := range warning.Unsilenced(problems, programs) {
 		if problem.Severity == diag.Error || warns {
-			fmt.Fprintln(a.stderr, problem.Render())
+			fmt.Fprintln(a.stderr, a.rendered(problem))
 		}
 	}
 	if problems.HasErrors() {
-		fmt.Fprint(a.stderr, diag.Errorf(diag.Pos{}, "%s does not compile", s.name).WithHint("%s", s.remedy).Render())
+		fmt.Fprint(a.stderr, a.rendered(diag.Errorf(diag.Pos{}, "%s does not compile", s.name).WithHint("%s", s.remedy)))
 		return nil, errFailed
 	}
 	return programs, nil
@@ -155,14 +154,4 @@ func bootConfig(program *ir.Program) string {
 		}
 	}
 	return text
-}
-
-// wantsColour reports whether a stream is a terminal whose user has not said no.
-func wantsColour(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	if !ok || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }

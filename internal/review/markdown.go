@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rolec/rolec/internal/english"
 	"github.com/rolec/rolec/internal/printable"
 )
 
@@ -40,7 +41,7 @@ func (r *Report) Markdown() string {
 	const closing = "\n</details>\n"
 	omitted := 0
 	for _, chapter := range r.chapters() {
-		opening := fmt.Sprintf("\n<details><summary>%s on <code>%s</code></summary>\n", plural(len(chapter.changes), "change"), html.EscapeString(span(chapter.hosts)))
+		opening := fmt.Sprintf("\n<details><summary>%s on <code>%s</code></summary>\n", english.Count(len(chapter.changes), "change"), html.EscapeString(span(chapter.hosts)))
 		shown := false
 		for _, change := range chapter.changes {
 			block := opening + change.markdown()
@@ -56,7 +57,7 @@ func (r *Report) Markdown() string {
 		}
 	}
 	if omitted > 0 {
-		fmt.Fprintf(&out, "\n**Not shown, for lack of room: %s.** `rolec diff` prints them all.\n", plural(omitted, "change"))
+		fmt.Fprintf(&out, "\n**Not shown, for lack of room: %s.** `rolec diff` prints them all.\n", english.Count(omitted, "change"))
 	}
 	return out.String()
 }
@@ -66,7 +67,7 @@ func (c *Change) markdown() string {
 	lines := c.body()
 	for i, line := range lines {
 		if body.Len() > maxChange {
-			fmt.Fprintf(&body, "\\ Not shown, for lack of room: %s\n", plural(len(lines)-i, "line"))
+			fmt.Fprintf(&body, "\\ Not shown, for lack of room: %s\n", english.Count(len(lines)-i, "line"))
 			break
 		}
 		body.WriteString(shortened(visible(line)) + "\n")
@@ -107,11 +108,4 @@ func delimiter(text string) string {
 		longest = max(longest, len(run))
 	}
 	return strings.Repeat("`", longest+1)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
