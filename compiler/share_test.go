@@ -23,12 +23,14 @@ func fleetOf(files map[string]string, tasks string) map[string]string {
 		"roles/r/defaults/main.yml":       "x: plain\nouter: '{{ x }}'\nnested: {a: ['{{ outer }}']}\nchecked: '{{ x }}'\n",
 		"roles/r/meta/argument_specs.yml": "argument_specs: {main: {options: {checked: {type: str}}}}\n",
 		"roles/r/templates/t.j2":          "{{ nested.a[0] }} {% include 'part.j2' %} {{ template_destpath }}\n",
+		"roles/r/templates/own.j2":        "{{ inventory_hostname }}: {{ x | string }} {% for v in nested.a %}{{ v }} {{ outer }}{% endfor %}\n",
 		"roles/r/templates/part.j2":       "{{ outer }}",
 		"roles/r/tasks/main.yml": `
 - copy: {dest: /value, content: "is {{ outer }}"}
 - copy: {dest: /twice, content: "{{ nested.a[0] }} and {{ x }}", owner: "o{{ nested.a[0] }}"}
 - template: {src: t.j2, dest: "/{{ item }}"}
   loop: [one, two]
+- template: {src: own.j2, dest: /own}
 - copy: {dest: /condition, content: ""}
   when: outer == 'plain'
 - copy: {dest: /loop, content: "is {{ item }}"}
@@ -61,6 +63,8 @@ func TestSharingChangesNothing(t *testing.T) {
 		some[name] = text
 		return some
 	}
+	const theirs = `"{{ groups.odd | map('extract', hostvars, 'y') | map('default', 'none') | join }}"`
+	passage := func(text string) files { return files{"roles/r/templates/own.j2": "{{ inventory_hostname }}: " + text} }
 	var chain strings.Builder
 	for i := range 210 {
 		fmt.Fprintf(&chain, "v%d: '{{ v%d }}'\n", i, i+1)
@@ -69,23 +73,40 @@ func TestSharingChangesNothing(t *testing.T) {
 		files files
 		tasks string
 	}{
-		"name":          {forAll(`"{{ inventory_hostname }}"`), idle},
-		"groups":        {forAll(`"{{ is_odd }}{{ groups.odd | join }}"`), idle},
-		"role names":    {with(forAll(`"{{ ansible_role_names | join }}"`), "roles/s/tasks/main.yml", "[]"), "{include_role: {name: s}, when: is_odd}"},
-		"group_vars":    {forOdd("x: other\nnowhere: here"), idle},
-		"host_vars":     {files{"host_vars/h4.yml": "x: four", "host_vars/h5.yml": "nested: {a: [five]}"}, idle},
-		"hostvars":      {with(forAll(`"{{ hostvars.h0.y | default('none') }}"`), "host_vars/h0.yml", "z: 1"), "set_fact: {y: set}"},
-		"platform":      {with(forAll(`"{{ rolec_platform }}"`), "host_vars/h4.yml", "rolec_platform: flatcar"), idle},
-		"facts":         {with(forAll(`"{{ ansible_architecture | default('none') }}"`), "host_vars/h4.yml", "rolec_arch: arm64"), "setup:"},
-		"package_facts": {forAll(`"{{ packages is defined }}"`), "{package_facts: , when: is_odd}"},
-		"set_fact":      {nil, "{set_fact: {x: set}, when: is_odd}"},
-		"include_vars":  {files{"more.yml": "x: included"}, "{include_vars: more.yml, when: is_odd}"},
-		"register":      {forAll(`"{{ r.stdout | default('none') }}"`), "{command: date, register: r, when: is_odd}"},
-		"assumption":    {nil, "{command: date, register: r}\n{set_fact: {x: set}, when: r.rc == 0}\n{include_role: {name: r}, when: r.rc == 0}"},
-		"parameter":     {nil, "{include_role: {name: r}, loop: ['{{ inventory_hostname }}', 0.0, -0.0], loop_control: {loop_var: x}}"},
-		"lookup":        {with(forAll(`"{{ lookup('varnames', '^only') | length }}"`), "host_vars/h4.yml", "only: 1"), idle},
-		"secret":        {with(forOdd(`x: "{{ lookup('file', 'secrets/key') }}"`), "secrets/key", "plain"), idle},
-		"secret file":   {files{"secrets/vars.yml": "x: plain", "group_vars/odd.yml": "-> ../secrets/vars.yml"}, idle},
+		"name":         {forAll(`"{{ inventory_hostname }}"`), idle},
+		"groups":       {forAll(`"{{ is_odd }}{{ groups.odd | join }}"`), idle},
+		"role names":   {with(forAll(`"{{ ansible_role_names | join }}"`), "roles/s/tasks/main.yml", "[]"), "{include_role: {name: s}, when: is_odd}"},
+		"group_vars":   {forOdd("x: other\nnowhere: here"), idle},
+		"host_vars":    {files{"host_vars/h4.yml": "x: four", "host_vars/h5.yml": "nested: {a: [five]}"}, idle},
+		"hostvars":     {with(forAll(`"{{ hostvars.h0.y | default('none') }}"`), "host_vars/h0.yml", "z: 1"), "set_fact: {y: set}"},
+		"own hostvars": {forAll(theirs), "{set_fact: {y: set}, when: is_odd}"},
+		"hostvars of a later play": {with(with(with(forAll(theirs), "two/group_vars/odd.yml", "y: two"), "two/play.yml", "- {hosts: all, gather_facts: false, roles: [../roles/r]}"),
+			"site.yml", "- {hosts: all, gather_facts: false, roles: [r], tasks: [include_role: {name: r}]}\n- import_playbook: two/play.yml"), idle},
+		"hostvars of facts":         {forAll(`"{{ hostvars.h0.ansible_architecture | default('none') }}"`), "{setup: , when: is_odd}"},
+		"hostvars of package_facts": {forAll(`"{{ hostvars.h0.packages is defined }}"`), "{package_facts: , when: is_odd}"},
+		"hostvars of a secret":      {with(with(forAll(theirs), "secrets/vars.yml", "y: plain"), "host_vars/h3.yml", "-> ../secrets/vars.yml"), idle},
+		"hostvars of a sealed file": {with(forAll(theirs), "host_vars/h3.yml", sealed), idle},
+		"hostvars with a warning": {with(with(with(forAll(`"{{ hostvars.far.y }}"`), "hosts.ini", "h[0:9]\n[odd]\nh3\nh7\n[away]\nfar y=1\n"),
+			"host_vars/far.yml", "{z: 1, z: 2}"), "site.yml", "- {hosts: '!away', gather_facts: false, roles: [r], tasks: [include_role: {name: r}]}"), idle},
+		"vars lookup":    {with(forAll(`"{{ lookup('vars', 'y', default='none') }}"`), "host_vars/h4.yml", "y: four"), idle},
+		"inventory line": {files{"hosts.ini": "h0 x=1\nh1 x=True\nh2 x=1.0\nh4 x=0.0\nh5 x=-0.0\nh6 x=1\nh[8:9] x={{inventory_hostname}}\n[odd]\nh3\nh7\n"}, idle},
+		"roster": {forOdd("long: \"{{ range(99) | map('string') | list }}\"\nalias: '{{ long }}'"),
+			"{command: date, register: r}\n{command: 'echo {{ (long if r.rc else alias) | last }} {{ long.index(\"7\") }}', when: is_odd}"},
+		"passage after set":    {passage("{% if is_odd %}{% set x = 'local' %}{% endif %}{{ x | string }}{% for i in [1] %}{{ x }}{% endfor %}"), idle},
+		"passage of markup":    {passage("{{ '<' | safe }}{{ '<' + '>' }}"), idle},
+		"passage after markup": {passage("{% if is_odd %}{{ inventory_hostname and '<' | safe }}{% endif %}{{ ('<' + '>') | string }}"), idle},
+		"passage of a literal": {with(passage("{{ '{{ x }}' | string }}{{ lookup('list', raw) }}"), "group_vars/ungrouped.yml", "raw: !unsafe '{{ x }}'"), idle},
+		"platform":             {with(forAll(`"{{ rolec_platform }}"`), "host_vars/h4.yml", "rolec_platform: flatcar"), idle},
+		"facts":                {with(forAll(`"{{ ansible_architecture | default('none') }}"`), "host_vars/h4.yml", "rolec_arch: arm64"), "setup:"},
+		"package_facts":        {forAll(`"{{ packages is defined }}"`), "{package_facts: , when: is_odd}"},
+		"set_fact":             {nil, "{set_fact: {x: set}, when: is_odd}"},
+		"include_vars":         {files{"more.yml": "x: included"}, "{include_vars: more.yml, when: is_odd}"},
+		"register":             {forAll(`"{{ r.stdout | default('none') }}"`), "{command: date, register: r, when: is_odd}"},
+		"assumption":           {nil, "{command: date, register: r}\n{set_fact: {x: set}, when: r.rc == 0}\n{include_role: {name: r}, when: r.rc == 0}"},
+		"parameter":            {nil, "{include_role: {name: r}, loop: ['{{ inventory_hostname }}', 0.0, -0.0], loop_control: {loop_var: x}}"},
+		"lookup":               {with(forAll(`"{{ lookup('varnames', '^only') | length }}"`), "host_vars/h4.yml", "only: 1"), idle},
+		"secret":               {with(forOdd(`x: "{{ lookup('file', 'secrets/key') }}"`), "secrets/key", "plain"), idle},
+		"secret file":          {files{"secrets/vars.yml": "x: plain", "group_vars/odd.yml": "-> ../secrets/vars.yml"}, idle},
 		"secret item": {files{"secrets/key": "plain"},
 			`{command: "echo {{ item }}", loop: "{{ [lookup('file', 'secrets/key') if is_odd else 'plain'] }}"}`},
 		"sealed":              {forOdd(sealed), idle},
@@ -126,7 +147,8 @@ func TestSharingChangesNothing(t *testing.T) {
 }
 
 func TestHostsShare(t *testing.T) {
-	input := openFleet(t, fleetOf(map[string]string{"roles/r/templates/part.j2": "{% for i in range(2000) %}{{ i }}{% endfor %}"}, "meta: noop"), false)
+	const costly = "{% for i in range(2000) %}{{ i }}{% endfor %}"
+	input := openFleet(t, fleetOf(map[string]string{"roles/r/templates/part.j2": costly, "roles/r/templates/own.j2": "{{ inventory_hostname }}" + costly}, "meta: noop"), false)
 	shared := testing.AllocsPerRun(1, func() { lower.Lower(input) })
 	input.Unshared = true
 	if alone := testing.AllocsPerRun(1, func() { lower.Lower(input) }); shared > alone/4 {

@@ -31,6 +31,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	}
 	request := module.Request{
 		Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any(),
+		Unread: !r.keepsResults() && !r.setsVariables(),
 	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"
@@ -63,7 +64,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		r.doom()
 	}
 	r.noteNotifications(outcome, s)
-	if !r.keepsResults() && !r.setsVariables() {
+	if request.Unread {
 		return value.None{}
 	}
 	return outcome.result(r.survivable())
@@ -197,7 +198,9 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	var problems []error
 	setting := func(which playbook.Setting, fallback bool) bool {
 		on, err := s.boolean(r.frame.settings[which], fallback)
-		problems = append(problems, err)
+		if err != nil {
+			problems = append(problems, err)
+		}
 		return on
 	}
 	if setting(playbook.NoLog, false) {
@@ -218,11 +221,13 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	} else if setting(playbook.Diff, false) && r.step.Diff == ir.Unset {
 		r.step.Diff = ir.On
 	}
-	var err error
-	call.User, err = r.become(s, setting(playbook.Become, r.Config.Become))
-	problems = append(problems, err)
-	call.Env, err = r.environment(s)
-	return errors.Join(append(problems, err)...)
+	var userErr, envErr error
+	call.User, userErr = r.become(s, setting(playbook.Become, r.Config.Become))
+	call.Env, envErr = r.environment(s)
+	if len(problems) == 0 {
+		return errors.Join(userErr, envErr)
+	}
+	return errors.Join(append(problems, userErr, envErr)...)
 }
 
 // become returns the user to run as, if that is not root. The connection
@@ -249,6 +254,9 @@ func (r *taskRun) become(s *scope, becomes bool) (ir.Expr, error) {
 }
 
 func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
+	if len(r.frame.environment) == 0 {
+		return nil, nil
+	}
 	merged := map[string]ir.Expr{}
 	for _, node := range r.frame.environment {
 		dict, err := s.mapping(node, "environment")

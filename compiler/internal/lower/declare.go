@@ -92,8 +92,10 @@ type secretFile struct {
 func (s *scope) secretFile(file project.Path) (secretFile, bool) {
 	key := s.secretKey(file)
 	fingerprint, promised := s.Secrets.promised[key]
-	promised = promised || slices.ContainsFunc(s.declarations, func(d ir.Declaration) bool { return slices.Contains(secrets.Files(d), key) })
-	if !promised {
+	promised = promised || slices.ContainsFunc(s.declarations, func(d ir.Declaration) bool {
+		return strings.Contains(key, d.Name) && slices.Contains(secrets.Files(d), key)
+	})
+	if _, noted := s.Secrets.missed.Load(key); !promised && !noted {
 		s.Secrets.missed.Store(key, true)
 	}
 	if !promised && !strings.HasPrefix(key, secrets.Folder+"/") {

@@ -72,7 +72,7 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 }
 
 func (s *scope) lazily(node *yaml.Node) value.Value {
-	if node.Kind == yaml.Scalar && !isTemplate(node) && node.Secret == "" {
+	if isLiteral(node) {
 		return node.Value
 	}
 	var read marks
@@ -80,6 +80,11 @@ func (s *scope) lazily(node *yaml.Node) value.Value {
 		read = s.tracking(func() { v = s.evaluate(node) })
 		return v
 	}, func() { s.mark(read) })
+}
+
+// isLiteral reports whether a node is a scalar that evaluates to its own Value, and to no mark.
+func isLiteral(node *yaml.Node) bool {
+	return node.Kind == yaml.Scalar && node.Secret == "" && !isTemplate(node)
 }
 
 func isTemplate(node *yaml.Node) bool {
@@ -124,6 +129,9 @@ const maxValueSize = 2_000_000
 // finished drops the omitted items in v, and is faulty if any item raises an
 // error. What rolec merely cannot give stays, as an error for whoever reads it.
 func finished(v value.Value, depth int, budget *int) value.Value {
+	if list, ok := v.(*value.List); ok && list.IsRoster() {
+		*budget -= list.Len()
+	}
 	if *budget--; *budget < 0 || depth > yaml.MaxDepth {
 		*budget = -1
 		return value.Invalid{Err: value.Refuse("this value has more than %d items, or is nested more than %d deep", maxValueSize, yaml.MaxDepth).

@@ -9,7 +9,6 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/lookup"
-	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
@@ -23,7 +22,7 @@ func (l *lowerer) playbookDirs() []project.Path { return []project.Path{l.play.D
 
 // searchRoots lists the folders that a task's relative paths start from.
 func (s *scope) searchRoots() []project.Path {
-	var roots []project.Path
+	roots := make([]project.Path, 0, 4)
 	for role := s.role; role != nil; role = role.parent {
 		roots = append(roots, role.Dir)
 	}
@@ -36,8 +35,9 @@ func (s *scope) searchRoots() []project.Path {
 // SearchPath lists the folders in which Ansible looks for a file of a kind,
 // such as "templates".
 func (s *scope) SearchPath(folder string) []project.Path {
-	var dirs []project.Path
-	for _, root := range s.searchRoots() {
+	roots := s.searchRoots()
+	dirs := make([]project.Path, 0, 3*len(roots))
+	for _, root := range roots {
 		if s.role != nil && root.Dir() == s.role.Dir.Join("tasks") {
 			dirs = append(dirs, root.Dir())
 		}
@@ -71,101 +71,10 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 	return project.Path{}, value.Raise("%q was not found", name).WithHint("%s", playbook.NearestFile(dirs[0].Join(name), "put it at "+dirs[0].Join(name).String()))
 }
 
-// maxTemplateDepth bounds templates that look up templates.
-const maxTemplateDepth = 32
-
-// Render implements module.Context.
-func (s *scope) Render(template project.Path, options module.TemplateOptions) (value.Value, error) {
-	return s.RenderWith(template, options, nil)
-}
-
-// RenderWith implements lookup.Context.
-func (s *scope) RenderWith(template project.Path, options module.TemplateOptions, vars map[string]value.Value) (value.Value, error) {
-	if s.templates == maxTemplateDepth {
-		return nil, value.Refuse("templates look each other up more than %d deep", maxTemplateDepth).WithHint("check whether %s looks itself up", template)
-	}
-	source, withheld, err := s.open(template, true)
-	if source == nil {
-		return withheld, err
-	}
-	inner := s.withLocals(vars)
-	inner.templates++
-	inner.describeTemplate(template, options.Destination)
-	syntax := templar.Options{
-		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
-		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
-		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
-		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
-	}
-	render := func(s *scope) (value.Value, error) {
-		rendered, err := s.engine.File(source, syntax, templateScope{s, template})
-		return s.orStandIn(source.Text, rendered, err)
-	}
-	if source.Secret {
-		return render(inner)
-	}
-	return inner.shared(subject{file: source, options: syntax}, render)
-}
-
-// templateScope is a scope inside a template file.
-type templateScope struct {
-	*scope
-	file project.Path
-}
-
-func (s *scope) describeTemplate(file project.Path, destination value.Value) {
-	if destination == nil {
-		destination = value.None{}
-	}
-	s.locals["template_path"], s.locals["template_fullpath"] = value.String(file.Abs()), value.String(file.Abs())
-	s.locals["template_destpath"] = destination
-	if s.resolve("ansible_managed") == nil {
-		s.locals["ansible_managed"] = value.String("Ansible managed")
-	}
-}
-
-func (t templateScope) Variable(name string) (value.Value, bool) {
-	switch name {
-	case "template_host", "template_uid", "template_mtime", "template_run_date":
-		return value.Invalid{Err: value.Refuse("%s would make every build differ", name).WithHint("remove it, or use ansible_managed")}, true
-	}
-	return t.scope.Variable(name)
-}
-
-func (t templateScope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	if !t.admits(question{name: name, from: t.file}) {
-		return nil, errSpoilt
-	}
-	return t.include(name)
-}
-
-func (t templateScope) include(name string) (*diag.Source, error) {
-	return t.readIn(append(t.SearchPath("templates"), t.file.Dir().Join("templates"), t.file.Dir()), name)
-}
-
-// Template implements templar.Scope.
-func (s *scope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	if s.trial.spoil(); s.trial != nil {
-		return nil, errSpoilt
-	}
-	return s.readIn([]project.Path{s.play.Dir}, name)
-}
-
-func (s *scope) readIn(dirs []project.Path, name string) (*diag.Source, error) {
-	file, err := s.findIn(dirs, name)
-	if err != nil {
-		return nil, err
-	}
-	source, withheld, err := s.open(file, false) // Ansible does not decrypt what a template includes.
-	if withheld != nil {
-		return nil, value.NotKnown(withheld, "a template that is included")
-	}
-	return source, err
-}
-
 // Lookup implements templar.Scope.
 func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
-	if s.trial.spoil(); s.trial != nil {
+	if s.trial != nil && !lookup.ReadsOnlyVariables(call.Name) {
+		s.trial.spoil()
 		return nil, errSpoilt
 	}
 	return lookup.Run(call, lookupContext{s, "files"})

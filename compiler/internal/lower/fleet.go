@@ -25,11 +25,8 @@ type fleet struct {
 	hosts  []*inventory.Host
 	groups *value.Dict
 	// member is set for a group's config, and its host is then the last of hosts.
-	member *anyMember
-	// traces holds what each host did in the round before this one.
-	traces map[*inventory.Host]trace
-	// anyLeaves says that one of the traces leaves a play early.
-	anyLeaves bool
+	member    *anyMember
+	hindsight *hindsight
 	budget    budget
 	// precedents maps each subject to its *precedents.
 	precedents sync.Map
@@ -41,6 +38,8 @@ type sharedPlay struct {
 	number  int
 	hosts   []*inventory.Host
 	members map[*inventory.Host]bool
+	// positions gives each host's index in hosts.
+	positions map[*inventory.Host]int
 	// hostNames are in the inventory's order, and batchNames in the play's.
 	hostNames, batchNames *value.List
 	// unlimited counts its hosts with those that the limit leaves out.
@@ -82,6 +81,10 @@ func newFleet(input Input) (*fleet, diag.List) {
 		if f.member != nil && patterns != nil {
 			l.joinPlay(shared, patterns)
 		}
+		shared.positions = make(map[*inventory.Host]int, len(shared.hosts))
+		for position, host := range shared.hosts {
+			shared.positions[host] = position
+		}
 		f.plays = append(f.plays, shared)
 	}
 	for _, host := range append(slices.Clip(f.Inventory.Hosts()), f.Inventory.Host("localhost")) {
@@ -110,7 +113,7 @@ func namesOf(hosts []*inventory.Host) *value.List {
 	for i, host := range hosts {
 		names[i] = value.String(host.Name)
 	}
-	return value.NewList(names...)
+	return value.NewList(names...).AsRoster()
 }
 
 // limit returns the hosts that -l selects, or nil for all.

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -41,6 +40,8 @@ type layer struct {
 	marks marks
 }
 
+func (l *layer) isEmpty() bool { return len(l.nodes)+len(l.values) == 0 }
+
 // stack is lists of layers, all weakest first. It is an array, so that reading
 // a variable allocates nothing.
 type stack [5][]layer
@@ -50,7 +51,7 @@ func (s *stack) holder(name string) *layer {
 	for i := len(s) - 1; i >= 0; i-- {
 		for j := len(s[i]) - 1; j >= 0; j-- {
 			candidate := &s[i][j]
-			if len(candidate.nodes)+len(candidate.values) == 0 {
+			if candidate.isEmpty() {
 				continue
 			} else if _, ok := candidate.nodes[name]; ok {
 				return candidate
@@ -62,19 +63,19 @@ func (s *stack) holder(name string) *layer {
 	return nil
 }
 
-// strongestFirst yields the layers of one stack after another.
-func strongestFirst(stacks ...stack) iter.Seq[layer] {
-	return func(yield func(layer) bool) {
-		for _, s := range stacks {
-			for _, layers := range slices.Backward(s[:]) {
-				for _, candidate := range slices.Backward(layers) {
-					if !yield(candidate) {
-						return
-					}
+// strongestFirst lists the layers of one stack after another, but for the empty ones.
+func strongestFirst(stacks ...stack) []*layer {
+	all := make([]*layer, 0, 16)
+	for _, s := range stacks {
+		for i := len(s) - 1; i >= 0; i-- {
+			for j := len(s[i]) - 1; j >= 0; j-- {
+				if candidate := &s[i][j]; !candidate.isEmpty() {
+					all = append(all, candidate)
 				}
 			}
 		}
 	}
+	return all
 }
 
 func (f frame) with(k *playbook.Keywords) frame {

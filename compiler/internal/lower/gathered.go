@@ -84,6 +84,9 @@ func appendFact(found []binding, g gathering, name string) []binding {
 // gatherings lists the owner's facts. Those of another host are the ones that
 // need no probe, and are looked up only if wanted.
 func (s *scope) gatherings(wanted bool) []gathering {
+	if wanted {
+		s.trial.spoil()
+	}
 	switch {
 	case s.owner == nil:
 		return nil
@@ -157,8 +160,9 @@ func (s *scope) declaredFact(name string) value.Value {
 	if slices.Contains(connectionVariables, name) {
 		return nil
 	}
-	s.noteRead(facts.Prefix + name)
-	if v := s.find(facts.Prefix+name, declared); v != nil {
+	variable := facts.Prefix + name
+	s.noteRead(variable)
+	if v := s.find(variable, declared); v != nil {
 		return v
 	}
 	if all, ok := s.find("ansible_facts", declared).(*value.Dict); ok {

@@ -25,8 +25,8 @@ type handler struct {
 	task  *playbook.Task
 	frame frame
 	name  string
-	// plainName is the name as Ansible renders it, without the host's variables.
-	plainName string
+	// staticName is the name as Ansible renders it, without the host's variables.
+	staticName string
 	// title is the name as reports show it.
 	title  string
 	topics []string
@@ -79,9 +79,11 @@ func (l *lowerer) readHandlers(tasks []*playbook.Task, f frame) []*handler {
 		case task.Kind == playbook.ImportRole, task.Kind == playbook.IncludeRole:
 			l.report(task.Pos, diag.Errorf(task.ActionPos, "a role cannot be a handler").WithHint("use include_tasks"))
 		default:
-			topics, err := l.scope(f).texts(task.Listen, "a topic")
+			h := &handler{task: task, frame: f}
+			var err error
+			h.topics, err = l.scopeIn(&h.frame).texts(task.Listen, "a topic")
 			l.report(task.Pos, err)
-			handlers = append(handlers, &handler{task: task, frame: f, topics: topics})
+			handlers = append(handlers, h)
 		}
 	}
 	return handlers
@@ -112,7 +114,7 @@ func (l *lowerer) answering(name string) []*handler {
 
 func (h *handler) isCalled(name string) bool {
 	role := h.frame.role
-	return slices.ContainsFunc([]string{h.name, h.plainName}, func(own string) bool {
+	return slices.ContainsFunc([]string{h.name, h.staticName}, func(own string) bool {
 		return name == own || role != nil && strings.HasSuffix(name, own) && (name == role.shortName()+" : "+own || name == role.name+" : "+own)
 	})
 }
@@ -154,9 +156,13 @@ func (l *lowerer) mayAnswer(sent notification) bool {
 func (l *lowerer) flush(last bool) {
 	handlers := slices.Concat(l.play.handlerBlocks...)
 	for _, h := range handlers {
+		if name, plain := plainName(h.task.Name); plain {
+			h.title, h.name, h.staticName = name, name, name
+			continue
+		}
 		f := h.frame.withVars(&h.task.Keywords)
 		h.title = l.scope(f).label(h.task.Name)
-		h.nameMarks = l.apart(func() { h.name, h.plainName = l.scope(f).name(h.task.Name), l.staticScope(f).name(h.task.Name) })
+		h.nameMarks = l.apart(func() { h.name, h.staticName = l.scope(f).name(h.task.Name), l.staticScope(f).name(h.task.Name) })
 	}
 	step := &ir.Flush{}
 	for i, h := range handlers {

@@ -139,7 +139,7 @@ func roleNameOf(task *playbook.Task) *yaml.Node {
 
 // namedRole opens the role that an include_role or import_role names.
 func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
-	if !s.mayDescend(task.Pos, s.frame) {
+	if !s.mayDescend(task.Pos, *s.frame) {
 		return nil
 	}
 	options := roleOptions{included: true, from: map[string]*yaml.Node{}, given: []layer{{nodes: task.Vars}, {values: s.locals}}}
@@ -157,7 +157,7 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 	checks, err := s.boolean(task.Arg("rolespec_validate"), true)
 	s.report(task.Pos, err)
 	options.repeats, options.skipsSpecs = repeats, !checks
-	return s.openRole(name, &playbook.RoleUse{Name: roleNameOf(task)}, s.role, options, s.frame)
+	return s.openRole(name, &playbook.RoleUse{Name: roleNameOf(task)}, s.role, options, *s.frame)
 }
 
 // include lowers an include_tasks or include_role. Its own keywords decide

@@ -14,7 +14,7 @@ import (
 
 // items lowers the task for each item of its loop, or once if it has none.
 func (r *taskRun) items() value.Value {
-	s := r.scope(r.frame)
+	s := r.scopeIn(&r.frame)
 	loop := r.task.Loop
 	if loop == nil {
 		return r.item(s)

@@ -237,7 +237,9 @@ func (s *scope) hostvars() *value.View {
 	}
 }
 
+var noFrame frame
+
 // of returns a host's own variables, as hostvars gives them.
 func (s *scope) of(host *inventory.Host) *scope {
-	return &scope{lowerer: s.lowerer, owner: host, hostOnly: true, frozen: s.frozen, rendering: s.rendering}
+	return &scope{lowerer: s.lowerer, frame: &noFrame, owner: host, hostOnly: true, frozen: s.frozen, rendering: s.rendering}
 }

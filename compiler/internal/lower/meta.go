@@ -52,7 +52,7 @@ func (r *taskRun) endPlayTogether() {
 		}
 		return
 	}
-	s := r.scope(r.frame)
+	s := r.scopeIn(&r.frame)
 	if cond, err := s.conditions(r.frame.when); err == nil && (r.optional || cond != ir.Truth(true)) && cond != ir.Truth(false) {
 		r.report(r.task.Pos, diag.Errorf(r.task.ActionPos, "only this node would know whether the play ends, and it cannot tell the others").
 			WithHint(`use "meta: end_host", so that each host decides for itself`))

@@ -196,6 +196,15 @@ func (s *scope) label(node *yaml.Node) (text string) {
 	return text
 }
 
+// plainName returns a name that is the same in any scope, as most are.
+func plainName(node *yaml.Node) (name string, plain bool) {
+	if node == nil {
+		return "", true
+	}
+	text, isText := node.Value.(value.String)
+	return strings.TrimSpace(string(text)), isText && isLiteral(node)
+}
+
 // name renders a name. Where it cannot be rendered it stays as written, as in Ansible.
 func (s *scope) name(node *yaml.Node) string {
 	text, err := s.text(node, "a name")

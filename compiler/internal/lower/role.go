@@ -291,7 +291,7 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 	pos := role.use.Name.Pos
 	var problems []error
 	for _, option := range argspec.Options(spec) {
-		_, err := s.shared(subject{purpose: asOption, node: option.Value, name: option.Name()}, func(s *scope) (value.Value, error) {
+		_, err := s.shared(subject{purpose: asOption, node: option.Value, key: option.Key}, func(s *scope) (value.Value, error) {
 			use := argspec.Role{Name: role.Name, Pos: pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
 			return value.None{}, argspec.Check(option, use)
 		})

@@ -18,7 +18,7 @@ func (l *lowerer) describeRollout(f frame) {
 	if !l.Rollout || l.host.Implicit && len(l.Inventory.Hosts()) > 0 {
 		return
 	}
-	rollout, s := &ir.Rollout{Position: slices.Index(l.play.hosts, l.host)}, l.scope(f)
+	rollout, s := &ir.Rollout{Position: l.play.positions[l.host]}, l.scope(f)
 	l.play.rollout = rollout
 	l.apart(func() {
 		var serialErr, limitErr error

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -31,7 +30,7 @@ func Each[T any](input Input, use func(*ir.Program) T) ([]T, diag.List) {
 		for i, host := range f.hosts {
 			traces[host] = outcomes[i].trace
 		}
-		name, differs := disagreement(f.hosts, f.traces, traces)
+		name, differs := disagreement(f.hosts, f.hindsight, traces)
 		if f.budget.exceeded.Load() {
 			return nil, append(problems, f.problemsOf(outcomes)...)
 		} else if !differs {
@@ -40,7 +39,7 @@ func Each[T any](input Input, use func(*ir.Program) T) ([]T, diag.List) {
 			problem := diag.Errorf(f.plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds)
 			return nil, append(problems, problem.WithHint("compute the value from the inventory instead"))
 		}
-		f.traces, f.anyLeaves = traces, slices.ContainsFunc(outcomes, func(o hostOutcome) bool { return o.trace.leaves })
+		f.hindsight = newHindsight(traces)
 	}
 }
 

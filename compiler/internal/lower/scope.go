@@ -2,7 +2,6 @@ package lower
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 // scope is the variables that one task sees.
 type scope struct {
 	*lowerer
-	frame
+	*frame
 	// owner is whose variables they are. It is nil where no host is chosen yet.
 	owner *inventory.Host
 	// hostOnly leaves out the play's and the roles' variables, as hostvars does.
@@ -30,17 +29,24 @@ type scope struct {
 	// itemMarks are those of the loop that the locals come from.
 	itemMarks marks
 	// known keeps variables once they are rendered, while the lowerer's version is knownAt.
-	known   map[string]value.Value
+	known   []knownVariable
 	knownAt int
-	// knownMarks has the marks of those that have any.
-	knownMarks map[string]marks
 	// rendering lists the variables being rendered, which all scopes of a task share.
 	rendering *[]*yaml.Node
 	// templates counts the template lookups that lead here.
 	templates int
 }
 
-func (l *lowerer) scope(f frame) *scope {
+type knownVariable struct {
+	name  string
+	value value.Value
+	marks marks
+}
+
+func (l *lowerer) scope(f frame) *scope { return l.scopeIn(&f) }
+
+// scopeIn is scope for a frame that stays as it is, and so needs no copy.
+func (l *lowerer) scopeIn(f *frame) *scope {
 	return &scope{lowerer: l, frame: f, owner: l.host, rendering: new([]*yaml.Node)}
 }
 
@@ -54,7 +60,7 @@ func (l *lowerer) staticScope(f frame) *scope {
 // withLocals returns a fresh scope with more locals.
 func (s *scope) withLocals(locals map[string]value.Value) *scope {
 	inner := *s
-	inner.known, inner.knownMarks, inner.locals = nil, nil, map[string]value.Value{}
+	inner.known, inner.locals = nil, map[string]value.Value{}
 	maps.Copy(inner.locals, s.locals)
 	maps.Copy(inner.locals, locals)
 	return &inner
@@ -77,24 +83,18 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 // rendered is resolve, done once for each name.
 func (s *scope) rendered(name string) value.Value {
 	if s.knownAt != s.version {
-		s.knownAt, s.knownMarks = s.version, nil
-		clear(s.known)
+		s.knownAt, s.known = s.version, nil
 	}
-	v, ok := s.known[name]
-	if ok {
-		s.mark(s.knownMarks[name])
-		return v
-	}
-	if read := s.tracking(func() { v = s.resolve(name) }); read.any() {
-		if s.knownMarks == nil {
-			s.knownMarks = map[string]marks{}
+	for i := range s.known {
+		if known := &s.known[i]; known.name == name {
+			s.mark(known.marks)
+			return known.value
 		}
-		s.knownMarks[name] = read
 	}
-	if s.known == nil {
-		s.known = map[string]value.Value{}
+	var v value.Value
+	if read := s.tracking(func() { v = s.resolve(name) }); v != nil || read.any() {
+		s.known = append(s.known, knownVariable{name, v, read})
 	}
-	s.known[name] = v
 	return v
 }
 
@@ -197,7 +197,7 @@ func (s *scope) defaults() stack {
 }
 
 // layers returns every layer, strongest first.
-func (s *scope) layers() iter.Seq[layer] {
+func (s *scope) layers() []*layer {
 	return strongestFirst(s.overriding(), s.declared(), s.defaults())
 }
 
@@ -208,7 +208,12 @@ func (s *scope) inventoryLayers() []layer {
 	layers, ok := s.play.inventory[s.owner]
 	if !ok {
 		all, problems := s.Inventory.Vars(s.owner, s.playbookDirs())
+		if len(problems) > 0 && s.trial != nil { // They are for the walk itself to note.
+			s.trial.spoil()
+			return nil
+		}
 		s.note(problems)
+		layers = make([]layer, 0, len(all))
 		for _, vars := range all {
 			layers = append(layers, layer{origin: "inventory", nodes: vars})
 		}
@@ -221,7 +226,7 @@ func (s *scope) inventoryLayers() []layer {
 func (s *scope) Names() []string {
 	s.trial.spoil()
 	names := slices.Collect(maps.Keys(s.locals))
-	for candidate := range s.layers() {
+	for _, candidate := range s.layers() {
 		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(candidate.nodes)), maps.Keys(candidate.values))
 	}
 	if s.owner == s.host {
@@ -254,7 +259,10 @@ type Definition struct {
 func (s *scope) definitions(name string) []Definition {
 	var found []Definition
 	search := func(layers stack) {
-		for candidate := range strongestFirst(layers) {
+		if layers.holder(name) == nil {
+			return
+		}
+		for _, candidate := range strongestFirst(layers) {
 			if node, ok := candidate.nodes[name]; ok && !slices.ContainsFunc(found, func(d Definition) bool { return d.Pos == node.Pos }) {
 				found = append(found, Definition{candidate.origin, node.Pos})
 			}

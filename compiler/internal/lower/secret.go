@@ -126,7 +126,7 @@ func partsOf(node *yaml.Node) []*yaml.Node {
 
 // Sealed implements templar.Scope. Facts and settings are not looked for in a sealed file.
 func (s *scope) Sealed(name string) value.Value {
-	if !s.admits(question{sealed: true}) {
+	if !s.admits(question{about: sealedFiles}) {
 		return nil
 	}
 	isFact := strings.HasPrefix(name, facts.Prefix) && !strings.Contains(name, "pass")
@@ -154,7 +154,7 @@ func (s *scope) sealedFiles() yaml.Vars {
 		return nil
 	}
 	files := yaml.Vars{}
-	for candidate := range s.layers() {
+	for _, candidate := range s.layers() {
 		for _, key := range keys {
 			if node := candidate.nodes[key]; node != nil {
 				files[key] = node

@@ -40,7 +40,7 @@ var settingVariables = []string{
 }
 
 func (s *scope) checkSettingNames() {
-	for candidate := range s.layers() {
+	for _, candidate := range s.layers() {
 		for name, node := range candidate.nodes {
 			if strings.HasPrefix(name, "rolec_") && !slices.Contains(settingVariables, name) {
 				s.Warn(diag.Warnf("unknown-setting", node.Pos, "rolec has no setting %q", name).
@@ -63,7 +63,7 @@ func (s *scope) checkSettingPlaces() {
 // settingNode returns the definition of a setting that wins, or nil.
 func (s *scope) settingNode(variable string) *yaml.Node {
 	s.noteRead(variable)
-	for candidate := range s.layers() {
+	for _, candidate := range s.layers() {
 		if node := candidate.nodes[variable]; node != nil {
 			return node
 		}

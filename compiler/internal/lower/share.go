@@ -1,21 +1,17 @@
 package lower
 
 import (
-	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
+	"unique"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/internal/facts"
-	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 )
 
 // The hosts of a fleet render mostly the same texts from the same variables, so
-// they share the results.
+// they share the results: of values, conditions and templates, and of the loops and
+// filters in a template that is each host's own.
 //
 // An evaluation learns of its host only by asking its scope questions: what a
 // variable is, and which file an include names. A trial runs it on a copy of the
@@ -23,8 +19,11 @@ import (
 // the same answers in the same order has the same result. The answer for a variable
 // is the definition that wins, so checking it renders nothing.
 //
+// Through hostvars it may read the inventory, which is the same for all of a play. Its
+// question is then whether any task, on any host, has set a variable of that name.
+//
 // A trial is spoilt by all that is not plainly the same for everyone: a fact, what
-// a task has set, hostvars, a lookup, a run-time value, a secret, a warning, an error,
+// a task has set, a lookup but vars, a run-time value, a secret, a warning, an error,
 // or a result with parts left to compute. The evaluation is then done as if there were
 // no sharing. So which host comes first changes the time that is taken, and nothing else.
 
@@ -41,59 +40,28 @@ const (
 // subject is what is evaluated: a node for some purpose, or a file with some options.
 type subject struct {
 	purpose purpose
-	node    *yaml.Node
-	// name is that of an option, whose specification is node.
-	name    string
-	file    *diag.Source
-	options templar.Options
+	// key is that of an option, whose specification is node.
+	node, key *yaml.Node
+	file      *diag.Source
+	options   unique.Handle[templar.Options]
+	// offset is that of a passage in the file.
+	offset int
 }
 
-type purpose uint8
+type purpose int
 
 const (
 	asValue purpose = iota
 	asFinished
 	asExpression
 	asOption
+	asPassage
 )
-
-// question asks for a variable, unless it says otherwise.
-type question struct {
-	name string
-	// from, if set, asks for a template that this file includes.
-	from project.Path
-	// sealed asks whether there is a file of variables that was not opened.
-	sealed bool
-}
-
-// answer is zero for a variable that is not set.
-type answer struct {
-	definition *yaml.Node
-	value      value.Value
-	file       *diag.Source
-	// names is a list such as group_names, written out.
-	names string
-	// own says that it cannot be compared with another host's.
-	own bool
-}
-
-// fork is a point in a subject's evaluation: its next question, or its end.
-type fork struct {
-	asks question
-	next sync.Map // of answer to *fork
-	ends bool
-	// result is nil at the end of a spoilt trial.
-	result value.Value
-}
-
-// precedents is the trials of one subject, as a tree. The zero answer leads from start to its root.
-type precedents struct {
-	start  fork
-	trials atomic.Int32
-}
 
 // trial is one evaluation under watch.
 type trial struct {
+	// scope is where it starts, and answers its questions.
+	scope     *scope
 	questions []question
 	answers   []answer
 	asked     map[question]bool
@@ -102,25 +70,25 @@ type trial struct {
 
 // shared returns what evaluate gives in s, if possible without calling it.
 func (s *scope) shared(what subject, evaluate func(*scope) (value.Value, error)) (value.Value, error) {
+	if result := s.precedent(what, evaluate); result != nil {
+		return plainCopy(result), nil
+	}
+	return evaluate(s)
+}
+
+// precedent returns the result of a trial that stands for evaluate in s, or nil. It may run that trial.
+func (s *scope) precedent(what subject, evaluate func(*scope) (value.Value, error)) value.Value {
 	if !s.mayShare() {
-		return evaluate(s)
+		return nil
 	}
-	found, ok := s.precedents.Load(what)
-	if !ok {
-		found, _ = s.precedents.LoadOrStore(what, &precedents{})
-	}
-	known := found.(*precedents)
+	known := remembered(&s.precedents, what, func() *precedents { return &precedents{} })
 	result, ok := known.follow(s)
 	if !ok && known.trials.Load() < maxTrials {
 		known.trials.Add(1)
-		var t *trial
-		t, result = s.attempt(what, evaluate)
-		known.add(t, result)
+		known.add(s.attempt(what, evaluate))
+		result, _ = known.follow(s)
 	}
-	if result == nil {
-		return evaluate(s)
-	}
-	return plainCopy(result), nil
+	return result
 }
 
 func (s *scope) mayShare() bool {
@@ -132,43 +100,25 @@ func (s *scope) mayShare() bool {
 	return inventoryRead && len(*s.rendering) <= trialDepth
 }
 
-// follow returns the result of the trial that had the answers of s, if there was one.
-func (p *precedents) follow(s *scope) (value.Value, bool) {
-	for at, given := &p.start, (answer{}); ; given = s.answer(at.asks) {
-		next, ok := at.next.Load(given)
-		if !ok {
-			return nil, false
-		} else if at = next.(*fork); at.ends {
-			return at.result, true
-		}
-	}
-}
-
-func (p *precedents) add(t *trial, result value.Value) {
-	at, given := &p.start, answer{}
-	for i, asked := range t.questions {
-		next, _ := at.next.LoadOrStore(given, &fork{asks: asked})
-		if at, given = next.(*fork), t.answers[i]; at.ends || at.asks != asked {
-			return
-		}
-	}
-	at.next.LoadOrStore(given, &fork{ends: true, result: result})
-}
-
 // attempt runs a trial, which leaves no trace in s. Its result is nil if it is spoilt.
 func (s *scope) attempt(what subject, evaluate func(*scope) (value.Value, error)) (*trial, value.Value) {
 	t := &trial{asked: map[question]bool{}}
 	walk := *s.lowerer
 	walk.trial, walk.problems, walk.secrecy, walk.templatedKeys, walk.trace = t, nil, secrecy{}, nil, trace{}
 	inner := s.withLocals(nil)
+	t.scope = inner
 	inner.lowerer, inner.rendering = &walk, new(make([]*yaml.Node, trialDepth))
 	result, err := evaluate(inner)
 	if err != nil || walk.secrecy != (secrecy{}) || len(walk.problems)+len(walk.templatedKeys) > 0 || t.spoilt {
 		return t, nil
-	} else if what.purpose != asFinished && !value.IsKey(result) { // Its items may be left to compute.
-		return t, nil
+	} else if what.purpose == asPassage {
+		return t, result
+	} else if what.purpose == asFinished || value.IsKey(result) {
+		return t, plainCopy(result)
+	} else if list, ok := result.(*value.List); ok && list.AsRoster().IsRoster() {
+		return t, list.AsRoster()
 	}
-	return t, plainCopy(result)
+	return t, nil // Its items may be left to compute.
 }
 
 // spoil notes that a trial, if this is one, has met what cannot be shared.
@@ -181,82 +131,6 @@ func (t *trial) spoil() {
 // errSpoilt hurries a spoilt trial to its end. No one sees it.
 var errSpoilt = value.Refuse("this is the host's own")
 
-// admits notes a question, and reports whether the evaluation may have its answer.
-func (s *scope) admits(q question) bool {
-	t := s.trial
-	if t == nil {
-		return true
-	} else if !t.spoilt && !t.asked[q] {
-		given := s.answer(q)
-		t.questions, t.answers, t.asked[q], t.spoilt = append(t.questions, q), append(t.answers, given), true, given.own
-	}
-	return !t.spoilt
-}
-
-// answer follows Variable and resolve, but gives up wherever they do more than pick a definition.
-func (s *scope) answer(q question) answer {
-	name, own := q.name, answer{own: true}
-	if q.sealed {
-		return answer{own: len(s.sealedFiles()) > 0}
-	} else if q.from != (project.Path{}) {
-		file, err := templateScope{s, q.from}.include(name)
-		if err != nil || file.Secret {
-			return own
-		}
-		return answer{file: file}
-	} else if v, ok := s.locals[name]; ok {
-		return answerOf(v, !s.itemMarks.any())
-	} else if name == "inventory_hostname" || name == "inventory_hostname_short" || name == "ansible_play_name" {
-		return own
-	} else if v := s.magic(name); v != nil {
-		return s.magicAnswer(v)
-	} else if strings.HasPrefix(name, facts.Prefix) {
-		return own
-	}
-	isGathered := func(g gathering) bool {
-		fact, ok := strings.CutPrefix(name, g.prefix)
-		return ok && appendFact(nil, g, fact) != nil
-	}
-	if len(s.setIn(factTier, name))+len(s.setIn(includedTier, name)) > 0 || slices.ContainsFunc(s.gatherings(false), isGathered) {
-		return own
-	}
-	for _, layers := range [...]stack{s.overriding(), s.declared(), s.defaults()} {
-		if found := layers.holder(name); found != nil && found.nodes[name] != nil {
-			return answer{definition: found.nodes[name]}
-		} else if found != nil {
-			return answerOf(found.values[name], !found.marks.any())
-		}
-	}
-	if v := s.fallback(name); v != nil {
-		return answerOf(v, true)
-	}
-	return answer{}
-}
-
-// maxNames bounds a list that is compared by what it holds.
-const maxNames = 64
-
-func (s *scope) magicAnswer(v value.Value) answer {
-	if list, ok := v.(*value.List); ok && list.Len() <= maxNames {
-		text, err := value.Repr(list)
-		return answer{names: text, own: err != nil}
-	} else if groups, ok := v.(*value.Dict); ok && groups == s.groups {
-		return answer{value: groups}
-	}
-	return answerOf(v, true)
-}
-
-// answerOf admits the values that are equal only if they are the same, as 0.0 and -0.0 are not.
-func answerOf(v value.Value, public bool) answer {
-	switch v.(type) {
-	case value.None, value.Bool, value.Int, value.String:
-		if public {
-			return answer{value: v}
-		}
-	}
-	return answer{own: true}
-}
-
 // plainCopy returns a copy of a finished value, or nil if any part of it is more than data.
 func plainCopy(v value.Value) value.Value {
 	switch v.(type) {
@@ -267,7 +141,9 @@ func plainCopy(v value.Value) value.Value {
 			plain = plain && item != nil
 			return item
 		})
-		if plain {
+		if list, ok := copied.(*value.List); ok && plain {
+			return list.AsRoster()
+		} else if plain {
 			return copied
 		}
 	case value.None, value.Bool, value.Int, value.Float, value.String, value.Omit:

@@ -163,9 +163,11 @@ func (l *lowerer) settled(name string, v value.Value) value.Value {
 }
 
 // mapItems returns a copy of a list or dict, with each item changed. An item
-// that is changed to nil is left out.
+// that is changed to nil is left out. change must leave a known string as it is.
 func mapItems(container value.Value, change func(value.Value) value.Value) value.Value {
-	if list, ok := container.(*value.List); ok {
+	if list, ok := container.(*value.List); ok && list.IsRoster() {
+		return list.Clone()
+	} else if ok {
 		changed := value.NewList()
 		for i := range list.Len() {
 			if item := change(list.At(i)); item != nil {

@@ -87,10 +87,11 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 }
 
 func (r *taskRun) origin() ir.Origin {
-	origin := ir.Origin{Name: r.scope(r.frame).label(r.task.Name), Pos: r.task.Pos}
-	if origin.Name == "" {
-		origin.Name = r.task.ActionName
+	name, plain := plainName(r.task.Name)
+	if !plain {
+		name = r.scopeIn(&r.frame).label(r.task.Name)
 	}
+	origin := ir.Origin{Name: cmp.Or(name, r.task.ActionName), Pos: r.task.Pos}
 	if role := r.frame.role; role != nil {
 		origin.Role = ir.Role{Name: role.Name, Preload: role.Preload}
 	}
@@ -103,7 +104,7 @@ func (r *taskRun) followsLeader() bool {
 	if r.frame.settings[playbook.RunOnce] == nil {
 		return false
 	}
-	once, err := r.scope(r.frame).boolean(r.frame.settings[playbook.RunOnce], false)
+	once, err := r.scopeIn(&r.frame).boolean(r.frame.settings[playbook.RunOnce], false)
 	if r.report(r.task.Pos, err); !once {
 		return false
 	}
@@ -220,7 +221,7 @@ func (r *taskRun) refuse() value.Value {
 // Ansible would raise it too, and the node may not get here or may go on
 // afterwards, it is a step that fails. Otherwise it stops the build.
 func (r *taskRun) fail(err error) value.Value {
-	if step := r.placeholder(cmp.Or(r.current, r.scope(r.frame)), err, module.Request{}, nil); step != nil {
+	if step := r.placeholder(cmp.Or(r.current, r.scopeIn(&r.frame)), err, module.Request{}, nil); step != nil {
 		r.emitCall(&ir.Call{Steps: []ir.Step{step}})
 		return value.FromExpr(step.Secret, r.from)
 	}
@@ -276,7 +277,7 @@ func (r *taskRun) offerToRescue(result value.Value) {
 	if r.rescue == nil || r.broken != nil || !mayFail(r.step.Steps) {
 		return
 	}
-	task := value.NewDict().With("name", value.String(r.scope(r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
+	task := value.NewDict().With("name", value.String(r.scopeIn(&r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
 	failed := flagIn(result, "failed")
 	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, value.Assume(result, failed, true), r.from, r.read})
 }

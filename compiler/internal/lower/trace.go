@@ -39,29 +39,6 @@ const onceName = "run once"
 // leaving is the slot that a host sets when it leaves a play.
 func leaving(play *playState) slot { return slot{hiddenTier, fmt.Sprint("end of play ", play.number)} }
 
-// remainingHosts returns the names of the play's hosts, less those that have
-// left it by now. It is nil while the hosts are being chosen.
-func (l *lowerer) remainingHosts(names *value.List) value.Value {
-	if names == nil {
-		return nil
-	}
-	at := leaving(l.play)
-	if l.trace.ask(at.name); !l.anyLeaves {
-		return names
-	}
-	remaining := value.NewList()
-	for _, name := range names.Items() {
-		host := l.Inventory.Host(string(name.(value.String)))
-		if left := l.setOn(host, at); left == nil || host == l.host {
-			remaining.Append(name)
-		} else if value.Fault(left[0].value) != nil {
-			return value.Invalid{Err: value.Refuse("only %s will know whether it is still in the play", host.Name).
-				WithNote(left[0].from.Pos, "it may leave here").WithHint("use ansible_play_hosts_all")}
-		}
-	}
-	return remaining
-}
-
 func (t *trace) ask(name string) {
 	if t.asked == nil {
 		t.asked = map[string]bool{}
@@ -105,49 +82,18 @@ func (l *lowerer) hidden(from value.Source) value.Value {
 	}}}
 }
 
-// setOn returns what another host has in a slot by now.
-func (l *lowerer) setOn(host *inventory.Host, at slot) []binding {
-	l.trace.ask(at.name)
-	for _, e := range slices.Backward(l.traces[host].events) {
-		if e.slot == at && slices.Compare(e.at, l.now) < 0 {
-			return []binding{e.binding}
-		}
-	}
-	return nil
-}
-
-// leader returns what the first host to reach the current run_once task set
-// there, unless this host is the first.
-func (l *lowerer) leader() ([]event, bool) {
-	if len(l.play.hosts) == 1 {
-		return nil, false
-	}
-	l.trace.ask(onceName)
-	l.record(slot{hiddenTier, onceName}, binding{when: ir.Truth(true), value: value.None{}})
-	for _, host := range l.play.hosts {
-		if host == l.host {
-			break
-		}
-		events := slices.DeleteFunc(slices.Clone(l.traces[host].events), func(e event) bool { return !slices.Equal(e.at, l.now) })
-		if len(events) > 0 {
-			return slices.DeleteFunc(events, func(e event) bool { return e.slot.tier == hiddenTier }), true
-		}
-	}
-	return nil, false
-}
-
 // disagreement returns a variable that some host asked for, and that was not
 // set in this round as in the round before.
-func disagreement(hosts []*inventory.Host, before, now map[*inventory.Host]trace) (string, bool) {
+func disagreement(hosts []*inventory.Host, before *hindsight, now map[*inventory.Host]trace) (string, bool) {
 	asked := map[string]bool{}
 	for _, t := range now {
 		maps.Copy(asked, t.asked)
 	}
-	relevant := func(t trace) []event {
-		return slices.DeleteFunc(slices.Clone(t.events), func(e event) bool { return !asked[e.slot.name] && !asked[onceName] })
+	relevant := func(events []event) []event {
+		return slices.DeleteFunc(slices.Clone(events), func(e event) bool { return !asked[e.slot.name] && !asked[onceName] })
 	}
 	for _, host := range hosts {
-		old, current := relevant(before[host]), relevant(now[host])
+		old, current := relevant(before.eventsOf(host)), relevant(now[host].events)
 		for i := range max(len(old), len(current)) {
 			if i == len(current) {
 				return old[i].slot.name, true
@@ -169,7 +115,7 @@ func alike(a, b value.Value) bool {
 	switch a := a.(type) {
 	case *value.List:
 		other, ok := b.(*value.List)
-		return ok && slices.EqualFunc(a.Items(), other.Items(), alike)
+		return ok && (value.SameRoster(a, other) || slices.EqualFunc(a.Items(), other.Items(), alike))
 	case *value.Dict:
 		other, ok := b.(*value.Dict)
 		return ok && slices.Equal(a.Keys(), other.Keys()) && !slices.ContainsFunc(a.Keys(), func(key value.Value) bool {
