@@ -31,7 +31,7 @@ func (a *app) diffCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff (--base REV | OLD_DIR NEW_DIR) [PLAYBOOK]",
 		Short: "Show what a change does to the hosts, and what it restarts",
-		Long: "Compile two versions of a project and compare them. No secret, host or network is needed,\n" +
+		Long: "Compile two versions of a project and compare them. PLAYBOOK is site.yml by default. No secret, host or network is needed, " +
 			"and neither the environment nor any file outside the project is read.",
 		Example: "  rolec diff --base origin/main\n  rolec diff old/ new/ --format markdown",
 	}
