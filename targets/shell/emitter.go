@@ -131,15 +131,25 @@ func (e *emitter) callable(name string, emit func()) word {
 	return word(name)
 }
 
-func (b *block) write(out *strings.Builder, indent string) {
+// size is the most that appendTo adds, with an indent of one byte.
+func (b *block) size() int {
+	size := 0
+	for _, l := range b.lines {
+		size += l.depth + len(l.text) + len(l.onFailure) + len("\n")
+	}
+	return size
+}
+
+func (b *block) appendTo(script []byte, indent string) []byte {
 	for _, l := range b.lines {
 		if l.text != "" {
-			out.WriteString(strings.Repeat(indent, l.depth))
+			script = append(script, strings.Repeat(indent, l.depth)...)
 		}
-		out.WriteString(l.text)
-		out.WriteString(l.onFailure)
-		out.WriteByte('\n')
+		script = append(script, l.text...)
+		script = append(script, l.onFailure...)
+		script = append(script, '\n')
 	}
+	return script
 }
 
 // temporary returns a variable that is free until the next task starts.

@@ -14,6 +14,8 @@ type savedValues struct {
 	handlers []handlerInputs
 	// fromEarlier lists, for each play, what it reads that earlier plays set.
 	fromEarlier map[*ir.Play][]*ir.Var
+	// setIn holds what each play can set.
+	setIn map[*ir.Play]map[*ir.Var]bool
 	// assigned holds what the steps compiled so far can set.
 	assigned map[*ir.Var]bool
 }
@@ -58,10 +60,11 @@ func inputsOf(handler *ir.Handler) []*ir.Var {
 }
 
 func findSavedValues(program *ir.Program) savedValues {
-	saved := savedValues{fromEarlier: map[*ir.Play][]*ir.Var{}, assigned: map[*ir.Var]bool{}}
+	saved := savedValues{fromEarlier: map[*ir.Play][]*ir.Var{}, setIn: map[*ir.Play]map[*ir.Var]bool{}, assigned: map[*ir.Var]bool{}}
 	earlier := map[*ir.Var]bool{}
 	for _, play := range program.Plays {
 		read, set := dataFlow(play.Steps...)
+		saved.setIn[play] = set
 		saved.fromEarlier[play] = slices.DeleteFunc(read, func(v *ir.Var) bool { return !earlier[v] })
 		for v := range set {
 			earlier[v] = true
@@ -131,7 +134,7 @@ func (e *emitter) loadEarlierPlays(play *ir.Play) {
 
 // saveForLaterPlays follows a play that has succeeded.
 func (e *emitter) saveForLaterPlays(play *ir.Play) {
-	_, set := dataFlow(play.Steps...)
+	set := e.saved.setIn[play]
 	var names []word
 	for later, read := range e.saved.fromEarlier {
 		if later.Number > play.Number {

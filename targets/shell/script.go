@@ -49,28 +49,39 @@ func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) 
 		return nil, err
 	}
 
-	var script strings.Builder
+	var script []byte
 	if boot {
-		script.WriteString("#!/bin/sh\n" + refusal(program))
-		e.out.write(&script, "")
-		const start = "main\n"
-		script.WriteString(shorten(runtime, script.String()+start) + start)
+		script = bootScript(program, e.out, runtime)
 	} else {
-		whom := printable.Line(program.Host.Name)
-		if program.Host.AnyMember {
-			whom = "any member of the group " + whom
-		}
-		script.WriteString("#!/bin/sh\n# Configures " + whom + ". Compiled by rolec: change the roles, not this file.\n")
-		script.WriteString(applyGuide + refusal(program) + playsHeading)
-		e.out.write(&script, "\t")
-		script.WriteString(runtimeHeading)
-		script.WriteString(runtime)
-		script.WriteString("\nmain \"$@\"\n")
+		script = applyScript(program, e.out, runtime)
 	}
 	if secrets != nil {
-		return []byte(secrets.seal(script.String(), program.Host, boot)), nil
+		return []byte(secrets.seal(string(script), program.Host, boot)), nil
 	}
-	return []byte(script.String()), nil
+	return script, nil
+}
+
+func bootScript(program *ir.Program, body *block, runtime string) []byte {
+	const start = "main\n"
+	script := make([]byte, 0, body.size()+len(runtime))
+	script = append(script, "#!/bin/sh\n"+refusal(program)...)
+	script = body.appendTo(script, "")
+	script = append(script, shorten(runtime, string(script)+start)...)
+	return append(script, start...)
+}
+
+func applyScript(program *ir.Program, body *block, runtime string) []byte {
+	const start = "\nmain \"$@\"\n"
+	whom := printable.Line(program.Host.Name)
+	if program.Host.AnyMember {
+		whom = "any member of the group " + whom
+	}
+	opening := "#!/bin/sh\n# Configures " + whom + ". Compiled by rolec: change the roles, not this file.\n" + applyGuide + refusal(program) + playsHeading
+	script := make([]byte, 0, len(opening)+body.size()+len(runtimeHeading)+len(runtime)+len(start))
+	script = body.appendTo(append(script, opening...), "\t")
+	script = append(script, runtimeHeading...)
+	script = append(script, runtime...)
+	return append(script, start...)
 }
 
 func playFunction(play *ir.Play) string { return "play_" + strconv.Itoa(play.Number) }
