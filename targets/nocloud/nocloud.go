@@ -37,14 +37,20 @@ func Seed(p *ir.Program) ([]byte, diag.List) {
 	return disc(label, append(files, file{"user-data", userData})), problems
 }
 
-var hostname = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]{0,252}$`)
+var hostname = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*$`)
+
+// isHostname counts apart, since a pattern with that bound takes a millisecond of each start.
+func isHostname(name string) bool {
+	const maxLength = 253
+	return len(name) <= maxLength && hostname.MatchString(name)
+}
 
 // metaDataOf keeps the instance's ID from one revision to the next: with a new
 // one, cloud-init would give a running machine new SSH keys.
 func metaDataOf(host ir.Host) *yaml.Node {
 	root := document.Mapping()
 	document.Set(root, "instance-id", document.String("rolec-"+host.Name))
-	if _, notAddress := netip.ParseAddr(host.Name); notAddress != nil && !host.AnyMember && hostname.MatchString(host.Name) {
+	if _, notAddress := netip.ParseAddr(host.Name); notAddress != nil && !host.AnyMember && isHostname(host.Name) {
 		document.Set(root, "local-hostname", document.String(host.Name))
 	}
 	return root
