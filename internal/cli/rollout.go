@@ -83,7 +83,13 @@ func (a *app) compileForRollout(options compiler.Options, check bool) ([]rollout
 	var targets []rollout.Target
 	for _, program := range programs {
 		script, err := shell.Apply(program)
-		problems.Add(err)
+		var found diag.List
+		found.Add(err)
+		for _, problem := range found {
+			problem = program.Conceal(problem)
+			problem.Hosts = []string{program.Host.Name}
+			problems = append(problems, problem)
+		}
 		targets = append(targets, rollout.Target{Program: program, Script: script})
 	}
 	return targets, warning.Unsilenced(problems, programs)

@@ -55,4 +55,13 @@ func TestRolloutOnThisMachine(t *testing.T) {
 	}
 	write("roles/app/meta/rolec.yml", "live: [watched]")
 	rollOut(exitFailed, `the live path "watched" is not absolute`)
+
+	// The message would give a position in the pattern, and so the secret's length.
+	write("secrets/word", "canary")
+	write("roles/app/meta/rolec.yml", "")
+	write("roles/app/tasks/main.yml", `
+- {command: "true", register: r}
+- debug: {msg: "{{ r.stdout is search('[' ~ lookup('file', 'secrets/word') ~ (r.stdout | regex_escape) ~ ']') }}"}
+`)
+	rollOut(exitFailed, "this fails for a reason that is hidden", "--check")
 }
