@@ -13,6 +13,9 @@
 //
 // Arguments are expressions, and a nil argument is an absent one. Nearly all of
 // them are literals; [Known] tells.
+//
+// Later releases may add kinds of step, operators and fields, so a switch over
+// steps or expressions needs a default, and a literal needs its fields' names.
 package ir
 
 import (

@@ -1,8 +1,8 @@
 package lockfile
 
 import (
+	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -41,10 +41,11 @@ func (p *Pins) PinImage(name, arch, digest string) {
 	p.Images[name][arch] = digest
 }
 
-var digest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
-
 // IsDigest reports whether text is a digest, and so is safe in a path.
-func IsDigest(text string) bool { return digest.MatchString(text) }
+func IsDigest(text string) bool {
+	hex, named := strings.CutPrefix(text, "sha256:")
+	return named && len(hex) == 2*sha256.Size && strings.Trim(hex, "0123456789abcdef") == ""
+}
 
 // IsFileName reports whether a server may give a file this name.
 func IsFileName(name string) bool {

@@ -184,8 +184,8 @@ func namesAnAccount(action ir.Action) bool {
 func clash(these, those []ir.Expr) bool {
 	for _, this := range these {
 		for _, that := range those {
-			a, aIsKnown := ir.Tree(this)
-			b, bIsKnown := ir.Tree(that)
+			a, aIsKnown := filetree.Of(this)
+			b, bIsKnown := filetree.Of(that)
 			if !aIsKnown || !bIsKnown || filetree.Overlap(a, b) {
 				return true
 			}

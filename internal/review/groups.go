@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/english"
 )
 
 // groups maps a group to its hosts on either side.
@@ -54,8 +55,5 @@ func (g groups) name(hosts []string) string {
 		parts = append(parts, strings.Join(names, "/")+" ("+members+")")
 	}
 	single := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !rest[host] })
-	if len(single) > hostsShown {
-		single = append(single[:hostsShown:hostsShown], fmt.Sprintf("and %d more", len(single)-hostsShown))
-	}
-	return strings.Join(append(parts, single...), ", ")
+	return strings.Join(append(parts, english.Shortened(single, hostsShown)...), ", ")
 }

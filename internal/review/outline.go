@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rolec/rolec/internal/english"
 )
 
 // The text and the Markdown say the same. This file says it, and they only dress it.
@@ -60,6 +62,8 @@ func predicted(verb string, may bool) string {
 	return verb + "s"
 }
 
+const causesShown = 4
+
 func (r *Report) summary() []topic {
 	on := r.groups.name
 	addHosts := func(t *topic, label string, hosts []string) {
@@ -76,11 +80,11 @@ func (r *Report) summary() []topic {
 	}
 	units := topic{heading: "Units"}
 	for _, unit := range r.Units {
-		units.add("%s "+predicted(string(unit.Action), unit.May)+" on %s, because of %s", unit.Unit, on(unit.Hosts), firstFew(unit.Because))
+		units.add("%s "+predicted(string(unit.Action), unit.May)+" on %s, because of %s", unit.Unit, on(unit.Hosts), english.List(unit.Because, causesShown))
 	}
 	commands := topic{heading: "Other handlers"}
 	for _, command := range r.Commands {
-		commands.add("%s "+predicted("run", command.May)+" on %s, because of %s", command.Handler, on(command.Hosts), firstFew(command.Because))
+		commands.add("%s "+predicted("run", command.May)+" on %s, because of %s", command.Handler, on(command.Hosts), english.List(command.Because, causesShown))
 	}
 	unknown := topic{heading: "Effects that cannot be predicted"}
 	for _, caveat := range r.Unpredictable {
@@ -114,15 +118,6 @@ func (d *Download) phrase(hosts string) phrase {
 		return say("on %s: another checksum for %s", hosts, d.New.URL)
 	}
 	return say("on %s: %s in place of %s", hosts, d.New.URL, d.Old.URL)
-}
-
-const causesShown = 4
-
-func firstFew(causes []string) string {
-	if len(causes) > causesShown {
-		return fmt.Sprintf("%s and %d more", strings.Join(causes[:causesShown], ", "), len(causes)-causesShown)
-	}
-	return strings.Join(causes, ", ")
 }
 
 func (r *Report) chapters() []*chapter {

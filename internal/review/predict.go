@@ -79,7 +79,7 @@ func (p *predictor) chanceOf(step *pair) chance {
 		content, outcome = min(content, may), min(outcome, may)
 	}
 	if unpack, ok := step.new.Step.(*ir.Unpack); ok {
-		into, _ := ir.Tree(unpack.Into)
+		into, _ := filetree.Of(unpack.Into)
 		p.fresh[into] = max(p.fresh[into], content)
 	} else if _, isFolder := step.new.Step.(*ir.Directory); step.new.Path != "" && !isFolder {
 		p.fresh[step.new.Path] = max(p.fresh[step.new.Path], content)

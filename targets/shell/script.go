@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/placeholder"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/internal/printable"
 	"github.com/rolec/rolec/targets/internal/node"
@@ -28,7 +29,7 @@ func Boot(remaining *ir.Program) ([]byte, error) {
 }
 
 func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) {
-	program = program.WithPlaceholders()
+	program = placeholder.Program(program)
 	e := &emitter{
 		boot: boot, out: &block{}, onFailure: orReturn,
 		roots:    map[string]bool{"main": true},

@@ -7,11 +7,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/once"
 )
 
 const (
@@ -33,7 +33,7 @@ type Inventory struct {
 	all, ungrouped *Group
 	localhost      *Host
 	// groupFiles serves groupVars.
-	groupFiles sync.Map
+	groupFiles once.Map[groupInFolder, yaml.Vars, diag.List]
 }
 
 // Host is one machine.

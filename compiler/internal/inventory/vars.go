@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -42,19 +41,17 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 	return layers, problems
 }
 
+// groupInFolder is a group, and a folder that may have group_vars for it.
+type groupInFolder struct {
+	dir   project.Path
+	group *Group
+}
+
 // groupVars reads a group's files in the group_vars of a folder, once for all its hosts.
 func (inv *Inventory) groupVars(dir project.Path, group *Group) (yaml.Vars, diag.List) {
-	type place struct {
-		dir   project.Path
-		group *Group
-	}
-	read, ok := inv.groupFiles.Load(place{dir, group})
-	if !ok {
-		read, _ = inv.groupFiles.LoadOrStore(place{dir, group}, sync.OnceValues(func() (yaml.Vars, diag.List) {
-			return inv.varsNamed(dir.Join("group_vars"), group.Name)
-		}))
-	}
-	return read.(func() (yaml.Vars, diag.List))()
+	return inv.groupFiles.Get(groupInFolder{dir, group}, func() (yaml.Vars, diag.List) {
+		return inv.varsNamed(dir.Join("group_vars"), group.Name)
+	})
 }
 
 // varsNamed reads the first of NAME, NAME.yml, NAME.yaml and NAME.json, and

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/internal/filter"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/once"
 	"github.com/rolec/rolec/internal/secrets"
 )
 
@@ -76,17 +76,17 @@ func (r request) unstoredPassword(wanted passwordRequest) (value.Value, error) {
 }
 
 // hashes keeps each hash, which is slow by design, for the next host or task.
-var hashes sync.Map
+var hashes once.Map[hashRequest, string, error]
+
+type hashRequest struct {
+	scheme string
+	secrets.PasswordFile
+}
 
 func hashOnce(scheme string, stored secrets.PasswordFile) (string, error) {
-	type key struct {
-		scheme string
-		secrets.PasswordFile
-	}
-	hash, _ := hashes.LoadOrStore(key{scheme, stored}, sync.OnceValues(func() (string, error) {
+	return hashes.Get(hashRequest{scheme, stored}, func() (string, error) {
 		return filter.Crypt(scheme, stored.Password, stored.Salt, stored.Ident)
-	}))
-	return hash.(func() (string, error))()
+	})
 }
 
 func schemeNames() []string { return slices.Sorted(maps.Keys(filter.SaltLengths)) }

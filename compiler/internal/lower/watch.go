@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/placeholder"
 )
 
 // Watcher collects a host's variables as each role and each play leaves them.
@@ -55,7 +56,7 @@ func (l *lowerer) watch(s *scope) {
 		if set && view.Err == nil {
 			l.apart(func() { view.Value, view.Err = module.Describe(v) })
 			if view.Err == nil {
-				view.Value = ir.Placeholders(value.Collapsed(view.Value))
+				view.Value = placeholder.Expr(value.Collapsed(view.Value))
 			}
 		}
 		if set && !slices.ContainsFunc(w.Views, view.repeats) {

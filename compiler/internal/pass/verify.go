@@ -53,7 +53,7 @@ func (v *verifier) checkWritable(task *ir.Task, action ir.Action) {
 		}
 	}
 	for _, written := range action.Footprint().Writes {
-		tree, ok := ir.Tree(written)
+		tree, ok := filetree.Of(written)
 		if !ok || tree == "/" || !v.platform.IsReadOnly(tree) {
 			continue
 		}

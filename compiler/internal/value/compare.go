@@ -95,7 +95,7 @@ func textsEqual(a, b ir.Expr) ir.Expr {
 	if a == b && !ir.CanFail(a) {
 		return ir.Truth(true)
 	}
-	if isLiteral(a) && isLiteral(b) || ir.Differ(a, b) {
+	if isLiteral(a) && isLiteral(b) || cannotBeEqual(a, b) {
 		return ir.Truth(false)
 	}
 	return ir.OpEqual.Of(a, b)
@@ -254,7 +254,7 @@ func (c *comparer) contains(container, item Value) (ir.Expr, error) {
 		return c.listContains(container, item)
 	case *Series:
 		if text, ok := StringExpr(item); ok && container.Strings != nil {
-			return ir.Has(container.Strings, text), nil
+			return listHas(container.Strings, text), nil
 		}
 		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return c.relate((*comparer).equal, container.At(index), item) })
 	case *Dict, *View:

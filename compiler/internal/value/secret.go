@@ -10,6 +10,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/describe"
+	"github.com/rolec/rolec/internal/placeholder"
 )
 
 // A secret that is withheld is an Unknown whose type is unknown too. Where text
@@ -56,7 +57,7 @@ func WithPlaceholders(v Value) Value {
 	switch v := v.(type) {
 	case Unknown, *Choice:
 		if text, err := Text(v); err == nil && ir.IsSecret(text) {
-			return FromExpr(ir.Placeholders(Collapsed(text)), SourceOf(v))
+			return FromExpr(placeholder.Expr(Collapsed(text)), SourceOf(v))
 		}
 	case *List:
 		return v.Map(WithPlaceholders)

@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/placeholder"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/internal/unitfile"
 	"github.com/rolec/rolec/targets/internal/node"
@@ -25,7 +26,7 @@ var (
 // Build returns all that a format must do to bring a new machine to the state
 // that the program describes, apart from the snippets whose claims it is given.
 func Build(p *ir.Program, format platform.BootFormat, claims *Claims) (*Image, diag.List) {
-	p = p.WithPlaceholders()
+	p = placeholder.Program(p)
 	problems := claims.clashes(p)
 	// What can be preloaded would tell of the secrets' tasks, and one delivery serves both formats.
 	split := preloaded{rest: p}

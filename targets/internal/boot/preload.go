@@ -206,7 +206,7 @@ func isGuard(step ir.Step) bool {
 func (l *preloader) leaveAction(action ir.Action, role ir.Role) {
 	footprint := action.Footprint()
 	for _, path := range slices.Concat(footprint.Reads, footprint.Writes) {
-		if tree, ok := ir.Tree(path); ok {
+		if tree, ok := filetree.Of(path); ok {
 			l.touched = append(l.touched, tree)
 		} else {
 			footprint.Unbounded = true

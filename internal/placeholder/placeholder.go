@@ -1,0 +1,75 @@
+// Package placeholder writes out the secrets of a redacted program as text, so
+// that a target gives it the shape of the real one.
+package placeholder
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Program returns a copy of a redacted program in which texts are as
+// known as in the real one, with a placeholder for each secret. Any other
+// program is returned as it is.
+func Program(p *ir.Program) *ir.Program {
+	if !p.Redacted {
+		return p
+	}
+	copied := *p
+	copied.Plays = copyOf(reflect.ValueOf(p.Plays)).Interface().([]*ir.Play)
+	copied.Walk(func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			*input = Expr(*input)
+		}
+		return true
+	})
+	return &copied
+}
+
+// Expr returns e with its secret texts written out as placeholders, and
+// with both sides of a branch on a secret.
+func Expr(e ir.Expr) ir.Expr {
+	return ir.Replace(e, func(part ir.Expr) ir.Expr {
+		if part.Type() != ir.String {
+			return nil
+		}
+		switch part := part.(type) {
+		case *ir.Secret:
+			return ir.Text(part.String())
+		case *ir.Cond:
+			if secret := firstSecret(part.If); secret != nil && ir.IsSecret(part.If) {
+				return ir.Concat(ir.Text("<depending on "+secret.String()+", either>"), Expr(part.Then), ir.Text("<or>"), Expr(part.Else), ir.Text("<end>"))
+			}
+		case *ir.Apply:
+			return inApply(part)
+		}
+		return nil
+	})
+}
+
+func inApply(apply *ir.Apply) ir.Expr {
+	switch apply.Op {
+	case ir.OpConcat:
+		parts := slices.Clone(apply.Args)
+		for i, part := range parts {
+			parts[i] = Expr(part)
+		}
+		return ir.Concat(parts...)
+	case ir.OpJoin:
+		if rounds, ok := apply.Args[0].(*ir.Collect); ok && ir.IsSecret(rounds.Count) {
+			return ir.Concat(ir.Text("<for each item of "+firstSecret(rounds.Count).String()+">"), Expr(rounds.Yield), ir.Text("<end>"))
+		}
+	default:
+	}
+	return nil
+}
+
+func firstSecret(e ir.Expr) (first *ir.Secret) {
+	ir.AllParts(e, func(part ir.Expr) bool {
+		first, _ = part.(*ir.Secret)
+		return first == nil
+	})
+	return first
+}
