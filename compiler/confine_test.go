@@ -20,12 +20,11 @@ func review(t *testing.T, confined bool, files map[string]string) string {
 		all["repository/deep/"+name] = text
 	}
 	dir := writeProject(t, all)
+	t.Setenv("HOME", dir+"/outside")
+	t.Setenv("TOKEN", "OUTSIDE")
 	programs, problems := Compile(Options{
 		Dir: filepath.Join(dir, "repository/deep"), Within: filepath.Join(dir, "repository"), Confined: confined, Redact: true,
 		ExtraVars: []string{"absolute=" + dir + "/outside/text"},
-		LookupEnv: func(name string) (string, bool) {
-			return map[string]string{"HOME": dir + "/outside", "TOKEN": "OUTSIDE"}[name], true
-		},
 	})
 	var shown strings.Builder
 	for _, program := range programs {
