@@ -2,10 +2,7 @@ package cli
 
 import (
 	"errors"
-	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -82,25 +79,4 @@ func (a *app) render(options compiler.Options, targets *targetFlags, keep func(o
 	})
 	endProgress()
 	return hosts, a.report(allProblems(hosts, problems), targets.strict)
-}
-
-// beforeDyingOfSignal has an interrupt clean up before it ends the process. It returns what undoes that.
-func beforeDyingOfSignal(cleanUp func()) (stop func()) {
-	signals := make(chan os.Signal, 1)
-	for _, fatal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(fatal) { // as under nohup
-			signal.Notify(signals, fatal)
-		}
-	}
-	go func() {
-		if received, ok := (<-signals).(syscall.Signal); ok {
-			signal.Stop(signals)
-			cleanUp()
-			_ = syscall.Kill(os.Getpid(), received) // Failing that, the build ends with an error.
-		}
-	}()
-	return func() {
-		signal.Stop(signals)
-		close(signals)
-	}
 }

@@ -47,7 +47,7 @@ func (a *app) bundleCommand() *cobra.Command {
 			return a.fail(err)
 		}
 		compiling := project.options(a.dir, args)
-		programs, problems := a.compileForBuild(compiling)
+		programs, problems := compileForBuild(compiling)
 		var planned *bundle.Bundle
 		if !problems.HasErrors() {
 			options := bundle.Options{LockDir: lockHome(compiling), CacheDir: cacheDir, WithoutSecrets: *secretsDir != ""}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -45,8 +46,8 @@ type planted struct {
 func plant(t *testing.T) *planted {
 	t.Helper()
 	p := &planted{T: t, dir: t.TempDir()}
-	p.must(os.CopyFS(p.dir, os.DirFS("testdata/planted")))
-	p.must(os.Mkdir(p.path("node"), 0o755))
+	must.Succeed(p, os.CopyFS(p.dir, os.DirFS("testdata/planted")))
+	must.Succeed(p, os.Mkdir(p.path("node"), 0o755))
 	p.write("secrets/token", "CANARY-token\n")
 	p.write("secrets/made", "CANARY-made\n")
 	p.flags = []string{"-C", p.dir, "-e", "root=" + p.path("node")}
@@ -59,23 +60,16 @@ func plant(t *testing.T) *planted {
 
 func (p *planted) path(name string) string { return filepath.Join(p.dir, name) }
 
-func (p *planted) must(err error) {
-	p.Helper()
-	if err != nil {
-		p.Fatal(err)
-	}
-}
-
 func (p *planted) write(name, text string) {
-	p.must(os.MkdirAll(filepath.Dir(p.path(name)), 0o700))
-	p.must(os.WriteFile(p.path(name), []byte(text), 0o600))
+	must.Succeed(p, os.MkdirAll(filepath.Dir(p.path(name)), 0o700))
+	must.Succeed(p, os.WriteFile(p.path(name), []byte(text), 0o600))
 }
 
 // files returns the files below a folder, by name.
 func (p *planted) files(folder string) map[string]string {
 	files := map[string]string{}
 	tree := os.DirFS(p.path(folder))
-	p.must(fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+	must.Succeed(p, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -193,7 +187,7 @@ func TestReviewsNeedNoSecretAndShowNone(t *testing.T) {
 	p.inspect("the redacted config", with["one/config.bu"], `password_hash: "<secret vault_word `)
 
 	for _, name := range []string{"secrets", "password", "staging-password"} {
-		p.must(os.RemoveAll(p.path(name)))
+		must.Succeed(p, os.RemoveAll(p.path(name)))
 	}
 	p.flags = p.flags[:4]
 	if diff := cmp.Diff(with, review()); diff != "" {
@@ -214,7 +208,7 @@ func TestAVaultsPasswordIsASecret(t *testing.T) {
 	p.want(exitDone, "build copy.yml --redact -o redacted")
 	p.want(exitDone, "build copy.yml")
 	real, err := os.Stat(p.path("out/one/apply.sh"))
-	p.must(err)
+	must.Succeed(p, err)
 	if script := p.files("redacted")["one/apply.sh"]; !strings.Contains(script, "<secret password") || real.Mode().Perm() != 0o600 {
 		t.Errorf("the real script has mode %v, and the redacted one is:\n%s", real.Mode(), script)
 	}
@@ -232,7 +226,7 @@ func TestDiagnosticsShowNoSecret(t *testing.T) {
 	}
 	p.want(exitFailed, "check misspelt.yml", `"plian" is undefined`, `did you mean "plain"?`)
 
-	p.must(os.Chmod(p.path("password"), 0o700))
+	must.Succeed(p, os.Chmod(p.path("password"), 0o700))
 	p.want(exitFailed, "check misspelt.yml", "the password file password is executable")
 }
 
@@ -260,7 +254,7 @@ func TestTheNodeShowsNoSecret(t *testing.T) {
 		out, err := p.apply(shell, "out/one/apply.sh", "--diff")
 		p.inspect("apply.sh --diff", out, "failed=0", "public words", "+$ANSIBLE_VAULT", "exit status 7",
 			"Destination directory "+p.path("node/no")+" does not exist", "("+p.path("node/absent")+") does not exist", "failed to validate")
-		p.must(err)
+		must.Succeed(p, err)
 
 		// These were written by ansible-playbook 2.20, from the same project.
 		if diff := cmp.Diff(p.files("expected"), p.files("node")); diff != "" {
@@ -271,6 +265,6 @@ func TestTheNodeShowsNoSecret(t *testing.T) {
 		p.want(exitDone, "build later.yml --target shell")
 		out, err = p.apply(shell, "out/one/apply.sh", "--check", "--diff")
 		p.inspect("the diff of a file that held a secret", out, "changed=1", "the difference is hidden")
-		p.must(err)
+		must.Succeed(p, err)
 	})
 }

@@ -61,10 +61,3 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	return command
 }
-
-// addFormatFlag adds --format, whose default is the first of the names.
-func addFormatFlag(command *cobra.Command, names ...string) *choice {
-	format := &choice{among: names, chosen: []string{names[0]}}
-	format.addTo(command, "format", "print in this `FORMAT`")
-	return format
-}

@@ -2,15 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +16,6 @@ import (
 	"github.com/rolec/rolec/internal/artifacts/fetch"
 	"github.com/rolec/rolec/internal/lockfile"
 	"github.com/rolec/rolec/internal/printable"
-	"github.com/rolec/rolec/internal/secrets"
 	"github.com/rolec/rolec/internal/warning"
 )
 
@@ -120,21 +115,6 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 	return a.report(append(problems, failures...), false)
 }
 
-// untilInterrupted returns a context that a signal ends, so that a command can clear up.
-func untilInterrupted() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
-
-// lockHome returns the folder of rolec.lock, for a project that has compiled.
-func lockHome(project compiler.Options) string {
-	playbook := cmp.Or(project.Playbook, "site.yml")
-	if !filepath.IsAbs(playbook) {
-		playbook = filepath.Join(project.Dir, playbook)
-	}
-	dir, _ := filepath.Abs(filepath.Dir(playbook)) // The compiler has found the current folder.
-	return secrets.Locate(secrets.Disk{}, dir)
-}
-
 // listNeeds prints names alone for one kind, and for all kinds the columns KIND, ARCH, NAME and DIGEST.
 func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string) {
 	var lines []string
@@ -157,13 +137,4 @@ func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string)
 	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines))) {
 		fmt.Fprintln(a.stdout, line)
 	}
-}
-
-func byteSize(n int64) string {
-	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if size := int64(1) << (30 - 10*i); n >= size {
-			return fmt.Sprintf("%.1f %s", float64(n)/float64(size), unit)
-		}
-	}
-	return count(int(n), "byte")
 }

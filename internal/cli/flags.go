@@ -94,3 +94,10 @@ func (c *choice) Set(text string) error {
 	}
 	return nil
 }
+
+// addFormatFlag adds --format, whose default is the first of the names.
+func addFormatFlag(command *cobra.Command, names ...string) *choice {
+	format := &choice{among: names, chosen: []string{names[0]}}
+	format.addTo(command, "format", "print in this `FORMAT`")
+	return format
+}

@@ -1,34 +1,13 @@
 package cli
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/secrets"
 )
-
-// openStore opens the secrets of the playbook that the options name.
-func openStore(options compiler.Options) (*secrets.Store, error) {
-	root, err := filepath.Abs(options.Dir)
-	if err != nil {
-		return nil, err
-	}
-	playbook := cmp.Or(options.Playbook, "site.yml")
-	if !filepath.IsAbs(playbook) {
-		playbook = filepath.Join(root, playbook)
-	}
-	dir := filepath.Dir(playbook)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, diag.Errorf(diag.Pos{}, "%s is not a folder", dir).WithHint("name the project's folder with -C")
-	}
-	return secrets.Open(root, secrets.Locate(secrets.Disk{}, dir), time.Now())
-}
 
 // A compilation is what a command keeps of a project's programs.
 type compilation[T any] struct {
@@ -68,7 +47,7 @@ func compileAll(options compiler.Options) (all compilation[*ir.Program]) {
 }
 
 // compileForBuild compiles a project, after making the secrets that it lacks.
-func (a *app) compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
+func compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
 	return withSecrets(options, compileAll)
 }
 

@@ -72,3 +72,12 @@ func (a *app) rendered(problem *diag.Diagnostic) string {
 	severity := problem.Severity.String()
 	return strings.Replace(text, place+severity, place+"\x1b["+severityStyles[problem.Severity]+"m"+severity+"\x1b[0m", 1)
 }
+
+func byteSize(n int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if size := int64(1) << (30 - 10*i); n >= size {
+			return fmt.Sprintf("%.1f %s", float64(n)/float64(size), unit)
+		}
+	}
+	return count(int(n), "byte")
+}

@@ -54,7 +54,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 			return errors.New("--forks must be at least 1, and --timeout at least 0")
 		}
 		project.Rollout = true
-		targets, problems := a.compileForRollout(project.options(a.dir, args), options.Check)
+		targets, problems := compileForRollout(project.options(a.dir, args), options.Check)
 		if err := a.report(problems, *strict); err != nil {
 			return err
 		}
@@ -71,8 +71,8 @@ func (a *app) rolloutCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {
-	compile := a.compileForBuild
+func compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {
+	compile := compileForBuild
 	if check {
 		compile = compiler.Compile // It makes no secrets.
 	}
