@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -197,7 +198,7 @@ func TestBundleWithSecrets(t *testing.T) {
 	s.run("umask 0; rolec bundle -o without --secrets-to apart && ! grep -r -e canary -e Y2FuYXJ5 without")
 	for name, want := range map[string]os.FileMode{"with.tar.gz": 0o600, "with": 0o700, "with/hosts/node1/apply.sh": 0o600, "without": 0o755, "apart/node1.secrets": 0o600} {
 		info, err := os.Stat(s.path(name))
-		if s.check(err); info.Mode().Perm() != want {
+		if must.Succeed(s, err); info.Mode().Perm() != want {
 			t.Errorf("%s has the mode %v, want %v", name, info.Mode().Perm(), want)
 		}
 	}
@@ -217,9 +218,9 @@ func (s *site) deb(file, name, arch, more string) {
 	var control strings.Builder
 	text := fmt.Sprintf("Package: %s\nVersion: 1:2.0\nArchitecture: %s\n%s", name, arch, more)
 	archive := tar.NewWriter(&control)
-	s.check(archive.WriteHeader(&tar.Header{Name: "./control", Size: int64(len(text))}))
+	must.Succeed(s, archive.WriteHeader(&tar.Header{Name: "./control", Size: int64(len(text))}))
 	fmt.Fprint(archive, text)
-	s.check(archive.Close())
+	must.Succeed(s, archive.Close())
 	content := "!<arch>\n"
 	for _, member := range [][2]string{{"debian-binary", "2.0\n"}, {"control.tar", control.String()}, {"data.tar", strings.Repeat("\x00", 1024)}} {
 		content += fmt.Sprintf("%-48s%-10d`\n%s", member[0], len(member[1]), member[1])

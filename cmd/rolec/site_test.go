@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/rolec/rolec/internal/must"
 )
 
 // site is a project with one host, a cache of its own, and a server on the loopback interface.
@@ -40,7 +42,7 @@ func anotherSite(t *testing.T) *site {
 	s.write("ansible.cfg", "[defaults]\ninventory = hosts\n")
 	s.write("hosts", "node1\n")
 	s.write("group_vars/all/site.yml", fmt.Sprintf("server: %s\nregistry: %s\nroot: %s/root\nrolec_arch: %s\n", s.url, s.registry(), s.dir, runtime.GOARCH))
-	s.check(os.Mkdir(s.path("root"), 0o755))
+	must.Succeed(s, os.Mkdir(s.path("root"), 0o755))
 	return s
 }
 
@@ -85,19 +87,11 @@ func digest(content string) string { return fmt.Sprintf("sha256:%x", sha256.Sum2
 
 func hexOf(content string) string { return strings.TrimPrefix(digest(content), "sha256:") }
 
-func (s *site) check(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
-}
-
 func (s *site) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *site) write(name, content string) {
 	s.Helper()
-	s.check(os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
-	s.check(os.WriteFile(s.path(name), []byte(content), 0o644))
+	must.Write(s, s.path(name), content)
 }
 
 // read returns a file's content, or "" if there is no such file.
@@ -105,7 +99,7 @@ func (s *site) read(name string) string {
 	s.Helper()
 	content, err := os.ReadFile(s.path(name))
 	if !errors.Is(err, fs.ErrNotExist) {
-		s.check(err)
+		must.Succeed(s, err)
 	}
 	return string(content)
 }
@@ -166,12 +160,12 @@ func (s *site) omits(what, text string, unwanted ...string) {
 func (s *site) expectCache(want int) {
 	s.Helper()
 	entries, err := filepath.Glob(s.cache + "/v1/*/sha256/*")
-	if s.check(err); len(entries) != want {
+	if must.Succeed(s, err); len(entries) != want {
 		s.Errorf("the cache has %v, want %d entries", entries, want)
 	}
 	for _, entry := range entries {
 		content, err := os.ReadFile(entry)
-		if s.check(err); hexOf(string(content)) != filepath.Base(entry) {
+		if must.Succeed(s, err); hexOf(string(content)) != filepath.Base(entry) {
 			s.Errorf("%s is a bad entry", entry)
 		}
 	}

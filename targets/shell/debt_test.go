@@ -38,7 +38,7 @@ func (n *testNode) wantLog(want string) {
 func (n *testNode) wantDebts(want ...node.Debt) {
 	n.t.Helper()
 	var got []string
-	for _, entry := range must(os.ReadDir(filepath.Join(n.state, "debts"))) {
+	for _, entry := range orPanic(os.ReadDir(filepath.Join(n.state, "debts"))) {
 		got = append(got, entry.Name())
 	}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -159,7 +159,7 @@ func TestAnInheritedDebtKeepsItsValues(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.apply(steps("it's $old", fails())...)
 		saved := filepath.Join(n.state, "values", string(node.DebtTo(restart)), "vs_result_stdout")
-		if mode := must(os.Stat(saved)).Mode(); mode != node.StateFileMode {
+		if mode := orPanic(os.Stat(saved)).Mode(); mode != node.StateFileMode {
 			t.Errorf("the saved value has mode %v", mode)
 		}
 		n.apply(steps("new", task())...).says("handler: it's $old\n", "after: new\n")

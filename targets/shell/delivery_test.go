@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 // awaiting returns a program whose one task has a secret, which is delivered.
@@ -42,13 +43,13 @@ func TestOperandsThatAreNotExpressionsAreDeliveredToo(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		for line := range strings.Lines(string(must(Boot(p))) + string(apply)) {
+		for line := range strings.Lines(string(orPanic(Boot(p))) + string(apply)) {
 			if strings.Contains(line, "48611") && !strings.Contains(line, "delivery_revision=") {
 				t.Errorf("%s: a script has the secret in: %s", name, line)
 			}
 		}
 		delivered := 0
-		for line := range strings.Lines(string(must(Delivery(p)))) {
+		for line := range strings.Lines(string(orPanic(Delivery(p)))) {
 			if value, err := base64.StdEncoding.DecodeString(line); err == nil && strings.Contains(string(value), "48611") {
 				delivered++
 			}
@@ -65,7 +66,7 @@ func TestPruneKnowsAPathThatOnlyTheDeliveryNames(t *testing.T) {
 		p := awaiting(&ir.Call{Steps: []ir.Step{&ir.File{Path: n.text("classified"), Content: ir.Text("classified")}}})
 		p.Playbook = "site.yml"
 		script, secrets, err := ApplyWithoutSecrets(p)
-		n.check(err)
+		must.Succeed(n.t, err)
 		if strings.Contains(string(script), "classified") {
 			t.Error("the script has the secret")
 		}
@@ -83,7 +84,7 @@ func TestABootRetriesAsOftenAsItsDeliverySays(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		p := awaiting(&ir.Call{Steps: []ir.Step{sh("echo x >>log")}, Retry: &ir.Retry{Until: ir.Truth(false), Retries: 2}})
 		n.state = n.path("state")
-		n.write("state/secrets", string(must(Delivery(p))))
+		n.write("state/secrets", string(orPanic(Delivery(p))))
 		n.wait(n.command(Boot, p)).want("ok=0 changed=0 failed=1")
 		n.wantLog("x x x")
 	})

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -34,7 +35,7 @@ func literalOf(decoded any) ir.Expr {
 	case bool:
 		return ir.Truth(v)
 	case json.Number:
-		return ir.Number(must(v.Int64()))
+		return ir.Number(orPanic(v.Int64()))
 	case string:
 		return ir.Text(v)
 	case []any:
@@ -49,11 +50,11 @@ func literalOf(decoded any) ir.Expr {
 
 func recordedEvaluations() []evaluation {
 	var all []evaluation
-	for line := range strings.Lines(string(must(os.ReadFile("testdata/operators.jsonl")))) {
+	for line := range strings.Lines(string(orPanic(os.ReadFile("testdata/operators.jsonl")))) {
 		var record [3]any
 		decoder := json.NewDecoder(strings.NewReader(line))
 		decoder.UseNumber()
-		must(0, decoder.Decode(&record))
+		orPanic(0, decoder.Decode(&record))
 		args := literalOf(record[1]).(ir.Items)
 		all = append(all, evaluation{line, operatorsByName[record[0].(string)].Of(args...), literalOf(record[2])})
 	}
@@ -109,7 +110,7 @@ func TestOperatorsAnswerAsPython(t *testing.T) {
 	awks := map[string]string{"dash": "mawk", "bash": "gawk", "busybox": "busybox"}
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("bin/.keep", "")
-		n.check(os.Symlink(testenv.Need(t, awks[n.shell.Name]), n.path("bin/awk")))
+		must.Succeed(n.t, os.Symlink(testenv.Need(t, awks[n.shell.Name]), n.path("bin/awk")))
 		n.env = []string{"HOME=/home/me/", "SHADE=dark $HOME", "EMPTY=", "LC_ALL=C.UTF-8"}
 		checkEvaluations(n, n.boot, all)
 	})

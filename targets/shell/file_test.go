@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -87,7 +88,7 @@ func busyBoxNode(t *testing.T, others ...string) *testNode {
 	n := newNode(t, testenv.Shell{Name: "busybox", Argv: []string{busybox, "sh"}})
 	n.write("bin/.keep", "")
 	for _, name := range append(others, "flock") {
-		n.check(os.Symlink(testenv.Need(t, name), n.path("bin/"+name)))
+		must.Succeed(n.t, os.Symlink(testenv.Need(t, name), n.path("bin/"+name)))
 	}
 	// This fails for the programs that are there already.
 	_ = n.shellCommand(busybox + " --install -s " + string(quote(n.path("bin")))).Run()
@@ -121,7 +122,7 @@ func TestCopyOfAFolderOnTheNode(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("source/file", "text")
 		n.write("merged/file", "old")
-		n.check(os.Symlink("file", n.path("source/link")))
+		must.Succeed(n.t, os.Symlink("file", n.path("source/link")))
 		n.apply(copies("merged")).want(editChanged)
 		n.apply(copies("merged")).want(editSame)
 		n.wantEdited("merged/link", "Lrwxrwxrwx text")

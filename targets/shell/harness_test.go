@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -55,18 +56,10 @@ func (n *testNode) path(name string) string { return filepath.Join(n.root, name)
 // text is path as an expression.
 func (n *testNode) text(name string) ir.Text { return ir.Text(n.path(name)) }
 
-func (n *testNode) check(err error) {
-	n.t.Helper()
-	if err != nil {
-		n.t.Fatal(err)
-	}
-}
-
 // write makes a file, and its parents.
 func (n *testNode) write(name, content string) {
 	n.t.Helper()
-	n.check(os.MkdirAll(filepath.Dir(n.path(name)), 0o755))
-	n.check(os.WriteFile(n.path(name), []byte(content), 0o644))
+	must.Write(n.t, n.path(name), content)
 }
 
 // read returns a file's content, or "" if there is no such file.
@@ -74,7 +67,7 @@ func (n *testNode) read(name string) string {
 	n.t.Helper()
 	content, err := os.ReadFile(n.path(name))
 	if !errors.Is(err, os.ErrNotExist) {
-		n.check(err)
+		must.Succeed(n.t, err)
 	}
 	return string(content)
 }
@@ -85,7 +78,7 @@ func (n *testNode) standIn(name, script string) {
 	n.write("bin/"+name+".sh", "#!/bin/sh\n"+script+"\n")
 	// Another process makes the executable: a file that this one has had open
 	// for writing can be "busy" while a parallel test forks.
-	n.check(exec.Command("install", n.path("bin/"+name+".sh"), n.path("bin/"+name)).Run())
+	must.Succeed(n.t, exec.Command("install", n.path("bin/"+name+".sh"), n.path("bin/"+name)).Run())
 }
 
 // apply runs tasks as apply.sh with no flags.
@@ -109,9 +102,9 @@ func (n *testNode) boot(tasks ...ir.Step) outcome {
 func (n *testNode) command(target func(*ir.Program) ([]byte, error), p *ir.Program, flags ...string) *exec.Cmd {
 	n.t.Helper()
 	script, err := target(p)
-	n.check(err)
+	must.Succeed(n.t, err)
 	path := filepath.Join(n.t.TempDir(), "apply.sh")
-	n.check(os.WriteFile(path, script, 0o600))
+	must.Succeed(n.t, os.WriteFile(path, script, 0o600))
 	cmd := exec.Command(n.shell.Argv[0], append(append(n.shell.Argv[1:len(n.shell.Argv):len(n.shell.Argv)], path), flags...)...)
 	cmd.Dir = n.root
 	cmd.Env = append([]string{"HOME=" + n.root, "ROLEC_STATE_DIR=" + n.state, "PATH=" + n.path("bin") + ":" + os.Getenv("PATH")}, n.env...)

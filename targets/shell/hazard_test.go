@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -21,15 +22,15 @@ func TestPrivateContentIsNeverOpenToOthers(t *testing.T) {
 	}
 	private := ir.Attributes{Mode: ir.Text("0600")}
 	for _, run := range []func(...ir.Step) outcome{n.apply, n.boot} {
-		n.check(os.RemoveAll(n.path("etc")))
+		must.Succeed(n.t, os.RemoveAll(n.path("etc")))
 		n.write("etc/old", "public")
-		n.check(os.Chmod(n.path("etc"), 0o755))
+		must.Succeed(n.t, os.Chmod(n.path("etc"), 0o755))
 		run(task(
 			&ir.File{Path: n.text("etc/new"), Content: ir.Text("secret"), Attributes: private},
 			&ir.File{Path: n.text("etc/old"), Content: ir.Text("secret"), Attributes: private},
 		)).want(editChanged)
 		n.wantLog("")
-		if left := must(os.ReadDir(n.path("etc"))); len(left) != 2 {
+		if left := orPanic(os.ReadDir(n.path("etc"))); len(left) != 2 {
 			t.Errorf("the folder holds %v", left)
 		}
 	}
@@ -129,10 +130,10 @@ func TestAProgramsNameIsNoOptionOrAssignment(t *testing.T) {
 func TestACommandsFolderIsFoundAsTheKernelFindsIt(t *testing.T) {
 	eachNode(t, func(_ *testing.T, n *testNode) {
 		n.write("releases/1/.keep", "")
-		n.check(os.Symlink("releases/1", n.path("current")))
+		must.Succeed(n.t, os.Symlink("releases/1", n.path("current")))
 		n.apply(task(&ir.Run{Argv: ir.Texts("touch", "made"), Dir: ir.Text("current/..")})).want(editChanged)
 		_, err := os.Stat(n.path("releases/made"))
-		n.check(err)
+		must.Succeed(n.t, err)
 	})
 }
 

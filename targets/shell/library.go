@@ -37,8 +37,8 @@ type variant struct {
 // library returns the runtime's definitions, in the order of their files.
 var library = sync.OnceValue(func() []*definition {
 	var all []*definition
-	for _, name := range must(fs.Glob(runtimeFiles, "runtime/*")) {
-		source := string(must(runtimeFiles.ReadFile(name)))
+	for _, name := range orPanic(fs.Glob(runtimeFiles, "runtime/*")) {
+		source := string(orPanic(runtimeFiles.ReadFile(name)))
 		switch path.Ext(name) {
 		case ".sh":
 			all = append(all, definitions(source)...)
@@ -46,8 +46,8 @@ var library = sync.OnceValue(func() []*definition {
 			all = append(all, awkDefinition(path.Base(name), source))
 		}
 	}
-	for _, name := range must(fs.Glob(regex.Awk, "awk/*")) {
-		all = append(all, awkDefinition("regex_"+path.Base(name), string(must(regex.Awk.ReadFile(name)))))
+	for _, name := range orPanic(fs.Glob(regex.Awk, "awk/*")) {
+		all = append(all, awkDefinition("regex_"+path.Base(name), string(orPanic(regex.Awk.ReadFile(name)))))
 	}
 	return all
 })
@@ -57,8 +57,8 @@ func awkDefinition(file, source string) *definition {
 	return &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))}
 }
 
-// must is for the embedded runtime, in which an error is a fault of this package.
-func must[T any](result T, err error) T {
+// orPanic is for the embedded runtime, in which an error is a fault of this package.
+func orPanic[T any](result T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -66,7 +66,7 @@ func must[T any](result T, err error) T {
 }
 
 func parse(name, source string) *syntax.File {
-	return must(syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), name))
+	return orPanic(syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(source), name))
 }
 
 // definitions splits a file at the lines that start with "NAME(" or "NAME=".

@@ -32,8 +32,8 @@ func defined(name string) bool {
 }
 
 func TestTheRuntimeIsSplitAsTheParserWould(t *testing.T) {
-	for _, file := range must(fs.Glob(runtimeFiles, "runtime/*.sh")) {
-		source := string(must(runtimeFiles.ReadFile(file)))
+	for _, file := range orPanic(fs.Glob(runtimeFiles, "runtime/*.sh")) {
+		source := string(orPanic(runtimeFiles.ReadFile(file)))
 		var got, want []string
 		for _, d := range definitions(source) {
 			got = append(got, d.source)
@@ -78,8 +78,8 @@ var functionName = regexp.MustCompile(`^[a-z]+(_[a-z0-9]+)+$`)
 func TestTheRuntimeDefinesAllThatEmittersCall(t *testing.T) {
 	callers := strings.Fields("call callWith compute invoke include ofPath following")
 	found := 0
-	for _, file := range must(filepath.Glob("*.go")) {
-		ast.Inspect(must(parser.ParseFile(token.NewFileSet(), file, nil, 0)), func(node ast.Node) bool {
+	for _, file := range orPanic(filepath.Glob("*.go")) {
+		ast.Inspect(orPanic(parser.ParseFile(token.NewFileSet(), file, nil, 0)), func(node ast.Node) bool {
 			call, ok := node.(*ast.CallExpr)
 			if !ok || len(call.Args) == 0 {
 				return true
@@ -89,7 +89,7 @@ func TestTheRuntimeDefinesAllThatEmittersCall(t *testing.T) {
 				caller = method.Sel
 			}
 			if name, ok := call.Args[0].(*ast.BasicLit); ok && caller != nil && slices.Contains(callers, caller.Name) {
-				if found++; !defined(must(strconv.Unquote(name.Value))) {
+				if found++; !defined(orPanic(strconv.Unquote(name.Value))) {
 					t.Errorf("%s calls %s, which is not defined", file, name.Value)
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -34,7 +35,7 @@ func TestContentArrivesByteForByte(t *testing.T) {
 			run(task(writes...)).want(editChanged)
 			run(task(writes...)).want(editSame)
 			for i, content := range contents {
-				n.wantEdited(name(i), must(os.Stat(n.path(name(0)))).Mode().String()+" "+content)
+				n.wantEdited(name(i), orPanic(os.Stat(n.path(name(0)))).Mode().String()+" "+content)
 			}
 		}
 		if _, err := os.Stat(n.path("ran")); err == nil {
@@ -47,10 +48,10 @@ func TestContentArrivesByteForByte(t *testing.T) {
 func (n *testNode) snapshot(folder string) map[string]string {
 	n.t.Helper()
 	found := map[string]string{}
-	n.check(filepath.WalkDir(n.path(folder), func(path string, entry fs.DirEntry, err error) error {
+	must.Succeed(n.t, filepath.WalkDir(n.path(folder), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil {
 			content, _ := os.ReadFile(path)
-			found[strings.TrimPrefix(path, n.path(folder))] = must(entry.Info()).Mode().String() + " " + string(content)
+			found[strings.TrimPrefix(path, n.path(folder))] = orPanic(entry.Info()).Mode().String() + " " + string(content)
 		}
 		return err
 	}))

@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 func (n *testNode) writes(name string) *ir.Task {
@@ -38,8 +39,8 @@ func TestPruneRemovesOnlyWhatRolecBroughtAndLeft(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("replaced", "mine")
 		n.write("real/.keep", "")
-		n.check(os.Symlink("real", n.path("alias")))
-		n.check(os.Symlink("replaced", n.path("was-a-link")))
+		must.Succeed(n.t, os.Symlink("real", n.path("alias")))
+		must.Succeed(n.t, os.Symlink("replaced", n.path("was-a-link")))
 		data := task(&ir.Directory{Path: n.text("data")})
 		n.run(revision(
 			[]ir.Step{data, notifying(n.writes("data/g[o]ne"), restartApp), n.writes("moved"), n.writes("modified"), n.writes("replaced"), n.writes("was-a-link")},
@@ -109,13 +110,13 @@ func TestPruneWaitsForEveryPlaybookOfAFile(t *testing.T) {
 
 func TestTheFirstReleaseAndThisShareAStateFolder(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
-		for _, file := range must(txtar.ParseFile("testdata/format1/state.txtar")).Files {
+		for _, file := range orPanic(txtar.ParseFile("testdata/format1/state.txtar")).Files {
 			content, name := strings.ReplaceAll(string(file.Data), "/home/node", n.root), filepath.Join(n.state, file.Name)
 			if strings.HasPrefix(file.Name, "values/") { // The archive ends each file with a line feed.
 				content = strings.TrimSuffix(content, "\n")
 			}
-			n.check(os.MkdirAll(filepath.Dir(name), 0o700))
-			n.check(os.WriteFile(name, []byte(content), 0o600))
+			must.Succeed(n.t, os.MkdirAll(filepath.Dir(name), 0o700))
+			must.Succeed(n.t, os.WriteFile(name, []byte(content), 0o600))
 		}
 		n.write("conf", "old")
 		released := func(*ir.Program) ([]byte, error) {

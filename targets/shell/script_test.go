@@ -69,7 +69,7 @@ func TestTheLockKeepsOutOtherRunsAndStaysOutOfDaemons(t *testing.T) {
 		second := n.command(Apply, program(logs("second")))
 		n.apply(task(&ir.Run{Argv: ir.Texts(second.Args...)})).want("ok=0 changed=0 failed=1").says("another run holds")
 		n.apply(task(sh("sleep 600 & printf $! >pid"))).want("ok=1 changed=1 failed=0")
-		defer syscall.Kill(must(strconv.Atoi(n.read("pid"))), syscall.SIGKILL) //nolint:errcheck // It ends by itself otherwise.
+		defer syscall.Kill(orPanic(strconv.Atoi(n.read("pid"))), syscall.SIGKILL) //nolint:errcheck // It ends by itself otherwise.
 		n.apply(logs("third")).want("ok=1 changed=1 failed=0")
 		n.run(program(), "--status").says("last run: ok=1 changed=1 failed=0")
 		n.wantLog("third")
@@ -108,7 +108,7 @@ func TestRetiringAFinishedBootUnitSparesItsDaemons(t *testing.T) {
 
 func TestAScriptHoldsOnlyWhatItUses(t *testing.T) {
 	p := program(logs("x"))
-	apply, boot := string(must(Apply(p))), string(must(Boot(p)))
+	apply, boot := string(orPanic(Apply(p))), string(orPanic(Boot(p)))
 	for _, unused := range []string{"become()", "retry()", "in_awk()", "#if ", "creates exists"} {
 		if strings.Contains(apply, unused) {
 			t.Errorf("apply.sh has %q", unused)
@@ -157,7 +157,7 @@ func TestRecordsOfManagedFilesKeepTheFirstOriginAndLastDigest(t *testing.T) {
 		if got := n.read("state/files"); got != "created 3 /a  b\nreplaced 2 /c\n" {
 			t.Errorf("the records are %q", got)
 		}
-		if mode := must(os.Stat(n.path("state/files"))).Mode(); mode != 0o600 {
+		if mode := orPanic(os.Stat(n.path("state/files"))).Mode(); mode != 0o600 {
 			t.Errorf("the records have mode %v", mode)
 		}
 	})

@@ -50,7 +50,7 @@ func TestShorteningNeverMergesNamesThatAreRead(t *testing.T) {
 		}
 	}
 	for _, features := range []map[string]bool{options, {"machine": true}} {
-		long := must(link(roots, features, true))
+		long := orPanic(link(roots, features, true))
 		short := shorten(long, "main")
 		parse("short", short)
 		identifier := regexp.MustCompile(`\w+`)

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -30,13 +31,13 @@ func (n *testNode) settled(names ...string) []ir.Step {
 func (n *testNode) writePrivate(name, content string) {
 	n.t.Helper()
 	n.write(name, content)
-	n.check(os.Chmod(n.path(name), 0o600))
+	must.Succeed(n.t, os.Chmod(n.path(name), 0o600))
 }
 
 // surveyed is run, for steps of which a test needs some to be surveyed.
 func (n *testNode) surveyed(steps []ir.Step, flags ...string) outcome {
 	n.t.Helper()
-	if !strings.Contains(string(must(Apply(program(steps...)))), "\tsurvey \\\n") {
+	if !strings.Contains(string(orPanic(Apply(program(steps...)))), "\tsurvey \\\n") {
 		n.t.Fatal("the script has no survey")
 	}
 	return n.run(program(steps...), flags...)
@@ -46,7 +47,7 @@ func recap(ok, changed int) string { return fmt.Sprintf("ok=%d changed=%d failed
 
 func TestARunThatChangesNothingStartsNoProgramForEachFile(t *testing.T) {
 	t.Parallel()
-	me := must(user.Current())
+	me := orPanic(user.Current())
 	attributes := ir.Attributes{Mode: ir.Text("u=rwx,go="), Owner: ir.Text(me.Username), Group: ir.Text(me.Gid)}
 	programsFor := func(count int) []string {
 		n := dashNode(t)
@@ -89,18 +90,18 @@ func TestASurveyMissesNoDifference(t *testing.T) {
 		"the separator": holding(content + itemEnd + "last"),
 		"setuid": func(n *testNode) {
 			n.writePrivate("file", content)
-			n.check(os.Chmod(n.path("file"), 0o600|os.ModeSetuid))
+			must.Succeed(n.t, os.Chmod(n.path("file"), 0o600|os.ModeSetuid))
 		},
 		"a link": func(n *testNode) {
 			n.writePrivate("other", content)
-			n.check(os.Symlink("other", n.path("file")))
+			must.Succeed(n.t, os.Symlink("other", n.path("file")))
 		},
 	}
 	eachNode(t, func(t *testing.T, n *testNode) {
 		steps := append(append(n.settled("-first"), privateFile("file", content)), n.settled("last")...)
 		for name, drift := range drifts {
 			t.Log(name)
-			n.check(os.RemoveAll(n.path("file")))
+			must.Succeed(n.t, os.RemoveAll(n.path("file")))
 			drift(n)
 			if errors := n.surveyed(steps, "--check").want(recap(3, 1)).stderr; errors != "" {
 				t.Error(errors)
@@ -121,11 +122,11 @@ func TestASurveyTellsLinksAndOwnersApart(t *testing.T) {
 	eachNode(t, func(_ *testing.T, n *testNode) {
 		// Read line by line, the targets would be those that the tasks want.
 		for name, target := range map[string]string{"a": "\n", "b": "x\ny", "c": "z"} {
-			n.check(os.Symlink(target, n.path(name)))
+			must.Succeed(n.t, os.Symlink(target, n.path(name)))
 		}
 		n.surveyed([]ir.Step{link("a", "x"), link("b", "y"), link("c", "z")}, "--check").want(recap(3, 2))
 		n.write("file", "")
-		n.surveyed([]ir.Step{owned(must(user.Current()).Username), owned("daemon"), owned("4321"), owned("no such user")}, "--check").want(recap(4, 3))
+		n.surveyed([]ir.Step{owned(orPanic(user.Current()).Username), owned("daemon"), owned("4321"), owned("no such user")}, "--check").want(recap(4, 3))
 	})
 }
 
@@ -135,7 +136,7 @@ func TestASurveyEndsBeforeAnythingCanWrite(t *testing.T) {
 	restores := privateFile("c", "c")
 	fails := task(&ir.Directory{Path: ir.Text("a")})
 	eachNode(t, func(t *testing.T, n *testNode) {
-		n.check(os.Symlink(".", n.path("here")))
+		must.Succeed(n.t, os.Symlink(".", n.path("here")))
 		files := n.settled("a", "b", "c")
 		then := func(steps ...ir.Step) []ir.Step { return append(files[:3:3], steps...) }
 		for name, c := range map[string]struct {

@@ -98,7 +98,7 @@ func TestCheckModeChangesOnlyWhatAsksToRun(t *testing.T) {
 			t.Error("--check made the state folder")
 		}
 		n.boot(always).want("ok=1 changed=1 failed=0")
-		if made := must(os.ReadDir(n.root)); len(made) != 1 {
+		if made := orPanic(os.ReadDir(n.root)); len(made) != 1 {
 			t.Errorf("check mode made files: %v", made)
 		}
 		n.wantLog("never")

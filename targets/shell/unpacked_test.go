@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -13,7 +14,7 @@ func TestAnArchiveInPlaceIsReadAgainOnlyAfterAWrite(t *testing.T) {
 	n, tar := newNode(t, testenv.Shell{Name: "dash", Argv: []string{testenv.Need(t, "dash")}}), testenv.Need(t, "tar")
 	pack := func(content string) {
 		n.write("from/d/member", content)
-		n.check(exec.Command(tar, "-czf", n.path("a.tar.gz"), "-C", n.path("from"), "d").Run())
+		must.Succeed(n.t, exec.Command(tar, "-czf", n.path("a.tar.gz"), "-C", n.path("from"), "d").Run())
 	}
 	pack("one")
 	n.write("into/other", "")
@@ -32,9 +33,9 @@ func TestAnArchiveInPlaceIsReadAgainOnlyAfterAWrite(t *testing.T) {
 	}
 	settles("one")
 
-	before := must(os.Stat(n.path("into/d/member"))).ModTime()
+	before := orPanic(os.Stat(n.path("into/d/member"))).ModTime()
 	n.write("into/d/member", "two")
-	n.check(os.Chtimes(n.path("into/d/member"), before, before))
+	must.Succeed(n.t, os.Chtimes(n.path("into/d/member"), before, before))
 	settles("one")
 	pack("new")
 	settles("new")
