@@ -7,7 +7,9 @@
 //	project/    the files that they start from, if any
 //	expected/   transcript, which is all that they print, and the out/ that they leave
 //
-// "make golden" rewrites every expected/. Read the diff before committing it.
+// api.txt lists the exported names of the public packages.
+//
+// "make golden" rewrites it and every expected/. Read the diff before committing it.
 package golden
 
 import (
@@ -30,7 +32,7 @@ import (
 	"github.com/rolec/rolec/internal/must"
 )
 
-var update = flag.Bool("update", false, "rewrite each case's expected folder")
+var update = flag.Bool("update", false, "rewrite each case's expected folder, and api.txt")
 
 // files maps paths to contents.
 type files map[string]string
