@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // File gives a file what write writes. The umask applies to mode.
@@ -53,6 +54,15 @@ type Draft struct {
 	holdsOld bool
 }
 
+// draftMark stands between the target's name and a random number, in the name of a draft's folder.
+const draftMark = ".rolec-"
+
+// IsDraft reports whether an entry is the folder of a draft, this process's or another's.
+func IsDraft(entry fs.DirEntry) bool {
+	name := entry.Name()
+	return entry.IsDir() && strings.HasPrefix(name, ".") && strings.HasSuffix(strings.TrimRight(name, "0123456789"), draftMark)
+}
+
 // NewDraft changes nothing at the path, and makes none of its missing parents yet.
 func NewDraft(path string) (*Draft, error) {
 	path, err := filepath.Abs(path)
@@ -66,7 +76,7 @@ func NewDraft(path string) (*Draft, error) {
 	for isMissing(parent) {
 		parent = filepath.Dir(parent)
 	}
-	staging, err := os.MkdirTemp(parent, "."+filepath.Base(path)+".rolec-")
+	staging, err := os.MkdirTemp(parent, "."+filepath.Base(path)+draftMark)
 	if err != nil {
 		return nil, err
 	}

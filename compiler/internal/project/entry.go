@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/replace"
 )
 
 // entry keeps what has been learnt of a path, since every host asks again. A name has only one.
@@ -74,8 +76,12 @@ func (p Path) link() (string, error) {
 	return p.target.get(func() (string, error) { return ask(p, fs.ReadLink) })
 }
 
+// list leaves out drafts, or a task that copies a folder could take in the hosts that a build has written so far.
 func (p Path) list() ([]fs.DirEntry, error) {
-	return p.listing.get(func() ([]fs.DirEntry, error) { return ask(p, fs.ReadDir) })
+	return p.listing.get(func() ([]fs.DirEntry, error) {
+		entries, err := ask(p, fs.ReadDir)
+		return slices.DeleteFunc(entries, replace.IsDraft), err
+	})
 }
 
 func (p Path) source() (*diag.Source, error) {

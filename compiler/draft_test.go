@@ -1,0 +1,24 @@
+package compiler
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/replace"
+)
+
+func TestCopyOfAFolderLeavesOutADraft(t *testing.T) {
+	dir := writeProject(t, map[string]string{"site.yml": playOf("copy: {src: www/, dest: /www/}"), "www/.own.rolec-notes/page": "kept"})
+	draft, err := replace.NewDraft(filepath.Join(dir, "www", "out"))
+	must.Succeed(t, err)
+	must.Write(t, draft.Path(), "another host's key")
+	programs, problems := Compile(Options{Dir: dir, Inventories: []string{"a,"}})
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	if got := operands(programs[0]); strings.Contains(got, ".out.") || !strings.Contains(got, ".own.rolec-notes/page") {
+		t.Errorf("the task copies:\n%s", got)
+	}
+}
