@@ -7,6 +7,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/rolec/rolec/internal/must"
 )
 
 func TestInterruptedBuildLeavesNoDraft(t *testing.T) {
@@ -36,6 +38,24 @@ func TestInterruptedBuildLeavesNoDraft(t *testing.T) {
 	}
 	if build.Wait() == nil {
 		t.Error("the build succeeded")
+	}
+	if left, _ := filepath.Glob(filepath.Join(dir, "*out*")); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
+}
+
+// As in "rolec build 2>&1 | head".
+func TestBuildWithNoReaderLeavesNoDraft(t *testing.T) {
+	dir := t.TempDir()
+	must.Write(t, filepath.Join(dir, "site.yml"), "- hosts: all\n  tasks:\n    - command: 'echo {{ undefined_name }}'\n")
+	reader, writer, err := os.Pipe()
+	must.Succeed(t, err)
+	defer writer.Close()
+	must.Succeed(t, reader.Close())
+	build := exec.CommandContext(t.Context(), "rolec", "build", "-C", dir, "-i", "node,")
+	build.Stderr = writer
+	if err := build.Run(); build.ProcessState.ExitCode() != 1 {
+		t.Errorf("the build ended with %v, want exit status 1", err)
 	}
 	if left, _ := filepath.Glob(filepath.Join(dir, "*out*")); len(left) > 0 {
 		t.Errorf("it left %v", left)

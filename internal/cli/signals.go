@@ -20,6 +20,9 @@ func beforeDyingOfSignal(cleanUp func()) (stop func()) {
 			signal.Notify(signals, fatal)
 		}
 	}
+	// Printing to a pipe that has lost its reader would end the process on the spot. Now it only fails.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
 	go func() {
 		if received, ok := (<-signals).(syscall.Signal); ok {
 			signal.Stop(signals)
@@ -28,6 +31,7 @@ func beforeDyingOfSignal(cleanUp func()) (stop func()) {
 		}
 	}()
 	return func() {
+		signal.Stop(brokenPipes)
 		signal.Stop(signals)
 		close(signals)
 	}
