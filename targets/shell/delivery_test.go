@@ -80,6 +80,19 @@ func TestPruneKnowsAPathThatOnlyTheDeliveryNames(t *testing.T) {
 	})
 }
 
+func TestTheWordsOfACallersValueAreNotTakenForVariables(t *testing.T) {
+	eachNode(t, func(t *testing.T, n *testNode) {
+		script, secrets, err := ApplyWithoutSecrets(awaiting(&ir.Call{Steps: []ir.Step{sh("true classified")}}))
+		must.Succeed(t, err)
+		n.write("secrets", string(secrets))
+		n.env = []string{"ROLEC_SECRETS=" + n.path("secrets"), "LC_ALL=C.UTF-8", "WORDS=a delivery_host café thé=1 more"}
+		apply := func(*ir.Program) ([]byte, error) { return script, nil }
+		if errors := n.wait(n.command(apply, nil)).want("ok=1 changed=1 failed=0").stderr; errors != "" {
+			t.Error(errors)
+		}
+	})
+}
+
 func TestABootRetriesAsOftenAsItsDeliverySays(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		p := awaiting(&ir.Call{Steps: []ir.Step{sh("echo x >>log")}, Retry: &ir.Retry{Until: ir.Truth(false), Retries: 2}})

@@ -31,6 +31,7 @@ const applyGuide = `#
 const playsHeading = "# ---- The plays ----\n\n"
 
 // settingsHeading also frees the names that a script may use. The boot unit exports none of them.
+// Its loop also meets the words of values, and the caller's locale may count "é" as a letter.
 const settingsHeading = `
 # ---- The settings ----
 
@@ -38,7 +39,7 @@ const settingsHeading = `
 set -f
 for name in $(export -p); do
 	case ${name%%=*} in
-	*_proxy | *[![:lower:][:digit:]_]*) ;;
+	"$name" | *_proxy | *[!abcdefghijklmnopqrstuvwxyz0123456789_]*) ;;
 	[[:lower:]]*) unset -v "${name%%=*}" ;;
 	esac
 done`

@@ -69,7 +69,7 @@ func identifiers(text string) iter.Seq2[int, string] {
 	}
 }
 
-// mayBeExported is true of the names that unsetLowerCase leaves to the environment.
+// mayBeExported is true of the names that settingsHeading leaves to the environment.
 func mayBeExported(name string) bool {
 	return name != strings.ToLower(name) || strings.HasSuffix(name, "_proxy")
 }

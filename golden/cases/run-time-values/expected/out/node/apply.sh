@@ -172,7 +172,7 @@ plays() {
 set -f
 for name in $(export -p); do
 	case ${name%%=*} in
-	*_proxy | *[![:lower:][:digit:]_]*) ;;
+	"$name" | *_proxy | *[!abcdefghijklmnopqrstuvwxyz0123456789_]*) ;;
 	[[:lower:]]*) unset -v "${name%%=*}" ;;
 	esac
 done
