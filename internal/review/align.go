@@ -18,6 +18,8 @@ type pair struct {
 	passes *pair
 	// oldAt and newAt are its places on each side.
 	oldAt, newAt int
+	// same says that its sides are plainly equal.
+	same bool
 }
 
 func (p *pair) latest() *wiring.Site {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -120,7 +121,7 @@ func (h *Hunk) header() string {
 func isContext(line string) bool { return line[0] == ' ' }
 
 var (
-	token = regexp.MustCompile(`[\pL\pN_.]+|\s+|.`)
+	token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_.]+|\s+|.`) })
 	// address matches what is apt to be each host's own: a number, or an IPv4 address.
 	address = regexp.MustCompile(`^[0-9][0-9.]*$`)
 )
@@ -132,16 +133,16 @@ func (h *Hunk) essence() string {
 	var before, after []string
 	for _, line := range core {
 		if line[0] == '-' {
-			before = append(before, token.FindAllString(line[1:]+"\n", -1)...)
+			before = append(before, token().FindAllString(line[1:]+"\n", -1)...)
 		} else if !isContext(line) {
-			after = append(after, token.FindAllString(line[1:]+"\n", -1)...)
+			after = append(after, token().FindAllString(line[1:]+"\n", -1)...)
 		}
 	}
 	text, done := h.Of, 0
 	if len(lead) > 0 && (len(before) == 0 || len(after) == 0) {
 		// Lines that only come or go are known by the first word above them, such as a key or a section.
 		word, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(lead[len(lead)-1], "=", " ")), " ")
-		text += withoutAddresses(token.FindAllString(word, -1))
+		text += withoutAddresses(token().FindAllString(word, -1))
 	}
 	for _, diff := range lcs.DiffLines(before, after) {
 		text += fmt.Sprintf("%q%q%q", withoutAddresses(before[done:diff.Start]), before[diff.Start:diff.End], after[diff.ReplStart:diff.ReplEnd])

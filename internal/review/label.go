@@ -22,36 +22,36 @@ type labels struct {
 }
 
 func relabelling(old, new *wiring.Graph) uint64 {
-	before, after := labelsOf(old), labelsOf(new)
-	if slices.Equal(before, after) {
+	if slices.EqualFunc(old.Sites, new.Sites, func(a, b *wiring.Site) bool { return labelsOf(old, a) == labelsOf(new, b) }) {
 		return 0
 	}
 	digest := fnv.New64a()
-	fmt.Fprint(digest, before, after)
+	for _, graph := range []*wiring.Graph{old, new} {
+		for _, site := range graph.Sites {
+			fmt.Fprint(digest, labelsOf(graph, site))
+		}
+		fmt.Fprintln(digest)
+	}
 	return digest.Sum64()
 }
 
-func labelsOf(graph *wiring.Graph) []labels {
-	all := make([]labels, len(graph.Sites))
-	for i, site := range graph.Sites {
-		l := &all[i]
-		l.play, l.playNumber = site.Play.Name, site.Play.Number
-		if task := site.Task; task != nil {
-			l.role, l.name, l.file, l.line = task.Origin.Role, task.Origin.Name, task.Origin.Pos.File(), task.Origin.Pos.Line
-			l.become, l.register, l.secrets = task.Become, task.Register, strings.Join(task.Secrets, " ")
-		}
-		if set, ok := site.Step.(*ir.Set); ok {
-			l.variable = set.Var.Name
-		}
-		if site.Call != nil {
-			l.item = site.Call.Label
-		}
-		if site.Handler != nil {
-			l.handler = site.Handler.ID
-		}
-		if graph.Idle(site) {
-			l.idle = fmt.Sprint(spellStep(site, true))
-		}
+func labelsOf(graph *wiring.Graph, site *wiring.Site) (l labels) {
+	l.play, l.playNumber = site.Play.Name, site.Play.Number
+	if task := site.Task; task != nil {
+		l.role, l.name, l.file, l.line = task.Origin.Role, task.Origin.Name, task.Origin.Pos.File(), task.Origin.Pos.Line
+		l.become, l.register, l.secrets = task.Become, task.Register, strings.Join(task.Secrets, " ")
 	}
-	return all
+	if set, ok := site.Step.(*ir.Set); ok {
+		l.variable = set.Var.Name
+	}
+	if site.Call != nil {
+		l.item = site.Call.Label
+	}
+	if site.Handler != nil {
+		l.handler = site.Handler.ID
+	}
+	if graph.Idle(site) {
+		l.idle = fmt.Sprint(spellStep(site, true))
+	}
+	return l
 }

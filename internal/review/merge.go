@@ -84,7 +84,7 @@ func (m *merger) merge(old, new *ir.Program, found findings) {
 			key += "\n" + hunk.essence()
 		}
 		if change.Peer != "" {
-			key = withoutAddresses(token.FindAllString(key, -1))
+			key = withoutAddresses(token().FindAllString(key, -1))
 		}
 		difference += withoutName(key, host)
 		fold(m, &m.Changes, key, change, host).absorb(change)

@@ -3,6 +3,7 @@ package filter
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
@@ -25,12 +26,12 @@ var layoutFilters = table{
 		Run:    onString(wordwrap),
 	},
 	"wordcount": {Run: onText(func(_ *jinja.Call, text string) (value.Value, error) {
-		return value.Int(len(word.FindAllStringIndex(text, -1))), nil
+		return value.Int(len(word().FindAllStringIndex(text, -1))), nil
 	})},
 	"pprint": {Run: prettyPrint},
 }
 
-var word = regexp.MustCompile(`[\pL\pN_]+`)
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+`) })
 
 // repeated is Python's text * count.
 func repeated(c *jinja.Call, text string, count int) (string, error) {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -18,7 +19,7 @@ func iniValue(text string, pos diag.Pos) *yaml.Node {
 	r := &literalReader{rest: text}
 	v := r.tuple("")
 	switch {
-	case r.failed, plainImaginary.MatchString(text):
+	case r.failed, plainImaginary().MatchString(text):
 		return yaml.FromText(text, pos)
 	case r.unsupported != "":
 		refusal := value.Refuse("Ansible reads this value as Python, and rolec does not support %s there", r.unsupported).
@@ -42,11 +43,13 @@ const (
 
 var (
 	numberStart  = regexp.MustCompile(`^(?:[-+][ \t]*)?(?:0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+|(` + decimalForm + `))`)
-	complexStart = regexp.MustCompile(`^[-+]?(?:` + decimalForm + ` *[-+] *)?` + decimalForm + `[jJ]`)
+	complexStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[-+]?(?:` + decimalForm + ` *[-+] *)?` + decimalForm + `[jJ]`)
+	})
 	// Ansible turns a complex number back into text, and these come back unchanged.
-	plainImaginary = regexp.MustCompile(`^[1-9][0-9]{0,14}j$`)
+	plainImaginary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9][0-9]{0,14}j$`) })
 	stringStart    = regexp.MustCompile(`^(?i:(u|r|b|br|rb)?)("""|'''|"|')`)
-	pythonEscape   = regexp.MustCompile(`\\(?:[0-7]{1,3}|x.{0,2}|u.{0,4}|U.{0,8}|.)`)
+	pythonEscape   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(?:[0-7]{1,3}|x.{0,2}|u.{0,4}|U.{0,8}|.)`) })
 )
 
 // literalReader reads a Python literal. Once it has failed, its results mean nothing.
@@ -138,7 +141,7 @@ func (r *literalReader) dict() value.Value {
 }
 
 func (r *literalReader) number() value.Value {
-	if spelling := complexStart.FindString(r.rest); spelling != "" {
+	if spelling := complexStart().FindString(r.rest); spelling != "" {
 		r.rest, r.unsupported = r.rest[len(spelling):], "a complex number"
 		return value.None{}
 	}
@@ -184,7 +187,7 @@ func (r *literalReader) adjacentStrings() value.Value {
 			r.unsupported = "bytes that are not plain ASCII"
 		}
 		if !strings.Contains(prefix, "r") {
-			body = pythonEscape.ReplaceAllStringFunc(body, r.unescape)
+			body = pythonEscape().ReplaceAllStringFunc(body, r.unescape)
 		}
 		joined.WriteString(body)
 	}

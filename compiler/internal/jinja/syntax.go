@@ -30,8 +30,10 @@ func (s Syntax) withDefaults() Syntax {
 
 // HasMarkup reports whether text holds the start of a tag or a comment.
 func (s Syntax) HasMarkup(text string) bool {
-	if s.VariableStart == "" && s.BlockStart == "" && s.CommentStart == "" && !strings.Contains(text, "{") {
-		return false
+	if s.VariableStart == "" && s.BlockStart == "" && s.CommentStart == "" {
+		if _, rest, found := strings.Cut(text, "{"); !found || strings.HasPrefix(rest, "{") { // Most texts are told by their first brace.
+			return found
+		}
 	}
 	s = s.withDefaults()
 	return strings.Contains(text, s.VariableStart) || strings.Contains(text, s.BlockStart) || strings.Contains(text, s.CommentStart)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
@@ -18,8 +19,8 @@ import (
 
 // Neither can pass for an option of ssh, or mean anything to the shell that runs a ProxyCommand.
 var (
-	sshAddress = regexp.MustCompile(`^[\pL\pN_:][\pL\pN_.:%+-]*$`)
-	sshUser    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+-]*(\\[\pL\pN_.-]+)?$`)
+	sshAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_:][\pL\pN_.:%+-]*$`) })
+	sshUser    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+-]*(\\[\pL\pN_.-]+)?$`) })
 )
 
 // connectionSetting is one value of a connection. No message quotes it, as it may be a secret.
@@ -78,9 +79,9 @@ func (s *scope) readConnection(connection *ir.Connection, f frame) error {
 	if s.settingNode("ansible_ssh_host") != nil { // It always has a value, if only the host's name.
 		address = read(nil, "", "ansible_ssh_host")
 	}
-	must(sshAddress.MatchString(address.text), address, "is not the name or the address of a host", "set ansible_host to one; options go in ansible_ssh_common_args")
+	must(sshAddress().MatchString(address.text), address, "is not the name or the address of a host", "set ansible_host to one; options go in ansible_ssh_common_args")
 	user := read(f.settings[playbook.RemoteUser], s.Config.RemoteUser, "ansible_ssh_user", "ansible_user")
-	must(sshUser.MatchString(user.text), user, "is not the name of a user", "give the name alone; options go in ansible_ssh_common_args")
+	must(sshUser().MatchString(user.text), user, "is not the name of a user", "give the name alone; options go in ansible_ssh_common_args")
 	port := read(f.settings[playbook.Port], s.Config.RemotePort, "ansible_ssh_port", "ansible_port")
 	number, err := strconv.ParseUint(port.text, 10, 16)
 	must(err == nil && number > 0, port, "is not a port", "give a number from 1 to 65535")
@@ -102,13 +103,15 @@ func (s *scope) readConnection(connection *ir.Connection, f frame) error {
 
 // sshOption matches a word of ssh's options that leave it running one command on
 // plain streams. Its group is a last option that takes a value, and all that follows.
-var sshOption = regexp.MustCompile(`(?s)^-[46AaCgKkMqTvXxYy]*([BbcDEeFIiJLlmoPpRSw].*)?$`)
+var sshOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^-[46AaCgKkMqTvXxYy]*([BbcDEeFIiJLlmoPpRSw].*)?$`)
+})
 
 // areSSHOptions is false for words of which ssh would take one for the host, or
 // that would keep the script from its input.
 func areSSHOptions(words []string) bool {
 	for i := 0; i < len(words); i++ {
-		match := sshOption.FindStringSubmatch(words[i])
+		match := sshOption().FindStringSubmatch(words[i])
 		if match == nil || words[i] == "-" {
 			return false
 		}

@@ -121,7 +121,10 @@ func (s *scope) inPlaySecrets(file project.Path) (string, bool) {
 	if s.play == nil {
 		return "", false
 	}
-	return strings.CutPrefix(file.Abs(), s.play.Dir.Join(secrets.Folder).Abs()+"/")
+	if rest, ok := strings.CutPrefix(file.Abs(), s.play.Dir.Join(secrets.Folder).Abs()); ok && strings.HasPrefix(rest, "/") {
+		return rest[1:], true
+	}
+	return "", false
 }
 
 // declareSecrets notes the secrets in a role's meta/rolec.yml, and gives its warnings.

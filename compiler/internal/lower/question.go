@@ -100,12 +100,10 @@ func (s *scope) variableAnswer(name string) answer {
 	if s.isSetByTask(name) || slices.ContainsFunc(s.gatherings(false), isGathered) {
 		return own
 	}
-	for _, layers := range [...]stack{s.overriding(), s.declared(), s.defaults()} {
-		if found := layers.holder(name); found != nil && found.nodes[name] != nil {
-			return definitionAnswer(found.nodes[name], found.origin)
-		} else if found != nil {
-			return answerOf(found.values[name], !found.marks.any())
-		}
+	if found := s.holder(name); found != nil && found.nodes[name] != nil {
+		return definitionAnswer(found.nodes[name], found.origin)
+	} else if found != nil {
+		return answerOf(found.values[name], !found.marks.any())
 	}
 	if v := s.fallback(name); v != nil {
 		return answerOf(v, true)

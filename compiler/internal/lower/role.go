@@ -28,6 +28,9 @@ type activeRole struct {
 	ownDefaults, ownVars yaml.Vars
 	// These are the layers that its tasks see, weakest first.
 	defaults, vars, params []layer
+	// holders keeps what scope.holder gives, while the lowerer's version is holdersAt.
+	holders   map[string]*layer
+	holdersAt int
 	// slot keeps what roleSlot gives.
 	slot slot
 	// ended holds once "meta: end_role" has ended it. iteration is that of the

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
@@ -166,62 +165,6 @@ func (s *scope) find(name string, layers stack) value.Value {
 	return found.values[name]
 }
 
-// overriding returns the layers that are stronger than set_fact.
-func (s *scope) overriding() stack {
-	if s.role == nil {
-		return stack{s.params, s.extra}
-	}
-	return stack{s.role.params, s.params, s.extra}
-}
-
-// declared returns the layers from the inventory up to a task's vars.
-func (s *scope) declared() stack {
-	switch {
-	case s.hostOnly:
-		return stack{s.inventoryLayers()}
-	case s.role == nil:
-		return stack{s.inventoryLayers(), s.play.vars, s.play.publicVars, s.vars}
-	}
-	return stack{s.inventoryLayers(), s.play.vars, s.play.publicVars, s.role.vars, s.vars}
-}
-
-// defaults returns the roles' defaults.
-func (s *scope) defaults() stack {
-	switch {
-	case s.hostOnly:
-		return stack{}
-	case s.role == nil:
-		return stack{s.play.publicDefaults}
-	}
-	return stack{s.play.publicDefaults, s.role.defaults}
-}
-
-// layers returns every layer, strongest first.
-func (s *scope) layers() []*layer {
-	return strongestFirst(s.overriding(), s.declared(), s.defaults())
-}
-
-func (s *scope) inventoryLayers() []layer {
-	if s.owner == nil {
-		return nil
-	}
-	layers, ok := s.play.inventory[s.owner]
-	if !ok {
-		all, problems := s.Inventory.Vars(s.owner, s.playbookDirs())
-		if len(problems) > 0 && s.trial != nil { // They are for the walk itself to note.
-			s.trial.spoil()
-			return nil
-		}
-		s.note(problems)
-		layers = make([]layer, 0, len(all))
-		for _, vars := range all {
-			layers = append(layers, layer{origin: "inventory", nodes: vars})
-		}
-		s.play.inventory[s.owner] = layers
-	}
-	return layers
-}
-
 // Names implements templar.Scope.
 func (s *scope) Names() []string {
 	s.trial.spoil()
@@ -239,47 +182,6 @@ func (s *scope) Names() []string {
 	names = append(names, "inventory_hostname", "inventory_hostname_short", "group_names", "groups", "playbook_dir")
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), yaml.IsSealed)
-}
-
-// definition returns where a variable's value is written, if anywhere.
-func (s *scope) definition(name string) diag.Pos {
-	if definitions := s.definitions(name); len(definitions) > 0 {
-		return definitions[0].Pos
-	}
-	return diag.Pos{}
-}
-
-// Definition is one place that sets a variable.
-type Definition struct {
-	Origin string
-	Pos    diag.Pos
-}
-
-// definitions lists the places that set a variable, strongest first.
-func (s *scope) definitions(name string) []Definition {
-	var found []Definition
-	search := func(layers stack) {
-		if layers.holder(name) == nil {
-			return
-		}
-		for _, candidate := range strongestFirst(layers) {
-			if node, ok := candidate.nodes[name]; ok && !slices.ContainsFunc(found, func(d Definition) bool { return d.Pos == node.Pos }) {
-				found = append(found, Definition{candidate.origin, node.Pos})
-			}
-		}
-	}
-	search(s.overriding())
-	for _, set := range slices.Backward(s.setIn(factTier, name)) {
-		found = append(found, Definition{strings.TrimPrefix(set.from.What, "this "), set.from.Pos})
-	}
-	for _, set := range slices.Backward(s.setIn(includedTier, name)) {
-		if set.node != nil {
-			found = append(found, Definition{"include_vars", set.node.Pos})
-		}
-	}
-	search(s.declared())
-	search(s.defaults())
-	return found
 }
 
 // Warn implements templar.Scope.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"math/big"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -234,73 +233,6 @@ func (c *comparer) listLess(a, b *List, from int) (ir.Expr, error) {
 		return ir.Select(same, rest, before), nil
 	}
 	return ir.Truth(a.Len() < b.Len()), nil
-}
-
-func (c *comparer) contains(container, item Value) (ir.Expr, error) {
-	if answer := secretRelation("in", item, container); answer != nil {
-		return answer, nil
-	}
-	if text, ok := StringExpr(container); ok {
-		part, ok := StringExpr(item)
-		if !ok {
-			return nil, Raise("only a string can be looked for in a string, not %s", item.TypeName())
-		} else if isLiteral(text) && isLiteral(part) {
-			return ir.Truth(strings.Contains(string(text.(ir.Text)), string(part.(ir.Text)))), nil
-		}
-		return ir.OpContains.Of(text, part), nil
-	}
-	switch container := container.(type) {
-	case *List:
-		return c.listContains(container, item)
-	case *Series:
-		if text, ok := StringExpr(item); ok && container.Strings != nil {
-			return listHas(container.Strings, text), nil
-		}
-		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return c.relate((*comparer).equal, container.At(index), item) })
-	case *Dict, *View:
-		return c.hasKey(container, item)
-	case Blank:
-		return ir.Truth(false), nil
-	}
-	return nil, Raise("%s holds no items to look among", container.TypeName())
-}
-
-func (c *comparer) listContains(list *List, item Value) (ir.Expr, error) {
-	if index, ok := list.Place(item); ok {
-		return ir.Truth(index >= 0), nil
-	}
-	var terms []ir.Expr
-	for i := range list.Len() {
-		term, err := c.relate((*comparer).equal, list.At(i), item)
-		if err != nil {
-			return nil, err
-		} else if term != ir.Truth(false) {
-			terms = append(terms, term)
-		}
-		if term == ir.Truth(true) {
-			break
-		}
-	}
-	return ir.Or(terms...), nil
-}
-
-func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
-	if list, isList := key.(*List); isList && !list.Tuple || key.TypeName() == "dict" {
-		return nil, Raise("%s cannot be the key of a dict", key.TypeName())
-	}
-	if view, ok := mapping.(*View); ok {
-		if found := view.find(key); found != nil {
-			return Defined(found)
-		}
-	}
-	dict, err := AsDict(mapping)
-	if err != nil {
-		return nil, err
-	} else if IsKey(key) {
-		found := dict.place(key) >= 0
-		return ir.Truth(found), nil
-	}
-	return c.listContains(NewList(dict.Keys()...), key)
 }
 
 // Defined returns whether v is anything but Undefined. It is an ir.Truth if

@@ -16,12 +16,14 @@ func Iterate(v Value) ([]Value, error) {
 	switch v := v.(type) {
 	case *List:
 		return v.Items(), nil
-	case *Dict, *View:
-		dict, err := AsDict(v)
+	case *Dict:
+		return v.Keys(), nil
+	case *View:
+		keys, err := v.Keys()
 		if err != nil {
 			return nil, err
 		}
-		return dict.Keys(), nil
+		return Strings(keys).items, nil
 	case String:
 		count := utf8.RuneCountInString(string(v))
 		if count > MaxItems {
