@@ -151,9 +151,10 @@ func TestSharingChangesNothing(t *testing.T) {
 func TestHostsShare(t *testing.T) {
 	const costly = "{% for i in range(2000) %}{{ i }}{% endfor %}"
 	input := openFleet(t, fleetOf(map[string]string{"roles/r/templates/part.j2": costly, "roles/r/templates/own.j2": "{{ inventory_hostname }}" + costly}, "meta: noop"), false)
-	shared := testing.AllocsPerRun(1, func() { lower.Lower(input) })
+	lowerAll := func() { lower.Each(input, func(*ir.Program) struct{} { return struct{}{} }) }
+	shared := testing.AllocsPerRun(1, lowerAll)
 	input.Unshared = true
-	if alone := testing.AllocsPerRun(1, func() { lower.Lower(input) }); shared > alone/4 {
+	if alone := testing.AllocsPerRun(1, lowerAll); shared > alone/4 {
 		t.Errorf("ten hosts that share make %.0f allocations, and %.0f if they do not", shared, alone)
 	}
 }

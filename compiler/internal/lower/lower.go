@@ -51,12 +51,6 @@ type Input struct {
 	Watcher *Watcher
 }
 
-// Lower returns the program of each host that a play names, in inventory order.
-func Lower(input Input) ([]*ir.Program, diag.List) {
-	input.Holds = true
-	return Each(input, func(program *ir.Program) *ir.Program { return program })
-}
-
 // lowerer is the state of one host's walk through the playbook.
 type lowerer struct {
 	*fleet
