@@ -10,10 +10,12 @@ import (
 // cost, since they hardly vary from run to run, and copying a list of hosts shows in them.
 func TestCostGrowsInStepWithTheFleet(t *testing.T) {
 	const few = 80
+	// Hosts that race would do some shared work twice, and a first compilation sets things up.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for name, tasks := range map[string]string{
 		"membership":  `{command: date, when: "inventory_hostname in groups.big and inventory_hostname in ansible_play_hosts and inventory_hostname in hostvars"}`,
 		"position":    `{command: "echo {{ groups.big.index(inventory_hostname) }} {{ members.index(inventory_hostname) }} {{ ansible_play_batch.index(inventory_hostname) }}"}`,
-		"ends":        `{command: "echo {{ inventory_hostname }} {{ members | length }} {{ members | first }} {{ members | last }} {{ members[:2] }} {{ members | list | count }}"}`,
+		"ends":        `{command: "echo {{ inventory_hostname }} {{ members | length }} {{ members | first }} {{ members | last }} {{ members[:2] }} {{ members | list | count }} {{ hostvars | length }}"}`,
 		"derived":     `{command: "echo {{ addresses[others.index(inventory_hostname)] }}"}`,
 		"small group": "{template: {src: small.j2, dest: /small}}",
 		"extract":     `{command: "echo {{ inventory_hostname }} {{ groups.small | map('extract', hostvars, 'ansible_host') | join }}"}`,
@@ -25,6 +27,7 @@ func TestCostGrowsInStepWithTheFleet(t *testing.T) {
 		"warning":     `{command: date, when: inventory_hostname}`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			bytesToCompile(t, 3, tasks)
 			base := bytesToCompile(t, few, tasks)
 			perHost := func(more int) int { return (bytesToCompile(t, few+more, tasks) - base) / more }
 			if small, large := perHost(few), perHost(6*few); large > small*5/4 {

@@ -24,6 +24,8 @@ type fleet struct {
 	plays  []*sharedPlay
 	hosts  []*inventory.Host
 	groups *value.Dict
+	// allNames are those of the inventory's hosts.
+	allNames []string
 	// member is set for a group's config, and its host is then the last of hosts.
 	member    *anyMember
 	hindsight *hindsight
@@ -51,6 +53,9 @@ func newFleet(input Input) (*fleet, diag.List) {
 	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
 	for _, group := range f.Inventory.Groups() {
 		f.groups.With(group.Name, namesOf(group.Hosts()))
+	}
+	for _, host := range f.Inventory.Hosts() {
+		f.allNames = append(f.allNames, host.Name)
 	}
 	// Imports and host patterns are rendered before any host is chosen.
 	l := &lowerer{fleet: f}

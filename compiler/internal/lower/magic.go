@@ -228,11 +228,7 @@ func (s *scope) hostvars() *value.View {
 			if s.member.is(s.host) {
 				return nil, s.member.unlisted("hostvars")
 			}
-			names := make([]string, len(s.Inventory.Hosts()))
-			for i, host := range s.Inventory.Hosts() {
-				names[i] = host.Name
-			}
-			return names, nil
+			return s.allNames, nil
 		},
 	}
 }

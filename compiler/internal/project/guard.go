@@ -66,6 +66,12 @@ func (p Path) resolved() Path {
 }
 
 func (p Path) followLinks() Path {
+	if p != p.tree.top {
+		inFolder := p.parent.resolved().child(p.Base())
+		if _, isLink := inFolder.Link(); !isLink {
+			return inFolder
+		}
+	}
 	reached, rest := p.tree.top, strings.Split(p.name, "/")
 	for links := 0; len(rest) > 0; {
 		next := reached.Join(rest[0])

@@ -275,7 +275,7 @@ type View struct {
 	// Get returns the value of a key. For one that does not exist it returns an
 	// Undefined, or a Choice with one.
 	Get func(key string) Value
-	// Keys lists the keys, each once, or says why it cannot.
+	// Keys lists the keys, each once, or says why it cannot. The slice may be shared.
 	Keys func() ([]string, error)
 	// Lookup, if set, is Get for a key that only the node knows. It returns nil
 	// to have the key compared with each of Keys.
