@@ -55,7 +55,8 @@ func (b *bench) once(args ...string) (cost, error) {
 	return cost{elapsed, ended.UserTime() + ended.SystemTime(), peak, output.String()}, nil
 }
 
-// median runs a command several times. It returns the median of each time, and the highest peak.
+// median runs a command several times. It returns the median of each time,
+// the highest peak and the last output.
 func (b *bench) median(runs int, args ...string) (cost, error) {
 	costs := make([]cost, runs)
 	for i := range costs {
@@ -64,12 +65,13 @@ func (b *bench) median(runs int, args ...string) (cost, error) {
 			return cost{}, err
 		}
 	}
+	last := costs[runs-1].output
 	middle := func(of func(cost) time.Duration) time.Duration {
 		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(of(a), of(b)) })
 		return of(costs[runs/2])
 	}
 	return cost{
-		output:  costs[runs-1].output,
+		output:  last,
 		elapsed: middle(func(c cost) time.Duration { return c.elapsed }),
 		cpu:     middle(func(c cost) time.Duration { return c.cpu }),
 		peakMiB: slices.MaxFunc(costs, func(a, b cost) int { return cmp.Compare(a.peakMiB, b.peakMiB) }).peakMiB,
