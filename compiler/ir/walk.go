@@ -1,14 +1,16 @@
 package ir
 
+import "sync"
+
 // operandVisitor gathers a step's operands by address, so that a pass can
 // replace them. It leaves out those that are nil.
 type operandVisitor struct {
 	inputs  []*Expr
 	outputs []**Var
-	// Most steps' operands fit here, and then one allocation serves.
-	fewInputs  [6]*Expr
-	fewOutputs [4]**Var
 }
+
+// spareVisitors saves an allocation for each step of each pass.
+var spareVisitors = sync.Pool{New: func() any { return new(operandVisitor) }}
 
 func (v *operandVisitor) in(inputs ...*Expr) {
 	for _, input := range inputs {
@@ -29,13 +31,12 @@ func (v *operandVisitor) out(outputs ...**Var) {
 // Operands returns the addresses of the expressions that a step evaluates and
 // of the variables that it sets, leaving out those of the steps inside it.
 func Operands(step Step) (inputs []*Expr, outputs []**Var) {
-	if _, isTask := step.(*Task); isTask { // It has none, and is too common to allocate for.
-		return nil, nil
-	}
-	var v operandVisitor
-	v.inputs, v.outputs = v.fewInputs[:0], v.fewOutputs[:0]
-	step.operands(&v)
-	return v.inputs, v.outputs
+	v := spareVisitors.Get().(*operandVisitor)
+	v.inputs, v.outputs = v.inputs[:0], v.outputs[:0]
+	step.operands(v)
+	inputs, outputs = append(inputs, v.inputs...), append(outputs, v.outputs...)
+	spareVisitors.Put(v)
+	return inputs, outputs
 }
 
 // Bodies returns the addresses of the lists of steps directly inside a step.

@@ -10,7 +10,7 @@ import (
 )
 
 // roomyHeap is the memory that a command may fill with garbage.
-const roomyHeap = 380 << 20
+const roomyHeap = 420 << 20
 
 // collectRarely trades memory for time, since compiling a fleet makes much garbage
 // and keeps little. That ends with restore, or once so much is kept that the

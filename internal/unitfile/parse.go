@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/rolec/rolec/internal/memo"
 )
 
 // File is a unit file or a drop-in, as systemd reads it.
@@ -28,7 +30,14 @@ const blanks = " \t\r\n"
 
 // Parse reads the text of a file that belongs to the named unit. Unlike the
 // parser in go-systemd, it reports the lines that systemd would skip.
-func Parse(unit, text string) *File {
+// The result is shared by all who ask for that text, and must not be changed.
+func Parse(unit, text string) *File { return parsed.Get(source{unit, text}) }
+
+type source struct{ unit, text string }
+
+var parsed = memo.New(func(s source) *File { return parse(s.unit, s.text) }, func(s source, _ *File) int { return 3 * len(s.text) })
+
+func parse(unit, text string) *File {
 	p := parser{unit: unit}
 	var joined strings.Builder
 	number, first := 0, 0

@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/memo"
 	"github.com/rolec/rolec/internal/unitfile"
 )
 
@@ -126,14 +127,21 @@ func (u *units) readCommand(unit, command string, environment []string) {
 		}
 	}
 	for word := range strings.SplitSeq(arguments, " ") {
-		if !strings.Contains(word, "/") { // The pattern is slow.
-			continue
-		}
-		for _, match := range absolutePath.FindAllStringSubmatch(word, -1) {
-			u.add(Read{unit, path.Clean(match[1]), Argument})
+		if strings.Contains(word, "/") {
+			for _, found := range pathsInWord.Get(word) {
+				u.add(Read{unit, found, Argument})
+			}
 		}
 	}
 }
+
+// pathsInWord remembers, since the pattern is slow and hosts have most words in common.
+var pathsInWord = memo.New(func(word string) (paths []string) {
+	for _, match := range absolutePath.FindAllStringSubmatch(word, -1) {
+		paths = append(paths, path.Clean(match[1]))
+	}
+	return paths
+}, func(word string, _ []string) int { return 2 * len(word) })
 
 // add notes a read, and that of whatever a managed link on the way leads to.
 func (u *units) add(read Read) {

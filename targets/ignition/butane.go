@@ -12,8 +12,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/memo"
 	"github.com/rolec/rolec/targets/internal/document"
-	"github.com/rolec/rolec/targets/internal/memo"
 )
 
 // This is the one file that imports Butane, which is to move to another module.

@@ -10,7 +10,7 @@ import (
 	"github.com/coreos/ignition/v2/config/validate"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/targets/internal/memo"
+	"github.com/rolec/rolec/internal/memo"
 )
 
 // validated returns a config as JSON, if Ignition finds no fault in it. Each

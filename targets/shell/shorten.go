@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rolec/rolec/targets/internal/memo"
+	"github.com/rolec/rolec/internal/memo"
 )
 
 // shortening is a runtime, with those words of a program that bear on its names.

@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rolec/rolec/targets/internal/memo"
+	"github.com/rolec/rolec/internal/memo"
 )
 
 // vocabulary is what shorten must know of a linked runtime.

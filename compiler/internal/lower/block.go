@@ -93,11 +93,12 @@ func (l *lowerer) resume(earlier flow) {
 func mayFail(steps []ir.Step) bool {
 	fails := false
 	ir.Walk(steps, func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
 		_, acts := step.(ir.Action)
 		call, isCall := step.(*ir.Call)
-		fails = fails || acts || isCall && (call.FailedWhen != nil || call.Retry != nil) ||
-			slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
+		if fails = fails || acts || isCall && (call.FailedWhen != nil || call.Retry != nil); !fails {
+			inputs, _ := ir.Operands(step)
+			fails = slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
+		}
 		return !fails
 	})
 	return fails

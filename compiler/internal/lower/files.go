@@ -15,6 +15,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/secrets"
 )
 
 // playbookDirs lists the folders whose group_vars and host_vars count.
@@ -59,8 +60,12 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 	} else if strings.HasPrefix(name, "~") {
 		return project.Path{}, value.Refuse("rolec does not know the home folder in %q", name).WithHint("put the file in the project, or give its whole path")
 	}
+	first, _, _ := strings.Cut(name, "/")
 	for _, dir := range dirs {
-		if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir() || s.isPromised(found)) {
+		// Each host has its own name in secrets/, which every role's folders would be asked for.
+		if first == secrets.Folder && dir.IsBuiltin() && !dir.Join(first).IsDir() && !strings.Contains(name, "..") {
+			continue
+		} else if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir() || s.isPromised(found)) {
 			return found, nil
 		}
 	}

@@ -63,16 +63,36 @@ func (s *scope) inventoryLayers() []layer {
 	return layers
 }
 
-// holder returns the strongest layer that sets a name, or nil. A role's tasks
-// ask for the same names again and again, so the role remembers.
-func (s *scope) holder(name string) *layer {
+func (l *lowerer) layersChanged() {
+	l.version++
+	l.layersVersion++
+}
+
+// A holder is the strongest layer that sets a name, if any does.
+type holder struct {
+	*layer
+	among band
+}
+
+// A band is layers between which nothing that a task sets can come.
+type band uint8
+
+const (
+	noBand band = iota
+	overridingBand
+	declaredBand
+	defaultsBand
+)
+
+// holder finds a name's. A role's tasks ask for the same names again and again, so the role remembers.
+func (s *scope) holder(name string) holder {
 	role := s.role
-	if role == nil || setsAny(s.vars) || setsAny(s.params) || s.owner != s.host || s.trial != nil {
+	if role == nil || sets(s.vars, name) || sets(s.params, name) || s.owner != s.host || s.trial != nil {
 		return s.findHolder(name)
 	} else if role.holders == nil {
-		role.holders, role.holdersAt = make(map[string]*layer, 64), s.version
-	} else if role.holdersAt != s.version {
-		role.holdersAt = s.version
+		role.holders, role.holdersAt = make(map[string]holder, 64), s.layersVersion
+	} else if role.holdersAt != s.layersVersion {
+		role.holdersAt = s.layersVersion
 		clear(role.holders)
 	}
 	found, ok := role.holders[name]
@@ -83,17 +103,23 @@ func (s *scope) holder(name string) *layer {
 	return found
 }
 
-func setsAny(layers []layer) bool {
-	return slices.ContainsFunc(layers, func(l layer) bool { return !l.isEmpty() })
+func sets(layers []layer, name string) bool {
+	return len(layers) > 0 && (&stack{layers}).holder(name) != nil
 }
 
-func (s *scope) findHolder(name string) *layer {
-	for _, layers := range [...]stack{s.overriding(), s.declared(), s.defaults()} {
-		if found := layers.holder(name); found != nil {
-			return found
-		}
+func (s *scope) findHolder(name string) holder {
+	if layers := s.overriding(); layers.holder(name) != nil {
+		return holder{layers.holder(name), overridingBand}
 	}
-	return nil
+	layers := s.declared()
+	if found := layers.holder(name); found != nil {
+		return holder{found, declaredBand}
+	}
+	layers = s.defaults()
+	if found := layers.holder(name); found != nil {
+		return holder{found, defaultsBand}
+	}
+	return holder{}
 }
 
 // definition returns where a variable's value is written, if anywhere.

@@ -65,6 +65,8 @@ type lowerer struct {
 	now moment
 	// version counts the changes to what variables are, so that scopes forget in time.
 	version int
+	// layersVersion counts only those to the play's layers.
+	layersVersion int
 	// ended says that no later play runs.
 	ended bool
 	// lostVariables says that an include_vars has been reported as an error.

@@ -185,7 +185,7 @@ func (l *lowerer) readVarsFiles(f frame, fail func(diag.Pos, error)) {
 		}
 		fail(entry.Pos, err)
 	}
-	l.version++
+	l.layersChanged()
 }
 
 // label is name for reports, in which one that depends on a secret stays as written.

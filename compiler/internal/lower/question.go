@@ -100,9 +100,9 @@ func (s *scope) variableAnswer(name string) answer {
 	if s.isSetByTask(name) || slices.ContainsFunc(s.gatherings(false), isGathered) {
 		return own
 	}
-	if found := s.holder(name); found != nil && found.nodes[name] != nil {
+	if found := s.holder(name); found.layer != nil && found.nodes[name] != nil {
 		return definitionAnswer(found.nodes[name], found.origin)
-	} else if found != nil {
+	} else if found.layer != nil {
 		return answerOf(found.values[name], !found.marks.any())
 	}
 	if v := s.fallback(name); v != nil {

@@ -28,8 +28,8 @@ type activeRole struct {
 	ownDefaults, ownVars yaml.Vars
 	// These are the layers that its tasks see, weakest first.
 	defaults, vars, params []layer
-	// holders keeps what scope.holder gives, while the lowerer's version is holdersAt.
-	holders   map[string]*layer
+	// holders keeps what scope.holder gives, while the lowerer's layersVersion is holdersAt.
+	holders   map[string]holder
 	holdersAt int
 	// slot keeps what roleSlot gives.
 	slot slot
@@ -195,7 +195,7 @@ func (l *lowerer) publish(role *activeRole) {
 		l.play.publicDefaults = append(l.play.publicDefaults, part.defaultsLayer())
 		l.play.publicVars = append(l.play.publicVars, part.varsLayer())
 	}
-	l.version++
+	l.layersChanged()
 }
 
 // visitRole calls visit for each of the role's dependencies and then for the

@@ -117,17 +117,19 @@ func (s *scope) resolve(name string) value.Value {
 	if v := s.magic(name); v != nil {
 		return v
 	}
-	if v := s.find(name, s.overriding()); v != nil {
+	found := s.holder(name)
+	if found.among == overridingBand {
+		v := s.valueIn(found.layer, name)
 		return s.latest(name, s.setInLoop(name), func() value.Value { return v })
 	}
 	return s.latest(name, s.setIn(factTier, name), func() value.Value {
 		return s.latest(name, s.setIn(includedTier, name), func() value.Value {
-			if v := s.find(name, s.declared()); v != nil {
-				return v
+			if found.among == declaredBand {
+				return s.valueIn(found.layer, name)
 			}
 			return s.gatheredVariable(name, func() value.Value {
-				if v := s.find(name, s.defaults()); v != nil {
-					return v
+				if found.among == defaultsBand {
+					return s.valueIn(found.layer, name)
 				}
 				return s.fallback(name)
 			})
@@ -155,10 +157,14 @@ func (s *scope) setInLoop(name string) []binding {
 }
 
 func (s *scope) find(name string, layers stack) value.Value {
-	found := layers.holder(name)
-	if found == nil {
-		return nil
-	} else if node, ok := found.nodes[name]; ok {
+	if found := layers.holder(name); found != nil {
+		return s.valueIn(found, name)
+	}
+	return nil
+}
+
+func (s *scope) valueIn(found *layer, name string) value.Value {
+	if node, ok := found.nodes[name]; ok {
 		return s.variable(name, node)
 	}
 	s.mark(found.marks)

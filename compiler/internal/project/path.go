@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/filetree"
 )
 
 // MaxFileSize bounds any one input file.
@@ -52,6 +53,9 @@ func Open(dir string, builtin fs.FS) (Path, error) {
 	}
 	return folder, nil
 }
+
+// IsBuiltin reports whether p is among the built-in roles, which hold no secret and no link.
+func (p Path) IsBuiltin() bool { return filetree.Holds(builtinRoot, p.name) }
 
 // BuiltinRoles returns the folder of the built-in roles.
 func (p Path) BuiltinRoles() Path { return p.Join(builtinRoot) }

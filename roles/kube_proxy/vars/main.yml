@@ -10,5 +10,5 @@ kube_proxy_own_config:
   mode: "{{ kube_proxy_mode }}"
 kube_proxy_settings: "{{ kube_proxy_own_config | combine(kube_proxy_config, recursive=true) }}"
 kube_proxy_health_address: >-
-  {{ kube_proxy_settings.healthzBindAddress | default('0.0.0.0', true)
+  {{ kube_proxy_config.healthzBindAddress | default('0.0.0.0', true)
      | regex_replace('^([0-9.]+)$', '\1:10256') | regex_replace('^0[.]0[.]0[.]0:', '127.0.0.1:') }}
