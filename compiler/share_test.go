@@ -148,6 +148,18 @@ func TestSharingChangesNothing(t *testing.T) {
 	}
 }
 
+func TestEqualLongListsStayTwoLists(t *testing.T) {
+	const long = "{{ range(99) | map('string') | list }}"
+	const task = `{debug: {msg: "{{ (a if ansible_check_mode else b).append('x') }}{{ a | length }}"}, vars: {a: "` + long + `", b: "` + long + `"}}`
+	input := openFleet(t, fleetOf(nil, task), false)
+	for _, input.Unshared = range []bool{false, true} {
+		_, problems := lower.Each(input, func(*ir.Program) struct{} { return struct{}{} })
+		if !strings.Contains(fmt.Sprint(problems), "whether append is called must be known") {
+			t.Errorf("unshared %t: a list that the node picks is changed, with the problems %v", input.Unshared, problems)
+		}
+	}
+}
+
 func TestHostsShare(t *testing.T) {
 	const costly = "{% for i in range(2000) %}{{ i }}{% endfor %}"
 	input := openFleet(t, fleetOf(map[string]string{"roles/r/templates/part.j2": costly, "roles/r/templates/own.j2": "{{ inventory_hostname }}" + costly}, "meta: noop"), false)

@@ -73,7 +73,12 @@ func (s *scope) shared(what subject, evaluate func(*scope) (value.Value, error))
 	if result := s.precedent(what, evaluate); result != nil {
 		return plainCopy(result), nil
 	}
-	return evaluate(s)
+	v, err := evaluate(s)
+	if list, ok := v.(*value.List); ok && list.FitsRoster() {
+		// A shared one would be a copy, and value.Choose can tell a list from its copy.
+		return list.Clone(), err
+	}
+	return v, err
 }
 
 // precedent returns the result of a trial that stands for evaluate in s, or nil. It may run that trial.
@@ -115,7 +120,7 @@ func (s *scope) attempt(what subject, evaluate func(*scope) (value.Value, error)
 		return t, result
 	} else if what.purpose == asFinished || value.IsKey(result) {
 		return t, plainCopy(result)
-	} else if list, ok := result.(*value.List); ok && list.AsRoster().IsRoster() {
+	} else if list, ok := result.(*value.List); ok && list.FitsRoster() {
 		return t, list.AsRoster()
 	}
 	return t, nil // Its items may be left to compute.

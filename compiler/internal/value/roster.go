@@ -19,7 +19,7 @@ const shortList = 64
 
 // AsRoster returns a copy of l that is a roster, or l itself if it is one already or cannot be.
 func (l *List) AsRoster() *List {
-	if l.IsRoster() || !l.fitsRoster() {
+	if l.IsRoster() || !l.FitsRoster() {
 		return l
 	}
 	items := slices.Clone(l.items)
@@ -36,8 +36,9 @@ func (l *List) AsRoster() *List {
 	return &List{items: items, roster: r}
 }
 
-func (l *List) fitsRoster() bool {
-	return len(l.items) > shortList && !l.Tuple && !slices.ContainsFunc(l.items, func(item Value) bool {
+// FitsRoster reports whether l is a roster, or could be one.
+func (l *List) FitsRoster() bool {
+	return l.IsRoster() || len(l.items) > shortList && !l.Tuple && !slices.ContainsFunc(l.items, func(item Value) bool {
 		_, isString := item.(String)
 		return !isString
 	})
@@ -56,9 +57,7 @@ func (l *List) Place(item Value) (index int, ok bool) {
 	return -1, true
 }
 
-// SameRoster reports whether both are rosters, or could be, with the same strings.
-func SameRoster(a, b Value) bool {
-	x, xIsList := a.(*List)
-	y, yIsList := b.(*List)
-	return xIsList && yIsList && (x.IsRoster() && x.roster == y.roster || x.fitsRoster() && y.fitsRoster() && slices.Equal(x.items, y.items))
+// SameRoster reports whether both are rosters of the same strings.
+func SameRoster(a, b *List) bool {
+	return a.IsRoster() && b.IsRoster() && (a.roster == b.roster || slices.Equal(a.items, b.items))
 }

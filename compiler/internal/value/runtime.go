@@ -89,7 +89,7 @@ func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
 		return Choose(negation.Args[0], otherwise, then, from)
 	}
 	then, otherwise = Assume(then, cond, true), Assume(otherwise, cond, false)
-	if (then == otherwise || SameRoster(then, otherwise)) && !ir.CanFail(cond) {
+	if then == otherwise && !ir.CanFail(cond) {
 		return then
 	}
 	// Two known strings stay apart, so that any filter can still be applied to
