@@ -40,20 +40,12 @@ func wholeDict(v value.Value) (*value.Dict, error) {
 	return dict, nil
 }
 
-func pairsOf(dict *value.Dict) []value.Value {
-	pairs := make([]value.Value, 0, dict.Len())
-	for key, item := range dict.All() {
-		pairs = append(pairs, value.NewTuple(key, item))
-	}
-	return pairs
-}
-
 func dictItems(c *jinja.Call) (value.Value, error) {
 	dict, err := wholeDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}
-	return value.NewList(pairsOf(dict)...), nil
+	return value.NewList(dict.Pairs()...), nil
 }
 
 func dictToItems(c *jinja.Call) (value.Value, error) {

@@ -160,3 +160,8 @@ func plainText(convert func(string) string) jinja.Function {
 }
 
 func pair(a, b string) value.Value { return value.NewTuple(value.String(a), value.String(b)) }
+
+// beyondNode returns the expression that stops the node where it cannot give Ansible's answer.
+func beyondNode(c *jinja.Call, of ir.Type, reason string) ir.Expr {
+	return &ir.Abort{Of: of, Pos: c.Pos(), Message: "on the node, " + c.Name + " " + reason}
+}

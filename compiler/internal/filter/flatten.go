@@ -102,6 +102,6 @@ func (f *flattener) keeps(item value.Value, mustBeFlat bool) (ir.Expr, error) {
 		} else if !f.skipNulls {
 			return ir.Truth(true), nil
 		}
-		return negated(value.Contains(value.NewList(nulls...), side))
+		return value.Negated(value.Contains(value.NewList(nulls...), side))
 	})
 }

@@ -29,7 +29,7 @@ const (
 )
 
 func hasFixedHash(v value.Value) bool {
-	f, isNumber := floatOf(v)
+	f, isNumber := value.KnownFloat(v)
 	return v == none || isNumber && isFinite(f)
 }
 
@@ -38,9 +38,9 @@ func numberHash(v value.Value) uint64 {
 	if v == none {
 		return hashOfNone
 	}
-	whole, isInt := intOf(v)
+	whole, isInt := value.KnownInt(v)
 	exponent := 0
-	if f, _ := floatOf(v); !isInt {
+	if f, _ := value.KnownFloat(v); !isInt {
 		fraction, power := math.Frexp(f)
 		whole, exponent = int64(math.Ldexp(fraction, 53)), power-53
 	}

@@ -3,7 +3,6 @@ package filter
 import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 const (
@@ -41,9 +40,4 @@ func refused(reason, remedy string) jinja.Function {
 	return jinja.Function{Variadic: true, Accepts: anything | jinja.ChoiceArgs, Run: func(c *jinja.Call) (value.Value, error) {
 		return nil, value.Refuse("%s %s", c.Name, reason).WithHint("%s", remedy)
 	}}
-}
-
-// beyondNode returns the expression that stops the node where it cannot give Ansible's answer.
-func beyondNode(c *jinja.Call, of ir.Type, reason string) ir.Expr {
-	return &ir.Abort{Of: of, Pos: c.Pos(), Message: "on the node, " + c.Name + " " + reason}
 }

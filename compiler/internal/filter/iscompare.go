@@ -62,14 +62,7 @@ func flipped(holds relation) relation {
 	return func(a, b value.Value) (ir.Expr, error) { return holds(b, a) }
 }
 
-func negated(e ir.Expr, err error) (ir.Expr, error) {
-	if err != nil {
-		return nil, err
-	}
-	return ir.Not(e), nil
-}
-
-func differs(a, b value.Value) (ir.Expr, error) { return negated(value.Equal(a, b)) }
+func differs(a, b value.Value) (ir.Expr, error) { return value.Negated(value.Equal(a, b)) }
 
 func atMost(a, b value.Value) (ir.Expr, error) {
 	before, err := value.Less(a, b)
@@ -136,7 +129,7 @@ func (s stream) firstWhere(holds property) (ir.Expr, error) {
 }
 
 func forAll(list value.Value, holds property) (ir.Expr, error) {
-	return negated(exists(list, func(item value.Value) (ir.Expr, error) { return negated(holds(item)) }))
+	return value.Negated(exists(list, func(item value.Value) (ir.Expr, error) { return value.Negated(holds(item)) }))
 }
 
 // subsetTest accounts for comparing each item with each.

@@ -32,7 +32,7 @@ func resultTest(holds property) jinja.Function {
 }
 
 func opposite(holds property) property {
-	return func(v value.Value) (ir.Expr, error) { return negated(holds(v)) }
+	return func(v value.Value) (ir.Expr, error) { return value.Negated(holds(v)) }
 }
 
 // field applies present to a key of a result, or gives absent where there is no such key.

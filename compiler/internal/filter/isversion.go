@@ -30,7 +30,7 @@ var versionOperators = map[string]relation{
 }
 
 // notAbove is atMost for integers, and evaluates each once.
-func notAbove(a, b value.Value) (ir.Expr, error) { return negated(value.Less(b, a)) }
+func notAbove(a, b value.Value) (ir.Expr, error) { return value.Negated(value.Less(b, a)) }
 
 // versionKey is a version as Python's tuples would order it: a list of numbers and words.
 type versionKey []versionPart

@@ -77,7 +77,7 @@ func indent(c *jinja.Call) (value.Value, error) {
 	}
 	known, counted := all.(ir.Items)
 	if !counted {
-		i := newIndex()
+		i := value.NewIndex()
 		each := &ir.Collect{Count: ir.OpCount.Of(all), Index: i, Where: ir.Truth(true), Yield: indented(i, ir.OpItem.Of(all, i))}
 		return joinTexts(c, each, ir.Text("\n"))
 	} else if err := c.Spend(0, len(known)*len(margin)); err != nil {

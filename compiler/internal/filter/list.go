@@ -137,7 +137,7 @@ func sum(c *jinja.Call, items []value.Value) (value.Value, error) {
 			}
 		}
 		if before, isFloat := total.(value.Float); isFloat {
-			term, _ := floatOf(item)
+			term, _ := value.KnownFloat(item)
 			lost += roundingError(float64(before), term)
 		}
 		if total, err = c.Operate("+", total, item); err != nil {

@@ -27,22 +27,6 @@ var numberFilters = table{
 	"root":  {Params: params{optional("base", value.Int(2))}, Run: onFloats("base", root)},
 }
 
-// floatOf returns a known number as a float.
-func floatOf(v value.Value) (float64, bool) {
-	if f, ok := v.(value.Float); ok {
-		return float64(f), true
-	}
-	n, ok := intOf(v)
-	return float64(n), ok
-}
-
-// intOf returns a known integer or boolean as an integer.
-func intOf(v value.Value) (int64, bool) {
-	e, _ := value.IntExpr(v)
-	n, ok := e.(ir.Number)
-	return int64(n), ok
-}
-
 func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
 
 // truncate is Python's int() of a float.
@@ -61,7 +45,7 @@ func toInt(c *jinja.Call) (value.Value, error) {
 	} else if value.IsRunTimeFloat(c.Operand) {
 		return c.Result(ir.OpFloatToInt.Of(c.Operand.(value.Unknown).Expr)), nil
 	}
-	number, isNumber := floatOf(c.Operand)
+	number, isNumber := value.KnownFloat(c.Operand)
 	switch v := c.Operand.(type) {
 	case value.Unknown:
 		return unknownToInt(c, v)
@@ -146,7 +130,7 @@ func asFloat(v value.Value) (float64, bool) {
 	if text, ok := v.(value.String); ok {
 		return parseFloat(string(text))
 	}
-	return floatOf(v)
+	return value.KnownFloat(v)
 }
 
 func toFloat(c *jinja.Call) (value.Value, error) {
@@ -181,7 +165,7 @@ var errRoundMethod = value.Raise("the method of round must be common, ceil or fl
 const maxPrecision = 400
 
 func round(c *jinja.Call) (value.Value, error) {
-	number, ok := floatOf(c.Operand)
+	number, ok := value.KnownFloat(c.Operand)
 	if !value.IsNumber(c.Operand) {
 		return nil, wrongOperand(c, "a number")
 	} else if !ok {
@@ -209,8 +193,8 @@ func round(c *jinja.Call) (value.Value, error) {
 // roundHalfEven is Python's round, which works on the exact value of a float.
 func roundHalfEven(number value.Value, places int) (value.Value, error) {
 	exact := new(big.Rat)
-	whole, isInt := intOf(number)
-	f, _ := floatOf(number)
+	whole, isInt := value.KnownInt(number)
+	f, _ := value.KnownFloat(number)
 	if isInt {
 		exact.SetInt64(whole)
 	} else if exact.SetFloat64(f) == nil {
@@ -235,8 +219,8 @@ func roundHalfEven(number value.Value, places int) (value.Value, error) {
 // onFloats makes a filter of a function of the operand and one argument.
 func onFloats(param string, compute func(x, y float64) float64) func(*jinja.Call) (value.Value, error) {
 	return func(c *jinja.Call) (value.Value, error) {
-		x, xOK := floatOf(c.Operand)
-		y, yOK := floatOf(c.Arg(param))
+		x, xOK := value.KnownFloat(c.Operand)
+		y, yOK := value.KnownFloat(c.Arg(param))
 		if !xOK || !yOK {
 			return nil, value.Raise("%s takes numbers, not %s and %s", c.Name, c.Operand.TypeName(), c.Arg(param).TypeName())
 		}

@@ -101,7 +101,7 @@ func sortDict(c *jinja.Call) (value.Value, error) {
 	if position < 0 {
 		return nil, value.Raise(`a dict can only be sorted by "key" or "value"`)
 	}
-	all, err := withKeys(c, pairsOf(dict), value.Int(position))
+	all, err := withKeys(c, dict.Pairs(), value.Int(position))
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func seeded(draw func(*jinja.Call, *twister) (value.Value, error)) func(*jinja.C
 }
 
 func random(c *jinja.Call, source *twister) (value.Value, error) {
-	if end, ok := intOf(c.Operand); ok {
+	if end, ok := value.KnownInt(c.Operand); ok {
 		return randomInRange(c, source, end)
 	}
 	items, err := itemsOf(c.Operand)

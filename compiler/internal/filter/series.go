@@ -61,7 +61,7 @@ func sortOnNode(c *jinja.Call, series *value.Series, descending bool) (value.Val
 	}
 	isOwnKey, items := kind == "str" && c.IsNone("attribute"), keys
 	if !isOwnKey {
-		index := newIndex()
+		index := value.NewIndex()
 		items = &ir.Collect{Count: series.Length, Index: index, Where: ir.Truth(true), Yield: ir.OpIntText.Of(index)}
 	}
 	if kind == "str" && !c.Bool("case_sensitive") {
@@ -87,7 +87,7 @@ func keysOnNode(c *jinja.Call, series *value.Series) (keys ir.Expr, kind string,
 		}
 	}
 	sample, _ := value.AsSeries(list)
-	_, err = value.Convert(sample.At(newIndex()), ir.Bool, func(key value.Value) (ir.Expr, error) {
+	_, err = value.Convert(sample.At(value.NewIndex()), ir.Bool, func(key value.Value) (ir.Expr, error) {
 		if kind != "" && kind != key.TypeName() || key.TypeName() != "str" && key.TypeName() != "int" {
 			return nil, value.NotKnown(series, "a list for "+c.Name+" that is not all strings or all integers")
 		}

@@ -44,7 +44,7 @@ func fileSize(c *jinja.Call) (value.Value, error) {
 }
 
 func humanReadable(c *jinja.Call) (value.Value, error) {
-	size, ok := floatOf(c.Operand)
+	size, ok := value.KnownFloat(c.Operand)
 	if !ok || !isFinite(size) {
 		return nil, wrongOperand(c, "a number")
 	}

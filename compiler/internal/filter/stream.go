@@ -71,7 +71,7 @@ func (s stream) then(next step) (stream, error) {
 		return after, nil
 	}
 	// One trial finds what cannot be compiled, since that depends on no index.
-	item, kept := s.sieve.At(newIndex())
+	item, kept := s.sieve.At(value.NewIndex())
 	if _, err := (candidate{item, kept}).then(next, true); err != nil {
 		return stream{}, err
 	}
@@ -103,13 +103,13 @@ func (s stream) distinct(key func(value.Value) (ir.Expr, error)) (stream, error)
 	if s.sieve == nil {
 		return s.distinctCandidates(key)
 	}
-	trial, _ := s.sieve.At(newIndex())
+	trial, _ := s.sieve.At(value.NewIndex())
 	if _, err := key(trial); err != nil {
 		return stream{}, err
 	}
 	at := func(index ir.Expr) (value.Value, ir.Expr) {
 		item, kept := s.sieve.At(index)
-		before := newIndex()
+		before := value.NewIndex()
 		other, otherKept := s.sieve.At(before)
 		mine, _ := key(item)
 		theirs, _ := key(other)
@@ -145,8 +145,6 @@ func (s stream) errTooMany() error {
 	return value.Refuse("the node cannot select from a known list of more than %d items", maxCandidates).
 		WithNote(s.from.Pos, "the condition comes from %s", s.from.What).WithHint("put the condition in the when of a loop over the list")
 }
-
-func newIndex() *ir.Var { return &ir.Var{Name: "i", Of: ir.Int} }
 
 // list returns the kept items: a List if their number is known, or else a Series.
 func (s stream) list() (value.Value, error) {
@@ -201,7 +199,7 @@ func (s stream) nthKept(index ir.Expr) value.Value {
 
 func (s stream) sieved() *value.Series {
 	series := &value.Series{Sieve: s.sieve, From: s.from}
-	index := newIndex()
+	index := value.NewIndex()
 	item, kept := s.sieve.At(index)
 	if text, ok := value.StringExpr(item); ok {
 		series.Strings = &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: text}
@@ -216,7 +214,7 @@ func (s stream) sieved() *value.Series {
 	}
 	// An expression that is evaluated inside another needs an index of its own.
 	indexes := func() ir.Expr {
-		index := newIndex()
+		index := value.NewIndex()
 		_, kept := s.sieve.At(index)
 		return &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: ir.OpIntText.Of(index)}
 	}
@@ -230,7 +228,7 @@ func (s stream) sieved() *value.Series {
 // texts returns str() of each kept item, as an ir.List.
 func (s stream) texts() (ir.Expr, error) {
 	if s.sieve != nil {
-		index := newIndex()
+		index := value.NewIndex()
 		item, kept := s.sieve.At(index)
 		text, err := uncertainText(item)
 		return &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: text}, err

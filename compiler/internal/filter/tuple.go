@@ -119,7 +119,7 @@ func picks(c *jinja.Call, pools [][]value.Value, factor func(position int) float
 }
 
 func repeatPools(pools [][]value.Value, times value.Value) ([][]value.Value, error) {
-	count, ok := intOf(times)
+	count, ok := value.KnownInt(times)
 	if !ok || count < 0 {
 		return nil, value.Raise("the size of the tuples must be an integer, and not negative")
 	} else if count > int64(maxTupleSize/len(pools)) {

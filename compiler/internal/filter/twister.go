@@ -25,7 +25,7 @@ func newTwister(seed value.Value) (*twister, error) {
 	if text, ok := seed.(value.String); ok {
 		digest := sha512.Sum512([]byte(text))
 		number.SetBytes(append([]byte(text), digest[:]...))
-	} else if n, ok := intOf(seed); ok {
+	} else if n, ok := value.KnownInt(seed); ok {
 		number.Abs(big.NewInt(n))
 	} else {
 		return nil, value.Refuse("a seed of type %s is not supported", seed.TypeName()).WithHint("use a string or an integer")

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"golang.org/x/text/encoding/unicode"
 )
 
 var urlFilters = table{
@@ -110,7 +109,7 @@ func urlEncode(c *jinja.Call) (value.Value, error) {
 	}
 	pairs, err := itemsOf(c.Operand)
 	if dict, ok := c.Operand.(*value.Dict); ok {
-		pairs = pairsOf(dict)
+		pairs = dict.Pairs()
 	} else if err != nil {
 		return nil, err
 	}

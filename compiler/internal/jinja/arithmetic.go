@@ -44,7 +44,9 @@ func arithmetic(operator string, a, b value.Value) (value.Value, error) {
 	if aIsInteger && bIsInteger {
 		return integerArithmetic(operator, big.NewInt(int64(x.(ir.Number))), big.NewInt(int64(y.(ir.Number))))
 	}
-	return floatArithmetic(operator, floatOf(a), floatOf(b))
+	left, _ := value.KnownFloat(a)
+	right, _ := value.KnownFloat(b)
+	return floatArithmetic(operator, left, right)
 }
 
 func floatsOnNode(operator string, a, b value.Value) (value.Value, error) {
@@ -56,14 +58,6 @@ func floatsOnNode(operator string, a, b value.Value) (value.Value, error) {
 			WithHint("the node has +, -, * and / for finite numbers, and // and %% for integers")
 	}
 	return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
-}
-
-// floatOf converts a known number.
-func floatOf(v value.Value) float64 {
-	if e, ok := value.IntExpr(v); ok {
-		return float64(e.(ir.Number))
-	}
-	return float64(v.(value.Float))
 }
 
 // maxExponent keeps a power quick to compute. Any larger one is too large to use.

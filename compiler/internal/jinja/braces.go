@@ -163,7 +163,8 @@ func braceText(arg value.Value, l layout) (string, error) {
 	case isInteger && integerBases[l.verb] != 0 && l.precision < 0:
 		return l.integer(int64(e.(ir.Number))), nil
 	case value.IsNumber(arg) && strings.ContainsRune("eEfFgG%\x00", rune(l.verb)):
-		return l.float(floatOf(arg)), nil
+		known, _ := value.KnownFloat(arg)
+		return l.float(known), nil
 	}
 	return "", value.Raise("this format does not suit a %s", arg.TypeName())
 }

@@ -60,8 +60,7 @@ func (c *Call) String(name string) string {
 
 // Int returns an argument that must be a known integer.
 func (c *Call) Int(name string) int {
-	e, _ := value.IntExpr(c.Arg(name))
-	number, ok := e.(ir.Number)
+	number, ok := value.KnownInt(c.Arg(name))
 	if !ok {
 		c.reject(name, "an integer")
 	}

@@ -16,7 +16,7 @@ type collected struct {
 }
 
 func (l *loop) collect(series *value.Series, out *output) (ran ir.Expr, err error) {
-	c := &collected{series: series, current: newIndex()}
+	c := &collected{series: series, current: value.NewIndex()}
 	if series.Sieve != nil {
 		c.sieve = *series.Sieve
 	} else {
@@ -24,7 +24,7 @@ func (l *loop) collect(series *value.Series, out *output) (ran ir.Expr, err erro
 	}
 	l.round, l.from = c, series.From
 	if l.filter != nil || series.Sieve != nil {
-		c.counting = &ir.Collect{Count: c.sieve.Count, Index: newIndex(), Yield: ir.Text("")}
+		c.counting = &ir.Collect{Count: c.sieve.Count, Index: value.NewIndex(), Yield: ir.Text("")}
 		if _, c.counting.Where, err = c.candidate(l, c.counting.Index); err != nil {
 			return nil, err
 		}
@@ -44,8 +44,6 @@ func (l *loop) collect(series *value.Series, out *output) (ran ir.Expr, err erro
 	}
 	return value.IntLess(number(0), c.passedBefore(c.sieve.Count)), out.add(l.home, all)
 }
-
-func newIndex() *ir.Var { return &ir.Var{Name: "i", Of: ir.Int} }
 
 func (c *collected) candidate(l *loop, index ir.Expr) (value.Value, ir.Expr, error) {
 	item, kept := c.sieve.At(index)

@@ -35,17 +35,11 @@ func listMethods() map[string]Function {
 
 func dictMethods() map[string]Function {
 	table := map[string]Function{
-		"get":    {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, selects: true},
-		"keys":   {Accepts: anyParts, Run: dictKeys},
-		"copy":   dictReader(func(d *value.Dict) value.Value { return d.Clone() }),
-		"values": dictReader(func(d *value.Dict) value.Value { return d.Values() }),
-		"items": dictReader(func(d *value.Dict) value.Value {
-			pairs := value.NewList()
-			for key, item := range d.All() {
-				pairs.Append(value.NewTuple(key, item))
-			}
-			return pairs
-		}),
+		"get":      {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, selects: true},
+		"keys":     {Accepts: anyParts, Run: dictKeys},
+		"copy":     dictReader(func(d *value.Dict) value.Value { return d.Clone() }),
+		"values":   dictReader(func(d *value.Dict) value.Value { return d.Values() }),
+		"items":    dictReader(func(d *value.Dict) value.Value { return value.NewList(d.Pairs()...) }),
 		"fromkeys": {Params: []Param{Required("iterable"), Optional("value", none)}, Accepts: anyParts | RunTimeArgs, Run: fromKeys},
 	}
 	addMutators(table, dictMutators())

@@ -1,10 +1,6 @@
 package jinja
 
 import (
-	"cmp"
-	"slices"
-
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -230,97 +226,4 @@ func across2(a, b value.Value, operation func(a, b value.Value) (value.Value, er
 func isChoice(v value.Value) bool {
 	_, ok := v.(*value.Choice)
 	return ok
-}
-
-func (a *application) evaluate(s site) (value.Value, error) {
-	operand, err := s.eval(a.operand)
-	if err != nil {
-		return nil, err
-	}
-	args, named, err := s.arguments(&a.arguments)
-	if err != nil {
-		return nil, err
-	}
-	result, err := s.applyNamed(a.isTest, a.name, s.run.handOver(operand), args, named)
-	if value.IsRaised(err) {
-		// It fails only if it is used, which an argument of ternary may not be.
-		return value.Invalid{Err: value.At(diag.Pos{}, err)}, nil
-	}
-	return result, err
-}
-
-func (i *invocation) evaluate(s site) (value.Value, error) {
-	callee, err := s.eval(i.callee)
-	if err != nil {
-		return nil, err
-	}
-	args, named, err := s.arguments(&i.arguments)
-	if err != nil {
-		return nil, err
-	}
-	return s.each(callee, func(callee value.Value) (value.Value, error) {
-		switch callee := callee.(type) {
-		case callable:
-			return undefinedIfCaught(callee.call(s, args, named))
-		case value.Undefined, value.Invalid:
-			return callee, nil
-		}
-		if value.IsSecret(callee) {
-			return value.Derive(ir.String, "()", callee, value.NewList(args...), cmp.Or(named, value.NewDict())), nil
-		}
-		return nil, value.Raise("a %s cannot be called", callee.TypeName())
-	})
-}
-
-// arguments evaluates the arguments of a call. named is nil if there are none.
-func (s site) arguments(a *arguments) (args []value.Value, named *value.Dict, err error) {
-	if args, err = s.evalAll(a.positional); err != nil {
-		return nil, nil, err
-	}
-	if a.spread != nil {
-		more, err := s.eval(a.spread)
-		if err != nil {
-			return nil, nil, err
-		}
-		items, err := value.Iterate(more)
-		if err != nil {
-			return nil, nil, err
-		}
-		args = slices.Concat(args, items)
-	}
-	for i, arg := range args {
-		args[i] = s.run.handOver(arg)
-	}
-	if a.names != nil || a.spreadNamed != nil {
-		named, err = s.namedArguments(a)
-	}
-	return args, named, err
-}
-
-func (s site) namedArguments(a *arguments) (*value.Dict, error) {
-	values, err := s.evalAll(a.named)
-	if err != nil {
-		return nil, err
-	}
-	named := value.NewDict()
-	for i, name := range a.names {
-		named.With(name, s.run.handOver(values[i]))
-	}
-	if a.spreadNamed == nil {
-		return named, nil
-	}
-	more, err := s.eval(a.spreadNamed)
-	if err != nil {
-		return nil, err
-	}
-	dict, err := value.AsDict(more)
-	if err != nil {
-		return nil, err
-	}
-	for _, key := range dict.Keys() {
-		if _, twice := named.Get(key); twice || key.TypeName() != "str" {
-			return nil, value.Raise("the keys after ** must be strings that name no other argument")
-		}
-	}
-	return named.Update(dict), nil
 }

@@ -168,7 +168,7 @@ func relation(operator string, a, b value.Value) (ir.Expr, error) {
 	case "==":
 		return value.Equal(a, b)
 	case "!=":
-		return negation(value.Equal(a, b))
+		return value.Negated(value.Equal(a, b))
 	case "<":
 		return value.Less(a, b)
 	case ">":
@@ -178,7 +178,7 @@ func relation(operator string, a, b value.Value) (ir.Expr, error) {
 	case ">=":
 		return atMost(b, a)
 	case "not in":
-		return negation(relation("in", a, b))
+		return value.Negated(relation("in", a, b))
 	}
 	if missing, ok := a.(value.Undefined); ok && b.TypeName() == "list" {
 		// An empty list compares nothing, so even an undefined value is not in it.
@@ -189,18 +189,11 @@ func relation(operator string, a, b value.Value) (ir.Expr, error) {
 	return value.Contains(b, a)
 }
 
-func negation(e ir.Expr, err error) (ir.Expr, error) {
-	if err != nil {
-		return nil, err
-	}
-	return ir.Not(e), nil
-}
-
 func atMost(a, b value.Value) (ir.Expr, error) {
 	// NaN is neither above nor at most anything.
 	if a != a || b != b {
 		_, err := value.Less(a, b)
 		return ir.Truth(false), err
 	}
-	return negation(value.Less(b, a))
+	return value.Negated(value.Less(b, a))
 }

@@ -181,7 +181,8 @@ func percentText(arg value.Value, l layout) (text string, err error) {
 	case l.verb == 'd' && isFloat:
 		return "", value.ErrOverflow
 	case integerBases[l.verb] == 0 && l.verb != 'c' && (isFloat || isInteger):
-		return l.float(floatOf(arg)), nil
+		known, _ := value.KnownFloat(arg)
+		return l.float(known), nil
 	default:
 		return "", value.Raise("%%%c cannot format a %s", l.verb, arg.TypeName()).WithHint("convert it first, with | int or | float")
 	}

@@ -76,7 +76,7 @@ func withKnownStart(parts *value.Series, text, separator ir.Expr) *value.Series 
 
 // limitSplit joins the parts again that follow the first so many.
 func limitSplit(parts *value.Series, separator ir.Expr, limit int) (value.Value, error) {
-	index := newIndex()
+	index := value.NewIndex()
 	tail := ir.OpJoin.Of(&ir.Collect{
 		Count: parts.Length, Index: index, Where: value.IntLess(number(limit-1), index), Yield: ir.OpItem.Of(parts.Strings, index),
 	}, separator)

@@ -215,7 +215,7 @@ func join(c *Call) (value.Value, error) {
 	if series, ok := iterable.(*value.Series); ok {
 		items := series.Strings
 		if items == nil {
-			index := newIndex()
+			index := value.NewIndex()
 			item, err := joinable(series.At(index))
 			if err != nil {
 				return nil, value.NotKnown(series, "a list with other items than strings that is joined")

@@ -2,8 +2,6 @@ package value
 
 import (
 	"cmp"
-	"math"
-	"math/big"
 
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -100,26 +98,6 @@ func textsEqual(a, b ir.Expr) ir.Expr {
 	return ir.OpEqual.Of(a, b)
 }
 
-func numbersEqual(a, b Value) (ir.Expr, error) {
-	if order, ordered, known := orderNumbers(a, b); known {
-		return ir.Truth(ordered && order == 0), nil
-	}
-	if IsRunTimeFloat(a) || IsRunTimeFloat(b) {
-		return orderFloats(a, b, IntEqual)
-	}
-	if a.TypeName() == "bool" && b.TypeName() == "bool" {
-		x, _ := Scalar(a)
-		y, _ := Scalar(b)
-		return ir.Select(x, y, ir.Not(y)), nil
-	}
-	x, xWhole := roundedExpr(a, math.Floor)
-	y, yWhole := roundedExpr(b, math.Floor)
-	if !xWhole || !yWhole {
-		return ir.Truth(false), nil
-	}
-	return IntEqual(x, y), nil
-}
-
 func (c *comparer) listEquals(list *List, other Value) (ir.Expr, error) {
 	var terms []ir.Expr
 	var at func(int) Value
@@ -182,19 +160,7 @@ func (c *comparer) less(a, b Value) (ir.Expr, error) {
 		return answer, nil
 	}
 	if IsNumber(a) && IsNumber(b) {
-		if order, ordered, known := orderNumbers(a, b); known {
-			return ir.Truth(ordered && order < 0), nil
-		}
-		if IsRunTimeFloat(a) || IsRunTimeFloat(b) {
-			return orderFloats(a, b, IntLess)
-		}
-		// Against an integer n, 1.5 < n is 1 < n, and n < 1.5 is n < 2.
-		x, _ := roundedExpr(a, math.Floor)
-		y, _ := roundedExpr(b, math.Ceil)
-		if x == nil || y == nil {
-			return nil, NotKnown(NewList(a, b), "a number that is compared with one this large")
-		}
-		return IntLess(x, y), nil
+		return numbersLess(a, b)
 	}
 	if x, ok := StringExpr(a); ok {
 		if y, ok := StringExpr(b); ok && isLiteral(x) && isLiteral(y) {
@@ -235,70 +201,13 @@ func (c *comparer) listLess(a, b *List, from int) (ir.Expr, error) {
 	return ir.Truth(a.Len() < b.Len()), nil
 }
 
-// Defined returns whether v is anything but Undefined. It is an ir.Truth if
-// that is known.
-func Defined(v Value) (ir.Expr, error) {
-	answer, err := Across([]Value{v}, func(sides []Value) (Value, error) {
-		if invalid, ok := sides[0].(Invalid); ok {
-			return nil, invalid.Err
-		}
-		if secret, ok := sides[0].(Unknown); ok && secret.From.MayBeUndefined && IsSecret(secret) {
-			return Derive(ir.Bool, "defined", secret), nil
-		}
-		_, undefined := sides[0].(Undefined)
-		return Bool(!undefined && sides[0] != Blank{}), nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return Truth(answer)
-}
-
 // anyIndex returns whether a condition holds for some index below length.
 func anyIndex(length ir.Expr, holds func(index ir.Expr) (ir.Expr, error)) (ir.Expr, error) {
-	index := &ir.Var{Name: "i", Of: ir.Int}
+	index := NewIndex()
 	where, err := holds(index)
 	if err != nil || where == ir.Truth(false) {
 		return where, err
 	}
 	found := &ir.Collect{Count: length, Index: index, Where: where, Yield: ir.Text("")}
 	return IntLess(ir.Number(0), ir.OpCount.Of(found)), nil
-}
-
-// orderNumbers compares two numbers exactly, if both are known. NaN is not ordered.
-func orderNumbers(a, b Value) (order int, ordered, known bool) {
-	if !IsKey(a) || !IsKey(b) {
-		return 0, false, false
-	}
-	a, b = canonical(a), canonical(b)
-	x, xIsInt := a.(Int)
-	y, yIsInt := b.(Int)
-	if xIsInt && yIsInt {
-		return cmp.Compare(x, y), true, true
-	}
-	var exact [2]big.Float
-	for i, number := range [2]Value{a, b} {
-		if f, ok := number.(Float); !ok {
-			exact[i].SetInt64(int64(number.(Int)))
-		} else if math.IsNaN(float64(f)) {
-			return 0, false, true
-		} else {
-			exact[i].SetFloat64(float64(f))
-		}
-	}
-	return exact[0].Cmp(&exact[1]), true, true
-}
-
-// roundedExpr returns a number as an Int expression, or nil if none can hold
-// it, and whether that is exact.
-func roundedExpr(number Value, round func(float64) float64) (ir.Expr, bool) {
-	f, ok := number.(Float)
-	if !ok {
-		return IntExpr(number)
-	}
-	whole := round(float64(f))
-	if math.IsNaN(whole) || math.Abs(whole) >= math.MaxInt64 {
-		return nil, false
-	}
-	return ir.Number(whole), whole == float64(f)
 }

@@ -108,7 +108,7 @@ func Texts(v Value) (ir.Expr, error) {
 			if v.Strings != nil {
 				return v.Strings, nil
 			}
-			index := &ir.Var{Name: "i", Of: ir.Int}
+			index := NewIndex()
 			item, err := Text(v.At(index))
 			return &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: item}, err
 		}
@@ -118,3 +118,33 @@ func Texts(v Value) (ir.Expr, error) {
 		return nil, Raise("expected a list, not %s", v.TypeName())
 	})
 }
+
+// Defined returns whether v is anything but Undefined. It is an ir.Truth if
+// that is known.
+func Defined(v Value) (ir.Expr, error) {
+	answer, err := Across([]Value{v}, func(sides []Value) (Value, error) {
+		if invalid, ok := sides[0].(Invalid); ok {
+			return nil, invalid.Err
+		}
+		if secret, ok := sides[0].(Unknown); ok && secret.From.MayBeUndefined && IsSecret(secret) {
+			return Derive(ir.Bool, "defined", secret), nil
+		}
+		_, undefined := sides[0].(Undefined)
+		return Bool(!undefined && sides[0] != Blank{}), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Truth(answer)
+}
+
+// Negated returns the opposite of what a function such as Equal or Truth has returned.
+func Negated(e ir.Expr, err error) (ir.Expr, error) {
+	if err != nil {
+		return nil, err
+	}
+	return ir.Not(e), nil
+}
+
+// NewIndex returns a variable with which the node counts the items of a list.
+func NewIndex() *ir.Var { return &ir.Var{Name: "i", Of: ir.Int} }

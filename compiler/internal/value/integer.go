@@ -1,10 +1,6 @@
 package value
 
-import (
-	"math/big"
-
-	"github.com/rolec/rolec/compiler/ir"
-)
+import "math/big"
 
 // ErrOverflow is the error for an integer that is no Int.
 var ErrOverflow = Refuse("this integer does not fit in 64 bits").WithHint("write it as a string, or make it smaller with %% or //")
@@ -30,7 +26,6 @@ func Integer(v Value) (*big.Int, bool) {
 	if invalid, ok := v.(Invalid); ok && invalid.Err.integer != nil {
 		return new(big.Int).Set(invalid.Err.integer), true
 	}
-	e, _ := IntExpr(v)
-	n, ok := e.(ir.Number)
-	return big.NewInt(int64(n)), ok
+	n, ok := KnownInt(v)
+	return big.NewInt(n), ok
 }

@@ -62,24 +62,6 @@ func IsRunTimeFloat(v Value) bool {
 	return ok && unknown.Expr.Type() == ir.Float
 }
 
-// AsDict returns a Dict as it is, and a View listed whole.
-func AsDict(v Value) (*Dict, error) {
-	switch v := v.(type) {
-	case *Dict:
-		return v, nil
-	case *View:
-		return v.Dict()
-	case *Choice:
-		return nil, NotKnown(v, "this dict")
-	case Undefined, Invalid:
-		return nil, Fault(v)
-	}
-	if IsSecret(v) {
-		return nil, NotKnown(v, "this dict")
-	}
-	return nil, Raise("expected a dict, not %s", v.TypeName())
-}
-
 // SourceOf returns where the first run-time part of the values comes from.
 func SourceOf(values ...Value) Source {
 	for _, v := range values {
@@ -143,14 +125,4 @@ func isLiteral(e ir.Expr) bool {
 		return true
 	}
 	return false
-}
-
-// orderFloats returns whether the order of two numbers, on the node, stands in a relation to 0.
-func orderFloats(a, b Value, holds func(order, zero ir.Expr) ir.Expr) (ir.Expr, error) {
-	x, xIsFinite := FloatExpr(a)
-	y, yIsFinite := FloatExpr(b)
-	if !xIsFinite || !yIsFinite {
-		return nil, NotKnown(NewList(a, b), "a number that is compared with one that is not finite")
-	}
-	return holds(ir.OpFloatOrder.Of(x, y), ir.Number(0)), nil
 }

@@ -85,7 +85,7 @@ func reprOnNode(v Value) (ir.Expr, error) {
 		}
 		return unknownText(v.Expr), nil
 	case *Series:
-		index := &ir.Var{Name: "i", Of: ir.Int}
+		index := NewIndex()
 		item, err := partialRepr(v.At(index))
 		if IsRaised(err) {
 			item = Abort(err, ir.String)

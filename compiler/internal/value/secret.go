@@ -52,7 +52,7 @@ func Fingerprint(operation string, inputs ...Value) string {
 // HoldsSecret reports whether any part of the values is withheld.
 func HoldsSecret(values ...Value) bool { return len(digestOf("", values).names) > 0 }
 
-// WithPlaceholders returns v with its withheld texts written out, as ir.Placeholders does.
+// WithPlaceholders returns v with its withheld texts written out, as placeholder.Expr does.
 func WithPlaceholders(v Value) Value {
 	switch v := v.(type) {
 	case Unknown, *Choice:
@@ -135,7 +135,7 @@ func (d *digest) addParts(v Value) {
 		d.add(v.Then, v.Else)
 	case *Series:
 		d.addExpr(v.Length)
-		d.add(v.At(&ir.Var{Name: "i", Of: ir.Int}))
+		d.add(v.At(NewIndex()))
 	case *List:
 		d.add(v.Items()...)
 	case *Dict:

@@ -1,0 +1,76 @@
+package value
+
+import "slices"
+
+// List is a Python list or tuple. Its items may be Undefined or Invalid.
+type List struct {
+	items []Value
+	Tuple bool
+	// Fields are the names of the items of a named tuple.
+	Fields []string
+	// roster is set on a list that is known to be one.
+	roster *roster
+}
+
+// NewList returns a list that takes over items.
+func NewList(items ...Value) *List { return &List{items: items} }
+
+// NewTuple returns a tuple that takes over items.
+func NewTuple(items ...Value) *List { return &List{items: items, Tuple: true} }
+
+// Strings returns a list of strings.
+func Strings(texts []string) *List {
+	items := make([]Value, len(texts))
+	for i, text := range texts {
+		items[i] = String(text)
+	}
+	return NewList(items...)
+}
+
+func (l *List) TypeName() string {
+	if l.Tuple {
+		return "tuple"
+	}
+	return "list"
+}
+
+// Len returns the number of items.
+func (l *List) Len() int { return len(l.items) }
+
+// At returns one item.
+func (l *List) At(i int) Value { return force(l.items[i]) }
+
+// Items returns the items, in a slice that the caller may keep and change.
+func (l *List) Items() []Value {
+	items := make([]Value, len(l.items))
+	for i := range items {
+		items[i] = l.At(i)
+	}
+	return items
+}
+
+// Append adds items. It never writes to storage that a Clone shares.
+func (l *List) Append(items ...Value) { l.Reset(append(l.items, items...)) }
+
+// Extend adds the items of other, without computing deferred ones.
+func (l *List) Extend(other *List) { l.Append(other.items...) }
+
+// Reset replaces the items.
+func (l *List) Reset(items []Value) { l.items, l.roster = items, nil }
+
+// Clone returns a shallow copy, in constant time.
+func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields, l.roster} }
+
+// Map returns a copy with each item changed. That is put off until it is read,
+// and left out for known scalars.
+func (l *List) Map(change func(Value) Value) *List {
+	if l.IsRoster() {
+		return l.Clone()
+	}
+	mapped := *l
+	mapped.items = make([]Value, len(l.items))
+	for i, item := range l.items {
+		mapped.items[i] = changed(item, change)
+	}
+	return &mapped
+}
