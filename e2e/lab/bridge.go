@@ -39,6 +39,9 @@ func newBridge() (*bridge, error) {
 		if err := ip("link set lo up", "link add br0 up type bridge", "address add "+bridgeAddress+"/24 dev br0"); err != nil {
 			return err
 		}
+		// Else only one DNS query a second is refused, and the others, such as sudo's, wait for ten.
+		// It is this namespace's own setting. Where it cannot be written, the tests are only slower.
+		_ = os.WriteFile("/proc/sys/net/ipv4/icmp_ratelimit", []byte("0"), 0)
 		listener, err = net.Listen("tcp", bridgeAddress+":80")
 		return err
 	})
