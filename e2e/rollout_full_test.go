@@ -17,7 +17,9 @@ import (
 func TestRolloutOfTheExample(t *testing.T) {
 	d, hosts := rollOutEtcd(t, must.Read(t, "../examples/etcd/site.yml"))
 
-	// Ansible is spared ssh and sudo.
+	// Both go through the same sshd and sudo. Ansible has pipelining, keeps its connections, and takes all hosts at once.
+	overSSH := []string{"-e", d.connection(), "-e", "ansible_ssh_executable=ssh ansible_control_path_dir=" + t.TempDir(),
+		"-e", `ansible_ssh_args="-o ControlMaster=auto -o ControlPersist=10s"`}
 	var ours []time.Duration
 	timed := func(run func()) time.Duration {
 		start := time.Now()
@@ -26,16 +28,18 @@ func TestRolloutOfTheExample(t *testing.T) {
 	}
 	rollOut := func() { ours = append(ours, timed(func() { d.start().expect("unchanged unchanged unchanged") })) }
 	rollOut()
+	rollOut()
+	rollOut()
 	theirs := timed(func() {
-		if recap := d.ansible(); recap.Changed != 0 {
+		if recap := d.ansible(overSSH...); recap.Changed != 0 {
 			t.Errorf("Ansible found work:\n%s", recap.Log)
 		}
 	})
 	rollOut()
 	rollOut()
 	slices.Sort(ours)
-	t.Logf("with no change, ansible-playbook takes %s, and rolec rollout %s: %.0f times faster", theirs, ours, float64(theirs)/float64(ours[1]))
-	if theirs < 20*ours[1] {
+	t.Logf("with no change, ansible-playbook takes %s, and rolec rollout %s: %.0f times faster", theirs, ours, float64(theirs)/float64(ours[len(ours)/2]))
+	if theirs < 20*ours[len(ours)/2] {
 		t.Error("that is less than 20 times")
 	}
 

@@ -40,6 +40,15 @@ func (e *example) deployer(hosts ...*lab.Host) deployer {
 	return deployer{e, e.AllowSSH(hosts...)}
 }
 
+// connection returns the variables that lead to the hosts' sshd.
+func (d deployer) connection() string {
+	text, err := json.Marshal(map[string]string{
+		"ansible_user": d.access.User, "ansible_ssh_private_key_file": d.access.Key, "ansible_ssh_common_args": "-F " + d.access.Config,
+	})
+	must.Succeed(d.t, err)
+	return string(text)
+}
+
 // running is a rollout that has been started.
 type running struct {
 	t           *testing.T
@@ -52,16 +61,12 @@ func (d deployer) start(args ...string) running {
 	d.saveVars()
 	dir := d.t.TempDir()
 	r := running{t: d.t, log: filepath.Join(dir, "log"), report: filepath.Join(dir, "report.json")}
-	connection, err := json.Marshal(map[string]string{
-		"ansible_user": d.access.User, "ansible_ssh_private_key_file": d.access.Key, "ansible_ssh_common_args": "-F " + d.access.Config,
-	})
-	must.Succeed(d.t, err)
 	self, err := os.Executable()
 	must.Succeed(d.t, err)
 	log, err := os.Create(r.log)
 	must.Succeed(d.t, err)
 	defer log.Close()
-	r.cmd = exec.Command(self, append([]string{"rollout", "-C", d.dir, "--report", r.report, "--timeout=8m", "-e", string(connection)}, args...)...)
+	r.cmd = exec.Command(self, append([]string{"rollout", "-C", d.dir, "--report", r.report, "--timeout=8m", "-e", d.connection()}, args...)...)
 	r.cmd.Env, r.cmd.Stdout, r.cmd.Stderr = append(os.Environ(), asRolec+"=1"), log, log
 	d.StartOnBridge(r.cmd)
 	return r
