@@ -78,7 +78,7 @@ func (b *bench) median(runs int, args ...string) (cost, error) {
 	}, nil
 }
 
-// each returns the share of one of n hosts in the times.
+// each returns the share of one of n hosts or runs in the times.
 func (c cost) each(n int) cost {
 	c.elapsed /= time.Duration(n)
 	c.cpu /= time.Duration(n)
