@@ -108,10 +108,11 @@ func sets(layers []layer, name string) bool {
 }
 
 func (s *scope) findHolder(name string) holder {
-	if layers := s.overriding(); layers.holder(name) != nil {
-		return holder{layers.holder(name), overridingBand}
+	layers := s.overriding()
+	if found := layers.holder(name); found != nil {
+		return holder{found, overridingBand}
 	}
-	layers := s.declared()
+	layers = s.declared()
 	if found := layers.holder(name); found != nil {
 		return holder{found, declaredBand}
 	}
