@@ -9,6 +9,9 @@ command -v micromamba >/dev/null || { echo "the lab takes Consul and Ansible fro
 set --
 command -v mmdebstrap >/dev/null || set -- "$@" mmdebstrap
 command -v ip >/dev/null || set -- "$@" iproute2
+# Ignition is partly C.
+command -v gcc >/dev/null || set -- "$@" gcc
+[ -e /usr/include/blkid/blkid.h ] || set -- "$@" libblkid-dev
 [ $# -gt 0 ] || exit 0
 apt-get update -qq
 # An old keyring cannot verify the hosts' release.

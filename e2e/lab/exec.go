@@ -51,6 +51,9 @@ func (h *Host) ReadFile(name string) string {
 
 func (h *Host) pipe(script, input string) (string, error) {
 	limited := fmt.Sprintf("exec timeout --kill-after=5 %.0f sh -ec %s", patience.Seconds(), quote(script))
+	if h.system == Flatcar {
+		limited = "PATH=$PATH:/opt/bin; " + limited
+	}
 	cmd := h.lab.command("enter.sh", h.dir, limited)
 	cmd.Stdin = strings.NewReader(input)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

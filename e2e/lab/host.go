@@ -28,6 +28,7 @@ type Host struct {
 
 	lab                *Lab
 	number             int
+	system             System
 	image, dir, cgroup string
 	// bare leaves the hostname and the address to the host's own configuration.
 	bare bool
@@ -54,7 +55,8 @@ func (l *Lab) add(name string, number int, bare bool) *Host {
 	l.t.Helper()
 	h := &Host{
 		Name: name, Address: subnet + strconv.Itoa(number), lab: l, number: number, bare: bare,
-		image:  l.Provide("debian", l.Release),
+		system: l.System,
+		image:  l.rootFilesystem(),
 		dir:    filepath.Join(l.dir, "hosts", name),
 		cgroup: filepath.Join(l.cgroup, name),
 	}
@@ -168,13 +170,6 @@ func (h *Host) Rebuild() {
 	h.stop(syscall.SIGKILL)
 	h.lab.check(os.RemoveAll(filepath.Join(h.dir, "disk")))
 	h.install()
-}
-
-// Ignite applies a config with the real Ignition, before the first boot.
-func (h *Host) Ignite(config string) {
-	h.lab.t.Helper()
-	h.WriteFile("/run/config.ign", config, 0o600)
-	h.Run(h.labScript("ignite.sh"))
 }
 
 // Seed gives user-data to the real cloud-init, before the first boot.

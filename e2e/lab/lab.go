@@ -15,7 +15,9 @@
 //	b.Apply(lab.Build(t, project, "--extra-vars=repo="+url).File("b", "apply.sh"))
 //	diff := cmp.Diff(a.State(), b.State())
 //
-// For Kubernetes nodes, Lab.Kubernetes serves the programs, packages and images.
+// Lab.System makes hosts like Flatcar or Fedora CoreOS, and Lab.Ignition chooses
+// the release that boots them. For Kubernetes nodes, Lab.Kubernetes serves the
+// programs, packages and images.
 //
 // Methods that return no error end the test when they fail, so they belong on
 // the test's own goroutine. Everything is removed when the test ends.
@@ -44,6 +46,10 @@ type Lab struct {
 	// Release is the Debian release of hosts made from now on: trixie, unless
 	// $ROLEC_LAB_RELEASE names another.
 	Release string
+	// System is that of hosts made from now on: Debian, unless a test sets another.
+	System System
+	// Ignition is the release that Host.Ignite runs: OldIgnition, unless a test sets another.
+	Ignition Ignition
 
 	t      *testing.T
 	dir    string
@@ -57,7 +63,7 @@ func New(t *testing.T) *Lab {
 	if os.Geteuid() != 0 {
 		t.Fatal("the lab makes namespaces and mounts: run it as root")
 	}
-	l := &Lab{Release: cmp.Or(os.Getenv("ROLEC_LAB_RELEASE"), "trixie"), t: t, dir: t.TempDir()}
+	l := &Lab{Release: cmp.Or(os.Getenv("ROLEC_LAB_RELEASE"), "trixie"), System: Debian, Ignition: OldIgnition, t: t, dir: t.TempDir()}
 	l.check(os.CopyFS(l.dir, scripts))
 	l.check(os.Chmod(l.script("ssh.sh"), 0o755))
 
@@ -72,11 +78,6 @@ func New(t *testing.T) *Lab {
 	l.check(err)
 	t.Cleanup(l.bridge.close)
 	return l
-}
-
-// Platform returns the rolec_platform of the lab's release.
-func (l *Lab) Platform() string {
-	return map[string]string{"bookworm": "debian-12", "trixie": "debian-13"}[l.Release]
 }
 
 // Provide returns the folder that scripts/recipes/RECIPE.sh makes from args.

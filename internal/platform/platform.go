@@ -84,13 +84,13 @@ var table = []*Platform{
 	}},
 	{
 		Name: "flatcar", Boot: []BootFormat{Ignition}, BinDir: "/opt/bin",
-		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64"}, Writable: []string{"/usr/share/oem"},
+		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64"}, Writable: []string{"/usr/share/oem", "/usr/tmp"},
 		OS: &OS{ID: "flatcar", Family: "Flatcar", Distribution: "Flatcar"},
 	},
 	{
 		Name: "fcos", Boot: []BootFormat{Ignition}, BinDir: usualBinDir, SealedRoot: true,
 		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot"},
-		Writable: []string{"/usr/local", "/etc", "/var", "/opt", "/home", "/srv", "/root", "/mnt", "/media", "/run", "/tmp", "/dev", "/proc", "/sys"},
+		Writable: []string{"/usr/local", "/usr/tmp", "/etc", "/var", "/opt", "/home", "/srv", "/root", "/mnt", "/media", "/run", "/tmp", "/dev", "/proc", "/sys"},
 		OS:       &OS{ID: "fedora", Family: "RedHat", Distribution: "Fedora"},
 	},
 }

@@ -4,7 +4,9 @@ set -eu
 cd /etc
 
 # cloud-init reads a local seed or nothing, and is off until it is given one.
-cat >cloud/cloud.cfg.d/99-lab.cfg <<'END'
+if [ -d cloud ]; then
+	: >cloud/cloud-init.disabled
+	cat >cloud/cloud.cfg.d/99-lab.cfg <<'END'
 datasource_list: [NoCloud, None]
 network: {config: disabled}
 growpart: {mode: "off"}
@@ -15,7 +17,7 @@ apt: {preserve_sources_list: true}
 locale: false
 grub_dpkg: {enabled: false}
 END
-: >cloud/cloud-init.disabled
+fi
 # Do to every host what cloud-init and networkd would do to some.
 chmod 750 sudoers.d
 mkdir -p systemd/system/sockets.target.wants

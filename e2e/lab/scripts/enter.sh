@@ -4,5 +4,5 @@ set -eu
 read -r pid cgroup <"$1/running"
 echo $$ >"$cgroup/cgroup.procs"
 exec env -i HOME=/root LANG=C.UTF-8 PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
-	nsenter --target "$pid" --mount --uts --ipc --net --pid --cgroup \
-	setpriv --bounding-set "$LAB_CAPABILITIES" sh -c "$2"
+	setpriv --bounding-set "$LAB_CAPABILITIES" \
+	nsenter --target "$pid" --mount --uts --ipc --net --pid --cgroup sh -c "$2"

@@ -13,6 +13,17 @@ mkdir -p "$dir/work" "$dir/disk" "$dir/root"
 mount -t overlay -o "volatile,lowerdir=$image,upperdir=$dir/disk,workdir=$dir/work" lab "$dir/root"
 cd "$dir/root"
 
+# A CoreOS-like image names its read-only tree.
+case $(cat usr/lib/lab/read-only 2>/dev/null) in
+/usr) mount --bind -o ro usr usr ;;
+/)
+	mount --bind etc etc
+	mount --bind var var
+	mount -t tmpfs tmpfs tmp
+	mount -o remount,bind,ro .
+	;;
+esac
+
 mount -t tmpfs -o mode=755 tmpfs run
 mount -t tmpfs -o mode=755 tmpfs dev
 for device in null:3 zero:5 full:7 random:8 urandom:9; do
@@ -45,5 +56,6 @@ hash -r
 umount --lazy /mnt
 mount --make-rshared /
 hostname localhost
+PATH=/usr/bin:/usr/lib/lab
 exec setpriv --bounding-set "$LAB_CAPABILITIES" sh -c \
 	'echo ready; read -r _ && exec env -i container=lab /lib/systemd/systemd </dev/null >/dev/null'

@@ -16,4 +16,4 @@ systemctl list-unit-files --type=service --state=enabled,disabled,masked --no-le
 		print "unit " value["Id"] "\t" value["UnitFileState"] " " value["ActiveState"]
 	}'
 
-dpkg-query --show --showformat='package ${Package}\t${Version} ${Status}\n'
+! command -v dpkg-query >/dev/null || dpkg-query --show --showformat='package ${Package}\t${Version} ${Status}\n'
