@@ -77,8 +77,11 @@ type Host struct {
 	// Provider is the value of rolec_provider, if any, which is set at ProviderPos.
 	Provider    string
 	ProviderPos diag.Pos
-	// DeliverSecrets keeps secrets out of the boot configs: rolec_secrets is deliver.
-	DeliverSecrets bool
+	// AuthorityKey names a CA's private key among the host's secrets, if it has any.
+	AuthorityKey string
+	// DeliverSecrets keeps secrets out of the boot configs. DeliversByDefault says that
+	// rolec_secrets does not ask for that: the host has a Provider and an AuthorityKey.
+	DeliverSecrets, DeliversByDefault bool
 	// Restarts and IgnoredWarnings are the values of rolec_restarts and rolec_ignore_warnings.
 	Restarts        Restarts
 	IgnoredWarnings []IgnoredWarning

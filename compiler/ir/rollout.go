@@ -2,8 +2,10 @@ package ir
 
 import (
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Rollout says how a play reaches one running host. No target reads it.
@@ -20,7 +22,8 @@ type Rollout struct {
 	Connection                Connection
 }
 
-// Connection is the way to a host. An empty field is left to ssh.
+// Connection is the way to a host. An empty field is left to ssh, but the
+// program of a group has no Address.
 type Connection struct {
 	// Local is for the machine that rolec runs on, and leaves the rest empty.
 	Local                        bool
@@ -30,6 +33,12 @@ type Connection struct {
 	// Secret lists those of the above values that no report may show.
 	Secret []string
 }
+
+var address = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_:][\pL\pN_.:%+-]*$`) })
+
+// IsAddress reports whether a text can be a Connection's Address. It cannot then pass
+// for an option of ssh, or mean anything to the shell that runs a ProxyCommand.
+func IsAddress(text string) bool { return address().MatchString(text) }
 
 // BatchSize is a number of hosts, or a percentage of them. One that is not
 // positive stands for all.

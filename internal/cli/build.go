@@ -34,13 +34,13 @@ func (a *app) buildCommand() *cobra.Command {
 		if *verify {
 			return a.verify(project.options(a.dir, args), targets, a.path(*out))
 		}
-		return a.build(project.options(a.dir, args), targets, a.path(*out))
+		return a.build(project.options(a.dir, args), targets, a.path(*out), deliverLine(command, args))
 	}
 	return command
 }
 
 // build writes each host's files as soon as it is compiled, and puts the folder in place if all are.
-func (a *app) build(options compiler.Options, targets *targetFlags, dir string) error {
+func (a *app) build(options compiler.Options, targets *targetFlags, dir, deliver string) error {
 	writer := output.NewWriter(dir)
 	defer writer.Discard()
 	defer beforeDyingOfSignal(writer.Discard)()
@@ -63,7 +63,7 @@ func (a *app) build(options compiler.Options, targets *targetFlags, dir string) 
 	if base := targets.remote.url; base != nil {
 		a.say("before booting, upload the files in %s to %s", filepath.Join(dir, output.RemoteFolder), base.Redacted())
 	}
-	return a.report(output.AuthorityNotice(files), false)
+	return a.report(append(output.AuthorityNotice(hosts), output.DeliveryNotice(hosts, deliver)...), false)
 }
 
 // render compiles a project and prints what is wrong with it. It returns what keep leaves of each host.

@@ -79,7 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	addGroup(root, "Start and compile", a.initCommand(), a.checkCommand(), a.buildCommand(), a.rolesCommand(), a.secretsCommand())
 	addGroup(root, "Review", a.planCommand(), a.diffCommand(), a.varsCommand())
-	addGroup(root, "Deliver", a.fetchCommand(), a.bundleCommand(), a.rolloutCommand())
+	addGroup(root, "Deliver", a.fetchCommand(), a.bundleCommand(), a.deliverCommand(), a.rolloutCommand())
 	root.AddCommand(a.versionCommand())
 	root.SetHelpCommand(helpCommand())
 	root.InitDefaultHelpCmd()

@@ -83,16 +83,20 @@ func compileForRollout(options compiler.Options, check bool) ([]rollout.Target, 
 	var targets []rollout.Target
 	for _, program := range programs {
 		script, err := shell.Apply(program)
-		var found diag.List
-		found.Add(err)
-		for _, problem := range found {
-			problem = program.Conceal(problem)
-			problem.Hosts = []string{program.Host.Name}
-			problems = append(problems, problem)
-		}
+		problems = append(problems, problemsOf(program, err)...)
 		targets = append(targets, rollout.Target{Program: program, Script: script})
 	}
 	return targets, warning.Unsilenced(problems, programs)
+}
+
+// problemsOf returns a target's error as it may be shown.
+func problemsOf(program *ir.Program, err error) (problems diag.List) {
+	problems.Add(err)
+	for i, problem := range problems {
+		problems[i] = program.Conceal(problem)
+		problems[i].Hosts = []string{program.Host.Name}
+	}
+	return problems
 }
 
 // rollOut lets the hosts at work finish after one interrupt, and ends their runs after a second.

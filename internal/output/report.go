@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/english"
@@ -43,19 +42,38 @@ func (f File) isGzipped() bool {
 const maxNamed = 7
 
 // AuthorityNotice names the hosts whose boot config carries the key of a CA, if any does.
-func AuthorityNotice(files []File) diag.List {
-	isAuthorityKey := func(secret string) bool {
-		return path.Base(secret) == "ca.key" || strings.HasSuffix(secret, "-ca.key")
-	}
-	var hosts []string
-	for _, file := range files {
-		if file.boots && slices.ContainsFunc(file.Secrets, isAuthorityKey) {
-			hosts = append(hosts, file.Host)
-		}
-	}
-	if hosts == nil {
+func AuthorityNotice(hosts []Host) diag.List {
+	names := namesOf(hosts, func(host Host, file File) bool { return host.AuthorityKey != "" && file.boots && len(file.Secrets) > 0 })
+	if names == "" {
 		return nil
 	}
-	return diag.List{diag.Noticef(diag.Pos{}, "the boot config of %s carries a CA key, and on most clouds any process on a machine can read its user-data", english.List(slices.Compact(hosts), maxNamed)).
+	return diag.List{diag.Noticef(diag.Pos{}, "the boot config of %s carries a CA key, and on most clouds any process on a machine can read its user-data", names).
 		WithHint("to keep secrets out of boot configs, set rolec_secrets to deliver")}
+}
+
+// DeliveryNotice names the hosts whose boot will wait for secrets, if any will, and the command that brings them.
+func DeliveryNotice(hosts []Host, command string) diag.List {
+	names := namesOf(hosts, func(_ Host, file File) bool { return file.Target == deliveryName })
+	if names == "" {
+		return nil
+	}
+	why := ""
+	if slices.ContainsFunc(hosts, func(host Host) bool { return host.DeliversByDefault }) {
+		why = ", since a CA key stays out of user-data unless rolec_secrets is embed"
+	}
+	return diag.List{diag.Noticef(diag.Pos{}, "the boot of %s will wait for its secrets%s", names, why).WithHint("once the machines are started, run: %s", command)}
+}
+
+// namesOf lists the hosts that have such a file.
+func namesOf(hosts []Host, has func(Host, File) bool) string {
+	var names []string
+	for _, host := range hosts {
+		if slices.ContainsFunc(host.Files, func(file File) bool { return has(host, file) }) {
+			names = append(names, host.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return english.List(names, maxNamed)
 }

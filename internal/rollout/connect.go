@@ -58,17 +58,19 @@ var refusals = []struct {
 }{
 	{"HOST IDENTIFICATION HAS CHANGED", Failure{Kind: HostKey, Message: "the host key has changed",
 		Hint: "if the machine was replaced, check its new key, and remove the old one with ssh-keygen -R"}},
-	{"Host key verification failed", Failure{Kind: HostKey, Message: "the host key is not the one in known_hosts",
-		Hint: "check the key, and add it by logging in once with ssh"}},
+	{"Host key verification failed", unknownHostKey},
 	{"Permission denied (", Failure{Kind: Unreachable, Message: "the login was refused",
-		Hint: "check ansible_user, and the key file or your agent; a rollout sends no password"}},
+		Hint: "check ansible_user, and the key file or your agent; rolec sends no password"}},
 	{"a password is required", sudoWantsPassword},
 	{"authentication is required", sudoWantsPassword},
 	{"sudo", Failure{Kind: Become, Message: "sudo does not give root", Hint: "let the user run sudo with NOPASSWD and no terminal, or log in as root"}},
 }
 
+var unknownHostKey = Failure{Kind: HostKey, Message: "the host key is not the one in known_hosts",
+	Hint: "check the key, and add it by logging in once with ssh"}
+
 var sudoWantsPassword = Failure{Kind: Become, Message: "sudo wants a password",
-	Hint: "a rollout sends none: give the user NOPASSWD in sudoers, or log in as root"}
+	Hint: "rolec sends none: give the user NOPASSWD in sudoers, or log in as root"}
 
 // refusal explains why a session did not begin, from what its command printed.
 func refusal(printed []string) *Failure {

@@ -48,7 +48,7 @@ func (r *rollout) hook(ctx context.Context, t *turn, name, command string) *Fail
 		defer context.AfterFunc(ctx, func() { terminate(cmd) })()
 		if err = cmd.Wait(); cmd.ProcessState.Success() {
 			for _, line := range output.lines() {
-				r.progress.line(t.report.Name, t.concealed(line))
+				r.progress.line(t.report.Name, concealed(line, t.secrets))
 			}
 			return nil
 		}

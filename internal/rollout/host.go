@@ -68,8 +68,8 @@ func showable(text string) string {
 }
 
 // concealed is showable for what ssh says, which may quote the connection's values.
-func (h *host) concealed(text string) string {
-	for _, secret := range h.secrets {
+func concealed(text string, secrets []string) string {
+	for _, secret := range secrets {
 		// ssh puts names in lower case, and names an option's value without its key.
 		_, value, _ := strings.Cut(secret, "=")
 		for _, spelling := range []string{secret, strings.ToLower(secret), cmp.Or(value, secret)} {

@@ -58,6 +58,8 @@ type Failure struct {
 	// Output is the end of what the task, the hook or ssh printed.
 	Output []string `json:"output,omitempty"`
 	Hint   string   `json:"hint,omitempty"`
+	// lasting says that it would be the same once a new machine has come up.
+	lasting bool
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -7,6 +7,8 @@
 //
 // A session holds the host's rollout lock. That of each play's first host is
 // kept to the end, so a second rollout is turned away before it begins.
+//
+// [Deliver] uses the same sessions, with no lock, to bring secrets to boots that wait for them.
 package rollout
 
 import (

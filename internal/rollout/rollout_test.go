@@ -93,7 +93,7 @@ func TestRefusalsAreExplained(t *testing.T) {
 
 func TestAScriptThatIsCutShortDoesNotRun(t *testing.T) {
 	f := newFleet(t, "a", "- hosts: all"+service)
-	f.write("hosts/a/cut", strconv.Itoa(len(sessionScript)+2000))
+	f.write("hosts/a/cut", strconv.Itoa(len(sessionScript+deliverScript)+2000))
 	f.run().want("refused").says("was not run")
 	f.options.Check = true
 	f.run().want("refused").says("was not run")

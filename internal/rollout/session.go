@@ -23,8 +23,12 @@ import (
 	"github.com/rolec/rolec/internal/printable"
 )
 
-//go:embed session.sh
-var sessionScript string
+var (
+	//go:embed session.sh
+	sessionScript string
+	//go:embed deliver.sh
+	deliverScript string
+)
 
 const (
 	// heartbeat is well below the silence after which session.sh gives up its lock.
@@ -61,13 +65,13 @@ type event struct{ kind, text string }
 func open(ctx context.Context, dir string, argv []string, holder, name string) (*session, *Failure) {
 	s := &session{argv: argv, cmd: detached(dir, argv...), mark: "rolec-" + rand.Text(), events: make(chan event), complaints: &lastLines{}}
 	if err := s.start(); err != nil {
-		return nil, &Failure{Kind: Unreachable, Message: err.Error(), Hint: "install OpenSSH's client"}
+		return nil, &Failure{Kind: Unreachable, Message: err.Error(), Hint: "install OpenSSH's client", lasting: true}
 	}
 	quoted, _ := syntax.Quote(printable.Line(holder), syntax.LangPOSIX) // At worst the holder is nameless.
 	if holder != "" && quoted == "" {
 		quoted = "unknown"
 	}
-	go s.send(fmt.Sprintf("%s\nserve %s %s '%s'\n", sessionScript, s.mark, cmp.Or(quoted, "''"), url.QueryEscape(name)))
+	go s.send(fmt.Sprintf("%s\n%s\nserve %s %s '%s'\n", sessionScript, deliverScript, s.mark, cmp.Or(quoted, "''"), url.QueryEscape(name)))
 
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, &Failure{Kind: Unreachable, Message: "the host gave no shell within a minute", Hint: "try ssh by hand"})
 	defer cancel()
@@ -174,25 +178,32 @@ func (s *session) ask(ctx context.Context, request string) *Failure {
 	return failure
 }
 
-// apply runs a script, and reports whether it succeeded. Flags must need no quotes.
-func (s *session) apply(ctx context.Context, script []byte, flags []string, observe func(event)) (bool, *Failure) {
-	// A heartbeat must not come between the request and the script.
+// upload makes a request that the host answers with "send", and then sends the content.
+func (s *session) upload(ctx context.Context, request string, content []byte, flags []string, observe func(event)) *Failure {
+	// A heartbeat must not come between the request and the content.
 	accepted := make(chan struct{})
 	go func() {
 		s.writing.Lock()
 		defer s.writing.Unlock()
-		fmt.Fprintf(s.input, "apply %d %x --mark=%s %s\n", len(script), sha256.Sum256(script), s.mark, strings.Join(flags, " "))
+		fmt.Fprintf(s.input, "%s %d %x %s\n", request, len(content), sha256.Sum256(content), strings.Join(flags, " "))
 		if _, wanted := <-accepted; wanted {
-			_, _ = s.input.Write(script) // A lost connection shows in the events.
+			_, _ = s.input.Write(content) // A lost connection shows in the events.
 		}
 	}()
 	_, failure := s.await(ctx, "send", observe)
 	if failure != nil {
 		close(accepted)
-		return false, failure
+		return failure
 	}
 	accepted <- struct{}{}
+	return nil
+}
 
+// apply runs a script, and reports whether it succeeded. Flags must need no quotes.
+func (s *session) apply(ctx context.Context, script []byte, flags []string, observe func(event)) (bool, *Failure) {
+	if failure := s.upload(ctx, "apply", script, append([]string{"--mark=" + s.mark}, flags...), observe); failure != nil {
+		return false, failure
+	}
 	status, failure := s.await(ctx, "exit", observe)
 	if failure != nil && ctx.Err() != nil {
 		s.stop(observe)

@@ -29,7 +29,7 @@ serve() {
 	while request=$(timeout 60 sh -c 'read -r line && echo "$line"'); do
 		# shellcheck disable=SC2086
 		case $request in
-		apply\ *) $request ;;
+		apply\ * | inspect_boot | deliver\ *) $request ;;
 		owe-hook\ *) { echo "${request#* }" >"$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		settle-hook) { rm -f "$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		esac

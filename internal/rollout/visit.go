@@ -52,7 +52,7 @@ func (r *rollout) connect(ctx context.Context, t *turn) (failure *Failure) {
 }
 
 func (r *rollout) fail(t *turn, failure *Failure) {
-	show := t.concealed
+	show := func(line string) string { return concealed(line, t.secrets) }
 	if failure.Kind == Task {
 		show = showable
 	}

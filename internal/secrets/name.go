@@ -46,6 +46,16 @@ var namePart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.:@+=-]*$`)
 // namesCA lets a build say who gets a CA's key without reading one.
 func namesCA(name string) bool { return path.Base(name) == "ca" || strings.HasSuffix(name, "-ca") }
 
+// authorityKey matches "ca" and "key" as the last words of a name. No dot comes
+// before them, as in the key of the host example.ca.
+var authorityKey = regexp.MustCompile(`(?:(?i:(?:^|[^\pL.]|root|intermediate|sub)ca)|[a-z]C[Aa])` +
+	`(?i:[-_./]?(?:priv(?:ate)?[-_./]?)?key(?:[-_.](?:pem|der|content|data|b64|base64|vault|enc|j2))*)$`)
+
+// IsAuthorityKey reports whether a file or a variable is, by its name, the private key of a CA.
+func IsAuthorityKey(name string) bool {
+	return strings.Contains(strings.ToLower(name), "key") && authorityKey.MatchString(name)
+}
+
 // CheckName returns an error if a kind of secret cannot have a name.
 func CheckName(kind ir.SecretKind, name string, pos diag.Pos) error {
 	switch {

@@ -17,11 +17,8 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// Neither can pass for an option of ssh, or mean anything to the shell that runs a ProxyCommand.
-var (
-	sshAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_:][\pL\pN_.:%+-]*$`) })
-	sshUser    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+-]*(\\[\pL\pN_.-]+)?$`) })
-)
+// sshUser is as strict as ir.IsAddress, for the same reason.
+var sshUser = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+-]*(\\[\pL\pN_.-]+)?$`) })
 
 // connectionSetting is one value of a connection. No message quotes it, as it may be a secret.
 type connectionSetting struct {
@@ -75,11 +72,15 @@ func (s *scope) readConnection(connection *ir.Connection, f frame) error {
 	}
 	must(slices.Contains([]string{"ssh", "smart", "paramiko", "paramiko_ssh"}, plugin), kind, "is neither ssh nor local", "build apply.sh, and deliver it by other means")
 
-	address := read(nil, "", "ansible_host")
-	if s.settingNode("ansible_ssh_host") != nil { // It always has a value, if only the host's name.
+	var address connectionSetting
+	switch {
+	case s.member.is(s.host): // Each of a group's machines has its own.
+	case s.settingNode("ansible_ssh_host") != nil: // It always has a value, if only the host's name.
 		address = read(nil, "", "ansible_ssh_host")
+	default:
+		address = read(nil, "", "ansible_host")
 	}
-	must(sshAddress().MatchString(address.text), address, "is not the name or the address of a host", "set ansible_host to one; options go in ansible_ssh_common_args")
+	must(ir.IsAddress(address.text), address, "is not the name or the address of a host", "set ansible_host to one; options go in ansible_ssh_common_args")
 	user := read(f.settings[playbook.RemoteUser], s.Config.RemoteUser, "ansible_ssh_user", "ansible_user")
 	must(sshUser().MatchString(user.text), user, "is not the name of a user", "give the name alone; options go in ansible_ssh_common_args")
 	port := read(f.settings[playbook.Port], s.Config.RemotePort, "ansible_ssh_port", "ansible_port")

@@ -23,6 +23,8 @@ type SecretStore struct {
 	Home project.Path
 	// promised maps the files that are pinned or declared to their fingerprints, if any.
 	promised map[string]string
+	// authorityKeys lists the keys of CAs among them.
+	authorityKeys []string
 	// keys caches secrets.Key, and missed holds the keys that were asked for and not promised.
 	keys, missed *sync.Map
 }
@@ -36,7 +38,13 @@ func NewSecretStore(home project.Path, pinned map[string]string) SecretStore {
 		}
 		promised[file] = fingerprint
 	}
-	return SecretStore{Home: home, promised: promised, keys: new(sync.Map), missed: new(sync.Map)}
+	return SecretStore{Home: home, keys: new(sync.Map), missed: new(sync.Map)}.promising(promised)
+}
+
+func (store SecretStore) promising(promised map[string]string) SecretStore {
+	store.promised = promised
+	store.authorityKeys = slices.DeleteFunc(slices.Collect(maps.Keys(promised)), func(file string) bool { return !secrets.IsAuthorityKey(file) })
+	return store
 }
 
 // withFolders returns a file and its folders below secrets/, which a task may copy whole.
@@ -61,8 +69,7 @@ func (store SecretStore) Promising(declared []ir.Declaration) (SecretStore, bool
 		}
 	}
 	maps.Copy(promised, store.promised)
-	store.promised = promised
-	return store, matters
+	return store.promising(promised), matters
 }
 
 // SecretHome returns the folder of a playbook's secrets/ and rolec.lock.

@@ -80,6 +80,8 @@ type lowerer struct {
 	live    []string
 
 	secrecy
+	// secretsSetting is the value of rolec_secrets, if any.
+	secretsSetting string
 	// trial is set on the copy of a walk that tries whether an evaluation can be shared.
 	trial *trial
 
@@ -110,6 +112,7 @@ func (f *fleet) lowerHost(host *inventory.Host) (*ir.Program, hostOutcome) {
 			program.Plays = append(program.Plays, l.lowerPlay(play))
 		}
 	}
+	l.chooseDelivery(program)
 	l.finishRedacting(program)
 	l.describeReach(program)
 	program.Declared, program.Offline = l.declarations, l.offline

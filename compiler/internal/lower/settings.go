@@ -33,6 +33,9 @@ const (
 	ignoreWarningsVariable = "rolec_ignore_warnings"
 )
 
+// The values of rolec_secrets.
+const embedSecrets, deliverSecrets = "embed", "deliver"
+
 var settingVariables = []string{
 	platformVariable, archVariable, providerVariable, butaneVariable, cloudConfigVariable, networkConfigVariable,
 	interfaceVariable, cidrVariable, secretsVariable, restartsVariable, ignoreWarningsVariable,
@@ -107,11 +110,11 @@ func (s *scope) describeMachine() (facts.Machine, error) {
 // readPolicies fills in the settings that say how a host's program is checked and shipped.
 func (s *scope) readPolicies(host *ir.Host) error {
 	provider, providerErr := s.choose(providerVariable, true, platform.ProviderNames()...)
-	secrets, secretsErr := s.choose(secretsVariable, true, "embed", "deliver")
+	secrets, secretsErr := s.choose(secretsVariable, true, embedSecrets, deliverSecrets)
 	restarts, restartsErr := s.choose(restartsVariable, true, "warn", "infer", "off")
 	ignored, ignoredErr := s.ignoredWarnings()
 	host.Provider, host.ProviderPos = provider, s.definition(providerVariable)
-	host.DeliverSecrets, host.IgnoredWarnings = secrets == "deliver", ignored
+	s.secretsSetting, host.IgnoredWarnings = secrets, ignored
 	host.Restarts = map[string]ir.Restarts{"infer": ir.RestartsInfer, "off": ir.RestartsOff}[restarts]
 	return errors.Join(providerErr, secretsErr, restartsErr, ignoredErr)
 }

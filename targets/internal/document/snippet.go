@@ -38,6 +38,10 @@ func CheckDeliverable(host ir.Host, snippet ir.Snippet) error {
 	}
 	problem := diag.Errorf(snippet.Pos, "this snippet uses the secret %s, and is read before any is delivered", snippet.Secrets[0])
 	problem.Public = true
+	if host.DeliversByDefault {
+		return problem.WithNote(host.ProviderPos, "the host has the CA key %s, and any process can read user-data there, so its secrets are delivered after its boot begins", host.AuthorityKey).
+			WithHint("do the snippet's work in a task, or set rolec_secrets to embed, which puts that key into user-data too")
+	}
 	return problem.WithHint("do its work in a task, or set rolec_secrets to embed")
 }
 

@@ -3,8 +3,11 @@
 
 # Returns once $secret_1 and the rest are set. It says each new reason to wait once.
 await_secrets() {
+	[ -z "${delivered-}" ] || return 0
 	local said=
-	until [ "${delivered-}" ] || read_delivery; do
+	# "rolec deliver" sends only a delivery that begins with these lines.
+	printf '%s\nhost %s\nrevision %s\n' "$delivery_format" "$delivery_host" "$delivery_revision" >"$work/wanted" && mv -f "$work/wanted" "$state/wanted"
+	until read_delivery; do
 		if [ "$message" != "$said" ]; then
 			printf 'waiting for secrets: %s %s\n' "$state/secrets" "$message" >"$state/waiting"
 			cat "$state/waiting"
@@ -14,7 +17,7 @@ await_secrets() {
 	done
 	rm -f "$state/waiting"
 	# A failed attempt is repeated, and needs them again.
-	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets"' EXIT
+	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets" "$state/wanted"' EXIT
 }
 
 # apply.sh does not wait: it needs them before its first task.
