@@ -1,0 +1,2 @@
+secrets:
+  - {ca: web/ca}
