@@ -3,6 +3,9 @@
 package e2e
 
 import (
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
@@ -52,6 +55,7 @@ func TestKubernetesFromBundle(t *testing.T) {
 }
 
 // A unit needs this image as it starts, in the same flush that first starts containerd.
+// It names the image by both tag and digest, and ctr finds only that very name.
 func TestImageForAUnitFromBundle(t *testing.T) {
 	t.Parallel()
 	k := newKubernetesExample(t)
@@ -60,9 +64,17 @@ func TestImageForAUnitFromBundle(t *testing.T) {
 	k.vars["kubernetes_api_endpoint"] = "127.0.0.1:6443"
 	k.vars["api_proxy_from_image"], k.vars["api_proxy_image"] = true, haproxy
 	h := k.nodes(shell, "worker", 1)[0]
-	k.saveVars()
-	_, err := k.Rolec(append([]string{"fetch", "-C", k.dir}, k.downloads.Mirrors()...)...)
-	must.Succeed(t, err)
+	mirrors := k.downloads.Mirrors()
+	fetch := func(flags ...string) string {
+		k.saveVars()
+		out, err := k.Rolec(slices.Concat([]string{"fetch", "-C", k.dir}, flags)...)
+		must.Succeed(t, err)
+		return out
+	}
+	fetch(mirrors...)
+	haproxy += "@" + regexp.MustCompile(`haproxy:lab\s+(sha256:\w+)`).FindStringSubmatch(fetch("--list"))[1]
+	k.vars["api_proxy_image"] = haproxy
+	fetch(mirrors...)
 	k.StopServer()
 
 	lab.Boot(h)
@@ -78,5 +90,5 @@ func TestImageForAUnitFromBundle(t *testing.T) {
 
 	h.Run("ctr -n api-proxy images label " + haproxy + " " + label + "=no")
 	expectChangedTasks(t, installBundle(h), restore)
-	expect(t, h, `ctr -n api-proxy images list -q 'labels."`+label+`"==pinned'`, haproxy)
+	expect(t, h, `ctr -n api-proxy images list -q 'labels."`+label+`"==pinned' | sort`, haproxy+"\n"+strings.Replace(haproxy, ":lab@", "@", 1))
 }

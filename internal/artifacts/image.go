@@ -16,8 +16,11 @@ const kubeletNamespace = "k8s.io"
 type Image struct {
 	// Name is in full, as containerd knows it: docker.io/library/busybox:latest.
 	Name, Namespace string
-	Host            ir.Host
-	Pos             diag.Pos
+	// Aliases are the other full names that it is declared by, such as NAME:TAG@DIGEST.
+	// The kubelet would look for Name, but ctr looks for just what it is given.
+	Aliases []string
+	Host    ir.Host
+	Pos     diag.Pos
 }
 
 // Errorf returns an error at the place that declares the image.
@@ -45,7 +48,17 @@ func parseImage(declared ir.Image, host ir.Host) (*Image, *diag.Diagnostic) {
 	case !namespaceName.MatchString(namespace):
 		return nil, diag.Errorf(declared.Pos, "%q cannot be a namespace of containerd", namespace).WithHint("use letters and digits, with dots or dashes between them")
 	}
-	return &Image{Name: name, Namespace: namespace, Host: host, Pos: declared.Pos}, nil
+	image := &Image{Name: name, Namespace: namespace, Host: host, Pos: declared.Pos}
+	// ctr completes no name, so it can use only one with a registry, and a tag or digest.
+	if parts := imageName.FindStringSubmatch(declared.Name); declared.Name != name && hasRegistry(parts[1]) && parts[2]+parts[3] != "" {
+		image.Aliases = []string{declared.Name}
+	}
+	return image, nil
+}
+
+func hasRegistry(name string) bool {
+	first, _, ok := strings.Cut(name, "/")
+	return ok && (strings.ContainsAny(first, ".:") || first == "localhost")
 }
 
 // FullImageName completes an image's name as the kubelet does: a digest takes the place of a tag.
@@ -54,8 +67,8 @@ func FullImageName(name string) (string, bool) {
 	if parts == nil {
 		return "", false
 	}
-	registry, repository, ok := strings.Cut(parts[1], "/")
-	if !ok || !strings.ContainsAny(registry, ".:") && registry != "localhost" {
+	registry, repository, _ := strings.Cut(parts[1], "/")
+	if !hasRegistry(parts[1]) {
 		registry, repository = "docker.io", parts[1]
 	}
 	if registry == "index.docker.io" {

@@ -52,8 +52,10 @@ func List(program *ir.Program) (*Needs, diag.List) {
 		image, problem := parseImage(declared, program.Host)
 		if problem != nil {
 			problems.Add(ForHost(program.Host, problem))
-		} else if !slices.ContainsFunc(needs.Images, image.sameAs) {
+		} else if i := slices.IndexFunc(needs.Images, image.sameAs); i < 0 {
 			needs.Images = append(needs.Images, image)
+		} else if same := needs.Images[i]; !slices.Contains(same.Aliases, declared.Name) {
+			same.Aliases = append(same.Aliases, image.Aliases...)
 		}
 	}
 	return needs, problems

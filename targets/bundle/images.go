@@ -109,20 +109,25 @@ func importTask(images []image, insists bool) *ir.Task {
 		task.Origin.Name = "Import the bundle's images"
 	}
 	for _, i := range images {
-		status := &ir.Var{Name: "image", Of: ir.Int}
-		wanted := ir.OpIntEqual.Of(status, ir.Number(imageMissing))
-		if insists {
-			wanted = ir.Not(ir.OpIntEqual.Of(status, ir.Number(imagePresent)))
+		for _, name := range append([]string{i.Name}, i.Aliases...) {
+			task.Steps = append(task.Steps, i.importAs(name, insists))
 		}
-		task.Steps = append(task.Steps, &ir.Call{Label: i.Name, Steps: []ir.Step{
-			&ir.Run{Argv: i.command("has"), Observes: true, Status: status},
-			&ir.If{Cond: wanted, Then: []ir.Step{&ir.Run{Argv: i.command("import", append([]string{i.mediaType}, i.blobs...)...), Foreseen: true}}},
-		}})
 	}
 	return task
 }
 
-func (i image) command(verb string, more ...string) ir.Items {
-	script := ir.Items{ir.Text("sh"), ir.OpExpand.Of(ir.Text("$ROLEC_BUNDLE/images.sh"))}
-	return slices.Concat(script, ir.Texts(verb, i.Namespace, i.Name, i.manifest), ir.Texts(more...))
+func (i image) importAs(name string, insists bool) *ir.Call {
+	command := func(verb string, more ...string) ir.Items {
+		script := ir.Items{ir.Text("sh"), ir.OpExpand.Of(ir.Text("$ROLEC_BUNDLE/images.sh"))}
+		return slices.Concat(script, ir.Texts(verb, i.Namespace, name, i.manifest), ir.Texts(more...))
+	}
+	status := &ir.Var{Name: "image", Of: ir.Int}
+	wanted := ir.OpIntEqual.Of(status, ir.Number(imageMissing))
+	if insists {
+		wanted = ir.Not(ir.OpIntEqual.Of(status, ir.Number(imagePresent)))
+	}
+	return &ir.Call{Label: name, Steps: []ir.Step{
+		&ir.Run{Argv: command("has"), Observes: true, Status: status},
+		&ir.If{Cond: wanted, Then: []ir.Step{&ir.Run{Argv: command("import", append([]string{i.mediaType}, i.blobs...)...), Foreseen: true}}},
+	}}
 }
