@@ -29,6 +29,8 @@ type OS struct {
 	// Clones is set.
 	ID     string
 	Clones bool
+	// SilentClone is the ID of a clone whose ID_LIKE does not say so.
+	SilentClone string
 	// VersionID is the VERSION_ID there, or its part before a dot. Empty is any.
 	VersionID string
 
@@ -79,7 +81,7 @@ var table = []*Platform{
 		Family: "Debian", Distribution: "Ubuntu", Version: "24.04", MajorVersion: "24", Release: "noble",
 	}},
 	{Name: "el-9", Boot: []BootFormat{CloudInit}, BinDir: usualBinDir, OS: &OS{
-		ID: "rhel", Clones: true, VersionID: "9", Packages: Dnf,
+		ID: "rhel", Clones: true, SilentClone: "ol", VersionID: "9", Packages: Dnf,
 		Family: "RedHat", MajorVersion: "9",
 	}},
 	{

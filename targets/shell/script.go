@@ -121,6 +121,10 @@ func (e *emitter) settings(program *ir.Program) {
 	if p, ok := platform.Find(program.Host.Platform); ok && p.OS != nil {
 		e.enable("os")
 		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones)))
+		if p.OS.SilentClone != "" {
+			e.enable("silent_clone")
+			e.line("os_silent_clone=" + string(quote(p.OS.SilentClone)))
+		}
 	}
 	if !e.boot {
 		e.line("programs=" + string(quote(strings.Join(e.needs.programs, " "))))

@@ -150,6 +150,7 @@ is_platform() (
 	ID= ID_LIKE= VERSION_ID=
 	# shellcheck source=/dev/null
 	. /etc/os-release
+	[ "$ID" != "$os_silent_clone" ] || ID=$os_id #if silent_clone
 	case " $ID ${os_clones:+$ID_LIKE} " in *" $os_id "*) ;; *) exit 1 ;; esac
 	case $VERSION_ID. in "${os_version:+$os_version.}"*) ;; *) exit 1 ;; esac
 )
