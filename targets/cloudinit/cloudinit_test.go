@@ -81,18 +81,6 @@ func TestSnippetsComeFirst(t *testing.T) {
 	}
 }
 
-func TestSnippetThatMountsStopsPreload(t *testing.T) {
-	for snippet, opaque := range map[string]bool{
-		"mounts: [[sdb, /opt]]": true, "packages: [nginx]": true, "hostname: a": false,
-		"runcmd: [[networkctl, reload]]": false, "runcmd: [[networkctl, reload], [mount, -a]]": true,
-		"runcmd: [networkctl reload; mount -a]": true, "runcmd: [[]]": true,
-	} {
-		if claims := readSnippets(&ir.Program{CloudConfig: []ir.Snippet{{YAML: snippet}}}).claims; claims.Opaque != opaque {
-			t.Errorf("%s: Opaque is %v", snippet, claims.Opaque)
-		}
-	}
-}
-
 func TestSnippetProblems(t *testing.T) {
 	text, problems := UserData(withSnippets(irtest.Program(irtest.Task(irtest.File("/etc/a", ""))),
 		"hostname: a\nssh_authorised_keys: []",

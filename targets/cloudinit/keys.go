@@ -1,11 +1,6 @@
 package cloudinit
 
-import (
-	"slices"
-	"strings"
-
-	"gopkg.in/yaml.v3"
-)
+import "strings"
 
 var (
 	// harmlessKeys name work that comes before write_files, or that uses no file
@@ -24,16 +19,4 @@ var (
 		manual_cache_clean mcollective mount_default_fields mounts ntp package_reboot_if_required package_update
 		package_upgrade packages power_state puppet rh_subscription rpi rsyslog runcmd salt_minion snap spacewalk swap
 		system_info ubuntu_advantage ubuntu_pro vendor_data wireguard yum_repo_dir yum_repos zypper`)
-	// networkPrograms put a snippet's own network settings to use.
-	networkPrograms = []string{"netplan", "networkctl", "nmcli"}
 )
-
-// isHarmless reports whether a key's work can neither see nor hide a preloaded file.
-func isHarmless(key string, value *yaml.Node) bool {
-	if key != "runcmd" {
-		return slices.Contains(harmlessKeys, key)
-	}
-	return !slices.ContainsFunc(value.Content, func(command *yaml.Node) bool {
-		return command.Kind != yaml.SequenceNode || len(command.Content) == 0 || !slices.Contains(networkPrograms, command.Content[0].Value)
-	})
-}

@@ -56,7 +56,6 @@ func (m *merger) refuse(problem, remedy string) {
 func (m *merger) check(mapping *yaml.Node) {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key, value := mapping.Content[i].Value, mapping.Content[i+1]
-		m.claims.Opaque = m.claims.Opaque || !isHarmless(key, value)
 		switch {
 		case key == "network":
 			m.refuse("cloud-init does not read network settings from user-data", "write the network's own files with write_files, or give the machine a network-config")
