@@ -113,14 +113,6 @@ type Play struct {
 	Rollout *Rollout
 }
 
-// Snippet is a fragment of a boot format that the user wrote.
-type Snippet struct {
-	Pos  diag.Pos
-	YAML string
-	// Secrets is as in a Task.
-	Secrets []string
-}
-
 // Origin says where a task was written.
 type Origin struct {
 	// Role is the zero Role for a task that stands in a play.

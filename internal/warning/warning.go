@@ -57,6 +57,13 @@ func UnsilencedOn(problems diag.List, hosts []ir.Host) diag.List {
 	return append(kept, unknownNames(hosts, problems)...)
 }
 
+// IsSilenced reports whether a comment or the host's rolec_ignore_warnings
+// silences a warning of that name at pos.
+func IsSilenced(name string, pos diag.Pos, host ir.Host) bool {
+	problem := &diag.Diagnostic{Name: name, Pos: pos}
+	return hasComment(problem) || slices.ContainsFunc(host.IgnoredWarnings, func(item ir.IgnoredWarning) bool { return covers(item.Text, problem) })
+}
+
 // covers reads an item, which is NAME or NAME:PATH.
 func covers(item string, problem *diag.Diagnostic) bool {
 	name, tree, hasPlace := strings.Cut(item, ":")

@@ -9,8 +9,9 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/warning"
 	"github.com/rolec/rolec/targets/internal/boot"
+	"github.com/rolec/rolec/targets/internal/cloudschema"
 	"github.com/rolec/rolec/targets/internal/document"
 )
 
@@ -18,95 +19,52 @@ var jinjaHeader = regexp.MustCompile(`(?i)^\s*##\s*template:\s*jinja`)
 
 // merger gathers the snippets into one mapping.
 type merger struct {
+	host   ir.Host
 	root   *yaml.Node
 	claims *boot.Claims
 	// closings are the commands that close files with secrets before they are written.
 	closings [][]string
-	// pos is the snippet in hand, and origins the one that gave each node.
-	pos      diag.Pos
-	origins  map[*yaml.Node]diag.Pos
+	// origins has the snippet that gave each node.
+	origins  map[*yaml.Node]*ir.Snippet
 	problems diag.List
 }
 
 func readSnippets(p *ir.Program) *merger {
-	m := &merger{root: document.Mapping(), claims: boot.NewClaims(), origins: map[*yaml.Node]diag.Pos{}}
-	for _, snippet := range p.CloudConfig {
-		m.pos = snippet.Pos
-		if jinjaHeader.MatchString(snippet.YAML) {
-			m.refuse("cloud-init's own templating would also be applied to the roles' files", "remove the header, and use inventory variables")
-			continue
-		}
-		mapping, err := document.ReadSnippet(snippet)
-		if m.problems.Add(err); err == nil {
-			m.problems.Add(document.CheckDeliverable(p.Host, snippet))
-			if m.check(mapping); len(snippet.Secrets) > 0 {
-				m.closings = append(m.closings, closeFiles(mapping, len(m.closings))...)
-			}
-			m.remember(mapping)
-			m.merge("", m.root, mapping)
-		}
+	m := &merger{host: p.Host, root: document.Mapping(), claims: boot.NewClaims(), origins: map[*yaml.Node]*ir.Snippet{}}
+	for i := range p.CloudConfig {
+		m.add(&p.CloudConfig[i])
 	}
+	// cloud-init sees only the whole, in which one snippet may complete another.
+	m.dropEmptyLists()
+	m.checkSchema()
+	m.checkFiles()
+	m.claimUsers()
+	m.checkRolesRun()
 	return m
 }
 
-func (m *merger) refuse(problem, remedy string) {
-	m.problems.Add(diag.Errorf(m.pos, "%s", problem).WithHint("%s", remedy))
-}
-
-func (m *merger) check(mapping *yaml.Node) {
-	for i := 0; i < len(mapping.Content); i += 2 {
-		key, value := mapping.Content[i].Value, mapping.Content[i+1]
-		switch {
-		case key == "network":
-			m.refuse("cloud-init does not read network settings from user-data", "write the network's own files with write_files, or give the machine a network-config")
-		case (key == filesKey || key == "runcmd" || key == "bootcmd") && value.Kind != yaml.SequenceNode:
-			m.refuse(key+" must be a list", "start each entry with a dash, or remove the key")
-		case key == filesKey:
-			for _, entry := range value.Content {
-				m.checkFile(entry)
-			}
-		case key == "users":
-			for _, user := range value.Content {
-				if name := document.Get(user, "name"); name != nil && document.Get(user, "uid") != nil {
-					m.claims.UID(m.pos, name.Value)
-				}
-			}
-		case !slices.Contains(harmlessKeys, key) && !slices.Contains(otherKeys, key):
-			m.problems.Add(diag.Warnf("cloud-config-key", m.pos, "cloud-init is not known to read the key %q", key).
-				WithHint("%s", spell.Hint(key, slices.Concat(harmlessKeys, otherKeys), "it ignores a key that none of its modules has")))
-		}
-	}
-}
-
-// checkFile is strict because cloud-init abandons the rest of write_files, the
-// boot script included, at the first entry that fails.
-func (m *merger) checkFile(entry *yaml.Node) {
-	path := document.Get(entry, "path")
-	if path == nil || !strings.HasPrefix(path.Value, "/") {
-		m.refuse("an entry of write_files has no absolute path", "give it one, as in path: /etc/motd")
+func (m *merger) add(snippet *ir.Snippet) {
+	if header := jinjaHeader.FindString(snippet.YAML); header != "" {
+		problem := diag.Errorf(snippet.Pos, "cloud-init's own templating would also be applied to the roles' files")
+		m.problems.Add(snippet.Place(1+strings.Count(header, "\n"), 1, problem.WithHint("remove the header, and use inventory variables")))
 		return
 	}
-	m.claims.File(m.pos, path.Value)
-	if mode := document.Get(entry, "permissions"); mode != nil && mode.Tag == "!!int" && !strings.HasPrefix(mode.Value, "0") {
-		m.refuse("the permissions of "+path.Value+" would be read as a decimal number", "write them in octal and in quotes, as in '0644'")
+	mapping, err := document.ReadSnippet(*snippet)
+	if m.problems.Add(err); err != nil {
+		return
 	}
-	if owner := document.Get(entry, "owner"); owner != nil && !isSet(entry, "defer") {
-		if user, _, _ := strings.Cut(owner.Value, ":"); user != "root" && user != "" {
-			m.problems.Add(diag.Warnf("cloud-config-owner", m.pos, "%s is written before cloud-init makes any user", path.Value).
-				WithHint("unless the image has %s, add defer: true, or no later file is written", user))
-		}
+	m.problems.Add(document.CheckDeliverable(m.host, *snippet))
+	if len(snippet.Secrets) > 0 {
+		m.closings = append(m.closings, closeFiles(mapping, len(m.closings))...)
 	}
+	m.remember(mapping, snippet)
+	m.merge("", m.root, mapping)
 }
 
-func isSet(entry *yaml.Node, key string) bool {
-	value := document.Get(entry, key)
-	return value != nil && slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(value.Value))
-}
-
-func (m *merger) remember(node *yaml.Node) {
-	m.origins[node] = m.pos
+func (m *merger) remember(node *yaml.Node, snippet *ir.Snippet) {
+	m.origins[node] = snippet
 	for _, child := range node.Content {
-		m.remember(child)
+		m.remember(child, snippet)
 	}
 }
 
@@ -125,7 +83,103 @@ func (m *merger) merge(where string, into, from *yaml.Node) {
 	case into.Kind == yaml.SequenceNode && from.Kind == yaml.SequenceNode:
 		into.Content = append(into.Content, from.Content...)
 	case into.Kind != from.Kind || into.Value != from.Value:
-		m.problems.Add(diag.Errorf(m.pos, "two snippets give %s different values", where[1:]).
-			WithNote(m.origins[into], "the other one is here").WithHint("set it in only one of them"))
+		problem := diag.Errorf(diag.Pos{}, "two snippets give %s different values", where[1:]).WithHint("set it in only one of them")
+		m.problems.Add(m.at(from, problem).WithNote(m.posOf(into), "the other one is here"))
 	}
+}
+
+// at points a problem at a node, and returns it.
+func (m *merger) at(node *yaml.Node, problem *diag.Diagnostic) *diag.Diagnostic {
+	return m.origins[node].Place(node.Line, node.Column, problem)
+}
+
+// posOf is for a message that is made elsewhere. That is concealed only if it
+// points at the very start of a snippet with secrets.
+func (m *merger) posOf(node *yaml.Node) diag.Pos {
+	if snippet := m.origins[node]; len(snippet.Secrets) > 0 {
+		return snippet.Pos
+	}
+	return m.at(node, &diag.Diagnostic{}).Pos
+}
+
+// refuse takes words that quote nothing of a snippet.
+func (m *merger) refuse(node *yaml.Node, message, remedy string) {
+	problem := diag.Errorf(diag.Pos{}, "%s", message).WithHint("%s", remedy)
+	problem.Public = true
+	m.problems.Add(m.at(node, problem))
+}
+
+// silenceable adds a problem at a node, unless its name is silenced there or for the whole snippet.
+func (m *merger) silenceable(name string, node *yaml.Node, problem *diag.Diagnostic) {
+	if !warning.IsSilenced(name, m.at(node, problem).Pos, m.host) && !warning.IsSilenced(name, m.origins[node].Pos, m.host) {
+		m.problems.Add(problem)
+	}
+}
+
+// dropEmptyLists spares those that rolec adds to itself from the schema, which takes no empty one.
+func (m *merger) dropEmptyLists() {
+	for _, key := range []string{filesKey, "bootcmd", "runcmd"} {
+		if list := document.Get(m.root, key); list != nil && list.Kind == yaml.SequenceNode && len(list.Content) == 0 {
+			at := slices.Index(m.root.Content, list)
+			m.root.Content = slices.Delete(m.root.Content, at-1, at+1)
+		}
+	}
+}
+
+func (m *merger) checkSchema() {
+	for _, fault := range cloudschema.Config(m.root, m.host.Platform) {
+		switch {
+		case !fault.UnknownModule:
+			m.problems.Add(m.at(fault.Node, fault.Problem))
+		case fault.Node.Value == "network":
+			m.refuse(fault.Node, "cloud-init does not read network settings from user-data",
+				"write the network's own files with write_files, or give the machine a network-config")
+		default:
+			m.silenceable(cloudschema.KeyWarning, fault.Node, fault.Problem)
+		}
+	}
+}
+
+// itemsOf returns the items of a top-level list, or none if it is no list.
+func (m *merger) itemsOf(key string) []*yaml.Node {
+	if list := document.Get(m.root, key); list != nil && list.Kind == yaml.SequenceNode {
+		return list.Content
+	}
+	return nil
+}
+
+// checkFiles is strict because cloud-init abandons the snippets' later files at
+// the first entry that fails.
+func (m *merger) checkFiles() {
+	for _, entry := range m.itemsOf(filesKey) {
+		path := document.Get(entry, "path")
+		if path == nil || !cloudschema.IsText(path) {
+			continue // The schema has refused it.
+		}
+		if !strings.HasPrefix(path.Value, "/") {
+			m.refuse(path, "an entry of write_files has no absolute path", "give it one, as in path: /etc/motd")
+			continue
+		}
+		m.claims.File(m.origins[path].Pos, path.Value)
+		if owner := document.Get(entry, "owner"); owner != nil && !isSet(entry, "defer") {
+			if user, _, _ := strings.Cut(owner.Value, ":"); user != "root" && user != "" {
+				problem := diag.Warnf("cloud-config-owner", diag.Pos{}, "%s is written before cloud-init makes any user", path.Value).
+					WithHint("unless the image has %s, add defer: true, or no later file of the snippets is written", user)
+				m.silenceable(problem.Name, owner, problem)
+			}
+		}
+	}
+}
+
+func (m *merger) claimUsers() {
+	for _, user := range m.itemsOf("users") {
+		if name := document.Get(user, "name"); name != nil && document.Get(user, "uid") != nil {
+			m.claims.UID(m.origins[name].Pos, name.Value)
+		}
+	}
+}
+
+func isSet(entry *yaml.Node, key string) bool {
+	value := document.Get(entry, key)
+	return value != nil && slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(value.Value))
 }

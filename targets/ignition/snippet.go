@@ -48,8 +48,9 @@ func readSnippet(snippet ir.Snippet, host ir.Host) (fragment, error) {
 	}
 	var problems []error
 	for _, complaint := range t.complaints {
-		problems = append(problems, diag.Errorf(snippet.Pos, "Butane refuses this snippet: %s", complaint).
-			WithHint("see Butane's specification of the variant %s", dialect))
+		problem := diag.Errorf(snippet.Pos, "Butane refuses this snippet: %s", complaint.message).
+			WithHint("see Butane's specification of the variant %s", dialect)
+		problems = append(problems, snippet.Place(complaint.line, complaint.column, problem))
 	}
 	return fragment{snippet.Pos, t.config, t.spec}, errors.Join(problems...)
 }

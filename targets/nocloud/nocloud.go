@@ -3,6 +3,7 @@
 package nocloud
 
 import (
+	"errors"
 	"net/netip"
 	"regexp"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/targets/cloudinit"
+	"github.com/rolec/rolec/targets/internal/cloudschema"
 	"github.com/rolec/rolec/targets/internal/document"
 )
 
@@ -76,6 +78,13 @@ func networkConfig(p *ir.Program) ([]byte, error) {
 	if !is("version", "1") && !is("version", "2") && !is("config", "disabled") {
 		return nil, diag.Errorf(snippet.Pos, "this is not a network-config that cloud-init knows").
 			WithHint(`start it with "version: 2" (netplan's format) or "version: 1", or write "config: disabled"`)
+	}
+	var problems []error
+	for _, fault := range cloudschema.Network(root, p.Host.Platform) {
+		problems = append(problems, snippet.Place(fault.Node.Line, fault.Node.Column, fault.Problem))
+	}
+	if problems != nil {
+		return nil, errors.Join(problems...)
 	}
 	return document.Encode(root)
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/origin"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -46,8 +48,9 @@ func (l *lowerer) snippets(variable string) []ir.Snippet {
 		l.report(diag.Pos{}, err)
 	})
 	var snippets []ir.Snippet
+	written := s.writtenItems(variable, len(items))
 	for i, item := range items {
-		if snippet := s.markedSnippet(places[i], listed, func() (value.Value, error) { return item, nil }); snippet != nil {
+		if snippet := s.markedSnippet(places[i], written[i], listed, func() (value.Value, error) { return item, nil }); snippet != nil {
 			snippets = append(snippets, *snippet)
 		}
 	}
@@ -61,36 +64,68 @@ func (l *lowerer) networkConfig() *ir.Snippet {
 	if node.IsNull() {
 		return nil
 	}
-	return s.markedSnippet(node.Pos, marks{}, func() (value.Value, error) { return s.finish(node) })
+	return s.markedSnippet(node.Pos, node, marks{}, func() (value.Value, error) { return s.finish(node) })
+}
+
+// writtenItems returns what the user wrote for each item of a list, or nil
+// where the list was computed.
+func (s *scope) writtenItems(variable string, count int) []*yaml.Node {
+	if list := s.followed(s.settingNode(variable)); list != nil && len(list.Items) == count {
+		return list.Items
+	}
+	return make([]*yaml.Node, count)
+}
+
+// followed returns the definition of the variable that a node only names, or else the node.
+func (s *scope) followed(node *yaml.Node) *yaml.Node {
+	const maxSteps = 8 // A variable may name itself.
+	for range maxSteps {
+		text, _ := node.Text()
+		name, opens := strings.CutPrefix(text, "{{")
+		name, closes := strings.CutSuffix(name, "}}")
+		if !opens || !closes || !isTemplate(node) {
+			break
+		}
+		definition := s.settingNode(strings.TrimSpace(name))
+		if definition == nil || definition.Secret != "" {
+			break
+		}
+		node = definition
+	}
+	return node
 }
 
 // markedSnippet returns a snippet with its secrets, or nil if it is empty or in error.
-func (s *scope) markedSnippet(pos diag.Pos, listed marks, read func() (value.Value, error)) *ir.Snippet {
+func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks, read func() (value.Value, error)) *ir.Snippet {
 	var snippet ir.Snippet
 	var err error
 	secrets := s.apart(func() {
 		s.mark(listed)
 		var item value.Value
 		if item, err = read(); err == nil {
-			snippet, err = s.snippet(item, pos)
+			snippet, err = s.snippet(item, pos, s.followed(written))
 		}
 		s.report(pos, err)
 	})
 	if snippet.Secrets = secrets.list(); err != nil || strings.TrimSpace(snippet.YAML) == "" {
 		return nil
 	}
+	if secrets.withheld {
+		// A placeholder may be at fault, and then the snippet is left out as a whole.
+		snippet.Origin = nil
+	}
 	return &snippet
 }
 
-func (s *scope) snippet(item value.Value, pos diag.Pos) (ir.Snippet, error) {
+func (s *scope) snippet(item value.Value, pos diag.Pos, written *yaml.Node) (ir.Snippet, error) {
 	item = snippetWithPlaceholders(item)
 	name, isText := item.(value.String)
 	if !isText {
 		text, err := encode.YAML(item, encode.YAMLOptions{Layout: encode.Block, Width: -1})
-		return ir.Snippet{Pos: pos, YAML: text}, err
+		return ir.Snippet{Pos: pos, YAML: text, Origin: origin.Value{Written: written}}, err
 	}
 	if strings.Contains(string(name), "\n") || strings.Contains(string(name), ": ") || name == "" {
-		return ir.Snippet{Pos: pos, YAML: string(name)}, nil
+		return ir.Snippet{Pos: pos, YAML: string(name), Origin: origin.Text(textOf(written))}, nil
 	}
 	file, err := s.Find("templates", string(name))
 	if err != nil {
@@ -100,6 +135,10 @@ func (s *scope) snippet(item value.Value, pos diag.Pos) (ir.Snippet, error) {
 	if err != nil {
 		return ir.Snippet{}, err
 	}
-	text, err := value.KnownText(snippetWithPlaceholders(rendered), "a snippet")
-	return ir.Snippet{Pos: pos, YAML: text}, err
+	snippet := ir.Snippet{Pos: pos}
+	if source, _, _ := s.open(file, true); source != nil { // Render has reported any error.
+		snippet.Origin = origin.Text{Source: source.Text, PosAt: source.PosAt}
+	}
+	snippet.YAML, err = value.KnownText(snippetWithPlaceholders(rendered), "a snippet")
+	return snippet, err
 }

@@ -25,10 +25,20 @@ const (
 func ReadSnippet(snippet ir.Snippet) (*yaml.Node, error) {
 	root, err := read(snippet.YAML)
 	if err != nil {
-		return nil, diag.Errorf(snippet.Pos, "cannot read this snippet: %s", strings.TrimPrefix(err.Error(), "yaml: ")).
-			WithHint("a snippet is one YAML mapping; lines are counted in its text after templating")
+		line, message := CutLine(strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, snippet.Place(line, 0, diag.Errorf(snippet.Pos, "cannot read this snippet: %s", message).
+			WithHint("a snippet is one YAML mapping, once its variables are filled in"))
 	}
 	return root, nil
+}
+
+// CutLine splits a message of the YAML library into its line, or 0, and the rest.
+func CutLine(message string) (line int, rest string) {
+	if _, err := fmt.Sscanf(message, "line %d:", &line); err != nil {
+		return 0, message
+	}
+	_, rest, _ = strings.Cut(message, ": ")
+	return line, rest
 }
 
 // CheckDeliverable refuses a snippet with secrets on a host whose boot config may hold none.
@@ -54,7 +64,7 @@ func read(text string) (*yaml.Node, error) {
 		return nil, err
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) {
-		return nil, errors.New("it holds a second document")
+		return nil, fmt.Errorf("line %d: it holds a second document", second.Line)
 	}
 	root := first.Content[0]
 	if root.Tag == "!!null" {
@@ -76,7 +86,7 @@ func (e *expander) expand(node *yaml.Node, depth int) (*yaml.Node, error) {
 	if node.Kind == yaml.AliasNode {
 		return e.expand(node.Alias, depth+1)
 	}
-	clone := &yaml.Node{Kind: node.Kind, Style: node.Style &^ yaml.FlowStyle, Tag: node.Tag, Value: node.Value, Line: node.Line}
+	clone := &yaml.Node{Kind: node.Kind, Style: node.Style &^ yaml.FlowStyle, Tag: node.Tag, Value: node.Value, Line: node.Line, Column: node.Column}
 	if node.Tag == "!!str" && (node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 || strings.Contains(node.Value, "\n")) {
 		clone.Style = styleOf(node.Value)
 	}

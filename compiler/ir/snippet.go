@@ -1,0 +1,44 @@
+package ir
+
+import "github.com/rolec/rolec/compiler/diag"
+
+// Snippet is a fragment of a boot format that the user wrote.
+type Snippet struct {
+	Pos  diag.Pos
+	YAML string
+	// Origin, if set, leads from YAML back to the user's files.
+	Origin SnippetOrigin
+	// Secrets is as in a Task.
+	Secrets []string
+}
+
+// SnippetOrigin is what a snippet was rendered from.
+type SnippetOrigin interface {
+	// Locate returns where a place in the rendered text was written, or the zero
+	// Pos if that cannot be told. verbatim says that it reads the same there.
+	Locate(rendered diag.Pos) (written diag.Pos, verbatim bool)
+}
+
+// Place points d at a line and column of the snippet's YAML, and returns it. It
+// goes to the line that the user wrote, or else to the snippet, and shows the
+// rendered line unless that is the same or could hold a secret. Line 0 is the whole.
+func (s Snippet) Place(line, column int, d *diag.Diagnostic) *diag.Diagnostic {
+	if d.Pos = s.Pos; line == 0 {
+		return d
+	}
+	rendered := diag.Pos{Source: &diag.Source{Name: "<snippet>", Text: s.YAML}, Line: line, Column: max(column, 1)}
+	var written diag.Pos
+	verbatim := false
+	if s.Origin != nil {
+		if written, verbatim = s.Origin.Locate(rendered); written.IsValid() {
+			d.Pos = written
+		}
+	}
+	switch {
+	case len(s.Secrets) == 0 && !verbatim:
+		d.WithNote(rendered, "the snippet is rendered so")
+	case len(s.Secrets) > 0 && d.Pos != s.Pos:
+		d.WithNote(s.Pos, "in this snippet") // SecretsAt finds its secrets by this.
+	}
+	return d
+}
