@@ -19,6 +19,15 @@ type SnippetOrigin interface {
 	Locate(rendered diag.Pos) (written diag.Pos, verbatim bool)
 }
 
+// PosAt is Place for a diagnostic that is made later. As that is concealed only
+// if it points at a snippet's own Pos, this is all that one with secrets gives.
+func (s Snippet) PosAt(line, column int) diag.Pos {
+	if len(s.Secrets) > 0 {
+		return s.Pos
+	}
+	return s.Place(line, column, &diag.Diagnostic{}).Pos
+}
+
 // Place points d at a line and column of the snippet's YAML, and returns it. It
 // goes to the line that the user wrote, or else to the snippet, and shows the
 // rendered line unless that is the same or could hold a secret. Line 0 is the whole.

@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/filetree"
 	"github.com/rolec/rolec/targets/internal/cloudschema"
 	"github.com/rolec/rolec/targets/internal/document"
@@ -18,6 +19,7 @@ import (
 func (m *merger) checkRolesRun() {
 	m.checkModules()
 	m.checkMounts()
+	m.checkOwnFiles()
 	m.checkMergers("merge_how")
 	m.checkMergers("merge_type")
 	if index := document.Get(m.root, "launch-index"); index != nil {
@@ -65,7 +67,8 @@ func (m *merger) checkModules() {
 			}
 		}
 		for _, entry := range m.itemsOf(stage.key) {
-			turns = append(turns, turn{m.moduleOf(entry), entry})
+			m.checkFrequency(entry)
+			turns = append(turns, turn{moduleOf(entry), entry})
 		}
 	}
 	// A module runs once for an instance, so only its first turn counts.
@@ -97,18 +100,21 @@ func (m *merger) keyNode(key string) *yaml.Node {
 	return m.root.Content[slices.Index(m.root.Content, document.Get(m.root, key))-1]
 }
 
-// moduleOf reads NAME or [NAME, FREQUENCY], in any spelling that cloud-init takes.
-func (m *merger) moduleOf(entry *yaml.Node) string {
-	name := entry.Value
-	if entry.Kind == yaml.SequenceNode && len(entry.Content) > 0 {
-		name = entry.Content[0].Value
-		for _, part := range entry.Content[:min(2, len(entry.Content))] {
-			if !cloudschema.IsText(part) {
-				m.refuse(part, "a module's name and frequency must be text, or cloud-init runs none of the list", "write [NAME, FREQUENCY], as in [scripts-user, always]")
-			}
+// checkFrequency looks at [NAME, FREQUENCY], of which the schema takes any list.
+func (m *merger) checkFrequency(entry *yaml.Node) {
+	for _, part := range entry.Content[:min(2, len(entry.Content))] {
+		if entry.Kind == yaml.SequenceNode && !cloudschema.IsText(part) {
+			m.refuse(part, "a module's name and frequency must be text, or cloud-init runs none of the list", "write [NAME, FREQUENCY], as in [scripts-user, always]")
 		}
 	}
-	name = strings.ReplaceAll(strings.TrimSpace(name), "-", "_")
+}
+
+// moduleOf reads NAME or [NAME, FREQUENCY], in any spelling that cloud-init takes.
+func moduleOf(entry *yaml.Node) string {
+	if entry.Kind == yaml.SequenceNode && len(entry.Content) > 0 {
+		entry = entry.Content[0]
+	}
+	name := strings.ReplaceAll(strings.TrimSpace(entry.Value), "-", "_")
 	return strings.TrimPrefix(strings.TrimSuffix(name, ".py"), "cc_")
 }
 
@@ -121,7 +127,7 @@ func (m *merger) checkMounts() {
 			continue
 		}
 		fields := slices.Concat(entry.Content, defaults[min(len(entry.Content), len(defaults)):])
-		if len(fields) <= pointField || len(fields) > optionsField && slices.Contains(strings.Split(fields[optionsField].Value, ","), "noauto") {
+		if len(fields) <= pointField || len(fields) > optionsField && isLeftAlone(fields[optionsField].Value) {
 			continue
 		}
 		point := path.Clean(fields[pointField].Value)
@@ -138,6 +144,12 @@ func (m *merger) checkMounts() {
 	}
 }
 
+// isLeftAlone reports whether a mount with these options waits to be asked for.
+func isLeftAlone(options string) bool {
+	all := strings.Split(options, ",")
+	return slices.Contains(all, "noauto") && !slices.Contains(all, "x-systemd.automount")
+}
+
 // checkMergers knows that cloud-init merges even a lone user-data into an empty
 // mapping, and is left with that if the mergers cannot do it.
 func (m *merger) checkMergers(key string) {
@@ -149,22 +161,59 @@ func (m *merger) checkMergers(key string) {
 	for _, merger := range m.itemsOf(key) {
 		if name := document.Get(merger, "name"); name != nil {
 			names = append(names, name.Value)
+		} else if merger.Kind == yaml.SequenceNode && len(merger.Content) > 0 {
+			names = append(names, merger.Content[0].Value)
 		}
 	}
 	if cloudschema.IsText(setting) {
-		for call := range strings.SplitSeq(strings.ToLower(setting.Value), "+") {
-			if call = strings.TrimSpace(call); call == "" {
-				continue
-			}
-			name, _, _ := strings.Cut(strings.TrimPrefix(call, "m_"), "(")
-			if !slices.Contains([]string{"dict", "list", "str"}, name) || !strings.HasSuffix(call, ")") || strings.Contains(call, "\n") {
-				m.refuse(setting, "cloud-init cannot read this "+key+", and would ignore the whole user-data", `write it as in "list(append)+dict(recurse_array)+str()"`)
-				return
-			}
-			names = append(names, name)
-		}
+		names = mergersIn(setting.Value)
 	}
-	if len(names) > 0 && !slices.Contains(names, "dict") {
-		m.refuse(setting, "with no dict in "+key+", cloud-init would ignore the whole user-data", "add dict to the mergers, or remove the key: rolec joins the snippets' lists itself")
+	switch {
+	case slices.ContainsFunc(names, func(name string) bool { return name != "dict" && name != "list" && name != "str" }):
+		m.refuse(setting, "cloud-init cannot read this "+key+", and would ignore the whole user-data", `write it as in "list(append)+dict(recurse_array)+str()"`)
+	case len(names) > 0 && !slices.Contains(names, "dict"):
+		m.refuse(setting, "with no dict in "+key+", cloud-init would ignore the whole user-data",
+			"add dict to the mergers, or remove the key: rolec joins the snippets' lists itself")
+	}
+}
+
+// mergersIn returns the names in "NAME(SETTINGS)+...", and "" for a part of another form.
+func mergersIn(text string) (names []string) {
+	for call := range strings.SplitSeq(strings.ToLower(text), "+") {
+		if call = strings.TrimSpace(call); call == "" {
+			continue
+		}
+		name, _, _ := strings.Cut(strings.TrimPrefix(call, "m_"), "(")
+		if !strings.HasSuffix(call, ")") || strings.Contains(call, "\n") {
+			name = ""
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// checkOwnFiles looks at the files that cloud-init's later stages read in the same boot.
+func (m *merger) checkOwnFiles() {
+	const settings, remedy = "/etc/cloud/cloud.cfg", "add defer: true, so that it counts from the next boot"
+	for _, entry := range m.itemsOf(filesKey) {
+		written := document.Get(entry, "path")
+		if written == nil || isSet(entry, "defer") {
+			continue
+		}
+		name, content := path.Clean(written.Value), document.Get(entry, "content")
+		if name == "/etc/cloud/cloud-init.disabled" {
+			m.refuse(written, "this file would stop cloud-init before it starts the roles", remedy)
+		}
+		if content == nil || name != settings && (path.Dir(name) != settings+".d" || path.Ext(name) != ".cfg") {
+			continue
+		}
+		config, _ := document.ReadSnippet(ir.Snippet{YAML: content.Value}) // What is no YAML has no lists.
+		for _, stage := range stages[1:] {
+			list := document.Get(config, stage.key)
+			isNeeded := func(entry *yaml.Node) bool { return moduleOf(entry) == stage.stock[0] }
+			if list != nil && document.Get(m.root, stage.key) == nil && !slices.ContainsFunc(list.Content, isNeeded) {
+				m.refuse(content, fmt.Sprintf("this file's %s lacks %s, which rolec needs to run the roles", stage.key, stage.stock[0]), remedy)
+			}
+		}
 	}
 }

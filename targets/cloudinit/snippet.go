@@ -93,13 +93,8 @@ func (m *merger) at(node *yaml.Node, problem *diag.Diagnostic) *diag.Diagnostic 
 	return m.origins[node].Place(node.Line, node.Column, problem)
 }
 
-// posOf is for a message that is made elsewhere. That is concealed only if it
-// points at the very start of a snippet with secrets.
 func (m *merger) posOf(node *yaml.Node) diag.Pos {
-	if snippet := m.origins[node]; len(snippet.Secrets) > 0 {
-		return snippet.Pos
-	}
-	return m.at(node, &diag.Diagnostic{}).Pos
+	return m.origins[node].PosAt(node.Line, node.Column)
 }
 
 // refuse takes words that quote nothing of a snippet.
@@ -160,7 +155,7 @@ func (m *merger) checkFiles() {
 			m.refuse(path, "an entry of write_files has no absolute path", "give it one, as in path: /etc/motd")
 			continue
 		}
-		m.claims.File(m.origins[path].Pos, path.Value)
+		m.claims.File(m.posOf(path), path.Value)
 		if owner := document.Get(entry, "owner"); owner != nil && !isSet(entry, "defer") {
 			if user, _, _ := strings.Cut(owner.Value, ":"); user != "root" && user != "" {
 				problem := diag.Warnf("cloud-config-owner", diag.Pos{}, "%s is written before cloud-init makes any user", path.Value).
@@ -174,7 +169,7 @@ func (m *merger) checkFiles() {
 func (m *merger) claimUsers() {
 	for _, user := range m.itemsOf("users") {
 		if name := document.Get(user, "name"); name != nil && document.Get(user, "uid") != nil {
-			m.claims.UID(m.origins[name].Pos, name.Value)
+			m.claims.UID(m.posOf(name), name.Value)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/origin"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
@@ -122,10 +123,10 @@ func (s *scope) snippet(item value.Value, pos diag.Pos, written *yaml.Node) (ir.
 	name, isText := item.(value.String)
 	if !isText {
 		text, err := encode.YAML(item, encode.YAMLOptions{Layout: encode.Block, Width: -1})
-		return ir.Snippet{Pos: pos, YAML: text, Origin: origin.Value{Written: written}}, err
+		return ir.Snippet{Pos: pos, YAML: text, Origin: &origin.Value{Written: written}}, err
 	}
 	if strings.Contains(string(name), "\n") || strings.Contains(string(name), ": ") || name == "" {
-		return ir.Snippet{Pos: pos, YAML: string(name), Origin: origin.Text(textOf(written))}, nil
+		return ir.Snippet{Pos: pos, YAML: string(name), Origin: &origin.Text{Template: textOf(written)}}, nil
 	}
 	file, err := s.Find("templates", string(name))
 	if err != nil {
@@ -137,7 +138,7 @@ func (s *scope) snippet(item value.Value, pos diag.Pos, written *yaml.Node) (ir.
 	}
 	snippet := ir.Snippet{Pos: pos}
 	if source, _, _ := s.open(file, true); source != nil { // Render has reported any error.
-		snippet.Origin = origin.Text{Source: source.Text, PosAt: source.PosAt}
+		snippet.Origin = &origin.Text{Template: templar.Text{Source: source.Text, PosAt: source.PosAt}}
 	}
 	snippet.YAML, err = value.KnownText(snippetWithPlaceholders(rendered), "a snippet")
 	return snippet, err

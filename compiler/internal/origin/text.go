@@ -11,23 +11,28 @@ import (
 )
 
 // Text is the origin of YAML that was rendered from a template.
-type Text templar.Text
+type Text struct {
+	Template templar.Text
+
+	split    sync.Once
+	lines    []string
+	patterns []pattern
+}
 
 // context is how many lines on each side may tell two like lines apart.
 const context = 20
 
 // Locate finds the line of the template that could have given the rendered one.
 // Of several, it takes the one whose neighbours fit best, and of equals none.
-func (t Text) Locate(rendered diag.Pos) (diag.Pos, bool) {
-	lines := strings.Split(rendered.Source.Text, "\n")
-	at := rendered.Line - 1
+func (t *Text) Locate(rendered diag.Pos) (diag.Pos, bool) {
+	t.split.Do(func() { t.lines, t.patterns = strings.Split(rendered.Source.Text, "\n"), patternsOf(t.Template.Source) })
+	lines, patterns, at := t.lines, t.patterns, rendered.Line-1
 	if at >= len(lines) {
 		return diag.Pos{}, false
 	}
-	if t.Source == rendered.Source.Text {
+	if t.Template.Source == rendered.Source.Text {
 		return t.at(len(strings.Join(lines[:at], "\n"))+min(at, 1), lines[at], rendered.Column)
 	}
-	patterns := patternsOf(t.Source)
 	var best *pattern
 	var bestRun int
 	tied := false
@@ -52,8 +57,8 @@ func (t Text) Locate(rendered diag.Pos) (diag.Pos, bool) {
 
 // at returns a column of the template's line at offset, or where before that it
 // first differs from the rendered line. It never points into the indentation.
-func (t Text) at(offset int, line string, column int) (diag.Pos, bool) {
-	written, _, _ := strings.Cut(t.Source[offset:], "\n")
+func (t *Text) at(offset int, line string, column int) (diag.Pos, bool) {
+	written, _, _ := strings.Cut(t.Template.Source[offset:], "\n")
 	same := 0
 	for i, r := range line {
 		if column--; !strings.HasPrefix(written[i:], string(r)) || column <= 0 && r != ' ' {
@@ -61,7 +66,7 @@ func (t Text) at(offset int, line string, column int) (diag.Pos, bool) {
 		}
 		same = i + len(string(r))
 	}
-	return t.PosAt(offset + same), written == line
+	return t.Template.PosAt(offset + same), written == line
 }
 
 // fitting counts the lines that go on matching in one direction.

@@ -1,8 +1,10 @@
 // Package origin leads from a place in rendered YAML back to where it was
-// written. It works only when asked, so a build with no fault pays nothing.
+// written. Rendering keeps no record for it: all is worked out when asked.
 package origin
 
 import (
+	"sync"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -12,12 +14,15 @@ import (
 type Value struct {
 	// Written is nil if the mapping was computed.
 	Written *yaml.Node
+
+	parse sync.Once
+	made  *yaml.Node
 }
 
 // Locate follows the keys and items that lead to a place for as long as both have them.
-func (v Value) Locate(rendered diag.Pos) (diag.Pos, bool) {
-	made, _ := yaml.Parse(rendered.Source)
-	written := v.Written
+func (v *Value) Locate(rendered diag.Pos) (diag.Pos, bool) {
+	v.parse.Do(func() { v.made, _ = yaml.Parse(rendered.Source) })
+	made, written := v.made, v.Written
 	if made == nil || written == nil {
 		return diag.Pos{}, false
 	}

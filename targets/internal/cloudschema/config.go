@@ -48,7 +48,7 @@ func stages() fields {
 	return fields{
 		"cloud_init_modules cloud_config_modules cloud_final_modules": modules,
 
-		"merge_how merge_type": either(text, listOf(merger).filled()),
+		"merge_how merge_type": either(text, listOf(merger).filled(), listOf(either(merger, someTexts)).until(v22)),
 		"launch-index":         integer,
 		"system_info":          anyMapping,
 		"version":              anything,

@@ -84,7 +84,7 @@ func TestReadSnippet(t *testing.T) {
 		"a: yes\nb: 'no'\nc: 0644\nd:\n":          "a: yes\nb: 'no'\nc: 0644\nd:\n",
 		"a: &x {b: 1, c: 2}\nd: {<<: *x, c: 3}":   "a:\n  b: 1\n  c: 2\nd:\n  c: 3\n  b: 1\n",
 		"a: >\n  b\n  c\nd: |2\n   e\nf: >-\n no": "a: |\n  b c\nd: \" e\\n\"\nf: \"no\"\n",
-		"a: 1\na: 2":                              `cannot read this snippet: line 2: the key "a" is repeated`,
+		"a: 1\na: 2":                              `cannot read this snippet: the key "a" is repeated`,
 		"- a":                                     "cannot read this snippet: it is not a mapping",
 		"a: 1\n---\nb: 2":                         "cannot read this snippet: it holds a second document",
 		"a: &a [*a]":                              "cannot read this snippet: it is over the limit",
