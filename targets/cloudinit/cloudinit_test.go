@@ -85,19 +85,19 @@ func TestSnippetProblems(t *testing.T) {
 	text, problems := UserData(withSnippets(irtest.Program(irtest.Task(irtest.File("/etc/a", ""))),
 		"hostname: a\nssh_authorised_keys: []",
 		"hostname: b\nruncmd: true",
-		"write_files: [{path: /etc/a, permissions: 600, owner: web}, {content: x}]",
+		"write_files: [{path: /etc/a, permissions: 600, owner: web}, {path: etc/b}]",
 		"## template: jinja\n#cloud-config\n",
 		"network: {}",
 	))
 	want := []string{
-		`vars.yml:1:1: warning: cloud-init is not known to read the key "ssh_authorised_keys"`,
-		"vars.yml:2:1: error: runcmd must be a list",
 		"vars.yml:2:1: error: two snippets give hostname different values",
-		"vars.yml:3:1: error: the permissions of /etc/a would be read as a decimal number",
+		"vars.yml:4:1: error: cloud-init's own templating would also be applied to the roles' files",
+		`vars.yml:1:1: error: cloud-init does not know the key "ssh_authorised_keys"`,
+		"vars.yml:2:1: error: runcmd must be a list, but is a boolean",
+		"vars.yml:3:1: error: write_files[].permissions must be text, but is a number",
+		"vars.yml:5:1: error: cloud-init does not read network settings from user-data",
 		"vars.yml:3:1: warning: /etc/a is written before cloud-init makes any user",
 		"vars.yml:3:1: error: an entry of write_files has no absolute path",
-		"vars.yml:4:1: error: cloud-init's own templating would also be applied to the roles' files",
-		"vars.yml:5:1: error: cloud-init does not read network settings from user-data",
 		"vars.yml:3:1: error: this snippet and a task both set /etc/a",
 	}
 	if diff := cmp.Diff(want, irtest.Messages(problems)); diff != "" || text != nil {
