@@ -29,8 +29,8 @@ type verdict struct{ Text, Refusal string }
 
 // ownRule matches what rolec refuses though the schema may take it.
 var ownRule = regexp.MustCompile(`no absolute path|which rolec needs|the roles would|name and frequency must be text|ignore the whole user-data` +
-	// The schema of version 1 misses two things that cloud-init then fails on.
-	`|config\[\] needs the key type|params must be a mapping`)
+	// The schemas miss three things that cloud-init then fails on.
+	`|config\[\] needs the key type|(params|run_ansible\[\]) must be a mapping`)
 
 // droppedList matches the empty lists that rolec takes, and leaves out.
 var droppedList = regexp.MustCompile(`^\{"(write_files|bootcmd|runcmd)": \[\]\}$`)
