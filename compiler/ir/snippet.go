@@ -45,9 +45,9 @@ func (s Snippet) Place(line, column int, d *diag.Diagnostic) *diag.Diagnostic {
 	}
 	switch {
 	case len(s.Secrets) == 0 && !verbatim:
-		d.WithNote(rendered, "the snippet is rendered so")
+		return d.WithNote(rendered, "the snippet is rendered so")
 	case len(s.Secrets) > 0 && d.Pos != s.Pos:
-		d.WithNote(s.Pos, "in this snippet") // SecretsAt finds its secrets by this.
+		return d.WithNote(s.Pos, "in this snippet") // SecretsAt finds its secrets by this.
 	}
 	return d
 }

@@ -42,7 +42,7 @@ func Config(root *yaml.Node, platform string) []Fault {
 		if faults[i].UnknownModule = true; releases.newest == v22 { // Its schema passes over such a key.
 			fault.Problem.Severity, fault.Problem.Name = diag.Warning, KeyWarning
 		}
-		fault.Problem.WithHint("%s", spell.Hint(fault.Node.Value, releases.keysOf(cloudConfig()),
+		faults[i].Problem = fault.Problem.WithHint("%s", spell.Hint(fault.Node.Value, releases.keysOf(cloudConfig()),
 			"remove it; if a module of your image reads it, add "+KeyWarning+" to rolec_ignore_warnings"))
 	}
 	return faults

@@ -36,7 +36,7 @@ func stages() fields {
 			set_hostname set_passwords snap spacewalk ssh ssh_authkey_fingerprints ssh_import_id timezone ubuntu_advantage
 			ubuntu_autoinstall ubuntu_drivers update_etc_hosts update_hostname users_groups wireguard write_files write_files_deferred
 			yum_add_repo zypper_add_repo`),
-		spelled("migrator refresh_rmc_and_interface rightscale_userdata").until(v22), word("ubuntu_pro").since(v25), word("raspberry_pi").since(v26))
+		spelled("migrator refresh_rmc_and_interface rightscale_userdata").onlyIn22(), word("ubuntu_pro").since(v25), word("raspberry_pi").since(v26))
 	for i := range module.choices {
 		module.choices[i].name = "the name of one of cloud-init's modules"
 	}
@@ -48,12 +48,12 @@ func stages() fields {
 	return fields{
 		"cloud_init_modules cloud_config_modules cloud_final_modules": modules,
 
-		"merge_how merge_type": either(text, listOf(merger).filled(), listOf(either(merger, someTexts)).until(v22)),
+		"merge_how merge_type": either(text, listOf(merger).filled(), listOf(either(merger, someTexts)).onlyIn22()),
 		"launch-index":         integer,
 		"system_info":          anyMapping,
 		"version":              anything,
 		"migrate":              either(boolean, anything.since(v25)),
-		"manual_cache_clean":   anything.until(v22),
+		"manual_cache_clean":   anything.onlyIn22(),
 		"vendor_data":          record(fields{"enabled": either(boolean, text), "prefix": either(text, listOf(either(text, integer)))}),
 		"updates":              record(fields{"network": record(fields{"when": listOf(word("boot-new-instance boot-legacy boot hotplug"))}).needs("when")}),
 		"autoinstall":          record(fields{"version": integer}).open().needs("version"),
@@ -123,11 +123,11 @@ func ssh() fields {
 		"ssh_authorized_keys":            someTexts,
 		"ssh_import_id":                  texts,
 		"ssh_pwauth":                     either(boolean, text),
-		"ssh_genkeytypes":                listOf(either(word("dsa").until(v22), word("ecdsa ed25519 rsa"))).filled(),
+		"ssh_genkeytypes":                listOf(either(word("dsa").onlyIn22(), word("ecdsa ed25519 rsa"))).filled(),
 		"ssh_publish_hostkeys":           record(fields{"enabled": boolean, "blacklist": texts}),
 		"ssh":                            record(fields{"emit_keys_to_console": boolean}).needs("emit_keys_to_console"),
 		"ssh_keys": record(hostKeys("rsa", text), hostKeys("ecdsa", text), hostKeys("ed25519", text),
-			hostKeys("dsa", text.until(v22))),
+			hostKeys("dsa", text.onlyIn22())),
 	}
 }
 
@@ -225,7 +225,7 @@ func repositories() fields {
 			"sources":            table(record(fields{"source filename key keyid keyserver": text, "append": boolean}).filled()),
 		}).filled(),
 		"yum_repo_dir": text,
-		"yum_repos": table(either(yum.needs("baseurl").until(v22), yum.needs("baseurl metalink mirrorlist").since(v25))).
+		"yum_repos": table(either(yum.needs("baseurl").onlyIn22(), yum.needs("baseurl metalink mirrorlist").since(v25))).
 			named(textLike(`[ -_a-z]+`, "a name in ASCII")).filled(),
 		"zypper": record(fields{
 			"config": anyMapping, "repos": listOf(record(fields{"id baseurl": text}).open().needs("id", "baseurl")).filled(),
@@ -248,7 +248,7 @@ func agents() fields {
 			"exec force_install show_time": boolean, "omnibus_url_retries": integer, "config_path": text.since(v25),
 			"directories": someTexts.unique(), "run_list": texts, "initial_attributes": anyMapping,
 			"install_type": word("packages gems omnibus"),
-			"chef_license": either(text.until(v22), word("accept accept-silent accept-no-persist")),
+			"chef_license": either(text.onlyIn22(), word("accept accept-silent accept-no-persist")),
 		}).filled(),
 		"puppet": record(fields{
 			"version collection package_name aio_install_url conf_file ssl_dir csr_attributes_path": text,
@@ -325,7 +325,7 @@ func subscriptions() fields {
 	return fields{
 		"ubuntu_advantage": pro,
 		"ubuntu_pro":       pro.since(v25),
-		"landscape":        record(fields{"client": either(landscape.until(v22), landscape.needs("account_name", "computer_title"))}).needs("client"),
+		"landscape":        record(fields{"client": either(landscape.onlyIn22(), landscape.needs("account_name", "computer_title"))}).needs("client"),
 		"rh_subscription":  redHat,
 		"spacewalk":        record(fields{"server proxy activation_key": text}),
 	}
@@ -336,10 +336,10 @@ func reports() fields {
 	redirection := either(text, texts.sized(2, 2), record(fields{"output error": text}))
 	return fields{
 		"final_message": text,
-		"output":        either(anything.until(v22), record(fields{"all init config final": redirection})),
+		"output":        either(anything.onlyIn22(), record(fields{"all init config final": redirection})),
 		"phone_home": record(fields{
 			"url": text, "tries": integer,
-			"post": either(word("all"), listOf(either(word("pub_key_dsa").until(v22), word("pub_key_rsa pub_key_ecdsa pub_key_ed25519 instance_id hostname fqdn")))),
+			"post": either(word("all"), listOf(either(word("pub_key_dsa").onlyIn22(), word("pub_key_rsa pub_key_ecdsa pub_key_ed25519 instance_id hostname fqdn")))),
 		}).needs("url"),
 		"rsyslog": record(fields{
 			"config_dir config_filename": text, "remotes": anyMapping, "service_reload_command": either(word("auto"), texts),

@@ -108,7 +108,7 @@ func (s shape) named(key shape) shape    { s.otherKey = &key; return s }
 func (s shape) filled() shape            { s.fewest = 1; return s }
 func (s shape) unique() shape            { s.distinct = true; return s }
 func (s shape) since(r release) shape    { s.first = r; return s }
-func (s shape) until(r release) shape    { s.last = r; return s }
+func (s shape) onlyIn22() shape          { s.last = v22; return s }
 func (s shape) hint(remedy string) shape { s.remedy = remedy; return s }
 
 func (s shape) sized(fewest, most int) shape { s.fewest, s.most = fewest, most; return s }
