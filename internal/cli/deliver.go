@@ -23,7 +23,7 @@ func (a *app) deliverCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "deliver [PLAYBOOK]",
 		Short: "Bring secrets over ssh to new machines whose boot waits for them",
-		Long: "Compile a playbook (site.yml by default), and bring each host whose boot config lacks its secrets those secrets, over this machine's ssh. " +
+		Long: "Compile a playbook (site.yml by default), and send each host the secrets that its boot config leaves out, over this machine's ssh. " +
 			"Give it the playbook and the flags that build had. It waits for machines that are still starting, " +
 			"and sends nothing until a boot asks for this very host and revision.",
 		Example: "  rolec deliver\n  rolec deliver -l cp1 --to 203.0.113.7 --accept-new-host-keys\n  rolec deliver --group workers --to 10.0.0.21,10.0.0.22",
