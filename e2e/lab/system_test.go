@@ -37,6 +37,7 @@ func TestCoreOSLikeHosts(t *testing.T) {
 			for _, check := range []struct{ script, want string }{
 				{"systemctl is-system-running --wait || systemctl status --failed", "running"},
 				{"for name in python3 perl apt-get dpkg dnf busybox cloud-init crontab " + lacks + "; do command -v $name || true; done", ""},
+				{"cd ~core; stat -c %U .", "core"},
 				{"id -un etcd; ! usermod -c changed etcd 2>&1", "etcd\nusermod: user 'etcd' does not exist in /etc/passwd"},
 			} {
 				if got := h.Run(check.script); got != check.want {

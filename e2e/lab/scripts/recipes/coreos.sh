@@ -25,7 +25,6 @@ done
 for name in $packages; do
 	sed -En 's,^\.?(/usr)?/(s?bin/.+),usr/\2,p' "var/lib/dpkg/info/$name.list"
 done >kept
-echo usr/sbin/nologin >>kept
 find usr/bin usr/sbin ! -type d | grep -vxFf kept | xargs -d '\n' rm
 rm kept
 ln -sf bash usr/bin/sh
@@ -53,7 +52,7 @@ users() {
 groups() { printf '%s\n' "$@" | sed -E 's/^([^:]*):([^:]*):?/\1:x:\2:/'; }
 case $system in
 flatcar)
-	stock=usr/share/baselayout nologin=/sbin/nologin core=500 home=home
+	stock=usr/share/baselayout nologin=/sbin/nologin core=500 homes=home
 	mkdir $stock
 	users bin:1:1:/bin daemon:2:2:/sbin adm:3:4:/var/adm lp:4:7:/var/spool/lpd operator:11:0:/root man:13:15:/usr/share/man \
 		messagebus:201:201:/dev/null syslog:202:202:/dev/null ntp:203:203:/dev/null sshd:204:204:/var/empty \
@@ -65,7 +64,7 @@ flatcar)
 	groups root:0 wheel:10:root,core sudo:150 docker:233:core systemd-journal:248:core core:500 >etc/group
 	;;
 fcos)
-	stock=usr/lib nologin=/usr/sbin/nologin core=1000 home=var/home
+	stock=usr/lib nologin=/usr/sbin/nologin core=1000 homes=var/home
 	# Debian's D-Bus runs as messagebus.
 	users bin:1:1:/bin daemon:2:2:/sbin adm:3:4:/var/adm lp:4:7:/var/spool/lpd mail:8:12:/var/spool/mail operator:11:0:/root \
 		ftp:14:50:/var/ftp rpc:32:32:/var/lib/rpcbind tcpdump:72:72:/ sshd:74:74:/var/empty/sshd messagebus:81:81:/ nobody:99:99:/ \
@@ -77,7 +76,7 @@ fcos)
 	groups root:0 adm:4:core wheel:10:core sudo:16:core systemd-journal:190:core docker:980 core:1000 >etc/group
 	;;
 esac
-printf '%s\n' root:x:0:0:root:/root:/bin/bash "core:x:$core:$core:Admin:/$home/core:/bin/bash" >etc/passwd
+printf '%s\n' root:x:0:0:root:/root:/bin/bash "core:x:$core:$core:Admin:/$homes/core:/bin/bash" >etc/passwd
 printf '%s:*:19000::::::\n' root core >etc/shadow
 awk -F: '{ print $1 ":*::" $4 }' etc/group >etc/gshadow
 chgrp 0 etc/shadow etc/gshadow
