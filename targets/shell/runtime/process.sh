@@ -20,8 +20,15 @@ launch() {
 	fi
 	#end
 	#if become
-	[ -z "$become_user" ] || set -- env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" \
-		setpriv --reuid "$become_uid" --regid "$become_gid" --init-groups -- "$@"
+	if [ "$become_user" ]; then
+		if command -v setpriv >/dev/null; then
+			set -- setpriv --reuid "$become_uid" --regid "$become_gid" --init-groups -- "$@"
+		else
+			# As on Flatcar. coreutils' chroot, too, takes on the user's groups and starts no session.
+			set -- chroot --userspec="+$become_uid:+$become_gid" --skip-chdir / "$@"
+		fi
+		set -- env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" "$@"
+	fi
 	#end
 	exec "$@"
 }
