@@ -170,6 +170,11 @@ restore_home() {
 password_ages() {
 	local name="$1" option value
 	shift
+	# As in Ansible, a user with no shadow entry has no ages. An expiry makes the entry, or fails.
+	if ! account_field shadow "$name" 1 && [ "$(id -u)" = 0 ]; then
+		case $1 in expires=*) change_account usermod -e "${1#*=}" || return ;; esac
+		account_field shadow "$name" 1 || return 0
+	fi
 	for option; do
 		shift
 		value=${option#*=}
