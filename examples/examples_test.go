@@ -126,17 +126,24 @@ func TestOnlySourcesAreEmbedded(t *testing.T) {
 	}
 }
 
-func TestIgnitionWritesTheUnitsItself(t *testing.T) {
-	config, _, err := ignitionconfig.Parse(open(t, "etcd").build("etcd1", "ignition", "config.ign"))
-	must.Succeed(t, err)
-	var written []string
-	for _, unit := range config.Systemd.Units {
-		if unit.Contents != nil {
-			written = append(written, unit.Name)
+func TestButaneShowsTheUnits(t *testing.T) {
+	var config struct {
+		Storage struct {
+			Files []struct {
+				Path     string
+				Contents struct{ Inline string }
+			}
 		}
 	}
-	if !slices.Contains(written, "etcd.service") || !slices.Contains(written, "skydns.service") {
-		t.Errorf("systemd.units has only %v", written)
+	must.Succeed(t, yaml.Unmarshal(open(t, "etcd").build("etcd1", "butane", "config.bu"), &config))
+	var shown []string
+	for _, file := range config.Storage.Files {
+		if name, ok := strings.CutPrefix(file.Path, "/var/lib/rolec/preload/etc/systemd/system/"); ok && strings.Contains(file.Contents.Inline, "[Service]") {
+			shown = append(shown, name)
+		}
+	}
+	if !slices.Contains(shown, "etcd.service") || !slices.Contains(shown, "skydns.service") {
+		t.Errorf("Ignition writes only %v", shown)
 	}
 }
 

@@ -74,8 +74,8 @@ func TestEachProviderGetsTheFirstFormThatItTakes(t *testing.T) {
 		{"aws", 11_000, "too large", "gzip"},
 		{"aws", 17_000, "too large", "too large"},
 		{"hetzner", 22_500, "too large", "too large"}, // gzip would fit
-		{"azure", 14_000, "preloaded", "preloaded"},
-		{"openstack", 14_000, "packed", "packed"}, // the same limit, in base64
+		{"azure", 13_500, "preloaded", "preloaded"},
+		{"openstack", 13_500, "packed", "packed"}, // the same limit, in base64
 	} {
 		files, problems := render(Request{}, programOf("a", test.provider, test.size))
 		if got := [2]string{formOf(files[1]), formOf(files[2])}; got != [2]string{test.ignition, test.userData} {

@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/printable"
 )
 
 // Text returns the program's steps in order. It shows no contents of files, and
 // no arguments of a sensitive task.
 func Text(p *ir.Program) string {
-	w := writer{notifiers: map[ir.HandlerID][]string{}}
+	w := writer{titles: describe.Titles(p), notifiers: map[ir.HandlerID][]string{}}
 	w.line("host %s (%s, %s)", p.Host.Name, p.Host.Platform, p.Host.Arch)
 	for _, play := range p.Plays {
 		w.line("")
@@ -27,6 +28,8 @@ func Text(p *ir.Program) string {
 type writer struct {
 	out   strings.Builder
 	depth int
+	// titles names each task as the log of a boot does.
+	titles map[*ir.Task]string
 	// notifiers names the tasks so far that notify each handler.
 	notifiers map[ir.HandlerID][]string
 }
@@ -72,7 +75,7 @@ func (w *writer) steps(steps []ir.Step) {
 }
 
 func (w *writer) task(task *ir.Task) {
-	name := task.Origin.Title()
+	name := w.titles[task]
 	if pos := task.Origin.Pos; pos.IsValid() {
 		w.line("- %s  [%s:%d]", name, pos.File(), pos.Line)
 	} else {

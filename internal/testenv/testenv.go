@@ -4,6 +4,7 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 )
 
@@ -36,4 +37,16 @@ func EachShell(t *testing.T, test func(*testing.T, Shell)) {
 			test(t, Shell{argv[0], append([]string{Need(t, argv[0])}, argv[1:]...)})
 		})
 	}
+}
+
+// StandIns returns an environment in which programs are the given shell commands.
+func StandIns(t *testing.T, programs map[string]string) []string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, body := range programs {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte("#!/bin/sh\n"+body+"\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return []string{"PATH=" + folder + ":" + os.Getenv("PATH")}
 }

@@ -2,8 +2,6 @@
 package cloudinit
 
 import (
-	"slices"
-
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -11,6 +9,7 @@ import (
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
+	"github.com/rolec/rolec/targets/internal/node"
 )
 
 const (
@@ -20,26 +19,27 @@ const (
 
 // layout is a way to write a program as user-data.
 type layout struct {
-	// packed gives up preload for one script.
-	packed bool
+	boot.Layout
 	// gzipped compresses the whole, and so none of its files.
 	gzipped bool
-	// outsource, if set, is shown the image and may take the script out of it.
-	outsource func(*boot.Image) error
+	// outsource, if set, is shown the payload and takes the script out of it.
+	outsource func(*boot.Payload) error
 }
 
 // UserData returns a #cloud-config document, with the program's snippets merged
 // in. It is in gzip if only that fits the host's provider, and nil if any of the
 // diagnostics is an error.
-func UserData(p *ir.Program) ([]byte, diag.List) { return fit(p, layout{}, layout{packed: true}) }
+func UserData(p *ir.Program) ([]byte, diag.List) {
+	return fit(p, layout{Layout: boot.Preloaded}, layout{Layout: boot.Packed})
+}
 
 // Stub returns the program as one script, and user-data that has the boot unit
 // fetch it from where locate says that it will be, and check its hash. The
 // snippets stay in the stub: cloud-init cannot check what it includes. script is
 // nil if there is nothing to run.
 func Stub(p *ir.Program, locate func(script []byte) (url string)) (stub, script []byte, problems diag.List) {
-	stub, problems = fit(p, layout{packed: true, outsource: func(image *boot.Image) (err error) {
-		script, err = image.Outsource(locate)
+	stub, problems = fit(p, layout{Layout: boot.Packed, outsource: func(payload *boot.Payload) (err error) {
+		script, err = payload.Outsource(locate)
 		return err
 	}})
 	if problems.HasErrors() {
@@ -65,28 +65,21 @@ func fit(p *ir.Program, layouts ...layout) ([]byte, diag.List) {
 func build(p *ir.Program, l layout) ([]byte, diag.List) {
 	snippets := readSnippets(p)
 	root := snippets.root
-	snippets.claims.Opaque = snippets.claims.Opaque || l.packed
-	image, problems := boot.Build(p, platform.CloudInit, snippets.claims)
-	if problems = append(snippets.problems, problems...); l.outsource != nil {
-		problems.Add(l.outsource(image))
+	payload, problems := boot.Build(p, l.Layout, snippets.claims)
+	if problems = append(snippets.problems, problems...); payload != nil && l.outsource != nil {
+		problems.Add(l.outsource(payload))
 	}
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	// These go last: the snippets prepare the machine, and only the status of
-	// the last command counts.
-	if image.IsPrivate {
-		appendTo(root, "bootcmd", words(closeStateFolder))
+	var files []boot.File
+	closings := snippets.closings
+	if payload != nil {
+		files = append(payload.Files, boot.File{Path: node.BootUnitPath, Content: payload.Unit})
+		closings = append(closings, closeStateFolder)
+		addCommands(root, "runcmd", [][]string{enableUnit(payload)}, [][]string{awaitFirstAttempt(p)})
 	}
-	for _, command := range snippets.closings {
-		appendTo(root, "bootcmd", words(command))
-	}
-	if len(image.Files) > 0 {
-		appendTo(root, filesKey)
-	}
-	for _, command := range image.Commands {
-		appendTo(root, "runcmd", words(command))
-	}
+	addCommands(root, "bootcmd", nil, closings)
 	if p.Redacted {
 		disarm(root)
 	}
@@ -94,7 +87,7 @@ func build(p *ir.Program, l layout) ([]byte, diag.List) {
 	if l.gzipped {
 		ofFiles = nil
 	}
-	text, err := encode(root, image.Files, ofFiles)
+	text, err := encode(root, files, ofFiles)
 	if problems.Add(err); err != nil {
 		return nil, problems
 	} else if l.gzipped {
@@ -113,23 +106,4 @@ func disarm(root *yaml.Node) {
 		commands.Content = append(commands.Content, later.Content...)
 	}
 	document.Set(root, "bootcmd", commands)
-}
-
-func appendTo(root *yaml.Node, key string, items ...*yaml.Node) {
-	if list := document.Get(root, key); list != nil {
-		list.Content = append(list.Content, items...)
-	} else {
-		document.Set(root, key, document.Sequence(items...))
-	}
-}
-
-func words(command []string) *yaml.Node {
-	list := document.Sequence()
-	for _, word := range command {
-		list.Content = append(list.Content, document.String(word))
-	}
-	if !slices.ContainsFunc(list.Content, func(word *yaml.Node) bool { return word.Style == yaml.LiteralStyle }) {
-		list.Style = yaml.FlowStyle
-	}
-	return list
 }

@@ -16,9 +16,9 @@ import (
 )
 
 type config struct {
-	Files    []struct{ Path, Permissions, Encoding, Content string } `yaml:"write_files"`
-	Commands []yaml.Node                                             `yaml:"runcmd"`
-	Keys     []string                                                `yaml:"ssh_authorized_keys"`
+	Files    []struct{ Path, Encoding, Content string } `yaml:"write_files"`
+	Commands []yaml.Node                                `yaml:"runcmd"`
+	Keys     []string                                   `yaml:"ssh_authorized_keys"`
 }
 
 func withSnippets(p *ir.Program, snippets ...string) *ir.Program {
@@ -39,6 +39,9 @@ func compile(t *testing.T, p *ir.Program) (parsed config) {
 
 func TestContentArrivesByteForByte(t *testing.T) {
 	for _, content := range irtest.AwkwardContents {
+		if content == "" {
+			continue // It stays in the script.
+		}
 		file := compile(t, irtest.Program(irtest.Task(irtest.File("/etc/a", content)))).Files[0]
 		var reader io.Reader = strings.NewReader(file.Content)
 		if strings.HasSuffix(file.Encoding, "b64") {
@@ -47,37 +50,43 @@ func TestContentArrivesByteForByte(t *testing.T) {
 		if file.Encoding == "gz+b64" {
 			reader, _ = gzip.NewReader(reader)
 		}
-		if got, err := io.ReadAll(reader); err != nil || string(got) != content || file.Permissions != "0644" {
-			t.Errorf("%q arrives as %q, %v, mode %s", content, got, err, file.Permissions)
+		if got, err := io.ReadAll(reader); err != nil || string(got) != content || file.Path != "/var/lib/rolec/preload/etc/a" {
+			t.Errorf("%q arrives as %q, %v, at %s", content, got, err, file.Path)
 		}
 	}
 }
 
-func TestFilesJoinAListWhereverItStands(t *testing.T) {
-	for snippet, want := range map[string]string{
-		"write_files: []\nssh_authorized_keys: [a]":                                        "/etc/a",
-		"ssh_authorized_keys: [a]\nwrite_files: []":                                        "/etc/a",
+func TestOurFilesComeBeforeTheSnippets(t *testing.T) {
+	const unit = "/etc/systemd/system/rolec-boot.service"
+	for snippet, last := range map[string]string{
+		"write_files: []\nssh_authorized_keys: [a]":                                        unit,
+		"ssh_authorized_keys: [a]\nwrite_files: []":                                        unit,
 		"write_files: [{path: /etc/mine, content: \"a\\n\\n\"}]\nssh_authorized_keys: [a]": "/etc/mine",
 	} {
 		got := compile(t, withSnippets(irtest.Program(irtest.Task(irtest.File("/etc/a", "a"))), snippet))
-		if got.Files[0].Path != want || got.Files[len(got.Files)-1].Path != "/var/lib/rolec/version" || len(got.Keys) != 1 {
+		if got.Files[0].Content != "a" || got.Files[len(got.Files)-1].Path != last || len(got.Keys) != 1 {
 			t.Errorf("%s\ngives %+v", snippet, got)
 		}
 	}
 }
 
-func TestSnippetsComeFirst(t *testing.T) {
-	got := compile(t, withSnippets(irtest.Program(irtest.Task(irtest.Run("true"))),
+func TestSnippetsAreMerged(t *testing.T) {
+	got := compile(t, withSnippets(irtest.Program(),
 		"#cloud-config\nssh_authorized_keys: [a]\nhostname: x\nruncmd: [netplan apply]",
 		"ssh_authorized_keys: [b]\nhostname: x\nwrite_files: [{path: /etc/mine}]"))
 	if diff := cmp.Diff([]string{"a", "b"}, got.Keys); diff != "" {
 		t.Error(diff)
 	}
-	if got.Files[0].Path != "/etc/mine" || got.Files[1].Path != "/var/lib/rolec/boot.sh" {
-		t.Errorf("the files are %v", got.Files)
+	if len(got.Files) != 1 || got.Files[0].Path != "/etc/mine" || len(got.Commands) != 1 || got.Commands[0].Value != "netplan apply" {
+		t.Errorf("got %+v", got)
 	}
-	if last := got.Commands[len(got.Commands)-1]; got.Commands[0].Value != "netplan apply" || last.Content[4].Value != "rolec-boot.service" {
-		t.Errorf("the commands are %v", got.Commands)
+}
+
+func TestNoFileMakesItLookLikeMIME(t *testing.T) {
+	const mail = "MIME-Version: 1.0\n"
+	program := irtest.Program(irtest.Task(irtest.File("/etc/a", mail)))
+	if text, _ := UserData(program); bytes.Index(text, []byte(mail)) < 4096 || compile(t, program).Files[0].Content != mail {
+		t.Errorf("got:\n%s", text)
 	}
 }
 

@@ -1,14 +1,17 @@
 package cloudinit
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
+	"github.com/rolec/rolec/targets/internal/node"
 )
 
 const (
@@ -20,36 +23,52 @@ const (
 	entrySize = 256
 )
 
-// encode returns root as user-data, with files at the end of its write_files,
-// which it must have if there are any. With no compressor, large files stay
-// as they are.
+// encode returns root as user-data, with files at the start of its write_files:
+// cloud-init abandons that list at the first entry that fails. With no
+// compressor, large files stay as they are.
 func encode(root *yaml.Node, files []boot.File, compressor *document.Compressor) ([]byte, error) {
 	if len(files) == 0 {
 		body, err := document.Encode(root)
-		return append([]byte(header), body...), err
+		return withHeader(body), err
 	}
-	listEnd := 1 + slices.Index(root.Content, document.Get(root, filesKey))
 	size := 0
 	for _, file := range files {
 		size += min(len(file.Content), 2*maxPlainSize)*5/4 + entrySize
 	}
-	out, err := appendListStart(append(make([]byte, 0, size), header...), root.Content[:listEnd])
-	for i := 0; i < len(files) && err == nil; i++ {
-		out, err = document.AppendRecord(out, fieldsOf(files[i], compressor)...)
+	const start = filesKey + ":\n"
+	body := append(make([]byte, 0, size), start...)
+	var err error
+	for _, file := range files {
+		if body, err = document.AppendRecord(body, fieldsOf(file, compressor)...); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
+	var others []*yaml.Node
+	for pair := range slices.Chunk(root.Content, 2) {
+		if pair[0].Value != filesKey {
+			others = append(others, pair...)
+		} else if len(pair[1].Content) > 0 {
+			list, err := appendPairs(nil, pair)
+			if err != nil {
+				return nil, err
+			}
+			_, entries, _ := bytes.Cut(list, []byte("\n"))
+			body = append(body, entries...)
+		}
 	}
-	return appendPairs(out, root.Content[listEnd:])
+	body, err = appendPairs(body, others)
+	return withHeader(body), err
 }
 
-// appendListStart is appendPairs where the last value is a list that is to go on.
-func appendListStart(out []byte, pairs []*yaml.Node) ([]byte, error) {
-	if list := pairs[len(pairs)-1]; len(list.Content) > 0 {
-		return appendPairs(out, pairs)
+// withHeader keeps a file's text from making cloud-init take the whole for a MIME
+// message, which it does if the first 4,096 bytes have "mime-version:" anywhere.
+func withHeader(body []byte) []byte {
+	const sniffed = 4096
+	var padding []byte
+	if bytes.Contains(bytes.ToLower(body[:min(len(body), sniffed)]), []byte("mime-version:")) {
+		padding = fmt.Appendf(nil, "# This line keeps cloud-init from reading what follows as MIME. %s\n", strings.Repeat("-", sniffed))
 	}
-	out, err := appendPairs(out, pairs[:len(pairs)-2]) // An empty list would be closed, as [].
-	return append(out, filesKey+":\n"...), err
+	return slices.Concat([]byte(header), padding, body)
 }
 
 func appendPairs(out []byte, pairs []*yaml.Node) ([]byte, error) {
@@ -60,10 +79,11 @@ func appendPairs(out []byte, pairs []*yaml.Node) ([]byte, error) {
 	return append(out, text...), err
 }
 
-// fieldsOf leaves out the owner: cloud-init is given only root's files.
 func fieldsOf(file boot.File, compressor *document.Compressor) []document.Field {
-	fields := append(make([]document.Field, 0, 4),
-		document.Field{Key: "path", Text: file.Path}, document.Field{Key: "permissions", Text: fmt.Sprintf("%04o", file.Mode)})
+	fields := append(make([]document.Field, 0, 4), document.Field{Key: "path", Text: file.Path})
+	if file.Private {
+		fields = append(fields, document.Field{Key: "permissions", Text: fmt.Sprintf("%04o", node.StateFileMode)})
+	}
 	content := file.Content
 	if len(content) > maxPlainSize && compressor != nil {
 		fields, content = append(fields, document.Field{Key: "encoding", Text: "gz+b64"}), compressor.GzipBase64(content)

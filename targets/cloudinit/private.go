@@ -13,7 +13,7 @@ import (
 // write_files sets a file's mode only after it has written the content. So what
 // is private is closed earlier, in bootcmd.
 
-// closeStateFolder guards the boot script.
+// closeStateFolder guards the boot script and the preloaded files.
 var closeStateFolder = []string{"mkdir", "-pm", fmt.Sprintf("%o", node.StateDirMode), node.StateDir}
 
 // closeFiles returns commands that make a snippet's private files, empty and

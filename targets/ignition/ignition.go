@@ -10,20 +10,10 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/targets/internal/boot"
 )
 
 const fileName = "config.ign"
-
-// layout says how much of a program is preloaded.
-type layout uint8
-
-// The layouts, in the order in which they are tried against a provider's limit.
-const (
-	preloaded layout = iota
-	packed           // one compressed script
-)
 
 // Config returns config.ign, with the program's snippets merged in. It returns
 // nil if any of the diagnostics is an error.
@@ -32,21 +22,21 @@ func Config(p *ir.Program) ([]byte, diag.List) {
 	return config, problems
 }
 
-func fit(p *ir.Program) ([]byte, layout, diag.List) {
-	in := func(l layout) boot.Form {
+func fit(p *ir.Program) ([]byte, boot.Layout, diag.List) {
+	in := func(l boot.Layout) boot.Form {
 		return func() ([]byte, diag.List) {
 			built, problems := build(p, compact(p.Host), l)
 			return built.text, problems
 		}
 	}
-	config, chosen, problems := boot.Fit(p, fileName, p.Butane, in(preloaded), in(packed))
-	return config, layout(chosen), problems
+	config, chosen, problems := boot.Fit(p, fileName, p.Butane, in(boot.Preloaded), in(boot.Packed))
+	return config, boot.Layout(chosen), problems
 }
 
 // Butane returns config.bu, which Butane translates to the equivalent of
 // [Config]. It returns nil if any of the diagnostics is an error.
 func Butane(p *ir.Program) ([]byte, diag.List) {
-	chosen := preloaded
+	chosen := boot.Preloaded
 	if p.Host.Provider != "" {
 		var problems diag.List
 		if _, chosen, problems = fit(p); problems.HasErrors() {
@@ -75,21 +65,20 @@ const refusal = "data:,this-config-was-built-with-redact-and-cannot-be-booted"
 
 // build works in the newest types, which hold every older config, and declares
 // the oldest spec that is enough.
-func build(p *ir.Program, encode encoder, l layout) (result, diag.List) {
+func build(p *ir.Program, encode encoder, l boot.Layout) (result, diag.List) {
 	fragments, problems := readSnippets(p)
 	claims := boot.NewClaims()
 	for _, fragment := range fragments {
 		fragment.claim(claims)
 	}
-	claims.Opaque = claims.Opaque || l == packed
-	image, more := boot.Build(p, platform.Ignition, claims)
+	payload, more := boot.Build(p, l, claims)
 	if problems = append(problems, more...); problems.HasErrors() {
 		return result{}, problems
 	}
-	merged, spec := fromImage(image, encode), 0
+	merged, spec := fromPayload(payload, encode), 0
 	var pos diag.Pos
 	for _, fragment := range fragments {
-		if l == packed {
+		if l == boot.Packed {
 			fragment.config.Storage.Files = reencoded(fragment.config.Storage.Files, encode)
 		}
 		merged, spec, pos = v3_6.Merge(merged, fragment.config), max(spec, fragment.spec), fragment.pos

@@ -3,7 +3,6 @@ package ignition
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -65,8 +64,11 @@ func compile(t *testing.T, p *ir.Program) (types.Config, []byte) {
 
 func TestContentArrivesByteForByte(t *testing.T) {
 	for _, content := range irtest.AwkwardContents {
+		if content == "" {
+			continue // It stays in the script.
+		}
 		config, text := compile(t, irtest.Program(irtest.Task(irtest.File("/etc/a", content))))
-		if file := config.Storage.Files[0]; decoded(file.Contents) != content || !*file.Overwrite || *file.Mode != 0o644 {
+		if file := config.Storage.Files[0]; decoded(file.Contents) != content || !*file.Overwrite || file.Path != "/var/lib/rolec/preload/etc/a" {
 			t.Errorf("%q does not arrive in %s", content, text)
 		}
 		if _, report, err := v3_3.Parse(text); err != nil || len(report.Entries) > 0 {
@@ -75,31 +77,12 @@ func TestContentArrivesByteForByte(t *testing.T) {
 	}
 }
 
-func TestButane(t *testing.T) {
-	web := ir.Text("web")
-	program := irtest.Program(irtest.Task(
-		&ir.Group{Name: web, GID: ir.Text("900")},
-		&ir.User{Name: web, Group: web, System: true},
-		&ir.Directory{Path: ir.Text("/var/lib/web"), Attributes: ir.Attributes{Mode: ir.Text("0700"), Owner: web, Group: ir.Text("900")}},
-		&ir.Link{Path: ir.Text("/etc/web.conf"), Target: ir.Text("/dev/null"), Force: true},
-		irtest.File("/etc/systemd/system/web.service", "[Install]\nWantedBy=multi-user.target\n"),
-		&ir.Unit{Name: web, State: ir.UnitStarted, Enabled: ir.On},
-	))
-	program.Host.Platform = "flatcar"
-	compile(t, program)
-	text, _ := Butane(program)
-	want := `variant: flatcar
-version: 1.0.0
-passwd:
-  groups:
-    - name: web
-      gid: 900
+func TestButaneSpellsASnippetsFields(t *testing.T) {
+	const snippet = `passwd:
   users:
     - name: web
       no_create_home: true
       password_hash: "!"
-      primary_group: web
-      system: true
 storage:
   directories:
     - path: /var/lib/web
@@ -108,26 +91,6 @@ storage:
         name: web
       group:
         id: 900
-    # rolec's state: the handlers that are owed, and the files that it manages.
-    - path: /var/lib/rolec
-      mode: 0700
-  files:
-    - path: /var/lib/rolec/files
-      overwrite: true
-      mode: 0600
-      contents:
-        inline: |
-          preloaded DIGEST /etc/systemd/system/web.service
-    - path: /var/lib/rolec/version
-      overwrite: true
-      mode: 0600
-      contents:
-        inline: |
-          1
-  links:
-    - path: /etc/web.conf
-      overwrite: true
-      target: /dev/null
 systemd:
   units:
     - name: web.service
@@ -136,23 +99,11 @@ systemd:
         [Install]
         WantedBy=multi-user.target
 `
-	if diff := cmp.Diff(want, regexp.MustCompile(`[0-9a-f]{64}`).ReplaceAllString(string(text), "DIGEST")); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestUnitsThatStayFiles(t *testing.T) {
-	private := irtest.File("/etc/systemd/system/private.service", "[Unit]\n")
-	private.Mode = ir.Text("0600")
-	config, _ := compile(t, irtest.Program(irtest.Task(
-		private,
-		irtest.File("/etc/systemd/system/empty.service", ""),
-		irtest.File("/etc/systemd/system/long.service", "[Unit]\nDescription="+strings.Repeat("x", 5000)),
-		&ir.Directory{Path: ir.Text("/etc/systemd/system/docker.service.d")},
-		irtest.File("/etc/systemd/system/docker.service.d/a.conf", "[Unit]\n"),
-	)))
-	want := []types.Unit{{Name: "docker.service", Dropins: []types.Dropin{{Name: "a.conf", Contents: new("[Unit]\n")}}}}
-	if diff := cmp.Diff(want, config.Systemd.Units); diff != "" {
+	program := withSnippets(irtest.Program(), snippet)
+	program.Host.Platform = "flatcar"
+	compile(t, program)
+	text, _ := Butane(program)
+	if diff := cmp.Diff("variant: flatcar\nversion: 1.0.0\n"+snippet, string(text)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -183,6 +134,7 @@ func TestSnippetProblems(t *testing.T) {
 		"ignition: {config: {replace: {source: 'https://a.test'}}}",
 		"storage: {files: [{path: /a, contents: {local: a}}]}",
 		"systemd: {units: [{name: a.service, mask: true}]}",
+		"systemd: {units: [{name: rolec-boot.service, enabled: false}]}",
 	))
 	want := []string{
 		"vars.yml:1:1: error: Butane refuses this snippet: passwd.user: unused key user",
@@ -190,6 +142,7 @@ func TestSnippetProblems(t *testing.T) {
 		`vars.yml:3:1: error: this snippet is for the variant "openshift", and the host needs "fcos"`,
 		"vars.yml:4:1: error: Butane refuses this snippet: ignition.config.replace: it would discard the roles",
 		`vars.yml:5:1: error: Butane refuses this snippet: storage.files.0.contents.local: local files cannot be embedded; use inline, with the lookup "file"`,
+		"vars.yml:7:1: error: with rolec-boot.service disabled, no role would run",
 		"vars.yml:6:1: error: this snippet and a task both set /etc/systemd/system/a.service",
 	}
 	if diff := cmp.Diff(want, irtest.Messages(problems)); diff != "" || text != nil {

@@ -38,9 +38,11 @@ func toButane(config []byte, dialect variant, spec int) ([]byte, error) {
 // explain adds comments to the entries that no role or snippet asked for.
 func explain(root *yaml.Node) {
 	notes := map[string]string{
-		node.StateDir:   "rolec's state: the handlers that are owed, and the files that it manages.",
-		node.BootScript: "The tasks that Ignition cannot express. apply.sh has them in a readable form.",
-		node.BootUnit:   "Runs the script until it has succeeded once.",
+		node.StateDir:        "rolec's state. Below its preload/ are the roles' files, which the script puts in place.",
+		node.BootScript:      "The tasks, with each file's mode and owner. apply.sh has them in a readable form.",
+		node.BootSessionPath: "Gives the tasks the environment, limits and umask of a login.",
+		node.BootStamp:       "Takes the place of any mark of success that the image has.",
+		node.BootUnit:        "Runs the script until it has succeeded once.",
 	}
 	for _, section := range root.Content {
 		for _, list := range section.Content {

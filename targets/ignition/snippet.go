@@ -63,13 +63,10 @@ func (f fragment) claim(claims *boot.Claims) {
 	for _, link := range storage.Links {
 		claims.File(f.pos, link.Path)
 	}
-	for _, directory := range storage.Directories {
-		claims.Folder(directory.Path)
-	}
 	for _, unit := range f.config.Systemd.Units {
 		place := unitfile.Place{Folder: unitfile.AdminFolder, Unit: unit.Name}
-		if unit.Enabled != nil {
-			claims.Unit(unit.Name)
+		if unit.Enabled != nil && !*unit.Enabled {
+			claims.Disable(f.pos, unit.Name)
 		}
 		if unit.Contents != nil || unit.Mask != nil && *unit.Mask {
 			claims.File(f.pos, place.Path())
@@ -80,13 +77,8 @@ func (f fragment) claim(claims *boot.Claims) {
 		}
 	}
 	for _, user := range f.config.Passwd.Users {
-		if claims.Account(user.Name); user.UID != nil {
+		if user.UID != nil {
 			claims.UID(f.pos, user.Name)
 		}
 	}
-	for _, group := range f.config.Passwd.Groups {
-		claims.Account(group.Name)
-	}
-	// A config that is fetched at boot wins over this one, and could hold anything.
-	claims.Opaque = claims.Opaque || len(f.config.Ignition.Config.Merge) > 0
 }

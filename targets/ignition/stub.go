@@ -15,7 +15,7 @@ import (
 // where locate says that it will be, and check its hash. Both are nil if any of
 // the diagnostics is an error.
 func Stub(p *ir.Program, locate func(full []byte) (url string)) (stub, full []byte, problems diag.List) {
-	built, problems := build(p, compact(p.Host), preloaded)
+	built, problems := build(p, compact(p.Host), boot.Preloaded)
 	if problems.HasErrors() {
 		return nil, nil, problems
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/clarketm/json"
 	"github.com/coreos/ignition/v2/config/v3_6/types"
-	"github.com/coreos/ignition/v2/config/validate"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/memo"
@@ -56,19 +55,3 @@ type outline struct {
 var soundOutlines = memo.New(
 	func(o outline) bool { return firstComplaint([]byte(o.json), o.spec) == nil },
 	func(o outline, _ bool) int { return len(o.json) })
-
-// unitFile is the content of a unit, or of one of its drop-ins.
-type unitFile struct{ unit, dropIn, content string }
-
-func (f unitFile) alone() types.Unit {
-	if f.dropIn != "" {
-		return types.Unit{Name: f.unit, Dropins: []types.Dropin{{Name: f.dropIn, Contents: &f.content}}}
-	}
-	return types.Unit{Name: f.unit, Contents: &f.content}
-}
-
-// soundUnits says whether Ignition takes a unit file. Its parser is stricter
-// than systemd, as about long lines.
-var soundUnits = memo.New(
-	func(f unitFile) bool { return len(validate.ValidateWithContext(f.alone(), nil).Entries) == 0 },
-	func(f unitFile, _ bool) int { return len(f.content) })

@@ -181,18 +181,6 @@ func TestAPlayAloneReadsWhatEarlierPlaysSaved(t *testing.T) {
 	})
 }
 
-func TestPreloadedDebtsArePaidAtBoot(t *testing.T) {
-	eachNode(t, func(_ *testing.T, n *testNode) {
-		n.state = n.path("state")
-		for _, file := range node.PreloadedState([]node.File{{Path: "/etc/a b"}}, []node.Debt{node.DebtTo(restart)}) {
-			n.write("state"+strings.TrimPrefix(file.Path, node.StateDir), file.Content)
-		}
-		n.boot(flushOf(true, logs("paid"))).want("ok=1 changed=1 failed=0")
-		n.run(program(), "--status").says("boot: finished")
-		n.wantDebts()
-	})
-}
-
 // beginning is an action that only announces a change.
 type beginning struct{ *ir.Print }
 

@@ -32,7 +32,7 @@ func Delivery(program *ir.Program) ([]byte, error) {
 		return nil, nil
 	}
 	d := &delivery{}
-	if _, err := compile(program, true, d); err != nil {
+	if _, err := compile(program, form{boot: true, delivery: d}); err != nil {
 		return nil, err
 	}
 	return d.file(program.Host), nil
@@ -46,7 +46,7 @@ func ApplyWithoutSecrets(program *ir.Program) (script, secrets []byte, err error
 		return script, nil, err
 	}
 	d := &delivery{}
-	if script, err = compile(program, false, d); err != nil {
+	if script, err = compile(program, form{delivery: d}); err != nil {
 		return nil, nil, err
 	}
 	return script, d.file(program.Host), nil

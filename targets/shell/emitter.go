@@ -13,12 +13,14 @@ import (
 
 // emitter compiles one program.
 type emitter struct {
-	boot bool
-	out  *block
+	form
+	out *block
 	// onFailure follows each command that can fail.
 	onFailure string
-	// pos is the task being compiled, for errors.
-	pos    diag.Pos
+	// current is the task being compiled, or the next one.
+	current *ir.Task
+	// titles names the tasks of a boot script.
+	titles map[*ir.Task]string
 	errors []error
 
 	roots, features map[string]bool
@@ -31,8 +33,6 @@ type emitter struct {
 	needs needs
 	reach reach
 	saved savedValues
-	// delivery is set if the script lacks its secrets.
-	delivery *delivery
 }
 
 // block is a sequence of statements.
@@ -184,7 +184,7 @@ func (e *emitter) variable(v *ir.Var) string {
 
 // refuse reports what a script cannot do, at the task that asks for it.
 func (e *emitter) refuse(problem, remedy string) {
-	err := diag.Errorf(e.pos, "%s", problem).WithHint("%s", remedy)
+	err := diag.Errorf(e.current.Origin.Pos, "%s", problem).WithHint("%s", remedy)
 	if !slices.ContainsFunc(e.errors, func(seen error) bool { return seen.Error() == err.Error() }) {
 		e.errors = append(e.errors, err)
 	}

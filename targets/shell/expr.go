@@ -79,7 +79,7 @@ func (e *emitter) word(x ir.Expr) word {
 		return e.collect(x)
 	case *ir.Abort:
 		message := x.Message
-		if x.Pos.IsValid() {
+		if x.Pos.IsValid() && !e.boot {
 			message += " (" + x.Pos.String() + ")"
 		}
 		e.call("raise", e.word(ir.Text(message)))

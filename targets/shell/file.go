@@ -34,7 +34,7 @@ func init() {
 func (e *emitter) file(f *ir.File) {
 	e.need("cmp")
 	// The runtime tells a copy by its first argument. Content reads best as the last.
-	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", f.Name), e.attributes(f.Attributes),
+	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", e.innerName(f)), e.attributes(f.Attributes),
 		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), e.option("sha1", f.SHA1),
 		e.safeguards(f.Safeguards, f.BackupPath), e.into("written", f.Written)}
 	if f.Parents != nil {
@@ -42,11 +42,23 @@ func (e *emitter) file(f *ir.File) {
 		args = append(args, flag("parents", true), e.option("parents_mode", f.Parents.Mode))
 	}
 	if f.From == nil {
-		args = append(args, e.content(f.Content))
+		args = append(args, e.fileContent(f))
 	} else if !e.boot || !keepsName(f.From, f.Path) {
 		e.enable("copies_directory")
 	}
 	e.call("write_file", args...)
+}
+
+// innerName returns the name that a file gets if its path is a folder. A boot script
+// should stay the same when the source is renamed. So it lacks the name where the
+// path has an extension and the source is a template or has the same one, and fails
+// if it meets a folder there.
+func (e *emitter) innerName(f *ir.File) ir.Expr {
+	kind, kindOfSource := path.Ext(knownPath(f.Path)), path.Ext(knownPath(f.Name))
+	if e.boot && kind != "" && kind != ".d" && (kindOfSource == kind || kindOfSource == ".j2") {
+		return nil
+	}
+	return f.Name
 }
 
 // keepsName reports whether two paths or URLs end in the same name, and so are

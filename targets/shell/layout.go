@@ -1,6 +1,10 @@
 package shell
 
-import "github.com/rolec/rolec/targets/internal/node"
+import (
+	"strings"
+
+	"github.com/rolec/rolec/targets/internal/node"
+)
 
 // The fixed texts of apply.sh, which are for the operator who opens it.
 
@@ -30,19 +34,25 @@ const applyGuide = `#
 
 const playsHeading = "# ---- The plays ----\n\n"
 
-// settingsHeading also frees the names that a script may use. The boot unit exports none of them.
-// Its loop also meets the words of values, and the caller's locale may count "é" as a letter.
 const settingsHeading = `
 # ---- The settings ----
 
 # A variable that the caller exported would pass this script's values to every program.
-set -f
+` + freeNames
+
+// freeNames frees the names that a script may use. Its loop also meets the words
+// of values, and the caller's locale may count "é" as a letter.
+const freeNames = `set -f
 for name in $(export -p); do
 	case ${name%%=*} in
 	"$name" | *_proxy | *[!abcdefghijklmnopqrstuvwxyz0123456789_]*) ;;
 	[[:lower:]]*) unset -v "${name%%=*}" ;;
 	esac
 done`
+
+// bootClearing also drops what tells a program that it is a service of systemd.
+var bootClearing = strings.ReplaceAll(freeNames, "\t", "") + `
+unset INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID MEMORY_PRESSURE_WATCH MEMORY_PRESSURE_WRITE`
 
 const runtimeHeading = `
 # ---- The runtime ----

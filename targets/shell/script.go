@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/placeholder"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/internal/printable"
@@ -16,28 +17,30 @@ import (
 
 // Apply returns apply.sh. An error in the user's input is a *diag.Diagnostic,
 // or several joined.
-func Apply(program *ir.Program) ([]byte, error) { return compile(program, false, nil) }
+func Apply(program *ir.Program) ([]byte, error) { return compile(program, form{}) }
 
-// Boot returns the script that the boot unit runs, for what remains of a
-// program after preloading. It takes no flags and makes one attempt. If the
-// program awaits secrets, so does the script: see [Delivery].
-func Boot(remaining *ir.Program) ([]byte, error) {
-	if remaining.AwaitsSecrets() {
-		return compile(remaining, true, &delivery{})
-	}
-	return compile(remaining, true, nil)
+// form says which script is made of a program, and gathers what that leaves out.
+type form struct {
+	boot bool
+	// delivery is set if the script lacks its secrets, and preload if it lacks its files' contents.
+	delivery *delivery
+	preload  *preload
 }
 
-func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) {
+func compile(program *ir.Program, as form) ([]byte, error) {
 	program = placeholder.Program(program)
-	e := &emitter{
-		boot: boot, out: &block{}, onFailure: orReturn,
-		roots:    map[string]bool{"main": true},
-		features: map[string]bool{"apply": !boot, "check": !boot},
-		names:    map[*ir.Var]string{}, uses: map[string]int{},
-		saved: findSavedValues(program), delivery: secrets,
+	var titles map[*ir.Task]string
+	if as.boot {
+		titles, program = describe.Titles(program), forNewMachine(program)
 	}
-	if !boot {
+	e := &emitter{
+		form: as, titles: titles, current: &ir.Task{}, out: &block{}, onFailure: orReturn,
+		roots:    map[string]bool{"main": true},
+		features: map[string]bool{"apply": !as.boot, "check": !as.boot},
+		names:    map[*ir.Var]string{}, uses: map[string]int{},
+		saved: findSavedValues(program),
+	}
+	if !e.boot {
 		e.reach = findReach(program)
 	}
 	for _, play := range program.Plays {
@@ -45,19 +48,19 @@ func compile(program *ir.Program, boot bool, secrets *delivery) ([]byte, error) 
 	}
 	e.plays(program)
 	e.settings(program)
-	runtime, err := link(e.roots, e.features, boot)
+	runtime, err := link(e.roots, e.features, e.boot)
 	if err := errors.Join(append(e.errors, err)...); err != nil {
 		return nil, err
 	}
 
 	var script []byte
-	if boot {
+	if e.boot {
 		script = bootScript(program, e.out, runtime)
 	} else {
 		script = applyScript(program, e.out, runtime)
 	}
-	if secrets != nil {
-		return []byte(secrets.seal(string(script), program.Host, boot)), nil
+	if e.delivery != nil {
+		return []byte(e.delivery.seal(string(script), program.Host, e.boot)), nil
 	}
 	return script, nil
 }
@@ -109,7 +112,9 @@ func (e *emitter) plays(program *ir.Program) {
 
 // settings emits the variables that tell the runtime about this program.
 func (e *emitter) settings(program *ir.Program) {
-	if !e.boot {
+	if e.boot {
+		e.line(bootClearing)
+	} else {
 		e.line(settingsHeading)
 	}
 	e.comment("The state folder, and what the node must be and have.")
@@ -129,7 +134,7 @@ func (e *emitter) settings(program *ir.Program) {
 	if !e.boot {
 		e.line("programs=" + string(quote(strings.Join(e.needs.programs, " "))))
 		e.comment("The unit that this script takes over from, and the handlers that can be owed.")
-		e.line("boot_unit=" + node.BootUnit)
+		e.line("boot_unit=" + node.BootUnit + " boot_unit_file=" + node.BootUnitPath + " boot_session=" + node.BootSessionPath)
 		e.line("handlers=" + string(quote(strings.Join(handlerDebts(program), " "))))
 	}
 	e.secretFiles(program)

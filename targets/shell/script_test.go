@@ -76,36 +76,6 @@ func TestTheLockKeepsOutOtherRunsAndStaysOutOfDaemons(t *testing.T) {
 	})
 }
 
-func TestApplyRetiresTheBootUnit(t *testing.T) {
-	eachNode(t, func(t *testing.T, n *testNode) {
-		n.state = n.path("state")
-		n.write("state/boot.sh", "old")
-		n.write("boot.service", "old")
-		n.standIn("systemctl", `if [ "$1" = show ]; then echo ~/boot.service; else echo "$1" >>log; fi`)
-		n.run(program(), "--status").says("boot: not finished")
-		n.run(program(), "--check").want("ok=0 changed=0 failed=0")
-		n.apply(logs("new")).want("ok=1 changed=1 failed=0")
-		n.apply().want("ok=0 changed=0 failed=0")
-		n.wantLog("disable reset-failed daemon-reload new")
-		if left := n.read("state/boot.sh") + n.read("boot.service"); left != "" {
-			t.Error("the boot script or its unit is still there")
-		}
-	})
-}
-
-func TestRetiringAFinishedBootUnitSparesItsDaemons(t *testing.T) {
-	for group, want := range map[string]string{"/system.slice/rolec-boot.service": "disable rolec-boot.service", "": "disable --now rolec-boot.service"} {
-		n := dashNode(t)
-		n.state = n.path("state")
-		for _, name := range []string{"state/boot.sh", "state/booted", "boot.service"} {
-			n.write(name, "")
-		}
-		n.standIn("systemctl", `case $* in *ControlGroup*) echo `+group+` ;; show*) echo ~/boot.service ;; disable*) echo "$*" >>log ;; esac`)
-		n.apply().want("ok=0 changed=0 failed=0")
-		n.wantLog(want)
-	}
-}
-
 func TestAScriptHoldsOnlyWhatItUses(t *testing.T) {
 	p := program(logs("x"))
 	apply, boot := string(orPanic(Apply(p))), string(orPanic(Boot(p)))

@@ -1,11 +1,11 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/targets/internal/node"
 )
@@ -29,8 +29,8 @@ func (e *emitter) step(step ir.Step, remaining []ir.Step) {
 		e.call("leave")
 	default:
 		// An expression that fails out here is blamed on the next task.
-		e.pos = firstPos(remaining, e.pos)
-		e.failingWith(" || "+command("stray", place(e.pos))+orReturn, func() {
+		e.current = cmp.Or(firstTask(remaining), e.current)
+		e.failingWith(" || "+command("stray", e.place(e.current))+orReturn, func() {
 			if !e.control(step, e.tasksOnly) {
 				e.unknown(step)
 			}
@@ -50,19 +50,19 @@ func (e *emitter) failingWith(onFailure string, emit func()) {
 	e.onFailure = outer
 }
 
-// firstPos returns where the first task among steps was written, or fallback.
-func firstPos(steps []ir.Step, fallback diag.Pos) diag.Pos {
+// firstTask returns the first task among steps, or nil.
+func firstTask(steps []ir.Step) *ir.Task {
 	for _, step := range steps {
 		if task, ok := step.(*ir.Task); ok {
-			return task.Origin.Pos
+			return task
 		}
 		for _, body := range ir.Bodies(step) {
-			if pos := firstPos(*body, diag.Pos{}); pos.IsValid() {
-				return pos
+			if task := firstTask(*body); task != nil {
+				return task
 			}
 		}
 	}
-	return fallback
+	return nil
 }
 
 // taskSteps emits steps that stand inside a task or a call.

@@ -5,26 +5,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/printable"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
 func (e *emitter) task(task *ir.Task) {
-	e.pos, e.temporaries = task.Origin.Pos, 0
-	title := task.Origin.Title()
-	e.comment(title)
+	e.current, e.temporaries = task, 0
+	e.comment(task.Origin.Title())
 	options := e.taskOptions(task)
 	var body word
 	e.doubting(task.IgnoreErrors, func() {
 		body = e.callable("calls", func() { e.taskSteps(task.Steps) })
 	})
-	head := e.invoke("task", append([]word{quote(printable.Line(title)), place(task.Origin.Pos)}, options...)...)
 	if e.boot {
-		e.fallible(command(head, body))
+		e.fallible(command(e.invoke("task", append([]word{e.place(task)}, options...)...), body))
 	} else {
-		e.line(head + ` \`)
+		title := quote(printable.Line(task.Origin.Title()))
+		e.line(e.invoke("task", append([]word{title, e.place(task)}, options...)...) + ` \`)
 		e.nest(e.capture(func() { e.fallible(string(body)) }))
 	}
 	e.saveForHandlers(task)
@@ -54,7 +52,7 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 		options = append(options, "check=")
 	case ir.CheckOnRequest:
 	}
-	if task.Become && becomesRoot(task) {
+	if task.Become && !e.boot && becomesRoot(task) {
 		e.enable("root")
 	}
 	return options
@@ -72,9 +70,13 @@ func becomesRoot(task *ir.Task) bool {
 	return found
 }
 
-// place returns FILE:LINE.
-func place(pos diag.Pos) word {
-	return quote(printable.Line(pos.File()) + ":" + strconv.Itoa(pos.Line))
+// place returns what a task's failure is reported under: FILE:LINE. A boot script
+// has the task's title instead, so that it stays the same when the task moves.
+func (e *emitter) place(task *ir.Task) word {
+	if e.boot {
+		return quote(printable.Line(e.titles[task]))
+	}
+	return quote(printable.Line(task.Origin.Pos.File()) + ":" + strconv.Itoa(task.Origin.Pos.Line))
 }
 
 // moduleCall emits a call as its steps inside the runtime's wrappers, of which

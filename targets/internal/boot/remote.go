@@ -14,15 +14,12 @@ import (
 //go:embed fetch.sh
 var fetchScript string
 
-// Outsource replaces the image's boot script with one that fetches it from where
-// locate says that it will be. It returns the script, or nil if there is none.
-func (image *Image) Outsource(locate func(content []byte) (url string)) ([]byte, error) {
-	i := slices.IndexFunc(image.Files, func(file File) bool { return file.Path == node.BootScript })
-	if i < 0 {
-		return nil, nil
-	}
-	script := []byte(image.Files[i].Content)
+// Outsource replaces the boot script with one that fetches it from where locate
+// says that it will be, and returns the script.
+func (p *Payload) Outsource(locate func(content []byte) (url string)) ([]byte, error) {
+	i := slices.IndexFunc(p.Files, func(file File) bool { return file.Path == node.BootScript })
+	script := []byte(p.Files[i].Content)
 	url, err := syntax.Quote(locate(script), syntax.LangPOSIX)
-	image.Files[i].Content = fmt.Sprintf("url=%s\ndigest=%x\n%s", url, sha256.Sum256(script), withoutComments(fetchScript))
+	p.Files[i].Content = fmt.Sprintf("url=%s\ndigest=%x\n%s", url, sha256.Sum256(script), WithoutComments(fetchScript))
 	return script, err
 }

@@ -6,7 +6,6 @@ package node
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -23,9 +22,13 @@ const (
 	// BootUnit runs BootScript, with /bin/sh, until BootStamp exists.
 	BootUnit     = "rolec-boot.service"
 	BootUnitPath = "/etc/systemd/system/" + BootUnit
-	// BootScript makes one attempt. Where it exists, apply.sh stops and removes
-	// BootUnit and then deletes it.
+	// BootSessionPath is the PAM service that BootUnit names.
+	BootSessionPath = "/etc/pam.d/rolec-boot"
+	// BootScript makes one attempt. Preload holds the contents that it lacks, each
+	// below it at the path that it is for. Both go when it has succeeded, or when
+	// apply.sh takes over.
 	BootScript = StateDir + "/boot.sh"
+	Preload    = StateDir + "/preload"
 	// BootStamp is written by BootScript when it has succeeded.
 	BootStamp = StateDir + "/booted"
 )
@@ -63,33 +66,4 @@ func escape(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// File is a file with its whole content.
-type File struct {
-	Path, Content string
-}
-
-// PreloadedState returns the files, sorted by path, that a boot format writes
-// with StateFileMode to record that it wrote managed and so incurred debts.
-// StateDir itself needs StateDirMode.
-func PreloadedState(managed []File, debts []Debt) []File {
-	var state []File
-	for _, debt := range slices.Compact(slices.Sorted(slices.Values(debts))) {
-		state = append(state, File{Path: StateDir + "/debts/" + string(debt)})
-	}
-	var records, content []byte
-	for _, file := range managed {
-		if !strings.Contains(file.Path, "\n") {
-			content = append(content[:0], file.Content...)
-			records = fmt.Appendf(records, "preloaded %x %s\n", sha256.Sum256(content), file.Path)
-		}
-	}
-	if len(records) > 0 {
-		state = append(state, File{StateDir + "/files", string(records)})
-	}
-	if len(state) > 0 {
-		state = append(state, File{StateDir + "/version", StateVersion + "\n"})
-	}
-	return state
 }

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -24,21 +22,5 @@ func TestDebtTo(t *testing.T) {
 	a, b := DebtTo(ir.HandlerID{Name: long + "a"}), DebtTo(ir.HandlerID{Name: long + "b"})
 	if a == b || len(a) != maxDebtLength {
 		t.Errorf("long names give %q and %q", a, b)
-	}
-}
-
-func TestPreloadedState(t *testing.T) {
-	got := PreloadedState([]File{{"/etc/empty", ""}, {"/two\nlines", ""}}, []Debt{"b:x", "a:x", "b:x"})
-	want := []File{
-		{"/var/lib/rolec/debts/a:x", ""},
-		{"/var/lib/rolec/debts/b:x", ""},
-		{"/var/lib/rolec/files", "preloaded e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855 /etc/empty\n"},
-		{"/var/lib/rolec/version", "1\n"},
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-	if state := PreloadedState(nil, nil); state != nil {
-		t.Errorf("nothing preloaded leaves %v", state)
 	}
 }

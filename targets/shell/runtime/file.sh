@@ -1,13 +1,14 @@
 # shellcheck shell=sh
 # Files, directories and links. Every path is absolute.
 
-# write_file path= content=|encoded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
+# write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
 #     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
 #     [written=VARIABLE] [backup_path=VARIABLE]
 write_file() {
 	local sha1= mode_of_source= keep= follow= written= #if write_file.sha1 write_file.mode_of_source write_file.keep write_file.follow write_file.written
 	local parents= parents_mode= #if write_file.parents
 	local validate= backup= backup_path= #if validate backup
+	local preloaded= #if write_file.preloaded
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
@@ -31,6 +32,7 @@ write_file() {
 	# A file that is known to have the content is its own source.
 	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
 	#end
+	[ -z "$preloaded" ] || from=$state/preload$preloaded #if write_file.preloaded
 	#if write_file.content write_file.encoded
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	#end

@@ -8,7 +8,8 @@ main() {
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
 	rescuing= leaving= #if run_block leave
 	environment= exact_path= become_user= #if with_env become
-	locked= outer_locale=${LC_ALL-} #if apply
+	locked= #if apply
+	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
 	#if apply
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
@@ -18,7 +19,7 @@ main() {
 	read_flags "$@"
 	identify_run
 	#end
-	check_node #if apply machine os root
+	check_node #if apply machine os
 	go_home
 	#if apply
 	if [ "$dry_run" ]; then
@@ -32,7 +33,11 @@ main() {
 	fi
 	trap 'die interrupted' HUP INT TERM
 	#end
-	lock_state #if !apply
+	#if !apply
+	lock_state
+	# A task may stop the journal, which reads the output. Unlike an ignored signal, a caught one is not passed on.
+	trap : PIPE
+	#end
 	trap 'rm -rf "$work"' EXIT
 	drop_unknown_debts #if apply
 	take_secrets #if require_secrets
@@ -51,7 +56,10 @@ finish() {
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run" #if apply
 	[ "$count_failed" = 0 ] || exit 1
-	true >"$state/booted" || exit #if !apply
+	#if !apply
+	rm -f "$state/booted" && true >"$state/booted" && sync "$state" || exit
+	rm -rf "$state/boot.sh" "$state/preload"
+	#end
 	exit 0
 }
 

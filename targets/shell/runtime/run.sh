@@ -126,7 +126,7 @@ lend() {
 # Launches a program with nothing of the runtime's in its environment.
 launch_command() {
 	unset LC_ALL
-	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale" #if apply
+	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale"
 	exact_path=1 #if with_env
 	[ -z "$chdir" ] || cd -P "$chdir" || exit #if run.chdir
 	# Some shells would take this for an option of exec.

@@ -4,8 +4,9 @@
 # Makes the state folder, for its owner alone.
 create_state() {
 	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0 #if apply
-	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
-		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) && return
+	die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR" #if apply
+	die "cannot write to $state" #if !apply
 }
 
 # The kernel drops the lock when the run ends, however it ends.
@@ -34,19 +35,17 @@ check_state_version() {
 # Keeps the revision that the node booted with from overwriting this one. The
 # script goes last, so that a run killed in between starts over.
 retire_boot_unit() {
-	[ -e "$state/boot.sh" ] || return 0
-	local unit_file stop=1
-	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
-	if [ -f "$unit_file" ]; then
-		# Stopping a unit that has finished would end the daemons that its commands started.
-		# It has a control group only while there are any.
-		[ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ] || stop=
-		message=$(systemctl disable ${stop:+--now} "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
-		systemctl reset-failed "$boot_unit" 2>/dev/null
-		rm -f "$unit_file"
-		systemctl daemon-reload
+	[ -e "$state/boot.sh" ] || { [ -e "$state/booted" ] && [ -e "$boot_unit_file" ]; } || return 0
+	if [ -e "$boot_unit_file" ]; then
+		message=$(systemctl disable "$boot_unit" 2>&1 && rm -f "$boot_session" "$boot_unit_file" 2>&1) || die "cannot remove $boot_unit: $message"
 	fi
-	rm -f "$state/boot.sh" || die "cannot delete $state/boot.sh"
+	# Without its file, the unit no longer refuses to stop, and a stop ends all that it runs.
+	# So one that has finished is spared while it has a control group, that is, any daemons.
+	if systemctl daemon-reload 2>/dev/null && { [ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ]; }; then
+		message=$(systemctl stop "$boot_unit" 2>&1) || ! systemctl --quiet is-active "$boot_unit" || die "cannot stop $boot_unit: $message"
+		systemctl reset-failed "$boot_unit" 2>/dev/null
+	fi
+	rm -rf "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
 }
 
 # Prints what is unfinished, and exits with 1 if anything is.

@@ -7,9 +7,11 @@
 #                 attempts finished become_* environment
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
-# Runs, reports and counts a task.
+# Runs, reports and counts a task. At boot it has no FILE:LINE.
 task() {
-	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local task_name="$1" task_place="$2" #if apply
+	local task_name="$1" task_place="$1" #if !apply
+	local task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local ignore_errors= no_log= #if task.ignore_errors task.no_log
 	local task_secret= #if task.task_secret
 	local check="$check" #if check
@@ -20,8 +22,9 @@ task() {
 		return
 	fi
 	announce start "$task_name"
+	shift
 	#end
-	shift 2
+	shift
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift
@@ -131,10 +134,11 @@ run_block() {
 	"$always" && return "$block_status"
 }
 
-# stray FILE:LINE
+# stray PLACE
 # Reports an expression that failed outside any task.
 stray() {
-	task '(a condition or loop)' "$1" false
+	task '(a condition or loop)' "$1" false #if apply
+	task "$1 (its condition or loop)" false #if !apply
 }
 
 # Comes before the first change that a call makes, and is false in check mode.

@@ -102,7 +102,7 @@ platform=debian-13 os_id=debian os_version=13 os_clones=''
 programs='cmp find apt-get'
 
 # The unit that this script takes over from, and the handlers that can be owed.
-boot_unit=rolec-boot.service
+boot_unit=rolec-boot.service boot_unit_file=/etc/systemd/system/rolec-boot.service boot_session=/etc/pam.d/rolec-boot
 handlers=web:Reload+nginx
 
 # For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
@@ -359,7 +359,7 @@ drop_unknown_debts() {
 	done
 }
 
-# write_file path= content=|encoded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
+# write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
 #     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
 #     [written=VARIABLE] [backup_path=VARIABLE]
 write_file() {
@@ -547,7 +547,8 @@ spread() {
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
-	locked= outer_locale=${LC_ALL-}
+	locked=
+	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
@@ -975,8 +976,8 @@ is_secret() {
 # Makes the state folder, for its owner alone.
 create_state() {
 	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0
-	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) ||
-		die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) && return
+	die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
 
 # The kernel drops the lock when the run ends, however it ends.
@@ -1002,19 +1003,17 @@ check_state_version() {
 # Keeps the revision that the node booted with from overwriting this one. The
 # script goes last, so that a run killed in between starts over.
 retire_boot_unit() {
-	[ -e "$state/boot.sh" ] || return 0
-	local unit_file stop=1
-	unit_file=$(systemctl show --property=FragmentPath --value "$boot_unit" 2>/dev/null)
-	if [ -f "$unit_file" ]; then
-		# Stopping a unit that has finished would end the daemons that its commands started.
-		# It has a control group only while there are any.
-		[ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ] || stop=
-		message=$(systemctl disable ${stop:+--now} "$boot_unit" 2>&1) || die "cannot stop $boot_unit: $message"
-		systemctl reset-failed "$boot_unit" 2>/dev/null
-		rm -f "$unit_file"
-		systemctl daemon-reload
+	[ -e "$state/boot.sh" ] || { [ -e "$state/booted" ] && [ -e "$boot_unit_file" ]; } || return 0
+	if [ -e "$boot_unit_file" ]; then
+		message=$(systemctl disable "$boot_unit" 2>&1 && rm -f "$boot_session" "$boot_unit_file" 2>&1) || die "cannot remove $boot_unit: $message"
 	fi
-	rm -f "$state/boot.sh" || die "cannot delete $state/boot.sh"
+	# Without its file, the unit no longer refuses to stop, and a stop ends all that it runs.
+	# So one that has finished is spared while it has a control group, that is, any daemons.
+	if systemctl daemon-reload 2>/dev/null && { [ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ]; }; then
+		message=$(systemctl stop "$boot_unit" 2>&1) || ! systemctl --quiet is-active "$boot_unit" || die "cannot stop $boot_unit: $message"
+		systemctl reset-failed "$boot_unit" 2>/dev/null
+	fi
+	rm -rf "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
 }
 
 # Prints what is unfinished, and exits with 1 if anything is.
@@ -1168,9 +1167,10 @@ is_owner() {
 }
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
-# Runs, reports and counts a task.
+# Runs, reports and counts a task. At boot it has no FILE:LINE.
 task() {
-	local task_name="$1" task_place="$2" task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local task_name="$1" task_place="$2"
+	local task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local check="$check"
 	local task_live=
 	if is_replaying; then
@@ -1178,7 +1178,8 @@ task() {
 		return
 	fi
 	announce start "$task_name"
-	shift 2
+	shift
+	shift
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift

@@ -4,13 +4,14 @@
 unit=$1 state=$2 stalls=0
 list_jobs() { systemctl list-jobs --no-legend --full | awk '$2 != "cloud-final.service" { print $1, $3, $4 }'; }
 before=$(list_jobs)
-systemctl enable --now "$unit" || exit
+[ -e "$state/boot.sh" ] || [ -e "$state/boot-id" ] || { echo "rolec: $state/boot.sh is gone, so no role runs" >&2 && exit 1; }
+[ ! -e "$state/boot.sh" ] || systemctl start "$unit" || exit
 while [ -e "$state/boot.sh" ] && [ ! -e "$state/booted" ]; do
 	case $(systemctl show -p NRestarts -p SubState "$unit") in
-	*NRestarts=[1-9]* | *SubState=auto-restart* | *SubState=dead* | *SubState=failed*)
+	*NRestarts=[1-9]* | *SubState=auto-restart* | *SubState=dead* | *SubState=failed* | *SubState=exited*)
 		[ -e "$state/boot.sh" ] && [ ! -e "$state/booted" ] || exit 0
 		journalctl -q -n 30 -o cat -u "$unit"
-		echo "rolec: the first attempt failed; see journalctl -u $unit" >&2
+		echo "rolec: the first attempt failed; see journalctl -u $unit, and rolec plan for the task's line" >&2
 		exit 1
 		;;
 	esac

@@ -1,0 +1,32 @@
+package describe
+
+import (
+	"fmt"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Titles names each task of a program so that the name alone leads to the place
+// where it is written. Where places share a title, the second has "#2" after it.
+func Titles(p *ir.Program) map[*ir.Task]string {
+	type written struct {
+		title, pos string
+	}
+	titles, known, uses := map[*ir.Task]string{}, map[written]string{}, map[string]int{}
+	p.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		if !isTask {
+			return true
+		}
+		at := written{task.Origin.Title(), task.Origin.Pos.String()}
+		if _, seen := known[at]; !seen {
+			known[at] = at.title
+			if uses[at.title]++; uses[at.title] > 1 {
+				known[at] = fmt.Sprintf("%s #%d", at.title, uses[at.title])
+			}
+		}
+		titles[task] = known[at]
+		return false
+	})
+	return titles
+}

@@ -1,0 +1,77 @@
+package cloudinit
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/targets/internal/boot"
+	"github.com/rolec/rolec/targets/internal/document"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+var (
+	//go:embed enable.sh
+	enableScript string
+	//go:embed first-attempt.sh
+	firstAttemptScript string
+)
+
+// enableUnit comes before the snippets' commands, so that the roles still run if one reboots.
+func enableUnit(payload *boot.Payload) []string {
+	return append(runScript(enableScript), payload.Revision())
+}
+
+// awaitFirstAttempt comes after them, since they prepare the machine.
+func awaitFirstAttempt(p *ir.Program) []string {
+	lines := strings.SplitAfter(firstAttemptScript, "\n")
+	if !p.AwaitsSecrets() {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, "$state/waiting") })
+	}
+	return runScript(strings.Join(lines, ""))
+}
+
+func runScript(script string) []string {
+	return []string{"sh", "-c", boot.WithoutComments(script), "rolec", node.BootUnit, node.StateDir}
+}
+
+// addCommands puts commands before and after those that the snippets have in
+// runcmd or bootcmd. cloud-init joins such a list into one script, which a
+// snippet's exit, exec, set -e or broken quote would end. So that script runs
+// itself a second time for the snippets' part, which the first never reads.
+func addCommands(root *yaml.Node, key string, before, after [][]string) {
+	if len(before)+len(after) == 0 {
+		return
+	}
+	list := slices.Concat(allWords(before), allWords(after))
+	if theirs := document.Get(root, key); theirs != nil && len(theirs.Content) > 0 {
+		line := func(text string) []*yaml.Node { return []*yaml.Node{document.String(text)} }
+		list = slices.Concat(
+			line(`if [ $# = 0 ]; then`), allWords(before),
+			line(`sh "$0" snippets; status=$?`), allWords(after),
+			line(`exit $(($? | status)); fi; shift`), theirs.Content)
+	}
+	document.Set(root, key, document.Sequence(list...))
+}
+
+func allWords(commands [][]string) []*yaml.Node {
+	var lists []*yaml.Node
+	for _, command := range commands {
+		lists = append(lists, words(command))
+	}
+	return lists
+}
+
+func words(command []string) *yaml.Node {
+	list := document.Sequence()
+	for _, word := range command {
+		list.Content = append(list.Content, document.String(word))
+	}
+	if !slices.ContainsFunc(list.Content, func(word *yaml.Node) bool { return word.Style == yaml.LiteralStyle }) {
+		list.Style = yaml.FlowStyle
+	}
+	return list
+}
