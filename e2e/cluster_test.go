@@ -25,6 +25,7 @@ var byBootFormat = []string{
 	"group adm", "group audio", "group cdrom", "group dialout", "group dip", "group floppy",
 	"group netdev", "group plugdev", "group sudo", "group video",
 	"/etc/systemd/system/" + bootUnit, "/etc/systemd/system/*.wants/" + bootUnit, "unit " + bootUnit,
+	"/etc/pam.d/rolec-boot",
 }
 
 // bySnippets is what the example asks of the boot formats alone.

@@ -3,18 +3,14 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
 )
 
-// TestPreloadEndsAsAnsibleDoes runs a play that needs no script under Ignition.
+// TestPreloadEndsAsAnsibleDoes runs a play of accounts, folders, links and units.
 func TestPreloadEndsAsAnsibleDoes(t *testing.T) {
 	states, out := compareEndStates(t), lab.Build(t, traps, "--strict", "preload.yml")
-	if config := out.File("node", ignition.file); strings.Contains(config, bootUnit) {
-		t.Errorf("Ignition is left with a script:\n%s", config)
-	}
 	finish := func(t *testing.T, way string, h *lab.Host) {
 		expectCleanBoot(t, h)
 		expect(t, h, "ps -o user= $(systemctl show --value --property=MainPID app.service)", "app")

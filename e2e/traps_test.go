@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
@@ -36,8 +35,7 @@ func hostileFiles() map[string]string {
 		"every-byte":         string(everyByte),
 		"empty":              "",
 		`a 'b' "c" é #: %41`: "a hostile name\n",
-		// A path with a dollar is known only on the node and ends preload, so it comes last.
-		"z $(touch run)": "another\n",
+		"z $(touch run)":     "another\n",
 	}
 }
 
@@ -55,12 +53,7 @@ func TestDelivery(t *testing.T) {
 	each(t, allTargets, func(t *testing.T, target target) {
 		h, out := newNode(t), lab.Build(t, project, "delivery.yml")
 		if target.load != nil {
-			// The format itself writes what it can, which for cloud-init is only root's files.
-			config := out.File(h.Name, target.file)
-			expectMention(t, target.file, config, "/etc/issue", "/srv/early/nul", "/srv/early/crlf", "/srv/early/yaml")
-			if native := strings.Contains(config, "/srv/early/owned"); native != (target.name == ignition.name) {
-				t.Errorf("%s writes the new user's file: %t", target.file, native)
-			}
+			expectMention(t, target.file, out.File(h.Name, target.file), "preload/etc/issue", "preload/srv/early/nul", "preload/srv/early/owned", "preload/srv/late/yaml")
 		}
 		target.configure(out, h)
 
@@ -100,7 +93,11 @@ func TestFailedStep(t *testing.T) {
 		} else {
 			log = recap.Log
 		}
-		expectMention(t, "the log", log, "failure.yml:8", "/etc/mended: No such file")
+		place := "Step 2: non-zero"
+		if target.load == nil {
+			place = "failure.yml:8: non-zero"
+		}
+		expectMention(t, "the log", log, place, "/etc/mended: No such file")
 		expect(t, h, "ls /srv", "one")
 		if target.name == cloudInit.name {
 			expectMention(t, "cloud-init's status", h.Run("cloud-init status --wait || echo failed"), "status: error", "failed")
@@ -121,12 +118,7 @@ func TestFailedStep(t *testing.T) {
 
 func TestLateUnitDoesNotHangTheBoot(t *testing.T) {
 	each(t, bootFormats, func(t *testing.T, target target) {
-		for _, vars := range []string{
-			"after=multi-user.target scripted=no",
-			"after=multi-user.target scripted=yes",
-			"after='multi-user.target cloud-final.service' scripted=no",
-			"after='multi-user.target cloud-final.service' scripted=yes",
-		} {
+		for _, vars := range []string{"after=multi-user.target", "after='multi-user.target cloud-final.service'"} {
 			t.Run(vars, func(t *testing.T) {
 				h := newNode(t)
 				target.configure(lab.Build(t, traps, "late-unit.yml", "-e", vars), h)

@@ -50,12 +50,10 @@ func (e *emitter) file(f *ir.File) {
 }
 
 // innerName returns the name that a file gets if its path is a folder. A boot script
-// should stay the same when the source is renamed. So it lacks the name where the
-// path has an extension and the source is a template or has the same one, and fails
-// if it meets a folder there.
+// should stay the same when a template is renamed, and nobody means to put x.j2 into
+// a folder that is named like a file. So there it lacks the name, and fails at a folder.
 func (e *emitter) innerName(f *ir.File) ir.Expr {
-	kind, kindOfSource := path.Ext(knownPath(f.Path)), path.Ext(knownPath(f.Name))
-	if e.boot && kind != "" && kind != ".d" && (kindOfSource == kind || kindOfSource == ".j2") {
+	if kind := path.Ext(knownPath(f.Path)); e.boot && kind != "" && kind != ".d" && path.Ext(knownPath(f.Name)) == ".j2" {
 		return nil
 	}
 	return f.Name

@@ -16,8 +16,3 @@
           WantedBy=multi-user.target
 
     - ansible.builtin.systemd: {name: late.service, state: started, enabled: true, daemon_reload: true}
-
-    # Without this step, a boot format needs no script.
-    - ansible.builtin.command: systemctl is-active late.service
-      changed_when: false
-      when: scripted | bool

@@ -1,5 +1,4 @@
 ---
-# Each kind of step that Ignition does by itself, with the options that it has.
 - hosts: node
   gather_facts: false
   tasks:
