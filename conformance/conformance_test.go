@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -86,40 +87,52 @@ func TestTemplates(t *testing.T) {
 	conform(t, files, answers{"node": {"first": {true, len(tree), tree}, "second": {true, 0, tree}}})
 }
 
-// conform builds a project, and applies it twice under each shell.
+// conform holds apply.sh to the answers under each shell, and the boot formats under that of their usual systems.
 func conform(t *testing.T, files map[string][]byte, want answers) {
 	t.Helper()
 	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
-		base, err := filepath.EvalSymlinks(t.TempDir())
-		must.Succeed(t, err)
-		root := filepath.Join(base, "root")
-		must.Succeed(t, os.Mkdir(root, 0o755))
-		hosts := build(t, base, files)
-		for _, run := range runs {
-			got, logs := map[string]outcome{}, map[string]string{}
-			for _, host := range hosts {
-				got[host], logs[host] = apply(t, sh, base, host)
-			}
-			for host := range want {
-				if _, built := got[host]; !built {
-					t.Fatalf("no script for %s", host)
-				}
-			}
-			for host, seen := range got {
-				// Ansible ran nothing on a host that has no answer.
-				expected := outcome{Success: true}
-				if want[host] != nil {
-					expected, seen.Tree = want[host][run], tree(t, root, host, want)
-				}
-				if diff := cmp.Diff(expected, seen); diff != "" {
-					t.Fatalf("%s, %s run (-Ansible +rolec):\n%s\n%s", host, run, diff, logs[host])
-				}
-			}
+		conformAs(t, applyScript, sh, files, want)
+		switch sh.Name {
+		case "bash":
+			conformAs(t, ignition, sh, files, want)
+		case "dash":
+			conformAs(t, cloudInit, sh, files, want)
 		}
 	})
 }
 
-func build(t *testing.T, base string, files map[string][]byte) (hosts []string) {
+// conformAs builds a project and runs it twice. A second boot is that of an image made after the first.
+func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][]byte, want answers) {
+	t.Helper()
+	base, err := filepath.EvalSymlinks(t.TempDir())
+	must.Succeed(t, err)
+	root := filepath.Join(base, "root")
+	must.Succeed(t, os.Mkdir(root, 0o755))
+	hosts := build(t, target, base, files)
+	for _, run := range runs {
+		got, logs := map[string]outcome{}, map[string]string{}
+		for _, host := range hosts {
+			got[host], logs[host] = apply(t, target, sh, base, host)
+		}
+		for host := range want {
+			if _, built := got[host]; !built {
+				t.Fatalf("no %s for %s", target.file, host)
+			}
+		}
+		for host, seen := range got {
+			// Ansible ran nothing on a host that has no answer.
+			expected := outcome{Success: true}
+			if want[host] != nil {
+				expected, seen.Tree = want[host][run], tree(t, root, host, want)
+			}
+			if diff := cmp.Diff(expected, seen); diff != "" {
+				t.Fatalf("%s of %s, %s run (-Ansible +rolec):\n%s\n%s", target.file, host, run, diff, logs[host])
+			}
+		}
+	}
+}
+
+func build(t *testing.T, target target, base string, files map[string][]byte) (hosts []string) {
 	t.Helper()
 	project := filepath.Join(base, "case")
 	for name, content := range files { // Written afresh, so that a checkout's modes cannot matter.
@@ -131,12 +144,12 @@ func build(t *testing.T, base string, files map[string][]byte) (hosts []string) 
 	}
 	more, err := shell.Fields(string(files["args"]), nil)
 	must.Succeed(t, err)
-	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", "shell", "-o", "../out"}
+	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.name, "-o", "../out"}
 	var log bytes.Buffer
 	if cli.Run(append(args, more...), &log, &log) != 0 {
 		t.Fatalf("the build failed:\n%s", &log)
 	}
-	scripts, err := filepath.Glob(filepath.Join(base, "out", "*", "apply.sh"))
+	scripts, err := filepath.Glob(filepath.Join(base, "out", "*", target.file))
 	must.Succeed(t, err)
 	for _, script := range scripts {
 		hosts = append(hosts, filepath.Base(filepath.Dir(script)))
@@ -146,11 +159,19 @@ func build(t *testing.T, base string, files map[string][]byte) (hosts []string) 
 
 var summary = regexp.MustCompile(`ok=\d+ changed=(\d+) failed=\d+\n$`)
 
-func apply(t *testing.T, sh testenv.Shell, base, host string) (outcome, string) {
+func apply(t *testing.T, target target, sh testenv.Shell, base, host string) (outcome, string) {
 	t.Helper()
-	command := exec.Command(sh.Argv[0], append(sh.Argv[1:len(sh.Argv):len(sh.Argv)], filepath.Join(base, "out", host, "apply.sh"))...)
+	state := filepath.Join(base, "state-"+host)
+	files := target.unpack(t, must.Read(t, filepath.Join(base, "out", host, target.file)))
+	if len(files) == 0 { // A boot config for a host with nothing to do
+		return outcome{Success: true}, ""
+	}
+	for name, content := range files {
+		must.Write(t, filepath.Join(state, name), content)
+	}
+	command := exec.Command(sh.Argv[0], append(slices.Clone(sh.Argv[1:]), filepath.Join(state, target.script))...)
 	command.Dir = base
-	command.Env = append(os.Environ(), "HOME="+base, "LC_ALL=C.UTF-8", "ROLEC_STATE_DIR="+filepath.Join(base, "state-"+host))
+	command.Env = append(os.Environ(), "HOME="+base, "LC_ALL=C.UTF-8", "ROLEC_STATE_DIR="+state)
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	result := outcome{Success: command.Run() == nil, Changed: -1}

@@ -1,0 +1,85 @@
+package conformance
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/coreos/ignition/v2/config/v3_6/types"
+	"github.com/vincent-petithory/dataurl"
+	"gopkg.in/yaml.v3"
+
+	"github.com/rolec/rolec/internal/must"
+)
+
+// target is a kind of output, with a stand-in for what delivers it.
+type target struct {
+	name, file string
+	// unpack returns the files that an output puts in the state folder, script among them.
+	unpack func(t *testing.T, output string) map[string]string
+	script string
+}
+
+var (
+	applyScript = target{"shell", "apply.sh", unpackScript, "apply.sh"}
+	ignition    = target{"ignition", "config.ign", unpackIgnition, "boot.sh"}
+	cloudInit   = target{"cloud-init", "user-data", unpackUserData, "boot.sh"}
+)
+
+func unpackScript(_ *testing.T, output string) map[string]string {
+	return map[string]string{"apply.sh": output}
+}
+
+const stateFolder = "/var/lib/rolec/"
+
+func unpackIgnition(t *testing.T, output string) map[string]string {
+	var config types.Config
+	must.Succeed(t, json.Unmarshal([]byte(output), &config))
+	files := map[string]string{}
+	for _, file := range config.Storage.Files {
+		url, err := dataurl.DecodeString(*file.Contents.Source)
+		must.Succeed(t, err)
+		if compression := file.Contents.Compression; compression != nil && *compression == "gzip" {
+			url.Data = gunzip(t, url.Data)
+		}
+		if name, inside := strings.CutPrefix(file.Path, stateFolder); inside {
+			files[name] = string(url.Data)
+		}
+	}
+	return files
+}
+
+func unpackUserData(t *testing.T, output string) map[string]string {
+	var config struct {
+		Files []struct{ Path, Encoding, Content string } `yaml:"write_files"`
+	}
+	must.Succeed(t, yaml.Unmarshal([]byte(output), &config))
+	files := map[string]string{}
+	for _, file := range config.Files {
+		content := []byte(file.Content)
+		if strings.HasSuffix(file.Encoding, "b64") {
+			var err error
+			content, err = base64.StdEncoding.DecodeString(file.Content)
+			must.Succeed(t, err)
+		}
+		if strings.HasPrefix(file.Encoding, "gz") {
+			content = gunzip(t, content)
+		}
+		if name, inside := strings.CutPrefix(file.Path, stateFolder); inside {
+			files[name] = string(content)
+		}
+	}
+	return files
+}
+
+func gunzip(t *testing.T, compressed []byte) []byte {
+	reader, err := gzip.NewReader(bytes.NewReader(compressed))
+	must.Succeed(t, err)
+	content, err := io.ReadAll(reader)
+	must.Succeed(t, err)
+	return content
+}
