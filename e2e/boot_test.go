@@ -56,7 +56,7 @@ func TestTasksRunAsUnderALogin(t *testing.T) {
 		expectMention(t, "the process", atBoot, "SITE=north", "http_proxy=", "files 777", "0027")
 
 		h.WriteFile("/run/apply.sh", out.File(h.Name, shell.file), 0o700)
-		h.Run("su root -c 'sh /run/apply.sh'")
+		h.Run("su --login root -c 'sh /run/apply.sh'")
 		expect(t, h, "cat /srv/process", atBoot)
 	})
 }
@@ -83,7 +83,7 @@ func TestADaemonOutlivesAFailedAttempt(t *testing.T) {
 
 // cloudInitStatus waits for cloud-init, and returns its verdict.
 func cloudInitStatus(h *lab.Host) string {
-	return h.Run("cloud-init status --wait | sed -n 's/^status: //p'")
+	return h.Run("cloud-init status --wait | sed -n 's/.*status: //p'")
 }
 
 func TestSnippetsAndRolesBothRun(t *testing.T) {

@@ -128,7 +128,7 @@ func (o Origin) Title() string { return HandlerID{Role: o.Role.Name, Name: o.Nam
 // Role is what targets need to know of a role.
 type Role struct {
 	Name string
-	// Preload promises that the role's commands and packages neither read nor
-	// write the paths of later steps, which may therefore be written first.
+	// Preload is the role's promise that its commands and packages use no path of
+	// a later step. rolec's own targets keep the steps in order, and do not need it.
 	Preload bool
 }

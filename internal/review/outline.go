@@ -96,7 +96,7 @@ func (r *Report) summary() []topic {
 	}
 	boot := topic{heading: "Boot configs (Terraform may replace these machines)"}
 	addHosts(&boot, "changed", r.BootConfigs.Changed)
-	addHosts(&boot, "other bytes with the same effect, such as tasks' names and lines", r.BootConfigs.Relabelled)
+	addHosts(&boot, "other bytes with the same effect, such as tasks' names", r.BootConfigs.Relabelled)
 	missed := topic{heading: "Not picked up by a running host"}
 	for _, caveat := range r.NotPickedUp {
 		missed.add("%s on %s: %s", caveat.What, on(caveat.Hosts), caveat.Why)

@@ -48,7 +48,7 @@ type Hosts struct {
 // BootConfigs lists the hosts whose boot config has other bytes.
 type BootConfigs struct {
 	Changed []string `json:"changed"`
-	// Relabelled holds untouched hosts, where only such things as tasks' names and lines differ.
+	// Relabelled holds untouched hosts, where only such things as tasks' names differ.
 	Relabelled []string `json:"relabelled"`
 }
 
