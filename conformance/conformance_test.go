@@ -108,7 +108,10 @@ func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][
 	must.Succeed(t, err)
 	root := filepath.Join(base, "root")
 	must.Succeed(t, os.Mkdir(root, 0o755))
-	hosts := build(t, target, base, files)
+	hosts, refused := build(t, target, base, files)
+	if refused {
+		return
+	}
 	for _, run := range runs {
 		got, logs := map[string]outcome{}, map[string]string{}
 		for _, host := range hosts {
@@ -132,7 +135,8 @@ func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][
 	}
 }
 
-func build(t *testing.T, target target, base string, files map[string][]byte) (hosts []string) {
+// build compiles a project. Only one with a file named may-refuse may be refused with a compile error.
+func build(t *testing.T, target target, base string, files map[string][]byte) (hosts []string, refused bool) {
 	t.Helper()
 	project := filepath.Join(base, "case")
 	for name, content := range files { // Written afresh, so that a checkout's modes cannot matter.
@@ -146,7 +150,12 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	must.Succeed(t, err)
 	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.name, "-o", "../out"}
 	var log bytes.Buffer
-	if cli.Run(append(args, more...), &log, &log) != 0 {
+	status := cli.Run(append(args, more...), &log, &log)
+	if _, mayRefuse := files["may-refuse"]; mayRefuse && status == 1 {
+		t.Logf("refused:\n%s", &log)
+		return nil, true
+	}
+	if status != 0 {
 		t.Fatalf("the build failed:\n%s", &log)
 	}
 	scripts, err := filepath.Glob(filepath.Join(base, "out", "*", target.file))
@@ -154,7 +163,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	for _, script := range scripts {
 		hosts = append(hosts, filepath.Base(filepath.Dir(script)))
 	}
-	return hosts
+	return hosts, false
 }
 
 var summary = regexp.MustCompile(`ok=\d+ changed=(\d+) failed=\d+\n$`)
