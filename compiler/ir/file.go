@@ -2,13 +2,20 @@ package ir
 
 import "strconv"
 
-// Attributes are a path's permissions and owners. An absent one stays as it
-// is, and on a new path follows from the umask and the user.
+// Attributes are a path's permissions, owners and label. An absent one stays as
+// it is, and on a new path follows from the umask, the user and the policy.
 type Attributes struct {
 	// Mode is four octal digits, or symbolic as in "u=rw,g+X".
 	Mode Expr
 	// Owner and Group are names or numbers.
 	Owner, Group Expr
+	Label        Label
+}
+
+// Label is the parts of a path's SELinux context. It is ignored where SELinux is
+// off. A part that is "_default" is the one that the policy has for the action's path.
+type Label struct {
+	User, Role, Type, Level Expr
 }
 
 // Bits returns the mode as a number, if it is known and not symbolic.
@@ -122,7 +129,9 @@ func (r *Remove) Footprint() Footprint { return Footprint{Writes: paths(r.Path)}
 // Footprint implements Action.
 func (t *Temporary) Footprint() Footprint { return Footprint{Writes: paths(t.In)} }
 
-func (a *Attributes) visit(v *operandVisitor) { v.in(&a.Mode, &a.Owner, &a.Group) }
+func (a *Attributes) visit(v *operandVisitor) {
+	v.in(&a.Mode, &a.Owner, &a.Group, &a.Label.User, &a.Label.Role, &a.Label.Type, &a.Label.Level)
+}
 
 func (f *File) operands(v *operandVisitor) {
 	v.in(&f.Path, &f.Name, &f.Content, &f.From, &f.SHA1, &f.Validate)

@@ -70,7 +70,8 @@ func (p *predictor) chanceOf(step *pair) chance {
 	outcome := content
 	if step.old != nil {
 		before, after := attributesOf(step.old.Step), attributesOf(step.new.Step)
-		outcome = max(outcome, settingChance(before.Mode, after.Mode), settingChance(before.Owner, after.Owner), settingChance(before.Group, after.Group))
+		outcome = max(outcome, settingChance(before.Mode, after.Mode), settingChance(before.Owner, after.Owner), settingChance(before.Group, after.Group),
+			labelChance(before.Label, after.Label))
 		if step.old.May() && !sameEnclosures(step.old, step.new) {
 			outcome = max(outcome, may) // It may not have run before.
 		}
@@ -93,6 +94,12 @@ func settingChance(old, new ir.Expr) chance {
 		return mayIf(new != nil)
 	}
 	return willIf(differs(old, new))
+}
+
+// labelChance is never certain, as SELinux may be off.
+func labelChance(old, new ir.Label) chance {
+	return min(may, max(settingChance(old.User, new.User), settingChance(old.Role, new.Role),
+		settingChance(old.Type, new.Type), settingChance(old.Level, new.Level)))
 }
 
 // written returns the text that an edit puts into its file, where that is plain to see.

@@ -33,6 +33,9 @@ func TestRestartsArePredicted(t *testing.T) {
 			&ir.Unpack{Archive: ir.Text("/cache/" + archive), Into: ir.Text("/cache/x"), Creates: creates},
 			&ir.File{Path: ir.Text("/bin/app"), From: ir.Text("/cache/x/app")})
 	}
+	labelled := func(kind ir.Text) *ir.Program {
+		return service(&ir.File{Path: ir.Text("/etc/a"), Content: ir.Text("a"), Attributes: ir.Attributes{Label: ir.Label{Type: kind}}})
+	}
 	write := func(content, mode ir.Expr) *ir.Program {
 		return service(&ir.File{Path: ir.Text("/etc/a"), Content: content, Attributes: ir.Attributes{Mode: mode}})
 	}
@@ -55,6 +58,7 @@ func TestRestartsArePredicted(t *testing.T) {
 	}{
 		"a content":               {write(ir.Text("a"), nil), write(ir.Text("b"), nil), "restart"},
 		"a mode":                  {write(ir.Text("a"), ir.Text("0644")), write(ir.Text("a"), ir.Text("0600")), "restart"},
+		"a label":                 {labelled("etc_t"), labelled("var_t"), "may restart"},
 		"a mode that is stated":   {write(ir.Text("a"), nil), write(ir.Text("a"), ir.Text("0644")), "may restart"},
 		"a line less":             {lines("a", "b", "c"), lines("b", "c"), ""},
 		"another line":            {lines("a"), lines("b"), "restart"},

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -91,7 +92,18 @@ func (e *emitter) attributes(a ir.Attributes) word {
 		e.need("find")
 	}
 	e.noteMode(a.Mode)
-	return together(e.option("mode", a.Mode), e.option("owner", a.Owner), e.option("group", a.Group))
+	return together(e.option("mode", a.Mode), e.option("owner", a.Owner), e.option("group", a.Group), e.label(a.Label))
+}
+
+// label returns the option that runtime/label.sh describes.
+func (e *emitter) label(l ir.Label) word {
+	if l == (ir.Label{}) {
+		return ""
+	}
+	e.enable("labels")
+	part := func(text ir.Expr) ir.Expr { return cmp.Or[ir.Expr](text, ir.Text("*")) }
+	colon := ir.Text(":")
+	return e.option("selabel", ir.Concat(part(l.User), colon, part(l.Role), colon, part(l.Type), colon, part(l.Level)))
 }
 
 func (e *emitter) noteMode(mode ir.Expr) {

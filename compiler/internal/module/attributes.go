@@ -3,19 +3,16 @@ package module
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
 )
 
 // The options that every module which writes a file has.
 const (
-	attributeOptions = "mode owner group unsafe_writes " + labelOptions
-	labelOptions     = "seuser serole setype selevel"
+	attributeOptions = "mode owner group seuser serole setype selevel unsafe_writes"
 	safeguardOptions = "backup validate"
 )
 
@@ -49,25 +46,16 @@ func (c *Call) owners() ir.Attributes {
 			c.Report(name, value.Raise("no %s can have the name %q", name, known).WithHint(`give "owner" and "group" one name each`))
 		}
 	}
-	c.refuseLabels()
-	return ir.Attributes{Owner: c.Text("owner"), Group: c.Text("group")}
+	return ir.Attributes{Owner: c.Text("owner"), Group: c.Text("group"), Label: c.label()}
 }
 
-// refuseLabels accepts labelOptions only where Ansible ignores them: with SELinux off.
-func (c *Call) refuseLabels() {
-	const remedy = "a file gets the label that the policy has for its path: use the module sefcontext, or run chcon in a command"
-	names := strings.Fields(labelOptions)
-	given := slices.IndexFunc(names, func(name string) bool { return c.Text(name) != nil })
-	if given < 0 {
-		return
+func (c *Call) label() ir.Label {
+	for _, name := range []string{"seuser", "serole", "setype"} {
+		if known, _ := ir.Known(c.Text(name)); strings.Contains(known, ":") {
+			c.Reject(name, fmt.Sprintf("%q is more than one part of a label", known), `give "seuser", "serole", "setype" and "selevel" one part each`)
+		}
 	}
-	problem := fmt.Sprintf("rolec does not support the option %q where SELinux is on", names[given])
-	if os := c.Platform().OS; os != nil && os.Packages != platform.Apt {
-		c.Reject(names[given], problem, remedy)
-		return
-	}
-	isOn := inspection{call: c, path: ir.Text("/sys/fs/selinux/enforce")}.probe("selinux", ir.PathExists, ir.Bool)
-	c.Emit(&ir.If{Cond: isOn, Then: []ir.Step{&ir.Fail{Message: ir.Text(problem + "; " + remedy)}}})
+	return ir.Label{User: c.Text("seuser"), Role: c.Text("serole"), Type: c.Text("setype"), Level: c.Text("selevel")}
 }
 
 // Safeguards reads safeguardOptions.

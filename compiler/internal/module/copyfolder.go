@@ -66,7 +66,7 @@ func (f *folderCopy) entry(source project.Path, name string, depth int) (bool, e
 		exists := inspection{call: f.call, path: folder}.probe("folder_exists", ir.PathExists, ir.Bool)
 		f.call.Emit(
 			&ir.If{Cond: ir.Not(exists), Then: []ir.Step{&ir.Directory{Path: folder, Attributes: *f.file.Parents}}},
-			&ir.Link{Path: path, Target: ir.Text(target), Force: true, Attributes: ir.Attributes{Owner: f.file.Owner, Group: f.file.Group}})
+			&ir.Link{Path: path, Target: ir.Text(target), Force: true, Attributes: ir.Attributes{Owner: f.file.Owner, Group: f.file.Group, Label: f.file.Label}})
 		return false, nil
 	}
 	if !source.IsDir() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ func TestFileModulesRefuse(t *testing.T) {
 		`file {path: f, owner: "a:b"}`:                               "no owner can have the name",
 		`file {path: f, mode: rw}`:                                   "not a mode",
 		`file {path: f, owner: ""}`:                                  "owner is empty",
+		`file {path: f, setype: "system_u:object_r:etc_t"}`:          "more than one part",
 		`file {path: f, attr: +i}`:                                   `does not support the option "attr"`,
 		`file {path: //, state: absent}`:                             "would delete",
 		`file {path: f, state: link}`:                                `needs the option "src"`,
@@ -43,25 +45,29 @@ func TestFileModulesRefuse(t *testing.T) {
 	}
 }
 
-func TestALabelIsRefusedWhereSELinuxIsOn(t *testing.T) {
-	for system, isRefused := range map[string]bool{"el-9": true, "fcos": true, "debian-12": false, "generic": false} {
-		site := "[{hosts: localhost, gather_facts: false, tasks: [file: {path: /etc/a, setype: etc_t}]}]"
-		dir := t.TempDir()
-		must.Succeed(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}, "group_vars/all.yml": {Data: []byte("rolec_platform: " + system)}}))
-		programs, problems := compiler.Compile(compiler.Options{Dir: dir})
-		if strings.Contains(fmt.Sprint(problems), "where SELinux is on") != isRefused {
-			t.Errorf("%s: %v", system, problems)
-		}
-		isGuarded := false
-		for _, program := range programs {
-			program.Walk(func(step ir.Step) bool {
-				_, fails := step.(*ir.Fail)
-				isGuarded = isGuarded || fails
-				return true
-			})
-		}
-		if !isRefused && !isGuarded {
-			t.Errorf("%s: nothing fails on a node with SELinux", system)
+func TestEveryFileModulePassesItsLabelOn(t *testing.T) {
+	want := ir.Label{User: ir.Text("u"), Role: ir.Text("r"), Type: ir.Text("_default"), Level: ir.Text("s0:c1")}
+	for _, task := range []string{
+		"file path: /f", "file path: /f, state: directory", "file path: /f, state: touch",
+		"file path: /f, state: link, src: /g", "file path: /f, state: hard, src: /g",
+		"copy dest: /f, content: x", "copy dest: /f, src: /g, remote_src: yes",
+		"lineinfile path: /f, line: x", "blockinfile path: /f, block: x", "replace path: /f, regexp: x",
+		"ini_file path: /f, section: a, option: b, value: c",
+		`get_url url: "file:///a", dest: /f`, "unarchive src: /a.tar, dest: /d, remote_src: yes",
+		`yum_repository name: a, description: b, baseurl: "file:///a"`,
+	} {
+		name, args, _ := strings.Cut(task, " ")
+		lowered, err := lowerEdit(t, name, "{"+args+`, seuser: u, serole: r, setype: _default, selevel: "s0:c1"}`, false)
+		must.Succeed(t, err)
+		found := false
+		ir.Walk(lowered.Steps, func(step ir.Step) bool {
+			if field := reflect.ValueOf(step).Elem().FieldByName("Label"); field.IsValid() && field.Interface() == want {
+				found = true
+			}
+			return true
+		})
+		if !found {
+			t.Errorf("%s: no step has the label", task)
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (c *Call) preservesMode() bool { return c.Shaped("mode") == value.String("p
 
 // newFolders returns the attributes of the directories that a copy creates.
 func (c *Call) newFolders(file ir.File) *ir.Attributes {
-	return &ir.Attributes{Mode: c.Mode("directory_mode"), Owner: file.Owner, Group: file.Group}
+	return &ir.Attributes{Mode: c.Mode("directory_mode"), Owner: file.Owner, Group: file.Group, Label: file.Label}
 }
 
 // writeNamed emits a file that has a name of its own, which counts if dest is

@@ -1,11 +1,13 @@
 # shellcheck shell=sh
 # Modes and owners. These functions read the caller's $mode, $owner and $group,
-# of which an empty one means "as it is". Every path is absolute.
+# of which an empty one means "as it is". Every path is absolute. In a script with
+# the feature "labels", they also set the label that label.sh describes.
 
 # set_attributes PATH
 # A symbolic link is not followed, and has no mode.
 set_attributes() {
 	local bits="$mode"
+	set_label "$1" || return #if labels
 	[ ! -L "$1" ] || bits=
 	[ -z "$bits" ] || resolve_mode "$1" || return #if symbolic
 	! seen_with_attributes "$1" "$bits" || return 0 #if survey
@@ -86,6 +88,7 @@ apply_mode() {
 # Is set_attributes for all that find selects, at a cost that does not grow with their number.
 set_all_attributes() {
 	local modes raw bits kind
+	set_all_labels "$@" || return #if labels
 	set_all_owners "$@" || return
 	[ "$mode" ] || return 0
 	try find "$@" ! -type l -exec stat ${follow_all:+-L} -c %f {} + || return

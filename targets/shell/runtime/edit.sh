@@ -20,13 +20,14 @@ edit_ini() {
 }
 
 # edit EDITOR WRITER path= [if_missing=ignore|create|create_alone] [link=follow|replace]
-#     [mode=] [owner=] [group=] [validate=] [backup=1]
+#     [mode=] [owner=] [group=] [selabel=] [validate=] [backup=1]
 #     [backup_path=VARIABLE] [summary=VARIABLE] [count=VARIABLE] [OPTION=VALUE...]
 # WRITER is the function that installs $new, if there is a change. noun= is
 # what Ansible's message calls a path that is missing.
 edit() {
 	local editor="$1" writer="$2" old="$work/old" new="$work/new" report= new_file=
 	shift 2
+	local selabel= #if labels
 	local noun=Path path= if_missing= link= mode= owner= group= validate= backup= backup_path= summary= count= "$@"
 	#if edit.results
 	store "$summary" ''
@@ -76,6 +77,7 @@ write_edited() {
 	if [ -L "$path" ] && [ "$link" != replace ]; then
 		set_attributes "$path" || return
 		mode= owner= group=
+		selabel= #if labels
 		follow_link
 	elif [ -L "$path" ] && [ -e "$path" ]; then
 		mode=${mode:-$(stat -Lc %a "$path")} owner=${owner:-$(stat -Lc %u "$path")} group=${group:-$(stat -Lc %g "$path")}
@@ -85,6 +87,7 @@ write_edited() {
 
 make_plain_parents() {
 	local owner= group=
+	local selabel= #if labels
 	make_parents "$path" ''
 }
 
@@ -95,6 +98,9 @@ report_attributes() {
 	[ ! -L "$path" ] || bits=
 	[ -z "$bits" ] || resolve_mode "$sample" #if symbolic
 	[ "$editor" != "$edit_ini_awk" ] || return 0 #if edit_ini
-	[ ! -e "$sample" ] || has_attributes "$sample" "$bits" ||
+	[ ! -e "$sample" ] || {
+		has_label && #if labels
+			has_attributes "$sample" "$bits"
+	} ||
 		store "$summary" "${report:+$report and }ownership, perms or SE linux context changed"
 }

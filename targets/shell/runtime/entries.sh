@@ -93,5 +93,7 @@ edit_keys() {
 write_keys() {
 	mode=0600 owner=$uid group=$gid
 	[ -z "$owns_folder" ] || { make_plain_parents && directory path="${path%/*}" mode=0700 owner="$uid" group="$gid"; } || return
+	# sshd may read no folder with another label.
+	[ -z "$owns_folder" ] || [ "$check" ] || ! policy_label "${path%/*}" || try chcon "$r" "${path%/*}"
 	write_edited
 }

@@ -1,13 +1,14 @@
 # shellcheck shell=sh
 # Downloads. The feature "response" is for what needs the server's headers.
 
-# fetch url= path= [checksum=ALGORITHM:HEX] [force=1] [backup=1] [mode=] [owner=] [group=]
+# fetch url= path= [checksum=ALGORITHM:HEX] [force=1] [backup=1] [mode=] [owner=] [group=] [selabel=]
 #     [written=VARIABLE] [backup_path=VARIABLE] [summary=VARIABLE] [status=VARIABLE]
 #     and the options of download
 fetch() {
 	local headers= user= password= basic= cert= key= insecure= direct= no_netrc= keep_encoding= #if transfer
 	local since= answer=0 answer_name= answer_size= status= summary= written= #if response
 	local validate= backup= backup_path= #if validate backup
+	local selabel= #if labels
 	local url= path= checksum= force= timeout=10 mode= owner= group= "$@"
 	#if response
 	store "$written" "$path"

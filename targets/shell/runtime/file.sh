@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Files, directories and links. Every path is absolute.
+# Files, directories and links. Every path is absolute. What takes owner= also takes selabel=.
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
 #     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
@@ -9,6 +9,7 @@ write_file() {
 	local parents= parents_mode= #if write_file.parents
 	local validate= backup= backup_path= #if validate backup
 	local preloaded= #if write_file.preloaded
+	local selabel= #if labels
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
@@ -73,6 +74,7 @@ copy_empty_directory() {
 
 # merge_directory FROM TO
 merge_directory() {
+	local selabel= #if labels
 	local entry to mode= owner= group= validate= backup= backup_path=
 	(launch test -r "$1/.") || fail "cannot read $1" || return
 	set +f
@@ -96,6 +98,7 @@ merge_directory() {
 # directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
 directory() {
 	local recurse= no_follow= #if directory.recurse directory.no_follow
+	local selabel= #if labels
 	local path= mode= owner= group= "$@"
 	[ -z "$no_follow" ] || [ ! -L "$path" ] || fail "$path already exists as a link" || return #if directory.no_follow
 	follow_link
@@ -103,7 +106,7 @@ directory() {
 		set_attributes "$path" || return
 		[ -z "$recurse" ] || set_tree_attributes #if directory.recurse
 	else
-		[ "$path" ] || fail 'the path is empty' || return
+		[ "$path" ] || fail 'the path is empty' || return #if absolute_path
 		[ ! -e "$path" ] || fail "$path already exists as a file" || return
 		! changing || make_directory "$path"
 	fi
@@ -116,21 +119,29 @@ make_directory() {
 	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
-		try mkdir "$1" && set_attributes "$1"
-	else
+	if [ "$1" != "${path%/}" ] && [ "$mode$owner$group" ]; then
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	#if labels
+	elif [ "$selabel" ]; then
+		create_labelled "$1" mkdir && set_attributes "$1"
+	#end
+	else
+		try mkdir "$1" && set_attributes "$1"
 	fi || {
 		discard_staged
 		return 1
 	}
-	restorecon "$1" 2>/dev/null
+	restorecon "$1" 2>/dev/null #if !labels
 	return 0
 }
 
 # make_parents PATH MODE
 make_parents() {
 	local mode="$2"
+	#if labels
+	local selabel="$selabel"
+	[ -d "${1%/*}/" ] || resolve_label "${1%/*}" || return
+	#end
 	[ -d "${1%/*}/" ] || ! changing || make_directory "${1%/*}"
 }
 
@@ -145,9 +156,11 @@ set_tree_attributes() {
 
 # symbolic_link path= target= [force=1] [follow=1] [mode=] [owner=] [group=]
 symbolic_link() {
+	local selabel= #if labels
 	local path= target= force= follow= mode= owner= group= staged= "$@"
 	case $target in /*) r=$target ;; *) r=${path%/*}/$target ;; esac
 	[ "$force" ] || [ -e "$r" ] || is_missing "src file does not exist, use 'force=yes' if you really want to create the link: $r" || return "$missing"
+	[ ! -e "$r" ] || resolve_label "$r" || return #if labels
 	#if survey
 	if [ -z "$follow" ] && [ -L "$path" ] && seen_holding "$path" "$target"; then
 		set_attributes "$path"
@@ -171,6 +184,7 @@ symbolic_link() {
 
 # hard_link path= target= [force=1] [mode=] [owner=] [group=]
 hard_link() {
+	local selabel= follow= #if labels
 	local path= target= force= mode= owner= group= staged= "$@"
 	[ ! -d "$path" ] || path=${path%/}/${target##*/}
 	[ -e "$target" ] || is_missing 'src does not exist' || return "$missing"
@@ -185,19 +199,23 @@ hard_link() {
 
 # replace_by_link [-s]
 replace_by_link() {
-	stage "$path" && try ln "$@" -- "$target" "$staged" && commit_staged "$path" && return
+	stage "$path" && try ln "$@" -- "$target" "$staged" &&
+		{ [ "$follow" ] || set_label "$staged"; } && #if labels
+		commit_staged "$path" && return
 	discard_staged
 	return 1
 }
 
 # touch_path path= [create=1] [file_only=1] [follow=1] [modified=] [accessed=] [mode=] [owner=] [group=]
 touch_path() {
+	local selabel= #if labels
 	local path= create= file_only= follow= modified= accessed= mode= owner= group= "$@"
 	if ! is_there "$path"; then
 		[ "$create" ] || is_missing "file ($path) is absent, cannot continue" || return "$missing"
 		changing || return 0
+		[ -z "$selabel" ] || create_labelled "$path" touch || return #if labels
 		try touch "$path" || return
-		restorecon "$path" 2>/dev/null
+		restorecon "$path" 2>/dev/null #if !labels
 	fi
 	if [ "$follow" ] && [ ! -e "$path" ]; then
 		[ -z "$file_only$modified$accessed" ] || fail "$path is a link to nothing"

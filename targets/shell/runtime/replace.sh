@@ -2,7 +2,7 @@
 # Replacing a file atomically. A caller declares these locals, which are the
 # options that emitter.attributes and emitter.safeguards pass:
 #
-#   mode= owner= group= validate= backup= backup_path=
+#   mode= owner= group= [selabel=] validate= backup= backup_path=
 
 # install_file PATH SOURCE [record]
 # Gives a path the content of a file, if it differs, and the attributes. The
@@ -30,7 +30,7 @@ install_file() {
 		discard_staged
 		return 1
 	}
-	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
+	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null #if !labels
 	[ -z "$3" ] || record_file "$1" "$origin"
 }
 
@@ -38,10 +38,8 @@ install_file() {
 replace_file() {
 	[ -z "$backup" ] || back_up "$1" || return #if backup
 	stage "$1" || return
-	# The file passes through other modes and owners, so it waits in a private folder.
-	staged=$staged/${1##*/}
 	# shellcheck disable=SC2016
-	try sh -c 'umask 077 && mkdir "${0%/*}" && chmod go-rwx "${0%/*}" && cat >"$0" && sync "$0"' "$staged" <"$2" || return
+	try sh -c 'cat >"$0" && sync "$0"' "$staged" <"$2" || return
 	if [ "$origin" = replaced ]; then
 		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
 		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
@@ -49,19 +47,33 @@ replace_file() {
 		try chown "$(stat -c %u:%g "$1")" "$staged"
 		try chmod "$(stat -c %a "$1")" "$staged"
 	else
+		#if labels
+		# Ansible gives a file that is new the policy's label, where the file system has labels.
+		[ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged"
+		#end
 		try chmod '=rw' "$staged"
-	fi && set_attributes "$staged" || return
+	fi || return
+	resolve_label "$1" itself || return #if labels
+	set_attributes "$staged" || return
 	[ -z "$validate" ] || spread "$validate" run_validator || return #if validate
 	commit_staged "$1"
 }
 
 # stage PATH
-# Sets $staged to a hidden name beside a path. That is noted first, so that the
-# next run deletes what a killed one has left there.
+# Sets $staged to the path's name in a hidden, private folder beside it, where a
+# file can pass through other modes and owners. The folder is noted first, so that
+# the next run deletes what a killed one has left there.
 stage() {
 	staged=${1%/*}/.rolec-$$
 	[ -z "$dry_run" ] || create_state #if apply
-	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
+	# shellcheck disable=SC2016
+	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	#if labels
+	# The kernel labels what is new by its name and its folder's label.
+	! selinuxenabled 2>/dev/null || try chcon --reference="$staged/.." "$staged"
+	#end
+	staged=$staged/${1##*/}
 }
 
 # commit_staged PATH
@@ -84,7 +96,7 @@ back_up() {
 	set -- "$1" "$1.$$.$(date +%Y-%m-%d@%H:%M:%S)"
 	# Ansible has a new process for each task, and so a new name.
 	while [ -e "$2~" ]; do set -- "$1" "$2+"; done
-	try cp -pL "$1" "$2~" && store "$backup_path" "$2~"
+	try cp -aL "$1" "$2~" && store "$backup_path" "$2~"
 }
 
 # run_validator WORD...

@@ -3,7 +3,7 @@
 # extracted aside and compared there, which is the feature "zip".
 
 # unpack into= archive=|url=|content=|encoded= [creates=] [options=LIST] [include=LIST]
-#     [exclude=LIST] [keep_newer=1] [mode=] [owner=] [group=] [members=VARIABLE]
+#     [exclude=LIST] [keep_newer=1] [mode=] [owner=] [group=] [selabel=] [members=VARIABLE]
 #     and the options of download
 unpack() {
 	local headers= user= password= basic= cert= key= insecure= direct= no_netrc= keep_encoding= #if transfer
@@ -12,6 +12,7 @@ unpack() {
 	local options= include= exclude= keep_newer= #if archive_options
 	local creates= members= #if unpack.creates unpack.members member_attributes
 	local zip= aside= #if zip
+	local selabel= #if labels
 	local into= archive= mode= owner= group= "$@"
 	#if unpack.creates
 	# What a killed run has half extracted does not count.
@@ -52,6 +53,7 @@ unpack() {
 	fi
 	[ -z "$members$mode$owner$group" ] || list_members || return #if unpack.members member_attributes
 	[ -z "$mode$owner$group" ] || set_member_attributes || return #if member_attributes
+	[ -z "$selabel" ] || [ "$mode$owner$group" ] || { list_members && set_member_attributes; } || return #if labels
 	[ -z "$members" ] || store "$members" "$(tr '\n' "$US" <"$work/members")" #if unpack.members
 	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
 	note_unpacked #if apply
@@ -170,6 +172,7 @@ summarise_members() {
 # Gives the attributes to each member, and as Ansible does to the first part of its name.
 set_member_attributes() {
 	local member follow_all=
+	local path="$into" #if labels
 	set --
 	awk '{ print } sub(/\/.*/, "") && $0 != "" && !seen[$0]++' "$work/members" >"$work/targets" ||
 		fail 'cannot list the members' || return

@@ -397,10 +397,10 @@ make_directory() {
 	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
-		try mkdir "$1" && set_attributes "$1"
-	else
+	if [ "$1" != "${path%/}" ] && [ "$mode$owner$group" ]; then
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	else
+		try mkdir "$1" && set_attributes "$1"
 	fi || {
 		discard_staged
 		return 1
@@ -925,10 +925,8 @@ install_file() {
 # replace_file PATH SOURCE
 replace_file() {
 	stage "$1" || return
-	# The file passes through other modes and owners, so it waits in a private folder.
-	staged=$staged/${1##*/}
 	# shellcheck disable=SC2016
-	try sh -c 'umask 077 && mkdir "${0%/*}" && chmod go-rwx "${0%/*}" && cat >"$0" && sync "$0"' "$staged" <"$2" || return
+	try sh -c 'cat >"$0" && sync "$0"' "$staged" <"$2" || return
 	if [ "$origin" = replaced ]; then
 		# ACLs, extended attributes and the SELinux label, where cp is GNU's.
 		try cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
@@ -937,17 +935,22 @@ replace_file() {
 		try chmod "$(stat -c %a "$1")" "$staged"
 	else
 		try chmod '=rw' "$staged"
-	fi && set_attributes "$staged" || return
+	fi || return
+	set_attributes "$staged" || return
 	commit_staged "$1"
 }
 
 # stage PATH
-# Sets $staged to a hidden name beside a path. That is noted first, so that the
-# next run deletes what a killed one has left there.
+# Sets $staged to the path's name in a hidden, private folder beside it, where a
+# file can pass through other modes and owners. The folder is noted first, so that
+# the next run deletes what a killed one has left there.
 stage() {
 	staged=${1%/*}/.rolec-$$
 	[ -z "$dry_run" ] || create_state
-	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
+	# shellcheck disable=SC2016
+	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	staged=$staged/${1##*/}
 }
 
 # commit_staged PATH

@@ -385,10 +385,10 @@ make_directory() {
 	local staged=
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
-	if [ "$1" = "${path%/}" ] || [ -z "$mode$owner$group" ]; then
-		try mkdir "$1" && set_attributes "$1"
-	else
+	if [ "$1" != "${path%/}" ] && [ "$mode$owner$group" ]; then
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+	else
+		try mkdir "$1" && set_attributes "$1"
 	fi || {
 		discard_staged
 		return 1
@@ -912,12 +912,16 @@ restart_running() {
 }
 
 # stage PATH
-# Sets $staged to a hidden name beside a path. That is noted first, so that the
-# next run deletes what a killed one has left there.
+# Sets $staged to the path's name in a hidden, private folder beside it, where a
+# file can pass through other modes and owners. The folder is noted first, so that
+# the next run deletes what a killed one has left there.
 stage() {
 	staged=${1%/*}/.rolec-$$
 	[ -z "$dry_run" ] || create_state
-	printf %s "$staged" >"$state/staged" || fail "cannot write to $state"
+	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
+	# shellcheck disable=SC2016
+	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	staged=$staged/${1##*/}
 }
 
 # commit_staged PATH

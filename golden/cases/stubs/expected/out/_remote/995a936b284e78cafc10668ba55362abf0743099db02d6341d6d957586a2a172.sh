@@ -105,20 +105,22 @@ return 1
 }
 n0(){
 q0 "$1"||return
-staged=$staged/${1##*/}
-q sh -c 'umask 077 && mkdir "${0%/*}" && chmod go-rwx "${0%/*}" && cat >"$0" && sync "$0"' "$staged" <"$2"||return
+q sh -c 'cat >"$0" && sync "$0"' "$staged" <"$2"||return
 if [ "$m0" = replaced ];then
 q cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
 q chown "$(stat -c %u:%g "$1")" "$staged"
 q chmod "$(stat -c %a "$1")" "$staged"
 else
 q chmod '=rw' "$staged"
-fi&&i "$staged"||return
+fi||return
+i "$staged"||return
 r0 "$1"
 }
 q0(){
 staged=${1%/*}/.rolec-$$
-printf %s "$staged" >"$state/staged"||a0 "cannot write to $state"
+printf %s "$staged" >"$state/staged"||a0 "cannot write to $state"||return
+q sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged"||return
+staged=$staged/${1##*/}
 }
 r0(){
 q mv -fT "$staged" "$1"&&o0
