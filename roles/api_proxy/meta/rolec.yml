@@ -1,5 +1,4 @@
 ---
-preload: true
 images:
   - {name: "{{ api_proxy_image }}", namespace: api-proxy, when: api_proxy_from_image | bool}
 packages:

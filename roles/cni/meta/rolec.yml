@@ -1,4 +1,3 @@
 ---
-preload: true
 packages:
   - {name: iptables, when: kubernetes_has_packages}

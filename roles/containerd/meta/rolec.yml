@@ -1,3 +1,2 @@
 ---
-preload: true
 images: ["{{ kubernetes_pause_image }}"]

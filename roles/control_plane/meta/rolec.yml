@@ -1,6 +1,5 @@
 ---
 after: [etcd]
-preload: true
 
 secrets:
   - {ca: kubernetes/ca, common_name: kubernetes, days: 3650}

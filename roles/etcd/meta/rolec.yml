@@ -1,6 +1,4 @@
 ---
-preload: true
-
 secrets:
   - ca: "{{ etcd_cluster_group }}/ca"
     common_name: etcd

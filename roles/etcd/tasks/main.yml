@@ -1,7 +1,4 @@
 ---
-# Accounts, files and units come first, so that a boot format can write them
-# itself. Downloads and commands follow.
-
 - name: Check that this host is a member
   ansible.builtin.assert:
     that: inventory_hostname in etcd_members

@@ -1,6 +1,4 @@
 ---
-preload: true
-
 secrets:
   - token: k3s/token
     when: not k3s_agent_token

@@ -1,6 +1,5 @@
 ---
 after: [control_plane, api_proxy, cni, kubelet]
-preload: true
 
 secrets:
   - {ca: kubernetes/ca, common_name: kubernetes, days: 3650}

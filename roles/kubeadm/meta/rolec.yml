@@ -1,5 +1,4 @@
 ---
-preload: true
 secrets:
   - token: kubernetes/bootstrap-token
     format: bootstrap

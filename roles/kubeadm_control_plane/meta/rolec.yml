@@ -1,5 +1,4 @@
 ---
-preload: true
 after: [api_proxy]
 secrets:
   - {ca: kubernetes/ca, common_name: kubernetes, days: 3650}

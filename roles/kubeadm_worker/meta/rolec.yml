@@ -1,3 +1,2 @@
 ---
-preload: true
 after: [api_proxy]

@@ -1,5 +1,4 @@
 ---
-preload: true
 after: [containerd, cni, api_proxy]
 secrets:
   - ca: kubernetes/ca

@@ -1,6 +1,5 @@
 ---
 after: [etcd, control_plane, kubelet]
-preload: true
 
 secrets:
   - ca: "{{ skydns_etcd_group }}/ca"

@@ -1,2 +1,0 @@
----
-preload: true
