@@ -4,6 +4,15 @@
     name: "{{ control_plane_program.name }}"
     system: true
 
+# One that the image has is used as it is: usermod cannot change those in /usr.
+- name: Look for the user {{ control_plane_program.name }}
+  ansible.builtin.command:
+    argv: [getent, passwd, "{{ control_plane_program.name }}"]
+  register: control_plane_account
+  failed_when: control_plane_account.rc not in [0, 2]
+  changed_when: false
+  check_mode: false
+
 - name: Create the user {{ control_plane_program.name }}
   ansible.builtin.user:
     name: "{{ control_plane_program.name }}"
@@ -12,6 +21,7 @@
     home: /nonexistent
     create_home: false
     shell: /sbin/nologin
+  when: control_plane_account.rc != 0
 
 - name: Create the folder of {{ control_plane_program.name }}
   ansible.builtin.file:

@@ -7,7 +7,7 @@ etcd_url: https://github.com/etcd-io/etcd/releases/download/v{{ etcd_version }}/
 etcd_checksum: "{{ etcd_pinned_checksums[etcd_release] | default('') }}"
 
 etcd_bin_dir: "{{ '/opt/bin' if etcd_on_flatcar else '/usr/local/bin' }}"
-# Flatcar keeps the plain name for a user and a folder of its own.
+# Flatcar keeps /var/lib/etcd for an etcd of its own.
 etcd_user: "{{ 'etcd-server' if etcd_on_flatcar else 'etcd' }}"
 etcd_data_dir: /var/lib/{{ 'etcd-server' if etcd_on_flatcar else 'etcd' }}
 

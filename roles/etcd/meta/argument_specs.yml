@@ -23,7 +23,7 @@ argument_specs:
         description: Where etcd, etcdctl and the role's scripts go.
       etcd_user:
         type: str
-        description: The system user, and group, that etcd runs as.
+        description: The system user, and group, that etcd runs as. One that exists is used as it is.
       etcd_data_dir:
         type: path
         description: Where etcd keeps its data.

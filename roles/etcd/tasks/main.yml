@@ -22,6 +22,15 @@
     name: "{{ etcd_user }}"
     system: true
 
+# One that the image has is used as it is: usermod cannot change those in /usr.
+- name: Look for the user
+  ansible.builtin.command:
+    argv: [getent, passwd, "{{ etcd_user }}"]
+  register: etcd_account
+  failed_when: etcd_account.rc not in [0, 2]
+  changed_when: false
+  check_mode: false
+
 - name: Create the user
   ansible.builtin.user:
     name: "{{ etcd_user }}"
@@ -30,6 +39,7 @@
     home: "{{ etcd_data_dir }}"
     create_home: false
     shell: /sbin/nologin
+  when: etcd_account.rc != 0
 
 - name: Create the data folder
   ansible.builtin.file:

@@ -28,6 +28,15 @@
     name: "{{ skydns_user }}"
     system: true
 
+# One that the image has is used as it is: usermod cannot change those in /usr.
+- name: Look for the user
+  ansible.builtin.command:
+    argv: [getent, passwd, "{{ skydns_user }}"]
+  register: skydns_account
+  failed_when: skydns_account.rc not in [0, 2]
+  changed_when: false
+  check_mode: false
+
 - name: Create the user
   ansible.builtin.user:
     name: "{{ skydns_user }}"
@@ -36,6 +45,7 @@
     home: /nonexistent
     create_home: false
     shell: /sbin/nologin
+  when: skydns_account.rc != 0
 
 # Only root may enter: an archive's files keep the owner that they had upstream.
 - name: Create the download folder
