@@ -155,7 +155,7 @@ func TestUserDataIsReadable(t *testing.T) {
 
 func TestEtcdFitsAWS(t *testing.T) {
 	p := open(t, "etcd")
-	for _, system := range []string{"debian-13", "el-9", "flatcar"} {
+	for _, system := range []string{"debian-13", "el-9", "flatcar", "fcos"} {
 		for target, file := range map[string]string{"ignition": "config.ign", "cloud-init": "user-data"} {
 			config := p.build("etcd1", target, file, "--platform", system, "-e", "etcd_consul_enabled=true rolec_provider=aws")
 			t.Logf("%s: %s has %d bytes", system, file, len(config))

@@ -1,2 +1,2 @@
 ---
-dependencies: [kubectl]
+dependencies: [auto_reboot, kubectl]

@@ -1,2 +1,2 @@
 ---
-dependencies: [kubeadm]
+dependencies: [auto_reboot, kubeadm]
