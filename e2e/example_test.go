@@ -97,6 +97,10 @@ func (e *example) machine(target target, name string, number int) *lab.Host {
 		return e.Host(name, number)
 	}
 	h := e.BareHost(name, number)
+	if e.System == lab.FCOS {
+		// It has NetworkManager.
+		return h
+	}
 	// As on Flatcar and the cloud images, systemd-networkd runs. The address that
 	// it starts with stands for one from DHCP.
 	h.Run("systemctl enable systemd-networkd")

@@ -4,6 +4,7 @@ package lab
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -14,7 +15,7 @@ const (
 	kubernetesVersion = "1.34.3"
 	containerdVersion = "2.3.4"
 	runcPackage       = "runc=1.4.1"
-	runcShim          = "/usr/local/lib/lab/runc"
+	runcShim          = "/opt/lab/runc"
 )
 
 // Kubernetes is what a lab's nodes download: programs, packages and images.
@@ -27,6 +28,8 @@ type Kubernetes struct {
 	// programs is the folder of Kubernetes' own, and packages one with Debian's unpacked.
 	programs, packages string
 	aptURL             string
+	// shim is the program in the folder runc.
+	shim string
 }
 
 // Kubernetes serves the downloads of the Kubernetes roles on the bridge.
@@ -38,6 +41,7 @@ func (l *Lab) Kubernetes() *Kubernetes {
 		programs: filepath.Join(l.Provide("conda", "kubernetes="+kubernetesVersion), "bin"),
 		packages: filepath.Join(apt, "root"),
 		aptURL:   l.Serve("apt", filepath.Join(apt, "repository")),
+		shim:     l.buildShim(),
 	}
 	checksums := map[string]string{}
 	for _, name := range []string{"kubeadm", "kubectl", "kubelet", "kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"} {
@@ -66,6 +70,14 @@ func (l *Lab) Kubernetes() *Kubernetes {
 	k.image("registry.k8s.io/pause:3.10.1", []string{"sh", "-c", "trap exit TERM; sleep 999999 & wait"})
 	k.image(BusyboxImage, nil)
 	return k
+}
+
+func (l *Lab) buildShim() string {
+	l.t.Helper()
+	program := filepath.Join(l.dir, "runc")
+	output(l.t, exec.Command("go", "build", "-tags=e2e", "-buildvcs=false", "-ldflags=-s -w", "-o", program,
+		"github.com/rolec/rolec/e2e/lab/runc"))
+	return l.read(program)
 }
 
 // Offer serves a file, and sets the variables PREFIX_url and PREFIX_checksum to it.
@@ -115,7 +127,7 @@ Before=sysinit.target
 [Service]
 Type=oneshot
 RemainAfterExit=yes
-ExecStart=/bin/sh /usr/local/lib/lab/node.sh
+ExecStart=/bin/sh /opt/lab/node.sh
 
 [Install]
 WantedBy=sysinit.target
@@ -126,18 +138,25 @@ WantedBy=sysinit.target
 func (k *Kubernetes) Prepare(hosts ...*Host) {
 	k.lab.t.Helper()
 	for _, h := range hosts {
-		h.WriteFile("/etc/apt/sources.list.d/lab.list", "deb [trusted=yes] "+k.aptURL+" ./\n", 0o644)
+		switch h.system {
+		case Debian:
+			h.WriteFile("/etc/apt/sources.list.d/lab.list", "deb [trusted=yes] "+k.aptURL+" ./\n", 0o644)
+		case Flatcar:
+			// Its image has crictl, which only nodes need.
+			h.ship("/usr/bin/crictl", h.lab.read(h.lab.Provide("crictl", "1.34.0"), "crictl"), 0o755)
+		case FCOS:
+		}
 		// CoreDNS needs a server to forward to. None listens there.
 		h.WriteFile("/etc/resolv.conf", "nameserver "+bridgeAddress+"\n", 0o644)
 		if l := h.lab; l.Release == "bookworm" {
 			// Upstream's runc is static. conda-forge's needs a newer libseccomp than Debian 12 has.
 			library, err := os.ReadFile(filepath.Join(l.Provide("conda", runcPackage), "lib", "libseccomp.so.2"))
 			l.check(err)
-			h.WriteFile("/usr/local/lib/libseccomp.so.2.6", string(library), 0o644)
+			h.ship("/usr/local/lib/libseccomp.so.2.6", string(library), 0o644)
 			h.Run("ldconfig")
 		}
-		h.WriteFile(runcShim, h.labScript("runc.py"), 0o755)
-		h.WriteFile("/usr/local/lib/lab/node.sh", h.labScript("node.sh"), 0o644)
+		h.WriteFile(runcShim, k.shim, 0o755)
+		h.WriteFile("/opt/lab/node.sh", h.labScript("node.sh"), 0o644)
 		h.WriteFile("/etc/systemd/system/lab-node.service", nodeUnit, 0o644)
 		h.WriteFile("/etc/systemd/system-preset/40-lab-node.preset", "enable lab-node.service\n", 0o644)
 		h.Run("systemctl enable lab-node.service")

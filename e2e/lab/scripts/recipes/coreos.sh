@@ -11,8 +11,8 @@ cd "$out"
 
 # Programs: those of Debian's packages that stand for one in the system's own list.
 packages='acl bash bsdutils bzip2 coreutils curl dbus-bin dbus-daemon diffutils findutils gawk gpg grep gzip hostname
-	iproute2 iptables jq kmod libc-bin mount nftables openssh-client openssh-server openssl passwd procps sed socat sudo
-	systemd systemd-sysv tar util-linux xz-utils zstd'
+	iproute2 iptables jq kmod libc-bin libpam-modules-bin mount nftables openssh-client openssh-server openssl passwd procps
+	sed socat sudo systemd systemd-sysv tar util-linux xz-utils zstd'
 case $system in
 flatcar) packages="$packages conntrack unzip wget" ;;
 fcos) packages="$packages network-manager" ;;
@@ -35,7 +35,7 @@ done
 # What belongs to the programs that went.
 find etc usr/lib usr/share var/cache var/lib -maxdepth 1 \
 	\( -name apt -o -name 'cloud*' -o -name 'cron*' -o -name debconf -o -name dpkg -o -name 'perl*' -o -name 'python*' \) -exec rm -r {} +
-find etc/systemd usr/lib/systemd \( -name 'apt-*' -o -name 'cloud-*' -o -name 'cron.*' -o -name 'dpkg-*' \) -prune -exec rm -r {} +
+find etc/systemd usr/lib/systemd usr/lib/tmpfiles.d \( -name 'apt-*' -o -name 'cloud-*' -o -name 'cron*' -o -name 'dpkg-*' \) -prune -exec rm -r {} +
 rm -rf etc/debian_version etc/init.d etc/rc?.d usr/lib/sysusers.d usr/lib/tmpfiles.d/debian.conf
 mkdir -p usr/lib/lab
 
