@@ -26,8 +26,46 @@ exit 1
 
 # Play 1: Run etcd, and DNS on top of it
 play_1() {
+	# auto_reboot : See whether the agent that reboots must be stopped
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			if [ "$vn_auto_reboot_probes_rc" -eq 0 ]; then
+				changed=1
+			else
+				changed=''
+			fi
+			failed=''
+		}
+		call_for zincati.service judged run rc=vn_auto_reboot_probes_rc -- /bin/sh -c 'systemctl show -p LoadState -p ActiveState zincati.service | grep -Eqx '\''LoadState=loaded|ActiveState=activ.*'\''' || return
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			if [ "$vn_auto_reboot_probes_rc__2" -eq 0 ]; then
+				changed=1
+			else
+				changed=''
+			fi
+			failed=''
+		}
+		call_for locksmithd.service judged run rc=vn_auto_reboot_probes_rc__2 -- /bin/sh -c 'systemctl show -p LoadState -p ActiveState locksmithd.service | grep -Eqx '\''LoadState=loaded|ActiveState=activ.*'\''' || return
+	}
+	task 'auto_reboot : See whether the agent that reboots must be stopped' '<built-in>/auto_reboot/tasks/main.yml:3' check= \
+		calls || return
+
+	# auto_reboot : Mask and stop the agent
+	calls() {
+		if [ "$vn_auto_reboot_probes_rc" -eq 0 ]; then
+			call_for zincati.service run -- /bin/sh -c 'systemctl mask --now zincati.service' || return
+		fi
+		if [ "$vn_auto_reboot_probes_rc__2" -eq 0 ]; then
+			call_for locksmithd.service run -- /bin/sh -c 'systemctl mask --now locksmithd.service' || return
+		fi
+	}
+	task 'auto_reboot : Mask and stop the agent' '<built-in>/auto_reboot/tasks/main.yml:12' task_live=1 \
+		calls || return
+
 	# etcd : Check that a member with data keeps its protocol
-	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:17' check= \
+	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:14' check= \
 		call never_changed run -- /bin/sh -c 'has() { grep -qsF "\"peerURLs\":[\"$1" /var/lib/etcd/member/snap/db; }
 differs() { ! has https://192.168.122.11:2380 && has http://; }
 if differs && sleep 2 && differs; then
@@ -37,12 +75,33 @@ fi
 ' || return
 
 	# etcd : Create the group
-	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:23' \
+	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:20' \
 		call group_account etcd system=1 || return
 
+	# etcd : Look for the user
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			changed=''
+			if ! { [ 0 -eq "$vn_etcd_account_rc" ] || [ 2 -eq "$vn_etcd_account_rc" ]; }; then
+				failed=1
+			else
+				failed=''
+			fi
+		}
+		call judged run rc=vn_etcd_account_rc -- getent passwd etcd || return
+	}
+	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:26' check= \
+		calls || return
+
 	# etcd : Create the user
-	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:28' \
-		call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
+	calls() {
+		if ! [ "$vn_etcd_account_rc" -eq 0 ]; then
+			call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
+		fi
+	}
+	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:34' \
+		calls || return
 
 	# One look at these paths serves the next tasks, until one makes a change.
 	survey \
@@ -66,11 +125,11 @@ fi
 		content=/etc/systemd/system/etcd.service.d/10-options.conf
 
 	# etcd : Create the data folder
-	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:37' \
+	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:44' \
 		call directory path=/var/lib/etcd mode=0700 owner=etcd group=etcd || return
 
 	# etcd : Create the download folder
-	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:46' \
+	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:53' \
 		call directory path=/var/cache/etcd mode=0700 || return
 
 	# etcd : Create the other folders
@@ -79,7 +138,7 @@ fi
 		call_for /etc/etcd directory path=/etc/etcd mode=0755 || return
 		call_for /etc/systemd/system/etcd.service.d directory path=/etc/systemd/system/etcd.service.d mode=0755 || return
 	}
-	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:52' \
+	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:59' \
 		calls || return
 
 	# etcd : Create the folders for TLS
@@ -113,7 +172,7 @@ exec /usr/local/libexec/etcdctl "$@"
 ' || return
 
 	# etcd : Write the environment file
-	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:63' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:70' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
 ETCD_NAME=etcd1
 ETCD_DATA_DIR=/var/lib/etcd
@@ -136,7 +195,7 @@ ETCD_PEER_CLIENT_CERT_AUTH=true
 ' || return
 
 	# etcd : Write the launch script
-	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:70' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:77' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/usr/local/bin/etcd-launch name=etcd-launch.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # A first start forms the cluster. Once there is a log, the log says who the
@@ -215,11 +274,11 @@ echo "not restarting while $down is down: mend it first (-l $down), or set etcd_
 exit 1
 ' || return
 	}
-	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:77' \
+	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:84' \
 		calls || return
 
 	# etcd : Write the unit
-	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:84' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:91' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=etcd
@@ -233,6 +292,7 @@ StartLimitIntervalSec=0
 # peers must not hold up the boot.
 Type=exec
 User=etcd
+Group=etcd
 EnvironmentFile=/etc/etcd/etcd.env
 ExecStart=/usr/local/bin/etcd-launch
 Restart=always
@@ -243,7 +303,7 @@ WantedBy=multi-user.target
 ' || return
 
 	# etcd : Write the unit's drop-in
-	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:91' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:98' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
 [Service]
 LimitNOFILE=65536
@@ -252,23 +312,23 @@ LimitNOFILE=65536
 	end_survey
 
 	# etcd : Download etcd
-	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:102' \
+	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:109' \
 		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
 
 	# etcd : Unpack etcd
-	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:109' \
+	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:116' \
 		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
 
 	# etcd : Install etcd
-	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:115' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:122' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
 
 	# etcd : Install etcdctl
-	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:123' \
+	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:130' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/libexec/etcdctl name=etcdctl mode=0755 || return
 
 	# etcd : Start etcd at boot
-	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:130' \
+	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:137' \
 		call systemd_unit name=etcd.service enabled=yes || return
 
 	# etcd : Look whether etcd is healthy
@@ -284,16 +344,37 @@ LimitNOFILE=65536
 		}
 		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
 	}
-	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:135' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
+	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:142' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
 		calls || return
 
 	# skydns : Create the group
-	task 'skydns : Create the group' '<built-in>/skydns/tasks/main.yml:29' \
+	task 'skydns : Create the group' '<built-in>/skydns/tasks/main.yml:26' \
 		call group_account skydns system=1 || return
 
+	# skydns : Look for the user
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			changed=''
+			if ! { [ 0 -eq "$vn_skydns_account_rc" ] || [ 2 -eq "$vn_skydns_account_rc" ]; }; then
+				failed=1
+			else
+				failed=''
+			fi
+		}
+		call judged run rc=vn_skydns_account_rc -- getent passwd skydns || return
+	}
+	task 'skydns : Look for the user' '<built-in>/skydns/tasks/main.yml:32' check= \
+		calls || return
+
 	# skydns : Create the user
-	task 'skydns : Create the user' '<built-in>/skydns/tasks/main.yml:34' \
-		call user_account skydns group=skydns home=/nonexistent shell=/sbin/nologin system=1 || return
+	calls() {
+		if ! [ "$vn_skydns_account_rc" -eq 0 ]; then
+			call user_account skydns group=skydns home=/nonexistent shell=/sbin/nologin system=1 || return
+		fi
+	}
+	task 'skydns : Create the user' '<built-in>/skydns/tasks/main.yml:40' \
+		calls || return
 
 	# One look at these paths serves the next tasks, until one makes a change.
 	survey \
@@ -308,7 +389,7 @@ LimitNOFILE=65536
 		content=/etc/systemd/system/skydns.service
 
 	# skydns : Create the download folder
-	task 'skydns : Create the download folder' '<built-in>/skydns/tasks/main.yml:44' \
+	task 'skydns : Create the download folder' '<built-in>/skydns/tasks/main.yml:51' \
 		call directory path=/var/cache/skydns mode=0700 || return
 
 	# skydns : Create the other folders
@@ -316,7 +397,7 @@ LimitNOFILE=65536
 		call_for /usr/local/bin directory path=/usr/local/bin mode=0755 || return
 		call_for /etc/skydns directory path=/etc/skydns mode=0755 || return
 	}
-	task 'skydns : Create the other folders' '<built-in>/skydns/tasks/main.yml:50' \
+	task 'skydns : Create the other folders' '<built-in>/skydns/tasks/main.yml:57' \
 		calls || return
 
 	# skydns : Write the certificates and keys
@@ -325,11 +406,11 @@ LimitNOFILE=65536
 		call_for etcd.crt write_file path=/etc/skydns/etcd.crt name=skydns.crt mode=0640 group=skydns content='<secret secrets/etcd/skydns.crt>' || return
 		call_for etcd.key write_file path=/etc/skydns/etcd.key name=skydns.key mode=0640 group=skydns content='<secret secrets/etcd/skydns.key>' || return
 	}
-	task 'skydns : Write the certificates and keys' '<built-in>/skydns/tasks/main.yml:57' task_secret=content notify=skydns:Restart+skydns diffing='' \
+	task 'skydns : Write the certificates and keys' '<built-in>/skydns/tasks/main.yml:64' task_secret=content notify=skydns:Restart+skydns diffing='' \
 		calls || return
 
 	# skydns : Write the health script
-	task 'skydns : Write the health script' '<built-in>/skydns/tasks/main.yml:73' \
+	task 'skydns : Write the health script' '<built-in>/skydns/tasks/main.yml:80' \
 		call write_file path=/usr/local/bin/skydns-wait name=skydns-wait.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # skydns-wait SECONDS waits until the server is healthy.
@@ -356,7 +437,7 @@ done
 ' || return
 
 	# skydns : Write the configuration
-	task 'skydns : Write the configuration' '<built-in>/skydns/tasks/main.yml:79' notify=skydns:Restart+skydns \
+	task 'skydns : Write the configuration' '<built-in>/skydns/tasks/main.yml:86' notify=skydns:Restart+skydns \
 		call write_file path=/etc/skydns/Corefile name=Corefile.j2 mode=0644 content='# Ansible managed
 skydns.local:53 {
     bind 192.168.122.11
@@ -371,7 +452,7 @@ skydns.local:53 {
 ' || return
 
 	# skydns : Write the unit
-	task 'skydns : Write the unit' '<built-in>/skydns/tasks/main.yml:86' notify='skydns:Restart+skydns daemon-reload' \
+	task 'skydns : Write the unit' '<built-in>/skydns/tasks/main.yml:93' notify='skydns:Restart+skydns daemon-reload' \
 		call write_file path=/etc/systemd/system/skydns.service name=skydns.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=DNS from the keys in etcd
@@ -382,6 +463,7 @@ StartLimitIntervalSec=0
 [Service]
 Type=exec
 User=skydns
+Group=skydns
 AmbientCapabilities=CAP_NET_BIND_SERVICE
 ExecStart=/usr/local/bin/coredns -conf /etc/skydns/Corefile
 # CoreDNS tells systemd nothing. This makes a start fail if it never listens.
@@ -408,7 +490,7 @@ WantedBy=multi-user.target
 		call write_file from=/var/cache/skydns/coredns path=/usr/local/bin/coredns name=coredns mode=0755 || return
 
 	# skydns : Start skydns at boot
-	task 'skydns : Start skydns at boot' '<built-in>/skydns/tasks/main.yml:106' \
+	task 'skydns : Start skydns at boot' '<built-in>/skydns/tasks/main.yml:113' \
 		call systemd_unit name=skydns.service enabled=yes || return
 
 	# skydns : Look whether skydns is healthy
@@ -424,7 +506,7 @@ WantedBy=multi-user.target
 		}
 		call judged run rc=vn_skydns_probe_rc -- /usr/local/bin/skydns-wait 5 || return
 	}
-	task 'skydns : Look whether skydns is healthy' '<built-in>/skydns/tasks/main.yml:111' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' check= \
+	task 'skydns : Look whether skydns is healthy' '<built-in>/skydns/tasks/main.yml:118' notify='skydns:Start+skydns skydns:Wait+until+skydns+is+healthy' check= \
 		calls || return
 
 	# Handler: etcd : Check that no other member is down
@@ -526,13 +608,17 @@ secret_files='/etc/etcd/pki/ca.crt
 /etc/skydns/etcd.key'
 
 # The variables of the tasks.
+vn_auto_reboot_probes_rc=0
+vn_auto_reboot_probes_rc__2=0
+vn_etcd_account_rc=0
 vn_etcd_probe_rc=0
+vn_skydns_account_rc=0
 vn_skydns_probe_rc=0
 
 # For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=Run+etcd%2C+and+DNS+on+top+of+it
-variables='vn_etcd_probe_rc vn_skydns_probe_rc'
+variables='vn_auto_reboot_probes_rc vn_auto_reboot_probes_rc__2 vn_etcd_account_rc vn_etcd_probe_rc vn_skydns_account_rc vn_skydns_probe_rc'
 restarters='etcd.service=1,etcd:Check+that+no+other+member+is+down,etcd:Restart+etcd skydns.service=1,skydns:Restart+skydns'
 unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/system /usr/lib/systemd/system /lib/systemd/system'
 unprunable=''
