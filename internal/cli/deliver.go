@@ -62,7 +62,8 @@ func findRecipients(options compiler.Options, addresses []string) ([]rollout.Rec
 	var recipients []rollout.Recipient
 	for _, program := range programs {
 		delivery, err := shell.Delivery(program)
-		if problems = append(problems, problemsOf(program, err)...); delivery != nil {
+		problems = append(problems, problemsOf(program, err)...)
+		if delivery != nil {
 			recipients = append(recipients, recipientOf(program, delivery))
 		}
 	}
@@ -71,7 +72,7 @@ func findRecipients(options compiler.Options, addresses []string) ([]rollout.Rec
 	case len(recipients) == 0:
 		problems.Add(diag.Errorf(diag.Pos{}, "no host has its secrets delivered").
 			WithHint("give the playbook and the flags that build had, such as -e rolec_provider=NAME"))
-	case len(addresses) > 0 && options.Group == "" && len(recipients)+len(addresses) > 2:
+	case len(addresses) > 0 && options.Group == "" && (len(recipients) > 1 || len(addresses) > 1):
 		problems.Add(diag.Errorf(diag.Pos{}, "without --group, --to gives one address for one host").WithHint("choose the host with -l"))
 	case len(addresses) > 0:
 		return atAddresses(recipients[0], addresses, options.Group != ""), problems
@@ -97,7 +98,8 @@ func recipientOf(program *ir.Program, delivery []byte) rollout.Recipient {
 
 func atAddresses(recipient rollout.Recipient, addresses []string, namedByAddress bool) (all []rollout.Recipient) {
 	for i, address := range addresses {
-		if recipient.Connection.Local, recipient.Connection.Address = false, address; namedByAddress {
+		recipient.Connection.Local, recipient.Connection.Address = false, address
+		if namedByAddress {
 			recipient.Name = address
 		}
 		if !slices.Contains(addresses[:i], address) {
@@ -131,7 +133,8 @@ func (a *app) deliver(recipients []rollout.Recipient, options rollout.DeliveryOp
 
 	rows, failed := [][]string{{"HOST", "STATUS", "NOTE"}}, 0
 	for _, receipt := range receipts {
-		if rows = append(rows, []string{receipt.Name, string(receipt.Status), receipt.Note}); receipt.Status == rollout.Undelivered {
+		rows = append(rows, []string{receipt.Name, string(receipt.Status), receipt.Note})
+		if receipt.Status == rollout.Undelivered {
 			failed++
 		}
 	}
@@ -159,7 +162,7 @@ func deliverLine(build *cobra.Command, args []string) string {
 		}
 		for _, value := range values {
 			if flag.Name == "extra-vars" && !strings.HasPrefix(value, "@") {
-				rest = ", with the same -e as here"
+				rest = " # with the same -e as here"
 			} else {
 				words = append(words, name, value)
 			}

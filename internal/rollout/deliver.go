@@ -67,7 +67,8 @@ func Deliver(ctx context.Context, recipients []Recipient, options DeliveryOption
 	for i, to := range recipients {
 		workers.Go(func() {
 			receipt, failure := c.persist(ctx, to)
-			if progress.idle(to.Name); failure != nil {
+			progress.idle(to.Name)
+			if failure != nil {
 				receipt = Receipt{Status: Undelivered, Note: failure.Message}
 				progress.failure(to.Name, failure)
 			} else {

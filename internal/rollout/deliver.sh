@@ -5,18 +5,22 @@
 
 # Tells how far the boot is, and which delivery it has asked for, if any.
 inspect_boot() {
-	local line stage system
+	local line stage up=
 	# Asked first: once the system is up, its boot format has written all that it will.
-	system=$(systemctl is-system-running 2>/dev/null)
-	if [ ! -e "$state/boot.sh" ]; then
-		case $system in running | degraded) stage=absent ;; *) stage=starting ;; esac
+	case $(systemctl is-system-running 2>/dev/null) in running | degraded) up=1 ;; esac
+	# Until then, a stamp beside a script may be that of the machine which the image was made from.
+	if [ -e "$state/booted" ] && { [ "$up" ] || [ ! -e "$state/boot.sh" ]; }; then
+		stage=finished
+	elif [ ! -e "$state/boot.sh" ] && [ "$up" ]; then
+		stage=absent
+	elif [ ! -e "$state/boot.sh" ]; then
+		stage=starting
 	elif [ -e "$state/wanted" ] && { [ -e "$state/waiting" ] || [ -e "$state/secrets" ]; }; then
 		stage=asking
 		while IFS= read -r line; do answer wanted "$line"; done <"$state/wanted"
 	else
 		stage=early
 	fi
-	[ ! -e "$state/booted" ] || stage=finished
 	answer boot "$stage"
 }
 

@@ -133,6 +133,16 @@ func TestDeliveryWaitsForANewMachine(t *testing.T) {
 	f.deliver(t.Context(), 0, "a")("booted", "nothing was sent")
 }
 
+func TestDeliveryMistrustsTheStampOfAnImage(t *testing.T) {
+	f := newKeyedFleet(t, "a")
+	f.write("hosts/a/sudoer", "")
+	f.write("hosts/a/state/booted", "")
+	f.write("hosts/a/state/boot.sh", "not started yet")
+	f.deliver(t.Context(), 0, "a")("failed", "the boot has not come to a task that needs a secret")
+	f.write("hosts/a/up", "")
+	f.deliver(t.Context(), 0, "a")("booted", "nothing was sent")
+}
+
 func TestDeliveryAgainBeforeTheBootHasFinished(t *testing.T) {
 	f := newKeyedFleet(t, "a")
 	f.write("hosts/a/after", "")

@@ -15,7 +15,7 @@ import (
 
 // Names lists every warning.
 var Names = []string{
-	"certificate-expiry", "cloud-config-key", "cloud-config-owner", "duplicate-key", "empty-pattern", "empty-range", "fails-if-reached", "hidden-vars",
+	"butane-account", "certificate-expiry", "cloud-config-key", "cloud-config-owner", "duplicate-key", "empty-pattern", "empty-range", "fails-if-reached", "hidden-vars",
 	"ignored-option", "ignored-plugin", "inventory-key", "key-algorithm", "lookup-failed", "member-differs", "missing-restart", "needs-network", "needs-secret", "non-boolean-condition", "old-spelling",
 	"rival-writes", "role-order", "sealed-variables", "shadowed-handler", "unit-syntax", "unknown-host", "unknown-setting", "unstarted-unit",
 }

@@ -14,7 +14,7 @@ import (
 // is private is closed earlier, in bootcmd.
 
 // closeStateFolder guards the boot script and the preloaded files.
-var closeStateFolder = []string{"mkdir", "-pm", fmt.Sprintf("%o", node.StateDirMode), node.StateDir}
+var closeStateFolder = []string{"install", fmt.Sprintf("-dm%o", node.StateDirMode), node.StateDir}
 
 // closeFiles returns commands that make a snippet's private files, empty and
 // closed. A deferred file may lie in a folder that is not there yet, and one

@@ -72,7 +72,8 @@ func build(p *ir.Program, encode encoder, l boot.Layout) (result, diag.List) {
 		fragment.claim(claims)
 	}
 	payload, more := boot.Build(p, l, claims)
-	if problems = append(problems, more...); problems.HasErrors() {
+	problems = slices.Concat(problems, more, checkMounts(fragments), checkOrder(p, fragments))
+	if problems.HasErrors() {
 		return result{}, problems
 	}
 	merged, spec := fromPayload(payload, encode), 0

@@ -25,8 +25,8 @@ func fromPayload(payload *boot.Payload, encode encoder) types.Config {
 		storage.Files = append(storage.Files, types.File{Node: replacing(file.Path), FileEmbedded1: entry})
 	}
 	// An image that was made from a booted machine has the stamp. Ignition cannot
-	// delete a file, but a link to nothing counts as absent.
-	storage.Links = []types.Link{{Node: replacing(node.BootStamp), LinkEmbedded1: types.LinkEmbedded1{Target: new("not-yet")}}}
+	// delete a file, but a link to what cannot exist counts as absent.
+	storage.Links = []types.Link{{Node: replacing(node.BootStamp), LinkEmbedded1: types.LinkEmbedded1{Target: new("/dev/null/not-yet")}}}
 	config.Systemd.Units = []types.Unit{{Name: node.BootUnit, Enabled: new(true), Contents: &payload.Unit}}
 	return config
 }

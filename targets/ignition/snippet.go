@@ -60,6 +60,9 @@ func (f fragment) claim(claims *boot.Claims) {
 	for _, file := range storage.Files {
 		claims.File(f.pos, file.Path)
 	}
+	for _, folder := range storage.Directories {
+		claims.Folder(f.pos, folder.Path)
+	}
 	for _, link := range storage.Links {
 		claims.File(f.pos, link.Path)
 	}

@@ -9,11 +9,11 @@ import (
 // Boot returns the script that the boot unit runs. It takes no flags, makes one
 // attempt, and holds no position in the project. If the program awaits secrets,
 // so does the script: see [Delivery].
-func Boot(remaining *ir.Program) ([]byte, error) {
-	if remaining.AwaitsSecrets() {
-		return compile(remaining, form{boot: true, delivery: &delivery{}})
+func Boot(program *ir.Program) ([]byte, error) {
+	if program.AwaitsSecrets() {
+		return compile(program, form{boot: true, delivery: &delivery{}})
 	}
-	return compile(remaining, form{boot: true})
+	return compile(program, form{boot: true})
 }
 
 // forNewMachine returns a copy of the program and its plays, less the handlers

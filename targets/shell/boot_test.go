@@ -95,7 +95,7 @@ func (n *testNode) takeOver(p *ir.Program, flags ...string) outcome {
 func TestApplyRetiresTheBootUnit(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.state = n.path("state")
-		files := []string{"state/boot.sh", "state/preload/etc/a", node.BootUnitPath, node.BootSessionPath}
+		files := []string{"state/boot.sh", "state/preload/etc/a", "state/secrets", "state/waiting", node.BootUnitPath, node.BootSessionPath}
 		for _, name := range files {
 			n.write(name, "old")
 		}

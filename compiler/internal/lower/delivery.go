@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,15 +14,14 @@ import (
 // rolec_secrets is set. It goes by names, which are the same with no secret at hand.
 func (l *lowerer) chooseDelivery(program *ir.Program) {
 	host := &program.Host
-	keys, destinations := l.authorityKeysAmong(snippetSecrets(program)), []string(nil)
+	keys, destinations := l.authorityKeysAmong(snippetSecrets(program)), authorityKeysInSnippets(program)
 	program.Walk(func(step ir.Step) bool {
 		task, isTask := step.(*ir.Task)
 		if !isTask {
 			return true
 		}
 		keys = append(keys, l.authorityKeysAmong(task.Secrets)...)
-		eachAuthorityKeyWritten(task, func(name string, file *ir.File) {
-			content, _ := ir.Known(file.Content)
+		eachAuthorityKeyWritten(task, func(name, content string) {
 			if len(task.Secrets) > 0 {
 				destinations = append(destinations, name)
 			} else if host.Provider != "" && l.secretsSetting != embedSecrets && strings.Contains(content, "PRIVATE KEY-----") {
@@ -32,7 +32,8 @@ func (l *lowerer) chooseDelivery(program *ir.Program) {
 		})
 		return false
 	})
-	if slices.Sort(keys); len(keys)+len(destinations) > 0 {
+	slices.Sort(keys)
+	if len(keys)+len(destinations) > 0 {
 		host.AuthorityKey = append(keys, destinations...)[0]
 	}
 	host.DeliversByDefault = l.secretsSetting == "" && host.Provider != "" && host.AuthorityKey != ""
@@ -72,21 +73,50 @@ func (l *lowerer) authorityKeysBelow(folder string) []string {
 	return slices.DeleteFunc(files, func(file string) bool { return !strings.HasPrefix(file, folder+"/") || !secrets.IsAuthorityKey(file) })
 }
 
-// eachAuthorityKeyWritten visits the files that a task writes under the name of a CA key.
-func eachAuthorityKeyWritten(task *ir.Task, visit func(name string, file *ir.File)) {
-	if task.SecretArguments { // The path may itself be a secret.
-		return
+var pathInText = regexp.MustCompile(`/[\w./-]+`)
+
+// authorityKeysInSnippets finds the snippets that have both a secret and the path of a CA key.
+func authorityKeysInSnippets(program *ir.Program) (names []string) {
+	for _, snippet := range slices.Concat(program.Butane, program.CloudConfig) {
+		if len(snippet.Secrets) > 0 && slices.ContainsFunc(pathInText.FindAllString(snippet.YAML, -1), secrets.IsAuthorityKey) {
+			names = append(names, "of "+snippet.Pos.String())
+		}
+	}
+	return names
+}
+
+// eachAuthorityKeyWritten visits the files that a task writes under the name of a CA key, with their contents if these are known.
+func eachAuthorityKeyWritten(task *ir.Task, visit func(name, content string)) {
+	check := func(path, content ir.Expr) {
+		name := knownEnd(path)
+		if !secrets.IsAuthorityKey(name) {
+			return
+		}
+		if task.SecretArguments { // The path may itself be a secret.
+			name = "of " + task.Origin.Pos.String()
+		}
+		text, _ := ir.Known(content)
+		visit(name, text)
 	}
 	ir.Walk(task.Steps, func(step ir.Step) bool {
-		if file, isFile := step.(*ir.File); isFile && file.Content != nil {
-			dest, _ := ir.Known(file.Path)
-			name, _ := ir.Known(file.Name)
-			if secrets.IsAuthorityKey(dest) {
-				visit(dest, file)
-			} else if secrets.IsAuthorityKey(name) {
-				visit(name, file)
+		switch step := step.(type) {
+		case *ir.File:
+			if step.Content != nil {
+				check(step.Path, step.Content)
+				check(step.Name, step.Content)
 			}
+		case *ir.Edit:
+			check(step.Path, nil)
 		}
 		return true
 	})
+}
+
+// knownEnd returns a path, or what follows the last part of it that only the node knows.
+func knownEnd(path ir.Expr) string {
+	if apply, ok := path.(*ir.Apply); ok && (apply.Op == ir.OpConcat || apply.Op == ir.OpExpand) {
+		return knownEnd(apply.Args[len(apply.Args)-1])
+	}
+	end, _ := ir.Known(path)
+	return end
 }

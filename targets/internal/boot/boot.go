@@ -90,12 +90,12 @@ func hasWork(play *ir.Play) bool {
 	})
 }
 
-// unitFor adds the platform's folder of programs to the PATH, as a login there does.
+// unitFor adds Flatcar's folder of programs to the PATH, as a login there does, if the host may run it.
 func unitFor(host ir.Host) string {
 	const end = ":/sbin:/bin"
 	text := WithoutComments(unit)
-	if system, known := platform.Find(host.Platform); known && !strings.Contains(text, ":"+system.BinDir+":") {
-		return strings.Replace(text, end, end+":"+system.BinDir, 1)
+	if host.Platform == "flatcar" || host.Platform == platform.Default {
+		return strings.Replace(text, end, end+":/opt/bin", 1)
 	}
 	return text
 }

@@ -57,7 +57,7 @@ func TestARevisionCoversThePreloadedFiles(t *testing.T) {
 }
 
 func TestThePathIsThePlatforms(t *testing.T) {
-	for system, want := range map[string]bool{"flatcar": true, "fcos": false} {
+	for system, want := range map[string]bool{"flatcar": true, "generic": true, "fcos": false} {
 		if got := strings.Contains(unitFor(ir.Host{Platform: system}), ":/bin:/opt/bin\n"); got != want {
 			t.Errorf("%s: /opt/bin is on the PATH: %t", system, got)
 		}
@@ -86,7 +86,7 @@ func TestClaims(t *testing.T) {
 
 func TestBootUnit(t *testing.T) {
 	parsed := unitfile.Parse(node.BootUnit, WithoutComments(unit))
-	if got := parsed.Words("Unit", "ConditionPathExists"); len(parsed.Faults) > 0 || !slices.Equal(got, []string{node.BootScript, "!" + node.BootStamp}) {
+	if got := parsed.Words("Unit", "ConditionPathExists"); len(parsed.Faults) > 0 || !slices.Equal(got, []string{"!" + node.BootStamp}) {
 		t.Errorf("faults %v, conditions %v", parsed.Faults, got)
 	}
 	// Run its command line as systemd would, with echo for the script.

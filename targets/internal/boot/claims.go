@@ -37,6 +37,13 @@ func (c *Claims) File(pos diag.Pos, name string) {
 
 var ownPaths = []string{node.StateDir, node.BootUnitPath, node.BootSessionPath}
 
+// Folder notes that the snippet at pos sets a folder's mode and owner. Those of the state folder guard all that is in it.
+func (c *Claims) Folder(pos diag.Pos, name string) {
+	if filetree.Holds(node.StateDir, name) {
+		c.problems.Add(diag.Errorf(pos, "%s belongs to rolec", name).WithHint("use another path"))
+	}
+}
+
 // Disable notes that the snippet at pos keeps a unit from starting at boot.
 func (c *Claims) Disable(pos diag.Pos, unit string) {
 	if unit == node.BootUnit {

@@ -39,7 +39,8 @@ func Config(root *yaml.Node, platform string) []Fault {
 		if at := slices.Index(root.Content, fault.Node); at < 0 || at%2 == 1 {
 			continue
 		}
-		if faults[i].UnknownModule = true; releases.newest == v22 { // Its schema passes over such a key.
+		faults[i].UnknownModule = true
+		if releases.newest == v22 { // Its schema passes over such a key.
 			fault.Problem.Severity, fault.Problem.Name = diag.Warning, KeyWarning
 		}
 		faults[i].Problem = fault.Problem.WithHint("%s", spell.Hint(fault.Node.Value, releases.keysOf(cloudConfig()),
@@ -110,7 +111,8 @@ func (r span) check(node *yaml.Node, s shape, where string) []Fault {
 	var names []string
 	var wanted = unreadable
 	for _, choice := range choices {
-		if wanted |= choice.kinds; !slices.Contains(names, choice.name) {
+		wanted |= choice.kinds
+		if !slices.Contains(names, choice.name) {
 			names = append(names, choice.name)
 		}
 	}

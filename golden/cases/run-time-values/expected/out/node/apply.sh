@@ -1091,7 +1091,8 @@ retire_boot_unit() {
 		message=$(systemctl stop "$boot_unit" 2>&1) || ! systemctl --quiet is-active "$boot_unit" || die "cannot stop $boot_unit: $message"
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 	fi
-	rm -rf "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
+	rm -f "$state/secrets"
+	rm -rf "$state/wanted" "$state/waiting" "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
 }
 
 # Prints what is unfinished, and exits with 1 if anything is.
