@@ -97,6 +97,8 @@ const (
 // Print shows a message.
 type Print struct {
 	Message Expr
+	// Changes makes the call count as a change, as one to the inventory does.
+	Changes bool
 }
 
 // Fail fails its call.

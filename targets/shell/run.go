@@ -13,7 +13,13 @@ func init() {
 			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("foreseen", r.Foreseen), flag("keep_line_ends", r.KeepLineEnds),
 			e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr))
 	})
-	action(func(e *emitter, p *ir.Print) { e.call("say", e.word(p.Message)) })
+	action(func(e *emitter, p *ir.Print) {
+		if p.Changes {
+			e.call("say_changed", e.word(p.Message))
+		} else {
+			e.call("say", e.word(p.Message))
+		}
+	})
 	action(func(e *emitter, w *ir.Withheld) { e.call("say", "'what depends on '"+e.word(w.Secret)) })
 	action(func(e *emitter, f *ir.Fail) { e.call("fail", e.word(f.Message)) })
 }

@@ -33,7 +33,7 @@ type link struct{ parent, child *Group }
 
 func newBuilder(loader *yaml.Loader) *builder {
 	b := &builder{
-		Inventory: &Inventory{loader: loader, hostNamed: map[string]*Host{}, groupNamed: map[string]*Group{}},
+		Inventory: &Inventory{loader: loader, hostNamed: map[string]*Host{}, groupNamed: map[string]*Group{}, added: map[string]*Host{}},
 		links:     map[link]diag.Pos{},
 	}
 	b.all, b.ungrouped = b.group("all", diag.Pos{}), b.group("ungrouped", diag.Pos{})
@@ -103,20 +103,10 @@ func (b *builder) addHosts(entry string, group *Group, vars yaml.Vars, pos diag.
 // addHost puts a host in a group. It returns nil after reporting an error.
 func (b *builder) addHost(name, port string, group *Group, pos diag.Pos) *Host {
 	host := b.hostNamed[name]
-	b.mentions++
-	switch {
-	case b.overLimit:
+	if !b.hasRoomFor(name, pos) {
 		return nil
-	case b.mentions > maxMentions || host == nil && len(b.hosts) == MaxHosts:
-		b.overLimit = true
-		b.report(diag.Errorf(pos, "the inventory is over the limit of %d hosts, or %d places in groups", MaxHosts, maxMentions).WithHint("split it"))
-		return nil
-	case !isFolderName(name):
-		b.report(diag.Errorf(pos, "%q cannot be the name of a host, because a folder of the output takes that name", name).
-			WithHint("use at most %d bytes and no slash; an address goes in ansible_host", maxNameLength))
-		return nil
-	case host == nil:
-		host = &Host{Name: name, Pos: pos, vars: yaml.Vars{}}
+	} else if host == nil {
+		host = &Host{Name: name, Pos: pos, entry: entry{vars: yaml.Vars{}}}
 		maps.Copy(host.vars, b.origin)
 		if number, err := strconv.ParseInt(port, 10, 64); err == nil && number != 0 {
 			host.vars["ansible_port"] = yaml.FromValue(value.Int(number), pos)
@@ -124,8 +114,25 @@ func (b *builder) addHost(name, port string, group *Group, pos diag.Pos) *Host {
 		b.hostNamed[name], b.hosts = host, append(b.hosts, host)
 	}
 	// Repeats do no harm: whatever reads these lists keeps the first of each.
-	host.groups, group.members = append(host.groups, group), append(group.members, host)
+	host.groups, group.members = append(host.groups, group.Name), append(group.members, host)
 	return host
+}
+
+// hasRoomFor counts one mention of a host, and reports why there can be none.
+func (b *builder) hasRoomFor(name string, pos diag.Pos) bool {
+	b.mentions++
+	switch {
+	case b.overLimit:
+	case b.mentions > maxMentions || b.hostNamed[name] == nil && len(b.hosts) == MaxHosts:
+		b.overLimit = true
+		b.report(diag.Errorf(pos, "the inventory is over the limit of %d hosts, or %d places in groups", MaxHosts, maxMentions).WithHint("split it"))
+	case !isFolderName(name):
+		b.report(diag.Errorf(pos, "%q cannot be the name of a host, because a folder of the output takes that name", name).
+			WithHint("use at most %d bytes and no slash; an address goes in ansible_host", maxNameLength))
+	default:
+		return true
+	}
+	return false
 }
 
 func isFolderName(name string) bool {
@@ -135,30 +142,35 @@ func isFolderName(name string) bool {
 
 // finish puts every group under "all", and every host in some group below it.
 func (b *builder) finish() {
-	for _, group := range b.groups {
-		if group != b.all && group.parents == nil {
-			b.addChild(b.all, group, group.pos)
-		}
-	}
+	b.adoptGroups()
 	b.measureDepths()
-	isGrouped := func(host *Host) bool {
-		return slices.ContainsFunc(host.groups, func(g *Group) bool { return g != b.all && g != b.ungrouped })
-	}
 	for _, host := range b.hosts {
-		if isGrouped(host) {
-			host.groups = slices.DeleteFunc(host.groups, func(g *Group) bool { return g == b.ungrouped })
+		if slices.ContainsFunc(host.groups, b.isOwnGroup) {
+			host.groups = slices.DeleteFunc(host.groups, func(name string) bool { return name == b.ungrouped.Name })
 		} else {
-			host.groups, b.ungrouped.members = append(host.groups, b.ungrouped), append(b.ungrouped.members, host)
+			host.groups, b.ungrouped.members = append(host.groups, b.ungrouped.Name), append(b.ungrouped.members, host)
 		}
 		if b.localhost == nil && isLocal(host.Name) {
 			b.localhost = host
 		}
 	}
-	b.ungrouped.members = slices.DeleteFunc(b.ungrouped.members, func(host *Host) bool { return !slices.Contains(host.groups, b.ungrouped) })
+	b.ungrouped.members = slices.DeleteFunc(b.ungrouped.members, func(host *Host) bool { return !slices.Contains(host.groups, b.ungrouped.Name) })
 	if b.localhost == nil {
-		b.localhost = &Host{Name: "localhost", Implicit: true, vars: yaml.Vars{"ansible_connection": literalText("local", diag.Pos{})}}
+		b.localhost = &Host{Name: "localhost", Implicit: true, entry: entry{vars: yaml.Vars{"ansible_connection": literalText("local", diag.Pos{})}}}
 	}
 }
+
+// adoptGroups puts the groups that have no parent under "all".
+func (b *builder) adoptGroups() {
+	for _, group := range b.groups {
+		if group != b.all && group.parents == nil {
+			b.addChild(b.all, group, group.pos)
+		}
+	}
+}
+
+// isOwnGroup reports whether a group is one that the user made.
+func (b *builder) isOwnGroup(name string) bool { return name != b.all.Name && name != b.ungrouped.Name }
 
 // measureDepths finds each group's longest way up to "all", and reports a cycle.
 func (b *builder) measureDepths() {

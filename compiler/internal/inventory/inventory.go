@@ -32,6 +32,9 @@ type Inventory struct {
 	groupNamed     map[string]*Group
 	all, ungrouped *Group
 	localhost      *Host
+	// rewritten has the entries of the hosts that a Change has touched, and added the hosts that any has made.
+	rewritten map[*Host]entry
+	added     map[string]*Host
 	// groupFiles serves groupVars.
 	groupFiles once.Map[groupInFolder, yaml.Vars, diag.List]
 }
@@ -45,8 +48,20 @@ type Host struct {
 	// Implicit is set on the localhost of an inventory that lists none.
 	Implicit bool
 
+	entry // as it was read: see Inventory.entry
+}
+
+// entry is what an inventory says of a host.
+type entry struct {
 	vars   yaml.Vars
-	groups []*Group // those that list it
+	groups []string // those that list it
+}
+
+func (inv *Inventory) entry(host *Host) entry {
+	if rewritten, ok := inv.rewritten[host]; ok {
+		return rewritten
+	}
+	return host.entry
 }
 
 // Group is a named set of hosts and other groups.
@@ -63,6 +78,15 @@ type Group struct {
 
 // Hosts returns the hosts of the group "all", in Ansible's order. The slice is shared.
 func (inv *Inventory) Hosts() []*Host { return inv.all.Hosts() }
+
+// HostNames returns the names of the hosts in order of first mention, as hostvars has them.
+func (inv *Inventory) HostNames() []string {
+	names := make([]string, len(inv.hosts))
+	for i, host := range inv.hosts {
+		names[i] = host.Name
+	}
+	return names
+}
 
 // Groups returns the groups in order of first mention, after "all" and
 // "ungrouped". The slice is shared.
@@ -96,13 +120,16 @@ func (g *Group) collectHosts() []*Host {
 	for _, group := range reach([]*Group{g}, func(g *Group) []*Group { return g.children }) {
 		hosts.add(group.members...)
 	}
+	if g.Name == "all" { // group_by can put the implicit localhost in any other.
+		return slices.DeleteFunc(hosts.items, func(host *Host) bool { return host.Implicit })
+	}
 	return hosts.items
 }
 
 // GroupNames returns the variable group_names: every group of the host but "all", sorted.
-func (h *Host) GroupNames() []string {
+func (inv *Inventory) GroupNames(host *Host) []string {
 	var names []string
-	for _, group := range h.ancestry() {
+	for _, group := range inv.ancestry(host) {
 		names = append(names, group.Name)
 	}
 	slices.Sort(names)
@@ -110,8 +137,12 @@ func (h *Host) GroupNames() []string {
 }
 
 // ancestry returns every group of the host but "all", the weakest first.
-func (h *Host) ancestry() []*Group {
-	groups := reach(h.groups, func(g *Group) []*Group { return g.parents })
+func (inv *Inventory) ancestry(host *Host) []*Group {
+	var groups []*Group
+	for _, name := range inv.entry(host).groups {
+		groups = append(groups, inv.groupNamed[name])
+	}
+	groups = reach(groups, func(g *Group) []*Group { return g.parents })
 	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.Name == "all" })
 	slices.SortFunc(groups, func(a, b *Group) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.Name, b.Name))

@@ -138,7 +138,7 @@ func TestLargeInventory(t *testing.T) {
 	}
 	for _, host := range hosts {
 		number := host.Name[1:]
-		if variables(t, inv, host.Name, root)["n"] != number || !cmp.Equal(host.GroupNames(), []string{"g" + number, "site"}) {
+		if variables(t, inv, host.Name, root)["n"] != number || !cmp.Equal(inv.GroupNames(host), []string{"g" + number, "site"}) {
 			t.Fatalf("%s has the wrong variables or groups", host.Name)
 		}
 	}

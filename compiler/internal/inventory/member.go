@@ -14,9 +14,9 @@ func (inv *Inventory) Group(name string) *Group { return inv.groupNamed[name] }
 // AnyMember returns a host that is in the group and its parents, and of which
 // nothing else is known. The inventory does not list it.
 func (inv *Inventory) AnyMember(group *Group) *Host {
-	member := &Host{Name: "any member of " + group.Name, Pos: group.pos, vars: yaml.Vars{}, groups: []*Group{group}}
+	member := &Host{Name: "any member of " + group.Name, Pos: group.pos, entry: entry{yaml.Vars{}, []string{group.Name}}}
 	if group == inv.all {
-		member.groups = []*Group{inv.ungrouped}
+		member.groups = []string{inv.ungrouped.Name}
 	}
 	if len(inv.dirs) == 1 {
 		member.vars["inventory_dir"] = literalText(inv.dirs[0].Abs(), group.pos)
@@ -25,8 +25,8 @@ func (inv *Inventory) AnyMember(group *Group) *Host {
 }
 
 // IsIn reports whether the host is in the group of that name.
-func (h *Host) IsIn(group string) bool {
-	return group == "all" || slices.Contains(h.GroupNames(), group)
+func (inv *Inventory) IsIn(host *Host, group string) bool {
+	return group == "all" || slices.Contains(inv.GroupNames(host), group)
 }
 
 // Selects reports whether valid patterns select a host that AnyMember made. It
@@ -58,20 +58,20 @@ func (inv *Inventory) termSelects(member *Host, term string) (bool, error) {
 		return false, err
 	}
 	if !strings.HasPrefix(term, "~") && !strings.ContainsAny(term, "*?[") {
-		return member.IsIn(term), nil
+		return inv.IsIn(member, term), nil
 	}
 	matches, err := matcher(term)
 	if err != nil {
 		return false, err
 	}
-	for _, name := range append(member.GroupNames(), inv.all.Name) {
+	for _, name := range append(inv.GroupNames(member), inv.all.Name) {
 		if holds, err := matches(name); holds || err != nil {
 			return holds, err
 		}
 	}
 	// A pattern that fits only hosts outside the group is taken to be meant for those.
 	hosts, named, err := inv.matchName(term)
-	if err == nil && (!named || slices.ContainsFunc(hosts, func(h *Host) bool { return h.IsIn(member.groups[0].Name) })) {
+	if err == nil && (!named || slices.ContainsFunc(hosts, func(h *Host) bool { return inv.IsIn(h, member.groups[0]) })) {
 		err = fmt.Errorf("%s picks hosts by name, and %s learns its name only when it boots", term, member.Name)
 	}
 	return false, err

@@ -20,7 +20,7 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 		problems = append(problems, more...)
 	}
 	dirs := slices.Concat(inv.dirs, playbookDirs)
-	groups := host.ancestry()
+	groups := inv.ancestry(host)
 
 	add(inv.all.vars, nil)
 	for _, group := range groups {
@@ -34,7 +34,7 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 			add(inv.groupVars(dir, group))
 		}
 	}
-	add(host.vars, nil)
+	add(inv.entry(host).vars, nil)
 	for _, dir := range dirs {
 		add(inv.varsNamed(dir.Join("host_vars"), host.Name))
 	}

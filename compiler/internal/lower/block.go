@@ -21,7 +21,9 @@ func (l *lowerer) block(block *playbook.Task, f frame) {
 		if index > 0 && !l.anySelected(tasks, f) {
 			return nil
 		}
-		return func() { l.at(index, func() { l.tasks(tasks, f) }) }
+		inner := f
+		inner.always = f.always || index == 2
+		return func() { l.at(index, func() { l.tasks(tasks, inner) }) }
 	}
 	l.try(part(0, block.Block), part(1, block.Rescue), part(2, block.Always))
 }

@@ -106,7 +106,7 @@ func (r *taskRun) poisonFacts(err error) {
 	if value.IsRaised(err) && (r.doubtful || r.rescue != nil || r.step.IgnoreErrors) {
 		return
 	}
-	if r.task.Module.AnyOption {
+	if r.task.Module.Name == "set_fact" {
 		for _, pair := range r.task.Args {
 			r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
 		}

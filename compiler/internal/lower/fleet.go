@@ -20,12 +20,10 @@ type fleet struct {
 	Input
 	engine *templar.Engine
 	// extra is ExtraVars as layers.
-	extra  []layer
-	plays  []*sharedPlay
-	hosts  []*inventory.Host
-	groups *value.Dict
-	// allNames are those of the inventory's hosts.
-	allNames []string
+	extra []layer
+	timeline
+	plays []*sharedPlay
+	hosts []*inventory.Host
 	// member is set for a group's config, and its host is then the last of hosts.
 	member    *anyMember
 	hindsight *hindsight
@@ -48,40 +46,44 @@ type sharedPlay struct {
 	unlimited int
 }
 
+// newFleet reads the playbook. The fleet has no plays if there are none to compile.
 func newFleet(input Input) (*fleet, diag.List) {
-	f := &fleet{Input: input, engine: templar.New(), groups: value.NewDict()}
+	f := &fleet{Input: input, engine: templar.New()}
 	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
-	for _, group := range f.Inventory.Groups() {
-		f.groups.With(group.Name, namesOf(group.Hosts()))
-	}
-	for _, host := range f.Inventory.Hosts() {
-		f.allNames = append(f.allNames, host.Name)
-	}
-	// Imports and host patterns are rendered before any host is chosen.
-	l := &lowerer{fleet: f}
+	// Imports are rendered before any host is chosen.
+	l := &lowerer{fleet: f, stage: f.newStage(f.Inventory, nil)}
 	if f.Group != "" {
 		if f.member = l.chooseMember(); f.member == nil {
+			f.Plays = nil
 			return f, l.problems
 		}
 	}
-	plays := f.Plays
-	if plays == nil {
-		plays, l.problems = f.Library.Plays(f.Playbook, func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error) {
+	if f.Plays == nil {
+		f.Plays, l.problems = f.Library.Plays(f.Playbook, func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error) {
 			l.play = newPlayState(&sharedPlay{Play: &playbook.Play{Dir: dir}})
 			return l.scope(frame{vars: []layer{{nodes: vars}}}).text(name, "the name of a playbook")
 		})
 	}
-	limit := l.limit()
-	named := map[*inventory.Host]bool{}
+	return f, l.problems
+}
+
+// arrange gives each play its hosts, given the changes that tasks make to the
+// inventory. earlier are the problems of the playbook itself.
+func (f *fleet) arrange(changes []change, earlier diag.List) diag.List {
+	l := &lowerer{fleet: f, problems: slices.Concat(earlier, f.replay(changes))}
+	f.plays, f.hosts = nil, nil
+	limit, named, plays := l.limit(), map[*inventory.Host]bool{}, f.Plays
 	for i, play := range plays {
 		shared := &sharedPlay{Play: play, number: i + 1, members: map[*inventory.Host]bool{}}
+		l.stage = f.stageAt(moment{shared.number})
 		hosts, patterns := l.playHosts(shared)
 		for _, host := range hosts {
-			if shared.unlimited++; limit == nil || limit[host] {
+			if shared.unlimited++; limit(host) {
 				shared.hosts, shared.members[host], named[host] = append(shared.hosts, host), true, true
 			}
 		}
 		shared.hostNames = namesOf(shared.hosts)
+		f.listAddedHosts(shared)
 		l.sortHosts(shared)
 		if f.member != nil && patterns != nil {
 			l.joinPlay(shared, patterns)
@@ -92,7 +94,7 @@ func newFleet(input Input) (*fleet, diag.List) {
 		}
 		f.plays = append(f.plays, shared)
 	}
-	for _, host := range append(slices.Clip(f.Inventory.Hosts()), f.Inventory.Host("localhost")) {
+	for _, host := range slices.Concat(f.Inventory.Hosts(), f.lastStage().Hosts(), []*inventory.Host{f.Inventory.Host("localhost")}) {
 		if named[host] {
 			f.hosts, named[host] = append(f.hosts, host), false
 		}
@@ -110,7 +112,7 @@ func newFleet(input Input) (*fleet, diag.List) {
 		}
 		l.report(diag.Pos{}, diag.Errorf(plays[0].Hosts.Pos, "no play has a host to compile for").WithHint("%s", hint))
 	}
-	return f, l.problems
+	return l.problems
 }
 
 func namesOf(hosts []*inventory.Host) *value.List {
@@ -121,32 +123,41 @@ func namesOf(hosts []*inventory.Host) *value.List {
 	return value.NewList(names...).AsRoster()
 }
 
-// limit returns the hosts that -l selects, or nil for all.
-func (l *lowerer) limit() map[*inventory.Host]bool {
+// limit returns a test of whether -l selects a host, at the stage that is current then.
+func (l *lowerer) limit() func(*inventory.Host) bool {
+	everyone := func(*inventory.Host) bool { return true }
 	if l.Limit == "" {
-		return nil
+		return everyone
 	}
 	pos, patterns := (&diag.Source{Name: "<limit>", Text: l.Limit}).PosAt(0), []string{l.Limit}
 	if name, inFile := strings.CutPrefix(l.Limit, "@"); inFile {
 		source, err := l.Root.Join(name).Read()
 		if l.report(pos, err); err != nil {
-			return nil
+			return everyone
 		}
 		pos, patterns = source.PosAt(0), strings.Fields(source.Text)
 	}
-	selected := map[*inventory.Host]bool{}
-	for _, host := range l.match(pos, patterns...) {
-		selected[host] = true
+	l.stage = l.lastStage()
+	l.match(pos, patterns...) // What names nothing even in the end is a mistake.
+	selected := map[*stage]map[*inventory.Host]bool{}
+	return func(host *inventory.Host) bool {
+		if selected[l.stage] == nil {
+			selected[l.stage] = map[*inventory.Host]bool{}
+			hosts, _, _ := l.stage.Match(patterns...)
+			for _, host := range hosts {
+				selected[l.stage][host] = true
+			}
+		}
+		return selected[l.stage][host]
 	}
-	return selected
 }
 
 func (l *lowerer) match(pos diag.Pos, patterns ...string) []*inventory.Host {
-	hosts, unmatched, err := l.Inventory.Match(patterns...)
+	hosts, unmatched, err := l.stage.Match(patterns...)
 	l.report(pos, err)
 	for _, term := range unmatched {
 		l.report(pos, diag.Warnf("unknown-host", pos, "no host or group is named %q", term).
-			WithHint("%s", spell.Hint(term, l.Inventory.Names(), "add it to the inventory, if only as an empty group")))
+			WithHint("%s", spell.Hint(term, l.stage.Names(), "add it to the inventory, if only as an empty group")))
 	}
 	return hosts
 }

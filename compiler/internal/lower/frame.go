@@ -26,6 +26,8 @@ type frame struct {
 	// dynamic says that an include leads here, so that nothing here was seen
 	// when the play began.
 	dynamic bool
+	// always says that the tasks may run after a failure that nothing has rescued.
+	always bool
 	// handler says that these are a handler's tasks, which tags do not select.
 	handler bool
 }

@@ -105,7 +105,7 @@ func (l *lowerer) remainingHosts(names *value.List) value.Value {
 func (l *lowerer) lessLeavers(names *value.List, at slot) value.Value {
 	remaining := value.NewList()
 	for i := range names.Len() {
-		host := l.Inventory.Host(string(names.At(i).(value.String)))
+		host := l.stage.Host(string(names.At(i).(value.String)))
 		if left := l.setOn(host, at); left == nil || host == l.host {
 			remaining.Append(names.At(i))
 		} else if value.Fault(left[0].value) != nil {

@@ -18,10 +18,10 @@ import (
 // describeHost fills in what rolec's settings say, and returns whether they are sound.
 func (l *lowerer) describeHost(program *ir.Program) bool {
 	first := l.plays[slices.IndexFunc(l.plays, func(play *sharedPlay) bool { return play.members[l.host] })]
-	l.play = newPlayState(first)
+	l.play, l.stage = newPlayState(first), l.stageAt(moment{first.number})
 	s := l.scope(frame{}).of(l.host)
 	s.checkSettingNames()
-	program.Host = ir.Host{Name: l.host.Name, Groups: l.host.GroupNames()}
+	program.Host = ir.Host{Name: l.host.Name, Groups: l.stage.GroupNames(l.host)}
 	address := &ir.Identity{} // A listed host has its address from the inventory.
 	if m := l.member; m != nil && l.host == m.host {
 		program.Host.Name, program.Host.AnyMember, address = m.group.Name, true, m.address

@@ -170,6 +170,7 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 		if err := run.checkRunOnce(s, task.Settings[playbook.RunOnce]); err != nil {
 			return run.fail(err)
 		}
+		defer run.enter(run.stage) // Ansible settles every item of the loop before any of their tasks.
 		inner := outer
 		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals, marks: s.itemMarks})
 		node := task.Arg("file")

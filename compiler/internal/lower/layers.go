@@ -48,7 +48,7 @@ func (s *scope) inventoryLayers() []layer {
 	}
 	layers, ok := s.play.inventory[s.owner]
 	if !ok {
-		all, problems := s.Inventory.Vars(s.owner, s.playbookDirs())
+		all, problems := s.stage.Vars(s.owner, s.playbookDirs())
 		if len(problems) > 0 && s.trial != nil { // They are for the walk itself to note.
 			s.trial.spoil()
 			return nil

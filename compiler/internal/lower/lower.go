@@ -63,6 +63,9 @@ type lowerer struct {
 	play     *playState
 	// now is the place in the playbook that the walk has reached.
 	now moment
+	// taskDepth is how much of now is the current task's place, and stage the inventory there.
+	taskDepth int
+	stage     *stage
 	// version counts the changes to what variables are, so that scopes forget in time.
 	version int
 	// layersVersion counts only those to the play's layers.
@@ -107,16 +110,18 @@ func (f *fleet) lowerHost(host *inventory.Host) (*ir.Program, hostOutcome) {
 	if !l.describeHost(program) {
 		return nil, hostOutcome{problems: l.problems}
 	}
+	described := l.stage
 	for _, play := range f.plays {
 		if play.members[host] && !l.ended {
 			program.Plays = append(program.Plays, l.lowerPlay(play))
+			l.checkSettingsStay(described)
 		}
 	}
 	l.chooseDelivery(program)
 	l.finishRedacting(program)
 	l.describeReach(program)
 	program.Declared, program.Offline = l.declarations, l.offline
-	if host.Implicit && len(f.Inventory.Hosts()) > 0 {
+	if f.isController(host) {
 		program = nil
 	}
 	return program, hostOutcome{problems: l.problems, trace: l.trace}

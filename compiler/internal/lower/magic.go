@@ -16,10 +16,7 @@ func (s *scope) magic(name string) value.Value {
 	s.noteRead(name)
 	switch name {
 	case "groups":
-		if s.member != nil && (s.host == nil || s.member.is(s.host)) {
-			return s.member.groups
-		}
-		return s.groups
+		return s.groupsVariable()
 	case "playbook_dir":
 		return value.String(s.play.Dir.Abs())
 	case "ansible_version":
@@ -71,7 +68,7 @@ func (s *scope) hostMagic(name string) value.Value {
 		}
 		return value.String(shortName(s.owner.Name))
 	case "group_names":
-		return value.Strings(s.owner.GroupNames())
+		return value.Strings(s.stage.GroupNames(s.owner))
 	case "ansible_facts":
 		return s.factsView()
 	}
@@ -108,10 +105,10 @@ func (s *scope) playMagic(name string) value.Value {
 		}
 		return s.playHostNames(s.remainingHosts(s.play.batchNames))
 	case "ansible_play_hosts":
-		return s.playHostNames(s.remainingHosts(s.play.hostNames))
+		return s.playHostNames(s.remainingHosts(s.allPlayHosts()))
 	case "ansible_play_hosts_all":
 		if s.play.hostNames != nil {
-			return s.playHostNames(s.play.hostNames)
+			return s.playHostNames(s.allPlayHosts())
 		}
 	case "role_names", "ansible_play_role_names":
 		return value.Strings(roleNames(s.play.roles))
@@ -209,7 +206,7 @@ func (s *scope) hostvars() *value.View {
 	views := map[*inventory.Host]value.Value{}
 	return &value.View{
 		Get: func(name string) value.Value {
-			host := s.Inventory.Host(name)
+			host := s.stage.Host(name)
 			if host == nil {
 				return value.Missing("hostvars has no host %q", name)
 			}
@@ -228,7 +225,7 @@ func (s *scope) hostvars() *value.View {
 			if s.member.is(s.host) {
 				return nil, s.member.unlisted("hostvars")
 			}
-			return s.allNames, nil
+			return s.stage.hostNames(), nil
 		},
 	}
 }

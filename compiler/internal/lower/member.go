@@ -25,8 +25,6 @@ type anyMember struct {
 	// peer stands for the unlisted machines, and runs a run_once task before host does.
 	peer                 *inventory.Host
 	name, short, address *ir.Identity
-	// groups is the variable of that name, as host and peer see it.
-	groups *value.Dict
 	// read holds the names of the variables that host has looked up.
 	read map[string]bool
 }
@@ -51,7 +49,7 @@ func (l *lowerer) chooseMember() *anyMember {
 		name:    &ir.Identity{Part: ir.HostName, Never: map[string]bool{}},
 		short:   &ir.Identity{Part: ir.ShortHostName, Never: map[string]bool{}},
 		address: &ir.Identity{Part: ir.HostAddress},
-		groups:  value.NewDict(), read: map[string]bool{},
+		read:    map[string]bool{},
 	}
 	for _, host := range l.Inventory.Hosts() {
 		m.name.Never[host.Name], m.short.Never[shortName(host.Name)] = true, true
@@ -60,14 +58,20 @@ func (l *lowerer) chooseMember() *anyMember {
 		delete(m.name.Never, host.Name)
 		delete(m.short.Never, shortName(host.Name))
 	}
-	for _, other := range l.Inventory.Groups() {
-		if names := namesOf(other.Hosts()); m.host.IsIn(other.Name) {
-			m.groups.With(other.Name, m.openList("groups."+other.Name, names))
+	return m
+}
+
+// groupsIn returns the variable groups, as the member and its peer see it.
+func (m *anyMember) groupsIn(inv *inventory.Inventory) *value.Dict {
+	groups := value.NewDict()
+	for _, group := range inv.Groups() {
+		if names := namesOf(group.Hosts()); inv.IsIn(m.host, group.Name) {
+			groups.With(group.Name, m.openList("groups."+group.Name, names))
 		} else {
-			m.groups.With(other.Name, names)
+			groups.With(group.Name, names)
 		}
 	}
-	return m
+	return groups
 }
 
 // is reports whether a host stands for the group. m may be nil.
@@ -98,7 +102,7 @@ func (m *anyMember) unlisted(what string) *value.Error {
 // joinPlay adds the member to a play that is for its group.
 func (l *lowerer) joinPlay(play *sharedPlay, patterns []string) {
 	m := l.member
-	selected, err := l.Inventory.Selects(m.host, patterns...)
+	selected, err := l.stage.Selects(m.host, patterns...)
 	if err != nil {
 		l.report(play.Hosts.Pos, diag.Errorf(play.Hosts.Pos, "%s", err).WithHint("name groups here, or build for each host, without --group"))
 	} else if selected {
@@ -167,7 +171,8 @@ func (f *fleet) difference(host *inventory.Host) *diag.Diagnostic {
 			}
 		}
 	}
-	others := slices.DeleteFunc(host.GroupNames(), m.host.IsIn)
+	inv := f.lastStage()
+	others := slices.DeleteFunc(inv.GroupNames(host), func(group string) bool { return inv.IsIn(m.host, group) })
 	if m.read["group_names"] && len(others) > 0 {
 		return diag.Warnf(kind, host.Pos, "in the config of the group %s, group_names lacks %s", m.group.Name, strings.Join(others, ", "))
 	}
@@ -179,7 +184,7 @@ var foundAtBoot = []string{"ansible_host", "ansible_ssh_host", "inventory_dir"}
 
 // inventoryVars returns the definition that wins for each of a host's own variables.
 func (f *fleet) inventoryVars(play *sharedPlay, host *inventory.Host) yaml.Vars {
-	l := &lowerer{fleet: f, host: host, play: newPlayState(play)}
+	l := &lowerer{fleet: f, host: host, play: newPlayState(play), stage: f.stageAt(moment{play.number + 1})}
 	vars := yaml.Vars{}
 	for _, layer := range l.scope(frame{}).inventoryLayers() {
 		maps.Copy(vars, layer.nodes)
@@ -196,9 +201,9 @@ func (s *scope) noteRead(name string) {
 
 // MatchHosts returns the hosts that patterns select, for a lookup.
 func (s *scope) MatchHosts(patterns ...string) ([]*inventory.Host, error) {
-	hosts, _, err := s.Inventory.Match(patterns...)
+	hosts, _, err := s.stage.Match(patterns...)
 	if m := s.member; err == nil && m.is(s.host) {
-		if selected, unsure := s.Inventory.Selects(m.host, patterns...); selected || unsure != nil {
+		if selected, unsure := s.stage.Selects(m.host, patterns...); selected || unsure != nil {
 			return nil, m.unlisted("the hosts of " + strings.Join(patterns, ","))
 		}
 	}

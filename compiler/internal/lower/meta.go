@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -10,7 +11,7 @@ import (
 	"github.com/rolec/rolec/internal/spell"
 )
 
-var metaActions = []string{"flush_handlers", "end_host", "end_play", "end_role", "noop", "reset_connection"}
+var metaActions = []string{"flush_handlers", "end_host", "end_play", "end_role", "noop", "reset_connection", "clear_host_errors"}
 
 func (l *lowerer) meta(task *playbook.Task, f frame) {
 	run := l.newTaskRun(task, f)
@@ -29,6 +30,8 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 			run.leave()
 		case "end_role":
 			l.endRole(node.Pos, f)
+		case "clear_host_errors":
+			l.report(node.Pos, l.checkNoHostRevives(node.Pos, f))
 		case "noop", "reset_connection", "":
 		default:
 			l.report(node.Pos, diag.Errorf(node.Pos, "rolec does not support the meta action %q", action).
@@ -41,6 +44,17 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 		return
 	}
 	run.item(l.scope(f))
+}
+
+// checkNoHostRevives refuses clear_host_errors where it would let a host that has
+// failed go on: by its own always, or in a later play, as another host got here.
+func (l *lowerer) checkNoHostRevives(pos diag.Pos, f frame) error {
+	hasLaterPlay := slices.ContainsFunc(l.plays[l.play.number:], func(play *sharedPlay) bool { return play.members[l.host] })
+	if !f.always && (len(l.play.hosts) == 1 || !hasLaterPlay) {
+		return nil
+	}
+	return diag.Errorf(pos, "here clear_host_errors would let a host that has failed go on, but a script ends at its failure").
+		WithHint("put the tasks that may fail in a block with a rescue, or give them ignore_errors")
 }
 
 // endPlayTogether lets the first host decide for all, as in Ansible.

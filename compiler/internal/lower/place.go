@@ -19,14 +19,16 @@ func (r *taskRun) checkPlace(s *scope) error {
 	if err != nil {
 		return err
 	}
-	elsewhere := delegate != "" && delegate != r.host.Name && r.Inventory.Host(delegate) != r.host
+	elsewhere := delegate != "" && delegate != r.host.Name && r.stage.Host(delegate) != r.host
 	if forDelegate, err := s.boolean(settings[playbook.DelegateFacts], false); err != nil {
 		return err
 	} else if elsewhere && forDelegate {
 		return diag.Errorf(settings[playbook.DelegateFacts].Pos, "rolec cannot gather or set facts for another host").
 			WithHint("declare what is needed of %s in the inventory, and read it with hostvars", delegate)
 	}
-	if r.task.Module.Computes {
+	if r.task.Module.ChangesInventory {
+		return r.checkInventoryChange()
+	} else if r.task.Module.Computes {
 		return nil
 	}
 	connection, err := s.text(settings[playbook.Connection], "connection")
@@ -38,7 +40,7 @@ func (r *taskRun) checkPlace(s *scope) error {
 	case elsewhere:
 		return diag.Errorf(settings[playbook.DelegateTo].Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
 			WithHint("move the task to a play for %s; make what the hosts share, such as a token or a certificate, before compiling, and give it to both as a variable or a file", delegate)
-	case r.host.Implicit && len(r.Inventory.Hosts()) > 0 && r.task.Module.Name != "setup":
+	case r.isController(r.host) && r.task.Module.Name != "setup":
 		return r.onController(r.task.ActionPos).WithNote(r.play.Hosts.Pos, "the play is for localhost, which the inventory does not list; -l can leave it out")
 	case connection == "local" && !r.isLocal(s):
 		return r.onController(settings[playbook.Connection].Pos)

@@ -59,6 +59,7 @@ func (l *lowerer) playFrame() frame {
 
 func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 	l.play, l.now = newPlayState(play), moment{play.number}
+	l.enter(l.stageAt(l.now))
 	f := l.playFrame()
 	s := l.scope(f)
 	l.play.nameMarks = l.apart(func() { l.play.name = s.name(play.Name) })
@@ -86,6 +87,7 @@ func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 			body()
 		}
 	})
+	l.enter(l.stageAt(moment{play.number + 1}))
 	l.watch(l.scope(f))
 	s.checkSettingPlaces()
 	l.ended = l.stopped && l.play.exits == 0

@@ -33,8 +33,9 @@ type answer struct {
 	definition *yaml.Node
 	value      value.Value
 	file       *diag.Source
-	// play stands for hostvars, since a play's folder has group_vars of its own.
-	play *sharedPlay
+	// play and stage stand for hostvars, since a play's folder has group_vars of its own.
+	play  *sharedPlay
+	stage *stage
 	// names is a list such as group_names, written out.
 	names string
 	// own says that it cannot be compared with another host's.
@@ -85,7 +86,7 @@ func (s *scope) variableAnswer(name string) answer {
 	if v, ok := s.locals[name]; ok {
 		return answerOf(v, !s.itemMarks.any())
 	} else if name == "hostvars" {
-		return answer{play: s.play.sharedPlay}
+		return answer{play: s.play.sharedPlay, stage: s.stage}
 	} else if name == "inventory_hostname" || name == "inventory_hostname_short" || name == "ansible_play_name" {
 		return own
 	} else if v := s.magic(name); v != nil {
@@ -123,7 +124,7 @@ func definitionAnswer(node *yaml.Node, origin string) answer {
 const maxNames = 64
 
 func (s *scope) magicAnswer(v value.Value) answer {
-	if list, ok := v.(*value.List); ok && list.IsRoster() || v == s.groups { // The fleet has one of each.
+	if list, ok := v.(*value.List); ok && list.IsRoster() || v == s.stage.groups() { // The fleet has one of each.
 		return answer{value: v}
 	} else if ok && list.Len() <= maxNames {
 		text, err := value.Repr(list)

@@ -30,7 +30,7 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 		}
 		return true
 	})
-	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes, onSuccess: r.task.Module.OnSuccess}
+	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes && !r.task.Module.ChangesInventory, onSuccess: r.task.Module.OnSuccess}
 }
 
 func checkModeSkips(step ir.Step) bool {

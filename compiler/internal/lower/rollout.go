@@ -15,7 +15,7 @@ import (
 // describeRollout reads how the play takes its hosts, if a rollout asks. Other
 // compiles leave these keywords and variables unread, so they need not be sound.
 func (l *lowerer) describeRollout(f frame) {
-	if !l.Rollout || l.host.Implicit && len(l.Inventory.Hosts()) > 0 {
+	if !l.Rollout || l.isController(l.host) {
 		return
 	}
 	rollout, s := &ir.Rollout{Position: l.play.positions[l.host]}, l.scope(f)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -18,29 +19,39 @@ const maxRounds = 16
 //
 // Ansible runs hosts in step, so each can read what the others have set so far.
 // Here a round reads that from the round before, and stands once it has set the
-// same values itself.
+// same values itself. So it is with changes to the inventory (stage.go).
 func Each[T any](input Input, use func(*ir.Program) T) ([]T, diag.List) {
-	f, problems := newFleet(input)
-	if len(f.plays) == 0 {
-		return nil, problems
+	f, ofPlaybook := newFleet(input)
+	if len(f.Plays) == 0 {
+		return nil, ofPlaybook
 	}
-	for round := 1; ; round++ {
+	problems := f.arrange(nil, ofPlaybook)
+	for round := 1; len(f.plays) > 0; round++ {
 		outcomes, results := lowerRound(f, use)
 		traces := make(map[*inventory.Host]trace, len(f.hosts))
 		for i, host := range f.hosts {
 			traces[host] = outcomes[i].trace
 		}
 		name, differs := disagreement(f.hosts, f.hindsight, traces)
-		if f.budget.exceeded.Load() {
+		changes := f.changesIn(outcomes)
+		regrouped := !slices.EqualFunc(changes, f.changes, sameChange)
+		switch {
+		case f.budget.exceeded.Load():
 			return nil, append(problems, f.problemsOf(outcomes)...)
-		} else if !differs {
+		case !differs && !regrouped:
 			return results, append(problems, f.problemsOf(outcomes)...)
-		} else if round == maxRounds {
+		case round == maxRounds && regrouped:
+			problem := diag.Errorf(f.plays[0].Pos, "group_by and add_host tasks build on each other more than %d times over", maxRounds)
+			return nil, append(problems, problem.WithHint("put some of those hosts and groups in the inventory"))
+		case round == maxRounds:
 			problem := diag.Errorf(f.plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds)
 			return nil, append(problems, problem.WithHint("compute the value from the inventory instead"))
+		case regrouped:
+			problems = f.arrange(changes, ofPlaybook)
 		}
 		f.hindsight = newHindsight(traces)
 	}
+	return nil, problems
 }
 
 // lowerRound returns an outcome for every host, and a result for each that has a program of its own.

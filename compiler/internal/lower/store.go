@@ -59,8 +59,9 @@ func (s *store) snapshot() store { return store{maps.Clone(s.bindings), slices.C
 // variables, the flow and the diagnostics since.
 func (l *lowerer) checkpoint() (undo func()) {
 	variables, flow, problems, events, lost := l.snapshot(), l.flow, len(l.problems), len(l.trace.events), l.lostVariables
+	changes := len(l.trace.changes)
 	return func() {
-		l.lostVariables = lost
+		l.lostVariables, l.trace.changes = lost, l.trace.changes[:changes]
 		l.store, l.flow, l.problems, l.trace.events = variables.snapshot(), flow, l.problems[:problems], l.trace.events[:events]
 		l.version++
 	}

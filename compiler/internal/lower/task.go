@@ -101,11 +101,16 @@ func (r *taskRun) origin() ir.Origin {
 // followsLeader gives this host what the first host made of a run_once task,
 // and reports whether it did. Such a task only computes: see checkPlace.
 func (r *taskRun) followsLeader() bool {
-	if r.frame.settings[playbook.RunOnce] == nil {
-		return false
+	var once bool
+	if keyword := r.frame.settings[playbook.RunOnce]; keyword != nil {
+		var err error
+		once, err = r.scopeIn(&r.frame).boolean(keyword, false)
+		r.report(r.task.Pos, err)
 	}
-	once, err := r.scopeIn(&r.frame).boolean(r.frame.settings[playbook.RunOnce], false)
-	if r.report(r.task.Pos, err); !once {
+	if !once && r.task.Module != nil && r.task.Module.FirstHostOnly {
+		_, follows := r.leader()
+		return follows
+	} else if !once {
 		return false
 	}
 	events, follows := r.leader()

@@ -17,7 +17,8 @@ type moment []int
 
 // trace is what other hosts can see of one host's walk, and what it asked of theirs.
 type trace struct {
-	events []event
+	events  []event
+	changes []change
 	// asked holds the names that it read from other hosts.
 	asked map[string]bool
 	// leaves says that the host may leave some play early.

@@ -68,7 +68,7 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 	secret := s.standIn(r.written(), operandsOf(steps)...)
 	if r.task.Module != nil && r.task.Module.Name == "include_vars" {
 		r.assign(module.Assignment{When: ir.Truth(true), Included: r.Library.YAML.Seal(secret, r.task.Pos.String(), r.task.Pos)}, r.from)
-	} else if r.task.Module != nil && r.task.Module.AnyOption {
+	} else if r.task.Module != nil && r.task.Module.Name == "set_fact" {
 		for _, pair := range r.task.Args {
 			r.bind(slot{factTier, pair.Name()}, binding{when: r.reached(), value: secret, from: r.from})
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -46,6 +47,9 @@ type Module struct {
 	Expressions []string
 	// Computes says that the module never touches the node.
 	Computes bool
+	// ChangesInventory says that it calls Context.ChangeInventory, and FirstHostOnly
+	// that of a play's hosts only the first runs it.
+	ChangesInventory, FirstHostOnly bool
 	// Withheld lists the fields of Ansible's result that rolec does not give.
 	// Reading one is an error, where a field that Ansible lacks too is undefined.
 	Withheld []string
@@ -90,6 +94,8 @@ type Context interface {
 	ReadVars(project.Path) (yaml.Vars, error)
 	// Machine is what is known of the node at compile time.
 	Machine() facts.Machine
+	// ChangeInventory makes a change, to the task's host if it names none, and reports whether that was any difference.
+	ChangeInventory(inventory.Change) (altered bool, err error)
 	Warn(*diag.Diagnostic)
 }
 

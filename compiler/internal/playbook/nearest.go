@@ -31,8 +31,6 @@ func namesIn(dirs ...project.Path) []string {
 
 // alternatives says what to do in place of the common modules that rolec lacks.
 var alternatives = map[string]string{
-	"add_host":    "hosts are fixed when compiling: list it in the inventory",
-	"group_by":    "groups are fixed when compiling: put the host in the group in the inventory, or use when",
 	"fetch":       "a compiled host sends nothing back: make the file before compiling, or read it on the node with slurp",
 	"reboot":      `a run cannot outlive a reboot: end the play with "command: systemd-run --on-active=10 systemctl reboot"`,
 	"synchronize": "use copy, which takes a folder",

@@ -163,6 +163,12 @@ raise() {
 	fail "$1"
 }
 
+# say_changed TEXT
+say_changed() {
+	say "$1"
+	changing || :
+}
+
 # say TEXT
 # Shows it under the task's line.
 say() {
