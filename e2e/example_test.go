@@ -170,7 +170,11 @@ func (e *example) expectDNS(hosts []*lab.Host, name string) {
 	for label := range strings.SplitSeq(name, ".") {
 		key = "/" + label + key
 	}
-	hosts[0].Await(fmt.Sprintf(`etcdctl put /skydns%s '{"host": "%s"}'`, key, address))
+	etcdctl := "etcdctl"
+	if e.System == lab.Flatcar {
+		etcdctl = "/opt/bin/etcdctl"
+	}
+	hosts[0].Await(fmt.Sprintf(`%s put /skydns%s '{"host": "%s"}'`, etcdctl, key, address))
 	for _, h := range hosts {
 		e.client.Await(fmt.Sprintf("busybox nslookup -type=a %s %s | grep -Fx 'Address: %s'", name, h.Address, address))
 	}
