@@ -10,6 +10,7 @@ package compiler
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
@@ -50,8 +51,8 @@ type Options struct {
 	Confined bool
 	// Within holds Dir, and starts from the current folder. Empty is Dir itself.
 	Within string
-	// VaultPasswordFiles each hold a password for Ansible Vault. That of
-	// ansible.cfg is tried after them.
+	// VaultPasswordFiles each hold a password for Ansible Vault. Those of
+	// Ansible's settings are tried after them.
 	VaultPasswordFiles []string
 	// IgnorePins leaves downloads unchecked against rolec.lock. It is for making new pins.
 	IgnorePins bool
@@ -105,7 +106,7 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	for _, host := range hosts {
 		results, problems = append(results, host.result), append(problems, host.problems...)
 	}
-	return results, problems
+	return results, input.Config.Judged(problems)
 }
 
 // opened is a project, ready to be lowered.
@@ -123,7 +124,7 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	}
 	input.Input = lower.Input{
 		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
-		Limit: options.Limit, Tags: options.Tags, SkipTags: options.SkipTags, LookupEnv: os.LookupEnv,
+		Limit: options.Limit, LookupEnv: os.LookupEnv,
 		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
 	}
 	if options.Confined {
@@ -133,6 +134,7 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	var found diag.List
 	input.Config, found = config.Load(root)
 	keep(found)
+	input.Tags, input.SkipTags = slices.Concat(input.Config.Tags, options.Tags), slices.Concat(input.Config.SkipTags, options.SkipTags)
 	input.Secrets, input.pins, found = openSecrets(root, input.Playbook)
 	if keep(found); options.IgnorePins {
 		input.pins = lockfile.Pins{}
@@ -151,7 +153,8 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	}
 	loader := yaml.NewLoader()
 	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.SecretName}
-	input.Library = &playbook.Library{YAML: loader, RolesPath: input.Config.RolesPath, CollectionsPath: input.Config.CollectionsPath}
+	loader.Merges = input.Config.MergesMappings
+	input.Library = &playbook.Library{YAML: loader, Config: input.Config, Dir: input.Playbook.Dir(), Root: root}
 	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)
 
@@ -159,15 +162,18 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	if options.Role != "" && len(sources) == 0 {
 		sources = []string{roleHost + ","}
 	} else if len(sources) == 0 {
-		sources = input.Config.Inventory
+		keep(input.Config.On(config.UsingInventory))
+		for _, source := range input.Config.Inventory {
+			sources = append(sources, source.Abs())
+		}
 	}
-	input.Inventory, found = inventory.Load(root, sources, loader)
+	input.Inventory, found = inventory.Load(root, sources, loader, input.Config)
 	keep(found)
 	// With no host left of a broken inventory, all else would be an echo of that.
 	hostless := found.HasErrors() && len(input.Inventory.Hosts()) == 0
 
 	if options.Role != "" {
-		input.Plays, err = playOfRole(root, options.Role)
+		input.Plays, err = playOfRole(input.Library, options.Role)
 	} else if input.Playbook.IsDir() {
 		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", input.Playbook).WithHint("name a project's folder with -C")
 	} else if !input.Playbook.IsFile() {
@@ -189,13 +195,19 @@ func openRoot(options Options) (project.Path, error) {
 // roleHost is the host that a role is compiled for, when no inventory is given.
 const roleHost = "node1"
 
-func playOfRole(root project.Path, dir string) ([]*playbook.Play, error) {
-	role := root.Join(dir)
+func playOfRole(library *playbook.Library, dir string) ([]*playbook.Play, error) {
+	role := library.Root.Join(dir)
 	if !playbook.IsRole(role) {
 		return nil, diag.Errorf(diag.Pos{}, "%s is not a role", role).WithHint("give the folder that holds tasks/")
 	}
 	pos := (&diag.Source{Name: "<--role>", Text: dir}).PosAt(0)
-	use := &playbook.RoleUse{Name: yaml.FromText(role.Abs(), pos)}
+	name := role.Abs()
+	if around := library.CollectionAround(role); around.Name != "" {
+		if library.Checked = around; role.Dir() == around.Dir.Join("roles") {
+			name = around.Name + "." + role.Base()
+		}
+	}
+	use := &playbook.RoleUse{Name: yaml.FromText(name, pos)}
 	use.Name.Unsafe = true
-	return []*playbook.Play{{Pos: pos, Dir: root, Hosts: yaml.FromText("all", pos), Roles: []*playbook.RoleUse{use}}}, nil
+	return []*playbook.Play{{Pos: pos, Dir: library.Root, Hosts: yaml.FromText("all", pos), Roles: []*playbook.RoleUse{use}}}, nil
 }

@@ -12,12 +12,12 @@ import (
 
 func passwordFiles(options Options, input lower.Input) []project.Path {
 	var files []project.Path
-	for _, name := range append(slices.Clip(options.VaultPasswordFiles), input.Config.VaultPasswordFile) {
+	for _, name := range options.VaultPasswordFiles {
 		if name != "" {
 			files = append(files, input.Root.Join(config.Expand(input.Root, name)))
 		}
 	}
-	return files
+	return append(files, input.Config.VaultPasswordFiles...)
 }
 
 // conceal deals with the diagnostics that may quote a secret. One that a

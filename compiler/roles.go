@@ -52,13 +52,13 @@ func Roles(dir string, names ...string) ([]Role, diag.List) {
 		return nil, problems
 	}
 	settings, problems := config.Load(root)
-	library := &playbook.Library{YAML: yaml.NewLoader(), RolesPath: settings.RolesPath, CollectionsPath: settings.CollectionsPath}
+	library := &playbook.Library{YAML: yaml.NewLoader(), Config: settings, Dir: root, Root: root}
 	if len(names) == 0 {
 		names = library.RoleNames(root)
 	}
 	var described []Role
 	for _, name := range names {
-		role, found := library.Role(name, diag.Pos{}, root, nil)
+		role, found := library.Role(name, diag.Pos{}, playbook.Search{PlaybookDir: root})
 		if problems = append(problems, found...); role != nil {
 			defaults, found := library.YAML.VarsNamed(role.Dir.Join("defaults"), "main")
 			described, problems = append(described, describeRole(role, defaults)), append(problems, found...)

@@ -19,7 +19,9 @@ type Rollout struct {
 	// Throttle and HandlerThrottle are the lowest throttle of the play's tasks
 	// and of its handlers, or 0.
 	Throttle, HandlerThrottle int
-	Connection                Connection
+	// Forks is Ansible's setting, or 0 if that is not set.
+	Forks      int
+	Connection Connection
 }
 
 // Connection is the way to a host. An empty field is left to ssh, but the

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,9 @@ func (a *app) rolloutCommand() *cobra.Command {
 		if err := a.report(problems, *strict); err != nil {
 			return err
 		}
+		if len(targets) > 0 {
+			options.Forks = forks(command, options.Forks, targets[0].Program)
+		}
 		var file *os.File
 		if *reportPath != "" { // Opened first, so that no rollout ends with nowhere to report.
 			var err error
@@ -69,6 +73,14 @@ func (a *app) rolloutCommand() *cobra.Command {
 		return a.closeRollout(a.rollOut(targets, options), file)
 	}
 	return command
+}
+
+// forks returns the value of --forks if that is given, or else of Ansible's setting if that is.
+func forks(command *cobra.Command, flag int, program *ir.Program) int {
+	if command.Flags().Changed("forks") {
+		return flag
+	}
+	return cmp.Or(program.Plays[0].Rollout.Forks, flag)
 }
 
 func compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {

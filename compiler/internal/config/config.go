@@ -1,5 +1,6 @@
-// Package config reads what Ansible takes from outside the playbook: the
-// project's ansible.cfg, and extra variables from the command line.
+// Package config reads what Ansible takes from outside the playbook: its
+// settings, from an ansible.cfg and ANSIBLE_ variables, and extra variables from
+// the command line. table.go says what becomes of each setting.
 package config
 
 import (
@@ -10,104 +11,143 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/regex"
 )
 
 // Config is the settings that rolec honours.
 type Config struct {
 	// Inventory lists the sources to read when none is given.
-	Inventory []string
+	Inventory []project.Path
 	// RolesPath and CollectionsPath are Ansible's usual folders, unless set.
 	// A folder of CollectionsPath holds ansible_collections.
 	RolesPath, CollectionsPath []project.Path
-	// VaultPasswordFile is relative to the project, or absolute, or empty.
-	VaultPasswordFile string
-	// ForceHandlers and Become are the defaults of those keywords.
-	ForceHandlers, Become bool
-	// These are the defaults of a rollout's connections.
-	RemoteUser, RemotePort, PrivateKeyFile string
+	// ModulePath and VarsPluginPath hold Python that Ansible may run unasked.
+	ModulePath, VarsPluginPath []project.Path
+	VaultPasswordFiles         []project.Path
+
+	// Formats are the inventory plugins that may read a source, such as "ini".
+	Formats Text
+	// A folder of sources is read without the names that end so, or that match.
+	IgnoredEndings  []string
+	IgnoredPatterns []*regex.Regexp
+	// SourceExtensions are those of YAML inventories, and VarsExtensions those of group_vars and host_vars.
+	SourceExtensions, VarsExtensions []string
+	// ReadsVarsFolders is false if group_vars and host_vars do not count.
+	ReadsVarsFolders bool
+	// Precedence orders the layers of a host's groups, the weakest first.
+	Precedence []GroupLayer
+
+	// Keywords holds the defaults of keywords, by their names.
+	Keywords                                    yaml.Vars
+	Tags, SkipTags                              []string
+	Gathering                                   Gathering
+	InjectsFacts, ForceHandlers                 bool
+	MergesMappings, PrivateRoles, NeedsHandlers bool
+	// Managed is the format of ansible_managed, and Shell that of the shell module.
+	Managed, Shell Text
+
+	// These are for a rollout's connections. Forks is 0 unless it is set.
+	Transport, KeyFile, Timeout       Text
+	SSHArgs, CommonArgs, ExtraSSHArgs Text
+	ChecksHostKeys                    bool
+	Forks                             int
+
+	// home is the folder of what ansible-galaxy installs.
+	home project.Path
+	// strictness maps the names of warnings to "error" or "ignore".
+	strictness map[string]string
+	pending    [occasionCount]diag.List
 }
 
-// fixed lists the settings that change what a playbook does, and that rolec has
-// only at Ansible's default. The rest concern connections and output, or can
-// only make Ansible refuse what rolec accepts, or the reverse.
-var fixed = []struct {
-	section, name string
-	allowed       []string
-	hint          string
-}{
-	{"defaults", "hash_behaviour", []string{"replace"}, "merge dictionaries with the combine filter"},
-	{"defaults", "ansible_managed", []string{"Ansible managed"}, "set the variable ansible_managed in group_vars/all"},
-	{"defaults", "private_role_vars", []string{"false"}, "use include_role, whose variables are private"},
-	{"defaults", "jinja2_extensions", nil, "remove it; in place of {% do x %}, write {% set _ = x %}"},
-	{"defaults", "executable", []string{"/bin/sh"}, "give the shell module's executable option"},
-	{"defaults", "no_log", []string{"false"}, "set no_log on the plays"},
-	{"defaults", "null_representation", nil, "use the default filter"},
-	{"defaults", "task_timeout", []string{"0"}, "run the command under timeout(1)"},
-	{"defaults", "force_valid_group_names", []string{"never", "ignore"}, "rename the groups"},
-	{"defaults", "playbook_vars_root", []string{"top"}, "move group_vars and host_vars beside the first playbook"},
-	{"defaults", "precedence", nil, "order groups with ansible_group_priority"},
-	{"defaults", "vars_plugins_enabled", []string{"host_group_vars", "ansible.builtin.host_group_vars"}, "put the variables in group_vars or host_vars"},
-	{"defaults", "yaml_valid_extensions", nil, "end the files' names with .yml, .yaml or .json"},
-	{"defaults", "inventory_ignore_extensions", nil, nameTheFiles},
-	{"defaults", "inventory_ignore_patterns", nil, nameTheFiles},
-	{"inventory", "ignore_extensions", nil, nameTheFiles},
-	{"inventory", "ignore_patterns", nil, nameTheFiles},
-	{"privilege_escalation", "become_user", []string{"root"}, "set become_user on the plays"},
-	{"tags", "run", nil, "give --tags"},
-	{"tags", "skip", nil, "give --skip-tags"},
+// Text is a setting's value, and where it is set. The Pos of a default is not valid.
+type Text struct {
+	Text string
+	Pos  diag.Pos
+	// FromEnvironment says that it is a variable's value, which no message may quote.
+	FromEnvironment bool
 }
 
-const nameTheFiles = "remove it, and name the inventory's files one by one"
+// Gathering says which plays gather facts.
+type Gathering string
 
-// Load reads ansible.cfg in root, if there is one. The Config can be used even
-// if there are errors.
+// Implicit is all that do not decline, Explicit those that ask, and Smart is
+// Implicit until a host's facts are there.
+const (
+	Implicit Gathering = "implicit"
+	Explicit Gathering = "explicit"
+	Smart    Gathering = "smart"
+)
+
+// GroupLayer is one source of the variables of a host's groups.
+type GroupLayer struct {
+	// All is for the group "all", and otherwise for the others.
+	All   bool
+	Place Place
+}
+
+// Place is where a group's variables are written.
+type Place uint8
+
+// The places: in a source of the inventory, or in a folder group_vars.
+const (
+	InSource Place = iota
+	BesideSource
+	BesidePlaybook
+)
+
+// Occasion is something that a project may do, and that makes some settings matter.
+type Occasion uint8
+
+// The occasions.
+const (
+	always Occasion = iota
+	UsingInventory
+	UsingRolesPath
+	UsingCollectionsPath
+	ReadingVarsFolder
+	NamingGroupOddly
+	ImportingFromAfar
+	GatheringFacts
+	MissingFact
+	RunningModule
+	Becoming
+	Labelling
+	Connecting
+	occasionCount
+)
+
+// On returns the errors and warnings of the settings that matter on an occasion. The list is shared.
+func (c *Config) On(occasion Occasion) diag.List { return slices.Clip(c.pending[occasion]) }
+
+// Load reads the settings as Ansible would in the folder root, and returns the
+// problems that matter to any project. The Config can be used even if there are errors.
 func Load(root project.Path) (*Config, diag.List) {
-	file := readFile(root.Join("ansible.cfg"))
-	for _, rule := range fixed {
-		if given, ok := file.get(rule.section, rule.name); ok && !given.isOneOf(rule.allowed) {
-			file.report(diag.Errorf(given.pos, "rolec does not support %s = %s", rule.name, given.text).WithHint("%s", rule.hint))
-		}
+	from := openSources(root)
+	c := &Config{Keywords: yaml.Vars{}, strictness: map[string]string{}}
+	for _, row := range table {
+		given := from.read(row)
+		row.apply(c, given)
+		c.pending[row.matters] = append(c.pending[row.matters], given.problems...)
 	}
-	home := file.text("home", "~/.ansible")
-	config := &Config{
-		Inventory:         paths(root, file.text("inventory", ""), ","),
-		VaultPasswordFile: Expand(root, file.text("vault_password_file", "")),
-		ForceHandlers:     file.boolean("defaults", "force_handlers"),
-		Become:            file.boolean("privilege_escalation", "become"),
-		RemoteUser:        file.text("remote_user", ""),
-		RemotePort:        file.text("remote_port", ""),
-		PrivateKeyFile:    file.text("private_key_file", ""),
-	}
-	for _, dir := range paths(root, file.text("roles_path", home+"/roles:/usr/share/ansible/roles:/etc/ansible/roles"), ":") {
-		config.RolesPath = append(config.RolesPath, root.Join(dir))
-	}
-	collections := file.text("collections_paths", home+"/collections:/usr/share/ansible/collections") // the older spelling
-	for _, dir := range paths(root, file.text("collections_path", collections), ":") {
-		folder := root.Join(dir)
-		if folder.Base() == "ansible_collections" {
-			folder = folder.Dir()
-		}
-		config.CollectionsPath = append(config.CollectionsPath, folder)
-	}
-	return config, file.problems
+	return c, append(from.problems, c.pending[always]...)
 }
 
-func (s setting) isOneOf(allowed []string) bool {
-	if on, err := value.Boolean(value.String(s.text)); err == nil && !on && slices.Contains(allowed, "false") {
-		return true
-	}
-	return s.text == "" && allowed == nil || slices.Contains(allowed, s.text)
-}
-
-func paths(root project.Path, list, separator string) []string {
-	var found []string
-	for entry := range strings.SplitSeq(list, separator) {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			found = append(found, Expand(root, entry))
+// Judged returns the problems, with the warnings that a setting makes errors of, or silences.
+func (c *Config) Judged(problems diag.List) diag.List {
+	var judged diag.List
+	for _, problem := range problems {
+		switch c.strictness[problem.Name] {
+		case "ignore":
+		case "error":
+			fatal := *problem
+			fatal.Severity, fatal.Name = diag.Error, ""
+			judged = append(judged, &fatal)
+		default:
+			judged = append(judged, problem)
 		}
 	}
-	return found
+	return judged
 }
 
 // Expand replaces a leading ~, and the environment variables that are set. A

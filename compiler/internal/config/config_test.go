@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -11,34 +12,81 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project/projecttest"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/must"
 )
 
+// isolate leaves a test no settings but its own.
+func isolate(t *testing.T, home project.Path) {
+	t.Setenv("HOME", home.Abs())
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "ANSIBLE_") {
+			t.Setenv(name, "")
+			must.Succeed(t, os.Unsetenv(name))
+		}
+	}
+	original := systemFile
+	systemFile = home.Join("etc.cfg").Abs()
+	t.Cleanup(func() { systemFile = original })
+}
+
 func TestLoad(t *testing.T) {
-	t.Setenv("HOME", "/home/u")
+	home := projecttest.New(t, nil)
+	isolate(t, home)
 	root := projecttest.New(t, map[string]string{"ansible.cfg": strings.Join([]string{
-		"\ufeff# c", "[defaults]", "Inventory = a, b ; c", "roles_path: r:~/r:$HOME/s", "force_handlers = True", "forks = 50",
-		"hash_behaviour = replace", "no_log = No", `vault_password_file = "p"`, "[privilege_escalation]", "become=yes",
+		"\ufeff# caf\xe9", "[defaults]", "Inventory = a, b ; c", "roles_path: r:~/r:$HOME/s", "force_handlers = True", "forks = 50",
+		"vault_identity_list = dev@one, prod@prompt, two", `vault_password_file = "p"`, "task_timeout = 0",
 	}, "\r\n")})
 	got, problems := Load(root)
-	want := &Config{
-		Inventory:         []string{"a", "b"},
-		RolesPath:         []project.Path{root.Join("r"), root.Join("/home/u/r"), root.Join("/home/u/s")},
-		CollectionsPath:   []project.Path{root.Join("/home/u/.ansible/collections"), root.Join("/usr/share/ansible/collections")},
-		VaultPasswordFile: "p", ForceHandlers: true, Become: true,
+	if problems != nil || !got.ForceHandlers || got.Forks != 50 || got.On(RunningModule) != nil {
+		t.Errorf("%v %+v", problems, got)
 	}
-	if diff := cmp.Diff(want, got, cmp.Transformer("Abs", project.Path.Abs)); diff != "" || problems != nil {
-		t.Error(problems, diff)
+	want := [][]project.Path{
+		{root.Join("a"), root.Join("b")},
+		{root.Join("r"), home.Join("r"), home.Join("s")},
+		{home.Join(".ansible/collections"), root.Join("/usr/share/ansible/collections")},
+		{root.Join("one"), root.Join("two"), root.Join("p")},
+	}
+	if diff := cmp.Diff(want, [][]project.Path{got.Inventory, got.RolesPath, got.CollectionsPath, got.VaultPasswordFiles}, cmp.Transformer("Abs", project.Path.Abs)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWhichFileIsRead(t *testing.T) {
+	forks := func(count string) string { return "[defaults]\nforks = " + count }
+	home := projecttest.New(t, map[string]string{".ansible.cfg": forks("3"), "etc.cfg": forks("4"), "named.cfg": forks("1")})
+	dir := projecttest.New(t, map[string]string{"ansible.cfg": forks("2")}).Abs()
+	isolate(t, home)
+	for i, step := range []struct {
+		change        func() error
+		forks, warned int
+	}{
+		{func() error { t.Setenv("ANSIBLE_CONFIG", "~/named.cfg"); return nil }, 1, 0},
+		{func() error { return os.Remove(home.Join("named.cfg").Abs()) }, 2, 0},
+		{func() error { return os.Chmod(dir, 0o777) }, 3, 1},
+		{func() error { return os.Remove(dir + "/ansible.cfg") }, 3, 0},
+		{func() error { return os.Remove(home.Join(".ansible.cfg").Abs()) }, 4, 0},
+	} {
+		must.Succeed(t, step.change())
+		root, err := project.Open(dir, nil)
+		must.Succeed(t, err)
+		if got, problems := Load(root); got.Forks != step.forks || len(problems) != step.warned {
+			t.Errorf("step %d: forks is %d, with %v", i, got.Forks, problems)
+		}
 	}
 }
 
 func TestLoadProblems(t *testing.T) {
+	isolate(t, projecttest.New(t, nil))
 	for text, want := range map[string]string{
-		"[defaults]\nhash_behaviour = merge": "2:1: rolec does not support hash_behaviour",
-		"[tags]\nskip =\n  a":                "2:1: rolec does not support skip",
-		"[defaults]\nforce_handlers = maybe": `2:1: "maybe" is not a boolean`,
-		"[defaults]\na = 1\na = 2":           "3:1: a is set twice",
-		"[defaults]\n  word":                 "2:3: this line is neither",
-		"a = 1":                              "1:1: this setting is in no section",
+		"[defaults]\nhash_behaviour = deep":                                       "2:1: hash_behaviour cannot have this value",
+		"[defaults]\nvars_plugins_enabled = host_group_vars, community.sops.sops": "2:1: rolec does not support this value",
+		"[defaults]\nforce_handlers = maybe":                                      "2:1: force_handlers is not a boolean",
+		"[defaults]\nansible_managed = caf\xe9":                                   "2:1: the value of ansible_managed is not UTF-8",
+		"[inventory]\nignore_patterns = (":                                        "2:1: ignore_patterns has a pattern that is not valid",
+		"[tags]\nrun =":                                                           "2:1: run is empty",
+		"[defaults]\na = 1\na = 2":                                                "3:1: a is set twice",
+		"[defaults]\n  word":                                                      "2:3: this line is neither",
+		"a = 1":                                                                   "1:1: this setting is in no section",
 	} {
 		_, problems := Load(projecttest.New(t, map[string]string{"ansible.cfg": text}))
 		if len(problems) != 1 || !strings.HasPrefix(problems[0].Error(), "ansible.cfg:"+want) {

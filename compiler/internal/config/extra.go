@@ -1,7 +1,6 @@
 package config
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -17,7 +16,7 @@ func ExtraVars(root project.Path, args []string, loader *yaml.Loader) (yaml.Vars
 	var problems diag.List
 	for _, arg := range args {
 		vars, more := extraVars(root, arg, loader)
-		maps.Copy(merged, vars)
+		loader.SetAll(merged, vars)
 		problems = append(problems, more...)
 	}
 	return merged, problems

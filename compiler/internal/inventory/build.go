@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 )
@@ -31,9 +33,9 @@ type builder struct {
 
 type link struct{ parent, child *Group }
 
-func newBuilder(loader *yaml.Loader) *builder {
+func newBuilder(loader *yaml.Loader, settings *config.Config) *builder {
 	b := &builder{
-		Inventory: &Inventory{loader: loader, hostNamed: map[string]*Host{}, groupNamed: map[string]*Group{}, added: map[string]*Host{}},
+		Inventory: &Inventory{loader: loader, settings: settings, hostNamed: map[string]*Host{}, groupNamed: map[string]*Group{}, added: map[string]*Host{}},
 		links:     map[link]diag.Pos{},
 	}
 	b.all, b.ungrouped = b.group("all", diag.Pos{}), b.group("ungrouped", diag.Pos{})
@@ -43,10 +45,16 @@ func newBuilder(loader *yaml.Loader) *builder {
 
 func (b *builder) report(problems ...*diag.Diagnostic) { b.problems = append(b.problems, problems...) }
 
+// oddGroupName matches the names that Ansible can be set to rewrite.
+var oddGroupName = regexp.MustCompile(`^\d|[^\pL\pN_]`)
+
 // group returns the group of that name, which it makes if need be.
 func (b *builder) group(name string, pos diag.Pos) *Group {
 	group := b.groupNamed[name]
 	if group == nil {
+		if oddGroupName.MatchString(name) {
+			b.report(b.settings.On(config.NamingGroupOddly)...)
+		}
 		group = &Group{Name: name, pos: pos, vars: yaml.Vars{}, priority: 1}
 		group.hosts = sync.OnceValue(group.collectHosts)
 		b.groupNamed[name], b.groups = group, append(b.groups, group)
@@ -65,7 +73,7 @@ func (b *builder) addChild(parent, child *Group, pos diag.Pos) {
 
 func (b *builder) setGroupVar(group *Group, name string, node *yaml.Node) {
 	if name != "ansible_group_priority" {
-		group.vars[name] = node
+		b.loader.Set(group.vars, name, node)
 		return
 	}
 	text, _ := value.KnownText(node.Plain(), name) // anything else is no integer either
@@ -96,7 +104,7 @@ func (b *builder) addHosts(entry string, group *Group, vars yaml.Vars, pos diag.
 		if host == nil {
 			return
 		}
-		maps.Copy(host.vars, vars)
+		b.loader.SetAll(host.vars, vars)
 	}
 }
 

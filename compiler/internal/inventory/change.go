@@ -67,7 +67,7 @@ func (inv *Inventory) Changed(changes []Change) (*Inventory, []bool, diag.List) 
 // reopen returns a builder that starts from a copy of the inventory.
 func (inv *Inventory) reopen() *builder {
 	b := &builder{links: map[link]diag.Pos{}, Inventory: &Inventory{
-		loader: inv.loader, dirs: inv.dirs, localhost: inv.localhost, added: inv.added,
+		loader: inv.loader, settings: inv.settings, dirs: inv.dirs, localhost: inv.localhost, added: inv.added,
 		hosts: slices.Clip(inv.hosts), hostNamed: maps.Clone(inv.hostNamed), groupNamed: map[string]*Group{},
 		rewritten: map[*Host]entry{},
 	}}
@@ -118,7 +118,8 @@ func (b *builder) apply(change Change) (altered bool) {
 		for key, v := range change.Vars.All() {
 			name := string(key.(value.String))
 			old, isSet := current.vars[name]
-			altered, current.vars[name] = altered || !isSet || !sameData(old.Plain(), v), literal(v, change.Pos)
+			b.loader.Set(current.vars, name, literal(v, change.Pos))
+			altered = altered || !isSet || !sameData(old.Plain(), current.vars[name].Plain())
 		}
 	}
 	b.rewritten[host] = current

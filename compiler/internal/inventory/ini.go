@@ -64,6 +64,7 @@ func (b *builder) readINI(source *diag.Source) {
 			continue
 		}
 		if match := sectionLine.FindStringSubmatch(line.text); match != nil {
+			r.checkText(line, match[1])
 			r.section(match[1], match[2], line.pos)
 		} else if line.text[0] == '[' && strings.HasSuffix(line.text, "]") {
 			r.report(diag.Errorf(line.pos, "%s is not a valid section", line.text).WithHint("write [name], [name:vars] or [name:children], with no spaces"))
@@ -73,6 +74,14 @@ func (b *builder) readINI(source *diag.Source) {
 		}
 	}
 	r.reportUndefined()
+}
+
+// checkText reports a byte that is not UTF-8 in a part of a line that counts. A comment may have any.
+func (r *iniReader) checkText(line iniLine, part string) {
+	if !utf8.ValidString(part) {
+		offset := yaml.InvalidByte(line.text)
+		r.report(yaml.NotText(line.at(max(offset, 0)), line.text[max(offset, 0)]))
+	}
 }
 
 func (r *iniReader) section(name, kind string, pos diag.Pos) {
@@ -142,6 +151,7 @@ func (r *iniReader) varLine(line iniLine) {
 		r.report(diag.Errorf(line.pos, "this line sets no variable").WithHint("write name=value on each line of [%s:vars]", r.group.Name))
 		return
 	}
+	r.checkText(line, line.text)
 	written := line.from(len(name) + 1)
 	r.setGroupVar(r.group, strings.TrimSpace(name), iniValue(written.text, written.pos))
 }
@@ -151,6 +161,9 @@ func (r *iniReader) hostLine(line iniLine) {
 	if err != nil {
 		r.report(diag.Errorf(line.at(words[len(words)-1].Start), "%v", err).WithHint("a host's line is quoted as in a shell"))
 		return
+	}
+	for _, word := range words {
+		r.checkText(line, word.Text)
 	}
 	entry := words[0].Text // the line starts with neither a blank nor a comment
 	if _, _, isAddress := parseAddress(entry); entry == "---" || !isAddress && strings.HasSuffix(entry, ":") {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/once"
@@ -23,8 +24,9 @@ const (
 
 // Inventory is the hosts and groups of all sources.
 type Inventory struct {
-	loader *yaml.Loader
-	dirs   []project.Path // where group_vars and host_vars may be, one for each source
+	loader   *yaml.Loader
+	settings *config.Config
+	dirs     []project.Path // where group_vars and host_vars may be, one for each source
 
 	hosts          []*Host // in order of first mention
 	groups         []*Group

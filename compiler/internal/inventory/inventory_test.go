@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/project/projecttest"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -60,7 +61,7 @@ func TestAgreesWithAnsible(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			root := projecttest.New(t, c.Files)
-			inv, problems := Load(root, c.Sources, yaml.NewLoader())
+			inv, problems := load(root, c.Sources...)
 			if problems.HasErrors() != c.Fails {
 				t.Fatalf("got %v, but failing is %v", problems, c.Fails)
 			} else if c.Fails {
@@ -88,6 +89,19 @@ func TestAgreesWithAnsible(t *testing.T) {
 	}
 }
 
+func load(root project.Path, sources ...string) (*Inventory, diag.List) {
+	settings, _ := config.Load(root)
+	return Load(root, sources, yaml.NewLoader(), settings)
+}
+
+func TestCommentsMayBeInAnyEncoding(t *testing.T) {
+	root := projecttest.New(t, map[string]string{"hosts.ini": "# caf\xe9\n[web] # caf\xe9\n; caf\xe9\nh x=1 # caf\xe9\n[site:children]\nweb # caf\xe9\n"})
+	inv, problems := load(root, "hosts.ini")
+	if problems != nil || !cmp.Equal(names(inv.Group("site").Hosts()), []string{"h"}) || variables(t, inv, "h", root)["x"] != "1" {
+		t.Error(problems, inv.Names())
+	}
+}
+
 func TestProblems(t *testing.T) {
 	var chain strings.Builder
 	for i := range MaxGroupDepth + 1 {
@@ -96,6 +110,9 @@ func TestProblems(t *testing.T) {
 	for _, c := range []struct{ file, text, pos, says string }{
 		{"h", "a\n../b", "h:2:1", "cannot be the name"},
 		{"h.yml", "all:\n  hosts:\n    ..:", "h.yml:3:5", "cannot be the name"},
+		{"h", "a x=caf\xe9 # caf\xe9", "h:1:8", "not UTF-8"},
+		{"h", "[all:vars]\nx=1 # caf\xe9", "h:2:10", "not UTF-8"},
+		{"h", "[caf\xe9]", "h:1:5", "not UTF-8"},
 		{"h", "a x=1 y='b", "h:1:7", "never closed"},
 		{"h", "é x=1 ; c", "h:1:7", "not name=value"},
 		{"h", "[webs]\n[web:vars]", "h:2:1", `did you mean "webs"`},
@@ -110,7 +127,7 @@ func TestProblems(t *testing.T) {
 		{"h", "all:\n\thosts:", "h:2:1", "indent with spaces"},
 		{"h.yml", "all:\n  host: {a: }", "h.yml:2:3", `did you mean "hosts"`},
 	} {
-		_, problems := Load(projecttest.New(t, map[string]string{c.file: c.text}), []string{c.file}, yaml.NewLoader())
+		_, problems := load(projecttest.New(t, map[string]string{c.file: c.text}), c.file)
 		if len(problems) != 1 || problems[0].Pos.String() != c.pos || !strings.Contains(problems[0].Render(), c.says) {
 			t.Errorf("%.40q: got %v, want %q at %s", c.text, problems, c.says, c.pos)
 		}
@@ -131,7 +148,7 @@ func TestLargeInventory(t *testing.T) {
 		fmt.Fprintf(&text, "[g%d]\r\nh%[1]d n=%[1]d\r\n[site:children]\r\ng%[1]d\r\n", i)
 	}
 	root := projecttest.New(t, map[string]string{"h": "\ufeff" + text.String()})
-	inv, problems := Load(root, []string{"h"}, yaml.NewLoader())
+	inv, problems := load(root, "h")
 	hosts, unmatched, err := inv.Match("!h0", "site,nothing", "&h*")
 	if problems != nil || err != nil || len(hosts) != 9_999 || !cmp.Equal(unmatched, []string{"nothing"}) {
 		t.Fatal(problems, err, len(hosts), unmatched)
@@ -147,11 +164,11 @@ func TestLargeInventory(t *testing.T) {
 func FuzzINI(f *testing.F) {
 	f.Add("a[1:3]:22 x='[1, {\"a\": (2.5,)}]' # c\n[g:children]\nh\n[h]\n[::1]:2\n[h:vars]\ny = r'\\d' '\\x41'", "g[0]:!~a:&[!x]*")
 	f.Fuzz(func(t *testing.T, text, pattern string) {
-		source, problem := yaml.Normalize(&diag.Source{Name: "f", Text: text})
+		source, problem := yaml.Tidy(&diag.Source{Name: "f", Text: text})
 		if problem != nil {
 			return
 		}
-		b := newBuilder(yaml.NewLoader())
+		b := newBuilder(yaml.NewLoader(), &config.Config{})
 		b.readINI(source)
 		b.finish()
 		if !b.problems.HasErrors() && len(b.Hosts()) != len(b.hosts) {

@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/regex"
 )
 
 // Load reads the sources in order. Each is a file, a folder, or a list of hosts
 // with a comma in it. The Inventory can be used even if there are errors.
-func Load(root project.Path, sources []string, loader *yaml.Loader) (*Inventory, diag.List) {
-	b := newBuilder(loader)
+func Load(root project.Path, sources []string, loader *yaml.Loader, settings *config.Config) (*Inventory, diag.List) {
+	b := newBuilder(loader, settings)
 	for _, source := range sources {
 		switch at := root.Join(source); {
 		case at.IsDir():
@@ -34,26 +36,34 @@ func Load(root project.Path, sources []string, loader *yaml.Loader) (*Inventory,
 	return b.Inventory, b.problems
 }
 
-// What Ansible passes over in a folder of sources.
-var (
-	ignoredNames      = []string{"group_vars", "host_vars", "vars_plugins"}
-	ignoredExtensions = []string{".bak", ".cfg", ".md", ".orig", ".pyc", ".pyo", ".retry", ".rpm", ".rst", ".swp", ".txt"}
-)
-
 func (b *builder) readFolder(dir project.Path) {
-	files, err := yaml.FilesUnder(dir, func(entry project.Path) bool {
-		return !slices.Contains(ignoredNames, entry.Base()) && !slices.Contains(ignoredExtensions, path.Ext(entry.Base()))
-	})
+	files, err := yaml.FilesUnder(dir, func(entry project.Path) bool { return !b.ignores(entry.Base()) })
 	b.problems.Add(err)
 	for _, file := range files {
 		b.readFile(file)
 	}
 }
 
+// ignores reports whether Ansible passes over a name in a folder of sources.
+func (b *builder) ignores(name string) bool {
+	matches := func(pattern *regex.Regexp) bool {
+		match, err := pattern.Search(name)
+		b.problems.Add(err)
+		return match != nil
+	}
+	return name == "group_vars" || name == "host_vars" || name == "vars_plugins" || slices.ContainsFunc(b.settings.IgnoredPatterns, matches) ||
+		slices.ContainsFunc(b.settings.IgnoredEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
 func (b *builder) readList(list string) {
 	b.origin = nil
 	source := &diag.Source{Name: "<inventory>", Text: list}
 	pos := source.PosAt(0)
+	if !slices.Contains(b.settings.Formats.Plugins(), "advanced_host_list") {
+		b.checkFormat("host_list", pos)
+	} else if strings.Contains(list, "[") {
+		b.report(diag.Errorf(pos, "rolec does not expand ranges in a list of hosts, as the plugin advanced_host_list would").WithHint("put them in a file"))
+	}
 	for entry := range strings.SplitSeq(list, ",") {
 		if name := strings.TrimSpace(entry); name != "" {
 			port := ""
@@ -84,7 +94,7 @@ func (b *builder) readFile(file project.Path) {
 		b.report(diag.Errorf(wholeFile(file), "this inventory is a program, and compiling runs no programs").WithHint(staticHint))
 		return
 	}
-	source, problem := yaml.Normalize(source)
+	source, problem := yaml.Tidy(source)
 	if problem != nil {
 		b.report(problem)
 		return
@@ -97,12 +107,23 @@ func (b *builder) readFile(file project.Path) {
 	switch extension := path.Ext(file.Base()); {
 	case extension == ".toml":
 		b.report(diag.Errorf(wholeFile(file), "rolec reads INI and YAML inventories, not TOML").WithHint(staticHint))
-	case !slices.Contains(yaml.Extensions, extension), strings.IndexAny(first, "[;") == 0, extension == "" && !yamlStart.MatchString(first):
+	case extension != "" && !slices.Contains(b.settings.SourceExtensions, extension), strings.IndexAny(first, "[;") == 0, extension == "" && !yamlStart.MatchString(first):
+		b.checkFormat("ini", wholeFile(file))
 		b.readINI(source)
 	default:
 		root, problems := b.loader.Load(file)
-		b.report(problems...)
+		if b.report(problems...); root.Get("plugin") == nil {
+			b.checkFormat("yaml", wholeFile(file))
+		}
 		b.readYAML(root)
+	}
+}
+
+// checkFormat reports a source that Ansible is set not to read.
+func (b *builder) checkFormat(plugin string, source diag.Pos) {
+	if formats := b.settings.Formats; !slices.Contains(formats.Plugins(), plugin) {
+		b.report(diag.Errorf(source, "this inventory needs the plugin %s, which is not enabled", plugin).
+			WithNote(formats.Pos, "the plugins are listed here").WithHint("add it to enable_plugins"))
 	}
 }
 

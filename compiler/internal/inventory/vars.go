@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 )
@@ -19,23 +20,30 @@ func (inv *Inventory) Vars(host *Host, playbookDirs []project.Path) ([]yaml.Vars
 		}
 		problems = append(problems, more...)
 	}
-	dirs := slices.Concat(inv.dirs, playbookDirs)
 	groups := inv.ancestry(host)
 
-	add(inv.all.vars, nil)
-	for _, group := range groups {
-		add(group.vars, nil)
-	}
-	for _, dir := range dirs {
-		add(inv.groupVars(dir, inv.all))
-	}
-	for _, dir := range dirs {
-		for _, group := range groups {
-			add(inv.groupVars(dir, group))
+	for _, layer := range inv.settings.Precedence {
+		among, folders := groups, inv.dirs
+		if layer.All {
+			among = []*Group{inv.all}
+		}
+		switch layer.Place {
+		case config.InSource:
+			for _, group := range among {
+				add(group.vars, nil)
+			}
+			continue
+		case config.BesidePlaybook:
+			folders = playbookDirs
+		}
+		for _, dir := range folders {
+			for _, group := range among {
+				add(inv.groupVars(dir, group))
+			}
 		}
 	}
 	add(inv.entry(host).vars, nil)
-	for _, dir := range dirs {
+	for _, dir := range slices.Concat(inv.dirs, playbookDirs) {
 		add(inv.varsNamed(dir.Join("host_vars"), host.Name))
 	}
 	return layers, problems
@@ -57,13 +65,16 @@ func (inv *Inventory) groupVars(dir project.Path, group *Group) (yaml.Vars, diag
 // varsNamed reads the first of NAME, NAME.yml, NAME.yaml and NAME.json, and
 // warns of the others, which Ansible passes over in silence.
 func (inv *Inventory) varsNamed(dir project.Path, name string) (yaml.Vars, diag.List) {
-	if dir.IsOutside() && dir.IsFile() {
+	if !inv.settings.ReadsVarsFolders {
+		return nil, nil
+	} else if dir.IsOutside() && dir.IsFile() {
 		return inv.loader.Vars(dir)
 	} else if !dir.IsDir() {
 		return nil, nil
 	}
 	var found []project.Path
-	for _, extension := range yaml.Extensions {
+	extensions := append([]string{""}, inv.settings.VarsExtensions...)
+	for _, extension := range extensions {
 		if candidate := dir.Join("./" + name + extension); candidate.IsFile() || candidate.IsDir() {
 			found = append(found, candidate)
 		}
@@ -71,7 +82,8 @@ func (inv *Inventory) varsNamed(dir project.Path, name string) (yaml.Vars, diag.
 	if found == nil {
 		return nil, nil
 	}
-	vars, problems := inv.loader.VarsUnder(found[0])
+	vars, problems := inv.loader.VarsUnder(found[0], extensions)
+	problems = append(problems, inv.settings.On(config.ReadingVarsFolder)...)
 	for _, hidden := range found[1:] {
 		problems = append(problems, diag.Warnf("hidden-vars", wholeFile(hidden), "this is not read, because %s comes first", found[0]).
 			WithHint("move its variables there"))

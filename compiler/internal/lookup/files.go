@@ -55,6 +55,7 @@ func renderTemplate(r request, name string) (value.Value, error) {
 		return given
 	}
 	options := module.TemplateOptions{
+		Name:          name,
 		VariableStart: text("variable_start_string"), VariableEnd: text("variable_end_string"),
 		CommentStart: text("comment_start_string"), CommentEnd: text("comment_end_string"),
 	}

@@ -27,6 +27,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		r.poisonFacts(err)
 		return r.fail(err)
 	}
+	r.meetCall(args)
 	request := module.Request{
 		Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any(),
 		Unread: !r.keepsResults() && !r.setsVariables(),

@@ -19,6 +19,8 @@ import (
 type fleet struct {
 	Input
 	engine *templar.Engine
+	// defaultKeywords stand around every play.
+	defaultKeywords playbook.Keywords
 	// extra is ExtraVars as layers.
 	extra []layer
 	timeline
@@ -48,7 +50,7 @@ type sharedPlay struct {
 
 // newFleet reads the playbook. The fleet has no plays if there are none to compile.
 func newFleet(input Input) (*fleet, diag.List) {
-	f := &fleet{Input: input, engine: templar.New()}
+	f := &fleet{Input: input, engine: templar.New(), defaultKeywords: input.Library.Defaults()}
 	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
 	// Imports are rendered before any host is chosen.
 	l := &lowerer{fleet: f, stage: f.newStage(f.Inventory, nil)}

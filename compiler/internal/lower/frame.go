@@ -19,6 +19,8 @@ type frame struct {
 	when, tags, environment, moduleDefaults []*yaml.Node
 	settings                                playbook.Settings
 	refused                                 diag.List
+	// collections are searched for roles and modules.
+	collections []string
 	// files are the task files that lead here, outermost first.
 	files []project.Path
 	// includedAs is the name by which the innermost include or import found its file.
@@ -87,6 +89,9 @@ func (f frame) with(k *playbook.Keywords) frame {
 	f.environment = extended(f.environment, k.Environment...)
 	f.moduleDefaults = extended(f.moduleDefaults, k.ModuleDefaults...)
 	f.refused = extended(f.refused, k.Refused...)
+	if k.Collections != nil {
+		f.collections = k.Collections
+	}
 	for setting, node := range k.Settings {
 		if node != nil {
 			f.settings[setting] = node

@@ -14,8 +14,12 @@ import (
 // gatheredVariable returns the fact that a variable stands for, or else what otherwise gives.
 func (s *scope) gatheredVariable(name string, otherwise func() value.Value) value.Value {
 	fact, prefixed := strings.CutPrefix(name, facts.Prefix)
-	if prefixed {
+	if !s.Config.InjectsFacts && name != facts.Prefix+"local" {
+		return otherwise()
+	} else if prefixed {
 		if v := s.declaredFact(fact); v != nil {
+			return v
+		} else if v := s.uncachedFact(fact); v != nil {
 			return v
 		}
 	}
@@ -133,6 +137,9 @@ func (s *scope) factsView() *value.View {
 				found = appendFact(found, g, name)
 			}
 			return s.latest(name, append(found, s.setIn(cachedTier, name)...), func() value.Value {
+				if v := s.uncachedFact(name); v != nil {
+					return v
+				}
 				missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
 				if len(s.gathered) == 0 {
 					missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")

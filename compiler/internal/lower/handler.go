@@ -128,7 +128,7 @@ func (l *lowerer) deliverNotifications() {
 		for _, h := range reached {
 			h.owedBy = append(h.owedBy, sent)
 		}
-		if len(reached) == 0 && !l.mayAnswer(sent) {
+		if len(reached) == 0 && l.Config.NeedsHandlers && !l.mayAnswer(sent) {
 			var names []string
 			for _, h := range slices.Concat(l.play.handlerBlocks...) {
 				names = append(append(names, h.title), h.topics...)

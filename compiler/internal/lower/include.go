@@ -106,7 +106,7 @@ func (l *lowerer) scanRole(role *activeRole, f frame) {
 // Those of the roles that it imports come first.
 func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
 	l.scanRole(role, f)
-	public, err := l.scope(f).boolean(task.Arg("public"), task.Kind == playbook.ImportRole)
+	public, err := l.scope(f).boolean(task.Arg("public"), task.Kind == playbook.ImportRole && !l.Config.PrivateRoles)
 	if l.report(task.Pos, err); public {
 		l.publish(role)
 	}

@@ -39,7 +39,7 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 		r.step.Diff = ir.On
 	}
 	var userErr, envErr error
-	call.User, userErr = r.become(s, setting(playbook.Become, r.Config.Become))
+	call.User, userErr = r.become(s, setting(playbook.Become, false))
 	call.Env, envErr = r.environment(s)
 	if len(problems) == 0 {
 		return errors.Join(userErr, envErr)

@@ -72,6 +72,8 @@ type lowerer struct {
 	layersVersion int
 	// ended says that no later play runs.
 	ended bool
+	// gatheredForPlay says that some play has begun by gathering facts.
+	gatheredForPlay bool
 	// lostVariables says that an include_vars has been reported as an error.
 	lostVariables bool
 	// templatedKeys holds the keys of mappings that look like templates, by their text.

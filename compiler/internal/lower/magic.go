@@ -192,7 +192,9 @@ func (s *scope) fallback(name string) value.Value {
 	case name == "ansible_connection" && s.play.connection != "":
 		return value.String(s.play.connection)
 	case name == "ansible_connection":
-		return value.String("ssh")
+		return value.String(s.Config.Transport.Text)
+	default:
+		return s.configuredVariable(name)
 	}
 	return nil
 }

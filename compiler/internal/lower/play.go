@@ -47,7 +47,7 @@ func newPlayState(play *sharedPlay) *playState {
 }
 
 func (l *lowerer) playFrame() frame {
-	var f frame
+	f := frame{}.with(&l.defaultKeywords)
 	for _, imported := range l.play.Imports {
 		f = f.withoutVars(*imported)
 	}
@@ -116,7 +116,9 @@ func (l *lowerer) preparePlay(f frame) []*activeRole {
 	for _, use := range l.play.Roles {
 		if role := l.useRole(use, nil, f); role != nil {
 			roles = append(roles, role)
-			l.publish(role)
+			if !l.Config.PrivateRoles {
+				l.publish(role)
+			}
 		}
 	}
 	l.play.roles, l.play.roleNames, roles = slices.Clone(roles), nil, l.ordered(roles)
@@ -140,9 +142,7 @@ func (l *lowerer) playRoles(roles []*activeRole, f frame) {
 }
 
 func (l *lowerer) gatherFacts(f frame) {
-	gathers, err := l.scope(f).boolean(l.play.GatherFacts, true)
-	l.report(l.play.Pos, err)
-	if !gathers {
+	if !l.wantsFacts(f) {
 		return
 	}
 	setup, _ := module.Find("setup")

@@ -102,6 +102,9 @@ func (s *scope) variableAnswer(name string) answer {
 		return own
 	}
 	if found := s.holder(name); found.layer != nil && found.nodes[name] != nil {
+		if s.Config.MergesMappings && found.nodes[name].Kind == yaml.Mapping {
+			return own
+		}
 		return definitionAnswer(found.nodes[name], found.origin)
 	} else if found.layer != nil {
 		return answerOf(found.values[name], !found.marks.any())

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -59,16 +60,19 @@ func (l *lowerer) useRole(use *playbook.RoleUse, parent *activeRole, f frame) *a
 }
 
 func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRole, options roleOptions, f frame) *activeRole {
-	var namer *playbook.Role
+	from := playbook.Search{PlaybookDir: l.play.Dir, Collections: l.searched(f)}
 	if parent != nil {
-		namer = parent.Role
+		// The list in a role's meta serves its tasks, and not its dependencies.
+		if from.Parent = parent.Role; !options.included {
+			from.Collections = strings.Fields(cmp.Or(parent.Collection, l.play.Collection))
+		}
 	}
-	found, problems := l.Library.Role(name, use.Name.Pos, l.play.Dir, namer)
+	found, problems := l.Library.Role(name, use.Name.Pos, from)
 	if l.note(problems); found == nil || !l.spend(use.Name.Pos) {
 		return nil
 	}
 	role := &activeRole{Role: found, use: use, name: name, parent: parent, roleOptions: options, ended: ir.Truth(false), iteration: l.iteration}
-	if found.Collection != "" || l.Plays != nil { // No playbook names a role that is checked alone.
+	if found.Collection != "" || found.ByPath || l.Plays != nil { // No playbook names a role that is checked alone.
 		role.name = found.FullName()
 	}
 	if cycle := role.cycle(); cycle != nil {
@@ -84,6 +88,14 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 	}
 	role.stackLayers()
 	return role
+}
+
+// searched lists the collections in which a short name of a role or a module is looked for.
+func (l *lowerer) searched(f frame) []string {
+	if own := l.play.Collection; own != "" && (f.role == nil || f.role.Collection == "") && !slices.Contains(f.collections, own) {
+		return append([]string{own}, f.collections...)
+	}
+	return f.collections
 }
 
 func (r *activeRole) shortName() string {
@@ -126,7 +138,7 @@ func (l *lowerer) roleVars(role *activeRole, folder string) yaml.Vars {
 func (l *lowerer) roleTasks(role *activeRole, folder string, f frame) ([]*playbook.Task, frame) {
 	name, asked := role.entry(folder)
 	file, exists := role.File(folder, name)
-	f.role, f.includedAs = role, ""
+	f.role, f.includedAs, f.collections = role, "", role.Searched
 	if !exists {
 		if asked {
 			l.missingRoleFile(role, folder)

@@ -18,7 +18,7 @@ func (l *lowerer) describeRollout(f frame) {
 	if !l.Rollout || l.isController(l.host) {
 		return
 	}
-	rollout, s := &ir.Rollout{Position: l.play.positions[l.host]}, l.scope(f)
+	rollout, s := &ir.Rollout{Forks: l.Config.Forks, Position: l.play.positions[l.host]}, l.scope(f)
 	l.play.rollout = rollout
 	l.apart(func() {
 		var serialErr, limitErr error

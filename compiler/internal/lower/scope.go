@@ -117,6 +117,9 @@ func (s *scope) resolve(name string) value.Value {
 	if v := s.magic(name); v != nil {
 		return v
 	}
+	if v := s.merged(name); v != nil {
+		return v
+	}
 	found := s.holder(name)
 	if found.among == overridingBand {
 		v := s.valueIn(found.layer, name)

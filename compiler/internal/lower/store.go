@@ -127,7 +127,7 @@ func (l *lowerer) assign(assignment module.Assignment, from value.Source) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(assignment.Included)) {
-		l.bind(slot{includedTier, name}, binding{when: when, node: assignment.Included[name], from: from})
+		l.bind(slot{includedTier, name}, binding{when: when, node: l.mergedWithIncluded(name, assignment.Included[name]), from: from})
 	}
 	if assignment.Gathered != nil {
 		l.version++

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"unique"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -29,7 +30,7 @@ func (s *scope) RenderWith(template project.Path, options module.TemplateOptions
 	}
 	inner := s.withLocals(vars)
 	inner.templates++
-	inner.describeTemplate(template, options.Destination)
+	inner.describeTemplate(template, options)
 	syntax := templar.Options{
 		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
 		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
@@ -65,14 +66,11 @@ func (t *templateScope) Shared(passage templar.Passage) value.Value {
 	return t.precedent(what, func(s *scope) (value.Value, error) { return passage.Run(&templateScope{s, t.file, t.whole}), nil })
 }
 
-func (s *scope) describeTemplate(file project.Path, destination value.Value) {
-	if destination == nil {
-		destination = value.None{}
-	}
-	s.locals["template_path"], s.locals["template_fullpath"] = value.String(file.Abs()), value.String(file.Abs())
-	s.locals["template_destpath"] = destination
+func (s *scope) describeTemplate(file project.Path, options module.TemplateOptions) {
+	s.locals["template_path"], s.locals["template_fullpath"] = value.String(options.Name), value.String(file.Abs())
+	s.locals["template_destpath"] = cmp.Or[value.Value](options.Destination, value.None{})
 	if s.resolve("ansible_managed") == nil {
-		s.locals["ansible_managed"] = value.String("Ansible managed")
+		s.locals["ansible_managed"] = s.managed(options.Name)
 	}
 }
 

@@ -51,8 +51,18 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 	case task.ActionTemplate != nil:
 		l.templatedModule(task, f)
 	default:
-		l.moduleTask(task, f.with(&task.Keywords))
+		l.routedModule(task, f)
 	}
+}
+
+// routedModule lowers a task with the module that its name stands for in that place.
+func (l *lowerer) routedModule(task *playbook.Task, f frame) {
+	inner := f.with(&task.Keywords)
+	routed, problems := l.Library.Routed(task, l.searched(inner))
+	if l.note(problems); routed != task {
+		inner = f.with(&routed.Keywords)
+	}
+	l.moduleTask(routed, inner)
 }
 
 // templatedModule lowers a task such as `action: "{{ ansible_pkg_mgr }} name=git"`.
@@ -69,7 +79,7 @@ func (l *lowerer) templatedModule(task *playbook.Task, f frame) {
 		task, problems = task.Using(name)
 		l.note(problems)
 	}
-	l.moduleTask(task, f.with(&task.Keywords))
+	l.routedModule(task, f)
 }
 
 func (l *lowerer) onlyTags() []string {

@@ -106,6 +106,8 @@ type TemplateOptions struct {
 	VariableStart, VariableEnd string
 	BlockStart, BlockEnd       string
 	CommentStart, CommentEnd   string
+	// Name is the template as the task names it.
+	Name string
 	// Destination is the value of template_destpath.
 	Destination value.Value
 }

@@ -6,6 +6,6 @@ func init() {
 }
 
 func lowerService(c *Call) {
-	c.OneOf("use", "auto", "auto", "systemd", "systemd_service", "ansible.builtin.systemd", "ansible.builtin.systemd_service")
+	c.OneOf("use", "auto", "auto", "service", "ansible.builtin.service", "ansible.legacy.service", "systemd", "systemd_service", "ansible.builtin.systemd", "ansible.builtin.systemd_service")
 	lowerSystemd(c)
 }

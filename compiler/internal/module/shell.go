@@ -3,6 +3,7 @@ package module
 import (
 	"strings"
 
+	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -25,5 +26,11 @@ func lowerShell(c *Call) {
 		c.Return("cmd", c.Unknown(argv))
 		line = ir.OpJoin.Of(mapItems(argv, func(word ir.Expr) ir.Expr { return ir.OpShellQuote.Of(word) }), ir.Text(" "))
 	}
-	c.runCommand(c.inShell(line))
+	if c.Has("executable") {
+		c.runCommand(c.inShell(line))
+		return
+	}
+	shell, err := value.Text(c.Variable("ansible_shell_executable"))
+	c.Report("", err)
+	c.runCommand(ir.Items{shell, ir.Text("-c"), line})
 }

@@ -30,6 +30,7 @@ func lowerTemplate(c *Call) {
 		c.Reject("src", fmt.Sprintf("%s is a folder", source), "loop over its files with with_fileglob")
 		return
 	}
+	settings.Name = c.String("src", "")
 	rendered, err := c.Render(source, settings)
 	if err == nil {
 		file.Content, err = templar.FileText(rendered)

@@ -42,8 +42,10 @@ type Action struct {
 	Apply Keywords
 	// ActionTemplate yields the module's name, where that is not written out. Task.Using applies it.
 	ActionTemplate *yaml.Node
-	// The arguments wait for it, since the module says how they are read.
+	// The arguments are kept as written, since the module says how they are read.
 	unreadArgs, unreadValue *yaml.Node
+	// lacking is the entry of Refused for an Unknown task.
+	lacking *diag.Diagnostic
 	// Legacy marks the old `include`, which passes on its keywords as an import does.
 	Legacy bool
 }
@@ -105,10 +107,10 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 		var name *yaml.Node
 		name, given = splitAction(given)
 		if task.ActionName, _ = name.Text(); strings.Contains(task.ActionName, "{{") {
-			task.ActionTemplate, task.unreadArgs, task.unreadValue = name, args, given
+			task.ActionTemplate = name
 		}
 	}
-	if task.ActionTemplate == nil {
+	if task.unreadArgs, task.unreadValue = args, given; task.ActionTemplate == nil {
 		p.namedAction(task, chosen.Key, args, given)
 	}
 	for _, stray := range candidates {
@@ -118,10 +120,11 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 	}
 }
 
-// Using returns the task with the module that its ActionTemplate names on some host.
+// Using returns the task with another module, such as the one that its ActionTemplate names on some host.
 func (t Task) Using(name string) (*Task, diag.List) {
 	p := &parser{}
-	t.ActionName, t.ActionTemplate, t.Refused = name, nil, slices.Clip(t.Refused)
+	t.Refused = slices.DeleteFunc(slices.Clone(t.Refused), func(d *diag.Diagnostic) bool { return d == t.lacking })
+	t.Action = Action{ActionName: name, ActionPos: t.ActionPos, unreadArgs: t.unreadArgs, unreadValue: t.unreadValue}
 	p.useModule(&t, t.unreadArgs, t.unreadValue)
 	return &t, p.problems
 }
@@ -142,8 +145,8 @@ func (p *parser) useModule(task *Task, args, given *yaml.Node) {
 		task.Kind = Module
 		p.arguments(task, args, given, task.Module.FreeForm)
 	} else {
-		task.Refused.Add(diag.Errorf(task.ActionPos, "rolec has no module %q", task.ActionName).
-			WithHint("%s", nearestAction(task.ActionName)))
+		task.lacking = diag.Errorf(task.ActionPos, "rolec has no module %q", task.ActionName).WithHint("%s", nearestAction(task.ActionName))
+		task.Refused.Add(task.lacking)
 	}
 }
 

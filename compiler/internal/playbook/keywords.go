@@ -49,6 +49,8 @@ type Keywords struct {
 	Vars                                    yaml.Vars
 	When, Tags, Environment, ModuleDefaults []*yaml.Node
 	Settings                                Settings
+	// Collections are searched for roles and modules. It is nil if the keyword is absent.
+	Collections []string
 	// Refused holds an error for each keyword that rolec cannot honour. They
 	// count only for a task that is not skipped.
 	Refused diag.List
@@ -56,7 +58,7 @@ type Keywords struct {
 
 // inertKeywords say how Ansible reaches, schedules and debugs hosts, which
 // changes nothing in what happens on one.
-var inertKeywords = []string{"become_exe", "collections", "debugger", "ignore_unreachable"}
+var inertKeywords = []string{"become_exe", "debugger", "ignore_unreachable"}
 
 var refusedKeywords = map[string]string{
 	"async":        "run the command in the foreground, or start it with systemd-run",
@@ -69,7 +71,7 @@ var renamedKeywords = map[string]string{"sudo": "become", "sudo_user": "become_u
 // keywordNames lists the keywords that keyword accepts, for hints.
 func keywordNames(others ...string) []string {
 	return slices.Concat(others, inertKeywords, slices.Sorted(maps.Keys(settingNames)), slices.Sorted(maps.Keys(refusedKeywords)),
-		[]string{"vars", "when", "tags", "environment", "module_defaults"})
+		[]string{"vars", "when", "tags", "environment", "module_defaults", "collections"})
 }
 
 // keyword stores a pair in k, and reports whether it is one of these keywords.
@@ -102,6 +104,10 @@ func (p *parser) keyword(k *Keywords, pair yaml.Pair) bool {
 		k.Environment = oneOrMany(node)
 	case "module_defaults":
 		k.ModuleDefaults = oneOrMany(node)
+	case "collections":
+		if !node.IsNull() {
+			k.Collections = p.collections(node)
+		}
 	case "always_run":
 		p.outdated(pair.Key, "always_run: true", "check_mode: false")
 		if on, _ := value.Boolean(node.Plain()); on {
@@ -111,6 +117,15 @@ func (p *parser) keyword(k *Keywords, pair yaml.Pair) bool {
 		return slices.Contains(inertKeywords, name)
 	}
 	return true
+}
+
+// Defaults returns the keywords that Ansible's settings put around every play.
+func (l *Library) Defaults() Keywords {
+	var k Keywords
+	for name, node := range l.Config.Keywords {
+		(&parser{Library: l}).keyword(&k, yaml.Pair{Key: yaml.FromText(name, node.Pos), Value: node})
+	}
+	return k
 }
 
 // vars reads the vars keyword, which was once allowed to be a list of mappings.

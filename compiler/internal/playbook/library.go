@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/once"
@@ -15,9 +16,13 @@ import (
 // Library parses each file once, when it is first asked for. It is safe for
 // concurrent use, and returns a file's diagnostics to every caller.
 type Library struct {
-	YAML *yaml.Loader
-	// RolesPath and CollectionsPath are searched after the playbook's own roles.
-	RolesPath, CollectionsPath []project.Path
+	YAML   *yaml.Loader
+	Config *config.Config
+	// Dir is the first playbook's folder, whose collections come before those of Config.
+	// Root is the project's.
+	Dir, Root project.Path
+	// Checked is the collection of a role that is compiled alone, which comes before any other copy.
+	Checked Collection
 
 	taskFiles once.Map[project.Path, []*Task, diag.List]
 	roles     once.Map[roleName, *Role, diag.List]

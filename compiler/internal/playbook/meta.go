@@ -13,7 +13,7 @@ var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "ima
 
 // role reads what a role's meta folder says.
 func (p *parser) role(found roleName) *Role {
-	role := &Role{Name: found.dir.Base(), Collection: found.collection, Dir: found.dir}
+	role := &Role{Name: found.dir.Base(), Collection: found.collection, Dir: found.dir, ByPath: found.byPath}
 	p.checkPlugins(role.Dir)
 	metaFile := func(name string) *yaml.Node {
 		if file, ok := role.File("meta", name); ok {
@@ -29,11 +29,16 @@ func (p *parser) role(found roleName) *Role {
 			role.AllowDuplicates = p.boolean(pair.Value)
 		case "argument_specs":
 			role.Specs = pair.Value
-		case "galaxy_info", "collections":
+		case "collections":
+			role.Searched = p.collections(pair.Value)
+		case "galaxy_info":
 		default:
 			p.report(diag.Errorf(pair.Key.Pos, "a role's meta/main.yml has no key %q", name).
-				WithHint("%s", spell.Hint(name, []string{"dependencies", "allow_duplicates", "argument_specs", "galaxy_info"}, "move it under galaxy_info")))
+				WithHint("%s", spell.Hint(name, []string{"dependencies", "allow_duplicates", "argument_specs", "collections", "galaxy_info"}, "move it under galaxy_info")))
 		}
+	}
+	if role.Collection != "" {
+		role.Searched = slices.Insert(role.Searched, 0, role.Collection)
 	}
 	if specs := metaFile("argument_specs").Get("argument_specs"); specs != nil {
 		role.Specs = specs

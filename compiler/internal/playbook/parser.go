@@ -15,6 +15,8 @@ import (
 type parser struct {
 	*Library
 	problems diag.List
+	// inCollection is the last collection that held a playbook. As in Ansible, it serves all later plays too.
+	inCollection string
 }
 
 func (p *parser) report(problems ...*diag.Diagnostic) { p.problems = append(p.problems, problems...) }

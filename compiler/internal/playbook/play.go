@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/spell"
@@ -15,6 +16,8 @@ type Play struct {
 	Pos diag.Pos
 	// Dir is the folder of the playbook that holds it.
 	Dir project.Path
+	// Collection is searched first, for a playbook that is part of one.
+	Collection string
 	Keywords
 	// Imports holds the keywords of the import_playbook entries that led to
 	// the play, outermost first.
@@ -42,6 +45,7 @@ var playKeywords = []string{
 // Plays returns the plays of a playbook and of those that it imports, in order.
 func (l *Library) Plays(file project.Path, resolve ImportResolver) ([]*Play, diag.List) {
 	p := &parser{Library: l}
+	p.checkConfiguredPlugins()
 	plays := p.playbook([]project.Path{file}, nil, resolve)
 	if len(plays) == 0 && !p.problems.HasErrors() {
 		source, _ := file.Read()
@@ -54,13 +58,22 @@ func (l *Library) Plays(file project.Path, resolve ImportResolver) ([]*Play, dia
 func (p *parser) playbook(chain []project.Path, imports []*Keywords, resolve ImportResolver) []*Play {
 	file := chain[len(chain)-1]
 	p.checkPlugins(file.Dir())
+	if around := p.CollectionAround(file.Dir()); around.Name != "" {
+		// Ansible knows nothing of a checkout, which only comes last, by a role's full name.
+		if dir, _, _ := p.collection(around.Name); dir == around.Dir && dir.Dir().Dir().Base() == collectionsFolder {
+			p.inCollection = around.Name
+		}
+	}
+	if file.Dir() != chain[0].Dir() {
+		p.report(p.Config.On(config.ImportingFromAfar)...)
+	}
 	var plays []*Play
 	for _, node := range p.items(p.load(file), "a playbook") {
 		pairs := p.pairs(node, "a play")
 		if slices.ContainsFunc(pairs, isImport) {
 			plays = append(plays, p.importPlaybook(pairs, chain, imports, resolve)...)
 		} else if len(pairs) > 0 {
-			play := &Play{Pos: node.Pos, Dir: file.Dir(), Imports: imports}
+			play := &Play{Pos: node.Pos, Dir: file.Dir(), Collection: p.inCollection, Imports: imports}
 			for _, pair := range pairs {
 				p.playKeyword(play, pair, file)
 			}
@@ -96,7 +109,10 @@ func (p *parser) importPlaybook(pairs []yaml.Pair, chain []project.Path, imports
 	}
 	dir := chain[len(chain)-1].Dir()
 	name, err := resolve(target, dir, keywords.Vars)
-	file := dir.Join(strings.TrimSpace(name))
+	file, inCollection := p.playbookIn(strings.TrimSpace(name))
+	if !inCollection {
+		file = dir.Join(strings.TrimSpace(name))
+	}
 	switch {
 	case err != nil:
 		p.problems.Add(err)

@@ -1,6 +1,7 @@
 package playbook
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -11,12 +12,21 @@ import (
 // checkPlugins warns of Python beside a playbook or in a role that Ansible
 // would run unasked. Any other plugin is an error where it is named.
 func (p *parser) checkPlugins(dir project.Path) {
-	for _, folder := range []string{"library", "action_plugins", "vars_plugins"} {
-		files, _ := dir.Join(folder).List() // Most have no such folder.
+	p.checkPluginsIn([]project.Path{dir.Join("library"), dir.Join("action_plugins")}, []project.Path{dir.Join("vars_plugins")})
+}
+
+// checkConfiguredPlugins does the same for the folders of Ansible's settings.
+func (p *parser) checkConfiguredPlugins() {
+	p.checkPluginsIn(p.Config.ModulePath, p.Config.VarsPluginPath)
+}
+
+func (p *parser) checkPluginsIn(ofModules, ofVars []project.Path) {
+	for i, folder := range slices.Concat(ofModules, ofVars) {
+		files, _ := folder.List() // Most have no such folder.
 		for _, file := range files {
 			name, isPython := strings.CutSuffix(file.Base(), ".py")
 			_, replaces := module.Find(name)
-			if !replaces && (folder != "vars_plugins" || !isPython || name == "__init__") {
+			if !replaces && (i < len(ofModules) || !isPython || name == "__init__") {
 				continue
 			}
 			if source, err := file.Read(); err == nil {

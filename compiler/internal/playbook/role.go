@@ -2,9 +2,9 @@ package playbook
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/spell"
@@ -21,11 +21,15 @@ type RoleUse struct {
 // Role is a role's folder and what its meta folder says.
 type Role struct {
 	// Name has no collection and no path.
-	Name            string
-	Collection      string
-	Dir             project.Path
+	Name       string
+	Collection string
+	Dir        project.Path
+	// ByPath says that it is in no folder that is searched, so that Ansible calls it by Name.
+	ByPath          bool
 	Dependencies    []*RoleUse
 	AllowDuplicates bool
+	// Searched lists the collections in which its tasks find roles and modules.
+	Searched []string
 	// Specs maps entry points, such as "main", to their argument specifications.
 	Specs *yaml.Node
 
@@ -43,49 +47,78 @@ type Role struct {
 type roleName struct {
 	dir        project.Path
 	collection string
+	byPath     bool
 }
 
-// Role finds a role as Ansible does, and then among the built-in ones. parent
-// is the role that names it, if one does.
-func (l *Library) Role(name string, pos diag.Pos, playbookDir project.Path, parent *Role) (*Role, diag.List) {
-	folders := slices.Concat([]project.Path{playbookDir.Join("roles")}, l.RolesPath)
-	if parent != nil && parent.Dir.Dir() != playbookDir.BuiltinRoles() {
-		folders = append(folders, parent.Dir.Dir())
+// Search is where a role is named.
+type Search struct {
+	PlaybookDir project.Path
+	// Parent is the role that names it, if one does.
+	Parent      *Role
+	Collections []string
+}
+
+// Role finds a role as Ansible does, and then among the built-in ones.
+func (l *Library) Role(name string, pos diag.Pos, from Search) (*Role, diag.List) {
+	found, problems := l.findRole(name, from)
+	if name == "" || !found.dir.IsDir() {
+		folders := append([]project.Path{from.PlaybookDir.Join("roles"), from.PlaybookDir.BuiltinRoles()}, l.Config.RolesPath...)
+		remedy := "put it in roles/, or run: ansible-galaxy install " + name
+		if from.Parent != nil {
+			folders = append(folders, from.Parent.Dir.Dir())
+		}
+		if parts := qualified.FindStringSubmatch(name); parts != nil {
+			remedy = "run: ansible-galaxy collection install " + parts[1]
+			if dir, exists, _ := l.collection(parts[1]); exists {
+				remedy = "its collection is at " + dir.String() + ", and has no such role"
+			}
+		}
+		return nil, append(problems, diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", spell.Hint(name, namesIn(folders...), remedy)))
 	}
-	var candidates []roleName
-	if parent != nil && parent.Collection != "" {
-		candidates = append(candidates, roleName{parent.Dir.Dir().Join(name), parent.Collection})
+	role, own := l.roles.Get(found, func() (*Role, diag.List) {
+		p := &parser{Library: l}
+		role := p.role(found)
+		return role, slices.Clip(p.problems)
+	})
+	return role, append(own, problems...)
+}
+
+// findRole returns the first folder that has the role, or else where a built-in one would be.
+func (l *Library) findRole(name string, from Search) (found roleName, problems diag.List) {
+	for _, candidate := range candidates(name, from.Collections) {
+		dir, exists, settings := l.collection(candidate[0])
+		if problems = append(problems, settings...); exists {
+			if dir = dir.Join("roles/" + dotsToSlashes(candidate[1])); dir.IsDir() {
+				return roleName{dir: dir, collection: candidate[0]}, problems
+			}
+		}
 	}
+	if dir := from.PlaybookDir.Join("roles").Join(name); dir.IsDir() {
+		return roleName{dir: dir}, problems
+	}
+	folders := slices.Clip(l.Config.RolesPath)
+	if from.Parent != nil && !from.Parent.Dir.IsBuiltin() {
+		folders = append(folders, from.Parent.Dir.Dir())
+	}
+	problems = append(problems, l.Config.On(config.UsingRolesPath)...)
 	for _, folder := range folders {
-		candidates = append(candidates, roleName{dir: folder.Join(name)})
-	}
-	if parts := strings.Split(name, "."); len(parts) == 3 {
-		for _, folder := range l.CollectionsPath {
-			dir := folder.Join("ansible_collections/" + parts[0] + "/" + parts[1] + "/roles/" + parts[2])
-			candidates = append(candidates, roleName{dir, parts[0] + "." + parts[1]})
+		if dir := folder.Join(name); dir.IsDir() {
+			return roleName{dir: dir}, problems
 		}
 	}
-	// A folder beside the playbook may be anything, such as a group's files.
-	if beside := playbookDir.Join(name); IsRole(beside) {
-		candidates = append(candidates, roleName{dir: beside})
+	// A folder in these places may be anything, such as a group's files.
+	if dir := from.PlaybookDir.Join(name); IsRole(dir) {
+		return roleName{dir: dir}, problems
+	} else if dir = l.Root.Join(config.Expand(l.Root, name)); IsRole(dir) {
+		return roleName{dir: dir, byPath: true}, problems
 	}
-	for _, found := range append(candidates, roleName{dir: playbookDir.BuiltinRoles().Join(name)}) {
-		if name != "" && found.dir.IsDir() {
-			return l.roles.Get(found, func() (*Role, diag.List) {
-				p := &parser{Library: l}
-				role := p.role(found)
-				return role, slices.Clip(p.problems)
-			})
-		}
-	}
-	hint := spell.Hint(name, namesIn(append(folders, playbookDir.BuiltinRoles())...), "put it in roles/, or run: ansible-galaxy install "+name)
-	return nil, diag.List{diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", hint)}
+	return roleName{dir: l.Root.BuiltinRoles().Join(name)}, problems
 }
 
 // RoleNames lists, sorted, the roles in the folders that Role searches, but for collections.
 func (l *Library) RoleNames(playbookDir project.Path) []string {
 	var names []string
-	for _, folder := range slices.Concat([]project.Path{playbookDir.Join("roles"), playbookDir.BuiltinRoles()}, l.RolesPath) {
+	for _, folder := range slices.Concat([]project.Path{playbookDir.Join("roles"), playbookDir.BuiltinRoles()}, l.Config.RolesPath) {
 		children, _ := folder.List() // A folder that is not there has no roles.
 		for _, child := range children {
 			if IsRole(child) {

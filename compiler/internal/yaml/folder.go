@@ -11,7 +11,7 @@ import (
 const maxFolderDepth = 16
 
 // FilesUnder lists the files below dir in order of name. It leaves out hidden
-// entries, editors' backups, and the files and folders that are not wanted.
+// entries, and the files and folders that are not wanted.
 func FilesUnder(dir project.Path, wanted func(project.Path) bool) ([]project.Path, error) {
 	return appendFiles(nil, dir, wanted, 0)
 }
@@ -24,7 +24,7 @@ func appendFiles(files []project.Path, dir project.Path, wanted func(project.Pat
 	entries, err := dir.List()
 	for _, entry := range entries {
 		switch name := entry.Base(); {
-		case err != nil, strings.HasPrefix(name, "."), strings.HasSuffix(name, "~"), !wanted(entry):
+		case err != nil, strings.HasPrefix(name, "."), !wanted(entry):
 		case entry.IsDir():
 			files, err = appendFiles(files, entry, wanted, depth+1)
 		case entry.IsFile():

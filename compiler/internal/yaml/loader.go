@@ -1,9 +1,9 @@
 package yaml
 
 import (
-	"maps"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -34,8 +34,10 @@ func VarsIn(mapping *Node) (Vars, diag.List) {
 // Loader parses each file once, and returns its diagnostics to every caller.
 // It is safe for concurrent use.
 type Loader struct {
-	// Secrets must be set before the first use.
+	// Secrets and Merges must be set before the first use.
 	Secrets
+	// Merges is hash_behaviour = merge.
+	Merges bool
 	sealed sync.Map // of the keys in Vars that stand for files
 
 	nodes cache[*Node]
@@ -93,29 +95,29 @@ func (l *Loader) VarsNamed(dir project.Path, name string) (Vars, diag.List) {
 	}
 	for _, extension := range extensions {
 		if found := dir.Join(name + extension); found.IsFile() || found.IsDir() {
-			return l.VarsUnder(found)
+			return l.VarsUnder(found, Extensions)
 		}
 	}
 	return nil, nil
 }
 
 // VarsUnder returns the variables in a file, or in all the files below a
-// folder, of which the later by name wins.
-func (l *Loader) VarsUnder(at project.Path) (Vars, diag.List) {
+// folder that have one of the extensions. The later by name wins.
+func (l *Loader) VarsUnder(at project.Path, extensions []string) (Vars, diag.List) {
 	if !at.IsDir() {
 		return l.Vars(at)
 	}
 	return l.trees.get(at, func() (Vars, diag.List) {
 		files, err := FilesUnder(at, func(entry project.Path) bool {
 			extension := path.Ext(entry.Base())
-			return extension == "" || entry.IsFile() && slices.Contains(Extensions, extension)
+			return !strings.HasSuffix(entry.Base(), "~") && (extension == "" || entry.IsFile() && slices.Contains(extensions, extension))
 		})
 		var problems diag.List
 		problems.Add(err)
 		merged := Vars{}
 		for _, file := range files {
 			vars, more := l.Vars(file)
-			maps.Copy(merged, vars)
+			l.SetAll(merged, vars)
 			problems = append(problems, more...)
 		}
 		return merged, problems

@@ -12,9 +12,35 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Normalize returns a text file as UTF-8, with no byte order mark and with
-// Unix line ends. Lines and columns stay where an editor shows them.
+// Normalize is Tidy for a file that must be UTF-8 throughout.
 func Normalize(source *diag.Source) (*diag.Source, *diag.Diagnostic) {
+	source, problem := Tidy(source)
+	if problem != nil {
+		return nil, problem
+	} else if offset := InvalidByte(source.Text); offset >= 0 {
+		return nil, NotText(source.PosAt(offset), source.Text[offset])
+	}
+	return source, nil
+}
+
+// InvalidByte returns the offset of the first byte that is not UTF-8 text, or -1.
+func InvalidByte(text string) int {
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
+			return i
+		}
+	}
+	return -1
+}
+
+// NotText is the error for such a byte.
+func NotText(pos diag.Pos, found byte) *diag.Diagnostic {
+	return diag.Errorf(pos, "the file is not UTF-8 text: it has the byte 0x%02x", found).WithHint("save it as UTF-8")
+}
+
+// Tidy returns a text file with no byte order mark and with Unix line ends. Lines and
+// columns stay where an editor shows them. Bytes that are not UTF-8 stay, as a comment may have any.
+func Tidy(source *diag.Source) (*diag.Source, *diag.Diagnostic) {
 	text := source.Text
 	switch {
 	case strings.HasPrefix(text, "\xff\xfe") && len(text)%2 == 0:
@@ -29,12 +55,9 @@ func Normalize(source *diag.Source) (*diag.Source, *diag.Diagnostic) {
 	if text != source.Text {
 		source = &diag.Source{Name: source.Name, Text: text, Secret: source.Secret}
 	}
-	for i, r := range text {
-		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
-			return nil, diag.Errorf(source.PosAt(i), "the file is not UTF-8 text: it has the byte 0x%02x", text[i]).WithHint("save it as UTF-8")
-		}
-	}
-	if vault.Is(text) {
+	if offset := strings.IndexByte(text, 0); offset >= 0 {
+		return nil, NotText(source.PosAt(offset), 0)
+	} else if vault.Is(text) {
 		return nil, diag.Errorf(source.PosAt(0), "this file is encrypted with ansible-vault, but review needs to read tasks, plays and hosts").
 			WithHint("decrypt it, and move its secrets to an encrypted file of variables")
 	}

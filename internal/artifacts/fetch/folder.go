@@ -172,7 +172,7 @@ func (f *folders) byName(d *artifacts.Download) (*piece, error) {
 		}
 	}
 	if best == nil {
-		return nil, refuse("put it there, under the name that ends its URL", "it is in no folder of --from")
+		return nil, refuse("put it there, under the name that ends its URL, or as index.html if that ends in a slash", "it is in no folder of --from")
 	}
 	for name, other := range f.wanted {
 		tied = tied || name != d.Name && commonEnd(best.path, other[0].URL) >= most
@@ -184,12 +184,20 @@ func (f *folders) byName(d *artifacts.Download) (*piece, error) {
 }
 
 // commonEnd counts the last parts that a file's path and a URL have in common.
-func commonEnd(path, address string) (n int) {
+func commonEnd(path, address string) int {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return 0
 	}
-	a, b := strings.Split(filepath.ToSlash(path), "/"), strings.Split(parsed.Host+parsed.Path, "/")
+	parts, name := strings.Split(filepath.ToSlash(path), "/"), parsed.Host+parsed.Path
+	if folder := strings.TrimRight(name, "/"); folder != name || parsed.Path == "" {
+		// Such a URL names no file. wget and browsers save it as index.html, and people by its last part.
+		return max(sharedEnd(parts, strings.Split(folder+"/index.html", "/")), sharedEnd(parts, strings.Split(folder, "/")))
+	}
+	return sharedEnd(parts, strings.Split(name, "/"))
+}
+
+func sharedEnd(a, b []string) (n int) {
 	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
 		n++
 	}

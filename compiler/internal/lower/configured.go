@@ -1,0 +1,78 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+)
+
+// This file applies those of Ansible's settings that need more than a line where they count.
+
+// meet reports the settings that matter now that the project does something.
+func (l *lowerer) meet(occasion config.Occasion) { l.note(l.Config.On(occasion)) }
+
+// meetCall is meet for all that one call of a module does.
+func (r *taskRun) meetCall(args []module.Arg) {
+	if r.task.Module.Computes {
+		return
+	}
+	if r.meet(config.RunningModule); r.step.Become {
+		r.meet(config.Becoming)
+	}
+	if slices.ContainsFunc(args, func(arg module.Arg) bool {
+		return slices.Contains([]string{"seuser", "serole", "setype", "selevel"}, arg.Name)
+	}) {
+		r.meet(config.Labelling)
+	}
+}
+
+// uncachedFact returns an error for a fact that was not gathered, if Ansible could have it from a cache, and otherwise nil.
+func (s *scope) uncachedFact(name string) value.Value {
+	problems := s.Config.On(config.MissingFact)
+	if len(problems) == 0 || !facts.IsListed(name) || slices.ContainsFunc(s.gatherings(true), func(g gathering) bool { return g.prefix != "" }) {
+		return nil
+	}
+	return value.Invalid{Err: value.Refuse("the fact %q is not gathered, and Ansible may have it from an earlier run", name).
+		WithHint("gather facts first: rolec keeps none between runs").WithNote(problems[0].Pos, "the cache is set here")}
+}
+
+// wantsFacts reports whether the play begins by gathering facts.
+func (l *lowerer) wantsFacts(f frame) bool {
+	wants, err := l.scope(f).boolean(l.play.GatherFacts, l.Config.Gathering != config.Explicit)
+	l.report(l.play.Pos, err)
+	if wants = wants && !(l.Config.Gathering == config.Smart && l.gatheredForPlay); wants {
+		l.meet(config.GatheringFacts)
+		l.gatheredForPlay = true
+	}
+	return wants
+}
+
+// configuredVariable returns what Ansible tells a task of its connection, or nil for another name.
+func (s *scope) configuredVariable(name string) value.Value {
+	keyword, isKeyword := map[string]playbook.Setting{"ansible_user": playbook.RemoteUser, "ansible_port": playbook.Port}[name]
+	if name == "ansible_shell_executable" {
+		return value.String(s.Config.Shell.Text)
+	} else if node := s.settings[keyword]; isKeyword && node != nil && isLiteral(node) { // A template may read this very variable.
+		return node.Value
+	}
+	return nil
+}
+
+// managed returns ansible_managed for the template that a task names so. As in Ansible,
+// the setting is a format for Python's str.format, then for strftime, and then a template.
+func (s *scope) managed(template string) value.Value {
+	setting := s.Config.Managed
+	rest := strings.NewReplacer("{{", "", "}}", "", "{file}", "", "%%", "").Replace(setting.Text)
+	if strings.ContainsAny(rest, "{}%") {
+		return value.Invalid{Err: value.At(setting.Pos, value.Refuse("ansible_managed has a field or a date that would make every build differ").
+			WithHint("keep to plain text and {file}; write %%%%, {{ and }} for those characters"))}
+	}
+	text := strings.NewReplacer("{{", "{", "}}", "}", "{file}", template, "%%", "%").Replace(setting.Text)
+	return s.evaluate(yaml.FromValue(value.String(text), setting.Pos))
+}
