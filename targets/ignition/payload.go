@@ -26,7 +26,8 @@ func fromPayload(payload *boot.Payload, encode encoder) types.Config {
 	}
 	// An image that was made from a booted machine has the stamp. Ignition cannot
 	// delete a file, but a link to what cannot exist counts as absent.
-	storage.Links = []types.Link{{Node: replacing(node.BootStamp), LinkEmbedded1: types.LinkEmbedded1{Target: new("/dev/null/not-yet")}}}
+	// When it relabels, Ignition follows the link, and forgives only ENOENT.
+	storage.Links = []types.Link{{Node: replacing(node.BootStamp), LinkEmbedded1: types.LinkEmbedded1{Target: new("/proc/not-yet")}}}
 	config.Systemd.Units = []types.Unit{{Name: node.BootUnit, Enabled: new(true), Contents: &payload.Unit}}
 	return config
 }
