@@ -11,7 +11,7 @@ import (
 )
 
 // e2e/vm compares labels with Ansible's, under the real SELinux. Here, stand-ins keep
-// each label in a file that is named after the inode, and what has none has plainLabel.
+// each label in a file that is named after the inode and its birth, and what has none has plainLabel.
 const plainLabel = "me_u:object_r:plain_t:s0"
 
 // eachLabelledNode is eachNode with SELinux. The policy has a label only for what is below "web".
@@ -23,16 +23,15 @@ func eachLabelledNode(t *testing.T, test func(*testing.T, *testNode)) {
 		n.standIn("selabel_lookup", `case $4 in */web | */web/*) echo 'Default context: system_u:object_r:web_t:s0' ;; *) exit 1 ;; esac`)
 		n.standIn("stat", `case $* in *%C*) ;; *) exec "$STAT" "$@" ;; esac
 			follow=; [ "$1" != -L ] || { follow=-L; shift; }; shift 2
-			for path; do cat "$LABELS/$("$STAT" $follow -c %i "$path")" 2>/dev/null || echo `+plainLabel+`; done`)
+			for path; do cat "$LABELS/$("$STAT" $follow -c %i%w "$path")" 2>/dev/null || echo `+plainLabel+`; done`)
 		n.standIn("chcon", `follow=-L
 			for word; do case $word in
 				-h) follow= ;;
-				--reference=*) exit ;;
 				--type=no_such_t) echo 'Invalid argument' >&2; exit 1 ;;
 				--user=*) user=${word#*=} ;; --role=*) role=${word#*=} ;; --type=*) type=${word#*=} ;; --range=*) level=${word#*=} ;;
 				/*) echo "$word" >>"$HOME/relabelled"
 					old=$(stat $follow -c %C "$word")
-					echo "${whole:-$old}" | { IFS=: read -r u r t l; echo "${user:-$u}:${role:-$r}:${type:-$t}:${level:-$l}"; } >"$LABELS/$("$STAT" $follow -c %i "$word")" ;;
+					echo "${whole:-$old}" | { IFS=: read -r u r t l; echo "${user:-$u}:${role:-$r}:${type:-$t}:${level:-$l}"; } >"$LABELS/$("$STAT" $follow -c %i%w "$word")" ;;
 				*) whole=$word ;;
 			esac; done`)
 		test(t, n)
@@ -98,6 +97,25 @@ func TestRecurseLabelsLinksAndTheirTargets(t *testing.T) {
 		n.apply(step).want("ok=1 changed=1 failed=0")
 		n.apply(step).want("ok=1 changed=0 failed=0")
 		n.wantLabel("me_u:object_r:etc_t:s0", "tree", "tree/sub/file", "tree/link", "outside")
+	})
+}
+
+func TestACopyWithinTheNodeIsLabelledAsUnderAnsible(t *testing.T) {
+	eachLabelledNode(t, func(t *testing.T, n *testNode) {
+		n.write("source/top", "new")
+		n.write("source/sub/file", "new")
+		must.Succeed(t, os.Symlink("file", n.path("source/sub/link")))
+		n.write("web/copied", "old")
+		n.write("web/written", "old")
+		n.apply(
+			task(&ir.Directory{Path: n.text("source"), Recurse: true, Attributes: ofType("source_t")}),
+			task(&ir.File{Path: n.text("web/copied"), From: n.text("source/top")}),
+			task(&ir.File{Path: n.text("web/written"), Content: ir.Text("new")}),
+			task(&ir.File{Path: n.text("web"), From: ir.Text(n.path("source") + "/")}),
+		).want("ok=4 changed=4 failed=0")
+		n.wantLabel("system_u:object_r:web_t:s0", "web/copied")
+		n.wantLabel("me_u:object_r:source_t:s0", "web/sub", "web/sub/file", "web/sub/link")
+		n.wantLabel(plainLabel, "web/written", "web/top")
 	})
 }
 

@@ -9,11 +9,12 @@ write_file() {
 	local parents= parents_mode= #if write_file.parents
 	local validate= backup= backup_path= #if validate backup
 	local preloaded= #if write_file.preloaded
-	local selabel= #if labels
+	local selabel= copying= #if labels
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
 	[ -z "$from" ] || [ -z "$become_user" ] || (launch test -r "$from") || fail "Source $from not readable" || return #if become
+	copying=${from:+file} #if labels
 	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
 	#end
 	#if copies_directory
@@ -62,18 +63,18 @@ copy_directory() {
 	local follow_all=
 	[ -d "${path%/*}/" ] || [ "${path%/}" != "$path" ] || is_missing "Destination directory ${path%/*} does not exist" || return "$missing"
 	path=${path%/}/${from##*/}
-	copy_empty_directory "$from" "${path%/}" && merge_directory "$from" "${path%/}" || return
+	merge_directory "$from" "${path%/}" || return
 	[ -d "$path" ] || return 0 #if check
 	set_all_owners "$path" && set_attributes "$path"
 }
 
-# copy_empty_directory FROM TO
-copy_empty_directory() {
-	[ -d "$2/" ] || ! changing || { make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2"; }
-}
-
 # merge_directory FROM TO
 merge_directory() {
+	local copying=into_old_folder #if labels
+	if [ ! -d "$2/" ] && changing; then
+		make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2" || return
+		copying=into_new_folder && copy_label "$1/" "$2" #if labels
+	fi
 	local selabel= #if labels
 	local entry to mode= owner= group= validate= backup= backup_path=
 	(launch test -r "$1/.") || fail "cannot read $1" || return
@@ -84,9 +85,10 @@ merge_directory() {
 	for entry; do
 		set -- "$to/${entry##*/}"
 		if [ -L "$entry" ]; then
-			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1"
+			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
+			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1" #if labels
 		elif [ -d "$entry" ]; then
-			copy_empty_directory "$entry" "$1" && merge_directory "$entry" "$1"
+			merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
 			[ -f "$entry" ] || fail "$entry is not a regular file" || return
 			[ -z "$become_user" ] || (launch test -r "$entry") || fail "cannot read $entry" || return #if become

@@ -12,6 +12,26 @@ policy_label() {
 	selinuxenabled && r=$(selabel_lookup -b file -k "$1") && r=${r##* }
 } 2>/dev/null
 
+# copy_label FROM TO
+# Follows no link. It does not fail, as a file system may have no labels.
+copy_label() {
+	! selinuxenabled 2>/dev/null || try chcon -h "$(stat -c %C "$1")" "$2" || true
+}
+
+# Is "file", "into_new_folder" or "into_old_folder" during a copy within the node.
+copying=
+
+# label_staged PATH SOURCE
+# Gives $staged the label that Ansible would for a task that names none. So far it
+# has that of the file that it replaces, or else what its folder gives it.
+label_staged() {
+	case $copying in
+	into_new_folder) copy_label "$2" "$staged" ;; #if copies_directory
+	into_old_folder) ;; #if copies_directory
+	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	esac
+}
+
 # Is true also where SELinux is on and its programs are missing, so that a task fails there.
 selinux_is_on() {
 	selinuxenabled 2>/dev/null || { [ $? = 127 ] && [ -e /sys/fs/selinux/enforce ] && [ -e /etc/selinux/config ]; }

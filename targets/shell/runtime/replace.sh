@@ -47,12 +47,9 @@ replace_file() {
 		try chown "$(stat -c %u:%g "$1")" "$staged"
 		try chmod "$(stat -c %a "$1")" "$staged"
 	else
-		#if labels
-		# Ansible gives a file that is new the policy's label, where the file system has labels.
-		[ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged"
-		#end
 		try chmod '=rw' "$staged"
 	fi || return
+	label_staged "$1" "$2" #if labels
 	resolve_label "$1" itself || return #if labels
 	set_attributes "$staged" || return
 	[ -z "$validate" ] || spread "$validate" run_validator || return #if validate
@@ -71,7 +68,7 @@ stage() {
 	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
 	#if labels
 	# The kernel labels what is new by its name and its folder's label.
-	! selinuxenabled 2>/dev/null || try chcon --reference="$staged/.." "$staged"
+	copy_label "${1%/*}/" "$staged"
 	#end
 	staged=$staged/${1##*/}
 }

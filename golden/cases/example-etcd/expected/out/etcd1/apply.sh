@@ -1062,18 +1062,16 @@ copy_directory() {
 	local follow_all=
 	[ -d "${path%/*}/" ] || [ "${path%/}" != "$path" ] || is_missing "Destination directory ${path%/*} does not exist" || return "$missing"
 	path=${path%/}/${from##*/}
-	copy_empty_directory "$from" "${path%/}" && merge_directory "$from" "${path%/}" || return
+	merge_directory "$from" "${path%/}" || return
 	[ -d "$path" ] || return 0
 	set_all_owners "$path" && set_attributes "$path"
 }
 
-# copy_empty_directory FROM TO
-copy_empty_directory() {
-	[ -d "$2/" ] || ! changing || { make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2"; }
-}
-
 # merge_directory FROM TO
 merge_directory() {
+	if [ ! -d "$2/" ] && changing; then
+		make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2" || return
+	fi
 	local entry to mode= owner= group= validate= backup= backup_path=
 	(launch test -r "$1/.") || fail "cannot read $1" || return
 	set +f
@@ -1083,9 +1081,9 @@ merge_directory() {
 	for entry; do
 		set -- "$to/${entry##*/}"
 		if [ -L "$entry" ]; then
-			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1"
+			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
 		elif [ -d "$entry" ]; then
-			copy_empty_directory "$entry" "$1" && merge_directory "$entry" "$1"
+			merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
 			[ -f "$entry" ] || fail "$entry is not a regular file" || return
 			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
