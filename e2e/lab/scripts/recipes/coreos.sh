@@ -81,10 +81,10 @@ printf '%s:*:19000::::::\n' root core >etc/shadow
 awk -F: '{ print $1 ":*::" $4 }' etc/group >etc/gshadow
 chgrp 0 etc/shadow etc/gshadow
 rm -f etc/passwd- etc/group- etc/shadow- etc/gshadow-
-ln -s ../$stock/passwd etc/passwd.cache
-ln -s ../$stock/group etc/group.cache
+ln -s "../$stock/passwd" etc/passwd.cache
+ln -s "../$stock/group" etc/group.cache
 sed -Ei 's/^(passwd|group):.*/\1: files cache/' etc/nsswitch.conf
-install -d -m 700 -o $core -g $core home/core
+install -d -m 700 -o "$core" -g "$core" home/core
 echo 'core ALL=(ALL) NOPASSWD: ALL' >etc/sudoers.d/core
 chmod 440 etc/sudoers.d/core
 
@@ -106,8 +106,8 @@ flatcar)
 	ln -s /var/tmp usr/tmp
 	ln -s flatcar etc/coreos
 	for name in issue nsswitch.conf profile shells; do
-		mv etc/$name $stock
-		ln -s ../$stock/$name etc/$name
+		mv etc/$name "$stock"
+		ln -s "../$stock/$name" etc/$name
 	done
 	sed -Ei 's,(secure_path="[^"]*),\1:/opt/bin,' etc/sudoers
 	echo 'd /var/lib/etcd 0700 etcd etcd' >usr/lib/tmpfiles.d/etcd.conf
