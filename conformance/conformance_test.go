@@ -90,6 +90,9 @@ func TestTemplates(t *testing.T) {
 // conform holds apply.sh to the answers under each shell, and the boot formats under that of their usual systems.
 func conform(t *testing.T, files map[string][]byte, want answers) {
 	t.Helper()
+	if _, needsRoot := files["needs-root"]; needsRoot && os.Geteuid() != 0 {
+		t.Skip("this play becomes another user, which takes root")
+	}
 	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
 		conformAs(t, applyScript, sh, files, want)
 		switch sh.Name {
@@ -106,6 +109,9 @@ func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must.Succeed(t, err)
+	if _, needsRoot := files["needs-root"]; needsRoot {
+		must.Succeed(t, os.Chmod(filepath.Dir(base), 0o711))
+	}
 	root := filepath.Join(base, "root")
 	must.Succeed(t, os.Mkdir(root, 0o755))
 	hosts, refused := build(t, target, base, files)

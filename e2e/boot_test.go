@@ -61,6 +61,17 @@ func TestTasksRunAsUnderALogin(t *testing.T) {
 	})
 }
 
+func TestTasksFollowTheUmaskThatARoleSets(t *testing.T) {
+	out := lab.Build(t, traps, "umask.yml")
+	each(t, []target{shell, ignition}, func(t *testing.T, target target) {
+		h := newNode(t)
+		h.Run("sed -i /pam_umask/d /etc/pam.d/*")
+		target.configure(out, h)
+		expect(t, h, "su --login root -c umask", "0027")
+		expect(t, h, "cd /srv; stat -c '%n %a' before after folder", "before 644\nafter 640\nfolder 750")
+	})
+}
+
 func TestNoTaskEndsTheBoot(t *testing.T) {
 	out := lab.Build(t, traps, "upheaval.yml", listVar(t, "upheavals",
 		"! systemctl restart "+bootUnit, "! systemctl stop "+bootUnit, "systemctl daemon-reexec",

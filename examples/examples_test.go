@@ -28,8 +28,8 @@ const (
 	bootScript = "/var/lib/rolec/boot.sh"
 	// maxUserData is what AWS allows.
 	maxUserData = 16 << 10
-	// maxRuntime leaves three quarters of that to the roles.
-	maxRuntime = 4 << 10
+	// maxRuntime leaves nearly three quarters of that to the roles.
+	maxRuntime = 4<<10 + 256
 )
 
 // project is a copy of an example, in which secrets can be generated.

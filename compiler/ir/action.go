@@ -51,6 +51,8 @@ type Run struct {
 	// unless KeepLineEnds is set.
 	Status, Stdout, Stderr *Var
 	KeepLineEnds           bool
+	// Summary (String) receives Ansible's words for why the program did not run, or nothing.
+	Summary *Var
 }
 
 // Unit brings a systemd unit to a state. Whatever its fields say, systemd is
@@ -120,7 +122,7 @@ func (*Fail) Footprint() Footprint { return Footprint{} }
 
 func (r *Run) operands(v *operandVisitor) {
 	v.in(&r.Argv, &r.Dir, &r.Stdin, &r.Script, &r.Creates, &r.Removes)
-	v.out(&r.Status, &r.Stdout, &r.Stderr)
+	v.out(&r.Status, &r.Stdout, &r.Stderr, &r.Summary)
 }
 
 func (u *Unit) operands(v *operandVisitor) {

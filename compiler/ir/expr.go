@@ -71,6 +71,8 @@ type Abort struct {
 	Of      Type
 	Pos     diag.Pos
 	Message string
+	// Undefined says that the error is the use of something that is undefined.
+	Undefined bool
 }
 
 // Type implements Expr.

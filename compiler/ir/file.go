@@ -57,6 +57,10 @@ type File struct {
 	Follow bool
 	// Written and BackupPath (String) receive the paths of the file and of its backup.
 	Written, BackupPath *Var
+	// Replaced (Bool) is set if the content had to be written.
+	Replaced *Var
+	// These receive the status (Int) and the output (String) of Validate, if that fails.
+	ValidatorStatus, ValidatorStdout, ValidatorStderr *Var
 }
 
 // Directory makes a directory. Parents that it creates get its attributes too.
@@ -139,7 +143,7 @@ func (f *File) operands(v *operandVisitor) {
 	if f.Parents != nil {
 		f.Parents.visit(v)
 	}
-	v.out(&f.Written, &f.BackupPath)
+	v.out(&f.Written, &f.BackupPath, &f.Replaced, &f.ValidatorStatus, &f.ValidatorStdout, &f.ValidatorStderr)
 }
 
 func (d *Directory) operands(v *operandVisitor) {

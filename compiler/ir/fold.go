@@ -101,6 +101,31 @@ func Select(cond, then, otherwise Expr) Expr {
 	return &Cond{cond, then, otherwise}
 }
 
+// Never reports whether a Bool cannot be true: it is false, or else it fails.
+func Never(cond Expr) bool { return cannotBe(cond, true) }
+
+func cannotBe(cond Expr, outcome Truth) bool {
+	switch cond := cond.(type) {
+	case Truth:
+		return cond != outcome
+	case *Abort:
+		return true
+	case *Cond:
+		return cannotBe(cond.Then, outcome) && cannotBe(cond.Else, outcome)
+	case *Apply:
+		switch {
+		case cond.Op == OpNot:
+			return cannotBe(cond.Args[0], !outcome)
+		case cond.Op != OpAnd && cond.Op != OpOr:
+		case Truth(cond.Op == OpAnd) == outcome: // That takes all the terms.
+			return slices.ContainsFunc(cond.Args, func(term Expr) bool { return cannotBe(term, outcome) })
+		default:
+			return !slices.ContainsFunc(cond.Args, func(term Expr) bool { return !cannotBe(term, outcome) })
+		}
+	}
+	return false
+}
+
 // CanFail reports whether evaluating e could be an error in Ansible too, so
 // that it must be evaluated even where its value does not matter.
 func CanFail(e Expr) bool {

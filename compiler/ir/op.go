@@ -12,6 +12,7 @@ const (
 	OpNot Op = iota
 	OpAnd    // stops at the first false
 	OpOr     // stops at the first true
+	// OpChecking is whether the whole run is in check mode, whatever the task says.
 	OpChecking
 
 	OpAdd

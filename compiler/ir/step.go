@@ -63,6 +63,8 @@ type Call struct {
 	// Skipped (Bool) is set if check mode kept the call from running at all.
 	// The conditions below are then not evaluated.
 	Skipped *Var
+	// GaveUp (Bool) is set if the retries ran out, and FailedWhen let the call pass all the same.
+	GaveUp *Var
 	// ChangedWhen and FailedWhen overrule what the steps reported.
 	ChangedWhen, FailedWhen Expr
 	Retry                   *Retry
@@ -74,7 +76,8 @@ type EnvVar struct {
 	Value Expr
 }
 
-// Retry repeats a call until a condition holds, and fails it if it never does.
+// Retry repeats a call until a condition holds. If it never does, the call
+// fails, unless it has a FailedWhen, which then has the last word.
 type Retry struct {
 	Until Expr
 	// Retries counts the attempts after the first.
@@ -86,6 +89,8 @@ type Retry struct {
 type If struct {
 	Cond       Expr
 	Then, Else []Step
+	// Written is Cond as the playbook has it, where people could not tell it from Cond.
+	Written string
 }
 
 // Each runs its steps Count times, with Index counting from 0.
@@ -99,6 +104,8 @@ type Each struct {
 type Set struct {
 	Var   *Var
 	Value Expr
+	// Written is as in an If.
+	Written string
 }
 
 // Try is a block with a rescue or an always.
@@ -155,7 +162,7 @@ func (c *Call) operands(v *operandVisitor) {
 	if c.Retry != nil {
 		v.in(&c.Retry.Until)
 	}
-	v.out(&c.Changed, &c.Failed, &c.Message, &c.Attempts, &c.Skipped)
+	v.out(&c.Changed, &c.Failed, &c.Message, &c.Attempts, &c.Skipped, &c.GaveUp)
 }
 
 func (s *If) operands(v *operandVisitor)   { v.in(&s.Cond) }

@@ -30,8 +30,8 @@ const (
 func hunksBetween(old, new spelling) []*Hunk {
 	settings := &Hunk{}
 	for _, diff := range lcs.DiffLines(old.settings, new.settings) {
-		settings.add("-", old.settings[diff.Start:diff.End]...)
-		settings.add("+", new.settings[diff.ReplStart:diff.ReplEnd]...)
+		settings.add("-", old.shown(old.settings[diff.Start:diff.End], new)...)
+		settings.add("+", new.shown(new.settings[diff.ReplStart:diff.ReplEnd], old)...)
 	}
 	eachDocument(old.hidden, new.hidden, func(label, before, after string) {
 		if before != "" {

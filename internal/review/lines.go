@@ -3,6 +3,7 @@ package review
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type spelling struct {
 	documents []document
 	// hidden holds what is compared and never shown.
 	hidden []document
+	// written maps a setting to the same in the playbook's words.
+	written map[string]string
 }
 
 type document struct{ label, text string }
@@ -31,6 +34,28 @@ func (s *spelling) setExpr(label string, e ir.Expr) {
 	if e != nil {
 		s.set(label, describe.Expr(e))
 	}
+}
+
+// setWritten is setExpr for a condition that may be better shown as it was written.
+func (s *spelling) setWritten(label string, cond ir.Expr, written string) {
+	if s.setExpr(label, cond); written == "" {
+		return
+	} else if s.written == nil {
+		s.written = map[string]string{}
+	}
+	s.written[s.settings[len(s.settings)-1]] = label + ": " + written
+}
+
+// shown returns some of the settings for a reader. One stays as it was compiled
+// if the other side has the same words, since the difference is then elsewhere.
+func (s spelling) shown(settings []string, other spelling) []string {
+	shown := slices.Clone(settings)
+	for i, setting := range settings {
+		if written := s.written[setting]; written != "" && !slices.Contains(slices.Collect(maps.Values(other.written)), written) {
+			shown[i] = written
+		}
+	}
+	return shown
 }
 
 func (s spelling) equal(other spelling) bool {
@@ -92,7 +117,7 @@ var objectLabels = map[string]string{"run": "command", "download": "url", "unpac
 func spellStep(site *wiring.Site, partnered bool) (s spelling) {
 	switch step := site.Step.(type) {
 	case *ir.Set:
-		s.set(step.Var.Name, describe.Expr(step.Value))
+		s.setWritten(step.Var.Name, step.Value, step.Written)
 	case ir.Action:
 		if file, ok := step.(*ir.File); ok && site.Path != "" {
 			resolved := *file // The source's name counts only for what it makes of the path.
@@ -174,7 +199,7 @@ func (s *spelling) spellCircumstances(site *wiring.Site, handlerName func(ir.Han
 	for _, enclosure := range site.Within {
 		switch label := enclosureLabels[enclosure.Kind]; {
 		case enclosure.Expr != nil:
-			s.setExpr(label, enclosure.Expr)
+			s.setWritten(label, enclosure.Expr, enclosure.Written)
 		case enclosure.Sequel == nil:
 			s.set(label, "")
 		default:

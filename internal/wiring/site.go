@@ -26,6 +26,8 @@ type Enclosure struct {
 	Kind EnclosureKind
 	// Expr is the condition of a Branch, and the count of a Loop.
 	Expr ir.Expr
+	// Written is that of the ir.If.
+	Written string
 	// Sequel is the rescue of a Rescued body, or the always of a Protected one.
 	Sequel *Sequel
 }
@@ -104,7 +106,9 @@ func (f *siteFinder) visit(steps []ir.Step, around Site) {
 			}
 			f.visit(step.Steps, site)
 		case *ir.If:
-			f.visit(step.Then, site.in(Branch, step.Cond))
+			then := site.in(Branch, step.Cond)
+			then.Within[len(then.Within)-1].Written = step.Written
+			f.visit(step.Then, then)
 			if len(step.Else) > 0 {
 				f.visit(step.Else, site.in(Branch, ir.Not(step.Cond)))
 			}

@@ -19,6 +19,8 @@ type emitter struct {
 	onFailure string
 	// current is the task being compiled, or the next one.
 	current *ir.Task
+	// becoming says that the call being compiled names a user.
+	becoming bool
 	// titles names the tasks of a boot script.
 	titles map[*ir.Task]string
 	errors []error

@@ -188,7 +188,7 @@ func (e *emitter) test(x ir.Expr) string {
 	case ir.OpAnd, ir.OpOr:
 		return e.junction(apply.Op, apply.Args)
 	case ir.OpChecking:
-		return isSet(expansion("check"))
+		return isSet(expansion("dry_run"))
 	case ir.OpEqual:
 		return compare("=")
 	case ir.OpIntEqual:

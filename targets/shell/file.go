@@ -37,7 +37,8 @@ func (e *emitter) file(f *ir.File) {
 	// The runtime tells a copy by its first argument. Content reads best as the last.
 	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", e.innerName(f)), e.attributes(f.Attributes),
 		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), e.option("sha1", f.SHA1),
-		e.safeguards(f.Safeguards, f.BackupPath), e.into("written", f.Written)}
+		e.safeguards(f.Safeguards, f.BackupPath), e.into("written", f.Written), e.into("replaced", f.Replaced),
+		e.into("validator_status", f.ValidatorStatus), e.into("validator_stdout", f.ValidatorStdout), e.into("validator_stderr", f.ValidatorStderr)}
 	if f.Parents != nil {
 		e.noteMode(f.Parents.Mode)
 		args = append(args, flag("parents", true), e.option("parents_mode", f.Parents.Mode))
@@ -68,6 +69,19 @@ func keepsName(from, to ir.Expr) bool {
 	dest, _ := ir.Known(to)
 	_, name := path.Split(source)
 	return name != "" && strings.HasSuffix(dest, "/"+name)
+}
+
+// reachWritten fails an action whose path the call's user cannot get to. It would
+// otherwise pass wherever root finds nothing to change.
+func (e *emitter) reachWritten(action ir.Action) {
+	switch action.(type) {
+	case *ir.File, *ir.Directory, *ir.Link, *ir.Touch, *ir.Fetch, *ir.Unpack:
+		for _, written := range action.Footprint().Writes {
+			if e.becoming {
+				e.call("reach", e.path(written))
+			}
+		}
+	}
 }
 
 // path returns a path made absolute, as the runtime's file functions need it.

@@ -40,6 +40,6 @@ func TestRunOptions(t *testing.T) {
 			ignoring(kept(ir.Run{Argv: ir.Texts("true"), Dir: ir.Text("nowhere")})),
 			ignoring(kept(ir.Run{Argv: ir.Texts("printf", `a\0b`)})),
 		).want("ok=12 changed=4 failed=0").says("[<><a b><*><$(x)>]", "[in ][file]", "[skipped, since f*e exists][]",
-			"[skipped, since x* does not exist]", "[arg\n]", "cannot change to the directory", "binary data")
+			"[skipped, since x* does not exist]", "[arg\n]", "Unable to change directory", "binary data")
 	})
 }

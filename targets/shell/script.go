@@ -40,6 +40,9 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		names:    map[*ir.Var]string{}, uses: map[string]int{},
 		saved: findSavedValues(program),
 	}
+	if mayConfigureUmask(program) {
+		e.enable("umask")
+	}
 	if !e.boot {
 		e.reach = findReach(program)
 	}

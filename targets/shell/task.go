@@ -83,6 +83,7 @@ func (e *emitter) place(task *ir.Task) word {
 // each takes the next as its last arguments.
 func (e *emitter) moduleCall(call *ir.Call) {
 	var inner word
+	e.becoming = call.User != nil
 	e.doubting(call.FailedWhen != nil || slices.ContainsFunc(call.Env, setsPath), func() {
 		inner = e.callable("steps", func() { e.taskSteps(call.Steps) })
 	})
@@ -98,7 +99,11 @@ func (e *emitter) moduleCall(call *ir.Call) {
 	if retry := call.Retry; retry != nil {
 		e.define("finished", e.capture(func() { e.assign("finished", retry.Until) }))
 		delay := strconv.FormatFloat(retry.DelaySeconds, 'f', -1, 64)
-		inner = word(e.invoke("retry", e.word(ir.Number(retry.Retries)), e.literal(delay), inner))
+		function := "retry"
+		if call.FailedWhen != nil {
+			function = "retry_judged"
+		}
+		inner = word(e.invoke(function, e.word(ir.Number(retry.Retries)), e.literal(delay), inner))
 	}
 	if call.Label == "" {
 		e.call("call", inner)
@@ -135,10 +140,13 @@ func (e *emitter) verdict(call *ir.Call) {
 	}
 	publish(call.Changed, "changed")
 	publish(call.Failed, "failed")
-	publish(call.Message, "message")
+	if call.Message != nil { // A verdict that is asked again leaves the module's message.
+		e.line(`[ "$1" ] || ` + e.variable(call.Message) + "=$message")
+	}
 	publish(call.Skipped, "skipped")
 	if call.Retry != nil {
 		publish(call.Attempts, "attempts")
+		publish(call.GaveUp, "gave_up")
 	}
 	if call.ChangedWhen == nil && call.FailedWhen == nil {
 		return

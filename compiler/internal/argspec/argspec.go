@@ -86,6 +86,9 @@ func (c *checker) check(name string, v value.Value, option yaml.Pair) {
 	switch unset := v == nil || v == (value.Omit{}); {
 	case unset && required:
 		c.reject(option, fmt.Sprintf("the role %s needs %s", c.role.Name, name), "set it in group_vars, host_vars or the play")
+		if last := &c.problems[len(c.problems)-1]; name == c.variable {
+			*last = missing{*last, name}
+		}
 	case unset && hasDefault:
 		c.checkValue(name, c.setting(option, "default"), option)
 	case unset:

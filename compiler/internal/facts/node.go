@@ -114,7 +114,9 @@ func byName(what string, get func(key string) value.Value) *value.View {
 			return answers[key]
 		},
 		Keys: func() ([]string, error) {
-			return nil, value.Refuse("%s can only be read by name, and not listed or used whole", what).WithHint("name each key that you need")
+			err := value.Refuse("%s can only be read by name, and not listed or used whole", what).WithHint("name each key that you need")
+			err.Unlistable = true
+			return nil, err
 		},
 	}
 }

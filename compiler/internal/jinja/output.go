@@ -24,6 +24,8 @@ type output struct {
 	// muted drops what a template prints after its extends.
 	muted    bool
 	tolerant bool
+	// discarded is for the top of an imported template, which may print what is undefined.
+	discarded bool
 }
 
 type printed struct {

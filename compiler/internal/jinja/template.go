@@ -107,7 +107,7 @@ func (i *importStatement) execute(s site, _ *output) error {
 		return err
 	}
 	inside := s.within(imported, i.withContext)
-	if err := inside.runUnit(&output{textual: true}); err != nil {
+	if err := inside.runUnit(&output{textual: true, discarded: true}); err != nil {
 		return err
 	}
 	exports := module{inside.frame}

@@ -40,7 +40,10 @@ func (s *fileSearch) from(first int) (value.Value, error) {
 	for i, candidate := range s.candidates[first:] {
 		switch name := candidate.(type) {
 		case value.Invalid:
-			return nil, name.Err
+			// An unknown fact is undefined or an interface, and no file is named after a whole mapping.
+			if !name.Err.Unlistable {
+				return nil, name.Err
+			}
 		case value.Unknown:
 			if ir.IsSecret(name.Expr) {
 				return nil, value.NotKnown(name, "the name of a file")

@@ -16,7 +16,11 @@ func subelements(r request) (value.Value, error) {
 		return nil, err
 	}
 	skipMissing := false
-	if flags, ok := r.terms[len(r.terms)-1].(*value.Dict); ok {
+	if len(r.terms) == 3 {
+		flags, ok := r.terms[2].(*value.Dict)
+		if !ok {
+			return nil, value.Raise("the flags of subelements must be a mapping").WithHint("write {skip_missing: true}")
+		}
 		if skipMissing, err = (request{options: flags}).flag("skip_missing", false); err != nil {
 			return nil, err
 		}
@@ -47,8 +51,11 @@ func subelements(r request) (value.Value, error) {
 
 // pairsOf pairs a mapping with each item of the list that it holds at a dotted key.
 func pairsOf(parent value.Value, key string, skipMissing bool) (value.Value, error) {
-	rest, children, err := detach(parent, strings.Split(key, "."))
 	pairs := value.NewList()
+	if skipped, err := wasSkipped(parent); skipped || err != nil {
+		return pairs, err
+	}
+	rest, children, err := detach(parent, strings.Split(key, "."))
 	switch children := children.(type) {
 	case *value.List:
 		for _, child := range children.Items() {
@@ -59,17 +66,25 @@ func pairsOf(parent value.Value, key string, skipMissing bool) (value.Value, err
 			return value.NewList(rest, children.At(index))
 		}}, nil
 	case nil:
-		if err == nil && !skipMissing && !wasSkipped(rest) {
+		if err == nil && !skipMissing {
 			err = value.Raise("an item has no %q", key).WithHint("add the term {skip_missing: true}")
 		}
 	}
 	return pairs, err
 }
 
-// wasSkipped reports whether a mapping is the result of a loop's item that did not run.
-func wasSkipped(parent value.Value) bool {
-	skipped, _ := parent.(*value.Dict).Get(value.String("skipped"))
-	return skipped == value.Bool(true)
+// wasSkipped reports whether an item looks like the result of a task that did not
+// run. Ansible takes any value of "skipped" but false to say so.
+func wasSkipped(parent value.Value) (bool, error) {
+	dict, ok := parent.(*value.Dict)
+	if !ok {
+		return false, nil
+	}
+	skipped, has := dict.Get(value.String("skipped"))
+	if _, late := value.RunTimeSource(skipped); late {
+		return false, value.NotKnown(skipped, "whether an item of subelements was skipped")
+	}
+	return has && skipped != value.Bool(false), nil
 }
 
 // detach returns a copy of a mapping without the list at a path of keys, and

@@ -41,6 +41,11 @@ func readVariable(r request, name string) (value.Value, error) {
 }
 
 func variableNames(r request) (value.Value, error) {
+	for _, term := range r.terms {
+		if value.IsKey(term) && term.TypeName() != "str" {
+			return nil, value.Raise("varnames takes patterns, not a %s", term.TypeName()).WithHint("put it in quotes")
+		}
+	}
 	patterns, err := knownTexts(r.terms)
 	if err != nil {
 		return nil, err

@@ -24,13 +24,12 @@ func (r *taskRun) call(s *scope) value.Value {
 	read.arguments = r.tracking(func() { args, argsErr = r.arguments(s, &read) })
 	read.keywords = r.tracking(func() { keywordsErr = r.applyKeywords(call, s) })
 	if err := errors.Join(argsErr, keywordsErr); err != nil {
-		r.poisonFacts(err)
 		return r.fail(err)
 	}
 	r.meetCall(args)
 	request := module.Request{
 		Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any(),
-		Unread: !r.keepsResults() && !r.setsVariables(),
+		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,
 	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"
@@ -40,10 +39,11 @@ func (r *taskRun) call(s *scope) value.Value {
 	read.module = r.tracking(func() { lowered, err = module.Lower(request) })
 	if step := r.placeholder(s, err, request, lowered.Steps); step != nil {
 		lowered = module.Lowered{Steps: []ir.Step{step}, Fields: value.FromExpr(step.Secret, r.from)}
+	} else if err != nil && lowered.Aborts {
+		return r.fail(err)
 	} else if err != nil {
 		overruled := value.IsRaised(err) && len(r.task.FailedWhen) > 0
 		if !overruled && !r.forgives(err, r.task.Module.Name == "assert" || r.task.Module.Name == "fail") {
-			r.poisonFacts(err)
 			return echoOf(r.broken)
 		}
 		r.expose(r.read)
@@ -76,7 +76,7 @@ func (r *taskRun) callSteps(lowered module.Lowered, call *ir.Call) []ir.Step {
 		*r.out = append(*r.out, lowered.Steps...)
 		assign := func() {
 			for _, assignment := range lowered.Assignments {
-				if (call.FailedWhen != nil || call.Retry != nil) && r.survivable() {
+				if isJudged(call) && r.survivable() {
 					assignment.When = ir.And(assignment.When, ir.Not(call.Failed))
 				}
 				r.assign(assignment, r.from)
@@ -100,18 +100,6 @@ func mayFailToAssign(lowered module.Lowered) bool {
 		_, late := value.RunTimeSource(a.Facts)
 		return late
 	})
-}
-
-// poisonFacts keeps a set_fact that is in error from causing an error at each use.
-func (r *taskRun) poisonFacts(err error) {
-	if value.IsRaised(err) && (r.doubtful || r.rescue != nil || r.step.IgnoreErrors) {
-		return
-	}
-	if r.task.Module.Name == "set_fact" {
-		for _, pair := range r.task.Args {
-			r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
-		}
-	}
 }
 
 // arguments renders the module's arguments, over those of module_defaults.
@@ -159,22 +147,6 @@ func argumentsIn(dict *value.Dict, node *yaml.Node) []module.Arg {
 	return args
 }
 
-// defaultArguments returns the innermost module_defaults for the task's module.
-func (r *taskRun) defaultArguments(s *scope) ([]module.Arg, error) {
-	for _, defaults := range slices.Backward(r.frame.moduleDefaults) {
-		if defaults.Kind != yaml.Mapping {
-			return nil, value.At(defaults.Pos, value.Refuse("module_defaults must be a mapping").WithHint("write each module's name, with its options below it"))
-		}
-		for _, pair := range defaults.Pairs {
-			if named, _ := module.Find(pair.Name()); named == r.task.Module {
-				dict, err := s.mapping(pair.Value, "a module's defaults")
-				return argumentsIn(dict, pair.Value), err
-			}
-		}
-	}
-	return nil, nil
-}
-
 // mapping renders a keyword that must be a mapping with known keys. It is never nil.
 func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
 	v, err := s.finish(node)
@@ -190,70 +162,6 @@ func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
 		return value.NewDict(), value.At(node.Pos, value.NotKnown(v, what))
 	}
 	return value.NewDict(), value.At(node.Pos, value.Raise("%s must be a mapping, not a %s", what, v.TypeName()).WithHint(`write it as "key: value" lines`))
-}
-
-// judge lowers changed_when, failed_when and until, each of which sees the
-// result as those before it leave it.
-func (r *taskRun) judge(o *outcome, s *scope) error {
-	var problems []error
-	verdict := func(conditions []*yaml.Node) ir.Expr {
-		if len(conditions) == 0 {
-			return nil
-		}
-		inner := s.withLocals(s.assignedBy(o.Assignments))
-		if r.task.Register != "" {
-			inner.locals[r.task.Register] = o.resultSoFar()
-		}
-		cond, err := inner.conditions(conditions)
-		problems = append(problems, err)
-		return cond
-	}
-	o.retries = len(r.task.Until) > 0 || r.task.Retries != nil
-	if o.call.ChangedWhen = verdict(r.task.ChangedWhen); o.call.ChangedWhen == ir.Truth(false) && len(o.Steps) == 0 {
-		o.call.ChangedWhen = nil
-	}
-	o.call.FailedWhen = verdict(r.task.FailedWhen)
-	if !o.retries {
-		return errors.Join(problems...)
-	}
-	retry := &ir.Retry{Until: verdict(r.task.Until)}
-	if len(r.task.Until) == 0 {
-		retry.Until = ir.Not(o.call.Failed)
-	}
-	retries, retriesErr := s.number(r.task.Retries, "retries", 3)
-	delay, delayErr := s.number(r.task.Delay, "delay", 5)
-	if retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0); retries >= 1 {
-		o.call.Retry = retry
-	} else {
-		o.retries = false // With no retries Ansible does not look at until.
-	}
-	return errors.Join(append(problems, retriesErr, delayErr)...)
-}
-
-// assignedBy returns the variables that a call sets, which its own conditions already see.
-func (s *scope) assignedBy(assignments []module.Assignment) map[string]value.Value {
-	assigned := map[string]value.Value{}
-	set := func(name string, when ir.Expr, v value.Value) {
-		if when != ir.Truth(true) {
-			earlier, ok := assigned[name]
-			if !ok {
-				earlier = s.get(name)
-			}
-			v = value.Choose(when, v, earlier, value.SourceOf(v))
-		}
-		assigned[name] = v
-	}
-	for _, assignment := range assignments {
-		for name, node := range assignment.Included {
-			set(name, assignment.When, s.evaluate(node))
-		}
-		if assignment.Facts != nil {
-			for key, v := range assignment.Facts.All() {
-				set(string(key.(value.String)), assignment.When, v)
-			}
-		}
-	}
-	return assigned
 }
 
 func (s *scope) number(node *yaml.Node, what string, fallback float64) (float64, error) {

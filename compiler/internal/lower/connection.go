@@ -33,7 +33,7 @@ func (c connectionSetting) refuse(problem, remedy string) error {
 }
 
 // readConnection fills in the way to the host. It reads no password, as a rollout sends none.
-func (s *scope) readConnection(connection *ir.Connection, f frame) error {
+func (s *scope) readConnection(connection *ir.Connection) error {
 	var problems []error
 	// As in Ansible, the first of the variables wins, and then come the keyword and ansible.cfg.
 	read := func(keyword *yaml.Node, configured config.Text, variables ...string) connectionSetting {
@@ -69,7 +69,7 @@ func (s *scope) readConnection(connection *ir.Connection, f frame) error {
 		}
 	}
 
-	method := read(f.settings[playbook.BecomeMethod], config.Text{}, "ansible_become_method")
+	method := read(s.keyword(playbook.BecomeMethod), config.Text{}, "ansible_become_method")
 	must(strings.TrimPrefix(method.text, "ansible.builtin.") == "sudo", method, "is not sudo, the only way in which a rollout becomes root", "use sudo, or log in as root")
 	kind := read(nil, config.Text{}, "ansible_connection")
 	plugin := strings.TrimPrefix(kind.text, "ansible.builtin.")
@@ -88,9 +88,9 @@ func (s *scope) readConnection(connection *ir.Connection, f frame) error {
 		address = read(nil, config.Text{}, "ansible_host")
 	}
 	must(ir.IsAddress(address.text), address, "is not the name or the address of a host", "set ansible_host to one; options go in ansible_ssh_common_args")
-	user := read(f.settings[playbook.RemoteUser], config.Text{}, "ansible_ssh_user", "ansible_user")
+	user := read(s.keyword(playbook.RemoteUser), config.Text{}, "ansible_ssh_user", "ansible_user")
 	must(sshUser().MatchString(user.text), user, "is not the name of a user", "give the name alone; options go in ansible_ssh_common_args")
-	port := read(f.settings[playbook.Port], config.Text{}, "ansible_ssh_port", "ansible_port")
+	port := read(s.keyword(playbook.Port), config.Text{}, "ansible_ssh_port", "ansible_port")
 	number, err := strconv.ParseUint(port.text, 10, 16)
 	must(err == nil && number > 0, port, "is not a port", "give a number from 1 to 65535")
 	key := read(nil, s.Config.KeyFile, "ansible_ssh_private_key_file", "ansible_private_key_file")

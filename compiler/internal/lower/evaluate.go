@@ -8,7 +8,6 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 // maxIndirection bounds a chain of variables that are defined by each other.
@@ -241,57 +240,4 @@ func (s *scope) Expression(node *yaml.Node) (value.Value, error) {
 		return nil, value.At(node.Pos, err)
 	}
 	return s.narrowed(v), nil
-}
-
-// Condition evaluates one condition.
-func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
-	v, err := s.Expression(node)
-	if err != nil {
-		return nil, err
-	}
-	cond, err := value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
-		if v.TypeName() == "bool" || value.IsSecret(v) {
-			return value.Truth(v)
-		}
-		// Old releases read such text as an expression in some places and as true in others.
-		if text, ok := v.(value.String); ok && text != "" {
-			if on, err := value.Boolean(text); err == nil && !on {
-				return nil, value.Refuse("this condition is the text %q, not a boolean", text).WithHint(`add "| bool"`)
-			}
-		}
-		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a %s, which Ansible no longer takes for a boolean", v.TypeName()).
-			WithHint(`say what is meant, with "| bool", "| length > 0" or "is truthy"`))
-		return value.Truth(v)
-	})
-	if err != nil {
-		return nil, value.At(node.Pos, err)
-	}
-	return s.decided(cond), nil
-}
-
-// conditions evaluates conditions that must all hold, and stops at one that does not.
-func (s *scope) conditions(nodes []*yaml.Node) (ir.Expr, error) {
-	outer := s.assumed
-	defer func() {
-		if len(s.assumed) > len(outer) {
-			s.assumed = outer
-			s.version++
-		}
-	}()
-	s.assumed = slices.Clip(outer)
-	all := ir.Expr(ir.Truth(true))
-	for _, node := range nodes {
-		cond, err := s.Condition(node)
-		if value.IsRaised(err) && all != ir.Truth(true) {
-			return ir.And(all, value.Abort(err, ir.Bool)), nil
-		} else if err != nil {
-			return nil, err
-		}
-		if all = ir.And(all, cond); cond == ir.Truth(false) {
-			break
-		} else if cond != ir.Truth(true) {
-			s.assume(cond, true)
-		}
-	}
-	return all, nil
 }

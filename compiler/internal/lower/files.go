@@ -52,6 +52,8 @@ func (s *scope) Find(folder, name string) (project.Path, error) {
 	return s.findIn(s.SearchPath(folder), name)
 }
 
+const notFound = "Could not find or access '%s' on the Ansible Controller."
+
 func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 	if home, set := s.LookupEnv("HOME"); set && strings.HasPrefix(name+"/", "~/") {
 		name = home + name[1:]
@@ -70,10 +72,11 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 		}
 	}
 	if path.IsAbs(name) {
-		return project.Path{}, value.Raise("%s does not exist where rolec runs", name).
+		return project.Path{}, value.Raise("%s does not exist where rolec runs", name).Worded(notFound, name).
 			WithHint("%s", playbook.NearestFile(dirs[0].Join(name), "for a file that is on the node, use remote_src or slurp"))
 	}
-	return project.Path{}, value.Raise("%q was not found", name).WithHint("%s", playbook.NearestFile(dirs[0].Join(name), "put it at "+dirs[0].Join(name).String()))
+	return project.Path{}, value.Raise("%q was not found", name).Worded(notFound, name).
+		WithHint("%s", playbook.NearestFile(dirs[0].Join(name), "put it at "+dirs[0].Join(name).String()))
 }
 
 // Lookup implements templar.Scope.

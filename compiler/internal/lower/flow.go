@@ -134,6 +134,9 @@ func (l *lowerer) branch(cond ir.Expr, from value.Source, then, otherwise side) 
 		return then()
 	} else if ok {
 		return otherwise()
+	} else if ir.Never(cond) {
+		l.emit(&ir.If{Cond: cond}) // It can still fail.
+		return otherwise()
 	}
 	var steps [2][]ir.Step
 	var results [2]value.Value

@@ -21,6 +21,8 @@ type frame struct {
 	refused                                 diag.List
 	// collections are searched for roles and modules.
 	collections []string
+	// overridden lists the settings that inner ones hide, outermost first.
+	overridden []overridden
 	// files are the task files that lead here, outermost first.
 	files []project.Path
 	// includedAs is the name by which the innermost include or import found its file.
@@ -32,6 +34,12 @@ type frame struct {
 	always bool
 	// handler says that these are a handler's tasks, which tags do not select.
 	handler bool
+}
+
+// overridden is a setting that shows again if the one that hides it comes to omit.
+type overridden struct {
+	setting playbook.Setting
+	node    *yaml.Node
 }
 
 // layer is the variables from one place.
@@ -93,9 +101,13 @@ func (f frame) with(k *playbook.Keywords) frame {
 		f.collections = k.Collections
 	}
 	for setting, node := range k.Settings {
-		if node != nil {
-			f.settings[setting] = node
+		if node == nil {
+			continue
 		}
+		if outer := f.settings[setting]; outer != nil {
+			f.overridden = extended(f.overridden, overridden{playbook.Setting(setting), outer})
+		}
+		f.settings[setting] = node
 	}
 	return f
 }

@@ -165,13 +165,13 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 func (l *lowerer) include(task *playbook.Task, outer frame) {
 	run := l.newTaskRun(task, outer.with(&task.Keywords))
 	outer.dynamic = true
-	outer = outer.withVars(&task.Keywords).with(&task.Apply)
+	outer = outer.withVars(&task.Keywords)
 	run.perform = func(s *scope) value.Value {
 		if err := run.checkRunOnce(s, task.Settings[playbook.RunOnce]); err != nil {
 			return run.fail(err)
 		}
 		defer run.enter(run.stage) // Ansible settles every item of the loop before any of their tasks.
-		inner := outer
+		inner := outer.with(s.applied(task.Apply))
 		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals, marks: s.itemMarks})
 		node := task.Arg("file")
 		if task.Kind == playbook.IncludeRole {

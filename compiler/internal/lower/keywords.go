@@ -5,16 +5,19 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
 // applyKeywords renders the keywords that say how the call runs.
 func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
-	var problems []error
+	r.warnOfOmits(s)
+	problems := s.refusedKeywords()
 	setting := func(which playbook.Setting, fallback bool) bool {
-		on, err := s.boolean(r.frame.settings[which], fallback)
+		on, err := s.boolean(s.keyword(which), fallback)
 		if err != nil {
 			problems = append(problems, err)
 		}
@@ -29,22 +32,61 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	} else if !setting(playbook.CheckMode, true) {
 		r.step.Check = ir.CheckNever
 	}
-	if r.task.Module.Computes {
-		return errors.Join(problems...)
-	}
 	// If one item of a loop hides its diff, all do.
-	if !setting(playbook.Diff, true) {
+	if shows := setting(playbook.Diff, true); !shows && !r.task.Module.Computes {
 		r.step.Diff = ir.Off
-	} else if setting(playbook.Diff, false) && r.step.Diff == ir.Unset {
+	} else if shows && !r.task.Module.Computes && setting(playbook.Diff, false) && r.step.Diff == ir.Unset {
 		r.step.Diff = ir.On
 	}
+	becomes := setting(playbook.Become, false)
+	// Ansible renders these even where they have no effect.
+	unused := func(render func() error) {
+		r.apart(func() {
+			if err := render(); value.IsRaised(err) {
+				problems = append(problems, err)
+			}
+		})
+	}
+	if r.frame.settings[playbook.BecomeUser] != nil && (!becomes || r.task.Module.Computes) {
+		unused(func() error { return value.Fault(s.keywordValue(playbook.BecomeUser, value.None{})) })
+	}
+	if r.task.Module.Computes {
+		if len(r.frame.environment) > 0 {
+			unused(func() error {
+				_, err := r.environment(s)
+				return err
+			})
+		}
+		return errors.Join(problems...)
+	}
 	var userErr, envErr error
-	call.User, userErr = r.become(s, setting(playbook.Become, false))
+	call.User, userErr = r.become(s, becomes)
 	call.Env, envErr = r.environment(s)
 	if len(problems) == 0 {
 		return errors.Join(userErr, envErr)
 	}
 	return errors.Join(append(problems, userErr, envErr)...)
+}
+
+var refusedKeywords = []struct {
+	playbook.Setting
+	name, remedy string
+}{
+	{playbook.Async, "async", "run the command in the foreground, or start it with systemd-run"},
+	{playbook.BecomeFlags, "become_flags", "remove it, and set what the command needs with environment"},
+	{playbook.Timeout, "timeout", "start the command with timeout(1)"},
+}
+
+// refusedKeywords returns an error for each keyword that asks for what rolec cannot do.
+func (s *scope) refusedKeywords() []error {
+	var refusals []error
+	for _, refused := range refusedKeywords {
+		node := s.keyword(refused.Setting)
+		if text, err := s.text(node, refused.name); err != nil || text != "" && text != "0" {
+			refusals = append(refusals, diag.Errorf(node.Pos, "rolec does not support the keyword %q", refused.name).WithHint("%s", refused.remedy))
+		}
+	}
+	return refusals
 }
 
 // become returns the user to run as, if that is not root. The connection
@@ -62,7 +104,8 @@ func (r *taskRun) become(s *scope, becomes bool) (ir.Expr, error) {
 	r.step.Become = true
 	user, set := s.Variable("ansible_become_user")
 	if !set {
-		user = s.evaluate(r.frame.settings[playbook.BecomeUser])
+		configured := s.firstGiven([]*yaml.Node{r.defaultKeywords.Settings[playbook.BecomeUser]}, value.String("root"))
+		user = s.keywordValue(playbook.BecomeUser, configured)
 	}
 	if user == (value.None{}) || user == (value.Omit{}) || user == value.String("root") || user == value.String("") {
 		return nil, nil
@@ -76,6 +119,9 @@ func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
 	}
 	merged := map[string]ir.Expr{}
 	for _, node := range r.frame.environment {
+		if r.task.Module.Name == "setup" {
+			node = s.lessUndefined(node)
+		}
 		dict, err := s.mapping(node, "environment")
 		if err != nil {
 			return nil, err
@@ -94,4 +140,20 @@ func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
 		env = append(env, ir.EnvVar{Name: name, Value: merged[name]})
 	}
 	return env, nil
+}
+
+// lessUndefined returns an environment without what cannot be rendered yet. As in
+// Ansible, a variable that reads the facts is left out while they are gathered.
+func (s *scope) lessUndefined(environment *yaml.Node) *yaml.Node {
+	undo := s.checkpoint()
+	defer undo()
+	isUndefined := func(node *yaml.Node) bool {
+		_, err := s.finish(node)
+		return value.IsRaised(err)
+	}
+	if !isUndefined(environment) {
+		return environment
+	}
+	pairs := slices.DeleteFunc(slices.Clone(environment.Pairs), func(pair yaml.Pair) bool { return isUndefined(pair.Value) })
+	return &yaml.Node{Kind: yaml.Mapping, Pos: environment.Pos, Pairs: pairs}
 }

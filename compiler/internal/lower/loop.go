@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/lookup"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -18,6 +19,11 @@ func (r *taskRun) items() value.Value {
 	loop := r.task.Loop
 	if loop == nil {
 		return r.item(s)
+	}
+	if len(loop.Templated) > 0 {
+		if err := r.renderControls(s); err != nil {
+			return r.failToLoop(value.At(loop.Over.Pos, err), s)
+		}
 	}
 	if r.step == nil { // Ansible decides on every item of an include before it runs the first.
 		s.frozen = new(r.snapshot())
@@ -50,6 +56,26 @@ func (r *taskRun) items() value.Value {
 		r.withdraw(*s.beforeLoop, flagIn(result, "failed"))
 	}
 	return result
+}
+
+// renderControls gives the task the values of the templates in its loop_control.
+func (r *taskRun) renderControls(s *scope) error {
+	var rendered []yaml.Pair
+	for _, pair := range r.task.Loop.Templated {
+		text, err := s.text(pair.Value, pair.Name())
+		if err != nil {
+			return err
+		} else if text == "" {
+			return value.At(pair.Value.Pos, value.Raise("%s has no value", pair.Name()).WithHint("give it one: omit does not work here"))
+		}
+		rendered = append(rendered, yaml.Pair{Key: pair.Key, Value: yaml.FromValue(value.String(text), pair.Value.Pos)})
+	}
+	task, problems := r.task.Controlled(rendered)
+	if len(problems) > 0 {
+		return problems[0]
+	}
+	r.task = task
+	return nil
 }
 
 func (r *taskRun) setsVariables() bool {
@@ -92,11 +118,11 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 // failToLoop deals with a loop that cannot be rendered. As in Ansible that is
 // no error if the task's conditions are false anyway.
 func (r *taskRun) failToLoop(err *value.Error, s *scope) value.Value {
-	cond, condErr := s.conditions(r.frame.when)
+	terms, condErr := s.terms(r.frame.when)
 	if condErr != nil || err.Kind == value.Raised {
 		return r.fail(err)
 	}
-	return r.branch(cond, r.from, func() value.Value { return r.fail(err) }, r.skipped)
+	return r.branch(terms.all(), r.from, func() value.Value { return r.fail(err) }, func() value.Value { return r.skipped(terms) })
 }
 
 // unrolled is a loop whose items are known, and what those lowered so far have come to.
@@ -137,7 +163,7 @@ func (r *taskRun) unrollFrom(first int, u unrolled, s *scope) value.Value {
 			lower()
 		} else {
 			r.branch(u.kept[i], r.from, lower, nothing)
-			result = value.Choose(u.kept[i], cmp.Or(result, r.skipped()), r.skipped(), r.from)
+			result = value.Choose(u.kept[i], cmp.Or(result, r.skipped(nil)), r.skipped(nil), r.from)
 		}
 		if r.task.Register != "" {
 			s = s.withLocals(map[string]value.Value{r.task.Register: result})
@@ -204,21 +230,44 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 	loop := r.task.Loop
 	read := s.itemMarks
 	r.label = itemLabel(locals[loop.Var])
+	var label value.Value
 	if loop.Label != nil {
-		if read = r.apart(func() { r.label = itemLabel(s.evaluate(loop.Label)) }); r.task.Register != "" {
+		read = r.apart(func() {
+			label = s.evaluate(loop.Label)
+			r.label = itemLabel(label)
+		})
+		if r.task.Register != "" {
 			read = read.and(r.read) // The label can see the result of the item before.
 		}
 	}
 	if read.any() {
 		r.label = ""
 	}
-	return amended(r.item(s), func(result *value.Dict) {
+	result := r.item(s)
+	if value.IsRaised(value.Fault(label)) && r.broken == nil {
+		result = r.failToLabel(result, s)
+	}
+	return amended(result, func(result *value.Dict) {
 		for _, name := range []string{loop.Var, "ansible_loop_var", loop.IndexVar, "ansible_index_var", "ansible_loop"} {
 			if v, ok := locals[name]; ok {
 				result.With(name, v)
 			}
 		}
 	})
+}
+
+// failToLabel fails an item that has run or been skipped, if its label is still in error.
+func (r *taskRun) failToLabel(result value.Value, s *scope) value.Value {
+	if r.task.Register != "" && result != nil {
+		s = s.withLocals(map[string]value.Value{r.task.Register: result})
+	}
+	err := value.Fault(s.evaluate(r.task.Loop.Label))
+	if !value.IsRaised(err) {
+		return result
+	}
+	r.fail(err)
+	message := "Failed to template loop_control.label: " + value.At(r.task.Pos, err).InAnsiblesWords()
+	return amended(result, func(d *value.Dict) { d.With("failed", value.Bool(true)).With("msg", value.String(message)) })
 }
 
 const maxLabel = 60

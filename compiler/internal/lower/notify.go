@@ -22,7 +22,8 @@ type notifier struct {
 }
 
 func (r *taskRun) noteNotifications(o *outcome, s *scope) {
-	node := r.frame.settings[playbook.Notify]
+	var node *yaml.Node
+	r.apart(func() { node = s.keyword(playbook.Notify) })
 	mayChange := o.changed() != ir.Truth(false)
 	if node == nil || !mayChange && r.task.Loop == nil {
 		return

@@ -14,16 +14,15 @@ var localNames = []string{"localhost", "127.0.0.1", "::1"}
 // checkPlace refuses work that Ansible would do somewhere else than on the
 // node. A task that only computes gives the same answer anywhere.
 func (r *taskRun) checkPlace(s *scope) error {
-	settings := r.frame.settings
-	delegate, err := s.text(settings[playbook.DelegateTo], "delegate_to")
+	delegate, err := s.text(s.keyword(playbook.DelegateTo), "delegate_to")
 	if err != nil {
 		return err
 	}
 	elsewhere := delegate != "" && delegate != r.host.Name && r.stage.Host(delegate) != r.host
-	if forDelegate, err := s.boolean(settings[playbook.DelegateFacts], false); err != nil {
+	if forDelegate, err := s.boolean(s.keyword(playbook.DelegateFacts), false); err != nil {
 		return err
 	} else if elsewhere && forDelegate {
-		return diag.Errorf(settings[playbook.DelegateFacts].Pos, "rolec cannot gather or set facts for another host").
+		return diag.Errorf(s.keyword(playbook.DelegateFacts).Pos, "rolec cannot gather or set facts for another host").
 			WithHint("declare what is needed of %s in the inventory, and read it with hostvars", delegate)
 	}
 	if r.task.Module.ChangesInventory {
@@ -31,21 +30,21 @@ func (r *taskRun) checkPlace(s *scope) error {
 	} else if r.task.Module.Computes {
 		return nil
 	}
-	connection, err := s.text(settings[playbook.Connection], "connection")
+	connection, err := s.text(s.keyword(playbook.Connection), "connection")
 	switch {
 	case err != nil:
 		return err
 	case elsewhere && slices.Contains(localNames, delegate):
-		return r.onController(settings[playbook.DelegateTo].Pos)
+		return r.onController(s.keyword(playbook.DelegateTo).Pos)
 	case elsewhere:
-		return diag.Errorf(settings[playbook.DelegateTo].Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
+		return diag.Errorf(s.keyword(playbook.DelegateTo).Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
 			WithHint("move the task to a play for %s; make what the hosts share, such as a token or a certificate, before compiling, and give it to both as a variable or a file", delegate)
 	case r.isController(r.host) && r.task.Module.Name != "setup":
 		return r.onController(r.task.ActionPos).WithNote(r.play.Hosts.Pos, "the play is for localhost, which the inventory does not list; -l can leave it out")
 	case connection == "local" && !r.isLocal(s):
-		return r.onController(settings[playbook.Connection].Pos)
+		return r.onController(s.keyword(playbook.Connection).Pos)
 	}
-	return r.checkRunOnce(s, settings[playbook.RunOnce])
+	return r.checkRunOnce(s, s.keyword(playbook.RunOnce))
 }
 
 // checkRunOnce refuses work that one host would do for all.

@@ -151,14 +151,7 @@ func (l *lowerer) gatherFacts(f frame) {
 		Name:   yaml.FromValue(value.String("Gather facts"), l.play.Pos),
 		Action: playbook.Action{Kind: playbook.Module, Module: setup, ActionName: setup.Name, ActionPos: l.play.Pos},
 	}
-	// As in Ansible, an environment that reads the facts is left out while they are gathered.
-	undo := l.checkpoint()
-	environment := slices.DeleteFunc(slices.Clone(f.environment), func(node *yaml.Node) bool {
-		_, err := l.scope(f).finish(node)
-		return err != nil
-	})
-	undo()
-	inner := frame{environment: environment}
+	inner := frame{environment: f.environment, moduleDefaults: f.moduleDefaults, overridden: f.overridden}
 	for _, setting := range []playbook.Setting{playbook.Become, playbook.BecomeUser} {
 		inner.settings[setting] = f.settings[setting]
 	}

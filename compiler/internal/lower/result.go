@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/rolec/rolec/compiler/internal/argspec"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -11,11 +12,12 @@ import (
 // outcome is one call and what is known of how it ends.
 type outcome struct {
 	module.Lowered
-	call      *ir.Call
-	from      value.Source
-	computes  bool
-	retries   bool
-	onSuccess []string
+	call    *ir.Call
+	from    value.Source
+	module  *module.Module
+	retries bool
+	// inLoop says that the result is that of an item.
+	inLoop bool
 }
 
 func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
@@ -25,12 +27,15 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 		if checkModeSkips(step) && r.step.Check != ir.CheckNever {
 			call.Skipped = r.outcomeVar("skipped", ir.Bool)
 		}
+		if run, ok := step.(*ir.Run); ok && run.Script != nil && (run.Creates != nil || run.Removes != nil) {
+			call.Skipped = r.outcomeVar("skipped", ir.Bool)
+		}
 		if unpack, ok := step.(*ir.Unpack); ok && (unpack.Creates != nil || r.step.Check == ir.CheckAlways) {
 			call.Skipped = r.outcomeVar("skipped", ir.Bool)
 		}
 		return true
 	})
-	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), computes: r.task.Module.Computes && !r.task.Module.ChangesInventory, onSuccess: r.task.Module.OnSuccess}
+	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), module: r.task.Module, inLoop: r.task.Loop != nil}
 }
 
 func checkModeSkips(step ir.Step) bool {
@@ -60,7 +65,7 @@ func (r *taskRun) fieldName(field string) string {
 }
 
 func (o *outcome) changed() ir.Expr {
-	if o.call.ChangedWhen == ir.Truth(false) || o.call.ChangedWhen == nil && (o.computes || len(o.Steps) == 0) {
+	if o.call.ChangedWhen == ir.Truth(false) || o.call.ChangedWhen == nil && (o.module.Computes && !o.module.ChangesInventory || len(o.Steps) == 0) {
 		return ir.Truth(false)
 	}
 	return o.call.Changed
@@ -80,6 +85,7 @@ func (o *outcome) failed() ir.Expr {
 	switch {
 	case o.alwaysFails():
 		return ir.Truth(true)
+	case o.call.ChangedWhen != nil && ir.CanFail(o.call.ChangedWhen):
 	case o.call.Retry == nil && (o.call.FailedWhen == ir.Truth(false) || o.call.FailedWhen == nil && len(o.call.Steps)+len(o.Steps) == 0):
 		return ir.Truth(false)
 	}
@@ -97,18 +103,33 @@ func (o *outcome) result(survivable bool) value.Value {
 		failed = o.failed()
 	}
 	ran := o.fields(failed)
-	if o.call.Skipped == nil {
+	if o.call.GaveUp != nil {
+		ran = amended(ran, func(d *value.Dict) { d.With("failed", value.FromExpr(ir.Or(failed, o.call.GaveUp), o.from)) })
+	}
+	if o.call.Skipped == nil || o.Skipped == nil {
 		return ran
 	}
-	return value.Choose(o.call.Skipped, amended(ran, func(d *value.Dict) { d.With("skipped", value.Bool(true)) }), ran, o.from)
+	skipped := amended(o.Skipped, func(d *value.Dict) { d.With("changed", value.Bool(false)).With("skipped", value.Bool(true)) })
+	return value.Choose(o.call.Skipped, skipped, ran, o.from)
 }
 
 func (o *outcome) fields(failed ir.Expr) value.Value {
 	known := func(e ir.Expr) value.Value { return value.FromExpr(e, o.from) }
+	withhold := func(d *value.Dict, name string) { d.With(name, o.module.WithheldField(name, o.from.Pos)) }
 	common := amended(o.Fields, func(d *value.Dict) {
 		d.With("changed", known(o.changed())).With("failed", known(failed))
 		if o.call.FailedWhen != nil {
 			d.With("failed_when_result", known(failed))
+			withhold(d, "failed_when_suppressed_exception")
+		}
+		if o.call.ChangedWhen != nil && ir.CanFail(o.call.ChangedWhen) {
+			withhold(d, "changed_when_result")
+		}
+		if failed != ir.Truth(false) {
+			withhold(d, "exception")
+		}
+		if o.inLoop && !o.module.Computes {
+			withhold(d, "invocation")
 		}
 		if o.retries {
 			d.With("attempts", known(o.call.Attempts))
@@ -129,12 +150,20 @@ func (o *outcome) fields(failed ir.Expr) value.Value {
 // lessUnreached takes from the result of a failed call what only a module that
 // succeeds returns. One that does leaves no message, even if "until" gives up.
 func (o *outcome) lessUnreached(result value.Value) value.Value {
-	if len(o.onSuccess) == 0 || o.retries && o.call.FailedWhen != nil {
+	var unreached []value.Value
+	amended(o.Fields, func(d *value.Dict) {
+		for _, key := range d.Keys() {
+			if key != value.String("msg") && d.Withheld(key) == nil && !slices.Contains(o.module.OnFailure, string(key.(value.String))) {
+				unreached = append(unreached, key)
+			}
+		}
+	})
+	if len(unreached) == 0 {
 		return result
 	}
 	bare := amended(result, func(d *value.Dict) {
-		for _, name := range o.onSuccess {
-			d.Delete(value.String(name))
+		for _, key := range unreached {
+			d.Delete(key)
 		}
 	})
 	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text("")), result, bare, o.from)
@@ -168,24 +197,34 @@ func flagIn(result value.Value, name string) ir.Expr {
 	return ir.Truth(false)
 }
 
-func (r *taskRun) skipped() value.Value {
-	var which value.Value = value.Invalid{Err: value.Refuse("rolec gives false_condition only for a task with one condition").WithHint("test the conditions themselves")}
-	if len(r.frame.when) == 1 {
-		which = r.frame.when[0].Plain()
-	}
+func (r *taskRun) skipped(by terms) value.Value {
 	return value.NewDict().With("changed", value.Bool(false)).With("skipped", value.Bool(true)).
-		With("skip_reason", value.String("Conditional result was False")).With("false_condition", which)
+		With("skip_reason", value.String("Conditional result was False")).With("false_condition", r.firstFalse(by))
 }
 
-func (r *taskRun) failedResult(message ir.Expr) value.Value {
+func (r *taskRun) failedResult(message ir.Expr) *value.Dict {
 	return value.NewDict().With("changed", value.Bool(false)).With("failed", value.Bool(true)).
-		With("msg", value.FromExpr(message, r.resultSource()))
+		With("msg", value.FromExpr(message, r.resultSource())).With("exception", noTraceback)
+}
+
+const noTraceback = value.String("(traceback unavailable)")
+
+// explained returns what a rescue sees of a failure that is no module's.
+func (r *taskRun) explained(result *value.Dict, err error) value.Value {
+	switch {
+	case !r.performing:
+		return result
+	case r.task.ActionName == argspec.Action:
+		return result.Clone().Update(argspec.Result(err))
+	}
+	return value.Invalid{Err: value.Refuse("Ansible gives a rescue no result of an include whose file cannot be read").
+		WithNote(r.task.ActionPos, "this one may fail so").WithHint("test for the file before you include it")}
 }
 
 // loopResult is the result of a whole loop, given whether any item changed, failed and ran.
 func (r *taskRun) loopResult(results value.Value, changed, failed, ran ir.Expr) value.Value {
 	from := r.resultSource()
-	if r.step == nil || !r.step.IgnoreErrors && !r.interruptible {
+	if r.step == nil || !r.step.IgnoreErrors && !r.interruptible && len(r.gaveUp) == 0 {
 		failed = ir.Truth(false)
 	}
 	whole := value.NewDict().With("results", results).With("changed", value.FromExpr(changed, from)).

@@ -314,7 +314,8 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 	}
 	if err := errors.Join(problems...); err != nil {
 		// Ansible checks in a task, which a condition can skip and a rescue can catch.
-		check := l.newTaskRun(&playbook.Task{Pos: pos, Action: playbook.Action{Kind: playbook.Meta, ActionName: "validate_argument_spec", ActionPos: pos}}, f)
+		name := yaml.FromValue(value.String(argspec.TaskName(entry, spec)), pos)
+		check := l.newTaskRun(&playbook.Task{Pos: pos, Name: name, Action: playbook.Action{Kind: playbook.Meta, ActionName: argspec.Action, ActionPos: pos}}, f)
 		check.frame.refused = nil
 		check.perform = func(*scope) value.Value { return check.fail(err) }
 		if !value.IsRaised(err) || !check.mayBeOverridden(s, err) {

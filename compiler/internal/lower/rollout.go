@@ -26,7 +26,7 @@ func (l *lowerer) describeRollout(f frame) {
 		rollout.MaxFailPercentage, limitErr = s.failureLimit(l.play.MaxFailPercentage)
 		l.report(l.play.Pos, errors.Join(serialErr, limitErr))
 	})
-	l.apart(func() { l.report(l.play.Pos, s.readConnection(&rollout.Connection, f)) })
+	l.apart(func() { l.report(l.play.Pos, s.readConnection(&rollout.Connection)) })
 }
 
 func (s *scope) serial(node *yaml.Node) ([]ir.BatchSize, error) {
@@ -63,11 +63,11 @@ func (l *lowerer) pace(f frame) {
 	}
 	l.apart(func() {
 		s := l.scope(f)
-		fatal, fatalErr := s.boolean(f.settings[playbook.AnyErrorsFatal], false)
+		fatal, fatalErr := s.boolean(s.keyword(playbook.AnyErrorsFatal), false)
 		if fatal {
 			rollout.MaxFailPercentage = 0
 		}
-		throttle, throttleErr := s.number(f.settings[playbook.Throttle], "throttle", 0)
+		throttle, throttleErr := s.number(s.keyword(playbook.Throttle), "throttle", 0)
 		lowest := &rollout.Throttle
 		if f.handler {
 			lowest = &rollout.HandlerThrottle

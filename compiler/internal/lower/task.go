@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
@@ -31,8 +32,12 @@ type taskRun struct {
 	taskSteps *[]ir.Step
 	// doomed says that one of its calls always fails.
 	doomed bool
+	// performing says that perform is under way.
+	performing bool
 	// current is the scope of the item that is being lowered.
 	current *scope
+	// gaveUp holds, for each call that can, that it ran out of retries and did not fail.
+	gaveUp []ir.Expr
 	notifier
 }
 
@@ -50,8 +55,8 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 	reached := run.beforeRegister()
 	// Roles often write ignore_errors: "{{ ansible_check_mode }}".
 	var ignoring value.Value = value.None{}
-	if keyword := f.settings[playbook.IgnoreErrors]; keyword != nil {
-		ignoring = l.scope(f).evaluate(keyword)
+	if f.settings[playbook.IgnoreErrors] != nil {
+		ignoring = l.scope(f).keywordValue(playbook.IgnoreErrors, ignoring)
 	}
 	run.register(reached, l.cases(ignoring, run.lowerStep))
 	if delegate := f.settings[playbook.DelegateTo]; run.broken != nil && delegate != nil && !slices.Contains(localNames, delegate.Raw) {
@@ -60,8 +65,9 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 }
 
 func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
+	r.gaveUp = nil
 	r.step, r.doomed, r.notifier = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false, notifier{}
-	if ignoring != (value.None{}) && ignoring != (value.Omit{}) {
+	if ignoring != (value.None{}) {
 		var err error
 		if r.step.IgnoreErrors, err = value.Boolean(ignoring); r.needsSecret(err) {
 			r.report(r.frame.settings[playbook.IgnoreErrors].Pos, err)
@@ -102,9 +108,10 @@ func (r *taskRun) origin() ir.Origin {
 // and reports whether it did. Such a task only computes: see checkPlace.
 func (r *taskRun) followsLeader() bool {
 	var once bool
-	if keyword := r.frame.settings[playbook.RunOnce]; keyword != nil {
+	if r.frame.settings[playbook.RunOnce] != nil {
+		s := r.scopeIn(&r.frame)
 		var err error
-		once, err = r.scopeIn(&r.frame).boolean(keyword, false)
+		once, err = s.boolean(s.keyword(playbook.RunOnce), false)
 		r.report(r.task.Pos, err)
 	}
 	if !once && r.task.Module != nil && r.task.Module.FirstHostOnly {
@@ -150,13 +157,19 @@ func echoOf(err error) value.Value {
 func (r *taskRun) item(s *scope) value.Value {
 	r.current = s
 	before := r.read
-	cond, err := s.conditions(r.frame.when)
+	terms, err := s.terms(r.frame.when)
+	cond := terms.all()
 	if err != nil {
 		return r.fail(err)
 	} else if _, known := cond.(ir.Truth); known && r.showsNoCondition() {
 		r.read = before
 	}
+	dead := ir.Never(cond)
+	compiled, first, written := cond, len(*r.out), s.inWords(cond, terms)
 	cond, undecided := r.decide(cond)
+	if dead {
+		cond = ir.And(cond, ir.Truth(false))
+	}
 	result := r.branch(cond, r.from, func() value.Value {
 		if len(r.frame.refused) > 0 || r.task.Kind == playbook.Unknown {
 			return r.refuse()
@@ -164,8 +177,11 @@ func (r *taskRun) item(s *scope) value.Value {
 		if r.step == nil && r.task.Kind != playbook.Meta {
 			r.markRun(r.frame)
 		}
+		r.performing = true
+		defer func() { r.performing = false }()
 		return r.perform(s)
-	}, r.skipped)
+	}, func() value.Value { return r.skipped(terms) })
+	noteWritten((*r.out)[first:], compiled, written)
 	if undecided == nil {
 		return result
 	}
@@ -235,22 +251,31 @@ func (r *taskRun) fail(err error) value.Value {
 	}
 	r.expose(r.read)
 	failure := module.Failure(err)
+	result := r.failedResult(failure.Message)
+	if r.step == nil && r.rescue != nil {
+		r.offer(r.reached(), r.explained(result, err))
+	}
 	r.emitCall(&ir.Call{Steps: []ir.Step{failure}})
 	r.doom()
-	return r.failedResult(failure.Message)
+	return result
+}
+
+// mayBeSurvived reports whether a run could succeed though the task is in error.
+func (r *taskRun) mayBeSurvived(intended bool) bool {
+	return r.step != nil && r.step.IgnoreErrors || r.doubtful || r.rescue != nil || intended && r.frame.handler
 }
 
 // forgives reports whether an error is left to the node. It reports the error
 // if not, and warns of one that does not look intended.
 func (r *taskRun) forgives(err error, intended bool) bool {
 	ignored := r.step != nil && r.step.IgnoreErrors
-	leftToNode := ignored || r.doubtful || r.rescue != nil || intended && r.frame.handler
-	if !value.IsRaised(err) || !leftToNode {
+	if !value.IsRaised(err) || !r.mayBeSurvived(intended) {
 		// A variable may be undefined only because the file that sets it was in error.
 		if !r.lostVariables || value.At(r.task.ActionPos, err).Kind != value.UndefinedUse {
 			r.report(r.task.ActionPos, err)
-			r.lostVariables = r.lostVariables || r.task.Module != nil && r.task.Module.Name == "include_vars"
+			r.lostVariables = r.lostVariables || r.setsUnnamedVariables()
 		}
+		r.poisonFacts(err)
 		if r.broken == nil {
 			r.broken = value.At(r.task.ActionPos, err)
 		}
@@ -268,6 +293,24 @@ func (r *taskRun) forgives(err error, intended bool) bool {
 	return true
 }
 
+// setsUnnamedVariables reports whether the task may set variables that it does not name.
+func (r *taskRun) setsUnnamedVariables() bool {
+	if r.task.Module == nil {
+		return r.task.Kind == playbook.IncludeTasks || r.task.Kind == playbook.IncludeRole || strings.HasSuffix(r.task.ActionName, "_facts")
+	}
+	return slices.Contains([]string{"include_vars", "getent", "package_facts", "service_facts", "setup"}, r.task.Module.Name)
+}
+
+// poisonFacts keeps a set_fact that is in error from causing an error at each use.
+func (r *taskRun) poisonFacts(err error) {
+	if r.task.Module == nil || r.task.Module.Name != "set_fact" {
+		return
+	}
+	for _, pair := range r.task.Args {
+		r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
+	}
+}
+
 // doom notes that the call just emitted always fails.
 func (r *taskRun) doom() {
 	if r.step == nil {
@@ -282,7 +325,11 @@ func (r *taskRun) offerToRescue(result value.Value) {
 	if r.rescue == nil || r.broken != nil || !mayFail(r.step.Steps) {
 		return
 	}
-	task := value.NewDict().With("name", value.String(r.scopeIn(&r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
 	failed := flagIn(result, "failed")
-	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, value.Assume(result, failed, true), r.from, r.read})
+	r.offer(ir.And(failed, ir.Not(ir.Or(r.gaveUp...))), value.Assume(result, failed, true))
+}
+
+func (r *taskRun) offer(failed ir.Expr, result value.Value) {
+	task := value.NewDict().With("name", value.String(r.scopeIn(&r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
+	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, result, r.from, r.read})
 }

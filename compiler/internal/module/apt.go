@@ -19,10 +19,13 @@ const (
 		"force_apt_get auto_install_module_deps"
 )
 
-var aptWithheld = []string{"cache_update_time", "diff"}
+var (
+	aptWithheld  = []string{"cache_update_time", "diff", "rc"}
+	aptOnFailure = strings.Fields("cache_updated stdout stderr stdout_lines stderr_lines")
+)
 
 func init() {
-	register(&Module{Name: "apt", Options: options(aptOptions), Withheld: aptWithheld, Lower: lowerApt})
+	register(&Module{Name: "apt", Options: options(aptOptions), Withheld: aptWithheld, OnFailure: aptOnFailure, Lower: lowerApt})
 }
 
 func lowerApt(c *Call) {

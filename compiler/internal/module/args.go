@@ -76,7 +76,11 @@ func (c *Call) Has(name string) bool {
 func (c *Call) Require(names ...string) bool {
 	usable := true
 	for _, name := range names {
-		if !c.Has(name) {
+		switch {
+		case c.Has(name):
+		case slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Name == name }):
+			c.Report(name, value.Raise("the option %q of %s has no value", name, c.Module.Name).WithHint("give it one, or skip the task where it is null"))
+		default:
 			c.Reject(name, fmt.Sprintf("%s needs the option %q", c.Module.Name, name), fmt.Sprintf("add %q to the task", name+":"))
 		}
 		usable = usable && c.Value(name) != nil

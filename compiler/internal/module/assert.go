@@ -41,7 +41,7 @@ func lowerAssert(c *Call) {
 			c.Emit(Failure(err))
 			return
 		case err != nil:
-			c.Report("that", err)
+			c.Abort("that", err)
 			return
 		case holds == ir.Truth(false):
 			c.failWith(message, node.Pos)

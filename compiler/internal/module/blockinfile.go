@@ -13,9 +13,10 @@ func init() {
 		Name: "blockinfile",
 		Options: options(editOptions,
 			"state block|content marker marker_begin marker_end insertafter insertbefore create append_newline prepend_newline"),
-		Refused:  refusedAttributes(nil),
-		Withheld: []string{"diff"},
-		Lower:    lowerBlockinfile,
+		Refused:   refusedAttributes(nil),
+		Withheld:  []string{"diff"},
+		OnFailure: []string{"rc"},
+		Lower:     lowerBlockinfile,
 	})
 }
 

@@ -31,6 +31,8 @@ type Request struct {
 	PublicArgs bool
 	// Unread says that nothing reads the result, so that it need have no fields.
 	Unread bool
+	// Survivable says that the result may be read after a failure.
+	Survivable bool
 }
 
 // Lowered is what a Request comes to.
@@ -38,8 +40,13 @@ type Lowered struct {
 	Steps []ir.Step
 	// Fields is the module's own part of the result: a Dict, or a Choice of them.
 	Fields value.Value
+	// Skipped takes the place of Fields if the call is skipped.
+	Skipped value.Value
 	// Assignments take effect if the steps succeed.
 	Assignments []Assignment
+	// Aborts comes with an error. It says that Ansible has that before the module
+	// runs, so that changed_when, failed_when and until do not apply.
+	Aborts bool
 }
 
 // Call is a Request while its module lowers it. Its methods record errors and
@@ -47,9 +54,11 @@ type Lowered struct {
 // bad argument is reported at once.
 type Call struct {
 	Request
-	steps  []ir.Step
-	fields *value.Dict
-	errors []error
+	steps   []ir.Step
+	fields  *value.Dict
+	skipped value.Value
+	errors  []error
+	aborts  bool
 
 	assignments []Assignment
 	// split is a run-time choice in an argument that the module needs to know.
@@ -76,10 +85,17 @@ func Lower(request Request) (Lowered, error) {
 func lowerCases(request Request, depth int) (Lowered, error) {
 	call := &Call{Request: request, fields: value.NewDict()}
 	call.Withhold(request.Module.Withheld...)
+	if !request.Module.Computes {
+		call.Withhold("warnings", "deprecations")
+	}
 	request.Module.Lower(call)
+	if call.skipped == nil && !request.Unread {
+		message := "remote module (" + request.Module.Name + ") does not support check mode"
+		call.skipped = value.NewDict().With("failed", value.Bool(false)).With("msg", value.String(message))
+	}
 	choice := call.split
 	if choice == nil {
-		return Lowered{call.steps, call.fields, call.assignments}, errors.Join(call.errors...)
+		return Lowered{call.steps, call.fields, call.skipped, call.assignments, call.aborts}, errors.Join(call.errors...)
 	}
 	if depth == maxSplits {
 		return Lowered{}, value.At(request.Pos, value.NotKnown(choice, "an argument with this many alternatives"))
@@ -93,14 +109,15 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 		}
 		var err error
 		if sides[i], err = lowerCases(narrowed, depth+1); value.IsRaised(err) || err != nil && ir.IsSecret(choice.If) {
-			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict()}
+			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict(), Skipped: value.NewDict()}
 		} else if err != nil {
 			return Lowered{}, err
 		}
 	}
 	return Lowered{
-		Steps:  []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].Steps, Else: sides[1].Steps}},
-		Fields: value.Choose(choice.If, sides[0].Fields, sides[1].Fields, choice.From),
+		Steps:   []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].Steps, Else: sides[1].Steps}},
+		Fields:  value.Choose(choice.If, sides[0].Fields, sides[1].Fields, choice.From),
+		Skipped: value.Choose(choice.If, sides[0].Skipped, sides[1].Skipped, choice.From),
 
 		Assignments: append(onlyIf(choice.If, sides[0].Assignments), onlyIf(ir.Not(choice.If), sides[1].Assignments)...),
 	}, nil
@@ -108,7 +125,7 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 
 // Failure returns the step that fails on the node with an error found now.
 func Failure(err error) *ir.Fail {
-	return &ir.Fail{Message: ir.Text(value.At(diag.Pos{}, err).Message)}
+	return &ir.Fail{Message: ir.Text(value.At(diag.Pos{}, err).InAnsiblesWords())}
 }
 
 // Emit adds steps to the call.
@@ -120,6 +137,12 @@ func (c *Call) Report(name string, err error) {
 	if err != nil {
 		c.errors = append(c.errors, value.At(c.PosOf(name), err))
 	}
+}
+
+// Abort is Report for an error that Lowered.Aborts.
+func (c *Call) Abort(name string, err error) {
+	c.aborts = c.aborts || err != nil
+	c.Report(name, err)
 }
 
 // Reject records that an argument is wrong, and how to put it right.

@@ -16,6 +16,8 @@ const (
 	runOptions = "chdir creates removes executable stdin stdin_add_newline strip_empty_ends warn"
 )
 
+var runFields = strings.Fields("cmd rc stdout stderr stdout_lines stderr_lines start end delta")
+
 var runTimes = []string{"start", "end", "delta"}
 
 func init() {
@@ -25,6 +27,7 @@ func init() {
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(runOptions),
 		Withheld:      runTimes,
+		OnFailure:     runFields,
 		Lower:         lowerCommand,
 	})
 }
@@ -96,7 +99,9 @@ func (c *Call) runCommand(argv ir.Expr) {
 		}
 		run.Stdin = line
 	}
+	run.Summary = c.Output("msg", ir.String)
 	c.emitRun(run)
+	c.skipWith(c.fields.Clone().With("failed", value.Bool(false)))
 }
 
 // emitRun emits a step whose status and output are the result.

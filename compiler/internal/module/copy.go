@@ -11,11 +11,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:     "copy",
-		Options:  options("content remote_src local_follow decrypt checksum", wholeFileOptions),
-		Refused:  refusedAttributes(nil),
-		Withheld: wholeFileWithheld,
-		Lower:    lowerCopy,
+		Name:      "copy",
+		Options:   options("content remote_src local_follow decrypt checksum", wholeFileOptions),
+		Refused:   refusedAttributes(nil),
+		Withheld:  wholeFileWithheld,
+		OnFailure: validatorFields,
+		Lower:     lowerCopy,
 	})
 }
 
@@ -50,9 +51,9 @@ func (c *Call) copyContent(file ir.File) {
 			file.Content = text
 		}
 	}
-	file.Written, file.BackupPath = c.Output("dest", ir.String), c.backupPath(file.Backup)
+	c.addOutputs(&file)
 	c.Emit(&file)
-	c.describeFile(file.Written)
+	c.describeFile(file)
 }
 
 func contentText(content value.Value) (ir.Expr, error) {

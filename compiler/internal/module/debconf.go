@@ -11,7 +11,7 @@ import (
 func init() {
 	register(&Module{
 		Name: "debconf", Options: options("name|pkg question|selection|setting value|answer vtype unseen"),
-		Withheld: []string{"current", "previous", "diff"},
+		Withheld: []string{"current", "previous", "diff", "msg"},
 		Lower:    lowerDebconf,
 	})
 }

@@ -36,20 +36,19 @@ func (c *Call) emitEdit(edit *ir.Edit, fallback value.Value) {
 		if edit.Missing == ir.MissingFails {
 			fallback = value.Choose(equals(kind, ""), value.Int(isMissing), fallback, c.Source())
 		}
+		if _, isLine := edit.Change.(*ir.Line); isLine && edit.Missing == ir.MissingIgnored {
+			c.onlyIf(ir.Not(equals(kind, "")), "found", "backup")
+		}
 		c.Return("rc", value.Choose(equals(kind, "directory"), value.Int(isDirectory), fallback, c.Source()))
 	}
 	c.Emit(edit)
 }
 
-var noRC = value.Missing("the result has no attribute %q", "rc")
+var noRC = value.Absent("rc")
 
 // backupFile gives the result the field backup_file, which it has only if a backup was made.
 func (c *Call) backupFile(edit *ir.Edit) {
-	if edit.Backup {
-		edit.BackupPath = c.Var("backup_file", ir.String)
-		missing := value.Undefined{Err: value.Raise("the result has no backup_file, since no backup was made")}
-		c.Return("backup_file", value.Choose(ir.OpEqual.Of(edit.BackupPath, ir.Text("")), missing, c.Unknown(edit.BackupPath), c.Source()))
-	}
+	edit.BackupPath = c.backupPath(edit.Backup)
 }
 
 // pattern returns an argument as a regular expression, or nil.

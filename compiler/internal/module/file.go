@@ -2,6 +2,7 @@ package module
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,9 +15,10 @@ func init() {
 		Name: "file",
 		Options: options("path|dest|name state src recurse force follow", attributeOptions,
 			"modification_time modification_time_format access_time access_time_format"),
-		Refused:  refusedAttributes(nil),
-		Withheld: []string{"diff", "secontext"},
-		Lower:    lowerFile,
+		Refused:   refusedAttributes(nil),
+		Withheld:  []string{"diff", "secontext"},
+		OnFailure: strings.Fields("path src state uid gid owner group mode size"),
+		Lower:     lowerFile,
 	})
 }
 
@@ -33,6 +35,11 @@ func lowerFile(c *Call) {
 		c.Return("state", value.String("absent"))
 		return
 	}
+	reported := path
+	if c.Register != "" {
+		reported = c.settled("path", path)
+	}
+	beforeChange := len(c.steps)
 	attributes := c.Attributes()
 	touch := &ir.Touch{Path: path, Follow: follow, Modified: c.fileTime("modification_time", state), Accessed: c.fileTime("access_time", state)}
 	field := "path"
@@ -42,8 +49,8 @@ func lowerFile(c *Call) {
 	case "link", "hard":
 		c.Require("src")
 		target := expanded(c.textOr("src", ""))
-		c.Emit(&ir.Link{Path: path, Target: target, Hard: state == "hard", Force: c.Bool("force", false), Attributes: attributes, Follow: follow})
 		c.Return("src", c.Unknown(c.settled("src", target)))
+		c.Emit(&ir.Link{Path: path, Target: target, Hard: state == "hard", Force: c.Bool("force", false), Attributes: attributes, Follow: follow})
 		field = "dest"
 	case "touch":
 		touch.Attributes, touch.Create, field = attributes, true, "dest"
@@ -56,7 +63,7 @@ func lowerFile(c *Call) {
 	if c.Register == "" {
 		return
 	}
-	path = c.settled(field, path)
+	path = reported
 	look := inspection{call: c, path: path}
 	isLink := equals(look.probe("given_type", ir.PathType, ir.String), "link")
 	if field == "path" && state != "" && follow {
@@ -68,7 +75,26 @@ func lowerFile(c *Call) {
 		c.Return("path", c.fieldIf(ir.Not(isLink), "path", path))
 		c.Return("dest", c.fieldIf(isLink, "dest", path))
 	}
+	described := len(c.steps)
 	c.describePath(path)
+	if c.Survivable {
+		c.describeOnFailure(reported, beforeChange, c.steps[described:], state)
+	}
+}
+
+// describeOnFailure has the looks at a path come before the change too, since a failure ends the call.
+func (c *Call) describeOnFailure(path ir.Expr, beforeChange int, looks []ir.Step, state string) {
+	var early []ir.Step
+	for _, look := range looks {
+		probe := *look.(*ir.Probe)
+		probe.Of = path
+		early = append(early, &probe)
+	}
+	c.steps = slices.Insert(c.steps, beforeChange, early...)
+	if described, _ := c.fields.Get(value.String("state")); state == "" || state == "file" {
+		exists, _ := value.Defined(described)
+		c.Return("state", value.Choose(exists, described, value.String("absent"), c.Source()))
+	}
 }
 
 // fileState returns the state, or "" for whatever the path is now.

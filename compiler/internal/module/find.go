@@ -18,7 +18,7 @@ func init() {
 		Refused: map[string]string{
 			"encoding": byGrep, "mode": byFind, "exact_mode": byFind, "limit": byFind,
 		},
-		Withheld: []string{"skipped_paths"},
+		Withheld: []string{"skipped_paths", "msg"},
 		Lower:    lowerFind,
 	})
 }
@@ -40,7 +40,9 @@ func lowerFind(c *Call) {
 		Paths: c.Var("files", ir.List), Examined: c.Output("examined", ir.Int),
 	}
 	if depth := c.Int("depth", 0); c.Bool("recurse", false) {
-		find.Depth = max(depth, 0)
+		if find.Depth = max(depth, 0); depth > 0 {
+			c.Withhold("examined") // Ansible also counts a level that it does not search.
+		}
 	}
 	if source := c.String("contains", ""); source != "" && find.Type == "file" {
 		find.Content, find.WholeFile = &ir.Pattern{Source: ir.Text(source)}, c.Bool("read_whole_file", false)

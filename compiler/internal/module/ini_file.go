@@ -8,9 +8,10 @@ func init() {
 		Collection: "community.general",
 		Options: options("path|dest section option value values state exclusive allow_no_value no_extra_spaces ignore_spaces",
 			"modify_inactive_option create follow backup", attributeOptions),
-		Refused:  refusedAttributes(map[string]string{"section_has_values": "write the whole file with template, or use blockinfile"}),
-		Withheld: []string{"diff", "uid", "gid", "owner", "group", "mode", "state", "size"},
-		Lower:    lowerIniFile,
+		Refused:   refusedAttributes(map[string]string{"section_has_values": "write the whole file with template, or use blockinfile"}),
+		Withheld:  []string{"diff", "uid", "gid", "owner", "group", "mode", "state", "size"},
+		OnFailure: []string{"rc"},
+		Lower:     lowerIniFile,
 	})
 }
 
@@ -35,7 +36,7 @@ func lowerIniFile(c *Call) {
 	edit := &ir.Edit{
 		Path: c.Path("path"), Change: option, Link: c.linkRule(), Attributes: c.Attributes(),
 		Safeguards: ir.Safeguards{Backup: c.Bool("backup", false)},
-		Summary:    c.Output("msg", ir.String), BackupPath: c.Output("backup_file", ir.String),
+		Summary:    c.Output("msg", ir.String),
 	}
 	if c.Bool("create", true) {
 		edit.Missing = ir.MissingCreated
@@ -43,5 +44,6 @@ func lowerIniFile(c *Call) {
 	if edit.Path != nil {
 		c.Return("path", c.Unknown(edit.Path))
 	}
-	c.Emit(edit)
+	c.backupFile(edit)
+	c.emitEdit(edit, noRC)
 }

@@ -7,11 +7,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:     "lineinfile",
-		Options:  options(editOptions, "state regexp|regex search_string line|value insertafter insertbefore backrefs create firstmatch"),
-		Refused:  refusedAttributes(nil),
-		Withheld: []string{"diff"},
-		Lower:    lowerLineinfile,
+		Name:      "lineinfile",
+		Options:   options(editOptions, "state regexp|regex search_string line|value insertafter insertbefore backrefs create firstmatch"),
+		Refused:   refusedAttributes(nil),
+		Withheld:  []string{"diff"},
+		OnFailure: []string{"rc"},
+		Lower:     lowerLineinfile,
 	})
 }
 

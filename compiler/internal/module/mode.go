@@ -109,11 +109,11 @@ func textAt(pos diag.Pos) string {
 	return ""
 }
 
-const modeClause = `[ugoa]*([-+=][rwxXstugo]*)*`
+const modeClause = `(a|[ugo]*)([-+=][rwxXstugo]*)*`
 
 var (
 	symbolicMode = regexp.MustCompile(`^` + modeClause + `(,` + modeClause + `)*$`)
-	assignedMode = regexp.MustCompile(`^([ugoa]+)=([rwxst]*)$`)
+	assignedMode = regexp.MustCompile(`^(a|[ugo]+)=([rwxst]*)$`)
 )
 
 // absoluteMode returns the bits of a symbolic mode that assigns every class,

@@ -53,8 +53,8 @@ type Module struct {
 	// Withheld lists the fields of Ansible's result that rolec does not give.
 	// Reading one is an error, where a field that Ansible lacks too is undefined.
 	Withheld []string
-	// OnSuccess lists the fields that the result lacks if the module fails.
-	OnSuccess []string
+	// OnFailure lists those of its fields that the result still has if the module fails.
+	OnFailure []string
 	// Lower emits the steps of one call.
 	Lower func(*Call)
 }
@@ -138,6 +138,20 @@ func Find(name string) (*Module, bool) {
 // All returns the modules, sorted by name.
 func All() []*Module {
 	return slices.SortedFunc(slices.Values(registered), func(a, b *Module) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Backends returns the modules that this one may hand its work to, on a platform.
+func (m *Module) Backends(on *platform.Platform) []*Module {
+	switch {
+	case m.Name == "service":
+		return []*Module{byName["systemd"]}
+	case m.Name != "package":
+	case on.OS == nil:
+		return []*Module{byName["apt"], byName["dnf"]}
+	case on.OS.Packages != platform.NoPackages:
+		return []*Module{byName[string(on.OS.Packages)]}
+	}
+	return nil
 }
 
 // Option returns the option that has this name or alias.

@@ -17,7 +17,7 @@ func init() {
 			all = append(all, option)
 		}
 	}
-	register(&Module{Name: "package", Options: all, Refused: dnfRefused, Withheld: slices.Concat(aptWithheld, dnfWithheld), Lower: lowerPackage})
+	register(&Module{Name: "package", Options: all, Refused: dnfRefused, Withheld: slices.Concat(aptWithheld, dnfWithheld), OnFailure: append([]string{"rc"}, aptOnFailure...), Lower: lowerPackage})
 }
 
 // lowerPackage hands its options on to the module of the node's package manager.

@@ -7,11 +7,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:     "replace",
-		Options:  options(editOptions, "regexp replace after before"),
-		Refused:  refusedAttributes(nil),
-		Withheld: []string{"diff"},
-		Lower:    lowerReplace,
+		Name:      "replace",
+		Options:   options(editOptions, "regexp replace after before"),
+		Refused:   refusedAttributes(nil),
+		Withheld:  []string{"diff"},
+		OnFailure: []string{"rc"},
+		Lower:     lowerReplace,
 	})
 }
 

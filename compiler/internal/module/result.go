@@ -1,6 +1,7 @@
 package module
 
 import (
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -53,18 +54,32 @@ func (c *Call) Withhold(names ...string) {
 	}
 }
 
-// withheld is the value of a field that Ansible gives and rolec does not.
-func (c *Call) withheld(name string) value.Value {
-	return value.Defer(func() value.Value {
-		return value.Invalid{Err: value.Refuse("rolec does not provide the field %q in the result of %s", name, c.Module.Name).
-			WithNote(c.Pos, "the result comes from this task").
-			WithHint("get the value with a command, and register its output")}
+func (c *Call) withheld(name string) value.Value { return c.Module.WithheldField(name, c.Pos) }
+
+// WithheldField is the value of a field that Ansible gives, or may give, and rolec does not.
+func (m *Module) WithheldField(name string, task diag.Pos) value.Value {
+	return value.Withhold(func() *value.Error {
+		return value.Refuse("rolec does not provide the field %q in the result of %s", name, m.Name).
+			WithNote(task, "the result comes from this task").
+			WithHint("get the value with a command, and register its output")
 	})
 }
 
+// skipWith sets the fields that the result has if the call is skipped.
+func (c *Call) skipWith(fields *value.Dict) { c.skipped = fields }
+
 // fieldIf is a field that a result has only if a condition holds.
 func (c *Call) fieldIf(cond ir.Expr, name string, v ir.Expr) value.Value {
-	return value.Choose(cond, c.Unknown(v), value.Missing("the result has no attribute %q", name), c.Source())
+	return value.Choose(cond, c.Unknown(v), value.Absent(name), c.Source())
+}
+
+// onlyIf makes the result lack these of its fields unless a condition holds.
+func (c *Call) onlyIf(cond ir.Expr, names ...string) {
+	for _, name := range names {
+		if v, ok := c.fields.Get(value.String(name)); ok {
+			c.Return(name, value.Choose(cond, v, value.Absent(name), c.Source()))
+		}
+	}
 }
 
 // returnIfSet returns a text that the result lacks when it is empty.

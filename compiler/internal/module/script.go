@@ -16,6 +16,7 @@ func init() {
 		Options:       options("cmd decrypt", scriptOptions),
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(scriptOptions),
+		OnFailure:     runFields,
 		Lower:         lowerScript,
 	})
 }
@@ -33,7 +34,7 @@ func lowerScript(c *Call) {
 	}
 	path, err := c.Find("files", name)
 	if err != nil {
-		c.Report("cmd", err)
+		c.Abort("cmd", err)
 		return
 	}
 	content, err := c.Content(path, c.Bool("decrypt", true))
@@ -47,9 +48,11 @@ func lowerScript(c *Call) {
 	if interpreter := c.Text("executable"); interpreter != nil {
 		line = ir.Concat(interpreter, ir.Text(" "), line)
 	}
+	summary := c.Var("msg", ir.String)
+	c.skipWith(value.NewDict().With("msg", c.Unknown(summary)))
 	c.emitRun(&ir.Run{
 		Argv: ir.Items{ir.Text(defaultShell), ir.Text("-c"), line}, Script: script,
-		Dir: c.Path("chdir"), Creates: c.Path("creates"), Removes: c.Path("removes"), KeepLineEnds: true,
+		Dir: c.Path("chdir"), Creates: c.Path("creates"), Removes: c.Path("removes"), KeepLineEnds: true, Summary: summary,
 	})
 }
 

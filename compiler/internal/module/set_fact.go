@@ -13,7 +13,7 @@ func lowerSetFact(c *Call) {
 			continue
 		}
 		if err := value.CheckName(arg.Name); err != nil {
-			c.Report(arg.Name, value.At(arg.NamePos, err))
+			c.Abort(arg.Name, value.At(arg.NamePos, err))
 		}
 		if mayBeOmitted(arg.Value) {
 			c.splitOn(arg.Value)

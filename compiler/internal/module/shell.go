@@ -14,6 +14,7 @@ func init() {
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(runOptions),
 		Withheld:      runTimes,
+		OnFailure:     runFields,
 		Lower:         lowerShell,
 	})
 }

@@ -22,7 +22,7 @@ func (c *Call) source(folder string) (project.Path, bool) {
 		return project.Path{}, false
 	}
 	source, err := c.Find(folder, name)
-	c.Report("src", err)
+	c.Abort("src", err)
 	return source, err == nil
 }
 

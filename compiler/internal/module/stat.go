@@ -14,8 +14,7 @@ func init() {
 			"get_selinux_context": "run stat -c %C in a command",
 			"get_md5":             `remove it, or write "checksum_algorithm: md5" and read the field checksum`,
 		},
-		OnSuccess: []string{"stat"},
-		Lower:     lowerStat,
+		Lower: lowerStat,
 	})
 }
 

@@ -13,9 +13,10 @@ func init() {
 		Name: "template",
 		Options: options(wholeFileOptions, "trim_blocks lstrip_blocks newline_sequence output_encoding",
 			"variable_start_string variable_end_string block_start_string block_end_string comment_start_string comment_end_string"),
-		Refused:  refusedAttributes(nil),
-		Withheld: wholeFileWithheld,
-		Lower:    lowerTemplate,
+		Refused:   refusedAttributes(nil),
+		Withheld:  wholeFileWithheld,
+		OnFailure: validatorFields,
+		Lower:     lowerTemplate,
 	})
 }
 
@@ -35,7 +36,7 @@ func lowerTemplate(c *Call) {
 	if err == nil {
 		file.Content, err = templar.FileText(rendered)
 	}
-	c.Report("src", err)
+	c.Abort("src", err)
 	if c.preservesMode() {
 		file.Mode = octalMode(uint32(source.Mode()))
 	}

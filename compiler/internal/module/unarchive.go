@@ -32,6 +32,9 @@ func lowerUnarchive(c *Call) {
 	if creates := c.Path("creates"); creates != ir.Text("") {
 		unpack.Creates = creates
 	}
+	if unpack.Creates != nil {
+		c.skipWith(value.NewDict().With("msg", c.Unknown(ir.Concat(ir.Text("skipped, since "), unpack.Creates, ir.Text(" exists")))))
+	}
 	if c.Bool("list_files", false) {
 		unpack.Members = c.Output("files", ir.List)
 	}

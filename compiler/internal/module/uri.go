@@ -27,8 +27,9 @@ func init() {
 			"ciphers": byCommand, "use_gssapi": byCommand,
 			"unredirected_headers": "remove it: credentials and cookies never follow a redirect to another host",
 		},
-		Withheld: []string{"json", "elapsed", "cookies", "cookies_string"},
-		Lower:    lowerURI,
+		Withheld:  []string{"json", "elapsed", "cookies", "cookies_string"},
+		OnFailure: append(strings.Fields("status url content redirected"), usualHeaders...),
+		Lower:     lowerURI,
 	})
 }
 
@@ -59,6 +60,7 @@ func lowerURI(c *Call) {
 		request.Content = c.Output("content", ir.String)
 	}
 	c.Emit(request)
+	c.skipWith(value.NewDict().With("msg", value.String("This action (uri) does not support check mode.")))
 	c.Return("redirected", c.Unknown(ir.OpIntLess.Of(ir.Number(0), request.Redirects)))
 	for _, name := range usualHeaders {
 		c.Return(name, c.labelled(request.Head, name, ":"))

@@ -19,9 +19,10 @@ func init() {
 			"generate_ssh_key ssh_key_file ssh_key_type ssh_key_bits ssh_key_comment ssh_key_passphrase",
 			// These are for other systems, and do nothing on Linux.
 			"hidden login_class authorization profile role"),
-		Refused:  map[string]string{"seuser": "run semanage login in a command"},
-		Withheld: []string{"append", "move_home", "system", "create_home", "password", "force", "remove", "stdout", "stderr"},
-		Lower:    lowerUser,
+		Refused:   map[string]string{"seuser": "run semanage login in a command"},
+		Withheld:  []string{"append", "move_home", "system", "create_home", "password", "force", "remove", "rc", "stdout", "stderr"},
+		OnFailure: []string{"name"},
+		Lower:     lowerUser,
 	})
 }
 

@@ -6,11 +6,12 @@ const drainRemedy = "poll ss in a command, with until"
 
 func init() {
 	register(&Module{
-		Name:     "wait_for",
-		Options:  options("path host port state search_regex timeout delay sleep connect_timeout msg"),
-		Refused:  map[string]string{"active_connection_states": drainRemedy, "exclude_hosts": drainRemedy},
-		Withheld: []string{"match_groups", "match_groupdict"},
-		Lower:    lowerWaitFor,
+		Name:      "wait_for",
+		Options:   options("path host port state search_regex timeout delay sleep connect_timeout msg"),
+		Refused:   map[string]string{"active_connection_states": drainRemedy, "exclude_hosts": drainRemedy},
+		Withheld:  []string{"match_groups", "match_groupdict"},
+		OnFailure: []string{"elapsed"},
+		Lower:     lowerWaitFor,
 	})
 }
 

@@ -10,6 +10,8 @@ import (
 // wholeFileOptions are the options of copy and template alike.
 const wholeFileOptions = "src dest force follow directory_mode " + attributeOptions + " " + safeguardOptions
 
+var validatorFields = []string{"exit_status", "stdout", "stderr", "stdout_lines", "stderr_lines"}
+
 var wholeFileWithheld = []string{"src", "diff", "secontext"}
 
 // wholeFile reads wholeFileOptions, less src.
@@ -40,7 +42,7 @@ func (c *Call) newFolders(file ir.File) *ir.Attributes {
 // a directory. Only a dest that ends in a slash is created.
 func (c *Call) writeNamed(file ir.File, name ir.Expr) {
 	file.Name = name
-	file.Written, file.BackupPath = c.Output("dest", ir.String), c.backupPath(file.Backup)
+	c.addOutputs(&file)
 	withParents := file
 	withParents.Parents = c.newFolders(file)
 	switch isFolder := endsInSlash(c.textOr("dest", "")); isFolder {
@@ -51,12 +53,44 @@ func (c *Call) writeNamed(file ir.File, name ir.Expr) {
 	default:
 		c.Emit(&ir.If{Cond: isFolder, Then: []ir.Step{&withParents}, Else: []ir.Step{&file}})
 	}
-	c.describeFile(file.Written)
+	c.describeFile(file)
 }
 
-func (c *Call) describeFile(path ir.Expr) {
-	c.Return("path", c.Unknown(path))
-	c.describePath(path)
-	c.returnDigest("checksum", "sha1", path)
-	c.returnDigest("md5sum", "md5", path)
+// addOutputs has a step report what the result needs.
+func (c *Call) addOutputs(file *ir.File) {
+	file.Written, file.BackupPath = c.Output("dest", ir.String), c.backupPath(file.Backup)
+	if c.Unread {
+		return
+	}
+	file.Replaced = c.Var("replaced", ir.Bool)
+	if file.Validate == nil {
+		return
+	}
+	file.ValidatorStatus, file.ValidatorStdout, file.ValidatorStderr = c.Var("exit_status", ir.Int), c.Var("stdout", ir.String), c.Var("stderr", ir.String)
+	rejected := ir.Not(ir.OpIntEqual.Of(file.ValidatorStatus, ir.Number(0)))
+	for i, field := range []ir.Expr{
+		file.ValidatorStatus, file.ValidatorStdout, file.ValidatorStderr, ir.OpLines.Of(file.ValidatorStdout), ir.OpLines.Of(file.ValidatorStderr),
+	} {
+		c.Return(validatorFields[i], c.fieldIf(rejected, validatorFields[i], field))
+	}
+}
+
+// describeFile gives the result what Ansible says of a file. That depends on
+// whether it had to be sent, which one from the node never does.
+func (c *Call) describeFile(file ir.File) {
+	if c.Unread {
+		return
+	}
+	c.describePath(file.Written)
+	c.returnDigest("checksum", "sha1", file.Written)
+	c.returnDigest("md5sum", "md5", file.Written)
+	if file.From != nil {
+		return
+	}
+	c.onlyIf(file.Replaced, "md5sum")
+	if file.KeepExisting {
+		c.onlyIf(file.Replaced, "checksum", "uid", "gid", "owner", "group", "mode", "size", "state")
+	} else {
+		c.Return("path", c.fieldIf(ir.Not(file.Replaced), "path", file.Written))
+	}
 }

@@ -19,10 +19,11 @@ const (
 
 func init() {
 	register(&Module{
-		Name:    "yum_repository",
-		Options: options("name description state file reposdir", yumSwitches, yumTexts, yumAddresses, yumPackages, attributeOptions),
-		Refused: refusedAttributes(nil),
-		Lower:   lowerYumRepository,
+		Name:     "yum_repository",
+		Options:  options("name description state file reposdir", yumSwitches, yumTexts, yumAddresses, yumPackages, attributeOptions),
+		Refused:  refusedAttributes(nil),
+		Withheld: []string{"diff"},
+		Lower:    lowerYumRepository,
 	})
 }
 

@@ -14,7 +14,9 @@ type Setting uint8
 
 // The settings.
 const (
-	Become Setting = iota
+	Async Setting = iota
+	Become
+	BecomeFlags
 	BecomeUser
 	CheckMode
 	Connection
@@ -25,6 +27,7 @@ const (
 	NoLog
 	Notify
 	RunOnce
+	Timeout
 	// Only a rollout reads the rest.
 	AnyErrorsFatal
 	BecomeMethod
@@ -37,11 +40,11 @@ const (
 var settingNames = map[string]Setting{
 	"become": Become, "become_user": BecomeUser, "check_mode": CheckMode, "connection": Connection,
 	"delegate_facts": DelegateFacts, "delegate_to": DelegateTo, "diff": Diff, "ignore_errors": IgnoreErrors,
-	"no_log": NoLog, "notify": Notify, "run_once": RunOnce,
+	"no_log": NoLog, "notify": Notify, "run_once": RunOnce, "async": Async, "become_flags": BecomeFlags, "timeout": Timeout,
 	"any_errors_fatal": AnyErrorsFatal, "become_method": BecomeMethod, "port": Port, "remote_user": RemoteUser, "throttle": Throttle,
 }
 
-// Settings holds the value of each Setting, or nil.
+// Settings holds the value of each Setting, or nil. A null overrides what is inherited, as any value does.
 type Settings [settingCount]*yaml.Node
 
 // Keywords are what plays, roles, blocks and imports pass on to their tasks.
@@ -51,8 +54,8 @@ type Keywords struct {
 	Settings                                Settings
 	// Collections are searched for roles and modules. It is nil if the keyword is absent.
 	Collections []string
-	// Refused holds an error for each keyword that rolec cannot honour. They
-	// count only for a task that is not skipped.
+	// Refused holds an error for a module that rolec lacks. It counts only for
+	// a task that is not skipped.
 	Refused diag.List
 }
 
@@ -60,17 +63,11 @@ type Keywords struct {
 // changes nothing in what happens on one.
 var inertKeywords = []string{"become_exe", "debugger", "ignore_unreachable"}
 
-var refusedKeywords = map[string]string{
-	"async":        "run the command in the foreground, or start it with systemd-run",
-	"become_flags": "remove it, and set what the command needs with environment",
-	"timeout":      "start the command with timeout(1)",
-}
-
 var renamedKeywords = map[string]string{"sudo": "become", "sudo_user": "become_user", "su": "become", "su_user": "become_user"}
 
 // keywordNames lists the keywords that keyword accepts, for hints.
 func keywordNames(others ...string) []string {
-	return slices.Concat(others, inertKeywords, slices.Sorted(maps.Keys(settingNames)), slices.Sorted(maps.Keys(refusedKeywords)),
+	return slices.Concat(others, inertKeywords, slices.Sorted(maps.Keys(settingNames)),
 		[]string{"vars", "when", "tags", "environment", "module_defaults", "collections"})
 }
 
@@ -82,15 +79,7 @@ func (p *parser) keyword(k *Keywords, pair yaml.Pair) bool {
 		name = current
 	}
 	if setting, ok := settingNames[name]; ok {
-		if !node.IsNull() {
-			k.Settings[setting] = node
-		}
-		return true
-	}
-	if remedy, ok := refusedKeywords[name]; ok {
-		if !node.IsNull() && node.Value != value.Int(0) {
-			k.Refused.Add(diag.Errorf(pair.Key.Pos, "rolec does not support the keyword %q", name).WithHint("%s", remedy))
-		}
+		k.Settings[setting] = node
 		return true
 	}
 	switch name {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/spell"
 )
@@ -36,6 +37,8 @@ type Loop struct {
 	Label, Pause            *yaml.Node
 	BreakWhen               []*yaml.Node
 	Extended, OmitsAllItems bool
+	// Templated holds the keywords of loop_control that wait for Task.Controlled.
+	Templated []yaml.Pair
 }
 
 var taskKeywords = []string{
@@ -87,7 +90,7 @@ func (p *parser) task(task *Task, node *yaml.Node) {
 		}
 	}
 	if task.Loop != nil {
-		p.loopControl(task, node.Get("loop_control"))
+		p.loopControl(task, p.pairs(node.Get("loop_control"), "loop_control"))
 	}
 	p.action(task, actions, node.Get("args"))
 	if task.Kind != Module && task.Kind != Unknown {
@@ -137,8 +140,24 @@ func (p *parser) taskKeyword(task *Task, pair yaml.Pair) bool {
 	return true
 }
 
-func (p *parser) loopControl(task *Task, control *yaml.Node) {
-	for _, pair := range p.pairs(control, "loop_control") {
+// Controlled returns the task with the values that its Loop.Templated have on some host.
+func (t Task) Controlled(rendered []yaml.Pair) (*Task, diag.List) {
+	p := &parser{}
+	t.Loop = new(*t.Loop)
+	t.Loop.Templated = nil
+	p.loopControl(&t, rendered)
+	return &t, p.problems
+}
+
+// perItemControls are the keywords of loop_control that stay nodes.
+var perItemControls = []string{"label", "pause", "break_when"}
+
+func (p *parser) loopControl(task *Task, pairs []yaml.Pair) {
+	for _, pair := range pairs {
+		if text, _ := pair.Value.Text(); templar.IsTemplate(text) && !pair.Value.Unsafe && !slices.Contains(perItemControls, pair.Name()) {
+			task.Loop.Templated = append(task.Loop.Templated, pair)
+			continue
+		}
 		switch name := pair.Name(); name {
 		case "loop_var":
 			task.Loop.Var = p.variableName(pair.Value)

@@ -67,8 +67,29 @@ func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	} else if IsKey(key) {
-		found := dict.place(key) >= 0
-		return ir.Truth(found), nil
+		i := dict.place(key)
+		if i < 0 {
+			return ir.Truth(false), nil
+		}
+		return isPresent(dict.entries[i].value), dict.Withheld(key)
 	}
 	return c.listContains(NewList(dict.Keys()...), key)
+}
+
+// Absent returns the value of a field that a result turns out to lack.
+func Absent(field string) Undefined {
+	missing := Missing("the result has no attribute %q", field)
+	missing.Err.absent, missing.Err.wording = true, "object of type 'dict' has no attribute '"+field+"'"
+	return missing
+}
+
+// isPresent returns whether a dict's value is anything but Absent.
+func isPresent(v Value) ir.Expr {
+	switch v := v.(type) {
+	case Undefined:
+		return ir.Truth(!v.Err.absent)
+	case *Choice:
+		return ir.Select(v.If, isPresent(v.Then), isPresent(v.Else))
+	}
+	return ir.Truth(true)
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -33,6 +34,12 @@ type Error struct {
 	integer *big.Int
 	// late says that a value had to be known, and was not.
 	late bool
+	// Unlistable says that a mapping was used whole, and can only be read by key.
+	Unlistable bool
+	// absent says that the error comes from Absent.
+	absent bool
+	// wording is how Ansible puts it, where playbooks look for those words.
+	wording string
 }
 
 // Unwrap lets a diag.List take the error.
@@ -57,7 +64,7 @@ func (u Undefined) Suggesting(hint func() string) Undefined {
 // error quotes only the template.
 func Unset(name string) Undefined {
 	missing := Missing("%q is undefined", name)
-	missing.Err.Public = true
+	missing.Err.Public, missing.Err.wording = true, "'"+name+"' is undefined"
 	return missing
 }
 
@@ -81,6 +88,15 @@ func (e Error) WithHint(format string, args ...any) *Error {
 	e.Diagnostic = *e.Diagnostic.WithHint(format, args...)
 	return &e
 }
+
+// Worded returns the error with Ansible's words for it.
+func (e Error) Worded(format string, args ...any) *Error {
+	e.wording = fmt.Sprintf(format, args...)
+	return &e
+}
+
+// InAnsiblesWords returns the message of a task that fails with the error.
+func (e *Error) InAnsiblesWords() string { return cmp.Or(e.wording, e.Message) }
 
 // OrHint returns the error with a remedy, unless it has one.
 func (e *Error) OrHint(hint string) *Error {

@@ -45,7 +45,7 @@ func Convert(v Value, to ir.Type, convert func(Value) (ir.Expr, error)) (ir.Expr
 // Abort returns the expression that fails with err on the node.
 func Abort(err error, of ir.Type) ir.Expr {
 	raised := At(diag.Pos{}, err)
-	return &ir.Abort{Of: of, Pos: raised.Pos, Message: raised.Message}
+	return &ir.Abort{Of: of, Pos: raised.Pos, Message: raised.InAnsiblesWords(), Undefined: raised.Kind == UndefinedUse}
 }
 
 // Truth returns whether Python takes v for true. It is an ir.Truth if that is known.

@@ -20,11 +20,13 @@ func Fork(v Value) (*Choice, bool) {
 	return &Choice{cond, Assume(v, cond, true), Assume(v, cond, false), unknown.From}, true
 }
 
-// orItsError returns an Invalid in place of text that is certain to fail.
+// orItsError returns an Undefined or an Invalid in place of text that is certain to fail.
 func orItsError(v Value) Value {
 	unknown, _ := v.(Unknown)
 	for _, part := range ir.Pieces(unknown.Expr) {
-		if abort, ok := part.(*ir.Abort); ok {
+		if abort, ok := part.(*ir.Abort); ok && abort.Undefined {
+			return Undefined{At(abort.Pos, Missing("%s", abort.Message).Err)}
+		} else if ok {
 			return Invalid{At(abort.Pos, Raise("%s", abort.Message))}
 		}
 	}

@@ -12,6 +12,12 @@ set_attributes() {
 	[ -z "$bits" ] || resolve_mode "$1" || return #if symbolic
 	! seen_with_attributes "$1" "$bits" || return 0 #if survey
 	! has_attributes "$1" "$bits" || return 0
+	#if check
+	if [ "$check" ] && [ "$owner$group" ]; then
+		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
+		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
+	fi
+	#end
 	show_attributes "$1" "$bits" #if apply
 	changing || return 0
 	# A needless chown would still strip capabilities and the setuid bit.
@@ -57,7 +63,9 @@ apply_mode() {
 		u) who=$((who | 04700)) ;;
 		g) who=$((who | 02070)) ;;
 		o) who=$((who | 01007)) ;;
-		a) who=07777 ;;
+		a)
+			case $who$rest in 0[-+=,]*) who=07777 ;; *) fail "$mode is not a mode" || return ;; esac
+			;;
 		:r) rights=$((rights | 0444)) ;;
 		:w) rights=$((rights | 0222)) ;;
 		:x) rights=$((rights | 0111)) ;;

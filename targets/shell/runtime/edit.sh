@@ -34,6 +34,13 @@ edit() {
 	store "$count" 0
 	store "$backup_path" ''
 	#end
+	#if become
+	if is_closed "$path" -L; then
+		[ "$if_missing" = ignore ] || fail "Permission denied: $path" || return
+		store "$summary" 'file not present'
+		return
+	fi
+	#end
 	[ "$link" != follow ] || follow_link
 	if [ -f "$path" ]; then
 		report=$( (launch cat "$path") 2>&1 >"$old") || fail "$report" || return
@@ -71,7 +78,9 @@ draft() {
 	} | run_awk "$edit_awk$editor") || fail "$report"
 }
 
+# As in Ansible, the backup of a link that is written through lies beside the link.
 write_edited() {
+	local backup_of="$path" #if backup
 	changing
 	[ "$if_missing" != create ] || make_plain_parents || return
 	if [ -L "$path" ] && [ "$link" != replace ]; then

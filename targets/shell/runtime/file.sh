@@ -3,16 +3,22 @@
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
 #     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
-#     [written=VARIABLE] [backup_path=VARIABLE]
+#     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
+#     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
 	local sha1= mode_of_source= keep= follow= written= #if write_file.sha1 write_file.mode_of_source write_file.keep write_file.follow write_file.written
 	local parents= parents_mode= #if write_file.parents
 	local validate= backup= backup_path= #if validate backup
+	local replaced= #if write_file.replaced
+	local validator_status= validator_stdout= validator_stderr= #if validate
 	local preloaded= #if write_file.preloaded
 	local selabel= copying= #if labels
 	local path= name= content= encoded= from= mode= owner= group= "$@"
+	store "$replaced" '' #if write_file.replaced
+	store "$validator_status" 0 #if write_file.validator_status
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
+	[ -z "$from" ] || [ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
 	[ -z "$from" ] || [ -z "$become_user" ] || (launch test -r "$from") || fail "Source $from not readable" || return #if become
 	copying=${from:+file} #if labels
 	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
@@ -217,6 +223,11 @@ touch_path() {
 		changing || return 0
 		[ -z "$selabel" ] || create_labelled "$path" touch || return #if labels
 		try touch "$path" || return
+		# As in Ansible, a file that cannot be given its attributes does not stay.
+		set_attributes "$path" || {
+			(launch rm -f "$path")
+			return 1
+		}
 		restorecon "$path" 2>/dev/null #if !labels
 	fi
 	if [ "$follow" ] && [ ! -e "$path" ]; then
@@ -227,6 +238,13 @@ touch_path() {
 	[ -z "$file_only" ] || [ ! -L "$path" ] || fail "file ($path) is link, cannot continue" || return
 	[ -z "$file_only" ] || [ ! -d "$path" ] || fail "file ($path) is directory, cannot continue" || return
 	set_attributes "$path" || return
+	#if touch_path.modified
+	# Both at once can be set by whoever may write the file, and either alone only by its owner.
+	if [ "$modified $accessed" = 'now now' ]; then
+		! changing || try touch "$path"
+		return
+	fi
+	#end
 	set_time -m %Y "$modified" || return #if touch_path.modified
 	set_time -a %X "$accessed" #if touch_path.accessed
 }
@@ -243,6 +261,7 @@ set_time() {
 # remove_path PATH
 remove_path() {
 	[ "${1%/}" = "$1" ] || [ ! -L "${1%/}" ] || fail "$1 is a link: leave out the last slash" || return
+	! is_closed "$1" || return 0 #if become
 	! is_there "$1" || ! changing || try rm -rf "$1"
 }
 

@@ -18,6 +18,7 @@ find_paths() {
 # search_folder PATH LEVEL
 search_folder() {
 	local folder="$1" level="$2" entry
+	[ -z "$become_user" ] || { (launch test -r "$folder/") && can_enter "$folder/"; } || return 0 #if become
 	set +f
 	set -f -- "$folder"/.[!.]* "$folder"/..?* "$folder"/*
 	for entry; do
@@ -41,11 +42,19 @@ is_wanted() {
 	! matches_any "${1##*/}" "$except" || return
 	absolute_path "$1"
 	set -- "$r"
-	path_type '' "$1"
+	path_type '' "$1" #if !become
+	listed_type "$1" #if become
 	[ "${type:-$r}" = "$r" ] || return
 	[ -z "$size" ] || [ "$r" != file ] || is_within "$(stat -c %s "$1")" "$size" || return #if find_paths.size
 	[ -z "$age" ] || is_within "$((now - $(stat -c "$age_of" "$1")))" "$age" || return #if find_paths.age
 	[ -z "$regexp" ] || has_content "$1" #if find_paths.regexp
+}
+
+# listed_type PATH
+# Is path_type in a folder that the call's user is known to see into.
+listed_type() {
+	local become_user=
+	path_type '' "$1"
 }
 
 # has_content PATH

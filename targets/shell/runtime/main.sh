@@ -8,6 +8,7 @@ main() {
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
 	rescuing= leaving= #if run_block leave
 	environment= exact_path= become_user= #if with_env become
+	retry_lenient= #if retry_judged
 	locked= #if apply
 	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
@@ -21,6 +22,7 @@ main() {
 	#end
 	check_node #if apply machine os
 	go_home
+	outer_umask=$(umask) && follow_umask #if umask
 	#if apply
 	if [ "$dry_run" ]; then
 		work=$(mktemp -d) || exit

@@ -5,10 +5,13 @@
 path_exists() {
 	r=1
 	[ -e "$1" ] || r=
+	! is_closed "$1" -L || r= #if become
 }
 
 # path_type FOLLOW PATH
 path_type() {
+	r= #if become
+	! is_closed "$2" "$1" || fail 'Permission denied' || return #if become
 	if [ -z "$1" ] && [ -L "$2" ]; then
 		r='link'
 	elif [ -f "$2" ]; then
@@ -56,6 +59,7 @@ path_permissions() {
 path_digest() {
 	r=
 	[ "$2" ] || [ ! -L "$3" ] || return 0
+	[ -z "$become_user" ] || (launch test -r "$3") || return 0 #if become
 	[ ! -f "$3" ] || [ ! -r "$3" ] || r=$("${1}sum" <"$3") || fail "cannot read $3" || return
 	r=${r%% *}
 }

@@ -67,6 +67,19 @@ become() {
 	return "$1"
 }
 
+# is_closed PATH [-L]
+# Tells whether a folder on the way keeps the call's user from a path. The script's
+# own tests are root's, so whatever looks at a path for a task asks this first.
+is_closed() {
+	[ "$become_user" ] || return
+	case $(launch env LC_ALL=C stat ${2:+"$2"} -c '' -- "$1" 2>&1) in *'Permission denied'*) ;; *) return 1 ;; esac
+}
+
+# reach PATH
+reach() {
+	! is_closed "$1" || fail "Permission denied: $1"
+}
+
 # Tasks start in the home directory, as under Ansible.
 go_home() {
 	cd 2>/dev/null || cd / || exit

@@ -25,6 +25,7 @@ install_file() {
 	fi
 	show_diff "$1" "$1" "$2" #if apply
 	changing || return 0
+	store "$replaced" 1 #if write_file.replaced
 	[ -d "${1%/*}/" ] || fail "Destination directory ${1%/*} does not exist" || return
 	replace_file "$1" "$2" || {
 		discard_staged
@@ -36,7 +37,7 @@ install_file() {
 
 # replace_file PATH SOURCE
 replace_file() {
-	[ -z "$backup" ] || back_up "$1" || return #if backup
+	[ -z "$backup" ] || back_up "${backup_of:-$1}" || return #if backup
 	stage "$1" || return
 	# shellcheck disable=SC2016
 	try sh -c 'cat >"$0" && sync "$0"' "$staged" <"$2" || return
@@ -98,12 +99,25 @@ back_up() {
 
 # run_validator WORD...
 run_validator() {
-	local word
+	local word output status
 	for word; do
 		shift
 		case $word in *%s*) word=${word%%"%s"*}$staged${word#*"%s"} ;; esac
 		set -- "$@" "$word"
 	done
-	try "$@" || detail=$message message='failed to validate'
-	[ -z "$detail" ]
+	scratch
+	output=$r
+	(launch "$@") >"$output" 2>"$output.err" && return
+	status=$? detail=$(cat "$output" "$output.err" | tr -d '\000')
+	store "$validator_status" "$status" #if write_file.validator_status
+	read_text "$output" && store "$validator_stdout" "$r" #if write_file.validator_stdout
+	read_text "$output.err" && store "$validator_stderr" "$r" #if write_file.validator_stderr
+	#if edit
+	if [ "$editor" ]; then
+		detail=$(tr -d '\000' <"$output")
+		fail "failed to validate: rc:$status error:$(tr -d '\000' <"$output.err")"
+		return
+	fi
+	#end
+	fail 'failed to validate'
 }

@@ -2,11 +2,12 @@
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
-#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	local ignores_env= script= content= encoded= #if run.ignores_env run.script
+	local summary= #if run.summary
 	while [ "$1" != -- ]; do
 		local "${1?}"
 		shift
@@ -16,14 +17,20 @@ run() {
 	store "$rc" 0 #if run.rc
 	store "$stdout" '' #if run.stdout
 	store "$stderr" '' #if run.stderr
+	store "$summary" '' #if run.summary
 	#if run.chdir
 	case $chdir in '' | /*) ;; *) chdir=./$chdir ;; esac
-	[ -d "${chdir:-.}" ] || store "$rc" 1
-	[ -d "${chdir:-.}" ] || fail "cannot change to the directory $chdir" || return
+	if ! can_enter "${chdir:-.}"; then
+		store "$rc" 1
+		detail=$chdir
+		fail 'Unable to change directory before execution.'
+		return
+	fi
 	#end
 	#if run.creates
 	if [ "$creates" ] && glob_matches "$creates" "$chdir"; then
 		store "$stdout" "skipped, since $creates exists"
+		explain_skip "$creates" exists creates #if run.summary
 		skipped=$script #if run.script
 		return
 	fi
@@ -31,6 +38,7 @@ run() {
 	#if run.removes
 	if [ "$removes" ] && ! glob_matches "$removes" "$chdir"; then
 		store "$stdout" "skipped, since $removes does not exist"
+		explain_skip "$removes" 'does not exist' removes #if run.summary
 		skipped=$script #if run.script
 		return
 	fi
@@ -38,6 +46,10 @@ run() {
 	#if check
 	if [ "$check" ] && [ -z "$observes" ]; then
 		if [ "$creates$removes$foreseen" ]; then changed=1; else skipped=1; fi
+		#if run.summary
+		store "$summary" 'Command would have run if not in check mode'
+		[ -z "$script" ] || store "$summary" 'Check mode is not supported for this task.' #if run.script
+		#end
 		return
 	fi
 	#end
@@ -77,6 +89,19 @@ run() {
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
 	detail=$(printf %s "$detail" | sed "s/$end_mark//g") #if run_piped
 	fail 'non-zero return code'
+}
+
+# can_enter FOLDER
+can_enter() {
+	[ -z "$become_user" ] || (launch test -x "$1") || return #if become
+	[ -d "$1" ]
+}
+
+# explain_skip PATTERN 'exists'|'does not exist' OPTION
+explain_skip() {
+	store "$summary" "Did not run command since '$1' $2"
+	[ -z "$check" ] || store "$summary" "Would not run command since '$1' $2" #if check
+	[ -z "$script" ] || store "$summary" "$1 $2, matching $3 option" #if run.script
 }
 
 # run_to_files PROGRAM ARG...
@@ -177,6 +202,13 @@ keep_output() {
 glob_matches() {
 	local IFS= match folder=
 	case $1 in /*) ;; *) folder=${2:+$2/} ;; esac
+	#if become
+	if [ "$become_user" ]; then
+		# shellcheck disable=SC2016
+		(launch sh -c 'IFS=; for match in "$1"$2; do [ -e "$match" ] || [ -L "$match" ] && exit; done' sh "$folder" "$1")
+		return
+	fi
+	#end
 	set +f
 	# shellcheck disable=SC2086
 	set -f -- "$folder"$1

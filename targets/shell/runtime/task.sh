@@ -4,7 +4,7 @@
 #   of the run    r state work dry_run owed count_* rescuing leaving staging resuming
 #   of a task     task_* notify ignore_errors no_log check diffing
 #   of a call     changed changed_anyway failed skipped settled message detail
-#                 attempts finished become_* environment
+#                 attempts finished gave_up become_* environment
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
 # Runs, reports and counts a task. At boot it has no FILE:LINE.
@@ -40,6 +40,7 @@ task() {
 	[ -z "$event_mark" ] || printf '%s task ' "$event_mark" #if apply
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
 	printf %s "$task_errors" >&2
+	[ "$task_result" = skipped ] || follow_umask #if umask
 	settle_debts #if task.notify
 	note_task #if apply
 	case $task_result in
@@ -79,7 +80,7 @@ judged() {
 	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
 		failed=1 settled=1
-		verdict
+		verdict again
 	}
 	changed_anyway=$changed
 	[ -z "$failed" ] || fail "${message:-failed_when is true}"
@@ -99,13 +100,25 @@ retry() {
 	local retry_limit="$1" retry_delay="$2" retry_status
 	shift 2
 	attempts=1
+	gave_up= #if retry_judged
 	while :; do
 		"$@"
 		retry_status=$?
 		[ -z "$settled$skipped" ] || return "$retry_status"
-		finished || break
+		finished || {
+			changed= changed_anyway= failed=1 settled=1
+			verdict
+			return 1
+		}
 		[ -z "$finished" ] || return "$retry_status"
 		if [ "$attempts" -gt "$retry_limit" ]; then
+			#if retry_judged
+			if [ "$retry_lenient" ] && [ "$retry_status" = 0 ]; then
+				attempts=$retry_limit gave_up=1 settled=1
+				verdict again
+				return 0
+			fi
+			#end
 			detail="gave up after $attempts attempts${detail:+: $detail}" attempts=$retry_limit
 			break
 		fi
@@ -113,8 +126,15 @@ retry() {
 		sleep "$retry_delay"
 	done
 	failed=1 settled=1
-	verdict
+	verdict again
 	return 1
+}
+
+# retry_judged RETRIES DELAY COMMAND...
+# Is retry for a call with failed_when, which has the last word if the retries run out.
+retry_judged() {
+	local retry_lenient=1
+	retry "$@"
 }
 
 # run_block block=FUNCTION [rescue=FUNCTION] [always=FUNCTION]

@@ -16,6 +16,7 @@ unpack() {
 	local into= archive= mode= owner= group= "$@"
 	#if unpack.creates
 	# What a killed run has half extracted does not count.
+	! is_closed "$creates" -L || creates= #if become
 	if [ -e "$creates" ] && [ "$(cat "$state/unpacking" 2>/dev/null)" != "$creates" ]; then
 		skipped=1
 		return

@@ -760,6 +760,10 @@ set_attributes() {
 	[ ! -L "$1" ] || bits=
 	! seen_with_attributes "$1" "$bits" || return 0
 	! has_attributes "$1" "$bits" || return 0
+	if [ "$check" ] && [ "$owner$group" ]; then
+		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
+		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
+	fi
 	show_attributes "$1" "$bits"
 	changing || return 0
 	# A needless chown would still strip capabilities and the setuid bit.
@@ -1026,10 +1030,12 @@ read_response() {
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
 #     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
-#     [written=VARIABLE] [backup_path=VARIABLE]
+#     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
+#     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
+	[ -z "$from" ] || [ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
 	if [ -d "$from" ]; then
 		copy_directory
 		return
@@ -1677,7 +1683,7 @@ discard_staged() {
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
-#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
@@ -2037,7 +2043,7 @@ judged() {
 	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
 		failed=1 settled=1
-		verdict
+		verdict again
 	}
 	changed_anyway=$changed
 	[ -z "$failed" ] || fail "${message:-failed_when is true}"

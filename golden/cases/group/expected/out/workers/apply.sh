@@ -90,6 +90,10 @@ set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
 	! has_attributes "$1" "$bits" || return 0
+	if [ "$check" ] && [ "$owner$group" ]; then
+		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
+		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
+	fi
 	show_attributes "$1" "$bits"
 	changing || return 0
 	# A needless chown would still strip capabilities and the setuid bit.
@@ -173,7 +177,8 @@ drop_unknown_debts() {
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
 #     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
-#     [written=VARIABLE] [backup_path=VARIABLE]
+#     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
+#     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	[ ! -d "$path" ] || fail "$path is a directory" || return
@@ -184,6 +189,15 @@ write_file() {
 # is_there PATH
 is_there() {
 	[ -e "$1" ] || [ -L "$1" ]
+}
+
+# is_missing MESSAGE || return "$missing"
+# Fails the step for want of a path. Under --check, an earlier step may only
+# have pretended to make that, so the step counts as a change.
+is_missing() {
+	missing=1
+	[ -z "$dry_run" ] || [ "$count_changed$task_changed" = 0 ] || changed=1 missing=0
+	fail "$1"
 }
 
 # has_digest PATH ALGORITHM HEX

@@ -86,6 +86,7 @@ play_1() {
 		calls() {
 			verdict() {
 				vb_disks_failed=$failed
+				vb_disks_skipped=$skipped
 				[ -z "$settled$skipped" ] || return 0
 				changed=''
 			}
@@ -122,16 +123,16 @@ play_1() {
 					t4=$r
 					expand_path /srv/"$t4" || return
 					t5=$r
-					absolute_path "$t5" || return
-					t6=$r
-					directory path="$t6" || return
+					vs_ansible_failed_result_path="$t5"
 					text_lines "$vs_disks_stdout" || return
+					t6=$r
+					list_item "$t6" "$vn_index" || return
 					t7=$r
-					list_item "$t7" "$vn_index" || return
+					expand_path /srv/"$t7" || return
 					t8=$r
-					expand_path /srv/"$t8" || return
+					absolute_path "$t8" || return
 					t9=$r
-					vs_ansible_failed_result_path="$t9"
+					directory path="$t9" || return
 				}
 				call steps || return
 				vn_index=$((vn_index + 1))
@@ -146,7 +147,7 @@ play_1() {
 		# debug
 		calls() {
 			steps() {
-				if [ -n "$vb_disks_failed" ]; then
+				if { ! [ -n "$vb_disks_skipped" ] && [ -n "$vb_disks_failed" ]; }; then
 					t1="$vs_disks_stderr"
 				else
 					t1=''
@@ -192,6 +193,7 @@ vs_tool_stdout=
 vs_disks_stdout=
 vs_disks_stderr=
 vb_disks_failed=
+vb_disks_skipped=
 vn_count=0
 vn_index=0
 vn_count__2=0
@@ -200,7 +202,7 @@ vs_ansible_failed_result_path=
 # For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=1
-variables='vn_tool_rc vs_tool_stdout vs_disks_stdout vs_disks_stderr vb_disks_failed vn_count vn_index vn_count__2 vs_ansible_failed_result_path'
+variables='vn_tool_rc vs_tool_stdout vs_disks_stdout vs_disks_stderr vb_disks_failed vb_disks_skipped vn_count vn_index vn_count__2 vs_ansible_failed_result_path'
 restarters=''
 unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/system /usr/lib/systemd/system /lib/systemd/system'
 unprunable=''
@@ -236,6 +238,10 @@ set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
 	! has_attributes "$1" "$bits" || return 0
+	if [ "$check" ] && [ "$owner$group" ]; then
+		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
+		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
+	fi
 	show_attributes "$1" "$bits"
 	changing || return 0
 	# A needless chown would still strip capabilities and the setuid bit.
@@ -363,6 +369,15 @@ expand_path() {
 # is_there PATH
 is_there() {
 	[ -e "$1" ] || [ -L "$1" ]
+}
+
+# is_missing MESSAGE || return "$missing"
+# Fails the step for want of a path. Under --check, an earlier step may only
+# have pretended to make that, so the step counts as a change.
+is_missing() {
+	missing=1
+	[ -z "$dry_run" ] || [ "$count_changed$task_changed" = 0 ] || changed=1 missing=0
+	fail "$1"
 }
 
 # directory path= [mode=] [owner=] [group=] [recurse=1] [no_follow=1]
@@ -940,7 +955,7 @@ discard_staged() {
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
-#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] -- PROGRAM ARG...
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
@@ -1196,7 +1211,7 @@ judged() {
 	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
 		failed=1 settled=1
-		verdict
+		verdict again
 	}
 	changed_anyway=$changed
 	[ -z "$failed" ] || fail "${message:-failed_when is true}"
@@ -1212,7 +1227,11 @@ retry() {
 		"$@"
 		retry_status=$?
 		[ -z "$settled$skipped" ] || return "$retry_status"
-		finished || break
+		finished || {
+			changed= changed_anyway= failed=1 settled=1
+			verdict
+			return 1
+		}
 		[ -z "$finished" ] || return "$retry_status"
 		if [ "$attempts" -gt "$retry_limit" ]; then
 			detail="gave up after $attempts attempts${detail:+: $detail}" attempts=$retry_limit
@@ -1222,7 +1241,7 @@ retry() {
 		sleep "$retry_delay"
 	done
 	failed=1 settled=1
-	verdict
+	verdict again
 	return 1
 }
 

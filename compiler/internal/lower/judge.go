@@ -1,0 +1,87 @@
+package lower
+
+import (
+	"errors"
+
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// judge lowers changed_when, failed_when and until, each of which sees the
+// result as those before it leave it. The module has run by then, so an error in
+// one fails the call only afterwards.
+func (r *taskRun) judge(o *outcome, s *scope) error {
+	var problems []error
+	verdict := func(conditions []*yaml.Node) ir.Expr {
+		if len(conditions) == 0 {
+			return nil
+		}
+		inner := s.withLocals(s.assignedBy(o.Assignments))
+		if r.task.Register != "" {
+			inner.locals[r.task.Register] = o.resultSoFar()
+		}
+		cond, err := inner.conditions(conditions)
+		if value.IsRaised(err) && r.mayBeSurvived(false) && r.forgives(err, false) {
+			r.expose(r.read)
+			return value.Abort(err, ir.Bool)
+		}
+		problems = append(problems, err)
+		return cond
+	}
+	o.retries = len(r.task.Until) > 0 || !r.task.Retries.IsNull() && !s.isOmitted(r.task.Retries)
+	if o.call.ChangedWhen = verdict(r.task.ChangedWhen); o.call.ChangedWhen == ir.Truth(false) && len(o.Steps) == 0 {
+		o.call.ChangedWhen = nil
+	}
+	o.call.FailedWhen = verdict(r.task.FailedWhen)
+	if !o.retries {
+		return errors.Join(problems...)
+	}
+	retry := &ir.Retry{Until: verdict(r.task.Until)}
+	if len(r.task.Until) == 0 {
+		retry.Until = ir.Not(o.call.Failed)
+	}
+	retries, retriesErr := s.number(r.task.Retries, "retries", 3)
+	delay, delayErr := s.number(r.task.Delay, "delay", 5)
+	if retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0); retries >= 1 {
+		if o.call.Retry = retry; o.call.FailedWhen != nil {
+			o.call.GaveUp = r.outcomeVar("gave_up", ir.Bool)
+			r.gaveUp = append(r.gaveUp, o.call.GaveUp)
+		}
+	} else {
+		o.retries = false // With no retries Ansible does not look at until.
+	}
+	return errors.Join(append(problems, retriesErr, delayErr)...)
+}
+
+// assignedBy returns the variables that a call sets, which its own conditions already see.
+func (s *scope) assignedBy(assignments []module.Assignment) map[string]value.Value {
+	assigned := map[string]value.Value{}
+	set := func(name string, when ir.Expr, v value.Value) {
+		if when != ir.Truth(true) {
+			earlier, ok := assigned[name]
+			if !ok {
+				earlier = s.get(name)
+			}
+			v = value.Choose(when, v, earlier, value.SourceOf(v))
+		}
+		assigned[name] = v
+	}
+	for _, assignment := range assignments {
+		for name, node := range assignment.Included {
+			set(name, assignment.When, s.evaluate(node))
+		}
+		if assignment.Facts != nil {
+			for key, v := range assignment.Facts.All() {
+				set(string(key.(value.String)), assignment.When, v)
+			}
+		}
+	}
+	return assigned
+}
+
+// isJudged reports whether a call can fail though its steps succeed.
+func isJudged(call *ir.Call) bool {
+	return call.FailedWhen != nil || call.Retry != nil || call.ChangedWhen != nil && ir.CanFail(call.ChangedWhen)
+}
