@@ -260,6 +260,17 @@ func TestFetchMendsTheCache(t *testing.T) {
 	s.run(`test -z "$(ls -A out)" && rolec fetch && rolec bundle -o out/b.tar.gz`, "1 fetched")
 }
 
+func TestFetchFromAFolderForAURLThatEndsInASlash(t *testing.T) {
+	s := newSite(t)
+	s.tasks(`get_url: {url: "https://get.example.invalid/", dest: /opt/a}`, `get_url: {url: "https://example.invalid/latest/", dest: /opt/b}`,
+		`get_url: {url: "https://bare.example.invalid", dest: /opt/c}`)
+	s.write("by hand/get.example.invalid/index.html", "a")
+	s.write("by hand/latest", "b")
+	s.write("by hand/bare.example.invalid", "c")
+	s.run("rolec fetch --from 'by hand' && cat rolec.lock", "3 fetched",
+		"get.example.invalid/:\n    digest: "+digest("a"), "latest/:\n    digest: "+digest("b"), "bare.example.invalid:\n    digest: "+digest("c"))
+}
+
 func TestFetchFromAFolder(t *testing.T) {
 	s := newSite(t)
 	s.tasks(getURL("renamed", "checksum: "+digest("by digest")), getURL("amd64/tool", ""), getURL("arm64/tool", ""), getURL("linked", ""))

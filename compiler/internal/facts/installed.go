@@ -31,8 +31,8 @@ func Services(probe func(...ir.Step), pos diag.Pos) *value.View {
 	})
 }
 
-// Packages returns ansible_facts.packages, from "apt", from "rpm", or from the
-// one that the node has if manager is "auto".
+// Packages returns ansible_facts.packages, from "apt", from "rpm", from the one
+// that the node has if manager is "auto", or from each that it has if that is "all".
 func Packages(manager string, probe func(...ir.Step), pos diag.Pos) *value.View {
 	n := newNode(Machine{}, probe, pos)
 	n.from.What = "ansible_facts.packages"

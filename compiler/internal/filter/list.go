@@ -11,7 +11,7 @@ import (
 
 var listFilters = aliased(table{
 	"length":  {Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) { return value.Length(c.Operand) }},
-	"list":    {Accepts: jinja.RunTime, Run: toList},
+	"list":    {Accepts: jinja.RunTime | jinja.Views, Run: toList},
 	"first":   {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return end(c, 0) }},
 	"last":    {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return end(c, -1) }},
 	"reverse": {Accepts: jinja.RunTime, Run: reverse},
@@ -45,7 +45,23 @@ func sequenceOf(v value.Value) (value.Value, error) {
 	return value.NewList(items...), err
 }
 
-func toList(c *jinja.Call) (value.Value, error) { return sequenceOf(c.Operand) }
+// toList lets a mapping that cannot be listed stand for its keys, as keys() does.
+func toList(c *jinja.Call) (value.Value, error) {
+	if isUnlisted(c.Operand) {
+		return c.Operand, nil
+	}
+	return sequenceOf(c.Operand)
+}
+
+// isUnlisted reports whether v is a mapping, such as the facts, that can only be asked for one key at a time.
+func isUnlisted(v value.Value) bool {
+	view, isView := v.(*value.View)
+	if !isView {
+		return false
+	}
+	_, err := view.Keys()
+	return err != nil
+}
 
 func end(c *jinja.Call, index value.Int) (value.Value, error) {
 	items := c.Operand

@@ -25,11 +25,14 @@ type setOperation struct {
 }
 
 func (op setOperation) function() jinja.Function {
-	return jinja.Function{Params: params{required("b")}, Accepts: runTimeInputs, Run: op.run}
+	return jinja.Function{Params: params{required("b")}, Accepts: runTimeInputs | jinja.Views, Run: op.run}
 }
 
 func (op setOperation) run(c *jinja.Call) (value.Value, error) {
-	operands := value.NewList(c.Operand, c.Arg("b"))
+	if isUnlisted(c.Arg("b")) && !op.keeps(false, true) {
+		return op.onNode(c)
+	}
+	operands := value.NewList(keysIfView(c.Operand), keysIfView(c.Arg("b")))
 	if err := c.Walk(operands); err != nil {
 		return nil, err
 	} else if _, runTime := value.RunTimeSource(operands); runTime {
@@ -52,15 +55,26 @@ func (op setOperation) run(c *jinja.Call) (value.Value, error) {
 	return kept, cmp.Or(err, inFirst.err, inSecond.err)
 }
 
+// keysIfView keeps the values of a mapping such as hostvars from being read.
+func keysIfView(v value.Value) value.Value {
+	if _, isView := v.(*value.View); isView {
+		keys, _ := value.Iterate(v) // Whoever needs them reports why there are none.
+		return value.NewList(keys...)
+	}
+	return v
+}
+
 // onNode takes only strings, because the node does not know the order of a set of numbers.
 func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
 	first, err := sequenceOf(c.Operand)
 	if err != nil {
 		return nil, err
 	}
-	second, err := sequenceOf(c.Arg("b"))
-	if err != nil {
-		return nil, err
+	second := c.Arg("b")
+	if !isUnlisted(second) || op.keeps(false, true) {
+		if second, err = sequenceOf(second); err != nil {
+			return nil, err
+		}
 	}
 	if op.keeps(false, true) {
 		if first, err = op.eitherSide(c, first, second); err != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
 )
 
 // handlerState is a play's handlers and what may notify them.
@@ -48,6 +47,8 @@ type notification struct {
 	doubtful bool
 	// idle says that the task is part of a handler that nothing notifies.
 	idle bool
+	// trap is nil if some handler is sure to answer, or if none need.
+	trap *trap
 }
 
 func (l *lowerer) addRoleHandlers(role *activeRole, f frame) {
@@ -69,10 +70,7 @@ func (l *lowerer) readHandlers(tasks []*playbook.Task, f frame) []*handler {
 	var handlers []*handler
 	for _, task := range tasks {
 		switch {
-		case task.Kind == playbook.Block && len(task.Rescue)+len(task.Always) > 0:
-			l.report(task.Pos, diag.Errorf(task.Pos, "Ansible ignores the rescue and always of a block of handlers").
-				WithHint("move the block to a file, and make the handler an include_tasks"))
-		case task.Kind == playbook.Block:
+		case task.Kind == playbook.Block: // Ansible drops its rescue and always.
 			handlers = append(handlers, l.readHandlers(task.Block, f.with(&task.Keywords))...)
 		case isImport(task):
 			handlers = append(handlers, l.readHandlers(l.imported(task, f))...)
@@ -128,13 +126,8 @@ func (l *lowerer) deliverNotifications() {
 		for _, h := range reached {
 			h.owedBy = append(h.owedBy, sent)
 		}
-		if len(reached) == 0 && l.Config.NeedsHandlers && !l.mayAnswer(sent) {
-			var names []string
-			for _, h := range slices.Concat(l.play.handlerBlocks...) {
-				names = append(append(names, h.title), h.topics...)
-			}
-			l.report(sent.pos, diag.Errorf(sent.pos, "no handler is named %q or listens to it", sent.name).
-				WithHint("%s", spell.Hint(sent.name, names, "add it to the role's handlers/main.yml, or to the play's handlers")).Concealed(sent.secrets...))
+		if len(reached) == 0 && sent.trap != nil && !l.mayAnswer(sent) {
+			l.reportUnanswered(sent)
 		}
 	}
 	l.play.pending = nil

@@ -19,6 +19,7 @@ type notifier struct {
 	// shared those that every item sends.
 	certain, shared []string
 	senders         int
+	trap            *trap
 }
 
 func (r *taskRun) noteNotifications(o *outcome, s *scope) {
@@ -45,6 +46,7 @@ func (r *taskRun) noteNotifications(o *outcome, s *scope) {
 		}
 		own = append(own, names...)
 	}
+	r.setTrap(o, own)
 	if r.senders++; r.senders == 1 {
 		r.shared = slices.Clone(own)
 	}
@@ -60,7 +62,9 @@ func (r *taskRun) notify() {
 	if !r.mayChange {
 		return
 	}
-	for _, sent := range r.sent {
+	r.placeTrap()
+	for i, sent := range r.sent {
+		r.sent[i].trap = r.trap
 		if !slices.Contains(r.shared, sent.name) && !slices.Contains(r.certain, sent.name) {
 			r.report(sent.pos, diag.Errorf(sent.pos, "the items of this loop notify different handlers, and only the node knows which of them run").
 				WithHint("move the task to a file, and loop over an include_tasks of it"))

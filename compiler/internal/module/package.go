@@ -36,6 +36,8 @@ func lowerPackage(c *Call) {
 	case "auto":
 		c.onlyOptions("name state update_cache", "the option %q depends on the package manager, which is not known", `set rolec_platform, or add "use: apt" or "use: dnf"`)
 		lowerAnyPackage(c)
+	case "ansible.posix.rhel_rpm_ostree": // Many roles choose it on the node, where it then fails only if chosen.
+		c.Report("use", value.Raise("rolec does not manage the packages of an rpm-ostree system").WithHint("put them in its image"))
 	case string(platform.NoPackages):
 		c.needManager(platform.NoPackages)
 	default:

@@ -29,7 +29,9 @@ func lowerPackageFacts(c *Call) {
 		database = databases[0]
 	}
 	if c.OneOf("strategy", "first", "first", "all") == "all" && database == "auto" {
-		c.Reject("strategy", "rolec lists the packages of one manager", `remove "strategy", or name the manager`)
+		if database = "all"; len(databases) > 0 && databases[0] == "rpm" {
+			c.Reject("manager", "rolec lists the packages of apt before those of rpm", "name apt first")
+		}
 	}
 	c.addFact("packages", facts.Packages(database, c.Later(), c.Pos))
 }

@@ -183,7 +183,7 @@ func (f *folders) byName(d *artifacts.Download) (*piece, error) {
 	return best, nil
 }
 
-// commonEnd counts the last parts that a file's path and a URL have in common.
+// commonEnd rates how alike a file's path and a URL end: 2 for each last part that they have in common.
 func commonEnd(path, address string) int {
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -191,10 +191,10 @@ func commonEnd(path, address string) int {
 	}
 	parts, name := strings.Split(filepath.ToSlash(path), "/"), parsed.Host+parsed.Path
 	if folder := strings.TrimRight(name, "/"); folder != name || parsed.Path == "" {
-		// Such a URL names no file. wget and browsers save it as index.html, and people by its last part.
-		return max(sharedEnd(parts, strings.Split(folder+"/index.html", "/")), sharedEnd(parts, strings.Split(folder, "/")))
+		// Such a URL names no file. wget and browsers save it as index.html, which says less than its last part.
+		return max(2*sharedEnd(parts, strings.Split(folder+"/index.html", "/"))-1, 2*sharedEnd(parts, strings.Split(folder, "/")))
 	}
-	return sharedEnd(parts, strings.Split(name, "/"))
+	return 2 * sharedEnd(parts, strings.Split(name, "/"))
 }
 
 func sharedEnd(a, b []string) (n int) {

@@ -25,15 +25,17 @@ node_init_scripts() {
 	service --status-all 2>&1 | awk '$1 == "[" { print $4 " state\t" ($2 == "+" ? "running" : "stopped") }'
 }
 
-# node_packages apt|rpm|auto
+# node_packages apt|rpm|auto|all
 node_packages() {
 	# shellcheck disable=SC2016
-	if [ "$1" = apt ] || { [ "$1" = auto ] && [ -s /var/lib/dpkg/status ]; }; then
+	if [ "$1" = apt ] || { [ "$1" != rpm ] && [ -s /var/lib/dpkg/status ]; }; then
 		r=$(dpkg-query -W -f '${db:Status-Status} ${Package} apt ${Architecture} ${Version} ${Section}\n') &&
-			native=$(dpkg --print-architecture)
+			native=$(dpkg --print-architecture) || return
+		[ "$1" = all ] && command -v rpm >/dev/null || set -- apt
 	else
-		r=$(rpm -qa --qf 'installed %{NAME} rpm %{ARCH} %{VERSION} %{RELEASE} %{EPOCH}\n')
-	fi || return
+		r=
+	fi
+	[ "$1" = apt ] || r=$(printf '%s\n' "$r"; rpm -qa --qf 'installed %{NAME} rpm %{ARCH} %{VERSION} %{RELEASE} %{EPOCH}\n') || return
 	printf '%s\n' "$r" | awk -v OFS='\t' -v native="$native" '
 		/^(not-installed|config-files) |^$/ { next }
 		$3 == "apt" && $4 != native && $4 != "all" { $2 = $2 ":" $4 }
