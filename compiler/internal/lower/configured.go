@@ -46,11 +46,12 @@ func (s *scope) uncachedFact(name string) value.Value {
 func (l *lowerer) wantsFacts(f frame) bool {
 	wants, err := l.scope(f).boolean(l.play.GatherFacts, l.Config.Gathering != config.Explicit)
 	l.report(l.play.Pos, err)
-	if wants = wants && !(l.Config.Gathering == config.Smart && l.gatheredForPlay); wants {
-		l.meet(config.GatheringFacts)
-		l.gatheredForPlay = true
+	if !wants || l.Config.Gathering == config.Smart && l.gatheredForPlay {
+		return false
 	}
-	return wants
+	l.meet(config.GatheringFacts)
+	l.gatheredForPlay = true
+	return true
 }
 
 // configuredVariable returns what Ansible tells a task of its connection, or nil for another name.

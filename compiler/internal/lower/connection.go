@@ -53,9 +53,10 @@ func (s *scope) readConnection(connection *ir.Connection) error {
 			}
 		}).any()
 		// An empty variable takes back the options of ssh that are configured.
-		if found.text == "" && configured.Text != "" && !(strings.HasSuffix(found.name, "_args") && s.settingNode(found.name) != nil) {
+		isOptions := strings.HasSuffix(found.name, "_args")
+		if emptied := isOptions && s.settingNode(found.name) != nil; found.text == "" && configured.Text != "" && !emptied {
 			found.text, found.pos = configured.Text, cmp.Or(configured.Pos, found.pos)
-			found.secret = configured.FromEnvironment && strings.HasSuffix(found.name, "_args")
+			found.secret = configured.FromEnvironment && isOptions
 		}
 		if found.secret && found.text != "" {
 			connection.Secret = append(connection.Secret, found.text)

@@ -31,7 +31,7 @@ func Merge(nodes ...*Node) *Node {
 		start--
 	}
 	switch weaker := nodes[:max(start-1, 0)]; {
-	case start == len(nodes) && !(last.MayBeMapping() && slices.ContainsFunc(weaker, (*Node).MayBeMapping)):
+	case start == len(nodes) && (!last.MayBeMapping() || !slices.ContainsFunc(weaker, (*Node).MayBeMapping)):
 		return last
 	case start == len(nodes), start > 0 && nodes[start-1].MayBeMapping():
 		return Unmergeable(last)

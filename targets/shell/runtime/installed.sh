@@ -31,7 +31,7 @@ node_packages() {
 	if [ "$1" = apt ] || { [ "$1" != rpm ] && [ -s /var/lib/dpkg/status ]; }; then
 		r=$(dpkg-query -W -f '${db:Status-Status} ${Package} apt ${Architecture} ${Version} ${Section}\n') &&
 			native=$(dpkg --print-architecture) || return
-		[ "$1" = all ] && command -v rpm >/dev/null || set -- apt
+		if [ "$1" != all ] || ! command -v rpm >/dev/null; then set -- apt; fi
 	else
 		r=
 	fi
