@@ -53,6 +53,9 @@ type Run struct {
 	KeepLineEnds           bool
 	// Summary (String) receives Ansible's words for why the program did not run, or nothing.
 	Summary *Var
+	// Times is a table of start, end and delta, as Ansible prints them. It is empty
+	// if the run is skipped, and has none of those if the program cannot be started.
+	Times *Var
 }
 
 // Unit brings a systemd unit to a state. Whatever its fields say, systemd is
@@ -122,7 +125,7 @@ func (*Fail) Footprint() Footprint { return Footprint{} }
 
 func (r *Run) operands(v *operandVisitor) {
 	v.in(&r.Argv, &r.Dir, &r.Stdin, &r.Script, &r.Creates, &r.Removes)
-	v.out(&r.Status, &r.Stdout, &r.Stderr, &r.Summary)
+	v.out(&r.Status, &r.Stdout, &r.Stderr, &r.Summary, &r.Times)
 }
 
 func (u *Unit) operands(v *operandVisitor) {

@@ -14,6 +14,8 @@ type Edit struct {
 	// Summary (String) receives what was done, in Ansible's words, Count (Int)
 	// the number of lines removed, and BackupPath (String) the backup's path.
 	Summary, Count, BackupPath *Var
+	// Before and After (String) receive the file's text, and what the edit makes of it.
+	Before, After *Var
 }
 
 // Missing is what an Edit does about a file that does not exist.
@@ -104,7 +106,7 @@ func (e *Edit) operands(v *operandVisitor) {
 	v.in(&e.Path, &e.Validate)
 	e.Change.visit(v)
 	e.visit(v)
-	v.out(&e.Summary, &e.Count, &e.BackupPath)
+	v.out(&e.Summary, &e.Count, &e.BackupPath, &e.Before, &e.After)
 }
 
 func (p *Pattern) visit(v *operandVisitor) {

@@ -43,6 +43,8 @@ type File struct {
 	// Content is the content, or else From is a path on the node to copy. A
 	// directory there is merged into Path: just its content, if From ends in a slash.
 	Content, From Expr
+	// FollowInside copies what the links in such a directory lead to, and not the links.
+	FollowInside bool
 	// SHA1, if set, is the digest that the content must have.
 	SHA1 Expr
 	Attributes

@@ -47,6 +47,7 @@ const (
 	PathWritable    // Bool
 	PathExecutable  // Bool
 	PathBase64      // String: the content, encoded
+	PathMIME        // String: "text/plain; charset=us-ascii", as file(1) has it, or "unknown; charset=unknown"
 )
 
 // Footprint implements Action.

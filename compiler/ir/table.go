@@ -16,7 +16,7 @@ const (
 	NodeHypervisor                               // type, role
 	NodeRelease                                  // id, version, major_version, minor_version
 	NodeLSB                                      // id, release, major_release, codename, description
-	NodePython                                   // version, minor, micro
+	NodePython                                   // the interpreter Of, or else the one that Ansible would find: version, minor, micro, executable
 	NodeSELinux                                  // status, mode, config_mode, type, policyvers
 	NodeClock                                    // the fields of ansible_date_time
 	NodeAccount                                  // the call's user: id, uid, gid, gecos, dir, shell, group_id

@@ -16,11 +16,15 @@ func (e *emitter) edit(edit *ir.Edit) {
 	if edit.Summary != nil || edit.Count != nil || edit.BackupPath != nil {
 		e.enable("edit.results")
 	}
+	if edit.Before != nil || edit.After != nil {
+		e.enable("edit.texts")
+	}
 	path := e.pathOption("path", edit.Path)
 	function, options := e.change(edit)
 	e.call(function, append([]word{
 		path, missingRules[edit.Missing], linkRules[edit.Link], e.attributes(edit.Attributes),
 		e.safeguards(edit.Safeguards, edit.BackupPath), e.into("summary", edit.Summary), e.into("count", edit.Count),
+		e.into("old_text", edit.Before), e.into("new_text", edit.After),
 	}, options...)...)
 }
 

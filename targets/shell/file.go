@@ -36,7 +36,7 @@ func (e *emitter) file(f *ir.File) {
 	e.need("cmp")
 	// The runtime tells a copy by its first argument. Content reads best as the last.
 	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", e.innerName(f)), e.attributes(f.Attributes),
-		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), e.option("sha1", f.SHA1),
+		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), flag("follow_inside", f.FollowInside), e.option("sha1", f.SHA1),
 		e.safeguards(f.Safeguards, f.BackupPath), e.into("written", f.Written), e.into("replaced", f.Replaced),
 		e.into("validator_status", f.ValidatorStatus), e.into("validator_stdout", f.ValidatorStdout), e.into("validator_stderr", f.ValidatorStderr)}
 	if f.Parents != nil {

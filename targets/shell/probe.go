@@ -32,6 +32,7 @@ var probers = map[ir.Property]prober{
 	ir.PathWritable:    ofPath("path_allows", "-w"),
 	ir.PathExecutable:  ofPath("path_allows", "-x"),
 	ir.PathBase64:      ofPath("path_base64"),
+	ir.PathMIME:        ofPath("path_mime"),
 	ir.PathDigest: func(e *emitter, p *ir.Probe) (string, []word) {
 		return following("path_digest", e.literal(p.Algorithm))(e, p)
 	},

@@ -11,7 +11,7 @@ func init() {
 		e.callWith("run", r.Argv, script,
 			e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
 			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("foreseen", r.Foreseen), flag("keep_line_ends", r.KeepLineEnds),
-			e.into("summary", r.Summary), e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr))
+			e.into("summary", r.Summary), e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr), e.into("times", r.Times))
 	})
 	action(func(e *emitter, p *ir.Print) {
 		if p.Changes {

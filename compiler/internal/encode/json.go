@@ -120,6 +120,8 @@ func (w *jsonWriter) literal(v value.Value) (string, error) {
 			return "", value.Raise("%s is not allowed in JSON", v)
 		}
 		return strings.NewReplacer("nan", "NaN", "inf", "Infinity").Replace(v.String()), nil
+	case value.Time:
+		return `"` + v.ISO("T") + `"`, nil
 	case value.Undefined, value.Invalid:
 		return "", value.Fault(v)
 	}

@@ -47,6 +47,8 @@ func newScalar(v value.Value) (scalar, error) {
 		return scalar{text: text}, nil
 	case value.Unknown, *value.Series, *value.Choice:
 		return scalar{}, notKnown(v)
+	case value.Time:
+		return scalar{}, value.Refuse("rolec cannot write a datetime as YAML").WithHint("make it text first, with the filter string")
 	case value.Undefined, value.Invalid:
 		return scalar{}, value.Fault(v)
 	}

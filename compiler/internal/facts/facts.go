@@ -23,6 +23,8 @@ type Machine struct {
 	Host     string
 	Platform *platform.Platform
 	Arch     string
+	// Interpreter is ansible_python_interpreter, or nil.
+	Interpreter value.Value
 }
 
 // Subset is a part of the facts that gather_subset can leave out.

@@ -22,7 +22,7 @@ var platformFacts = finders{
 		return architecture(n)
 	},
 	"python":         python,
-	"python_version": func(n *node) value.Value { return n.ifPython(func(t table) value.Value { return t.text("version") }) },
+	"python_version": func(n *node) value.Value { return n.pythonText("version") },
 	"distribution_file_variety": ofSystem(func(n *node, os *platform.OS) value.Value {
 		if os.Packages != platform.Apt {
 			return n.fixed("")
@@ -130,12 +130,31 @@ func python(n *node) value.Value {
 		return n.later("ansible_python", func() value.Value { return n.ifPython(func(t table) value.Value { return t.number(name) }) })
 	}
 	version := value.NewDict().With("major", value.Int(3)).With("minor", part("minor")).With("micro", part("micro"))
-	return partial("ansible_python", value.NewDict().With("version", partial("ansible_python.version", version, "releaselevel serial")),
-		"version_info executable has_sslcontext type")
+	executable := n.later("ansible_python", func() value.Value { return n.pythonText("executable") })
+	return partial("ansible_python", value.NewDict().With("version", partial("ansible_python.version", version, "releaselevel serial")).With("executable", executable),
+		"version_info has_sslcontext type")
 }
 
 // ifPython is for a fact that Ansible always has, since it cannot run without Python.
 func (n *node) ifPython(fact func(table) value.Value) value.Value {
-	t := n.table("python", ir.NodePython)
-	return t.ifHas("version", fact(t), value.Invalid{Err: value.Raise("this node has no python3 to give a version")})
+	var named ir.Expr
+	if n.Interpreter != nil {
+		text, err := value.KnownText(n.Interpreter, "ansible_python_interpreter")
+		if err != nil {
+			return value.Invalid{Err: value.At(n.from.Pos, err)}
+		} else if !strings.HasPrefix(text, "auto") {
+			named = ir.Text(text)
+		}
+	}
+	t := n.tableOf("python", ir.NodePython, named)
+	return t.ifHas("version", fact(t), value.Invalid{Err: value.Raise("this node has no Python for Ansible to describe")})
+}
+
+// pythonText is a fact of that kind whose type, at least, is known.
+func (n *node) pythonText(key string) value.Value {
+	fact := n.ifPython(func(t table) value.Value { return t.text(key) })
+	if text, err := value.Text(fact); err == nil {
+		return value.FromExpr(text, n.from)
+	}
+	return fact
 }

@@ -26,7 +26,7 @@ func Filters() map[string]jinja.Function {
 
 // Tests returns the tests by name, without the prefix ansible.builtin.
 func Tests() map[string]jinja.Function {
-	tests := merge(typeTests, comparisonTests, resultTests, versionTests, regexTests, pathTests, urlTests, impureTests)
+	tests := merge(typeTests, comparisonTests, resultTests, versionTests, regexTests, pathTests, fileTests, urlTests, impureTests)
 	tests["filter"], tests["test"] = nameIn(Filters()), nameIn(tests)
 	return tests
 }

@@ -2,6 +2,7 @@ package filter_test
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,7 +22,9 @@ type scope struct{ variables *value.Dict }
 func (s scope) Variable(name string) (value.Value, bool) { return s.variables.Get(value.String(name)) }
 func (scope) Names() []string                            { return nil }
 func (scope) Sealed(string) value.Value                  { return nil }
-func (scope) Warn(*diag.Diagnostic)                      {}
+
+func (scope) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
+func (scope) Warn(*diag.Diagnostic)                            {}
 
 func (scope) Lookup(templar.LookupCall) (value.Value, error) { return nil, errors.ErrUnsupported }
 

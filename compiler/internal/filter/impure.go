@@ -15,24 +15,18 @@ const (
 // error can say why and what to do instead.
 var (
 	impureFilters = table{
-		"fileglob":    refused(readsFiles, "use the lookup fileglob for the project's files, or the module find for the node's"),
-		"realpath":    refused(readsFiles, "use normpath, or run realpath in a command on the node"),
-		"to_datetime": refused("makes a date, and dates are not supported", "compare the dates as text, or run date in a command on the node"),
-		"urlize":      refused("is not supported", "write the link out, or use regex_replace"),
+		"fileglob": refused(readsFiles, "use the lookup fileglob for the project's files, or the module find for the node's"),
+		"realpath": refused(readsFiles, "use normpath, or run realpath in a command on the node"),
+		"urlize":   refused("is not supported", "write the link out, or use regex_replace"),
 	}
 	impureTests = aliased(table{
-		"exists":          refused(readsFiles, statRemedy),
-		"file":            refused(readsFiles, statRemedy),
-		"directory":       refused(readsFiles, statRemedy),
-		"link":            refused(readsFiles, statRemedy),
-		"link_exists":     refused(readsFiles, statRemedy),
 		"mount":           refused(readsFiles, statRemedy),
 		"same_file":       refused(readsFiles, statRemedy),
 		"vaulted_file":    refused(readsFiles, "use the lookup file and look for $ANSIBLE_VAULT"),
 		"escaped":         refused("asks how a string was made, which is not recorded", "escape each value once, where it is printed"),
 		"vault_encrypted": refused("asks how a string was stored, which is not recorded", "do without this test"),
 	}, map[string]string{
-		"is_file": "file", "is_dir": "directory", "is_link": "link", "is_mount": "mount", "is_same_file": "same_file",
+		"is_mount": "mount", "is_same_file": "same_file",
 	})
 )
 

@@ -42,7 +42,7 @@ func ofType(names ...string) jinja.Function {
 }
 
 func isCallable(c *jinja.Call) (value.Value, error) {
-	data := []string{"NoneType", "bool", "int", "float", "str", "list", "tuple", "dict", "omit", "Namespace"}
+	data := []string{"NoneType", "bool", "int", "float", "str", "list", "tuple", "dict", "omit", "Namespace", "datetime", "timedelta"}
 	return value.Bool(!slices.Contains(data, c.Operand.TypeName())), nil
 }
 

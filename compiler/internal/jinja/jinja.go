@@ -14,6 +14,7 @@ package jinja
 
 import (
 	"errors"
+	"io/fs"
 	"sync"
 	"time"
 
@@ -54,6 +55,8 @@ type Host interface {
 	Markup(text string, at diag.Pos) (value.Value, error)
 	// Getenv reads the environment of the compiler.
 	Getenv(name string, at diag.Pos) (text string, isSet bool)
+	// FileType looks at a path of the compiler's, and gives the type bits of its mode.
+	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
 	Warn(*diag.Diagnostic)
 }
 

@@ -1,6 +1,7 @@
 package jinja_test
 
 import (
+	"io/fs"
 	"strings"
 	"testing"
 
@@ -23,7 +24,9 @@ func (h host) Template(string, *diag.Source) (*diag.Source, error) { return h.so
 func (host) Markup(text string, _ diag.Pos) (value.Value, error)   { return value.String(text), nil }
 func (host) Getenv(string, diag.Pos) (string, bool)                { return "", false }
 func (host) Sealed(string) value.Value                             { return nil }
-func (host) Warn(*diag.Diagnostic)                                 {}
+
+func (host) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
+func (host) Warn(*diag.Diagnostic)                            {}
 
 func evaluate(text string) (value.Value, error) {
 	source := &diag.Source{Name: "t", Text: text}

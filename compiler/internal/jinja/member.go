@@ -59,6 +59,7 @@ var methods map[string]map[string]Function
 func init() {
 	methods = map[string]map[string]Function{
 		"str": stringMethods(), "list": listMethods(), "tuple": sequenceMethods(), "dict": dictMethods(),
+		"datetime": timeMethods(), "timedelta": durationMethods(),
 	}
 }
 
@@ -68,6 +69,11 @@ var unsupported = map[string][]string{
 	"str":   {"encode", "format_map", "maketrans", "translate"},
 	"int":   {"as_integer_ratio", "bit_count", "bit_length", "conjugate", "denominator", "from_bytes", "imag", "is_integer", "numerator", "real", "to_bytes"},
 	"float": {"as_integer_ratio", "conjugate", "fromhex", "hex", "imag", "is_integer", "real"},
+	"datetime": {
+		"astimezone", "combine", "ctime", "date", "dst", "fold", "fromisocalendar", "fromisoformat", "fromordinal", "fromtimestamp", "isocalendar", "max", "min", "now",
+		"replace", "resolution", "strptime", "time", "timetuple", "timetz", "today", "toordinal", "tzinfo", "tzname", "utcfromtimestamp", "utcnow", "utcoffset", "utctimetuple",
+	},
+	"timedelta": {"max", "min", "resolution"},
 }
 
 var python2Methods = map[string]string{"iteritems": "items()", "iterkeys": "keys()", "itervalues": "values()", "has_key": "KEY in DICT"}
@@ -90,6 +96,9 @@ func (s site) member(of, key value.Value, dotted bool) (value.Value, error) {
 			return holder.attribute(s, string(name))
 		} else if ok && key.TypeName() == "str" {
 			return nil, value.NotKnown(key, "the name of an attribute")
+		}
+		if field := timeField(of, string(name)); field != nil {
+			return field, nil
 		}
 		method, isMethod := methods[of.TypeName()][string(name)]
 		if !isMethod || !dotted {

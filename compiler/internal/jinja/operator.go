@@ -41,6 +41,8 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 			return s.repeat(b, a)
 		case operator == "%" && aType == "str":
 			return s.joinText(a, b, s.percentFormat)
+		case isTemporal(a) || isTemporal(b):
+			return timeArithmetic(operator, a, b)
 		}
 		err := value.Raise("%s cannot be used between %s and %s", operator, aType, bType)
 		if aType == "str" || bType == "str" {

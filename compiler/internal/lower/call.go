@@ -30,6 +30,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	request := module.Request{
 		Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any(),
 		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,
+		Diff: r.step.Diff == ir.On,
 	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/filetree"
 	"github.com/rolec/rolec/internal/platform"
 	"github.com/rolec/rolec/internal/secrets"
 )
@@ -79,6 +82,27 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 		WithHint("%s", playbook.NearestFile(dirs[0].Join(name), "put it at "+dirs[0].Join(name).String()))
 }
 
+// FileType implements templar.Scope. What lies outside the project and its roles is
+// no input, and a playbook that connects locally would mean the node's own file.
+func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error) {
+	s.trial.spoil()
+	file := s.Root.Join(name)
+	holds := func(dir project.Path) bool { return filetree.Holds(dir.Abs(), file.Abs()) }
+	if _, isSecret := s.secretBehind(file); isSecret || !holds(s.Root) && !slices.ContainsFunc(s.searchRoots(), holds) {
+		return 0, false, value.Refuse("this test looks at %s on the machine that compiles, and that is none of the project's own files", name).
+			WithHint("use the module stat for the node's files")
+	}
+	folder, last := path.Split(name)
+	if above, _, climbs := strings.Cut("/"+name, "/../"); name == "" || climbs && !s.Root.Join(strings.TrimPrefix(above, "/")).IsDir() ||
+		(last == "" || last == ".") && !s.Root.Join(folder).IsDir() {
+		return 0, false, nil
+	} else if _, isLink := file.Link(); isLink && !followLink && last == file.Base() {
+		return fs.ModeSymlink, true, nil
+	}
+	kind, exists = file.Type()
+	return kind, exists, nil
+}
+
 // Lookup implements templar.Scope.
 func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
 	if s.trial != nil && !lookup.ReadsOnlyVariables(call.Name) {
@@ -106,6 +130,35 @@ type moduleContext struct{ *scope }
 func (c moduleContext) Platform() *platform.Platform     { return c.machine.Platform }
 func (c moduleContext) Machine() facts.Machine           { return c.machine }
 func (c moduleContext) Variable(name string) value.Value { return c.get(name) }
+
+func (c moduleContext) Setting(name string) (v value.Value) {
+	if c.holder(name).layer == nil && !c.isSetByTask(name) {
+		return nil
+	}
+	undo := c.checkpoint()
+	if read := c.apart(func() { v = c.get(name) }); read.any() {
+		v = value.Invalid{Err: value.Refuse("facts cannot depend on %s, as that depends on a secret", name).WithHint("write its value out")}
+	}
+	undo()
+	return v
+}
+
+// Definition leaves out set_fact, since what that has set hides an included variable for good.
+func (c moduleContext) Definition(name string) (*yaml.Node, error) {
+	found := c.holder(name)
+	if included := c.bindings[slot{includedTier, name}]; len(included) > 0 && found.among != overridingBand {
+		last := included[len(included)-1]
+		if c.decided(last.when) != ir.Truth(true) {
+			return nil, value.Refuse("only the node knows which definition of %q there is to merge with", name).
+				WithNote(last.from.Pos, "this one is made under a condition that the node decides").WithHint("merge the values with the combine filter")
+		}
+		c.mark(last.marks)
+		return last.node, nil
+	} else if found.layer == nil {
+		return nil, nil
+	}
+	return found.nodes[name], nil
+}
 
 func (c moduleContext) ReadVars(file project.Path) (yaml.Vars, error) {
 	vars, problems := c.Library.YAML.Vars(file)

@@ -14,7 +14,6 @@ func init() {
 		Options: options(editOptions,
 			"state block|content marker marker_begin marker_end insertafter insertbefore create append_newline prepend_newline"),
 		Refused:   refusedAttributes(nil),
-		Withheld:  []string{"diff"},
 		OnFailure: []string{"rc"},
 		Lower:     lowerBlockinfile,
 	})
@@ -34,6 +33,7 @@ func lowerBlockinfile(c *Call) {
 		edit.Missing = ir.MissingCreated
 	}
 	c.backupFile(edit)
+	c.returnDiff(edit)
 	c.emitEdit(edit, noRC)
 }
 

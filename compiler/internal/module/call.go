@@ -29,6 +29,8 @@ type Request struct {
 	Register string
 	// PublicArgs says that no argument, other than Module.Expressions, depends on a secret.
 	PublicArgs bool
+	// Diff says that the task has "diff: true".
+	Diff bool
 	// Unread says that nothing reads the result, so that it need have no fields.
 	Unread bool
 	// Survivable says that the result may be read after a failure.

@@ -18,15 +18,12 @@ const (
 
 var runFields = strings.Fields("cmd rc stdout stderr stdout_lines stderr_lines start end delta")
 
-var runTimes = []string{"start", "end", "delta"}
-
 func init() {
 	register(&Module{
 		Name:          "command",
 		Options:       options("cmd argv expand_argument_vars", runOptions),
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(runOptions),
-		Withheld:      runTimes,
 		OnFailure:     runFields,
 		Lower:         lowerCommand,
 	})
@@ -100,6 +97,14 @@ func (c *Call) runCommand(argv ir.Expr) {
 		run.Stdin = line
 	}
 	run.Summary = c.Output("msg", ir.String)
+	if !c.Unread {
+		run.Times = c.Var("times", ir.String)
+		// A command that is left out has none for its times, and one that cannot be started lacks them.
+		for _, name := range []string{"start", "end", "delta"} {
+			time := ir.OpEntry.Of(run.Times, ir.Text(name))
+			c.Return(name, value.Choose(equals(run.Times, ""), value.None{}, c.fieldIf(ir.Not(equals(time, "")), name, time), c.Source()))
+		}
+	}
 	c.emitRun(run)
 	c.skipWith(c.fields.Clone().With("failed", value.Bool(false)))
 }

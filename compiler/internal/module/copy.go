@@ -66,9 +66,7 @@ func contentText(content value.Value) (ir.Expr, error) {
 
 func (c *Call) copyOnNode(file ir.File) {
 	file.From, file.ModeOfSource = expanded(c.textOr("src", "")), c.preservesMode()
-	if c.Bool("local_follow", false) {
-		c.Reject("local_follow", "rolec copies the links in a folder on the node as links", `remove "local_follow", or run cp -rL in a command`)
-	}
+	file.FollowInside = c.Bool("local_follow", false)
 	c.Return("src", c.Unknown(c.settled("src", file.From)))
 	name := file.From
 	if known, ok := ir.Known(name); ok {

@@ -44,6 +44,26 @@ func (c *Call) emitEdit(edit *ir.Edit, fallback value.Value) {
 	c.Emit(edit)
 }
 
+// returnDiff gives the result the field diff, which has the texts only under "diff: true".
+func (c *Call) returnDiff(edit *ir.Edit) {
+	if c.Unread || edit.Path == nil {
+		return
+	}
+	edit.Path = c.settled("path", edit.Path)
+	entry := func(what ir.Text, before, after value.Value) value.Value {
+		header := c.Unknown(ir.Concat(edit.Path, what))
+		return value.NewDict().With("before", before).With("after", after).With("before_header", header).With("after_header", header)
+	}
+	var before, after value.Value = value.String(""), value.String("")
+	if c.Diff {
+		edit.Before, edit.After = c.Var("before", ir.String), c.Var("after", ir.String)
+		before, after = c.Unknown(edit.Before), c.Unknown(edit.After)
+	}
+	diff := value.NewList(entry(" (content)", before, after), entry(" (file attributes)", c.withheld("diff[1].before"), c.withheld("diff[1].after")))
+	c.Return("diff", value.Choose(ir.And(ir.Truth(edit.Missing == ir.MissingIgnored), equals(edit.Summary, "file not present")),
+		value.Absent("diff"), diff, c.Source()))
+}
+
 var noRC = value.Absent("rc")
 
 // backupFile gives the result the field backup_file, which it has only if a backup was made.

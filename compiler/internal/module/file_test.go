@@ -20,7 +20,6 @@ func TestFileModulesRefuse(t *testing.T) {
 		`copy {dest: f}`:                                             `needs the option "src" or "content"`,
 		`copy {dest: f, content: x, src: y}`:                         "takes only one of",
 		`copy {dest: d/, content: x}`:                                "cannot be copied to a folder",
-		`copy {dest: f, src: d, remote_src: yes, local_follow: yes}`: "as links",
 		`file {path: f, mode: 644}`:                                  "decimal number",
 		`file {path: f, owner: "a:b"}`:                               "no owner can have the name",
 		`file {path: f, mode: rw}`:                                   "not a mode",

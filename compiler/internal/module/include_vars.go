@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/regex"
@@ -16,11 +17,9 @@ import (
 func init() {
 	register(&Module{
 		Name:     "include_vars",
-		Options:  options("file dir name depth files_matching ignore_files extensions ignore_unknown_extensions"),
-		Refused:  map[string]string{"hash_behaviour": "include the file under a name, and merge it with the combine filter"},
+		Options:  options("file dir name depth files_matching ignore_files extensions ignore_unknown_extensions hash_behaviour"),
 		FreeForm: "file",
 		Computes: true,
-		Withheld: []string{"ansible_facts"},
 		Lower:    lowerIncludeVars,
 	})
 }
@@ -43,19 +42,78 @@ func lowerIncludeVars(c *Call) {
 	if option == "dir" {
 		files = varsFilesUnder(c, found, c.Int("depth", 0))
 	}
-	included, paths := yaml.Vars{}, value.NewList()
+	included, paths, merges := yaml.Vars{}, value.NewList(), c.OneOf("hash_behaviour", "replace", "replace", "merge") == "merge"
+	var names []string
 	for _, file := range files {
 		vars, err := c.ReadVars(file)
 		c.Report(option, err)
+		names = append(names, slices.DeleteFunc(inWrittenOrder(vars), func(name string) bool { return included[name] != nil })...)
 		maps.Copy(included, vars)
 		paths.Append(value.String(file.Abs()))
 	}
 	if name := c.String("name", ""); name != "" {
 		c.Report("name", value.CheckName(name))
-		included = yaml.Vars{name: cmp.Or(included.AsSecret(name, c.Pos), mappingOf(c, included))}
+		included, names = yaml.Vars{name: cmp.Or(included.AsSecret(name, c.Pos), mappingOf(c, names, included))}, []string{name}
 	}
 	c.Return("ansible_included_var_files", paths)
+	if merges {
+		for _, name := range names {
+			old, err := c.Definition(name)
+			c.Report("hash_behaviour", err)
+			included[name] = merged(old, included[name])
+		}
+		c.Withhold("ansible_facts")
+	} else if slices.ContainsFunc(names, yaml.IsSealed) {
+		c.Withhold("ansible_facts")
+	} else {
+		c.Return("ansible_facts", c.asWritten(mappingOf(c, names, included)))
+	}
 	c.Assign(Assignment{Included: included})
+}
+
+// merged lays one definition over another, if both are written as mappings. Templates stay templates.
+func merged(old, over *yaml.Node) *yaml.Node {
+	if old == nil || over.Kind != yaml.Mapping {
+		return over
+	} else if value.IsSecret(old.Value) { // It is withheld, and so then is the whole.
+		return old
+	} else if old.Kind != yaml.Mapping {
+		return over
+	}
+	both := &yaml.Node{Kind: yaml.Mapping, Pos: over.Pos, Secret: cmp.Or(over.Secret, old.Secret), Pairs: slices.Clone(old.Pairs)}
+	for _, pair := range over.Pairs {
+		if i := slices.IndexFunc(both.Pairs, func(other yaml.Pair) bool { return other.Key.Value == pair.Key.Value }); i >= 0 {
+			both.Pairs[i].Value = merged(both.Pairs[i].Value, pair.Value)
+		} else {
+			both.Pairs = append(both.Pairs, pair)
+		}
+	}
+	return both
+}
+
+// asWritten returns included variables for the result. Ansible renders a template
+// there whenever it is read, which only a variable can do here.
+func (c *Call) asWritten(node *yaml.Node) value.Value {
+	return value.Defer(func() value.Value {
+		switch text, _ := node.Text(); {
+		case node.Secret != "" || node.Encrypted || !node.Unsafe && templar.IsTemplate(text):
+			return value.Invalid{Err: value.Refuse("rolec does not provide a template or a secret in the result of include_vars").
+				WithNote(node.Pos, "this is one").WithHint("read the variable itself, or include the file under a name")}
+		case node.Kind == yaml.Sequence:
+			list := value.NewList()
+			for _, item := range node.Items {
+				list.Append(c.asWritten(item))
+			}
+			return list
+		case node.Kind == yaml.Mapping:
+			dict := value.NewDict()
+			for _, pair := range node.Pairs {
+				dict.Set(pair.Key.Value, c.asWritten(pair.Value))
+			}
+			return dict
+		}
+		return node.Value
+	})
 }
 
 // varsFilesUnder lists a folder's own files and then those of its folders. A
@@ -101,15 +159,18 @@ func isVarsFile(c *Call, file project.Path) bool {
 	return known
 }
 
-// mappingOf puts variables back into the order in which they were written.
-func mappingOf(c *Call, vars yaml.Vars) *yaml.Node {
-	mapping := &yaml.Node{Kind: yaml.Mapping, Pos: c.Pos}
-	for name, node := range vars {
-		mapping.Pairs = append(mapping.Pairs, yaml.Pair{Key: yaml.FromValue(value.String(name), node.Pos), Value: node})
-	}
-	slices.SortFunc(mapping.Pairs, func(a, b yaml.Pair) int {
-		x, y := a.Key.Pos, b.Key.Pos
-		return cmp.Or(cmp.Compare(x.File(), y.File()), x.Line-y.Line, x.Column-y.Column, cmp.Compare(a.Name(), b.Name()))
+// inWrittenOrder returns the names of one file's variables.
+func inWrittenOrder(vars yaml.Vars) []string {
+	return slices.SortedFunc(maps.Keys(vars), func(a, b string) int {
+		x, y := vars[a].Pos, vars[b].Pos
+		return cmp.Or(x.Line-y.Line, x.Column-y.Column, cmp.Compare(a, b))
 	})
+}
+
+func mappingOf(c *Call, names []string, vars yaml.Vars) *yaml.Node {
+	mapping := &yaml.Node{Kind: yaml.Mapping, Pos: c.Pos}
+	for _, name := range names {
+		mapping.Pairs = append(mapping.Pairs, yaml.Pair{Key: yaml.FromValue(value.String(name), vars[name].Pos), Value: vars[name]})
+	}
 	return mapping
 }

@@ -10,7 +10,6 @@ func init() {
 		Name:      "lineinfile",
 		Options:   options(editOptions, "state regexp|regex search_string line|value insertafter insertbefore backrefs create firstmatch"),
 		Refused:   refusedAttributes(nil),
-		Withheld:  []string{"diff"},
 		OnFailure: []string{"rc"},
 		Lower:     lowerLineinfile,
 	})
@@ -40,6 +39,7 @@ func lowerLineinfile(c *Call) {
 			edit.Missing = ir.MissingCreated
 		}
 	}
+	c.returnDiff(edit)
 	c.emitEdit(edit, noRC)
 }
 

@@ -13,7 +13,6 @@ func init() {
 		Options:       options("cmd argv", runOptions),
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(runOptions),
-		Withheld:      runTimes,
 		OnFailure:     runFields,
 		Lower:         lowerShell,
 	})

@@ -39,7 +39,8 @@ func lowerStat(c *Call) {
 	}
 	withheld := []string{"blocks", "block_size", "device_type"}
 	if c.Bool("get_mime", true) {
-		withheld = append(withheld, "mimetype", "charset")
+		mime := look.probe("mime", ir.PathMIME, ir.String)
+		status.With("mimetype", c.Unknown(piece(mime, "; charset=", 0))).With("charset", c.Unknown(piece(mime, "; charset=", 1)))
 	}
 	if c.Bool("get_attributes", true) {
 		withheld = append(withheld, "version", "attributes", "attr_flags")

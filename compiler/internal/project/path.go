@@ -109,6 +109,15 @@ func (p Path) IsFile() bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// Type returns the type bits of p's mode, or of what it links to, if that exists.
+func (p Path) Type() (kind fs.FileMode, exists bool) {
+	info, err := p.stat()
+	if err != nil {
+		return 0, false
+	}
+	return info.Mode().Type(), true
+}
+
 // Mode returns the permissions of an existing path.
 func (p Path) Mode() fs.FileMode {
 	info, err := p.stat()

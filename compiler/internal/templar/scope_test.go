@@ -1,6 +1,7 @@
 package templar_test
 
 import (
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -90,6 +91,8 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 func (s *scope) Names() []string { return slices.Collect(maps.Keys(s.vars)) }
 
 func (*scope) Sealed(string) value.Value { return nil }
+
+func (*scope) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
 
 func (s *scope) Warn(warning *diag.Diagnostic) { s.warnings = append(s.warnings, warning) }
 

@@ -5,6 +5,7 @@ package templar
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type Scope interface {
 	// Template finds the file that an include, import or extends names. If there
 	// is none, the error is one that value.IsRaised.
 	Template(name string, from *diag.Source) (*diag.Source, error)
+	// FileType is as in jinja.Host.
+	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
 	Warn(*diag.Diagnostic)
 }
 

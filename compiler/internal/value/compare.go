@@ -69,6 +69,9 @@ func (c *comparer) equal(a, b Value) (ir.Expr, error) {
 			return textsEqual(x, y), nil
 		}
 	}
+	if difference, ok, err := timeBetween(a, b); ok {
+		return ir.Truth(difference == 0 && err == nil), nil
+	}
 	switch a := a.(type) {
 	case None, Omit, Blank:
 		return ir.Truth(a == b), nil
@@ -168,6 +171,9 @@ func (c *comparer) less(a, b Value) (ir.Expr, error) {
 		} else if ok {
 			return ir.OpLess.Of(x, y), nil
 		}
+	}
+	if difference, ok, err := timeBetween(a, b); ok {
+		return ir.Truth(difference < 0), err
 	}
 	x, xIsList := a.(*List)
 	y, yIsList := b.(*List)

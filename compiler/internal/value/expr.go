@@ -60,6 +60,8 @@ func Truth(v Value) (ir.Expr, error) {
 			return ir.Truth(v != 0), nil
 		case Float:
 			return ir.Truth(v != 0), nil
+		case Duration:
+			return ir.Truth(v != 0), nil
 		case String:
 			return ir.Truth(v != ""), nil
 		case *List:

@@ -18,6 +18,10 @@ func Text(v Value) (ir.Expr, error) {
 			return ir.Text(strconv.FormatInt(int64(v), 10)), nil
 		case Blank:
 			return ir.Text(""), nil
+		case Time:
+			return ir.Text(v.ISO(" ")), nil
+		case Duration:
+			return ir.Text(v.String()), nil
 		case Unknown:
 			return unknownText(v.Expr), nil
 		}

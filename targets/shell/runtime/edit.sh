@@ -21,11 +21,12 @@ edit_ini() {
 
 # edit EDITOR WRITER path= [if_missing=ignore|create|create_alone] [link=follow|replace]
 #     [mode=] [owner=] [group=] [selabel=] [validate=] [backup=1]
-#     [backup_path=VARIABLE] [summary=VARIABLE] [count=VARIABLE] [OPTION=VALUE...]
+#     [backup_path=VARIABLE] [summary=VARIABLE] [count=VARIABLE] [old_text=VARIABLE] [new_text=VARIABLE] [OPTION=VALUE...]
 # WRITER is the function that installs $new, if there is a change. noun= is
 # what Ansible's message calls a path that is missing.
 edit() {
 	local editor="$1" writer="$2" old="$work/old" new="$work/new" report= new_file=
+	local old_text= new_text= #if edit.texts
 	shift 2
 	local selabel= #if labels
 	local noun=Path path= if_missing= link= mode= owner= group= validate= backup= backup_path= summary= count= "$@"
@@ -55,6 +56,12 @@ edit() {
 		esac
 	fi
 	draft "$@" new_file="$new_file" || return
+	#if edit.texts
+	[ -z "$old_text$new_text" ] || read_text "$old" || return
+	store "$old_text" "$r"
+	[ -z "$new_text" ] || [ ! -e "$new" ] || read_text "$new" || return
+	store "$new_text" "$r"
+	#end
 	store "$summary" "$report" #if edit.results
 	case $report in 'Pattern for'*) return ;; esac #if edit_matches.within
 	case $report in *'line(s) removed') store "$count" "${report%% *}" ;; esac #if edit.results

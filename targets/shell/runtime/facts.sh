@@ -132,12 +132,15 @@ node_lsb() {
 	rows release "$r" major_release "${r%%.*}"
 }
 
+# node_python [COMMAND]
+# Ansible looks for these names, in this order, unless it is given a command.
 node_python() {
-	r=$(python3 -V) || return 0
-	r=${r#* }
-	rows version "$r" micro "${r##*.}"
-	r=${r#*.}
-	rows minor "${r%%.*}"
+	for r in python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 /usr/bin/python3 python3; do
+		[ $# -gt 0 ] || ! command -v $r >/dev/null || set -- $r
+	done
+	# shellcheck disable=SC2086
+	[ $# = 0 ] || $1 -c 'import sys
+print("version\t%s\nminor\t%d\nmicro\t%d\nexecutable\t%s" % (sys.version.split()[0], sys.version_info[1], sys.version_info[2], sys.executable))' || :
 }
 
 node_selinux() {

@@ -2,7 +2,7 @@
 # Files, directories and links. Every path is absolute. What takes owner= also takes selabel=.
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
-#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
+#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [follow_inside=1] [validate=] [backup=1]
 #     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
 #     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
@@ -11,6 +11,7 @@ write_file() {
 	local validate= backup= backup_path= #if validate backup
 	local replaced= #if write_file.replaced
 	local validator_status= validator_stdout= validator_stderr= #if validate
+	local follow_inside= #if write_file.follow_inside
 	local preloaded= #if write_file.preloaded
 	local selabel= copying= #if labels
 	local path= name= content= encoded= from= mode= owner= group= "$@"
@@ -90,7 +91,12 @@ merge_directory() {
 	shift
 	for entry; do
 		set -- "$to/${entry##*/}"
-		if [ -L "$entry" ]; then
+		r=$entry
+		#if write_file.follow_inside
+		[ -z "$follow_inside" ] || [ ! -L "$entry" ] || [ -e "$entry" ] || fail "the link $entry leads nowhere" || return
+		[ -z "$follow_inside" ] || r=
+		#end
+		if [ -L "$r" ]; then
 			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
 			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1" #if labels
 		elif [ -d "$entry" ]; then
@@ -98,7 +104,7 @@ merge_directory() {
 		elif [ -e "$entry" ]; then
 			[ -f "$entry" ] || fail "$entry is not a regular file" || return
 			[ -z "$become_user" ] || (launch test -r "$entry") || fail "cannot read $entry" || return #if become
-			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
+			cmp -s "$entry" "$1" || { mode=$(stat -Lc %a "$entry") && install_file "$1" "$entry"; }
 		fi || return
 	done
 }

@@ -89,6 +89,12 @@ path_base64() {
 	r=$(launch base64 -w 0 "$1" 2>&1) || fail "$r"
 }
 
+# path_mime PATH
+path_mime() {
+	r=$(launch file -b --mime-type --mime-encoding "$1" 2>/dev/null) || r=
+	case $r in */*'; charset='*) ;; *) r='unknown; charset=unknown' ;; esac
+}
+
 # of_each LIST COMMAND...
 # Runs a command with each item as its last argument, and lists the answers.
 of_each() {

@@ -2,12 +2,13 @@
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
-#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] -- PROGRAM ARG...
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] [times=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	local ignores_env= script= content= encoded= #if run.ignores_env run.script
 	local summary= #if run.summary
+	local times= began= #if run.times
 	while [ "$1" != -- ]; do
 		local "${1?}"
 		shift
@@ -18,6 +19,7 @@ run() {
 	store "$stdout" '' #if run.stdout
 	store "$stderr" '' #if run.stderr
 	store "$summary" '' #if run.summary
+	store "$times" '' #if run.times
 	#if run.chdir
 	case $chdir in '' | /*) ;; *) chdir=./$chdir ;; esac
 	if ! can_enter "${chdir:-.}"; then
@@ -67,6 +69,7 @@ run() {
 	input=$output.in
 	printf %s "$stdin" >"$input" || fail "cannot write $input" || return
 	#end
+	[ -z "$times" ] || { read_clock && began=$r && store "$times" unstarted; } #if run.times
 	#if run.stdout run.stderr
 	local end_mark="rolec-$$-$count_scratch-end"
 	if [ "$stdout$stderr" ]; then
@@ -77,9 +80,10 @@ run() {
 	#end
 	run_to_files "$@" #if !run_piped
 	[ -z "$script" ] || (launch rm -f "$script") #if run.script
-	#if apply failed_when run.rc
+	#if apply failed_when run.rc run.times
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	#end
+	[ -z "$times" ] || keep_times #if run.times
 	changed_anyway=$changed
 	store "$rc" "$status" #if run.rc
 	keep_output "$stdout" "$output" || return #if run.stdout
@@ -102,6 +106,30 @@ explain_skip() {
 	store "$summary" "Did not run command since '$1' $2"
 	[ -z "$check" ] || store "$summary" "Would not run command since '$1' $2" #if check
 	[ -z "$script" ] || store "$summary" "$1 $2, matching $3 option" #if run.script
+}
+
+# Answers with the microseconds since 1970, a blank, and the local time as Python
+# prints it. BusyBox may not know %N, and the fraction is then 0.
+read_clock() {
+	local micro
+	r=$(date '+%s.%N.%F %T')
+	micro=${r#*.}
+	micro=${micro%%.*}
+	case $micro in '' | *[!0-9]*) micro=000000000 ;; esac
+	r="${r%%.*}${micro%???} ${r##*.}.${micro%???}"
+	r=${r%.000000}
+}
+
+# Stores the times of a program that has run since $began.
+keep_times() {
+	local ended micro seconds days
+	read_clock
+	ended=${r#* } micro=$((${r%% *} - ${began%% *}))
+	[ "$micro" -ge 0 ] || micro=0
+	seconds=$((micro / 1000000))
+	case $((seconds / 86400)) in 0) days= ;; 1) days='1 day, ' ;; *) days="$((seconds / 86400)) days, " ;; esac
+	r=$(printf %d:%02d:%02d.%06d $((seconds / 3600 % 24)) $((seconds / 60 % 60)) $((seconds % 60)) $((micro % 1000000)))
+	store "$times" "$(rows start "${began#* }" end "$ended" delta "$days${r%.000000}")"
 }
 
 # run_to_files PROGRAM ARG...

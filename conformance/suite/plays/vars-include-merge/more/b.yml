@@ -1,0 +1,1 @@
+shop: {inner: {z: 3}, last: true}
