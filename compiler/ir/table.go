@@ -5,27 +5,30 @@ package ir
 // taken at one moment, so a key that is computed later still finds what was
 // true then. Keys are named as Ansible names the facts.
 const (
-	NodeNames       Property = firstTable + iota // nodename, hostname, kernel, kernel_version
-	NodeDomain                                   // fqdn, domain
-	NodeRoute                                    // the default route of the IP version Of: address, interface, gateway
-	NodeInterfaces                               // "ansible_eth0 mtu", "ansible_eth0 ipv6 0 address", ...
-	NodeResolver                                 // nameservers, search, domain
-	NodeProcessors                               // vcpus, count, cores, threads_per_core, nproc
-	NodeMemory                                   // the lines of /proc/meminfo, in MiB
-	NodeMounts                                   // "0 mount", "0 device", ...
-	NodeHypervisor                               // type, role
-	NodeRelease                                  // id, version, major_version, minor_version
-	NodeLSB                                      // id, release, major_release, codename, description
-	NodePython                                   // the interpreter Of, or else the one that Ansible would find: version, minor, micro, executable
-	NodeSELinux                                  // status, mode, config_mode, type, policyvers
-	NodeClock                                    // the fields of ansible_date_time
-	NodeAccount                                  // the call's user: id, uid, gid, gecos, dir, shell, group_id
-	NodeVariable                                 // the environment variable Of: set, line
-	NodeFile                                     // the file Of: line (its first), and that line's first and second word
-	NodeServices                                 // "cron.service state", "cron.service status"
-	NodeInitScripts                              // "cron state"
-	NodeDatabase                                 // getent, with the Items Of: a separator, then its arguments: status, "root fields"
-	NodePackages                                 // "curl 0 version", "curl 0 arch", ...
+	NodeNames        Property = firstTable + iota // nodename, hostname, kernel, kernel_version
+	NodeDomain                                    // fqdn, domain
+	NodeRoute                                     // the default route of the IP version Of: address, interface, gateway
+	NodeInterfaces                                // "ansible_eth0 mtu", "ansible_eth0 ipv6 0 address", ...
+	NodeResolver                                  // nameservers, search, domain
+	NodeProcessors                                // vcpus, count, cores, threads_per_core, nproc, words
+	NodeMemory                                    // the lines of /proc/meminfo, in MiB
+	NodeMounts                                    // "0 mount", "0 device", ...
+	NodeHypervisor                                // type, role
+	NodeRelease                                   // id, version, major_version, minor_version; name_first, name_rest: the words of its name
+	NodeLSB                                       // id, release, major_release, codename, description
+	NodePython                                    // the interpreter Of, or else the one that Ansible would find: version, minor, micro, executable
+	NodeSELinux                                   // status, mode, config_mode, type, policyvers
+	NodeClock                                     // the fields of ansible_date_time
+	NodeAccount                                   // the call's user: id, uid, gid, gecos, dir, shell, group_id
+	NodeVariable                                  // the environment variable Of: set, line
+	NodeFile                                      // the file Of: line (its first), and that line's first and second word
+	NodeServices                                  // "cron.service state", "cron.service status"
+	NodeInitScripts                               // "cron state"
+	NodeDatabase                                  // getent, with the Items Of: a separator, then its arguments: status, "root fields"
+	NodePackages                                  // "curl 0 version", "curl 0 arch", ...
+	NodeSystemd                                   // version, features
+	NodeCapabilities                              // the call's user's: enforced, current
+	NodeLayers                                    // guest: each kind of container and hypervisor that the node is in
 )
 
 const firstTable Property = 128

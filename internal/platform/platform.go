@@ -27,16 +27,31 @@ type Platform struct {
 type OS struct {
 	// ID is the ID in /etc/os-release, or one of the words of its ID_LIKE if
 	// Clones is set.
-	ID     string
-	Clones bool
+	ID string
+	// Clones lists the systems of that kind whose facts are known.
+	Clones []*OS
 	// SilentClone is the ID of a clone whose ID_LIKE does not say so.
 	SilentClone string
 	// VersionID is the VERSION_ID there, or its part before a dot. Empty is any.
 	VersionID string
 
 	Family, Distribution, Version, MajorVersion, Release string
-	Packages                                             PackageManager
+	// MinorVersion is empty where Ansible has none, or finds it on the node.
+	MinorVersion string
+	File         ReleaseFile
+	Packages     PackageManager
+	// Dnf5 says that dnf is the program of that name.
+	Dnf5 bool
 }
+
+// The values of OS.Release that are no names.
+const (
+	EmptyRelease          = "(empty)"
+	ReleaseOfMinorVersion = "(in os-release)" // two words or more, in brackets in VERSION
+)
+
+// ReleaseFile is the file that Ansible knows a system by, as the facts distribution_file_* have it.
+type ReleaseFile struct{ Path, Variety, SearchString string }
 
 // PackageManager is a package manager, by Ansible's name for it.
 type PackageManager string
@@ -59,43 +74,6 @@ const (
 
 // Default is the platform of a host that names none.
 const Default = "generic"
-
-const usualBinDir = "/usr/local/bin"
-
-var table = []*Platform{
-	{Name: Default, Boot: []BootFormat{Ignition, CloudInit}, BinDir: usualBinDir},
-	{Name: "debian-12", Boot: []BootFormat{CloudInit}, BinDir: usualBinDir, OS: &OS{
-		ID: "debian", VersionID: "12", Packages: Apt,
-		Family: "Debian", Distribution: "Debian", MajorVersion: "12", Release: "bookworm",
-	}},
-	{Name: "debian-13", Boot: []BootFormat{CloudInit}, BinDir: usualBinDir, OS: &OS{
-		ID: "debian", VersionID: "13", Packages: Apt,
-		Family: "Debian", Distribution: "Debian", MajorVersion: "13", Release: "trixie",
-	}},
-	{Name: "ubuntu-22.04", Boot: []BootFormat{CloudInit}, BinDir: usualBinDir, OS: &OS{
-		ID: "ubuntu", VersionID: "22.04", Packages: Apt,
-		Family: "Debian", Distribution: "Ubuntu", Version: "22.04", MajorVersion: "22", Release: "jammy",
-	}},
-	{Name: "ubuntu-24.04", Boot: []BootFormat{CloudInit}, BinDir: usualBinDir, OS: &OS{
-		ID: "ubuntu", VersionID: "24.04", Packages: Apt,
-		Family: "Debian", Distribution: "Ubuntu", Version: "24.04", MajorVersion: "24", Release: "noble",
-	}},
-	{Name: "el-9", Boot: []BootFormat{CloudInit}, BinDir: usualBinDir, OS: &OS{
-		ID: "rhel", Clones: true, SilentClone: "ol", VersionID: "9", Packages: Dnf,
-		Family: "RedHat", MajorVersion: "9",
-	}},
-	{
-		Name: "flatcar", Boot: []BootFormat{Ignition}, BinDir: "/opt/bin",
-		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64"}, Writable: []string{"/usr/share/oem", "/usr/tmp"},
-		OS: &OS{ID: "flatcar", Family: "Flatcar", Distribution: "Flatcar"},
-	},
-	{
-		Name: "fcos", Boot: []BootFormat{Ignition}, BinDir: usualBinDir, SealedRoot: true,
-		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot"},
-		Writable: []string{"/usr/local", "/usr/tmp", "/etc", "/var", "/opt", "/home", "/srv", "/root", "/mnt", "/media", "/run", "/tmp", "/dev", "/proc", "/sys"},
-		OS:       &OS{ID: "fedora", Family: "RedHat", Distribution: "Fedora"},
-	},
-}
 
 // Find returns the platform of that name.
 func Find(name string) (*Platform, bool) {

@@ -24,6 +24,8 @@ type emitter struct {
 	// titles names the tasks of a boot script.
 	titles map[*ir.Task]string
 	errors []error
+	// mayHaveDnf5 says that the platform does not rule that program out.
+	mayHaveDnf5 bool
 
 	roots, features map[string]bool
 	names           map[*ir.Var]string

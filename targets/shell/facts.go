@@ -10,6 +10,7 @@ func init() {
 		ir.NodeRelease: "node_release", ir.NodeLSB: "node_lsb", ir.NodeSELinux: "node_selinux", ir.NodeClock: "node_clock",
 		ir.NodeAccount: "node_account", ir.NodeVariable: "node_variable", ir.NodeFile: "node_file",
 		ir.NodeServices: "node_services", ir.NodeInitScripts: "node_init_scripts", ir.NodePython: "node_python", ir.NodeDatabase: "node_database", ir.NodePackages: "node_packages",
+		ir.NodeSystemd: "node_systemd", ir.NodeCapabilities: "node_capabilities", ir.NodeLayers: "node_layers",
 	} {
 		probers[property] = func(e *emitter, p *ir.Probe) (string, []word) {
 			args, several := p.Of.(ir.Items)

@@ -31,6 +31,9 @@ func (e *emitter) packages(p *ir.Package) {
 	if p.Names != nil && (!known || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "=") })) {
 		e.enable("package_versions")
 	}
+	if e.mayHaveDnf5 && p.Manager != ir.Apt && (p.Options != nil || p.Names != nil && !known || slices.ContainsFunc(names, isPackageGroup)) {
+		e.enable("dnf5") // Otherwise the two are called alike.
+	}
 	if p.Stdout != nil || p.Stderr != nil {
 		e.enable("package_output")
 	}
@@ -43,6 +46,8 @@ func (e *emitter) packages(p *ir.Package) {
 		flag("only_installed", p.OnlyInstalled), flag("downgrade", p.Downgrade), flag("purge", p.Purge), e.option("policy", p.ServicePolicy),
 		e.into("stdout", p.Stdout), e.into("stderr", p.Stderr), e.into("status", p.Status))
 }
+
+func isPackageGroup(name string) bool { return strings.HasPrefix(name, "@") }
 
 func (e *emitter) packageIndex(p *ir.PackageIndex) {
 	e.need(managerPrograms[p.Manager])

@@ -43,6 +43,9 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	if mayConfigureUmask(program) {
 		e.enable("umask")
 	}
+	if p, ok := platform.Find(program.Host.Platform); !ok || p.OS == nil || p.OS.Dnf5 {
+		e.mayHaveDnf5 = true
+	}
 	if !e.boot {
 		e.reach = findReach(program)
 	}
@@ -128,7 +131,7 @@ func (e *emitter) settings(program *ir.Program) {
 	}
 	if p, ok := platform.Find(program.Host.Platform); ok && p.OS != nil {
 		e.enable("os")
-		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones)))
+		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones != nil)))
 		if p.OS.SilentClone != "" {
 			e.enable("silent_clone")
 			e.line("os_silent_clone=" + string(quote(p.OS.SilentClone)))

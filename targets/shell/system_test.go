@@ -1,11 +1,13 @@
 package shell
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/must"
 )
 
 // These tests put stand-ins in place of the programs that need root. The lab
@@ -115,5 +117,23 @@ func TestSectionIsReplacedInATidyFile(t *testing.T) {
 		if _, err := os.Stat(n.path("a.repo")); err == nil {
 			t.Error("a file with no section is left")
 		}
+	})
+}
+
+// The stand-in's words are those of dnf5's source. The lab has only dnf 4.
+func TestDnf5GetsItsOwnSpelling(t *testing.T) {
+	eachNode(t, func(t *testing.T, n *testNode) {
+		n.standIn("rpm", "exit 1")
+		n.standIn("dnf5", `shift 2; case $* in
+			*'group list --installed there') echo 'there  There  yes' ;;
+			*--assumeno*) echo 'Operation aborted by the user.'; exit 1 ;;
+			*-y*) echo "$*" >>log ;;
+			esac`)
+		n.standIn("dnf", "")
+		dnf := n.path("bin/dnf")
+		must.Succeed(t, errors.Join(os.Remove(dnf), os.Symlink("dnf5", dnf)))
+		options := ir.Texts("--allowerasing", "--disableexcludes=all", "--setopt=strict=0", "--enablerepo=a")
+		n.apply(task(&ir.Package{Manager: ir.Dnf, Names: ir.Texts("@there", "@new", "jq"), Options: options})).want("ok=1 changed=1 failed=0")
+		n.wantLogged("--setopt=disable_excludes=all --setopt=skip_broken=1 --enablerepo=a -y install --allowerasing @new jq")
 	})
 }

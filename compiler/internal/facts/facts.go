@@ -43,7 +43,7 @@ const (
 type finders map[string]func(*node) value.Value
 
 var subsets = map[Subset][]finders{
-	Minimal:  {platformFacts, systemFacts, accountFacts, withheld(withheldMinimal)},
+	Minimal:  {platformFacts, distributionFacts, systemFacts, accountFacts, withheld(withheldMinimal)},
 	Hardware: {hardwareFacts, firmwareFacts(), withheld(withheldHardware)},
 	Network:  {networkFacts, withheld(withheldNetwork)},
 	Virtual:  {virtualFacts, withheld(withheldVirtual)},

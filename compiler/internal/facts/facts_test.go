@@ -72,6 +72,10 @@ func TestFoundOnTheNode(t *testing.T) {
 		"names":         {"", `{{ ansible_fqdn }} {{ ansible_domain }}`, "web.example.test example.test"},
 		"environment":   {"", `{{ ansible_env.TEXT }}|{{ ansible_env.EMPTY is defined }} {{ ansible_env.UNSET is defined }}`, "a\tb\n\n$(c)\n|True False"},
 		"hypervisor":    {"", `{{ ansible_virtualization_type }} {{ ansible_virtualization_role }}`, "VirtualPC guest"},
+		"layers":        {"", `{{ ansible_virtualization_tech_guest | join(',') }}`, "VirtualPC"},
+		"capabilities":  {"", `{{ ansible_system_capabilities | join('|') }} {{ ansible_system_capabilities_enforced }}`, "cap_chown|cap_kill+ep True"},
+		"processor":     {"", `{{ ansible_processor[0] }} {{ ansible_processor | length >= ansible_processor_vcpus }}`, "0 True"},
+		"file type":     {"{stat: {path: /}, register: s},", `{{ s.stat.mimetype }} {{ s.stat.charset }}`, "text/plain us-ascii"},
 		"numbers":       {"", `{{ ansible_memtotal_mb > 0 }} {{ ansible_processor_vcpus >= ansible_processor_nproc > 0 }}`, "True True"},
 		"rpm": {"{package_facts: {manager: dnf}},", `{% for p in packages.kernel %}{{ p.version }}-{{ p.release }} {{ p.epoch is none }} {% endfor %}{{ 'kern' in ansible_facts.packages.keys() }}`,
 			"5.14.0-1.el9 True 5.14.0-2.el9 False False"},
@@ -148,11 +152,28 @@ func TestRefusals(t *testing.T) {
 		{"", "{{ hostvars.b.ansible_facts.eth0 is defined }}", "declare ansible_eth0 in host_vars/b.yml"},
 		{"{package_facts: },", "{{ hostvars.b.packages is defined }}", "known only on that host"},
 		{"{package_facts: },", "{{ packages | length }}", "can only be read by name"},
+		{"", "{{ '/etc/passwd' is exists }}", "none of the project's own files"},
+		{"", "{{ 'secrets/token' is file }}", "none of the project's own files"},
 		{"{package_facts: {manager: apk}},", "", `cannot list the packages of "apk"`},
 	} {
 		_, problems := compile(t, c.tasks, c.template)
 		if len(problems) != 1 || !strings.Contains(problems[0].Message+problems[0].Hint, c.want) {
 			t.Errorf("%s%s: want one error with %q, got %v", c.tasks, c.template, c.want, problems)
 		}
+	}
+}
+
+func TestPythonIsTheOneThatAnsibleWouldUse(t *testing.T) {
+	python := testenv.Need(t, "python3")
+	want, err := exec.Command(python, "-c", "import sys; print(sys.executable, sys.version_info.minor, end='')").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const template = "{{ ansible_python.executable }} {{ ansible_python.version.minor }}"
+	if got := run(t, shell.Apply, mustCompile(t, "", template, "ansible_python_interpreter="+python)); got != string(want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := run(t, shell.Apply, mustCompile(t, "", template, "ansible_python_interpreter=/no/python")); !strings.Contains(got, "has no Python") {
+		t.Errorf("with no such interpreter: %s", got)
 	}
 }

@@ -8,6 +8,7 @@ import (
 )
 
 var hardwareFacts = finders{
+	"processor":                  func(n *node) value.Value { return n.table("processors", ir.NodeProcessors).texts("words") },
 	"processor_vcpus":            numberIn("processors", ir.NodeProcessors, "vcpus"),
 	"processor_count":            numberIn("processors", ir.NodeProcessors, "count"),
 	"processor_cores":            numberIn("processors", ir.NodeProcessors, "cores"),

@@ -17,6 +17,8 @@ type node struct {
 	from   value.Source
 	probed bool
 	asked  map[question]*ir.Var
+	// isClone serves cloneTests.
+	isClone []ir.Expr
 }
 
 type question struct {

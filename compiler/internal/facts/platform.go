@@ -23,25 +23,12 @@ var platformFacts = finders{
 	},
 	"python":         python,
 	"python_version": func(n *node) value.Value { return n.pythonText("version") },
-	"distribution_file_variety": ofSystem(func(n *node, os *platform.OS) value.Value {
-		if os.Packages != platform.Apt {
-			return n.fixed("")
+	"os_family":      ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Family) }),
+	"pkg_mgr": ofSystem(func(n *node, os *platform.OS) value.Value {
+		if os.Dnf5 {
+			return value.String("dnf5")
 		}
-		return n.fixed(os.Family)
-	}),
-	"os_family":            ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Family) }),
-	"pkg_mgr":              ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(string(os.Packages)) }),
-	"distribution_release": ofSystem(func(n *node, os *platform.OS) value.Value { return n.fixed(os.Release) }),
-	"distribution":         ofSystem(distribution),
-	"distribution_version": ofSystem(version),
-	"distribution_major_version": ofSystem(func(n *node, os *platform.OS) value.Value {
-		return n.fixedOr(os.MajorVersion, "major_version")
-	}),
-	"distribution_minor_version": ofSystem(func(n *node, os *platform.OS) value.Value {
-		if os.ID != "debian" {
-			return n.fixed("")
-		}
-		return n.release().optional("minor_version")
+		return n.fixed(string(os.Packages))
 	}),
 	"lsb": ofSystem(lsb),
 }
@@ -72,45 +59,6 @@ func (n *node) fixed(text string) value.Value {
 		return n.unknown("declare it in the inventory")
 	}
 	return value.String(text)
-}
-
-// fixedOr is fixed for a fact that the node's release has too.
-func (n *node) fixedOr(text, key string) value.Value {
-	if text == "" {
-		return n.release().text(key)
-	}
-	return value.String(text)
-}
-
-func (n *node) release() table { return n.table("release", ir.NodeRelease) }
-
-// version starts with known text where the platform fixes the major version, so
-// that much of what roles ask of it is decided at compile time.
-func version(n *node, os *platform.OS) value.Value {
-	if os.Version != "" || os.MajorVersion == "" {
-		return n.fixedOr(os.Version, "version")
-	}
-	release := n.release()
-	full := release.value(ir.Concat(ir.Text(os.MajorVersion+"."), release.entry("minor_version")))
-	if !os.Clones {
-		return full
-	}
-	// CentOS Stream has no minor version.
-	return &value.Choice{If: release.has("minor_version"), Then: full, Else: value.String(os.MajorVersion), From: n.from}
-}
-
-// distribution chooses among known names on a platform with clones, so that a
-// comparison with any other name is decided at compile time.
-func distribution(n *node, os *platform.OS) value.Value {
-	if !os.Clones {
-		return n.fixed(os.Distribution)
-	}
-	release := n.release()
-	var name value.Value = value.Invalid{Err: value.Raise("rolec does not know Ansible's name for this distribution: declare ansible_distribution")}
-	for _, clone := range [][2]string{{"ol", "OracleLinux"}, {"centos", "CentOS"}, {"almalinux", "AlmaLinux"}, {"rocky", "Rocky"}, {"rhel", "RedHat"}} {
-		name = value.Choose(release.is("id", clone[0]), value.String(clone[1]), name, n.from)
-	}
-	return name
 }
 
 // lsb is empty on a node without lsb_release, but Ubuntu always has it.

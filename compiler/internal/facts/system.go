@@ -18,6 +18,15 @@ var systemFacts = finders{
 	"machine_id":     wordIn("/etc/machine-id", "first"),
 	"dns":            resolver,
 	"selinux":        selinux,
+	"systemd": func(n *node) value.Value {
+		t := n.table("systemd", ir.NodeSystemd)
+		return t.ifHas("version", t.dict("features").With("version", t.number("version")), value.Missing("systemd does not run on this node"))
+	},
+	"system_capabilities_enforced": textIn("capabilities", ir.NodeCapabilities, "enforced"),
+	"system_capabilities": func(n *node) value.Value {
+		t := n.table("capabilities", ir.NodeCapabilities)
+		return value.Choose(t.is("enforced", "N/A"), value.String("N/A"), t.texts("current"), n.from)
+	},
 	"apparmor": func(n *node) value.Value {
 		enabled := n.ask("apparmor", question{ir.PathExists, ir.Text("/sys/kernel/security/apparmor")}, ir.Bool)
 		return value.NewDict().With("status", value.Choose(enabled, value.String("enabled"), value.String("disabled"), n.from))
@@ -53,8 +62,9 @@ var accountFacts = finders{
 }
 
 var virtualFacts = finders{
-	"virtualization_type": textIn("hypervisor", ir.NodeHypervisor, "type"),
-	"virtualization_role": textIn("hypervisor", ir.NodeHypervisor, "role"),
+	"virtualization_type":       textIn("hypervisor", ir.NodeHypervisor, "type"),
+	"virtualization_role":       textIn("hypervisor", ir.NodeHypervisor, "role"),
+	"virtualization_tech_guest": func(n *node) value.Value { return n.table("layers", ir.NodeLayers).texts("guest") },
 }
 
 func textIn(name string, property ir.Property, key string) func(*node) value.Value {

@@ -5,13 +5,11 @@ import "strings"
 // The facts that Ansible gathers on Linux and rolec does not. They are listed so
 // that reading one is an error, and not a false "is defined".
 const (
-	withheldMinimal = `cmdline proc_cmdline distribution_file_parsed distribution_file_path
-		distribution_file_search_string local selinux_python_present system_capabilities
-		system_capabilities_enforced ssh_host_key_dsa_public ssh_host_key_dsa_public_keytype is_chroot systemd
+	withheldMinimal = `cmdline proc_cmdline local selinux_python_present ssh_host_key_dsa_public ssh_host_key_dsa_public_keytype is_chroot
 		gather_subset module_setup discovered_interpreter_python facter ohai hostnqn iscsi_iqn fibre_channel_wwn loadavg`
-	withheldHardware = "processor flags devices device_links lvm form_factor"
+	withheldHardware = "flags devices device_links lvm form_factor"
 	withheldNetwork  = "locally_reachable_ips"
-	withheldVirtual  = "virtualization_tech_guest virtualization_tech_host"
+	withheldVirtual  = "virtualization_tech_host"
 )
 
 func withheld(names string) finders {

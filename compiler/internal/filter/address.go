@@ -17,12 +17,13 @@ import (
 
 // addressFilters are from the collection ansible.utils, and once were in the two places before it.
 var addressFilters = alsoUnder(table{
-	"ipaddr":  addressFilter(0),
-	"ipv4":    addressFilter(32),
-	"ipv6":    addressFilter(128),
-	"ipwrap":  {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return wrapAddresses(c, c.Operand) }},
-	"nthhost": {Params: params{required("query")}, Run: nthHost},
-	"ipmath":  {Params: params{required("amount")}, Run: addressMath},
+	"ipaddr":   addressFilter(0),
+	"ipv4":     addressFilter(32),
+	"ipv6":     addressFilter(128),
+	"ipwrap":   {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return wrapAddresses(c, c.Operand) }},
+	"nthhost":  {Params: params{required("query")}, Run: nthHost},
+	"ipsubnet": {Params: params{optional("query", empty), optional("index", none)}, Run: subnet},
+	"ipmath":   {Params: params{required("amount")}, Run: addressMath},
 }, "ansible.utils.", "ansible.netcommon.")
 
 // alsoUnder gives each function a further name for each prefix.

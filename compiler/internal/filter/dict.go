@@ -10,9 +10,13 @@ import (
 var itemNames = params{optional("key_name", value.String("key")), optional("value_name", value.String("value"))}
 
 var dictFilters = table{
-	"combine":    {Variadic: true, Accepts: jinja.AnyItems, Run: combine},
-	"items":      {Accepts: jinja.AnyItems, Run: dictItems},
-	"dict2items": {Params: itemNames, Accepts: jinja.AnyItems, Run: dictToItems},
+	"combine":                {Variadic: true, Accepts: jinja.AnyItems, Run: combine},
+	"items":                  {Accepts: jinja.AnyItems, Run: dictItems},
+	"dict2items":             {Params: itemNames, Accepts: jinja.AnyItems, Run: dictToItems},
+	"community.general.dict": {Accepts: jinja.AnyItems, Run: onItems(pairsToDict)},
+	"community.general.dict_kv": {Params: params{required("key")}, Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
+		return pairsToDict(c, []value.Value{value.NewTuple(c.Arg("key"), c.Operand)})
+	}},
 	"items2dict": {Params: itemNames, Accepts: jinja.AnyItems, Run: itemsToDict},
 	"extract": {
 		Params:  params{required("container"), optional("morekeys", none)},
@@ -199,4 +203,18 @@ func childrenOf(v value.Value, path []value.Value, skipMissing bool) ([]value.Va
 		return nil, value.Raise("the subelements must be a list, not %s", v.TypeName())
 	}
 	return value.Iterate(v)
+}
+
+func pairsToDict(c *jinja.Call, pairs []value.Value) (value.Value, error) {
+	items := value.NewList()
+	for _, pair := range pairs {
+		parts, err := value.Iterate(pair)
+		if err != nil {
+			return nil, err
+		} else if len(parts) != 2 {
+			return nil, value.Raise("%s takes pairs of a key and a value, and one has %d items", c.Name, len(parts))
+		}
+		items.Append(value.NewDict().With("key", parts[0]).With("value", parts[1]))
+	}
+	return c.Filter("items2dict", items, nil, nil)
 }

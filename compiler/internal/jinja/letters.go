@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,7 +44,17 @@ func recaser(known func(string) string, op ir.Op) Function {
 		if text, ok := c.string(); ok {
 			return value.String(known(text)), nil
 		}
-		return c.Result(op.Of(c.operandExpr())), nil
+		// A short text keeps its known pieces in sight, as comparisons are decided by them.
+		const maxPieces = 3
+		pieces := slices.Clone(ir.Pieces(c.operandExpr()))
+		for i, piece := range pieces {
+			if text, ok := ir.Known(piece); len(pieces) > maxPieces || !isASCII(text) {
+				return c.Result(op.Of(c.operandExpr())), nil
+			} else if pieces[i] = op.Of(piece); ok {
+				pieces[i] = ir.Text(known(text))
+			}
+		}
+		return c.Result(ir.Concat(pieces...)), nil
 	}}
 }
 

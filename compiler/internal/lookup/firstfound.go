@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
 func firstFound(r request) (value.Value, error) {
-	search := fileSearch{request: r, settings: r.options, sides: new(int)}
+	search := fileSearch{request: r, settings: r.options, sides: new(int), results: map[project.Path]value.Value{}}
 	terms := r.terms
 	if len(terms) == 0 {
 		terms = []value.Value{r.options}
@@ -31,6 +32,8 @@ type fileSearch struct {
 	candidates []value.Value
 	// sides counts the outcomes of run-time conditions that were tried.
 	sides *int
+	// results has one value for each file, so that sides which find the same are no choice.
+	results map[project.Path]value.Value
 }
 
 const maxSides = 256
@@ -89,7 +92,10 @@ func (s *fileSearch) found(name string) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return value.NewList(value.String(file.Abs())), nil
+	if s.results[file] == nil {
+		s.results[file] = value.NewList(value.String(file.Abs()))
+	}
+	return s.results[file], nil
 }
 
 // chooseOnNode deals with a name such as "Debian-{{ version }}.yml". The files
@@ -100,12 +106,13 @@ func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, er
 		return nil, value.NotKnown(name, "the folder of a name that first_found tries")
 	}
 	result, err := s.from(next)
+	tried := map[string]bool{}
 	for _, dir := range s.SearchPath(s.Folder()) {
 		children, _ := dir.Join(folder).List() // A folder that is not there has no matches.
 		for _, child := range children {
-			if !pattern.MatchString(child.Base()) {
+			if !pattern.MatchString(child.Base()) || tried[child.Base()] {
 				continue
-			} else if err != nil && !value.IsRaised(err) {
+			} else if tried[child.Base()] = true; err != nil && !value.IsRaised(err) {
 				return nil, err
 			} else if err != nil {
 				result = value.Invalid{Err: value.At(diag.Pos{}, err)}

@@ -10,8 +10,8 @@ network_prefix_length: 24
 network_gateway: 192.168.122.1
 network_dns: 192.168.122.1
 
-# Fedora CoreOS and Enterprise Linux have NetworkManager, the others systemd-networkd.
-network_manager: "{{ rolec_platform | default('generic') in ['fcos', 'el-9'] }}"
+# Fedora and Enterprise Linux have NetworkManager, the others systemd-networkd.
+network_manager: "{{ rolec_platform | default('generic') is match('fcos|fedora-|el-|rhel-|rocky-|almalinux-|centos-') }}"
 network_file:
   path: "{{ '/etc/NetworkManager/system-connections/static.nmconnection' if network_manager else '/etc/systemd/network/05-static.network' }}"
   mode: "{{ '0600' if network_manager else '0644' }}"

@@ -19,11 +19,12 @@ kubernetes_pinned_checksums:
 
 kubernetes_platform: "{{ rolec_platform | default('generic') }}"
 kubernetes_has_packages: "{{ kubernetes_platform not in ['flatcar', 'fcos'] }}"
+kubernetes_has_apt: "{{ kubernetes_platform is match('debian-|ubuntu-') }}"
 # The module package would take a sixth of the 16 KiB that AWS allows a node's user-data.
-kubernetes_install_command: "{{ kubernetes_installers[kubernetes_platform] | default(kubernetes_installers.apt) }}"
+kubernetes_install_command: "{{ kubernetes_installers[kubernetes_platform] | default(kubernetes_installers['apt' if kubernetes_has_apt else 'dnf']) }}"
 kubernetes_installers:
   apt: "{{ kubernetes_apt_refresh }} && apt-get install -qy -oDPkg::Lock::Timeout=60"
-  el-9: dnf install -y
+  dnf: dnf install -y
   generic: "tool=dnf; [ ! -f /etc/debian_version ] || { tool='apt-get -oDPkg::Lock::Timeout=60'; {{ kubernetes_apt_refresh }}; } && $tool install -qy"
 kubernetes_apt_refresh: export DEBIAN_FRONTEND=noninteractive; dpkg --configure -a; apt-get update -q
 kubernetes_cri_socket: /run/containerd/containerd.sock

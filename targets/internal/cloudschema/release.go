@@ -14,10 +14,10 @@ const (
 // span is the releases that a machine may have. A value is sound if any of them takes it.
 type span struct{ oldest, newest release }
 
-// spanOf knows that Debian keeps one release, while the other systems' images move on.
+// spanOf knows that Debian and Amazon Linux keep one release, while the other systems' images move on.
 func spanOf(platform string) span {
 	switch platform {
-	case "debian-12":
+	case "debian-12", "amazon-2023":
 		return span{v22, v22}
 	case "debian-13":
 		return span{v25, v25}

@@ -26,6 +26,13 @@ dnf_consider() {
 	@*)
 		# dnf would install a group again and again. Of a module, the rehearsal tells.
 		present=$present$spec$US
+		#if dnf5
+		if is_dnf5; then
+			dnf_run group list --installed "${spec#@}"
+			contains "$message$NL" " yes$NL" || missing=$missing$spec$US
+			return 0
+		fi
+		#end
 		dnf_run group list -- installed hidden "${spec#@}" # dnf 4.14 refuses the two as options.
 		contains "$message" "${NL}Installed " || missing=$missing$spec$US
 		return 0
@@ -59,7 +66,7 @@ dnf_consider() {
 	esac
 	# A newer version is good enough, unless the task says otherwise.
 	case $to$downgrade:$spec in install:*[-=][0-9]* | install:*[\<=]* | latest:*-[0-9]*)
-		dnf_run --assumeno install -- "$spec"
+		dnf_run --assumeno install "$spec"
 		! contains "$message" "${NL}Downgrading:" || return 0
 		;;
 	esac
@@ -86,8 +93,38 @@ dnf_change() {
 # dnf_run ARG...
 dnf_run() {
 	local IFS="$US"
+	#if dnf5
+	local options="$options" verb= after=
+	if is_dnf5; then
+		# shellcheck disable=SC2086
+		dnf5_options "${2-}" $options
+		# shellcheck disable=SC2086
+		[ -z "$after" ] || { r=$1 verb=$2 && shift 2 && set -- "$r" "$verb" $after "$@"; }
+	fi
+	#end
 	# shellcheck disable=SC2086
 	try dnf --setopt=clean_requirements_on_remove=0 --setopt=localpkg_gpgcheck=1 $options "$@"
+}
+
+is_dnf5() {
+	# shellcheck disable=SC3013
+	[ "$(command -v dnf)" -ef "$(command -v dnf5)" ]
+}
+
+# dnf5_options VERB OPTION...
+# Respells dnf 4's options into $options, and into $after those that dnf5 takes only after some verbs.
+dnf5_options() {
+	local verb="$1" option
+	shift
+	options=
+	for option; do
+		case $option in
+		--allowerasing | --security | --bugfix) case $verb in install | upgrade) after=$after$option$US ;; esac ;;
+		--disableexcludes=*) options=$options--setopt=disable_excludes=${option#*=}$US ;;
+		--setopt=strict=0) options=$options--setopt=skip_broken=1$US ;;
+		*) options=$options$option$US ;;
+		esac
+	done
 }
 
 # The next use of each repository fetches its index.

@@ -57,6 +57,7 @@ node_resolver() {
 node_processors() {
 	rows nproc "$(nproc)"
 	awk -F '\t*: ' -v OFS='\t' '
+		$1 ~ /^([Pp]rocessor|vendor_id|Vendor|model name|cpu) *$/ { word = $0; sub(/^[^:]*:[ \t]*/, "", word); sub(/[ \t]+$/, "", word); print "words", word }
 		$1 == "processor" { all++ }
 		$1 == "physical id" && !seen[$2]++ { sockets++ }
 		$1 == "cpu cores" && !cores { cores = $2 }
@@ -85,10 +86,11 @@ node_mounts() {
 	done </proc/mounts
 }
 
+# node_hypervisor [OPTION]
 # What systemd detects, by Ansible's names.
 node_hypervisor() {
 	local role=guest
-	r=$(systemd-detect-virt) || [ "$r" = none ] || return
+	r=$(systemd-detect-virt "$@") || [ "$r" = none ] || return
 	case $r in
 	kvm | qemu | amazon | google | bochs)
 		r=kvm
@@ -107,6 +109,37 @@ node_hypervisor() {
 	rows type "$r" role $role
 }
 
+# From a container, Ansible sees the hypervisor only by the firmware's tables.
+node_layers() {
+	local kinds=--vm
+	if systemd-detect-virt --container >/dev/null; then
+		rows guest container
+		kinds=--container
+		[ ! -d /sys/class/dmi/id ] || kinds='--container --vm'
+	fi
+	for r in $kinds; do
+		r=$(node_hypervisor "$r") || return
+		case $r in *"${TAB}container$NL"*) ;; *guest) r=${r#*"$TAB"} && rows guest "${r%%"$NL"*}" ;; esac
+	done
+}
+
+node_systemd() {
+	[ -d /run/systemd/system ] || return 0
+	r=$(systemctl --version) || return 0
+	printf '%s\n' "$r" | awk -v OFS='\t' 'NR == 1 { print "version", $2 } NR == 2 { print "features", $0 }'
+}
+
+# Ansible's list is what stands between the first two equals signs, whatever that is.
+node_capabilities() {
+	r=$(launch capsh --print 2>/dev/null) || r=
+	printf %s "$r" | awk -F = -v OFS='\t' '
+		/^Current:/ && (enforced = $0 ~ /^Current: *=ep *$/ ? "False" : "True") == "True" {
+			count = split("," $2, names, " *, *")
+			for (i = 2; i <= count; i++) { sub(/ +$/, "", names[i]); print "current", names[i] }
+		}
+		END { print "enforced", NR ? (enforced ? enforced : "NA") : "N/A" }'
+}
+
 node_release() {
 	# shellcheck source=/dev/null
 	. /etc/os-release
@@ -115,6 +148,8 @@ node_release() {
 	case $r in "$VERSION_ID".*) VERSION_ID=$r ;; esac
 	rows id "$ID" version "$VERSION_ID" major_version "${VERSION_ID%%.*}"
 	case $VERSION_ID in *.*) rows minor_version "${VERSION_ID#*.}" ;; esac
+	r=${VERSION-}
+	case $r in *\(?*\ ?*\)) r=${r#*\(} && r=${r%\)} && rows name_first "${r%% *}" name_rest "${r#* }" ;; esac
 }
 
 node_lsb() {
@@ -138,9 +173,9 @@ node_python() {
 	for r in python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 /usr/bin/python3 python3; do
 		[ $# -gt 0 ] || ! command -v $r >/dev/null || set -- $r
 	done
+	r='"version\t%s\nminor\t%d\nmicro\t%d\nexecutable\t%s" % (sys.version.split()[0], sys.version_info[1], sys.version_info[2], sys.executable)'
 	# shellcheck disable=SC2086
-	[ $# = 0 ] || $1 -c 'import sys
-print("version\t%s\nminor\t%d\nmicro\t%d\nexecutable\t%s" % (sys.version.split()[0], sys.version_info[1], sys.version_info[2], sys.executable))' || :
+	[ $# = 0 ] || $1 -c "import sys; print($r)" || :
 }
 
 node_selinux() {

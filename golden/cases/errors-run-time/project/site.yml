@@ -4,6 +4,6 @@
       register: flavour
     - include_tasks: "{{ flavour.stdout }}.yml"
     - debug: {msg: "{{ flavour.stdout | from_yaml }}"}
-    - debug: {msg: "{{ flavour.delta }}"}
+    - debug: {msg: "{{ flavour.invocation }}"}
     - debug: {msg: "{{ absent }}"}
       when: flavour.stdout == 'rare'
