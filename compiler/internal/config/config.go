@@ -46,6 +46,8 @@ type Config struct {
 	MergesMappings, PrivateRoles, NeedsHandlers bool
 	// Managed is the format of ansible_managed, and Shell that of the shell module.
 	Managed, Shell Text
+	// Python is the default of ansible_python_interpreter, which only facts tell of.
+	Python Text
 
 	// These are for a rollout's connections. Forks is 0 unless it is set.
 	Transport, KeyFile, Timeout       Text

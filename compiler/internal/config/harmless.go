@@ -48,7 +48,7 @@ var harmless = []struct{ why, names string }{
 		privilege_escalation.become_ask_pass ssh_connection.password_mechanism ssh_connection.sshpass_prompt sudo_become_plugin.password`},
 	{"They say how Ansible carries its Python to a host and starts it there. rolec sends one shell script.", `
 		connection.retries defaults.admin_users defaults.allow_world_readable_tmpfiles defaults.common_remote_group
-		defaults.interpreter_python defaults.keep_remote_files defaults.local_tmp defaults.module_compression defaults.pipelining
+		defaults.keep_remote_files defaults.local_tmp defaults.module_compression defaults.pipelining
 		defaults.python_module_rlimit_nofile defaults.remote_tmp defaults.system_tmpdirs privilege_escalation.become_allow_same_user
 		privilege_escalation.become_exe ssh_connection.control_path ssh_connection.control_path_dir ssh_connection.scp_executable
 		ssh_connection.scp_extra_args ssh_connection.sftp_batch_mode ssh_connection.sftp_executable ssh_connection.sftp_extra_args

@@ -73,6 +73,7 @@ var table = []setting{
 	shaping("defaults.ansible_managed", "Ansible managed", func(c *Config, g *given) { c.Managed = g.text() }),
 	shaping("defaults.gathering ANSIBLE_GATHERING", "implicit", func(c *Config, g *given) { c.Gathering = Gathering(g.choice("implicit", "explicit", "smart")) }),
 	shaping("defaults.inject_facts_as_vars ANSIBLE_INJECT_FACT_VARS", "true", func(c *Config, g *given) { c.InjectsFacts = g.boolean() }),
+	read("defaults.interpreter_python ANSIBLE_PYTHON_INTERPRETER", "auto", always, func(c *Config, g *given) { c.Python = g.text() }),
 	strictness("defaults.duplicate_dict_key ANSIBLE_DUPLICATE_YAML_DICT_KEY", "warn", "duplicate-key"),
 	refused("defaults.facts_modules ANSIBLE_FACTS_MODULES", GatheringFacts, "remove it, and run those modules as tasks", "smart", "setup"),
 	refused("defaults.fact_caching ANSIBLE_CACHE_PLUGIN", MissingFact, "a play reads facts that only an earlier run could have left: gather them first", "memory"),

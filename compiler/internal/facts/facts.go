@@ -23,7 +23,7 @@ type Machine struct {
 	Host     string
 	Platform *platform.Platform
 	Arch     string
-	// Interpreter is ansible_python_interpreter, or nil.
+	// Interpreter is ansible_python_interpreter. It is nil for another host.
 	Interpreter value.Value
 }
 

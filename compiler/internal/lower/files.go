@@ -128,19 +128,20 @@ func (c lookupContext) Confined() bool { return c.Root.IsConfined() }
 type moduleContext struct{ *scope }
 
 func (c moduleContext) Platform() *platform.Platform     { return c.machine.Platform }
-func (c moduleContext) Machine() facts.Machine           { return c.machine }
 func (c moduleContext) Variable(name string) value.Value { return c.get(name) }
 
-func (c moduleContext) Setting(name string) (v value.Value) {
-	if c.holder(name).layer == nil && !c.isSetByTask(name) {
-		return nil
+// Machine reads ansible_python_interpreter apart, since it may well not matter.
+func (c moduleContext) Machine() facts.Machine {
+	const name = "ansible_python_interpreter"
+	machine := c.machine
+	if machine.Interpreter = value.String(c.Config.Python.Text); c.holder(name).layer == nil && !c.isSetByTask(name) {
+		return machine
 	}
-	undo := c.checkpoint()
-	if read := c.apart(func() { v = c.get(name) }); read.any() {
-		v = value.Invalid{Err: value.Refuse("facts cannot depend on %s, as that depends on a secret", name).WithHint("write its value out")}
+	defer c.checkpoint()()
+	if c.apart(func() { machine.Interpreter = c.get(name) }).any() {
+		machine.Interpreter = value.Invalid{Err: value.Refuse("the facts of Python depend on %s, and that on a secret", name).WithHint("write its value out")}
 	}
-	undo()
-	return v
+	return machine
 }
 
 // Definition leaves out set_fact, since what that has set hides an included variable for good.

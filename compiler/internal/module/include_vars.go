@@ -77,18 +77,8 @@ func merged(old, over *yaml.Node) *yaml.Node {
 		return over
 	} else if value.IsSecret(old.Value) { // It is withheld, and so then is the whole.
 		return old
-	} else if old.Kind != yaml.Mapping {
-		return over
 	}
-	both := &yaml.Node{Kind: yaml.Mapping, Pos: over.Pos, Secret: cmp.Or(over.Secret, old.Secret), Pairs: slices.Clone(old.Pairs)}
-	for _, pair := range over.Pairs {
-		if i := slices.IndexFunc(both.Pairs, func(other yaml.Pair) bool { return other.Key.Value == pair.Key.Value }); i >= 0 {
-			both.Pairs[i].Value = merged(both.Pairs[i].Value, pair.Value)
-		} else {
-			both.Pairs = append(both.Pairs, pair)
-		}
-	}
-	return both
+	return yaml.Merge(old, over)
 }
 
 // asWritten returns included variables for the result. Ansible renders a template

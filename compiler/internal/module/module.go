@@ -88,8 +88,6 @@ type Context interface {
 	Render(template project.Path, options TemplateOptions) (value.Value, error)
 	// Variable returns a variable or fact, which may be Undefined.
 	Variable(name string) value.Value
-	// Setting is Variable for one that may well not matter: it is nil if unset, and reading it leaves no trace.
-	Setting(name string) value.Value
 	// Definition returns a variable as it is written, or nil.
 	Definition(name string) (*yaml.Node, error)
 	Condition(*yaml.Node) (ir.Expr, error)

@@ -19,9 +19,7 @@ func init() {
 }
 
 func lowerSetup(c *Call) {
-	machine := c.Machine()
-	machine.Interpreter = c.Setting("ansible_python_interpreter")
-	all := machine.Gather(c.Later(), c.Pos)
+	all := c.Machine().Gather(c.Later(), c.Pos)
 	subsets, patterns := c.Strings("gather_subset"), c.Strings("filter")
 	c.gather(all, func(fact string) bool {
 		return includesSubset(subsets, facts.SubsetOf(fact)) && passesFilter(patterns, fact)

@@ -4,6 +4,7 @@
       register: flavour
     - include_tasks: "{{ flavour.stdout }}.yml"
     - debug: {msg: "{{ flavour.stdout | from_yaml }}"}
-    - debug: {msg: "{{ flavour.invocation }}"}
+    - {stat: {path: /}, register: root}
+    - debug: {msg: "{{ root.stat.blocks }}"}
     - debug: {msg: "{{ absent }}"}
       when: flavour.stdout == 'rare'

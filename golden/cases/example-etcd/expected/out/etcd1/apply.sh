@@ -1029,7 +1029,7 @@ read_response() {
 }
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
-#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
+#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [follow_inside=1] [validate=] [backup=1]
 #     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
 #     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
@@ -1086,13 +1086,14 @@ merge_directory() {
 	shift
 	for entry; do
 		set -- "$to/${entry##*/}"
-		if [ -L "$entry" ]; then
+		r=$entry
+		if [ -L "$r" ]; then
 			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
 		elif [ -d "$entry" ]; then
 			merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
 			[ -f "$entry" ] || fail "$entry is not a regular file" || return
-			cmp -s "$entry" "$1" || { mode=$(stat -c %a "$entry") && install_file "$1" "$entry"; }
+			cmp -s "$entry" "$1" || { mode=$(stat -Lc %a "$entry") && install_file "$1" "$entry"; }
 		fi || return
 	done
 }
@@ -1683,7 +1684,7 @@ discard_staged() {
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
 #     [ignores_env=1] [foreseen=1] [script=1 content=]
-#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] -- PROGRAM ARG...
+#     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] [times=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status

@@ -364,7 +364,7 @@ drop_unknown_debts() {
 }
 
 # write_file path= content=|encoded=|preloaded=|from= [name=] [sha1=] [mode=|mode_of_source=1] [owner=] [group=]
-#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [validate=] [backup=1]
+#     [parents=1 [parents_mode=]] [keep=1] [follow=1] [follow_inside=1] [validate=] [backup=1]
 #     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
 #     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
