@@ -47,6 +47,9 @@ func (r *taskRun) items() value.Value {
 			return r.loopOverSecret(over, s)
 		}
 		err := value.Fault(over)
+		if view, ok := over.(*value.View); ok { // One that cannot be listed also stands for the list of its keys.
+			_, err = view.Keys()
+		}
 		if err == nil {
 			err = value.Raise("loop needs a list, not a %s", over.TypeName()).WithHint("use dict2items for a mapping, and query in place of lookup")
 		}
