@@ -47,7 +47,7 @@ func (r *taskRun) defaultsOf(m *module.Module) ([]*yaml.Node, error) {
 			return nil, value.At(defaults.Pos, value.Refuse("module_defaults must be a mapping").WithHint("write each module's name, with its options below it"))
 		}
 		for _, pair := range defaults.Pairs {
-			if named, _ := module.Find(pair.Name()); named == m {
+			if named, _ := r.Library.Module(pair.Name()); named == m {
 				own = []*yaml.Node{pair.Value}
 			} else if i := slices.IndexFunc(groups, func(group yaml.Pair) bool { return group.Name() == pair.Name() }); i >= 0 {
 				groups[i] = pair

@@ -23,7 +23,8 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 		}
 		return on
 	}
-	if setting(playbook.NoLog, false) {
+	// Where the node decides, as by ansible_check_mode, the task is hidden either way.
+	if _, late := value.RunTimeSource(s.evaluate(s.keyword(playbook.NoLog))); late || setting(playbook.NoLog, false) {
 		r.step.Sensitive, r.label = true, ""
 	}
 	// Each fallback shows through only if the keyword is absent.

@@ -115,7 +115,21 @@ func (l *Library) Routed(task *Task, searched []string) (*Task, diag.List) {
 		return task, nil
 	}
 	p := &parser{Library: l}
-	name := task.ActionName
+	name := p.destination(task.ActionName, searched)
+	if found, _ := module.Find(name); name == task.ActionName || found != nil && found == task.Module {
+		return task, p.problems
+	}
+	routed, problems := task.Using(name)
+	return routed, append(p.problems, problems...)
+}
+
+// Module finds a module by its own name, or by one that a collection redirects to it.
+func (l *Library) Module(name string) (*module.Module, bool) {
+	return module.Find((&parser{Library: l}).destination(name, nil))
+}
+
+// destination follows a module's name to its end.
+func (p *parser) destination(name string, searched []string) string {
 	for range maxRedirects {
 		next := p.route(name, searched)
 		if next == name {
@@ -123,11 +137,7 @@ func (l *Library) Routed(task *Task, searched []string) (*Task, diag.List) {
 		}
 		name = next
 	}
-	if found, _ := module.Find(name); name == task.ActionName || found != nil && found == task.Module {
-		return task, p.problems
-	}
-	routed, problems := task.Using(name)
-	return routed, append(p.problems, problems...)
+	return name
 }
 
 // route takes one step from a module's name. It returns the same if there is none to take.

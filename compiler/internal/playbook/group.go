@@ -51,7 +51,7 @@ func (g *groupReader) read(name, within string) {
 		if strings.Count(action, ".") < 2 {
 			action = collection + "." + action
 		}
-		if found, ok := module.Find(action); ok {
+		if found, ok := g.Module(action); ok {
 			g.modules = append(g.modules, found)
 		}
 	}
