@@ -24,6 +24,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/artifacts"
 	"github.com/rolec/rolec/internal/lockfile"
+	"github.com/rolec/rolec/internal/secrecy"
 	"github.com/rolec/rolec/internal/secrets"
 	"github.com/rolec/rolec/roles"
 )
@@ -41,7 +42,7 @@ type Options struct {
 	Tags, SkipTags         []string
 	// Group, if set, compiles one program that serves any member of that group.
 	Group string
-	// Redact reads no secret and opens no vault. Each is then an unknown value.
+	// Redact opens no vault, and makes each secret an unknown value.
 	Redact bool
 	// Rollout reads how each play reaches its hosts, into ir.Play.Rollout.
 	Rollout bool
@@ -51,6 +52,8 @@ type Options struct {
 	Confined bool
 	// Within holds Dir, and starts from the current folder. Empty is Dir itself.
 	Within string
+	// Comparison, if set, is shared with the other side of a diff.
+	Comparison *Comparison
 	// VaultPasswordFiles each hold a password for Ansible Vault. Those of
 	// Ansible's settings are tried after them.
 	VaultPasswordFiles []string
@@ -95,8 +98,9 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	hosts, found := lowerWithSecrets(input.Input, func(program *ir.Program) finished {
 		late := append(pass.Run(program), artifacts.Pin(program, input.pins)...)
 		for _, problem := range late {
-			if problem.Hosts = []string{program.Host.Name}; !options.Redact {
-				problem.Secrets = program.SecretsAt(problem)
+			secrets := program.SecretsAt(problem)
+			if problem.Hosts, problem.Unquoted = []string{program.Host.Name}, secrecy.HidesSource(secrets); !options.Redact {
+				problem.Secrets = secrets
 			}
 		}
 		return finished{use(program), late}
@@ -106,7 +110,10 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	for _, host := range hosts {
 		results, problems = append(results, host.result), append(problems, host.problems...)
 	}
-	return results, input.Config.Judged(problems)
+	if refused := secretNames(input.Secrets.Doubted(), options); refused != nil {
+		return nil, refused // All else may show those names.
+	}
+	return results, unquoting(input.Secrets.NoLog(), input.Config.Judged(problems))
 }
 
 // opened is a project, ready to be lowered.
@@ -151,13 +158,6 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 			root.Withhold(file)
 		}
 	}
-	loader := yaml.NewLoader()
-	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.SecretName}
-	loader.Merges = input.Config.MergesMappings
-	input.Library = &playbook.Library{YAML: loader, Config: input.Config, Dir: input.Playbook.Dir(), Root: root}
-	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
-	keep(found)
-
 	sources := options.Inventories
 	if options.Role != "" && len(sources) == 0 {
 		sources = []string{roleHost + ","}
@@ -167,6 +167,14 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 			sources = append(sources, source.Abs())
 		}
 	}
+	share(&input.Input, options, sources)
+	loader := yaml.NewLoader()
+	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.SecretName}
+	loader.Merges = input.Config.MergesMappings
+	input.Library = &playbook.Library{YAML: loader, Config: input.Config, Dir: input.Playbook.Dir(), Root: root}
+	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
+	keep(found)
+
 	input.Inventory, found = inventory.Load(root, sources, loader, input.Config)
 	keep(found)
 	// With no host left of a broken inventory, all else would be an echo of that.

@@ -1,13 +1,16 @@
 package compiler
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 func passwordFiles(options Options, input lower.Input) []project.Path {
@@ -18,6 +21,70 @@ func passwordFiles(options Options, input lower.Input) []project.Path {
 		}
 	}
 	return append(files, input.Config.VaultPasswordFiles...)
+}
+
+// Comparison is what the two sides of a diff have in common. A secret that has no public
+// fingerprint then gets one that holds only between them, and starts with a tilde.
+type Comparison struct {
+	key secrecy.Key
+	// Revision, if set, is the folder of a side that was taken from git, and so has no private files.
+	Revision string
+}
+
+// NewComparison returns one for a single diff.
+func NewComparison() *Comparison { return &Comparison{key: secrecy.NewKey()} }
+
+// share says which files are no secret by where they lie: those of the repository,
+// and those that were named as the project, its playbook, its role and its inventory.
+func share(input *lower.Input, options Options, inventories []string) {
+	root, fromGit := input.Root, false
+	if c := options.Comparison; c != nil {
+		input.Key, input.SkipsPrivate, fromGit = c.key, c.Revision != "", c.Revision != "" && c.Revision == options.Within
+	}
+	for _, folder := range []project.Path{root, input.Playbook.Dir(), input.Secrets.Home, root.Join(options.Role)} {
+		folder.Share(input.Playbook)
+	}
+	root.ShareRepository(fromGit)
+	for _, name := range inventories {
+		source := root.Join(name)
+		for _, part := range []project.Path{source, source.Dir().Join("group_vars"), source.Dir().Join("host_vars")} {
+			part.Share(part)
+		}
+	}
+}
+
+// secretNames returns the errors of those doubted names that a redacted compilation does not give too.
+func secretNames(doubted map[string]*diag.Diagnostic, options Options) (problems diag.List) {
+	if len(doubted) == 0 || options.Redact {
+		return nil
+	}
+	options.Redact, options.holds = true, false
+	if input, _, ok := open(options); ok {
+		lowerWithSecrets(input.Input, func(*ir.Program) struct{} { return struct{}{} })
+		for name := range input.Secrets.Doubted() {
+			delete(doubted, name)
+		}
+	}
+	return slices.Collect(maps.Values(doubted))
+}
+
+// unquoting keeps the diagnostics from showing a line that has one of these variables, or a word beside a secret.
+func unquoting(names []string, problems diag.List) diag.List {
+	mentions := func(pos diag.Pos) bool {
+		if len(names) == 0 || pos.Line == 0 {
+			return false
+		}
+		line, _ := secrecy.SourceLine(pos.Source.Text, pos.Line)
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) })
+	}
+	for i, d := range problems {
+		if mentions(d.Pos) || slices.ContainsFunc(d.Notes, func(note diag.Note) bool { return mentions(note.Pos) }) {
+			problems[i] = new(*d)
+			problems[i].Unquoted = true
+		}
+		problems[i] = problems[i].Discreet()
+	}
+	return problems
 }
 
 // conceal deals with the diagnostics that may quote a secret. One that a
@@ -32,7 +99,9 @@ func conceal(problems diag.List, options Options) diag.List {
 	options.Redact, options.holds = true, false
 	_, redacted := compile(options, func(*ir.Program) struct{} { return struct{}{} })
 	for _, d := range redacted {
-		public[statement{d.Pos.String(), d.Message}] = d
+		if !inDoubt(d) {
+			public[statement{d.Pos.String(), d.Message}] = d
+		}
 	}
 	shown := slices.Clone(problems)
 	for i, d := range problems {

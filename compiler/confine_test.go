@@ -23,7 +23,7 @@ func review(t *testing.T, confined bool, files map[string]string) string {
 	t.Setenv("HOME", dir+"/outside")
 	t.Setenv("TOKEN", "OUTSIDE")
 	programs, problems := Compile(Options{
-		Dir: filepath.Join(dir, "repository/deep"), Within: filepath.Join(dir, "repository"), Confined: confined, Redact: true,
+		Dir: filepath.Join(dir, "repository/deep"), Within: filepath.Join(dir, "repository"), Confined: confined,
 		ExtraVars: []string{"absolute=" + dir + "/outside/text"},
 	})
 	var shown strings.Builder

@@ -82,7 +82,7 @@ func TestChangesToTheInventoryThatAreRefused(t *testing.T) {
 		`tasks: [{add_host: {name: x, peer: ["{{ ansible_hostname }}"]}}]`:                    "only the node knows it",
 		`tasks: [{group_by: key=x, when: ansible_fips}]`:                                      "whether it reaches this group_by",
 		`tasks: [{block: [{command: "true"}], rescue: [{group_by: key=x}]}]`:                  "whether it reaches this group_by",
-		`tasks: [{add_host: {name: x, token: "{{ lookup('file', 'secrets/token') }}"}}]`:      "depends on a secret",
+		`tasks: [{add_host: {name: "x{{ lookup('file', 'secrets/token') }}"}}]`:               "depends on a secret",
 		`tasks: [{group_by: key=x, failed_when: ansible_fips}]`:                               "failed_when or until",
 		`tasks: [{group_by: key=x, notify: h}], handlers: [{name: h, ping: }]`:                "cannot notify",
 		`tasks: [{group_by: key=rebuilt}]`:                                                    "rolec_platform describes a host",

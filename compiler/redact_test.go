@@ -159,7 +159,7 @@ func TestNamesThatASealedFileMayDefine(t *testing.T) {
 }
 
 func TestWhatCanHaveNoPlaceholderIsAWarning(t *testing.T) {
-	for _, keyword := range []string{"no_log", "ignore_errors", "become", "notify", "tags"} {
+	for _, keyword := range []string{"ignore_errors", "become", "notify", "tags"} {
 		program, problems := compileTasks(t, Options{Redact: true}, nil, "{command: kept, "+keyword+": '{{ key }}'}")
 		if len(problems) != 1 || problems[0].Name != "needs-secret" || !strings.Contains(operands(program), "kept") {
 			t.Errorf("%s: got %v and %s", keyword, problems, operands(program))

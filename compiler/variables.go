@@ -61,5 +61,5 @@ func Variables(options Options, host, name string) ([]Variable, diag.List) {
 		problems.Add(diag.Errorf(diag.Pos{}, "%s has no variable %q", host, name).
 			WithHint("%s", spell.Hint(name, input.Watcher.Names, "leave out the name to see them all")))
 	}
-	return variables, problems.Merged()
+	return variables, conceal(unquoting(input.Secrets.NoLog(), problems), options).Merged()
 }

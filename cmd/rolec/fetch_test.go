@@ -109,7 +109,7 @@ func TestFetchKeepsCredentialsToItself(t *testing.T) {
 	s.handle("/canary4/file", reply("by a secret path"))
 	s.write("secrets/path", "canary4")
 	s.tasks(`get_url: {url: "http://me:canary1@{{ registry }}/private?v=1&token=canary2", dest: "{{ root }}", headers: {X-Key: canary3}}`,
-		`get_url: {url: "{{ server }}/{{ lookup('file', 'secrets/path') }}/file", dest: "{{ root }}/file"}`)
+		`get_url: {url: "{{ server }}/{{ lookup('file', 'secrets/path') }}/file", dest: "{{ root }}/file", checksum: "`+digest("by a secret path")+`"}`)
 
 	out := s.run("rolec fetch && rolec fetch --list && cat rolec.lock", s.url+"/private?v=1:", "secret://", "name: served.txt")
 	s.omits("the output", out, "canary")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 var (
@@ -18,6 +20,7 @@ func (d *Diagnostic) Concealed(secrets ...string) *Diagnostic {
 		return d
 	}
 	concealed := &Diagnostic{Severity: d.Severity, Name: d.Name, Pos: d.Pos, Hosts: d.Hosts, concealed: true}
+	concealed.Unquoted = d.Unquoted || secrecy.HidesSource(secrets)
 	concealed.Message = formatVerb.ReplaceAllStringFunc(d.Outline, func(verb string) string {
 		if verb == "%%" {
 			return "%"
@@ -31,5 +34,23 @@ func (d *Diagnostic) Concealed(secrets ...string) *Diagnostic {
 		concealed.Notes = []Note{{Message: "what could quote a secret is hidden: this depends on " + strings.Join(secrets, ", ")}}
 	}
 	concealed.Hint = cmp.Or(d.fixedHint, "check the secret's value; with a made-up one that is no secret, the whole message shows")
+	return concealed
+}
+
+// QuotingSource says that the message repeats a word of its line that could not be read, and returns d.
+func (d *Diagnostic) QuotingSource() *Diagnostic {
+	d.quotes = true
+	return d
+}
+
+// Discreet returns d, concealed if it repeats a word of a line that has a secret.
+func (d *Diagnostic) Discreet() *Diagnostic {
+	if !d.quotes || d.Pos.Line == 0 {
+		return d
+	} else if line, shown := d.Pos.lineText(); shown && !d.Unquoted && strings.Contains(d.Pos.Source.Text, line) {
+		return d
+	}
+	concealed := d.Concealed("a secret on this line")
+	concealed.Unquoted, concealed.Hint = true, cmp.Or(d.fixedHint, "put the whole value in quotes")
 	return concealed
 }

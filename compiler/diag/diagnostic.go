@@ -39,9 +39,13 @@ type Diagnostic struct {
 	Outline string
 	// Public says that it quotes no secret, whatever led to it.
 	Public bool
+	// Unquoted says that the lines of source that it points at may hold a secret, and are not shown.
+	Unquoted bool
 	// fixedHint is a hint that nothing was put into.
 	fixedHint string
 	concealed bool
+	// quotes is set by QuotingSource.
+	quotes bool
 }
 
 // Note points at another place that explains a diagnostic.

@@ -1,41 +1,27 @@
 package diag
 
 import (
-	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // excerptWidth is the most characters of a source line that are shown.
 const excerptWidth = 120
 
-// lineText returns the source line that the position is on.
+// lineText returns the source line that the position is on, less its secrets.
 func (p Pos) lineText() (string, bool) {
 	if p.Source == nil || p.Source.Secret {
 		return "", false
 	}
-	number := 0
-	for line := range strings.Lines(p.Source.Text) {
-		if number++; number == p.Line {
-			return maskCredentials(strings.TrimRight(line, "\r\n")), true
+	if strings.HasSuffix(p.Source.Name, "meta/rolec.yml") { // Its tokens and secrets are names.
+		lines := strings.Split(p.Source.Text, "\n")
+		if p.Line > 0 && p.Line <= len(lines) {
+			return secrecy.Masked(strings.TrimRight(lines[p.Line-1], "\r")), true
 		}
 	}
-	return "", false
-}
-
-// urlCredential matches a password or a token that is written out in a URL, after what leads to it.
-var urlCredential = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/{]+@|(?i:([?&][\w-]*(?:token|secret|password|signature|key)=))[^\s&"'{]+`)
-
-// maskCredentials puts a star for each of their characters, so that columns stay right.
-func maskCredentials(line string) string {
-	return urlCredential.ReplaceAllStringFunc(line, func(match string) string {
-		parts := urlCredential.FindStringSubmatch(match)
-		lead := parts[1] + parts[2]
-		credential := strings.TrimSuffix(match[len(lead):], "@")
-		return lead + strings.Repeat("*", utf8.RuneCountInString(credential)) + match[len(lead)+len(credential):]
-	})
+	return secrecy.SourceLine(p.Source.Text, p.Line)
 }
 
 // excerpt splits a line at a column, keeping only what fits around it.

@@ -18,9 +18,9 @@ func (d *Diagnostic) Render() string {
 	if d.Name != "" {
 		label += "[" + d.Name + "]"
 	}
-	writeEntry(&out, d.Pos, label, d.Message)
+	d.writeEntry(&out, d.Pos, label, d.Message)
 	for _, note := range d.Notes {
-		writeEntry(&out, note.Pos, "note", note.Message)
+		d.writeEntry(&out, note.Pos, "note", note.Message)
 	}
 	if len(d.Hosts) > 0 {
 		fmt.Fprintf(&out, "  hosts: %s\n", printable.Line(english.List(d.Hosts, hostsShown)))
@@ -31,12 +31,12 @@ func (d *Diagnostic) Render() string {
 	return out.String()
 }
 
-func writeEntry(out *strings.Builder, pos Pos, label, message string) {
+func (d *Diagnostic) writeEntry(out *strings.Builder, pos Pos, label, message string) {
 	if pos.IsValid() {
 		out.WriteString(printable.Line(pos.String()) + ": ")
 	}
 	fmt.Fprintf(out, "%s: %s\n", label, indented(message))
-	if line, ok := pos.lineText(); ok {
+	if line, ok := pos.lineText(); ok && !d.Unquoted {
 		before, after := excerpt(line, pos.Column)
 		fmt.Fprintf(out, "%5d | %s%s\n", pos.Line, before, after)
 		fmt.Fprintf(out, "      | %s^\n", strings.Repeat(" ", len([]rune(before))))

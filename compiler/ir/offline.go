@@ -20,6 +20,8 @@ type Image struct {
 	Name string
 	// Namespace is containerd's, and empty for the kubelet's.
 	Namespace string
+	// MayBeSecret says that a secret was read to make the name.
+	MayBeSecret bool
 }
 
 // DeclaredPackage is a package that a role installs with a command.

@@ -28,6 +28,8 @@ type Task struct {
 	// SecretArguments says that they reach more than its conditions and the
 	// contents of its files, so that whatever it prints or fails with may quote them.
 	SecretArguments bool
+	// SecretURL says that one may be in the URL of a download, and not only as its password.
+	SecretURL bool
 	// Diff, if set, overrules a run's choice of whether to show how files change.
 	Diff  Switch
 	Check CheckMode

@@ -10,20 +10,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/lockfile"
 	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/replace"
 )
 
 const (
 	// CacheVariable is the environment variable that moves the cache.
 	CacheVariable = "ROLEC_CACHE_DIR"
 	cacheVersion  = "v1"
-	// abandonedAfter is the age at which a partial file can be no live process's.
-	abandonedAfter = 24 * time.Hour
-	maxSumsSize    = 16 << 20
+	maxSumsSize   = 16 << 20
 )
 
 // Cache holds files as v1/ARCH/sha256/HEX. A file gets its name only when it is
@@ -141,10 +139,18 @@ func (c Cache) Store(arch string, content io.Reader, accept func(Entry) error) (
 	if err := errors.Join(os.MkdirAll(partial, 0o700), os.MkdirAll(c.path(arch, ""), 0o700)); err != nil {
 		return Entry{}, err
 	}
-	file, err := os.CreateTemp(partial, "")
+	var file *os.File
+	_, claim, err := replace.ClaimNew(func() (name string, err error) {
+		_ = file.Close() // That of a try before, if any.
+		if file, err = os.CreateTemp(partial, ""); err != nil {
+			return "", err
+		}
+		return file.Name(), nil
+	})
 	if err != nil {
 		return Entry{}, err
 	}
+	defer claim.Close()
 	defer os.Remove(file.Name())
 	defer file.Close()
 
@@ -165,12 +171,13 @@ func (c Cache) Store(arch string, content io.Reader, accept func(Entry) error) (
 }
 
 // Sweep removes what killed processes have left. What it cannot remove does no harm.
-func (c Cache) Sweep(now time.Time) {
+func (c Cache) Sweep() {
 	partial := filepath.Join(c.dir, "partial")
 	files, _ := os.ReadDir(partial)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && now.Sub(info.ModTime()) > abandonedAfter {
-			os.Remove(filepath.Join(partial, file.Name()))
+		if claim, err := replace.Claim(filepath.Join(partial, file.Name())); err == nil {
+			os.Remove(claim.Name())
+			claim.Close()
 		}
 	}
 }

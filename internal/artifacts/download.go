@@ -77,7 +77,7 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 	} else if !strings.Contains(url, "://") {
 		return nil
 	}
-	download := &Download{Name: nameOf(url, site.Task), URL: url, Host: n.Program.Host, Site: site, Transfer: *o.transfer}
+	download := &Download{URL: url, Host: n.Program.Host, Site: site, Transfer: *o.transfer}
 	if isFetch {
 		checksum, known := ir.Known(fetch.Checksum)
 		if needsSums && !known {
@@ -91,11 +91,13 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 			download.Checksum = Checksum{algorithm, digest}
 		} else if needsSums {
 			sums := *download
-			sums.Name, sums.URL, sums.IsSums = nameOf(digest, site.Task), digest, true
+			sums.URL, sums.IsSums = digest, true
+			sums.Name = sums.name()
 			download.Checksum.Algorithm, download.Sums = algorithm, &sums
 			n.Downloads = append(n.Downloads, &sums)
 		}
 	}
+	download.Name = download.name()
 	n.Downloads = append(n.Downloads, download)
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/lockfile"
 )
 
 // hiddenScheme starts the name of a download whose URL may not be shown.
@@ -37,13 +38,32 @@ func WithoutCredentials(url string) string {
 	return base
 }
 
-// nameOf returns what a task's URL is called. Where a secret may be any part of
-// it, the name only tells it from others.
-func nameOf(url string, task *ir.Task) string {
-	if url = WithoutCredentials(url); task.SecretArguments || task.Sensitive {
-		return fmt.Sprintf("%s%.8x", hiddenScheme, sha256.Sum256([]byte(url)))
+// name returns what the download is called. Where a secret may be any part of its URL, the
+// name only tells it from others: by its checksum if it has one, as that says nothing of the URL.
+func (d *Download) name() string {
+	switch task := d.Site.Task; {
+	case task.SecretURL && d.Checksum.Hex != "":
+		return hashedName(d.Checksum.String())
+	case task.SecretURL || task.Sensitive:
+		return hashedName(WithoutCredentials(d.URL))
 	}
-	return ambiguous.ReplaceAllStringFunc(url, func(parameter string) string {
+	return plainName(d.URL)
+}
+
+func hashedName(text string) string {
+	return fmt.Sprintf("%s%.8x", hiddenScheme, sha256.Sum256([]byte(text)))
+}
+
+// FollowPins gives each download the name that it is pinned under, which stays when its URL becomes a secret or ceases to be one.
+func (n *Needs) FollowPins(pins lockfile.Pins) {
+	for _, d := range n.Downloads {
+		names := []string{d.Name, plainName(d.URL), hashedName(WithoutCredentials(d.URL))}
+		d.Name = names[max(slices.IndexFunc(names, func(name string) bool { return pins.Downloads[name].Digest != "" }), 0)]
+	}
+}
+
+func plainName(url string) string {
+	return ambiguous.ReplaceAllStringFunc(WithoutCredentials(url), func(parameter string) string {
 		name, value, _ := strings.Cut(parameter, "=")
 		return fmt.Sprintf("%s=~%.4x", name, sha256.Sum256([]byte(value)))
 	})
@@ -76,7 +96,7 @@ func (d *Download) request() string {
 }
 
 // IsHidden reports whether no part of the URL may be shown.
-func (d *Download) IsHidden() bool { return strings.HasPrefix(d.Name, hiddenScheme) }
+func (d *Download) IsHidden() bool { return d.Site.Task.SecretURL || d.Site.Task.Sensitive }
 
 // FileName returns the name that a URL suggests for its file, as the node reads it.
 func FileName(url string) string {

@@ -12,6 +12,7 @@ func Pin(program *ir.Program, pins lockfile.Pins) (problems diag.List) {
 		return nil
 	}
 	needs, _ := List(program) // What cannot be listed has no pin, and troubles only a bundle.
+	needs.FollowPins(pins)
 	for _, d := range needs.Downloads {
 		pin, pinned := pins.Downloads[d.Name]
 		own := d.Checksum.Digest()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/output"
+	"github.com/rolec/rolec/internal/replace"
 )
 
 func (a *app) buildCommand() *cobra.Command {
@@ -41,6 +43,7 @@ func (a *app) buildCommand() *cobra.Command {
 
 // build writes each host's files as soon as it is compiled, and puts the folder in place if all are.
 func (a *app) build(options compiler.Options, targets *targetFlags, dir, deliver string) error {
+	sweep(options, dir)
 	writer := output.NewWriter(dir)
 	defer writer.Discard()
 	defer beforeDyingOfSignal(writer.Discard)()
@@ -61,9 +64,18 @@ func (a *app) build(options compiler.Options, targets *targetFlags, dir, deliver
 		a.say("%s", line)
 	}
 	if base := targets.remote.url; base != nil {
-		a.say("before booting, upload the files in %s to %s", filepath.Join(dir, output.RemoteFolder), base.Redacted())
+		a.say("before booting, upload the files in %s to %s", filepath.Join(dir, output.RemoteFolder), output.Public(base))
 	}
 	return a.report(append(output.AuthorityNotice(hosts), output.DeliveryNotice(hosts, deliver)...), false)
+}
+
+// sweep removes what killed commands have left in the project, and beside these outputs.
+func sweep(options compiler.Options, outputs ...string) {
+	replace.Sweep(cmp.Or(options.Dir, "."))
+	replace.Sweep(lockHome(options))
+	for _, path := range outputs {
+		replace.SweepFor(path)
+	}
 }
 
 // render compiles a project and prints what is wrong with it. It returns what keep leaves of each host.

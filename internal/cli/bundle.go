@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/artifacts"
 	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/gitignore"
 	"github.com/rolec/rolec/internal/replace"
 	"github.com/rolec/rolec/internal/warning"
 	"github.com/rolec/rolec/targets/bundle"
@@ -47,6 +48,7 @@ func (a *app) bundleCommand() *cobra.Command {
 			return a.fail(err)
 		}
 		compiling := project.options(a.dir, args)
+		sweep(compiling, a.path(*out), filepath.Join(a.path(*secretsDir), "HOST.secrets"))
 		programs, problems := compileForBuild(compiling)
 		var planned *bundle.Bundle
 		if !problems.HasErrors() {
@@ -75,6 +77,11 @@ func isWithin(dir, path string) bool {
 func (a *app) writeBundle(planned *bundle.Bundle, hosts int, out, secretsDir string) error {
 	ctx, stop := untilInterrupted()
 	defer stop()
+	if planned.HoldsSecrets {
+		if err := a.fail(a.keepOutOfGit(out)); err != nil {
+			return err
+		}
+	}
 	if err := a.fail(planned.Write(ctx, out)); err != nil {
 		return err
 	}
@@ -98,13 +105,24 @@ func (a *app) writeSecrets(dir string, byHost map[string][]byte) error {
 			return diag.Errorf(diag.Pos{}, "%s and %s are one file here", twin, name).
 				WithHint("rename one of the hosts, or choose a folder whose names keep their case")
 		}
-		if err := writeSecret(name, byHost[host]); err != nil {
+		if err := a.keepOutOfGit(name); err != nil {
+			return err
+		} else if err := writeSecret(name, byHost[host]); err != nil {
 			return err
 		}
 		written[strings.ToLower(host)] = name
 		a.say("wrote the secrets of %s to %s", host, name)
 	}
 	return nil
+}
+
+// keepOutOfGit comes before a file with secrets is written, so that "git add ." never commits one.
+func (a *app) keepOutOfGit(name string) error {
+	written, err := gitignore.Add(name)
+	if written != "" && err == nil {
+		a.say("had git ignore %s, which holds secrets", name)
+	}
+	return err
 }
 
 func isSameFile(a, b string) bool {

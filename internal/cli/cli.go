@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // The exit codes.
@@ -46,7 +47,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFailed):
 		return exitFailed
 	}
-	problem := diag.Errorf(diag.Pos{}, "%s", err).WithHint("see: %s --help", command.CommandPath())
+	problem := diag.Errorf(diag.Pos{}, "%s", secrecy.Masked(err.Error())).WithHint("see: %s --help", command.CommandPath())
 	if near := root.SuggestionsFor(args[0]); command == root && len(near) > 0 {
 		problem = problem.WithHint("did you mean %q?", near[0])
 	}

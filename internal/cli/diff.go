@@ -13,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/gittree"
 	"github.com/rolec/rolec/internal/output"
+	"github.com/rolec/rolec/internal/placeholder"
 	"github.com/rolec/rolec/internal/review"
 	"github.com/rolec/rolec/internal/warning"
 )
@@ -42,6 +43,7 @@ func (a *app) diffCommand() *cobra.Command {
 	command.Flags().StringVar(&project.Group, "group", "", "compare the one config that serves any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		var old, new side
+		project.Comparison = compiler.NewComparison()
 		switch {
 		case *base != "" && len(args) <= 1:
 			scratch, err := os.MkdirTemp("", "rolec-base-")
@@ -49,6 +51,7 @@ func (a *app) diffCommand() *cobra.Command {
 				return a.fail(err)
 			}
 			defer os.RemoveAll(scratch)
+			project.Comparison.Revision = scratch
 			if old, new, err = a.sidesInGit(*base, scratch); err != nil {
 				return a.fail(err)
 			}
@@ -123,6 +126,7 @@ func (a *app) compare(options compiler.Options, old, new side) (*review.Report, 
 	if oldErr != nil || newErr != nil {
 		return nil, errFailed
 	}
+	placeholder.Number(before, after)
 	report := review.Compare(before, after, bootConfig)
 	if options.Limit != "" {
 		report.NameNoGroups()

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/artifacts"
 	"github.com/rolec/rolec/internal/artifacts/fetch"
 	"github.com/rolec/rolec/internal/lockfile"
@@ -73,6 +74,7 @@ func (a *app) fetchCommand() *cobra.Command {
 }
 
 func (a *app) fetch(project compiler.Options, options fetch.Options, list string) error {
+	sweep(project)
 	programs, problems := compiler.Compile(project)
 	if problems.HasErrors() {
 		return a.report(warning.Unsilenced(problems, programs), false)
@@ -83,6 +85,14 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 		return a.fail(err)
 	}
 	needs, problems := artifacts.ListAll(programs)
+	problems = append(problems, artifacts.DropSecretNames(needs, func() []*ir.Program {
+		project.Redact = true
+		redacted, _ := compiler.Compile(project) // What it cannot compile counts as a secret.
+		return redacted
+	})...)
+	for _, own := range needs {
+		own.FollowPins(lock.Pins)
+	}
 	if list != "" {
 		a.listNeeds(needs, lock.Pins, list)
 		return a.report(problems, false)

@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/secrecy"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -37,7 +38,7 @@ type File struct {
 	Secrets []string
 	// Provider is the one that the file passes through, if any.
 	Provider *platform.Provider
-	// URL is where a stub looks for the file.
+	// URL is where a stub looks for the file, as Public has it.
 	URL string
 	// boots says that it is a boot config.
 	boots bool
@@ -148,12 +149,17 @@ func (r Request) renderTarget(program *ir.Program, target *Target) ([]File, diag
 	}
 	// A name that follows the content lets older stubs work on after an upload.
 	remote := File{Mode: target.mode, Target: target.Name + "-remote", Secrets: file.Secrets, boots: true}
+	var stubSecrets []string
 	file.Content, remote.Content, problems = target.stub(program, func(content []byte) string {
 		name := fmt.Sprintf("%x%s", sha256.Sum256(content), target.remoteExtension)
-		remote.Path, remote.URL = path.Join(RemoteFolder, name), r.RemoteBase.JoinPath(name).String()
-		return remote.URL
+		address := r.RemoteBase.JoinPath(name)
+		if remote.Path, remote.URL = path.Join(RemoteFolder, name), Public(address); program.Redacted || remote.URL == address.String() {
+			return remote.URL
+		}
+		stubSecrets = []string{secrecy.URLCredential}
+		return address.String()
 	})
-	if remote.Content == nil {
+	if file.Secrets = slices.Concat(file.Secrets, stubSecrets); remote.Content == nil {
 		return []File{file}, problems
 	}
 	return []File{file, remote}, problems

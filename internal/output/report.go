@@ -43,7 +43,9 @@ const maxNamed = 7
 
 // AuthorityNotice names the hosts whose boot config carries the key of a CA, if any does.
 func AuthorityNotice(hosts []Host) diag.List {
-	names := namesOf(hosts, func(host Host, file File) bool { return host.AuthorityKey != "" && file.boots && len(file.Secrets) > 0 })
+	names := namesOf(hosts, func(host Host, file File) bool {
+		return host.AuthorityKey != "" && file.boots && len(file.Secrets) > 0 && !host.DeliverSecrets
+	})
 	if names == "" {
 		return nil
 	}

@@ -50,12 +50,17 @@ func Folder(dir string, fill func(fresh string) error) error {
 // same filesystem, so that moving it into place is a rename.
 type Draft struct {
 	target, staging string
+	// claim keeps a sweep from it.
+	claim *os.File
 	// holdsOld says that what was at the target could not be put back.
 	holdsOld bool
 }
 
 // draftMark stands between the target's name and a random number, in the name of a draft's folder.
 const draftMark = ".rolec-"
+
+// What a draft's folder holds.
+const newName, oldName = "new", "old"
 
 // IsDraft reports whether an entry is the folder of a draft, this process's or another's.
 func IsDraft(entry fs.DirEntry) bool {
@@ -65,26 +70,35 @@ func IsDraft(entry fs.DirEntry) bool {
 
 // NewDraft changes nothing at the path, and makes none of its missing parents yet.
 func NewDraft(path string) (*Draft, error) {
-	path, err := filepath.Abs(path)
+	path, parent, err := placeOf(path)
 	if err != nil {
 		return nil, err
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	Sweep(parent)
+	d := &Draft{target: path}
+	d.staging, d.claim, err = ClaimNew(func() (string, error) { return os.MkdirTemp(parent, "."+filepath.Base(path)+draftMark) })
+	if err != nil {
+		return nil, err
 	}
-	parent := filepath.Dir(path)
-	for isMissing(parent) {
+	// A process that is killed leaves its draft, which may hold secrets, until the next sweep.
+	if err := os.WriteFile(filepath.Join(d.staging, ".gitignore"), []byte("*\n"), 0o600); err != nil {
+		d.Discard()
+		return nil, err
+	}
+	return d, nil
+}
+
+// placeOf returns where a path leads, and the nearest folder above that which exists.
+func placeOf(path string) (target, parent string, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return "", "", err
+	} else if target, err = filepath.EvalSymlinks(path); err != nil {
+		target = path
+	}
+	for parent = filepath.Dir(target); isMissing(parent); {
 		parent = filepath.Dir(parent)
 	}
-	staging, err := os.MkdirTemp(parent, "."+filepath.Base(path)+draftMark)
-	if err != nil {
-		return nil, err
-	}
-	// A process that is killed leaves its draft, which may hold secrets.
-	if err := os.WriteFile(filepath.Join(staging, ".gitignore"), []byte("*\n"), 0o600); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(staging))
-	}
-	return &Draft{target: path, staging: staging}, nil
+	return target, parent, nil
 }
 
 func isMissing(path string) bool {
@@ -93,7 +107,7 @@ func isMissing(path string) bool {
 }
 
 // Path is where to make the new file or folder.
-func (d *Draft) Path() string { return filepath.Join(d.staging, "new") }
+func (d *Draft) Path() string { return filepath.Join(d.staging, newName) }
 
 func (d *Draft) moveIn() error {
 	if err := os.MkdirAll(filepath.Dir(d.target), 0o777); err != nil {
@@ -104,7 +118,11 @@ func (d *Draft) moveIn() error {
 
 // Commit puts the draft in place of whatever is at the target, and removes that.
 func (d *Draft) Commit() error {
-	old := filepath.Join(d.staging, "old")
+	if exchange(d.Path(), d.target) == nil {
+		return removeDraft(d.staging)
+	}
+	// There is nothing to replace, or the filesystem cannot swap. A sweep then mends a kill between the two steps.
+	old := filepath.Join(d.staging, oldName)
 	if err := os.Rename(d.target, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -115,12 +133,13 @@ func (d *Draft) Commit() error {
 		}
 		return err
 	}
-	return os.RemoveAll(d.staging)
+	return removeDraft(d.staging)
 }
 
 // Discard removes what is left of the draft.
 func (d *Draft) Discard() {
 	if !d.holdsOld {
-		_ = os.RemoveAll(d.staging) // The caller has a better error, or none to give.
+		_ = removeDraft(d.staging) // The caller has a better error, or none to give.
 	}
+	_ = d.claim.Close()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/placeholder"
 	"github.com/rolec/rolec/internal/wiring"
 )
 
@@ -181,7 +182,7 @@ func certainPart(text ir.Expr) string {
 		switch piece := piece.(type) {
 		case *ir.Cond:
 		case *ir.Secret:
-			if allFiles := !slices.ContainsFunc(strings.Split(piece.Name, ","), isNoKeyFile); allFiles {
+			if allFiles := !slices.ContainsFunc(strings.Split(piece.Name, ","), isNoKeyFile); allFiles || placeholder.IsNumber(piece.Fingerprint) {
 				out.WriteString(piece.Fingerprint)
 			}
 			out.WriteString(piece.Name)

@@ -11,6 +11,7 @@ import (
 const fetchHint = "run rolec fetch, with the same inventory and variables"
 
 func (b *builder) addDownloads(h *host) {
+	h.FollowPins(b.pins)
 	b.downloads = append(b.downloads, h.Downloads...)
 	for _, d := range h.Downloads {
 		entry, pin, problem := b.findDownload(d)
@@ -32,6 +33,8 @@ func (b *builder) findDownload(d *artifacts.Download) (artifacts.Entry, lockfile
 	pin, pinned := b.pins.Downloads[d.Name]
 	entry, cached := b.cache.Find(pin.Digest)
 	switch own := d.Checksum.Digest(); {
+	case !pinned && d.Site.Task.SecretURL: // Its name may be a hash of the secret.
+		return entry, pin, d.Errorf("this has not been fetched: %s has no pin for it", lockfile.Name).WithHint(fetchHint)
 	case !pinned:
 		return entry, pin, d.Errorf("%s has not been fetched: %s has no pin for it", d.Name, lockfile.Name).WithHint(fetchHint)
 	case own != "" && own != pin.Digest:

@@ -36,7 +36,7 @@ func extraVars(root project.Path, arg string, loader *yaml.Loader) (yaml.Vars, d
 	pairs, rest, err := keyvalue.Parse(yaml.FromText(arg, source.PosAt(0)), nil)
 	problems.Add(err)
 	if text, _ := rest.Text(); strings.TrimSpace(text) != "" {
-		problems.Add(diag.Errorf(rest.Pos, "%q is not name=value", text).
+		problems.Add(diag.Errorf(rest.Pos, "%q is not name=value", text).QuotingSource().
 			WithHint(`quote a value with spaces twice, as in -e "name='a b'"; name a file as -e @FILE`))
 	}
 	vars, _ := yaml.VarsIn(&yaml.Node{Kind: yaml.Mapping, Pairs: pairs}) // a mapping has no problems

@@ -22,6 +22,8 @@ type Change struct {
 	Groups, Parents []string
 	// Vars are known data, and no templates.
 	Vars *value.Dict
+	// Secrets has, for each of them that depends on secrets, their names.
+	Secrets map[string]string
 }
 
 // Equal reports whether two changes do the same.
@@ -32,9 +34,7 @@ func (c Change) Equal(other Change) bool {
 }
 
 func sameData(a, b value.Value) bool {
-	x, _ := value.Repr(a) // Known data always has one.
-	y, _ := value.Repr(b)
-	return x == y
+	return value.Fingerprint("", a) == value.Fingerprint("", b)
 }
 
 // SplitPort parts a name such as "web:2222". The port is 0 if there is none.
@@ -118,7 +118,9 @@ func (b *builder) apply(change Change) (altered bool) {
 		for key, v := range change.Vars.All() {
 			name := string(key.(value.String))
 			old, isSet := current.vars[name]
-			b.loader.Set(current.vars, name, literal(v, change.Pos))
+			node := literal(v, change.Pos)
+			node.Secret = change.Secrets[name]
+			b.loader.Set(current.vars, name, node)
 			altered = altered || !isSet || !sameData(old.Plain(), current.vars[name].Plain())
 		}
 	}

@@ -181,7 +181,7 @@ func (r *iniReader) hostLine(line iniLine) {
 		rest, restStart = rest.from(word.Start-restStart), word.Start
 		name, text, ok := strings.Cut(word.Text, "=")
 		if !ok {
-			r.report(diag.Errorf(rest.pos, "%q is not name=value", word.Text).
+			r.report(diag.Errorf(rest.pos, "%q is not name=value", word.Text).QuotingSource().
 				WithHint("put quotes around a value that has spaces in it, and start a comment with #"))
 			break
 		}

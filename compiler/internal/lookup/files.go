@@ -3,15 +3,17 @@ package lookup
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 func readWhole(r request, name string) (value.Value, error) {
-	file, err := r.Find("files", name)
+	file, err := r.Need("files", name)
 	if err != nil {
 		return nil, err
 	}
@@ -28,14 +30,15 @@ func readFile(r request, name string) (value.Value, error) {
 	if err := errors.Join(leftErr, rightErr); err != nil {
 		return nil, err
 	}
-	text := string(content.(value.String))
-	if left {
-		text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	whole, _ := value.StringExpr(content)
+	pieces := slices.Clone(ir.Pieces(whole)) // Some may be withheld.
+	if text, known := ir.Known(pieces[0]); known && left {
+		pieces[0] = ir.Text(strings.TrimLeftFunc(text, unicode.IsSpace))
 	}
-	if right {
-		text = strings.TrimRightFunc(text, unicode.IsSpace)
+	if text, known := ir.Known(pieces[len(pieces)-1]); known && right {
+		pieces[len(pieces)-1] = ir.Text(strings.TrimRightFunc(text, unicode.IsSpace))
 	}
-	return value.String(text), nil
+	return value.FromExpr(ir.Concat(pieces...), value.SourceOf(content)), nil
 }
 
 var templateOptions = []string{
@@ -44,7 +47,7 @@ var templateOptions = []string{
 }
 
 func renderTemplate(r request, name string) (value.Value, error) {
-	file, err := r.Find("templates", name)
+	file, err := r.Need("templates", name)
 	problems := []error{err}
 	text := func(option string) string {
 		if r.option(option) == nil {

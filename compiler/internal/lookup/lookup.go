@@ -24,6 +24,8 @@ type Context interface {
 	// SearchPath and Find look for files of a kind, such as "templates".
 	SearchPath(folder string) []project.Path
 	Find(folder, name string) (project.Path, error)
+	// Need is Find for a file that must be there. In a review, a private one need not.
+	Need(folder, name string) (project.Path, error)
 	// Content returns the bytes of a file, as a string that is withheld if they are.
 	Content(file project.Path, decrypt bool) (value.Value, error)
 	// Mark notes that the task depends on a secret. Withhold does so too, and
@@ -31,8 +33,8 @@ type Context interface {
 	Mark(name string)
 	Withhold(name, fingerprint string) value.Value
 	Redacts() bool
-	// Confined says that the environment is withheld.
-	Confined() bool
+	// Withholds says that the environment is withheld too.
+	Withholds() bool
 	// Sealed is as in templar.Scope.
 	Sealed(name string) value.Value
 	// Folder is the kind of file that the task's module reads.

@@ -10,12 +10,15 @@ import (
 
 func readEnv(r request, term string) (value.Value, error) {
 	name, _, _ := strings.Cut(strings.TrimSpace(term), " ")
-	if fallback := r.option("default"); r.Confined() && fallback != nil {
+	if fallback := r.option("default"); r.Withholds() && fallback != nil {
 		return value.Derive(ir.String, "default", r.Withhold("env "+name, ""), fallback), nil
-	} else if r.Confined() {
+	} else if r.Withholds() {
 		return r.Withhold("env "+name, ""), nil
 	}
 	if text, set := r.Getenv(name); set {
+		if text != "" {
+			r.Mark("env " + name)
+		}
 		return value.String(text), nil
 	}
 	if fallback := r.option("default"); fallback != nil {

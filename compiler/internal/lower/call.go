@@ -18,17 +18,20 @@ func (r *taskRun) call(s *scope) value.Value {
 	}
 	r.pace(r.frame)
 	call := &ir.Call{}
-	var args []module.Arg
+	var given, args []module.Arg
 	var argsErr, keywordsErr error
 	var read callMarks
-	read.arguments = r.tracking(func() { args, argsErr = r.arguments(s, &read) })
+	read.arguments = r.tracking(func() {
+		given, argsErr = r.arguments(s, &read)
+		args = r.hideArguments(s, given, &read)
+	})
 	read.keywords = r.tracking(func() { keywordsErr = r.applyKeywords(call, s) })
 	if err := errors.Join(argsErr, keywordsErr); err != nil {
 		return r.fail(err)
 	}
 	r.meetCall(args)
 	request := module.Request{
-		Context: moduleContext{s}, Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any(),
+		Context: r.context(s), Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any() && r.hides == "",
 		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,
 		Diff: r.step.Diff == ir.On,
 	}
@@ -38,7 +41,10 @@ func (r *taskRun) call(s *scope) value.Value {
 	var lowered module.Lowered
 	var err error
 	read.module = r.tracking(func() { lowered, err = module.Lower(request) })
-	if step := r.placeholder(s, err, request, lowered.Steps); step != nil {
+	if r.hides != "" && r.task.Module.Computes {
+		err = s.concealed(r.hides, err)
+	}
+	if step := r.placeholder(s, err, request, lowered.Steps, given); step != nil {
 		lowered = module.Lowered{Steps: []ir.Step{step}, Fields: value.FromExpr(step.Secret, r.from)}
 	} else if err != nil && lowered.Aborts {
 		return r.fail(err)
@@ -112,6 +118,9 @@ func (r *taskRun) arguments(s *scope, read *callMarks) ([]module.Arg, error) {
 		more, err := s.mapping(template, "the arguments")
 		args, problems = append(args, argumentsIn(more, template)...), append(problems, err)
 	}
+	for _, arg := range args {
+		read.keep(arg, r.read)
+	}
 	read.options = r.read
 	for _, pair := range r.task.Args {
 		name, err := s.text(pair.Key, "the name of an argument")
@@ -120,7 +129,7 @@ func (r *taskRun) arguments(s *scope, read *callMarks) ([]module.Arg, error) {
 			arg.Node, arg.Value = pair.Value, value.String(pair.Value.Raw)
 		} else if err == nil {
 			own := r.tracking(func() { arg.Value, err = s.finish(pair.Value) })
-			read.note(arg, own)
+			read.keep(arg, own)
 		}
 		if err != nil {
 			problems = append(problems, err)

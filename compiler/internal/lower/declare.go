@@ -27,6 +27,11 @@ type SecretStore struct {
 	authorityKeys []string
 	// keys caches secrets.Key, and missed holds the keys that were asked for and not promised.
 	keys, missed *sync.Map
+	// noLog holds the variables that are known from the start to be declared so, and declaredNoLog those met since.
+	noLog         map[string]bool
+	declaredNoLog *sync.Map
+	// doubted maps each name that may come from a secret to the error if it does.
+	doubted *sync.Map
 }
 
 // NewSecretStore returns the store at home, given the fingerprints in its lock.
@@ -38,7 +43,7 @@ func NewSecretStore(home project.Path, pinned map[string]string) SecretStore {
 		}
 		promised[file] = fingerprint
 	}
-	return SecretStore{Home: home, keys: new(sync.Map), missed: new(sync.Map)}.promising(promised)
+	return SecretStore{Home: home, keys: new(sync.Map), missed: new(sync.Map), declaredNoLog: new(sync.Map), doubted: new(sync.Map)}.promising(promised)
 }
 
 func (store SecretStore) promising(promised map[string]string) SecretStore {
@@ -56,8 +61,8 @@ func withFolders(file string) []string {
 	return keys
 }
 
-// Promising returns a store that knows of declared secrets from the start. It
-// reports whether that matters, because one was read before it was declared.
+// Promising returns a store that knows of declared secrets, and of no_log variables, from the
+// start. It reports whether that matters, because one may have been read before it was declared.
 func (store SecretStore) Promising(declared []ir.Declaration) (SecretStore, bool) {
 	promised, matters := map[string]string{}, false
 	for _, d := range declared {
@@ -69,7 +74,39 @@ func (store SecretStore) Promising(declared []ir.Declaration) (SecretStore, bool
 		}
 	}
 	maps.Copy(promised, store.promised)
+	store.noLog = map[string]bool{}
+	for name := range store.declaredNoLog.Range {
+		store.noLog[name.(string)], matters = true, true
+	}
 	return store.promising(promised), matters
+}
+
+// NoLog lists the variables that are secrets only because a role declares them so.
+func (store SecretStore) NoLog() (names []string) {
+	for name := range store.declaredNoLog.Range {
+		names = append(names, name.(string))
+	}
+	return names
+}
+
+// doubtName notes a name that will be stored, if it was rendered with secrets at hand. A
+// review notes every one, as none that it knows can come from a secret.
+func (l *lowerer) doubtName(what, name string, pos diag.Pos, read marks) {
+	if key := what + " " + name; read.any() || l.Redact {
+		remembered(l.Secrets.doubted, key, func() *diag.Diagnostic {
+			return diag.Errorf(pos, "the name of this %s depends on a secret, and would be stored for all to read", what).
+				WithHint("make it from something public, such as inventory_hostname or a plain variable")
+		})
+	}
+}
+
+// Doubted returns an error for each name that may come from a secret, by that name.
+func (store SecretStore) Doubted() map[string]*diag.Diagnostic {
+	all := map[string]*diag.Diagnostic{}
+	for name, problem := range store.doubted.Range {
+		all[name.(string)] = problem.(*diag.Diagnostic)
+	}
+	return all
 }
 
 // SecretHome returns the folder of a playbook's secrets/ and rolec.lock.

@@ -37,10 +37,12 @@ type entryReader struct {
 // that the tasks that read it do not echo the problem.
 func (s *scope) declare(entry *playbook.Secret) error {
 	r := &entryReader{scope: s, Secret: entry}
-	d := ir.Declaration{Pos: entry.Pos, Kind: entry.Kind, Name: r.name(string(entry.Kind), entry.Kind), PlayDir: s.play.Dir.Abs()}
+	d := ir.Declaration{Pos: entry.Pos, Kind: entry.Kind, PlayDir: s.play.Dir.Abs()}
+	read := s.tracking(func() { d.Name = r.name(string(entry.Kind), entry.Kind) })
 	if len(r.problems) > 0 || r.withheld {
 		return errors.Join(r.problems...)
 	}
+	s.doubtName("secret", d.Name, d.Pos, read)
 	d.RSA = r.choice("algorithm", "ecdsa", "rsa") == "rsa"
 	switch entry.Kind {
 	case ir.SecretCA:

@@ -8,14 +8,13 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrets"
 )
 
 // DeclarePassword implements lookup.Context. Unlike other lookups, Ansible's
 // password looks nowhere but beside the playbook.
 func (s *scope) DeclarePassword(name string, spec ir.PasswordSpec, pos diag.Pos) (project.Path, error) {
-	if home, set := s.LookupEnv("HOME"); set && strings.HasPrefix(name, "~/") {
-		name = home + name[1:]
-	}
+	name = s.atHome(name)
 	file := s.play.Dir.Join(name)
 	switch {
 	case strings.HasPrefix(name, "~"):
@@ -26,6 +25,9 @@ func (s *scope) DeclarePassword(name string, spec ir.PasswordSpec, pos diag.Pos)
 		return file, value.Refuse("a password cannot decide which plays, hosts or roles there are").WithHint("use it only in tasks and templates")
 	}
 	declared := ir.Declaration{Pos: pos, Kind: ir.SecretPassword, Name: s.secretKey(file), Password: spec}
+	if _, isLocked := file.Within(s.Secrets.Home); isLocked || strings.HasPrefix(declared.Name, secrets.Folder+"/") {
+		s.doubtName("secret", declared.Name, pos, s.read)
+	}
 	if _, inside := s.inPlaySecrets(file); inside {
 		declared.PlayDir = s.play.Dir.Abs()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // maxIndirection bounds a chain of variables that are defined by each other.
@@ -15,7 +16,12 @@ const maxIndirection = 200
 
 // variable renders a variable's definition.
 func (s *scope) variable(name string, node *yaml.Node) value.Value {
-	v := s.evaluate(node)
+	var v value.Value
+	if s.isNamed(name) && !s.public[name] {
+		v = s.named(name, func() value.Value { return s.evaluate(node) })
+	} else {
+		v = s.evaluate(node)
+	}
 	if invalid, ok := v.(value.Invalid); ok && invalid.Err.Hint == hintCircular && len(invalid.Err.Notes) < 4 {
 		return value.Invalid{Err: invalid.Err.WithNote(node.Pos, "the definition of %q is on the way", name)}
 	}
@@ -27,14 +33,18 @@ const hintCircular = "a variable cannot be defined by its own old value: give on
 // evaluate renders a YAML value. The strings inside a list or mapping are
 // rendered when they are read. An error is returned as an Undefined or an Invalid.
 func (s *scope) evaluate(node *yaml.Node) value.Value {
-	if node == nil {
+	switch {
+	case node == nil:
 		return value.None{}
-	}
-	if node.Encrypted {
+	case node.Encrypted:
 		return s.decrypted(node)
-	} else if node.Secret != "" {
-		s.mark(marks{names: node.Secret, withheld: value.IsSecret(node.Value)})
+	case node.Secret != "":
+		return s.fromSecretFile(node)
 	}
+	return s.evaluatePlain(node)
+}
+
+func (s *scope) evaluatePlain(node *yaml.Node) value.Value {
 	switch node.Kind {
 	case yaml.Sequence:
 		items := make([]value.Value, len(node.Items))
@@ -46,12 +56,12 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 		dict := value.NewDict()
 		for _, pair := range node.Pairs {
 			s.noteKey(pair.Key)
-			dict.Set(pair.Key.Value, s.lazily(pair.Value))
+			dict.Set(pair.Key.Value, s.entry(node, pair))
 		}
 		return dict
 	}
 	if !isTemplate(node) {
-		return node.Value
+		return s.hideWithin(node.Value)
 	}
 	if depth := len(*s.rendering); depth == maxIndirection || s.owner == s.host && !s.hostOnly && s.templates == 0 && slices.Contains(*s.rendering, node) {
 		s.trial.spoil()
@@ -60,7 +70,7 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 	v, err := s.shared(subject{purpose: asValue, node: node}, func(s *scope) (value.Value, error) {
 		*s.rendering = append(*s.rendering, node)
 		v, err := s.engine.Value(textOf(node), s)
-		v, err = s.orStandIn(textOf(node).Source, v, err)
+		v, err = s.outcomeOf(textOf(node).Source, v, err)
 		*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
 		return v, err
 	})
@@ -74,16 +84,21 @@ func (s *scope) lazily(node *yaml.Node) value.Value {
 	if isLiteral(node) {
 		return node.Value
 	}
+	return s.deferred(func() value.Value { return s.evaluate(node) })
+}
+
+// deferred returns an item that is evaluated when it is first read, and marks each evaluation that reads it.
+func (s *scope) deferred(evaluate func() value.Value) value.Value {
 	var read marks
 	return value.DeferNoting(func() (v value.Value) {
-		read = s.tracking(func() { v = s.evaluate(node) })
+		read = s.tracking(func() { v = evaluate() })
 		return v
 	}, func() { s.mark(read) })
 }
 
 // isLiteral reports whether a node is a scalar that evaluates to its own Value, and to no mark.
 func isLiteral(node *yaml.Node) bool {
-	return node.Kind == yaml.Scalar && node.Secret == "" && !isTemplate(node)
+	return node.Kind == yaml.Scalar && node.Secret == "" && !isTemplate(node) && secrecy.Find(node.Raw) == nil
 }
 
 func isTemplate(node *yaml.Node) bool {
@@ -231,7 +246,11 @@ func (s *scope) Expression(node *yaml.Node) (value.Value, error) {
 	}
 	v, err := s.shared(subject{purpose: asExpression, node: node}, func(s *scope) (value.Value, error) {
 		v, err := s.engine.Expression(textOf(node), s)
-		return s.orStandIn(textOf(node).Source, v, err)
+		v, err = s.outcomeOf(textOf(node).Source, v, err)
+		if spans := secrecy.Find(textOf(node).Source); spans != nil { // All of it is code.
+			v = s.hide(spans[0].Name, v)
+		}
+		return v, err
 	})
 	if err == nil {
 		err = value.Fault(v)

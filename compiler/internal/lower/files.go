@@ -50,7 +50,29 @@ func (s *scope) SearchPath(folder string) []project.Path {
 	return dirs
 }
 
-// Find implements module.Context.
+// Need implements lookup.Context.
+func (s *scope) Need(folder, name string) (project.Path, error) {
+	file, err := s.Find(folder, name)
+	if !s.Redact || !value.IsRaised(err) || name == "" {
+		return file, err
+	}
+	for _, dir := range s.SearchPath(folder) {
+		if file := dir.Join(s.atHome(name)); file.IsPrivate() {
+			return file, nil
+		}
+	}
+	return file, err
+}
+
+// atHome replaces a leading ~, if the home folder is known.
+func (s *scope) atHome(name string) string {
+	if home, set := s.LookupEnv("HOME"); set && strings.HasPrefix(name+"/", "~/") {
+		return home + name[1:]
+	}
+	return name
+}
+
+// Find implements lookup.Context.
 func (s *scope) Find(folder, name string) (project.Path, error) {
 	return s.findIn(s.SearchPath(folder), name)
 }
@@ -58,9 +80,7 @@ func (s *scope) Find(folder, name string) (project.Path, error) {
 const notFound = "Could not find or access '%s' on the Ansible Controller."
 
 func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
-	if home, set := s.LookupEnv("HOME"); set && strings.HasPrefix(name+"/", "~/") {
-		name = home + name[1:]
-	} else if strings.HasPrefix(name, "~") && s.Root.IsConfined() {
+	if name = s.atHome(name); strings.HasPrefix(name, "~") && s.Root.IsConfined() {
 		name = "/" + name
 	} else if strings.HasPrefix(name, "~") {
 		return project.Path{}, value.Refuse("rolec does not know the home folder in %q", name).WithHint("put the file in the project, or give its whole path")
@@ -122,8 +142,6 @@ type lookupContext struct {
 func (c lookupContext) Folder() string                    { return c.folder }
 func (c lookupContext) Getenv(name string) (string, bool) { return c.LookupEnv(name) }
 
-func (c lookupContext) Confined() bool { return c.Root.IsConfined() }
-
 // moduleContext is a scope as a module sees it.
 type moduleContext struct{ *scope }
 
@@ -160,6 +178,8 @@ func (c moduleContext) Definition(name string) (*yaml.Node, error) {
 	}
 	return found.nodes[name], nil
 }
+
+func (c moduleContext) Find(folder, name string) (project.Path, error) { return c.Need(folder, name) }
 
 func (c moduleContext) ReadVars(file project.Path) (yaml.Vars, error) {
 	vars, problems := c.Library.YAML.Vars(file)

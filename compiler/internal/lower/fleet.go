@@ -21,6 +21,8 @@ type fleet struct {
 	engine *templar.Engine
 	// defaultKeywords stand around every play.
 	defaultKeywords playbook.Keywords
+	// publicOptions and spans keep what noteDeclared finds in a role, and secrecy.Find in a file.
+	publicOptions, spans sync.Map
 	// extra is ExtraVars as layers.
 	extra []layer
 	timeline
@@ -168,8 +170,8 @@ func (l *lowerer) match(pos diag.Pos, patterns ...string) []*inventory.Host {
 func (l *lowerer) playHosts(play *sharedPlay) ([]*inventory.Host, []string) {
 	l.play = newPlayState(play)
 	l.readVarsFiles(l.playFrame(), func(diag.Pos, error) {}) // A file whose name depends on the host cannot name hosts.
-	s := l.scope(l.playFrame())
-	patterns, err := s.texts([]*yaml.Node{play.Hosts}, "a play's hosts")
+	defer func() { l.read = marks{} }()
+	patterns, err := l.scope(l.playFrame()).picking().texts([]*yaml.Node{play.Hosts}, "a play's hosts")
 	if err != nil {
 		l.report(play.Hosts.Pos, err)
 		return nil, nil

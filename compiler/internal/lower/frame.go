@@ -50,6 +50,8 @@ type layer struct {
 	values map[string]value.Value
 	// marks are those of values.
 	marks marks
+	// noLog says that the variables are held by a no_log include.
+	noLog bool
 }
 
 func (l *layer) isEmpty() bool { return len(l.nodes)+len(l.values) == 0 }

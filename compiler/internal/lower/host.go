@@ -20,6 +20,7 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 	first := l.plays[slices.IndexFunc(l.plays, func(play *sharedPlay) bool { return play.members[l.host] })]
 	l.play, l.stage = newPlayState(first), l.stageAt(moment{first.number})
 	s := l.scope(frame{}).of(l.host)
+	defer func() { l.read = marks{} }()
 	s.checkSettingNames()
 	program.Host = ir.Host{Name: l.host.Name, Groups: l.stage.GroupNames(l.host)}
 	address := &ir.Identity{} // A listed host has its address from the inventory.
@@ -27,8 +28,8 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 		program.Host.Name, program.Host.AnyMember, address = m.group.Name, true, m.address
 	}
 	var err error
-	l.machine, err = s.describeMachine()
-	if err := errors.Join(err, s.readPolicies(&program.Host), s.readAddressChoice(address), s.readOffline(&l.offline)); err != nil {
+	l.machine, err = s.picking().describeMachine()
+	if err := errors.Join(err, s.picking().readPolicies(&program.Host), s.picking().readAddressChoice(address), s.readOffline(&l.offline)); err != nil {
 		l.report(l.host.Pos, err)
 		return false
 	}
@@ -104,7 +105,7 @@ func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks, re
 		s.mark(listed)
 		var item value.Value
 		if item, err = read(); err == nil {
-			snippet, err = s.snippet(item, pos, s.followed(written))
+			snippet, err = s.snippet(s.screened(item), pos, s.followed(written))
 		}
 		s.report(pos, err)
 	})
@@ -128,7 +129,7 @@ func (s *scope) snippet(item value.Value, pos diag.Pos, written *yaml.Node) (ir.
 	if strings.Contains(string(name), "\n") || strings.Contains(string(name), ": ") || name == "" {
 		return ir.Snippet{Pos: pos, YAML: string(name), Origin: &origin.Text{Template: textOf(written)}}, nil
 	}
-	file, err := s.Find("templates", string(name))
+	file, err := s.Need("templates", string(name))
 	if err != nil {
 		return ir.Snippet{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // isImport reports whether a task stands for the tasks of a file, whatever the host.
@@ -25,7 +26,7 @@ func (l *lowerer) importTasks(task *playbook.Task, f frame) {
 func (l *lowerer) imported(task *playbook.Task, f frame) ([]*playbook.Task, frame) {
 	f = f.with(&task.Keywords)
 	node := task.Arg("file")
-	name, err := l.staticScope(f).text(node, "the name of a file of tasks")
+	name, err := l.staticScope(f).picking().text(node, "the name of a file of tasks")
 	if value.IsRaised(err) {
 		err = value.At(node.Pos, err).WithHint("an import sees no inventory variables and no facts: use include_tasks")
 	}
@@ -51,7 +52,7 @@ func (l *lowerer) readTasks(file project.Path, pos diag.Pos, f frame) ([]*playbo
 		return nil, f
 	}
 	tasks, problems := l.Library.Tasks(file)
-	l.note(problems)
+	l.noteUnder(f, problems)
 	return tasks, f.inFile(file)
 }
 
@@ -123,7 +124,7 @@ func (l *lowerer) importRole(task *playbook.Task, f frame) {
 func (l *lowerer) importedRole(task *playbook.Task, f frame) (*activeRole, frame) {
 	f = f.with(&task.Keywords)
 	s := l.staticScope(f)
-	name, err := s.text(roleNameOf(task), "the name of a role")
+	name, err := s.picking().text(roleNameOf(task), "the name of a role")
 	if l.report(task.Pos, err); err != nil {
 		return nil, f
 	}
@@ -145,7 +146,7 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 	options := roleOptions{included: true, from: map[string]*yaml.Node{}, given: []layer{{nodes: task.Vars}, {values: s.locals}}}
 	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
 		node := task.Arg(folder + "_from")
-		file, err := s.text(node, folder+"_from")
+		file, err := s.picking().text(node, folder+"_from")
 		if s.report(task.Pos, err); err != nil {
 			return nil
 		} else if file != "" {
@@ -172,12 +173,14 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 		}
 		defer run.enter(run.stage) // Ansible settles every item of the loop before any of their tasks.
 		inner := outer.with(s.applied(task.Apply))
-		inner.params = extended(inner.params, layer{origin: "include parameters", nodes: task.Vars}, layer{values: s.locals, marks: s.itemMarks})
+		noLog := run.hides == secrecy.NoLog
+		inner.params = extended(inner.params,
+			layer{origin: "include parameters", nodes: task.Vars, noLog: noLog}, layer{values: s.locals, marks: s.itemMarks, noLog: noLog})
 		node := task.Arg("file")
 		if task.Kind == playbook.IncludeRole {
 			node = roleNameOf(task)
 		}
-		run.cases(s.evaluate(node), func(v value.Value) value.Value {
+		run.cases(s.picking().evaluate(node), func(v value.Value) value.Value {
 			name, err := value.KnownText(v, "the name of what is included")
 			if err == nil && task.Kind == playbook.IncludeRole {
 				run.includeRole(name, s, inner)

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // items lowers the task for each item of its loop, or once if it has none.
@@ -252,7 +253,9 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 	}
 	return amended(result, func(result *value.Dict) {
 		for _, name := range []string{loop.Var, "ansible_loop_var", loop.IndexVar, "ansible_index_var", "ansible_loop"} {
-			if v, ok := locals[name]; ok {
+			if v, ok := locals[name]; ok && r.hides == secrecy.NoLog && (name == loop.Var || name == "ansible_loop") {
+				result.With(name, s.hide(r.hides, v))
+			} else if ok {
 				result.With(name, v)
 			}
 		}

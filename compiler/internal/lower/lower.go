@@ -22,6 +22,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // Input is a project, and the choices made on the command line.
@@ -38,6 +39,9 @@ type Input struct {
 	// LookupEnv serves the env lookup.
 	LookupEnv func(name string) (string, bool)
 	Secrets   SecretStore
+	// Key is that of a compiler.Comparison. SkipsPrivate says that no private file can differ between its sides.
+	Key          secrecy.Key
+	SkipsPrivate bool
 	// Redact, Rollout and Group are as in compiler.Options.
 	Redact, Rollout bool
 	Group           string
@@ -84,7 +88,9 @@ type lowerer struct {
 	optedIn bool
 	live    []string
 
-	secrecy
+	reading
+	// public holds the variables that the host's roles declare with "no_log: false".
+	public map[string]bool
 	// secretsSetting is the value of rolec_secrets, if any.
 	secretsSetting string
 	// trial is set on the copy of a walk that tries whether an evaluation can be shared.
@@ -141,7 +147,7 @@ func (l *lowerer) report(pos diag.Pos, err error) {
 		if !own.Pos.IsValid() {
 			own.Pos = pos
 		}
-		own.Secrets = l.quotable()
+		l.noteQuotable(&own)
 		if l.host != nil {
 			own.Hosts = []string{l.host.Name}
 		}
@@ -154,7 +160,7 @@ func (l *lowerer) report(pos diag.Pos, err error) {
 func (l *lowerer) note(problems diag.List) bool {
 	for _, problem := range problems {
 		own := *problem
-		own.Secrets = l.quotable() // Its name may come from one.
+		l.noteQuotable(&own) // Its name may come from one.
 		l.problems = append(l.problems, &own)
 	}
 	return !problems.HasErrors()

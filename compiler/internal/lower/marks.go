@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // A secret that is at hand is an ordinary value, so it works wherever any does.
@@ -21,15 +23,32 @@ type marks struct {
 	names string
 	// withheld says that one of them is not at hand.
 	withheld bool
+	// fingerprints are those of the withheld ones, sorted too.
+	fingerprints string
+	// inReview says that a review has read one, which its messages may then quote.
+	inReview bool
 }
 
 func (m marks) any() bool { return m.names != "" }
 
-func (m marks) list() []string {
-	if !m.any() {
+func (m marks) list() []string { return lines(m.names) }
+
+func (m marks) has(name string) bool { return m.any() && slices.Contains(m.list(), name) }
+
+func lines(set string) []string {
+	if set == "" {
 		return nil
 	}
-	return strings.Split(m.names, "\n")
+	return strings.Split(set, "\n")
+}
+
+func union(a, b string) string {
+	if a == b || b == "" {
+		return a
+	}
+	all := append(lines(a), lines(b)...)
+	slices.Sort(all)
+	return strings.Join(slices.Compact(all), "\n")
 }
 
 // secret returns a withheld value that is named after them.
@@ -43,13 +62,11 @@ func (m marks) and(other marks) marks {
 	} else if !m.any() {
 		return other
 	}
-	names := append(m.list(), other.list()...)
-	slices.Sort(names)
-	return marks{strings.Join(slices.Compact(names), "\n"), m.withheld || other.withheld}
+	return marks{union(m.names, other.names), m.withheld || other.withheld, union(m.fingerprints, other.fingerprints), m.inReview || other.inReview}
 }
 
-// secrecy is what a walk has read of secrets.
-type secrecy struct {
+// reading is what a walk has read of secrets.
+type reading struct {
 	// read holds those of the current evaluation, and readAround those of the
 	// evaluations that it is a part of.
 	read, readAround marks
@@ -59,18 +76,16 @@ type secrecy struct {
 
 func (l *lowerer) mark(m marks) { l.read, l.redacted = l.read.and(m), l.redacted || m.withheld }
 
-// Mark implements lookup.Context.
-func (l *lowerer) Mark(name string) { l.mark(marks{names: name}) }
-
 // needsSecret reports whether an error may be only that a withheld secret is not known.
 func (l *lowerer) needsSecret(err error) bool { return l.read.withheld && value.IsNotKnown(err) }
 
-// quotable lists the secrets that a diagnostic could quote.
-func (l *lowerer) quotable() []string {
-	if l.Redact {
-		return nil
+// noteQuotable tells a diagnostic which secrets it could quote.
+func (l *lowerer) noteQuotable(d *diag.Diagnostic) {
+	read := l.read.and(l.readAround)
+	if !l.Redact || read.inReview || d.Pos.IsSecret() {
+		d.Secrets = read.list()
 	}
-	return l.read.and(l.readAround).list()
+	d.Unquoted = d.Unquoted || secrecy.HidesSource(read.list())
 }
 
 // tracking returns what a part of the current evaluation reads.
@@ -122,13 +137,17 @@ func asWritten(node *yaml.Node) string {
 	if node.Secret != "" {
 		return (&ir.Secret{Name: node.Secret}).String()
 	}
-	return strings.TrimSpace(node.Raw)
+	return secrecy.Masked(strings.TrimSpace(node.Raw))
 }
 
 // callMarks says by which ways secrets reach one call.
 type callMarks struct {
 	// options is arguments without those that only go into a file.
 	arguments, options, keywords, module marks
+	// place is those of placeOptions.
+	place marks
+	// of has what each argument has read, by its position.
+	of map[diag.Pos]marks
 	// subject is the path or name that the call acts on, if that is no secret.
 	subject string
 }
@@ -140,11 +159,25 @@ var (
 	// unitModules run no program that would print its environment.
 	unitModules    = []string{"systemd", "systemd_service", "service"}
 	subjectOptions = []string{"dest", "path", "name"}
+	// placeOptions may hold the URL of a download.
+	placeOptions = []string{"url", "checksum", "src", "key", "deb", "name", "pkg", "package", "signed_by"}
 )
+
+// keep records what an argument has read.
+func (c *callMarks) keep(arg module.Arg, read marks) {
+	if read.any() && c.of == nil {
+		c.of = map[diag.Pos]marks{arg.Pos: read}
+	} else if read.any() {
+		c.of[arg.Pos] = c.of[arg.Pos].and(read)
+	}
+}
 
 func (c *callMarks) note(arg module.Arg, read marks) {
 	if !slices.Contains(contentOptions, arg.Name) {
 		c.options = c.options.and(read)
+	}
+	if slices.Contains(placeOptions, arg.Name) {
+		c.place = c.place.and(read)
 	}
 	if text, known := arg.Value.(value.String); known && !read.any() && c.subject == "" && slices.Contains(subjectOptions, arg.Name) {
 		c.subject = string(text)
@@ -161,6 +194,9 @@ func (r *taskRun) exposeCall(call *ir.Call, read callMarks) {
 	default:
 		r.expose(read.arguments.and(read.keywords).and(read.module))
 	}
+	// A download's name leaves its URL's password out, and is a hash under no_log.
+	isInURL := func(name string) bool { return name != secrecy.URLCredential && name != secrecy.NoLog }
+	r.step.SecretURL = r.step.SecretURL || slices.ContainsFunc(read.place.list(), isInURL)
 	if r.step.SecretArguments && !r.step.Sensitive && !r.task.Module.Computes {
 		call.Label = read.subject // A failure can no longer name it.
 	}

@@ -48,7 +48,9 @@ func (s *scope) merged(name string) value.Value {
 func (s *scope) mergedLayers(name string) (weaker, stronger []*yaml.Node) {
 	in := func(layers ...[]layer) (nodes []*yaml.Node) {
 		for _, candidate := range slices.Concat(layers...) {
-			if node, ok := candidate.nodes[name]; ok {
+			if candidate.noLog && sets([]layer{candidate}, name) {
+				nodes = append(nodes, asWrittenValue(s.valueIn(&candidate, name), value.Source{}))
+			} else if node, ok := candidate.nodes[name]; ok {
 				nodes = append(nodes, node)
 			} else if v, ok := candidate.values[name]; ok {
 				s.mark(candidate.marks)

@@ -23,8 +23,12 @@ const (
 // readOffline reads those settings.
 func (s *scope) readOffline(offline *ir.Offline) error {
 	var problems []error
+	var read marks
 	each := func(variable, what string, use func(text string, pos diag.Pos)) {
-		items, places, err := s.listSetting(variable, what)
+		var items []value.Value
+		var places []diag.Pos
+		var err error
+		read = s.tracking(func() { items, places, err = s.listSetting(variable, what) })
 		problems = append(problems, err)
 		for i, item := range items {
 			if text, isText := item.(value.String); isText && text != "" {
@@ -40,7 +44,7 @@ func (s *scope) readOffline(offline *ir.Offline) error {
 		return func(text string, _ diag.Pos) { *list = append(*list, text) }
 	}
 	each(imagesVariable, "image", func(name string, pos diag.Pos) {
-		offline.Images = append(offline.Images, ir.Image{Pos: pos, Name: name})
+		offline.Images = append(offline.Images, ir.Image{Pos: pos, Name: name, MayBeSecret: read.any()})
 	})
 	each(preinstalledVariable, "package", into(&offline.Preinstalled))
 	each(reachableVariable, "URL", into(&offline.ReachableURLs))
@@ -55,14 +59,15 @@ func (l *lowerer) declareNeeds(role *activeRole, f frame) {
 	}
 	s := l.scope(f)
 	for _, entry := range role.Images {
-		names, err := s.neededNames(entry, "an image's name")
-		var namespace []string
+		var names, namespace []string
+		var err error
+		read := s.tracking(func() { names, err = s.neededNames(entry, "an image's name") })
 		if len(names) > 0 && entry.Namespace != nil {
 			namespace, err = s.textsUnlessSecret(entry.Namespace, "an image's namespace")
 		}
 		l.report(entry.Name.Pos, err)
 		for _, name := range names {
-			l.offline.Images = append(l.offline.Images, ir.Image{Pos: entry.Name.Pos, Name: name, Namespace: strings.Join(namespace, " ")})
+			l.offline.Images = append(l.offline.Images, ir.Image{Pos: entry.Name.Pos, Name: name, Namespace: strings.Join(namespace, " "), MayBeSecret: read.any()})
 		}
 	}
 	for _, entry := range role.Packages {

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // playState is one host's share of a play.
@@ -163,24 +164,38 @@ func (l *lowerer) gatherFacts(f frame) {
 func (l *lowerer) readVarsFiles(f frame, fail func(diag.Pos, error)) {
 	l.play.vars = newPlayState(l.play.sharedPlay).vars
 	for _, entry := range l.play.VarsFiles {
-		names, err := l.scope(f).texts([]*yaml.Node{entry}, "the name of a file of variables")
-		if err != nil {
-			fail(entry.Pos, err)
-			continue
-		}
-		err = value.Raise("this entry names no file").WithHint("remove it")
-		for _, name := range names {
-			file, missing := l.scope(f).Find("vars", name)
-			if err = missing; missing == nil {
-				vars, problems := l.Library.YAML.Vars(file)
-				l.note(problems)
+		l.apart(func() {
+			vars, err := l.scope(f).varsFile(entry)
+			if fail(entry.Pos, err); err == nil {
 				l.play.vars = append(l.play.vars, layer{origin: "vars_files", nodes: vars})
-				break
 			}
-		}
-		fail(entry.Pos, err)
+		})
 	}
 	l.layersChanged()
+}
+
+// varsFile reads an entry of vars_files. One whose name is withheld is as a file that is sealed.
+func (s *scope) varsFile(entry *yaml.Node) (yaml.Vars, error) {
+	names, err := s.picking().texts([]*yaml.Node{entry}, "the name of a file of variables")
+	if s.needsSecret(err) {
+		return s.Library.YAML.Seal(s.standIn(entry.Raw), entry.Pos.String(), entry.Pos), nil
+	} else if err != nil {
+		return nil, err
+	}
+	err = value.Raise("this entry names no file").WithHint("remove it")
+	for i, name := range names {
+		find := s.Find
+		if i == len(names)-1 {
+			find = s.Need
+		}
+		file, missing := find("vars", name)
+		if err = missing; missing == nil {
+			vars, problems := s.Library.YAML.Vars(file)
+			s.note(problems)
+			return vars, nil
+		}
+	}
+	return nil, err
 }
 
 // label is name for reports, in which one that depends on a secret stays as written.
@@ -204,7 +219,7 @@ func plainName(node *yaml.Node) (name string, plain bool) {
 func (s *scope) name(node *yaml.Node) string {
 	text, err := s.text(node, "a name")
 	if err != nil {
-		text = node.Raw
+		text = secrecy.Masked(node.Raw)
 	}
 	return strings.TrimSpace(text)
 }

@@ -24,6 +24,7 @@ type fork struct {
 	ends  bool
 	// result is nil at the end of a spoilt trial.
 	result value.Value
+	read   marks
 }
 
 // after returns where an answer leads, or nil.
@@ -55,6 +56,9 @@ func (f *fork) extend(next *fork) *fork {
 func (p *precedents) follow(s *scope) (value.Value, bool) {
 	for at := p.start.after(answer{}); at != nil; at = at.after(s.answer(at.asks)) {
 		if at.ends {
+			if at.result != nil {
+				s.mark(at.read)
+			}
 			return at.result, true
 		}
 	}
@@ -70,5 +74,5 @@ func (p *precedents) add(t *trial, result value.Value) {
 			return
 		}
 	}
-	at.extend(&fork{given: given, ends: true, result: result})
+	at.extend(&fork{given: given, ends: true, result: result, read: t.read})
 }

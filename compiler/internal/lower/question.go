@@ -38,6 +38,8 @@ type answer struct {
 	stage *stage
 	// names is a list such as group_names, written out.
 	names string
+	// public says that a role has declared the variable no secret.
+	public bool
 	// own says that it cannot be compared with another host's.
 	own bool
 }
@@ -72,7 +74,9 @@ func (s *scope) answer(q question) answer {
 		unprefixed := slices.ContainsFunc(s.gathered, func(g gathering) bool { return g.prefix == "" })
 		return answer{own: s.hindsight.sets(q.name) || s.isSetByTask(q.name) || unprefixed}
 	default:
-		return s.variableAnswer(q.name)
+		given := s.variableAnswer(q.name)
+		given.public = s.public[q.name]
+		return given
 	}
 }
 
@@ -101,13 +105,15 @@ func (s *scope) variableAnswer(name string) answer {
 	if s.isSetByTask(name) || slices.ContainsFunc(s.gatherings(false), isGathered) {
 		return own
 	}
-	if found := s.holder(name); found.layer != nil && found.nodes[name] != nil {
+	if found := s.holder(name); found.layer != nil && (found.marks.any() || found.noLog) {
+		return own
+	} else if found.layer != nil && found.nodes[name] != nil {
 		if s.Config.MergesMappings && found.nodes[name].Kind == yaml.Mapping {
 			return own
 		}
 		return definitionAnswer(found.nodes[name], found.origin)
 	} else if found.layer != nil {
-		return answerOf(found.values[name], !found.marks.any())
+		return answerOf(found.values[name], true)
 	}
 	if v := s.fallback(name); v != nil {
 		return answerOf(v, true)

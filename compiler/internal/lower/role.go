@@ -50,13 +50,14 @@ type roleOptions struct {
 }
 
 // useRole reads an entry of a play's roles or of a role's dependencies.
-func (l *lowerer) useRole(use *playbook.RoleUse, parent *activeRole, f frame) *activeRole {
-	name, err := l.staticScope(f).text(use.Name, "the name of a role")
-	if err != nil {
-		l.report(use.Name.Pos, err)
-		return nil
-	}
-	return l.openRole(name, use, parent, roleOptions{}, f)
+func (l *lowerer) useRole(use *playbook.RoleUse, parent *activeRole, f frame) (role *activeRole) {
+	l.apart(func() {
+		name, err := l.staticScope(f).picking().text(use.Name, "the name of a role")
+		if l.report(use.Name.Pos, err); err == nil {
+			role = l.openRole(name, use, parent, roleOptions{}, f)
+		}
+	})
+	return role
 }
 
 func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRole, options roleOptions, f frame) *activeRole {
@@ -80,6 +81,7 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 			WithHint("remove one of these dependencies from meta/main.yml")})
 		return nil
 	}
+	l.noteDeclared(role)
 	role.ownDefaults, role.ownVars = l.roleVars(role, "defaults"), l.roleVars(role, "vars")
 	for _, dependency := range found.Dependencies {
 		if opened := l.useRole(dependency, role, f); opened != nil {
@@ -146,7 +148,7 @@ func (l *lowerer) roleTasks(role *activeRole, folder string, f frame) ([]*playbo
 		return nil, f
 	}
 	tasks, problems := l.Library.Tasks(file)
-	l.note(problems)
+	l.noteUnder(f, problems)
 	return tasks, f.inFile(file)
 }
 

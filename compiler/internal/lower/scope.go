@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // scope is the variables that one task sees.
@@ -19,6 +20,8 @@ type scope struct {
 	owner *inventory.Host
 	// hostOnly leaves out the play's and the roles' variables, as hostvars does.
 	hostOnly bool
+	// picks is set by picking.
+	picks bool
 	// frozen, if set, is what tasks had set at an earlier time, and hides what they have since.
 	frozen *store
 	// beforeLoop is what tasks had set when a loop that sets variables began.
@@ -167,11 +170,15 @@ func (s *scope) find(name string, layers stack) value.Value {
 }
 
 func (s *scope) valueIn(found *layer, name string) value.Value {
-	if node, ok := found.nodes[name]; ok {
-		return s.variable(name, node)
-	}
 	s.mark(found.marks)
-	return found.values[name]
+	v := found.values[name]
+	if node, ok := found.nodes[name]; ok {
+		v = s.variable(name, node)
+	}
+	if found.noLog && name != "ansible_loop_var" && name != "ansible_index_var" {
+		return s.hide(secrecy.NoLog, v)
+	}
+	return v
 }
 
 // Names implements templar.Scope.

@@ -12,17 +12,19 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 	"github.com/rolec/rolec/internal/secrets"
 )
 
-// This file has the places where secrets come from.
+// This file has the places that keep secrets. Those that are written in the project are in credential.go.
 
 // Redacts implements lookup.Context.
 func (l *lowerer) Redacts() bool { return l.Redact }
 
 // Withhold implements lookup.Context.
 func (l *lowerer) Withhold(name, fingerprint string) value.Value {
-	l.mark(marks{names: name, withheld: true})
+	l.mark(marks{names: name, withheld: true, fingerprints: fingerprint})
 	return value.Secret(name, fingerprint)
 }
 
@@ -60,12 +62,20 @@ func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
 	if source == nil {
 		return withheld, err
 	}
+	if text := value.String(source.Text); source.Secret {
+		return text, nil
+	} else if spans := remembered(&s.spans, source, func() []secrecy.Span { return secrecy.Find(source.Text) }); spans != nil {
+		return s.hideSpans(text, spans), nil
+	}
 	return value.String(source.Text), nil
 }
 
 // open returns a file's text, or else what stands for it, or else an error.
 func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value, error) {
 	secret, isSecret := s.secretBehind(file)
+	if !isSecret && file.IsPrivate() {
+		secret, isSecret = s.privateFile(file), true
+	}
 	if isSecret && (s.Redact || secret.promised && !file.IsFile()) {
 		return nil, s.Withhold(secret.name, secret.fingerprint), nil
 	}
@@ -89,6 +99,46 @@ func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value
 		}
 	}
 	return &diag.Source{Name: source.Name, Text: text, Secret: true}, nil, nil
+}
+
+// privateFile describes a file that readers do not have. Its name is the same on any machine, and if it is missing.
+func (s *scope) privateFile(file project.Path) secretFile {
+	secret := secretFile{name: "file " + file.Base()}
+	if !s.Redact && s.read.any() { // Its name may come from a secret.
+		secret.name = "a private file"
+	} else if s.Key != nil && !s.SkipsPrivate {
+		if source, err := file.Read(); err == nil {
+			secret.fingerprint = s.Key.Fingerprint(source.Text)
+		}
+	}
+	return secret
+}
+
+// fromSecretFile evaluates a part of a file of variables that is a secret.
+func (s *scope) fromSecretFile(node *yaml.Node) value.Value {
+	if value.IsSecret(node.Value) {
+		s.Withhold(node.Secret, fingerprintOf(node.Value))
+		return node.Value
+	}
+	s.mark(marks{names: node.Secret})
+	if !s.Redact || slices.Contains(choiceSettings, node.Secret) {
+		return s.evaluatePlain(node)
+	}
+	// Of these, a review has read only the private files.
+	return s.hiding(node.Secret, func() value.Value {
+		v := s.evaluatePlain(node)
+		if err := value.Fault(v); err != nil {
+			return faulty(node.Pos, s.concealed(node.Secret, err))
+		}
+		return v
+	})
+}
+
+// choiceSettings take one of a few words, wherever they are set.
+var choiceSettings = []string{platformVariable, archVariable, providerVariable, secretsVariable, restartsVariable}
+
+func fingerprintOf(withheld value.Value) string {
+	return withheld.(value.Unknown).Expr.(*ir.Secret).Fingerprint
 }
 
 // decrypted returns the value of a !vault scalar, which is text and no template.
@@ -134,8 +184,7 @@ func (s *scope) Sealed(name string) value.Value {
 	if len(files) == 0 || isFact || strings.HasPrefix(name, "rolec_") {
 		return nil
 	}
-	s.mark(marks{names: name, withheld: true})
-	return files.AsSecret(name, diag.Pos{}).Value.(value.Unknown).Doubted()
+	return s.Withhold(name, fingerprintOf(files.AsSecret(name, diag.Pos{}).Value)).(value.Unknown).Doubted()
 }
 
 // variableOrSealed is Variable, with the names that a sealed file may define.

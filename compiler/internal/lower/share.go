@@ -23,7 +23,7 @@ import (
 // question is then whether any task, on any host, has set a variable of that name.
 //
 // A trial is spoilt by all that is not plainly the same for everyone: a fact, what
-// a task has set, a lookup but vars, a run-time value, a secret, a warning, an error,
+// a task has set, a lookup but vars, a run-time value, a secret in a review, a warning, an error,
 // or a result with parts left to compute. The evaluation is then done as if there were
 // no sharing. So which host comes first changes the time that is taken, and nothing else.
 
@@ -66,6 +66,8 @@ type trial struct {
 	answers   []answer
 	asked     map[question]bool
 	spoilt    bool
+	// read is the secrets that it has read, which mark whoever takes its result.
+	read marks
 }
 
 // shared returns what evaluate gives in s, if possible without calling it.
@@ -109,12 +111,12 @@ func (s *scope) mayShare() bool {
 func (s *scope) attempt(what subject, evaluate func(*scope) (value.Value, error)) (*trial, value.Value) {
 	t := &trial{asked: map[question]bool{}}
 	walk := *s.lowerer
-	walk.trial, walk.problems, walk.secrecy, walk.templatedKeys, walk.trace = t, nil, secrecy{}, nil, trace{}
+	walk.trial, walk.problems, walk.reading, walk.templatedKeys, walk.trace = t, nil, reading{}, nil, trace{}
 	inner := s.withLocals(nil)
 	t.scope = inner
 	inner.lowerer, inner.rendering = &walk, new(make([]*yaml.Node, trialDepth))
 	result, err := evaluate(inner)
-	if err != nil || walk.secrecy != (secrecy{}) || len(walk.problems)+len(walk.templatedKeys) > 0 || t.spoilt {
+	if t.read = walk.read; err != nil || walk.redacted || s.Redact && t.read.any() || len(walk.problems)+len(walk.templatedKeys) > 0 || t.spoilt {
 		return t, nil
 	} else if what.purpose == asPassage {
 		return t, result

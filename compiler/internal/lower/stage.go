@@ -179,9 +179,8 @@ func (r *taskRun) checkInventoryChange() error {
 
 // ChangeInventory implements module.Context.
 func (c moduleContext) ChangeInventory(made inventory.Change) (altered bool, err error) {
-	if c.read.and(c.readAround).any() {
-		return false, value.Refuse("this change to the inventory depends on a secret").
-			WithHint("leave the secret out, and set it in the group_vars of the group that the host joins")
+	for _, name := range slices.Concat([]string{made.Name}, made.Groups, made.Parents) {
+		c.doubtName("host or group", name, made.Pos, c.read.and(c.readAround))
 	}
 	if made.Name == "" {
 		made.Member = c.host

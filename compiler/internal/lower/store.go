@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // store holds the variables that tasks have set.
@@ -201,6 +202,9 @@ func (s *scope) latest(name string, bindings []binding, earlier func() value.Val
 	v := last.value
 	if v == nil {
 		v = s.variable(name, last.node)
+	}
+	if last.node != nil && last.marks.has(secrecy.NoLog) {
+		v = s.hide(secrecy.NoLog, v)
 	}
 	if when == ir.Truth(true) {
 		return v

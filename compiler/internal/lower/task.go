@@ -38,6 +38,9 @@ type taskRun struct {
 	current *scope
 	// gaveUp holds, for each call that can, that it ran out of retries and did not fail.
 	gaveUp []ir.Expr
+	// hides is as hidesAs gives it for that item, and hidAny says that it was no_log for some item.
+	hides  string
+	hidAny bool
 	notifier
 }
 
@@ -80,6 +83,9 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 		r.taskSteps = r.out
 		result = r.items()
 	})
+	if r.hidAny && r.Redact {
+		r.hideRest()
+	}
 	if r.step.Secrets = r.read.list(); len(r.step.Steps) == 0 {
 		return result
 	}
@@ -156,8 +162,13 @@ func echoOf(err error) value.Value {
 // item lowers the task for one item, or for none, under its conditions.
 func (r *taskRun) item(s *scope) value.Value {
 	r.current = s
+	r.noteHiding(s)
 	before := r.read
-	terms, err := s.terms(r.frame.when)
+	deciding := s
+	if r.task.Module != nil && r.task.Module.ChangesInventory {
+		deciding = s.picking()
+	}
+	terms, err := deciding.terms(r.frame.when)
 	cond := terms.all()
 	if err != nil {
 		return r.fail(err)
@@ -165,7 +176,7 @@ func (r *taskRun) item(s *scope) value.Value {
 		r.read = before
 	}
 	dead := ir.Never(cond)
-	compiled, first, written := cond, len(*r.out), s.inWords(cond, terms)
+	compiled, first, written := cond, len(*r.out), r.inWords(s, cond, terms)
 	cond, undecided := r.decide(cond)
 	if dead {
 		cond = ir.And(cond, ir.Truth(false))
@@ -242,7 +253,12 @@ func (r *taskRun) refuse() value.Value {
 // Ansible would raise it too, and the node may not get here or may go on
 // afterwards, it is a step that fails. Otherwise it stops the build.
 func (r *taskRun) fail(err error) value.Value {
-	if step := r.placeholder(cmp.Or(r.current, r.scopeIn(&r.frame)), err, module.Request{}, nil); step != nil {
+	s := cmp.Or(r.current, r.scopeIn(&r.frame))
+	if r.noteHiding(s); r.hides != "" {
+		r.mark(marks{names: r.hides})
+		err = s.concealed(r.hides, err)
+	}
+	if step := r.placeholder(s, err, module.Request{}, nil, nil); step != nil {
 		r.emitCall(&ir.Call{Steps: []ir.Step{step}})
 		return value.FromExpr(step.Secret, r.from)
 	}

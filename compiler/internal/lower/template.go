@@ -40,7 +40,7 @@ func (s *scope) RenderWith(template project.Path, options module.TemplateOptions
 	whole := subject{file: source, options: unique.Make(syntax)}
 	render := func(s *scope) (value.Value, error) {
 		rendered, err := s.engine.File(source, syntax, &templateScope{s, template, whole})
-		return s.orStandIn(source.Text, rendered, err)
+		return s.outcomeOf(source.Text, rendered, err)
 	}
 	if source.Secret {
 		return render(inner)

@@ -54,7 +54,12 @@ func (l *lowerer) watch(s *scope) {
 		l.apart(func() { v, set = s.variableOrSealed(name) })
 		view := VariableView{Name: name, Where: where, Definitions: s.definitions(name), Err: value.Fault(v)}
 		if set && view.Err == nil {
-			l.apart(func() { view.Value, view.Err = module.Describe(v) })
+			l.apart(func() {
+				if value.MeasureWhole(v).Err() == nil {
+					v = s.screened(v)
+				}
+				view.Value, view.Err = module.Describe(v)
+			})
 			if view.Err == nil {
 				view.Value = placeholder.Expr(value.Collapsed(view.Value))
 			}

@@ -9,7 +9,9 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // What needs to know a withheld secret is no error: it is withheld in its turn.
@@ -45,15 +47,19 @@ func (s *scope) standIn(text string, inputs ...value.Value) value.Unknown {
 				inputs = append(inputs, v)
 			}
 		}
-		fingerprint = value.Fingerprint(text, inputs...)
+		public := secrecy.Replace(text, func(name, secret string) string {
+			inputs = append(inputs, value.Secret(name, s.Key.SpanFingerprint(name, secret)))
+			return name
+		})
+		fingerprint = value.Fingerprint(public, inputs...)
 	})
 	s.problems = s.problems[:problems]
 	return s.read.secret(fingerprint)
 }
 
 // placeholder returns the step that stands for an item whose error may be due
-// only to a withheld secret, or nil. steps are what its module got to.
-func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps []ir.Step) *ir.Withheld {
+// only to a withheld secret, or nil. steps are what its module got to, and given its arguments before any was hidden.
+func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps []ir.Step, given []module.Arg) *ir.Withheld {
 	if err == nil {
 		return nil
 	}
@@ -65,7 +71,18 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 	if !withheld && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
 		return nil
 	}
-	secret := s.standIn(r.written(), operandsOf(steps)...)
+	written, inputs := r.written(), operandsOf(steps)
+	if r.hides != "" && given != nil {
+		inputs = append(inputs, r.plainOperands(s, request, given)...)
+	}
+	text := []string{r.task.ActionName}
+	for _, node := range written {
+		text = append(text, node.Raw)
+	}
+	secret := s.standIn(strings.Join(text, "\n"), inputs...)
+	if r.writesSecret(s, written) {
+		secret.Expr = s.hideExpr("", secret.Expr)
+	}
 	if r.task.Module != nil && r.task.Module.Name == "include_vars" {
 		r.assign(module.Assignment{When: ir.Truth(true), Included: r.Library.YAML.Seal(secret, r.task.Pos.String(), r.task.Pos)}, r.from)
 	} else if r.task.Module != nil && r.task.Module.Name == "set_fact" {
@@ -99,8 +116,8 @@ func (r *taskRun) mayBeOverridden(s *scope, err error) bool {
 	return true
 }
 
-// written returns the texts that say what the task does.
-func (r *taskRun) written() string {
+// written returns the nodes that say what the task does, and all their parts.
+func (r *taskRun) written() []*yaml.Node {
 	pending := slices.Concat(r.task.ArgsTemplates, r.frame.when, r.frame.environment, sortedNodes(r.task.Vars))
 	for _, pair := range r.task.Args {
 		pending = append(pending, pair.Key, pair.Value)
@@ -111,11 +128,10 @@ func (r *taskRun) written() string {
 	if r.task.Loop != nil {
 		pending = append(pending, r.task.Loop.Over)
 	}
-	text := []string{r.task.ActionName}
 	for i := 0; i < len(pending); i++ {
-		text, pending = append(text, pending[i].Raw), append(pending, partsOf(pending[i])...)
+		pending = append(pending, partsOf(pending[i])...)
 	}
-	return strings.Join(text, "\n")
+	return pending
 }
 
 func operandsOf(steps []ir.Step) []value.Value {

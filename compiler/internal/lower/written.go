@@ -7,6 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // noteWritten gives the step that evaluates a task's condition the playbook's words for it.
@@ -46,14 +47,14 @@ func isReadable(cond ir.Expr) bool {
 var nameOrText = regexp.MustCompile(`'[^']*'|"[^"]*"|(\.|\|\s*|\bis\s+(not\s+)?)?\w+`)
 
 // inWords returns conditions as they are written, and the known values that they
-// name. It returns nothing if what they compile to is as easy to read.
-func (s *scope) inWords(compiled ir.Expr, t terms) string {
-	if isReadable(compiled) {
+// name. It returns nothing if what they compile to is as easy to read, or if they hold a secret.
+func (r *taskRun) inWords(s *scope, compiled ir.Expr, t terms) string {
+	if isReadable(compiled) || r.hides == secrecy.NoLog {
 		return ""
 	}
 	var conditions, given []string
 	for _, term := range t {
-		if term.node == nil || term.node.Secret != "" {
+		if term.node == nil || term.node.Secret != "" || secrecy.Find(term.node.Raw) != nil {
 			return ""
 		}
 		text := strings.Join(strings.Fields(term.node.Raw), " ")

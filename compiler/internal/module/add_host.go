@@ -6,14 +6,17 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 func init() {
 	register(&Module{Name: "add_host", AnyOption: true, Computes: true, ChangesInventory: true, FirstHostOnly: true, Lower: lowerAddHost})
 }
 
+var hostAndGroupOptions = []string{"name", "hostname", "host", "groupname", "groups", "group"}
+
 func lowerAddHost(c *Call) {
-	if !c.knowsArguments() {
+	if !c.knowsArguments(hostAndGroupOptions...) {
 		return
 	}
 	nameOption := c.firstGiven("name", "hostname", "host")
@@ -22,7 +25,11 @@ func lowerAddHost(c *Call) {
 	}
 	name, port := inventory.SplitPort(c.inventoryName(nameOption, c.Value(nameOption)))
 	groups, vars := c.groupsToJoin(c.firstGiven("groupname", "groups", "group")), value.NewDict()
+	secrets := map[string]string{}
 	for _, arg := range c.Args {
+		if secrets[arg.Name] = strings.Join(arg.Secrets, ", "); value.HoldsSecret(arg.Value) && !value.IsSecret(arg.Value) {
+			arg.Value = value.Derive(ir.String, "variable", arg.Value)
+		}
 		// Ansible keeps the aliases host and group as variables too.
 		if !slices.Contains([]string{"name", "hostname", "groupname", "groups"}, arg.Name) && arg.Value != (value.Omit{}) {
 			c.Report(arg.Name, value.CheckName(arg.Name))
@@ -33,7 +40,7 @@ func lowerAddHost(c *Call) {
 		vars.With("ansible_ssh_port", value.Int(port))
 	}
 	c.Return("add_host", value.NewDict().With("host_name", value.String(name)).With("groups", value.Strings(groups)).With("host_vars", vars.Clone()))
-	c.changeInventory(inventory.Change{Name: name, Groups: groups, Vars: vars}, "added the host "+name)
+	c.changeInventory(inventory.Change{Name: name, Groups: groups, Vars: vars, Secrets: secrets}, "added the host "+name)
 }
 
 // firstGiven returns the first of these options that is given, or else the very first.

@@ -15,6 +15,8 @@ type Arg struct {
 	Name         string
 	NamePos, Pos diag.Pos
 	Value        value.Value
+	// Secrets names those that it has read.
+	Secrets []string
 	// Node is the argument as written. It is set only for Module.Expressions.
 	Node *yaml.Node
 }

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/inventory"
@@ -13,7 +14,7 @@ func init() {
 }
 
 func lowerGroupBy(c *Call) {
-	if !c.Require("key") || !c.knowsArguments() {
+	if !c.Require("key") || !c.knowsArguments("key", "parents") {
 		return
 	}
 	dashed := func(option string, v value.Value) string {
@@ -37,9 +38,10 @@ func lowerGroupBy(c *Call) {
 
 // knowsArguments reports each argument that only the node knows. Not even a
 // choice between known ones will do, since it would be other hosts' concern.
-func (c *Call) knowsArguments() bool {
+// A withheld secret will do, but for these options, which give names.
+func (c *Call) knowsArguments(names ...string) bool {
 	for _, arg := range c.Args {
-		if _, late := value.RunTimeSource(arg.Value); late {
+		if _, late := value.RunTimeSource(arg.Value); late && (slices.Contains(names, arg.Name) || !value.HoldsSecret(arg.Value)) {
 			c.Report(arg.Name, value.NotKnown(arg.Value, "what "+c.Module.Name+" puts in the inventory").
 				WithHint("the inventory is settled when compiling: name a platform that fixes the fact, or declare the value in the inventory, or use when"))
 		}

@@ -48,7 +48,6 @@ func TestSystemModules(t *testing.T) {
 		{"generic", `yum_repository: {name: a, description: b}`, "error: the repository has no address"},
 		{"generic", `debconf: {name: a, question: b, vtype: string, value: [c]}`, "error: only a multiselect question takes a list"},
 		{"generic", `service: {name: "a*", state: started}`, `error: "a*" is not the name of one unit`},
-		{"generic", `user: {name: a, password: "b:c"}`, "error: the password is not a hash"},
 		{"generic", `group: {name: a, gid: b}`, "error: gid must be a whole number"},
 		{"generic", `wait_for: {port: 1, state: drained}`, "error: rolec cannot wait for connections to drain"},
 		{"generic", `uri: {url: "http://a.example", body: {a: b}}`, "error: the body must be text"},

@@ -40,7 +40,7 @@ func (p *parser) arguments(task *Task, args, given *yaml.Node, freeForm string) 
 	case strings.HasPrefix(text, "{{"):
 		task.ArgsTemplates = append(task.ArgsTemplates, rest)
 	default:
-		p.report(diag.Errorf(rest.Pos, "%s takes only key=value arguments, and %q is not one", task.ActionName, text).
+		p.report(diag.Errorf(rest.Pos, "%s takes only key=value arguments, and %q is not one", task.ActionName, text).QuotingSource().
 			WithHint("put quotes around a value that has spaces in it"))
 	}
 }

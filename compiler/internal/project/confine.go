@@ -35,7 +35,9 @@ func OpenConfined(dir, top string, builtin fs.FS) (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
-	return newTree(path.Join(confinedRoot, relative), builtin, inside.FS()), nil
+	root := newTree(path.Join(confinedRoot, relative), builtin, inside.FS())
+	root.tree.insideDir = followed[0]
+	return root, nil
 }
 
 // IsConfined reports whether the project was opened by OpenConfined.

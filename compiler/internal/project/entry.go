@@ -25,6 +25,7 @@ type entry struct {
 	listing  once[[]fs.DirEntry]
 	content  once[*diag.Source]
 	followed once[Path]
+	private  once[bool]
 	guarded  atomic.Pointer[access]
 }
 

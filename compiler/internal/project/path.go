@@ -27,11 +27,13 @@ type Path struct{ *entry }
 type tree struct {
 	root    string
 	builtin fs.FS
-	// inside, if set, is the folder that the project is confined to.
-	inside fs.FS
+	// inside, if set, is the folder that the project is confined to, and insideDir its name.
+	inside    fs.FS
+	insideDir string
 	// withheld lists the folders that nothing is learnt of.
 	withheld []Path
 	top      Path
+	readers
 }
 
 func newTree(root string, builtin, inside fs.FS) Path {

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/describe"
 	"github.com/rolec/rolec/internal/placeholder"
+	"github.com/rolec/rolec/internal/secrecy"
 )
 
 // A secret that is withheld is an Unknown whose type is unknown too. Where text
@@ -100,6 +101,8 @@ type digest struct {
 	hash.Hash
 	names []string
 	seen  Size
+	// keyed says that one of their fingerprints depends on a secrecy.Key.
+	keyed bool
 }
 
 func digestOf(operation string, inputs []Value) *digest {
@@ -109,7 +112,12 @@ func digestOf(operation string, inputs []Value) *digest {
 	return d
 }
 
-func (d *digest) fingerprint() string { return hex.EncodeToString(d.Sum(nil)[:6]) }
+func (d *digest) fingerprint() string {
+	if d.keyed {
+		return secrecy.KeyedMark + hex.EncodeToString(d.Sum(nil)[:6])
+	}
+	return hex.EncodeToString(d.Sum(nil)[:6])
+}
 
 func (d *digest) add(values ...Value) {
 	d.seen.Depth++
@@ -150,6 +158,7 @@ func (d *digest) addExpr(e ir.Expr) {
 	ir.WalkExpr(e, func(part ir.Expr) {
 		if secret, ok := part.(*ir.Secret); ok {
 			d.names = append(d.names, strings.Split(secret.Name, ", ")...)
+			d.keyed = d.keyed || strings.Contains(secret.Fingerprint, secrecy.KeyedMark)
 		}
 	})
 }

@@ -130,7 +130,7 @@ func (b *builder) scalar(n *Node, from *syntax.Node, tag string) {
 		n.Value = value.String(n.Raw)
 	}
 	if err != nil {
-		b.report(diag.Errorf(n.Pos, "%v", err).WithHint("if it is text, put the whole value in quotes"))
+		b.report(diag.Errorf(n.Pos, "%v", err).QuotingSource().WithHint("if it is text, put the whole value in quotes"))
 		n.Value = value.String(n.Raw)
 	}
 	switch v := n.Value.(type) {

@@ -37,7 +37,7 @@ func (b *builder) explain(decoder *syntax.Decoder, err error) *diag.Diagnostic {
 		}
 		return diag.Errorf(pos, "YAML does not allow this control character").WithHint(`remove it, or write it as an escape in double quotes: "\x1b"`)
 	case is("unknown anchor"):
-		return diag.Errorf(b.mark(decoder, "event", "start_mark"), "this alias names no anchor: %s", problem).
+		return diag.Errorf(b.mark(decoder, "event", "start_mark"), "this alias names no anchor: %s", problem).QuotingSource().
 			WithHint("define the anchor above it; if this is text that starts with *, put it in quotes")
 	case is("exceeded max depth"):
 		return diag.Errorf(context, "values are nested deeper than the limit of %d", MaxDepth).WithHint("flatten them")

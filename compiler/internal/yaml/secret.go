@@ -70,12 +70,14 @@ func (l *Loader) secretVars(file project.Path) (vars Vars, problems diag.List, i
 	if vault.Is(text) {
 		fingerprint, isSecret = vault.Fingerprint(text), true
 	}
+	// A review reads a private file that is there, for its names, and withholds each value.
+	isPrivate := !isSecret && file.IsPrivate()
 	switch {
-	case isSecret && l.Redact:
+	case l.Redact && (isSecret || isPrivate && !file.IsFile()):
 		warning := diag.Warnf("sealed-variables", pos, "these variables are not read, so a name that nothing else defines is taken for one of them").
 			WithHint(`a variable that they override shows its weaker value: to see it, write name: "{{ vault_name }}" in a plain file`)
 		return l.Seal(value.Secret(name, fingerprint), name, pos), diag.List{warning}, true
-	case !isSecret || err != nil:
+	case !isSecret && !isPrivate || err != nil:
 		return nil, nil, false
 	case vault.Is(text):
 		var problem *diag.Diagnostic

@@ -88,7 +88,7 @@ func Run(ctx context.Context, all []*artifacts.Needs, options Options) ([]Item, 
 		}
 		f.source, f.offered = folders, folders.pins
 	}
-	f.Cache.Sweep(time.Now())
+	f.Cache.Sweep()
 
 	// Lists of checksums come first, as they judge other files.
 	var lists, rest []func()

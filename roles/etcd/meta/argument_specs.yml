@@ -32,6 +32,7 @@ argument_specs:
         description: The inventory group whose hosts are the members.
       etcd_cluster_token:
         type: str
+        no_log: false
         description: A name that tells this cluster from others while it forms. It is no secret.
       etcd_initial_cluster_state:
         type: str

@@ -1,0 +1,192 @@
+package lower
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/argspec"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/secrecy"
+)
+
+// This file applies package secrecy's rule to variables and texts, and nolog.go to tasks.
+
+// isNamed reports whether the name of a variable, key or option can make its value a secret.
+func (s *scope) isNamed(name string) bool {
+	return secrecy.IsCredential(name) || secrecy.IsCredentials(name) || s.Secrets.noLog[name]
+}
+
+// named returns the value that an evaluation gives to such a name.
+func (s *scope) named(name string, evaluate func() value.Value) (v value.Value) {
+	s.tracking(func() {
+		if v = evaluate(); !s.Redact && s.read.any() { // A real build needs no second mark.
+			return
+		}
+		switch v.(type) {
+		case *value.List, *value.Dict:
+			if secrecy.IsCredentials(name) && !s.Secrets.noLog[name] {
+				v = s.hideItems(name, v)
+				return
+			}
+		}
+		if s.Secrets.noLog[name] || secrecy.IsCredential(name) && couldBeCredential(v) {
+			v = s.hide(name, v)
+		}
+	})
+	return v
+}
+
+func (s *scope) hideItems(name string, container value.Value) value.Value {
+	if list, ok := container.(*value.List); ok {
+		container = value.NewList(list.Items()...) // The strings of a roster change too.
+	}
+	return mapItems(container, func(item value.Value) value.Value {
+		if couldBeCredential(item) {
+			return s.hide(name, item)
+		}
+		return item
+	})
+}
+
+func couldBeCredential(v value.Value) bool {
+	switch v := v.(type) {
+	case value.String:
+		return secrecy.CouldBeCredential(string(v))
+	case *value.Choice:
+		return couldBeCredential(v.Then) || couldBeCredential(v.Else)
+	case value.Int, value.Unknown:
+		return true
+	}
+	return false
+}
+
+// nameOfEntry returns the name that the entry of a mapping goes by. That is its key,
+// unless that is "value" and a label beside it names a credential.
+func nameOfEntry(key string, label func(key string) string) string {
+	if key == "value" {
+		for _, other := range secrecy.Labels {
+			if name := label(other); len(name) <= maxLabel && secrecy.IsCredential(name) {
+				return name
+			}
+		}
+	}
+	return key
+}
+
+func nameOfPair(mapping *yaml.Node, pair yaml.Pair) string {
+	return nameOfEntry(pair.Name(), func(key string) string {
+		text, _ := mapping.Get(key).Text()
+		return text
+	})
+}
+
+// entry returns the value of a mapping's entry, which is rendered when it is read.
+func (s *scope) entry(mapping *yaml.Node, pair yaml.Pair) value.Value {
+	name := nameOfPair(mapping, pair)
+	if !s.isNamed(name) {
+		return s.lazily(pair.Value)
+	}
+	return s.deferred(func() value.Value { return s.named(name, func() value.Value { return s.evaluate(pair.Value) }) })
+}
+
+// screened applies the rule to all of a finished value, whose mappings and texts an expression may have put together.
+func (s *scope) screened(v value.Value) value.Value {
+	switch v := v.(type) {
+	case *value.List:
+		return mapItems(v, s.screened)
+	case *value.Choice:
+		return &value.Choice{If: v.If, Then: s.screened(v.Then), Else: s.screened(v.Else), From: v.From}
+	case *value.Dict:
+		label := func(key string) string {
+			item, _ := v.Get(value.String(key))
+			text, _ := item.(value.String)
+			return string(text)
+		}
+		screened := value.NewDict()
+		for key, item := range v.All() {
+			text, _ := key.(value.String)
+			if name := nameOfEntry(string(text), label); s.isNamed(name) && !s.public[name] {
+				item = s.hideAs(name, item)
+			}
+			screened.Set(key, s.screened(item))
+		}
+		return screened
+	}
+	return s.hideWithin(v)
+}
+
+// hideAs is named, for a value that the current evaluation has made.
+func (s *scope) hideAs(name string, v value.Value) value.Value {
+	read := s.read
+	return s.named(name, func() value.Value {
+		s.mark(read)
+		return v
+	})
+}
+
+// rendersBlocks matches the statements that can make something else of a template's plain text.
+var rendersBlocks = regexp.MustCompile(`\{%[-+]?\s*end(?:filter|set|macro|call)`)
+
+// secretInCode names a secret in the source of a template, if there is one that may come out in another form.
+func secretInCode(source string) string {
+	for _, span := range secrecy.Find(source) {
+		last := func(a, b string) int {
+			return max(strings.LastIndex(source[:span.Start], a), strings.LastIndex(source[:span.Start], b))
+		}
+		if last("{{", "{%") > last("}}", "%}") || rendersBlocks.MatchString(source) {
+			return span.Name
+		}
+	}
+	return ""
+}
+
+// outcomeOf returns what a template has rendered to, with the secrets hidden that are written in it.
+func (s *scope) outcomeOf(source string, v value.Value, err error) (value.Value, error) {
+	if v, err = s.orStandIn(source, v, err); err != nil {
+		return v, err
+	} else if name := secretInCode(source); name != "" {
+		return s.hide(name, v), nil
+	}
+	return s.hideWithin(v), nil
+}
+
+// noteDeclared learns what a role's argument_specs say is no_log, or is not whatever its name.
+func (l *lowerer) noteDeclared(role *activeRole) {
+	if role.Specs == nil {
+		return
+	}
+	public := remembered(&l.publicOptions, role.Specs, func() (public []string) {
+		for _, entry := range role.Specs.Pairs {
+			public = append(public, l.Secrets.noteNoLog(entry.Value)...)
+		}
+		return public
+	})
+	for _, name := range public {
+		if l.public == nil {
+			l.public = map[string]bool{}
+		}
+		l.public[name] = true
+		l.version++
+	}
+}
+
+// noteNoLog notes the options of a specification, at any depth, that are no_log and
+// would not be secrets by their names. It returns those that say "no_log: false".
+func (store SecretStore) noteNoLog(spec *yaml.Node) (public []string) {
+	for _, option := range argspec.Options(spec) {
+		store.noteNoLog(option.Value)
+		setting := option.Value.Get("no_log")
+		if setting.IsNull() {
+			continue
+		}
+		kind, _ := option.Value.Get("type").Text()
+		if on, err := value.Boolean(setting.Plain()); err == nil && !on {
+			public = append(public, option.Name())
+		} else if !secrecy.IsCredential(option.Name()) || !slices.Contains([]string{"", "str"}, kind) {
+			store.declaredNoLog.Store(option.Name(), true)
+		}
+	}
+	return public
+}

@@ -1,0 +1,106 @@
+package project
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/gitignore"
+)
+
+// readers is what a tree knows of the files that a reader of the repository has.
+type readers struct {
+	// shared maps each folder that they have, with its links followed, to a path that stands for it in git.
+	shared map[Path]Path
+	// fromGit says that the files were taken from a revision, so that git has all there are.
+	fromGit bool
+	git     gitignore.Files
+}
+
+// Share says that readers have a folder or file, less what git ignores there. If git ignores
+// its sample, it is not kept in git at all, and only its own .gitignore files count.
+// Share must come before the first IsPrivate.
+func (p Path) Share(sample Path) {
+	if p.tree.shared == nil {
+		p.tree.shared = map[Path]Path{}
+	}
+	if _, within := sample.Within(p); !within {
+		sample = p
+	}
+	if _, done := p.tree.shared[p.resolved()]; !done {
+		p.tree.shared[p.resolved()] = sample.resolved()
+	}
+}
+
+// ShareRepository shares the repository that the folder p is in, unless that holds the home folder.
+func (p Path) ShareRepository(fromGit bool) {
+	p.tree.fromGit = fromGit
+	top := p.Join(confinedRoot)
+	if !p.IsConfined() {
+		top = p.Join(cmp.Or(p.tree.git.Top(p.resolved().name), p.name))
+	}
+	if _, holdsHome := top.homeBelow(); !holdsHome {
+		top.Share(top)
+	}
+}
+
+// IsPrivate reports whether a reader of the repository does not have p, which need not exist:
+// git ignores it, or it is in no folder that is shared, and in no role or collection.
+func (p Path) IsPrivate() bool {
+	private, _ := p.private.get(func() (bool, error) { return p.IsOutside() || !p.IsBuiltin() && p.resolved().isPrivate(), nil })
+	return private
+}
+
+func (p Path) isPrivate() bool {
+	for folder := p; folder.parent != folder || p.tree.shared[folder] != (Path{}); folder = folder.parent {
+		sample, isShared := folder.sample()
+		if !isShared {
+			continue
+		} else if home, holdsHome := folder.homeBelow(); holdsHome && strings.HasPrefix(p.onDisk(), home+"/.") {
+			return true
+		} else if p.tree.fromGit && (p.IsFile() || p.IsDir()) {
+			return false
+		}
+		git, from := &p.tree.git, folder.onDisk()
+		if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).resolved().onDisk()); filetree.Holds(top, from) && !git.Ignores(sample.onDisk(), top) {
+			from = top
+		}
+		return git.Ignores(p.onDisk(), from)
+	}
+	return true
+}
+
+// sample returns a path that stands for a folder in git, if readers have that folder or can install it.
+func (p Path) sample() (Path, bool) {
+	if sample, isShared := p.tree.shared[p]; isShared {
+		return sample, true
+	} else if p.parent.parent.Base() == "ansible_collections" {
+		return p, true
+	}
+	for _, name := range []string{"tasks/main.yml", "tasks/main.yaml", "meta/main.yml", "defaults/main.yml"} {
+		if p.Join(name).IsFile() {
+			_, holdsHome := p.homeBelow()
+			return p.Join(name), !holdsHome
+		}
+	}
+	return p, false
+}
+
+// homeBelow returns the home folder, and whether p is that or holds it.
+func (p Path) homeBelow() (string, bool) {
+	home, err := os.UserHomeDir()
+	if err == nil && !p.IsConfined() {
+		home = p.Join(home).resolved().name
+	}
+	return home, err == nil && filetree.Holds(p.onDisk(), home)
+}
+
+// onDisk returns the name that the system has for p.
+func (p Path) onDisk() string {
+	if rest, ok := strings.CutPrefix(p.name, confinedRoot); ok && p.IsConfined() {
+		return path.Join(p.tree.insideDir, rest)
+	}
+	return p.name
+}
