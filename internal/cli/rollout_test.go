@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/testenv"
 )
 
@@ -64,4 +65,19 @@ func TestRolloutOnThisMachine(t *testing.T) {
 - debug: {msg: "{{ r.stdout is search('[' ~ lookup('file', 'secrets/word') ~ (r.stdout | regex_escape) ~ ']') }}"}
 `)
 	rollOut(exitFailed, "this fails for a reason that is hidden", "--check")
+}
+
+func TestTheFlagForksBeatsTheSetting(t *testing.T) {
+	for _, c := range []struct {
+		args          []string
+		setting, want int
+	}{{nil, 0, 20}, {nil, 3, 3}, {[]string{"-f", "20"}, 3, 20}} {
+		command := (&app{}).rolloutCommand()
+		if err := command.ParseFlags(c.args); err != nil {
+			t.Fatal(err)
+		}
+		if got := forks(command, 20, &ir.Program{Plays: []*ir.Play{{Rollout: &ir.Rollout{Forks: c.setting}}}}); got != c.want {
+			t.Errorf("%v with forks = %d: got %d", c.args, c.setting, got)
+		}
+	}
 }
