@@ -121,8 +121,9 @@ func (r *taskRun) followsLeader() bool {
 		r.report(r.task.Pos, err)
 	}
 	if !once && r.task.Module != nil && r.task.Module.FirstHostOnly {
+		// Until a round has shown who gets here, take it to be the play's first host, to spare the others the work.
 		_, follows := r.leader()
-		return follows
+		return follows || r.hindsight == nil && r.play.positions[r.host] > 0
 	} else if !once {
 		return false
 	}

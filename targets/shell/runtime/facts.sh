@@ -111,15 +111,17 @@ node_hypervisor() {
 
 # From a container, Ansible sees the hypervisor only by the firmware's tables.
 node_layers() {
-	local kinds=--vm
+	local kinds=--vm named=container
 	if systemd-detect-virt --container >/dev/null; then
 		rows guest container
+		[ ! -r /run/systemd/container ] || read -r named </run/systemd/container
+		[ "$named" = container ] || rows guest "$named"
 		kinds=--container
 		[ ! -d /sys/class/dmi/id ] || kinds='--container --vm'
 	fi
 	for r in $kinds; do
 		r=$(node_hypervisor "$r") || return
-		case $r in *"${TAB}container$NL"*) ;; *guest) r=${r#*"$TAB"} && rows guest "${r%%"$NL"*}" ;; esac
+		case $r in *"${TAB}container$NL"* | *"$TAB$named$NL"*) ;; *guest) r=${r#*"$TAB"} && rows guest "${r%%"$NL"*}" ;; esac
 	done
 }
 
