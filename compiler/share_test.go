@@ -109,6 +109,14 @@ func TestSharingChangesNothing(t *testing.T) {
 		"lookup":               {with(forAll(`"{{ lookup('varnames', '^only') | length }}"`), "host_vars/h4.yml", "only: 1"), idle},
 		"secret":               {with(forOdd(`x: "{{ lookup('file', 'secrets/key') }}"`), "secrets/key", "plain"), idle},
 		"secret file":          {files{"secrets/vars.yml": "x: plain", "group_vars/odd.yml": "-> ../secrets/vars.yml"}, idle},
+		"named secret":         {forAll(`"a {{ db_password }} {{ db_password | upper }}"` + "\ndb_password: word"), idle},
+		"URL password":         {forOdd(`x: "https://me:{{ is_odd }}word@host"`), idle},
+		"branch on a secret":   {forAll(`"{{ 'a' if db_password == 'b' else db_password }}"` + "\ndb_password: word"), idle},
+		"secret after another": {with(forAll(`"{{ 'https://me:word@host' ~ (a_token | upper) }}"`+"\na_token: word"), "secrets/key", "k"),
+			`command: "{{ lookup('file', 'secrets/key') if is_odd else '' }}{{ x }}"` + "\n" + `{command: "{{ x }}", no_log: "{{ is_odd }}"}`},
+		"secret that picks": {with(forAll(`"{{ a_token }}"`+"\na_token: word"), "word", "[{command: a}]"), `include_tasks: "{{ x }}"` + "\n" + `command: "{{ x }}"`},
+		"declared public": {with(forAll(`"{{ a_token }}"`+"\na_token: word"), "roles/s/meta/argument_specs.yml", "argument_specs: {main: {options: {a_token: {no_log: false}}}}"),
+			"{include_role: {name: s}, when: is_odd}"},
 		"secret item": {files{"secrets/key": "plain"},
 			`{command: "echo {{ item }}", loop: "{{ [lookup('file', 'secrets/key') if is_odd else 'plain'] }}"}`},
 		"sealed":              {forOdd(sealed), idle},
@@ -162,11 +170,17 @@ func TestEqualLongListsStayTwoLists(t *testing.T) {
 
 func TestHostsShare(t *testing.T) {
 	const costly = "{% for i in range(2000) %}{{ i }}{% endfor %}"
-	input := openFleet(t, fleetOf(map[string]string{"roles/r/templates/part.j2": costly, "roles/r/templates/own.j2": "{{ inventory_hostname }}" + costly}, "meta: noop"), false)
-	lowerAll := func() { lower.Each(input, func(*ir.Program) struct{} { return struct{}{} }) }
-	shared := testing.AllocsPerRun(1, lowerAll)
-	input.Unshared = true
-	if alone := testing.AllocsPerRun(1, lowerAll); shared > alone/4 {
-		t.Errorf("ten hosts that share make %.0f allocations, and %.0f if they do not", shared, alone)
+	files := fleetOf(map[string]string{
+		"roles/r/templates/part.j2": "{{ db_password }}" + costly, "roles/r/templates/own.j2": "{{ inventory_hostname }}" + costly,
+		"roles/r/vars/main.yml": "db_password: word",
+	}, "meta: noop")
+	for _, redact := range []bool{false, true} {
+		input := openFleet(t, files, redact)
+		lowerAll := func() { lower.Each(input, func(*ir.Program) struct{} { return struct{}{} }) }
+		shared := testing.AllocsPerRun(1, lowerAll)
+		input.Unshared = true
+		if alone := testing.AllocsPerRun(1, lowerAll); shared > alone/4 {
+			t.Errorf("redact %t: ten hosts that share make %.0f allocations, and %.0f if they do not", redact, shared, alone)
+		}
 	}
 }

@@ -106,12 +106,19 @@ func Find(text string) []Span {
 		return nil
 	}
 	var spans []Span
-	isURLs := strings.Contains(text, "://") || strings.Contains(text, Gap)
 	for _, l := range looks {
-		if l.name == URLCredential && !isURLs || !slices.ContainsFunc(l.cues, func(cue string) bool { return strings.Contains(text, cue) }) {
-			continue
-		} else if l.name == PrivateKey || !strings.Contains(text, "\x00") { // A program has such texts among its messages.
-			spans = append(spans, l.find(text)...)
+		switch {
+		case !l.mayBeIn(text):
+		case l.name == PrivateKey:
+			spans = append(spans, l.find(text, 0)...)
+		case !strings.Contains(text, "\x00"): // A program has such texts among its messages.
+			start := 0
+			for line := range strings.Lines(text) {
+				if l.mayBeIn(line) {
+					spans = append(spans, l.find(line, start)...)
+				}
+				start += len(line)
+			}
 		}
 	}
 	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
@@ -126,7 +133,13 @@ func Find(text string) []Span {
 	return merged
 }
 
-func (l look) find(text string) (spans []Span) {
+func (l look) mayBeIn(text string) bool {
+	return slices.ContainsFunc(l.cues, func(cue string) bool { return strings.Contains(text, cue) }) &&
+		(l.name != URLCredential || strings.Contains(text, "://") || strings.Contains(text, Gap))
+}
+
+// find searches a text that begins at start in a larger one.
+func (l look) find(text string, start int) (spans []Span) {
 	for _, at := range l.pattern.FindAllStringSubmatchIndex(text, -1) {
 		groups := make([]string, len(at)/2)
 		for i := range groups {
@@ -137,7 +150,7 @@ func (l look) find(text string) (spans []Span) {
 			secret = at[2:]
 		}
 		if l.confirms == nil || l.confirms(groups) {
-			spans = append(spans, Span{secret[0], secret[1], l.name})
+			spans = append(spans, Span{start + secret[0], start + secret[1], l.name})
 		}
 	}
 	return spans

@@ -92,11 +92,9 @@ func (store SecretStore) NoLog() (names []string) {
 // doubtName notes a name that will be stored, if it was rendered with secrets at hand. A
 // review notes every one, as none that it knows can come from a secret.
 func (l *lowerer) doubtName(what, name string, pos diag.Pos, read marks) {
-	if key := what + " " + name; read.any() || l.Redact {
-		remembered(l.Secrets.doubted, key, func() *diag.Diagnostic {
-			return diag.Errorf(pos, "the name of this %s depends on a secret, and would be stored for all to read", what).
-				WithHint("make it from something public, such as inventory_hostname or a plain variable")
-		})
+	if read.any() || l.Redact {
+		l.Secrets.doubted.LoadOrStore(what+" "+name, diag.Errorf(pos, "the name of this %s depends on a secret, and would be stored for all to read", what).
+			WithHint("make it from something public, such as inventory_hostname or a plain variable"))
 	}
 }
 

@@ -114,10 +114,12 @@ func (s *scope) hideExpr(name string, e ir.Expr) ir.Expr {
 	case ir.Items:
 		return ir.Items(each(e))
 	case *ir.Apply:
-		if e.Op == ir.OpConcat {
+		switch e.Op {
+		case ir.OpConcat:
 			return ir.Concat(each(betweenSecrets(e.Args))...)
-		} else if e.Op == ir.OpAnd || e.Op == ir.OpOr || e.Op == ir.OpNot {
+		case ir.OpAnd, ir.OpOr, ir.OpNot:
 			return e.Op.Of(each(e.Args)...)
+		default:
 		}
 	}
 	return s.withheldExpr(name, e)
@@ -154,15 +156,19 @@ func betweenSecrets(pieces []ir.Expr) (runs []ir.Expr) {
 // fingerprint returns one that no guess at v can be tried against. It follows the
 // vaults and pinned files that v comes from, and with a key all the rest too.
 func (s *scope) fingerprint(v value.Value) string {
-	whole, sources := value.Fingerprint("", v), ""
+	whole, sources := s.Key.Fingerprint(value.Fingerprint("", v)), ""
+	if !value.HoldsSecret(v) {
+		return whole
+	}
+	s.trial.spoil() // It has not read what came before it in the task.
 	public := slices.DeleteFunc(lines(s.read.fingerprints), func(one string) bool { return strings.HasPrefix(one, secrecy.KeyedMark) })
 	for i, one := range public {
 		public[i], _, _ = strings.Cut(one, " ")
 	}
-	if len(public) > 0 && value.HoldsSecret(v) {
+	if len(public) > 0 {
 		sources = value.Fingerprint(strings.Join(distinct(public), " "))
 	}
-	return strings.TrimSpace(sources + " " + s.Key.Fingerprint(whole))
+	return strings.TrimSpace(sources + " " + whole)
 }
 
 // hideWithin returns a text with the secrets hidden that it shows by their looks.

@@ -1,12 +1,14 @@
 package lower
 
 import (
+	"slices"
 	"unique"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // The hosts of a fleet render mostly the same texts from the same variables, so
@@ -23,7 +25,7 @@ import (
 // question is then whether any task, on any host, has set a variable of that name.
 //
 // A trial is spoilt by all that is not plainly the same for everyone: a fact, what
-// a task has set, a lookup but vars, a run-time value, a secret in a review, a warning, an error,
+// a task has set, a lookup but vars, a run-time value, a branch on a secret, a warning, an error,
 // or a result with parts left to compute. The evaluation is then done as if there were
 // no sharing. So which host comes first changes the time that is taken, and nothing else.
 
@@ -99,7 +101,7 @@ func (s *scope) precedent(what subject, evaluate func(*scope) (value.Value, erro
 }
 
 func (s *scope) mayShare() bool {
-	if s.Unshared || len(s.hosts) < minSharers || s.member != nil || s.trial != nil || s.owner == nil || s.owner != s.host || s.hostOnly {
+	if s.Unshared || s.picks || len(s.hosts) < minSharers || s.member != nil || s.trial != nil || s.owner == nil || s.owner != s.host || s.hostOnly {
 		return false
 	}
 	// The first to read the inventory reports what is wrong with it, and that must be no trial.
@@ -116,11 +118,11 @@ func (s *scope) attempt(what subject, evaluate func(*scope) (value.Value, error)
 	t.scope = inner
 	inner.lowerer, inner.rendering = &walk, new(make([]*yaml.Node, trialDepth))
 	result, err := evaluate(inner)
-	if t.read = walk.read; err != nil || walk.redacted || s.Redact && t.read.any() || len(walk.problems)+len(walk.templatedKeys) > 0 || t.spoilt {
+	if t.read = walk.read; err != nil || what.purpose == asPassage && t.read.withheld || len(walk.problems)+len(walk.templatedKeys) > 0 || t.spoilt {
 		return t, nil
 	} else if what.purpose == asPassage {
 		return t, result
-	} else if what.purpose == asFinished || value.IsKey(result) {
+	} else if what.purpose == asFinished || value.IsKey(result) || isWithheldText(result) {
 		return t, plainCopy(result)
 	} else if list, ok := result.(*value.List); ok && list.FitsRoster() {
 		return t, list.AsRoster()
@@ -138,6 +140,16 @@ func (t *trial) spoil() {
 // errSpoilt hurries a spoilt trial to its end. No one sees it.
 var errSpoilt = value.Refuse("this is the host's own")
 
+// isWithheldText reports whether v is text that is known but for secrets, on which no condition has any bearing.
+func isWithheldText(v value.Value) bool {
+	text, isUnknown := v.(value.Unknown)
+	return isUnknown && !slices.ContainsFunc(ir.Pieces(text.Expr), func(piece ir.Expr) bool {
+		_, isKnown := piece.(ir.Text)
+		secret, isSecret := piece.(*ir.Secret)
+		return !isKnown && (!isSecret || secret.Of != ir.String)
+	})
+}
+
 // plainCopy returns a copy of a finished value, or nil if any part of it is more than data.
 func plainCopy(v value.Value) value.Value {
 	switch v.(type) {
@@ -152,6 +164,10 @@ func plainCopy(v value.Value) value.Value {
 			return list.AsRoster()
 		} else if plain {
 			return copied
+		}
+	case value.Unknown:
+		if isWithheldText(v) {
+			return v
 		}
 	case value.None, value.Bool, value.Int, value.Float, value.String, value.Omit:
 		return v
