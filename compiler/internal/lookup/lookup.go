@@ -116,6 +116,10 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 			return nil, value.Refuse("the lookup %s has no option %q", name, option).WithHint("%s", spell.Hint(string(option), found.options, "remove it"))
 		}
 	}
+	// Results differ in their fields by how they end, and their combinations would be too many.
+	if slices.Contains(passingMappings, name) && len(call.Terms) > 1 && !slices.ContainsFunc(call.Terms, mayBeNoMapping) {
+		return found.run(request{context, call.Terms, call.Options, call.Pos})
+	}
 	return value.Across(call.Terms, func(terms []value.Value) (value.Value, error) {
 		for _, term := range terms {
 			if err := value.Fault(term); err != nil && (name != "first_found" || value.IsRaised(err) && !isUndefined(term)) {
@@ -128,6 +132,17 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 		}
 		return found.run(request{context, terms, call.Options, call.Pos})
 	})
+}
+
+// passingMappings are the lookups that hand on a term that is a mapping, and do not look into it.
+var passingMappings = []string{"list", "items", "flattened", "indexed_items"}
+
+func mayBeNoMapping(v value.Value) bool {
+	if choice, ok := v.(*value.Choice); ok {
+		return mayBeNoMapping(choice.Then) || mayBeNoMapping(choice.Else)
+	}
+	_, isMapping := v.(*value.Dict)
+	return !isMapping
 }
 
 func isUndefined(v value.Value) bool {

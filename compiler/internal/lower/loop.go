@@ -234,13 +234,8 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 	loop := r.task.Loop
 	read := s.itemMarks
 	r.label = itemLabel(locals[loop.Var])
-	var label value.Value
 	if loop.Label != nil {
-		read = r.apart(func() {
-			label = s.evaluate(loop.Label)
-			r.label = itemLabel(label)
-		})
-		if r.task.Register != "" {
+		if read = r.apart(func() { r.label = itemLabel(s.evaluate(loop.Label)) }); r.task.Register != "" {
 			read = read.and(r.read) // The label can see the result of the item before.
 		}
 	}
@@ -248,8 +243,8 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 		r.label = ""
 	}
 	result := r.item(s)
-	if value.IsRaised(value.Fault(label)) && r.broken == nil {
-		result = r.failToLabel(result, s)
+	if isTemplate(loop.Label) && r.broken == nil && !r.stopped {
+		result = r.checkLabel(result, s)
 	}
 	return amended(result, func(result *value.Dict) {
 		for _, name := range []string{loop.Var, "ansible_loop_var", loop.IndexVar, "ansible_index_var", "ansible_loop"} {
@@ -262,15 +257,17 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 	})
 }
 
-// failToLabel fails an item that has run or been skipped, if its label is still in error.
-func (r *taskRun) failToLabel(result value.Value, s *scope) value.Value {
+// checkLabel fails an item whose label is in error. Ansible renders that once the item has run or been skipped.
+func (r *taskRun) checkLabel(result value.Value, s *scope) value.Value {
 	if r.task.Register != "" && result != nil {
 		s = s.withLocals(map[string]value.Value{r.task.Register: result})
 	}
-	err := value.Fault(s.evaluate(r.task.Loop.Label))
+	var err error
+	read := r.apart(func() { err = value.Fault(s.evaluate(r.task.Loop.Label)) })
 	if !value.IsRaised(err) {
 		return result
 	}
+	r.mark(read)
 	r.fail(err)
 	message := "Failed to template loop_control.label: " + value.At(r.task.Pos, err).InAnsiblesWords()
 	return amended(result, func(d *value.Dict) { d.With("failed", value.Bool(true)).With("msg", value.String(message)) })

@@ -165,6 +165,9 @@ func (o *outcome) lessUnreached(result value.Value) value.Value {
 		for _, key := range unreached {
 			d.Delete(key)
 		}
+		if o.Failed != nil {
+			d.Update(o.Failed)
+		}
 	})
 	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text("")), result, bare, o.from)
 }
@@ -224,7 +227,7 @@ func (r *taskRun) explained(result *value.Dict, err error) value.Value {
 // loopResult is the result of a whole loop, given whether any item changed, failed and ran.
 func (r *taskRun) loopResult(results value.Value, changed, failed, ran ir.Expr) value.Value {
 	from := r.resultSource()
-	if r.step == nil || !r.step.IgnoreErrors && !r.interruptible && len(r.gaveUp) == 0 {
+	if !r.ignoresErrors() && (r.step == nil || !r.interruptible) && len(r.gaveUp) == 0 {
 		failed = ir.Truth(false)
 	}
 	whole := value.NewDict().With("results", results).With("changed", value.FromExpr(changed, from)).

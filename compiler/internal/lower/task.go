@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/argspec"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -220,7 +221,7 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 		Failed: r.outcomeVar("failed", ir.Bool), Message: r.outcomeVar("msg", ir.String),
 	}
 	r.emitCall(call)
-	if r.step == nil {
+	if r.step == nil && !r.ignoresErrors() {
 		return pin, nil
 	}
 	return pin, call
@@ -228,7 +229,7 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 
 func (r *taskRun) emitCall(call *ir.Call) {
 	if call.Label = cmp.Or(r.label, call.Label); r.step == nil {
-		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}, Secrets: r.read.list(), SecretArguments: r.read.any()})
+		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}, IgnoreErrors: r.ignoresErrors(), Secrets: r.read.list(), SecretArguments: r.read.any()})
 	} else {
 		r.emit(call)
 	}
@@ -269,7 +270,7 @@ func (r *taskRun) fail(err error) value.Value {
 	r.expose(r.read)
 	failure := module.Failure(err)
 	result := r.failedResult(failure.Message)
-	if r.step == nil && r.rescue != nil {
+	if r.step == nil && r.rescue != nil && !r.ignoresErrors() {
 		r.offer(r.reached(), r.explained(result, err))
 	}
 	r.emitCall(&ir.Call{Steps: []ir.Step{failure}})
@@ -277,15 +278,26 @@ func (r *taskRun) fail(err error) value.Value {
 	return result
 }
 
+// ignoresErrors reports whether ignore_errors covers a failure here. It does not
+// cover an include whose file cannot be read.
+func (r *taskRun) ignoresErrors() bool {
+	if r.step != nil {
+		return r.step.IgnoreErrors
+	} else if r.frame.settings[playbook.IgnoreErrors] == nil || r.task.ActionName != argspec.Action && (r.performing || r.task.Kind == playbook.Meta) {
+		return false
+	}
+	ignores, err := value.Boolean(r.scopeIn(&r.frame).keywordValue(playbook.IgnoreErrors, value.Bool(false)))
+	return ignores && err == nil
+}
+
 // mayBeSurvived reports whether a run could succeed though the task is in error.
 func (r *taskRun) mayBeSurvived(intended bool) bool {
-	return r.step != nil && r.step.IgnoreErrors || r.doubtful || r.rescue != nil || intended && r.frame.handler
+	return r.ignoresErrors() || r.doubtful || r.rescue != nil || intended && r.frame.handler
 }
 
 // forgives reports whether an error is left to the node. It reports the error
 // if not, and warns of one that does not look intended.
 func (r *taskRun) forgives(err error, intended bool) bool {
-	ignored := r.step != nil && r.step.IgnoreErrors
 	if !value.IsRaised(err) || !r.mayBeSurvived(intended) {
 		// A variable may be undefined only because the file that sets it was in error.
 		if !r.lostVariables || value.At(r.task.ActionPos, err).Kind != value.UndefinedUse {
@@ -298,7 +310,7 @@ func (r *taskRun) forgives(err error, intended bool) bool {
 		}
 		return false
 	}
-	if !intended && !ignored && !r.speculative {
+	if !intended && !r.ignoresErrors() && !r.speculative {
 		var found diag.List
 		found.Add(value.At(r.task.ActionPos, err))
 		warning := *found[0]
@@ -331,7 +343,7 @@ func (r *taskRun) poisonFacts(err error) {
 // doom notes that the call just emitted always fails.
 func (r *taskRun) doom() {
 	if r.step == nil {
-		r.stopped = true
+		r.stopped = r.stopped || !r.ignoresErrors()
 	} else if r.out == r.taskSteps {
 		r.doomed = true
 	}

@@ -46,6 +46,8 @@ type Lowered struct {
 	Fields value.Value
 	// Skipped takes the place of Fields if the call is skipped.
 	Skipped value.Value
+	// Failed, if set, holds fields that the result has only if the module fails.
+	Failed *value.Dict
 	// Assignments take effect if the steps succeed.
 	Assignments []Assignment
 	// Aborts comes with an error. It says that Ansible has that before the module
@@ -61,6 +63,7 @@ type Call struct {
 	steps   []ir.Step
 	fields  *value.Dict
 	skipped value.Value
+	failed  *value.Dict
 	errors  []error
 	aborts  bool
 
@@ -99,7 +102,7 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 	}
 	choice := call.split
 	if choice == nil {
-		return Lowered{call.steps, call.fields, call.skipped, call.assignments, call.aborts}, errors.Join(call.errors...)
+		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.assignments, call.aborts}, errors.Join(call.errors...)
 	}
 	if depth == maxSplits {
 		return Lowered{}, value.At(request.Pos, value.NotKnown(choice, "an argument with this many alternatives"))

@@ -64,6 +64,11 @@ func lowerFile(c *Call) {
 		return
 	}
 	path = reported
+	if state == "hard" {
+		c.failed = value.NewDict().With("dest", c.Unknown(path))
+	} else if field == "dest" {
+		c.failed = value.NewDict().With("path", c.Unknown(path))
+	}
 	look := inspection{call: c, path: path}
 	isLink := equals(look.probe("given_type", ir.PathType, ir.String), "link")
 	if field == "path" && state != "" && follow {

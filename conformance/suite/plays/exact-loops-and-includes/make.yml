@@ -1,0 +1,1 @@
+- file: {path: "{{ root }}/included", state: directory}
