@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -150,12 +151,25 @@ func (e *emitter) flush(flush *ir.Flush) {
 				e.doubting(true, func() { e.steps(handler.Steps) })
 			}))
 		}
+		if notifiesItself(handler) {
+			e.enable("self_notify")
+		}
 		final := word("")
 		if handler.Final {
 			final = "final"
 		}
 		e.call("pay", debt, word(name), final)
 	}
+}
+
+func notifiesItself(handler *ir.Handler) bool {
+	found := false
+	ir.Walk(handler.Steps, func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		found = found || isTask && slices.Contains(task.Notify, handler.ID)
+		return !isTask
+	})
+	return found
 }
 
 // handlerFunction names a handler's function after it, unless bytes count.

@@ -78,9 +78,9 @@ func (l *lowerer) readHandlers(tasks []*playbook.Task, f frame) []*handler {
 			l.report(task.Pos, diag.Errorf(task.ActionPos, "a role cannot be a handler").WithHint("use include_tasks"))
 		default:
 			h := &handler{task: task, frame: f}
-			var err error
-			h.topics, err = l.scopeIn(&h.frame).texts(task.Listen, "a topic")
-			l.report(task.Pos, err)
+			for _, topic := range task.Listen { // Ansible does not render them.
+				h.topics = append(h.topics, topic.Raw)
+			}
 			handlers = append(handlers, h)
 		}
 	}

@@ -49,7 +49,12 @@ pay() {
 	hold "the handler $1"
 	announce handler "$1"
 	#end
-	"$2" && clear_debt "$1" && return
+	"$2" && clear_debt "$1" && return #if !self_notify
+	#if self_notify
+	# A handler that notifies itself is owed again, at the next flush.
+	disown_debt "$1"
+	"$2" && { is_owed "$1" || clear_debt "$1"; } && return
+	#end
 	disown_debt "$1"
 	owed="${owed}failed/$1 "
 	return 1
