@@ -165,7 +165,9 @@ func noItem(container, key Value) Undefined {
 	if !isDict || !isText {
 		return Missing("the %s has no item %s", container.TypeName(), name)
 	}
-	return Missing("the dict has no key %s", name).Suggesting(func() string {
+	missing := Missing("the dict has no key %s", name)
+	missing.Err.wording = "object of type 'dict' has no attribute " + name
+	return missing.Suggesting(func() string {
 		var names []string
 		for _, key := range dict.Keys() {
 			if name, ok := key.(String); ok {
