@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [e2e, full]
+  build-tags: [e2e, full, vm]
 linters:
   default: standard
   enable: [copyloopvar, errorlint, intrange, misspell, nolintlint, unconvert, unparam, usestdlibvars]

@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # Go stamps the tag or commit on the binary. Sources with no git history can set this instead.
 VERSION =
 
-.PHONY: build install uninstall dist test golden lint bench e2e e2e-full
+.PHONY: build install uninstall dist test golden lint bench e2e e2e-full e2e-vm
 
 BUILD = env CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=auto \
 	-ldflags '-s -w -X github.com/rolec/rolec/internal/cli.release=$(VERSION)'
@@ -35,7 +35,7 @@ golden:
 # A boot script, as in a golden _remote folder, has no comments, and so none of shellcheck's directives.
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
-	$(GO) vet -tags e2e,full ./...
+	$(GO) vet -tags e2e,full,vm ./...
 	$(GO) vet -tags e2e ./e2e/...
 	golangci-lint run --allow-parallel-runners ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run ':!*/_remote/*' | xargs -0 shellcheck
@@ -54,3 +54,8 @@ e2e-full:
 	sh e2e/install.sh
 	$(E2E) -tags e2e,full ./e2e/...
 	ROLEC_LAB_RELEASE=bookworm $(E2E) -tags e2e ./e2e/...
+
+# One machine at a time: an emulated one takes all the cores that it can get.
+e2e-vm:
+	sh e2e/install.sh vm
+	$(GO) test -count=1 -timeout=180m -v -tags e2e,vm ./e2e/vm
