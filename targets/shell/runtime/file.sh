@@ -13,7 +13,8 @@ write_file() {
 	local validator_status= validator_stdout= validator_stderr= #if validate
 	local follow_inside= #if write_file.follow_inside
 	local preloaded= #if write_file.preloaded
-	local selabel= copying= #if labels
+	local selabel= #if labels
+	local copying= #if write_file.from
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	store "$replaced" '' #if write_file.replaced
 	store "$validator_status" 0 #if write_file.validator_status
@@ -21,7 +22,7 @@ write_file() {
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
 	[ -z "$from" ] || [ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
 	[ -z "$from" ] || [ -z "$become_user" ] || (launch test -r "$from") || fail "Source $from not readable" || return #if become
-	copying=${from:+file} #if labels
+	copying=${from:+file}
 	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
 	#end
 	#if copies_directory
@@ -77,10 +78,10 @@ copy_directory() {
 
 # merge_directory FROM TO
 merge_directory() {
-	local copying=into_old_folder #if labels
+	local copying=into_old_folder
 	if [ ! -d "$2/" ] && changing; then
 		make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2" || return
-		copying=into_new_folder && copy_label "$1/" "$2" #if labels
+		copying=into_new_folder && copy_label "$1/" "$2"
 	fi
 	local selabel= #if labels
 	local entry to mode= owner= group= validate= backup= backup_path=
@@ -98,7 +99,7 @@ merge_directory() {
 		#end
 		if [ -L "$r" ]; then
 			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
-			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1" #if labels
+			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1"
 		elif [ -d "$entry" ]; then
 			merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
@@ -141,12 +142,9 @@ make_directory() {
 	#end
 	else
 		try mkdir "$1" && set_attributes "$1"
-	fi || {
-		discard_staged
-		return 1
-	}
-	restorecon "$1" 2>/dev/null #if !labels
-	return 0
+	fi && return
+	discard_staged
+	return 1
 }
 
 # make_parents PATH MODE
@@ -234,7 +232,6 @@ touch_path() {
 			(launch rm -f "$path")
 			return 1
 		}
-		restorecon "$path" 2>/dev/null #if !labels
 	fi
 	if [ "$follow" ] && [ ! -e "$path" ]; then
 		[ -z "$file_only$modified$accessed" ] || fail "$path is a link to nothing"

@@ -31,7 +31,6 @@ install_file() {
 		discard_staged
 		return 1
 	}
-	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null #if !labels
 	[ -z "$3" ] || record_file "$1" "$origin"
 }
 
@@ -50,7 +49,7 @@ replace_file() {
 	else
 		try chmod '=rw' "$staged"
 	fi || return
-	label_staged "$1" "$2" #if labels
+	label_staged "$1" "$2"
 	resolve_label "$1" itself || return #if labels
 	set_attributes "$staged" || return
 	[ -z "$validate" ] || spread "$validate" run_validator || return #if validate
@@ -67,10 +66,8 @@ stage() {
 	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
 	# shellcheck disable=SC2016
 	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
-	#if labels
 	# The kernel labels what is new by its name and its folder's label.
 	copy_label "${1%/*}/" "$staged"
-	#end
 	staged=$staged/${1##*/}
 }
 
