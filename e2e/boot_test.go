@@ -45,15 +45,16 @@ func TestCustomImage(t *testing.T) {
 func TestTasksRunAsUnderALogin(t *testing.T) {
 	out := lab.Build(t, traps, "process.yml")
 	each(t, bootFormats, func(t *testing.T, target target) {
-		h := newNode(t)
+		l := lab.New(t)
+		h := l.Host("node", 11)
+		umask := map[string]string{"bookworm": "0022", "trixie": "0027"}[l.Release]
 		h.Run(`printf 'SITE=north\nhttp_proxy=http://proxy.test\nmessage=lower\n' >/etc/environment
 			echo 'root soft nofile 777' >/etc/security/limits.d/site.conf
-			sed -i /^UMASK/d /etc/login.defs; echo 'UMASK 027' >>/etc/login.defs
-			echo 'session optional pam_umask.so' >>/etc/pam.d/common-session`)
+			sed -i /^UMASK/d /etc/login.defs; echo 'UMASK 027' >>/etc/login.defs`)
 		target.configure(out, h)
 		expect(t, h, "cat /srv/rc", "rc=0")
 		atBoot := h.Run("cat /srv/process; rm /srv/process")
-		expectMention(t, "the process", atBoot, "SITE=north", "http_proxy=", "files 777", "0027")
+		expectMention(t, "the process", atBoot, "SITE=north", "http_proxy=", "files 777", umask)
 
 		h.WriteFile("/run/apply.sh", out.File(h.Name, shell.file), 0o700)
 		h.Run("su --login root -c 'sh /run/apply.sh'")
