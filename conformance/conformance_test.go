@@ -38,7 +38,12 @@ type entry struct{ Type, Mode, Content, Target string }
 // answers is keyed by host, and then by run.
 type answers map[string]map[string]outcome
 
-var runs = []string{"first", "second"}
+func runsOf(files map[string][]byte) []string {
+	if _, once := files["once"]; once {
+		return []string{"first"}
+	}
+	return []string{"first", "second"}
+}
 
 func TestMain(m *testing.M) {
 	syscall.Umask(0o022) // As when the answers were recorded.
@@ -107,18 +112,15 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 // conformAs builds a project and runs it twice. A second boot is that of an image made after the first.
 func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][]byte, want answers) {
 	t.Helper()
-	base, err := filepath.EvalSymlinks(t.TempDir())
-	must.Succeed(t, err)
+	base := newSandbox(t)
 	if _, needsRoot := files["needs-root"]; needsRoot {
 		must.Succeed(t, os.Chmod(filepath.Dir(base), 0o711))
 	}
-	root := filepath.Join(base, "root")
-	must.Succeed(t, os.Mkdir(root, 0o755))
 	hosts, refused := build(t, target, base, files)
 	if refused {
 		return
 	}
-	for _, run := range runs {
+	for _, run := range runsOf(files) {
 		got, logs := map[string]outcome{}, map[string]string{}
 		for _, host := range hosts {
 			got[host], logs[host] = apply(t, target, sh, base, host)
@@ -132,13 +134,22 @@ func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][
 			// Ansible ran nothing on a host that has no answer.
 			expected := outcome{Success: true}
 			if want[host] != nil {
-				expected, seen.Tree = want[host][run], tree(t, root, host, want)
+				expected, seen.Tree = want[host][run], tree(t, filepath.Join(base, "root"), host, want)
 			}
 			if diff := cmp.Diff(expected, seen); diff != "" {
 				t.Fatalf("%s of %s, %s run (-Ansible +rolec):\n%s\n%s", target.file, host, run, diff, logs[host])
 			}
 		}
 	}
+}
+
+// newSandbox returns a folder for a project and its output, with the root that the plays write to.
+func newSandbox(t *testing.T) string {
+	t.Helper()
+	base, err := filepath.EvalSymlinks(t.TempDir())
+	must.Succeed(t, err)
+	must.Succeed(t, os.Mkdir(filepath.Join(base, "root"), 0o755))
+	return base
 }
 
 // build compiles a project. Only one with a file named may-refuse may be refused with a compile error.

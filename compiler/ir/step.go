@@ -67,6 +67,11 @@ type Call struct {
 	Skipped *Var
 	// GaveUp (Bool) is set if the retries ran out, and FailedWhen let the call pass all the same.
 	GaveUp *Var
+	// Aborted (Bool) is set if an operand or Retry.Until was in error, so that the call has no result.
+	Aborted *Var
+	// Ignored says that a failure of this call does not fail its task. Such a call
+	// only prepares the module's, and does not count as one that ran.
+	Ignored bool
 	// ChangedWhen and FailedWhen overrule what the steps reported.
 	ChangedWhen, FailedWhen Expr
 	Retry                   *Retry
@@ -164,7 +169,7 @@ func (c *Call) operands(v *operandVisitor) {
 	if c.Retry != nil {
 		v.in(&c.Retry.Until)
 	}
-	v.out(&c.Changed, &c.Failed, &c.Message, &c.Attempts, &c.Skipped, &c.GaveUp)
+	v.out(&c.Changed, &c.Failed, &c.Message, &c.Attempts, &c.Skipped, &c.GaveUp, &c.Aborted)
 }
 
 func (s *If) operands(v *operandVisitor)   { v.in(&s.Cond) }

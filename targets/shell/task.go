@@ -105,9 +105,12 @@ func (e *emitter) moduleCall(call *ir.Call) {
 		}
 		inner = word(e.invoke(function, e.word(ir.Number(retry.Retries)), e.literal(delay), inner))
 	}
-	if call.Label == "" {
+	switch {
+	case call.Ignored:
+		e.call("call_ignored", quote(printable.Line(call.Label)), inner)
+	case call.Label == "":
 		e.call("call", inner)
-	} else {
+	default:
 		e.call("call_for", quote(printable.Line(call.Label)), inner)
 	}
 }
@@ -144,6 +147,7 @@ func (e *emitter) verdict(call *ir.Call) {
 		e.line(`[ "$1" ] || ` + e.variable(call.Message) + "=$message")
 	}
 	publish(call.Skipped, "skipped")
+	publish(call.Aborted, "aborted")
 	if call.Retry != nil {
 		publish(call.Attempts, "attempts")
 		publish(call.GaveUp, "gave_up")

@@ -97,10 +97,7 @@ func mayFail(steps []ir.Step) bool {
 	ir.Walk(steps, func(step ir.Step) bool {
 		_, acts := step.(ir.Action)
 		call, isCall := step.(*ir.Call)
-		if fails = fails || acts || isCall && (call.FailedWhen != nil || call.Retry != nil); !fails {
-			inputs, _ := ir.Operands(step)
-			fails = slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
-		}
+		fails = fails || acts || isCall && (call.FailedWhen != nil || call.Retry != nil) || hasFallibleOperand(step)
 		return !fails
 	})
 	return fails

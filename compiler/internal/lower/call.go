@@ -26,8 +26,10 @@ func (r *taskRun) call(s *scope) value.Value {
 		args = r.hideArguments(s, given, &read)
 	})
 	read.keywords = r.tracking(func() { keywordsErr = r.applyKeywords(call, s) })
-	if err := errors.Join(argsErr, keywordsErr); err != nil {
-		return r.fail(err)
+	if keywordsErr != nil {
+		return r.failEarly(errors.Join(argsErr, keywordsErr))
+	} else if argsErr != nil {
+		return r.fail(argsErr)
 	}
 	r.meetCall(args)
 	request := module.Request{
@@ -63,6 +65,9 @@ func (r *taskRun) call(s *scope) value.Value {
 		return r.fail(err)
 	}
 	call.Steps = r.callSteps(lowered, call)
+	if r.survivable() && mayAbort(call) {
+		call.Aborted = r.outcomeVar("aborted", ir.Bool)
+	}
 	if len(call.Steps) > 0 || call.ChangedWhen != nil || call.FailedWhen != nil || call.Retry != nil {
 		r.emitCall(call)
 	}

@@ -31,6 +31,8 @@ type handler struct {
 	topics []string
 	// nameMarks are those of its name.
 	nameMarks marks
+	// included holds on the node once the handler's role has been included, which is when Ansible learns of it.
+	included ir.Expr
 	// id is given when the handler first stands in a flush.
 	id ir.HandlerID
 	// owedBy lists the tasks that may have notified it since it last ran for certain.
@@ -45,6 +47,9 @@ type notification struct {
 	secrets []string
 	// doubtful says that a run-time condition decides whether the task runs at all.
 	doubtful bool
+	// role is the task's, and assumed is what is known where it stands.
+	role    *activeRole
+	assumed []assumption
 	// idle says that the task is part of a handler that nothing notifies.
 	idle bool
 	// trap is nil if some handler is sure to answer, or if none need.
@@ -77,7 +82,10 @@ func (l *lowerer) readHandlers(tasks []*playbook.Task, f frame) []*handler {
 		case task.Kind == playbook.ImportRole, task.Kind == playbook.IncludeRole:
 			l.report(task.Pos, diag.Errorf(task.ActionPos, "a role cannot be a handler").WithHint("use include_tasks"))
 		default:
-			h := &handler{task: task, frame: f}
+			h := &handler{task: task, frame: f, included: ir.Truth(true)}
+			if f.dynamic {
+				h.included = l.reached()
+			}
 			for _, topic := range task.Listen { // Ansible does not render them.
 				h.topics = append(h.topics, topic.Raw)
 			}
@@ -122,6 +130,7 @@ func (l *lowerer) deliverNotifications() {
 		reached := l.answering(sent.name)
 		if sent.secrets == nil {
 			l.warnOfShadows(sent, reached)
+			l.checkIncluded(sent, reached)
 		}
 		for _, h := range reached {
 			h.owedBy = append(h.owedBy, sent)

@@ -172,7 +172,7 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 			return run.fail(err)
 		}
 		defer run.enter(run.stage) // Ansible settles every item of the loop before any of their tasks.
-		inner := outer.with(s.applied(task.Apply))
+		inner := outer.with(s.applied(task))
 		noLog := run.hides == secrecy.NoLog
 		inner.params = extended(inner.params,
 			layer{origin: "include parameters", nodes: task.Vars, noLog: noLog}, layer{values: s.locals, marks: s.itemMarks, noLog: noLog})
@@ -182,12 +182,11 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 		}
 		run.cases(s.picking().evaluate(node), func(v value.Value) value.Value {
 			name, err := value.KnownText(v, "the name of what is included")
-			if err == nil && task.Kind == playbook.IncludeRole {
-				run.includeRole(name, s, inner)
-			} else if err == nil {
-				err = run.includeTasks(name, s, inner)
-			}
 			if err != nil {
+				run.failEarly(value.At(node.Pos, err))
+			} else if task.Kind == playbook.IncludeRole {
+				run.includeRole(name, s, inner)
+			} else if err := run.includeTasks(name, s, inner); err != nil {
 				run.fail(value.At(node.Pos, err))
 			}
 			return nil

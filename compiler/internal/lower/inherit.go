@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -65,23 +64,37 @@ func (s *scope) firstGiven(nodes []*yaml.Node, fallback value.Value) value.Value
 	return resolve(s.evaluate(nodes[0]))
 }
 
-// warnOfOmits names each omit at which ansible-core 2.20 fails. In its place that
-// takes the nearest value that the task inherits, but without rendering it.
-func (r *taskRun) warnOfOmits(s *scope) {
-	for _, which := range []playbook.Setting{playbook.Become, playbook.BecomeUser, playbook.CheckMode, playbook.Diff, playbook.Notify} {
+// inheritedOmit returns an error for an omit that ansible-core 2.20 mistakes. In
+// its place that takes the nearest value that the task inherits, but without rendering it.
+func (r *taskRun) inheritedOmit(s *scope) error {
+	for _, which := range []playbook.Setting{
+		playbook.IgnoreErrors, playbook.Notify, playbook.BecomeUser, playbook.Become, playbook.CheckMode, playbook.Diff, playbook.NoLog,
+	} {
 		if !s.isOmitted(s.settings[which]) {
 			continue
 		}
 		uses := s.uses(which)
-		if r.task.Settings[which] == nil || len(uses) > 1 && isTemplate(uses[1]) {
-			s.Warn(diag.Warnf("old-spelling", uses[0].Pos, "ansible-core 2.20 accepts omit here only on a task, and only if what that inherits is no template").
-				WithHint("give the value that is meant in place of omit"))
+		if r.task.Settings[which] != nil && (len(uses) == 1 || !isTemplate(uses[1])) {
+			continue
 		}
+		const problem = "ansible-core 2.20 accepts omit here only on a task, and only if what that inherits is no template"
+		fault := value.Raise(problem)
+		if which == playbook.IgnoreErrors || which == playbook.Notify || which == playbook.BecomeUser {
+			// It does not fail then, but takes the template's text for true, a handler or a user.
+			fault = value.Refuse(problem)
+		}
+		return value.At(uses[0].Pos, fault.WithHint("give the value that is meant in place of omit"))
 	}
+	return nil
 }
 
-// applied returns the keywords of an include's apply. They are arguments, so one that comes to omit is not there.
-func (s *scope) applied(keywords playbook.Keywords) *playbook.Keywords {
+// applied returns the keywords of an include's apply. They are arguments, so one that
+// comes to omit is not there. Only an include_tasks in a loop passes them on as they are written.
+func (s *scope) applied(include *playbook.Task) *playbook.Keywords {
+	keywords := include.Apply
+	if include.Kind == playbook.IncludeTasks && include.Loop != nil {
+		return &keywords
+	}
 	for which, node := range keywords.Settings {
 		if s.isOmitted(node) {
 			keywords.Settings[which] = nil

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -42,12 +43,16 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 	if len(r.task.Until) == 0 {
 		retry.Until = ir.Not(o.call.Failed)
 	}
+	if r.step.Check == ir.CheckAlways && o.call.Skipped != nil {
+		problems = append(problems, value.Refuse("check_mode skips this task, and Ansible would retry it all the same").
+			WithHint("remove until and retries, or check_mode"))
+	}
 	retries, retriesErr := s.number(r.task.Retries, "retries", 3)
 	delay, delayErr := s.number(r.task.Delay, "delay", 5)
 	if retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0); retries >= 1 {
 		if o.call.Retry = retry; o.call.FailedWhen != nil {
 			o.call.GaveUp = r.outcomeVar("gave_up", ir.Bool)
-			r.gaveUp = append(r.gaveUp, o.call.GaveUp)
+			r.excused = append(r.excused, o.call.GaveUp)
 		}
 	} else {
 		o.retries = false // With no retries Ansible does not look at until.
@@ -84,4 +89,19 @@ func (s *scope) assignedBy(assignments []module.Assignment) map[string]value.Val
 // isJudged reports whether a call can fail though its steps succeed.
 func isJudged(call *ir.Call) bool {
 	return call.FailedWhen != nil || call.Retry != nil || call.ChangedWhen != nil && ir.CanFail(call.ChangedWhen)
+}
+
+// mayAbort reports whether the node may find an error in a call's arguments, or in its until.
+func mayAbort(call *ir.Call) bool {
+	aborts := call.Retry != nil && ir.CanFail(call.Retry.Until)
+	ir.Walk(call.Steps, func(step ir.Step) bool {
+		aborts = aborts || hasFallibleOperand(step)
+		return !aborts
+	})
+	return aborts
+}
+
+func hasFallibleOperand(step ir.Step) bool {
+	inputs, _ := ir.Operands(step)
+	return slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
 }

@@ -14,7 +14,6 @@ import (
 
 // applyKeywords renders the keywords that say how the call runs.
 func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
-	r.warnOfOmits(s)
 	problems := s.refusedKeywords()
 	setting := func(which playbook.Setting, fallback bool) bool {
 		on, err := s.boolean(s.keyword(which), fallback)

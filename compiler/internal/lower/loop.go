@@ -57,7 +57,7 @@ func (r *taskRun) items() value.Value {
 		return r.failToLoop(value.At(loop.Over.Pos, err), s)
 	})
 	if s.beforeLoop != nil {
-		r.withdraw(*s.beforeLoop, flagIn(result, "failed"))
+		r.withdraw(*s.beforeLoop, r.hasFailed(result))
 	}
 	return result
 }
@@ -124,9 +124,9 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 func (r *taskRun) failToLoop(err *value.Error, s *scope) value.Value {
 	terms, condErr := s.terms(r.frame.when)
 	if condErr != nil || err.Kind == value.Raised {
-		return r.fail(err)
+		return r.failEarly(err)
 	}
-	return r.branch(terms.all(), r.from, func() value.Value { return r.fail(err) }, func() value.Value { return r.skipped(terms) })
+	return r.branch(terms.all(), r.from, func() value.Value { return r.failEarly(err) }, func() value.Value { return r.skipped(terms) })
 }
 
 // unrolled is a loop whose items are known, and what those lowered so far have come to.

@@ -106,6 +106,9 @@ func (o *outcome) result(survivable bool) value.Value {
 	if o.call.GaveUp != nil {
 		ran = amended(ran, func(d *value.Dict) { d.With("failed", value.FromExpr(ir.Or(failed, o.call.GaveUp), o.from)) })
 	}
+	if o.call.Aborted != nil {
+		ran = value.Choose(o.call.Aborted, bareFailure(o.call.Message, o.from), ran, o.from)
+	}
 	if o.call.Skipped == nil || o.Skipped == nil {
 		return ran
 	}
@@ -206,8 +209,13 @@ func (r *taskRun) skipped(by terms) value.Value {
 }
 
 func (r *taskRun) failedResult(message ir.Expr) *value.Dict {
+	return bareFailure(message, r.resultSource())
+}
+
+// bareFailure is the result of a task that has failed with nothing from its module.
+func bareFailure(message ir.Expr, from value.Source) *value.Dict {
 	return value.NewDict().With("changed", value.Bool(false)).With("failed", value.Bool(true)).
-		With("msg", value.FromExpr(message, r.resultSource())).With("exception", noTraceback)
+		With("msg", value.FromExpr(message, from)).With("exception", noTraceback)
 }
 
 const noTraceback = value.String("(traceback unavailable)")
@@ -227,7 +235,7 @@ func (r *taskRun) explained(result *value.Dict, err error) value.Value {
 // loopResult is the result of a whole loop, given whether any item changed, failed and ran.
 func (r *taskRun) loopResult(results value.Value, changed, failed, ran ir.Expr) value.Value {
 	from := r.resultSource()
-	if !r.ignoresErrors() && (r.step == nil || !r.interruptible) && len(r.gaveUp) == 0 {
+	if !r.ignoresErrors() && (r.step == nil || !r.interruptible) && len(r.excused) == 0 {
 		failed = ir.Truth(false)
 	}
 	whole := value.NewDict().With("results", results).With("changed", value.FromExpr(changed, from)).

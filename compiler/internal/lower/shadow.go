@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // warnOfShadows finds the handlers that a notification names and does not reach,
@@ -25,6 +26,28 @@ func (l *lowerer) warnOfShadows(sent notification, reached []*handler) {
 		l.report(loser.task.Pos, diag.Warnf("shadowed-handler", loser.task.Pos, "another handler named %q runs in place of this one", loser.name).
 			WithNote(reached[at].task.Pos, "this one runs").
 			WithHint(`rename one of them; a role's own is also reached as "ROLE : NAME"`))
+	}
+}
+
+// checkIncluded refuses a notification that reaches other handlers if the node does not include some role.
+func (l *lowerer) checkIncluded(sent notification, reached []*handler) {
+	all := slices.Concat(l.play.handlerBlocks...)
+	isThere := func(h *handler) bool {
+		return h.included == ir.Truth(true) || h.frame.role == sent.role || slices.Contains(sent.assumed, assumption{h.included, true})
+	}
+	for _, h := range reached {
+		hasTwin := slices.ContainsFunc(all, func(other *handler) bool {
+			return other.name == h.name && isThere(other) && doTheSame(other.task, h.task)
+		})
+		if sent.idle || hasTwin {
+			continue
+		}
+		shadows := slices.ContainsFunc(all, func(other *handler) bool { return other.name == h.name && !doTheSame(other.task, h.task) })
+		if shadows || slices.Contains(h.topics, sent.name) {
+			l.report(sent.pos, diag.Errorf(sent.pos, "only the node knows which handlers answer %q", sent.name).
+				WithNote(h.task.Pos, "this one does only if its role is included").
+				WithHint("use import_role, or give the handler a name or topic of its own"))
+		}
 	}
 }
 

@@ -37,8 +37,8 @@ type taskRun struct {
 	performing bool
 	// current is the scope of the item that is being lowered.
 	current *scope
-	// gaveUp holds, for each call that can, that it ran out of retries and did not fail.
-	gaveUp []ir.Expr
+	// excused holds the conditions under which the result says "failed", and yet the task does not fail.
+	excused []ir.Expr
 	// hides is as hidesAs gives it for that item, and hidAny says that it was no_log for some item.
 	hides  string
 	hidAny bool
@@ -69,7 +69,7 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 }
 
 func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
-	r.gaveUp = nil
+	r.excused = nil
 	r.step, r.doomed, r.notifier = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false, notifier{}
 	if ignoring != (value.None{}) {
 		var err error
@@ -173,7 +173,7 @@ func (r *taskRun) item(s *scope) value.Value {
 	terms, err := deciding.terms(r.frame.when)
 	cond := terms.all()
 	if err != nil {
-		return r.fail(err)
+		return r.failEarly(err)
 	} else if _, known := cond.(ir.Truth); known && r.showsNoCondition() {
 		r.read = before
 	}
@@ -186,6 +186,11 @@ func (r *taskRun) item(s *scope) value.Value {
 	result := r.branch(cond, r.from, func() value.Value {
 		if len(r.frame.refused) > 0 || r.task.Kind == playbook.Unknown {
 			return r.refuse()
+		}
+		if r.task.Kind != playbook.Meta {
+			if err := r.inheritedOmit(s); err != nil {
+				return r.failEarly(err)
+			}
 		}
 		if r.step == nil && r.task.Kind != playbook.Meta {
 			r.markRun(r.frame)
@@ -209,7 +214,8 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 	}
 	// Only a task can say that it holds a secret.
 	needsTask := r.step == nil && r.read.any()
-	if !needsTask && !ir.CanFail(cond) || r.step != nil && !r.survivable() {
+	ignored := ir.CanFail(cond) && r.ignoresEarlyErrors()
+	if !needsTask && !ir.CanFail(cond) || r.step != nil && !r.survivable() && !ignored {
 		if r.task.Register == "" {
 			return cond, nil
 		}
@@ -218,10 +224,15 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 	pin := &ir.Var{Name: "when", Of: ir.Bool}
 	call := &ir.Call{
 		Steps:  []ir.Step{&ir.Set{Var: pin, Value: ir.Truth(false)}, &ir.Set{Var: pin, Value: cond}},
-		Failed: r.outcomeVar("failed", ir.Bool), Message: r.outcomeVar("msg", ir.String),
+		Failed: r.outcomeVar("failed", ir.Bool), Message: r.outcomeVar("msg", ir.String), Ignored: ignored,
 	}
 	r.emitCall(call)
-	if r.step == nil && !r.ignoresErrors() {
+	if ignored {
+		r.excused = append(r.excused, call.Failed)
+	} else if r.step == nil && !r.ignoresErrors() {
+		if r.rescue != nil {
+			r.offer(call.Failed, r.failedResult(call.Message))
+		}
 		return pin, nil
 	}
 	return pin, call
@@ -254,7 +265,25 @@ func (r *taskRun) refuse() value.Value {
 // fail deals with an error in one item, and returns that item's result. If
 // Ansible would raise it too, and the node may not get here or may go on
 // afterwards, it is a step that fails. Otherwise it stops the build.
-func (r *taskRun) fail(err error) value.Value {
+func (r *taskRun) fail(err error) value.Value { return r.failOrIgnore(err, false) }
+
+// failEarly is fail for an error in a loop, a condition or a keyword.
+func (r *taskRun) failEarly(err error) value.Value {
+	return r.failOrIgnore(err, r.ignoresEarlyErrors())
+}
+
+// ignoresEarlyErrors reports whether the errors of failEarly are ignored, though the task's
+// others are not. Ansible has not rendered ignore_errors by then, and takes any template for true.
+func (r *taskRun) ignoresEarlyErrors() bool {
+	setting := r.frame.settings[playbook.IgnoreErrors]
+	if setting == nil || r.task.Kind == playbook.Meta || r.ignoresErrors() {
+		return false
+	}
+	isTrue, _ := value.Boolean(setting.Plain()) // What is no boolean is not true.
+	return isTrue || isTemplate(setting)
+}
+
+func (r *taskRun) failOrIgnore(err error, ignored bool) value.Value {
 	s := cmp.Or(r.current, r.scopeIn(&r.frame))
 	if r.noteHiding(s); r.hides != "" {
 		r.mark(marks{names: r.hides})
@@ -270,6 +299,11 @@ func (r *taskRun) fail(err error) value.Value {
 	r.expose(r.read)
 	failure := module.Failure(err)
 	result := r.failedResult(failure.Message)
+	if ignored {
+		r.excused = append(r.excused, r.reached())
+		r.emitCall(&ir.Call{Steps: []ir.Step{failure}, Ignored: true})
+		return result
+	}
 	if r.step == nil && r.rescue != nil && !r.ignoresErrors() {
 		r.offer(r.reached(), r.explained(result, err))
 	}
@@ -354,8 +388,11 @@ func (r *taskRun) offerToRescue(result value.Value) {
 	if r.rescue == nil || r.broken != nil || !mayFail(r.step.Steps) {
 		return
 	}
-	failed := flagIn(result, "failed")
-	r.offer(ir.And(failed, ir.Not(ir.Or(r.gaveUp...))), value.Assume(result, failed, true))
+	r.offer(r.hasFailed(result), value.Assume(result, flagIn(result, "failed"), true))
+}
+
+func (r *taskRun) hasFailed(result value.Value) ir.Expr {
+	return ir.And(flagIn(result, "failed"), ir.Not(ir.Or(r.excused...)))
 }
 
 func (r *taskRun) offer(failed ir.Expr, result value.Value) {

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # A debt is an empty file in $state/debts. $owed lists those that this run has
 # confirmed; any other was inherited from an earlier run. It also lists, as
-# failed/DEBT, those whose handler has failed in this run.
+# failed/DEBT, those whose handler or task has failed in this run.
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
@@ -23,7 +23,10 @@ settle_debts() {
 		[ -z "$dry_run" ] || return 0 #if apply
 		incur_debts
 		;;
-	failed1) ;;
+	failed1)
+		# They are for the next run. In this one, as in Ansible, a failed task notifies nothing.
+		for debt in $task_debts; do owed="${owed}failed/$debt "; done #if run_block
+		;;
 	*)
 		for debt in $task_debts; do
 			# A unit file may have changed, whatever the task reports.

@@ -3,7 +3,7 @@
 #
 #   of the run    r state work dry_run owed count_* rescuing leaving staging resuming
 #   of a task     task_* notify ignore_errors no_log check diffing
-#   of a call     changed changed_anyway failed skipped settled message detail
+#   of a call     changed changed_anyway failed skipped settled aborted message detail
 #                 attempts finished gave_up become_* environment
 
 # task NAME FILE:LINE [OPTION=VALUE...] COMMAND...
@@ -12,7 +12,8 @@ task() {
 	local task_name="$1" task_place="$2" #if apply
 	local task_name="$1" task_place="$1" #if !apply
 	local task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
-	local ignore_errors= no_log= #if task.ignore_errors task.no_log
+	local ignore_errors= no_log= #if task.ignore_errors task.no_log call_ignored
+	local task_ignored= #if call_ignored
 	local task_secret= #if task.task_secret
 	local check="$check" #if check
 	#if apply
@@ -32,10 +33,14 @@ task() {
 	"$@" ||
 		! { settled=1 && conceal; } || #if task.task_secret
 		task_errors=$task_errors$task_place:\ $message$NL
+	#if call_ignored
+	[ "$task_errors" ] || ignore_errors=1
+	task_errors=$task_ignored$task_errors
+	#end
 	[ -z "$no_log" ] || task_notes= task_errors=${task_errors:+$task_place: the reason is hidden by no_log$NL} #if task.no_log
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
-	[ "$ignore_errors$task_result" != 1failed ] || task_result=ignored #if task.ignore_errors
+	[ "$ignore_errors$task_result" != 1failed ] || task_result=ignored #if task.ignore_errors call_ignored
 	[ "$rescuing$task_result" != 1failed ] || task_result=rescued #if run_block.rescue
 	[ -z "$event_mark" ] || printf '%s task ' "$event_mark" #if apply
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
@@ -73,13 +78,20 @@ call_for() {
 	call "$@"
 }
 
+# call_ignored ITEM COMMAND...
+call_ignored() {
+	local task_errors= task_result=
+	call_for "$@"
+	task_ignored=$task_ignored$task_errors
+}
+
 # judged COMMAND...
 # Lets the call's function "verdict" see the outcome and overrule it.
 judged() {
-	failed= changed= changed_anyway= detail=
+	failed= changed= changed_anyway= settled= aborted= detail=
 	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
-		failed=1 settled=1
+		failed=1 settled=1 aborted=
 		verdict again
 	}
 	changed_anyway=$changed
@@ -104,7 +116,7 @@ retry() {
 	while :; do
 		"$@"
 		retry_status=$?
-		[ -z "$settled$skipped" ] || return "$retry_status"
+		[ -z "$aborted$skipped" ] || return "$retry_status"
 		finished || {
 			changed= changed_anyway= failed=1 settled=1
 			verdict
@@ -179,7 +191,7 @@ fail() {
 
 # Fails in a way that failed_when cannot forgive and a retry cannot mend.
 raise() {
-	settled=1
+	settled=1 aborted=1
 	fail "$1"
 }
 

@@ -1,0 +1,1 @@
+- raw: "echo included >>{{ root }}/log"

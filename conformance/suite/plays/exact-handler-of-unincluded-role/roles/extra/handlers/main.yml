@@ -1,0 +1,1 @@
+- {name: extra, listen: topic, raw: "echo extra >>{{ root }}/log"}
