@@ -56,7 +56,7 @@ func askAnsible(t *testing.T, files map[string][]byte) []byte {
 	dir := t.TempDir()
 	must.Succeed(t, os.CopyFS(dir, suite))
 	if output, err := exec.Command("python3", "conform", "record", dir).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+		t.Fatalf("%v\n%s\n%s", err, output, listing(files))
 	}
 	recorded, err := os.ReadFile(filepath.Join(dir, "plays/play/expected.json"))
 	must.Succeed(t, err)

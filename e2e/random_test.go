@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testenv"
 )
 
 var (
@@ -49,44 +50,35 @@ type randomCase struct {
 	name string
 }
 
-// expand picks one of the templates, and then one alternative of each ‹a|b› in it. @ is the case's name.
+// expand is testenv.Expand, with the case's name for each @.
 func (c randomCase) expand(templates ...string) string {
-	text := templates[c.IntN(len(templates))]
-	for {
-		end := strings.Index(text, "›")
-		if end < 0 {
-			return strings.ReplaceAll(text, "@", c.name)
-		}
-		start := strings.LastIndex(text[:end], "‹")
-		alternatives := strings.Split(text[start+len("‹"):end], "|")
-		text = text[:start] + alternatives[c.IntN(len(alternatives))] + text[end+len("›"):]
-	}
+	return strings.ReplaceAll(testenv.Expand(c.Rand, templates...), "@", c.name)
 }
 
 const (
-	anyPath  = "/srv/@/‹a|a|b|b|a/c|b/c›"
-	anyMode  = "‹0600|0640|0644|0755|2750›"
-	anyOwner = "‹root|mail|@›"
-	userTask = "user: {name: @‹|, shell: /bin/bash›‹|, groups: ‹uucp|lp›‹|, append: true››‹||, password: new›‹||, create_home: false›}"
-	anyUnit  = `[Service]\nExecStart=/bin/sleep ‹1|2›d\n[Install]\nWantedBy=multi-user.target\n`
+	anyPath  = "/srv/@/‹a¦a¦b¦b¦a/c¦b/c›"
+	anyMode  = "‹0600¦0640¦0644¦0755¦2750›"
+	anyOwner = "‹root¦mail¦@›"
+	userTask = "user: {name: @‹¦, shell: /bin/bash›‹¦, groups: ‹uucp¦lp›‹¦, append: true››‹¦¦, password: new›‹¦¦, create_home: false›}"
+	anyUnit  = `[Service]\nExecStart=/bin/sleep ‹1¦2›d\n[Install]\nWantedBy=multi-user.target\n`
 )
 
 // image returns the commands that make the case's part of the image.
 func (c randomCase) image() string {
 	commands := []string{
 		"mkdir -p /srv/@/folder; printf one >/srv/@/file",
-		"‹true|ln -s /srv/@/‹file|nothing› /etc/@.conf|install -m " + anyMode + " -o mail /srv/@/file /etc/@.conf›",
-		"‹true|groupadd @|useradd ‹-m|-M› -G ‹lp|news,lp› -p ‹old|'!'› -s /bin/‹sh|bash› @›",
-		"‹true|printf '" + anyUnit + "' >/usr/lib/systemd/system/@.service; " +
-			"‹true|systemctl enable @|systemctl mask @|ln -s /usr/lib/systemd/system/@.service /etc/systemd/system››",
+		"‹true¦ln -s /srv/@/‹file¦nothing› /etc/@.conf¦install -m " + anyMode + " -o mail /srv/@/file /etc/@.conf›",
+		"‹true¦groupadd @¦useradd ‹-m¦-M› -G ‹lp¦news,lp› -p ‹old¦'!'› -s /bin/‹sh¦bash› @›",
+		"‹true¦printf '" + anyUnit + "' >/usr/lib/systemd/system/@.service; " +
+			"‹true¦systemctl enable @¦systemctl mask @¦ln -s /usr/lib/systemd/system/@.service /etc/systemd/system››",
 	}
 	for _, name := range []string{"a", "b"} {
 		path := "/srv/@/" + name
 		commands = append(commands, c.expand(
 			"true",
-			"install -m "+anyMode+" -o ‹root|mail› -g ‹root|mail› /srv/@/file "+path,
-			"install -d -m "+anyMode+" -o ‹root|mail› -g ‹root|mail› "+path+"‹|/c›",
-			"ln -s ‹file|folder|nothing|/srv/@/file› "+path,
+			"install -m "+anyMode+" -o ‹root¦mail› -g ‹root¦mail› /srv/@/file "+path,
+			"install -d -m "+anyMode+" -o ‹root¦mail› -g ‹root¦mail› "+path+"‹¦/c›",
+			"ln -s ‹file¦folder¦nothing¦/srv/@/file› "+path,
 			"ln /srv/@/file "+path))
 	}
 	return c.expand(strings.Join(commands, "\n")) + "\n"
@@ -94,23 +86,23 @@ func (c randomCase) image() string {
 
 // plainTasks returns tasks that cannot fail, and so need no keyword: what a format might be trusted with.
 func (c randomCase) plainTasks() string {
-	return c.expand(`    - copy: {dest: /etc/@.conf, content: ‹one|two›‹|, mode: '` + anyMode + `'›}
-    - ‹group: {name: @}|` + userTask + `›
+	return c.expand(`    - copy: {dest: /etc/@.conf, content: ‹one¦two›‹¦, mode: '` + anyMode + `'›}
+    - ‹group: {name: @}¦` + userTask + `›
 `)
 }
 
 func (c randomCase) task() string {
-	const attributes = "‹|, mode: '" + anyMode + "'›‹||, owner: " + anyOwner + "›‹||, group: " + anyOwner + "›"
+	const attributes = "‹¦, mode: '" + anyMode + "'›‹¦¦, owner: " + anyOwner + "›‹¦¦, group: " + anyOwner + "›"
 	return c.expand(
-		"copy: {dest: "+anyPath+", content: ‹one|two›"+attributes+"‹|||, force: false|, follow: true›}",
-		"copy: {dest: "+anyPath+", content: ‹one|two›"+attributes+"}",
-		"file: {path: "+anyPath+", state: ‹directory|directory|touch|absent›"+attributes+"}",
-		"file: {path: "+anyPath+", state: link, src: ‹file|folder|nothing›‹|, force: true›}",
-		"lineinfile: {path: "+anyPath+", line: ‹one|two›, create: true}",
-		"group: {name: @‹|, system: true›}",
+		"copy: {dest: "+anyPath+", content: ‹one¦two›"+attributes+"‹¦¦¦, force: false¦, follow: true›}",
+		"copy: {dest: "+anyPath+", content: ‹one¦two›"+attributes+"}",
+		"file: {path: "+anyPath+", state: ‹directory¦directory¦touch¦absent›"+attributes+"}",
+		"file: {path: "+anyPath+", state: link, src: ‹file¦folder¦nothing›‹¦, force: true›}",
+		"lineinfile: {path: "+anyPath+", line: ‹one¦two›, create: true}",
+		"group: {name: @‹¦, system: true›}",
 		userTask,
 		`copy: {dest: /etc/systemd/system/@.service, content: "`+anyUnit+`"}`,
-		"systemd: {name: @, ‹enabled: true|enabled: false|masked: false|enabled: true, state: started›}")
+		"systemd: {name: @, ‹enabled: true¦enabled: false¦masked: false¦enabled: true, state: started›}")
 }
 
 // play logs how each task ends, and whether it has notified a handler.

@@ -1,0 +1,79 @@
+package conformance
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testenv"
+)
+
+var (
+	firstSeed       = flag.Uint64("seed", 1, "the seed of TestGenerated's first play")
+	generatedPlays  = flag.Uint64("plays", 30, "how many plays TestGenerated makes")
+	answersFolder   = flag.String("answers", "testdata/generated", "the folder of Ansible's answers to those plays")
+	recordGenerated = flag.Bool("record-generated", false, "ask ansible-playbook for the answers that the folder lacks")
+)
+
+// TestGenerated runs each play once. After a failure, a second run would differ on purpose: rolec still owes the handlers.
+func TestGenerated(t *testing.T) {
+	t.Parallel()
+	dash := testenv.Shell{Name: "dash", Argv: []string{testenv.Need(t, "dash")}}
+	var refused atomic.Uint64
+	t.Cleanup(func() {
+		t.Logf("%d of %d plays were refused", refused.Load(), *generatedPlays)
+		if refused.Load() > *generatedPlays/2 {
+			t.Error("too few plays were run for their agreement to mean much")
+		}
+	})
+	for i := range *generatedPlays {
+		t.Run(fmt.Sprint(*firstSeed+i), func(t *testing.T) {
+			t.Parallel()
+			files := generate(*firstSeed + i)
+			want, base := answerTo(t, files), newSandbox(t)
+			files["may-refuse"] = nil
+			if _, isRefused := build(t, applyScript, base, files); isRefused {
+				refused.Add(1)
+				t.Logf("Ansible's success: %v", want["node"]["first"].Success)
+				return
+			}
+			got, log := apply(t, applyScript, dash, base, "node")
+			got.Tree = tree(t, filepath.Join(base, "root"), "node", want)
+			if diff := cmp.Diff(want["node"]["first"], got); diff != "" {
+				t.Errorf("-Ansible +rolec:\n%s\n%s\n%s", diff, log, listing(files))
+			}
+		})
+	}
+}
+
+// answerTo finds an answer by the play's digest, so that none can outlast a change to the generator.
+func answerTo(t *testing.T, files map[string][]byte) (want answers) {
+	t.Helper()
+	path := filepath.Join(*answersFolder, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(listing(files)))))
+	if _, err := os.Stat(path); err != nil && *recordGenerated {
+		files["once"] = nil
+		must.Succeed(t, json.Unmarshal(askAnsible(t, files), &want))
+		compact, err := json.Marshal(want)
+		must.Succeed(t, err)
+		must.Write(t, path, string(compact)+"\n")
+	}
+	readJSON(t, path, &want)
+	return want
+}
+
+func listing(files map[string][]byte) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		text += fmt.Sprintf("-- %s --\n%s", name, files[name])
+	}
+	return text
+}
