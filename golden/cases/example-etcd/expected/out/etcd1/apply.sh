@@ -667,6 +667,9 @@ in_use='/etc/etcd/etcd.env
 
 HELD='staged, and waiting for --resume'
 
+# Is "file", "into_new_folder" or "into_old_folder" during a copy within the node.
+copying=
+
 US=$(printf '\037')
 
 CR=$(printf '\r')
@@ -829,7 +832,9 @@ settle_debts() {
 		[ -z "$dry_run" ] || return 0
 		incur_debts
 		;;
-	failed1) ;;
+	failed1)
+		# They are for the next run. In this one, as in Ansible, a failed task notifies nothing.
+		;;
 	*)
 		for debt in $task_debts; do
 			# A unit file may have changed, whatever the task reports.
@@ -1033,9 +1038,11 @@ read_response() {
 #     [written=VARIABLE] [backup_path=VARIABLE] [replaced=VARIABLE]
 #     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
+	local copying=
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
 	[ -z "$from" ] || [ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
+	copying=${from:+file}
 	if [ -d "$from" ]; then
 		copy_directory
 		return
@@ -1075,8 +1082,10 @@ copy_directory() {
 
 # merge_directory FROM TO
 merge_directory() {
+	local copying=into_old_folder
 	if [ ! -d "$2/" ] && changing; then
 		make_parents "$2" '' && try mkdir -m "$(stat -Lc %a "$1")" "$2" || return
+		copying=into_new_folder && copy_label "$1/" "$2"
 	fi
 	local entry to mode= owner= group= validate= backup= backup_path=
 	(launch test -r "$1/.") || fail "cannot read $1" || return
@@ -1089,6 +1098,7 @@ merge_directory() {
 		r=$entry
 		if [ -L "$r" ]; then
 			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
+			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1"
 		elif [ -d "$entry" ]; then
 			merge_directory "$entry" "$1"
 		elif [ -e "$entry" ]; then
@@ -1122,12 +1132,9 @@ make_directory() {
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
 	else
 		try mkdir "$1" && set_attributes "$1"
-	fi || {
-		discard_staged
-		return 1
-	}
-	restorecon "$1" 2>/dev/null
-	return 0
+	fi && return
+	discard_staged
+	return 1
 }
 
 # make_parents PATH MODE
@@ -1258,6 +1265,30 @@ replay_task() {
 # Under --mark, prints a line for the program that runs this script.
 announce() {
 	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+}
+
+# policy_label PATH
+# Sets $r to the label that the policy has for a path, and fails if there is none.
+# Unlike restorecon, and like Ansible, it does not ask what kind of file that is.
+policy_label() {
+	selinuxenabled && r=$(selabel_lookup -b file -k "$1") && r=${r##* }
+} 2>/dev/null
+
+# copy_label FROM TO
+# Follows no link. It does not fail, as a file system may have no labels.
+copy_label() {
+	! selinuxenabled 2>/dev/null || try chcon -h "$(stat -c %C "$1")" "$2" || true
+}
+
+# label_staged PATH SOURCE
+# Gives $staged the label that Ansible would for a task that names none. So far it
+# has that of the file that it replaces, or else what its folder gives it.
+label_staged() {
+	case $copying in
+	into_new_folder) copy_label "$2" "$staged" ;;
+	into_old_folder) ;;
+	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	esac
 }
 
 # Checks and locks the node, runs the plays, and prints the totals.
@@ -1633,7 +1664,6 @@ install_file() {
 		discard_staged
 		return 1
 	}
-	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
 	[ -z "$3" ] || record_file "$1" "$origin"
 }
 
@@ -1651,6 +1681,7 @@ replace_file() {
 	else
 		try chmod '=rw' "$staged"
 	fi || return
+	label_staged "$1" "$2"
 	set_attributes "$staged" || return
 	commit_staged "$1"
 }
@@ -1665,6 +1696,8 @@ stage() {
 	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
 	# shellcheck disable=SC2016
 	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	# The kernel labels what is new by its name and its folder's label.
+	copy_label "${1%/*}/" "$staged"
 	staged=$staged/${1##*/}
 }
 
@@ -2040,10 +2073,10 @@ call_for() {
 # judged COMMAND...
 # Lets the call's function "verdict" see the outcome and overrule it.
 judged() {
-	failed= changed= changed_anyway= detail=
+	failed= changed= changed_anyway= settled= aborted= detail=
 	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
-		failed=1 settled=1
+		failed=1 settled=1 aborted=
 		verdict again
 	}
 	changed_anyway=$changed

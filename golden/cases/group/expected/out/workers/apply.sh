@@ -81,6 +81,9 @@ in_use=/etc/node.conf
 
 HELD='staged, and waiting for --resume'
 
+# Is "file", "into_new_folder" or "into_old_folder" during a copy within the node.
+copying=
+
 NL='
 '
 
@@ -337,6 +340,28 @@ find_address() {
 	shift
 	own_address=$(ip -o "$@" | sed -En '/ temporary | tentative /d; s/.* (src|inet6?) ([^ /]+).*/\2/p' | head -n 1)
 	[ "$own_address" ] || fail "this machine has no address $r: see rolec_interface and rolec_cidr"
+}
+
+# policy_label PATH
+# Sets $r to the label that the policy has for a path, and fails if there is none.
+# Unlike restorecon, and like Ansible, it does not ask what kind of file that is.
+policy_label() {
+	selinuxenabled && r=$(selabel_lookup -b file -k "$1") && r=${r##* }
+} 2>/dev/null
+
+# copy_label FROM TO
+# Follows no link. It does not fail, as a file system may have no labels.
+copy_label() {
+	! selinuxenabled 2>/dev/null || try chcon -h "$(stat -c %C "$1")" "$2" || true
+}
+
+# label_staged PATH SOURCE
+# Gives $staged the label that Ansible would for a task that names none. So far it
+# has that of the file that it replaces, or else what its folder gives it.
+label_staged() {
+	case $copying in
+	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	esac
 }
 
 # Checks and locks the node, runs the plays, and prints the totals.
@@ -701,7 +726,6 @@ install_file() {
 		discard_staged
 		return 1
 	}
-	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
 	[ -z "$3" ] || record_file "$1" "$origin"
 }
 
@@ -719,6 +743,7 @@ replace_file() {
 	else
 		try chmod '=rw' "$staged"
 	fi || return
+	label_staged "$1" "$2"
 	set_attributes "$staged" || return
 	commit_staged "$1"
 }
@@ -733,6 +758,8 @@ stage() {
 	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
 	# shellcheck disable=SC2016
 	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	# The kernel labels what is new by its name and its folder's label.
+	copy_label "${1%/*}/" "$staged"
 	staged=$staged/${1##*/}
 }
 

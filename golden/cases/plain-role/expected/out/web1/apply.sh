@@ -127,6 +127,9 @@ in_use='/etc/motd.web
 
 HELD='staged, and waiting for --resume'
 
+# Is "file", "into_new_folder" or "into_old_folder" during a copy within the node.
+copying=
+
 US=$(printf '\037')
 
 NL='
@@ -281,7 +284,9 @@ settle_debts() {
 		[ -z "$dry_run" ] || return 0
 		incur_debts
 		;;
-	failed1) ;;
+	failed1)
+		# They are for the next run. In this one, as in Ansible, a failed task notifies nothing.
+		;;
 	*)
 		for debt in $task_debts; do
 			# A unit file may have changed, whatever the task reports.
@@ -415,12 +420,9 @@ make_directory() {
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
 	else
 		try mkdir "$1" && set_attributes "$1"
-	fi || {
-		discard_staged
-		return 1
-	}
-	restorecon "$1" 2>/dev/null
-	return 0
+	fi && return
+	discard_staged
+	return 1
 }
 
 # has_digest PATH ALGORITHM HEX
@@ -545,6 +547,28 @@ replay_task() {
 # Under --mark, prints a line for the program that runs this script.
 announce() {
 	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+}
+
+# policy_label PATH
+# Sets $r to the label that the policy has for a path, and fails if there is none.
+# Unlike restorecon, and like Ansible, it does not ask what kind of file that is.
+policy_label() {
+	selinuxenabled && r=$(selabel_lookup -b file -k "$1") && r=${r##* }
+} 2>/dev/null
+
+# copy_label FROM TO
+# Follows no link. It does not fail, as a file system may have no labels.
+copy_label() {
+	! selinuxenabled 2>/dev/null || try chcon -h "$(stat -c %C "$1")" "$2" || true
+}
+
+# label_staged PATH SOURCE
+# Gives $staged the label that Ansible would for a task that names none. So far it
+# has that of the file that it replaces, or else what its folder gives it.
+label_staged() {
+	case $copying in
+	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	esac
 }
 
 # spread LIST COMMAND...
@@ -932,7 +956,6 @@ install_file() {
 		discard_staged
 		return 1
 	}
-	[ "$origin" = replaced ] || restorecon "$1" 2>/dev/null
 	[ -z "$3" ] || record_file "$1" "$origin"
 }
 
@@ -950,6 +973,7 @@ replace_file() {
 	else
 		try chmod '=rw' "$staged"
 	fi || return
+	label_staged "$1" "$2"
 	set_attributes "$staged" || return
 	commit_staged "$1"
 }
@@ -964,6 +988,8 @@ stage() {
 	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
 	# shellcheck disable=SC2016
 	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	# The kernel labels what is new by its name and its folder's label.
+	copy_label "${1%/*}/" "$staged"
 	staged=$staged/${1##*/}
 }
 

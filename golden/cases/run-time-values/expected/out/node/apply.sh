@@ -404,12 +404,9 @@ make_directory() {
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
 	else
 		try mkdir "$1" && set_attributes "$1"
-	fi || {
-		discard_staged
-		return 1
-	}
-	restorecon "$1" 2>/dev/null
-	return 0
+	fi && return
+	discard_staged
+	return 1
 }
 
 # has_digest PATH ALGORITHM HEX
@@ -534,6 +531,12 @@ replay_task() {
 # Under --mark, prints a line for the program that runs this script.
 announce() {
 	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+}
+
+# copy_label FROM TO
+# Follows no link. It does not fail, as a file system may have no labels.
+copy_label() {
+	! selinuxenabled 2>/dev/null || try chcon -h "$(stat -c %C "$1")" "$2" || true
 }
 
 # Refuses text that would fall apart in a list.
@@ -936,6 +939,8 @@ stage() {
 	printf %s "$staged" >"$state/staged" || fail "cannot write to $state" || return
 	# shellcheck disable=SC2016
 	try sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged" || return
+	# The kernel labels what is new by its name and its folder's label.
+	copy_label "${1%/*}/" "$staged"
 	staged=$staged/${1##*/}
 }
 
@@ -1207,10 +1212,10 @@ call() {
 # judged COMMAND...
 # Lets the call's function "verdict" see the outcome and overrule it.
 judged() {
-	failed= changed= changed_anyway= detail=
+	failed= changed= changed_anyway= settled= aborted= detail=
 	if "$@"; then message=; else failed=1 changed=$changed_anyway; fi
 	verdict || {
-		failed=1 settled=1
+		failed=1 settled=1 aborted=
 		verdict again
 	}
 	changed_anyway=$changed
@@ -1226,7 +1231,7 @@ retry() {
 	while :; do
 		"$@"
 		retry_status=$?
-		[ -z "$settled$skipped" ] || return "$retry_status"
+		[ -z "$aborted$skipped" ] || return "$retry_status"
 		finished || {
 			changed= changed_anyway= failed=1 settled=1
 			verdict
@@ -1273,7 +1278,7 @@ fail() {
 
 # Fails in a way that failed_when cannot forgive and a retry cannot mend.
 raise() {
-	settled=1
+	settled=1 aborted=1
 	fail "$1"
 }
 
