@@ -92,6 +92,9 @@ var ownPlaces = []string{
 	`script: plain.txt, no_log: true`,
 	`lineinfile: {path: /d, line: "{{ item }}"}, loop: [CANARY-VERSION], diff: false`,
 	`block: [{import_tasks: literal.yml}], no_log: true`,
+	`include_tasks: ignored.yml`,
+	`lineinfile: {path: /o, regexp: "{{ own_token }}", line: a}, vars: {own_token: CANARY-VERSION}`,
+	`copy: {content: "{{ dict(password='CANARY-VERSION') | to_json | b64encode }}", dest: /n}`,
 	`get_url: {url: "https://example.test/", dest: /e, url_username: me, url_password: CANARY-VERSION}`,
 	`get_url: "url=https://example.test/ dest=/f username=me password=CANARY-VERSION"`,
 	`get_url: {url: "https://example.test/?a=b&access_token=CANARY-VERSION", dest: /g}`,
@@ -140,7 +143,8 @@ func plantTasks(t *testing.T, version string, tasks []string) *planted {
 	}
 	for name, text := range map[string]string{
 		"home/.ssh/word": "CANARY-VERSION", "outside": "CANARY-VERSION",
-		"project/site.yml": site, "project/ansible.cfg": "[defaults]\ninventory = hosts\n",
+		"project/ignored.playbook": "[{hosts: all, gather_facts: false, vars: {word: CANARY-VERSION}, tasks: [command: tool CANARY-VERSION]}]",
+		"project/site.yml":         site + "- import_playbook: ignored.playbook\n", "project/ansible.cfg": "[defaults]\ninventory = hosts\n",
 		"project/hosts":       "one ansible_become_pass=CANARY-VERSION\n",
 		"project/.gitignore":  "ignored.*\nlocal.yml\n",
 		"project/ignored.txt": "CANARY-VERSION", "project/plain.txt": "CANARY-VERSION", "project/run.sh": "true",
@@ -152,10 +156,11 @@ fallback_token: "{{ lookup('env', 'UNSET') | default('CANARY-VERSION', true) }}"
 db_passwords: {first: CANARY-VERSION}
 settings: [{name: ADMIN_PASSWORD, value: CANARY-VERSION}]
 pin: CANARY-VERSION
-rolec_cloud_config: [{password: CANARY-VERSION}]
+rolec_cloud_config: [{password: CANARY-VERSION}, "users: [{name: a, passwd: CANARY-VERSION, hashed_passwd: 'CANARY-VERSION'}]", "password: |\n  CANARY-VERSION"]
 rolec_butane: [{passwd: {users: [{name: core, password_hash: CANARY-VERSION}]}}]`,
 		"project/vars/hidden.yml": "hidden_variable: CANARY-VERSION", "project/templates/place.j2": "a = {{ inner }}\n",
 		"project/inner.yml":                               `[{copy: {content: "{{ item }}", dest: /included}}]`,
+		"project/ignored.yml":                             `[{command: tool CANARY-VERSION}]`,
 		"project/literal.yml":                             `[{command: tool CANARY-VERSION}]`,
 		"project/roles/inner/tasks/main.yml":              `[{copy: {content: "{{ given }}", dest: /role}}]`,
 		"project/roles/declaring/meta/argument_specs.yml": "argument_specs: {main: {options: {pin: {no_log: true}}}}",

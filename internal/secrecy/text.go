@@ -180,3 +180,33 @@ func (k Key) SpanFingerprint(name, secret string) string {
 	}
 	return k.Fingerprint(secret)
 }
+
+var (
+	// rendersBlocks matches the statements that can make something else of a template's plain text.
+	rendersBlocks = regexp.MustCompile(`\{%[-+]?\s*end(?:filter|set|macro|call)`)
+	// namedLiteral matches a literal that Jinja gives to a key, an argument or a variable.
+	namedLiteral = regexp.MustCompile(`([A-Za-z_][\w-]*)(?:["']\s*:|\s*=)\s*(?:'([^']*)'|"([^"]*)")`)
+)
+
+// InCode names a secret in the source of a template, if it has one that may come out in another form.
+func InCode(source string) string {
+	isInTag := func(offset int) bool {
+		last := func(a, b string) int {
+			return max(strings.LastIndex(source[:offset], a), strings.LastIndex(source[:offset], b))
+		}
+		return last("{{", "{%") > last("}}", "%}")
+	}
+	for _, span := range Find(source) {
+		if isInTag(span.Start) || rendersBlocks.MatchString(source) {
+			return span.Name
+		}
+	}
+	for _, at := range namedLiteral.FindAllStringSubmatchIndex(source, -1) {
+		name, literal := source[at[2]:at[3]], source[max(at[4], at[6]):max(at[5], at[7])]
+		// One that ends in a space, as "Bearer " does, only leads up to a secret.
+		if IsCredential(name) && CouldBeCredential(literal) && !strings.HasSuffix(literal, " ") && isInTag(at[0]) {
+			return name
+		}
+	}
+	return ""
+}

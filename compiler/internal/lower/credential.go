@@ -1,10 +1,12 @@
 package lower
 
 import (
-	"regexp"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/argspec"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -126,30 +128,59 @@ func (s *scope) hideAs(name string, v value.Value) value.Value {
 	})
 }
 
-// rendersBlocks matches the statements that can make something else of a template's plain text.
-var rendersBlocks = regexp.MustCompile(`\{%[-+]?\s*end(?:filter|set|macro|call)`)
-
-// secretInCode names a secret in the source of a template, if there is one that may come out in another form.
-func secretInCode(source string) string {
-	for _, span := range secrecy.Find(source) {
-		last := func(a, b string) int {
-			return max(strings.LastIndex(source[:span.Start], a), strings.LastIndex(source[:span.Start], b))
-		}
-		if last("{{", "{%") > last("}}", "%}") || rendersBlocks.MatchString(source) {
-			return span.Name
-		}
-	}
-	return ""
-}
-
 // outcomeOf returns what a template has rendered to, with the secrets hidden that are written in it.
 func (s *scope) outcomeOf(source string, v value.Value, err error) (value.Value, error) {
 	if v, err = s.orStandIn(source, v, err); err != nil {
 		return v, err
-	} else if name := secretInCode(source); name != "" {
+	} else if name := remembered(&s.inCode, source, func() string { return secrecy.InCode(source) }); name != "" {
 		return s.hide(name, v), nil
 	}
 	return s.hideWithin(v), nil
+}
+
+// hideInSnippet applies the rule of names to a snippet that is YAML text, and has placeholders for its other secrets.
+func (s *scope) hideInSnippet(text string) string {
+	root, _ := yaml.Parse(&diag.Source{Text: text}) // A target says what is wrong with it.
+	lines := strings.Split(text, "\n")
+	for _, found := range slices.Backward(credentialsIn(root)) {
+		hidden, isWithheld := s.hide(found.name, found.Value).(value.Unknown)
+		if !isWithheld {
+			continue
+		}
+		at := found.PosAt(0)
+		line := []rune(lines[at.Line-1])
+		before := string(line[:min(at.Column-1, len(line))])
+		after, isVerbatim := strings.CutPrefix(lines[at.Line-1][len(before):], found.Raw)
+		if !isVerbatim {
+			return fmt.Sprintf("# what depends on %s\n", s.hide(found.name, value.String(text)).(value.Unknown).Expr)
+		}
+		lines[at.Line-1] = fmt.Sprint(before, hidden.Expr, after)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// credential is a scalar that is a secret by its name.
+type credential struct {
+	*yaml.Node
+	name string
+}
+
+// credentialsIn lists them in written order, each once.
+func credentialsIn(node *yaml.Node) (found []credential) {
+	seen := map[*yaml.Node]bool{nil: true}
+	for pending := []*yaml.Node{node}; len(pending) > 0; pending = pending[1:] {
+		if node := pending[0]; !seen[node] {
+			seen[node], pending = true, append(pending, partsOf(node)...)
+			for _, pair := range node.Pairs {
+				name := nameOfPair(node, pair)
+				if secrecy.IsCredential(name) && couldBeCredential(pair.Value.Value) && !strings.Contains(pair.Value.Raw, "<secret ") {
+					found = append(found, credential{pair.Value, name})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b credential) int { return cmp.Or(a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column) })
+	return slices.CompactFunc(found, func(a, b credential) bool { return a.Node == b.Node })
 }
 
 // noteDeclared learns what a role's argument_specs say is no_log, or is not whatever its name.

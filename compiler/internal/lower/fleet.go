@@ -21,8 +21,8 @@ type fleet struct {
 	engine *templar.Engine
 	// defaultKeywords stand around every play.
 	defaultKeywords playbook.Keywords
-	// publicOptions and spans keep what noteDeclared finds in a role, and secrecy.Find in a file.
-	publicOptions, spans sync.Map
+	// These keep what noteDeclared finds in a role, secrecy.Find in a file, and secrecy.InCode in a template.
+	publicOptions, spans, inCode sync.Map
 	// extra is ExtraVars as layers.
 	extra []layer
 	timeline

@@ -50,7 +50,7 @@ type layer struct {
 	values map[string]value.Value
 	// marks are those of values.
 	marks marks
-	// noLog says that the variables are held by a no_log include.
+	// noLog says that the variables are held by a no_log include, or by a play in a private file.
 	noLog bool
 }
 

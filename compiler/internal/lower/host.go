@@ -107,6 +107,9 @@ func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks, re
 		if item, err = read(); err == nil {
 			snippet, err = s.snippet(s.screened(item), pos, s.followed(written))
 		}
+		if _, isScreened := snippet.Origin.(*origin.Value); !isScreened {
+			snippet.YAML = s.hideInSnippet(snippet.YAML)
+		}
 		s.report(pos, err)
 	})
 	if snippet.Secrets = secrets.list(); err != nil || strings.TrimSpace(snippet.YAML) == "" {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"maps"
+	"path"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -15,7 +17,7 @@ import (
 
 // hidesAs returns the secret that a task's keywords make of what it holds, if any.
 func (r *taskRun) hidesAs(s *scope) string {
-	if s.says(playbook.NoLog, true) {
+	if s.says(playbook.NoLog, true) || r.isInPrivateFile() {
 		return secrecy.NoLog
 	}
 	// A built-in role says "diff: false" only of files whose secrets come from secrets/.
@@ -24,6 +26,18 @@ func (r *taskRun) hidesAs(s *scope) string {
 		return secrecy.NoDiff
 	}
 	return ""
+}
+
+// isInPrivateFile reports whether the task is written where readers do not see it, in any but the playbook that was named.
+func (r *taskRun) isInPrivateFile() bool {
+	if files := r.frame.files; len(files) > 0 {
+		return files[len(files)-1].IsPrivate()
+	}
+	return r.frame.role == nil && r.play.isPrivate()
+}
+
+func (p *sharedPlay) isPrivate() bool {
+	return len(p.Imports) > 0 && p.Dir.Join(path.Base(p.Pos.File())).IsPrivate()
 }
 
 // noteHiding reads those keywords for the item that is being lowered.
@@ -150,8 +164,9 @@ func (r *taskRun) hideRest() {
 
 // writesSecret reports whether the text of a task may hold a secret that secrecy.Find does not see.
 func (r *taskRun) writesSecret(s *scope, nodes []*yaml.Node) bool {
-	isCredential := func(text string) bool { return len(text) <= maxLabel && s.isNamed(text) }
-	return r.hides != "" || slices.ContainsFunc(nodes, func(node *yaml.Node) bool { return !isTemplate(node) && isCredential(node.Raw) })
+	return r.hides != "" || slices.ContainsFunc(slices.Collect(maps.Keys(r.task.Vars)), s.isNamed) || slices.ContainsFunc(nodes, func(node *yaml.Node) bool {
+		return secrecy.InCode(node.Raw) != "" || !isTemplate(node) && len(node.Raw) <= maxLabel && s.isNamed(node.Raw)
+	})
 }
 
 // plainOperands returns those of the steps that a call has with the arguments that were hidden,

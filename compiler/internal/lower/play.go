@@ -43,7 +43,7 @@ func newPlayState(play *sharedPlay) *playState {
 		state.vars = append(state.vars, layer{origin: "play vars", nodes: imported.Vars})
 	}
 	// The variables of an import_playbook override the play's own.
-	state.vars = slices.Insert(state.vars, 0, layer{origin: "play vars", nodes: play.Vars})
+	state.vars = slices.Insert(state.vars, 0, layer{origin: "play vars", nodes: play.Vars, noLog: play.isPrivate()})
 	return state
 }
 

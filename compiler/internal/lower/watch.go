@@ -56,7 +56,7 @@ func (l *lowerer) watch(s *scope) {
 		if set && view.Err == nil {
 			l.apart(func() {
 				if value.MeasureWhole(v).Err() == nil {
-					v = s.screened(v)
+					v = s.withSnippetsHidden(name, s.screened(v))
 				}
 				view.Value, view.Err = module.Describe(v)
 			})
@@ -68,6 +68,18 @@ func (l *lowerer) watch(s *scope) {
 			w.Views = append(w.Views, view)
 		}
 	}
+}
+
+// withSnippetsHidden is hideInSnippet for the texts of a variable, if it is one that holds snippets.
+func (s *scope) withSnippetsHidden(name string, v value.Value) value.Value {
+	if !slices.Contains([]string{butaneVariable, cloudConfigVariable, networkConfigVariable}, name) {
+		return v
+	} else if list, isList := v.(*value.List); isList {
+		return mapItems(list, func(item value.Value) value.Value { return s.withSnippetsHidden(name, item) })
+	} else if text, isText := value.WithPlaceholders(v).(value.String); isText {
+		return value.String(s.hideInSnippet(string(text)))
+	}
+	return v
 }
 
 func (v VariableView) repeats(earlier VariableView) bool {
