@@ -19,6 +19,8 @@ import (
 type fleet struct {
 	Input
 	engine *templar.Engine
+	// roleAlone says that the plays were made for a role, and come from no playbook.
+	roleAlone bool
 	// defaultKeywords stand around every play.
 	defaultKeywords playbook.Keywords
 	// These keep what noteDeclared finds in a role, secrecy.Find in a file, and secrecy.InCode in a template.
@@ -52,7 +54,7 @@ type sharedPlay struct {
 
 // newFleet reads the playbook. The fleet has no plays if there are none to compile.
 func newFleet(input Input) (*fleet, diag.List) {
-	f := &fleet{Input: input, engine: templar.New(), defaultKeywords: input.Library.Defaults()}
+	f := &fleet{Input: input, engine: templar.New(), defaultKeywords: input.Library.Defaults(), roleAlone: input.Plays != nil}
 	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
 	// Imports are rendered before any host is chosen.
 	l := &lowerer{fleet: f, stage: f.newStage(f.Inventory, nil)}

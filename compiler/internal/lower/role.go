@@ -73,7 +73,7 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 		return nil
 	}
 	role := &activeRole{Role: found, use: use, name: name, parent: parent, roleOptions: options, ended: ir.Truth(false), iteration: l.iteration}
-	if found.Collection != "" || found.ByPath || l.Plays != nil { // No playbook names a role that is checked alone.
+	if found.Collection != "" || found.ByPath || l.roleAlone { // No playbook names a role that is checked alone.
 		role.name = found.FullName()
 	}
 	if cycle := role.cycle(); cycle != nil {
