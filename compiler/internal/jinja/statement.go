@@ -14,7 +14,7 @@ func (p *printStatement) execute(s site, out *output) error {
 		return nil
 	}
 	v, err := s.eval(p.value)
-	if _, undefined := v.(value.Undefined); err == nil && !(undefined && out.discarded) {
+	if _, undefined := v.(value.Undefined); err == nil && (!undefined || !out.discarded) {
 		err = out.add(s, v)
 	}
 	if err == nil || !out.tolerant || len(s.run.errors) >= maxErrors {

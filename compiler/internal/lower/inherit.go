@@ -67,6 +67,9 @@ func (s *scope) firstGiven(nodes []*yaml.Node, fallback value.Value) value.Value
 // inheritedOmit returns an error for an omit that ansible-core 2.20 mistakes. In
 // its place that takes the nearest value that the task inherits, but without rendering it.
 func (r *taskRun) inheritedOmit(s *scope) error {
+	if r.task.Kind == playbook.Meta || r.task.Kind == playbook.IncludeRole { // Their keywords are never rendered.
+		return nil
+	}
 	for _, which := range []playbook.Setting{
 		playbook.IgnoreErrors, playbook.Notify, playbook.BecomeUser, playbook.Become, playbook.CheckMode, playbook.Diff, playbook.NoLog,
 	} {

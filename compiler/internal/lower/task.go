@@ -187,10 +187,8 @@ func (r *taskRun) item(s *scope) value.Value {
 		if len(r.frame.refused) > 0 || r.task.Kind == playbook.Unknown {
 			return r.refuse()
 		}
-		if r.task.Kind != playbook.Meta {
-			if err := r.inheritedOmit(s); err != nil {
-				return r.failEarly(err)
-			}
+		if err := r.inheritedOmit(s); err != nil {
+			return r.failEarly(err)
 		}
 		if r.step == nil && r.task.Kind != playbook.Meta {
 			r.markRun(r.frame)

@@ -26,7 +26,8 @@
         - raw: "echo include {{ ansible_failed_result is failed }} >>{{ root }}/log"
     - block:
         - check_mode: "{{ omit }}"
-          block: [import_tasks: log.yml]
+          block:
+            - {include_role: {name: logs}, ignore_errors: true}
       rescue:
         - raw: "echo omit on a block >>{{ root }}/log"
     - block:

@@ -1,0 +1,1 @@
+- raw: "echo role >>{{ root }}/log"
