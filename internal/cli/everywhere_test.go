@@ -299,7 +299,7 @@ func TestNoMessageShowsAWrittenSecret(t *testing.T) {
 		`command: a, notify: "{{ db_password }}"`,
 		`assert: {that: "'CANARY' == ''", fail_msg: CANARY}, no_log: true`,
 	})
-	p.write("faulty.yml", `[{command: "CANARY {{ absent }}"}, {kopy: CANARY}, {command: CANARY, whn: a}, {file: CANARY}]`)
+	p.write("faulty.yml", `[{command: "CANARY {{ absent }}"}, {kopy: CANARY}, {command: CANARY, wrong: a}, {file: CANARY}]`)
 	p.write("templates/faulty.j2", "CANARY {{ absent }}")
 	p.write("host_vars/one.yml", `{pin: CANARY, faulty_token: "CANARY {{ absent }}"}`)
 	p.write("alias.yml", "password: *CANARY")
