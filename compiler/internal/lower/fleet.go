@@ -20,7 +20,7 @@ type fleet struct {
 	Input
 	// written has the plays to compile: those of the playbook, or those that stand in for them.
 	written []*playbook.Play
-	engine *templar.Engine
+	engine  *templar.Engine
 	// roleAlone says that the plays were made for a role, and come from no playbook.
 	roleAlone bool
 	// defaultKeywords stand around every play.

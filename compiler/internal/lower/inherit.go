@@ -64,14 +64,15 @@ func (s *scope) firstGiven(nodes []*yaml.Node, fallback value.Value) value.Value
 	return resolve(s.evaluate(nodes[0]))
 }
 
-// inheritedOmit returns an error for an omit that ansible-core 2.20 mistakes. In
-// its place that takes the nearest value that the task inherits, but without rendering it.
-func (r *taskRun) inheritedOmit(s *scope) error {
-	if r.task.Kind == playbook.Meta || r.task.Kind == playbook.IncludeRole { // Their keywords are never rendered.
-		return nil
+// failsOnOmit deals with an omit that ansible-core 2.20 mistakes. In its place that
+// takes the nearest value that the task inherits, but without rendering it.
+func (r *taskRun) failsOnOmit(s *scope) (result value.Value, fails bool) {
+	if r.task.Kind == playbook.Meta {
+		return nil, false
 	}
+	// This is the order in which Ansible renders them.
 	for _, which := range []playbook.Setting{
-		playbook.IgnoreErrors, playbook.Notify, playbook.BecomeUser, playbook.Become, playbook.CheckMode, playbook.Diff, playbook.NoLog,
+		playbook.NoLog, playbook.IgnoreErrors, playbook.CheckMode, playbook.Diff, playbook.Become, playbook.BecomeUser, playbook.Notify,
 	} {
 		if !s.isOmitted(s.settings[which]) {
 			continue
@@ -86,9 +87,13 @@ func (r *taskRun) inheritedOmit(s *scope) error {
 			// It does not fail then, but takes the template's text for true, a handler or a user.
 			fault = value.Refuse(problem)
 		}
-		return value.At(uses[0].Pos, fault.WithHint("give the value that is meant in place of omit"))
+		err := value.At(uses[0].Pos, fault.WithHint("give the value that is meant in place of omit"))
+		if which == playbook.NoLog {
+			return r.failEarly(err), true
+		}
+		return r.fail(err), true
 	}
-	return nil
+	return nil, false
 }
 
 // applied returns the keywords of an include's apply. They are arguments, so one that

@@ -28,6 +28,7 @@
         - check_mode: "{{ omit }}"
           block:
             - {include_role: {name: logs}, ignore_errors: true}
+            - {raw: echo, ignore_errors: "{{ nope }}"}
       rescue:
         - raw: "echo omit on a block >>{{ root }}/log"
     - block:

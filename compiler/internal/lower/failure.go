@@ -1,0 +1,167 @@
+package lower
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/argspec"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// This file decides what an error in a task comes to: a compile error, or a step that fails on the node.
+
+func (r *taskRun) refuse() value.Value {
+	var refusals []error
+	for _, refusal := range r.frame.refused {
+		refusals = append(refusals, refusal)
+	}
+	if len(refusals) == 0 { // The task could not be read, which is reported already.
+		return value.NewDict()
+	}
+	return r.fail(errors.Join(refusals...))
+}
+
+// fail deals with an error in one item, and returns that item's result. If
+// Ansible would raise it too, and the node may not get here or may go on
+// afterwards, it is a step that fails. Otherwise it stops the build.
+func (r *taskRun) fail(err error) value.Value { return r.failOrIgnore(err, false) }
+
+// failEarly is fail for an error in a loop, a condition or a keyword.
+func (r *taskRun) failEarly(err error) value.Value {
+	return r.failOrIgnore(err, r.ignoresEarlyErrors())
+}
+
+// ignoresEarlyErrors reports whether the errors of failEarly are ignored, though the task's
+// others are not. Ansible has not rendered ignore_errors by then, and takes any template for true.
+func (r *taskRun) ignoresEarlyErrors() bool {
+	setting := r.frame.settings[playbook.IgnoreErrors]
+	if setting == nil || r.task.Kind == playbook.Meta || r.ignoresErrors() {
+		return false
+	}
+	isTrue, _ := value.Boolean(setting.Plain()) // What is no boolean is not true.
+	return isTrue || isTemplate(setting)
+}
+
+func (r *taskRun) failOrIgnore(err error, ignored bool) value.Value {
+	s := cmp.Or(r.current, r.scopeIn(&r.frame))
+	if r.noteHiding(s); r.hides != "" {
+		r.mark(marks{names: r.hides})
+		err = s.concealed(r.hides, err)
+	}
+	if step := r.placeholder(s, err, module.Request{}, nil, nil); step != nil {
+		r.emitCall(&ir.Call{Steps: []ir.Step{step}})
+		return value.FromExpr(step.Secret, r.from)
+	}
+	if !r.forgives(err, false) {
+		return echoOf(r.broken)
+	}
+	r.expose(r.read)
+	failure := module.Failure(err)
+	result := r.failedResult(failure.Message)
+	if ignored {
+		r.excused = append(r.excused, r.reached())
+		r.emitCall(&ir.Call{Steps: []ir.Step{failure}, Ignored: true})
+		return result
+	}
+	if r.step == nil && r.rescue != nil && !r.ignoresErrors() {
+		r.offer(r.reached(), r.explained(result, err))
+	}
+	r.emitCall(&ir.Call{Steps: []ir.Step{failure}})
+	r.doom()
+	return result
+}
+
+// ignoresErrors reports whether ignore_errors covers a failure here. It does not
+// cover an include whose file cannot be read.
+func (r *taskRun) ignoresErrors() bool {
+	if r.step != nil {
+		return r.step.IgnoreErrors
+	} else if r.frame.settings[playbook.IgnoreErrors] == nil || r.task.ActionName != argspec.Action && (r.performing || r.task.Kind == playbook.Meta) {
+		return false
+	}
+	ignores, err := value.Boolean(r.scopeIn(&r.frame).keywordValue(playbook.IgnoreErrors, value.Bool(false)))
+	return ignores && err == nil
+}
+
+// mayBeSurvived reports whether a run could succeed though the task is in error.
+func (r *taskRun) mayBeSurvived(intended bool) bool {
+	return r.ignoresErrors() || r.doubtful || r.rescue != nil || intended && r.frame.handler
+}
+
+// forgives reports whether an error is left to the node. It reports the error
+// if not, and warns of one that does not look intended.
+func (r *taskRun) forgives(err error, intended bool) bool {
+	if !value.IsRaised(err) || !r.mayBeSurvived(intended) {
+		// A variable may be undefined only because the file that sets it was in error.
+		if !r.lostVariables || value.At(r.task.ActionPos, err).Kind != value.UndefinedUse {
+			r.report(r.task.ActionPos, err)
+			r.lostVariables = r.lostVariables || r.setsUnnamedVariables()
+		}
+		r.poisonFacts(err)
+		if r.broken == nil {
+			r.broken = value.At(r.task.ActionPos, err)
+		}
+		return false
+	}
+	if !intended && !r.ignoresErrors() && !r.speculative {
+		var found diag.List
+		found.Add(value.At(r.task.ActionPos, err))
+		warning := *found[0]
+		warning.Severity, warning.Name = diag.Warning, "fails-if-reached"
+		warning.Outline = "this task fails if the node reaches it: " + cmp.Or(warning.Outline, "%s")
+		warning.Message = fmt.Sprintf("this task fails if the node reaches it: %s", warning.Message)
+		r.report(warning.Pos, &warning)
+	}
+	return true
+}
+
+// setsUnnamedVariables reports whether the task may set variables that it does not name.
+func (r *taskRun) setsUnnamedVariables() bool {
+	if r.task.Module == nil {
+		return r.task.Kind == playbook.IncludeTasks || r.task.Kind == playbook.IncludeRole || strings.HasSuffix(r.task.ActionName, "_facts")
+	}
+	return slices.Contains([]string{"include_vars", "getent", "package_facts", "service_facts", "setup"}, r.task.Module.Name)
+}
+
+// poisonFacts keeps a set_fact that is in error from causing an error at each use.
+func (r *taskRun) poisonFacts(err error) {
+	if r.task.Module == nil || r.task.Module.Name != "set_fact" {
+		return
+	}
+	for _, pair := range r.task.Args {
+		r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
+	}
+}
+
+// doom notes that the call just emitted always fails.
+func (r *taskRun) doom() {
+	if r.step == nil {
+		r.stopped = r.stopped || !r.ignoresErrors()
+	} else if r.out == r.taskSteps {
+		r.doomed = true
+	}
+}
+
+// offerToRescue tells an enclosing rescue how to see that this task failed.
+func (r *taskRun) offerToRescue(result value.Value) {
+	if r.rescue == nil || r.broken != nil || !mayFail(r.step.Steps) {
+		return
+	}
+	r.offer(r.hasFailed(result), value.Assume(result, flagIn(result, "failed"), true))
+}
+
+func (r *taskRun) hasFailed(result value.Value) ir.Expr {
+	return ir.And(flagIn(result, "failed"), ir.Not(ir.Or(r.excused...)))
+}
+
+func (r *taskRun) offer(failed ir.Expr, result value.Value) {
+	task := value.NewDict().With("name", value.String(r.scopeIn(&r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
+	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, result, r.from, r.read})
+}
