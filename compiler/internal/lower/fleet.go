@@ -18,8 +18,6 @@ import (
 // fleet is what all hosts share. But for its budget and precedents, it changes only between rounds.
 type fleet struct {
 	Input
-	// written has the plays to compile: those of the playbook, or those that stand in for them.
-	written []*playbook.Play
 	engine  *templar.Engine
 	// roleAlone says that the plays were made for a role, and come from no playbook.
 	roleAlone bool
@@ -62,12 +60,12 @@ func newFleet(input Input) (*fleet, diag.List) {
 	l := &lowerer{fleet: f, stage: f.newStage(f.Inventory, nil)}
 	if f.Group != "" {
 		if f.member = l.chooseMember(); f.member == nil {
+			f.Plays = nil
 			return f, l.problems
 		}
 	}
-	f.written = f.Plays
-	if f.written == nil {
-		f.written, l.problems = f.Library.Plays(f.Playbook, func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error) {
+	if f.Plays == nil {
+		f.Plays, l.problems = f.Library.Plays(f.Playbook, func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error) {
 			l.play = newPlayState(&sharedPlay{Play: &playbook.Play{Dir: dir}})
 			return l.scope(frame{vars: []layer{{nodes: vars}}}).text(name, "the name of a playbook")
 		})
@@ -80,7 +78,7 @@ func newFleet(input Input) (*fleet, diag.List) {
 func (f *fleet) arrange(changes []change, earlier diag.List) diag.List {
 	l := &lowerer{fleet: f, problems: slices.Concat(earlier, f.replay(changes))}
 	f.plays, f.hosts = nil, nil
-	limit, named, plays := l.limit(), map[*inventory.Host]bool{}, f.written
+	limit, named, plays := l.limit(), map[*inventory.Host]bool{}, f.Plays
 	for i, play := range plays {
 		shared := &sharedPlay{Play: play, number: i + 1, members: map[*inventory.Host]bool{}}
 		l.stage = f.stageAt(moment{shared.number})

@@ -22,7 +22,7 @@ const maxRounds = 16
 // same values itself. So it is with changes to the inventory (stage.go).
 func Each[T any](input Input, use func(*ir.Program) T) ([]T, diag.List) {
 	f, ofPlaybook := newFleet(input)
-	if len(f.written) == 0 {
+	if len(f.Plays) == 0 {
 		return nil, ofPlaybook
 	}
 	problems := f.arrange(nil, ofPlaybook)
