@@ -24,7 +24,9 @@ type Config struct {
 	RolesPath, CollectionsPath []project.Path
 	// ModulePath and VarsPluginPath hold Python that Ansible may run unasked.
 	ModulePath, VarsPluginPath []project.Path
-	VaultPasswordFiles         []project.Path
+	// These hold plugins that Ansible prefers to its own.
+	FilterPath, TestPath, LookupPath []project.Path
+	VaultPasswordFiles               []project.Path
 
 	// Formats are the inventory plugins that may read a source, such as "ini".
 	Formats Text

@@ -30,10 +30,10 @@ var harmless = []struct{ why, names string }{
 		defaults.validate_action_group_metadata defaults.vault_id_match inventory.any_unparsed_is_failed inventory.unparsed_is_failed`},
 	{"They serve plugins, syntax or keywords that are errors where a project uses them.", `
 		defaults.async_dir defaults.become_plugins defaults.cache_plugins defaults.callback_plugins defaults.cliconf_plugins
-		defaults.collections_scan_sys_path defaults.connection_plugins defaults.filter_plugins defaults.httpapi_plugins
-		defaults.inventory_plugins defaults.jinja2_extensions defaults.lookup_plugins defaults.module_ignore_exts defaults.module_utils
+		defaults.collections_scan_sys_path defaults.connection_plugins defaults.httpapi_plugins
+		defaults.inventory_plugins defaults.jinja2_extensions defaults.module_ignore_exts defaults.module_utils
 		defaults.netconf_plugins defaults.network_group_modules defaults.old_plugin_cache_clear defaults.poll_interval
-		defaults.strategy_plugins defaults.terminal_plugins defaults.test_plugins defaults.use_persistent_connections
+		defaults.strategy_plugins defaults.terminal_plugins defaults.use_persistent_connections
 		defaults.win_async_startup_timeout inventory_plugins.use_extra_vars netconf_connection.ssh_config
 		persistent_connection.command_timeout persistent_connection.connect_retry_timeout persistent_connection.connect_timeout
 		persistent_connection.control_path_dir url_lookup.agent url_lookup.ca_path url_lookup.ciphers url_lookup.follow_redirects

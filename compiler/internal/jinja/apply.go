@@ -39,7 +39,12 @@ func (s site) applyNamed(isTest bool, name string, operand value.Value, args []v
 	function, ok := s.run.env.functions(isTest)[name]
 	if !ok {
 		return nil, s.run.env.noFunction(isTest, name)
-	} else if err := s.run.enter(); err != nil {
+	} else if check := s.run.env.Check; check != nil {
+		if err := check(isTest, name); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.run.enter(); err != nil {
 		return nil, err
 	}
 	defer s.run.leave()

@@ -26,6 +26,8 @@ import (
 // It is safe for concurrent use, once its fields are set.
 type Environment struct {
 	Filters, Tests map[string]Function
+	// Check, if set, may refuse a use of one of them.
+	Check func(isTest bool, name string) error
 	// Globals are seen where no variable has the name, beside Jinja's own.
 	Globals map[string]value.Value
 	// Printable returns a value as it is to be printed among other text. It may be nil.

@@ -129,7 +129,7 @@ func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
 		s.trial.spoil()
 		return nil, errSpoilt
 	}
-	return lookup.Run(call, lookupContext{s, "files"})
+	return s.runLookup(call, "files")
 }
 
 // lookupContext is a scope as a lookup sees it.

@@ -19,6 +19,8 @@ import (
 type fleet struct {
 	Input
 	engine  *templar.Engine
+	// overrides are those that were known when the fleet was made.
+	overrides templar.Overrides
 	// roleAlone says that the plays were made for a role, and come from no playbook.
 	roleAlone bool
 	// defaultKeywords stand around every play.
@@ -55,6 +57,9 @@ type sharedPlay struct {
 // newFleet reads the playbook. The fleet has no plays if there are none to compile.
 func newFleet(input Input) (*fleet, diag.List) {
 	f := &fleet{Input: input, engine: templar.New(), defaultKeywords: input.Library.Defaults(), roleAlone: input.Plays != nil}
+	if f.overrides = f.overridesSoFar(); len(f.overrides) > 0 {
+		f.engine.Refuse(f.overrides)
+	}
 	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
 	// Imports are rendered before any host is chosen.
 	l := &lowerer{fleet: f, stage: f.newStage(f.Inventory, nil)}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rolec/rolec/compiler/internal/lookup"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -115,7 +114,7 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 		if list, ok := operands[0].(*value.List); ok {
 			operands = list.Items()
 		}
-		return lookup.Run(templar.LookupCall{Name: loop.Lookup, Terms: operands, Options: value.NewDict(), Pos: loop.Over.Pos}, lookupContext{s, folder})
+		return s.runLookup(templar.LookupCall{Name: loop.Lookup, Terms: operands, Options: value.NewDict(), Pos: loop.Over.Pos}, folder)
 	})
 }
 

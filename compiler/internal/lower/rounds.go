@@ -21,7 +21,17 @@ const maxRounds = 16
 // Here a round reads that from the round before, and stands once it has set the
 // same values itself. So it is with changes to the inventory (stage.go).
 func Each[T any](input Input, use func(*ir.Program) T) ([]T, diag.List) {
-	f, ofPlaybook := newFleet(input)
+	for {
+		f, ofPlaybook := newFleet(input)
+		results, problems := lowerRounds(f, ofPlaybook, use)
+		// A role's plugins count in the tasks before it too, so all starts again if one has been found.
+		if len(f.overridesSoFar()) == len(f.overrides) {
+			return results, problems
+		}
+	}
+}
+
+func lowerRounds[T any](f *fleet, ofPlaybook diag.List, use func(*ir.Program) T) ([]T, diag.List) {
 	if len(f.Plays) == 0 {
 		return nil, ofPlaybook
 	}

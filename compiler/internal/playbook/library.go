@@ -5,6 +5,7 @@ package playbook
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
@@ -26,6 +27,8 @@ type Library struct {
 
 	taskFiles once.Map[project.Path, []*Task, diag.List]
 	roles     once.Map[roleName, *Role, diag.List]
+	// ownPlugins is a set of OwnPlugin.
+	ownPlugins sync.Map
 }
 
 // Tasks returns the tasks in a file.

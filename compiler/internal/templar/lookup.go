@@ -31,7 +31,7 @@ func (h *host) Markup(text string, at diag.Pos) (value.Value, error) {
 }
 
 func (h *host) Getenv(name string, at diag.Pos) (string, bool) {
-	results, _ := h.Lookup(LookupCall{Name: "env", Terms: []value.Value{value.String(name)}, Options: value.NewDict().With("default", value.None{}), Pos: at})
+	results, _ := h.Lookup(LookupCall{Name: "ansible.builtin.env", Terms: []value.Value{value.String(name)}, Options: value.NewDict().With("default", value.None{}), Pos: at})
 	if list, ok := results.(*value.List); ok && list.Len() == 1 {
 		text, isSet := list.At(0).(value.String)
 		return string(text), isSet

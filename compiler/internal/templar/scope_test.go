@@ -110,14 +110,14 @@ func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
 		name, _ := term.(value.String)
 		dict, isDict := term.(*value.Dict)
 		fallback, hasFallback := call.Options.Get(value.String("default"))
-		switch {
+		switch isEnv := call.Name == "env" || call.Name == "ansible.builtin.env"; {
 		case call.Name == "list":
 			results.Append(term)
 		case call.Name == "vars" && s.vars[string(name)] != nil:
 			results.Append(s.vars[string(name)])
-		case call.Name == "env" && name == "HOME":
+		case isEnv && name == "HOME":
 			results.Append(value.String("/home/me/"))
-		case (call.Name == "vars" || call.Name == "env") && hasFallback:
+		case (call.Name == "vars" || isEnv) && hasFallback:
 			results.Append(fallback)
 		case call.Name == "vars":
 			return nil, value.Missing("%q is undefined", name).Err
