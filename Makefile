@@ -26,6 +26,9 @@ uninstall:
 dist: build
 	GO="$(GO)" sh packaging/dist.sh "$(PLATFORMS)" $(BUILD)
 
+# Tests compile in their own process, where the settings of whoever runs them would count.
+unexport $(filter ANSIBLE_%,$(.VARIABLES))
+
 test:
 	$(GO) test ./...
 
