@@ -40,6 +40,9 @@ func share(input *lower.Input, options Options, inventories []string) {
 	root, fromGit := input.Root, false
 	if c := options.Comparison; c != nil {
 		input.Key, input.SkipsPrivate, fromGit = c.key, c.Revision != "", c.Revision != "" && c.Revision == options.Within
+		if c.Revision != "" && !fromGit && options.Confined {
+			root.KeepIgnoring(c.Revision)
+		}
 	}
 	for _, folder := range []project.Path{root, input.Playbook.Dir(), input.Secrets.Home, root.Join(options.Role)} {
 		folder.Share(input.Playbook)

@@ -60,6 +60,36 @@ func TestWhatHoldsASecretStaysOutOfGit(t *testing.T) {
 	s.omits("an error", s.exits(2, "rolec build --remote-base ftp://me:canary@example.test/"), "canary")
 }
 
+func TestDroppingAnIgnoreRuleShowsNoFile(t *testing.T) {
+	testenv.Need(t, "git")
+	s := newSite(t)
+	s.write(".gitignore", "*.local\n")
+	s.tasks("command: a")
+	s.run("git init -q && " + commit)
+	s.write(".gitignore", "")
+	s.write("kept.local", "canary")
+	s.write("added.local", "for all to read")
+	s.tasks("copy: {src: kept.local, dest: /a}", "copy: {src: added.local, dest: /b}")
+	s.omits("the diff", s.run("git add added.local && rolec diff --base HEAD", "<secret file kept.local", "for all to read"), "canary")
+}
+
+func TestPlainVariablesBesideAVaultAreNotHashed(t *testing.T) {
+	s := newSite(t)
+	s.write("vars/all/vault.yml", "$ANSIBLE_VAULT;1.1;AES256\n3030\n")
+	s.tasks("include_vars: {dir: all, name: all}", `copy: {content: "{{ all.db_password }}", dest: /a}`)
+	redacted := func(password string) string {
+		s.write("vars/all/plain.yml", "db_password: "+password)
+		return s.run("rolec build --redact >/dev/null 2>&1 && rolec vars node1 all && cat out/node1/apply.sh", "<secret all ")
+	}
+	before, old := redacted("first"), t.TempDir()
+	s.run("cp -R . " + old)
+	if redacted("second") != before {
+		t.Error("redacted output depends on the password")
+	}
+	s.exits(1, "rolec diff --exit-code "+old+" .", "changed: write /a")
+	s.run("rolec diff --exit-code . .")
+}
+
 func TestWhichFilesAReaderHas(t *testing.T) {
 	testenv.Need(t, "git")
 	s, elsewhere := newSite(t), t.TempDir()

@@ -17,7 +17,12 @@ import (
 // file once, and is safe for concurrent use. The zero Files is ready.
 type Files struct {
 	rules, repositories sync.Map // by folder
+	// The rules of the folder top, and of those below it, are read from revision if that is set.
+	top, revision string
 }
+
+// AsIn returns Files that judge the work tree at top by the .gitignore files in a copy of another revision.
+func AsIn(top, revision string) *Files { return &Files{top: top, revision: revision} }
 
 // Top returns the top folder of the repository that a folder is in, or "".
 func (f *Files) Top(dir string) string {
@@ -78,6 +83,9 @@ func (f *Files) rulesIn(dir string) []rule {
 	if !ok {
 		var rules []rule
 		name := filepath.Join(dir, ".gitignore")
+		if f.revision != "" && filetree.Holds(f.top, dir) {
+			name = filepath.Join(f.revision, below(f.top, name))
+		}
 		if _, err := os.Readlink(name); err != nil { // Git follows no such link.
 			rules = parse(read(name))
 		}

@@ -15,7 +15,7 @@ var (
 	lastWords = strings.Fields("pass pw pwd psk credential credentials creds authorization cookie")
 	// keyKinds are the words that make one of "key", as "ssh" and "public" do not.
 	keyKinds = strings.Fields(`api secret private access auth license licence encryption encrypt signing master shared preshared
-		gossip app application session account activation subscription unseal`)
+		gossip app application session account activation subscription unseal jwt hmac`)
 	// aboutWords, after a credential, make the name one for something about it, as in token_ttl.
 	aboutWords = strings.Fields(`file files filename path paths dir directory folder location src dest url uri endpoint host port
 		name names id ids user username owner group mode type kind format method algorithm scheme encryption provider backend

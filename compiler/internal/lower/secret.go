@@ -117,7 +117,11 @@ func (s *scope) privateFile(file project.Path) secretFile {
 // fromSecretFile evaluates a part of a file of variables that is a secret.
 func (s *scope) fromSecretFile(node *yaml.Node) value.Value {
 	if value.IsSecret(node.Value) {
-		s.Withhold(node.Secret, fingerprintOf(node.Value))
+		fingerprint := fingerprintOf(node.Value)
+		if s.Key != nil && node.Beside != nil && node.Beside.Len() > 0 {
+			return s.Withhold(node.Secret, fingerprint+" "+s.Key.Fingerprint(value.Fingerprint("", node.Beside)))
+		}
+		s.Withhold(node.Secret, fingerprint)
 		return node.Value
 	}
 	s.mark(marks{names: node.Secret})

@@ -17,6 +17,8 @@ type readers struct {
 	// fromGit says that the files were taken from a revision, so that git has all there are.
 	fromGit bool
 	git     gitignore.Files
+	// earlier, if set, has the rules of a revision that the work tree is compared with.
+	earlier *gitignore.Files
 }
 
 // Share says that readers have a folder or file, less what git ignores there. If git ignores
@@ -46,6 +48,12 @@ func (p Path) ShareRepository(fromGit bool) {
 	}
 }
 
+// KeepIgnoring has the untracked files of a confined project stay private if the revision
+// in that folder ignores them, so that a change cannot show one by dropping its rule.
+func (p Path) KeepIgnoring(revision string) {
+	p.tree.earlier = gitignore.AsIn(p.tree.insideDir, revision)
+}
+
 // IsPrivate reports whether a reader of the repository does not have p, which need not exist:
 // git ignores it, or it is in no folder that is shared, and in no role or collection.
 func (p Path) IsPrivate() bool {
@@ -63,13 +71,18 @@ func (p Path) isPrivate() bool {
 		} else if p.tree.fromGit && (p.IsFile() || p.IsDir()) {
 			return false
 		}
-		git, from := &p.tree.git, folder.onDisk()
-		if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).resolved().onDisk()); filetree.Holds(top, from) && !git.Ignores(sample.onDisk(), top) {
-			from = top
-		}
-		return git.Ignores(p.onDisk(), from)
+		return p.isIgnored(&p.tree.git, folder, sample) || p.tree.earlier != nil && p.isIgnored(p.tree.earlier, folder, sample)
 	}
 	return true
+}
+
+// isIgnored reports whether git ignores p, which lies in a shared folder with that sample.
+func (p Path) isIgnored(git *gitignore.Files, folder, sample Path) bool {
+	from := folder.onDisk()
+	if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).resolved().onDisk()); filetree.Holds(top, from) && !git.Ignores(sample.onDisk(), top) {
+		from = top
+	}
+	return git.Ignores(p.onDisk(), from)
 }
 
 // sample returns a path that stands for a folder in git, if readers have that folder or can install it.

@@ -31,6 +31,8 @@ type Node struct {
 	Pairs []Pair
 	// Unsafe is set at and below an !unsafe tag: the text is not a template.
 	Unsafe bool
+	// Beside holds the plain variables that are withheld along with a sealed file, and are not in its fingerprint.
+	Beside *value.Dict
 	// Secret is the name of the secret that the node is, or is a part of.
 	Secret string
 	// Encrypted marks a !vault scalar, whose vault is in Raw.

@@ -48,11 +48,15 @@ func (v Vars) AsSecret(name string, pos diag.Pos) *Node {
 	if !slices.ContainsFunc(names, IsSealed) {
 		return nil
 	}
-	all := value.NewDict()
+	sealed, plain := value.NewDict(), value.NewDict()
 	for _, key := range names {
-		all.With(key, v[key].Plain())
+		if IsSealed(key) {
+			sealed.With(key, v[key].Plain())
+		} else { // It may be a password, which could be guessed from a hash.
+			plain.With(key, v[key].Plain())
+		}
 	}
-	return &Node{Pos: pos, Value: value.Secret(name, value.Fingerprint(name, all)), Secret: name}
+	return &Node{Pos: pos, Value: value.Secret(name, value.Fingerprint(name, sealed)), Secret: name, Beside: plain}
 }
 
 func (l *Loader) secretVars(file project.Path) (vars Vars, problems diag.List, isSecret bool) {
