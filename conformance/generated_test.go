@@ -39,14 +39,12 @@ func TestGenerated(t *testing.T) {
 	for i := range *generatedPlays {
 		t.Run(fmt.Sprint(*firstSeed+i), func(t *testing.T) {
 			t.Parallel()
-			files := generate(*firstSeed + i)
-			want, base := answerTo(t, files), newSandbox(t)
-			files["may-refuse"] = nil
-			if _, isRefused := build(t, applyScript, base, files); isRefused {
+			files, base := generate(*firstSeed+i), newSandbox(t)
+			if _, isRefused := build(t, applyScript, base, marked(files, "may-refuse")); isRefused {
 				refused.Add(1)
-				t.Logf("Ansible's success: %v", want["node"]["first"].Success)
 				return
 			}
+			want := answerTo(t, files)
 			got, log := apply(t, applyScript, dash, base, "node")
 			got.Tree = tree(t, filepath.Join(base, "root"), "node", want)
 			if diff := cmp.Diff(want["node"]["first"], got); diff != "" {
@@ -61,14 +59,20 @@ func answerTo(t *testing.T, files map[string][]byte) (want answers) {
 	t.Helper()
 	path := filepath.Join(*answersFolder, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(listing(files)))))
 	if _, err := os.Stat(path); err != nil && *recordGenerated {
-		files["once"] = nil
-		must.Succeed(t, json.Unmarshal(askAnsible(t, files), &want))
+		must.Succeed(t, json.Unmarshal(askAnsible(t, marked(files, "once")), &want))
 		compact, err := json.Marshal(want)
 		must.Succeed(t, err)
 		must.Write(t, path, string(compact)+"\n")
 	}
 	readJSON(t, path, &want)
 	return want
+}
+
+// marked returns a play with one of the empty files that say how it is checked.
+func marked(files map[string][]byte, mark string) map[string][]byte {
+	files = maps.Clone(files)
+	files[mark] = nil
+	return files
 }
 
 func listing(files map[string][]byte) (text string) {

@@ -49,6 +49,7 @@ func (l *lowerer) try(body, rescue, always func()) {
 		return
 	}
 	outer := l.flow
+	before := l.failuresSoFar()
 	var failures []failure
 	if l.interruptible = true; rescue != nil {
 		l.rescue = &failures
@@ -78,10 +79,22 @@ func (l *lowerer) try(body, rescue, always func()) {
 		if l.interruptible && len(step.Steps) > 0 {
 			l.region = region{optional: true}
 		}
+		earlier := l.failuresSoFar()
 		step.Always = l.collect(always)
+		if l.rescue != nil { // A failure in always comes later, and so hides one that led there.
+			all := *l.rescue
+			*l.rescue = slices.Concat(all[:before], all[earlier:], all[before:earlier])
+		}
 	}
 	l.assumed, l.stopped = slices.Concat(finished, l.assumed[len(outer.assumed):]), stopped || l.stopped
 	l.emit(step)
+}
+
+func (l *lowerer) failuresSoFar() int {
+	if l.rescue == nil {
+		return 0
+	}
+	return len(*l.rescue)
 }
 
 // resume goes back to what was known before steps that may have been cut short.

@@ -96,16 +96,22 @@ func (r *taskRun) failsOnOmit(s *scope) (result value.Value, fails bool) {
 	return nil, false
 }
 
-// applied returns the keywords of an include's apply. They are arguments, so one that
-// comes to omit is not there. Only an include_tasks in a loop passes them on as they are written.
+// applied returns the keywords of an include's apply. They are arguments, so they are rendered
+// now, and one that comes to omit is not there. Only an include_tasks in a loop passes them on as they are written.
 func (s *scope) applied(include *playbook.Task) *playbook.Keywords {
 	keywords := include.Apply
 	if include.Kind == playbook.IncludeTasks && include.Loop != nil {
 		return &keywords
 	}
 	for which, node := range keywords.Settings {
-		if s.isOmitted(node) {
+		if !isTemplate(node) {
+			continue
+		}
+		switch v := s.evaluate(node).(type) {
+		case value.Omit:
 			keywords.Settings[which] = nil
+		case value.Bool:
+			keywords.Settings[which] = yaml.FromValue(v, node.Pos)
 		}
 	}
 	return &keywords

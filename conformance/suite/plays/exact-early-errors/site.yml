@@ -37,3 +37,9 @@
           loop: [1]
       rescue:
         - raw: "echo omit applied in a loop >>{{ root }}/log"
+    - block:
+        - block: [raw: exit 1]
+          always: [raw: exit 2]
+      rescue:
+        - raw: "echo the last failure {{ ansible_failed_result.rc }} >>{{ root }}/log"
+    - include_tasks: {file: quiet.yml, apply: {no_log: "{{ nope }}"}}

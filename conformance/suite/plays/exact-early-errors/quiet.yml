@@ -1,0 +1,1 @@
+- {raw: "echo omit under apply >>{{ root }}/log", no_log: "{{ omit }}"}
