@@ -190,7 +190,7 @@ func TestAuthorizedKeysArePrivate(t *testing.T) {
 		if info, err := os.Stat(n.path(".ssh")); err != nil || info.Mode().Perm() != 0o700 {
 			t.Errorf("the folder is %v, %v", info, err)
 		}
-		n.apply(keys("bob")).want(editFailed).says("there is no user bob")
+		n.apply(keys("bob")).want(editFailed).says("Failed to lookup user bob")
 	})
 }
 

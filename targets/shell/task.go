@@ -144,6 +144,7 @@ func (e *emitter) verdict(call *ir.Call) {
 	publish(call.Changed, "changed")
 	publish(call.Failed, "failed")
 	if call.Message != nil { // A verdict that is asked again leaves the module's message.
+		e.enable("wording")
 		e.line(`[ "$1" ] || ` + e.variable(call.Message) + "=$message")
 	}
 	publish(call.Skipped, "skipped")

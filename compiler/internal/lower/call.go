@@ -17,7 +17,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		return r.fail(err)
 	}
 	r.pace(r.frame)
-	call := &ir.Call{}
+	call := &ir.Call{Message: r.outcomeVar("msg", ir.String)}
 	var given, args []module.Arg
 	var argsErr, keywordsErr error
 	var read callMarks
@@ -35,7 +35,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	request := module.Request{
 		Context: r.context(s), Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.any() && r.hides == "",
 		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,
-		Diff: r.step.Diff == ir.On,
+		Diff: r.step.Diff == ir.On, Checking: r.inCheckMode(), Message: call.Message,
 	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"

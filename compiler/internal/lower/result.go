@@ -22,7 +22,7 @@ type outcome struct {
 
 func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 	call.Changed, call.Failed = r.outcomeVar("changed", ir.Bool), r.outcomeVar("failed", ir.Bool)
-	call.Message, call.Attempts = r.outcomeVar("msg", ir.String), r.outcomeVar("attempts", ir.Int)
+	call.Attempts = r.outcomeVar("attempts", ir.Int)
 	ir.Walk(lowered.Steps, func(step ir.Step) bool {
 		if checkModeSkips(step) && r.step.Check != ir.CheckNever {
 			call.Skipped = r.outcomeVar("skipped", ir.Bool)
@@ -36,6 +36,13 @@ func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 		return true
 	})
 	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), module: r.task.Module, inLoop: r.task.Loop != nil}
+}
+
+func (r *taskRun) inCheckMode() ir.Expr {
+	if r.step.Check == ir.CheckOnRequest {
+		return checking
+	}
+	return ir.Truth(r.step.Check == ir.CheckAlways)
 }
 
 func checkModeSkips(step ir.Step) bool {

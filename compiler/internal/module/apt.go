@@ -1,6 +1,7 @@
 package module
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,9 @@ func lowerApt(c *Call) {
 	if c.Bool("clean", false) {
 		c.Emit(&ir.Run{Argv: ir.Texts("apt-get", "clean"), Foreseen: true})
 		if !hasWork {
+			c.onlyIf(ir.Truth(false), "cache_updated")
+			c.Return("msg", value.String(""))
+			c.Withhold(streamFields...)
 			return
 		}
 	}
@@ -55,6 +59,7 @@ func lowerApt(c *Call) {
 		index := c.aptIndex()
 		index.FreshSeconds, index.Counts, index.Refreshed = fresh, !hasWork, c.Output("cache_updated", ir.Bool)
 		c.Emit(index)
+		c.onlyIf(ir.Not(ir.Or(c.failedWith("Failed to update apt cache"), c.failedWith("Failed to lock apt"))), "cache_updated")
 		if !hasWork {
 			return
 		}
@@ -66,11 +71,26 @@ func lowerApt(c *Call) {
 	case c.Bool("autoremove", false):
 		step.State = ir.PackagesNeeded
 	default:
+		c.onlyIf(ir.Truth(step.State != ir.PackagesAbsent), "cache_updated")
 		return
 	}
 	step.Options = c.aptGetOptions(step)
 	step.Stdout, step.Stderr = c.Var("stdout", ir.String), c.Var("stderr", ir.String)
 	c.Emit(step)
+	c.returnAptRun(step)
+}
+
+// returnAptRun gives the result what Ansible says of a run of apt-get, which depends on the goal.
+func (c *Call) returnAptRun(step *ir.Package) {
+	installs := slices.Contains([]ir.PackageState{ir.PackagesPresent, ir.PackagesLatest, ir.PackagesBuildable, ir.PackagesRepaired}, step.State)
+	c.onlyIf(ir.And(ir.Truth(installs && step.Archive == nil), ir.Not(c.failedWith("No package"))), "cache_updated")
+	if step.Archive != nil { // Ansible's are those of dpkg.
+		c.Withhold(streamFields...)
+		return
+	}
+	if step.State == ir.PackagesUpgraded || step.State == ir.PackagesFullyUpgraded {
+		c.Return("msg", c.Unknown(step.Stdout))
+	}
 	ran := ir.Not(equals(step.Stdout, ""))
 	for _, stream := range []struct {
 		name string

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -37,6 +38,10 @@ type Request struct {
 	Unread bool
 	// Survivable says that the result may be read after a failure.
 	Survivable bool
+	// Checking is whether the call runs in check mode.
+	Checking ir.Expr
+	// Message is why the call failed, or empty. Only the fields of the result may read it.
+	Message ir.Expr
 }
 
 // Lowered is what a Request comes to.
@@ -77,6 +82,8 @@ const maxSplits = 6
 
 // Lower checks the arguments' names and runs the module.
 func Lower(request Request) (Lowered, error) {
+	request.Checking = cmp.Or[ir.Expr](request.Checking, ir.Truth(false))
+	request.Message = cmp.Or[ir.Expr](request.Message, ir.Text(""))
 	args, nameErr := request.Module.canonical(request.Args)
 	request.Args = args
 	lowered, err := lowerCases(request, 0)

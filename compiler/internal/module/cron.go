@@ -12,7 +12,7 @@ func init() {
 		Name: "cron",
 		Options: options("name user job|value state cron_file backup minute hour day|dom month weekday|dow special_time disabled",
 			"env insertafter insertbefore"),
-		Withheld: []string{"jobs", "envs", "cron_file", "state", "backup_file", "diff"},
+		Withheld: append(strings.Fields("jobs envs cron_file state backup_file diff rc"), streamFields...),
 		Lower:    lowerCron,
 	})
 }

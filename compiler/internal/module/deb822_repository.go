@@ -19,9 +19,10 @@ const (
 
 func init() {
 	register(&Module{
-		Name:    "deb822_repository",
-		Options: options("name state mode signed_by date_max_future inrelease_path install_python_debian", deb822Switches, deb822Lists),
-		Lower:   lowerDeb822Repository,
+		Name:     "deb822_repository",
+		Options:  options("name state mode signed_by date_max_future inrelease_path install_python_debian", deb822Switches, deb822Lists),
+		Withheld: []string{"secontext"},
+		Lower:    lowerDeb822Repository,
 	})
 }
 
@@ -62,6 +63,7 @@ func lowerDeb822Repository(c *Call) {
 	})
 	c.Emit(&ir.File{Path: dest, Content: content, Attributes: ir.Attributes{Mode: cmp.Or[ir.Expr](c.Mode("mode"), ir.Text("0644"))}})
 	c.Return("repo", c.Unknown(content))
+	c.describePath(dest)
 }
 
 func deb822Label(option string) string {

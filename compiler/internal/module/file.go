@@ -31,8 +31,12 @@ func lowerFile(c *Call) {
 			c.Reject("path", fmt.Sprintf("this would delete %s and all that it holds", known), "check whether a variable in the path is empty")
 		}
 		c.Emit(&ir.Remove{Path: path})
-		c.Return("path", c.Unknown(c.settled("path", path)))
-		c.Return("state", value.String("absent"))
+		path = c.settled("path", path)
+		c.Return("path", c.Unknown(path))
+		if c.Checking != ir.Truth(false) { // The path may still be there.
+			c.describePath(path)
+		}
+		c.stateUnlessDescribed("absent")
 		return
 	}
 	reported := path
@@ -96,9 +100,8 @@ func (c *Call) describeOnFailure(path ir.Expr, beforeChange int, looks []ir.Step
 		early = append(early, &probe)
 	}
 	c.steps = slices.Insert(c.steps, beforeChange, early...)
-	if described, _ := c.fields.Get(value.String("state")); state == "" || state == "file" {
-		exists, _ := value.Defined(described)
-		c.Return("state", value.Choose(exists, described, value.String("absent"), c.Source()))
+	if state == "" || state == "file" {
+		c.stateUnlessDescribed("absent")
 	}
 }
 

@@ -40,10 +40,18 @@ func lowerGetURL(c *Call) {
 	fetch.BackupPath = c.backupPath(fetch.Backup)
 	c.Return("url", c.Unknown(c.settled("url", fetch.URL)))
 	c.Emit(fetch)
-	c.Return("status_code", c.fieldIf(ir.Not(ir.OpIntEqual.Of(fetch.Status, ir.Number(0))), "status_code", fetch.Status))
+	c.Return("status_code", c.fieldIf(ir.OpIntLess.Of(ir.Number(0), fetch.Status), "status_code", fetch.Status))
 	c.describePath(fetch.Written)
-	c.returnDigest("checksum_src", "sha1", fetch.Written)
+	if c.Register == "" {
+		return
+	}
+	// In check mode Ansible asks only for the headers, and has the digest of no content.
+	const ofNothing = ir.Text("da39a3ee5e6b4b0d3255bfef95601890afd80709")
+	fetched := ir.OpHasPrefix.Of(fetch.Summary, ir.Text("OK"))
+	digest := inspection{call: c, path: fetch.Written, follow: true}.digest("checksum_src", "sha1", ir.String)
+	c.Return("checksum_src", value.Choose(fetched, c.Unknown(ir.Select(c.Checking, ofNothing, digest)), value.None{}, c.Source()))
 	c.returnDigest("md5sum", "md5", fetch.Written)
+	c.onlyIf(ir.And(fetched, ir.Not(c.Checking)), "md5sum")
 }
 
 // digestLengths maps each algorithm that a node has a program for to the digits of its digests.

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "group", Options: options("name state gid system non_unique force gid_min gid_max local"), Withheld: []string{"rc", "stdout", "stderr"}, OnFailure: []string{"name"}, Lower: lowerGroup})
+	register(&Module{Name: "group", Options: options("name state gid system non_unique force gid_min gid_max local"), Withheld: append([]string{"rc"}, streamFields...), OnFailure: []string{"name"}, Lower: lowerGroup})
 }
 
 func lowerGroup(c *Call) {
@@ -27,6 +27,17 @@ func lowerGroup(c *Call) {
 	exists := ir.Not(equals(group.Entry, ""))
 	c.Return("gid", c.fieldIf(exists, "gid", integer(piece(group.Entry, ":", 2))))
 	c.Return("system", c.fieldIf(exists, "system", ir.Truth(group.System)))
+	c.unlessAccountForeseen(group.Entry, group.Absent)
+}
+
+// unlessAccountForeseen leaves nothing of an account in the result if check mode
+// only foresees that it comes or goes.
+func (c *Call) unlessAccountForeseen(entry *ir.Var, absent bool) {
+	pending := equals(entry, "")
+	if absent {
+		pending = ir.Not(pending)
+	}
+	c.unlessForeseen(ir.And(pending, equals(c.Message, "")), "name", "state", "gid", "system")
 }
 
 // accountName reads the name of a user or group, which is also a field of the result.

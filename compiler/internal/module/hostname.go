@@ -3,6 +3,7 @@ package module
 import (
 	"slices"
 
+	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -13,8 +14,17 @@ func init() {
 func lowerHostname(c *Call) {
 	c.Require("name")
 	c.OneOf("use", "systemd", "systemd", "debian")
-	c.Emit(&ir.Configure{Setting: &ir.Hostname{Name: c.echoed("name", "")}})
-	after := c.Machine().Gather(c.Later(), c.Pos)
+	name := c.echoed("name", "")
+	c.Emit(&ir.Configure{Setting: &ir.Hostname{Name: name}})
+	found := c.Machine().Gather(c.Later(), c.Pos)
+	// Even in check mode, these two have the new name.
+	given := map[string]ir.Expr{"hostname": piece(name, ".", 0), "nodename": name}
+	after := &value.View{Keys: found.Keys, Get: func(fact string) value.Value {
+		if text, ok := given[fact]; ok {
+			return value.Choose(c.Checking, c.Unknown(text), found.Get(fact), c.Source())
+		}
+		return found.Get(fact)
+	}}
 	c.gather(after, func(fact string) bool {
 		return slices.Contains([]string{"hostname", "nodename", "fqdn", "domain"}, fact)
 	})

@@ -1,6 +1,9 @@
 package module
 
-import "github.com/rolec/rolec/compiler/ir"
+import (
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
 
 func init() {
 	register(&Module{
@@ -18,6 +21,7 @@ func lowerMount(c *Call) {
 		return
 	}
 	point := c.Path("path")
+	c.Return("backup_file", value.String(""))
 	switch state := c.OneOf("state", "", "present", "mounted", "absent", "absent_from_fstab", "unmounted", "remounted", "ephemeral"); state {
 	case "unmounted":
 		status := c.Var("status", ir.Int)

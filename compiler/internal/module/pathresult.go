@@ -1,6 +1,9 @@
 package module
 
-import "github.com/rolec/rolec/compiler/ir"
+import (
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+)
 
 // This file is what the results of the modules that handle paths share.
 
@@ -55,6 +58,16 @@ func (c *Call) describePath(path ir.Expr) {
 	field("size", look.probe("size", ir.PathSize, ir.Int))
 	isShared := ir.And(equals(kind, "file"), ir.OpIntLess.Of(ir.Number(1), look.probe("links", ir.PathLinks, ir.Int)))
 	field("state", ir.Select(isShared, ir.Text("hard"), kind))
+}
+
+// stateUnlessDescribed gives the result this state where describePath has given it none.
+func (c *Call) stateUnlessDescribed(fallback string) {
+	state := value.Value(value.String(fallback))
+	if described, ok := c.fields.Get(value.String("state")); ok {
+		exists, _ := value.Defined(described)
+		state = value.Choose(exists, described, state, c.Source())
+	}
+	c.Return("state", state)
 }
 
 // modeField spells a mode as the modules that write do, always with a leading 0.

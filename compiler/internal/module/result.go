@@ -76,11 +76,22 @@ func (c *Call) fieldIf(cond ir.Expr, name string, v ir.Expr) value.Value {
 // onlyIf makes the result lack these of its fields unless a condition holds.
 func (c *Call) onlyIf(cond ir.Expr, names ...string) {
 	for _, name := range names {
-		if v, ok := c.fields.Get(value.String(name)); ok {
+		if v, ok := c.fields.Get(value.String(name)); ok && c.fields.Withheld(value.String(name)) == nil {
 			c.Return(name, value.Choose(cond, v, value.Absent(name), c.Source()))
 		}
 	}
 }
+
+// unlessForeseen makes the result lack these of its fields if a condition holds in check mode.
+func (c *Call) unlessForeseen(cond ir.Expr, names ...string) {
+	c.onlyIf(ir.Not(ir.And(c.Checking, cond)), names...)
+}
+
+// failedWith is whether the call has failed with a message that starts so.
+func (c *Call) failedWith(start ir.Text) ir.Expr { return ir.OpHasPrefix.Of(c.Message, start) }
+
+// streamFields are what a result has of a program's output.
+var streamFields = []string{"stdout", "stderr", "stdout_lines", "stderr_lines"}
 
 // returnIfSet returns a text that the result lacks when it is empty.
 func (c *Call) returnIfSet(name string, text ir.Expr) {

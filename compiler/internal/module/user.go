@@ -20,16 +20,17 @@ func init() {
 			// These are for other systems, and do nothing on Linux.
 			"hidden login_class authorization profile role"),
 		Refused:   map[string]string{"seuser": "run semanage login in a command"},
-		Withheld:  []string{"append", "move_home", "system", "create_home", "password", "force", "remove", "rc", "stdout", "stderr"},
+		Withheld:  append(strings.Fields("append move_home system create_home password force remove rc"), streamFields...),
 		OnFailure: []string{"name"},
 		Lower:     lowerUser,
 	})
 }
 
 func lowerUser(c *Call) {
-	user := &ir.User{Name: c.accountName(), Absent: c.absent()}
+	user := &ir.User{Name: c.accountName(), Absent: c.absent(), Entry: c.Var("entry", ir.String)}
 	c.Return("state", value.String(c.String("state", "present")))
 	c.Emit(user)
+	c.unlessAccountForeseen(user.Entry, user.Absent)
 	if user.Absent {
 		user.RemoveHome, user.Force = c.Bool("remove", false), c.Bool("force", false)
 		return
@@ -45,7 +46,8 @@ func lowerUser(c *Call) {
 	c.userPassword(user)
 	c.userKey(user)
 
-	user.Entry = c.Var("entry", ir.String)
+	c.onlyIf(ir.Not(c.failedWith("Group ")), "name")
+	c.unlessForeseen(equals(user.Entry, ""), "ssh_key_file", "ssh_public_key", "ssh_fingerprint")
 	exists := ir.Not(equals(user.Entry, ""))
 	for i, name := range []string{"uid", "group", "comment", "home", "shell"} {
 		field := piece(user.Entry, ":", i+2)
@@ -54,7 +56,9 @@ func lowerUser(c *Call) {
 		}
 		c.Return(name, c.fieldIf(exists, name, field))
 	}
-	if names, known := ir.KnownList(user.Groups); known {
+	if text, isText := c.Value("groups").(value.String); isText {
+		c.Return("groups", c.fieldIf(exists, "groups", ir.Text(text)))
+	} else if names, known := ir.KnownList(c.List("groups")); known {
 		c.Return("groups", c.fieldIf(exists, "groups", ir.Text(strings.Join(names, ","))))
 	} else if user.Groups != nil {
 		c.Withhold("groups")
@@ -110,6 +114,7 @@ func (c *Call) userKey(user *ir.User) {
 		Path: c.Path("ssh_key_file"), Type: c.textOr("ssh_key_type", "rsa"), Comment: c.Text("ssh_key_comment"),
 		File: c.Output("ssh_key_file", ir.String), Public: c.Output("ssh_public_key", ir.String), Fingerprint: c.Output("ssh_fingerprint", ir.String),
 	}
+	c.Return("ssh_public_key", value.Choose(ir.And(c.Checking, equals(key.Public, "")), value.None{}, c.Unknown(key.Public), c.Source()))
 	if key.Path == nil {
 		key.Path = ir.Concat(ir.Text(".ssh/id_"), key.Type)
 	}

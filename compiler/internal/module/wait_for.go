@@ -40,13 +40,13 @@ func lowerWaitFor(c *Call) {
 	}
 	c.Emit(wait)
 
-	c.Return("state", c.Unknown(ir.Text(state)))
 	c.Withhold("port", "path", "search_regex")
 	if wait.Path != nil {
 		path := c.settled("path", wait.Path)
 		c.Return("path", c.Unknown(path))
 		c.describePath(path)
 	}
+	c.stateUnlessDescribed(state)
 }
 
 func timeoutMessage(wait *ir.Wait) ir.Expr {

@@ -82,8 +82,12 @@ func (c *Call) describeFile(file ir.File) {
 		return
 	}
 	c.describePath(file.Written)
-	c.returnDigest("checksum", "sha1", file.Written)
-	c.returnDigest("md5sum", "md5", file.Written)
+	content := ir.Expr(file.Written)
+	if file.From != nil {
+		content = ir.Select(c.Checking, file.From, content)
+	}
+	c.returnDigest("checksum", "sha1", content)
+	c.returnDigest("md5sum", "md5", content)
 	if file.From != nil {
 		return
 	}
@@ -93,4 +97,5 @@ func (c *Call) describeFile(file ir.File) {
 	} else {
 		c.Return("path", c.fieldIf(ir.Not(file.Replaced), "path", file.Written))
 	}
+	c.unlessForeseen(file.Replaced, "dest", "checksum", "md5sum", "uid", "gid", "owner", "group", "mode", "size", "state")
 }

@@ -53,10 +53,10 @@ user_account() {
 	shift
 	local move_home= non_unique= skeleton= umask= uid_min= uid_max= #if rare_user_options
 	local password=: locked= keep_password= #if passwords
-	local groups= #if check
+	local groups= #if check wording
 	local group= append= home= system= create_home= "$@"
 	! account_field passwd "$name" 1 || exists=1
-	[ "$check$exists" != 11 ] || groups_exist "$group,$groups" || return #if check
+	{ [ "$check" ] && [ -z "$exists" ]; } || groups_exist "$group,$groups" || return #if check wording
 	# Each of the options gives way to the argument, if any, that it calls for.
 	for option; do
 		shift
@@ -99,7 +99,7 @@ user_account() {
 }
 
 # groups_exist A,B
-# Foresees what usermod would say.
+# Fails in Ansible's words, where useradd or usermod would in its own.
 groups_exist() {
 	local IFS=, one
 	for one in $1; do

@@ -124,7 +124,12 @@ apt_change() {
 # Runs it if a rehearsal shows that it has something to do.
 apt_rehearse() {
 	apt_run "$@" -s || return
-	case $message in *"${NL}Inst "* | *"${NL}Conf "* | *"${NL}Remv "* | *"${NL}Purg "* | *"${NL}Del "*) ;; *) return 0 ;; esac
+	case $message in *"${NL}Inst "* | *"${NL}Conf "* | *"${NL}Remv "* | *"${NL}Purg "* | *"${NL}Del "*) ;; *)
+		# For named packages, Ansible would not have run apt-get.
+		case $to in install | latest | remove) store "$stdout" '' ;; esac #if package_output
+		return 0
+		;;
+	esac
 	changing || return 0
 	apt_commit "$@" #if !apt_packages.policy
 	with_service_policy apt_commit "$@" #if apt_packages.policy
@@ -179,7 +184,9 @@ apt_index() {
 	[ -z "$counts" ] || changing
 	if [ -z "$check" ]; then
 		until try apt-get update -q -oAPT::Update::Error-Mode=any; do
-			[ $((tries -= 1)) -gt 0 ] || fail "Failed to update apt cache: $message" || return
+			r='Failed to update apt cache'
+			case $message in *'Could not get lock'*) r='Failed to lock apt for exclusive operation' ;; esac
+			[ $((tries -= 1)) -gt 0 ] || fail "$r: $message" || return
 			sleep $((delay < pause ? delay : pause))
 			delay=$((delay < pause ? delay * 2 : delay))
 		done

@@ -10,9 +10,9 @@ edit_sysctl() {
 		[ "$(printf '%s ' $r)" = "$(printf '%s ' $value)" ] || stale=1
 	fi
 	case $value in \"*\") value=${value#?} value=${value%?} ;; esac
-	[ -z "$stale" ] || ! changing || [ -z "$set" ] || run_sysctl -w "$name=$value" || return
+	[ -z "$stale" ] || ! changing || [ -z "$set" ] || run_sysctl -w "$name=$value" || fail "setting $name failed: $message" || return
 	edit "$edit_sysctl_awk" write_edited "$@" || return
-	[ -z "$reload" ] || [ -z "$changed" ] || ! changing || run_sysctl -p "$path"
+	[ -z "$reload" ] || [ -z "$changed" ] || ! changing || run_sysctl -p "$path" || fail "Failed to reload sysctl: $message"
 }
 
 # Some versions of sysctl exit with 0 when the kernel refuses a value.
@@ -37,7 +37,7 @@ edit_cron() {
 	[ -e "$new" ] || return 0
 	note_secret crontab || return #if task.task_secret
 	show_diff crontab "$old" "$new" #if apply
-	! changing || try crontab ${user:+-u "$user"} - <"$new"
+	! changing || try crontab ${user:+-u "$user"} - <"$new" || fail "Failed to install new cronfile: $message"
 }
 
 write_cron_file() {
@@ -60,7 +60,7 @@ mount_and_write() {
 	if [ -z "$live" ] || ! changing; then
 		:
 	elif [ "$absent" ]; then
-		! is_mounted || try umount "$point" || return
+		! is_mounted || try umount "$point" || fail "Error unmounting $point: $message" || return
 		[ ! -e "$point" ] || try rmdir "$point"
 	elif is_mounted; then
 		try mount -o remount -T "$new" "$point" || { try umount "$point" && mount_point "$new"; }
@@ -72,18 +72,19 @@ mount_and_write() {
 # mount_point FSTAB
 mount_point() {
 	if [ -e "$point" ]; then
-		try mount -T "$1" "$point"
+		try mount -T "$1" "$point" && return
 	else
 		try mkdir -p "$point" && try mount -T "$1" "$point" && return
 		rmdir "$point" 2>/dev/null
-		return 1
 	fi
+	fail "Error mounting $point: $message"
 }
 
 # edit_keys user= keys= [path=] [options=] [comment=] [absent=1] [exclusive=1] [owns_folder=1]
 edit_keys() {
 	local path= user= owns_folder= uid gid home rest "$@"
-	r=$(getent passwd -- "$user") || { [ "$check" ] && [ "$path" ]; } || is_missing "there is no user $user" || return "$missing"
+	r=$(getent passwd -- "$user") || { [ "$check" ] && [ "$path" ]; } ||
+		is_missing "Failed to lookup user $user: \"getpwnam(): name not found: '$user'\"" || return "$missing"
 	IFS=: read -r rest rest uid gid rest home rest <<-EOF
 		$r
 	EOF

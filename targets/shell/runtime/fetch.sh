@@ -25,6 +25,7 @@ fetch() {
 	#if apply
 	# Under --check, an earlier step may only have pretended to start the server.
 	if [ "$dry_run" ] && [ "$check" ] && { [ ! -e "$path" ] || { [ "$checksum" ] && [ -f "$path" ] && [ -z "$force" ]; }; }; then
+		store "$summary" 'OK (unknown bytes)' #if fetch.summary
 		changed=1
 		return
 	fi
@@ -123,6 +124,7 @@ download() {
 	[ -s "$work/response" ] || printf '%s\n' "$message" >"$work/response"
 	read_response "$address" <"$work/response" || return
 	[ "$outcome" = 0 ] || detail=$message message='Request failed'
+	[ "$outcome" = 0 ] || [ "$answer" != -1 ] || { explain_failure "$detail" && message="$message: $r" detail=; } #if wording
 	return "$outcome"
 	#end
 }
@@ -141,6 +143,21 @@ run_curl() {
 		${insecure:+-k} ${direct:+--noproxy '*'} ${no_netrc:+--no-netrc-optional}
 	#end
 	try curl -qsSg -A ansible-httpget --netrc-optional --connect-timeout "$timeout" -y "$timeout" -o "$work/content" "$@"
+}
+
+# explain_failure MESSAGE
+# Words a failed connection as Ansible does. curl does not say why it failed, but bash does.
+explain_failure() {
+	local peer="${1#*Failed to connect to }" port
+	r=${1%%"$NL"*}
+	case $1 in 'curl: (7) Failed to connect to '*' port '*) ;; *) return 0 ;; esac
+	port=${peer#* port }
+	# shellcheck disable=SC2016
+	case $(LC_ALL=C timeout 5 bash -c ': <"/dev/tcp/$0/$1"' "${peer%% *}" "${port%%[!0-9]*}" 2>&1) in
+	*'Connection refused'*) r='<urlopen error [Errno 111] Connection refused>' ;;
+	*'No route to host'*) r='<urlopen error [Errno 113] No route to host>' ;;
+	*'Network is unreachable'*) r='<urlopen error [Errno 101] Network is unreachable>' ;;
+	esac
 }
 
 # is_wget_safe URL

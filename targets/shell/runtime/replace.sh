@@ -24,8 +24,8 @@ install_file() {
 		fi
 	fi
 	show_diff "$1" "$1" "$2" #if apply
-	changing || return 0
 	store "$replaced" 1 #if write_file.replaced
+	changing || return 0
 	[ -d "${1%/*}/" ] || fail "Destination directory ${1%/*} does not exist" || return
 	replace_file "$1" "$2" || {
 		discard_staged

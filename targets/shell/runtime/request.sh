@@ -27,7 +27,9 @@ request() {
 	read_response "$url" <"$work/response" || return
 	[ "$method" != HEAD ] || true >"$work/content"
 	if [ $outcome != 0 ]; then
-		answer=-1 r="Request failed: ${report%%"$NL"*}" report=0
+		r=${report%%"$NL"*}
+		explain_failure "$report" #if wording
+		answer=-1 r="Request failed: $r" report="0 $url"
 	elif [ "$answer" -lt 300 ]; then
 		r="OK (${answer_size:-unknown} bytes)"
 	else

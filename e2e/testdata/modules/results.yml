@@ -1,0 +1,122 @@
+# The cases of TestResultFields: one task a line, run in order on one host.
+- group: {name: crew, gid: 2100}
+- group: {name: crew}
+- group: {name: twin, gid: 2100}
+- {group: {name: twin}, check_mode: true}
+- {group: {name: crew, gid: 2101}, check_mode: true}
+- group: {name: twin, state: absent}
+- user: {name: ada, uid: 2001, groups: [crew, adm], comment: Ada}
+- user: {name: ada, groups: "crew, adm", append: true}
+- user: {name: ada, shell: /bin/bash, groups: ""}
+- {user: {name: ada, shell: /bin/sh}, check_mode: true}
+- {user: {name: bob, generate_ssh_key: true}, check_mode: true}
+- {user: {name: ada, generate_ssh_key: true}, check_mode: true}
+- user: {name: bob, group: nosuch}
+- user: {name: bob, groups: nosuch}
+- user: {name: ada, groups: nosuch}
+- user: {name: bob, uid: 2001}
+- user: {name: bob, state: absent}
+- {user: {name: ada, state: absent}, check_mode: true}
+- group: {name: ada, state: absent}
+- authorized_key: {user: ada, key: ssh-ed25519 AAAAfirst laptop}
+- authorized_key: {user: ada, key: ssh-ed25519 AAAAfirst laptop}
+- authorized_key: {user: bob, key: ssh-ed25519 AAAAfirst laptop}
+- getent: {database: passwd, key: ada}
+- getent: {database: passwd, key: bob}
+- getent: {database: passwd, key: bob, fail_key: false}
+- cron: {name: tidy, user: ada, job: echo tidy}
+- cron: {name: tidy, user: bob, job: echo tidy}
+- user: {name: ada, state: absent, remove: true}
+
+- systemd: {daemon_reload: true}
+- {systemd: {name: web, state: started, enabled: true}, check_mode: true}
+- systemd: {name: web, state: started, enabled: true}
+- service: {name: web, state: started}
+- systemd: {name: web, state: reloaded}
+- systemd: {name: web, masked: false}
+- systemd: {name: web}
+- service: {name: broken, state: started}
+- service: {name: broken, state: stopped, enabled: false}
+- systemd: {name: broken, enabled: true}
+- service: {name: nosuch, state: stopped}
+- systemd: {name: nosuch, enabled: false}
+- systemd: {name: nosuch}
+
+- wait_for: {port: 8080, timeout: 30}
+- wait_for: {port: 8081, timeout: 1}
+- wait_for: {path: /srv/index.html, search_regex: page}
+- wait_for: {path: /srv/index.html, state: absent, timeout: 1}
+- wait_for: {path: /srv/nosuch, timeout: 1}
+- wait_for: {path: /srv/nosuch, state: absent}
+- wait_for: {timeout: 0}
+- {wait_for: {port: 8080}, check_mode: true}
+- uri: {url: "http://127.0.0.1:8080/", return_content: true}
+- uri: {url: "http://127.0.0.1:8080/"}
+- uri: {url: "http://127.0.0.1:8080/nosuch"}
+- uri: {url: "http://127.0.0.1:8081/", return_content: true}
+- uri: {url: "http://127.0.0.1:8081/"}
+- {uri: {url: "http://127.0.0.1:8080/"}, check_mode: true}
+- get_url: {url: "http://127.0.0.1:8080/index.html", dest: /srv/got}
+- get_url: {url: "http://127.0.0.1:8080/index.html", dest: /srv/got, checksum: "sha1:{{ 'page' | hash('sha1') }}"}
+- get_url: {url: "http://127.0.0.1:8080/nosuch", dest: /srv/other}
+- get_url: {url: "http://127.0.0.1:8081/", dest: /srv/other}
+- {get_url: {url: "http://127.0.0.1:8080/index.html", dest: /srv/other}, check_mode: true}
+
+- deb822_repository: {name: base, uris: "{{ repo }}", suites: base, components: [main], signed_by: "{{ repo }}/lab.asc"}
+- deb822_repository: {name: gone, state: absent}
+- apt_repository: {repo: "deb [trusted=yes] {{ repo }} more main", update_cache: false}
+- apt: {update_cache: true}
+- apt: {cache_valid_time: 3600}
+- {apt: {name: lab-lib}, check_mode: true}
+- apt: {name: lab-lib}
+- package: {name: lab-lib, use: apt}
+- apt: {name: lab-lib, state: latest}
+- apt: {name: nosuch}
+- apt: {name: lab-lib=9}
+- apt: {name: nosuch, state: absent}
+- apt: {autoremove: true}
+- apt: {upgrade: safe}
+- apt: {deb: "{{ repo }}/pool/lab-extra_1.0.deb"}
+- apt: {deb: "{{ repo }}/pool/lab-extra_1.0.deb"}
+- apt: {name: lab-extra, state: absent}
+- apt: {clean: true}
+- dpkg_selections: {name: lab-lib, selection: hold}
+- dpkg_selections: {name: nosuch, selection: hold}
+- debconf: {name: lab-lib, question: lab-lib/greeting, vtype: string, value: hello}
+
+- sysctl: {name: net.ipv4.ip_forward, value: "1", sysctl_file: /etc/sysctl.d/lab.conf}
+- sysctl: {name: net.nosuch, value: "1", sysctl_file: /etc/sysctl.d/bad.conf}
+- mount: {path: /srv/scratch, src: tmpfs, fstype: tmpfs, state: mounted}
+- mount: {path: /srv/scratch, state: remounted}
+- mount: {path: /srv/scratch, state: unmounted}
+- mount: {path: /srv/scratch, state: absent}
+- mount: {path: /srv/bad, src: none, fstype: nosuch, state: mounted}
+- {hostname: {name: other}, check_mode: true}
+- alternatives: {name: lab, link: /usr/local/bin/lab, path: /usr/bin/true}
+- alternatives: {name: lab, link: /usr/local/bin/lab, path: /usr/bin/nosuch}
+- {timezone: {name: UTC}, check_mode: true}
+
+- {copy: {dest: /srv/new, content: new}, check_mode: true}
+- {copy: {dest: /srv/got, content: new}, check_mode: true}
+- {copy: {dest: /srv/got, content: page, mode: "0600"}, check_mode: true}
+- {copy: {dest: /srv/new, src: /srv/got, remote_src: true}, check_mode: true}
+- {file: {path: /srv/new, state: directory}, check_mode: true}
+- {file: {path: /srv/new, state: touch}, check_mode: true}
+- {file: {path: /srv/new, src: /srv/got, state: link}, check_mode: true}
+- {file: {path: /srv/got, state: absent}, check_mode: true}
+- {lineinfile: {path: /srv/got, line: more}, check_mode: true}
+
+- {group: {name: crew, state: absent}, check_mode: true}
+- {copy: {dest: /srv/got, src: /srv/lock.py, remote_src: true}, check_mode: true}
+- {copy: {dest: /srv/new, content: new, force: false}, check_mode: true}
+- {file: {path: /srv/new, state: absent}, check_mode: true}
+- {file: {path: /srv/got, mode: "0600"}, check_mode: true}
+- {get_url: {url: "http://127.0.0.1:8080/index.html", dest: /srv/lock.py, force: true}, check_mode: true}
+- get_url: {url: "http://127.0.0.1:8080/index.html", dest: /srv/got, force: true}
+- {deb822_repository: {name: more, uris: "{{ repo }}", suites: more, components: [main]}, check_mode: true}
+- apt: {name: [], state: absent}
+- apt: {upgrade: dist, update_cache: true}
+- apt: {name: lab-lib, state: absent}
+- service: {name: locker, state: started}
+- wait_for: {path: /srv/locked, timeout: 60}
+- apt: {update_cache: true, update_cache_retries: 1, lock_timeout: 1}
