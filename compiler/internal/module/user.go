@@ -114,7 +114,10 @@ func (c *Call) userKey(user *ir.User) {
 		Path: c.Path("ssh_key_file"), Type: c.textOr("ssh_key_type", "rsa"), Comment: c.Text("ssh_key_comment"),
 		File: c.Output("ssh_key_file", ir.String), Public: c.Output("ssh_public_key", ir.String), Fingerprint: c.Output("ssh_fingerprint", ir.String),
 	}
-	c.Return("ssh_public_key", value.Choose(ir.And(c.Checking, equals(key.Public, "")), value.None{}, c.Unknown(key.Public), c.Source()))
+	// Under --check it stays a text, or no task that needs the key would compile.
+	if c.Checking == ir.Truth(true) {
+		c.Return("ssh_public_key", value.Choose(equals(key.Public, ""), value.None{}, c.Unknown(key.Public), c.Source()))
+	}
 	if key.Path == nil {
 		key.Path = ir.Concat(ir.Text(".ssh/id_"), key.Type)
 	}

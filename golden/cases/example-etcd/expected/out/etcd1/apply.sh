@@ -715,7 +715,7 @@ user_account() {
 	local groups=
 	local group= append= home= system= create_home= "$@"
 	! account_field passwd "$name" 1 || exists=1
-	[ "$check$exists" != 11 ] || groups_exist "$group,$groups" || return
+	{ [ "$check" ] && [ -z "$exists" ]; } || groups_exist "$group,$groups" || return
 	# Each of the options gives way to the argument, if any, that it calls for.
 	for option; do
 		shift
@@ -737,7 +737,7 @@ user_account() {
 }
 
 # groups_exist A,B
-# Foresees what usermod would say.
+# Fails in Ansible's words, where useradd or usermod would in its own.
 groups_exist() {
 	local IFS=, one
 	for one in $1; do

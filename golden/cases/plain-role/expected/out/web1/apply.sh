@@ -204,7 +204,11 @@ apt_change() {
 # Runs it if a rehearsal shows that it has something to do.
 apt_rehearse() {
 	apt_run "$@" -s || return
-	case $message in *"${NL}Inst "* | *"${NL}Conf "* | *"${NL}Remv "* | *"${NL}Purg "* | *"${NL}Del "*) ;; *) return 0 ;; esac
+	case $message in *"${NL}Inst "* | *"${NL}Conf "* | *"${NL}Remv "* | *"${NL}Purg "* | *"${NL}Del "*) ;; *)
+		# For named packages, Ansible would not have run apt-get.
+		return 0
+		;;
+	esac
 	changing || return 0
 	apt_commit "$@"
 }
