@@ -33,9 +33,7 @@ func lowerFile(c *Call) {
 		c.Emit(&ir.Remove{Path: path})
 		path = c.settled("path", path)
 		c.Return("path", c.Unknown(path))
-		if c.Checking != ir.Truth(false) { // The path may still be there.
-			c.describePath(path)
-		}
+		c.describeUnremoved(path)
 		c.stateUnlessDescribed("absent")
 		return
 	}
@@ -89,6 +87,21 @@ func lowerFile(c *Call) {
 	if c.Survivable {
 		c.describeOnFailure(reported, beforeChange, c.steps[described:], state)
 	}
+}
+
+// describeUnremoved describes a path that check mode has left in place. A look at its
+// type fails if the path cannot be reached, so a count of its links comes first.
+func (c *Call) describeUnremoved(path ir.Expr) {
+	if c.Register == "" || c.Checking == ir.Truth(false) {
+		return
+	}
+	links := inspection{call: c, path: path}.probe("found", ir.PathLinks, ir.Int)
+	remains := ir.And(c.Checking, ir.OpIntLess.Of(ir.Number(0), links))
+	first := len(c.steps)
+	c.describePath(path)
+	looks := slices.Clone(c.steps[first:])
+	c.steps = append(c.steps[:first], &ir.If{Cond: remains, Then: looks})
+	c.onlyIf(remains, describedFields...)
 }
 
 // describeOnFailure has the looks at a path come before the change too, since a failure ends the call.

@@ -37,6 +37,9 @@ func (c *Call) backupPath(wanted bool) *ir.Var {
 	return path
 }
 
+// describedFields are those that describePath gives.
+var describedFields = []string{"uid", "gid", "owner", "group", "mode", "size", "state"}
+
 // describePath gives the result the fields that Ansible adds for any path that exists.
 func (c *Call) describePath(path ir.Expr) {
 	if c.Register == "" {

@@ -93,9 +93,9 @@ func (c *Call) describeFile(file ir.File) {
 	}
 	c.onlyIf(file.Replaced, "md5sum")
 	if file.KeepExisting {
-		c.onlyIf(file.Replaced, "checksum", "uid", "gid", "owner", "group", "mode", "size", "state")
+		c.onlyIf(file.Replaced, append([]string{"checksum"}, describedFields...)...)
 	} else {
 		c.Return("path", c.fieldIf(ir.Not(file.Replaced), "path", file.Written))
 	}
-	c.unlessForeseen(file.Replaced, "dest", "checksum", "md5sum", "uid", "gid", "owner", "group", "mode", "size", "state")
+	c.unlessForeseen(file.Replaced, append([]string{"dest", "checksum", "md5sum"}, describedFields...)...)
 }
