@@ -136,7 +136,7 @@ func (w *twins) lessRefused(cases []resultCase, all []reading) (kept []reading) 
 	refused := map[int]bool{}
 	for _, problem := range problems {
 		if problem.Severity == diag.Error && strings.Contains(problem.Message, "rolec does not provide the field") {
-			refused[int(problem.Pos.Line)-2] = true
+			refused[problem.Pos.Line-2] = true
 		}
 	}
 	for i, r := range all {
