@@ -18,7 +18,7 @@ import (
 // fleet is what all hosts share. But for its budget and precedents, it changes only between rounds.
 type fleet struct {
 	Input
-	engine  *templar.Engine
+	engine *templar.Engine
 	// overrides are those that were known when the fleet was made.
 	overrides templar.Overrides
 	// roleAlone says that the plays were made for a role, and come from no playbook.
