@@ -92,7 +92,7 @@ func TestTemplates(t *testing.T) {
 	conform(t, files, answers{"node": {"first": {true, len(tree), tree}, "second": {true, 0, tree}}})
 }
 
-// conform holds apply.sh to the answers under each shell, and the boot formats under that of their usual systems.
+// conform holds apply.sh to the answers under each shell, and the boot script under one.
 func conform(t *testing.T, files map[string][]byte, want answers) {
 	t.Helper()
 	if _, needsRoot := files["needs-root"]; needsRoot && os.Geteuid() != 0 {
@@ -100,11 +100,8 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 	}
 	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
 		conformAs(t, applyScript, sh, files, want)
-		switch sh.Name {
-		case "bash":
-			conformAs(t, ignition, sh, files, want)
-		case "dash":
-			conformAs(t, cloudInit, sh, files, want)
+		if sh.Name == "dash" {
+			conformAs(t, bootConfigs, sh, files, want)
 		}
 	})
 }
@@ -165,7 +162,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	}
 	more, err := shell.Fields(string(files["args"]), nil)
 	must.Succeed(t, err)
-	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.name, "-o", "../out"}
+	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.names, "-o", "../out"}
 	var log bytes.Buffer
 	status := cli.Run(append(args, more...), &log, &log)
 	if _, mayRefuse := files["may-refuse"]; mayRefuse && status == 1 {
@@ -188,7 +185,7 @@ var summary = regexp.MustCompile(`ok=\d+ changed=(\d+) failed=\d+\n$`)
 func apply(t *testing.T, target target, sh testenv.Shell, base, host string) (outcome, string) {
 	t.Helper()
 	state := filepath.Join(base, "state-"+host)
-	files := target.unpack(t, must.Read(t, filepath.Join(base, "out", host, target.file)))
+	files := target.unpack(t, filepath.Join(base, "out", host))
 	if len(files) == 0 { // A boot config for a host with nothing to do
 		return outcome{Success: true}, ""
 	}

@@ -6,10 +6,12 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/coreos/ignition/v2/config/v3_6/types"
+	"github.com/google/go-cmp/cmp"
 	"github.com/vincent-petithory/dataurl"
 	"gopkg.in/yaml.v3"
 
@@ -18,20 +20,29 @@ import (
 
 // target is a kind of output, with a stand-in for what delivers it.
 type target struct {
-	name, file string
-	// unpack returns the files that an output puts in the state folder, script among them.
-	unpack func(t *testing.T, output string) map[string]string
+	// names is the value of --target, and file is one of those that each host then gets.
+	names, file string
+	// unpack returns the files that a host's output puts in the state folder, script among them.
+	unpack func(t *testing.T, folder string) map[string]string
 	script string
 }
 
 var (
 	applyScript = target{"shell", "apply.sh", unpackScript, "apply.sh"}
-	ignition    = target{"ignition", "config.ign", unpackIgnition, "boot.sh"}
-	cloudInit   = target{"cloud-init", "user-data", unpackUserData, "boot.sh"}
+	bootConfigs = target{"ignition,cloud-init", "user-data", unpackBootConfigs, "boot.sh"}
 )
 
-func unpackScript(_ *testing.T, output string) map[string]string {
-	return map[string]string{"apply.sh": output}
+func unpackScript(t *testing.T, folder string) map[string]string {
+	return map[string]string{"apply.sh": must.Read(t, filepath.Join(folder, "apply.sh"))}
+}
+
+// unpackBootConfigs makes sure that both formats carry the same, so that one run speaks for both.
+func unpackBootConfigs(t *testing.T, folder string) map[string]string {
+	files := unpackUserData(t, must.Read(t, filepath.Join(folder, "user-data")))
+	if diff := cmp.Diff(files, unpackIgnition(t, must.Read(t, filepath.Join(folder, "config.ign")))); diff != "" {
+		t.Fatalf("-user-data +config.ign:\n%s", diff)
+	}
+	return files
 }
 
 const stateFolder = "/var/lib/rolec/"
