@@ -114,12 +114,13 @@ func TestApplyRetiresTheBootUnit(t *testing.T) {
 }
 
 func TestRetiringAFinishedBootUnitSparesItsDaemons(t *testing.T) {
-	for group, want := range map[string]string{"/system.slice/rolec-boot.service": "disable daemon-reload", "": "disable daemon-reload stop reset-failed"} {
+	for processes, want := range map[string]string{"42\n": "disable daemon-reload", "": "disable daemon-reload stop reset-failed"} {
 		n := dashNode(t)
 		n.state = n.path("state")
 		n.write("state/booted", "")
 		n.write(node.BootUnitPath, "")
-		n.standIn("systemctl", `if [ "$1" = show ]; then echo `+group+`; else echo "$1" >>log; fi`)
+		n.write("group/cgroup.procs", processes)
+		n.standIn("systemctl", `if [ "$1" = show ]; then echo /../../..`+n.path("group")+`; else echo "$1" >>log; fi`)
 		n.takeOver(program()).want("ok=0 changed=0 failed=0")
 		n.takeOver(program()).want("ok=0 changed=0 failed=0")
 		n.wantLog(want)

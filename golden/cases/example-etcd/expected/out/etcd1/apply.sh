@@ -1853,13 +1853,19 @@ retire_boot_unit() {
 		message=$(systemctl disable "$boot_unit" 2>&1 && rm -f "$boot_session" "$boot_unit_file" 2>&1) || die "cannot remove $boot_unit: $message"
 	fi
 	# Without its file, the unit no longer refuses to stop, and a stop ends all that it runs.
-	# So one that has finished is spared while it has a control group, that is, any daemons.
-	if systemctl daemon-reload 2>/dev/null && { [ ! -e "$state/booted" ] || [ -z "$(systemctl show --property=ControlGroup --value "$boot_unit")" ]; }; then
+	# So one that has finished is spared while it has any daemons.
+	if systemctl daemon-reload 2>/dev/null && { [ ! -e "$state/booted" ] || ! boot_has_daemons; }; then
 		message=$(systemctl stop "$boot_unit" 2>&1) || ! systemctl --quiet is-active "$boot_unit" || die "cannot stop $boot_unit: $message"
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 	fi
 	rm -f "$state/secrets"
 	rm -rf "$state/wanted" "$state/waiting" "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
+}
+
+# The second path is that of cgroup v1.
+boot_has_daemons() {
+	r=$(systemctl show --property=ControlGroup --value "$boot_unit")
+	[ "$r" ] && grep -qs . "/sys/fs/cgroup$r/cgroup.procs" "/sys/fs/cgroup/systemd$r/cgroup.procs"
 }
 
 # Prints what is unfinished, and exits with 1 if anything is.
