@@ -93,9 +93,9 @@ func TestADaemonOutlivesAFailedAttempt(t *testing.T) {
 	expect(t, h, "pgrep -cxf 'sleep 9999'", "1")
 }
 
-// cloudInitStatus waits for cloud-init, and returns its verdict.
+// cloudInitStatus waits for cloud-init, and returns its verdict. The --wait of 22.4 would end at the first error.
 func cloudInitStatus(h *lab.Host) string {
-	return h.Run("cloud-init status --wait | sed -n 's/.*status: //p'")
+	return h.Run("systemctl is-system-running --wait >/dev/null || true; cloud-init status | sed -n 's/^status: //p'")
 }
 
 func TestSnippetsAndRolesBothRun(t *testing.T) {
