@@ -9,7 +9,7 @@ VERSION =
 .PHONY: build install uninstall dist test golden lint bench e2e e2e-full e2e-vm
 
 BUILD = env CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=auto \
-	-ldflags '-s -w -X github.com/rolec/rolec/internal/cli.release=$(VERSION)'
+	-ldflags '-s -w -X github.com/rolec/rolec/internal/app/cli.release=$(VERSION)'
 
 build:
 	$(BUILD) -o bin/rolec ./cmd/rolec

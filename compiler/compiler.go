@@ -22,10 +22,10 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/lockfile"
-	"github.com/rolec/rolec/internal/secrecy"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/lockfile"
+	"github.com/rolec/rolec/internal/shared/secrets"
 	"github.com/rolec/rolec/roles"
 )
 

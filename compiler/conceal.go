@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 func passwordFiles(options Options, input lower.Input) []project.Path {

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/replace"
+	"github.com/rolec/rolec/internal/base/replace"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestCopyOfAFolderLeavesOutADraft(t *testing.T) {
 	dir := writeProject(t, map[string]string{"site.yml": playOf("copy: {src: www/, dest: /www/}"), "www/.own.rolec-notes/page": "kept"})
 	draft, err := replace.NewDraft(filepath.Join(dir, "www", "out"))
-	must.Succeed(t, err)
-	must.Write(t, draft.Path(), "another host's key")
+	testkit.Succeed(t, err)
+	testkit.Write(t, draft.Path(), "another host's key")
 	programs, problems := Compile(Options{Dir: dir, Inventories: []string{"a,"}})
 	if problems.HasErrors() {
 		t.Fatal(problems)

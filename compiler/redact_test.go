@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/filter"
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/describe"
+	"github.com/rolec/rolec/internal/shared/describe"
 )
 
 // sealed passes for a vault until it is opened.

@@ -8,12 +8,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestSoundRolesHaveNoProblems(t *testing.T) {
 	archive, err := txtar.ParseFile("testdata/sound-roles.txtar")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	dir := unpack(t, archive)
 	for _, file := range archive.Files {
 		role, isPlatform := strings.CutSuffix(strings.TrimPrefix(file.Name, "project/"), "/platform")

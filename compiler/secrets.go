@@ -5,8 +5,8 @@ import (
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/lockfile"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/shared/lockfile"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // openSecrets finds the home of a playbook's secrets, and reads its lock.

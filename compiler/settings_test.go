@@ -12,19 +12,19 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // unpack writes an archive's files, makes its folder home the home folder, and returns its folder project.
 func unpack(t *testing.T, archive *txtar.Archive) string {
 	t.Helper()
 	top := t.TempDir()
-	must.Succeed(t, txtar.Write(archive, top))
+	testkit.Succeed(t, txtar.Write(archive, top))
 	t.Setenv("HOME", filepath.Join(top, "home"))
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "ANSIBLE_") {
 			t.Setenv(name, "")
-			must.Succeed(t, os.Unsetenv(name))
+			testkit.Succeed(t, os.Unsetenv(name))
 		}
 	}
 	return filepath.Join(top, "project")
@@ -80,7 +80,7 @@ func TestSettingsAsAnsible(t *testing.T) {
 	}
 	for _, file := range files {
 		archive, err := txtar.ParseFile(file)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		dir := unpack(t, archive)
 		for _, run := range strings.Split("\n"+string(archive.Comment), "\n$ ")[1:] {
 			lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(run), "\n"), func(line string) bool { return line[0] == '#' })

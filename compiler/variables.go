@@ -7,7 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Variable is a variable of a host, as one part of the playbook leaves it.
@@ -56,10 +56,10 @@ func Variables(options Options, host, name string) ([]Variable, diag.List) {
 	slices.SortStableFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 
 	if !slices.Contains(hosts, host) && len(hosts) > 0 {
-		problems.Add(diag.Errorf(diag.Pos{}, "no play is for a host named %q", host).WithHint("%s", spell.Hint(host, hosts, "name a host of the inventory")))
+		problems.Add(diag.Errorf(diag.Pos{}, "no play is for a host named %q", host).WithHint("%s", wording.Hint(host, hosts, "name a host of the inventory")))
 	} else if len(variables) == 0 && name != "" && len(hosts) > 0 {
 		problems.Add(diag.Errorf(diag.Pos{}, "%s has no variable %q", host, name).
-			WithHint("%s", spell.Hint(name, input.Watcher.Names, "leave out the name to see them all")))
+			WithHint("%s", wording.Hint(name, input.Watcher.Names, "leave out the name to see them all")))
 	}
 	return variables, conceal(unquoting(input.Secrets.NoLog(), problems), options).Merged()
 }

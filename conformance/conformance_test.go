@@ -21,9 +21,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"mvdan.cc/sh/v3/shell"
 
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // outcome is what one run did on one host.
@@ -61,7 +60,7 @@ func TestPlays(t *testing.T) {
 			var want answers
 			readJSON(t, filepath.Join(dir, "expected.json"), &want)
 			files := map[string][]byte{}
-			must.Succeed(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
+			testkit.Succeed(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
 				if err == nil && !file.IsDir() {
 					files[name], err = os.ReadFile(filepath.Join(dir, name))
 				}
@@ -98,7 +97,7 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 	if _, needsRoot := files["needs-root"]; needsRoot && os.Geteuid() != 0 {
 		t.Skip("this play becomes another user, which takes root")
 	}
-	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
+	testkit.EachShell(t, func(t *testing.T, sh testkit.Shell) {
 		conformAs(t, applyScript, sh, files, want)
 		if sh.Name == "dash" {
 			conformAs(t, bootConfigs, sh, files, want)
@@ -107,11 +106,11 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 }
 
 // conformAs builds a project and runs it twice. A second boot is that of an image made after the first.
-func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][]byte, want answers) {
+func conformAs(t *testing.T, target target, sh testkit.Shell, files map[string][]byte, want answers) {
 	t.Helper()
 	base := newSandbox(t)
 	if _, needsRoot := files["needs-root"]; needsRoot {
-		must.Succeed(t, os.Chmod(filepath.Dir(base), 0o711))
+		testkit.Succeed(t, os.Chmod(filepath.Dir(base), 0o711))
 	}
 	hosts, refused := build(t, target, base, files)
 	if refused {
@@ -144,8 +143,8 @@ func conformAs(t *testing.T, target target, sh testenv.Shell, files map[string][
 func newSandbox(t *testing.T) string {
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
-	must.Succeed(t, err)
-	must.Succeed(t, os.Mkdir(filepath.Join(base, "root"), 0o755))
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, os.Mkdir(filepath.Join(base, "root"), 0o755))
 	return base
 }
 
@@ -154,14 +153,14 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	t.Helper()
 	project := filepath.Join(base, "case")
 	for name, content := range files { // Written afresh, so that a checkout's modes cannot matter.
-		must.Write(t, filepath.Join(project, name), string(content))
+		testkit.Write(t, filepath.Join(project, name), string(content))
 	}
 	inventory := "hosts.yml"
 	if files["hosts.ini"] != nil {
 		inventory = "hosts.ini"
 	}
 	more, err := shell.Fields(string(files["args"]), nil)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.names, "-o", "../out"}
 	var log bytes.Buffer
 	status := cli.Run(append(args, more...), &log, &log)
@@ -173,7 +172,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 		t.Fatalf("the build failed:\n%s", &log)
 	}
 	scripts, err := filepath.Glob(filepath.Join(base, "out", "*", target.file))
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, script := range scripts {
 		hosts = append(hosts, filepath.Base(filepath.Dir(script)))
 	}
@@ -182,7 +181,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 
 var summary = regexp.MustCompile(`ok=\d+ changed=(\d+) failed=\d+\n$`)
 
-func apply(t *testing.T, target target, sh testenv.Shell, base, host string) (outcome, string) {
+func apply(t *testing.T, target target, sh testkit.Shell, base, host string) (outcome, string) {
 	t.Helper()
 	state := filepath.Join(base, "state-"+host)
 	files := target.unpack(t, filepath.Join(base, "out", host))
@@ -190,7 +189,7 @@ func apply(t *testing.T, target target, sh testenv.Shell, base, host string) (ou
 		return outcome{Success: true}, ""
 	}
 	for name, content := range files {
-		must.Write(t, filepath.Join(state, name), content)
+		testkit.Write(t, filepath.Join(state, name), content)
 	}
 	command := exec.Command(sh.Argv[0], append(slices.Clone(sh.Argv[1:]), filepath.Join(state, target.script))...)
 	command.Dir = base
@@ -208,7 +207,7 @@ func apply(t *testing.T, target target, sh testenv.Shell, base, host string) (ou
 func tree(t *testing.T, root, host string, all answers) map[string]entry {
 	t.Helper()
 	found := map[string]entry{}
-	must.Succeed(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+	testkit.Succeed(t, filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		name := strings.TrimPrefix(path, root+"/")
 		if top, _, _ := strings.Cut(name, "/"); err != nil || path == root || top != host && all[top] != nil {
 			return err
@@ -259,6 +258,6 @@ func escapeInvalid(content []byte) string {
 func readJSON[T any](t *testing.T, path string, into *T) {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	must.Succeed(t, err)
-	must.Succeed(t, json.Unmarshal(content, into))
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, json.Unmarshal(content, into))
 }

@@ -17,8 +17,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var recordDownloads = flag.Bool("record-downloads", false, "first rewrite the answers of TestDownloads with ansible-playbook")
@@ -28,18 +27,18 @@ const downloadsPlay = "testdata/downloads"
 
 func TestDownloads(t *testing.T) {
 	t.Parallel()
-	testenv.Need(t, "curl")
+	testkit.Need(t, "curl")
 	server := httptest.NewServer(downloads())
 	t.Cleanup(server.Close)
 	files := map[string][]byte{"args": []byte("-e server=" + server.URL)}
 	for _, name := range []string{"site.yml", "hosts.ini"} {
 		content, err := os.ReadFile(filepath.Join(downloadsPlay, name))
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		files[name] = content
 	}
 	recorded := filepath.Join(downloadsPlay, "expected.json")
 	if *recordDownloads {
-		must.Succeed(t, os.WriteFile(recorded, askAnsible(t, files), 0o644))
+		testkit.Succeed(t, os.WriteFile(recorded, askAnsible(t, files), 0o644))
 	}
 	var want answers
 	readJSON(t, recorded, &want)
@@ -54,12 +53,12 @@ func askAnsible(t *testing.T, files map[string][]byte) []byte {
 		suite["plays/play/"+name] = &fstest.MapFile{Data: content}
 	}
 	dir := t.TempDir()
-	must.Succeed(t, os.CopyFS(dir, suite))
+	testkit.Succeed(t, os.CopyFS(dir, suite))
 	if output, err := exec.Command("python3", "conform", "record", dir).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s\n%s", err, output, listing(files))
 	}
 	recorded, err := os.ReadFile(filepath.Join(dir, "plays/play/expected.json"))
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return recorded
 }
 

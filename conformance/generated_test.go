@@ -14,8 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var (
@@ -28,7 +27,7 @@ var (
 // TestGenerated runs each play once. After a failure, a second run would differ on purpose: rolec still owes the handlers.
 func TestGenerated(t *testing.T) {
 	t.Parallel()
-	dash := testenv.Shell{Name: "dash", Argv: []string{testenv.Need(t, "dash")}}
+	dash := testkit.Shell{Name: "dash", Argv: []string{testkit.Need(t, "dash")}}
 	var refused atomic.Uint64
 	t.Cleanup(func() {
 		t.Logf("%d of %d plays were refused", refused.Load(), *generatedPlays)
@@ -59,10 +58,10 @@ func answerTo(t *testing.T, files map[string][]byte) (want answers) {
 	t.Helper()
 	path := filepath.Join(*answersFolder, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(listing(files)))))
 	if _, err := os.Stat(path); err != nil && *recordGenerated {
-		must.Succeed(t, json.Unmarshal(askAnsible(t, marked(files, "once")), &want))
+		testkit.Succeed(t, json.Unmarshal(askAnsible(t, marked(files, "once")), &want))
 		compact, err := json.Marshal(want)
-		must.Succeed(t, err)
-		must.Write(t, path, string(compact)+"\n")
+		testkit.Succeed(t, err)
+		testkit.Write(t, path, string(compact)+"\n")
 	}
 	readJSON(t, path, &want)
 	return want

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // generator writes a random project that crosses keywords, omit, blocks, loops, includes, handlers, errors and check mode.
@@ -60,7 +60,7 @@ func generate(seed uint64) map[string][]byte {
 	return g.files
 }
 
-func (g *generator) pick(templates ...string) string { return testenv.Expand(g.random, templates...) }
+func (g *generator) pick(templates ...string) string { return testkit.Expand(g.random, templates...) }
 func (g *generator) chance(percent int) bool         { return g.random.IntN(100) < percent }
 
 // some returns about one of the keywords for each hundred percent.

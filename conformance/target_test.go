@@ -15,7 +15,7 @@ import (
 	"github.com/vincent-petithory/dataurl"
 	"gopkg.in/yaml.v3"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // target is a kind of output, with a stand-in for what delivers it.
@@ -33,13 +33,13 @@ var (
 )
 
 func unpackScript(t *testing.T, folder string) map[string]string {
-	return map[string]string{"apply.sh": must.Read(t, filepath.Join(folder, "apply.sh"))}
+	return map[string]string{"apply.sh": testkit.Read(t, filepath.Join(folder, "apply.sh"))}
 }
 
 // unpackBootConfigs makes sure that both formats carry the same, so that one run speaks for both.
 func unpackBootConfigs(t *testing.T, folder string) map[string]string {
-	files := unpackUserData(t, must.Read(t, filepath.Join(folder, "user-data")))
-	if diff := cmp.Diff(files, unpackIgnition(t, must.Read(t, filepath.Join(folder, "config.ign")))); diff != "" {
+	files := unpackUserData(t, testkit.Read(t, filepath.Join(folder, "user-data")))
+	if diff := cmp.Diff(files, unpackIgnition(t, testkit.Read(t, filepath.Join(folder, "config.ign")))); diff != "" {
 		t.Fatalf("-user-data +config.ign:\n%s", diff)
 	}
 	return files
@@ -49,11 +49,11 @@ const stateFolder = "/var/lib/rolec/"
 
 func unpackIgnition(t *testing.T, output string) map[string]string {
 	var config types.Config
-	must.Succeed(t, json.Unmarshal([]byte(output), &config))
+	testkit.Succeed(t, json.Unmarshal([]byte(output), &config))
 	files := map[string]string{}
 	for _, file := range config.Storage.Files {
 		url, err := dataurl.DecodeString(*file.Contents.Source)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		if compression := file.Contents.Compression; compression != nil && *compression == "gzip" {
 			url.Data = gunzip(t, url.Data)
 		}
@@ -68,14 +68,14 @@ func unpackUserData(t *testing.T, output string) map[string]string {
 	var config struct {
 		Files []struct{ Path, Encoding, Content string } `yaml:"write_files"`
 	}
-	must.Succeed(t, yaml.Unmarshal([]byte(output), &config))
+	testkit.Succeed(t, yaml.Unmarshal([]byte(output), &config))
 	files := map[string]string{}
 	for _, file := range config.Files {
 		content := []byte(file.Content)
 		if strings.HasSuffix(file.Encoding, "b64") {
 			var err error
 			content, err = base64.StdEncoding.DecodeString(file.Content)
-			must.Succeed(t, err)
+			testkit.Succeed(t, err)
 		}
 		if strings.HasPrefix(file.Encoding, "gz") {
 			content = gunzip(t, content)
@@ -89,8 +89,8 @@ func unpackUserData(t *testing.T, output string) map[string]string {
 
 func gunzip(t *testing.T, compressed []byte) []byte {
 	reader, err := gzip.NewReader(bytes.NewReader(compressed))
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	content, err := io.ReadAll(reader)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return content
 }

@@ -13,9 +13,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	// Without this, "go test" would keep a cached result after rolec has changed.
-	_ "github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	_ "github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // walks has the pages whose commands are run. For each it lists, by their first
@@ -56,7 +55,7 @@ func newPath(t *testing.T) string {
 		t.Fatalf("%v\n%s", err, log)
 	}
 	for _, program := range []string{"cat", "git", "ls"} {
-		must.Succeed(t, os.Symlink(testenv.Need(t, program), filepath.Join(dir, program)))
+		testkit.Succeed(t, os.Symlink(testkit.Need(t, program), filepath.Join(dir, program)))
 	}
 	return dir
 }
@@ -102,7 +101,7 @@ func (r *reader) follow(b block) {
 // split returns the commands of a script, without their comments.
 func (r *reader) split(script string) (commands []string) {
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), "")
-	must.Succeed(r.T, err)
+	testkit.Succeed(r.T, err)
 	for _, statement := range file.Stmts {
 		commands = append(commands, script[statement.Pos().Offset():statement.End().Offset()])
 	}
@@ -140,7 +139,7 @@ func (r *reader) run(command, shown string) {
 func (r *reader) rehearse(command string) {
 	switch words := strings.Fields(command); words[0] {
 	case "make":
-		dryRun := exec.Command(testenv.Need(r.T, "make"), append([]string{"-n", "-C", ".."}, words[1:]...)...)
+		dryRun := exec.Command(testkit.Need(r.T, "make"), append([]string{"-n", "-C", ".."}, words[1:]...)...)
 		if log, err := dryRun.CombinedOutput(); err != nil {
 			r.Errorf("%s: %v\n%s", command, err, log)
 		}
@@ -152,8 +151,8 @@ func (r *reader) rehearse(command string) {
 // write saves a file that names itself in a comment on its first line.
 func (r *reader) write(file string) {
 	path, _ := r.named(file)
-	must.Succeed(r.T, os.MkdirAll(filepath.Dir(path), 0o755))
-	must.Succeed(r.T, os.WriteFile(path, []byte(file), 0o644))
+	testkit.Succeed(r.T, os.MkdirAll(filepath.Dir(path), 0o755))
+	testkit.Succeed(r.T, os.WriteFile(path, []byte(file), 0o644))
 }
 
 func (r *reader) named(file string) (path, rest string) {
@@ -184,7 +183,7 @@ func (r *reader) compileColumns(columns string) {
 	for _, file := range paragraphs(right.String()) {
 		path, excerpt := r.named(file)
 		output, err := os.ReadFile(path)
-		must.Succeed(r.T, err)
+		testkit.Succeed(r.T, err)
 		if !fits(indentation.ReplaceAllString(string(output), ""), "...\n"+indentation.ReplaceAllString(excerpt, "")+"...\n") {
 			r.Errorf("%s lacks:\n%s\nIt is:\n%s", filepath.Base(path), excerpt, output)
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestLinksResolve(t *testing.T) {
@@ -25,7 +25,7 @@ func TestLinksResolve(t *testing.T) {
 	for name, from := range pages {
 		for _, link := range from.links {
 			to, err := url.Parse(link)
-			must.Succeed(t, err)
+			testkit.Succeed(t, err)
 			if to.IsAbs() {
 				continue
 			}
@@ -54,7 +54,7 @@ func TestIndexHasEveryPage(t *testing.T) {
 
 func manual(t *testing.T) []string {
 	names, err := filepath.Glob("*.md")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return names
 }
 
@@ -72,9 +72,9 @@ var notInAnchor = regexp.MustCompile(`[^\pL\pN_ -]`)
 
 func readPage(t *testing.T, name string) (p page) {
 	source, err := os.ReadFile(name)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
-	must.Succeed(t, ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	testkit.Succeed(t, ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}

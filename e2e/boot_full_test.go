@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // A new libc makes every process outdated, the boot script among them.
@@ -15,7 +15,7 @@ func TestNeedrestartSparesOnlyTheBoot(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
 	h := l.Host("node", 11)
-	h.WriteFile("/run/debs.tar", must.Read(t, filepath.Join(l.Debs("needrestart"), "..", "debs.tar")), 0o600)
+	h.WriteFile("/run/debs.tar", testkit.Read(t, filepath.Join(l.Debs("needrestart"), "..", "debs.tar")), 0o600)
 	h.Run("mkdir /run/debs; tar -xf /run/debs.tar -C /run/debs; dpkg -i /run/debs/*.deb")
 	ignition.configure(lab.Build(t, traps, "upheaval.yml", listVar(t, "upheavals",
 		"libc=$(realpath /usr/lib/*/libc.so.6); cp -p $libc $libc.new; mv $libc.new $libc",

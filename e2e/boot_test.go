@@ -7,13 +7,13 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // listVar returns the flag that sets a variable to a list of strings.
 func listVar(t *testing.T, name string, items ...string) string {
 	text, err := json.Marshal(map[string][]string{name: items})
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return "--extra-vars=" + string(text)
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestKubernetesFromBundle(t *testing.T) {
@@ -20,7 +20,7 @@ func TestKubernetesFromBundle(t *testing.T) {
 	cp, worker := hosts[0], hosts[1]
 	k.saveVars()
 	_, err := k.Rolec(append([]string{"fetch", "-C", k.dir}, k.downloads.Mirrors()...)...)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	k.StopServer()
 
 	pack := func() string {
@@ -68,7 +68,7 @@ func TestImageForAUnitFromBundle(t *testing.T) {
 	fetch := func(flags ...string) string {
 		k.saveVars()
 		out, err := k.Rolec(slices.Concat([]string{"fetch", "-C", k.dir}, flags)...)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		return out
 	}
 	fetch(mirrors...)

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // bundleMedium is where a host has its bundle, as on a stick that nothing can be run from or written to.
@@ -25,8 +25,8 @@ func packBundle(t *testing.T, l *lab.Lab, project string, args ...string) string
 	t.Helper()
 	name := filepath.Join(t.TempDir(), "bundle.tar.gz")
 	_, err := l.Rolec(append([]string{"bundle", "--strict", "-C", project, "-o", name}, args...)...)
-	must.Succeed(t, err)
-	return must.Read(t, name)
+	testkit.Succeed(t, err)
+	return testkit.Read(t, name)
 }
 
 func mountBundle(h *lab.Host, archive string) {
@@ -67,25 +67,25 @@ func expectBundleRefused(t *testing.T, h *lab.Host, reasons ...string) {
 func TestBundle(t *testing.T) {
 	t.Parallel()
 	l, project, served := lab.New(t), t.TempDir(), t.TempDir()
-	must.Succeed(t, os.CopyFS(project, os.DirFS("testdata/bundle")))
+	testkit.Succeed(t, os.CopyFS(project, os.DirFS("testdata/bundle")))
 	for revision := 1; revision <= 2; revision++ {
 		number := strconv.Itoa(revision)
-		must.Succeed(t, os.WriteFile(filepath.Join(served, "tool-"+number), []byte("#!/bin/sh\necho "+number+"\n"), 0o644))
+		testkit.Succeed(t, os.WriteFile(filepath.Join(served, "tool-"+number), []byte("#!/bin/sh\necho "+number+"\n"), 0o644))
 	}
-	must.Succeed(t, os.WriteFile(filepath.Join(served, "data"), make([]byte, 1<<20), 0o644))
-	must.Succeed(t, exec.Command("tar", "-C", served, "-cf", filepath.Join(served, "data.tar"), "data").Run())
+	testkit.Succeed(t, os.WriteFile(filepath.Join(served, "data"), make([]byte, 1<<20), 0o644))
+	testkit.Succeed(t, exec.Command("tar", "-C", served, "-cf", filepath.Join(served, "data.tar"), "data").Run())
 	server := l.Serve("files", served)
 	revision := func(n string) []string {
 		return []string{"-i", "node1,", "-e", "server=" + server + " revision=" + n, "-e", `{"rolec_preinstalled_packages": ["curl"]}`}
 	}
 	for _, n := range []string{"1", "2"} {
 		_, err := l.Rolec(append([]string{"fetch", "-C", project}, revision(n)...)...)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 	}
 	debs, incomplete := l.Debs("iptables", "nftables", "haproxy"), t.TempDir()
 	alone, err := filepath.Glob(debs + "/iptables_*.deb")
-	must.Succeed(t, err)
-	must.Succeed(t, exec.Command("cp", append(alone, incomplete)...).Run())
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, exec.Command("cp", append(alone, incomplete)...).Run())
 	online := lab.Build(t, project, revision("1")...).File("node1", "apply.sh")
 
 	h := l.Host("node1", 11)

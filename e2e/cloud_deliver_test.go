@@ -13,14 +13,14 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // A listed host and a machine of a group get a CA's key over sshd, which one of them starts late.
 func TestDeliver(t *testing.T) {
 	each(t, bootFormats, func(t *testing.T, format target) {
 		l, project := lab.New(t), t.TempDir()
-		must.Succeed(t, os.CopyFS(project, os.DirFS(cloudProject)))
+		testkit.Succeed(t, os.CopyFS(project, os.DirFS(cloudProject)))
 		flags := []string{"authority.yml", "-e", "rolec_provider=aws rolec_cidr=192.168.122.0/24"}
 		a, unlisted := l.Host("a", 11), l.Host("unlisted", 77)
 		format.load(a, lab.Build(t, project, flags...).File("a", format.file))
@@ -30,20 +30,20 @@ func TestDeliver(t *testing.T) {
 		connection, err := json.Marshal(map[string]string{
 			"ansible_user": access.User, "ansible_ssh_private_key_file": access.Key, "ansible_ssh_common_args": "-F " + access.Config,
 		})
-		must.Succeed(t, err)
-		key := strings.TrimSpace(must.Read(t, project, "secrets", "web", "ca.key"))
+		testkit.Succeed(t, err)
+		key := strings.TrimSpace(testkit.Read(t, project, "secrets", "web", "ca.key"))
 		keyLine := strings.Split(key, "\n")[1]
 
 		deliver := func(args ...string) (printed func() string, end func(status int, mentions ...string)) {
 			log, err := os.Create(filepath.Join(t.TempDir(), "log"))
-			must.Succeed(t, err)
+			testkit.Succeed(t, err)
 			defer log.Close()
 			self, err := os.Executable()
-			must.Succeed(t, err)
+			testkit.Succeed(t, err)
 			cmd := exec.Command(self, slices.Concat([]string{"deliver", "-C", project, "--timeout=3m", "-e", string(connection)}, flags, args)...)
 			cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), asRolec+"=1"), log, log
 			l.StartOnBridge(cmd)
-			printed = func() string { return must.Read(t, log.Name()) }
+			printed = func() string { return testkit.Read(t, log.Name()) }
 			return printed, func(status int, mentions ...string) {
 				t.Helper()
 				if err := cmd.Wait(); cmd.ProcessState.ExitCode() != status {
@@ -72,7 +72,7 @@ func TestDeliver(t *testing.T) {
 		a.Run("systemctl start ssh")
 		end(0, "waiting: the host cannot be reached", "a     accepted")
 
-		must.Write(t, filepath.Join(filepath.Dir(access.Config), "known_hosts"), "")
+		testkit.Write(t, filepath.Join(filepath.Dir(access.Config), "known_hosts"), "")
 		expectDelivery("--group workers --to "+unlisted.Address, 1, "the host key is not the one in known_hosts")
 		unlisted.Run(holdsNoKey)
 		expectDelivery("--group workers --accept-new-host-keys --to "+unlisted.Address, 0, unlisted.Address+"  accepted")

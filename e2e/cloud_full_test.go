@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const (
@@ -26,10 +26,10 @@ const (
 func projectWithSecrets(t *testing.T) string {
 	t.Helper()
 	project := t.TempDir()
-	must.Succeed(t, os.CopyFS(project, os.DirFS(cloudProject)))
-	must.Succeed(t, os.Mkdir(filepath.Join(project, "secrets"), 0o700))
-	must.Succeed(t, os.WriteFile(filepath.Join(project, "secrets", "password"), []byte(cloudPassword), 0o600))
-	must.Succeed(t, os.WriteFile(filepath.Join(project, "secrets", "binary"), []byte("\x00\xff\n\n"), 0o600))
+	testkit.Succeed(t, os.CopyFS(project, os.DirFS(cloudProject)))
+	testkit.Succeed(t, os.Mkdir(filepath.Join(project, "secrets"), 0o700))
+	testkit.Succeed(t, os.WriteFile(filepath.Join(project, "secrets", "password"), []byte(cloudPassword), 0o600))
+	testkit.Succeed(t, os.WriteFile(filepath.Join(project, "secrets", "binary"), []byte("\x00\xff\n\n"), 0o600))
 	return project
 }
 
@@ -136,9 +136,9 @@ func TestConfigsThatAreSqueezedForAProvider(t *testing.T) {
 		for i := range map[string]int{ignition.name: 150, cloudInit.name: 290}[format.name] {
 			fmt.Fprintf(&noise, "%x\n", sha256.Sum256(fmt.Append(nil, i)))
 		}
-		must.Succeed(t, os.WriteFile(filepath.Join(project, "noise"), []byte(noise.String()), 0o644))
+		testkit.Succeed(t, os.WriteFile(filepath.Join(project, "noise"), []byte(noise.String()), 0o644))
 		playbook := "- import_playbook: site.yml\n- hosts: all\n  tasks:\n    - copy: {src: noise, dest: '/etc/noise{{ item }}.txt'}\n      loop: [1, 2, 3]\n"
-		must.Succeed(t, os.WriteFile(filepath.Join(project, "large.yml"), []byte(playbook), 0o644))
+		testkit.Succeed(t, os.WriteFile(filepath.Join(project, "large.yml"), []byte(playbook), 0o644))
 		config := lab.Build(t, project, "large.yml", "--target="+format.name, "-e", "rolec_provider=aws").File("a", format.file)
 		if strings.Contains(config, "/etc/noise") || strings.HasPrefix(config, "\x1f\x8b") != (format.name == cloudInit.name) {
 			t.Fatalf("this is not the form that the test is for:\n%q", config)
@@ -166,7 +166,7 @@ func TestSeedDisc(t *testing.T) {
 		unpack := exec.Command(filepath.Join(l.Provide("conda", "libarchive"), "bin", "bsdtar"), "-xOf", "-", name)
 		unpack.Stdin = strings.NewReader(disc)
 		content, err := unpack.Output()
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		h.WriteFile("/var/lib/cloud/seed/nocloud/"+name, string(content), 0o600)
 	}
 	lab.Boot(h)

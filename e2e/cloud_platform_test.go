@@ -8,16 +8,16 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // The host is Debian with Oracle Linux's release files, whose ID_LIKE does not name RHEL.
 func TestOracleLinuxIsEnterpriseLinux(t *testing.T) {
 	t.Parallel()
 	l, project := lab.New(t), t.TempDir()
-	must.Write(t, filepath.Join(project, "ansible.cfg"), "[defaults]\ninventory = hosts.ini\n")
-	must.Write(t, filepath.Join(project, "hosts.ini"), "a\n")
-	must.Write(t, filepath.Join(project, "site.yml"), `
+	testkit.Write(t, filepath.Join(project, "ansible.cfg"), "[defaults]\ninventory = hosts.ini\n")
+	testkit.Write(t, filepath.Join(project, "hosts.ini"), "a\n")
+	testkit.Write(t, filepath.Join(project, "site.yml"), `
 - hosts: all
   tasks:
     - copy:

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const cloudProject = "testdata/cloud"
@@ -42,7 +42,7 @@ func TestStubOfAGroup(t *testing.T) {
 		if cli.Run(args, &log, &log) != 0 {
 			t.Fatal(&log)
 		}
-		stub := must.Read(t, out, "workers", format.file)
+		stub := testkit.Read(t, out, "workers", format.file)
 
 		h := l.Host("unlisted", 77)
 		if format.name == ignition.name {
@@ -62,7 +62,7 @@ func TestStubOfAGroup(t *testing.T) {
 		awaitBootUnit(h)
 		expect(t, h, "cat /etc/identity", "unlisted 192.168.122.77")
 		expect(t, h, "cat /etc/from-snippet", "snippet")
-		if recap := h.Apply(must.Read(t, out, "workers", shell.file)); recap.Changed != 0 {
+		if recap := h.Apply(testkit.Read(t, out, "workers", shell.file)); recap.Changed != 0 {
 			t.Errorf("apply.sh changed something after the boot:\n%s", recap.Log)
 		}
 	})

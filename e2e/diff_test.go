@@ -16,9 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/review"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/app/review"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestDiffNamesExactlyTheUnitsThatRestart(t *testing.T) {
@@ -54,10 +54,10 @@ func TestDiffNamesExactlyTheUnitsThatRestart(t *testing.T) {
 func revised(t *testing.T, project, setting string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "project")
-	must.Succeed(t, os.CopyFS(dir, os.DirFS(project)))
+	testkit.Succeed(t, os.CopyFS(dir, os.DirFS(project)))
 	name, _, _ := strings.Cut(setting, ":")
-	lines := slices.DeleteFunc(strings.Split(must.Read(t, dir, "group_vars/all.yml"), "\n"), func(line string) bool { return strings.HasPrefix(line, name+":") })
-	must.Succeed(t, os.WriteFile(filepath.Join(dir, "group_vars/all.yml"), []byte(strings.Join(append(lines, setting), "\n")), 0o644))
+	lines := slices.DeleteFunc(strings.Split(testkit.Read(t, dir, "group_vars/all.yml"), "\n"), func(line string) bool { return strings.HasPrefix(line, name+":") })
+	testkit.Succeed(t, os.WriteFile(filepath.Join(dir, "group_vars/all.yml"), []byte(strings.Join(append(lines, setting), "\n")), 0o644))
 	return dir
 }
 
@@ -69,7 +69,7 @@ func predictedRestarts(t *testing.T, old, new string) (names []string) {
 		t.Fatal(&stderr)
 	}
 	var report review.Report
-	must.Succeed(t, json.Unmarshal([]byte(stdout.String()), &report))
+	testkit.Succeed(t, json.Unmarshal([]byte(stdout.String()), &report))
 	for _, unit := range report.Units {
 		if unit.May || unit.Action != "restart" {
 			t.Errorf("not a certain restart: %+v", unit)

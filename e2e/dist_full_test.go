@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestDist(t *testing.T) {
@@ -63,7 +63,7 @@ func TestDist(t *testing.T) {
 
 func expectStatic(t *testing.T, program, arch string) {
 	file, err := elf.Open(program)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	defer file.Close()
 	dynamic := slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC })
 	if dynamic || file.Machine != map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}[arch] {
@@ -74,10 +74,10 @@ func expectStatic(t *testing.T, program, arch string) {
 // expectMachO allows the libraries of macOS itself, which has no static programs.
 func expectMachO(t *testing.T, program, arch string) {
 	file, err := macho.Open(program)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	defer file.Close()
 	libraries, err := file.ImportedLibraries()
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	foreign := slices.ContainsFunc(libraries, func(name string) bool {
 		return !strings.HasPrefix(name, "/usr/lib/") && !strings.HasPrefix(name, "/System/Library/")
 	})
@@ -89,8 +89,8 @@ func expectMachO(t *testing.T, program, arch string) {
 // expectNotices looks for the licence of each module that the program itself says that it has.
 func expectNotices(t *testing.T, dir string) {
 	info, err := buildinfo.ReadFile(filepath.Join(dir, "rolec"))
-	must.Succeed(t, err)
-	notices, titles := must.Read(t, filepath.Join(dir, "THIRD-PARTY-NOTICES")), []string{info.GoVersion}
+	testkit.Succeed(t, err)
+	notices, titles := testkit.Read(t, filepath.Join(dir, "THIRD-PARTY-NOTICES")), []string{info.GoVersion}
 	for _, module := range info.Deps {
 		titles = append(titles, module.Path+"@"+module.Version)
 	}

@@ -18,8 +18,8 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -46,7 +46,7 @@ func newExample(t *testing.T) *example {
 }
 
 func openExample(t *testing.T, name string, groups ...string) *example {
-	e := &example{Lab: lab.New(t), t: t, dir: must.Copy(t, examples.FS, name), groups: groups, vars: map[string]any{"network_dns": ""}}
+	e := &example{Lab: lab.New(t), t: t, dir: testkit.Copy(t, examples.FS, name), groups: groups, vars: map[string]any{"network_dns": ""}}
 	e.offer("etcd", e.Provide("etcd", e.roleDefault("etcd", "etcd_version")))
 	e.offer("skydns", e.Provide("coredns", e.roleDefault("skydns", "skydns_coredns_version")))
 	return e
@@ -55,27 +55,27 @@ func openExample(t *testing.T, name string, groups ...string) *example {
 // secretsOf returns a copy of an example that has its secrets. Hosts can end in
 // equal states only if their projects adopt the same.
 func secretsOf(t *testing.T, name string) (dir string) {
-	dir = must.Copy(t, examples.FS, name)
+	dir = testkit.Copy(t, examples.FS, name)
 	lab.Build(t, dir)
 	return dir
 }
 
 func (e *example) adoptSecrets(dir string) {
-	must.Succeed(e.t, exec.Command("cp", "-a", filepath.Join(dir, "secrets"), filepath.Join(dir, "rolec.lock"), e.dir).Run())
+	testkit.Succeed(e.t, exec.Command("cp", "-a", filepath.Join(dir, "secrets"), filepath.Join(dir, "rolec.lock"), e.dir).Run())
 }
 
 func (e *example) roleDefault(role, name string) string {
 	text, err := roles.FS.ReadFile(role + "/defaults/main.yml")
-	must.Succeed(e.t, err)
+	testkit.Succeed(e.t, err)
 	var defaults map[string]yaml.Node
-	must.Succeed(e.t, yaml.Unmarshal(text, &defaults))
+	testkit.Succeed(e.t, yaml.Unmarshal(text, &defaults))
 	return defaults[name].Value
 }
 
 // offer points a role at the release that a recipe built.
 func (e *example) offer(role, built string) {
 	release := filepath.Join(built, "release.tar.gz")
-	digest := sha256.Sum256([]byte(must.Read(e.t, release)))
+	digest := sha256.Sum256([]byte(testkit.Read(e.t, release)))
 	e.vars[role+"_checksum"] = fmt.Sprintf("sha256:%x", digest)
 	e.vars[role+"_url"] = e.Handle(fmt.Sprintf("%x", digest), func(w http.ResponseWriter, r *http.Request) {
 		e.downloads.Add(1)
@@ -111,12 +111,12 @@ func (e *example) machine(target target, name string, number int) *lab.Host {
 // cluster adds the three members, each with a Consul agent.
 func (e *example) cluster(target target) (hosts []*lab.Host) {
 	e.vars["etcd_consul_enabled"] = true
-	consul := must.Read(e.t, e.Provide("conda", "consul=1.7.3"), "bin/consul")
+	consul := testkit.Read(e.t, e.Provide("conda", "consul=1.7.3"), "bin/consul")
 	for n := 1; n <= 3; n++ {
 		h := e.member(target, n)
 		h.WriteFile("/usr/local/bin/consul", consul, 0o755)
-		h.WriteFile("/etc/consul.d/agent.json", must.Read(e.t, "testdata/consul/agent.json"), 0o644)
-		h.WriteFile("/etc/systemd/system/consul.service", must.Read(e.t, "testdata/consul/consul.service"), 0o644)
+		h.WriteFile("/etc/consul.d/agent.json", testkit.Read(e.t, "testdata/consul/agent.json"), 0o644)
+		h.WriteFile("/etc/systemd/system/consul.service", testkit.Read(e.t, "testdata/consul/consul.service"), 0o644)
 		h.Run("systemctl enable consul")
 		hosts = append(hosts, h)
 	}
@@ -125,14 +125,14 @@ func (e *example) cluster(target target) (hosts []*lab.Host) {
 
 func (e *example) saveVars() {
 	text, err := json.Marshal(e.vars)
-	must.Succeed(e.t, err)
+	testkit.Succeed(e.t, err)
 	for _, group := range e.groups {
 		e.write("group_vars/"+group+".json", string(text))
 	}
 }
 
 func (e *example) write(name, content string) {
-	must.Succeed(e.t, os.WriteFile(filepath.Join(e.dir, name), []byte(content), 0o644))
+	testkit.Succeed(e.t, os.WriteFile(filepath.Join(e.dir, name), []byte(content), 0o644))
 }
 
 func (e *example) build() lab.Output {
@@ -157,7 +157,7 @@ func (e *example) ansible(args ...string) lab.Recap {
 	e.t.Helper()
 	e.saveVars()
 	copied := filepath.Join(e.dir, "roles")
-	must.Succeed(e.t, os.CopyFS(copied, roles.FS))
+	testkit.Succeed(e.t, os.CopyFS(copied, roles.FS))
 	defer os.RemoveAll(copied)
 	return e.Ansible(e.dir, append(args, "site.yml")...)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const factsProject = "testdata/facts"
@@ -28,7 +28,7 @@ func TestFacts(t *testing.T) {
 		t.Errorf("a host with no default route must fail, and say why:\n%s", run.Log)
 	}
 
-	h.Run(must.Read(t, factsProject, "network.sh"))
+	h.Run(testkit.Read(t, factsProject, "network.sh"))
 	// Ansible lists interfaces in no fixed order.
 	const collect = "sort /run/facts; rm /run/facts"
 	l.Ansible(factsProject, "--limit=a", "facts.yml")
@@ -51,10 +51,10 @@ func TestMachineSettings(t *testing.T) {
 	ansible, rolec := l.Host("a", 11), l.Host("b", 12)
 	lab.Boot(ansible, rolec)
 	standIns, err := os.ReadDir(factsProject + "/stand-ins")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, h := range []*lab.Host{ansible, rolec} {
 		for _, file := range standIns {
-			h.WriteFile("/usr/local/sbin/"+file.Name(), must.Read(t, factsProject, "stand-ins", file.Name()), 0o755)
+			h.WriteFile("/usr/local/sbin/"+file.Name(), testkit.Read(t, factsProject, "stand-ins", file.Name()), 0o755)
 		}
 		h.Run("install.sh")
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // folder is a place on this machine in which to run shell commands.
@@ -47,8 +47,8 @@ func TestInstall(t *testing.T) {
 	t.Parallel()
 	clone, scratch := newClone(t), t.TempDir()
 	names, err := fs.Glob(examples.FS, "*")
-	must.Succeed(t, err)
-	allExamples, buildExamples := strings.Join(names, "\n"), must.Read(t, "testdata/examples.sh")
+	testkit.Succeed(t, err)
+	allExamples, buildExamples := strings.Join(names, "\n"), testkit.Read(t, "testdata/examples.sh")
 
 	prefix := folder{t, filepath.Join(scratch, "a prefix")}
 	clone.run(`make install PREFIX="$1"`, prefix.dir)

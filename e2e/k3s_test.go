@@ -15,8 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const (
@@ -42,12 +42,12 @@ func newK3sExample(t *testing.T) *k3sExample {
 }
 
 func (e *k3sExample) token() string {
-	return strings.TrimSpace(must.Read(e.t, e.dir, "secrets/k3s/token"))
+	return strings.TrimSpace(testkit.Read(e.t, e.dir, "secrets/k3s/token"))
 }
 
 // release points the role at a version of the stand-in, and returns that.
 func (e *k3sExample) release(version string) string {
-	program := strings.Replace(must.Read(e.t, "testdata/k3s/k3s.py"), "@VERSION@", version, 1)
+	program := strings.Replace(testkit.Read(e.t, "testdata/k3s/k3s.py"), "@VERSION@", version, 1)
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(program)))
 	e.vars["k3s_agent_version"], e.vars["k3s_agent_checksum"] = version, "sha256:"+digest
 	e.vars["k3s_agent_url"] = e.Handle(digest, func(w http.ResponseWriter, _ *http.Request) {
@@ -71,14 +71,14 @@ func (e *k3sExample) groupFile(name string) string {
 	if cli.Run([]string{"build", "-C", e.dir, "--strict", "--group=workers"}, &log, &log) != 0 {
 		e.t.Fatal(&log)
 	}
-	return must.Read(e.t, filepath.Join(e.dir, "out/workers", name))
+	return testkit.Read(e.t, filepath.Join(e.dir, "out/workers", name))
 }
 
 // expectNode checks what the server last heard from a host, besides its name and address.
 func (e *k3sExample) expectNode(h *lab.Host, want map[string]any) {
 	e.t.Helper()
 	var got map[string]any
-	must.Succeed(e.t, json.Unmarshal([]byte(e.server.ReadFile("/srv/nodes/"+h.Name)), &got))
+	testkit.Succeed(e.t, json.Unmarshal([]byte(e.server.ReadFile("/srv/nodes/"+h.Name)), &got))
 	want["node-name"], want["node-ip"] = h.Name, h.Address
 	if diff := cmp.Diff(want, got); diff != "" {
 		e.t.Errorf("%s joined as (-want +got):\n%s", h.Name, diff)

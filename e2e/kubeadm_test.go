@@ -13,7 +13,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // kubeadmCluster is examples/kubeadm in a lab. Its workers are in no inventory.
@@ -29,11 +29,11 @@ type kubeadmCluster struct {
 func newKubeadmCluster(t *testing.T, target target) *kubeadmCluster {
 	c := &kubeadmCluster{nodeProject: newNodeProject(t), target: target}
 	project, err := fs.Sub(examples.FS, "kubeadm")
-	must.Succeed(t, err)
-	must.Succeed(t, os.CopyFS(c.dir, project))
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, os.CopyFS(c.dir, project))
 
 	etcd, err := filepath.Glob(filepath.Join(c.Provide("etcd", "3.6.14"), "*", "etcd"))
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	c.ServeKubeadmImages(etcd[0])
 	c.Vars["kubeadm_ignore_preflight_errors"] = []string{"SystemVerification", "NumCPU"}
 	// The connection table is the machine's.

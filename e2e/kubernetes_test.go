@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // A cluster keeps two cores busy, so no test of one calls t.Parallel.
@@ -56,7 +56,7 @@ func (k kubernetesExample) nodes(target target, prefix string, count int) (hosts
 // edit replaces text in one of the example's files, as its user would.
 func (k kubernetesExample) edit(name, old, with string) {
 	k.t.Helper()
-	text := must.Read(k.t, k.dir, name)
+	text := testkit.Read(k.t, k.dir, name)
 	expectMention(k.t, name, text, old)
 	k.write(name, strings.ReplaceAll(text, old, with))
 }
@@ -64,7 +64,7 @@ func (k kubernetesExample) edit(name, old, with string) {
 // deploy has the control planes apply a server on one node and a client on another.
 func (k kubernetesExample) deploy(serverNode, clientNode string) {
 	k.write("app.yaml", strings.NewReplacer("SERVER_NODE", serverNode, "CLIENT_NODE", clientNode, "IMAGE", lab.BusyboxImage).
-		Replace(must.Read(k.t, "testdata/kubernetes/app.yaml")))
+		Replace(testkit.Read(k.t, "testdata/kubernetes/app.yaml")))
 	k.vars["tricky_text"] = trickyText
 	k.edit("group_vars/control_plane.yml", "control_plane_manifests: []", `control_plane_manifests:
   - "{{ lookup('file', 'app.yaml') }}"

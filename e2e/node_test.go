@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -32,8 +32,8 @@ func newNodeProject(t *testing.T) *nodeProject {
 
 func (p *nodeProject) write(name, content string) {
 	name = filepath.Join(p.dir, name)
-	must.Succeed(p.t, os.MkdirAll(filepath.Dir(name), 0o755))
-	must.Succeed(p.t, os.WriteFile(name, []byte(content), 0o644))
+	testkit.Succeed(p.t, os.MkdirAll(filepath.Dir(name), 0o755))
+	testkit.Succeed(p.t, os.WriteFile(name, []byte(content), 0o644))
 }
 
 func (p *nodeProject) node(name string, number int) *lab.Host {
@@ -45,7 +45,7 @@ func (p *nodeProject) node(name string, number int) *lab.Host {
 func (p *nodeProject) build(args ...string) lab.Output {
 	p.t.Helper()
 	vars, err := json.Marshal(p.Vars)
-	must.Succeed(p.t, err)
+	testkit.Succeed(p.t, err)
 	p.write("lab.json", string(vars))
 	return lab.Build(p.t, p.dir, append(args, "--strict", "--extra-vars=@lab.json")...)
 }
@@ -107,9 +107,9 @@ func TestNodeRoles(t *testing.T) {
 
 	// A host of the same name in another lab, for ansible-playbook.
 	other, twin := newLoneNode(t, roleList)
-	must.Succeed(t, os.CopyFS(filepath.Join(p.dir, "roles"), roles.FS))
+	testkit.Succeed(t, os.CopyFS(filepath.Join(p.dir, "roles"), roles.FS))
 	other.Ansible(p.dir, "--extra-vars=@lab.json", "site.yml")
-	must.Succeed(t, os.RemoveAll(filepath.Join(p.dir, "roles")))
+	testkit.Succeed(t, os.RemoveAll(filepath.Join(p.dir, "roles")))
 	running := []string{"/var/lib/containerd", "/var/lib/kubelet", "/var/lib/cni-routes"}
 	if diff := cmp.Diff(twin.State(running...), h.State(running...)); diff != "" {
 		t.Errorf("(-ansible-playbook +apply.sh):\n%s", diff)
@@ -145,7 +145,7 @@ func TestContainerd1(t *testing.T) {
 	t.Parallel()
 	p, h := newLoneNode(t, "containerd, kubelet")
 	release := p.Provide("containerd1", p.Provide("debs", p.Provide("debian", p.Release), "containerd"))
-	version := strings.TrimSpace(must.Read(t, release, "version"))
+	version := strings.TrimSpace(testkit.Read(t, release, "version"))
 	p.Vars["containerd_version"] = version
 	p.Offer("containerd", filepath.Join(release, "release.tar.gz"))
 	h.Apply(p.build().File("node", "apply.sh"))

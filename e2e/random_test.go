@@ -11,8 +11,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var (
@@ -31,7 +30,7 @@ func TestRandomImages(t *testing.T) {
 		plays.WriteString(c.play())
 	}
 	project := t.TempDir()
-	must.Write(t, filepath.Join(project, "site.yml"), "- hosts: node\n  gather_facts: false\n  tasks:\n"+plainTasks.String()+plays.String())
+	testkit.Write(t, filepath.Join(project, "site.yml"), "- hosts: node\n  gather_facts: false\n  tasks:\n"+plainTasks.String()+plays.String())
 	states, out := compareEndStates(t), lab.Build(t, project, "-i", "node,")
 	each(t, allTargets, func(t *testing.T, target target) {
 		h := newNode(t)
@@ -50,9 +49,9 @@ type randomCase struct {
 	name string
 }
 
-// expand is testenv.Expand, with the case's name for each @.
+// expand is testkit.Expand, with the case's name for each @.
 func (c randomCase) expand(templates ...string) string {
-	return strings.ReplaceAll(testenv.Expand(c.Rand, templates...), "@", c.name)
+	return strings.ReplaceAll(testkit.Expand(c.Rand, templates...), "@", c.name)
 }
 
 const (

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // It is not parallel, as it measures.
 func TestRolloutOfTheExample(t *testing.T) {
-	d, hosts := rollOutEtcd(t, must.Read(t, "../examples/etcd/site.yml"))
+	d, hosts := rollOutEtcd(t, testkit.Read(t, "../examples/etcd/site.yml"))
 
 	// Both go through the same sshd and sudo. Ansible has pipelining, keeps its connections, and takes all hosts at once.
 	overSSH := []string{"-e", d.connection(), "-e", "ansible_ssh_executable=ssh ansible_control_path_dir=" + t.TempDir(),
@@ -100,8 +100,8 @@ func TestRolloutMishaps(t *testing.T) {
 	converges("twice", "unchanged unchanged")
 
 	interrupt := func(r running) {
-		must.Succeed(t, r.cmd.Process.Signal(os.Interrupt))
-		for deadline := time.Now().Add(time.Minute); !strings.Contains(must.Read(t, r.log), "interrupt again") && time.Now().Before(deadline); {
+		testkit.Succeed(t, r.cmd.Process.Signal(os.Interrupt))
+		for deadline := time.Now().Add(time.Minute); !strings.Contains(testkit.Read(t, r.log), "interrupt again") && time.Now().Before(deadline); {
 			time.Sleep(50 * time.Millisecond)
 		}
 	}

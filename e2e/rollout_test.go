@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/rollout"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/app/rollout"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // asRolec makes the test binary rolec. A rollout must be a process of its own, on the bridge.
@@ -45,7 +45,7 @@ func (d deployer) connection() string {
 	text, err := json.Marshal(map[string]string{
 		"ansible_user": d.access.User, "ansible_ssh_private_key_file": d.access.Key, "ansible_ssh_common_args": "-F " + d.access.Config,
 	})
-	must.Succeed(d.t, err)
+	testkit.Succeed(d.t, err)
 	return string(text)
 }
 
@@ -62,9 +62,9 @@ func (d deployer) start(args ...string) running {
 	dir := d.t.TempDir()
 	r := running{t: d.t, log: filepath.Join(dir, "log"), report: filepath.Join(dir, "report.json")}
 	self, err := os.Executable()
-	must.Succeed(d.t, err)
+	testkit.Succeed(d.t, err)
 	log, err := os.Create(r.log)
-	must.Succeed(d.t, err)
+	testkit.Succeed(d.t, err)
 	defer log.Close()
 	r.cmd = exec.Command(self, append([]string{"rollout", "-C", d.dir, "--report", r.report, "--timeout=8m", "-e", d.connection()}, args...)...)
 	r.cmd.Env, r.cmd.Stdout, r.cmd.Stderr = append(os.Environ(), asRolec+"=1"), log, log
@@ -76,7 +76,7 @@ func (d deployer) start(args ...string) running {
 func (r running) wait() (statuses, log string) {
 	r.t.Helper()
 	failed := r.cmd.Wait() != nil
-	log = must.Read(r.t, r.log)
+	log = testkit.Read(r.t, r.log)
 	var report rollout.Report
 	if text, _ := os.ReadFile(r.report); json.Unmarshal(text, &report) != nil || failed == report.Succeeded() {
 		r.t.Fatalf("the rollout ended with %s, and the report %s:\n%s", r.cmd.ProcessState, text, log)
@@ -178,7 +178,7 @@ func expectOneDownAtATime(t *testing.T, hosts []*lab.Host) {
 		moment := func(text string) float64 {
 			line := h.Run("journalctl --sync; journalctl --output=short-unix --unit=etcd.service | grep -F '" + text + "' | tail -n 1")
 			seconds, err := strconv.ParseFloat(strings.Split(line, " ")[0], 64)
-			must.Succeed(t, err)
+			testkit.Succeed(t, err)
 			return seconds
 		}
 		down, up := moment("Stopping etcd"), moment("ready to serve client requests")

@@ -14,7 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/cloudinit"
 	"github.com/rolec/rolec/targets/nocloud"
 )
@@ -39,11 +39,11 @@ func TestSnippetsAreJudgedAsCloudInitDoes(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
 	h := l.Host("node", 11)
-	h.WriteFile("/run/cases.py", must.Read(t, "testdata/schema/cases.py"), 0o600)
+	h.WriteFile("/run/cases.py", testkit.Read(t, "testdata/schema/cases.py"), 0o600)
 	ask := func(arguments string) (verdicts []verdict) {
 		for line := range strings.Lines(h.Run("python3 /run/cases.py " + arguments)) {
 			var v verdict
-			must.Succeed(t, json.Unmarshal([]byte(line), &v))
+			testkit.Succeed(t, json.Unmarshal([]byte(line), &v))
 			verdicts = append(verdicts, v)
 		}
 		return verdicts
@@ -62,7 +62,7 @@ func TestSnippetsAreJudgedAsCloudInitDoes(t *testing.T) {
 
 	// Writing a snippet out again must not change how its scalars are read.
 	list, err := json.Marshal(written)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	h.WriteFile("/run/written", string(list), 0o600)
 	for _, v := range ask("judge </run/written") {
 		if v.Refusal != "" {

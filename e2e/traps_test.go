@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // traps is a project with one host, and a playbook for each test.
@@ -43,10 +43,10 @@ func hostileFiles() map[string]string {
 // exist yet, and content that means something to a shell, to YAML or to Jinja.
 func TestDelivery(t *testing.T) {
 	project := t.TempDir()
-	must.Succeed(t, os.CopyFS(project, os.DirFS(traps)))
-	must.Succeed(t, os.Mkdir(filepath.Join(project, "hostile"), 0o755))
+	testkit.Succeed(t, os.CopyFS(project, os.DirFS(traps)))
+	testkit.Succeed(t, os.Mkdir(filepath.Join(project, "hostile"), 0o755))
 	for name, content := range hostileFiles() {
-		must.Succeed(t, os.WriteFile(filepath.Join(project, "hostile", name), []byte(content), 0o644))
+		testkit.Succeed(t, os.WriteFile(filepath.Join(project, "hostile", name), []byte(content), 0o644))
 	}
 
 	states := compareEndStates(t)
@@ -194,10 +194,10 @@ func TestGoldenUserDataMeetsTheSchema(t *testing.T) {
 	}
 
 	checked := 0
-	must.Succeed(t, filepath.WalkDir("../golden", func(path string, entry fs.DirEntry, err error) error {
+	testkit.Succeed(t, filepath.WalkDir("../golden", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == "user-data" {
 			checked++
-			if err := validate(must.Read(t, path)); err != nil {
+			if err := validate(testkit.Read(t, path)); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}
 		}

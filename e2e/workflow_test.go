@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestWorkflowsPassActionlint(t *testing.T) {
 	t.Parallel()
-	workflow := regexp.MustCompile("(?s)```yaml\n(name: rolec\n.*?)```").FindStringSubmatch(must.Read(t, "../docs/review.md"))
+	workflow := regexp.MustCompile("(?s)```yaml\n(name: rolec\n.*?)```").FindStringSubmatch(testkit.Read(t, "../docs/review.md"))
 	if workflow == nil {
 		t.Fatal("docs/review.md has no workflow")
 	}

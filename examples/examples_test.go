@@ -19,9 +19,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const (
@@ -62,13 +62,13 @@ func (p project) build(host, target, file string, args ...string) []byte {
 func (p project) read(path ...string) []byte {
 	p.t.Helper()
 	content, err := os.ReadFile(filepath.Join(p.dir, filepath.Join(path...)))
-	must.Succeed(p.t, err)
+	testkit.Succeed(p.t, err)
 	return content
 }
 
 func each(t *testing.T, test func(*testing.T, string)) {
 	names, err := fs.Glob(examples.FS, "*")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) { test(t, name) })
 	}
@@ -111,7 +111,7 @@ func TestOtherChoicesHaveNoWarnings(t *testing.T) {
 // An example that was built in place must not pass its keys on to every user.
 func TestOnlySourcesAreEmbedded(t *testing.T) {
 	source, err := os.ReadFile("examples.go")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	_, directive, _ := strings.Cut(string(source), "//go:embed ")
 	patterns, _, found := strings.Cut(directive, "\n")
 	if !found {
@@ -135,7 +135,7 @@ func TestButaneShowsTheUnits(t *testing.T) {
 			}
 		}
 	}
-	must.Succeed(t, yaml.Unmarshal(open(t, "etcd").build("etcd1", "butane", "config.bu"), &config))
+	testkit.Succeed(t, yaml.Unmarshal(open(t, "etcd").build("etcd1", "butane", "config.bu"), &config))
 	var shown []string
 	for _, file := range config.Storage.Files {
 		if name, ok := strings.CutPrefix(file.Path, "/var/lib/rolec/preload/etc/systemd/system/"); ok && strings.Contains(file.Contents.Inline, "[Service]") {
@@ -174,10 +174,10 @@ func TestBootRuntimeIsSmall(t *testing.T) {
 	} {
 		var packed bytes.Buffer
 		writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		_, err = io.WriteString(writer, runtimeOf(t, script))
-		must.Succeed(t, err)
-		must.Succeed(t, writer.Close())
+		testkit.Succeed(t, err)
+		testkit.Succeed(t, writer.Close())
 		t.Logf("%s: %d bytes", format, packed.Len())
 		if packed.Len() >= maxRuntime {
 			t.Errorf("%s: the runtime is %d bytes gzipped, want under %d", format, packed.Len(), maxRuntime)
@@ -190,7 +190,7 @@ func TestBootRuntimeIsSmall(t *testing.T) {
 func runtimeOf(t *testing.T, script string) string {
 	t.Helper()
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), bootScript)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	previous := ""
 	for _, statement := range file.Stmts {
 		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
@@ -207,12 +207,12 @@ func runtimeOf(t *testing.T, script string) string {
 func ignitionBootScript(t *testing.T, text []byte) string {
 	t.Helper()
 	config, _, err := ignitionconfig.Parse(text)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, file := range config.Storage.Files {
 		if file.Path == bootScript {
 			url, err := dataurl.DecodeString(*file.Contents.Source)
-			must.Succeed(t, err)
-			return must.Gunzip(t, url.Data)
+			testkit.Succeed(t, err)
+			return testkit.Gunzip(t, url.Data)
 		}
 	}
 	return ""
@@ -223,12 +223,12 @@ func cloudInitBootScript(t *testing.T, text []byte) string {
 	var config struct {
 		Files []struct{ Path, Content string } `yaml:"write_files"`
 	}
-	must.Succeed(t, yaml.Unmarshal(text, &config))
+	testkit.Succeed(t, yaml.Unmarshal(text, &config))
 	for _, file := range config.Files {
 		if file.Path == bootScript {
 			packed, err := base64.StdEncoding.DecodeString(file.Content)
-			must.Succeed(t, err)
-			return must.Gunzip(t, packed)
+			testkit.Succeed(t, err)
+			return testkit.Gunzip(t, packed)
 		}
 	}
 	return ""

@@ -10,14 +10,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // keysOf lists the private keys and tokens that are in a host's apply.sh, which
 // has all that its boot configs have, as plain text.
 func (p project) keysOf(host string, args ...string) (names []string) {
 	script := p.build(host, "shell", "apply.sh", args...)
-	must.Succeed(p.t, fs.WalkDir(os.DirFS(p.dir), "secrets", func(name string, entry fs.DirEntry, err error) error {
+	testkit.Succeed(p.t, fs.WalkDir(os.DirFS(p.dir), "secrets", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.HasSuffix(name, "key") {
 			return err
 		}
@@ -58,7 +58,7 @@ func TestNoWorkerOrEtcdMemberGetsTheKeyOfACA(t *testing.T) {
 		p := open(t, name)
 		p.rolec("build", "--target", "shell")
 		hosts, err := fs.Glob(os.DirFS(p.dir), "out/*/apply.sh")
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		if _, err := fs.Stat(os.DirFS(p.dir), "secrets"); err != nil {
 			return
 		}

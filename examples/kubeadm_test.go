@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 )
 
 // The roles must leave room for what users add, such as a key.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const (
@@ -35,16 +35,16 @@ func TestAPI(t *testing.T) {
 		}
 	}
 	if *update {
-		must.Write(t, apiFile, got)
+		testkit.Write(t, apiFile, got)
 	}
-	if diff := cmp.Diff(must.Read(t, apiFile), got); diff != "" {
+	if diff := cmp.Diff(testkit.Read(t, apiFile), got); diff != "" {
 		t.Errorf("%s differs; if that is intended, run make golden (-want +got):\n%s", apiFile, diff)
 	}
 }
 
 // publicFolders returns those, from the module's root, that no rule of Go's hides from other modules.
 func publicFolders(t *testing.T) (dirs []string) {
-	must.Succeed(t, fs.WalkDir(os.DirFS(moduleRoot), ".", func(dir string, entry fs.DirEntry, err error) error {
+	testkit.Succeed(t, fs.WalkDir(os.DirFS(moduleRoot), ".", func(dir string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
@@ -63,11 +63,11 @@ func exportsOf(t *testing.T, dir string) []string {
 	if _, isEmpty := errors.AsType[*build.NoGoError](err); isEmpty || found.IsCommand() {
 		return nil
 	}
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	list := exports{t: t, files: token.NewFileSet()}
 	for _, name := range found.GoFiles {
 		file, err := parser.ParseFile(list.files, filepath.Join(found.Dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		for _, declaration := range file.Decls {
 			switch declaration := declaration.(type) {
 			case *ast.FuncDecl:

@@ -28,8 +28,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"mvdan.cc/sh/v3/shell"
 
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite each case's expected folder, and api.txt")
@@ -39,11 +39,11 @@ type files map[string]string
 
 func TestCases(t *testing.T) {
 	entries, err := os.ReadDir("cases")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, entry := range entries {
 		t.Run(entry.Name(), func(t *testing.T) {
 			dir, err := filepath.Abs(filepath.Join("cases", entry.Name()))
-			must.Succeed(t, err)
+			testkit.Succeed(t, err)
 			checkLayout(t, dir)
 			got, expected := run(t, dir), filepath.Join(dir, "expected")
 			if *update {
@@ -67,7 +67,7 @@ func TestCases(t *testing.T) {
 func checkLayout(t *testing.T, dir string) {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, entry := range entries {
 		if !slices.Contains([]string{"commands", "project", "expected"}, entry.Name()) {
 			t.Errorf("%s is an orphan: a case holds only commands, project and expected", entry.Name())
@@ -80,7 +80,7 @@ func checkLayout(t *testing.T, dir string) {
 func run(t *testing.T, dir string) files {
 	t.Helper()
 	commands, err := os.ReadFile(filepath.Join(dir, "commands"))
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	scratch := t.TempDir()
 	write(t, scratch, read(t, filepath.Join(dir, "project"), "."))
 	t.Setenv("HOME", t.TempDir()) // No roles of whoever runs the tests.
@@ -92,7 +92,7 @@ func run(t *testing.T, dir string) files {
 			continue
 		}
 		args, err := shell.Fields(line, nil)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		fmt.Fprint(&transcript, "$ ", line)
 		switch {
 		case len(args) == 3 && args[0] == "cp":
@@ -116,11 +116,11 @@ func run(t *testing.T, dir string) files {
 func replace(t *testing.T, file, old, new string) {
 	t.Helper()
 	lines := strings.NewReplacer(`\n`, "\n")
-	before, after, found := strings.Cut(must.Read(t, file), lines.Replace(old))
+	before, after, found := strings.Cut(testkit.Read(t, file), lines.Replace(old))
 	if !found {
 		t.Fatalf("%s does not hold %q", file, old)
 	}
-	must.Succeed(t, os.WriteFile(file, []byte(before+lines.Replace(new)+after), 0o644))
+	testkit.Succeed(t, os.WriteFile(file, []byte(before+lines.Replace(new)+after), 0o644))
 }
 
 // read returns the files in a folder below root. A folder that is absent has none.
@@ -136,7 +136,7 @@ func read(t *testing.T, root, folder string) files {
 		return err
 	})
 	if !errors.Is(err, fs.ErrNotExist) {
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 	}
 	return found
 }
@@ -144,9 +144,9 @@ func read(t *testing.T, root, folder string) files {
 // write replaces what a folder holds.
 func write(t *testing.T, dir string, contents files) {
 	t.Helper()
-	must.Succeed(t, os.RemoveAll(dir))
-	must.Succeed(t, os.Mkdir(dir, 0o755))
+	testkit.Succeed(t, os.RemoveAll(dir))
+	testkit.Succeed(t, os.Mkdir(dir, 0o755))
 	for name, content := range contents {
-		must.Write(t, filepath.Join(dir, name), content)
+		testkit.Write(t, filepath.Join(dir, name), content)
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"gopkg.in/yaml.v3"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // These tests show that the goldens are valid, and not merely unchanged. Each
@@ -31,18 +31,18 @@ const bootScript = "/var/lib/rolec/boot.sh"
 func eachGolden(t *testing.T, pattern string, judge func(t *testing.T, path string, content []byte)) {
 	t.Helper()
 	paths, err := filepath.Glob("cases/*/expected/out/" + pattern)
-	if must.Succeed(t, err); len(paths) == 0 {
+	if testkit.Succeed(t, err); len(paths) == 0 {
 		t.Fatalf("no case has a %s", pattern)
 	}
 	for _, path := range paths {
-		t.Run(path, func(t *testing.T) { judge(t, path, []byte(must.Read(t, path))) })
+		t.Run(path, func(t *testing.T) { judge(t, path, []byte(testkit.Read(t, path))) })
 	}
 }
 
 func checkPOSIX(t *testing.T, name string, script []byte) {
 	t.Helper()
 	_, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(bytes.NewReader(script), name)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 }
 
 func TestScriptsArePOSIX(t *testing.T) { eachGolden(t, "*/apply.sh", checkPOSIX) }
@@ -66,7 +66,7 @@ func TestButaneTranslatesToTheIgnitionConfig(t *testing.T) {
 		if err != nil || len(report.Entries) > 0 {
 			t.Fatalf("%v\n%s", err, report)
 		}
-		want := parseIgnition(t, []byte(must.Read(t, filepath.Dir(path), "config.ign")))
+		want := parseIgnition(t, []byte(testkit.Read(t, filepath.Dir(path), "config.ign")))
 		byContent := cmp.Transformer("content", func(resource types.Resource) string { return contentOf(t, resource) })
 		if diff := cmp.Diff(want, parseIgnition(t, translated), byContent); diff != "" {
 			t.Errorf("(-config.ign +Butane's):\n%s", diff)
@@ -77,7 +77,7 @@ func TestButaneTranslatesToTheIgnitionConfig(t *testing.T) {
 func parseIgnition(t *testing.T, content []byte) types.Config {
 	t.Helper()
 	config, _, err := v3_6.ParseCompatibleVersion(content)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return config
 }
 
@@ -88,8 +88,8 @@ func contentOf(t *testing.T, resource types.Resource) string {
 		return "no source"
 	}
 	url, err := dataurl.DecodeString(*resource.Source)
-	if must.Succeed(t, err); resource.Compression != nil && *resource.Compression == "gzip" {
-		return must.Gunzip(t, url.Data)
+	if testkit.Succeed(t, err); resource.Compression != nil && *resource.Compression == "gzip" {
+		return testkit.Gunzip(t, url.Data)
 	}
 	return string(url.Data)
 }
@@ -103,7 +103,7 @@ func TestUserDataIsACloudConfig(t *testing.T) {
 		var config struct {
 			Files []struct{ Path, Encoding, Content string } `yaml:"write_files"`
 		}
-		must.Succeed(t, yaml.Unmarshal(content, &config))
+		testkit.Succeed(t, yaml.Unmarshal(content, &config))
 		for _, file := range config.Files {
 			if file.Path != bootScript {
 				continue
@@ -111,8 +111,8 @@ func TestUserDataIsACloudConfig(t *testing.T) {
 			script := []byte(file.Content)
 			if strings.HasPrefix(file.Encoding, "gz") {
 				url, err := dataurl.DecodeString("data:;base64," + strings.Join(strings.Fields(file.Content), ""))
-				must.Succeed(t, err)
-				script = []byte(must.Gunzip(t, url.Data))
+				testkit.Succeed(t, err)
+				script = []byte(testkit.Gunzip(t, url.Data))
 			}
 			checkPOSIX(t, file.Path, script)
 		}
@@ -129,7 +129,7 @@ func TestManifestsDescribeTheirFiles(t *testing.T) {
 				}
 			}
 		}
-		must.Succeed(t, json.Unmarshal(content, &manifest))
+		testkit.Succeed(t, json.Unmarshal(content, &manifest))
 		want, got := files{}, files{}
 		for name, text := range read(t, filepath.Dir(path), ".") {
 			want[name] = fmt.Sprintf("%d %x", len(text), sha256.Sum256([]byte(text)))
@@ -149,9 +149,9 @@ func TestManifestsDescribeTheirFiles(t *testing.T) {
 // An update must not bless a case that has stopped compiling, or an error with no way out.
 func TestTranscriptsFailOnlyOnPurpose(t *testing.T) {
 	paths, err := filepath.Glob("cases/*/expected/transcript")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	for _, path := range paths {
-		transcript := must.Read(t, path)
+		transcript := testkit.Read(t, path)
 		if strings.Contains(transcript, "\n[exit ") != strings.HasPrefix(path, "cases/errors-") {
 			t.Errorf("%s: commands must fail in the cases named errors-*, and in no others", path)
 		}

@@ -10,11 +10,11 @@ import (
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestBadNodeSettingsAreRefusedWithARemedy(t *testing.T) {
-	dir := must.Copy(t, examples.FS, "kubeadm")
+	dir := testkit.Copy(t, examples.FS, "kubeadm")
 	for _, c := range []struct{ host, vars, remedy string }{
 		{"worker1", "kubernetes_pod_range=10.244.0.0", "Set it to an IPv4 range"},
 		{"worker1", "kubernetes_service_range=10.100.0.0/12", "with their first addresses"},
@@ -95,10 +95,10 @@ func TestAnEvenNumberOfControlPlanesIsAWarning(t *testing.T) {
 
 // edited returns a copy of an example with one change.
 func edited(t *testing.T, example, file, old, with string) (dir string) {
-	dir = must.Copy(t, examples.FS, example)
+	dir = testkit.Copy(t, examples.FS, example)
 	path := filepath.Join(dir, file)
 	text, err := os.ReadFile(path)
-	must.Succeed(t, err)
-	must.Succeed(t, os.WriteFile(path, []byte(strings.Replace(string(text), old, with, 1)), 0o644))
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, os.WriteFile(path, []byte(strings.Replace(string(text), old, with, 1)), 0o644))
 	return dir
 }

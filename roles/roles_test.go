@@ -14,17 +14,17 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 )
 
 func TestEveryVariableIsTypedAndDocumented(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	manual := ""
 	for _, page := range pages {
 		text, err := os.ReadFile(page)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		manual += string(text)
 	}
 	for _, role := range glob(t, roles.FS, "*") {
@@ -121,7 +121,7 @@ func TestUnitsHaveOneQuotingMacro(t *testing.T) {
 	copies := map[string][]string{}
 	for _, file := range glob(t, roles.FS, "*/templates/unit.j2") {
 		text, err := roles.FS.ReadFile(file)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		copies[string(text)] = append(copies[string(text)], file)
 	}
 	if len(copies) != 1 {
@@ -133,14 +133,14 @@ func TestUnitsHaveOneQuotingMacro(t *testing.T) {
 func decode(t *testing.T, files fs.FS, name string, into any) {
 	t.Helper()
 	if text, err := fs.ReadFile(files, name); !errors.Is(err, fs.ErrNotExist) {
-		must.Succeed(t, err)
-		must.Succeed(t, yaml.Unmarshal(text, into))
+		testkit.Succeed(t, err)
+		testkit.Succeed(t, yaml.Unmarshal(text, into))
 	}
 }
 
 func glob(t *testing.T, files fs.FS, pattern string) []string {
 	t.Helper()
 	names, err := fs.Glob(files, pattern)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return names
 }

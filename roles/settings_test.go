@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/examples"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestBadSettingsAreRefusedWithARemedy(t *testing.T) {
@@ -46,7 +46,7 @@ func TestBadSettingsAreRefusedWithARemedy(t *testing.T) {
 			"{skydns_domain: local, skydns_etcd_endpoints: [http://etcd]}": "Choose another skydns_domain",
 		}},
 	} {
-		dir := must.Copy(t, examples.FS, group.example)
+		dir := testkit.Copy(t, examples.FS, group.example)
 		for vars, remedy := range group.remedies {
 			_, problems := compiler.Compile(compiler.Options{Dir: dir, Limit: group.host, ExtraVars: []string{vars}})
 			says := func(d *diag.Diagnostic) bool { return d.Severity == diag.Error && strings.Contains(d.Render(), remedy) }
@@ -58,9 +58,9 @@ func TestBadSettingsAreRefusedWithARemedy(t *testing.T) {
 }
 
 func TestAnEvenNumberOfMembersIsAWarning(t *testing.T) {
-	dir := must.Copy(t, examples.FS, "etcd")
+	dir := testkit.Copy(t, examples.FS, "etcd")
 	inventory := "[etcd]\netcd1 ansible_host=10.0.0.1\netcd2 ansible_host=10.0.0.2\n"
-	must.Succeed(t, os.WriteFile(filepath.Join(dir, "inventory.ini"), []byte(inventory), 0o644))
+	testkit.Succeed(t, os.WriteFile(filepath.Join(dir, "inventory.ini"), []byte(inventory), 0o644))
 	_, problems := compiler.Compile(compiler.Options{Dir: dir})
 	if len(problems) != 1 || problems.HasErrors() || !strings.Contains(problems[0].Render(), "even number of members, 2") {
 		t.Errorf("got %v, want one warning", problems)

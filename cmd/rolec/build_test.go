@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestInterruptedBuildLeavesNoDraft(t *testing.T) {
@@ -47,11 +47,11 @@ func TestInterruptedBuildLeavesNoDraft(t *testing.T) {
 // As in "rolec build 2>&1 | head".
 func TestBuildWithNoReaderLeavesNoDraft(t *testing.T) {
 	dir := t.TempDir()
-	must.Write(t, filepath.Join(dir, "site.yml"), "- hosts: all\n  tasks:\n    - command: 'echo {{ undefined_name }}'\n")
+	testkit.Write(t, filepath.Join(dir, "site.yml"), "- hosts: all\n  tasks:\n    - command: 'echo {{ undefined_name }}'\n")
 	reader, writer, err := os.Pipe()
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	defer writer.Close()
-	must.Succeed(t, reader.Close())
+	testkit.Succeed(t, reader.Close())
 	build := exec.CommandContext(t.Context(), "rolec", "build", "-C", dir, "-i", "node,")
 	build.Stderr = writer
 	if err := build.Run(); build.ProcessState.ExitCode() != 1 {

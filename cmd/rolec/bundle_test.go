@@ -9,8 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // fetchedSite returns a site that has fetched a file and an archive, and whose server is gone.
@@ -32,7 +31,7 @@ func TestBundleInstalls(t *testing.T) {
 	t.Parallel()
 	packed := fetchedSite(t)
 	packed.run("rolec bundle -o b.tar.gz")
-	testenv.EachShell(t, func(t *testing.T, shell testenv.Shell) {
+	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
 		// The scripts have the first site's paths, so the shells take turns.
 		packed.mu.Lock()
 		defer packed.mu.Unlock()
@@ -175,7 +174,7 @@ func TestBundleIsRepeatable(t *testing.T) {
 			t.Errorf("a member tells where it was made: %+v", header)
 		}
 	}
-	s.run(testenv.Need(t, "zstd") + " -dc a.tar.zst | cmp - a.tar")
+	s.run(testkit.Need(t, "zstd") + " -dc a.tar.zst | cmp - a.tar")
 }
 
 // A limit on the size of files fails a write as a full disk does.
@@ -198,7 +197,7 @@ func TestBundleWithSecrets(t *testing.T) {
 	s.run("umask 0; rolec bundle -o without --secrets-to apart && ! grep -r -e canary -e Y2FuYXJ5 without")
 	for name, want := range map[string]os.FileMode{"with.tar.gz": 0o600, "with": 0o700, "with/hosts/node1/apply.sh": 0o600, "without": 0o755, "apart/node1.secrets": 0o600} {
 		info, err := os.Stat(s.path(name))
-		if must.Succeed(s, err); info.Mode().Perm() != want {
+		if testkit.Succeed(s, err); info.Mode().Perm() != want {
 			t.Errorf("%s has the mode %v, want %v", name, info.Mode().Perm(), want)
 		}
 	}
@@ -218,9 +217,9 @@ func (s *site) deb(file, name, arch, more string) {
 	var control strings.Builder
 	text := fmt.Sprintf("Package: %s\nVersion: 1:2.0\nArchitecture: %s\n%s", name, arch, more)
 	archive := tar.NewWriter(&control)
-	must.Succeed(s, archive.WriteHeader(&tar.Header{Name: "./control", Size: int64(len(text))}))
+	testkit.Succeed(s, archive.WriteHeader(&tar.Header{Name: "./control", Size: int64(len(text))}))
 	fmt.Fprint(archive, text)
-	must.Succeed(s, archive.Close())
+	testkit.Succeed(s, archive.Close())
 	content := "!<arch>\n"
 	for _, member := range [][2]string{{"debian-binary", "2.0\n"}, {"control.tar", control.String()}, {"data.tar", strings.Repeat("\x00", 1024)}} {
 		content += fmt.Sprintf("%-48s%-10d`\n%s", member[0], len(member[1]), member[1])

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const payload = "the payload\n"
@@ -217,9 +217,9 @@ func TestInterruptedFetchLeavesNoBadEntry(t *testing.T) {
 			s.handle("/file", stalled, reply(payload))
 			s.tasks(getURL("file", ""))
 			cmd := s.command("exec rolec fetch --timeout 1h")
-			must.Succeed(s, cmd.Start())
+			testkit.Succeed(s, cmd.Start())
 			s.run(`for _ in $(seq 600); do [ -z "$(find "$ROLEC_CACHE_DIR" -type f -size +0)" ] || exit 0; sleep 0.1; done; exit 1`)
-			must.Succeed(s, cmd.Process.Signal(signal))
+			testkit.Succeed(s, cmd.Process.Signal(signal))
 			if cmd.Wait() == nil {
 				t.Error("an interrupted fetch succeeded")
 			}
@@ -255,7 +255,7 @@ func TestFetchMendsTheCache(t *testing.T) {
 	s.handle("/file", reply(payload))
 	s.tasks(getURL("file", ""))
 	s.run("rolec fetch")
-	must.Succeed(s, os.WriteFile(s.cache+"/v1/"+runtime.GOARCH+"/sha256/"+hexOf(payload), []byte(strings.ToUpper(payload)), 0o600))
+	testkit.Succeed(s, os.WriteFile(s.cache+"/v1/"+runtime.GOARCH+"/sha256/"+hexOf(payload), []byte(strings.ToUpper(payload)), 0o600))
 	s.exits(1, "rolec bundle -o out/b.tar.gz", "is damaged", "rolec fetch")
 	s.run(`test -z "$(ls -A out)" && rolec fetch && rolec bundle -o out/b.tar.gz`, "1 fetched")
 }
@@ -277,7 +277,7 @@ func TestFetchFromAFolder(t *testing.T) {
 	s.write("by hand/anything", "by digest")
 	s.write("by hand/tool", "whose?")
 	s.write("private", "not for a bundle")
-	must.Succeed(s, os.Symlink(s.path("private"), s.path("by hand/linked")))
+	testkit.Succeed(s, os.Symlink(s.path("private"), s.path("by hand/linked")))
 	s.exits(1, "rolec fetch --from 'by hand'", "1 fetched", "amd64/tool: its name does not tell", "arm64/tool: its name", "linked: it is in no folder")
 
 	s.run("cd 'by hand' && rm linked && echo linked >linked && mkdir amd64 arm64 && echo amd >amd64/tool && echo arm >arm64/tool")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const ociPrefix = "application/vnd.oci.image."
@@ -125,7 +125,7 @@ func TestFetchImageFromAnArchive(t *testing.T) {
 	archive := tar.NewWriter(&packed)
 	add := func(header tar.Header, content string) {
 		header.Size = int64(len(content))
-		must.Succeed(s, archive.WriteHeader(&header))
+		testkit.Succeed(s, archive.WriteHeader(&header))
 		fmt.Fprint(archive, content)
 	}
 	add(tar.Header{Name: "../../escaped"}, "hostile")
@@ -135,7 +135,7 @@ func TestFetchImageFromAnArchive(t *testing.T) {
 	for _, content := range image.parts {
 		add(tar.Header{Name: "blobs/sha256/" + hexOf(content)}, content)
 	}
-	must.Succeed(s, archive.Close())
+	testkit.Succeed(s, archive.Close())
 
 	s.write("a/b/hand/app.tar", strings.Replace(packed.String(), "1arm64", "2arm64", 1))
 	s.exits(1, "rolec fetch --from a/b/hand", "1 fetched", "in place of "+digest("1arm64"))

@@ -10,14 +10,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // killWhen starts a command, and kills it as soon as a path matches. It reports whether that cut it short.
 func (s *site) killWhen(line, pattern string) bool {
 	s.Helper()
 	cmd, ended := s.command("exec "+line), make(chan error)
-	must.Succeed(s, cmd.Start())
+	testkit.Succeed(s, cmd.Start())
 	go func() { ended <- cmd.Wait() }()
 	for len(s.glob(pattern)) == 0 {
 		select {
@@ -35,7 +35,7 @@ func (s *site) glob(pattern string) []string {
 		pattern = s.path(pattern)
 	}
 	found, err := filepath.Glob(pattern)
-	must.Succeed(s, err)
+	testkit.Succeed(s, err)
 	return found
 }
 
@@ -47,7 +47,7 @@ func (s *site) expectWholeBuild(hosts int) {
 			Files map[string]struct{ Path, SHA256 string }
 		}
 	}
-	if must.Succeed(s, json.Unmarshal([]byte(s.read("out/manifest.json")), &manifest)); len(manifest.Hosts) != hosts {
+	if testkit.Succeed(s, json.Unmarshal([]byte(s.read("out/manifest.json")), &manifest)); len(manifest.Hosts) != hosts {
 		s.Fatalf("the manifest has %d hosts", len(manifest.Hosts))
 	}
 	for _, host := range manifest.Hosts {
@@ -109,7 +109,7 @@ func TestAKilledFetchOrBundleLeavesNothingOnceTheNextHasRun(t *testing.T) {
 	}
 
 	s.tasks(getURL("file", ""), "copy: {content: canary, dest: /a}\n    no_log: true")
-	must.Succeed(s, os.Mkdir(s.path("dist"), 0o755))
+	testkit.Succeed(s, os.Mkdir(s.path("dist"), 0o755))
 	if !s.killWhen("rolec bundle -o dist/first.tar.gz", "dist/.first*/new") || s.glob("dist/.first*") == nil {
 		t.Fatal("the bundle has left nothing to sweep")
 	}

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr)) }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 const commit = "git add . && git -c user.name=a -c user.email=a@b commit -qm a"
@@ -43,7 +43,7 @@ func TestASecretInAStoredNameIsAnError(t *testing.T) {
 }
 
 func TestWhatHoldsASecretStaysOutOfGit(t *testing.T) {
-	testenv.Need(t, "git")
+	testkit.Need(t, "git")
 	s := newSite(t)
 	s.env = []string{"TOKEN=canary"}
 	s.tasks(`copy: {content: "{{ lookup('env', 'TOKEN') }}", dest: /a}`)
@@ -61,7 +61,7 @@ func TestWhatHoldsASecretStaysOutOfGit(t *testing.T) {
 }
 
 func TestDroppingAnIgnoreRuleShowsNoFile(t *testing.T) {
-	testenv.Need(t, "git")
+	testkit.Need(t, "git")
 	s := newSite(t)
 	s.write(".gitignore", "*.local\n")
 	s.tasks("command: a")
@@ -91,7 +91,7 @@ func TestPlainVariablesBesideAVaultAreNotHashed(t *testing.T) {
 }
 
 func TestWhichFilesAReaderHas(t *testing.T) {
-	testenv.Need(t, "git")
+	testkit.Need(t, "git")
 	s, elsewhere := newSite(t), t.TempDir()
 	s.env = []string{"HOME=" + elsewhere}
 	s.write(".gitignore", "*.key\n/roles/installed\n")

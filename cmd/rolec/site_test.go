@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // site is a project with one host, a cache of its own, and a server on the loopback interface.
@@ -42,7 +42,7 @@ func anotherSite(t *testing.T) *site {
 	s.write("ansible.cfg", "[defaults]\ninventory = hosts\n")
 	s.write("hosts", "node1\n")
 	s.write("group_vars/all/site.yml", fmt.Sprintf("server: %s\nregistry: %s\nroot: %s/root\nrolec_arch: %s\n", s.url, s.registry(), s.dir, runtime.GOARCH))
-	must.Succeed(s, os.Mkdir(s.path("root"), 0o755))
+	testkit.Succeed(s, os.Mkdir(s.path("root"), 0o755))
 	return s
 }
 
@@ -91,7 +91,7 @@ func (s *site) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *site) write(name, content string) {
 	s.Helper()
-	must.Write(s, s.path(name), content)
+	testkit.Write(s, s.path(name), content)
 }
 
 // read returns a file's content, or "" if there is no such file.
@@ -99,7 +99,7 @@ func (s *site) read(name string) string {
 	s.Helper()
 	content, err := os.ReadFile(s.path(name))
 	if !errors.Is(err, fs.ErrNotExist) {
-		must.Succeed(s, err)
+		testkit.Succeed(s, err)
 	}
 	return string(content)
 }
@@ -160,12 +160,12 @@ func (s *site) omits(what, text string, unwanted ...string) {
 func (s *site) expectCache(want int) {
 	s.Helper()
 	entries, err := filepath.Glob(s.cache + "/v1/*/sha256/*")
-	if must.Succeed(s, err); len(entries) != want {
+	if testkit.Succeed(s, err); len(entries) != want {
 		s.Errorf("the cache has %v, want %d entries", entries, want)
 	}
 	for _, entry := range entries {
 		content, err := os.ReadFile(entry)
-		if must.Succeed(s, err); hexOf(string(content)) != filepath.Base(entry) {
+		if testkit.Succeed(s, err); hexOf(string(content)) != filepath.Base(entry) {
 			s.Errorf("%s is a bad entry", entry)
 		}
 	}

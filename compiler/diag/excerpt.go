@@ -3,8 +3,8 @@ package diag
 import (
 	"strings"
 
-	"github.com/rolec/rolec/internal/printable"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // excerptWidth is the most characters of a source line that are shown.
@@ -30,7 +30,7 @@ func excerpt(line string, column int) (before, after string) {
 	at := min(max(column-1, 0), len(runes))
 	start := max(0, min(at-excerptWidth/2, len(runes)-excerptWidth))
 	end := min(len(runes), start+excerptWidth)
-	before, after = printable.Line(string(runes[start:at])), printable.Line(string(runes[at:end]))
+	before, after = wording.Printable(string(runes[start:at])), wording.Printable(string(runes[at:end]))
 	if start > 0 {
 		before = "..." + before
 	}

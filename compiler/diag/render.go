@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rolec/rolec/internal/english"
-	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 const hostsShown = 3
@@ -23,7 +22,7 @@ func (d *Diagnostic) Render() string {
 		d.writeEntry(&out, note.Pos, "note", note.Message)
 	}
 	if len(d.Hosts) > 0 {
-		fmt.Fprintf(&out, "  hosts: %s\n", printable.Line(english.List(d.Hosts, hostsShown)))
+		fmt.Fprintf(&out, "  hosts: %s\n", wording.Printable(wording.List(d.Hosts, hostsShown)))
 	}
 	if d.Hint != "" {
 		fmt.Fprintf(&out, "  hint: %s\n", indented(d.Hint))
@@ -33,7 +32,7 @@ func (d *Diagnostic) Render() string {
 
 func (d *Diagnostic) writeEntry(out *strings.Builder, pos Pos, label, message string) {
 	if pos.IsValid() {
-		out.WriteString(printable.Line(pos.String()) + ": ")
+		out.WriteString(wording.Printable(pos.String()) + ": ")
 	}
 	fmt.Fprintf(out, "%s: %s\n", label, indented(message))
 	if line, ok := pos.lineText(); ok && !d.Unquoted {
@@ -47,7 +46,7 @@ func (d *Diagnostic) writeEntry(out *strings.Builder, pos Pos, label, message st
 func indented(text string) string {
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = printable.Line(line)
+		lines[i] = wording.Printable(line)
 	}
 	return strings.Join(lines, "\n    ")
 }

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/app/cli"
 )
 
 // asRolec makes the test's own program stand for rolec. Only a whole process can be on the bridge.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/cli"
+	"github.com/rolec/rolec/internal/app/cli"
 )
 
 // Output is what rolec build wrote.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/e2e/vm"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // One first boot shows Ignition and containerd, as each boot takes minutes.
@@ -25,11 +25,11 @@ func TestIgnitionBootsANode(t *testing.T) {
 	vars["kubelet_health_timeout"] = 900
 	vars["spare_disk"], vars["pod_image"] = vm.SpareDisk, lab.BusyboxImage
 	text, err := json.Marshal(vars)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	// The roles make secrets, which do not belong among the test's data.
 	project := t.TempDir()
-	must.Succeed(t, os.CopyFS(project, os.DirFS("testdata/node")))
-	must.Write(t, filepath.Join(project, "group_vars/all/lab.json"), string(text))
+	testkit.Succeed(t, os.CopyFS(project, os.DirFS("testdata/node")))
+	testkit.Write(t, filepath.Join(project, "group_vars/all/lab.json"), string(text))
 
 	m := vm.Boot(t, l, vm.Options{Ignition: lab.Build(t, project, "--strict", "--target=ignition").File("vm", "config.ign")})
 	awaitBootUnit(t, m)

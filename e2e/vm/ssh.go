@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // patience bounds every wait. Only a test that is going to fail waits that long.
@@ -25,7 +25,7 @@ func (m *Machine) Try(script string) (string, error) { return m.pipe(script, "")
 func (m *Machine) Run(script string) string {
 	m.t.Helper()
 	out, err := m.Try(script)
-	must.Succeed(m.t, err)
+	testkit.Succeed(m.t, err)
 	return strings.TrimSpace(out)
 }
 
@@ -37,7 +37,7 @@ func (m *Machine) Await(script string) string {
 		m.mustBeRunning()
 		out, err := m.Try(script)
 		if err == nil || time.Now().After(deadline) {
-			must.Succeed(m.t, err)
+			testkit.Succeed(m.t, err)
 			return strings.TrimSpace(out)
 		}
 	}
@@ -47,7 +47,7 @@ func (m *Machine) Await(script string) string {
 func (m *Machine) WriteFile(name, content string) {
 	m.t.Helper()
 	_, err := m.pipe("cat >"+quote(name), content)
-	must.Succeed(m.t, err)
+	testkit.Succeed(m.t, err)
 }
 
 //go:embed usercustomize.py

@@ -24,7 +24,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // SpareDisk is where a machine finds its second disk, which is empty at first.
@@ -159,7 +159,7 @@ func (m *Machine) path(name string) string { return filepath.Join(m.dir, name) }
 
 func (m *Machine) save(name, content string) {
 	m.t.Helper()
-	must.Succeed(m.t, os.WriteFile(m.path(name), []byte(content), 0o600))
+	testkit.Succeed(m.t, os.WriteFile(m.path(name), []byte(content), 0o600))
 }
 
 func lastLines(text string, count int) string {

@@ -19,8 +19,8 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/lockfile"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/targets/shell"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/deb"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/wiring"
+	"github.com/rolec/rolec/targets/bundle/internal/deb"
 )
 
 // growth is the guess at how much larger an archive or an image is once unpacked.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // The sections of CONTENTS.txt.
@@ -71,9 +71,9 @@ func (c contents) text() []byte {
 			if len(entry.hosts) > 0 {
 				lines = append(lines, "for "+strings.Join(distinct(entry.hosts), ", "))
 			}
-			text = fmt.Appendf(text, "  %s\n", printable.Line(origin))
+			text = fmt.Appendf(text, "  %s\n", wording.Printable(origin))
 			for _, line := range lines {
-				text = fmt.Appendf(text, "      %s\n", printable.Line(line))
+				text = fmt.Appendf(text, "      %s\n", wording.Printable(line))
 			}
 		}
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/deb"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/targets/bundle/internal/deb"
 )
 
 // packagesFolder has the layout of the folder that --packages names, and so can be given to it.

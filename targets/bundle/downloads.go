@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/lockfile"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
 const fetchHint = "run rolec fetch, with the same inventory and variables"

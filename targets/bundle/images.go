@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/artifacts"
+	"github.com/rolec/rolec/internal/shared/artifacts"
 )
 
 // What "images.sh has" exits with, besides 2 for a containerd that does not answer.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/deb"
-	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/wiring"
+	"github.com/rolec/rolec/targets/bundle/internal/deb"
 )
 
 // install.sh gives apt the bundle's packages as its only source, for the length

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolec/rolec/internal/deb"
+	"github.com/rolec/rolec/targets/bundle/internal/deb"
 )
 
 // This file reads what a task asks apt for: NAME[:ARCH][=VERSION], with wildcards.

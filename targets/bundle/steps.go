@@ -2,7 +2,7 @@ package bundle
 
 import (
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
 // rewrite replaces each step of a program, innermost first, by the steps that replace returns.

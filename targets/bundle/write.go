@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/artifacts"
-	"github.com/rolec/rolec/internal/lockfile"
-	"github.com/rolec/rolec/internal/replace"
+	"github.com/rolec/rolec/internal/base/replace"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
 	"github.com/rolec/rolec/targets/internal/node"

@@ -12,7 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 )
 
 type config struct {

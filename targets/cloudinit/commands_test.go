@@ -9,8 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/internal/document"
 	"github.com/rolec/rolec/targets/internal/node"
 )
@@ -29,8 +28,8 @@ func TestNoSnippetSkipsOurCommandsOrLosesItsStatus(t *testing.T) {
 		document.Set(root, "runcmd", document.Sequence(document.String(snippet)))
 		addCommands(root, "runcmd", [][]string{{"echo", "before"}}, [][]string{{"echo", "after"}})
 		script := filepath.Join(t.TempDir(), "runcmd")
-		must.Write(t, script, joined(document.Get(root, "runcmd")))
-		command := exec.Command(testenv.Need(t, "dash"), script)
+		testkit.Write(t, script, joined(document.Get(root, "runcmd")))
+		command := exec.Command(testkit.Need(t, "dash"), script)
 		out, _ := command.Output()
 		if got := command.ProcessState.ExitCode(); got != status || string(out) != "before\ntheirs 0\nafter\n" {
 			t.Errorf("%q: status %d, output %q", snippet, got, out)
@@ -52,12 +51,12 @@ func joined(commands *yaml.Node) string {
 
 func TestTheUnitIsEnabledOncePerRevision(t *testing.T) {
 	state := t.TempDir()
-	env := testenv.StandIns(t, map[string]string{"systemctl": `if [ "$1" = enable ]; then : >enabled; else test -e enabled; fi`})
+	env := testkit.StandIns(t, map[string]string{"systemctl": `if [ "$1" = enable ]; then : >enabled; else test -e enabled; fi`})
 	// boot writes the script anew, as write_files does, and checks what the state folder then has.
 	boot := func(revision, want string) {
 		t.Helper()
-		must.Write(t, filepath.Join(state, "boot.sh"), "")
-		command := exec.Command(testenv.Need(t, "dash"), "-c", enableScript+"ls", "rolec", node.BootUnit, state, revision)
+		testkit.Write(t, filepath.Join(state, "boot.sh"), "")
+		command := exec.Command(testkit.Need(t, "dash"), "-c", enableScript+"ls", "rolec", node.BootUnit, state, revision)
 		command.Dir, command.Env = state, append(env, "LC_ALL=C")
 		if out, err := command.CombinedOutput(); err != nil || strings.Join(strings.Fields(string(out)), " ") != want {
 			t.Fatalf("want %q, got %q, %v", want, out, err)
@@ -66,10 +65,10 @@ func TestTheUnitIsEnabledOncePerRevision(t *testing.T) {
 	const pending = "boot-id boot.sh enabled"
 	boot("one", pending)
 	boot("one", pending)
-	must.Write(t, filepath.Join(state, "booted"), "")
+	testkit.Write(t, filepath.Join(state, "booted"), "")
 	boot("one", "boot-id booted enabled")
 	boot("two", pending)
-	must.Succeed(t, os.Remove(filepath.Join(state, "enabled"))) // as apply.sh does
+	testkit.Succeed(t, os.Remove(filepath.Join(state, "enabled"))) // as apply.sh does
 	boot("two", "boot-id")
 }
 
@@ -100,9 +99,9 @@ func TestFirstAttempt(t *testing.T) {
 			if err := os.WriteFile(filepath.Join(state, "boot.sh"), nil, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			command := exec.Command(testenv.Need(t, "dash"), "-c", firstAttemptScript, "rolec", node.BootUnit, state)
+			command := exec.Command(testkit.Need(t, "dash"), "-c", firstAttemptScript, "rolec", node.BootUnit, state)
 			command.Dir = state
-			command.Env = append(testenv.StandIns(t, map[string]string{"sleep": sleep, "systemctl": systemctl, "journalctl": "echo the journal"}), test.env...)
+			command.Env = append(testkit.StandIns(t, map[string]string{"sleep": sleep, "systemctl": systemctl, "journalctl": "echo the journal"}), test.env...)
 			out, _ := command.CombinedOutput()
 			if status := command.ProcessState.ExitCode(); status != test.status || !strings.Contains(string(out), test.want) || test.want == "" && len(out) > 0 {
 				t.Errorf("status %d, output %q", status, out)

@@ -9,7 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/targets/internal/cloudschema"
 	"github.com/rolec/rolec/targets/internal/document"
 	"github.com/rolec/rolec/targets/internal/node"

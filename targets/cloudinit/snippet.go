@@ -9,7 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/warning"
+	"github.com/rolec/rolec/internal/shared/warning"
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/cloudschema"
 	"github.com/rolec/rolec/targets/internal/document"

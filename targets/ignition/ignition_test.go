@@ -14,7 +14,7 @@ import (
 	"github.com/vincent-petithory/dataurl"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 	"github.com/rolec/rolec/targets/internal/document"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/filetree"
-	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/unitfile"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 

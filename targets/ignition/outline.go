@@ -9,7 +9,7 @@ import (
 	"github.com/coreos/ignition/v2/config/shared/parse"
 	"github.com/vincent-petithory/dataurl"
 
-	"github.com/rolec/rolec/internal/memo"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // outlineOf returns a config less what its files and units say, which is all

@@ -9,7 +9,7 @@ import (
 	"github.com/coreos/ignition/v2/config/v3_6/types"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 	"github.com/rolec/rolec/targets/internal/boot"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/internal/base/unitfile"
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/coreos/ignition/v2/config/v3_6/types"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/memo"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // validated returns a config as JSON, if Ignition finds no fault in it. Each

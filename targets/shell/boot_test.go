@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -29,7 +29,7 @@ func TestWhatIsPreloaded(t *testing.T) {
 		writes("/"+strings.Repeat("long", 100), "x"),
 		task(&ir.File{Path: unknown, Content: ir.Text("x")}), task(&ir.File{Path: ir.Text("/late"), Content: unknown}),
 	))
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	if diff := cmp.Diff([]File{{"/etc/a", "first"}, {"/srv/b", "named"}}, files); diff != "" {
 		t.Error(diff)
 	}
@@ -40,13 +40,13 @@ func TestPreloadedFilesLastUntilTheBootHasSucceeded(t *testing.T) {
 		n.state = n.path("state")
 		p := program(writes(n.path("a"), "new"), task(sh("rm a && test -e mended")))
 		script, files, err := BootWithPreload(p)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		attempt := func() outcome { return n.wait(n.command(func(*ir.Program) ([]byte, error) { return script, nil }, p)) }
 
 		attempt().want("ok=0 changed=0 failed=1").says(n.path("state/preload") + files[0].Path)
 		n.write("state/preload"+files[0].Path, files[0].Content)
 		n.write("state/boot.sh", "the script")
-		must.Succeed(t, os.Symlink("not-yet", n.path("state/booted")))
+		testkit.Succeed(t, os.Symlink("not-yet", n.path("state/booted")))
 		attempt().want("ok=1 changed=1 failed=1")
 		n.run(program(), "--status").says("boot: not finished")
 		n.write("mended", "")
@@ -70,12 +70,12 @@ func TestABootsFailureTellsNamesakesApart(t *testing.T) {
 func TestABootOutlivesTheReaderOfItsOutput(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		reader, writer, err := os.Pipe()
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		defer writer.Close()
-		must.Succeed(t, reader.Close())
+		testkit.Succeed(t, reader.Close())
 		boot := n.command(Boot, program(logs("first"), task(sh("(yes; echo $? >>log) | true")), logs("last")))
 		boot.Stdout, boot.Stderr = writer, writer
-		must.Succeed(t, boot.Run())
+		testkit.Succeed(t, boot.Run())
 		n.wantLog("first 141 last")
 	})
 }

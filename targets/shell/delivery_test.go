@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // awaiting returns a program whose one task has a secret, which is delivered.
@@ -66,7 +66,7 @@ func TestPruneKnowsAPathThatOnlyTheDeliveryNames(t *testing.T) {
 		p := awaiting(&ir.Call{Steps: []ir.Step{&ir.File{Path: n.text("classified"), Content: ir.Text("classified")}}})
 		p.Playbook = "site.yml"
 		script, secrets, err := ApplyWithoutSecrets(p)
-		must.Succeed(n.t, err)
+		testkit.Succeed(n.t, err)
 		if strings.Contains(string(script), "classified") {
 			t.Error("the script has the secret")
 		}
@@ -83,7 +83,7 @@ func TestPruneKnowsAPathThatOnlyTheDeliveryNames(t *testing.T) {
 func TestTheWordsOfACallersValueAreNotTakenForVariables(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		script, secrets, err := ApplyWithoutSecrets(awaiting(&ir.Call{Steps: []ir.Step{sh("true classified")}}))
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		n.write("secrets", string(secrets))
 		n.env = []string{"ROLEC_SECRETS=" + n.path("secrets"), "LC_ALL=C.UTF-8", "WORDS=a delivery_host café thé=1 more"}
 		apply := func(*ir.Program) ([]byte, error) { return script, nil }

@@ -9,8 +9,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // What each kind of change does to the text is held to Ansible's recorded
@@ -30,7 +29,7 @@ func (n *testNode) addLine(name, line string) *ir.Edit {
 func (n *testNode) wantEdited(name, want string) {
 	n.t.Helper()
 	info, err := os.Lstat(n.path(name))
-	must.Succeed(n.t, err)
+	testkit.Succeed(n.t, err)
 	if got := info.Mode().String() + " " + n.read(name); got != want {
 		n.t.Errorf("%s is %q, want %q", name, got, want)
 	}
@@ -38,7 +37,7 @@ func (n *testNode) wantEdited(name, want string) {
 
 // dashNode is for tests whose stand-ins BusyBox could pass over for its own applets.
 func dashNode(t *testing.T) *testNode {
-	return newNode(t, testenv.Shell{Name: "dash", Argv: []string{testenv.Need(t, "dash")}})
+	return newNode(t, testkit.Shell{Name: "dash", Argv: []string{testkit.Need(t, "dash")}})
 }
 
 func TestEditRefusesWhatItCannotKeep(t *testing.T) {
@@ -57,7 +56,7 @@ func TestEditRefusesWhatItCannotKeep(t *testing.T) {
 func TestEditHasTheSafeguardsOfAWholeFile(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("f", "a\n")
-		must.Succeed(n.t, os.Chmod(n.path("f"), 0o640))
+		testkit.Succeed(n.t, os.Chmod(n.path("f"), 0o640))
 		edit := n.addLine("f", "b")
 		n.run(program(task(edit)), "--check", "--diff").want(editChanged).says(" a\n+b\n")
 		edit.Validate = ir.Texts("grep", "c", "%s")
@@ -88,8 +87,8 @@ func TestEditOfALink(t *testing.T) {
 	} {
 		link, target := fmt.Sprint("link", rule), fmt.Sprint("target", rule)
 		n.write(target, "a\n")
-		must.Succeed(n.t, os.Chmod(n.path(target), 0o640))
-		must.Succeed(n.t, os.Symlink(target, n.path(link)))
+		testkit.Succeed(n.t, os.Chmod(n.path(target), 0o640))
+		testkit.Succeed(n.t, os.Symlink(target, n.path(link)))
 		edit := n.addLine(link, "b")
 		if edit.Link = rule; rule != ir.LinkReplaced {
 			edit.Mode = ir.Text("0660")
@@ -138,7 +137,7 @@ func TestMountComesBeforeItsEntry(t *testing.T) {
 	n.apply(mount("rw")).want(editChanged)
 	n.apply(mount("rw")).want(editSame)
 	n.apply(mount("ro")).want(editChanged)
-	must.Succeed(n.t, os.Remove(n.path("mounted")))
+	testkit.Succeed(n.t, os.Remove(n.path("mounted")))
 	n.apply(mount("ro")).want(editChanged)
 	n.apply(mount("")).want(editChanged)
 	wantNothingLeft()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // emitter compiles one program.
@@ -76,7 +76,7 @@ func (e *emitter) comment(text string) {
 	if len(e.out.lines) > 0 {
 		e.line("")
 	}
-	e.line("# " + printable.Line(text))
+	e.line("# " + wording.Printable(text))
 }
 
 // capture returns what emit emits.

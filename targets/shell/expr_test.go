@@ -9,8 +9,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var operatorsByName = map[string]ir.Op{
@@ -110,7 +109,7 @@ func TestOperatorsAnswerAsPython(t *testing.T) {
 	awks := map[string]string{"dash": "mawk", "bash": "gawk", "busybox": "busybox"}
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("bin/.keep", "")
-		must.Succeed(n.t, os.Symlink(testenv.Need(t, awks[n.shell.Name]), n.path("bin/awk")))
+		testkit.Succeed(n.t, os.Symlink(testkit.Need(t, awks[n.shell.Name]), n.path("bin/awk")))
 		n.env = []string{"HOME=/home/me/", "SHADE=dark $HOME", "EMPTY=", "LC_ALL=C.UTF-8"}
 		checkEvaluations(n, n.boot, all)
 	})

@@ -15,8 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // What the file modules do is held to Ansible's recorded answers in the package
@@ -84,11 +83,11 @@ func TestATaskCanOverruleDiff(t *testing.T) {
 
 // busyBoxNode has only BusyBox's programs, and those named.
 func busyBoxNode(t *testing.T, others ...string) *testNode {
-	busybox := testenv.Need(t, "busybox")
-	n := newNode(t, testenv.Shell{Name: "busybox", Argv: []string{busybox, "sh"}})
+	busybox := testkit.Need(t, "busybox")
+	n := newNode(t, testkit.Shell{Name: "busybox", Argv: []string{busybox, "sh"}})
 	n.write("bin/.keep", "")
 	for _, name := range append(others, "flock") {
-		must.Succeed(n.t, os.Symlink(testenv.Need(t, name), n.path("bin/"+name)))
+		testkit.Succeed(n.t, os.Symlink(testkit.Need(t, name), n.path("bin/"+name)))
 	}
 	// This fails for the programs that are there already.
 	_ = n.shellCommand(busybox + " --install -s " + string(quote(n.path("bin")))).Run()
@@ -122,7 +121,7 @@ func TestCopyOfAFolderOnTheNode(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("source/file", "text")
 		n.write("merged/file", "old")
-		must.Succeed(n.t, os.Symlink("file", n.path("source/link")))
+		testkit.Succeed(n.t, os.Symlink("file", n.path("source/link")))
 		n.apply(copies("merged")).want(editChanged)
 		n.apply(copies("merged")).want(editSame)
 		n.wantEdited("merged/link", "Lrwxrwxrwx text")

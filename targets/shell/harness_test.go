@@ -11,15 +11,14 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // testNode is a scratch folder that scripts run in, under one shell. It is their
 // home and working directory, and its "bin" comes first on their PATH.
 type testNode struct {
 	t     testing.TB
-	shell testenv.Shell
+	shell testkit.Shell
 	root  string
 	state string
 	// env is added to the scripts' environment.
@@ -29,11 +28,11 @@ type testNode struct {
 // eachNode runs test on a new node under each shell, in parallel.
 func eachNode(t *testing.T, test func(*testing.T, *testNode)) {
 	t.Helper()
-	testenv.EachShell(t, func(t *testing.T, shell testenv.Shell) { test(t, newNode(t, shell)) })
+	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) { test(t, newNode(t, shell)) })
 }
 
-func newNode(t testing.TB, shell testenv.Shell) *testNode {
-	testenv.Need(t, "flock")
+func newNode(t testing.TB, shell testkit.Shell) *testNode {
+	testkit.Need(t, "flock")
 	return &testNode{t: t, shell: shell, root: t.TempDir(), state: filepath.Join(t.TempDir(), "state")}
 }
 
@@ -59,7 +58,7 @@ func (n *testNode) text(name string) ir.Text { return ir.Text(n.path(name)) }
 // write makes a file, and its parents.
 func (n *testNode) write(name, content string) {
 	n.t.Helper()
-	must.Write(n.t, n.path(name), content)
+	testkit.Write(n.t, n.path(name), content)
 }
 
 // read returns a file's content, or "" if there is no such file.
@@ -67,7 +66,7 @@ func (n *testNode) read(name string) string {
 	n.t.Helper()
 	content, err := os.ReadFile(n.path(name))
 	if !errors.Is(err, os.ErrNotExist) {
-		must.Succeed(n.t, err)
+		testkit.Succeed(n.t, err)
 	}
 	return string(content)
 }
@@ -78,7 +77,7 @@ func (n *testNode) standIn(name, script string) {
 	n.write("bin/"+name+".sh", "#!/bin/sh\n"+script+"\n")
 	// Another process makes the executable: a file that this one has had open
 	// for writing can be "busy" while a parallel test forks.
-	must.Succeed(n.t, exec.Command("install", n.path("bin/"+name+".sh"), n.path("bin/"+name)).Run())
+	testkit.Succeed(n.t, exec.Command("install", n.path("bin/"+name+".sh"), n.path("bin/"+name)).Run())
 }
 
 // apply runs tasks as apply.sh with no flags.
@@ -102,9 +101,9 @@ func (n *testNode) boot(tasks ...ir.Step) outcome {
 func (n *testNode) command(target func(*ir.Program) ([]byte, error), p *ir.Program, flags ...string) *exec.Cmd {
 	n.t.Helper()
 	script, err := target(p)
-	must.Succeed(n.t, err)
+	testkit.Succeed(n.t, err)
 	path := filepath.Join(n.t.TempDir(), "apply.sh")
-	must.Succeed(n.t, os.WriteFile(path, script, 0o600))
+	testkit.Succeed(n.t, os.WriteFile(path, script, 0o600))
 	cmd := exec.Command(n.shell.Argv[0], append(append(n.shell.Argv[1:len(n.shell.Argv):len(n.shell.Argv)], path), flags...)...)
 	cmd.Dir = n.root
 	cmd.Env = append([]string{"HOME=" + n.root, "ROLEC_STATE_DIR=" + n.state, "PATH=" + n.path("bin") + ":" + os.Getenv("PATH")}, n.env...)

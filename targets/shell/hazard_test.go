@@ -7,8 +7,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // These tests put the runtime in surroundings that could make it silently wrong.
@@ -17,14 +16,14 @@ func TestPrivateContentIsNeverOpenToOthers(t *testing.T) {
 	n := dashNode(t)
 	// After each program, the spy lists the files that others could reach and read.
 	for _, name := range strings.Fields("cat chmod chown cp mv") {
-		n.standIn(name, testenv.Need(t, name)+` "$@" || exit
+		n.standIn(name, testkit.Need(t, name)+` "$@" || exit
 			find ~/etc -type d ! -perm -001 -prune -o -type f -perm -004 -exec grep -l secret {} + >>~/log; :`)
 	}
 	private := ir.Attributes{Mode: ir.Text("0600")}
 	for _, run := range []func(...ir.Step) outcome{n.apply, n.boot} {
-		must.Succeed(n.t, os.RemoveAll(n.path("etc")))
+		testkit.Succeed(n.t, os.RemoveAll(n.path("etc")))
 		n.write("etc/old", "public")
-		must.Succeed(n.t, os.Chmod(n.path("etc"), 0o755))
+		testkit.Succeed(n.t, os.Chmod(n.path("etc"), 0o755))
 		run(task(
 			&ir.File{Path: n.text("etc/new"), Content: ir.Text("secret"), Attributes: private},
 			&ir.File{Path: n.text("etc/old"), Content: ir.Text("secret"), Attributes: private},
@@ -64,7 +63,7 @@ func TestAnArchiveThatCannotBeComparedIsExtracted(t *testing.T) {
 		n.standIn(broken, "exit 127")
 		// This tar passes for another than GNU's, unless grep is to read what it finds.
 		if broken != "grep" {
-			n.standIn("tar", `[ "$1" = --version ] || exec `+testenv.Need(t, "tar")+` "$@"`)
+			n.standIn("tar", `[ "$1" = --version ] || exec `+testkit.Need(t, "tar")+` "$@"`)
 		} else {
 			n.standIn(broken, `[ "$1" = -q ] || exit 127`)
 		}
@@ -130,10 +129,10 @@ func TestAProgramsNameIsNoOptionOrAssignment(t *testing.T) {
 func TestACommandsFolderIsFoundAsTheKernelFindsIt(t *testing.T) {
 	eachNode(t, func(_ *testing.T, n *testNode) {
 		n.write("releases/1/.keep", "")
-		must.Succeed(n.t, os.Symlink("releases/1", n.path("current")))
+		testkit.Succeed(n.t, os.Symlink("releases/1", n.path("current")))
 		n.apply(task(&ir.Run{Argv: ir.Texts("touch", "made"), Dir: ir.Text("current/..")})).want(editChanged)
 		_, err := os.Stat(n.path("releases/made"))
-		must.Succeed(n.t, err)
+		testkit.Succeed(n.t, err)
 	})
 }
 

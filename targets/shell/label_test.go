@@ -6,8 +6,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // e2e/vm compares labels with Ansible's, under the real SELinux. Here, stand-ins keep
@@ -17,7 +16,7 @@ const plainLabel = "me_u:object_r:plain_t:s0"
 // eachLabelledNode is eachNode with SELinux. The policy has a label only for what is below "web".
 func eachLabelledNode(t *testing.T, test func(*testing.T, *testNode)) {
 	eachNode(t, func(t *testing.T, n *testNode) {
-		n.env = append(n.env, "STAT="+testenv.Need(t, "stat"), "LABELS="+t.TempDir())
+		n.env = append(n.env, "STAT="+testkit.Need(t, "stat"), "LABELS="+t.TempDir())
 		n.standIn("selinuxenabled", `[ ! -e "$HOME/off" ]`)
 		n.standIn("findmnt", `echo ext4`)
 		n.standIn("selabel_lookup", `case $4 in */web | */web/*) echo 'Default context: system_u:object_r:web_t:s0' ;; *) exit 1 ;; esac`)
@@ -92,7 +91,7 @@ func TestRecurseLabelsLinksAndTheirTargets(t *testing.T) {
 	eachLabelledNode(t, func(t *testing.T, n *testNode) {
 		n.write("tree/sub/file", "")
 		n.write("outside", "")
-		must.Succeed(t, os.Symlink("../outside", n.path("tree/link")))
+		testkit.Succeed(t, os.Symlink("../outside", n.path("tree/link")))
 		step := task(&ir.Directory{Path: n.text("tree"), Recurse: true, Attributes: ofType("etc_t")})
 		n.apply(step).want("ok=1 changed=1 failed=0")
 		n.apply(step).want("ok=1 changed=0 failed=0")
@@ -104,7 +103,7 @@ func TestACopyWithinTheNodeIsLabelledAsUnderAnsible(t *testing.T) {
 	eachLabelledNode(t, func(t *testing.T, n *testNode) {
 		n.write("source/top", "new")
 		n.write("source/sub/file", "new")
-		must.Succeed(t, os.Symlink("file", n.path("source/sub/link")))
+		testkit.Succeed(t, os.Symlink("file", n.path("source/sub/link")))
 		n.write("web/copied", "old")
 		n.write("web/written", "old")
 		n.apply(
@@ -135,7 +134,7 @@ func TestABadLabelWritesNothingUnlessSELinuxIsOff(t *testing.T) {
 func TestOnlyAScriptWithLabelsHasTheirCode(t *testing.T) {
 	for attributes, want := range map[ir.Attributes]bool{ofType("etc_t"): true, {Mode: ir.Text("0644")}: false} {
 		script, err := Apply(program(task(&ir.File{Path: ir.Text("/etc/a"), Content: ir.Text("a"), Attributes: attributes})))
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		if got := strings.Contains(string(script), "$selabel"); got != want {
 			t.Errorf("%v: the script has the code: %v", attributes, got)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rolec/rolec/internal/memo"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // order is all that a linked runtime depends on. Its lists are sorted, and

@@ -2,7 +2,7 @@ package shell
 
 import (
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/internal/base/regex"
 )
 
 func init() {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // File is the content that a task has for a path.
@@ -74,5 +74,5 @@ func preloadPath(f *ir.File) (string, bool) {
 	if strings.HasSuffix(name, "/") {
 		name += path.Base(knownPath(f.Name))
 	}
-	return name, path.IsAbs(name) && name == path.Clean(name) && name == printable.Line(name) && len(name) <= maxNameLength
+	return name, path.IsAbs(name) && name == path.Clean(name) && name == wording.Printable(name) && len(name) <= maxNameLength
 }

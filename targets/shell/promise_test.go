@@ -12,8 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestContentArrivesByteForByte(t *testing.T) {
@@ -48,7 +47,7 @@ func TestContentArrivesByteForByte(t *testing.T) {
 func (n *testNode) snapshot(folder string) map[string]string {
 	n.t.Helper()
 	found := map[string]string{}
-	must.Succeed(n.t, filepath.WalkDir(n.path(folder), func(path string, entry fs.DirEntry, err error) error {
+	testkit.Succeed(n.t, filepath.WalkDir(n.path(folder), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil {
 			content, _ := os.ReadFile(path)
 			found[strings.TrimPrefix(path, n.path(folder))] = orPanic(entry.Info()).Mode().String() + " " + string(content)
@@ -112,7 +111,7 @@ type killer string
 func newKiller(t *testing.T) killer {
 	n := dashNode(t)
 	for _, name := range strings.Fields("chmod ln mkdir mv rm sync tar touch") {
-		n.standIn(name, testenv.Need(t, name)+` "$@"; status=$?
+		n.standIn(name, testkit.Need(t, name)+` "$@"; status=$?
 			echo `+name+` >>~/log
 			[ "$(wc -l <~/log)" != "$VICTIM" ] || kill -9 0
 			exit $status`)

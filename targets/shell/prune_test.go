@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func (n *testNode) writes(name string) *ir.Task {
@@ -39,8 +39,8 @@ func TestPruneRemovesOnlyWhatRolecBroughtAndLeft(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.write("replaced", "mine")
 		n.write("real/.keep", "")
-		must.Succeed(n.t, os.Symlink("real", n.path("alias")))
-		must.Succeed(n.t, os.Symlink("replaced", n.path("was-a-link")))
+		testkit.Succeed(n.t, os.Symlink("real", n.path("alias")))
+		testkit.Succeed(n.t, os.Symlink("replaced", n.path("was-a-link")))
 		data := task(&ir.Directory{Path: n.text("data")})
 		n.run(revision(
 			[]ir.Step{data, notifying(n.writes("data/g[o]ne"), restartApp), n.writes("moved"), n.writes("modified"), n.writes("replaced"), n.writes("was-a-link")},
@@ -115,8 +115,8 @@ func TestTheFirstReleaseAndThisShareAStateFolder(t *testing.T) {
 			if strings.HasPrefix(file.Name, "values/") { // The archive ends each file with a line feed.
 				content = strings.TrimSuffix(content, "\n")
 			}
-			must.Succeed(n.t, os.MkdirAll(filepath.Dir(name), 0o700))
-			must.Succeed(n.t, os.WriteFile(name, []byte(content), 0o600))
+			testkit.Succeed(n.t, os.MkdirAll(filepath.Dir(name), 0o700))
+			testkit.Succeed(n.t, os.WriteFile(name, []byte(content), 0o600))
 		}
 		n.write("conf", "old")
 		released := func(*ir.Program) ([]byte, error) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // FuzzQuote lets the real shells judge that a word is the text it was made from,
@@ -18,7 +18,7 @@ func FuzzQuote(f *testing.F) {
 	for _, seed := range []string{"", "a=b", "~", "'", `\`, "$(exit 1) `x` ${y}", "{a,b}", "*", "#", "a\r\n\n", "!x", "é\x81\\\x01", string(everyByte)} {
 		f.Add(seed)
 	}
-	shells := [][]string{{testenv.Need(f, "dash")}, {testenv.Need(f, "bash")}, {testenv.Need(f, "busybox"), "sh"}}
+	shells := [][]string{{testkit.Need(f, "dash")}, {testkit.Need(f, "bash")}, {testkit.Need(f, "busybox"), "sh"}}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ReplaceAll(text, "\x00", "")
 		w := string(quote(text))

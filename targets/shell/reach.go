@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/describe"
-	"github.com/rolec/rolec/internal/filetree"
-	"github.com/rolec/rolec/internal/unitfile"
-	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/unitfile"
+	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/wiring"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/describe"
-	"github.com/rolec/rolec/internal/placeholder"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -82,7 +82,7 @@ func bootScript(program *ir.Program, body *block, runtime string) []byte {
 
 func applyScript(program *ir.Program, body *block, runtime string) []byte {
 	const start = "\nmain \"$@\"\n"
-	whom := printable.Line(program.Host.Name)
+	whom := wording.Printable(program.Host.Name)
 	if program.Host.AnyMember {
 		whom = "any member of the group " + whom
 	}

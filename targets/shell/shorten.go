@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rolec/rolec/internal/memo"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // shortening is a runtime, with those words of a program that bear on its names.

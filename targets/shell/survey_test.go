@@ -10,8 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func privateFile(name, content string) *ir.Task {
@@ -31,7 +30,7 @@ func (n *testNode) settled(names ...string) []ir.Step {
 func (n *testNode) writePrivate(name, content string) {
 	n.t.Helper()
 	n.write(name, content)
-	must.Succeed(n.t, os.Chmod(n.path(name), 0o600))
+	testkit.Succeed(n.t, os.Chmod(n.path(name), 0o600))
 }
 
 // surveyed is run, for steps of which a test needs some to be surveyed.
@@ -65,7 +64,7 @@ func TestARunThatChangesNothingStartsNoProgramForEachFile(t *testing.T) {
 		n.apply(steps...).want(recap(5*count, 4*count))
 		// With these alone on the PATH, any other program fails the run.
 		for _, name := range strings.Fields("cat cmp find flock grep head mkdir readlink rm stat") {
-			n.standIn(name, "echo "+name+" >>~/log; exec "+testenv.Need(t, name)+` "$@"`)
+			n.standIn(name, "echo "+name+" >>~/log; exec "+testkit.Need(t, name)+` "$@"`)
 		}
 		n.env = []string{"PATH=" + n.path("bin")}
 		if errors := n.apply(steps...).want(recap(5*count, 0)).stderr; errors != "" {
@@ -90,18 +89,18 @@ func TestASurveyMissesNoDifference(t *testing.T) {
 		"the separator": holding(content + itemEnd + "last"),
 		"setuid": func(n *testNode) {
 			n.writePrivate("file", content)
-			must.Succeed(n.t, os.Chmod(n.path("file"), 0o600|os.ModeSetuid))
+			testkit.Succeed(n.t, os.Chmod(n.path("file"), 0o600|os.ModeSetuid))
 		},
 		"a link": func(n *testNode) {
 			n.writePrivate("other", content)
-			must.Succeed(n.t, os.Symlink("other", n.path("file")))
+			testkit.Succeed(n.t, os.Symlink("other", n.path("file")))
 		},
 	}
 	eachNode(t, func(t *testing.T, n *testNode) {
 		steps := append(append(n.settled("-first"), privateFile("file", content)), n.settled("last")...)
 		for name, drift := range drifts {
 			t.Log(name)
-			must.Succeed(n.t, os.RemoveAll(n.path("file")))
+			testkit.Succeed(n.t, os.RemoveAll(n.path("file")))
 			drift(n)
 			if errors := n.surveyed(steps, "--check").want(recap(3, 1)).stderr; errors != "" {
 				t.Error(errors)
@@ -122,7 +121,7 @@ func TestASurveyTellsLinksAndOwnersApart(t *testing.T) {
 	eachNode(t, func(_ *testing.T, n *testNode) {
 		// Read line by line, the targets would be those that the tasks want.
 		for name, target := range map[string]string{"a": "\n", "b": "x\ny", "c": "z"} {
-			must.Succeed(n.t, os.Symlink(target, n.path(name)))
+			testkit.Succeed(n.t, os.Symlink(target, n.path(name)))
 		}
 		n.surveyed([]ir.Step{link("a", "x"), link("b", "y"), link("c", "z")}, "--check").want(recap(3, 2))
 		n.write("file", "")
@@ -136,7 +135,7 @@ func TestASurveyEndsBeforeAnythingCanWrite(t *testing.T) {
 	restores := privateFile("c", "c")
 	fails := task(&ir.Directory{Path: ir.Text("a")})
 	eachNode(t, func(t *testing.T, n *testNode) {
-		must.Succeed(n.t, os.Symlink(".", n.path("here")))
+		testkit.Succeed(n.t, os.Symlink(".", n.path("here")))
 		files := n.settled("a", "b", "c")
 		then := func(steps ...ir.Step) []ir.Step { return append(files[:3:3], steps...) }
 		for name, c := range map[string]struct {

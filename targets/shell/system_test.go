@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // These tests put stand-ins in place of the programs that need root. The lab
@@ -131,7 +131,7 @@ func TestDnf5GetsItsOwnSpelling(t *testing.T) {
 			esac`)
 		n.standIn("dnf", "")
 		dnf := n.path("bin/dnf")
-		must.Succeed(t, errors.Join(os.Remove(dnf), os.Symlink("dnf5", dnf)))
+		testkit.Succeed(t, errors.Join(os.Remove(dnf), os.Symlink("dnf5", dnf)))
 		options := ir.Texts("--allowerasing", "--disableexcludes=all", "--setopt=strict=0", "--enablerepo=a")
 		n.apply(task(&ir.Package{Manager: ir.Dnf, Names: ir.Texts("@there", "@new", "jq"), Options: options})).want("ok=1 changed=1 failed=0")
 		n.wantLogged("--setopt=disable_excludes=all --setopt=skip_broken=1 --enablerepo=a -y install --allowerasing @new jq")

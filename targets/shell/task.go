@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/printable"
+	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -21,7 +21,7 @@ func (e *emitter) task(task *ir.Task) {
 	if e.boot {
 		e.fallible(command(e.invoke("task", append([]word{e.place(task)}, options...)...), body))
 	} else {
-		title := quote(printable.Line(task.Origin.Title()))
+		title := quote(wording.Printable(task.Origin.Title()))
 		e.line(e.invoke("task", append([]word{title, e.place(task)}, options...)...) + ` \`)
 		e.nest(e.capture(func() { e.fallible(string(body)) }))
 	}
@@ -74,9 +74,9 @@ func becomesRoot(task *ir.Task) bool {
 // has the task's title instead, so that it stays the same when the task moves.
 func (e *emitter) place(task *ir.Task) word {
 	if e.boot {
-		return quote(printable.Line(e.titles[task]))
+		return quote(wording.Printable(e.titles[task]))
 	}
-	return quote(printable.Line(task.Origin.Pos.File()) + ":" + strconv.Itoa(task.Origin.Pos.Line))
+	return quote(wording.Printable(task.Origin.Pos.File()) + ":" + strconv.Itoa(task.Origin.Pos.Line))
 }
 
 // moduleCall emits a call as its steps inside the runtime's wrappers, of which
@@ -107,11 +107,11 @@ func (e *emitter) moduleCall(call *ir.Call) {
 	}
 	switch {
 	case call.Ignored:
-		e.call("call_ignored", quote(printable.Line(call.Label)), inner)
+		e.call("call_ignored", quote(wording.Printable(call.Label)), inner)
 	case call.Label == "":
 		e.call("call", inner)
 	default:
-		e.call("call_for", quote(printable.Line(call.Label)), inner)
+		e.call("call_for", quote(wording.Printable(call.Label)), inner)
 	}
 }
 

@@ -6,15 +6,14 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestAnArchiveInPlaceIsReadAgainOnlyAfterAWrite(t *testing.T) {
-	n, tar := newNode(t, testenv.Shell{Name: "dash", Argv: []string{testenv.Need(t, "dash")}}), testenv.Need(t, "tar")
+	n, tar := newNode(t, testkit.Shell{Name: "dash", Argv: []string{testkit.Need(t, "dash")}}), testkit.Need(t, "tar")
 	pack := func(content string) {
 		n.write("from/d/member", content)
-		must.Succeed(n.t, exec.Command(tar, "-czf", n.path("a.tar.gz"), "-C", n.path("from"), "d").Run())
+		testkit.Succeed(n.t, exec.Command(tar, "-czf", n.path("a.tar.gz"), "-C", n.path("from"), "d").Run())
 	}
 	pack("one")
 	n.write("into/other", "")
@@ -35,7 +34,7 @@ func TestAnArchiveInPlaceIsReadAgainOnlyAfterAWrite(t *testing.T) {
 
 	before := orPanic(os.Stat(n.path("into/d/member"))).ModTime()
 	n.write("into/d/member", "two")
-	must.Succeed(n.t, os.Chtimes(n.path("into/d/member"), before, before))
+	testkit.Succeed(n.t, os.Chtimes(n.path("into/d/member"), before, before))
 	settles("one")
 	pack("new")
 	settles("new")

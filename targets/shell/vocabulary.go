@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rolec/rolec/internal/memo"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // vocabulary is what shorten must know of a linked runtime.

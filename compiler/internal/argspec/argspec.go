@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Role is a use of a role, with its variables.
@@ -138,7 +138,7 @@ func (c *checker) converted(name string, v value.Value, kind string, option yaml
 	want, exists := types[kind]
 	if !exists {
 		names := slices.Sorted(maps.Keys(types))
-		c.reject(option, fmt.Sprintf("%s has the type %q, which Ansible lacks", name, kind), spell.Hint(kind, names, "use one of: "+strings.Join(names, ", ")))
+		c.reject(option, fmt.Sprintf("%s has the type %q, which Ansible lacks", name, kind), wording.Hint(kind, names, "use one of: "+strings.Join(names, ", ")))
 		return nil, false
 	}
 	result, fits := want.convert(v)
@@ -175,7 +175,7 @@ func (c *checker) checkChoices(name string, v value.Value, option yaml.Pair) {
 		choices = append(choices, textOf(choice))
 	}
 	if synonyms != 1 || v != value.String("True") && v != value.String("False") {
-		c.reject(option, fmt.Sprintf("%s cannot be %s", name, describe(v)), spell.Hint(textOf(v), choices, "use one of: "+strings.Join(choices, ", ")))
+		c.reject(option, fmt.Sprintf("%s cannot be %s", name, describe(v)), wording.Hint(textOf(v), choices, "use one of: "+strings.Join(choices, ", ")))
 	}
 }
 
@@ -194,7 +194,7 @@ func (c *checker) checkFields(name string, dict *value.Dict, option yaml.Pair) {
 	}
 	for _, key := range dict.Keys() {
 		if text := textOf(key); !slices.Contains(known, text) {
-			c.reject(option, fmt.Sprintf("%s has no key %q", name, text), spell.Hint(text, known, "its keys are "+strings.Join(known, ", ")))
+			c.reject(option, fmt.Sprintf("%s has no key %q", name, text), wording.Hint(text, known, "its keys are "+strings.Join(known, ", ")))
 		}
 	}
 	c.checkRelations(name, given, option)

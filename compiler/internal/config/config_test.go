@@ -12,7 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project/projecttest"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // isolate leaves a test no settings but its own.
@@ -21,7 +21,7 @@ func isolate(t *testing.T, home project.Path) {
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "ANSIBLE_") {
 			t.Setenv(name, "")
-			must.Succeed(t, os.Unsetenv(name))
+			testkit.Succeed(t, os.Unsetenv(name))
 		}
 	}
 	original := systemFile
@@ -66,9 +66,9 @@ func TestWhichFileIsRead(t *testing.T) {
 		{func() error { return os.Remove(dir + "/ansible.cfg") }, 3, 0},
 		{func() error { return os.Remove(home.Join(".ansible.cfg").Abs()) }, 4, 0},
 	} {
-		must.Succeed(t, step.change())
+		testkit.Succeed(t, step.change())
 		root, err := project.Open(dir, nil)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		if got, problems := Load(root); got.Forks != step.forks || len(problems) != step.warned {
 			t.Errorf("step %d: forks is %d, with %v", i, got.Forks, problems)
 		}

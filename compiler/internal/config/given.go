@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // given is the value of one setting. Its methods read it as one of Ansible's
@@ -65,7 +65,7 @@ func (g *given) count() int {
 func (g *given) choice(choices ...string) string {
 	text := g.text().Text
 	if !slices.Contains(choices, text) {
-		g.report(diag.Errorf(g.Pos, "%s cannot have this value", g.name).WithHint("%s", spell.Hint(text, choices, "use one of: "+strings.Join(choices, ", "))))
+		g.report(diag.Errorf(g.Pos, "%s cannot have this value", g.name).WithHint("%s", wording.Hint(text, choices, "use one of: "+strings.Join(choices, ", "))))
 	}
 	return text
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/internal/base/regex"
 )
 
 // This file reads the settings that need more than a line of the table.

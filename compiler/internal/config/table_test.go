@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // TestEverySettingIsAccountedFor holds both lists to the names that testdata/record.py has from Ansible.
 func TestEverySettingIsAccountedFor(t *testing.T) {
 	recorded, err := os.ReadFile("testdata/settings.txt")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	unused := map[string]bool{}
 	for _, group := range harmless {
 		for name := range strings.FieldsSeq(group.names) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -18,7 +18,7 @@ const everyDistributionFact = `{% for name in ' release version major_version mi
 func onSystem(t *testing.T, program *ir.Program, release string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "os-release")
-	must.Succeed(t, os.WriteFile(file, []byte(strings.ReplaceAll(release, "; ", "\n")), 0o644))
+	testkit.Succeed(t, os.WriteFile(file, []byte(strings.ReplaceAll(release, "; ", "\n")), 0o644))
 	return run(t, func(program *ir.Program) ([]byte, error) {
 		script, err := shell.Apply(program)
 		return []byte(strings.ReplaceAll(string(script), ". /etc/os-release", ". "+file)), err

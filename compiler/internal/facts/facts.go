@@ -11,8 +11,8 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Prefix turns the name of a fact into the name of its variable.
@@ -125,7 +125,7 @@ func Suggest(name string) string {
 			names = slices.AppendSeq(names, maps.Keys(group))
 		}
 	}
-	return spell.Hint(name, names, "")
+	return wording.Hint(name, names, "")
 }
 
 // own returns a fact, unless it is another host's and only that host knows it.

@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project/projecttest"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -49,7 +49,7 @@ func run(t *testing.T, target func(*ir.Program) ([]byte, error), program *ir.Pro
 		t.Fatal(err)
 	}
 	home := t.TempDir()
-	cmd := exec.Command(testenv.Need(t, "dash"))
+	cmd := exec.Command(testkit.Need(t, "dash"))
 	cmd.Stdin = strings.NewReader(string(script))
 	cmd.Env = append(env, "HOME="+home, "ROLEC_STATE_DIR="+home+"/state", "PATH="+standIns+":"+os.Getenv("PATH"))
 	if report, err := cmd.CombinedOutput(); err != nil {
@@ -164,7 +164,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestPythonIsTheOneThatAnsibleWouldUse(t *testing.T) {
-	python := testenv.Need(t, "python3")
+	python := testkit.Need(t, "python3")
 	want, err := exec.Command(python, "-c", "import sys; print(sys.executable, sys.version_info.minor, end='')").Output()
 	if err != nil {
 		t.Fatal(err)

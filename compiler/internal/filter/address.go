@@ -12,7 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // addressFilters are from the collection ansible.utils, and once were in the two places before it.
@@ -168,7 +168,7 @@ func queryOf(arg value.Value) (addressQuery, error) {
 		return passing(func(n network) bool { return outer.Contains(n.first()) && outer.Contains(n.last()) }), nil
 	}
 	return nil, value.Refuse("the query %q is not supported", text).
-		WithHint("%s", spell.Hint(text, slices.Sorted(maps.Keys(addressQueries)), "use address, network, netmask, prefix, host, net or an index"))
+		WithHint("%s", wording.Hint(text, slices.Sorted(maps.Keys(addressQueries)), "use address, network, netmask, prefix, host, net or an index"))
 }
 
 // addressFilter makes ipaddr, or one that takes only addresses of so many bits.

@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -143,7 +143,7 @@ func checkOnNodes(t *testing.T, known scope, expressions []string) {
 		})
 	}
 	script := must(shell.Apply(&ir.Program{Host: ir.Host{Name: "node"}, Plays: []*ir.Play{{Number: 1, Steps: steps}}}))
-	testenv.EachShell(t, func(t *testing.T, sh testenv.Shell) {
+	testkit.EachShell(t, func(t *testing.T, sh testkit.Shell) {
 		printed := strings.Split(runOnNode(t, sh, script), caseMark+"\n")[1:]
 		if len(printed) != len(expressions) {
 			t.Fatalf("%d of %d cases ran", len(printed), len(expressions))
@@ -166,12 +166,12 @@ func checkOnNodes(t *testing.T, known scope, expressions []string) {
 // awks gives each shell another awk.
 var awks = map[string]string{"dash": "mawk", "bash": "gawk", "busybox": "busybox"}
 
-func runOnNode(t *testing.T, sh testenv.Shell, script []byte) string {
+func runOnNode(t *testing.T, sh testkit.Shell, script []byte) string {
 	t.Helper()
 	dir := t.TempDir()
 	if err := errors.Join(
 		os.WriteFile(filepath.Join(dir, "apply.sh"), script, 0o600),
-		os.Symlink(testenv.Need(t, awks[sh.Name]), filepath.Join(dir, "awk")),
+		os.Symlink(testkit.Need(t, awks[sh.Name]), filepath.Join(dir, "awk")),
 	); err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/internal/base/regex"
 )
 
 var ignoreCase, multiline = optional("ignorecase", no), optional("multiline", no)

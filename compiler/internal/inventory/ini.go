@@ -9,7 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/shlex"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 var (
@@ -99,7 +99,7 @@ func (r *iniReader) section(name, kind string, pos diag.Pos) {
 		r.readLine = r.hostLine
 	default:
 		r.report(diag.Errorf(pos, "a section cannot be of the kind %q", kind).
-			WithHint("%s", spell.Hint(kind, []string{"vars", "children"}, "write [name], [name:vars] or [name:children]")))
+			WithHint("%s", wording.Hint(kind, []string{"vars", "children"}, "write [name], [name:vars] or [name:children]")))
 		r.readLine = func(iniLine) {}
 	}
 	for _, earlier := range r.awaited[name] {
@@ -130,7 +130,7 @@ func (r *iniReader) reportUndefined() {
 			defined = nil
 		}
 		r.report(diag.Errorf(u.pos, "the group %q is not defined", u.name).
-			WithHint("%s", spell.Hint(u.name, defined, "add the section ["+u.name+"], which may be empty")))
+			WithHint("%s", wording.Hint(u.name, defined, "add the section ["+u.name+"], which may be empty")))
 	}
 }
 

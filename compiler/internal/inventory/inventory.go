@@ -12,7 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/once"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 const (
@@ -38,7 +38,7 @@ type Inventory struct {
 	rewritten map[*Host]entry
 	added     map[string]*Host
 	// groupFiles serves groupVars.
-	groupFiles once.Map[groupInFolder, yaml.Vars, diag.List]
+	groupFiles memo.Map[groupInFolder, yaml.Vars, diag.List]
 }
 
 // Host is one machine.

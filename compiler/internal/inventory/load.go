@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/internal/base/regex"
 )
 
 // Load reads the sources in order. Each is a file, a folder, or a list of hosts

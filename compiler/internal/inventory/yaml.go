@@ -4,7 +4,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 func (b *builder) readYAML(root *yaml.Node) {
@@ -47,7 +47,7 @@ func (b *builder) yamlGroup(definition yaml.Pair) *Group {
 			}
 		default:
 			b.report(diag.Warnf("inventory-key", section.Key.Pos, "a group has no key %q, so Ansible skips it", section.Name()).
-				WithHint("%s", spell.Hint(section.Name(), []string{"hosts", "children", "vars"}, `put it under "hosts:", "children:" or "vars:"`)))
+				WithHint("%s", wording.Hint(section.Name(), []string{"hosts", "children", "vars"}, `put it under "hosts:", "children:" or "vars:"`)))
 		}
 	}
 	return group

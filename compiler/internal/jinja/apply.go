@@ -8,7 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 func (e *Environment) functions(isTest bool) map[string]Function {
@@ -32,7 +32,7 @@ func (e *Environment) noFunction(isTest bool, name string) *value.Error {
 	if last := name[strings.LastIndexByte(name, '.')+1:]; slices.Contains(names, last) {
 		return err.WithHint("did you mean %q?", last)
 	}
-	return err.WithHint("%s", spell.Hint(name, names, "plugins written in Python cannot be compiled"))
+	return err.WithHint("%s", wording.Hint(name, names, "plugins written in Python cannot be compiled"))
 }
 
 func (s site) applyNamed(isTest bool, name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {

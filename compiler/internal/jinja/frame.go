@@ -2,7 +2,7 @@ package jinja
 
 import (
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // frame holds the variables of one scope, or the state of an object. Whatever
@@ -95,7 +95,7 @@ func (s site) undefinedHint(name string) string {
 			names = append(names, local.name)
 		}
 	}
-	return spell.Hint(name, append(names, s.run.host.Names()...), "set it, or give it a default with | default(...)")
+	return wording.Hint(name, append(names, s.run.host.Names()...), "set it, or give it a default with | default(...)")
 }
 
 func (r *run) variable(name string) (value.Value, bool) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Function is a filter, a test, a method or a global function. A test returns
@@ -94,7 +94,7 @@ func (f Function) bind(name string, operand value.Value, args []value.Value, nam
 		case f.Variadic:
 			inputs, names = append(inputs, arg), append(names, value.String(key))
 		default:
-			return nil, nil, value.Raise("%s has no argument %q", name, key).WithHint("%s", spell.Hint(key, f.paramNames(), ""))
+			return nil, nil, value.Raise("%s has no argument %q", name, key).WithHint("%s", wording.Hint(key, f.paramNames(), ""))
 		}
 	}
 	for i, param := range f.Params {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // macro is a macro with the scope that it was defined in.
@@ -93,7 +93,7 @@ func (m *macro) bindNamed(s site, given []value.Value, named *value.Dict) error 
 		case i >= 0:
 			return value.Raise("the argument %q of the macro %s is given twice", name, m.name)
 		default:
-			return value.Raise("the macro %s has no argument %q", m.name, name).WithHint("%s", spell.Hint(name, m.params, ""))
+			return value.Raise("the macro %s has no argument %q", m.name, name).WithHint("%s", wording.Hint(name, m.params, ""))
 		}
 	}
 	if m.usesKwargs {

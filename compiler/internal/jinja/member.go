@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // object is a value of the evaluator that has attributes.
@@ -136,7 +136,7 @@ func noAttribute(of value.Value, name string, missing value.Value) (value.Value,
 		return missing, nil
 	}
 	return value.Missing("the %s has no attribute %q", kind, name).Suggesting(func() string {
-		return spell.Hint(name, slices.Collect(maps.Keys(methods[kind])), value.HintUndefined)
+		return wording.Hint(name, slices.Collect(maps.Keys(methods[kind])), value.HintUndefined)
 	}), nil
 }
 

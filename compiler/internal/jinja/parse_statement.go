@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 var tagNames = []string{"block", "call", "extends", "filter", "for", "from", "if", "import", "include", "macro", "print", "raw", "set", "with"}
@@ -114,7 +114,7 @@ func unknownTag(tag, opener token, ends []string) *value.Error {
 		return value.Refuse("the tag %s belongs to an extension of Jinja, which is not supported", tag.text).
 			WithHint(`write "set _ = ..." for do, and "for ... if ..." to leave items out`)
 	case !tag.is("else", "elif") && !strings.HasPrefix(tag.text, "end"):
-		return value.Raise("there is no tag named %q", tag.text).WithHint("%s", spell.Hint(tag.text, slices.Concat(tagNames, ends), ""))
+		return value.Raise("there is no tag named %q", tag.text).WithHint("%s", wording.Hint(tag.text, slices.Concat(tagNames, ends), ""))
 	case len(ends) == 0:
 		return value.Raise("this %s belongs to no open tag", tag.text)
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // unit is a template while it runs.
@@ -137,7 +137,7 @@ func (m module) get(name string) value.Value {
 	for _, exported := range m.top.bindings {
 		names = append(names, exported.name)
 	}
-	return value.Missing("the imported template does not export %q", name).Suggesting(func() string { return spell.Hint(name, names, "define it at the top of that template") })
+	return value.Missing("the imported template does not export %q", name).Suggesting(func() string { return wording.Hint(name, names, "define it at the top of that template") })
 }
 
 func (e *extendsStatement) execute(s site, out *output) error {

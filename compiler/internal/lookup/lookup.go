@@ -14,7 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Context is what a lookup may ask of the task that uses it.
@@ -109,11 +109,11 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 	if remedy, impure := refused[name]; impure {
 		return nil, value.Refuse("the lookup %q gives another answer each time or place, and compiling must not", name).WithHint("%s", remedy)
 	} else if !ok {
-		return nil, value.Refuse("rolec has no lookup %q", call.Name).WithHint("%s", spell.Hint(name, Names(), "it has: "+strings.Join(Names(), ", ")))
+		return nil, value.Refuse("rolec has no lookup %q", call.Name).WithHint("%s", wording.Hint(name, Names(), "it has: "+strings.Join(Names(), ", ")))
 	}
 	for _, key := range call.Options.Keys() {
 		if option, _ := key.(value.String); !slices.Contains(found.options, string(option)) {
-			return nil, value.Refuse("the lookup %s has no option %q", name, option).WithHint("%s", spell.Hint(string(option), found.options, "remove it"))
+			return nil, value.Refuse("the lookup %s has no option %q", name, option).WithHint("%s", wording.Hint(string(option), found.options, "remove it"))
 		}
 	}
 	// Results differ in their fields by how they end, and their combinations would be too many.

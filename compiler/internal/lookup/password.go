@@ -9,8 +9,8 @@ import (
 	"github.com/rolec/rolec/compiler/internal/filter"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/once"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/base/memo"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // unstored is the path of a password that is kept nowhere, and unstoredName its name as a secret.
@@ -76,7 +76,7 @@ func (r request) unstoredPassword(wanted passwordRequest) (value.Value, error) {
 }
 
 // hashes keeps each hash, which is slow by design, for the next host or task.
-var hashes once.Map[hashRequest, string, error]
+var hashes memo.Map[hashRequest, string, error]
 
 type hashRequest struct {
 	scheme string

@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 var (
@@ -90,7 +90,7 @@ func (p *passwordRequest) chooseSalt() error {
 	p.SaltLength, p.Ident = filter.SaltLengths[p.scheme], p.ident
 	if p.SaltLength == 0 {
 		return value.Refuse("rolec cannot hash a password with %q", p.scheme).
-			WithHint("%s", spell.Hint(p.scheme, schemeNames(), "it has: "+strings.Join(schemeNames(), ", ")))
+			WithHint("%s", wording.Hint(p.scheme, schemeNames(), "it has: "+strings.Join(schemeNames(), ", ")))
 	} else if p.scheme != filter.Bcrypt {
 		return nil
 	}
@@ -123,7 +123,7 @@ func splitPasswordTerm(term string) (string, *value.Dict, error) {
 	options := value.NewDict()
 	for _, pair := range pairs {
 		if !slices.Contains(passwordOptions, pair.Name()) {
-			return "", nil, value.Raise("the lookup password has no option %q", pair.Name()).WithHint("%s", spell.Hint(pair.Name(), passwordOptions, "remove it"))
+			return "", nil, value.Raise("the lookup password has no option %q", pair.Name()).WithHint("%s", wording.Hint(pair.Name(), passwordOptions, "remove it"))
 		}
 		given := pair.Value.Value
 		if text, _ := pair.Value.Text(); pair.Name() == "chars" {

@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/argspec"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // This file applies package secrecy's rule to variables and texts, and nolog.go to tasks.

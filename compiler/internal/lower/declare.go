@@ -12,7 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // SecretStore is a project's secrets/ and what its rolec.lock says of them.

@@ -14,8 +14,8 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrets"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 const (
@@ -120,7 +120,7 @@ func checkChoice(key, word string, pos diag.Pos, among ...string) error {
 	if slices.Contains(among, word) {
 		return nil
 	}
-	return diag.Errorf(pos, "%q is no %s that rolec knows", word, key).WithHint("%s", spell.Hint(word, among, "write one of: "+strings.Join(among, ", ")))
+	return diag.Errorf(pos, "%q is no %s that rolec knows", word, key).WithHint("%s", wording.Hint(word, among, "write one of: "+strings.Join(among, ", ")))
 }
 
 func (r *entryReader) number(key string, least, fallback, most int) int {

@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // DeclarePassword implements lookup.Context. Unlike other lookups, Ansible's

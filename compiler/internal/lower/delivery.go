@@ -7,7 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // chooseDelivery keeps a CA's key out of a provider's user-data, unless

@@ -16,9 +16,9 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/filetree"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // playbookDirs lists the folders whose group_vars and host_vars count.

@@ -12,7 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // fleet is what all hosts share. But for its budget and precedents, it changes only between rounds.
@@ -168,7 +168,7 @@ func (l *lowerer) match(pos diag.Pos, patterns ...string) []*inventory.Host {
 	l.report(pos, err)
 	for _, term := range unmatched {
 		l.report(pos, diag.Warnf("unknown-host", pos, "no host or group is named %q", term).
-			WithHint("%s", spell.Hint(term, l.stage.Names(), "add it to the inventory, if only as an empty group")))
+			WithHint("%s", wording.Hint(term, l.stage.Names(), "add it to the inventory, if only as an empty group")))
 	}
 	return hosts
 }

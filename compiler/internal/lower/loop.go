@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // items lowers the task for each item of its loop, or once if it has none.

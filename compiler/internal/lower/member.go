@@ -11,7 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // anyMember is the host of a group config. It is in the group and its parents
@@ -38,7 +38,7 @@ func (l *lowerer) chooseMember() *anyMember {
 			names = append(names, group.Name)
 		}
 		l.report(diag.Pos{}, diag.Errorf(diag.Pos{}, "the inventory has no group named %q", l.Group).
-			WithHint("%s", spell.Hint(l.Group, names, "add it to the inventory; it may be empty")))
+			WithHint("%s", wording.Hint(l.Group, names, "add it to the inventory; it may be empty")))
 		return nil
 	} else if l.Limit != "" {
 		l.report(diag.Pos{}, diag.Errorf(diag.Pos{}, "a group's config serves any member, so it cannot be limited to some").WithHint("give --group or -l, not both"))

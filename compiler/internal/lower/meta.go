@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 var metaActions = []string{"flush_handlers", "end_host", "end_play", "end_role", "noop", "reset_connection", "clear_host_errors"}
@@ -35,7 +35,7 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 		case "noop", "reset_connection", "":
 		default:
 			l.report(node.Pos, diag.Errorf(node.Pos, "rolec does not support the meta action %q", action).
-				WithHint("%s", spell.Hint(action, metaActions, "it supports "+strings.Join(metaActions, ", "))))
+				WithHint("%s", wording.Hint(action, metaActions, "it supports "+strings.Join(metaActions, ", "))))
 		}
 		return nil
 	}

@@ -1,13 +1,15 @@
 package lower
 
 import (
+	"runtime"
 	"slices"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/parallel"
 )
 
 // maxRounds bounds a chain of variables that hosts set from each other's.
@@ -75,18 +77,26 @@ func lowerRound[T any](f *fleet, use func(*ir.Program) T) (outcomes []hostOutcom
 		result T
 	}
 	var done atomic.Int64
-	for _, host := range parallel.Map(f.hosts, func(host *inventory.Host) (this finished) {
-		var program *ir.Program
-		program, this.hostOutcome = f.lowerHost(host)
-		this.hasProgram = program != nil && (f.member == nil || host == f.member.host) && !f.budget.exceeded.Load()
-		if this.hasProgram {
-			this.result = use(program)
-		}
-		if f.Progress != nil {
-			f.Progress(int(done.Add(1)), len(f.hosts))
-		}
-		return this
-	}) {
+	all := make([]finished, len(f.hosts))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, host := range f.hosts {
+		workers.Go(func() error {
+			this := &all[i]
+			var program *ir.Program
+			program, this.hostOutcome = f.lowerHost(host)
+			this.hasProgram = program != nil && (f.member == nil || host == f.member.host) && !f.budget.exceeded.Load()
+			if this.hasProgram {
+				this.result = use(program)
+			}
+			if f.Progress != nil {
+				f.Progress(int(done.Add(1)), len(f.hosts))
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // No worker returns an error.
+	for _, host := range all {
 		if outcomes = append(outcomes, host.hostOutcome); host.hasProgram {
 			results = append(results, host.result)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // scope is the variables that one task sees.

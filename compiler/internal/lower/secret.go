@@ -13,8 +13,8 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrecy"
-	"github.com/rolec/rolec/internal/secrets"
+	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // This file has the places that keep secrets. Those that are written in the project are in credential.go.

@@ -13,8 +13,8 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // rolec's own settings. They describe a host, so they are read from its own
@@ -47,7 +47,7 @@ func (s *scope) checkSettingNames() {
 		for name, node := range candidate.nodes {
 			if strings.HasPrefix(name, "rolec_") && !slices.Contains(settingVariables, name) {
 				s.Warn(diag.Warnf("unknown-setting", node.Pos, "rolec has no setting %q", name).
-					WithHint("%s", spell.Hint(name, settingVariables, "its settings are "+strings.Join(settingVariables, ", "))))
+					WithHint("%s", wording.Hint(name, settingVariables, "its settings are "+strings.Join(settingVariables, ", "))))
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func (s *scope) choose(variable string, optional bool, choices ...string) (strin
 	text, err := s.setting(variable)
 	if err == nil && !slices.Contains(choices, text) && (text != "" || !optional) {
 		err = diag.Errorf(s.definition(variable), "%s cannot be %q", variable, text).
-			WithHint("%s", spell.Hint(text, choices, "use one of: "+strings.Join(choices, ", ")))
+			WithHint("%s", wording.Hint(text, choices, "use one of: "+strings.Join(choices, ", ")))
 	}
 	return text, err
 }

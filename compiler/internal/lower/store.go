@@ -11,7 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // store holds the variables that tasks have set.

@@ -7,7 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // This file is about a notification that no handler answers. Ansible stops once
@@ -80,7 +80,7 @@ func (l *lowerer) reportUnanswered(sent notification) {
 		names = append(append(names, h.title), h.topics...)
 	}
 	problem := diag.Errorf(sent.pos, "no handler is named %q or listens to it", sent.name).
-		WithHint("%s", spell.Hint(sent.name, names, "add it to the role's handlers/main.yml, or to the play's handlers"))
+		WithHint("%s", wording.Hint(sent.name, names, "add it to the role's handlers/main.yml, or to the play's handlers"))
 	if !sent.trap.certain && sent.secrets == nil {
 		failure := &ir.Call{Steps: []ir.Step{module.Failure(problem)}}
 		sent.trap.step.Then = []ir.Step{&ir.Task{Origin: sent.task.Origin, Steps: []ir.Step{failure}}}

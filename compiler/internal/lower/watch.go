@@ -7,7 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/placeholder"
+	"github.com/rolec/rolec/internal/shared/placeholder"
 )
 
 // Watcher collects a host's variables as each role and each play leaves them.

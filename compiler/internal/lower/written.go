@@ -7,7 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // noteWritten gives the step that evaluates a task's condition the playbook's words for it.

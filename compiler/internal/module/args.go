@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Value returns an argument, or nil if it is absent, omitted, none or in error.
@@ -117,7 +117,7 @@ func (m *Module) canonical(args []Arg) ([]Arg, error) {
 			problems = append(problems, diag.Errorf(arg.NamePos, "rolec does not support the option %q of %s", arg.Name, m.Name).WithHint("%s", remedy))
 		default:
 			problems = append(problems, diag.Errorf(arg.NamePos, "%s has no option %q", m.Name, arg.Name).
-				WithHint("%s", spell.Hint(arg.Name, m.optionNames(), "docs/reference.md lists the options of each module")))
+				WithHint("%s", wording.Hint(arg.Name, m.optionNames(), "docs/reference.md lists the options of each module")))
 		}
 	}
 	return named, errors.Join(problems...)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // This file reads arguments as text, booleans, numbers and lists.
@@ -62,7 +62,7 @@ func (c *Call) OneOf(name, fallback string, choices ...string) string {
 	text := c.String(name, fallback)
 	if text != fallback && !slices.Contains(choices, text) {
 		c.Reject(name, fmt.Sprintf("%s of %s cannot be %q", name, c.Module.Name, text),
-			spell.Hint(text, choices, "use one of: "+strings.Join(choices, ", ")))
+			wording.Hint(text, choices, "use one of: "+strings.Join(choices, ", ")))
 		return fallback
 	}
 	return text

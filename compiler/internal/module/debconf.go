@@ -5,7 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 )
 
 func init() {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 )
 
 const dnfOptions = "name|pkg state update_cache|expire-cache update_only autoremove allow_downgrade allowerasing best nobest " +

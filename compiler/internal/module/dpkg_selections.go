@@ -2,7 +2,7 @@ package module
 
 import (
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 )
 
 func init() {

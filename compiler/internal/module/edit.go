@@ -6,7 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/internal/base/regex"
 )
 
 // This file is what the modules that edit text share.

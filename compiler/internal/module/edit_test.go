@@ -19,8 +19,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -46,41 +45,41 @@ const sysctlStandIn = "#!/bin/sh\ncase \" $* \" in *' -n '*) echo 1 ;; *) echo \
 
 func TestEditsAgreeWithAnsible(t *testing.T) {
 	data, err := os.ReadFile(*editsPath)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	nodes := [][2]string{{"dash", "mawk"}, {"bash", "gawk"}, {"dash", "busybox"}}
 	shares := make([][]recordedEdit, len(nodes))
 	for i, line := range slices.Collect(strings.Lines(string(data))) {
 		var edit recordedEdit
-		must.Succeed(t, json.Unmarshal([]byte(line), &edit))
+		testkit.Succeed(t, json.Unmarshal([]byte(line), &edit))
 		shares[i%len(nodes)] = append(shares[i%len(nodes)], edit)
 	}
 	for i, node := range nodes {
 		t.Run(node[0]+" "+node[1], func(t *testing.T) {
 			t.Parallel()
-			replayEdits(t, testenv.Need(t, node[0]), testenv.Need(t, node[1]), shares[i])
+			replayEdits(t, testkit.Need(t, node[0]), testkit.Need(t, node[1]), shares[i])
 		})
 	}
 }
 
 // replayEdits runs the edits in one script, each on a file of its own.
 func replayEdits(t *testing.T, sh, awk string, edits []recordedEdit) {
-	testenv.Need(t, "flock")
+	testkit.Need(t, "flock")
 	dir := t.TempDir()
 	file := func(i int) string { return filepath.Join(dir, fmt.Sprint(i)) }
 	var steps []ir.Step
 	for i, edit := range edits {
 		if edit.Before != nil {
-			must.Succeed(t, os.WriteFile(file(i), []byte(*edit.Before), 0o644))
+			testkit.Succeed(t, os.WriteFile(file(i), []byte(*edit.Before), 0o644))
 		}
 		steps = append(steps, editTask(t, edit, file(i), i%2 == 0)...)
 	}
 	script, err := shell.Apply(&ir.Program{Plays: []*ir.Play{{Number: 1, Steps: steps}}})
-	must.Succeed(t, err)
-	must.Succeed(t, os.WriteFile(dir+"/apply.sh", script, 0o600))
-	must.Succeed(t, os.Symlink(awk, dir+"/awk"))
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, os.WriteFile(dir+"/apply.sh", script, 0o600))
+	testkit.Succeed(t, os.Symlink(awk, dir+"/awk"))
 	// A program that this process wrote could be "busy" while another test forks.
-	must.Succeed(t, os.WriteFile(dir+"/sysctl.sh", []byte(sysctlStandIn), 0o600))
-	must.Succeed(t, exec.Command("install", dir+"/sysctl.sh", dir+"/sysctl").Run())
+	testkit.Succeed(t, os.WriteFile(dir+"/sysctl.sh", []byte(sysctlStandIn), 0o600))
+	testkit.Succeed(t, exec.Command("install", dir+"/sysctl.sh", dir+"/sysctl").Run())
 
 	cmd := exec.Command(sh, dir+"/apply.sh")
 	cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "ROLEC_STATE_DIR=" + dir + "/state"}
@@ -109,7 +108,7 @@ func replayEdits(t *testing.T, sh, awk string, edits []recordedEdit) {
 // editTask lowers an edit, and prints its outcome. If late, its texts are run-time values.
 func editTask(t *testing.T, edit recordedEdit, file string, late bool) []ir.Step {
 	me, err := user.Current()
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	lowered, err := lowerEdit(t, edit.Module, strings.NewReplacer("FILE", file, "USER", me.Username).Replace(string(edit.Args)), late)
 	msg := ir.Expr(ir.Text(""))
 	if err != nil {
@@ -134,7 +133,7 @@ var lateOptions = strings.Fields("path line search_string block marker replace s
 // lateOptions are run-time values, as is any that starts with "late ".
 func lowerEdit(t *testing.T, name, args string, late bool) (module.Lowered, error) {
 	decoded, err := yaml.Decode(args)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	m, _ := module.Find(name)
 	request := module.Request{Module: m}
 	var sets []ir.Step

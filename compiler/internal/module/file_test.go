@@ -12,7 +12,7 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 func TestFileModulesRefuse(t *testing.T) {
@@ -57,7 +57,7 @@ func TestEveryFileModulePassesItsLabelOn(t *testing.T) {
 	} {
 		name, args, _ := strings.Cut(task, " ")
 		lowered, err := lowerEdit(t, name, "{"+args+`, seuser: u, serole: r, setype: _default, selevel: "s0:c1"}`, false)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		found := false
 		ir.Walk(lowered.Steps, func(step ir.Step) bool {
 			if field := reflect.ValueOf(step).Elem().FieldByName("Label"); field.IsValid() && field.Interface() == want {
@@ -84,7 +84,7 @@ func TestTheKeywordDiffReachesTasks(t *testing.T) {
     - {copy: {dest: /d, content: d}, diff: "{{ item }}", loop: [true, false, true]}
 `
 	dir := t.TempDir()
-	must.Succeed(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}}))
+	testkit.Succeed(t, os.CopyFS(dir, fstest.MapFS{"site.yml": {Data: []byte(site)}}))
 	programs, problems := compiler.Compile(compiler.Options{Dir: dir})
 	if len(programs) != 1 {
 		t.Fatal(problems)

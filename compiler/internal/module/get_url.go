@@ -9,7 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 func init() {
@@ -79,7 +79,7 @@ func (c *Call) checksum() ir.Expr {
 		c.Report("checksum", value.Raise("the checksum does not name its algorithm").WithHint(`write it as "sha256:DIGEST" or "sha256:URL"`))
 	case length == 0:
 		c.Reject("checksum", fmt.Sprintf("rolec cannot check a digest of the kind %q", algorithm),
-			spell.Hint(algorithm, digestAlgorithms, "use one of: "+strings.Join(digestAlgorithms, ", ")))
+			wording.Hint(algorithm, digestAlgorithms, "use one of: "+strings.Join(digestAlgorithms, ", ")))
 	case !downloadable.MatchString(digest):
 		digest = strings.ToLower(notInDigest.ReplaceAllString(digest, ""))
 		if len(digest) != length || strings.Trim(digest, "0123456789abcdef") != "" {

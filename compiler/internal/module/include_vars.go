@@ -11,7 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/regex"
+	"github.com/rolec/rolec/internal/base/regex"
 )
 
 func init() {

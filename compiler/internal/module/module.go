@@ -21,7 +21,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 )
 
 // Module is one of Ansible's modules.

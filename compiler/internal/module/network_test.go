@@ -14,16 +14,15 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
-	"github.com/rolec/rolec/internal/testenv"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var playbookWith = flag.String("playbook-with", "", "an ansible-playbook to run testdata/network.yml with, in place of rolec")
 
 func TestNetwork(t *testing.T) {
-	testenv.Need(t, "curl")
-	testenv.EachShell(t, func(t *testing.T, shell testenv.Shell) {
+	testkit.Need(t, "curl")
+	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
 		folder := t.TempDir()
 		args := []string{"-i", "localhost,", "-e", fmt.Sprintf(`{"folder": %q, %s}`, folder, serve(t)), "network.yml"}
 		cmd := exec.Command(*playbookWith, append(args, "--connection=local", "-e", "ansible_python_interpreter={{ansible_playbook_python}}")...)
@@ -61,13 +60,13 @@ func serve(t *testing.T) string {
 	t.Cleanup(web.Close)
 
 	greeter, err := net.Listen("tcp", "127.0.0.1:0")
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	t.Cleanup(func() { greeter.Close() })
 	go greet(greeter)
 
 	// The near end of a connection holds a port on which nothing can listen.
 	holder, err := net.Dial("tcp", greeter.Addr().String())
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	t.Cleanup(func() { holder.Close() })
 
 	port := func(address net.Addr) int { return address.(*net.TCPAddr).Port }

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rolec/rolec/internal/cli"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/app/cli"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // planOf returns the plan of one task on a platform, or else the errors.
 func planOf(t *testing.T, platform, task string) string {
 	project := t.TempDir()
 	playbook := fmt.Sprintf("- hosts: all\n  tasks:\n    - {command: uname, register: late}\n    - %s\n", task)
-	must.Succeed(t, os.WriteFile(filepath.Join(project, "site.yml"), []byte(playbook), 0o600))
+	testkit.Succeed(t, os.WriteFile(filepath.Join(project, "site.yml"), []byte(playbook), 0o600))
 	var out strings.Builder
 	cli.Run([]string{"plan", "-C", project, "-i", "node,", "--platform", platform}, &out, &out)
 	return out.String()

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 )
 
 // flushes lists the handlers left at each flush, with "!" after a final one.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/filetree"
-	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/unitfile"
 )
 
 // markReloads finds the tasks that may write or remove a unit file or a drop-in.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
 // checkRestarts finds the files that can change with no restart of the unit

@@ -6,10 +6,10 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/filetree"
-	"github.com/rolec/rolec/internal/platform"
-	"github.com/rolec/rolec/internal/unitfile"
-	"github.com/rolec/rolec/internal/wiring"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/base/unitfile"
+	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
 // verify finds what would go wrong on the node.
@@ -53,7 +53,7 @@ func (v *verifier) checkWritable(task *ir.Task, action ir.Action) {
 		}
 	}
 	for _, written := range action.Footprint().Writes {
-		tree, ok := filetree.Of(written)
+		tree, ok := wiring.TreeOf(written)
 		if !ok || tree == "/" || !v.platform.IsReadOnly(tree) {
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 )
 
 var name = &ir.Var{Name: "name", Of: ir.String}

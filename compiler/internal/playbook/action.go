@@ -9,7 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Kind is what sort of thing a Task is.
@@ -161,7 +161,7 @@ func (p *parser) stray(task *Task, pair yaml.Pair) {
 			WithHint(`start a new task with "- "`))
 		return
 	}
-	hint := spell.Hint(name, keywordNames(taskKeywords...), "remove it, or indent it if it is an option of the module")
+	hint := wording.Hint(name, keywordNames(taskKeywords...), "remove it, or indent it if it is an option of the module")
 	if task.Module != nil && !task.Module.AnyOption {
 		if _, ok := task.Module.Option(name); ok {
 			hint = "indent it: it is an option of " + task.Module.Name

@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/keyvalue"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // arguments reads the args keyword and the action's own value.
@@ -59,7 +59,7 @@ func (p *parser) directiveOptions(task *Task, options []string, key *yaml.Node) 
 			task.Vars[name] = pair.Value
 		default:
 			p.report(diag.Errorf(pair.Key.Pos, "%s has no option %q", task.ActionName, name).
-				WithHint("%s", spell.Hint(name, options, `pass variables with the "vars" keyword`)))
+				WithHint("%s", wording.Hint(name, options, `pass variables with the "vars" keyword`)))
 		}
 	}
 	for _, template := range task.ArgsTemplates {
@@ -72,7 +72,7 @@ func (p *parser) directiveOptions(task *Task, options []string, key *yaml.Node) 
 	for _, pair := range p.pairs(task.Arg("apply"), "apply") {
 		if !p.keyword(&task.Apply, pair) {
 			p.report(diag.Errorf(pair.Key.Pos, "apply has no keyword %q", pair.Name()).
-				WithHint("%s", spell.Hint(pair.Name(), keywordNames(), "apply takes the keywords of a block")))
+				WithHint("%s", wording.Hint(pair.Name(), keywordNames(), "apply takes the keywords of a block")))
 		}
 	}
 	if task.Legacy {

@@ -11,7 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/once"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // Library parses each file once, when it is first asked for. It is safe for
@@ -25,8 +25,8 @@ type Library struct {
 	// Checked is the collection of a role that is compiled alone, which comes before any other copy.
 	Checked Collection
 
-	taskFiles once.Map[project.Path, []*Task, diag.List]
-	roles     once.Map[roleName, *Role, diag.List]
+	taskFiles memo.Map[project.Path, []*Task, diag.List]
+	roles     memo.Map[roleName, *Role, diag.List]
 	// ownPlugins is a set of OwnPlugin.
 	ownPlugins sync.Map
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // rolecKeys are the keys of meta/rolec.yml.
@@ -34,7 +34,7 @@ func (p *parser) role(found roleName) *Role {
 		case "galaxy_info":
 		default:
 			p.report(diag.Errorf(pair.Key.Pos, "a role's meta/main.yml has no key %q", name).
-				WithHint("%s", spell.Hint(name, []string{"dependencies", "allow_duplicates", "argument_specs", "collections", "galaxy_info"}, "move it under galaxy_info")))
+				WithHint("%s", wording.Hint(name, []string{"dependencies", "allow_duplicates", "argument_specs", "collections", "galaxy_info"}, "move it under galaxy_info")))
 		}
 	}
 	if role.Collection != "" {

@@ -8,14 +8,14 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // This file finds the remedies for names that name nothing.
 
 // NearestFile suggests a neighbour of a file that does not exist, or gives fallback.
 func NearestFile(missing project.Path, fallback string) string {
-	return spell.Hint(missing.Base(), namesIn(missing.Dir()), fallback)
+	return wording.Hint(missing.Base(), namesIn(missing.Dir()), fallback)
 }
 
 func namesIn(dirs ...project.Path) []string {
@@ -49,5 +49,5 @@ func nearestAction(name string) string {
 	} else if slices.Contains(names, short) {
 		return fmt.Sprintf("did you mean %q?", short)
 	}
-	return spell.Hint(short, names, "do the same with command, or with a module in docs/reference.md")
+	return wording.Hint(short, names, "do the same with command, or with a module in docs/reference.md")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // parser gathers the problems of one parse, which goes on after each.
@@ -72,7 +72,7 @@ func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional [
 	listing := "its keys are: " + strings.Join(keys, ", ")
 	for _, pair := range p.pairs(mapping, what) {
 		if !slices.Contains(keys, pair.Name()) {
-			p.report(diag.Errorf(pair.Key.Pos, "%s has no key %q", what, pair.Name()).WithHint("%s", spell.Hint(pair.Name(), keys, listing)))
+			p.report(diag.Errorf(pair.Key.Pos, "%s has no key %q", what, pair.Name()).WithHint("%s", wording.Hint(pair.Name(), keys, listing)))
 		}
 	}
 	missing := slices.DeleteFunc(slices.Clone(required), func(key string) bool { return !mapping.Get(key).IsNull() })

@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Play is one play.
@@ -104,7 +104,7 @@ func (p *parser) importPlaybook(pairs []yaml.Pair, chain []project.Path, imports
 			p.keyword(&keywords, pair)
 		case name != "name":
 			p.report(diag.Errorf(pair.Key.Pos, "import_playbook passes on no keyword %q", name).
-				WithHint("%s", spell.Hint(name, []string{"name", "vars", "when", "tags"}, "set it in the imported plays")))
+				WithHint("%s", wording.Hint(name, []string{"name", "vars", "when", "tags"}, "set it in the imported plays")))
 		}
 	}
 	dir := chain[len(chain)-1].Dir()
@@ -154,6 +154,6 @@ func (p *parser) playKeyword(play *Play, pair yaml.Pair, file project.Path) {
 	case slices.Contains(inertPlayKeywords, name):
 	case name == "when" || name == "notify" || name == "delegate_to" || !p.keyword(&play.Keywords, pair):
 		p.report(diag.Errorf(pair.Key.Pos, "a play has no keyword %q", name).
-			WithHint("%s", spell.Hint(name, keywordNames(playKeywords...), `move it to a task or a block under "tasks"`)))
+			WithHint("%s", wording.Hint(name, keywordNames(playKeywords...), `move it to a task or a block under "tasks"`)))
 	}
 }

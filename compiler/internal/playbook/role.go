@@ -7,7 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // RoleUse is an entry of a play's roles or of a role's dependencies.
@@ -73,7 +73,7 @@ func (l *Library) Role(name string, pos diag.Pos, from Search) (*Role, diag.List
 				remedy = "its collection is at " + dir.String() + ", and has no such role"
 			}
 		}
-		return nil, append(problems, diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", spell.Hint(name, namesIn(folders...), remedy)))
+		return nil, append(problems, diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", wording.Hint(name, namesIn(folders...), remedy)))
 	}
 	role, own := l.roles.Get(found, func() (*Role, diag.List) {
 		p := &parser{Library: l}

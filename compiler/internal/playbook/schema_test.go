@@ -13,7 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -27,8 +27,8 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	}
 	var schema object
 	text, err := os.ReadFile(schemaFile)
-	must.Succeed(t, err)
-	must.Succeed(t, json.Unmarshal(text, &schema))
+	testkit.Succeed(t, err)
+	testkit.Succeed(t, json.Unmarshal(text, &schema))
 	expect := func(name string, got object, required, optional []string) {
 		inAnyOrder := cmpopts.SortSlices(func(a, b string) bool { return a < b })
 		if diff := cmp.Diff(slices.Concat(required, optional), slices.Collect(maps.Keys(got.Properties)), inAnyOrder); diff != "" {
@@ -51,19 +51,19 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 
 func TestSchemaFitsTheBuiltinRoles(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile(schemaFile)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	validate := func(text []byte) error {
 		var document any
-		must.Succeed(t, yaml.Unmarshal(text, &document))
+		testkit.Succeed(t, yaml.Unmarshal(text, &document))
 		return schema.Validate(document)
 	}
 	files, err := fs.Glob(roles.FS, "*/meta/rolec.yml")
-	if must.Succeed(t, err); len(files) == 0 {
+	if testkit.Succeed(t, err); len(files) == 0 {
 		t.Fatal("no role has a meta/rolec.yml")
 	}
 	for _, file := range files {
 		text, err := roles.FS.ReadFile(file)
-		must.Succeed(t, err)
+		testkit.Succeed(t, err)
 		if err := validate(text); err != nil {
 			t.Errorf("%s: %v", file, err)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Task is a task, a handler or a block.
@@ -77,7 +77,7 @@ func (p *parser) block(block *Task, node *yaml.Node) {
 			block.Always = p.tasks(pair.Value, block.File)
 		case !p.keyword(&block.Keywords, pair):
 			p.report(diag.Errorf(pair.Key.Pos, "a block has no keyword %q", name).
-				WithHint("%s", spell.Hint(name, keywordNames("name", "rescue", "always"), "move it to a task, or put the tasks in a file and use include_tasks")))
+				WithHint("%s", wording.Hint(name, keywordNames("name", "rescue", "always"), "move it to a task, or put the tasks in a file and use include_tasks")))
 		}
 	}
 }
@@ -175,7 +175,7 @@ func (p *parser) loopControl(task *Task, pairs []yaml.Pair) {
 			task.Loop.BreakWhen = oneOrMany(pair.Value)
 		default:
 			p.report(diag.Errorf(pair.Key.Pos, "loop_control has no keyword %q", name).
-				WithHint("%s", spell.Hint(name, []string{"loop_var", "index_var", "label", "extended", "pause", "break_when"}, "remove it")))
+				WithHint("%s", wording.Hint(name, []string{"loop_var", "index_var", "label", "extended", "pause", "break_when"}, "remove it")))
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/base/filetree"
 )
 
 // confinedRoot is where the folder appears that a project is confined to, so

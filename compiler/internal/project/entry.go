@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/replace"
+	"github.com/rolec/rolec/internal/base/replace"
 )
 
 // entry keeps what has been learnt of a path, since every host asks again. A name has only one.

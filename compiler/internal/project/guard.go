@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/base/filetree"
 )
 
 // maxLinks bounds a chain of symbolic links.

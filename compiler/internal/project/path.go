@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/base/filetree"
 )
 
 // MaxFileSize bounds any one input file.

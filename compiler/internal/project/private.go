@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/rolec/rolec/internal/filetree"
-	"github.com/rolec/rolec/internal/gitignore"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/gitignore"
 )
 
 // readers is what a tree knows of the files that a reader of the repository has.

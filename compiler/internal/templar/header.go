@@ -9,7 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // headerPrefix starts a first line of settings, such as "#jinja2: trim_blocks: False".
@@ -70,7 +70,7 @@ func applySetting(syntax *jinja.Syntax, setting string) error {
 		return value.Refuse("%s is not supported", name).WithHint("use {%% %%} and {# #}")
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(switches)), maps.Keys(texts))
-	return value.Raise("there is no setting named %q", name).WithHint("%s", spell.Hint(name, names, ""))
+	return value.Raise("there is no setting named %q", name).WithHint("%s", wording.Hint(name, names, ""))
 }
 
 var newlineEscapes = map[string]string{`\n`: "\n", `\r`: "\r", `\r\n`: "\r\n"}

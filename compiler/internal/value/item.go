@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // Iterate returns what Python's for would yield: the items of a list, the keys
@@ -174,7 +174,7 @@ func noItem(container, key Value) Undefined {
 				names = append(names, string(name))
 			}
 		}
-		return spell.Hint(string(text), names, HintUndefined)
+		return wording.Hint(string(text), names, HintUndefined)
 	})
 }
 

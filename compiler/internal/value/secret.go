@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/describe"
-	"github.com/rolec/rolec/internal/placeholder"
-	"github.com/rolec/rolec/internal/secrecy"
+	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/placeholder"
 )
 
 // A secret that is withheld is an Unknown whose type is unknown too. Where text

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/internal/once"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // Keyring opens vaults with the passwords in some files, each vault only once.
@@ -14,7 +14,7 @@ import (
 // for these hosts needs no password. It is safe for concurrent use.
 type Keyring struct {
 	files  []project.Path
-	opened once.Map[string, string, *diag.Diagnostic]
+	opened memo.Map[string, string, *diag.Diagnostic]
 }
 
 // NewKeyring returns a keyring that tries the files' passwords in turn.

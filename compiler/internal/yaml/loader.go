@@ -9,7 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/vault"
-	"github.com/rolec/rolec/internal/once"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // Vars holds variables by name. Those from a Loader are shared: copy them to change them.
@@ -46,7 +46,7 @@ type Loader struct {
 }
 
 type cache[V any] struct {
-	files once.Map[project.Path, V, diag.List]
+	files memo.Map[project.Path, V, diag.List]
 }
 
 func (c *cache[V]) get(key project.Path, compute func() (V, diag.List)) (V, diag.List) {

@@ -17,8 +17,8 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/placeholder"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/targets/internal/node"
 	"github.com/rolec/rolec/targets/shell"
 )

@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
-	"github.com/rolec/rolec/internal/testenv"
-	"github.com/rolec/rolec/internal/unitfile"
+	"github.com/rolec/rolec/internal/base/unitfile"
+	"github.com/rolec/rolec/internal/testkit"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -93,8 +93,8 @@ func TestBootUnit(t *testing.T) {
 	line := strings.Join(parsed.Words("Service", "ExecStart"), " ")
 	line = strings.NewReplacer("$$", "$", "%n", node.BootUnit, "/bin/sh "+node.BootScript, "echo run").Replace(line)
 	for restarts, want := range map[string]string{"": "0", "0": "0", "3": "9", "1000": "115"} {
-		command := exec.Command(testenv.Need(t, "dash"), "-c", line)
-		command.Env = testenv.StandIns(t, map[string]string{"systemctl": "echo " + restarts, "sleep": `echo "$1"`})
+		command := exec.Command(testkit.Need(t, "dash"), "-c", line)
+		command.Env = testkit.StandIns(t, map[string]string{"systemctl": "echo " + restarts, "sleep": `echo "$1"`})
 		if out, err := command.CombinedOutput(); err != nil || string(out) != want+"\nrun\n" {
 			t.Errorf("after %q restarts: %q, %v", restarts, out, err)
 		}

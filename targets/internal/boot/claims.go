@@ -6,7 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/filetree"
+	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 

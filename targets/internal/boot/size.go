@@ -7,7 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/platform"
+	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/targets/internal/document"
 )
 

@@ -12,8 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/english"
-	"github.com/rolec/rolec/internal/spell"
+	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/targets/internal/document"
 )
 
@@ -43,7 +42,7 @@ func Config(root *yaml.Node, platform string) []Fault {
 		if releases.newest == v22 { // Its schema passes over such a key.
 			fault.Problem.Severity, fault.Problem.Name = diag.Warning, KeyWarning
 		}
-		faults[i].Problem = fault.Problem.WithHint("%s", spell.Hint(fault.Node.Value, releases.keysOf(cloudConfig()),
+		faults[i].Problem = fault.Problem.WithHint("%s", wording.Hint(fault.Node.Value, releases.keysOf(cloudConfig()),
 			"remove it; if a module of your image reads it, add "+KeyWarning+" to rolec_ignore_warnings"))
 	}
 	return faults
@@ -175,9 +174,9 @@ func checkSize(node *yaml.Node, size int, s shape, where string) []Fault {
 	case size == 0 && s.fewest > 0:
 		return fault(node, "leave it out when there is nothing to put in it", "%s cannot be empty", where)
 	case size < s.fewest:
-		return fault(node, "add what is missing", "%s needs %s", where, english.Count(s.fewest, "item"))
+		return fault(node, "add what is missing", "%s needs %s", where, wording.Count(s.fewest, "item"))
 	case size > s.most && s.most > 0:
-		return fault(node.Content[s.most], "remove the rest", "%s takes at most %s", where, english.Count(s.most, "item"))
+		return fault(node.Content[s.most], "remove the rest", "%s takes at most %s", where, wording.Count(s.most, "item"))
 	}
 	return nil
 }
@@ -239,7 +238,7 @@ func (r span) unknownKey(key *yaml.Node, s shape, where string) Fault {
 	if where != "" {
 		problem = diag.Errorf(diag.Pos{}, "cloud-init does not know the key %q in %s", key.Value, where)
 	}
-	return Fault{Node: key, Problem: problem.WithHint("%s", spell.Hint(key.Value, r.keysOf(s), "remove it, or check its indentation"))}
+	return Fault{Node: key, Problem: problem.WithHint("%s", wording.Hint(key.Value, r.keysOf(s), "remove it, or check its indentation"))}
 }
 
 func (r span) keysOf(s shape) []string {

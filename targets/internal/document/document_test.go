@@ -9,7 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/irtest"
+	"github.com/rolec/rolec/internal/testkit/irtest"
 )
 
 func TestStringSurvives(t *testing.T) {

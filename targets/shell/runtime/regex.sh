@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Regular expressions. The variables $regex_*_awk are the files of internal/regex/awk.
+# Regular expressions. The variables $regex_*_awk are the files of internal/base/regex/awk.
 
 # run_awk PROGRAM
 # Runs a program that works in an END rule, on the arguments in its input.

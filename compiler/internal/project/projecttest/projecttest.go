@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/internal/must"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // New writes files, by name, to a temporary folder and opens it. A file that
@@ -21,10 +21,10 @@ func New(t testing.TB, files map[string]string) project.Path {
 		if strings.HasPrefix(text, "#!") {
 			mode = 0o755
 		}
-		must.Succeed(t, os.MkdirAll(filepath.Dir(file), 0o755))
-		must.Succeed(t, os.WriteFile(file, []byte(text), mode))
+		testkit.Succeed(t, os.MkdirAll(filepath.Dir(file), 0o755))
+		testkit.Succeed(t, os.WriteFile(file, []byte(text), mode))
 	}
 	root, err := project.Open(dir, nil)
-	must.Succeed(t, err)
+	testkit.Succeed(t, err)
 	return root
 }

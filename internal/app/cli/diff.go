@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/app/gittree"
+	"github.com/rolec/rolec/internal/app/output"
+	"github.com/rolec/rolec/internal/app/review"
+	"github.com/rolec/rolec/internal/shared/placeholder"
+	"github.com/rolec/rolec/internal/shared/warning"
+)
+
+// side is one of the two projects that a diff compares.
+type side struct {
+	// name completes "... does not compile".
+	name string
+	// dir is the project's folder, and within the one that it may read files from.
+	dir, within string
+	// remedy is what to do if it does not compile.
+	remedy string
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "diff (--base REV | OLD_DIR NEW_DIR) [PLAYBOOK]",
+		Short: "Show what a change does to the hosts, and what it restarts",
+		Long: "Compile two versions of a project and compare them. PLAYBOOK is site.yml by default. No secret, host or network is needed, " +
+			"and neither the environment nor any file outside the project is read.",
+		Example: "  rolec diff --base origin/main\n  rolec diff old/ new/ --format markdown",
+	}
+	project := addProjectFlags(command)
+	base := command.Flags().String("base", "", "compare the work tree with the git revision `REV`")
+	format := addFormatFlag(command, "text", "markdown", "json")
+	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 if any host changes")
+	command.Flags().StringVar(&project.Group, "group", "", "compare the one config that serves any member of `GROUP`")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		var old, new side
+		project.Comparison = compiler.NewComparison()
+		switch {
+		case *base != "" && len(args) <= 1:
+			scratch, err := os.MkdirTemp("", "rolec-base-")
+			if err != nil {
+				return a.fail(err)
+			}
+			defer os.RemoveAll(scratch)
+			project.Comparison.Revision = scratch
+			if old, new, err = a.sidesInGit(*base, scratch); err != nil {
+				return a.fail(err)
+			}
+		case *base == "" && (len(args) == 2 || len(args) == 3):
+			old, new, args = a.folderSide("old", args[0]), a.folderSide("new", args[1]), args[2:]
+		default:
+			return errors.New("give --base REV, or the folders of two projects")
+		}
+		report, err := a.compare(relativeTo(new.dir, project.options("", args)), old, new)
+		if err != nil {
+			return err
+		}
+		switch format.chosen[0] {
+		case "markdown":
+			fmt.Fprint(a.stdout, report.Markdown())
+		case "json":
+			fmt.Fprint(a.stdout, report.JSON())
+		default:
+			fmt.Fprint(a.stdout, report.Text(takesColour(a.stdout)))
+		}
+		if *exitCode && !report.Empty() {
+			return errFailed
+		}
+		return nil
+	}
+	return command
+}
+
+func (a *app) folderSide(age, dir string) side {
+	return side{fmt.Sprintf("the %s side, %s,", age, dir), a.path(dir), a.path(dir), "mend the errors above; their paths start from " + dir}
+}
+
+// sidesInGit writes the base into scratch. Either side may read all of its repository.
+func (a *app) sidesInGit(base, scratch string) (old, new side, err error) {
+	repository, err := gittree.Find(a.path("."))
+	if err != nil {
+		return old, new, err
+	}
+	if err := repository.Export(base, scratch); err != nil {
+		return old, new, err
+	}
+	old = side{"the base, " + base + ",", filepath.Join(scratch, repository.Prefix), scratch,
+		"choose a base that compiles; if it lacks files that git ignores, such as installed roles, check it out beside the project and run: rolec diff OLD_DIR NEW_DIR"}
+	if _, err := os.Stat(old.dir); err != nil {
+		return old, new, diag.Errorf(diag.Pos{}, "the base %s has no folder %s", base, repository.Prefix).
+			WithHint("the project is newer than the base, or has moved; rolec plan shows all that it does")
+	}
+	return old, side{"the new side, the work tree,", a.path("."), repository.Top, "mend the errors above"}, nil
+}
+
+// relativeTo has the absolute paths that lead into a project start from its
+// folder, so that each side finds its own files there.
+func relativeTo(dir string, options compiler.Options) compiler.Options {
+	dir, _ = filepath.Abs(dir) // With no working folder, paths stay as they are.
+	relative := func(name string) string {
+		if inner, err := filepath.Rel(dir, name); err == nil && filepath.IsAbs(name) {
+			return inner
+		}
+		return name
+	}
+	options.Playbook = relative(options.Playbook)
+	for i, source := range options.Inventories {
+		options.Inventories[i] = relative(source)
+	}
+	return options
+}
+
+func (a *app) compare(options compiler.Options, old, new side) (*review.Report, error) {
+	defer collectRarely()()
+	before, oldErr := a.compileSide(options, old, false)
+	after, newErr := a.compileSide(options, new, true)
+	if oldErr != nil || newErr != nil {
+		return nil, errFailed
+	}
+	placeholder.Number(before, after)
+	report := review.Compare(before, after, bootConfig)
+	if options.Limit != "" {
+		report.NameNoGroups()
+	}
+	return report, nil
+}
+
+func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.Program, error) {
+	options.Dir, options.Confined, options.Within = s.dir, true, s.within
+	programs, problems := compiler.Compile(options)
+	for _, problem := range warning.Unsilenced(problems, programs) {
+		if problem.Severity == diag.Error || warns {
+			fmt.Fprintln(a.stderr, a.rendered(problem))
+		}
+	}
+	if problems.HasErrors() {
+		fmt.Fprint(a.stderr, a.rendered(diag.Errorf(diag.Pos{}, "%s does not compile", s.name).WithHint("%s", s.remedy)))
+		return nil, errFailed
+	}
+	return programs, nil
+}
+
+func bootConfig(program *ir.Program) string {
+	files := output.Request{}.Render(program).Files
+	var text string
+	for _, file := range files {
+		if file.Target != "shell" {
+			text += string(file.Content)
+		}
+	}
+	return text
+}

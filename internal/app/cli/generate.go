@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/secrets"
+)
+
+// A compilation is what a command keeps of a project's programs.
+type compilation[T any] struct {
+	// results has what the command made of each, and wants what each asks of the secrets.
+	results []T
+	wants   []secrets.Wants
+	// redacted says that some secret was not at hand.
+	redacted bool
+	problems diag.List
+}
+
+// compileEach is compiler.Each, and notes what the programs want.
+func compileEach[T any](options compiler.Options, use func(*ir.Program) T) (all compilation[T]) {
+	type host struct {
+		result   T
+		wants    secrets.Wants
+		redacted bool
+	}
+	hosts, problems := compiler.Each(options, func(program *ir.Program) host {
+		return host{use(program), secrets.WantsOf(program), program.Redacted}
+	})
+	for _, host := range hosts {
+		all.results, all.wants = append(all.results, host.result), append(all.wants, host.wants)
+		all.redacted = all.redacted || host.redacted
+	}
+	all.problems = problems
+	return all
+}
+
+// compileAll is compiler.Compile, and notes what the programs want.
+func compileAll(options compiler.Options) (all compilation[*ir.Program]) {
+	all.results, all.problems = compiler.Compile(options)
+	for _, program := range all.results {
+		all.wants, all.redacted = append(all.wants, secrets.WantsOf(program)), all.redacted || program.Redacted
+	}
+	return all
+}
+
+// compileForBuild compiles a project, after making the secrets that it lacks.
+func compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
+	return withSecrets(options, compileAll)
+}
+
+// withSecrets returns what compile makes of a project, once that has all of its secrets.
+func withSecrets[T any](options compiler.Options, compile func(compiler.Options) compilation[T]) ([]T, diag.List) {
+	if options.Redact {
+		done := compile(options)
+		return done.results, done.problems
+	}
+	store, err := openStore(options)
+	if err != nil {
+		// The compiler words most causes better.
+		done := compile(options)
+		if !done.problems.HasErrors() {
+			done.problems.Add(err)
+		}
+		return done.results, done.problems
+	}
+	defer store.Close()
+	done := generate(store, secrets.Request{}, func() compilation[T] { return compile(options) })
+	if !done.problems.HasErrors() {
+		done.problems = append(done.problems, store.CheckNeeds(done.wants)...)
+	}
+	if !done.problems.HasErrors() && done.redacted {
+		done.problems.Add(diag.Errorf(diag.Pos{}, "the output would lack a secret that is not at hand").
+			WithHint("see which with: rolec plan; or leave all secrets out with --redact"))
+	}
+	return done.results, done.problems
+}
+
+// maxRounds bounds a chain of secrets of which each is declared in terms of the one before.
+const maxRounds = 5
+
+// generate compiles, and makes what the programs declare, until nothing more
+// is needed. It stores nothing for a project with errors, since its variables,
+// and so its declarations, may be wrong.
+func generate[T any](store *secrets.Store, request secrets.Request, compile func() compilation[T]) compilation[T] {
+	news, err := store.Recover()
+	if news.Add(err); err != nil {
+		return compilation[T]{problems: news}
+	}
+	for range maxRounds {
+		done := compile()
+		if done.problems = slices.Concat(news, done.problems); done.problems.HasErrors() {
+			return done
+		}
+		declared, err := secrets.Merge(done.wants)
+		if done.problems.Add(err); err == nil {
+			done.problems = append(done.problems, store.Ensure(declared, request)...)
+		}
+		if done.problems.HasErrors() {
+			return compilation[T]{problems: done.problems}
+		}
+		stored, wrote, err := store.Commit()
+		if done.problems.Add(err); !wrote {
+			return done
+		}
+		news, request = append(news, stored...), secrets.Request{}
+	}
+	news.Add(diag.Errorf(diag.Pos{}, "the declared secrets change each time that they are made").WithHint("do not declare a secret in terms of itself"))
+	return compilation[T]{problems: news}
+}
+
+// checkSecrets returns what a build would find wrong with the secrets, and
+// writes nothing. A checkout that has none of them is fit for review.
+func checkSecrets(options compiler.Options, wants []secrets.Wants) (problems diag.List) {
+	store, err := openStore(options)
+	if problems.Add(err); err != nil {
+		return problems
+	}
+	defer store.Close()
+	declared, err := secrets.Merge(wants)
+	if err != nil || store.IsAbsent() || store.Interrupted() { // The compiler reports the first, and a build mends the last.
+		return nil
+	}
+	if problems = store.Ensure(declared, secrets.Request{}); problems.HasErrors() {
+		return problems
+	}
+	return append(problems, store.CheckNeeds(wants)...)
+}

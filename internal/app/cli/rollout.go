@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/app/rollout"
+	"github.com/rolec/rolec/internal/shared/warning"
+	"github.com/rolec/rolec/targets/shell"
+)
+
+func (a *app) rolloutCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "rollout [PLAYBOOK]",
+		Short: "Apply a playbook to running hosts over ssh, in batches",
+		Long: "Compile a playbook (site.yml by default) and run its plays in order on the hosts, over this machine's ssh, " +
+			"in the batches that the playbook's serial and throttle give. " +
+			"A host is untouched until its batch, and a failure stops the rollout. Running it again resumes.",
+		Example: "  rolec rollout --check --diff\n  rolec rollout --restart-serial 1\n  git revert HEAD && rolec rollout --prune",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	project, flags := addProjectFlags(command), command.Flags()
+	var options rollout.Options
+	flags.BoolVar(&options.Check, "check", false, "change nothing, and show what would change or restart")
+	flags.BoolVar(&options.Diff, "diff", false, "show how files change")
+	flags.BoolVar(&options.Prune, "prune", false, "remove the files that an earlier run created and the playbook no longer has")
+	flags.IntVarP(&options.Forks, "forks", "f", 20, "work on at most `N` hosts at once")
+	flags.Func("restart-serial", "write the files on all hosts at once, then restart services on `N` hosts, or N% of them, at a time", func(text string) error {
+		size, err := ir.ParseBatchSize(text)
+		if options.RestartSerial = &size; err != nil || size.Count < 1 {
+			return errors.New("give a number or a percentage, from 1")
+		}
+		return nil
+	})
+	flags.StringVar(&options.Before, "before", "", "run the shell `COMMAND` here before each host's turn, with $ROLEC_HOST set")
+	flags.StringVar(&options.After, "after", "", "run the shell `COMMAND` here after each turn that succeeds")
+	flags.DurationVar(&options.Timeout, "timeout", time.Hour, "end a host's run, --before or --after once it has taken `DURATION`; 0 for never")
+	reportPath := flags.String("report", "", "write a report in JSON to `FILE`")
+	strict := flags.Bool("strict", false, "fail on warnings too")
+
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if options.Forks < 1 || options.Timeout < 0 {
+			return errors.New("--forks must be at least 1, and --timeout at least 0")
+		}
+		project.Rollout = true
+		targets, problems := compileForRollout(project.options(a.dir, args), options.Check)
+		if err := a.report(problems, *strict); err != nil {
+			return err
+		}
+		if len(targets) > 0 {
+			options.Forks = forks(command, options.Forks, targets[0].Program)
+		}
+		var file *os.File
+		if *reportPath != "" { // Opened first, so that no rollout ends with nowhere to report.
+			var err error
+			if file, err = os.OpenFile(a.path(*reportPath), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err != nil {
+				return a.fail(diag.Errorf(diag.Pos{}, "cannot write the report: %s", err).WithHint("name a file in a folder that exists"))
+			}
+			defer file.Close()
+		}
+		return a.closeRollout(a.rollOut(targets, options), file)
+	}
+	return command
+}
+
+// forks returns the value of --forks if that is given, or else of Ansible's setting if that is.
+func forks(command *cobra.Command, flag int, program *ir.Program) int {
+	if command.Flags().Changed("forks") {
+		return flag
+	}
+	return cmp.Or(program.Plays[0].Rollout.Forks, flag)
+}
+
+func compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {
+	compile := compileForBuild
+	if check {
+		compile = compiler.Compile // It makes no secrets.
+	}
+	programs, problems := compile(options)
+	if !problems.HasErrors() && slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Redacted }) {
+		problems.Add(diag.Errorf(diag.Pos{}, "some secrets do not exist yet, and --check makes none").WithHint("make them with: rolec secrets generate"))
+	}
+	var targets []rollout.Target
+	for _, program := range programs {
+		script, err := shell.Apply(program)
+		problems = append(problems, problemsOf(program, err)...)
+		targets = append(targets, rollout.Target{Program: program, Script: script})
+	}
+	return targets, warning.Unsilenced(problems, programs)
+}
+
+// problemsOf returns a target's error as it may be shown.
+func problemsOf(program *ir.Program, err error) (problems diag.List) {
+	problems.Add(err)
+	for i, problem := range problems {
+		problems[i] = program.Conceal(problem)
+		problems[i].Hosts = []string{program.Host.Name}
+	}
+	return problems
+}
+
+// rollOut lets the hosts at work finish after one interrupt, and ends their runs after a second.
+func (a *app) rollOut(targets []rollout.Target, options rollout.Options) *rollout.Report {
+	var names []string
+	for _, target := range targets {
+		names = append(names, target.Program.Host.Name)
+	}
+	progress := rollout.NewProgress(a.stdout, isTerminal(a.stdout), names)
+	defer progress.Close()
+
+	signals, halt := make(chan os.Signal, 2), make(chan struct{})
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+	// Ctrl-C also ends a tee or a pager on the output, which must not end the rollout.
+	broken := make(chan os.Signal, 1)
+	signal.Notify(broken, syscall.SIGPIPE)
+	defer signal.Stop(broken)
+	ctx, abort := context.WithCancel(context.Background())
+	defer abort()
+	go func() {
+		for _, react := range []func(){
+			func() {
+				close(halt)
+				progress.Say("interrupted: the hosts at work will finish, and no other begins; interrupt again to end their runs")
+			},
+			abort,
+		} {
+			select {
+			case <-signals:
+				react()
+			case <-ctx.Done():
+			}
+		}
+	}()
+
+	machine, _ := os.Hostname() // Only a message has it.
+	options.Holder = fmt.Sprintf("process %d on %s, since %s", os.Getpid(), machine, time.Now().UTC().Format(time.RFC3339))
+	options.Dir, options.Halt = a.dir, halt
+	return rollout.Run(ctx, targets, options, progress)
+}
+
+func (a *app) closeRollout(report *rollout.Report, file *os.File) error {
+	fmt.Fprint(a.stdout, "\n"+report.Table())
+	var problems diag.List
+	if file != nil {
+		text, err := report.JSON()
+		if err == nil {
+			_, err = file.Write(text)
+		}
+		if err != nil {
+			problems.Add(diag.Errorf(diag.Pos{}, "cannot write the report: %s", err).WithHint("see whether the disk is full"))
+		}
+	}
+	if report.Stopped != "" {
+		problems.Add(diag.Errorf(diag.Pos{}, "the rollout stopped, as %s", report.Stopped).
+			WithHint("run it again to resume; to go back, run the previous revision with --prune"))
+	} else if !report.Succeeded() {
+		problems.Add(diag.Errorf(diag.Pos{}, "some hosts failed").WithHint("mend what the table says, and run it again"))
+	}
+	return a.report(problems, false)
+}

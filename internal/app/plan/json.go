@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/wiring"
+)
+
+// Other programs read these, so fields are only ever added.
+type (
+	jsonPlan struct {
+		Format  string     `json:"format"`
+		Version int        `json:"version"`
+		Hosts   []jsonHost `json:"hosts"`
+	}
+	jsonHost struct {
+		Name     string     `json:"name"`
+		Platform string     `json:"platform"`
+		Arch     string     `json:"arch"`
+		Groups   []string   `json:"groups"`
+		Roles    []string   `json:"roles"`
+		Tasks    []jsonTask `json:"tasks"`
+		Restarts []edge     `json:"restarts"`
+	}
+	jsonTask struct {
+		Play int    `json:"play"`
+		Role string `json:"role"`
+		Name string `json:"name"`
+		File string `json:"file"`
+		Line int    `json:"line"`
+		// Handler names the handler that the task is a part of.
+		Handler  string   `json:"handler,omitempty"`
+		May      bool     `json:"may"`
+		Steps    []string `json:"steps"`
+		Paths    []string `json:"paths"`
+		Notifies []string `json:"notifies"`
+	}
+)
+
+// JSON returns each host's roles and tasks in order, and what restarts what.
+func JSON(programs []*ir.Program) string {
+	all := jsonPlan{"rolec-plan", 1, []jsonHost{}}
+	for _, p := range programs {
+		graph, host := wiring.Of(p), p.Host
+		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph)})
+	}
+	return wording.JSON(all)
+}
+
+func tasksOf(graph *wiring.Graph) []jsonTask {
+	tasks := []jsonTask{}
+	var current *ir.Task
+	for _, site := range graph.Sites {
+		if site.Task == nil || graph.Idle(site) {
+			continue
+		}
+		if site.Task != current {
+			current, tasks = site.Task, append(tasks, newTask(site))
+		}
+		task := &tasks[len(tasks)-1]
+		task.May = task.May || site.May()
+		if action, ok := site.Step.(ir.Action); ok && !current.Sensitive {
+			if task.Steps = append(task.Steps, actionLine(action)); site.Path != "" {
+				task.Paths = append(task.Paths, site.Path)
+			}
+		}
+	}
+	return tasks
+}
+
+func newTask(site *wiring.Site) jsonTask {
+	origin := site.Task.Origin
+	task := jsonTask{
+		Play: site.Play.Number, Role: origin.Role.Name, Name: origin.Name, File: origin.Pos.File(), Line: origin.Pos.Line,
+		Steps: []string{}, Paths: []string{}, Notifies: []string{},
+	}
+	if site.Handler != nil {
+		task.Handler = site.Handler.ID.String()
+	}
+	for _, id := range site.Task.Notify {
+		task.Notifies = append(task.Notifies, id.String())
+	}
+	return task
+}

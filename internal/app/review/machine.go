@@ -1,0 +1,59 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/wiring"
+)
+
+// differ notes a difference in something other than a step, if there is one.
+func (c *comparison) differ(change Change, before, after spelling) bool {
+	if before.equal(after) {
+		return false
+	}
+	change.Hunks = hunksBetween(before, after)
+	c.changes = append(c.changes, &change)
+	return true
+}
+
+func (c *comparison) compareMachine() {
+	spell := func(host ir.Host, graph *wiring.Graph) (s spelling) {
+		if slices.ContainsFunc(graph.Sites, func(site *wiring.Site) bool { return site.Task != nil && site.Task.Become }) {
+			s.set("apply.sh needs root", "")
+		}
+		s.set("platform", host.Platform)
+		s.set("architecture", host.Arch)
+		if host.Provider != "" {
+			s.set("provider", host.Provider)
+		}
+		if host.DeliverSecrets {
+			s.set("secrets are kept out of the boot config", "")
+		}
+		return s
+	}
+	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old.Host, c.oldGraph), spell(c.new.Host, c.newGraph))
+}
+
+func (c *comparison) compareSnippets(variable string, old, new []ir.Snippet) {
+	spell := func(snippets []ir.Snippet) (s spelling) {
+		for _, snippet := range snippets {
+			s.documents = append(s.documents, document{"content", snippet.YAML})
+		}
+		return s
+	}
+	change := Change{Kind: Changed, Title: "snippets in " + variable}
+	if all := slices.Concat(new, old); len(all) > 0 {
+		change.File, change.Line = all[0].Pos.File(), all[0].Pos.Line
+	}
+	if c.differ(change, spell(old), spell(new)) {
+		c.notPickedUp = append(c.notPickedUp, &Caveat{What: change.Title, Why: "they act only at a machine's first boot"})
+	}
+}
+
+func present(snippet *ir.Snippet) []ir.Snippet {
+	if snippet == nil {
+		return nil
+	}
+	return []ir.Snippet{*snippet}
+}

@@ -1,0 +1,90 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/wording"
+)
+
+// play is one play with all of its hosts, in its own order.
+type play struct {
+	number int
+	name   string
+	turns  []*turn
+	// pace is the strictest of what the play says for each host.
+	pace ir.Rollout
+}
+
+// turn is one host's share of a play.
+type turn struct {
+	*host
+	play *ir.Play
+}
+
+func playsOf(hosts []*host) []*play {
+	var plays []*play
+	for _, h := range hosts {
+		for _, share := range h.program.Plays {
+			at := slices.IndexFunc(plays, func(p *play) bool { return p.number == share.Number })
+			if at < 0 {
+				at, plays = len(plays), append(plays, &play{number: share.Number})
+			}
+			plays[at].turns = append(plays[at].turns, &turn{h, share})
+		}
+	}
+	slices.SortFunc(plays, func(a, b *play) int { return a.number - b.number })
+	for _, p := range plays {
+		slices.SortFunc(p.turns, func(a, b *turn) int { return a.play.Rollout.Position - b.play.Rollout.Position })
+		p.name, p.pace = p.turns[0].play.Name, *p.turns[0].play.Rollout
+		for _, t := range p.turns {
+			own := t.play.Rollout
+			p.pace.MaxFailPercentage = min(p.pace.MaxFailPercentage, own.MaxFailPercentage)
+			p.pace.Throttle = lowest(p.pace.Throttle, own.Throttle)
+			p.pace.HandlerThrottle = lowest(p.pace.HandlerThrottle, own.HandlerThrottle)
+		}
+	}
+	return plays
+}
+
+// lowest returns the lower of two limits, of which 0 is none.
+func lowest(a, b int) int { return min(cmp.Or(a, b), cmp.Or(b, a)) }
+
+// batches cuts turns as the play's serial says, and no larger than limit or a throttle.
+func (p *play) batches(turns []*turn, limit int) [][]*turn {
+	limit = lowest(limit, lowest(p.pace.Throttle, p.pace.HandlerThrottle))
+	var batches [][]*turn
+	for i := 0; len(turns) > 0; i++ {
+		size := len(turns)
+		if serial := p.pace.Serial; len(serial) > 0 {
+			size = min(size, serial[min(i, len(serial)-1)].Of(len(p.turns)))
+		}
+		size = lowest(size, limit)
+		// As in Ansible, a host that failed in an earlier play still takes its place.
+		if batch := healthy(turns[:size]); len(batch) > 0 {
+			batches = append(batches, batch)
+		}
+		turns = turns[size:]
+	}
+	return batches
+}
+
+func healthy(turns []*turn) []*turn {
+	return slices.DeleteFunc(slices.Clone(turns), func(t *turn) bool { return t.report.Failure != nil })
+}
+
+// tolerates reports whether the rollout goes on after so many failures in a batch.
+// As in Ansible, it never does after a whole batch has failed.
+func (p *play) tolerates(failed, batch int) bool {
+	return failed < batch && float64(failed)*100 <= p.pace.MaxFailPercentage*float64(batch)
+}
+
+func namesOf(turns []*turn) string {
+	const shown = 8
+	names := make([]string, len(turns))
+	for i, t := range turns {
+		names[i] = t.report.Name
+	}
+	return wording.List(names, shown)
+}

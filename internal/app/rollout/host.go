@@ -1,0 +1,87 @@
+package rollout
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/wording"
+)
+
+// host is one machine, through all the plays. One goroutine at a time works on it.
+type host struct {
+	program *ir.Program
+	script  []byte
+	report  *HostReport
+	// asRoot says that some task has become, so that the whole script runs as root.
+	asRoot bool
+	// secrets are those of its connections' values that nothing may show.
+	secrets []string
+
+	session *session
+	// keepsLock keeps the session open between the host's turns.
+	keepsLock bool
+	// held says that it awaits --resume.
+	held bool
+	// hookPlay is the play whose after hook it awaits, or 0.
+	hookPlay int
+	// runs counts the runs that have begun, and finished the plays that have ended.
+	runs, finished int
+}
+
+func newHost(target Target) *host {
+	h := &host{program: target.Program, script: target.Script}
+	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}}
+	h.program.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		h.asRoot = h.asRoot || isTask && task.Become
+		return !isTask
+	})
+	for _, play := range h.program.Plays {
+		h.secrets = append(h.secrets, play.Rollout.Connection.Secret...)
+	}
+	return h
+}
+
+func (h *host) status(check bool) Status {
+	differs := h.report.Changed+len(h.report.Handlers) > 0
+	switch {
+	case h.report.Failure != nil:
+		return Failed
+	case h.held:
+		return Staged
+	case h.runs == 0:
+		return Untouched
+	case check && (differs || len(h.report.Owed) > 0):
+		return Drifted
+	case !check && h.finished < len(h.program.Plays):
+		return Partial
+	case differs:
+		return Changed
+	}
+	return Unchanged
+}
+
+// showable makes a text from elsewhere fit for a terminal and a report.
+func showable(text string) string {
+	return wording.Printable(strings.ReplaceAll(text, "\t", "    "))
+}
+
+// concealed is showable for what ssh says, which may quote the connection's values.
+func concealed(text string, secrets []string) string {
+	for _, secret := range secrets {
+		// ssh puts names in lower case, and names an option's value without its key.
+		_, value, _ := strings.Cut(secret, "=")
+		for _, spelling := range []string{secret, strings.ToLower(secret), cmp.Or(value, secret)} {
+			text = strings.ReplaceAll(text, spelling, "<secret>")
+		}
+	}
+	return showable(text)
+}
+
+func (h *host) hangUp() {
+	if h.session != nil {
+		h.session.close()
+		h.session = nil
+	}
+}

@@ -1,0 +1,106 @@
+// Package platform is the table of systems that rolec compiles for.
+package platform
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/internal/base/filetree"
+)
+
+// Platform is one value of rolec_platform.
+type Platform struct {
+	Name string
+	// OS is nil for a platform that stands for many systems.
+	OS *OS
+	// Boot lists the boot formats that are built by default.
+	Boot []BootFormat
+	// ReadOnly lists trees that cannot be written, except below Writable.
+	ReadOnly, Writable []string
+	// SealedRoot says that nothing new can be made directly in /.
+	SealedRoot bool
+	// BinDir is where a program that the system does not ship belongs.
+	BinDir string
+}
+
+// OS describes a system as /etc/os-release and Ansible's facts do. An empty
+// fact differs among the platform's machines.
+type OS struct {
+	// ID is the ID in /etc/os-release, or one of the words of its ID_LIKE if
+	// Clones is set.
+	ID string
+	// Clones lists the systems of that kind whose facts are known.
+	Clones []*OS
+	// SilentClone is the ID of a clone whose ID_LIKE does not say so.
+	SilentClone string
+	// VersionID is the VERSION_ID there, or its part before a dot. Empty is any.
+	VersionID string
+
+	Family, Distribution, Version, MajorVersion, Release string
+	// MinorVersion is empty where Ansible has none, or finds it on the node.
+	MinorVersion string
+	File         ReleaseFile
+	Packages     PackageManager
+	// Dnf5 says that dnf is the program of that name.
+	Dnf5 bool
+}
+
+// The values of OS.Release that are no names.
+const (
+	EmptyRelease          = "(empty)"
+	ReleaseOfMinorVersion = "(in os-release)" // two words or more, in brackets in VERSION
+)
+
+// ReleaseFile is the file that Ansible knows a system by, as the facts distribution_file_* have it.
+type ReleaseFile struct{ Path, Variety, SearchString string }
+
+// PackageManager is a package manager, by Ansible's name for it.
+type PackageManager string
+
+// The package managers.
+const (
+	NoPackages PackageManager = ""
+	Apt        PackageManager = "apt"
+	Dnf        PackageManager = "dnf"
+)
+
+// BootFormat is a target that a platform reads at first boot.
+type BootFormat string
+
+// The boot formats.
+const (
+	Ignition  BootFormat = "ignition"
+	CloudInit BootFormat = "cloud-init"
+)
+
+// Default is the platform of a host that names none.
+const Default = "generic"
+
+// Find returns the platform of that name.
+func Find(name string) (*Platform, bool) {
+	i := slices.IndexFunc(table, func(p *Platform) bool { return p.Name == name })
+	if i < 0 {
+		return nil, false
+	}
+	return table[i], true
+}
+
+// Names lists the platforms.
+func Names() []string {
+	names := make([]string, len(table))
+	for i, p := range table {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// IsReadOnly reports whether a clean absolute path cannot be written.
+func (p *Platform) IsReadOnly(path string) bool {
+	holds := func(tree string) bool { return filetree.Holds(tree, path) }
+	return !slices.ContainsFunc(p.Writable, holds) && (p.SealedRoot || slices.ContainsFunc(p.ReadOnly, holds))
+}
+
+// DefaultArch is the architecture of a host that names none.
+const DefaultArch = "amd64"
+
+// Machines maps each value of rolec_arch to what uname -m prints.
+var Machines = map[string]string{"amd64": "x86_64", "arm64": "aarch64"}

@@ -1,0 +1,118 @@
+package secrets
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/shared/lockfile"
+)
+
+// This file holds the secrets on disk against the lock.
+
+// drift is how the files differ from the lock.
+type drift struct{ missing, changed []string }
+
+// compare holds the files that the lock lists, and that are wanted, against it.
+func (s *Store) compare(wanted func(file string) bool) (drift, error) {
+	var found drift
+	var problems []error
+	for _, file := range slices.Sorted(maps.Keys(s.lock.Secrets)) {
+		if !wanted(file) {
+			continue
+		} else if !s.has(file) {
+			found.missing = append(found.missing, file)
+			continue
+		}
+		pinned := s.lock.Secrets[file]
+		scheme := schemeOf(pinned)
+		if _, known := s.ids.Files[file]; !known && (scheme == ofToken || scheme == ofPassword) {
+			_, err := s.identify(file, scheme, pinned)
+			problems = append(problems, err)
+			s.news.Add(diag.Noticef(diag.Pos{}, "took %s for the one in %s, unchecked, since %s does not know it", s.show(file), s.show(lockfile.Name), s.show(idsFile)).
+				WithHint("copy that file too when you copy secrets/"))
+		}
+		if actual, err := s.fingerprint(file, scheme); err != nil {
+			problems = append(problems, err)
+		} else if actual != pinned {
+			found.changed = append(found.changed, file)
+		}
+	}
+	return found, errors.Join(problems...)
+}
+
+// verify returns an error unless every file in the lock, but the spared, is as the lock says.
+func (s *Store) verify(spared func(file string) bool) error {
+	found, err := s.compare(func(file string) bool { return !spared(file) })
+	problems, lock := []error{err}, s.show(lockfile.Name)
+	if len(found.missing) > 0 && s.IsAbsent() {
+		return diag.Errorf(diag.Pos{}, "%s lists secrets, but this checkout does not have them in %s/", lock, s.show(Folder)).
+			WithHint("copy secrets/ from where it was made, or review with --redact; to start again with new secrets, which no existing machine will trust, remove %s", lock)
+	}
+	for _, file := range found.missing {
+		problems = append(problems, diag.Errorf(diag.Pos{}, "%s is missing, though %s lists it", s.show(file), lock).
+			WithHint("restore it; if it is gone on purpose, run: rolec secrets accept %s", s.nameOf(file)))
+	}
+	for _, file := range found.changed {
+		// A key that fits neither its certificate nor the lock is best told by the first.
+		if _, err := s.pair(s.nameOf(file)); err != nil && schemeOf(s.lock.Secrets[file]).isOfPair() {
+			problems = append(problems, err)
+			continue
+		}
+		problems = append(problems, diag.Errorf(diag.Pos{}, "%s is not the one that %s lists", s.show(file), lock).
+			WithHint("restore it; if it changed on purpose, run: rolec secrets accept %s", s.nameOf(file)))
+	}
+	return errors.Join(problems...)
+}
+
+func (s *Store) pinnedInFolder() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(s.lock.Secrets)), func(file string) bool { return !strings.HasPrefix(file, Folder+"/") })
+}
+
+// IsAbsent reports whether the lock lists files in secrets/, and none of them is there.
+func (s *Store) IsAbsent() bool {
+	inside := s.pinnedInFolder()
+	return len(inside) > 0 && !slices.ContainsFunc(inside, s.has) && (len(inside) > 1 || !s.has(idsFile))
+}
+
+func withFolders(name string) []string {
+	if dir := path.Dir(name); dir != "." && dir != "/" {
+		return append(withFolders(dir), name)
+	}
+	return []string{name}
+}
+
+// Accept makes the lock say what the named secrets, or those in the named
+// folders, are now, and forget their files that are gone.
+func (s *Store) Accept(names []string) error {
+	var known []string
+	for file := range s.lock.Secrets {
+		known = append(known, withFolders(s.nameOf(file))...)
+	}
+	if err := checkKnown(names, known, "in "+s.show(lockfile.Name)); err != nil {
+		return err
+	}
+	found, err := s.compare(func(file string) bool {
+		return slices.ContainsFunc(withFolders(s.nameOf(file)), func(name string) bool { return slices.Contains(names, name) })
+	})
+	problems := []error{err}
+	for _, file := range found.changed {
+		scheme := schemeOf(s.lock.Secrets[file])
+		if scheme.isOfPair() {
+			_, err := s.pair(s.nameOf(file))
+			problems = append(problems, err)
+		}
+		problems = append(problems, s.pin(file, scheme))
+		s.noticef("accepted the new %s", s.show(file))
+	}
+	for _, file := range found.missing {
+		delete(s.lock.Secrets, file)
+		delete(s.ids.Files, file)
+		s.lockChanged = true
+		s.noticef("accepted that %s is gone", s.show(file))
+	}
+	return errors.Join(problems...)
+}
