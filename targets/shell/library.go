@@ -10,6 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
@@ -21,8 +22,8 @@ type definition struct {
 	// name is a function's name, or a dollar sign and a variable's.
 	name            string
 	comment, source string
-	// variants caches a *variant for each result of the #if lines.
-	variants sync.Map
+	// variants has one for each text that the #if lines leave.
+	variants memo.Values[string, *variant]
 }
 
 // variant is a definition with its #if lines resolved.
@@ -103,9 +104,10 @@ func definedBy(line string) (string, bool) {
 // resolve returns the definition as it is in a script with these features.
 func (d *definition) resolve(features map[string]bool) *variant {
 	source := selectLines(d.source, features)
-	if cached, ok := d.variants.Load(source); ok {
-		return cached.(*variant)
-	}
+	return d.variants.Get(source, func() *variant { return d.variantOf(source) })
+}
+
+func (d *definition) variantOf(source string) *variant {
 	tree := parse(d.name, source)
 	v := &variant{readable: d.comment + source + "\n", compact: sync.OnceValue(func() string { return compact(d.name, source, tree) })}
 	syntax.Walk(tree, func(n syntax.Node) bool {
@@ -122,7 +124,6 @@ func (d *definition) resolve(features map[string]bool) *variant {
 		}
 		return true
 	})
-	d.variants.Store(source, v)
 	return v
 }
 

@@ -15,11 +15,11 @@ package jinja
 import (
 	"errors"
 	"io/fs"
-	"sync"
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // Environment holds what templates can call, and every template parsed so far.
@@ -33,7 +33,7 @@ type Environment struct {
 	// Printable returns a value as it is to be printed among other text. It may be nil.
 	Printable func(value.Value) value.Value
 
-	trees sync.Map // of treeKey to *tree
+	trees memo.Values[treeKey, *tree]
 }
 
 type treeKey struct {
@@ -120,11 +120,7 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 
 func (e *Environment) load(template Template) (*unit, error) {
 	key := treeKey{template.Text, template.Syntax}
-	cached, ok := e.trees.Load(key)
-	if !ok {
-		cached, _ = e.trees.LoadOrStore(key, e.parse(template.Text, template.Syntax))
-	}
-	parsed := cached.(*tree)
+	parsed := e.trees.Get(key, func() *tree { return e.parse(template.Text, template.Syntax) })
 	if parsed.err != nil {
 		return nil, value.At(template.PosAt(parsed.err.at), parsed.err.err)
 	}

@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/replace"
 )
 
@@ -19,7 +19,7 @@ type entry struct {
 	name   string // absolute and clean
 	parent Path
 
-	children atomic.Pointer[sync.Map] // of Path, by its last element
+	children memo.Values[string, Path] // by their last element
 	info     once[fs.FileInfo]
 	target   once[string]
 	listing  once[[]fs.DirEntry]
@@ -47,15 +47,9 @@ func (o *once[T]) get(find func() (T, error)) (T, error) {
 }
 
 func (p Path) child(name string) Path {
-	if p.children.Load() == nil {
-		p.children.CompareAndSwap(nil, new(sync.Map))
-	}
-	found, ok := p.children.Load().Load(name)
-	if !ok {
-		child := Path{&entry{tree: p.tree, name: path.Join(p.name, name), parent: p}}
-		found, _ = p.children.Load().LoadOrStore(child.Base(), child)
-	}
-	return found.(Path)
+	return p.children.Get(name, func() Path {
+		return Path{&entry{tree: p.tree, name: path.Join(p.name, name), parent: p}}
+	})
 }
 
 // ask puts a question about p to its file system, unless its folder is missing there.

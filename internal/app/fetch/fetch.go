@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 )
@@ -70,7 +71,7 @@ type fetcher struct {
 	// offered holds the pins of the bundles in From.
 	offered lockfile.Pins
 	// blobs holds a mutex for each digest, so that images with a common layer fetch it once.
-	blobs sync.Map
+	blobs memo.Values[string, *sync.Mutex]
 
 	mu       sync.Mutex
 	items    []Item

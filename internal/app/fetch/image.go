@@ -135,9 +135,9 @@ func (f *fetcher) read(ctx context.Context, open func() (*body, error)) (found d
 }
 
 func (f *fetcher) blob(ctx context.Context, image *artifacts.Image, part artifacts.Descriptor) (artifacts.Entry, error) {
-	turn, _ := f.blobs.LoadOrStore(part.Digest, new(sync.Mutex))
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
+	turn := f.blobs.Get(part.Digest, func() *sync.Mutex { return new(sync.Mutex) })
+	turn.Lock()
+	defer turn.Unlock()
 	if entry, cached := f.Cache.FindSound(part.Digest); cached {
 		return entry, nil
 	}

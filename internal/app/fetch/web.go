@@ -30,6 +30,7 @@ type network struct {
 	timeout          time.Duration
 	secure, insecure *http.Transport
 	// sessions holds an *http.Client for each repository that has been logged in to.
+	// It is no memo, as a login that failed is tried again.
 	sessions sync.Map
 }
 

@@ -11,12 +11,14 @@ import (
 	"sync"
 
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // Files answers for absolute, clean paths, which need not exist. It reads each
 // file once, and is safe for concurrent use. The zero Files is ready.
 type Files struct {
-	rules, repositories sync.Map // by folder
+	rules        memo.Values[string, []rule]      // by folder
+	repositories memo.Values[string, *repository] // by any folder inside
 	// The rules of the folder top, and of those below it, are read from revision if that is set.
 	top, revision string
 }
@@ -79,19 +81,16 @@ func read(path string) string {
 }
 
 func (f *Files) rulesIn(dir string) []rule {
-	found, ok := f.rules.Load(dir)
-	if !ok {
-		var rules []rule
+	return f.rules.Get(dir, func() []rule {
 		name := filepath.Join(dir, ".gitignore")
 		if f.revision != "" && filetree.Holds(f.top, dir) {
 			name = filepath.Join(f.revision, below(f.top, name))
 		}
-		if _, err := os.Readlink(name); err != nil { // Git follows no such link.
-			rules = parse(read(name))
+		if _, err := os.Readlink(name); err == nil {
+			return nil // Git follows no such link.
 		}
-		found, _ = f.rules.LoadOrStore(dir, rules)
-	}
-	return found.([]rule)
+		return parse(read(name))
+	})
 }
 
 type repository struct {
@@ -101,15 +100,13 @@ type repository struct {
 }
 
 func (f *Files) repositoryOf(dir string) *repository {
-	found, ok := f.repositories.Load(dir)
-	if !ok {
+	return f.repositories.Get(dir, func() *repository {
 		r := openRepository(dir)
 		if parent := filepath.Dir(dir); r == nil && parent != dir {
-			r = f.repositoryOf(parent)
+			return f.repositoryOf(parent)
 		}
-		found, _ = f.repositories.LoadOrStore(dir, r)
-	}
-	return found.(*repository)
+		return r
+	})
 }
 
 var (

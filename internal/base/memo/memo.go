@@ -1,66 +1,46 @@
-// Package memo remembers the results of pure functions, so that the hosts of a
-// fleet share the work on what they have in common.
+// Package memo does a piece of work once for each key, however many hosts ask
+// for it at a time. Every result is shared, and must not be changed.
+//
+// Choose by the number of keys. [Values] and [Map] keep all results, and suit
+// what a project has a fixed number of, such as files. [Cache] forgets, and suits
+// what grows with the fleet, such as the contents that hosts are given.
 package memo
 
 import "sync"
 
-const (
-	// generationSize is how many bytes a cache takes in before it forgets what
-	// has not been asked for meanwhile. It holds two generations, and no entry
-	// that is larger than one.
-	generationSize = 2 << 20
-	// entryOverhead stands for an entry's closure and its place in a map.
-	entryOverhead = 256
-)
+// Values keeps each result for good. Its zero is empty and ready for concurrent use.
+type Values[K comparable, V any] struct{ entries sync.Map }
 
-// Cache holds the recent results of one function. It is safe for parallel use.
-type Cache[K comparable, V any] struct {
-	compute func(K) V
-	size    func(K, V) int
-
-	mutex      sync.Mutex
-	young, old map[K]func() V
-	youngSize  int
+type entry[V any] struct {
+	done   sync.Once
+	result V
 }
 
-// New returns a cache of compute, whose result must depend on its argument
-// alone. size estimates the bytes that an entry keeps in memory.
-func New[K comparable, V any](compute func(K) V, size func(K, V) int) *Cache[K, V] {
-	return &Cache[K, V]{compute: compute, size: size, young: map[K]func() V{}}
+// Get returns what the first call with this key computed, and waits for that if
+// it must. So compute may ask for other keys, but never for its own.
+func (m *Values[K, V]) Get(key K, compute func() V) V {
+	stored, ok := m.entries.Load(key)
+	if !ok {
+		stored, _ = m.entries.LoadOrStore(key, new(entry[V]))
+	}
+	e := stored.(*entry[V])
+	e.done.Do(func() { e.result = compute() })
+	return e.result
 }
 
-// Get returns the function's result, which is shared and must not be changed.
-// A caller waits for one who is computing it already.
-func (c *Cache[K, V]) Get(key K) V {
-	result, isNew := c.entry(key)
-	value := result()
-	if isNew {
-		c.count(key, c.size(key, value)+entryOverhead)
-	}
-	return value
+// Map is [Values] for work that can go wrong. It keeps the problem too.
+type Map[K comparable, V, E any] struct{ outcomes Values[K, outcome[V, E]] }
+
+type outcome[V, E any] struct {
+	result  V
+	problem E
 }
 
-// entry returns a key's entry, and whether it has just joined the young generation.
-func (c *Cache[K, V]) entry(key K) (result func() V, isNew bool) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if result = c.young[key]; result != nil {
-		return result, false
-	}
-	if result = c.old[key]; result == nil {
-		result = sync.OnceValue(func() V { return c.compute(key) })
-	}
-	c.young[key] = result
-	return result, true
-}
-
-func (c *Cache[K, V]) count(key K, size int) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if size > generationSize {
-		delete(c.young, key)
-		delete(c.old, key)
-	} else if c.youngSize += size; c.youngSize > generationSize {
-		c.old, c.young, c.youngSize = c.young, map[K]func() V{}, 0
-	}
+// Get is as [Values.Get].
+func (m *Map[K, V, E]) Get(key K, compute func() (V, E)) (V, E) {
+	found := m.outcomes.Get(key, func() outcome[V, E] {
+		result, problem := compute()
+		return outcome[V, E]{result, problem}
+	})
+	return found.result, found.problem
 }

@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 var (
@@ -26,7 +27,7 @@ var (
 	// verbs, before one, make it a switch or another sense of the word, as in update_password and proxy_pass.
 	verbs = strings.Fields("update use enable disable allow permit require ask generate proxy fastcgi uwsgi scgi grpc first second")
 
-	verdicts sync.Map // of naming, by name
+	namings memo.Values[string, naming]
 )
 
 // naming is what a name says of its value.
@@ -39,9 +40,10 @@ func IsCredential(name string) bool { return namingOf(name).one }
 func IsCredentials(name string) bool { return namingOf(name).several }
 
 func namingOf(name string) naming {
-	if known, ok := verdicts.Load(name); ok {
-		return known.(naming)
-	}
+	return namings.Get(name, func() naming { return readName(name) })
+}
+
+func readName(name string) naming {
 	words := word.FindAllString(name, -1)
 	for i := range words {
 		words[i] = strings.ToLower(words[i])
@@ -51,7 +53,6 @@ func namingOf(name string) naming {
 		words[last] = strings.TrimSuffix(words[last], "s")
 		found.several = !found.one && namesCredential(words) && !namesCredential(words[:last])
 	}
-	verdicts.Store(name, found)
 	return found
 }
 
