@@ -34,9 +34,9 @@ type emitter struct {
 	uses        map[string]int
 	temporaries int
 
-	needs needs
-	reach reach
-	saved savedValues
+	needs    needs
+	overview overview
+	saved    savedValues
 }
 
 // block is a sequence of statements.

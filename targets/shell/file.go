@@ -71,9 +71,9 @@ func keepsName(from, to ir.Expr) bool {
 	return name != "" && strings.HasSuffix(dest, "/"+name)
 }
 
-// reachWritten fails an action whose path the call's user cannot get to. It would
+// requireAccess fails an action whose path the call's user cannot get to. It would
 // otherwise pass wherever root finds nothing to change.
-func (e *emitter) reachWritten(action ir.Action) {
+func (e *emitter) requireAccess(action ir.Action) {
 	switch action.(type) {
 	case *ir.File, *ir.Directory, *ir.Link, *ir.Touch, *ir.Fetch, *ir.Unpack:
 		for _, written := range action.Footprint().Writes {

@@ -110,12 +110,12 @@ func TestStagingSeesEveryPlainCommandThatDisruptsAUnit(t *testing.T) {
 		`grep app.service restart`:                      false,
 	} {
 		step := task(&ir.Run{Argv: ir.Texts("sh", "-c", script)})
-		if got := findReach(program(step)).live[step]; got != want {
+		if got := overviewOf(program(step)).live[step]; got != want {
 			t.Errorf("%s: staging stops there: %t, want %t", script, got, want)
 		}
 	}
 	line := ir.Concat(ir.Text("systemctl restart "), &ir.Var{Name: "unit", Of: ir.String})
-	if step := task(&ir.Run{Argv: &ir.Apply{Op: ir.OpShellWords, Args: []ir.Expr{line}}}); !findReach(program(step)).live[step] {
+	if step := task(&ir.Run{Argv: &ir.Apply{Op: ir.OpShellWords, Args: []ir.Expr{line}}}); !overviewOf(program(step)).live[step] {
 		t.Error("staging runs a restart whose command line the node splits")
 	}
 }

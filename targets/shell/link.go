@@ -55,7 +55,7 @@ func linkOrder(o order) linked {
 			return linked{err: fmt.Errorf("the shell runtime lacks %s", name)}
 		}
 	}
-	included := reached(roots, strings.Fields(o.features))
+	included := withAllUsed(roots, strings.Fields(o.features))
 
 	// Variables come first: one may be made from another, but never by a function.
 	var variables, functions strings.Builder
@@ -74,8 +74,8 @@ func linkOrder(o order) linked {
 	return linked{source: variables.String() + functions.String()}
 }
 
-// reached returns the roots and all that they use, by name.
-func reached(roots, enabled []string) map[string]*variant {
+// withAllUsed returns the roots and all that they use, by name.
+func withAllUsed(roots, enabled []string) map[string]*variant {
 	// What is included is a feature too, and may turn on lines that use more.
 	features := map[string]bool{}
 	for _, name := range slices.Concat(enabled, roots) {

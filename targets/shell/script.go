@@ -47,7 +47,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		e.mayHaveDnf5 = true
 	}
 	if !e.boot {
-		e.reach = findReach(program)
+		e.overview = overviewOf(program)
 	}
 	for _, play := range program.Plays {
 		e.play(play)
@@ -154,7 +154,7 @@ func (e *emitter) settings(program *ir.Program) {
 			e.line(e.names[v] + "=")
 		}
 	}
-	e.reachSettings(program)
+	e.overviewSettings(program)
 }
 
 func handlerDebts(program *ir.Program) []string {

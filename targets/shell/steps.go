@@ -72,7 +72,7 @@ func (e *emitter) taskSteps(steps []ir.Step) {
 		if call, ok := step.(*ir.Call); ok {
 			e.moduleCall(call)
 		} else if emit := actions[reflect.TypeOf(step)]; emit != nil {
-			e.reachWritten(step.(ir.Action))
+			e.requireAccess(step.(ir.Action))
 			emit(e, step.(ir.Action))
 			e.needs.passed(step.(ir.Action))
 		} else if !e.control(step, e.taskSteps) {

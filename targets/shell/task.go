@@ -37,7 +37,7 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 		debts = append(debts, string(node.SystemdReload))
 	}
 	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive), e.secretOption(task)}
-	options = append(options, flag("task_live", e.reach.live[task]))
+	options = append(options, flag("task_live", e.overview.live[task]))
 	if len(debts) > 0 {
 		options = append(options, "notify="+quote(strings.Join(debts, " ")))
 	}

@@ -18,11 +18,8 @@ import (
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
-// staticPods is where a kubelet looks, whichever role installed it.
-const staticPods = "/etc/kubernetes/manifests"
-
-// reach is what --stage and --prune must know of a whole program.
-type reach struct {
+// overview is what --stage and --prune must know of a whole program.
+type overview struct {
 	livePaths []string
 	// live holds the tasks whose own change can be a restart.
 	live map[*ir.Task]bool
@@ -40,30 +37,27 @@ type restarter struct {
 	handlers []ir.HandlerID
 }
 
-func findReach(program *ir.Program) reach {
-	r := reach{livePaths: program.Live, live: map[*ir.Task]bool{}, restarters: map[string]*restarter{}}
-	if !slices.Contains(r.livePaths, staticPods) {
-		r.livePaths = append(slices.Clip(r.livePaths), staticPods)
-	}
+func overviewOf(program *ir.Program) overview {
+	o := overview{livePaths: wiring.LivePaths(program), live: map[*ir.Task]bool{}, restarters: map[string]*restarter{}}
 	graph, temporary := wiring.Of(program), map[ir.Expr]bool{}
 	for _, site := range graph.Sites {
 		action, acts := site.Step.(ir.Action)
 		if made, ok := action.(*ir.Temporary); ok {
 			temporary[made.Path] = true
 		} else if acts && site.Task != nil {
-			r.notePaths(site, action, temporary)
-			r.noteRestarts(graph, site)
+			o.notePaths(site, action, temporary)
+			o.noteRestarts(graph, site)
 		}
 	}
 	if program.Partial {
-		r.unprunable = "tags have chosen only some of the tasks"
+		o.unprunable = "tags have chosen only some of the tasks"
 	}
-	slices.Sort(r.inUse)
-	r.inUse = slices.Compact(r.inUse)
-	return r
+	slices.Sort(o.inUse)
+	o.inUse = slices.Compact(o.inUse)
+	return o
 }
 
-func (r *reach) notePaths(site *wiring.Site, action ir.Action, temporary map[ir.Expr]bool) {
+func (o *overview) notePaths(site *wiring.Site, action ir.Action, temporary map[ir.Expr]bool) {
 	if _, isFolder := action.(*ir.Directory); isFolder || !site.Acts() {
 		return
 	}
@@ -78,18 +72,18 @@ func (r *reach) notePaths(site *wiring.Site, action ir.Action, temporary map[ir.
 		if parts, _ := partsOfPath(written); temporary[parts[0]] {
 			continue
 		}
-		if site.Handler == nil && slices.ContainsFunc(r.livePaths, func(live string) bool { return mayOverlap(written, live) }) {
-			r.live[site.Task] = true
+		if site.Handler == nil && slices.ContainsFunc(o.livePaths, func(live string) bool { return mayOverlap(written, live) }) {
+			o.live[site.Task] = true
 		}
 		if pattern := pathPattern(written); pattern != "*" && !removes {
-			r.inUse = append(r.inUse, pattern)
+			o.inUse = append(o.inUse, pattern)
 		} else if isFile || fetches {
-			r.unprunable = "only the node knows which file " + site.Task.Origin.Pos.String() + " writes"
+			o.unprunable = "only the node knows which file " + site.Task.Origin.Pos.String() + " writes"
 		}
 	}
 	for _, read := range footprint.Reads {
 		if known, _ := ir.Known(read); path.IsAbs(known) {
-			r.inUse = append(r.inUse, pathPattern(read))
+			o.inUse = append(o.inUse, pathPattern(read))
 		}
 	}
 }
@@ -145,17 +139,17 @@ func mayOverlap(name ir.Expr, folder string) bool {
 	return strings.HasPrefix(folder, start) || filetree.Holds(folder, start)
 }
 
-func (r *reach) noteRestarts(graph *wiring.Graph, site *wiring.Site) {
+func (o *overview) noteRestarts(graph *wiring.Graph, site *wiring.Site) {
 	if site.Handler == nil {
 		unit, isUnit := site.Step.(*ir.Unit)
 		if isUnit && unit.State != ir.UnitUntouched && unit.State != ir.UnitStarted || disruptsUnits(site) ||
 			slices.ContainsFunc(graph.Effects(site), func(e wiring.Effect) bool { return e.Refreshes() || e.Verb == wiring.Stop }) {
-			r.live[site.Task] = true
+			o.live[site.Task] = true
 		}
 		return
 	}
 	effects := graph.Effects(site)
-	if len(effects) == 0 || effects[0].Verb != wiring.Restart || site.May() || r.restarters[effects[0].Unit] != nil {
+	if len(effects) == 0 || effects[0].Verb != wiring.Restart || site.May() || o.restarters[effects[0].Unit] != nil {
 		return
 	}
 	// Other handlers may listen for the same name, such as one that guards the restart.
@@ -168,7 +162,7 @@ func (r *reach) noteRestarts(graph *wiring.Graph, site *wiring.Site) {
 	if fewest == nil {
 		fewest = []ir.HandlerID{site.Handler.ID}
 	}
-	r.restarters[effects[0].Unit] = &restarter{site.Play.Number, fewest}
+	o.restarters[effects[0].Unit] = &restarter{site.Play.Number, fewest}
 }
 
 // disruption matches a call of systemctl or service that may end or reload a unit's processes.
@@ -196,8 +190,8 @@ func disruptsUnits(site *wiring.Site) bool {
 	return disruption.MatchString(strings.Join(words, " "))
 }
 
-// reachSettings emits what runtime/hold.sh and runtime/prune.sh read.
-func (e *emitter) reachSettings(program *ir.Program) {
+// overviewSettings emits what runtime/hold.sh and runtime/prune.sh read.
+func (e *emitter) overviewSettings(program *ir.Program) {
 	if e.boot {
 		return
 	}
@@ -206,9 +200,9 @@ func (e *emitter) reachSettings(program *ir.Program) {
 		number := strconv.Itoa(play.Number)
 		plays = append(plays, number+"="+cmp.Or(url.QueryEscape(play.Name), number))
 	}
-	for _, unit := range slices.Sorted(maps.Keys(e.reach.restarters)) {
-		entry := unit + "=" + strconv.Itoa(e.reach.restarters[unit].play)
-		for _, handler := range e.reach.restarters[unit].handlers {
+	for _, unit := range slices.Sorted(maps.Keys(e.overview.restarters)) {
+		entry := unit + "=" + strconv.Itoa(e.overview.restarters[unit].play)
+		for _, handler := range e.overview.restarters[unit].handlers {
 			entry += "," + string(node.DebtTo(handler))
 		}
 		restarters = append(restarters, entry)
@@ -227,10 +221,10 @@ func (e *emitter) reachSettings(program *ir.Program) {
 		set("restarters", " ", restarters...)
 	}
 	set("unit_folders", " ", unitfile.Folders...)
-	set("unprunable", "", e.reach.unprunable)
-	set("live_paths", "\n", e.reach.livePaths...)
+	set("unprunable", "", e.overview.unprunable)
+	set("live_paths", "\n", e.overview.livePaths...)
 	if e.delivery == nil {
-		set("in_use", "\n", e.reach.inUse...)
+		set("in_use", "\n", e.overview.inUse...)
 		return
 	}
 	e.comment("A secret may be part of a unit's name or of a path.")
@@ -238,6 +232,6 @@ func (e *emitter) reachSettings(program *ir.Program) {
 	e.define("take_secrets", e.capture(func() {
 		e.line(e.invoke("require_secrets"))
 		e.assign("restarters", ir.Text(strings.Join(restarters, " ")))
-		e.assign("in_use", ir.Text(strings.Join(e.reach.inUse, "\n")))
+		e.assign("in_use", ir.Text(strings.Join(e.overview.inUse, "\n")))
 	}))
 }
