@@ -20,6 +20,8 @@ type Platform struct {
 	SealedRoot bool
 	// BinDir is where a program that the system does not ship belongs.
 	BinDir string
+	// ExtraPath lists the folders that a login may have on its PATH after the usual ones.
+	ExtraPath []string
 }
 
 // OS describes a system as /etc/os-release and Ansible's facts do. An empty

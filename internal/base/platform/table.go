@@ -3,8 +3,9 @@ package platform
 import "strings"
 
 const (
-	usualBinDir = "/usr/local/bin"
-	osRelease   = "/etc/os-release"
+	usualBinDir   = "/usr/local/bin"
+	flatcarBinDir = "/opt/bin"
+	osRelease     = "/etc/os-release"
 )
 
 var (
@@ -13,7 +14,7 @@ var (
 )
 
 var table = []*Platform{
-	{Name: Default, Boot: []BootFormat{Ignition, CloudInit}, BinDir: usualBinDir},
+	{Name: Default, Boot: []BootFormat{Ignition, CloudInit}, BinDir: usualBinDir, ExtraPath: []string{flatcarBinDir}},
 	server("debian-12", debian("12", "bookworm")),
 	server("debian-13", debian("13", "trixie")),
 	server("ubuntu-22.04", ubuntu("22.04", "jammy")),
@@ -35,7 +36,7 @@ var table = []*Platform{
 	server("fedora-43", fedora("43")),
 	server("fedora-44", fedora("44")),
 	{
-		Name: "flatcar", Boot: []BootFormat{Ignition}, BinDir: "/opt/bin",
+		Name: "flatcar", Boot: []BootFormat{Ignition}, BinDir: flatcarBinDir, ExtraPath: []string{flatcarBinDir},
 		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64"}, Writable: []string{"/usr/share/oem", "/usr/tmp"},
 		OS: &OS{ID: "flatcar", Family: "Flatcar", Distribution: "Flatcar", File: ReleaseFile{Path: osRelease, Variety: "Flatcar"}},
 	},

@@ -90,14 +90,14 @@ func hasWork(play *ir.Play) bool {
 	})
 }
 
-// unitFor adds Flatcar's folder of programs to the PATH, as a login there does, if the host may run it.
+// unitFor returns the boot unit, whose PATH ends with the platform's own folders.
 func unitFor(host ir.Host) string {
 	const end = ":/sbin:/bin"
-	text := WithoutComments(unit)
-	if host.Platform == "flatcar" || host.Platform == platform.Default {
-		return strings.Replace(text, end, end+":/opt/bin", 1)
+	path := []string{end}
+	if p, ok := platform.Find(host.Platform); ok {
+		path = append(path, p.ExtraPath...)
 	}
-	return text
+	return strings.Replace(WithoutComments(unit), end, strings.Join(path, ":"), 1)
 }
 
 // Revision returns a digest of all that the payload does.
