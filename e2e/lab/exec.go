@@ -8,49 +8,65 @@ import (
 	"path"
 	"strings"
 	"syscall"
+	"testing"
+
+	"github.com/rolec/rolec/internal/testkit"
 )
 
-// Try runs a script with sh -e as the host's root user, and returns its
-// standard output. An error holds all that it printed. Any goroutine may call it.
-func (h *Host) Try(script string) (string, error) { return h.pipe(script, "") }
+// Shell runs scripts with sh -e as root on one machine: a lab host, or a virtual machine.
+type Shell struct {
+	t     *testing.T
+	pipe  func(script, input string) (string, error)
+	await func(try func() error) error
+}
+
+// NewShell returns a Shell that runs each script through pipe. await repeats an
+// attempt until it succeeds, or for as long as the machine deserves.
+func NewShell(t *testing.T, pipe func(script, input string) (string, error), await func(try func() error) error) Shell {
+	return Shell{t, pipe, await}
+}
+
+// Try returns a script's standard output. An error holds all that it printed.
+// Any goroutine may call it.
+func (s Shell) Try(script string) (string, error) { return s.pipe(script, "") }
 
 // Run is Try for a script that must succeed. It trims the output.
-func (h *Host) Run(script string) string {
-	h.lab.t.Helper()
-	out, err := h.Try(script)
-	h.lab.check(err)
+func (s Shell) Run(script string) string {
+	s.t.Helper()
+	out, err := s.Try(script)
+	testkit.Succeed(s.t, err)
 	return strings.TrimSpace(out)
 }
 
 // Await is Run for a script that must succeed sooner or later.
-func (h *Host) Await(script string) string {
-	h.lab.t.Helper()
+func (s Shell) Await(script string) string {
+	s.t.Helper()
 	var out string
-	h.lab.check(poll(func() (err error) {
-		out, err = h.Try(script)
+	testkit.Succeed(s.t, s.await(func() (err error) {
+		out, err = s.Try(script)
 		return err
 	}))
 	return strings.TrimSpace(out)
 }
 
-// WriteFile writes a file in the host, and any folders above it.
-func (h *Host) WriteFile(name, content string, mode fs.FileMode) {
-	h.lab.t.Helper()
-	script := fmt.Sprintf("mkdir -p %s; cat >%s; chmod %o %[2]s", quote(path.Dir(name)), quote(name), mode)
-	_, err := h.pipe(script, content)
-	h.lab.check(err)
+// WriteFile writes a file, and any folders above it.
+func (s Shell) WriteFile(name, content string, mode fs.FileMode) {
+	s.t.Helper()
+	script := fmt.Sprintf("mkdir -p %s; cat >%s; chmod %o %[2]s", Quote(path.Dir(name)), Quote(name), mode)
+	_, err := s.pipe(script, content)
+	testkit.Succeed(s.t, err)
 }
 
-// ReadFile returns the content of a file in the host.
-func (h *Host) ReadFile(name string) string {
-	h.lab.t.Helper()
-	content, err := h.Try("cat " + quote(name))
-	h.lab.check(err)
+// ReadFile returns the content of a file.
+func (s Shell) ReadFile(name string) string {
+	s.t.Helper()
+	content, err := s.Try("cat " + Quote(name))
+	testkit.Succeed(s.t, err)
 	return content
 }
 
 func (h *Host) pipe(script, input string) (string, error) {
-	limited := fmt.Sprintf("exec timeout --kill-after=5 %.0f sh -ec %s", patience.Seconds(), quote(script))
+	limited := fmt.Sprintf("exec timeout --kill-after=5 %.0f sh -ec %s", patience.Seconds(), Quote(script))
 	if h.system == Flatcar {
 		limited = "PATH=$PATH:/opt/bin; " + limited
 	}
@@ -64,6 +80,7 @@ func (h *Host) pipe(script, input string) (string, error) {
 	return out, err
 }
 
-func quote(text string) string {
+// Quote returns text as one word of a script.
+func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -24,6 +24,7 @@ const powerOff = syscall.Signal(38)
 // Host is a machine of a lab. A new one has not booted: commands run in it as
 // they would in an initramfs, with no systemd, until Boot is called.
 type Host struct {
+	Shell
 	Name, Address string
 
 	lab                *Lab
@@ -60,6 +61,7 @@ func (l *Lab) add(name string, number int, bare bool) *Host {
 		dir:    filepath.Join(l.dir, "hosts", name),
 		cgroup: filepath.Join(l.cgroup, name),
 	}
+	h.Shell = NewShell(l.t, h.pipe, poll)
 	l.check(os.MkdirAll(h.dir, 0o755))
 	// Ansible may know a host by either.
 	l.check(os.Symlink(name, filepath.Join(l.dir, "hosts", h.Address)))

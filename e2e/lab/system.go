@@ -62,7 +62,7 @@ func (h *Host) Ignite(config string) {
 		h.WriteFile("/run/lab/bin/ignition", l.read(l.Provide("ignition", version), "ignition"), 0o755)
 	}
 	h.WriteFile("/run/config.ign", config, 0o600)
-	h.Run("unshare --mount sh -c " + quote(h.labScript("ignite.sh")))
+	h.Run("unshare --mount sh -c " + Quote(h.labScript("ignite.sh")))
 }
 
 // ship writes a file as if the image had come with it, even in a read-only /usr.

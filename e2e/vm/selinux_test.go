@@ -25,7 +25,7 @@ func TestLabelsEndAsUnderAnsible(t *testing.T) {
 	bootLog := awaitBootUnit(t, m)
 	booted := outcome{rolecResults(bootLog), labels(m)}
 
-	m.WriteFile("/root/apply.sh", out.File("vm", "apply.sh"))
+	m.WriteFile("/root/apply.sh", out.File("vm", "apply.sh"), 0o644)
 	applied := outcome{rolecResults(m.Run("sh /root/apply.sh")), labels(m)}
 
 	want := outcome{ansibleResults(m.Ansible(project, "site.yml").Log), labels(m)}

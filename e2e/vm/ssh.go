@@ -11,43 +11,19 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/e2e/lab"
-	"github.com/rolec/rolec/internal/testkit"
 )
 
 // patience bounds every wait. Only a test that is going to fail waits that long.
 const patience = 30 * time.Minute
 
-// Try runs a script with sh -e as root, over the machine's sshd, and returns its
-// standard output. An error holds all that it printed.
-func (m *Machine) Try(script string) (string, error) { return m.pipe(script, "") }
-
-// Run is Try for a script that must succeed. It trims the output.
-func (m *Machine) Run(script string) string {
-	m.t.Helper()
-	out, err := m.Try(script)
-	testkit.Succeed(m.t, err)
-	return strings.TrimSpace(out)
-}
-
-// Await is Run for a script that must succeed sooner or later. It asks seldom,
-// as each attempt takes the machine's time.
-func (m *Machine) Await(script string) string {
-	m.t.Helper()
+// await asks seldom, as each attempt takes the machine's time.
+func (m *Machine) await(try func() error) error {
 	for deadline := time.Now().Add(patience); ; time.Sleep(8 * time.Second) {
 		m.mustBeRunning()
-		out, err := m.Try(script)
-		if err == nil || time.Now().After(deadline) {
-			testkit.Succeed(m.t, err)
-			return strings.TrimSpace(out)
+		if err := try(); err == nil || time.Now().After(deadline) {
+			return err
 		}
 	}
-}
-
-// WriteFile writes a file in the machine.
-func (m *Machine) WriteFile(name, content string) {
-	m.t.Helper()
-	_, err := m.pipe("cat >"+quote(name), content)
-	testkit.Succeed(m.t, err)
 }
 
 //go:embed usercustomize.py
@@ -57,14 +33,15 @@ var bytecodeCache string
 // its inventory is this machine.
 func (m *Machine) Ansible(project string, args ...string) lab.Recap {
 	m.t.Helper()
-	m.WriteFile("/usr/lib/python3/dist-packages/usercustomize.py", bytecodeCache)
-	return m.lab.Ansible(project, append(args, "--extra-vars=ansible_ssh_executable=ssh", "--ssh-common-args=-F "+quote(m.path("ssh_config")))...)
+	m.WriteFile("/usr/lib/python3/dist-packages/usercustomize.py", bytecodeCache, 0o644)
+	return m.lab.Ansible(project, append(args, "--extra-vars=ansible_ssh_executable=ssh", "--ssh-common-args=-F "+lab.Quote(m.path("ssh_config")))...)
 }
 
+// pipe runs a script over the machine's sshd.
 func (m *Machine) pipe(script, input string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "ssh", "-F", m.path("ssh_config"), "vm", "exec sh -ec "+quote(script))
+	cmd := exec.CommandContext(ctx, "ssh", "-F", m.path("ssh_config"), "vm", "exec sh -ec "+lab.Quote(script))
 	cmd.Stdin = strings.NewReader(input)
 	out, err := m.lab.TryOnBridge(cmd)
 	if err != nil {
@@ -96,5 +73,3 @@ ControlPersist 300
 func (m *Machine) disconnect() {
 	_, _ = m.lab.TryOnBridge(exec.Command("ssh", "-F", m.path("ssh_config"), "-O", "exit", "vm")) // There may be no connection.
 }
-
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -45,6 +45,8 @@ type Options struct {
 // Machine is a running virtual machine. Its methods belong on the test's own
 // goroutine, and those that return no error end the test when they fail.
 type Machine struct {
+	lab.Shell
+
 	options    Options
 	t          *testing.T
 	lab        *lab.Lab
@@ -60,6 +62,7 @@ func Boot(t *testing.T, l *lab.Lab, options Options) *Machine {
 	t.Helper()
 	options.Address = cmp.Or(options.Address, "192.168.122.11")
 	m := &Machine{options: options, t: t, lab: l, image: l.Provide("vm", l.Provide("vmroot", "trixie")), dir: t.TempDir()}
+	m.Shell = lab.NewShell(t, m.pipe, m.await)
 	m.createDisk("root", "-F", "raw", "-b", filepath.Join(m.image, "disk"))
 	m.createDisk("spare", "-o", "size=1G")
 	m.save("ssh_config", m.sshConfig())
