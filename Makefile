@@ -1,4 +1,4 @@
-# build, install and test need only Go. docs/testing.md describes the rest.
+# build, install and test need only Go. docs/contributing/testing.md describes the rest.
 
 GO ?= go
 PREFIX ?= /usr/local
@@ -33,7 +33,7 @@ test:
 	$(GO) test ./...
 
 golden:
-	$(GO) test ./golden ./compiler -update
+	$(GO) test ./golden ./compiler ./roles -update
 
 # A boot script, as in a golden _remote folder, has no comments, and so none of shellcheck's directives.
 lint:

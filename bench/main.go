@@ -1,5 +1,5 @@
 // Command bench measures rolec beside the programs that it stands in for, in
-// one run on one machine, and prints the ratios. docs/speed.md has the method.
+// one run on one machine, and prints the ratios. docs/contributing/benchmarks.md has the method.
 //
 //	go run ./bench [NAME...]                      run these benchmarks, or all
 //	go run ./bench project NAME DIR [--hosts N]   write a benchmark's project, to profile it

@@ -22,15 +22,15 @@ const referenceHead = `# Reference
 
 <!-- Generated from the code by "make golden". -->
 
-What is not listed here is a compile error, unless it stands in a branch that is dead on the host's platform.
-Ansible's own manual says what each does; [ansible.md](ansible.md) says where rolec differs.
+Anything not listed here is a compile error, unless the task cannot run on the host. Ansible's documentation says what each
+does, and [differences.md](differences.md) says where rolec differs.
 
 ## Modules
 
-A module can be named alone, or with its collection. An option's aliases are in brackets. Using a refused option is an
-error that says what to do instead. So is reading a field of a result that rolec withholds.
+You can name a module with or without its collection. Aliases are in brackets. Using a rejected option, or reading an
+unavailable field of a result, is a compile error that suggests an alternative.
 
-| Module | Options | Refused options | Withheld fields |
+| Module | Options | Rejected options | Unavailable result fields |
 |---|---|---|---|
 `
 
@@ -62,9 +62,9 @@ func reference() string {
 		fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", name, strings.Join(options, ", "),
 			codeList(slices.Sorted(maps.Keys(m.Refused))), codeList(slices.Sorted(slices.Values(m.Withheld))))
 	}
-	page.WriteString("\nThe compiler itself carries out `import_playbook`, `import_tasks`, `include_tasks`, `import_role`, `include_role` and `meta`.\n")
+	page.WriteString("\nrolec also supports `import_playbook`, `import_tasks`, `include_tasks`, `import_role`, `include_role` and `meta`.\n")
 	filters, tests := templar.New().Names()
-	fmt.Fprintf(&page, "\n## Filters\n\n[templates.md](templates.md) says which of them take run-time values, and which uses are refused.\n\n%s\n", codeList(filters))
+	fmt.Fprintf(&page, "\n## Filters\n\nOnly [some](playbooks.md#run-time-expressions) accept run-time values, and [a few uses](differences.md#templates) are rejected.\n\n%s\n", codeList(filters))
 	fmt.Fprintf(&page, "\n## Tests\n\n%s\n", codeList(tests))
 	fmt.Fprintf(&page, "\n## Lookups\n\nEach is also a `with_*` loop.\n\n%s\n", codeList(lookup.Names()))
 	return page.String()

@@ -17,25 +17,23 @@ import (
 	"github.com/rolec/rolec/internal/testkit"
 )
 
+// index is the manual's table of contents. Paths here start with "../", which is the top of the repository.
+const index = "../docs/README.md"
+
 func TestLinksResolve(t *testing.T) {
 	pages := map[string]page{}
-	for _, name := range append(manual(t), "../README.md") {
+	for _, name := range append(manual(t), "../README.md", "../CHANGELOG.md") {
 		pages[name] = readPage(t, name)
 	}
 	for name, from := range pages {
 		for _, link := range from.links {
-			to, err := url.Parse(link)
-			testkit.Succeed(t, err)
-			if to.IsAbs() {
+			target, anchor := resolve(t, name, link)
+			if target == "" {
 				continue
-			}
-			target := name
-			if to.Path != "" {
-				target = strings.TrimPrefix(filepath.Join(filepath.Dir(name), to.Path), "../docs/")
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s, which does not exist", name, link)
-			} else if to.Fragment != "" && !slices.Contains(pages[target].anchors, to.Fragment) {
+			} else if anchor != "" && !slices.Contains(pages[target].anchors, anchor) {
 				t.Errorf("%s links to %s, and that page has no such heading", name, link)
 			}
 		}
@@ -43,18 +41,42 @@ func TestLinksResolve(t *testing.T) {
 }
 
 func TestIndexHasEveryPage(t *testing.T) {
-	const index = "README.md"
-	links := readPage(t, index).links
 	for _, name := range manual(t) {
-		if name != index && !slices.Contains(links, name) {
-			t.Errorf("docs/%s does not link to %s", index, name)
+		listedIn := index
+		if strings.HasPrefix(name, "../roles/") {
+			listedIn = "../docs/roles.md"
+		} else if strings.HasPrefix(name, "../docs/contributing/") {
+			listedIn = "../docs/contributing.md"
+		}
+		leadsThere := func(link string) bool {
+			target, _ := resolve(t, listedIn, link)
+			return target == name
+		}
+		if name != index && !slices.ContainsFunc(readPage(t, listedIn).links, leadsThere) {
+			t.Errorf("%s does not link to %s", listedIn, name)
 		}
 	}
 }
 
-func manual(t *testing.T) []string {
-	names, err := filepath.Glob("*.md")
+// resolve returns the file and the heading that a link on a page leads to, or nothing for another site.
+func resolve(t *testing.T, from, link string) (target, anchor string) {
+	to, err := url.Parse(link)
 	testkit.Succeed(t, err)
+	switch {
+	case to.IsAbs():
+		return "", ""
+	case to.Path == "":
+		return from, to.Fragment
+	}
+	return filepath.Join(filepath.Dir(from), to.Path), to.Fragment
+}
+
+func manual(t *testing.T) (names []string) {
+	for _, pattern := range []string{"../docs/*.md", "../docs/*/*.md", "../roles/*/README.md"} {
+		found, err := filepath.Glob(pattern)
+		testkit.Succeed(t, err)
+		names = append(names, found...)
+	}
 	return names
 }
 

@@ -208,7 +208,7 @@ func TestLatePeer(t *testing.T) {
 	})
 }
 
-// TestGrowth adds a member as docs/roles.md says.
+// TestGrowth adds a member as roles/etcd/README.md says.
 func TestGrowth(t *testing.T) {
 	t.Parallel()
 	e := newExample(t)

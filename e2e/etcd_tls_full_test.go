@@ -11,7 +11,7 @@ import (
 	"github.com/rolec/rolec/e2e/lab"
 )
 
-// TestMovingToTLS follows docs/roles.md, with a cluster that runs on plain HTTP.
+// TestMovingToTLS follows roles/etcd/README.md, with a cluster that runs on plain HTTP.
 func TestMovingToTLS(t *testing.T) {
 	t.Parallel()
 	e := newExample(t)

@@ -151,7 +151,7 @@ var (
 	printedField = regexp.MustCompile(`(?m)^ +(r\d+\.\S+) is (.*)$`)
 	// varyingFields depend on the moment, so only their presence is compared.
 	varyingFields = strings.Fields("elapsed date etag last_modified")
-	// unsteady matches the parts of a text that docs/ansible.md says differ, and the speed of a download.
+	// unsteady matches the parts of a text that docs/differences.md says differ, and the speed of a download.
 	unsteady = regexp.MustCompile(`(?s)^(Failed to install new cronfile|Failed to lock apt for exclusive operation): .*` +
 		`|^.*(E: Held packages)|(Fetched \d+ B) in [^\n]*|\n$`)
 )

@@ -36,7 +36,7 @@ put() { install -D -m 644 "$1" "$2"; }
 
 # manual FOLDER writes the README and the pages that it links to.
 manual() {
-	for page in README.md LICENSE docs/*.*; do
+	for page in README.md CHANGELOG.md LICENSE docs/*.* docs/*/*.md roles/*/README.md; do
 		case $page in *.go) continue ;; esac
 		put "$page" "$1/$page"
 	done

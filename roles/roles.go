@@ -4,7 +4,8 @@ package roles
 
 import "embed"
 
-// FS has a top-level folder for each role.
+// FS has a top-level folder for each role. The pattern leaves out README.md,
+// whose links would break in a copy that "rolec roles eject" has made.
 //
-//go:embed */*
+//go:embed */[a-z]*
 var FS embed.FS

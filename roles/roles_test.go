@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,14 +17,6 @@ import (
 )
 
 func TestEveryVariableIsTypedAndDocumented(t *testing.T) {
-	pages, err := filepath.Glob("../docs/*.md")
-	testkit.Succeed(t, err)
-	manual := ""
-	for _, page := range pages {
-		text, err := os.ReadFile(page)
-		testkit.Succeed(t, err)
-		manual += string(text)
-	}
 	for _, role := range glob(t, roles.FS, "*") {
 		var defaults map[string]yaml.Node
 		decode(t, roles.FS, role+"/defaults/main.yml", &defaults)
@@ -44,9 +34,6 @@ func TestEveryVariableIsTypedAndDocumented(t *testing.T) {
 		for name, option := range options {
 			if option.Type == "" || option.Description == "" {
 				t.Errorf("%s lacks a type or a description", name)
-			}
-			if !strings.Contains(manual, "`"+name+"`") {
-				t.Errorf("no page in docs mentions %s", name)
 			}
 		}
 	}

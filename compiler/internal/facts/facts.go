@@ -104,7 +104,7 @@ func (n *node) fact(name string) value.Value {
 		return n.own(Prefix+name, find(n))
 	case listed:
 		return value.Invalid{Err: value.Refuse("rolec does not provide the fact %s", Prefix+name).
-			WithHint("declare %s in the inventory, or find it with a command and register that; docs/facts.md lists the facts", Prefix+name)}
+			WithHint("declare %s in the inventory, or find it with a command and register that; docs/playbooks.md lists the facts", Prefix+name)}
 	case mayNameInterface(name) && Suggest(name) == "":
 		return n.own(Prefix+name, n.namedInterface(name))
 	case n.probe == nil && isFromModule(name):

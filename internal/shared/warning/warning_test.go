@@ -25,7 +25,7 @@ func TestEveryWarningIsListedAndDocumented(t *testing.T) {
 		}
 		return err
 	})
-	manual, readErr := fs.ReadFile(repository, "docs/warnings.md")
+	manual, readErr := fs.ReadFile(repository, "docs/commands.md")
 	if err != nil || readErr != nil {
 		t.Fatal(err, readErr)
 	}
@@ -36,7 +36,7 @@ func TestEveryWarningIsListedAndDocumented(t *testing.T) {
 	}
 	for _, name := range Names {
 		if !strings.Contains(code.String(), `"`+name+`"`) || !strings.Contains(string(manual), "`"+name+"`") {
-			t.Errorf("%s is never raised, or is not in docs/warnings.md", name)
+			t.Errorf("%s is never raised, or is not in docs/commands.md", name)
 		}
 	}
 }

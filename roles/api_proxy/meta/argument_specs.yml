@@ -12,7 +12,7 @@ argument_specs:
         description: The addresses of the API servers. By default those of the control plane's group.
       api_proxy_from_image:
         type: bool
-        description: Whether containerd runs haproxy. By default only where the platform has no packages.
+        description: Whether containerd runs haproxy from an image, instead of installing a package. By default true on Flatcar and Fedora CoreOS.
       api_proxy_image:
         type: str
-        description: That image's full name, with its registry.
+        description: The image's full name, with its registry. Add @sha256:DIGEST to pin its content.

@@ -8,4 +8,4 @@ argument_specs:
     options:
       auto_reboot_enabled:
         type: bool
-        description: Whether the system's agent runs, and reboots as its own configuration says.
+        description: Whether the system's update agent runs, and reboots as its own configuration says.

@@ -11,13 +11,13 @@ argument_specs:
         description: The release of the plugins. The role has checksums for 1.9.1.
       cni_url:
         type: str
-        description: Where the release's archive is downloaded from.
+        description: The plugins' archive. By default on GitHub.
       cni_checksum:
         type: str
-        description: The archive's digest, as sha256:HEX.
+        description: The archive's digest, as sha256:HEX. By default the built-in one.
       cni_masquerade:
         type: bool
         description: Whether traffic that leaves the pod range takes the node's address.
       cni_sync_seconds:
         type: int
-        description: How often a node asks the API which nodes there are.
+        description: How often a node asks the API for the list of nodes. Raise it in a large cluster.

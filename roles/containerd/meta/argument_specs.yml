@@ -11,22 +11,22 @@ argument_specs:
         description: The release, whose major version decides the configuration's format. The role has checksums for 2.3.4.
       containerd_url:
         type: str
-        description: Where the release's archive is downloaded from.
+        description: The release's archive. By default on GitHub.
       containerd_checksum:
         type: str
-        description: The archive's digest, as sha256:HEX.
+        description: The archive's digest, as sha256:HEX. By default the built-in one.
       containerd_runc_version:
         type: str
         description: The release of runc. The role has checksums for 1.4.3.
       containerd_runc_url:
         type: str
-        description: Where runc is downloaded from.
+        description: The runc binary. By default on GitHub.
       containerd_runc_checksum:
         type: str
-        description: The digest of runc, as sha256:HEX.
+        description: The digest of runc, as sha256:HEX. By default the built-in one.
       containerd_mirrors:
         type: dict
-        description: For a registry such as docker.io, the URLs to try before it.
+        description: For each registry, such as docker.io or _default for all, a list of URLs to try first. An empty list removes its mirrors. Changes need no restart.
       containerd_runc_options:
         type: dict
         description: More options of the runc runtime, such as BinaryName.
@@ -35,7 +35,7 @@ argument_specs:
         description: More settings for the CRI runtime's table, whichever name that has in this version.
       containerd_config:
         type: dict
-        description: More settings for config.toml. They override the role's own.
+        description: More settings for config.toml, which override the role's own. Values cannot be null.
       containerd_environment:
         type: dict
         description: Environment variables of the daemon, such as HTTPS_PROXY. Every local user can read them.

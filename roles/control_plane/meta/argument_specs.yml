@@ -8,13 +8,13 @@ argument_specs:
     options:
       control_plane_apiserver_url:
         type: str
-        description: Where kube-apiserver is downloaded from. Its digest is in kubernetes_checksums.
+        description: The kube-apiserver binary. By default in kubernetes_download_url. Its digest is in kubernetes_checksums.
       control_plane_controller_manager_url:
         type: str
-        description: Where kube-controller-manager is downloaded from.
+        description: The kube-controller-manager binary. By default in kubernetes_download_url.
       control_plane_scheduler_url:
         type: str
-        description: Where kube-scheduler is downloaded from.
+        description: The kube-scheduler binary. By default in kubernetes_download_url.
       control_plane_apiserver_extra_args:
         type: list
         elements: str
@@ -29,7 +29,7 @@ argument_specs:
         description: More arguments for kube-scheduler.
       control_plane_etcd_group:
         type: str
-        description: The inventory group of etcd's members, which the role etcd sets up.
+        description: The inventory group with the role etcd, which need not be the control planes. By default etcd_cluster_group.
       control_plane_encrypted_resources:
         type: list
         elements: str
@@ -40,16 +40,16 @@ argument_specs:
         description: More names and addresses by which clients reach the API.
       control_plane_certificate_days:
         type: int
-        description: How long a new certificate is valid.
+        description: How many days a new certificate is valid.
       control_plane_signs_certificates:
         type: bool
-        description: Whether approved CertificateSigningRequests are signed. Only then does the host get the CA's key.
+        description: Whether approved CertificateSigningRequests are signed, which nodes do not need. Only then does the host get the CA's key.
       control_plane_admin_endpoint:
         type: str
-        description: The HOST:PORT in the kubeconfig that "rolec secrets kubeconfig" prints, the same on all control planes.
+        description: The HOST:PORT in "rolec secrets kubeconfig", the same on all control planes. By default kubernetes_api_endpoint, or the first control plane with api_proxy.
       control_plane_dns_service:
         type: bool
-        description: Whether to create the Service kube-dns, at kubernetes_dns_address, in front of the role skydns.
+        description: Whether to create the Service kube-dns for the role skydns. By default skydns_cluster_dns.
       control_plane_manifests:
         type: list
         elements: raw

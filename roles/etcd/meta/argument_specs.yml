@@ -11,25 +11,25 @@ argument_specs:
         description: The release. The role has checksums for 3.6.14 and 3.5.33.
       etcd_arch:
         type: str
-        description: The release's architecture. Follows rolec_arch.
+        description: The release's architecture. By default rolec_arch.
       etcd_url:
         type: str
-        description: Where the release's archive is downloaded from.
+        description: The release's archive. By default on GitHub.
       etcd_checksum:
         type: str
-        description: The archive's digest, as sha256:HEX.
+        description: The archive's digest, as sha256:HEX. By default the built-in one.
       etcd_bin_dir:
         type: path
-        description: Where etcd, etcdctl and the role's scripts go.
+        description: Where etcd, etcdctl and the role's scripts go. By default /usr/local/bin, or /opt/bin on Flatcar.
       etcd_user:
         type: str
-        description: The system user, and group, that etcd runs as. One that exists is used as it is.
+        description: The user and group that etcd runs as. By default etcd, or etcd-server on Flatcar.
       etcd_data_dir:
         type: path
-        description: Where etcd keeps its data.
+        description: The data directory. By default /var/lib/etcd, or /var/lib/etcd-server on Flatcar.
       etcd_cluster_group:
         type: str
-        description: The inventory group whose hosts are the members.
+        description: The inventory group of the members, and their directory in secrets/. Members take their inventory names.
       etcd_cluster_token:
         type: str
         no_log: false
@@ -40,10 +40,10 @@ argument_specs:
         description: What a first start expects. Use existing for a host added with "etcdctl member add".
       etcd_address:
         type: str
-        description: The address or name by which others reach this member. Set it in the inventory, where its peers see it.
+        description: The address or name by which others reach this member. Set it in the inventory, where its peers see it. By default ansible_host, or the host's name.
       etcd_listen_address:
         type: str
-        description: The IP address to listen on. Clients can use 127.0.0.1 as well.
+        description: The IP address to listen on, besides 127.0.0.1. By default etcd_address if that is an IP address, or else 0.0.0.0.
       etcd_client_port:
         type: int
         description: The port for clients.
@@ -59,16 +59,16 @@ argument_specs:
       etcd_extra_sans:
         type: list
         elements: str
-        description: More names and addresses for the member's certificate, such as the one that its connections come from.
+        description: More names and addresses for the member's certificate. Peers reject connections from an address that it lacks.
       etcd_certificate_days:
         type: int
-        description: How long a new certificate is valid.
+        description: How many days a new certificate is valid.
       etcd_health_port:
         type: int
         description: Under TLS, the port on 127.0.0.1 that serves health and metrics without a certificate.
       etcd_environment:
         type: dict
-        description: More ETCD_* variables. They override the role's own.
+        description: More ETCD_* variables, which override the role's own. Every local user can read them.
       etcd_service_options:
         type: dict
         description: Settings for the unit's [Service] section, written to a drop-in.
@@ -80,11 +80,11 @@ argument_specs:
         description: Refuse to restart a member while another is down.
       etcd_consul_enabled:
         type: bool
-        description: Whether to register etcd with the host's Consul agent, which needs enable_local_script_checks.
+        description: Whether to register etcd with the host's Consul agent, which you install with enable_local_script_checks.
       etcd_consul_config_dir:
         type: path
-        description: The agent's configuration folder.
+        description: The Consul agent's configuration directory.
       etcd_consul_reload_command:
         type: list
         elements: str
-        description: The command that has the agent read that folder again.
+        description: The command that reloads the Consul agent.

@@ -11,25 +11,25 @@ argument_specs:
         description: The release, which must not be newer than the server's. The role has checksums for 1.34.3+k3s1.
       k3s_agent_arch:
         type: str
-        description: The release's architecture. Follows rolec_arch.
+        description: The release's architecture. By default rolec_arch.
       k3s_agent_url:
         type: str
-        description: Where the binary is downloaded from.
+        description: The k3s binary. By default on GitHub.
       k3s_agent_checksum:
         type: str
-        description: The binary's digest, as sha256:HEX.
+        description: The binary's digest, as sha256:HEX. By default the built-in one.
       k3s_agent_bin_dir:
         type: path
-        description: Where k3s and the role's script go.
+        description: Where k3s and the role's script go. By default /usr/local/bin, or /opt/bin on Flatcar.
       k3s_agent_images:
         type: bool
         description: Whether to install the release's archive of images, for a node that reaches no registry.
       k3s_agent_images_url:
         type: str
-        description: Where that archive is downloaded from.
+        description: The archive of images. By default on GitHub.
       k3s_agent_images_checksum:
         type: str
-        description: The archive's digest, as sha256:HEX.
+        description: The archive's digest, as sha256:HEX. By default the built-in one.
       k3s_agent_server:
         type: str
         description: The server, as https://HOST:6443. It must be set.
@@ -39,10 +39,10 @@ argument_specs:
         description: The token that the server accepts, best kept in a vault. If it is empty, the role reads secrets/k3s/token.
       k3s_agent_node_name:
         type: str
-        description: The node's name. If it is empty, k3s takes the hostname.
+        description: The node's name. By default inventory_hostname. If it is empty, k3s takes the hostname.
       k3s_agent_node_ip:
         type: str
-        description: The node's own address, or two with a comma between them. If it is empty, k3s chooses.
+        description: The node's own address, not a NAT one, or two separated by a comma. By default ansible_host, if that is an address. If it is empty, k3s chooses.
       k3s_agent_flannel_interface:
         type: str
         description: The interface for traffic between pods. If it is empty, k3s takes that of the default route.
@@ -56,11 +56,11 @@ argument_specs:
       k3s_agent_node_labels:
         type: list
         elements: str
-        description: Labels, as KEY=VALUE. They count only when the node first registers.
+        description: Labels, as KEY=VALUE. Used only when the node first registers.
       k3s_agent_node_taints:
         type: list
         elements: str
-        description: Taints, as KEY=VALUE:EFFECT. They count only when the node first registers.
+        description: Taints, as KEY=VALUE:EFFECT. Used only when the node first registers.
       k3s_agent_config:
         type: dict
         description: More keys for config.yaml, such as with-node-id.

@@ -7,7 +7,7 @@ argument_specs:
     options:
       kube_proxy_url:
         type: str
-        description: Where kube-proxy is downloaded from. Its digest is in kubernetes_checksums.
+        description: The kube-proxy binary. By default in kubernetes_download_url. Its digest is in kubernetes_checksums.
       kube_proxy_mode:
         type: str
         choices: [iptables, nftables]
@@ -21,7 +21,7 @@ argument_specs:
         description: More arguments, one word each. kube-proxy ignores most of those that have a field.
       kube_proxy_certificate_days:
         type: int
-        description: How long a new certificate is valid.
+        description: How many days a new certificate is valid.
       kube_proxy_health_timeout:
         type: int
         description: Seconds to wait for the API, the node's registration and the first rules.

@@ -7,23 +7,23 @@ argument_specs:
     options:
       kubeadm_url:
         type: str
-        description: Where kubeadm is downloaded from.
+        description: The kubeadm binary. By default in kubernetes_download_url.
       kubeadm_ignore_preflight_errors:
         type: list
         elements: str
         description: The checks of kubeadm that may fail, such as NumCPU.
       kubeadm_timeout:
         type: int
-        description: Seconds that one run waits for other hosts, and then for the node to register.
+        description: Seconds to wait for other hosts, for its turn to join, and for the node to register.
       kubeadm_image_repository:
         type: str
-        description: The registry, and any folder in it, that has the cluster's images.
+        description: The registry, with any path, that has the cluster's images. Set images here and not in kubeadm_control_plane_config, so that offline bundles include them.
       kubeadm_etcd_image_tag:
         type: str
-        description: The tag of etcd's image. kubeadm is told it, so that an offline bundle has the right one.
+        description: The tag of etcd's image.
       kubeadm_coredns_image_tag:
         type: str
-        description: The tag of CoreDNS's image, likewise.
+        description: The tag of CoreDNS's image.
       kubeadm_pause_image_tag:
         type: str
         description: The tag of the pause image that this kubeadm asks for. Only an offline bundle uses it.

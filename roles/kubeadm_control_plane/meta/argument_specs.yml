@@ -8,10 +8,10 @@ argument_specs:
     options:
       kubeadm_control_plane_config:
         type: dict
-        description: More fields of kubeadm's ClusterConfiguration (v1beta4). They count when the cluster is founded.
+        description: More fields of the ClusterConfiguration (v1beta4), such as apiServer.certSANs. Lists are added to the role's. Used only when the cluster is created.
       kubeadm_control_plane_proxy_config:
         type: dict
-        description: Fields of the KubeProxyConfiguration. They count when the cluster is founded.
+        description: Fields of the KubeProxyConfiguration. Used only when the cluster is created.
       kubeadm_control_plane_skip_phases:
         type: list
         elements: str
@@ -22,4 +22,4 @@ argument_specs:
         description: The taints that a control plane gets when it joins. With none, it runs ordinary pods.
       kubeadm_control_plane_witness_port:
         type: int
-        description: The TCP port on which a control plane tells the first host whether it belongs to a cluster.
+        description: The TCP port on which a control plane tells the others whether it has been a member. The same on all of them.

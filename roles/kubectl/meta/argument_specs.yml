@@ -7,4 +7,4 @@ argument_specs:
     options:
       kubectl_url:
         type: str
-        description: Where kubectl is downloaded from.
+        description: The kubectl binary. By default in kubernetes_download_url.

@@ -8,7 +8,7 @@ argument_specs:
     options:
       kubelet_url:
         type: str
-        description: Where the kubelet is downloaded from.
+        description: The kubelet binary. By default in kubernetes_download_url.
       kubelet_labels:
         type: dict
         description: Labels that the Node gets when it registers. A kubelet may not give itself one under node-role.kubernetes.io.

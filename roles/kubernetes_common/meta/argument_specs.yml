@@ -11,16 +11,16 @@ argument_specs:
         description: The release. The role has checksums for 1.34.10.
       kubernetes_arch:
         type: str
-        description: The architecture of all downloads. Follows rolec_arch.
+        description: The architecture of all downloads. By default rolec_arch.
       kubernetes_download_url:
         type: str
-        description: The folder that holds the release's programs.
+        description: The URL of the directory with the release's binaries. By default on dl.k8s.io.
       kubernetes_checksums:
         type: dict
-        description: Each program's digest, as sha256:HEX, by the program's name.
+        description: Each binary's digest, as sha256:HEX, by its name. By default the built-in ones.
       kubernetes_bin_dir:
         type: path
-        description: Where programs and the roles' scripts go.
+        description: Where programs and the roles' scripts go. By default /usr/local/bin, or /opt/bin on Flatcar.
       kubernetes_pod_network:
         type: str
         choices: [bridge, none]
@@ -45,7 +45,7 @@ argument_specs:
         description: The inventory group of the other nodes. The control planes check their number, names and addresses.
       kubernetes_kubeadm:
         type: bool
-        description: Whether this host is kubeadm's. Set it in the inventory, where every play and playbook sees it.
+        description: Whether kubeadm manages this host. Set it in the inventory, so that no other play can overwrite kubeadm's credentials.
       kubernetes_api_endpoint:
         type: str
         description: HOST:PORT at which nodes reach the API. By default the first control plane. With api_proxy, set it to 127.0.0.1:6443 in the inventory.
@@ -54,10 +54,10 @@ argument_specs:
         description: The port that API servers listen on. By default 6442 behind api_proxy, or else 6443.
       kubernetes_node_name:
         type: str
-        description: The name of this host's Node.
+        description: The name of this host's Node. By default inventory_hostname.
       kubernetes_node_address:
         type: str
-        description: The IPv4 address at which others reach this host. Set it in the inventory, where they see it.
+        description: The IPv4 address at which others reach this host. Set it in the inventory, where they see it. By default ansible_host.
       kubernetes_cgroup_driver:
         type: str
         choices: [systemd, cgroupfs]
