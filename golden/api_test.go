@@ -48,7 +48,7 @@ func publicFolders(t *testing.T) (dirs []string) {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		if name := entry.Name(); name == "internal" || name == "testdata" || dir != "." && strings.IndexAny(name, "._") == 0 {
+		if entry.Name() == "internal" || isIgnoredByGo(dir) {
 			return fs.SkipDir
 		}
 		dirs = append(dirs, dir)
