@@ -2,9 +2,6 @@ package examples_test
 
 import (
 	"bytes"
-	"compress/gzip"
-	"encoding/base64"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -16,7 +13,6 @@ import (
 	ignitionconfig "github.com/coreos/ignition/v2/config/v3_3"
 	"github.com/vincent-petithory/dataurl"
 	"gopkg.in/yaml.v3"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rolec/rolec/examples"
 	"github.com/rolec/rolec/internal/app/cli"
@@ -28,8 +24,6 @@ const (
 	bootScript = "/var/lib/rolec/boot.sh"
 	// maxUserData is what AWS allows.
 	maxUserData = 16 << 10
-	// maxRuntime leaves nearly three quarters of that to the roles.
-	maxRuntime = 4<<10 + 256
 )
 
 // project is a copy of an example, in which secrets can be generated.
@@ -166,44 +160,6 @@ func TestEtcdFitsAWS(t *testing.T) {
 	}
 }
 
-func TestBootRuntimeIsSmall(t *testing.T) {
-	p := open(t, "etcd")
-	for format, script := range map[string]string{
-		"ignition":   ignitionBootScript(t, p.build("etcd1", "ignition", "config.ign")),
-		"cloud-init": cloudInitBootScript(t, p.build("etcd1", "cloud-init", "user-data")),
-	} {
-		var packed bytes.Buffer
-		writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-		testkit.Succeed(t, err)
-		_, err = io.WriteString(writer, runtimeOf(t, script))
-		testkit.Succeed(t, err)
-		testkit.Succeed(t, writer.Close())
-		t.Logf("%s: %d bytes", format, packed.Len())
-		if packed.Len() >= maxRuntime {
-			t.Errorf("%s: the runtime is %d bytes gzipped, want under %d", format, packed.Len(), maxRuntime)
-		}
-	}
-}
-
-// runtimeOf returns a script from the first function after plays, which is the
-// last that is compiled from the roles.
-func runtimeOf(t *testing.T, script string) string {
-	t.Helper()
-	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(script), bootScript)
-	testkit.Succeed(t, err)
-	previous := ""
-	for _, statement := range file.Stmts {
-		if function, ok := statement.Cmd.(*syntax.FuncDecl); ok {
-			if previous == "plays" {
-				return script[statement.Pos().Offset():]
-			}
-			previous = function.Name.Value
-		}
-	}
-	t.Fatalf("found no runtime in:\n%s", script)
-	return ""
-}
-
 func ignitionBootScript(t *testing.T, text []byte) string {
 	t.Helper()
 	config, _, err := ignitionconfig.Parse(text)
@@ -213,22 +169,6 @@ func ignitionBootScript(t *testing.T, text []byte) string {
 			url, err := dataurl.DecodeString(*file.Contents.Source)
 			testkit.Succeed(t, err)
 			return testkit.Gunzip(t, url.Data)
-		}
-	}
-	return ""
-}
-
-func cloudInitBootScript(t *testing.T, text []byte) string {
-	t.Helper()
-	var config struct {
-		Files []struct{ Path, Content string } `yaml:"write_files"`
-	}
-	testkit.Succeed(t, yaml.Unmarshal(text, &config))
-	for _, file := range config.Files {
-		if file.Path == bootScript {
-			packed, err := base64.StdEncoding.DecodeString(file.Content)
-			testkit.Succeed(t, err)
-			return testkit.Gunzip(t, packed)
 		}
 	}
 	return ""

@@ -8,6 +8,9 @@ import (
 	"github.com/rolec/rolec/internal/base/memo"
 )
 
+// Short names save about 550 bytes of a compressed Ignition config. A member of
+// the etcd example needs them to fit AWS with room to spare: see TestEtcdFitsAWS.
+
 // shortening is a runtime, with those words of a program that bear on its names.
 // The hosts of a fleet differ in other words, and so share the result.
 type shortening struct{ runtime, reserved string }
