@@ -78,7 +78,7 @@
 //	FUNCTION    the script includes that function, such as "become"
 //	FUNCTION.OPTION   some call passes that option
 //
-// and whatever an emitter enables.
+// and whatever an emitter enables, by a literal name. Any other name fails marks_test.go.
 //
 // # Testing
 //

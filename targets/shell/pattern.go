@@ -47,10 +47,12 @@ func (e *emitter) matcherProgram(pattern *ir.Pattern) ir.Expr {
 	}
 	portable, holes := e.prepare(pattern)
 	program := portable.Program()
-	for feature, used := range map[string]bool{"regex.matcher": true, "regex.words": program.Words, "regex.digits": program.Digits} {
-		if used {
-			e.enable(feature)
-		}
+	e.enable("regex.matcher")
+	if program.Words {
+		e.enable("regex.words")
+	}
+	if program.Digits {
+		e.enable("regex.digits")
 	}
 	text := ir.Expr(ir.Text(program.Parts[0]))
 	for i, part := range program.Parts[1:] {

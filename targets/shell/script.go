@@ -36,7 +36,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	e := &emitter{
 		form: as, titles: titles, current: &ir.Task{}, out: &block{}, onFailure: orReturn,
 		roots:    map[string]bool{"main": true},
-		features: map[string]bool{"apply": !as.boot, "check": !as.boot},
+		features: map[string]bool{},
 		names:    map[*ir.Var]string{}, uses: map[string]int{},
 		saved: findSavedValues(program),
 	}
@@ -47,6 +47,8 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		e.mayHaveDnf5 = true
 	}
 	if !e.boot {
+		e.enable("apply")
+		e.enable("check")
 		e.overview = overviewOf(program)
 	}
 	for _, play := range program.Plays {

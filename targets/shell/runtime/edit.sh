@@ -2,15 +2,17 @@
 # Editing a part of a file. Each runtime/edit_*.awk works out the new text, and
 # has options of its own, which are named after the fields of its ir.Change.
 
-# edit_line, edit_block, edit_matches and edit_ini take the options of edit.
+# edit_line [expand=1], which like edit_block, edit_matches and edit_ini takes the options of edit.
 edit_line() {
 	edit "$edit_line_awk" write_edited noun=Destination "$@"
 }
 
+# edit_block [across=PATTERN]
 edit_block() {
 	edit "$edit_block_awk" write_edited "$@"
 }
 
+# edit_matches [within=PATTERN]
 edit_matches() {
 	edit "$edit_matches_awk" write_edited "$@"
 }
