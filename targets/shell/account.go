@@ -36,7 +36,7 @@ func (e *emitter) user(u *ir.User) {
 	if rare != "" {
 		e.enable("rare_user_options")
 	}
-	password := together(e.option("password", u.PasswordHash), setting("locked", u.Locked))
+	password := together(e.option("password", u.PasswordHash), yesOrNo("locked", u.Locked))
 	if password != "" {
 		e.enable("passwords")
 		password = together(password, flag("keep_password", u.KeepPassword))

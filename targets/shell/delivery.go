@@ -16,11 +16,11 @@ const deliveryFormat = "rolec-delivery 1"
 // delivery gathers the values that a script lacks, and is given on the node.
 //
 // Nothing says which of a task's arguments came from its secrets, so all are
-// withheld, as the emitters have left them: a pattern is compiled by then.
+// left out, as the emitters have left them: a pattern is compiled by then.
 type delivery struct {
 	values []string
-	// withholds says that the present step has secrets.
-	withholds bool
+	// hasSecrets says that the present step has secrets.
+	hasSecrets bool
 	// revision is the digest of the script, which has none of the values.
 	revision string
 }
@@ -65,7 +65,7 @@ func (e *emitter) awaitSecretsOf(step ir.Step) {
 	if e.delivery == nil {
 		return
 	}
-	if e.delivery.withholds = mayHoldSecret(step); e.delivery.withholds && e.boot {
+	if e.delivery.hasSecrets = mayHoldSecret(step); e.delivery.hasSecrets && e.boot {
 		e.line(e.invoke("await_secrets"))
 	}
 }
@@ -91,7 +91,7 @@ func mayHoldSecret(step ir.Step) bool {
 // literal returns the word for a known value.
 func (e *emitter) literal(value string) word {
 	d := e.delivery
-	if d == nil || !d.withholds {
+	if d == nil || !d.hasSecrets {
 		return quote(value)
 	}
 	// Equal values are not shared, or the script would tell that they are.

@@ -228,7 +228,7 @@ func (e *emitter) overviewSettings(program *ir.Program) {
 		return
 	}
 	e.comment("A secret may be part of a unit's name or of a path.")
-	e.delivery.withholds = true
+	e.delivery.hasSecrets = true
 	e.define("take_secrets", e.capture(func() {
 		e.line(e.invoke("require_secrets"))
 		e.assign("restarters", ir.Text(strings.Join(restarters, " ")))

@@ -39,6 +39,7 @@ func configure(e *emitter, c *ir.Configure) {
 	}
 }
 
+// yesOrNo returns the argument NAME=yes or NAME=no, or an absent one.
 func yesOrNo(name string, setting ir.Switch) word {
 	return map[ir.Switch]word{ir.On: word(name + "=yes"), ir.Off: word(name + "=no")}[setting]
 }

@@ -23,12 +23,7 @@ func (e *emitter) unit(u *ir.Unit) {
 	if u.Scope != "" {
 		scope = "scope=" + e.literal(u.Scope)
 	}
-	e.call("systemd_unit", e.option("name", u.Name), unitVerbs[u.State], setting("enabled", u.Enabled), setting("masked", u.Masked),
+	e.call("systemd_unit", e.option("name", u.Name), unitVerbs[u.State], yesOrNo("enabled", u.Enabled), yesOrNo("masked", u.Masked),
 		flag("daemon_reload", u.DaemonReload), flag("daemon_reexec", u.DaemonReexec), flag("no_block", u.NoBlock), flag("force", u.Force),
 		scope, e.into("properties", u.Properties))
-}
-
-// setting returns the argument NAME=yes or NAME=no, or an absent one.
-func setting(name word, s ir.Switch) word {
-	return map[ir.Switch]word{ir.On: name + "=yes", ir.Off: name + "=no"}[s]
 }

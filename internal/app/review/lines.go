@@ -250,7 +250,7 @@ func spell(site, partner *wiring.Site, handlerName func(ir.HandlerID) string) sp
 	s := spellStep(site, partner != nil)
 	s.spellCall(site.Call)
 	if isSensitive(site) || isSensitive(partner) {
-		s = s.withheld()
+		s = s.concealed()
 	}
 	s.spellCircumstances(site, handlerName)
 	return s
@@ -283,8 +283,8 @@ func notifiedNames(task *ir.Task, handlerName func(ir.HandlerID) string) []strin
 	return names
 }
 
-// withheld returns the spelling of a no_log task, which can only be seen to differ.
-func (s spelling) withheld() spelling {
+// concealed returns the spelling of a no_log task, which can only be seen to differ.
+func (s spelling) concealed() spelling {
 	return spelling{hidden: []document{{"arguments", fmt.Sprintf("%q", s)}}}
 }
 

@@ -41,7 +41,7 @@ var networkV1 = sync.OnceValue(func() shape {
 	}))}).needs("config")
 })
 
-// networkV2 is only an outline. An image with netplan takes all of netplan's
+// networkV2 is checked only roughly. An image with netplan takes all of netplan's
 // keys, which are more than those of cloud-init's schema, and reads scalars its own way.
 var networkV2 = sync.OnceValue(func() shape {
 	device := record(fields{
