@@ -103,7 +103,8 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 		b.addHost(program)
 	}
 	b.problems = append(b.problems, artifacts.Clashes(b.downloads)...)
-	if b.problems.Add(b.finish()); b.problems.HasErrors() {
+	b.problems.Add(b.finish())
+	if b.problems.HasErrors() {
 		return nil, b.problems
 	}
 	return b.Bundle, b.problems

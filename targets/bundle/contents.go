@@ -43,7 +43,8 @@ func (c contents) entry(section, origin string) *listing {
 func (c contents) add(section, origin, path string, size int64, pos diag.Pos, host ir.Host) {
 	entry := c.entry(section, origin)
 	entry.about = append(entry.about, fmt.Sprintf("%s, %d bytes", path, size))
-	if entry.hosts = append(entry.hosts, host.Name); pos.IsValid() {
+	entry.hosts = append(entry.hosts, host.Name)
+	if pos.IsValid() {
 		entry.places = append(entry.places, fmt.Sprintf("from %s:%d", pos.File(), pos.Line))
 	}
 }

@@ -99,7 +99,8 @@ func (b *builder) addRepositories(h *host) {
 				continue
 			}
 			name := dir + "/" + p.FileName()
-			if index += p.IndexEntry(name); slices.Contains(usable, p) {
+			index += p.IndexEntry(name)
+			if slices.Contains(usable, p) {
 				b.files[name], used = &file{mode: plainMode, source: p.Path, size: p.Size, sha256: p.SHA256}, true
 				b.contents.add(packagesSection, p.Name+" "+p.Version+" ("+p.Arch+")", name, p.Size, diag.Pos{}, host)
 			}

@@ -66,7 +66,8 @@ func build(p *ir.Program, l layout) ([]byte, diag.List) {
 	snippets := readSnippets(p)
 	root := snippets.root
 	payload, problems := boot.Build(p, l.Layout, snippets.claims)
-	if problems = append(snippets.problems, problems...); payload != nil && l.outsource != nil {
+	problems = append(snippets.problems, problems...)
+	if payload != nil && l.outsource != nil {
 		problems.Add(l.outsource(payload))
 	}
 	if problems.HasErrors() {

@@ -59,7 +59,8 @@ func translateOldest(s source) translation {
 	document.Set(root, "variant", document.String(string(s.dialect)))
 	for ; t.spec < len(specs) && specs[t.spec].butane[s.dialect] != ""; t.spec++ {
 		document.Set(root, "version", document.String(specs[t.spec].butane[s.dialect]))
-		if t.config, t.complaints = translate(root); len(t.complaints) == 0 {
+		t.config, t.complaints = translate(root)
+		if len(t.complaints) == 0 {
 			break
 		}
 	}

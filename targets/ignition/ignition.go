@@ -39,7 +39,8 @@ func Butane(p *ir.Program) ([]byte, diag.List) {
 	chosen := boot.Preloaded
 	if p.Host.Provider != "" {
 		var problems diag.List
-		if _, chosen, problems = fit(p); problems.HasErrors() {
+		_, chosen, problems = fit(p)
+		if problems.HasErrors() {
 			return nil, problems
 		}
 	}

@@ -27,7 +27,8 @@ func replaceValues(text []byte, key string, replace func(old []byte) []byte) []b
 	var out []byte
 	for {
 		before, after, found := bytes.Cut(text, start)
-		if out = append(out, before...); !found {
+		out = append(out, before...)
+		if !found {
 			return out
 		}
 		end := closingQuote(after)

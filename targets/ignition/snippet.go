@@ -25,7 +25,8 @@ func readSnippets(p *ir.Program) ([]fragment, diag.List) {
 	var problems diag.List
 	for _, snippet := range p.Butane {
 		translated, err := readSnippet(snippet, p.Host)
-		if problems.Add(err); err == nil {
+		problems.Add(err)
+		if err == nil {
 			fragments = append(fragments, translated)
 		}
 	}

@@ -65,7 +65,8 @@ func (e *emitter) awaitSecretsOf(step ir.Step) {
 	if e.delivery == nil {
 		return
 	}
-	if e.delivery.hasSecrets = mayHoldSecret(step); e.delivery.hasSecrets && e.boot {
+	e.delivery.hasSecrets = mayHoldSecret(step)
+	if e.delivery.hasSecrets && e.boot {
 		e.line(e.invoke("await_secrets"))
 	}
 }

@@ -169,7 +169,8 @@ const maxStemLength = 80
 func (e *emitter) unique(stem string) string {
 	stem = strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return !isIdentifier(r) || r == '_' }), "_")
 	stem = stem[:min(len(stem), maxStemLength)]
-	if e.uses[stem]++; e.uses[stem] > 1 {
+	e.uses[stem]++
+	if e.uses[stem] > 1 {
 		return fmt.Sprintf("%s__%d", stem, e.uses[stem])
 	}
 	return stem

@@ -80,10 +80,12 @@ func definitions(source string) []*definition {
 		if name, starts := definedBy(line); starts {
 			all, start = append(all, &definition{name: name, comment: source[commentStart:offset]}), offset
 		}
-		if offset += len(line); line[0] == '#' {
+		offset += len(line)
+		if line[0] == '#' {
 			continue
 		}
-		if commentStart = offset; line != "\n" {
+		commentStart = offset
+		if line != "\n" {
 			all[len(all)-1].source = strings.TrimSuffix(source[start:offset], "\n")
 		}
 	}

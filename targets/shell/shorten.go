@@ -37,7 +37,8 @@ func outsideQuotes(script string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest := script; rest != ""; {
 			var code string
-			if code, rest, _ = strings.Cut(rest, "'"); !yield(code) {
+			code, rest, _ = strings.Cut(rest, "'")
+			if !yield(code) {
 				return
 			}
 			if _, after, closed := strings.Cut(rest, "'"); closed && !strings.HasSuffix(code, `\`) {
@@ -72,7 +73,8 @@ func (s shortening) shortNames() map[string]string {
 	fresh := func() string {
 		for {
 			name := shortName(count)
-			if count++; !words.has[name] && !reserved[name] {
+			count++
+			if !words.has[name] && !reserved[name] {
 				return name
 			}
 		}

@@ -31,7 +31,8 @@ func collectRarely() (restore func()) {
 	var watch func(struct{})
 	watch = func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		if metrics.Read(live); live[0].Value.Uint64() > roomyHeap*2/3 {
+		metrics.Read(live)
+		if live[0].Value.Uint64() > roomyHeap*2/3 {
 			restore()
 		} else if !restored.Load() {
 			runtime.AddCleanup(new(*int), watch, struct{}{}) // It runs after the next collection.

@@ -129,7 +129,8 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string) {
 	var lines []string
 	add := func(kinds, arch, name, digest string) {
-		if name = wording.Printable(name); list == kinds {
+		name = wording.Printable(name)
+		if list == kinds {
 			lines = append(lines, name)
 		} else if list == listAll {
 			lines = append(lines, strings.Join([]string{strings.TrimSuffix(kinds, "s"), arch, name, cmp.Or(digest, "-")}, "\t"))

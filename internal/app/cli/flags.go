@@ -39,7 +39,8 @@ func addProjectFlags(command *cobra.Command) *projectFlags {
 // options returns what to compile, given the optional PLAYBOOK argument.
 func (f *projectFlags) options(dir string, playbook []string) compiler.Options {
 	options := f.Options
-	if options.Dir = dir; len(playbook) > 0 {
+	options.Dir = dir
+	if len(playbook) > 0 {
 		options.Playbook = playbook[0]
 	}
 	for _, name := range f.platform.chosen {

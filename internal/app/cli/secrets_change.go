@@ -116,7 +116,8 @@ func (a *app) acceptCommand() *cobra.Command {
 				if err == nil {
 					done, _, err = store.Commit()
 				}
-				if news.Add(err); err == nil && !store.Changed() {
+				news.Add(err)
+				if err == nil && !store.Changed() {
 					a.say("nothing has changed")
 				}
 				return a.report(append(news, done...), false)

@@ -97,7 +97,8 @@ func (f *folders) visit(path string, entry fs.DirEntry, err error) error {
 		return err
 	}
 	file := newPiece(path, 0, info.Size())
-	if f.loose = append(f.loose, file); filepath.Ext(path) == ".tar" {
+	f.loose = append(f.loose, file)
+	if filepath.Ext(path) == ".tar" {
 		f.addArchive(path)
 	} else {
 		f.addLayoutFile(filepath.ToSlash(path), file)

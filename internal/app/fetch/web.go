@@ -128,7 +128,8 @@ func concealed(err error, d *artifacts.Download) error {
 	if !d.IsHidden() || !isNetwork && !isRefusal {
 		return err
 	}
-	if err = errors.New("there is no trusted connection to the server"); isTransient {
+	err = errors.New("there is no trusted connection to the server")
+	if isTransient {
 		return &transient{error: err}
 	}
 	return err

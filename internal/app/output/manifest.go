@@ -55,7 +55,8 @@ func manifestOf(hosts []Host) File {
 		files := map[string]manifestFile{}
 		for _, file := range host.Files {
 			// A digest lets whoever knows the rest of a file try passwords.
-			if files[file.Target] = file.entry; file.entry.Secret {
+			files[file.Target] = file.entry
+			if file.entry.Secret {
 				mode = secretMode
 			}
 		}

@@ -114,12 +114,14 @@ func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {
 	}
 	if !problems.HasErrors() && slices.ContainsFunc(targets, (*Target).boots) {
 		delivery, err := shell.Delivery(program)
-		if problems.Add(err); delivery != nil {
+		problems.Add(err)
+		if delivery != nil {
 			files = append(files, File{Path: path.Join(host, deliveryName), Content: delivery, Target: deliveryName, Secrets: program.TaskSecrets()})
 		}
 	}
 	for i := range files {
-		if files[i].Host = host; len(files[i].Secrets) > 0 {
+		files[i].Host = host
+		if len(files[i].Secrets) > 0 {
 			files[i].Mode = secretMode
 		}
 	}
@@ -153,13 +155,15 @@ func (r Request) renderTarget(program *ir.Program, target *Target) ([]File, diag
 	file.Content, remote.Content, problems = target.stub(program, func(content []byte) string {
 		name := fmt.Sprintf("%x%s", sha256.Sum256(content), target.remoteExtension)
 		address := r.RemoteBase.JoinPath(name)
-		if remote.Path, remote.URL = path.Join(RemoteFolder, name), Public(address); program.Redacted || remote.URL == address.String() {
+		remote.Path, remote.URL = path.Join(RemoteFolder, name), Public(address)
+		if program.Redacted || remote.URL == address.String() {
 			return remote.URL
 		}
 		stubSecrets = []string{secrecy.URLCredential}
 		return address.String()
 	})
-	if file.Secrets = slices.Concat(file.Secrets, stubSecrets); remote.Content == nil {
+	file.Secrets = slices.Concat(file.Secrets, stubSecrets)
+	if remote.Content == nil {
 		return []File{file}, problems
 	}
 	return []File{file, remote}, problems

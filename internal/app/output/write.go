@@ -66,7 +66,8 @@ func (w *Writer) claim(file File) (name string, isDue bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.err == nil && w.draft == nil {
-		if w.err = checkReplaceable(w.dir); w.err == nil {
+		w.err = checkReplaceable(w.dir)
+		if w.err == nil {
 			w.draft, w.err = replace.NewDraft(w.dir)
 		}
 	}
@@ -114,7 +115,8 @@ func (w *Writer) Commit(files []File) error {
 	}
 	wanted := map[string]fs.FileMode{}
 	for _, file := range files {
-		if wanted[file.Path] = file.Mode; file.Host == "" {
+		wanted[file.Path] = file.Mode
+		if file.Host == "" {
 			w.write(file)
 		}
 	}
@@ -151,7 +153,8 @@ func recreate(name string, mode fs.FileMode) error {
 func (w *Writer) Discard() {
 	w.writing.Lock()
 	defer w.writing.Unlock()
-	if w.err = errors.New("the output was discarded"); w.draft != nil {
+	w.err = errors.New("the output was discarded")
+	if w.draft != nil {
 		w.draft.Discard()
 	}
 }

@@ -60,7 +60,8 @@ func tasksOf(graph *wiring.Graph) []jsonTask {
 		task := &tasks[len(tasks)-1]
 		task.May = task.May || site.May()
 		if action, ok := site.Step.(ir.Action); ok && !current.Sensitive {
-			if task.Steps = append(task.Steps, actionLine(action)); site.Path != "" {
+			task.Steps = append(task.Steps, actionLine(action))
+			if site.Path != "" {
 				task.Paths = append(task.Paths, site.Path)
 			}
 		}

@@ -127,7 +127,8 @@ func (c *chart) draw(p *picture) {
 	consequences := map[string][]edge{}
 	for _, e := range p.edges {
 		cause := e.Cause
-		if e.Role, e.Cause = "", ""; consequences[cause] == nil {
+		e.Role, e.Cause = "", ""
+		if consequences[cause] == nil {
 			causes = append(causes, cause)
 		}
 		consequences[cause] = append(consequences[cause], e)

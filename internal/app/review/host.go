@@ -72,7 +72,8 @@ func (c *comparison) oldHandlerName(id ir.HandlerID) string {
 }
 
 func (c *comparison) comparePair(p *pair) {
-	if p.same = p.old != nil && p.new != nil && c.plainlyEqual(p.old, p.new); p.same && p.passes == nil {
+	p.same = p.old != nil && p.new != nil && c.plainlyEqual(p.old, p.new)
+	if p.same && p.passes == nil {
 		return
 	}
 	before, after := spell(p.old, p.new, c.oldHandlerName), spell(p.new, p.old, ir.HandlerID.String)

@@ -38,7 +38,8 @@ func (s *spelling) setExpr(label string, e ir.Expr) {
 
 // setWritten is setExpr for a condition that may be better shown as it was written.
 func (s *spelling) setWritten(label string, cond ir.Expr, written string) {
-	if s.setExpr(label, cond); written == "" {
+	s.setExpr(label, cond)
+	if written == "" {
 		return
 	} else if s.written == nil {
 		s.written = map[string]string{}

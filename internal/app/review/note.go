@@ -76,7 +76,8 @@ func (p *predictor) noteCommand(handler string, uncertain bool, because string) 
 		at, p.commands = len(p.commands), append(p.commands, &Command{Handler: handler, May: true})
 	}
 	command := p.commands[at]
-	if command.May = command.May && uncertain; !slices.Contains(command.Because, because) {
+	command.May = command.May && uncertain
+	if !slices.Contains(command.Because, because) {
 		command.Because = append(command.Because, because)
 	}
 }
@@ -85,7 +86,8 @@ func (p *predictor) noteCommand(handler string, uncertain bool, because string) 
 func (p *predictor) noteOwnEffects(step *pair) {
 	for _, effect := range p.newGraph.Effects(step.new) {
 		isNew := step.old == nil || !slices.Contains(p.oldGraph.Effects(step.old), effect)
-		if effect.May = effect.May || step.new.May(); effect.Refreshes() {
+		effect.May = effect.May || step.new.May()
+		if effect.Refreshes() {
 			p.noteEffect(effect, "a task that does so on every run")
 		} else if isNew {
 			p.noteEffect(effect, "a new task")
@@ -109,7 +111,8 @@ func (p *predictor) noteEffect(effect wiring.Effect, because string) {
 		at, p.units = len(p.units), append(p.units, &UnitChange{Unit: effect.Unit, Action: effect.Verb, May: true})
 	}
 	unit := p.units[at]
-	if unit.May = unit.May && effect.May; !slices.Contains(unit.Because, because) {
+	unit.May = unit.May && effect.May
+	if !slices.Contains(unit.Because, because) {
 		unit.Because = append(unit.Because, because)
 	}
 }

@@ -25,7 +25,8 @@ type page struct {
 }
 
 func (p *page) line(style, text string) {
-	if text = visible(text); p.coloured && style != plain {
+	text = visible(text)
+	if p.coloured && style != plain {
 		text = "\x1b[" + style + "m" + text + "\x1b[0m"
 	}
 	p.WriteString(text + "\n")

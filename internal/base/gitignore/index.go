@@ -56,7 +56,8 @@ func indexed(index string, isSHA256 bool) map[string]bool {
 func varint(text string) (number, size int) {
 	for size < len(text) {
 		b := text[size]
-		if number, size = number<<7|int(b&0x7f), size+1; b&0x80 == 0 {
+		number, size = number<<7|int(b&0x7f), size+1
+		if b&0x80 == 0 {
 			break
 		}
 		number++

@@ -72,7 +72,8 @@ func (w *ereWriter) repeat(r repeat) string {
 	once := w.spell(r.body, false, false)
 	copies := choose(r.most == unbounded, r.least, r.most)
 	least, _ := r.body.width()
-	if w.require(least > 0 && copies*len(once) <= maxERELength); w.refused {
+	w.require(least > 0 && copies*len(once) <= maxERELength)
+	if w.refused {
 		return ""
 	}
 	set, isSet := r.body.(charSet)
@@ -156,7 +157,8 @@ func (w *ereWriter) members(members ranges, more ...string) string {
 			continue
 		}
 		w.require(!strings.ContainsAny(string([]rune{r.low, r.high}), `[\]^`))
-		if text += w.printable(r.low); r.low < r.high {
+		text += w.printable(r.low)
+		if r.low < r.high {
 			text += "-" + w.printable(r.high)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 // group reads what follows the parenthesis at start. It returns nil for a
 // comment or for flags.
 func (p *parser) group(start int, leading bool) node {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(start, "groups are nested more than %d deep", maxDepth)
 	}
 	defer func() { p.depth-- }()
@@ -94,7 +95,8 @@ func (p *parser) backreference(number, numberOffset, offset int) node {
 	} else if p.closed[number] == nil {
 		p.fail(offset, "cannot refer to an open group")
 	}
-	if p.checkLookbehind(number); p.err != nil {
+	p.checkLookbehind(number)
+	if p.err != nil {
 		return nil
 	}
 	least, most := p.closed[number].width()
@@ -134,7 +136,8 @@ func (p *parser) conditional(start int) node {
 	}
 	p.tested = append(p.tested, testedGroup{choice.number, offset})
 	p.checkLookbehind(choice.number)
-	if choice.yes = p.sequence(false); p.accept('|') {
+	choice.yes = p.sequence(false)
+	if p.accept('|') {
 		choice.no = p.sequence(false)
 	}
 	if p.peek() == '|' {
@@ -194,7 +197,8 @@ func (p *parser) flagsOn() (on Flags, unicodeAgain bool) {
 
 func (p *parser) flagsOff() (off Flags) {
 	for flag, ok := flagLetters[p.peek()]; ok; flag, ok = flagLetters[p.peek()] {
-		if p.next(); flag == 0 || flag == asciiOnly {
+		p.next()
+		if flag == 0 || flag == asciiOnly {
 			p.fail(p.at, "bad inline flags: cannot turn off flags 'a', 'u' and 'L'")
 		}
 		off |= flag

@@ -108,7 +108,8 @@ func (f *File) Values(section, key string) []string {
 	var values []string
 	for _, s := range f.settings {
 		if s.section == section && s.key == key {
-			if values = append(values, s.value); s.value == "" {
+			values = append(values, s.value)
+			if s.value == "" {
 				values = nil
 			}
 		}

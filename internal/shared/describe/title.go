@@ -21,7 +21,8 @@ func Titles(p *ir.Program) map[*ir.Task]string {
 		at := written{task.Origin.Title(), task.Origin.Pos.String()}
 		if _, seen := known[at]; !seen {
 			known[at] = at.title
-			if uses[at.title]++; uses[at.title] > 1 {
+			uses[at.title]++
+			if uses[at.title] > 1 {
 				known[at] = fmt.Sprintf("%s #%d", at.title, uses[at.title])
 			}
 		}

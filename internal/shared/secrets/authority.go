@@ -22,7 +22,8 @@ func (r *run) ca(d ir.Declaration, fresh bool) error {
 		if err != nil {
 			return err
 		}
-		if r.stage(fileOf(d.Name, certificateExt), text); renew {
+		r.stage(fileOf(d.Name, certificateExt), text)
+		if renew {
 			r.renewed = append(r.renewed, d.Name)
 		}
 	}

@@ -55,10 +55,12 @@ type run struct {
 func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	var problems diag.List
 	r := &run{Store: s, Request: request, cas: map[string]pair{}, founded: map[string]bool{}}
-	if problems.Add(errors.Join(r.checkRequest(declared), s.checkCase(declared))); len(problems) > 0 {
+	problems.Add(errors.Join(r.checkRequest(declared), s.checkCase(declared)))
+	if len(problems) > 0 {
 		return problems
 	}
-	if problems.Add(s.verify(func(file string) bool { return slices.Contains(r.Rotate, s.nameOf(file)) })); len(problems) > 0 {
+	problems.Add(s.verify(func(file string) bool { return slices.Contains(r.Rotate, s.nameOf(file)) }))
+	if len(problems) > 0 {
 		return problems
 	}
 	done := map[string]bool{}

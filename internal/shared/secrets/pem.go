@@ -39,7 +39,8 @@ func blocks(text []byte, suffix string) ([]*pem.Block, error) {
 	var found []*pem.Block
 	unread := bytes.Count(text, []byte("-----BEGIN "))
 	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		if unread--; strings.HasSuffix(block.Type, suffix) {
+		unread--
+		if strings.HasSuffix(block.Type, suffix) {
 			found = append(found, block)
 		}
 	}

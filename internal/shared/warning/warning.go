@@ -46,7 +46,8 @@ func UnsilencedOn(problems diag.List, hosts []ir.Host) diag.List {
 		case hasComment(problem):
 			continue
 		case len(problem.Hosts) > 0:
-			if problem.Hosts = slices.DeleteFunc(problem.Hosts, silences); len(problem.Hosts) == 0 {
+			problem.Hosts = slices.DeleteFunc(problem.Hosts, silences)
+			if len(problem.Hosts) == 0 {
 				continue
 			}
 		case len(hosts) > 0 && !slices.ContainsFunc(hosts, func(host ir.Host) bool { return !silences(host.Name) }):
@@ -80,7 +81,8 @@ func hasComment(problem *diag.Diagnostic) bool {
 	number := 0
 	for line := range strings.Lines(problem.Pos.Source.Text) {
 		above := strings.HasPrefix(strings.TrimLeft(line, " \t{"), "#")
-		if number++; number == problem.Pos.Line || number == problem.Pos.Line-1 && above {
+		number++
+		if number == problem.Pos.Line || number == problem.Pos.Line-1 && above {
 			match := comment.FindStringSubmatch(line)
 			if match != nil && slices.Contains(strings.Fields(strings.ReplaceAll(match[1], ",", " ")), problem.Name) {
 				return true

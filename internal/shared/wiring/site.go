@@ -101,7 +101,8 @@ func (f *siteFinder) visit(steps []ir.Step, around Site) {
 			site.Task = step
 			f.visit(step.Steps, site)
 		case *ir.Call:
-			if site.Call = step; len(step.Steps) == 0 {
+			site.Call = step
+			if len(step.Steps) == 0 {
 				f.add(site, step)
 			}
 			f.visit(step.Steps, site)

@@ -146,7 +146,8 @@ func (g *Graph) Triggers(site *Site) []Effect {
 	var all []Effect
 	for _, next := range g.Consequences(site) {
 		for _, effect := range g.Effects(next.Site) {
-			if effect.May = effect.May || !next.Certain; !slices.Contains(all, effect) {
+			effect.May = effect.May || !next.Certain
+			if !slices.Contains(all, effect) {
 				all = append(all, effect)
 			}
 		}

@@ -22,7 +22,8 @@ func Fit(p *ir.Program, file string, snippets []ir.Snippet, forms ...Form) ([]by
 	var problems diag.List
 	for i, form := range forms {
 		var config []byte
-		if config, problems = form(); problems.HasErrors() {
+		config, problems = form()
+		if problems.HasErrors() {
 			return nil, i, problems
 		} else if !limited || provider.Count(len(config)) <= provider.Limit {
 			return config, i, problems
