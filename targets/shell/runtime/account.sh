@@ -91,7 +91,7 @@ user_account() {
 		[ -z "$create_home" ] || restore_home #if user_account.create_home
 	else
 		# useradd would fail to make a group after the user, where there is one.
-		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
+		if [ -z "$group" ] && account_field group "$name" 1; then set -- "$@" -N; fi
 		option=-M
 		[ -z "$create_home" ] || option=-m #if user_account.create_home
 		change_account useradd "$@" "$option" ${system:+-r}
@@ -201,7 +201,9 @@ user_key() {
 	case $path in /*) ;; *) path=$r/$path ;; esac
 	store "$file" "$path"
 	if { [ "$force" ] || { [ ! -e "$path" ] && [ ! -e "$path.pub" ]; }; } && changing; then
-		[ -d "$r" ] || ! has_prefix "$path" "$r/" || fail "User $name home directory does not exist" || return
+		if [ ! -d "$r" ] && has_prefix "$path" "$r/"; then
+			fail "User $name home directory does not exist" || return
+		fi
 		if [ ! -d "${path%/*}" ]; then
 			try mkdir -m 700 -- "${path%/*}" && try chown -h "$ids" "${path%/*}" || return
 		fi

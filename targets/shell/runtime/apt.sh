@@ -30,7 +30,9 @@ apt_packages() {
 	esac || return
 	# A package that is asked for by name is no longer a mere dependency.
 	# shellcheck disable=SC2086
-	[ -z "$named" ] || [ "$check" ] || [ -z "$(apt-mark showauto $named)" ] || try apt-mark manual $named
+	if [ "$named" ] && [ -z "$check" ] && [ "$(apt-mark showauto $named)" ]; then
+		try apt-mark manual $named
+	fi
 }
 
 # apt_expand NAME[=VERSION]
@@ -60,11 +62,11 @@ apt_consider() {
 	installed*)
 		[ "$to" = build-dep ] || named="$named $name"
 		[ "$to" != install ] || return 0 #if !package_versions
-		[ "$to" != install ] || ! apt_version_fits "${1#"$name"}" "${has#* }" || return 0 #if package_versions
+		if [ "$to" = install ] && apt_version_fits "${1#"$name"}" "${has#* }"; then return 0; fi #if package_versions
 		;;
 	*)
 		[ -z "$only_installed" ] || return 0
-		[ "$to" != install ] || [ "$name" != "$1" ] || ! apt_is_provided "$name" || return 0
+		if [ "$to" = install ] && [ "$name" = "$1" ] && apt_is_provided "$name"; then return 0; fi
 		# apt-get would take "name-" as an order to remove.
 		[ "$to" = build-dep ] || [ "$(apt-cache -oAPT::Cmd::Pattern-Only=1 policy "$name")" ] ||
 			fail "No package matching '$name' is available" || return

@@ -10,8 +10,8 @@ set_attributes() {
 	set_label "$1" || return #if labels
 	[ ! -L "$1" ] || bits=
 	[ -z "$bits" ] || resolve_mode "$1" || return #if symbolic
-	! seen_with_attributes "$1" "$bits" || return 0 #if survey
-	! has_attributes "$1" "$bits" || return 0
+	if seen_with_attributes "$1" "$bits"; then return 0; fi #if survey
+	if has_attributes "$1" "$bits"; then return 0; fi
 	#if check
 	if [ "$check" ] && [ "$owner$group" ]; then
 		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"

@@ -2,7 +2,8 @@
 # Editing a part of a file. Each runtime/edit_*.awk works out the new text, and
 # has options of its own, which are named after the fields of its ir.Change.
 
-# edit_line [expand=1], which like edit_block, edit_matches and edit_ini takes the options of edit.
+# edit_line [expand=1]
+# It, edit_block, edit_matches and edit_ini also take the options of edit.
 edit_line() {
 	edit "$edit_line_awk" write_edited noun=Destination "$@"
 }
@@ -61,7 +62,7 @@ edit() {
 	#if edit.texts
 	[ -z "$old_text$new_text" ] || read_text "$old" || return
 	store "$old_text" "$r"
-	[ -z "$new_text" ] || [ ! -e "$new" ] || read_text "$new" || return
+	if [ "$new_text" ] && [ -e "$new" ]; then read_text "$new" || return; fi
 	store "$new_text" "$r"
 	#end
 	store "$summary" "$report" #if edit.results

@@ -10,9 +10,13 @@ edit_sysctl() {
 		[ "$(printf '%s ' $r)" = "$(printf '%s ' $value)" ] || stale=1
 	fi
 	case $value in \"*\") value=${value#?} value=${value%?} ;; esac
-	[ -z "$stale" ] || ! changing || [ -z "$set" ] || run_sysctl -w "$name=$value" || fail "setting $name failed: $message" || return
+	if [ "$stale" ] && changing && [ "$set" ]; then
+		run_sysctl -w "$name=$value" || fail "setting $name failed: $message" || return
+	fi
 	edit "$edit_sysctl_awk" write_edited "$@" || return
-	[ -z "$reload" ] || [ -z "$changed" ] || ! changing || run_sysctl -p "$path" || fail "Failed to reload sysctl: $message"
+	if [ "$reload" ] && [ "$changed" ] && changing; then
+		run_sysctl -p "$path" || fail "Failed to reload sysctl: $message"
+	fi
 }
 
 # Some versions of sysctl exit with 0 when the kernel refuses a value.
@@ -48,7 +52,9 @@ write_cron_file() {
 edit_fstab() {
 	local path= point= absent= live= "$@"
 	edit "$edit_fstab_awk" mount_and_write "$@" || return
-	[ -z "$live" ] || [ "$absent$changed" ] || is_mounted || ! changing || mount_point "$path"
+	if [ "$live" ] && [ -z "$absent$changed" ] && ! is_mounted && changing; then
+		mount_point "$path"
+	fi
 }
 
 is_mounted() {
@@ -93,8 +99,10 @@ edit_keys() {
 
 write_keys() {
 	mode=0600 owner=$uid group=$gid
-	[ -z "$owns_folder" ] || { make_plain_parents && directory path="${path%/*}" mode=0700 owner="$uid" group="$gid"; } || return
-	# sshd may read no folder with another label.
-	[ -z "$owns_folder" ] || [ "$check" ] || ! policy_label "${path%/*}" || try chcon "$r" "${path%/*}"
+	if [ "$owns_folder" ]; then
+		make_plain_parents && directory path="${path%/*}" mode=0700 owner="$uid" group="$gid" || return
+		# sshd may read no folder with another label.
+		if [ -z "$check" ] && policy_label "${path%/*}"; then try chcon "$r" "${path%/*}"; fi
+	fi
 	write_edited
 }

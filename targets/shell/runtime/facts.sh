@@ -173,7 +173,7 @@ node_lsb() {
 # Ansible looks for these names, in this order, unless it is given a command.
 node_python() {
 	for r in python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 /usr/bin/python3 python3; do
-		[ $# -gt 0 ] || ! command -v $r >/dev/null || set -- $r
+		if [ $# = 0 ] && command -v $r >/dev/null; then set -- $r; fi
 	done
 	r='"version\t%s\nminor\t%d\nmicro\t%d\nexecutable\t%s" % (sys.version.split()[0], sys.version_info[1], sys.version_info[2], sys.executable)'
 	# shellcheck disable=SC2086

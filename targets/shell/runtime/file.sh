@@ -20,27 +20,35 @@ write_file() {
 	store "$validator_status" 0 #if write_file.validator_status
 	#if write_file.from
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
-	[ -z "$from" ] || [ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
-	[ -z "$from" ] || [ -z "$become_user" ] || (launch test -r "$from") || fail "Source $from not readable" || return #if become
-	copying=${from:+file}
+	if [ "$from" ]; then
+		[ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
+		[ -z "$become_user" ] || (launch test -r "$from") || fail "Source $from not readable" || return #if become
+		copying='file'
+	fi
 	[ -z "$mode_of_source" ] || mode=$(stat -Lc %a "$from") #if write_file.mode_of_source
 	#end
 	#if copies_directory
 	if [ -d "$from" ]; then
 		store "$written" "$path" #if write_file.written
-		[ -z "$keep" ] || [ ! -e "$path" ] || return 0 #if write_file.keep
+		if [ "$keep" ] && [ -e "$path" ]; then return 0; fi #if write_file.keep
 		copy_directory
 		return
 	fi
 	#end
-	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/} #if write_file.name
-	[ -z "$follow" ] || [ ! -e "$path" ] || follow_link #if write_file.follow
+	#if write_file.name
+	if [ "$name" ] && { [ -d "$path" ] || [ "${path%/}" != "$path" ]; }; then
+		path=${path%/}/${name##*/}
+	fi
+	#end
+	if [ "$follow" ] && [ -e "$path" ]; then follow_link; fi #if write_file.follow
 	store "$written" "$path" #if write_file.written
 	[ ! -d "$path" ] || fail "$path is a directory" || return
-	[ -z "$keep" ] || ! is_there "$path" || return 0 #if write_file.keep
+	if [ "$keep" ] && is_there "$path"; then return 0; fi #if write_file.keep
 	#if survey
 	# A file that is known to have the content is its own source.
-	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
+	if [ -z "$from$encoded" ] && [ -f "$path" ] && [ ! -L "$path" ] && seen_holding "$path" "$content"; then
+		from=$path
+	fi
 	#end
 	[ -z "$preloaded" ] || from=$state/preload$preloaded #if write_file.preloaded
 	#if write_file.content write_file.encoded
@@ -94,11 +102,15 @@ merge_directory() {
 		set -- "$to/${entry##*/}"
 		r=$entry
 		#if write_file.follow_inside
-		[ -z "$follow_inside" ] || [ ! -L "$entry" ] || [ -e "$entry" ] || fail "the link $entry leads nowhere" || return
-		[ -z "$follow_inside" ] || r=
+		if [ "$follow_inside" ]; then
+			[ ! -L "$entry" ] || [ -e "$entry" ] || fail "the link $entry leads nowhere" || return
+			r=
+		fi
 		#end
 		if [ -L "$r" ]; then
-			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
+			if [ "$(readlink "$entry")" != "$(readlink "$1")" ] && changing; then
+				try cp -dfT "$entry" "$1" || return
+			fi
 			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1"
 		elif [ -d "$entry" ]; then
 			merge_directory "$entry" "$1"
@@ -115,7 +127,11 @@ directory() {
 	local recurse= no_follow= #if directory.recurse directory.no_follow
 	local selabel= #if labels
 	local path= mode= owner= group= "$@"
-	[ -z "$no_follow" ] || [ ! -L "$path" ] || fail "$path already exists as a link" || return #if directory.no_follow
+	#if directory.no_follow
+	if [ "$no_follow" ] && [ -L "$path" ]; then
+		fail "$path already exists as a link" || return
+	fi
+	#end
 	follow_link
 	if [ -d "$path" ]; then
 		set_attributes "$path" || return
@@ -182,7 +198,7 @@ symbolic_link() {
 	if [ ! -L "$path" ] || [ "$(readlink "$path")" != "$target" ]; then
 		[ "$force" ] || [ -L "$path" ] || [ ! -e "$path" ] || fail "refusing to convert $path to a symlink" || return
 		changing || return 0
-		[ -L "$path" ] || [ ! -d "$path" ] || try rmdir "$path" || return #if symbolic_link.force
+		if [ -d "$path" ] && [ ! -L "$path" ]; then try rmdir "$path" || return; fi #if symbolic_link.force
 		replace_by_link -s || return
 	fi
 	#if symbolic_link.follow
@@ -238,8 +254,10 @@ touch_path() {
 		return
 	fi
 	[ -z "$follow" ] || follow_link
-	[ -z "$file_only" ] || [ ! -L "$path" ] || fail "file ($path) is link, cannot continue" || return
-	[ -z "$file_only" ] || [ ! -d "$path" ] || fail "file ($path) is directory, cannot continue" || return
+	if [ "$file_only" ]; then
+		[ ! -L "$path" ] || fail "file ($path) is link, cannot continue" || return
+		[ ! -d "$path" ] || fail "file ($path) is directory, cannot continue" || return
+	fi
 	set_attributes "$path" || return
 	#if touch_path.modified
 	# Both at once can be set by whoever may write the file, and either alone only by its owner.
@@ -263,9 +281,11 @@ set_time() {
 
 # remove_path PATH
 remove_path() {
-	[ "${1%/}" = "$1" ] || [ ! -L "${1%/}" ] || fail "$1 is a link: leave out the last slash" || return
+	if [ "${1%/}" != "$1" ] && [ -L "${1%/}" ]; then
+		fail "$1 is a link: leave out the last slash" || return
+	fi
 	! is_closed "$1" || return 0 #if become
-	! is_there "$1" || ! changing || try rm -rf "$1"
+	if is_there "$1" && changing; then try rm -rf "$1"; fi
 }
 
 # temporary_path [folder=] [prefix=] [suffix=] [is_directory=1] [path=VARIABLE]

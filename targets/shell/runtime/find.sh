@@ -30,7 +30,7 @@ search_folder() {
 	done
 	[ "$level" != "$depth" ] || return 0
 	for entry; do
-		[ "$follow" ] || [ ! -L "$entry" ] || continue
+		if [ -z "$follow" ] && [ -L "$entry" ]; then continue; fi
 		[ ! -d "$entry" ] || search_folder "$entry" "$((level + 1))" || return
 	done
 }
@@ -45,7 +45,11 @@ is_wanted() {
 	path_type '' "$1" #if !become
 	listed_type "$1" #if become
 	[ "${type:-$r}" = "$r" ] || return
-	[ -z "$size" ] || [ "$r" != file ] || is_within "$(stat -c %s "$1")" "$size" || return #if find_paths.size
+	#if find_paths.size
+	if [ "$size" ] && [ "$r" = file ]; then
+		is_within "$(stat -c %s "$1")" "$size" || return
+	fi
+	#end
 	[ -z "$age" ] || is_within "$((now - $(stat -c "$age_of" "$1")))" "$age" || return #if find_paths.age
 	[ -z "$regexp" ] || has_content "$1" #if find_paths.regexp
 }

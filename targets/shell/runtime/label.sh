@@ -28,7 +28,7 @@ label_staged() {
 	case $copying in
 	into_new_folder) copy_label "$2" "$staged" ;; #if copies_directory
 	into_old_folder) ;; #if copies_directory
-	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	*) if { [ "$copying" ] || [ ! -e "$1" ]; } && policy_label "$1"; then try chcon "$r" "$staged"; fi ;;
 	esac
 }
 

@@ -58,9 +58,11 @@ path_permissions() {
 # path_digest ALGORITHM FOLLOW PATH
 path_digest() {
 	r=
-	[ "$2" ] || [ ! -L "$3" ] || return 0
+	if [ -z "$2" ] && [ -L "$3" ]; then return 0; fi
 	[ -z "$become_user" ] || (launch test -r "$3") || return 0 #if become
-	[ ! -f "$3" ] || [ ! -r "$3" ] || r=$("${1}sum" <"$3") || fail "cannot read $3" || return
+	if [ -f "$3" ] && [ -r "$3" ]; then
+		r=$("${1}sum" <"$3") || fail "cannot read $3" || return
+	fi
 	r=${r%% *}
 }
 

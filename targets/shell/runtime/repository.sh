@@ -56,7 +56,9 @@ apt_revise_source() {
 # apt_write_source PATH
 # Installs $work/source, and notes how to undo that.
 apt_write_source() {
-	[ -z "$tries" ] || ! changing || true >"$stale" || fail "cannot write to $state" || return
+	if [ "$tries" ] && changing; then
+		true >"$stale" || fail "cannot write to $state" || return
+	fi
 	scratch
 	[ ! -e "$1" ] || cp -p "$1" "$r" || fail "cannot read $1" || return
 	touched=$touched$1$US$r$US
@@ -115,7 +117,7 @@ signing_key() {
 	case $id in *[!0-9A-F]*) false ;; ????????*) ;; *) false ;; esac || fail "'$id' does not identify a key" || return
 	"$manage" list || return
 	if contains "$message$NL" "$(key_suffix)$NL"; then
-		[ -z "$absent" ] || ! changing || "$manage" remove
+		if [ "$absent" ] && changing; then "$manage" remove; fi
 		return
 	fi
 	[ -z "$absent" ] || return 0

@@ -96,8 +96,12 @@ selinux_context() {
 	table_entry "$like" substitute
 	like=$r
 	if [ "$absent" ]; then
-		[ -z "$label" ] || [ "$substitute" ] || change_policy fcontext -d -f "$kind" -- "$target" || return
-		[ -z "$like" ] || [ "$type" ] || [ "${substitute:-$like}" != "$like" ] || change_policy fcontext -d -e "$like" -- "$target"
+		if [ "$label" ] && [ -z "$substitute" ]; then
+			change_policy fcontext -d -f "$kind" -- "$target" || return
+		fi
+		if [ "$like" ] && [ -z "$type" ] && [ "${substitute:-$like}" = "$like" ]; then
+			change_policy fcontext -d -e "$like" -- "$target"
+		fi
 	elif [ "$substitute" ]; then
 		r=-a
 		[ -z "$like" ] || r=-m

@@ -123,7 +123,9 @@ alternative() {
 		spread "$followers" install_alternative || return
 	fi
 	table_entry "$shown" current
-	[ -z "$selected" ] || [ "$r" = "$path" ] || change_with update-alternatives --set "$name" "$path" || return
+	if [ "$selected" ] && [ "$r" != "$path" ]; then
+		change_with update-alternatives --set "$name" "$path" || return
+	fi
 	table_entry "$shown" manual
 	[ -z "$automatic" ] || [ -z "$r" ] || change_with update-alternatives --auto "$name"
 }

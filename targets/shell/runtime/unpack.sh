@@ -49,12 +49,20 @@ unpack() {
 	then
 		verdict_file= #if apply
 		changing || return 0
-		[ -z "$creates" ] || [ "$dry_run" ] || printf %s "$creates" >"$state/unpacking" || fail "cannot write to $state" || return #if unpack.creates
+		#if unpack.creates
+		if [ "$creates" ] && [ -z "$dry_run" ]; then
+			printf %s "$creates" >"$state/unpacking" || fail "cannot write to $state" || return
+		fi
+		#end
 		extract "$into" -x || return
 	fi
 	[ -z "$members$mode$owner$group" ] || list_members || return #if unpack.members member_attributes
 	[ -z "$mode$owner$group" ] || set_member_attributes || return #if member_attributes
-	[ -z "$selabel" ] || [ "$mode$owner$group" ] || { list_members && set_member_attributes; } || return #if labels
+	#if labels
+	if [ "$selabel" ] && [ -z "$mode$owner$group" ]; then
+		list_members && set_member_attributes || return
+	fi
+	#end
 	[ -z "$members" ] || store "$members" "$(tr '\n' "$US" <"$work/members")" #if unpack.members
 	[ -z "$creates" ] || [ "$check" ] || rm -f "$state/unpacking" #if unpack.creates
 	note_unpacked #if apply

@@ -730,7 +730,7 @@ user_account() {
 		[ $# = 0 ] || change_account usermod "$@" || return
 	else
 		# useradd would fail to make a group after the user, where there is one.
-		[ "$group" ] || ! account_field group "$name" 1 || set -- "$@" -N
+		if [ -z "$group" ] && account_field group "$name" 1; then set -- "$@" -N; fi
 		option=-M
 		change_account useradd "$@" "$option" ${system:+-r}
 	fi
@@ -761,8 +761,8 @@ is_primary_group() {
 set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
-	! seen_with_attributes "$1" "$bits" || return 0
-	! has_attributes "$1" "$bits" || return 0
+	if seen_with_attributes "$1" "$bits"; then return 0; fi
+	if has_attributes "$1" "$bits"; then return 0; fi
 	if [ "$check" ] && [ "$owner$group" ]; then
 		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
 		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
@@ -1041,16 +1041,22 @@ write_file() {
 	local copying=
 	local path= name= content= encoded= from= mode= owner= group= "$@"
 	[ "${1%%=*}" != from ] || [ -e "$from" ] || is_missing "Source $from not found" || return "$missing"
-	[ -z "$from" ] || [ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
-	copying=${from:+file}
+	if [ "$from" ]; then
+		[ -f "$from" ] || [ -d "$from" ] || fail "Cannot copy invalid source '$from': not a file" || return
+		copying='file'
+	fi
 	if [ -d "$from" ]; then
 		copy_directory
 		return
 	fi
-	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/}
+	if [ "$name" ] && { [ -d "$path" ] || [ "${path%/}" != "$path" ]; }; then
+		path=${path%/}/${name##*/}
+	fi
 	[ ! -d "$path" ] || fail "$path is a directory" || return
 	# A file that is known to have the content is its own source.
-	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
+	if [ -z "$from$encoded" ] && [ -f "$path" ] && [ ! -L "$path" ] && seen_holding "$path" "$content"; then
+		from=$path
+	fi
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	install_file "$path" "$from" record
 }
@@ -1097,7 +1103,9 @@ merge_directory() {
 		set -- "$to/${entry##*/}"
 		r=$entry
 		if [ -L "$r" ]; then
-			[ "$(readlink "$entry")" = "$(readlink "$1")" ] || ! changing || try cp -dfT "$entry" "$1" || return
+			if [ "$(readlink "$entry")" != "$(readlink "$1")" ] && changing; then
+				try cp -dfT "$entry" "$1" || return
+			fi
 			[ "$copying" != into_new_folder ] || copy_label "$entry" "$1"
 		elif [ -d "$entry" ]; then
 			merge_directory "$entry" "$1"
@@ -1287,7 +1295,7 @@ label_staged() {
 	case $copying in
 	into_new_folder) copy_label "$2" "$staged" ;;
 	into_old_folder) ;;
-	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	*) if { [ "$copying" ] || [ ! -e "$1" ]; } && policy_label "$1"; then try chcon "$r" "$staged"; fi ;;
 	esac
 }
 

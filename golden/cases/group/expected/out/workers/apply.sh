@@ -92,7 +92,7 @@ NL='
 set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
-	! has_attributes "$1" "$bits" || return 0
+	if has_attributes "$1" "$bits"; then return 0; fi
 	if [ "$check" ] && [ "$owner$group" ]; then
 		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
 		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
@@ -360,7 +360,7 @@ copy_label() {
 # has that of the file that it replaces, or else what its folder gives it.
 label_staged() {
 	case $copying in
-	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	*) if { [ "$copying" ] || [ ! -e "$1" ]; } && policy_label "$1"; then try chcon "$r" "$staged"; fi ;;
 	esac
 }
 

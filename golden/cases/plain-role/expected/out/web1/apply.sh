@@ -158,7 +158,9 @@ apt_packages() {
 	esac || return
 	# A package that is asked for by name is no longer a mere dependency.
 	# shellcheck disable=SC2086
-	[ -z "$named" ] || [ "$check" ] || [ -z "$(apt-mark showauto $named)" ] || try apt-mark manual $named
+	if [ "$named" ] && [ -z "$check" ] && [ "$(apt-mark showauto $named)" ]; then
+		try apt-mark manual $named
+	fi
 }
 
 # apt_consider NAME[=VERSION]
@@ -178,7 +180,7 @@ apt_consider() {
 		;;
 	*)
 		[ -z "$only_installed" ] || return 0
-		[ "$to" != install ] || [ "$name" != "$1" ] || ! apt_is_provided "$name" || return 0
+		if [ "$to" = install ] && [ "$name" = "$1" ] && apt_is_provided "$name"; then return 0; fi
 		# apt-get would take "name-" as an order to remove.
 		[ "$to" = build-dep ] || [ "$(apt-cache -oAPT::Cmd::Pattern-Only=1 policy "$name")" ] ||
 			fail "No package matching '$name' is available" || return
@@ -229,8 +231,8 @@ apt_run() {
 set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
-	! seen_with_attributes "$1" "$bits" || return 0
-	! has_attributes "$1" "$bits" || return 0
+	if seen_with_attributes "$1" "$bits"; then return 0; fi
+	if has_attributes "$1" "$bits"; then return 0; fi
 	if [ "$check" ] && [ "$owner$group" ]; then
 		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
 		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"
@@ -378,10 +380,14 @@ drop_unknown_debts() {
 #     [validator_status=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
 write_file() {
 	local path= name= content= encoded= from= mode= owner= group= "$@"
-	[ -z "$name" ] || { [ ! -d "$path" ] && [ "${path%/}" = "$path" ]; } || path=${path%/}/${name##*/}
+	if [ "$name" ] && { [ -d "$path" ] || [ "${path%/}" != "$path" ]; }; then
+		path=${path%/}/${name##*/}
+	fi
 	[ ! -d "$path" ] || fail "$path is a directory" || return
 	# A file that is known to have the content is its own source.
-	[ "$from$encoded" ] || [ ! -f "$path" ] || [ -L "$path" ] || ! seen_holding "$path" "$content" || from=$path
+	if [ -z "$from$encoded" ] && [ -f "$path" ] && [ ! -L "$path" ] && seen_holding "$path" "$content"; then
+		from=$path
+	fi
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	install_file "$path" "$from" record
 }
@@ -571,7 +577,7 @@ copy_label() {
 # has that of the file that it replaces, or else what its folder gives it.
 label_staged() {
 	case $copying in
-	*) [ -z "$copying" ] && [ -e "$1" ] || ! policy_label "$1" || try chcon "$r" "$staged" ;;
+	*) if { [ "$copying" ] || [ ! -e "$1" ]; } && policy_label "$1"; then try chcon "$r" "$staged"; fi ;;
 	esac
 }
 

@@ -237,7 +237,7 @@ NOT_TEXT=$(printf '\377')
 set_attributes() {
 	local bits="$mode"
 	[ ! -L "$1" ] || bits=
-	! has_attributes "$1" "$bits" || return 0
+	if has_attributes "$1" "$bits"; then return 0; fi
 	if [ "$check" ] && [ "$owner$group" ]; then
 		[ -z "$owner" ] || find / -prune -user "$owner" >/dev/null 2>&1 || is_missing "chown failed: failed to look up user $owner" || return "$missing"
 		[ -z "$group" ] || find / -prune -group "$group" >/dev/null 2>&1 || is_missing "chgrp failed: failed to look up group $group" || return "$missing"

@@ -21,7 +21,7 @@ NL='
 l(){
 local o="$q"
 [ ! -L "$1" ]||o=
-! t "$1" "$o"||return 0
+if t "$1" "$o";then return 0;fi
 w||return 0
 t "$1"||x chown -h -- "$y${group:+:$group}" "$1"||return
 [ -z "$o" ]||x chmod "00$o" "$1"
@@ -49,7 +49,7 @@ i0(){
 }
 j0(){
 case $j in
-*)[ -z "$j" ]&&[ -e "$1" ]||! g0 "$1"||x chcon "$h0" "$staged"
+*)if { [ "$j" ]||[ ! -e "$1" ];}&&g0 "$1";then x chcon "$h0" "$staged";fi
 esac
 }
 main(){
