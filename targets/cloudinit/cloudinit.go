@@ -1,4 +1,14 @@
 // Package cloudinit writes a program as cloud-init user-data.
+//
+// The tasks are not translated to cloud-init's modules. Package boot gives a script
+// and a unit, and this package has cloud-init write and start them, beside the
+// user's own cloud-config snippets.
+//
+//	snippet.go     merges the snippets, and has cloudschema check them
+//	files.go       writes boot's files as write_files
+//	commands.go    starts the unit, before and after the snippets' commands
+//	private.go     closes private files before they have their content
+//	obstacles.go   refuses a snippet that would keep the roles from running
 package cloudinit
 
 import (

@@ -1,5 +1,14 @@
 // Package ignition writes a program as an Ignition config, and as the Butane
 // config that says the same for people to read.
+//
+// The tasks are not translated to Ignition's entries. Package boot gives a script
+// and a unit, and the config holds these and the user's own Butane snippets.
+//
+//	payload.go, content.go   boot's files as Ignition's entries
+//	snippet.go, butane.go    translate the snippets, each to the oldest spec that serves
+//	order.go                 finds a snippet that needs what only a task makes
+//	validate.go, outline.go  run Ignition's validator, once for hosts that are alike
+//	readable.go              spells the result as Butane
 package ignition
 
 import (

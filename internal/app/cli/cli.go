@@ -1,5 +1,8 @@
 // Package cli is the rolec command: its flags, what it prints and its exit
 // codes, with a file for each subcommand. Tests call Run as main does.
+//
+// A command gathers its flags, compiles the project, and hands the programs to a
+// package beside this one, such as output, review or rollout, which does the work.
 package cli
 
 import (

@@ -1,4 +1,7 @@
 // Package platform is the table of systems that rolec compiles for.
+//
+// What differs between systems is a field of the table, so that other code need
+// not ask for one by name. provider.go has the clouds' limits on user-data.
 package platform
 
 import (

@@ -1,4 +1,7 @@
 // Package replace writes a file or a folder wholly or not at all.
+//
+// The new content is made in a [Draft] on the same filesystem, and renamed into
+// place. sweep.go clears away the drafts of runs that were killed.
 package replace
 
 import (

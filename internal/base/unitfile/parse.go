@@ -121,8 +121,3 @@ func (f *File) Values(section, key string) []string {
 func (f *File) Words(section, key string) []string {
 	return strings.Fields(strings.Join(f.Values(section, key), " "))
 }
-
-// Has reports whether a section holds any setting.
-func (f *File) Has(section string) bool {
-	return slices.ContainsFunc(f.settings, func(s setting) bool { return s.section == section })
-}
