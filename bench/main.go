@@ -32,6 +32,7 @@ var benchmarks = []benchmark{
 	{"growth", "Workers of the Kubernetes example", growth},
 	{"diff", "One kubelet flag on 1,000 workers", diff},
 	{"apply", "40 file and template tasks that change nothing", apply},
+	{"rollout", "A rollout of the etcd example that changes nothing, in the lab", rollout},
 	{"bundle", "2 GiB of artifacts", bundle},
 }
 

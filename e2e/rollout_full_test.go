@@ -13,7 +13,7 @@ import (
 	"github.com/rolec/rolec/internal/testkit"
 )
 
-// It is not parallel, as it measures.
+// The benchmark "rollout" reads the ratio that this logs, and so it is not parallel.
 func TestRolloutOfTheExample(t *testing.T) {
 	d, hosts := rollOutEtcd(t, testkit.Read(t, "../examples/etcd/site.yml"))
 
@@ -38,10 +38,7 @@ func TestRolloutOfTheExample(t *testing.T) {
 	rollOut()
 	rollOut()
 	slices.Sort(ours)
-	t.Logf("with no change, ansible-playbook takes %s, and rolec rollout %s: %.0f times faster", theirs, ours, float64(theirs)/float64(ours[len(ours)/2]))
-	if theirs < 20*ours[len(ours)/2] {
-		t.Error("that is less than 20 times")
-	}
+	t.Logf("with no change, ansible-playbook takes %s, and rolec rollout %s: %.1f times faster", theirs, ours, float64(theirs)/float64(ours[len(ours)/2]))
 
 	const process = "systemctl show --value --property=MainPID etcd"
 	first := hosts[0].Run(process)
