@@ -38,7 +38,7 @@ func sequenceOf(v value.Value) (value.Value, error) {
 	} else if _, unknown := v.(value.Unknown); unknown && !value.IsNumber(v) {
 		characters, _ := value.AsSeries(v)
 		return characters, nil
-	} else if list, ok := v.(*value.List); ok && list.IsRoster() {
+	} else if list, ok := v.(*value.List); ok && !list.Tuple && list.IsFlat() {
 		return list.Clone(), nil
 	}
 	items, err := itemsOf(v)

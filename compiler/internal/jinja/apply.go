@@ -160,7 +160,7 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 	case value.Unknown, *value.Series, *value.Choice:
 		return nil, notKnown(v)
 	case *value.List:
-		if v.IsRoster() {
+		if v.IsFlat() {
 			return v.Clone(), nil
 		}
 		items := v.Items()

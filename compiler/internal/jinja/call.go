@@ -129,7 +129,7 @@ func (c *Call) Operate(operator string, a, b value.Value) (value.Value, error) {
 }
 
 // Host returns the host of the evaluation.
-func (c *Call) Host() Host { return c.site.run.host }
+func (c *Call) Host() Host { return c.site.run.host.outside() }
 
 // Own returns a value that others share as one that the template may change.
 func (c *Call) Own(v value.Value) value.Value { return c.site.run.own(v) }

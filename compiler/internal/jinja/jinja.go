@@ -32,6 +32,8 @@ type Environment struct {
 	Globals map[string]value.Value
 	// Printable returns a value as it is to be printed among other text. It may be nil.
 	Printable func(value.Value) value.Value
+	// CacheFrom, if set, replaces minSteps. It changes only the time that is taken.
+	CacheFrom int
 
 	trees memo.Values[treeKey, *tree]
 }
@@ -82,12 +84,19 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 	if err != nil {
 		return nil, err
 	}
-	r := &run{env: e, host: host, copies: loaded.tree.mutates, started: time.Now()}
+	r := &run{env: e, host: recorder{real: host}, copies: loaded.tree.mutates, started: time.Now()}
 	if r.copies {
 		r.copied, r.origins = map[string]value.Value{}, map[value.Value]origin{}
 	}
-	s := site{run: r, unit: loaded, frame: &frame{}}
-	var result value.Value
+	result, _ := r.cached(&loaded.tree.results, func() (v value.Value) {
+		v, err = r.evaluate(loaded)
+		return v
+	})
+	return result, err
+}
+
+func (r *run) evaluate(loaded *unit) (result value.Value, err error) {
+	s, template := site{run: r, unit: loaded, frame: &frame{}}, loaded.Template
 	if loaded.tree.expression != nil {
 		s.at = loaded.tree.expression.place()
 		result, err = s.eval(loaded.tree.expression)

@@ -61,7 +61,9 @@ func (p *parser) setInIf(inIf bool) (before bool) {
 	return before
 }
 
-func (p *parser) print() statement { return &printStatement{p.here(), p.tuple(p.expression)} }
+func (p *parser) print() statement {
+	return &printStatement{offset: p.here(), value: p.tuple(p.expression)}
+}
 
 func (p *parser) statement(tag, opener token, ends []string) statement {
 	defer p.ascend(p.depth)
@@ -76,7 +78,7 @@ func (p *parser) statement(tag, opener token, ends []string) statement {
 	case "with":
 		return p.withStatement(tag)
 	case "print":
-		return &printStatement{at, p.expression()}
+		return &printStatement{offset: at, value: p.expression()}
 	case "macro":
 		to := target{name: p.name()}
 		p.sets(to)
@@ -87,7 +89,7 @@ func (p *parser) statement(tag, opener token, ends []string) statement {
 		block := &captured{offset: at}
 		filtered := p.filterChain(p.application(block, false))
 		block.body, _ = p.scope(tag, "endfilter")
-		return &printStatement{at, filtered}
+		return &printStatement{offset: at, value: filtered}
 	case "block":
 		return p.blockStatement(tag)
 	case "extends":
@@ -256,7 +258,7 @@ func (p *parser) callStatement(tag token) statement {
 		failAt(tag.at, value.Raise("the tag call needs a call of a macro, with parentheses"))
 	}
 	call.names, call.named = append(call.names, "caller"), append(call.named, p.macro(tag, "caller", caller))
-	return &printStatement{call.offset, call}
+	return &printStatement{offset: call.offset, value: call}
 }
 
 func (p *parser) blockStatement(tag token) statement {

@@ -7,7 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
-// tree is a parsed text. It is never changed, so all hosts share it.
+// tree is a parsed text. But for its caches it is never changed, so all hosts share it.
 type tree struct {
 	body []statement
 	// expression replaces body if the syntax asks for one.
@@ -16,6 +16,7 @@ type tree struct {
 	// mutates says that the template, or one that it loads, may change a list or dict.
 	mutates bool
 	err     *syntaxError
+	results results
 }
 
 type parser struct {

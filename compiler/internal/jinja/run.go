@@ -10,7 +10,7 @@ import (
 // run is the state of one evaluation.
 type run struct {
 	env  *Environment
-	host Host
+	host recorder
 
 	// branch is the innermost stretch that the node may not take, or nil.
 	branch *branch
@@ -118,8 +118,8 @@ func (s site) execute(body []statement, out *output) error {
 	for _, next := range body {
 		s.at = next.place()
 		err := s.run.spend(1, 0)
-		if err == nil && !s.printShared(next, out) {
-			err = next.execute(s, out)
+		if err == nil {
+			err = s.executeCached(next, out)
 		}
 		if err != nil {
 			return s.placed(err)

@@ -127,7 +127,8 @@ type (
 	}
 	printStatement struct {
 		offset
-		value expression
+		value   expression
+		results results
 	}
 	ifStatement struct {
 		offset
@@ -140,6 +141,7 @@ type (
 		items, filter       expression
 		body, otherwise     []statement
 		recursive, usesLoop bool
+		results             results
 	}
 	setStatement struct {
 		offset

@@ -27,9 +27,6 @@ func readEnv(r request, term string) (value.Value, error) {
 	return value.String(""), nil
 }
 
-// ReadsOnlyVariables reports whether a lookup learns all that it does from Variable and Sealed.
-func ReadsOnlyVariables(name string) bool { return name == "vars" || name == "ansible.builtin.vars" }
-
 func readVariable(r request, name string) (value.Value, error) {
 	if v, set := r.Variable(name); set {
 		return v, nil

@@ -41,10 +41,7 @@ func (s *scope) named(name string, evaluate func() value.Value) (v value.Value) 
 }
 
 func (s *scope) hideItems(name string, container value.Value) value.Value {
-	if list, ok := container.(*value.List); ok {
-		container = value.NewList(list.Items()...) // The strings of a roster change too.
-	}
-	return mapItems(container, func(item value.Value) value.Value {
+	return value.MapItems(container, func(item value.Value) value.Value {
 		if couldBeCredential(item) {
 			return s.hide(name, item)
 		}
@@ -97,7 +94,7 @@ func (s *scope) entry(mapping *yaml.Node, pair yaml.Pair) value.Value {
 func (s *scope) screened(v value.Value) value.Value {
 	switch v := v.(type) {
 	case *value.List:
-		return mapItems(v, s.screened)
+		return value.Rewrite(v, s.screened)
 	case *value.Choice:
 		return &value.Choice{If: v.If, Then: s.screened(v.Then), Else: s.screened(v.Else), From: v.From}
 	case *value.Dict:
@@ -132,7 +129,7 @@ func (s *scope) hideAs(name string, v value.Value) value.Value {
 func (s *scope) outcomeOf(source string, v value.Value, err error) (value.Value, error) {
 	if v, err = s.orStandIn(source, v, err); err != nil {
 		return v, err
-	} else if name := remembered(&s.inCode, source, func() string { return secrecy.InCode(source) }); name != "" {
+	} else if name := s.inCode.Get(source, func() string { return secrecy.InCode(source) }); name != "" {
 		return s.hide(name, v), nil
 	}
 	return s.hideWithin(v), nil
@@ -188,7 +185,7 @@ func (l *lowerer) noteDeclared(role *activeRole) {
 	if role.Specs == nil {
 		return
 	}
-	public := remembered(&l.publicOptions, role.Specs, func() (public []string) {
+	public := l.publicOptions.Get(role.Specs, func() (public []string) {
 		for _, entry := range role.Specs.Pairs {
 			public = append(public, l.Secrets.noteNoLog(entry.Value)...)
 		}

@@ -64,16 +64,12 @@ func (s *scope) evaluatePlain(node *yaml.Node) value.Value {
 		return s.hideWithin(node.Value)
 	}
 	if depth := len(*s.rendering); depth == maxIndirection || s.owner == s.host && !s.hostOnly && s.templates == 0 && slices.Contains(*s.rendering, node) {
-		s.trial.spoil()
 		return value.Invalid{Err: value.At(node.Pos, value.Refuse("this value is defined in terms of itself").WithHint(hintCircular))}
 	}
-	v, err := s.shared(subject{purpose: asValue, node: node}, func(s *scope) (value.Value, error) {
-		*s.rendering = append(*s.rendering, node)
-		v, err := s.engine.Value(textOf(node), s)
-		v, err = s.outcomeOf(textOf(node).Source, v, err)
-		*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
-		return v, err
-	})
+	*s.rendering = append(*s.rendering, node)
+	v, err := s.engine.Value(textOf(node), s)
+	v, err = s.outcomeOf(textOf(node).Source, v, err)
+	*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
 	if err != nil {
 		return faulty(node.Pos, err)
 	}
@@ -122,13 +118,6 @@ func faulty(pos diag.Pos, err error) value.Value {
 
 // finish renders a YAML value all the way down, as Ansible does with a task's arguments.
 func (s *scope) finish(node *yaml.Node) (value.Value, error) {
-	if node == nil || node.Kind == yaml.Scalar && !isTemplate(node) {
-		return s.finishAlone(node)
-	}
-	return s.shared(subject{purpose: asFinished, node: node}, func(s *scope) (value.Value, error) { return s.finishAlone(node) })
-}
-
-func (s *scope) finishAlone(node *yaml.Node) (value.Value, error) {
 	budget := maxValueSize
 	v := finished(s.evaluate(node), 0, &budget)
 	if err := value.Fault(v); err != nil {
@@ -143,10 +132,12 @@ const maxValueSize = 2_000_000
 // finished drops the omitted items in v, and is faulty if any item raises an
 // error. What rolec merely cannot give stays, as an error for whoever reads it.
 func finished(v value.Value, depth int, budget *int) value.Value {
-	if list, ok := v.(*value.List); ok && list.IsRoster() {
+	*budget--
+	if list, ok := v.(*value.List); ok && list.IsFlat() && depth < yaml.MaxDepth && list.Len() <= *budget {
 		*budget -= list.Len()
+		return value.Rewrite(list, func(item value.Value) value.Value { return item })
 	}
-	if *budget--; *budget < 0 || depth > yaml.MaxDepth {
+	if *budget < 0 || depth > yaml.MaxDepth {
 		*budget = -1
 		return value.Invalid{Err: value.Refuse("this value has more than %d items, or is nested more than %d deep", maxValueSize, yaml.MaxDepth).
 			WithHint("check whether it contains itself")}
@@ -156,7 +147,7 @@ func finished(v value.Value, depth int, budget *int) value.Value {
 		return &value.Choice{If: v.If, Then: finished(v.Then, depth, budget), Else: finished(v.Else, depth, budget), From: v.From}
 	case *value.List, *value.Dict:
 		var fault value.Value
-		whole := mapItems(v, func(item value.Value) value.Value {
+		whole := value.Rewrite(v, func(item value.Value) value.Value {
 			if fault != nil || item == (value.Omit{}) {
 				return nil
 			}
@@ -244,14 +235,11 @@ func (s *scope) Expression(node *yaml.Node) (value.Value, error) {
 		}
 		node = yaml.FromValue(inner, node.Pos)
 	}
-	v, err := s.shared(subject{purpose: asExpression, node: node}, func(s *scope) (value.Value, error) {
-		v, err := s.engine.Expression(textOf(node), s)
-		v, err = s.outcomeOf(textOf(node).Source, v, err)
-		if spans := secrecy.Find(textOf(node).Source); spans != nil { // All of it is code.
-			v = s.hide(spans[0].Name, v)
-		}
-		return v, err
-	})
+	v, err := s.engine.Expression(textOf(node), s)
+	v, err = s.outcomeOf(textOf(node).Source, v, err)
+	if spans := secrecy.Find(textOf(node).Source); spans != nil { // All of it is code.
+		v = s.hide(spans[0].Name, v)
+	}
 	if err == nil {
 		err = value.Fault(v)
 	}

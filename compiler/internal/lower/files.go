@@ -9,7 +9,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
-	"github.com/rolec/rolec/compiler/internal/lookup"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
@@ -105,7 +104,6 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 // FileType implements templar.Scope. What lies outside the project and its roles is
 // no input, and a playbook that connects locally would mean the node's own file.
 func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error) {
-	s.trial.spoil()
 	file := s.Root.Join(name)
 	holds := func(dir project.Path) bool { return filetree.Holds(dir.Abs(), file.Abs()) }
 	if _, isSecret := s.secretBehind(file); isSecret || !holds(s.Root) && !slices.ContainsFunc(s.searchRoots(), holds) {
@@ -125,10 +123,6 @@ func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists
 
 // Lookup implements templar.Scope.
 func (s *scope) Lookup(call templar.LookupCall) (value.Value, error) {
-	if s.trial != nil && !lookup.ReadsOnlyVariables(call.Name) {
-		s.trial.spoil()
-		return nil, errSpoilt
-	}
 	return s.runLookup(call, "files")
 }
 

@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
@@ -12,10 +11,12 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/memo"
+	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
-// fleet is what all hosts share. But for its budget and precedents, it changes only between rounds.
+// fleet is what all hosts share. But for its budget and caches, it changes only between rounds.
 type fleet struct {
 	Input
 	engine *templar.Engine
@@ -26,7 +27,9 @@ type fleet struct {
 	// defaultKeywords stand around every play.
 	defaultKeywords playbook.Keywords
 	// These keep what noteDeclared finds in a role, secrecy.Find in a file, and secrecy.InCode in a template.
-	publicOptions, spans, inCode sync.Map
+	publicOptions memo.Values[*yaml.Node, []string]
+	spans         memo.Values[*diag.Source, []secrecy.Span]
+	inCode        memo.Values[string, string]
 	// extra is ExtraVars as layers.
 	extra []layer
 	timeline
@@ -36,8 +39,6 @@ type fleet struct {
 	member    *anyMember
 	hindsight *hindsight
 	budget    budget
-	// precedents maps each subject to its *precedents.
-	precedents sync.Map
 }
 
 // sharedPlay is a play with its hosts.
@@ -60,6 +61,7 @@ func newFleet(input Input) (*fleet, diag.List) {
 	if f.overrides = f.overridesSoFar(); len(f.overrides) > 0 {
 		f.engine.Refuse(f.overrides)
 	}
+	f.engine.CacheFrom(f.CacheFrom)
 	f.extra = []layer{{origin: "extra vars", nodes: f.ExtraVars}}
 	// Imports are rendered before any host is chosen.
 	l := &lowerer{fleet: f, stage: f.newStage(f.Inventory, nil)}
@@ -131,7 +133,7 @@ func namesOf(hosts []*inventory.Host) *value.List {
 	for i, host := range hosts {
 		names[i] = value.String(host.Name)
 	}
-	return value.NewList(names...).AsRoster()
+	return value.NewList(names...).Indexed()
 }
 
 // limit returns a test of whether -l selects a host, at the stage that is current then.

@@ -107,10 +107,6 @@ func (l *lowerer) assume(cond ir.Expr, holds bool) {
 func (l *lowerer) narrowed(v value.Value) value.Value {
 	switch v.(type) {
 	case *value.Choice, value.Unknown:
-		if isWithheldText(v) {
-			break
-		}
-		l.trial.spoil()
 		for _, known := range l.assumed {
 			v = value.Assume(v, known.cond, known.holds)
 		}

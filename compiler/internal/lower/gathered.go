@@ -88,9 +88,6 @@ func appendFact(found []binding, g gathering, name string) []binding {
 // gatherings lists the owner's facts. Those of another host are the ones that
 // need no probe, and are looked up only if wanted.
 func (s *scope) gatherings(wanted bool) []gathering {
-	if wanted {
-		s.trial.spoil()
-	}
 	switch {
 	case s.owner == nil:
 		return nil

@@ -55,7 +55,7 @@ func (s *scope) hide(name string, v value.Value) value.Value {
 		return &value.Choice{If: v.If, Then: s.hide(name, v.Then), Else: s.hide(name, v.Else), From: v.From}
 	case *value.List:
 		if value.MeasureWhole(v).Err() == nil {
-			return mapItems(value.NewList(v.Items()...), func(item value.Value) value.Value { return s.hide(name, item) })
+			return value.MapItems(v, func(item value.Value) value.Value { return s.hide(name, item) })
 		}
 	}
 	return s.Withhold(name, s.fingerprint(v)) // A mapping's keys may be the secret.
@@ -160,7 +160,6 @@ func (s *scope) fingerprint(v value.Value) string {
 	if !value.HoldsSecret(v) {
 		return whole
 	}
-	s.trial.spoil() // It has not read what came before it in the task.
 	public := slices.DeleteFunc(lines(s.read.fingerprints), func(one string) bool { return strings.HasPrefix(one, secrecy.KeyedMark) })
 	for i, one := range public {
 		public[i], _, _ = strings.Cut(one, " ")

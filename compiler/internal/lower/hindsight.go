@@ -3,11 +3,11 @@ package lower
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // hindsight is what the hosts did in the round before this one. In the first round it is nil.
@@ -18,7 +18,13 @@ type hindsight struct {
 	// anyLeaves says that some host may leave a play early.
 	anyLeaves bool
 	// leaders and remaining keep, by a place in the playbook, what it takes a look at every host to find.
-	leaders, remaining sync.Map
+	leaders   memo.Values[string, int]
+	remaining memo.Values[place, value.Value]
+}
+
+type place struct {
+	names  *value.List
+	moment string
 }
 
 func newHindsight(traces map[*inventory.Host]trace) *hindsight {
@@ -39,15 +45,6 @@ func (h *hindsight) eventsOf(host *inventory.Host) []event {
 		return nil
 	}
 	return h.traces[host].events
-}
-
-// remembered returns what find gives, which is the same for every host that has the key.
-func remembered[K comparable, V any](memory *sync.Map, key K, find func() V) V {
-	found, ok := memory.Load(key)
-	if !ok {
-		found, _ = memory.LoadOrStore(key, find())
-	}
-	return found.(V)
 }
 
 // setOn returns what another host has in a slot by now.
@@ -73,7 +70,7 @@ func (l *lowerer) leader() ([]event, bool) {
 		return nil, false
 	}
 	isNow := func(e event) bool { return slices.Equal(e.at, l.now) }
-	first := remembered(&l.hindsight.leaders, fmt.Sprint(l.now), func() int {
+	first := l.hindsight.leaders.Get(fmt.Sprint(l.now), func() int {
 		return slices.IndexFunc(l.play.hosts, func(host *inventory.Host) bool { return slices.ContainsFunc(l.hindsight.eventsOf(host), isNow) })
 	})
 	if first < 0 || first >= l.play.positions[l.host] {
@@ -95,11 +92,7 @@ func (l *lowerer) remainingHosts(names *value.List) value.Value {
 	} else if l.setOn(l.host, at) != nil { // It has not left after all, which the others cannot tell.
 		return l.lessLeavers(names, at)
 	}
-	type place struct {
-		names  *value.List
-		moment string
-	}
-	return remembered(&l.hindsight.remaining, place{names, fmt.Sprint(l.now)}, func() value.Value { return l.lessLeavers(names, at) })
+	return l.hindsight.remaining.Get(place{names, fmt.Sprint(l.now)}, func() value.Value { return l.lessLeavers(names, at) })
 }
 
 func (l *lowerer) lessLeavers(names *value.List, at slot) value.Value {
@@ -113,5 +106,5 @@ func (l *lowerer) lessLeavers(names *value.List, at slot) value.Value {
 				WithNote(left[0].from.Pos, "it may leave here").WithHint("use ansible_play_hosts_all")}
 		}
 	}
-	return remaining.AsRoster()
+	return remaining.Indexed()
 }

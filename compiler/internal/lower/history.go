@@ -118,7 +118,7 @@ func (h history) recalled(v value.Value, recall func(ir.Expr) ir.Expr) value.Val
 		}
 		return &value.Series{Length: recall(v.Length), From: v.From, At: func(index ir.Expr) value.Value { return h.recalled(v.At(index), recall) }}
 	case *value.List, *value.Dict:
-		return mapItems(v, func(item value.Value) value.Value { return h.recalled(item, recall) })
+		return value.Rewrite(v, func(item value.Value) value.Value { return h.recalled(item, recall) })
 	case *value.View:
 		return value.Invalid{Err: value.Refuse("this field cannot be kept from a loop over a list that only the node knows").WithHint("read it inside the loop")}
 	}

@@ -28,10 +28,8 @@ func (s *scope) withKeysRendered(v value.Value) value.Value {
 		if key := s.templatedKeys[v]; key != nil {
 			return s.evaluate(key)
 		}
-	case *value.List:
-		return mapItems(value.NewList(v.Items()...), s.withKeysRendered) // The strings of a roster change too.
-	case *value.Dict:
-		return mapItems(v, s.withKeysRendered)
+	case *value.List, *value.Dict:
+		return value.MapItems(v, s.withKeysRendered)
 	case *value.Choice:
 		return &value.Choice{If: v.If, Then: s.withKeysRendered(v.Then), Else: s.withKeysRendered(v.Else), From: v.From}
 	}

@@ -49,10 +49,6 @@ func (s *scope) inventoryLayers() []layer {
 	layers, ok := s.play.inventory[s.owner]
 	if !ok {
 		all, problems := s.stage.Vars(s.owner, s.playbookDirs())
-		if len(problems) > 0 && s.trial != nil { // They are for the walk itself to note.
-			s.trial.spoil()
-			return nil
-		}
 		s.note(problems)
 		layers = make([]layer, 0, len(all))
 		for _, vars := range all {
@@ -87,7 +83,7 @@ const (
 // holder finds a name's. A role's tasks ask for the same names again and again, so the role remembers.
 func (s *scope) holder(name string) holder {
 	role := s.role
-	if role == nil || sets(s.vars, name) || sets(s.params, name) || s.owner != s.host || s.trial != nil {
+	if role == nil || sets(s.vars, name) || sets(s.params, name) || s.owner != s.host {
 		return s.findHolder(name)
 	} else if role.holders == nil {
 		role.holders, role.holdersAt = make(map[string]holder, 64), s.layersVersion

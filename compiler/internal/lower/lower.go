@@ -45,8 +45,8 @@ type Input struct {
 	// Redact, Rollout and Group are as in compiler.Options.
 	Redact, Rollout bool
 	Group           string
-	// Unshared has each host evaluate everything for itself, which only takes longer.
-	Unshared bool
+	// CacheFrom is as in templar.Engine.
+	CacheFrom int
 	// Holds says that all programs will be in memory at once, so that maxText bounds their sum.
 	Holds bool
 	// Progress, if set, is as in compiler.Options.
@@ -93,8 +93,6 @@ type lowerer struct {
 	public map[string]bool
 	// secretsSetting is the value of rolec_secrets, if any.
 	secretsSetting string
-	// trial is set on the copy of a walk that tries whether an evaluation can be shared.
-	trial *trial
 
 	declarations []ir.Declaration
 	offline      ir.Offline

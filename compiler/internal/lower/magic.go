@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
@@ -202,39 +201,4 @@ func (s *scope) fallback(name string) value.Value {
 // view returns the scope as a mapping.
 func (s *scope) view() *value.View {
 	return &value.View{Get: s.get, Lookup: s.computedVariable, Keys: func() ([]string, error) { return s.Names(), nil }}
-}
-
-func (s *scope) hostvars() *value.View {
-	views := map[*inventory.Host]value.Value{}
-	return &value.View{
-		Get: func(name string) value.Value {
-			host := s.stage.Host(name)
-			if host == nil {
-				return value.Missing("hostvars has no host %q", name)
-			}
-			if views[host] == nil {
-				views[host] = s.of(host).view()
-			}
-			return views[host]
-		},
-		Lookup: func(name value.Unknown) value.Value {
-			if s.member.is(s.host) && name.Expr == s.member.name {
-				return s.of(s.host).view()
-			}
-			return nil
-		},
-		Keys: func() ([]string, error) {
-			if s.member.is(s.host) {
-				return nil, s.member.unlisted("hostvars")
-			}
-			return s.stage.hostNames(), nil
-		},
-	}
-}
-
-var noFrame frame
-
-// of returns a host's own variables, as hostvars gives them.
-func (s *scope) of(host *inventory.Host) *scope {
-	return &scope{lowerer: s.lowerer, frame: &noFrame, owner: host, hostOnly: true, frozen: s.frozen, rendering: s.rendering}
 }

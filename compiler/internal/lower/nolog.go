@@ -109,7 +109,7 @@ func (r *taskRun) hideOption(s *scope, option string, v value.Value) value.Value
 	case r.hides != secrecy.NoLog || secrecy.ShowsUnderNoLog(r.task.Module.Name, option):
 		return v
 	case isDict && option == "headers" && !r.task.Module.AnyOption:
-		return mapItems(headers, func(item value.Value) value.Value { return s.hide(r.hides, item) })
+		return value.MapItems(headers, func(item value.Value) value.Value { return s.hide(r.hides, item) })
 	}
 	return s.hide(r.hides, v)
 }

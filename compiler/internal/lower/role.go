@@ -306,13 +306,10 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 	}
 	s := l.scope(f)
 	pos := role.use.Name.Pos
+	use := argspec.Role{Name: role.Name, Pos: pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
 	var problems []error
 	for _, option := range argspec.Options(spec) {
-		_, err := s.shared(subject{purpose: asOption, node: option.Value, key: option.Key}, func(s *scope) (value.Value, error) {
-			use := argspec.Role{Name: role.Name, Pos: pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
-			return value.None{}, argspec.Check(option, use)
-		})
-		problems = append(problems, err)
+		problems = append(problems, argspec.Check(option, use))
 	}
 	if err := errors.Join(problems...); err != nil {
 		// Ansible checks in a task, which a condition can skip and a rescue can catch.

@@ -70,9 +70,6 @@ func (s *scope) withLocals(locals map[string]value.Value) *scope {
 
 // Variable implements templar.Scope.
 func (s *scope) Variable(name string) (value.Value, bool) {
-	if !s.admits(question{name: name}) {
-		return value.Invalid{Err: errSpoilt}, true
-	}
 	v, ok := s.locals[name]
 	if ok {
 		s.mark(s.itemMarks)
@@ -112,7 +109,7 @@ func (s *scope) get(name string) value.Value {
 }
 
 // resolve applies Ansible's precedence, strongest first. It returns nil for a
-// name that is not set. See answer too, which must know of every source.
+// name that is not set.
 func (s *scope) resolve(name string) value.Value {
 	if name == "ansible_play_name" {
 		s.mark(s.play.nameMarks)
@@ -153,6 +150,10 @@ func (s *scope) setIn(t tier, name string) []binding {
 	return s.setOn(s.owner, slot{t, name})
 }
 
+func (s *scope) isSetByTask(name string) bool {
+	return len(s.setIn(factTier, name))+len(s.setIn(includedTier, name)) > 0
+}
+
 // setInLoop returns what earlier items of the task's loop have set, which overrides everything.
 func (s *scope) setInLoop(name string) []binding {
 	if s.beforeLoop == nil {
@@ -183,7 +184,6 @@ func (s *scope) valueIn(found *layer, name string) value.Value {
 
 // Names implements templar.Scope.
 func (s *scope) Names() []string {
-	s.trial.spoil()
 	names := slices.Collect(maps.Keys(s.locals))
 	for _, candidate := range s.layers() {
 		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(candidate.nodes)), maps.Keys(candidate.values))

@@ -64,7 +64,7 @@ func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
 	}
 	if text := value.String(source.Text); source.Secret {
 		return text, nil
-	} else if spans := remembered(&s.spans, source, func() []secrecy.Span { return secrecy.Find(source.Text) }); spans != nil {
+	} else if spans := s.spans.Get(source, func() []secrecy.Span { return secrecy.Find(source.Text) }); spans != nil {
 		return s.hideSpans(text, spans), nil
 	}
 	return value.String(source.Text), nil
@@ -180,9 +180,6 @@ func partsOf(node *yaml.Node) []*yaml.Node {
 
 // Sealed implements templar.Scope. Facts and settings are not looked for in a sealed file.
 func (s *scope) Sealed(name string) value.Value {
-	if !s.admits(question{about: sealedFiles}) {
-		return nil
-	}
 	isFact := strings.HasPrefix(name, facts.Prefix) && !strings.Contains(name, "pass")
 	files := s.sealedFiles()
 	if len(files) == 0 || isFact || strings.HasPrefix(name, "rolec_") {

@@ -9,7 +9,9 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/memo"
 )
 
 // group_by and add_host change the inventory, for all hosts and from the next task
@@ -27,6 +29,8 @@ type stage struct {
 	hostNames            func() []string
 	// playHosts is ansible_play_hosts_all for the rest of that task's play.
 	playHosts *value.List
+	// versions has that of hostvars for the folder of each play, which has group_vars of its own.
+	versions memo.Values[project.Path, *value.TableVersion]
 }
 
 // change is one call of group_by or add_host.
@@ -100,7 +104,7 @@ func (t *timeline) listAddedHosts(play *sharedPlay) {
 			}
 		}
 		if name := value.String(c.Name); name != "" && !listed[name] {
-			listed[name], names = true, value.NewList(append(names.Items(), name)...).AsRoster()
+			listed[name], names = true, value.NewList(append(names.Items(), name)...).Indexed()
 		}
 		t.stageAt(append(slices.Clip(c.at), 0)).playHosts = names
 	}

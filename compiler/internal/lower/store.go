@@ -158,33 +158,10 @@ func (l *lowerer) settled(name string, v value.Value) value.Value {
 		}
 		return l.branch(l.pinned(name, v.If), v.From, alternative(v.Then), alternative(v.Else))
 	case *value.List, *value.Dict:
-		return mapItems(v, func(item value.Value) value.Value { return l.settled(name, item) })
+		return value.Rewrite(v, func(item value.Value) value.Value { return l.settled(name, item) })
 	default:
 		return v
 	}
-}
-
-// mapItems returns a copy of a list or dict, with each item changed. An item
-// that is changed to nil is left out. change must leave a known string as it is.
-func mapItems(container value.Value, change func(value.Value) value.Value) value.Value {
-	if list, ok := container.(*value.List); ok && list.IsRoster() {
-		return list.Clone()
-	} else if ok {
-		changed := value.NewList()
-		for i := range list.Len() {
-			if item := change(list.At(i)); item != nil {
-				changed.Append(item)
-			}
-		}
-		return changed
-	}
-	changed := value.NewDict()
-	for key, item := range container.(*value.Dict).All() {
-		if item = change(item); item != nil {
-			changed.Set(key, item)
-		}
-	}
-	return changed
 }
 
 // latest returns the value of the last binding that took effect, and otherwise

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"cmp"
-	"unique"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
@@ -37,33 +36,14 @@ func (s *scope) RenderWith(template project.Path, options module.TemplateOptions
 		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
 		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
 	}
-	whole := subject{file: source, options: unique.Make(syntax)}
-	render := func(s *scope) (value.Value, error) {
-		rendered, err := s.engine.File(source, syntax, &templateScope{s, template, whole})
-		return s.outcomeOf(source.Text, rendered, err)
-	}
-	if source.Secret {
-		return render(inner)
-	}
-	return inner.shared(whole, render)
+	rendered, err := s.engine.File(source, syntax, &templateScope{inner, template})
+	return inner.outcomeOf(source.Text, rendered, err)
 }
 
 // templateScope is a scope inside a template file.
 type templateScope struct {
 	*scope
 	file project.Path
-	// whole is the file as hosts share it.
-	whole subject
-}
-
-// Shared implements templar.Sharer.
-func (t *templateScope) Shared(passage templar.Passage) value.Value {
-	if t.whole.file.Secret {
-		return nil
-	}
-	what := t.whole
-	what.purpose, what.offset = asPassage, passage.Offset()
-	return t.precedent(what, func(s *scope) (value.Value, error) { return passage.Run(&templateScope{s, t.file, t.whole}), nil })
 }
 
 func (s *scope) describeTemplate(file project.Path, options module.TemplateOptions) {
@@ -83,21 +63,11 @@ func (t *templateScope) Variable(name string) (value.Value, bool) {
 }
 
 func (t *templateScope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	if !t.admits(question{about: anInclude, name: name, from: t.file}) {
-		return nil, errSpoilt
-	}
-	return t.includedTemplate(t.file, name)
-}
-
-func (s *scope) includedTemplate(from project.Path, name string) (*diag.Source, error) {
-	return s.readIn(append(s.SearchPath("templates"), from.Dir().Join("templates"), from.Dir()), name)
+	return t.readIn(append(t.SearchPath("templates"), t.file.Dir().Join("templates"), t.file.Dir()), name)
 }
 
 // Template implements templar.Scope.
 func (s *scope) Template(name string, _ *diag.Source) (*diag.Source, error) {
-	if s.trial.spoil(); s.trial != nil {
-		return nil, errSpoilt
-	}
 	return s.readIn([]project.Path{s.play.Dir}, name)
 }
 

@@ -70,7 +70,7 @@ func (l *lowerer) exported(v value.Value) value.Value {
 	case *value.View:
 		return l.hidden(value.Source{What: "a mapping that cannot be copied"})
 	case *value.List, *value.Dict:
-		return mapItems(v, l.exported)
+		return value.Rewrite(v, l.exported)
 	}
 	return v
 }
@@ -115,8 +115,11 @@ func sameEvent(a, b event) bool {
 func alike(a, b value.Value) bool {
 	switch a := a.(type) {
 	case *value.List:
+		if a.IsFlat() {
+			return value.Identical(a, b)
+		}
 		other, ok := b.(*value.List)
-		return ok && (value.SameRoster(a, other) || slices.EqualFunc(a.Items(), other.Items(), alike))
+		return ok && slices.EqualFunc(a.Items(), other.Items(), alike)
 	case *value.Dict:
 		other, ok := b.(*value.Dict)
 		return ok && slices.Equal(a.Keys(), other.Keys()) && !slices.ContainsFunc(a.Keys(), func(key value.Value) bool {

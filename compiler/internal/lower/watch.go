@@ -75,7 +75,7 @@ func (s *scope) withSnippetsHidden(name string, v value.Value) value.Value {
 	if !slices.Contains([]string{butaneVariable, cloudConfigVariable, networkConfigVariable}, name) {
 		return v
 	} else if list, isList := v.(*value.List); isList {
-		return mapItems(list, func(item value.Value) value.Value { return s.withSnippetsHidden(name, item) })
+		return value.MapItems(list, func(item value.Value) value.Value { return s.withSnippetsHidden(name, item) })
 	} else if text, isText := value.WithPlaceholders(v).(value.String); isText {
 		return value.String(s.hideInSnippet(string(text)))
 	}

@@ -19,9 +19,7 @@ import (
 
 // orStandIn returns the outcome of a template, or what stands for it if it needs to know a secret.
 func (s *scope) orStandIn(template string, v value.Value, err error) (value.Value, error) {
-	if err != nil && s.trial != nil {
-		s.trial.spoil()
-	} else if s.needsSecret(err) {
+	if s.needsSecret(err) {
 		return s.standIn(template), nil
 	}
 	return v, err

@@ -73,6 +73,9 @@ func New() *Engine {
 	return &Engine{&jinja.Environment{Filters: qualified(filters), Tests: qualified(tests), Globals: globals(), Printable: amongText}}
 }
 
+// CacheFrom sets the work from which results are cached. It is for the tests of the cache.
+func (e *Engine) CacheFrom(steps int) { e.env.CacheFrom = steps }
+
 // Names lists the filters and the tests, without their older and longer spellings.
 func (e *Engine) Names() (filters, tests []string) {
 	return slices.Sorted(maps.Keys(filter.Filters())), slices.Sorted(maps.Keys(filter.Tests()))

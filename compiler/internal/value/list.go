@@ -8,8 +8,7 @@ type List struct {
 	Tuple bool
 	// Fields are the names of the items of a named tuple.
 	Fields []string
-	// roster is set on a list that is known to be one.
-	roster *roster
+	index  *index
 }
 
 // NewList returns a list that takes over items.
@@ -56,15 +55,15 @@ func (l *List) Append(items ...Value) { l.Reset(append(l.items, items...)) }
 func (l *List) Extend(other *List) { l.Append(other.items...) }
 
 // Reset replaces the items.
-func (l *List) Reset(items []Value) { l.items, l.roster = items, nil }
+func (l *List) Reset(items []Value) { l.items, l.index = items, nil }
 
 // Clone returns a shallow copy, in constant time.
-func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields, l.roster} }
+func (l *List) Clone() *List { return &List{slices.Clip(l.items), l.Tuple, l.Fields, l.index} }
 
 // Map returns a copy with each item changed. That is put off until it is read,
 // and left out for known scalars.
 func (l *List) Map(change func(Value) Value) *List {
-	if l.IsRoster() {
+	if l.index != nil {
 		return l.Clone()
 	}
 	mapped := *l

@@ -183,7 +183,7 @@ func runTimeSource(v Value, seen *Size, depth int) (Source, bool) {
 	case *Choice:
 		return v.From, true
 	case *List:
-		for i := 0; i < v.Len() && !v.IsRoster() && seen.Err() == nil; i++ {
+		for i := 0; i < v.Len() && v.index == nil && seen.Err() == nil; i++ {
 			if from, ok := runTimeSource(v.At(i), seen, depth+1); ok {
 				return from, true
 			}

@@ -87,8 +87,10 @@ func (s *measurer) add(v Value, depth int) bool {
 			return s.add(listed, depth)
 		}
 	case *List:
-		if parts = v.items; v.IsRoster() {
-			s.Items, s.Bytes, s.Depth, parts = s.Items+len(parts), s.Bytes+v.roster.bytes, max(s.Depth, depth+1), nil
+		if v.index == nil {
+			parts = v.items
+		} else {
+			s.Items, s.Bytes, s.Depth = s.Items+v.Len(), s.Bytes+v.index.bytes, max(s.Depth, depth+1)
 		}
 	case *Dict:
 		for _, e := range v.entries {

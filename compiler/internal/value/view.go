@@ -11,7 +11,21 @@ type View struct {
 	// Lookup, if set, is Get for a key that only the node knows. It returns nil
 	// to have the key compared with each of Keys.
 	Lookup func(key Unknown) Value
+	// Table may be set if the values are Views too.
+	Table Table
 }
+
+// Table tells a cache which parts of a View of Views, such as hostvars, it may rely on.
+type Table interface {
+	// Version returns the same for two tables only if they have the same rows, and the
+	// same constants in a field. It is nil if this one cannot vouch for that.
+	Version(field string) *TableVersion
+	// IsConstant reports whether a row's field is absent or is data, and reading it has no effect.
+	IsConstant(row, field string) bool
+}
+
+// TableVersion is compared by its address.
+type TableVersion struct{ _ byte }
 
 func (*View) TypeName() string { return "dict" }
 

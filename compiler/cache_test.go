@@ -3,6 +3,7 @@ package compiler
 import (
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -12,8 +13,8 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// fleetOf returns a project whose role reads the variable x in each way that hosts
-// share. It does so twice, before and after some tasks. h3 and h7 are in the group odd.
+// fleetOf returns a project whose role reads the variable x in each way that is
+// cached. It does so twice, before and after some tasks. h3 and h7 are in the group odd.
 func fleetOf(files map[string]string, tasks string) map[string]string {
 	all := map[string]string{
 		"hosts.ini":          "h[0:9]\n[odd]\nh3\nh7\n",
@@ -52,7 +53,10 @@ func openFleet(t *testing.T, files map[string]string, redact bool) lower.Input {
 	return input.Input
 }
 
-func TestSharingChangesNothing(t *testing.T) {
+// These are values of CacheFrom.
+const never, always = math.MaxInt, 1
+
+func TestTheCacheChangesNothing(t *testing.T) {
 	type files = map[string]string
 	const idle = "meta: noop"
 	forAll := func(x string) files {
@@ -64,7 +68,7 @@ func TestSharingChangesNothing(t *testing.T) {
 		return some
 	}
 	const theirs = `"{{ groups.odd | map('extract', hostvars, 'y') | map('default', 'none') | join }}"`
-	passage := func(text string) files { return files{"roles/r/templates/own.j2": "{{ inventory_hostname }}: " + text} }
+	ownTemplate := func(text string) files { return files{"roles/r/templates/own.j2": "{{ inventory_hostname }}: " + text} }
 	var chain strings.Builder
 	for i := range 210 {
 		fmt.Fprintf(&chain, "v%d: '{{ v%d }}'\n", i, i+1)
@@ -90,28 +94,35 @@ func TestSharingChangesNothing(t *testing.T) {
 			"host_vars/far.yml", "{z: 1, z: 2}"), "site.yml", "- {hosts: '!away', gather_facts: false, roles: [r], tasks: [include_role: {name: r}]}"), idle},
 		"public role": {files{"roles/s/defaults/main.yml": "late: here",
 			"roles/r/tasks/main.yml": strings.Repeat("- command: echo {{ late | default(0) }}\n- {include_role: {name: s, public: true}, when: is_odd}\n", 5)}, idle},
-		"vars lookup":    {with(forAll(`"{{ lookup('vars', 'y', default='none') }}"`), "host_vars/h4.yml", "y: four"), idle},
-		"inventory line": {files{"hosts.ini": "h0 x=1\nh1 x=True\nh2 x=1.0\nh4 x=0.0\nh5 x=-0.0\nh6 x=1\nh[8:9] x={{inventory_hostname}}\n[odd]\nh3\nh7\n"}, idle},
-		"roster": {forOdd("long: \"{{ range(99) | map('string') | list }}\"\nalias: '{{ long }}'"),
+		"hostvars of a template":   {with(forAll(theirs), "host_vars/h3.yml", "y: '{{ z | default(1) }}'"), "{set_fact: {z: set}, when: is_odd}"},
+		"hostvars of a password":   {with(forAll(`"{{ hostvars.h3.a_token }}"`), "host_vars/h3.yml", "a_token: word"), idle},
+		"hostvars of a URL":        {with(forAll(theirs), "host_vars/h3.yml", "y: https://me:word@host"), idle},
+		"hostvars of a register":   {with(forAll(`"{{ hostvars.h3.y is mapping }}"`), "host_vars/h3.yml", "y: 1"), "{debug: {msg: a}, register: y, when: is_odd}"},
+		"hostvars of a regrouping": {with(forAll(theirs), "group_vars/late.yml", "y: late"), "group_by: {key: late}"},
+		"hostvars in a loop":       {ownTemplate("{% for h in groups.odd %}{{ hostvars[h].y | default(x) }}{% endfor %}"), "{set_fact: {y: set}, when: is_odd}"},
+		"item left to render":      {with(forAll(`"{{ pair[0] }}"`+"\npair: ['{{ inventory_hostname }}', 1]"), "host_vars/h4.yml", "pair: [four]"), idle},
+		"vars lookup":              {with(forAll(`"{{ lookup('vars', 'y', default='none') }}"`), "host_vars/h4.yml", "y: four"), idle},
+		"inventory line":           {files{"hosts.ini": "h0 x=1\nh1 x=True\nh2 x=1.0\nh4 x=0.0\nh5 x=-0.0\nh6 x=1\nh[8:9] x={{inventory_hostname}}\n[odd]\nh3\nh7\n"}, idle},
+		"long list": {forOdd("long: \"{{ range(99) | map('string') | list }}\"\nalias: '{{ long }}'"),
 			"{command: date, register: r}\n{command: 'echo {{ item }}', loop: '{{ long if r.rc else alias }}', when: is_odd}"},
-		"passage after set":    {passage("{% if is_odd %}{% set x = 'local' %}{% endif %}{{ x | string }}{% for i in [1] %}{{ x }}{% endfor %}"), idle},
-		"passage of markup":    {passage("{{ '<' | safe }}{{ '<' + '>' }}"), idle},
-		"passage after markup": {passage("{% if is_odd %}{{ inventory_hostname and '<' | safe }}{% endif %}{{ ('<' + '>') | string }}"), idle},
-		"passage of a literal": {with(passage("{{ '{{ x }}' | string }}{{ lookup('list', raw) }}"), "group_vars/ungrouped.yml", "raw: !unsafe '{{ x }}'"), idle},
-		"platform":             {with(forAll(`"{{ rolec_platform }}"`), "host_vars/h4.yml", "rolec_platform: flatcar"), idle},
-		"facts":                {with(forAll(`"{{ ansible_architecture | default('none') }}"`), "host_vars/h4.yml", "rolec_arch: arm64"), "setup:"},
-		"package_facts":        {forAll(`"{{ packages is defined }}"`), "{package_facts: , when: is_odd}"},
-		"set_fact":             {nil, "{set_fact: {x: set}, when: is_odd}"},
-		"include_vars":         {files{"more.yml": "x: included"}, "{include_vars: more.yml, when: is_odd}"},
-		"register":             {forAll(`"{{ r.stdout | default('none') }}"`), "{command: date, register: r, when: is_odd}"},
-		"assumption":           {nil, "{command: date, register: r}\n{set_fact: {x: set}, when: r.rc == 0}\n{include_role: {name: r}, when: r.rc == 0}"},
-		"parameter":            {nil, "{include_role: {name: r}, loop: ['{{ inventory_hostname }}', 0.0, -0.0], loop_control: {loop_var: x}}"},
-		"lookup":               {with(forAll(`"{{ lookup('varnames', '^only') | length }}"`), "host_vars/h4.yml", "only: 1"), idle},
-		"secret":               {with(forOdd(`x: "{{ lookup('file', 'secrets/key') }}"`), "secrets/key", "plain"), idle},
-		"secret file":          {files{"secrets/vars.yml": "x: plain", "group_vars/odd.yml": "-> ../secrets/vars.yml"}, idle},
-		"named secret":         {forAll(`"a {{ db_password }} {{ db_password | upper }}"` + "\ndb_password: word"), idle},
-		"URL password":         {forOdd(`x: "https://me:{{ is_odd }}word@host"`), idle},
-		"branch on a secret":   {forAll(`"{{ 'a' if db_password == 'b' else db_password }}"` + "\ndb_password: word"), idle},
+		"loop after set":     {ownTemplate("{% if is_odd %}{% set x = 'local' %}{% endif %}{{ x | string }}{% for i in [1] %}{{ x }}{% endfor %}"), idle},
+		"loop of markup":     {ownTemplate("{{ '<' | safe }}{{ '<' + '>' }}"), idle},
+		"loop after markup":  {ownTemplate("{% if is_odd %}{{ inventory_hostname and '<' | safe }}{% endif %}{{ ('<' + '>') | string }}"), idle},
+		"loop of a literal":  {with(ownTemplate("{{ '{{ x }}' | string }}{{ lookup('list', raw) }}"), "group_vars/ungrouped.yml", "raw: !unsafe '{{ x }}'"), idle},
+		"platform":           {with(forAll(`"{{ rolec_platform }}"`), "host_vars/h4.yml", "rolec_platform: flatcar"), idle},
+		"facts":              {with(forAll(`"{{ ansible_architecture | default('none') }}"`), "host_vars/h4.yml", "rolec_arch: arm64"), "setup:"},
+		"package_facts":      {forAll(`"{{ packages is defined }}"`), "{package_facts: , when: is_odd}"},
+		"set_fact":           {nil, "{set_fact: {x: set}, when: is_odd}"},
+		"include_vars":       {files{"more.yml": "x: included"}, "{include_vars: more.yml, when: is_odd}"},
+		"register":           {forAll(`"{{ r.stdout | default('none') }}"`), "{command: date, register: r, when: is_odd}"},
+		"assumption":         {nil, "{command: date, register: r}\n{set_fact: {x: set}, when: r.rc == 0}\n{include_role: {name: r}, when: r.rc == 0}"},
+		"parameter":          {nil, "{include_role: {name: r}, loop: ['{{ inventory_hostname }}', 0.0, -0.0], loop_control: {loop_var: x}}"},
+		"lookup":             {with(forAll(`"{{ lookup('varnames', '^only') | length }}"`), "host_vars/h4.yml", "only: 1"), idle},
+		"secret":             {with(forOdd(`x: "{{ lookup('file', 'secrets/key') }}"`), "secrets/key", "plain"), idle},
+		"secret file":        {files{"secrets/vars.yml": "x: plain", "group_vars/odd.yml": "-> ../secrets/vars.yml"}, idle},
+		"named secret":       {forAll(`"a {{ db_password }} {{ db_password | upper }}"` + "\ndb_password: word"), idle},
+		"URL password":       {forOdd(`x: "https://me:{{ is_odd }}word@host"`), idle},
+		"branch on a secret": {forAll(`"{{ 'a' if db_password == 'b' else db_password }}"` + "\ndb_password: word"), idle},
 		"secret after another": {with(forAll(`"{{ 'https://me:word@host' ~ (a_token | upper) }}"`+"\na_token: word"), "secrets/key", "k"),
 			`command: "{{ lookup('file', 'secrets/key') if is_odd else '' }}{{ x }}"` + "\n" + `{command: "{{ x }}", no_log: "{{ is_odd }}"}`},
 		"secret that picks": {with(forAll(`"{{ a_token }}"`+"\na_token: word"), "word", "[{command: a}]"), `include_tasks: "{{ x }}"` + "\n" + `command: "{{ x }}"`},
@@ -136,8 +147,8 @@ func TestSharingChangesNothing(t *testing.T) {
 				input := openFleet(t, fleetOf(c.files, c.tasks), redact)
 				var programs [2][]*ir.Program
 				var problems [2]diag.List
-				for i := range 2 {
-					input.Unshared = i == 0
+				for i, from := range []int{never, always} {
+					input.CacheFrom = from
 					programs[i], problems[i] = lowerWithSecrets(input, func(program *ir.Program) *ir.Program { return program })
 				}
 				if len(programs[0]) != 10 || len(programs[1]) != 10 || len(programs[0][0].Plays[0].Steps) < 10 {
@@ -145,11 +156,11 @@ func TestSharingChangesNothing(t *testing.T) {
 				}
 				for i, alone := range programs[0] {
 					if !reflect.DeepEqual(alone, programs[1][i]) {
-						t.Errorf("sharing changes the program of %s", alone.Host.Name)
+						t.Errorf("the cache changes the program of %s", alone.Host.Name)
 					}
 				}
 				if !reflect.DeepEqual(problems[0], problems[1]) {
-					t.Errorf("sharing changes the problems from\n%v\nto\n%v", problems[0], problems[1])
+					t.Errorf("the cache changes the problems from\n%v\nto\n%v", problems[0], problems[1])
 				}
 			})
 		}
@@ -160,25 +171,45 @@ func TestEqualLongListsStayTwoLists(t *testing.T) {
 	const long = "{{ range(99) | map('string') | list }}"
 	const task = `{debug: {msg: "{{ (a if ansible_check_mode else b).append('x') }}{{ a | length }}"}, vars: {a: "` + long + `", b: "` + long + `"}}`
 	input := openFleet(t, fleetOf(nil, task), false)
-	for _, input.Unshared = range []bool{false, true} {
+	for _, input.CacheFrom = range []int{never, always} {
 		_, problems := lower.Each(input, func(*ir.Program) struct{} { return struct{}{} })
 		if !strings.Contains(fmt.Sprint(problems), "whether append is called must be known") {
-			t.Errorf("unshared %t: a list that the node picks is changed, with the problems %v", input.Unshared, problems)
+			t.Errorf("caching from %d: a list that the node picks is changed, with the problems %v", input.CacheFrom, problems)
 		}
 	}
 }
 
-func TestHostsShare(t *testing.T) {
+// The items of a long list are passed over, unless one shows a secret by its looks.
+func TestALongListKeepsItsSecretsFromAReview(t *testing.T) {
+	const task = `{debug: {msg: "{{ range(99) | map('string') | map('regex_replace', '^', start ~ 'word@') | list }}"}, vars: {start: 'https://me:'}}`
+	programs, problems := lower.Each(openFleet(t, fleetOf(nil, task), true), func(program *ir.Program) *ir.Program { return program })
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	var texts []string
+	programs[9].Walk(func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			ir.WalkExpr(*input, func(part ir.Expr) { texts = append(texts, fmt.Sprint(part)) })
+		}
+		return true
+	})
+	if all := strings.Join(texts, ""); strings.Contains(all, "word@") || !strings.Contains(all, "@98") {
+		t.Errorf("the review has %.200s", all)
+	}
+}
+
+func TestHostsShareCostlyResults(t *testing.T) {
 	const costly = "{% for i in range(2000) %}{{ i }}{% endfor %}"
 	files := fleetOf(map[string]string{
-		"roles/r/templates/part.j2": "{{ db_password }}" + costly, "roles/r/templates/own.j2": "{{ inventory_hostname }}" + costly,
-		"roles/r/vars/main.yml": "db_password: word",
+		"roles/r/templates/part.j2": costly, "roles/r/templates/own.j2": "{{ inventory_hostname }} {{ db_password }}" + costly,
+		"roles/r/templates/t.j2": "{{ outer }} {% include 'part.j2' %}", "roles/r/vars/main.yml": "db_password: word",
 	}, "meta: noop")
 	for _, redact := range []bool{false, true} {
 		input := openFleet(t, files, redact)
 		lowerAll := func() { lower.Each(input, func(*ir.Program) struct{} { return struct{}{} }) }
 		shared := testing.AllocsPerRun(1, lowerAll)
-		input.Unshared = true
+		input.CacheFrom = never
 		if alone := testing.AllocsPerRun(1, lowerAll); shared > alone/4 {
 			t.Errorf("redact %t: ten hosts that share make %.0f allocations, and %.0f if they do not", redact, shared, alone)
 		}
