@@ -52,7 +52,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		return r.fail(err)
 	} else if err != nil {
 		overruled := value.IsRaised(err) && len(r.task.FailedWhen) > 0
-		if !overruled && !r.forgives(err, r.task.Module.Name == "assert" || r.task.Module.Name == "fail") {
+		if !overruled && !r.forgives(err, r.task.Module.MeansToFail) {
 			return echoOf(r.broken)
 		}
 		r.expose(r.read)

@@ -25,9 +25,7 @@ func (r *taskRun) meetCall(args []module.Arg) {
 	if r.meet(config.RunningModule); r.step.Become {
 		r.meet(config.Becoming)
 	}
-	if slices.ContainsFunc(args, func(arg module.Arg) bool {
-		return slices.Contains([]string{"seuser", "serole", "setype", "selevel"}, arg.Name)
-	}) {
+	if slices.ContainsFunc(args, module.Arg.IsLabel) {
 		r.meet(config.Labelling)
 	}
 }

@@ -127,12 +127,12 @@ func (r *taskRun) setsUnnamedVariables() bool {
 	if r.task.Module == nil {
 		return r.task.Kind == playbook.IncludeTasks || r.task.Kind == playbook.IncludeRole || strings.HasSuffix(r.task.ActionName, "_facts")
 	}
-	return slices.Contains([]string{"include_vars", "getent", "package_facts", "service_facts", "setup"}, r.task.Module.Name)
+	return r.task.Module.Sets == module.SetsFromFiles || r.task.Module.Sets == module.SetsFacts
 }
 
 // poisonFacts keeps a set_fact that is in error from causing an error at each use.
 func (r *taskRun) poisonFacts(err error) {
-	if r.task.Module == nil || r.task.Module.Name != "set_fact" {
+	if r.traits().Sets != module.SetsArguments {
 		return
 	}
 	for _, pair := range r.task.Args {

@@ -119,7 +119,7 @@ func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
 	}
 	merged := map[string]ir.Expr{}
 	for _, node := range r.frame.environment {
-		if r.task.Module.Name == "setup" {
+		if r.task.Module.GathersFacts {
 			node = s.lessUndefined(node)
 		}
 		dict, err := s.mapping(node, "environment")

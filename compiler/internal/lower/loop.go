@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -82,7 +83,7 @@ func (r *taskRun) renderControls(s *scope) error {
 }
 
 func (r *taskRun) setsVariables() bool {
-	return r.task.Module != nil && (r.task.Module.Name == "set_fact" || r.task.Module.Name == "include_vars")
+	return r.traits().Sets == module.SetsArguments || r.traits().Sets == module.SetsFromFiles
 }
 
 // keepsResults reports whether anything depends on how the loop's items end.
@@ -101,12 +102,7 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 			return nil, err
 		}
 	}
-	folder := "files"
-	if r.task.Module != nil && r.task.Module.Name == "template" {
-		folder = "templates"
-	} else if r.task.Module != nil && r.task.Module.Name == "include_vars" {
-		folder = "vars"
-	}
+	folder := cmp.Or(r.traits().Folder, "files")
 	return value.Across([]value.Value{terms}, func(operands []value.Value) (value.Value, error) {
 		if err := value.Fault(operands[0]); err != nil {
 			return nil, err

@@ -112,7 +112,7 @@ func (l *lowerer) apart(evaluate func()) marks {
 // showsNoCondition reports whether a known condition leaves no trace in the task
 // but that it is there. One that sets, prints or loops could spell a secret out.
 func (r *taskRun) showsNoCondition() bool {
-	return r.task.Loop == nil && r.task.Register == "" && (r.task.Module == nil || !r.task.Module.Computes)
+	return r.task.Loop == nil && r.task.Register == "" && !r.traits().Computes
 }
 
 // markGuarded marks the tasks under a condition or loop that may hold a secret,
@@ -144,24 +144,13 @@ func asWritten(node *yaml.Node) string {
 type callMarks struct {
 	// options is arguments without those that only go into a file.
 	arguments, options, keywords, module marks
-	// place is those of placeOptions.
+	// place is those of the options that may hold a URL.
 	place marks
 	// of has what each argument has read, by its position.
 	of map[diag.Pos]marks
 	// subject is the path or name that the call acts on, if that is no secret.
 	subject string
 }
-
-var (
-	// fileModules put contentOptions, and what they read themselves, only into a file.
-	fileModules    = []string{"copy", "template", "lineinfile", "blockinfile", "ini_file", "replace"}
-	contentOptions = []string{"content", "line", "block", "value", "replace"}
-	// unitModules run no program that would print its environment.
-	unitModules    = []string{"systemd", "systemd_service", "service"}
-	subjectOptions = []string{"dest", "path", "name"}
-	// placeOptions may hold the URL of a download.
-	placeOptions = []string{"url", "checksum", "src", "key", "deb", "name", "pkg", "package", "signed_by"}
-)
 
 // keep records what an argument has read.
 func (c *callMarks) keep(arg module.Arg, read marks) {
@@ -172,24 +161,24 @@ func (c *callMarks) keep(arg module.Arg, read marks) {
 	}
 }
 
-func (c *callMarks) note(arg module.Arg, read marks) {
-	if !slices.Contains(contentOptions, arg.Name) {
+func (c *callMarks) note(m *module.Module, arg module.Arg, read marks) {
+	if !m.IsContent(arg.Name) {
 		c.options = c.options.and(read)
 	}
-	if slices.Contains(placeOptions, arg.Name) {
+	if arg.MayHoldURL() {
 		c.place = c.place.and(read)
 	}
-	if text, known := arg.Value.(value.String); known && !read.any() && c.subject == "" && slices.Contains(subjectOptions, arg.Name) {
+	if text, known := arg.Value.(value.String); known && !read.any() && c.subject == "" && arg.IsSubject() {
 		c.subject = string(text)
 	}
 }
 
 // exposeCall notes whether the call could print its secrets.
 func (r *taskRun) exposeCall(call *ir.Call, read callMarks) {
-	switch name := r.task.Module.Name; {
-	case slices.Contains(fileModules, name):
+	switch r.task.Module.Prints {
+	case module.PrintsNoContent:
 		r.expose(read.options)
-	case slices.Contains(unitModules, name):
+	case module.PrintsArguments:
 		r.expose(read.arguments)
 	default:
 		r.expose(read.arguments.and(read.keywords).and(read.module))

@@ -22,7 +22,7 @@ func (r *taskRun) hidesAs(s *scope) string {
 	}
 	// A built-in role says "diff: false" only of files whose secrets come from secrets/.
 	isBuiltin := r.frame.role != nil && r.frame.role.Dir.IsBuiltin()
-	if r.task.Module != nil && slices.Contains(fileModules, r.task.Module.Name) && s.says(playbook.Diff, false) && !isBuiltin {
+	if r.traits().Prints == module.PrintsNoContent && s.says(playbook.Diff, false) && !isBuiltin {
 		return secrecy.NoDiff
 	}
 	return ""
@@ -98,17 +98,17 @@ func (r *taskRun) hideArguments(s *scope, given []module.Arg, read *callMarks) [
 			args[i].Value = r.hideOption(s, option.Name, v)
 		})
 		args[i].Secrets = own.list()
-		read.note(args[i], own)
+		read.note(m, args[i], own)
 	}
 	return args
 }
 
 func (r *taskRun) hideOption(s *scope, option string, v value.Value) value.Value {
 	switch headers, isDict := v.(*value.Dict); {
-	case r.hides == secrecy.NoDiff && slices.Contains(contentOptions, option):
-	case r.hides != secrecy.NoLog || secrecy.ShowsUnderNoLog(r.task.Module.Name, option):
+	case r.hides == secrecy.NoDiff && r.task.Module.IsContent(option):
+	case r.hides != secrecy.NoLog || r.task.Module.ShowsUnderNoLog(option):
 		return v
-	case isDict && option == "headers" && !r.task.Module.AnyOption:
+	case isDict && r.task.Module.ShowsKeys(option):
 		return value.MapItems(headers, func(item value.Value) value.Value { return s.hide(r.hides, item) })
 	}
 	return s.hide(r.hides, v)
@@ -151,7 +151,7 @@ func (r *taskRun) hideRest() {
 			inputs = slices.DeleteFunc(inputs, func(input *ir.Expr) bool { return input == &step.User })
 		case *ir.Fail:
 		case ir.Action:
-			if r.task.Module == nil || !r.task.Module.Computes {
+			if !r.traits().Computes {
 				inputs = nil
 			}
 		}

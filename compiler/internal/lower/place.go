@@ -39,7 +39,7 @@ func (r *taskRun) checkPlace(s *scope) error {
 	case elsewhere:
 		return diag.Errorf(s.keyword(playbook.DelegateTo).Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
 			WithHint("move the task to a play for %s; make what the hosts share, such as a token or a certificate, before compiling, and give it to both as a variable or a file", delegate)
-	case r.isController(r.host) && r.task.Module.Name != "setup":
+	case r.isController(r.host) && !r.task.Module.GathersFacts:
 		return r.onController(r.task.ActionPos).WithNote(r.play.Hosts.Pos, "the play is for localhost, which the inventory does not list; -l can leave it out")
 	case connection == "local" && !r.isLocal(s):
 		return r.onController(s.keyword(playbook.Connection).Pos)

@@ -146,7 +146,7 @@ func (l *lowerer) gatherFacts(f frame) {
 	if !l.wantsFacts(f) {
 		return
 	}
-	setup, _ := module.Find("setup")
+	setup := module.FactGatherer()
 	task := &playbook.Task{
 		Pos:    l.play.Pos,
 		Name:   yaml.FromValue(value.String("Gather facts"), l.play.Pos),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -43,6 +44,14 @@ type taskRun struct {
 func (l *lowerer) newTaskRun(task *playbook.Task, f frame) *taskRun {
 	from := value.Source{What: "this " + task.ActionName + " task", Pos: task.ActionPos}
 	return &taskRun{lowerer: l, task: task, frame: f, from: from}
+}
+
+// traits returns those of the task's module. An include or a meta has none.
+func (r *taskRun) traits() module.Traits {
+	if r.task.Module == nil {
+		return module.Traits{}
+	}
+	return r.task.Module.Traits
 }
 
 func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
@@ -116,7 +125,7 @@ func (r *taskRun) followsLeader() bool {
 		once, err = s.boolean(s.keyword(playbook.RunOnce), false)
 		r.report(r.task.Pos, err)
 	}
-	if !once && r.task.Module != nil && r.task.Module.FirstHostOnly {
+	if !once && r.traits().FirstHostOnly {
 		// Until a round has shown who gets here, take it to be the play's first host, to spare the others the work.
 		_, follows := r.leader()
 		return follows || r.hindsight == nil && r.play.positions[r.host] > 0
@@ -162,7 +171,7 @@ func (r *taskRun) item(s *scope) value.Value {
 	r.noteHiding(s)
 	before := r.read
 	deciding := s
-	if r.task.Module != nil && r.task.Module.ChangesInventory {
+	if r.traits().ChangesInventory {
 		deciding = s.picking()
 	}
 	terms, err := deciding.terms(r.frame.when)

@@ -81,9 +81,9 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 	if r.writesSecret(s, written) {
 		secret.Expr = s.hideExpr("", secret.Expr)
 	}
-	if r.task.Module != nil && r.task.Module.Name == "include_vars" {
+	if r.traits().Sets == module.SetsFromFiles {
 		r.assign(module.Assignment{When: ir.Truth(true), Included: r.Library.YAML.Seal(secret, r.task.Pos.String(), r.task.Pos)}, r.from)
-	} else if r.task.Module != nil && r.task.Module.Name == "set_fact" {
+	} else if r.traits().Sets == module.SetsArguments {
 		for _, pair := range r.task.Args {
 			r.bind(slot{factTier, pair.Name()}, binding{when: r.reached(), value: secret, from: r.from})
 		}

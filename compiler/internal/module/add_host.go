@@ -10,7 +10,12 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "add_host", AnyOption: true, Computes: true, ChangesInventory: true, FirstHostOnly: true, Lower: lowerAddHost})
+	register(&Module{
+		Name:      "add_host",
+		AnyOption: true,
+		Traits:    Traits{Computes: true, ChangesInventory: true, FirstHostOnly: true, Public: hostAndGroupOptions},
+		Lower:     lowerAddHost,
+	})
 }
 
 var hostAndGroupOptions = []string{"name", "hostname", "host", "groupname", "groups", "group"}

@@ -12,11 +12,11 @@ func init() {
 		Name:        "assert",
 		Options:     options("that fail_msg|msg success_msg quiet"),
 		Expressions: []string{"that"},
-		Computes:    true,
 		Withheld:    []string{"assertion", "evaluated_to"},
+		Traits:      Traits{Computes: true, MeansToFail: true},
 		Lower:       lowerAssert,
 	})
-	register(&Module{Name: "fail", Options: options("msg"), Computes: true, Lower: func(c *Call) {
+	register(&Module{Name: "fail", Options: options("msg"), Traits: Traits{Computes: true, MeansToFail: true}, Lower: func(c *Call) {
 		c.failWith(c.message("msg", "Failed as requested from task"), c.Pos)
 	}})
 }

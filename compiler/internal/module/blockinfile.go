@@ -15,6 +15,7 @@ func init() {
 			"state block|content marker marker_begin marker_end insertafter insertbefore create append_newline prepend_newline"),
 		Refused:   refusedAttributes(nil),
 		OnFailure: []string{"rc"},
+		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"block"}},
 		Lower:     lowerBlockinfile,
 	})
 }

@@ -6,7 +6,13 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "debug", Options: options("msg var verbosity"), Expressions: []string{"var"}, Computes: true, Lower: lowerDebug})
+	register(&Module{
+		Name:        "debug",
+		Options:     options("msg var verbosity"),
+		Expressions: []string{"var"},
+		Traits:      Traits{Computes: true},
+		Lower:       lowerDebug,
+	})
 }
 
 func lowerDebug(c *Call) {

@@ -8,7 +8,12 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "getent", Options: options("database key service split fail_key"), Lower: lowerGetent})
+	register(&Module{
+		Name:    "getent",
+		Options: options("database key service split fail_key"),
+		Traits:  Traits{Sets: SetsFacts},
+		Lower:   lowerGetent,
+	})
 }
 
 func lowerGetent(c *Call) {

@@ -10,7 +10,12 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "group_by", Options: options("key parents"), Computes: true, ChangesInventory: true, Lower: lowerGroupBy})
+	register(&Module{
+		Name:    "group_by",
+		Options: options("key parents"),
+		Traits:  Traits{Computes: true, ChangesInventory: true, Public: []string{"key", "parents"}},
+		Lower:   lowerGroupBy,
+	})
 }
 
 func lowerGroupBy(c *Call) {

@@ -19,7 +19,7 @@ func init() {
 		Name:     "include_vars",
 		Options:  options("file dir name depth files_matching ignore_files extensions ignore_unknown_extensions hash_behaviour"),
 		FreeForm: "file",
-		Computes: true,
+		Traits:   Traits{Computes: true, Sets: SetsFromFiles, Folder: "vars"},
 		Lower:    lowerIncludeVars,
 	})
 }

@@ -11,6 +11,7 @@ func init() {
 		Refused:   refusedAttributes(map[string]string{"section_has_values": "write the whole file with template, or use blockinfile"}),
 		Withheld:  []string{"diff", "uid", "gid", "owner", "group", "mode", "state", "size"},
 		OnFailure: []string{"rc"},
+		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"value", "values"}},
 		Lower:     lowerIniFile,
 	})
 }

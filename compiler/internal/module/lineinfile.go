@@ -11,6 +11,7 @@ func init() {
 		Options:   options(editOptions, "state regexp|regex search_string line|value insertafter insertbefore backrefs create firstmatch"),
 		Refused:   refusedAttributes(nil),
 		OnFailure: []string{"rc"},
+		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"line"}},
 		Lower:     lowerLineinfile,
 	})
 }

@@ -5,6 +5,7 @@
 //
 //	args.go       which arguments are given, and whether they are known
 //	argtypes.go   an argument as text, a boolean, a number or a list
+//	traits.go     what the rest of the compiler may know of a module
 //	call.go       steps and errors
 //	result.go     the fields of the result
 //	text.go       expressions on text that only the node may know
@@ -45,11 +46,7 @@ type Module struct {
 	// Expressions are the options that hold bare expressions. They reach the
 	// module as written, for Context.Condition and Context.Expression.
 	Expressions []string
-	// Computes says that the module never touches the node.
-	Computes bool
-	// ChangesInventory says that it calls Context.ChangeInventory, and FirstHostOnly
-	// that of a play's hosts only the first runs it.
-	ChangesInventory, FirstHostOnly bool
+	Traits
 	// Withheld lists the fields of Ansible's result that rolec does not give.
 	// Reading one is an error, where a field that Ansible lacks too is undefined.
 	Withheld []string

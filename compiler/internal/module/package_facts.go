@@ -9,7 +9,12 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "package_facts", Options: options("manager strategy"), Lower: lowerPackageFacts})
+	register(&Module{
+		Name:    "package_facts",
+		Options: options("manager strategy"),
+		Traits:  Traits{Sets: SetsFacts},
+		Lower:   lowerPackageFacts,
+	})
 }
 
 // packageDatabases maps each manager to the database that it keeps.

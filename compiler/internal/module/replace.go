@@ -12,6 +12,7 @@ func init() {
 		Refused:   refusedAttributes(nil),
 		Withheld:  []string{"diff"},
 		OnFailure: []string{"rc"},
+		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"replace"}},
 		Lower:     lowerReplace,
 	})
 }

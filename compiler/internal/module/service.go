@@ -2,7 +2,12 @@ package module
 
 func init() {
 	// Under systemd, Ansible too has no use for the options of other init systems.
-	register(&Module{Name: "service", Options: options(unitOptions, "use pattern runlevel sleep arguments|args"), Lower: lowerService})
+	register(&Module{
+		Name:    "service",
+		Options: options(unitOptions, "use pattern runlevel sleep arguments|args"),
+		Traits:  Traits{Prints: PrintsArguments, Public: []string{"name"}},
+		Lower:   lowerService,
+	})
 }
 
 func lowerService(c *Call) {

@@ -3,5 +3,5 @@ package module
 import "github.com/rolec/rolec/compiler/internal/facts"
 
 func init() {
-	register(&Module{Name: "service_facts", Lower: func(c *Call) { c.addFact("services", facts.Services(c.Later(), c.Pos)) }})
+	register(&Module{Name: "service_facts", Traits: Traits{Sets: SetsFacts}, Lower: func(c *Call) { c.addFact("services", facts.Services(c.Later(), c.Pos)) }})
 }

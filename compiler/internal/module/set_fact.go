@@ -3,7 +3,12 @@ package module
 import "github.com/rolec/rolec/compiler/internal/value"
 
 func init() {
-	register(&Module{Name: "set_fact", AnyOption: true, Computes: true, Lower: lowerSetFact})
+	register(&Module{
+		Name:      "set_fact",
+		AnyOption: true,
+		Traits:    Traits{Computes: true, Sets: SetsArguments},
+		Lower:     lowerSetFact,
+	})
 }
 
 func lowerSetFact(c *Call) {

@@ -14,6 +14,7 @@ func init() {
 		Aliases: []string{"gather_facts"},
 		Options: options("gather_subset filter gather_timeout parallel"),
 		Refused: map[string]string{"fact_path": "read the file with slurp or a command"},
+		Traits:  Traits{Sets: SetsFacts, GathersFacts: true},
 		Lower:   lowerSetup,
 	})
 }

@@ -11,7 +11,13 @@ import (
 const unitOptions = "name|service|unit state enabled masked force scope no_block daemon_reload|daemon-reload daemon_reexec|daemon-reexec"
 
 func init() {
-	register(&Module{Name: "systemd", Aliases: []string{"systemd_service"}, Options: options(unitOptions), Lower: lowerSystemd})
+	register(&Module{
+		Name:    "systemd",
+		Aliases: []string{"systemd_service"},
+		Options: options(unitOptions),
+		Traits:  Traits{Prints: PrintsArguments, Public: []string{"name"}},
+		Lower:   lowerSystemd,
+	})
 }
 
 var unitStates = map[string]ir.UnitState{

@@ -29,22 +29,13 @@ func namesIn(dirs ...project.Path) []string {
 	return names
 }
 
-// alternatives says what to do in place of the common modules that rolec lacks.
-var alternatives = map[string]string{
-	"fetch":       "a compiled host sends nothing back: make the file before compiling, or read it on the node with slurp",
-	"reboot":      `a run cannot outlive a reboot: end the play with "command: systemd-run --on-active=10 systemctl reboot"`,
-	"synchronize": "use copy, which takes a folder",
-	"git":         "run git with command and creates, or unpack a release with unarchive",
-	"pip":         "run pip with command, and say what counts as a change with changed_when",
-}
-
 func nearestAction(name string) string {
 	names := slices.Sorted(maps.Keys(directives))
 	for _, m := range module.All() {
 		names = append(append(names, m.Name), m.Aliases...)
 	}
 	short := name[strings.LastIndexByte(name, '.')+1:]
-	if alternative, ok := alternatives[short]; ok {
+	if alternative, ok := module.Alternatives[short]; ok {
 		return alternative
 	} else if slices.Contains(names, short) {
 		return fmt.Sprintf("did you mean %q?", short)

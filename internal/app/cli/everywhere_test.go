@@ -88,6 +88,7 @@ var kinds = map[string]kind{
 var ownPlaces = []string{
 	`copy: {content: CANARY-VERSION, dest: /a}, diff: false`,
 	`copy: {src: plain.txt, dest: /b}, diff: false`,
+	`ini_file: {path: /values, section: s, option: o, values: [CANARY-VERSION]}, diff: false`,
 	`template: {src: plain.txt, dest: /c}, no_log: true`,
 	`script: plain.txt, no_log: true`,
 	`lineinfile: {path: /d, line: "{{ item }}"}, loop: [CANARY-VERSION], diff: false`,

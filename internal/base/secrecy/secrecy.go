@@ -5,7 +5,7 @@
 //	  the environment
 //	  a file that a reader of the repository does not have    project.Path.IsPrivate
 //	by what the playbook says of it
-//	  what a no_log task holds or sets                         ShowsUnderNoLog has the exceptions
+//	  what a no_log task holds or sets                         its module has the exceptions
 //	  a file's content under "diff: false"
 //	  a variable that a role declares no_log
 //	by its name
@@ -24,8 +24,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"slices"
-	"strings"
 )
 
 // The names of the secrets that have none of their own.
@@ -36,26 +34,6 @@ const (
 	URLCredential = "URL password"
 	Authorization = "authorization"
 )
-
-var (
-	// plainOptions say where and how a task acts, and never with what.
-	plainOptions = strings.Fields(`dest path state mode owner group directory_mode seuser serole setype selevel attributes
-		method body_format status_code timeout follow_redirects vtype update_password scope uid gid
-		newline_sequence output_encoding variable_start_string variable_end_string block_start_string block_end_string
-		comment_start_string comment_end_string`)
-	// subjectOptions name a module's file in the project, its unit, or its hosts and groups.
-	subjectOptions = map[string][]string{
-		"copy": {"src"}, "template": {"src"}, "systemd": {"name"}, "systemd_service": {"name"}, "service": {"name"},
-		"group_by": {"key", "parents"}, "add_host": {"name", "hostname", "host", "groups", "groupname", "group"},
-	}
-)
-
-// ShowsUnderNoLog reports whether an option of a no_log task is no secret. A review needs
-// these to say which file changes, and what restarts.
-func ShowsUnderNoLog(module, option string) bool {
-	setsVariables := module == "set_fact" || module == "add_host"
-	return module == "include_vars" || !setsVariables && slices.Contains(plainOptions, option) || slices.Contains(subjectOptions[module], option)
-}
 
 // A Key gives fingerprints to the secrets that have no public one, so that the two
 // sides of a diff can be compared. It is never stored or shown, and so no guess can
