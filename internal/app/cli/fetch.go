@@ -130,9 +130,10 @@ func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string)
 	var lines []string
 	add := func(kinds, arch, name, digest string) {
 		name = wording.Printable(name)
-		if list == kinds {
+		switch list {
+		case kinds:
 			lines = append(lines, name)
-		} else if list == listAll {
+		case listAll:
 			lines = append(lines, strings.Join([]string{strings.TrimSuffix(kinds, "s"), arch, name, cmp.Or(digest, "-")}, "\t"))
 		}
 	}
