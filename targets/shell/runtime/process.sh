@@ -30,6 +30,7 @@ launch() {
 		set -- env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" "$@"
 	fi
 	#end
+	note_process
 	exec "$@"
 }
 
@@ -72,7 +73,10 @@ become() {
 # own tests are root's, so whatever looks at a path for a task asks this first.
 is_closed() {
 	[ "$become_user" ] || return
-	case $(launch env LC_ALL=C stat ${2:+"$2"} -c '' -- "$1" 2>&1) in *'Permission denied'*) ;; *) return 1 ;; esac
+	case $(launch env LC_ALL=C stat ${2:+"$2"} -c '' -- "$1" 2>&1) in
+	*'Permission denied'*) ;;
+	*) return 1 ;;
+	esac
 }
 
 # reach PATH

@@ -69,7 +69,13 @@ run() {
 	input=$output.in
 	printf %s "$stdin" >"$input" || fail "cannot write $input" || return
 	#end
-	[ -z "$times" ] || { read_clock && began=$r && store "$times" unstarted; } #if run.times
+	#if run.times
+	if [ "$times" ]; then
+		read_clock
+		began=$r
+		store "$times" unstarted
+	fi
+	#end
 	#if run.stdout run.stderr
 	local end_mark="rolec-$$-$count_scratch-end"
 	if [ "$stdout$stderr" ]; then
@@ -127,7 +133,11 @@ keep_times() {
 	ended=${r#* } micro=$((${r%% *} - ${began%% *}))
 	[ "$micro" -ge 0 ] || micro=0
 	seconds=$((micro / 1000000))
-	case $((seconds / 86400)) in 0) days= ;; 1) days='1 day, ' ;; *) days="$((seconds / 86400)) days, " ;; esac
+	case $((seconds / 86400)) in
+	0) days= ;;
+	1) days='1 day, ' ;;
+	*) days="$((seconds / 86400)) days, " ;;
+	esac
 	r=$(printf %d:%02d:%02d.%06d $((seconds / 3600 % 24)) $((seconds / 60 % 60)) $((seconds % 60)) $((micro % 1000000)))
 	store "$times" "$(rows start "${began#* }" end "$ended" delta "$days${r%.000000}")"
 }
@@ -144,6 +154,7 @@ run_to_files() {
 # lost whenever the program opened /dev/stdout or /dev/stderr anew.
 run_piped() {
 	local first second
+	note_process
 	mkfifo "$output.pipe" "$output.err.pipe" || return
 	[ -z "$become_user" ] || lend "$output.pipe" "$output.err.pipe" || return #if become
 	cat <"$output.pipe" >"$output" 2>/dev/null &
@@ -221,7 +232,10 @@ keep_output() {
 	read_text "$2" || return
 	r=${r%"$end_mark"*}
 	while [ -z "$keep_line_ends" ]; do
-		case $r in *["$CR$NL"]) r=${r%?} ;; *) break ;; esac
+		case $r in
+		*["$CR$NL"]) r=${r%?} ;;
+		*) break ;;
+		esac
 	done
 	store "$1" "$r"
 }

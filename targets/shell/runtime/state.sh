@@ -14,7 +14,7 @@ lock_state() {
 	create_state
 	[ -w "$state" ] || die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR" #if apply
 	exec 9>>"$state/lock"
-	flock -n 9 || die "another run holds $state/lock"
+	take_lock || die "another run holds $state/lock"
 	discard_staged #if apply stage
 	work=$state/work
 	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit #if !apply

@@ -581,6 +581,49 @@ label_staged() {
 	esac
 }
 
+# Takes the lock that descriptor 9 is open on, and waits for what an earlier run has left.
+take_lock() {
+	read -r this_boot </proc/sys/kernel/random/boot_id
+	if ! flock -n 9; then
+		# The subshells of a script that is gone may still hold it.
+		read -r r <"$state/programs" && ! is_running "$r" && await_leftovers && flock -n 9 || return
+	fi
+	await_leftovers
+	true >"$state/programs"
+	note_process || :
+} 2>/dev/null
+
+await_leftovers() {
+	local leftover leftover_task
+	while read -r leftover leftover_task; do
+		is_running "$leftover" || continue
+		printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$leftover_task"
+		while is_running "$leftover"; do sleep 0.1; done
+	done <"$state/programs"
+}
+
+# Has the next run wait for this process, and for the program that replaces it.
+note_process() {
+	[ -z "$dry_run" ] || return 0
+	identify_process self && printf '%s\n' "$r $task_name" >>"$state/programs"
+} 2>/dev/null
+
+# identify_process PID|self
+# Answers PID/START/BOOT, which no other process ever has. Is false for one that has ended.
+identify_process() {
+	local IFS=' '
+	read -r r <"/proc/$1/stat" || return
+	# shellcheck disable=SC2086
+	set -- "${r%% *}" ${r##*)}
+	r=$1/${21}/$this_boot
+	[ "$2" != Z ]
+} 2>/dev/null
+
+# is_running IDENTITY
+is_running() {
+	identify_process "${1%%/*}" && [ "$r" = "$1" ]
+}
+
 # spread LIST COMMAND...
 spread() {
 	IFS=$US
@@ -725,6 +768,7 @@ is_platform() (
 # Replaces this subshell by a program, under the call's user and environment.
 # Unless $exact_path is set, a task's PATH cannot hide the runtime's own tools.
 launch() {
+	note_process
 	exec "$@"
 }
 
@@ -1038,7 +1082,7 @@ lock_state() {
 	create_state
 	[ -w "$state" ] || die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 	exec 9>>"$state/lock"
-	flock -n 9 || die "another run holds $state/lock"
+	take_lock || die "another run holds $state/lock"
 	discard_staged
 	work=$state/work
 	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"

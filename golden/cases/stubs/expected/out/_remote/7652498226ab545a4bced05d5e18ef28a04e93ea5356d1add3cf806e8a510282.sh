@@ -42,65 +42,96 @@ local path= name= content= i= c0= q= y= group= "$@"
 f0 "$path" "$c0" record
 }
 g0(){
-selinuxenabled&&h0=$(selabel_lookup -b file -k "$1")&&h0=${h0##* }
+selinuxenabled&&r=$(selabel_lookup -b file -k "$1")&&r=${r##* }
 } 2>/dev/null
-i0(){
+h0(){
 ! selinuxenabled 2>/dev/null||x chcon -h "$(stat -c %C "$1")" "$2"||true
 }
-j0(){
+i0(){
 case $j in
-*)if { [ "$j" ]||[ ! -e "$1" ];}&&g0 "$1";then x chcon "$h0" "$staged";fi
+*)if { [ "$j" ]||[ ! -e "$1" ];}&&g0 "$1";then x chcon "$r" "$staged";fi
 esac
+}
+j0(){
+read -r this_boot </proc/sys/kernel/random/boot_id
+if ! flock -n 9;then
+read -r r <"$state/programs"&&! k0 "$r"&&l0&&flock -n 9||return
+fi
+l0
+true >"$state/programs"
+m0||:
+} 2>/dev/null
+l0(){
+local leftover leftover_task
+while read -r leftover leftover_task;do
+k0 "$leftover"||continue
+printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$leftover_task"
+while k0 "$leftover";do sleep 0.1;done
+done <"$state/programs"
+}
+m0(){
+n0 self&&printf '%s\n' "$r $o0" >>"$state/programs"
+} 2>/dev/null
+n0(){
+local IFS=' '
+read -r r <"/proc/$1/stat"||return
+set -- "${r%% *}" ${r##*)}
+r=$1/${21}/$this_boot
+[ "$2" != Z ]
+} 2>/dev/null
+k0(){
+n0 "${1%%/*}"&&[ "$r" = "$1" ]
 }
 main(){
 set -f
-i= i=' ' k0=0 l0=0 m0=0 i=0
+i= i=' ' p0=0 q0=0 r0=0 i=0
 i=${LC_ALL-}
 export LC_ALL=C HOME="${HOME:-/root}"
-n0
-o0
-p0
+s0
+t0
+u0
 trap : PIPE
 trap 'rm -rf "$work"' EXIT
-plays 9>&- </dev/null||[ "$m0" != 0 ]||q0 "$b0"
-r0
+plays 9>&- </dev/null||[ "$r0" != 0 ]||v0 "$b0"
+w0
 }
-r0(){
-echo "ok=$k0 changed=$l0 failed=$m0"
-[ "$m0" = 0 ]||exit 1
+w0(){
+echo "ok=$p0 changed=$q0 failed=$r0"
+[ "$r0" = 0 ]||exit 1
 rm -f "$state/booted"&&true >"$state/booted"&&sync "$state"||exit
 rm -rf "$state/boot.sh" "$state/preload"
 exit 0
 }
-q0(){
+v0(){
 printf 'error: %s\n' "$1" >&2
-m0=$((m0+1))
-r0
+r0=$((r0+1))
+w0
 }
 play(){
 "play_$1"||return
-a0||[ ! -d /run/systemd/system ]||q0 "$b0"
-}
-n0(){
-[ "$(uname -sm)" = "Linux $machine" ]||q0 "compiled for Linux $machine, not $(uname -sm): see rolec_arch"
+a0||[ ! -d /run/systemd/system ]||v0 "$b0"
 }
 s0(){
+[ "$(uname -sm)" = "Linux $machine" ]||v0 "compiled for Linux $machine, not $(uname -sm): see rolec_arch"
+}
+x0(){
+m0
 exec "$@"
 }
 x(){
-b0=$(s0 "$@" 2>&1)||d0 "${b0:-$1 failed}"
+b0=$(x0 "$@" 2>&1)||d0 "${b0:-$1 failed}"
 }
-o0(){
+t0(){
 cd 2>/dev/null||cd /||exit
 }
 e0(){
 printf %s "$content"
 }
 f0(){
-local staged= t0=created
+local staged= y0=created
 [ ! -L "$1" ]||set -- "$1" "$2"
 if [ -f "$1" ]&&[ ! -L "$1" ];then
-t0=replaced
+y0=replaced
 if cmp -s "$1" "$2";then
 l "$1"
 return
@@ -108,85 +139,85 @@ fi
 fi
 w||return 0
 [ -d "${1%/*}/" ]||d0 "Destination directory ${1%/*} does not exist"||return
-u0 "$1" "$2"||{
-v0
+z0 "$1" "$2"||{
+a1
 return 1
 }
-[ -z "$3" ]||w0 "$1" "$t0"
+[ -z "$3" ]||b1 "$1" "$y0"
 }
-u0(){
-x0 "$1"||return
+z0(){
+c1 "$1"||return
 x sh -c 'cat >"$0" && sync "$0"' "$staged" <"$2"||return
-if [ "$t0" = replaced ];then
+if [ "$y0" = replaced ];then
 x cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
 x chown "$(stat -c %u:%g "$1")" "$staged"
 x chmod "$(stat -c %a "$1")" "$staged"
 else
 x chmod '=rw' "$staged"
 fi||return
-j0 "$1" "$2"
+i0 "$1" "$2"
 l "$staged"||return
-y0 "$1"
+d1 "$1"
 }
-x0(){
+c1(){
 staged=${1%/*}/.rolec-$$
 printf %s "$staged" >"$state/staged"||d0 "cannot write to $state"||return
 x sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged"||return
-i0 "${1%/*}/" "$staged"
+h0 "${1%/*}/" "$staged"
 staged=$staged/${1##*/}
 }
-y0(){
-x mv -fT "$staged" "$1"&&v0
+d1(){
+x mv -fT "$staged" "$1"&&a1
 }
-v0(){
+a1(){
 [ -s "$state/staged" ]||return 0
-h0=$(cat "$state/staged")
-case ${h0##*/} in .rolec-*)(s0 rm -rf "$h0");esac
+r=$(cat "$state/staged")
+case ${r##*/} in .rolec-*)(x0 rm -rf "$r");esac
 true >"$state/staged"
 }
-z0(){
+e1(){
 (umask 077&&mkdir -p "$state/debts"&&{ [ -s "$state/version" ]||echo "$state_version" >"$state/version";})&&return
-q0 "cannot write to $state"
+v0 "cannot write to $state"
 }
-p0(){
-z0
+u0(){
+e1
 exec 9>>"$state/lock"
-flock -n 9||q0 "another run holds $state/lock"
-v0
+j0||v0 "another run holds $state/lock"
+a1
 work=$state/work
 { rm -rf "$work"&&mkdir -m 700 "$work";}||exit
 }
-w0(){
+b1(){
 case $1 in *"$NL"*)return 0;esac
-h0=$(sha256sum <"$1")&&(umask 077&&printf '%s %s %s\n' "$2" "${h0%% *}" "$1" >>"$state/files")
+r=$(sha256sum <"$1")&&(umask 077&&printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
 return 0
 }
 task(){
-local a1="$1" b1="$1"
-local c1= d1=skipped e1= f1= g1= i= i= i=
+local o0="$1" f1="$1"
+local g1= h1=skipped i1= j1= k1= i= i= i=
 shift
 while [ "${1#*=}" != "$1" ];do
 local "${1?}"
 shift
 done
-"$@"||f1=$f1$b1:\ $b0$NL
-[ -z "$e1" ]||d1=changed
-[ -z "$f1" ]||d1=failed
-printf '%-8s%s\n%s' "$d1" "$a1" "$g1"
-printf %s "$f1" >&2
-case $d1 in
+"$@"||j1=$j1$f1:\ $b0$NL
+[ -z "$i1" ]||h1=changed
+[ -z "$j1" ]||h1=failed
+printf '%-8s%s\n%s' "$h1" "$o0" "$k1"
+printf %s "$j1" >&2
+case $h1 in
 skipped);;
-failed)m0=$((m0+1))
+failed)r0=$((r0+1))
 return 1
 ;;
-*)k0=$((k0+1)) l0=$((l0+${e1:-0}))
+*)p0=$((p0+1)) q0=$((q0+${i1:-0}))
 esac
 }
 call(){
-changed= h1= skipped= i= b0= i1=
-"$@"||changed=$h1 f1=$f1$b1:\ ${c1:+($c1) }${b0:-failed}${i1:+: $i1}$NL
-[ "$skipped" ]||d1=ok
-e1=${changed:-$e1}
+changed= l1= skipped= i= b0= m1=
+"$@"||changed=$l1 j1=$j1$f1:\ ${g1:+($g1) }${b0:-failed}${m1:+: $m1}$NL
+[ "$skipped" ]||h1=ok
+i1=${changed:-$i1}
 }
 w(){
 changed=1

@@ -1,0 +1,139 @@
+package shell
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/testkit"
+)
+
+// gate is a named pipe, at which a command waits with `read line <NAME` until the test opens it.
+type gate struct {
+	t    testing.TB
+	pipe *os.File
+}
+
+func (n *testNode) gate(name string) gate {
+	testkit.Succeed(n.t, syscall.Mkfifo(n.path(name), 0o666))
+	pipe, err := os.OpenFile(n.path(name), os.O_RDWR, 0)
+	testkit.Succeed(n.t, err)
+	n.t.Cleanup(func() { _ = pipe.Close() }) // That releases whatever a failed test has left there.
+	return gate{n.t, pipe}
+}
+
+func (g gate) open() {
+	_, err := g.pipe.WriteString("\n")
+	testkit.Succeed(g.t, err)
+}
+
+// await returns once a file holds something.
+func (n *testNode) await(name string) {
+	n.t.Helper()
+	for deadline := time.Now().Add(time.Minute); n.read(name) == ""; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			n.t.Fatalf("nothing has written %s", name)
+		}
+	}
+}
+
+// stat returns the fields of /proc/PID/stat from the third on, or nil.
+func stat(pid string) []string {
+	line, _ := os.ReadFile("/proc/" + strings.TrimSpace(pid) + "/stat")
+	return strings.Fields(string(line[strings.LastIndexByte(string(line), ')')+1:]))
+}
+
+func isAlive(pid string) bool {
+	fields := stat(pid)
+	return len(fields) > 0 && fields[0] != "Z"
+}
+
+func needProc(t *testing.T) {
+	if !isAlive("self") {
+		t.Skip("this system has no /proc")
+	}
+}
+
+func TestARunWaitsForTheCommandOfAKilledOne(t *testing.T) {
+	t.Parallel()
+	needProc(t)
+	// The command kills the script, and with "all" each subshell between them too.
+	const killer = `pid=$PPID
+		until [ $pid = $(cat script) ]; do
+			parent=$(sed 's/.*) . //; s/ .*//' /proc/$pid/stat)
+			[ $0 != all ] || kill -9 $pid
+			pid=$parent
+		done
+		kill -9 $pid
+		read line <gate; echo first >>log`
+	for name, c := range map[string]struct {
+		target  func(*ir.Program) ([]byte, error)
+		victims string
+		stdout  *ir.Var
+	}{
+		"apply":               {Apply, "script", nil},
+		"apply with subshell": {Apply, "script", &ir.Var{Of: ir.String}},
+		"boot with subshell":  {Boot, "script", &ir.Var{Of: ir.String}},
+		"boot with none left": {Boot, "all", &ir.Var{Of: ir.String}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			eachNode(t, func(t *testing.T, n *testNode) {
+				release := n.gate("gate")
+				command := &ir.Run{Argv: ir.Texts("/bin/sh", "-c", killer, c.victims), Stdout: c.stdout}
+				first := n.command(c.target, program(task(sh("until [ -s script ]; do sleep 0.01; done")), task(command)))
+				testkit.Succeed(t, first.Start())
+				n.write("script", fmt.Sprint(first.Process.Pid))
+				if err := first.Wait(); err == nil {
+					t.Fatal("the script was not killed")
+				}
+
+				second := n.command(c.target, program(task(sh("echo second >>log"))))
+				output := bufio.NewReader(orPanic(second.StdoutPipe()))
+				testkit.Succeed(t, second.Start())
+				line, _ := output.ReadString('\n')
+				release.open()
+				rest, _ := io.ReadAll(output)
+				if err := second.Wait(); err != nil || !strings.HasPrefix(line, "waiting for process ") || !strings.HasSuffix(line, ": test\n") {
+					t.Errorf("%v:\n%s%s", err, line, rest)
+				}
+				n.wantLog("first second")
+			})
+		})
+	}
+}
+
+func TestARunWaitsForNothingElse(t *testing.T) {
+	t.Parallel()
+	needProc(t)
+	zombie := exec.Command("true")
+	testkit.Succeed(t, zombie.Start())
+	t.Cleanup(func() { _ = zombie.Wait() })
+	for isAlive(fmt.Sprint(zombie.Process.Pid)) {
+		time.Sleep(time.Millisecond)
+	}
+	started := func(pid int) string { return stat(fmt.Sprint(pid))[19] }
+	boot := string(orPanic(os.ReadFile("/proc/sys/kernel/random/boot_id")))
+	others := fmt.Sprintf("%d/%s/%s", zombie.Process.Pid, started(zombie.Process.Pid), boot) +
+		fmt.Sprintf("%d/1%s/%s", os.Getpid(), started(os.Getpid()), boot) + // a reused number
+		fmt.Sprintf("%d/%s/an-earlier-boot\n\n\x00\x00", os.Getpid(), started(os.Getpid()))
+
+	eachNode(t, func(t *testing.T, n *testNode) {
+		n.gate("gate")
+		n.apply(task(sh(`read line <gate & kill -9 $PPID`))) // It leaves a daemon.
+		record := filepath.Join(n.state, "programs")
+		testkit.Write(t, record, string(orPanic(os.ReadFile(record)))+others)
+		script := n.command(Apply, program(task(sh("true"))))
+		bounded := exec.Command("timeout", append([]string{"60"}, script.Args...)...)
+		bounded.Dir, bounded.Env = script.Dir, script.Env
+		n.wait(bounded).want(editChanged)
+	})
+}
