@@ -56,6 +56,16 @@ func openFleet(t *testing.T, files map[string]string, redact bool) lower.Input {
 // These are values of CacheFrom.
 const never, always = math.MaxInt, 1
 
+func lowerAll(input lower.Input) ([]*ir.Program, diag.List) {
+	playbook := lower.Read(input)
+	for {
+		programs := lower.Round(playbook, func(program *ir.Program) *ir.Program { return program })
+		if !playbook.LearnFromHosts() {
+			return programs, playbook.Problems()
+		}
+	}
+}
+
 func TestTheCacheChangesNothing(t *testing.T) {
 	type files = map[string]string
 	const idle = "meta: noop"
@@ -149,7 +159,7 @@ func TestTheCacheChangesNothing(t *testing.T) {
 				var problems [2]diag.List
 				for i, from := range []int{never, always} {
 					input.CacheFrom = from
-					programs[i], problems[i] = lowerWithSecrets(input, func(program *ir.Program) *ir.Program { return program })
+					programs[i], problems[i] = lowerAll(input)
 				}
 				if len(programs[0]) != 10 || len(programs[1]) != 10 || len(programs[0][0].Plays[0].Steps) < 10 {
 					t.Fatalf("the project does not compile: %v", problems)
@@ -172,7 +182,7 @@ func TestEqualLongListsStayTwoLists(t *testing.T) {
 	const task = `{debug: {msg: "{{ (a if ansible_check_mode else b).append('x') }}{{ a | length }}"}, vars: {a: "` + long + `", b: "` + long + `"}}`
 	input := openFleet(t, fleetOf(nil, task), false)
 	for _, input.CacheFrom = range []int{never, always} {
-		_, problems := lower.Each(input, func(*ir.Program) struct{} { return struct{}{} })
+		_, problems := lowerAll(input)
 		if !strings.Contains(fmt.Sprint(problems), "whether append is called must be known") {
 			t.Errorf("caching from %d: a list that the node picks is changed, with the problems %v", input.CacheFrom, problems)
 		}
@@ -182,7 +192,7 @@ func TestEqualLongListsStayTwoLists(t *testing.T) {
 // The items of a long list are passed over, unless one shows a secret by its looks.
 func TestALongListKeepsItsSecretsFromAReview(t *testing.T) {
 	const task = `{debug: {msg: "{{ range(99) | map('string') | map('regex_replace', '^', start ~ 'word@') | list }}"}, vars: {start: 'https://me:'}}`
-	programs, problems := lower.Each(openFleet(t, fleetOf(nil, task), true), func(program *ir.Program) *ir.Program { return program })
+	programs, problems := lowerAll(openFleet(t, fleetOf(nil, task), true))
 	if problems.HasErrors() {
 		t.Fatal(problems)
 	}
@@ -207,10 +217,10 @@ func TestHostsShareCostlyResults(t *testing.T) {
 	}, "meta: noop")
 	for _, redact := range []bool{false, true} {
 		input := openFleet(t, files, redact)
-		lowerAll := func() { lower.Each(input, func(*ir.Program) struct{} { return struct{}{} }) }
-		shared := testing.AllocsPerRun(1, lowerAll)
+		run := func() { lowerAll(input) }
+		shared := testing.AllocsPerRun(1, run)
 		input.CacheFrom = never
-		if alone := testing.AllocsPerRun(1, lowerAll); shared > alone/4 {
+		if alone := testing.AllocsPerRun(1, run); shared > alone/4 {
 			t.Errorf("redact %t: ten hosts that share make %.0f allocations, and %.0f if they do not", redact, shared, alone)
 		}
 	}

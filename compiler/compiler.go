@@ -1,6 +1,7 @@
 // Package compiler turns an Ansible project into a program for each host.
 //
-// Compiling is pure: it reads files, runs no command and opens no connection.
+// Compiling is pure: it reads files, runs no command and opens no connection. What it
+// cannot do without is a need, which the caller may fulfil: see [Options.Supply].
 //
 //	parse    playbooks, roles and templates, once for all hosts
 //	lower    variables, loops, includes and Jinja, for each host
@@ -16,14 +17,11 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/lower"
-	"github.com/rolec/rolec/compiler/internal/pass"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/base/secrecy"
-	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/secrets"
 	"github.com/rolec/rolec/roles"
@@ -62,8 +60,22 @@ type Options struct {
 	// Progress, if set, is told of each host that is done, from several goroutines.
 	// The count starts again if the hosts are compiled again.
 	Progress func(done, total int)
+	// Supply, if set, is told what a project without errors needs from outside. If it
+	// writes any of that, it returns true, and the project is compiled again. It must
+	// return false in the end.
+	Supply func(Needs) (supplied bool)
 
 	holds bool
+	// watcher is set to explain variables, and then only lowering counts.
+	watcher *lower.Watcher
+}
+
+// Needs is what programs ask of the world outside their project's files, whether or not it is there already.
+type Needs struct {
+	// Secrets are those that the hosts declare, each once.
+	Secrets []ir.Declaration
+	// Redacted says that some program lacks a secret.
+	Redacted bool
 }
 
 // Compile returns a program for each host that the playbook names, in
@@ -82,38 +94,8 @@ func Compile(options Options) ([]*ir.Program, diag.List) {
 // they are compiled again, and only the last call for each host counts.
 func Each[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	options.Redact = options.Redact || options.Confined
-	results, problems := compile(options, use)
-	return results, conceal(problems, options).Merged()
-}
-
-func compile[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
-	input, problems, ok := open(options)
-	if !ok {
-		return nil, problems
-	}
-	type finished struct {
-		result   T
-		problems diag.List
-	}
-	hosts, found := lowerWithSecrets(input.Input, func(program *ir.Program) finished {
-		late := append(pass.Run(program), artifacts.Pin(program, input.pins)...)
-		for _, problem := range late {
-			secrets := program.SecretsAt(problem)
-			if problem.Hosts, problem.Unquoted = []string{program.Host.Name}, secrecy.HidesSource(secrets); !options.Redact {
-				problem.Secrets = secrets
-			}
-		}
-		return finished{use(program), late}
-	})
-	problems = append(problems, found...)
-	var results []T
-	for _, host := range hosts {
-		results, problems = append(results, host.result), append(problems, host.problems...)
-	}
-	if refused := secretNames(input.Secrets.Doubted(), options); refused != nil {
-		return nil, refused // All else may show those names.
-	}
-	return results, unquoting(input.Secrets.NoLog(), input.Config.Judged(problems))
+	results, done := compile(options, use)
+	return results, done.conceal(done.problems()).Merged()
 }
 
 // opened is a project, ready to be lowered.
@@ -130,9 +112,10 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 		return input, problems, false
 	}
 	input.Input = lower.Input{
-		Root: root, Playbook: root.Join(cmp.Or(options.Playbook, "site.yml")),
+		Root: root, File: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, LookupEnv: os.LookupEnv,
 		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
+		Watcher: options.watcher,
 	}
 	if options.Confined {
 		input.LookupEnv = func(string) (string, bool) { return "", false }
@@ -142,7 +125,7 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	input.Config, found = config.Load(root)
 	keep(found)
 	input.Tags, input.SkipTags = slices.Concat(input.Config.Tags, options.Tags), slices.Concat(input.Config.SkipTags, options.SkipTags)
-	input.Secrets, input.pins, found = openSecrets(root, input.Playbook)
+	input.Secrets, input.pins, found = openSecrets(root, input.File)
 	if keep(found); options.IgnorePins {
 		input.pins = lockfile.Pins{}
 	}
@@ -169,9 +152,9 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	}
 	share(&input.Input, options, sources)
 	loader := yaml.NewLoader()
-	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.SecretName}
+	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.Secrets.FileName}
 	loader.Merges = input.Config.MergesMappings
-	input.Library = &playbook.Library{YAML: loader, Config: input.Config, Dir: input.Playbook.Dir(), Root: root}
+	input.Library = &playbook.Library{YAML: loader, Config: input.Config, Dir: input.File.Dir(), Root: root}
 	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)
 
@@ -182,11 +165,11 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 
 	if options.Role != "" {
 		input.Plays, err = playOfRole(input.Library, options.Role)
-	} else if input.Playbook.IsDir() {
-		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", input.Playbook).WithHint("name a project's folder with -C")
-	} else if !input.Playbook.IsFile() {
-		err = diag.Errorf(diag.Pos{}, "the playbook %s does not exist", input.Playbook).
-			WithHint("%s", playbook.NearestFile(input.Playbook, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))
+	} else if input.File.IsDir() {
+		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", input.File).WithHint("name a project's folder with -C")
+	} else if !input.File.IsFile() {
+		err = diag.Errorf(diag.Pos{}, "the playbook %s does not exist", input.File).
+			WithHint("%s", playbook.NearestFile(input.File, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))
 	}
 	problems.Add(err)
 	return input, problems, err == nil && !hostless

@@ -44,8 +44,8 @@ func share(input *lower.Input, options Options, inventories []string) {
 			root.KeepIgnoring(c.Revision)
 		}
 	}
-	for _, folder := range []project.Path{root, input.Playbook.Dir(), input.Secrets.Home, root.Join(options.Role)} {
-		folder.Share(input.Playbook)
+	for _, folder := range []project.Path{root, input.File.Dir(), input.Secrets.Home, root.Join(options.Role)} {
+		folder.Share(input.File)
 	}
 	root.ShareRepository(fromGit)
 	for _, name := range inventories {
@@ -56,15 +56,25 @@ func share(input *lower.Input, options Options, inventories []string) {
 	}
 }
 
-// secretNames returns the errors of those doubted names that a redacted compilation does not give too.
-func secretNames(doubted map[string]*diag.Diagnostic, options Options) (problems diag.List) {
-	if len(doubted) == 0 || options.Redact {
+// withoutSecrets returns the same project as a review compiles it. That reads no
+// secret, so a name or a message that it has too cannot come from one.
+func (c *compilation) withoutSecrets() *compilation {
+	if c.redacted == nil {
+		options := c.options
+		options.Redact, options.Supply, options.holds, options.watcher = true, nil, false, nil
+		_, c.redacted = compile(options, func(*ir.Program) struct{} { return struct{}{} })
+	}
+	return c.redacted
+}
+
+// secretNames returns an error for each name that would be stored, and that comes from a secret.
+func (c *compilation) secretNames() diag.List {
+	doubted := c.Secrets.Doubted()
+	if len(doubted) == 0 || c.options.Redact {
 		return nil
 	}
-	options.Redact, options.holds = true, false
-	if input, _, ok := open(options); ok {
-		lowerWithSecrets(input.Input, func(*ir.Program) struct{} { return struct{}{} })
-		for name := range input.Secrets.Doubted() {
+	if review := c.withoutSecrets(); review.playbook != nil {
+		for name := range review.Secrets.Doubted() {
 			delete(doubted, name)
 		}
 	}
@@ -92,16 +102,14 @@ func unquoting(names []string, problems diag.List) diag.List {
 
 // conceal deals with the diagnostics that may quote a secret. One that a
 // redacted compilation gives too cannot, as that reads none. The rest are blanked.
-func conceal(problems diag.List, options Options) diag.List {
+func (c *compilation) conceal(problems diag.List) diag.List {
 	inDoubt := func(d *diag.Diagnostic) bool { return d.Concealed(d.Secrets...) != d }
 	if !slices.ContainsFunc(problems, inDoubt) {
 		return problems
 	}
 	type statement struct{ pos, message string }
 	public := map[statement]*diag.Diagnostic{}
-	options.Redact, options.holds = true, false
-	_, redacted := compile(options, func(*ir.Program) struct{} { return struct{}{} })
-	for _, d := range redacted {
+	for _, d := range c.withoutSecrets().problems() {
 		if !inDoubt(d) {
 			public[statement{d.Pos.String(), d.Message}] = d
 		}

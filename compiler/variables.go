@@ -32,16 +32,14 @@ type Definition struct {
 // variables if name is empty. They are sorted by name, and one whose value
 // differs among roles and plays is listed once for each value. Secrets are redacted.
 func Variables(options Options, host, name string) ([]Variable, diag.List) {
-	options.Redact = true
-	input, problems, ok := open(options)
-	if !ok {
+	options.Redact, options.Supply, options.watcher = true, nil, &lower.Watcher{Host: host, Name: name}
+	hosts, done := compile(options, func(program *ir.Program) string { return program.Host.Name })
+	problems := done.problems()
+	if done.playbook == nil {
 		return nil, problems.Merged()
 	}
-	input.Watcher = &lower.Watcher{Host: host, Name: name}
-	hosts, found := lowerWithSecrets(input.Input, func(program *ir.Program) string { return program.Host.Name })
-	problems = append(problems, found...)
 	var variables []Variable
-	for _, view := range input.Watcher.Views {
+	for _, view := range options.watcher.Views {
 		variable := Variable{Name: view.Name, Where: view.Where}
 		if text, known := ir.Known(view.Value); view.Err != nil {
 			variable.Problem = view.Err.Error()
@@ -59,7 +57,7 @@ func Variables(options Options, host, name string) ([]Variable, diag.List) {
 		problems.Add(diag.Errorf(diag.Pos{}, "no play is for a host named %q", host).WithHint("%s", wording.Hint(host, hosts, "name a host of the inventory")))
 	} else if len(variables) == 0 && name != "" && len(hosts) > 0 {
 		problems.Add(diag.Errorf(diag.Pos{}, "%s has no variable %q", host, name).
-			WithHint("%s", wording.Hint(name, input.Watcher.Names, "leave out the name to see them all")))
+			WithHint("%s", wording.Hint(name, options.watcher.Names, "leave out the name to see them all")))
 	}
-	return variables, conceal(unquoting(input.Secrets.NoLog(), problems), options).Merged()
+	return variables, done.conceal(problems).Merged()
 }

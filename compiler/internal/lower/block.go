@@ -3,8 +3,10 @@ package lower
 import (
 	"slices"
 
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -13,7 +15,7 @@ type failure struct {
 	failed       ir.Expr
 	task, result value.Value
 	from         value.Source
-	marks        marks
+	marks        marks.Set
 }
 
 func (l *lowerer) block(block *playbook.Task, f frame) {
@@ -86,7 +88,8 @@ func (l *lowerer) try(body, rescue, always func()) {
 			*l.rescue = slices.Concat(all[:before], all[earlier:], all[before:earlier])
 		}
 	}
-	l.assumed, l.stopped = slices.Concat(finished, l.assumed[len(outer.assumed):]), stopped || l.stopped
+	l.assumed = l.assumed.movedTo(finished, outer.assumed)
+	l.stopped = stopped || l.stopped
 	l.emit(step)
 }
 
@@ -100,8 +103,6 @@ func (l *lowerer) failuresSoFar() int {
 // resume goes back to what was known before steps that may have been cut short.
 func (l *lowerer) resume(earlier flow) {
 	l.flow = earlier
-	l.assumed = slices.Clip(l.assumed)
-	l.version++
 	l.allowForLeaving()
 }
 
@@ -124,10 +125,10 @@ func (l *lowerer) exposeFailures(failures []failure) {
 	last := failures[len(failures)-1]
 	task, result, read := last.task, last.result, last.marks
 	for _, earlier := range slices.Backward(failures[:len(failures)-1]) {
-		read = read.and(earlier.marks)
+		read = read.And(earlier.marks)
 		task = &value.Choice{If: earlier.failed, Then: earlier.task, Else: task, From: earlier.from}
 		result = &value.Choice{If: earlier.failed, Then: earlier.result, Else: result, From: earlier.from}
 	}
-	l.bind(slot{factTier, "ansible_failed_task"}, binding{when: l.reached(), value: task, from: last.from, marks: read})
-	l.bind(slot{factTier, "ansible_failed_result"}, binding{when: l.reached(), value: result, from: last.from, marks: read})
+	l.bind(vars.Slot{Level: vars.SetFacts, Name: "ansible_failed_task"}, vars.Binding{When: l.reached(), Value: task, From: last.from, Marks: read})
+	l.bind(vars.Slot{Level: vars.SetFacts, Name: "ansible_failed_result"}, vars.Binding{When: l.reached(), Value: result, From: last.from, Marks: read})
 }

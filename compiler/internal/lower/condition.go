@@ -69,13 +69,7 @@ func (s *scope) conditions(nodes []*yaml.Node) (ir.Expr, error) {
 // rolec cannot evaluate is no error, since it decides nothing.
 func (s *scope) terms(nodes []*yaml.Node) (terms, error) {
 	outer := s.assumed
-	defer func() {
-		if len(s.assumed) > len(outer) {
-			s.assumed = outer
-			s.version++
-		}
-	}()
-	s.assumed = slices.Clip(outer)
+	defer func() { s.assumed = outer }()
 	var found terms
 	for i, node := range nodes {
 		cond, err := s.Condition(node)

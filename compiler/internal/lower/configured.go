@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 )
 
@@ -33,7 +34,7 @@ func (r *taskRun) meetCall(args []module.Arg) {
 // uncachedFact returns an error for a fact that was not gathered, if Ansible could have it from a cache, and otherwise nil.
 func (s *scope) uncachedFact(name string) value.Value {
 	problems := s.Config.On(config.MissingFact)
-	if len(problems) == 0 || !facts.IsListed(name) || slices.ContainsFunc(s.gatherings(true), func(g gathering) bool { return g.prefix != "" }) {
+	if len(problems) == 0 || !facts.IsListed(name) || slices.ContainsFunc(s.gatherings(true), func(g vars.Gathering) bool { return g.Prefix != "" }) {
 		return nil
 	}
 	return value.Invalid{Err: value.Refuse("the fact %q is not gathered, and Ansible may have it from an earlier run", name).

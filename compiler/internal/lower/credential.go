@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/internal/argspec"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/secrecy"
@@ -17,23 +16,28 @@ import (
 
 // isNamed reports whether the name of a variable, key or option can make its value a secret.
 func (s *scope) isNamed(name string) bool {
-	return secrecy.IsCredential(name) || secrecy.IsCredentials(name) || s.Secrets.noLog[name]
+	return secrecy.IsCredential(name) || secrecy.IsCredentials(name) || s.Secrets.IsNoLog(name)
+}
+
+// hidesByName is isNamed, unless a role has declared that the name is no secret.
+func (s *scope) hidesByName(name string) bool {
+	return s.isNamed(name) && (s.public == nil || !slices.Contains(*s.public, name))
 }
 
 // named returns the value that an evaluation gives to such a name.
 func (s *scope) named(name string, evaluate func() value.Value) (v value.Value) {
 	s.tracking(func() {
-		if v = evaluate(); !s.Redact && s.read.any() { // A real build needs no second mark.
+		if v = evaluate(); !s.Redact && s.read.Any() { // A real build needs no second mark.
 			return
 		}
 		switch v.(type) {
 		case *value.List, *value.Dict:
-			if secrecy.IsCredentials(name) && !s.Secrets.noLog[name] {
+			if secrecy.IsCredentials(name) && !s.Secrets.IsNoLog(name) {
 				v = s.hideItems(name, v)
 				return
 			}
 		}
-		if s.Secrets.noLog[name] || secrecy.IsCredential(name) && couldBeCredential(v) {
+		if s.Secrets.IsNoLog(name) || secrecy.IsCredential(name) && couldBeCredential(v) {
 			v = s.hide(name, v)
 		}
 	})
@@ -106,7 +110,7 @@ func (s *scope) screened(v value.Value) value.Value {
 		screened := value.NewDict()
 		for key, item := range v.All() {
 			text, _ := key.(value.String)
-			if name := nameOfEntry(string(text), label); s.isNamed(name) && !s.public[name] {
+			if name := nameOfEntry(string(text), label); s.hidesByName(name) {
 				item = s.hideAs(name, item)
 			}
 			screened.Set(key, s.screened(item))
@@ -187,34 +191,13 @@ func (l *lowerer) noteDeclared(role *activeRole) {
 	}
 	public := l.publicOptions.Get(role.Specs, func() (public []string) {
 		for _, entry := range role.Specs.Pairs {
-			public = append(public, l.Secrets.noteNoLog(entry.Value)...)
+			public = append(public, l.Secrets.NoteNoLog(entry.Value)...)
 		}
 		return public
 	})
-	for _, name := range public {
-		if l.public == nil {
-			l.public = map[string]bool{}
-		}
-		l.public[name] = true
-		l.version++
+	if l.public != nil && len(public) > 0 {
+		l.public = new(slices.Concat(*l.public, public))
+	} else if len(public) > 0 {
+		l.public = &public
 	}
-}
-
-// noteNoLog notes the options of a specification, at any depth, that are no_log and
-// would not be secrets by their names. It returns those that say "no_log: false".
-func (store SecretStore) noteNoLog(spec *yaml.Node) (public []string) {
-	for _, option := range argspec.Options(spec) {
-		store.noteNoLog(option.Value)
-		setting := option.Value.Get("no_log")
-		if setting.IsNull() {
-			continue
-		}
-		kind, _ := option.Value.Get("type").Text()
-		if on, err := value.Boolean(setting.Plain()); err == nil && !on {
-			public = append(public, option.Name())
-		} else if !secrecy.IsCredential(option.Name()) || !slices.Contains([]string{"", "str"}, kind) {
-			store.declaredNoLog.Store(option.Name(), true)
-		}
-	}
-	return public
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -17,7 +18,7 @@ const maxIndirection = 200
 // variable renders a variable's definition.
 func (s *scope) variable(name string, node *yaml.Node) value.Value {
 	var v value.Value
-	if s.isNamed(name) && !s.public[name] {
+	if s.hidesByName(name) {
 		v = s.named(name, func() value.Value { return s.evaluate(node) })
 	} else {
 		v = s.evaluate(node)
@@ -85,7 +86,7 @@ func (s *scope) lazily(node *yaml.Node) value.Value {
 
 // deferred returns an item that is evaluated when it is first read, and marks each evaluation that reads it.
 func (s *scope) deferred(evaluate func() value.Value) value.Value {
-	var read marks
+	var read marks.Set
 	return value.DeferNoting(func() (v value.Value) {
 		read = s.tracking(func() { v = evaluate() })
 		return v

@@ -9,9 +9,11 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/argspec"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -52,7 +54,7 @@ func (r *taskRun) ignoresEarlyErrors() bool {
 func (r *taskRun) failOrIgnore(err error, ignored bool) value.Value {
 	s := cmp.Or(r.current, r.scopeIn(&r.frame))
 	if r.noteHiding(s); r.hides != "" {
-		r.mark(marks{names: r.hides})
+		r.mark(marks.Of(r.hides))
 		err = s.concealed(r.hides, err)
 	}
 	if step := r.placeholder(s, err, module.Request{}, nil, nil); step != nil {
@@ -136,7 +138,7 @@ func (r *taskRun) poisonFacts(err error) {
 		return
 	}
 	for _, pair := range r.task.Args {
-		r.bind(slot{factTier, pair.Name()}, binding{when: ir.Truth(true), value: echoOf(value.At(r.task.ActionPos, err)), from: r.from})
+		r.bind(vars.Slot{Level: vars.SetFacts, Name: pair.Name()}, vars.Binding{When: ir.Truth(true), Value: echoOf(value.At(r.task.ActionPos, err)), From: r.from})
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
@@ -146,11 +147,12 @@ func (c moduleContext) Variable(name string) value.Value { return c.get(name) }
 func (c moduleContext) Machine() facts.Machine {
 	const name = "ansible_python_interpreter"
 	machine := c.machine
-	if machine.Interpreter = value.String(c.Config.Python.Text); c.holder(name).layer == nil && !c.isSetByTask(name) {
+	machine.Interpreter = value.String(c.Config.Python.Text)
+	if written, _ := vars.Written(c.reader(), name); written == nil && !vars.IsSetByTask(c.reader(), name) {
 		return machine
 	}
 	defer c.checkpoint()()
-	if c.apart(func() { machine.Interpreter = c.get(name) }).any() {
+	if c.apart(func() { machine.Interpreter = c.get(name) }).Any() {
 		machine.Interpreter = value.Invalid{Err: value.Refuse("the facts of Python depend on %s, and that on a secret", name).WithHint("write its value out")}
 	}
 	return machine
@@ -158,19 +160,19 @@ func (c moduleContext) Machine() facts.Machine {
 
 // Definition leaves out set_fact, since what that has set hides an included variable for good.
 func (c moduleContext) Definition(name string) (*yaml.Node, error) {
-	found := c.holder(name)
-	if included := c.bindings[slot{includedTier, name}]; len(included) > 0 && found.among != overridingBand {
+	found, level := vars.Written(c.reader(), name)
+	if included := c.store.Bindings(vars.Slot{Level: vars.Included, Name: name}); len(included) > 0 && level < vars.Included {
 		last := included[len(included)-1]
-		if c.decided(last.when) != ir.Truth(true) {
+		if c.decided(last.When) != ir.Truth(true) {
 			return nil, value.Refuse("only the node knows which definition of %q there is to merge with", name).
-				WithNote(last.from.Pos, "this one is made under a condition that the node decides").WithHint("merge the values with the combine filter")
+				WithNote(last.From.Pos, "this one is made under a condition that the node decides").WithHint("merge the values with the combine filter")
 		}
-		c.mark(last.marks)
-		return last.node, nil
-	} else if found.layer == nil {
+		c.mark(last.Marks)
+		return last.Node, nil
+	} else if found == nil {
 		return nil, nil
 	}
-	return found.nodes[name], nil
+	return found.Nodes[name], nil
 }
 
 func (c moduleContext) Find(folder, name string) (project.Path, error) { return c.Need(folder, name) }

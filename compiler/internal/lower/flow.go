@@ -1,8 +1,7 @@
 package lower
 
 import (
-	"slices"
-
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -12,13 +11,13 @@ type flow struct {
 	out *[]ir.Step
 	region
 	// assumed lists run-time conditions whose outcome here is known.
-	assumed []assumption
+	assumed *assumption
 	// stopped says that the node never gets here: a step before it always fails or leaves.
 	stopped bool
 	// doubtful says that a run-time condition decides whether the node gets here.
 	doubtful bool
 	// decidedBy holds the withheld secrets that decide it.
-	decidedBy marks
+	decidedBy marks.Set
 	// speculative says that the node gets here only if a value turns out badly,
 	// which the playbook's own conditions may well rule out.
 	speculative bool
@@ -38,11 +37,6 @@ type region struct {
 	optional bool
 	// flag is true on the node once it has entered the region. It is made when needed.
 	flag ir.Expr
-}
-
-type assumption struct {
-	cond  ir.Expr
-	holds bool
 }
 
 func (l *lowerer) emit(step ir.Step) {
@@ -66,7 +60,7 @@ func (l *lowerer) collect(lower func()) []ir.Step {
 // learnt about the flow inside them holds afterwards.
 func (l *lowerer) optionally(lower func()) (steps []ir.Step, stops bool) {
 	outer := l.flow
-	l.region, l.stopped, l.assumed = region{optional: true}, false, slices.Clip(l.assumed)
+	l.region, l.stopped = region{optional: true}, false
 	steps, stops = l.collect(lower), l.stopped
 	l.resume(outer)
 	return steps, stops
@@ -87,41 +81,6 @@ func (l *lowerer) reached() ir.Expr {
 		l.assume(flag, true)
 	}
 	return l.flag
-}
-
-func (l *lowerer) assume(cond ir.Expr, holds bool) {
-	l.assumed = append(l.assumed, assumption{cond, holds})
-	l.version++
-	switch apply, _ := cond.(*ir.Apply); {
-	case apply == nil:
-	case apply.Op == ir.OpNot:
-		l.assume(apply.Args[0], !holds)
-	case apply.Op == ir.OpAnd && holds, apply.Op == ir.OpOr && !holds:
-		for _, term := range apply.Args {
-			l.assume(term, holds)
-		}
-	}
-}
-
-// narrowed returns what v is, given that the node got here.
-func (l *lowerer) narrowed(v value.Value) value.Value {
-	switch v.(type) {
-	case *value.Choice, value.Unknown:
-		for _, known := range l.assumed {
-			v = value.Assume(v, known.cond, known.holds)
-		}
-	}
-	return v
-}
-
-// decided returns cond, or its outcome if that is known here.
-func (l *lowerer) decided(cond ir.Expr) ir.Expr {
-	for _, known := range l.assumed {
-		if known.cond == cond {
-			return ir.Truth(known.holds)
-		}
-	}
-	return cond
 }
 
 // side lowers one side of a branch, and returns the task's result there, if any.

@@ -6,7 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 )
 
@@ -15,7 +15,7 @@ import (
 type frame struct {
 	role *activeRole
 	// vars come from vars keywords, and params from includes. Inner ones are last.
-	vars, params                            []layer
+	vars, params                            []vars.Layer
 	when, tags, environment, moduleDefaults []*yaml.Node
 	settings                                playbook.Settings
 	refused                                 diag.List
@@ -42,56 +42,6 @@ type overridden struct {
 	node    *yaml.Node
 }
 
-// layer is the variables from one place.
-type layer struct {
-	// origin words the place for people: "role defaults".
-	origin string
-	nodes  yaml.Vars
-	values map[string]value.Value
-	// marks are those of values.
-	marks marks
-	// noLog says that the variables are held by a no_log include, or by a play in a private file.
-	noLog bool
-}
-
-func (l *layer) isEmpty() bool { return len(l.nodes)+len(l.values) == 0 }
-
-// stack is lists of layers, all weakest first. It is an array, so that reading
-// a variable allocates nothing.
-type stack [5][]layer
-
-// holder returns the strongest layer that sets a name, or nil.
-func (s *stack) holder(name string) *layer {
-	for i := len(s) - 1; i >= 0; i-- {
-		for j := len(s[i]) - 1; j >= 0; j-- {
-			candidate := &s[i][j]
-			if candidate.isEmpty() {
-				continue
-			} else if _, ok := candidate.nodes[name]; ok {
-				return candidate
-			} else if _, ok := candidate.values[name]; ok {
-				return candidate
-			}
-		}
-	}
-	return nil
-}
-
-// strongestFirst lists the layers of one stack after another, but for the empty ones.
-func strongestFirst(stacks ...stack) []*layer {
-	all := make([]*layer, 0, 16)
-	for _, s := range stacks {
-		for i := len(s) - 1; i >= 0; i-- {
-			for j := len(s[i]) - 1; j >= 0; j-- {
-				if candidate := &s[i][j]; !candidate.isEmpty() {
-					all = append(all, candidate)
-				}
-			}
-		}
-	}
-	return all
-}
-
 func (f frame) with(k *playbook.Keywords) frame {
 	f = f.withVars(k)
 	f.when = extended(f.when, k.When...)
@@ -116,7 +66,7 @@ func (f frame) with(k *playbook.Keywords) frame {
 
 func (f frame) withVars(k *playbook.Keywords) frame {
 	if len(k.Vars) > 0 {
-		f.vars = extended(f.vars, layer{origin: "block or task vars", nodes: k.Vars})
+		f.vars = extended(f.vars, vars.Layer{Nodes: k.Vars})
 	}
 	return f
 }

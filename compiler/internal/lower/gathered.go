@@ -7,7 +7,9 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -30,13 +32,13 @@ func (s *scope) gatheredVariable(name string, otherwise func() value.Value) valu
 			return v
 		}
 	}
-	var found []binding
+	var found []vars.Binding
 	for _, g := range s.gatherings(prefixed) {
-		if fact, ok := strings.CutPrefix(name, g.prefix); ok {
+		if fact, ok := strings.CutPrefix(name, g.Prefix); ok {
 			found = appendFact(found, g, fact)
 		}
 	}
-	return s.latest(name, found, otherwise)
+	return vars.Latest(s.reader(), name, found, otherwise)
 }
 
 // computedVariable returns the fact that a name such as 'ansible_' ~ interface
@@ -68,50 +70,50 @@ func withoutPrefix(text ir.Expr) ir.Expr {
 
 // computedFact returns the fact whose name only the node knows, or nil if none are gathered.
 func (s *scope) computedFact(name value.Unknown) value.Value {
-	var found []binding
+	var found []vars.Binding
 	for _, g := range s.gatherings(true) {
-		if g.facts.Lookup != nil {
-			found = append(found, binding{when: g.when, value: g.facts.Lookup(name), from: g.from})
+		if g.Facts.Lookup != nil {
+			found = append(found, vars.Binding{When: g.When, Value: g.Facts.Lookup(name), From: g.From})
 		}
 	}
-	return s.latest("the fact", found, func() value.Value { return nil })
+	return vars.Latest(s.reader(), "the fact", found, func() value.Value { return nil })
 }
 
-func appendFact(found []binding, g gathering, name string) []binding {
-	v := g.facts.Get(name)
+func appendFact(found []vars.Binding, g vars.Gathering, name string) []vars.Binding {
+	v := g.Facts.Get(name)
 	if _, absent := v.(value.Undefined); absent {
 		return found
 	}
-	return append(found, binding{when: g.when, value: v, from: g.from})
+	return append(found, vars.Binding{When: g.When, Value: v, From: g.From})
 }
 
 // gatherings lists the owner's facts. Those of another host are the ones that
 // need no probe, and are looked up only if wanted.
-func (s *scope) gatherings(wanted bool) []gathering {
+func (s *scope) gatherings(wanted bool) []vars.Gathering {
 	switch {
 	case s.owner == nil:
 		return nil
 	case s.owner == s.host:
-		return cmp.Or(s.frozen, &s.store).gathered
-	case len(s.gathered) == 0 && s.Limit == "":
+		return cmp.Or(s.frozen, s.store).Gathered()
+	case len(s.store.Gathered()) == 0 && s.Limit == "":
 		return nil
 	case !wanted:
 		return s.foreignGatherings()
 	}
-	machine, err := s.describeMachine()
+	machine, err := settings.Machine(hostVariables{s}, s.owner.Name)
 	if err != nil {
 		return nil // It is reported when that host is lowered.
 	}
-	return []gathering{{when: ir.Truth(true), facts: machine.Gather(nil, diag.Pos{}), prefix: facts.Prefix}}
+	return []vars.Gathering{{When: ir.Truth(true), Facts: machine.Gather(nil, diag.Pos{}), Prefix: facts.Prefix}}
 }
 
 // foreignGatherings stands for what modules such as package_facts find on
 // another host, taking it to run the tasks that this one does.
-func (s *scope) foreignGatherings() []gathering {
-	var foreign []gathering
-	for _, g := range s.gathered {
-		if g.prefix == "" {
-			foreign = append(foreign, gathering{when: ir.Truth(true), facts: facts.OnlyOn(s.owner.Name, g.facts)})
+func (s *scope) foreignGatherings() []vars.Gathering {
+	var foreign []vars.Gathering
+	for _, g := range s.store.Gathered() {
+		if g.Prefix == "" {
+			foreign = append(foreign, vars.Gathering{When: ir.Truth(true), Facts: facts.OnlyOn(s.owner.Name, g.Facts)})
 		}
 	}
 	return foreign
@@ -129,16 +131,16 @@ func (s *scope) factsView() *value.View {
 			if declared := s.declaredFact(name); declared != nil {
 				return declared
 			}
-			var found []binding
+			var found []vars.Binding
 			for _, g := range s.gatherings(true) {
 				found = appendFact(found, g, name)
 			}
-			return s.latest(name, append(found, s.setIn(cachedTier, name)...), func() value.Value {
+			return vars.Latest(s.reader(), name, append(found, s.reader().Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
 				if v := s.uncachedFact(name); v != nil {
 					return v
 				}
 				missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
-				if len(s.gathered) == 0 {
+				if len(s.store.Gathered()) == 0 {
 					missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
 				}
 				return missing
@@ -147,7 +149,7 @@ func (s *scope) factsView() *value.View {
 		Keys: func() ([]string, error) {
 			var names []string
 			for _, g := range s.gatherings(true) {
-				more, err := g.facts.Keys()
+				more, err := g.Facts.Keys()
 				if err != nil {
 					return nil, err
 				}
@@ -160,16 +162,21 @@ func (s *scope) factsView() *value.View {
 }
 
 func (s *scope) declaredFact(name string) value.Value {
-	declared := stack{s.inventoryLayers(), s.extra}
 	if slices.Contains(connectionVariables, name) {
 		return nil
 	}
+	find := func(variable string) value.Value {
+		if v := vars.ValueAt(s.reader(), variable, vars.Extra); v != nil {
+			return v
+		}
+		return vars.ValueAt(s.reader(), variable, vars.Inventory)
+	}
 	variable := facts.Prefix + name
 	s.noteRead(variable)
-	if v := s.find(variable, declared); v != nil {
+	if v := find(variable); v != nil {
 		return v
 	}
-	if all, ok := s.find("ansible_facts", declared).(*value.Dict); ok {
+	if all, ok := find("ansible_facts").(*value.Dict); ok {
 		v, _ := all.Get(value.String(name))
 		return v
 	}

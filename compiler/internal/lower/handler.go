@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -30,7 +31,7 @@ type handler struct {
 	title  string
 	topics []string
 	// nameMarks are those of its name.
-	nameMarks marks
+	nameMarks marks.Set
 	// included holds on the node once the handler's role has been included, which is when Ansible learns of it.
 	included ir.Expr
 	// id is given when the handler first stands in a flush.
@@ -49,7 +50,7 @@ type notification struct {
 	doubtful bool
 	// role is the task's, and assumed is what is known where it stands.
 	role    *activeRole
-	assumed []assumption
+	assumed *assumption
 	// idle says that the task is part of a handler that nothing notifies.
 	idle bool
 	// trap is nil if some handler is sure to answer, or if none need.
@@ -145,7 +146,7 @@ func (l *lowerer) deliverNotifications() {
 // mayAnswer reports whether the name of some handler is withheld, and if so warns that the notification is lost.
 func (l *lowerer) mayAnswer(sent notification) bool {
 	handlers := slices.Concat(l.play.handlerBlocks...)
-	i := slices.IndexFunc(handlers, func(h *handler) bool { return h.nameMarks.withheld })
+	i := slices.IndexFunc(handlers, func(h *handler) bool { return h.nameMarks.Withheld })
 	if i >= 0 {
 		l.report(sent.pos, leftOut(sent.pos, handlers[i].nameMarks))
 	}

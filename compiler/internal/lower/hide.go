@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
@@ -31,7 +32,11 @@ func (s *scope) picking() *scope {
 }
 
 // Mark implements lookup.Context.
-func (s *scope) Mark(name string) { s.mark(marks{names: name, inReview: s.Redact}) }
+func (s *scope) Mark(name string) {
+	read := marks.Of(name)
+	read.InReview = s.Redact
+	s.mark(read)
+}
 
 // hiding returns what an evaluation gives, all of which is the secret of that name.
 func (s *scope) hiding(name string, evaluate func() value.Value) (v value.Value) {
@@ -107,7 +112,7 @@ func (s *scope) hideExpr(name string, e ir.Expr) ir.Expr {
 	}
 	switch e := e.(type) {
 	case *ir.Secret:
-		if e.Fingerprint == "" || strings.Contains(e.Fingerprint, secrecy.KeyedMark) || slices.Contains(lines(s.read.fingerprints), e.Fingerprint) {
+		if e.Fingerprint == "" || strings.Contains(e.Fingerprint, secrecy.KeyedMark) || slices.Contains(s.read.Fingerprints(), e.Fingerprint) {
 			return e
 		}
 		name = e.Name // It was derived, and its fingerprint is a hash of what went into it.
@@ -160,7 +165,7 @@ func (s *scope) fingerprint(v value.Value) string {
 	if !value.HoldsSecret(v) {
 		return whole
 	}
-	public := slices.DeleteFunc(lines(s.read.fingerprints), func(one string) bool { return strings.HasPrefix(one, secrecy.KeyedMark) })
+	public := slices.DeleteFunc(s.read.Fingerprints(), func(one string) bool { return strings.HasPrefix(one, secrecy.KeyedMark) })
 	for i, one := range public {
 		public[i], _, _ = strings.Cut(one, " ")
 	}

@@ -7,8 +7,11 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/encode"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/origin"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -17,24 +20,24 @@ import (
 
 // describeHost fills in what rolec's settings say, and returns whether they are sound.
 func (l *lowerer) describeHost(program *ir.Program) bool {
-	first := l.plays[slices.IndexFunc(l.plays, func(play *sharedPlay) bool { return play.members[l.host] })]
-	l.play, l.stage = newPlayState(first), l.stageAt(moment{first.number})
+	first := l.fleet.Plays[slices.IndexFunc(l.fleet.Plays, func(play *fleet.Play) bool { return play.Has(l.host) })]
+	l.play, l.inventory = newPlayState(first), l.fleet.InventoryAt(fleet.Place{first.Number})
 	s := l.scope(frame{}).of(l.host)
-	defer func() { l.read = marks{} }()
+	defer func() { l.read = marks.Set{} }()
 	s.checkSettingNames()
-	program.Host = ir.Host{Name: l.host.Name, Groups: l.stage.GroupNames(l.host)}
-	address := &ir.Identity{} // A listed host has its address from the inventory.
-	if m := l.member; m != nil && l.host == m.host {
-		program.Host.Name, program.Host.AnyMember, address = m.group.Name, true, m.address
-	}
-	var err error
-	l.machine, err = s.picking().describeMachine()
-	if err := errors.Join(err, s.picking().readPolicies(&program.Host), s.picking().readAddressChoice(address), s.readOffline(&l.offline)); err != nil {
+	program.Host = ir.Host{Name: l.host.Name, Groups: l.inventory.GroupNames(l.host)}
+	address := l.fleet.Member.Describe(l.host, &program.Host)
+	picked := hostVariables{s.picking()}
+	var machineErr, policiesErr error
+	l.machine, machineErr = settings.Machine(picked, l.host.Name)
+	l.delivery, policiesErr = settings.ReadPolicies(picked, &program.Host)
+	err := errors.Join(machineErr, policiesErr, settings.ReadAddressChoice(picked, address), settings.ReadOffline(hostVariables{s}, &l.offline))
+	if err != nil {
 		l.report(l.host.Pos, err)
 		return false
 	}
 	program.Host.Platform, program.Host.Arch = l.machine.Platform.Name, l.machine.Arch
-	program.Butane, program.CloudConfig = l.snippets(butaneVariable), l.snippets(cloudConfigVariable)
+	program.Butane, program.CloudConfig = l.snippets(settings.Butane), l.snippets(settings.CloudConfig)
 	program.NetworkConfig = l.networkConfig()
 	return true
 }
@@ -46,7 +49,7 @@ func (l *lowerer) snippets(variable string) []ir.Snippet {
 	var places []diag.Pos
 	listed := l.apart(func() {
 		var err error
-		items, places, err = s.listSetting(variable, "snippet")
+		items, places, err = settings.List(hostVariables{s}, variable, "snippet")
 		l.report(diag.Pos{}, err)
 	})
 	var snippets []ir.Snippet
@@ -62,11 +65,11 @@ func (l *lowerer) snippets(variable string) []ir.Snippet {
 // networkConfig reads a setting that is one snippet.
 func (l *lowerer) networkConfig() *ir.Snippet {
 	s := l.scope(frame{})
-	node := s.settingNode(networkConfigVariable)
+	node := s.settingNode(settings.NetworkConfig)
 	if node.IsNull() {
 		return nil
 	}
-	return s.markedSnippet(node.Pos, node, marks{}, func() (value.Value, error) { return s.finish(node) })
+	return s.markedSnippet(node.Pos, node, marks.Set{}, func() (value.Value, error) { return s.finish(node) })
 }
 
 // writtenItems returns what the user wrote for each item of a list, or nil
@@ -98,7 +101,7 @@ func (s *scope) followed(node *yaml.Node) *yaml.Node {
 }
 
 // markedSnippet returns a snippet with its secrets, or nil if it is empty or in error.
-func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks, read func() (value.Value, error)) *ir.Snippet {
+func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks.Set, read func() (value.Value, error)) *ir.Snippet {
 	var snippet ir.Snippet
 	var err error
 	secrets := s.apart(func() {
@@ -112,10 +115,10 @@ func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks, re
 		}
 		s.report(pos, err)
 	})
-	if snippet.Secrets = secrets.list(); err != nil || strings.TrimSpace(snippet.YAML) == "" {
+	if snippet.Secrets = secrets.Names(); err != nil || strings.TrimSpace(snippet.YAML) == "" {
 		return nil
 	}
-	if secrets.withheld {
+	if secrets.Withheld {
 		// A placeholder may be at fault, and then the snippet is left out as a whole.
 		snippet.Origin = nil
 	}

@@ -7,13 +7,14 @@ import (
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 )
 
 func (s *scope) hostvars() *value.View {
 	views := map[*inventory.Host]value.Value{}
 	return &value.View{
 		Get: func(name string) value.Value {
-			host := s.stage.Host(name)
+			host := s.inventory.Host(name)
 			if host == nil {
 				return value.Missing("hostvars has no host %q", name)
 			}
@@ -23,16 +24,16 @@ func (s *scope) hostvars() *value.View {
 			return views[host]
 		},
 		Lookup: func(name value.Unknown) value.Value {
-			if s.member.is(s.host) && name.Expr == s.member.name {
+			if s.fleet.Member.Is(s.host) && name.Expr == s.fleet.Member.Name().Expr {
 				return s.of(s.host).view()
 			}
 			return nil
 		},
 		Keys: func() ([]string, error) {
-			if s.member.is(s.host) {
-				return nil, s.member.unlisted("hostvars")
+			if s.fleet.Member.Is(s.host) {
+				return nil, s.fleet.Member.Unlisted("hostvars")
 			}
-			return s.stage.hostNames(), nil
+			return s.inventory.HostNames(), nil
 		},
 		Table: inventoryTable{s},
 	}
@@ -51,34 +52,43 @@ type inventoryTable struct{ *scope }
 
 // Version implements value.Table. It is nil for a name that this host's tasks, or any other's, may have set.
 func (t inventoryTable) Version(name string) *value.TableVersion {
-	if t.host == nil || t.member != nil {
+	if t.host == nil || t.fleet.Member != nil {
 		return nil
 	}
 	own := t.of(t.host)
-	setsAnyName := slices.ContainsFunc(t.gathered, func(g gathering) bool { return g.prefix != facts.Prefix })
-	if setsAnyName || own.isSetByTask(name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
+	setsAnyName := slices.ContainsFunc(t.store.Gathered(), func(g vars.Gathering) bool { return g.Prefix != facts.Prefix })
+	if setsAnyName || vars.IsSetByTask(own.reader(), name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
 		return nil
 	}
-	if name != "" {
-		t.trace.ask(name) // If some host turns out to set it, there is another round.
-	}
-	if t.hindsight.sets(name) {
+	if t.link.AnyoneSets(name) {
 		return nil
 	}
-	return t.stage.versions.Get(t.play.Dir, func() *value.TableVersion { return new(value.TableVersion) })
+	return t.inventory.Version(t.play.Dir)
 }
 
 // IsConstant implements value.Table.
 func (t inventoryTable) IsConstant(host, name string) bool {
-	theirs := t.of(t.stage.Host(host))
-	if _, problems := t.stage.Vars(theirs.owner, t.playbookDirs()); len(problems) > 0 {
+	theirs := t.of(t.inventory.Host(host))
+	if _, problems := t.inventory.Vars(theirs.owner, t.playbookDirs()); len(problems) > 0 {
 		return false // Each reader must report them.
 	}
 	if theirs.magic(name) != nil {
 		return name == "inventory_hostname" || name == "inventory_hostname_short" || name == "group_names"
 	}
-	if found := theirs.holder(name); found.layer != nil {
-		return isLiteral(found.nodes[name])
+	if found, _ := vars.Written(theirs.reader(), name); found != nil {
+		return isLiteral(found.Nodes[name])
 	}
 	return !strings.HasPrefix(name, facts.Prefix) && len(theirs.sealedFiles()) == 0
+}
+
+// MatchHosts implements lookup.Context.
+func (s *scope) MatchHosts(patterns ...string) ([]*inventory.Host, error) {
+	return s.fleet.Match(s.inventory, s.host, patterns...)
+}
+
+// noteRead tells a group's config which of its own variables it depends on.
+func (s *scope) noteRead(name string) {
+	if s.owner == s.host {
+		s.fleet.Member.NoteRead(s.host, name)
+	}
 }

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
@@ -143,7 +145,7 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 	if !s.mayDescend(task.Pos, *s.frame) {
 		return nil
 	}
-	options := roleOptions{included: true, from: map[string]*yaml.Node{}, given: []layer{{nodes: task.Vars}, {values: s.locals}}}
+	options := roleOptions{included: true, from: map[string]*yaml.Node{}, given: []vars.Layer{{Nodes: task.Vars}, {Values: s.locals}}}
 	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
 		node := task.Arg(folder + "_from")
 		file, err := s.picking().text(node, folder+"_from")
@@ -171,11 +173,11 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 		if err := run.checkRunOnce(s, task.Settings[playbook.RunOnce]); err != nil {
 			return run.fail(err)
 		}
-		defer run.enter(run.stage) // Ansible settles every item of the loop before any of their tasks.
+		defer func(before *fleet.Inventory) { run.inventory = before }(run.inventory) // Ansible settles every item of the loop before any of their tasks.
 		inner := outer.with(s.applied(task))
 		noLog := run.hides == secrecy.NoLog
 		inner.params = extended(inner.params,
-			layer{origin: "include parameters", nodes: task.Vars, noLog: noLog}, layer{values: s.locals, marks: s.itemMarks, noLog: noLog})
+			vars.Layer{Nodes: task.Vars, NoLog: noLog}, vars.Layer{Values: s.locals, Marks: s.itemMarks, NoLog: noLog})
 		node := task.Arg("file")
 		if task.Kind == playbook.IncludeRole {
 			node = roleNameOf(task)

@@ -27,9 +27,9 @@ func (r *taskRun) items() value.Value {
 		}
 	}
 	if r.step == nil { // Ansible decides on every item of an include before it runs the first.
-		s.frozen = new(r.snapshot())
+		s.frozen = r.store.Clone()
 	} else if r.setsVariables() {
-		s.beforeLoop = new(r.snapshot())
+		s.beforeLoop = r.store.Clone()
 	}
 	var over value.Value
 	var err error
@@ -57,7 +57,7 @@ func (r *taskRun) items() value.Value {
 		return r.failToLoop(value.At(loop.Over.Pos, err), s)
 	})
 	if s.beforeLoop != nil {
-		r.withdraw(*s.beforeLoop, r.hasFailed(result))
+		r.withdraw(s.beforeLoop, r.hasFailed(result))
 	}
 	return result
 }
@@ -231,10 +231,10 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 	r.label = itemLabel(locals[loop.Var])
 	if loop.Label != nil {
 		if read = r.apart(func() { r.label = itemLabel(s.evaluate(loop.Label)) }); r.task.Register != "" {
-			read = read.and(r.read) // The label can see the result of the item before.
+			read = read.And(r.read) // The label can see the result of the item before.
 		}
 	}
-	if read.any() {
+	if read.Any() {
 		r.label = ""
 	}
 	result := r.item(s)

@@ -8,18 +8,31 @@
 // between its new and its old value (store.go), and an error that Ansible would
 // raise there becomes a step that fails on the node.
 //
-// Hosts are lowered apart, and in parallel. If one reads what another has set,
-// they are lowered again with each other's results, until these agree (rounds.go).
+// Hosts are lowered apart, and in parallel, in a [Round]. Four types hold the state, each
+// with a shorter life than the one before, and a change belongs with the shortest that will do:
+//
+//	Playbook   all hosts       round.go
+//	lowerer    one host        play, role, include, block, handler, meta; flow and store
+//	taskRun    one task        task, loop, call, keywords, judge, result, failure, notify
+//	scope      one evaluation  evaluate, magic, gathered, hostvars, files, template; secret, hide, credential
+//
+// What needs no walk is elsewhere, behind an interface that this package implements: precedence
+// in vars, the other hosts in fleet, rolec's own variables in settings, ssh in connection, declared
+// secrets in declare. What a module does and is like is in package module, and none is named here.
 package lower
 
 import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/declare"
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
@@ -27,18 +40,19 @@ import (
 
 // Input is a project, and the choices made on the command line.
 type Input struct {
-	Root, Playbook project.Path
-	Config         *config.Config
-	Inventory      *inventory.Inventory
-	Library        *playbook.Library
-	ExtraVars      yaml.Vars
+	// File is the playbook.
+	Root, File project.Path
+	Config     *config.Config
+	Inventory  *inventory.Inventory
+	Library    *playbook.Library
+	ExtraVars  yaml.Vars
 	// Plays, if set, stand in for the playbook's.
 	Plays          []*playbook.Play
 	Limit          string
 	Tags, SkipTags []string
 	// LookupEnv serves the env lookup.
 	LookupEnv func(name string) (string, bool)
-	Secrets   SecretStore
+	Secrets   *declare.Catalog
 	// Key is that of a compiler.Comparison. SkipsPrivate says that no private file can differ between its sides.
 	Key          secrecy.Key
 	SkipsPrivate bool
@@ -57,23 +71,19 @@ type Input struct {
 
 // lowerer is the state of one host's walk through the playbook.
 type lowerer struct {
-	*fleet
+	*Playbook
 	flow
-	store
+	store *vars.Store
 
 	host     *inventory.Host
 	machine  facts.Machine
 	problems diag.List
 	play     *playState
 	// now is the place in the playbook that the walk has reached.
-	now moment
-	// taskDepth is how much of now is the current task's place, and stage the inventory there.
+	now fleet.Place
+	// taskDepth is how much of now is the current task's place, and inventory the inventory there.
 	taskDepth int
-	stage     *stage
-	// version counts the changes to what variables are, so that scopes forget in time.
-	version int
-	// layersVersion counts only those to the play's layers.
-	layersVersion int
+	inventory *fleet.Inventory
 	// ended says that no later play runs.
 	ended bool
 	// gatheredForPlay says that some play has begun by gathering facts.
@@ -89,48 +99,51 @@ type lowerer struct {
 	live    []string
 
 	reading
-	// public holds the variables that the host's roles declare with "no_log: false".
-	public map[string]bool
-	// secretsSetting is the value of rolec_secrets, if any.
-	secretsSetting string
+	// public holds the variables that the host's roles declare with "no_log: false". It is replaced, and never changed.
+	public   *[]string
+	delivery settings.Delivery
 
-	declarations []ir.Declaration
+	secrets      declare.Host
 	offline      ir.Offline
-	trace        trace
+	link         *fleet.Link
 	startedRoles []*playbook.Role
 	handlerUses  map[ir.HandlerID]int
 }
 
-// hostOutcome is what one walk comes to.
-type hostOutcome struct {
-	hasProgram bool
-	problems   diag.List
-	trace      trace
+// newLowerer starts a walk. host is nil for what is rendered before any is chosen.
+func (p *Playbook) newLowerer(host *inventory.Host) *lowerer {
+	return &lowerer{
+		Playbook:    p,
+		host:        host,
+		store:       vars.NewStore(),
+		inventory:   p.fleet.InventoryAt(nil),
+		link:        p.fleet.Link(host),
+		secrets:     declare.Host{Catalog: p.Secrets},
+		handlerUses: map[ir.HandlerID]int{},
+	}
 }
 
-// lowerHost gives no program if the host's settings are wrong, nor for the
-// implicit localhost, which is no machine.
-func (f *fleet) lowerHost(host *inventory.Host) (*ir.Program, hostOutcome) {
-	l := &lowerer{fleet: f, host: host, store: store{bindings: map[slot][]binding{}}, handlerUses: map[ir.HandlerID]int{}}
+// lowerHost gives no program if the host's settings are wrong.
+func (l *lowerer) lowerHost() *ir.Program {
 	program := &ir.Program{}
 	if !l.describeHost(program) {
-		return nil, hostOutcome{problems: l.problems}
+		return nil
 	}
-	described := l.stage
-	for _, play := range f.plays {
-		if play.members[host] && !l.ended {
+	described := l.inventory
+	for _, play := range l.fleet.Plays {
+		if play.Has(l.host) && !l.ended {
 			program.Plays = append(program.Plays, l.lowerPlay(play))
 			l.checkSettingsStay(described)
 		}
 	}
-	l.chooseDelivery(program)
-	l.finishRedacting(program)
-	l.describeReach(program)
-	program.Declared, program.Offline = l.declarations, l.offline
-	if f.isController(host) {
-		program = nil
+	program.Redacted = l.Redact || l.redacted
+	for _, problem := range l.secrets.ChooseDelivery(program, l.delivery) {
+		l.report(problem.Pos, problem)
 	}
-	return program, hostOutcome{problems: l.problems, trace: l.trace}
+	finishRedacting(program)
+	l.describeOwnership(program)
+	program.Declared, program.Offline = l.secrets.Declared, l.offline
+	return program
 }
 
 // report records an error that stops the build, at pos unless it has a place.

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
 )
@@ -15,7 +18,7 @@ func (s *scope) magic(name string) value.Value {
 	s.noteRead(name)
 	switch name {
 	case "groups":
-		return s.groupsVariable()
+		return s.fleet.Groups(s.inventory, s.play.Play, s.host)
 	case "playbook_dir":
 		return value.String(s.play.Dir.Abs())
 	case "ansible_version":
@@ -57,35 +60,31 @@ func (s *scope) hostMagic(name string) value.Value {
 	}
 	switch name {
 	case "inventory_hostname":
-		if s.member.is(s.owner) {
-			return s.member.value(s.member.name)
+		if s.fleet.Member.Is(s.owner) {
+			return s.fleet.Member.Name()
 		}
 		return value.String(s.owner.Name)
 	case "inventory_hostname_short":
-		if s.member.is(s.owner) {
-			return s.member.value(s.member.short)
+		if s.fleet.Member.Is(s.owner) {
+			return s.fleet.Member.ShortName()
 		}
-		return value.String(shortName(s.owner.Name))
+		return value.String(fleet.ShortName(s.owner.Name))
 	case "group_names":
-		return value.Strings(s.stage.GroupNames(s.owner))
+		return value.Strings(s.inventory.GroupNames(s.owner))
 	case "ansible_facts":
 		return s.factsView()
 	}
 	return nil
 }
 
-func shortName(name string) string {
-	if strings.Trim(name, "0123456789.") == "" {
-		return name
-	}
-	short, _, _ := strings.Cut(name, ".")
-	return short
+func (s *scope) remainingHosts(names *value.List) value.Value {
+	return s.playHostNames(s.link.Remaining(names, s.play.Play, s.inventory, s.now))
 }
 
 // playHostNames returns a list of the play's hosts as this host may see it.
 func (s *scope) playHostNames(names value.Value) value.Value {
-	if list, ok := names.(*value.List); ok && s.member.is(s.host) {
-		return s.member.openList("the list of the play's hosts", list)
+	if list, ok := names.(*value.List); ok && s.fleet.Member.Is(s.host) {
+		return s.fleet.Member.OpenList("the list of the play's hosts", list)
 	}
 	return names
 }
@@ -102,12 +101,12 @@ func (s *scope) playMagic(name string) value.Value {
 		if !s.play.Serial.IsNull() {
 			return value.Invalid{Err: value.Refuse("%s is not known under serial, as hosts do not boot in batches", name).WithHint("use ansible_play_hosts")}
 		}
-		return s.playHostNames(s.remainingHosts(s.play.batchNames))
+		return s.remainingHosts(s.play.Batch())
 	case "ansible_play_hosts":
-		return s.playHostNames(s.remainingHosts(s.allPlayHosts()))
+		return s.remainingHosts(s.inventory.PlayHosts(s.play.Play))
 	case "ansible_play_hosts_all":
-		if s.play.hostNames != nil {
-			return s.playHostNames(s.allPlayHosts())
+		if names := s.inventory.PlayHosts(s.play.Play); names != nil {
+			return s.playHostNames(names)
 		}
 	case "role_names", "ansible_play_role_names":
 		return value.Strings(roleNames(s.play.roles))
@@ -174,16 +173,16 @@ func distinct(names []string) []string { return slices.Compact(slices.Sorted(sli
 // fallback returns the value of a variable that is always defined, but that anything can override.
 func (s *scope) fallback(name string) value.Value {
 	switch {
-	case name == platformVariable:
+	case name == settings.Platform:
 		return value.String(platform.Default)
-	case name == archVariable:
+	case name == settings.Arch:
 		return value.String(platform.DefaultArch)
-	case s.member.is(s.owner) && (name == "ansible_host" || name == "ansible_ssh_host"):
-		return cmp.Or(s.find("ansible_host", s.declared()), s.find("ansible_ssh_host", s.declared()), s.member.value(s.member.address))
+	case s.fleet.Member.Is(s.owner) && (name == "ansible_host" || name == "ansible_ssh_host"):
+		return cmp.Or(vars.Declared(s.reader(), "ansible_host"), vars.Declared(s.reader(), "ansible_ssh_host"), value.Value(s.fleet.Member.Address()))
 	case s.owner == nil || s.hostOnly:
 	case name == "ansible_host", name == "ansible_ssh_host":
 		for _, alias := range []string{"ansible_host", "ansible_ssh_host"} {
-			if v := s.find(alias, s.declared()); v != nil {
+			if v := vars.Declared(s.reader(), alias); v != nil {
 				return v
 			}
 		}

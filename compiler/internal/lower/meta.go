@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
 )
@@ -39,7 +41,7 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 		}
 		return nil
 	}
-	if action == "end_play" && len(l.play.hosts) > 1 {
+	if action == "end_play" && l.play.Size() > 1 {
 		run.endPlayTogether()
 		return
 	}
@@ -49,8 +51,8 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 // checkNoHostRevives refuses clear_host_errors where it would let a host that has
 // failed go on: by its own always, or in a later play, as another host got here.
 func (l *lowerer) checkNoHostRevives(pos diag.Pos, f frame) error {
-	hasLaterPlay := slices.ContainsFunc(l.plays[l.play.number:], func(play *sharedPlay) bool { return play.members[l.host] })
-	if !f.always && (len(l.play.hosts) == 1 || !hasLaterPlay) {
+	hasLaterPlay := slices.ContainsFunc(l.fleet.Plays[l.play.Number:], func(play *fleet.Play) bool { return play.Has(l.host) })
+	if !f.always && (l.play.Size() == 1 || !hasLaterPlay) {
 		return nil
 	}
 	return diag.Errorf(pos, "here clear_host_errors would let a host that has failed go on, but a script ends at its failure").
@@ -59,8 +61,8 @@ func (l *lowerer) checkNoHostRevives(pos diag.Pos, f frame) error {
 
 // endPlayTogether lets the first host decide for all, as in Ansible.
 func (r *taskRun) endPlayTogether() {
-	verdict := slot{factTier, "end of play"}
-	if events, follows := r.leader(); follows {
+	verdict := vars.Slot{Level: vars.SetFacts, Name: "end of play"}
+	if events, follows := r.link.Leader(r.play.Play, r.now); follows {
 		if len(events) > 0 {
 			r.leave()
 		}
@@ -73,13 +75,13 @@ func (r *taskRun) endPlayTogether() {
 		return
 	}
 	if r.item(s); r.play.left {
-		r.record(verdict, binding{when: ir.Truth(true), value: value.Bool(true)})
+		r.record(verdict, vars.Binding{When: ir.Truth(true), Value: value.Bool(true)})
 	}
 }
 
 func (r *taskRun) leave() {
-	r.play.left, r.trace.leaves = !r.optional, true
-	r.record(leaving(r.play), binding{when: ir.Truth(r.play.left), value: value.None{}, from: r.from})
+	r.play.left = !r.optional
+	r.record(fleet.Leaving(r.play.Play), vars.Binding{When: ir.Truth(r.play.left), Value: value.None{}, From: r.from})
 	r.play.exits++
 	r.emit(&ir.Leave{})
 	r.stopped = true

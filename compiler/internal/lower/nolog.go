@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -33,10 +35,10 @@ func (r *taskRun) isInPrivateFile() bool {
 	if files := r.frame.files; len(files) > 0 {
 		return files[len(files)-1].IsPrivate()
 	}
-	return r.frame.role == nil && r.play.isPrivate()
+	return r.frame.role == nil && isPrivate(r.play.Play)
 }
 
-func (p *sharedPlay) isPrivate() bool {
+func isPrivate(p *fleet.Play) bool {
 	return len(p.Imports) > 0 && p.Dir.Join(path.Base(p.Pos.File())).IsPrivate()
 }
 
@@ -47,7 +49,7 @@ func (r *taskRun) noteHiding(s *scope) {
 	}
 	if r.hides == secrecy.NoLog {
 		r.hidAny = true
-		r.mark(marks{names: r.hides})
+		r.mark(marks.Of(r.hides))
 	}
 }
 
@@ -92,12 +94,12 @@ func (r *taskRun) hideArguments(s *scope, given []module.Arg, read *callMarks) [
 		own := r.tracking(func() {
 			r.mark(read.of[arg.Pos])
 			v := s.screened(arg.Value)
-			if name := nameOfEntry(option.Name, label); s.isNamed(name) && !s.public[name] {
+			if name := nameOfEntry(option.Name, label); s.hidesByName(name) {
 				v = s.hideAs(name, v)
 			}
 			args[i].Value = r.hideOption(s, option.Name, v)
 		})
-		args[i].Secrets = own.list()
+		args[i].Secrets = own.Names()
 		read.note(m, args[i], own)
 	}
 	return args
@@ -135,7 +137,7 @@ func (c hidingContext) Content(file project.Path, decrypt bool) (value.Value, er
 func (c hidingContext) Render(template project.Path, options module.TemplateOptions) (value.Value, error) {
 	content, err := c.moduleContext.Render(template, options)
 	if err != nil {
-		c.mark(marks{names: c.name})
+		c.mark(marks.Of(c.name))
 	}
 	return c.hide(c.name, content), c.concealed(c.name, err)
 }

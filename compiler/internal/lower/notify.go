@@ -42,8 +42,8 @@ func (r *taskRun) noteNotifications(o *outcome, s *scope) {
 			r.report(entry.Pos, err)
 		})
 		for _, name := range names {
-			r.sent = append(r.sent, notification{name: name, pos: entry.Pos, task: r.step, secrets: read.list(), doubtful: r.doubtful,
-				role: r.frame.role, assumed: slices.Clip(r.assumed)})
+			r.sent = append(r.sent, notification{name: name, pos: entry.Pos, task: r.step, secrets: read.Names(), doubtful: r.doubtful,
+				role: r.frame.role, assumed: r.assumed})
 		}
 		own = append(own, names...)
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 // overridesSoFar returns the project's plugins that have the name of one of rolec's. Any other is an error where it is used.
-func (f *fleet) overridesSoFar() templar.Overrides {
+func (p *Playbook) overridesSoFar() templar.Overrides {
 	found := templar.Overrides{}
-	for _, own := range f.Library.OwnPlugins() {
-		if f.engine.Has(own.Plugin) || own.Kind == templar.LookupPlugin && slices.Contains(lookup.Names(), own.Name) {
+	for _, own := range p.Library.OwnPlugins() {
+		if p.engine.Has(own.Plugin) || own.Kind == templar.LookupPlugin && slices.Contains(lookup.Names(), own.Name) {
 			found[own.Plugin] = own.Pos
 		}
 	}

@@ -18,7 +18,7 @@ func (r *taskRun) checkPlace(s *scope) error {
 	if err != nil {
 		return err
 	}
-	elsewhere := delegate != "" && delegate != r.host.Name && r.stage.Host(delegate) != r.host
+	elsewhere := delegate != "" && delegate != r.host.Name && r.inventory.Host(delegate) != r.host
 	if forDelegate, err := s.boolean(s.keyword(playbook.DelegateFacts), false); err != nil {
 		return err
 	} else if elsewhere && forDelegate {
@@ -39,7 +39,7 @@ func (r *taskRun) checkPlace(s *scope) error {
 	case elsewhere:
 		return diag.Errorf(s.keyword(playbook.DelegateTo).Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
 			WithHint("move the task to a play for %s; make what the hosts share, such as a token or a certificate, before compiling, and give it to both as a variable or a file", delegate)
-	case r.isController(r.host) && !r.task.Module.GathersFacts:
+	case r.fleet.IsController(r.host) && !r.task.Module.GathersFacts:
 		return r.onController(r.task.ActionPos).WithNote(r.play.Hosts.Pos, "the play is for localhost, which the inventory does not list; -l can leave it out")
 	case connection == "local" && !r.isLocal(s):
 		return r.onController(s.keyword(playbook.Connection).Pos)
@@ -49,7 +49,7 @@ func (r *taskRun) checkPlace(s *scope) error {
 
 // checkRunOnce refuses work that one host would do for all.
 func (r *taskRun) checkRunOnce(s *scope, keyword *yaml.Node) error {
-	if once, err := s.boolean(keyword, false); !once || r.play.unlimited <= 1 {
+	if once, err := s.boolean(keyword, false); !once || r.play.Unlimited <= 1 {
 		return err
 	}
 	return diag.Errorf(keyword.Pos, "with run_once the other hosts would wait for this %s task and share its result, but compiled hosts run apart", r.task.ActionName).

@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
@@ -16,35 +18,30 @@ import (
 
 // playState is one host's share of a play.
 type playState struct {
-	*sharedPlay
+	*fleet.Play
 	name, connection string
-	nameMarks        marks
+	nameMarks        marks.Set
 	// sealed holds the files of variables that were not opened, by their keys in yaml.Vars.
 	sealed yaml.Vars
-	// vars come from the play's vars and vars_files.
-	vars []layer
+	layers *vars.PlayLayers
 	// roles lists the play's roles, and those that its tasks have named so far.
 	roles []*activeRole
 	// roleNames keeps ansible_role_names until roles changes.
-	roleNames *value.List
-	// The whole play sees the defaults and vars of its public roles.
-	publicDefaults, publicVars []layer
-	inventory                  map[*inventory.Host][]layer
-	rollout                    *ir.Rollout
+	roleNames  *value.List
+	hostLayers map[hostAt][]vars.Layer
+	rollout    *ir.Rollout
 	handlerState
 	// exits counts the places where the host may leave the play, and left says that it does.
 	exits int
 	left  bool
 }
 
-func newPlayState(play *sharedPlay) *playState {
-	state := &playState{sharedPlay: play, inventory: map[*inventory.Host][]layer{}}
-	for _, imported := range play.Imports {
-		state.vars = append(state.vars, layer{origin: "play vars", nodes: imported.Vars})
+func newPlayState(play *fleet.Play) *playState {
+	own := []vars.Layer{{Nodes: play.Vars, NoLog: isPrivate(play)}}
+	for _, imported := range play.Imports { // The variables of an import_playbook override the play's own.
+		own = append(own, vars.Layer{Nodes: imported.Vars})
 	}
-	// The variables of an import_playbook override the play's own.
-	state.vars = slices.Insert(state.vars, 0, layer{origin: "play vars", nodes: play.Vars, noLog: play.isPrivate()})
-	return state
+	return &playState{Play: play, layers: vars.NewPlay(own...), hostLayers: map[hostAt][]vars.Layer{}}
 }
 
 func (l *lowerer) playFrame() frame {
@@ -58,9 +55,9 @@ func (l *lowerer) playFrame() frame {
 	return f
 }
 
-func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
-	l.play, l.now = newPlayState(play), moment{play.number}
-	l.enter(l.stageAt(l.now))
+func (l *lowerer) lowerPlay(play *fleet.Play) *ir.Play {
+	l.play, l.now = newPlayState(play), fleet.Place{play.Number}
+	l.inventory = l.fleet.InventoryAt(l.now)
 	f := l.playFrame()
 	s := l.scope(f)
 	l.play.nameMarks = l.apart(func() { l.play.name = s.name(play.Name) })
@@ -88,14 +85,14 @@ func (l *lowerer) lowerPlay(play *sharedPlay) *ir.Play {
 			body()
 		}
 	})
-	l.enter(l.stageAt(moment{play.number + 1}))
+	l.inventory = l.fleet.InventoryAt(fleet.Place{play.Number + 1})
 	l.watch(l.scope(f))
 	s.checkSettingPlaces()
 	l.ended = l.stopped && l.play.exits == 0
 	if l.play.exits > 0 {
 		l.flow = before
 	}
-	return &ir.Play{Number: play.number, Name: title, Steps: append(l.sealedSteps(f), steps...), Rollout: l.play.rollout}
+	return &ir.Play{Number: play.Number, Name: title, Steps: append(l.sealedSteps(f), steps...), Rollout: l.play.rollout}
 }
 
 // at lowers one part of the current place in the playbook.
@@ -162,16 +159,14 @@ func (l *lowerer) gatherFacts(f frame) {
 // readVarsFiles reads the play's vars_files afresh. An entry that is a list
 // stands for the first of them that exists.
 func (l *lowerer) readVarsFiles(f frame, fail func(diag.Pos, error)) {
-	l.play.vars = newPlayState(l.play.sharedPlay).vars
+	l.play.layers = l.play.layers.WithoutFiles()
 	for _, entry := range l.play.VarsFiles {
 		l.apart(func() {
-			vars, err := l.scope(f).varsFile(entry)
-			if fail(entry.Pos, err); err == nil {
-				l.play.vars = append(l.play.vars, layer{origin: "vars_files", nodes: vars})
-			}
+			file, err := l.scope(f).varsFile(entry)
+			fail(entry.Pos, err)
+			l.play.layers = l.play.layers.WithFile(file)
 		})
 	}
-	l.layersChanged()
 }
 
 // varsFile reads an entry of vars_files. One whose name is withheld is as a file that is sealed.
@@ -200,7 +195,7 @@ func (s *scope) varsFile(entry *yaml.Node) (yaml.Vars, error) {
 
 // label is name for reports, in which one that depends on a secret stays as written.
 func (s *scope) label(node *yaml.Node) (text string) {
-	if s.apart(func() { text = s.name(node) }).any() {
+	if s.apart(func() { text = s.name(node) }).Any() {
 		return asWritten(node)
 	}
 	return text

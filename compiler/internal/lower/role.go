@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/argspec"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -26,14 +27,11 @@ type activeRole struct {
 	parent       *activeRole
 	dependencies []*activeRole
 	roleOptions
-	ownDefaults, ownVars yaml.Vars
-	// These are the layers that its tasks see, weakest first.
-	defaults, vars, params []layer
-	// holders keeps what scope.holder gives, while the lowerer's layersVersion is holdersAt.
-	holders   map[string]holder
-	holdersAt int
+	own vars.Role
+	// layers are those that its tasks see.
+	layers *vars.RoleLayers
 	// slot keeps what roleSlot gives.
-	slot slot
+	slot vars.Slot
 	// ended holds once "meta: end_role" has ended it. iteration is that of the
 	// run-time loop that it started in, if any.
 	ended     ir.Expr
@@ -46,7 +44,7 @@ type roleOptions struct {
 	// from maps a folder, such as "tasks", to the file to read there in place of main.
 	from map[string]*yaml.Node
 	// given holds the task's vars and loop item, which tell one use from another.
-	given []layer
+	given []vars.Layer
 }
 
 // useRole reads an entry of a play's roles or of a role's dependencies.
@@ -82,7 +80,7 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 		return nil
 	}
 	l.noteDeclared(role)
-	role.ownDefaults, role.ownVars = l.roleVars(role, "defaults"), l.roleVars(role, "vars")
+	role.own = vars.Role{Defaults: l.roleVars(role, "defaults"), Vars: l.roleVars(role, "vars"), UseVars: use.Vars, Params: use.Params}
 	for _, dependency := range found.Dependencies {
 		if opened := l.useRole(dependency, role, f); opened != nil {
 			role.dependencies = append(role.dependencies, opened)
@@ -159,34 +157,16 @@ func (l *lowerer) missingRoleFile(role *activeRole, folder string) {
 		WithHint("%s", playbook.NearestFile(file, "check the name")))
 }
 
-// stackLayers puts the variables of the role, of its dependencies and of the
-// roles that lead to it into Ansible's order.
 func (r *activeRole) stackLayers() {
-	var chain []*activeRole
+	var parents, dependencies []vars.Role
 	for link := r.parent; link != nil; link = link.parent {
-		chain = slices.Insert(chain, 0, link)
+		parents = slices.Insert(parents, 0, link.own)
 	}
 	for _, dependency := range dependenciesOf([]*activeRole{r}) {
-		r.defaults = append(r.defaults, dependency.defaultsLayer())
+		dependencies = append(dependencies, dependency.own)
 	}
-	for _, link := range chain {
-		r.defaults = append(r.defaults, link.defaultsLayer())
-		r.vars = append(r.vars, layer{origin: "role vars", nodes: link.use.Vars}, link.varsLayer())
-		r.params = append(r.params, layer{origin: "role parameters", nodes: link.use.Params})
-	}
-	for _, dependency := range dependenciesOf([]*activeRole{r}) {
-		r.vars = append(r.vars, dependency.varsLayer())
-	}
-	r.defaults = append(r.defaults, r.defaultsLayer())
-	r.vars = append(r.vars, r.varsLayer(), layer{origin: "role vars", nodes: r.use.Vars})
-	r.params = append(r.params, layer{origin: "role parameters", nodes: r.use.Params})
+	r.layers = r.own.Layers(parents, dependencies, r.given)
 }
-
-func (r *activeRole) defaultsLayer() layer {
-	return layer{origin: "role defaults", nodes: r.ownDefaults}
-}
-
-func (r *activeRole) varsLayer() layer { return layer{origin: "role vars", nodes: r.ownVars} }
 
 // dependenciesOf lists what roles depend on, at any depth, in running order.
 func dependenciesOf(roles []*activeRole) []*activeRole {
@@ -206,10 +186,8 @@ func (r *activeRole) withDependencies() []*activeRole {
 // publish shows a role's defaults and vars to the whole play.
 func (l *lowerer) publish(role *activeRole) {
 	for _, part := range role.withDependencies() {
-		l.play.publicDefaults = append(l.play.publicDefaults, part.defaultsLayer())
-		l.play.publicVars = append(l.play.publicVars, part.varsLayer())
+		l.play.layers = l.play.layers.WithPublic(part.own)
 	}
-	l.layersChanged()
 }
 
 // visitRole calls visit for each of the role's dependencies and then for the
@@ -231,8 +209,8 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 		index++
 		l.at(index, func() {
 			ran := ir.Expr(ir.Truth(false))
-			for _, mark := range l.bindings[l.roleSlot(role)] {
-				ran = ir.Or(ran, mark.when)
+			for _, run := range l.store.Bindings(l.roleSlot(role)) {
+				ran = ir.Or(ran, run.When)
 			}
 			if role.repeats || role.AllowDuplicates && !role.included {
 				ran = ir.Truth(false)
@@ -259,18 +237,18 @@ func (l *lowerer) markRun(f frame) {
 	}
 	l.checkRoleOrder(role)
 	at := l.roleSlot(role)
-	if marks := l.bindings[at]; len(marks) == 0 || marks[0].when != ir.Truth(true) {
-		l.bind(at, binding{when: l.reached(), value: value.Bool(true)})
+	if runs := l.store.Bindings(at); len(runs) == 0 || runs[0].When != ir.Truth(true) {
+		l.bind(at, vars.Binding{When: l.reached(), Value: value.Bool(true)})
 	}
 }
 
 // roleSlot is the same for the uses of a role that Ansible takes for one.
-func (l *lowerer) roleSlot(role *activeRole) slot {
-	if role.slot.name != "" {
+func (l *lowerer) roleSlot(role *activeRole) vars.Slot {
+	if role.slot.Name != "" {
 		return role.slot
 	}
 	var key strings.Builder
-	fmt.Fprintln(&key, l.play.number, role.Dir.Abs(), role.name, role.included)
+	fmt.Fprintln(&key, l.play.Number, role.Dir.Abs(), role.name, role.included)
 	write := func(label string, nodes ...*yaml.Node) {
 		for _, node := range nodes {
 			text, _ := value.Repr(node.Plain())
@@ -283,17 +261,17 @@ func (l *lowerer) roleSlot(role *activeRole) slot {
 		}
 	}
 	for _, given := range role.given {
-		for _, name := range slices.Sorted(maps.Keys(given.nodes)) {
-			write("given "+name, given.nodes[name])
+		for _, name := range slices.Sorted(maps.Keys(given.Nodes)) {
+			write("given "+name, given.Nodes[name])
 		}
-		for _, name := range slices.Sorted(maps.Keys(given.values)) {
-			text, _ := value.Repr(value.WithPlaceholders(given.values[name]))
+		for _, name := range slices.Sorted(maps.Keys(given.Values)) {
+			text, _ := value.Repr(value.WithPlaceholders(given.Values[name]))
 			fmt.Fprintln(&key, "given", name, text)
 		}
 	}
 	write("when", role.use.When...)
 	write("tags", role.use.Tags...)
-	role.slot = slot{hiddenTier, key.String()}
+	role.slot = vars.Slot{Level: vars.Internal, Name: key.String()}
 	return role.slot
 }
 

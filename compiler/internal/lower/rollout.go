@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/connection"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
@@ -15,10 +17,10 @@ import (
 // describeRollout reads how the play takes its hosts, if a rollout asks. Other
 // compiles leave these keywords and variables unread, so they need not be sound.
 func (l *lowerer) describeRollout(f frame) {
-	if !l.Rollout || l.isController(l.host) {
+	if !l.Rollout || l.fleet.IsController(l.host) {
 		return
 	}
-	rollout, s := &ir.Rollout{Forks: l.Config.Forks, Position: l.play.positions[l.host]}, l.scope(f)
+	rollout, s := &ir.Rollout{Forks: l.Config.Forks, Position: l.play.Position(l.host)}, l.scope(f)
 	l.play.rollout = rollout
 	l.apart(func() {
 		var serialErr, limitErr error
@@ -26,7 +28,15 @@ func (l *lowerer) describeRollout(f frame) {
 		rollout.MaxFailPercentage, limitErr = s.failureLimit(l.play.MaxFailPercentage)
 		l.report(l.play.Pos, errors.Join(serialErr, limitErr))
 	})
-	l.apart(func() { l.report(l.play.Pos, s.readConnection(&rollout.Connection)) })
+	l.apart(func() {
+		var err error
+		host := connection.Host{Pos: l.host.Pos, AnyMember: l.fleet.Member.Is(l.host)}
+		rollout.Connection, err = connection.Read(host, hostVariables{s}, l.Config, l.Root)
+		l.report(l.play.Pos, err)
+	})
+	if !rollout.Connection.Local {
+		l.meet(config.Connecting)
+	}
 }
 
 func (s *scope) serial(node *yaml.Node) ([]ir.BatchSize, error) {
@@ -94,10 +104,10 @@ func (l *lowerer) declareLive(role *activeRole, f frame) {
 	}
 }
 
-// describeReach says which files the program may take for its own, and for all that there are.
-func (l *lowerer) describeReach(program *ir.Program) {
+// describeOwnership says which files the program may take for its own, and for all that there are.
+func (l *lowerer) describeOwnership(program *ir.Program) {
 	program.Live, program.Partial = l.live, len(l.Tags)+len(l.SkipTags) > 0
 	if !l.optedIn {
-		program.Playbook = l.Playbook.String()
+		program.Playbook = l.File.String()
 	}
 }

@@ -1,15 +1,16 @@
 package lower
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // scope is the variables that one task sees.
@@ -23,16 +24,16 @@ type scope struct {
 	// picks is set by picking.
 	picks bool
 	// frozen, if set, is what tasks had set at an earlier time, and hides what they have since.
-	frozen *store
+	frozen *vars.Store
 	// beforeLoop is what tasks had set when a loop that sets variables began.
-	beforeLoop *store
+	beforeLoop *vars.Store
 	// locals, such as a loop's item, override everything.
 	locals map[string]value.Value
 	// itemMarks are those of the loop that the locals come from.
-	itemMarks marks
-	// known keeps variables once they are rendered, while the lowerer's version is knownAt.
+	itemMarks marks.Set
+	// known keeps variables once they are rendered, while the walk's state is knownIn.
 	known   []knownVariable
-	knownAt int
+	knownIn state
 	// rendering lists the variables being rendered, which all scopes of a task share.
 	rendering *[]*yaml.Node
 	// templates counts the template lookups that lead here.
@@ -42,7 +43,21 @@ type scope struct {
 type knownVariable struct {
 	name  string
 	value value.Value
-	marks marks
+	marks marks.Set
+}
+
+// state is all of a walk that a variable's value depends on. No part of it can change
+// and still be equal to what it was, so nothing has to tell the scopes to forget.
+type state struct {
+	store     vars.Version
+	layers    *vars.PlayLayers
+	inventory *fleet.Inventory
+	assumed   *assumption
+	public    *[]string
+}
+
+func (l *lowerer) state() state {
+	return state{l.store.Version(), l.play.layers, l.inventory, l.assumed, l.public}
 }
 
 func (l *lowerer) scope(f frame) *scope { return l.scopeIn(&f) }
@@ -81,8 +96,8 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 
 // rendered is resolve, done once for each name.
 func (s *scope) rendered(name string) value.Value {
-	if s.knownAt != s.version {
-		s.knownAt, s.known = s.version, nil
+	if now := s.state(); s.knownIn != now {
+		s.knownIn, s.known = now, nil
 	}
 	for i := range s.known {
 		if known := &s.known[i]; known.name == name {
@@ -91,7 +106,7 @@ func (s *scope) rendered(name string) value.Value {
 		}
 	}
 	var v value.Value
-	if read := s.tracking(func() { v = s.resolve(name) }); v != nil || read.any() {
+	if read := s.tracking(func() { v = s.resolve(name) }); v != nil || read.Any() {
 		s.known = append(s.known, knownVariable{name, v, read})
 	}
 	return v
@@ -108,90 +123,29 @@ func (s *scope) get(name string) value.Value {
 	return value.Missing("%q is undefined", name)
 }
 
-// resolve applies Ansible's precedence, strongest first. It returns nil for a
-// name that is not set.
+// resolve returns nil for a name that is not set.
 func (s *scope) resolve(name string) value.Value {
 	if name == "ansible_play_name" {
 		s.mark(s.play.nameMarks)
 	}
-	if v := s.magic(name); v != nil {
-		return v
-	}
-	if v := s.merged(name); v != nil {
-		return v
-	}
-	found := s.holder(name)
-	if found.among == overridingBand {
-		v := s.valueIn(found.layer, name)
-		return s.latest(name, s.setInLoop(name), func() value.Value { return v })
-	}
-	return s.latest(name, s.setIn(factTier, name), func() value.Value {
-		return s.latest(name, s.setIn(includedTier, name), func() value.Value {
-			if found.among == declaredBand {
-				return s.valueIn(found.layer, name)
-			}
-			return s.gatheredVariable(name, func() value.Value {
-				if found.among == defaultsBand {
-					return s.valueIn(found.layer, name)
-				}
-				return s.fallback(name)
-			})
-		})
-	})
+	return vars.Resolve(s.reader(), name)
 }
 
-func (s *scope) setIn(t tier, name string) []binding {
-	switch s.owner {
-	case nil:
-		return nil
-	case s.host:
-		return cmp.Or(s.frozen, &s.store).bindings[slot{t, name}]
+// definition returns where a variable's value is written, if anywhere.
+func (s *scope) definition(name string) diag.Pos {
+	if all := vars.Definitions(s.reader(), name); len(all) > 0 {
+		return all[0].Pos
 	}
-	return s.setOn(s.owner, slot{t, name})
-}
-
-func (s *scope) isSetByTask(name string) bool {
-	return len(s.setIn(factTier, name))+len(s.setIn(includedTier, name)) > 0
-}
-
-// setInLoop returns what earlier items of the task's loop have set, which overrides everything.
-func (s *scope) setInLoop(name string) []binding {
-	if s.beforeLoop == nil {
-		return nil
-	}
-	earlier := s.beforeLoop.bindings[slot{factTier, name}]
-	return slices.DeleteFunc(slices.Clone(s.setIn(factTier, name)), func(set binding) bool { return slices.Contains(earlier, set) })
-}
-
-func (s *scope) find(name string, layers stack) value.Value {
-	if found := layers.holder(name); found != nil {
-		return s.valueIn(found, name)
-	}
-	return nil
-}
-
-func (s *scope) valueIn(found *layer, name string) value.Value {
-	s.mark(found.marks)
-	v := found.values[name]
-	if node, ok := found.nodes[name]; ok {
-		v = s.variable(name, node)
-	}
-	if found.noLog && name != "ansible_loop_var" && name != "ansible_index_var" {
-		return s.hide(secrecy.NoLog, v)
-	}
-	return v
+	return diag.Pos{}
 }
 
 // Names implements templar.Scope.
 func (s *scope) Names() []string {
-	names := slices.Collect(maps.Keys(s.locals))
-	for _, candidate := range s.layers() {
-		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(candidate.nodes)), maps.Keys(candidate.values))
-	}
+	names := slices.AppendSeq(vars.Names(s.reader()), maps.Keys(s.locals))
 	if s.owner == s.host {
-		for at := range s.bindings {
-			if at.tier != hiddenTier {
-				names = append(names, at.name)
+		for _, at := range s.store.Slots() {
+			if at.Level != vars.Internal {
+				names = append(names, at.Name)
 			}
 		}
 	}

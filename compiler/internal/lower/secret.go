@@ -6,15 +6,17 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/declare"
 	"github.com/rolec/rolec/compiler/internal/facts"
-	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
-	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
 // This file has the places that keep secrets. Those that are written in the project are in credential.go.
@@ -24,36 +26,17 @@ func (l *lowerer) Redacts() bool { return l.Redact }
 
 // Withhold implements lookup.Context.
 func (l *lowerer) Withhold(name, fingerprint string) value.Value {
-	l.mark(marks{names: name, withheld: true, fingerprints: fingerprint})
+	l.mark(marks.OfWithheld(name, fingerprint))
 	return value.Secret(name, fingerprint)
 }
 
-// SecretName serves yaml.Secrets.
-func (input Input) SecretName(file project.Path) (name, fingerprint string, isSecret bool) {
-	l := &lowerer{fleet: &fleet{Input: input}, play: newPlayState(&sharedPlay{Play: &playbook.Play{Dir: input.Secrets.Home}})}
-	secret, isSecret := l.scope(frame{}).secretBehind(file)
-	return secret.name, secret.fingerprint, isSecret
-}
-
-// secretBehind is secretFile, and also covers secrets/ itself, links whose target
-// is missing, and what lies outside a confined project.
-func (s *scope) secretBehind(file project.Path) (secretFile, bool) {
-	inside, within := file.Within(s.Secrets.Home.Join(secrets.Folder))
-	if file.IsOutside() {
-		return secretFile{name: "file " + file.String(), promised: true}, true
-	} else if !within && (file.IsWithheld() || slices.Contains(s.Secrets.PasswordFiles, file)) {
-		return secretFile{name: file.String()}, true
-	} else if !within {
-		return s.secretFile(file)
-	} else if secret, ok := s.secretFile(inside); ok {
-		return secret, true
-	}
-	return secretFile{name: inside.String()}, true
+func (s *scope) secretBehind(file project.Path) (declare.File, bool) {
+	return s.secrets.File(file, s.play.Dir)
 }
 
 func (s *scope) isPromised(file project.Path) bool {
 	secret, _ := s.secretBehind(file)
-	return secret.promised
+	return secret.Promised
 }
 
 // Content implements module.Context and lookup.Context.
@@ -76,8 +59,8 @@ func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value
 	if !isSecret && file.IsPrivate() {
 		secret, isSecret = s.privateFile(file), true
 	}
-	if isSecret && (s.Redact || secret.promised && !file.IsFile()) {
-		return nil, s.Withhold(secret.name, secret.fingerprint), nil
+	if isSecret && (s.Redact || secret.Promised && !file.IsFile()) {
+		return nil, s.Withhold(secret.Name, secret.Fingerprint), nil
 	}
 	source, err := file.Read()
 	if err != nil {
@@ -87,12 +70,12 @@ func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value
 	if !isSecret && !encrypted {
 		return source, nil, nil
 	} else if !isSecret {
-		secret.name = file.String()
+		secret.Name = file.String()
 	}
 	if s.Redact {
-		return nil, s.Withhold(secret.name, vault.Fingerprint(text)), nil
+		return nil, s.Withhold(secret.Name, vault.Fingerprint(text)), nil
 	}
-	if s.Mark(secret.name); encrypted {
+	if s.Mark(secret.Name); encrypted {
 		var problem *diag.Diagnostic
 		if text, problem = s.Library.YAML.Keyring.Open(text, file.String(), diag.Pos{}); problem != nil {
 			return nil, nil, problem
@@ -102,13 +85,13 @@ func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value
 }
 
 // privateFile describes a file that readers do not have. Its name is the same on any machine, and if it is missing.
-func (s *scope) privateFile(file project.Path) secretFile {
-	secret := secretFile{name: "file " + file.Base()}
-	if !s.Redact && s.read.any() { // Its name may come from a secret.
-		secret.name = "a private file"
+func (s *scope) privateFile(file project.Path) declare.File {
+	secret := declare.File{Name: "file " + file.Base()}
+	if !s.Redact && s.read.Any() { // Its name may come from a secret.
+		secret.Name = "a private file"
 	} else if s.Key != nil && !s.SkipsPrivate {
 		if source, err := file.Read(); err == nil {
-			secret.fingerprint = s.Key.Fingerprint(source.Text)
+			secret.Fingerprint = s.Key.Fingerprint(source.Text)
 		}
 	}
 	return secret
@@ -124,8 +107,8 @@ func (s *scope) fromSecretFile(node *yaml.Node) value.Value {
 		s.Withhold(node.Secret, fingerprint)
 		return node.Value
 	}
-	s.mark(marks{names: node.Secret})
-	if !s.Redact || slices.Contains(choiceSettings, node.Secret) {
+	s.mark(marks.Of(node.Secret))
+	if !s.Redact || settings.IsChoice(node.Secret) {
 		return s.evaluatePlain(node)
 	}
 	// Of these, a review has read only the private files.
@@ -137,9 +120,6 @@ func (s *scope) fromSecretFile(node *yaml.Node) value.Value {
 		return v
 	})
 }
-
-// choiceSettings take one of a few words, wherever they are set.
-var choiceSettings = []string{platformVariable, archVariable, providerVariable, secretsVariable, restartsVariable}
 
 func fingerprintOf(withheld value.Value) string {
 	return withheld.(value.Unknown).Expr.(*ir.Secret).Fingerprint
@@ -204,17 +184,17 @@ func (s *scope) sealedFiles() yaml.Vars {
 		return nil
 	}
 	files := yaml.Vars{}
-	for _, candidate := range s.layers() {
+	for _, candidate := range vars.Layers(s.reader()) {
 		for _, key := range keys {
-			if node := candidate.nodes[key]; node != nil {
+			if node := candidate.Nodes[key]; node != nil {
 				files[key] = node
 			}
 		}
 	}
 	// The keys of other hosts may be loaded or not, so asking for them would not be repeatable.
 	for _, key := range keys {
-		for _, set := range s.bindings[slot{includedTier, key}] {
-			files[key] = set.node
+		for _, set := range s.store.Bindings(vars.Slot{Level: vars.Included, Name: key}) {
+			files[key] = set.Node
 		}
 	}
 	return files

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -18,7 +20,7 @@ type carrier struct {
 	// value is nil if the variable's values do not fit one variable of the node.
 	value, isSet *ir.Var
 	from         value.Source
-	marks        marks
+	marks        marks.Set
 	// withheld, if set, stands for values that depend on a withheld secret.
 	withheld value.Value
 }
@@ -40,9 +42,9 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 			return value.NewDict().With("failed", value.FromExpr(flagIn(r.unroll(items, kept, s), "failed"), r.from))
 		}
 	}
-	carriers := map[slot]carrier{}
+	carriers := map[vars.Slot]carrier{}
 	for {
-		undo, before := r.checkpoint(), r.snapshot()
+		undo, before := r.checkpoint(), r.store.Clone()
 		var result value.Value
 		steps := r.collect(func() { result = r.each(series, carriers, s) })
 		if r.findCarriers(before, carriers) {
@@ -60,23 +62,24 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 
 // findCarriers adds a carrier for each slot that has been set since before, and
 // reports whether there was a new one.
-func (r *taskRun) findCarriers(before store, carriers map[slot]carrier) bool {
+func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrier) bool {
 	known := len(carriers)
-	for at, bindings := range r.bindings {
+	for _, at := range r.store.Slots() {
+		bindings := r.store.Bindings(at)
 		last := bindings[len(bindings)-1]
-		old := before.bindings[at]
-		if _, carried := carriers[at]; carried || at.tier == hiddenTier || len(old) > 0 && old[len(old)-1] == last {
+		old := before.Bindings(at)
+		if _, carried := carriers[at]; carried || at.Level == vars.Internal || len(old) > 0 && old[len(old)-1] == last {
 			continue
 		}
-		found := carrier{isSet: &ir.Var{Name: at.name + ".set", Of: ir.Bool}, from: last.from}
+		found := carrier{isSet: &ir.Var{Name: at.Name + ".set", Of: ir.Bool}, from: last.From}
 		for _, set := range bindings {
-			found.marks = found.marks.and(set.marks)
+			found.marks = found.marks.And(set.Marks)
 		}
 		// A failure that a rescue catches would leave a carrier behind its variable.
-		if e, fits := carried(last.value); found.marks.withheld {
-			found.withheld = found.marks.secret(value.Fingerprint(at.name, last.value))
+		if e, fits := carried(last.Value); found.marks.Withheld {
+			found.withheld = found.marks.Secret(value.Fingerprint(at.Name, last.Value))
 		} else if fits && (r.step != nil || !r.interruptible) {
-			found.value = &ir.Var{Name: at.name, Of: e.Type()}
+			found.value = &ir.Var{Name: at.Name, Of: e.Type()}
 		}
 		carriers[at] = found
 	}
@@ -107,14 +110,14 @@ func carried(v value.Value) (ir.Expr, bool) {
 	return value.Scalar(v)
 }
 
-func (r *taskRun) bindCarriers(carriers map[slot]carrier, reached ir.Expr) {
-	for _, at := range sortedSlots(carriers) {
+func (r *taskRun) bindCarriers(carriers map[vars.Slot]carrier, reached ir.Expr) {
+	for _, at := range vars.Sorted(carriers) {
 		held := carriers[at]
-		v := cmp.Or(held.withheld, r.uncarried(at.name, held.from))
+		v := cmp.Or(held.withheld, r.uncarried(at.Name, held.from))
 		if held.value != nil {
 			v = value.FromExpr(held.value, held.from)
 		}
-		r.bind(at, binding{when: ir.And(reached, held.isSet), value: v, from: held.from, marks: held.marks})
+		r.bind(at, vars.Binding{When: ir.And(reached, held.isSet), Value: v, From: held.from, Marks: held.marks})
 	}
 }
 
@@ -125,9 +128,9 @@ func (r *taskRun) uncarried(name string, from value.Source) value.Value {
 }
 
 // each emits the loop, and returns its result.
-func (r *taskRun) each(series *value.Series, carriers map[slot]carrier, s *scope) value.Value {
+func (r *taskRun) each(series *value.Series, carriers map[vars.Slot]carrier, s *scope) value.Value {
 	loop := &ir.Each{Count: series.Length, Index: &ir.Var{Name: "index", Of: ir.Int}}
-	for _, at := range sortedSlots(carriers) {
+	for _, at := range vars.Sorted(carriers) {
 		r.emit(&ir.Set{Var: carriers[at].isSet, Value: ir.Truth(false)})
 	}
 	var resets, stores []ir.Step
@@ -135,7 +138,7 @@ func (r *taskRun) each(series *value.Series, carriers map[slot]carrier, s *scope
 	loop.Steps, _ = r.optionally(func() {
 		r.doubtful, r.iteration = true, &resets
 		r.bindCarriers(carriers, ir.Truth(true))
-		start := r.snapshot()
+		start := r.store.Clone()
 		index := value.Unknown{Expr: loop.Index, From: series.From}
 		locals := r.loopVariables(series.At(loop.Index), index)
 		inner := s.withLocals(locals)
@@ -151,19 +154,19 @@ func (r *taskRun) each(series *value.Series, carriers map[slot]carrier, s *scope
 }
 
 // storeCarriers ends a pass by putting what it has set into the carriers.
-func (r *taskRun) storeCarriers(carriers map[slot]carrier, start store) {
-	for _, at := range sortedSlots(carriers) {
+func (r *taskRun) storeCarriers(carriers map[vars.Slot]carrier, start *vars.Store) {
+	for _, at := range vars.Sorted(carriers) {
 		held := carriers[at]
-		for _, set := range r.bindings[at] {
-			if held.value == nil || slices.Contains(start.bindings[at], set) {
+		for _, set := range r.store.Bindings(at) {
+			if held.value == nil || slices.Contains(start.Bindings(at), set) {
 				continue
 			}
-			e, fits := carried(set.value)
+			e, fits := carried(set.Value)
 			if !fits || e.Type() != held.value.Of {
-				r.report(set.from.Pos, value.Fault(r.uncarried(at.name, set.from)))
+				r.report(set.From.Pos, value.Fault(r.uncarried(at.Name, set.From)))
 				continue
 			}
-			r.emit(&ir.If{Cond: set.when, Then: []ir.Step{&ir.Set{Var: held.value, Value: e}, &ir.Set{Var: held.isSet, Value: ir.Truth(true)}}})
+			r.emit(&ir.If{Cond: set.When, Then: []ir.Step{&ir.Set{Var: held.value, Value: e}, &ir.Set{Var: held.isSet, Value: ir.Truth(true)}}})
 		}
 	}
 }

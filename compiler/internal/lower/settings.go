@@ -1,53 +1,44 @@
 package lower
 
 import (
-	"errors"
-	"maps"
-	"net/netip"
-	"regexp"
-	"slices"
-	"strings"
-
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/base/platform"
-	"github.com/rolec/rolec/internal/base/wording"
 )
 
-// rolec's own settings. They describe a host, so they are read from its own
-// variables and not from a play's or a role's.
-const (
-	platformVariable       = "rolec_platform"
-	archVariable           = "rolec_arch"
-	providerVariable       = "rolec_provider"
-	butaneVariable         = "rolec_butane"
-	cloudConfigVariable    = "rolec_cloud_config"
-	networkConfigVariable  = "rolec_network_config"
-	interfaceVariable      = "rolec_interface"
-	cidrVariable           = "rolec_cidr"
-	secretsVariable        = "rolec_secrets"
-	restartsVariable       = "rolec_restarts"
-	ignoreWarningsVariable = "rolec_ignore_warnings"
-)
+// hostVariables is a scope as the packages settings and connection see it.
+type hostVariables struct{ s *scope }
 
-// The values of rolec_secrets.
-const embedSecrets, deliverSecrets = "embed", "deliver"
+func (v hostVariables) Variable(name string) (value.Value, bool)    { return v.s.Variable(name) }
+func (v hostVariables) Node(name string) *yaml.Node                 { return v.s.settingNode(name) }
+func (v hostVariables) Pos(name string) diag.Pos                    { return v.s.definition(name) }
+func (v hostVariables) Finish(node *yaml.Node) (value.Value, error) { return v.s.finish(node) }
+func (v hostVariables) ReadsSecret(read func()) bool                { return v.s.tracking(read).Any() }
+func (v hostVariables) Keyword(which playbook.Setting) *yaml.Node   { return v.s.keyword(which) }
+func (v hostVariables) Text(node *yaml.Node, what string) (string, error) {
+	return v.s.text(node, what)
+}
 
-var settingVariables = []string{
-	platformVariable, archVariable, providerVariable, butaneVariable, cloudConfigVariable, networkConfigVariable,
-	interfaceVariable, cidrVariable, secretsVariable, restartsVariable, ignoreWarningsVariable,
-	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable,
+// settingNode returns the written definition of a variable that wins, or nil.
+func (s *scope) settingNode(name string) *yaml.Node {
+	s.noteRead(name)
+	for _, layer := range vars.Layers(s.reader()) {
+		if node := layer.Nodes[name]; node != nil {
+			return node
+		}
+	}
+	return nil
 }
 
 func (s *scope) checkSettingNames() {
-	for _, candidate := range s.layers() {
-		for name, node := range candidate.nodes {
-			if strings.HasPrefix(name, "rolec_") && !slices.Contains(settingVariables, name) {
-				s.Warn(diag.Warnf("unknown-setting", node.Pos, "rolec has no setting %q", name).
-					WithHint("%s", wording.Hint(name, settingVariables, "its settings are "+strings.Join(settingVariables, ", "))))
+	for _, layer := range vars.Layers(s.reader()) {
+		for name, node := range layer.Nodes {
+			if err := settings.CheckName(name, node.Pos); err != nil {
+				s.report(node.Pos, err)
 			}
 		}
 	}
@@ -55,122 +46,32 @@ func (s *scope) checkSettingNames() {
 
 // checkSettingPlaces refuses rolec's settings where they would come too late to count.
 func (s *scope) checkSettingPlaces() {
-	for _, name := range settingVariables {
-		if all := s.definitions(name); len(all) > 0 && all[0].Origin != "inventory" && all[0].Origin != "extra vars" {
+	for _, name := range settings.Names {
+		if all := vars.Definitions(s.reader(), name); len(all) > 0 && !all[0].IsOfHost() {
 			s.report(all[0].Pos, diag.Errorf(all[0].Pos, "%s describes a host, so it cannot be set in %s", name, all[0].Origin).
 				WithHint("set it in the inventory, in group_vars or host_vars, or with -e"))
 		}
 	}
 }
 
-// settingNode returns the definition of a setting that wins, or nil.
-func (s *scope) settingNode(variable string) *yaml.Node {
-	s.noteRead(variable)
-	for _, candidate := range s.layers() {
-		if node := candidate.nodes[variable]; node != nil {
-			return node
+// checkSettingsStay refuses one of rolec's settings that a host gains after it was described.
+func (l *lowerer) checkSettingsStay(described *fleet.Inventory) {
+	current := l.inventory
+	if current == described {
+		return
+	}
+	winners := func(st *fleet.Inventory) (places []diag.Pos) {
+		l.inventory = st
+		for _, name := range settings.Names {
+			places = append(places, l.scope(frame{}).of(l.host).definition(name))
+		}
+		return places
+	}
+	before := winners(described)
+	for i, pos := range winners(current) {
+		if pos != before[i] {
+			l.report(pos, diag.Errorf(pos, "%s describes a host, so group_by and add_host cannot change it once the host is in a play", settings.Names[i]).
+				WithHint("set it for the host, or for a group that the inventory puts it in"))
 		}
 	}
-	return nil
-}
-
-// setting returns a setting as text, which is empty if it is not set.
-func (s *scope) setting(variable string) (string, error) {
-	switch v, set := s.Variable(variable); {
-	case !set || v == value.None{}:
-		return "", nil
-	case v == value.Bool(false): // YAML reads a bare off so.
-		return "off", nil
-	default:
-		text, err := value.KnownText(v, variable)
-		if err != nil {
-			return "", value.At(s.definition(variable), err)
-		}
-		return text, nil
-	}
-}
-
-// choose returns a setting that is one of choices, or that is empty if it is optional.
-func (s *scope) choose(variable string, optional bool, choices ...string) (string, error) {
-	text, err := s.setting(variable)
-	if err == nil && !slices.Contains(choices, text) && (text != "" || !optional) {
-		err = diag.Errorf(s.definition(variable), "%s cannot be %q", variable, text).
-			WithHint("%s", wording.Hint(text, choices, "use one of: "+strings.Join(choices, ", ")))
-	}
-	return text, err
-}
-
-func (s *scope) describeMachine() (facts.Machine, error) {
-	name, platformErr := s.choose(platformVariable, false, platform.Names()...)
-	arch, archErr := s.choose(archVariable, false, slices.Sorted(maps.Keys(platform.Machines))...)
-	found, _ := platform.Find(name)
-	return facts.Machine{Host: s.owner.Name, Platform: found, Arch: arch}, errors.Join(platformErr, archErr)
-}
-
-// readPolicies fills in the settings that say how a host's program is checked and shipped.
-func (s *scope) readPolicies(host *ir.Host) error {
-	provider, providerErr := s.choose(providerVariable, true, platform.ProviderNames()...)
-	secrets, secretsErr := s.choose(secretsVariable, true, embedSecrets, deliverSecrets)
-	restarts, restartsErr := s.choose(restartsVariable, true, "warn", "infer", "off")
-	ignored, ignoredErr := s.ignoredWarnings()
-	host.Provider, host.ProviderPos = provider, s.definition(providerVariable)
-	s.secretsSetting, host.IgnoredWarnings = secrets, ignored
-	host.Restarts = map[string]ir.Restarts{"infer": ir.RestartsInfer, "off": ir.RestartsOff}[restarts]
-	return errors.Join(providerErr, secretsErr, restartsErr, ignoredErr)
-}
-
-// listSetting returns the items of a setting that is a list, and where each is written.
-func (s *scope) listSetting(variable, item string) ([]value.Value, []diag.Pos, error) {
-	node := s.settingNode(variable)
-	if node.IsNull() {
-		return nil, nil, nil
-	}
-	all, err := s.finish(node)
-	if err != nil {
-		return nil, nil, value.At(node.Pos, err)
-	}
-	list, isList := all.(*value.List)
-	if value.IsSecret(all) {
-		return nil, nil, value.At(node.Pos, value.NotKnown(all, variable))
-	} else if !isList {
-		return nil, nil, diag.Errorf(node.Pos, "%s must be a list", variable).WithHint(`start each %s with "- "`, item)
-	}
-	places := slices.Repeat([]diag.Pos{node.Pos}, list.Len())
-	if len(node.Items) == list.Len() {
-		for i, written := range node.Items {
-			places[i] = written.Pos
-		}
-	}
-	return list.Items(), places, nil
-}
-
-func (s *scope) ignoredWarnings() ([]ir.IgnoredWarning, error) {
-	items, places, err := s.listSetting(ignoreWarningsVariable, "warning")
-	var ignored []ir.IgnoredWarning
-	for i, item := range items {
-		if text, isText := item.(value.String); isText {
-			ignored = append(ignored, ir.IgnoredWarning{Text: string(text), Pos: places[i]})
-		} else {
-			err = errors.Join(err, diag.Errorf(places[i], "each item of %s must be a text", ignoreWarningsVariable).WithHint("put it in quotes"))
-		}
-	}
-	return ignored, err
-}
-
-var interfaceName = regexp.MustCompile(`^[^\s/]{1,15}$`)
-
-// readAddressChoice fills in which of a machine's addresses is its ansible_host.
-func (s *scope) readAddressChoice(address *ir.Identity) error {
-	name, nameErr := s.setting(interfaceVariable)
-	if name != "" && !interfaceName.MatchString(name) {
-		nameErr = diag.Errorf(s.definition(interfaceVariable), "%q cannot be the name of an interface", name).WithHint("give it as ip link shows it, such as eth1")
-	}
-	cidr, cidrErr := s.setting(cidrVariable)
-	if prefix, err := netip.ParsePrefix(cidr); err == nil {
-		cidr = prefix.Masked().String()
-	} else if cidr != "" {
-		cidrErr = diag.Errorf(s.definition(cidrVariable), "%q is not a range of addresses", cidr).WithHint("write it as in 10.0.0.0/16")
-	}
-	address.Interface, address.CIDR = name, cidr
-	return errors.Join(nameErr, cidrErr)
 }

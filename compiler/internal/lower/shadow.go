@@ -33,7 +33,7 @@ func (l *lowerer) warnOfShadows(sent notification, reached []*handler) {
 func (l *lowerer) checkIncluded(sent notification, reached []*handler) {
 	all := slices.Concat(l.play.handlerBlocks...)
 	isThere := func(h *handler) bool {
-		return h.included == ir.Truth(true) || h.frame.role == sent.role || slices.Contains(sent.assumed, assumption{h.included, true})
+		return h.frame.role == sent.role || h.included == ir.Truth(true) || sent.assumed.decided(h.included) == ir.Truth(true)
 	}
 	for _, h := range reached {
 		hasTwin := slices.ContainsFunc(all, func(other *handler) bool {

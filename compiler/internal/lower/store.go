@@ -1,111 +1,55 @@
 package lower
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/base/secrecy"
 )
-
-// store holds the variables that tasks have set.
-type store struct {
-	// bindings lists each slot's values, oldest first. Only the first can be certain.
-	bindings map[slot][]binding
-	gathered []gathering
-}
-
-// slot is a name at one level of precedence.
-type slot struct {
-	tier tier
-	name string
-}
-
-type tier uint8
-
-const (
-	includedTier tier = iota // include_vars
-	factTier                 // set_fact and register
-	cachedTier               // set_fact with cacheable, as ansible_facts shows it
-	hiddenTier               // the compiler's own
-)
-
-// binding is a value that a slot takes if a run-time condition holds.
-type binding struct {
-	when ir.Expr
-	// One of value and node is set. A node is rendered when it is read.
-	value value.Value
-	node  *yaml.Node
-	from  value.Source
-	marks marks
-}
-
-// gathering is the facts that one task found.
-type gathering struct {
-	when   ir.Expr
-	facts  *value.View
-	prefix string
-	from   value.Source
-}
-
-func (s *store) snapshot() store { return store{maps.Clone(s.bindings), slices.Clip(s.gathered)} }
 
 // checkpoint returns a function that undoes what lowering has done to the
 // variables, the flow and the diagnostics since.
 func (l *lowerer) checkpoint() (undo func()) {
-	variables, flow, problems, events, lost := l.snapshot(), l.flow, len(l.problems), len(l.trace.events), l.lostVariables
-	changes := len(l.trace.changes)
+	store, flow, problems, lost := l.store.Clone(), l.flow, len(l.problems), l.lostVariables
+	undoRecords := l.link.Checkpoint()
 	return func() {
-		l.lostVariables, l.trace.changes = lost, l.trace.changes[:changes]
-		l.store, l.flow, l.problems, l.trace.events = variables.snapshot(), flow, l.problems[:problems], l.trace.events[:events]
-		l.version++
+		l.store, l.flow, l.problems, l.lostVariables = store.Clone(), flow, l.problems[:problems], lost
+		undoRecords()
 	}
 }
 
-func (l *lowerer) bind(at slot, set binding) {
-	l.version++
-	set.marks = set.marks.and(l.read).and(l.decidedBy)
-	if set.when == ir.Truth(true) {
-		l.bindings[at] = []binding{set}
-	} else if set.when != ir.Truth(false) {
-		earlier := slices.DeleteFunc(slices.Clone(l.bindings[at]), func(old binding) bool { return old.when == set.when })
-		l.bindings[at] = append(earlier, set)
-	}
-	if at.tier != hiddenTier {
+func (l *lowerer) bind(at vars.Slot, set vars.Binding) {
+	set.Marks = set.Marks.And(l.read).And(l.decidedBy)
+	l.store.Bind(at, set)
+	if at.Level != vars.Internal {
 		l.record(at, set)
 	}
 }
 
 // withdraw takes back what has been set since before, if a condition holds. A
 // loop in which one item fails keeps nothing of the others.
-func (l *lowerer) withdraw(before store, cond ir.Expr) {
+func (l *lowerer) withdraw(before *vars.Store, cond ir.Expr) {
 	if cond == ir.Truth(false) {
 		return
 	}
-	since := l.bindings
-	l.store = before.snapshot()
-	for _, at := range sortedSlots(since) {
-		if at.tier == hiddenTier {
-			l.bindings[at] = since[at]
-			continue
-		}
-		for _, set := range since[at] {
-			if !slices.Contains(before.bindings[at], set) {
-				set.when = ir.And(set.when, ir.Not(cond))
+	since := l.store
+	l.store = before.Clone()
+	for _, at := range since.Slots() {
+		for _, set := range since.Bindings(at) {
+			if at.Level == vars.Internal {
+				l.store.Bind(at, set)
+			} else if !slices.Contains(before.Bindings(at), set) {
+				set.When = ir.And(set.When, ir.Not(cond))
 				l.bind(at, set)
 			}
 		}
 	}
-}
-
-func sortedSlots[V any](bySlot map[slot]V) []slot {
-	return slices.SortedFunc(maps.Keys(bySlot), func(a, b slot) int { return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(a.name, b.name)) })
 }
 
 // assign carries out a module's assignment, if the node gets here.
@@ -122,17 +66,22 @@ func (l *lowerer) assign(assignment module.Assignment, from value.Source) {
 	}
 	when := ir.And(l.reached(), assignment.When)
 	for _, name := range slices.Sorted(maps.Keys(settled)) {
-		set := binding{when: when, value: settled[name], from: from}
-		if l.bind(slot{factTier, name}, set); assignment.Cached {
-			l.bind(slot{cachedTier, strings.TrimPrefix(name, facts.Prefix)}, set)
+		set := vars.Binding{When: when, Value: settled[name], From: from}
+		if l.bind(vars.Slot{Level: vars.SetFacts, Name: name}, set); assignment.Cached {
+			l.bind(vars.Slot{Level: vars.Cached, Name: strings.TrimPrefix(name, facts.Prefix)}, set)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(assignment.Included)) {
-		l.bind(slot{includedTier, name}, binding{when: when, node: l.mergedWithIncluded(name, assignment.Included[name]), from: from})
+		node := assignment.Included[name]
+		if l.Config.MergesMappings {
+			var read marks.Set
+			node, read = l.store.MergedWithIncluded(name, node)
+			l.mark(read)
+		}
+		l.bind(vars.Slot{Level: vars.Included, Name: name}, vars.Binding{When: when, Node: node, From: from})
 	}
 	if assignment.Gathered != nil {
-		l.version++
-		l.gathered = append(l.gathered, gathering{when, assignment.Gathered, assignment.Prefix, from})
+		l.store.Gather(vars.Gathering{When: when, Facts: assignment.Gathered, Prefix: assignment.Prefix, From: from})
 	}
 }
 
@@ -162,35 +111,4 @@ func (l *lowerer) settled(name string, v value.Value) value.Value {
 	default:
 		return v
 	}
-}
-
-// latest returns the value of the last binding that took effect, and otherwise
-// what earlier gives, which may be nil.
-func (s *scope) latest(name string, bindings []binding, earlier func() value.Value) value.Value {
-	if len(bindings) == 0 {
-		return earlier()
-	}
-	last := bindings[len(bindings)-1]
-	when := s.decided(last.when)
-	if when == ir.Truth(false) {
-		return s.latest(name, bindings[:len(bindings)-1], earlier)
-	}
-	s.mark(last.marks)
-	v := last.value
-	if v == nil {
-		v = s.variable(name, last.node)
-	}
-	if last.node != nil && last.marks.has(secrecy.NoLog) {
-		v = s.hide(secrecy.NoLog, v)
-	}
-	if when == ir.Truth(true) {
-		return v
-	}
-	old := s.latest(name, bindings[:len(bindings)-1], earlier)
-	if old == nil {
-		old = value.Missing("%q is undefined", name)
-	}
-	from := last.from
-	from.What += ", which runs only under a condition that the node decides"
-	return value.Choose(when, v, old, from)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -68,7 +69,7 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 	}
 	run.register(reached, l.cases(ignoring, run.lowerStep))
 	if delegate := f.settings[playbook.DelegateTo]; run.broken != nil && delegate != nil && !slices.Contains(localNames, delegate.Raw) {
-		l.trace.reachesOut = true
+		l.link.ReachesOut = true
 	}
 }
 
@@ -91,7 +92,7 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 	if r.hidAny && r.Redact {
 		r.hideRest()
 	}
-	if r.step.Secrets = r.read.list(); len(r.step.Steps) == 0 {
+	if r.step.Secrets = r.read.Names(); len(r.step.Steps) == 0 {
 		return result
 	}
 	r.emit(r.step)
@@ -126,16 +127,14 @@ func (r *taskRun) followsLeader() bool {
 		r.report(r.task.Pos, err)
 	}
 	if !once && r.traits().FirstHostOnly {
-		// Until a round has shown who gets here, take it to be the play's first host, to spare the others the work.
-		_, follows := r.leader()
-		return follows || r.hindsight == nil && r.play.positions[r.host] > 0
+		return !r.link.IsFirst(r.play.Play, r.now)
 	} else if !once {
 		return false
 	}
-	events, follows := r.leader()
+	events, follows := r.link.Leader(r.play.Play, r.now)
 	for _, set := range events {
-		set.when = r.reached()
-		r.bind(set.slot, set.binding)
+		set.When = r.reached()
+		r.bind(set.Slot, set.Binding)
 	}
 	return follows
 }
@@ -156,7 +155,7 @@ func (r *taskRun) register(reached ir.Expr, result value.Value) {
 	if r.broken != nil || result == nil {
 		result = echoOf(r.broken)
 	}
-	r.bind(slot{factTier, r.task.Register}, binding{when: reached, value: result, from: r.from})
+	r.bind(vars.Slot{Level: vars.SetFacts, Name: r.task.Register}, vars.Binding{When: reached, Value: result, From: r.from})
 }
 
 // echoOf returns a value whose use repeats an error that is already reported,
@@ -215,7 +214,7 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 		return cond, nil
 	}
 	// Only a task can say that it holds a secret.
-	needsTask := r.step == nil && r.read.any()
+	needsTask := r.step == nil && r.read.Any()
 	ignored := ir.CanFail(cond) && r.ignoresEarlyErrors()
 	if !needsTask && !ir.CanFail(cond) || r.step != nil && !r.survivable() && !ignored {
 		if r.task.Register == "" {
@@ -242,7 +241,7 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 
 func (r *taskRun) emitCall(call *ir.Call) {
 	if call.Label = cmp.Or(r.label, call.Label); r.step == nil {
-		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}, IgnoreErrors: r.ignoresErrors(), Secrets: r.read.list(), SecretArguments: r.read.any()})
+		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}, IgnoreErrors: r.ignoresErrors(), Secrets: r.read.Names(), SecretArguments: r.read.Any()})
 	} else {
 		r.emit(call)
 	}

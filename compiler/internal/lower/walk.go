@@ -27,9 +27,9 @@ func (l *lowerer) tasksFrom(first int, tasks []*playbook.Task, f frame) {
 
 func (l *lowerer) task(task *playbook.Task, f frame) {
 	l.taskDepth = len(l.now)
-	l.enter(l.stageAt(l.now))
+	l.inventory = l.fleet.InventoryAt(l.now)
 	first := len(*l.out)
-	if read := l.apart(func() { l.dispatch(task, f) }); read.any() {
+	if read := l.apart(func() { l.dispatch(task, f) }); read.Any() {
 		markGuarded((*l.out)[first:], read)
 	}
 }

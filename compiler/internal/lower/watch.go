@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/placeholder"
 )
@@ -30,7 +32,7 @@ type VariableView struct {
 	Value ir.Expr
 	Err   error
 	// Definitions lists the places that set it, the winner first.
-	Definitions []Definition
+	Definitions []vars.Definition
 }
 
 func (l *lowerer) watch(s *scope) {
@@ -38,21 +40,21 @@ func (l *lowerer) watch(s *scope) {
 	if w == nil || w.Host != l.host.Name {
 		return
 	}
-	where := fmt.Sprintf("play %d", l.play.number)
+	where := fmt.Sprintf("play %d", l.play.Number)
 	if s.role != nil {
 		where += ", role " + s.role.Name
 	}
 	w.Names = append(w.Names, s.Names()...)
 	names := []string{w.Name}
 	if w.Name == "" {
-		names = slices.DeleteFunc(s.Names(), func(name string) bool { return len(s.definitions(name)) == 0 })
+		names = slices.DeleteFunc(s.Names(), func(name string) bool { return len(vars.Definitions(s.reader(), name)) == 0 })
 	}
 	defer l.checkpoint()() // Looking must not add warnings.
 	for _, name := range names {
 		var v value.Value
 		var set bool
 		l.apart(func() { v, set = s.variableOrSealed(name) })
-		view := VariableView{Name: name, Where: where, Definitions: s.definitions(name), Err: value.Fault(v)}
+		view := VariableView{Name: name, Where: where, Definitions: vars.Definitions(s.reader(), name), Err: value.Fault(v)}
 		if set && view.Err == nil {
 			l.apart(func() {
 				if value.MeasureWhole(v).Err() == nil {
@@ -72,7 +74,7 @@ func (l *lowerer) watch(s *scope) {
 
 // withSnippetsHidden is hideInSnippet for the texts of a variable, if it is one that holds snippets.
 func (s *scope) withSnippetsHidden(name string, v value.Value) value.Value {
-	if !slices.Contains([]string{butaneVariable, cloudConfigVariable, networkConfigVariable}, name) {
+	if !slices.Contains([]string{settings.Butane, settings.CloudConfig, settings.NetworkConfig}, name) {
 		return v
 	} else if list, isList := v.(*value.List); isList {
 		return value.MapItems(list, func(item value.Value) value.Value { return s.withSnippetsHidden(name, item) })
@@ -88,6 +90,6 @@ func (v VariableView) repeats(earlier VariableView) bool {
 	}
 	text, _ := ir.Known(v.Value)
 	earlierText, _ := ir.Known(earlier.Value)
-	winner := func(view VariableView) []Definition { return view.Definitions[:min(1, len(view.Definitions))] }
+	winner := func(view VariableView) []vars.Definition { return view.Definitions[:min(1, len(view.Definitions))] }
 	return text == earlierText && slices.Equal(winner(v), winner(earlier))
 }

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
@@ -26,8 +28,8 @@ func (s *scope) orStandIn(template string, v value.Value, err error) (value.Valu
 }
 
 // leftOut returns the warning for what needs a secret and can have no placeholder.
-func leftOut(pos diag.Pos, secrets marks) *diag.Diagnostic {
-	warning := diag.Warnf("needs-secret", pos, "this is left out, as it cannot be told without the secret %s", strings.Join(secrets.list(), ", "))
+func leftOut(pos diag.Pos, secrets marks.Set) *diag.Diagnostic {
+	warning := diag.Warnf("needs-secret", pos, "this is left out, as it cannot be told without the secret %s", strings.Join(secrets.Names(), ", "))
 	warning.Public = true
 	return warning.WithHint("rolec check sees it, given the secrets")
 }
@@ -52,7 +54,7 @@ func (s *scope) standIn(text string, inputs ...value.Value) value.Unknown {
 		fingerprint = value.Fingerprint(public, inputs...)
 	})
 	s.problems = s.problems[:problems]
-	return s.read.secret(fingerprint)
+	return s.read.Secret(fingerprint)
 }
 
 // placeholder returns the step that stands for an item whose error may be due
@@ -65,7 +67,7 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 	mistyped := slices.ContainsFunc(request.Args, func(arg module.Arg) bool {
 		return arg.Pos == value.At(diag.Pos{}, err).Pos && value.HoldsSecret(arg.Value)
 	})
-	withheld := r.needsSecret(err) || r.read.withheld && mistyped
+	withheld := r.needsSecret(err) || r.read.Withheld && mistyped
 	if !withheld && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
 		return nil
 	}
@@ -85,7 +87,7 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 		r.assign(module.Assignment{When: ir.Truth(true), Included: r.Library.YAML.Seal(secret, r.task.Pos.String(), r.task.Pos)}, r.from)
 	} else if r.traits().Sets == module.SetsArguments {
 		for _, pair := range r.task.Args {
-			r.bind(slot{factTier, pair.Name()}, binding{when: r.reached(), value: secret, from: r.from})
+			r.bind(vars.Slot{Level: vars.SetFacts, Name: pair.Name()}, vars.Binding{When: r.reached(), Value: secret, From: r.from})
 		}
 	}
 	return &ir.Withheld{Secret: secret.Expr}
@@ -109,7 +111,7 @@ func (r *taskRun) mayBeOverridden(s *scope, err error) bool {
 		}
 	}
 	for _, file := range files {
-		r.mark(marks{names: file.Secret, withheld: true})
+		r.mark(marks.OfWithheld(file.Secret, ""))
 	}
 	return true
 }
@@ -167,20 +169,20 @@ func (r *taskRun) loopOverSecret(list value.Value, s *scope) value.Value {
 
 // noteDecision notes that the secrets read so far may decide whether the node gets here.
 func (l *lowerer) noteDecision() {
-	if l.read.withheld {
-		l.decidedBy = l.decidedBy.and(l.read)
+	if l.read.Withheld {
+		l.decidedBy = l.decidedBy.And(l.read)
 	}
 }
 
 // hiddenOrWithheld is hidden, unless a withheld secret may be why v is not known.
 func (l *lowerer) hiddenOrWithheld(v value.Value, from value.Source) value.Value {
-	switch read := l.read.and(l.decidedBy); {
-	case !read.withheld:
+	switch read := l.read.And(l.decidedBy); {
+	case !read.Withheld:
 		return l.hidden(from)
 	case value.IsSecret(v):
 		return v
 	default:
-		return read.secret(value.Fingerprint("", v))
+		return read.Secret(value.Fingerprint("", v))
 	}
 }
 
@@ -210,8 +212,8 @@ func (l *lowerer) sealedSteps(f frame) []ir.Step {
 	return steps
 }
 
-func (l *lowerer) finishRedacting(program *ir.Program) {
-	if program.Redacted = l.Redact || l.redacted; !program.Redacted {
+func finishRedacting(program *ir.Program) {
+	if !program.Redacted {
 		return
 	}
 	program.Walk(func(step ir.Step) bool {

@@ -64,7 +64,7 @@ func (r *taskRun) inWords(s *scope, compiled ir.Expr, t terms) string {
 		conditions = append(conditions, text)
 		for _, name := range nameOrText.FindAllString(text, -1) {
 			var v value.Value
-			if s.apart(func() { v, _ = s.Variable(name) }).any() || !value.IsKey(v) {
+			if s.apart(func() { v, _ = s.Variable(name) }).Any() || !value.IsKey(v) {
 				continue
 			}
 			if shown, err := value.Repr(v); err == nil && !slices.Contains(given, name+" = "+shown) {

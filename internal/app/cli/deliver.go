@@ -85,6 +85,9 @@ func findRecipients(options compiler.Options, addresses []string) ([]rollout.Rec
 
 // compileWithSecretsAtHand keeps secrets from being made: a boot would take a new CA as readily as the real one.
 func compileWithSecretsAtHand(options compiler.Options) compilation[*ir.Program] {
+	if supply := options.Supply; supply != nil {
+		options.Supply = func(needs compiler.Needs) bool { return !needs.Redacted && supply(needs) }
+	}
 	done := compileAll(options)
 	if done.redacted && !done.problems.HasErrors() {
 		done.problems.Add(diag.Errorf(diag.Pos{}, "some secrets are missing, and deliver makes none").WithHint("run it where build was run, or restore secrets/"))

@@ -67,7 +67,7 @@ func withSecrets[T any](options compiler.Options, compile func(compiler.Options)
 		return done.results, done.problems
 	}
 	defer store.Close()
-	done := generate(store, secrets.Request{}, func() compilation[T] { return compile(options) })
+	done := generate(store, secrets.Request{}, options, compile)
 	if !done.problems.HasErrors() {
 		done.problems = append(done.problems, store.CheckNeeds(done.wants)...)
 	}
@@ -78,37 +78,51 @@ func withSecrets[T any](options compiler.Options, compile func(compiler.Options)
 	return done.results, done.problems
 }
 
-// maxRounds bounds a chain of secrets of which each is declared in terms of the one before.
-const maxRounds = 5
-
-// generate compiles, and makes what the programs declare, until nothing more
-// is needed. It stores nothing for a project with errors, since its variables,
-// and so its declarations, may be wrong.
-func generate[T any](store *secrets.Store, request secrets.Request, compile func() compilation[T]) compilation[T] {
+// generate compiles a project, and has the compiler's needs for secrets fulfilled.
+func generate[T any](store *secrets.Store, request secrets.Request, options compiler.Options, compile func(compiler.Options) compilation[T]) compilation[T] {
 	news, err := store.Recover()
-	if news.Add(err); err != nil {
+	news.Add(err)
+	if err != nil {
 		return compilation[T]{problems: news}
 	}
-	for range maxRounds {
-		done := compile()
-		if done.problems = slices.Concat(news, done.problems); done.problems.HasErrors() {
-			return done
-		}
-		declared, err := secrets.Merge(done.wants)
-		if done.problems.Add(err); err == nil {
-			done.problems = append(done.problems, store.Ensure(declared, request)...)
-		}
-		if done.problems.HasErrors() {
-			return compilation[T]{problems: done.problems}
-		}
-		stored, wrote, err := store.Commit()
-		if done.problems.Add(err); !wrote {
-			return done
-		}
-		news, request = append(news, stored...), secrets.Request{}
+	maker := &secretMaker{store: store, request: request, news: news}
+	options.Supply = maker.supply
+	done := compile(options)
+	done.problems = slices.Concat(maker.news, done.problems, maker.problems)
+	if maker.problems.HasErrors() {
+		return compilation[T]{problems: done.problems}
 	}
-	news.Add(diag.Errorf(diag.Pos{}, "the declared secrets change each time that they are made").WithHint("do not declare a secret in terms of itself"))
-	return compilation[T]{problems: news}
+	return done
+}
+
+// maxWrites bounds a chain of secrets of which each is declared in terms of the one before.
+const maxWrites = 5
+
+// secretMaker makes the secrets that programs declare.
+type secretMaker struct {
+	store   *secrets.Store
+	request secrets.Request
+	writes  int
+	// news tells of all that was stored, and problems are those of the last declarations.
+	news, problems diag.List
+}
+
+func (m *secretMaker) supply(needs compiler.Needs) bool {
+	m.problems = m.store.Ensure(needs.Secrets, m.request)
+	if m.problems.HasErrors() {
+		return false
+	}
+	stored, wrote, err := m.store.Commit()
+	if !wrote {
+		m.problems.Add(err)
+		return false
+	}
+	m.news, m.problems, m.request = append(m.news, stored...), nil, secrets.Request{}
+	m.writes++
+	if m.writes == maxWrites {
+		m.problems.Add(diag.Errorf(diag.Pos{}, "the declared secrets change each time that they are made").WithHint("do not declare a secret in terms of itself"))
+	}
+	return m.writes < maxWrites
 }
 
 // checkSecrets returns what a build would find wrong with the secrets, and

@@ -1,4 +1,4 @@
-package lower
+package declare
 
 import (
 	"errors"
@@ -11,7 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
-	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
@@ -24,25 +24,35 @@ const (
 	minTokenBytes, defaultTokenBytes, maxTokenBytes = 8, 32, 4096
 )
 
+// Renderer renders what a role's meta/rolec.yml says, with the role's variables.
+type Renderer interface {
+	// Texts renders a text or a list of them. withheld says that it needs a secret which is not at hand.
+	Texts(node *yaml.Node, what string) (texts []string, withheld bool, err error)
+	// MayReadSecret calls render, and reports whether what that renders may come from a secret.
+	MayReadSecret(render func()) bool
+}
+
 // entryReader renders an entry of "secrets", and goes on after each problem.
 type entryReader struct {
-	scope *scope
+	Renderer
 	*playbook.Secret
 	problems []error
 	// withheld says that some key depends on a secret that is not at hand.
 	withheld bool
 }
 
-// declare renders an entry. One with a problem is declared all the same, so
+// Declare renders an entry. One with a problem is declared all the same, so
 // that the tasks that read it do not echo the problem.
-func (s *scope) declare(entry *playbook.Secret) error {
-	r := &entryReader{scope: s, Secret: entry}
-	d := ir.Declaration{Pos: entry.Pos, Kind: entry.Kind, PlayDir: s.play.Dir.Abs()}
-	read := s.tracking(func() { d.Name = r.name(string(entry.Kind), entry.Kind) })
+func (h *Host) Declare(entry *playbook.Secret, playDir project.Path, renderer Renderer) error {
+	r := &entryReader{Renderer: renderer, Secret: entry}
+	d := ir.Declaration{Pos: entry.Pos, Kind: entry.Kind, PlayDir: playDir.Abs()}
+	inDoubt := r.MayReadSecret(func() { d.Name = r.name(string(entry.Kind), entry.Kind) })
 	if len(r.problems) > 0 || r.withheld {
 		return errors.Join(r.problems...)
 	}
-	s.doubtName("secret", d.Name, d.Pos, read)
+	if inDoubt {
+		h.Catalog.Doubt("secret", d.Name, d.Pos)
+	}
 	d.RSA = r.choice("algorithm", "ecdsa", "rsa") == "rsa"
 	switch entry.Kind {
 	case ir.SecretCA:
@@ -54,7 +64,7 @@ func (s *scope) declare(entry *playbook.Secret) error {
 	case ir.SecretKeyPair, ir.SecretPassword:
 	}
 	d.Withheld = r.withheld
-	s.declarations = append(s.declarations, d)
+	h.Declared = append(h.Declared, d)
 	return errors.Join(r.problems...)
 }
 
@@ -71,12 +81,9 @@ func (r *entryReader) texts(node *yaml.Node, key string) ([]string, bool) {
 	if node.IsNull() {
 		return nil, true
 	}
-	if v, err := r.scope.finish(node); err == nil && value.HoldsSecret(v) {
-		r.withheld = true
-		return nil, false
-	}
-	texts, err := r.scope.texts([]*yaml.Node{node}, "a secret's "+key)
-	return texts, r.keep(err)
+	texts, withheld, err := r.Texts(node, "a secret's "+key)
+	r.withheld = r.withheld || withheld
+	return texts, r.keep(err) && !withheld
 }
 
 func (r *entryReader) text(node *yaml.Node, key string) (string, bool) {

@@ -1,4 +1,4 @@
-package lower
+package declare
 
 import (
 	"regexp"
@@ -6,26 +6,27 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
-// chooseDelivery keeps a CA's key out of a provider's user-data, unless
+// ChooseDelivery keeps a CA's key out of a provider's user-data, unless
 // rolec_secrets is set. It goes by names, which are the same with no secret at hand.
-func (l *lowerer) chooseDelivery(program *ir.Program) {
+func (h *Host) ChooseDelivery(program *ir.Program, setting settings.Delivery) (problems diag.List) {
 	host := &program.Host
-	keys, destinations := l.authorityKeysAmong(snippetSecrets(program)), authorityKeysInSnippets(program)
+	keys, destinations := h.authorityKeysAmong(snippetSecrets(program), program.Redacted), authorityKeysInSnippets(program)
 	program.Walk(func(step ir.Step) bool {
 		task, isTask := step.(*ir.Task)
 		if !isTask {
 			return true
 		}
-		keys = append(keys, l.authorityKeysAmong(task.Secrets)...)
+		keys = append(keys, h.authorityKeysAmong(task.Secrets, program.Redacted)...)
 		eachAuthorityKeyWritten(task, func(name, content string) {
 			if len(task.Secrets) > 0 {
 				destinations = append(destinations, name)
-			} else if host.Provider != "" && l.secretsSetting != embedSecrets && strings.Contains(content, "PRIVATE KEY-----") {
-				l.report(task.Origin.Pos, diag.Errorf(task.Origin.Pos, "%s would go into user-data, as this CA key is neither below secrets/ nor in a vault", name).
+			} else if host.Provider != "" && setting != settings.Embed && strings.Contains(content, "PRIVATE KEY-----") {
+				problems.Add(diag.Errorf(task.Origin.Pos, "%s would go into user-data, as this CA key is neither below secrets/ nor in a vault", name).
 					WithNote(host.ProviderPos, "on a cloud, any process on a machine can read its user-data").
 					WithHint("move the key to either place, and it is delivered after the boot begins; or set rolec_secrets to embed"))
 			}
@@ -36,8 +37,9 @@ func (l *lowerer) chooseDelivery(program *ir.Program) {
 	if len(keys)+len(destinations) > 0 {
 		host.AuthorityKey = append(keys, destinations...)[0]
 	}
-	host.DeliversByDefault = l.secretsSetting == "" && host.Provider != "" && host.AuthorityKey != ""
-	host.DeliverSecrets = host.DeliversByDefault || l.secretsSetting == deliverSecrets
+	host.DeliversByDefault = setting == "" && host.Provider != "" && host.AuthorityKey != ""
+	host.DeliverSecrets = host.DeliversByDefault || setting == settings.Deliver
+	return problems
 }
 
 func snippetSecrets(program *ir.Program) (names []string) {
@@ -52,20 +54,20 @@ func snippetSecrets(program *ir.Program) (names []string) {
 
 // authorityKeysAmong returns the CA keys among some secrets. A folder that is not at
 // hand is one secret, and stands for the files that are pinned or declared in it.
-func (l *lowerer) authorityKeysAmong(names []string) (keys []string) {
+func (h *Host) authorityKeysAmong(names []string, redacted bool) (keys []string) {
 	for _, name := range names {
 		if secrets.IsAuthorityKey(name) {
 			keys = append(keys, name)
-		} else if l.Redact || l.redacted {
-			keys = append(keys, l.authorityKeysBelow(name)...)
+		} else if redacted {
+			keys = append(keys, h.authorityKeysBelow(name)...)
 		}
 	}
 	return keys
 }
 
-func (l *lowerer) authorityKeysBelow(folder string) []string {
-	files := slices.Clone(l.Secrets.authorityKeys)
-	for _, d := range l.declarations {
+func (h *Host) authorityKeysBelow(folder string) []string {
+	files := slices.Clone(h.Catalog.authorityKeys)
+	for _, d := range h.Declared {
 		if d.Kind == ir.SecretCA {
 			files = append(files, secrets.Files(d)...)
 		}

@@ -1,0 +1,172 @@
+package compiler
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/lower"
+	"github.com/rolec/rolec/compiler/internal/pass"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/secrets"
+)
+
+// compile is the one loop of the compiler: compile, see what that needed, fulfil it, and compile again.
+// The results stand once a round needs nothing that it did not have.
+func compile[T any](options Options, use func(*ir.Program) T) ([]T, *compilation) {
+	c := start(options)
+	var results []T
+	for c.playbook != nil {
+		results = round(c, use)
+		if !fulfil(c) {
+			break
+		}
+	}
+	if c.playbook == nil || c.playbook.Failed() || len(c.secretNames()) > 0 {
+		return nil, c
+	}
+	return results, c
+}
+
+// fulfil has a function for each kind of need. One reports whether the last round lacked
+// anything of its kind, and if so has made the compilation ready for another. Each must see to it
+// that this ends. A kind is looked at only once those before it are settled, so the
+// last, which alone can write, never acts on programs that are yet to change.
+func fulfil(c *compilation) (again bool) {
+	return otherHosts(c) || rolePlugins(c) || laterDeclarations(c) || outside(c)
+}
+
+// otherHosts is for a host that reads what another sets, and for tasks that change the inventory.
+func otherHosts(c *compilation) bool { return c.playbook.LearnFromHosts() }
+
+// rolePlugins is for a role that replaces a filter which an earlier task has used.
+func rolePlugins(c *compilation) bool {
+	found := c.playbook.FoundPlugins()
+	if found {
+		c.playbook = lower.Read(c.Input)
+	}
+	return found
+}
+
+// laterDeclarations is for a task that reads a secret which only a later role, or another host, declares.
+func laterDeclarations(c *compilation) bool {
+	if c.playbook.Failed() {
+		c.hosts = nil
+	}
+	wants := make([]secrets.Wants, len(c.hosts))
+	for i, host := range c.hosts {
+		wants[i] = host.wants
+	}
+	c.declared, c.conflicts = secrets.Merge(wants)
+	catalog, matters := c.Secrets.Knowing(c.declared)
+	if !matters || c.knowsDeclarations {
+		return false
+	}
+	c.Secrets, c.knowsDeclarations = catalog, true
+	c.playbook = lower.Read(c.Input)
+	return true
+}
+
+// outside is for what only the caller can make. A project with errors asks for
+// nothing, since its variables, and so its needs, may be wrong.
+func outside(c *compilation) bool {
+	if c.options.Supply == nil || c.problems().HasErrors() {
+		return false
+	}
+	redacted := slices.ContainsFunc(c.hosts, func(host hostReport) bool { return host.redacted })
+	if !c.options.Supply(Needs{Secrets: c.declared, Redacted: redacted}) {
+		return false
+	}
+	*c = *start(c.options) // Its files have changed.
+	return true
+}
+
+// compilation is one reading of a project's files, and what its last round has come to.
+type compilation struct {
+	options Options
+	opened
+	ofOpening diag.List
+	// playbook is nil if there is nothing to compile.
+	playbook *lower.Playbook
+	hosts    []hostReport
+
+	// declared is the hosts' secrets, and conflicts says where they disagree on one.
+	declared          []ir.Declaration
+	conflicts         error
+	knowsDeclarations bool
+	// redacted keeps what withoutSecrets gives.
+	redacted *compilation
+}
+
+// hostReport is what is kept of a program.
+type hostReport struct {
+	wants    secrets.Wants
+	redacted bool
+	// problems are those that come after lowering.
+	problems diag.List
+}
+
+func start(options Options) *compilation {
+	c := &compilation{options: options}
+	var ok bool
+	c.opened, c.ofOpening, ok = open(options)
+	if ok {
+		c.playbook = lower.Read(c.Input)
+	}
+	return c
+}
+
+// round takes each host through lowering and the passes, and hands its program to use.
+func round[T any](c *compilation, use func(*ir.Program) T) (results []T) {
+	type finished struct {
+		hostReport
+		result T
+	}
+	hosts := lower.Round(c.playbook, func(program *ir.Program) finished {
+		report := hostReport{wants: secrets.WantsOf(program), redacted: program.Redacted}
+		if c.options.watcher == nil {
+			report.problems = c.runPasses(program)
+		}
+		return finished{report, use(program)}
+	})
+	c.hosts = nil
+	for _, host := range hosts {
+		c.hosts, results = append(c.hosts, host.hostReport), append(results, host.result)
+	}
+	return results
+}
+
+func (c *compilation) runPasses(program *ir.Program) diag.List {
+	problems := append(pass.Run(program), artifacts.Pin(program, c.pins)...)
+	for _, problem := range problems {
+		near := program.SecretsAt(problem)
+		problem.Hosts, problem.Unquoted = []string{program.Host.Name}, secrecy.HidesSource(near)
+		if !c.options.Redact {
+			problem.Secrets = near
+		}
+	}
+	return problems
+}
+
+// problems returns all of the last round's. They may still quote secrets: see conceal.
+func (c *compilation) problems() diag.List {
+	if c.playbook == nil {
+		return c.ofOpening
+	}
+	if refused := c.secretNames(); len(refused) > 0 {
+		return refused // All else may show those names.
+	}
+	problems := c.playbook.Problems()
+	if !problems.HasErrors() { // A declaration with an error is not whole.
+		problems.Add(c.conflicts)
+	}
+	problems = slices.Concat(c.ofOpening, problems)
+	for _, host := range c.hosts {
+		problems = append(problems, host.problems...)
+	}
+	if c.options.watcher == nil {
+		problems = c.Config.Judged(problems)
+	}
+	return unquoting(c.Secrets.NoLog(), problems)
+}

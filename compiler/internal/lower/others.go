@@ -1,0 +1,78 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// This file has what a host's tasks do to the other hosts. Package fleet carries it to them.
+
+// record notes a binding, in a form that every host can read at once.
+func (l *lowerer) record(at vars.Slot, set vars.Binding) {
+	if len(l.fleet.Hosts) == 1 {
+		return
+	}
+	if set.When != ir.Truth(true) {
+		set = vars.Binding{When: ir.Truth(true), From: set.From, Value: l.hiddenOrWithheld(set.Value, set.From), Marks: set.Marks}
+	} else if set.Value != nil {
+		set.Value = l.exported(set.Value)
+	}
+	l.link.Record(l.now, at, set)
+}
+
+// exported returns a copy of v with nothing left to compute, and with an error
+// in place of each part that only this node knows.
+func (l *lowerer) exported(v value.Value) value.Value {
+	switch v := v.(type) {
+	case value.Unknown, *value.Series, *value.Choice:
+		from, _ := value.RunTimeSource(v)
+		return l.hiddenOrWithheld(v, from)
+	case *value.View:
+		return l.hidden(value.Source{What: "a mapping that cannot be copied"})
+	case *value.List, *value.Dict:
+		return value.Rewrite(v, l.exported)
+	}
+	return v
+}
+
+func (l *lowerer) hidden(from value.Source) value.Value {
+	return value.Invalid{Err: &value.Error{Diagnostic: diag.Diagnostic{
+		Message: "this reads a value that only another host knows, once it runs",
+		Notes:   []diag.Note{{Pos: from.Pos, Message: "on " + l.host.Name + " it comes from " + from.What}},
+		Hint:    "hosts run apart and cannot ask each other: declare the value in the inventory",
+	}}}
+}
+
+// checkInventoryChange refuses a group_by or an add_host whose effect is not the same on every run.
+func (r *taskRun) checkInventoryChange() error {
+	switch task := r.task; {
+	case r.optional:
+		return diag.Errorf(task.ActionPos, "only the node would know whether it reaches this %s task, but the inventory is settled when compiling", task.ActionName).
+			WithHint("take it out of any handler, rescue or block with a rescue, and give it only conditions that are known when compiling")
+	case len(task.FailedWhen)+len(task.Until) > 0:
+		return diag.Errorf(task.ActionPos, "rolec does not support failed_when or until on %s", task.ActionName).WithHint("use when, or an assert task")
+	case r.frame.settings[playbook.Notify] != nil:
+		return diag.Errorf(task.ActionPos, "%s cannot notify: Ansible looks for handlers before it knows of this task's change", task.ActionName).
+			WithHint("register the result, and notify from a task after it")
+	case task.Module.FirstHostOnly && r.play.InBatches():
+		return diag.Errorf(task.ActionPos, "under serial, %s runs once for each batch, but hosts do not boot in batches", task.ActionName).
+			WithNote(r.play.Serial.Pos, "serial is set here").WithHint("move the task to a play without serial, and loop over the hosts")
+	}
+	return nil
+}
+
+// ChangeInventory implements module.Context.
+func (c moduleContext) ChangeInventory(made inventory.Change) (altered bool, err error) {
+	if c.isInDoubt(c.read.And(c.readAround)) {
+		for _, name := range slices.Concat([]string{made.Name}, made.Groups, made.Parents) {
+			c.Secrets.Doubt("host or group", name, made.Pos)
+		}
+	}
+	return c.link.ChangeInventory(made, c.now[:c.taskDepth]), nil
+}

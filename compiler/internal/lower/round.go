@@ -1,0 +1,190 @@
+package lower
+
+import (
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/marks"
+	"github.com/rolec/rolec/compiler/internal/playbook"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
+	"github.com/rolec/rolec/compiler/internal/vars"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/memo"
+	"github.com/rolec/rolec/internal/base/secrecy"
+)
+
+// Playbook is a playbook that is read and has its hosts, and all that their walks share.
+// But for its budget and its caches, it changes only between rounds.
+type Playbook struct {
+	Input
+	fleet  *fleet.Fleet
+	engine *templar.Engine
+	// overrides are those that were known when the playbook was read.
+	overrides templar.Overrides
+	// roleAlone says that the plays were made for a role, and come from no file.
+	roleAlone bool
+	// defaultKeywords stand around every play.
+	defaultKeywords playbook.Keywords
+	// extra is ExtraVars as layers.
+	extra  []vars.Layer
+	budget budget
+
+	// These keep what noteDeclared finds in a role, secrecy.Find in a file, and secrecy.InCode in a template.
+	publicOptions memo.Values[*yaml.Node, []string]
+	spans         memo.Values[*diag.Source, []secrecy.Span]
+	inCode        memo.Values[string, string]
+
+	// ofReading are the problems of the plays, and ofArranging adds those of choosing their hosts.
+	ofReading, ofArranging diag.List
+	// outcomes are those of the last round, and gaveUp says why no round will stand.
+	outcomes []fleet.Outcome
+	gaveUp   error
+}
+
+// Read reads the playbook, and gives each play its hosts.
+func Read(input Input) *Playbook {
+	p := &Playbook{
+		Input:           input,
+		engine:          templar.New(),
+		roleAlone:       input.Plays != nil,
+		defaultKeywords: input.Library.Defaults(),
+		extra:           []vars.Layer{{Nodes: input.ExtraVars}},
+	}
+	p.engine.CacheFrom(p.CacheFrom)
+	p.overrides = p.overridesSoFar()
+	if len(p.overrides) > 0 {
+		p.engine.Refuse(p.overrides)
+	}
+	var err error
+	p.fleet, err = fleet.New(fleet.Selection{Inventory: p.Inventory, Limit: p.Limit, Root: p.Root, Group: p.Group, ExtraVars: p.ExtraVars})
+	if err != nil {
+		p.ofArranging.Add(err)
+		return p
+	}
+	if p.Plays == nil {
+		l := p.newLowerer(nil) // Imports are rendered before any host is chosen.
+		p.Plays, p.ofReading = p.Library.Plays(p.File, func(name *yaml.Node, dir project.Path, given yaml.Vars) (string, error) {
+			l.play = newPlayState(&fleet.Play{Play: &playbook.Play{Dir: dir}})
+			return l.scope(frame{vars: []vars.Layer{{Nodes: given}}}).text(name, "the name of a playbook")
+		})
+	}
+	p.arrange()
+	return p
+}
+
+func (p *Playbook) arrange() {
+	l := p.newLowerer(nil)
+	l.problems = slices.Clone(p.ofReading)
+	if len(p.Plays) > 0 {
+		p.fleet.Arrange(p.Plays, playReader{l})
+	}
+	p.ofArranging = l.problems
+}
+
+// playReader is a walk with no host, as package fleet sees it.
+type playReader struct{ l *lowerer }
+
+func (r playReader) Report(pos diag.Pos, err error) { r.l.report(pos, err) }
+func (r playReader) HasErrors() bool                { return r.l.problems.HasErrors() }
+
+func (r playReader) Patterns(play *fleet.Play, inv *fleet.Inventory) ([]string, bool) {
+	l := r.l
+	l.play, l.inventory = newPlayState(play), inv
+	l.readVarsFiles(l.playFrame(), func(diag.Pos, error) {}) // A file whose name depends on the host cannot name hosts.
+	patterns, err := l.scope(l.playFrame()).picking().texts([]*yaml.Node{play.Hosts}, "a play's hosts")
+	l.report(play.Hosts.Pos, err)
+	return patterns, err == nil
+}
+
+func (r playReader) Order() string {
+	l := r.l
+	l.read = marks.Set{}
+	order, err := l.scope(l.playFrame()).text(l.play.Order, "a play's order")
+	l.report(l.play.Pos, err)
+	return order
+}
+
+// Round lowers each host that a play names, and hands its program to use at once, from
+// several goroutines. It returns the results in inventory order. They stand only
+// if neither LearnFromHosts nor FoundPlugins then asks for another round.
+func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
+	p.outcomes = nil
+	if len(p.fleet.Plays) == 0 {
+		return nil
+	}
+	if p.Watcher != nil {
+		p.Watcher.Views = nil
+	}
+	p.budget.text.Store(0)
+	hosts := p.fleet.Hosts
+	p.outcomes = make([]fleet.Outcome, len(hosts))
+	all := make([]T, len(hosts))
+	var done atomic.Int64
+	var walks errgroup.Group
+	walks.SetLimit(runtime.GOMAXPROCS(0))
+	for i, host := range hosts {
+		walks.Go(func() error {
+			l := p.newLowerer(host)
+			program := l.lowerHost()
+			hasProgram := program != nil && p.fleet.GetsProgram(host) && !p.budget.exceeded.Load()
+			p.outcomes[i] = fleet.Outcome{Link: l.link, Problems: l.problems, HasProgram: hasProgram}
+			if hasProgram {
+				all[i] = use(program)
+			}
+			if p.Progress != nil {
+				p.Progress(int(done.Add(1)), len(hosts))
+			}
+			return nil
+		})
+	}
+	_ = walks.Wait() // None fails.
+	for i, outcome := range p.outcomes {
+		if outcome.HasProgram {
+			results = append(results, all[i])
+		}
+	}
+	return results
+}
+
+// LearnFromHosts shows each host what the others did in the last round. It
+// reports whether that was news to any, so that another round is needed.
+func (p *Playbook) LearnFromHosts() bool {
+	if len(p.outcomes) == 0 || p.budget.exceeded.Load() {
+		return false
+	}
+	links := make([]*fleet.Link, len(p.outcomes))
+	for i, outcome := range p.outcomes {
+		links[i] = outcome.Link
+	}
+	var news fleet.News
+	news, p.gaveUp = p.fleet.Learn(links)
+	if news == fleet.NewInventory {
+		p.arrange()
+	}
+	return news != fleet.NoNews
+}
+
+// FoundPlugins reports whether a role has turned out to have a plugin of its own.
+// That counts in the tasks before the role too, so the playbook must be read again.
+func (p *Playbook) FoundPlugins() bool { return len(p.overridesSoFar()) > len(p.overrides) }
+
+// Failed reports whether the last round was given up, so that its programs are void.
+func (p *Playbook) Failed() bool { return p.gaveUp != nil || p.budget.exceeded.Load() }
+
+// Problems returns those of the playbook and of the last round.
+func (p *Playbook) Problems() diag.List {
+	problems := slices.Clone(p.ofArranging)
+	if p.gaveUp != nil {
+		problems.Add(p.gaveUp)
+	} else if len(p.outcomes) > 0 {
+		problems = append(problems, p.fleet.Problems(p.outcomes, p.budget.exceeded.Load())...)
+	}
+	return problems
+}
