@@ -151,8 +151,7 @@ gathering = explicit
 // TestSettingsMatterOnlyWhenMet gives each setting a project that never meets it, and one that does.
 func TestSettingsMatterOnlyWhenMet(t *testing.T) {
 	for _, c := range []struct{ file, quiet, met, want string }{
-		{"task_timeout = 5", "site.yml", "work.yml", "ansible.cfg:3:1: error: rolec does not support this value of task_timeout"},
-		{"", "ANSIBLE_TASK_TIMEOUT=0 work.yml", "ANSIBLE_TASK_TIMEOUT=5 work.yml", "<environment>:1:1: error: rolec does not support this value of ANSIBLE_TASK_TIMEOUT"},
+		{"", "ANSIBLE_BECOME_FLAGS=-H become.yml", "ANSIBLE_BECOME_FLAGS=-i become.yml", "<environment>:1:1: error: rolec does not support this value of ANSIBLE_BECOME_FLAGS"},
 		{"[privilege_escalation]\nbecome_flags = -i", "work.yml", "become.yml", "this value of become_flags"},
 		{"[selinux]\nspecial_context_filesystems = nfs", "work.yml", "label.yml", "this value of special_context_filesystems"},
 		{"facts_modules = setup, package_facts", "site.yml", "work.yml", "this value of facts_modules"},

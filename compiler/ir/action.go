@@ -56,6 +56,8 @@ type Run struct {
 	// Times is a table of start, end and delta, as Ansible prints them. It is empty
 	// if the run is skipped, and has none of those if the program cannot be started.
 	Times *Var
+	// Background, if set, takes the place of those outputs.
+	Background *Job
 }
 
 // Unit brings a systemd unit to a state. Whatever its fields say, systemd is
@@ -126,6 +128,9 @@ func (*Fail) Footprint() Footprint { return Footprint{} }
 func (r *Run) operands(v *operandVisitor) {
 	v.in(&r.Argv, &r.Dir, &r.Stdin, &r.Script, &r.Creates, &r.Removes)
 	v.out(&r.Status, &r.Stdout, &r.Stderr, &r.Summary, &r.Times)
+	if r.Background != nil {
+		v.out(&r.Background.ID)
+	}
 }
 
 func (u *Unit) operands(v *operandVisitor) {

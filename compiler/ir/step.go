@@ -56,7 +56,8 @@ type Call struct {
 	Env []EnvVar
 	// User runs the commands and owns what the steps create. Nil is whoever
 	// runs the program.
-	User Expr
+	User  Expr
+	Limit *Limit
 
 	// Changed and Failed (Bool), Message (String: why it failed) and Attempts
 	// (Int) receive the outcome. Each is set before the conditions below are
@@ -67,7 +68,7 @@ type Call struct {
 	Skipped *Var
 	// GaveUp (Bool) is set if the retries ran out, and FailedWhen let the call pass all the same.
 	GaveUp *Var
-	// Aborted (Bool) is set if an operand or Retry.Until was in error, so that the call has no result.
+	// Aborted (Bool) is set if an operand or Retry.Until was in error, or Limit.Aborts, so that the call has no result.
 	Aborted *Var
 	// Ignored says that a failure of this call does not fail its task. Such a call
 	// only prepares the module's, and does not count as one that ran.

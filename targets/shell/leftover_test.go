@@ -35,12 +35,11 @@ func (g gate) open() {
 	testkit.Succeed(g.t, err)
 }
 
-// await returns once a file holds something.
-func (n *testNode) await(name string) {
-	n.t.Helper()
-	for deadline := time.Now().Add(time.Minute); n.read(name) == ""; time.Sleep(10 * time.Millisecond) {
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			n.t.Fatalf("nothing has written %s", name)
+			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
 }
@@ -117,9 +116,7 @@ func TestARunWaitsForNothingElse(t *testing.T) {
 	zombie := exec.Command("true")
 	testkit.Succeed(t, zombie.Start())
 	t.Cleanup(func() { _ = zombie.Wait() })
-	for isAlive(fmt.Sprint(zombie.Process.Pid)) {
-		time.Sleep(time.Millisecond)
-	}
+	eventually(t, "a zombie", func() bool { return !isAlive(fmt.Sprint(zombie.Process.Pid)) })
 	started := func(pid int) string { return stat(fmt.Sprint(pid))[19] }
 	boot := string(orPanic(os.ReadFile("/proc/sys/kernel/random/boot_id")))
 	others := fmt.Sprintf("%d/%s/%s", zombie.Process.Pid, started(zombie.Process.Pid), boot) +

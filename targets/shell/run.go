@@ -8,10 +8,16 @@ func init() {
 		if r.Script != nil {
 			script = "script=1 " + e.content(r.Script)
 		}
-		e.callWith("run", r.Argv, script,
-			e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
+		options := []word{
+			script, e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
 			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("foreseen", r.Foreseen), flag("keep_line_ends", r.KeepLineEnds),
-			e.into("summary", r.Summary), e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr), e.into("times", r.Times))
+		}
+		if r.Background != nil {
+			e.startJob(r, options)
+			return
+		}
+		e.callWith("run", r.Argv, append(options,
+			e.into("summary", r.Summary), e.into("rc", r.Status), e.into("stdout", r.Stdout), e.into("stderr", r.Stderr), e.into("times", r.Times))...)
 	})
 	action(func(e *emitter, p *ir.Print) {
 		if p.Changes {

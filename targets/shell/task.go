@@ -88,7 +88,7 @@ func (e *emitter) moduleCall(call *ir.Call) {
 		inner = e.callable("steps", func() { e.taskSteps(call.Steps) })
 	})
 	if inner != ":" {
-		inner = e.callable("module", func() { e.fallible(string(e.surround(call, inner))) })
+		inner = e.callable("module", func() { e.fallible(string(e.limited(call.Limit, e.surround(call, inner)))) })
 	}
 	if isOnlyNeverChanged(call) {
 		inner = word(e.invoke("never_changed", inner))

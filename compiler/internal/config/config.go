@@ -46,6 +46,8 @@ type Config struct {
 	Gathering                                   Gathering
 	InjectsFacts, ForceHandlers                 bool
 	MergesMappings, PrivateRoles, NeedsHandlers bool
+	// PollSeconds is the default of the keyword poll.
+	PollSeconds int
 	// Managed is the format of ansible_managed, and Shell that of the shell module.
 	Managed, Shell Text
 	// Python is the default of ansible_python_interpreter, which only facts tell of.
@@ -114,7 +116,6 @@ const (
 	ImportingFromAfar
 	GatheringFacts
 	MissingFact
-	RunningModule
 	Becoming
 	Labelling
 	Connecting

@@ -37,7 +37,7 @@ func TestLoad(t *testing.T) {
 		"vault_identity_list = dev@one, prod@prompt, two", `vault_password_file = "p"`, "task_timeout = 0",
 	}, "\r\n")})
 	got, problems := Load(root)
-	if problems != nil || !got.ForceHandlers || got.Forks != 50 || got.On(RunningModule) != nil {
+	if problems != nil || !got.ForceHandlers || got.Forks != 50 || got.PollSeconds != 15 {
 		t.Errorf("%v %+v", problems, got)
 	}
 	want := [][]project.Path{

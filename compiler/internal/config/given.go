@@ -62,6 +62,14 @@ func (g *given) count() int {
 	return max(number, 0)
 }
 
+func (g *given) seconds() int {
+	number, err := strconv.Atoi(strings.TrimSpace(g.Text.Text))
+	if err != nil {
+		g.report(diag.Errorf(g.Pos, "%s is not a whole number", g.name).WithHint(`after a value, only " ;" starts a comment`))
+	}
+	return max(number, 0)
+}
+
 func (g *given) choice(choices ...string) string {
 	text := g.text().Text
 	if !slices.Contains(choices, text) {

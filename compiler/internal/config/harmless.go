@@ -21,6 +21,7 @@ var harmless = []struct{ why, names string }{
 		galaxy.collection_skeleton_ignore galaxy.collections_path_warning galaxy.disable_gpg_verify galaxy.display_progress galaxy.gpg_keyring
 		galaxy.ignore_certs galaxy.ignore_signature_status_codes galaxy.required_valid_signature_count galaxy.role_skeleton
 		galaxy.role_skeleton_ignore galaxy.server galaxy.server_list galaxy.server_timeout galaxy.token_path inventory.export`},
+	{"It says where Ansible keeps jobs. rolec keeps them in its state folder, and refuses to tell a task their paths.", `defaults.async_dir`},
 	{"Ansible no longer reads them.", `
 		defaults.allow_unsafe_lookups defaults.error_on_undefined_vars defaults.jinja2_native defaults.null_representation defaults.su
 		jinja2.dont_type_filters persistent_connection.ansible_connection_path selinux.libvirt_lxc_noseclabel`},
@@ -29,10 +30,10 @@ var harmless = []struct{ why, names string }{
 		defaults.invalid_task_attribute_failed defaults.module_strict_utf8_response defaults.plugin_filters_cfg
 		defaults.validate_action_group_metadata defaults.vault_id_match inventory.any_unparsed_is_failed inventory.unparsed_is_failed`},
 	{"They serve plugins, syntax or keywords that are errors where a project uses them.", `
-		defaults.async_dir defaults.become_plugins defaults.cache_plugins defaults.callback_plugins defaults.cliconf_plugins
+		defaults.become_plugins defaults.cache_plugins defaults.callback_plugins defaults.cliconf_plugins
 		defaults.collections_scan_sys_path defaults.connection_plugins defaults.httpapi_plugins
 		defaults.inventory_plugins defaults.jinja2_extensions defaults.module_ignore_exts defaults.module_utils
-		defaults.netconf_plugins defaults.network_group_modules defaults.old_plugin_cache_clear defaults.poll_interval
+		defaults.netconf_plugins defaults.network_group_modules defaults.old_plugin_cache_clear
 		defaults.strategy_plugins defaults.terminal_plugins defaults.use_persistent_connections
 		defaults.win_async_startup_timeout inventory_plugins.use_extra_vars netconf_connection.ssh_config
 		persistent_connection.command_timeout persistent_connection.connect_retry_timeout persistent_connection.connect_timeout

@@ -96,7 +96,8 @@ var table = []setting{
 	refused("privilege_escalation.become_flags sudo_become_plugin.flags ANSIBLE_BECOME_FLAGS ANSIBLE_SUDO_FLAGS", Becoming,
 		"remove it, and set what the commands need with environment", "", "-H -S -n", "-H -S", "-H -n", "-H"),
 	refused("sudo_become_plugin.chdir ANSIBLE_SUDO_CHDIR", Becoming, "give the commands the option chdir", ""),
-	refused("defaults.task_timeout ANSIBLE_TASK_TIMEOUT", RunningModule, "remove it, and start the slow commands with timeout(1)", "0"),
+	shaping("defaults.task_timeout ANSIBLE_TASK_TIMEOUT", "0", textKeyword("timeout")),
+	shaping("defaults.poll_interval ANSIBLE_POLL_INTERVAL", "15", func(c *Config, g *given) { c.PollSeconds = g.seconds() }),
 	refused("selinux.special_context_filesystems ANSIBLE_SELINUX_SPECIAL_FS", Labelling,
 		"remove it, and set no SELinux labels on those file systems", "fuse,nfs,vboxsf,ramfs,9p,vfat"),
 

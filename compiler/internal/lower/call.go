@@ -25,7 +25,11 @@ func (r *taskRun) call(s *scope) value.Value {
 		given, argsErr = r.arguments(s, &read)
 		args = r.hideArguments(s, given, &read)
 	})
-	read.keywords = r.tracking(func() { keywordsErr = r.applyKeywords(call, s) })
+	var async *module.Async
+	read.keywords = r.tracking(func() {
+		async, keywordsErr = r.timing(call, s)
+		keywordsErr = errors.Join(keywordsErr, r.applyKeywords(call, s))
+	})
 	if keywordsErr != nil {
 		return r.failEarly(errors.Join(argsErr, keywordsErr))
 	} else if argsErr != nil {
@@ -35,7 +39,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	request := module.Request{
 		Context: r.context(s), Module: r.task.Module, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.Any() && r.hides == "",
 		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,
-		Diff: r.step.Diff == ir.On, Checking: r.inCheckMode(), Message: call.Message,
+		Diff: r.step.Diff == ir.On, Checking: r.inCheckMode(), Message: call.Message, Async: async,
 	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"

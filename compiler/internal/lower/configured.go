@@ -23,7 +23,7 @@ func (r *taskRun) meetCall(args []module.Arg) {
 	if r.task.Module.Computes {
 		return
 	}
-	if r.meet(config.RunningModule); r.step.Become {
+	if r.step.Become {
 		r.meet(config.Becoming)
 	}
 	if slices.ContainsFunc(args, module.Arg.IsLabel) {

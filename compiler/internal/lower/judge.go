@@ -91,9 +91,9 @@ func isJudged(call *ir.Call) bool {
 	return call.FailedWhen != nil || call.Retry != nil || call.ChangedWhen != nil && ir.CanFail(call.ChangedWhen)
 }
 
-// mayAbort reports whether the node may find an error in a call's arguments, or in its until.
+// mayAbort reports whether the node may find an error in a call's arguments, or in its until, or may time it out.
 func mayAbort(call *ir.Call) bool {
-	aborts := call.Retry != nil && ir.CanFail(call.Retry.Until)
+	aborts := call.Limit != nil && call.Limit.Aborts || call.Retry != nil && ir.CanFail(call.Retry.Until)
 	ir.Walk(call.Steps, func(step ir.Step) bool {
 		aborts = aborts || hasFallibleOperand(step)
 		return !aborts

@@ -68,25 +68,13 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	return errors.Join(append(problems, userErr, envErr)...)
 }
 
-var refusedKeywords = []struct {
-	playbook.Setting
-	name, remedy string
-}{
-	{playbook.Async, "async", "run the command in the foreground, or start it with systemd-run"},
-	{playbook.BecomeFlags, "become_flags", "remove it, and set what the command needs with environment"},
-	{playbook.Timeout, "timeout", "start the command with timeout(1)"},
-}
-
 // refusedKeywords returns an error for each keyword that asks for what rolec cannot do.
 func (s *scope) refusedKeywords() []error {
-	var refusals []error
-	for _, refused := range refusedKeywords {
-		node := s.keyword(refused.Setting)
-		if text, err := s.text(node, refused.name); err != nil || text != "" && text != "0" {
-			refusals = append(refusals, diag.Errorf(node.Pos, "rolec does not support the keyword %q", refused.name).WithHint("%s", refused.remedy))
-		}
+	node := s.keyword(playbook.BecomeFlags)
+	if text, err := s.text(node, "become_flags"); err == nil && text == "" {
+		return nil
 	}
-	return refusals
+	return []error{diag.Errorf(node.Pos, `rolec does not support the keyword "become_flags"`).WithHint("remove it, and set what the command needs with environment")}
 }
 
 // become returns the user to run as, if that is not root. The connection

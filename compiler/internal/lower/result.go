@@ -48,8 +48,8 @@ func (r *taskRun) inCheckMode() ir.Expr {
 func checkModeSkips(step ir.Step) bool {
 	switch step := step.(type) {
 	case *ir.Run:
-		return !step.Observes
-	case *ir.Request, *ir.Wait, *ir.Temporary:
+		return !step.Observes && step.Background == nil
+	case *ir.JobStatus, *ir.Request, *ir.Wait, *ir.Temporary:
 		return true
 	}
 	return false
@@ -114,7 +114,7 @@ func (o *outcome) result(survivable bool) value.Value {
 		ran = amended(ran, func(d *value.Dict) { d.With("failed", value.FromExpr(ir.Or(failed, o.call.GaveUp), o.from)) })
 	}
 	if o.call.Aborted != nil {
-		ran = value.Choose(o.call.Aborted, bareFailure(o.call.Message, o.from), ran, o.from)
+		ran = value.Choose(o.call.Aborted, o.abortedResult(), ran, o.from)
 	}
 	if o.call.Skipped == nil || o.Skipped == nil {
 		return ran

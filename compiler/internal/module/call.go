@@ -38,6 +38,8 @@ type Request struct {
 	Unread bool
 	// Survivable says that the result may be read after a failure.
 	Survivable bool
+	// Async is nil unless the task has that keyword.
+	Async *Async
 	// Checking is whether the call runs in check mode.
 	Checking ir.Expr
 	// Message is why the call failed, or empty. Only the fields of the result may read it.
@@ -102,7 +104,11 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 	if !request.Module.Computes {
 		call.Withhold("warnings", "deprecations")
 	}
-	request.Module.Lower(call)
+	if request.Async != nil {
+		call.lowerAsync()
+	} else {
+		request.Module.Lower(call)
+	}
 	if call.skipped == nil && !request.Unread {
 		message := "remote module (" + request.Module.Name + ") does not support check mode"
 		call.skipped = value.NewDict().With("failed", value.Bool(false)).With("msg", value.String(message))

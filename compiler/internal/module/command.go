@@ -25,6 +25,7 @@ func init() {
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(runOptions),
 		OnFailure:     runFields,
+		Traits:        Traits{Async: Detaches},
 		Lower:         lowerCommand,
 	})
 }
@@ -96,25 +97,41 @@ func (c *Call) runCommand(argv ir.Expr) {
 		}
 		run.Stdin = line
 	}
-	run.Summary = c.Output("msg", ir.String)
-	if !c.Unread {
-		run.Times = c.Var("times", ir.String)
-		// A command that is left out has none for its times, and one that cannot be started lacks them.
-		for _, name := range []string{"start", "end", "delta"} {
-			time := ir.OpEntry.Of(run.Times, ir.Text(name))
-			c.Return(name, value.Choose(equals(run.Times, ""), value.None{}, c.fieldIf(ir.Not(equals(time, "")), name, time), c.Source()))
-		}
+	if c.Async != nil && c.Async.Limit() == nil {
+		c.startJob(run)
+		return
 	}
+	run.Summary, run.Times = c.returnRecord()
 	c.emitRun(run)
 	c.skipWith(c.fields.Clone().With("failed", value.Bool(false)))
 }
 
+// returnRecord makes the fields that say why a command has not run, or when it has.
+func (c *Call) returnRecord() (summary, times *ir.Var) {
+	summary = c.Output("msg", ir.String)
+	if c.Unread {
+		return summary, nil
+	}
+	times = c.Var("times", ir.String)
+	// A command that is left out has none for its times, and one that cannot be started lacks them.
+	for _, name := range []string{"start", "end", "delta"} {
+		time := ir.OpEntry.Of(times, ir.Text(name))
+		c.Return(name, value.Choose(equals(times, ""), value.None{}, c.fieldIf(ir.Not(equals(time, "")), name, time), c.Source()))
+	}
+	return summary, times
+}
+
+// returnOutput makes the fields for a program's status and output.
+func (c *Call) returnOutput() (status, stdout, stderr *ir.Var) {
+	status, stdout, stderr = c.Output("rc", ir.Int), c.Output("stdout", ir.String), c.Output("stderr", ir.String)
+	c.Return("stdout_lines", c.Unknown(ir.OpLines.Of(stdout)))
+	c.Return("stderr_lines", c.Unknown(ir.OpLines.Of(stderr)))
+	return status, stdout, stderr
+}
+
 // emitRun emits a step whose status and output are the result.
 func (c *Call) emitRun(run *ir.Run) {
-	run.Status = c.Output("rc", ir.Int)
-	run.Stdout, run.Stderr = c.Output("stdout", ir.String), c.Output("stderr", ir.String)
-	c.Return("stdout_lines", c.Unknown(ir.OpLines.Of(run.Stdout)))
-	c.Return("stderr_lines", c.Unknown(ir.OpLines.Of(run.Stderr)))
+	run.Status, run.Stdout, run.Stderr = c.returnOutput()
 	c.Emit(run)
 }
 

@@ -16,7 +16,7 @@ func init() {
 		Refused:   refusedAttributes(nil),
 		Withheld:  wholeFileWithheld,
 		OnFailure: validatorFields,
-		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"content"}, Public: []string{"src"}},
+		Traits:    Traits{Async: NeverAsync, Prints: PrintsNoContent, Content: []string{"content"}, Public: []string{"src"}},
 		Lower:     lowerCopy,
 	})
 }

@@ -13,6 +13,7 @@ func init() {
 		Name:     "pause",
 		Options:  options("seconds minutes prompt echo"),
 		Withheld: []string{"start", "stop", "delta", "stdout"},
+		Traits:   Traits{Async: NeverAsync},
 		Lower:    lowerPause,
 	})
 }

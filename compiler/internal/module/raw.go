@@ -12,6 +12,7 @@ func init() {
 		FreeForm:      "free_form",
 		InlineOptions: []string{"executable"},
 		OnFailure:     runFields,
+		Traits:        Traits{Async: NeverAsync},
 		Lower: func(c *Call) {
 			if c.Require("free_form") {
 				c.emitRun(&ir.Run{Argv: c.inShell(c.Text("free_form")), IgnoresEnv: true, KeepLineEnds: true})

@@ -17,6 +17,7 @@ func init() {
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(scriptOptions),
 		OnFailure:     runFields,
+		Traits:        Traits{Async: NeverAsync},
 		Lower:         lowerScript,
 	})
 }

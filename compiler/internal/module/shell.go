@@ -14,6 +14,7 @@ func init() {
 		FreeForm:      "cmd",
 		InlineOptions: strings.Fields(runOptions),
 		OnFailure:     runFields,
+		Traits:        Traits{Async: Detaches},
 		Lower:         lowerShell,
 	})
 }

@@ -16,7 +16,7 @@ func init() {
 		Refused:   refusedAttributes(nil),
 		Withheld:  wholeFileWithheld,
 		OnFailure: validatorFields,
-		Traits:    Traits{Folder: "templates", Prints: PrintsNoContent, Public: []string{"src"}},
+		Traits:    Traits{Async: NeverAsync, Folder: "templates", Prints: PrintsNoContent, Public: []string{"src"}},
 		Lower:     lowerTemplate,
 	})
 }

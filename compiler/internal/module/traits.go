@@ -20,6 +20,7 @@ type Traits struct {
 	ChangesInventory, FirstHostOnly bool
 	// Folder is where it looks in a role, if not in "files". The lookup of its loop looks there too.
 	Folder string
+	Async  AsyncUse
 
 	Prints Output
 	// Content lists the options that go only into a file. It needs PrintsNoContent.
@@ -27,6 +28,16 @@ type Traits struct {
 	// Public lists the options that are no secret under no_log, beside those of any module.
 	Public []string
 }
+
+// AsyncUse says what the keyword async can do with a module that acts on the node.
+type AsyncUse uint8
+
+// The kinds of AsyncUse.
+const (
+	Awaited    AsyncUse = iota // it is a time limit, and "poll: 0" is refused
+	Detaches                   // the module deals with "poll: 0" too
+	NeverAsync                 // Ansible refuses it
+)
 
 // Variables says which ones a module sets, beside the one that its task registers.
 type Variables uint8

@@ -14,8 +14,7 @@ type Setting uint8
 
 // The settings.
 const (
-	Async Setting = iota
-	Become
+	Become Setting = iota
 	BecomeFlags
 	BecomeUser
 	CheckMode
@@ -40,7 +39,7 @@ const (
 var settingNames = map[string]Setting{
 	"become": Become, "become_user": BecomeUser, "check_mode": CheckMode, "connection": Connection,
 	"delegate_facts": DelegateFacts, "delegate_to": DelegateTo, "diff": Diff, "ignore_errors": IgnoreErrors,
-	"no_log": NoLog, "notify": Notify, "run_once": RunOnce, "async": Async, "become_flags": BecomeFlags, "timeout": Timeout,
+	"no_log": NoLog, "notify": Notify, "run_once": RunOnce, "become_flags": BecomeFlags, "timeout": Timeout,
 	"any_errors_fatal": AnyErrorsFatal, "become_method": BecomeMethod, "port": Port, "remote_user": RemoteUser, "throttle": Throttle,
 }
 

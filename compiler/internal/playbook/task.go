@@ -24,7 +24,7 @@ type Task struct {
 	Loop                           *Loop
 	Register                       string
 	ChangedWhen, FailedWhen, Until []*yaml.Node
-	Retries, Delay                 *yaml.Node
+	Retries, Delay, Async, Poll    *yaml.Node
 	Listen                         []*yaml.Node
 }
 
@@ -43,7 +43,7 @@ type Loop struct {
 
 var taskKeywords = []string{
 	"name", "args", "action", "local_action", "register", "loop", "loop_control", "changed_when", "failed_when",
-	"until", "retries", "delay", "poll", "listen", "with_items", "with_dict", "block",
+	"until", "retries", "delay", "async", "poll", "listen", "with_items", "with_dict", "block",
 }
 
 func (p *parser) tasks(list *yaml.Node, file project.Path) []*Task {
@@ -118,7 +118,11 @@ func (p *parser) taskKeyword(task *Task, pair yaml.Pair) bool {
 		task.Delay = node
 	case "listen":
 		task.Listen = oneOrMany(node)
-	case "args", "loop_control", "poll":
+	case "async":
+		task.Async = node
+	case "poll":
+		task.Poll = node
+	case "args", "loop_control":
 	default:
 		lookup, isWith := strings.CutPrefix(name, "with_")
 		if !isWith && name != "loop" {
@@ -183,7 +187,7 @@ func (p *parser) loopControl(task *Task, pairs []yaml.Pair) {
 // includeKeywords are those that Ansible allows on a dynamic include.
 var includeKeywords = []string{
 	"action", "args", "collections", "debugger", "ignore_errors", "listen", "loop", "loop_control", "name", "no_log",
-	"register", "run_once", "tags", "vars", "when",
+	"register", "run_once", "tags", "timeout", "vars", "when",
 }
 
 // checkInclude refuses keywords that an include or import would not honour.

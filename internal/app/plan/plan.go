@@ -120,6 +120,9 @@ func (w *writer) call(call *ir.Call) {
 		for _, variable := range call.Env {
 			w.line("with $%s set", variable.Name)
 		}
+		if call.Limit != nil {
+			w.line("%s", describe.Limit(call.Limit))
+		}
 		if call.ChangedWhen == ir.Truth(false) {
 			w.line("never a change")
 		} else {

@@ -236,6 +236,9 @@ func (s *spelling) spellCall(call *ir.Call) {
 	for _, variable := range call.Env {
 		s.setExpr("with $"+variable.Name, variable.Value)
 	}
+	if call.Limit != nil {
+		s.set(describe.Limit(call.Limit), "")
+	}
 	s.setExpr("changed when", call.ChangedWhen)
 	s.setExpr("failed when", call.FailedWhen)
 	if retry := call.Retry; retry != nil {

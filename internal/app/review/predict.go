@@ -136,6 +136,8 @@ func (p *predictor) contentChance(step *pair) chance {
 		return p.unpackChance(step, new, altered)
 	case *ir.Run:
 		return p.runChance(step, new, altered)
+	case *ir.JobStatus:
+		return may
 	case *ir.Link:
 		return willIf(isNew || differs(step.old.Step.(*ir.Link).Target, new.Target))
 	case *ir.Edit:
@@ -232,7 +234,7 @@ func (p *predictor) runChance(step *pair, new *ir.Run, altered bool) chance {
 		}
 	}
 	altered = altered || input != never
-	if new.Creates == nil && new.Removes == nil {
+	if new.Background != nil || new.Creates == nil && new.Removes == nil { // To start a job is always a change.
 		judged := step.new.Call.ChangedWhen != nil && step.new.Call.ChangedWhen != ir.Truth(true)
 		return willIf(altered || !judged)
 	}

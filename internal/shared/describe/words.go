@@ -29,6 +29,8 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "find in", &action.In
 	case *ir.Group:
 		return "group", &action.Name
+	case *ir.JobStatus:
+		return "look at the job", &action.ID
 	case *ir.KeyFile:
 		return "download a key", &action.URL
 	case *ir.Link:
@@ -96,3 +98,11 @@ var (
 	// contentFields are shown by their size.
 	contentFields = []string{"Content", "Script", "Stdin", "Body"}
 )
+
+// Limit says what a call's time limit does.
+func Limit(limit *ir.Limit) string {
+	if limit.Aborts {
+		return fmt.Sprintf("times out after %d s", limit.Seconds)
+	}
+	return fmt.Sprintf("is async, and fails after %d s", limit.Seconds)
+}

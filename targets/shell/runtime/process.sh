@@ -30,6 +30,10 @@ launch() {
 		set -- env HOME="$become_home" USER="$become_user" LOGNAME="$become_user" "$@"
 	fi
 	#end
+	#if detach
+	# The second setsid finds that it leads a group, and so forks. "&" would make the job ignore SIGINT.
+	[ -z "$detaching" ] || set -- setsid setsid /bin/sh -c "$SUPERVISOR" rolec-job "$job_folder" "$job_limit" "$@"
+	#end
 	note_process
 	exec "$@"
 }

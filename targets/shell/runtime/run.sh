@@ -1,12 +1,13 @@
 # shellcheck shell=sh
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
-#     [ignores_env=1] [foreseen=1] [script=1 content=]
+#     [ignores_env=1] [foreseen=1] [job=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] [times=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	local ignores_env= script= content= encoded= #if run.ignores_env run.script
+	local job= #if run.job
 	local summary= #if run.summary
 	local times= began= #if run.times
 	while [ "$1" != -- ]; do
@@ -69,6 +70,12 @@ run() {
 	input=$output.in
 	printf %s "$stdin" >"$input" || fail "cannot write $input" || return
 	#end
+	#if run.job
+	if [ "$job" ]; then
+		detach "$@"
+		return
+	fi
+	#end
 	#if run.times
 	if [ "$times" ]; then
 		read_clock
@@ -114,11 +121,13 @@ explain_skip() {
 	[ -z "$script" ] || store "$summary" "$1 $2, matching $3 option" #if run.script
 }
 
+# read_clock [FILE]
 # Answers with the microseconds since 1970, a blank, and the local time as Python
-# prints it. BusyBox may not know %N, and the fraction is then 0.
+# prints it: now, or when the file was written. BusyBox may not know %N, and the
+# fraction is then 0.
 read_clock() {
 	local micro
-	r=$(date '+%s.%N.%F %T')
+	r=$(date ${1:+-r "$1"} '+%s.%N.%F %T')
 	micro=${r#*.}
 	micro=${micro%%.*}
 	case $micro in '' | *[!0-9]*) micro=000000000 ;; esac
@@ -126,10 +135,11 @@ read_clock() {
 	r=${r%.000000}
 }
 
-# Stores the times of a program that has run since $began.
+# keep_times [FILE]
+# Stores the times of a program that has run from $began to what read_clock says.
 keep_times() {
 	local ended micro seconds days
-	read_clock
+	read_clock "$@"
 	ended=${r#* } micro=$((${r%% *} - ${began%% *}))
 	[ "$micro" -ge 0 ] || micro=0
 	seconds=$((micro / 1000000))

@@ -12,6 +12,7 @@ conceal() {
 		[ "$task_secret" = content ] || detail="${detail%%"$NL"*}; $hidden" #if secret_arguments
 		;;
 	#end
+	'Task failed: Timed out after '*' second(s).' | 'async task did not complete'* | 'Timeout exceeded') ;; #if time_limit job_status
 	'failed to validate') detail=$hidden ;; #if validate
 	*)
 		# An expression that fails may quote a secret of the content.

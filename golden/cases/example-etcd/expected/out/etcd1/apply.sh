@@ -1768,7 +1768,7 @@ discard_staged() {
 }
 
 # run [chdir=] [stdin=] [creates=] [removes=] [observes=1] [keep_line_ends=1]
-#     [ignores_env=1] [foreseen=1] [script=1 content=]
+#     [ignores_env=1] [foreseen=1] [job=1] [script=1 content=]
 #     [rc=VARIABLE] [stdout=VARIABLE] [stderr=VARIABLE] [summary=VARIABLE] [times=VARIABLE] -- PROGRAM ARG...
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {

@@ -1,0 +1,2 @@
+- stat: {path: "{{ root }}"}
+  register: inner
