@@ -41,6 +41,8 @@ type Program struct {
 	// Playbook is the owner of the files that the program writes. It is empty if
 	// a tag has asked for tasks that the playbook otherwise never runs.
 	Playbook string
+	// Source is the playbook's path in the project. Work that is owed on a node is owed to it.
+	Source string
 	// Partial says that tags have chosen among the playbook's tasks.
 	Partial bool
 	// Live lists the files and folders at which a write is itself a restart.

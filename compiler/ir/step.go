@@ -108,12 +108,23 @@ type Each struct {
 	Steps []Step
 }
 
+// ListOf returns the list of which e is the item for the present pass, if that is all that e is.
+func (s *Each) ListOf(e Expr) (list Expr, ok bool) {
+	item, ok := e.(*Apply)
+	if !ok || item.Op != OpItem || item.Args[1] != Expr(s.Index) || CanFail(item.Args[0]) {
+		return nil, false
+	}
+	return item.Args[0], true
+}
+
 // Set gives a variable a value.
 type Set struct {
 	Var   *Var
 	Value Expr
 	// Written is as in an If.
 	Written string
+	// Safe says that Value does not fail here, whatever CanFail says.
+	Safe bool
 }
 
 // Try is a block with a rescue or an always.

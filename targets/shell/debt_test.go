@@ -38,8 +38,10 @@ func (n *testNode) wantLog(want string) {
 func (n *testNode) wantDebts(want ...node.Debt) {
 	n.t.Helper()
 	var got []string
-	for _, entry := range orPanic(os.ReadDir(filepath.Join(n.state, "debts"))) {
-		got = append(got, entry.Name())
+	for _, folder := range []string{"debts", "journal/*/debts"} {
+		for _, path := range orPanic(filepath.Glob(filepath.Join(n.state, folder, "*"))) {
+			got = append(got, filepath.Base(path))
+		}
 	}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		n.t.Errorf("the debts are %v, want %v", got, want)
@@ -158,7 +160,7 @@ func TestAnInheritedDebtKeepsItsValues(t *testing.T) {
 	}
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.apply(steps("it's $old", fails())...)
-		saved := filepath.Join(n.state, "values", string(node.DebtTo(restart)), "vs_result_stdout")
+		saved := orPanic(filepath.Glob(filepath.Join(n.state, "journal/*/changes/*/before/vs_result_stdout*")))[0]
 		if mode := orPanic(os.Stat(saved)).Mode(); mode != node.StateFileMode {
 			t.Errorf("the saved value has mode %v", mode)
 		}

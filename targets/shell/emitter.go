@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/targets/internal/journal"
 )
 
 // emitter compiles one program.
@@ -29,6 +30,7 @@ type emitter struct {
 
 	roots, features map[string]bool
 	names           map[*ir.Var]string
+	declared        map[*ir.Var]bool
 	variables       []*ir.Var
 	// uses counts the names that were made from each stem.
 	uses        map[string]int
@@ -36,7 +38,13 @@ type emitter struct {
 
 	needs    needs
 	overview overview
-	saved    savedValues
+	passedOn passedOn
+	journal  *journal.Plan
+	// stopping says that the task being compiled may stop the run, and stops counts such tasks.
+	stopping bool
+	stops    int
+	// loopsOverTasks says that the program has a run-time loop that stands beside tasks.
+	loopsOverTasks bool
 }
 
 // block is a sequence of statements.
@@ -165,26 +173,57 @@ func (e *emitter) temporary() string {
 // maxStemLength keeps a variable's name fit to be part of a file's.
 const maxStemLength = 80
 
-// unique returns an identifier that resembles stem and is not yet in use.
-func (e *emitter) unique(stem string) string {
-	stem = strings.Join(strings.FieldsFunc(stem, func(r rune) bool { return !isIdentifier(r) || r == '_' }), "_")
-	stem = stem[:min(len(stem), maxStemLength)]
-	e.uses[stem]++
-	if e.uses[stem] > 1 {
-		return fmt.Sprintf("%s__%d", stem, e.uses[stem])
-	}
-	return stem
+// identifier returns a name that resembles a text, and has no "__".
+func identifier(text string) string {
+	name := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isIdentifier(r) || r == '_' }), "_")
+	return name[:min(len(name), maxStemLength)]
 }
 
-// variable returns a variable's name. It starts with the type, so that a value
-// saved by one revision is never read as another type by the next.
-func (e *emitter) variable(v *ir.Var) string {
-	if _, named := e.names[v]; !named {
-		prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l", ir.Float: "f"}[v.Of]
-		e.names[v] = e.unique("v" + prefix + "_" + v.Name)
-		e.variables = append(e.variables, v)
+// counted returns a name, with a number if it has been used before.
+func counted(name string, uses map[string]int) string {
+	uses[name]++
+	if uses[name] > 1 {
+		return fmt.Sprintf("%s__%d", name, uses[name])
+	}
+	return name
+}
+
+// unique returns an identifier that resembles stem and is not yet in use.
+func (e *emitter) unique(stem string) string { return counted(identifier(stem), e.uses) }
+
+// stemOf starts with the type, so that a value saved by one revision is never read as another type by the next.
+func stemOf(v *ir.Var) string {
+	prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l", ir.Float: "f"}[v.Of]
+	return identifier("v" + prefix + "_" + v.Name)
+}
+
+// name returns a variable's name. That of a saved one is the same in the next revision.
+func (e *emitter) name(v *ir.Var) string {
+	if e.names[v] == "" {
+		name := stemOf(v)
+		if tag := e.journal.Tags[v]; tag != "" {
+			name += "__x" + tag
+		}
+		e.names[v] = counted(name, e.uses)
 	}
 	return e.names[v]
+}
+
+// variable is name for a variable that the script must also declare.
+func (e *emitter) variable(v *ir.Var) string {
+	if !e.declared[v] {
+		e.declared[v], e.variables = true, append(e.variables, v)
+	}
+	return e.name(v)
+}
+
+// clear emits what makes a variable false, 0 or empty.
+func (e *emitter) clear(v *ir.Var) {
+	if v.Of == ir.Int {
+		e.line(e.variable(v) + "=0")
+	} else {
+		e.line(e.variable(v) + "=")
+	}
 }
 
 // refuse reports what a script cannot do, at the task that asks for it.

@@ -156,7 +156,7 @@ func (e *emitter) collect(x *ir.Collect) word {
 	result := e.temporary()
 	e.line(result + "=")
 	yield := func() { e.line(result + "=$" + result + string(e.list(ir.Items{x.Yield}))) }
-	e.loop(x.Index, x.Count, func() *block {
+	e.loop(x.Index, x.Count, always, func() *block {
 		if x.Where == nil || x.Where == ir.Truth(true) {
 			return e.capture(yield)
 		}

@@ -190,12 +190,12 @@ func disruptsUnits(site *wiring.Site) bool {
 	return disruption.MatchString(strings.Join(words, " "))
 }
 
-// overviewSettings emits what runtime/hold.sh and runtime/prune.sh read.
+// overviewSettings emits what runtime/prune.sh read.
 func (e *emitter) overviewSettings(program *ir.Program) {
 	if e.boot {
 		return
 	}
-	var plays, restarters, variables []string
+	var plays, restarters []string
 	for _, play := range program.Plays {
 		number := strconv.Itoa(play.Number)
 		plays = append(plays, number+"="+cmp.Or(url.QueryEscape(play.Name), number))
@@ -207,16 +207,12 @@ func (e *emitter) overviewSettings(program *ir.Program) {
 		}
 		restarters = append(restarters, entry)
 	}
-	for _, v := range e.variables {
-		variables = append(variables, e.names[v])
-	}
 	set := func(name, separator string, items ...string) {
 		e.line(name + "=" + string(quote(strings.Join(items, separator))))
 	}
 	e.comment("For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.")
 	set("playbook", "", url.QueryEscape(program.Playbook))
 	set("play_names", " ", plays...)
-	set("variables", " ", variables...)
 	if e.delivery == nil {
 		set("restarters", " ", restarters...)
 	}

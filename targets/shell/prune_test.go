@@ -133,9 +133,10 @@ func TestTheFirstReleaseAndThisShareAStateFolder(t *testing.T) {
 
 		staged := revision([]ir.Step{says, notifying(n.writes("conf"), id), flush})
 		n.run(staged, "--stage").says("go on with --resume")
+		n.wait(n.command(released, nil)).want("ok=0 changed=0 failed=1").says("has format 2")
+		n.run(staged, "--resume").want("ok=1 changed=1 failed=0")
 		n.wait(n.command(released, nil)).want("ok=3 changed=2 failed=0")
-		n.wantLog("then then")
-		n.run(staged, "--resume").want("ok=0 changed=0 failed=1")
+		n.wantLog("then today then")
 		n.run(revision(nil), "--prune").want("ok=1 changed=1 failed=0")
 		n.wantFiles("", "conf")
 	})

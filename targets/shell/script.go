@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/placeholder"
+	"github.com/rolec/rolec/targets/internal/journal"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -33,12 +34,13 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	if as.boot {
 		titles, program = describe.Titles(program), forNewMachine(program)
 	}
+	plan := journal.Make(program)
 	e := &emitter{
 		form: as, titles: titles, current: &ir.Task{}, out: &block{}, onFailure: orReturn,
 		roots:    map[string]bool{"main": true},
 		features: map[string]bool{},
-		names:    map[*ir.Var]string{}, uses: map[string]int{},
-		saved: findSavedValues(program),
+		names:    map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
+		journal: plan, passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(program),
 	}
 	if mayConfigureUmask(program) {
 		e.enable("umask")
@@ -51,10 +53,10 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		e.enable("check")
 		e.overview = overviewOf(program)
 	}
-	for _, play := range program.Plays {
+	for _, play := range plan.Program.Plays {
 		e.play(play)
 	}
-	e.plays(program)
+	e.plays(plan.Program)
 	e.settings(program)
 	runtime, err := link(e.roots, e.features, e.boot)
 	if err := errors.Join(append(e.errors, err)...); err != nil {
@@ -126,7 +128,7 @@ func (e *emitter) settings(program *ir.Program) {
 		e.line(settingsHeading)
 	}
 	e.comment("The state folder, and what the node must be and have.")
-	e.line("state=${ROLEC_STATE_DIR:-" + node.StateDir + "} state_version=" + node.StateVersion)
+	e.line("state=${ROLEC_STATE_DIR:-" + node.StateDir + "}")
 	if machine := platform.Machines[program.Host.Arch]; machine != "" {
 		e.enable("machine")
 		e.line("machine=" + machine)
@@ -150,12 +152,9 @@ func (e *emitter) settings(program *ir.Program) {
 		e.comment("The variables of the tasks.")
 	}
 	for _, v := range e.variables {
-		if v.Of == ir.Int {
-			e.line(e.names[v] + "=0")
-		} else {
-			e.line(e.names[v] + "=")
-		}
+		e.clear(v)
 	}
+	e.journalSettings(program)
 	e.overviewSettings(program)
 }
 

@@ -58,8 +58,8 @@ func TestAnUnfitNodeIsRefusedBeforeAnyChange(t *testing.T) {
 		n.apply(needs("absent|sh"), needs("absent|too"), ignoring(needs("optional")), logs("ran"), needs("supplied")).
 			want(refused).says("first: absent|too\n")
 		n.state = n.path("state")
-		n.write("state/version", "2\n")
-		n.apply(logs("ran")).want(refused).says("has format 2")
+		n.write("state/version", "3\n")
+		n.apply(logs("ran")).want(refused).says("has format 3")
 		n.wantLog("")
 	})
 }

@@ -19,6 +19,14 @@ func (e *emitter) steps(steps []ir.Step) {
 // step emits the first of the steps that remain.
 func (e *emitter) step(step ir.Step, remaining []ir.Step) {
 	e.awaitSecretsOf(step)
+	if plan := e.journal.Steps[step]; plan != nil {
+		e.plannedStep(plan, func() { e.plainStep(step, remaining) })
+	} else {
+		e.plainStep(step, remaining)
+	}
+}
+
+func (e *emitter) plainStep(step ir.Step, remaining []ir.Step) {
 	switch step := step.(type) {
 	case *ir.Task:
 		e.task(step)
@@ -32,14 +40,30 @@ func (e *emitter) step(step ir.Step, remaining []ir.Step) {
 		// An expression that fails out here is blamed on the next task.
 		e.current = cmp.Or(firstTask(remaining), e.current)
 		e.failingWith(" || "+command("stray", e.place(e.current))+orReturn, func() {
-			if !e.control(step, e.tasksOnly) {
-				e.unknown(step)
-			}
+			e.controlBesideTasks(step)
 		})
-		if set, ok := step.(*ir.Set); ok {
-			e.saveForHandlers(set)
-		}
 	}
+}
+
+// controlBesideTasks leaves the variables of a loop as they are while a resumed run seeks its place, which is in the pass that they tell.
+func (e *emitter) controlBesideTasks(step ir.Step) {
+	if loop, ok := step.(*ir.Each); ok {
+		e.loop(loop.Index, loop.Count, e.unlessSeeking, func() *block { return e.pass(loop, e.tasksOnly) })
+	} else if _, sets := step.(*ir.Set); sets && e.loopsOverTasks {
+		e.unlessSeeking(func() { e.control(step, e.tasksOnly) })
+	} else if !e.control(step, e.tasksOnly) {
+		e.unknown(step)
+	}
+}
+
+func loopsOverTasks(program *ir.Program) (found bool) {
+	program.Walk(func(step ir.Step) bool {
+		_, isTask := step.(*ir.Task)
+		_, loops := step.(*ir.Each)
+		found = found || loops
+		return !isTask
+	})
+	return found
 }
 
 func (e *emitter) tasksOnly(steps []ir.Step) { e.failingWith(orReturn, func() { e.steps(steps) }) }
@@ -100,21 +124,33 @@ func (e *emitter) control(step ir.Step, level func([]ir.Step)) bool {
 			e.ifElse(e.test(step.Cond), body(step.Then), body(step.Else))
 		}
 	case *ir.Each:
-		e.loop(step.Index, step.Count, func() *block { return body(step.Steps) })
+		e.loop(step.Index, step.Count, always, func() *block { return e.pass(step, level) })
 	default:
 		return false
 	}
 	return true
 }
 
-// loop runs a body count times. The count is taken once, as the body may change it.
-func (e *emitter) loop(index *ir.Var, count ir.Expr, body func() *block) {
+// pass returns the body of a loop.
+func (e *emitter) pass(loop *ir.Each, level func([]ir.Step)) *block {
+	return e.capture(func() {
+		e.namePass(loop)
+		e.doubting(true, func() { level(loop.Steps) })
+	})
+}
+
+func always(emit func()) { emit() }
+
+// loop runs a body count times. The count is taken once, as the body may change it. start says when that is done.
+func (e *emitter) loop(index *ir.Var, count ir.Expr, start func(emit func()), body func() *block) {
 	if index == nil {
 		index = &ir.Var{Name: "index", Of: ir.Int}
 	}
 	counter, limit := e.variable(index), e.variable(&ir.Var{Name: "count", Of: ir.Int})
-	e.assign(limit, count)
-	e.line(counter + "=0")
+	start(func() {
+		e.assign(limit, count)
+		e.line(counter + "=0")
+	})
 	e.line(fmt.Sprintf(`while [ "$%s" -lt "$%s" ]; do`, counter, limit))
 	inner := body()
 	inner.lines = append(inner.lines, line{text: fmt.Sprintf("%s=$((%[1]s + 1))", counter)})
@@ -143,22 +179,15 @@ func (e *emitter) flush(flush *ir.Flush) {
 	for _, handler := range flush.Handlers {
 		debt := word(node.DebtTo(handler.ID))
 		e.comment("Handler: " + handler.ID.String())
-		name := ":"
-		if len(handler.Steps) > 0 {
-			name = e.handlerFunction(handler.ID)
-			e.define(name, e.capture(func() {
-				e.recall(handler)
-				e.doubting(true, func() { e.steps(handler.Steps) })
-			}))
-		}
+		name := e.handlerFunction(handler.ID)
+		e.define(name, e.capture(func() {
+			e.doubting(true, func() { e.steps(handler.Steps) })
+			e.keepAfterHandler(handler)
+		}))
 		if notifiesItself(handler) {
 			e.enable("self_notify")
 		}
-		final := word("")
-		if handler.Final {
-			final = "final"
-		}
-		e.call("pay", debt, word(name), final)
+		e.call("pay", append([]word{debt, word(name)}, e.handlerChanges(handler)...)...)
 	}
 }
 

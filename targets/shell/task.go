@@ -18,6 +18,7 @@ func (e *emitter) task(task *ir.Task) {
 	e.doubting(task.IgnoreErrors, func() {
 		body = e.callable("calls", func() { e.taskSteps(task.Steps) })
 	})
+	options = append(options, e.stepOption(task))
 	if e.boot {
 		e.fallible(command(e.invoke("task", append([]word{e.place(task)}, options...)...), body))
 	} else {
@@ -25,7 +26,6 @@ func (e *emitter) task(task *ir.Task) {
 		e.line(e.invoke("task", append([]word{title, e.place(task)}, options...)...) + ` \`)
 		e.nest(e.capture(func() { e.fallible(string(body)) }))
 	}
-	e.saveForHandlers(task)
 }
 
 func (e *emitter) taskOptions(task *ir.Task) []word {
@@ -105,6 +105,7 @@ func (e *emitter) moduleCall(call *ir.Call) {
 		}
 		inner = word(e.invoke(function, e.word(ir.Number(retry.Retries)), e.literal(delay), inner))
 	}
+	inner = e.journaled(call, inner)
 	switch {
 	case call.Ignored:
 		e.call("call_ignored", quote(wording.Printable(call.Label)), inner)

@@ -13,6 +13,9 @@ import (
 type history struct {
 	loop  *ir.Each
 	lists map[*ir.Var]*ir.Var
+	// items has the same for what the result takes from the loop's lists. So a pass's
+	// result depends on nothing outside it, and the node can add those of an earlier run.
+	items map[*ir.Apply]*ir.Var
 }
 
 // recordResults emits a run-time loop with what it takes to keep its results,
@@ -24,7 +27,7 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 		r.emit(loop)
 		return value.NewDict()
 	}
-	h := history{loop, map[*ir.Var]*ir.Var{}}
+	h := history{loop, map[*ir.Var]*ir.Var{}, map[*ir.Apply]*ir.Var{}}
 	var updates []ir.Step
 	accumulate := func(name string, start ir.Expr, next func(*ir.Var) ir.Expr) *ir.Var {
 		total := &ir.Var{Name: name, Of: start.Type()}
@@ -32,25 +35,51 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 		updates = append(updates, &ir.Set{Var: total, Value: next(total)})
 		return total
 	}
+	listOf := func(name string, text ir.Expr) *ir.Var {
+		return accumulate(name+".all", ir.Items{}, func(list *ir.Var) ir.Expr { return ir.OpAppend.Of(list, ir.Items{text}) })
+	}
+	h.lists[loop.Index] = listOf(r.fieldName("index"), asText(loop.Index))
 	ir.Walk(slices.Concat(loop.Steps, stores), func(step ir.Step) bool {
 		_, outputs := ir.Operands(step)
 		for _, output := range outputs {
 			if v := *output; h.lists[v] == nil {
-				h.lists[v] = accumulate(v.Name+".all", ir.Items{}, func(list *ir.Var) ir.Expr { return ir.OpAppend.Of(list, ir.Items{asText(v)}) })
+				h.lists[v] = listOf(v.Name, asText(v))
 			}
 		}
 		return true
 	})
+	for _, item := range h.itemsIn(result) {
+		h.items[item] = listOf(r.fieldName("item"), item)
+		updates[len(updates)-1].(*ir.Set).Safe = true
+	}
+	count := accumulate(r.fieldName("count"), ir.Number(0), func(soFar *ir.Var) ir.Expr { return ir.OpAdd.Of(soFar, ir.Number(1)) })
 	anyPass := func(name string, flag ir.Expr) ir.Expr {
 		return accumulate(r.fieldName(name), ir.Truth(false), func(soFar *ir.Var) ir.Expr { return ir.Or(soFar, flag) })
 	}
 	changed, failed := anyPass("changed", flagIn(result, "changed")), anyPass("failed", flagIn(result, "failed"))
 	ran := anyPass("ran", ir.Not(flagIn(result, "skipped")))
 	loop.Steps = slices.Concat(loop.Steps, updates, stores)
-	loop.Count = r.pinned(r.fieldName("count"), loop.Count)
 	r.emit(loop)
-	results := &value.Series{Length: loop.Count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return h.recalled(result, h.in(pass)) }}
+	results := &value.Series{Length: count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return h.recalled(result, h.in(pass)) }}
 	return r.loopResult(results, changed, failed, ran)
+}
+
+// itemsIn returns the parts of a result that are items of the loop's own lists.
+func (h history) itemsIn(result value.Value) (items []*ir.Apply) {
+	isSetInLoop := func(part ir.Expr) bool {
+		v, isVar := part.(*ir.Var)
+		return isVar && h.lists[v] != nil
+	}
+	h.recalled(result, func(e ir.Expr) ir.Expr {
+		ir.WalkExpr(e, func(part ir.Expr) {
+			list, isItem := h.loop.ListOf(part)
+			if isItem && ir.AllParts(list, func(inner ir.Expr) bool { return !isSetInLoop(inner) }) && !slices.Contains(items, part.(*ir.Apply)) {
+				items = append(items, part.(*ir.Apply))
+			}
+		})
+		return e
+	})
+	return items
 }
 
 // listSeparator joins the items of a list that is kept as one text. Each item
@@ -90,9 +119,12 @@ func fromText(text ir.Expr, to ir.Type) ir.Expr {
 
 // in returns a function that gives an expression as it was in one pass.
 func (h history) in(pass ir.Expr) func(ir.Expr) ir.Expr {
-	past := map[*ir.Var]ir.Expr{h.loop.Index: pass}
+	past := map[*ir.Var]ir.Expr{}
 	return func(e ir.Expr) ir.Expr {
 		return ir.Replace(e, func(part ir.Expr) ir.Expr {
+			if item, ok := part.(*ir.Apply); ok && h.items[item] != nil {
+				return ir.OpItem.Of(h.items[item], pass)
+			}
 			v, isVar := part.(*ir.Var)
 			if !isVar {
 				return nil

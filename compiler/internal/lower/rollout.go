@@ -107,7 +107,8 @@ func (l *lowerer) declareLive(role *activeRole, f frame) {
 // describeOwnership says which files the program may take for its own, and for all that there are.
 func (l *lowerer) describeOwnership(program *ir.Program) {
 	program.Live, program.Partial = l.live, len(l.Tags)+len(l.SkipTags) > 0
+	program.Source = l.File.String()
 	if !l.optedIn {
-		program.Playbook = l.File.String()
+		program.Playbook = program.Source
 	}
 }

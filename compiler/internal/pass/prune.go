@@ -61,7 +61,7 @@ func (m *marks) index(steps []ir.Step, parents []*node) {
 		for _, output := range n.outputs {
 			m.setters[*output] = append(m.setters[*output], n)
 		}
-		if hasEffect(step) || slices.ContainsFunc(n.inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) }) {
+		if hasEffect(step) || mayFail(step, n.inputs) {
 			m.pending = append(m.pending, n)
 		}
 		if always, ok := step.(*ir.If); ok && always.Cond == ir.Truth(true) {
@@ -84,6 +84,13 @@ func (m *marks) indexOutcome(call *ir.Call) {
 			m.setters[call.Message] = append(m.setters[call.Message], m.nodes[probe])
 		}
 	}
+}
+
+func mayFail(step ir.Step, inputs []*ir.Expr) bool {
+	if set, ok := step.(*ir.Set); ok && set.Safe {
+		return false
+	}
+	return slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return ir.CanFail(*input) })
 }
 
 // hasEffect reports whether a step matters apart from its variables and the

@@ -60,7 +60,7 @@ compare_names() {
 
 # apply SIZE SHA256 FLAG...
 apply() {
-	local size="$1" digest="$2  -" script= debt
+	local size="$1" digest="$2  -" script=
 	shift 2
 	answer send
 	if [ "$holder" ]; then
@@ -80,10 +80,6 @@ apply() {
 	{
 		printf %s "$script" | setsid sh "$@" 2>&1 7<&- 8>&- &
 		supervise $!
-		set +f
-		for debt in "$state"/debts/*; do
-			[ ! -e "$debt" ] || answer owed "${debt##*/}"
-		done
 		answer exit "$status"
 	} | {
 		# A run goes on when the connection is lost: to stop might leave a service down.

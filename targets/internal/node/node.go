@@ -4,6 +4,7 @@
 package node
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -14,8 +15,6 @@ import (
 const (
 	// StateDir is the state folder, unless $ROLEC_STATE_DIR names another.
 	StateDir = "/var/lib/rolec"
-	// StateVersion is the format of the state folder.
-	StateVersion = "1"
 	// StateDirMode and StateFileMode keep the state from other users.
 	StateDirMode, StateFileMode = 0o700, 0o600
 
@@ -33,24 +32,30 @@ const (
 	BootStamp = StateDir + "/booted"
 )
 
-// Debt is the name of a file in the state folder's "debts". It is also one
+// Debt is the name of a file in a journal's "debts". It is also one
 // shell word that needs no quotes.
 type Debt string
 
 // SystemdReload is owed when a unit file has changed.
 const SystemdReload Debt = "daemon-reload"
 
-// maxDebtLength leaves room, in a file name, for the name of a saved value.
-const maxDebtLength = 120
+// maxNameLength leaves room in a file's name for what the runtime adds.
+const maxNameLength = 120
 
 // DebtTo returns the debt to a handler: ROLE:NAME, escaped as in a URL's query.
 func DebtTo(handler ir.HandlerID) Debt {
-	key := escape(handler.Role) + ":" + escape(handler.Name)
-	if len(key) > maxDebtLength {
-		suffix := fmt.Sprintf(":%.12x", sha256.Sum256([]byte(key)))
-		key = key[:maxDebtLength-len(suffix)] + suffix
+	return Debt(shortened(escape(handler.Role) + ":" + escape(handler.Name)))
+}
+
+// JournalOf returns the name of a playbook's folder in the state folder's "journal". It needs no quotes.
+func JournalOf(playbook string) string { return shortened(escape(cmp.Or(playbook, "-"))) }
+
+func shortened(name string) string {
+	if len(name) <= maxNameLength {
+		return name
 	}
-	return Debt(key)
+	suffix := fmt.Sprintf(":%.12x", sha256.Sum256([]byte(name)))
+	return name[:maxNameLength-len(suffix)] + suffix
 }
 
 func escape(text string) string {

@@ -20,7 +20,7 @@ func TestDebtTo(t *testing.T) {
 	}
 	long := strings.Repeat("x", 300)
 	a, b := DebtTo(ir.HandlerID{Name: long + "a"}), DebtTo(ir.HandlerID{Name: long + "b"})
-	if a == b || len(a) != maxDebtLength {
+	if a == b || len(a) != maxNameLength {
 		t.Errorf("long names give %q and %q", a, b)
 	}
 }

@@ -1,36 +1,50 @@
 # shellcheck shell=sh
-# A debt is an empty file in $state/debts. $owed lists those that this run has
-# confirmed; any other was inherited from an earlier run. It also lists, as
-# failed/DEBT, those whose handler or task has failed in this run.
+# A debt is an empty file that stands for a handler that is owed. $owed lists the
+# debts that this run has confirmed; any other was inherited from an earlier run.
+# It also lists, as failed/DEBT, those whose handler or task has failed in this run.
+
+# find_debts DEBT
+# Sets $debt_folder. What systemd is owed belongs to the machine, and all else to the playbook.
+find_debts() {
+	debt_folder=$journal/debts
+	case $1 in daemon-reload | unit=*) debt_folder=$state/debts ;; esac #if apply
+}
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
 	local IFS=' ' debt
 	for debt in $notify; do
-		[ ! -e "$state/debts/$debt" ] || continue
-		[ -z "$dry_run" ] || create_state #if apply
-		{ true >"$state/debts/$debt" && sync "$state/debts"; } || die "cannot write to $state"
+		find_debts "$debt"
+		[ ! -e "$debt_folder/$debt" ] || continue
+		if [ "$debt_folder" = "$state/debts" ]; then create_state; else open_journal debts; fi #if apply
+		{ true >"$debt_folder/$debt" && sync "$debt_folder"; } || unwritable
 		task_debts="$task_debts $debt"
 	done
 }
 
-# Ends a task. One that stops the run keeps its debts if it began a change.
+# Ends a task. As in Ansible, only one that succeeds with a change notifies.
 settle_debts() {
 	local debt
-	case $task_result$task_began in
-	changed*)
+	case $task_result:$task_began:$task_changed in
+	changed:*)
 		owed="$owed$notify "
 		[ -z "$dry_run" ] || return 0 #if apply
 		incur_debts
 		;;
-	failed1)
-		# They are for the next run. In this one, as in Ansible, a failed task notifies nothing.
+	failed:1:*)
+		# It may have made half a change, so its debts stay for the next run.
 		for debt in $task_debts; do owed="${owed}failed/$debt "; done #if run_block
 		;;
+	#if run_block.rescue
+	rescued:1:1)
+		# So do these, unless the play succeeds.
+		for debt in $task_debts; do owed="${owed}failed/$debt rescued/$debt "; done
+		;;
+	#end
 	*)
 		for debt in $task_debts; do
 			# A unit file may have changed, whatever the task reports.
-			[ "$debt" = daemon-reload ] || rm -f "$state/debts/$debt"
+			[ "$debt" = daemon-reload ] || rm -f "$journal/debts/$debt"
 		done
 		;;
 	esac
@@ -38,34 +52,74 @@ settle_debts() {
 
 # is_owed DEBT
 is_owed() {
-	case $owed in *" $1 "*) ;; *) return 1 ;; esac
+	has_word "$owed" "$1"
 }
 
-# pay DEBT HANDLER [final]
-# Runs a handler that is owed. An inherited debt waits for the final flush.
-# If the handler fails, its debt is left to the next run.
+# pay DEBT HANDLER [final | 'LATER_KEY...'] ['KEY...' 'VARIABLE...']
+# Runs a handler that is owed, with the values that were saved with those changes. An inherited
+# debt waits for the final flush, and outlasts an earlier one that cannot yet see its change.
 pay() {
-	is_owed "$1" || { [ "$3" ] && [ -e "$state/debts/$1" ] && ! is_owed "failed/$1"; } || return 0 #if !apply
+	local owed_work="$1" unanswered= #if with_changes keeping
+	local task_step="$2" resumed= #if stop_here
+	is_due "$@" || return 0
 	#if apply
-	! is_replaying || return 0
-	is_owed "$1" || { [ "$3" ] && is_inherited "$1" && ! is_owed "failed/$1"; } || return 0
-	hold "the handler $1"
-	announce handler "$1"
+	if [ -z "$seeking" ]; then
+		hold "the handler $1"
+		announce handler "$1"
+	fi
 	#end
-	"$2" && clear_debt "$1" && return #if !self_notify
 	#if self_notify
 	# A handler that notifies itself is owed again, at the next flush.
-	disown_debt "$1"
-	"$2" && { is_owed "$1" || clear_debt "$1"; } && return
+	[ "$seeking" ] || disown_debt "$1"
 	#end
-	disown_debt "$1"
-	owed="${owed}failed/$1 "
+	with_changes "${4-}" "${5-}" "$2" #if with_changes
+	"$2" #if !with_changes
+	# shellcheck disable=SC2181
+	if [ $? != 0 ]; then
+		disown_debt "$1"
+		owed="${owed}failed/$1 "
+		return 1
+	fi
+	[ -z "$seeking" ] || return 0 #if stop_here
+	disown_debt "$1" #if !self_notify
+	[ -z "$dry_run" ] || return 0 #if apply
+	is_owed "$1" || #if self_notify
+		is_owed_later "$3" || #if is_owed_later
+		rm -f "$journal/debts/$1"
+	#if with_changes
+	local failed_parts=
+	answer_changes "$unanswered"
+	#end
+}
+
+# is_due DEBT HANDLER [final]
+# A resumed run looks for its place in every handler.
+is_due() {
+	has_arrived "$2" || return 0 #if stop_here
+	! is_owed "$1" || return 0
+	[ "$3" = final ] && is_inherited "$1" && ! is_owed "failed/$1"
+}
+
+# is_owed_later 'KEY...'
+is_owed_later() {
+	local later
+	find_changes "$1"
+	for later in $inherited; do
+		[ -e "$journal/changes/$later/answered.$owed_work" ] || return 0
+	done
 	return 1
 }
 
-# Under --check, the debts of --prune are not on disk.
+# is_inherited DEBT
 is_inherited() {
-	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
+	#if apply
+	# --check neither writes the debts of --prune, nor takes over those of a boot.
+	if [ "$dry_run" ] && { has_word "$pruned_debts" "$1" || [ -e "$state/debts/$1" ]; }; then
+		return 0
+	fi
+	#end
+	find_debts "$1"
+	[ -e "$debt_folder/$1" ]
 }
 
 # disown_debt DEBT
@@ -78,8 +132,8 @@ disown_debt() {
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0 #if apply
-	rm -f "$state/debts/$1"
-	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1" #if apply save_with_debt
+	find_debts "$1"
+	rm -f "$debt_folder/$1"
 }
 
 # reload_systemd [force]
@@ -92,26 +146,10 @@ reload_systemd() {
 # As in Ansible, a notification that no flush has answered ends with its play.
 forget_notifications() {
 	local debt
-	! is_replaying || return 0 #if apply
 	for debt in $owed; do
-		[ "$debt" = daemon-reload ] || clear_debt "$debt"
-	done
-}
-
-# Drops what an earlier revision owed to handlers that this one lacks.
-drop_unknown_debts() {
-	local debt
-	set +f
-	set -f -- "$state"/debts/*
-	for debt; do
-		[ -e "$debt" ] || continue
-		case ${debt##*/} in unit=*) continue ;; esac
-		case " daemon-reload $handlers " in
-		*" ${debt##*/} "*) ;;
-		*)
-			printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "${debt##*/}" >&2
-			clear_debt "${debt##*/}"
-			;;
+		case ${debt#rescued/} in
+		daemon-reload | failed/*) disown_debt "$debt" ;;
+		*) disown_debt "$debt" && clear_debt "${debt#rescued/}" ;;
 		esac
 	done
 }

@@ -6,20 +6,24 @@
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
-	rescuing= leaving= #if run_block leave
+	rescuing= leaving= failed_parts= #if run_block leave
+	made=' ' answers= in_view= #if find_changes stop_here
+	seeking= #if stop_here
 	environment= exact_path= become_user= #if with_env become
 	retry_lenient= #if retry_judged
-	locked= #if apply
+	locked= journal_opened= #if apply
 	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
 	#if apply
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
-	count_tasks=0 task_unnoted= claims= pruned_debts=' '
+	claims= pruned_debts=' '
 	noted_secrets= #if task.task_secret
 	read_flags "$@"
-	identify_run
+	journal=$state/journal/$journal_name
 	#end
+	journal=$state #if !apply
+	place=$journal/places/${only_play:-all} #if stop_here
 	check_node #if apply machine os
 	go_home
 	outer_umask=$(umask) && follow_umask #if umask
@@ -29,7 +33,8 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
-		open_held_run
+		inherit_work
+		choose_place
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
@@ -37,30 +42,36 @@ main() {
 	#end
 	#if !apply
 	lock_state
+	go_on #if stop_here
 	# A task may stop the journal, which reads the output. Unlike an ignored signal, a caught one is not passed on.
 	trap : PIPE
 	#end
 	trap 'rm -rf "$work"' EXIT
-	drop_unknown_debts #if apply
 	take_secrets #if require_secrets
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
 	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message" #if !apply
 	#if apply
 	{ prune_files && plays && restart_pruned_units; } 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
-	close_held_run
 	#end
+	[ -z "$seeking" ] || die 'the plays no longer lead to the place where the run stopped: run it from the top' #if stop_here
+	note_staged_whole #if apply
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records #if apply
 	finish
 }
 
 # Prints the totals, and exits.
 finish() {
+	#if apply
+	announce_owed
+	[ -z "$locked$journal_opened" ] || close_journal
+	#end
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run" #if apply
 	[ "$count_failed" = 0 ] || exit 1
 	#if !apply
 	rm -f "$state/booted" && true >"$state/booted" && sync "$state" || exit
 	rm -rf "$state/boot.sh" "$state/preload"
+	rm -rf "$state/changes" "$state/places" && close_journal #if open_journal
 	#end
 	exit 0
 }
@@ -80,13 +91,16 @@ play() {
 	"play_$1" ||
 		[ "$leaving" ] || #if leave
 		return
+	[ -z "$seeking" ] || return 0 #if stop_here
 	forget_notifications #if task.notify
+	release_changes "$1" #if apply
 	# With no systemd running, as in an image being built, there is nothing to reload.
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
 
 # Ends the play early, as "meta: end_play" does.
 leave() {
+	[ -z "$seeking" ] || return 0 #if stop_here
 	leaving=1
 	return 1
 }

@@ -30,7 +30,7 @@ prune_files() {
 		printf 'warning: nothing is pruned, as %s\n' "$unprunable" >&2
 		return 0
 	fi
-	local record origin digest path debts task_unnoted=1 records="$work/records"
+	local record origin digest path debts seeking= records="$work/records"
 	list_file_records >"$records" || die "cannot read $state/files"
 	while IFS= read -r record <&7; do
 		origin=${record%% *} record=${record#* }
@@ -179,7 +179,8 @@ drop_lines() {
 
 # Restarts the units that have lost a drop-in, and that no handler restarts.
 restart_pruned_units() {
-	local IFS=' ' debt task_unnoted=1 seen=' '
+	local IFS=' ' debt resumed seen=' '
+	has_arrived pruned || return 0
 	set +f
 	set -- "$state"/debts/unit=*
 	set -f
@@ -189,7 +190,7 @@ restart_pruned_units() {
 		case $debt$seen in *" $debt "*) continue ;; unit=*) is_inherited "$debt" || continue ;; *) continue ;; esac
 		seen="$seen$debt "
 		announce handler "$debt"
-		task "prune : Restart ${debt#unit=}" "$state/debts" task_live=1 call restart_running "${debt#unit=}" || return
+		task "prune : Restart ${debt#unit=}" "$state/debts" task_live=1 task_step=pruned call restart_running "${debt#unit=}" || return
 		clear_debt "$debt"
 	done
 }

@@ -4,9 +4,9 @@
 # Makes the state folder, for its owner alone.
 create_state() {
 	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0 #if apply
-	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) && return
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo 1 >"$state/version"; }) && return
 	die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR" #if apply
-	die "cannot write to $state" #if !apply
+	unwritable #if !apply
 }
 
 # The kernel drops the lock when the run ends, however it ends.
@@ -28,8 +28,10 @@ lock_state() {
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
-	[ "${version:-$state_version}" = "$state_version" ] ||
-		die "$state has format $version, and this script knows only $state_version: compile it with a newer rolec"
+	case ${version:-1} in
+	1 | 2) ;;
+	*) die "$state has format $version, and this script knows only 1 and 2: compile it with a newer rolec" ;;
+	esac
 }
 
 # Keeps the revision that the node booted with from overwriting this one. The
@@ -46,43 +48,13 @@ retire_boot_unit() {
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 	fi
 	rm -f "$state/secrets" #if !require_secrets
-	rm -rf "$state/wanted" "$state/waiting" "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
+	rm -rf "$state/wanted" "$state/waiting" "$state/preload" "$state/places" "$state/boot.sh" || die "cannot delete $state/boot.sh"
 }
 
 # The second path is that of cgroup v1.
 boot_has_daemons() {
 	r=$(systemctl show --property=ControlGroup --value "$boot_unit")
 	[ "$r" ] && grep -qs . "/sys/fs/cgroup$r/cgroup.procs" "/sys/fs/cgroup/systemd$r/cgroup.procs"
-}
-
-# Prints what is unfinished, and exits with 1 if anything is.
-show_status() {
-	local debt unfinished=0
-	if [ -d "$state" ] && [ ! -x "$state" ]; then
-		printf 'error: cannot read %s: run this as root\n' "$state" >&2
-		exit 1
-	fi
-	check_state_version
-	printf 'state: %s\n' "$state"
-	[ -e "$state/version" ] || echo 'nothing has been applied'
-	if [ -e "$state/booted" ]; then
-		echo 'boot: finished'
-	elif [ -e "$state/boot.sh" ]; then
-		echo "boot: not finished; see journalctl -u $boot_unit"
-		unfinished=1
-	fi
-	if [ -s "$state/last-run" ]; then
-		read -r r <"$state/last-run"
-		printf 'last run: %s\n' "$r"
-		has_suffix "$r" ' failed=0' || unfinished=1
-	fi
-	set +f
-	for debt in "$state"/debts/*; do
-		[ -e "$debt" ] || continue
-		printf 'owed: %s\n' "${debt##*/}"
-		unfinished=1
-	done
-	exit "$unfinished"
 }
 
 # record_file PATH created|replaced

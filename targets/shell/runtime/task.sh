@@ -2,6 +2,7 @@
 # Tasks and calls. No other function may declare these variables local:
 #
 #   of the run    r state work dry_run owed count_* rescuing leaving staging resuming
+#                 journal place seeking made answers inherited
 #   of a task     task_* notify ignore_errors no_log check diffing
 #   of a call     changed changed_anyway failed skipped settled aborted message detail
 #                 attempts finished gave_up become_* environment
@@ -16,20 +17,16 @@ task() {
 	local task_ignored= #if call_ignored
 	local task_secret= #if task.task_secret
 	local check="$check" #if check
-	#if apply
-	local task_live=
-	if is_replaying; then
-		replay_task
-		return
-	fi
-	announce start "$task_name"
-	shift
-	#end
+	local task_live= #if apply
+	local task_step= resumed= #if stop_here
+	shift #if apply
 	shift
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift
 	done
+	has_arrived "$task_step" || return 0 #if stop_here
+	announce start "$task_name" #if apply
 	"$@" ||
 		! { settled=1 && conceal; } || #if task.task_secret
 		task_errors=$task_errors$task_place:\ $message$NL
@@ -47,7 +44,6 @@ task() {
 	printf %s "$task_errors" >&2
 	[ "$task_result" = skipped ] || follow_umask #if umask
 	settle_debts #if task.notify
-	note_task #if apply
 	case $task_result in
 	skipped) ;;
 	rescued) return 1 ;; #if run_block.rescue
@@ -152,18 +148,28 @@ retry_judged() {
 # run_block block=FUNCTION [rescue=FUNCTION] [always=FUNCTION]
 run_block() {
 	local block= rescue= always=: block_outer="$rescuing" block_status "$@"
+	local failed_parts="$failed_parts"
 	[ -z "$rescue" ] || rescuing=1
-	"$block"
-	block_status=$? rescuing=$block_outer
-	end_survey #if survey
+	run_part "$block"
+	rescuing=$block_outer
 	[ -z "$leaving" ] || return 1 #if leave
 	if [ "$block_status" != 0 ] && [ "$rescue" ]; then
-		"$rescue"
-		block_status=$?
-		end_survey #if survey
+		run_part "$rescue"
 		[ -z "$leaving" ] || return 1 #if leave
 	fi
 	"$always" && return "$block_status"
+}
+
+# run_part FUNCTION
+# Sets $block_status. $failed_parts lists the parts whose failure is being dealt with.
+run_part() {
+	#if stop_here
+	if [ "$seeking" ] && has_word "$stop_failures" "$1"; then false; else "$1"; fi
+	#end
+	"$1" #if !stop_here
+	block_status=$?
+	[ "$block_status" = 0 ] || failed_parts="$failed_parts $1"
+	end_survey #if survey
 }
 
 # stray PLACE
@@ -180,6 +186,7 @@ changing() {
 	end_survey #if survey
 	[ -z "$task_live" ] || hold "$task_name" #if apply
 	task_began=1 #if task.notify
+	begin_change #if noting_change
 	incur_debts #if task.notify
 }
 
@@ -206,6 +213,11 @@ say_changed() {
 say() {
 	[ "$task_secret" != all ] || set -- '(hidden, as it depends on a secret)' #if task.task_secret
 	task_notes="$task_notes        $1$NL"
+}
+
+# has_word 'WORD...' WORD
+has_word() {
+	case " $1 " in *" $2 "*) ;; *) return 1 ;; esac
 }
 
 # store VARIABLE VALUE

@@ -96,7 +96,7 @@ for name in $(export -p); do
 done
 
 # The state folder, and what the node must be and have.
-state=${ROLEC_STATE_DIR:-/var/lib/rolec} state_version=1
+state=${ROLEC_STATE_DIR:-/var/lib/rolec}
 machine=x86_64
 platform=debian-13 os_id=debian os_version=13 os_clones=''
 programs='cmp find apt-get'
@@ -104,11 +104,16 @@ programs='cmp find apt-get'
 # The unit that this script takes over from, and the handlers that can be owed.
 boot_unit=rolec-boot.service boot_unit_file=/etc/systemd/system/rolec-boot.service boot_session=/etc/pam.d/rolec-boot
 handlers=web:Reload+nginx
+variables=''
+
+# For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.
+journal_name=site.yml partial=''
+change_table=''
+former_names=''
 
 # For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=Serve+the+site
-variables=''
 restarters=''
 unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/system /usr/lib/systemd/system /lib/systemd/system'
 unprunable=''
@@ -125,8 +130,6 @@ in_use='/etc/motd.web
 #   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
 #   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
 
-HELD='staged, and waiting for --resume'
-
 # Is "file", "into_new_folder" or "into_old_folder" during a copy within the node.
 copying=
 
@@ -134,6 +137,14 @@ US=$(printf '\037')
 
 NL='
 '
+
+STAGED='staged, and waiting for --resume'
+
+# What a run knows of its own changes. A second attempt from one place must not take these for its own.
+PROGRESS='owed made answers'
+
+# What else a place holds, beside the variables of the tasks.
+STOP='stop_reason stop_step stop_title stop_identity stop_failures stop_view count_failed pruning diffing'
 
 # How many paths the survey holds, and none once anything may have changed.
 surveyed=0
@@ -270,33 +281,114 @@ absolute_path() {
 	case $1 in '' | /*) r=$1 ;; *) r=$PWD/$1 ;; esac
 }
 
+# add_change FOLDER KEY
+# Makes a folder the newest change with that key. Sets $r to its name.
+add_change() {
+	list_awaited "${2%%@*}" >"$1/awaited"
+	find_changes "$2"
+	# The numbers have one length, so that they sort as text.
+	case $r in *=*) r=$2=$((${r##*=} + 1)) ;; *) r=$2=100000 ;; esac
+	mv "$1" "$journal/changes/$r" && sync "$journal/changes" || unwritable
+}
+
+# find_changes 'KEY...'
+# Sets $r to the changes with those keys, and $inherited to those that an earlier run made. They come first.
+find_changes() {
+	local IFS=' ' key path own=
+	inherited=
+	set +f
+	[ ! -d "$journal/changes" ] || for key in $1; do
+		for path in "$journal/changes/$key"[=@]*; do
+			[ -d "$path" ] || continue
+			if has_word "$made" "${path##*/}"; then own="$own ${path##*/}"; else inherited="$inherited ${path##*/}"; fi
+		done
+	done
+	set -f
+	r=$inherited$own
+}
+
+# list_awaited KEY
+# $change_table has KEY=PLAY,TASK,... for each key: the last play and the tasks that depend on it.
+list_awaited() {
+	! look_up "$1" "$change_table" || printf '%s\n' "${r#*,}"
+}
+
+# find_waiting FOLDER
+# Sets $r to the tasks that have not answered a change.
+find_waiting() {
+	local IFS=, awaited= name
+	r=
+	[ ! -f "$1/awaited" ] || read -r awaited <"$1/awaited"
+	for name in $awaited; do
+		[ -e "$1/answered.$name" ] || r="$r $name"
+	done
+}
+
+# release_changes PLAY
+# Follows a play that has succeeded, and drops the changes that no later one depends on.
+release_changes() {
+	[ -z "$dry_run" ] && [ -d "$journal/changes" ] || return 0
+	local play="$1" path key
+	set +f
+	set -f -- "$journal"/changes/*
+	scratch
+	local released="$r"
+	mkdir "$released" || unwritable
+	for path; do
+		key=${path##*/}
+		key=${key%%[=@]*}
+		[ -d "$path" ] && is_released || continue
+		mv "$path" "$released" || unwritable
+	done
+}
+
+# Tells whether $play is the last to need the change at $path, which has the key $key.
+is_released() {
+	if has_word "$handlers" "$key"; then
+		[ ! -e "$journal/debts/$key" ]
+	elif ! look_up "$key" "$change_table" || [ "${r%%,*}" != "$play" ]; then
+		return 1
+	elif [ "$partial" ]; then
+		# A task that the tags leave out may still be waiting.
+		has_word "$made" "${path##*/}" || { find_waiting "$path" && [ -z "$r" ]; }
+	fi
+}
+
+# find_debts DEBT
+# Sets $debt_folder. What systemd is owed belongs to the machine, and all else to the playbook.
+find_debts() {
+	debt_folder=$journal/debts
+	case $1 in daemon-reload | unit=*) debt_folder=$state/debts ;; esac
+}
+
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
 	local IFS=' ' debt
 	for debt in $notify; do
-		[ ! -e "$state/debts/$debt" ] || continue
-		[ -z "$dry_run" ] || create_state
-		{ true >"$state/debts/$debt" && sync "$state/debts"; } || die "cannot write to $state"
+		find_debts "$debt"
+		[ ! -e "$debt_folder/$debt" ] || continue
+		if [ "$debt_folder" = "$state/debts" ]; then create_state; else open_journal debts; fi
+		{ true >"$debt_folder/$debt" && sync "$debt_folder"; } || unwritable
 		task_debts="$task_debts $debt"
 	done
 }
 
-# Ends a task. One that stops the run keeps its debts if it began a change.
+# Ends a task. As in Ansible, only one that succeeds with a change notifies.
 settle_debts() {
 	local debt
-	case $task_result$task_began in
-	changed*)
+	case $task_result:$task_began:$task_changed in
+	changed:*)
 		owed="$owed$notify "
 		[ -z "$dry_run" ] || return 0
 		incur_debts
 		;;
-	failed1)
-		# They are for the next run. In this one, as in Ansible, a failed task notifies nothing.
+	failed:1:*)
+		# It may have made half a change, so its debts stay for the next run.
 		;;
 	*)
 		for debt in $task_debts; do
 			# A unit file may have changed, whatever the task reports.
-			[ "$debt" = daemon-reload ] || rm -f "$state/debts/$debt"
+			[ "$debt" = daemon-reload ] || rm -f "$journal/debts/$debt"
 		done
 		;;
 	esac
@@ -304,26 +396,48 @@ settle_debts() {
 
 # is_owed DEBT
 is_owed() {
-	case $owed in *" $1 "*) ;; *) return 1 ;; esac
+	has_word "$owed" "$1"
 }
 
-# pay DEBT HANDLER [final]
-# Runs a handler that is owed. An inherited debt waits for the final flush.
-# If the handler fails, its debt is left to the next run.
+# pay DEBT HANDLER [final | 'LATER_KEY...'] ['KEY...' 'VARIABLE...']
+# Runs a handler that is owed, with the values that were saved with those changes. An inherited
+# debt waits for the final flush, and outlasts an earlier one that cannot yet see its change.
 pay() {
-	! is_replaying || return 0
-	is_owed "$1" || { [ "$3" ] && is_inherited "$1" && ! is_owed "failed/$1"; } || return 0
-	hold "the handler $1"
-	announce handler "$1"
-	"$2" && clear_debt "$1" && return
+	local task_step="$2" resumed=
+	is_due "$@" || return 0
+	if [ -z "$seeking" ]; then
+		hold "the handler $1"
+		announce handler "$1"
+	fi
+	"$2"
+	# shellcheck disable=SC2181
+	if [ $? != 0 ]; then
+		disown_debt "$1"
+		owed="${owed}failed/$1 "
+		return 1
+	fi
+	[ -z "$seeking" ] || return 0
 	disown_debt "$1"
-	owed="${owed}failed/$1 "
-	return 1
+	[ -z "$dry_run" ] || return 0
+		rm -f "$journal/debts/$1"
 }
 
-# Under --check, the debts of --prune are not on disk.
+# is_due DEBT HANDLER [final]
+# A resumed run looks for its place in every handler.
+is_due() {
+	has_arrived "$2" || return 0
+	! is_owed "$1" || return 0
+	[ "$3" = final ] && is_inherited "$1" && ! is_owed "failed/$1"
+}
+
+# is_inherited DEBT
 is_inherited() {
-	case ${dry_run:+$pruned_debts} in *" $1 "*) ;; *) [ -e "$state/debts/$1" ] ;; esac
+	# --check neither writes the debts of --prune, nor takes over those of a boot.
+	if [ "$dry_run" ] && { has_word "$pruned_debts" "$1" || [ -e "$state/debts/$1" ]; }; then
+		return 0
+	fi
+	find_debts "$1"
+	[ -e "$debt_folder/$1" ]
 }
 
 # disown_debt DEBT
@@ -336,8 +450,8 @@ disown_debt() {
 clear_debt() {
 	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
-	rm -f "$state/debts/$1"
-	[ ! -d "$state/values/$1" ] || rm -rf "$state/values/$1"
+	find_debts "$1"
+	rm -f "$debt_folder/$1"
 }
 
 # reload_systemd [force]
@@ -350,26 +464,10 @@ reload_systemd() {
 # As in Ansible, a notification that no flush has answered ends with its play.
 forget_notifications() {
 	local debt
-	! is_replaying || return 0
 	for debt in $owed; do
-		[ "$debt" = daemon-reload ] || clear_debt "$debt"
-	done
-}
-
-# Drops what an earlier revision owed to handlers that this one lacks.
-drop_unknown_debts() {
-	local debt
-	set +f
-	set -f -- "$state"/debts/*
-	for debt; do
-		[ -e "$debt" ] || continue
-		case ${debt##*/} in unit=*) continue ;; esac
-		case " daemon-reload $handlers " in
-		*" ${debt##*/} "*) ;;
-		*)
-			printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "${debt##*/}" >&2
-			clear_debt "${debt##*/}"
-			;;
+		case ${debt#rescued/} in
+		daemon-reload | failed/*) disown_debt "$debt" ;;
+		*) disown_debt "$debt" && clear_debt "${debt#rescued/}" ;;
 		esac
 	done
 }
@@ -440,123 +538,197 @@ has_digest() {
 	r=$("${2}sum" <"$1") && r=${r%% *} && [ "$r" = "$3" ]
 }
 
-# A run can go on only from the same script and plays, before any reboot.
-identify_run() {
-	[ "$staging$resuming" ] || return 0
-	[ -f "$0" ] || die '--stage and --resume need this script to be a file'
-	run_identity="$(sha256sum <"$0") $(cat /proc/sys/kernel/random/boot_id 2>/dev/null) $only_play"
-}
-
-# Takes up the staged run, or else discards it.
-open_held_run() {
-	local held="$state/held" identity= last=
-	[ ! -s "$state/last-run" ] || read -r last <"$state/last-run"
-	shelve_later_plays
-	[ ! -s "$held/identity" ] || identity=$(cat "$held/identity")
-	if [ "$staging$resuming" ] && [ "$identity" = "$run_identity" ]; then
-		[ -z "$resuming" ] || [ ! -e "$held/complete" ] || finish
-		if [ "$last" = "$HELD" ]; then
-			[ "$pruning" ] || [ ! -e "$held/prune" ] || read -r pruning <"$held/prune"
-			return 0
-		fi
-	fi
-	[ -z "$resuming" ] || die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
-	[ "$last" != "$HELD" ] || [ ! -e "$held" ] || warn_of_dropped_run
-	[ ! -e "$held" ] || rm -rf "$held"
-	[ -z "$staging" ] || { mkdir -m 700 "$held" && printf '%s\n' "$run_identity" >"$held/identity"; } || die "cannot write to $state"
-}
-
-# A rollout that is run again stages the earlier plays first. A later play that
-# waits keeps its place meanwhile, in held-NUMBER, and gets it back in its turn.
-shelve_later_plays() {
-	local shelf
-	if [ "$last" = "$HELD" ] && [ "$staging" ] && is_later_play "$held"; then
-		mv -T "$held" "$held-$r" || die "cannot write to $state"
-	fi
+inherit_work() {
+	local path
 	set +f
-	set -f -- "$held"-*
-	for shelf; do
-		if [ ! -e "$shelf" ] || is_later_play "$shelf"; then
-			continue
-		elif [ "$staging$resuming" ] && [ "$(cat "$shelf/identity" 2>/dev/null)" = "$run_identity" ]; then
-			{ rm -rf "$held" && mv "$shelf" "$held"; } || die "cannot write to $state"
-			last=$HELD
-		elif [ -z "$resuming" ]; then
-			warn_of_dropped_run
-			rm -rf "$shelf"
+	set -f -- "$state"/changes/* "$state"/debts/* "$state/held" "$state"/held-*
+	for path; do
+		[ -e "$path" ] || continue
+		case $path in
+		"$state"/changes/*) adopt_change ;;
+		"$state"/debts/*) adopt_debt "${path##*/}" ;;
+		*) adopt_staged_run ;;
+		esac
+	done
+	set +f
+	set -f -- "$journal"/changes/* "$journal"/debts/* "$state"/journal/*/debts "$state"/journal/*/changes
+	for path; do
+		[ -e "$path" ] || continue
+		case $path in
+		"$journal"/changes/*) update_change ;;
+		"$journal"/debts/*) drop_unknown_debt "${path##*/}" ;;
+		"$journal"/*) ;;
+		*) r=${path%/*} && echo "warning: the playbook ${r##*/} has unfinished work here: see --status" >&2 ;;
+		esac
+	done
+}
+
+leave_unclaimed() {
+	printf 'warning: %s is owed by an earlier run, but not known to this playbook: delete it if no other knows it\n' "$path" >&2
+}
+
+# Takes over the change at $path from a boot script.
+adopt_change() {
+	local name="${path##*/}"
+	if find_todays_name "${name%%[=@]*}"; then
+		open_journal changes
+		add_change "$path" "${name%=*}"
+	else
+		leave_unclaimed
+	fi
+}
+
+# adopt_debt DEBT
+# Format 1 has a handler's saved values in values/DEBT. They become a change with the debt for its key.
+adopt_debt() {
+	local change="$journal/changes/$1=100000"
+	case $1 in daemon-reload | unit=*) return 0 ;; esac
+	has_word "$handlers" "$1" || { leave_unclaimed && return; }
+	if [ -d "$state/values/$1" ]; then
+		open_journal changes
+		{ rm -rf "$change" && mkdir -m 700 "$change" && mv "$state/values/$1" "$change/before"; } || unwritable
+	fi
+	open_journal debts
+	mv -f "$path" "$journal/debts/" || unwritable
+}
+
+# Format 1 has a staged run at $path, with N.VARIABLE for what its Nth task set. Its
+# place means nothing to this script, but each of its changes is owed to what depends on it.
+adopt_staged_run() {
+	local values="$work/staged" count=0 file known= unknown= key
+	{ rm -rf "$values" && mkdir -m 700 "$values"; } || unwritable
+	while count=$((count + 1)) && [ -e "$path/$count" ]; do
+		set +f
+		set -f -- "$path/$count".v*
+		for file; do
+			[ -e "$file" ] || continue
+			find_todays_name "${file##*.}" || { unknown=1 && continue; }
+			known=1
+			cp "$file" "$values/$r" || unwritable
+		done
+	done
+	[ "$known" ] || [ -z "$unknown" ] || { leave_unclaimed && return; }
+	for key in $change_table; do
+		[ -s "$values/${key%%=*}" ] || continue
+		open_journal changes
+		{ mkdir -m 700 "$work/change" && cp -R "$values" "$work/change/before"; } || unwritable
+		add_change "$work/change" "${key%%=*}"
+	done
+	if [ ! -e "$path/complete" ] && [ "${path##*/}" = held ]; then
+		echo 'warning: another release of rolec staged a run: this one starts from the top, and does what that one owed' >&2
+		resuming=
+	fi
+	discard "$path"
+}
+
+# find_todays_name VARIABLE
+# Sets $r to what this script calls a variable of another. A saved variable's name ends in a
+# digest of its task's, which format 1 lacks, and which changes when the task is renamed.
+find_todays_name() {
+	r=$1
+	if has_word "$variables" "$1" || look_up "$1" "$change_table"; then
+		r=$1
+		return 0
+	fi
+	look_up "$1" "$former_names" || { ! look_up "${1%__x*}__2" "$former_names" && look_up "${1%__x*}" "$former_names"; }
+}
+
+# Gives the change at $path this revision's names, or drops it if its task is gone.
+update_change() {
+	local name="${path##*/}" key file
+	key=${name%%[=@]*}
+	set +f
+	set -f -- "$path"/*/v*
+	for file; do
+		[ -e "$file" ] && find_todays_name "${file##*/}" && [ "$r" != "${file##*/}" ] || continue
+		mv -f "$file" "${file%/*}/$r" || unwritable
+	done
+	if has_word "$handlers" "$key" || [ "$partial" ]; then
+		return 0
+	elif find_todays_name "$key" && set -- "$r" && look_up "$1" "$change_table"; then
+		list_awaited "$1" >"$path/awaited" || unwritable
+		[ "$1" = "$key" ] || mv -T "$path" "$journal/changes/$1${name#"$key"}" || unwritable
+		return 0
+	fi
+	find_waiting "$path"
+	[ -z "$r" ] || printf 'warning: dropping the run owed to%s, which no longer depends on the change that called for it\n' "$r" >&2
+	discard "$path"
+}
+
+# drop_unknown_debt DEBT
+drop_unknown_debt() {
+	! has_word "$handlers" "$1" && [ -z "$partial" ] || return 0
+	printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "$1" >&2
+	clear_debt "$1"
+}
+
+# open_journal FOLDER
+open_journal() {
+	[ ! -d "$journal/$1" ] || return 0
+	create_state
+	journal_opened=1
+	set_format 2
+	(umask 077 && mkdir -p "$journal/$1") && sync "$journal" "${journal%/*}" "$state" || unwritable
+}
+
+# Removes the journals that are empty.
+close_journal() {
+	local format
+	read -r format <"$state/version"
+	[ "$format" = 2 ] || return 0
+	set +f
+	rmdir "$state"/journal/*/* "$state"/journal/* "$state/journal" "$state/changes" "$state/places" 2>/dev/null
+	set -f
+	[ -e "$state/journal" ] || [ -e "$state/changes" ] || [ -e "$state/places" ] || set_format 1
+}
+
+# The file is not truncated, so it is never empty.
+set_format() {
+	echo "$1" 1<>"$state/version" && sync "$state/version" || unwritable
+}
+
+unwritable() {
+	die "cannot write to $state"
+}
+
+# save_values FOLDER VARIABLE...
+# Puts each in a file of its name. A file is whole, and on the disk, before it has that name.
+save_values() {
+	[ $# -gt 1 ] || return 0
+	(
+		umask 077
+		folder=$1
+		shift
+		mkdir -p "$folder/.new" && cd "$folder/.new" || exit
+		for variable; do
+			eval "printf %s \"\$$variable\"" >"$variable" || exit
+		done
+		sync "$@" && mv -f "$@" ..
+	) || unwritable
+}
+
+# load_values FOLDER 'VARIABLE...'
+# Sets those of the variables that the folder has.
+load_values() {
+	local value_file wanted=" $2 "
+	set +f
+	set -f -- "$1"/*
+	for value_file; do
+		case $wanted in *" ${value_file##*/} "*) ;; *) continue ;; esac
+		# The builtin reads all of a text that has no line end.
+		if IFS= read -r r <"$value_file"; then
+			r=$(cat "$value_file" && echo .) || die "cannot read $value_file"
+			r=${r%.}
 		fi
+		store "${value_file##*/}" "$r"
 	done
 }
 
-# is_later_play FOLDER
-# Sets $r to the play that this script has staged there since the last boot.
-is_later_play() {
-	[ "$staging$resuming" ] && [ "$only_play" ] && [ -s "$1/identity" ] && read -r r <"$1/identity" || return 1
-	[ "${r% *}" = "${run_identity% *}" ] && r=${r##* } && [ "$r" -gt "$only_play" ]
-}
-
-warn_of_dropped_run() {
-	echo 'warning: a staged run is dropped: its handlers stay owed, but "when: result.changed" no longer sees its changes' >&2
-}
-
-# Ends a run that has reached the end of its plays.
-close_held_run() {
-	[ "$staging$resuming" ] || return 0
-	rm -rf "$state/held"
-	[ -z "$staging" ] || [ "$count_failed" != 0 ] ||
-		{ mkdir -m 700 "$state/held" && printf '%s\n' "$run_identity" >"$state/held/identity" && true >"$state/held/complete"; } ||
-		die "cannot write to $state"
-}
-
-# hold WHAT
-# Ends a staged run before something that restarts.
-hold() {
-	[ "$staging" ] || return 0
-	[ "$count_failed" = 0 ] || finish
-	{ echo "$pruning" >"$state/held/prune" && echo "$HELD" >"$state/last-run"; } || die "cannot write to $state"
-	announce held
-	printf 'staged up to %s: go on with --resume\n' "$1"
-	locked=
-	finish
-}
-
-# Tells whether the staged run has already done the next task.
-is_replaying() {
-	[ "$staging$resuming" ] && [ -z "$task_unnoted" ] && [ -e "$state/held/$((count_tasks + 1))" ]
-}
-
-# Under --stage, saves the result of a task and the variables that it changed.
-note_task() {
-	[ "$staging" ] && [ -z "$task_unnoted" ] || return 0
-	local IFS=' ' variable now before note="$state/held/$((count_tasks += 1))"
-	for variable in owed $variables; do
-		eval "now=\$$variable before=\${held_$variable-}"
-		[ "$now" != "$before" ] || continue
-		printf %s "$now" >"$note.$variable" || die "cannot write to $state"
-		store "held_$variable" "$now"
-	done
-	printf '%s %s\n' "$task_result" "$task_place" >"$note" || die "cannot write to $state"
-}
-
-# Stands in for a task that the staged run has done.
-replay_task() {
-	local IFS=' ' variable result place note="$state/held/$((count_tasks += 1))"
-	read -r result place <"$note"
-	[ "$place" = "$task_place" ] || die 'the plays now take another way than when they were staged: run this without --resume'
-	for variable in owed $variables; do
-		if [ -e "$note.$variable" ]; then
-			r=$(cat "$note.$variable" && echo .) || die "cannot read $note.$variable"
-			store "held_$variable" "${r%.}"
-		fi
-		eval "$variable=\${held_$variable-}"
-	done
-	[ "$result" != rescued ]
-}
-
-# announce EVENT [TEXT]
-# Under --mark, prints a line for the program that runs this script.
-announce() {
-	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+# discard FOLDER
+# Deletes it at one stroke: a kill leaves all of it, or nothing.
+discard() {
+	scratch
+	mv "$1" "$r" && rm -rf "$r" || unwritable
 }
 
 # policy_label PATH
@@ -638,14 +810,17 @@ spread() {
 main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
-	locked=
+	made=' ' answers= in_view=
+	seeking=
+	locked= journal_opened=
 	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
-	count_tasks=0 task_unnoted= claims= pruned_debts=' '
+	claims= pruned_debts=' '
 	read_flags "$@"
-	identify_run
+	journal=$state/journal/$journal_name
+	place=$journal/places/${only_play:-all}
 	check_node
 	go_home
 	if [ "$dry_run" ]; then
@@ -653,22 +828,25 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
-		open_held_run
+		inherit_work
+		choose_place
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
 	trap 'die interrupted' HUP INT TERM
 	trap 'rm -rf "$work"' EXIT
-	drop_unknown_debts
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
 	{ prune_files && plays && restart_pruned_units; } 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
-	close_held_run
+	[ -z "$seeking" ] || die 'the plays no longer lead to the place where the run stopped: run it from the top'
+	note_staged_whole
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records
 	finish
 }
 
 # Prints the totals, and exits.
 finish() {
+	announce_owed
+	[ -z "$locked$journal_opened" ] || close_journal
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
 	[ "$count_failed" = 0 ] || exit 1
@@ -688,7 +866,9 @@ play() {
 	look_up "$1" "$play_names" && play_name=$r
 	"play_$1" ||
 		return
+	[ -z "$seeking" ] || return 0
 	forget_notifications
+	release_changes "$1"
 	# With no systemd running, as in an image being built, there is nothing to reload.
 	reload_systemd || [ ! -d /run/systemd/system ] || die "$message"
 }
@@ -782,6 +962,12 @@ go_home() {
 	cd 2>/dev/null || cd / || exit
 }
 
+# Sets $r to a new path in $work.
+scratch() {
+	count_scratch=$((count_scratch + 1))
+	r=$work/$count_scratch
+}
+
 # Prints the caller's content= or encoded= option.
 print_content() {
 	printf %s "$content"
@@ -814,7 +1000,7 @@ prune_files() {
 		printf 'warning: nothing is pruned, as %s\n' "$unprunable" >&2
 		return 0
 	fi
-	local record origin digest path debts task_unnoted=1 records="$work/records"
+	local record origin digest path debts seeking= records="$work/records"
 	list_file_records >"$records" || die "cannot read $state/files"
 	while IFS= read -r record <&7; do
 		origin=${record%% *} record=${record#* }
@@ -963,7 +1149,8 @@ drop_lines() {
 
 # Restarts the units that have lost a drop-in, and that no handler restarts.
 restart_pruned_units() {
-	local IFS=' ' debt task_unnoted=1 seen=' '
+	local IFS=' ' debt resumed seen=' '
+	has_arrived pruned || return 0
 	set +f
 	set -- "$state"/debts/unit=*
 	set -f
@@ -973,7 +1160,7 @@ restart_pruned_units() {
 		case $debt$seen in *" $debt "*) continue ;; unit=*) is_inherited "$debt" || continue ;; *) continue ;; esac
 		seen="$seen$debt "
 		announce handler "$debt"
-		task "prune : Restart ${debt#unit=}" "$state/debts" task_live=1 call restart_running "${debt#unit=}" || return
+		task "prune : Restart ${debt#unit=}" "$state/debts" task_live=1 task_step=pruned call restart_running "${debt#unit=}" || return
 		clear_debt "$debt"
 	done
 }
@@ -1061,6 +1248,125 @@ discard_staged() {
 	true >"$state/staged"
 }
 
+# stop_here REASON [TITLE]
+# Saves the place of the present task or handler. Once it is reached again, $resumed is the reason.
+stop_here() {
+	local IFS=' ' variable stop_reason="$1" stop_title="${2-}" stop_step="$task_step" stop_failures="$failed_parts" stop_view="$in_view"
+	identify_run "$1"
+	local stop_identity="$r"
+	open_journal places
+	scratch
+	set -- "$r"
+	# shellcheck disable=SC2086
+	save_values "$1" $STOP $PROGRESS $variables
+	[ ! -e "$place" ] || discard "$place"
+	mv "$1" "$place" && sync "$place" "$journal/places" || unwritable
+}
+
+# Loads the place, if there is one. $resumed_from is then the folder that has it.
+go_on() {
+	[ -d "$place" ] || return 0
+	load_values "$place" "$STOP $PROGRESS $variables"
+	seeking=${stop_step:+1} resumed_from=$place
+	# A run that fails from here on starts from the top.
+	resumed_from=$work/place
+	mv "$place" "$resumed_from" || unwritable
+}
+
+# has_arrived STEP
+# Is false for the steps that a resumed run skips.
+has_arrived() {
+	[ "$seeking" ] || return 0
+	[ "$1" = "$stop_step" ] || return 1
+	seeking= resumed=$stop_reason
+}
+
+# identify_run REASON
+# A run can go on only from the same script, and a staged one only before any reboot.
+identify_run() {
+	[ -f "$0" ] || die 'to stop and go on later, this script must be a file'
+	r=$(sha256sum <"$0")
+	[ "$1" != stage ] || r="$r $(cat /proc/sys/kernel/random/boot_id 2>/dev/null)"
+}
+
+# is_own_place FOLDER
+is_own_place() {
+	local stop_reason= stop_identity=
+	[ -d "$1" ] || return 1
+	load_values "$1" 'stop_reason stop_identity'
+	identify_run "$stop_reason"
+	[ "$r" = "$stop_identity" ]
+}
+
+# Acts on --stage and --resume, and drops the places that this run makes useless.
+choose_place() {
+	local asked_pruning="$pruning" asked_diffing="$diffing"
+	[ -z "$staging$resuming" ] || identify_run stage
+	if [ -z "$resuming" ]; then
+		drop_places
+	elif is_own_place "$place"; then
+		go_on
+		pruning=${asked_pruning:-$pruning} diffing=${asked_diffing:-$diffing}
+	elif was_staged_whole; then
+		finish
+	else
+		die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
+	fi
+}
+
+# Staging keeps its own place, and those of later plays: a rollout that is run again stages the earlier plays first.
+drop_places() {
+	local other stop_title
+	[ ! -e "$state/staged-whole" ] || rm -f "$state/staged-whole"
+	set +f
+	set -f -- "$journal"/places/*
+	for other; do
+		[ -d "$other" ] || continue
+		if [ "$staging" ] && is_own_place "$other"; then
+			case $only_play:${other##*/} in
+			:all) continue ;;
+			[0-9]*:[0-9]*) [ "${other##*/}" -lt "$only_play" ] || continue ;;
+			esac
+		fi
+		echo 'warning: a run that was waiting for --resume is dropped: this one starts from the top, and does what that one owed' >&2
+		discard "$other"
+	done
+	[ -d "$place" ] || return 0
+	[ -z "$pruning" ] || save_values "$place" pruning
+	load_values "$place" stop_title
+	end_staging "$stop_title"
+}
+
+# hold TITLE
+# Ends a staged run before something that restarts.
+hold() {
+	[ "$staging" ] || return 0
+	[ "$count_failed" = 0 ] || finish
+	stop_here stage "$1"
+	end_staging "$1"
+}
+
+# end_staging TITLE
+end_staging() {
+	echo "$STAGED" >"$state/last-run" || unwritable
+	announce held
+	printf 'staged up to %s: go on with --resume\n' "$1"
+	locked=
+	finish
+}
+
+# Notes that --stage has met no restart, so that --resume has nothing to do.
+note_staged_whole() {
+	[ "$staging" ] && [ "$count_failed" = 0 ] || return 0
+	identify_run stage
+	echo "$r $only_play" >"$state/staged-whole" || unwritable
+}
+
+was_staged_whole() {
+	identify_run stage
+	[ "$(cat "$state/staged-whole" 2>/dev/null)" = "$r $only_play" ]
+}
+
 # is_secret PATH...
 is_secret() {
 	local name
@@ -1073,7 +1379,7 @@ is_secret() {
 # Makes the state folder, for its owner alone.
 create_state() {
 	[ ! -d "$state/debts" ] || [ ! -s "$state/version" ] || return 0
-	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo "$state_version" >"$state/version"; }) && return
+	(umask 077 && mkdir -p "$state/debts" && { [ -s "$state/version" ] || echo 1 >"$state/version"; }) && return
 	die "cannot write to $state: run this as root, or set ROLEC_STATE_DIR"
 }
 
@@ -1093,8 +1399,10 @@ lock_state() {
 check_state_version() {
 	local version=
 	[ ! -r "$state/version" ] || read -r version <"$state/version"
-	[ "${version:-$state_version}" = "$state_version" ] ||
-		die "$state has format $version, and this script knows only $state_version: compile it with a newer rolec"
+	case ${version:-1} in
+	1 | 2) ;;
+	*) die "$state has format $version, and this script knows only 1 and 2: compile it with a newer rolec" ;;
+	esac
 }
 
 # Keeps the revision that the node booted with from overwriting this one. The
@@ -1111,43 +1419,13 @@ retire_boot_unit() {
 		systemctl reset-failed "$boot_unit" 2>/dev/null
 	fi
 	rm -f "$state/secrets"
-	rm -rf "$state/wanted" "$state/waiting" "$state/preload" "$state/boot.sh" || die "cannot delete $state/boot.sh"
+	rm -rf "$state/wanted" "$state/waiting" "$state/preload" "$state/places" "$state/boot.sh" || die "cannot delete $state/boot.sh"
 }
 
 # The second path is that of cgroup v1.
 boot_has_daemons() {
 	r=$(systemctl show --property=ControlGroup --value "$boot_unit")
 	[ "$r" ] && grep -qs . "/sys/fs/cgroup$r/cgroup.procs" "/sys/fs/cgroup/systemd$r/cgroup.procs"
-}
-
-# Prints what is unfinished, and exits with 1 if anything is.
-show_status() {
-	local debt unfinished=0
-	if [ -d "$state" ] && [ ! -x "$state" ]; then
-		printf 'error: cannot read %s: run this as root\n' "$state" >&2
-		exit 1
-	fi
-	check_state_version
-	printf 'state: %s\n' "$state"
-	[ -e "$state/version" ] || echo 'nothing has been applied'
-	if [ -e "$state/booted" ]; then
-		echo 'boot: finished'
-	elif [ -e "$state/boot.sh" ]; then
-		echo "boot: not finished; see journalctl -u $boot_unit"
-		unfinished=1
-	fi
-	if [ -s "$state/last-run" ]; then
-		read -r r <"$state/last-run"
-		printf 'last run: %s\n' "$r"
-		has_suffix "$r" ' failed=0' || unfinished=1
-	fi
-	set +f
-	for debt in "$state"/debts/*; do
-		[ -e "$debt" ] || continue
-		printf 'owed: %s\n' "${debt##*/}"
-		unfinished=1
-	done
-	exit "$unfinished"
 }
 
 # record_file PATH created|replaced
@@ -1171,6 +1449,93 @@ list_file_records() {
 		!(path in origin) { order[++paths] = path; origin[path] = $1 }
 		END { for (i = 1; i <= paths; i++) print origin[order[i]], digest[order[i]], order[i] }
 	' "$state/files"
+}
+
+# Prints what is unfinished, and exits with 1 if anything is.
+show_status() {
+	local unfinished=0 folder
+	if [ -d "$state" ] && [ ! -x "$state" ]; then
+		printf 'error: cannot read %s: run this as root\n' "$state" >&2
+		exit 1
+	fi
+	check_state_version
+	printf 'state: %s\n' "$state"
+	[ -e "$state/version" ] || echo 'nothing has been applied'
+	if [ -e "$state/booted" ]; then
+		echo 'boot: finished'
+	elif [ -e "$state/boot.sh" ]; then
+		echo "boot: not finished; see journalctl -u $boot_unit"
+		unfinished=1
+	fi
+	if [ -s "$state/last-run" ]; then
+		read -r r <"$state/last-run"
+		printf 'last run: %s\n' "$r"
+		has_suffix "$r" ' failed=0' || unfinished=1
+	fi
+	show_journal "$state"
+	set +f
+	set -f -- "$state"/journal/*
+	for folder; do
+		[ -d "$folder" ] || continue
+		printf 'playbook: %s\n' "${folder##*/}"
+		show_journal "$folder"
+	done
+	exit "$unfinished"
+}
+
+# show_journal FOLDER
+show_journal() {
+	local name stop_title
+	list_owed "$1"
+	for name in $r; do
+		printf 'owed: %s\n' "$name"
+		unfinished=1
+	done
+	set +f
+	set -f -- "$1"/places/*
+	for name; do
+		[ -d "$name" ] || continue
+		load_values "$name" stop_title
+		printf 'stopped at: %s\n' "$stop_title"
+		unfinished=1
+	done
+}
+
+# list_owed FOLDER
+# Sets $r to the handlers and tasks that a journal owes.
+list_owed() {
+	local path name names=
+	set +f
+	set -f -- "$1"/debts/* "$1"/changes/*
+	for path; do
+		[ -e "$path" ] || continue
+		if [ -d "$path" ]; then find_waiting "$path"; else r=${path##*/}; fi
+		for name in $r; do
+			has_word "$names" "$name" || names="$names $name"
+		done
+	done
+	r=$names
+}
+
+# announce EVENT [TEXT]
+# Under --mark, prints a line for the program that runs this script.
+announce() {
+	[ -z "$event_mark" ] || printf '%s %s %s\n' "$event_mark" "$1" "${2-}"
+}
+
+# The debts at the top of the state folder are this playbook's only if it knows them.
+announce_owed() {
+	[ "$event_mark" ] || return 0
+	local IFS=' ' name
+	list_owed "$state"
+	for name in $r; do
+		case $name in daemon-reload | unit=*) ;; *) has_word "$handlers" "$name" || continue ;; esac
+		announce owed "$name"
+	done
+	list_owed "$journal"
+	for name in $r; do
+		announce owed "$name"
+	done
 }
 
 # survey content=PATH|target=PATH|attributes=PATH...
@@ -1277,17 +1642,15 @@ task() {
 	local task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
 	local check="$check"
 	local task_live=
-	if is_replaying; then
-		replay_task
-		return
-	fi
-	announce start "$task_name"
+	local task_step= resumed=
 	shift
 	shift
 	while [ "${1#*=}" != "$1" ]; do
 		local "${1?}"
 		shift
 	done
+	has_arrived "$task_step" || return 0
+	announce start "$task_name"
 	"$@" ||
 		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$task_changed" ] || task_result=changed
@@ -1296,7 +1659,6 @@ task() {
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
 	printf %s "$task_errors" >&2
 	settle_debts
-	note_task
 	case $task_result in
 	skipped) ;;
 	failed)
@@ -1345,6 +1707,11 @@ fail() {
 # Shows it under the task's line.
 say() {
 	task_notes="$task_notes        $1$NL"
+}
+
+# has_word 'WORD...' WORD
+has_word() {
+	case " $1 " in *" $2 "*) ;; *) return 1 ;; esac
 }
 
 # store VARIABLE VALUE

@@ -47,7 +47,7 @@ func TestResumeGoesOnFromAFlushMidway(t *testing.T) {
 
 		n.run(p, "--resume").want("ok=2 changed=2 failed=0")
 		n.wantLog("once rescue restart a '$b")
-		if _, err := os.Stat(filepath.Join(n.state, "held")); err == nil {
+		if _, err := os.Stat(filepath.Join(n.state, "journal")); err == nil {
 			t.Error("the staged values are still there")
 		}
 	})
@@ -137,7 +137,7 @@ func TestALaterPlayKeepsItsPlaceWhileAnEarlierIsStagedAgain(t *testing.T) {
 		n.write("conf", "drift")
 		n.run(p, "--stage", "--play", "2").says("go on with --resume")
 		n.run(p, "--stage", "--play", "1").want("ok=1 changed=0 failed=0")
-		n.run(p, "--play", "1").says("a staged run is dropped")
+		n.run(p, "--play", "1").says("waiting for --resume is dropped")
 		n.run(p, "--resume", "--play", "2").says("has staged nothing")
 	})
 }

@@ -1,0 +1,106 @@
+package journal
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+// What is saved must be found by the next revision, which may have more tasks or
+// fewer, in another order. So names come from what a task is, and never from where it is.
+
+// nameWork names the tasks that answer changes. If a name is lost in a new revision, its task runs once more.
+func (p *planner) nameWork() {
+	titles := map[ir.HandlerID]int{}
+	var named []*part
+	for _, part := range p.parts {
+		if part.handler != nil {
+			titles[part.handler.ID] = 1
+		}
+	}
+	for _, part := range p.parts {
+		if w := part.work; w != nil && part.handler == nil && (w.role == Action || w.role == Check) {
+			named = append(named, part)
+			titles[titleOf(part)]++
+		}
+	}
+	uses := map[ir.HandlerID]int{}
+	for _, part := range named {
+		id := titleOf(part)
+		if titles[id] > 1 {
+			id.Name += " " + digest(contentOf(part.step))
+		}
+		uses[id]++
+		if uses[id] > 1 {
+			id.Name += fmt.Sprintf(" (%d)", uses[id])
+		}
+		part.work.name = string(node.DebtTo(id))
+	}
+}
+
+// titleOf returns the role and name of a part's first task.
+func titleOf(p *part) (id ir.HandlerID) {
+	contains(p.body(), func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		if isTask {
+			id = ir.HandlerID{Role: task.Origin.Role.Name, Name: task.Origin.Name}
+		}
+		return isTask
+	})
+	return id
+}
+
+// contentOf returns the known texts in a step, less those of the tasks that hold secrets.
+func contentOf(step ir.Step) string {
+	var content strings.Builder
+	ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			ir.WalkExpr(*input, func(e ir.Expr) {
+				text, _ := ir.Known(e)
+				content.WriteString(text + "\n")
+			})
+		}
+		task, isTask := step.(*ir.Task)
+		return !isTask || !isPrivate(task)
+	})
+	return content.String()
+}
+
+func isPrivate(task *ir.Task) bool { return task.Sensitive || len(task.Secrets) > 0 }
+
+// identityOf tells the call or task that sets a variable from the others.
+func identityOf(at *site) string {
+	identity := []string{at.task.Origin.Title()}
+	if at.call == nil || isPrivate(at.task) {
+		return identity[0]
+	}
+	call := at.call.step.(*ir.Call)
+	identity = append(identity, call.Label)
+	ir.Walk(call.Steps, func(step ir.Step) bool {
+		if action, ok := step.(ir.Action); ok {
+			for _, written := range action.Footprint().Writes {
+				path, _ := ir.Known(written)
+				identity = append(identity, path)
+			}
+		}
+		return true
+	})
+	return strings.Join(identity, "\n")
+}
+
+// tag gives a variable its tag, if it has none. Those with one name and one identity are counted.
+func (p *planner) tag(v *ir.Var, identity string) {
+	for p.Tags[v] == "" {
+		tagged := ir.Var{Name: v.Name + digest(identity), Of: v.Of}
+		if !p.tagged[tagged] {
+			p.Tags[v], p.tagged[tagged] = digest(identity), true
+		}
+		identity += "\n"
+	}
+}
+
+func digest(text string) string { return fmt.Sprintf("%.3x", sha256.Sum256([]byte(text))) }

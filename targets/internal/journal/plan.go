@@ -1,0 +1,181 @@
+package journal
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// fillPlan turns what the planner has found out about calls into their plans.
+func (p *planner) fillPlan() {
+	p.flagNotifications()
+	var saved set[*ir.Var]
+	for _, c := range p.changes {
+		saved.add(c.flag)
+		key := p.keys([]*change{c}, c.loops)[0]
+		p.planOf(c.site).Note = &Note{Key: key, Before: c.before.items, Conditions: c.conditions.items, Outputs: c.outputs.items}
+	}
+	for call, k := range p.keeps {
+		p.planOf(call).Keep = p.keepPlan(k)
+	}
+	for _, part := range p.parts {
+		for _, l := range part.loops {
+			if l.extra != nil {
+				saved.add(l.extra.inputs...)
+			}
+		}
+		if part.work != nil {
+			saved.add(part.work.inputs...)
+			p.answerByItem(part)
+		}
+	}
+	for _, v := range p.variables {
+		if saved.has[v] {
+			p.tag(v, identityOf(p.setters[v][0]))
+		}
+	}
+	p.listKinds()
+}
+
+// flagNotifications makes up a flag for each change of which no work reads the call's own.
+func (p *planner) flagNotifications() {
+	shared := map[string]*ir.Var{}
+	for _, c := range p.changes {
+		if c.flag != nil {
+			continue
+		}
+		identity := fmt.Sprint(c.task.Notify)
+		if !c.onlyNotifies || len(c.conditions.items) > 0 {
+			c.flag = &ir.Var{Name: "notified", Of: ir.Bool}
+			p.tag(c.flag, identityOf(c.site))
+			continue
+		}
+		if shared[identity] == nil {
+			shared[identity] = &ir.Var{Name: "notified", Of: ir.Bool}
+			p.tag(shared[identity], identity)
+		}
+		c.flag = shared[identity]
+	}
+}
+
+func (p *planner) planOf(call *site) *Call {
+	step := call.step.(*ir.Call)
+	if p.Calls[step] == nil {
+		p.Calls[step] = &Call{}
+	}
+	return p.Calls[step]
+}
+
+// keys selects changes from inside some loops. Of a change in one of those, only the present pass counts.
+func (p *planner) keys(changes []*change, loops []*ir.Each) []Key {
+	var keys set[Key]
+	for _, c := range slices.SortedFunc(slices.Values(changes), func(a, b *change) int { return a.order - b.order }) {
+		key := Key{Flag: c.flag}
+		for _, step := range loops[:commonLoops(c.loops, loops)] {
+			if l := p.notingLoops[step]; l != nil && l.changes.has[c] {
+				key.Pass = l.pass.Name
+			}
+		}
+		keys.add(key)
+	}
+	return keys.items
+}
+
+func (p *planner) keepPlan(k *keep) Keep {
+	return Keep{Keys: p.keys(k.changes.items, k.loops), Variables: k.variables.items}
+}
+
+// answerByItem lets each call of some work answer for itself, if each has changes of its own and they have none in common.
+func (p *planner) answerByItem(part *part) {
+	calls := slices.DeleteFunc(slices.Clone(part.calls), func(call *site) bool { return !contains([]ir.Step{call.step}, is[ir.Action]) })
+	if len(calls) < 2 || part.work.role != Action {
+		return
+	}
+	byFlag := map[*ir.Var]*change{}
+	for _, c := range part.work.changes.items {
+		byFlag[c.flag] = c
+	}
+	own := make([][]*change, len(calls))
+	var taken set[*ir.Var]
+	for i, call := range calls {
+		for _, flag := range p.flagsIn(append(readByControl(call), Read(call.step)...)) {
+			if byFlag[flag] == nil {
+				continue
+			} else if !taken.add(flag) {
+				return
+			}
+			own[i] = append(own[i], byFlag[flag])
+		}
+		if len(own[i]) == 0 || len(call.loops) > len(part.work.loops) || call.part != part && call.part.work != nil {
+			return
+		}
+	}
+	for i, call := range calls {
+		p.planOf(call).Answers = p.keys(own[i], part.work.loops)
+	}
+}
+
+func (p *planner) listKinds() {
+	kinds := map[*ir.Var]*Kind{}
+	for _, c := range p.changes {
+		if kinds[c.flag] == nil {
+			kinds[c.flag] = &Kind{Flag: c.flag}
+			p.Kinds = append(p.Kinds, kinds[c.flag])
+		}
+	}
+	for _, part := range p.parts {
+		if part.work == nil {
+			continue
+		}
+		for _, c := range part.work.changes.items {
+			kind := kinds[c.flag]
+			kind.LastPlay = max(kind.LastPlay, part.play)
+			if part.work.name != "" && !part.inRescue {
+				kind.Tasks = append(kind.Tasks, part.work.name)
+			}
+		}
+	}
+}
+
+// stepPlan returns nil if the part needs nothing. owed is the work in its body, if it is a loop.
+func (p *planner) stepPlan(part *part, owed []ir.Step) *Step {
+	if !part.needsPlan() {
+		return nil
+	}
+	plan := &Step{Keep: p.keepPlan(&part.keep)}
+	if w := part.work; w != nil {
+		loops := w.loops
+		if part.handler != nil { // It answers for all passes so far.
+			loops, plan.Later = nil, p.keys(p.seenLater(part), nil)
+		}
+		plan.Work = &Work{Role: w.role, Name: w.name, Keys: p.keys(w.changes.items, loops), Inputs: w.inputs, Outputs: w.outputs.items}
+	}
+	for _, l := range part.loops {
+		if l.step != part.step {
+			plan.Loops = append(plan.Loops, p.loopPlan(l, nil))
+		} else {
+			plan.Loops = append(plan.Loops, p.loopPlan(l, owed))
+		}
+	}
+	return plan
+}
+
+func (p *part) needsPlan() bool {
+	return p.work != nil || len(p.loops) > 0 || len(p.keep.variables.items) > 0
+}
+
+// seenLater returns the changes that notify a handler after one flush, and that it reads at a later one.
+func (p *planner) seenLater(handler *part) (later []*change) {
+	for _, other := range p.parts {
+		if other.handler == nil || other.handler.ID != handler.handler.ID || other.work == nil || handler.handler.Final {
+			continue
+		}
+		for _, c := range other.work.changes.items {
+			if c.order > handler.last && !c.onlyNotifies && slices.Contains(c.task.Notify, handler.handler.ID) {
+				later = append(later, c)
+			}
+		}
+	}
+	return later
+}

@@ -1,0 +1,219 @@
+package shell
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/targets/internal/journal"
+	"github.com/rolec/rolec/targets/internal/node"
+)
+
+// This file emits what a journal.Plan adds to a program.
+
+// keys returns one word that lists keys. more are further ones, which need no quotes.
+func (e *emitter) keys(keys []journal.Key, more ...string) word {
+	hasPass := false
+	for _, key := range keys {
+		name := e.name(key.Flag)
+		if key.Pass != nil {
+			name, hasPass = name+"$"+e.variable(key.Pass), true
+		}
+		more = append(more, name)
+	}
+	if hasPass {
+		return word(`"` + strings.Join(more, " ") + `"`)
+	}
+	return quote(strings.Join(more, " "))
+}
+
+// variableList returns one word that lists the names of variables.
+func (e *emitter) variableList(variables []*ir.Var) word {
+	names := make([]string, len(variables))
+	for i, v := range variables {
+		names[i] = e.variable(v)
+	}
+	return quote(strings.Join(names, " "))
+}
+
+// journaled wraps the command of a call in what the journal needs of it.
+func (e *emitter) journaled(call *ir.Call, inner word) word {
+	plan := e.journal.Calls[call]
+	if plan == nil {
+		return inner
+	}
+	if note := plan.Note; note != nil {
+		key := e.keys([]journal.Key{note.Key})
+		inner = word(e.invoke("noting_change", key, e.variableList(note.Before), e.variableList(note.Conditions), e.variableList(note.Outputs), inner))
+	}
+	if len(plan.Keep.Variables) > 0 {
+		inner = word(e.invoke("keeping", e.keys(plan.Keep.Keys), e.variableList(plan.Keep.Variables), inner))
+	}
+	if len(plan.Answers) > 0 {
+		inner = word(e.invoke("answering", e.keys(plan.Answers), inner))
+	}
+	return inner
+}
+
+// plannedStep emits a step that stands beside tasks, with what the journal needs around it.
+func (e *emitter) plannedStep(plan *journal.Step, emit func()) {
+	if work := plan.Work; work == nil {
+		emit()
+	} else {
+		body := e.unique("owed_steps")
+		e.comment("What follows also sees the changes that an earlier run did not finish with.")
+		e.define(body, e.capture(func() {
+			emit()
+			if keep := plan.Keep; len(keep.Variables) > 0 {
+				e.line(`[ -z "$unanswered" ] || ` + e.invoke("keep_values", e.keys(keep.Keys), e.variableList(keep.Variables)))
+			}
+		}))
+		keys, inputs := e.keys(work.Keys), e.variableList(work.Inputs)
+		switch work.Role {
+		case journal.Action, journal.Control:
+			e.call("dependent", quote(work.Name), keys, inputs, word(body))
+		case journal.Check:
+			e.call("dependent_check", quote(work.Name), keys, inputs, word(body))
+		case journal.Computation:
+			e.call("computing", keys, inputs, e.variableList(work.Outputs), word(body))
+		}
+	}
+	for _, loop := range slices.Backward(plan.Loops) {
+		e.finishPasses(loop)
+		e.addPasses(loop)
+	}
+}
+
+func (e *emitter) finishPasses(loop *journal.Loop) {
+	if len(loop.Owed) == 0 {
+		return
+	}
+	body := e.unique("owed_pass")
+	e.comment("The work that an earlier run owes for items that the loop no longer has.")
+	e.define(body, e.capture(func() {
+		for _, key := range loop.Keys {
+			e.line("local " + e.name(key.Flag) + "=")
+		}
+		e.doubting(true, func() { e.steps(loop.Owed) })
+	}))
+	e.call("finish_passes", e.keys(loop.Keys), e.outerPass(loop.Pass), word(e.variable(loop.Pass.Name)), word(body))
+}
+
+func (e *emitter) addPasses(loop *journal.Loop) {
+	if loop.Extra == nil {
+		return
+	}
+	body := e.unique("extra_pass")
+	e.comment("Each change that the loop made in an earlier run is one more of its results.")
+	e.awaitSecretsOf(loop.Extra)
+	e.define(body, e.capture(func() {
+		for _, v := range loop.Cleared {
+			e.clear(v)
+		}
+		e.line(e.invoke("load_pass", e.variableList(loop.Inputs)))
+		e.doubting(true, func() { e.taskSteps(loop.Extra.Steps) })
+	}))
+	e.line(e.invoke("add_passes", e.keys(loop.Keys), e.variableList(loop.Outputs), word(body)))
+}
+
+// namePass starts each pass of a loop in which changes are noted.
+func (e *emitter) namePass(loop *ir.Each) {
+	if pass := e.journal.Passes[loop]; pass != nil {
+		e.line(e.variable(pass.Name) + "=" + string(e.compute("name_pass", e.outerPass(pass), e.word(pass.Item))))
+	}
+}
+
+func (e *emitter) outerPass(pass *journal.Pass) word {
+	if pass.Outer == nil {
+		return "''"
+	}
+	return e.word(pass.Outer)
+}
+
+// handlerChanges returns the last arguments of "pay", from the one that says whether the flush is final.
+func (e *emitter) handlerChanges(handler *ir.Handler) []word {
+	var flush word
+	if handler.Final {
+		flush = "final"
+	}
+	plan := e.journal.Handlers[handler]
+	if plan == nil || plan.Work == nil || e.boot && len(plan.Work.Keys) == 0 {
+		return []word{flush}
+	}
+	if len(plan.Later) > 0 {
+		e.include("is_owed_later")
+		flush = e.keys(plan.Later)
+	}
+	// Values that were saved in format 1 have the debt for their key.
+	var own []string
+	if handler.Final && !e.boot {
+		own = []string{string(node.DebtTo(handler.ID))}
+	}
+	e.include("with_changes")
+	return []word{cmp.Or(flush, "''"), e.keys(plan.Work.Keys, own...), e.variableList(plan.Work.Inputs)}
+}
+
+// keepAfterHandler ends a handler that sets what later work reads.
+func (e *emitter) keepAfterHandler(handler *ir.Handler) {
+	if plan := e.journal.Handlers[handler]; plan != nil && len(plan.Keep.Variables) > 0 {
+		e.line(e.invoke("keep_values", e.keys(plan.Keep.Keys), e.variableList(plan.Keep.Variables)))
+	}
+}
+
+// mayStop says that the present task may call the runtime's "stop_here".
+func (e *emitter) mayStop() { e.stopping = true }
+
+// stepOption numbers a task at which a run may stop, so that it can be found again.
+func (e *emitter) stepOption(task *ir.Task) word {
+	if !e.stopping && !e.overview.live[task] {
+		return ""
+	}
+	e.stopping = false
+	e.stops++
+	return "task_step=" + number(e.stops)
+}
+
+// unlessSeeking emits what a resumed run must not do again on its way to its place.
+func (e *emitter) unlessSeeking(emit func()) {
+	e.ifElse(`[ -z "$seeking" ]`, e.capture(emit), nil)
+}
+
+// journalSettings comes last, when all variables are known.
+func (e *emitter) journalSettings(program *ir.Program) {
+	if !e.boot || e.stops > 0 {
+		e.line("variables=" + string(e.variableList(e.variables)))
+	}
+	var flags []journal.Key
+	var table []string
+	for _, kind := range e.journal.Kinds {
+		flags = append(flags, journal.Key{Flag: kind.Flag})
+		table = append(table, fmt.Sprintf("%s=%d,%s", e.name(kind.Flag), kind.LastPlay, strings.Join(kind.Tasks, ",")))
+	}
+	if e.boot {
+		if e.stops > 0 {
+			e.line("change_flags=" + string(e.keys(flags)))
+		}
+		return
+	}
+	e.comment("For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.")
+	e.line(command("journal_name="+node.JournalOf(program.Source), "partial="+truth(program.Partial)))
+	e.line("change_table=" + string(quote(strings.Join(table, " "))))
+	e.line("former_names=" + string(quote(strings.Join(e.formerNames(), " "))))
+}
+
+// formerNames returns OLD=NEW for each saved variable. Format 1 counts those that share a name.
+func (e *emitter) formerNames() (pairs []string) {
+	if len(e.journal.Tags) == 0 {
+		return nil
+	}
+	uses := map[string]int{}
+	for _, v := range e.journal.Variables {
+		former := counted(stemOf(v), uses)
+		if e.journal.Tags[v] != "" {
+			pairs = append(pairs, former+"="+e.name(v))
+		}
+	}
+	return pairs
+}

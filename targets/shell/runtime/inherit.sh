@@ -1,0 +1,129 @@
+# shellcheck shell=sh
+# How apply.sh takes up what earlier runs left. A boot script, and a script that knows
+# only format 1, keep their work at the top of the state folder, under no playbook's
+# name. It moves to the journal of the first playbook that knows it. Each move is a
+# rename, or is done again until its source is gone, so a kill loses nothing.
+
+inherit_work() {
+	local path
+	set +f
+	set -f -- "$state"/changes/* "$state"/debts/* "$state/held" "$state"/held-*
+	for path; do
+		[ -e "$path" ] || continue
+		case $path in
+		"$state"/changes/*) adopt_change ;;
+		"$state"/debts/*) adopt_debt "${path##*/}" ;;
+		*) adopt_staged_run ;;
+		esac
+	done
+	set +f
+	set -f -- "$journal"/changes/* "$journal"/debts/* "$state"/journal/*/debts "$state"/journal/*/changes
+	for path; do
+		[ -e "$path" ] || continue
+		case $path in
+		"$journal"/changes/*) update_change ;;
+		"$journal"/debts/*) drop_unknown_debt "${path##*/}" ;;
+		"$journal"/*) ;;
+		*) r=${path%/*} && echo "warning: the playbook ${r##*/} has unfinished work here: see --status" >&2 ;;
+		esac
+	done
+}
+
+leave_unclaimed() {
+	printf 'warning: %s is owed by an earlier run, but not known to this playbook: delete it if no other knows it\n' "$path" >&2
+}
+
+# Takes over the change at $path from a boot script.
+adopt_change() {
+	local name="${path##*/}"
+	if find_todays_name "${name%%[=@]*}"; then
+		open_journal changes
+		add_change "$path" "${name%=*}"
+	else
+		leave_unclaimed
+	fi
+}
+
+# adopt_debt DEBT
+# Format 1 has a handler's saved values in values/DEBT. They become a change with the debt for its key.
+adopt_debt() {
+	local change="$journal/changes/$1=100000"
+	case $1 in daemon-reload | unit=*) return 0 ;; esac
+	has_word "$handlers" "$1" || { leave_unclaimed && return; }
+	if [ -d "$state/values/$1" ]; then
+		open_journal changes
+		{ rm -rf "$change" && mkdir -m 700 "$change" && mv "$state/values/$1" "$change/before"; } || unwritable
+	fi
+	open_journal debts
+	mv -f "$path" "$journal/debts/" || unwritable
+}
+
+# Format 1 has a staged run at $path, with N.VARIABLE for what its Nth task set. Its
+# place means nothing to this script, but each of its changes is owed to what depends on it.
+adopt_staged_run() {
+	local values="$work/staged" count=0 file known= unknown= key
+	{ rm -rf "$values" && mkdir -m 700 "$values"; } || unwritable
+	while count=$((count + 1)) && [ -e "$path/$count" ]; do
+		set +f
+		set -f -- "$path/$count".v*
+		for file; do
+			[ -e "$file" ] || continue
+			find_todays_name "${file##*.}" || { unknown=1 && continue; }
+			known=1
+			cp "$file" "$values/$r" || unwritable
+		done
+	done
+	[ "$known" ] || [ -z "$unknown" ] || { leave_unclaimed && return; }
+	for key in $change_table; do
+		[ -s "$values/${key%%=*}" ] || continue
+		open_journal changes
+		{ mkdir -m 700 "$work/change" && cp -R "$values" "$work/change/before"; } || unwritable
+		add_change "$work/change" "${key%%=*}"
+	done
+	if [ ! -e "$path/complete" ] && [ "${path##*/}" = held ]; then
+		echo 'warning: another release of rolec staged a run: this one starts from the top, and does what that one owed' >&2
+		resuming=
+	fi
+	discard "$path"
+}
+
+# find_todays_name VARIABLE
+# Sets $r to what this script calls a variable of another. A saved variable's name ends in a
+# digest of its task's, which format 1 lacks, and which changes when the task is renamed.
+find_todays_name() {
+	r=$1
+	if has_word "$variables" "$1" || look_up "$1" "$change_table"; then
+		r=$1
+		return 0
+	fi
+	look_up "$1" "$former_names" || { ! look_up "${1%__x*}__2" "$former_names" && look_up "${1%__x*}" "$former_names"; }
+}
+
+# Gives the change at $path this revision's names, or drops it if its task is gone.
+update_change() {
+	local name="${path##*/}" key file
+	key=${name%%[=@]*}
+	set +f
+	set -f -- "$path"/*/v*
+	for file; do
+		[ -e "$file" ] && find_todays_name "${file##*/}" && [ "$r" != "${file##*/}" ] || continue
+		mv -f "$file" "${file%/*}/$r" || unwritable
+	done
+	if has_word "$handlers" "$key" || [ "$partial" ]; then
+		return 0
+	elif find_todays_name "$key" && set -- "$r" && look_up "$1" "$change_table"; then
+		list_awaited "$1" >"$path/awaited" || unwritable
+		[ "$1" = "$key" ] || mv -T "$path" "$journal/changes/$1${name#"$key"}" || unwritable
+		return 0
+	fi
+	find_waiting "$path"
+	[ -z "$r" ] || printf 'warning: dropping the run owed to%s, which no longer depends on the change that called for it\n' "$r" >&2
+	discard "$path"
+}
+
+# drop_unknown_debt DEBT
+drop_unknown_debt() {
+	! has_word "$handlers" "$1" && [ -z "$partial" ] || return 0
+	printf 'warning: dropping the run owed to the handler %s, which no longer exists\n' "$1" >&2
+	clear_debt "$1"
+}
