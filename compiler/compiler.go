@@ -108,7 +108,8 @@ type opened struct {
 // open reads all that comes before the playbook, and reports whether there is anything to compile.
 func open(options Options) (input opened, problems diag.List, ok bool) {
 	root, err := openRoot(options)
-	if problems.Add(err); err != nil {
+	problems.Add(err)
+	if err != nil {
 		return input, problems, false
 	}
 	input.Input = lower.Input{
@@ -126,7 +127,8 @@ func open(options Options) (input opened, problems diag.List, ok bool) {
 	keep(found)
 	input.Tags, input.SkipTags = slices.Concat(input.Config.Tags, options.Tags), slices.Concat(input.Config.SkipTags, options.SkipTags)
 	input.Secrets, input.pins, found = openSecrets(root, input.File)
-	if keep(found); options.IgnorePins {
+	keep(found)
+	if options.IgnorePins {
 		input.pins = lockfile.Pins{}
 	}
 	if options.Redact {
@@ -194,7 +196,8 @@ func playOfRole(library *playbook.Library, dir string) ([]*playbook.Play, error)
 	pos := (&diag.Source{Name: "<--role>", Text: dir}).PosAt(0)
 	name := role.Abs()
 	if around := library.CollectionAround(role); around.Name != "" {
-		if library.Checked = around; role.Dir() == around.Dir.Join("roles") {
+		library.Checked = around
+		if role.Dir() == around.Dir.Join("roles") {
 			name = around.Name + "." + role.Base()
 		}
 	}

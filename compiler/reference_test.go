@@ -60,7 +60,7 @@ func reference() string {
 			options = []string{"any"}
 		}
 		fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", name, strings.Join(options, ", "),
-			codeList(slices.Sorted(maps.Keys(m.Refused))), codeList(slices.Sorted(slices.Values(m.Withheld))))
+			codeList(slices.Sorted(maps.Keys(m.Refused))), codeList(slices.Sorted(slices.Values(m.Unsupported))))
 	}
 	page.WriteString("\nrolec also supports `import_playbook`, `import_tasks`, `include_tasks`, `import_role`, `include_role` and `meta`.\n")
 	filters, tests := templar.New().Names()

@@ -48,7 +48,8 @@ type RoleSecret struct {
 func Roles(dir string, names ...string) ([]Role, diag.List) {
 	var problems diag.List
 	root, err := project.Open(cmp.Or(dir, "."), roles.FS)
-	if problems.Add(err); err != nil {
+	problems.Add(err)
+	if err != nil {
 		return nil, problems
 	}
 	settings, problems := config.Load(root)
@@ -59,7 +60,8 @@ func Roles(dir string, names ...string) ([]Role, diag.List) {
 	var described []Role
 	for _, name := range names {
 		role, found := library.Role(name, diag.Pos{}, playbook.Search{PlaybookDir: root})
-		if problems = append(problems, found...); role != nil {
+		problems = append(problems, found...)
+		if role != nil {
 			defaults, found := library.YAML.VarsNamed(role.Dir.Join("defaults"), "main")
 			described, problems = append(described, describeRole(role, defaults)), append(problems, found...)
 		}

@@ -43,7 +43,9 @@ func Variables(options Options, host, name string) ([]Variable, diag.List) {
 		variable := Variable{Name: view.Name, Where: view.Where}
 		if text, known := ir.Known(view.Value); view.Err != nil {
 			variable.Problem = view.Err.Error()
-		} else if variable.Value = text; !known {
+		} else if known {
+			variable.Value = text
+		} else {
 			variable.Problem = "only the node knows it"
 		}
 		for _, definition := range view.Definitions {

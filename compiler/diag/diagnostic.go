@@ -71,7 +71,8 @@ func Noticef(pos Pos, format string, args ...any) *Diagnostic {
 
 // WithHint sets the remedy and returns d.
 func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
-	if d.Hint, d.fixedHint = fmt.Sprintf(format, args...), ""; len(args) == 0 {
+	d.Hint, d.fixedHint = fmt.Sprintf(format, args...), ""
+	if len(args) == 0 {
 		d.fixedHint = d.Hint
 	}
 	return d

@@ -35,7 +35,8 @@ func junction(op Op, decisive Truth, terms []Expr) Expr {
 		if term == decisive && !slices.ContainsFunc(kept, CanFail) {
 			return decisive
 		}
-		if kept = append(kept, term); term == decisive {
+		kept = append(kept, term)
+		if term == decisive {
 			break
 		}
 	}

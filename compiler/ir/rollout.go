@@ -64,7 +64,8 @@ func (b BatchSize) Of(hosts int) int {
 	size := b.Count
 	if b.Percent {
 		// Ansible rounds down in floating point, and makes 1 of 0.
-		if size = int(float64(b.Count) / 100 * float64(hosts)); size == 0 {
+		size = int(float64(b.Count) / 100 * float64(hosts))
+		if size == 0 {
 			size = 1
 		}
 	}

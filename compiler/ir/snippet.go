@@ -32,14 +32,16 @@ func (s Snippet) PosAt(line, column int) diag.Pos {
 // goes to the line that the user wrote, or else to the snippet, and shows the
 // rendered line unless that is the same or could hold a secret. Line 0 is the whole.
 func (s Snippet) Place(line, column int, d *diag.Diagnostic) *diag.Diagnostic {
-	if d.Pos = s.Pos; line == 0 {
+	d.Pos = s.Pos
+	if line == 0 {
 		return d
 	}
 	rendered := diag.Pos{Source: &diag.Source{Name: "<snippet>", Text: s.YAML}, Line: line, Column: max(column, 1)}
 	var written diag.Pos
 	verbatim := false
 	if s.Origin != nil {
-		if written, verbatim = s.Origin.Locate(rendered); written.IsValid() {
+		written, verbatim = s.Origin.Locate(rendered)
+		if written.IsValid() {
 			d.Pos = written
 		}
 	}

@@ -33,12 +33,12 @@ func (m missing) Unwrap() error { return m.error }
 // Result returns the fields of its result, given the errors of Check. It has
 // Ansible's words only for variables that are missing.
 func Result(err error) *value.Dict {
-	withheld := value.Invalid{Err: value.Refuse("rolec does not provide this field of a failed check of a role's arguments").
+	unsupported := value.Invalid{Err: value.Refuse("rolec does not provide this field of a failed check of a role's arguments").
 		WithHint("test the role's variables themselves")}
-	result := value.NewDict().With("argument_spec_data", withheld).With("validate_args_context", withheld)
+	result := value.NewDict().With("argument_spec_data", unsupported).With("validate_args_context", unsupported)
 	names, only := missingIn(err)
 	if !only {
-		return result.With("argument_errors", withheld)
+		return result.With("argument_errors", unsupported)
 	}
 	problem := value.String("missing required arguments: " + strings.Join(slices.Sorted(slices.Values(names)), ", "))
 	return result.With("argument_errors", value.NewList(problem)).With("msg", "Validation of arguments failed:\n"+problem)
@@ -52,7 +52,8 @@ func missingIn(err error) (names []string, only bool) {
 	case interface{ Unwrap() []error }:
 		for _, part := range err.Unwrap() {
 			more, only := missingIn(part)
-			if names = append(names, more...); !only {
+			names = append(names, more...)
+			if !only {
 				return nil, false
 			}
 		}

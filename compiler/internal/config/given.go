@@ -81,7 +81,8 @@ func (g *given) choice(choices ...string) string {
 func splitList(text string) []string {
 	var items []string
 	for item := range strings.SplitSeq(text, ",") {
-		if item = unquoted(strings.TrimSpace(item)); item != "" {
+		item = unquoted(strings.TrimSpace(item))
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -106,7 +107,8 @@ func (g *given) path(name string) project.Path {
 func (g *given) paths(separator string) []project.Path {
 	var found []project.Path
 	for entry := range strings.SplitSeq(g.text().Text, separator) {
-		if entry = strings.TrimSpace(entry); entry != "" {
+		entry = strings.TrimSpace(entry)
+		if entry != "" {
 			found = append(found, g.path(entry))
 		}
 	}

@@ -73,7 +73,9 @@ func readPrecedence(c *Config, g *given) {
 func readTags(c *Config, g *given) {
 	if !g.isSet() {
 		return
-	} else if c.Tags = g.list(); c.Tags == nil {
+	}
+	c.Tags = g.list()
+	if c.Tags == nil {
 		c.Tags = []string{""}
 		g.report(diag.Warnf("ignored-setting", g.Pos, "%s is empty, so Ansible and rolec take only the tasks that are tagged always", g.name).WithHint("remove it"))
 	}

@@ -188,7 +188,8 @@ func areSSHOptions(words []string) bool {
 			return false
 		}
 		if len(match[1]) == 1 {
-			if i++; i == len(words) {
+			i++
+			if i == len(words) {
 				return false
 			}
 		}

@@ -145,7 +145,8 @@ func (r *entryReader) number(key string, least, fallback, most int) int {
 func (r *entryReader) subject(fallbackName string, fallbackDays int) ir.CertificateSpec {
 	spec := ir.CertificateSpec{Days: r.number("days", 1, fallbackDays, maxDays)}
 	name, ok := r.text(r.Get("common_name"), "common_name")
-	if spec.CommonName = name; name == "" {
+	spec.CommonName = name
+	if name == "" {
 		spec.CommonName = fallbackName
 	}
 	if ok && spec.CommonName == "" {

@@ -28,7 +28,8 @@ func (w *yamlWriter) runTimeScalar(v value.Value) error {
 			return nil, notKnown(v)
 		}
 		line, err := YAML(side, YAMLOptions{})
-		if line = strings.TrimSuffix(line, "\n"); strings.ContainsAny(line, " "+lineBreaks) {
+		line = strings.TrimSuffix(line, "\n")
+		if strings.ContainsAny(line, " "+lineBreaks) {
 			return nil, notKnown(v)
 		}
 		return ir.Text(line), err

@@ -21,7 +21,8 @@ func (q Query) Ask(probe func(...ir.Step), pos diag.Pos) (entries *value.View, s
 	if q.Service != nil {
 		args = append(args, ir.Text("-s"), q.Service)
 	}
-	if args = append(args, ir.Text("--"), ir.Text(q.Database)); q.Key != nil {
+	args = append(args, ir.Text("--"), ir.Text(q.Database))
+	if q.Key != nil {
 		args = append(args, q.Key)
 	}
 	rows := &ir.Var{Name: from.What, Of: ir.String}

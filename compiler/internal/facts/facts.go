@@ -43,17 +43,18 @@ const (
 type finders map[string]func(*node) value.Value
 
 var subsets = map[Subset][]finders{
-	Minimal:  {platformFacts, distributionFacts, systemFacts, accountFacts, withheld(withheldMinimal)},
-	Hardware: {hardwareFacts, firmwareFacts(), withheld(withheldHardware)},
-	Network:  {networkFacts, withheld(withheldNetwork)},
-	Virtual:  {virtualFacts, withheld(withheldVirtual)},
+	Minimal:  {platformFacts, distributionFacts, systemFacts, accountFacts, unsupported(unsupportedMinimal)},
+	Hardware: {hardwareFacts, firmwareFacts(), unsupported(unsupportedHardware)},
+	Network:  {networkFacts, unsupported(unsupportedNetwork)},
+	Virtual:  {virtualFacts, unsupported(unsupportedVirtual)},
 }
 
 // catalogued returns a fact's finder and subset. Any other name may be a network interface.
 func catalogued(name string) (find func(*node) value.Value, in Subset, listed bool) {
 	for subset, groups := range subsets {
 		for _, group := range groups {
-			if find, listed = group[name]; listed {
+			find, listed = group[name]
+			if listed {
 				return find, subset, true
 			}
 		}
@@ -131,7 +132,8 @@ func Suggest(name string) string {
 // own returns a fact, unless it is another host's and only that host knows it.
 func (n *node) own(variable string, fact value.Value) value.Value {
 	probed := n.probed
-	if n.probed = false; probed && n.probe == nil {
+	n.probed = false
+	if probed && n.probe == nil {
 		return elsewhere(n.Host, variable)
 	}
 	return fact

@@ -123,12 +123,12 @@ func byName(what string, get func(key string) value.Value) *value.View {
 	}
 }
 
-// partial returns a record that lacks the fields in withheld, which Ansible has.
-func partial(what string, fields *value.Dict, withheld string) *value.View {
+// partial returns a record that lacks the fields in unsupported, which Ansible has.
+func partial(what string, fields *value.Dict, unsupported string) *value.View {
 	return byName(what, func(key string) value.Value {
 		if field, ok := fields.Get(value.String(key)); ok {
 			return field
-		} else if slices.Contains(strings.Fields(withheld), key) {
+		} else if slices.Contains(strings.Fields(unsupported), key) {
 			return value.Invalid{Err: value.Refuse("rolec does not provide the field %q of %s", key, what).
 				WithHint("find it with a command, and register that")}
 		}

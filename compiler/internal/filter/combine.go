@@ -56,7 +56,8 @@ func (m merger) all(terms []value.Value) (value.Value, error) {
 	merged := terms[len(terms)-1]
 	for _, lower := range slices.Backward(terms[:len(terms)-1]) {
 		var err error
-		if merged, err = m.dicts(lower, merged, 0); err != nil {
+		merged, err = m.dicts(lower, merged, 0)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +113,8 @@ func (m merger) items(lower, upper value.Value, depth int) (value.Value, error) 
 		return lower, nil
 	case m.lists == "append_rp" || m.lists == "prepend_rp":
 		var err error
-		if lower, err = filterBy(m.call, false, lower, upper); err != nil {
+		lower, err = filterBy(m.call, false, lower, upper)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -109,7 +109,8 @@ func fromYAMLAll(c *jinja.Call) (value.Value, error) {
 	all := value.NewList()
 	for _, document := range yamlDocuments(string(text)) {
 		v, err := yaml.Decode(document)
-		if err = cmp.Or(err, c.Spend(documentSteps, 0)); err != nil {
+		err = cmp.Or(err, c.Spend(documentSteps, 0))
+		if err != nil {
 			return nil, err
 		}
 		all.Append(v)
@@ -130,7 +131,8 @@ func yamlDocuments(text string) []string {
 		if documentStart.MatchString(line) {
 			cut()
 		}
-		if offset += len(line); documentEnd.MatchString(line) {
+		offset += len(line)
+		if documentEnd.MatchString(line) {
 			cut()
 		} else if !beforeDocument.MatchString(line) {
 			begun = true

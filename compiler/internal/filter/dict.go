@@ -97,7 +97,8 @@ func itemsToDict(c *jinja.Call) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if item, err = member(item, c.Arg("value_name")); err != nil {
+		item, err = member(item, c.Arg("value_name"))
+		if err != nil {
 			return nil, err
 		}
 		dict.Set(key, item)
@@ -115,7 +116,8 @@ func extract(c *jinja.Call) (value.Value, error) {
 	found := c.Arg("container")
 	for _, key := range path {
 		var err error
-		if found, err = value.Item(found, key); err != nil {
+		found, err = value.Item(found, key)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -195,7 +197,9 @@ func childrenOf(v value.Value, path []value.Value, skipMissing bool) ([]value.Va
 			return nil, err
 		} else if _, found := dict.Get(key); !found && skipMissing {
 			return nil, nil
-		} else if v, err = member(dict, key); err != nil {
+		}
+		v, err = member(dict, key)
+		if err != nil {
 			return nil, err
 		}
 	}

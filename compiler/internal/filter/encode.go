@@ -68,9 +68,11 @@ func writeJSON(c *jinja.Call, separators *[2]string) (value.Value, error) {
 }
 
 func indentedJSON(c *jinja.Call, options encode.JSONOptions) (ir.Expr, error) {
-	if options.Multiline = !c.IsNone("indent"); options.Multiline {
+	options.Multiline = !c.IsNone("indent")
+	if options.Multiline {
 		var err error
-		if options.Indent, err = spacing(c, "indent"); err != nil {
+		options.Indent, err = spacing(c, "indent")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -34,7 +34,8 @@ func expandVariables(c *jinja.Call, text string) (value.Value, error) {
 	var err error
 	expanded := environmentVariable.ReplaceAllStringFunc(text, func(reference string) string {
 		found, isSet := c.Host().Getenv(strings.TrimSuffix(strings.TrimPrefix(reference[1:], "{"), "}"), c.Pos())
-		if err = cmp.Or(err, c.Spend(1, len(found))); !isSet || err != nil {
+		err = cmp.Or(err, c.Spend(1, len(found)))
+		if !isSet || err != nil {
 			return reference
 		}
 		return found

@@ -52,7 +52,8 @@ func (f *flattener) add(list value.Value, depth int) error {
 	} else if depth > maxDepth {
 		return errTooDeep
 	}
-	if err = f.call.Spend(len(items), 0); len(f.pending) > value.MaxItems {
+	err = f.call.Spend(len(items), 0)
+	if len(f.pending) > value.MaxItems {
 		return value.ErrTooLarge
 	}
 	for i := 0; err == nil && i < len(items); i++ {
@@ -87,7 +88,9 @@ func (f *flattener) appendLeaves(list value.Value, mustBeFlat bool) error {
 	})
 	if err != nil {
 		return err
-	} else if list, err = leaves.list(); err != nil {
+	}
+	list, err = leaves.list()
+	if err != nil {
 		return err
 	}
 	f.done, err = f.call.Operate("+", f.done, list)

@@ -97,10 +97,12 @@ func (s *hashSet) add(item value.Value) {
 	}
 	reused := place.removed
 	*place = slot{item: item}
-	if s.used++; reused {
+	s.used++
+	if reused {
 		return
 	}
-	if s.filled++; s.filled*5 >= (len(s.slots)-1)*3 {
+	s.filled++
+	if s.filled*5 >= (len(s.slots)-1)*3 {
 		s.grow()
 	}
 }

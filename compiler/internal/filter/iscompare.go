@@ -95,7 +95,7 @@ func exists(list value.Value, holds property) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if items.sieve == nil {
+	if items.selection == nil {
 		return items.firstWhere(holds)
 	}
 	found, err := items.then(func(item value.Value) (value.Value, ir.Expr, error) {
@@ -105,7 +105,7 @@ func exists(list value.Value, holds property) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return value.Truth(found.sieved())
+	return value.Truth(found.selected())
 }
 
 // firstWhere looks at no candidate after one that decides.
@@ -118,7 +118,8 @@ func (s stream) firstWhere(holds property) (ir.Expr, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if term = ir.And(c.kept, term); term != ir.Truth(false) {
+		term = ir.And(c.kept, term)
+		if term != ir.Truth(false) {
 			terms = append(terms, term)
 		}
 		if term == ir.Truth(true) {

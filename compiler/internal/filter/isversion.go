@@ -80,7 +80,9 @@ func isVersion(c *jinja.Call) (value.Value, error) {
 	for i, v := range [2]value.Value{c.Operand, c.Arg("version")} {
 		if truth, _ := value.Truth(v); truth == ir.Truth(false) {
 			return nil, value.Raise("a version cannot be empty")
-		} else if texts[i], err = value.Text(v); err != nil {
+		}
+		texts[i], err = value.Text(v)
+		if err != nil {
 			return nil, err
 		}
 		known, _ := ir.Known(texts[i])
@@ -118,7 +120,9 @@ func orderVersions(c *jinja.Call, scheme string, texts [2]ir.Expr) (ir.Expr, err
 			return ir.OpVersionOrder.Of(texts[:]...), nil
 		} else if !ok {
 			return nil, value.NotKnown(c.Result(e), "a "+scheme+" version").WithHint("the node can compare loose versions: leave out strict and version_type")
-		} else if keys[i], ok = versionSchemes[scheme](text); !ok {
+		}
+		keys[i], ok = versionSchemes[scheme](text)
+		if !ok {
 			return nil, value.Raise("%q is not a %s version", text, scheme)
 		}
 	}

@@ -67,7 +67,8 @@ func end(c *jinja.Call, index value.Int) (value.Value, error) {
 	items := c.Operand
 	if _, isList := items.(*value.List); !isList {
 		var err error
-		if items, err = sequenceOf(items); err != nil {
+		items, err = sequenceOf(items)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +82,8 @@ func reverse(c *jinja.Call) (value.Value, error) {
 	items := c.Operand
 	if _, isText := value.StringExpr(items); !isText {
 		var err error
-		if items, err = sequenceOf(items); err != nil {
+		items, err = sequenceOf(items)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +131,7 @@ func joinTexts(c *jinja.Call, texts, separator ir.Expr) (value.Value, error) {
 // textsOf is value.Texts, in one pass over what a Series was selected from.
 func textsOf(items value.Value) (ir.Expr, error) {
 	series, ok := items.(*value.Series)
-	if !ok || series.Sieve == nil {
+	if !ok || series.Selection == nil {
 		return value.Texts(items)
 	}
 	s, err := streamOf(series)
@@ -148,7 +150,8 @@ func sum(c *jinja.Call, items []value.Value) (value.Value, error) {
 	for _, item := range items {
 		var err error
 		if !c.IsNone("attribute") {
-			if item, err = c.Attribute(item, c.Arg("attribute")); err != nil {
+			item, err = c.Attribute(item, c.Arg("attribute"))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -156,7 +159,8 @@ func sum(c *jinja.Call, items []value.Value) (value.Value, error) {
 			term, _ := value.KnownFloat(item)
 			lost += roundingError(float64(before), term)
 		}
-		if total, err = c.Operate("+", total, item); err != nil {
+		total, err = c.Operate("+", total, item)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -205,7 +209,8 @@ func columns(c *jinja.Call, items []value.Value) (value.Value, error) {
 			taken++
 		}
 		column := value.NewList(items[:taken:taken]...)
-		if items = items[taken:]; i >= longer && !c.IsNone("fill_with") {
+		items = items[taken:]
+		if i >= longer && !c.IsNone("fill_with") {
 			column.Append(c.Arg("fill_with"))
 		}
 		all.Append(column)

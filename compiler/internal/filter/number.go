@@ -116,7 +116,8 @@ func parseInt(text string, base int) (*big.Int, bool) {
 
 // parseFloat is Python's float(text).
 func parseFloat(text string) (float64, bool) {
-	if text = numeral(text); !floatSyntax.MatchString(text) {
+	text = numeral(text)
+	if !floatSyntax.MatchString(text) {
 		return 0, false
 	} else if strings.HasSuffix(strings.ToLower(text), "nan") {
 		return math.NaN(), true

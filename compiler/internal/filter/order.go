@@ -28,7 +28,8 @@ type keyed struct{ item, key value.Value }
 func keyOf(c *jinja.Call, item, path value.Value) (value.Value, error) {
 	if path != none {
 		var err error
-		if item, err = c.Attribute(item, path); err != nil {
+		item, err = c.Attribute(item, path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -44,9 +44,12 @@ func newSearch(c *jinja.Call, pattern value.Value, ignoreCase, multiline bool) (
 		flags |= regex.Multiline
 	}
 	var err error
-	if s.compiled, err = regex.Compile(strings.Join(parts, "(?:x)"), flags); err != nil {
+	s.compiled, err = regex.Compile(strings.Join(parts, "(?:x)"), flags)
+	if err != nil {
 		return search{}, regexError(err)
-	} else if s.subject, err = value.Text(c.Operand); err != nil {
+	}
+	s.subject, err = value.Text(c.Operand)
+	if err != nil {
 		return search{}, err
 	}
 	s.text, s.known = ir.Known(s.subject)
@@ -85,7 +88,8 @@ var leadingFlags = regexp.MustCompile(`^(?:\(\?[aiLmsux]+\))*`)
 func (s search) anchored(end string) search {
 	parts, holes, _ := s.pattern.Split()
 	flags := leadingFlags.FindString(parts[0])
-	if end = ")" + end; strings.Contains(flags, "x") {
+	end = ")" + end
+	if strings.Contains(flags, "x") {
 		end = "\n" + end // a comment may run to the end of the pattern
 	}
 	source := []ir.Expr{ir.Text(flags + `\A(?:` + parts[0][len(flags):])}

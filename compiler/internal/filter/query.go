@@ -162,7 +162,9 @@ func (q *query) project(n queryNode, base value.Value) value.Value {
 	for _, item := range items {
 		if n.NodeType == parsing.ASTFilterProjection && !isQueryTrue(q.evaluate(n.Children[2], item)) {
 			continue
-		} else if item = q.evaluate(n.Children[1], item); item != none {
+		}
+		item = q.evaluate(n.Children[1], item)
+		if item != none {
 			projected.Append(item)
 		}
 	}

@@ -154,7 +154,8 @@ func regexSearch(c *jinja.Call) (value.Value, error) {
 	var flags [2]bool
 	for i, name := range [2]string{"ignorecase", "multiline"} {
 		var err error
-		if flags[i], err = namedFlag(c, name); err != nil {
+		flags[i], err = namedFlag(c, name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -83,7 +83,9 @@ func attributeOr(c *jinja.Call, item, path, fallback value.Value) (value.Value, 
 		found, err := c.Attribute(item, step)
 		if err != nil {
 			return nil, err
-		} else if item, err = c.Filter("default", found, []value.Value{fallback}, nil); err != nil {
+		}
+		item, err = c.Filter("default", found, []value.Value{fallback}, nil)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +121,8 @@ func (s selection) passes(c *jinja.Call, subject value.Value) (ir.Expr, error) {
 			return nil, value.Raise("%s needs the name of an attribute", c.Name)
 		}
 		var err error
-		if subject, err = c.Attribute(subject, args[0]); err != nil {
+		subject, err = c.Attribute(subject, args[0])
+		if err != nil {
 			return nil, err
 		}
 		args = args[1:]
@@ -129,7 +132,8 @@ func (s selection) passes(c *jinja.Call, subject value.Value) (ir.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		if subject, err = c.Test(name, subject, args[1:], c.Named); err != nil {
+		subject, err = c.Test(name, subject, args[1:], c.Named)
+		if err != nil {
 			return nil, err
 		}
 	}

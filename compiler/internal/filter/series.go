@@ -82,7 +82,8 @@ func keysOnNode(c *jinja.Call, series *value.Series) (keys ir.Expr, kind string,
 	if path, _ := c.Arg("attribute").(value.String); strings.Contains(string(path), ",") {
 		return nil, "", value.NotKnown(series, "a list that is sorted by several attributes")
 	} else if !c.IsNone("attribute") {
-		if list, err = c.Filter("map", series, nil, value.NewDict().With("attribute", c.Arg("attribute"))); err != nil {
+		list, err = c.Filter("map", series, nil, value.NewDict().With("attribute", c.Arg("attribute")))
+		if err != nil {
 			return nil, "", err
 		}
 	}

@@ -72,15 +72,17 @@ func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
 	}
 	second := c.Arg("b")
 	if !isUnlisted(second) || op.keeps(false, true) {
-		if second, err = sequenceOf(second); err != nil {
+		second, err = sequenceOf(second)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if op.keeps(false, true) {
-		if first, err = op.eitherSide(c, first, second); err != nil {
-			return nil, err
-		}
-	} else if first, err = filterBy(c, op.keeps(true, true), first, second); err != nil {
+		first, err = op.eitherSide(c, first, second)
+	} else {
+		first, err = filterBy(c, op.keeps(true, true), first, second)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return distinctOnNode(c, first, true)

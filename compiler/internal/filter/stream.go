@@ -21,9 +21,9 @@ type candidate struct {
 type stream struct {
 	// candidates are all of them, if their number is known.
 	candidates []candidate
-	// sieve yields them otherwise.
-	sieve *value.Sieve
-	from  value.Source
+	// selection yields them otherwise.
+	selection *value.Selection
+	from      value.Source
 }
 
 func streamOf(v value.Value) (stream, error) {
@@ -36,18 +36,18 @@ func streamOf(v value.Value) (stream, error) {
 		}
 		return s, err
 	}
-	s := stream{sieve: series.Sieve, from: series.From}
-	if s.sieve == nil {
-		s.sieve = &value.Sieve{Count: series.Length, At: func(index ir.Expr) (value.Value, ir.Expr) {
+	s := stream{selection: series.Selection, from: series.From}
+	if s.selection == nil {
+		s.selection = &value.Selection{Count: series.Length, At: func(index ir.Expr) (value.Value, ir.Expr) {
 			return series.At(index), ir.Truth(true)
 		}}
 	}
-	if count, known := s.sieve.Count.(ir.Number); known {
+	if count, known := s.selection.Count.(ir.Number); known {
 		for i := range count {
-			item, kept := s.sieve.At(i)
+			item, kept := s.selection.At(i)
 			s.candidates = append(s.candidates, candidate{item, kept})
 		}
-		s.sieve = nil
+		s.selection = nil
 	}
 	return s, nil
 }
@@ -57,7 +57,7 @@ type step func(item value.Value) (value.Value, ir.Expr, error)
 
 // then passes every candidate through a step.
 func (s stream) then(next step) (stream, error) {
-	if s.sieve == nil {
+	if s.selection == nil {
 		after := stream{from: s.from}
 		for _, before := range s.candidates {
 			c, err := before.then(next, before.kept != ir.Truth(true))
@@ -70,20 +70,20 @@ func (s stream) then(next step) (stream, error) {
 		}
 		return after, nil
 	}
-	// One trial finds what cannot be compiled, since that depends on no index.
-	item, kept := s.sieve.At(value.NewIndex())
+	// One sample finds what cannot be compiled, since that depends on no index.
+	item, kept := s.selection.At(value.NewIndex())
 	if _, err := (candidate{item, kept}).then(next, true); err != nil {
 		return stream{}, err
 	}
 	at := func(index ir.Expr) (value.Value, ir.Expr) {
-		item, kept := s.sieve.At(index)
+		item, kept := s.selection.At(index)
 		c, err := candidate{item, kept}.then(next, true)
 		if err != nil {
 			return value.Invalid{Err: value.At(diag.Pos{}, err)}, value.Abort(err, ir.Bool)
 		}
 		return c.item, c.kept
 	}
-	return stream{sieve: &value.Sieve{Count: s.sieve.Count, At: at}, from: s.from}, nil
+	return stream{selection: &value.Selection{Count: s.selection.Count, At: at}, from: s.from}, nil
 }
 
 // then applies a step. An error for an item that may not be there is left to the node.
@@ -100,23 +100,23 @@ func (c candidate) then(next step, uncertain bool) (candidate, error) {
 
 // distinct drops each item that has the key of a kept one before it.
 func (s stream) distinct(key func(value.Value) (ir.Expr, error)) (stream, error) {
-	if s.sieve == nil {
+	if s.selection == nil {
 		return s.distinctCandidates(key)
 	}
-	trial, _ := s.sieve.At(value.NewIndex())
-	if _, err := key(trial); err != nil {
+	sample, _ := s.selection.At(value.NewIndex())
+	if _, err := key(sample); err != nil {
 		return stream{}, err
 	}
 	at := func(index ir.Expr) (value.Value, ir.Expr) {
-		item, kept := s.sieve.At(index)
+		item, kept := s.selection.At(index)
 		before := value.NewIndex()
-		other, otherKept := s.sieve.At(before)
+		other, otherKept := s.selection.At(before)
 		mine, _ := key(item)
 		theirs, _ := key(other)
 		twins := &ir.Collect{Count: index, Index: before, Where: ir.And(otherKept, ir.OpEqual.Of(mine, theirs)), Yield: nothing}
 		return item, ir.And(kept, ir.Not(nonEmpty(twins)))
 	}
-	return stream{sieve: &value.Sieve{Count: s.sieve.Count, At: at}, from: s.from}, nil
+	return stream{selection: &value.Selection{Count: s.selection.Count, At: at}, from: s.from}, nil
 }
 
 func (s stream) distinctCandidates(key func(value.Value) (ir.Expr, error)) (stream, error) {
@@ -148,12 +148,13 @@ func (s stream) errTooMany() error {
 
 // list returns the kept items: a List if their number is known, or else a Series.
 func (s stream) list() (value.Value, error) {
-	if s.sieve != nil {
-		return s.sieved(), nil
+	if s.selection != nil {
+		return s.selected(), nil
 	}
 	all, length, certain := value.NewList(), ir.Expr(ir.Number(0)), ir.Number(0)
 	for _, c := range s.candidates {
-		if all.Append(c.item); c.kept == ir.Truth(true) {
+		all.Append(c.item)
+		if c.kept == ir.Truth(true) {
 			certain++
 		} else {
 			length = value.Offset(length, oneIf(c.kept))
@@ -164,7 +165,7 @@ func (s stream) list() (value.Value, error) {
 	} else if all.Len() > maxCandidates {
 		return nil, s.errTooMany()
 	}
-	sieve := &value.Sieve{Count: ir.Number(all.Len()), At: func(index ir.Expr) (value.Value, ir.Expr) {
+	selection := &value.Selection{Count: ir.Number(all.Len()), At: func(index ir.Expr) (value.Value, ir.Expr) {
 		if i, known := index.(ir.Number); known {
 			return s.candidates[i].item, s.candidates[i].kept
 		}
@@ -175,7 +176,7 @@ func (s stream) list() (value.Value, error) {
 		items, _ := value.AsSeries(all)
 		return items.At(index), ir.Or(kept...)
 	}}
-	return &value.Series{Length: value.Offset(length, certain), At: s.nthKept, Sieve: sieve, From: s.from}, nil
+	return &value.Series{Length: value.Offset(length, certain), At: s.nthKept, Selection: selection, From: s.from}, nil
 }
 
 func oneIf(condition ir.Expr) ir.Expr { return ir.Select(condition, ir.Number(1), ir.Number(0)) }
@@ -184,7 +185,8 @@ func oneIf(condition ir.Expr) ir.Expr { return ir.Select(condition, ir.Number(1)
 func (s stream) nthKept(index ir.Expr) value.Value {
 	reached, before := make([]ir.Expr, len(s.candidates)), ir.Expr(ir.Number(0))
 	for i, c := range s.candidates {
-		if reached[i] = c.kept; index != ir.Number(0) {
+		reached[i] = c.kept
+		if index != ir.Number(0) {
 			reached[i] = ir.And(c.kept, value.IntEqual(before, index))
 		}
 		before = value.Offset(before, oneIf(c.kept))
@@ -197,26 +199,26 @@ func (s stream) nthKept(index ir.Expr) value.Value {
 	return item
 }
 
-func (s stream) sieved() *value.Series {
-	series := &value.Series{Sieve: s.sieve, From: s.from}
+func (s stream) selected() *value.Series {
+	series := &value.Series{Selection: s.selection, From: s.from}
 	index := value.NewIndex()
-	item, kept := s.sieve.At(index)
+	item, kept := s.selection.At(index)
 	if text, ok := value.StringExpr(item); ok {
-		series.Strings = &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: text}
+		series.Strings = &ir.Collect{Count: s.selection.Count, Index: index, Where: kept, Yield: text}
 	}
 	original := func(index ir.Expr) value.Value {
-		item, _ := s.sieve.At(index)
+		item, _ := s.selection.At(index)
 		return item
 	}
 	if kept == ir.Truth(true) {
-		series.Length, series.At = s.sieve.Count, original
+		series.Length, series.At = s.selection.Count, original
 		return series
 	}
 	// An expression that is evaluated inside another needs an index of its own.
 	indexes := func() ir.Expr {
 		index := value.NewIndex()
-		_, kept := s.sieve.At(index)
-		return &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: ir.OpIntText.Of(index)}
+		_, kept := s.selection.At(index)
+		return &ir.Collect{Count: s.selection.Count, Index: index, Where: kept, Yield: ir.OpIntText.Of(index)}
 	}
 	series.Length = ir.OpCount.Of(indexes())
 	series.At = func(nth ir.Expr) value.Value {
@@ -227,11 +229,11 @@ func (s stream) sieved() *value.Series {
 
 // texts returns str() of each kept item, as an ir.List.
 func (s stream) texts() (ir.Expr, error) {
-	if s.sieve != nil {
+	if s.selection != nil {
 		index := value.NewIndex()
-		item, kept := s.sieve.At(index)
+		item, kept := s.selection.At(index)
 		text, err := uncertainText(item)
-		return &ir.Collect{Count: s.sieve.Count, Index: index, Where: kept, Yield: text}, err
+		return &ir.Collect{Count: s.selection.Count, Index: index, Where: kept, Yield: text}, err
 	}
 	var list ir.Expr = ir.Items{}
 	for i, c := range s.candidates {

@@ -30,7 +30,8 @@ func subnet(c *jinja.Call) (value.Value, error) {
 	var index *big.Int
 	if c.Given("index") {
 		text, _ := value.KnownText(c.Arg("index"), "the index")
-		if index, ok = new(big.Int).SetString(text, 10); !ok {
+		index, ok = new(big.Int).SetString(text, 10)
+		if !ok {
 			return nil, value.Refuse("the index of ipsubnet must be a whole number").WithHint("write '10.0.0.0/16' | ipsubnet(24, 5)")
 		}
 	}

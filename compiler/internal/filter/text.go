@@ -74,7 +74,8 @@ func replace(c *jinja.Call) (value.Value, error) {
 	args := []value.Value{c.Arg("old"), c.Arg("new")}
 	for i, arg := range args {
 		var err error
-		if args[i], err = stringOf(arg); err != nil {
+		args[i], err = stringOf(arg)
+		if err != nil {
 			return nil, err
 		}
 	}

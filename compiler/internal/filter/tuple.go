@@ -22,7 +22,8 @@ func ofLists(name string, fallback value.Value, run func(*jinja.Call, [][]value.
 	return jinja.Function{Variadic: true, Accepts: jinja.AnyItems, Run: func(c *jinja.Call) (value.Value, error) {
 		option := fallback
 		for key, arg := range c.Named.All() {
-			if option = arg; key != value.String(name) {
+			option = arg
+			if key != value.String(name) {
 				return nil, value.Raise("%s has no argument %q", c.Name, key)
 			}
 		}

@@ -44,7 +44,8 @@ func (t *twister) seed(key []uint32) {
 	s, i := &t.state, 1
 	spread := func(i int) uint32 { return s[i-1] ^ s[i-1]>>30 }
 	advance := func() {
-		if i++; i == twisterSize {
+		i++
+		if i == twisterSize {
 			s[0], i = s[twisterSize-1], 1
 		}
 	}

@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"golang.org/x/text/encoding/unicode"
 )
 
 var urlFilters = table{
@@ -65,7 +66,8 @@ func urlSplit(c *jinja.Call, text string) (value.Value, error) {
 	}
 	host, portText := u.hostAndPort()
 	name, zone, zoned := strings.Cut(host, "%")
-	if host = strings.ToLower(name); zoned {
+	host = strings.ToLower(name)
+	if zoned {
 		host += "%" + zone
 	}
 	port := none

@@ -30,7 +30,8 @@ func wordwrap(c *jinja.Call, _ string) (value.Value, error) {
 	var lines []string
 	for _, paragraph := range paragraphs.(*value.List).Items() {
 		filled := w.fill(w.chunks([]rune(paragraph.(value.String))))
-		if lines = append(lines, filled...); len(filled) == 0 {
+		lines = append(lines, filled...)
+		if len(filled) == 0 {
 			lines = append(lines, "")
 		}
 	}

@@ -19,8 +19,8 @@ type Link struct {
 	changes []change
 	// asked holds the names that it has read from other hosts.
 	asked map[string]bool
-	// ReachesOut says that a task which is delegated to another machine was in error.
-	ReachesOut bool
+	// FailedToDelegate says that a task which is delegated to another machine was in error.
+	FailedToDelegate bool
 }
 
 // Event is a variable being set.

@@ -175,7 +175,7 @@ func (f *Fleet) Problems(outcomes []Outcome, stopped bool) (problems diag.List) 
 	problems = slices.Clone(own.Problems)
 	isNoError := func(d *diag.Diagnostic) bool { return d.Severity != diag.Error }
 	for _, other := range outcomes[:len(outcomes)-1] {
-		if len(own.Link.asked) > 0 || other.Link.ReachesOut || stopped {
+		if len(own.Link.asked) > 0 || other.Link.FailedToDelegate || stopped {
 			problems = append(problems, slices.DeleteFunc(slices.Clone(other.Problems), isNoError)...)
 		}
 	}

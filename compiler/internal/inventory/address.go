@@ -44,10 +44,12 @@ func expand(entry string, pos diag.Pos) ([]string, *diag.Diagnostic) {
 	for rest := entry; rest != ""; {
 		before, after, hasRange := strings.Cut(rest, "[")
 		items := []string{""}
-		if rest = after; hasRange {
+		rest = after
+		if hasRange {
 			bounds, after, closed := strings.Cut(rest, "]")
 			var ok bool
-			if items, ok = rangeItems(bounds); !ok || !closed {
+			items, ok = rangeItems(bounds)
+			if !ok || !closed {
 				return nil, diag.Errorf(pos, "%q has a range that is not valid", entry).WithHint(rangeHint)
 			}
 			rest = after

@@ -191,7 +191,8 @@ func (b *builder) measureDepths() {
 		}
 		for _, child := range parent.children {
 			child.depth = max(child.depth, parent.depth+1)
-			if placedParents[child]++; placedParents[child] == len(child.parents) {
+			placedParents[child]++
+			if placedParents[child] == len(child.parents) {
 				placed = append(placed, child)
 			}
 		}

@@ -89,7 +89,8 @@ func (inv *Inventory) reopen() *builder {
 func (b *builder) apply(change Change) (altered bool) {
 	host := change.Member
 	if host == nil {
-		if host, altered = b.hostToAdd(change); host == nil {
+		host, altered = b.hostToAdd(change)
+		if host == nil {
 			return false
 		}
 	}
@@ -139,7 +140,8 @@ func (b *builder) hostToAdd(change Change) (host *Host, isNew bool) {
 	} else if !b.hasRoomFor(change.Name, change.Pos) {
 		return nil, false
 	}
-	if host = b.added[change.Name]; host == nil {
+	host = b.added[change.Name]
+	if host == nil {
 		none := yaml.FromValue(value.None{}, change.Pos)
 		host = &Host{Name: change.Name, Pos: change.Pos, entry: entry{groups: []string{b.all.Name}, vars: yaml.Vars{"inventory_file": none, "inventory_dir": none}}}
 		b.added[host.Name] = host

@@ -126,7 +126,8 @@ func (r *iniReader) reportUndefined() {
 		if r.awaited[u.name] == nil {
 			continue
 		}
-		if reported++; reported > maxSuggestions {
+		reported++
+		if reported > maxSuggestions {
 			defined = nil
 		}
 		r.report(diag.Errorf(u.pos, "the group %q is not defined", u.name).

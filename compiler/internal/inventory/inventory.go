@@ -119,7 +119,7 @@ func (g *Group) Hosts() []*Host { return slices.Clip(g.hosts()) }
 
 func (g *Group) collectHosts() []*Host {
 	var hosts orderedSet[*Host]
-	for _, group := range reach([]*Group{g}, func(g *Group) []*Group { return g.children }) {
+	for _, group := range relatives([]*Group{g}, func(g *Group) []*Group { return g.children }) {
 		hosts.add(group.members...)
 	}
 	if g.Name == "all" { // group_by can put the implicit localhost in any other.
@@ -144,7 +144,7 @@ func (inv *Inventory) ancestry(host *Host) []*Group {
 	for _, name := range inv.entry(host).groups {
 		groups = append(groups, inv.groupNamed[name])
 	}
-	groups = reach(groups, func(g *Group) []*Group { return g.parents })
+	groups = relatives(groups, func(g *Group) []*Group { return g.parents })
 	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.Name == "all" })
 	slices.SortFunc(groups, func(a, b *Group) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.Name, b.Name))
@@ -152,8 +152,8 @@ func (inv *Inventory) ancestry(host *Host) []*Group {
 	return groups
 }
 
-// reach returns the groups that next leads to from start, breadth first.
-func reach(start []*Group, next func(*Group) []*Group) []*Group {
+// relatives returns the groups that next leads to from start, breadth first.
+func relatives(start []*Group, next func(*Group) []*Group) []*Group {
 	var found orderedSet[*Group]
 	found.add(start...)
 	for level := found.items; len(level) > 0; {

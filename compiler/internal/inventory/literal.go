@@ -67,7 +67,8 @@ func (r *literalReader) fail() value.Value {
 
 // take consumes a token if it comes next. The empty token is the end of the text.
 func (r *literalReader) take(token string) (found bool) {
-	if r.rest = strings.TrimLeft(r.rest, " \t"); token == "" {
+	r.rest = strings.TrimLeft(r.rest, " \t")
+	if token == "" {
 		return r.rest == "" || r.rest[0] == '#'
 	}
 	r.rest, found = strings.CutPrefix(r.rest, token)

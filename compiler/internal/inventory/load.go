@@ -112,7 +112,8 @@ func (b *builder) readFile(file project.Path) {
 		b.readINI(source)
 	default:
 		root, problems := b.loader.Load(file)
-		if b.report(problems...); root.Get("plugin") == nil {
+		b.report(problems...)
+		if root.Get("plugin") == nil {
 			b.checkFormat("yaml", wholeFile(file))
 		}
 		b.readYAML(root)

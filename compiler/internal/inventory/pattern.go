@@ -70,7 +70,8 @@ func splitPattern(pattern string) []string {
 	if strings.Contains(pattern, ",") {
 		var terms []string
 		for term := range strings.SplitSeq(pattern, ",") {
-			if term = strings.TrimSpace(term); term != "" {
+			term = strings.TrimSpace(term)
+			if term != "" {
 				terms = append(terms, term)
 			}
 		}
@@ -88,7 +89,8 @@ func (inv *Inventory) matchTerm(term string) (hosts []*Host, named bool, err err
 	if match == nil {
 		return inv.matchName(term)
 	}
-	if hosts, named, err = inv.matchName(match[1]); len(hosts) == 0 {
+	hosts, named, err = inv.matchName(match[1])
+	if len(hosts) == 0 {
 		return nil, named, err
 	}
 	// A number too large to parse comes back as the largest, which serves as well.
@@ -128,7 +130,8 @@ func (inv *Inventory) matchName(name string) (hosts []*Host, named bool, err err
 			return
 		}
 		var ok bool
-		if ok, err = matches(candidate); ok {
+		ok, err = matches(candidate)
+		if ok {
 			named = true
 			found.add(hosts()...)
 		}

@@ -78,7 +78,8 @@ func (s site) apply(name string, f Function, operand value.Value, args []value.V
 func (c Call) runKnown(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
 	for i := range admit {
 		var err error
-		if inputs[i], err = c.admit(inputs[i], i == 0); err != nil {
+		inputs[i], err = c.admit(inputs[i], i == 0)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +92,8 @@ func (c Call) runKnown(inputs []value.Value, admit int, names []value.Value) (va
 	if c.err != nil {
 		err = c.err
 	}
-	if err = cmp.Or(err, c.site.run.checkTime()); err != nil {
+	err = cmp.Or(err, c.site.run.checkTime())
+	if err != nil {
 		return nil, err
 	}
 	if c.function.Markup || c.site.run.isMarkup(c.Operand) {
@@ -166,7 +168,8 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 		items := v.Items()
 		for i, item := range items {
 			var err error
-			if items[i], err = plain(item, notKnown); err != nil {
+			items[i], err = plain(item, notKnown)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -180,7 +183,8 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 		}
 		dict := value.NewDict()
 		for key, item := range source.All() {
-			if item, err = plain(item, notKnown); err != nil {
+			item, err = plain(item, notKnown)
+			if err != nil {
 				return nil, err
 			}
 			dict.Set(key, item)

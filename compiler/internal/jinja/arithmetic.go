@@ -85,7 +85,8 @@ func integerArithmetic(operator string, a, b *big.Int) (value.Value, error) {
 		return value.Float(quotient), nil
 	case "//", "%":
 		remainder := new(big.Int)
-		if a.QuoRem(a, b, remainder); remainder.Sign() == -b.Sign() {
+		a.QuoRem(a, b, remainder)
+		if remainder.Sign() == -b.Sign() {
 			a.Sub(a, big.NewInt(1))
 			remainder.Add(remainder, b)
 		}
@@ -160,7 +161,8 @@ func exactPower(x, y float64) float64 {
 	}
 	for root := big.NewFloat(x).SetPrec(precision); fraction > 0; {
 		root.Sqrt(root)
-		if whole, fraction = math.Modf(fraction * 2); whole == 1 {
+		whole, fraction = math.Modf(fraction * 2)
+		if whole == 1 {
 			result.Mul(result, root)
 		}
 	}

@@ -132,7 +132,8 @@ func (b *braces) layout(spec string, arg value.Value) (layout, error) {
 	}
 	l := layout{fill: match[1], align: match[2], sign: strings.Trim(match[3], "-"), alternate: match[4] != "", width: size(match[6]), grouping: match[7], precision: -1}
 	if match[5] != "" && l.fill == "" {
-		if l.fill = "0"; l.align == "" && arg.TypeName() != "str" {
+		l.fill = "0"
+		if l.align == "" && arg.TypeName() != "str" {
 			l.align = "="
 		}
 	}

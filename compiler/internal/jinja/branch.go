@@ -69,8 +69,8 @@ func (s site) explore(b *branch, evaluate func() (value.Value, error)) (value.Va
 	return v, err
 }
 
-// fork evaluates then if cond holds, otherwise otherwise, and both if only the node can tell.
-func (s site) fork(cond ir.Expr, from value.Source, then, otherwise func() (value.Value, error)) (value.Value, error) {
+// either evaluates then if cond holds, otherwise otherwise, and both if only the node can tell.
+func (s site) either(cond ir.Expr, from value.Source, then, otherwise func() (value.Value, error)) (value.Value, error) {
 	switch s.run.branch.decide(cond) {
 	case ir.Truth(true):
 		return then()
@@ -92,7 +92,7 @@ func (s site) fork(cond ir.Expr, from value.Source, then, otherwise func() (valu
 	return value.Choose(cond, a, b, from), nil
 }
 
-// join makes the changes of both sides of a fork, each under its condition.
+// join makes the changes of both sides of an either, each under its condition.
 func (r *run) join(yes, no *branch) error {
 	for _, c := range no.changes {
 		if yes.find(c.slot) < 0 {
@@ -120,7 +120,7 @@ func (s site) each(v value.Value, evaluate func(value.Value) (value.Value, error
 	if !ok {
 		return evaluate(v)
 	}
-	return s.fork(choice.If, choice.From,
+	return s.either(choice.If, choice.From,
 		func() (value.Value, error) { return s.each(choice.Then, evaluate) },
 		func() (value.Value, error) { return s.each(choice.Else, evaluate) })
 }

@@ -87,7 +87,9 @@ func (c *Call) reject(name, want string) {
 		return
 	} else if runTime {
 		c.err = value.NotKnown(arg, what)
-	} else if c.err = value.Fault(arg); c.err == nil {
+	} else if err := value.Fault(arg); err != nil {
+		c.err = err
+	} else {
 		c.err = value.Raise("%s must be %s, not %s", what, want, arg.TypeName())
 	}
 }
@@ -148,7 +150,8 @@ func (c *Call) Attribute(v, path value.Value) (value.Value, error) {
 			key = value.Int(index)
 		}
 		var err error
-		if v, err = c.site.item(v, key); err != nil {
+		v, err = c.site.item(v, key)
+		if err != nil {
 			return nil, err
 		} else if err := c.Spend(1, 0); err != nil {
 			return nil, err

@@ -8,24 +8,25 @@ import (
 // collected is a loop over a Series. Its body is evaluated once, for an index
 // that the node counts.
 type collected struct {
-	series  *value.Series
-	sieve   value.Sieve
-	current *ir.Var
+	series    *value.Series
+	selection value.Selection
+	current   *ir.Var
 	// counting, if some candidates are left out, has an item for each that is not.
 	counting *ir.Collect
 }
 
 func (l *loop) collect(series *value.Series, out *output) (ran ir.Expr, err error) {
 	c := &collected{series: series, current: value.NewIndex()}
-	if series.Sieve != nil {
-		c.sieve = *series.Sieve
+	if series.Selection != nil {
+		c.selection = *series.Selection
 	} else {
-		c.sieve = value.Sieve{Count: series.Length, At: func(index ir.Expr) (value.Value, ir.Expr) { return series.At(index), ir.Truth(true) }}
+		c.selection = value.Selection{Count: series.Length, At: func(index ir.Expr) (value.Value, ir.Expr) { return series.At(index), ir.Truth(true) }}
 	}
 	l.round, l.from = c, series.From
-	if l.filter != nil || series.Sieve != nil {
-		c.counting = &ir.Collect{Count: c.sieve.Count, Index: value.NewIndex(), Yield: ir.Text("")}
-		if _, c.counting.Where, err = c.candidate(l, c.counting.Index); err != nil {
+	if l.filter != nil || series.Selection != nil {
+		c.counting = &ir.Collect{Count: c.selection.Count, Index: value.NewIndex(), Yield: ir.Text("")}
+		_, c.counting.Where, err = c.candidate(l, c.counting.Index)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -42,11 +43,11 @@ func (l *loop) collect(series *value.Series, out *output) (ran ir.Expr, err erro
 	if err != nil {
 		return nil, err
 	}
-	return value.IntLess(number(0), c.passedBefore(c.sieve.Count)), out.add(l.home, all)
+	return value.IntLess(number(0), c.passedBefore(c.selection.Count)), out.add(l.home, all)
 }
 
 func (c *collected) candidate(l *loop, index ir.Expr) (value.Value, ir.Expr, error) {
-	item, kept := c.sieve.At(index)
+	item, kept := c.selection.At(index)
 	outcome, err := l.home.explore(&branch{cond: kept, from: l.from, repeated: true}, func() (value.Value, error) {
 		passes, err := l.passes(item)
 		if err != nil {
@@ -78,7 +79,7 @@ func (c *collected) join(s site, passes ir.Expr, body value.Value, textual bool)
 	} else if err != nil {
 		return nil, err
 	}
-	rounds := &ir.Collect{Count: c.sieve.Count, Index: c.current, Where: ir.And(passes, ir.Not(absence(body))), Yield: text}
+	rounds := &ir.Collect{Count: c.selection.Count, Index: c.current, Where: ir.And(passes, ir.Not(absence(body))), Yield: text}
 	var all value.Value = value.Unknown{Expr: ir.OpJoin.Of(rounds, ir.Text("")), From: c.series.From}
 	if !textual {
 		count := rounds.Count
@@ -102,10 +103,10 @@ func (c *collected) passedBefore(candidates ir.Expr) ir.Expr {
 
 func (c *collected) index() ir.Expr { return c.passedBefore(c.current) }
 
-func (c *collected) length() (ir.Expr, error) { return c.passedBefore(c.sieve.Count), nil }
+func (c *collected) length() (ir.Expr, error) { return c.passedBefore(c.selection.Count), nil }
 
 func (c *collected) isLast() (ir.Expr, error) {
-	return value.IntEqual(value.Offset(c.index(), number(1)), c.passedBefore(c.sieve.Count)), nil
+	return value.IntEqual(value.Offset(c.index(), number(1)), c.passedBefore(c.selection.Count)), nil
 }
 
 func (c *collected) neighbour(direction int, absent value.Value) (value.Value, error) {

@@ -147,7 +147,7 @@ func (l *logical) evaluate(s site) (value.Value, error) {
 	case ir.Truth(false):
 		return s.eval(l.right)
 	}
-	return s.fork(decides, from,
+	return s.either(decides, from,
 		func() (value.Value, error) { return withTruth(left, l.isOr), nil },
 		func() (value.Value, error) { return s.eval(l.right) })
 }
@@ -180,7 +180,7 @@ func (c *conditional) evaluate(s site) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.fork(holds, from, func() (value.Value, error) { return s.eval(c.then) }, func() (value.Value, error) {
+	return s.either(holds, from, func() (value.Value, error) { return s.eval(c.then) }, func() (value.Value, error) {
 		if c.otherwise == nil {
 			return value.Blank{}, nil
 		}
@@ -210,7 +210,7 @@ func (c *comparison) from(s site, left value.Value) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.fork(holds, value.SourceOf(outcome),
+	return s.either(holds, value.SourceOf(outcome),
 		func() (value.Value, error) { return c.next.from(s, s.run.branch.narrow(right)) },
 		func() (value.Value, error) { return value.Bool(false), nil })
 }

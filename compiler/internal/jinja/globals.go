@@ -34,7 +34,8 @@ func newRange(c *Call) (value.Value, error) {
 	given := bounds[max(0, 2-len(c.Args)):]
 	for i, arg := range c.Args {
 		var ok bool
-		if given[i], ok = value.IntExpr(arg); !ok {
+		given[i], ok = value.IntExpr(arg)
+		if !ok {
 			return nil, value.Raise("range takes integers, not %s", arg.TypeName()).WithHint("convert it with | int")
 		}
 	}

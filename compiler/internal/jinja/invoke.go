@@ -51,7 +51,8 @@ func (i *invocation) evaluate(s site) (value.Value, error) {
 
 // arguments evaluates the arguments of a call. named is nil if there are none.
 func (s site) arguments(a *arguments) (args []value.Value, named *value.Dict, err error) {
-	if args, err = s.evalAll(a.positional); err != nil {
+	args, err = s.evalAll(a.positional)
+	if err != nil {
 		return nil, nil, err
 	}
 	if a.spread != nil {

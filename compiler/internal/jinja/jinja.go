@@ -105,7 +105,8 @@ func (r *run) evaluate(loaded *unit) (result value.Value, err error) {
 		if len(template.Text) > longTemplate {
 			out.pending.Grow(len(template.Text))
 		}
-		if err = s.runUnit(&out); err == nil {
+		err = s.runUnit(&out)
+		if err == nil {
 			result, err = out.result()
 		}
 		if len(out.held) == 1 {
@@ -115,7 +116,8 @@ func (r *run) evaluate(loaded *unit) (result value.Value, err error) {
 	if err == nil {
 		err = s.checkResult(result)
 	}
-	if err = s.placed(err); err != nil && !r.hasReported(err) {
+	err = s.placed(err)
+	if err != nil && !r.hasReported(err) {
 		r.errors = append(r.errors, err)
 	}
 	switch len(r.errors) {

@@ -57,7 +57,8 @@ func (l layout) integer(n int64) string {
 		prefix = "-"
 	}
 	if base != 10 {
-		if group = 4; l.alternate {
+		group = 4
+		if l.alternate {
 			prefix += "0" + string(l.verb)
 		}
 	}

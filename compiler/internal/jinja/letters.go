@@ -50,8 +50,10 @@ func recaser(known func(string) string, op ir.Op) Function {
 		for i, piece := range pieces {
 			if text, ok := ir.Known(piece); len(pieces) > maxPieces || !isASCII(text) {
 				return c.Result(op.Of(c.operandExpr())), nil
-			} else if pieces[i] = op.Of(piece); ok {
+			} else if ok {
 				pieces[i] = ir.Text(known(text))
+			} else {
+				pieces[i] = op.Of(piece)
 			}
 		}
 		return c.Result(ir.Concat(pieces...)), nil

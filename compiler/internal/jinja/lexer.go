@@ -157,8 +157,10 @@ func (l *lexer) closer(end string, isBlock bool) bool {
 // bareTag moves past the rest of a tag, if it holds just the one word.
 func (l *lexer) bareTag(word string, trims bool) bool {
 	from := l.at
-	if l.skipSpace(); l.skip(word) {
-		if l.skipSpace(); l.closer(l.BlockEnd, trims) {
+	l.skipSpace()
+	if l.skip(word) {
+		l.skipSpace()
+		if l.closer(l.BlockEnd, trims) {
 			return true
 		}
 	}
@@ -253,7 +255,8 @@ func (l *lexer) word(literalBackslashes bool) token {
 	case isNamePart(first):
 		next.kind, next.text = tokenName, rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNamePart))]
 	default:
-		if next.kind, next.text = tokenOperator, operatorPattern.FindString(rest); next.text == "" {
+		next.kind, next.text = tokenOperator, operatorPattern.FindString(rest)
+		if next.text == "" {
 			failAt(l.at, value.Raise("unexpected character %q in an expression", first).WithHint("%s", characterHints[first]))
 		}
 	}
@@ -280,7 +283,8 @@ func (l *lexer) quoted(literalBackslashes bool) token {
 	l.at++
 	if !literalBackslashes {
 		var err *value.Error
-		if text, err = unescape(text); err != nil {
+		text, err = unescape(text)
+		if err != nil {
 			failAt(start, err)
 		}
 	}

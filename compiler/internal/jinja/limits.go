@@ -39,7 +39,9 @@ func (r *run) spend(items, bytes int) error {
 	r.bytes += bytes
 	if r.steps > maxSteps || r.bytes > maxBytes {
 		return value.Refuse("the template does too much work: the limits are %d steps and %d MiB of text", maxSteps, maxBytes>>20).WithHint(hintRunaway)
-	} else if r.spends++; r.spends%spendsPerLook == 0 {
+	}
+	r.spends++
+	if r.spends%spendsPerLook == 0 {
 		return r.checkTime()
 	}
 	return nil

@@ -20,7 +20,8 @@ func unescape(text string) (string, *value.Error) {
 	var out strings.Builder
 	for {
 		before, rest, _ := strings.Cut(text, `\`)
-		if out.WriteString(before); rest == "" {
+		out.WriteString(before)
+		if rest == "" {
 			return out.String(), nil
 		}
 		decoded, length, err := escape(rest)

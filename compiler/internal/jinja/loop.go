@@ -40,7 +40,7 @@ func (f *forStatement) over(s site, items value.Value, depth int, out *output) e
 		side := func(items value.Value) func(*output) error {
 			return func(out *output) error { return f.over(s, items, depth, out) }
 		}
-		return out.fork(s, choice.If, choice.From, side(choice.Then), side(choice.Else))
+		return out.either(s, choice.If, choice.From, side(choice.Then), side(choice.Else))
 	}
 	l := &loop{forStatement: f, home: s, depth: depth}
 	if f.usesLoop {
@@ -51,7 +51,7 @@ func (f *forStatement) over(s site, items value.Value, depth int, out *output) e
 	if err != nil || f.otherwise == nil {
 		return err
 	}
-	return out.fork(s, ran, l.from, printNothing, func(out *output) error { return s.inner().execute(f.otherwise, out) })
+	return out.either(s, ran, l.from, printNothing, func(out *output) error { return s.inner().execute(f.otherwise, out) })
 }
 
 // run returns whether there was a round.

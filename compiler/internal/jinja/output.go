@@ -102,7 +102,8 @@ func (o *output) writeHole(s site, hole ir.Expr, from value.Source) error {
 }
 
 func (o *output) grow(s site, bytes int) error {
-	if o.size += bytes; o.size > value.MaxBytes {
+	o.size += bytes
+	if o.size > value.MaxBytes {
 		return value.Refuse("the output is too large: the limits are %d MiB, and %d terms that the node computes", value.MaxBytes>>20, value.MaxTerms)
 	}
 	return s.run.spend(0, bytes)
@@ -206,15 +207,15 @@ func (o *output) side(execute func(*output) error) func() (value.Value, error) {
 	}
 }
 
-// fork is site.fork for statements.
-func (o *output) fork(s site, cond ir.Expr, from value.Source, then, otherwise func(*output) error) error {
+// either is site.either for statements.
+func (o *output) either(s site, cond ir.Expr, from value.Source, then, otherwise func(*output) error) error {
 	switch s.run.branch.decide(cond) {
 	case ir.Truth(true):
 		return then(o)
 	case ir.Truth(false):
 		return otherwise(o)
 	}
-	v, err := s.fork(cond, from, o.side(then), o.side(otherwise))
+	v, err := s.either(cond, from, o.side(then), o.side(otherwise))
 	if err == nil {
 		err = s.run.account(v)
 	}

@@ -205,7 +205,8 @@ func (p *parser) subscript(of expression) expression {
 			operands = append(operands, p.tuple(p.expression))
 		}
 	}
-	if p.require("]"); len(operands) == 2 {
+	p.require("]")
+	if len(operands) == 2 {
 		return &subscript{at, of, operands[1]}
 	} else if len(operands) == 3 {
 		operands = append(operands, &constant{at, value.None{}})

@@ -48,7 +48,8 @@ func (p *parser) inner(opener token, ends ...string) ([]statement, token) {
 // scope is inner for a tag whose statements have variables of their own.
 func (p *parser) scope(opener token, ends ...string) ([]statement, token) {
 	outer := p.symbols
-	if p.symbols = newSymbols(outer); opener.is("block") {
+	p.symbols = newSymbols(outer)
+	if opener.is("block") {
 		p.symbols.outer = nil
 	}
 	defer func() { p.symbols = outer }()

@@ -147,7 +147,8 @@ func (p *parser) fail(err *value.Error) { failAt(p.peek().at, err) }
 
 // descend notes one more level in the tree, and returns the depth to come back to.
 func (p *parser) descend() int {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.fail(value.Refuse("this is nested or chained more than %d deep", maxNesting).WithHint("split it up with variables"))
 	}
 	return p.depth - 1
@@ -158,7 +159,8 @@ func (p *parser) ascend(depth int) { p.depth = depth }
 // commas reads items up to and including end. A last comma is allowed.
 func (p *parser) commas(end string, item func()) {
 	for !p.accept(end) {
-		if item(); !p.sees(end) && !p.accept(",") {
+		item()
+		if !p.sees(end) && !p.accept(",") {
 			p.unexpected(`"," or ` + strconv.Quote(end))
 		}
 	}

@@ -39,7 +39,8 @@ func (s site) percentFormat(pattern, operand value.Value) (value.Value, error) {
 		if strings.HasPrefix(rest, "%") {
 			part, rest = ir.Text("%"), rest[1:]
 		} else if found {
-			if part, rest, err = p.directive(rest); err != nil {
+			part, rest, err = p.directive(rest)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -108,7 +109,8 @@ func (p *percent) layout(flags, width, precision string, verb byte) (l layout, e
 	if verb == 'i' || verb == 'u' {
 		l.verb = 'd'
 	}
-	if l.width, err = p.size(width); err == nil && precision != "" {
+	l.width, err = p.size(width)
+	if err == nil && precision != "" {
 		l.precision, err = p.size(precision[1:])
 		l.precision = max(l.precision, 0)
 	}

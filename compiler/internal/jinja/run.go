@@ -61,7 +61,8 @@ func (s site) locate(err error) *value.Error {
 // which fails only where it is used.
 func (s site) eval(e expression) (value.Value, error) {
 	s.at = e.place()
-	if s.run.steps++; s.run.stack >= maxStack {
+	s.run.steps++
+	if s.run.stack >= maxStack {
 		return nil, s.placed(errEndless)
 	}
 	s.run.stack++
@@ -102,7 +103,8 @@ func (s site) evalAll(expressions []expression) ([]value.Value, error) {
 	values := make([]value.Value, len(expressions))
 	for i, e := range expressions {
 		var err error
-		if values[i], err = s.eval(e); err != nil {
+		values[i], err = s.eval(e)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -92,10 +92,14 @@ func splitText(text, separator string, limit int) (*value.List, error) {
 		before, after, found := "", "", false
 		if separator != "" {
 			before, after, found = strings.Cut(text, separator)
-		} else if text = strings.TrimLeftFunc(text, value.IsSpace); text == "" {
-			return parts, nil
-		} else if at := strings.IndexFunc(text, value.IsSpace); at >= 0 {
-			before, after, found = text[:at], text[at:], true
+		} else {
+			text = strings.TrimLeftFunc(text, value.IsSpace)
+			if text == "" {
+				return parts, nil
+			}
+			if at := strings.IndexFunc(text, value.IsSpace); at >= 0 {
+				before, after, found = text[:at], text[at:], true
+			}
 		}
 		if !found || parts.Len() == limit {
 			parts.Append(value.String(text))

@@ -38,9 +38,12 @@ func (r *run) hasReported(err error) bool {
 
 // test evaluates a condition.
 func (s site) test(e expression) (v value.Value, holds ir.Expr, from value.Source, err error) {
-	if v, err = s.eval(e); err != nil {
+	v, err = s.eval(e)
+	if err != nil {
 		return nil, nil, from, err
-	} else if holds, err = value.Truth(v); err != nil {
+	}
+	holds, err = value.Truth(v)
+	if err != nil {
 		return nil, nil, from, err
 	}
 	if _, known := holds.(ir.Truth); !known {
@@ -59,7 +62,7 @@ func (i *ifStatement) execute(s site, out *output) error {
 	case holds == ir.Truth(false):
 		return s.execute(i.otherwise, out)
 	}
-	return out.fork(s, holds, from, s.executor(i.then), s.executor(i.otherwise))
+	return out.either(s, holds, from, s.executor(i.then), s.executor(i.otherwise))
 }
 
 func (s site) executor(body []statement) func(*output) error {

@@ -119,7 +119,8 @@ func (c *Call) window() (part string, first int, exists bool) {
 	letters := []rune(text)
 	end := len(letters)
 	if !c.IsNone("start") {
-		if first = c.Int("start"); first < 0 {
+		first = c.Int("start")
+		if first < 0 {
 			first = clampIndex(first, len(letters))
 		}
 	}
@@ -139,7 +140,8 @@ func affixTest(known func(text, affix string) bool, op ir.Op) func(*Call) (value
 		text, affixes := c.operandExpr(), []value.Value{c.Arg("sub")}
 		if c.hasWindow() {
 			part, _, exists := c.window()
-			if text = ir.Text(part); !exists {
+			text = ir.Text(part)
+			if !exists {
 				return value.Bool(false), nil
 			}
 		}
@@ -296,7 +298,8 @@ func expandTabs(c *Call) (value.Value, error) {
 		} else if size > 0 {
 			out.WriteString(strings.Repeat(" ", size-column%size))
 		}
-		if column++; strings.ContainsRune("\t\r\n", r) {
+		column++
+		if strings.ContainsRune("\t\r\n", r) {
 			column = 0
 		}
 	}

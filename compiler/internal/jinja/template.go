@@ -28,7 +28,8 @@ func (s site) runUnit(out *output) error {
 	s.unit.root = s.frame
 	muted := out.muted
 	err := s.execute(s.unit.tree.body, out)
-	if out.muted = muted; err != nil || s.unit.parent == nil {
+	out.muted = muted
+	if err != nil || s.unit.parent == nil {
 		return err
 	}
 	s.unit = s.unit.parent
@@ -53,7 +54,8 @@ func (s site) open(name expression, mayBeMissing bool) (*unit, error) {
 			return nil, err
 		}
 		source, err := s.run.host.Template(text, s.pos().Source)
-		if missing = err; value.IsRaised(err) {
+		missing = err
+		if value.IsRaised(err) {
 			continue
 		} else if err != nil {
 			return nil, err
@@ -77,7 +79,8 @@ const loadSteps = 100
 
 // within returns the site at the top of another template.
 func (s site) within(other *unit, withContext bool) site {
-	if s.unit, s.at = other, 0; !withContext {
+	s.unit, s.at = other, 0
+	if !withContext {
 		other.isolated, s.frame = true, nil
 	}
 	// The other template gets copies of the literals, as a call would.

@@ -33,7 +33,8 @@ func timeArithmetic(operator string, a, b value.Value) (value.Value, error) {
 	case adds && aIsDuration && max(length+step, -length-step) < 4_000_000*value.Day:
 		return length + step, nil
 	case adds && aIsTime:
-		if start.Clock += int64(step); start.Calendar().Year() < 1000 || start.Calendar().Year() > 9999 {
+		start.Clock += int64(step)
+		if start.Calendar().Year() < 1000 || start.Calendar().Year() > 9999 {
 			return nil, value.Refuse("the time must lie between the years 1000 and 9999")
 		}
 		return start, nil

@@ -55,7 +55,7 @@ func (l *loop) unroll(items *value.List, out *output) (ran ir.Expr, err error) {
 		if next.passes == ir.Truth(true) {
 			err = l.runBody(next.item, out)
 		} else {
-			err = out.fork(l.home, next.passes, l.from, func(out *output) error { return l.runBody(next.item, out) }, printNothing)
+			err = out.either(l.home, next.passes, l.from, func(out *output) error { return l.runBody(next.item, out) }, printNothing)
 		}
 		if err != nil {
 			return nil, err
@@ -120,7 +120,9 @@ func (u *unrolled) nearby(direction int) (found []candidate, err error) {
 		next, ok, err := u.at(i)
 		if err != nil || !ok {
 			return found, err
-		} else if found = append(found, next); next.passes == ir.Truth(true) {
+		}
+		found = append(found, next)
+		if next.passes == ir.Truth(true) {
 			return found, nil
 		}
 	}

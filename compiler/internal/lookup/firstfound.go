@@ -75,7 +75,8 @@ func (s *fileSearch) from(first int) (value.Value, error) {
 func (s *fileSearch) onEachSide(cond ir.Expr, from value.Source, next int) (value.Value, error) {
 	outcome := &value.Choice{If: cond, Then: value.Bool(true), Else: value.Bool(false), From: from}
 	return value.Across([]value.Value{outcome}, func(holds []value.Value) (value.Value, error) {
-		if *s.sides++; *s.sides > maxSides {
+		*s.sides++
+		if *s.sides > maxSides {
 			return nil, value.NotKnown(outcome, "a name with this many alternatives")
 		}
 		side := *s
@@ -112,13 +113,16 @@ func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, er
 		for _, child := range children {
 			if !pattern.MatchString(child.Base()) || tried[child.Base()] {
 				continue
-			} else if tried[child.Base()] = true; err != nil && !value.IsRaised(err) {
+			}
+			tried[child.Base()] = true
+			if err != nil && !value.IsRaised(err) {
 				return nil, err
 			} else if err != nil {
 				result = value.Invalid{Err: value.At(diag.Pos{}, err)}
 			}
 			var found value.Value
-			if found, err = s.found(folder + child.Base()); err != nil {
+			found, err = s.found(folder + child.Base())
+			if err != nil {
 				return nil, err
 			}
 			result = value.Choose(ir.OpEqual.Of(name.Expr, ir.Text(folder+child.Base())), found, result, name.From)
@@ -138,7 +142,9 @@ func shapeOf(name ir.Expr) (folder string, pattern *regexp.Regexp) {
 		}
 		if strings.Contains(text, "/") || len(parts) == 1 {
 			return "", nil
-		} else if source += regexp.QuoteMeta(text); !known {
+		}
+		source += regexp.QuoteMeta(text)
+		if !known {
 			source += ".*"
 		}
 	}

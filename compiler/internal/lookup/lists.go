@@ -23,7 +23,8 @@ func flatten(items []value.Value, depth int) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if flat, err = concatenate(flat, part); err != nil {
+		flat, err = concatenate(flat, part)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -60,7 +61,8 @@ func spread(item value.Value, depth int) (value.Value, error) {
 func concatenate(a, b value.Value) (value.Value, error) {
 	first, firstKnown := a.(*value.List)
 	if second, ok := b.(*value.List); ok && firstKnown {
-		if first.Append(second.Items()...); first.Len() > maxItems {
+		first.Append(second.Items()...)
+		if first.Len() > maxItems {
 			return nil, errTooMany
 		}
 		return first, nil
@@ -110,7 +112,8 @@ func (r request) lists() ([][]value.Value, error) {
 	lists := make([][]value.Value, len(r.terms))
 	for i, term := range r.terms {
 		var err error
-		if lists[i], err = value.Iterate(term); err != nil {
+		lists[i], err = value.Iterate(term)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -160,7 +163,8 @@ func productOnNode(terms []value.Value) (value.Value, error) {
 	for i, term := range terms {
 		if _, late := term.(*value.Series); !late {
 			items, err := value.Iterate(term)
-			if term = value.NewList(items...); err != nil || len(items) == 0 {
+			term = value.NewList(items...)
+			if err != nil || len(items) == 0 {
 				return term, err
 			}
 		}

@@ -168,7 +168,9 @@ func knownTexts(terms []value.Value) ([]string, error) {
 		var err error
 		if _, isList := term.(*value.List); isList {
 			return nil, value.Raise("this lookup takes names, not a list").WithHint("put * before the list")
-		} else if texts[i], err = value.KnownText(term, "what a lookup looks for"); err != nil {
+		}
+		texts[i], err = value.KnownText(term, "what a lookup looks for")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -71,13 +71,15 @@ func (r request) passwordRequest(term string) (passwordRequest, error) {
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return wanted, err
 	}
-	if wanted.Length, err = strconv.Atoi(length); err != nil || wanted.Length < 1 || wanted.Length > maxPasswordLength {
+	wanted.Length, err = strconv.Atoi(length)
+	if err != nil || wanted.Length < 1 || wanted.Length > maxPasswordLength {
 		return wanted, value.Refuse("a password's length cannot be %q", length).WithHint("write a whole number from 1 to %d", maxPasswordLength)
 	}
 	if err := wanted.chooseSalt(); err != nil {
 		return wanted, err
 	}
-	if wanted.seeded = seed != ""; wanted.seeded {
+	wanted.seeded = seed != ""
+	if wanted.seeded {
 		wanted.Preset, err = filter.SeededText(seed, wanted.Alphabet, wanted.Length)
 	}
 	return wanted, err
@@ -94,7 +96,8 @@ func (p *passwordRequest) chooseSalt() error {
 	} else if p.scheme != filter.Bcrypt {
 		return nil
 	}
-	if p.Ident = cmp.Or(p.ident, bcryptIdents[0]); !slices.Contains(bcryptIdents, p.Ident) {
+	p.Ident = cmp.Or(p.ident, bcryptIdents[0])
+	if !slices.Contains(bcryptIdents, p.Ident) {
 		return value.Raise("bcrypt has no ident %q", p.ident).WithHint("write one of: %s", strings.Join(bcryptIdents, ", "))
 	}
 	return nil
@@ -113,7 +116,8 @@ func splitPasswordTerm(term string) (string, *value.Dict, error) {
 		return "", nil, err
 	}
 	if words != nil {
-		if path += " " + words.Raw; !strings.HasPrefix(term, path) {
+		path += " " + words.Raw
+		if !strings.HasPrefix(term, path) {
 			return "", nil, value.Raise("the password lookup has a word that is neither in its path nor an option").WithHint("write the path, and then OPTION=VALUE")
 		}
 	}
@@ -144,7 +148,8 @@ func alphabetOf(chars value.Value) (string, error) {
 	names := []string{"ascii_letters", "digits", ".,:-_"}
 	if list, isList := chars.(*value.List); isList {
 		var err error
-		if names, err = knownTexts(list.Items()); err != nil {
+		names, err = knownTexts(list.Items())
+		if err != nil {
 			return "", err
 		}
 	} else if chars != nil && chars != (value.None{}) {
@@ -162,7 +167,8 @@ func alphabetOf(chars value.Value) (string, error) {
 		alphabet += cmp.Or(alphabets[name], name)
 	}
 	// Ansible draws no quotes, even from punctuation.
-	if alphabet = strings.NewReplacer(`"`, "", "'", "").Replace(alphabet); alphabet == "" {
+	alphabet = strings.NewReplacer(`"`, "", "'", "").Replace(alphabet)
+	if alphabet == "" {
 		return "", value.Raise("chars leaves no character for a password").WithHint("name some, such as ascii_letters")
 	}
 	return alphabet, nil

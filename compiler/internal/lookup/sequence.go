@@ -44,7 +44,8 @@ func (r request) sequenceSettings(term string) (map[string]string, error) {
 	settings := map[string]string{"start": "1", "stride": "1", "format": "%d"}
 	for key, v := range r.options.All() {
 		var err error
-		if settings[string(key.(value.String))], err = value.KnownText(v, "an option of sequence"); err != nil {
+		settings[string(key.(value.String))], err = value.KnownText(v, "an option of sequence")
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -59,7 +60,8 @@ func (r request) sequenceSettings(term string) (map[string]string, error) {
 	words, err := shlex.Split(term)
 	for _, word := range words {
 		name, text, _ := strings.Cut(word, "=")
-		if settings[name] = text; !slices.Contains(sequenceOptions, name) {
+		settings[name] = text
+		if !slices.Contains(sequenceOptions, name) {
 			return nil, value.Raise("sequence has no option %q", name).WithHint("its options are %s", strings.Join(sequenceOptions, ", "))
 		}
 	}
@@ -71,7 +73,8 @@ func appendSequence(numbers *value.List, settings map[string]string) error {
 	for _, name := range []string{"start", "end", "count", "stride"} {
 		if text, ok := settings[name]; ok {
 			number, err := strconv.ParseInt(text, 10, 48)
-			if given[name] = number; err != nil {
+			given[name] = number
+			if err != nil {
 				return value.Raise("%s of sequence must be a whole number, not %q", name, text).WithHint("write it in decimal")
 			}
 		}

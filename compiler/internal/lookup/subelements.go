@@ -21,7 +21,8 @@ func subelements(r request) (value.Value, error) {
 		if !ok {
 			return nil, value.Raise("the flags of subelements must be a mapping").WithHint("write {skip_missing: true}")
 		}
-		if skipMissing, err = (request{options: flags}).flag("skip_missing", false); err != nil {
+		skipMissing, err = (request{options: flags}).flag("skip_missing", false)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +99,8 @@ func detach(parent value.Value, keys []string) (rest, children value.Value, err 
 	}
 	key := value.String(keys[0])
 	inner, found := dict.Get(key)
-	if dict = dict.Clone(); !found {
+	dict = dict.Clone()
+	if !found {
 		return dict, nil, nil
 	}
 	if len(keys) > 1 {

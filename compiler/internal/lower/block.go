@@ -53,7 +53,8 @@ func (l *lowerer) try(body, rescue, always func()) {
 	outer := l.flow
 	before := l.failuresSoFar()
 	var failures []failure
-	if l.interruptible = true; rescue != nil {
+	l.interruptible = true
+	if rescue != nil {
 		l.rescue = &failures
 	}
 	step := &ir.Try{Steps: l.collect(body)}
@@ -77,7 +78,8 @@ func (l *lowerer) try(body, rescue, always func()) {
 			finished, stopped = outer.assumed, stopped && l.play.left
 		}
 	}
-	if l.resume(outer); always != nil && !l.play.left {
+	l.resume(outer)
+	if always != nil && !l.play.left {
 		if l.interruptible && len(step.Steps) > 0 {
 			l.region = region{optional: true}
 		}

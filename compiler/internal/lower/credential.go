@@ -27,7 +27,8 @@ func (s *scope) hidesByName(name string) bool {
 // named returns the value that an evaluation gives to such a name.
 func (s *scope) named(name string, evaluate func() value.Value) (v value.Value) {
 	s.tracking(func() {
-		if v = evaluate(); !s.Redact && s.read.Any() { // A real build needs no second mark.
+		v = evaluate()
+		if !s.Redact && s.read.Any() { // A real build needs no second mark.
 			return
 		}
 		switch v.(type) {
@@ -131,7 +132,8 @@ func (s *scope) hideAs(name string, v value.Value) value.Value {
 
 // outcomeOf returns what a template has rendered to, with the secrets hidden that are written in it.
 func (s *scope) outcomeOf(source string, v value.Value, err error) (value.Value, error) {
-	if v, err = s.orStandIn(source, v, err); err != nil {
+	v, err = s.orStandIn(source, v, err)
+	if err != nil {
 		return v, err
 	} else if name := s.inCode.Get(source, func() string { return secrecy.InCode(source) }); name != "" {
 		return s.hide(name, v), nil

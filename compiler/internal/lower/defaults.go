@@ -58,7 +58,8 @@ func (r *taskRun) defaultsOf(m *module.Module) ([]*yaml.Node, error) {
 	}
 	for _, group := range groups {
 		members, problems := r.Library.ActionGroup(strings.TrimPrefix(group.Name(), playbook.GroupPrefix), group.Key.Pos)
-		if r.note(problems); slices.Contains(members, m) {
+		r.note(problems)
+		if slices.Contains(members, m) {
 			nodes = append(nodes, group.Value)
 		}
 	}

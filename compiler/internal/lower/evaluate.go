@@ -152,7 +152,8 @@ func finished(v value.Value, depth int, budget *int) value.Value {
 			if fault != nil || item == (value.Omit{}) {
 				return nil
 			}
-			if item = finished(item, depth+1, budget); value.IsRaised(value.Fault(item)) || *budget < 0 {
+			item = finished(item, depth+1, budget)
+			if value.IsRaised(value.Fault(item)) || *budget < 0 {
 				fault = item
 			}
 			return item

@@ -37,23 +37,13 @@ func (r *taskRun) fail(err error) value.Value { return r.failOrIgnore(err, false
 
 // failEarly is fail for an error in a loop, a condition or a keyword.
 func (r *taskRun) failEarly(err error) value.Value {
-	return r.failOrIgnore(err, r.ignoresEarlyErrors())
+	return r.failOrIgnore(err, r.ignored() == earlyErrors)
 }
 
-// ignoresEarlyErrors reports whether the errors of failEarly are ignored, though the task's
-// others are not. Ansible has not rendered ignore_errors by then, and takes any template for true.
-func (r *taskRun) ignoresEarlyErrors() bool {
-	setting := r.frame.settings[playbook.IgnoreErrors]
-	if setting == nil || r.task.Kind == playbook.Meta || r.ignoresErrors() {
-		return false
-	}
-	isTrue, _ := value.Boolean(setting.Plain()) // What is no boolean is not true.
-	return isTrue || isTemplate(setting)
-}
-
-func (r *taskRun) failOrIgnore(err error, ignored bool) value.Value {
+func (r *taskRun) failOrIgnore(err error, isIgnored bool) value.Value {
 	s := cmp.Or(r.current, r.scopeIn(&r.frame))
-	if r.noteHiding(s); r.hides != "" {
+	r.noteHiding(s)
+	if r.hides != "" {
 		r.mark(marks.Of(r.hides))
 		err = s.concealed(r.hides, err)
 	}
@@ -67,7 +57,7 @@ func (r *taskRun) failOrIgnore(err error, ignored bool) value.Value {
 	r.expose(r.read)
 	failure := module.Failure(err)
 	result := r.failedResult(failure.Message)
-	if ignored {
+	if isIgnored {
 		r.excused = append(r.excused, r.reached())
 		r.emitCall(&ir.Call{Steps: []ir.Step{failure}, Ignored: true})
 		return result
@@ -80,17 +70,40 @@ func (r *taskRun) failOrIgnore(err error, ignored bool) value.Value {
 	return result
 }
 
-// ignoresErrors reports whether ignore_errors covers a failure here. It does not
-// cover an include whose file cannot be read.
-func (r *taskRun) ignoresErrors() bool {
-	if r.step != nil {
-		return r.step.IgnoreErrors
-	} else if r.frame.settings[playbook.IgnoreErrors] == nil || r.task.ActionName != argspec.Action && (r.performing || r.task.Kind == playbook.Meta) {
-		return false
+// ignored says which of a task's errors ignore_errors covers.
+type ignored uint8
+
+const (
+	noErrors ignored = iota
+	// earlyErrors are those of failEarly. Ansible has not rendered ignore_errors by then, and
+	// takes any template for true. The task's other errors count, so these have ir.Call.Ignored.
+	earlyErrors
+	// allErrors is ir.Task.IgnoreErrors.
+	allErrors
+)
+
+func (r *taskRun) ignored() ignored {
+	setting, isMeta := r.frame.settings[playbook.IgnoreErrors], r.task.Kind == playbook.Meta
+	if setting == nil {
+		return noErrors
 	}
-	ignores, err := value.Boolean(r.scopeIn(&r.frame).keywordValue(playbook.IgnoreErrors, value.Bool(false)))
-	return ignores && err == nil
+	ignores := r.step != nil && r.step.IgnoreErrors
+	// It does not cover an include whose file cannot be read.
+	if r.step == nil && (r.task.ActionName == argspec.Action || !r.performing && !isMeta) {
+		on, err := value.Boolean(r.scopeIn(&r.frame).keywordValue(playbook.IgnoreErrors, value.Bool(false)))
+		ignores = on && err == nil
+	}
+	if ignores {
+		return allErrors
+	}
+	isTrue, _ := value.Boolean(setting.Plain()) // What is no boolean is not true.
+	if !isMeta && (isTrue || isTemplate(setting)) {
+		return earlyErrors
+	}
+	return noErrors
 }
+
+func (r *taskRun) ignoresErrors() bool { return r.ignored() == allErrors }
 
 // mayBeSurvived reports whether a run could succeed though the task is in error.
 func (r *taskRun) mayBeSurvived(intended bool) bool {

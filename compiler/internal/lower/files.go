@@ -80,7 +80,8 @@ func (s *scope) Find(folder, name string) (project.Path, error) {
 const notFound = "Could not find or access '%s' on the Ansible Controller."
 
 func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
-	if name = s.atHome(name); strings.HasPrefix(name, "~") && s.Root.IsConfined() {
+	name = s.atHome(name)
+	if strings.HasPrefix(name, "~") && s.Root.IsConfined() {
 		name = "/" + name
 	} else if strings.HasPrefix(name, "~") {
 		return project.Path{}, value.Refuse("rolec does not know the home folder in %q", name).WithHint("put the file in the project, or give its whole path")

@@ -103,7 +103,8 @@ func (l *lowerer) branch(cond ir.Expr, from value.Source, then, otherwise side) 
 	for i, lower := range [2]side{then, otherwise} {
 		steps[i], stops[i] = l.optionally(func() {
 			l.assume(cond, i == 0)
-			if l.noteDecision(); certain && ir.IsSecret(cond) {
+			l.noteDecision()
+			if certain && ir.IsSecret(cond) {
 				// What is set here is then known but for secrets, as it would be with them.
 				l.flag = [2]ir.Expr{cond, ir.Not(cond)}[i]
 			}
@@ -131,7 +132,7 @@ func nothing() value.Value { return nil }
 // cases lowers something once for each alternative of a value that it has to know.
 func (l *lowerer) cases(v value.Value, lower func(value.Value) value.Value) value.Value {
 	v = l.narrowed(v)
-	choice, ok := value.Fork(v)
+	choice, ok := value.AsChoice(v)
 	if !ok {
 		return lower(v)
 	}

@@ -16,6 +16,8 @@ type handlerState struct {
 	// handlerBlocks holds the handlers of each role and of the play, in running
 	// order. A block that is written out splits those of its file.
 	handlerBlocks [][]*handler
+	// handlers has the same in one list. Both only grow.
+	handlers []*handler
 	// pending notifications are matched at the next flush, when every role
 	// that could answer them is known.
 	pending []notification
@@ -68,7 +70,8 @@ func (l *lowerer) addHandlers(tasks []*playbook.Task, f frame) {
 			l.play.handlerBlocks = append(l.play.handlerBlocks, nil)
 		}
 		last := &l.play.handlerBlocks[len(l.play.handlerBlocks)-1]
-		*last = append(*last, l.readHandlers(tasks[i:i+1], f)...)
+		read := l.readHandlers(tasks[i:i+1], f)
+		*last, l.play.handlers = append(*last, read...), append(l.play.handlers, read...)
 	}
 }
 
@@ -145,7 +148,7 @@ func (l *lowerer) deliverNotifications() {
 
 // mayAnswer reports whether the name of some handler is withheld, and if so warns that the notification is lost.
 func (l *lowerer) mayAnswer(sent notification) bool {
-	handlers := slices.Concat(l.play.handlerBlocks...)
+	handlers := l.play.handlers
 	i := slices.IndexFunc(handlers, func(h *handler) bool { return h.nameMarks.Withheld })
 	if i >= 0 {
 		l.report(sent.pos, leftOut(sent.pos, handlers[i].nameMarks))
@@ -157,7 +160,7 @@ func (l *lowerer) mayAnswer(sent notification) bool {
 // now. The last flush of a play also holds those that nothing notifies, since
 // a run of an earlier revision may have left a debt to them.
 func (l *lowerer) flush(last bool) {
-	handlers := slices.Concat(l.play.handlerBlocks...)
+	handlers := l.play.handlers
 	for _, h := range handlers {
 		if name, plain := plainName(h.task.Name); plain {
 			h.title, h.name, h.staticName = name, name, name
@@ -194,7 +197,8 @@ func (l *lowerer) flushAfterFailure() {
 func (l *lowerer) lowerHandler(h *handler) *ir.Handler {
 	if h.id == (ir.HandlerID{}) {
 		h.id = h.baseID()
-		if l.handlerUses[h.id]++; l.handlerUses[h.id] > 1 {
+		l.handlerUses[h.id]++
+		if l.handlerUses[h.id] > 1 {
 			h.id.Name += fmt.Sprintf(" (%d)", l.handlerUses[h.id])
 		}
 	}

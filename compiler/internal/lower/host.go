@@ -107,7 +107,8 @@ func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks.Set
 	secrets := s.apart(func() {
 		s.mark(listed)
 		var item value.Value
-		if item, err = read(); err == nil {
+		item, err = read()
+		if err == nil {
 			snippet, err = s.snippet(s.screened(item), pos, s.followed(written))
 		}
 		if _, isScreened := snippet.Origin.(*origin.Value); !isScreened {
@@ -115,7 +116,8 @@ func (s *scope) markedSnippet(pos diag.Pos, written *yaml.Node, listed marks.Set
 		}
 		s.report(pos, err)
 	})
-	if snippet.Secrets = secrets.Names(); err != nil || strings.TrimSpace(snippet.YAML) == "" {
+	snippet.Secrets = secrets.Names()
+	if err != nil || strings.TrimSpace(snippet.YAML) == "" {
 		return nil
 	}
 	if secrets.Withheld {

@@ -39,7 +39,8 @@ func (l *lowerer) imported(task *playbook.Task, f frame) ([]*playbook.Task, fram
 	if err == nil && slices.Contains(f.files, file) && !f.dynamic {
 		err = diag.Errorf(node.Pos, "%s imports itself", file).WithHint("use include_tasks, with a when that ends the repetition")
 	}
-	if l.report(node.Pos, err); err != nil {
+	l.report(node.Pos, err)
+	if err != nil {
 		return nil, f
 	}
 	f.includedAs = name
@@ -110,7 +111,8 @@ func (l *lowerer) scanRole(role *activeRole, f frame) {
 func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
 	l.scanRole(role, f)
 	public, err := l.scope(f).boolean(task.Arg("public"), task.Kind == playbook.ImportRole && !l.Config.PrivateRoles)
-	if l.report(task.Pos, err); public {
+	l.report(task.Pos, err)
+	if public {
 		l.publish(role)
 	}
 	l.play.roles, l.play.roleNames = append(l.play.roles, role), nil
@@ -127,7 +129,8 @@ func (l *lowerer) importedRole(task *playbook.Task, f frame) (*activeRole, frame
 	f = f.with(&task.Keywords)
 	s := l.staticScope(f)
 	name, err := s.picking().text(roleNameOf(task), "the name of a role")
-	if l.report(task.Pos, err); err != nil {
+	l.report(task.Pos, err)
+	if err != nil {
 		return nil, f
 	}
 	return s.namedRole(name, task), f
@@ -149,7 +152,8 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 	for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
 		node := task.Arg(folder + "_from")
 		file, err := s.picking().text(node, folder+"_from")
-		if s.report(task.Pos, err); err != nil {
+		s.report(task.Pos, err)
+		if err != nil {
 			return nil
 		} else if file != "" {
 			options.from[folder] = yaml.FromText(file, node.Pos)

@@ -32,7 +32,8 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 		return cond
 	}
 	o.retries = len(r.task.Until) > 0 || !r.task.Retries.IsNull() && !s.isOmitted(r.task.Retries)
-	if o.call.ChangedWhen = verdict(r.task.ChangedWhen); o.call.ChangedWhen == ir.Truth(false) && len(o.Steps) == 0 {
+	o.call.ChangedWhen = verdict(r.task.ChangedWhen)
+	if o.call.ChangedWhen == ir.Truth(false) && len(o.Steps) == 0 {
 		o.call.ChangedWhen = nil
 	}
 	o.call.FailedWhen = verdict(r.task.FailedWhen)
@@ -49,8 +50,10 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 	}
 	retries, retriesErr := s.number(r.task.Retries, "retries", 3)
 	delay, delayErr := s.number(r.task.Delay, "delay", 5)
-	if retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0); retries >= 1 {
-		if o.call.Retry = retry; o.call.FailedWhen != nil {
+	retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0)
+	if retries >= 1 {
+		o.call.Retry = retry
+		if o.call.FailedWhen != nil {
 			o.call.GaveUp = r.outcomeVar("gave_up", ir.Bool)
 			r.excused = append(r.excused, o.call.GaveUp)
 		}

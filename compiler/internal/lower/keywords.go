@@ -82,7 +82,8 @@ func (s *scope) refusedKeywords() []error {
 func (r *taskRun) become(s *scope, becomes bool) (ir.Expr, error) {
 	if v, set := s.Variable("ansible_become"); set {
 		var err error
-		if becomes, err = value.Boolean(v); err != nil {
+		becomes, err = value.Boolean(v)
+		if err != nil {
 			return nil, value.At(s.definition("ansible_become"), err)
 		}
 	}
@@ -115,7 +116,8 @@ func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
 			return nil, err
 		}
 		for _, arg := range argumentsIn(dict, node) {
-			if err = value.CheckName(arg.Name); err == nil {
+			err = value.CheckName(arg.Name)
+			if err == nil {
 				merged[arg.Name], err = value.Text(arg.Value)
 			}
 			if err != nil {

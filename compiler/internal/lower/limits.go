@@ -31,7 +31,8 @@ func (l *lowerer) exceed(problem *diag.Diagnostic) {
 
 // spend counts one piece of work, and returns whether there is room for it.
 func (l *lowerer) spend(pos diag.Pos) bool {
-	if l.work++; l.work > maxWork {
+	l.work++
+	if l.work > maxWork {
 		l.exceed(diag.Errorf(pos, "this host has more than %d tasks and loop items", maxWork).
 			WithHint("look for an include that repeats itself, or do the work in one template or command"))
 	}
@@ -51,7 +52,8 @@ func (l *lowerer) spendText(pos diag.Pos, steps []ir.Step) {
 		}
 		return true
 	})
-	if l.textSize += size; l.textSize > maxText {
+	l.textSize += size
+	if l.textSize > maxText {
 		l.exceed(diag.Errorf(pos, "this host's tasks hold more than %d MiB", maxText>>20).WithHint("download large files on the node with get_url"))
 	} else if l.Holds && l.budget.text.Add(int64(size)) > maxText {
 		l.exceed(diag.Errorf(pos, "the hosts' tasks hold more than %d MiB between them", maxText>>20).

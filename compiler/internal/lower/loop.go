@@ -98,7 +98,8 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 	}
 	terms, err := s.evaluate(loop.Over), error(nil)
 	if loop.Lookup != "first_found" { // It passes over the names that are undefined.
-		if terms, err = s.finish(loop.Over); err != nil {
+		terms, err = s.finish(loop.Over)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -187,7 +188,8 @@ func (r *taskRun) unrollFrom(first int, u unrolled, s *scope) value.Value {
 // pause waits before each item but the first, if loop_control asks for that.
 func (r *taskRun) pause(index value.Value, s *scope) {
 	seconds, err := s.number(r.task.Loop.Pause, "pause", 0)
-	if r.report(r.task.Pos, err); seconds <= 0 {
+	r.report(r.task.Pos, err)
+	if seconds <= 0 {
 		return
 	}
 	number, _ := value.Scalar(index)
@@ -230,7 +232,8 @@ func (r *taskRun) loopItem(s *scope, locals map[string]value.Value) value.Value 
 	read := s.itemMarks
 	r.label = itemLabel(locals[loop.Var])
 	if loop.Label != nil {
-		if read = r.apart(func() { r.label = itemLabel(s.evaluate(loop.Label)) }); r.task.Register != "" {
+		read = r.apart(func() { r.label = itemLabel(s.evaluate(loop.Label)) })
+		if r.task.Register != "" {
 			read = read.And(r.read) // The label can see the result of the item before.
 		}
 	}

@@ -74,7 +74,8 @@ func (r *taskRun) endPlayTogether() {
 			WithHint(`use "meta: end_host", so that each host decides for itself`))
 		return
 	}
-	if r.item(s); r.play.left {
+	r.item(s)
+	if r.play.left {
 		r.record(verdict, vars.Binding{When: ir.Truth(true), Value: value.Bool(true)})
 	}
 }

@@ -44,7 +44,8 @@ func isPrivate(p *fleet.Play) bool {
 
 // noteHiding reads those keywords for the item that is being lowered.
 func (r *taskRun) noteHiding(s *scope) {
-	if r.hides = r.hidesAs(s); r.hides != "" {
+	r.hides = r.hidesAs(s)
+	if r.hides != "" {
 		r.label = ""
 	}
 	if r.hides == secrecy.NoLog {
@@ -56,7 +57,8 @@ func (r *taskRun) noteHiding(s *scope) {
 // noteUnder is note for the problems of a file of tasks, which no_log may cover from outside.
 func (l *lowerer) noteUnder(f frame, problems diag.List) {
 	first := len(l.problems)
-	if l.note(problems); len(problems) > 0 && l.scope(f).says(playbook.NoLog, true) {
+	l.note(problems)
+	if len(problems) > 0 && l.scope(f).says(playbook.NoLog, true) {
 		for _, problem := range l.problems[first:] {
 			problem.Unquoted = true
 		}

@@ -48,7 +48,8 @@ func (r *taskRun) noteNotifications(o *outcome, s *scope) {
 		own = append(own, names...)
 	}
 	r.setTrap(o, own)
-	if r.senders++; r.senders == 1 {
+	r.senders++
+	if r.senders == 1 {
 		r.shared = slices.Clone(own)
 	}
 	r.shared = slices.DeleteFunc(r.shared, func(name string) bool { return !slices.Contains(own, name) })

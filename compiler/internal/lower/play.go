@@ -184,7 +184,8 @@ func (s *scope) varsFile(entry *yaml.Node) (yaml.Vars, error) {
 			find = s.Need
 		}
 		file, missing := find("vars", name)
-		if err = missing; missing == nil {
+		err = missing
+		if missing == nil {
 			vars, problems := s.Library.YAML.Vars(file)
 			s.note(problems)
 			return vars, nil

@@ -125,21 +125,21 @@ func (o *outcome) result(survivable bool) value.Value {
 
 func (o *outcome) fields(failed ir.Expr) value.Value {
 	known := func(e ir.Expr) value.Value { return value.FromExpr(e, o.from) }
-	withhold := func(d *value.Dict, name string) { d.With(name, o.module.WithheldField(name, o.from.Pos)) }
+	unsupported := func(d *value.Dict, name string) { d.With(name, o.module.UnsupportedField(name, o.from.Pos)) }
 	common := amended(o.Fields, func(d *value.Dict) {
 		d.With("changed", known(o.changed())).With("failed", known(failed))
 		if o.call.FailedWhen != nil {
 			d.With("failed_when_result", known(failed))
-			withhold(d, "failed_when_suppressed_exception")
+			unsupported(d, "failed_when_suppressed_exception")
 		}
 		if o.call.ChangedWhen != nil && ir.CanFail(o.call.ChangedWhen) {
-			withhold(d, "changed_when_result")
+			unsupported(d, "changed_when_result")
 		}
 		if failed != ir.Truth(false) {
-			withhold(d, "exception")
+			unsupported(d, "exception")
 		}
 		if o.inLoop && !o.module.Computes {
-			withhold(d, "invocation")
+			unsupported(d, "invocation")
 		}
 		if o.retries {
 			d.With("attempts", known(o.call.Attempts))
@@ -163,7 +163,7 @@ func (o *outcome) lessUnreached(result value.Value) value.Value {
 	var unreached []value.Value
 	amended(o.Fields, func(d *value.Dict) {
 		for _, key := range d.Keys() {
-			if key != value.String("msg") && d.Withheld(key) == nil && !slices.Contains(o.module.OnFailure, string(key.(value.String))) {
+			if key != value.String("msg") && d.Unsupported(key) == nil && !slices.Contains(o.module.OnFailure, string(key.(value.String))) {
 				unreached = append(unreached, key)
 			}
 		}

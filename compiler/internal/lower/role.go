@@ -51,7 +51,8 @@ type roleOptions struct {
 func (l *lowerer) useRole(use *playbook.RoleUse, parent *activeRole, f frame) (role *activeRole) {
 	l.apart(func() {
 		name, err := l.staticScope(f).picking().text(use.Name, "the name of a role")
-		if l.report(use.Name.Pos, err); err == nil {
+		l.report(use.Name.Pos, err)
+		if err == nil {
 			role = l.openRole(name, use, parent, roleOptions{}, f)
 		}
 	})
@@ -62,12 +63,14 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 	from := playbook.Search{PlaybookDir: l.play.Dir, Collections: l.searched(f)}
 	if parent != nil {
 		// The list in a role's meta serves its tasks, and not its dependencies.
-		if from.Parent = parent.Role; !options.included {
+		from.Parent = parent.Role
+		if !options.included {
 			from.Collections = strings.Fields(cmp.Or(parent.Collection, l.play.Collection))
 		}
 	}
 	found, problems := l.Library.Role(name, use.Name.Pos, from)
-	if l.note(problems); found == nil || !l.spend(use.Name.Pos) {
+	l.note(problems)
+	if found == nil || !l.spend(use.Name.Pos) {
 		return nil
 	}
 	role := &activeRole{Role: found, use: use, name: name, parent: parent, roleOptions: options, ended: ir.Truth(false), iteration: l.iteration}
@@ -109,7 +112,8 @@ func (r *activeRole) shortName() string {
 func (r *activeRole) cycle() []string {
 	names := []string{r.Name}
 	for link := r; link.parent != nil && !link.included; link = link.parent {
-		if names = slices.Insert(names, 0, link.parent.Name); link.parent.Role == r.Role {
+		names = slices.Insert(names, 0, link.parent.Name)
+		if link.parent.Role == r.Role {
 			return names
 		}
 	}

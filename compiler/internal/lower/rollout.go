@@ -49,7 +49,8 @@ func (s *scope) serial(node *yaml.Node) ([]ir.BatchSize, error) {
 	}
 	sizes := make([]ir.BatchSize, len(texts))
 	for i, text := range texts {
-		if sizes[i], err = ir.ParseBatchSize(text); err != nil {
+		sizes[i], err = ir.ParseBatchSize(text)
+		if err != nil {
 			return nil, diag.Errorf(node.Pos, "serial cannot be %q: %s", text, err).WithHint(`write it as 2, as "25%%", or as a list of those`)
 		}
 	}
@@ -97,8 +98,8 @@ func (l *lowerer) declareLive(role *activeRole, f frame) {
 		for _, name := range paths {
 			if !path.IsAbs(name) {
 				l.report(node.Pos, diag.Errorf(node.Pos, "the live path %q is not absolute", name).WithHint("start it with /"))
-			} else if name = path.Clean(name); !slices.Contains(l.live, name) {
-				l.live = append(l.live, name)
+			} else if clean := path.Clean(name); !slices.Contains(l.live, clean) {
+				l.live = append(l.live, clean)
 			}
 		}
 	}

@@ -75,9 +75,11 @@ func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value
 	if s.Redact {
 		return nil, s.Withhold(secret.Name, vault.Fingerprint(text)), nil
 	}
-	if s.Mark(secret.Name); encrypted {
+	s.Mark(secret.Name)
+	if encrypted {
 		var problem *diag.Diagnostic
-		if text, problem = s.Library.YAML.Keyring.Open(text, file.String(), diag.Pos{}); problem != nil {
+		text, problem = s.Library.YAML.Keyring.Open(text, file.String(), diag.Pos{})
+		if problem != nil {
 			return nil, nil, problem
 		}
 	}

@@ -33,11 +33,11 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 	if len(loop.BreakWhen) > 0 {
 		return r.fail(value.At(loop.Over.Pos, value.NotKnown(series, "the length of a loop with break_when")))
 	}
-	if sieve := series.Sieve; sieve != nil && loop.IndexVar == "" && r.task.Register == "" {
-		if count, known := sieve.Count.(ir.Number); known {
+	if selection := series.Selection; selection != nil && loop.IndexVar == "" && r.task.Register == "" {
+		if count, known := selection.Count.(ir.Number); known {
 			items, kept := make([]value.Value, count), make([]ir.Expr, count)
 			for i := range count {
-				items[i], kept[i] = sieve.At(i)
+				items[i], kept[i] = selection.At(i)
 			}
 			return value.NewDict().With("failed", value.FromExpr(flagIn(r.unroll(items, kept, s), "failed"), r.from))
 		}

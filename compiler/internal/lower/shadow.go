@@ -15,7 +15,7 @@ func (l *lowerer) warnOfShadows(sent notification, reached []*handler) {
 	if sent.idle {
 		return
 	}
-	for _, loser := range slices.Concat(l.play.handlerBlocks...) {
+	for _, loser := range l.play.handlers {
 		if loser.name == "" || slices.Contains(reached, loser) || !loser.isCalled(sent.name) && !slices.Contains(loser.topics, sent.name) {
 			continue
 		}
@@ -31,7 +31,7 @@ func (l *lowerer) warnOfShadows(sent notification, reached []*handler) {
 
 // checkIncluded refuses a notification that reaches other handlers if the node does not include some role.
 func (l *lowerer) checkIncluded(sent notification, reached []*handler) {
-	all := slices.Concat(l.play.handlerBlocks...)
+	all := l.play.handlers
 	isThere := func(h *handler) bool {
 		return h.frame.role == sent.role || h.included == ir.Truth(true) || sent.assumed.decided(h.included) == ir.Truth(true)
 	}

@@ -67,7 +67,8 @@ func (l *lowerer) assign(assignment module.Assignment, from value.Source) {
 	when := ir.And(l.reached(), assignment.When)
 	for _, name := range slices.Sorted(maps.Keys(settled)) {
 		set := vars.Binding{When: when, Value: settled[name], From: from}
-		if l.bind(vars.Slot{Level: vars.SetFacts, Name: name}, set); assignment.Cached {
+		l.bind(vars.Slot{Level: vars.SetFacts, Name: name}, set)
+		if assignment.Cached {
 			l.bind(vars.Slot{Level: vars.Cached, Name: strings.TrimPrefix(name, facts.Prefix)}, set)
 		}
 	}

@@ -69,7 +69,7 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 	}
 	run.register(reached, l.cases(ignoring, run.lowerStep))
 	if delegate := f.settings[playbook.DelegateTo]; run.broken != nil && delegate != nil && !slices.Contains(localNames, delegate.Raw) {
-		l.link.ReachesOut = true
+		l.link.FailedToDelegate = true
 	}
 }
 
@@ -78,7 +78,8 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 	r.step, r.doomed, r.notifier = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false, notifier{}
 	if ignoring != (value.None{}) {
 		var err error
-		if r.step.IgnoreErrors, err = value.Boolean(ignoring); r.needsSecret(err) {
+		r.step.IgnoreErrors, err = value.Boolean(ignoring)
+		if r.needsSecret(err) {
 			r.report(r.frame.settings[playbook.IgnoreErrors].Pos, err)
 		} else if err != nil {
 			r.frame.refused = extended(r.frame.refused, &value.At(r.frame.settings[playbook.IgnoreErrors].Pos, err).Diagnostic)
@@ -92,7 +93,8 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 	if r.hidAny && r.Redact {
 		r.hideRest()
 	}
-	if r.step.Secrets = r.read.Names(); len(r.step.Steps) == 0 {
+	r.step.Secrets = r.read.Names()
+	if len(r.step.Steps) == 0 {
 		return result
 	}
 	r.emit(r.step)
@@ -215,7 +217,7 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 	}
 	// Only a task can say that it holds a secret.
 	needsTask := r.step == nil && r.read.Any()
-	ignored := ir.CanFail(cond) && r.ignoresEarlyErrors()
+	ignored := ir.CanFail(cond) && r.ignored() == earlyErrors
 	if !needsTask && !ir.CanFail(cond) || r.step != nil && !r.survivable() && !ignored {
 		if r.task.Register == "" {
 			return cond, nil
@@ -240,7 +242,8 @@ func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
 }
 
 func (r *taskRun) emitCall(call *ir.Call) {
-	if call.Label = cmp.Or(r.label, call.Label); r.step == nil {
+	call.Label = cmp.Or(r.label, call.Label)
+	if r.step == nil {
 		r.emit(&ir.Task{Origin: r.origin(), Steps: []ir.Step{call}, IgnoreErrors: r.ignoresErrors(), Secrets: r.read.Names(), SecretArguments: r.read.Any()})
 	} else {
 		r.emit(call)

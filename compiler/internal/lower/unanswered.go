@@ -51,9 +51,7 @@ func (l *lowerer) isPlainlyAnswered(name string) bool {
 		own, plain := plainName(node)
 		return plain && own == name
 	}
-	return slices.ContainsFunc(l.play.handlerBlocks, func(block []*handler) bool {
-		return slices.ContainsFunc(block, func(h *handler) bool { return name != "" && isName(h.task.Name) || slices.Contains(h.topics, name) })
-	})
+	return slices.ContainsFunc(l.play.handlers, func(h *handler) bool { return name != "" && isName(h.task.Name) || slices.Contains(h.topics, name) })
 }
 
 // onlyLook reports whether steps can never count as a change.
@@ -76,7 +74,7 @@ func onlyLook(steps []ir.Step) bool {
 
 func (l *lowerer) reportUnanswered(sent notification) {
 	var names []string
-	for _, h := range slices.Concat(l.play.handlerBlocks...) {
+	for _, h := range l.play.handlers {
 		names = append(append(names, h.title), h.topics...)
 	}
 	problem := diag.Errorf(sent.pos, "no handler is named %q or listens to it", sent.name).

@@ -59,7 +59,8 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 func (l *lowerer) routedModule(task *playbook.Task, f frame) {
 	inner := f.with(&task.Keywords)
 	routed, problems := l.Library.Routed(task, l.searched(inner))
-	if l.note(problems); routed != task {
+	l.note(problems)
+	if routed != task {
 		inner = f.with(&routed.Keywords)
 	}
 	l.moduleTask(routed, inner)

@@ -157,7 +157,8 @@ func (r *taskRun) loopOverSecret(list value.Value, s *scope) value.Value {
 	certain := !r.optional
 	loop.Steps, _ = r.optionally(func() {
 		r.doubtful = true
-		if r.noteDecision(); certain {
+		r.noteDecision()
+		if certain {
 			r.flag = value.Derive(ir.Bool, "has items", list).Expr
 			r.assume(r.flag, true)
 		}

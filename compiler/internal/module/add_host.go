@@ -32,7 +32,8 @@ func lowerAddHost(c *Call) {
 	groups, vars := c.groupsToJoin(c.firstGiven("groupname", "groups", "group")), value.NewDict()
 	secrets := map[string]string{}
 	for _, arg := range c.Args {
-		if secrets[arg.Name] = strings.Join(arg.Secrets, ", "); value.HoldsSecret(arg.Value) && !value.IsSecret(arg.Value) {
+		secrets[arg.Name] = strings.Join(arg.Secrets, ", ")
+		if value.HoldsSecret(arg.Value) && !value.IsSecret(arg.Value) {
 			arg.Value = value.Derive(ir.String, "variable", arg.Value)
 		}
 		// Ansible keeps the aliases host and group as variables too.

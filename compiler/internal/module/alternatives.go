@@ -7,12 +7,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:       "alternatives",
-		Collection: "community.general",
-		Options:    options("name path link priority state subcommands|slaves"),
-		Refused:    map[string]string{"family": `name the alternative by its "path"`},
-		Withheld:   []string{"msg", "diff"},
-		Lower:      lowerAlternatives,
+		Name:        "alternatives",
+		Collection:  "community.general",
+		Options:     options("name path link priority state subcommands|slaves"),
+		Refused:     map[string]string{"family": `name the alternative by its "path"`},
+		Unsupported: []string{"msg", "diff"},
+		Lower:       lowerAlternatives,
 	})
 }
 
@@ -42,7 +42,8 @@ func followers(c *Call) ir.Expr {
 		for _, key := range keys {
 			field, _ := value.Item(item, key) // A Dict has no errors to give.
 			text, err := value.Text(field)
-			if c.Report("subcommands", err); err != nil {
+			c.Report("subcommands", err)
+			if err != nil {
 				return nil
 			} else if key != "name" {
 				text = expanded(text)

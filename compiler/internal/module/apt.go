@@ -21,12 +21,12 @@ const (
 )
 
 var (
-	aptWithheld  = []string{"cache_update_time", "diff", "rc"}
-	aptOnFailure = strings.Fields("cache_updated stdout stderr stdout_lines stderr_lines")
+	aptUnsupported = []string{"cache_update_time", "diff", "rc"}
+	aptOnFailure   = strings.Fields("cache_updated stdout stderr stdout_lines stderr_lines")
 )
 
 func init() {
-	register(&Module{Name: "apt", Options: options(aptOptions), Withheld: aptWithheld, OnFailure: aptOnFailure, Lower: lowerApt})
+	register(&Module{Name: "apt", Options: options(aptOptions), Unsupported: aptUnsupported, OnFailure: aptOnFailure, Lower: lowerApt})
 }
 
 func lowerApt(c *Call) {
@@ -51,7 +51,7 @@ func lowerApt(c *Call) {
 		if !hasWork {
 			c.onlyIf(ir.Truth(false), "cache_updated")
 			c.Return("msg", value.String(""))
-			c.Withhold(streamFields...)
+			c.Unsupported(streamFields...)
 			return
 		}
 	}
@@ -85,7 +85,7 @@ func (c *Call) returnAptRun(step *ir.Package) {
 	installs := slices.Contains([]ir.PackageState{ir.PackagesPresent, ir.PackagesLatest, ir.PackagesBuildable, ir.PackagesRepaired}, step.State)
 	c.onlyIf(ir.And(ir.Truth(installs && step.Archive == nil), ir.Not(c.failedWith("No package"))), "cache_updated")
 	if step.Archive != nil { // Ansible's are those of dpkg.
-		c.Withhold(streamFields...)
+		c.Unsupported(streamFields...)
 		return
 	}
 	if step.State == ir.PackagesUpgraded || step.State == ir.PackagesFullyUpgraded {

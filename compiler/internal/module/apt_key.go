@@ -13,8 +13,8 @@ import (
 func init() {
 	register(&Module{
 		Name: "apt_key", Options: options("id url file data keyserver keyring state validate_certs"),
-		Withheld: []string{"before", "after", "id", "fp", "key_id", "short_id"},
-		Lower:    lowerAptKey,
+		Unsupported: []string{"before", "after", "id", "fp", "key_id", "short_id"},
+		Lower:       lowerAptKey,
 	})
 }
 

@@ -18,8 +18,8 @@ func init() {
 		Options: options("repo state filename mode", aptIndexOptions,
 			// These are only for a PPA, and for Ansible's own needs.
 			"codename validate_certs install_python_apt"),
-		Withheld: []string{"sources_added", "sources_removed", "diff"},
-		Lower:    lowerAptRepository,
+		Unsupported: []string{"sources_added", "sources_removed", "diff"},
+		Lower:       lowerAptRepository,
 	})
 }
 

@@ -39,7 +39,7 @@ func mayBeAbsent(v value.Value) bool {
 
 // splitOn asks for the call to be lowered again on each side of v, if v has sides.
 func (c *Call) splitOn(v value.Value) bool {
-	choice, ok := value.Fork(v)
+	choice, ok := value.AsChoice(v)
 	if ok && c.split == nil {
 		c.split = choice
 	}

@@ -12,7 +12,7 @@ func init() {
 		Name:        "assert",
 		Options:     options("that fail_msg|msg success_msg quiet"),
 		Expressions: []string{"that"},
-		Withheld:    []string{"assertion", "evaluated_to"},
+		Unsupported: []string{"assertion", "evaluated_to"},
 		Traits:      Traits{Computes: true, MeansToFail: true},
 		Lower:       lowerAssert,
 	})

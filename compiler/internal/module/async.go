@@ -77,7 +77,7 @@ func (c *Call) returnAwaitedJob() {
 		field, _ := c.fields.Get(value.String(name))
 		c.failed.With(name, field)
 	}
-	c.Withhold("ansible_job_id", "results_file", "async_result", "child_pid")
+	c.Unsupported("ansible_job_id", "results_file", "async_result", "child_pid")
 	if skipped, has := c.skipped.(*value.Dict); has {
 		skipped.With("started", value.Bool(true)).With("finished", value.Bool(true))
 	}
@@ -93,7 +93,7 @@ func (c *Call) startJob(run *ir.Run) {
 	run.Background = &ir.Job{LimitSeconds: c.Async.jobSeconds(), ID: c.Output("ansible_job_id", ir.String)}
 	c.Return("started", value.Bool(true))
 	c.Return("finished", value.Bool(false))
-	c.Withhold("results_file", "warnings", "deprecations")
+	c.Unsupported("results_file", "warnings", "deprecations")
 	c.Emit(run)
 }
 

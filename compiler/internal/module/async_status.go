@@ -9,12 +9,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:      "async_status",
-		Options:   options("jid mode"),
-		Traits:    Traits{Async: NeverAsync},
-		Withheld:  strings.Fields("cmd results_file erased child_pid"),
-		OnFailure: append(strings.Fields("ansible_job_id started finished"), runFields...),
-		Lower:     lowerAsyncStatus,
+		Name:        "async_status",
+		Options:     options("jid mode"),
+		Traits:      Traits{Async: NeverAsync},
+		Unsupported: strings.Fields("cmd results_file erased child_pid"),
+		OnFailure:   append(strings.Fields("ansible_job_id started finished"), runFields...),
+		Lower:       lowerAsyncStatus,
 	})
 }
 

@@ -11,9 +11,9 @@ func init() {
 		Name:       "authorized_key",
 		Collection: "ansible.posix",
 		// validate_certs bears only on keys from a URL.
-		Options:  options("user key key_options comment state exclusive path manage_dir follow validate_certs"),
-		Withheld: strings.Fields("user key key_options comment state exclusive path manage_dir follow validate_certs keyfile uid gid owner group mode size diff"),
-		Lower:    lowerAuthorizedKey,
+		Options:     options("user key key_options comment state exclusive path manage_dir follow validate_certs"),
+		Unsupported: strings.Fields("user key key_options comment state exclusive path manage_dir follow validate_certs keyfile uid gid owner group mode size diff"),
+		Lower:       lowerAuthorizedKey,
 	})
 }
 

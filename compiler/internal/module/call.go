@@ -100,9 +100,9 @@ func Lower(request Request) (Lowered, error) {
 // the module asked about, as in `state: "{{ 'restarted' if x.changed else 'started' }}"`.
 func lowerCases(request Request, depth int) (Lowered, error) {
 	call := &Call{Request: request, fields: value.NewDict()}
-	call.Withhold(request.Module.Withheld...)
+	call.Unsupported(request.Module.Unsupported...)
 	if !request.Module.Computes {
-		call.Withhold("warnings", "deprecations")
+		call.Unsupported("warnings", "deprecations")
 	}
 	if request.Async != nil {
 		call.lowerAsync()
@@ -128,7 +128,8 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 			narrowed.Args[j].Value = value.Assume(arg.Value, choice.If, holds)
 		}
 		var err error
-		if sides[i], err = lowerCases(narrowed, depth+1); value.IsRaised(err) || err != nil && ir.IsSecret(choice.If) {
+		sides[i], err = lowerCases(narrowed, depth+1)
+		if value.IsRaised(err) || err != nil && ir.IsSecret(choice.If) {
 			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict(), Skipped: value.NewDict()}
 		} else if err != nil {
 			return Lowered{}, err

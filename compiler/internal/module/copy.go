@@ -11,13 +11,13 @@ import (
 
 func init() {
 	register(&Module{
-		Name:      "copy",
-		Options:   options("content remote_src local_follow decrypt checksum", wholeFileOptions),
-		Refused:   refusedAttributes(nil),
-		Withheld:  wholeFileWithheld,
-		OnFailure: validatorFields,
-		Traits:    Traits{Async: NeverAsync, Prints: PrintsNoContent, Content: []string{"content"}, Public: []string{"src"}},
-		Lower:     lowerCopy,
+		Name:        "copy",
+		Options:     options("content remote_src local_follow decrypt checksum", wholeFileOptions),
+		Refused:     refusedAttributes(nil),
+		Unsupported: wholeFileUnsupported,
+		OnFailure:   validatorFields,
+		Traits:      Traits{Async: NeverAsync, Prints: PrintsNoContent, Content: []string{"content"}, Public: []string{"src"}},
+		Lower:       lowerCopy,
 	})
 }
 
@@ -48,7 +48,8 @@ func (c *Call) copyContent(file ir.File) {
 	file.Content = ir.Text("")
 	if content := c.Value("content"); content != nil {
 		text, err := value.Convert(content, ir.String, contentText)
-		if c.Report("content", err); err == nil {
+		c.Report("content", err)
+		if err == nil {
 			file.Content = text
 		}
 	}

@@ -45,7 +45,8 @@ func (c *Call) copyFolder(file ir.File, source project.Path) {
 // folder copies what a folder holds to below prefix, and reports whether that includes a file.
 func (f *folderCopy) folder(source project.Path, prefix string, depth int) (bool, error) {
 	children, err := source.List()
-	if f.entries += len(children); depth > maxCopiedDepth || f.entries > maxCopiedEntries || f.bytes > maxCopiedBytes {
+	f.entries += len(children)
+	if depth > maxCopiedDepth || f.entries > maxCopiedEntries || f.bytes > maxCopiedBytes {
 		limits := fmt.Sprintf("%d levels, %d entries and %d MiB", maxCopiedDepth, maxCopiedEntries, maxCopiedBytes>>20)
 		return false, value.Refuse("the folder to copy is past the limits of %s", limits).
 			WithHint("look for a link that leads back into it, or download it as an archive")

@@ -12,8 +12,8 @@ func init() {
 		Name: "cron",
 		Options: options("name user job|value state cron_file backup minute hour day|dom month weekday|dow special_time disabled",
 			"env insertafter insertbefore"),
-		Withheld: append(strings.Fields("jobs envs cron_file state backup_file diff rc"), streamFields...),
-		Lower:    lowerCron,
+		Unsupported: append(strings.Fields("jobs envs cron_file state backup_file diff rc"), streamFields...),
+		Lower:       lowerCron,
 	})
 }
 

@@ -19,10 +19,10 @@ const (
 
 func init() {
 	register(&Module{
-		Name:     "deb822_repository",
-		Options:  options("name state mode signed_by date_max_future inrelease_path install_python_debian", deb822Switches, deb822Lists),
-		Withheld: []string{"secontext"},
-		Lower:    lowerDeb822Repository,
+		Name:        "deb822_repository",
+		Options:     options("name state mode signed_by date_max_future inrelease_path install_python_debian", deb822Switches, deb822Lists),
+		Unsupported: []string{"secontext"},
+		Lower:       lowerDeb822Repository,
 	})
 }
 
@@ -38,7 +38,7 @@ func lowerDeb822Repository(c *Call) {
 	slug := notInSlug.ReplaceAllString(slugBreak.ReplaceAllString(strings.ToLower(name), "-"), "")
 	dest, keyStem := ir.Text(aptSourcesFolder+slug+".sources"), ir.Text(aptKeysFolder+"/"+slug)
 	c.Return("dest", value.String(dest))
-	c.Withhold("key_filename")
+	c.Unsupported("key_filename")
 	if c.absent() {
 		c.Emit(&ir.Remove{Path: dest}, &ir.Remove{Path: keyStem + ".asc"}, &ir.Remove{Path: keyStem + ".gpg"})
 		c.Return("repo", value.None{})

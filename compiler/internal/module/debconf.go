@@ -11,8 +11,8 @@ import (
 func init() {
 	register(&Module{
 		Name: "debconf", Options: options("name|pkg question|selection|setting value|answer vtype unseen"),
-		Withheld: []string{"current", "previous", "diff", "msg"},
-		Lower:    lowerDebconf,
+		Unsupported: []string{"current", "previous", "diff", "msg"},
+		Lower:       lowerDebconf,
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // Describe words any value for a person. Unlike value.Text it takes lists and
-// dicts with run-time parts, and leaves out the fields that rolec withholds.
+// dicts with run-time parts, and leaves out the fields that rolec does not support.
 func Describe(v value.Value) (ir.Expr, error) {
 	var d describer
 	text := d.item(v)
@@ -24,7 +24,8 @@ type describer struct {
 }
 
 func (d *describer) describe(v value.Value) ir.Expr {
-	if d.items++; d.items > maxDescribed {
+	d.items++
+	if d.items > maxDescribed {
 		d.err = value.Refuse("a message cannot show more than %d items", maxDescribed).WithHint("show a part of the value")
 		return ir.Text("")
 	}
@@ -68,7 +69,7 @@ func (d *describer) describe(v value.Value) ir.Expr {
 }
 
 func (d *describer) entry(parts []ir.Expr, label string, item value.Value) []ir.Expr {
-	if _, withheld := item.(value.Invalid); withheld || d.err != nil {
+	if _, unsupported := item.(value.Invalid); unsupported || d.err != nil {
 		return parts
 	}
 	if len(parts) > 0 {

@@ -21,11 +21,11 @@ var (
 		"download_dir":  "run dnf download in a command",
 		"installroot":   "run dnf --installroot in a command",
 	}
-	dnfWithheld = []string{"results", "changes", "failures"}
+	dnfUnsupported = []string{"results", "changes", "failures"}
 )
 
 func init() {
-	register(&Module{Name: "dnf", Aliases: []string{"yum", "dnf5"}, Options: options(dnfOptions), Refused: dnfRefused, Withheld: dnfWithheld, OnFailure: []string{"rc"}, Lower: lowerDnf})
+	register(&Module{Name: "dnf", Aliases: []string{"yum", "dnf5"}, Options: options(dnfOptions), Refused: dnfRefused, Unsupported: dnfUnsupported, OnFailure: []string{"rc"}, Lower: lowerDnf})
 }
 
 func lowerDnf(c *Call) {
@@ -57,7 +57,7 @@ func lowerDnf(c *Call) {
 	if c.Bool("update_cache", false) {
 		c.Emit(&ir.PackageIndex{Manager: ir.Dnf})
 	}
-	c.Withhold("msg")
+	c.Unsupported("msg")
 	c.Return("rc", value.Int(0))
 	if step.Names != nil || step.State == ir.PackagesUpgraded || step.State == ir.PackagesNeeded {
 		step.Status = c.Output("rc", ir.Int)

@@ -16,7 +16,8 @@ var downloadable = regexp.MustCompile(`^(?i:https?|ftp|file)://`)
 func (c *Call) downloadURL(name string) ir.Expr {
 	url := c.textOr(name, "")
 	if known, ok := ir.Known(url); ok && c.Value(name) != nil {
-		if url = ir.Text(strings.TrimSpace(known)); !downloadable.MatchString(strings.TrimSpace(known)) {
+		url = ir.Text(strings.TrimSpace(known))
+		if !downloadable.MatchString(strings.TrimSpace(known)) {
 			c.Report(name, value.Raise("%s is not a URL that can be downloaded", name).WithHint("start it with https://, http://, ftp:// or file://"))
 		}
 	}
@@ -52,7 +53,8 @@ func (c *Call) downloadHeaders() ir.Expr {
 	case *value.Dict:
 		for name, v := range headers.All() {
 			text, err := value.Text(v)
-			if c.Report("headers", err); err == nil && v != (value.Omit{}) {
+			c.Report("headers", err)
+			if err == nil && v != (value.Omit{}) {
 				lines = append(lines, ir.Concat(ir.Text(fmt.Sprint(name)+": "), text))
 			}
 		}

@@ -59,7 +59,7 @@ func (c *Call) returnDiff(edit *ir.Edit) {
 		edit.Before, edit.After = c.Var("before", ir.String), c.Var("after", ir.String)
 		before, after = c.Unknown(edit.Before), c.Unknown(edit.After)
 	}
-	diff := value.NewList(entry(" (content)", before, after), entry(" (file attributes)", c.withheld("diff[1].before"), c.withheld("diff[1].after")))
+	diff := value.NewList(entry(" (content)", before, after), entry(" (file attributes)", c.unsupported("diff[1].before"), c.unsupported("diff[1].after")))
 	c.Return("diff", value.Choose(ir.And(ir.Truth(edit.Missing == ir.MissingIgnored), equals(edit.Summary, "file not present")),
 		value.Absent("diff"), diff, c.Source()))
 }

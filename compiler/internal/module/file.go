@@ -15,10 +15,10 @@ func init() {
 		Name: "file",
 		Options: options("path|dest|name state src recurse force follow", attributeOptions,
 			"modification_time modification_time_format access_time access_time_format"),
-		Refused:   refusedAttributes(nil),
-		Withheld:  []string{"diff", "secontext"},
-		OnFailure: strings.Fields("path src state uid gid owner group mode size"),
-		Lower:     lowerFile,
+		Refused:     refusedAttributes(nil),
+		Unsupported: []string{"diff", "secontext"},
+		OnFailure:   strings.Fields("path src state uid gid owner group mode size"),
+		Lower:       lowerFile,
 	})
 }
 

@@ -18,8 +18,8 @@ func init() {
 		Refused: map[string]string{
 			"encoding": byGrep, "mode": byFind, "exact_mode": byFind, "limit": byFind,
 		},
-		Withheld: []string{"skipped_paths", "msg"},
-		Lower:    lowerFind,
+		Unsupported: []string{"skipped_paths", "msg"},
+		Lower:       lowerFind,
 	})
 }
 
@@ -40,8 +40,9 @@ func lowerFind(c *Call) {
 		Paths: c.Var("files", ir.List), Examined: c.Output("examined", ir.Int),
 	}
 	if depth := c.Int("depth", 0); c.Bool("recurse", false) {
-		if find.Depth = max(depth, 0); depth > 0 {
-			c.Withhold("examined") // Ansible also counts a level that it does not search.
+		find.Depth = max(depth, 0)
+		if depth > 0 {
+			c.Unsupported("examined") // Ansible also counts a level that it does not search.
 		}
 	}
 	if source := c.String("contains", ""); source != "" && find.Type == "file" {
@@ -102,7 +103,8 @@ func (c *Call) bound(name, example string, units map[string]int64) *ir.Bound {
 	if parts := quantity.FindStringSubmatch(strings.ToLower(text)); parts != nil {
 		unit, known := units[parts[3]]
 		number, err := strconv.ParseInt(parts[2], 10, 64)
-		if unit = max(unit, 1); err == nil && (known || parts[3] == "") && number*unit/unit == number {
+		unit = max(unit, 1)
+		if err == nil && (known || parts[3] == "") && number*unit/unit == number {
 			return &ir.Bound{Limit: number * unit, AtMost: parts[1] == "-" && number != 0}
 		}
 	}

@@ -23,9 +23,9 @@ func init() {
 			"unredirected_headers": "remove it: credentials and cookies never follow a redirect to another host",
 			"sha256sum":            `write it as "checksum: sha256:DIGEST"`,
 		}),
-		Withheld:  []string{"src", "elapsed", "checksum_dest", "response", "secontext"},
-		OnFailure: []string{"url", "dest", "status_code"},
-		Lower:     lowerGetURL,
+		Unsupported: []string{"src", "elapsed", "checksum_dest", "response", "secontext"},
+		OnFailure:   []string{"url", "dest", "status_code"},
+		Lower:       lowerGetURL,
 	})
 }
 

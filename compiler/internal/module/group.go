@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "group", Options: options("name state gid system non_unique force gid_min gid_max local"), Withheld: append([]string{"rc"}, streamFields...), OnFailure: []string{"name"}, Lower: lowerGroup})
+	register(&Module{Name: "group", Options: options("name state gid system non_unique force gid_min gid_max local"), Unsupported: append([]string{"rc"}, streamFields...), OnFailure: []string{"name"}, Lower: lowerGroup})
 }
 
 func lowerGroup(c *Call) {

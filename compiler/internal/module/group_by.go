@@ -70,7 +70,8 @@ func (c *Call) changeInventory(change inventory.Change, report string) {
 	}
 	change.Pos = c.Pos
 	altered, err := c.ChangeInventory(change)
-	if c.Report("", err); altered {
+	c.Report("", err)
+	if altered {
 		c.Emit(&ir.Print{Message: ir.Text(report), Changes: true})
 	}
 }

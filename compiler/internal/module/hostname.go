@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "hostname", Options: options("name use"), Withheld: []string{"diff"}, Lower: lowerHostname})
+	register(&Module{Name: "hostname", Options: options("name use"), Unsupported: []string{"diff"}, Lower: lowerHostname})
 }
 
 func lowerHostname(c *Call) {

@@ -62,9 +62,9 @@ func lowerIncludeVars(c *Call) {
 			c.Report("hash_behaviour", err)
 			included[name] = merged(old, included[name])
 		}
-		c.Withhold("ansible_facts")
+		c.Unsupported("ansible_facts")
 	} else if slices.ContainsFunc(names, yaml.IsSealed) {
-		c.Withhold("ansible_facts")
+		c.Unsupported("ansible_facts")
 	} else {
 		c.Return("ansible_facts", c.asWritten(mappingOf(c, names, included)))
 	}

@@ -8,11 +8,11 @@ func init() {
 		Collection: "community.general",
 		Options: options("path|dest section option value values state exclusive allow_no_value no_extra_spaces ignore_spaces",
 			"modify_inactive_option create follow backup", attributeOptions),
-		Refused:   refusedAttributes(map[string]string{"section_has_values": "write the whole file with template, or use blockinfile"}),
-		Withheld:  []string{"diff", "uid", "gid", "owner", "group", "mode", "state", "size"},
-		OnFailure: []string{"rc"},
-		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"value", "values"}},
-		Lower:     lowerIniFile,
+		Refused:     refusedAttributes(map[string]string{"section_has_values": "write the whole file with template, or use blockinfile"}),
+		Unsupported: []string{"diff", "uid", "gid", "owner", "group", "mode", "state", "size"},
+		OnFailure:   []string{"rc"},
+		Traits:      Traits{Prints: PrintsNoContent, Content: []string{"value", "values"}},
+		Lower:       lowerIniFile,
 	})
 }
 

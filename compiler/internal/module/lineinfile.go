@@ -47,7 +47,8 @@ func lowerLineinfile(c *Call) {
 func readPresentLine(c *Call, line *ir.Line) {
 	c.Require("line")
 	line.First, line.Expand = c.Bool("firstmatch", false), c.Bool("backrefs", false)
-	if line.Place = c.place(); c.shapedText("insertafter") == ir.Text("BOF") {
+	line.Place = c.place()
+	if c.shapedText("insertafter") == ir.Text("BOF") {
 		line.Place = ir.Place{Top: true}
 	}
 	if line.Expand && c.Require("regexp") {

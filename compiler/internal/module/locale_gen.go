@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "locale_gen", Collection: "community.general", Options: options("name state"), Withheld: []string{"name"}, Lower: lowerLocaleGen})
+	register(&Module{Name: "locale_gen", Collection: "community.general", Options: options("name state"), Unsupported: []string{"name"}, Lower: lowerLocaleGen})
 }
 
 func lowerLocaleGen(c *Call) {

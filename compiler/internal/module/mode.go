@@ -101,7 +101,8 @@ func textAt(pos diag.Pos) string {
 	}
 	number := 0
 	for line := range strings.Lines(pos.Source.Text) {
-		if number++; number == pos.Line {
+		number++
+		if number == pos.Line {
 			characters := []rune(line)
 			return string(characters[min(max(pos.Column-1, 0), len(characters)):])
 		}

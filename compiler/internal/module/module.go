@@ -47,9 +47,9 @@ type Module struct {
 	// module as written, for Context.Condition and Context.Expression.
 	Expressions []string
 	Traits
-	// Withheld lists the fields of Ansible's result that rolec does not give.
+	// Unsupported lists the fields of Ansible's result that rolec does not give.
 	// Reading one is an error, where a field that Ansible lacks too is undefined.
-	Withheld []string
+	Unsupported []string
 	// OnFailure lists those of its fields that the result still has if the module fails.
 	OnFailure []string
 	// Lower emits the steps of one call.

@@ -7,12 +7,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:       "mount",
-		Collection: "ansible.posix",
-		Options:    options("path|name src fstype opts dump passno state boot fstab backup"),
-		Refused:    map[string]string{"opts_no_log": `put "no_log: true" on the task`},
-		Withheld:   []string{"name", "src", "fstype", "opts", "dump", "passno", "boot", "fstab"},
-		Lower:      lowerMount,
+		Name:        "mount",
+		Collection:  "ansible.posix",
+		Options:     options("path|name src fstype opts dump passno state boot fstab backup"),
+		Refused:     map[string]string{"opts_no_log": `put "no_log: true" on the task`},
+		Unsupported: []string{"name", "src", "fstype", "opts", "dump", "passno", "boot", "fstab"},
+		Lower:       lowerMount,
 	})
 }
 

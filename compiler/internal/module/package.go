@@ -17,7 +17,7 @@ func init() {
 			all = append(all, option)
 		}
 	}
-	register(&Module{Name: "package", Options: all, Refused: dnfRefused, Withheld: slices.Concat(aptWithheld, dnfWithheld), OnFailure: append([]string{"rc"}, aptOnFailure...), Lower: lowerPackage})
+	register(&Module{Name: "package", Options: all, Refused: dnfRefused, Unsupported: slices.Concat(aptUnsupported, dnfUnsupported), OnFailure: append([]string{"rc"}, aptOnFailure...), Lower: lowerPackage})
 }
 
 // lowerPackage hands its options on to the module of the node's package manager.
@@ -71,7 +71,7 @@ func lowerAnyPackage(c *Call) {
 	if step.Names != nil || step.State == ir.PackagesUpgraded {
 		c.Emit(step)
 	}
-	c.Withhold("cache_updated", "stdout", "stderr", "stdout_lines", "stderr_lines", "rc")
+	c.Unsupported("cache_updated", "stdout", "stderr", "stdout_lines", "stderr_lines", "rc")
 }
 
 // needManager reports a platform that lacks this package manager.

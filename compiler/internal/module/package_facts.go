@@ -30,11 +30,13 @@ func lowerPackageFacts(c *Call) {
 		databases = append(databases, database)
 	}
 	database := "auto"
-	if databases = slices.Compact(databases); len(databases) == 1 {
+	databases = slices.Compact(databases)
+	if len(databases) == 1 {
 		database = databases[0]
 	}
 	if c.OneOf("strategy", "first", "first", "all") == "all" && database == "auto" {
-		if database = "all"; len(databases) > 0 && databases[0] == "rpm" {
+		database = "all"
+		if len(databases) > 0 && databases[0] == "rpm" {
 			c.Reject("manager", "rolec lists the packages of apt before those of rpm", "name apt first")
 		}
 	}

@@ -10,11 +10,11 @@ import (
 
 func init() {
 	register(&Module{
-		Name:     "pause",
-		Options:  options("seconds minutes prompt echo"),
-		Withheld: []string{"start", "stop", "delta", "stdout"},
-		Traits:   Traits{Async: NeverAsync},
-		Lower:    lowerPause,
+		Name:        "pause",
+		Options:     options("seconds minutes prompt echo"),
+		Unsupported: []string{"start", "stop", "delta", "stdout"},
+		Traits:      Traits{Async: NeverAsync},
+		Lower:       lowerPause,
 	})
 }
 

@@ -7,13 +7,13 @@ import (
 
 func init() {
 	register(&Module{
-		Name:      "replace",
-		Options:   options(editOptions, "regexp replace after before"),
-		Refused:   refusedAttributes(nil),
-		Withheld:  []string{"diff"},
-		OnFailure: []string{"rc"},
-		Traits:    Traits{Prints: PrintsNoContent, Content: []string{"replace"}},
-		Lower:     lowerReplace,
+		Name:        "replace",
+		Options:     options(editOptions, "regexp replace after before"),
+		Refused:     refusedAttributes(nil),
+		Unsupported: []string{"diff"},
+		OnFailure:   []string{"rc"},
+		Traits:      Traits{Prints: PrintsNoContent, Content: []string{"replace"}},
+		Lower:       lowerReplace,
 	})
 }
 

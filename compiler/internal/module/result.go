@@ -44,21 +44,21 @@ func (c *Call) Return(name string, v value.Value) {
 	}
 }
 
-// Withhold makes reading these fields of the result a compile error.
-func (c *Call) Withhold(names ...string) {
+// Unsupported makes reading these fields of the result a compile error.
+func (c *Call) Unsupported(names ...string) {
 	if c.Unread {
 		return
 	}
 	for _, name := range names {
-		c.Return(name, c.withheld(name))
+		c.Return(name, c.unsupported(name))
 	}
 }
 
-func (c *Call) withheld(name string) value.Value { return c.Module.WithheldField(name, c.Pos) }
+func (c *Call) unsupported(name string) value.Value { return c.Module.UnsupportedField(name, c.Pos) }
 
-// WithheldField is the value of a field that Ansible gives, or may give, and rolec does not.
-func (m *Module) WithheldField(name string, task diag.Pos) value.Value {
-	return value.Withhold(func() *value.Error {
+// UnsupportedField is the value of a field that Ansible gives, or may give, and rolec does not.
+func (m *Module) UnsupportedField(name string, task diag.Pos) value.Value {
+	return value.UnsupportedItem(func() *value.Error {
 		return value.Refuse("rolec does not provide the field %q in the result of %s", name, m.Name).
 			WithNote(task, "the result comes from this task").
 			WithHint("get the value with a command, and register its output")
@@ -76,7 +76,7 @@ func (c *Call) fieldIf(cond ir.Expr, name string, v ir.Expr) value.Value {
 // onlyIf makes the result lack these of its fields unless a condition holds.
 func (c *Call) onlyIf(cond ir.Expr, names ...string) {
 	for _, name := range names {
-		if v, ok := c.fields.Get(value.String(name)); ok && c.fields.Withheld(value.String(name)) == nil {
+		if v, ok := c.fields.Get(value.String(name)); ok && c.fields.Unsupported(value.String(name)) == nil {
 			c.Return(name, value.Choose(cond, v, value.Absent(name), c.Source()))
 		}
 	}

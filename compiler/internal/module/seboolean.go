@@ -6,11 +6,11 @@ import (
 
 func init() {
 	register(&Module{
-		Name:       "seboolean",
-		Collection: "ansible.posix",
-		Options:    options("name state persistent ignore_selinux_state"),
-		Withheld:   []string{"state", "persistent"},
-		Lower:      lowerSeboolean,
+		Name:        "seboolean",
+		Collection:  "ansible.posix",
+		Options:     options("name state persistent ignore_selinux_state"),
+		Unsupported: []string{"state", "persistent"},
+		Lower:       lowerSeboolean,
 	})
 }
 

@@ -6,11 +6,11 @@ import (
 
 func init() {
 	register(&Module{
-		Name:       "sefcontext",
-		Collection: "community.general",
-		Options:    options("target|path ftype setype seuser selevel|serange substitute|equal state reload ignore_selinux_state"),
-		Withheld:   []string{"ftype", "setype", "seuser", "serange", "substitute", "state", "diff"},
-		Lower:      lowerSefcontext,
+		Name:        "sefcontext",
+		Collection:  "community.general",
+		Options:     options("target|path ftype setype seuser selevel|serange substitute|equal state reload ignore_selinux_state"),
+		Unsupported: []string{"ftype", "setype", "seuser", "serange", "substitute", "state", "diff"},
+		Lower:       lowerSefcontext,
 	})
 }
 

@@ -7,11 +7,11 @@ import (
 
 func init() {
 	register(&Module{
-		Name:       "selinux",
-		Collection: "ansible.posix",
-		Options:    options("state policy configfile|conf|file update_kernel_param"),
-		Withheld:   []string{"msg", "policy"},
-		Lower:      lowerSELinux,
+		Name:        "selinux",
+		Collection:  "ansible.posix",
+		Options:     options("state policy configfile|conf|file update_kernel_param"),
+		Unsupported: []string{"msg", "policy"},
+		Lower:       lowerSELinux,
 	})
 }
 

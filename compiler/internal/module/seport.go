@@ -6,11 +6,11 @@ import (
 
 func init() {
 	register(&Module{
-		Name:       "seport",
-		Collection: "community.general",
-		Options:    options("ports proto setype state reload local ignore_selinux_state"),
-		Withheld:   []string{"ports", "proto", "setype", "state"},
-		Lower:      lowerSeport,
+		Name:        "seport",
+		Collection:  "community.general",
+		Options:     options("ports proto setype state reload local ignore_selinux_state"),
+		Unsupported: []string{"ports", "proto", "setype", "state"},
+		Lower:       lowerSeport,
 	})
 }
 

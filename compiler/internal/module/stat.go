@@ -37,16 +37,16 @@ func lowerStat(c *Call) {
 	}{{"readable", ir.PathReadable}, {"writeable", ir.PathWritable}, {"executable", ir.PathExecutable}} {
 		status.With(access.name, c.Unknown(look.probe(access.name, access.property, ir.Bool)))
 	}
-	withheld := []string{"blocks", "block_size", "device_type"}
+	unsupported := []string{"blocks", "block_size", "device_type"}
 	if c.Bool("get_mime", true) {
 		mime := look.probe("mime", ir.PathMIME, ir.String)
 		status.With("mimetype", c.Unknown(piece(mime, "; charset=", 0))).With("charset", c.Unknown(piece(mime, "; charset=", 1)))
 	}
 	if c.Bool("get_attributes", true) {
-		withheld = append(withheld, "version", "attributes", "attr_flags")
+		unsupported = append(unsupported, "version", "attributes", "attr_flags")
 	}
-	for _, name := range withheld {
-		status.With(name, c.withheld(name))
+	for _, name := range unsupported {
+		status.With(name, c.unsupported(name))
 	}
 
 	link := status.Clone().

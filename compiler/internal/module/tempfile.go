@@ -3,7 +3,7 @@ package module
 import "github.com/rolec/rolec/compiler/ir"
 
 func init() {
-	register(&Module{Name: "tempfile", Options: options("path prefix suffix state"), Withheld: []string{"secontext"}, Lower: lowerTempfile})
+	register(&Module{Name: "tempfile", Options: options("path prefix suffix state"), Unsupported: []string{"secontext"}, Lower: lowerTempfile})
 }
 
 func lowerTempfile(c *Call) {

@@ -13,11 +13,11 @@ func init() {
 		Name: "template",
 		Options: options(wholeFileOptions, "trim_blocks lstrip_blocks newline_sequence output_encoding",
 			"variable_start_string variable_end_string block_start_string block_end_string comment_start_string comment_end_string"),
-		Refused:   refusedAttributes(nil),
-		Withheld:  wholeFileWithheld,
-		OnFailure: validatorFields,
-		Traits:    Traits{Async: NeverAsync, Folder: "templates", Prints: PrintsNoContent, Public: []string{"src"}},
-		Lower:     lowerTemplate,
+		Refused:     refusedAttributes(nil),
+		Unsupported: wholeFileUnsupported,
+		OnFailure:   validatorFields,
+		Traits:      Traits{Async: NeverAsync, Folder: "templates", Prints: PrintsNoContent, Public: []string{"src"}},
+		Lower:       lowerTemplate,
 	})
 }
 

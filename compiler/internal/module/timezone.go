@@ -5,7 +5,7 @@ import (
 )
 
 func init() {
-	register(&Module{Name: "timezone", Collection: "community.general", Options: options("name hwclock|rtc"), Withheld: []string{"msg", "diff"}, Lower: lowerTimezone})
+	register(&Module{Name: "timezone", Collection: "community.general", Options: options("name hwclock|rtc"), Unsupported: []string{"msg", "diff"}, Lower: lowerTimezone})
 }
 
 func lowerTimezone(c *Call) {

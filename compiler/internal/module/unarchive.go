@@ -10,12 +10,12 @@ import (
 
 func init() {
 	register(&Module{
-		Name:     "unarchive",
-		Options:  options("src dest remote_src copy creates include exclude extra_opts list_files validate_certs decrypt io_buffer_size keep_newer", attributeOptions),
-		Refused:  refusedAttributes(nil),
-		Withheld: []string{"src", "handler", "extract_results", "diff", "secontext"},
-		Traits:   Traits{Async: NeverAsync},
-		Lower:    lowerUnarchive,
+		Name:        "unarchive",
+		Options:     options("src dest remote_src copy creates include exclude extra_opts list_files validate_certs decrypt io_buffer_size keep_newer", attributeOptions),
+		Refused:     refusedAttributes(nil),
+		Unsupported: []string{"src", "handler", "extract_results", "diff", "secontext"},
+		Traits:      Traits{Async: NeverAsync},
+		Lower:       lowerUnarchive,
 	})
 }
 

@@ -27,9 +27,9 @@ func init() {
 			"ciphers": byCommand, "use_gssapi": byCommand,
 			"unredirected_headers": "remove it: credentials and cookies never follow a redirect to another host",
 		},
-		Withheld:  []string{"json", "elapsed", "cookies", "cookies_string"},
-		OnFailure: append(strings.Fields("status url content redirected"), usualHeaders...),
-		Lower:     lowerURI,
+		Unsupported: []string{"json", "elapsed", "cookies", "cookies_string"},
+		OnFailure:   append(strings.Fields("status url content redirected"), usualHeaders...),
+		Lower:       lowerURI,
 	})
 }
 
@@ -89,7 +89,8 @@ func (c *Call) acceptedStatuses() ir.Expr {
 	}
 	statuses := c.Strings("status_code")
 	for i, status := range statuses {
-		if statuses[i] = strings.TrimSpace(status); !httpStatus.MatchString(statuses[i]) {
+		statuses[i] = strings.TrimSpace(status)
+		if !httpStatus.MatchString(statuses[i]) {
 			c.Reject("status_code", fmt.Sprintf("%q is not an HTTP status", status), "write a number such as 200, or a list of them")
 		}
 	}
@@ -127,7 +128,8 @@ func (c *Call) requestBody(request *ir.Request) {
 		request.Body, err = formText(fields)
 	default:
 		var isText bool
-		if request.Body, isText = value.StringExpr(body); !isText {
+		request.Body, isText = value.StringExpr(body)
+		if !isText {
 			c.Reject("body", "the body must be text", `for a mapping, add "body_format: json" or "body_format: form-urlencoded"`)
 		}
 	}

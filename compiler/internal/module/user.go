@@ -19,10 +19,10 @@ func init() {
 			"generate_ssh_key ssh_key_file ssh_key_type ssh_key_bits ssh_key_comment ssh_key_passphrase",
 			// These are for other systems, and do nothing on Linux.
 			"hidden login_class authorization profile role"),
-		Refused:   map[string]string{"seuser": "run semanage login in a command"},
-		Withheld:  append(strings.Fields("append move_home system create_home password force remove rc"), streamFields...),
-		OnFailure: []string{"name"},
-		Lower:     lowerUser,
+		Refused:     map[string]string{"seuser": "run semanage login in a command"},
+		Unsupported: append(strings.Fields("append move_home system create_home password force remove rc"), streamFields...),
+		OnFailure:   []string{"name"},
+		Lower:       lowerUser,
 	})
 }
 
@@ -61,7 +61,7 @@ func lowerUser(c *Call) {
 	} else if names, known := ir.KnownList(c.List("groups")); known {
 		c.Return("groups", c.fieldIf(exists, "groups", ir.Text(strings.Join(names, ","))))
 	} else if user.Groups != nil {
-		c.Withhold("groups")
+		c.Unsupported("groups")
 	}
 }
 
@@ -74,7 +74,8 @@ func (c *Call) groupNames() ir.Expr {
 	}
 	names := ir.Items{}
 	for name := range strings.SplitSeq(strings.Join(items, ","), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, ir.Text(name))
 		}
 	}

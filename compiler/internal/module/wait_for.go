@@ -6,12 +6,12 @@ const drainRemedy = "poll ss in a command, with until"
 
 func init() {
 	register(&Module{
-		Name:      "wait_for",
-		Options:   options("path host port state search_regex timeout delay sleep connect_timeout msg"),
-		Refused:   map[string]string{"active_connection_states": drainRemedy, "exclude_hosts": drainRemedy},
-		Withheld:  []string{"match_groups", "match_groupdict"},
-		OnFailure: []string{"elapsed"},
-		Lower:     lowerWaitFor,
+		Name:        "wait_for",
+		Options:     options("path host port state search_regex timeout delay sleep connect_timeout msg"),
+		Refused:     map[string]string{"active_connection_states": drainRemedy, "exclude_hosts": drainRemedy},
+		Unsupported: []string{"match_groups", "match_groupdict"},
+		OnFailure:   []string{"elapsed"},
+		Lower:       lowerWaitFor,
 	})
 }
 
@@ -35,12 +35,13 @@ func lowerWaitFor(c *Call) {
 	if pattern := c.pattern("search_regex"); pattern != nil && !wait.Gone && pattern.Source != ir.Text("") {
 		pattern.Multiline, wait.Match = true, pattern
 	}
-	if wait.Message = c.Text("msg"); wait.Message == nil {
+	wait.Message = c.Text("msg")
+	if wait.Message == nil {
 		wait.Message = timeoutMessage(wait)
 	}
 	c.Emit(wait)
 
-	c.Withhold("port", "path", "search_regex")
+	c.Unsupported("port", "path", "search_regex")
 	if wait.Path != nil {
 		path := c.settled("path", wait.Path)
 		c.Return("path", c.Unknown(path))

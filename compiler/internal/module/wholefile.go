@@ -12,7 +12,7 @@ const wholeFileOptions = "src dest force follow directory_mode " + attributeOpti
 
 var validatorFields = []string{"exit_status", "stdout", "stderr", "stdout_lines", "stderr_lines"}
 
-var wholeFileWithheld = []string{"src", "diff", "secontext"}
+var wholeFileUnsupported = []string{"src", "diff", "secontext"}
 
 // wholeFile reads wholeFileOptions, less src.
 func (c *Call) wholeFile() ir.File {

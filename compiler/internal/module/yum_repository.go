@@ -19,11 +19,11 @@ const (
 
 func init() {
 	register(&Module{
-		Name:     "yum_repository",
-		Options:  options("name description state file reposdir", yumSwitches, yumTexts, yumAddresses, yumPackages, attributeOptions),
-		Refused:  refusedAttributes(nil),
-		Withheld: []string{"diff"},
-		Lower:    lowerYumRepository,
+		Name:        "yum_repository",
+		Options:     options("name description state file reposdir", yumSwitches, yumTexts, yumAddresses, yumPackages, attributeOptions),
+		Refused:     refusedAttributes(nil),
+		Unsupported: []string{"diff"},
+		Lower:       lowerYumRepository,
 	})
 }
 

@@ -61,7 +61,8 @@ func (t *Text) at(offset int, line string, column int) (diag.Pos, bool) {
 	written, _, _ := strings.Cut(t.Template.Source[offset:], "\n")
 	same := 0
 	for i, r := range line {
-		if column--; !strings.HasPrefix(written[i:], string(r)) || column <= 0 && r != ' ' {
+		column--
+		if !strings.HasPrefix(written[i:], string(r)) || column <= 0 && r != ' ' {
 			break
 		}
 		same = i + len(string(r))

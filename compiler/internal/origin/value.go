@@ -33,7 +33,8 @@ func (v *Value) Locate(rendered diag.Pos) (diag.Pos, bool) {
 		var nextMade, nextWritten, key *yaml.Node
 		for i, item := range made.Items {
 			if reached(item) {
-				if nextMade = item; len(made.Items) == len(written.Items) {
+				nextMade = item
+				if len(made.Items) == len(written.Items) {
 					nextWritten = written.Items[i]
 				}
 			}

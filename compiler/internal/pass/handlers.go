@@ -20,7 +20,8 @@ func placeHandlers(p *ir.Program) (total int) {
 			state := debts{owed: owed, settled: handlerSet{}}
 			dropped += state.trim(play.Steps)
 		}
-		if total += dropped; dropped == 0 {
+		total += dropped
+		if dropped == 0 {
 			return total
 		}
 	}

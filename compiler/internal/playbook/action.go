@@ -106,11 +106,13 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 	if task.ActionName == "action" || task.ActionName == "local_action" {
 		var name *yaml.Node
 		name, given = splitAction(given)
-		if task.ActionName, _ = name.Text(); strings.Contains(task.ActionName, "{{") {
+		task.ActionName, _ = name.Text()
+		if strings.Contains(task.ActionName, "{{") {
 			task.ActionTemplate = name
 		}
 	}
-	if task.unreadArgs, task.unreadValue = args, given; task.ActionTemplate == nil {
+	task.unreadArgs, task.unreadValue = args, given
+	if task.ActionTemplate == nil {
 		p.namedAction(task, chosen.Key, args, given)
 	}
 	for _, stray := range candidates {

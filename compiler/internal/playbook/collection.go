@@ -53,7 +53,8 @@ func (l *Library) collection(name string) (dir project.Path, found bool, problem
 		if i == len(own) {
 			problems = l.Config.On(config.UsingCollectionsPath)
 		}
-		if dir = folder.Join(collectionsFolder + "/" + dotsToSlashes(name)); dir.IsDir() {
+		dir = folder.Join(collectionsFolder + "/" + dotsToSlashes(name))
+		if dir.IsDir() {
 			return dir, true, problems
 		}
 	}

@@ -60,7 +60,8 @@ func (g *groupReader) read(name, within string) {
 // groupsOf returns a collection's action groups, or nil.
 func (g *groupReader) groupsOf(collection string) *yaml.Node {
 	dir, found, problems := g.collection(collection)
-	if g.report(problems...); !found || !dir.Join("meta/runtime.yml").IsFile() {
+	g.report(problems...)
+	if !found || !dir.Join("meta/runtime.yml").IsFile() {
 		return nil
 	}
 	return g.load(dir.Join("meta/runtime.yml")).Get("action_groups")

@@ -26,7 +26,8 @@ func (p *parser) needs(list *yaml.Node, key string, optional []string) []*Need {
 			continue
 		}
 		before := len(p.problems)
-		if p.checkKeys(node, "an entry of "+key, needKeys, optional); len(p.problems) == before {
+		p.checkKeys(node, "an entry of "+key, needKeys, optional)
+		if len(p.problems) == before {
 			needs = append(needs, &Need{node.Get("name"), node.Get("namespace"), oneOrMany(node.Get("when"))})
 		}
 	}

@@ -67,7 +67,8 @@ func namesInPython(text, method string) map[string]int {
 	names, functions, start, end := map[string]int{}, map[string]int{}, 0, 0
 	for _, at := range pythonFunction.FindAllStringSubmatchIndex(text, -1) {
 		name := text[at[4]:at[5]]
-		if functions[name] = at[4]; name == method {
+		functions[name] = at[4]
+		if name == method {
 			start, end = at[5], at[1]+bodyLength(text[at[1]:], at[3]-at[2])
 		}
 	}

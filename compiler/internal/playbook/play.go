@@ -97,7 +97,8 @@ func (p *parser) importPlaybook(pairs []yaml.Pair, chain []project.Path, imports
 	for _, pair := range pairs {
 		switch name := pair.Name(); {
 		case isImport(pair):
-			if target = pair.Value; name == "include" {
+			target = pair.Value
+			if name == "include" {
 				p.outdated(pair.Key, name, "import_playbook")
 			}
 		case name == "vars" || name == "when" || name == "tags":
@@ -146,7 +147,8 @@ func (p *parser) playKeyword(play *Play, pair yaml.Pair, file project.Path) {
 	case name == "roles":
 		play.Roles = p.roleUses(pair.Value, "roles")
 	case name == "vars_files":
-		if play.VarsFiles = pair.Value.Items; pair.Value.Kind != yaml.Sequence {
+		play.VarsFiles = pair.Value.Items
+		if pair.Value.Kind != yaml.Sequence {
 			play.VarsFiles = oneOrMany(pair.Value)
 		}
 	case name == "vars_prompt":

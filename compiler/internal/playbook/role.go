@@ -87,8 +87,10 @@ func (l *Library) Role(name string, pos diag.Pos, from Search) (*Role, diag.List
 func (l *Library) findRole(name string, from Search) (found roleName, problems diag.List) {
 	for _, candidate := range candidates(name, from.Collections) {
 		dir, exists, settings := l.collection(candidate[0])
-		if problems = append(problems, settings...); exists {
-			if dir = dir.Join("roles/" + dotsToSlashes(candidate[1])); dir.IsDir() {
+		problems = append(problems, settings...)
+		if exists {
+			dir = dir.Join("roles/" + dotsToSlashes(candidate[1]))
+			if dir.IsDir() {
 				return roleName{dir: dir, collection: candidate[0]}, problems
 			}
 		}
@@ -109,7 +111,8 @@ func (l *Library) findRole(name string, from Search) (found roleName, problems d
 	// A folder in these places may be anything, such as a group's files.
 	if dir := from.PlaybookDir.Join(name); IsRole(dir) {
 		return roleName{dir: dir}, problems
-	} else if dir = l.Root.Join(config.Expand(l.Root, name)); IsRole(dir) {
+	}
+	if dir := l.Root.Join(config.Expand(l.Root, name)); IsRole(dir) {
 		return roleName{dir: dir, byPath: true}, problems
 	}
 	return roleName{dir: l.Root.BuiltinRoles().Join(name)}, problems
@@ -157,7 +160,8 @@ func (p *parser) roleUses(list *yaml.Node, what string) []*RoleUse {
 	for _, node := range p.items(list, what) {
 		use := &RoleUse{Name: node, Params: yaml.Vars{}}
 		if node.Kind == yaml.Mapping {
-			if use.Name = node.Get("role"); use.Name == nil {
+			use.Name = node.Get("role")
+			if use.Name == nil {
 				use.Name = node.Get("name")
 			}
 		}

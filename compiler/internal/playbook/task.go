@@ -137,7 +137,8 @@ func (p *parser) taskKeyword(task *Task, pair yaml.Pair) bool {
 		if task.Loop != nil {
 			p.report(diag.Errorf(pair.Key.Pos, "this task has two loops").WithHint("keep one, and combine the lists with the product filter"))
 		}
-		if task.Loop = (&Loop{Over: node, Var: "item"}); isWith {
+		task.Loop = (&Loop{Over: node, Var: "item"})
+		if isWith {
 			task.Loop.Lookup = lookup
 		}
 	}

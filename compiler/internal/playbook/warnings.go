@@ -20,7 +20,8 @@ func (p *parser) warnings(list *yaml.Node) []*Warning {
 	var warnings []*Warning
 	for _, node := range p.items(list, "warnings") {
 		before := len(p.problems)
-		if p.checkKeys(node, "a warning", warningKeys, nil); len(p.problems) == before {
+		p.checkKeys(node, "a warning", warningKeys, nil)
+		if len(p.problems) == before {
 			warnings = append(warnings, &Warning{node.Pos, node.Get("name").Raw, oneOrMany(node.Get("when")), node.Get("message"), node.Get("hint")})
 		}
 	}

@@ -78,8 +78,11 @@ func (p Path) followLinks() Path {
 		rest = rest[1:]
 		if target, isLink := next.Link(); !isLink || links == maxLinks {
 			reached = next
-		} else if links, rest = links+1, append(strings.Split(target, "/"), rest...); path.IsAbs(target) {
-			reached = p.tree.top
+		} else {
+			links, rest = links+1, append(strings.Split(target, "/"), rest...)
+			if path.IsAbs(target) {
+				reached = p.tree.top
+			}
 		}
 	}
 	return reached

@@ -59,7 +59,8 @@ func scanWord(text string, start int, separators string) (Word, error) {
 	for ; at < len(text) && (quote != 0 || strings.IndexByte(separators, text[at]) < 0); at++ {
 		switch c := text[at]; {
 		case c == '\\' && quote != '\'':
-			if at++; at == len(text) {
+			at++
+			if at == len(text) {
 				return Word{Start: start, End: at}, errors.New("nothing follows the last backslash")
 			}
 			if quote == '"' && text[at] != '"' && text[at] != '\\' {

@@ -81,7 +81,8 @@ func setText(setting *string, name, literal string) error {
 	}
 	*setting = literal[1 : len(literal)-1]
 	if name == "newline_sequence" {
-		if *setting = newlineEscapes[*setting]; *setting == "" {
+		*setting = newlineEscapes[*setting]
+		if *setting == "" {
 			return value.Raise(`%s must be '\n', '\r' or '\r\n'`, name)
 		}
 	} else if strings.ContainsAny(*setting, `\`+literal[:1]) {

@@ -112,7 +112,8 @@ func lookup(c *jinja.Call, args []value.Value, wantList bool) (value.Value, erro
 	options := c.Named.Clone()
 	onError := take(options, "errors")
 	if given := take(options, "wantlist"); given != nil && !wantList {
-		if wantList, err = knownTruth(given); err != nil {
+		wantList, err = knownTruth(given)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,8 @@ func endsInNewlines(parts []ir.Expr, count int, budget *int) ir.Expr {
 	case *ir.Abort:
 		return ir.Truth(true)
 	case *ir.Cond:
-		if *budget--; *budget >= 0 {
+		*budget--
+		if *budget >= 0 {
 			then := endsInNewlines(slices.Concat(before, ir.Pieces(last.Then)), count, budget)
 			otherwise := endsInNewlines(slices.Concat(before, ir.Pieces(last.Else)), count, budget)
 			if then == otherwise {

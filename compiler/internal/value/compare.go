@@ -49,7 +49,8 @@ func (c *comparer) relate(holds func(c *comparer, a, b Value) (ir.Expr, error), 
 	defer func() { c.Depth-- }()
 	return Convert(a, ir.Bool, func(a Value) (ir.Expr, error) {
 		return Convert(b, ir.Bool, func(b Value) (ir.Expr, error) {
-			if c.Items++; c.Err() != nil {
+			c.Items++
+			if c.Err() != nil {
 				return nil, c.Err()
 			}
 			return holds(c, a, b)

@@ -71,7 +71,7 @@ func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 		if i < 0 {
 			return ir.Truth(false), nil
 		}
-		return isPresent(dict.entries[i].value), dict.Withheld(key)
+		return isPresent(dict.entries[i].value), dict.Unsupported(key)
 	}
 	return c.listContains(NewList(dict.Keys()...), key)
 }

@@ -52,7 +52,8 @@ func MapItems(container Value, change func(Value) Value) Value {
 	}
 	changed := NewDict()
 	for key, item := range container.(*Dict).All() {
-		if item = change(item); item != nil {
+		item = change(item)
+		if item != nil {
 			changed.Set(key, item)
 		}
 	}

@@ -2,10 +2,10 @@ package value
 
 // deferred is an element that is computed when it is first read.
 type deferred struct {
-	compute  func() Value
-	result   Value
-	reread   func()
-	withheld bool
+	compute     func() Value
+	result      Value
+	reread      func()
+	unsupported bool
 }
 
 func (*deferred) TypeName() string { return "deferred" }
@@ -20,17 +20,17 @@ func DeferNoting(compute func() Value, reread func()) Value {
 	return &deferred{compute: compute, reread: reread}
 }
 
-// Withhold returns an element of a Dict that rolec does not provide. It is an
+// UnsupportedItem returns an element of a Dict that rolec does not provide. It is an
 // error to read it, and also to ask whether the Dict has it.
-func Withhold(why func() *Error) Value {
-	return &deferred{compute: func() Value { return Invalid{why()} }, withheld: true}
+func UnsupportedItem(why func() *Error) Value {
+	return &deferred{compute: func() Value { return Invalid{why()} }, unsupported: true}
 }
 
-// Withheld returns the error for a key whose value comes from Withhold, or else nil.
-func (d *Dict) Withheld(key Value) error {
+// Unsupported returns the error for a key whose value comes from UnsupportedItem, or else nil.
+func (d *Dict) Unsupported(key Value) error {
 	if IsKey(key) {
 		if i := d.place(key); i >= 0 {
-			if lazy, ok := d.entries[i].value.(*deferred); ok && lazy.withheld {
+			if lazy, ok := d.entries[i].value.(*deferred); ok && lazy.unsupported {
 				return Fault(force(lazy))
 			}
 		}

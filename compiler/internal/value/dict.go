@@ -108,7 +108,8 @@ func (d *Dict) Set(key, v Value) *Dict {
 	} else if d.entries == nil {
 		d.entries = make([]entry, 0, 4)
 	}
-	if d.entries = append(d.entries, entry{key, v}); d.places != nil {
+	d.entries = append(d.entries, entry{key, v})
+	if d.places != nil {
 		d.places[canonical(key)] = len(d.entries) - 1
 	} else if len(d.entries) > smallDict {
 		d.places = make(map[Value]int, len(d.entries))

@@ -33,7 +33,8 @@ func Convert(v Value, to ir.Type, convert func(Value) (ir.Expr, error)) (ir.Expr
 	var sides [2]ir.Expr
 	for i, side := range [2]Value{choice.Then, choice.Else} {
 		var err error
-		if sides[i], err = Convert(side, to, convert); IsRaised(err) {
+		sides[i], err = Convert(side, to, convert)
+		if IsRaised(err) {
 			sides[i] = Abort(err, to)
 		} else if err != nil {
 			return nil, err
@@ -101,7 +102,8 @@ func Texts(v Value) (ir.Expr, error) {
 			items := make(ir.Items, v.Len())
 			for i := range items {
 				var err error
-				if items[i], err = Text(v.At(i)); err != nil {
+				items[i], err = Text(v.At(i))
+				if err != nil {
 					return nil, err
 				}
 			}

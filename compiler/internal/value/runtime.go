@@ -31,13 +31,13 @@ type Series struct {
 	At func(index ir.Expr) Value
 	// Strings is the whole series as one expression, if it is a plain ir.List.
 	Strings ir.Expr
-	// Sieve, if set, is a cheaper way to visit all the items than At.
-	Sieve *Sieve
-	From  Source
+	// Selection, if set, is a cheaper way to visit all the items than At.
+	Selection *Selection
+	From      Source
 }
 
-// Sieve describes a list as those of a number of candidates that are kept.
-type Sieve struct {
+// Selection describes a list as those of a number of candidates that are kept.
+type Selection struct {
 	Count ir.Expr
 	// At returns the candidate at an index from 0 to Count-1, and whether it is kept.
 	At func(index ir.Expr) (item Value, kept ir.Expr)
@@ -147,7 +147,8 @@ func across(operands []Value, operation func([]Value) (Value, error), budget *in
 	if choice == nil {
 		return operation(operands)
 	}
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return nil, NotKnown(choice, "a value with this many alternatives")
 	}
 	var sides [2]Value

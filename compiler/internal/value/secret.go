@@ -122,7 +122,8 @@ func (d *digest) fingerprint() string {
 func (d *digest) add(values ...Value) {
 	d.seen.Depth++
 	for _, v := range values {
-		if d.seen.Items++; d.seen.Err() != nil {
+		d.seen.Items++
+		if d.seen.Err() != nil {
 			return
 		}
 		fmt.Fprintf(d, "%T(", v)

@@ -77,7 +77,8 @@ func (s *measurer) add(v Value, depth int) bool {
 		s.addExpr(v.If)
 		return s.within() && s.add(v.Then, depth) && s.add(v.Else, depth)
 	case *deferred:
-		if s.Items--; s.whole {
+		s.Items--
+		if s.whole {
 			force(v)
 		}
 		return s.add(v.result, depth)

@@ -20,7 +20,9 @@ func Slice(v, from, to, step Value) (Value, error) {
 				return nil, err
 			} else if i == 0 || operand == (None{}) {
 				continue
-			} else if bounds[i-1], ok = IntExpr(operand); !ok {
+			}
+			bounds[i-1], ok = IntExpr(operand)
+			if !ok {
 				return nil, Raise("the bounds of a slice must be integers, not %s", operand.TypeName())
 			}
 		}

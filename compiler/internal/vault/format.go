@@ -59,7 +59,8 @@ func Parse(text string) (Envelope, error) {
 		return envelope, ErrDamaged
 	}
 	for i, field := range []*[]byte{&envelope.salt, &envelope.signature, &envelope.data} {
-		if *field, err = hex.DecodeString(fields[i]); err != nil {
+		*field, err = hex.DecodeString(fields[i])
+		if err != nil {
 			return envelope, ErrDamaged
 		}
 	}

@@ -73,7 +73,8 @@ func (b *builder) build(from *syntax.Node, unsafe bool) built {
 		tag = from.Tag
 	}
 	result := built{node: &Node{Pos: b.pos(from), Unsafe: unsafe || tag == "!unsafe"}}
-	if result.node.Encrypted = strings.HasPrefix(tag, "!vault"); result.node.Encrypted || b.source.Secret {
+	result.node.Encrypted = strings.HasPrefix(tag, "!vault")
+	if result.node.Encrypted || b.source.Secret {
 		result.node.Secret = cmp.Or(b.key, b.source.Name)
 	}
 	b.noteAnchor(from)

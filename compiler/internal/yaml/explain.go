@@ -89,7 +89,8 @@ func (b *builder) mark(decoder *syntax.Decoder, holder, name string) diag.Pos {
 	number := func(leaf string) int {
 		field := reflect.ValueOf(decoder)
 		for _, step := range []string{"parser", holder, name, leaf} {
-			if field = reflect.Indirect(field); field.Kind() != reflect.Struct {
+			field = reflect.Indirect(field)
+			if field.Kind() != reflect.Struct {
 				return 0
 			}
 			field = field.FieldByName(step)

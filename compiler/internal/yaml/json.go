@@ -32,7 +32,8 @@ func (b *builder) readJSON() (*syntax.Node, *diag.Diagnostic) {
 			return nil, diag.Errorf(pos, "this is not valid JSON: %v", err)
 		}
 		if token == json.Delim('}') || token == json.Delim(']') {
-			if open = open[:len(open)-1]; len(open) == 1 {
+			open = open[:len(open)-1]
+			if len(open) == 1 {
 				return open[0].Content[0], nil
 			}
 			continue
@@ -51,13 +52,15 @@ func jsonNode(token json.Token) *syntax.Node {
 	node := &syntax.Node{Kind: syntax.ScalarNode}
 	switch token := token.(type) {
 	case json.Delim:
-		if node.Kind = syntax.SequenceNode; token == '{' {
+		node.Kind = syntax.SequenceNode
+		if token == '{' {
 			node.Kind = syntax.MappingNode
 		}
 	case string:
 		node.Value, node.Style = token, syntax.DoubleQuotedStyle
 	case json.Number:
-		if node.Value = token.String(); strings.ContainsAny(node.Value, ".eE") {
+		node.Value = token.String()
+		if strings.ContainsAny(node.Value, ".eE") {
 			node.Tag, node.Style = "!!float", syntax.TaggedStyle
 		}
 	case bool:

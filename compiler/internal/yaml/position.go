@@ -34,7 +34,8 @@ func textFrom(source *diag.Source) func(diag.Pos) string {
 		text := source.Text[starts[min(max(pos.Line, 1), len(starts))-1]:]
 		column := 0
 		for i := range text {
-			if column++; column >= pos.Column {
+			column++
+			if column >= pos.Column {
 				return text[i:]
 			}
 		}

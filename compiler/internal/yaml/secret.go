@@ -85,7 +85,8 @@ func (l *Loader) secretVars(file project.Path) (vars Vars, problems diag.List, i
 		return nil, nil, false
 	case vault.Is(text):
 		var problem *diag.Diagnostic
-		if text, problem = l.Keyring.Open(text, "this file", pos); problem != nil {
+		text, problem = l.Keyring.Open(text, "this file", pos)
+		if problem != nil {
 			// What it would define must not be reported as undefined too.
 			return l.Seal(value.Secret(name, fingerprint), name, pos), diag.List{problem}, true
 		}

@@ -5,14 +5,14 @@ import "strings"
 // The facts that Ansible gathers on Linux and rolec does not. They are listed so
 // that reading one is an error, and not a false "is defined".
 const (
-	withheldMinimal = `cmdline proc_cmdline local selinux_python_present ssh_host_key_dsa_public ssh_host_key_dsa_public_keytype is_chroot
+	unsupportedMinimal = `cmdline proc_cmdline local selinux_python_present ssh_host_key_dsa_public ssh_host_key_dsa_public_keytype is_chroot
 		gather_subset module_setup discovered_interpreter_python facter ohai hostnqn iscsi_iqn fibre_channel_wwn loadavg`
-	withheldHardware = "flags devices device_links lvm form_factor"
-	withheldNetwork  = "locally_reachable_ips"
-	withheldVirtual  = "virtualization_tech_host"
+	unsupportedHardware = "flags devices device_links lvm form_factor"
+	unsupportedNetwork  = "locally_reachable_ips"
+	unsupportedVirtual  = "virtualization_tech_host"
 )
 
-func withheld(names string) finders {
+func unsupported(names string) finders {
 	group := finders{}
 	for name := range strings.FieldsSeq(names) {
 		group[name] = nil

@@ -2,10 +2,10 @@ package value
 
 import "github.com/rolec/rolec/compiler/ir"
 
-// Fork returns v as a Choice, if taking sides brings it nearer to being known.
+// AsChoice returns v as a Choice, if taking sides brings it nearer to being known.
 // That holds for a run-time boolean, and for text whose only run-time parts are
 // conditions, such as "{{ 'a' if x else 'b' }}.yml".
-func Fork(v Value) (*Choice, bool) {
+func AsChoice(v Value) (*Choice, bool) {
 	unknown, ok := v.(Unknown)
 	if !ok {
 		choice, ok := v.(*Choice)
@@ -13,7 +13,8 @@ func Fork(v Value) (*Choice, bool) {
 	}
 	cond := unknown.Expr
 	if cond.Type() != ir.Bool {
-		if cond, ok = firstCondition(unknown.Expr); !ok || cond == nil {
+		cond, ok = firstCondition(unknown.Expr)
+		if !ok || cond == nil {
 			return nil, false
 		}
 	}
@@ -42,7 +43,8 @@ func firstCondition(text ir.Expr) (first ir.Expr, known bool) {
 	case *ir.Cond:
 		first, parts = text.If, []ir.Expr{text.Then, text.Else}
 	case *ir.Apply:
-		if parts = text.Args; text.Op != ir.OpConcat {
+		parts = text.Args
+		if text.Op != ir.OpConcat {
 			return nil, false
 		}
 	default:
