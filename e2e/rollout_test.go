@@ -136,22 +136,8 @@ func TestRollout(t *testing.T) {
 	t.Parallel()
 	d, hosts := rollOutEtcd(t, etcdAlone)
 
-	var acknowledged []string
-	stop := meanwhile(func(round int) {
-		key := fmt.Sprint("/written/", round)
-		if _, err := hosts[round%3].Try("etcdctl --command-timeout=1s put " + key + " yes"); err == nil {
-			acknowledged = append(acknowledged, key)
-		}
-	})
 	d.vars["etcd_environment"] = map[string]string{"ETCD_SNAPSHOT_COUNT": "5000"}
-	d.start().expect("changed changed changed")
-	stop()
-	stored := strings.Fields(hosts[0].Await("etcdctl get --keys-only --prefix /written/"))
-	if lost := slices.DeleteFunc(slices.Clone(acknowledged), func(key string) bool { return slices.Contains(stored, key) }); len(lost) > 0 || len(acknowledged) < 3 {
-		t.Errorf("of %d acknowledged writes, these are lost: %s", len(acknowledged), lost)
-	}
-	t.Logf("%d writes were acknowledged", len(acknowledged))
-	expectOneDownAtATime(t, hosts)
+	underWrites(t, hosts, func() { d.start().expect("changed changed changed") })
 
 	const dropIn = "/etc/systemd/system/etcd.service.d/50-bad.conf"
 	const traces = "systemctl show --value --property=MainPID etcd; find /etc/systemd/system/etcd.service.d /var/lib/rolec -printf '%p %C@\n'"
@@ -167,6 +153,42 @@ func TestRollout(t *testing.T) {
 	d.write("site.yml", etcdAlone)
 	d.start("--prune").expect("changed unchanged unchanged", "changed prune : "+dropIn, "changed etcd : Restart etcd")
 	hosts[0].Run("test ! -e " + dropIn + " && etcdctl endpoint health --cluster")
+
+	d.write("site.yml", etcdAlone+`  tasks:
+    - {copy: {dest: /etc/kernel-options, content: new}, notify: Reboot}
+  handlers:
+    - {name: Reboot, reboot: {test_command: etcdctl endpoint health, connect_timeout: 2}}
+`)
+	underWrites(t, hosts, func() {
+		rollout := d.start()
+		for i, h := range hosts {
+			h.AwaitShutdown()
+			// Only if both of the others are up can one of them take a write.
+			hosts[(i+1)%3].Await("etcdctl put /down " + h.Name)
+			h.PowerOn()
+		}
+		rollout.expect("changed changed changed", "reboot  Reboot", "changed Reboot")
+	})
+}
+
+// underWrites disrupts the members while they are written to. No write may be lost, and no two may be down at once.
+func underWrites(t *testing.T, hosts []*lab.Host, disrupt func()) {
+	t.Helper()
+	var acknowledged []string
+	stop := meanwhile(func(round int) {
+		key := fmt.Sprint("/written/", round)
+		if _, err := hosts[round%3].Try("etcdctl --command-timeout=1s put " + key + " yes"); err == nil {
+			acknowledged = append(acknowledged, key)
+		}
+	})
+	disrupt()
+	stop()
+	stored := strings.Fields(hosts[0].Await("etcdctl get --keys-only --prefix /written/"))
+	if lost := slices.DeleteFunc(slices.Clone(acknowledged), func(key string) bool { return slices.Contains(stored, key) }); len(lost) > 0 || len(acknowledged) < 3 {
+		t.Errorf("of %d acknowledged writes, these are lost: %s", len(acknowledged), lost)
+	}
+	t.Logf("%d writes were acknowledged", len(acknowledged))
+	expectOneDownAtATime(t, hosts)
 }
 
 // expectOneDownAtATime reads from the journals, which share a clock, when each

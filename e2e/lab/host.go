@@ -140,12 +140,38 @@ func (h *Host) stop(signal syscall.Signal) {
 func Boot(hosts ...*Host) {
 	for _, h := range hosts {
 		h.lab.t.Helper()
-		_, err := io.WriteString(h.initInput, "\n")
-		h.lab.check(err)
+		h.Start()
 	}
 	for _, h := range hosts {
 		h.Await("test -S /run/systemd/private && systemctl is-active multi-user.target")
 	}
+}
+
+// Start is Boot with no wait, for a host that may reboot before its boot has ended.
+func (h *Host) Start() {
+	h.lab.t.Helper()
+	_, err := io.WriteString(h.initInput, "\n")
+	h.lab.check(err)
+}
+
+// AwaitShutdown waits until the host has shut itself down, as for a reboot. Root
+// there cannot reboot a machine, so systemd then exits. The host stays down until PowerOn.
+func (h *Host) AwaitShutdown() {
+	h.lab.t.Helper()
+	h.lab.check(poll(func() error {
+		if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", h.init.Process.Pid)); err != nil || !strings.Contains(string(stat), ") Z ") {
+			return fmt.Errorf("%s has not shut down", h.Name)
+		}
+		return nil
+	}))
+	h.stop(syscall.SIGKILL)
+}
+
+// PowerOn starts a host that is down, from its disk.
+func (h *Host) PowerOn() {
+	h.lab.t.Helper()
+	h.powerOn()
+	h.Start()
 }
 
 // Reboot shuts all the hosts down, then boots them from their disks.

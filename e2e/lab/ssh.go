@@ -27,7 +27,7 @@ func (l *Lab) AllowSSH(hosts ...*Host) SSH {
 	for _, h := range hosts {
 		h.WriteFile("/home/deploy/.ssh/authorized_keys", string(public), 0o644)
 		h.WriteFile("/etc/sudoers.d/deploy", "deploy ALL=(ALL) NOPASSWD: ALL\n", 0o440)
-		h.Run(`useradd -p '*' deploy; echo "127.0.1.1 $(hostname)" >>/etc/hosts; ssh-keygen -A; systemctl start ssh`)
+		h.Run(`useradd -p '*' deploy; echo "127.0.1.1 $(hostname)" >>/etc/hosts; ssh-keygen -A; systemctl enable --now ssh`)
 		h.Await("test ! -e /run/nologin")
 		fmt.Fprint(&known, h.Address, " ", h.ReadFile("/etc/ssh/ssh_host_ed25519_key.pub"))
 	}

@@ -50,15 +50,17 @@ func expectPod(t *testing.T, m *vm.Machine) {
 	expect(t, m, "systemctl show -P MemoryMax "+unit+"; cat /sys/fs/cgroup$(systemctl show -P ControlGroup "+unit+")/memory.max", "67108864\n67108864")
 }
 
+// Its play reboots halfway.
 func TestSeedBootsAsACDROM(t *testing.T) {
 	l := lab.New(t)
 	seed := lab.Build(t, "testdata/seed", "--strict", "--target=nocloud").File("seeded", "seed.iso")
 	// The machine is there only if network-config was read.
-	m := vm.Boot(t, l, vm.Options{CDROM: seed, Address: "192.168.122.12"})
+	m := vm.Boot(t, l, vm.Options{CDROM: seed, Address: "192.168.122.12", Reboots: 1})
 	expect(t, m, "cloud-init status --wait >/dev/null; cloud-init status", "status: done")
 	expect(t, m, "cloud-init query subplatform", "config-disk (/dev/sr0)")
 	awaitBootUnit(t, m)
 	expect(t, m, "hostname; stat -c '%U %a' /etc/greeting; cat /etc/greeting /run/greeted", "seeded\ngreeter 640\nhello seeded\nhello seeded")
+	expect(t, m, "cat /var/log/course", "before the reboot\nafter it, in another boot")
 }
 
 // awaitBootUnit waits until the boot has ended, and returns the boot unit's log.

@@ -10,7 +10,7 @@
 //	m := vm.Boot(t, l, vm.Options{Ignition: lab.Build(t, project).File("vm", "config.ign")})
 //	m.Await("systemctl is-active rolec-boot")
 //
-// A machine boots once. A test that fails prints the end of the console, which
+// A machine boots again only as often as Options.Reboots says. A test that fails prints the end of the console, which
 // shows the journal.
 package vm
 
@@ -22,6 +22,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rolec/rolec/e2e/lab"
 	"github.com/rolec/rolec/internal/testkit"
@@ -40,6 +41,8 @@ type Options struct {
 	Address string
 	// SELinux is enforcing, with Debian's policy, or else off.
 	SELinux bool
+	// Reboots is how often the machine reboots itself before a test can use it.
+	Reboots int
 }
 
 // Machine is a running virtual machine. Its methods belong on the test's own
@@ -77,6 +80,16 @@ func Boot(t *testing.T, l *lab.Lab, options Options) *Machine {
 			t.Logf("the end of the console:\n%s", lastLines(m.console(), 150))
 		}
 	})
+	for range options.Reboots {
+		select {
+		case <-m.ended: // QEMU ends at a reboot, so that a machine which loops fails its test.
+		case <-time.After(patience):
+			t.Fatal("the machine has not rebooted")
+		}
+		t.Logf("the end of the console before the reboot:\n%s", lastLines(m.console(), 10))
+		m.options.Ignition = ""
+		m.powerOn()
+	}
 	m.Await("true")
 	return m
 }

@@ -20,7 +20,11 @@ main() {
 	verify_bundle
 	case ${1:--} in -*) choose_host ;; *) choose_host "$1" && shift ;; esac
 	case " $* " in *' --status '* | *' --help '* | *' -h '*) ;; *) check_host ;; esac
+	# After a reboot, apply.sh comes back through this script.
+	export ROLEC_BUNDLE_HOST="${host_folder##*/}"
 	[ "$apt_folder" ] || exec sh "$host_folder/apply.sh" "$@"
+	# The status is that of apply.sh, also when a reboot ends both.
+	trap : HUP INT TERM
 	sh "$host_folder/apply.sh" "$@"
 }
 

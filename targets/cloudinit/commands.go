@@ -18,6 +18,8 @@ var (
 	enableScript string
 	//go:embed first-attempt.sh
 	firstAttemptScript string
+	//go:embed per-boot.sh
+	perBootScript string
 )
 
 // enableUnit comes before the snippets' commands, so that the roles still run if one reboots.
@@ -28,9 +30,16 @@ func enableUnit(payload *boot.Payload) []string {
 // awaitFirstAttempt comes after them, since they prepare the machine.
 func awaitFirstAttempt(p *ir.Program) []string {
 	lines := strings.SplitAfter(firstAttemptScript, "\n")
-	if !p.AwaitsSecrets() {
-		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, "$state/waiting") })
+	omit := func(sign string) {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, sign) })
 	}
+	if !p.AwaitsSecrets() {
+		omit("$state/waiting")
+	}
+	if p.Reboots() {
+		return append(runScript(perBootScript), boot.WithoutComments(strings.Join(lines, "")))
+	}
+	omit("stopping")
 	return runScript(strings.Join(lines, ""))
 }
 

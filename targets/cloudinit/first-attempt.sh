@@ -9,6 +9,8 @@ before=$(list_jobs)
 while [ -e "$state/boot.sh" ] && [ ! -e "$state/booted" ]; do
 	case $(systemctl show -p NRestarts -p SubState "$unit") in
 	*NRestarts=[1-9]* | *SubState=auto-restart* | *SubState=dead* | *SubState=failed* | *SubState=exited*)
+		# A reboot ends no attempt. The next boot goes on with it, and with this wait.
+		[ "$(systemctl is-system-running)" != stopping ] || { sleep 1 && continue; }
 		[ -e "$state/boot.sh" ] && [ ! -e "$state/booted" ] || exit 0
 		journalctl -q -n 30 -o cat -u "$unit"
 		echo "rolec: the first attempt failed; see journalctl -u $unit, and rolec plan for the task's line" >&2

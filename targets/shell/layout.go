@@ -11,14 +11,16 @@ import (
 // applyGuide follows the line that names the host. The runtime's --help prints
 // the lines of the flags, and the first empty line ends it.
 const applyGuide = `#
-# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]
 #   --check   report what would change, and change nothing
 #   --diff    show how each file changes
 #   --prune   first remove the files that the playbook made and no longer has
 #   --play N  run only that play
 #   --stage   stop before the first restart
-#   --resume  go on from where --stage stopped
+#   --resume  go on from where --stage or a reboot stopped
+#   --attended  stop before a reboot, and leave it to the caller to go on with --resume
 #   --status  show the last run, and the handlers that are owed
+# It exits with 0, with 1 for a failure, 2 for wrong usage, and 3 for a reboot, after which it goes on.
 # It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or ` + node.StateDir + `.
 #
 # It has three parts: the plays, the settings, and the runtime that the plays call. In a play:

@@ -155,6 +155,7 @@ func (e *emitter) settings(program *ir.Program) {
 		e.clear(v)
 	}
 	e.journalSettings(program)
+	e.rebootSettings()
 	e.overviewSettings(program)
 }
 

@@ -4,6 +4,8 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -16,7 +18,8 @@ func Run(p *ir.Program) diag.List {
 		prune(p) // a handler that was dropped may have been a variable's only reader
 	}
 	markReloads(p)
-	return append(problems, verify(p)...)
+	foldRebootLimits(p)
+	return slices.Concat(problems, verify(p), checkReboots(p))
 }
 
 // eachAction visits the actions of the program, each with the task that holds it.

@@ -79,6 +79,7 @@ const (
 	filesShape   = `["%s"]`
 	handlerShape = `(["%s"])`
 	unitShape    = `[["%s"]]`
+	machineShape = `{{"%s"}}`
 )
 
 const (
@@ -142,7 +143,9 @@ func (c *chart) draw(p *picture) {
 				c.arrow(from, "", handler, e.May)
 				from = handler
 			}
-			if e.Unit != "" {
+			if e.Action == wiring.Reboot {
+				c.arrow(from, string(e.Action), c.node(machineShape, "the machine"), e.May && e.Handler == "")
+			} else if e.Unit != "" {
 				c.arrow(from, string(e.Action), c.node(unitShape, e.Unit), e.May && e.Handler == "")
 			}
 		}

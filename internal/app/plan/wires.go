@@ -9,7 +9,7 @@ import (
 )
 
 // edge says that a change to a file, or by a step that writes none, leads to
-// something being done to a unit.
+// something being done to a unit, or to a reboot.
 type edge struct {
 	Role  string `json:"role"`
 	Cause string `json:"cause"`

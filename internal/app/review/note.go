@@ -14,7 +14,7 @@ import (
 func subject(site *wiring.Site) string {
 	if site.Path != "" {
 		return site.Path
-	} else if isRun(site) {
+	} else if isRun(site) || isReboot(site) {
 		return "the task " + strconv.Quote(site.Task.Origin.Name)
 	}
 	return title(site)
@@ -57,9 +57,9 @@ func (p *predictor) noteTriggers(site *wiring.Site, outcome chance) {
 	}
 	for _, read := range p.newGraph.Reads(site) {
 		does := func(verb wiring.Verb) bool {
-			return slices.ContainsFunc(triggers, func(e wiring.Effect) bool { return e.Unit == read.Unit && e.Verb == verb })
+			return slices.ContainsFunc(triggers, func(e wiring.Effect) bool { return (e.Unit == read.Unit || verb == wiring.Reboot) && e.Verb == verb })
 		}
-		if read.As != wiring.Argument && does(wiring.Reload) && !does(wiring.Restart) && p.ranBefore(read.Unit) {
+		if read.As != wiring.Argument && does(wiring.Reload) && !does(wiring.Restart) && !does(wiring.Reboot) && p.ranBefore(read.Unit) {
 			p.caveat(site, read.Unit+" is only reloaded, and has this as "+string(read.As))
 		}
 	}
@@ -100,7 +100,7 @@ func (p *predictor) ranBefore(unit string) bool {
 }
 
 func (p *predictor) noteEffect(effect wiring.Effect, because string) {
-	if effect.Refreshes() && !p.ranBefore(effect.Unit) {
+	if effect.Refreshes() && effect.Verb != wiring.Reboot && !p.ranBefore(effect.Unit) {
 		effect.Verb = wiring.Start
 	}
 	if effect.Verb == wiring.Enable || effect.Verb == wiring.Start && p.wasStarted(effect.Unit) && !p.stops(effect.Unit) {

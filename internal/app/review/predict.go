@@ -51,7 +51,7 @@ func (c *comparison) predict(reissued []string) {
 		}
 		if !c.newGraph.IsFollower(step.new) {
 			p.noteOwnEffects(step)
-		} else if _, isUnit := step.new.Step.(*ir.Unit); isUnit || isRun(step.new) {
+		} else if _, isUnit := step.new.Step.(*ir.Unit); isUnit || isRun(step.new) || isReboot(step.new) {
 			continue // It acts when its cause does, and is counted there.
 		}
 		if outcome := p.chanceOf(step); outcome != never {
@@ -63,6 +63,11 @@ func (c *comparison) predict(reissued []string) {
 
 func isRun(site *wiring.Site) bool {
 	_, ok := site.Step.(*ir.Run)
+	return ok
+}
+
+func isReboot(site *wiring.Site) bool {
+	_, ok := site.Step.(*ir.Reboot)
 	return ok
 }
 
@@ -138,6 +143,8 @@ func (p *predictor) contentChance(step *pair) chance {
 		return p.runChance(step, new, altered)
 	case *ir.JobStatus:
 		return may
+	case *ir.Reboot:
+		return will
 	case *ir.Link:
 		return willIf(isNew || differs(step.old.Step.(*ir.Link).Target, new.Target))
 	case *ir.Edit:

@@ -57,7 +57,7 @@ type On struct {
 	Hosts []string `json:"hosts"`
 }
 
-// UnitChange is what applying the new side does to a unit.
+// UnitChange is what applying the new side does to a unit. For a reboot, Unit is empty.
 type UnitChange struct {
 	Unit   string      `json:"unit"`
 	Action wiring.Verb `json:"action"`

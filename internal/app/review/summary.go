@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
 // The text and the Markdown say the same. This file says it, and they only dress it.
@@ -78,8 +79,12 @@ func (r *Report) summary() []topic {
 		addHosts(&hosts, "removed, and left as they are", r.Hosts.Removed)
 		addHosts(&hosts, "untouched", r.Hosts.Untouched)
 	}
-	units := topic{heading: "Units"}
+	reboots, units := topic{heading: "Reboots"}, topic{heading: "Units"}
 	for _, unit := range r.Units {
+		if unit.Action == wiring.Reboot {
+			reboots.add("%s "+map[bool]string{false: "will", true: "may"}[unit.May]+" reboot, because of %s", on(unit.Hosts), wording.List(unit.Because, causesShown))
+			continue
+		}
 		units.add("%s "+predicted(string(unit.Action), unit.May)+" on %s, because of %s", unit.Unit, on(unit.Hosts), wording.List(unit.Because, causesShown))
 	}
 	commands := topic{heading: "Other handlers"}
@@ -105,7 +110,7 @@ func (r *Report) summary() []topic {
 	for _, leftover := range r.Unmanaged {
 		left.add("%s on %s", leftover.Path, on(leftover.Hosts))
 	}
-	return slices.DeleteFunc([]topic{hosts, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
+	return slices.DeleteFunc([]topic{hosts, reboots, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
 }
 
 func (d *Download) phrase(hosts string) phrase {

@@ -15,6 +15,8 @@ type host struct {
 	report  *HostReport
 	// asRoot says that some task has become, so that the whole script runs as root.
 	asRoot bool
+	// reboots says that some task may reboot it.
+	reboots bool
 	// secrets are those of its connections' values that nothing may show.
 	secrets []string
 
@@ -23,6 +25,8 @@ type host struct {
 	keepsLock bool
 	// held says that it awaits --resume.
 	held bool
+	// reboot is the one that its run has stopped for, until that task has ended.
+	reboot *reboot
 	// hookPlay is the play whose after hook it awaits, or 0.
 	hookPlay int
 	// runs counts the runs that have begun, and finished the plays that have ended.
@@ -30,7 +34,7 @@ type host struct {
 }
 
 func newHost(target Target) *host {
-	h := &host{program: target.Program, script: target.Script}
+	h := &host{program: target.Program, script: target.Script, reboots: target.Program.Reboots()}
 	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}}
 	h.program.Walk(func(step ir.Step) bool {
 		task, isTask := step.(*ir.Task)

@@ -77,6 +77,7 @@ const (
 	Busy         FailureKind = "busy"
 	Refused      FailureKind = "refused"
 	Disconnected FailureKind = "disconnected"
+	NoReturn     FailureKind = "no-return"
 	Timeout      FailureKind = "timeout"
 	Interrupted  FailureKind = "interrupted"
 )

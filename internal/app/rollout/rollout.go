@@ -127,7 +127,7 @@ func (r *rollout) check(ctx context.Context, hosts []*host) (stopped string) {
 // play returns why the rollout must stop, if it must.
 func (r *rollout) play(ctx context.Context, p *play) (stopped string) {
 	title := strings.TrimSuffix("play "+strconv.Itoa(p.number)+": "+p.name, ": ")
-	turns, limit, flags := p.turns, 0, []string(nil)
+	turns, limit, mode := p.turns, 0, ""
 	if r.RestartSerial != nil {
 		all := healthy(p.turns)
 		if len(all) == 0 {
@@ -138,14 +138,14 @@ func (r *rollout) play(ctx context.Context, p *play) (stopped string) {
 		if stopped != "" {
 			return stopped
 		}
-		turns = slices.DeleteFunc(healthy(all), func(t *turn) bool { return !t.held && (!t.owesHook() || r.After == "") })
-		limit, flags = r.RestartSerial.Of(len(p.turns)), []string{"--resume"}
+		turns = slices.DeleteFunc(healthy(all), func(t *turn) bool { return t.isPast() || !t.held && (!t.owesHook() || r.After == "") })
+		limit, mode = r.RestartSerial.Of(len(p.turns)), "--resume"
 	}
 	batches := p.batches(turns, limit)
 	for i, batch := range batches {
 		r.progress.heading(fmt.Sprintf("%s: batch %d of %d: %s", title, i+1, len(batches), namesOf(batch)))
 		stopped = r.batch(ctx, p, batch, r.Forks, i == 0 && r.RestartSerial == nil, func(t *turn) *Failure {
-			return r.withHooks(ctx, t, func() *Failure { return r.applyPlay(ctx, t, flags...) })
+			return r.withHooks(ctx, t, func() *Failure { return r.applyPlay(ctx, t, mode) })
 		})
 		if stopped != "" {
 			return stopped
@@ -157,33 +157,47 @@ func (r *rollout) play(ctx context.Context, p *play) (stopped string) {
 // batch does work on some hosts, and returns why the rollout must stop, if it must.
 func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, opensPlay bool, work func(*turn) *Failure) (stopped string) {
 	var failed, begun atomic.Int64
-	var contested atomic.Bool
+	var contested, missing atomic.Bool
 	note := func(t *turn) {
 		if failure := t.report.Failure; failure != nil {
 			failed.Add(1)
 			contested.CompareAndSwap(false, failure.Kind == Busy)
+			missing.CompareAndSwap(false, failure.Kind == NoReturn)
 		}
 	}
-	tolerable := func() bool { return !contested.Load() && p.tolerates(int(failed.Load()), len(turns)) }
+	tolerable := func() bool {
+		return !contested.Load() && !missing.Load() && p.tolerates(int(failed.Load()), len(turns))
+	}
 	goesOn := func() bool { return tolerable() && !r.halted(ctx) }
 
-	// The first host that answers keeps its lock, which turns a second rollout away.
+	// The first host that answers keeps its lock, which turns a second rollout away. If hosts
+	// reboot, so do as many more as that rollout would pass over while they are down.
+	keepers := 0
 	for _, t := range turns {
 		if !opensPlay || !goesOn() {
 			break
 		}
-		failure := r.connect(ctx, t)
-		if failure == nil {
-			t.keepsLock = true
+		if failure := r.connect(ctx, t); failure != nil {
+			r.fail(t, failure)
+			note(t)
+			continue
+		}
+		t.keepsLock = true
+		if keepers++; !t.reboots || !p.tolerates(keepers, len(turns)) {
 			break
 		}
-		r.fail(t, failure)
-		note(t)
 	}
 	rest := healthy(turns)
 	r.inParallel(rest, forks, goesOn, func(t *turn) {
 		begun.Add(1)
-		r.visit(ctx, t, func() *Failure { return work(t) })
+		r.visit(ctx, t, func() *Failure {
+			if t.isPast() {
+				r.progress.line(t.report.Name, "done by an earlier rollout, which left it at a reboot in a later play")
+				t.finished++
+				return nil
+			}
+			return work(t)
+		})
 		note(t)
 	})
 
@@ -192,6 +206,8 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, 
 		return interrupted
 	case contested.Load():
 		return "another rollout is under way"
+	case missing.Load():
+		return namesOf(slices.DeleteFunc(lost, func(t *turn) bool { return t.report.Failure.Kind != NoReturn })) + " did not come back from a reboot"
 	case !tolerable() && p.pace.MaxFailPercentage > 0 && len(lost) < len(turns):
 		return namesOf(lost) + " failed, which is more than max_fail_percentage allows"
 	case !tolerable():

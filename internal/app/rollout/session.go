@@ -46,6 +46,8 @@ type session struct {
 	mark string
 	// hookPlay is the play in which a rollout has run the host's before hook and not yet its after hook, or 0.
 	hookPlay int
+	// rebootNote is what a rollout has left on a host whose run has stopped for a reboot.
+	rebootNote string
 	// alias is another name under which the host's state folder has had a rollout, if any.
 	alias string
 
@@ -80,6 +82,8 @@ func open(ctx context.Context, dir string, argv []string, holder, name string) (
 		case "hook-owed":
 			number, _ := strconv.Atoi(e.text) // A mark that was cut short counts from the first play.
 			s.hookPlay = max(number, 1)
+		case "reboot-noted":
+			s.rebootNote = e.text
 		case "alias":
 			s.alias = e.text
 		}
@@ -154,6 +158,11 @@ func (s *session) await(ctx context.Context, wanted string, other func(event)) (
 				return e.text, nil
 			case e.kind == "refused":
 				return "", &Failure{Kind: Refused, Message: e.text}
+			case e.kind == "going-down":
+				return "", &Failure{Kind: Unreachable, Message: "the host is going down for a reboot", Hint: "wait until it is back"}
+			case e.kind == "awaited":
+				return "", &Failure{Kind: Busy, Message: "another rollout waits for this host's reboot: " + e.text,
+					Hint: "wait until it ends; if it was cut off, try again in a minute"}
 			case e.kind == "busy":
 				return "", &Failure{Kind: Busy, Message: "another rollout holds this host: " + e.text,
 					Hint: "wait until it ends; if it was cut off, that is a minute after the end of its run there"}
@@ -199,16 +208,20 @@ func (s *session) upload(ctx context.Context, request string, content []byte, fl
 	return nil
 }
 
-// apply runs a script, and reports whether it succeeded. Flags must need no quotes.
-func (s *session) apply(ctx context.Context, script []byte, flags []string, observe func(event)) (bool, *Failure) {
+// apply runs a script, and returns its exit status. Flags must need no quotes.
+func (s *session) apply(ctx context.Context, script []byte, flags []string, observe func(event)) (int, *Failure) {
 	if failure := s.upload(ctx, "apply", script, append([]string{"--mark=" + s.mark}, flags...), observe); failure != nil {
-		return false, failure
+		return -1, failure
 	}
-	status, failure := s.await(ctx, "exit", observe)
+	text, failure := s.await(ctx, "exit", observe)
 	if failure != nil && ctx.Err() != nil {
 		s.stop(observe)
 	}
-	return status == "0", failure
+	status, err := strconv.Atoi(text)
+	if err != nil {
+		return -1, failure
+	}
+	return status, failure
 }
 
 // stop ends the present run. It asks repeatedly, as the host may still be reading the script.

@@ -29,7 +29,7 @@ serve() {
 	while request=$(timeout 60 sh -c 'read -r line && echo "$line"'); do
 		# shellcheck disable=SC2086
 		case $request in
-		apply\ * | inspect_boot | deliver\ *) $request ;;
+		apply\ * | await_reboot\ * | inspect_boot | deliver\ *) $request ;;
 		owe-hook\ *) { echo "${request#* }" >"$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		settle-hook) { rm -f "$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		esac
@@ -45,7 +45,44 @@ take_lock() {
 		answer busy "$(cat "$state/rollout.lock")"
 		exit 1
 	fi
+	[ ! -s "$state/reboot/rollout" ] || honour_reboot
 	printf '%s\n' "$holder" >"$state/rollout.lock"
+}
+
+# await_reboot SECONDS NOTE...
+# Keeps the host for this rollout, as no lock outlasts a reboot. $state/reboot is a
+# link to the place at which the run has stopped, so the note goes when that does.
+await_reboot() {
+	{
+		rm -f "$state/reboot/wanted" && printf '%s\n' "$holder" $(($(date +%s) + $1)) "$*" >"$state/reboot/rollout" &&
+			sync "$state/reboot/rollout" "$state/reboot/"
+	} || refuse "cannot write to $state"
+	answer 'done'
+}
+
+# Turns away all but the rollout that waits, unless that has given up or was cut off.
+honour_reboot() {
+	local waiter deadline note
+	if [ "$(systemctl is-system-running 2>/dev/null)" = stopping ]; then
+		answer going-down
+		exit 1
+	fi
+	{ read -r waiter && read -r deadline && read -r note; } <"$state/reboot/rollout" || return 0
+	if [ "$waiter" != "$holder" ] && [ "$(date +%s)" -lt "$deadline" ] && ! was_wanted_a_minute_ago; then
+		answer awaited "$waiter"
+		exit 1
+	fi
+	answer reboot-noted "$note"
+}
+
+# If another rollout could come here that long ago, in this boot, so could the one that waits.
+was_wanted_a_minute_ago() {
+	local boot now first_boot= first=
+	read -r boot </proc/sys/kernel/random/boot_id
+	IFS=. read -r now _ </proc/uptime
+	[ ! -s "$state/reboot/wanted" ] || read -r first_boot first <"$state/reboot/wanted"
+	[ "$first_boot" = "$boot" ] || { first=$now && echo "$boot $now" >"$state/reboot/wanted"; }
+	[ $((now - first)) -ge 60 ]
 }
 
 # compare_names NAME

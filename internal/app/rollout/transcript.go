@@ -10,7 +10,7 @@ import (
 
 // transcript follows one run of apply.sh --mark.
 type transcript struct {
-	*host
+	*turn
 	progress *Progress
 	// task is the one that has begun and not ended.
 	task string
@@ -22,6 +22,9 @@ type transcript struct {
 	failing bool
 	totals  string
 }
+
+// apply.sh exits with rebootStatus for a reboot. A shell adds killedStatus to the signal that ends a program.
+const rebootStatus, killedStatus = 3, 128
 
 // maxSaid bounds the lines that are held back, and so those of a failure.
 const maxSaid = 200
@@ -42,11 +45,16 @@ func (t *transcript) observe(e event) {
 		t.task = text
 		t.progress.doing(name, text)
 	case "task":
+		t.reboot = nil
 		t.taskEnded(text)
 	case "handler":
 		if handler := handlerName(text); !slices.Contains(t.report.Handlers, showable(handler)) {
 			t.report.Handlers = append(t.report.Handlers, showable(handler))
 		}
+	case "reboot":
+		t.reboot = &reboot{play: t.play.Number}
+		_, _ = fmt.Sscan(text, &t.reboot.patience, &t.reboot.connect) // apply.sh prints two numbers.
+		t.progress.line(name, "reboot  "+t.task)
 	case "held":
 		t.held = true
 	case "owed":
@@ -85,17 +93,22 @@ func (t *transcript) flush() {
 }
 
 // end takes the session's verdict, and returns why the run failed, if it did.
-func (t *transcript) end(succeeded bool, failure *Failure) *Failure {
+func (t *transcript) end(status int, failure *Failure) *Failure {
 	var ok, changed int
 	if n, _ := fmt.Sscanf(t.totals, "ok=%d changed=%d", &ok, &changed); n == 2 {
 		t.report.OK += ok
 		t.report.Changed += changed
 	}
 	t.report.Changed = max(t.report.Changed, len(t.report.Changes)) // A run that is cut off has no totals.
+	if t.reboot != nil && failure == nil && (status == rebootStatus || status > killedStatus) {
+		t.flush()
+		t.reboot.failure = t.failure
+		return nil
+	}
 	if failure != nil && t.task != "" {
 		failure.Message += ", during " + t.task
 	}
-	if !succeeded && failure == nil && t.failure == nil {
+	if status != 0 && failure == nil && t.failure == nil {
 		t.failure, t.failing = &Failure{Kind: Refused, Message: "apply.sh ended early"}, true
 		if at := slices.IndexFunc(t.said, func(line string) bool { return strings.HasPrefix(line, "error: ") }); at >= 0 {
 			t.failure.Message = strings.TrimPrefix(t.said[at], "error: ")

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -28,21 +29,29 @@ func (r *rollout) visit(ctx context.Context, t *turn, work func() *Failure) {
 }
 
 // connect opens the host's session, unless the one that it has will do.
-func (r *rollout) connect(ctx context.Context, t *turn) (failure *Failure) {
-	argv := shellCommand(t.play.Rollout.Connection, t.asRoot)
-	if t.session != nil && t.session.serves(argv) {
+func (r *rollout) connect(ctx context.Context, t *turn) *Failure {
+	if t.session != nil && t.session.serves(shellCommand(t.play.Rollout.Connection, t.asRoot)) {
 		return nil
 	}
 	t.hangUp()
+	r.progress.doing(t.report.Name, "connecting")
+	return r.open(ctx, t)
+}
+
+// open opens a session for the host. The options of ssh win over the inventory's.
+func (r *rollout) open(ctx context.Context, t *turn, options ...string) (failure *Failure) {
 	holder := cmp.Or(r.Holder, "unknown")
 	if r.Check {
 		holder = ""
 	}
-	r.progress.doing(t.report.Name, "connecting")
-	if t.session, failure = open(ctx, r.Dir, argv, holder, t.report.Name); failure != nil {
+	to := t.play.Rollout.Connection
+	usual := shellCommand(to, t.asRoot)
+	to.Options = slices.Concat(options, to.Options)
+	if t.session, failure = open(ctx, r.Dir, shellCommand(to, t.asRoot), holder, t.report.Name); failure != nil {
 		return failure
 	}
-	t.hookPlay = t.session.hookPlay
+	t.session.argv = usual
+	t.hookPlay, t.reboot = t.session.hookPlay, notedReboot(t.session.rebootNote, t.script)
 	if alias := t.session.alias; r.Prune && alias != "" {
 		t.hangUp()
 		return &Failure{Kind: Refused, Message: "--prune would remove the files of " + alias + ", which has the same state folder",
@@ -74,14 +83,29 @@ func (r *rollout) limited(ctx context.Context, what string) (context.Context, co
 	})
 }
 
-func (r *rollout) applyPlay(ctx context.Context, t *turn, flags ...string) *Failure {
-	flags = append(slices.Clip(flags), "--play", strconv.Itoa(t.play.Number))
+// applyPlay runs the host's play through its reboots. mode is --check, --stage, --resume or empty.
+func (r *rollout) applyPlay(ctx context.Context, t *turn, mode string) (failure *Failure) {
+	flags := []string{"--play", strconv.Itoa(t.play.Number)}
 	if r.Prune && t.play == t.program.Plays[0] {
 		flags = append(flags, "--prune-orphans")
 	}
+	if t.reboots {
+		flags = append(flags, "--attended")
+	}
 	// A play whose staging reached its end has been counted, and may still be resumed for its hook.
-	counted := slices.Contains(flags, "--resume") && !t.held
-	failure := r.apply(ctx, t, flags...)
+	counted := mode == "--resume" && !t.held
+	switch {
+	case !t.awaitsReboot():
+		failure = r.apply(ctx, t, slices.Concat(strings.Fields(mode), flags)...)
+	case mode == "--stage":
+		t.held = true
+		return nil
+	default:
+		r.progress.line(t.report.Name, "going on from the reboot at which an earlier rollout left it")
+	}
+	for failure == nil && t.awaitsReboot() {
+		failure = r.reboot(ctx, t, flags)
+	}
 	if failure == nil && !t.held && !counted {
 		t.finished++
 	}
@@ -98,8 +122,10 @@ func (r *rollout) apply(ctx context.Context, t *turn, flags ...string) *Failure 
 	}
 	ctx, cancel := r.limited(ctx, "the run")
 	defer cancel()
-	run := &transcript{host: t.host, progress: r.progress}
+	run := &transcript{turn: t, progress: r.progress}
+	if t.reboot != nil {
+		run.failure = t.reboot.failure
+	}
 	t.runs, t.held, t.report.Owed = t.runs+1, false, []string{}
-	succeeded, failure := t.session.apply(ctx, t.script, flags, run.observe)
-	return run.end(succeeded, failure)
+	return run.end(t.session.apply(ctx, t.script, flags, run.observe))
 }

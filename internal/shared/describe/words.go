@@ -43,6 +43,8 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "print", &action.Message
 	case *ir.Probe:
 		return "look up", &action.Of
+	case *ir.Reboot:
+		return "reboot", &action.Command
 	case *ir.Remove:
 		return "remove", &action.Path
 	case *ir.Request:

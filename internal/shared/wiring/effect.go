@@ -20,6 +20,8 @@ const (
 	Restart Verb = "restart"
 	Reload  Verb = "reload"
 	Enable  Verb = "enable"
+	// Reboot is done to the machine, and so names no unit.
+	Reboot Verb = "reboot"
 )
 
 // Effect is one thing that is done to a unit.
@@ -32,7 +34,7 @@ type Effect struct {
 }
 
 // Refreshes reports whether the unit reads its files again.
-func (e Effect) Refreshes() bool { return e.Verb == Restart || e.Verb == Reload }
+func (e Effect) Refreshes() bool { return e.Verb == Restart || e.Verb == Reload || e.Verb == Reboot }
 
 var stateVerbs = map[ir.UnitState]Verb{ir.UnitStarted: Start, ir.UnitStopped: Stop, ir.UnitRestarted: Restart, ir.UnitReloaded: Reload}
 
@@ -60,6 +62,8 @@ func ownEffects(site *Site) []Effect {
 		if step.Enabled == ir.On {
 			effects = append(effects, Effect{Unit: unitfile.FullName(name), Verb: Enable})
 		}
+	case *ir.Reboot:
+		effects = append(effects, Effect{Verb: Reboot})
 	case *ir.Run:
 		commands := commandsOf(step)
 		for _, words := range commands {

@@ -103,7 +103,9 @@ func reportsChange(site *Site) bool {
 
 // refreshes counts a stop too, since whatever starts the unit again reads its files.
 func (g *Graph) refreshes(site *Site, unit string) bool {
-	return slices.ContainsFunc(g.Effects(site), func(e Effect) bool { return e.Unit == unit && (e.Refreshes() || e.Verb == Stop) })
+	return slices.ContainsFunc(g.Effects(site), func(e Effect) bool {
+		return e.Verb == Reboot || e.Unit == unit && (e.Refreshes() || e.Verb == Stop)
+	})
 }
 
 // pulledIn reports whether one of the program's own files has systemd start a unit.

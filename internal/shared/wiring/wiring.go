@@ -117,6 +117,8 @@ func alwaysChanges(site *Site) bool {
 		if step.Creates == nil && step.Removes == nil && !step.Observes {
 			return true
 		}
+	case *ir.Reboot:
+		return true
 	case *ir.Unit:
 		if step.State == ir.UnitRestarted || step.State == ir.UnitReloaded {
 			return true

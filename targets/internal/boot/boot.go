@@ -23,12 +23,8 @@ import (
 	"github.com/rolec/rolec/targets/shell"
 )
 
-var (
-	//go:embed rolec-boot.service
-	unit string
-	//go:embed rolec-boot.pam
-	session string
-)
+//go:embed rolec-boot.service
+var unit string
 
 // Layout says where the contents of the tasks' files are.
 type Layout uint8
@@ -71,7 +67,7 @@ func Build(p *ir.Program, layout Layout, claims *Claims) (*Payload, diag.List) {
 	}
 	payload.Files = append(payload.Files,
 		File{Path: node.BootScript, Content: string(script), Private: true},
-		File{Path: node.BootSessionPath, Content: WithoutComments(session)})
+		File{Path: node.BootSessionPath, Content: WithoutComments(node.Session)})
 	return payload, problems
 }
 

@@ -6,6 +6,7 @@ package node
 import (
 	"cmp"
 	"crypto/sha256"
+	_ "embed"
 	"fmt"
 	"strings"
 
@@ -30,7 +31,17 @@ const (
 	Preload    = StateDir + "/preload"
 	// BootStamp is written by BootScript when it has succeeded.
 	BootStamp = StateDir + "/booted"
+
+	// ResumeUnit goes on with an apply.sh that has rebooted. It names the PAM service at ResumeSessionPath.
+	ResumeUnit        = "rolec-resume.service"
+	ResumeUnitPath    = "/etc/systemd/system/" + ResumeUnit
+	ResumeSessionPath = "/etc/pam.d/rolec-resume"
 )
+
+// Session is the text of both units' PAM services.
+//
+//go:embed session.pam
+var Session string
 
 // Debt is the name of a file in a journal's "debts". It is also one
 // shell word that needs no quotes.

@@ -16,6 +16,7 @@ main() {
 	export LC_ALL=C HOME="${HOME:-/root}"
 	#if apply
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	find_script
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
 	claims= pruned_debts=' '
 	noted_secrets= #if task.task_secret
@@ -33,8 +34,10 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
+		keep_script #if reboot_machine
 		inherit_work
 		choose_place
+		forget_reboot
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
@@ -59,6 +62,15 @@ main() {
 	finish
 }
 
+# Sets $script_path, which is empty for a script on standard input. $0 is then the shell.
+find_script() {
+	case $0 in /*) script_path=$0 ;; *) script_path=$PWD/$0 ;; esac
+	r=
+	[ ! -f "$script_path" ] || { read -r r && read -r r; } <"$script_path"
+	case $r in '# Configures '*) ;; *) script_path= ;; esac
+}
+
+# finish [STATUS]
 # Prints the totals, and exits.
 finish() {
 	#if apply
@@ -67,6 +79,7 @@ finish() {
 	#end
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run" #if apply
+	[ $# = 0 ] || exit "$1" #if leave_for_reboot
 	[ "$count_failed" = 0 ] || exit 1
 	#if !apply
 	rm -f "$state/booted" && true >"$state/booted" && sync "$state" || exit
@@ -107,8 +120,8 @@ leave() {
 
 # read_flags ARGUMENT...
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
-	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= attended= event_mark=
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
@@ -117,6 +130,7 @@ read_flags() {
 		--prune-orphans) pruning=orphans ;;
 		--stage) staging=1 ;;
 		--resume) resuming=1 ;;
+		--attended) attended=1 ;;
 		--mark=?*) event_mark=${1#--mark=} ;;
 		--status) wants_status=1 ;;
 		--play | --play=*)
@@ -126,7 +140,7 @@ read_flags() {
 			;;
 		-h | --help)
 			echo "$usage"
-			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			[ -z "$script_path" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$script_path"
 			exit 0
 			;;
 		*) problem="unknown argument: $1" ;;

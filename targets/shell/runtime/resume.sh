@@ -34,15 +34,14 @@ stop_here() {
 	mv "$1" "$place" && sync "$place" "$journal/places" || unwritable
 }
 
-# Loads the place, if there is one. $resumed_from is then the folder that has it.
+# Loads the place, if there is one.
 go_on() {
 	[ -d "$place" ] || return 0
 	load_values "$place" "$STOP $PROGRESS $variables"
-	seeking=${stop_step:+1} resumed_from=$place
+	seeking=${stop_step:+1}
 	#if apply
-	# A run that fails from here on starts from the top.
-	resumed_from=$work/place
-	mv "$place" "$resumed_from" || unwritable
+	# A run that fails from here on starts from the top. A reboot's task drops its place when it ends.
+	[ "$stop_reason" = reboot ] || discard "$place"
 	#end
 	#if !apply
 	# Each attempt starts here, since one from the top would reboot again.
@@ -62,8 +61,8 @@ has_arrived() {
 # identify_run REASON
 # A run can go on only from the same script, and a staged one only before any reboot.
 identify_run() {
-	[ -f "$0" ] || die 'to stop and go on later, this script must be a file'
-	r=$(sha256sum <"$0")
+	[ "$script_path" ] || die 'to stop and go on later, this script must be a file'
+	r=$(sha256sum <"$script_path")
 	[ "$1" != stage ] || r="$r $(cat /proc/sys/kernel/random/boot_id 2>/dev/null)"
 }
 
@@ -88,7 +87,7 @@ choose_place() {
 	elif was_staged_whole; then
 		finish
 	else
-		die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
+		die 'this script has staged nothing here, for these plays and since the last boot, and awaits no reboot: run it without --resume'
 	fi
 }
 

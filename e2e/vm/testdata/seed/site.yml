@@ -10,6 +10,16 @@
       copy: {dest: /etc/greeting, content: "hello {{ inventory_hostname }}\n", owner: greeter, mode: "0640"}
       notify: Restart the greeter
 
+    - name: Note the boot
+      shell: echo before the reboot >>/var/log/course; cat /proc/sys/kernel/random/boot_id
+      register: first
+
+    - name: Reboot
+      reboot:
+
+    - name: Compare the boots
+      shell: grep -qx {{ first.stdout }} /proc/sys/kernel/random/boot_id || echo after it, in another boot >>/var/log/course
+
     - name: Write a unit
       copy:
         dest: /etc/systemd/system/greeter.service

@@ -1,14 +1,16 @@
 #!/bin/sh
 # Configures web1. Compiled by rolec: change the roles, not this file.
 #
-# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]
 #   --check   report what would change, and change nothing
 #   --diff    show how each file changes
 #   --prune   first remove the files that the playbook made and no longer has
 #   --play N  run only that play
 #   --stage   stop before the first restart
-#   --resume  go on from where --stage stopped
+#   --resume  go on from where --stage or a reboot stopped
+#   --attended  stop before a reboot, and leave it to the caller to go on with --resume
 #   --status  show the last run, and the handlers that are owed
+# It exits with 0, with 1 for a failure, 2 for wrong usage, and 3 for a reboot, after which it goes on.
 # It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
 #
 # It has three parts: the plays, the settings, and the runtime that the plays call. In a play:
@@ -110,6 +112,9 @@ variables=''
 journal_name=site.yml partial=''
 change_table=''
 former_names=''
+
+# The unit that goes on with a run after a reboot.
+resume_unit=rolec-resume.service resume_unit_file=/etc/systemd/system/rolec-resume.service resume_session=/etc/pam.d/rolec-resume
 
 # For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
@@ -816,6 +821,7 @@ main() {
 	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	find_script
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
 	claims= pruned_debts=' '
 	read_flags "$@"
@@ -830,6 +836,7 @@ main() {
 		lock_state
 		inherit_work
 		choose_place
+		forget_reboot
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi
@@ -843,6 +850,15 @@ main() {
 	finish
 }
 
+# Sets $script_path, which is empty for a script on standard input. $0 is then the shell.
+find_script() {
+	case $0 in /*) script_path=$0 ;; *) script_path=$PWD/$0 ;; esac
+	r=
+	[ ! -f "$script_path" ] || { read -r r && read -r r; } <"$script_path"
+	case $r in '# Configures '*) ;; *) script_path= ;; esac
+}
+
+# finish [STATUS]
 # Prints the totals, and exits.
 finish() {
 	announce_owed
@@ -875,8 +891,8 @@ play() {
 
 # read_flags ARGUMENT...
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--status]' wants_status= problem=
-	dry_run= diffing= only_play= pruning= staging= resuming= event_mark=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= attended= event_mark=
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
@@ -885,6 +901,7 @@ read_flags() {
 		--prune-orphans) pruning=orphans ;;
 		--stage) staging=1 ;;
 		--resume) resuming=1 ;;
+		--attended) attended=1 ;;
 		--mark=?*) event_mark=${1#--mark=} ;;
 		--status) wants_status=1 ;;
 		--play | --play=*)
@@ -894,7 +911,7 @@ read_flags() {
 			;;
 		-h | --help)
 			echo "$usage"
-			[ ! -f "$0" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$0"
+			[ -z "$script_path" ] || sed -n '/^$/q; s/^# \(  --\)/\1/p' "$script_path"
 			exit 0
 			;;
 		*) problem="unknown argument: $1" ;;
@@ -1173,6 +1190,18 @@ restart_running() {
 	! changing || { reload_systemd && try systemctl try-restart -- "$1"; }
 }
 
+remove_resume_unit() {
+	systemctl disable "$resume_unit" >/dev/null 2>&1
+	rm -f "$resume_unit_file" "$resume_session"
+}
+
+# Clears away what was for a reboot whose place has since been dropped.
+forget_reboot() {
+	[ -L "$state/reboot" ] && [ ! -e "$state/reboot" ] || return 0
+	! grep -qsF "\"$state/reboot\"" "$resume_unit_file" || remove_resume_unit
+	rm -f "$state/reboot"
+}
+
 # install_file PATH SOURCE [record]
 # Gives a path the content of a file, if it differs, and the attributes. The
 # path is absolute, and a link there is replaced: follow_link comes first.
@@ -1263,14 +1292,13 @@ stop_here() {
 	mv "$1" "$place" && sync "$place" "$journal/places" || unwritable
 }
 
-# Loads the place, if there is one. $resumed_from is then the folder that has it.
+# Loads the place, if there is one.
 go_on() {
 	[ -d "$place" ] || return 0
 	load_values "$place" "$STOP $PROGRESS $variables"
-	seeking=${stop_step:+1} resumed_from=$place
-	# A run that fails from here on starts from the top.
-	resumed_from=$work/place
-	mv "$place" "$resumed_from" || unwritable
+	seeking=${stop_step:+1}
+	# A run that fails from here on starts from the top. A reboot's task drops its place when it ends.
+	[ "$stop_reason" = reboot ] || discard "$place"
 }
 
 # has_arrived STEP
@@ -1284,8 +1312,8 @@ has_arrived() {
 # identify_run REASON
 # A run can go on only from the same script, and a staged one only before any reboot.
 identify_run() {
-	[ -f "$0" ] || die 'to stop and go on later, this script must be a file'
-	r=$(sha256sum <"$0")
+	[ "$script_path" ] || die 'to stop and go on later, this script must be a file'
+	r=$(sha256sum <"$script_path")
 	[ "$1" != stage ] || r="$r $(cat /proc/sys/kernel/random/boot_id 2>/dev/null)"
 }
 
@@ -1310,7 +1338,7 @@ choose_place() {
 	elif was_staged_whole; then
 		finish
 	else
-		die 'this script has staged nothing here, for these plays and since the last boot: run it without --resume'
+		die 'this script has staged nothing here, for these plays and since the last boot, and awaits no reboot: run it without --resume'
 	fi
 }
 

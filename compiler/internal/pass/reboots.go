@@ -1,0 +1,58 @@
+package pass
+
+import (
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// checkReboots refuses a task that could reboot twice. After a reboot a run goes on
+// at the start of the task, which would not know how far it had come.
+func checkReboots(p *ir.Program) (problems diag.List) {
+	p.Walk(func(step ir.Step) bool {
+		task, isTask := step.(*ir.Task)
+		if isTask && mostReboots(task.Steps) > 1 {
+			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot repeat a reboot within one task").
+				WithHint("remove its loop, retries and until; to wait for the host, use test_command and reboot_timeout, and to reboot twice, write two tasks"))
+		}
+		return !isTask
+	})
+	return problems
+}
+
+// mostReboots counts those on the worst way through steps, taking a loop to have two turns.
+func mostReboots(steps []ir.Step) (count int) {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case *ir.Reboot:
+			count++
+		case *ir.If:
+			count += max(mostReboots(step.Then), mostReboots(step.Else))
+		case *ir.Each:
+			count += 2 * mostReboots(step.Steps)
+		case *ir.Call:
+			once := mostReboots(step.Steps)
+			if count += once; step.Retry != nil {
+				count += once
+			}
+		}
+	}
+	return count
+}
+
+// foldRebootLimits turns a call's time limit into a bound on the waits of its reboot.
+// No process could keep that time, as none outlasts the reboot.
+func foldRebootLimits(p *ir.Program) {
+	p.Walk(func(step ir.Step) bool {
+		call, isCall := step.(*ir.Call)
+		if isCall && call.Limit != nil && mostReboots(call.Steps) > 0 {
+			ir.Walk(call.Steps, func(inner ir.Step) bool {
+				if reboot, ok := inner.(*ir.Reboot); ok {
+					reboot.TimeoutSeconds = min(reboot.TimeoutSeconds, call.Limit.Seconds)
+				}
+				return true
+			})
+			call.Limit = nil
+		}
+		return !isCall
+	})
+}
