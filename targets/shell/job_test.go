@@ -123,12 +123,21 @@ func TestAJobThatDoesNotEndWell(t *testing.T) {
 			job(1, late, "read line <gate & echo $! >child; wait"), job(600, lost, "kill -9 0"), hidden,
 			ignoring(awaitJob(late, nil)), ignoring(awaitJob(lost, nil)), ignoring(awaitJob(secret, nil)),
 			ignoring(task(&ir.JobStatus{ID: ir.Text(".."), Forget: true})),
-		).says("Timeout exceeded", "killed before it ended", "exit status 3; the output is hidden", "could not find job")
+		).says("Timeout exceeded", "killed before it ended", "exit status 3\nthe output is hidden", "could not find job")
 		if strings.Contains(run.stdout+run.stderr, "hunter2") {
 			t.Errorf("the secret shows:\n%s", run.stderr)
 		}
 		eventually(t, "the end of the job's child", func() bool { return !isAlive(n.read("child")) })
 	})
+}
+
+func TestAJobThatIsForgottenAtOnceStillRuns(t *testing.T) {
+	id := &ir.Var{Of: ir.String}
+	n := dashNode(t)
+	// The supervisor is slow to start.
+	n.standIn("setsid", `[ "$1" = setsid ] && exec "$@"; { sleep 0.3; exec `+testkit.Need(t, "setsid")+` "$@"; } &`)
+	n.apply(job(600, id, "echo ran >log"), task(&ir.JobStatus{ID: id, Forget: true})).want("ok=2 changed=1 failed=0")
+	eventually(t, "the job", func() bool { return n.read("log") != "" })
 }
 
 func TestACheckStartsNoJob(t *testing.T) {

@@ -44,10 +44,13 @@ detach() {
 	mkfifo "$output.pipe" "$output.err.pipe" || raise "cannot write to $state" || return
 	[ -z "$become_user" ] || lend "$output.pipe" "$output.err.pipe" #if become
 	echo "$keep_line_ends,$secret" >"$job_folder/began" || raise "cannot write to $state" || return
-	(
+	# This ends once the supervisor has opened its files, so that a cleanup can no longer keep the job from starting.
+	r=$(
+		exec 8>"$job_folder/lock" <"$input" 2>&1
 		detaching=1
 		flock 8 && launch_command "$@"
-	) 8>"$job_folder/lock" <"$input" >/dev/null 2>&1 || raise 'cannot start the job: it needs setsid'
+	)
+	[ "$r" = started ] || raise "cannot start the job: $r"
 }
 
 # The program that waits for a job. Its arguments are FOLDER SECONDS PROGRAM ARG...
@@ -57,18 +60,23 @@ detach() {
 SUPERVISOR='
 	folder=$1 left=$2 tries=100
 	shift 2
-	cat <"$folder/output.pipe" >"$folder/output" 8>&- &
+	cat <"$folder/output.pipe" >"$folder/output" 2>/dev/null 8>&- &
 	first=$!
-	cat <"$folder/output.err.pipe" >"$folder/output.err" 8>&- &
+	cat <"$folder/output.err.pipe" >"$folder/output.err" 2>/dev/null 8>&- &
 	second=$!
+	exec 3>"$folder/output.pipe" 4>"$folder/output.err.pipe"
+	trap : PIPE
+	echo started
+	exec >/dev/null 2>&1
 	{
 		while [ $((left -= 1)) -ge 0 ]; do sleep 1; done
 		true >"$folder/late"
 		kill -KILL 0
-	} 8>&- &
+	} 3>&- 4>&- 8>&- &
 	timer=$!
-	(exec "$@" >"$folder/output.pipe" 2>"$folder/output.err.pipe" 8>&-)
+	(exec "$@" >&3 2>&4 3>&- 4>&- 8>&-)
 	status=$?
+	exec 3>&- 4>&-
 	kill -KILL $timer
 	echo "$status,1," >"$folder/outcome"
 	while { kill -0 $first || kill -0 $second; } && [ $((tries -= 1)) -gt 0 ]; do sleep 0.01; done'
@@ -133,7 +141,7 @@ report_job() {
 	changed_anyway=$changed
 	[ "$status" != 0 ] || return 0
 	if [ "$secret" ]; then
-		detail="exit status $status; the output is hidden, as the job holds a secret"
+		detail="exit status $status${NL}the output is hidden, as the job holds a secret"
 	else
 		detail=$(echo "exit status $status" && cat "$folder/output" "$folder/output.err" | tail -n 20 | tr -d '\000')
 	fi

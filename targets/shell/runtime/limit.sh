@@ -86,11 +86,11 @@ hand_back() {
 # A daemon has left its parent, and so is not among them.
 watch_clock() {
 	local doomed= watcher
+	note_process
 	while [ $((limit_seconds -= 1)) -ge 0 ]; do
 		sleep 1
 		is_running "$limit_worker" || return
 	done
-	note_process
 	identify_process self
 	watcher=$r
 	true >"$limit_box.late"
