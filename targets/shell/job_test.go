@@ -19,7 +19,7 @@ func TestATimeoutEndsAllButDaemons(t *testing.T) {
 	t.Parallel()
 	needProc(t)
 	eachNode(t, func(t *testing.T, n *testNode) {
-		n.gate("gate")
+		n.gate()
 		// One descendant is in a session of its own, as dpkg is under apt-get.
 		slow := within(1, sh(`trap 'echo asked >>log; exit' TERM
 			(read line <gate & echo $! >daemon)
@@ -43,7 +43,7 @@ func TestATimeoutForcesWhatWillNotEnd(t *testing.T) {
 	t.Parallel()
 	needProc(t)
 	n := dashNode(t)
-	n.gate("gate")
+	n.gate()
 	n.standIn("sleep", `[ "$1" = 0.05 ] || exec `+testkit.Need(t, "sleep")+` "$@"`) // No time is given for ending politely.
 	// Its daemon keeps open the pipe from which the script reads systemctl's answer.
 	n.standIn("systemctl", `trap '' TERM; (read line <gate &); echo $$ >stubborn; read line <gate`)
@@ -95,7 +95,7 @@ func TestAJobOutlivesItsScriptAndHoldsNothing(t *testing.T) {
 		for _, target := range []func(*ir.Program) ([]byte, error){Apply, Boot} {
 			testkit.Succeed(t, os.RemoveAll(n.state))
 			testkit.Succeed(t, os.RemoveAll(n.path("gate")))
-			n.gate("gate")
+			n.gate()
 			// The wait ends only once nothing holds the script's output, and the last task kills its whole group.
 			first := n.command(target, program(job(600, nil, "read line <gate; echo 1; echo 2 >/dev/stdout"), task(sh("kill -9 0"))))
 			first.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -118,7 +118,7 @@ func TestAJobThatDoesNotEndWell(t *testing.T) {
 	hidden := job(600, secret, "echo hunter2; exit 3")
 	hidden.Sensitive = true
 	eachNode(t, func(t *testing.T, n *testNode) {
-		n.gate("gate")
+		n.gate()
 		run := n.apply(
 			job(1, late, "read line <gate & echo $! >child; wait"), job(600, lost, "kill -9 0"), hidden,
 			ignoring(awaitJob(late, nil)), ignoring(awaitJob(lost, nil)), ignoring(awaitJob(secret, nil)),
@@ -161,4 +161,19 @@ func TestAJobHasItsUserAndEnvironment(t *testing.T) {
 		call.User, call.Env = ir.Text("nobody"), []ir.EnvVar{{Name: "A", Value: ir.Text("b c")}}
 		n.apply(start, awaitJob(id, output), shows(output)).says("[nobody b c]")
 	})
+}
+
+func TestAnIgnoredTimeoutOwesNothing(t *testing.T) {
+	t.Parallel()
+	needProc(t)
+	n := dashNode(t)
+	n.gate()
+	changed := &ir.Var{Name: "changed", Of: ir.Bool}
+	slow := within(1, &ir.Run{Argv: sh("touch made; read line <gate").Argv, Creates: ir.Text("made")})
+	slow.Steps[0].(*ir.Call).Changed = changed
+	steps := []ir.Step{ignoring(slow), task(sh("test -e mended")), &ir.If{Cond: changed, Then: []ir.Step{task(sh("echo followed >log"))}}}
+	n.apply(steps...).want("ok=1 changed=0 failed=1")
+	n.write("mended", "")
+	n.apply(steps...).want("ok=2 changed=1 failed=0")
+	n.wantLog("")
 }

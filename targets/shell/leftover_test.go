@@ -16,15 +16,15 @@ import (
 	"github.com/rolec/rolec/internal/testkit"
 )
 
-// gate is a named pipe, at which a command waits with `read line <NAME` until the test opens it.
+// gate is a named pipe, at which a command waits with `read line <gate` until the test opens it.
 type gate struct {
 	t    testing.TB
 	pipe *os.File
 }
 
-func (n *testNode) gate(name string) gate {
-	testkit.Succeed(n.t, syscall.Mkfifo(n.path(name), 0o666))
-	pipe, err := os.OpenFile(n.path(name), os.O_RDWR, 0)
+func (n *testNode) gate() gate {
+	testkit.Succeed(n.t, syscall.Mkfifo(n.path("gate"), 0o666))
+	pipe, err := os.OpenFile(n.path("gate"), os.O_RDWR, 0)
 	testkit.Succeed(n.t, err)
 	n.t.Cleanup(func() { _ = pipe.Close() }) // That releases whatever a failed test has left there.
 	return gate{n.t, pipe}
@@ -86,7 +86,7 @@ func TestARunWaitsForTheCommandOfAKilledOne(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			eachNode(t, func(t *testing.T, n *testNode) {
-				release := n.gate("gate")
+				release := n.gate()
 				command := &ir.Run{Argv: ir.Texts("/bin/sh", "-c", killer, c.victims), Stdout: c.stdout}
 				first := n.command(c.target, program(task(sh("until [ -s script ]; do sleep 0.01; done")), task(command)))
 				testkit.Succeed(t, first.Start())
@@ -124,7 +124,7 @@ func TestARunWaitsForNothingElse(t *testing.T) {
 		fmt.Sprintf("%d/%s/an-earlier-boot\n\n\x00\x00", os.Getpid(), started(os.Getpid()))
 
 	eachNode(t, func(t *testing.T, n *testNode) {
-		n.gate("gate")
+		n.gate()
 		n.apply(task(sh(`read line <gate & kill -9 $PPID`))) // It leaves a daemon.
 		record := filepath.Join(n.state, "programs")
 		testkit.Write(t, record, string(orPanic(os.ReadFile(record)))+others)

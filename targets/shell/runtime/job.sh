@@ -97,8 +97,10 @@ job_status() {
 	if [ "$forget" ]; then
 		store "$ended" ''
 		[ -z "$dry_run" ] || [ "$folder" = "$work/jobs/$id" ] || return 0 #if apply
-		rm -rf "$folder" || fail "cannot delete $folder"
-		return
+		# Under its own name, a job that is ending could add a file meanwhile.
+		mv "$folder" "$folder.gone" || fail "cannot delete $folder" || return
+		rm -rf "$folder.gone"
+		return 0
 	fi
 	#end
 	if [ -e "$folder/lock" ] && ! flock -sn 8 8<"$folder/lock"; then

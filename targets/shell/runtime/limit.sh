@@ -70,8 +70,8 @@ hand_back() {
 	for limit_name in $limit_names; do
 		case $1:$limit_name in
 		*:limit_* | *:was_* | *:r) continue ;;
-		# A call that is cut short has no result, and its own locals may hide other variables.
-		late:task_* | late:count_*) ;;
+		# A call that is cut short has no result, and its own locals may hide other variables. These are what "changing" sets.
+		late:task_* | late:count_* | late:change | late:made | late:journal_opened) ;;
 		late:*) continue ;;
 		esac
 		eval "limit_now=\${$limit_name-} limit_before=\${was_$limit_name-}"

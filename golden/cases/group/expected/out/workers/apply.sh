@@ -554,8 +554,11 @@ note_process() {
 identify_process() {
 	local IFS=' '
 	read -r r <"/proc/$1/stat" || return
+	set -- "${r%% *}" "${r#*) }"
+	# The name, in brackets, may itself have brackets. To look from the end is slow.
+	case $2 in *')'*) set -- "$1" "${r##*)}" ;; esac
 	# shellcheck disable=SC2086
-	set -- "${r%% *}" ${r##*)}
+	set -- "$1" $2
 	r=$1/${21}/$this_boot
 	[ "$2" != Z ]
 } 2>/dev/null

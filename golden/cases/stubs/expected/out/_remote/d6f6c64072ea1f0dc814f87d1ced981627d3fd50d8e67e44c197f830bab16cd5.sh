@@ -78,7 +78,8 @@ p0 self&&printf '%s\n' "$r $q0" >>"$state/programs"
 p0(){
 local IFS=' '
 read -r r <"/proc/$1/stat"||return
-set -- "${r%% *}" ${r##*)}
+set -- "${r%% *}" "${r#*) }"
+set -- "$1" $2
 r=$1/${21}/$this_boot
 [ "$2" != Z ]
 } 2>/dev/null
