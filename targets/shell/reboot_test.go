@@ -197,3 +197,17 @@ func TestABootNeverRebootsTwiceForOneTask(t *testing.T) {
 		m.wantLog("before\nreboot a  b\nreboot a  b\nafter 1 0022 \nafter 1 0022 \n")
 	})
 }
+
+func TestAScriptWithARelativePathCanStopAndGoOn(t *testing.T) {
+	eachMachine(t, func(t *testing.T, m machine) {
+		run := func(flag string) outcome {
+			cmd := m.command(m.confined(Apply), m.around(task(m.reboot())), flag)
+			script := &cmd.Args[len(cmd.Args)-2]
+			cmd.Dir, *script = filepath.Split(*script)
+			return m.wait(cmd)
+		}
+		run("--stage").exits(0)
+		run("--resume").exits(3)
+		m.comeBack().exits(0)
+	})
+}

@@ -92,3 +92,18 @@ func TestASecondRolloutDoesNotPassAHostThatIsDown(t *testing.T) {
 	wait().want("changed changed")
 	f.want("log", "before-a reboot-a a-True after-a before-b reboot-b b-True after-b")
 }
+
+func TestAFailureBeforeARebootIsStillReported(t *testing.T) {
+	f := newRebootingFleet(t, "a", "")
+	f.write("site.yml", `
+- hosts: all
+  gather_facts: false
+  tasks:
+    - block: [{name: Upgrade, command: "false"}]
+      always:
+        - reboot: {reboot_command: pretend-reboot, search_paths: ["{{ bin }}"], boot_time_command: cat boot || true}
+        - shell: echo tidied >>../../log
+`)
+	f.run().want("task").says("failed  Upgrade", "non-zero return code")
+	f.want("log", "before-a reboot-a tidied")
+}

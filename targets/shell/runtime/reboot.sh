@@ -23,7 +23,6 @@ reboot_machine() {
 	link_reboot #if apply
 	began=$(date +%s) began_in=
 	[ ! -e "$own/began" ] || read -r began began_in <"$own/began"
-	trap leave_for_reboot HUP INT TERM #if apply
 	has_rebooted || await_reboot
 	status=$?
 	#if apply
@@ -94,6 +93,7 @@ has_rebooted() {
 # Asks for the reboot unless that was done, and waits for it to end this script.
 await_reboot() {
 	[ "$began_in" ] || ask_for_reboot || return
+	trap leave_for_reboot HUP INT TERM #if apply
 	store "$rebooted" 1 #if reboot_machine.rebooted
 	since_reboot
 	keep_trying $((settle + timeout - r)) 'last boot time check' has_rebooted
@@ -104,6 +104,7 @@ ask_for_reboot() {
 	[ "$attended" ] || arrange_resumption || return #if apply
 	read -r began_in </proc/sys/kernel/random/boot_id
 	note_of_reboot began "$began $began_in"
+	trap leave_for_reboot HUP INT TERM #if apply
 	printf 'rebooting, at %s\n' "$task_name" #if !apply
 	(launch /bin/sh -c "\"\$0\" ${line#"${line%%[[:space:]]*}"}" "$program" "$notice") >"$work/complaints" 2>&1
 	# A signal that ends the command is the reboot's own.
@@ -136,11 +137,8 @@ keep_trying() {
 # Ends the run, and keeps its place.
 leave_for_reboot() {
 	trap '' HUP INT TERM PIPE
-	if [ "$attended" ]; then
-		r='go on with --attended --resume, before the reboot and after it'
-	else
-		r="$resume_unit goes on after it"
-	fi
+	r='go on with --attended --resume, before the reboot and after it'
+	[ ! -e "$own/environment" ] || r="$resume_unit goes on after it"
 	printf 'waiting for a reboot, at %s: %s\n' "$task_name" "$r" >"$state/last-run"
 	cat "$state/last-run"
 	locked=
