@@ -11,6 +11,7 @@
 #     [rebooted=VARIABLE] [elapsed=VARIABLE]
 reboot_machine() {
 	local line= notice= folders= boot_time= test= settle=0 timeout= connect=0 rebooted= elapsed= "$@"
+	# As in Ansible, its commands do not get the task's environment.
 	local environment= #if with_env
 	local own="$place/reboot" program began began_in status
 	store "$rebooted" '' #if reboot_machine.rebooted
