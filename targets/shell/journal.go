@@ -51,8 +51,8 @@ func (e *emitter) journaled(call *ir.Call, inner word) word {
 	if len(plan.Keep.Variables) > 0 {
 		inner = word(e.invoke("keeping", e.keys(plan.Keep.Keys), e.variableList(plan.Keep.Variables), inner))
 	}
-	if len(plan.Answers) > 0 {
-		inner = word(e.invoke("answering", e.keys(plan.Answers), inner))
+	if once := plan.Once; once != nil {
+		inner = word(e.invoke("once", word(once.Name), e.keys(once.Keys), e.variableList(once.Inputs), e.variableList(once.Outputs), inner))
 	}
 	return inner
 }
@@ -139,12 +139,12 @@ func (e *emitter) handlerChanges(handler *ir.Handler) []word {
 		flush = "final"
 	}
 	plan := e.journal.Handlers[handler]
-	if plan == nil || plan.Work == nil || e.boot && len(plan.Work.Keys) == 0 {
-		return []word{flush}
-	}
-	if len(plan.Later) > 0 {
+	if plan != nil && len(plan.Later) > 0 {
 		e.include("is_owed_later")
 		flush = e.keys(plan.Later)
+	}
+	if plan == nil || plan.Work == nil || e.boot && len(plan.Work.Keys) == 0 {
+		return []word{flush}
 	}
 	// Values that were saved in format 1 have the debt for their key.
 	var own []string

@@ -39,6 +39,8 @@ type part struct {
 	keep keep
 	// loops has those of its loops in which changes are noted.
 	loops []*loop
+	// later is as in a Step.
+	later []*change
 }
 
 // guard is a side of an If.

@@ -59,8 +59,15 @@ type Call struct {
 	Note *Note
 	// Keep is saved once the call has run.
 	Keep Keep
-	// Answers lists the changes that, of all its task's calls, only this one depends on.
-	Answers []Key
+	// Once is set if it is one of several in some work, and need not be repeated when another fails.
+	Once *Once
+}
+
+// Once is a call that is done once for some changes, and for some values of its Inputs.
+type Once struct {
+	Name            string
+	Keys            []Key
+	Inputs, Outputs []*ir.Var
 }
 
 // Note is a change to write down. Before and Conditions are saved before it is made, and Outputs afterwards.
@@ -135,7 +142,7 @@ type Loop struct {
 // Make returns the plan for a program, which it does not change.
 func Make(program *ir.Program) *Plan {
 	p := &planner{
-		index: indexOf(program), keeps: map[*site]*keep{}, notingLoops: map[*ir.Each]*loop{}, tagged: map[ir.Var]bool{},
+		index: indexOf(program), keeps: map[*site]*keep{}, notingLoops: map[*ir.Each]*loop{}, digests: map[[2]string]bool{},
 		Plan: &Plan{
 			Calls: map[*ir.Call]*Call{}, Steps: map[ir.Step]*Step{}, Handlers: map[*ir.Handler]*Step{},
 			Passes: map[*ir.Each]*Pass{}, Tags: map[*ir.Var]string{},
@@ -159,6 +166,6 @@ type planner struct {
 	flags       map[*ir.Var]*set[*ir.Var]
 	keeps       map[*site]*keep
 	notingLoops map[*ir.Each]*loop
-	// tagged holds the names that are taken, each with its tag.
-	tagged map[ir.Var]bool
+	// digests holds those that are taken, each with what it is for.
+	digests map[[2]string]bool
 }

@@ -92,15 +92,21 @@ func identityOf(at *site) string {
 	return strings.Join(identity, "\n")
 }
 
-// tag gives a variable its tag, if it has none. Those with one name and one identity are counted.
+// tag gives a variable its tag, if it has none.
 func (p *planner) tag(v *ir.Var, identity string) {
-	for p.Tags[v] == "" {
-		tagged := ir.Var{Name: v.Name + digest(identity), Of: v.Of}
-		if !p.tagged[tagged] {
-			p.Tags[v], p.tagged[tagged] = digest(identity), true
-		}
-		identity += "\n"
+	if p.Tags[v] == "" {
+		p.Tags[v] = p.uniqueDigest(v.Name, identity)
 	}
+}
+
+// uniqueDigest returns a digest that nothing else of that name has. Those that share an identity are counted.
+func (p *planner) uniqueDigest(name, identity string) string {
+	taken := digest(identity)
+	for p.digests[[2]string{name, taken}] {
+		taken = digest(taken + identity)
+	}
+	p.digests[[2]string{name, taken}] = true
+	return taken
 }
 
 func digest(text string) string { return fmt.Sprintf("%.3x", sha256.Sum256([]byte(text))) }

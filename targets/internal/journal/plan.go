@@ -25,9 +25,12 @@ func (p *planner) fillPlan() {
 				saved.add(l.extra.inputs...)
 			}
 		}
+		if part.handler != nil && !part.handler.Final && len(p.changes) > 0 {
+			part.later = p.seenLater(part)
+		}
 		if part.work != nil {
 			saved.add(part.work.inputs...)
-			p.answerByItem(part)
+			p.markCalls(part)
 		}
 	}
 	for _, v := range p.variables {
@@ -86,34 +89,55 @@ func (p *planner) keepPlan(k *keep) Keep {
 	return Keep{Keys: p.keys(k.changes.items, k.loops), Variables: k.variables.items}
 }
 
-// answerByItem lets each call of some work answer for itself, if each has changes of its own and they have none in common.
-func (p *planner) answerByItem(part *part) {
-	calls := slices.DeleteFunc(slices.Clone(part.calls), func(call *site) bool { return !contains([]ir.Step{call.step}, is[ir.Action]) })
-	if len(calls) < 2 || part.work.role != Action {
+// markCalls has each call of some work note its own success, if there are several.
+func (p *planner) markCalls(owed *part) {
+	calls := slices.DeleteFunc(slices.Clone(owed.calls), func(call *site) bool { return !contains([]ir.Step{call.step}, acts) })
+	if owed.work.role != Action || len(calls) == 0 || len(calls) == 1 && len(calls[0].loops) == len(owed.work.loops) {
 		return
 	}
 	byFlag := map[*ir.Var]*change{}
-	for _, c := range part.work.changes.items {
+	for _, c := range owed.work.changes.items {
 		byFlag[c.flag] = c
 	}
-	own := make([][]*change, len(calls))
-	var taken set[*ir.Var]
-	for i, call := range calls {
-		for _, flag := range p.flagsIn(append(readByControl(call), Read(call.step)...)) {
-			if byFlag[flag] == nil {
-				continue
-			} else if !taken.add(flag) {
-				return
-			}
-			own[i] = append(own[i], byFlag[flag])
+	for _, call := range calls {
+		changes := p.changesRead(call, byFlag)
+		if len(changes) == 0 && owed.handler != nil {
+			changes = owed.work.changes.items
 		}
-		if len(own[i]) == 0 || len(call.loops) > len(part.work.loops) || call.part != part && call.part.work != nil {
-			return
+		if len(changes) == 0 {
+			continue
+		}
+		plan := p.planOf(call)
+		if plan.Once == nil { // It may also be part of some work inside this.
+			plan.Once = p.once(call, owed)
+		}
+		plan.Once.Keys = append(plan.Once.Keys, p.keys(changes, owed.work.loops)...)
+	}
+}
+
+func (p *planner) changesRead(call *site, byFlag map[*ir.Var]*change) (changes []*change) {
+	for _, flag := range p.flagsIn(append(readByControl(call), Read(call.step)...)) {
+		if byFlag[flag] != nil {
+			changes = append(changes, byFlag[flag])
 		}
 	}
-	for i, call := range calls {
-		p.planOf(call).Answers = p.keys(own[i], part.work.loops)
+	return changes
+}
+
+func (p *planner) once(call *site, owed *part) *Once {
+	identity := owed.work.name + identityOf(call)
+	if owed.handler != nil {
+		identity += owed.handler.ID.String()
 	}
+	if !isPrivate(call.task) {
+		identity += contentOf(call.step)
+	}
+	once := &Once{Name: p.uniqueDigest("once", identity), Outputs: outputsOf(call.step)}
+	once.Inputs = slices.DeleteFunc(Read(call.step), func(v *ir.Var) bool { return slices.Contains(once.Outputs, v) })
+	for _, loop := range call.loops[len(owed.work.loops):] {
+		once.Inputs = append(once.Inputs, loop.Index)
+	}
+	return once
 }
 
 func (p *planner) listKinds() {
@@ -143,11 +167,11 @@ func (p *planner) stepPlan(part *part, owed []ir.Step) *Step {
 	if !part.needsPlan() {
 		return nil
 	}
-	plan := &Step{Keep: p.keepPlan(&part.keep)}
+	plan := &Step{Keep: p.keepPlan(&part.keep), Later: p.keys(part.later, nil)}
 	if w := part.work; w != nil {
 		loops := w.loops
 		if part.handler != nil { // It answers for all passes so far.
-			loops, plan.Later = nil, p.keys(p.seenLater(part), nil)
+			loops = nil
 		}
 		plan.Work = &Work{Role: w.role, Name: w.name, Keys: p.keys(w.changes.items, loops), Inputs: w.inputs, Outputs: w.outputs.items}
 	}
@@ -162,13 +186,13 @@ func (p *planner) stepPlan(part *part, owed []ir.Step) *Step {
 }
 
 func (p *part) needsPlan() bool {
-	return p.work != nil || len(p.loops) > 0 || len(p.keep.variables.items) > 0
+	return p.work != nil || len(p.loops) > 0 || len(p.keep.variables.items) > 0 || len(p.later) > 0
 }
 
 // seenLater returns the changes that notify a handler after one flush, and that it reads at a later one.
 func (p *planner) seenLater(handler *part) (later []*change) {
 	for _, other := range p.parts {
-		if other.handler == nil || other.handler.ID != handler.handler.ID || other.work == nil || handler.handler.Final {
+		if other.handler == nil || other.handler.ID != handler.handler.ID || other.work == nil {
 			continue
 		}
 		for _, c := range other.work.changes.items {

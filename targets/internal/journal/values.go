@@ -116,12 +116,13 @@ func (g guard) side() []ir.Step {
 	return g.step.Else
 }
 
-func outputsOf(call ir.Step) (outputs []*ir.Var) {
+func outputsOf(call ir.Step) []*ir.Var {
+	var outputs set[*ir.Var]
 	ir.Walk([]ir.Step{call}, func(step ir.Step) bool {
-		outputs = append(outputs, setBy(step)...)
+		outputs.add(setBy(step)...)
 		return true
 	})
-	return outputs
+	return outputs.items
 }
 
 // placeLater sees to an input that a step may set after one of the work's changes. It reports whether that is computed again.

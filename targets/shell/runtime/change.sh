@@ -2,13 +2,15 @@
 # Changes that later work depends on. Each is a folder in $journal/changes, from
 # just before it is made until the last play that depends on it has succeeded:
 #
-#   KEY=NUMBER/         KEY names the call, with @PASS for each run-time loop around it
+#   FLAG=NUMBER/        FLAG names the call, and @PASS follows for each run-time loop around it
 #     result/           that it changed, the conditions that it ran under, and its outputs
 #     before/, after/   the other values that the work reads, from before and after it
 #     answered.WORK     a handler or task that has succeeded since
+#     done.CALL/        a call that has, in one that is not finished
 #     awaited           the tasks that depend on it, for --status
 #
-# $made lists the changes of this run. Any other is inherited from an earlier one.
+# A key, FLAG or FLAG@PASS, selects changes. $made lists the changes of this run, and
+# any other is inherited from an earlier one.
 
 # noting_change KEY 'BEFORE...' 'CONDITION...' 'OUTPUT...' COMMAND...
 # Runs a call whose change, if it makes one, is kept with those variables.
@@ -42,11 +44,16 @@ begin_change() {
 # add_change FOLDER KEY
 # Makes a folder the newest change with that key. Sets $r to its name.
 add_change() {
-	list_awaited "${2%%@*}" >"$1/awaited" #if apply
-	find_changes "$2"
+	local flag="${2%%@*}" number=100000 folder="$1"
+	list_awaited "$flag" >"$folder/awaited" #if apply
+	r=${2#"$flag"}
+	set +f
+	set -f -- "$journal/changes/$flag"=*
+	shift $(($# - 1))
 	# The numbers have one length, so that they sort as text.
-	case $r in *=*) r=$2=$((${r##*=} + 1)) ;; *) r=$2=100000 ;; esac
-	mv "$1" "$journal/changes/$r" && sync "$journal/changes" || unwritable
+	[ ! -d "$1" ] || { number=${1##*=} && number=$((${number%%@*} + 1)); }
+	r=$flag=$number$r
+	mv "$folder" "$journal/changes/$r" && sync "$journal/changes" || unwritable
 }
 
 # settle_change CHANGED
@@ -70,11 +77,12 @@ settle_change() {
 # find_changes 'KEY...'
 # Sets $r to the changes with those keys, and $inherited to those that an earlier run made. They come first.
 find_changes() {
-	local IFS=' ' key path own=
+	local IFS=' ' key flag path own=
 	inherited=
 	set +f
 	[ ! -d "$journal/changes" ] || for key in $1; do
-		for path in "$journal/changes/$key"[=@]*; do
+		flag=${key%%@*}
+		for path in "$journal/changes/$flag"=??????"${key#"$flag"}"*; do
 			[ -d "$path" ] || continue
 			if has_word "$made" "${path##*/}"; then own="$own ${path##*/}"; else inherited="$inherited ${path##*/}"; fi
 		done
@@ -143,7 +151,7 @@ release_changes() {
 	mkdir "$released" || unwritable
 	for path; do
 		key=${path##*/}
-		key=${key%%[=@]*}
+		key=${key%=*}
 		[ -d "$path" ] && is_released || continue
 		mv "$path" "$released" || unwritable
 	done

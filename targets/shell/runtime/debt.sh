@@ -6,15 +6,17 @@
 # find_debts DEBT
 # Sets $debt_folder. What systemd is owed belongs to the machine, and all else to the playbook.
 find_debts() {
-	debt_folder=$journal/debts
-	case $1 in daemon-reload | unit=*) debt_folder=$state/debts ;; esac #if apply
+	case $1 in
+	daemon-reload | unit=*) debt_folder=$state/debts ;;
+	*) debt_folder=$journal/debts ;;
+	esac
 }
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
 incur_debts() {
 	local IFS=' ' debt
 	for debt in $notify; do
-		find_debts "$debt"
+		find_debts "$debt" #if apply
 		[ ! -e "$debt_folder/$debt" ] || continue
 		if [ "$debt_folder" = "$state/debts" ]; then create_state; else open_journal debts; fi #if apply
 		{ true >"$debt_folder/$debt" && sync "$debt_folder"; } || unwritable
@@ -76,8 +78,7 @@ pay() {
 	"$2" #if !with_changes
 	# shellcheck disable=SC2181
 	if [ $? != 0 ]; then
-		disown_debt "$1"
-		owed="${owed}failed/$1 "
+		disown_debt "$1" && owed="${owed}failed/$1 " #if run_block
 		return 1
 	fi
 	[ -z "$seeking" ] || return 0 #if stop_here
@@ -97,7 +98,8 @@ pay() {
 is_due() {
 	has_arrived "$2" || return 0 #if stop_here
 	! is_owed "$1" || return 0
-	[ "$3" = final ] && is_inherited "$1" && ! is_owed "failed/$1"
+	! is_owed "failed/$1" || return 1 #if run_block
+	[ "$3" = final ] && is_inherited "$1"
 }
 
 # is_owed_later 'KEY...'
@@ -118,7 +120,7 @@ is_inherited() {
 		return 0
 	fi
 	#end
-	find_debts "$1"
+	find_debts "$1" #if apply
 	[ -e "$debt_folder/$1" ]
 }
 
@@ -130,9 +132,8 @@ disown_debt() {
 
 # clear_debt DEBT
 clear_debt() {
-	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0 #if apply
-	find_debts "$1"
+	find_debts "$1" #if apply
 	rm -f "$debt_folder/$1"
 }
 
@@ -147,9 +148,8 @@ reload_systemd() {
 forget_notifications() {
 	local debt
 	for debt in $owed; do
-		case ${debt#rescued/} in
-		daemon-reload | failed/*) disown_debt "$debt" ;;
-		*) disown_debt "$debt" && clear_debt "${debt#rescued/}" ;;
-		esac
+		disown_debt "$debt"
+		debt=${debt#rescued/} #if run_block.rescue
+		[ "$debt" = daemon-reload ] || clear_debt "$debt"
 	done
 }

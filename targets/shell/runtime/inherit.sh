@@ -16,6 +16,11 @@ inherit_work() {
 		*) adopt_staged_run ;;
 		esac
 	done
+}
+
+# Brings the journal up to this revision, and tells of the other playbooks' work.
+update_journal() {
+	local path
 	set +f
 	set -f -- "$journal"/changes/* "$journal"/debts/* "$state"/journal/*/debts "$state"/journal/*/changes
 	for path; do
@@ -36,9 +41,9 @@ leave_unclaimed() {
 # Takes over the change at $path from a boot script.
 adopt_change() {
 	local name="${path##*/}"
-	if find_todays_name "${name%%[=@]*}"; then
+	if find_todays_name "${name%=*}"; then
 		open_journal changes
-		add_change "$path" "${name%=*}"
+		add_change "$path" "${name%=*}${name#*=??????}"
 	else
 		leave_unclaimed
 	fi
@@ -68,12 +73,18 @@ adopt_staged_run() {
 		set -f -- "$path/$count".v*
 		for file; do
 			[ -e "$file" ] || continue
-			find_todays_name "${file##*.}" || { unknown=1 && continue; }
-			known=1
-			cp "$file" "$values/$r" || unwritable
+			if find_todays_name "${file##*.}"; then
+				cp "$file" "$values/$r" || unwritable
+				case $r in vb_*changed*) known=1 ;; esac
+			else
+				case ${file##*.} in vb_*changed*) unknown=1 ;; esac
+			fi
 		done
 	done
-	[ "$known" ] || [ -z "$unknown" ] || { leave_unclaimed && return; }
+	if [ "$unknown" ] && [ -z "$known" ]; then
+		leave_unclaimed
+		return
+	fi
 	for key in $change_table; do
 		[ -s "$values/${key%%=*}" ] || continue
 		open_journal changes
@@ -102,7 +113,7 @@ find_todays_name() {
 # Gives the change at $path this revision's names, or drops it if its task is gone.
 update_change() {
 	local name="${path##*/}" key file
-	key=${name%%[=@]*}
+	key=${name%=*}
 	set +f
 	set -f -- "$path"/*/v*
 	for file; do

@@ -23,7 +23,7 @@ main() {
 	read_flags "$@"
 	journal=$state/journal/$journal_name
 	#end
-	journal=$state #if !apply
+	journal=$state debt_folder=$state/debts #if !apply
 	place=$journal/places/${only_play:-all} #if stop_here
 	check_node #if apply machine os
 	go_home
@@ -38,6 +38,7 @@ main() {
 		inherit_work
 		choose_place
 		forget_reboot
+		update_journal
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi

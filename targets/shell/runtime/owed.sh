@@ -82,14 +82,45 @@ answer_changes() {
 	done
 }
 
-# answering 'KEY...' COMMAND...
-# Runs the one item of a loop that depends on those changes, so that it is not repeated if another item fails.
-answering() {
-	local answered_keys="$1"
-	shift
+# once NAME 'KEY...' 'INPUT...' 'OUTPUT...' COMMAND...
+# Runs one call of some work, unless an earlier run did so for the same changes and with the same values.
+once() {
+	local once_outputs="$4" once_marks= once_due=
+	find_marks "$1" "$2" "$3"
+	shift 4
+	if [ "$once_marks" ] && [ -z "$once_due" ]; then
+		load_values "$journal/changes/${once_marks##* }" "$once_outputs"
+		skipped=1
+		return 0
+	fi
 	"$@" || return
-	find_changes "$answered_keys"
-	answer_changes "$r"
+	[ -z "$dry_run" ] || return 0 #if apply
+	# One that has only looked at something looks again.
+	[ -z "$failed_parts" ] && { [ "$changed" ] || [ -z "$once_outputs" ]; } || return 0
+	local mark
+	for mark in $once_marks; do
+		[ -d "$journal/changes/${mark%/*}" ] && [ ! -d "$journal/changes/$mark" ] || continue
+		scratch
+		# shellcheck disable=SC2086
+		save_values "$r" changed $once_outputs
+		mv "$r" "$journal/changes/$mark" || unwritable
+		answers="$answers $mark"
+	done
+}
+
+# find_marks NAME 'KEY...' 'INPUT...'
+# Sets $once_marks to the folders that tell of the call's success, and $once_due unless earlier runs have made all of them.
+find_marks() {
+	[ "$in_view" ] || return 0
+	local mark variable marked
+	mark=$(for variable in $3; do eval "printf '%s\\n' \"\$$variable\""; done | sha256sum)
+	mark=done.$1.$(printf %.12s "$mark")
+	find_changes "$2"
+	for marked in $r; do
+		has_word "$in_view" "$marked" || continue
+		once_marks="$once_marks $marked/$mark"
+		[ -d "$journal/changes/$marked/$mark" ] && ! has_word "$answers" "$marked/$mark" || once_due=1
+	done
 }
 
 # computing 'KEY...' 'INPUT...' 'OUTPUT...' COMMAND...
@@ -137,7 +168,7 @@ finish_passes() {
 	find_changes "$1"
 	for pass_change in $inherited; do
 		r=${pass_change#*"$2"@}
-		store "$3" "$2@${r%%[=@]*}"
+		store "$3" "$2@${r%%@*}"
 		answers=
 		"$4" || return
 	done
