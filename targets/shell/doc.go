@@ -34,8 +34,8 @@
 // not hide those that runtime/task.sh lists. It hands back text in $r, which
 // costs no fork and keeps final line ends.
 //
-//	changing || return 0   before the first change: counts the change, puts the task's
-//	                       debts on disk, and is false in check mode
+//	changing || return 0   before the first change: counts the change, puts it in
+//	                       the journal, and is false in check mode
 //	[ "$check" ]           check mode; set skipped=1 if it keeps the action from running
 //	fail MESSAGE           sets $message and is false: `test || fail "why" || return`
 //	detail=TEXT            is printed after $message, and is no part of Call.Message
@@ -57,6 +57,8 @@
 //
 // A Bool is 1 or empty, and an Int is decimal. A List is its items, each followed
 // by $US. $NL is a line feed.
+//
+// What outlives a run is in runtime/journal.sh, and package journal works out what that must be.
 //
 // A task that finds all in order should start no program. survey.go says which
 // actions can be answered from one look at many paths, and for how long.

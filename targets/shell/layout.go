@@ -19,7 +19,7 @@ const applyGuide = `#
 #   --stage   stop before the first restart
 #   --resume  go on from where --stage or a reboot stopped
 #   --attended  stop before a reboot, and leave it to the caller to go on with --resume
-#   --status  show the last run, and the handlers that are owed
+#   --status  show the last run, and the handlers and tasks that are owed
 # It exits with 0, with 1 for a failure, 2 for wrong usage, and 3 for a reboot, after which it goes on.
 # It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or ` + node.StateDir + `.
 #
@@ -28,6 +28,8 @@ const applyGuide = `#
 #   call ACTION NAME=VALUE    runs a module; call_for does so for one item of a loop
 #   calls, steps, verdict     are the next task's calls, one call's actions, and its changed_when and failed_when
 #   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
+#   noting_change, keeping    put a call's change, or its result, in the journal for the work that depends on it
+#   dependent, computing      run such work, with the values saved for changes that it has not yet answered
 #   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
 #
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
@@ -61,8 +63,8 @@ const runtimeHeading = `
 #
 # These are the functions that the plays need. Nothing runs until the last line calls main.
 # A function answers in $r, or fails with the reason in $message. Its options are its local variables.
-#   changing   comes before each change: it counts it, notes the debts, and is false under --check
+#   changing   comes before each change: it counts it, notes it in the journal, and is false under --check
 #   try        runs a program as the task's user, and keeps its output in $message
-#   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
+#   a debt     is a handler that is owed, kept in the journal until it has succeeded
 #   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
 `

@@ -180,5 +180,7 @@ mv() { tick; command mv "$@" && tick; }
 rm() { command rm "$@" && tick; }
 rmdir() { command rmdir "$@" && tick; }
 `
-	return []byte(strings.Replace(taskCall.ReplaceAllString(string(script), "${1}probe ${2}"), "\n", probes, 1))
+	probed := taskCall.ReplaceAllString(string(script), "${1}probe ${2}")
+	start := strings.LastIndex(probed, "\nmain")
+	return []byte(probed[:start] + probes + probed[start:])
 }

@@ -9,7 +9,7 @@
 #   --stage   stop before the first restart
 #   --resume  go on from where --stage or a reboot stopped
 #   --attended  stop before a reboot, and leave it to the caller to go on with --resume
-#   --status  show the last run, and the handlers that are owed
+#   --status  show the last run, and the handlers and tasks that are owed
 # It exits with 0, with 1 for a failure, 2 for wrong usage, and 3 for a reboot, after which it goes on.
 # It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
 #
@@ -18,6 +18,8 @@
 #   call ACTION NAME=VALUE    runs a module; call_for does so for one item of a loop
 #   calls, steps, verdict     are the next task's calls, one call's actions, and its changed_when and failed_when
 #   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
+#   noting_change, keeping    put a call's change, or its result, in the journal for the work that depends on it
+#   dependent, computing      run such work, with the values saved for changes that it has not yet answered
 #   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
 #
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
@@ -221,9 +223,9 @@ in_use=''
 #
 # These are the functions that the plays need. Nothing runs until the last line calls main.
 # A function answers in $r, or fails with the reason in $message. Its options are its local variables.
-#   changing   comes before each change: it counts it, notes the debts, and is false under --check
+#   changing   comes before each change: it counts it, notes it in the journal, and is false under --check
 #   try        runs a program as the task's user, and keeps its output in $message
-#   a debt     is a handler that is owed, kept in $state/debts until it has succeeded
+#   a debt     is a handler that is owed, kept in the journal until it has succeeded
 #   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
 
 US=$(printf '\037')
@@ -292,27 +294,16 @@ absolute_path() {
 # add_change FOLDER KEY
 # Makes a folder the newest change with that key. Sets $r to its name.
 add_change() {
-	list_awaited "${2%%@*}" >"$1/awaited"
-	find_changes "$2"
-	# The numbers have one length, so that they sort as text.
-	case $r in *=*) r=$2=$((${r##*=} + 1)) ;; *) r=$2=100000 ;; esac
-	mv "$1" "$journal/changes/$r" && sync "$journal/changes" || unwritable
-}
-
-# find_changes 'KEY...'
-# Sets $r to the changes with those keys, and $inherited to those that an earlier run made. They come first.
-find_changes() {
-	local IFS=' ' key path own=
-	inherited=
+	local flag="${2%%@*}" number=100000 folder="$1"
+	list_awaited "$flag" >"$folder/awaited"
+	r=${2#"$flag"}
 	set +f
-	[ ! -d "$journal/changes" ] || for key in $1; do
-		for path in "$journal/changes/$key"[=@]*; do
-			[ -d "$path" ] || continue
-			if has_word "$made" "${path##*/}"; then own="$own ${path##*/}"; else inherited="$inherited ${path##*/}"; fi
-		done
-	done
-	set -f
-	r=$inherited$own
+	set -f -- "$journal/changes/$flag"=*
+	shift $(($# - 1))
+	# The numbers have one length, so that they sort as text.
+	[ ! -d "$1" ] || { number=${1##*=} && number=$((${number%%@*} + 1)); }
+	r=$flag=$number$r
+	mv "$folder" "$journal/changes/$r" && sync "$journal/changes" || unwritable
 }
 
 # list_awaited KEY
@@ -344,7 +335,7 @@ release_changes() {
 	mkdir "$released" || unwritable
 	for path; do
 		key=${path##*/}
-		key=${key%%[=@]*}
+		key=${key%=*}
 		[ -d "$path" ] && is_released || continue
 		mv "$path" "$released" || unwritable
 	done
@@ -365,8 +356,10 @@ is_released() {
 # find_debts DEBT
 # Sets $debt_folder. What systemd is owed belongs to the machine, and all else to the playbook.
 find_debts() {
-	debt_folder=$journal/debts
-	case $1 in daemon-reload | unit=*) debt_folder=$state/debts ;; esac
+	case $1 in
+	daemon-reload | unit=*) debt_folder=$state/debts ;;
+	*) debt_folder=$journal/debts ;;
+	esac
 }
 
 # Puts the task's debts on disk, noting in $task_debts those that are new.
@@ -381,11 +374,6 @@ incur_debts() {
 	done
 }
 
-# is_owed DEBT
-is_owed() {
-	has_word "$owed" "$1"
-}
-
 # is_inherited DEBT
 is_inherited() {
 	# --check neither writes the debts of --prune, nor takes over those of a boot.
@@ -396,15 +384,8 @@ is_inherited() {
 	[ -e "$debt_folder/$1" ]
 }
 
-# disown_debt DEBT
-# This run no longer owes it. Its file stays.
-disown_debt() {
-	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
-}
-
 # clear_debt DEBT
 clear_debt() {
-	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
 	find_debts "$1"
 	rm -f "$debt_folder/$1"
@@ -508,6 +489,11 @@ inherit_work() {
 		*) adopt_staged_run ;;
 		esac
 	done
+}
+
+# Brings the journal up to this revision, and tells of the other playbooks' work.
+update_journal() {
+	local path
 	set +f
 	set -f -- "$journal"/changes/* "$journal"/debts/* "$state"/journal/*/debts "$state"/journal/*/changes
 	for path; do
@@ -528,9 +514,9 @@ leave_unclaimed() {
 # Takes over the change at $path from a boot script.
 adopt_change() {
 	local name="${path##*/}"
-	if find_todays_name "${name%%[=@]*}"; then
+	if find_todays_name "${name%=*}"; then
 		open_journal changes
-		add_change "$path" "${name%=*}"
+		add_change "$path" "${name%=*}${name#*=??????}"
 	else
 		leave_unclaimed
 	fi
@@ -560,12 +546,18 @@ adopt_staged_run() {
 		set -f -- "$path/$count".v*
 		for file; do
 			[ -e "$file" ] || continue
-			find_todays_name "${file##*.}" || { unknown=1 && continue; }
-			known=1
-			cp "$file" "$values/$r" || unwritable
+			if find_todays_name "${file##*.}"; then
+				cp "$file" "$values/$r" || unwritable
+				case $r in vb_*changed*) known=1 ;; esac
+			else
+				case ${file##*.} in vb_*changed*) unknown=1 ;; esac
+			fi
 		done
 	done
-	[ "$known" ] || [ -z "$unknown" ] || { leave_unclaimed && return; }
+	if [ "$unknown" ] && [ -z "$known" ]; then
+		leave_unclaimed
+		return
+	fi
 	for key in $change_table; do
 		[ -s "$values/${key%%=*}" ] || continue
 		open_journal changes
@@ -594,7 +586,7 @@ find_todays_name() {
 # Gives the change at $path this revision's names, or drops it if its task is gone.
 update_change() {
 	local name="${path##*/}" key file
-	key=${name%%[=@]*}
+	key=${name%=*}
 	set +f
 	set -f -- "$path"/*/v*
 	for file; do
@@ -792,6 +784,7 @@ main() {
 		inherit_work
 		choose_place
 		forget_reboot
+		update_journal
 		echo 'running, or interrupted' >"$state/last-run"
 		locked=1
 	fi

@@ -91,7 +91,7 @@ set -f
 i= i=' ' r0=0 s0=0 t0=0 i=0
 i=${LC_ALL-}
 export LC_ALL=C HOME="${HOME:-/root}"
-i=$state
+i=$state i=$state/debts
 u0
 v0
 w0
