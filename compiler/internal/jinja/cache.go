@@ -28,7 +28,11 @@ const (
 )
 
 // results holds those of one template or statement.
-type results struct{ all atomic.Pointer[[]result] }
+type results struct {
+	all atomic.Pointer[[]result]
+	// costly says that it has been so once. Until then its inputs are not noted, which spares most texts the work.
+	costly atomic.Bool
+}
 
 type result struct {
 	inputs []input
@@ -68,6 +72,7 @@ const (
 // so that a new method of Host must say here what it means for the cache.
 type recorder struct {
 	real Host
+	on   bool
 	// inputs are in the order of their first reading. Those from start on are the innermost evaluation's.
 	inputs []input
 	start  int
@@ -113,9 +118,12 @@ func (r *recorder) Sealed(name string) value.Value {
 }
 
 func (r *recorder) Variable(name string) (value.Value, bool) {
+	if !r.on && r.ahead == nil {
+		return r.real.Variable(name)
+	}
 	read := r.peek(name)
 	r.ahead = slices.DeleteFunc(r.ahead, func(other input) bool { return other.name == name })
-	if view, ok := read.value.(*value.View); ok && view.Table != nil {
+	if view, ok := read.value.(*value.View); ok && view.Table != nil && r.on {
 		read.about = aTable
 		r.note(read)
 		return r.watched(name, view), true
@@ -140,7 +148,7 @@ func (r *recorder) peek(name string) input {
 }
 
 func (r *recorder) note(read input) {
-	if !slices.ContainsFunc(r.inputs[r.start:], func(known input) bool { return known.question == read.question }) {
+	if r.on && !slices.ContainsFunc(r.inputs[r.start:], func(known input) bool { return known.question == read.question }) {
 		r.inputs = append(r.inputs, read)
 	}
 }
@@ -219,10 +227,11 @@ func (r *recorder) constant(cells []cell) ([]input, bool) {
 // cached returns a result that stands for evaluate, and true. Or else it calls evaluate,
 // which returns nil for a result that must not be kept.
 func (r *run) cached(kept *results, evaluate func() value.Value) (v value.Value, found bool) {
-	host, outer := &r.host, r.host.start
-	host.start = len(host.inputs)
-	defer func() { host.start = outer }()
-	known := kept.load()
+	host, known := &r.host, kept.load()
+	outerStart, outerOn := host.start, host.on
+	mayKeep := kept.costly.Load() && len(known) < maxResults
+	host.start, host.on = len(host.inputs), host.on || mayKeep
+	defer func() { host.start, host.on = outerStart, outerOn }()
 	for _, old := range known {
 		// Only the evaluation itself can say where it passes a limit.
 		if r.steps+old.steps <= maxSteps && r.bytes+old.bytes <= maxBytes && !slices.ContainsFunc(old.inputs, host.differs) {
@@ -237,8 +246,8 @@ func (r *run) cached(kept *results, evaluate func() value.Value) (v value.Value,
 	if !isCostly || !value.IsKey(v) && (!isList || !list.IsFlat()) {
 		return v, false
 	}
-	hasRoom := len(known) < maxResults && len(known)*value.Measure(v).Bytes < value.MaxBytes
-	if !hasRoom || host.others > others {
+	kept.costly.Store(true)
+	if !mayKeep || host.others > others || len(known)*value.Measure(v).Bytes > value.MaxBytes {
 		return ownCopy(v), false
 	}
 	if inputs, ok := host.constant(host.cells[cells:]); ok {

@@ -1,0 +1,31 @@
+package compiler
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rolec/rolec/internal/testkit"
+)
+
+func TestWhatIsSuppliedIsCompiledIn(t *testing.T) {
+	const readsPassword = `{copy: {dest: /p, content: "{{ lookup('password', 'secrets/p') }}"}}`
+	compile := func(tasks string) (asked []Needs, redacted bool) {
+		dir := writeProject(t, map[string]string{"hosts": "a", "site.yml": "- {hosts: all, gather_facts: false, tasks: [" + tasks + "]}"})
+		programs, _ := Compile(Options{Dir: dir, Inventories: []string{"hosts"}, Supply: func(needs Needs) bool {
+			asked = append(asked, needs)
+			if needs.Redacted {
+				testkit.Succeed(t, os.MkdirAll(filepath.Join(dir, "secrets"), 0o700))
+				testkit.Succeed(t, os.WriteFile(filepath.Join(dir, needs.Secrets[0].Name), []byte("word"), 0o600))
+			}
+			return needs.Redacted
+		}})
+		return asked, programs[0].Redacted
+	}
+	if asked, redacted := compile(readsPassword); len(asked) != 2 || !asked[0].Redacted || asked[1].Redacted || redacted {
+		t.Errorf("the needs were %+v, and the program is redacted: %t", asked, redacted)
+	}
+	if asked, _ := compile(readsPassword + `, {command: "{{ undefined }}"}`); len(asked) > 0 {
+		t.Errorf("a project with an error asks for %+v", asked)
+	}
+}
