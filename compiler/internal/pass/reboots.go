@@ -31,7 +31,8 @@ func mostReboots(steps []ir.Step) (count int) {
 			count += 2 * mostReboots(step.Steps)
 		case *ir.Call:
 			once := mostReboots(step.Steps)
-			if count += once; step.Retry != nil {
+			count += once
+			if step.Retry != nil {
 				count += once
 			}
 		}
