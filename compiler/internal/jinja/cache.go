@@ -32,6 +32,8 @@ type results struct {
 	all atomic.Pointer[[]result]
 	// costly says that it has been so once. Until then its inputs are not noted, which spares most texts the work.
 	costly atomic.Bool
+	// used says that some result has been of use. A full cache with none is not looked at.
+	used atomic.Bool
 }
 
 type result struct {
@@ -230,12 +232,16 @@ func (r *run) cached(kept *results, evaluate func() value.Value) (v value.Value,
 	host, known := &r.host, kept.load()
 	outerStart, outerOn := host.start, host.on
 	mayKeep := kept.costly.Load() && len(known) < maxResults
+	if !mayKeep && !kept.used.Load() {
+		known = nil
+	}
 	host.start, host.on = len(host.inputs), host.on || mayKeep
 	defer func() { host.start, host.on = outerStart, outerOn }()
 	for _, old := range known {
 		// Only the evaluation itself can say where it passes a limit.
 		if r.steps+old.steps <= maxSteps && r.bytes+old.bytes <= maxBytes && !slices.ContainsFunc(old.inputs, host.differs) {
 			r.steps, r.bytes = r.steps+old.steps, r.bytes+old.bytes
+			kept.used.Store(true)
 			return ownCopy(old.value), true
 		}
 	}
