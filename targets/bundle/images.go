@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // What "images.sh has" exits with, besides 2 for a containerd that does not answer.
@@ -72,14 +73,14 @@ func placeImports(program *ir.Program, images []image) {
 		return
 	}
 	rewrite(program, func(step ir.Step) []ir.Step {
-		if _, isTask := step.(*ir.Task); isTask && holds(step, startsContainerd) {
+		if task, isTask := step.(*ir.Task); isTask && walk.Any(task.Steps, startsContainerd) {
 			return []ir.Step{step, importTask(images, true)}
 		}
 		return []ir.Step{step}
 	})
 	// Not at the very start, so that apply.sh still looks for the programs that the steps before need.
 	for _, play := range program.Plays {
-		if at := slices.IndexFunc(play.Steps, func(step ir.Step) bool { return holds(step, runsPrograms) }); at >= 0 {
+		if at := slices.IndexFunc(play.Steps, func(step ir.Step) bool { return walk.Any([]ir.Step{step}, runsPrograms) }); at >= 0 {
 			play.Steps = slices.Insert(play.Steps, at, ir.Step(importTask(images, false)))
 			break
 		}
@@ -88,19 +89,15 @@ func placeImports(program *ir.Program, images []image) {
 	last.Steps = append(last.Steps, importTask(images, true))
 }
 
-func startsContainerd(step ir.Step) bool {
-	unit, isUnit := step.(*ir.Unit)
-	if !isUnit || unit.State == ir.UnitUntouched || unit.State == ir.UnitStopped {
+func startsContainerd(unit *ir.Unit) bool {
+	if unit.State == ir.UnitUntouched || unit.State == ir.UnitStopped {
 		return false
 	}
 	name, _ := ir.Known(unit.Name)
 	return strings.TrimSuffix(name, ".service") == "containerd"
 }
 
-func runsPrograms(step ir.Step) bool {
-	action, isAction := step.(ir.Action)
-	return isAction && action.Footprint().Unbounded
-}
+func runsPrograms(action ir.Action) bool { return action.Footprint().Unbounded }
 
 // importTask imports each image that containerd lacks. Unless it insists, it does nothing while containerd is down.
 func importTask(images []image, insists bool) *ir.Task {

@@ -28,15 +28,6 @@ func rewrite(program *ir.Program, replace func(ir.Step) []ir.Step) {
 	}
 }
 
-// holds reports whether a step, or one inside it, passes a test.
-func holds(step ir.Step, passes func(ir.Step) bool) (found bool) {
-	ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
-		found = found || passes(step)
-		return !found
-	})
-	return found
-}
-
 // isCertain reports whether every run takes a step, and fails if the step does.
 func isCertain(site *wiring.Site) bool {
 	return len(site.Within) == 0 && site.Handler == nil && !site.Task.IgnoreErrors && (site.Call == nil || site.Call.FailedWhen == nil)

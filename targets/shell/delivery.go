@@ -4,10 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // deliveryFormat is a delivery's first line. runtime/delivery.sh reads the rest.
@@ -76,15 +78,8 @@ func (e *emitter) awaitSecretsOf(step ir.Step) {
 func mayHoldSecret(step ir.Step) bool {
 	switch step.(type) {
 	case *ir.Task, *ir.If, *ir.Each:
-		some, all := false, true
-		ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
-			task, isTask := step.(*ir.Task)
-			if isTask {
-				some, all = true, all && len(task.Secrets) > 0
-			}
-			return !isTask
-		})
-		return some && all
+		tasks := slices.Collect(walk.Each[*ir.Task]([]ir.Step{step}))
+		return len(tasks) > 0 && !slices.ContainsFunc(tasks, func(task *ir.Task) bool { return len(task.Secrets) == 0 })
 	}
 	return false
 }

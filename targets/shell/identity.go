@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 func init() {
@@ -23,17 +24,9 @@ func (e *emitter) identify(program *ir.Program) {
 		return
 	}
 	read := map[ir.IdentityPart]*ir.Identity{}
-	program.Walk(func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			ir.WalkExpr(*input, func(x ir.Expr) {
-				if identity, ok := x.(*ir.Identity); ok {
-					read[identity.Part] = identity
-				}
-			})
-		}
-		return true
-	})
+	for identity := range walk.InputParts[*ir.Identity](walk.Plays(program)) {
+		read[identity.Part] = identity
+	}
 	if read[ir.HostName] != nil || read[ir.ShortHostName] != nil {
 		e.call("find_name")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/placeholder"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/journal"
 	"github.com/rolec/rolec/targets/internal/node"
 )
@@ -161,14 +162,11 @@ func (e *emitter) settings(program *ir.Program) {
 
 func handlerDebts(program *ir.Program) []string {
 	var debts []string
-	program.Walk(func(step ir.Step) bool {
-		if flush, ok := step.(*ir.Flush); ok {
-			for _, handler := range flush.Handlers {
-				debts = append(debts, string(node.DebtTo(handler.ID)))
-			}
+	for flush := range walk.Each[*ir.Flush](walk.Plays(program)) {
+		for _, handler := range flush.Handlers {
+			debts = append(debts, string(node.DebtTo(handler.ID)))
 		}
-		return true
-	})
+	}
 	slices.Sort(debts)
 	return slices.Compact(debts)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // refusal returns the lines that end a redacted script before it does anything.
@@ -34,13 +35,11 @@ func (e *emitter) secretFiles(program *ir.Program) {
 		return
 	}
 	var paths []string
-	program.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if isTask && len(task.Secrets) > 0 && !task.SecretArguments {
+	for task := range walk.Each[*ir.Task](walk.Plays(program)) {
+		if len(task.Secrets) > 0 && !task.SecretArguments {
 			paths = append(paths, editedPaths(task)...)
 		}
-		return !isTask
-	})
+	}
 	slices.Sort(paths)
 	e.comment("The files that --diff never shows.")
 	e.line("secret_files=" + string(quote(strings.Join(slices.Compact(paths), "\n"))))
@@ -48,16 +47,15 @@ func (e *emitter) secretFiles(program *ir.Program) {
 
 func editedPaths(task *ir.Task) []string {
 	var paths []string
-	ir.Walk(task.Steps, func(step ir.Step) bool {
+	for step := range walk.Each[ir.Action](task.Steps) {
 		switch step.(type) {
 		case *ir.File, *ir.Edit:
-			for _, written := range step.(ir.Action).Footprint().Writes {
+			for _, written := range step.Footprint().Writes {
 				if path, known := ir.Known(written); known {
 					paths = append(paths, path)
 				}
 			}
 		}
-		return true
-	})
+	}
 	return paths
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -77,15 +78,8 @@ func (e *emitter) failingWith(onFailure string, emit func()) {
 
 // firstTask returns the first task among steps, or nil.
 func firstTask(steps []ir.Step) *ir.Task {
-	for _, step := range steps {
-		if task, ok := step.(*ir.Task); ok {
-			return task
-		}
-		for _, body := range ir.Bodies(step) {
-			if task := firstTask(*body); task != nil {
-				return task
-			}
-		}
+	for task := range walk.Each[*ir.Task](steps) {
+		return task
 	}
 	return nil
 }
@@ -184,21 +178,12 @@ func (e *emitter) flush(flush *ir.Flush) {
 			e.doubting(true, func() { e.steps(handler.Steps) })
 			e.keepAfterHandler(handler)
 		}))
-		if notifiesItself(handler) {
+		notifiesItself := func(task *ir.Task) bool { return slices.Contains(task.Notify, handler.ID) }
+		if walk.Any(handler.Steps, notifiesItself) {
 			e.enable("self_notify")
 		}
 		e.call("pay", append([]word{debt, word(name)}, e.handlerChanges(handler)...)...)
 	}
-}
-
-func notifiesItself(handler *ir.Handler) bool {
-	found := false
-	ir.Walk(handler.Steps, func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		found = found || isTask && slices.Contains(task.Notify, handler.ID)
-		return !isTask
-	})
-	return found
 }
 
 // handlerFunction names a handler's function after it, unless bytes count.

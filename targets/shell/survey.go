@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // A survey is one look at the paths of many tasks, in place of a program or two
@@ -56,18 +57,15 @@ func isQuiet(step ir.Step) bool {
 		_, sets := step.(*ir.Set)
 		return sets
 	}
-	quiet := true
-	ir.Walk(task.Steps, func(step ir.Step) bool {
+	return !walk.Any(task.Steps, func(step ir.Step) bool {
 		switch step := step.(type) {
 		case *ir.Call:
-			quiet = quiet && step.Retry == nil
+			return step.Retry != nil
 		case *ir.File, *ir.Directory, *ir.Link, *ir.Touch, *ir.Remove, *ir.Print, *ir.Set, *ir.If:
-		default:
-			quiet = false
+			return false
 		}
-		return quiet
+		return true
 	})
-	return quiet
 }
 
 // surveyEntries returns the arguments of "survey". They leave out what is under a

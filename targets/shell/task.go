@@ -7,6 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -60,14 +61,9 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 
 // becomesRoot reports whether some call of a task names no user, or root.
 func becomesRoot(task *ir.Task) bool {
-	found := false
-	ir.Walk(task.Steps, func(step ir.Step) bool {
-		if call, ok := step.(*ir.Call); ok && len(call.Steps) > 0 {
-			found = found || call.User == nil || call.User == ir.Text("root")
-		}
-		return true
+	return walk.Any(task.Steps, func(call *ir.Call) bool {
+		return len(call.Steps) > 0 && (call.User == nil || call.User == ir.Text("root"))
 	})
-	return found
 }
 
 // place returns what a task's failure is reported under: FILE:LINE. A boot script

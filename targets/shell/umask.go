@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Under Ansible each task is a new login, and so has the umask that earlier tasks
@@ -17,17 +18,10 @@ var umaskNames = []string{"login.defs", "/pam.d", "pam_umask", "pam-auth-update"
 const maxScanned = 64 << 10
 
 func mayConfigureUmask(program *ir.Program) bool {
-	found := false
-	program.Walk(func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			ir.WalkExpr(*input, func(e ir.Expr) {
-				if text, _ := ir.Known(e); !found && len(text) <= maxScanned {
-					found = slices.ContainsFunc(umaskNames, func(name string) bool { return strings.Contains(text, name) })
-				}
-			})
+	for text := range walk.InputParts[ir.Text](walk.Plays(program)) {
+		if len(text) <= maxScanned && slices.ContainsFunc(umaskNames, func(name string) bool { return strings.Contains(string(text), name) }) {
+			return true
 		}
-		return !found
-	})
-	return found
+	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/secrets"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // ChooseDelivery keeps a CA's key out of a provider's user-data, unless
@@ -16,11 +17,7 @@ import (
 func (h *Host) ChooseDelivery(program *ir.Program, setting settings.Delivery) (problems diag.List) {
 	host := &program.Host
 	keys, destinations := h.authorityKeysAmong(snippetSecrets(program), program.Redacted), authorityKeysInSnippets(program)
-	program.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if !isTask {
-			return true
-		}
+	for task := range walk.Each[*ir.Task](walk.Plays(program)) {
 		keys = append(keys, h.authorityKeysAmong(task.Secrets, program.Redacted)...)
 		eachAuthorityKeyWritten(task, func(name, content string) {
 			if len(task.Secrets) > 0 {
@@ -31,8 +28,7 @@ func (h *Host) ChooseDelivery(program *ir.Program, setting settings.Delivery) (p
 					WithHint("move the key to either place, and it is delivered after the boot begins; or set rolec_secrets to embed"))
 			}
 		})
-		return false
-	})
+	}
 	slices.Sort(keys)
 	if len(keys)+len(destinations) > 0 {
 		host.AuthorityKey = append(keys, destinations...)[0]
@@ -100,7 +96,7 @@ func eachAuthorityKeyWritten(task *ir.Task, visit func(name, content string)) {
 		text, _ := ir.Known(content)
 		visit(name, text)
 	}
-	ir.Walk(task.Steps, func(step ir.Step) bool {
+	for step := range walk.Each[ir.Action](task.Steps) {
 		switch step := step.(type) {
 		case *ir.File:
 			if step.Content != nil {
@@ -110,8 +106,7 @@ func eachAuthorityKeyWritten(task *ir.Task, visit func(name, content string)) {
 		case *ir.Edit:
 			check(step.Path, nil)
 		}
-		return true
-	})
+	}
 }
 
 // knownEnd returns a path, or what follows the last part of it that only the node knows.

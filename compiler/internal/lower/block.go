@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // failure is a task that may fail under a rescue, as the rescue would see it.
@@ -109,14 +110,11 @@ func (l *lowerer) resume(earlier flow) {
 }
 
 func mayFail(steps []ir.Step) bool {
-	fails := false
-	ir.Walk(steps, func(step ir.Step) bool {
+	return walk.Any(steps, func(step ir.Step) bool {
 		_, acts := step.(ir.Action)
 		call, isCall := step.(*ir.Call)
-		fails = fails || acts || isCall && (call.FailedWhen != nil || call.Retry != nil) || hasFallibleOperand(step)
-		return !fails
+		return acts || isCall && (call.FailedWhen != nil || call.Retry != nil) || hasFallibleOperand(step)
 	})
-	return fails
 }
 
 // exposeFailures sets the variables that tell a rescue what failed.

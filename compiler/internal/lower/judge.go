@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // judge lowers changed_when, failed_when and until, each of which sees the
@@ -97,11 +98,7 @@ func isJudged(call *ir.Call) bool {
 // mayAbort reports whether the node may find an error in a call's arguments, or in its until, or may time it out.
 func mayAbort(call *ir.Call) bool {
 	aborts := call.Limit != nil && call.Limit.Aborts || call.Retry != nil && ir.CanFail(call.Retry.Until)
-	ir.Walk(call.Steps, func(step ir.Step) bool {
-		aborts = aborts || hasFallibleOperand(step)
-		return !aborts
-	})
-	return aborts
+	return aborts || walk.Any(call.Steps, hasFallibleOperand)
 }
 
 func hasFallibleOperand(step ir.Step) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 const (
@@ -42,16 +43,9 @@ func (l *lowerer) spend(pos diag.Pos) bool {
 // spendText counts the known text in steps.
 func (l *lowerer) spendText(pos diag.Pos, steps []ir.Step) {
 	size := 0
-	ir.Walk(steps, func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			ir.WalkExpr(*input, func(part ir.Expr) {
-				text, _ := ir.Known(part)
-				size += len(text)
-			})
-		}
-		return true
-	})
+	for text := range walk.InputParts[ir.Text](steps) {
+		size += len(text)
+	}
 	l.textSize += size
 	if l.textSize > maxText {
 		l.exceed(diag.Errorf(pos, "this host's tasks hold more than %d MiB", maxText>>20).WithHint("download large files on the node with get_url"))

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // reading is what a walk has read of secrets.
@@ -69,13 +70,9 @@ func markGuarded(steps []ir.Step, read marks.Set) {
 	for _, step := range steps {
 		switch step.(type) {
 		case *ir.If, *ir.Each:
-			ir.Walk([]ir.Step{step}, func(inner ir.Step) bool {
-				task, isTask := inner.(*ir.Task)
-				if isTask {
-					task.Secrets = distinct(slices.Concat(task.Secrets, read.Names()))
-				}
-				return !isTask
-			})
+			for task := range walk.Each[*ir.Task]([]ir.Step{step}) {
+				task.Secrets = distinct(slices.Concat(task.Secrets, read.Names()))
+			}
 		}
 	}
 }

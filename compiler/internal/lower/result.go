@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // outcome is one call and what is known of how it ends.
@@ -23,18 +24,9 @@ type outcome struct {
 func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
 	call.Changed, call.Failed = r.outcomeVar("changed", ir.Bool), r.outcomeVar("failed", ir.Bool)
 	call.Attempts = r.outcomeVar("attempts", ir.Int)
-	ir.Walk(lowered.Steps, func(step ir.Step) bool {
-		if checkModeSkips(step) && r.step.Check != ir.CheckNever {
-			call.Skipped = r.outcomeVar("skipped", ir.Bool)
-		}
-		if run, ok := step.(*ir.Run); ok && run.Script != nil && (run.Creates != nil || run.Removes != nil) {
-			call.Skipped = r.outcomeVar("skipped", ir.Bool)
-		}
-		if unpack, ok := step.(*ir.Unpack); ok && (unpack.Creates != nil || r.step.Check == ir.CheckAlways) {
-			call.Skipped = r.outcomeVar("skipped", ir.Bool)
-		}
-		return true
-	})
+	if walk.Any(lowered.Steps, r.maySkipCall) {
+		call.Skipped = r.outcomeVar("skipped", ir.Bool)
+	}
 	return &outcome{Lowered: lowered, call: call, from: r.resultSource(), module: r.task.Module, inLoop: r.task.Loop != nil}
 }
 
@@ -45,12 +37,17 @@ func (r *taskRun) inCheckMode() ir.Expr {
 	return ir.Truth(r.step.Check == ir.CheckAlways)
 }
 
-func checkModeSkips(step ir.Step) bool {
+// maySkipCall reports whether check mode, or what is on the node, can make a step's call a skipped one.
+func (r *taskRun) maySkipCall(step ir.Action) bool {
+	mayCheck := r.step.Check != ir.CheckNever
 	switch step := step.(type) {
 	case *ir.Run:
-		return !step.Observes && step.Background == nil
+		isGuardedScript := step.Script != nil && (step.Creates != nil || step.Removes != nil)
+		return isGuardedScript || mayCheck && !step.Observes && step.Background == nil
+	case *ir.Unpack:
+		return step.Creates != nil || r.step.Check == ir.CheckAlways
 	case *ir.JobStatus, *ir.Request, *ir.Wait, *ir.Temporary:
-		return true
+		return mayCheck
 	}
 	return false
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // This file is about a notification that no handler answers. Ansible stops once
@@ -24,7 +25,7 @@ type trap struct {
 
 // setTrap has a call spring the task's trap, unless handlers are sure to answer all the names.
 func (r *taskRun) setTrap(o *outcome, names []string) {
-	if !r.Config.NeedsHandlers || o.changed() == ir.Truth(false) || o.call.ChangedWhen == nil && onlyLook(o.Steps) ||
+	if !r.Config.NeedsHandlers || o.changed() == ir.Truth(false) || o.call.ChangedWhen == nil && !walk.Any(o.Steps, mayCountAsChange) ||
 		!slices.ContainsFunc(names, func(name string) bool { return !r.isPlainlyAnswered(name) }) {
 		return
 	}
@@ -54,22 +55,16 @@ func (l *lowerer) isPlainlyAnswered(name string) bool {
 	return slices.ContainsFunc(l.play.handlers, func(h *handler) bool { return name != "" && isName(h.task.Name) || slices.Contains(h.topics, name) })
 }
 
-// onlyLook reports whether steps can never count as a change.
-func onlyLook(steps []ir.Step) bool {
-	looks := true
-	ir.Walk(steps, func(step ir.Step) bool {
-		switch step := step.(type) {
-		case *ir.Probe, *ir.Find, *ir.Wait, *ir.Request, *ir.Fail:
-		case *ir.Run:
-			looks = looks && step.Observes
-		case *ir.Unit:
-			looks = looks && step.Name == nil
-		case ir.Action:
-			looks = false
-		}
-		return looks
-	})
-	return looks
+func mayCountAsChange(step ir.Action) bool {
+	switch step := step.(type) {
+	case *ir.Probe, *ir.Find, *ir.Wait, *ir.Request, *ir.Fail:
+		return false
+	case *ir.Run:
+		return !step.Observes
+	case *ir.Unit:
+		return step.Name != nil
+	}
+	return true
 }
 
 func (l *lowerer) reportUnanswered(sent notification) {

@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // What needs to know a withheld secret is no error: it is withheld in its turn.
@@ -136,13 +137,9 @@ func (r *taskRun) written() []*yaml.Node {
 
 func operandsOf(steps []ir.Step) []value.Value {
 	var operands []value.Value
-	ir.Walk(steps, func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			operands = append(operands, value.FromExpr(*input, value.Source{}))
-		}
-		return true
-	})
+	for input := range walk.Inputs(steps) {
+		operands = append(operands, value.FromExpr(*input, value.Source{}))
+	}
 	return operands
 }
 
@@ -217,11 +214,7 @@ func finishRedacting(program *ir.Program) {
 	if !program.Redacted {
 		return
 	}
-	program.Walk(func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			*input = value.Collapsed(*input)
-		}
-		return true
-	})
+	for input := range walk.Inputs(walk.Plays(program)) {
+		*input = value.Collapsed(*input)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Async is a task's async and poll.
@@ -109,11 +110,9 @@ func commandOutline(argv ir.Expr) string {
 	}
 	var line strings.Builder
 	for _, item := range items {
-		ir.WalkExpr(item, func(part ir.Expr) {
-			if text, known := part.(ir.Text); known {
-				line.WriteString(string(text))
-			}
-		})
+		for text := range walk.Parts[ir.Text](item) {
+			line.WriteString(string(text))
+		}
 		line.WriteString(" ")
 	}
 	return line.String()

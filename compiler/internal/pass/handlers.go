@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // placeHandlers sets Handler.Final, and keeps a handler only at the flushes
@@ -31,15 +32,11 @@ type handlerSet map[ir.HandlerID]bool
 
 // addNotified adds the handlers that any of the steps can notify.
 func (s handlerSet) addNotified(steps ...ir.Step) {
-	ir.Walk(steps, func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if isTask {
-			for _, id := range task.Notify {
-				s[id] = true
-			}
+	for task := range walk.Each[*ir.Task](steps) {
+		for _, id := range task.Notify {
+			s[id] = true
 		}
-		return !isTask
-	})
+	}
 }
 
 func markFinal(p *ir.Program) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Run rewrites the program in place, and returns what is wrong with it.
@@ -24,16 +25,9 @@ func Run(p *ir.Program) diag.List {
 
 // eachAction visits the actions of the program, each with the task that holds it.
 func eachAction(p *ir.Program, visit func(*ir.Task, ir.Action)) {
-	p.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if isTask {
-			ir.Walk(task.Steps, func(inner ir.Step) bool {
-				if action, ok := inner.(ir.Action); ok {
-					visit(task, action)
-				}
-				return true
-			})
+	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
+		for action := range walk.Each[ir.Action](task.Steps) {
+			visit(task, action)
 		}
-		return !isTask
-	})
+	}
 }

@@ -3,19 +3,18 @@ package pass
 import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // checkReboots refuses a task that could reboot twice. After a reboot a run goes on
 // at the start of the task, which would not know how far it had come.
 func checkReboots(p *ir.Program) (problems diag.List) {
-	p.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if isTask && mostReboots(task.Steps) > 1 {
+	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
+		if mostReboots(task.Steps) > 1 {
 			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot repeat a reboot within one task").
 				WithHint("remove its loop, retries and until; to wait for the host, use test_command and reboot_timeout, and to reboot twice, write two tasks"))
 		}
-		return !isTask
-	})
+	}
 	return problems
 }
 
@@ -43,17 +42,12 @@ func mostReboots(steps []ir.Step) (count int) {
 // foldRebootLimits turns a call's time limit into a bound on the waits of its reboot.
 // No process could keep that time, as none outlasts the reboot.
 func foldRebootLimits(p *ir.Program) {
-	p.Walk(func(step ir.Step) bool {
-		call, isCall := step.(*ir.Call)
-		if isCall && call.Limit != nil && mostReboots(call.Steps) > 0 {
-			ir.Walk(call.Steps, func(inner ir.Step) bool {
-				if reboot, ok := inner.(*ir.Reboot); ok {
-					reboot.TimeoutSeconds = min(reboot.TimeoutSeconds, call.Limit.Seconds)
-				}
-				return true
-			})
+	for call := range walk.Each[*ir.Call](walk.Plays(p)) {
+		if call.Limit != nil && mostReboots(call.Steps) > 0 {
+			for reboot := range walk.Each[*ir.Reboot](call.Steps) {
+				reboot.TimeoutSeconds = min(reboot.TimeoutSeconds, call.Limit.Seconds)
+			}
 			call.Limit = nil
 		}
-		return !isCall
-	})
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -107,11 +108,9 @@ func identify(sites []*wiring.Site) []identity {
 func knownParts(e ir.Expr) string {
 	text, known := ir.Known(e)
 	if !known {
-		ir.WalkExpr(e, func(part ir.Expr) {
-			if piece, ok := ir.Known(part); ok {
-				text += piece + "\x00"
-			}
-		})
+		for piece := range walk.Parts[ir.Text](e) {
+			text += string(piece) + "\x00"
+		}
 	}
 	return text
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // host is one machine, through all the plays. One goroutine at a time works on it.
@@ -36,11 +37,7 @@ type host struct {
 func newHost(target Target) *host {
 	h := &host{program: target.Program, script: target.Script, reboots: target.Program.Reboots()}
 	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}}
-	h.program.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		h.asRoot = h.asRoot || isTask && task.Become
-		return !isTask
-	})
+	h.asRoot = walk.Any(walk.Plays(h.program), func(task *ir.Task) bool { return task.Become })
 	for _, play := range h.program.Plays {
 		h.secrets = append(h.secrets, play.Rollout.Connection.Secret...)
 	}

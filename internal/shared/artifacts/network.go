@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 const (
@@ -54,11 +55,9 @@ func (n *Needs) Warnings() (warnings diag.List) {
 func commandText(run *ir.Run) string {
 	var text strings.Builder
 	for _, operand := range []ir.Expr{run.Argv, run.Script} {
-		ir.WalkExpr(operand, func(part ir.Expr) {
-			if known, ok := ir.Known(part); ok {
-				text.WriteString(known + " ")
-			}
-		})
+		for known := range walk.Parts[ir.Text](operand) {
+			text.WriteString(string(known) + " ")
+		}
 		text.WriteString("\n")
 	}
 	return commentLine.ReplaceAllString(text.String(), "")

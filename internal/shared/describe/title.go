@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Titles names each task of a program so that the name alone leads to the place
@@ -13,11 +14,7 @@ func Titles(p *ir.Program) map[*ir.Task]string {
 		title, pos string
 	}
 	titles, known, uses := map[*ir.Task]string{}, map[written]string{}, map[string]int{}
-	p.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if !isTask {
-			return true
-		}
+	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
 		at := written{task.Origin.Title(), task.Origin.Pos.String()}
 		if _, seen := known[at]; !seen {
 			known[at] = at.title
@@ -27,7 +24,6 @@ func Titles(p *ir.Program) map[*ir.Task]string {
 			}
 		}
 		titles[task] = known[at]
-		return false
-	})
+	}
 	return titles
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // numberMark is no "#", which would start a comment in a snippet.
@@ -49,18 +50,14 @@ func (n numbering) of(name, fingerprint string) string {
 }
 
 func (n numbering) apply(program *ir.Program) {
-	program.Walk(func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			*input = ir.Replace(*input, func(part ir.Expr) ir.Expr {
-				if secret, ok := part.(*ir.Secret); ok && strings.Contains(secret.Fingerprint, secrecy.KeyedMark) {
-					return &ir.Secret{Of: secret.Of, Name: secret.Name, Fingerprint: n.of(secret.Name, secret.Fingerprint)}
-				}
-				return nil
-			})
-		}
-		return true
-	})
+	for input := range walk.Inputs(walk.Plays(program)) {
+		*input = ir.Replace(*input, func(part ir.Expr) ir.Expr {
+			if secret, ok := part.(*ir.Secret); ok && strings.Contains(secret.Fingerprint, secrecy.KeyedMark) {
+				return &ir.Secret{Of: secret.Of, Name: secret.Name, Fingerprint: n.of(secret.Name, secret.Fingerprint)}
+			}
+			return nil
+		})
+	}
 	for _, snippets := range [][]ir.Snippet{program.Butane, program.CloudConfig} {
 		for i := range snippets {
 			n.applyTo(&snippets[i])

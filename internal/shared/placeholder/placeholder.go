@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Program returns a copy of a redacted program in which texts are as
@@ -18,13 +19,9 @@ func Program(p *ir.Program) *ir.Program {
 	}
 	copied := *p
 	copied.Plays = copyOf(reflect.ValueOf(p.Plays)).Interface().([]*ir.Play)
-	copied.Walk(func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			*input = Expr(*input)
-		}
-		return true
-	})
+	for input := range walk.Inputs(walk.Plays(&copied)) {
+		*input = Expr(*input)
+	}
 	return &copied
 }
 
@@ -66,10 +63,9 @@ func inApply(apply *ir.Apply) ir.Expr {
 	return nil
 }
 
-func firstSecret(e ir.Expr) (first *ir.Secret) {
-	ir.AllParts(e, func(part ir.Expr) bool {
-		first, _ = part.(*ir.Secret)
-		return first == nil
-	})
-	return first
+func firstSecret(e ir.Expr) *ir.Secret {
+	for secret := range walk.Parts[*ir.Secret](e) {
+		return secret
+	}
+	return nil
 }

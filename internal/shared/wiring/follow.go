@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // follower is a site under a condition such as "when: config is changed".
@@ -57,12 +58,10 @@ func causesOf(e ir.Expr, flows map[*ir.Var]causes) causes {
 		}
 		return found
 	}
-	ir.WalkExpr(e, func(part ir.Expr) {
-		if v, ok := part.(*ir.Var); ok {
-			for call, decides := range flows[v] {
-				found[call] = decides && e == part
-			}
+	for v := range walk.Parts[*ir.Var](e) {
+		for call, decides := range flows[v] {
+			found[call] = decides && e == v
 		}
-	})
+	}
 	return found
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/document"
 )
 
@@ -53,13 +54,9 @@ func largestParts(p *ir.Program, snippets []ir.Snippet) []part {
 	for _, snippet := range snippets {
 		parts = append(parts, part{"this snippet", snippet.Pos, len(compressor.Gzip(snippet.YAML))})
 	}
-	p.Walk(func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if isTask {
-			parts = append(parts, part{"this task", task.Origin.Pos, len(compressor.Gzip(literalsOf(task)))})
-		}
-		return !isTask
-	})
+	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
+		parts = append(parts, part{"this task", task.Origin.Pos, len(compressor.Gzip(literalsOf(task)))})
+	}
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.size, a.size) })
 	parts = slices.Compact(parts) // A handler stands at each flush.
 	return parts[:min(shown, len(parts))]
@@ -67,15 +64,8 @@ func largestParts(p *ir.Program, snippets []ir.Snippet) []part {
 
 func literalsOf(task *ir.Task) string {
 	var all strings.Builder
-	ir.Walk(task.Steps, func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			ir.WalkExpr(*input, func(e ir.Expr) {
-				text, _ := ir.Known(e)
-				all.WriteString(text)
-			})
-		}
-		return true
-	})
+	for text := range walk.InputParts[ir.Text](task.Steps) {
+		all.WriteString(string(text))
+	}
 	return all.String()
 }

@@ -1,0 +1,77 @@
+// Package walk finds steps and expressions in a program, at any depth and in
+// written order. Use ir.Walk itself to pass over what a step holds.
+package walk
+
+import (
+	"iter"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Plays returns the steps of all of a program's plays.
+func Plays(p *ir.Program) (steps []ir.Step) {
+	for _, play := range p.Plays {
+		steps = append(steps, play.Steps...)
+	}
+	return steps
+}
+
+// Each yields the steps of a type. With ir.Step, that is all of them.
+func Each[S ir.Step](steps []ir.Step) iter.Seq[S] {
+	_, onlyTasks := any(*new(S)).(*ir.Task)
+	return func(yield func(S) bool) {
+		more := true
+		ir.Walk(steps, func(step ir.Step) bool {
+			found, ok := step.(S)
+			more = more && (!ok || yield(found))
+			return more && (!ok || !onlyTasks) // No task holds another.
+		})
+	}
+}
+
+// Any reports whether some step of a type passes a test.
+func Any[S ir.Step](steps []ir.Step, passes func(S) bool) bool {
+	for step := range Each[S](steps) {
+		if passes(step) {
+			return true
+		}
+	}
+	return false
+}
+
+// Inputs yields the address of each expression that the steps evaluate.
+func Inputs(steps []ir.Step) iter.Seq[*ir.Expr] {
+	return func(yield func(*ir.Expr) bool) {
+		for step := range Each[ir.Step](steps) {
+			inputs, _ := ir.Operands(step)
+			for _, input := range inputs {
+				if !yield(input) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Parts yields those parts of an expression, itself included, that are of a type.
+func Parts[E ir.Expr](e ir.Expr) iter.Seq[E] {
+	return func(yield func(E) bool) {
+		ir.AllParts(e, func(part ir.Expr) bool {
+			found, ok := part.(E)
+			return !ok || yield(found)
+		})
+	}
+}
+
+// InputParts is Parts for all that the steps evaluate.
+func InputParts[E ir.Expr](steps []ir.Step) iter.Seq[E] {
+	return func(yield func(E) bool) {
+		for input := range Inputs(steps) {
+			for part := range Parts[E](*input) {
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
+}
