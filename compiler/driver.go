@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/pass"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/secrets"
@@ -54,10 +55,7 @@ func laterDeclarations(c *compilation) bool {
 	if c.playbook.Failed() {
 		c.hosts = nil
 	}
-	wants := make([]secrets.Wants, len(c.hosts))
-	for i, host := range c.hosts {
-		wants[i] = host.wants
-	}
+	wants := lists.Map(c.hosts, func(host hostReport) secrets.Wants { return host.wants })
 	c.declared, c.conflicts = secrets.Merge(wants)
 	catalog, matters := c.Secrets.Knowing(c.declared)
 	if !matters || c.knowsDeclarations {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/wiring"
@@ -25,9 +26,8 @@ const nowhere = "-"
 type checklist struct{ lines []string }
 
 func (c *checklist) add(kind string, fields ...string) {
-	if line := strings.Join(append([]string{kind}, fields...), "\t") + "\n"; !slices.Contains(c.lines, line) {
-		c.lines = append(c.lines, line)
-	}
+	line := strings.Join(append([]string{kind}, fields...), "\t") + "\n"
+	c.lines = lists.AppendNew(c.lines, line)
 }
 
 func (c *checklist) text() []byte { return []byte(strings.Join(c.lines, "")) }

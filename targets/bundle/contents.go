@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -61,16 +62,15 @@ func (c contents) addHost(program *ir.Program, secretsApart bool) {
 
 func (c contents) text() []byte {
 	text := []byte(contentsHeader)
-	distinct := func(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
 	for _, section := range []string{hostsSection, filesSection, imagesSection, packagesSection} {
 		if len(c[section]) > 0 {
 			text = fmt.Appendf(text, "\n%s\n", section)
 		}
 		for _, origin := range slices.Sorted(maps.Keys(c[section])) {
 			entry := c[section][origin]
-			lines := slices.Concat(distinct(entry.about), distinct(entry.places))
+			lines := slices.Concat(lists.Distinct(entry.about), lists.Distinct(entry.places))
 			if len(entry.hosts) > 0 {
-				lines = append(lines, "for "+strings.Join(distinct(entry.hosts), ", "))
+				lines = append(lines, "for "+strings.Join(lists.Distinct(entry.hosts), ", "))
 			}
 			text = fmt.Appendf(text, "  %s\n", wording.Printable(origin))
 			for _, line := range lines {

@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
 	"github.com/rolec/rolec/targets/internal/node"
@@ -55,30 +56,19 @@ func addCommands(root *yaml.Node, key string, before, after [][]string) {
 	if len(before)+len(after) == 0 {
 		return
 	}
-	list := slices.Concat(allWords(before), allWords(after))
+	list := slices.Concat(lists.Map(before, words), lists.Map(after, words))
 	if theirs := document.Get(root, key); theirs != nil && len(theirs.Content) > 0 {
 		line := func(text string) []*yaml.Node { return []*yaml.Node{document.String(text)} }
 		list = slices.Concat(
-			line(`if [ $# = 0 ]; then`), allWords(before),
-			line(`sh "$0" snippets; status=$?`), allWords(after),
+			line(`if [ $# = 0 ]; then`), lists.Map(before, words),
+			line(`sh "$0" snippets; status=$?`), lists.Map(after, words),
 			line(`exit $(($? | status)); fi; shift`), theirs.Content)
 	}
 	document.Set(root, key, document.Sequence(list...))
 }
 
-func allWords(commands [][]string) []*yaml.Node {
-	var lists []*yaml.Node
-	for _, command := range commands {
-		lists = append(lists, words(command))
-	}
-	return lists
-}
-
 func words(command []string) *yaml.Node {
-	list := document.Sequence()
-	for _, word := range command {
-		list.Content = append(list.Content, document.String(word))
-	}
+	list := document.Sequence(lists.Map(command, document.String)...)
 	if !slices.ContainsFunc(list.Content, func(word *yaml.Node) bool { return word.Style == yaml.LiteralStyle }) {
 		list.Style = yaml.FlowStyle
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // itemEnd follows each item of a list. It is the runtime's $US.
@@ -92,13 +93,7 @@ func (e *emitter) word(x ir.Expr) word {
 	return "''"
 }
 
-func (e *emitter) words(xs []ir.Expr) []word {
-	words := make([]word, len(xs))
-	for i, x := range xs {
-		words[i] = e.word(x)
-	}
-	return words
-}
+func (e *emitter) words(xs []ir.Expr) []word { return lists.Map(xs, e.word) }
 
 func (e *emitter) assign(name string, x ir.Expr) {
 	if _, isTest := x.(*ir.Apply); isTest && x.Type() == ir.Bool {

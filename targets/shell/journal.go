@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/targets/internal/journal"
 	"github.com/rolec/rolec/targets/internal/node"
 )
@@ -31,11 +32,7 @@ func (e *emitter) keys(keys []journal.Key, more ...string) word {
 
 // variableList returns one word that lists the names of variables.
 func (e *emitter) variableList(variables []*ir.Var) word {
-	names := make([]string, len(variables))
-	for i, v := range variables {
-		names[i] = e.variable(v)
-	}
-	return quote(strings.Join(names, " "))
+	return quote(strings.Join(lists.Map(variables, e.variable), " "))
 }
 
 // journaled wraps the command of a call in what the journal needs of it.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/unitfile"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/wiring"
@@ -52,8 +53,7 @@ func overviewOf(program *ir.Program) overview {
 	if program.Partial {
 		o.unprunable = "tags have chosen only some of the tasks"
 	}
-	slices.Sort(o.inUse)
-	o.inUse = slices.Compact(o.inUse)
+	o.inUse = lists.Distinct(o.inUse)
 	return o
 }
 
@@ -176,14 +176,11 @@ func disruptsUnits(site *wiring.Site) bool {
 	if !isRun {
 		return false
 	}
-	var words []string
 	items, isSplit := run.Argv.(ir.Items)
 	if !isSplit { // The node splits the command line.
 		items = ir.Items{run.Argv}
 	}
-	for _, item := range items {
-		words = append(words, describe.Document(item))
-	}
+	words := lists.Map(items, describe.Document)
 	if run.Script != nil {
 		words = append(words, describe.Document(run.Script))
 	}

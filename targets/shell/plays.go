@@ -1,9 +1,8 @@
 package shell
 
 import (
-	"slices"
-
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/targets/internal/journal"
 )
 
@@ -54,12 +53,7 @@ func findPassedOn(plan *journal.Plan) passedOn {
 
 // sortedNames returns the names of variables, each once.
 func (e *emitter) sortedNames(variables []*ir.Var) []word {
-	var names []word
-	for _, v := range variables {
-		names = append(names, word(e.variable(v)))
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Distinct(lists.Map(variables, func(v *ir.Var) word { return word(e.variable(v)) }))
 }
 
 func (e *emitter) loadEarlierPlays(play *ir.Play) {

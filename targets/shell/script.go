@@ -3,11 +3,11 @@ package shell
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/describe"
@@ -167,6 +167,5 @@ func handlerDebts(program *ir.Program) []string {
 			debts = append(debts, string(node.DebtTo(handler.ID)))
 		}
 	}
-	slices.Sort(debts)
-	return slices.Compact(debts)
+	return lists.Distinct(debts)
 }

@@ -1,10 +1,10 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -40,9 +40,8 @@ func (e *emitter) secretFiles(program *ir.Program) {
 			paths = append(paths, editedPaths(task)...)
 		}
 	}
-	slices.Sort(paths)
 	e.comment("The files that --diff never shows.")
-	e.line("secret_files=" + string(quote(strings.Join(slices.Compact(paths), "\n"))))
+	e.line("secret_files=" + string(quote(strings.Join(lists.Distinct(paths), "\n"))))
 }
 
 func editedPaths(task *ir.Task) []string {

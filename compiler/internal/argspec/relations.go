@@ -7,6 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // checkRelations holds the keys that a mapping has against the rules that tie them to each other.
@@ -61,9 +62,5 @@ func itemsIn(node *yaml.Node) []*yaml.Node {
 }
 
 func namesIn(node *yaml.Node) []string {
-	var names []string
-	for _, item := range itemsIn(node) {
-		names = append(names, item.Raw)
-	}
-	return names
+	return lists.Map(itemsIn(node), func(item *yaml.Node) string { return item.Raw })
 }

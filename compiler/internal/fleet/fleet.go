@@ -21,6 +21,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -186,10 +187,7 @@ func (p *Play) sort(order string) error {
 }
 
 func namesOf(hosts []*inventory.Host) *value.List {
-	names := make([]value.Value, len(hosts))
-	for i, host := range hosts {
-		names[i] = value.String(host.Name)
-	}
+	names := lists.Map(hosts, func(host *inventory.Host) value.Value { return value.String(host.Name) })
 	return value.NewList(names...).Indexed()
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -34,10 +35,7 @@ func newMember(chosen Selection) (*Member, error) {
 	inv := chosen.Inventory
 	group := inv.Group(chosen.Group)
 	if group == nil {
-		var names []string
-		for _, group := range inv.Groups() {
-			names = append(names, group.Name)
-		}
+		names := lists.Map(inv.Groups(), func(group *inventory.Group) string { return group.Name })
 		return nil, diag.Errorf(diag.Pos{}, "the inventory has no group named %q", chosen.Group).
 			WithHint("%s", wording.Hint(chosen.Group, names, "add it to the inventory; it may be empty"))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Change is what a group_by or an add_host task does to the inventory.
@@ -52,10 +53,7 @@ func SplitPort(entry string) (name string, port int) {
 // of one Load, so only one call may run at a time.
 func (inv *Inventory) Changed(changes []Change) (*Inventory, []bool, diag.List) {
 	b := inv.reopen()
-	altered := make([]bool, len(changes))
-	for i, change := range changes {
-		altered[i] = b.apply(change)
-	}
+	altered := lists.Map(changes, b.apply)
 	b.adoptGroups()
 	b.measureDepths()
 	b.ungrouped.members = slices.DeleteFunc(slices.Clone(b.ungrouped.members), func(host *Host) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
 )
 
@@ -83,11 +84,7 @@ func (inv *Inventory) Hosts() []*Host { return inv.all.Hosts() }
 
 // HostNames returns the names of the hosts in order of first mention, as hostvars has them.
 func (inv *Inventory) HostNames() []string {
-	names := make([]string, len(inv.hosts))
-	for i, host := range inv.hosts {
-		names[i] = host.Name
-	}
-	return names
+	return lists.Map(inv.hosts, func(host *Host) string { return host.Name })
 }
 
 // Groups returns the groups in order of first mention, after "all" and
@@ -140,10 +137,7 @@ func (inv *Inventory) GroupNames(host *Host) []string {
 
 // ancestry returns every group of the host but "all", the weakest first.
 func (inv *Inventory) ancestry(host *Host) []*Group {
-	var groups []*Group
-	for _, name := range inv.entry(host).groups {
-		groups = append(groups, inv.groupNamed[name])
-	}
+	groups := lists.Map(inv.entry(host).groups, inv.Group)
 	groups = relatives(groups, func(g *Group) []*Group { return g.parents })
 	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.Name == "all" })
 	slices.SortFunc(groups, func(a, b *Group) int {

@@ -13,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -157,10 +158,7 @@ func alphabetOf(chars value.Value) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		names = strings.Split(text, ",")
-		for i, name := range names {
-			names[i] = strings.TrimSpace(name)
-		}
+		names = lists.Map(strings.Split(text, ","), strings.TrimSpace)
 	}
 	alphabet := ""
 	for _, name := range names {

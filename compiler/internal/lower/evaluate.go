@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
@@ -48,11 +49,7 @@ func (s *scope) evaluate(node *yaml.Node) value.Value {
 func (s *scope) evaluatePlain(node *yaml.Node) value.Value {
 	switch node.Kind {
 	case yaml.Sequence:
-		items := make([]value.Value, len(node.Items))
-		for i, item := range node.Items {
-			items[i] = s.lazily(item)
-		}
-		return value.NewList(items...)
+		return value.NewList(lists.Map(node.Items, s.lazily)...)
 	case yaml.Mapping:
 		dict := value.NewDict()
 		for _, pair := range node.Pairs {

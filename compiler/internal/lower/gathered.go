@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // gatheredVariable returns the fact that a variable stands for, or else what otherwise gives.
@@ -155,8 +156,7 @@ func (s *scope) factsView() *value.View {
 				}
 				names = append(names, more...)
 			}
-			slices.Sort(names)
-			return slices.Compact(names), nil
+			return lists.Distinct(names), nil
 		},
 	}
 }

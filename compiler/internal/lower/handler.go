@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // handlerState is a play's handlers and what may notify them.
@@ -204,9 +205,7 @@ func (l *lowerer) lowerHandler(h *handler) *ir.Handler {
 	}
 	doubtful := true
 	for _, sent := range h.owedBy {
-		if !slices.Contains(sent.task.Notify, h.id) {
-			sent.task.Notify = append(sent.task.Notify, h.id)
-		}
+		sent.task.Notify = lists.AppendNew(sent.task.Notify, h.id)
 		doubtful = doubtful && sent.doubtful
 	}
 	if !l.optional && !l.interruptible {

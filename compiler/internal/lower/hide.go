@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
@@ -104,11 +105,7 @@ func (s *scope) hideExpr(name string, e ir.Expr) ir.Expr {
 		return e
 	}
 	each := func(parts []ir.Expr) []ir.Expr {
-		parts = slices.Clone(parts)
-		for i, part := range parts {
-			parts[i] = s.hideExpr(name, part)
-		}
-		return parts
+		return lists.Map(parts, func(part ir.Expr) ir.Expr { return s.hideExpr(name, part) })
 	}
 	switch e := e.(type) {
 	case *ir.Secret:
@@ -170,7 +167,7 @@ func (s *scope) fingerprint(v value.Value) string {
 		public[i], _, _ = strings.Cut(one, " ")
 	}
 	if len(public) > 0 {
-		sources = value.Fingerprint(strings.Join(distinct(public), " "))
+		sources = value.Fingerprint(strings.Join(lists.Distinct(public), " "))
 	}
 	return strings.TrimSpace(sources + " " + whole)
 }

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 )
 
@@ -110,19 +112,15 @@ func (s *scope) playMagic(name string) value.Value {
 		}
 	case "role_names", "ansible_play_role_names":
 		return value.Strings(roleNames(s.play.roles))
-	case "ansible_dependent_role_names":
-		return value.Strings(distinct(roleNames(dependenciesOf(s.play.roles))))
+	case "ansible_dependent_role_names": // Ansible gives these as sets, in no fixed order.
+		return value.Strings(lists.Distinct(roleNames(dependenciesOf(s.play.roles))))
 	case "ansible_role_names":
 		if s.play.roleNames == nil {
-			s.play.roleNames = value.Strings(distinct(roleNames(slices.Concat(dependenciesOf(s.play.roles), s.play.roles))))
+			s.play.roleNames = value.Strings(lists.Distinct(roleNames(slices.Concat(dependenciesOf(s.play.roles), s.play.roles))))
 		}
 		return s.play.roleNames.Clone()
 	case "ansible_search_path":
-		var paths []string
-		for _, dir := range s.searchRoots() {
-			paths = append(paths, dir.Abs())
-		}
-		return value.Strings(paths)
+		return value.Strings(lists.Map(s.searchRoots(), project.Path.Abs))
 	}
 	return nil
 }
@@ -160,15 +158,8 @@ func (s *scope) roleMagic(name string) value.Value {
 }
 
 func roleNames(roles []*activeRole) []string {
-	var names []string
-	for _, role := range roles {
-		names = append(names, role.name)
-	}
-	return names
+	return lists.Map(roles, func(role *activeRole) string { return role.name })
 }
-
-// distinct sorts names that Ansible gives as a set, in no fixed order.
-func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
 // fallback returns the value of a variable that is always defined, but that anything can override.
 func (s *scope) fallback(name string) value.Value {

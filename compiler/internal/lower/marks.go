@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
@@ -71,7 +72,7 @@ func markGuarded(steps []ir.Step, read marks.Set) {
 		switch step.(type) {
 		case *ir.If, *ir.Each:
 			for task := range walk.Each[*ir.Task]([]ir.Step{step}) {
-				task.Secrets = distinct(slices.Concat(task.Secrets, read.Names()))
+				task.Secrets = lists.Distinct(slices.Concat(task.Secrets, read.Names()))
 			}
 		}
 	}

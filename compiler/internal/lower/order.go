@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // ordered sorts a play's roles so that each follows those that its
@@ -45,10 +46,7 @@ func (r *activeRole) provides(name string) bool {
 }
 
 func (l *lowerer) reportCycle(cycle []*activeRole, closing *yaml.Node) {
-	names := make([]string, len(cycle))
-	for i, role := range cycle {
-		names[i] = role.Name
-	}
+	names := lists.Map(cycle, func(role *activeRole) string { return role.Name })
 	l.note(diag.List{diag.Errorf(closing.Pos, "roles come after each other in a circle: %s", strings.Join(names, " -> ")).
 		WithHint(`remove one of these from "after" in meta/rolec.yml`)})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
@@ -85,10 +86,7 @@ func (s *scope) inventoryLayers() []vars.Layer {
 	if !ok {
 		all, problems := s.inventory.Vars(s.owner, s.playbookDirs())
 		s.note(problems)
-		layers = make([]vars.Layer, len(all))
-		for i, nodes := range all {
-			layers[i].Nodes = nodes
-		}
+		layers = lists.Map(all, func(nodes yaml.Vars) vars.Layer { return vars.Layer{Nodes: nodes} })
 		s.play.hostLayers[key] = layers
 	}
 	return layers

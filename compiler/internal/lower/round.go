@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
@@ -159,10 +160,7 @@ func (p *Playbook) LearnFromHosts() bool {
 	if len(p.outcomes) == 0 || p.budget.exceeded.Load() {
 		return false
 	}
-	links := make([]*fleet.Link, len(p.outcomes))
-	for i, outcome := range p.outcomes {
-		links[i] = outcome.Link
-	}
+	links := lists.Map(p.outcomes, func(outcome fleet.Outcome) *fleet.Link { return outcome.Link })
 	var news fleet.News
 	news, p.gaveUp = p.fleet.Learn(links)
 	if news == fleet.NewInventory {

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // scope is the variables that one task sees.
@@ -150,8 +151,7 @@ func (s *scope) Names() []string {
 		}
 	}
 	names = append(names, "inventory_hostname", "inventory_hostname_short", "group_names", "groups", "playbook_dir")
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), yaml.IsSealed)
+	return slices.DeleteFunc(lists.Distinct(names), yaml.IsSealed)
 }
 
 // Warn implements templar.Scope.

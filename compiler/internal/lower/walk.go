@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 func (l *lowerer) tasks(tasks []*playbook.Task, f frame) { l.tasksFrom(0, tasks, f) }
@@ -102,9 +103,7 @@ func (l *lowerer) selected(f frame) bool {
 		l.report(diag.Pos{}, err)
 	}
 	tags := strings.FieldsFunc(strings.Join(written, ","), func(r rune) bool { return r == ',' })
-	for i, tag := range tags {
-		tags[i] = strings.TrimSpace(tag)
-	}
+	tags = lists.Map(tags, strings.TrimSpace)
 	tagged := len(tags) > 0
 	if !tagged {
 		tags = []string{"untagged"}

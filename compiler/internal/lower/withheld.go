@@ -13,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
@@ -43,7 +44,7 @@ func (s *scope) standIn(text string, inputs ...value.Value) value.Unknown {
 	var fingerprint string
 	problems, fresh := len(s.problems), s.withLocals(nil)
 	s.apart(func() {
-		for _, name := range distinct(mention.FindAllString(text, -1)) {
+		for _, name := range lists.Distinct(mention.FindAllString(text, -1)) {
 			if v, set := fresh.Variable(name); set {
 				inputs = append(inputs, v)
 			}

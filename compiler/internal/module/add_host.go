@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 func init() {
@@ -72,9 +73,7 @@ func (c *Call) groupsToJoin(option string) []string {
 		if text, ok := name.(value.String); ok {
 			name = value.String(strings.TrimSpace(string(text)))
 		}
-		if group := c.inventoryName(option, name); !slices.Contains(groups, group) {
-			groups = append(groups, group)
-		}
+		groups = lists.AppendNew(groups, c.inventoryName(option, name))
 	}
 	return groups
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/shlex"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 const (
@@ -74,11 +75,7 @@ func (c *Call) shellWords(option string, line ir.Expr) ir.Expr {
 	if err != nil {
 		c.Report(option, value.Raise("the command cannot be split into words: %v", err).WithHint("close the quote, or give the words as a list in argv"))
 	}
-	argv := make(ir.Items, len(words))
-	for i, word := range words {
-		argv[i] = tokens.Restore(word, "word")
-	}
-	return argv
+	return ir.Items(lists.Map(words, func(word string) ir.Expr { return tokens.Restore(word, "word") }))
 }
 
 // runCommand emits the step of command or shell.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // This file builds expressions on text, which only the node may know.
@@ -52,11 +53,7 @@ func mapItems(list ir.Expr, convert func(ir.Expr) ir.Expr) ir.Expr {
 		index := &ir.Var{Name: "i", Of: ir.Int}
 		return &ir.Collect{Count: ir.OpCount.Of(list), Index: index, Where: ir.Truth(true), Yield: convert(ir.OpItem.Of(list, index))}
 	}
-	converted := make(ir.Items, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
+	return ir.Items(lists.Map(items, convert))
 }
 
 // gap stands in an outline for what only the node knows.

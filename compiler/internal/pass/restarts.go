@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -67,9 +68,7 @@ func inferRestart(graph *wiring.Graph, gap wiring.Gap) {
 	if id == nil {
 		id = addRestarter(graph, gap)
 	}
-	if !slices.Contains(gap.Task.Notify, *id) {
-		gap.Task.Notify = append(gap.Task.Notify, *id)
-	}
+	gap.Task.Notify = lists.AppendNew(gap.Task.Notify, *id)
 }
 
 // inferredRole keeps the added handlers' debts apart from those of any role.

@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -129,7 +130,7 @@ func (l *Library) RoleNames(playbookDir project.Path) []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.Distinct(names)
 }
 
 // IsRole reports whether a folder holds any part of a role.

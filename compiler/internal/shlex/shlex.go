@@ -5,6 +5,8 @@ package shlex
 import (
 	"errors"
 	"strings"
+
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Word is a word with its quoting removed, and the bytes of the text that spell it.
@@ -21,11 +23,7 @@ func Split(text string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = word.Text
-	}
-	return texts, nil
+	return lists.Map(words, func(word Word) string { return word.Text }), nil
 }
 
 // Words is Split with positions, for text in which an unquoted # starts a

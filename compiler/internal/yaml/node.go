@@ -5,6 +5,7 @@ package yaml
 import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Kind is the shape of a Node.
@@ -129,11 +130,7 @@ func (n *Node) Plain() value.Value {
 	case n == nil:
 		return value.None{}
 	case n.Kind == Sequence:
-		items := make([]value.Value, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = item.Plain()
-		}
-		return value.NewList(items...)
+		return value.NewList(lists.Map(n.Items, (*Node).Plain)...)
 	case n.Kind == Mapping:
 		dict := value.NewDict()
 		for _, pair := range n.Pairs {

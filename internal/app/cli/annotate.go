@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/app/gittree"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -81,9 +82,7 @@ func (a *app) printAnnotations(problems diag.List) {
 		if problem.Hint != "" {
 			lines = append(lines, "hint: "+problem.Hint)
 		}
-		for i, line := range lines {
-			lines[i] = wording.Printable(line)
-		}
+		lines = lists.Map(lines, wording.Printable)
 		fmt.Fprintf(a.stdout, "::%s %s::%s\n", problem.Severity, properties, annotationText.Replace(strings.Join(lines, "\n")))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/rollout"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -124,10 +125,7 @@ func listedMembers(options compiler.Options, delivery []byte) ([]rollout.Recipie
 }
 
 func (a *app) deliver(recipients []rollout.Recipient, options rollout.DeliveryOptions) error {
-	var names []string
-	for _, recipient := range recipients {
-		names = append(names, recipient.Name)
-	}
+	names := lists.Map(recipients, func(recipient rollout.Recipient) string { return recipient.Name })
 	ctx, stop := untilInterrupted()
 	defer stop()
 	progress := rollout.NewProgress(a.stdout, isTerminal(a.stdout), names)

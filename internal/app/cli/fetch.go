@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/fetch"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/lockfile"
@@ -146,7 +146,7 @@ func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string)
 			add(listImages, arch, image.Name, pins.Images[image.Name][arch])
 		}
 	}
-	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines))) {
+	for _, line := range lists.Distinct(lines) {
 		fmt.Fprintln(a.stdout, line)
 	}
 }

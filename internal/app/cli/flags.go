@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 )
 
@@ -46,11 +47,7 @@ func (f *projectFlags) options(dir string, playbook []string) compiler.Options {
 	for _, name := range f.platform.chosen {
 		options.ExtraVars = append(options.ExtraVars, "rolec_platform="+name)
 	}
-	for _, tags := range [][]string{options.Tags, options.SkipTags} {
-		for i, tag := range tags {
-			tags[i] = strings.TrimSpace(tag)
-		}
-	}
+	options.Tags, options.SkipTags = lists.Map(f.Tags, strings.TrimSpace), lists.Map(f.SkipTags, strings.TrimSpace)
 	return options
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/roles"
 )
@@ -36,7 +37,7 @@ func builtinRoles() []string {
 
 // ejectRoles writes nothing if any of the roles is unknown or in the way.
 func (a *app) ejectRoles(_ *cobra.Command, names []string) error {
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	names = lists.Distinct(names)
 	var problems diag.List
 	for _, name := range names {
 		dir := a.path(filepath.Join("roles", name))
@@ -81,9 +82,7 @@ func (a *app) builtinDependencies(names []string) (builtin []string) {
 				builtin = append(builtin, role.Name)
 			}
 			for _, dependency := range role.Dependencies {
-				if !slices.Contains(seen, dependency) {
-					seen = append(seen, dependency)
-				}
+				seen = lists.AppendNew(seen, dependency)
 			}
 		}
 	}

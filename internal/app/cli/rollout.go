@@ -17,6 +17,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/rollout"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/warning"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -113,10 +114,7 @@ func problemsOf(program *ir.Program, err error) (problems diag.List) {
 
 // rollOut lets the hosts at work finish after one interrupt, and ends their runs after a second.
 func (a *app) rollOut(targets []rollout.Target, options rollout.Options) *rollout.Report {
-	var names []string
-	for _, target := range targets {
-		names = append(names, target.Program.Host.Name)
-	}
+	names := lists.Map(targets, func(target rollout.Target) string { return target.Program.Host.Name })
 	progress := rollout.NewProgress(a.stdout, isTerminal(a.stdout), names)
 	defer progress.Close()
 

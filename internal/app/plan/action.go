@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/describe"
 )
 
@@ -34,10 +35,7 @@ func actionLine(action ir.Action) string {
 		text += " (" + joinFields(options, ", ") + ")"
 	}
 	if _, outputs := ir.Operands(action); len(outputs) > 0 {
-		names := make([]string, len(outputs))
-		for i, output := range outputs {
-			names[i] = (*output).Name
-		}
+		names := lists.Map(outputs, func(output **ir.Var) string { return (*output).Name })
 		text += " -> " + strings.Join(names, ", ")
 	}
 	return text
@@ -52,10 +50,7 @@ func withoutIdleName(file ir.File) *ir.File {
 }
 
 func joinFields(fields []describe.Field, separator string) string {
-	texts := make([]string, len(fields))
-	for i, field := range fields {
-		texts[i] = strings.TrimSpace(field.Label + " " + fieldValue(field))
-	}
+	texts := lists.Map(fields, func(field describe.Field) string { return strings.TrimSpace(field.Label + " " + fieldValue(field)) })
 	return strings.Join(texts, separator)
 }
 

@@ -5,10 +5,10 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/describe"
 )
@@ -101,9 +101,7 @@ func (w *writer) task(task *ir.Task) {
 		}
 		for _, id := range task.Notify {
 			w.line("=> notifies %s", id)
-			if !slices.Contains(w.notifiers[id], name) {
-				w.notifiers[id] = append(w.notifiers[id], name)
-			}
+			w.notifiers[id] = lists.AppendNew(w.notifiers[id], name)
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -24,11 +25,6 @@ type edge struct {
 
 func edgesOf(graph *wiring.Graph) []edge {
 	edges := []edge{}
-	add := func(found edge) {
-		if !slices.Contains(edges, found) {
-			edges = append(edges, found)
-		}
-	}
 	for _, site := range graph.Sites {
 		if site.Handler != nil || !site.Acts() {
 			continue
@@ -42,11 +38,11 @@ func edgesOf(graph *wiring.Graph) []edge {
 			}
 			effects := slices.DeleteFunc(graph.Effects(next.Site), func(e wiring.Effect) bool { return e.Verb == wiring.Enable })
 			if len(effects) == 0 && next.Handler != nil && next.Acts() && next.Call.ChangedWhen != ir.Truth(false) && !isReload(next.Step) {
-				add(found)
+				edges = lists.AppendNew(edges, found)
 			}
 			for _, effect := range effects {
 				found.Unit, found.Action, found.May = effect.Unit, effect.Verb, !next.Certain || effect.May
-				add(found)
+				edges = lists.AppendNew(edges, found)
 			}
 		}
 	}

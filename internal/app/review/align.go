@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -122,11 +123,7 @@ func markMoves(both []*pair) {
 		return
 	}
 	places := func(pairs []*pair) []string {
-		texts := make([]string, len(pairs))
-		for i, p := range pairs {
-			texts[i] = strconv.Itoa(p.oldAt)
-		}
-		return texts
+		return lists.Map(pairs, func(p *pair) string { return strconv.Itoa(p.oldAt) })
 	}
 	for _, diff := range lcs.DiffLines(places(slices.SortedFunc(slices.Values(both), byOldPlace)), places(both)) {
 		for _, moved := range both[diff.ReplStart:diff.ReplEnd] {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -279,10 +280,7 @@ func taskFlags(task *ir.Task) []string {
 }
 
 func notifiedNames(task *ir.Task, handlerName func(ir.HandlerID) string) []string {
-	names := make([]string, len(task.Notify))
-	for i, id := range task.Notify {
-		names[i] = handlerName(id)
-	}
+	names := lists.Map(task.Notify, handlerName)
 	slices.Sort(names)
 	return names
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -77,9 +78,7 @@ func (p *predictor) noteCommand(handler string, uncertain bool, because string) 
 	}
 	command := p.commands[at]
 	command.May = command.May && uncertain
-	if !slices.Contains(command.Because, because) {
-		command.Because = append(command.Because, because)
-	}
+	command.Because = lists.AppendNew(command.Because, because)
 }
 
 // noteOwnEffects records what a step that needs no cause does to units.
@@ -112,9 +111,7 @@ func (p *predictor) noteEffect(effect wiring.Effect, because string) {
 	}
 	unit := p.units[at]
 	unit.May = unit.May && effect.May
-	if !slices.Contains(unit.Because, because) {
-		unit.Because = append(unit.Because, because)
-	}
+	unit.Because = lists.AppendNew(unit.Because, because)
 }
 
 func (p *predictor) wasStarted(unit string) bool {

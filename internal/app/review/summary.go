@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -21,10 +22,7 @@ func say(format string, texts ...string) phrase { return phrase{format, texts} }
 
 // spell returns the line, with users' text as quote has it.
 func (p phrase) spell(quote func(string) string) string {
-	quoted := make([]any, len(p.texts))
-	for i, text := range p.texts {
-		quoted[i] = quote(text)
-	}
+	quoted := lists.Map(p.texts, func(text string) any { return quote(text) })
 	return fmt.Sprintf(p.format, quoted...)
 }
 

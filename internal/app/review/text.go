@@ -3,6 +3,7 @@ package review
 import (
 	"strings"
 
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -40,11 +41,7 @@ func (p *page) marked(lines []string) {
 
 // visible is wording.Printable, but for tabs, which are harmless and common in files.
 func visible(text string) string {
-	parts := strings.Split(text, "\t")
-	for i, part := range parts {
-		parts[i] = wording.Printable(part)
-	}
-	return strings.Join(parts, "\t")
+	return strings.Join(lists.Map(strings.Split(text, "\t"), wording.Printable), "\t")
 }
 
 // Text returns the report for a terminal.

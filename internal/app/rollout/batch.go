@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -82,9 +83,6 @@ func (p *play) tolerates(failed, batch int) bool {
 
 func namesOf(turns []*turn) string {
 	const shown = 8
-	names := make([]string, len(turns))
-	for i, t := range turns {
-		names[i] = t.report.Name
-	}
+	names := lists.Map(turns, func(t *turn) string { return t.report.Name })
 	return wording.List(names, shown)
 }

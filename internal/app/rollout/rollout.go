@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Options say how to roll out.
@@ -58,10 +59,7 @@ type rollout struct {
 // Run rolls out. The end of ctx ends the runs that are under way.
 func Run(ctx context.Context, targets []Target, options Options, progress *Progress) *Report {
 	r, report := &rollout{options, progress}, &Report{Version: reportVersion, Check: options.Check}
-	var hosts []*host
-	for _, target := range targets {
-		hosts = append(hosts, newHost(target))
-	}
+	hosts := lists.Map(targets, newHost)
 	if options.Check {
 		report.Stopped = r.check(ctx, hosts)
 	} else {

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // transcript follows one run of apply.sh --mark.
@@ -48,9 +50,7 @@ func (t *transcript) observe(e event) {
 		t.reboot = nil
 		t.taskEnded(text)
 	case "handler":
-		if handler := handlerName(text); !slices.Contains(t.report.Handlers, showable(handler)) {
-			t.report.Handlers = append(t.report.Handlers, showable(handler))
-		}
+		t.report.Handlers = lists.AppendNew(t.report.Handlers, showable(handlerName(text)))
 	case "reboot":
 		t.reboot = &reboot{play: t.play.Number}
 		_, _ = fmt.Sscan(text, &t.reboot.patience, &t.reboot.connect) // apply.sh prints two numbers.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Platform is one value of rolec_platform.
@@ -91,11 +92,7 @@ func Find(name string) (*Platform, bool) {
 
 // Names lists the platforms.
 func Names() []string {
-	names := make([]string, len(table))
-	for i, p := range table {
-		names[i] = p.Name
-	}
-	return names
+	return lists.Map(table, func(p *Platform) string { return p.Name })
 }
 
 // IsReadOnly reports whether a clean absolute path cannot be written.

@@ -1,6 +1,10 @@
 package platform
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rolec/rolec/internal/base/lists"
+)
 
 // Provider is one value of rolec_provider: a cloud, as far as it limits user-data.
 type Provider struct {
@@ -34,11 +38,7 @@ func FindProvider(name string) (*Provider, bool) {
 
 // ProviderNames lists the providers.
 func ProviderNames() []string {
-	names := make([]string, len(providers))
-	for i, p := range providers {
-		names[i] = p.Name
-	}
-	return names
+	return lists.Map(providers, func(p *Provider) string { return p.Name })
 }
 
 // Unit names what the provider counts.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // dotNet spells a node in the dialect of regexp2, using only what has the same
@@ -43,11 +45,7 @@ func choose[T any](condition bool, yes, no T) T {
 }
 
 func dotNetList(nodes []node, separator string) string {
-	texts := make([]string, len(nodes))
-	for i, n := range nodes {
-		texts[i] = dotNet(n)
-	}
-	return strings.Join(texts, separator)
+	return strings.Join(lists.Map(nodes, dotNet), separator)
 }
 
 func dotNetCount(r repeat) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Levels of precedence, loosest first, as in Jinja.
@@ -120,11 +121,7 @@ func apply(e *ir.Apply) (string, int) {
 }
 
 func join(operands []ir.Expr, separator string, level int) string {
-	texts := make([]string, len(operands))
-	for i, e := range operands {
-		texts[i] = operand(e, level)
-	}
-	return strings.Join(texts, separator)
+	return strings.Join(lists.Map(operands, func(e ir.Expr) string { return operand(e, level) }), separator)
 }
 
 // Argument is Expr, but for a single word, which needs no quotes.
@@ -133,11 +130,7 @@ func Argument(e ir.Expr) string {
 		return text
 	}
 	if items, ok := e.(ir.Items); ok {
-		words := make([]string, len(items))
-		for i, item := range items {
-			words[i] = Argument(item)
-		}
-		return "[" + strings.Join(words, " ") + "]"
+		return "[" + strings.Join(lists.Map(items, Argument), " ") + "]"
 	}
 	if _, known := ir.Known(e); known {
 		return Expr(e)

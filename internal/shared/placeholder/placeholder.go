@@ -4,9 +4,9 @@ package placeholder
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -49,11 +49,7 @@ func Expr(e ir.Expr) ir.Expr {
 func inApply(apply *ir.Apply) ir.Expr {
 	switch apply.Op {
 	case ir.OpConcat:
-		parts := slices.Clone(apply.Args)
-		for i, part := range parts {
-			parts[i] = Expr(part)
-		}
-		return ir.Concat(parts...)
+		return ir.Concat(lists.Map(apply.Args, Expr)...)
 	case ir.OpJoin:
 		if rounds, ok := apply.Args[0].(*ir.Collect); ok && ir.IsSecret(rounds.Count) {
 			return ir.Concat(ir.Text("<for each item of "+firstSecret(rounds.Count).String()+">"), Expr(rounds.Yield), ir.Text("<end>"))

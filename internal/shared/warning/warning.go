@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -23,11 +24,7 @@ var Names = []string{
 // Unsilenced returns the problems, less the warnings that a comment or a host's
 // rolec_ignore_warnings silences. An error is never silenced.
 func Unsilenced(problems diag.List, programs []*ir.Program) diag.List {
-	hosts := make([]ir.Host, len(programs))
-	for i, program := range programs {
-		hosts[i] = program.Host
-	}
-	return UnsilencedOn(problems, hosts)
+	return UnsilencedOn(problems, lists.Map(programs, func(p *ir.Program) ir.Host { return p.Host }))
 }
 
 // UnsilencedOn is Unsilenced for a caller that has not kept the programs.

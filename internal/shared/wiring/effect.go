@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/unitfile"
 	"github.com/rolec/rolec/internal/shared/describe"
 )
@@ -80,10 +81,7 @@ func ownEffects(site *Site) []Effect {
 // and control flow are not followed.
 func commandsOf(run *ir.Run) [][]string {
 	items, _ := run.Argv.(ir.Items)
-	argv := make([]string, len(items))
-	for i, item := range items {
-		argv[i] = describe.Document(item)
-	}
+	argv := lists.Map(items, describe.Document)
 	script := ""
 	if run.Script != nil {
 		script = describe.Document(run.Script)

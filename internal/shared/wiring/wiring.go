@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Graph is a program's sites, and the edges between them and its units.
@@ -149,9 +150,7 @@ func (g *Graph) Triggers(site *Site) []Effect {
 	for _, next := range g.Consequences(site) {
 		for _, effect := range g.Effects(next.Site) {
 			effect.May = effect.May || !next.Certain
-			if !slices.Contains(all, effect) {
-				all = append(all, effect)
-			}
+			all = lists.AppendNew(all, effect)
 		}
 	}
 	return all

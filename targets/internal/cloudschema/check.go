@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/targets/internal/document"
 )
@@ -111,9 +112,7 @@ func (r span) check(node *yaml.Node, s shape, where string) []Fault {
 	var wanted = unreadable
 	for _, choice := range choices {
 		wanted |= choice.kinds
-		if !slices.Contains(names, choice.name) {
-			names = append(names, choice.name)
-		}
+		names = lists.AppendNew(names, choice.name)
 	}
 	if wanted&kind != 0 {
 		return fault(node, cmp.Or(s.remedy, "cloud-init takes no other value"), "%s must be %s", where, alternatives(names))
