@@ -1,6 +1,7 @@
 package cloudinit
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -85,10 +86,7 @@ func (m *merger) checkModules() {
 	}
 	for _, sequence := range sequences {
 		if earlier, later := first(sequence.earlier), first(sequence.later); later >= 0 && later < earlier {
-			entry := turns[later].entry
-			if entry == nil {
-				entry = turns[earlier].entry
-			}
+			entry := cmp.Or(turns[later].entry, turns[earlier].entry)
 			m.refuse(entry, fmt.Sprintf("with %s before %s, %s", sequence.later, sequence.earlier, sequence.reason),
 				fmt.Sprintf("put %s first, or in an earlier list", sequence.earlier))
 		}

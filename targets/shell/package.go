@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,10 +39,7 @@ func (e *emitter) packages(p *ir.Package) {
 		e.enable("package_output")
 	}
 	e.mayDownload(p.Archive)
-	list := p.Names
-	if list == nil {
-		list = ir.Items{}
-	}
+	list := cmp.Or[ir.Expr](p.Names, ir.Items{})
 	e.callWith(managerPrefixes[p.Manager]+"_packages", list, packageGoals[p.State], e.option("archive", p.Archive), e.pin(p.Pin), e.option("options", p.Options),
 		flag("only_installed", p.OnlyInstalled), flag("downgrade", p.Downgrade), flag("purge", p.Purge), e.option("policy", p.ServicePolicy),
 		e.into("stdout", p.Stdout), e.into("stderr", p.Stderr), e.into("status", p.Status))

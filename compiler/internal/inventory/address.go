@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"regexp"
@@ -83,10 +84,7 @@ func rangeItems(bounds string) (items []string, ok bool) {
 	if len(fields) != 3 {
 		return nil, false
 	}
-	first, last := fields[0], fields[1]
-	if first == "" {
-		first = "0"
-	}
+	first, last := cmp.Or(fields[0], "0"), fields[1]
 	step, err := strconv.ParseUint(fields[2], 10, 32)
 	if err != nil || step == 0 {
 		return nil, false

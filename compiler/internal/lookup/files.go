@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -57,12 +58,11 @@ func renderTemplate(r request, name string) (value.Value, error) {
 		problems = append(problems, err)
 		return given
 	}
-	options := module.TemplateOptions{
-		Name:          name,
+	syntax := templar.Options{
 		VariableStart: text("variable_start_string"), VariableEnd: text("variable_end_string"),
 		CommentStart: text("comment_start_string"), CommentEnd: text("comment_end_string"),
 	}
-	options.TrimBlocks, err = r.flag("trim_blocks", true)
+	syntax.TrimBlocks, err = r.flag("trim_blocks", true)
 	if err := errors.Join(append(problems, err)...); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func renderTemplate(r request, name string) (value.Value, error) {
 			vars[string(name)] = v
 		}
 	}
-	return r.RenderWith(file, options, vars)
+	return r.RenderWith(file, module.TemplateOptions{Options: syntax, Name: name}, vars)
 }
 
 // globFiles gives the matches of each pattern in the first folder that has

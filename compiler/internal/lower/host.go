@@ -141,7 +141,7 @@ func (s *scope) snippet(item value.Value, pos diag.Pos, written *yaml.Node) (ir.
 	if err != nil {
 		return ir.Snippet{}, err
 	}
-	rendered, err := s.Render(file, module.TemplateOptions{TrimBlocks: true})
+	rendered, err := s.Render(file, module.TemplateOptions{Options: templar.Options{TrimBlocks: true}})
 	if err != nil {
 		return ir.Snippet{}, err
 	}

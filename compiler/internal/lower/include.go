@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -18,10 +19,6 @@ import (
 // isImport reports whether a task stands for the tasks of a file, whatever the host.
 func isImport(task *playbook.Task) bool {
 	return task.Kind == playbook.ImportTasks || task.Kind == playbook.IncludeTasks && task.Legacy && task.Loop == nil && !isTemplate(task.Arg("file"))
-}
-
-func (l *lowerer) importTasks(task *playbook.Task, f frame) {
-	l.tasks(l.imported(task, f))
 }
 
 // imported returns the tasks that an import stands for, and the frame for them.
@@ -136,12 +133,7 @@ func (l *lowerer) importedRole(task *playbook.Task, f frame) (*activeRole, frame
 	return s.namedRole(name, task), f
 }
 
-func roleNameOf(task *playbook.Task) *yaml.Node {
-	if node := task.Arg("name"); node != nil {
-		return node
-	}
-	return task.Arg("role")
-}
+func roleNameOf(task *playbook.Task) *yaml.Node { return cmp.Or(task.Arg("name"), task.Arg("role")) }
 
 // namedRole opens the role that an include_role or import_role names.
 func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {

@@ -6,7 +6,6 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 )
 
@@ -30,13 +29,7 @@ func (s *scope) RenderWith(template project.Path, options module.TemplateOptions
 	inner := s.withLocals(vars)
 	inner.templates++
 	inner.describeTemplate(template, options)
-	syntax := templar.Options{
-		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
-		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
-		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
-		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
-	}
-	rendered, err := s.engine.File(source, syntax, &templateScope{inner, template})
+	rendered, err := s.engine.File(source, options.Options, &templateScope{inner, template})
 	return inner.outcomeOf(source.Text, rendered, err)
 }
 

@@ -41,7 +41,7 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 	case task.Kind == playbook.Block:
 		l.block(task, f.with(&task.Keywords))
 	case isImport(task):
-		l.importTasks(task, f)
+		l.tasks(l.imported(task, f))
 	case task.Kind == playbook.ImportRole:
 		l.importRole(task, f)
 	case !l.selected(f.with(&task.Keywords)):

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -29,10 +30,7 @@ func (c *Call) Text(name string) ir.Expr {
 
 // textOr is Text with a fallback.
 func (c *Call) textOr(name, fallback string) ir.Expr {
-	if text := c.Text(name); text != nil {
-		return text
-	}
-	return ir.Text(fallback)
+	return cmp.Or[ir.Expr](c.Text(name), ir.Text(fallback))
 }
 
 // shapedText is Text for an argument whose known alternatives must stay known.

@@ -1,6 +1,8 @@
 package module
 
 import (
+	"cmp"
+
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -23,10 +25,7 @@ func lowerDebug(c *Call) {
 		return
 	}
 	if !c.Has("var") {
-		message := c.Value("msg")
-		if message == nil {
-			message = value.String("Hello world!")
-		}
+		message := cmp.Or[value.Value](c.Value("msg"), value.String("Hello world!"))
 		c.Return("msg", message)
 		c.Emit(&ir.Print{Message: c.describe("msg", message)})
 		return

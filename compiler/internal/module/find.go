@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -27,10 +28,7 @@ func lowerFind(c *Call) {
 	if !c.Require("paths") {
 		return
 	}
-	folders := c.List("paths")
-	if folders == nil {
-		folders = ir.Items{}
-	}
+	folders := cmp.Or[ir.Expr](c.List("paths"), ir.Items{})
 	find := &ir.Find{
 		In: mapItems(folders, expanded), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
 		Type:  strings.TrimPrefix(c.OneOf("file_type", "file", "any", "directory", "file", "link"), "any"),

@@ -19,6 +19,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
@@ -100,11 +101,7 @@ type Context interface {
 
 // TemplateOptions are the template module's settings. An empty string is the default.
 type TemplateOptions struct {
-	TrimBlocks, LstripBlocks   bool
-	Newline                    string
-	VariableStart, VariableEnd string
-	BlockStart, BlockEnd       string
-	CommentStart, CommentEnd   string
+	templar.Options
 	// Name is the template as the task names it.
 	Name string
 	// Destination is the value of template_destpath.

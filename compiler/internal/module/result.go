@@ -1,6 +1,8 @@
 package module
 
 import (
+	"cmp"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -10,11 +12,7 @@ import (
 
 // Var returns a new variable for the module's own use.
 func (c *Call) Var(name string, of ir.Type) *ir.Var {
-	prefix := c.Register
-	if prefix == "" {
-		prefix = c.Module.Name
-	}
-	return &ir.Var{Name: prefix + "." + name, Of: of}
+	return &ir.Var{Name: cmp.Or(c.Register, c.Module.Name) + "." + name, Of: of}
 }
 
 // Output returns a new variable that is also the field name of the result.

@@ -51,12 +51,12 @@ func (c *Call) templateOptions() TemplateOptions {
 		c.Reject("output_encoding", "rolec writes templates only in UTF-8", "convert the file with iconv in a command")
 	}
 	newline := c.OneOf("newline_sequence", "\n", `\n`, `\r`, `\r\n`, "\r", "\r\n")
-	return TemplateOptions{
+	syntax := templar.Options{
 		TrimBlocks: c.Bool("trim_blocks", true), LstripBlocks: c.Bool("lstrip_blocks", false),
 		Newline:       newlineEscapes.Replace(newline),
 		VariableStart: c.String("variable_start_string", ""), VariableEnd: c.String("variable_end_string", ""),
 		BlockStart: c.String("block_start_string", ""), BlockEnd: c.String("block_end_string", ""),
 		CommentStart: c.String("comment_start_string", ""), CommentEnd: c.String("comment_end_string", ""),
-		Destination: c.Unknown(c.textOr("dest", "")),
 	}
+	return TemplateOptions{Options: syntax, Destination: c.Unknown(c.textOr("dest", ""))}
 }

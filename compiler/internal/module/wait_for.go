@@ -1,6 +1,10 @@
 package module
 
-import "github.com/rolec/rolec/compiler/ir"
+import (
+	"cmp"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
 
 const drainRemedy = "poll ss in a command, with until"
 
@@ -35,10 +39,7 @@ func lowerWaitFor(c *Call) {
 	if pattern := c.pattern("search_regex"); pattern != nil && !wait.Gone && pattern.Source != ir.Text("") {
 		pattern.Multiline, wait.Match = true, pattern
 	}
-	wait.Message = c.Text("msg")
-	if wait.Message == nil {
-		wait.Message = timeoutMessage(wait)
-	}
+	wait.Message = cmp.Or(c.Text("msg"), timeoutMessage(wait))
 	c.Emit(wait)
 
 	c.Unsupported("port", "path", "search_regex")

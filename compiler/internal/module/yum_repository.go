@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -30,10 +31,7 @@ func init() {
 func lowerYumRepository(c *Call) {
 	c.Require("name")
 	section := &ir.IniSection{Name: c.settled("repo", c.textOr("name", ""))}
-	file := c.Text("file")
-	if file == nil {
-		file = section.Name
-	}
+	file := cmp.Or(c.Text("file"), section.Name)
 	edit := &ir.Edit{
 		Path:   ir.Concat(expanded(c.textOr("reposdir", "/etc/yum.repos.d")), ir.Text("/"), file, ir.Text(".repo")),
 		Change: section, Missing: ir.MissingIgnored, Link: ir.LinkFollowed, Attributes: c.Attributes(),

@@ -1,6 +1,7 @@
 package playbook
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -161,10 +162,7 @@ func (p *parser) roleUses(list *yaml.Node, what string) []*RoleUse {
 	for _, node := range p.items(list, what) {
 		use := &RoleUse{Name: node, Params: yaml.Vars{}}
 		if node.Kind == yaml.Mapping {
-			use.Name = node.Get("role")
-			if use.Name == nil {
-				use.Name = node.Get("name")
-			}
+			use.Name = cmp.Or(node.Get("role"), node.Get("name"))
 		}
 		for _, pair := range node.Pairs {
 			if name := pair.Name(); name != "role" && name != "name" && !p.keyword(&use.Keywords, pair) {

@@ -101,28 +101,16 @@ func (p *parser) task(task *Task, node *yaml.Node) {
 // taskKeyword stores a keyword that only a task has, and reports whether it is one.
 func (p *parser) taskKeyword(task *Task, pair yaml.Pair) bool {
 	name, node := pair.Name(), pair.Value
-	switch name {
-	case "name":
-		task.Name = node
-	case "register":
+	nodes := map[string]**yaml.Node{"name": &task.Name, "retries": &task.Retries, "delay": &task.Delay, "async": &task.Async, "poll": &task.Poll}
+	nodeLists := map[string]*[]*yaml.Node{"changed_when": &task.ChangedWhen, "failed_when": &task.FailedWhen, "until": &task.Until, "listen": &task.Listen}
+	switch {
+	case nodes[name] != nil:
+		*nodes[name] = node
+	case nodeLists[name] != nil:
+		*nodeLists[name] = oneOrMany(node)
+	case name == "register":
 		task.Register = p.variableName(node)
-	case "changed_when":
-		task.ChangedWhen = oneOrMany(node)
-	case "failed_when":
-		task.FailedWhen = oneOrMany(node)
-	case "until":
-		task.Until = oneOrMany(node)
-	case "retries":
-		task.Retries = node
-	case "delay":
-		task.Delay = node
-	case "listen":
-		task.Listen = oneOrMany(node)
-	case "async":
-		task.Async = node
-	case "poll":
-		task.Poll = node
-	case "args", "loop_control":
+	case name == "args", name == "loop_control":
 	default:
 		lookup, isWith := strings.CutPrefix(name, "with_")
 		if !isWith && name != "loop" {

@@ -63,7 +63,7 @@ func (a *app) build(options compiler.Options, targets *targetFlags, dir, deliver
 	for _, line := range output.Sizes(files) {
 		a.say("%s", line)
 	}
-	if base := targets.remote.url; base != nil {
+	if base := targets.remote; base != nil {
 		a.say("before booting, upload the files in %s to %s", filepath.Join(dir, output.RemoteFolder), output.Public(base))
 	}
 	return a.report(append(output.AuthorityNotice(hosts), output.DeliveryNotice(hosts, deliver)...), false)

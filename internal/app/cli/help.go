@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,10 +15,7 @@ const helpWidth = 80
 
 // help returns what --help prints: what a command does, and then its usage.
 func help(command *cobra.Command) string {
-	about := command.Long
-	if about == "" {
-		about = command.Short + "."
-	}
+	about := cmp.Or(command.Long, command.Short+".")
 	var text strings.Builder
 	for paragraph := range strings.SplitSeq(about, "\n\n") {
 		text.WriteString(wrap("", paragraph) + "\n")

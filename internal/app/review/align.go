@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -24,12 +25,7 @@ type pair struct {
 	same bool
 }
 
-func (p *pair) latest() *wiring.Site {
-	if p.new != nil {
-		return p.new
-	}
-	return p.old
-}
+func (p *pair) latest() *wiring.Site { return cmp.Or(p.new, p.old) }
 
 // identity is what is known of a step to find it again on the other side.
 type identity struct {

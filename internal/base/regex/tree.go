@@ -111,10 +111,6 @@ func (anchor) width() (least, most int)          { return 0, 0 }
 // Groups returns the number of capturing groups.
 func (t *tree) Groups() int { return len(t.names) - 1 }
 
-// GroupNames returns each group's name by its number, with "" for a group that
-// has none and for the whole match.
-func (t *tree) GroupNames() []string { return slices.Clone(t.names) }
-
 // GroupIndex returns the number of a named group.
 func (t *tree) GroupIndex(name string) (int, bool) {
 	index := slices.Index(t.names, name)
