@@ -7,87 +7,52 @@ import (
 	"path/filepath"
 )
 
-func example(b *bench) error {
-	if err := exampleProject("etcd").write(b.dir); err != nil {
-		return err
-	}
-	build, err := b.median(51, b.rolec, "build") // Only the first makes secrets.
-	if err != nil {
-		return err
-	}
+func example(b *bench) {
+	exampleProject("etcd").write(b.dir)
+	build := b.median(51, b.rolec, "build") // Only the first makes secrets.
 	build.print("rolec build")
 	b.atMost(100, "milliseconds", build.elapsed.Seconds()*1000)
 	b.atMost(50, "MiB", build.peakMiB)
-	return nil
 }
 
-func compile(b *bench) error {
+func compile(b *bench) {
 	const hosts = 1000
-	if err := templatesProject(hosts).write(b.dir); err != nil {
-		return err
-	}
-	build, err := b.median(5, b.rolec, "build", "--target", "shell,ignition,cloud-init")
-	if err != nil {
-		return err
-	}
-	butane, err := butaneForAHost(b)
-	if err != nil {
-		return err
-	}
-	ansible, err := ansibleForAHost(b)
-	if err != nil {
-		return err
-	}
+	templatesProject(hosts).write(b.dir)
+	build := b.median(5, b.rolec, "build", "--target", "shell,ignition,cloud-init")
+	butane := butaneForAHost(b)
+	ansible := ansibleForAHost(b)
 	build.print("rolec build, all hosts")
 	build.each(hosts).print("rolec build, a host")
 	butane.print("butane, a host's config.bu")
 	ansible.print("ansible-playbook, a host's templates")
 	b.atLeast(5, "Butane's CPU over rolec's", ratio(butane.cpu, build.each(hosts).cpu))
 	b.atLeast(1000, "Ansible's CPU over rolec's", ratio(ansible.cpu, build.each(hosts).cpu))
-	return nil
 }
 
 // butaneForAHost times the Butane command, of the version that rolec imports.
-func butaneForAHost(b *bench) (cost, error) {
-	butane, err := b.buildProgram("butane", "github.com/coreos/butane/internal")
-	if err != nil {
-		return cost{}, err
-	}
-	if _, err := b.once(b.rolec, "build", "--target", "butane", "-l", "node0", "-o", "readable"); err != nil {
-		return cost{}, err
-	}
+func butaneForAHost(b *bench) cost {
+	butane := b.buildProgram("butane", "github.com/coreos/butane/internal")
+	b.once(b.rolec, "build", "--target", "butane", "-l", "node0", "-o", "readable")
 	return b.median(51, butane, "--strict", "readable/node0/config.bu")
 }
 
 // ansibleForAHost has Ansible render the templates of a few hosts, which share
 // its start-up, and checks that rolec rendered the same.
-func ansibleForAHost(b *bench) (cost, error) {
+func ansibleForAHost(b *bench) cost {
 	const hosts = 4
 	rendered := filepath.Join(b.dir, "rendered")
 	for i := range hosts {
-		if err := os.MkdirAll(fmt.Sprintf("%s/node%d", rendered, i), 0o755); err != nil {
-			return cost{}, err
-		}
+		check(os.MkdirAll(fmt.Sprintf("%s/node%d", rendered, i), 0o755))
 	}
-	run, err := b.once("ansible-playbook", "site.yml", "-c", "local", "-l", fmt.Sprintf("servers[0:%d]", hosts-1),
+	run := b.once("ansible-playbook", "site.yml", "-c", "local", "-l", fmt.Sprintf("servers[0:%d]", hosts-1),
 		"-e", `{"root": "{{ playbook_dir }}/rendered/{{ inventory_hostname }}"}`)
-	if err != nil {
-		return cost{}, err
-	}
-	if _, err := b.once(b.rolec, "build", "--target", "shell", "-l", "node0", "-o", "script"); err != nil {
-		return cost{}, err
-	}
-	script, err := os.ReadFile(filepath.Join(b.dir, "script/node0/apply.sh"))
-	if err != nil {
-		return cost{}, err
-	}
+	b.once(b.rolec, "build", "--target", "shell", "-l", "node0", "-o", "script")
+	script := must(os.ReadFile(filepath.Join(b.dir, "script/node0/apply.sh")))
 	for i := range templatesPerHost {
 		name := fmt.Sprintf("%s/node0/service%02d.conf", rendered, i)
-		if content, err := os.ReadFile(name); err != nil {
-			return cost{}, err
-		} else if !bytes.Contains(script, content) {
-			return cost{}, fmt.Errorf("rolec did not render %s as Ansible did", name)
+		if !bytes.Contains(script, must(os.ReadFile(name))) {
+			check(fmt.Errorf("rolec did not render %s as Ansible did", name))
 		}
 	}
-	return run.each(hosts), nil
+	return run.each(hosts)
 }

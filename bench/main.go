@@ -20,10 +20,10 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// A benchmark prints its costs and its verdicts to the bench.
+// A benchmark prints its costs and its verdicts to the bench. Like a test, it ends at its first failure.
 type benchmark struct {
 	name, title string
-	run         func(*bench) error
+	run         func(*bench)
 }
 
 var benchmarks = []benchmark{
@@ -40,15 +40,38 @@ func main() {
 	hosts := pflag.Int("hosts", 1000, "the size of the project that is written")
 	pflag.Usage = usage
 	pflag.Parse()
-	var err error
+	defer reportFailure()
 	if args := pflag.Args(); len(args) == 3 && args[0] == "project" && projects[args[1]] != nil {
-		err = projects[args[1]](*hosts).write(args[2])
+		projects[args[1]](*hosts).write(args[2])
 	} else {
-		err = runAll(args)
+		runAll(args)
 	}
+}
+
+// failure is what check panics with.
+type failure struct{ error }
+
+// check ends the program if there is an error. Deferred calls still clear up.
+func check(err error) {
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
+		panic(failure{err})
+	}
+}
+
+// must is check for a call that also has a result.
+func must[T any](result T, err error) T {
+	check(err)
+	return result
+}
+
+func reportFailure() {
+	switch cause := recover().(type) {
+	case nil:
+	case failure:
+		fmt.Fprintln(os.Stderr, "bench:", cause)
 		os.Exit(1)
+	default:
+		panic(cause)
 	}
 }
 
@@ -60,22 +83,17 @@ func usage() {
 	fmt.Fprintf(os.Stderr, "or:    go run ./bench project %s DIR [--hosts N]\n", strings.Join(slices.Sorted(maps.Keys(projects)), "|"))
 }
 
-func runAll(names []string) error {
+func runAll(names []string) {
 	for _, name := range names {
 		if !slices.ContainsFunc(benchmarks, func(b benchmark) bool { return b.name == name }) {
 			usage()
-			return fmt.Errorf("no benchmark is named %q", name)
+			check(fmt.Errorf("no benchmark is named %q", name))
 		}
 	}
-	scratch, err := os.MkdirTemp("", "rolec-bench")
-	if err != nil {
-		return err
-	}
+	scratch := must(os.MkdirTemp("", "rolec-bench"))
 	defer os.RemoveAll(scratch)
 	b := &bench{programs: scratch}
-	if b.rolec, err = b.buildProgram("rolec", "./cmd/rolec"); err != nil {
-		return err
-	}
+	b.rolec = b.buildProgram("rolec", "./cmd/rolec")
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	for _, next := range benchmarks {
 		if len(names) > 0 && !slices.Contains(names, next.name) {
@@ -83,12 +101,11 @@ func runAll(names []string) error {
 		}
 		fmt.Printf("\n%s: %s\n", next.name, next.title)
 		b.dir = filepath.Join(scratch, next.name+".d")
-		if err := errors.Join(os.Mkdir(b.dir, 0o755), next.run(b), os.RemoveAll(b.dir)); err != nil {
-			return fmt.Errorf("%s: %w", next.name, err)
-		}
+		check(os.Mkdir(b.dir, 0o755))
+		next.run(b)
+		check(os.RemoveAll(b.dir))
 	}
 	if b.missed {
-		return errors.New("a goal was missed")
+		check(errors.New("a goal was missed"))
 	}
-	return nil
 }

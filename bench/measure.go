@@ -30,15 +30,18 @@ type cost struct {
 	output string
 }
 
-func (b *bench) buildProgram(name, pkg string) (string, error) {
+func (b *bench) buildProgram(name, pkg string) string {
 	program := filepath.Join(b.programs, name)
 	build := exec.Command("go", "build", "-trimpath", "-o", program, pkg)
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	return program, build.Run()
+	check(build.Run())
+	return program
 }
 
 // once runs a command, which must succeed.
-func (b *bench) once(args ...string) (cost, error) {
+func (b *bench) once(args ...string) cost { return must(b.try(args...)) }
+
+func (b *bench) try(args ...string) (cost, error) {
 	var output strings.Builder
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir, command.Stdout, command.Stderr = b.dir, &output, &output
@@ -57,13 +60,10 @@ func (b *bench) once(args ...string) (cost, error) {
 
 // median runs a command several times. It returns the median of each time,
 // the highest peak and the last output.
-func (b *bench) median(runs int, args ...string) (cost, error) {
+func (b *bench) median(runs int, args ...string) cost {
 	costs := make([]cost, runs)
 	for i := range costs {
-		var err error
-		if costs[i], err = b.once(args...); err != nil {
-			return cost{}, err
-		}
+		costs[i] = b.once(args...)
 	}
 	last := costs[runs-1].output
 	middle := func(of func(cost) time.Duration) time.Duration {
@@ -75,7 +75,7 @@ func (b *bench) median(runs int, args ...string) (cost, error) {
 		elapsed: middle(func(c cost) time.Duration { return c.elapsed }),
 		cpu:     middle(func(c cost) time.Duration { return c.cpu }),
 		peakMiB: slices.MaxFunc(costs, func(a, b cost) int { return cmp.Compare(a.peakMiB, b.peakMiB) }).peakMiB,
-	}, nil
+	}
 }
 
 // each returns the share of one of n hosts or runs in the times.
@@ -86,11 +86,10 @@ func (c cost) each(n int) cost {
 }
 
 // expect guards against timing a command that did not do the work.
-func (c cost) expect(text string) error {
+func (c cost) expect(text string) {
 	if !strings.Contains(c.output, text) {
-		return fmt.Errorf("%q is not in the output:\n%s", text, c.output)
+		check(fmt.Errorf("%q is not in the output:\n%s", text, c.output))
 	}
-	return nil
 }
 
 func (c cost) print(what string) {

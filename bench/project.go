@@ -19,31 +19,22 @@ var projects = map[string]func(hosts int) project{
 	"apply":     func(int) project { return applyProject() },
 }
 
-func (p project) write(dir string) error {
+func (p project) write(dir string) {
 	for name, content := range p {
 		name = filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			return err
-		} else if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
-			return err
-		}
+		check(os.MkdirAll(filepath.Dir(name), 0o755))
+		check(os.WriteFile(name, []byte(content), 0o644))
 	}
-	return nil
 }
 
 func exampleProject(name string) project {
 	p := project{}
-	err := fs.WalkDir(examples.FS, name, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	check(fs.WalkDir(examples.FS, name, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			p[strings.TrimPrefix(path, name+"/")] = string(must(fs.ReadFile(examples.FS, path)))
 		}
-		content, err := fs.ReadFile(examples.FS, path)
-		p[strings.TrimPrefix(path, name+"/")] = string(content)
 		return err
-	})
-	if err != nil {
-		panic(err) // The examples are embedded.
-	}
+	}))
 	return p
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -19,7 +20,7 @@ const (
 )
 
 // compressor appends one whole stream to a buffer. It serves one goroutine at a time.
-type compressor func(dst, src []byte) ([]byte, error)
+type compressor func(dst, src []byte) []byte
 
 // compressorFor returns the maker of the compressors that a file's name asks for, or nil.
 func compressorFor(name string) func() compressor {
@@ -33,37 +34,27 @@ func compressorFor(name string) func() compressor {
 }
 
 func newGzip() compressor {
-	w, err := gzip.NewWriterLevel(nil, gzip.BestSpeed)
-	return func(dst, src []byte) ([]byte, error) {
-		if err != nil {
-			return nil, err
-		}
+	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
+	return func(dst, src []byte) []byte {
 		out := bytes.NewBuffer(dst)
 		w.Reset(out)
-		if _, err := w.Write(src); err != nil {
-			return nil, err
-		}
-		err := w.Close()
-		return out.Bytes(), err
+		_, _ = w.Write(src) // A buffer takes anything.
+		_ = w.Close()
+		return out.Bytes()
 	}
 }
 
 func newZstd() compressor {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(pieceSize))
-	return func(dst, src []byte) ([]byte, error) {
-		if err != nil {
-			return nil, err
-		}
-		return encoder.EncodeAll(src, dst), nil
-	}
+	// The options are valid.
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(pieceSize))
+	return func(dst, src []byte) []byte { return encoder.EncodeAll(src, dst) }
 }
 
 // piece is a part of the archive, with the means to compress it.
 type piece struct {
 	compress      compressor
 	plain, packed []byte
-	// done is set while the piece is being compressed, and receives the outcome.
-	done chan error
+	compressing   sync.WaitGroup
 }
 
 // compressingWriter fills a ring of pieces. Each is written out when its turn to be filled comes again.
@@ -97,22 +88,15 @@ func (w *compressingWriter) Write(data []byte) (written int, err error) {
 // advance starts on the present piece, if it has anything, and frees the next.
 func (w *compressingWriter) advance() {
 	if p := w.ring[w.next]; len(p.plain) > 0 {
-		p.done = make(chan error, 1)
-		go func() {
-			var err error
-			p.packed, err = p.compress(p.packed[:0], p.plain)
-			p.done <- err
-		}()
+		p.compressing.Go(func() { p.packed = p.compress(p.packed[:0], p.plain) })
 	}
 	w.next = (w.next + 1) % len(w.ring)
-	if p := w.ring[w.next]; p.done != nil {
-		if err := <-p.done; w.err == nil && err != nil {
-			w.err = err
-		} else if w.err == nil {
-			_, w.err = w.out.Write(p.packed)
-		}
-		p.done, p.plain = nil, p.plain[:0]
+	p := w.ring[w.next]
+	p.compressing.Wait()
+	if len(p.plain) > 0 && w.err == nil {
+		_, w.err = w.out.Write(p.packed)
 	}
+	p.plain = p.plain[:0]
 }
 
 // Close writes what is left, and waits for every piece even after a failure.

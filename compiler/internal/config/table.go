@@ -29,7 +29,7 @@ func (s setting) key() string {
 }
 
 // table has each setting of ansible-core 2.20, and of its plugins for ssh, sudo, sh, inventories,
-// variables and lookups, that can matter. harmless.go has all the others.
+// variables and lookups, that can matter. harmless_test.go has all the others.
 var table = []setting{
 	// Where things are.
 	read("defaults.home ANSIBLE_HOME", "~/.ansible", always, func(c *Config, g *given) { c.home = g.path(g.text().Text) }),
