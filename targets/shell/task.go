@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/node"
@@ -30,10 +31,7 @@ func (e *emitter) task(task *ir.Task) {
 }
 
 func (e *emitter) taskOptions(task *ir.Task) []word {
-	var debts []string
-	for _, handler := range task.Notify {
-		debts = append(debts, string(node.DebtTo(handler)))
-	}
+	debts := lists.Map(task.Notify, func(handler ir.HandlerID) string { return string(node.DebtTo(handler)) })
 	if task.ReloadsSystemd {
 		debts = append(debts, string(node.SystemdReload))
 	}

@@ -1,6 +1,7 @@
 package declare
 
 import (
+	"cmp"
 	"errors"
 	"net/netip"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
@@ -102,7 +104,7 @@ func (r *entryReader) set(key string, normal func(item string, pos diag.Pos) (st
 		items[i], err = normal(item, r.Get(key).Pos)
 		r.keep(err)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(items)))
+	return lists.Distinct(items)
 }
 
 func (r *entryReader) name(key string, kind ir.SecretKind) string {
@@ -145,10 +147,7 @@ func (r *entryReader) number(key string, least, fallback, most int) int {
 func (r *entryReader) subject(fallbackName string, fallbackDays int) ir.CertificateSpec {
 	spec := ir.CertificateSpec{Days: r.number("days", 1, fallbackDays, maxDays)}
 	name, ok := r.text(r.Get("common_name"), "common_name")
-	spec.CommonName = name
-	if name == "" {
-		spec.CommonName = fallbackName
-	}
+	spec.CommonName = cmp.Or(name, fallbackName)
 	if ok && spec.CommonName == "" {
 		r.keep(diag.Errorf(r.Get("common_name").Pos, "common_name is empty").WithHint("name the user or the service that the certificate is for"))
 	}

@@ -106,8 +106,7 @@ func isLocal(name string) bool { return name == "localhost" || name == "127.0.0.
 // Names returns the names of all groups and hosts, sorted.
 func (inv *Inventory) Names() []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(inv.groupNamed)), maps.Keys(inv.hostNamed))
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Distinct(names)
 }
 
 // Hosts returns the group's own hosts, then its children's, level by level.
@@ -127,12 +126,7 @@ func (g *Group) collectHosts() []*Host {
 
 // GroupNames returns the variable group_names: every group of the host but "all", sorted.
 func (inv *Inventory) GroupNames(host *Host) []string {
-	var names []string
-	for _, group := range inv.ancestry(host) {
-		names = append(names, group.Name)
-	}
-	slices.Sort(names)
-	return names
+	return lists.Distinct(lists.Map(inv.ancestry(host), func(group *Group) string { return group.Name }))
 }
 
 // ancestry returns every group of the host but "all", the weakest first.

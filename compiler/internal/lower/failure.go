@@ -15,15 +15,13 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // This file decides what an error in a task comes to: a compile error, or a step that fails on the node.
 
 func (r *taskRun) refuse() value.Value {
-	var refusals []error
-	for _, refusal := range r.frame.refused {
-		refusals = append(refusals, refusal)
-	}
+	refusals := lists.Map(r.frame.refused, func(refusal *diag.Diagnostic) error { return refusal })
 	if len(refusals) == 0 { // The task could not be read, which is reported already.
 		return value.NewDict()
 	}

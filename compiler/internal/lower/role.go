@@ -15,6 +15,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // activeRole is one use of a role.
@@ -162,13 +163,11 @@ func (l *lowerer) missingRoleFile(role *activeRole, folder string) {
 }
 
 func (r *activeRole) stackLayers() {
-	var parents, dependencies []vars.Role
+	var parents []vars.Role
 	for link := r.parent; link != nil; link = link.parent {
 		parents = slices.Insert(parents, 0, link.own)
 	}
-	for _, dependency := range dependenciesOf([]*activeRole{r}) {
-		dependencies = append(dependencies, dependency.own)
-	}
+	dependencies := lists.Map(dependenciesOf([]*activeRole{r}), func(dependency *activeRole) vars.Role { return dependency.own })
 	r.layers = r.own.Layers(parents, dependencies, r.given)
 }
 

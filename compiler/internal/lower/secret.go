@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
@@ -215,9 +216,5 @@ func (l *lowerer) noteSealed(vars yaml.Vars) {
 }
 
 func sortedNodes(vars yaml.Vars) []*yaml.Node {
-	var nodes []*yaml.Node
-	for _, key := range slices.Sorted(maps.Keys(vars)) {
-		nodes = append(nodes, vars[key])
-	}
-	return nodes
+	return lists.Map(slices.Sorted(maps.Keys(vars)), func(key string) *yaml.Node { return vars[key] })
 }

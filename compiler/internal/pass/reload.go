@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/unitfile"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // markReloads finds the tasks that may write or remove a unit file or a drop-in.
@@ -33,10 +34,10 @@ func mayBeUnit(path ir.Expr, wholeTree bool) bool {
 			return filetree.Holds(folder, known) || wholeTree && filetree.Holds(known, folder)
 		})
 	}
-	found := false
-	ir.WalkExpr(path, func(part ir.Expr) {
-		text, _ := ir.Known(part)
-		found = found || strings.Contains(text, "/systemd/system")
-	})
-	return found
+	for text := range walk.Parts[ir.Text](path) {
+		if strings.Contains(string(text), "/systemd/system") {
+			return true
+		}
+	}
+	return false
 }

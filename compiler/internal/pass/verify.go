@@ -2,6 +2,7 @@ package pass
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -66,12 +67,7 @@ func (v *verifier) checkWritable(task *ir.Task, action ir.Action) {
 }
 
 func (v *verifier) holdsWritable(tree string) bool {
-	for _, writable := range v.platform.Writable {
-		if filetree.Holds(tree, writable) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v.platform.Writable, func(writable string) bool { return filetree.Holds(tree, writable) })
 }
 
 func (v *verifier) writableHint(tree string) string {

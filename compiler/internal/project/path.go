@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // MaxFileSize bounds any one input file.
@@ -149,10 +150,7 @@ func (p Path) List() ([]Path, error) {
 		return nil, err
 	}
 	entries, err := p.list()
-	children := make([]Path, len(entries))
-	for i, child := range entries {
-		children[i] = p.Join(child.Name())
-	}
+	children := lists.Map(entries, func(child fs.DirEntry) Path { return p.Join(child.Name()) })
 	return children, p.describe(err)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // State is how a secret stands against the lock and the clock.
@@ -38,11 +39,7 @@ func (s *Store) List() []Entry {
 	for file := range s.lock.Secrets {
 		files[s.nameOf(file)] = append(files[s.nameOf(file)], file)
 	}
-	var entries []Entry
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		entries = append(entries, s.entry(name, files[name]))
-	}
-	return entries
+	return lists.Map(slices.Sorted(maps.Keys(files)), func(name string) Entry { return s.entry(name, files[name]) })
 }
 
 func (s *Store) entry(name string, files []string) Entry {
