@@ -26,13 +26,17 @@ func Sizes(files []File) []string {
 	lines := make([]string, len(largest))
 	for i, file := range largest {
 		provider, form := file.Provider, ""
-		if file.entry.Encoding == "gzip" {
+		if file.isGzipped() {
 			form = ", in gzip"
 		}
 		lines[i] = fmt.Sprintf("largest %s for %s: %d of %d %s (%s%s)",
 			path.Base(file.Path), provider.Name, file.entry.ProviderSize, provider.Limit, provider.Unit(), file.Host, form)
 	}
 	return lines
+}
+
+func (f File) isGzipped() bool {
+	return f.entry.Encoding == "gzip"
 }
 
 const maxNamed = 7
