@@ -35,6 +35,14 @@ func (e *emitter) variableList(variables []*ir.Var) word {
 	return quote(strings.Join(lists.Map(variables, e.variable), " "))
 }
 
+// listOption is absent if there are no variables.
+func (e *emitter) listOption(name word, variables []*ir.Var) word {
+	if len(variables) == 0 {
+		return ""
+	}
+	return name + "=" + e.variableList(variables)
+}
+
 // journaled wraps the command of a call in what the journal needs of it.
 func (e *emitter) journaled(call *ir.Call, inner word) word {
 	plan := e.journal.Calls[call]
@@ -42,8 +50,10 @@ func (e *emitter) journaled(call *ir.Call, inner word) word {
 		return inner
 	}
 	if note := plan.Note; note != nil {
-		key := e.keys([]journal.Key{note.Key})
-		inner = word(e.invoke("noting_change", key, e.variableList(note.Before), e.variableList(note.Conditions), e.variableList(note.Outputs), inner))
+		inner = word(e.invoke("noting_change", e.keys([]journal.Key{note.Key}),
+			e.listOption("change_before", note.Before), e.listOption("change_conditions", note.Conditions),
+			e.listOption("change_outputs", note.Outputs), e.listOption("change_printed", note.Printed),
+			flag("change_judged", note.Judged), flag("change_repeats", note.Repeats && !e.boot), inner))
 	}
 	if len(plan.Keep.Variables) > 0 {
 		inner = word(e.invoke("keeping", e.keys(plan.Keep.Keys), e.variableList(plan.Keep.Variables), inner))
@@ -70,16 +80,20 @@ func (e *emitter) plannedStep(plan *journal.Step, emit func()) {
 		keys, inputs := e.keys(work.Keys), e.variableList(work.Inputs)
 		switch work.Role {
 		case journal.Action, journal.Control:
-			e.call("dependent", quote(work.Name), keys, inputs, word(body))
+			e.call("dependent", quote(work.Name), keys, inputs, flag("work_looks", work.Looks), word(body))
 		case journal.Check:
-			e.call("dependent_check", quote(work.Name), keys, inputs, word(body))
+			judged := quote(strings.Join(work.Judges, " "))
+			if work.Final {
+				judged = "final"
+			}
+			e.call("dependent_check", quote(work.Name), keys, inputs, judged, word(body))
 		case journal.Computation:
 			e.call("computing", keys, inputs, e.variableList(work.Outputs), word(body))
 		}
 	}
 	for _, loop := range slices.Backward(plan.Loops) {
 		e.finishPasses(loop)
-		e.addPasses(loop)
+		e.redoPasses(loop.Pass.Redo)
 	}
 }
 
@@ -98,21 +112,39 @@ func (e *emitter) finishPasses(loop *journal.Loop) {
 	e.call("finish_passes", e.keys(loop.Keys), e.outerPass(loop.Pass), word(e.variable(loop.Pass.Name)), word(body))
 }
 
-func (e *emitter) addPasses(loop *journal.Loop) {
-	if loop.Extra == nil {
+func (e *emitter) redoPasses(redo *journal.Redo) {
+	if redo == nil {
 		return
 	}
-	body := e.unique("extra_pass")
-	e.comment("Each change that the loop made in an earlier run is one more of its results.")
-	e.awaitSecretsOf(loop.Extra)
+	body := e.unique("redo_pass")
+	e.comment("The loop's results, with the changes that it made in an earlier run.")
+	e.awaitSecretsOf(redo.Sets)
 	e.define(body, e.capture(func() {
-		for _, v := range loop.Cleared {
+		for _, v := range redo.Own {
 			e.clear(v)
 		}
-		e.line(e.invoke("load_pass", e.variableList(loop.Inputs)))
-		e.doubting(true, func() { e.taskSteps(loop.Extra.Steps) })
+		e.line(e.invoke("load_pass", e.variableList(redo.Own), e.variableList(redo.Others)))
+		e.doubting(true, func() { e.taskSteps(redo.Sets.Steps) })
 	}))
-	e.line(e.invoke("add_passes", e.keys(loop.Keys), e.variableList(loop.Outputs), word(body)))
+	e.line(e.invoke("redo_passes", e.keys(redo.Keys), e.variableList(redo.Outputs), e.word(redo.Record), word(body)))
+}
+
+// beginPasses comes before a run-time loop.
+func (e *emitter) beginPasses(loop *ir.Each) {
+	if pass := e.journal.Passes[loop]; pass != nil && pass.Redo != nil {
+		e.line(e.variable(pass.Redo.Record) + "=" + string(e.compute("begin_passes", e.keys(pass.Redo.Keys))))
+	}
+}
+
+// recordPass ends each pass of a run-time loop.
+func (e *emitter) recordPass(loop *ir.Each) {
+	if pass := e.journal.Passes[loop]; pass != nil && pass.Redo != nil {
+		recorded := pass.Redo.Own
+		if pass.Redo.Index != nil {
+			recorded = append(slices.Clip(recorded), pass.Redo.Index)
+		}
+		e.line(e.invoke("record_pass", e.word(pass.Redo.Record), e.word(pass.Name), e.variableList(recorded)))
+	}
 }
 
 // namePass starts each pass of a loop in which changes are noted.
@@ -183,10 +215,10 @@ func (e *emitter) journalSettings(program *ir.Program) {
 		e.line("variables=" + string(e.variableList(e.variables)))
 	}
 	var flags []journal.Key
-	var table []string
+	var dependents []answer
 	for _, kind := range e.journal.Kinds {
 		flags = append(flags, journal.Key{Flag: kind.Flag})
-		table = append(table, fmt.Sprintf("%s=%d,%s", e.name(kind.Flag), kind.LastPlay, strings.Join(kind.Tasks, ",")))
+		dependents = append(dependents, answer{e.name(kind.Flag), fmt.Sprintf("%d,%s", kind.LastPlay, strings.Join(kind.Tasks, ","))})
 	}
 	if e.boot {
 		if e.stops > 0 {
@@ -196,12 +228,31 @@ func (e *emitter) journalSettings(program *ir.Program) {
 	}
 	e.comment("For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.")
 	e.line(command("journal_name="+node.JournalOf(program.Source), "partial="+truth(program.Partial)))
-	e.line("change_table=" + string(quote(strings.Join(table, " "))))
-	e.line("former_names=" + string(quote(strings.Join(e.formerNames(), " "))))
+	e.defineTable("dependents_of", dependents)
+	e.defineTable("todays_name", e.formerNames())
 }
 
-// formerNames returns OLD=NEW for each saved variable. Format 1 counts those that share a name.
-func (e *emitter) formerNames() (pairs []string) {
+// answer is a row of a table.
+type answer struct{ key, value string }
+
+// defineTable emits a function that answers in $r, or is false for a key that it lacks.
+func (e *emitter) defineTable(name string, rows []answer) {
+	e.define(name, e.capture(func() {
+		if len(rows) == 0 {
+			e.line("false")
+			return
+		}
+		e.line("case $1 in")
+		for _, row := range rows {
+			e.line(row.key + ") r=" + string(quote(row.value)) + " ;;")
+		}
+		e.line("*) false ;;")
+		e.line("esac")
+	}))
+}
+
+// formerNames has each saved variable by its name in format 1, which counts those that share one.
+func (e *emitter) formerNames() (names []answer) {
 	if len(e.journal.Tags) == 0 {
 		return nil
 	}
@@ -209,8 +260,8 @@ func (e *emitter) formerNames() (pairs []string) {
 	for _, v := range e.journal.Variables {
 		former := counted(stemOf(v), uses)
 		if e.journal.Tags[v] != "" {
-			pairs = append(pairs, former+"="+e.name(v))
+			names = append(names, answer{former, e.name(v)})
 		}
 	}
-	return pairs
+	return names
 }

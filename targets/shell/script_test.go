@@ -103,7 +103,7 @@ func TestTheRuntimeKeepsToItsConventions(t *testing.T) {
 	reserved := strings.Fields("r state work dry_run diffing owed rescuing leaving notify ignore_errors no_log check " +
 		"changed changed_anyway failed skipped settled message detail attempts finished environment")
 	owners := []string{"task", "with_env", "run", "reboot_machine"}
-	generated := strings.Fields("plays calls module steps verdict finished handler take_secrets")
+	generated := strings.Fields("plays calls module steps verdict finished handler take_secrets dependents_of todays_name")
 	for _, d := range library() {
 		if slices.Contains(generated, d.name) {
 			t.Errorf("scripts define their own %s", d.name)

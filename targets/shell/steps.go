@@ -49,6 +49,7 @@ func (e *emitter) plainStep(step ir.Step, remaining []ir.Step) {
 // controlBesideTasks leaves the variables of a loop as they are while a resumed run seeks its place, which is in the pass that they tell.
 func (e *emitter) controlBesideTasks(step ir.Step) {
 	if loop, ok := step.(*ir.Each); ok {
+		e.beginPasses(loop)
 		e.loop(loop.Index, loop.Count, e.unlessSeeking, func() *block { return e.pass(loop, e.tasksOnly) })
 	} else if _, sets := step.(*ir.Set); sets && e.loopsOverTasks {
 		e.unlessSeeking(func() { e.control(step, e.tasksOnly) })
@@ -118,6 +119,7 @@ func (e *emitter) control(step ir.Step, level func([]ir.Step)) bool {
 			e.ifElse(e.test(step.Cond), body(step.Then), body(step.Else))
 		}
 	case *ir.Each:
+		e.beginPasses(step)
 		e.loop(step.Index, step.Count, always, func() *block { return e.pass(step, level) })
 	default:
 		return false
@@ -130,6 +132,7 @@ func (e *emitter) pass(loop *ir.Each, level func([]ir.Step)) *block {
 	return e.capture(func() {
 		e.namePass(loop)
 		e.doubting(true, func() { level(loop.Steps) })
+		e.recordPass(loop)
 	})
 }
 

@@ -49,8 +49,9 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 		return true
 	})
 	for _, item := range h.itemsIn(result) {
-		h.items[item] = listOf(r.fieldName("item"), item)
-		updates[len(updates)-1].(*ir.Set).Safe = true
+		own := &ir.Var{Name: r.fieldName("item"), Of: ir.String}
+		loop.Steps = slices.Insert(loop.Steps, 0, ir.Step(&ir.Set{Var: own, Value: item, Safe: true}))
+		h.items[item] = listOf(own.Name, own)
 	}
 	count := accumulate(r.fieldName("count"), ir.Number(0), func(soFar *ir.Var) ir.Expr { return ir.OpAdd.Of(soFar, ir.Number(1)) })
 	anyPass := func(name string, flag ir.Expr) ir.Expr {

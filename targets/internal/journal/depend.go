@@ -16,7 +16,7 @@ type change struct {
 	before, conditions, outputs set[*ir.Var]
 }
 
-// work is steps that depend on changes. It is a part, or the extra pass of a loop.
+// work is steps that depend on changes. It is a part, or a pass of a loop that is done again.
 type work struct {
 	role    Role
 	name    string
@@ -24,6 +24,9 @@ type work struct {
 	changes set[*change]
 	inputs  []*ir.Var
 	outputs set[*ir.Var]
+	// isRead says that other work reads its results, and reads lists the work whose results it does.
+	isRead bool
+	reads  set[*work]
 	// loops are the run-time loops that it stands in.
 	loops []*ir.Each
 }
@@ -153,7 +156,7 @@ func mayChange(at *site) bool {
 	if at.task.Check == ir.CheckAlways || call.ChangedWhen == ir.Truth(false) {
 		return false
 	}
-	return call.ChangedWhen != nil || contains(call.Steps, acts)
+	return call.ChangedWhen != nil || contains(call.Steps, acts) || contains(call.Steps, is[*ir.JobStatus])
 }
 
 // acts reports whether a step is an action that does more than look, print or fail.
@@ -163,6 +166,8 @@ func acts(step ir.Step) bool {
 		return false
 	case *ir.Print:
 		return step.Changes
+	case *ir.JobStatus:
+		return step.Forget
 	}
 	_, isAction := step.(ir.Action)
 	return isAction
@@ -188,7 +193,7 @@ func roleOf(p *part) Role {
 		return Control
 	}
 	switch body := p.body(); {
-	case hasEffect(body, nil), contains(body, is[*ir.Probe]):
+	case hasEffect(body, nil):
 		return Action
 	case contains(body, is[ir.Action]):
 		return Check

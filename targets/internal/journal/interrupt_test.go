@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,7 +47,7 @@ var (
 - {command: sh mark D-2, when: needD | default(false)}`,
 		`{shell: sh mark D-1 && echo value-D, register: dD, when: rS is changed}
 - {command: "sh mark D-2 {{ dD.stdout }}", when: ‹rS¦dD› is changed}`,
-		`{shell: echo D-1 >>../log; exit 3, register: dD, ignore_errors: true, when: rS is changed}
+		`{shell: echo failing-D >>../log; exit 3, register: dD, ignore_errors: true, when: rS is changed}
 - {command: "sh mark D-2 {{ dD.rc }}", when: dD is failed}`,
 		`{include_tasks: two.yml, vars: {which: D}, when: rS is changed}`,
 		`{include_tasks: two.yml, vars: {which: "D-{{ item }}"}, loop: "{{ ['a'] + nothing.stdout_lines }}", when: rS is changed}`,
@@ -56,6 +57,7 @@ var (
 	}
 	loopDependents = []string{
 		`{command: "sh mark ITEMD {{ item.item }}", loop: "{{ rS.results }}", when: item is changed}`,
+		`{command: "sh mark D {{ rS.results | map(attribute='item') | sort | join(',') }}", when: rS is changed}`,
 		`{command: "sh mark D {{ item }}", loop: "{{ rS.results | select('changed') | map(attribute='item') | list }}"}`,
 	}
 	handlers = `
@@ -215,10 +217,6 @@ func effects(log []string) (counts, excused map[string]int) {
 				}
 			}
 		default:
-			// A command that is killed before its output is saved has none the next time.
-			if before, source, skipped := strings.Cut(line, "skipped, since made/"); skipped && excused["once-"+strings.TrimSuffix(source, " exists")] > 0 {
-				line = before + "token-" + strings.TrimSuffix(source, " exists")
-			}
 			counts[line]++
 			inTask, inCall = append(inTask, line), append(inCall, line)
 			if failed && !strings.HasPrefix(line, "item-") { // A loop goes on after an item has failed.
@@ -239,12 +237,20 @@ func faults(undisturbed, log []string) (found []string) {
 		}
 	}
 	for line, count := range got {
-		// What cleans up after a failure in a block does so each time.
-		if count > want[line]+excused[line] && (!strings.HasPrefix(line, "cleanup-") || !slices.Contains(log, "!fail")) {
+		// What cleans up after a failure in a block does so each time, and what has failed is tried again.
+		mayRepeat := strings.HasPrefix(line, "cleanup-") && slices.Contains(log, "!fail") || strings.HasPrefix(line, "failing-")
+		if count > want[line]+excused[line] && !mayRepeat {
 			found = append(found, "too often: "+line)
 		}
 	}
 	return found
+}
+
+// lostOutput reports whether a run has rightly refused to go on without the output of a command that was in flight.
+func lostOutput(output string, log []string) bool {
+	_, excused := effects(log)
+	lost := regexp.MustCompile(`r(\d+)_stdout is lost`).FindStringSubmatch(output)
+	return lost != nil && excused["once-"+lost[1]] > 0
 }
 
 // It interrupts random plays at every point, and half of the time the next run too.
@@ -275,6 +281,9 @@ func interruptEverywhere(t *testing.T, shell testkit.Shell, random *rand.Rand) {
 				n.interrupt(way.again, []string{"kill", "kill", "fail"}[random.IntN(3)], 1+random.IntN(point+3))
 			}
 			output, ok := way.again(n)
+			if !ok && lostOutput(output, n.log()) {
+				continue
+			}
 			found := faults(undisturbed.log(), n.log())
 			if diff := cmp.Diff(undisturbed.files("home"), n.files("home")); !ok || diff != "" || len(found) > 0 {
 				t.Fatalf("%s, %s at point %d: %q\n%s\n%s\nThe log: %q\nThe last run:\n%s", way.name, how, point, found, diff, playbook, n.log(), output)

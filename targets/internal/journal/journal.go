@@ -74,6 +74,10 @@ type Once struct {
 type Note struct {
 	Key                         Key
 	Before, Conditions, Outputs []*ir.Var
+	// Printed are those Outputs that a command prints, and that nothing can bring back if it is cut short.
+	Printed []*ir.Var
+	// Judged says that changed_when decides whether it has changed, and Repeats that it runs in every run.
+	Judged, Repeats bool
 }
 
 // Keep is values to save with the changes that came before them.
@@ -103,6 +107,11 @@ type Work struct {
 	Inputs []*ir.Var
 	// Outputs are what a Computation saves.
 	Outputs []*ir.Var
+	// Looks says that later work reads what an Action finds, so that it may be worth repeating if it changes nothing.
+	Looks bool
+	// Judges names the work whose results a Check reads. Final says that it reads nothing that could be otherwise next time.
+	Judges []string
+	Final  bool
 }
 
 // Role says what work is for.
@@ -112,7 +121,7 @@ type Role uint8
 const (
 	// Action is owed until it has succeeded.
 	Action Role = iota
-	// Check can only print or fail, and is owed until it has run.
+	// Check can only look, print or fail, and is owed until some work after it has acted.
 	Check
 	// Control flushes handlers or leaves the play, and sees a change for as long as that is noted.
 	Control
@@ -125,18 +134,29 @@ type Pass struct {
 	// Name is set from the Outer loop's, if there is one, and from Item, a String.
 	Name, Outer *ir.Var
 	Item        ir.Expr
+	// Redo is set if work after the loop reads what its passes have set.
+	Redo *Redo
+}
+
+// Redo is how a run-time loop's results are worked out again, with the changes of an earlier run.
+type Redo struct {
+	Keys []Key
+	// Record holds the folder in which this run's passes are recorded.
+	Record *ir.Var
+	// Sets has those of one pass. They add to Outputs, and read what the pass has found, which is
+	// Own, and Others: its index and what was set before the loop.
+	Sets                 *ir.Task
+	Outputs, Own, Others []*ir.Var
+	// Index is the loop's, if it is among Others.
+	Index *ir.Var
 }
 
 // Loop is how a run-time loop makes up for the changes of an earlier run, whose items it may not have had.
 type Loop struct {
 	Keys []Key
-	// Extra has the Sets of one pass. They read Inputs from a saved change, after
-	// Cleared has been emptied, and add to Outputs. It is nil if nothing reads those.
-	Extra                    *ir.Task
-	Inputs, Cleared, Outputs []*ir.Var
-	// Owed is the work in the loop's body, and Pass tells it which pass it is for.
-	Owed []ir.Step
 	Pass *Pass
+	// Owed is the work in the loop's body.
+	Owed []ir.Step
 }
 
 // Make returns the plan for a program, which it does not change.

@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -116,7 +117,65 @@ handlers:
 - {meta: flush_handlers, when: conf is changed}` + restart + "\nhandlers: [{name: h, command: sh mark h}]",
 		want: []string{"h", "restart"},
 	},
-	"a task that fails on purpose": {first: conf + "\n- {fail: {msg: reboot by hand}, when: conf is changed}" + restart, want: []string{"restart"}},
+	"a task that fails on purpose": {first: conf + "\n- {fail: {msg: reboot by hand}, when: conf is changed}" + restart},
+	"a look that was not acted on": {
+		first: conf + "\n- {stat: {path: break-gate}, register: st, when: conf is changed}" + gate + `
+- {command: sh mark there, when: conf is changed and st.stat.exists}
+- {command: sh mark gone, when: conf is changed and not st.stat.exists}`,
+		want: []string{"gone"},
+	},
+	"a look that was acted on": {
+		first: conf + `
+- when: conf is changed
+  block:
+  - {stat: {path: data}, register: st}
+  - {command: touch data, when: not st.stat.exists}
+  - {command: sh mark fill, when: not st.stat.exists}`,
+		breaks: "fill", want: []string{"fill"},
+	},
+	"a command that only looks": {
+		first: conf + `
+- {shell: test -e break-old && echo old || echo new, register: token, changed_when: false, when: conf is changed}
+- {command: "sh mark {{ token.stdout }}", when: conf is changed}`,
+		breaks: "old", want: []string{"new"},
+	},
+	"a check of a result": {
+		first: conf + `
+- when: conf is changed
+  block:
+  - {command: sh mark validate, register: v, failed_when: false}
+  - {fail: {msg: invalid}, when: v.rc != 0}` + restart,
+		breaks: "validate", want: []string{"validate", "restart"},
+	},
+	"a check of what came before the change": {
+		first: "\n- {stat: {path: break-gate}, register: st}" + conf + "\n- {assert: {that: not st.stat.exists}, when: conf is changed}" + restart,
+		want:  []string{"restart"},
+	},
+	"a probe that fails": {
+		first: `
+- {command: sh mark probe, register: p, changed_when: "'corrupt' in p.stdout"}
+- {command: sh mark wipe, when: p is changed}`,
+		breaks: "probe", want: []string{"probe", "probe"},
+	},
+	"a temporary folder": {
+		first: `
+- {tempfile: {state: directory, path: .}, register: tmp}
+- block:` + strings.ReplaceAll(conf+gate, "\n", "\n  ") + `
+  - {shell: "test -d {{ tmp.path }} && sh mark used", when: conf is changed}
+  always: [file: {path: "{{ tmp.path }}", state: absent}]`,
+		want: []string{"used"},
+	},
+	"the results of a run-time loop": {
+		first: `
+- {command: echo a mark b, register: list, changed_when: false}
+- {copy: {dest: "{{ item }}", content: x, force: false}, loop: "{{ list.stdout.split() }}", register: all}` + gate + `
+- {command: "sh mark {{ item.item }} {{ item.changed }}", loop: "{{ all.results }}", when: all is changed}`,
+		want: []string{"a True", "mark False", "b True"},
+	},
+	"another task with the same register": {
+		first: conf + gate + restart,
+		next:  "\n- {file: {path: mark}, register: conf}\n- {name: Wipe, command: sh mark wipe, when: conf is changed}",
+	},
 	"a rescue that fails again": {
 		first: conf + `
 - when: conf is changed
@@ -185,6 +244,57 @@ func TestOwedWorkIsDoneOnce(t *testing.T) {
 			}
 			n.wantNothingOwed()
 		})
+	}
+}
+
+func TestAGuardHoldsInEveryRun(t *testing.T) {
+	script := apply(t, play(conf+`
+- when: conf is changed
+  block:
+  - {command: sh mark validate, register: v, ignore_errors: true}
+  - {fail: {msg: invalid}, when: v is failed}`+restart))
+	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
+		n := newNode(t, shell)
+		n.write("break-validate", "")
+		n.fails(script)
+		says(t, n.fails(script), "invalid", "to give it up, delete ")
+		n.wantLog()
+	})
+}
+
+func TestTheOutputOfAKilledCommandIsNotMadeUp(t *testing.T) {
+	script := apply(t, play(`
+- {shell: touch db && kill -9 0, args: {creates: db}, register: init}
+- {copy: {dest: key, content: "{{ init.stdout }}"}, when: init is changed}`))
+	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
+		n := newNode(t, shell)
+		n.fails(script)
+		says(t, n.fails(script), "init_stdout is lost")
+		if n.has("home/key") {
+			t.Errorf("the key is %q", n.files("home")["key"])
+		}
+	})
+}
+
+func TestCheckModeNotesNoProbe(t *testing.T) {
+	script := apply(t, play("\n- {command: 'true', check_mode: false, register: conf}"+restart))
+	n := newNode(t, testkit.Shell{Argv: []string{testkit.Need(t, "dash")}})
+	if n.succeeds(script, "--check"); n.has("state") {
+		t.Errorf("--check leaves %v", n.files("state"))
+	}
+}
+
+func TestScriptsGrowInProportion(t *testing.T) {
+	size := func(items int) int {
+		loop := fmt.Sprintf("loop: \"{{ range(%d) | list }}\"", items)
+		return len(apply(t, play(`
+- {stat: {path: "f{{ item }}"}, `+loop+`, register: before}
+- {copy: {dest: "f{{ item }}", content: x}, `+loop+`, register: all}
+- {command: "echo {{ before.results[item].stat.exists }}", `+loop+`, when: "all.results[item] is changed", register: said}
+- {command: "sh mark {{ item.stdout }}", loop: "{{ said.results }}", when: item is changed}`)))
+	}
+	if empty, small, large := size(1), size(21), size(101); large-empty > 6*(small-empty) {
+		t.Errorf("20 more items take %d bytes, and 100 take %d", small-empty, large-empty)
 	}
 }
 

@@ -7,17 +7,17 @@ import (
 )
 
 // A call in a run-time loop has one set of variables for all passes, and the next
-// run's list may have other items. So its changes are noted for each item, and work
-// after the loop sees an inherited change as a further pass, at the end of the results.
+// run's list may have other items. So its changes are noted for each item, and for
+// work after the loop, the Sets that gather the results are done again with those.
 
 // loop is a run-time loop in which changes are noted.
 type loop struct {
 	step    *ir.Each
 	changes set[*change]
 	pass    *Pass
-	// extra is the further pass, if any work reads what the loop sets.
-	extra *work
-	sets  []ir.Step
+	// redo is the work of doing sets again, if any other reads what they set.
+	redo *work
+	sets []ir.Step
 }
 
 // findLoops names the passes of the loops around each change.
@@ -30,7 +30,7 @@ func (p *planner) findLoops() {
 		for _, step := range c.loops {
 			l := p.notingLoops[step]
 			if l == nil {
-				l = &loop{step: step, pass: &Pass{Name: &ir.Var{Name: "pass", Of: ir.String}, Outer: outer, Item: p.itemOf(step)}}
+				l = &loop{step: step, pass: &Pass{Name: &ir.Var{Name: "pass", Of: ir.String}, Outer: outer, Item: ir.Concat(ir.Text(digest(identityOf(c.site))), p.itemOf(step))}}
 				part := p.loops[step].part
 				p.notingLoops[step], part.loops = l, append(part.loops, l)
 			}
@@ -76,83 +76,86 @@ func (p *planner) isSetIn(v *ir.Var, step *ir.Each) bool {
 	return slices.ContainsFunc(p.setters[v], func(at *site) bool { return slices.Contains(at.loops, step) })
 }
 
-// addPasses has a loop add to v for the changes that some work inherits from it. It is false if there can be none.
-func (p *placer) addPasses(reader *work, v *ir.Var, step *ir.Each) bool {
+// redoLoop has a loop set v again for the changes that some work inherits from it. It is false if there can be none.
+func (p *placer) redoLoop(r reader, v *ir.Var, step *ir.Each) bool {
 	l := p.notingLoops[step]
-	if l == nil || !slices.ContainsFunc(reader.changes.items, func(c *change) bool { return l.changes.has[c] }) {
+	if l == nil || !slices.ContainsFunc(r.changes, func(c *change) bool { return l.changes.has[c] }) {
 		return false
 	}
-	if l.extra == nil {
+	if l.redo == nil {
 		at := p.loops[step]
-		l.extra = &work{role: Computation, part: at.part, changes: l.changes, loops: at.loops}
+		l.redo = &work{role: Computation, part: at.part, changes: l.changes, loops: at.loops}
 	}
-	if l.extra.outputs.add(v) {
-		l.sets, l.extra.inputs = p.setsFor(l)
-		for _, c := range l.changes.items { // The further pass stands at the end of the innermost loop.
-			if len(c.loops) > len(l.extra.loops) {
-				l.extra.loops = c.loops
-			}
+	if l.redo.outputs.add(v) {
+		var needed set[*ir.Var]
+		for grew := needed.add(l.redo.outputs.items...); grew; grew = needed.add(Read(l.sets...)...) {
+			l.sets = p.setsAmong(step.Steps, &needed, step)
 		}
-		p.pending = append(p.pending, l.extra)
+		computed := outputsOf(&ir.If{Then: l.sets})
+		l.redo.inputs = slices.DeleteFunc(Read(l.sets...), func(v *ir.Var) bool { return slices.Contains(computed, v) })
+		p.pending = append(p.pending, l.redo)
 	}
 	return true
 }
 
-// setsFor returns the Sets of one pass that its outputs need, under their conditions, and what these read.
-func (p *planner) setsFor(l *loop) (steps []ir.Step, inputs []*ir.Var) {
-	var needed set[*ir.Var]
-	for grew := needed.add(l.extra.outputs.items...); grew; grew = needed.add(Read(steps...)...) {
-		steps = p.setsAmong(l.step.Steps, &needed)
-	}
-	computed := outputsOf(&ir.If{Then: steps})
-	return steps, slices.DeleteFunc(Read(steps...), func(v *ir.Var) bool { return slices.Contains(computed, v) })
-}
-
-func (p *planner) setsAmong(steps []ir.Step, needed *set[*ir.Var]) (sets []ir.Step) {
+// setsAmong returns the Sets of one pass that give needed variables their values, under their conditions.
+func (p *planner) setsAmong(steps []ir.Step, needed *set[*ir.Var], outer *ir.Each) (sets []ir.Step) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case *ir.Set:
-			if needed.has[step.Var] {
+			if needed.has[step.Var] && !p.isFound(step, outer) {
 				sets = append(sets, step)
 			}
 		case *ir.If:
-			then, otherwise := p.setsAmong(step.Then, needed), p.setsAmong(step.Else, needed)
+			then, otherwise := p.setsAmong(step.Then, needed, outer), p.setsAmong(step.Else, needed, outer)
 			if len(then)+len(otherwise) > 0 {
 				sets = append(sets, &ir.If{Cond: step.Cond, Then: then, Else: otherwise})
 			}
-		case *ir.Each:
-			body := p.setsAmong(step.Steps, needed)
-			if p.notingLoops[step] != nil { // A change is one pass of each loop around it.
-				sets = append(sets, body...)
-			} else if len(body) > 0 {
-				sets = append(sets, &ir.Each{Count: step.Count, Index: step.Index, Steps: body})
-			}
 		case *ir.Try:
-			sets = append(sets, p.setsAmong(slices.Concat(step.Steps, step.Always), needed)...)
+			sets = append(sets, p.setsAmong(slices.Concat(step.Steps, step.Always), needed, outer)...)
 		case *ir.Task:
-			sets = append(sets, p.setsAmong(step.Steps, needed)...)
+			sets = append(sets, p.setsAmong(step.Steps, needed, outer)...)
 		case *ir.Call:
-			sets = append(sets, p.setsAmong(step.Steps, needed)...)
+			sets = append(sets, p.setsAmong(step.Steps, needed, outer)...)
 		}
 	}
 	return sets
 }
 
-// loopPlan returns what follows a loop. owed is the work in its body.
-func (p *planner) loopPlan(l *loop, owed []ir.Step) *Loop {
-	at := p.loops[l.step]
-	plan := &Loop{Keys: p.keys(l.changes.items, at.loops[:len(at.loops)-1]), Owed: owed, Pass: l.pass}
-	if l.extra == nil {
-		return plan
+// isFound reports whether a pass keeps a variable's value instead of computing it again: it is its item, or comes from a loop inside it.
+func (p *planner) isFound(set *ir.Set, outer *ir.Each) bool {
+	_, isItem := outer.ListOf(set.Value)
+	return isItem || slices.ContainsFunc(p.setters[set.Var], func(at *site) bool {
+		return slices.Contains(at.loops, outer) && at.loops[len(at.loops)-1] != outer
+	})
+}
+
+func (p *planner) loopKeys(l *loop) []Key {
+	around := p.loops[l.step].loops
+	return p.keys(l.changes.items, around[:len(around)-1])
+}
+
+func (p *planner) redoPlan(l *loop) *Redo {
+	task := p.loops[l.step].task
+	redo := &Redo{
+		Keys: p.loopKeys(l), Record: &ir.Var{Name: "passes", Of: ir.String},
+		Sets: &ir.Task{Origin: task.Origin, Steps: l.sets, Secrets: task.Secrets}, Outputs: outputsOf(&ir.If{Then: l.sets}),
 	}
-	plan.Extra = &ir.Task{Origin: at.task.Origin, Steps: l.sets, Secrets: at.task.Secrets}
 	ir.Walk(l.step.Steps, func(step ir.Step) bool {
 		if task, ok := step.(*ir.Task); ok {
-			plan.Extra.Secrets = slices.Concat(plan.Extra.Secrets, task.Secrets)
+			redo.Sets.Secrets = slices.Concat(redo.Sets.Secrets, task.Secrets)
 		}
 		return true
 	})
-	plan.Inputs, plan.Outputs = l.extra.inputs, l.extra.outputs.items
-	plan.Cleared = slices.DeleteFunc(slices.Clone(plan.Inputs), func(v *ir.Var) bool { return !p.isSetIn(v, l.step) })
-	return plan
+	for _, v := range l.redo.inputs {
+		if v == l.step.Index {
+			redo.Index = v
+		}
+		if v != l.step.Index && p.isSetIn(v, l.step) {
+			redo.Own = append(redo.Own, v)
+		} else {
+			redo.Others = append(redo.Others, v)
+		}
+	}
+	return redo
 }

@@ -13,16 +13,16 @@ func (p *planner) fillPlan() {
 	var saved set[*ir.Var]
 	for _, c := range p.changes {
 		saved.add(c.flag)
-		key := p.keys([]*change{c}, c.loops)[0]
-		p.planOf(c.site).Note = &Note{Key: key, Before: c.before.items, Conditions: c.conditions.items, Outputs: c.outputs.items}
+		p.planOf(c.site).Note = p.note(c)
 	}
 	for call, k := range p.keeps {
 		p.planOf(call).Keep = p.keepPlan(k)
 	}
 	for _, part := range p.parts {
 		for _, l := range part.loops {
-			if l.extra != nil {
-				saved.add(l.extra.inputs...)
+			if l.redo != nil {
+				saved.add(l.redo.inputs...)
+				l.pass.Redo = p.redoPlan(l)
 			}
 		}
 		if part.handler != nil && !part.handler.Final && len(p.changes) > 0 {
@@ -39,6 +39,21 @@ func (p *planner) fillPlan() {
 		}
 	}
 	p.listKinds()
+}
+
+func (p *planner) note(c *change) *Note {
+	call := c.step.(*ir.Call)
+	note := &Note{
+		Key: p.keys([]*change{c}, c.loops)[0], Judged: call.ChangedWhen != nil,
+		Before: c.before.items, Conditions: c.conditions.items, Outputs: c.outputs.items,
+	}
+	for _, step := range call.Steps {
+		if run, ok := step.(*ir.Run); ok && !run.Observes {
+			note.Repeats = run.Creates == nil && run.Removes == nil
+			note.Printed = slices.DeleteFunc([]*ir.Var{run.Stdout, run.Stderr}, func(v *ir.Var) bool { return !c.outputs.has[v] })
+		}
+	}
+	return note
 }
 
 // flagNotifications makes up a flag for each change of which no work reads the call's own.
@@ -95,10 +110,7 @@ func (p *planner) markCalls(owed *part) {
 	if owed.work.role != Action || len(calls) == 0 || len(calls) == 1 && len(calls[0].loops) == len(owed.work.loops) {
 		return
 	}
-	byFlag := map[*ir.Var]*change{}
-	for _, c := range owed.work.changes.items {
-		byFlag[c.flag] = c
-	}
+	byFlag := owed.work.changesByFlag()
 	for _, call := range calls {
 		changes := p.changesRead(call, byFlag)
 		if len(changes) == 0 && owed.handler != nil {
@@ -113,15 +125,6 @@ func (p *planner) markCalls(owed *part) {
 		}
 		plan.Once.Keys = append(plan.Once.Keys, p.keys(changes, owed.work.loops)...)
 	}
-}
-
-func (p *planner) changesRead(call *site, byFlag map[*ir.Var]*change) (changes []*change) {
-	for _, flag := range p.flagsIn(append(readByControl(call), Read(call.step)...)) {
-		if byFlag[flag] != nil {
-			changes = append(changes, byFlag[flag])
-		}
-	}
-	return changes
 }
 
 func (p *planner) once(call *site, owed *part) *Once {
@@ -173,16 +176,34 @@ func (p *planner) stepPlan(part *part, owed []ir.Step) *Step {
 		if part.handler != nil { // It answers for all passes so far.
 			loops = nil
 		}
-		plan.Work = &Work{Role: w.role, Name: w.name, Keys: p.keys(w.changes.items, loops), Inputs: w.inputs, Outputs: w.outputs.items}
-	}
-	for _, l := range part.loops {
-		if l.step != part.step {
-			plan.Loops = append(plan.Loops, p.loopPlan(l, nil))
-		} else {
-			plan.Loops = append(plan.Loops, p.loopPlan(l, owed))
+		plan.Work = &Work{Role: w.role, Name: w.name, Keys: p.keys(w.changes.items, loops), Inputs: w.inputs, Outputs: w.outputs.items, Looks: w.isRead}
+		if w.role == Check {
+			plan.Work.Judges, plan.Work.Final = p.judgedBy(w)
 		}
 	}
+	for _, l := range part.loops {
+		loop := &Loop{Keys: p.loopKeys(l), Pass: l.pass}
+		if l.step == part.step {
+			loop.Owed = owed
+		}
+		plan.Loops = append(plan.Loops, loop)
+	}
 	return plan
+}
+
+// judgedBy returns the work whose results a check reads, and whether all else that it reads comes with its changes.
+func (p *planner) judgedBy(check *work) (names []string, final bool) {
+	for _, w := range check.reads.items {
+		if w.name != "" {
+			names = append(names, w.name)
+		}
+	}
+	comesWithChange := func(v *ir.Var) bool {
+		return p.flags[v] != nil || slices.ContainsFunc(check.changes.items, func(c *change) bool { return c.outputs.has[v] || c.conditions.has[v] })
+	}
+	varies := slices.ContainsFunc(check.inputs, func(v *ir.Var) bool { return !comesWithChange(v) })
+	looks := contains(check.part.body(), is[*ir.Probe]) || contains(check.part.body(), is[*ir.JobStatus])
+	return names, len(names) == 0 && !varies && !looks
 }
 
 func (p *part) needsPlan() bool {

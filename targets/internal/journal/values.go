@@ -12,7 +12,7 @@ import (
 //	by the call that made the change    with the change, as its result
 //	before the change                   with the change, which may spoil it for the next run
 //	after it, by a call that changes    when that has run, as it may not run again
-//	after it, by a call that looks      nowhere: the next run looks again
+//	after it, by a call that looks      nowhere, unless that depends on the change too
 //	after it, from other variables      when it is computed again, from the saved ones
 
 // keep is values to save with some changes.
@@ -48,20 +48,89 @@ func (p *placer) place(w *work) {
 	if len(w.changes.items) == 0 {
 		return
 	}
-	results := p.placeResults(w)
-	earliest := slices.MinFunc(w.changes.items, func(a, b *change) int { return a.order - b.order })
-	for _, v := range w.inputs {
-		if p.isFlag(v) {
+	for _, r := range p.readersIn(w) {
+		p.placeInputs(r)
+	}
+}
+
+// reader is some of the inputs of some work, and the changes for which it reads them.
+type reader struct {
+	*work
+	inputs  []*ir.Var
+	changes []*change
+}
+
+// readersIn takes work apart by its calls, so that each item of a loop saves only what its own item reads.
+func (p *planner) readersIn(w *work) (readers []reader) {
+	var inputs, covered set[*ir.Var]
+	inputs.add(w.inputs...)
+	byFlag := w.changesByFlag()
+	if w == w.part.work && len(w.part.calls) > 1 {
+		for _, call := range w.part.calls {
+			changes := p.changesRead(call, byFlag)
+			if len(changes) == 0 {
+				changes = w.changes.items
+			}
+			own := slices.DeleteFunc(p.readFor(call, w.part), func(v *ir.Var) bool { return !inputs.has[v] })
+			covered.add(own...)
+			readers = append(readers, reader{w, own, changes})
+		}
+	}
+	rest := slices.DeleteFunc(slices.Clone(w.inputs), func(v *ir.Var) bool { return covered.has[v] })
+	return append(readers, reader{w, rest, w.changes.items})
+}
+
+// readFor returns what a call and its conditions read, also through the Sets of a part.
+func (p *planner) readFor(call *site, within *part) []*ir.Var {
+	var read set[*ir.Var]
+	read.add(append(readByControl(call), Read(call.step)...)...)
+	for i := 0; i < len(read.items); i++ {
+		for _, setter := range p.setters[read.items[i]] {
+			if within.holds(setter) && setter.call == nil && is[*ir.Set](setter.step) {
+				read.add(append(readByControl(setter), readByOperands(setter.step)...)...)
+			}
+		}
+	}
+	return read.items
+}
+
+func (w *work) changesByFlag() map[*ir.Var]*change {
+	byFlag := map[*ir.Var]*change{}
+	for _, c := range w.changes.items {
+		byFlag[c.flag] = c
+	}
+	return byFlag
+}
+
+// changesRead returns those of some changes that a call depends on.
+func (p *planner) changesRead(call *site, byFlag map[*ir.Var]*change) (changes []*change) {
+	for _, flag := range p.flagsIn(append(readByControl(call), Read(call.step)...)) {
+		if byFlag[flag] != nil {
+			changes = append(changes, byFlag[flag])
+		}
+	}
+	return changes
+}
+
+func (p *placer) placeInputs(r reader) {
+	if !slices.ContainsFunc(r.inputs, func(v *ir.Var) bool { return !p.isFlag(v) }) {
+		return
+	}
+	results := p.placeResults(r)
+	earliest := slices.MinFunc(r.changes, func(a, b *change) int { return a.order - b.order })
+	for _, v := range r.inputs {
+		if p.isFlag(v) || len(p.setters[v]) == 0 {
 			continue
 		}
 		recomputed := false
 		for _, setter := range p.setters[v] {
-			recomputed = p.placeLater(w, v, setter, earliest) || recomputed
+			recomputed = p.placeLater(r, v, setter, earliest) || recomputed
 		}
-		if recomputed || results[v] || len(p.setters[v]) == 0 {
+		// Each run makes its own temporary files.
+		if recomputed || results[v] || is[*ir.Temporary](p.setters[v][0].step) {
 			continue
 		}
-		for _, c := range w.changes.items {
+		for _, c := range r.changes {
 			if p.setters[v][0].order < c.order {
 				c.before.add(v)
 			}
@@ -73,11 +142,11 @@ func (p *placer) place(w *work) {
 func (p *planner) isFlag(v *ir.Var) bool { return p.flags[v] != nil && p.flags[v].has[v] }
 
 // placeResults has each change save those inputs that make up its call's result. It returns those that its task sets.
-func (p *placer) placeResults(w *work) map[*ir.Var]bool {
+func (p *placer) placeResults(r reader) map[*ir.Var]bool {
 	var inputs set[*ir.Var]
-	inputs.add(w.inputs...)
+	inputs.add(r.inputs...)
 	results := map[*ir.Var]bool{}
-	for _, c := range w.changes.items {
+	for _, c := range r.changes {
 		for _, v := range p.conditionsOf(c.site) {
 			if inputs.has[v] && !p.isFlag(v) {
 				c.conditions.add(v)
@@ -126,9 +195,9 @@ func outputsOf(call ir.Step) []*ir.Var {
 }
 
 // placeLater sees to an input that a step may set after one of the work's changes. It reports whether that is computed again.
-func (p *placer) placeLater(w *work, v *ir.Var, setter *site, earliest *change) bool {
+func (p *placer) placeLater(w reader, v *ir.Var, setter *site, earliest *change) bool {
 	ownLoops := setter.loops[commonLoops(setter.loops, w.loops):]
-	if len(ownLoops) > 0 && p.addPasses(w, v, ownLoops[0]) {
+	if len(ownLoops) > 0 && p.redoLoop(w, v, ownLoops[0]) {
 		return true
 	}
 	if setter.order < earliest.order {
@@ -143,6 +212,10 @@ func (p *placer) placeLater(w *work, v *ir.Var, setter *site, earliest *change) 
 	}
 	if owner.handler == nil && roleOf(owner) == Computation && owner.within == w.part.within {
 		return p.compute(owner, v, w)
+	}
+	if owner.work != nil && owner.work != w.work {
+		owner.work.isRead = true
+		w.reads.add(owner.work)
 	}
 	kept := false
 	if len(ownLoops) == 0 {
@@ -169,8 +242,8 @@ func (p *planner) callsThatDecide(v *ir.Var, setter *site) []*site {
 	})
 }
 
-func (w *work) hasChangeAt(call *site) bool {
-	return slices.ContainsFunc(w.changes.items, func(c *change) bool { return c.site == call })
+func (r reader) hasChangeAt(call *site) bool {
+	return slices.ContainsFunc(r.changes, func(c *change) bool { return c.site == call })
 }
 
 func (p *planner) keepOf(call *site) *keep {
@@ -180,9 +253,9 @@ func (p *planner) keepOf(call *site) *keep {
 	return p.keeps[call]
 }
 
-func (k *keep) add(v *ir.Var, reader *work, order int, loops []*ir.Each) {
+func (k *keep) add(v *ir.Var, r reader, order int, loops []*ir.Each) {
 	k.loops = loops
-	for _, c := range reader.changes.items {
+	for _, c := range r.changes {
 		if c.order < order {
 			k.changes.add(c)
 			k.variables.add(v)
@@ -191,7 +264,7 @@ func (k *keep) add(v *ir.Var, reader *work, order int, loops []*ir.Each) {
 }
 
 // compute makes a part a computation for some work, unless it reads nothing that could differ.
-func (p *placer) compute(part *part, v *ir.Var, reader *work) bool {
+func (p *placer) compute(part *part, v *ir.Var, r reader) bool {
 	if part.work == nil {
 		inputs := p.inputs(part)
 		if len(inputs) == 0 {
@@ -200,7 +273,7 @@ func (p *placer) compute(part *part, v *ir.Var, reader *work) bool {
 		part.work = &work{role: Computation, part: part, inputs: inputs, loops: p.loopsAround(part)}
 	}
 	part.work.outputs.add(v)
-	if part.work.changes.add(reader.changes.items...) {
+	if part.work.changes.add(r.changes...) && !slices.Contains(p.pending, part.work) {
 		p.pending = append(p.pending, part.work)
 	}
 	return true

@@ -5,24 +5,30 @@
 #   FLAG=NUMBER/        FLAG names the call, and @PASS follows for each run-time loop around it
 #     result/           that it changed, the conditions that it ran under, and its outputs
 #     before/, after/   the other values that the work reads, from before and after it
-#     answered.WORK     a handler or task that has succeeded since
-#     done.CALL/        a call that has, in one that is not finished
 #     awaited           the tasks that depend on it, for --status
 #
-# A key, FLAG or FLAG@PASS, selects changes. $made lists the changes of this run, and
-# any other is inherited from an earlier one.
+# and the marks of owed.sh. A key, FLAG or FLAG@PASS, selects changes. $made lists
+# the changes of this run, and any other is inherited from an earlier one.
 
-# noting_change KEY 'BEFORE...' 'CONDITION...' 'OUTPUT...' COMMAND...
-# Runs a call whose change, if it makes one, is kept with those variables.
+# noting_change KEY [change_before='VARIABLE...'] [change_conditions='VARIABLE...'] [change_outputs='VARIABLE...']
+#     [change_printed='VARIABLE...'] [change_judged=1] [change_repeats=1] COMMAND...
+# Runs a call whose change, if it makes one, is kept with those variables. The printed ones are
+# outputs that a second run cannot bring back. A call that repeats changes something in each run.
 noting_change() {
-	local change_key="$1" change_before="$2" change_conditions="$3" change_outputs="$4" change=
-	shift 4
+	local change_key="$1" change= change_before= change_conditions= change_outputs=
+	local change_printed= change_judged= change_repeats= #if apply noting_change.change_printed noting_change.change_judged
+	shift
+	while [ "${1#change_*=}" != "$1" ]; do
+		local "${1?}"
+		shift
+	done
+	[ -z "$dry_run" ] || [ -z "$change_repeats" ] || change_key= #if apply
 	if "$@"; then
 		settle_change "$changed"
 		return 0
 	fi
-	# A failure that ends the run may have left half a change.
-	[ -z "$ignore_errors$rescuing" ] || settle_change "$changed_anyway"
+	# A failure that ends the run may have left half a change, unless changed_when says otherwise.
+	[ -z "$ignore_errors$rescuing$change_judged" ] || settle_change "$changed_anyway"
 	return 1
 }
 
@@ -34,9 +40,9 @@ begin_change() {
 	open_journal changes
 	scratch
 	# shellcheck disable=SC2086
-	save_values "$r/before" $change_before
+	write_values "$r/before" $change_before
 	# shellcheck disable=SC2086
-	save_values "$r/result" "$flag" $change_conditions
+	write_values "$r/result" "$flag" $change_conditions ${change_printed:+change_printed}
 	add_change "$r" "$change_key"
 	change=$r made="$made$r "
 }
@@ -44,16 +50,17 @@ begin_change() {
 # add_change FOLDER KEY
 # Makes a folder the newest change with that key. Sets $r to its name.
 add_change() {
-	local flag="${2%%@*}" number=100000 folder="$1"
+	local flag="${2%%@*}" number=100000 folder="$1" pass
+	pass=${2#"$flag"}
 	list_awaited "$flag" >"$folder/awaited" #if apply
-	r=${2#"$flag"}
 	set +f
-	set -f -- "$journal/changes/$flag"=*
+	set -- "$journal/changes/$flag"=*
 	shift $(($# - 1))
 	# The numbers have one length, so that they sort as text.
 	[ ! -d "$1" ] || { number=${1##*=} && number=$((${number%%@*} + 1)); }
-	r=$flag=$number$r
-	mv "$folder" "$journal/changes/$r" && sync "$journal/changes" || unwritable
+	r=$flag=$number$pass
+	set -f -- "$folder"/*/*
+	{ sync "$@" && mv "$folder" "$journal/changes/$r" && sync "$journal/changes"; } || unwritable
 }
 
 # settle_change CHANGED
@@ -69,8 +76,8 @@ settle_change() {
 	# shellcheck disable=SC2086
 	save_values "$journal/changes/$change/result" $change_outputs
 	find_changes "$change_key"
-	for earlier in $r; do
-		[ "$earlier" = "$change" ] || discard "$journal/changes/$earlier"
+	for earlier in $inherited; do
+		discard "$journal/changes/$earlier"
 	done
 }
 
@@ -89,12 +96,6 @@ find_changes() {
 	done
 	set -f
 	r=$inherited$own
-}
-
-# name_pass OUTER ITEM
-# Names a pass of a run-time loop by its item, which may have another position in the next run.
-name_pass() {
-	r=$(printf %s "$2" | sha256sum) && r=$1@$(printf %.12s "$r")
 }
 
 # keeping 'KEY...' 'VARIABLE...' COMMAND...
@@ -122,20 +123,20 @@ keep_values() {
 	done
 }
 
-# list_awaited KEY
-# $change_table has KEY=PLAY,TASK,... for each key: the last play and the tasks that depend on it.
+# list_awaited FLAG
+# The script's function "dependents_of" answers with PLAY,TASK,...: the last play and the tasks that depend on a flag.
 list_awaited() {
-	! look_up "$1" "$change_table" || printf '%s\n' "${r#*,}"
+	! dependents_of "$1" || printf '%s\n' "${r#*,}"
 }
 
 # find_waiting FOLDER
-# Sets $r to the tasks that have not answered a change.
+# Sets $r to the tasks that no run has come past since a change.
 find_waiting() {
 	local IFS=, awaited= name
 	r=
-	[ ! -f "$1/awaited" ] || read -r awaited <"$1/awaited"
+	[ ! -f "$1/awaited" ] || [ -e "$1/cancelled" ] || read -r awaited <"$1/awaited"
 	for name in $awaited; do
-		[ -e "$1/answered.$name" ] || r="$r $name"
+		[ -e "$1/passed.$name" ] || r="$r $name"
 	done
 }
 
@@ -146,22 +147,20 @@ release_changes() {
 	local play="$1" path key
 	set +f
 	set -f -- "$journal"/changes/*
-	scratch
-	local released="$r"
-	mkdir "$released" || unwritable
 	for path; do
+		shift
 		key=${path##*/}
 		key=${key%=*}
-		[ -d "$path" ] && is_released || continue
-		mv "$path" "$released" || unwritable
+		if [ -d "$path" ] && is_released; then set -- "$@" "$path"; fi
 	done
+	[ $# = 0 ] || discard "$@"
 }
 
 # Tells whether $play is the last to need the change at $path, which has the key $key.
 is_released() {
 	if has_word "$handlers" "$key"; then
 		[ ! -e "$journal/debts/$key" ]
-	elif ! look_up "$key" "$change_table" || [ "${r%%,*}" != "$play" ]; then
+	elif ! dependents_of "$key" || [ "${r%%,*}" != "$play" ]; then
 		return 1
 	elif [ "$partial" ]; then
 		# A task that the tags leave out may still be waiting.

@@ -61,7 +61,7 @@ is_owed() {
 # Runs a handler that is owed, with the values that were saved with those changes. An inherited
 # debt waits for the final flush, and outlasts an earlier one that cannot yet see its change.
 pay() {
-	local owed_work="$1" unanswered= #if with_changes keeping
+	local owed_work="$1" unanswered= in_handler=1 work_checks= #if with_changes keeping
 	local task_step="$2" resumed= #if stop_here
 	is_due "$@" || return 0
 	#if apply
@@ -89,7 +89,8 @@ pay() {
 		rm -f "$journal/debts/$1"
 	#if with_changes
 	local failed_parts=
-	answer_changes "$unanswered"
+	pass_changes
+	answer_passed
 	#end
 }
 

@@ -41,7 +41,7 @@ leave_unclaimed() {
 # Takes over the change at $path from a boot script.
 adopt_change() {
 	local name="${path##*/}"
-	if find_todays_name "${name%=*}"; then
+	if dependents_of "${name%=*}"; then
 		open_journal changes
 		add_change "$path" "${name%=*}${name#*=??????}"
 	else
@@ -66,14 +66,14 @@ adopt_debt() {
 # Format 1 has a staged run at $path, with N.VARIABLE for what its Nth task set. Its
 # place means nothing to this script, but each of its changes is owed to what depends on it.
 adopt_staged_run() {
-	local values="$work/staged" count=0 file known= unknown= key
+	local values="$work/staged" count=0 file known= unknown=
 	{ rm -rf "$values" && mkdir -m 700 "$values"; } || unwritable
 	while count=$((count + 1)) && [ -e "$path/$count" ]; do
 		set +f
 		set -f -- "$path/$count".v*
 		for file; do
 			[ -e "$file" ] || continue
-			if find_todays_name "${file##*.}"; then
+			if todays_name "${file##*.}" || { r=${file##*.} && has_word "$variables" "$r"; }; then
 				cp "$file" "$values/$r" || unwritable
 				case $r in vb_*changed*) known=1 ;; esac
 			else
@@ -85,11 +85,13 @@ adopt_staged_run() {
 		leave_unclaimed
 		return
 	fi
-	for key in $change_table; do
-		[ -s "$values/${key%%=*}" ] || continue
+	set +f
+	set -f -- "$values"/*
+	for file; do
+		[ -s "$file" ] && dependents_of "${file##*/}" || continue
 		open_journal changes
 		{ mkdir -m 700 "$work/change" && cp -R "$values" "$work/change/before"; } || unwritable
-		add_change "$work/change" "${key%%=*}"
+		add_change "$work/change" "${file##*/}"
 	done
 	if [ ! -e "$path/complete" ] && [ "${path##*/}" = held ]; then
 		echo 'warning: another release of rolec staged a run: this one starts from the top, and does what that one owed' >&2
@@ -98,38 +100,56 @@ adopt_staged_run() {
 	discard "$path"
 }
 
-# find_todays_name VARIABLE
-# Sets $r to what this script calls a variable of another. A saved variable's name ends in a
-# digest of its task's, which format 1 lacks, and which changes when the task is renamed.
-find_todays_name() {
-	r=$1
-	if has_word "$variables" "$1" || look_up "$1" "$change_table"; then
-		r=$1
-		return 0
-	fi
-	look_up "$1" "$former_names" || { ! look_up "${1%__x*}__2" "$former_names" && look_up "${1%__x*}" "$former_names"; }
-}
-
 # Gives the change at $path this revision's names, or drops it if its task is gone.
 update_change() {
-	local name="${path##*/}" key file
+	local name="${path##*/}" key
 	key=${name%=*}
+	if has_word "$handlers" "$key"; then
+		rename_values "$path/before"
+	elif [ "$partial" ]; then
+		return 0
+	elif dependents_of "$key"; then
+		list_awaited "$key" >"$path/awaited" || unwritable
+	elif find_renamed "$key"; then
+		key=$r
+		rename_values "$path/result"
+		{ list_awaited "$key" >"$path/awaited" && mv -T "$path" "$journal/changes/$key=${name#*=}"; } || unwritable
+	else
+		find_waiting "$path"
+		[ -z "$r" ] || printf 'warning: dropping the run owed to%s, which no longer depends on the change that called for it\n' "$r" >&2
+		discard "$path"
+	fi
+}
+
+# find_renamed FLAG
+# Sets $r to the flag of a task that was renamed: the only one with that register, and with a dependent in common.
+find_renamed() {
+	local IFS=, awaited= flag name
+	! todays_name "${1%__x*}__2" && todays_name "${1%__x*}" || return 1
+	flag=$r
+	dependents_of "$flag" || return 1
+	[ ! -f "$path/awaited" ] || read -r awaited <"$path/awaited"
+	set -- "${r#*,}"
+	r=$flag
+	[ "$awaited$1" ] || return 0
+	for name in $awaited; do
+		case ,$1, in *",$name,"*) return 0 ;; esac
+	done
+	return 1
+}
+
+# rename_values FOLDER
+# A saved variable's name ends in a digest of its task's. The script's function
+# "todays_name" answers with the whole, given the name that format 1 has.
+rename_values() {
+	local file name
 	set +f
-	set -f -- "$path"/*/v*
+	set -f -- "$1"/v*
 	for file; do
-		[ -e "$file" ] && find_todays_name "${file##*/}" && [ "$r" != "${file##*/}" ] || continue
+		name=${file##*/}
+		[ -e "$file" ] && ! has_word "$variables" "$name" && todays_name "${name%__x*}" || continue
 		mv -f "$file" "${file%/*}/$r" || unwritable
 	done
-	if has_word "$handlers" "$key" || [ "$partial" ]; then
-		return 0
-	elif find_todays_name "$key" && set -- "$r" && look_up "$1" "$change_table"; then
-		list_awaited "$1" >"$path/awaited" || unwritable
-		[ "$1" = "$key" ] || mv -T "$path" "$journal/changes/$1${name#"$key"}" || unwritable
-		return 0
-	fi
-	find_waiting "$path"
-	[ -z "$r" ] || printf 'warning: dropping the run owed to%s, which no longer depends on the change that called for it\n' "$r" >&2
-	discard "$path"
 }
 
 # drop_unknown_debt DEBT

@@ -15,7 +15,7 @@ open_journal() {
 	create_state #if apply
 	journal_opened=1 #if apply
 	set_format 2
-	(umask 077 && mkdir -p "$journal/$1") && sync "$journal" "${journal%/*}" "$state" || unwritable
+	(umask 077 && mkdir -p "$journal/$1" && sync "$journal" "${journal%/*}" "$state") || unwritable
 }
 
 # Removes the journals that are empty.
@@ -31,27 +31,36 @@ close_journal() {
 
 # The file is not truncated, so it is never empty.
 set_format() {
-	echo "$1" 1<>"$state/version" && sync "$state/version" || unwritable
+	{ echo "$1" 1<>"$state/version" && sync "$state/version"; } || unwritable
 }
 
 unwritable() {
 	die "cannot write to $state"
 }
 
-# save_values FOLDER VARIABLE...
-# Puts each in a file of its name. A file is whole, and on the disk, before it has that name.
-save_values() {
+# write_values FOLDER VARIABLE...
+# Puts each in a file of its name.
+write_values() {
 	[ $# -gt 1 ] || return 0
 	(
 		umask 077
 		folder=$1
 		shift
-		mkdir -p "$folder/.new" && cd "$folder/.new" || exit
+		mkdir -p "$folder" || exit
 		for variable; do
-			eval "printf %s \"\$$variable\"" >"$variable" || exit
+			eval "printf %s \"\$$variable\"" >"$folder/$variable" || exit
 		done
-		sync "$@" && mv -f "$@" ..
 	) || unwritable
+}
+
+# save_values FOLDER VARIABLE...
+# Is write_values for a folder that is in use. A file is whole, and on the disk, before it has its name.
+save_values() {
+	[ $# -gt 1 ] || return 0
+	local folder="$1"
+	shift
+	write_values "$folder/.new" "$@"
+	(cd "$folder/.new" && sync "$@" && mv -f "$@" ..) || unwritable
 }
 
 # load_values FOLDER 'VARIABLE...'
@@ -71,11 +80,11 @@ load_values() {
 	done
 }
 
-# discard FOLDER
-# Deletes it at one stroke: a kill leaves all of it, or nothing.
+# discard FOLDER...
+# Deletes each at one stroke: a kill leaves all of it, or nothing.
 discard() {
 	scratch
-	mv "$1" "$r" && rm -rf "$r" || unwritable
+	{ mkdir "$r" && mv "$@" "$r" && rm -rf "$r"; } || unwritable
 }
 
 # save_for_later_plays PLAY VARIABLE...

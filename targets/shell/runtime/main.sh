@@ -7,7 +7,7 @@ main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
 	rescuing= leaving= failed_parts= #if run_block leave
-	made=' ' answers= in_view= #if find_changes stop_here
+	made=' ' answers= passed= in_view= #if find_changes stop_here
 	seeking= #if stop_here
 	environment= exact_path= become_user= #if with_env become
 	retry_lenient= #if retry_judged

@@ -6,7 +6,7 @@
 STAGED='staged, and waiting for --resume'
 
 # What a run knows of its own changes. A second attempt from one place must not take these for its own.
-PROGRESS='owed made answers'
+PROGRESS='owed made answers passed seen_passes'
 
 # What else a place holds, beside the variables of the tasks.
 STOP='stop_reason stop_step stop_title stop_identity stop_failures stop_view count_failed pruning diffing'
@@ -31,7 +31,7 @@ stop_here() {
 	# shellcheck disable=SC2086
 	save_values "$1" $STOP $PROGRESS $variables
 	[ ! -e "$place" ] || discard "$place"
-	mv "$1" "$place" && sync "$place" "$journal/places" || unwritable
+	{ mv "$1" "$place" && sync "$place" "$journal/places"; } || unwritable
 }
 
 # Loads the place, if there is one.

@@ -2,7 +2,7 @@
 # Tasks and calls. No other function may declare these variables local:
 #
 #   of the run    r state work dry_run owed count_* rescuing leaving staging resuming
-#                 journal place seeking made answers inherited
+#                 journal place seeking made answers passed inherited
 #   of a task     task_* notify ignore_errors no_log check diffing
 #   of a call     changed changed_anyway failed skipped settled aborted message detail
 #                 attempts finished gave_up become_* environment
@@ -44,6 +44,7 @@ task() {
 	printf %s "$task_errors" >&2
 	[ "$task_result" = skipped ] || follow_umask #if umask
 	settle_debts #if task.notify
+	case $task_result:$work_result in changed:* | ok:) work_result=$task_result ;; esac #if dependent
 	case $task_result in
 	skipped) ;;
 	rescued) return 1 ;; #if run_block.rescue
