@@ -44,10 +44,7 @@ settle_debts() {
 		;;
 	#end
 	*)
-		for debt in $task_debts; do
-			# A unit file may have changed, whatever the task reports.
-			[ "$debt" = daemon-reload ] || rm -f "$journal/debts/$debt"
-		done
+		for debt in $task_debts; do withdraw_debt "$debt"; done
 		;;
 	esac
 }
@@ -74,24 +71,31 @@ pay() {
 	# A handler that notifies itself is owed again, at the next flush.
 	[ "$seeking" ] || disown_debt "$1"
 	#end
-	with_changes "${4-}" "${5-}" "$2" #if with_changes
-	"$2" #if !with_changes
-	# shellcheck disable=SC2181
-	if [ $? != 0 ]; then
-		disown_debt "$1" && owed="${owed}failed/$1 " #if run_block
-		return 1
-	fi
+	#if with_changes
+	with_changes "${4-}" "${5-}" "$2" || leave_debt "$1" || return
+	#end
+	#if !with_changes
+	"$2" ||
+		leave_debt "$1" || #if run_block
+		return
+	#end
 	[ -z "$seeking" ] || return 0 #if stop_here
-	disown_debt "$1" #if !self_notify
-	[ -z "$dry_run" ] || return 0 #if apply
 	is_owed "$1" || #if self_notify
-		is_owed_later "$3" || #if is_owed_later
-		rm -f "$journal/debts/$1"
+		{ is_owed_later "$3" && disown_debt "$1"; } || #if is_owed_later
+		clear_debt "$1"
 	#if with_changes
 	local failed_parts=
 	pass_changes
 	answer_passed
 	#end
+}
+
+# leave_debt DEBT
+# Follows a handler that has failed, which is not tried again before the next run.
+leave_debt() {
+	disown_debt "$1"
+	owed="${owed}failed/$1 "
+	return 1
 }
 
 # is_due DEBT HANDLER [final]
@@ -100,7 +104,8 @@ is_due() {
 	has_arrived "$2" || return 0 #if stop_here
 	! is_owed "$1" || return 0
 	! is_owed "failed/$1" || return 1 #if run_block
-	[ "$3" = final ] && is_inherited "$1"
+	[ "$3" = final ] && is_inherited "$1" #if apply
+	[ "$3" = final ] && [ -e "$debt_folder/$1" ] #if !apply
 }
 
 # is_owed_later 'KEY...'
@@ -115,13 +120,11 @@ is_owed_later() {
 
 # is_inherited DEBT
 is_inherited() {
-	#if apply
 	# --check neither writes the debts of --prune, nor takes over those of a boot.
 	if [ "$dry_run" ] && { has_word "$pruned_debts" "$1" || [ -e "$state/debts/$1" ]; }; then
 		return 0
 	fi
-	#end
-	find_debts "$1" #if apply
+	find_debts "$1"
 	[ -e "$debt_folder/$1" ]
 }
 
@@ -131,11 +134,18 @@ disown_debt() {
 	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
 }
 
+# withdraw_debt DEBT
+# Deletes its file, unless it is the reload: a unit file may have changed, whatever its task reports.
+withdraw_debt() {
+	find_debts "$1" #if apply
+	[ "$1" = daemon-reload ] || rm -f "$debt_folder/$1"
+}
+
 # clear_debt DEBT
 clear_debt() {
+	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0 #if apply
-	find_debts "$1" #if apply
-	rm -f "$debt_folder/$1"
+	withdraw_debt "$1"
 }
 
 # reload_systemd [force]
@@ -149,8 +159,7 @@ reload_systemd() {
 forget_notifications() {
 	local debt
 	for debt in $owed; do
-		disown_debt "$debt"
-		debt=${debt#rescued/} #if run_block.rescue
-		[ "$debt" = daemon-reload ] || clear_debt "$debt"
+		disown_debt "$debt" && debt=${debt#rescued/} #if run_block.rescue
+		clear_debt "$debt"
 	done
 }

@@ -6,20 +6,23 @@
 # Takes the lock that descriptor 9 is open on, and waits for what an earlier run has left.
 take_lock() {
 	read -r this_boot </proc/sys/kernel/random/boot_id
+	#if apply
 	if ! flock -n 9; then
-		# The subshells of a script that is gone may still hold it.
+		# The subshells of a script that is gone may still hold it. A boot just tries again.
 		read -r r <"$state/programs" && ! is_running "$r" && await_leftovers && flock -n 9 || return
 	fi
+	#end
+	flock -n 9 || return #if !apply
 	await_leftovers
 	true >"$state/programs"
-	note_process || :
+	note_process || : #if apply
 } 2>/dev/null
 
 await_leftovers() {
-	local leftover leftover_task
-	while read -r leftover leftover_task; do
+	local leftover task_name
+	while read -r leftover task_name; do
 		is_running "$leftover" || continue
-		printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$leftover_task"
+		printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$task_name"
 		while is_running "$leftover"; do sleep 0.1; done
 	done <"$state/programs"
 }

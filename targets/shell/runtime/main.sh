@@ -23,7 +23,10 @@ main() {
 	read_flags "$@"
 	journal=$state/journal/$journal_name
 	#end
-	journal=$state debt_folder=$state/debts #if !apply
+	#if !apply
+	debt_folder=$state/debts #if task.notify pay
+	journal=$state #if open_journal find_changes
+	#end
 	place=$journal/places/${only_play:-all} #if stop_here
 	check_node #if apply machine os
 	go_home

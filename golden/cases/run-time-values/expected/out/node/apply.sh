@@ -204,8 +204,12 @@ variables='vn_tool_rc vs_tool_stdout vs_disks_stdout vs_disks_stderr vb_disks_fa
 
 # For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.
 journal_name=site.yml partial=''
-change_table=''
-former_names=''
+dependents_of() {
+	false
+}
+todays_name() {
+	false
+}
 
 # The unit that goes on with a run after a reboot.
 resume_unit=rolec-resume.service resume_unit_file=/etc/systemd/system/rolec-resume.service resume_session=/etc/pam.d/rolec-resume
@@ -243,7 +247,7 @@ NOT_TEXT=$(printf '\377')
 STAGED='staged, and waiting for --resume'
 
 # What a run knows of its own changes. A second attempt from one place must not take these for its own.
-PROGRESS='owed made answers'
+PROGRESS='owed made answers passed seen_passes'
 
 # What else a place holds, beside the variables of the tasks.
 STOP='stop_reason stop_step stop_title stop_identity stop_failures stop_view count_failed pruning diffing'
@@ -294,32 +298,33 @@ absolute_path() {
 # add_change FOLDER KEY
 # Makes a folder the newest change with that key. Sets $r to its name.
 add_change() {
-	local flag="${2%%@*}" number=100000 folder="$1"
+	local flag="${2%%@*}" number=100000 folder="$1" pass
+	pass=${2#"$flag"}
 	list_awaited "$flag" >"$folder/awaited"
-	r=${2#"$flag"}
 	set +f
-	set -f -- "$journal/changes/$flag"=*
+	set -- "$journal/changes/$flag"=*
 	shift $(($# - 1))
 	# The numbers have one length, so that they sort as text.
 	[ ! -d "$1" ] || { number=${1##*=} && number=$((${number%%@*} + 1)); }
-	r=$flag=$number$r
-	mv "$folder" "$journal/changes/$r" && sync "$journal/changes" || unwritable
+	r=$flag=$number$pass
+	set -f -- "$folder"/*/*
+	{ sync "$@" && mv "$folder" "$journal/changes/$r" && sync "$journal/changes"; } || unwritable
 }
 
-# list_awaited KEY
-# $change_table has KEY=PLAY,TASK,... for each key: the last play and the tasks that depend on it.
+# list_awaited FLAG
+# The script's function "dependents_of" answers with PLAY,TASK,...: the last play and the tasks that depend on a flag.
 list_awaited() {
-	! look_up "$1" "$change_table" || printf '%s\n' "${r#*,}"
+	! dependents_of "$1" || printf '%s\n' "${r#*,}"
 }
 
 # find_waiting FOLDER
-# Sets $r to the tasks that have not answered a change.
+# Sets $r to the tasks that no run has come past since a change.
 find_waiting() {
 	local IFS=, awaited= name
 	r=
-	[ ! -f "$1/awaited" ] || read -r awaited <"$1/awaited"
+	[ ! -f "$1/awaited" ] || [ -e "$1/cancelled" ] || read -r awaited <"$1/awaited"
 	for name in $awaited; do
-		[ -e "$1/answered.$name" ] || r="$r $name"
+		[ -e "$1/passed.$name" ] || r="$r $name"
 	done
 }
 
@@ -330,22 +335,20 @@ release_changes() {
 	local play="$1" path key
 	set +f
 	set -f -- "$journal"/changes/*
-	scratch
-	local released="$r"
-	mkdir "$released" || unwritable
 	for path; do
+		shift
 		key=${path##*/}
 		key=${key%=*}
-		[ -d "$path" ] && is_released || continue
-		mv "$path" "$released" || unwritable
+		if [ -d "$path" ] && is_released; then set -- "$@" "$path"; fi
 	done
+	[ $# = 0 ] || discard "$@"
 }
 
 # Tells whether $play is the last to need the change at $path, which has the key $key.
 is_released() {
 	if has_word "$handlers" "$key"; then
 		[ ! -e "$journal/debts/$key" ]
-	elif ! look_up "$key" "$change_table" || [ "${r%%,*}" != "$play" ]; then
+	elif ! dependents_of "$key" || [ "${r%%,*}" != "$play" ]; then
 		return 1
 	elif [ "$partial" ]; then
 		# A task that the tags leave out may still be waiting.
@@ -374,6 +377,11 @@ incur_debts() {
 	done
 }
 
+# is_owed DEBT
+is_owed() {
+	has_word "$owed" "$1"
+}
+
 # is_inherited DEBT
 is_inherited() {
 	# --check neither writes the debts of --prune, nor takes over those of a boot.
@@ -384,11 +392,24 @@ is_inherited() {
 	[ -e "$debt_folder/$1" ]
 }
 
+# disown_debt DEBT
+# This run no longer owes it. Its file stays.
+disown_debt() {
+	while is_owed "$1"; do owed="${owed%%" $1 "*} ${owed#*" $1 "}"; done
+}
+
+# withdraw_debt DEBT
+# Deletes its file, unless it is the reload: a unit file may have changed, whatever its task reports.
+withdraw_debt() {
+	find_debts "$1"
+	[ "$1" = daemon-reload ] || rm -f "$debt_folder/$1"
+}
+
 # clear_debt DEBT
 clear_debt() {
+	disown_debt "$1"
 	[ -z "$dry_run" ] || return 0
-	find_debts "$1"
-	rm -f "$debt_folder/$1"
+	withdraw_debt "$1"
 }
 
 # reload_systemd [force]
@@ -514,7 +535,7 @@ leave_unclaimed() {
 # Takes over the change at $path from a boot script.
 adopt_change() {
 	local name="${path##*/}"
-	if find_todays_name "${name%=*}"; then
+	if dependents_of "${name%=*}"; then
 		open_journal changes
 		add_change "$path" "${name%=*}${name#*=??????}"
 	else
@@ -539,14 +560,14 @@ adopt_debt() {
 # Format 1 has a staged run at $path, with N.VARIABLE for what its Nth task set. Its
 # place means nothing to this script, but each of its changes is owed to what depends on it.
 adopt_staged_run() {
-	local values="$work/staged" count=0 file known= unknown= key
+	local values="$work/staged" count=0 file known= unknown=
 	{ rm -rf "$values" && mkdir -m 700 "$values"; } || unwritable
 	while count=$((count + 1)) && [ -e "$path/$count" ]; do
 		set +f
 		set -f -- "$path/$count".v*
 		for file; do
 			[ -e "$file" ] || continue
-			if find_todays_name "${file##*.}"; then
+			if todays_name "${file##*.}" || { r=${file##*.} && has_word "$variables" "$r"; }; then
 				cp "$file" "$values/$r" || unwritable
 				case $r in vb_*changed*) known=1 ;; esac
 			else
@@ -558,11 +579,13 @@ adopt_staged_run() {
 		leave_unclaimed
 		return
 	fi
-	for key in $change_table; do
-		[ -s "$values/${key%%=*}" ] || continue
+	set +f
+	set -f -- "$values"/*
+	for file; do
+		[ -s "$file" ] && dependents_of "${file##*/}" || continue
 		open_journal changes
 		{ mkdir -m 700 "$work/change" && cp -R "$values" "$work/change/before"; } || unwritable
-		add_change "$work/change" "${key%%=*}"
+		add_change "$work/change" "${file##*/}"
 	done
 	if [ ! -e "$path/complete" ] && [ "${path##*/}" = held ]; then
 		echo 'warning: another release of rolec staged a run: this one starts from the top, and does what that one owed' >&2
@@ -571,38 +594,56 @@ adopt_staged_run() {
 	discard "$path"
 }
 
-# find_todays_name VARIABLE
-# Sets $r to what this script calls a variable of another. A saved variable's name ends in a
-# digest of its task's, which format 1 lacks, and which changes when the task is renamed.
-find_todays_name() {
-	r=$1
-	if has_word "$variables" "$1" || look_up "$1" "$change_table"; then
-		r=$1
-		return 0
-	fi
-	look_up "$1" "$former_names" || { ! look_up "${1%__x*}__2" "$former_names" && look_up "${1%__x*}" "$former_names"; }
-}
-
 # Gives the change at $path this revision's names, or drops it if its task is gone.
 update_change() {
-	local name="${path##*/}" key file
+	local name="${path##*/}" key
 	key=${name%=*}
+	if has_word "$handlers" "$key"; then
+		rename_values "$path/before"
+	elif [ "$partial" ]; then
+		return 0
+	elif dependents_of "$key"; then
+		list_awaited "$key" >"$path/awaited" || unwritable
+	elif find_renamed "$key"; then
+		key=$r
+		rename_values "$path/result"
+		{ list_awaited "$key" >"$path/awaited" && mv -T "$path" "$journal/changes/$key=${name#*=}"; } || unwritable
+	else
+		find_waiting "$path"
+		[ -z "$r" ] || printf 'warning: dropping the run owed to%s, which no longer depends on the change that called for it\n' "$r" >&2
+		discard "$path"
+	fi
+}
+
+# find_renamed FLAG
+# Sets $r to the flag of a task that was renamed: the only one with that register, and with a dependent in common.
+find_renamed() {
+	local IFS=, awaited= flag name
+	! todays_name "${1%__x*}__2" && todays_name "${1%__x*}" || return 1
+	flag=$r
+	dependents_of "$flag" || return 1
+	[ ! -f "$path/awaited" ] || read -r awaited <"$path/awaited"
+	set -- "${r#*,}"
+	r=$flag
+	[ "$awaited$1" ] || return 0
+	for name in $awaited; do
+		case ,$1, in *",$name,"*) return 0 ;; esac
+	done
+	return 1
+}
+
+# rename_values FOLDER
+# A saved variable's name ends in a digest of its task's. The script's function
+# "todays_name" answers with the whole, given the name that format 1 has.
+rename_values() {
+	local file name
 	set +f
-	set -f -- "$path"/*/v*
+	set -f -- "$1"/v*
 	for file; do
-		[ -e "$file" ] && find_todays_name "${file##*/}" && [ "$r" != "${file##*/}" ] || continue
+		name=${file##*/}
+		[ -e "$file" ] && ! has_word "$variables" "$name" && todays_name "${name%__x*}" || continue
 		mv -f "$file" "${file%/*}/$r" || unwritable
 	done
-	if has_word "$handlers" "$key" || [ "$partial" ]; then
-		return 0
-	elif find_todays_name "$key" && set -- "$r" && look_up "$1" "$change_table"; then
-		list_awaited "$1" >"$path/awaited" || unwritable
-		[ "$1" = "$key" ] || mv -T "$path" "$journal/changes/$1${name#"$key"}" || unwritable
-		return 0
-	fi
-	find_waiting "$path"
-	[ -z "$r" ] || printf 'warning: dropping the run owed to%s, which no longer depends on the change that called for it\n' "$r" >&2
-	discard "$path"
 }
 
 # drop_unknown_debt DEBT
@@ -618,7 +659,7 @@ open_journal() {
 	create_state
 	journal_opened=1
 	set_format 2
-	(umask 077 && mkdir -p "$journal/$1") && sync "$journal" "${journal%/*}" "$state" || unwritable
+	(umask 077 && mkdir -p "$journal/$1" && sync "$journal" "${journal%/*}" "$state") || unwritable
 }
 
 # Removes the journals that are empty.
@@ -634,27 +675,36 @@ close_journal() {
 
 # The file is not truncated, so it is never empty.
 set_format() {
-	echo "$1" 1<>"$state/version" && sync "$state/version" || unwritable
+	{ echo "$1" 1<>"$state/version" && sync "$state/version"; } || unwritable
 }
 
 unwritable() {
 	die "cannot write to $state"
 }
 
-# save_values FOLDER VARIABLE...
-# Puts each in a file of its name. A file is whole, and on the disk, before it has that name.
-save_values() {
+# write_values FOLDER VARIABLE...
+# Puts each in a file of its name.
+write_values() {
 	[ $# -gt 1 ] || return 0
 	(
 		umask 077
 		folder=$1
 		shift
-		mkdir -p "$folder/.new" && cd "$folder/.new" || exit
+		mkdir -p "$folder" || exit
 		for variable; do
-			eval "printf %s \"\$$variable\"" >"$variable" || exit
+			eval "printf %s \"\$$variable\"" >"$folder/$variable" || exit
 		done
-		sync "$@" && mv -f "$@" ..
 	) || unwritable
+}
+
+# save_values FOLDER VARIABLE...
+# Is write_values for a folder that is in use. A file is whole, and on the disk, before it has its name.
+save_values() {
+	[ $# -gt 1 ] || return 0
+	local folder="$1"
+	shift
+	write_values "$folder/.new" "$@"
+	(cd "$folder/.new" && sync "$@" && mv -f "$@" ..) || unwritable
 }
 
 # load_values FOLDER 'VARIABLE...'
@@ -674,11 +724,11 @@ load_values() {
 	done
 }
 
-# discard FOLDER
-# Deletes it at one stroke: a kill leaves all of it, or nothing.
+# discard FOLDER...
+# Deletes each at one stroke: a kill leaves all of it, or nothing.
 discard() {
 	scratch
-	mv "$1" "$r" && rm -rf "$r" || unwritable
+	{ mkdir "$r" && mv "$@" "$r" && rm -rf "$r"; } || unwritable
 }
 
 # copy_label FROM TO
@@ -691,7 +741,7 @@ copy_label() {
 take_lock() {
 	read -r this_boot </proc/sys/kernel/random/boot_id
 	if ! flock -n 9; then
-		# The subshells of a script that is gone may still hold it.
+		# The subshells of a script that is gone may still hold it. A boot just tries again.
 		read -r r <"$state/programs" && ! is_running "$r" && await_leftovers && flock -n 9 || return
 	fi
 	await_leftovers
@@ -700,10 +750,10 @@ take_lock() {
 } 2>/dev/null
 
 await_leftovers() {
-	local leftover leftover_task
-	while read -r leftover leftover_task; do
+	local leftover task_name
+	while read -r leftover task_name; do
 		is_running "$leftover" || continue
-		printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$leftover_task"
+		printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$task_name"
 		while is_running "$leftover"; do sleep 0.1; done
 	done <"$state/programs"
 }
@@ -762,7 +812,7 @@ main() {
 	set -f
 	check= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
 	rescuing= leaving= failed_parts=
-	made=' ' answers= in_view=
+	made=' ' answers= passed= in_view=
 	seeking=
 	locked= journal_opened=
 	outer_locale=${LC_ALL-}
@@ -1199,7 +1249,7 @@ stop_here() {
 	# shellcheck disable=SC2086
 	save_values "$1" $STOP $PROGRESS $variables
 	[ ! -e "$place" ] || discard "$place"
-	mv "$1" "$place" && sync "$place" "$journal/places" || unwritable
+	{ mv "$1" "$place" && sync "$place" "$journal/places"; } || unwritable
 }
 
 # Loads the place, if there is one.

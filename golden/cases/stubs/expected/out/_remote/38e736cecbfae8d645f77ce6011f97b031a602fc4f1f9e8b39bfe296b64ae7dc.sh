@@ -57,23 +57,20 @@ esac
 }
 l0(){
 read -r this_boot </proc/sys/kernel/random/boot_id
-if ! flock -n 9;then
-read -r r <"$state/programs"&&! m0 "$r"&&n0&&flock -n 9||return
-fi
-n0
+flock -n 9||return
+m0
 true >"$state/programs"
-o0||:
 } 2>/dev/null
-n0(){
-local leftover leftover_task
-while read -r leftover leftover_task;do
-m0 "$leftover"||continue
-printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$leftover_task"
-while m0 "$leftover";do sleep 0.1;done
+m0(){
+local leftover task_name
+while read -r leftover task_name;do
+n0 "$leftover"||continue
+printf 'waiting for process %s, which a killed run has left: %s\n' "${leftover%%/*}" "$task_name"
+while n0 "$leftover";do sleep 0.1;done
 done <"$state/programs"
 }
 o0(){
-p0 self&&printf '%s\n' "$r $q0" >>"$state/programs"
+p0 self&&printf '%s\n' "$r $task_name" >>"$state/programs"
 } 2>/dev/null
 p0(){
 local IFS=' '
@@ -83,60 +80,59 @@ set -- "$1" $2
 r=$1/${21}/$this_boot
 [ "$2" != Z ]
 } 2>/dev/null
-m0(){
+n0(){
 p0 "${1%%/*}"&&[ "$r" = "$1" ]
 }
 main(){
 set -f
-i= i=' ' r0=0 s0=0 t0=0 i=0
+i= i=' ' q0=0 r0=0 s0=0 i=0
 i=${LC_ALL-}
 export LC_ALL=C HOME="${HOME:-/root}"
-i=$state i=$state/debts
+t0
 u0
 v0
-w0
 trap : PIPE
 trap 'rm -rf "$work"' EXIT
-plays 9>&- </dev/null||[ "$t0" != 0 ]||h0 "$b0"
-x0
+plays 9>&- </dev/null||[ "$s0" != 0 ]||h0 "$b0"
+w0
 }
-x0(){
-echo "ok=$r0 changed=$s0 failed=$t0"
-[ "$t0" = 0 ]||exit 1
+w0(){
+echo "ok=$q0 changed=$r0 failed=$s0"
+[ "$s0" = 0 ]||exit 1
 rm -f "$state/booted"&&true >"$state/booted"&&sync "$state"||exit
 rm -rf "$state/boot.sh" "$state/preload"
 exit 0
 }
 h0(){
 printf 'error: %s\n' "$1" >&2
-t0=$((t0+1))
-x0
+s0=$((s0+1))
+w0
 }
 play(){
 "play_$1"||return
 a0||[ ! -d /run/systemd/system ]||h0 "$b0"
 }
-u0(){
+t0(){
 [ "$(uname -sm)" = "Linux $machine" ]||h0 "compiled for Linux $machine, not $(uname -sm): see rolec_arch"
 }
-y0(){
+x0(){
 o0
 exec "$@"
 }
 x(){
-b0=$(y0 "$@" 2>&1)||d0 "${b0:-$1 failed}"
+b0=$(x0 "$@" 2>&1)||d0 "${b0:-$1 failed}"
 }
-v0(){
+u0(){
 cd 2>/dev/null||cd /||exit
 }
 e0(){
 printf %s "$content"
 }
 f0(){
-local staged= z0=created
+local staged= y0=created
 [ ! -L "$1" ]||set -- "$1" "$2"
 if [ -f "$1" ]&&[ ! -L "$1" ];then
-z0=replaced
+y0=replaced
 if cmp -s "$1" "$2";then
 l "$1"
 return
@@ -144,16 +140,16 @@ fi
 fi
 w||return 0
 [ -d "${1%/*}/" ]||d0 "Destination directory ${1%/*} does not exist"||return
-a1 "$1" "$2"||{
-b1
+z0 "$1" "$2"||{
+a1
 return 1
 }
-[ -z "$3" ]||c1 "$1" "$z0"
+[ -z "$3" ]||b1 "$1" "$y0"
 }
-a1(){
-d1 "$1"||return
+z0(){
+c1 "$1"||return
 x sh -c 'cat >"$0" && sync "$0"' "$staged" <"$2"||return
-if [ "$z0" = replaced ];then
+if [ "$y0" = replaced ];then
 x cp -a --attributes-only --no-preserve=timestamps "$1" "$staged"
 x chown "$(stat -c %u:%g "$1")" "$staged"
 x chmod "$(stat -c %a "$1")" "$staged"
@@ -162,67 +158,67 @@ x chmod '=rw' "$staged"
 fi||return
 k0 "$1" "$2"
 l "$staged"||return
-e1 "$1"
+d1 "$1"
 }
-d1(){
+c1(){
 staged=${1%/*}/.rolec-$$
 printf %s "$staged" >"$state/staged"||d0 "cannot write to $state"||return
 x sh -c 'umask 077 && mkdir "$0" && chmod go-rwx "$0"' "$staged"||return
 j0 "${1%/*}/" "$staged"
 staged=$staged/${1##*/}
 }
-e1(){
-x mv -fT "$staged" "$1"&&b1
+d1(){
+x mv -fT "$staged" "$1"&&a1
 }
-b1(){
+a1(){
 [ -s "$state/staged" ]||return 0
 r=$(cat "$state/staged")
-case ${r##*/} in .rolec-*)(y0 rm -rf "$r");esac
+case ${r##*/} in .rolec-*)(x0 rm -rf "$r");esac
 true >"$state/staged"
 }
-f1(){
+e1(){
 (umask 077&&mkdir -p "$state/debts"&&{ [ -s "$state/version" ]||echo 1 >"$state/version";})&&return
 g0
 }
-w0(){
-f1
+v0(){
+e1
 exec 9>>"$state/lock"
 l0||h0 "another run holds $state/lock"
-b1
+a1
 work=$state/work
 { rm -rf "$work"&&mkdir -m 700 "$work";}||exit
 }
-c1(){
+b1(){
 case $1 in *"$NL"*)return 0;esac
 r=$(sha256sum <"$1")&&(umask 077&&printf '%s %s %s\n' "$2" "${r%% *}" "$1" >>"$state/files")
 return 0
 }
 task(){
-local q0="$1" g1="$1"
-local h1= i1=skipped j1= k1= l1= i= i= i=
+local task_name="$1" f1="$1"
+local g1= h1=skipped i1= j1= k1= i= i= i=
 shift
 while [ "${1#*=}" != "$1" ];do
 local "${1?}"
 shift
 done
-"$@"||k1=$k1$g1:\ $b0$NL
-[ -z "$j1" ]||i1=changed
-[ -z "$k1" ]||i1=failed
-printf '%-8s%s\n%s' "$i1" "$q0" "$l1"
-printf %s "$k1" >&2
-case $i1 in
+"$@"||j1=$j1$f1:\ $b0$NL
+[ -z "$i1" ]||h1=changed
+[ -z "$j1" ]||h1=failed
+printf '%-8s%s\n%s' "$h1" "$task_name" "$k1"
+printf %s "$j1" >&2
+case $h1 in
 skipped);;
-failed)t0=$((t0+1))
+failed)s0=$((s0+1))
 return 1
 ;;
-*)r0=$((r0+1)) s0=$((s0+${j1:-0}))
+*)q0=$((q0+1)) r0=$((r0+${i1:-0}))
 esac
 }
 call(){
-changed= m1= skipped= i= b0= n1=
-"$@"||changed=$m1 k1=$k1$g1:\ ${h1:+($h1) }${b0:-failed}${n1:+: $n1}$NL
-[ "$skipped" ]||i1=ok
-j1=${changed:-$j1}
+changed= l1= skipped= i= b0= m1=
+"$@"||changed=$l1 j1=$j1$f1:\ ${g1:+($g1) }${b0:-failed}${m1:+: $m1}$NL
+[ "$skipped" ]||h1=ok
+i1=${changed:-$i1}
 }
 w(){
 changed=1
