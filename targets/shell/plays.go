@@ -3,6 +3,7 @@ package shell
 import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/journal"
 )
 
@@ -24,17 +25,12 @@ func findPassedOn(plan *journal.Plan) passedOn {
 	}
 	setIn := map[*ir.Var][]*ir.Play{}
 	for _, play := range plan.Program.Plays {
-		read, set := journal.Read(play.Steps...), []*ir.Var{}
-		ir.Walk(play.Steps, func(step ir.Step) bool {
-			if call, ok := step.(*ir.Call); ok && plan.Calls[call] != nil && plan.Calls[call].Note != nil {
-				read = append(read, plan.Calls[call].Note.Before...)
+		read := journal.Read(play.Steps...)
+		for call := range walk.Each[*ir.Call](play.Steps) {
+			if planned := plan.Calls[call]; planned != nil && planned.Note != nil {
+				read = append(read, planned.Note.Before...)
 			}
-			_, outputs := ir.Operands(step)
-			for _, output := range outputs {
-				set = append(set, *output)
-			}
-			return true
-		})
+		}
 		for _, v := range read {
 			if len(setIn[v]) == 0 || noted[v] {
 				continue
@@ -44,8 +40,11 @@ func findPassedOn(plan *journal.Plan) passedOn {
 				passed.saves[earlier] = append(passed.saves[earlier], v)
 			}
 		}
-		for _, v := range set {
-			setIn[v] = append(setIn[v], play)
+		for step := range walk.Each[ir.Step](play.Steps) {
+			_, outputs := ir.Operands(step)
+			for _, output := range outputs {
+				setIn[*output] = append(setIn[*output], play)
+			}
 		}
 	}
 	return passed

@@ -71,7 +71,7 @@ func TestEachProviderGetsTheFirstFormThatItTakes(t *testing.T) {
 		{"", 20_000, "preloaded", "preloaded"},
 		{"aws", 1_000, "preloaded", "preloaded"},
 		{"aws", 6_000, "packed", "packed"},
-		{"aws", 11_000, "too large", "gzip"},
+		{"aws", 10_500, "too large", "gzip"},
 		{"aws", 17_000, "too large", "too large"},
 		{"hetzner", 22_500, "too large", "too large"}, // gzip would fit
 		{"azure", 13_500, "preloaded", "preloaded"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // change is a call whose changes are noted.
@@ -44,7 +45,7 @@ func (p *planner) findDependents() {
 	// A change that can only lead to a message is not worth noting, so checks come last.
 	for _, notes := range []bool{true, false} {
 		for _, part := range p.parts {
-			if len(p.flags) == 0 && part.handler == nil || hasEffect(part.body(), part.step) != notes {
+			if len(p.flags) == 0 && part.handler == nil || part.hasEffect() != notes {
 				continue
 			}
 			w := &work{role: roleOf(part), part: part, inputs: p.inputs(part), loops: p.loopsAround(part)}
@@ -156,7 +157,7 @@ func mayChange(at *site) bool {
 	if at.task.Check == ir.CheckAlways || call.ChangedWhen == ir.Truth(false) {
 		return false
 	}
-	return call.ChangedWhen != nil || contains(call.Steps, acts) || contains(call.Steps, is[*ir.JobStatus])
+	return call.ChangedWhen != nil || walk.Any(call.Steps, acts) || walk.Any(call.Steps, is[*ir.JobStatus])
 }
 
 // acts reports whether a step is an action that does more than look, print or fail.
@@ -173,10 +174,9 @@ func acts(step ir.Step) bool {
 	return isAction
 }
 
-// hasEffect reports whether it would be a loss to skip some steps. A flush has no body, and so comes apart.
-func hasEffect(body []ir.Step, itself ir.Step) bool {
-	_, flushes := itself.(*ir.Flush)
-	return flushes || contains(body, func(step ir.Step) bool {
+// hasEffect reports whether it would be a loss to skip a part.
+func (p *part) hasEffect() bool {
+	return is[*ir.Flush](p.step) || walk.Any(p.body(), func(step ir.Step) bool {
 		switch step := step.(type) {
 		case *ir.Leave:
 			return true
@@ -192,10 +192,10 @@ func roleOf(p *part) Role {
 	case *ir.Flush, *ir.Leave:
 		return Control
 	}
-	switch body := p.body(); {
-	case hasEffect(body, nil):
+	switch {
+	case p.hasEffect():
 		return Action
-	case contains(body, is[ir.Action]):
+	case walk.Any(p.body(), is[ir.Action]):
 		return Check
 	}
 	return Computation
@@ -204,12 +204,4 @@ func roleOf(p *part) Role {
 func is[T ir.Step](step ir.Step) bool {
 	_, ok := step.(T)
 	return ok
-}
-
-func contains(steps []ir.Step, matches func(ir.Step) bool) (found bool) {
-	ir.Walk(steps, func(step ir.Step) bool {
-		found = found || matches(step)
-		return !found
-	})
-	return found
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // index is what the other steps need to know of a program's shape.
@@ -174,7 +175,7 @@ func (p *part) holds(s *site) bool { return p.first <= s.order && s.order <= p.l
 func (p *part) body() []ir.Step {
 	if p.handler != nil {
 		return p.handler.Steps
-	} else if _, flushes := p.step.(*ir.Flush); flushes {
+	} else if is[*ir.Flush](p.step) { // Its handlers are parts of their own.
 		return nil
 	}
 	return []ir.Step{p.step}
@@ -191,13 +192,9 @@ func (x *index) inputs(p *part) []*ir.Var {
 // Read returns the variables that steps read, in order.
 func Read(steps ...ir.Step) []*ir.Var {
 	var read set[*ir.Var]
-	ir.Walk(steps, func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			read.add(readBy(*input)...)
-		}
-		return true
-	})
+	for input := range walk.Inputs(steps) {
+		read.add(readBy(*input)...)
+	}
 	return read.items
 }
 

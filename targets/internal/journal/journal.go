@@ -15,7 +15,8 @@
 //  4. regroup.go gives each such part its own copy of the conditions around it, as
 //     it must test them with the saved values while its neighbours use this run's.
 //
-// The shell's runtime/change.sh has the record on the node, and runtime/owed.sh reads it.
+// loop.go adds what run-time loops need, and names.go what the next revision needs to find its
+// way. The shell's runtime/change.sh has the record on the node, and runtime/owed.sh reads it.
 package journal
 
 import "github.com/rolec/rolec/compiler/ir"

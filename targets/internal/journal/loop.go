@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // A call in a run-time loop has one set of variables for all passes, and the next
@@ -44,18 +45,12 @@ func (p *planner) findLoops() {
 func (p *planner) itemOf(step *ir.Each) ir.Expr {
 	var lists []ir.Expr
 	var items []ir.Expr
-	ir.Walk(step.Steps, func(inner ir.Step) bool {
-		inputs, _ := ir.Operands(inner)
-		for _, input := range inputs {
-			ir.WalkExpr(*input, func(e ir.Expr) {
-				list, ok := step.ListOf(e)
-				if ok && !slices.ContainsFunc(lists, func(seen ir.Expr) bool { return sameExpr(seen, list) }) && p.isSetBefore(list, step) {
-					lists, items = append(lists, list), append(items, e, ir.Text("\n"))
-				}
-			})
+	for e := range walk.InputParts[ir.Expr](step.Steps) {
+		list, ok := step.ListOf(e)
+		if ok && !slices.ContainsFunc(lists, func(seen ir.Expr) bool { return sameExpr(seen, list) }) && p.isSetBefore(list, step) {
+			lists, items = append(lists, list), append(items, e, ir.Text("\n"))
 		}
-		return true
-	})
+	}
 	if len(items) == 0 {
 		return ir.OpIntText.Of(step.Index)
 	}
@@ -141,12 +136,9 @@ func (p *planner) redoPlan(l *loop) *Redo {
 		Keys: p.loopKeys(l), Record: &ir.Var{Name: "passes", Of: ir.String},
 		Sets: &ir.Task{Origin: task.Origin, Steps: l.sets, Secrets: task.Secrets}, Outputs: outputsOf(&ir.If{Then: l.sets}),
 	}
-	ir.Walk(l.step.Steps, func(step ir.Step) bool {
-		if task, ok := step.(*ir.Task); ok {
-			redo.Sets.Secrets = slices.Concat(redo.Sets.Secrets, task.Secrets)
-		}
-		return true
-	})
+	for inner := range walk.Each[*ir.Task](l.step.Steps) {
+		redo.Sets.Secrets = slices.Concat(redo.Sets.Secrets, inner.Secrets)
+	}
 	for _, v := range l.redo.inputs {
 		if v == l.step.Index {
 			redo.Index = v

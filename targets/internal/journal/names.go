@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/node"
 )
 
@@ -42,31 +43,21 @@ func (p *planner) nameWork() {
 }
 
 // titleOf returns the role and name of a part's first task.
-func titleOf(p *part) (id ir.HandlerID) {
-	contains(p.body(), func(step ir.Step) bool {
-		task, isTask := step.(*ir.Task)
-		if isTask {
-			id = ir.HandlerID{Role: task.Origin.Role.Name, Name: task.Origin.Name}
-		}
-		return isTask
-	})
-	return id
+func titleOf(p *part) ir.HandlerID {
+	for task := range walk.Each[*ir.Task](p.body()) {
+		return ir.HandlerID{Role: task.Origin.Role.Name, Name: task.Origin.Name}
+	}
+	return ir.HandlerID{}
 }
 
-// contentOf returns the known texts in a step, less those of the tasks that hold secrets.
+// contentOf returns the known texts in a step, or nothing if it has a task that holds secrets.
 func contentOf(step ir.Step) string {
 	var content strings.Builder
-	ir.Walk([]ir.Step{step}, func(step ir.Step) bool {
-		inputs, _ := ir.Operands(step)
-		for _, input := range inputs {
-			ir.WalkExpr(*input, func(e ir.Expr) {
-				text, _ := ir.Known(e)
-				content.WriteString(text + "\n")
-			})
+	if !walk.Any([]ir.Step{step}, isPrivate) {
+		for text := range walk.InputParts[ir.Text]([]ir.Step{step}) {
+			content.WriteString(string(text) + "\n")
 		}
-		task, isTask := step.(*ir.Task)
-		return !isTask || !isPrivate(task)
-	})
+	}
 	return content.String()
 }
 
@@ -80,15 +71,12 @@ func identityOf(at *site) string {
 	}
 	call := at.call.step.(*ir.Call)
 	identity = append(identity, call.Label)
-	ir.Walk(call.Steps, func(step ir.Step) bool {
-		if action, ok := step.(ir.Action); ok {
-			for _, written := range action.Footprint().Writes {
-				path, _ := ir.Known(written)
-				identity = append(identity, path)
-			}
+	for action := range walk.Each[ir.Action](call.Steps) {
+		for _, written := range action.Footprint().Writes {
+			path, _ := ir.Known(written)
+			identity = append(identity, path)
 		}
-		return true
-	})
+	}
 	return strings.Join(identity, "\n")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // fillPlan turns what the planner has found out about calls into their plans.
@@ -104,45 +105,6 @@ func (p *planner) keepPlan(k *keep) Keep {
 	return Keep{Keys: p.keys(k.changes.items, k.loops), Variables: k.variables.items}
 }
 
-// markCalls has each call of some work note its own success, if there are several.
-func (p *planner) markCalls(owed *part) {
-	calls := slices.DeleteFunc(slices.Clone(owed.calls), func(call *site) bool { return !contains([]ir.Step{call.step}, acts) })
-	if owed.work.role != Action || len(calls) == 0 || len(calls) == 1 && len(calls[0].loops) == len(owed.work.loops) {
-		return
-	}
-	byFlag := owed.work.changesByFlag()
-	for _, call := range calls {
-		changes := p.changesRead(call, byFlag)
-		if len(changes) == 0 && owed.handler != nil {
-			changes = owed.work.changes.items
-		}
-		if len(changes) == 0 {
-			continue
-		}
-		plan := p.planOf(call)
-		if plan.Once == nil { // It may also be part of some work inside this.
-			plan.Once = p.once(call, owed)
-		}
-		plan.Once.Keys = append(plan.Once.Keys, p.keys(changes, owed.work.loops)...)
-	}
-}
-
-func (p *planner) once(call *site, owed *part) *Once {
-	identity := owed.work.name + identityOf(call)
-	if owed.handler != nil {
-		identity += owed.handler.ID.String()
-	}
-	if !isPrivate(call.task) {
-		identity += contentOf(call.step)
-	}
-	once := &Once{Name: p.uniqueDigest("once", identity), Outputs: outputsOf(call.step)}
-	once.Inputs = slices.DeleteFunc(Read(call.step), func(v *ir.Var) bool { return slices.Contains(once.Outputs, v) })
-	for _, loop := range call.loops[len(owed.work.loops):] {
-		once.Inputs = append(once.Inputs, loop.Index)
-	}
-	return once
-}
-
 func (p *planner) listKinds() {
 	kinds := map[*ir.Var]*Kind{}
 	for _, c := range p.changes {
@@ -202,7 +164,7 @@ func (p *planner) judgedBy(check *work) (names []string, final bool) {
 		return p.flags[v] != nil || slices.ContainsFunc(check.changes.items, func(c *change) bool { return c.outputs.has[v] || c.conditions.has[v] })
 	}
 	varies := slices.ContainsFunc(check.inputs, func(v *ir.Var) bool { return !comesWithChange(v) })
-	looks := contains(check.part.body(), is[*ir.Probe]) || contains(check.part.body(), is[*ir.JobStatus])
+	looks := walk.Any(check.part.body(), is[*ir.Probe]) || walk.Any(check.part.body(), is[*ir.JobStatus])
 	return names, len(names) == 0 && !varies && !looks
 }
 

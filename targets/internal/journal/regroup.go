@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // regrouped returns a copy of the program in which each part that has a plan is one step, with its guards inside.
@@ -27,7 +28,7 @@ func (p *planner) regrouped(original *ir.Program) *ir.Program {
 // regroup returns steps as they are under guards. It adds the work among them to owed, unless that is a rescue's.
 func (p *planner) regroup(steps []ir.Step, guards []guard, owed *[]ir.Step) (regrouped []ir.Step) {
 	for len(steps) > 0 {
-		plain := slices.IndexFunc(steps, func(step ir.Step) bool { return contains([]ir.Step{step}, p.needsPlan) })
+		plain := slices.IndexFunc(steps, func(step ir.Step) bool { return walk.Any([]ir.Step{step}, p.needsPlan) })
 		if plain < 0 {
 			return append(regrouped, guarded(steps, guards)...)
 		}

@@ -136,7 +136,7 @@ find_waiting() {
 	r=
 	[ ! -f "$1/awaited" ] || [ -e "$1/cancelled" ] || read -r awaited <"$1/awaited"
 	for name in $awaited; do
-		[ -e "$1/passed.$name" ] || r="$r $name"
+		[ -e "$1/passed.$name" ] || [ -e "$1/answered.$name" ] || r="$r $name"
 	done
 }
 

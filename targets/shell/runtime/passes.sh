@@ -32,41 +32,42 @@ record_pass() {
 # Follows a loop that has inherited changes, and works out its results again for the work that
 # reads them. A change's saved values replace its item's, or come last if the item is gone.
 redo_passes() {
-	local pass pass_values= pass_changes redone= keyed change_name
-	[ -z "$seeking" ] || return 0
 	find_changes "$1"
-	keyed=$r
-	[ "$inherited" ] || return 0
-	(
-		for pass in $2; do
-			case $pass in vn_* | vf_*) store "$pass" 0 ;; *) store "$pass" '' ;; esac
+	[ "$inherited" ] && [ -z "$seeking" ] || return 0
+	(replay_passes "$r" "$2" "$3" "$4" && keep_values "$1" "$2") || exit
+}
+
+# replay_passes 'CHANGE...' 'OUTPUT...' FOLDER FUNCTION
+replay_passes() {
+	local output pass recorded= of_pass replayed= noted
+	for output in $2; do
+		case $output in vn_* | vf_*) store "$output" 0 ;; *) store "$output" '' ;; esac
+	done
+	[ ! -f "$3/list" ] || while read -r pass recorded; do
+		of_pass= replayed="$replayed $pass"
+		for noted in $1; do
+			case $noted in *=??????"$pass"*) of_pass="$of_pass $noted" ;; esac
 		done
-		[ ! -f "$3/list" ] || while read -r pass pass_values; do
-			pass_changes= redone="$redone $pass"
-			for change_name in $keyed; do
-				case $change_name in *=??????"$pass"*) pass_changes="$pass_changes $change_name" ;; esac
-			done
-			"$4"
-		done <"$3/list"
-		pass_values=
-		for pass_changes in $keyed; do
-			for pass in $redone; do
-				case $pass_changes in *=??????"$pass"*) continue 2 ;; esac
-			done
-			"$4"
+		"$4"
+	done <"$3/list"
+	recorded=
+	for of_pass in $1; do
+		for pass in $replayed; do
+			case $of_pass in *=??????"$pass"*) continue 2 ;; esac
 		done
-		keep_values "$1" "$2"
-	) || exit
+		"$4"
+	done
+	return 0
 }
 
 # load_pass 'OWN_VARIABLE...' 'VARIABLE...'
 # Sets the variables that belong to the pass. The others are saved too, for an item that is gone.
 load_pass() {
-	if [ "$pass_values" ]; then
-		load_values "$pass_values" "$1 $2"
-		load_changes "$pass_changes" "$1"
+	if [ "$recorded" ]; then
+		load_values "$recorded" "$1 $2"
+		load_changes "$of_pass" "$1"
 	else
-		load_changes "$pass_changes" "$1 $2"
+		load_changes "$of_pass" "$1 $2"
 	fi
 }
 
