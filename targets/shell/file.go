@@ -17,6 +17,8 @@ func init() {
 		function, target := "symbolic_link", e.option
 		if l.Hard {
 			function, target = "hard_link", e.pathOption
+		} else if !l.Force {
+			e.enable("unforced_link")
 		}
 		e.call(function, e.pathOption("path", l.Path), target("target", l.Target), flag("force", l.Force),
 			flag("follow", l.Follow && !l.Hard && l.Attributes != ir.Attributes{}), e.attributes(l.Attributes))

@@ -77,11 +77,13 @@ func TestARunWaitsForTheCommandOfAKilledOne(t *testing.T) {
 		target  func(*ir.Program) ([]byte, error)
 		victims string
 		stdout  *ir.Var
+		// A boot that finds the lock taken fails, and its unit tries again.
+		retries bool
 	}{
-		"apply":               {Apply, "script", nil},
-		"apply with subshell": {Apply, "script", &ir.Var{Of: ir.String}},
-		"boot with subshell":  {Boot, "script", &ir.Var{Of: ir.String}},
-		"boot with none left": {Boot, "all", &ir.Var{Of: ir.String}},
+		"apply":               {Apply, "script", nil, false},
+		"apply with subshell": {Apply, "script", &ir.Var{Of: ir.String}, false},
+		"boot with subshell":  {Boot, "script", &ir.Var{Of: ir.String}, true},
+		"boot with none left": {Boot, "all", &ir.Var{Of: ir.String}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -95,7 +97,18 @@ func TestARunWaitsForTheCommandOfAKilledOne(t *testing.T) {
 					t.Fatal("the script was not killed")
 				}
 
-				second := n.command(c.target, program(task(sh("echo second >>log"))))
+				next := program(task(sh("echo second >>log")))
+				if c.retries {
+					refusal, err := n.command(c.target, next).CombinedOutput()
+					if err == nil || !strings.Contains(string(refusal), "another run holds") {
+						t.Errorf("%v:\n%s", err, refusal)
+					}
+					release.open()
+					eventually(t, "a retry that succeeds", func() bool { return n.command(c.target, next).Run() == nil })
+					n.wantLog("first second")
+					return
+				}
+				second := n.command(c.target, next)
 				output := bufio.NewReader(orPanic(second.StdoutPipe()))
 				testkit.Succeed(t, second.Start())
 				line, _ := output.ReadString('\n')

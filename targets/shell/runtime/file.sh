@@ -187,7 +187,9 @@ symbolic_link() {
 	local selabel= #if labels
 	local path= target= force= follow= mode= owner= group= staged= "$@"
 	case $target in /*) r=$target ;; *) r=${path%/*}/$target ;; esac
+	#if unforced_link
 	[ "$force" ] || [ -e "$r" ] || is_missing "src file does not exist, use 'force=yes' if you really want to create the link: $r" || return "$missing"
+	#end
 	[ ! -e "$r" ] || resolve_label "$r" || return #if labels
 	#if survey
 	if [ -z "$follow" ] && [ -L "$path" ] && seen_holding "$path" "$target"; then
@@ -196,7 +198,7 @@ symbolic_link() {
 	fi
 	#end
 	if [ ! -L "$path" ] || [ "$(readlink "$path")" != "$target" ]; then
-		[ "$force" ] || [ -L "$path" ] || [ ! -e "$path" ] || fail "refusing to convert $path to a symlink" || return
+		[ "$force" ] || [ -L "$path" ] || [ ! -e "$path" ] || fail "refusing to convert $path to a symlink" || return #if unforced_link
 		changing || return 0
 		if [ -d "$path" ] && [ ! -L "$path" ]; then try rmdir "$path" || return; fi #if symbolic_link.force
 		replace_by_link -s || return
