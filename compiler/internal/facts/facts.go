@@ -43,7 +43,7 @@ const (
 type finders map[string]func(*node) value.Value
 
 var subsets = map[Subset][]finders{
-	Minimal:  {platformFacts, distributionFacts, systemFacts, accountFacts, unsupported(unsupportedMinimal)},
+	Minimal:  {platformFacts, distributionFacts, systemFacts, accountFacts, unsupported(unsupportedMinimal), unsupported(unsupportedOthers)},
 	Hardware: {hardwareFacts, firmwareFacts(), unsupported(unsupportedHardware)},
 	Network:  {networkFacts, unsupported(unsupportedNetwork)},
 	Virtual:  {virtualFacts, unsupported(unsupportedVirtual)},

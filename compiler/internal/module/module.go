@@ -9,6 +9,13 @@
 //	call.go       steps and errors
 //	result.go     the fields of the result
 //	text.go       expressions on text that only the node may know
+//
+// The modules that write files also share:
+//
+//	source.go      a file of the project, by its src
+//	wholefile.go   the options and the result of copy and template
+//	attributes.go  mode, owner, group and SELinux labels
+//	pathresult.go  the result's fields that describe a path
 package module
 
 import (

@@ -58,7 +58,8 @@ const (
 	PrintsAnything Output = iota
 	// PrintsArguments is for a module that runs no program which would print its environment.
 	PrintsArguments
-	// PrintsNoContent is that too, and what it reads itself and its Content go only into a file.
+	// PrintsNoContent is like PrintsArguments, for a module that never prints the
+	// files that it reads from the project, or its Content options.
 	PrintsNoContent
 )
 

@@ -101,6 +101,7 @@ func (d *Dict) Get(key Value) (Value, bool) {
 }
 
 // Set gives a key a value and returns d. A key that exists keeps its place.
+// The caller checks a key that comes from a user with [IsKey].
 func (d *Dict) Set(key, v Value) *Dict {
 	if i := d.place(key); i >= 0 {
 		d.entries[i].value = v

@@ -863,7 +863,7 @@ find_waiting() {
 	r=
 	[ ! -f "$1/awaited" ] || [ -e "$1/cancelled" ] || read -r awaited <"$1/awaited"
 	for name in $awaited; do
-		[ -e "$1/passed.$name" ] || r="$r $name"
+		[ -e "$1/passed.$name" ] || [ -e "$1/answered.$name" ] || r="$r $name"
 	done
 }
 
@@ -1266,14 +1266,14 @@ inherit_work() {
 update_journal() {
 	local path
 	set +f
-	set -f -- "$journal"/changes/* "$journal"/debts/* "$state"/journal/*/debts "$state"/journal/*/changes
+	set -f -- "$journal"/changes/* "$journal"/debts/* "$state"/journal/*
 	for path; do
 		[ -e "$path" ] || continue
 		case $path in
 		"$journal"/changes/*) update_change ;;
 		"$journal"/debts/*) drop_unknown_debt "${path##*/}" ;;
-		"$journal"/*) ;;
-		*) r=${path%/*} && echo "warning: the playbook ${r##*/} has unfinished work here: see --status" >&2 ;;
+		"$journal") ;;
+		*) echo "warning: the playbook ${path##*/} has unfinished work here: see --status" >&2 ;;
 		esac
 	done
 }
@@ -1332,7 +1332,8 @@ adopt_staged_run() {
 	set +f
 	set -f -- "$values"/*
 	for file; do
-		[ -s "$file" ] && dependents_of "${file##*/}" || continue
+		[ -s "$file" ] || continue
+		dependents_of "${file##*/}" || continue
 		open_journal changes
 		{ mkdir -m 700 "$work/change" && cp -R "$values" "$work/change/before"; } || unwritable
 		add_change "$work/change" "${file##*/}"
@@ -1391,8 +1392,9 @@ rename_values() {
 	set -f -- "$1"/v*
 	for file; do
 		name=${file##*/}
-		[ -e "$file" ] && ! has_word "$variables" "$name" && todays_name "${name%__x*}" || continue
-		mv -f "$file" "${file%/*}/$r" || unwritable
+		if [ -e "$file" ] && ! has_word "$variables" "$name" && todays_name "${name%__x*}"; then
+			mv -f "$file" "${file%/*}/$r" || unwritable
+		fi
 	done
 }
 
