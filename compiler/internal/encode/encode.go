@@ -51,25 +51,10 @@ func compareKeys(a, b value.Value) (int, bool) {
 		y, ok := b.(value.String)
 		return cmp.Compare(x, y), ok
 	}
-	x, aIsNumber := numericKey(a)
-	y, bIsNumber := numericKey(b)
+	x, aIsNumber := value.KnownFloat(a)
+	y, bIsNumber := value.KnownFloat(b)
 	// Large integers that are one float still differ.
 	wholeX, _ := a.(value.Int)
 	wholeY, _ := b.(value.Int)
 	return cmp.Or(cmp.Compare(x, y), cmp.Compare(wholeX, wholeY)), aIsNumber && bIsNumber
-}
-
-func numericKey(key value.Value) (float64, bool) {
-	switch key := key.(type) {
-	case value.Bool:
-		if key {
-			return 1, true
-		}
-		return 0, true
-	case value.Int:
-		return float64(key), true
-	case value.Float:
-		return float64(key), true
-	}
-	return 0, false
 }

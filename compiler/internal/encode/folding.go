@@ -1,10 +1,11 @@
 package encode
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/value"
 )
 
 // folding is how the text of one scalar is spread over lines.
@@ -90,12 +91,9 @@ func (w *yamlWriter) escapedText(f folding) {
 			}
 		case !needsEscape(r):
 			w.write(string(r))
-		case r <= 0xff:
-			w.write(fmt.Sprintf(`\x%02X`, r))
-		case r <= 0xffff:
-			w.write(fmt.Sprintf(`\u%04X`, r))
 		default:
-			w.write(fmt.Sprintf(`\U%08X`, r))
+			escape := value.Escape(r)
+			w.write(escape[:2] + strings.ToUpper(escape[2:]))
 		}
 	}
 }

@@ -42,26 +42,20 @@ func JSON(v value.Value, options JSONOptions) (ir.Expr, error) {
 
 type jsonWriter struct {
 	JSONOptions
-	parts []ir.Expr
-	text  strings.Builder // follows parts
-	size  *int
+	text value.Writer
+	size *int
 }
 
 // expression encodes v apart from what w holds.
 func (w *jsonWriter) expression(v value.Value, depth int) (ir.Expr, error) {
 	inner := &jsonWriter{JSONOptions: w.JSONOptions, size: w.size}
 	err := inner.value(v, depth)
-	return ir.Concat(append(inner.parts, ir.Text(inner.text.String()))...), err
+	return inner.text.Expr(), err
 }
 
 func (w *jsonWriter) write(text string) {
 	*w.size += len(text)
 	w.text.WriteString(text)
-}
-
-func (w *jsonWriter) splice(e ir.Expr) {
-	w.parts = append(w.parts, ir.Text(w.text.String()), e)
-	w.text.Reset()
 }
 
 func (w *jsonWriter) newline(depth int) string {
@@ -80,16 +74,14 @@ func (w *jsonWriter) value(v value.Value, depth int) error {
 		w.write(w.quote(string(v)))
 	case *value.List:
 		return w.container("[", "]", v.Len(), depth, func(i int) error { return w.value(v.At(i), depth+1) })
-	case *value.Dict:
-		return w.dict(v, depth)
-	case *value.View:
-		dict, err := v.Dict()
+	case *value.Dict, *value.View:
+		dict, err := value.AsDict(v)
 		if err != nil {
 			return err
 		}
 		return w.dict(dict, depth)
 	case value.Unknown:
-		w.splice(unknownJSON(v))
+		w.text.Splice(unknownJSON(v))
 	case *value.Series:
 		return w.series(v, depth)
 	case *value.Choice:
@@ -97,7 +89,7 @@ func (w *jsonWriter) value(v value.Value, depth int) error {
 		if err != nil {
 			return err
 		}
-		w.splice(e)
+		w.text.Splice(e)
 	default:
 		text, err := w.literal(v)
 		w.write(text)
@@ -182,7 +174,7 @@ func (w *jsonWriter) series(series *value.Series, depth int) error {
 	if w.Multiline {
 		list = ir.Select(ir.OpIntEqual.Of(series.Length, ir.Number(0)), ir.Text("[]"), list)
 	}
-	w.splice(list)
+	w.text.Splice(list)
 	return nil
 }
 
@@ -210,17 +202,14 @@ func (w *jsonWriter) quote(text string) string {
 const escapedOnNode = "\\\"\n\r\t"
 
 func unknownJSON(v value.Unknown) ir.Expr {
-	if v.Expr.Type() == ir.String && ir.IsSecret(v.Expr) {
-		return ir.Concat(ir.Text(`"`), v.Expr, ir.Text(`"`))
-	}
-	switch v.Expr.Type() {
-	case ir.Bool:
+	switch {
+	case v.Expr.Type() == ir.Bool:
 		return ir.Select(v.Expr, ir.Text("true"), ir.Text("false"))
-	case ir.Int:
-		return ir.OpIntText.Of(v.Expr)
-	case ir.Float:
-		return ir.OpFloatText.Of(v.Expr)
-	default:
+	case value.IsNumber(v):
+		text, _ := value.Text(v)
+		return text
+	case ir.IsSecret(v.Expr):
+		return ir.Concat(ir.Text(`"`), v.Expr, ir.Text(`"`))
 	}
 	escaped := v.Expr
 	for _, r := range escapedOnNode {

@@ -4,45 +4,31 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
 // page is YAML text, with what is needed to place the next token.
 type page struct {
-	out    strings.Builder
-	column int
+	out          value.Writer
+	size, column int
 	// afterSpace is set when a token needs no space before it.
 	afterSpace bool
 	// inMargin is set while the line holds only spaces and bullets.
 	inMargin bool
-	// holes are what the node fills in, in order.
-	holes []hole
-}
-
-type hole struct {
-	offset int
-	text   ir.Expr
 }
 
 // runTimeToken writes a token that ends its line, so that its width does not matter.
 func (p *page) runTimeToken(text ir.Expr) {
 	p.token("")
 	p.column++
-	p.holes = append(p.holes, hole{p.out.Len(), text})
-}
-
-func (p *page) text() ir.Expr {
-	var parts []ir.Expr
-	known, from := p.out.String(), 0
-	for _, h := range p.holes {
-		parts, from = append(parts, ir.Text(known[from:h.offset]), h.text), h.offset
-	}
-	return ir.Concat(append(parts, ir.Text(known[from:]))...)
+	p.out.Splice(text)
 }
 
 // write adds text that has no line break.
 func (p *page) write(text string) {
 	p.out.WriteString(text)
+	p.size += len(text)
 	p.column += utf8.RuneCountInString(text)
 	p.afterSpace, p.inMargin = false, false
 }
@@ -63,7 +49,7 @@ func (p *page) bullet(text string) {
 }
 
 func (p *page) lineBreak(r rune) {
-	p.out.WriteRune(r)
+	p.write(string(r))
 	p.column, p.afterSpace, p.inMargin = 0, true, true
 }
 

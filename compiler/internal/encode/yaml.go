@@ -67,7 +67,7 @@ func PartialYAML(v value.Value, options YAMLOptions) (ir.Expr, error) {
 		w.token("...")
 		w.startLine(0)
 	}
-	return w.text(), nil
+	return w.out.Expr(), nil
 }
 
 type yamlWriter struct {
@@ -96,16 +96,14 @@ func (w *yamlWriter) inside(p place, flow bool) place {
 }
 
 func (w *yamlWriter) node(v value.Value, at place) error {
-	if err := checkBounds(at.depth, w.out.Len()); err != nil {
+	if err := checkBounds(at.depth, w.size); err != nil {
 		return err
 	}
 	switch v := v.(type) {
 	case *value.List:
 		return w.list(v.Items(), at)
-	case *value.Dict:
-		return w.dict(v, at)
-	case *value.View:
-		dict, err := v.Dict()
+	case *value.Dict, *value.View:
+		dict, err := value.AsDict(v)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 )
 
@@ -67,9 +68,7 @@ func ofDistribution(find func(*node, *platform.OS) value.Value) func(*node) valu
 func (n *node) cloneTests(clones []*platform.OS) []ir.Expr {
 	release := n.release()
 	if n.isClone == nil {
-		for _, clone := range clones {
-			n.isClone = append(n.isClone, release.is("id", clone.ID))
-		}
+		n.isClone = lists.Map(clones, func(clone *platform.OS) ir.Expr { return release.is("id", clone.ID) })
 		n.require(ir.Or(n.isClone...), "rolec does not know this distribution's facts: declare those that the roles read")
 	}
 	return n.isClone

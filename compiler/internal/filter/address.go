@@ -62,48 +62,42 @@ func ofSubnet(answer func(first, last string) string) addressQuery {
 	}
 }
 
-var addressQueries = func() map[string]addressQuery {
-	queries := map[string]addressQuery{
-		"":          passing(func(network) bool { return true }),
-		"bool":      func(network) value.Value { return yes },
-		"address":   func(n network) value.Value { return textIf(n.isHost() || n.Addr().Is6(), addressText(n.Addr())) },
-		"host":      func(n network) value.Value { return textIf(n.isHost(), n.withPrefix(n.Addr())) },
-		"net":       func(n network) value.Value { return textIf(n.isNetwork(), n.withPrefix(n.Addr())) },
-		"cidr":      func(n network) value.Value { return value.String(n.withPrefix(n.Addr())) },
-		"subnet":    func(n network) value.Value { return value.String(n.withPrefix(n.first())) },
-		"prefix":    func(n network) value.Value { return value.Int(n.Bits()) },
-		"size":      func(n network) value.Value { return value.FromInteger(n.size()) },
-		"ip/prefix": func(n network) value.Value { return textIf(n.isHost() && n.hostBits() > 0, n.withPrefix(n.Addr())) },
-		"broadcast": func(n network) value.Value { return textIf(n.hostBits() > 1, addressText(n.last())) },
+var addressQueries = aliased(map[string]addressQuery{
+	"":          passing(func(network) bool { return true }),
+	"bool":      func(network) value.Value { return yes },
+	"address":   func(n network) value.Value { return textIf(n.isHost() || n.Addr().Is6(), addressText(n.Addr())) },
+	"host":      func(n network) value.Value { return textIf(n.isHost(), n.withPrefix(n.Addr())) },
+	"net":       func(n network) value.Value { return textIf(n.isNetwork(), n.withPrefix(n.Addr())) },
+	"cidr":      func(n network) value.Value { return value.String(n.withPrefix(n.Addr())) },
+	"subnet":    func(n network) value.Value { return value.String(n.withPrefix(n.first())) },
+	"prefix":    func(n network) value.Value { return value.Int(n.Bits()) },
+	"size":      func(n network) value.Value { return value.FromInteger(n.size()) },
+	"ip/prefix": func(n network) value.Value { return textIf(n.isHost() && n.hostBits() > 0, n.withPrefix(n.Addr())) },
+	"broadcast": func(n network) value.Value { return textIf(n.hostBits() > 1, addressText(n.last())) },
 
-		"network":  spelled(network.first),
-		"netmask":  spelled(network.netmask),
-		"hostmask": spelled(network.hostmask),
+	"network":  spelled(network.first),
+	"netmask":  spelled(network.netmask),
+	"hostmask": spelled(network.hostmask),
 
-		"first_usable": ofSubnet(func(first, _ string) string { return first }),
-		"last_usable":  ofSubnet(func(_, last string) string { return last }),
-		"range_usable": ofSubnet(func(first, last string) string { return first + "-" + last }),
+	"first_usable": ofSubnet(func(first, _ string) string { return first }),
+	"last_usable":  ofSubnet(func(_, last string) string { return last }),
+	"range_usable": ofSubnet(func(first, last string) string { return first + "-" + last }),
 
-		"private":   passing(func(n network) bool { return !n.isGlobal() }),
-		"public":    passing(func(n network) bool { return n.isGlobal() && !n.Addr().IsMulticast() }),
-		"loopback":  passing(func(n network) bool { return n.Addr().IsLoopback() && !n.Addr().Is4In6() }),
-		"multicast": passing(func(n network) bool { return n.Addr().IsMulticast() && !n.Addr().Is4In6() }),
+	"private":   passing(func(n network) bool { return !n.isGlobal() }),
+	"public":    passing(func(n network) bool { return n.isGlobal() && !n.Addr().IsMulticast() }),
+	"loopback":  passing(func(n network) bool { return n.Addr().IsLoopback() && !n.Addr().Is4In6() }),
+	"multicast": passing(func(n network) bool { return n.Addr().IsMulticast() && !n.Addr().Is4In6() }),
 
-		"address/prefix": hostWithPrefix,
-		"version":        ipVersion,
-		"type":           addressType,
-		"int":            addressNumber,
-		"revdns":         reverseName,
-		"wrap":           wrapped,
-	}
-	for alias, name := range map[string]string{
-		"ip": "address", "network_id": "network", "wildcard": "hostmask", "network/prefix": "subnet",
-		"host/prefix": "address/prefix", "hostnet": "address/prefix", "gateway": "address/prefix", "router": "address/prefix",
-	} {
-		queries[alias] = queries[name]
-	}
-	return queries
-}()
+	"address/prefix": hostWithPrefix,
+	"version":        ipVersion,
+	"type":           addressType,
+	"int":            addressNumber,
+	"revdns":         reverseName,
+	"wrap":           wrapped,
+}, map[string]string{
+	"ip": "address", "network_id": "network", "wildcard": "hostmask", "network/prefix": "subnet",
+	"host/prefix": "address/prefix", "hostnet": "address/prefix", "gateway": "address/prefix", "router": "address/prefix",
+})
 
 func hostWithPrefix(n network) value.Value {
 	if n.hostBits() > 1 && (n.isNetwork() || n.Addr() == n.last()) {

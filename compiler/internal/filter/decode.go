@@ -106,16 +106,10 @@ func fromYAMLAll(c *jinja.Call) (value.Value, error) {
 	} else if err := spendForParsing(c, len(text)); err != nil {
 		return nil, err
 	}
-	all := value.NewList()
-	for _, document := range yamlDocuments(string(text)) {
+	return value.TryListOf(yamlDocuments(string(text)), func(document string) (value.Value, error) {
 		v, err := yaml.Decode(document)
-		err = cmp.Or(err, c.Spend(documentSteps, 0))
-		if err != nil {
-			return nil, err
-		}
-		all.Append(v)
-	}
-	return all, nil
+		return v, cmp.Or(err, c.Spend(documentSteps, 0))
+	})
 }
 
 // yamlDocuments cuts text at its markers, which YAML allows at the start of no other line.

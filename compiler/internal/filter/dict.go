@@ -136,11 +136,7 @@ func elementsOf(v value.Value) ([]value.Value, error) {
 	case *value.List:
 		return v.Items(), nil
 	case *value.Dict:
-		var items []value.Value
-		for _, item := range v.All() {
-			items = append(items, item)
-		}
-		return items, nil
+		return v.Values().Items(), nil
 	}
 	return nil, value.Raise("expected a list or a dict of dicts, not %s", v.TypeName())
 }

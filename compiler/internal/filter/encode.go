@@ -93,12 +93,7 @@ func toYAML(c *jinja.Call) (value.Value, error) {
 		return nil, err
 	}
 	options := encode.YAMLOptions{SortKeys: c.Bool("sort_keys"), ExplicitStart: c.Bool("explicit_start"), ExplicitEnd: c.Bool("explicit_end")}
-	if !c.IsNone("indent") {
-		options.Indent = c.Int("indent")
-	}
-	if !c.IsNone("width") {
-		options.Width = c.Int("width")
-	}
+	options.Indent, options.Width = c.IntOr("indent", 0), c.IntOr("width", 0)
 	if c.Bool("default_flow_style") {
 		options.Layout = encode.Flow
 	} else if !c.IsNone("default_flow_style") {

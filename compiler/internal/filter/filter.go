@@ -7,6 +7,7 @@
 package filter
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
@@ -45,7 +46,7 @@ func merge(tables ...table) table {
 }
 
 // aliased gives functions more names: each key of aliases is one for its value.
-func aliased(functions table, aliases map[string]string) table {
+func aliased[F any](functions map[string]F, aliases map[string]string) map[string]F {
 	for alias, name := range aliases {
 		functions[alias] = functions[name]
 	}
@@ -122,13 +123,10 @@ func onText(run func(c *jinja.Call, text string) (value.Value, error)) func(*jin
 // onString makes a function of an operand that must be a known string.
 func onString(run func(c *jinja.Call, text string) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
 	return func(c *jinja.Call) (value.Value, error) {
-		text, ok := c.Operand.(value.String)
-		if !ok {
+		if _, ok := c.Operand.(value.String); !ok {
 			return nil, wrongOperand(c, "a string")
-		} else if err := spendForParsing(c, len(text)); err != nil {
-			return nil, err
 		}
-		return run(c, string(text))
+		return onText(run)(c)
 	}
 }
 
@@ -146,10 +144,7 @@ func onItems(run func(c *jinja.Call, items []value.Value) (value.Value, error)) 
 // itemsOf is value.Iterate for a function to which an undefined item is an error.
 func itemsOf(v value.Value) ([]value.Value, error) {
 	items, err := value.Iterate(v)
-	for i := 0; err == nil && i < len(items); i++ {
-		err = value.Fault(items[i])
-	}
-	return items, err
+	return items, cmp.Or(err, value.Fault(items...))
 }
 
 // plainText makes a filter of a function from string to string.

@@ -24,10 +24,7 @@ type flattener struct {
 }
 
 func flatten(c *jinja.Call) (value.Value, error) {
-	f := flattener{call: c, levels: maxDepth + 1, skipNulls: c.Bool("skip_nulls"), done: value.NewList()}
-	if !c.IsNone("levels") {
-		f.levels = c.Int("levels")
-	}
+	f := flattener{call: c, skipNulls: c.Bool("skip_nulls"), levels: c.IntOr("levels", maxDepth+1), done: value.NewList()}
 	items, err := sequenceOf(c.Operand)
 	if err == nil {
 		err = f.add(items, 0)

@@ -38,10 +38,7 @@ func absOnNode(c *jinja.Call) value.Value {
 const maxPlacesOnNode = 15
 
 func roundOnNode(c *jinja.Call) (value.Value, error) {
-	places, method := -1, c.String("method")
-	if !c.IsNone("precision") {
-		places = c.Int("precision")
-	}
+	method, places := c.String("method"), c.IntOr("precision", -1)
 	if places < 0 || places > maxPlacesOnNode {
 		return nil, value.NotKnown(c.Operand, "a number that is rounded to this precision")
 	}

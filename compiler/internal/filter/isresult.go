@@ -26,8 +26,7 @@ func resultTest(holds property) jinja.Function {
 		if c.Operand.TypeName() != "dict" {
 			return nil, wrongOperand(c, "the result of a task")
 		}
-		answer, err := holds(c.Operand)
-		return result(c, answer, err)
+		return propertyTest(holds).Run(c)
 	}}
 }
 

@@ -6,12 +6,11 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 var typeTests = table{
-	"defined":   definedness(true),
-	"undefined": definedness(false),
+	"defined":   definedness(value.Defined),
+	"undefined": definedness(opposite(value.Defined)),
 	"none":      ofType("NoneType"),
 	"boolean":   ofType("bool"),
 	"integer":   ofType("int"),
@@ -24,14 +23,8 @@ var typeTests = table{
 	"callable":  {Accepts: anything, Run: isCallable},
 }
 
-func definedness(want bool) jinja.Function {
-	return jinja.Function{Accepts: anything | jinja.Undefined | jinja.Secret, Run: func(c *jinja.Call) (value.Value, error) {
-		defined, err := value.Defined(c.Operand)
-		if err == nil && !want {
-			defined = ir.Not(defined)
-		}
-		return result(c, defined, err)
-	}}
+func definedness(holds property) jinja.Function {
+	return jinja.Function{Accepts: anything | jinja.Undefined | jinja.Secret, Run: propertyTest(holds).Run}
 }
 
 // ofType makes a test for Python's types, which even a run-time value has at compile time.

@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 var versionTests = aliased(table{
@@ -140,11 +141,7 @@ func orderVersions(c *jinja.Call, scheme string, texts [2]ir.Expr) (ir.Expr, err
 var looseParts = regexp.MustCompile(`[0-9]+|[a-z]+|[^0-9a-z.]+`)
 
 func looseVersion(text string) (versionKey, bool) {
-	var key versionKey
-	for _, part := range looseParts.FindAllString(text, -1) {
-		key = append(key, partOf(part))
-	}
-	return key, true
+	return lists.Map(looseParts.FindAllString(text, -1), partOf), true
 }
 
 // highest sorts after every other part, as a release does after its previews.
@@ -169,10 +166,7 @@ func semanticVersion(text string) (versionKey, bool) {
 		return nil, false
 	}
 	key := versionKey{numberPart(m[1]), numberPart(m[2]), numberPart(m[3])}
-	for part := range strings.SplitSeq(cmp.Or(m[4], highest.text), ".") {
-		key = append(key, partOf(part))
-	}
-	return key, true
+	return append(key, lists.Map(strings.Split(cmp.Or(m[4], highest.text), "."), partOf)...), true
 }
 
 var pythonSyntax = regexp.MustCompile(`^v?(?:(\d+)!)?(\d+(?:\.\d+)*)` +

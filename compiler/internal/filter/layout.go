@@ -164,10 +164,7 @@ func comment(c *jinja.Call, text string) (value.Value, error) {
 }
 
 func shorten(c *jinja.Call, text string) (value.Value, error) {
-	length, end, leeway := c.Int("length"), c.String("end"), 5
-	if !c.IsNone("leeway") {
-		leeway = c.Int("leeway")
-	}
+	length, end, leeway := c.Int("length"), c.String("end"), c.IntOr("leeway", 5)
 	characters, room := []rune(text), length-utf8.RuneCountInString(end)
 	if length < 0 || room < 0 || leeway < 0 {
 		return nil, value.Raise("the length must leave room for %q, and the leeway cannot be negative", end)

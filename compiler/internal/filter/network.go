@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // network is an address and the length of its prefix, as the ipaddr filters read them.
@@ -133,11 +134,7 @@ func (n network) String() string {
 }
 
 func prefixes(list string) []netip.Prefix {
-	var all []netip.Prefix
-	for text := range strings.FieldsSeq(list) {
-		all = append(all, netip.MustParsePrefix(text))
-	}
-	return all
+	return lists.Map(strings.Fields(list), netip.MustParsePrefix)
 }
 
 // These come from IANA's registries of special-purpose addresses.

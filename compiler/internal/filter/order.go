@@ -7,6 +7,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 var caseSensitive, attribute, reversed = optional("case_sensitive", no), optional("attribute", none), optional("reverse", no)
@@ -44,15 +45,10 @@ func keyOf(c *jinja.Call, item, path value.Value) (value.Value, error) {
 }
 
 func withKeys(c *jinja.Call, items []value.Value, path value.Value) ([]keyed, error) {
-	all := make([]keyed, len(items))
-	for i, item := range items {
+	return lists.TryMap(items, func(item value.Value) (keyed, error) {
 		key, err := keyOf(c, item, path)
-		if err != nil {
-			return nil, err
-		}
-		all[i] = keyed{item, key}
-	}
-	return all, nil
+		return keyed{item, key}, err
+	})
 }
 
 // sortKeyed keeps equal items in their order, in both directions.
@@ -66,11 +62,7 @@ func sortKeyed(all []keyed, descending bool) (*value.List, error) {
 		failure = cmp.Or(failure, err)
 		return order
 	})
-	sorted := value.NewList()
-	for _, k := range all {
-		sorted.Append(k.item)
-	}
-	return sorted, failure
+	return value.ListOf(all, func(k keyed) value.Value { return k.item }), failure
 }
 
 func sortItems(c *jinja.Call, items []value.Value) (value.Value, error) {
@@ -78,17 +70,12 @@ func sortItems(c *jinja.Call, items []value.Value) (value.Value, error) {
 	if several, ok := paths[0].(value.String); ok {
 		paths = value.Strings(strings.Split(string(several), ",")).Items()
 	}
-	all := make([]keyed, len(items))
-	for i, item := range items {
-		keys := value.NewList()
-		for _, path := range paths {
-			key, err := keyOf(c, item, path)
-			if err != nil {
-				return nil, err
-			}
-			keys.Append(key)
-		}
-		all[i] = keyed{item, keys}
+	all, err := lists.TryMap(items, func(item value.Value) (keyed, error) {
+		keys, err := value.TryListOf(paths, func(path value.Value) (value.Value, error) { return keyOf(c, item, path) })
+		return keyed{item, keys}, err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return sortKeyed(all, c.Bool("reverse"))
 }
@@ -134,11 +121,7 @@ func extreme(direction int) func(*jinja.Call, []value.Value) (value.Value, error
 }
 
 func isRunTimeNumber(v value.Value) bool {
-	if choice, ok := v.(*value.Choice); ok {
-		isNumber := func(side value.Value) bool { return value.IsNumber(side) || isRunTimeNumber(side) }
-		return isNumber(choice.Then) || isNumber(choice.Else)
-	}
-	return value.IsNumber(v) && !value.IsKey(v)
+	return !value.IsKey(v) && value.AnySide(v, value.IsNumber)
 }
 
 // maxRunTimeExtreme bounds min and max on the node, where each item doubles the expression.

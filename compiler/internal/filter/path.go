@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -55,10 +56,7 @@ func baseNameOnNode(p ir.Expr) ir.Expr { return ir.OpItem.Of(ir.OpSplit.Of(p, sl
 
 func dirName(p string) string {
 	head := p[:strings.LastIndexByte(p, '/')+1]
-	if trimmed := strings.TrimRight(head, "/"); trimmed != "" {
-		return trimmed
-	}
-	return head
+	return cmp.Or(strings.TrimRight(head, "/"), head)
 }
 
 func dirNameOnNode(p ir.Expr) ir.Expr {
@@ -182,9 +180,6 @@ type windowsPath struct{ folder, name string }
 func splitWindows(p string) windowsPath {
 	drive, rest := splitDrive(p)
 	cut := strings.LastIndexAny(rest, `\/`) + 1
-	folder := strings.TrimRight(rest[:cut], `\/`)
-	if folder == "" {
-		folder = rest[:min(cut, 1)]
-	}
+	folder := cmp.Or(strings.TrimRight(rest[:cut], `\/`), rest[:min(cut, 1)])
 	return windowsPath{drive + folder, rest[cut:]}
 }

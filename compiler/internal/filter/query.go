@@ -1,7 +1,9 @@
 package filter
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -60,14 +62,11 @@ func (q *query) setAside(quoted string) string {
 	default:
 		q.literals = append(q.literals, q.check(fromJSON(q.call, `"`+strings.TrimLeftFunc(text, value.IsSpace)+`"`)))
 	}
-	index, _ := value.Repr(value.Int(len(q.literals) - 1))
-	return "`" + index + "`"
+	return fmt.Sprintf("`%d`", len(q.literals)-1)
 }
 
 func (q *query) check(v value.Value, err error) value.Value {
-	if q.err == nil {
-		q.err = err
-	}
+	q.err = cmp.Or(q.err, err)
 	if q.err != nil {
 		return none
 	}

@@ -90,11 +90,7 @@ func (q *query) function(name string, operands []queryNode, v value.Value) value
 		}
 	}
 	if i := slices.Index(f.types, "expression"); i >= 0 {
-		results := value.NewList()
-		for _, item := range args[1-i].(*value.List).Items() {
-			results.Append(q.evaluate(operands[i].Children[0], item))
-		}
-		args[i] = results
+		args[i] = value.ListOf(args[1-i].(*value.List).Items(), func(item value.Value) value.Value { return q.evaluate(operands[i].Children[0], item) })
 	}
 	return q.check(f.run(q.call, args))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
@@ -126,14 +127,12 @@ func regexFindAll(c *jinja.Call, s search) (value.Value, error) {
 		return &value.Series{Length: ir.OpFloorDivide.Of(ir.OpCount.Of(flat), stride), At: at, From: value.SourceOf(c.Result(flat))}, nil
 	}
 	matches, err := s.findAll(0)
-	found := value.NewList()
-	for _, match := range matches {
-		found.Append(findAllItem(groups, func(number int) value.Value {
+	return value.ListOf(matches, func(match *regex.Match) value.Value {
+		return findAllItem(groups, func(number int) value.Value {
 			text, _ := match.Group(number)
 			return value.String(text)
-		}))
-	}
-	return found, err
+		})
+	}), err
 }
 
 // namedFlag reads a named argument of a variadic function as Call.Bool does.
@@ -151,13 +150,9 @@ func namedFlag(c *jinja.Call, name string) (bool, error) {
 }
 
 func regexSearch(c *jinja.Call) (value.Value, error) {
-	var flags [2]bool
-	for i, name := range [2]string{"ignorecase", "multiline"} {
-		var err error
-		flags[i], err = namedFlag(c, name)
-		if err != nil {
-			return nil, err
-		}
+	flags, err := lists.TryMap([]string{"ignorecase", "multiline"}, func(name string) (bool, error) { return namedFlag(c, name) })
+	if err != nil {
+		return nil, err
 	}
 	s, err := newSearch(c, c.Arg("regex"), flags[0], flags[1])
 	if err != nil {
@@ -185,15 +180,8 @@ func chosenGroups(c *jinja.Call, s search, group func(number int) value.Value) (
 	if len(c.Args) == 0 {
 		return group(0), nil
 	}
-	chosen := value.NewList()
-	for _, reference := range c.Args {
-		number, err := s.group(reference)
-		if err != nil {
-			return nil, err
-		}
-		chosen.Append(group(number))
-	}
-	return chosen, nil
+	numbers, err := lists.TryMap(c.Args, s.group)
+	return value.ListOf(numbers, group), err
 }
 
 // groupOnNode returns a group of an ir.Search, which is none if it took no part.

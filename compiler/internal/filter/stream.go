@@ -4,6 +4,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // maxCandidates bounds a known list from which the node selects, because
@@ -30,11 +31,7 @@ func streamOf(v value.Value) (stream, error) {
 	series, ok := v.(*value.Series)
 	if !ok {
 		items, err := value.Iterate(v)
-		s := stream{candidates: make([]candidate, len(items))}
-		for i, item := range items {
-			s.candidates[i] = candidate{item, ir.Truth(true)}
-		}
-		return s, err
+		return stream{candidates: lists.Map(items, func(item value.Value) candidate { return candidate{item, ir.Truth(true)} })}, err
 	}
 	s := stream{selection: series.Selection, from: series.From}
 	if s.selection == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 var textFilters = table{
@@ -25,10 +26,7 @@ var textFilters = table{
 // textMethod makes a filter that calls a method of str(operand).
 func textMethod(name string, parameters ...jinja.Param) jinja.Function {
 	return jinja.Function{Params: parameters, Accepts: runTimeInputs, Run: func(c *jinja.Call) (value.Value, error) {
-		args := make([]value.Value, len(parameters))
-		for i, param := range parameters {
-			args[i] = c.Arg(param.Name)
-		}
+		args := lists.Map(parameters, func(param jinja.Param) value.Value { return c.Arg(param.Name) })
 		return callOnText(c, c.Operand, name, args...)
 	}}
 }
@@ -71,13 +69,9 @@ func split(c *jinja.Call) (value.Value, error) {
 }
 
 func replace(c *jinja.Call) (value.Value, error) {
-	args := []value.Value{c.Arg("old"), c.Arg("new")}
-	for i, arg := range args {
-		var err error
-		args[i], err = stringOf(arg)
-		if err != nil {
-			return nil, err
-		}
+	args, err := lists.TryMap([]value.Value{c.Arg("old"), c.Arg("new")}, stringOf)
+	if err != nil {
+		return nil, err
 	}
 	if !c.IsNone("count") {
 		args = append(args, c.Arg("count"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // tupleFilters make lists of tuples, as Python's itertools do.
@@ -27,24 +28,17 @@ func ofLists(name string, fallback value.Value, run func(*jinja.Call, [][]value.
 				return nil, value.Raise("%s has no argument %q", c.Name, key)
 			}
 		}
-		var lists [][]value.Value
-		for _, list := range append([]value.Value{c.Operand}, c.Args...) {
-			items, err := itemsOf(list)
-			if err != nil {
-				return nil, err
-			}
-			lists = append(lists, items)
+		operands, err := lists.TryMap(append([]value.Value{c.Operand}, c.Args...), itemsOf)
+		if err != nil {
+			return nil, err
 		}
-		return run(c, lists, option)
+		return run(c, operands, option)
 	}}
 }
 
-func lengthRange(lists [][]value.Value) (shortest, longest int) {
-	shortest = len(lists[0])
-	for _, list := range lists {
-		shortest, longest = min(shortest, len(list)), max(longest, len(list))
-	}
-	return shortest, longest
+func lengthRange(all [][]value.Value) (shortest, longest int) {
+	lengths := lists.Map(all, func(list []value.Value) int { return len(list) })
+	return slices.Min(lengths), slices.Max(lengths)
 }
 
 func zip(c *jinja.Call, lists [][]value.Value, _ value.Value) (value.Value, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 var urlFilters = table{
@@ -115,21 +116,15 @@ func urlEncode(c *jinja.Call) (value.Value, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	fields := make([]string, len(pairs))
-	for i, item := range pairs {
+	fields, err := lists.TryMap(pairs, func(item value.Value) (string, error) {
 		sides, _ := itemsOf(item)
 		if len(sides) != 2 {
-			return nil, wrongOperand(c, "a string, a dict or a list of pairs")
+			return "", wrongOperand(c, "a string, a dict or a list of pairs")
 		}
-		for j, side := range sides {
-			text, err := value.KnownText(side, "a field")
-			if err != nil {
-				return nil, err
-			}
-			fields[i] += "="[:j] + url.QueryEscape(text)
-		}
-	}
-	return value.String(strings.Join(fields, "&")), nil
+		texts, err := lists.TryMap(sides, func(side value.Value) (string, error) { return value.KnownText(side, "a field") })
+		return strings.Join(lists.Map(texts, url.QueryEscape), "="), err
+	})
+	return value.String(strings.Join(fields, "&")), err
 }
 
 var percentEscapes = regexp.MustCompile(`(?:%[0-9A-Fa-f]{2})+`)

@@ -144,12 +144,8 @@ func (inv *Inventory) ancestry(host *Host) []*Group {
 func relatives(start []*Group, next func(*Group) []*Group) []*Group {
 	var found orderedSet[*Group]
 	found.add(start...)
-	for level := found.items; len(level) > 0; {
-		known := len(found.items)
-		for _, group := range level {
-			found.add(next(group)...)
-		}
-		level = found.items[known:]
+	for i := 0; i < len(found.items); i++ { //nolint:intrange // The list grows meanwhile.
+		found.add(next(found.items[i])...)
 	}
 	return found.items
 }

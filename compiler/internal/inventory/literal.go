@@ -49,7 +49,6 @@ var (
 	// Ansible turns a complex number back into text, and these come back unchanged.
 	plainImaginary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9][0-9]{0,14}j$`) })
 	stringStart    = regexp.MustCompile(`^(?i:(u|r|b|br|rb)?)("""|'''|"|')`)
-	pythonEscape   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(?:[0-7]{1,3}|x.{0,2}|u.{0,4}|U.{0,8}|.)`) })
 )
 
 // literalReader reads a Python literal. Once it has failed, its results mean nothing.
@@ -188,23 +187,18 @@ func (r *literalReader) adjacentStrings() value.Value {
 			r.unsupported = "bytes that are not plain ASCII"
 		}
 		if !strings.Contains(prefix, "r") {
-			body = pythonEscape().ReplaceAllStringFunc(body, r.unescape)
+			body = value.Unescape(body, r.oddEscape)
 		}
 		joined.WriteString(body)
 	}
 }
 
-func (r *literalReader) unescape(escape string) string {
-	switch letter := escape[1]; {
-	case letter >= '0' && letter <= '7':
-		code, _ := strconv.ParseInt(escape[1:], 8, 32) // at most three octal digits
-		return string(rune(code))
-	case letter == 'N':
+func (r *literalReader) oddEscape(escape string) string {
+	switch escape[1] {
+	case 'N':
 		r.unsupported = `the escape \N`
-	case strings.IndexByte(`\'"abfnrtvxuU`, letter) >= 0:
-		character, _, _, err := strconv.UnquoteChar(escape, letter)
-		r.failed = r.failed || err != nil
-		return string(character)
+	case 'x', 'u', 'U':
+		r.failed = true
 	}
 	return escape
 }

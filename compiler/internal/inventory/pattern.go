@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
@@ -68,14 +69,8 @@ func (inv *Inventory) Match(patterns ...string) (hosts []*Host, unmatched []stri
 // splitPattern splits at commas or, if there are none, at colons and blanks.
 func splitPattern(pattern string) []string {
 	if strings.Contains(pattern, ",") {
-		var terms []string
-		for term := range strings.SplitSeq(pattern, ",") {
-			term = strings.TrimSpace(term)
-			if term != "" {
-				terms = append(terms, term)
-			}
-		}
-		return terms
+		terms := lists.Map(strings.Split(pattern, ","), strings.TrimSpace)
+		return slices.DeleteFunc(terms, func(term string) bool { return term == "" })
 	}
 	if _, _, isAddress := parseAddress(pattern); isAddress {
 		return []string{pattern}

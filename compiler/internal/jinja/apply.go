@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -165,13 +166,9 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 		if v.IsFlat() {
 			return v.Clone(), nil
 		}
-		items := v.Items()
-		for i, item := range items {
-			var err error
-			items[i], err = plain(item, notKnown)
-			if err != nil {
-				return nil, err
-			}
+		items, err := lists.TryMap(v.Items(), func(item value.Value) (value.Value, error) { return plain(item, notKnown) })
+		if err != nil {
+			return nil, err
 		}
 		list := v.Clone()
 		list.Reset(items)

@@ -98,11 +98,7 @@ func (b *braces) follow(arg value.Value, step string) (value.Value, error) {
 	if step[0] == '.' {
 		return nil, value.Refuse("a field of format cannot read an attribute").WithHint("write [%s]", step[1:])
 	}
-	key := step[1 : len(step)-1]
-	if index, err := strconv.ParseUint(key, 10, 63); err == nil {
-		return b.site.item(arg, value.Int(index))
-	}
-	return b.site.item(arg, value.String(key))
+	return b.site.item(arg, keyOrIndex(step[1:len(step)-1]))
 }
 
 func (b *braces) convert(arg value.Value, conversion byte) (value.Value, error) {
@@ -150,7 +146,7 @@ func braceText(arg value.Value, l layout) (string, error) {
 	if l == (layout{precision: -1}) {
 		return value.KnownText(arg, "a value that is formatted")
 	}
-	e, isInteger := value.IntExpr(arg)
+	n, isInteger := value.KnownInt(arg)
 	if isInteger && l.verb == 0 {
 		l.verb = 'd'
 	}
@@ -159,10 +155,10 @@ func braceText(arg value.Value, l layout) (string, error) {
 	case isText && (l.verb == 0 || l.verb == 's') && l.sign+l.grouping == "" && l.align != "=" && !l.alternate:
 		return l.text(string(text), "<"), nil
 	case isInteger && l.verb == 'c':
-		letter, err := character(int64(e.(ir.Number)))
+		letter, err := character(n)
 		return l.pad("", letter, ">"), err
 	case isInteger && integerBases[l.verb] != 0 && l.precision < 0:
-		return l.integer(int64(e.(ir.Number))), nil
+		return l.integer(n), nil
 	case value.IsNumber(arg) && strings.ContainsRune("eEfFgG%\x00", rune(l.verb)):
 		known, _ := value.KnownFloat(arg)
 		return l.float(known), nil

@@ -67,6 +67,14 @@ func (c *Call) Int(name string) int {
 	return int(number)
 }
 
+// IntOr is Int for an argument that may be None, which stands for fallback.
+func (c *Call) IntOr(name string, fallback int) int {
+	if c.IsNone(name) {
+		return fallback
+	}
+	return c.Int(name)
+}
+
 // Bool returns whether Python takes an argument, which must be known, for true.
 func (c *Call) Bool(name string) bool {
 	e, _ := value.Truth(c.Arg(name))
@@ -122,7 +130,14 @@ func (c *Call) Test(name string, operand value.Value, args []value.Value, named 
 
 // Method calls one of Python's methods of the operand. named may be nil.
 func (c *Call) Method(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return c.site.method(name, operand, args, named)
+	return value.Across([]value.Value{operand}, func(sides []value.Value) (value.Value, error) {
+		if err := value.Fault(sides[0]); err != nil {
+			return nil, err
+		} else if method, ok := methods[sides[0].TypeName()][name]; ok {
+			return c.site.apply(name, method, sides[0], args, named)
+		}
+		return nil, value.Raise("the %s has no method %q", sides[0].TypeName(), name)
+	})
 }
 
 // Operate applies one of the operators + - * / // % ** and ~.
@@ -145,12 +160,8 @@ func (c *Call) Attribute(v, path value.Value) (value.Value, error) {
 		return c.site.item(v, path)
 	}
 	for part := range strings.SplitSeq(string(text), ".") {
-		var key value.Value = value.String(part)
-		if index, err := strconv.ParseUint(part, 10, 63); err == nil {
-			key = value.Int(index)
-		}
 		var err error
-		v, err = c.site.item(v, key)
+		v, err = c.site.item(v, keyOrIndex(part))
 		if err != nil {
 			return nil, err
 		} else if err := c.Spend(1, 0); err != nil {
@@ -158,6 +169,13 @@ func (c *Call) Attribute(v, path value.Value) (value.Value, error) {
 		}
 	}
 	return v, nil
+}
+
+func keyOrIndex(text string) value.Value {
+	if index, err := strconv.ParseUint(text, 10, 63); err == nil {
+		return value.Int(index)
+	}
+	return value.String(text)
 }
 
 // Spend accounts for making so many items or bytes, and fails past the limits.

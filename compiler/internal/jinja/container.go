@@ -1,23 +1,16 @@
 package jinja
 
 import (
-	"slices"
-
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 const anyParts = AnyItems | Views
 
 var none value.Value = value.None{}
 
-func params(names ...string) []Param {
-	list := make([]Param, len(names))
-	for i, name := range names {
-		list[i] = Required(name)
-	}
-	return list
-}
+func params(names ...string) []Param { return lists.Map(names, Required) }
 
 func sequenceMethods() map[string]Function {
 	return map[string]Function{
@@ -135,13 +128,13 @@ func listIndex(c *Call) (value.Value, error) {
 }
 
 func listCount(c *Call) (value.Value, error) {
-	var err error
-	equal := slices.DeleteFunc(c.Operand.(*value.List).Items(), func(item value.Value) (differs bool) {
-		same := false
-		if err == nil {
-			same, err = value.Same(item, c.Arg("value"))
+	var count value.Int
+	for _, item := range c.Operand.(*value.List).Items() {
+		if same, err := value.Same(item, c.Arg("value")); err != nil {
+			return nil, err
+		} else if same {
+			count++
 		}
-		return !same
-	})
-	return value.Int(len(equal)), err
+	}
+	return count, nil
 }

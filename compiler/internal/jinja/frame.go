@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -34,6 +35,10 @@ func (f *frame) get(name string) (value.Value, bool) {
 		}
 	}
 	return nil, false
+}
+
+func (f *frame) names() []string {
+	return lists.Map(f.bindings, func(b binding) string { return b.name })
 }
 
 // bind adds a name that a new frame does not have yet.
@@ -91,9 +96,7 @@ func (s site) undefinedHint(name string) string {
 	}
 	var names []string
 	for f := s.frame; f != nil; f = f.parent {
-		for _, local := range f.bindings {
-			names = append(names, local.name)
-		}
+		names = append(names, f.names()...)
 	}
 	return wording.Hint(name, append(names, s.run.host.Names()...), "set it, or give it a default with | default(...)")
 }

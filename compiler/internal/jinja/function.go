@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -94,7 +95,8 @@ func (f Function) bind(name string, operand value.Value, args []value.Value, nam
 		case f.Variadic:
 			inputs, names = append(inputs, arg), append(names, value.String(key))
 		default:
-			return nil, nil, value.Raise("%s has no argument %q", name, key).WithHint("%s", wording.Hint(key, f.paramNames(), ""))
+			known := lists.Map(f.Params, func(p Param) string { return p.Name })
+			return nil, nil, value.Raise("%s has no argument %q", name, key).WithHint("%s", wording.Hint(key, known, ""))
 		}
 	}
 	for i, param := range f.Params {
@@ -107,12 +109,4 @@ func (f Function) bind(name string, operand value.Value, args []value.Value, nam
 
 func (f Function) paramIndex(name string) int {
 	return slices.IndexFunc(f.Params, func(p Param) bool { return p.Name == name })
-}
-
-func (f Function) paramNames() []string {
-	names := make([]string, len(f.Params))
-	for i, param := range f.Params {
-		names[i] = param.Name
-	}
-	return names
 }

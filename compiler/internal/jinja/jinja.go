@@ -43,9 +43,10 @@ type treeKey struct {
 	syntax Syntax
 }
 
-// Host is the world outside one evaluation.
-type Host interface {
-	// Variable returns a value that the evaluation will not change.
+// Scope is what a template can see.
+type Scope interface {
+	// Variable returns a value that the evaluation will not change. It is data,
+	// and is never rendered again. It may be Invalid, Undefined or known only at run time.
 	Variable(name string) (value.Value, bool)
 	// Sealed returns what a name is that nothing else defines, if a file that
 	// could not be read may define it, and otherwise nil.
@@ -55,13 +56,18 @@ type Host interface {
 	// Template finds the file that an include, import or extends names. If there
 	// is none, the error is one that value.IsRaised.
 	Template(name string, from *diag.Source) (*diag.Source, error)
+	// FileType looks at a path of the compiler's, and gives the type bits of its mode.
+	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
+	Warn(*diag.Diagnostic)
+}
+
+// Host is the world outside one evaluation.
+type Host interface {
+	Scope
 	// Markup returns the value of a string literal that itself holds markup.
 	Markup(text string, at diag.Pos) (value.Value, error)
 	// Getenv reads the environment of the compiler.
 	Getenv(name string, at diag.Pos) (text string, isSet bool)
-	// FileType looks at a path of the compiler's, and gives the type bits of its mode.
-	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
-	Warn(*diag.Diagnostic)
 }
 
 // Template is a text to evaluate.

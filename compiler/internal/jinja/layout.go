@@ -2,8 +2,8 @@ package jinja
 
 import (
 	"cmp"
-	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -147,29 +147,15 @@ func character(code int64) (string, error) {
 	return string(rune(code)), nil
 }
 
+var notASCII = regexp.MustCompile(`[^[:ascii:]]`)
+
 // quoted returns Python's repr(v) for the conversion r, and ascii(v) for a.
 func quoted(v value.Value, conversion byte) (string, error) {
 	text, err := value.Repr(v)
 	if conversion == 'r' {
 		return text, err
 	}
-	var out strings.Builder
-	for _, r := range text {
-		out.WriteString(asciiEscape(r))
-	}
-	return out.String(), err
-}
-
-func asciiEscape(r rune) string {
-	switch {
-	case r < utf8.RuneSelf:
-		return string(r)
-	case r <= 0xff:
-		return fmt.Sprintf(`\x%02x`, r)
-	case r <= 0xffff:
-		return fmt.Sprintf(`\u%04x`, r)
-	}
-	return fmt.Sprintf(`\U%08x`, r)
+	return notASCII.ReplaceAllStringFunc(text, func(letter string) string { return value.Escape([]rune(letter)[0]) }), err
 }
 
 // size reads a width or a precision, which may be empty.

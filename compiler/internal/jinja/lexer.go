@@ -282,11 +282,7 @@ func (l *lexer) quoted(literalBackslashes bool) token {
 	text := l.withNewlines(l.source[start+1 : l.at])
 	l.at++
 	if !literalBackslashes {
-		var err *value.Error
-		text, err = unescape(text)
-		if err != nil {
-			failAt(start, err)
-		}
+		text = unescape(text, start)
 	}
 	return token{tokenString, start, text}
 }

@@ -198,11 +198,7 @@ func (l *loop) call(s site, args []value.Value, named *value.Dict) (value.Value,
 		return nil, err
 	}
 	defer s.run.leave()
-	var out output
-	if err := l.over(l.home, args[0], l.depth+1, &out); err != nil {
-		return nil, err
-	}
-	return out.result()
+	return new(output).gather(func(out *output) error { return l.over(l.home, args[0], l.depth+1, out) })
 }
 
 func number(n int) ir.Expr { return ir.Number(n) }

@@ -139,14 +139,3 @@ func noAttribute(of value.Value, name string, missing value.Value) (value.Value,
 		return wording.Hint(name, slices.Collect(maps.Keys(methods[kind])), value.HintUndefined)
 	}), nil
 }
-
-func (s site) method(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return value.Across([]value.Value{operand}, func(sides []value.Value) (value.Value, error) {
-		if err := value.Fault(sides[0]); err != nil {
-			return nil, err
-		} else if method, ok := methods[sides[0].TypeName()][name]; ok {
-			return s.apply(name, method, sides[0], args, named)
-		}
-		return nil, value.Raise("the %s has no method %q", sides[0].TypeName(), name)
-	})
-}

@@ -29,7 +29,7 @@ func mutate(c *Call, change func(*Call) (value.Value, error)) (value.Value, erro
 		return nil, value.Refuse("this dict cannot be changed").WithHint("change a copy, made with .copy()")
 	} else if !r.copies {
 		return nil, value.Refuse("the method %s can be called only by its name", c.Name).WithHint("write x.%s(...)", c.Name)
-	} else if err := firstFault(args...); err != nil {
+	} else if err := value.Fault(args...); err != nil {
 		return nil, err
 	} else if r.branch != nil && r.origins[c.Operand].branch != r.branch {
 		return nil, r.branch.refuse("whether " + c.Name + " is called").

@@ -15,7 +15,7 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 		return s.concatenate(a, b)
 	}
 	return across2(a, b, func(a, b value.Value) (value.Value, error) {
-		if err := firstFault(a, b); err != nil {
+		if err := value.Fault(a, b); err != nil {
 			return beyond64Bits(operator, a, b, err)
 		}
 		aType, bType := a.TypeName(), b.TypeName()
@@ -62,15 +62,6 @@ func beyond64Bits(operator string, a, b value.Value, fault error) (value.Value, 
 	return integerArithmetic(operator, x, y)
 }
 
-func firstFault(values ...value.Value) error {
-	for _, v := range values {
-		if err := value.Fault(v); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func isInteger(v value.Value) bool { return v.TypeName() == "int" || v.TypeName() == "bool" }
 
 func isSequence(v value.Value) bool {
@@ -114,8 +105,7 @@ func (s site) joinLists(a, b value.Value) (value.Value, error) {
 }
 
 func (s site) repeat(sequence, times value.Value) (value.Value, error) {
-	e, _ := value.IntExpr(times)
-	known, ok := e.(ir.Number)
+	known, ok := value.KnownInt(times)
 	if !ok {
 		return nil, value.NotKnown(times, "how often a string or list is repeated")
 	}

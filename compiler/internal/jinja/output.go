@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // output gathers what statements print. None counts as nothing printed, so
@@ -159,10 +160,7 @@ func (o *output) result() (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	absent := make([]ir.Expr, len(o.held))
-	for i, p := range o.held {
-		absent[i] = absence(p.value)
-	}
+	absent := lists.Map(o.held, func(p printed) ir.Expr { return absence(p.value) })
 	for i, p := range o.held {
 		if isNative(p.value) {
 			if err := p.site.run.spend(len(absent), 0); err != nil {
@@ -196,14 +194,18 @@ func isNative(v value.Value) bool {
 	return v.TypeName() != "str"
 }
 
+// gather returns the result of what execute prints.
+func (o *output) gather(execute func(*output) error) (value.Value, error) {
+	if err := execute(o); err != nil {
+		return nil, err
+	}
+	return o.result()
+}
+
 // side returns a function that gives the output of one side of a run-time branch.
 func (o *output) side(execute func(*output) error) func() (value.Value, error) {
 	return func() (value.Value, error) {
-		inner := output{textual: o.textual, muted: o.muted}
-		if err := execute(&inner); err != nil {
-			return nil, err
-		}
-		return inner.result()
+		return (&output{textual: o.textual, muted: o.muted}).gather(execute)
 	}
 }
 

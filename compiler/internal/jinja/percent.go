@@ -164,8 +164,7 @@ func (s site) formatted(arg value.Value, l layout, known func(value.Value, layou
 
 func percentText(arg value.Value, l layout) (text string, err error) {
 	f, isFloat := arg.(value.Float)
-	e, isInteger := value.IntExpr(arg)
-	n, _ := e.(ir.Number)
+	n, isInteger := value.KnownInt(arg)
 	letter, _ := arg.(value.String)
 	switch {
 	case l.verb == 's':
@@ -173,11 +172,11 @@ func percentText(arg value.Value, l layout) (text string, err error) {
 	case l.verb == 'r' || l.verb == 'a':
 		text, err = quoted(arg, l.verb)
 	case l.verb == 'c' && isInteger:
-		text, err = character(int64(n))
+		text, err = character(n)
 	case l.verb == 'c' && utf8.RuneCountInString(string(letter)) == 1:
 		text = string(letter)
 	case integerBases[l.verb] != 0 && isInteger:
-		return l.integer(int64(n)), nil
+		return l.integer(n), nil
 	case l.verb == 'd' && isFloat && math.Abs(float64(f)) < math.MaxInt64:
 		return l.integer(int64(f)), nil
 	case l.verb == 'd' && isFloat:

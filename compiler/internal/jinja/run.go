@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // run is the state of one evaluation.
@@ -100,15 +101,7 @@ func (s site) settle(v value.Value) value.Value {
 }
 
 func (s site) evalAll(expressions []expression) ([]value.Value, error) {
-	values := make([]value.Value, len(expressions))
-	for i, e := range expressions {
-		var err error
-		values[i], err = s.eval(e)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
+	return lists.TryMap(expressions, s.eval)
 }
 
 func (s site) execute(body []statement, out *output) error {

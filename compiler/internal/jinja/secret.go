@@ -17,7 +17,7 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 		admitted = admitted[1:]
 	}
 	if first := slices.IndexFunc(admitted, value.IsSecret); first >= 0 {
-		if err := firstFault(admitted...); err != nil && c.function.Accepts&(Undefined|UndefinedArgs) == 0 {
+		if err := value.Fault(admitted...); err != nil && c.function.Accepts&(Undefined|UndefinedArgs) == 0 {
 			return nil, err
 		} else if c.changesOperand() {
 			return nil, value.NotKnown(admitted[first], "an argument of "+c.Name)

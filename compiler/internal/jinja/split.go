@@ -122,11 +122,9 @@ func splitFromRight(c *Call) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := value.NewList()
-	for _, part := range slices.Backward(mirrored.Items()) {
-		parts.Append(value.String(reversed(string(part.(value.String)))))
-	}
-	return parts, nil
+	parts := mirrored.Items()
+	slices.Reverse(parts)
+	return value.ListOf(parts, func(part value.Value) value.Value { return value.String(reversed(string(part.(value.String)))) }), nil
 }
 
 func reversed(text string) string {

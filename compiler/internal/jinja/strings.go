@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 const runTimeInputs = RunTime | RunTimeArgs
@@ -117,16 +118,11 @@ func (c *Call) window() (part string, first int, exists bool) {
 		return text, 0, true
 	}
 	letters := []rune(text)
-	end := len(letters)
-	if !c.IsNone("start") {
-		first = c.Int("start")
-		if first < 0 {
-			first = clampIndex(first, len(letters))
-		}
+	first = c.IntOr("start", 0)
+	if first < 0 {
+		first = clampIndex(first, len(letters))
 	}
-	if !c.IsNone("end") {
-		end = clampIndex(c.Int("end"), len(letters))
-	}
+	end := clampIndex(c.IntOr("end", len(letters)), len(letters))
 	if first > end {
 		return "", first, false
 	}
@@ -148,10 +144,8 @@ func affixTest(known func(text, affix string) bool, op ir.Op) func(*Call) (value
 		if tuple, ok := affixes[0].(*value.List); ok && tuple.Tuple {
 			affixes = tuple.Items()
 		}
-		tests := make([]ir.Expr, len(affixes))
-		for i, affix := range affixes {
-			var err error
-			tests[i], err = value.Convert(affix, ir.Bool, func(affix value.Value) (ir.Expr, error) {
+		tests, err := lists.TryMap(affixes, func(affix value.Value) (ir.Expr, error) {
+			return value.Convert(affix, ir.Bool, func(affix value.Value) (ir.Expr, error) {
 				e, ok := value.StringExpr(affix)
 				if !ok {
 					return nil, value.Raise("%s takes a string or a tuple of strings, not %s", c.Name, affix.TypeName())
@@ -160,9 +154,9 @@ func affixTest(known func(text, affix string) bool, op ir.Op) func(*Call) (value
 				}
 				return op.Of(text, e), nil
 			})
-			if err != nil {
-				return nil, err
-			}
+		})
+		if err != nil {
+			return nil, err
 		}
 		return c.Result(ir.Or(tests...)), nil
 	}

@@ -136,10 +136,7 @@ func (m module) get(name string) value.Value {
 	if i := m.top.index(name); i >= 0 && !strings.HasPrefix(name, "_") {
 		return m.top.bindings[i].value
 	}
-	var names []string
-	for _, exported := range m.top.bindings {
-		names = append(names, exported.name)
-	}
+	names := m.top.names()
 	return value.Missing("the imported template does not export %q", name).Suggesting(func() string { return wording.Hint(name, names, "define it at the top of that template") })
 }
 
@@ -217,11 +214,7 @@ func (b block) call(s site, args []value.Value, named *value.Dict) (value.Value,
 	if _, _, err := (Function{}).bind(b.name, nil, args, named); err != nil {
 		return nil, err
 	}
-	var out output
-	if err := b.run(s, &out); err != nil {
-		return nil, err
-	}
-	return out.result()
+	return new(output).gather(func(out *output) error { return b.run(s, out) })
 }
 
 // templateSelf is the variable self, whose attributes are the blocks.

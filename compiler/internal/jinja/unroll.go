@@ -3,6 +3,7 @@ package jinja
 import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // unrolled is a loop over items whose number is known. Like Jinja it filters
@@ -130,10 +131,7 @@ func (u *unrolled) nearby(direction int) (found []candidate, err error) {
 
 func (u *unrolled) isLast() (ir.Expr, error) {
 	later, err := u.nearby(1)
-	conditions := make([]ir.Expr, len(later))
-	for i, next := range later {
-		conditions[i] = next.passes
-	}
+	conditions := lists.Map(later, func(next candidate) ir.Expr { return next.passes })
 	return ir.Not(ir.Or(conditions...)), err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 func firstFound(r request) (value.Value, error) {
@@ -80,10 +81,7 @@ func (s *fileSearch) onEachSide(cond ir.Expr, from value.Source, next int) (valu
 			return nil, value.NotKnown(outcome, "a name with this many alternatives")
 		}
 		side := *s
-		side.candidates = slices.Clone(s.candidates)
-		for i, name := range side.candidates {
-			side.candidates[i] = value.Assume(name, cond, holds[0] == value.Bool(true))
-		}
+		side.candidates = lists.Map(s.candidates, func(name value.Value) value.Value { return value.Assume(name, cond, holds[0] == value.Bool(true)) })
 		return side.from(next)
 	})
 }

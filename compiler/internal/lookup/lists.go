@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 const (
@@ -109,28 +110,12 @@ func (r request) lists() ([][]value.Value, error) {
 	if len(r.terms) == 0 {
 		return nil, value.Raise("this lookup needs at least one list").WithHint("give it lists to combine")
 	}
-	lists := make([][]value.Value, len(r.terms))
-	for i, term := range r.terms {
-		var err error
-		lists[i], err = value.Iterate(term)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return lists, nil
+	return lists.TryMap(r.terms, value.Iterate)
 }
 
 // rows makes a list of each row, flattened by one level.
 func rows(all [][]value.Value) (value.Value, error) {
-	result := value.NewList()
-	for _, row := range all {
-		flat, err := flatten(row, 1)
-		if err != nil {
-			return nil, err
-		}
-		result.Append(flat)
-	}
-	return result, nil
+	return value.TryListOf(all, func(row []value.Value) (value.Value, error) { return flatten(row, 1) })
 }
 
 func product(r request) (value.Value, error) {

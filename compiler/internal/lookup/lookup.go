@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -122,7 +123,8 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 	}
 	return value.Across(call.Terms, func(terms []value.Value) (value.Value, error) {
 		for _, term := range terms {
-			if err := value.Fault(term); err != nil && (name != "first_found" || value.IsRaised(err) && !isUndefined(term)) {
+			_, undefined := term.(value.Undefined)
+			if err := value.Fault(term); err != nil && (name != "first_found" || value.IsRaised(err) && !undefined) {
 				return nil, err
 			}
 		}
@@ -138,43 +140,30 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 var passingMappings = []string{"list", "items", "flattened", "indexed_items"}
 
 func mayBeNoMapping(v value.Value) bool {
-	if choice, ok := v.(*value.Choice); ok {
-		return mayBeNoMapping(choice.Then) || mayBeNoMapping(choice.Else)
-	}
-	_, isMapping := v.(*value.Dict)
-	return !isMapping
-}
-
-func isUndefined(v value.Value) bool {
-	_, undefined := v.(value.Undefined)
-	return undefined
+	return value.AnySide(v, func(side value.Value) bool {
+		_, isMapping := side.(*value.Dict)
+		return !isMapping
+	})
 }
 
 // each makes a plugin that gives one result for each term, a known text.
 func each(one func(r request, term string) (value.Value, error)) func(request) (value.Value, error) {
 	return func(r request) (value.Value, error) {
 		terms, err := knownTexts(r.terms)
-		results := make([]value.Value, len(terms))
-		for i := 0; err == nil && i < len(terms); i++ {
-			results[i], err = one(r, terms[i])
+		if err != nil {
+			return nil, err
 		}
-		return value.NewList(results...), err
+		return value.TryListOf(terms, func(term string) (value.Value, error) { return one(r, term) })
 	}
 }
 
 func knownTexts(terms []value.Value) ([]string, error) {
-	texts := make([]string, len(terms))
-	for i, term := range terms {
-		var err error
+	return lists.TryMap(terms, func(term value.Value) (string, error) {
 		if _, isList := term.(*value.List); isList {
-			return nil, value.Raise("this lookup takes names, not a list").WithHint("put * before the list")
+			return "", value.Raise("this lookup takes names, not a list").WithHint("put * before the list")
 		}
-		texts[i], err = value.KnownText(term, "what a lookup looks for")
-		if err != nil {
-			return nil, err
-		}
-	}
-	return texts, nil
+		return value.KnownText(term, "what a lookup looks for")
+	})
 }
 
 // option returns an option, or nil.

@@ -55,7 +55,9 @@ func readPassword(r request, term string) (value.Value, error) {
 	if wanted.scheme == filter.Bcrypt && !slices.Contains(bcryptIdents, stored.Ident) {
 		return nil, value.Raise("the ident that is kept in %s is none of bcrypt's", file).WithHint("write one of: %s", strings.Join(bcryptIdents, ", "))
 	}
-	hash, err := hashOnce(wanted.scheme, stored)
+	hash, err := hashes.Get(hashRequest{wanted.scheme, stored}, func() (string, error) {
+		return filter.Crypt(wanted.scheme, stored.Password, stored.Salt, stored.Ident)
+	})
 	return value.String(hash), err
 }
 
@@ -81,12 +83,6 @@ var hashes memo.Map[hashRequest, string, error]
 type hashRequest struct {
 	scheme string
 	secrets.PasswordFile
-}
-
-func hashOnce(scheme string, stored secrets.PasswordFile) (string, error) {
-	return hashes.Get(hashRequest{scheme, stored}, func() (string, error) {
-		return filter.Crypt(scheme, stored.Password, stored.Salt, stored.Ident)
-	})
 }
 
 func schemeNames() []string { return slices.Sorted(maps.Keys(filter.SaltLengths)) }

@@ -59,9 +59,7 @@ func pairsOf(parent value.Value, key string, skipMissing bool) (value.Value, err
 	rest, children, err := detach(parent, strings.Split(key, "."))
 	switch children := children.(type) {
 	case *value.List:
-		for _, child := range children.Items() {
-			pairs.Append(value.NewList(rest, child))
-		}
+		pairs = value.ListOf(children.Items(), func(child value.Value) value.Value { return value.NewList(rest, child) })
 	case *value.Series:
 		return &value.Series{Length: children.Length, From: children.From, At: func(index ir.Expr) value.Value {
 			return value.NewList(rest, children.At(index))

@@ -3,6 +3,7 @@ package lookup
 import (
 	"strings"
 
+	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/regex"
@@ -73,9 +74,5 @@ func hostNames(r request) (value.Value, error) {
 		return nil, err
 	}
 	hosts, err := r.MatchHosts(patterns...)
-	names := value.NewList()
-	for _, host := range hosts {
-		names.Append(value.String(host.Name))
-	}
-	return names, err
+	return value.ListOf(hosts, func(host *inventory.Host) value.Value { return value.String(host.Name) }), err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // host is a Scope during one evaluation.
@@ -91,19 +92,14 @@ func lookupFunction(name string, alwaysList bool) value.Value {
 		if len(c.Args) == 0 || c.Args[0].TypeName() != "str" {
 			return nil, value.Raise("the first argument of %s must be the name of a lookup", name)
 		}
-		args := slices.Clone(c.Args)
-		for i, arg := range args {
-			args[i] = c.Host().(*host).term(arg)
-		}
+		args := lists.Map(c.Args, c.Host().(*host).term)
 		return value.Across(args, func(args []value.Value) (value.Value, error) { return lookup(c, args, alwaysList) })
 	}})
 }
 
 func lookup(c *jinja.Call, args []value.Value, wantList bool) (value.Value, error) {
-	for _, arg := range args {
-		if err := value.Fault(arg); err != nil {
-			return nil, err
-		}
+	if err := value.Fault(args...); err != nil {
+		return nil, err
 	}
 	name, err := value.KnownText(args[0], "the name of a lookup")
 	if err != nil {
@@ -165,8 +161,5 @@ func oneValue(c *jinja.Call, results value.Value) (value.Value, error) {
 }
 
 func isNeverText(v value.Value) bool {
-	if choice, ok := v.(*value.Choice); ok {
-		return isNeverText(choice.Then) && isNeverText(choice.Else)
-	}
-	return v.TypeName() != "str"
+	return !value.AnySide(v, func(side value.Value) bool { return side.TypeName() == "str" })
 }

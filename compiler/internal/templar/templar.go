@@ -5,7 +5,6 @@ package templar
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -19,22 +18,9 @@ import (
 
 // Scope is what a template can see.
 type Scope interface {
-	// Variable returns a variable's value, which is data and is never rendered
-	// again. It may be Invalid, Undefined or known only at run time.
-	Variable(name string) (value.Value, bool)
-	// Sealed returns what a name is that nothing else defines, if a file that
-	// could not be read may define it, and otherwise nil.
-	Sealed(name string) value.Value
-	// Names lists the variables, for hints.
-	Names() []string
+	jinja.Scope
 	// Lookup runs a lookup plugin and returns the list of its results.
 	Lookup(call LookupCall) (value.Value, error)
-	// Template finds the file that an include, import or extends names. If there
-	// is none, the error is one that value.IsRaised.
-	Template(name string, from *diag.Source) (*diag.Source, error)
-	// FileType is as in jinja.Host.
-	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
-	Warn(*diag.Diagnostic)
 }
 
 // LookupCall is one use of lookup, query or q.
@@ -53,13 +39,7 @@ type Text struct {
 }
 
 // Options are the template module's settings. An empty string means the default.
-type Options struct {
-	TrimBlocks, LstripBlocks   bool
-	Newline                    string
-	VariableStart, VariableEnd string
-	BlockStart, BlockEnd       string
-	CommentStart, CommentEnd   string
-}
+type Options = jinja.Syntax
 
 // Engine renders templates, and parses each only once. It is safe for concurrent use.
 type Engine struct {
@@ -106,12 +86,7 @@ func (e *Engine) Expression(text Text, scope Scope) (value.Value, error) {
 // File renders a template file. The result is as for Value: FileText gives its
 // text. There may be several errors, joined.
 func (e *Engine) File(source *diag.Source, options Options, scope Scope) (value.Value, error) {
-	return e.render(jinja.Template{Text: source.Text, PosAt: source.PosAt, AllErrors: true, Syntax: jinja.Syntax{
-		TrimBlocks: options.TrimBlocks, LstripBlocks: options.LstripBlocks, Newline: options.Newline,
-		VariableStart: options.VariableStart, VariableEnd: options.VariableEnd,
-		BlockStart: options.BlockStart, BlockEnd: options.BlockEnd,
-		CommentStart: options.CommentStart, CommentEnd: options.CommentEnd,
-	}}, scope)
+	return e.render(jinja.Template{Text: source.Text, PosAt: source.PosAt, AllErrors: true, Syntax: options}, scope)
 }
 
 // FileText returns what the template module writes for the result of File.
@@ -198,23 +173,17 @@ func printable(v value.Value, keepNamed bool) value.Value {
 			}
 			return printable(item, keepNamed)
 		}}
-	case *value.List:
-		list := value.NewList()
-		list.Tuple = keepNamed && v.Fields != nil
-		for _, item := range v.Items() {
-			if item != (value.Omit{}) {
-				list.Append(printable(item, keepNamed))
+	case *value.List, *value.Dict:
+		kept := value.MapItems(v, func(item value.Value) value.Value {
+			if item == (value.Omit{}) {
+				return nil
 			}
+			return printable(item, keepNamed)
+		})
+		if list, ok := v.(*value.List); ok {
+			kept.(*value.List).Tuple = keepNamed && list.Fields != nil
 		}
-		return list
-	case *value.Dict:
-		dict := value.NewDict()
-		for key, item := range v.All() {
-			if item != (value.Omit{}) {
-				dict.Set(key, printable(item, keepNamed))
-			}
-		}
-		return dict
+		return kept
 	}
 	return v
 }

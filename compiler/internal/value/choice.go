@@ -21,6 +21,14 @@ func AsChoice(v Value) (*Choice, bool) {
 	return &Choice{cond, Assume(v, cond, true), Assume(v, cond, false), unknown.From}, true
 }
 
+// AnySide reports whether v passes a test, or one of its alternatives if it is a Choice.
+func AnySide(v Value, passes func(Value) bool) bool {
+	if choice, ok := v.(*Choice); ok {
+		return AnySide(choice.Then, passes) || AnySide(choice.Else, passes)
+	}
+	return passes(v)
+}
+
 // orItsError returns an Undefined or an Invalid in place of text that is certain to fail.
 func orItsError(v Value) Value {
 	unknown, _ := v.(Unknown)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Dict is a Python dict: it keeps its keys in order. Keys are known scalars.
@@ -65,29 +67,17 @@ func (d *Dict) Len() int { return len(d.entries) }
 
 // Keys returns the keys in order, in a slice that the caller may keep and change.
 func (d *Dict) Keys() []Value {
-	keys := slices.Grow([]Value(nil), len(d.entries))
-	for _, e := range d.entries {
-		keys = append(keys, e.key)
-	}
-	return keys
+	return lists.Map(d.entries, func(e entry) Value { return e.key })
 }
 
 // Values returns the values in order, without computing deferred ones.
 func (d *Dict) Values() *List {
-	items := make([]Value, len(d.entries))
-	for i, e := range d.entries {
-		items[i] = e.value
-	}
-	return NewList(items...)
+	return ListOf(d.entries, func(e entry) Value { return e.value })
 }
 
 // Pairs returns a tuple of each key and its value, in a slice that the caller may keep and change.
 func (d *Dict) Pairs() []Value {
-	pairs := make([]Value, 0, d.Len())
-	for key, item := range d.All() {
-		pairs = append(pairs, NewTuple(key, item))
-	}
-	return pairs
+	return lists.Map(d.entries, func(e entry) Value { return NewTuple(e.key, force(e.value)) })
 }
 
 // Get returns the value of a key.

@@ -3,6 +3,7 @@ package value
 import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Scalar returns a boolean, an integer, a string or any Unknown as an expression.
@@ -99,15 +100,11 @@ func Texts(v Value) (ir.Expr, error) {
 	return Convert(v, ir.List, func(v Value) (ir.Expr, error) {
 		switch v := v.(type) {
 		case *List:
-			items := make(ir.Items, v.Len())
-			for i := range items {
-				var err error
-				items[i], err = Text(v.At(i))
-				if err != nil {
-					return nil, err
-				}
+			items, err := lists.TryMap(v.items, func(item Value) (ir.Expr, error) { return Text(force(item)) })
+			if err != nil {
+				return nil, err
 			}
-			return items, nil
+			return ir.Items(items), nil
 		case *Series:
 			if v.Strings != nil {
 				return v.Strings, nil

@@ -1,6 +1,10 @@
 package value
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rolec/rolec/internal/base/lists"
+)
 
 // List is a Python list or tuple. Its items may be Undefined or Invalid.
 type List struct {
@@ -17,13 +21,20 @@ func NewList(items ...Value) *List { return &List{items: items} }
 // NewTuple returns a tuple that takes over items.
 func NewTuple(items ...Value) *List { return &List{items: items, Tuple: true} }
 
+// ListOf returns the list of what convert makes of each item.
+func ListOf[T any](items []T, convert func(T) Value) *List {
+	return NewList(lists.Map(items, convert)...)
+}
+
+// TryListOf is ListOf for work that can go wrong. It stops at the first error.
+func TryListOf[T any](items []T, convert func(T) (Value, error)) (Value, error) {
+	converted, err := lists.TryMap(items, convert)
+	return NewList(converted...), err
+}
+
 // Strings returns a list of strings.
 func Strings(texts []string) *List {
-	items := make([]Value, len(texts))
-	for i, text := range texts {
-		items[i] = String(text)
-	}
-	return NewList(items...)
+	return ListOf(texts, func(text string) Value { return String(text) })
 }
 
 func (l *List) TypeName() string {
@@ -40,13 +51,7 @@ func (l *List) Len() int { return len(l.items) }
 func (l *List) At(i int) Value { return force(l.items[i]) }
 
 // Items returns the items, in a slice that the caller may keep and change.
-func (l *List) Items() []Value {
-	items := make([]Value, len(l.items))
-	for i := range items {
-		items[i] = l.At(i)
-	}
-	return items
-}
+func (l *List) Items() []Value { return lists.Map(l.items, force) }
 
 // Append adds items. It never writes to storage that a Clone shares.
 func (l *List) Append(items ...Value) { l.Reset(append(l.items, items...)) }
@@ -67,9 +72,6 @@ func (l *List) Map(change func(Value) Value) *List {
 		return l.Clone()
 	}
 	mapped := *l
-	mapped.items = make([]Value, len(l.items))
-	for i, item := range l.items {
-		mapped.items[i] = changed(item, change)
-	}
+	mapped.items = lists.Map(l.items, func(item Value) Value { return changed(item, change) })
 	return &mapped
 }

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,19 +30,10 @@ func partialRepr(v Value) (ir.Expr, error) {
 func reprOf(v Value) (ir.Expr, error) {
 	var w reprWriter
 	err := w.write(v)
-	return ir.Concat(append(w.parts, ir.Text(w.String()))...), err
+	return w.Expr(), err
 }
 
-// reprWriter holds parts, and then known text.
-type reprWriter struct {
-	parts []ir.Expr
-	strings.Builder
-}
-
-func (w *reprWriter) splice(e ir.Expr) {
-	w.parts = append(w.parts, ir.Text(w.String()), e)
-	w.Reset()
-}
+type reprWriter struct{ Writer }
 
 func (w *reprWriter) write(v Value) error {
 	switch v := v.(type) {
@@ -68,7 +58,7 @@ func (w *reprWriter) write(v Value) error {
 		if err != nil {
 			return err
 		}
-		w.splice(e)
+		w.Splice(e)
 	case Undefined, Invalid:
 		return Fault(v)
 	case Time, Duration:
@@ -131,9 +121,7 @@ func (w *reprWriter) dict(v Value) error {
 	for key, item := range dict.All() {
 		w.WriteString(separator)
 		separator = ", "
-		if err := w.write(key); err != nil {
-			return err
-		}
+		_ = w.write(key) // A known scalar cannot fail.
 		w.WriteString(": ")
 		if err := w.write(item); err != nil {
 			return err
@@ -157,12 +145,8 @@ func writeQuoted(out *strings.Builder, text string) {
 			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		case unicode.IsPrint(r):
 			out.WriteRune(r)
-		case r <= 0xff:
-			fmt.Fprintf(out, `\x%02x`, r)
-		case r <= 0xffff:
-			fmt.Fprintf(out, `\u%04x`, r)
 		default:
-			fmt.Fprintf(out, `\U%08x`, r)
+			out.WriteString(Escape(r))
 		}
 	}
 	out.WriteRune(quote)

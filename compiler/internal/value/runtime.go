@@ -3,6 +3,7 @@ package value
 import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Source says why a value is not known, for the error when it has to be.
@@ -64,11 +65,7 @@ func FromExpr(e ir.Expr, from Source) Value {
 	case ir.Text:
 		return String(e)
 	case ir.Items:
-		list := NewList()
-		for _, item := range e {
-			list.Append(FromExpr(item, from))
-		}
-		return list
+		return ListOf(e, func(item ir.Expr) Value { return FromExpr(item, from) })
 	}
 	if e.Type() != ir.List {
 		return Unknown{e, from}
@@ -153,10 +150,7 @@ func across(operands []Value, operation func([]Value) (Value, error), budget *in
 	}
 	var sides [2]Value
 	for side, holds := range [2]bool{true, false} {
-		narrowed := make([]Value, len(operands))
-		for i, operand := range operands {
-			narrowed[i] = Assume(operand, choice.If, holds)
-		}
+		narrowed := lists.Map(operands, func(operand Value) Value { return Assume(operand, choice.If, holds) })
 		result, err := across(narrowed, operation, budget)
 		if IsRaised(err) {
 			result = Invalid{At(diag.Pos{}, err)}

@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 	"strconv"
+	"strings"
 	"unicode"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -41,6 +42,21 @@ func unknownText(e ir.Expr) ir.Expr {
 		return e
 	}
 }
+
+// Writer builds text of which the node computes some parts.
+type Writer struct {
+	parts           []ir.Expr
+	strings.Builder // follows parts
+}
+
+// Splice adds a part that need not be known.
+func (w *Writer) Splice(e ir.Expr) {
+	w.parts = append(w.parts, ir.Text(w.String()), e)
+	w.Reset()
+}
+
+// Expr returns all that was written.
+func (w *Writer) Expr() ir.Expr { return ir.Concat(append(w.parts, ir.Text(w.String()))...) }
 
 // IsSpace is Python's str.isspace for one character.
 func IsSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }

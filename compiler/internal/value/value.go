@@ -56,13 +56,15 @@ func (Blank) TypeName() string     { return "Undefined" }
 func (Undefined) TypeName() string { return "undefined" }
 func (Invalid) TypeName() string   { return "invalid" }
 
-// Fault returns the error that using v raises, if it is Undefined or Invalid.
-func Fault(v Value) error {
-	switch v := v.(type) {
-	case Undefined:
-		return v.Err
-	case Invalid:
-		return v.Err
+// Fault returns the error that using the values raises: that of the first which is Undefined or Invalid.
+func Fault(values ...Value) error {
+	for _, v := range values {
+		switch v := v.(type) {
+		case Undefined:
+			return v.Err
+		case Invalid:
+			return v.Err
+		}
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // builder turns the library's syntax tree into Nodes.
@@ -164,10 +165,7 @@ func (b *builder) collection(n *Node, from *syntax.Node, tag string) (height int
 		n.Kind, n.Pairs = Mapping, b.pairs(from, child)
 	} else {
 		ownTags = []string{"", "!unsafe", "!!seq"}
-		n.Kind, n.Items = Sequence, make([]*Node, len(from.Content))
-		for i, item := range from.Content {
-			n.Items[i] = child(item)
-		}
+		n.Kind, n.Items = Sequence, lists.Map(from.Content, child)
 	}
 	if !slices.Contains(ownTags, tag) {
 		b.report(diag.Errorf(n.Pos, "the YAML tag %s is not supported on %s", tag, n.Describe()).WithHint("remove the tag"))

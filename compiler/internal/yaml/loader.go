@@ -40,18 +40,14 @@ type Loader struct {
 	Merges bool
 	sealed sync.Map // of the keys in Vars that stand for files
 
-	nodes cache[*Node]
-	vars  cache[Vars]
-	trees cache[Vars]
+	nodes       memo.Map[project.Path, *Node, diag.List]
+	vars, trees memo.Map[project.Path, Vars, diag.List]
 }
 
-type cache[V any] struct {
-	files memo.Map[project.Path, V, diag.List]
-}
-
-func (c *cache[V]) get(key project.Path, compute func() (V, diag.List)) (V, diag.List) {
-	result, problems := c.files.Get(key, compute)
-	return result, slices.Clip(problems) // Callers append to it.
+// once is Get for diagnostics that callers append to.
+func once[V any](files *memo.Map[project.Path, V, diag.List], key project.Path, compute func() (V, diag.List)) (V, diag.List) {
+	result, problems := files.Get(key, compute)
+	return result, slices.Clip(problems)
 }
 
 // NewLoader returns a Loader that has read nothing.
@@ -59,7 +55,7 @@ func NewLoader() *Loader { return &Loader{Secrets: Secrets{Keyring: vault.NewKey
 
 // Load returns a file's contents, as Parse does.
 func (l *Loader) Load(file project.Path) (*Node, diag.List) {
-	return l.nodes.get(file, func() (*Node, diag.List) {
+	return once(&l.nodes, file, func() (*Node, diag.List) {
 		source, err := file.Read()
 		if err != nil {
 			var problems diag.List
@@ -72,7 +68,7 @@ func (l *Loader) Load(file project.Path) (*Node, diag.List) {
 
 // Vars returns the variables in a file, which may be a secret.
 func (l *Loader) Vars(file project.Path) (Vars, diag.List) {
-	return l.vars.get(file, func() (Vars, diag.List) {
+	return once(&l.vars, file, func() (Vars, diag.List) {
 		if vars, problems, isSecret := l.secretVars(file); isSecret {
 			return vars, problems
 		}
@@ -107,7 +103,7 @@ func (l *Loader) VarsUnder(at project.Path, extensions []string) (Vars, diag.Lis
 	if !at.IsDir() {
 		return l.Vars(at)
 	}
-	return l.trees.get(at, func() (Vars, diag.List) {
+	return once(&l.trees, at, func() (Vars, diag.List) {
 		files, err := FilesUnder(at, func(entry project.Path) bool {
 			extension := path.Ext(entry.Base())
 			return !strings.HasSuffix(entry.Base(), "~") && (extension == "" || entry.IsFile() && slices.Contains(extensions, extension))

@@ -61,16 +61,8 @@ func Merge(nodes ...*Node) *Node {
 }
 
 // MayBeMapping reports whether n is a mapping, or a run-time value that may be one.
-func (n *Node) MayBeMapping() bool { return n.Kind == Mapping || mayBeDict(n.Value) }
-
-func mayBeDict(v value.Value) bool {
-	switch v := v.(type) {
-	case *value.Choice:
-		return mayBeDict(v.Then) || mayBeDict(v.Else)
-	case *value.Dict, *value.View:
-		return true
-	}
-	return false
+func (n *Node) MayBeMapping() bool {
+	return n.Kind == Mapping || n.Value != nil && value.AnySide(n.Value, func(side value.Value) bool { return side.TypeName() == "dict" })
 }
 
 // Unmergeable stands for the merge of n with a mapping, where only the node could make that.

@@ -15,6 +15,19 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
+// TryMap is Map for work that can go wrong. It stops at the first error.
+func TryMap[From, To any](items []From, convert func(From) (To, error)) ([]To, error) {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		var err error
+		converted[i], err = convert(item)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return converted, nil
+}
+
 // AppendNew appends an item, unless the list has it.
 func AppendNew[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
