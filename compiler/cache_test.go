@@ -46,11 +46,11 @@ func fleetOf(files map[string]string, tasks string) map[string]string {
 
 func openFleet(t *testing.T, files map[string]string, redact bool) lower.Input {
 	t.Helper()
-	input, problems, ok := open(Options{Dir: writeProject(t, files), Inventories: []string{"hosts.ini"}, Redact: redact})
-	if !ok {
-		t.Fatal(problems)
+	c := &compilation{options: Options{Dir: writeProject(t, files), Inventories: []string{"hosts.ini"}, Redact: redact}}
+	if !c.open() {
+		t.Fatal(c.ofOpening)
 	}
-	return input.Input
+	return c.Input
 }
 
 // These are values of CacheFrom.

@@ -22,8 +22,6 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/shared/lockfile"
-	"github.com/rolec/rolec/internal/shared/secrets"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -98,83 +96,61 @@ func Each[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	return results, done.conceal(done.problems()).Merged()
 }
 
-// opened is a project, ready to be lowered.
-type opened struct {
-	lower.Input
-	// pins are those that downloads are held to.
-	pins lockfile.Pins
-}
-
 // open reads all that comes before the playbook, and reports whether there is anything to compile.
-func open(options Options) (input opened, problems diag.List, ok bool) {
+func (c *compilation) open() bool {
+	options := c.options
 	root, err := openRoot(options)
-	problems.Add(err)
+	c.ofOpening.Add(err)
 	if err != nil {
-		return input, problems, false
+		return false
 	}
-	input.Input = lower.Input{
+	c.Input = lower.Input{
 		Root: root, File: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, LookupEnv: os.LookupEnv,
 		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
 		Watcher: options.watcher,
 	}
 	if options.Confined {
-		input.LookupEnv = func(string) (string, bool) { return "", false }
+		c.LookupEnv = func(string) (string, bool) { return "", false }
 	}
-	keep := func(found diag.List) { problems = append(problems, found...) }
+	keep := func(found diag.List) { c.ofOpening = append(c.ofOpening, found...) }
 	var found diag.List
-	input.Config, found = config.Load(root)
+	c.Config, found = config.Load(root)
 	keep(found)
-	input.Tags, input.SkipTags = slices.Concat(input.Config.Tags, options.Tags), slices.Concat(input.Config.SkipTags, options.SkipTags)
-	input.Secrets, input.pins, found = openSecrets(root, input.File)
-	keep(found)
-	if options.IgnorePins {
-		input.pins = lockfile.Pins{}
-	}
-	if options.Redact {
-		root.Withhold(input.Secrets.Home.Join(secrets.Folder))
-	}
-	if options.Confined { // Such a project could name another home for its secrets.
-		root.Withhold(root.Join(secrets.Folder))
-	}
-	input.Secrets.PasswordFiles = passwordFiles(options, input.Input)
-	if options.Redact {
-		for _, file := range input.Secrets.PasswordFiles {
-			root.Withhold(file)
-		}
-	}
+	c.Tags, c.SkipTags = slices.Concat(c.Config.Tags, options.Tags), slices.Concat(c.Config.SkipTags, options.SkipTags)
+	c.openSecrets()
 	sources := options.Inventories
 	if options.Role != "" && len(sources) == 0 {
 		sources = []string{roleHost + ","}
 	} else if len(sources) == 0 {
-		keep(input.Config.On(config.UsingInventory))
-		for _, source := range input.Config.Inventory {
+		keep(c.Config.On(config.UsingInventory))
+		for _, source := range c.Config.Inventory {
 			sources = append(sources, source.Abs())
 		}
 	}
-	share(&input.Input, options, sources)
+	c.share(sources)
 	loader := yaml.NewLoader()
-	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(input.Secrets.PasswordFiles...), Redact: options.Redact, File: input.Secrets.FileName}
-	loader.Merges = input.Config.MergesMappings
-	input.Library = &playbook.Library{YAML: loader, Config: input.Config, Dir: input.File.Dir(), Root: root}
-	input.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
+	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(c.Secrets.PasswordFiles...), Redact: options.Redact, File: c.Secrets.FileName}
+	loader.Merges = c.Config.MergesMappings
+	c.Library = &playbook.Library{YAML: loader, Config: c.Config, Dir: c.File.Dir(), Root: root}
+	c.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)
 
-	input.Inventory, found = inventory.Load(root, sources, loader, input.Config)
+	c.Inventory, found = inventory.Load(root, sources, loader, c.Config)
 	keep(found)
 	// With no host left of a broken inventory, all else would be an echo of that.
-	hostless := found.HasErrors() && len(input.Inventory.Hosts()) == 0
+	hostless := found.HasErrors() && len(c.Inventory.Hosts()) == 0
 
 	if options.Role != "" {
-		input.Plays, err = playOfRole(input.Library, options.Role)
-	} else if input.File.IsDir() {
-		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", input.File).WithHint("name a project's folder with -C")
-	} else if !input.File.IsFile() {
-		err = diag.Errorf(diag.Pos{}, "the playbook %s does not exist", input.File).
-			WithHint("%s", playbook.NearestFile(input.File, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))
+		c.Plays, err = playOfRole(c.Library, options.Role)
+	} else if c.File.IsDir() {
+		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", c.File).WithHint("name a project's folder with -C")
+	} else if !c.File.IsFile() {
+		err = diag.Errorf(diag.Pos{}, "the playbook %s does not exist", c.File).
+			WithHint("%s", playbook.NearestFile(c.File, "name the playbook, give its folder with -C, or start a project with: rolec init DIR"))
 	}
-	problems.Add(err)
-	return input, problems, err == nil && !hostless
+	c.ofOpening.Add(err)
+	return err == nil && !hostless
 }
 
 func openRoot(options Options) (project.Path, error) {

@@ -6,22 +6,10 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/internal/config"
-	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
 )
-
-func passwordFiles(options Options, input lower.Input) []project.Path {
-	var files []project.Path
-	for _, name := range options.VaultPasswordFiles {
-		if name != "" {
-			files = append(files, input.Root.Join(config.Expand(input.Root, name)))
-		}
-	}
-	return append(files, input.Config.VaultPasswordFiles...)
-}
 
 // Comparison is what the two sides of a diff have in common. A secret that has no public
 // fingerprint then gets one that holds only between them, and starts with a tilde.
@@ -36,16 +24,16 @@ func NewComparison() *Comparison { return &Comparison{key: secrecy.NewKey()} }
 
 // share says which files are no secret by where they lie: those of the repository,
 // and those that were named as the project, its playbook, its role and its inventory.
-func share(input *lower.Input, options Options, inventories []string) {
-	root, fromGit := input.Root, false
-	if c := options.Comparison; c != nil {
-		input.Key, input.SkipsPrivate, fromGit = c.key, c.Revision != "", c.Revision != "" && c.Revision == options.Within
-		if c.Revision != "" && !fromGit && options.Confined {
-			root.KeepIgnoring(c.Revision)
+func (c *compilation) share(inventories []string) {
+	root, fromGit := c.Root, false
+	if diff := c.options.Comparison; diff != nil {
+		c.Key, c.SkipsPrivate, fromGit = diff.key, diff.Revision != "", diff.Revision != "" && diff.Revision == c.options.Within
+		if diff.Revision != "" && !fromGit && c.options.Confined {
+			root.KeepIgnoring(diff.Revision)
 		}
 	}
-	for _, folder := range []project.Path{root, input.File.Dir(), input.Secrets.Home, root.Join(options.Role)} {
-		folder.Share(input.File)
+	for _, folder := range []project.Path{root, c.File.Dir(), c.Secrets.Home, root.Join(c.options.Role)} {
+		folder.Share(c.File)
 	}
 	root.ShareRepository(fromGit)
 	for _, name := range inventories {

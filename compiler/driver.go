@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
@@ -83,7 +84,9 @@ func outside(c *compilation) bool {
 // compilation is one reading of a project's files, and what its last round has come to.
 type compilation struct {
 	options Options
-	opened
+	lower.Input
+	// pins are those that downloads are held to.
+	pins      lockfile.Pins
 	ofOpening diag.List
 	// playbook is nil if there is nothing to compile.
 	playbook *lower.Playbook
@@ -107,9 +110,7 @@ type hostReport struct {
 
 func start(options Options) *compilation {
 	c := &compilation{options: options}
-	var ok bool
-	c.opened, c.ofOpening, ok = open(options)
-	if ok {
+	if c.open() {
 		c.playbook = lower.Read(c.Input)
 	}
 	return c

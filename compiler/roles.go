@@ -13,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -123,18 +124,12 @@ func inFlowStyle(node *yaml.Node) string {
 	if node == nil {
 		return ""
 	}
-	var parts []string
 	switch text, isText := node.Text(); {
 	case node.Kind == yaml.Sequence:
-		for _, item := range node.Items {
-			parts = append(parts, inFlowStyle(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return "[" + strings.Join(lists.Map(node.Items, inFlowStyle), ", ") + "]"
 	case node.Kind == yaml.Mapping:
-		for _, pair := range node.Pairs {
-			parts = append(parts, pair.Name()+": "+inFlowStyle(pair.Value))
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
+		entries := lists.Map(node.Pairs, func(pair yaml.Pair) string { return pair.Name() + ": " + inFlowStyle(pair.Value) })
+		return "{" + strings.Join(entries, ", ") + "}"
 	case isText:
 		return strconv.Quote(text)
 	}

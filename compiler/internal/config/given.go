@@ -22,8 +22,6 @@ type given struct {
 	problems   diag.List
 }
 
-func (g *given) report(problem *diag.Diagnostic) { g.problems = append(g.problems, problem) }
-
 func (g *given) isSet() bool { return g.Pos.IsValid() }
 
 // text drops the quotes that a file has around a value.
@@ -47,7 +45,7 @@ func parseBoolean(text string) (bool, error) { return value.Boolean(value.String
 func (g *given) boolean() bool {
 	on, err := parseBoolean(g.Text.Text)
 	if err != nil && g.Text.Text != "" {
-		g.report(diag.Warnf("ignored-setting", g.Pos, "%s is not a boolean, so Ansible and rolec take it for false", g.name).
+		g.problems.Add(diag.Warnf("ignored-setting", g.Pos, "%s is not a boolean, so Ansible and rolec take it for false", g.name).
 			WithHint(`write true or false, with no quotes; after a value, only " ;" starts a comment`))
 	}
 	return on
@@ -57,7 +55,7 @@ func (g *given) boolean() bool {
 func (g *given) count() int {
 	number, err := strconv.Atoi(strings.TrimSpace(g.Text.Text))
 	if g.Text.Text != "" && (err != nil || number < 1) {
-		g.report(diag.Errorf(g.Pos, "%s is not a whole number above 0", g.name).WithHint(`after a value, only " ;" starts a comment`))
+		g.problems.Add(diag.Errorf(g.Pos, "%s is not a whole number above 0", g.name).WithHint(`after a value, only " ;" starts a comment`))
 	}
 	return max(number, 0)
 }
@@ -65,7 +63,7 @@ func (g *given) count() int {
 func (g *given) seconds() int {
 	number, err := strconv.Atoi(strings.TrimSpace(g.Text.Text))
 	if err != nil {
-		g.report(diag.Errorf(g.Pos, "%s is not a whole number", g.name).WithHint(`after a value, only " ;" starts a comment`))
+		g.problems.Add(diag.Errorf(g.Pos, "%s is not a whole number", g.name).WithHint(`after a value, only " ;" starts a comment`))
 	}
 	return max(number, 0)
 }
@@ -73,7 +71,7 @@ func (g *given) seconds() int {
 func (g *given) choice(choices ...string) string {
 	text := g.text().Text
 	if !slices.Contains(choices, text) {
-		g.report(diag.Errorf(g.Pos, "%s cannot have this value", g.name).WithHint("%s", wording.Hint(text, choices, "use one of: "+strings.Join(choices, ", "))))
+		g.problems.Add(diag.Errorf(g.Pos, "%s cannot have this value", g.name).WithHint("%s", wording.Hint(text, choices, "use one of: "+strings.Join(choices, ", "))))
 	}
 	return text
 }

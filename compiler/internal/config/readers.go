@@ -38,7 +38,7 @@ func readVaultIdentities(c *Config, g *given) {
 func readIgnoredPatterns(c *Config, g *given) {
 	for _, source := range g.list() {
 		if pattern, err := regex.Compile(source, 0); err != nil {
-			g.report(diag.Errorf(g.Pos, "%s has a pattern that is not valid: %v", g.name, err).WithHint("list regular expressions, with commas between them"))
+			g.problems.Add(diag.Errorf(g.Pos, "%s has a pattern that is not valid: %v", g.name, err).WithHint("list regular expressions, with commas between them"))
 		} else {
 			c.IgnoredPatterns = append(c.IgnoredPatterns, pattern)
 		}
@@ -77,7 +77,7 @@ func readTags(c *Config, g *given) {
 	c.Tags = g.list()
 	if c.Tags == nil {
 		c.Tags = []string{""}
-		g.report(diag.Warnf("ignored-setting", g.Pos, "%s is empty, so Ansible and rolec take only the tasks that are tagged always", g.name).WithHint("remove it"))
+		g.problems.Add(diag.Warnf("ignored-setting", g.Pos, "%s is empty, so Ansible and rolec take only the tasks that are tagged always", g.name).WithHint("remove it"))
 	}
 }
 

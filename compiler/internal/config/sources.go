@@ -76,14 +76,14 @@ func (s *sources) read(row setting) *given {
 		}
 		own, isOwn := s.own.get(section, key)
 		if isOwn {
-			inProject = own.text
+			inProject = own.Text
 		}
 		if found, set := s.chosen.get(section, key); set {
-			g.Text, g.name, g.base, isOutside = Text{Text: found.text, Pos: found.pos}, key, s.chosen.at.Dir(), s.chosen != s.own
+			g.Text, g.name, g.base, isOutside = found, key, s.chosen.at.Dir(), s.chosen != s.own
 		}
 	}
 	if g.isSet() && !utf8.ValidString(g.Text.Text) {
-		g.report(diag.Errorf(g.Pos, "the value of %s is not UTF-8 text", g.name).WithHint("save it as UTF-8"))
+		g.problems.Add(diag.Errorf(g.Pos, "the value of %s is not UTF-8 text", g.name).WithHint("save it as UTF-8"))
 	}
 	if row.shapes && !isSame(g.Text.Text, inProject) {
 		s.warnOfOutsider(g, row, isOutside)
@@ -93,13 +93,13 @@ func (s *sources) read(row setting) *given {
 
 // warnOfOutsider reports that the project alone would compile to something else.
 func (s *sources) warnOfOutsider(g *given, row setting, isOutside bool) {
+	section, key, _ := strings.Cut(strings.Fields(row.names)[0], ".") // Its usual name in a file.
 	if isOutside {
-		g.report(diag.Warnf("outside-setting", g.Pos, "%s comes from outside the project, so a build elsewhere may differ", g.name).
-			WithHint("set %s in the project's %s instead", row.key(), fileName))
+		g.problems.Add(diag.Warnf("outside-setting", g.Pos, "%s comes from outside the project, so a build elsewhere may differ", g.name).
+			WithHint("set %s in the project's %s instead", key, fileName))
 	} else if os.Getenv("ANSIBLE_CONFIG") != "" {
-		section, key, _ := strings.Cut(strings.Fields(row.names)[0], ".")
 		own, _ := s.own.get(section, key)
-		g.report(diag.Warnf("outside-setting", own.pos, "%s is not read, since ANSIBLE_CONFIG names another file", key).WithHint("unset ANSIBLE_CONFIG"))
+		g.problems.Add(diag.Warnf("outside-setting", own.Pos, "%s is not read, since ANSIBLE_CONFIG names another file", key).WithHint("unset ANSIBLE_CONFIG"))
 	}
 }
 

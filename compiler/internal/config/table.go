@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -20,12 +19,6 @@ type setting struct {
 	// shapes says that it changes what is compiled, and so should come from the project.
 	shapes bool
 	apply  func(*Config, *given)
-}
-
-// key is its usual name in a file.
-func (s setting) key() string {
-	_, key, _ := strings.Cut(strings.Fields(s.names)[0], ".")
-	return key
 }
 
 // table has each setting of ansible-core 2.20, and of its plugins for ssh, sudo, sh, inventories,
@@ -146,7 +139,7 @@ func refused(names string, matters Occasion, remedy string, allowed ...string) s
 }
 
 func (g *given) refuse(remedy string) {
-	g.report(diag.Errorf(g.Pos, "rolec does not support this value of %s", g.name).WithHint("%s", remedy))
+	g.problems.Add(diag.Errorf(g.Pos, "rolec does not support this value of %s", g.name).WithHint("%s", remedy))
 }
 
 // strictness is a setting that makes an error of a warning, or silences it.

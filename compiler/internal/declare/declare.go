@@ -50,26 +50,16 @@ type findings struct {
 }
 
 // notes is a map that hosts add to at the same time. The first value for a key stays.
-type notes[V any] struct {
-	mutex sync.Mutex
-	byKey map[string]V
-}
+type notes[V any] struct{ byKey sync.Map }
 
-func (n *notes[V]) add(key string, v V) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	if n.byKey == nil {
-		n.byKey = map[string]V{}
-	}
-	if _, known := n.byKey[key]; !known {
-		n.byKey[key] = v
-	}
-}
+func (n *notes[V]) add(key string, v V) { n.byKey.LoadOrStore(key, v) }
 
 func (n *notes[V]) all() map[string]V {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	return maps.Clone(n.byKey)
+	all := map[string]V{}
+	for key, v := range n.byKey.Range {
+		all[key.(string)] = v.(V)
+	}
+	return all
 }
 
 // Home returns the folder of a playbook's secrets/ and rolec.lock.

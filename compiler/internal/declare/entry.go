@@ -28,8 +28,8 @@ const (
 
 // Renderer renders what a role's meta/rolec.yml says, with the role's variables.
 type Renderer interface {
-	// Texts renders a text or a list of them. withheld says that it needs a secret which is not at hand.
-	Texts(node *yaml.Node, what string) (texts []string, withheld bool, err error)
+	// DeclaredTexts renders a text or a list of them. withheld says that it needs a secret which is not at hand.
+	DeclaredTexts(node *yaml.Node, what string) (texts []string, withheld bool, err error)
 	// MayReadSecret calls render, and reports whether what that renders may come from a secret.
 	MayReadSecret(render func()) bool
 }
@@ -83,7 +83,7 @@ func (r *entryReader) texts(node *yaml.Node, key string) ([]string, bool) {
 	if node.IsNull() {
 		return nil, true
 	}
-	texts, withheld, err := r.Texts(node, "a secret's "+key)
+	texts, withheld, err := r.DeclaredTexts(node, "a secret's "+key)
 	r.withheld = r.withheld || withheld
 	return texts, r.keep(err) && !withheld
 }

@@ -25,7 +25,8 @@ type Inventory struct {
 	after Place
 	// groups gives the variable of that name, and memberGroups the same for a group's config.
 	groups, memberGroups func() *value.Dict
-	hostNames            func() []string
+	// HostNames returns a slice that all hosts share.
+	HostNames func() []string
 	// playHosts is ansible_play_hosts_all for the rest of that task's play.
 	playHosts *value.List
 	versions  memo.Values[project.Path, *value.TableVersion]
@@ -47,24 +48,27 @@ type timeline struct {
 }
 
 func (f *Fleet) newInventory(read *inventory.Inventory, after Place) *Inventory {
-	groups := func() *value.Dict {
-		groups := value.NewDict()
-		for _, group := range read.Groups() {
-			groups.With(group.Name, namesOf(group.Hosts()))
-		}
-		return groups
-	}
 	return &Inventory{
 		Inventory:    read,
 		after:        after,
-		groups:       sync.OnceValue(groups),
-		memberGroups: sync.OnceValue(func() *value.Dict { return f.Member.groupsIn(read) }),
-		hostNames:    sync.OnceValue(read.HostNames),
+		groups:       sync.OnceValue(func() *value.Dict { return groupsIn(read, nil) }),
+		memberGroups: sync.OnceValue(func() *value.Dict { return groupsIn(read, f.Member) }),
+		HostNames:    sync.OnceValue(read.HostNames),
 	}
 }
 
-// HostNames returns a slice that all hosts share.
-func (inv *Inventory) HostNames() []string { return inv.hostNames() }
+// groupsIn returns the variable groups, as a member and its peer see it if one is given.
+func groupsIn(inv *inventory.Inventory, m *Member) *value.Dict {
+	groups := value.NewDict()
+	for _, group := range inv.Groups() {
+		if names := namesOf(group.Hosts()); m != nil && inv.IsIn(m.host, group.Name) {
+			groups.With(group.Name, m.OpenList("groups."+group.Name, names))
+		} else {
+			groups.With(group.Name, names)
+		}
+	}
+	return groups
+}
 
 // Version stands for the variables that the inventory gives its hosts in a play of this folder.
 func (inv *Inventory) Version(playDir project.Path) *value.TableVersion {

@@ -68,19 +68,6 @@ func ShortName(name string) string {
 	return short
 }
 
-// groupsIn returns the variable groups, as the member and its peer see it.
-func (m *Member) groupsIn(inv *inventory.Inventory) *value.Dict {
-	groups := value.NewDict()
-	for _, group := range inv.Groups() {
-		if names := namesOf(group.Hosts()); inv.IsIn(m.host, group.Name) {
-			groups.With(group.Name, m.OpenList("groups."+group.Name, names))
-		} else {
-			groups.With(group.Name, names)
-		}
-	}
-	return groups
-}
-
 // Is reports whether a host stands for the group. m may be nil.
 func (m *Member) Is(host *inventory.Host) bool {
 	return m != nil && (host == m.host || host == m.peer)

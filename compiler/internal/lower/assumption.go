@@ -42,8 +42,8 @@ func (a *assumption) narrowed(v value.Value) value.Value {
 	return value.Assume(a.earlier.narrowed(v), a.cond, a.holds)
 }
 
-// decided returns cond, or its outcome if that is known here.
-func (l *lowerer) decided(cond ir.Expr) ir.Expr { return l.assumed.decided(cond) }
+// Decided returns cond, or its outcome if that is known here.
+func (l *lowerer) Decided(cond ir.Expr) ir.Expr { return l.assumed.decided(cond) }
 
 func (a *assumption) decided(cond ir.Expr) ir.Expr {
 	outcome := cond

@@ -111,9 +111,8 @@ func (l *lowerer) resume(earlier flow) {
 
 func mayFail(steps []ir.Step) bool {
 	return walk.Any(steps, func(step ir.Step) bool {
-		_, acts := step.(ir.Action)
 		call, isCall := step.(*ir.Call)
-		return acts || isCall && (call.FailedWhen != nil || call.Retry != nil) || hasFallibleOperand(step)
+		return walk.Is[ir.Action](step) || isCall && (call.FailedWhen != nil || call.Retry != nil) || hasFallibleOperand(step)
 	})
 }
 

@@ -35,7 +35,7 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 	if err != nil {
 		return nil, value.At(node.Pos, err)
 	}
-	return s.decided(cond), nil
+	return s.Decided(cond), nil
 }
 
 // term is one of several conditions that must all hold.

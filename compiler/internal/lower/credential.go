@@ -21,7 +21,7 @@ func (s *scope) isNamed(name string) bool {
 
 // hidesByName is isNamed, unless a role has declared that the name is no secret.
 func (s *scope) hidesByName(name string) bool {
-	return s.isNamed(name) && (s.public == nil || !slices.Contains(*s.public, name))
+	return s.isNamed(name) && !slices.Contains(*s.public, name)
 }
 
 // named returns the value that an evaluation gives to such a name.
@@ -197,9 +197,7 @@ func (l *lowerer) noteDeclared(role *activeRole) {
 		}
 		return public
 	})
-	if l.public != nil && len(public) > 0 {
+	if len(public) > 0 {
 		l.public = new(slices.Concat(*l.public, public))
-	} else if len(public) > 0 {
-		l.public = &public
 	}
 }

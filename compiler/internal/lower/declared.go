@@ -34,16 +34,15 @@ func (s *scope) DeclarePassword(name string, spec ir.PasswordSpec, pos diag.Pos)
 // review doubts every one, to learn which names come from none.
 func (l *lowerer) isInDoubt(read marks.Set) bool { return read.Any() || l.Redact }
 
-// entryRenderer is a scope as package declare sees it.
-type entryRenderer struct{ s *scope }
+// MayReadSecret implements declare.Renderer.
+func (s *scope) MayReadSecret(render func()) bool { return s.isInDoubt(s.tracking(render)) }
 
-func (r entryRenderer) MayReadSecret(render func()) bool { return r.s.isInDoubt(r.s.tracking(render)) }
-
-func (r entryRenderer) Texts(node *yaml.Node, what string) (texts []string, withheld bool, err error) {
-	if v, err := r.s.finish(node); err == nil && value.HoldsSecret(v) {
+// DeclaredTexts implements declare.Renderer.
+func (s *scope) DeclaredTexts(node *yaml.Node, what string) (texts []string, withheld bool, err error) {
+	if v, err := s.finish(node); err == nil && value.HoldsSecret(v) {
 		return nil, true, nil
 	}
-	texts, err = r.s.texts([]*yaml.Node{node}, what)
+	texts, err = s.texts([]*yaml.Node{node}, what)
 	return texts, false, err
 }
 
@@ -57,7 +56,7 @@ func (l *lowerer) declareSecrets(role *activeRole, f frame) {
 		// One that the node may need must exist.
 		wanted, err := s.conditions(entry.When)
 		if err == nil && wanted != ir.Truth(false) {
-			err = s.secrets.Declare(entry, s.play.Dir, entryRenderer{s})
+			err = s.secrets.Declare(entry, s.play.Dir, s)
 		}
 		l.report(entry.Pos, err)
 	}

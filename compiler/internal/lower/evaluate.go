@@ -16,8 +16,8 @@ import (
 // maxIndirection bounds a chain of variables that are defined by each other.
 const maxIndirection = 200
 
-// variable renders a variable's definition.
-func (s *scope) variable(name string, node *yaml.Node) value.Value {
+// RenderVariable renders a variable's definition.
+func (s *scope) RenderVariable(name string, node *yaml.Node) value.Value {
 	var v value.Value
 	if s.hidesByName(name) {
 		v = s.named(name, func() value.Value { return s.evaluate(node) })

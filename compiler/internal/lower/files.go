@@ -21,9 +21,6 @@ import (
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
-// playbookDirs lists the folders whose group_vars and host_vars count.
-func (l *lowerer) playbookDirs() []project.Path { return []project.Path{l.play.Dir} }
-
 // searchRoots lists the folders that a task's relative paths start from.
 func (s *scope) searchRoots() []project.Path {
 	roots := make([]project.Path, 0, 4)
@@ -149,7 +146,7 @@ func (c moduleContext) Machine() facts.Machine {
 	const name = "ansible_python_interpreter"
 	machine := c.machine
 	machine.Interpreter = value.String(c.Config.Python.Text)
-	if written, _ := vars.Written(c.reader(), name); written == nil && !vars.IsSetByTask(c.reader(), name) {
+	if written, _ := vars.Written(c.scope, name); written == nil && !vars.IsSetByTask(c.scope, name) {
 		return machine
 	}
 	defer c.checkpoint()()
@@ -161,10 +158,10 @@ func (c moduleContext) Machine() facts.Machine {
 
 // Definition leaves out set_fact, since what that has set hides an included variable for good.
 func (c moduleContext) Definition(name string) (*yaml.Node, error) {
-	found, level := vars.Written(c.reader(), name)
+	found, level := vars.Written(c.scope, name)
 	if included := c.store.Bindings(vars.Slot{Level: vars.Included, Name: name}); len(included) > 0 && level < vars.Included {
 		last := included[len(included)-1]
-		if c.decided(last.When) != ir.Truth(true) {
+		if c.Decided(last.When) != ir.Truth(true) {
 			return nil, value.Refuse("only the node knows which definition of %q there is to merge with", name).
 				WithNote(last.From.Pos, "this one is made under a condition that the node decides").WithHint("merge the values with the combine filter")
 		}

@@ -88,7 +88,7 @@ type side func() value.Value
 
 // branch lowers the side that cond selects, or both if only the node can tell.
 func (l *lowerer) branch(cond ir.Expr, from value.Source, then, otherwise side) value.Value {
-	if known, ok := l.decided(cond).(ir.Truth); ok && bool(known) {
+	if known, ok := l.Decided(cond).(ir.Truth); ok && bool(known) {
 		return then()
 	} else if ok {
 		return otherwise()

@@ -14,8 +14,8 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
-// gatheredVariable returns the fact that a variable stands for, or else what otherwise gives.
-func (s *scope) gatheredVariable(name string, otherwise func() value.Value) value.Value {
+// Fact returns the fact that a variable stands for, or else what otherwise gives.
+func (s *scope) Fact(name string, otherwise func() value.Value) value.Value {
 	fact, prefixed := strings.CutPrefix(name, facts.Prefix)
 	if !s.Config.InjectsFacts && name != facts.Prefix+"local" {
 		return otherwise()
@@ -39,7 +39,7 @@ func (s *scope) gatheredVariable(name string, otherwise func() value.Value) valu
 			found = appendFact(found, g, fact)
 		}
 	}
-	return vars.Latest(s.reader(), name, found, otherwise)
+	return vars.Latest(s, name, found, otherwise)
 }
 
 // computedVariable returns the fact that a name such as 'ansible_' ~ interface
@@ -77,7 +77,7 @@ func (s *scope) computedFact(name value.Unknown) value.Value {
 			found = append(found, vars.Binding{When: g.When, Value: g.Facts.Lookup(name), From: g.From})
 		}
 	}
-	return vars.Latest(s.reader(), "the fact", found, func() value.Value { return nil })
+	return vars.Latest(s, "the fact", found, func() value.Value { return nil })
 }
 
 func appendFact(found []vars.Binding, g vars.Gathering, name string) []vars.Binding {
@@ -136,7 +136,7 @@ func (s *scope) factsView() *value.View {
 			for _, g := range s.gatherings(true) {
 				found = appendFact(found, g, name)
 			}
-			return vars.Latest(s.reader(), name, append(found, s.reader().Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
+			return vars.Latest(s, name, append(found, s.Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
 				if v := s.uncachedFact(name); v != nil {
 					return v
 				}
@@ -166,10 +166,10 @@ func (s *scope) declaredFact(name string) value.Value {
 		return nil
 	}
 	find := func(variable string) value.Value {
-		if v := vars.ValueAt(s.reader(), variable, vars.Extra); v != nil {
+		if v := vars.ValueAt(s, variable, vars.Extra); v != nil {
 			return v
 		}
-		return vars.ValueAt(s.reader(), variable, vars.Inventory)
+		return vars.ValueAt(s, variable, vars.Inventory)
 	}
 	variable := facts.Prefix + name
 	s.noteRead(variable)

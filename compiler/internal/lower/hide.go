@@ -39,12 +39,6 @@ func (s *scope) Mark(name string) {
 	s.mark(read)
 }
 
-// hiding returns what an evaluation gives, all of which is the secret of that name.
-func (s *scope) hiding(name string, evaluate func() value.Value) (v value.Value) {
-	s.tracking(func() { v = s.hide(name, evaluate()) })
-	return v
-}
-
 // hide returns a value that is a secret as a whole. The current evaluation has read all that it came from.
 func (s *scope) hide(name string, v value.Value) value.Value {
 	if isSlight(v) {
@@ -124,10 +118,6 @@ func (s *scope) hideExpr(name string, e ir.Expr) ir.Expr {
 		default:
 		}
 	}
-	return s.withheldExpr(name, e)
-}
-
-func (s *scope) withheldExpr(name string, e ir.Expr) ir.Expr {
 	secret := s.Withhold(name, s.fingerprint(value.Unknown{Expr: e})).(value.Unknown).Expr.(*ir.Secret)
 	if e.Type() == ir.List {
 		return ir.Items{secret}
@@ -198,11 +188,7 @@ func (s *scope) hideWithinExpr(e ir.Expr) ir.Expr {
 		if _, isText := part.(ir.Text); !isText && len(pieces) == 1 {
 			return nil
 		}
-		var whole strings.Builder
-		for _, piece := range pieces {
-			whole.WriteString(searched(piece))
-		}
-		if spans := secrecy.Find(whole.String()); spans != nil {
+		if spans := secrecy.Find(strings.Join(lists.Map(pieces, searched), "")); spans != nil {
 			return s.withoutSpans(pieces, spans)
 		}
 		return nil
@@ -252,11 +238,7 @@ func (s *scope) withoutSpans(pieces []ir.Expr, spans []secrecy.Span) ir.Expr {
 // One for what rolec cannot do names a feature, and no value.
 func (s *scope) concealed(name string, err error) error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var parts []error
-		for _, part := range joined.Unwrap() {
-			parts = append(parts, s.concealed(name, part))
-		}
-		return errors.Join(parts...)
+		return errors.Join(lists.Map(joined.Unwrap(), func(part error) error { return s.concealed(name, part) })...)
 	} else if !s.Redact || !value.IsRaised(err) {
 		return err
 	}

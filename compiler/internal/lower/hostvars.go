@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/inventory"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 )
@@ -57,7 +58,7 @@ func (t inventoryTable) Version(name string) *value.TableVersion {
 	}
 	own := t.of(t.host)
 	setsAnyName := slices.ContainsFunc(t.store.Gathered(), func(g vars.Gathering) bool { return g.Prefix != facts.Prefix })
-	if setsAnyName || vars.IsSetByTask(own.reader(), name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
+	if setsAnyName || vars.IsSetByTask(own, name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
 		return nil
 	}
 	if t.link.AnyoneSets(name) {
@@ -69,13 +70,13 @@ func (t inventoryTable) Version(name string) *value.TableVersion {
 // IsConstant implements value.Table.
 func (t inventoryTable) IsConstant(host, name string) bool {
 	theirs := t.of(t.inventory.Host(host))
-	if _, problems := t.inventory.Vars(theirs.owner, t.playbookDirs()); len(problems) > 0 {
+	if _, problems := t.inventory.Vars(theirs.owner, []project.Path{t.play.Dir}); len(problems) > 0 {
 		return false // Each reader must report them.
 	}
-	if theirs.magic(name) != nil {
+	if theirs.Magic(name) != nil {
 		return name == "inventory_hostname" || name == "inventory_hostname_short" || name == "group_names"
 	}
-	if found, _ := vars.Written(theirs.reader(), name); found != nil {
+	if found, _ := vars.Written(theirs, name); found != nil {
 		return isLiteral(found.Nodes[name])
 	}
 	return !strings.HasPrefix(name, facts.Prefix) && len(theirs.sealedFiles()) == 0

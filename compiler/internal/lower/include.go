@@ -116,12 +116,6 @@ func (l *lowerer) admit(role *activeRole, task *playbook.Task, f frame) {
 	l.addRoleHandlers(role, f)
 }
 
-func (l *lowerer) importRole(task *playbook.Task, f frame) {
-	if role, inner := l.importedRole(task, f); role != nil {
-		l.runRole(role, inner)
-	}
-}
-
 func (l *lowerer) importedRole(task *playbook.Task, f frame) (*activeRole, frame) {
 	f = f.with(&task.Keywords)
 	s := l.staticScope(f)
@@ -183,7 +177,10 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 			if err != nil {
 				run.failEarly(value.At(node.Pos, err))
 			} else if task.Kind == playbook.IncludeRole {
-				run.includeRole(name, s, inner)
+				if role := s.namedRole(name, run.task); role != nil {
+					run.admit(role, run.task, inner)
+					run.runRole(role, inner)
+				}
 			} else if err := run.includeTasks(name, s, inner); err != nil {
 				run.fail(value.At(node.Pos, err))
 			}
@@ -205,11 +202,4 @@ func (r *taskRun) includeTasks(name string, s *scope, inner frame) error {
 	r.scanImports(tasks, inner)
 	r.tasks(tasks, inner)
 	return nil
-}
-
-func (r *taskRun) includeRole(name string, s *scope, inner frame) {
-	if role := s.namedRole(name, r.task); role != nil {
-		r.admit(role, r.task, inner)
-		r.runRole(role, inner)
-	}
 }

@@ -9,13 +9,9 @@ import (
 // as through with_dict, is rendered once it is read from a loop's item or a fact.
 
 func (l *lowerer) noteKey(key *yaml.Node) {
-	if !isTemplate(key) {
-		return
+	if isTemplate(key) {
+		l.templatedKeys[key.Value] = key
 	}
-	if l.templatedKeys == nil {
-		l.templatedKeys = map[value.Value]*yaml.Node{}
-	}
-	l.templatedKeys[key.Value] = key
 }
 
 // withKeysRendered renders the keys that stand as values in a finished value.

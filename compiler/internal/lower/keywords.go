@@ -14,7 +14,12 @@ import (
 
 // applyKeywords renders the keywords that say how the call runs.
 func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
-	problems := s.refusedKeywords()
+	var problems []error
+	flags := s.keyword(playbook.BecomeFlags)
+	if text, err := s.text(flags, "become_flags"); err != nil || text != "" {
+		problems = append(problems, diag.Errorf(flags.Pos, `rolec does not support the keyword "become_flags"`).
+			WithHint("remove it, and set what the command needs with environment"))
+	}
 	setting := func(which playbook.Setting, fallback bool) bool {
 		on, err := s.boolean(s.keyword(which), fallback)
 		if err != nil {
@@ -62,19 +67,7 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	var userErr, envErr error
 	call.User, userErr = r.become(s, becomes)
 	call.Env, envErr = r.environment(s)
-	if len(problems) == 0 {
-		return errors.Join(userErr, envErr)
-	}
 	return errors.Join(append(problems, userErr, envErr)...)
-}
-
-// refusedKeywords returns an error for each keyword that asks for what rolec cannot do.
-func (s *scope) refusedKeywords() []error {
-	node := s.keyword(playbook.BecomeFlags)
-	if text, err := s.text(node, "become_flags"); err == nil && text == "" {
-		return nil
-	}
-	return []error{diag.Errorf(node.Pos, `rolec does not support the keyword "become_flags"`).WithHint("remove it, and set what the command needs with environment")}
 }
 
 // become returns the user to run as, if that is not root. The connection
@@ -135,8 +128,7 @@ func (r *taskRun) environment(s *scope) ([]ir.EnvVar, error) {
 // lessUndefined returns an environment without what cannot be rendered yet. As in
 // Ansible, a variable that reads the facts is left out while they are gathered.
 func (s *scope) lessUndefined(environment *yaml.Node) *yaml.Node {
-	undo := s.checkpoint()
-	defer undo()
+	defer s.checkpoint()()
 	isUndefined := func(node *yaml.Node) bool {
 		_, err := s.finish(node)
 		return value.IsRaised(err)

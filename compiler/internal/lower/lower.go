@@ -113,13 +113,15 @@ type lowerer struct {
 // newLowerer starts a walk. host is nil for what is rendered before any is chosen.
 func (p *Playbook) newLowerer(host *inventory.Host) *lowerer {
 	return &lowerer{
-		Playbook:    p,
-		host:        host,
-		store:       vars.NewStore(),
-		inventory:   p.fleet.InventoryAt(nil),
-		link:        p.fleet.Link(host),
-		secrets:     declare.Host{Catalog: p.Secrets},
-		handlerUses: map[ir.HandlerID]int{},
+		Playbook:      p,
+		host:          host,
+		store:         vars.NewStore(),
+		inventory:     p.fleet.InventoryAt(nil),
+		link:          p.fleet.Link(host),
+		secrets:       declare.Host{Catalog: p.Secrets},
+		handlerUses:   map[ir.HandlerID]int{},
+		templatedKeys: map[value.Value]*yaml.Node{},
+		public:        new([]string),
 	}
 }
 

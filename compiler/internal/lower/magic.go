@@ -15,8 +15,8 @@ import (
 	"github.com/rolec/rolec/internal/base/platform"
 )
 
-// magic returns a variable that Ansible sets itself, or nil for another name.
-func (s *scope) magic(name string) value.Value {
+// Magic returns a variable that Ansible sets itself, or nil for another name.
+func (s *scope) Magic(name string) value.Value {
 	s.noteRead(name)
 	switch name {
 	case "groups":
@@ -161,31 +161,27 @@ func roleNames(roles []*activeRole) []string {
 	return lists.Map(roles, func(role *activeRole) string { return role.name })
 }
 
-// fallback returns the value of a variable that is always defined, but that anything can override.
-func (s *scope) fallback(name string) value.Value {
+// Fallback returns the value of a variable that is always defined, but that anything can override.
+func (s *scope) Fallback(name string) value.Value {
+	isAddress := name == "ansible_host" || name == "ansible_ssh_host"
+	addressOr := func(fallback value.Value) value.Value {
+		return cmp.Or(vars.Declared(s, "ansible_host"), vars.Declared(s, "ansible_ssh_host"), fallback)
+	}
 	switch {
 	case name == settings.Platform:
 		return value.String(platform.Default)
 	case name == settings.Arch:
 		return value.String(platform.DefaultArch)
-	case s.fleet.Member.Is(s.owner) && (name == "ansible_host" || name == "ansible_ssh_host"):
-		return cmp.Or(vars.Declared(s.reader(), "ansible_host"), vars.Declared(s.reader(), "ansible_ssh_host"), value.Value(s.fleet.Member.Address()))
+	case isAddress && s.fleet.Member.Is(s.owner):
+		return addressOr(s.fleet.Member.Address())
 	case s.owner == nil || s.hostOnly:
-	case name == "ansible_host", name == "ansible_ssh_host":
-		for _, alias := range []string{"ansible_host", "ansible_ssh_host"} {
-			if v := vars.Declared(s.reader(), alias); v != nil {
-				return v
-			}
-		}
-		return value.String(s.owner.Name)
-	case name == "ansible_connection" && s.play.connection != "":
-		return value.String(s.play.connection)
+		return nil
+	case isAddress:
+		return addressOr(value.String(s.owner.Name))
 	case name == "ansible_connection":
-		return value.String(s.Config.Transport.Text)
-	default:
-		return s.configuredVariable(name)
+		return value.String(cmp.Or(s.play.connection, s.Config.Transport.Text))
 	}
-	return nil
+	return s.configuredVariable(name)
 }
 
 // view returns the scope as a mapping.

@@ -46,7 +46,7 @@ func (s *scope) neededNames(entry *playbook.Need, what string) ([]string, error)
 
 // textsUnlessSecret leaves out empty texts, and returns one in place of what a missing secret hides.
 func (s *scope) textsUnlessSecret(node *yaml.Node, what string) ([]string, error) {
-	texts, withheld, err := entryRenderer{s}.Texts(node, what)
+	texts, withheld, err := s.DeclaredTexts(node, what)
 	if withheld {
 		return []string{""}, nil
 	}

@@ -16,7 +16,9 @@ func (l *lowerer) ordered(written []*activeRole) []*activeRole {
 	var place func(role *activeRole, because *yaml.Node)
 	place = func(role *activeRole, because *yaml.Node) {
 		if start := slices.Index(path, role); start >= 0 {
-			l.reportCycle(append(path[start:], role), because)
+			names := lists.Map(append(path[start:], role), func(role *activeRole) string { return role.Name })
+			l.note(diag.List{diag.Errorf(because.Pos, "roles come after each other in a circle: %s", strings.Join(names, " -> ")).
+				WithHint(`remove one of these from "after" in meta/rolec.yml`)})
 			return
 		}
 		if slices.Contains(sorted, role) {
@@ -43,12 +45,6 @@ func (l *lowerer) ordered(written []*activeRole) []*activeRole {
 // provides reports whether running the role runs the one of that name.
 func (r *activeRole) provides(name string) bool {
 	return slices.ContainsFunc(r.withDependencies(), func(part *activeRole) bool { return part.Name == name || part.FullName() == name })
-}
-
-func (l *lowerer) reportCycle(cycle []*activeRole, closing *yaml.Node) {
-	names := lists.Map(cycle, func(role *activeRole) string { return role.Name })
-	l.note(diag.List{diag.Errorf(closing.Pos, "roles come after each other in a circle: %s", strings.Join(names, " -> ")).
-		WithHint(`remove one of these from "after" in meta/rolec.yml`)})
 }
 
 // checkRoleOrder warns of an order that sorting could not mend, because the

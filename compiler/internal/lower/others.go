@@ -68,11 +68,11 @@ func (r *taskRun) checkInventoryChange() error {
 }
 
 // ChangeInventory implements module.Context.
-func (c moduleContext) ChangeInventory(made inventory.Change) (altered bool, err error) {
+func (c moduleContext) ChangeInventory(made inventory.Change) (altered bool) {
 	if c.isInDoubt(c.read.And(c.readAround)) {
 		for _, name := range slices.Concat([]string{made.Name}, made.Groups, made.Parents) {
 			c.Secrets.Doubt("host or group", name, made.Pos)
 		}
 	}
-	return c.link.ChangeInventory(made, c.now[:c.taskDepth]), nil
+	return c.link.ChangeInventory(made, c.now[:c.taskDepth])
 }

@@ -23,7 +23,7 @@ type playState struct {
 	nameMarks        marks.Set
 	// sealed holds the files of variables that were not opened, by their keys in yaml.Vars.
 	sealed yaml.Vars
-	layers *vars.PlayLayers
+	layers *vars.Stack
 	// roles lists the play's roles, and those that its tasks have named so far.
 	roles []*activeRole
 	// roleNames keeps ansible_role_names until roles changes.
@@ -41,7 +41,7 @@ func newPlayState(play *fleet.Play) *playState {
 	for _, imported := range play.Imports { // The variables of an import_playbook override the play's own.
 		own = append(own, vars.Layer{Nodes: imported.Vars})
 	}
-	return &playState{Play: play, layers: vars.NewPlay(own...), hostLayers: map[hostAt][]vars.Layer{}}
+	return &playState{Play: play, layers: &vars.Stack{vars.PlayVars: own}, sealed: yaml.Vars{}, hostLayers: map[hostAt][]vars.Layer{}}
 }
 
 func (l *lowerer) playFrame() frame {

@@ -79,10 +79,7 @@ func (o *outcome) alwaysFails() bool {
 	if o.call.FailedWhen != nil {
 		return o.call.FailedWhen == ir.Truth(true) && o.call.Skipped == nil
 	}
-	return slices.ContainsFunc(o.Steps, func(step ir.Step) bool {
-		_, fails := step.(*ir.Fail)
-		return fails
-	})
+	return slices.ContainsFunc(o.Steps, walk.Is[*ir.Fail])
 }
 
 func (o *outcome) failed() ir.Expr {

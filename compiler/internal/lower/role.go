@@ -30,7 +30,7 @@ type activeRole struct {
 	roleOptions
 	own vars.Role
 	// layers are those that its tasks see.
-	layers *vars.RoleLayers
+	layers *vars.Stack
 	// slot keeps what roleSlot gives.
 	slot vars.Slot
 	// ended holds once "meta: end_role" has ended it. iteration is that of the
@@ -288,10 +288,7 @@ func (l *lowerer) checkArguments(role *activeRole, f frame) {
 	s := l.scope(f)
 	pos := role.use.Name.Pos
 	use := argspec.Role{Name: role.Name, Pos: pos, Variable: s.variableOrSealed, Definition: s.definition, Render: s.evaluate}
-	var problems []error
-	for _, option := range argspec.Options(spec) {
-		problems = append(problems, argspec.Check(option, use))
-	}
+	problems := lists.Map(argspec.Options(spec), func(option yaml.Pair) error { return argspec.Check(option, use) })
 	if err := errors.Join(problems...); err != nil {
 		// Ansible checks in a task, which a condition can skip and a rescue can catch.
 		name := yaml.FromValue(value.String(argspec.TaskName(entry, spec)), pos)

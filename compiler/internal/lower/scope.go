@@ -51,7 +51,7 @@ type knownVariable struct {
 // and still be equal to what it was, so nothing has to tell the scopes to forget.
 type state struct {
 	store     vars.Version
-	layers    *vars.PlayLayers
+	layers    *vars.Stack
 	inventory *fleet.Inventory
 	assumed   *assumption
 	public    *[]string
@@ -129,12 +129,12 @@ func (s *scope) resolve(name string) value.Value {
 	if name == "ansible_play_name" {
 		s.mark(s.play.nameMarks)
 	}
-	return vars.Resolve(s.reader(), name)
+	return vars.Resolve(s, name)
 }
 
 // definition returns where a variable's value is written, if anywhere.
 func (s *scope) definition(name string) diag.Pos {
-	if all := vars.Definitions(s.reader(), name); len(all) > 0 {
+	if all := vars.Definitions(s, name); len(all) > 0 {
 		return all[0].Pos
 	}
 	return diag.Pos{}
@@ -142,7 +142,7 @@ func (s *scope) definition(name string) diag.Pos {
 
 // Names implements templar.Scope.
 func (s *scope) Names() []string {
-	names := slices.AppendSeq(vars.Names(s.reader()), maps.Keys(s.locals))
+	names := slices.AppendSeq(vars.Names(s), maps.Keys(s.locals))
 	if s.owner == s.host {
 		for _, at := range s.store.Slots() {
 			if at.Level != vars.Internal {

@@ -115,13 +115,15 @@ func (s *scope) fromSecretFile(node *yaml.Node) value.Value {
 		return s.evaluatePlain(node)
 	}
 	// Of these, a review has read only the private files.
-	return s.hiding(node.Secret, func() value.Value {
-		v := s.evaluatePlain(node)
+	var v value.Value
+	s.tracking(func() {
+		v = s.evaluatePlain(node)
 		if err := value.Fault(v); err != nil {
-			return faulty(node.Pos, s.concealed(node.Secret, err))
+			v = faulty(node.Pos, s.concealed(node.Secret, err))
 		}
-		return v
+		v = s.hide(node.Secret, v)
 	})
+	return v
 }
 
 func fingerprintOf(withheld value.Value) string {
@@ -187,7 +189,7 @@ func (s *scope) sealedFiles() yaml.Vars {
 		return nil
 	}
 	files := yaml.Vars{}
-	for _, candidate := range vars.Layers(s.reader()) {
+	for _, candidate := range vars.Layers(s) {
 		for _, key := range keys {
 			if node := candidate.Nodes[key]; node != nil {
 				files[key] = node
@@ -207,9 +209,6 @@ func (s *scope) sealedFiles() yaml.Vars {
 func (l *lowerer) noteSealed(vars yaml.Vars) {
 	for _, key := range l.Library.YAML.SealedKeys() {
 		if node := vars[key]; node != nil {
-			if l.play.sealed == nil {
-				l.play.sealed = yaml.Vars{}
-			}
 			l.play.sealed[key] = node
 		}
 	}

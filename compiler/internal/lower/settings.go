@@ -26,7 +26,7 @@ func (v hostVariables) Text(node *yaml.Node, what string) (string, error) {
 // settingNode returns the written definition of a variable that wins, or nil.
 func (s *scope) settingNode(name string) *yaml.Node {
 	s.noteRead(name)
-	for _, layer := range vars.Layers(s.reader()) {
+	for _, layer := range vars.Layers(s) {
 		if node := layer.Nodes[name]; node != nil {
 			return node
 		}
@@ -35,7 +35,7 @@ func (s *scope) settingNode(name string) *yaml.Node {
 }
 
 func (s *scope) checkSettingNames() {
-	for _, layer := range vars.Layers(s.reader()) {
+	for _, layer := range vars.Layers(s) {
 		for name, node := range layer.Nodes {
 			if err := settings.CheckName(name, node.Pos); err != nil {
 				s.report(node.Pos, err)
@@ -47,7 +47,7 @@ func (s *scope) checkSettingNames() {
 // checkSettingPlaces refuses rolec's settings where they would come too late to count.
 func (s *scope) checkSettingPlaces() {
 	for _, name := range settings.Names {
-		if all := vars.Definitions(s.reader(), name); len(all) > 0 && !all[0].IsOfHost() {
+		if all := vars.Definitions(s, name); len(all) > 0 && !all[0].IsOfHost() {
 			s.report(all[0].Pos, diag.Errorf(all[0].Pos, "%s describes a host, so it cannot be set in %s", name, all[0].Origin).
 				WithHint("set it in the inventory, in group_vars or host_vars, or with -e"))
 		}

@@ -15,7 +15,7 @@ func (l *lowerer) tasks(tasks []*playbook.Task, f frame) { l.tasksFrom(0, tasks,
 
 func (l *lowerer) tasksFrom(first int, tasks []*playbook.Task, f frame) {
 	for i := first; i < len(tasks); i++ {
-		if f.role != nil && !f.handler && l.decided(f.role.ended) != ir.Truth(false) {
+		if f.role != nil && !f.handler && l.Decided(f.role.ended) != ir.Truth(false) {
 			l.branch(f.role.ended, value.Source{}, nothing, func() value.Value {
 				l.tasksFrom(i, tasks, f)
 				return nil
@@ -43,7 +43,9 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 	case isImport(task):
 		l.tasks(l.imported(task, f))
 	case task.Kind == playbook.ImportRole:
-		l.importRole(task, f)
+		if role, inner := l.importedRole(task, f); role != nil {
+			l.runRole(role, inner)
+		}
 	case !l.selected(f.with(&task.Keywords)):
 	case task.Kind == playbook.IncludeTasks, task.Kind == playbook.IncludeRole:
 		l.include(task, f)

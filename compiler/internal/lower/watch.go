@@ -47,14 +47,14 @@ func (l *lowerer) watch(s *scope) {
 	w.Names = append(w.Names, s.Names()...)
 	names := []string{w.Name}
 	if w.Name == "" {
-		names = slices.DeleteFunc(s.Names(), func(name string) bool { return len(vars.Definitions(s.reader(), name)) == 0 })
+		names = slices.DeleteFunc(s.Names(), func(name string) bool { return len(vars.Definitions(s, name)) == 0 })
 	}
 	defer l.checkpoint()() // Looking must not add warnings.
 	for _, name := range names {
 		var v value.Value
 		var set bool
 		l.apart(func() { v, set = s.variableOrSealed(name) })
-		view := VariableView{Name: name, Where: where, Definitions: vars.Definitions(s.reader(), name), Err: value.Fault(v)}
+		view := VariableView{Name: name, Where: where, Definitions: vars.Definitions(s, name), Err: value.Fault(v)}
 		if set && view.Err == nil {
 			l.apart(func() {
 				if value.MeasureWhole(v).Err() == nil {

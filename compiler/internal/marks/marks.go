@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Set is a set of secrets. Sets can be compared with ==, and the zero Set is empty.
@@ -75,7 +76,5 @@ func union(a, b string) string {
 	if a == b || b == "" {
 		return a
 	}
-	all := append(lines(a), lines(b)...)
-	slices.Sort(all)
-	return strings.Join(slices.Compact(all), "\n")
+	return strings.Join(lists.Distinct(append(lines(a), lines(b)...)), "\n")
 }

@@ -23,18 +23,19 @@ func (c *Call) Value(name string) value.Value {
 		c.Report(name, err)
 		return nil
 	}
-	if !mayBeAbsent(v) {
+	if !mayBe(v, value.None{}, value.Omit{}) {
 		return v
 	}
 	c.splitOn(v)
 	return nil
 }
 
-func mayBeAbsent(v value.Value) bool {
+// mayBe reports whether v, or a side of it, is one of these constants.
+func mayBe(v value.Value, constants ...value.Value) bool {
 	if choice, ok := v.(*value.Choice); ok {
-		return mayBeAbsent(choice.Then) || mayBeAbsent(choice.Else)
+		return mayBe(choice.Then, constants...) || mayBe(choice.Else, constants...)
 	}
-	return v == value.None{} || v == value.Omit{}
+	return slices.Contains(constants, v)
 }
 
 // splitOn asks for the call to be lowered again on each side of v, if v has sides.

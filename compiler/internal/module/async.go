@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -68,10 +69,7 @@ func (c *Call) returnAwaitedJob() {
 	c.Return("started", value.Bool(true))
 	c.Return("finished", value.Bool(true))
 	if c.Survivable {
-		var names []string
-		for _, key := range c.fields.Keys() {
-			names = append(names, string(key.(value.String)))
-		}
+		names := lists.Map(c.fields.Keys(), func(key value.Value) string { return string(key.(value.String)) })
 		c.onlyIf(ir.Not(equals(c.Message, c.Async.Limit().Message)), names...)
 	}
 	for _, name := range []string{"started", "finished"} {

@@ -33,7 +33,7 @@ func lowerBlockinfile(c *Call) {
 	} else if create {
 		edit.Missing = ir.MissingCreated
 	}
-	c.backupFile(edit)
+	edit.BackupPath = c.backupPath(edit.Backup)
 	c.returnDiff(edit)
 	c.emitEdit(edit, noRC)
 }

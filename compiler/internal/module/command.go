@@ -113,7 +113,7 @@ func (c *Call) returnRecord() (summary, times *ir.Var) {
 	// A command that is left out has none for its times, and one that cannot be started lacks them.
 	for _, name := range []string{"start", "end", "delta"} {
 		time := ir.OpEntry.Of(times, ir.Text(name))
-		c.Return(name, value.Choose(equals(times, ""), value.None{}, c.fieldIf(ir.Not(equals(time, "")), name, time), c.Source()))
+		c.Return(name, value.Choose(equals(times, ""), value.None{}, c.fieldIfSet(name, time), c.Source()))
 	}
 	return summary, times
 }

@@ -66,11 +66,6 @@ func (c *Call) returnDiff(edit *ir.Edit) {
 
 var noRC = value.Absent("rc")
 
-// backupFile gives the result the field backup_file, which it has only if a backup was made.
-func (c *Call) backupFile(edit *ir.Edit) {
-	edit.BackupPath = c.backupPath(edit.Backup)
-}
-
 // pattern returns an argument as a regular expression, or nil.
 func (c *Call) pattern(name string) *ir.Pattern {
 	source := c.shapedText(name)

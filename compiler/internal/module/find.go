@@ -141,7 +141,6 @@ func (c *Call) foundFiles(paths *ir.Var) value.Value {
 		if digests == nil {
 			return record(index)
 		}
-		digest := ir.OpItem.Of(digests, index)
-		return record(index).With("checksum", c.fieldIf(ir.Not(equals(digest, "")), "checksum", digest))
+		return record(index).With("checksum", c.fieldIfSet("checksum", ir.OpItem.Of(digests, index)))
 	}}
 }

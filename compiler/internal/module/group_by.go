@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 func init() {
@@ -31,10 +32,7 @@ func lowerGroupBy(c *Call) {
 		if list, ok := names[0].(*value.List); ok {
 			names = list.Items()
 		}
-		parents = nil
-		for _, name := range names {
-			parents = append(parents, dashed("parents", name))
-		}
+		parents = lists.Map(names, func(name value.Value) string { return dashed("parents", name) })
 	}
 	c.Return("add_group", value.String(group))
 	c.Return("parent_groups", value.Strings(parents))
@@ -69,9 +67,7 @@ func (c *Call) changeInventory(change inventory.Change, report string) {
 		return
 	}
 	change.Pos = c.Pos
-	altered, err := c.ChangeInventory(change)
-	c.Report("", err)
-	if altered {
+	if c.ChangeInventory(change) {
 		c.Emit(&ir.Print{Message: ir.Text(report), Changes: true})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
@@ -90,11 +91,7 @@ func (c *Call) asWritten(node *yaml.Node) value.Value {
 			return value.Invalid{Err: value.Refuse("rolec does not provide a template or a secret in the result of include_vars").
 				WithNote(node.Pos, "this is one").WithHint("read the variable itself, or include the file under a name")}
 		case node.Kind == yaml.Sequence:
-			list := value.NewList()
-			for _, item := range node.Items {
-				list.Append(c.asWritten(item))
-			}
-			return list
+			return value.NewList(lists.Map(node.Items, c.asWritten)...)
 		case node.Kind == yaml.Mapping:
 			dict := value.NewDict()
 			for _, pair := range node.Pairs {

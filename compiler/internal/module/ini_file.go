@@ -45,6 +45,6 @@ func lowerIniFile(c *Call) {
 	if edit.Path != nil {
 		c.Return("path", c.Unknown(edit.Path))
 	}
-	c.backupFile(edit)
+	edit.BackupPath = c.backupPath(edit.Backup)
 	c.emitEdit(edit, noRC)
 }

@@ -102,7 +102,7 @@ type Context interface {
 	// Machine is what is known of the node at compile time.
 	Machine() facts.Machine
 	// ChangeInventory makes a change, to the task's host if it names none, and reports whether that was any difference.
-	ChangeInventory(inventory.Change) (altered bool, err error)
+	ChangeInventory(inventory.Change) (altered bool)
 	Warn(*diag.Diagnostic)
 }
 

@@ -33,7 +33,7 @@ func (c *Call) backupPath(wanted bool) *ir.Var {
 		return nil
 	}
 	path := c.Var("backup_file", ir.String)
-	c.returnIfSet("backup_file", path)
+	c.Return("backup_file", c.fieldIfSet("backup_file", path))
 	return path
 }
 
@@ -81,6 +81,6 @@ func modeField(digits ir.Expr) ir.Expr {
 // returnDigest gives the result a digest of a file.
 func (c *Call) returnDigest(name, algorithm string, path ir.Expr) {
 	if c.Register != "" {
-		c.returnIfSet(name, inspection{call: c, path: path, follow: true}.digest(name, algorithm, ir.String))
+		c.Return(name, c.fieldIfSet(name, inspection{call: c, path: path, follow: true}.digest(name, algorithm, ir.String)))
 	}
 }

@@ -1,6 +1,8 @@
 package module
 
 import (
+	"cmp"
+
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -26,7 +28,7 @@ func lowerReplace(c *Call) {
 		replacement.Pattern = ir.Pattern{Source: pattern.Source, Multiline: true}
 	}
 	edit := c.textEdit(replacement)
-	c.backupFile(edit)
+	edit.BackupPath = c.backupPath(edit.Backup)
 	c.emitEdit(edit, value.Int(0))
 }
 
@@ -34,10 +36,7 @@ func lowerReplace(c *Call) {
 // nil. Ansible joins the two as text, so a bar in either splits the whole.
 func section(c *Call) *ir.Pattern {
 	bound := func(name string) (ir.Expr, bool) {
-		text := c.shapedText(name)
-		if text == nil {
-			return ir.Text(""), false
-		}
+		text := cmp.Or[ir.Expr](c.shapedText(name), ir.Text(""))
 		return text, text != ir.Text("")
 	}
 	after, hasAfter := bound("after")

@@ -91,9 +91,9 @@ func (c *Call) failedWith(start ir.Text) ir.Expr { return ir.OpHasPrefix.Of(c.Me
 // streamFields are what a result has of a program's output.
 var streamFields = []string{"stdout", "stderr", "stdout_lines", "stderr_lines"}
 
-// returnIfSet returns a text that the result lacks when it is empty.
-func (c *Call) returnIfSet(name string, text ir.Expr) {
-	c.Return(name, c.fieldIf(ir.Not(equals(text, "")), name, text))
+// fieldIfSet is a field that a result lacks when its text is empty.
+func (c *Call) fieldIfSet(name string, text ir.Expr) value.Value {
+	return c.fieldIf(ir.Not(equals(text, "")), name, text)
 }
 
 // settled returns an argument as it is during the call, for later steps to read.

@@ -20,7 +20,7 @@ func lowerSetFact(c *Call) {
 		if err := value.CheckName(arg.Name); err != nil {
 			c.Abort(arg.Name, value.At(arg.NamePos, err))
 		}
-		if mayBeOmitted(arg.Value) {
+		if mayBe(arg.Value, value.Omit{}) {
 			c.splitOn(arg.Value)
 		} else {
 			facts.With(arg.Name, arg.Value)
@@ -31,11 +31,4 @@ func lowerSetFact(c *Call) {
 	}
 	c.Return("ansible_facts", facts)
 	c.Assign(Assignment{Facts: facts, Cached: c.Bool("cacheable", false)})
-}
-
-func mayBeOmitted(v value.Value) bool {
-	if choice, ok := v.(*value.Choice); ok {
-		return mayBeOmitted(choice.Then) || mayBeOmitted(choice.Else)
-	}
-	return v == value.Omit{}
 }

@@ -54,8 +54,7 @@ func lowerStat(c *Call) {
 		With("lnk_target", c.Unknown(look.probe("lnk_target", ir.PathTarget, ir.String)))
 	file := status.Clone()
 	if algorithm := c.checksumAlgorithm(); c.Bool("get_checksum", true) {
-		digest := look.digest("checksum", algorithm, ir.String)
-		file.With("checksum", c.fieldIf(ir.Not(equals(digest, "")), "checksum", digest))
+		file.With("checksum", c.fieldIfSet("checksum", look.digest("checksum", algorithm, ir.String)))
 	}
 	present := value.Choose(equals(kind, "file"), file, value.Choose(equals(kind, "link"), link, status, c.Source()), c.Source())
 	c.Return("stat", value.Choose(equals(kind, ""), value.NewDict().With("exists", value.Bool(false)), present, c.Source()))
@@ -93,7 +92,5 @@ func (c *Call) pathStatus(path, kind ir.Expr, probe func(name string, property i
 		field(right.name, ir.Not(ir.OpIntLess.Of(ir.OpModulo.Of(permissions, 2*right.bit), right.bit)))
 	}
 	owner, group := probe("pw_name", ir.PathOwner, ir.String), probe("gr_name", ir.PathGroup, ir.String)
-	return status.
-		With("pw_name", c.fieldIf(ir.Not(equals(owner, "")), "pw_name", owner)).
-		With("gr_name", c.fieldIf(ir.Not(equals(group, "")), "gr_name", group))
+	return status.With("pw_name", c.fieldIfSet("pw_name", owner)).With("gr_name", c.fieldIfSet("gr_name", group))
 }

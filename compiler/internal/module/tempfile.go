@@ -12,6 +12,6 @@ func lowerTempfile(c *Call) {
 		Directory: c.OneOf("state", "file", "file", "directory") == "directory", Path: c.Var("path", ir.String),
 	}
 	c.Emit(temporary)
-	c.returnIfSet("path", temporary.Path)
+	c.Return("path", c.fieldIfSet("path", temporary.Path))
 	c.describePath(temporary.Path)
 }

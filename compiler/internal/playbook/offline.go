@@ -23,11 +23,7 @@ func (p *parser) needs(list *yaml.Node, key string, optional []string) []*Need {
 	for _, node := range p.items(list, key) {
 		if node.Kind != yaml.Mapping {
 			needs = append(needs, &Need{Name: node})
-			continue
-		}
-		before := len(p.problems)
-		p.checkKeys(node, "an entry of "+key, needKeys, optional)
-		if len(p.problems) == before {
+		} else if p.checkKeys(node, "an entry of "+key, needKeys, optional) {
 			needs = append(needs, &Need{node.Get("name"), node.Get("namespace"), oneOrMany(node.Get("when"))})
 		}
 	}

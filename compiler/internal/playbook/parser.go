@@ -67,7 +67,8 @@ func oneOrMany(node *yaml.Node) []*yaml.Node {
 }
 
 // checkKeys reports the keys that a mapping should not have or, if there are none, those that it lacks.
-func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional []string) {
+// It returns whether the mapping is sound.
+func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional []string) bool {
 	before, keys := len(p.problems), slices.Concat(required, optional)
 	listing := "its keys are: " + strings.Join(keys, ", ")
 	for _, pair := range p.pairs(mapping, what) {
@@ -79,6 +80,7 @@ func (p *parser) checkKeys(mapping *yaml.Node, what string, required, optional [
 	if len(missing) > 0 && len(p.problems) == before {
 		p.report(diag.Errorf(mapping.Pos, "%s lacks %s", what, strings.Join(missing, ", ")).WithHint("%s", listing))
 	}
+	return len(p.problems) == before
 }
 
 func (p *parser) boolean(node *yaml.Node) bool {

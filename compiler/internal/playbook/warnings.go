@@ -19,9 +19,7 @@ var warningKeys = []string{"name", "when", "message", "hint"}
 func (p *parser) warnings(list *yaml.Node) []*Warning {
 	var warnings []*Warning
 	for _, node := range p.items(list, "warnings") {
-		before := len(p.problems)
-		p.checkKeys(node, "a warning", warningKeys, nil)
-		if len(p.problems) == before {
+		if p.checkKeys(node, "a warning", warningKeys, nil) {
 			warnings = append(warnings, &Warning{node.Pos, node.Get("name").Raw, oneOrMany(node.Get("when")), node.Get("message"), node.Get("hint")})
 		}
 	}

@@ -14,10 +14,10 @@ import (
 // maxLinks bounds a chain of symbolic links.
 const maxLinks = 40
 
-// Withhold makes a folder and every path in it look like a file that cannot be
-// read, whether or not it exists. It must come before concurrent use.
-func (p Path) Withhold(folder Path) {
-	p.tree.withheld = append(p.tree.withheld, folder)
+// Withhold makes folders, and every path in them, look like files that cannot be
+// read, whether or not they exist. It must come before concurrent use.
+func (p Path) Withhold(folders ...Path) {
+	p.tree.withheld = append(p.tree.withheld, folders...)
 }
 
 // IsWithheld reports whether Withhold covers p.

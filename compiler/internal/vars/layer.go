@@ -24,13 +24,13 @@ func (l *Layer) has(name string) bool {
 }
 
 func (l *Layer) value(r Reader, name string) value.Value {
-	r.Mark(l.Marks)
+	r.Depend(l.Marks)
 	v := l.Values[name]
 	if node, ok := l.Nodes[name]; ok {
-		v = r.Render(name, node)
+		v = r.RenderVariable(name, node)
 	}
 	if l.NoLog && name != "ansible_loop_var" && name != "ansible_index_var" {
-		return r.Hide(v)
+		return r.HideNoLog(v)
 	}
 	return v
 }
@@ -51,90 +51,53 @@ type Role struct {
 	Defaults, Vars, UseVars, Params yaml.Vars
 }
 
-// RoleLayers is what the tasks of a role see of it, and of the roles around it.
-type RoleLayers struct{ defaults, arguments, vars, params []Layer }
+// Stack is what the tasks of a role, or of a play, see at each level. It never changes:
+// its methods return another, so a cache that is keyed by its address cannot go stale.
+type Stack [Extra + 1][]Layer
+
+// add appends a layer for each set of variables that is not empty.
+func (s *Stack) add(level Level, more ...yaml.Vars) {
+	for _, nodes := range more {
+		if len(nodes) > 0 {
+			s[level] = append(slices.Clip(s[level]), Layer{Nodes: nodes})
+		}
+	}
+}
 
 // Layers puts a role among those that lead to it, outermost first, and those
 // that it depends on, in running order. arguments are what an include gives it.
-func (r Role) Layers(parents, dependencies []Role, arguments []Layer) *RoleLayers {
-	l := &RoleLayers{arguments: arguments}
+func (r Role) Layers(parents, dependencies []Role, arguments []Layer) *Stack {
+	s := &Stack{RoleArguments: arguments}
 	for _, role := range slices.Concat(dependencies, parents, []Role{r}) {
-		l.defaults = with(l.defaults, role.Defaults)
+		s.add(RoleDefaults, role.Defaults)
 	}
 	for _, parent := range parents {
-		l.vars = with(l.vars, parent.UseVars, parent.Vars)
-		l.params = with(l.params, parent.Params)
+		s.add(RoleVars, parent.UseVars, parent.Vars)
+		s.add(RoleParams, parent.Params)
 	}
 	for _, dependency := range dependencies {
-		l.vars = with(l.vars, dependency.Vars)
+		s.add(RoleVars, dependency.Vars)
 	}
-	l.vars = with(l.vars, r.Vars, r.UseVars)
-	l.params = with(l.params, r.Params)
-	return l
+	s.add(RoleVars, r.Vars, r.UseVars)
+	s.add(RoleParams, r.Params)
+	return s
 }
 
-// with appends a layer for each set of variables that is not empty.
-func with(layers []Layer, more ...yaml.Vars) []Layer {
-	for _, nodes := range more {
-		if len(nodes) > 0 {
-			layers = append(layers, Layer{Nodes: nodes})
-		}
-	}
-	return layers
-}
-
-// At returns the layers of a level, or nil for one that is not a role's.
-func (l *RoleLayers) At(level Level) []Layer {
-	switch level {
-	case RoleDefaults:
-		return l.defaults
-	case RoleArguments:
-		return l.arguments
-	case RoleVars:
-		return l.vars
-	case RoleParams:
-		return l.params
-	}
-	return nil
-}
-
-// PlayLayers is what all tasks of a play see. It never changes: its methods return
-// another, so a cache that is keyed by its address cannot go stale.
-type PlayLayers struct{ defaults, own, files, vars []Layer }
-
-// NewPlay returns the layers of a play that has these vars, weakest first.
-func NewPlay(own ...Layer) *PlayLayers { return &PlayLayers{own: own} }
-
-// WithoutFiles drops those of vars_files, which are read more than once.
-func (p PlayLayers) WithoutFiles() *PlayLayers {
-	p.files = nil
-	return &p
+// WithoutFiles drops the layers of vars_files, which are read more than once.
+func (s Stack) WithoutFiles() *Stack {
+	s[VarsFiles] = nil
+	return &s
 }
 
 // WithFile adds an entry of vars_files.
-func (p PlayLayers) WithFile(file yaml.Vars) *PlayLayers {
-	p.files = with(slices.Clip(p.files), file)
-	return &p
+func (s Stack) WithFile(file yaml.Vars) *Stack {
+	s.add(VarsFiles, file)
+	return &s
 }
 
 // WithPublic shows a role's defaults and vars to the whole play.
-func (p PlayLayers) WithPublic(role Role) *PlayLayers {
-	p.defaults = with(slices.Clip(p.defaults), role.Defaults)
-	p.vars = with(slices.Clip(p.vars), role.Vars)
-	return &p
-}
-
-// At returns the layers of a level, or nil for one that is not a play's.
-func (p *PlayLayers) At(level Level) []Layer {
-	switch level {
-	case PublicDefaults:
-		return p.defaults
-	case PlayVars:
-		return p.own
-	case VarsFiles:
-		return p.files
-	case PublicVars:
-		return p.vars
-	}
-	return nil
+func (s Stack) WithPublic(role Role) *Stack {
+	s.add(PublicDefaults, role.Defaults)
+	s.add(PublicVars, role.Vars)
+	return &s
 }

@@ -38,7 +38,7 @@ func merged(r Reader, name string) value.Value {
 	return among(facts, func(fact []*yaml.Node) value.Value {
 		return among(included, func(file []*yaml.Node) value.Value {
 			if nodes := slices.Concat(weaker, file, fact, stronger); len(nodes) > 0 {
-				return r.Render(name, yaml.Merge(nodes...))
+				return r.RenderVariable(name, yaml.Merge(nodes...))
 			}
 			return nil
 		})

@@ -91,10 +91,10 @@ type Reader interface {
 	// Merges says that hash_behaviour is merge.
 	Merges() bool
 
-	Render(name string, definition *yaml.Node) value.Value
-	// Mark notes that secrets are read, and Hide makes a secret of a value that no_log covers.
-	Mark(marks.Set)
-	Hide(value.Value) value.Value
+	RenderVariable(name string, definition *yaml.Node) value.Value
+	// Depend notes that secrets are read, and HideNoLog makes a secret of a value that no_log covers.
+	Depend(marks.Set)
+	HideNoLog(value.Value) value.Value
 	// Decided returns a run-time condition, or its outcome if that is known where the task stands.
 	Decided(ir.Expr) ir.Expr
 }
@@ -162,13 +162,13 @@ func Latest(r Reader, name string, bindings []Binding, earlier func() value.Valu
 	if when == ir.Truth(false) {
 		return Latest(r, name, rest, earlier)
 	}
-	r.Mark(last.Marks)
+	r.Depend(last.Marks)
 	v := last.Value
 	if v == nil {
-		v = r.Render(name, last.Node)
+		v = r.RenderVariable(name, last.Node)
 	}
 	if last.Node != nil && last.Marks.Has(secrecy.NoLog) {
-		v = r.Hide(v)
+		v = r.HideNoLog(v)
 	}
 	if when == ir.Truth(true) {
 		return v

@@ -44,9 +44,7 @@ func (a *app) printJSON(problems diag.List) {
 	all := jsonProblems{"rolec-check", 1, []jsonProblem{}}
 	for _, problem := range problems {
 		one := jsonProblem{Severity: problem.Severity.String(), Name: problem.Name, jsonNote: noteAt(problem.Pos, problem.Message), Hint: problem.Hint, Hosts: problem.Hosts}
-		for _, note := range problem.Notes {
-			one.Notes = append(one.Notes, noteAt(note.Pos, note.Message))
-		}
+		one.Notes = lists.Map(problem.Notes, func(note diag.Note) jsonNote { return noteAt(note.Pos, note.Message) })
 		all.Problems = append(all.Problems, one)
 	}
 	fmt.Fprint(a.stdout, wording.JSON(all))

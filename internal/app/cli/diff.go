@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/internal/app/gittree"
 	"github.com/rolec/rolec/internal/app/output"
 	"github.com/rolec/rolec/internal/app/review"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/internal/shared/warning"
 )
@@ -113,9 +114,7 @@ func relativeTo(dir string, options compiler.Options) compiler.Options {
 		return name
 	}
 	options.Playbook = relative(options.Playbook)
-	for i, source := range options.Inventories {
-		options.Inventories[i] = relative(source)
-	}
+	options.Inventories = lists.Map(options.Inventories, relative)
 	return options
 }
 

@@ -64,9 +64,7 @@ func (a *app) fetchCommand() *cobra.Command {
 			}
 			options.Mirrors = append(options.Mirrors, mirror)
 		}
-		for _, dir := range *from {
-			options.From = append(options.From, a.path(dir))
-		}
+		options.From = lists.Map(*from, a.path)
 		project.IgnorePins = true
 		return a.fetch(project.options(a.dir, args), options, strings.Join(list.chosen, ""))
 	}

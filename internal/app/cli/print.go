@@ -6,6 +6,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
@@ -47,9 +48,7 @@ func (a *app) say(format string, args ...any) {
 func (a *app) table(rows [][]string) error {
 	writer := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = wording.Printable(cell)
-		}
+		row = lists.Map(row, wording.Printable)
 		fmt.Fprintln(writer, strings.TrimRight(strings.Join(row, "\t"), "\t"))
 	}
 	return a.fail(writer.Flush())

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -150,12 +151,7 @@ func servedName(response *http.Response) string {
 }
 
 // rawURL returns a URL with its path as it was written.
-func rawURL(u *url.URL) string {
-	if u.RawPath != "" {
-		return "://" + u.RawPath
-	}
-	return "://" + u.EscapedPath()
-}
+func rawURL(u *url.URL) string { return "://" + cmp.Or(u.RawPath, u.EscapedPath()) }
 
 func decoded(b *body) (*body, error) {
 	plain, err := gzip.NewReader(b.ReadCloser)

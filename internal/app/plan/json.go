@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -73,13 +74,10 @@ func newTask(site *wiring.Site) jsonTask {
 	origin := site.Task.Origin
 	task := jsonTask{
 		Play: site.Play.Number, Role: origin.Role.Name, Name: origin.Name, File: origin.Pos.File(), Line: origin.Pos.Line,
-		Steps: []string{}, Paths: []string{}, Notifies: []string{},
+		Steps: []string{}, Paths: []string{}, Notifies: lists.Map(site.Task.Notify, ir.HandlerID.String),
 	}
 	if site.Handler != nil {
 		task.Handler = site.Handler.ID.String()
-	}
-	for _, id := range site.Task.Notify {
-		task.Notifies = append(task.Notifies, id.String())
 	}
 	return task
 }

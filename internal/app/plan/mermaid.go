@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -89,10 +90,7 @@ const (
 )
 
 func (c *chart) node(shape string, lines ...string) string {
-	labels := make([]string, 0, linesShown+1)
-	for _, line := range wording.Shortened(lines, linesShown) {
-		labels = append(labels, label(line))
-	}
+	labels := lists.Map(wording.Shortened(lines, linesShown), label)
 	key := fmt.Sprintf("%s%q", shape, lines)
 	if c.known[key] == "" {
 		c.nodes++

@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -31,8 +32,7 @@ func edgesOf(graph *wiring.Graph) []edge {
 		}
 		for _, next := range graph.Consequences(site) {
 			found := edge{Role: site.Task.Origin.Role.Name, Cause: causeOf(site), May: !next.Certain}
-			_, isRun := site.Step.(*ir.Run)
-			found.isCheck = isRun && site.Call.ChangedWhen != nil && site.Call.ChangedWhen != ir.Truth(true)
+			found.isCheck = walk.Is[*ir.Run](site.Step) && site.Call.ChangedWhen != nil && site.Call.ChangedWhen != ir.Truth(true)
 			if next.Handler != nil {
 				found.Handler = next.Handler.ID.String()
 			}

@@ -144,11 +144,7 @@ func commute(a, b *wiring.Site) bool {
 }
 
 func isInert(site *wiring.Site) bool {
-	switch site.Step.(type) {
-	case *ir.Print, *ir.Set:
-		return true
-	}
-	return false
+	return walk.Is[*ir.Print](site.Step) || walk.Is[*ir.Set](site.Step)
 }
 
 func footprint(site *wiring.Site) ir.Footprint {

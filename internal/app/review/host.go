@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -35,7 +36,11 @@ func compareHost(old, new *ir.Program) findings {
 	c := &comparison{old: old, new: new, oldGraph: wiring.Of(old), newGraph: wiring.Of(new), successors: map[ir.HandlerID]ir.HandlerID{}}
 	c.pairs = align(liveSites(c.oldGraph), liveSites(c.newGraph))
 	c.relabelling = relabelling(c.oldGraph, c.newGraph)
-	c.findSuccessors()
+	for _, p := range c.pairs {
+		if p.old != nil && p.new != nil && p.old.Handler != nil {
+			c.successors[p.old.Handler.ID] = p.new.Handler.ID
+		}
+	}
 	restoreNames := matchNames(c.pairs)
 	defer restoreNames()
 	c.compareMachine()
@@ -56,19 +61,8 @@ func liveSites(graph *wiring.Graph) []*wiring.Site {
 	return slices.DeleteFunc(slices.Clone(graph.Sites), graph.Idle)
 }
 
-func (c *comparison) findSuccessors() {
-	for _, p := range c.pairs {
-		if p.old != nil && p.new != nil && p.old.Handler != nil {
-			c.successors[p.old.Handler.ID] = p.new.Handler.ID
-		}
-	}
-}
-
 func (c *comparison) oldHandlerName(id ir.HandlerID) string {
-	if successor, ok := c.successors[id]; ok {
-		id = successor
-	}
-	return id.String()
+	return cmp.Or(c.successors[id], id).String()
 }
 
 func (c *comparison) comparePair(p *pair) {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Hunk is a run of changed lines, as in a unified diff.
@@ -152,11 +154,7 @@ func (h *Hunk) essence() string {
 }
 
 func withoutAddresses(tokens []string) string {
-	var text strings.Builder
-	for _, word := range tokens {
-		text.WriteString(address.ReplaceAllString(word, "#"))
-	}
-	return text.String()
+	return strings.Join(lists.Map(tokens, func(word string) string { return address.ReplaceAllString(word, "#") }), "")
 }
 
 // shareWith drops the context that another host's hunk does not have, and

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -128,11 +129,7 @@ func spellStep(site *wiring.Site, partnered bool) (s spelling) {
 		}
 		verb, object := describe.Headline(step)
 		if object != nil && (partnered || !strings.HasSuffix(title(site), " "+describe.Argument(object))) {
-			label, listed := objectLabels[verb]
-			if !listed {
-				label = verb
-			}
-			s.field("", describe.Field{Label: label, Value: object})
+			s.field("", describe.Field{Label: cmp.Or(objectLabels[verb], verb), Value: object})
 		}
 		for _, field := range describe.Options(step) {
 			s.field("", field)
@@ -280,9 +277,7 @@ func taskFlags(task *ir.Task) []string {
 }
 
 func notifiedNames(task *ir.Task, handlerName func(ir.HandlerID) string) []string {
-	names := lists.Map(task.Notify, handlerName)
-	slices.Sort(names)
-	return names
+	return slices.Sorted(slices.Values(lists.Map(task.Notify, handlerName)))
 }
 
 // concealed returns the spelling of a no_log task, which can only be seen to differ.

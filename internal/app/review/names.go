@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -50,7 +51,7 @@ func matchNames(pairs []*pair) (restore func()) {
 	}
 }
 
-func outputsOf(site *wiring.Site) (variables []*ir.Var) {
+func outputsOf(site *wiring.Site) []*ir.Var {
 	if site == nil {
 		return nil
 	}
@@ -59,10 +60,7 @@ func outputsOf(site *wiring.Site) (variables []*ir.Var) {
 		_, more := ir.Operands(site.Call)
 		outputs = append(outputs, more...)
 	}
-	for _, output := range outputs {
-		variables = append(variables, *output)
-	}
-	return variables
+	return lists.Map(outputs, func(output **ir.Var) *ir.Var { return *output })
 }
 
 // fieldName returns the "stdout" of "result.stdout".

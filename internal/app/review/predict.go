@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/placeholder"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -61,15 +62,8 @@ func (c *comparison) predict(reissued []string) {
 	p.dropWeakerUnitChanges()
 }
 
-func isRun(site *wiring.Site) bool {
-	_, ok := site.Step.(*ir.Run)
-	return ok
-}
-
-func isReboot(site *wiring.Site) bool {
-	_, ok := site.Step.(*ir.Reboot)
-	return ok
-}
+func isRun(site *wiring.Site) bool    { return walk.Is[*ir.Run](site.Step) }
+func isReboot(site *wiring.Site) bool { return walk.Is[*ir.Reboot](site.Step) }
 
 func (p *predictor) chanceOf(step *pair) chance {
 	content := p.contentChance(step)

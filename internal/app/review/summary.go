@@ -89,21 +89,15 @@ func (r *Report) summary() []topic {
 	for _, command := range r.Commands {
 		commands.add("%s "+predicted("run", command.May)+" on %s, because of %s", command.Handler, on(command.Hosts), wording.List(command.Because, causesShown))
 	}
-	unknown := topic{heading: "Effects that cannot be predicted"}
-	for _, caveat := range r.Unpredictable {
-		unknown.add("%s on %s: %s", caveat.What, on(caveat.Hosts), caveat.Why)
+	caveats := func(heading string, all []*Caveat) topic {
+		return topic{heading, lists.Map(all, func(c *Caveat) phrase { return say("%s on %s: %s", c.What, on(c.Hosts), c.Why) })}
 	}
-	downloads := topic{heading: "Downloads"}
-	for _, download := range r.Downloads {
-		downloads.phrases = append(downloads.phrases, download.phrase(on(download.Hosts)))
-	}
+	unknown := caveats("Effects that cannot be predicted", r.Unpredictable)
+	downloads := topic{"Downloads", lists.Map(r.Downloads, func(d *Download) phrase { return d.phrase(on(d.Hosts)) })}
 	boot := topic{heading: "Boot configs (Terraform may replace these machines)"}
 	addHosts(&boot, "changed", r.BootConfigs.Changed)
 	addHosts(&boot, "other bytes with the same effect, such as tasks' names", r.BootConfigs.Relabelled)
-	missed := topic{heading: "Not picked up by a running host"}
-	for _, caveat := range r.NotPickedUp {
-		missed.add("%s on %s: %s", caveat.What, on(caveat.Hosts), caveat.Why)
-	}
+	missed := caveats("Not picked up by a running host", r.NotPickedUp)
 	left := topic{heading: "No longer managed, and left in place"}
 	for _, leftover := range r.Unmanaged {
 		left.add("%s on %s", leftover.Path, on(leftover.Hosts))

@@ -33,12 +33,6 @@ func (p *page) line(style, text string) {
 	p.WriteString(text + "\n")
 }
 
-func (p *page) marked(lines []string) {
-	for _, line := range lines {
-		p.line(markStyles[line[0]], line)
-	}
-}
-
 // visible is wording.Printable, but for tabs, which are harmless and common in files.
 func visible(text string) string {
 	return strings.Join(lists.Map(strings.Split(text, "\t"), wording.Printable), "\t")
@@ -61,7 +55,9 @@ func (r *Report) Text(coloured bool) string {
 		for _, change := range chapter.changes {
 			p.line(plain, "")
 			p.line(bold, change.heading())
-			p.marked(change.body())
+			for _, line := range change.body() {
+				p.line(markStyles[line[0]], line)
+			}
 		}
 	}
 	return p.String()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Recipient is a machine whose boot waits for secrets.
@@ -127,9 +128,7 @@ func explained(failure *Failure, to Recipient) *Failure {
 		failure.Hint += ", or trust new machines with --accept-new-host-keys"
 	}
 	failure.Message = showable(failure.Message)
-	for i, line := range failure.Output {
-		failure.Output[i] = concealed(line, to.Connection.Secret)
-	}
+	failure.Output = lists.Map(failure.Output, func(line string) string { return concealed(line, to.Connection.Secret) })
 	return failure
 }
 

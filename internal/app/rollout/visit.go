@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // visit does work in the host's session.
@@ -66,9 +68,7 @@ func (r *rollout) fail(t *turn, failure *Failure) {
 		show = showable
 	}
 	failure.Message = showable(failure.Message)
-	for i, line := range failure.Output {
-		failure.Output[i] = show(line)
-	}
+	failure.Output = lists.Map(failure.Output, show)
 	t.report.Failure = failure
 	r.progress.failure(t.report.Name, failure)
 }

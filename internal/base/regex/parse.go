@@ -122,15 +122,9 @@ func (p *parser) atom(leading bool) node {
 		}
 		return charSet{ranges: single('\n'), negated: true}
 	case '^':
-		if p.has(Multiline) {
-			return lineStart
-		}
-		return textStart
+		return choose(p.has(Multiline), lineStart, textStart)
 	case '$':
-		if p.has(Multiline) {
-			return lineEnd
-		}
-		return lastLineEnd
+		return choose(p.has(Multiline), lineEnd, lastLineEnd)
 	case holeMark:
 		return hole{p.has(IgnoreCase)}
 	default:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
 )
 
@@ -44,10 +45,7 @@ func namingOf(name string) naming {
 }
 
 func readName(name string) naming {
-	words := word.FindAllString(name, -1)
-	for i := range words {
-		words[i] = strings.ToLower(words[i])
-	}
+	words := lists.Map(word.FindAllString(name, -1), strings.ToLower)
 	found := naming{one: namesCredential(words)}
 	if last := len(words) - 1; last >= 0 && strings.HasSuffix(words[last], "s") {
 		words[last] = strings.TrimSuffix(words[last], "s")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 const (
@@ -165,13 +166,8 @@ func usages(spec ir.CertificateSpec) []x509.ExtKeyUsage {
 // differences names the parts of a leaf that are not as declared. A CA whose key
 // is elsewhere may have added names and usages of its own.
 func differences(leaf *x509.Certificate, spec ir.CertificateSpec, ca pair) []string {
-	var sans, found []string
-	for _, name := range leaf.DNSNames {
-		sans = append(sans, strings.ToLower(name))
-	}
-	for _, address := range leaf.IPAddresses {
-		sans = append(sans, address.String())
-	}
+	var found []string
+	sans := append(lists.Map(leaf.DNSNames, strings.ToLower), lists.Map(leaf.IPAddresses, net.IP.String)...)
 	exact := ca.key != nil
 	if !covers(sans, spec.SANs, exact) {
 		found = append(found, "SANs")

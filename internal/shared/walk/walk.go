@@ -29,6 +29,12 @@ func Each[S ir.Step](steps []ir.Step) iter.Seq[S] {
 	}
 }
 
+// Is reports whether a step is of a type.
+func Is[S ir.Step](step ir.Step) bool {
+	_, is := step.(S)
+	return is
+}
+
 // Any reports whether some step of a type passes a test.
 func Any[S ir.Step](steps []ir.Step, passes func(S) bool) bool {
 	for step := range Each[S](steps) {

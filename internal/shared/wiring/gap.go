@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/unitfile"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Gap is a file that can change while its unit keeps running with the old one.
@@ -143,10 +144,7 @@ type Orphan struct {
 // do not exist. packagesStart says that installing a package starts its units,
 // and shipped names the services that the platform has besides the usual ones.
 func (g *Graph) Orphans(packagesStart bool, shipped ...string) []Orphan {
-	installs := slices.ContainsFunc(g.Sites, func(site *Site) bool {
-		_, ok := site.Step.(*ir.Package)
-		return ok
-	})
+	installs := slices.ContainsFunc(g.Sites, func(site *Site) bool { return walk.Is[*ir.Package](site.Step) })
 	var orphans []Orphan
 	for _, site := range g.Sites {
 		step, ok := site.Step.(*ir.Unit)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // staticPods is watched by any kubelet, also by one that no role here installed.
@@ -12,8 +13,5 @@ const staticPods = "/etc/kubernetes/manifests"
 // LivePaths returns the files and folders at which a write is itself a restart:
 // those that the program's roles name, and those that are so on every host.
 func LivePaths(program *ir.Program) []string {
-	if slices.Contains(program.Live, staticPods) {
-		return program.Live
-	}
-	return append(slices.Clip(program.Live), staticPods)
+	return lists.AppendNew(slices.Clip(program.Live), staticPods)
 }
