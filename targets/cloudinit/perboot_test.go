@@ -15,10 +15,9 @@ func TestAWaitThatAShutdownEndsIsKeptForTheNextBoot(t *testing.T) {
 	// Late in a shutdown, systemctl gets no answer.
 	for state, kept := range map[string]bool{"starting": false, "degraded": false, "stopping": true, "": true} {
 		dir := t.TempDir()
-		testkit.Succeed(t, os.WriteFile(filepath.Join(dir, "systemctl"), []byte("#!/bin/sh\necho "+state+"\n"), 0o700))
 		script := strings.Replace(boot.WithoutComments(perBootScript), "/var/lib/cloud/scripts/per-boot", ".", 1)
 		wait := exec.Command("sh", "-c", script, "rolec", "unit", "state", "exit 7\n")
-		wait.Dir, wait.Env = dir, []string{"PATH=" + dir + ":" + os.Getenv("PATH")}
+		wait.Dir, wait.Env = dir, testkit.StandIns(t, map[string]string{"systemctl": "echo " + state})
 		output, _ := wait.CombinedOutput()
 		_, err := os.Stat(filepath.Join(dir, "rolec"))
 		if status := wait.ProcessState.ExitCode(); status != 7 || (err == nil) != kept {
