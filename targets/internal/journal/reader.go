@@ -37,7 +37,7 @@ func (p *planner) readersIn(w *work) (readers []reader) {
 func (p *planner) readFor(call *site, within *part) []*ir.Var {
 	var read set[*ir.Var]
 	read.add(append(readByControl(call), Read(call.step)...)...)
-	for i := 0; i < len(read.items); i++ {
+	for i := 0; i < len(read.items); i++ { //nolint:intrange // The list grows meanwhile.
 		for _, setter := range p.setters[read.items[i]] {
 			if within.holds(setter) && setter.call == nil && is[*ir.Set](setter.step) {
 				read.add(append(readByControl(setter), readByOperands(setter.step)...)...)
