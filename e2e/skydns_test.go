@@ -28,7 +28,8 @@ func TestOriginalSkyDNS(t *testing.T) {
 	shell.configure(lab.Build(t, traps, "--strict", "skydns.yml", "-e", vars), h)
 
 	h.Await("ss -Hlnt | grep -F 127.0.0.1:53")
-	expectMention(t, "the log", journal(h, "skydns.service"),
+	// The program's first line may come before systemd's own.
+	expectMention(t, "the log", "\n"+journal(h, "skydns.service"),
 		"\nskydns\n", "ETCD_MACHINES=http://127.0.0.1:2379", "SKYDNS_DOMAIN=skydns.local", "SKYDNS_PATH_PREFIX=skydns")
 }
 
