@@ -13,6 +13,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 const (
@@ -203,15 +204,15 @@ func (b *builder) measureDepths() {
 		return
 	}
 	// An unplaced group has an unplaced parent, so going up comes round.
-	var way orderedSet[*Group]
+	var way lists.Set[*Group]
 	group := b.groups[start]
-	for ; !way.has[group]; group = group.parents[slices.IndexFunc(group.parents, unplaced)] {
-		way.add(group)
+	for ; !way.Has(group); group = group.parents[slices.IndexFunc(group.parents, unplaced)] {
+		way.Add(group)
 	}
 	names := []string{group.Name}
-	for _, member := range slices.Backward(way.items[slices.Index(way.items, group):]) {
+	for _, member := range slices.Backward(way.Items[slices.Index(way.Items, group):]) {
 		names = append(names, member.Name)
 	}
-	b.report(diag.Errorf(b.links[link{group, way.items[len(way.items)-1]}], "groups hold each other: %s", strings.Join(names, " > ")).
+	b.report(diag.Errorf(b.links[link{group, way.Items[len(way.Items)-1]}], "groups hold each other: %s", strings.Join(names, " > ")).
 		WithHint("remove one of these children"))
 }

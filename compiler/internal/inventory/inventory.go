@@ -114,14 +114,14 @@ func (inv *Inventory) Names() []string {
 func (g *Group) Hosts() []*Host { return slices.Clip(g.hosts()) }
 
 func (g *Group) collectHosts() []*Host {
-	var hosts orderedSet[*Host]
+	var hosts lists.Set[*Host]
 	for _, group := range relatives([]*Group{g}, func(g *Group) []*Group { return g.children }) {
-		hosts.add(group.members...)
+		hosts.Add(group.members...)
 	}
 	if g.Name == "all" { // group_by can put the implicit localhost in any other.
-		return slices.DeleteFunc(hosts.items, func(host *Host) bool { return host.Implicit })
+		return slices.DeleteFunc(hosts.Items, func(host *Host) bool { return host.Implicit })
 	}
-	return hosts.items
+	return hosts.Items
 }
 
 // GroupNames returns the variable group_names: every group of the host but "all", sorted.
@@ -142,27 +142,10 @@ func (inv *Inventory) ancestry(host *Host) []*Group {
 
 // relatives returns the groups that next leads to from start, breadth first.
 func relatives(start []*Group, next func(*Group) []*Group) []*Group {
-	var found orderedSet[*Group]
-	found.add(start...)
-	for i := 0; i < len(found.items); i++ { //nolint:intrange // The list grows meanwhile.
-		found.add(next(found.items[i])...)
+	var found lists.Set[*Group]
+	found.Add(start...)
+	for i := 0; i < len(found.Items); i++ { //nolint:intrange // The list grows meanwhile.
+		found.Add(next(found.Items[i])...)
 	}
-	return found.items
-}
-
-// orderedSet keeps each item at the place where it was first added.
-type orderedSet[T comparable] struct {
-	items []T
-	has   map[T]bool
-}
-
-func (s *orderedSet[T]) add(items ...T) {
-	if s.has == nil {
-		s.has = map[T]bool{}
-	}
-	for _, item := range items {
-		if !s.has[item] {
-			s.has[item], s.items = true, append(s.items, item)
-		}
-	}
+	return found.Items
 }

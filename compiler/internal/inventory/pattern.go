@@ -38,10 +38,10 @@ func (inv *Inventory) Match(patterns ...string) (hosts []*Host, unmatched []stri
 	} else if plain == nil {
 		plain = []string{"all"}
 	}
-	var selected orderedSet[*Host]
+	var selected lists.Set[*Host]
 	for i, term := range slices.Concat(plain, narrowing) {
 		if host := inv.hostNamed[term]; host != nil && i < len(plain) {
-			selected.add(host) // even if a group has the same name
+			selected.Add(host) // even if a group has the same name
 			continue
 		}
 		name := term
@@ -56,14 +56,14 @@ func (inv *Inventory) Match(patterns ...string) (hosts []*Host, unmatched []stri
 			unmatched = append(unmatched, name)
 		}
 		if i < len(plain) {
-			selected.add(found...)
+			selected.Add(found...)
 			continue
 		}
-		var other orderedSet[*Host]
-		other.add(found...)
-		selected.items = slices.DeleteFunc(selected.items, func(host *Host) bool { return other.has[host] == (term[0] == '!') })
+		var other lists.Set[*Host]
+		other.Add(found...)
+		selected.Items = slices.DeleteFunc(selected.Items, func(host *Host) bool { return other.Has(host) == (term[0] == '!') })
 	}
-	return selected.items, unmatched, nil
+	return selected.Items, unmatched, nil
 }
 
 // splitPattern splits at commas or, if there are none, at colons and blanks.
@@ -105,16 +105,16 @@ func (inv *Inventory) matchTerm(term string) (hosts []*Host, named bool, err err
 }
 
 func (inv *Inventory) matchName(name string) (hosts []*Host, named bool, err error) {
-	var found orderedSet[*Host]
+	var found lists.Set[*Host]
 	if !strings.HasPrefix(name, "~") && !strings.ContainsAny(name, "*?[") {
 		group := inv.groupNamed[name]
 		if group != nil {
-			found.add(group.Hosts()...)
+			found.Add(group.Hosts()...)
 		}
 		if host := inv.Host(name); host != nil && (group == nil || strings.Contains(name, ".")) {
-			found.add(host)
+			found.Add(host)
 		}
-		return found.items, group != nil || found.items != nil, nil
+		return found.Items, group != nil || found.Items != nil, nil
 	}
 	matches, err := matcher(name)
 	if err != nil {
@@ -128,7 +128,7 @@ func (inv *Inventory) matchName(name string) (hosts []*Host, named bool, err err
 		ok, err = matches(candidate)
 		if ok {
 			named = true
-			found.add(hosts()...)
+			found.Add(hosts()...)
 		}
 	}
 	for _, group := range inv.groups {
@@ -137,7 +137,7 @@ func (inv *Inventory) matchName(name string) (hosts []*Host, named bool, err err
 	for _, host := range inv.hosts {
 		try(host.Name, func() []*Host { return []*Host{host} })
 	}
-	return found.items, named, err
+	return found.Items, named, err
 }
 
 // matcher compiles a ~regex, which matches at the start of a name, or a glob.

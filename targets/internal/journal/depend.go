@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -14,7 +15,7 @@ type change struct {
 	flag *ir.Var
 	// onlyNotifies says that nothing can tell its change from that of another call that notifies the same handlers.
 	onlyNotifies                bool
-	before, conditions, outputs set[*ir.Var]
+	before, conditions, outputs lists.Set[*ir.Var]
 }
 
 // work is steps that depend on changes. It is a part, or a pass of a loop that is done again.
@@ -22,12 +23,12 @@ type work struct {
 	role    Role
 	name    string
 	part    *part
-	changes set[*change]
+	changes lists.Set[*change]
 	inputs  []*ir.Var
-	outputs set[*ir.Var]
+	outputs lists.Set[*ir.Var]
 	// isRead says that other work reads its results, and reads lists the work whose results it does.
 	isRead bool
-	reads  set[*work]
+	reads  lists.Set[*work]
 	// loops are the run-time loops that it stands in.
 	loops []*ir.Each
 }
@@ -53,15 +54,15 @@ func (p *planner) findDependents() {
 				call := p.setters[flag][0]
 				if seesChangeOf(part, call) && (notes || byCall[call] != nil && byCall[call].flag != nil) {
 					noted(call).flag = flag
-					w.changes.add(byCall[call])
+					w.changes.Add(byCall[call])
 				}
 			}
 			if part.handler != nil && len(w.inputs) > 0 {
 				for _, call := range p.notifiers(part) {
-					w.changes.add(noted(call))
+					w.changes.Add(noted(call))
 				}
 				w.role, part.work = Action, w
-			} else if len(w.changes.items) > 0 && w.role != Computation {
+			} else if len(w.changes.Items) > 0 && w.role != Computation {
 				part.work = w
 			}
 		}
@@ -76,11 +77,11 @@ func (p *planner) findDependents() {
 
 // followFlags finds the flags on which each variable depends, by its value or by whether it is set.
 func (p *planner) followFlags() {
-	p.flags = map[*ir.Var]*set[*ir.Var]{}
+	p.flags = map[*ir.Var]*lists.Set[*ir.Var]{}
 	for _, call := range p.calls {
 		if flag := call.step.(*ir.Call).Changed; flag != nil && mayChange(call) {
-			p.flags[flag] = &set[*ir.Var]{}
-			p.flags[flag].add(flag)
+			p.flags[flag] = &lists.Set[*ir.Var]{}
+			p.flags[flag].Add(flag)
 		}
 	}
 	// A pass of a loop reads what the one before has set, so once is not enough.
@@ -92,22 +93,22 @@ func (p *planner) followFlags() {
 				if len(flags) == 0 {
 					continue
 				} else if p.flags[v] == nil {
-					p.flags[v] = &set[*ir.Var]{}
+					p.flags[v] = &lists.Set[*ir.Var]{}
 				}
-				grew = p.flags[v].add(flags...) || grew
+				grew = p.flags[v].Add(flags...) || grew
 			}
 		}
 	}
 }
 
 func (p *planner) flagsIn(variables []*ir.Var) []*ir.Var {
-	var flags set[*ir.Var]
+	var flags lists.Set[*ir.Var]
 	for _, v := range variables {
 		if p.flags[v] != nil {
-			flags.add(p.flags[v].items...)
+			flags.Add(p.flags[v].Items...)
 		}
 	}
-	return flags.items
+	return flags.Items
 }
 
 // readByControl returns the variables that decide whether a step runs, and how often.

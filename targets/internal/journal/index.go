@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -184,18 +185,18 @@ func (p *part) body() []ir.Step {
 // inputs returns what a part and its guards read, and it does not set itself.
 func (x *index) inputs(p *part) []*ir.Var {
 	read := append(readByGuards(p.guards), Read(p.body()...)...)
-	var inputs set[*ir.Var]
-	inputs.add(slices.DeleteFunc(read, func(v *ir.Var) bool { return slices.ContainsFunc(x.setters[v], p.holds) })...)
-	return inputs.items
+	var inputs lists.Set[*ir.Var]
+	inputs.Add(slices.DeleteFunc(read, func(v *ir.Var) bool { return slices.ContainsFunc(x.setters[v], p.holds) })...)
+	return inputs.Items
 }
 
 // Read returns the variables that steps read, in order.
 func Read(steps ...ir.Step) []*ir.Var {
-	var read set[*ir.Var]
+	var read lists.Set[*ir.Var]
 	for input := range walk.Inputs(steps) {
-		read.add(readBy(*input)...)
+		read.Add(readBy(*input)...)
 	}
-	return read.items
+	return read.Items
 }
 
 // readBy leaves out the variables that an expression counts with.

@@ -19,7 +19,10 @@
 // way. The shell's runtime/change.sh has the record on the node, and runtime/owed.sh reads it.
 package journal
 
-import "github.com/rolec/rolec/compiler/ir"
+import (
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
+)
 
 // Plan is what a script does beyond the steps of its program. Its maps are keyed by the steps of Program.
 type Plan struct {
@@ -184,7 +187,7 @@ type planner struct {
 	// changes lists the calls whose changes are noted, in order.
 	changes []*change
 	// flags has, for each variable, the calls' flags that its value depends on.
-	flags       map[*ir.Var]*set[*ir.Var]
+	flags       map[*ir.Var]*lists.Set[*ir.Var]
 	keeps       map[*site]*keep
 	notingLoops map[*ir.Each]*loop
 	// digests holds those that are taken, each with what it is for.

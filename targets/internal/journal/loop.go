@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -14,7 +15,7 @@ import (
 // loop is a run-time loop in which changes are noted.
 type loop struct {
 	step    *ir.Each
-	changes set[*change]
+	changes lists.Set[*change]
 	pass    *Pass
 	// redo is the work of doing sets again, if any other reads what they set.
 	redo *work
@@ -35,7 +36,7 @@ func (p *planner) findLoops() {
 				part := p.loops[step].part
 				p.notingLoops[step], part.loops = l, append(part.loops, l)
 			}
-			l.changes.add(c)
+			l.changes.Add(c)
 			outer = l.pass.Name
 		}
 	}
@@ -74,16 +75,16 @@ func (p *planner) isSetIn(v *ir.Var, step *ir.Each) bool {
 // redoLoop has a loop set v again for the changes that some work inherits from it. It is false if there can be none.
 func (p *placer) redoLoop(r reader, v *ir.Var, step *ir.Each) bool {
 	l := p.notingLoops[step]
-	if l == nil || !slices.ContainsFunc(r.changes, func(c *change) bool { return l.changes.has[c] }) {
+	if l == nil || !slices.ContainsFunc(r.changes, func(c *change) bool { return l.changes.Has(c) }) {
 		return false
 	}
 	if l.redo == nil {
 		at := p.loops[step]
 		l.redo = &work{role: Computation, part: at.part, changes: l.changes, loops: at.loops}
 	}
-	if l.redo.outputs.add(v) {
-		var needed set[*ir.Var]
-		for grew := needed.add(l.redo.outputs.items...); grew; grew = needed.add(Read(l.sets...)...) {
+	if l.redo.outputs.Add(v) {
+		var needed lists.Set[*ir.Var]
+		for grew := needed.Add(l.redo.outputs.Items...); grew; grew = needed.Add(Read(l.sets...)...) {
 			l.sets = p.setsAmong(step.Steps, &needed, step)
 		}
 		computed := outputsOf(&ir.If{Then: l.sets})
@@ -94,11 +95,11 @@ func (p *placer) redoLoop(r reader, v *ir.Var, step *ir.Each) bool {
 }
 
 // setsAmong returns the Sets of one pass that give needed variables their values, under their conditions.
-func (p *planner) setsAmong(steps []ir.Step, needed *set[*ir.Var], outer *ir.Each) (sets []ir.Step) {
+func (p *planner) setsAmong(steps []ir.Step, needed *lists.Set[*ir.Var], outer *ir.Each) (sets []ir.Step) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case *ir.Set:
-			if needed.has[step.Var] && !p.isFound(step, outer) {
+			if needed.Has(step.Var) && !p.isFound(step, outer) {
 				sets = append(sets, step)
 			}
 		case *ir.If:
@@ -127,7 +128,7 @@ func (p *planner) isFound(set *ir.Set, outer *ir.Each) bool {
 
 func (p *planner) loopKeys(l *loop) []Key {
 	around := p.loops[l.step].loops
-	return p.keys(l.changes.items, around[:len(around)-1])
+	return p.keys(l.changes.Items, around[:len(around)-1])
 }
 
 func (p *planner) redoPlan(l *loop) *Redo {

@@ -17,7 +17,7 @@ func (p *planner) markCalls(owed *part) {
 	for _, call := range calls {
 		changes := p.changesRead(call, byFlag)
 		if len(changes) == 0 && owed.handler != nil {
-			changes = owed.work.changes.items
+			changes = owed.work.changes.Items
 		}
 		if len(changes) == 0 {
 			continue

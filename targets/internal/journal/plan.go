@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // fillPlan turns what the planner has found out about calls into their plans.
 func (p *planner) fillPlan() {
 	p.flagNotifications()
-	var saved set[*ir.Var]
+	var saved lists.Set[*ir.Var]
 	for _, c := range p.changes {
-		saved.add(c.flag)
+		saved.Add(c.flag)
 		p.planOf(c.site).Note = p.note(c)
 	}
 	for call, k := range p.keeps {
@@ -22,7 +23,7 @@ func (p *planner) fillPlan() {
 	for _, part := range p.parts {
 		for _, l := range part.loops {
 			if l.redo != nil {
-				saved.add(l.redo.inputs...)
+				saved.Add(l.redo.inputs...)
 				l.pass.Redo = p.redoPlan(l)
 			}
 		}
@@ -30,12 +31,12 @@ func (p *planner) fillPlan() {
 			part.later = p.seenLater(part)
 		}
 		if part.work != nil {
-			saved.add(part.work.inputs...)
+			saved.Add(part.work.inputs...)
 			p.markCalls(part)
 		}
 	}
 	for _, v := range p.variables {
-		if saved.has[v] {
+		if saved.Has(v) {
 			p.tag(v, identityOf(p.setters[v][0]))
 		}
 	}
@@ -46,12 +47,12 @@ func (p *planner) note(c *change) *Note {
 	call := c.step.(*ir.Call)
 	note := &Note{
 		Key: p.keys([]*change{c}, c.loops)[0], Judged: call.ChangedWhen != nil,
-		Before: c.before.items, Conditions: c.conditions.items, Outputs: c.outputs.items,
+		Before: c.before.Items, Conditions: c.conditions.Items, Outputs: c.outputs.Items,
 	}
 	for _, step := range call.Steps {
 		if run, ok := step.(*ir.Run); ok && !run.Observes {
 			note.Repeats = run.Creates == nil && run.Removes == nil
-			note.Printed = slices.DeleteFunc([]*ir.Var{run.Stdout, run.Stderr}, func(v *ir.Var) bool { return !c.outputs.has[v] })
+			note.Printed = slices.DeleteFunc([]*ir.Var{run.Stdout, run.Stderr}, func(v *ir.Var) bool { return !c.outputs.Has(v) })
 		}
 	}
 	return note
@@ -65,7 +66,7 @@ func (p *planner) flagNotifications() {
 			continue
 		}
 		identity := fmt.Sprint(c.task.Notify)
-		if !c.onlyNotifies || len(c.conditions.items) > 0 {
+		if !c.onlyNotifies || len(c.conditions.Items) > 0 {
 			c.flag = &ir.Var{Name: "notified", Of: ir.Bool}
 			p.tag(c.flag, identityOf(c.site))
 			continue
@@ -88,21 +89,21 @@ func (p *planner) planOf(call *site) *Call {
 
 // keys selects changes from inside some loops. Of a change in one of those, only the present pass counts.
 func (p *planner) keys(changes []*change, loops []*ir.Each) []Key {
-	var keys set[Key]
+	var keys lists.Set[Key]
 	for _, c := range slices.SortedFunc(slices.Values(changes), func(a, b *change) int { return a.order - b.order }) {
 		key := Key{Flag: c.flag}
 		for _, step := range loops[:commonLoops(c.loops, loops)] {
-			if l := p.notingLoops[step]; l != nil && l.changes.has[c] {
+			if l := p.notingLoops[step]; l != nil && l.changes.Has(c) {
 				key.Pass = l.pass.Name
 			}
 		}
-		keys.add(key)
+		keys.Add(key)
 	}
-	return keys.items
+	return keys.Items
 }
 
 func (p *planner) keepPlan(k *keep) Keep {
-	return Keep{Keys: p.keys(k.changes.items, k.loops), Variables: k.variables.items}
+	return Keep{Keys: p.keys(k.changes.Items, k.loops), Variables: k.variables.Items}
 }
 
 func (p *planner) listKinds() {
@@ -117,7 +118,7 @@ func (p *planner) listKinds() {
 		if part.work == nil {
 			continue
 		}
-		for _, c := range part.work.changes.items {
+		for _, c := range part.work.changes.Items {
 			kind := kinds[c.flag]
 			kind.LastPlay = max(kind.LastPlay, part.play)
 			if part.work.name != "" && !part.inRescue {
@@ -138,7 +139,7 @@ func (p *planner) stepPlan(part *part, owed []ir.Step) *Step {
 		if part.handler != nil { // It answers for all passes so far.
 			loops = nil
 		}
-		plan.Work = &Work{Role: w.role, Name: w.name, Keys: p.keys(w.changes.items, loops), Inputs: w.inputs, Outputs: w.outputs.items, Looks: w.isRead}
+		plan.Work = &Work{Role: w.role, Name: w.name, Keys: p.keys(w.changes.Items, loops), Inputs: w.inputs, Outputs: w.outputs.Items, Looks: w.isRead}
 		if w.role == Check {
 			plan.Work.Judges, plan.Work.Final = p.judgedBy(w)
 		}
@@ -155,13 +156,13 @@ func (p *planner) stepPlan(part *part, owed []ir.Step) *Step {
 
 // judgedBy returns the work whose results a check reads, and whether all else that it reads comes with its changes.
 func (p *planner) judgedBy(check *work) (names []string, final bool) {
-	for _, w := range check.reads.items {
+	for _, w := range check.reads.Items {
 		if w.name != "" {
 			names = append(names, w.name)
 		}
 	}
 	comesWithChange := func(v *ir.Var) bool {
-		return p.flags[v] != nil || slices.ContainsFunc(check.changes.items, func(c *change) bool { return c.outputs.has[v] || c.conditions.has[v] })
+		return p.flags[v] != nil || slices.ContainsFunc(check.changes.Items, func(c *change) bool { return c.outputs.Has(v) || c.conditions.Has(v) })
 	}
 	varies := slices.ContainsFunc(check.inputs, func(v *ir.Var) bool { return !comesWithChange(v) })
 	looks := walk.Any(check.part.body(), is[*ir.Probe]) || walk.Any(check.part.body(), is[*ir.JobStatus])
@@ -169,7 +170,7 @@ func (p *planner) judgedBy(check *work) (names []string, final bool) {
 }
 
 func (p *part) needsPlan() bool {
-	return p.work != nil || len(p.loops) > 0 || len(p.keep.variables.items) > 0 || len(p.later) > 0
+	return p.work != nil || len(p.loops) > 0 || len(p.keep.variables.Items) > 0 || len(p.later) > 0
 }
 
 // seenLater returns the changes that notify a handler after one flush, and that it reads at a later one.
@@ -178,7 +179,7 @@ func (p *planner) seenLater(handler *part) (later []*change) {
 		if other.handler == nil || other.handler.ID != handler.handler.ID || other.work == nil {
 			continue
 		}
-		for _, c := range other.work.changes.items {
+		for _, c := range other.work.changes.Items {
 			if c.order > handler.last && !c.onlyNotifies && slices.Contains(c.task.Notify, handler.handler.ID) {
 				later = append(later, c)
 			}

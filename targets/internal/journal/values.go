@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -18,8 +19,8 @@ import (
 
 // keep is values to save with some changes.
 type keep struct {
-	changes   set[*change]
-	variables set[*ir.Var]
+	changes   lists.Set[*change]
+	variables lists.Set[*ir.Var]
 	// loops are the run-time loops in which it is done.
 	loops []*ir.Each
 }
@@ -46,7 +47,7 @@ func (p *planner) placeValues() {
 }
 
 func (p *placer) place(w *work) {
-	if len(w.changes.items) == 0 {
+	if len(w.changes.Items) == 0 {
 		return
 	}
 	for _, r := range p.readersIn(w) {
@@ -74,30 +75,30 @@ func (p *placer) placeInputs(r reader) {
 		}
 		for _, c := range r.changes {
 			if p.setters[v][0].order < c.order {
-				c.before.add(v)
+				c.before.Add(v)
 			}
 		}
 	}
 }
 
 // isFlag reports whether a variable is a call's flag, which is false unless its own change says otherwise.
-func (p *planner) isFlag(v *ir.Var) bool { return p.flags[v] != nil && p.flags[v].has[v] }
+func (p *planner) isFlag(v *ir.Var) bool { return p.flags[v] != nil && p.flags[v].Has(v) }
 
 // placeResults has each change save those inputs that make up its call's result. It returns those that its task sets.
 func (p *placer) placeResults(r reader) map[*ir.Var]bool {
-	var inputs set[*ir.Var]
-	inputs.add(r.inputs...)
+	var inputs lists.Set[*ir.Var]
+	inputs.Add(r.inputs...)
 	results := map[*ir.Var]bool{}
 	for _, c := range r.changes {
 		for _, v := range p.conditionsOf(c.site) {
-			if inputs.has[v] && !p.isFlag(v) {
-				c.conditions.add(v)
+			if inputs.Has(v) && !p.isFlag(v) {
+				c.conditions.Add(v)
 				results[v] = results[v] || slices.ContainsFunc(p.setters[v], c.part.holds)
 			}
 		}
 		for _, v := range outputsOf(c.step) {
-			if inputs.has[v] && v != c.flag {
-				c.outputs.add(v)
+			if inputs.Has(v) && v != c.flag {
+				c.outputs.Add(v)
 				results[v] = true
 			}
 		}
@@ -128,11 +129,11 @@ func (g guard) side() []ir.Step {
 }
 
 func outputsOf(call ir.Step) []*ir.Var {
-	var outputs set[*ir.Var]
+	var outputs lists.Set[*ir.Var]
 	for step := range walk.Each[ir.Step]([]ir.Step{call}) {
-		outputs.add(setBy(step)...)
+		outputs.Add(setBy(step)...)
 	}
-	return outputs.items
+	return outputs.Items
 }
 
 // placeLater sees to an input that a step may set after one of the work's changes. It reports whether that is computed again.
@@ -156,7 +157,7 @@ func (p *placer) placeLater(w reader, v *ir.Var, setter *site, earliest *change)
 	}
 	if owner.work != nil && owner.work != w.work {
 		owner.work.isRead = true
-		w.reads.add(owner.work)
+		w.reads.Add(owner.work)
 	}
 	kept := false
 	if len(ownLoops) == 0 {
@@ -198,8 +199,8 @@ func (k *keep) add(v *ir.Var, r reader, order int, loops []*ir.Each) {
 	k.loops = loops
 	for _, c := range r.changes {
 		if c.order < order {
-			k.changes.add(c)
-			k.variables.add(v)
+			k.changes.Add(c)
+			k.variables.Add(v)
 		}
 	}
 }
@@ -213,8 +214,8 @@ func (p *placer) compute(part *part, v *ir.Var, r reader) bool {
 		}
 		part.work = &work{role: Computation, part: part, inputs: inputs, loops: p.loopsAround(part)}
 	}
-	part.work.outputs.add(v)
-	if part.work.changes.add(r.changes...) && !slices.Contains(p.pending, part.work) {
+	part.work.outputs.Add(v)
+	if part.work.changes.Add(r.changes...) && !slices.Contains(p.pending, part.work) {
 		p.pending = append(p.pending, part.work)
 	}
 	return true
