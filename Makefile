@@ -46,15 +46,20 @@ lint:
 bench:
 	$(GO) run ./bench
 
+# With the tag e2e, these packages repeat their tests under more shells and awks.
+THOROUGH = ./conformance ./targets/internal/journal
+
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v
 
 e2e:
 	sh e2e/install.sh
+	$(GO) test -count=1 -tags e2e $(THOROUGH)
 	$(E2E) -tags e2e ./e2e/...
 
 e2e-full:
 	sh e2e/install.sh
+	$(GO) test -count=1 -tags e2e $(THOROUGH)
 	$(E2E) -tags e2e,full ./e2e/...
 	ROLEC_LAB_RELEASE=bookworm $(E2E) -tags e2e ./e2e/...
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -91,22 +92,49 @@ func TestTemplates(t *testing.T) {
 	conform(t, files, answers{"node": {"first": {true, len(tree), tree}, "second": {true, 0, tree}}})
 }
 
-// conform holds apply.sh to the answers under each shell, and the boot script under one.
+// A node is a shell, and the awk that mostly comes with it.
+type node struct {
+	shell []string
+	awk   string
+}
+
+var (
+	debian  = node{[]string{"dash"}, "mawk"}
+	redHat  = node{[]string{"bash"}, "gawk"}
+	busyBox = node{[]string{"busybox", "sh"}, "busybox"}
+)
+
+// A trial is a target, and the node that runs it.
+type trial struct {
+	target target
+	node   node
+}
+
+// trialsOf returns what a test runs. In "make test", its name chooses the second of two nodes.
+func trialsOf(name string) []trial {
+	if testkit.Thorough {
+		return []trial{{applyScript, debian}, {applyScript, redHat}, {applyScript, busyBox}, {bootConfigs, debian}}
+	}
+	others := []node{redHat, busyBox}
+	return []trial{{applyScript, debian}, {bootConfigs, others[crc32.ChecksumIEEE([]byte(name))%2]}}
+}
+
+// conform holds apply.sh and the boot script to the answers.
 func conform(t *testing.T, files map[string][]byte, want answers) {
 	t.Helper()
 	if _, needsRoot := files["needs-root"]; needsRoot && os.Geteuid() != 0 {
 		t.Skip("this play becomes another user, which takes root")
 	}
-	testkit.EachShell(t, func(t *testing.T, sh testkit.Shell) {
-		conformAs(t, applyScript, sh, files, want)
-		if sh.Name == "dash" {
-			conformAs(t, bootConfigs, sh, files, want)
-		}
-	})
+	for _, trial := range trialsOf(t.Name()) {
+		t.Run(trial.node.shell[0]+"-"+trial.target.script, func(t *testing.T) {
+			t.Parallel()
+			conformAs(t, trial.target, trial.node, files, want)
+		})
+	}
 }
 
 // conformAs builds a project and runs it twice. A second boot is that of an image made after the first.
-func conformAs(t *testing.T, target target, sh testkit.Shell, files map[string][]byte, want answers) {
+func conformAs(t *testing.T, target target, on node, files map[string][]byte, want answers) {
 	t.Helper()
 	base := newSandbox(t)
 	if _, needsRoot := files["needs-root"]; needsRoot {
@@ -119,7 +147,7 @@ func conformAs(t *testing.T, target target, sh testkit.Shell, files map[string][
 	for _, run := range runsOf(files) {
 		got, logs := map[string]outcome{}, map[string]string{}
 		for _, host := range hosts {
-			got[host], logs[host] = apply(t, target, sh, base, host)
+			got[host], logs[host] = apply(t, target, on, base, host)
 		}
 		for host := range want {
 			if _, built := got[host]; !built {
@@ -181,7 +209,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 
 var summary = regexp.MustCompile(`ok=\d+ changed=(\d+) failed=\d+\n$`)
 
-func apply(t *testing.T, target target, sh testkit.Shell, base, host string) (outcome, string) {
+func apply(t *testing.T, target target, on node, base, host string) (outcome, string) {
 	t.Helper()
 	state := filepath.Join(base, "state-"+host)
 	files := target.unpack(t, filepath.Join(base, "out", host))
@@ -191,9 +219,9 @@ func apply(t *testing.T, target target, sh testkit.Shell, base, host string) (ou
 	for name, content := range files {
 		testkit.Write(t, filepath.Join(state, name), content)
 	}
-	command := exec.Command(sh.Argv[0], append(slices.Clone(sh.Argv[1:]), filepath.Join(state, target.script))...)
+	command := exec.Command(testkit.Need(t, on.shell[0]), append(slices.Clone(on.shell[1:]), filepath.Join(state, target.script))...)
 	command.Dir = base
-	command.Env = append(os.Environ(), "HOME="+base, "LC_ALL=C.UTF-8", "ROLEC_STATE_DIR="+state)
+	command.Env = append(os.Environ(), "PATH="+testkit.PathWithAwk(t, on.awk), "HOME="+base, "LC_ALL=C.UTF-8", "ROLEC_STATE_DIR="+state)
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	result := outcome{Success: command.Run() == nil, Changed: -1}

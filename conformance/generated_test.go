@@ -27,7 +27,6 @@ var (
 // TestGenerated runs each play once. After a failure, a second run would differ on purpose: rolec still owes the handlers.
 func TestGenerated(t *testing.T) {
 	t.Parallel()
-	dash := testkit.Shell{Name: "dash", Argv: []string{testkit.Need(t, "dash")}}
 	var refused atomic.Uint64
 	t.Cleanup(func() {
 		t.Logf("%d of %d plays were refused", refused.Load(), *generatedPlays)
@@ -44,7 +43,7 @@ func TestGenerated(t *testing.T) {
 				return
 			}
 			want := answerTo(t, files)
-			got, log := apply(t, applyScript, dash, base, "node")
+			got, log := apply(t, applyScript, debian, base, "node")
 			got.Tree = tree(t, filepath.Join(base, "root"), "node", want)
 			if diff := cmp.Diff(want["node"]["first"], got); diff != "" {
 				t.Errorf("-Ansible +rolec:\n%s\n%s\n%s", diff, log, listing(files))

@@ -49,3 +49,11 @@ func StandIns(t *testing.T, programs map[string]string) []string {
 	}
 	return []string{"PATH=" + folder + ":" + os.Getenv("PATH")}
 }
+
+// PathWithAwk returns a PATH on which awk is mawk, gawk or busybox.
+func PathWithAwk(t *testing.T, awk string) string {
+	t.Helper()
+	folder := t.TempDir()
+	Succeed(t, os.Symlink(Need(t, awk), filepath.Join(folder, "awk")))
+	return folder + ":" + os.Getenv("PATH")
+}
