@@ -51,7 +51,7 @@ func TestTheRuntimeIsSplitAsTheParserWould(t *testing.T) {
 // The linker includes what it finds, so only this test sees what is missing.
 func TestTheRuntimeDefinesAllThatItCalls(t *testing.T) {
 	others := strings.Fields(shellBuiltins + " " + nodePrograms + " " + scriptFunctions)
-	takeFunctions := []string{"edit", "spread", "of_each"}
+	takeFunctions := []string{"edit", "spread", "in_batches", "printed_list"}
 	for _, d := range library() {
 		syntax.Walk(parse(d.name, d.source), func(node syntax.Node) bool {
 			switch node := node.(type) {

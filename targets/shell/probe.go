@@ -2,6 +2,7 @@ package shell
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -38,13 +39,14 @@ var probers = map[ir.Property]prober{
 	},
 }
 
-// ofPath is the prober whose function takes a path after these arguments.
+// ofPath is the prober whose function takes a path after these arguments. For a
+// List, path_NAME becomes each_NAME, which takes that first.
 func ofPath(function string, args ...word) prober {
 	return func(e *emitter, p *ir.Probe) (string, []word) {
 		if p.Of.Type() != ir.List {
 			return function, []word{together(args...), e.path(p.Of)}
 		}
-		return "of_each", []word{e.word(p.Of), word(e.invoke(function, args...))}
+		return "each_" + strings.TrimPrefix(function, "path_"), []word{e.word(p.Of), together(args...)}
 	}
 }
 
@@ -79,6 +81,7 @@ func init() {
 		compile := e.lineTest
 		if f.WholeFile {
 			compile = e.matcherProgram
+			e.enable("regex.long")
 		}
 		args = append(args, e.option("regexp", compile(f.Content)), flag("whole", f.WholeFile))
 		e.call("find_paths", append(args, e.into("paths", f.Paths), e.into("examined", f.Examined))...)

@@ -6,13 +6,33 @@
 # A bound is a number, with + for "at least" or - for "at most".
 find_paths() {
 	local in= depth=0 type= names= except= hidden= follow= size= age= age_of= regexp= whole= paths= examined= "$@"
-	local IFS="$US" folder found= seen=0 now
-	[ -z "$age" ] || now=$(date +%s) #if find_paths.age
+	local IFS="$US" seen=0
+	names=$(as_patterns "$names") #if find_paths.names
+	except=$(as_patterns "$except") #if find_paths.except
+	printed_list search_folders || return
+	#if find_paths.size find_paths.age
+	local now format="%f %s $age_of" fallback=gone link_option=
+	[ -z "$size$age" ] || { now=$(date +%s) && in_batches "$r" print_within_bounds; } || return
+	#end
+	[ -z "$regexp" ] || in_batches "$r" print_containing || return #if find_paths.regexp
+	store "$paths" "$r"
+	store "$examined" "$seen"
+}
+
+# as_patterns LIST
+# As in Python, a backslash in a pattern, and a caret after "[", are themselves.
+as_patterns() {
+	case $1 in
+	*\\* | *\[^*) printf %s "$1" | sed 's/\\/\\\\/g; s/\[^/[\\^/g' ;;
+	*) printf %s "$1" ;;
+	esac
+}
+
+search_folders() {
+	local folder
 	for folder in $in; do
 		[ ! -d "$folder" ] || search_folder "${folder%/}" 1 || return
 	done
-	store "$paths" "$found"
-	store "$examined" "$seen"
 }
 
 # search_folder PATH LEVEL
@@ -24,9 +44,7 @@ search_folder() {
 	for entry; do
 		is_there "$entry" || continue
 		seen=$((seen + 1))
-		is_wanted "$entry" || continue
-		fits_list "$entry" || return
-		found=$found$entry$US
+		! is_wanted "$entry" "${entry##*/}" || print_item "$entry" || return
 	done
 	[ "$level" != "$depth" ] || return 0
 	for entry; do
@@ -35,23 +53,14 @@ search_folder() {
 	done
 }
 
-# is_wanted PATH
+# is_wanted PATH NAME
 is_wanted() {
-	case ${1##*/} in .*) [ "$hidden" ] || return ;; esac
-	[ -z "$names" ] || matches_any "${1##*/}" "$names" || return
-	! matches_any "${1##*/}" "$except" || return
-	absolute_path "$1"
-	set -- "$r"
+	case $2 in .*) [ "$hidden" ] || return ;; esac
+	[ -z "$names" ] || matches_any "$2" "$names" || return #if find_paths.names
+	! matches_any "$2" "$except" || return #if find_paths.except
 	path_type '' "$1" #if !become
 	listed_type "$1" #if become
-	[ "${type:-$r}" = "$r" ] || return
-	#if find_paths.size
-	if [ "$size" ] && [ "$r" = file ]; then
-		is_within "$(stat -c %s "$1")" "$size" || return
-	fi
-	#end
-	[ -z "$age" ] || is_within "$((now - $(stat -c "$age_of" "$1")))" "$age" || return #if find_paths.age
-	[ -z "$regexp" ] || has_content "$1" #if find_paths.regexp
+	[ "${type:-$r}" = "$r" ]
 }
 
 # listed_type PATH
@@ -61,21 +70,61 @@ listed_type() {
 	path_type '' "$1"
 }
 
-# has_content PATH
-# awk cannot keep a NUL, so another control character stands for it.
-has_content() {
-	[ "$({
-		printf 'regexp=%s\377whole=%s\377file=' "$regexp" "$whole"
-		(launch cat "$1") 2>/dev/null | tr '\000\377' '\001\376'
-	} | run_awk "$contains_awk")" = 1 ]
+# print_within_bounds PATH...
+# The size holds only for a regular file, whose type is 8.
+print_within_bounds() {
+	local IFS="$NL" line bytes
+	status_lines "$@"
+	for line in $r; do
+		bytes=${line#* }
+		if case $line in
+			=gone) false ;;
+			=8*) [ -z "$size" ] || is_within "${bytes% *}" "$size" ;;
+			esac && { [ -z "$age" ] || is_within "$((now - ${line##* }))" "$age"; }; then
+			print_item "$1" || return
+		fi
+		shift
+	done
+}
+
+# print_containing PATH...
+# A file that holds the separator gives too many answers, and is not UTF-8.
+print_containing() {
+	local IFS="$NL" answers answer
+	printf '\377\376\377' >"$work/between" || fail "cannot write to $work" || return
+	answers=$({
+		printf '%s\377' "$regexp" "$whole"
+		# awk cannot keep a NUL, so another control character stands for it.
+		print_files "$@" 2>/dev/null | tr '\000' '\001'
+	} | run_awk "$contains_awk") || fail "${answers##*"$NL"}" || return
+	if [ "${#answers}" = $((2 * $# - 1)) ]; then
+		for answer in $answers; do
+			[ "$answer" = 0 ] || print_item "$1" || return
+			shift
+		done
+	elif [ $# != 1 ]; then
+		for answer; do print_containing "$answer" || return; done
+	fi
+}
+
+# print_files PATH...
+# Follows each with the separator, which another user cannot read.
+print_files() {
+	local IFS="$US" path files=
+	for path; do
+		absolute_path "$path"
+		files=$files$r$US$work/between$US
+		[ -z "$become_user" ] || { (launch cat "$r"); printf '\377\376\377'; } #if become
+	done
+	[ -z "$become_user" ] || return 0 #if become
+	# shellcheck disable=SC2086
+	cat $files
 }
 
 # matches_any NAME PATTERNS
-# As in Python, a backslash in a pattern, and a caret after "[", are themselves.
 matches_any() {
 	local pattern
 	for pattern in $2; do
-		case $pattern in *\\* | *\[^*) pattern=$(printf %s "$pattern" | sed 's/\\/\\\\/g; s/\[^/[\\^/g') ;; esac
 		# shellcheck disable=SC2254
 		case $1 in $pattern) return 0 ;; esac
 	done

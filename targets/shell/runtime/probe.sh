@@ -41,12 +41,10 @@ path_status() {
 }
 
 # path_time FORMAT FOLLOW PATH
-# The format gives the seconds and then the date, which alone has their fraction.
+# The format gives what time.awk reads.
 path_time() {
 	path_status "$1" '0 .000000000' "$2" "$3"
-	set -- "${r%% *}" "${r##*.}"
-	# The 1 keeps awk from reading leading zeros as octal.
-	with_floats path_time 'x += (y - 1e9) * 1e-9' "$1" "1${2%% *}"
+	r=$(echo "$r" | awk "$time_awk") || fail 'cannot run awk'
 }
 
 # path_permissions FOLLOW PATH
@@ -95,16 +93,4 @@ path_base64() {
 path_mime() {
 	r=$(launch file -b --mime-type --mime-encoding "$1" 2>/dev/null) || r=
 	case $r in */*'; charset='*) ;; *) r='unknown; charset=unknown' ;; esac
-}
-
-# of_each LIST COMMAND...
-# Runs a command with each item as its last argument, and lists the answers.
-of_each() {
-	local IFS="$US" items="$1" item answers=
-	shift
-	for item in $items; do
-		"$@" "$item" && fits_list "$r" || return
-		answers=$answers$r$US
-	done
-	r=$answers
 }
