@@ -46,8 +46,8 @@ lint:
 bench:
 	$(GO) run ./bench
 
-# With the tag e2e, these packages repeat their tests under more shells and awks.
-THOROUGH = ./conformance ./targets/internal/journal
+# With the tag e2e, these packages run more cases, under more shells and awks.
+THOROUGH = ./conformance ./internal/base/regex ./targets/internal/journal
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v

@@ -90,6 +90,7 @@ func (e *emitter) blockOptions(block *ir.Block) []word {
 	if block.Place.Near != nil {
 		if portable, _ := e.prepare(block.Place.Near); portable.Multiline() {
 			name, compile = "across", e.matcherProgram
+			e.enable("regex.long")
 		}
 	}
 	return []word{
@@ -101,6 +102,7 @@ func (e *emitter) blockOptions(block *ir.Block) []word {
 
 func (e *emitter) replacementOptions(r *ir.Replacement, summarised bool) []word {
 	e.enable("regex.replace")
+	e.enable("regex.long")
 	options := []word{e.option("within", e.matcherProgram(r.Within)), e.option("regexp", e.matcherProgram(&r.Pattern)), e.option("with", r.With)}
 	if r.Within != nil && summarised {
 		options = append(options, e.option("within_source", r.Within.Source))

@@ -95,6 +95,51 @@ func TestMatcherAgreesWithPython(t *testing.T) {
 	})
 }
 
+// A long subject has pages, and is searched for where a match may begin. Each
+// recorded text is put across the end of a page, and later in a line of its own.
+func TestMatcherAgreesOnLongTexts(t *testing.T) {
+	var wants []string
+	var records [][]string
+	cases := []answer{
+		{pattern: `(?s)a(.*?)b`, replacement: `<\1>`, text: "b a"},
+		{pattern: `(?sm)a(.+?)^b`, replacement: `<\1>`, text: "bb\nb a"},
+		{pattern: `(?s)a(.*)b`, replacement: `<\1>`, text: "b a"},
+		{pattern: `(?s)a(.*)(?:\b|c)`, replacement: `<\1>`, text: "b a"},
+		{pattern: `(?m)^(.*)(end)`, replacement: `\2\1`, text: "\n" + strings.Repeat("é", 700) + "end\n"},
+		{pattern: `.+end`, replacement: "-", text: "end\n" + strings.Repeat("é", 700) + "end\n"},
+		{pattern: `(?s)a.*?c`, replacement: "-", text: "a"},
+		{pattern: `(?m)^\s*(?:port|[\]^-]x)\b`, replacement: "-", text: "\n port\n^x\n-x\n]x\nports"},
+	}
+	for i, recorded := range answers(t) {
+		if recorded.fault == "" && (i%23 == 0 || testkit.Thorough) && !mayBacktrackFar(recorded.pattern) {
+			cases = append(cases, recorded)
+		}
+	}
+	filler := strings.Repeat("%%%\n", 256)
+	for i, answer := range cases {
+		text := filler[:1024-i%11] + answer.text + filler + answer.text
+		re, err := Compile(answer.pattern, 0)
+		testkit.Succeed(t, err)
+		want, err := re.Sub(text, answer.replacement, 0)
+		testkit.Succeed(t, err)
+		wants, records = append(wants, want), append(records, []string{program(t, answer.pattern), answer.replacement, text})
+	}
+	eachAwk(t, func(t *testing.T, run awkRun) {
+		got, err := run(matcherFiles, substitution, records)
+		testkit.Succeed(t, err)
+		for i, want := range wants {
+			if got[i] != want {
+				t.Errorf("%q gave %q, want %q", records[i], got[i], want)
+			}
+		}
+	})
+}
+
+// mayBacktrackFar is true of a pattern that has a repeat, and may match past the end of a line.
+func mayBacktrackFar(pattern string) bool {
+	return strings.ContainsAny(pattern, "*+{") && regexp.MustCompile(`\[\^|\\[WDsn]|\(\?\w*s`).MatchString(pattern)
+}
+
 func TestEREAgreesWithPython(t *testing.T) {
 	var wants []answer
 	var records [][]string

@@ -142,6 +142,10 @@ func (a *assembler) repeat(r repeat) {
 		a.run(set, r.least, most)
 		return
 	}
+	if set, ok := r.body.(charSet); ok && r.most == unbounded {
+		a.lazyRun(set, r.least)
+		return
+	}
 	counter := a.registers + 1
 	a.registers += 2
 	a.emit("{%d", counter)
@@ -149,6 +153,17 @@ func (a *assembler) repeat(r repeat) {
 	exit := a.forward("%s%d,%d,%d,", choose(r.lazy, "-", "+"), r.least, most, counter)
 	a.assemble(r.body)
 	a.emit(">%d", top-len(a.words))
+	exit()
+}
+
+// lazyRun needs no counter, whose earlier values would fill the stack in a long text.
+func (a *assembler) lazyRun(set charSet, least int) {
+	if least > 0 {
+		a.run(set, least, least)
+	}
+	exit := a.forward("<")
+	a.run(set, 1, 1)
+	a.emit(">-2")
 	exit()
 }
 
@@ -179,7 +194,7 @@ func (a *assembler) leadingRun(n node) (at int, ok bool) {
 		case *capture:
 			n, at = first.body, at+1
 		case repeat:
-			return at, first.most == unbounded && a.words[at][0] == '['
+			return at, first.most == unbounded && !first.lazy && a.words[at][0] == '['
 		default:
 			return 0, false
 		}

@@ -10,7 +10,7 @@
 #   *...                   the same, and no match can begin inside the run if none begins with it
 #   ^N                     an anchor: \A, \Z, $, then ^ and $ of a line
 #   (R                     note the position: group G lies between registers 2G-1 and 2G
-#   |D  >D                 go on, but on failure go to D; go to D
+#   |D  <D  >D             go on, but on failure go to D; the other way round; go to D
 #   {R                     begin a loop, with its count in R and its last position in R+1
 #   +LEAST,MOST,R,D  -...  the head of a greedy or a lazy loop that ends at D
 #   @0,D  &BACK,D  !BACK,D an atomic group, a lookaround, a negative one; each ends with )
@@ -54,8 +54,30 @@ function unescape(text,   plain, at) {
 	return plain text
 }
 
+# The subject is kept in pages, since BusyBox measures a whole text to take a
+# part of it. Each has 1,024 bytes and the next 64, and position 0 is a newline.
 function subject(text) {
-	Size = split(Subject = text, Byte, "")
+	Size = length(text)
+	paginate("\n" text, 0, int((Size + 1) / 1024) + 1)
+}
+
+function paginate(text, page, pages,   half) {
+	if (!(half = int(pages / 2)))
+		return Page[page] = text
+	paginate(substr(text, 1, half * 1024 + 64), page, half)
+	paginate(substr(text, half * 1024 + 1), page + half, pages - half)
+}
+
+# bytesAt returns up to the end of the position's page.
+function bytesAt(at, count) {
+	return substr(Page[int(at / 1024)], at % 1024 + 1, count)
+}
+
+function subjectBetween(from, to,   middle) {
+	if (to - from <= 1088 - from % 1024)
+		return bytesAt(from, to - from)
+	middle = int((from + to) / 2)
+	return subjectBetween(from, middle) subjectBetween(middle, to)
 }
 
 # A byte that begins no valid sequence is a character of its own.
@@ -63,12 +85,12 @@ function first(text) {
 	return substr(text, 1, match(text, "^" Wide) ? RLENGTH : 1)
 }
 
-function charAt(at) {
-	return Ord[Byte[at]] < 128 ? Byte[at] "" : first(Byte[at] Byte[at + 1] Byte[at + 2] Byte[at + 3])
+function charAt(at,   byte) {
+	return Ord[byte = substr(Page[int(at / 1024)], at % 1024 + 1, 1)] < 128 ? byte : first(bytesAt(at, 4))
 }
 
 function before(at,   size) {
-	if (Ord[Byte[at - 1]] > 127)
+	if (Ord[bytesAt(at - 1, 1)] > 127)
 		for (size = 2; size < 5 && size < at; size++)
 			if (length(charAt(at - size)) == size)
 				return at - size
@@ -122,9 +144,8 @@ function alike(a, b) {
 	return tolower(a) == tolower(b)
 }
 
-function group(number,   from) {
-	from = Register[2 * number - 1]
-	return Register[2 * number] ? substr(Subject, from, Register[2 * number] - from) : ""
+function group(number) {
+	return Register[2 * number] ? subjectBetween(Register[2 * number - 1], Register[2 * number]) : ""
 }
 
 # The stack holds places to try again, each from a position back down to a
@@ -147,6 +168,14 @@ function run(pc, at,   base, here, op, x, n, floor, char) {
 		x = X[here]
 		if (op == "=" || op == "~")
 			at = literal(Operands[here], at, op == "~")
+		#if regex.long
+		else if (Operands[here] == "0,-1,,0,1114111") {
+			if (op == "*")
+				Hopeless = Size + 1
+			if ((at = lastOpening(pc, floor = at)) > floor)
+				push(pc, before(at), floor)
+		}
+		#end
 		else if (op == "[" || op == "*") {
 			floor = x ? 0 : at
 			for (n = 0; n != Y[here] && at <= Size && member(here, char = charAt(at)); ) {
@@ -161,14 +190,18 @@ function run(pc, at,   base, here, op, x, n, floor, char) {
 			else if (at > floor)
 				push(pc, before(at), floor)
 		} else if (op == "^") {
-			if (!(x == 0 ? at == 1 : x == 3 ? at == 1 || Byte[at - 1] == "\n" : \
-				at > Size || x > 1 && Byte[at] == "\n" && (x == 4 || at == Size)))
+			if (!(x == 0 ? at == 1 : x == 3 ? bytesAt(at - 1, 1) == "\n" : \
+				at > Size || x > 1 && bytesAt(at, 1) == "\n" && (x == 4 || at == Size)))
 				at = 0
 		} else if (op == "(")
 			note(x, at)
 		else if (op == "|")
 			push(here + x, at, at)
-		else if (op == ">")
+		else if (op == "<") {
+			if (Operands[pc] != "1,1,,0,1114111" || (at = nextOpening(here + x, at))) #if regex.long
+			push(pc, at, at)
+			pc = here + x
+		} else if (op == ">")
 			pc = here + x
 		else if (op == "{") {
 			note(x, 0)
@@ -226,6 +259,7 @@ function find(program, at, barren,   entry) {
 	split("", Register)
 	Barren = barren
 	for (Top = 0; at <= Size + 1; at = Hopeless + (Hopeless > Size ? 1 : length(charAt(Hopeless)))) {
+		if ((Op[entry] != "^" || X[entry]) && !(at = nextOpening(entry, at))) break #if regex.long
 		if ((Register[0] = run(entry, Register[-1] = Hopeless = at)))
 			return 1
 		if (Op[entry] == "^" && !X[entry])
@@ -233,6 +267,75 @@ function find(program, at, barren,   entry) {
 	}
 	return 0
 }
+
+#if regex.long
+# nextOpening returns the first position from at on where the instructions from
+# pc on may match, or 0. In a long subject, awk's own search finds it far sooner.
+function nextOpening(pc, at,   behind) {
+	if (Size < 1024)
+		return at
+	pc = pastGroups(pc)
+	behind = Op[pc] == "^" && X[pc] == 3
+	if (!(pc in Opening)) {
+		StepsLeft = 30
+		Opening[pc] = (behind ? "\n" : "") openingEre(pc)
+	}
+	if (Opening[pc] == "")
+		return at
+	for (at -= behind; at <= Size; at += 1024 - at % 1024)
+		if (match(bytesAt(at, 1088), Opening[pc]) && at % 1024 + RSTART <= 1024)
+			return at + RSTART - 1 + behind
+	return 0
+}
+
+# lastOpening is where a run of any characters from at on first tries to end.
+function lastOpening(pc, at,   last) {
+	while ((at = nextOpening(pc, at)) && at <= Size && Size >= 1024 && Opening[pastGroups(pc)] != "")
+		at += length(charAt(last = at))
+	return at ? Size + 1 : last + 0
+}
+
+function pastGroups(pc) {
+	while (Op[pc] == "(")
+		pc++
+	return pc
+}
+
+# openingEre returns an ERE with which each match from pc on begins, or nothing
+# if it may begin in any way. StepsLeft keeps it within the 64 bytes after a page.
+function openingEre(pc,   op, ere, i, code) {
+	op = Op[pc]
+	if (--StepsLeft < 0)
+		return ""
+	if (op == "=") {
+		for (i = 1; i <= 30 && (code = Ord[substr(Operands[pc], i, 1)]) && code > 31 && code < 128; i++)
+			ere = ere "[" inBrackets(code) "]"
+		return ere
+	}
+	# After .* the text may be further on than the page reaches.
+	if (Operands[pc] ~ /^[01],-1,\^,10,10$/ && Op[pastGroups(pc + 1)] == "=" && (ere = openingEre(pc + 1)) != "")
+		return "[^\n]*(" ere "|$)"
+	if (op == "[" || op == "*") {
+		for (code = 1; code < 128; code++)
+			if (member(pc, sprintf("%c", code)))
+				ere = ere inBrackets(code)
+		ere = "([\200-\377]" (ere == "" ? "" : "|[" ere "]" (X[pc] == 1 && Y[pc] == 1 ? openingEre(pc + 1) : "")) ")"
+		return X[pc] ? ere : eitherOpening(ere, openingEre(pc + 1))
+	}
+	if (op ~ /[-+|<]/)
+		return eitherOpening(openingEre(pc + 1), openingEre(pc + (op ~ /[-+]/ ? Exit[pc] : X[pc])))
+	return op == ">" ? openingEre(pc + X[pc]) : op ~ /[&!]/ ? openingEre(pc + Y[pc]) : op ~ /[({@^]/ ? openingEre(pc + 1) : ""
+}
+
+function eitherOpening(a, b) {
+	return a == "" || b == "" ? "" : "(" a "|" b ")"
+}
+
+# A sign that brackets treat specially goes with its neighbours, as a range.
+function inBrackets(code) {
+	return code == 45 ? ",-." : code > 90 && code < 95 ? "Z-_" : sprintf("%c", code)
+}
+#end
 
 # findNext goes on from the last match, as Python does.
 function findNext(program) {

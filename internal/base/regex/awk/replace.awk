@@ -37,13 +37,25 @@ function expand(   text, i) {
 }
 
 # substitute is re.sub. It leaves the number of matches in Replaced.
-function substitute(program, replacement, text, limit,   result, done, found) {
+function substitute(program, replacement, text, limit,   result, done, found, heap, heaps) {
 	template(program, replacement)
 	Replaced = 0
 	done = 1
 	for (found = matchesProgram(program, text); found; found = ++Replaced != limit + 0 && findNext(program)) {
-		result = result substr(text, done, Register[-1] - done) expand()
+		# To go on adding to one text would take quadratic time.
+		if (length(result = result subjectBetween(done, Register[-1]) expand()) > 1024) {
+			heap[++heaps] = result
+			result = ""
+		}
 		done = Register[0]
 	}
-	return result substr(text, done)
+	heap[++heaps] = result subjectBetween(done, Size + 1)
+	return joinHeaps(heap, 1, heaps)
+}
+
+function joinHeaps(heap, from, to,   middle) {
+	if (from == to)
+		return heap[from]
+	middle = int((from + to) / 2)
+	return joinHeaps(heap, from, middle) joinHeaps(heap, middle + 1, to)
 }
