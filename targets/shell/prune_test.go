@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -159,4 +160,22 @@ func TestAPrunedDropInRestartsItsUnitThoughTheHandlerIsInAnEarlierPlay(t *testin
 			n.wantLog(want)
 		}
 	})
+}
+
+func TestTheClaimsOfAKilledRunCount(t *testing.T) {
+	n := dashNode(t)
+	kept := []ir.Step{n.writes("kept")}
+	n.run(revision(kept))
+	n.run(revision(kept))
+	killed := n.command(Apply, revision([]ir.Step{n.writes("kept"), n.writes("gone"), task(sh("kill -9 0"))}))
+	killed.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if status := n.wait(killed).status; status != -1 {
+		t.Fatalf("the run ended with %d", status)
+	}
+	n.run(revision(kept), "--prune", "--check").want("ok=2 changed=1 failed=0")
+	n.run(revision(kept), "--prune").want("ok=2 changed=1 failed=0")
+	n.wantFiles("kept", "gone")
+	if owners := testkit.Read(t, n.state, "owners"); strings.Count(owners, "\n") != 1 {
+		t.Errorf("the owners are %q", owners)
+	}
 }

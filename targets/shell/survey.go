@@ -13,18 +13,52 @@ import (
 // run anything without first calling the runtime's "changing", which ends it.
 // So it is always taken after the last command, and used within moments.
 
-// minSurveyed is the number of paths from which a survey saves programs.
-const minSurveyed = 3
+const (
+	// minSurveyed is the number of paths from which a survey saves programs.
+	minSurveyed = 3
+	// maxSurveyed keeps the cost for each path the same: a survey has four
+	// variables for each, and dash finds a variable by going through a list.
+	maxSurveyed = 100
+)
 
 // surveyedSteps emits steps that stand beside tasks, with a survey around each
 // stretch that is worth one. emit emits the step at an index.
 func (e *emitter) surveyedSteps(steps []ir.Step, emit func(index int)) {
-	for start := 0; start < len(steps); {
-		end := start
-		for !e.boot && end < len(steps) && isQuiet(steps[end]) {
-			end++
+	e.inSurveys(steps, isQuiet, emit)
+}
+
+// surveyedCalls emits the steps of a task. One with too many paths for a survey has its own.
+func (e *emitter) surveyedCalls(task *ir.Task) {
+	crowded := len(task.Steps) > maxSurveyed && isQuiet(task) && len(e.surveyEntries(task)) > maxSurveyed
+	e.inSurveys(task.Steps, func(ir.Step) bool { return crowded }, func(i int) { e.taskSteps(task.Steps[i : i+1]) })
+}
+
+// inSurveys also parts a very long list of steps with braces: bash recurses for
+// each command of a list, and runs out of stack at some tens of thousands.
+func (e *emitter) inSurveys(steps []ir.Step, quiet func(ir.Step) bool, emit func(index int)) {
+	const maxCommands = 1000
+	for start := 0; start < len(steps); start += maxCommands {
+		if len(steps) > maxCommands {
+			e.line("{ :")
 		}
-		entries := e.surveyEntries(steps[start:end])
+		e.surveyStretches(steps[:min(start+maxCommands, len(steps))], start, quiet, emit)
+		if len(steps) > maxCommands {
+			e.line("}")
+		}
+	}
+}
+
+func (e *emitter) surveyStretches(steps []ir.Step, start int, quiet func(ir.Step) bool, emit func(index int)) {
+	for start < len(steps) {
+		end := start
+		var entries []word
+		for ; !e.boot && end < len(steps) && quiet(steps[end]); end++ {
+			more := e.surveyEntries(steps[end])
+			if len(entries)+len(more) > maxSurveyed {
+				break
+			}
+			entries = append(entries, more...)
+		}
 		if len(entries) >= minSurveyed {
 			e.survey(entries)
 		}
@@ -70,9 +104,9 @@ func isQuiet(step ir.Step) bool {
 
 // surveyEntries returns the arguments of "survey". They leave out what is under a
 // condition, which may be there to keep the script away from a path.
-func (e *emitter) surveyEntries(stretch []ir.Step) []word {
+func (e *emitter) surveyEntries(of ir.Step) []word {
 	var entries []word
-	ir.Walk(stretch, func(step ir.Step) bool {
+	ir.Walk([]ir.Step{of}, func(step ir.Step) bool {
 		switch step := step.(type) {
 		case *ir.Task:
 			return e.delivery == nil || len(step.Secrets) == 0

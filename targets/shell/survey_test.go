@@ -193,3 +193,25 @@ func TestASurveyNeedsOnlyBusyBox(t *testing.T) {
 	n.write("b", "B")
 	n.surveyed(steps).want(recap(4, 1))
 }
+
+func TestManyPathsHaveSeveralSurveys(t *testing.T) {
+	t.Parallel()
+	n := dashNode(t)
+	var names []string
+	for i := range 5 * maxSurveyed {
+		names = append(names, fmt.Sprint(i))
+	}
+	steps, loop := n.settled(names...), taskOf()
+	for _, step := range steps[len(steps)/2:] {
+		loop.Steps = append(loop.Steps, step.(*ir.Task).Steps...)
+	}
+	steps = append(steps[:len(steps)/2], loop)
+	if surveys := strings.Count(string(orPanic(Apply(program(steps...)))), "\tsurvey \\\n"); surveys != 6 {
+		t.Errorf("the script has %d surveys", surveys)
+	}
+	for _, name := range []string{"199", "449"} {
+		n.writePrivate(name, "999")
+	}
+	n.surveyed(steps).want(recap(len(steps), 2))
+	n.surveyed(steps).want(recap(len(steps), 0))
+}

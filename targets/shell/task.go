@@ -18,8 +18,11 @@ func (e *emitter) task(task *ir.Task) {
 	options := e.taskOptions(task)
 	var body word
 	e.doubting(task.IgnoreErrors, func() {
-		body = e.callable("calls", func() { e.taskSteps(task.Steps) })
+		body = e.callable("calls", func() { e.surveyedCalls(task) })
 	})
+	if e.mayPrintMuch(task) {
+		e.enable("long_task")
+	}
 	options = append(options, e.stepOption(task))
 	if e.boot {
 		e.fallible(command(e.invoke("task", append([]word{e.place(task)}, options...)...), body))
@@ -28,6 +31,14 @@ func (e *emitter) task(task *ir.Task) {
 		e.line(e.invoke("task", append([]word{title, e.place(task)}, options...)...) + ` \`)
 		e.nest(e.capture(func() { e.fallible(string(body)) }))
 	}
+}
+
+// mayPrintMuch reports whether a task is a long loop, or one of unknown length.
+// Where bytes count, only one that prints when all goes well is.
+func (e *emitter) mayPrintMuch(task *ir.Task) bool {
+	const manyCalls = 100
+	loops := len(task.Steps) > manyCalls || walk.Any(task.Steps, func(*ir.Each) bool { return true })
+	return loops && (!e.boot || walk.Any(task.Steps, func(*ir.Print) bool { return true }))
 }
 
 func (e *emitter) taskOptions(task *ir.Task) []word {

@@ -18,7 +18,7 @@ main() {
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	find_script
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
-	claims= pruned_debts=' '
+	pruned_debts=' '
 	noted_secrets= #if task.task_secret
 	read_flags "$@"
 	journal=$state/journal/$journal_name
@@ -79,6 +79,7 @@ find_script() {
 finish() {
 	#if apply
 	announce_owed
+	[ -z "$locked" ] || settle_claims
 	[ -z "$locked$journal_opened" ] || close_journal
 	#end
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"

@@ -16,6 +16,7 @@ task() {
 	local ignore_errors= no_log= #if task.ignore_errors task.no_log call_ignored
 	local task_ignored= #if call_ignored
 	local task_secret= #if task.task_secret
+	local task_aside= #if long_task
 	local check="$check" #if check
 	local task_live= #if apply
 	local task_step= resumed= #if stop_here
@@ -30,6 +31,7 @@ task() {
 	"$@" ||
 		! { settled=1 && conceal; } || #if task.task_secret
 		task_errors=$task_errors$task_place:\ $message$NL
+	[ -z "$task_aside" ] || take_back #if long_task
 	#if call_ignored
 	[ "$task_errors" ] || ignore_errors=1
 	task_errors=$task_ignored$task_errors
@@ -60,12 +62,36 @@ task() {
 # Runs a module once. Its failure fails the task, but only after the other calls.
 # As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
+	[ $((${#task_notes} + ${#task_errors} + ${#task_ignored})) -lt 2048 ] || set_aside #if long_task
 	changed= changed_anyway= skipped= settled= message= detail=
 	"$@" ||
 		! conceal || #if task.task_secret
 		changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
+}
+
+# Moves what a task has to print into files, since adding to a long variable is
+# slow. Each text keeps its last newline, and so stays true.
+set_aside() {
+	local pile text
+	for pile in notes errors ignored; do
+		eval "text=\$task_$pile"
+		[ "$task_aside" ] || true >"$work/$pile"
+		[ "$text" ] || continue
+		[ -z "$no_log" ] || text= #if task.no_log
+		printf %s "${text%"$NL"}" >>"$work/$pile" || die "cannot write to $work"
+		store "task_$pile" "$NL"
+	done
+	task_aside=1
+}
+
+take_back() {
+	local pile text
+	for pile in notes errors ignored; do
+		text=$(cat "$work/$pile" && eval "printf %s. \"\$task_$pile\"") || die "cannot read $work"
+		store "task_$pile" "${text%.}"
+	done
 }
 
 # call_for ITEM COMMAND...

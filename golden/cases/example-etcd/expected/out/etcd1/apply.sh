@@ -1565,7 +1565,7 @@ main() {
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	find_script
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
-	claims= pruned_debts=' '
+	pruned_debts=' '
 	noted_secrets=
 	read_flags "$@"
 	journal=$state/journal/$journal_name
@@ -1606,6 +1606,7 @@ find_script() {
 # Prints the totals, and exits.
 finish() {
 	announce_owed
+	[ -z "$locked" ] || settle_claims
 	[ -z "$locked$journal_opened" ] || close_journal
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
@@ -1727,13 +1728,17 @@ print_content() {
 # claim_file PATH
 # Notes which playbook and play write a file, for a later --prune.
 claim_file() {
-	local claim="$playbook|$play_name|$notify|$1"
 	[ "$playbook" ] && [ -z "$dry_run" ] || return 0
 	case $1 in *"$NL"*) return 0 ;; esac
-	[ "$claims" ] || claims=$NL$(cat "$state/owners" 2>/dev/null)$NL
-	case $claims in *"$NL$claim$NL"*) return 0 ;; esac
-	claims=$claims$claim$NL
-	(umask 077 && printf '%s\n' "$claim" >>"$state/owners") || fail "cannot write to $state"
+	[ -e "$state/claims" ] || (umask 077 && true >"$state/claims") || fail "cannot write to $state" || return
+	printf '%s\n' "$playbook|$play_name|$notify|$1" >>"$state/claims" || fail "cannot write to $state"
+}
+
+# Moves the claims to $state/owners, if it lacks them. To look for each there at once would take quadratic time.
+settle_claims() {
+	[ -s "$state/claims" ] || return 0
+	# shellcheck disable=SC2094
+	(umask 077 && exec awk '!seen[$0]++ && FILENAME != ARGV[1]' "$state/owners" "$state/claims" >>"$state/owners") && true >"$state/claims"
 }
 
 # look_up KEY 'KEY=VALUE...'
@@ -1752,13 +1757,23 @@ prune_files() {
 		return 0
 	fi
 	local record origin digest path debts seeking= records="$work/records"
-	list_file_records >"$records" || die "cannot read $state/files"
+	[ "$dry_run" ] || settle_claims || die "cannot write to $state"
+	{ list_file_records >"$records.all" && drop_named_records "$records.all" >"$records"; } || die "cannot read $state/files"
 	while IFS= read -r record <&7; do
 		origin=${record%% *} record=${record#* }
 		digest=${record%% *} path=${record#* }
 		is_there "$path" || continue
 		is_in_use "$path" || ! is_in_reach || task "prune : $path" "$state/files" prune_file 7<&- || return
 	done 7<"$records"
+}
+
+# drop_named_records FILE
+# Prints the records but for those whose path is itself in $in_use, as most are.
+drop_named_records() {
+	printf '%s\n' "$in_use" | awk '
+		FILENAME != ARGV[2] { if (!index($0, "\\")) named[$0] = 1; next }
+		!(substr($0, length($1 $2) + 3) in named)
+	' - "$1"
 }
 
 # is_in_use PATH
@@ -1786,7 +1801,8 @@ is_in_use() {
 is_in_reach() {
 	local claim name rest mine= reached= others=
 	debts=
-	[ ! -e "$state/owners" ] || while IFS= read -r claim; do
+	cat "$state/owners" "$state/claims" 2>/dev/null | grep -aF -e "|$path" >"$work/claims" || [ $? = 1 ] || die "cannot write to $work"
+	while IFS= read -r claim; do
 		[ "${claim#*|*|*|}" = "$path" ] || continue
 		rest=${claim#*|}
 		name=${rest%%|*} rest=${rest#*|}
@@ -1799,7 +1815,7 @@ is_in_reach() {
 		*"=$name "*) [ -z "$only_play" ] || { look_up "$only_play" "$play_names" && [ "$r" = "$name" ]; } ;;
 		*) [ -z "$only_play" ] || [ "$pruning" = orphans ] ;;
 		esac && reached=1
-	done <"$state/owners"
+	done <"$work/claims"
 	case $mine:$others in
 	:) origin=unclaimed && { [ -z "$only_play" ] || [ "$pruning" = orphans ]; } ;;
 	1:1) origin=shared && [ "$reached" ] ;;

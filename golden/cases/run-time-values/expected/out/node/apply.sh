@@ -822,7 +822,7 @@ main() {
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
 	find_script
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
-	claims= pruned_debts=' '
+	pruned_debts=' '
 	read_flags "$@"
 	journal=$state/journal/$journal_name
 	place=$journal/places/${only_play:-all}
@@ -862,6 +862,7 @@ find_script() {
 # Prints the totals, and exits.
 finish() {
 	announce_owed
+	[ -z "$locked" ] || settle_claims
 	[ -z "$locked$journal_opened" ] || close_journal
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run"
@@ -1010,6 +1011,13 @@ read_text() {
 	case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' ;; esac
 }
 
+# Moves the claims to $state/owners, if it lacks them. To look for each there at once would take quadratic time.
+settle_claims() {
+	[ -s "$state/claims" ] || return 0
+	# shellcheck disable=SC2094
+	(umask 077 && exec awk '!seen[$0]++ && FILENAME != ARGV[1]' "$state/owners" "$state/claims" >>"$state/owners") && true >"$state/claims"
+}
+
 # look_up KEY 'KEY=VALUE...'
 look_up() {
 	case " $2" in *" $1="*) ;; *) return 1 ;; esac
@@ -1026,13 +1034,23 @@ prune_files() {
 		return 0
 	fi
 	local record origin digest path debts seeking= records="$work/records"
-	list_file_records >"$records" || die "cannot read $state/files"
+	[ "$dry_run" ] || settle_claims || die "cannot write to $state"
+	{ list_file_records >"$records.all" && drop_named_records "$records.all" >"$records"; } || die "cannot read $state/files"
 	while IFS= read -r record <&7; do
 		origin=${record%% *} record=${record#* }
 		digest=${record%% *} path=${record#* }
 		is_there "$path" || continue
 		is_in_use "$path" || ! is_in_reach || task "prune : $path" "$state/files" prune_file 7<&- || return
 	done 7<"$records"
+}
+
+# drop_named_records FILE
+# Prints the records but for those whose path is itself in $in_use, as most are.
+drop_named_records() {
+	printf '%s\n' "$in_use" | awk '
+		FILENAME != ARGV[2] { if (!index($0, "\\")) named[$0] = 1; next }
+		!(substr($0, length($1 $2) + 3) in named)
+	' - "$1"
 }
 
 # is_in_use PATH
@@ -1060,7 +1078,8 @@ is_in_use() {
 is_in_reach() {
 	local claim name rest mine= reached= others=
 	debts=
-	[ ! -e "$state/owners" ] || while IFS= read -r claim; do
+	cat "$state/owners" "$state/claims" 2>/dev/null | grep -aF -e "|$path" >"$work/claims" || [ $? = 1 ] || die "cannot write to $work"
+	while IFS= read -r claim; do
 		[ "${claim#*|*|*|}" = "$path" ] || continue
 		rest=${claim#*|}
 		name=${rest%%|*} rest=${rest#*|}
@@ -1073,7 +1092,7 @@ is_in_reach() {
 		*"=$name "*) [ -z "$only_play" ] || { look_up "$only_play" "$play_names" && [ "$r" = "$name" ]; } ;;
 		*) [ -z "$only_play" ] || [ "$pruning" = orphans ] ;;
 		esac && reached=1
-	done <"$state/owners"
+	done <"$work/claims"
 	case $mine:$others in
 	:) origin=unclaimed && { [ -z "$only_play" ] || [ "$pruning" = orphans ]; } ;;
 	1:1) origin=shared && [ "$reached" ] ;;
@@ -1633,6 +1652,7 @@ announce_owed() {
 task() {
 	local task_name="$1" task_place="$2"
 	local task_item= task_result=skipped task_changed= task_errors= task_notes= task_debts= task_began= notify=
+	local task_aside=
 	local check="$check"
 	local task_live=
 	local task_step= resumed=
@@ -1646,6 +1666,7 @@ task() {
 	announce start "$task_name"
 	"$@" ||
 		task_errors=$task_errors$task_place:\ $message$NL
+	[ -z "$task_aside" ] || take_back
 	[ -z "$task_changed" ] || task_result=changed
 	[ -z "$task_errors" ] || task_result=failed
 	[ "$rescuing$task_result" != 1failed ] || task_result=rescued
@@ -1667,11 +1688,34 @@ task() {
 # Runs a module once. Its failure fails the task, but only after the other calls.
 # As in Ansible, a call that fails is no change, unless it sets $changed_anyway.
 call() {
+	[ $((${#task_notes} + ${#task_errors} + ${#task_ignored})) -lt 2048 ] || set_aside
 	changed= changed_anyway= skipped= settled= message= detail=
 	"$@" ||
 		changed=$changed_anyway task_errors=$task_errors$task_place:\ ${task_item:+($task_item) }${message:-failed}${detail:+: $detail}$NL
 	[ "$skipped" ] || task_result=ok
 	task_changed=${changed:-$task_changed}
+}
+
+# Moves what a task has to print into files, since adding to a long variable is
+# slow. Each text keeps its last newline, and so stays true.
+set_aside() {
+	local pile text
+	for pile in notes errors ignored; do
+		eval "text=\$task_$pile"
+		[ "$task_aside" ] || true >"$work/$pile"
+		[ "$text" ] || continue
+		printf %s "${text%"$NL"}" >>"$work/$pile" || die "cannot write to $work"
+		store "task_$pile" "$NL"
+	done
+	task_aside=1
+}
+
+take_back() {
+	local pile text
+	for pile in notes errors ignored; do
+		text=$(cat "$work/$pile" && eval "printf %s. \"\$task_$pile\"") || die "cannot read $work"
+		store "task_$pile" "${text%.}"
+	done
 }
 
 # judged COMMAND...
