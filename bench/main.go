@@ -2,6 +2,7 @@
 // one run on one machine, and prints the ratios. docs/contributing/benchmarks.md has the method.
 //
 //	go run ./bench [NAME...]                      run these benchmarks, or all
+//	go run ./bench node --only find --shrink 10   run some of its plays, at smaller sizes
 //	go run ./bench project NAME DIR [--hosts N]   write a benchmark's project, to profile it
 //
 // It exits with 1 if a result misses its goal.
@@ -32,9 +33,15 @@ var benchmarks = []benchmark{
 	{"growth", "Workers of the Kubernetes example", growth},
 	{"diff", "One kubelet flag on 1,000 workers", diff},
 	{"apply", "40 file and template tasks that change nothing", apply},
+	{"node", "Plays whose work on the node grows with their input, at N and 10 N", node},
 	{"rollout", "A rollout of the etcd example that changes nothing, in the lab", rollout},
 	{"bundle", "2 GiB of artifacts", bundle},
 }
+
+var (
+	onlyWorkloads = pflag.StringSlice("only", nil, "the plays of node to run")
+	shrink        = pflag.Int("shrink", 1, "what node divides its sizes by")
+)
 
 func main() {
 	hosts := pflag.Int("hosts", 1000, "the size of the project that is written")
@@ -76,7 +83,7 @@ func reportFailure() {
 }
 
 func usage() {
-	fmt.Fprintln(os.Stderr, "usage: go run ./bench [NAME...]")
+	fmt.Fprintln(os.Stderr, "usage: go run ./bench [NAME...] [--only PLAY,...] [--shrink DIVISOR]")
 	for _, b := range benchmarks {
 		fmt.Fprintf(os.Stderr, "  %-8s %s\n", b.name, b.title)
 	}

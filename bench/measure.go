@@ -61,9 +61,13 @@ func (b *bench) try(args ...string) (cost, error) {
 // median runs a command several times. It returns the median of each time,
 // the highest peak and the last output.
 func (b *bench) median(runs int, args ...string) cost {
+	return medianOf(runs, func() cost { return b.once(args...) })
+}
+
+func medianOf(runs int, run func() cost) cost {
 	costs := make([]cost, runs)
 	for i := range costs {
-		costs[i] = b.once(args...)
+		costs[i] = run()
 	}
 	last := costs[runs-1].output
 	middle := func(of func(cost) time.Duration) time.Duration {
