@@ -2,9 +2,8 @@ package ir
 
 import "github.com/rolec/rolec/compiler/diag"
 
-// Type is the type of an expression. There are only five, and every expression
-// has one: records, none and undefined are resolved before the IR, into
-// several variables and conditions on them.
+// Type is the type of an expression. Where the compiler knows the shape of a
+// value, such as a task's result, it makes several variables of plain types.
 type Type uint8
 
 // The types of expressions.
@@ -14,9 +13,12 @@ const (
 	String
 	List  // of strings
 	Float // finite; see OpFloat for a literal
+	Data  // a value of any type and depth: none, a scalar, a list, a tuple or a dict
 )
 
-func (t Type) String() string { return [...]string{"boolean", "integer", "string", "list", "float"}[t] }
+func (t Type) String() string {
+	return [...]string{"boolean", "integer", "string", "list", "float", "data"}[t]
+}
 
 // Expr is a value that the node computes. Evaluating one has no effect, but it
 // may fail, and the enclosing call or task then fails. Expressions are
@@ -50,19 +52,31 @@ type Var struct {
 type Apply struct {
 	Op   Op
 	Args []Expr
+	// Written, if set, is the expression as the playbook has it.
+	Written string
 }
 
 // Cond is Then or Else, which have one type. Only the chosen one is evaluated.
 type Cond struct {
 	If, Then, Else Expr
+	// Written is as in an Apply.
+	Written string
 }
 
-// Collect is the List of the String Yield, for each Index from 0 to Count-1
-// for which Where holds.
+// Collect is the list of Yield, for each Index from 0 to Count-1 for which Where
+// holds. It is a List if Yield is a String, and Data if that is Data.
 type Collect struct {
 	Count        Expr
 	Index        *Var
 	Where, Yield Expr
+}
+
+// Scan is the list, as Data, of the values that State takes: Start, and then
+// Next for each Index from 0 to Count-1. Those three are Data.
+type Scan struct {
+	Count        Expr
+	Index, State *Var
+	Start, Next  Expr
 }
 
 // Abort fails when it is evaluated. It stands where Ansible would have raised
@@ -97,7 +111,15 @@ func (a *Apply) Type() Type { return signatures[a.Op].result }
 func (c *Cond) Type() Type { return c.Then.Type() }
 
 // Type implements Expr.
-func (*Collect) Type() Type { return List }
+func (c *Collect) Type() Type {
+	if c.Yield.Type() == Data {
+		return Data
+	}
+	return List
+}
+
+// Type implements Expr.
+func (*Scan) Type() Type { return Data }
 
 // Type implements Expr.
 func (a *Abort) Type() Type { return a.Of }
@@ -110,6 +132,7 @@ func (*Var) parts() []Expr       { return nil }
 func (a *Apply) parts() []Expr   { return a.Args }
 func (c *Cond) parts() []Expr    { return []Expr{c.If, c.Then, c.Else} }
 func (c *Collect) parts() []Expr { return []Expr{c.Count, c.Where, c.Yield} }
+func (s *Scan) parts() []Expr    { return []Expr{s.Count, s.Start, s.Next} }
 func (*Abort) parts() []Expr     { return nil }
 
 // Known returns the text of a literal String.

@@ -99,7 +99,7 @@ func Select(cond, then, otherwise Expr) Expr {
 	case then == Truth(false):
 		return And(Not(cond), otherwise)
 	}
-	return &Cond{cond, then, otherwise}
+	return &Cond{If: cond, Then: then, Else: otherwise}
 }
 
 // Never reports whether a Bool cannot be true: it is false, or else it fails.
@@ -130,20 +130,11 @@ func cannotBe(cond Expr, outcome Truth) bool {
 // CanFail reports whether evaluating e could be an error in Ansible too, so
 // that it must be evaluated even where its value does not matter.
 func CanFail(e Expr) bool {
-	fails := false
-	WalkExpr(e, func(part Expr) {
-		switch part := part.(type) {
-		case *Abort:
-			fails = true
-		case *Apply:
-			switch part.Op {
-			case OpItem, OpFloatDivide, OpFloorDivide, OpModulo, OpVersionOrder, OpBase64Decode, OpShellWords:
-				fails = true
-			default:
-			}
-		}
+	return !AllParts(e, func(part Expr) bool {
+		_, aborts := part.(*Abort)
+		apply, applies := part.(*Apply)
+		return !aborts && (!applies || !signatures[apply.Op].fails)
 	})
-	return fails
 }
 
 func flatten(op Op, operands []Expr) []Expr {

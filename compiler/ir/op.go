@@ -64,91 +64,220 @@ const (
 	OpLines      // as splitlines
 	OpShellWords // as shlex.split
 	OpJoin       // (list, separator)
-	OpCount
-	OpItem // (list, index); a negative index counts from the end
-	OpHas  // (list, item)
+	OpCount      // of a List, or of Data that is a list
+	OpItem       // (list, index); a negative index counts from the end
+	OpHas        // (list, item)
 	OpAppend
-	OpLowerEach
-	OpSum  // of the integers that the items spell
-	OpSort // (list, keys, whether those spell integers, descending); it is stable
+	OpLowerEach // of the strings in a list of any items
+	OpSum       // (list, start)
+	OpSort      // (keys, descending, whether equal ones need no order): the list of their indexes in order; it is stable
 
 	OpEntry   // (table, key): the key's first value, or empty; see NodeNames
 	OpEntries // (table, key): all of its values
+
+	OpExpandEach
+	OpDigest      // (algorithm, text), in hexadecimal; the algorithm is a literal
+	OpHex         // as "%x"
+	OpFirstFields // OpFields, with a limit on the splits
+	OpFixed       // (number, places), as "%.2f"
+
+	// These make Data.
+
+	OpData       // of an expression of any type
+	OpLiteral    // (text): of JSON, in which any scalar may be a key
+	OpList       // (item...)
+	OpTuple      // (list)
+	OpDict       // (list of keys and values in turn)
+	OpUnreadable // (message): an item of a container that it is an error to use
+	OpFromJSON
+	OpIsJSON // whether OpFromJSON can read a text
+
+	// These take Data for a type, and fail if it is of another.
+
+	OpAsString
+	OpAsBool
+	OpAsInt   // of an integer or a boolean
+	OpAsFloat // of any number
+	OpAsList  // of a list or a tuple
+	OpAsDict
+	OpArgument // (data, name): the text of a module's option, which cannot be none
+
+	// These take Data of any type that Python would.
+
+	OpDefined // evaluates an expression of any type, and is false if that uses something undefined
+	OpKind    // the name of the type
+	OpTruth
+	OpText
+	OpPrinted // as Ansible prints it among text: none is empty, and a tuple is a list
+	OpShown   // for people: a container is JSON
+	OpHeld    // for OpLiteral to read
+	OpDataRepr
+	OpIntOf   // (data, fallback), as Jinja's int filter
+	OpFloatOf // (data, fallback), as Jinja's float filter
+	OpToJSON  // (data, indent or none, what follows an item, what follows a key, sorted, only ASCII)
+	OpOperate // (operator, a, b), for one of + - * / // % and **
+	OpSame
+	OpBefore
+	OpIn // (container, item)
+	OpSize
+	OpGet      // (container, key); what is not there is undefined
+	OpIterate  // the list that a loop would go through
+	OpItems    // OpIterate, but empty for whatever is false
+	OpElements // a list as it is, or a dict's values
+	OpSlice    // (data, from or none, to or none, step)
+
+	// These take Data that is known to be a list, or else a dict.
+
+	OpAt      // (list, index), for an index that is within it
+	OpFirsts  // (keys): the indexes of those that equal none before them
+	OpGroups  // (keys): OpSort, with a list for each run of equal keys
+	OpFlatten // (list, levels, whether to leave out nulls)
+	OpCombine // (list of terms, recursive, list_merge)
+	OpUpdate  // (dict, other dict)
+	OpWithout // (dict or list, key or index, whether that may be missing)
 )
+
+// anyType is for a parameter that takes an expression of any type.
+const anyType Type = 255
 
 type signature struct {
 	name   string
 	result Type
 	params []Type
-	// variadic repeats the only parameter.
-	variadic bool
+	// variadic repeats the only parameter, and fails says that Python can raise an error here.
+	variadic, fails bool
+}
+
+func total(name string, result Type, params ...Type) signature {
+	return signature{name: name, result: result, params: params}
+}
+
+func partial(name string, result Type, params ...Type) signature {
+	return signature{name: name, result: result, params: params, fails: true}
+}
+
+func variadic(name string, of Type) signature {
+	return signature{name: name, result: of, params: []Type{of}, variadic: true}
 }
 
 var signatures = [...]signature{
-	OpNot:      {"not", Bool, []Type{Bool}, false},
-	OpAnd:      {"and", Bool, []Type{Bool}, true},
-	OpOr:       {"or", Bool, []Type{Bool}, true},
-	OpChecking: {"check_mode", Bool, nil, false},
+	OpNot:      total("not", Bool, Bool),
+	OpAnd:      variadic("and", Bool),
+	OpOr:       variadic("or", Bool),
+	OpChecking: total("check_mode", Bool),
 
-	OpAdd:         {"+", Int, []Type{Int, Int}, false},
-	OpSubtract:    {"-", Int, []Type{Int, Int}, false},
-	OpMultiply:    {"*", Int, []Type{Int, Int}, false},
-	OpFloorDivide: {"//", Int, []Type{Int, Int}, false},
-	OpModulo:      {"%", Int, []Type{Int, Int}, false},
-	OpIntEqual:    {"==", Bool, []Type{Int, Int}, false},
-	OpIntLess:     {"<", Bool, []Type{Int, Int}, false},
-	OpIntText:     {"string", String, []Type{Int}, false},
+	OpAdd:         total("+", Int, Int, Int),
+	OpSubtract:    total("-", Int, Int, Int),
+	OpMultiply:    total("*", Int, Int, Int),
+	OpFloorDivide: partial("//", Int, Int, Int),
+	OpModulo:      partial("%", Int, Int, Int),
+	OpIntEqual:    total("==", Bool, Int, Int),
+	OpIntLess:     total("<", Bool, Int, Int),
+	OpIntText:     total("string", String, Int),
 
-	OpFloat:         {"float", Float, []Type{String}, false},
-	OpFloatAdd:      {"+", Float, []Type{Float, Float}, false},
-	OpFloatSubtract: {"-", Float, []Type{Float, Float}, false},
-	OpFloatMultiply: {"*", Float, []Type{Float, Float}, false},
-	OpFloatDivide:   {"/", Float, []Type{Float, Float}, false},
-	OpFloatRound:    {"round", Float, []Type{Float, Int}, false},
-	OpFloatFloor:    {"floor", Float, []Type{Float}, false},
-	OpFloatOrder:    {"order", Int, []Type{Float, Float}, false},
-	OpFloatToInt:    {"int", Int, []Type{Float}, false},
-	OpFloatText:     {"string", String, []Type{Float}, false},
-	OpToFloat:       {"float", Float, []Type{String, Float}, false},
+	OpFloat:         total("float", Float, String),
+	OpFloatAdd:      total("+", Float, Float, Float),
+	OpFloatSubtract: total("-", Float, Float, Float),
+	OpFloatMultiply: total("*", Float, Float, Float),
+	OpFloatDivide:   partial("/", Float, Float, Float),
+	OpFloatRound:    total("round", Float, Float, Int),
+	OpFloatFloor:    total("floor", Float, Float),
+	OpFloatOrder:    total("order", Int, Float, Float),
+	OpFloatToInt:    total("int", Int, Float),
+	OpFloatText:     total("string", String, Float),
+	OpToFloat:       total("float", Float, String, Float),
 
-	OpConcat:       {"~", String, []Type{String}, true},
-	OpEqual:        {"==", Bool, []Type{String, String}, false},
-	OpLess:         {"<", Bool, []Type{String, String}, false},
-	OpContains:     {"contains", Bool, []Type{String, String}, false},
-	OpHasPrefix:    {"startswith", Bool, []Type{String, String}, false},
-	OpHasSuffix:    {"endswith", Bool, []Type{String, String}, false},
-	OpFind:         {"find", Int, []Type{String, String}, false},
-	OpLength:       {"length", Int, []Type{String}, false},
-	OpSubstring:    {"substring", String, []Type{String, Int, Int}, false},
-	OpLower:        {"lower", String, []Type{String}, false},
-	OpUpper:        {"upper", String, []Type{String}, false},
-	OpTrimLeft:     {"lstrip", String, []Type{String, String}, false},
-	OpTrimRight:    {"rstrip", String, []Type{String, String}, false},
-	OpReplace:      {"replace", String, []Type{String, String, String}, false},
-	OpToInt:        {"int", Int, []Type{String, Int}, false},
-	OpVersionOrder: {"version_order", Int, []Type{String, String}, false},
-	OpBase64Encode: {"b64encode", String, []Type{String}, false},
-	OpBase64Decode: {"b64decode", String, []Type{String}, false},
-	OpShellQuote:   {"quote", String, []Type{String}, false},
-	OpRegexEscape:  {"regex_escape", String, []Type{String}, false},
-	OpRepr:         {"repr", String, []Type{String}, false},
-	OpExpand:       {"expand", String, []Type{String}, false},
+	OpConcat:       variadic("~", String),
+	OpEqual:        total("==", Bool, String, String),
+	OpLess:         total("<", Bool, String, String),
+	OpContains:     total("contains", Bool, String, String),
+	OpHasPrefix:    total("startswith", Bool, String, String),
+	OpHasSuffix:    total("endswith", Bool, String, String),
+	OpFind:         total("find", Int, String, String),
+	OpLength:       total("length", Int, String),
+	OpSubstring:    total("substring", String, String, Int, Int),
+	OpLower:        total("lower", String, String),
+	OpUpper:        total("upper", String, String),
+	OpTrimLeft:     total("lstrip", String, String, String),
+	OpTrimRight:    total("rstrip", String, String, String),
+	OpReplace:      total("replace", String, String, String, String),
+	OpToInt:        total("int", Int, String, Int),
+	OpVersionOrder: partial("version_order", Int, String, String),
+	OpBase64Encode: total("b64encode", String, String),
+	OpBase64Decode: partial("b64decode", String, String),
+	OpShellQuote:   total("quote", String, String),
+	OpRegexEscape:  total("regex_escape", String, String),
+	OpRepr:         total("repr", String, String),
+	OpExpand:       total("expand", String, String),
 
-	OpSplit:      {"split", List, []Type{String, String}, false},
-	OpFields:     {"split", List, []Type{String}, false},
-	OpLines:      {"lines", List, []Type{String}, false},
-	OpShellWords: {"words", List, []Type{String}, false},
-	OpJoin:       {"join", String, []Type{List, String}, false},
-	OpCount:      {"length", Int, []Type{List}, false},
-	OpItem:       {"item", String, []Type{List, Int}, false},
-	OpHas:        {"has", Bool, []Type{List, String}, false},
-	OpAppend:     {"+", List, []Type{List, List}, false},
-	OpLowerEach:  {"lower", List, []Type{List}, false},
-	OpSum:        {"sum", Int, []Type{List}, false},
-	OpSort:       {"sort", List, []Type{List, List, Bool, Bool}, false},
+	OpSplit:      total("split", List, String, String),
+	OpFields:     total("split", List, String),
+	OpLines:      total("lines", List, String),
+	OpShellWords: partial("words", List, String),
+	OpJoin:       total("join", String, List, String),
+	OpCount:      total("length", Int, anyType),
+	OpItem:       partial("item", String, List, Int),
+	OpHas:        total("has", Bool, List, String),
+	OpAppend:     total("+", List, List, List),
+	OpLowerEach:  total("lower", Data, Data),
+	OpSum:        partial("sum", Data, Data, Data),
+	OpSort:       partial("sort", Data, Data, Bool, Bool),
 
-	OpEntry:   {"entry", String, []Type{String, String}, false},
-	OpEntries: {"entries", List, []Type{String, String}, false},
+	OpEntry:   total("entry", String, String, String),
+	OpEntries: total("entries", List, String, String),
+
+	OpExpandEach:  total("expand", List, List),
+	OpDigest:      total("hash", String, String, String),
+	OpHex:         total("hex", String, Int),
+	OpFirstFields: total("split", List, String, Int),
+	OpFixed:       total("fixed", String, Float, Int),
+
+	OpData:       total("data", Data, anyType),
+	OpLiteral:    total("literal", Data, String),
+	OpList:       variadic("list", Data),
+	OpTuple:      total("tuple", Data, Data),
+	OpDict:       partial("dict", Data, Data),
+	OpUnreadable: total("unreadable", Data, String),
+	OpFromJSON:   partial("from_json", Data, String),
+	OpIsJSON:     total("is_json", Bool, String),
+
+	OpAsString: partial("string", String, Data),
+	OpAsBool:   partial("boolean", Bool, Data),
+	OpAsInt:    partial("integer", Int, Data),
+	OpAsFloat:  partial("number", Float, Data),
+	OpAsList:   partial("list", Data, Data),
+	OpAsDict:   partial("dict", Data, Data),
+	OpArgument: partial("string", String, Data, String),
+
+	OpDefined:  total("defined", Bool, anyType),
+	OpKind:     total("type", String, Data),
+	OpTruth:    total("truthy", Bool, Data),
+	OpText:     total("string", String, Data),
+	OpPrinted:  total("string", String, Data),
+	OpShown:    total("string", String, Data),
+	OpHeld:     total("string", String, Data),
+	OpDataRepr: total("repr", String, Data),
+	OpIntOf:    total("int", Int, Data, Int),
+	OpFloatOf:  total("float", Float, Data, Float),
+	OpToJSON:   total("to_json", String, Data, Data, String, String, Bool, Bool),
+	OpOperate:  partial("operate", Data, String, Data, Data),
+	OpSame:     total("==", Bool, Data, Data),
+	OpBefore:   partial("<", Bool, Data, Data),
+	OpIn:       partial("has", Bool, Data, Data),
+	OpSize:     partial("length", Int, Data),
+	OpGet:      partial("item", Data, Data, Data),
+	OpIterate:  partial("list", Data, Data),
+	OpItems:    partial("list", Data, Data),
+	OpElements: partial("values", Data, Data),
+	OpSlice:    partial("slice", Data, Data, Data, Data, Int),
+
+	OpAt:      total("item", Data, Data, Int),
+	OpFirsts:  total("firsts", Data, Data),
+	OpGroups:  partial("groups", Data, Data),
+	OpFlatten: total("flatten", Data, Data, Int, Bool),
+	OpCombine: partial("combine", Data, Data, Bool, String),
+	OpUpdate:  total("update", Data, Data, Data),
+	OpWithout: partial("without", Data, Data, Data, Bool),
 }
 
 func (op Op) String() string { return signatures[op].name }
@@ -161,9 +290,9 @@ func (op Op) Of(args ...Expr) Expr {
 		panic(fmt.Sprintf("ir: %s takes %d arguments, not %d", op, len(want.params), len(args)))
 	}
 	for i, arg := range args {
-		if param := want.params[min(i, len(want.params)-1)]; arg.Type() != param {
+		if param := want.params[min(i, len(want.params)-1)]; arg.Type() != param && param != anyType {
 			panic(fmt.Sprintf("ir: argument %d of %s is a %s, not a %s", i+1, op, arg.Type(), param))
 		}
 	}
-	return &Apply{op, args}
+	return &Apply{Op: op, Args: args}
 }

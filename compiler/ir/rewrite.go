@@ -22,11 +22,13 @@ func rewrite(e Expr, replace func(Expr) Expr) (rewritten Expr, changed bool) {
 	}
 	switch e := e.(type) {
 	case *Apply:
-		return &Apply{e.Op, parts}, true
+		return &Apply{Op: e.Op, Args: parts}, true
 	case *Cond:
-		return &Cond{parts[0], parts[1], parts[2]}, true
+		return &Cond{If: parts[0], Then: parts[1], Else: parts[2]}, true
 	case *Collect:
 		return &Collect{parts[0], e.Index, parts[1], parts[2]}, true
+	case *Scan:
+		return &Scan{parts[0], e.Index, e.State, parts[1], parts[2]}, true
 	case *Search:
 		search := *e
 		search.Pattern.Source, search.Subject = parts[0], parts[1]

@@ -40,23 +40,18 @@ func (w *Withheld) operands(v *operandVisitor) { v.in(&w.Secret) }
 
 // IsSecret reports whether e would be known if its secrets were.
 func IsSecret(e Expr) bool {
-	found, bound := false, []*Var(nil)
+	found := false
 	return AllParts(e, func(part Expr) bool {
 		switch part := part.(type) {
 		case *Secret:
 			found = true
-		case *Collect:
-			bound = append(bound, part.Index)
-		case *Var:
-			return slices.Contains(bound, part)
 		case *Apply:
-			return part.Op != OpChecking && part.Op != OpExpand
-		case Truth, Number, Text, Items, *Cond, *Abort, *Search, *Substitute:
-		default:
+			return part.Op != OpChecking && part.Op != OpExpand && part.Op != OpExpandEach
+		case *Identity, *OpenGroup:
 			return false
 		}
 		return true
-	}) && found
+	}) && found && len(Reads(e)) == 0
 }
 
 // SecretsAt returns the secrets of the tasks and snippets that a diagnostic points at.

@@ -106,15 +106,20 @@ type Each struct {
 	Count Expr
 	Index *Var
 	Steps []Step
+	// Written is the loop's list as the playbook has it.
+	Written string
 }
 
 // ListOf returns the list of which e is the item for the present pass, if that is all that e is.
 func (s *Each) ListOf(e Expr) (list Expr, ok bool) {
 	item, ok := e.(*Apply)
-	if !ok || item.Op != OpItem || item.Args[1] != Expr(s.Index) || CanFail(item.Args[0]) {
+	if !ok || item.Op != OpItem && item.Op != OpAt || item.Args[1] != Expr(s.Index) {
 		return nil, false
 	}
-	return item.Args[0], true
+	// A list that has been counted does not fail afterwards.
+	list = item.Args[0]
+	_, isLiteral := list.(Items)
+	return list, !CanFail(list) || !isLiteral && !AllParts(s.Count, func(part Expr) bool { return part != list })
 }
 
 // Set gives a variable a value.

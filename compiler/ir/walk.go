@@ -1,6 +1,9 @@
 package ir
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // operandVisitor gathers a step's operands by address, so that a pass can
 // replace them. It leaves out those that are nil.
@@ -111,4 +114,25 @@ func WalkExpr(e Expr, visit func(Expr)) {
 		visit(part)
 		return true
 	})
+}
+
+// Parts returns the expressions directly inside e. The slice must not be changed.
+func Parts(e Expr) []Expr { return e.parts() }
+
+// Reads returns the variables that e reads, leaving out those that it counts with.
+func Reads(e Expr) (read []*Var) {
+	var own []*Var
+	WalkExpr(e, func(part Expr) {
+		switch part := part.(type) {
+		case *Collect:
+			own = append(own, part.Index)
+		case *Scan:
+			own = append(own, part.Index, part.State)
+		case *Var:
+			if !slices.Contains(own, part) {
+				read = append(read, part)
+			}
+		}
+	})
+	return read
 }

@@ -86,10 +86,10 @@ func mayHoldSecret(step ir.Step) bool {
 
 // literal returns the word for a known value.
 func (e *emitter) literal(value string) word {
-	d := e.delivery
-	if d == nil || !d.hasSecrets {
+	if !e.withholds() {
 		return quote(value)
 	}
+	d := e.delivery
 	// Equal values are not shared, or the script would tell that they are.
 	d.values = append(d.values, value)
 	return expansion("secret_" + strconv.Itoa(len(d.values)))
@@ -104,4 +104,13 @@ func (d *delivery) seal(script string, host ir.Host, boot bool) string {
 		return strings.Replace(script, "\n", "\n"+settings+"\n", 1)
 	}
 	return strings.Replace(script, "\n\n", "\n\n# This script holds no secret. It reads them from $ROLEC_SECRETS, or the state folder's \"secrets\".\n"+settings+"\n\n", 1)
+}
+
+// withholds reports whether the present step's known values are kept out of the script.
+func (e *emitter) withholds() bool { return e.delivery != nil && e.delivery.hasSecrets }
+
+func (e *emitter) setWithholding(on bool) {
+	if e.delivery != nil {
+		e.delivery.hasSecrets = on
+	}
 }

@@ -45,6 +45,13 @@ type emitter struct {
 	stops    int
 	// loopsOverTasks says that the program has a run-time loop that stands beside tasks.
 	loopsOverTasks bool
+
+	// rounds is the innermost loop that can have values computed ahead, or nil.
+	rounds *rounds
+	// awkFunctions holds those of awk's library that the script calls.
+	awkFunctions map[string]bool
+	// written is what the present step evaluates, as the playbook has it.
+	written string
 }
 
 // block is a sequence of statements.
@@ -192,8 +199,9 @@ func counted(name string, uses map[string]int) string {
 func (e *emitter) unique(stem string) string { return counted(identifier(stem), e.uses) }
 
 // stemOf starts with the type, so that a value saved by one revision is never read as another type by the next.
+// Data can be read from a List.
 func stemOf(v *ir.Var) string {
-	prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l", ir.Float: "f"}[v.Of]
+	prefix := [...]string{ir.Bool: "b", ir.Int: "n", ir.String: "s", ir.List: "l", ir.Float: "f", ir.Data: "l"}[v.Of]
 	return identifier("v" + prefix + "_" + v.Name)
 }
 

@@ -12,26 +12,11 @@ import (
 // itemEnd follows each item of a list. It is the runtime's $US.
 const itemEnd = "\x1f"
 
-// operators names the runtime function of each operator that answers in $r.
+// operators names the runtime function of each operator that answers in $r. Those
+// that are neither here, among the predicates nor inline are left to awk.
 var operators = map[ir.Op]string{
-	ir.OpAdd: "add", ir.OpSubtract: "subtract", ir.OpMultiply: "multiply",
-	ir.OpFloorDivide: "floor_divide", ir.OpModulo: "modulo",
-
-	ir.OpFloatAdd: "float_add", ir.OpFloatSubtract: "float_subtract", ir.OpFloatMultiply: "float_multiply", ir.OpFloatDivide: "float_divide",
-	ir.OpFloatRound: "float_round", ir.OpFloatFloor: "float_floor", ir.OpFloatOrder: "float_order",
-	ir.OpFloatToInt: "float_to_int", ir.OpFloatText: "float_text", ir.OpToFloat: "to_float",
-
-	ir.OpFind: "text_find", ir.OpLength: "text_length", ir.OpSubstring: "substring",
-	ir.OpLower: "lower", ir.OpUpper: "upper", ir.OpTrimLeft: "trim_left", ir.OpTrimRight: "trim_right",
-	ir.OpReplace: "text_replace", ir.OpToInt: "to_int", ir.OpVersionOrder: "version_order",
-	ir.OpBase64Encode: "base64_encode", ir.OpBase64Decode: "base64_decode",
-	ir.OpShellQuote: "shell_quote", ir.OpRegexEscape: "regex_escape", ir.OpRepr: "text_repr", ir.OpExpand: "expand_path",
-
-	ir.OpSplit: "text_split", ir.OpFields: "text_fields", ir.OpLines: "text_lines", ir.OpShellWords: "shell_words",
-	ir.OpJoin: "list_join", ir.OpCount: "list_count", ir.OpItem: "list_item",
-	ir.OpLowerEach: "lower", ir.OpSum: "list_sum", ir.OpSort: "list_sort",
-
-	ir.OpEntry: "table_entry", ir.OpEntries: "table_entries",
+	ir.OpAdd: "add", ir.OpSubtract: "subtract", ir.OpMultiply: "multiply", ir.OpFloorDivide: "floor_divide", ir.OpModulo: "modulo",
+	ir.OpFind: "text_find", ir.OpLength: "text_length", ir.OpExpand: "expand_path", ir.OpEntry: "table_entry",
 }
 
 // predicates names the runtime function of each operator that answers with its
@@ -39,6 +24,12 @@ var operators = map[ir.Op]string{
 var predicates = map[ir.Op]string{
 	ir.OpLess: "text_less", ir.OpContains: "contains", ir.OpHasPrefix: "has_prefix", ir.OpHasSuffix: "has_suffix",
 	ir.OpHas: "list_has",
+}
+
+// inline has the operators that need no function of their own.
+var inline = map[ir.Op]bool{
+	ir.OpNot: true, ir.OpAnd: true, ir.OpOr: true, ir.OpChecking: true, ir.OpEqual: true, ir.OpIntEqual: true, ir.OpIntLess: true,
+	ir.OpIntText: true, ir.OpFloat: true, ir.OpConcat: true, ir.OpAppend: true, ir.OpExpandEach: true, ir.OpLiteral: true, ir.OpHeld: true,
 }
 
 // number is for the compiler's own numbers. A task's may be secret, and go through literal.
@@ -53,6 +44,9 @@ func truth[B ~bool](holds B) word {
 
 // word returns the value of an expression, after emitting what computes it.
 func (e *emitter) word(x ir.Expr) word {
+	if e.leavesToAwk(x) {
+		return e.computed(x)
+	}
 	switch x := x.(type) {
 	case ir.Truth:
 		return truth(x)
@@ -76,14 +70,8 @@ func (e *emitter) word(x ir.Expr) word {
 		return e.choose(x, ir.Truth(true), ir.Truth(false))
 	case *ir.Cond:
 		return e.choose(x.If, x.Then, x.Else)
-	case *ir.Collect:
-		return e.collect(x)
 	case *ir.Abort:
-		message := x.Message
-		if x.Pos.IsValid() && !e.boot {
-			message += " (" + x.Pos.String() + ")"
-		}
-		e.call("raise", e.word(ir.Text(message)))
+		e.call("raise", e.word(e.messageOf(x)))
 		return "0"
 	}
 	if emit := expressions[reflect.TypeOf(x)]; emit != nil {
@@ -93,10 +81,17 @@ func (e *emitter) word(x ir.Expr) word {
 	return "''"
 }
 
+func (e *emitter) messageOf(abort *ir.Abort) ir.Expr {
+	if abort.Pos.IsValid() && !e.boot {
+		return ir.Text(abort.Message + " (" + abort.Pos.String() + ")")
+	}
+	return ir.Text(abort.Message)
+}
+
 func (e *emitter) words(xs []ir.Expr) []word { return lists.Map(xs, e.word) }
 
 func (e *emitter) assign(name string, x ir.Expr) {
-	if _, isTest := x.(*ir.Apply); isTest && x.Type() == ir.Bool {
+	if _, isTest := x.(*ir.Apply); isTest && x.Type() == ir.Bool && !e.leavesToAwk(x) {
 		e.ifElse(e.test(x), assignTruth(name, true), assignTruth(name, false))
 		return
 	}
@@ -111,12 +106,14 @@ func assignTruth(name string, holds bool) *block {
 func (e *emitter) operate(x *ir.Apply) word {
 	args := e.words(x.Args)
 	switch x.Op {
-	case ir.OpIntText, ir.OpFloat, ir.OpConcat, ir.OpAppend:
+	case ir.OpIntText, ir.OpFloat, ir.OpConcat, ir.OpAppend, ir.OpLiteral, ir.OpHeld:
 		var joined strings.Builder
 		for _, arg := range args {
 			joined.WriteString(string(arg))
 		}
 		return word(joined.String())
+	case ir.OpExpandEach:
+		return e.compute("of_each", args[0], word(e.invoke("expand_path")))
 	default:
 		return e.compute(operators[x.Op], args...)
 	}
@@ -147,19 +144,6 @@ func (e *emitter) choose(cond, then, otherwise ir.Expr) word {
 	return expansion(result)
 }
 
-func (e *emitter) collect(x *ir.Collect) word {
-	result := e.temporary()
-	e.line(result + "=")
-	yield := func() { e.line(result + "=$" + result + string(e.list(ir.Items{x.Yield}))) }
-	e.loop(x.Index, x.Count, always, func() *block {
-		if x.Where == nil || x.Where == ir.Truth(true) {
-			return e.capture(yield)
-		}
-		return e.capture(func() { e.ifElse(e.test(x.Where), e.capture(yield), nil) })
-	})
-	return expansion(result)
-}
-
 // test returns a command that succeeds if a Bool holds, after emitting what
 // computes its operands.
 func (e *emitter) test(x ir.Expr) string {
@@ -167,7 +151,7 @@ func (e *emitter) test(x ir.Expr) string {
 		return strconv.FormatBool(bool(holds))
 	}
 	apply, ok := x.(*ir.Apply)
-	if !ok {
+	if !ok || e.leavesToAwk(x) {
 		return isSet(e.word(x))
 	}
 	compare := func(operator word) string {

@@ -72,7 +72,7 @@ func (e *emitter) plannedStep(plan *journal.Step, emit func()) {
 		body := e.unique("owed_steps")
 		e.comment("What follows also sees the changes that an earlier run did not finish with.")
 		e.define(body, e.capture(func() {
-			emit()
+			e.apartFromLoops(emit)
 			if keep := plan.Keep; len(keep.Variables) > 0 {
 				e.line(`[ -z "$unanswered" ] || ` + e.invoke("keep_values", e.keys(keep.Keys), e.variableList(keep.Variables)))
 			}

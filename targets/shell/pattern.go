@@ -5,21 +5,6 @@ import (
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
-func init() {
-	expression(func(e *emitter, s *ir.Search) word {
-		return e.compute("regex_search", e.option("regexp", e.matcherProgram(&s.Pattern)), e.option("text", s.Subject), flag("all", s.All))
-	})
-	expression(func(e *emitter, s *ir.Substitute) word {
-		e.enable("regex.replace")
-		var limit ir.Expr
-		if s.Limit > 0 {
-			limit = ir.Number(s.Limit)
-		}
-		return e.compute("regex_replace", e.option("regexp", e.matcherProgram(&s.Pattern)),
-			e.option("with", s.Replacement), e.option("text", s.Subject), e.option("limit", limit))
-	})
-}
-
 // prepare parses a pattern, and returns the values of its holes.
 func (e *emitter) prepare(pattern *ir.Pattern) (regex.Portable, []ir.Expr) {
 	var flags regex.Flags

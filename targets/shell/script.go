@@ -39,8 +39,8 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	e := &emitter{
 		form: as, titles: titles, current: &ir.Task{}, out: &block{}, onFailure: orReturn,
 		roots:    map[string]bool{"main": true},
-		features: map[string]bool{},
-		names:    map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
+		features: map[string]bool{}, awkFunctions: map[string]bool{},
+		names: map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
 		journal: plan, passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(program),
 	}
 	if mayConfigureUmask(program) {
@@ -64,6 +64,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		return nil, err
 	}
 
+	runtime = e.awkLibrary() + runtime
 	var script []byte
 	if e.boot {
 		script = bootScript(program, e.out, runtime)

@@ -49,8 +49,7 @@ func (e *emitter) plainStep(step ir.Step, remaining []ir.Step) {
 // controlBesideTasks leaves the variables of a loop as they are while a resumed run seeks its place, which is in the pass that they tell.
 func (e *emitter) controlBesideTasks(step ir.Step) {
 	if loop, ok := step.(*ir.Each); ok {
-		e.beginPasses(loop)
-		e.loop(loop.Index, loop.Count, e.unlessSeeking, func() *block { return e.pass(loop, e.tasksOnly) })
+		e.loop(loop, e.unlessSeeking, e.tasksOnly)
 	} else if _, sets := step.(*ir.Set); sets && e.loopsOverTasks {
 		e.unlessSeeking(func() { e.control(step, e.tasksOnly) })
 	} else if !e.control(step, e.tasksOnly) {
@@ -111,48 +110,21 @@ func (e *emitter) control(step ir.Step, level func([]ir.Step)) bool {
 	}
 	switch step := step.(type) {
 	case *ir.Set:
-		e.assign(e.variable(step.Var), step.Value)
+		e.writtenAs(step.Written, func() { e.assign(e.variable(step.Var), step.Value) })
 	case *ir.If:
-		if len(step.Then) == 0 {
-			e.ifElse(e.test(ir.Not(step.Cond)), body(step.Else), nil)
-		} else {
-			e.ifElse(e.test(step.Cond), body(step.Then), body(step.Else))
+		cond, then, otherwise := step.Cond, step.Then, step.Else
+		if len(then) == 0 {
+			cond, then, otherwise = ir.Not(cond), otherwise, nil
 		}
+		var test string
+		e.writtenAs(step.Written, func() { test = e.test(cond) })
+		e.ifElse(test, body(then), body(otherwise))
 	case *ir.Each:
-		e.beginPasses(step)
-		e.loop(step.Index, step.Count, always, func() *block { return e.pass(step, level) })
+		e.loop(step, always, level)
 	default:
 		return false
 	}
 	return true
-}
-
-// pass returns the body of a loop.
-func (e *emitter) pass(loop *ir.Each, level func([]ir.Step)) *block {
-	return e.capture(func() {
-		e.namePass(loop)
-		e.doubting(true, func() { level(loop.Steps) })
-		e.recordPass(loop)
-	})
-}
-
-func always(emit func()) { emit() }
-
-// loop runs a body count times. The count is taken once, as the body may change it. start says when that is done.
-func (e *emitter) loop(index *ir.Var, count ir.Expr, start func(emit func()), body func() *block) {
-	if index == nil {
-		index = &ir.Var{Name: "index", Of: ir.Int}
-	}
-	counter, limit := e.variable(index), e.variable(&ir.Var{Name: "count", Of: ir.Int})
-	start(func() {
-		e.assign(limit, count)
-		e.line(counter + "=0")
-	})
-	e.line(fmt.Sprintf(`while [ "$%s" -lt "$%s" ]; do`, counter, limit))
-	inner := body()
-	inner.lines = append(inner.lines, line{text: fmt.Sprintf("%s=$((%[1]s + 1))", counter)})
-	e.nest(inner)
-	e.line("done")
 }
 
 func (e *emitter) try(try *ir.Try) {
@@ -178,7 +150,7 @@ func (e *emitter) flush(flush *ir.Flush) {
 		e.comment("Handler: " + handler.ID.String())
 		name := e.handlerFunction(handler.ID)
 		e.define(name, e.capture(func() {
-			e.doubting(true, func() { e.steps(handler.Steps) })
+			e.apartFromLoops(func() { e.doubting(true, func() { e.steps(handler.Steps) }) })
 			e.keepAfterHandler(handler)
 		}))
 		notifiesItself := func(task *ir.Task) bool { return slices.Contains(task.Notify, handler.ID) }

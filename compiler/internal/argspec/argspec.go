@@ -132,7 +132,7 @@ func (c *checker) converted(name string, v value.Value, kind string, option yaml
 		c.problems = append(c.problems, err)
 	}
 	switch v.(type) {
-	case value.Unknown, *value.Series, *value.Choice, *value.View, value.Invalid, value.Undefined:
+	case value.Unknown, value.Data, *value.Series, *value.Choice, *value.View, value.Invalid, value.Undefined:
 		return nil, false
 	}
 	want, exists := types[kind]

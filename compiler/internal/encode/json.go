@@ -25,8 +25,7 @@ type JSONOptions struct {
 	Finite bool
 }
 
-// JSON returns v as Python's json.dumps writes it. It is an ir.Text if v is
-// known. A run-time string makes the node fail unless it is ASCII text.
+// JSON returns v as Python's json.dumps writes it. It is an ir.Text if v is known.
 func JSON(v value.Value, options JSONOptions) (ir.Expr, error) {
 	if len(options.Indent) > maxIndent {
 		return nil, value.Refuse("the indent is wider than %d", maxIndent)
@@ -75,15 +74,16 @@ func (w *jsonWriter) value(v value.Value, depth int) error {
 	case *value.List:
 		return w.container("[", "]", v.Len(), depth, func(i int) error { return w.value(v.At(i), depth+1) })
 	case *value.Dict, *value.View:
+		if value.IsUnlisted(v) {
+			return w.onNode(v, depth)
+		}
 		dict, err := value.AsDict(v)
 		if err != nil {
 			return err
 		}
 		return w.dict(dict, depth)
-	case value.Unknown:
-		w.text.Splice(unknownJSON(v))
-	case *value.Series:
-		return w.series(v, depth)
+	case value.Unknown, value.Data, *value.Series:
+		return w.onNode(v, depth)
 	case *value.Choice:
 		e, err := value.Convert(v, ir.String, func(side value.Value) (ir.Expr, error) { return w.expression(side, depth) })
 		if err != nil {
@@ -162,19 +162,30 @@ func (w *jsonWriter) dict(dict *value.Dict, depth int) error {
 	})
 }
 
-func (w *jsonWriter) series(series *value.Series, depth int) error {
-	index := &ir.Var{Name: "i", Of: ir.Int}
-	item, err := w.expression(series.At(index), depth+1)
+// onNode has the node write a value. A plain number or boolean needs no awk for that.
+func (w *jsonWriter) onNode(v value.Value, depth int) error {
+	if unknown, ok := v.(value.Unknown); ok && value.IsNumber(v) {
+		w.text.Splice(numberJSON(unknown))
+		return nil
+	} else if text, _ := value.StringExpr(v); text != nil && ir.IsSecret(text) {
+		w.text.Splice(ir.Concat(ir.Text(`"`), text, ir.Text(`"`)))
+		return nil
+	} else if w.Finite && v.TypeName() != "str" {
+		return value.NotKnown(v, "a value that is written with allow_nan off")
+	}
+	held, err := value.ToData(v)
 	if err != nil {
 		return err
 	}
-	items := &ir.Collect{Count: series.Length, Index: index, Where: ir.Truth(true), Yield: item}
-	joined := ir.OpJoin.Of(items, ir.Text(w.Separators[0]+w.newline(depth+1)))
-	list := ir.Concat(ir.Text("["+w.newline(depth+1)), joined, ir.Text(w.newline(depth)+"]"))
+	indent := value.NoneData
 	if w.Multiline {
-		list = ir.Select(ir.OpIntEqual.Of(series.Length, ir.Number(0)), ir.Text("[]"), list)
+		indent = ir.OpData.Of(ir.Text(w.Indent))
 	}
-	w.text.Splice(list)
+	text := ir.OpToJSON.Of(held, indent, ir.Text(w.Separators[0]), ir.Text(w.Separators[1]), ir.Truth(w.SortKeys), ir.Truth(!w.Unicode))
+	if w.Multiline && depth > 0 && v.TypeName() != "str" {
+		text = ir.OpReplace.Of(text, ir.Text("\n"), ir.Text(w.newline(depth)))
+	}
+	w.text.Splice(text)
 	return nil
 }
 
@@ -198,28 +209,10 @@ func (w *jsonWriter) quote(text string) string {
 	return out.String()
 }
 
-// escapedOnNode starts with the backslash, which the other escapes bring in.
-const escapedOnNode = "\\\"\n\r\t"
-
-func unknownJSON(v value.Unknown) ir.Expr {
-	switch {
-	case v.Expr.Type() == ir.Bool:
+func numberJSON(v value.Unknown) ir.Expr {
+	if v.Expr.Type() == ir.Bool {
 		return ir.Select(v.Expr, ir.Text("true"), ir.Text("false"))
-	case value.IsNumber(v):
-		text, _ := value.Text(v)
-		return text
-	case ir.IsSecret(v.Expr):
-		return ir.Concat(ir.Text(`"`), v.Expr, ir.Text(`"`))
 	}
-	escaped := v.Expr
-	for _, r := range escapedOnNode {
-		escaped = ir.OpReplace.Of(escaped, ir.Text(string(r)), ir.Text(jsonEscapes[r]))
-	}
-	allowed := []byte("\n\r\t")
-	for c := byte(' '); c <= '~'; c++ {
-		allowed = append(allowed, c)
-	}
-	isASCII := ir.OpEqual.Of(ir.OpTrimLeft.Of(v.Expr, ir.Text(allowed)), ir.Text(""))
-	refusal := &ir.Abort{Of: ir.String, Pos: v.From.Pos, Message: v.From.What + " is not ASCII text, so the node cannot write it as JSON"}
-	return ir.Select(isASCII, ir.Concat(ir.Text(`"`), escaped, ir.Text(`"`)), refusal)
+	text, _ := value.Text(v)
+	return text
 }

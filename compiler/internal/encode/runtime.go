@@ -42,7 +42,7 @@ func (w *yamlWriter) runTimeScalar(v value.Value) error {
 
 func unknownYAML(v value.Unknown) ir.Expr {
 	if v.Expr.Type() != ir.String {
-		return unknownJSON(v)
+		return numberJSON(v)
 	} else if ir.IsSecret(v.Expr) {
 		return v.Expr
 	}

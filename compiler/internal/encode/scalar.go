@@ -45,7 +45,7 @@ func newScalar(v value.Value) (scalar, error) {
 			text = strings.Replace(text, "e", ".0e", 1)
 		}
 		return scalar{text: text}, nil
-	case value.Unknown, *value.Series, *value.Choice:
+	case value.Unknown, value.Data, *value.Series, *value.Choice:
 		return scalar{}, notKnown(v)
 	case value.Time:
 		return scalar{}, value.Refuse("rolec cannot write a datetime as YAML").WithHint("make it text first, with the filter string")

@@ -206,6 +206,9 @@ func wrapAddresses(c *jinja.Call, v value.Value) (value.Value, error) {
 	} else if text, ok := v.(value.Unknown); ok && !value.IsNumber(v) {
 		return c.Result(wrapOnNode(c, text.Expr)), nil
 	}
+	if d, ok := v.(value.Data); ok {
+		return c.Result(wrapOnNode(c, d.Apply(ir.OpAsString))), nil
+	}
 	switch v.TypeName() {
 	case "list", "tuple":
 		return c.Filter("map", v, []value.Value{value.String("ipwrap")}, nil)

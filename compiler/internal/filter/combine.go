@@ -17,7 +17,7 @@ type merger struct {
 
 var listMerges = []string{"replace", "keep", "append", "prepend", "append_rp", "prepend_rp"}
 
-func combine(c *jinja.Call) (value.Value, error) {
+func newMerger(c *jinja.Call) (merger, error) {
 	m := merger{call: c, lists: "replace"}
 	for key, arg := range c.Named.All() {
 		var err error
@@ -30,11 +30,19 @@ func combine(c *jinja.Call) (value.Value, error) {
 			err = value.Raise("combine has no argument %q", key).WithHint("it takes recursive and list_merge")
 		}
 		if err != nil {
-			return nil, err
+			return m, err
 		}
 	}
 	if !slices.Contains(listMerges, m.lists) {
-		return nil, value.Raise("%q is no way to merge lists", m.lists).WithHint("use replace, keep, append, prepend, append_rp or prepend_rp")
+		return m, value.Raise("%q is no way to merge lists", m.lists).WithHint("use replace, keep, append, prepend, append_rp or prepend_rp")
+	}
+	return m, nil
+}
+
+func combine(c *jinja.Call) (value.Value, error) {
+	m, err := newMerger(c)
+	if err != nil {
+		return nil, err
 	}
 	var terms []value.Value
 	for _, term := range append([]value.Value{c.Operand}, c.Args...) {
@@ -52,6 +60,8 @@ func (m merger) all(terms []value.Value) (value.Value, error) {
 	terms = slices.DeleteFunc(slices.Clone(terms), func(v value.Value) bool { return slices.Contains(nulls, v) })
 	if len(terms) == 0 {
 		return value.NewDict(), nil
+	} else if slices.ContainsFunc(terms, value.IsData) {
+		return nil, value.NotKnown(value.NewList(terms...), "a dict that is combined")
 	}
 	merged := terms[len(terms)-1]
 	for _, lower := range slices.Backward(terms[:len(terms)-1]) {
@@ -103,6 +113,8 @@ func (m merger) dicts(lower, upper value.Value, depth int) (value.Value, error) 
 
 func (m merger) items(lower, upper value.Value, depth int) (value.Value, error) {
 	switch kind := upper.TypeName(); {
+	case value.IsData(lower) || value.IsData(upper):
+		return nil, value.NotKnown(value.NewList(lower, upper), "what is merged")
 	case kind != lower.TypeName():
 		return upper, nil
 	case kind == "dict" && m.recursive:

@@ -10,10 +10,11 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 var decodeFilters = table{
-	"from_json":     {Run: onString(fromJSON)},
+	"from_json":     {Run: onString(fromJSON), OnNode: onNodeString(fromJSONOnNode)},
 	"from_yaml":     {Run: fromYAML},
 	"from_yaml_all": {Run: fromYAMLAll},
 }
@@ -30,6 +31,10 @@ func fromJSON(_ *jinja.Call, text string) (value.Value, error) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	return readJSON(decoder, 0)
+}
+
+func fromJSONOnNode(c *jinja.Call, text ir.Expr) (value.Value, error) {
+	return c.Result(ir.OpFromJSON.Of(text)), nil
 }
 
 // readJSON reads a value of valid JSON by its tokens, which keeps the order of keys.

@@ -1,23 +1,25 @@
 package filter
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 var itemNames = params{optional("key_name", value.String("key")), optional("value_name", value.String("value"))}
 
 var dictFilters = table{
-	"combine":                {Variadic: true, Accepts: jinja.AnyItems, Run: combine},
-	"items":                  {Accepts: jinja.AnyItems, Run: dictItems},
-	"dict2items":             {Params: itemNames, Accepts: jinja.AnyItems, Run: dictToItems},
-	"community.general.dict": {Accepts: jinja.AnyItems, Run: onItems(pairsToDict)},
+	"combine":                {Variadic: true, Accepts: jinja.AnyItems, Run: combine, OnNode: combineOnNode},
+	"items":                  {Accepts: jinja.AnyItems, Run: dictItems, OnNode: itemsOnNode},
+	"dict2items":             {Params: itemNames, Accepts: jinja.AnyItems, Run: dictToItems, OnNode: onDict(dictToItemsOnNode)},
+	"community.general.dict": {Accepts: jinja.AnyItems, Run: onItems(pairsToDict), OnNode: onSeries(pairsToDictOnNode)},
 	"community.general.dict_kv": {Params: params{required("key")}, Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
 		return pairsToDict(c, []value.Value{value.NewTuple(c.Arg("key"), c.Operand)})
 	}},
-	"items2dict": {Params: itemNames, Accepts: jinja.AnyItems, Run: itemsToDict},
+	"items2dict": {Params: itemNames, Accepts: jinja.AnyItems, Run: itemsToDict, OnNode: itemsToDictOnNode},
 	"extract": {
 		Params:  params{required("container"), optional("morekeys", none)},
 		Accepts: anything | jinja.RunTimeArgs, Run: extract,
@@ -25,9 +27,12 @@ var dictFilters = table{
 	"attr": {Params: params{required("name")}, Accepts: anything, Run: attr},
 	"rekey_on_member": {
 		Params:  params{required("key"), optional("duplicates", value.String("error"))},
-		Accepts: jinja.AnyItems, Run: rekey,
+		Accepts: jinja.AnyItems, Run: rekey, OnNode: rekeyOnNode,
 	},
-	"subelements": {Params: params{required("subelements"), optional("skip_missing", no)}, Accepts: jinja.AnyItems, Run: subelements},
+	"subelements": {
+		Params:  params{required("subelements"), optional("skip_missing", no)},
+		Accepts: jinja.AnyItems, Run: subelements, OnNode: subelementsOnNode,
+	},
 }
 
 // wholeDict is value.AsDict for a function to which an undefined item is an error.
@@ -110,6 +115,8 @@ func extract(c *jinja.Call) (value.Value, error) {
 	path := []value.Value{c.Operand}
 	if more, ok := c.Arg("morekeys").(*value.List); ok && !more.Tuple {
 		path = append(path, more.Items()...)
+	} else if more := c.Arg("morekeys"); value.IsOfType(more, "list") != ir.Truth(false) && !ok {
+		return nil, value.NotKnown(more, "the argument morekeys")
 	} else if !c.IsNone("morekeys") {
 		path = append(path, c.Arg("morekeys"))
 	}
@@ -167,13 +174,9 @@ func subelements(c *jinja.Call) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, ok := c.Arg("subelements").(*value.List)
-	if !ok {
-		path = value.Strings(strings.Split(c.String("subelements"), "."))
-	}
 	pairs := value.NewList()
 	for _, parent := range parents {
-		children, err := childrenOf(parent, path.Items(), c.Bool("skip_missing"))
+		children, err := childrenOf(parent, subelementsPath(c), c.Bool("skip_missing"))
 		if err != nil {
 			return nil, err
 		} else if err := c.Spend(len(children), 0); err != nil {
@@ -186,23 +189,21 @@ func subelements(c *jinja.Call) (value.Value, error) {
 	return pairs, nil
 }
 
-func childrenOf(v value.Value, path []value.Value, skipMissing bool) ([]value.Value, error) {
-	for _, key := range path {
-		dict, err := value.AsDict(v)
-		if err != nil {
-			return nil, err
-		} else if _, found := dict.Get(key); !found && skipMissing {
-			return nil, nil
-		}
-		v, err = member(dict, key)
-		if err != nil {
-			return nil, err
-		}
+func subelementsPath(c *jinja.Call) []value.Value {
+	if path, ok := c.Arg("subelements").(*value.List); ok {
+		return path.Items()
 	}
-	if _, undecided := v.(*value.Choice); !undecided && v.TypeName() != "list" {
-		return nil, value.Raise("the subelements must be a list, not %s", v.TypeName())
+	return value.Strings(strings.Split(c.String("subelements"), ".")).Items()
+}
+
+func childrenOf(parent value.Value, path []value.Value, skipMissing bool) ([]value.Value, error) {
+	children, err := value.Children(parent, path, skipMissing)
+	if err = cmp.Or(err, value.Fault(children)); err != nil {
+		return nil, err
+	} else if value.IsOfType(children, "list") == ir.Truth(false) {
+		return nil, value.Raise("the subelements must be a list, not %s", children.TypeName())
 	}
-	return value.Iterate(v)
+	return value.Iterate(children)
 }
 
 func pairsToDict(c *jinja.Call, pairs []value.Value) (value.Value, error) {

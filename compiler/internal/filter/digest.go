@@ -18,12 +18,13 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 var digestFilters = aliased(table{
-	"hash":    {Params: params{optional("hashtype", value.String("sha1"))}, Run: namedDigest},
-	"md5":     {Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.MD5) }},
-	"sha1":    {Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.SHA1) }},
+	"hash":    {Params: params{optional("hashtype", value.String("sha1"))}, Accepts: jinja.RunTime, Run: namedDigest},
+	"md5":     {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.MD5) }},
+	"sha1":    {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.SHA1) }},
 	"to_uuid": {Params: params{optional("namespace", value.String(ansibleNamespace))}, Run: onText(toUUID)},
 	"password_hash": {
 		Params: params{
@@ -39,11 +40,21 @@ var digests = map[string]crypto.Hash{
 	"sha3_224": crypto.SHA3_224, "sha3_256": crypto.SHA3_256, "sha3_384": crypto.SHA3_384, "sha3_512": crypto.SHA3_512,
 }
 
+// digestPrograms names the digests for which a node has a program, such as md5sum.
+var digestPrograms = map[crypto.Hash]ir.Text{
+	crypto.MD5: "md5", crypto.SHA1: "sha1", crypto.SHA224: "sha224", crypto.SHA256: "sha256", crypto.SHA384: "sha384", crypto.SHA512: "sha512",
+}
+
 func digest(c *jinja.Call, kind crypto.Hash) (value.Value, error) {
-	text, err := operandText(c)
-	h := kind.New()
-	h.Write([]byte(text))
-	return value.String(hex.EncodeToString(h.Sum(nil))), err
+	text, err := value.Text(c.Operand)
+	if known, ok := ir.Known(text); ok || err != nil {
+		h := kind.New()
+		h.Write([]byte(known))
+		return value.String(hex.EncodeToString(h.Sum(nil))), err
+	} else if digestPrograms[kind] == "" {
+		return nil, value.NotKnown(c.Operand, "the input of this kind of hash")
+	}
+	return c.Result(ir.OpDigest.Of(digestPrograms[kind], text)), nil
 }
 
 func namedDigest(c *jinja.Call) (value.Value, error) {

@@ -2,8 +2,8 @@ package filter
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/jinja"
@@ -32,7 +32,7 @@ var encodeFilters = table{
 		Params:  slices.Concat(params{optional("indent", value.Int(4)), optional("sort_keys", yes), optional("profile", none)}, jsonOptions),
 		Accepts: anything, Layout: true, Run: toNiceJSON,
 	},
-	"tojson": {Params: params{optional("indent", none)}, Markup: true, Layout: true, Run: toHTMLSafeJSON},
+	"tojson": {Params: params{optional("indent", none)}, Accepts: anything, Markup: true, Layout: true, Run: toHTMLSafeJSON},
 	"to_yaml": {
 		Params:  slices.Concat(params{optional("ignored", none), optional("indent", none), optional("default_flow_style", none)}, yamlOptions),
 		Accepts: anything, Layout: true, Run: toYAML,
@@ -79,12 +79,15 @@ func indentedJSON(c *jinja.Call, options encode.JSONOptions) (ir.Expr, error) {
 	return encode.JSON(c.Operand, options)
 }
 
-var htmlSafeJSON = strings.NewReplacer("<", `\u003c`, ">", `\u003e`, "&", `\u0026`, "'", `\u0027`)
-
 func toHTMLSafeJSON(c *jinja.Call) (value.Value, error) {
 	encoded, err := indentedJSON(c, encode.JSONOptions{SortKeys: true})
-	text, _ := ir.Known(encoded)
-	return value.String(htmlSafeJSON.Replace(text)), err
+	text, err := result(c, encoded, err)
+	for _, special := range "<>&'" {
+		if err == nil {
+			text, err = c.Method("replace", text, []value.Value{value.String(special), value.String(fmt.Sprintf(`\u%04x`, special))}, nil)
+		}
+	}
+	return text, err
 }
 
 func toYAML(c *jinja.Call) (value.Value, error) {

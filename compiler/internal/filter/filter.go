@@ -156,6 +156,22 @@ func plainText(convert func(string) string) jinja.Function {
 
 func pair(a, b string) value.Value { return value.NewTuple(value.String(a), value.String(b)) }
 
+func withNodeForm(f jinja.Function, onNode func(*jinja.Call) (value.Value, error)) jinja.Function {
+	f.OnNode = onNode
+	return f
+}
+
+// onNodeString makes the form of a function for an operand that must be a string, which only the node knows.
+func onNodeString(run func(c *jinja.Call, text ir.Expr) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		text, ok := value.StringExpr(c.Operand)
+		if !ok {
+			return nil, wrongOperand(c, "a string")
+		}
+		return run(c, text)
+	}
+}
+
 // beyondNode returns the expression that stops the node where it cannot give Ansible's answer.
 func beyondNode(c *jinja.Call, of ir.Type, reason string) ir.Expr {
 	return &ir.Abort{Of: of, Pos: c.Pos(), Message: "on the node, " + c.Name + " " + reason}

@@ -18,13 +18,13 @@ type flattener struct {
 	call      *jinja.Call
 	levels    int
 	skipNulls bool
-	// done is the list so far, but for pending. They part at each list of run-time length.
-	done    value.Value
+	// done has the lists so far, but for pending. They part at each list of run-time length.
+	done    []value.Value
 	pending []value.Value
 }
 
 func flatten(c *jinja.Call) (value.Value, error) {
-	f := flattener{call: c, skipNulls: c.Bool("skip_nulls"), levels: c.IntOr("levels", maxDepth+1), done: value.NewList()}
+	f := flattener{call: c, skipNulls: c.Bool("skip_nulls"), levels: c.IntOr("levels", maxDepth+1)}
 	items, err := sequenceOf(c.Operand)
 	if err == nil {
 		err = f.add(items, 0)
@@ -32,7 +32,10 @@ func flatten(c *jinja.Call) (value.Value, error) {
 	if err == nil {
 		err = f.flush()
 	}
-	return f.done, err
+	if err != nil {
+		return nil, err
+	}
+	return value.JoinSeries(f.done...)
 }
 
 // add takes the items of a List or a Series.
@@ -54,7 +57,7 @@ func (f *flattener) add(list value.Value, depth int) error {
 		return value.ErrTooLarge
 	}
 	for i := 0; err == nil && i < len(items); i++ {
-		if _, undecided := items[i].(*value.Choice); undecided && depth < f.levels {
+		if _, undecided := items[i].(*value.Choice); (undecided || value.IsData(items[i])) && depth < f.levels {
 			_, err = f.keeps(items[i], true)
 		} else if isList(items[i]) && depth < f.levels {
 			err = f.add(items[i], depth+1)
@@ -90,14 +93,16 @@ func (f *flattener) appendLeaves(list value.Value, mustBeFlat bool) error {
 	if err != nil {
 		return err
 	}
-	f.done, err = f.call.Operate("+", f.done, list)
-	return err
+	if truth, _ := value.Truth(list); truth != ir.Truth(false) {
+		f.done = append(f.done, list)
+	}
+	return nil
 }
 
 // keeps returns whether a leaf belongs in the flat list.
 func (f *flattener) keeps(item value.Value, mustBeFlat bool) (ir.Expr, error) {
 	return value.Convert(item, ir.Bool, func(side value.Value) (ir.Expr, error) {
-		if mustBeFlat && isList(side) {
+		if mustBeFlat && (isList(side) || value.IsData(side)) {
 			return nil, value.NotKnown(f.call.Operand, "the shape of a list that is flattened")
 		} else if !f.skipNulls {
 			return ir.Truth(true), nil

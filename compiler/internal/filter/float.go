@@ -12,17 +12,23 @@ import (
 
 var floatZero = value.FloatLiteral(0)
 
-func unknownToFloat(c *jinja.Call, v value.Unknown) value.Value {
-	if number, ok := value.FloatExpr(v); ok {
+func floatOnNode(c *jinja.Call) value.Value {
+	if value.IsNumber(c.Operand) {
+		number, _ := value.FloatExpr(c.Operand)
 		return c.Result(number)
+	}
+	convert := func(fallback value.Float) ir.Expr {
+		if d, ok := c.Operand.(value.Data); ok {
+			return d.Apply(ir.OpFloatOf, value.FloatLiteral(fallback))
+		}
+		return ir.OpToFloat.Of(c.Operand.(value.Unknown).Expr, value.FloatLiteral(fallback))
 	}
 	fallback := c.Arg("default")
 	if f, ok := fallback.(value.Float); ok && isFinite(float64(f)) {
-		return c.Result(ir.OpToFloat.Of(v.Expr, value.FloatLiteral(f)))
+		return c.Result(convert(f))
 	}
-	number := ir.OpToFloat.Of(v.Expr, floatZero)
-	isNumber := value.IntEqual(ir.OpFloatOrder.Of(number, ir.OpToFloat.Of(v.Expr, value.FloatLiteral(1))), ir.Number(0))
-	return value.Choose(isNumber, c.Result(number), fallback, v.From)
+	isNumber := value.IntEqual(ir.OpFloatOrder.Of(convert(0), convert(1)), ir.Number(0))
+	return value.Choose(isNumber, c.Result(convert(0)), fallback, value.SourceOf(c.Operand))
 }
 
 // negatedFloat turns either zero into the positive one.

@@ -78,7 +78,15 @@ func atMost(a, b value.Value) (ir.Expr, error) {
 
 // identical is Python's is, where that does not depend on how the values were made.
 func identical(a, b value.Value) (ir.Expr, error) {
-	if a.TypeName() != b.TypeName() {
+	if value.IsData(b) && !value.IsData(a) {
+		a, b = b, a
+	}
+	if value.IsData(a) && (b == none || b.TypeName() == "bool") {
+		same, err := value.Equal(a, b)
+		return ir.And(value.IsOfType(a, b.TypeName()), same), err
+	} else if value.IsData(a) && b != (value.Omit{}) {
+		return nil, value.NotKnown(a, "a value that is tested with sameas")
+	} else if a.TypeName() != b.TypeName() {
 		return ir.Truth(false), nil
 	}
 	same, err := value.Equal(a, b)
@@ -105,7 +113,7 @@ func exists(list value.Value, holds property) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return value.Truth(found.selected())
+	return value.Truth(value.Selected(found.selection, found.from))
 }
 
 // firstWhere looks at no candidate after one that decides.
@@ -161,6 +169,9 @@ func subset(part, whole value.Value) (ir.Expr, error) {
 }
 
 func isNaN(v value.Value) (ir.Expr, error) {
+	if d, ok := v.(value.Data); ok {
+		return ir.OpEqual.Of(d.Apply(ir.OpDataRepr), ir.Text("nan")), nil
+	}
 	f, ok := v.(value.Float)
 	return ir.Truth(ok && math.IsNaN(float64(f))), nil
 }

@@ -23,7 +23,9 @@ var resultTests = aliased(table{
 
 func resultTest(holds property) jinja.Function {
 	return jinja.Function{Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
-		if c.Operand.TypeName() != "dict" {
+		if d, ok := c.Operand.(value.Data); ok {
+			c.Operand = d.To(ir.OpAsDict)
+		} else if c.Operand.TypeName() != "dict" {
 			return nil, wrongOperand(c, "the result of a task")
 		}
 		return propertyTest(holds).Run(c)
@@ -40,6 +42,7 @@ func field(result value.Value, key string, present property, absent func() (ir.E
 	if err != nil {
 		return nil, err
 	}
+	item, _ = value.Exposed(value.Used(item, false))
 	answer, err := value.Across([]value.Value{item}, func(sides []value.Value) (value.Value, error) {
 		var e ir.Expr
 		var err error
@@ -71,10 +74,15 @@ func never() (ir.Expr, error) { return ir.Truth(false), nil }
 func hasChanged(result value.Value) (ir.Expr, error) {
 	return field(result, "changed", value.Truth, func() (ir.Expr, error) {
 		return field(result, "results", func(results value.Value) (ir.Expr, error) {
-			if results.TypeName() != "list" {
+			isList := value.IsOfType(results, "list")
+			if isList == ir.Truth(false) {
 				return never()
 			}
-			return exists(results, flag("changed", no))
+			changed, err := exists(results, flag("changed", no))
+			if err != nil {
+				return nil, err
+			}
+			return ir.And(isList, changed), nil
 		}, never)
 	})
 }

@@ -27,16 +27,16 @@ func definedness(holds property) jinja.Function {
 	return jinja.Function{Accepts: anything | jinja.Undefined | jinja.Secret, Run: propertyTest(holds).Run}
 }
 
-// ofType makes a test for Python's types, which even a run-time value has at compile time.
+// ofType makes a test for Python's types.
 func ofType(names ...string) jinja.Function {
 	return jinja.Function{Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
-		return value.Bool(slices.Contains(names, c.Operand.TypeName())), nil
+		return c.Result(value.IsOfType(c.Operand, names...)), nil
 	}}
 }
 
 func isCallable(c *jinja.Call) (value.Value, error) {
 	data := []string{"NoneType", "bool", "int", "float", "str", "list", "tuple", "dict", "omit", "Namespace", "datetime", "timedelta"}
-	return value.Bool(!slices.Contains(data, c.Operand.TypeName())), nil
+	return value.Bool(!value.IsData(c.Operand) && !slices.Contains(data, c.Operand.TypeName())), nil
 }
 
 // nameIn makes the test for the name of a function. A name from a collection

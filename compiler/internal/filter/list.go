@@ -21,11 +21,11 @@ var listFilters = aliased(table{
 	},
 	"sum": {
 		Params:  params{optional("attribute", none), optional("start", value.Int(0))},
-		Accepts: jinja.RunTime, Run: sumList,
+		Accepts: jinja.AnyItems, Run: onItems(sum), OnNode: onSeries(sumOnNode),
 	},
 	"flatten": {
 		Params:  params{optional("levels", none), optional("skip_nulls", yes)},
-		Accepts: jinja.RunTime, Run: flatten,
+		Accepts: jinja.RunTime, Run: flatten, OnNode: onSeries(flattenOnNode),
 	},
 	"batch": {Params: params{required("linecount"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(batch)},
 	"slice": {Params: params{required("slices"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(columns)},
@@ -33,7 +33,7 @@ var listFilters = aliased(table{
 
 // sequenceOf returns the items of v as a List, or as a Series if only the node can count them.
 func sequenceOf(v value.Value) (value.Value, error) {
-	if series, ok := v.(*value.Series); ok {
+	if series, ok := listIfHeld(v).(*value.Series); ok {
 		return series, nil
 	} else if _, unknown := v.(value.Unknown); unknown && !value.IsNumber(v) {
 		characters, _ := value.AsSeries(v)
@@ -45,22 +45,12 @@ func sequenceOf(v value.Value) (value.Value, error) {
 	return value.NewList(items...), err
 }
 
-// toList lets a mapping that cannot be listed stand for its keys, as keys() does.
+// toList lets a mapping that not even the node can list stand for its keys, as keys() does.
 func toList(c *jinja.Call) (value.Value, error) {
-	if isUnlisted(c.Operand) {
+	if value.IsUnlisted(listIfHeld(c.Operand)) {
 		return c.Operand, nil
 	}
 	return sequenceOf(c.Operand)
-}
-
-// isUnlisted reports whether v is a mapping, such as the facts, that can only be asked for one key at a time.
-func isUnlisted(v value.Value) bool {
-	view, isView := v.(*value.View)
-	if !isView {
-		return false
-	}
-	_, err := view.Keys()
-	return err != nil
 }
 
 func end(c *jinja.Call, index value.Int) (value.Value, error) {
@@ -79,15 +69,11 @@ func end(c *jinja.Call, index value.Int) (value.Value, error) {
 }
 
 func reverse(c *jinja.Call) (value.Value, error) {
-	items := c.Operand
-	if _, isText := value.StringExpr(items); !isText {
-		var err error
-		items, err = sequenceOf(items)
-		if err != nil {
-			return nil, err
-		}
+	items, err := sequenceOf(c.Operand)
+	if err != nil {
+		return nil, err
 	}
-	return value.Slice(items, none, none, value.Int(-1))
+	return value.Slice(value.Choose(value.IsOfType(c.Operand, "str"), c.Operand, items, value.SourceOf(c.Operand)), none, none, value.Int(-1))
 }
 
 func join(c *jinja.Call) (value.Value, error) {
@@ -128,15 +114,15 @@ func joinTexts(c *jinja.Call, texts, separator ir.Expr) (value.Value, error) {
 	return c.Result(ir.Concat(joined...)), nil
 }
 
-// textsOf is value.Texts, in one pass over what a Series was selected from.
+// textsOf is value.Texts, but keeps known candidates known.
 func textsOf(items value.Value) (ir.Expr, error) {
 	series, ok := items.(*value.Series)
 	if !ok || series.Selection == nil {
 		return value.Texts(items)
 	}
 	s, err := streamOf(series)
-	if err != nil {
-		return nil, err
+	if err != nil || s.selection != nil {
+		return value.Texts(items)
 	}
 	return s.texts()
 }

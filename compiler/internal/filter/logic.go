@@ -30,7 +30,7 @@ func defaultTo(c *jinja.Call) (value.Value, error) {
 	} else if _, undefined := c.Operand.(value.Undefined); undefined {
 		return fallback, nil
 	} else if value.IsSecret(c.Operand) && (value.SourceOf(c.Operand).MayBeUndefined || c.Given("boolean")) {
-		return value.Derive(ir.String, "default", c.Operand, fallback, c.Arg("boolean")), nil
+		return value.Derive("default", c.Operand, fallback, c.Arg("boolean")), nil
 	} else if !c.Bool("boolean") {
 		return c.Operand, nil
 	}
@@ -72,15 +72,12 @@ func uncatchable(missing value.Undefined, prefix string) error {
 }
 
 func ternary(c *jinja.Call) (value.Value, error) {
-	if c.Operand != none {
-		return chooseBy(c.Operand, c.Arg("true_val"), c.Arg("false_val"))
+	chosen, err := chooseBy(c.Operand, c.Arg("true_val"), c.Arg("false_val"))
+	if err != nil {
+		return nil, err
 	}
-	return value.Across([]value.Value{c.Arg("none_val")}, func(sides []value.Value) (value.Value, error) {
-		if sides[0] == none {
-			return c.Arg("false_val"), nil
-		}
-		return sides[0], nil
-	})
+	takesNone := ir.And(ir.Not(value.IsOfType(c.Arg("none_val"), "NoneType")), value.IsOfType(c.Operand, "NoneType"))
+	return value.Choose(takesNone, c.Arg("none_val"), chosen, value.SourceOf(c.Operand, c.Arg("none_val"))), nil
 }
 
 var trueWords = ir.Texts("true", "yes", "on", "1")
@@ -97,13 +94,18 @@ func toBool(c *jinja.Call) (value.Value, error) {
 		} else if v.Expr.Type() == ir.String {
 			return c.Result(ir.OpHas.Of(trueWords, ir.OpLower.Of(v.Expr))), nil
 		}
+	case value.Data:
+		isOne, _ := value.Equal(v, value.Int(1)) // The node can hold both.
+		return c.Result(ir.Select(value.IsOfType(v, "str"), ir.OpHas.Of(trueWords, ir.OpLower.Of(v.Apply(ir.OpAsString))), isOne)), nil
 	}
 	isOne, err := value.Equal(c.Operand, value.Int(1))
 	return result(c, isOne, err)
 }
 
 func typeDebug(c *jinja.Call) (value.Value, error) {
-	switch c.Operand.(type) {
+	switch v := c.Operand.(type) {
+	case value.Data:
+		return v.To(ir.OpKind), nil
 	case value.Undefined:
 		return value.String("UndefinedMarker"), nil
 	case value.Omit:

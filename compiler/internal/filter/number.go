@@ -20,11 +20,25 @@ var numberFilters = table{
 		Accepts: runTimeInputs, Run: toInt,
 	},
 	"float": {Params: params{optional("default", value.Float(0))}, Accepts: jinja.RunTime, Run: toFloat},
-	"abs":   {Accepts: jinja.RunTime, Run: abs},
-	"round": {Params: params{optional("precision", value.Int(0)), optional("method", value.String("common"))}, Accepts: jinja.RunTime, Run: round},
+	"abs":   {Accepts: jinja.RunTime, Run: onNumber(abs)},
+	"round": {Params: params{optional("precision", value.Int(0)), optional("method", value.String("common"))}, Accepts: jinja.RunTime, Run: onNumber(round)},
 	"log":   {Params: params{optional("base", value.Float(math.E))}, Run: onFloats("base", logarithm)},
 	"pow":   {Params: params{required("y")}, Run: onFloats("y", power)},
 	"root":  {Params: params{optional("base", value.Int(2))}, Run: onFloats("base", root)},
+}
+
+// onNumber makes a filter see Data as the integer or the float that it must be.
+func onNumber(run func(*jinja.Call) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		if !value.IsData(c.Operand) {
+			return run(c)
+		}
+		answer, err := value.Across([]value.Value{value.AsNumber(c.Operand)}, func(sides []value.Value) (value.Value, error) {
+			c.Operand = sides[0]
+			return run(c)
+		})
+		return value.Hold(answer), err
+	}
 }
 
 func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
@@ -40,7 +54,9 @@ func truncate(f float64) (value.Value, error) {
 }
 
 func toInt(c *jinja.Call) (value.Value, error) {
-	if e, ok := value.IntExpr(c.Operand); ok {
+	if d, ok := c.Operand.(value.Data); ok {
+		return intOnNode(c, func(fallback ir.Expr) ir.Expr { return d.Apply(ir.OpIntOf, fallback) })
+	} else if e, ok := value.IntExpr(c.Operand); ok {
 		return c.Result(e), nil
 	} else if value.IsRunTimeFloat(c.Operand) {
 		return c.Result(ir.OpFloatToInt.Of(c.Operand.(value.Unknown).Expr)), nil
@@ -48,7 +64,7 @@ func toInt(c *jinja.Call) (value.Value, error) {
 	number, isNumber := value.KnownFloat(c.Operand)
 	switch v := c.Operand.(type) {
 	case value.Unknown:
-		return unknownToInt(c, v)
+		return intOnNode(c, func(fallback ir.Expr) ir.Expr { return ir.OpToInt.Of(v.Expr, fallback) })
 	case value.String:
 		if n, ok := parseInt(string(v), c.Int("base")); ok {
 			return value.FromInteger(n), nil
@@ -61,17 +77,17 @@ func toInt(c *jinja.Call) (value.Value, error) {
 	return truncate(number)
 }
 
-func unknownToInt(c *jinja.Call, text value.Unknown) (value.Value, error) {
+// intOnNode is int, given how the node converts the operand with an integer to fall back on.
+func intOnNode(c *jinja.Call, convert func(fallback ir.Expr) ir.Expr) (value.Value, error) {
 	if c.Int("base") != 10 {
-		return nil, value.NotKnown(text, "a number in another base than 10")
+		return nil, value.NotKnown(c.Operand, "a number in another base than 10")
 	}
 	fallback := c.Arg("default")
 	if e, ok := value.Scalar(fallback); ok && e.Type() == ir.Int {
-		return c.Result(ir.OpToInt.Of(text.Expr, e)), nil
+		return c.Result(convert(e)), nil
 	}
-	number := ir.OpToInt.Of(text.Expr, ir.Number(0))
-	isNumber := value.IntEqual(number, ir.OpToInt.Of(text.Expr, ir.Number(1)))
-	return value.Choose(isNumber, c.Result(number), fallback, text.From), nil
+	number := convert(ir.Number(0))
+	return value.Choose(value.IntEqual(number, convert(ir.Number(1))), c.Result(number), fallback, value.SourceOf(c.Operand)), nil
 }
 
 // numeral prepares text for reading as a number: no space around it, and ASCII digits.
@@ -135,8 +151,8 @@ func asFloat(v value.Value) (float64, bool) {
 }
 
 func toFloat(c *jinja.Call) (value.Value, error) {
-	if unknown, ok := c.Operand.(value.Unknown); ok {
-		return unknownToFloat(c, unknown), nil
+	if _, unknown := c.Operand.(value.Unknown); unknown || value.IsData(c.Operand) {
+		return floatOnNode(c), nil
 	} else if f, ok := asFloat(c.Operand); ok {
 		return value.Float(f), nil
 	}

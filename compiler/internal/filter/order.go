@@ -14,12 +14,18 @@ var caseSensitive, attribute, reversed = optional("case_sensitive", no), optiona
 
 // These read only what they compare. The rest of an item may be anything.
 var orderFilters = table{
-	"sort":     {Params: params{reversed, caseSensitive, attribute}, Accepts: jinja.RunTime, Run: sortList},
-	"min":      {Params: params{caseSensitive, attribute}, Accepts: jinja.RunTime, Run: extremeOf(-1)},
-	"max":      {Params: params{caseSensitive, attribute}, Accepts: jinja.RunTime, Run: extremeOf(1)},
-	"unique":   {Params: params{optional("case_sensitive", none), attribute}, Accepts: jinja.RunTime, Run: unique},
-	"dictsort": {Params: params{caseSensitive, optional("by", value.String("key")), reversed}, Accepts: jinja.AnyItems, Run: sortDict},
-	"groupby":  {Params: params{required("attribute"), optional("default", none), caseSensitive}, Accepts: jinja.AnyItems, Run: onItems(groupBy)},
+	"sort":   {Params: params{reversed, caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(sortItems), OnNode: onSeries(sortOnNode)},
+	"min":    {Params: params{caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(extreme(-1)), OnNode: onSeries(extremeOnNode(-1))},
+	"max":    {Params: params{caseSensitive, attribute}, Accepts: jinja.AnyItems, Run: onItems(extreme(1)), OnNode: onSeries(extremeOnNode(1))},
+	"unique": {Params: params{optional("case_sensitive", none), attribute}, Accepts: jinja.RunTime, Run: unique, OnNode: onSeries(uniqueOnNode)},
+	"dictsort": {
+		Params:  params{caseSensitive, optional("by", value.String("key")), reversed},
+		Accepts: jinja.AnyItems, Run: sortDict, OnNode: onDict(sortDictOnNode),
+	},
+	"groupby": {
+		Params:  params{required("attribute"), optional("default", none), caseSensitive},
+		Accepts: jinja.AnyItems, Run: onItems(groupBy), OnNode: onSeries(groupByOnNode),
+	},
 }
 
 // keyed is an item and what it is compared by.
@@ -85,15 +91,24 @@ func sortDict(c *jinja.Call) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	position := slices.Index([]string{"key", "value"}, c.String("by"))
-	if position < 0 {
-		return nil, value.Raise(`a dict can only be sorted by "key" or "value"`)
+	position, err := sortedPosition(c)
+	if err != nil {
+		return nil, err
 	}
-	all, err := withKeys(c, dict.Pairs(), value.Int(position))
+	all, err := withKeys(c, dict.Pairs(), position)
 	if err != nil {
 		return nil, err
 	}
 	return sortKeyed(all, c.Bool("reverse"))
+}
+
+// sortedPosition returns the index, in a key and its value, of what dictsort goes by.
+func sortedPosition(c *jinja.Call) (value.Value, error) {
+	position := slices.Index([]string{"key", "value"}, c.String("by"))
+	if position < 0 {
+		return nil, value.Raise(`a dict can only be sorted by "key" or "value"`)
+	}
+	return value.Int(position), nil
 }
 
 // extreme finds the first item that no other lies beyond, in a direction.
@@ -102,7 +117,7 @@ func extreme(direction int) func(*jinja.Call, []value.Value) (value.Value, error
 		if len(items) == 0 {
 			return value.Missing("there is no %s of an empty list", c.Name), nil
 		} else if c.IsNone("attribute") && slices.ContainsFunc(items, isRunTimeNumber) {
-			return extremeOnNode(items, direction)
+			return extremeOfFew(items, direction)
 		}
 		all, err := withKeys(c, items, c.Arg("attribute"))
 		if err != nil {
@@ -124,12 +139,12 @@ func isRunTimeNumber(v value.Value) bool {
 	return !value.IsKey(v) && value.AnySide(v, value.IsNumber)
 }
 
-// maxRunTimeExtreme bounds min and max on the node, where each item doubles the expression.
-const maxRunTimeExtreme = 6
+// maxFew bounds extremeOfFew, where each item doubles the expression.
+const maxFew = 3
 
-// extremeOnNode serves such as [ansible_processor_vcpus, 8] | min.
-func extremeOnNode(items []value.Value, direction int) (value.Value, error) {
-	if len(items) > maxRunTimeExtreme {
+// extremeOfFew serves such as [ansible_processor_vcpus, 8] | min, which the shell can do by itself.
+func extremeOfFew(items []value.Value, direction int) (value.Value, error) {
+	if len(items) > maxFew {
 		return nil, value.NotKnown(value.NewList(items...), "the least or greatest of so many numbers")
 	}
 	beyond, best := relation(value.Less), items[0]
@@ -148,7 +163,7 @@ func extremeOnNode(items []value.Value, direction int) (value.Value, error) {
 
 func unique(c *jinja.Call) (value.Value, error) {
 	if _, runTime := value.RunTimeSource(c.Operand); runTime && c.IsNone("attribute") {
-		return distinctOnNode(c, c.Operand, c.Bool("case_sensitive"))
+		return distinctCandidates(c, c.Operand, c.Bool("case_sensitive"))
 	}
 	items, err := itemsOf(c.Operand)
 	if err != nil {
@@ -191,11 +206,15 @@ func groupBy(c *jinja.Call, items []value.Value) (value.Value, error) {
 				return nil, err
 			}
 			members = value.NewList()
-			group := value.NewTuple(name, members)
-			group.Fields = []string{"grouper", "list"}
-			groups.Append(group)
+			groups.Append(newGroup(name, members))
 		}
 		members.Append(k.item)
 	}
 	return groups, nil
+}
+
+func newGroup(name, members value.Value) value.Value {
+	group := value.NewTuple(name, members)
+	group.Fields = []string{"grouper", "list"}
+	return group
 }

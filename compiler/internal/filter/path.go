@@ -17,7 +17,7 @@ var pathFilters = table{
 	"basename":       pathPart(baseName, baseNameOnNode),
 	"dirname":        pathPart(dirName, dirNameOnNode),
 	"normpath":       plainText(normalPath),
-	"splitext":       {Run: onString(splitExtension)},
+	"splitext":       {Run: onString(splitExtension), OnNode: onNodeString(splitExtensionOnNode)},
 	"path_join":      {Accepts: jinja.RunTime, Run: joinPath},
 	"relpath":        {Params: params{optional("start", value.String("."))}, Run: onString(relativePath)},
 	"commonpath":     {Run: commonPath},
@@ -92,10 +92,17 @@ func splitExtension(_ *jinja.Call, p string) (value.Value, error) {
 	return pair(strings.TrimSuffix(p, extension), extension), nil
 }
 
+func splitExtensionOnNode(c *jinja.Call, p ir.Expr) (value.Value, error) {
+	parts := ir.OpSplit.Of(ir.OpTrimLeft.Of(baseNameOnNode(p), ir.Text(".")), ir.Text("."))
+	extension := ir.Select(value.IntLess(ir.Number(1), ir.OpCount.Of(parts)), ir.Concat(ir.Text("."), ir.OpItem.Of(parts, ir.Number(-1))), nothing)
+	stem := ir.OpSubstring.Of(p, ir.Number(0), ir.OpSubtract.Of(ir.OpLength.Of(p), ir.OpLength.Of(extension)))
+	return value.NewTuple(c.Result(stem), c.Result(extension)), nil
+}
+
 const maxPathParts = 256
 
 func joinPath(c *jinja.Call) (value.Value, error) {
-	if _, ok := value.StringExpr(c.Operand); ok {
+	if c.Operand.TypeName() == "str" {
 		return c.Operand, nil
 	}
 	parts, err := itemsOf(c.Operand)

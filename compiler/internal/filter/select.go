@@ -24,7 +24,11 @@ func through(c *jinja.Call, next step) (value.Value, error) {
 	if truth, _ := value.Truth(c.Operand); truth == ir.Truth(false) {
 		return value.NewList(), nil // as Jinja does, even for none
 	}
-	before, err := streamOf(c.Operand)
+	operand := c.Operand
+	if d, ok := operand.(value.Data); ok {
+		operand = value.ListIn(d.Apply(ir.OpItems), d.From)
+	}
+	before, err := streamOf(operand)
 	if err != nil {
 		return nil, err
 	}
@@ -40,6 +44,18 @@ func through(c *jinja.Call, next step) (value.Value, error) {
 	}
 	after.from = before.from
 	return after.list()
+}
+
+// onHeld runs a filter again, with the node holding an operand that is too long to keep its items known.
+func onHeld(run func(*jinja.Call) (value.Value, error)) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		whole, err := value.ToData(c.Operand)
+		if err != nil {
+			return nil, err
+		}
+		c.Operand = value.Data{Expr: whole, From: value.SourceOf(append(c.Args, c.Operand)...)}
+		return run(c)
+	}
 }
 
 func mapItems(c *jinja.Call) (value.Value, error) {
@@ -103,7 +119,7 @@ func functionName(c *jinja.Call, args []value.Value, kind string) (string, error
 type selection struct{ keep, byAttribute bool }
 
 func (s selection) function() jinja.Function {
-	return jinja.Function{Variadic: true, Accepts: passesOn, Run: func(c *jinja.Call) (value.Value, error) {
+	run := func(c *jinja.Call) (value.Value, error) {
 		return through(c, func(item value.Value) (value.Value, ir.Expr, error) {
 			passes, err := s.passes(c, item)
 			if err == nil && !s.keep {
@@ -111,7 +127,8 @@ func (s selection) function() jinja.Function {
 			}
 			return item, passes, err
 		})
-	}}
+	}
+	return jinja.Function{Variadic: true, Accepts: passesOn, Run: run, OnNode: onHeld(run)}
 }
 
 func (s selection) passes(c *jinja.Call, subject value.Value) (ir.Expr, error) {

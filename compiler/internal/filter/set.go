@@ -29,7 +29,7 @@ func (op setOperation) function() jinja.Function {
 }
 
 func (op setOperation) run(c *jinja.Call) (value.Value, error) {
-	if isUnlisted(c.Arg("b")) && !op.keeps(false, true) {
+	if value.IsUnlisted(c.Arg("b")) && !op.keeps(false, true) {
 		return op.onNode(c)
 	}
 	operands := value.NewList(keysIfView(c.Operand), keysIfView(c.Arg("b")))
@@ -64,14 +64,13 @@ func keysIfView(v value.Value) value.Value {
 	return v
 }
 
-// onNode takes only strings, because the node does not know the order of a set of numbers.
 func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
 	first, err := sequenceOf(c.Operand)
 	if err != nil {
 		return nil, err
 	}
 	second := c.Arg("b")
-	if !isUnlisted(second) || op.keeps(false, true) {
+	if !value.IsUnlisted(second) || op.keeps(false, true) {
 		second, err = sequenceOf(second)
 		if err != nil {
 			return nil, err
@@ -85,7 +84,7 @@ func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return distinctOnNode(c, first, true)
+	return c.Filter("unique", first, []value.Value{yes}, nil)
 }
 
 // filterBy returns the items of a list that are in another, or those that are not.
@@ -113,8 +112,8 @@ func (op setOperation) eitherSide(c *jinja.Call, first, second value.Value) (val
 	return c.Operate("+", onlyFirst, onlySecond)
 }
 
-// distinctOnNode returns the strings of a list that equal no earlier one.
-func distinctOnNode(c *jinja.Call, list value.Value, caseMatters bool) (value.Value, error) {
+// distinctCandidates keeps strings known, when the node only says which of them a list has.
+func distinctCandidates(c *jinja.Call, list value.Value, caseMatters bool) (value.Value, error) {
 	items, err := streamOf(list)
 	if err != nil {
 		return nil, err

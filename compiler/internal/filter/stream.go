@@ -7,8 +7,7 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
-// maxCandidates bounds a known list from which the node selects, because
-// reading the selection by index takes an expression of quadratic size.
+// maxCandidates bounds a known list whose items stay known when the node selects from it.
 const maxCandidates = 256
 
 // candidate is an item of a list, if kept holds.
@@ -28,17 +27,13 @@ type stream struct {
 }
 
 func streamOf(v value.Value) (stream, error) {
+	v = listIfHeld(v)
 	series, ok := v.(*value.Series)
 	if !ok {
 		items, err := value.Iterate(v)
 		return stream{candidates: lists.Map(items, func(item value.Value) candidate { return candidate{item, ir.Truth(true)} })}, err
 	}
-	s := stream{selection: series.Selection, from: series.From}
-	if s.selection == nil {
-		s.selection = &value.Selection{Count: series.Length, At: func(index ir.Expr) (value.Value, ir.Expr) {
-			return series.At(index), ir.Truth(true)
-		}}
-	}
+	s := stream{selection: series.Candidates(), from: series.From}
 	if count, known := s.selection.Count.(ir.Number); known {
 		for i := range count {
 			item, kept := s.selection.At(i)
@@ -47,6 +42,16 @@ func streamOf(v value.Value) (stream, error) {
 		s.selection = nil
 	}
 	return s, nil
+}
+
+// listIfHeld returns the items of Data, or the keys of a mapping that only the node can list. Any other value stays as it is.
+func listIfHeld(v value.Value) value.Value {
+	if value.IsData(v) || value.IsUnlisted(v) {
+		if series, ok := value.AsSeries(v); ok {
+			return series
+		}
+	}
+	return v
 }
 
 // step gives the new value of an item, and whether to keep it.
@@ -95,29 +100,9 @@ func (c candidate) then(next step, uncertain bool) (candidate, error) {
 	return candidate{item, ir.And(c.kept, kept)}, nil
 }
 
-// distinct drops each item that has the key of a kept one before it.
+// distinct drops each of a known number of strings that has the key of a kept one before it.
 func (s stream) distinct(key func(value.Value) (ir.Expr, error)) (stream, error) {
-	if s.selection == nil {
-		return s.distinctCandidates(key)
-	}
-	sample, _ := s.selection.At(value.NewIndex())
-	if _, err := key(sample); err != nil {
-		return stream{}, err
-	}
-	at := func(index ir.Expr) (value.Value, ir.Expr) {
-		item, kept := s.selection.At(index)
-		before := value.NewIndex()
-		other, otherKept := s.selection.At(before)
-		mine, _ := key(item)
-		theirs, _ := key(other)
-		twins := &ir.Collect{Count: index, Index: before, Where: ir.And(otherKept, ir.OpEqual.Of(mine, theirs)), Yield: nothing}
-		return item, ir.And(kept, ir.Not(nonEmpty(twins)))
-	}
-	return stream{selection: &value.Selection{Count: s.selection.Count, At: at}, from: s.from}, nil
-}
-
-func (s stream) distinctCandidates(key func(value.Value) (ir.Expr, error)) (stream, error) {
-	if len(s.candidates) > maxCandidates {
+	if s.selection != nil || len(s.candidates) > maxCandidates {
 		return stream{}, s.errTooMany()
 	}
 	after, keys := stream{from: s.from}, make([]value.Value, len(s.candidates))
@@ -125,11 +110,12 @@ func (s stream) distinctCandidates(key func(value.Value) (ir.Expr, error)) (stre
 		text, err := key(c.item)
 		if err != nil {
 			return stream{}, err
+		} else if _, known := ir.Known(text); !known {
+			return stream{}, s.errTooMany()
 		}
 		keys[i] = value.FromExpr(text, s.from)
 		for j, earlier := range s.candidates[:i] {
-			same, _ := value.Equal(keys[j], keys[i])
-			c.kept = ir.And(c.kept, ir.Not(ir.And(earlier.kept, same)))
+			c.kept = ir.And(c.kept, ir.Not(ir.And(earlier.kept, ir.Truth(keys[j] == keys[i]))))
 		}
 		if c.kept != ir.Truth(false) {
 			after.candidates = append(after.candidates, c)
@@ -138,15 +124,15 @@ func (s stream) distinctCandidates(key func(value.Value) (ir.Expr, error)) (stre
 	return after, nil
 }
 
+// errTooMany has a filter leave its list to the node.
 func (s stream) errTooMany() error {
-	return value.Refuse("the node cannot select from a known list of more than %d items", maxCandidates).
-		WithNote(s.from.Pos, "the condition comes from %s", s.from.What).WithHint("put the condition in the when of a loop over the list")
+	return value.NotKnown(value.Unknown{From: s.from}, "which items of this list are kept")
 }
 
 // list returns the kept items: a List if their number is known, or else a Series.
 func (s stream) list() (value.Value, error) {
 	if s.selection != nil {
-		return s.selected(), nil
+		return value.Selected(s.selection, s.from), nil
 	}
 	all, length, certain := value.NewList(), ir.Expr(ir.Number(0)), ir.Number(0)
 	for _, c := range s.candidates {
@@ -173,6 +159,9 @@ func (s stream) list() (value.Value, error) {
 		items, _ := value.AsSeries(all)
 		return items.At(index), ir.Or(kept...)
 	}}
+	if all.Len() > value.FewAlternatives {
+		return value.Selected(selection, s.from), nil
+	}
 	return &value.Series{Length: value.Offset(length, certain), At: s.nthKept, Selection: selection, From: s.from}, nil
 }
 
@@ -196,42 +185,8 @@ func (s stream) nthKept(index ir.Expr) value.Value {
 	return item
 }
 
-func (s stream) selected() *value.Series {
-	series := &value.Series{Selection: s.selection, From: s.from}
-	index := value.NewIndex()
-	item, kept := s.selection.At(index)
-	if text, ok := value.StringExpr(item); ok {
-		series.Strings = &ir.Collect{Count: s.selection.Count, Index: index, Where: kept, Yield: text}
-	}
-	original := func(index ir.Expr) value.Value {
-		item, _ := s.selection.At(index)
-		return item
-	}
-	if kept == ir.Truth(true) {
-		series.Length, series.At = s.selection.Count, original
-		return series
-	}
-	// An expression that is evaluated inside another needs an index of its own.
-	indexes := func() ir.Expr {
-		index := value.NewIndex()
-		_, kept := s.selection.At(index)
-		return &ir.Collect{Count: s.selection.Count, Index: index, Where: kept, Yield: ir.OpIntText.Of(index)}
-	}
-	series.Length = ir.OpCount.Of(indexes())
-	series.At = func(nth ir.Expr) value.Value {
-		return original(ir.OpToInt.Of(ir.OpItem.Of(indexes(), nth), ir.Number(0)))
-	}
-	return series
-}
-
-// texts returns str() of each kept item, as an ir.List.
+// texts returns str() of each of a known number of candidates that is kept, as an ir.List.
 func (s stream) texts() (ir.Expr, error) {
-	if s.selection != nil {
-		index := value.NewIndex()
-		item, kept := s.selection.At(index)
-		text, err := uncertainText(item)
-		return &ir.Collect{Count: s.selection.Count, Index: index, Where: kept, Yield: text}, err
-	}
 	var list ir.Expr = ir.Items{}
 	for i, c := range s.candidates {
 		text, err := uncertainText(c.item)

@@ -93,11 +93,7 @@ func format(c *jinja.Call) (value.Value, error) {
 }
 
 func quote(c *jinja.Call) (value.Value, error) {
-	operand := c.Operand
-	if operand == none {
-		operand = empty
-	}
-	e, err := value.Text(operand)
+	e, err := value.Text(value.Choose(value.IsOfType(c.Operand, "NoneType"), empty, c.Operand, value.SourceOf(c.Operand)))
 	if err != nil {
 		return nil, err
 	}

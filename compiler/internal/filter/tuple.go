@@ -11,9 +11,9 @@ import (
 
 // tupleFilters make lists of tuples, as Python's itertools do.
 var tupleFilters = table{
-	"zip":          ofLists("strict", no, zip),
+	"zip":          withNodeForm(ofLists("strict", no, zip), zipOnNode),
 	"zip_longest":  ofLists("fillvalue", none, zipLongest),
-	"product":      ofLists("repeat", value.Int(1), product),
+	"product":      withNodeForm(ofLists("repeat", value.Int(1), product), productOnNode),
 	"permutations": {Params: params{optional("r", none)}, Accepts: jinja.AnyItems, Run: onItems(permutations)},
 	"combinations": {Params: params{required("r")}, Accepts: jinja.AnyItems, Run: onItems(combinations)},
 }

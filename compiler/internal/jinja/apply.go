@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
@@ -51,7 +52,7 @@ func (s site) applyNamed(isTest bool, name string, operand value.Value, args []v
 	defer s.run.leave()
 	result, err := s.apply(name, function, operand, args, named)
 	if isTest && value.IsSecret(result) {
-		result = value.Derive(ir.Bool, name, result)
+		result = value.Unknown{Expr: value.DeriveAs(ir.Bool, name, result), From: value.SourceOf(result)}
 	}
 	return result, err
 }
@@ -63,6 +64,9 @@ func (s site) apply(name string, f Function, operand value.Value, args []value.V
 	if err != nil {
 		return nil, err
 	}
+	if f.Accepts&Undefined != 0 {
+		inputs[0], _ = value.Exposed(inputs[0])
+	}
 	split := len(inputs)
 	if f.Accepts&ChoiceArgs != 0 {
 		split = 1
@@ -72,8 +76,41 @@ func (s site) apply(name string, f Function, operand value.Value, args []value.V
 		return undefinedIfCaught(call.run(inputs, split, names))
 	}
 	return value.Across(inputs[:split], func(chosen []value.Value) (value.Value, error) {
+		if _, changed := value.Exposed(chosen[0]); changed && f.Accepts&Undefined != 0 {
+			return s.apply(name, f, chosen[0], args, named)
+		}
 		return undefinedIfCaught(call.run(slices.Concat(chosen, inputs[split:]), split, names))
 	})
+}
+
+// runAnywhere has the compiler run a function if it can, and otherwise the node.
+func (c Call) runAnywhere(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
+	result, err := c.runKnown(slices.Clone(inputs), admit, names)
+	if err != nil && value.At(diag.Pos{}, err).Unlistable {
+		if held := lists.Map(inputs, value.HeldIfUnlisted); !slices.Equal(held, inputs) {
+			return c.runAnywhere(held, admit, names)
+		}
+	}
+	if c.function.OnNode == nil || !value.IsNotKnown(err) {
+		return result, err
+	} else if err := value.Fault(inputs[:admit]...); err != nil {
+		return nil, err
+	}
+	c.take(inputs, names)
+	result, err = c.function.OnNode(&c)
+	if err = cmp.Or(c.err, err); err != nil {
+		return nil, err
+	}
+	return result, c.site.run.account(result)
+}
+
+// take sorts the inputs, which are as Function.bind returns them.
+func (c *Call) take(inputs, names []value.Value) {
+	extra, firstNamed := 1+len(c.function.Params), len(inputs)-len(names)
+	c.Operand, c.bound, c.Args, c.Named = inputs[0], inputs[1:extra], inputs[extra:firstNamed:firstNamed], value.NewDict()
+	for i, name := range names {
+		c.Named.Set(name, inputs[firstNamed+i])
+	}
 }
 
 func (c Call) runKnown(inputs []value.Value, admit int, names []value.Value) (value.Value, error) {
@@ -84,11 +121,7 @@ func (c Call) runKnown(inputs []value.Value, admit int, names []value.Value) (va
 			return nil, err
 		}
 	}
-	extra, firstNamed := 1+len(c.function.Params), len(inputs)-len(names)
-	c.Operand, c.bound, c.Args, c.Named = inputs[0], inputs[1:extra], inputs[extra:firstNamed:firstNamed], value.NewDict()
-	for i, name := range names {
-		c.Named.Set(name, inputs[firstNamed+i])
-	}
+	c.take(inputs, names)
 	result, err := c.function.Run(&c)
 	if c.err != nil {
 		err = c.err
@@ -120,7 +153,7 @@ func (c *Call) admit(v value.Value, isOperand bool) (value.Value, error) {
 		if accepts&undefined != 0 {
 			return v, nil
 		}
-	case value.Unknown, *value.Series:
+	case value.Unknown, value.Data, *value.Series:
 		if accepts&runTime != 0 {
 			return v, nil
 		}
@@ -160,7 +193,7 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 	switch v := v.(type) {
 	case value.Undefined, value.Invalid:
 		return nil, value.Fault(v)
-	case value.Unknown, *value.Series, *value.Choice:
+	case value.Unknown, value.Data, *value.Series, *value.Choice:
 		return nil, notKnown(v)
 	case *value.List:
 		if v.IsFlat() {

@@ -17,8 +17,9 @@ var floatOps = map[string]ir.Op{"+": ir.OpFloatAdd, "-": ir.OpFloatSubtract, "*"
 func signed(sign string, v value.Value) (value.Value, error) {
 	if err := value.Fault(v); err != nil {
 		return nil, err
-	} else if result, ok := onSecrets(sign, v); ok {
-		return result, nil
+	} else if value.IsData(v) {
+		negated, err := value.Across([]value.Value{value.AsNumber(v)}, func(sides []value.Value) (value.Value, error) { return signed(sign, sides[0]) })
+		return value.Hold(negated), err
 	} else if !value.IsNumber(v) {
 		return nil, value.Raise("a %s cannot have the sign %s", v.TypeName(), sign)
 	}
@@ -54,8 +55,7 @@ func floatsOnNode(operator string, a, b value.Value) (value.Value, error) {
 	y, bIsFinite := value.FloatExpr(b)
 	op, ok := floatOps[operator]
 	if !ok || !aIsFinite || !bIsFinite {
-		return nil, value.NotKnown(value.NewList(a, b), "this operand of "+operator).
-			WithHint("the node has +, -, * and / for finite numbers, and // and %% for integers")
+		return operateOnNode(operator, a, b)
 	}
 	return value.Unknown{Expr: op.Of(x, y), From: value.SourceOf(a, b)}, nil
 }

@@ -11,12 +11,10 @@ import (
 // holds. It is evaluated all the same; what it assigns is then undone, and
 // merged with what the other side assigns.
 type branch struct {
-	outer *branch
-	cond  ir.Expr
-	from  value.Source
-	// repeated marks the body of a loop over a Series, which stands for every round.
-	repeated bool
-	changes  []change
+	outer   *branch
+	cond    ir.Expr
+	from    value.Source
+	changes []change
 }
 
 type slot struct {
@@ -35,17 +33,16 @@ func (b *branch) find(at slot) int {
 	return slices.IndexFunc(b.changes, func(c change) bool { return c.slot == at })
 }
 
-// refuse returns the error for doing something here that must be certain.
-func (b *branch) refuse(what string) *value.Error {
-	return value.NotKnown(value.Unknown{Expr: b.cond, From: b.from}, what)
+// source returns a value that comes from where the branch's condition does.
+func (b *branch) source() value.Value {
+	if b == nil {
+		return none
+	}
+	return value.Unknown{Expr: b.cond, From: b.from}
 }
 
 func (r *run) change(at slot, v value.Value) error {
 	if b := r.branch; b != nil && at.frame.born != b && b.find(at) < 0 {
-		if b.repeated {
-			return b.refuse("the list of a loop that changes a namespace, cycler or joiner").
-				WithHint("use filters such as select, map and join in place of the loop")
-		}
 		b.changes = append(b.changes, change{slot: at, before: *at.value()})
 	}
 	*at.value() = v
@@ -77,6 +74,7 @@ func (s site) either(cond ir.Expr, from value.Source, then, otherwise func() (va
 	case ir.Truth(false):
 		return otherwise()
 	}
+	from.Used = true
 	yes, no := &branch{cond: cond, from: from}, &branch{cond: ir.Not(cond), from: from}
 	a, err := s.explore(yes, then)
 	if err != nil {
@@ -143,7 +141,7 @@ func (b *branch) decide(cond ir.Expr) ir.Expr {
 
 // implies reports whether goal plainly follows from fact.
 func implies(fact, goal ir.Expr) bool {
-	if sameExpr(fact, goal) {
+	if ir.Same(fact, goal) {
 		return true
 	}
 	if terms := operandsOf(fact, ir.OpAnd); terms != nil {
@@ -157,18 +155,6 @@ func operandsOf(e ir.Expr, op ir.Op) []ir.Expr {
 		return apply.Args
 	}
 	return nil
-}
-
-func sameExpr(a, b ir.Expr) bool {
-	switch a := a.(type) {
-	case ir.Items:
-		other, ok := b.(ir.Items)
-		return ok && slices.EqualFunc(a, other, sameExpr)
-	case *ir.Apply:
-		other, ok := b.(*ir.Apply)
-		return ok && (a == other || a.Op == other.Op && slices.EqualFunc(a.Args, other.Args, sameExpr))
-	}
-	return a == b
 }
 
 // narrow returns v less the alternatives that cannot occur in this branch.

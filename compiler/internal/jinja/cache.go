@@ -219,7 +219,7 @@ func (r *recorder) constant(cells []cell) ([]input, bool) {
 			if inputs[i].version == nil {
 				return nil, false
 			}
-		} else if read.value != nil && (read.about == aSealedName || !value.IsData(read.value)) {
+		} else if read.value != nil && (read.about == aSealedName || !value.IsConstant(read.value)) {
 			return nil, false
 		}
 	}

@@ -133,11 +133,16 @@ func (c *Call) Method(name string, operand value.Value, args []value.Value, name
 	return value.Across([]value.Value{operand}, func(sides []value.Value) (value.Value, error) {
 		if err := value.Fault(sides[0]); err != nil {
 			return nil, err
-		} else if method, ok := methods[sides[0].TypeName()][name]; ok {
+		} else if method := methodOf(sides[0], name); method.Run != nil {
 			return c.site.apply(name, method, sides[0], args, named)
 		}
 		return nil, value.Raise("the %s has no method %q", sides[0].TypeName(), name)
 	})
+}
+
+// Global calls one of Jinja's own functions, such as dict.
+func (c *Call) Global(name string, args ...value.Value) (value.Value, error) {
+	return globals[name].(callable).call(c.site, args, nil)
 }
 
 // Operate applies one of the operators + - * / // % ** and ~.

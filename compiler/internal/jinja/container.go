@@ -14,25 +14,25 @@ func params(names ...string) []Param { return lists.Map(names, Required) }
 
 func sequenceMethods() map[string]Function {
 	return map[string]Function{
-		"index": {Params: []Param{Required("value"), Optional("start", value.Int(0)), Optional("stop", value.Int(value.MaxItems))}, Run: listIndex},
-		"count": {Params: params("value"), Run: listCount},
+		"index": {Params: []Param{Required("value"), Optional("start", value.Int(0)), Optional("stop", value.Int(value.MaxItems))}, Run: listIndex, OnNode: indexOfOnNode},
+		"count": {Params: params("value"), Run: listCount, OnNode: countOnNode},
 	}
 }
 
 func listMethods() map[string]Function {
 	table := sequenceMethods()
-	table["copy"] = Function{Accepts: AnyItems, Run: func(c *Call) (value.Value, error) { return c.Operand.(*value.List).Clone(), nil }}
+	table["copy"] = Function{Accepts: AnyItems, Run: func(c *Call) (value.Value, error) { return c.Operand.(*value.List).Clone(), nil }, OnNode: itself}
 	addMutators(table, listMutators())
 	return table
 }
 
 func dictMethods() map[string]Function {
 	table := map[string]Function{
-		"get":      {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, selects: true},
-		"keys":     {Accepts: anyParts, Run: dictKeys},
-		"copy":     dictReader(func(d *value.Dict) value.Value { return d.Clone() }),
-		"values":   dictReader(func(d *value.Dict) value.Value { return d.Values() }),
-		"items":    dictReader(func(d *value.Dict) value.Value { return value.NewList(d.Pairs()...) }),
+		"get":      {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, OnNode: onDict(getOnNode), selects: true},
+		"keys":     {Accepts: anyParts, Run: dictKeys, OnNode: onDict(keysOnNode)},
+		"copy":     dictReader(itself, func(d *value.Dict) value.Value { return d.Clone() }),
+		"values":   dictReader(onDict(valuesOnNode), func(d *value.Dict) value.Value { return d.Values() }),
+		"items":    dictReader(onDict(itemsOnNode), func(d *value.Dict) value.Value { return value.NewList(d.Pairs()...) }),
 		"fromkeys": {Params: []Param{Required("iterable"), Optional("value", none)}, Accepts: anyParts | RunTimeArgs, Run: fromKeys},
 	}
 	addMutators(table, dictMutators())
@@ -42,14 +42,16 @@ func dictMethods() map[string]Function {
 // dictKeys lets a mapping that cannot be listed stand for its keys, so that "in" still works.
 func dictKeys(c *Call) (value.Value, error) {
 	keys, err := value.Iterate(c.Operand)
-	if err != nil {
+	if series, ok := value.AsSeries(c.Operand); ok {
+		return series, nil
+	} else if err != nil {
 		return c.Operand, nil
 	}
 	return value.NewList(keys...), nil
 }
 
-func dictReader(read func(*value.Dict) value.Value) Function {
-	return Function{Accepts: AnyItems, Run: func(c *Call) (value.Value, error) { return read(c.Operand.(*value.Dict)), nil }}
+func dictReader(onNode func(*Call) (value.Value, error), read func(*value.Dict) value.Value) Function {
+	return Function{Accepts: AnyItems, OnNode: onNode, Run: func(c *Call) (value.Value, error) { return read(c.Operand.(*value.Dict)), nil }}
 }
 
 func dictGet(c *Call) (value.Value, error) {

@@ -14,9 +14,10 @@ func (l *stringLiteral) evaluate(s site) (value.Value, error) {
 
 func (v *variable) evaluate(s site) (value.Value, error) {
 	if !v.isLocal {
-		return s.lookup(v.name), nil
+		found := s.lookup(v.name)
+		return found, s.run.checkCurrent(v.name, found)
 	} else if found, ok := s.frame.get(v.name); ok {
-		return found, nil
+		return found, s.run.checkCurrent(v.name, found)
 	}
 	unset := value.Missing("%q is undefined here, because the template sets it later", v.name)
 	return value.Undefined{Err: unset.Err.WithHint("set it earlier, or give the template's own variable another name")}, nil
@@ -35,19 +36,26 @@ func (l *listLiteral) evaluate(s site) (value.Value, error) {
 }
 
 func (d *dictLiteral) evaluate(s site) (value.Value, error) {
-	dict := value.NewDict()
+	var keys, items []value.Value
 	for i := range d.keys {
 		key, err := s.eval(d.keys[i])
 		if err != nil {
 			return nil, err
-		} else if err := checkKey(key); err != nil {
+		} else if err := checkKey(key); err != nil && !value.IsNotKnown(err) {
 			return nil, err
 		}
 		item, err := s.eval(d.values[i])
 		if err != nil {
 			return nil, err
 		}
-		dict.Set(key, item)
+		keys, items = append(keys, key), append(items, item)
+	}
+	if !value.NewList(keys...).IsFlat() {
+		return value.DictOnNode(keys, items)
+	}
+	dict := value.NewDict()
+	for i, key := range keys {
+		dict.Set(key, items[i])
 	}
 	return s.run.made(dict, true)
 }
@@ -56,7 +64,7 @@ func checkKey(key value.Value) error {
 	switch key := key.(type) {
 	case value.Undefined, value.Invalid:
 		return value.Fault(key)
-	case value.Unknown, *value.Choice:
+	case value.Unknown, value.Data, *value.Choice:
 		return value.NotKnown(key, "the key of a dict")
 	}
 	switch {
@@ -73,7 +81,7 @@ func (a *attribute) evaluate(s site) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.member(of, a.name, true)
+	return s.member(of, a.name, afterDot)
 }
 
 func (i *subscript) evaluate(s site) (value.Value, error) {

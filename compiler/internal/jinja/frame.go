@@ -102,13 +102,13 @@ func (s site) undefinedHint(name string) string {
 }
 
 func (r *run) variable(name string) (value.Value, bool) {
-	if v, ok := r.copied[name]; ok {
+	if v, ok := r.copied.get(name); ok {
 		return v, true
 	}
 	v, ok := r.host.Variable(name)
 	if ok && r.copies {
 		v = privateCopy(v)
-		r.copied[name] = v
+		r.copied.bind(name, v)
 	}
 	return v, ok
 }
@@ -146,8 +146,8 @@ func (s site) unpack(targets []target, v value.Value) error {
 }
 
 func unpacked(v value.Value, i, count int) (value.Value, error) {
-	if part, ok := onSecrets("unpack", v, value.Int(i)); ok {
-		return part, nil
+	if d, ok := v.(value.Data); ok {
+		v = d.Items()
 	}
 	if series, ok := v.(*value.Series); ok {
 		item, err := value.Item(series, value.Int(i))

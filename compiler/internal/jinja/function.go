@@ -26,6 +26,9 @@ type Function struct {
 	// position is placed at the call.
 	Run func(*Call) (value.Value, error)
 
+	// OnNode, if set, takes over where Run cannot, as some input is not known. It gets
+	// the inputs as they are, though none is a Choice or undefined.
+	OnNode func(*Call) (value.Value, error)
 	// selects marks a method that neither reads all of its operand nor builds its result.
 	selects bool
 }
@@ -63,8 +66,8 @@ const (
 	// Invalid, a View. It suits a function that only moves items, or that reads
 	// them with the functions of package value.
 	AnyItems
-	// RunTime lets the operand be an Unknown or a Series, or a container as
-	// AnyItems does.
+	// RunTime lets the operand be an Unknown, a Series or Data, or a container
+	// as AnyItems does.
 	RunTime
 	// RunTimeArgs does for the arguments what RunTime does for the operand.
 	RunTimeArgs

@@ -14,7 +14,7 @@ func init() {
 	globals = map[string]value.Value{}
 	for name, f := range map[string]Function{
 		"range":     {Variadic: true, Accepts: RunTimeArgs, Run: newRange},
-		"dict":      {Variadic: true, Accepts: ChoiceArgs, Run: func(c *Call) (value.Value, error) { return dictOf(c) }},
+		"dict":      {Variadic: true, Accepts: ChoiceArgs, Run: dictOnNode},
 		"namespace": {Variadic: true, Accepts: ChoiceArgs, Run: newNamespace},
 		"cycler":    {Variadic: true, Accepts: ChoiceArgs, Run: newCycler},
 		"joiner":    {Params: []Param{Optional("sep", value.String(", "))}, Accepts: RunTimeArgs, Run: newJoiner},
@@ -102,7 +102,7 @@ func dictOf(c *Call) (*value.Dict, error) {
 }
 
 func addEntries(dict *value.Dict, entries value.Value) error {
-	if entries.TypeName() == "dict" {
+	if entries = value.HeldIfUnlisted(entries); entries.TypeName() == "dict" {
 		other, err := value.AsDict(entries)
 		if err != nil {
 			return err

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 func (a *application) evaluate(s site) (value.Value, error) {
@@ -27,6 +26,9 @@ func (a *application) evaluate(s site) (value.Value, error) {
 }
 
 func (i *invocation) evaluate(s site) (value.Value, error) {
+	if method, ok := i.callee.(*attribute); ok {
+		return i.ofMethod(s, method)
+	}
 	callee, err := s.eval(i.callee)
 	if err != nil {
 		return nil, err
@@ -35,6 +37,32 @@ func (i *invocation) evaluate(s site) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.invoke(callee, args, named)
+}
+
+func (i *invocation) ofMethod(s site, method *attribute) (value.Value, error) {
+	holder, err := s.eval(method.of)
+	if err != nil {
+		return nil, err
+	}
+	named := s
+	named.at = method.offset
+	callee, err := named.member(holder, method.name, forCall)
+	if err != nil {
+		return nil, named.placed(err)
+	}
+	args, options, err := s.arguments(&i.arguments)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.invoke(named.settle(s.run.branch.narrow(callee)), args, options)
+	if name, _ := method.name.(value.String); value.IsNotKnown(err) && isMutator(string(name)) {
+		return s.reassign(method.of, holder, string(name), args, options)
+	}
+	return result, err
+}
+
+func (s site) invoke(callee value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
 	return s.each(callee, func(callee value.Value) (value.Value, error) {
 		switch callee := callee.(type) {
 		case callable:
@@ -43,7 +71,7 @@ func (i *invocation) evaluate(s site) (value.Value, error) {
 			return callee, nil
 		}
 		if value.IsSecret(callee) {
-			return value.Derive(ir.String, "()", callee, value.NewList(args...), cmp.Or(named, value.NewDict())), nil
+			return value.Derive("()", callee, value.NewList(args...), cmp.Or(named, value.NewDict())), nil
 		}
 		return nil, value.Raise("a %s cannot be called", callee.TypeName())
 	})

@@ -15,6 +15,7 @@ package jinja
 import (
 	"errors"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -92,7 +93,7 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 	}
 	r := &run{env: e, host: recorder{real: host}, copies: loaded.tree.mutates, started: time.Now()}
 	if r.copies {
-		r.copied, r.origins = map[string]value.Value{}, map[value.Value]origin{}
+		r.copied, r.origins = &frame{}, map[value.Value]origin{}
 	}
 	result, _ := r.cached(&loaded.tree.results, func() (v value.Value) {
 		v, err = r.evaluate(loaded)
@@ -106,6 +107,7 @@ func (r *run) evaluate(loaded *unit) (result value.Value, err error) {
 	if loaded.tree.expression != nil {
 		s.at = loaded.tree.expression.place()
 		result, err = s.eval(loaded.tree.expression)
+		result = s.asWritten(result, strings.TrimSpace(template.Text))
 	} else {
 		out := output{tolerant: template.AllErrors}
 		if len(template.Text) > longTemplate {
@@ -128,7 +130,7 @@ func (r *run) evaluate(loaded *unit) (result value.Value, err error) {
 	}
 	switch len(r.errors) {
 	case 0:
-		return result, nil
+		return value.Used(result, false), nil
 	case 1:
 		return nil, r.errors[0]
 	}

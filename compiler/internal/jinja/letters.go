@@ -19,7 +19,7 @@ func letterMethods() map[string]Function {
 		"lower":        recaser(lower, ir.OpLower),
 		"upper":        recaser(upper, ir.OpUpper),
 		"casefold":     {Run: onString(func(_ *Call, text string) string { return cases.Fold().String(text) })},
-		"capitalize":   {Run: onString(func(_ *Call, text string) string { return capitalize(text) })},
+		"capitalize":   {OnNode: onText(capitalizeOnNode), Run: onString(func(_ *Call, text string) string { return capitalize(text) })},
 		"title":        {Run: onString(func(_ *Call, text string) string { return title(text) })},
 		"swapcase":     {Run: onString(func(_ *Call, text string) string { return swapCase(text) })},
 		"islower":      predicate(func(text string) bool { return isAllOfCase(text, isLower) }),
@@ -68,7 +68,9 @@ func predicate(holds func(string) bool) Function {
 }
 
 func class(has func(rune) bool) Function {
-	return predicate(func(text string) bool { return consistsOf(text, has) })
+	test := predicate(func(text string) bool { return consistsOf(text, has) })
+	test.OnNode = classOnNode(has)
+	return test
 }
 
 func consistsOf(text string, has func(rune) bool) bool {

@@ -59,7 +59,7 @@ func (l *loop) run(items value.Value, out *output) (ir.Expr, error) {
 	switch items := items.(type) {
 	case *value.List:
 		return l.unroll(items, out)
-	case *value.Series, value.Unknown:
+	case *value.Series, value.Unknown, value.Data, *value.View:
 		if series, ok := value.AsSeries(items); ok {
 			return l.collect(series, out)
 		}
@@ -160,10 +160,8 @@ func (l *loop) remaining(done ir.Expr) (ir.Expr, error) {
 	length, err := l.round.length()
 	if err != nil {
 		return nil, err
-	} else if known, ok := done.(ir.Number); ok {
-		return value.Offset(length, -known), nil
 	}
-	return ir.OpSubtract.Of(length, done), nil
+	return value.Difference(length, done), nil
 }
 
 func (l *loop) cycle(c *Call) (value.Value, error) {

@@ -78,18 +78,24 @@ var unsupported = map[string][]string{
 
 var python2Methods = map[string]string{"iteritems": "items()", "iterkeys": "keys()", "itervalues": "values()", "has_key": "KEY in DICT"}
 
-func (s site) item(of, key value.Value) (value.Value, error) { return s.member(of, key, false) }
+// access is how a member is asked for.
+type access uint8
 
-// member returns of.key or of[key]. They differ in whether a method or an item is tried first.
-func (s site) member(of, key value.Value, dotted bool) (value.Value, error) {
+const (
+	inBrackets access = iota // an item is tried first
+	afterDot                 // a method is
+	forCall                  // it is after a dot, and is called
+)
+
+func (s site) item(of, key value.Value) (value.Value, error) { return s.member(of, key, inBrackets) }
+
+// member returns of.key or of[key].
+func (s site) member(of, key value.Value, how access) (value.Value, error) {
 	return across2(of, key, func(of, key value.Value) (value.Value, error) {
 		if value.Fault(of) != nil {
 			return of, nil
 		} else if err := value.Fault(key); err != nil {
 			return nil, err
-		}
-		if found, ok := onSecrets("[]", of, key); ok {
-			return found.Doubted(), nil
 		}
 		name, isName := key.(value.String)
 		if holder, ok := of.(object); ok && isName {
@@ -100,8 +106,11 @@ func (s site) member(of, key value.Value, dotted bool) (value.Value, error) {
 		if field := timeField(of, string(name)); field != nil {
 			return field, nil
 		}
-		method, isMethod := methods[of.TypeName()][string(name)]
-		if !isMethod || !dotted {
+		method := methodOf(of, string(name))
+		// A field of Data is more likely a dict's key than another type's method that is never called.
+		_, ofDict := methods["dict"][string(name)]
+		isMethod := method.Run != nil && (!value.IsData(of) || ofDict || how == forCall)
+		if !isMethod || how == inBrackets {
 			found, err := s.element(of, key)
 			if _, missing := found.(value.Undefined); !missing || !isName {
 				return found, err

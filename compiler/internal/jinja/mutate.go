@@ -32,8 +32,7 @@ func mutate(c *Call, change func(*Call) (value.Value, error)) (value.Value, erro
 	} else if err := value.Fault(args...); err != nil {
 		return nil, err
 	} else if r.branch != nil && r.origins[c.Operand].branch != r.branch {
-		return nil, r.branch.refuse("whether " + c.Name + " is called").
-			WithHint("build the value with filters such as select and combine, or with an inline if")
+		return nil, value.NotKnown(r.branch.source(), "whether "+c.Name+" is called")
 	}
 	result, err := change(c)
 	if err != nil {

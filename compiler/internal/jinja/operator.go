@@ -6,6 +6,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // operate applies an arithmetic operator, or ~.
@@ -19,13 +20,11 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 			return beyond64Bits(operator, a, b, err)
 		}
 		aType, bType := a.TypeName(), b.TypeName()
-		joinsText := operator == "~" || operator == "+" && aType == bType && value.IsSecret(a) != value.IsSecret(b)
-		if result, ok := onSecrets(operator, a, b); ok && !joinsText {
-			return result, nil
-		}
 		switch {
 		case operator == "~":
 			return s.concatenate(a, b)
+		case (value.IsData(a) || value.IsData(b)) && (operator != "%" || aType != "str"):
+			return s.operateOnData(operator, a, b)
 		case operator == "+" && aType == "str" && bType == "str":
 			if err := s.run.checkJoined(b, a); err != nil {
 				return nil, err
@@ -50,6 +49,24 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 		}
 		return nil, err
 	})
+}
+
+// operateOnData keeps the known parts of a text in sight. The node does all the rest.
+func (s site) operateOnData(operator string, a, b value.Value) (value.Value, error) {
+	if operator != "+" || a.TypeName() != "str" && b.TypeName() != "str" {
+		return operateOnNode(operator, a, b)
+	}
+	x, _ := value.StringExpr(a)
+	y, _ := value.StringExpr(b)
+	return value.Unknown{Expr: ir.Concat(x, y), From: value.SourceOf(a, b)}, s.run.checkJoined(b, a)
+}
+
+func operateOnNode(operator string, a, b value.Value) (value.Value, error) {
+	operands, err := lists.TryMap([]value.Value{a, b}, value.ToData)
+	if err != nil {
+		return nil, err
+	}
+	return value.FromExpr(ir.OpOperate.Of(ir.Text(operator), operands[0], operands[1]), value.SourceOf(a, b)), nil
 }
 
 // beyond64Bits computes with integers that are at fault only for their size.
@@ -101,13 +118,13 @@ func (s site) joinLists(a, b value.Value) (value.Value, error) {
 		joined.Extend(second)
 		return s.run.made(joined, s.run.isLiteral(a) && s.run.isLiteral(b))
 	}
-	return value.JoinSeries(a, b), nil
+	return value.JoinSeries(a, b)
 }
 
 func (s site) repeat(sequence, times value.Value) (value.Value, error) {
 	known, ok := value.KnownInt(times)
 	if !ok {
-		return nil, value.NotKnown(times, "how often a string or list is repeated")
+		return operateOnNode("*", sequence, times)
 	}
 	count := int(min(max(known, 0), value.MaxBytes+1))
 	switch sequence := sequence.(type) {
@@ -124,7 +141,7 @@ func (s site) repeat(sequence, times value.Value) (value.Value, error) {
 		list.Tuple = sequence.Tuple
 		return s.run.made(list, s.run.isLiteral(sequence))
 	}
-	return nil, value.NotKnown(sequence, "a string or list that is repeated")
+	return operateOnNode("*", sequence, times)
 }
 
 // compare applies a comparison to operands that are no Choice.

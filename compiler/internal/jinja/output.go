@@ -122,6 +122,9 @@ func (s site) printed(v value.Value) (ir.Expr, error) {
 		if v == (value.None{}) {
 			return ir.Text(""), nil
 		}
+		if d, ok := v.(value.Data); ok {
+			return d.Apply(ir.OpPrinted), nil
+		}
 		return value.Text(v)
 	})
 }

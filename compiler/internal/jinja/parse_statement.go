@@ -63,7 +63,9 @@ func (p *parser) setInIf(inIf bool) (before bool) {
 }
 
 func (p *parser) print() statement {
-	return &printStatement{offset: p.here(), value: p.tuple(p.expression)}
+	statement := &printStatement{offset: p.here(), value: p.tuple(p.expression)}
+	statement.source = p.since(statement.offset)
+	return statement
 }
 
 func (p *parser) statement(tag, opener token, ends []string) statement {
@@ -127,6 +129,7 @@ func unknownTag(tag, opener token, ends []string) *value.Error {
 func (p *parser) ifStatement(tag token) statement {
 	defer p.setInIf(p.setInIf(true))
 	statement := &ifStatement{offset: p.here(), test: p.tuple(p.or)}
+	statement.source = p.since(statement.offset)
 	var end token
 	switch statement.then, end = p.inner(tag, "endif", "elif", "else"); end.text {
 	case "elif":
@@ -153,6 +156,7 @@ func (p *parser) forStatement(tag token) statement {
 	if end.is("else") {
 		loop.otherwise, _ = p.scope(tag, "endfor")
 	}
+	loop.source = "{% " + p.since(offset(tag.at)) + " %}"
 	return loop
 }
 

@@ -3,6 +3,7 @@ package jinja
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
 )
@@ -23,6 +24,7 @@ type parser struct {
 	tree   *tree
 	env    *Environment
 	syntax Syntax
+	source string
 	tokens []token
 	depth  int
 	// reads counts the uses of each variable so far.
@@ -48,7 +50,7 @@ func (e *Environment) parse(source string, syntax Syntax) (parsed *tree) {
 		}
 	}()
 	p := &parser{
-		tree: &tree{blocks: map[string]*blockStatement{}}, env: e, syntax: syntax.withDefaults(), tokens: lex(source, syntax),
+		tree: &tree{blocks: map[string]*blockStatement{}}, env: e, syntax: syntax.withDefaults(), source: source, tokens: lex(source, syntax),
 		reads: map[string]int{}, symbols: newSymbols(nil), braced: -2,
 	}
 	if syntax.Expression {
@@ -70,6 +72,9 @@ func (e *Environment) parse(source string, syntax Syntax) (parsed *tree) {
 func (p *parser) peek() token { return p.tokens[0] }
 
 func (p *parser) here() offset { return offset(p.peek().at) }
+
+// since returns the source from an offset up to the next token.
+func (p *parser) since(start offset) string { return strings.TrimSpace(p.source[start:p.here()]) }
 
 func (p *parser) next() token {
 	current := p.peek()

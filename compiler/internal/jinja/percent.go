@@ -84,7 +84,7 @@ func (p *percent) directive(text string) (part ir.Expr, rest string, err error) 
 		return nil, "", value.Raise("a %% in the pattern starts no format that Python knows").WithHint("write %%%% for a percent sign")
 	}
 	if key := match[1]; key != "" {
-		if p.operand.TypeName() != "dict" {
+		if value.IsOfType(p.operand, "dict") == ir.Truth(false) {
 			return nil, "", value.Raise("%%%s needs a dict, not %s", key, p.operand.TypeName())
 		}
 		arg, err := value.Item(p.operand, value.String(key[1:len(key)-1]))
@@ -105,7 +105,7 @@ func (p *percent) directive(text string) (part ir.Expr, rest string, err error) 
 }
 
 func (p *percent) layout(flags, width, precision string, verb byte) (l layout, err error) {
-	l = layout{alternate: strings.Contains(flags, "#"), precision: -1, verb: verb}
+	l = layout{alternate: strings.Contains(flags, "#"), precision: -1, verb: verb, align: ">"}
 	if verb == 'i' || verb == 'u' {
 		l.verb = 'd'
 	}
@@ -140,17 +140,14 @@ func (p *percent) size(text string) (int, error) {
 	return 0, value.Refuse("* in a format needs a known integer")
 }
 
-// formatted writes a value with a layout. The node can only write one plainly.
+// formatted writes a value with a layout.
 func (s site) formatted(arg value.Value, l layout, known func(value.Value, layout) (string, error)) (ir.Expr, error) {
 	if err := s.run.walk(arg); err != nil {
 		return nil, err
 	}
 	return value.Convert(arg, ir.String, func(arg value.Value) (ir.Expr, error) {
-		if _, runTime := arg.(value.Unknown); runTime {
-			if l != (layout{precision: -1, verb: l.verb}) || l.verb != 0 && l.verb != 's' && (l.verb != 'd' || arg.TypeName() != "int") {
-				return nil, value.NotKnown(arg, "a value with this format")
-			}
-			return value.Text(arg)
+		if _, runTime := value.RunTimeSource(arg); runTime {
+			return formattedOnNode(arg, l)
 		} else if err := s.run.spend(0, l.width+max(l.precision, 0)); err != nil {
 			return nil, err
 		}

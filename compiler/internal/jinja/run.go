@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // run is the state of one evaluation.
@@ -18,8 +19,9 @@ type run struct {
 
 	// copies says that variables are copied, so that methods may change them.
 	copies  bool
-	copied  map[string]value.Value
+	copied  *frame
 	origins map[value.Value]origin
+	retired []retired
 	// mutated says that a container has grown since it was measured.
 	mutated bool
 	// markup holds the texts that Jinja may take for escaped.
@@ -75,7 +77,11 @@ func (s site) eval(e expression) (value.Value, error) {
 	switch v.(type) {
 	case value.Undefined, value.Invalid:
 		return s.settle(v), nil
-	case value.Unknown, *value.Choice, *value.Series:
+	case value.Unknown, value.Data, *value.Choice, *value.Series:
+		switch e.(type) {
+		case *unary, *binary, *comparison:
+			v = value.Used(v, true)
+		}
 		return s.settle(s.run.branch.narrow(v)), s.placed(s.run.account(v))
 	}
 	return v, nil
@@ -129,7 +135,25 @@ func (s site) capture(body []statement) (value.Value, error) {
 	if err := s.execute(body, &out); err != nil {
 		return undefinedIfCaught(nil, err)
 	}
-	return out.result()
+	result, err := out.result()
+	return value.Used(result, false), err
+}
+
+// quotable returns a part of the template for readers of the program, or nothing if it may hold a secret.
+func (s site) quotable(source string) string {
+	if s.pos().IsSecret() || secrecy.Find(source) != nil || secrecy.InCode(source) != "" {
+		return ""
+	}
+	return source
+}
+
+// asWritten gives a value that the node computes the template's words for it.
+func (s site) asWritten(v value.Value, source string) value.Value {
+	switch v.(type) {
+	case value.Unknown, value.Data, *value.Choice, *value.Series:
+		return value.AsWritten(v, s.quotable(source))
+	}
+	return v
 }
 
 // undefinedIfCaught turns the use of an undefined value into an undefined

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 // run takes inputs as Function.bind returns them, of which so many are to be
@@ -22,19 +21,19 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 		} else if c.changesOperand() {
 			return nil, value.NotKnown(admitted[first], "an argument of "+c.Name)
 		}
-		return value.Derive(ir.String, c.Name, given...), nil
+		return value.Derive(c.Name, given...), nil
 	}
 	if result, ok := c.aroundSecrets(given, admit, names); ok {
 		return result, nil
 	}
-	result, err := c.runKnown(inputs, admit, names)
+	result, err := c.runAnywhere(inputs, admit, names)
 	if err == nil || c.changesOperand() {
 		return result, err
 	}
 	// A secret inside a list or dict may well have the type that was wanted.
 	mistyped := value.At(diag.Pos{}, err).Kind == value.Raised && slices.ContainsFunc(given, isContainer)
 	if (mistyped || value.IsNotKnown(err)) && value.HoldsSecret(given...) {
-		return value.Derive(ir.String, c.Name, given...), nil
+		return value.Derive(c.Name, given...), nil
 	}
 	return nil, err
 }
@@ -55,11 +54,3 @@ func (c Call) aroundSecrets(given []value.Value, admit int, names []value.Value)
 }
 
 func (c *Call) changesOperand() bool { return c.function.selects && isMutator(c.Name) }
-
-// onSecrets returns the result of an operator, if an operand is a withheld secret.
-func onSecrets(operator string, operands ...value.Value) (value.Unknown, bool) {
-	if !slices.ContainsFunc(operands, value.IsSecret) {
-		return value.Unknown{}, false
-	}
-	return value.Derive(ir.String, operator, operands...), true
-}

@@ -13,10 +13,10 @@ func splitMethods() map[string]Function {
 	splitting := []Param{Optional("sep", none), Optional("maxsplit", value.Int(-1))}
 	return map[string]Function{
 		"split":      {Params: splitting, Accepts: runTimeInputs, Run: split},
-		"rsplit":     {Params: splitting, Run: splitFromRight},
+		"rsplit":     {Params: splitting, Run: splitFromRight, OnNode: splitFromRightOnNode},
 		"splitlines": {Params: []Param{Optional("keepends", value.Bool(false))}, Accepts: RunTime, Run: splitLines},
-		"partition":  {Params: params("sep"), Run: partitioner(strings.Index, 0)},
-		"rpartition": {Params: params("sep"), Run: partitioner(strings.LastIndex, 2)},
+		"partition":  {Params: params("sep"), Run: partitioner(strings.Index, 0), OnNode: partitionOnNode(false)},
+		"rpartition": {Params: params("sep"), Run: partitioner(strings.LastIndex, 2), OnNode: partitionOnNode(true)},
 	}
 }
 
@@ -47,7 +47,7 @@ func split(c *Call) (value.Value, error) {
 	case !c.IsNone("sep"):
 		return withKnownStart(c.Result(ir.OpSplit.Of(text, separator)).(*value.Series), text, separator), nil
 	case limit >= 0:
-		return nil, value.NotKnown(c.Operand, "text that is split at white space a limited number of times")
+		return c.Result(ir.OpFirstFields.Of(text, number(limit))), nil
 	}
 	return c.Result(ir.OpFields.Of(text)), nil
 }
@@ -78,7 +78,7 @@ func withKnownStart(parts *value.Series, text, separator ir.Expr) *value.Series 
 func limitSplit(parts *value.Series, separator ir.Expr, limit int) (value.Value, error) {
 	index := value.NewIndex()
 	tail := ir.OpJoin.Of(&ir.Collect{
-		Count: parts.Length, Index: index, Where: value.IntLess(number(limit-1), index), Yield: ir.OpItem.Of(parts.Strings, index),
+		Count: parts.Length, Index: index, Where: value.IntLess(number(limit-1), index), Yield: ir.OpItem.Of(parts.Whole, index),
 	}, separator)
 	length := ir.Select(value.IntLess(number(limit), parts.Length), number(limit+1), parts.Length)
 	return &value.Series{Length: length, From: parts.From, At: func(index ir.Expr) value.Value {

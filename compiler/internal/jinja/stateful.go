@@ -88,7 +88,7 @@ func (y *cycler) next(c *Call) (value.Value, error) {
 func newJoiner(c *Call) (value.Value, error) {
 	separator, state := c.Arg("sep"), c.site.run.newState(value.Bool(false))
 	return Global("the joiner", Function{Run: func(c *Call) (value.Value, error) {
-		used, _ := value.Scalar(*state.value())
+		used, _ := value.Truth(*state.value())
 		result := value.Choose(used, separator, value.String(""), value.SourceOf(*state.value()))
 		return result, c.site.run.change(state, value.Bool(true))
 	}}), nil

@@ -15,7 +15,7 @@ func (p *printStatement) execute(s site, out *output) error {
 	}
 	v, err := s.eval(p.value)
 	if _, undefined := v.(value.Undefined); err == nil && (!undefined || !out.discarded) {
-		err = out.add(s, v)
+		err = out.add(s, s.asWritten(v, p.source))
 	}
 	if err == nil || !out.tolerant || len(s.run.errors) >= maxErrors {
 		return err
@@ -62,6 +62,7 @@ func (i *ifStatement) execute(s site, out *output) error {
 	case holds == ir.Truth(false):
 		return s.execute(i.otherwise, out)
 	}
+	holds = ir.AsWritten(holds, s.quotable(i.source))
 	return out.either(s, holds, from, s.executor(i.then), s.executor(i.otherwise))
 }
 

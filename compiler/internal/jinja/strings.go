@@ -22,20 +22,20 @@ func stringMethods() map[string]Function {
 		"rstrip":       stripper(false, true),
 		"startswith":   {Params: ranged, Accepts: runTimeInputs, Run: affixTest(strings.HasPrefix, ir.OpHasPrefix)},
 		"endswith":     {Params: ranged, Accepts: runTimeInputs, Run: affixTest(strings.HasSuffix, ir.OpHasSuffix)},
-		"removeprefix": {Params: params("prefix"), Run: onString(func(c *Call, text string) string { return strings.TrimPrefix(text, c.String("prefix")) })},
-		"removesuffix": {Params: params("suffix"), Run: onString(func(c *Call, text string) string { return strings.TrimSuffix(text, c.String("suffix")) })},
+		"removeprefix": {Params: params("prefix"), OnNode: onText(removePrefixOnNode), Run: onString(func(c *Call, text string) string { return strings.TrimPrefix(text, c.String("prefix")) })},
+		"removesuffix": {Params: params("suffix"), OnNode: onText(removeSuffixOnNode), Run: onString(func(c *Call, text string) string { return strings.TrimSuffix(text, c.String("suffix")) })},
 		"find":         {Params: ranged, Accepts: runTimeInputs, Run: find},
 		"rfind":        {Params: ranged, Run: searcher(strings.LastIndex, false)},
-		"index":        {Params: ranged, Run: searcher(strings.Index, true)},
+		"index":        {Params: ranged, Run: searcher(strings.Index, true), OnNode: indexOfOnNode},
 		"rindex":       {Params: ranged, Run: searcher(strings.LastIndex, true)},
-		"count":        {Params: ranged, Run: count},
+		"count":        {Params: ranged, Run: count, OnNode: countOnNode},
 		"replace":      {Params: append(params("old", "new"), Optional("count", value.Int(-1))), Accepts: runTimeInputs, Run: replace},
 		"join":         {Params: params("iterable"), Accepts: runTimeInputs, Run: join},
 		"format":       {Variadic: true, Accepts: RunTimeArgs | Views, Run: braceFormat},
-		"ljust":        {Params: padded, Run: padder(func(int, int) int { return 0 })},
-		"rjust":        {Params: padded, Run: padder(func(gap, _ int) int { return gap })},
+		"ljust":        {Params: padded, Run: padder(func(int, int) int { return 0 }), OnNode: padOnNode("<")},
+		"rjust":        {Params: padded, Run: padder(func(gap, _ int) int { return gap }), OnNode: padOnNode(">")},
 		"center":       {Params: padded, Run: padder(func(gap, width int) int { return gap/2 + gap&width&1 })},
-		"zfill":        {Params: params("width"), Run: zeroFill},
+		"zfill":        {Params: params("width"), Run: zeroFill, OnNode: padOnNode("=")},
 		"expandtabs":   {Params: []Param{Optional("tabsize", value.Int(8))}, Run: expandTabs},
 	}
 	maps.Copy(table, splitMethods())
@@ -50,7 +50,7 @@ func (c *Call) string() (string, bool) {
 }
 
 func (c *Call) operandExpr() ir.Expr {
-	e, _ := value.Scalar(c.Operand)
+	e, _ := value.StringExpr(c.Operand)
 	return e
 }
 
@@ -208,15 +208,13 @@ func replace(c *Call) (value.Value, error) {
 
 func join(c *Call) (value.Value, error) {
 	iterable, separator := c.Arg("iterable"), c.operandExpr()
+	if d, ok := iterable.(value.Data); ok {
+		iterable = d.Items()
+	}
 	if series, ok := iterable.(*value.Series); ok {
-		items := series.Strings
-		if items == nil {
-			index := value.NewIndex()
-			item, err := joinable(series.At(index))
-			if err != nil {
-				return nil, value.NotKnown(series, "a list with other items than strings that is joined")
-			}
-			items = &ir.Collect{Count: series.Length, Index: index, Where: ir.Truth(true), Yield: item}
+		items, err := series.Collect(ir.String, joinable)
+		if err != nil {
+			return nil, err
 		}
 		return c.Result(ir.OpJoin.Of(items, separator)), nil
 	}

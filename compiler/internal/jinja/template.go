@@ -147,7 +147,7 @@ func (e *extendsStatement) execute(s site, out *output) error {
 	case s.unit.parent != nil:
 		return value.Raise("a template can extend only one other")
 	case s.frame.born != s.run.branch:
-		return s.run.branch.refuse("whether a template extends another")
+		return value.NotKnown(s.run.branch.source(), "whether a template extends another")
 	}
 	parent, err := s.open(e.name, false)
 	if err != nil {

@@ -127,13 +127,16 @@ type (
 	}
 	printStatement struct {
 		offset
-		value   expression
+		value expression
+		// source is the expression as it is written, here and in the next two. A loop has all of itself.
+		source  string
 		results results
 	}
 	ifStatement struct {
 		offset
 		test            expression
 		then, otherwise []statement
+		source          string
 	}
 	forStatement struct {
 		offset
@@ -141,6 +144,7 @@ type (
 		items, filter       expression
 		body, otherwise     []statement
 		recursive, usesLoop bool
+		source              string
 		results             results
 	}
 	setStatement struct {

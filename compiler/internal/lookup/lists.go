@@ -18,28 +18,26 @@ var errTooMany = value.Refuse("this lookup would give more than %d items", maxIt
 
 // flatten replaces each list among items by its own items, to a depth.
 func flatten(items []value.Value, depth int) (value.Value, error) {
-	var flat value.Value = value.NewList()
-	for _, item := range items {
-		part, err := spread(item, depth)
-		if err != nil {
-			return nil, err
-		}
-		flat, err = concatenate(flat, part)
-		if err != nil {
-			return nil, err
-		}
+	parts, err := lists.TryMap(items, func(item value.Value) (value.Value, error) { return spread(item, depth) })
+	if err != nil {
+		return nil, err
 	}
-	return flat, nil
+	return concatenate(parts)
 }
 
-// itemsOf flattens the terms by one level. A run-time list alone is the terms themselves.
-func itemsOf(r request) (value.Value, error) {
-	if len(r.terms) == 1 {
-		if _, late := r.terms[0].(*value.Series); late {
-			return flatten(r.terms, 2)
-		}
+func itemsOf(r request) (value.Value, error) { return flatten(r.terms, 1) }
+
+// overSpread runs a lookup whose terms only the node can count.
+func overSpread(name string, terms value.Value) (value.Value, error) {
+	depth, ok := map[string]int{"list": 1, "items": 2, "indexed_items": 2, "flattened": maxFlatten}[name]
+	if !ok {
+		return nil, value.NotKnown(terms, "the number of terms of the lookup "+name)
 	}
-	return flatten(r.terms, 1)
+	flat, err := spread(terms, depth)
+	if err != nil || name != "indexed_items" {
+		return flat, err
+	}
+	return indexed(flat), nil
 }
 
 func spread(item value.Value, depth int) (value.Value, error) {
@@ -50,60 +48,86 @@ func spread(item value.Value, depth int) (value.Value, error) {
 	case *value.List:
 		return flatten(item.Items(), depth-1)
 	case *value.Series:
-		if depth > 1 && item.At(&ir.Var{Of: ir.Int}).TypeName() == "list" {
-			return nil, value.NotKnown(item, "a list of lists that is flattened")
+		if depth == 1 || value.IsOfType(item.Sample(), "list", "tuple") == ir.Truth(false) {
+			return item, nil
 		}
-		return item, nil
+	case value.Data:
+	default:
+		return value.NewList(item), nil
 	}
-	return value.NewList(item), nil
+	whole, err := value.ToData(value.NewList(item))
+	if err != nil {
+		return nil, err
+	}
+	return value.ListIn(ir.OpFlatten.Of(whole, ir.Number(depth), ir.Truth(false)), value.SourceOf(item)), nil
 }
 
-// concatenate joins two lists, and may change the first.
-func concatenate(a, b value.Value) (value.Value, error) {
-	first, firstKnown := a.(*value.List)
-	if second, ok := b.(*value.List); ok && firstKnown {
-		first.Append(second.Items()...)
-		if first.Len() > maxItems {
+// concatenate joins lists. Those that are known and stand side by side become one.
+func concatenate(parts []value.Value) (value.Value, error) {
+	var runs []value.Value
+	known := value.NewList()
+	for _, part := range parts {
+		if list, ok := part.(*value.List); ok {
+			known.Extend(list)
+		} else {
+			runs, known = append(runs, known, part), value.NewList()
+		}
+		if known.Len() > maxItems {
 			return nil, errTooMany
 		}
-		return first, nil
-	} else if firstKnown && first.Len() == 0 {
-		return b, nil
 	}
-	return value.JoinSeries(a, b), nil
+	isEmpty := func(run value.Value) bool {
+		list, ok := run.(*value.List)
+		return ok && list.Len() == 0
+	}
+	return value.JoinSeries(slices.DeleteFunc(append(runs, known), isEmpty)...)
 }
 
 func dictItems(r request) (value.Value, error) {
-	items := value.NewList()
-	for _, term := range r.terms {
-		if term.TypeName() != "dict" {
+	entry := func(key, item value.Value) value.Value { return value.NewDict().With("key", key).With("value", item) }
+	parts, err := lists.TryMap(r.terms, func(term value.Value) (value.Value, error) {
+		if held, ok := value.HeldIfUnlisted(term).(value.Data); ok {
+			dict, _ := value.DictOf(held) // The node holds it already.
+			return dict.Entries(entry), nil
+		} else if term.TypeName() != "dict" {
 			return nil, value.Raise("with_dict needs a mapping, not a %s", term.TypeName()).WithHint("use loop for a list")
 		}
 		dict, err := value.AsDict(term)
 		if err != nil {
 			return nil, err
 		}
-		for key, v := range dict.All() {
-			items.Append(value.NewDict().With("key", key).With("value", v))
+		items := value.NewList()
+		for key, item := range dict.All() {
+			items.Append(entry(key, item))
 		}
+		return items, nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return items, nil
+	return concatenate(parts)
 }
 
 func indexedItems(r request) (value.Value, error) {
 	flat, err := itemsOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return indexed(flat), nil
+}
+
+// indexed puts each item of a List or a Series after its index.
+func indexed(flat value.Value) value.Value {
 	if series, ok := flat.(*value.Series); ok {
 		return &value.Series{Length: series.Length, From: series.From, At: func(index ir.Expr) value.Value {
 			return value.NewList(value.FromExpr(index, series.From), series.At(index))
-		}}, nil
-	} else if err != nil {
-		return nil, err
+		}}
 	}
 	items := flat.(*value.List).Items()
 	for i, item := range items {
 		items[i] = value.NewList(value.Int(i), item)
 	}
-	return value.NewList(items...), nil
+	return value.NewList(items...)
 }
 
 func (r request) lists() ([][]value.Value, error) {
@@ -119,7 +143,7 @@ func rows(all [][]value.Value) (value.Value, error) {
 }
 
 func product(r request) (value.Value, error) {
-	if slices.ContainsFunc(r.terms, func(term value.Value) bool { _, late := term.(*value.Series); return late }) {
+	if slices.ContainsFunc(r.terms, isCountedOnNode) {
 		return productOnNode(r.terms)
 	}
 	lists, err := r.lists()
@@ -142,35 +166,57 @@ func product(r request) (value.Value, error) {
 	return rows(combinations)
 }
 
-// productOnNode is product for lists of which some have a run-time length.
-func productOnNode(terms []value.Value) (value.Value, error) {
-	factors, length := make([]*value.Series, len(terms)), ir.Expr(ir.Number(1))
-	for i, term := range terms {
-		if _, late := term.(*value.Series); !late {
+func isCountedOnNode(list value.Value) bool {
+	_, late := list.(*value.Series)
+	return late || value.IsData(list)
+}
+
+// seriesOf presents the terms as run-time lists.
+func seriesOf(terms []value.Value) ([]*value.Series, error) {
+	return lists.TryMap(terms, func(term value.Value) (*value.Series, error) {
+		if !isCountedOnNode(term) {
 			items, err := value.Iterate(term)
-			term = value.NewList(items...)
-			if err != nil || len(items) == 0 {
-				return term, err
+			if term = value.NewList(items...); err != nil {
+				return nil, err
 			}
 		}
-		factors[i], _ = value.AsSeries(term)
-		length = ir.OpMultiply.Of(length, factors[i].Length)
+		series, _ := value.AsSeries(term)
+		return series, nil
+	})
+}
+
+func flatRow(row []value.Value) (value.Value, error) {
+	return value.Across(row, func(row []value.Value) (value.Value, error) { return flatten(row, 1) })
+}
+
+func productOnNode(terms []value.Value) (value.Value, error) {
+	factors, err := seriesOf(terms)
+	if err != nil {
+		return nil, err
 	}
-	from := value.SourceOf(terms...)
-	return &value.Series{Length: length, From: from, At: func(index ir.Expr) value.Value {
-		row := make([]value.Value, len(factors))
-		for i, factor := range slices.Backward(factors) {
-			row[i], index = factor.At(ir.OpModulo.Of(index, factor.Length)), ir.OpFloorDivide.Of(index, factor.Length)
-		}
-		flat, err := value.Across(row, func(row []value.Value) (value.Value, error) { return flatten(row, 1) })
-		if err != nil {
-			return value.Invalid{Err: value.At(from.Pos, err)}
-		}
-		return flat
+	return value.Product(factors, flatRow), nil
+}
+
+func zipOnNode(terms []value.Value) (value.Value, error) {
+	columns, err := seriesOf(terms)
+	if err != nil {
+		return nil, err
+	}
+	longest, from := columns[0].Length, value.SourceOf(terms...)
+	for _, column := range columns[1:] {
+		longest = ir.Select(value.IntLess(longest, column.Length), column.Length, longest)
+	}
+	return &value.Series{Length: longest, From: from, At: func(index ir.Expr) value.Value {
+		return value.OrInvalid(flatRow(lists.Map(columns, func(column *value.Series) value.Value {
+			return value.Choose(value.IntLess(index, column.Length), column.At(index), value.None{}, from)
+		})))
 	}}, nil
 }
 
 func zip(r request) (value.Value, error) {
+	if slices.ContainsFunc(r.terms, isCountedOnNode) {
+		return zipOnNode(r.terms)
+	}
 	lists, err := r.lists()
 	if err != nil {
 		return nil, err

@@ -130,7 +130,10 @@ func Run(call templar.LookupCall, context Context) (value.Value, error) {
 		}
 		keepsTerms := name == "list" || (name == "items" || name == "flattened") && len(terms) > 1
 		if slices.ContainsFunc(terms, value.IsSecret) && !keepsTerms {
-			return value.Derive(ir.String, name, value.NewList(terms...), call.Options), nil
+			return value.Derive(name, value.NewList(terms...), call.Options), nil
+		}
+		if call.Spread && name != "dict" {
+			return overSpread(name, terms[0])
 		}
 		return found.run(request{context, terms, call.Options, call.Pos})
 	})

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/filter"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
@@ -20,7 +19,7 @@ const unstored, unstoredName = "/dev/null", "seeded password"
 // one that is missing. Until then the password is withheld.
 func readPassword(r request, term string) (value.Value, error) {
 	if value.HoldsSecret(r.options) {
-		return value.Derive(ir.String, "password "+term, r.options), nil
+		return value.Derive("password "+term, r.options), nil
 	}
 	wanted, err := r.passwordRequest(term)
 	if err != nil {
@@ -38,7 +37,7 @@ func readPassword(r request, term string) (value.Value, error) {
 	} else if value.IsSecret(content) && wanted.scheme == "" {
 		return content, nil
 	} else if value.IsSecret(content) {
-		return value.Derive(ir.String, wanted.scheme+wanted.ident, content), nil
+		return value.Derive(wanted.scheme+wanted.ident, content), nil
 	}
 	stored := secrets.ParsePassword(string(content.(value.String)))
 	switch {

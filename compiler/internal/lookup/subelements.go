@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 func subelements(r request) (value.Value, error) {
@@ -26,94 +27,81 @@ func subelements(r request) (value.Value, error) {
 			return nil, err
 		}
 	}
-	parents, err := value.Iterate(r.terms[0])
-	var pairs value.Value = value.NewList()
-	for i := 0; err == nil && i < len(parents); i++ {
-		parent := parents[i]
-		if byName, ok := r.terms[0].(*value.Dict); ok {
-			parent, _ = byName.Get(parent)
-		}
-		pairs, err = value.Across([]value.Value{pairs, parent}, func(known []value.Value) (value.Value, error) {
-			if err := value.Fault(known[0]); err != nil {
-				return nil, err
-			}
-			more, err := pairsOf(known[1], key, skipMissing)
-			if list, shared := known[0].(*value.List); shared && parent != known[1] {
-				known[0] = list.Clone() // The other side of the choice starts from it too.
-			}
-			if err != nil {
-				return nil, err
-			}
-			return concatenate(known[0], more)
-		})
+	path := value.Strings(strings.Split(key, ".")).Items()
+	pairs := func(parent value.Value) (value.Value, error) {
+		return value.Across([]value.Value{parent}, func(sides []value.Value) (value.Value, error) { return pairsOf(sides[0], path, skipMissing) })
 	}
-	return pairs, err
-}
-
-// pairsOf pairs a mapping with each item of the list that it holds at a dotted key.
-func pairsOf(parent value.Value, key string, skipMissing bool) (value.Value, error) {
-	pairs := value.NewList()
-	if skipped, err := wasSkipped(parent); skipped || err != nil {
-		return pairs, err
-	}
-	rest, children, err := detach(parent, strings.Split(key, "."))
-	switch children := children.(type) {
-	case *value.List:
-		pairs = value.ListOf(children.Items(), func(child value.Value) value.Value { return value.NewList(rest, child) })
+	switch parents := r.terms[0].(type) {
+	case value.Data:
+		return parents.Elements().FlatMap(pairs)
 	case *value.Series:
-		return &value.Series{Length: children.Length, From: children.From, At: func(index ir.Expr) value.Value {
-			return value.NewList(rest, children.At(index))
-		}}, nil
-	case nil:
-		if err == nil && !skipMissing {
-			err = value.Raise("an item has no %q", key).WithHint("add the term {skip_missing: true}")
-		}
+		return parents.FlatMap(pairs)
+	case *value.Dict:
+		r.terms = []value.Value{parents.Values()}
 	}
-	return pairs, err
+	parents, err := value.Iterate(r.terms[0])
+	if err != nil {
+		return nil, err
+	}
+	parts, err := lists.TryMap(parents, pairs)
+	if err != nil {
+		return nil, err
+	}
+	return concatenate(parts)
 }
 
-// wasSkipped reports whether an item looks like the result of a task that did not
+// pairsOf pairs a mapping with each item of the list that it holds at a path of keys. The mapping is then without that list.
+func pairsOf(parent value.Value, path []value.Value, skipMissing bool) (value.Value, error) {
+	if err := value.Fault(parent); err != nil {
+		return nil, err
+	} else if value.IsOfType(parent, "dict") == ir.Truth(false) {
+		return nil, value.Raise("subelements needs mappings, not a %s", parent.TypeName()).WithHint("check the key")
+	}
+	skipped, err := wasSkipped(parent)
+	if err != nil || skipped == ir.Truth(true) {
+		return value.NewList(), err
+	}
+	children, err := value.Children(parent, path, skipMissing)
+	if err == nil {
+		children, err = value.MapList(children, func(child value.Value) value.Value { return value.NewList(without(parent, path), child) })
+	}
+	if err != nil && (skipped == ir.Truth(false) || !value.IsRaised(err)) {
+		return nil, err
+	}
+	return value.Choose(skipped, value.NewList(), value.OrInvalid(children, err), value.SourceOf(parent)), nil
+}
+
+// wasSkipped returns whether an item looks like the result of a task that did not
 // run. Ansible takes any value of "skipped" but false to say so.
-func wasSkipped(parent value.Value) (bool, error) {
-	dict, ok := parent.(*value.Dict)
-	if !ok {
-		return false, nil
+func wasSkipped(parent value.Value) (ir.Expr, error) {
+	key := value.String("skipped")
+	has, err := value.Contains(parent, key)
+	if err != nil || has == ir.Truth(false) {
+		return has, err
 	}
-	skipped, has := dict.Get(value.String("skipped"))
-	if _, late := value.RunTimeSource(skipped); late {
-		return false, value.NotKnown(skipped, "whether an item of subelements was skipped")
+	skipped, _ := value.Item(parent, key) // Contains has found that it takes a key.
+	isFalse, err := value.Equal(value.Assume(skipped, has, true), value.Bool(false))
+	if err != nil {
+		return nil, err
 	}
-	return has && skipped != value.Bool(false), nil
+	return ir.And(has, ir.Not(ir.And(value.IsOfType(skipped, "bool"), isFalse))), nil
 }
 
-// detach returns a copy of a mapping without the list at a path of keys, and
-// that list, which is nil if it is missing.
-func detach(parent value.Value, keys []string) (rest, children value.Value, err error) {
-	dict, ok := parent.(*value.Dict)
-	if _, late := value.RunTimeSource(parent); !ok && late {
-		return nil, nil, value.NotKnown(parent, "an item of subelements")
-	} else if !ok {
-		return nil, nil, value.Raise("subelements needs mappings, not a %s", parent.TypeName()).WithHint("check the key")
-	}
-	key := value.String(keys[0])
-	inner, found := dict.Get(key)
-	dict = dict.Clone()
-	if !found {
-		return dict, nil, nil
-	}
-	if len(keys) > 1 {
-		inner, children, err = detach(inner, keys[1:])
-		return dict.Set(key, inner), children, err
-	}
-	switch inner.(type) {
-	case *value.List, *value.Series:
-		dict.Delete(key)
-		return dict, inner, nil
-	case *value.Choice:
-		return nil, nil, value.NotKnown(inner, "the list of subelements")
-	}
-	if err := value.Fault(inner); err != nil {
-		return nil, nil, err
-	}
-	return nil, nil, value.Raise("%q must be a list, not a %s", key, inner.TypeName()).WithHint(`start each item with "- "`)
+// without returns a copy of a mapping that has something at a path of keys, less that.
+func without(parent value.Value, path []value.Value) value.Value {
+	return value.OrInvalid(value.Across([]value.Value{parent}, func(sides []value.Value) (value.Value, error) {
+		inner, _ := value.Item(sides[0], path[0])
+		dict, known := sides[0].(*value.Dict)
+		switch {
+		case known && len(path) == 1:
+			dict = dict.Clone()
+			dict.Delete(path[0])
+			return dict, nil
+		case known:
+			return dict.Clone().Set(path[0], without(inner, path[1:])), nil
+		case len(path) == 1:
+			return value.OnNode(ir.OpWithout, []value.Value{sides[0], path[0]}, ir.Truth(true))
+		}
+		return value.OnNode(ir.OpUpdate, []value.Value{sides[0], value.NewDict().Set(path[0], without(inner, path[1:]))})
+	}))
 }

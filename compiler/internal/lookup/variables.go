@@ -5,14 +5,13 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
 func readEnv(r request, term string) (value.Value, error) {
 	name, _, _ := strings.Cut(strings.TrimSpace(term), " ")
 	if fallback := r.option("default"); r.Withholds() && fallback != nil {
-		return value.Derive(ir.String, "default", r.Withhold("env "+name, ""), fallback), nil
+		return value.Derive("default", r.Withhold("env "+name, ""), fallback), nil
 	} else if r.Withholds() {
 		return r.Withhold("env "+name, ""), nil
 	}

@@ -29,7 +29,7 @@ func (l *lowerer) assume(cond ir.Expr, holds bool) {
 // narrowed returns what v is, given that the node got here.
 func (l *lowerer) narrowed(v value.Value) value.Value {
 	switch v.(type) {
-	case *value.Choice, value.Unknown:
+	case *value.Choice, value.Unknown, value.Data:
 		return l.assumed.narrowed(v)
 	}
 	return v

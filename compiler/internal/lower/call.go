@@ -51,7 +51,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		err = s.concealed(r.hides, err)
 	}
 	if step := r.placeholder(s, err, request, lowered.Steps, given); step != nil {
-		lowered = module.Lowered{Steps: []ir.Step{step}, Fields: value.FromExpr(step.Secret, r.from)}
+		lowered = module.Lowered{Steps: []ir.Step{step}, Fields: value.Derive("result", value.FromExpr(step.Secret, r.from))}
 	} else if err != nil && lowered.Aborts {
 		return r.fail(err)
 	} else if err != nil {
@@ -174,11 +174,8 @@ func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
 		return value.NewDict(), err
 	case *value.Dict:
 		return v, nil
-	case *value.Choice, *value.View:
+	case *value.Choice, *value.View, value.Data:
 		return value.NewDict(), value.At(node.Pos, value.Refuse("the names in %s must be known at compile time", what).WithHint("write each name out").Late())
-	}
-	if value.IsSecret(v) {
-		return value.NewDict(), value.At(node.Pos, value.NotKnown(v, what))
 	}
 	return value.NewDict(), value.At(node.Pos, value.Raise("%s must be a mapping, not a %s", what, v.TypeName()).WithHint(`write it as "key: value" lines`))
 }

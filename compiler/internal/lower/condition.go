@@ -18,6 +18,8 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 	cond, err := value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
 		if v.TypeName() == "bool" || value.IsSecret(v) {
 			return value.Truth(v)
+		} else if d, ok := v.(value.Data); ok {
+			return d.Apply(ir.OpAsBool), nil
 		}
 		if v == (value.Omit{}) {
 			return nil, value.Raise("a condition cannot be omit").WithHint("give it the default true or false")

@@ -60,7 +60,7 @@ func couldBeCredential(v value.Value) bool {
 		return secrecy.CouldBeCredential(string(v))
 	case *value.Choice:
 		return couldBeCredential(v.Then) || couldBeCredential(v.Else)
-	case value.Int, value.Unknown:
+	case value.Int, value.Unknown, value.Data:
 		return true
 	}
 	return false
@@ -146,7 +146,7 @@ func (s *scope) hideInSnippet(text string) string {
 	root, _ := yaml.Parse(&diag.Source{Text: text}) // A target says what is wrong with it.
 	lines := strings.Split(text, "\n")
 	for _, found := range slices.Backward(credentialsIn(root)) {
-		hidden, isWithheld := s.hide(found.name, found.Value).(value.Unknown)
+		hidden, isWithheld := s.hide(found.name, found.Value).(value.Data)
 		if !isWithheld {
 			continue
 		}
@@ -155,7 +155,7 @@ func (s *scope) hideInSnippet(text string) string {
 		before := string(line[:min(at.Column-1, len(line))])
 		after, isVerbatim := strings.CutPrefix(lines[at.Line-1][len(before):], found.Raw)
 		if !isVerbatim {
-			return fmt.Sprintf("# what depends on %s\n", s.hide(found.name, value.String(text)).(value.Unknown).Expr)
+			return fmt.Sprintf("# what depends on %s\n", s.hide(found.name, value.String(text)).(value.Data).Expr)
 		}
 		lines[at.Line-1] = fmt.Sprint(before, hidden.Expr, after)
 	}

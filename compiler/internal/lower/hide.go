@@ -51,6 +51,9 @@ func (s *scope) hide(name string, v value.Value) value.Value {
 	case value.Unknown:
 		v.Expr = s.hideExpr(name, v.Expr)
 		return v
+	case value.Data:
+		v.Expr = s.hideExpr(name, v.Expr)
+		return v
 	case *value.Choice:
 		return &value.Choice{If: v.If, Then: s.hide(name, v.Then), Else: s.hide(name, v.Else), From: v.From}
 	case *value.List:
@@ -70,6 +73,8 @@ func isSlight(v value.Value) bool {
 		text, _ := value.KnownText(v, "")
 		return secrecy.IsSwitch(text)
 	case value.Unknown:
+		return isSlightExpr(v.Expr)
+	case value.Data:
 		return isSlightExpr(v.Expr)
 	case *value.List:
 		return v.Len() == 0
@@ -118,8 +123,9 @@ func (s *scope) hideExpr(name string, e ir.Expr) ir.Expr {
 		default:
 		}
 	}
-	secret := s.Withhold(name, s.fingerprint(value.Unknown{Expr: e})).(value.Unknown).Expr.(*ir.Secret)
+	secret := s.Withhold(name, s.fingerprint(value.Unknown{Expr: e})).(value.Data).Expr.(*ir.Secret)
 	if e.Type() == ir.List {
+		secret.Of = ir.String
 		return ir.Items{secret}
 	}
 	secret.Of = e.Type()
@@ -172,6 +178,9 @@ func (s *scope) hideWithin(v value.Value) value.Value {
 	case value.Unknown:
 		text.Expr = s.hideWithinExpr(text.Expr)
 		return text
+	case value.Data:
+		text.Expr = s.hideWithinExpr(text.Expr)
+		return text
 	case *value.Choice:
 		return &value.Choice{If: text.If, Then: s.hideWithin(text.Then), Else: s.hideWithin(text.Else), From: text.From}
 	}
@@ -221,8 +230,8 @@ func (s *scope) withoutSpans(pieces []ir.Expr, spans []secrecy.Span) ir.Expr {
 			if from < to && !known {
 				piece = s.hideExpr(span.Name, piece)
 			} else if from < to {
-				secret := s.Withhold(span.Name, s.Key.SpanFingerprint(span.Name, text[from:to])).(value.Unknown)
-				parts, done = append(parts, ir.Text(text[done:from]), secret.Expr), to
+				secret := s.Withhold(span.Name, s.Key.SpanFingerprint(span.Name, text[from:to])).(value.Data)
+				parts, done = append(parts, ir.Text(text[done:from]), secret.Apply(ir.OpText)), to
 			}
 		}
 		if known {

@@ -49,9 +49,9 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 		return true
 	})
 	for _, item := range h.itemsIn(result) {
-		own := &ir.Var{Name: r.fieldName("item"), Of: ir.String}
+		own := &ir.Var{Name: r.fieldName("item"), Of: item.Type()}
 		loop.Steps = slices.Insert(loop.Steps, 0, ir.Step(&ir.Set{Var: own, Value: item, Safe: true}))
-		h.items[item] = listOf(own.Name, own)
+		h.items[item] = listOf(own.Name, asText(own))
 	}
 	count := accumulate(r.fieldName("count"), ir.Number(0), func(soFar *ir.Var) ir.Expr { return ir.OpAdd.Of(soFar, ir.Number(1)) })
 	anyPass := func(name string, flag ir.Expr) ir.Expr {
@@ -61,7 +61,7 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 	ran := anyPass("ran", ir.Not(flagIn(result, "skipped")))
 	loop.Steps = slices.Concat(loop.Steps, updates, stores)
 	r.emit(loop)
-	results := &value.Series{Length: count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return h.recalled(result, h.in(pass)) }}
+	results := &value.Series{Length: count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return value.Replaced(result, h.in(pass)) }}
 	return r.loopResult(results, changed, failed, ran)
 }
 
@@ -71,21 +71,15 @@ func (h history) itemsIn(result value.Value) (items []*ir.Apply) {
 		v, isVar := part.(*ir.Var)
 		return isVar && h.lists[v] != nil
 	}
-	h.recalled(result, func(e ir.Expr) ir.Expr {
-		ir.WalkExpr(e, func(part ir.Expr) {
-			list, isItem := h.loop.ListOf(part)
-			if isItem && ir.AllParts(list, func(inner ir.Expr) bool { return !isSetInLoop(inner) }) && !slices.Contains(items, part.(*ir.Apply)) {
-				items = append(items, part.(*ir.Apply))
-			}
-		})
-		return e
+	value.EachExpr(result, func(part ir.Expr) {
+		list, isItem := h.loop.ListOf(part)
+		isNew := isItem && !slices.ContainsFunc(items, func(item *ir.Apply) bool { return item == part })
+		if isNew && ir.AllParts(list, func(inner ir.Expr) bool { return !isSetInLoop(inner) }) {
+			items = append(items, part.(*ir.Apply))
+		}
 	})
 	return items
 }
-
-// listSeparator joins the items of a list that is kept as one text. Each item
-// ends with it. It is the ASCII record separator, which no path or name holds.
-const listSeparator = ir.Text("\x1e")
 
 func asText(v *ir.Var) ir.Expr {
 	switch v.Of {
@@ -96,9 +90,9 @@ func asText(v *ir.Var) ir.Expr {
 	case ir.Float:
 		return ir.OpFloatText.Of(v)
 	case ir.List:
-		index := &ir.Var{Name: "i", Of: ir.Int}
-		ended := &ir.Collect{Count: ir.OpCount.Of(v), Index: index, Where: ir.Truth(true), Yield: ir.Concat(ir.OpItem.Of(v, index), listSeparator)}
-		return ir.OpJoin.Of(ended, ir.Text(""))
+		return ir.OpHeld.Of(ir.OpData.Of(v))
+	case ir.Data:
+		return ir.OpHeld.Of(v)
 	}
 	return v
 }
@@ -112,48 +106,28 @@ func fromText(text ir.Expr, to ir.Type) ir.Expr {
 	case ir.Float:
 		return ir.OpFloat.Of(text)
 	case ir.List:
-		parts, index := ir.OpSplit.Of(text, listSeparator), &ir.Var{Name: "i", Of: ir.Int}
-		return &ir.Collect{Count: ir.OpSubtract.Of(ir.OpCount.Of(parts), ir.Number(1)), Index: index, Where: ir.Truth(true), Yield: ir.OpItem.Of(parts, index)}
+		texts, _ := value.Texts(value.ListIn(ir.OpLiteral.Of(text), value.Source{})) // Data has a text.
+		return texts
+	case ir.Data:
+		return ir.OpLiteral.Of(text)
 	}
 	return text
 }
 
-// in returns a function that gives an expression as it was in one pass.
+// in returns what replaces the parts of an expression, to give it as it was in one pass.
 func (h history) in(pass ir.Expr) func(ir.Expr) ir.Expr {
 	past := map[*ir.Var]ir.Expr{}
-	return func(e ir.Expr) ir.Expr {
-		return ir.Replace(e, func(part ir.Expr) ir.Expr {
-			if item, ok := part.(*ir.Apply); ok && h.items[item] != nil {
-				return ir.OpItem.Of(h.items[item], pass)
-			}
-			v, isVar := part.(*ir.Var)
-			if !isVar {
-				return nil
-			}
-			if list := h.lists[v]; list != nil && past[v] == nil {
-				past[v] = fromText(ir.OpItem.Of(list, pass), v.Of)
-			}
-			return past[v]
-		})
-	}
-}
-
-// recalled returns v with recall applied to each of its expressions.
-func (h history) recalled(v value.Value, recall func(ir.Expr) ir.Expr) value.Value {
-	switch v := v.(type) {
-	case value.Unknown:
-		return value.Unknown{Expr: recall(v.Expr), From: v.From}
-	case *value.Choice:
-		return &value.Choice{If: recall(v.If), Then: h.recalled(v.Then, recall), Else: h.recalled(v.Else, recall), From: v.From}
-	case *value.Series:
-		if v.Strings != nil {
-			return value.FromExpr(recall(v.Strings), v.From)
+	return func(part ir.Expr) ir.Expr {
+		if item, ok := part.(*ir.Apply); ok && h.items[item] != nil {
+			return fromText(ir.OpItem.Of(h.items[item], pass), item.Type())
 		}
-		return &value.Series{Length: recall(v.Length), From: v.From, At: func(index ir.Expr) value.Value { return h.recalled(v.At(index), recall) }}
-	case *value.List, *value.Dict:
-		return value.Rewrite(v, func(item value.Value) value.Value { return h.recalled(item, recall) })
-	case *value.View:
-		return value.Invalid{Err: value.Refuse("this field cannot be kept from a loop over a list that only the node knows").WithHint("read it inside the loop")}
+		v, isVar := part.(*ir.Var)
+		if !isVar {
+			return nil
+		}
+		if list := h.lists[v]; list != nil && past[v] == nil {
+			past[v] = fromText(ir.OpItem.Of(list, pass), v.Of)
+		}
+		return past[v]
 	}
-	return v
 }

@@ -37,15 +37,20 @@ func (r *taskRun) items() value.Value {
 	if err != nil {
 		over = faulty(loop.Over.Pos, err)
 	}
+	if len(r.frame.when) > 0 && !value.IsSecret(over) { // It may be undefined, if the conditions are false.
+		over, _ = value.Exposed(value.Used(over, false))
+	}
 	result := r.cases(s.withKeysRendered(over), func(over value.Value) value.Value {
 		switch over := over.(type) {
 		case *value.List:
 			return r.unroll(over.Items(), nil, s)
 		case *value.Series:
 			return r.loopOverSeries(over, s)
-		}
-		if value.IsSecret(over) {
-			return r.loopOverSecret(over, s)
+		case value.Data:
+			if value.IsSecret(over) {
+				return r.loopOverSecret(over, s)
+			}
+			return r.loopOverSeries(over.List(), s)
 		}
 		err := value.Fault(over)
 		if view, ok := over.(*value.View); ok { // One that cannot be listed also stands for the list of its keys.
@@ -108,10 +113,14 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 		if err := value.Fault(operands[0]); err != nil {
 			return nil, err
 		}
-		if list, ok := operands[0].(*value.List); ok {
-			operands = list.Items()
+		call := templar.LookupCall{Name: loop.Lookup, Terms: operands, Options: value.NewDict(), Pos: loop.Over.Pos}
+		switch list := operands[0].(type) {
+		case *value.List:
+			call.Terms = list.Items()
+		case *value.Series, value.Data:
+			call.Spread = true
 		}
-		return s.runLookup(templar.LookupCall{Name: loop.Lookup, Terms: operands, Options: value.NewDict(), Pos: loop.Over.Pos}, folder)
+		return s.runLookup(call, folder)
 	})
 }
 
@@ -151,7 +160,7 @@ func (r *taskRun) unrollFrom(first int, u unrolled, s *scope) value.Value {
 	for i := first; i < len(u.items) && r.spend(loop.Over.Pos) && !r.stopped; i++ {
 		locals := r.loopVariables(u.items[i], value.Int(i))
 		if loop.Extended {
-			locals["ansible_loop"] = extendedVariables(u.items, i, !loop.OmitsAllItems)
+			locals["ansible_loop"] = extendedVariables(value.NewList(slices.Clip(u.items)...), ir.Number(i), !loop.OmitsAllItems)
 		}
 		var result value.Value
 		lower := func() value.Value {
@@ -209,20 +218,25 @@ func (r *taskRun) loopVariables(item, index value.Value) map[string]value.Value 
 	return locals
 }
 
-func extendedVariables(items []value.Value, i int, withAll bool) value.Value {
-	number := func(n int) value.Value { return value.Int(n) }
-	loop := value.NewDict().With("index", number(i+1)).With("index0", number(i)).
-		With("first", value.Bool(i == 0)).With("last", value.Bool(i == len(items)-1)).With("length", number(len(items))).
-		With("revindex", number(len(items)-i)).With("revindex0", number(len(items)-i-1))
+// extendedVariables returns ansible_loop for an index into a List or a Series.
+func extendedVariables(items value.Value, i ir.Expr, withAll bool) value.Value {
+	series, _ := value.AsSeries(items)
+	length, at, from := series.Length, series.At, series.From
+	known := func(e ir.Expr) value.Value { return value.FromExpr(e, from) }
+	next, remaining := value.Offset(i, ir.Number(1)), value.Difference(length, i)
+	loop := value.NewDict().With("index", known(next)).With("index0", known(i)).
+		With("first", known(value.IntEqual(i, ir.Number(0)))).With("last", known(value.IntEqual(next, length))).With("length", known(length)).
+		With("revindex", known(remaining)).With("revindex0", known(value.Offset(remaining, ir.Number(-1))))
 	if withAll {
-		loop.With("allitems", value.NewList(slices.Clip(items)...))
+		loop.With("allitems", items)
 	}
-	if i+1 < len(items) {
-		loop.With("nextitem", items[i+1])
+	neighbour := func(name string, exists, index ir.Expr) {
+		if exists != ir.Truth(false) {
+			loop.With(name, value.Choose(exists, at(index), value.Absent(name), from))
+		}
 	}
-	if i > 0 {
-		loop.With("previtem", items[i-1])
-	}
+	neighbour("nextitem", value.IntLess(next, length), next)
+	neighbour("previtem", value.IntLess(ir.Number(0), i), value.Offset(i, ir.Number(-1)))
 	return loop
 }
 

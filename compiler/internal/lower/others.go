@@ -30,7 +30,7 @@ func (l *lowerer) record(at vars.Slot, set vars.Binding) {
 // in place of each part that only this node knows.
 func (l *lowerer) exported(v value.Value) value.Value {
 	switch v := v.(type) {
-	case value.Unknown, *value.Series, *value.Choice:
+	case value.Unknown, value.Data, *value.Series, *value.Choice:
 		from, _ := value.RunTimeSource(v)
 		return l.hiddenOrWithheld(v, from)
 	case *value.View:

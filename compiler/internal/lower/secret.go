@@ -127,7 +127,7 @@ func (s *scope) fromSecretFile(node *yaml.Node) value.Value {
 }
 
 func fingerprintOf(withheld value.Value) string {
-	return withheld.(value.Unknown).Expr.(*ir.Secret).Fingerprint
+	return withheld.(value.Data).Expr.(*ir.Secret).Fingerprint
 }
 
 // decrypted returns the value of a !vault scalar, which is text and no template.
@@ -170,7 +170,7 @@ func (s *scope) Sealed(name string) value.Value {
 	if len(files) == 0 || isFact || strings.HasPrefix(name, "rolec_") {
 		return nil
 	}
-	return s.Withhold(name, fingerprintOf(files.AsSecret(name, diag.Pos{}).Value)).(value.Unknown).Doubted()
+	return s.Withhold(name, fingerprintOf(files.AsSecret(name, diag.Pos{}).Value)).(value.Data).Doubted()
 }
 
 // variableOrSealed is Variable, with the names that a sealed file may define.

@@ -17,7 +17,7 @@ import (
 
 // carrier holds a variable between the passes of a loop.
 type carrier struct {
-	// value is nil if the variable's values do not fit one variable of the node.
+	// value is nil if the node cannot hold the variable's values.
 	value, isSet *ir.Var
 	from         value.Source
 	marks        marks.Set
@@ -27,9 +27,6 @@ type carrier struct {
 
 func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 	loop := r.task.Loop
-	if loop.Extended {
-		return r.fail(value.At(loop.Over.Pos, value.NotKnown(series, "the length of a loop with extended variables")))
-	}
 	if len(loop.BreakWhen) > 0 {
 		return r.fail(value.At(loop.Over.Pos, value.NotKnown(series, "the length of a loop with break_when")))
 	}
@@ -60,15 +57,20 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 	}
 }
 
-// findCarriers adds a carrier for each slot that has been set since before, and
-// reports whether there was a new one.
-func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrier) bool {
-	known := len(carriers)
+// findCarriers adds a carrier for each slot that has been set since before, and makes
+// one Data if its values differ in type. It reports whether it has done either.
+func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrier) (changed bool) {
 	for _, at := range r.store.Slots() {
 		bindings := r.store.Bindings(at)
 		last := bindings[len(bindings)-1]
 		old := before.Bindings(at)
-		if _, carried := carriers[at]; carried || at.Level == vars.Internal || len(old) > 0 && old[len(old)-1] == last {
+		if at.Level == vars.Internal || len(old) > 0 && old[len(old)-1] == last {
+			continue
+		} else if held, isCarried := carriers[at]; isCarried {
+			if held.value != nil && held.value.Of != ir.Data && !allCarriedAs(held.value.Of, bindings, old) {
+				held.value = &ir.Var{Name: at.Name, Of: ir.Data}
+				carriers[at], changed = held, true
+			}
 			continue
 		}
 		found := carrier{isSet: &ir.Var{Name: at.Name + ".set", Of: ir.Bool}, from: last.From}
@@ -81,33 +83,36 @@ func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrie
 		} else if fits && (r.step != nil || !r.interruptible) {
 			found.value = &ir.Var{Name: at.Name, Of: e.Type()}
 		}
-		carriers[at] = found
+		carriers[at], changed = found, true
 	}
-	return len(carriers) > known
+	return changed
 }
 
-// carried returns v as one expression, if that loses nothing of its type.
+func allCarriedAs(of ir.Type, bindings, old []vars.Binding) bool {
+	return !slices.ContainsFunc(bindings, func(set vars.Binding) bool {
+		e, fits := carried(set.Value)
+		return fits && e.Type() != of && !slices.Contains(old, set)
+	})
+}
+
+// carried returns v as one expression, if the node can hold it. A list of strings is one that the shell can add to.
 func carried(v value.Value) (ir.Expr, bool) {
-	isText := func(item value.Value) bool { return item.TypeName() == "str" }
-	switch v := v.(type) {
-	case *value.Choice:
-		then, thenFits := carried(v.Then)
-		otherwise, elseFits := carried(v.Else)
-		if err := value.Fault(v.Else); thenFits && value.IsRaised(err) {
-			otherwise, elseFits = value.Abort(err, then.Type()), true
+	isOther := func(item value.Value) bool { return item.TypeName() != "str" }
+	isWords := !value.AnySide(v, func(side value.Value) bool {
+		switch side := side.(type) {
+		case *value.List:
+			return side.Tuple || slices.ContainsFunc(side.Items(), isOther)
+		case *value.Series:
+			return isOther(side.Sample())
 		}
-		if !thenFits || !elseFits || then.Type() != otherwise.Type() {
-			return nil, false
-		}
-		return ir.Select(v.If, then, otherwise), true
-	case *value.List:
-		list, err := value.Texts(v)
-		return list, err == nil && !slices.ContainsFunc(v.Items(), func(item value.Value) bool { return !isText(item) })
-	case *value.Series:
-		list, err := value.Texts(v)
-		return list, err == nil && isText(v.At(&ir.Var{Of: ir.Int}))
+		return value.Fault(side) == nil
+	})
+	convert := value.OneExpr
+	if isWords {
+		convert = value.Texts
 	}
-	return value.Scalar(v)
+	e, err := convert(v)
+	return e, err == nil
 }
 
 func (r *taskRun) bindCarriers(carriers map[vars.Slot]carrier, reached ir.Expr) {
@@ -124,12 +129,15 @@ func (r *taskRun) bindCarriers(carriers map[vars.Slot]carrier, reached ir.Expr) 
 func (r *taskRun) uncarried(name string, from value.Source) value.Value {
 	return value.Invalid{Err: value.Refuse("%q is set in a loop over a list that only the node knows, and cannot be kept from one item to the next", name).
 		WithNote(from.Pos, "it is set by %s", from.What).
-		WithHint("only a boolean, an integer, a string or a list of strings can be kept")}
+		WithHint("set it outside a block that has a rescue or an always, to plain data")}
 }
 
 // each emits the loop, and returns its result.
 func (r *taskRun) each(series *value.Series, carriers map[vars.Slot]carrier, s *scope) value.Value {
 	loop := &ir.Each{Count: series.Length, Index: &ir.Var{Name: "index", Of: ir.Int}}
+	if !r.read.Any() {
+		loop.Written = series.Written
+	}
 	for _, at := range vars.Sorted(carriers) {
 		r.emit(&ir.Set{Var: carriers[at].isSet, Value: ir.Truth(false)})
 	}
@@ -141,6 +149,9 @@ func (r *taskRun) each(series *value.Series, carriers map[vars.Slot]carrier, s *
 		start := r.store.Clone()
 		index := value.Unknown{Expr: loop.Index, From: series.From}
 		locals := r.loopVariables(series.At(loop.Index), index)
+		if r.task.Loop.Extended {
+			locals["ansible_loop"] = extendedVariables(series, loop.Index, !r.task.Loop.OmitsAllItems)
+		}
 		inner := s.withLocals(locals)
 		if name := r.task.Register; name != "" {
 			inner.locals[name] = r.uncarried(name, r.from)
@@ -162,9 +173,11 @@ func (r *taskRun) storeCarriers(carriers map[vars.Slot]carrier, start *vars.Stor
 				continue
 			}
 			e, fits := carried(set.Value)
-			if !fits || e.Type() != held.value.Of {
+			if !fits {
 				r.report(set.From.Pos, value.Fault(r.uncarried(at.Name, set.From)))
 				continue
+			} else if held.value.Of == ir.Data && e.Type() != ir.Data {
+				e = ir.OpData.Of(e)
 			}
 			r.emit(&ir.If{Cond: set.When, Then: []ir.Step{&ir.Set{Var: held.value, Value: e}, &ir.Set{Var: held.isSet, Value: ir.Truth(true)}}})
 		}

@@ -92,12 +92,14 @@ func (l *lowerer) settled(name string, v value.Value) value.Value {
 	switch v := l.narrowed(v).(type) {
 	case value.Unknown:
 		return value.FromExpr(l.pinned(name, v.Expr), v.From)
+	case value.Data:
+		return value.FromExpr(l.pinned(name, v.Expr), v.From)
 	case *value.Series:
-		if v.Strings != nil {
-			return value.FromExpr(l.pinned(name, v.Strings), v.From)
-		}
-		return v
+		return l.settledSeries(name, v)
 	case *value.Choice:
+		if held := value.Hold(v); value.Alternatives(v) > value.FewAlternatives && held != value.Value(v) {
+			return l.settled(name, held)
+		}
 		alternative := func(v value.Value) side {
 			return func() value.Value {
 				if err := value.Fault(v); value.IsRaised(err) {
@@ -112,4 +114,19 @@ func (l *lowerer) settled(name string, v value.Value) value.Value {
 	default:
 		return v
 	}
+}
+
+// settledSeries leaves a list of results as it is, so that the node need not keep the fields that nothing reads.
+func (l *lowerer) settledSeries(name string, series *value.Series) value.Value {
+	whole := series.Whole
+	if whole == nil && value.HoldsData(series.Sample()) {
+		whole, _ = value.ToData(series) // What the node cannot hold is computed where it is used.
+	}
+	if whole == nil {
+		return series
+	}
+	first := len(*l.out)
+	pin := l.pinned(name, whole)
+	noteWritten((*l.out)[first:], whole, series.Written)
+	return value.FromExpr(pin, series.From)
 }

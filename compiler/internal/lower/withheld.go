@@ -40,7 +40,7 @@ var mention = regexp.MustCompile(`\.?[A-Za-z_]\w*`)
 
 // standIn returns a withheld value that changes with a text, with any variable
 // that it may read, and with some more inputs.
-func (s *scope) standIn(text string, inputs ...value.Value) value.Unknown {
+func (s *scope) standIn(text string, inputs ...value.Value) value.Data {
 	var fingerprint string
 	problems, fresh := len(s.problems), s.withLocals(nil)
 	s.apart(func() {
@@ -92,7 +92,7 @@ func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps
 			r.bind(vars.Slot{Level: vars.SetFacts, Name: pair.Name()}, vars.Binding{When: r.reached(), Value: secret, From: r.from})
 		}
 	}
-	return &ir.Withheld{Secret: secret.Expr}
+	return &ir.Withheld{Secret: secret.Apply(ir.OpText)}
 }
 
 // mayBeOverridden reports whether a sealed file may hold the value that would
@@ -148,22 +148,22 @@ func operandsOf(steps []ir.Step) []value.Value {
 func (r *taskRun) loopOverSecret(list value.Value, s *scope) value.Value {
 	series, _ := value.AsSeries(list)
 	loop := &ir.Each{Count: series.Length, Index: &ir.Var{Name: "index", Of: ir.Int}}
-	locals := r.loopVariables(series.At(loop.Index), value.Derive(ir.Int, "index", list))
+	locals := r.loopVariables(series.At(loop.Index), value.FromExpr(value.DeriveAs(ir.Int, "index", list), series.From))
 	if r.task.Loop.Extended {
-		locals["ansible_loop"] = value.Derive(ir.String, "ansible_loop", list)
+		locals["ansible_loop"] = value.Derive("ansible_loop", list)
 	}
 	certain := !r.optional
 	loop.Steps, _ = r.optionally(func() {
 		r.doubtful = true
 		r.noteDecision()
 		if certain {
-			r.flag = value.Derive(ir.Bool, "has items", list).Expr
+			r.flag = value.DeriveAs(ir.Bool, "has items", list)
 			r.assume(r.flag, true)
 		}
 		r.loopItem(s.withLocals(locals), locals)
 	})
 	r.emit(loop)
-	return value.Derive(ir.String, "results", list)
+	return value.Derive("results", list)
 }
 
 // noteDecision notes that the secrets read so far may decide whether the node gets here.
@@ -193,7 +193,7 @@ func snippetWithPlaceholders(snippet value.Value) value.Value {
 	if err != nil || !ir.IsSecret(text) || keepsShape && !value.IsSecret(snippet) {
 		return value.WithPlaceholders(snippet)
 	}
-	return value.String(fmt.Sprintf("# what depends on %s\n", value.Derive(ir.String, "snippet", snippet).Expr))
+	return value.String(fmt.Sprintf("# what depends on %s\n", value.Derive("snippet", snippet).Expr))
 }
 
 // sealedSteps lists the play's sealed files, so that a change to one shows even
@@ -205,7 +205,7 @@ func (l *lowerer) sealedSteps(f frame) []ir.Step {
 		l.redacted = true
 		steps = append(steps, &ir.Task{
 			Origin: ir.Origin{Name: "Read the variables in " + file.Secret, Pos: file.Pos}, Secrets: []string{file.Secret},
-			Steps: []ir.Step{&ir.Call{Steps: []ir.Step{&ir.Withheld{Secret: file.Value.(value.Unknown).Expr}}}},
+			Steps: []ir.Step{&ir.Call{Steps: []ir.Step{&ir.Withheld{Secret: file.Value.(value.Data).Apply(ir.OpText)}}}},
 		})
 	}
 	return steps

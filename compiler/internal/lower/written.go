@@ -37,7 +37,7 @@ func isReadable(cond ir.Expr) bool {
 		case *ir.Cond, *ir.Abort, *ir.Collect:
 			return false
 		case *ir.Apply:
-			return part.Op != ir.OpVersionOrder
+			return part.Op != ir.OpVersionOrder && part.Type() != ir.Data && part.Type() != ir.List
 		}
 		return true
 	})

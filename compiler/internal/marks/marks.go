@@ -45,7 +45,7 @@ func (s Set) Names() []string { return lines(s.names) }
 func (s Set) Fingerprints() []string { return lines(s.fingerprints) }
 
 // Secret returns a withheld value that is named after the secrets.
-func (s Set) Secret(fingerprint string) value.Unknown {
+func (s Set) Secret(fingerprint string) value.Data {
 	return value.Secret(strings.Join(s.Names(), ", "), fingerprint)
 }
 

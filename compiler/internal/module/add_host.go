@@ -6,7 +6,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -35,7 +34,7 @@ func lowerAddHost(c *Call) {
 	for _, arg := range c.Args {
 		secrets[arg.Name] = strings.Join(arg.Secrets, ", ")
 		if value.HoldsSecret(arg.Value) && !value.IsSecret(arg.Value) {
-			arg.Value = value.Derive(ir.String, "variable", arg.Value)
+			arg.Value = value.Derive("variable", arg.Value)
 		}
 		// Ansible keeps the aliases host and group as variables too.
 		if !slices.Contains([]string{"name", "hostname", "groupname", "groups"}, arg.Name) && arg.Value != (value.Omit{}) {

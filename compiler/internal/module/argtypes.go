@@ -20,7 +20,12 @@ func (c *Call) Text(name string) ir.Expr {
 	if v == nil {
 		return nil
 	}
-	text, err := value.Text(v)
+	text, err := value.Convert(v, ir.String, func(side value.Value) (ir.Expr, error) {
+		if d, ok := side.(value.Data); ok && !value.IsSecret(d) {
+			return d.Apply(ir.OpArgument, ir.Text(name)), nil
+		}
+		return value.Text(side)
+	})
 	if err != nil {
 		c.Report(name, err)
 		return ir.Text("")
@@ -57,6 +62,13 @@ func (c *Call) String(name, fallback string) string {
 
 // OneOf returns a known argument that must be among choices, or fallback.
 func (c *Call) OneOf(name, fallback string, choices ...string) string {
+	c.narrow(name, func(text ir.Expr, from value.Source) value.Value {
+		var chosen value.Value = value.Invalid{Err: value.Raise("%s of %s must be one of: %s", name, c.Module.Name, strings.Join(choices, ", "))}
+		for _, choice := range slices.Backward(choices) {
+			chosen = value.Choose(equals(text, choice), value.String(choice), chosen, from)
+		}
+		return chosen
+	})
 	text := c.String(name, fallback)
 	if text != fallback && !slices.Contains(choices, text) {
 		c.Reject(name, fmt.Sprintf("%s of %s cannot be %q", name, c.Module.Name, text),
@@ -66,11 +78,24 @@ func (c *Call) OneOf(name, fallback string, choices ...string) string {
 	return text
 }
 
+// narrow replaces an argument that the node computes by the few values that the module can tell apart.
+func (c *Call) narrow(name string, alternatives func(text ir.Expr, from value.Source) value.Value) {
+	v := c.Value(name)
+	_, unknown := v.(value.Unknown)
+	if _, hasSides := value.AsChoice(v); hasSides || !unknown && !value.IsData(v) || value.HoldsSecret(v) {
+		return
+	}
+	c.Args[slices.IndexFunc(c.Args, func(arg Arg) bool { return arg.Name == name })].Value = alternatives(c.Text(name), value.SourceOf(v))
+}
+
 // absent reads a state that is present or absent.
 func (c *Call) absent() bool { return c.OneOf("state", "present", "present", "absent") == "absent" }
 
 // Switch returns a boolean argument that may be absent.
 func (c *Call) Switch(name string) ir.Switch {
+	c.narrow(name, func(text ir.Expr, from value.Source) value.Value {
+		return value.FromExpr(value.BooleanOnNode(text), from)
+	})
 	v := c.Known(name)
 	if v == nil {
 		return ir.Unset
@@ -120,10 +145,19 @@ func (c *Call) numeral(name string) ir.Expr {
 
 // List returns an argument as an ir.List, or nil. As in Ansible, a string is
 // split at commas.
-func (c *Call) List(name string) ir.Expr {
+func (c *Call) List(name string) ir.Expr { return c.listOr(name, ",") }
+
+// listOr is List, with what a string is split at.
+func (c *Call) listOr(name, separator string) ir.Expr {
 	switch v := c.Shaped(name).(type) {
 	case nil:
 		return nil
+	case value.Data:
+		items, _ := value.Texts(v) // Data has a text.
+		if value.IsSecret(v) {
+			return value.DeriveAs(ir.List, "list", v)
+		}
+		return ir.Select(value.IsOfType(v, "str", "int", "float"), ir.OpSplit.Of(c.Text(name), ir.Text(separator)), items)
 	case *value.List, *value.Series:
 		list, err := value.Texts(v)
 		if err != nil {
@@ -137,9 +171,9 @@ func (c *Call) List(name string) ir.Expr {
 	}
 	text := c.Text(name)
 	if known, ok := ir.Known(text); ok {
-		return ir.Texts(strings.Split(known, ",")...)
+		return ir.Texts(strings.Split(known, separator)...)
 	}
-	return ir.OpSplit.Of(text, ir.Text(","))
+	return ir.OpSplit.Of(text, ir.Text(separator))
 }
 
 // filledList is List, but nil for an empty one.

@@ -79,8 +79,8 @@ type Call struct {
 	split *value.Choice
 }
 
-// maxSplits bounds the nesting of choices that one call is lowered under.
-const maxSplits = 6
+// maxCases bounds the forms that one call is lowered in.
+const maxCases = 1024
 
 // Lower checks the arguments' names and runs the module.
 func Lower(request Request) (Lowered, error) {
@@ -88,7 +88,8 @@ func Lower(request Request) (Lowered, error) {
 	request.Message = cmp.Or[ir.Expr](request.Message, ir.Text(""))
 	args, nameErr := request.Module.canonical(request.Args)
 	request.Args = args
-	lowered, err := lowerCases(request, 0)
+	budget := maxCases
+	lowered, err := lowerCases(request, &budget)
 	if nameErr != nil {
 		// What the module says of the rest may only be an echo of a misspelt name.
 		return Lowered{}, nameErr
@@ -98,7 +99,7 @@ func Lower(request Request) (Lowered, error) {
 
 // lowerCases lowers the call once for each side of any run-time choice that
 // the module asked about, as in `state: "{{ 'restarted' if x.changed else 'started' }}"`.
-func lowerCases(request Request, depth int) (Lowered, error) {
+func lowerCases(request Request, budget *int) (Lowered, error) {
 	call := &Call{Request: request, fields: value.NewDict()}
 	call.Unsupported(request.Module.Unsupported...)
 	if !request.Module.Computes {
@@ -117,8 +118,9 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 	if choice == nil {
 		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.assignments, call.aborts}, errors.Join(call.errors...)
 	}
-	if depth == maxSplits {
-		return Lowered{}, value.At(request.Pos, value.NotKnown(choice, "an argument with this many alternatives"))
+	*budget--
+	if *budget <= 0 {
+		return Lowered{}, value.At(request.Pos, value.NotKnown(choice, "which of so many options this task is given").WithHint("give some of them in a second task"))
 	}
 	var sides [2]Lowered
 	for i, holds := range [2]bool{true, false} {
@@ -128,7 +130,7 @@ func lowerCases(request Request, depth int) (Lowered, error) {
 			narrowed.Args[j].Value = value.Assume(arg.Value, choice.If, holds)
 		}
 		var err error
-		sides[i], err = lowerCases(narrowed, depth+1)
+		sides[i], err = lowerCases(narrowed, budget)
 		if value.IsRaised(err) || err != nil && ir.IsSecret(choice.If) {
 			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict(), Skipped: value.NewDict()}
 		} else if err != nil {

@@ -42,7 +42,7 @@ func lowerCommand(c *Call) {
 	}
 	c.Return("cmd", c.Unknown(argv))
 	if c.Bool("expand_argument_vars", true) {
-		argv = mapItems(argv, expanded)
+		argv = expandedEach(argv)
 	}
 	c.runCommand(argv)
 }

@@ -59,7 +59,12 @@ func (c *Call) copyContent(file ir.File) {
 }
 
 func contentText(content value.Value) (ir.Expr, error) {
-	switch content.(type) {
+	switch content := content.(type) {
+	case value.Data:
+		if !value.IsSecret(content) {
+			asJSON, err := encode.JSON(content, encode.JSONOptions{})
+			return ir.Select(value.IsOfType(content, "dict", "list", "tuple"), asJSON, content.Apply(ir.OpArgument, ir.Text("content"))), err
+		}
 	case *value.Dict, *value.View, *value.List, *value.Series:
 		return encode.JSON(content, encode.JSONOptions{})
 	}

@@ -31,6 +31,11 @@ func lowerDebconf(c *Call) {
 			c.Report("value", value.Raise("only a multiselect question takes a list").WithHint("join the items into one text"))
 		}
 		answer.Value, answer.AnyOrder = ir.Join(c.List("value"), ", "), true
+	case value.Data:
+		answer.Value = c.Text("value")
+		if answer.Kind == "multiselect" {
+			answer.Value, answer.AnyOrder = ir.Join(c.listOr("value", ", "), ", "), true
+		}
 	default:
 		answer.Value = c.Text("value")
 	}

@@ -38,6 +38,7 @@ func lowerDebug(c *Call) {
 		c.Abort("var", err)
 		return
 	}
+	shown, _ = value.Exposed(shown)
 	c.Return(node.Raw, asShown(shown))
 	c.Emit(&ir.Print{Message: ir.Concat(ir.Text(node.Raw+": "), c.describe("var", shown))})
 }

@@ -36,13 +36,16 @@ func (d *describer) describe(v value.Value) ir.Expr {
 		return ir.Select(v.If, d.describe(v.Then), d.describe(v.Else))
 	case *value.View:
 		dict, err := v.Dict()
-		if err != nil {
+		if err != nil && v.Whole != nil {
+			return d.describe(v.Whole())
+		} else if err != nil {
 			return ir.Text("{...}")
 		}
 		return d.describe(dict)
+	case value.Data:
+		return v.Apply(ir.OpShown)
 	case *value.Series:
-		index := &ir.Var{Name: "i", Of: ir.Int}
-		items := &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: d.item(v.At(index))}
+		items, _ := v.Collect(ir.String, func(item value.Value) (ir.Expr, error) { return d.item(item), nil })
 		return enclose("[", "]", ir.OpJoin.Of(items, ir.Text(", ")))
 	case *value.List:
 		var parts []ir.Expr
@@ -82,8 +85,10 @@ func (d *describer) entry(parts []ir.Expr, label string, item value.Value) []ir.
 func (d *describer) item(v value.Value) ir.Expr {
 	if text, ok := v.(value.String); ok {
 		return ir.Text(strconv.Quote(string(text)))
-	} else if v.TypeName() == "str" && !value.IsSecret(v) {
+	} else if v.TypeName() == "str" {
 		return enclose(`"`, `"`, d.describe(v))
+	} else if held, ok := v.(value.Data); ok && !value.IsSecret(v) {
+		return ir.Select(value.IsOfType(held, "str"), enclose(`"`, `"`, d.describe(v)), d.describe(v))
 	}
 	return d.describe(v)
 }

@@ -30,7 +30,7 @@ func lowerFind(c *Call) {
 	}
 	folders := cmp.Or[ir.Expr](c.List("paths"), ir.Items{})
 	find := &ir.Find{
-		In: mapItems(folders, expanded), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
+		In: expandedEach(folders), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
 		Type:  strings.TrimPrefix(c.OneOf("file_type", "file", "any", "directory", "file", "link"), "any"),
 		Size:  c.bound("size", "10m", map[string]int64{"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}),
 		Age:   c.bound("age", "2d", map[string]int64{"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}),

@@ -33,6 +33,8 @@ func parseMode(v value.Value, pos diag.Pos) (ir.Expr, error) {
 		return numericMode(int64(v), pos)
 	case value.String:
 		return textMode(string(v))
+	case value.Data:
+		return v.Apply(ir.OpAsString), nil
 	case value.Unknown:
 		if v.Expr.Type() == ir.String {
 			return v.Expr, nil

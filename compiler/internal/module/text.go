@@ -18,6 +18,13 @@ func expanded(text ir.Expr) ir.Expr {
 	return ir.OpExpand.Of(text)
 }
 
+func expandedEach(list ir.Expr) ir.Expr {
+	if items, ok := list.(ir.Items); ok {
+		return ir.Items(lists.Map(items, expanded))
+	}
+	return ir.OpExpandEach.Of(list)
+}
+
 func equals(e ir.Expr, text string) ir.Expr { return ir.OpEqual.Of(e, ir.Text(text)) }
 
 func integer(text ir.Expr) ir.Expr { return ir.OpToInt.Of(text, ir.Number(0)) }

@@ -27,8 +27,8 @@ func init() {
 			"ciphers": byCommand, "use_gssapi": byCommand,
 			"unredirected_headers": "remove it: credentials and cookies never follow a redirect to another host",
 		},
-		Unsupported: []string{"json", "elapsed", "cookies", "cookies_string"},
-		OnFailure:   append(strings.Fields("status url content redirected"), usualHeaders...),
+		Unsupported: []string{"elapsed", "cookies", "cookies_string"},
+		OnFailure:   append(strings.Fields("status url content json redirected"), usualHeaders...),
 		Lower:       lowerURI,
 	})
 }
@@ -56,15 +56,25 @@ func lowerURI(c *Call) {
 	}
 	request.TimeoutSeconds = cmp.Or(request.TimeoutSeconds, 30)
 	c.requestBody(request)
+	request.Content = c.Var("content", ir.String)
 	if c.Bool("return_content", false) {
-		request.Content = c.Output("content", ir.String)
+		c.Return("content", c.Unknown(request.Content))
 	}
+	c.Return("json", c.parsedContent(request))
 	c.Emit(request)
 	c.skipWith(value.NewDict().With("msg", value.String("This action (uri) does not support check mode.")))
 	c.Return("redirected", c.Unknown(ir.OpIntLess.Of(ir.Number(0), request.Redirects)))
 	for _, name := range usualHeaders {
 		c.Return(name, c.labelled(request.Head, name, ":"))
 	}
+}
+
+// parsedContent returns the field json, which a response has if it says that it is JSON, and is.
+func (c *Call) parsedContent(request *ir.Request) value.Value {
+	header := piece(piece(piece(ir.Concat(ir.Text("\n"), request.Head, ir.Text("\ncontent_type:")), "\ncontent_type:", 1), "\n", 0), ";", 0)
+	kind := ir.OpLower.Of(stripped(header, blanks))
+	isTyped := ir.Or(ir.OpHasSuffix.Of(kind, ir.Text("/json")), ir.OpHasSuffix.Of(kind, ir.Text("+json")), ir.OpHasSuffix.Of(kind, ir.Text("/javascript")))
+	return c.fieldIf(ir.And(isTyped, ir.OpIsJSON.Of(request.Content)), "json", ir.OpFromJSON.Of(request.Content))
 }
 
 func (c *Call) followsRedirects(method string) bool {

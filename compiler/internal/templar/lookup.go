@@ -6,6 +6,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -148,6 +149,9 @@ func knownTruth(v value.Value) (bool, error) {
 
 // oneValue returns a lone result as it is, and several strings joined by commas.
 func oneValue(c *jinja.Call, results value.Value) (value.Value, error) {
+	if series, ok := results.(*value.Series); ok {
+		return oneValueOnNode(c, series)
+	}
 	items, err := value.Iterate(results)
 	switch {
 	case err != nil:
@@ -160,6 +164,23 @@ func oneValue(c *jinja.Call, results value.Value) (value.Value, error) {
 	return c.Method("join", value.String(","), []value.Value{results}, nil)
 }
 
+func oneValueOnNode(c *jinja.Call, results *value.Series) (value.Value, error) {
+	var several value.Value = results
+	if !isNeverText(results.Sample()) {
+		texts, err := c.Filter("select", results, []value.Value{value.String("string")}, nil)
+		if err != nil {
+			return nil, err
+		}
+		joined, err := c.Method("join", value.String(","), []value.Value{results}, nil)
+		if err != nil {
+			return nil, err
+		}
+		allText := ir.And(value.IntLess(ir.Number(0), results.Length), value.IntEqual(texts.(*value.Series).Length, results.Length))
+		several = value.Choose(allText, joined, results, results.From)
+	}
+	return value.Choose(value.IntEqual(results.Length, ir.Number(1)), results.At(ir.Number(0)), several, results.From), nil
+}
+
 func isNeverText(v value.Value) bool {
-	return !value.AnySide(v, func(side value.Value) bool { return side.TypeName() == "str" })
+	return value.IsOfType(v, "str") == ir.Truth(false)
 }

@@ -22,6 +22,8 @@ func restoreNewlines(v value.Value, want int, newline string) value.Value {
 		text, ok := value.StringExpr(v)
 		if !ok || value.IsSecret(v) {
 			return v
+		} else if d, ok := v.(value.Data); ok {
+			return value.Choose(value.IsOfType(d, "str"), restoreNewlines(d.To(ir.OpAsString), want, newline), d, d.From)
 		}
 		parts := []ir.Expr{text}
 		for count := want; count > 0; count-- {
@@ -67,7 +69,7 @@ func endsInNewlines(parts []ir.Expr, count int, budget *int) ir.Expr {
 			return ir.Select(last.If, then, otherwise)
 		}
 	case *ir.Apply:
-		if last.Op == ir.OpIntText {
+		if last.Op == ir.OpIntText || last.Op == ir.OpToJSON {
 			return ir.Truth(false)
 		} else if rounds, ok := loopRounds(last); ok && endsInNewlines(before, count, budget) == ir.Truth(true) &&
 			endsInNewlines(ir.Pieces(rounds.Yield), count, budget) == ir.Truth(true) {

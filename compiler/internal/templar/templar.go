@@ -29,6 +29,8 @@ type LookupCall struct {
 	Terms   []value.Value
 	Options *value.Dict
 	Pos     diag.Pos
+	// Spread says that there is one term, which is a run-time list of them or else the only one.
+	Spread bool
 }
 
 // Text is a template or an expression inside another file.
@@ -101,7 +103,11 @@ func FileText(rendered value.Value) (ir.Expr, error) {
 		if err := value.MeasureWhole(v).Err(); err != nil && !value.IsKey(v) {
 			return nil, err
 		}
-		return value.Text(printable(v, false))
+		v = printable(v, false)
+		if d, ok := v.(value.Data); ok {
+			return d.Apply(ir.OpPrinted), nil
+		}
+		return value.Text(v)
 	})
 }
 
@@ -166,6 +172,9 @@ func printable(v value.Value, keepNamed bool) value.Value {
 			return printable(side, keepNamed)
 		})
 	case *value.Series:
+		if v.Whole != nil && v.Strings() == nil {
+			return value.Data{Expr: v.Whole, From: v.From}
+		}
 		return &value.Series{Length: v.Length, From: v.From, At: func(index ir.Expr) value.Value {
 			item := v.At(index)
 			if err := value.MeasureWhole(item).Err(); err != nil {

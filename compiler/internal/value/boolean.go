@@ -1,6 +1,13 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+var trueWords, falseWords = strings.Fields("y yes on 1 1.0 true t"), strings.Fields("n no off 0 0.0 false f")
 
 // Boolean reads a known value as Ansible reads a boolean option or keyword.
 func Boolean(v Value) (bool, error) {
@@ -11,11 +18,15 @@ func Boolean(v Value) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	switch strings.ToLower(strings.TrimSpace(text)) {
-	case "y", "yes", "on", "1", "1.0", "true", "t":
-		return true, nil
-	case "n", "no", "off", "0", "0.0", "false", "f":
-		return false, nil
+	if word := strings.ToLower(strings.TrimSpace(text)); slices.Contains(trueWords, word) || slices.Contains(falseWords, word) {
+		return slices.Contains(trueWords, word), nil
 	}
 	return false, Raise("%q is not a boolean", text).WithHint("write true or false")
+}
+
+// BooleanOnNode is Boolean for a text that the node computes.
+func BooleanOnNode(text ir.Expr) ir.Expr {
+	word := ir.OpLower.Of(text)
+	return ir.Or(ir.OpHas.Of(ir.Texts(trueWords...), word),
+		ir.And(ir.Not(ir.OpHas.Of(ir.Texts(falseWords...), word)), Abort(Raise("the value of an option is not a boolean"), ir.Bool)))
 }

@@ -1,8 +1,6 @@
 package value
 
 import (
-	"cmp"
-
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -59,8 +57,8 @@ func (c *comparer) relate(holds func(c *comparer, a, b Value) (ir.Expr, error), 
 }
 
 func (c *comparer) equal(a, b Value) (ir.Expr, error) {
-	if answer := secretRelation("==", a, b); answer != nil {
-		return answer, nil
+	if IsData(a) || IsData(b) {
+		return dataEqual(a, b)
 	}
 	if IsNumber(a) && IsNumber(b) {
 		return numbersEqual(a, b)
@@ -82,7 +80,7 @@ func (c *comparer) equal(a, b Value) (ir.Expr, error) {
 		if list, ok := b.(*List); ok {
 			return c.listEquals(list, a)
 		} else if other, ok := b.(*Series); ok {
-			return c.seriesEqual(a, other)
+			return relationOnNode(ir.OpSame, a, other)
 		}
 	case *Dict, *View:
 		if b.TypeName() == "dict" {
@@ -124,18 +122,30 @@ func (c *comparer) listEquals(list *List, other Value) (ir.Expr, error) {
 	return ir.And(terms...), nil
 }
 
-func (c *comparer) seriesEqual(a, b *Series) (ir.Expr, error) {
-	differs, err := anyIndex(a.Length, func(index ir.Expr) (ir.Expr, error) {
-		same, err := c.relate((*comparer).equal, a.At(index), b.At(index))
-		return ir.Not(cmp.Or[ir.Expr](same, ir.Truth(false))), err
-	})
+// dataEqual has the node compare values of which one is Data. That is never omit.
+func dataEqual(a, b Value) (ir.Expr, error) {
+	if a == (Omit{}) || b == (Omit{}) {
+		return ir.Truth(false), nil
+	}
+	return relationOnNode(ir.OpSame, a, b)
+}
+
+func relationOnNode(op ir.Op, a, b Value) (ir.Expr, error) {
+	holds, err := OnNode(op, []Value{a, b})
 	if err != nil {
 		return nil, err
 	}
-	return ir.And(IntEqual(a.Length, b.Length), ir.Not(differs)), nil
+	return Truth(holds)
 }
 
 func (c *comparer) dictsEqual(a, b Value) (ir.Expr, error) {
+	for _, pair := range [2][2]Value{{a, b}, {b, a}} {
+		if empty, ok := pair[1].(*Dict); ok && empty.Len() == 0 {
+			return Negated(Truth(pair[0]))
+		} else if IsUnlisted(pair[0]) {
+			return relationOnNode(ir.OpSame, a, b)
+		}
+	}
 	x, err := AsDict(a)
 	if err != nil {
 		return nil, err
@@ -160,8 +170,8 @@ func (c *comparer) dictsEqual(a, b Value) (ir.Expr, error) {
 }
 
 func (c *comparer) less(a, b Value) (ir.Expr, error) {
-	if answer := secretRelation("<", a, b); answer != nil {
-		return answer, nil
+	if IsData(a) || IsData(b) {
+		return relationOnNode(ir.OpBefore, a, b)
 	}
 	if IsNumber(a) && IsNumber(b) {
 		return numbersLess(a, b)
@@ -182,7 +192,7 @@ func (c *comparer) less(a, b Value) (ir.Expr, error) {
 		return c.listLess(x, y, 0)
 	}
 	if a.TypeName() == "list" && b.TypeName() == "list" {
-		return nil, NotKnown(NewList(a, b), "a list that is compared with < or >")
+		return relationOnNode(ir.OpBefore, a, b)
 	}
 	return nil, Raise("%s and %s cannot be compared with < or >", a.TypeName(), b.TypeName())
 }
@@ -206,15 +216,4 @@ func (c *comparer) listLess(a, b *List, from int) (ir.Expr, error) {
 		return ir.Select(same, rest, before), nil
 	}
 	return ir.Truth(a.Len() < b.Len()), nil
-}
-
-// anyIndex returns whether a condition holds for some index below length.
-func anyIndex(length ir.Expr, holds func(index ir.Expr) (ir.Expr, error)) (ir.Expr, error) {
-	index := NewIndex()
-	where, err := holds(index)
-	if err != nil || where == ir.Truth(false) {
-		return where, err
-	}
-	found := &ir.Collect{Count: length, Index: index, Where: where, Yield: ir.Text("")}
-	return IntLess(ir.Number(0), ir.OpCount.Of(found)), nil
 }

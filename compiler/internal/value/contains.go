@@ -7,8 +7,8 @@ import (
 )
 
 func (c *comparer) contains(container, item Value) (ir.Expr, error) {
-	if answer := secretRelation("in", item, container); answer != nil {
-		return answer, nil
+	if IsData(container) {
+		return relationOnNode(ir.OpIn, container, item)
 	}
 	if text, ok := StringExpr(container); ok {
 		part, ok := StringExpr(item)
@@ -23,10 +23,7 @@ func (c *comparer) contains(container, item Value) (ir.Expr, error) {
 	case *List:
 		return c.listContains(container, item)
 	case *Series:
-		if text, ok := StringExpr(item); ok && container.Strings != nil {
-			return listHas(container.Strings, text), nil
-		}
-		return anyIndex(container.Length, func(index ir.Expr) (ir.Expr, error) { return c.relate((*comparer).equal, container.At(index), item) })
+		return c.seriesContains(container, item)
 	case *Dict, *View:
 		return c.hasKey(container, item)
 	case Blank:
@@ -35,9 +32,36 @@ func (c *comparer) contains(container, item Value) (ir.Expr, error) {
 	return nil, Raise("%s holds no items to look among", container.TypeName())
 }
 
+func (c *comparer) seriesContains(series *Series, item Value) (ir.Expr, error) {
+	text, _ := StringExpr(item)
+	switch _, fewCandidates := series.Candidates().Count.(ir.Number); {
+	case series.KeysOf != nil:
+		return c.hasKey(series.KeysOf, item)
+	case series.Strings() != nil && item.TypeName() == "str":
+		return listHas(series.Whole, text), nil
+	case !fewCandidates:
+		return relationOnNode(ir.OpIn, series, item)
+	}
+	var terms []ir.Expr
+	for i := range series.Candidates().Count.(ir.Number) {
+		candidate, kept := series.Candidates().At(i)
+		same, err := c.relate((*comparer).equal, Assume(candidate, kept, true), item)
+		if IsRaised(err) {
+			same = Abort(err, ir.Bool)
+		} else if err != nil {
+			return nil, err
+		}
+		terms = append(terms, ir.And(kept, same))
+	}
+	return ir.Or(terms...), nil
+}
+
 func (c *comparer) listContains(list *List, item Value) (ir.Expr, error) {
 	if index, ok := list.Place(item); ok {
 		return ir.Truth(index >= 0), nil
+	}
+	if IsData(item) && list.IsFlat() {
+		return relationOnNode(ir.OpIn, list, item)
 	}
 	var terms []ir.Expr
 	for i := range list.Len() {
@@ -61,6 +85,8 @@ func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 	if view, ok := mapping.(*View); ok {
 		if found := view.find(key); found != nil {
 			return Defined(found)
+		} else if IsUnlisted(view) {
+			return relationOnNode(ir.OpIn, view, key)
 		}
 	}
 	dict, err := AsDict(mapping)

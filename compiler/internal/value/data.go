@@ -1,70 +1,96 @@
 package value
 
 import (
-	"math"
 	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
 )
 
-// IsData reports whether v is a known scalar, or a list or dict of data with no
-// item left to compute. Reading data has no effect, and so hosts can share it.
+// Data is a value of which only the node knows even the type, such as parsed JSON.
+// Whatever needs one type takes it for that, and the node fails if it is of another.
+type Data struct {
+	Expr ir.Expr
+	From Source
+}
+
+func (Data) TypeName() string { return "run-time value" }
+
+// NoneData is None as an expression.
+var NoneData = ir.OpLiteral.Of(ir.Text("null"))
+
+// IsData reports whether v is a Data.
 func IsData(v Value) bool {
+	_, ok := v.(Data)
+	return ok
+}
+
+// Apply returns an operator applied to d and further arguments.
+func (d Data) Apply(op ir.Op, more ...ir.Expr) ir.Expr {
+	if secret, ok := d.Expr.(*ir.Secret); ok && slices.Contains(asText, op) {
+		return &ir.Secret{Of: ir.String, Name: secret.Name, Fingerprint: secret.Fingerprint}
+	}
+	return op.Of(append([]ir.Expr{d.Expr}, more...)...)
+}
+
+// asText lists the operators that leave a string as it is. A withheld secret keeps its fingerprint through them.
+var asText = []ir.Op{ir.OpAsString, ir.OpText, ir.OpPrinted, ir.OpShown}
+
+// To is Apply, with the result as a value.
+func (d Data) To(op ir.Op, more ...ir.Expr) Value { return FromExpr(d.Apply(op, more...), d.From) }
+
+// Items returns what a loop over d goes through.
+func (d Data) Items() *Series { return ListIn(d.Apply(ir.OpIterate), d.From) }
+
+// List is Items for a value that must be a list.
+func (d Data) List() *Series { return ListIn(d.Apply(ir.OpAsList), d.From) }
+
+// IsOfType returns whether v has one of Python's types. It is an ir.Truth if that is known.
+func IsOfType(v Value, names ...string) ir.Expr {
 	switch v := v.(type) {
-	case *List:
-		return v.IsFlat() || !slices.ContainsFunc(v.items, func(item Value) bool { return !IsData(item) })
-	case *Dict:
-		return !slices.ContainsFunc(v.entries, func(e entry) bool { return !IsData(e.value) })
+	case Data:
+		if len(names) == 1 {
+			return ir.OpEqual.Of(v.Apply(ir.OpKind), ir.Text(names[0]))
+		}
+		return ir.OpHas.Of(ir.Texts(names...), v.Apply(ir.OpKind))
+	case *Choice:
+		return ir.Select(v.If, IsOfType(v.Then, names...), IsOfType(v.Else, names...))
 	}
-	return IsKey(v)
+	return ir.Truth(slices.Contains(names, v.TypeName()))
 }
 
-// Identical reports whether no template could tell b from a, which must be data.
-// That is stricter than being equal, as 1, 1.0 and true are. It computes no item of b.
-func Identical(a, b Value) bool {
-	switch a := a.(type) {
-	case *List:
-		b, ok := b.(*List)
-		if !ok || a.Tuple != b.Tuple || !slices.Equal(a.Fields, b.Fields) {
-			return false
-		}
-		return a.index != nil && a.index == b.index || slices.EqualFunc(a.items, b.items, Identical)
-	case *Dict:
-		b, ok := b.(*Dict)
-		same := func(x, y entry) bool { return Identical(x.key, y.key) && Identical(x.value, y.value) }
-		return ok && (a == b || slices.EqualFunc(a.entries, b.entries, same))
-	case Float:
-		b, ok := b.(Float)
-		return ok && math.Float64bits(float64(a)) == math.Float64bits(float64(b))
+// AsNumber returns a Data as the integer or the float that it must be, and any other value as it is.
+func AsNumber(v Value) Value {
+	d, ok := v.(Data)
+	if !ok {
+		return v
 	}
-	return a == b
+	return Choose(IsOfType(d, "float"), d.To(ir.OpAsFloat), d.To(ir.OpAsInt), d.From)
 }
 
-// MapItems returns a copy of a list or dict, with each item changed. An item
-// that is changed to nil is left out.
-func MapItems(container Value, change func(Value) Value) Value {
-	if list, ok := container.(*List); ok {
-		changed := NewList()
-		for i := range list.Len() {
-			if item := change(list.At(i)); item != nil {
-				changed.Append(item)
-			}
-		}
-		return changed
-	}
-	changed := NewDict()
-	for key, item := range container.(*Dict).All() {
-		item = change(item)
-		if item != nil {
-			changed.Set(key, item)
+// OnNode returns an operator applied to values as Data, and then to further arguments.
+func OnNode(op ir.Op, operands []Value, more ...ir.Expr) (Value, error) {
+	args := make([]ir.Expr, len(operands), len(operands)+len(more))
+	for i, operand := range operands {
+		var err error
+		args[i], err = ToData(operand)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return changed
+	return FromExpr(op.Of(append(args, more...)...), SourceOf(operands...)), nil
 }
 
-// Rewrite is MapItems for a change that leaves a plain string as it is (see index).
-// It takes no time for the names of a large group.
-func Rewrite(container Value, change func(Value) Value) Value {
-	if list, ok := container.(*List); ok && list.index != nil {
-		return list.Clone()
-	}
-	return MapItems(container, change)
+// HoldsData reports whether v is Data, or has some among its alternatives or at any depth.
+func HoldsData(v Value) bool {
+	return AnySide(v, func(side Value) bool {
+		switch side := side.(type) {
+		case *List:
+			return slices.ContainsFunc(side.Items(), HoldsData)
+		case *Dict:
+			return HoldsData(side.Values())
+		case *Series:
+			return HoldsData(side.Sample())
+		}
+		return IsData(side)
+	})
 }

@@ -72,11 +72,16 @@ func Truth(v Value) (ir.Expr, error) {
 			return ir.Truth(v.Len() > 0), nil
 		case *View:
 			keys, unlisted := v.Keys()
+			if unlisted != nil && v.MayBeEmpty {
+				return v.Whole().Apply(ir.OpTruth), nil
+			}
 			return ir.Truth(unlisted != nil || len(keys) > 0), nil
 		case *Series:
 			return ir.OpIntLess.Of(ir.Number(0), v.Length), nil
 		case Unknown:
 			return unknownTruth(v.Expr), nil
+		case Data:
+			return v.Apply(ir.OpTruth), nil
 		}
 		return ir.Truth(true), nil
 	})
@@ -106,15 +111,12 @@ func Texts(v Value) (ir.Expr, error) {
 			}
 			return ir.Items(items), nil
 		case *Series:
-			if v.Strings != nil {
-				return v.Strings, nil
+			if v.Strings() != nil {
+				return v.Whole, nil
 			}
-			index := NewIndex()
-			item, err := Text(v.At(index))
-			return &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: item}, err
-		}
-		if IsSecret(v) {
-			return Derive(ir.List, "list", v).Expr, nil
+			return v.Collect(ir.String, Text)
+		case Data:
+			return Texts(v.List())
 		}
 		return nil, Raise("expected a list, not %s", v.TypeName())
 	})
@@ -123,12 +125,13 @@ func Texts(v Value) (ir.Expr, error) {
 // Defined returns whether v is anything but Undefined. It is an ir.Truth if
 // that is known.
 func Defined(v Value) (ir.Expr, error) {
+	v, _ = Exposed(v)
 	answer, err := Across([]Value{v}, func(sides []Value) (Value, error) {
 		if invalid, ok := sides[0].(Invalid); ok {
 			return nil, invalid.Err
 		}
-		if secret, ok := sides[0].(Unknown); ok && secret.From.MayBeUndefined && IsSecret(secret) {
-			return Derive(ir.Bool, "defined", secret), nil
+		if own := undefinedIn(sides[0]); own != nil {
+			return Unknown{Expr: ir.OpDefined.Of(own)}, nil
 		}
 		_, undefined := sides[0].(Undefined)
 		return Bool(!undefined && sides[0] != Blank{}), nil

@@ -57,6 +57,9 @@ func Length(v Value) (Value, error) {
 		case *Dict:
 			return Int(v.Len()), nil
 		case *View:
+			if IsUnlisted(v) && v.Whole != nil {
+				return Length(v.Whole())
+			}
 			keys, err := v.Keys()
 			return Int(len(keys)), err
 		case *Series:
@@ -65,6 +68,8 @@ func Length(v Value) (Value, error) {
 			if v.Expr.Type() == ir.String {
 				return Unknown{ir.OpLength.Of(v.Expr), v.From}, nil
 			}
+		case Data:
+			return v.To(ir.OpSize), nil
 		case Undefined, Invalid:
 			return nil, Fault(v)
 		}
@@ -87,10 +92,14 @@ func item(container, key Value) (Value, error) {
 			return nil, operand.Err
 		}
 	}
-	if IsSecret(container) || IsSecret(key) {
-		return Derive(ir.String, "[]", container, key).Doubted(), nil
+	if _, isView := container.(*View); IsData(container) || IsData(key) && !isView && !isFewKeys(container) {
+		return OnNode(ir.OpGet, []Value{container, key})
 	}
 	switch container := container.(type) {
+	case *Series:
+		if container.Whole != nil && container.Strings() == nil {
+			return OnNode(ir.OpGet, []Value{container, key})
+		}
 	case *Dict:
 		return dictItem(container, key)
 	case *List:
@@ -100,6 +109,8 @@ func item(container, key Value) (Value, error) {
 	case *View:
 		if found := container.find(key); found != nil {
 			return found, nil
+		} else if IsUnlisted(container) {
+			return OnNode(ir.OpGet, []Value{container, key})
 		}
 		dict, err := container.Dict()
 		if err != nil {
@@ -115,16 +126,21 @@ func item(container, key Value) (Value, error) {
 	return noItem(container, key), nil
 }
 
+// isFewKeys reports whether v is a dict whose items can be kept apart when the node picks one.
+func isFewKeys(v Value) bool {
+	dict, ok := v.(*Dict)
+	return ok && dict.Len() <= FewAlternatives
+}
+
 func dictItem(dict *Dict, key Value) (Value, error) {
 	if v, ok := dict.Get(key); ok {
 		return v, nil
 	}
-	unknown, ok := key.(Unknown)
-	if !ok {
+	from, runTime := RunTimeSource(key)
+	if !runTime || key.TypeName() == "tuple" {
 		return noItem(dict, key), nil
-	}
-	if dict.Len() > maxCases {
-		return nil, NotKnown(key, "the key of a dict this large")
+	} else if dict.Len() > maxCases {
+		return OnNode(ir.OpGet, []Value{dict, key})
 	}
 	var result Value = noItem(dict, key)
 	for _, candidate := range slices.Backward(dict.Keys()) {
@@ -133,7 +149,7 @@ func dictItem(dict *Dict, key Value) (Value, error) {
 			return nil, err
 		}
 		v, _ := dict.Get(candidate)
-		result = Choose(matches, v, result, unknown.From)
+		result = Choose(matches, v, result, from)
 	}
 	return result, nil
 }
@@ -178,8 +194,8 @@ func noItem(container, key Value) Undefined {
 	})
 }
 
-// AsSeries presents a list or a string, known or not, as a Series, so that it
-// can be read at an index that only the node knows.
+// AsSeries presents a list, a string, Data or a mapping that only the node can list as a
+// Series of what a loop would go through, to be read at an index that only the node knows.
 func AsSeries(v Value) (*Series, bool) {
 	switch v := v.(type) {
 	case *Series:
@@ -195,10 +211,16 @@ func AsSeries(v Value) (*Series, bool) {
 			}
 			return character(ir.Text(v), index, Source{})
 		}}, true
+	case Data:
+		return v.Items(), true
+	case *View:
+		if IsUnlisted(v) && v.Whole != nil {
+			keys := v.Whole().Items()
+			keys.KeysOf = v
+			return keys, true
+		}
 	case Unknown:
-		if IsSecret(v) {
-			return secretSeries(v), true
-		} else if v.Expr.Type() == ir.String {
+		if v.Expr.Type() == ir.String {
 			at := func(index ir.Expr) Value { return character(v.Expr, index, v.From) }
 			return &Series{Length: ir.OpLength.Of(v.Expr), At: at, From: v.From}, true
 		}
@@ -219,7 +241,11 @@ func pick(list *List, index ir.Expr) Value {
 	if list.Len() == 0 {
 		return Invalid{Raise("the list is empty")}
 	} else if list.Len() > maxCases {
-		return Invalid{NotKnown(Unknown{index, from}, "the index of a list this long")}
+		held, err := ToData(list)
+		if err != nil {
+			return OrInvalid(nil, err)
+		}
+		return FromExpr(ir.OpAt.Of(held, index), from)
 	}
 	result := list.At(list.Len() - 1)
 	for i := list.Len() - 2; i >= 0; i-- {

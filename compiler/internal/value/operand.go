@@ -18,16 +18,21 @@ func IsNumber(v Value) bool {
 	return false
 }
 
-// StringExpr returns a string, known or not, as an expression.
+// StringExpr returns a string, known or not, as an expression. Data is taken for one.
 func StringExpr(v Value) (ir.Expr, bool) {
-	if e, ok := Scalar(v); ok && e.Type() == ir.String {
+	if d, ok := v.(Data); ok {
+		return d.Apply(ir.OpAsString), true
+	} else if e, ok := Scalar(v); ok && e.Type() == ir.String {
 		return e, true
 	}
 	return nil, false
 }
 
-// IntExpr returns an integer or a boolean, known or not, as an Int expression.
+// IntExpr returns an integer or a boolean, known or not, as an Int expression. Data is taken for one.
 func IntExpr(v Value) (ir.Expr, bool) {
+	if d, ok := v.(Data); ok {
+		return d.Apply(ir.OpAsInt), true
+	}
 	e, ok := Scalar(v)
 	if !ok || e.Type() == ir.String || e.Type() == ir.Float {
 		return nil, false
@@ -43,6 +48,8 @@ func FloatExpr(v Value) (ir.Expr, bool) {
 		return FloatLiteral(f), !math.IsNaN(float64(f)) && !math.IsInf(float64(f), 0)
 	} else if IsRunTimeFloat(v) {
 		return v.(Unknown).Expr, true
+	} else if d, ok := v.(Data); ok {
+		return d.Apply(ir.OpAsFloat), true
 	}
 	whole, ok := IntExpr(v)
 	if known, isKnown := whole.(ir.Number); isKnown {
@@ -117,6 +124,14 @@ func Offset(a, b ir.Expr) ir.Expr {
 		return ir.OpSubtract.Of(a, -step)
 	}
 	return ir.OpAdd.Of(a, b)
+}
+
+// Difference is Offset for a - b.
+func Difference(a, b ir.Expr) ir.Expr {
+	if known, ok := b.(ir.Number); ok {
+		return Offset(a, -known)
+	}
+	return ir.OpSubtract.Of(a, b)
 }
 
 func isLiteral(e ir.Expr) bool {

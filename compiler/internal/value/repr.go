@@ -53,7 +53,7 @@ func (w *reprWriter) write(v Value) error {
 		return w.list(v)
 	case *Dict, *View:
 		return w.dict(v)
-	case Unknown, *Series, *Choice:
+	case Unknown, Data, *Series, *Choice:
 		e, err := Convert(v, ir.String, reprOnNode)
 		if err != nil {
 			return err
@@ -76,15 +76,13 @@ func reprOnNode(v Value) (ir.Expr, error) {
 			return ir.OpRepr.Of(v.Expr), nil
 		}
 		return unknownText(v.Expr), nil
+	case Data:
+		return v.Apply(ir.OpDataRepr), nil
 	case *Series:
-		index := NewIndex()
-		item, err := partialRepr(v.At(index))
-		if IsRaised(err) {
-			item = Abort(err, ir.String)
-		} else if err != nil {
+		items, err := v.Collect(ir.String, partialRepr)
+		if err != nil {
 			return nil, err
 		}
-		items := &ir.Collect{Count: v.Length, Index: index, Where: ir.Truth(true), Yield: item}
 		return ir.Concat(ir.Text("["), ir.OpJoin.Of(items, ir.Text(", ")), ir.Text("]")), nil
 	}
 	return reprOf(v)
@@ -112,6 +110,9 @@ func (w *reprWriter) list(list *List) error {
 }
 
 func (w *reprWriter) dict(v Value) error {
+	if IsUnlisted(v) && v.(*View).Whole != nil {
+		return w.write(v.(*View).Whole())
+	}
 	dict, err := AsDict(v)
 	if err != nil {
 		return err

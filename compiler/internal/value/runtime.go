@@ -13,6 +13,9 @@ type Source struct {
 	Pos  diag.Pos
 	// MayBeUndefined is set for a withheld secret that need not exist.
 	MayBeUndefined bool
+	// Used says that an operator has made the value. If it has used something
+	// undefined, that is an error, which default does not catch.
+	Used bool
 }
 
 // Unknown is a Bool, Int, Float or String that the node computes.
@@ -24,27 +27,6 @@ type Unknown struct {
 func (u Unknown) TypeName() string {
 	return [...]string{ir.Bool: "bool", ir.Int: "int", ir.String: "str", ir.Float: "float"}[u.Expr.Type()]
 }
-
-// Series is a list whose length only the node knows.
-type Series struct {
-	Length ir.Expr
-	// At returns the item at an index from 0 to Length-1.
-	At func(index ir.Expr) Value
-	// Strings is the whole series as one expression, if it is a plain ir.List.
-	Strings ir.Expr
-	// Selection, if set, is a cheaper way to visit all the items than At.
-	Selection *Selection
-	From      Source
-}
-
-// Selection describes a list as those of a number of candidates that are kept.
-type Selection struct {
-	Count ir.Expr
-	// At returns the candidate at an index from 0 to Count-1, and whether it is kept.
-	At func(index ir.Expr) (item Value, kept ir.Expr)
-}
-
-func (*Series) TypeName() string { return "list" }
 
 // Choice is Then if a run-time condition holds, and otherwise Else.
 type Choice struct {
@@ -67,11 +49,14 @@ func FromExpr(e ir.Expr, from Source) Value {
 	case ir.Items:
 		return ListOf(e, func(item ir.Expr) Value { return FromExpr(item, from) })
 	}
-	if e.Type() != ir.List {
+	switch e.Type() {
+	case ir.List:
+		return ListIn(e, from)
+	case ir.Data:
+		return withheldIfSecret(Data{e, from})
+	default:
 		return Unknown{e, from}
 	}
-	at := func(index ir.Expr) Value { return Unknown{ir.OpItem.Of(e, index), from} }
-	return &Series{Length: ir.OpCount.Of(e), At: at, Strings: e, From: from}
 }
 
 // Choose returns then if cond holds, and otherwise otherwise.
@@ -93,10 +78,34 @@ func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
 	// them. Nothing is gained by that for booleans, or for unknown values.
 	a, aIsScalar := Scalar(then)
 	b, bIsScalar := Scalar(otherwise)
-	if aIsScalar && bIsScalar && !IsSecret(then) && !IsSecret(otherwise) && a.Type() == b.Type() && (a.Type() == ir.Bool || !IsKey(then) || !IsKey(otherwise)) {
-		return FromExpr(ir.Select(cond, a, b), from)
+	if aIsScalar && bIsScalar && a.Type() == b.Type() && (a.Type() == ir.Bool || !IsKey(then) || !IsKey(otherwise)) {
+		return chosen(ir.Select(cond, a, b), then, otherwise, from)
+	}
+	if (IsData(then) || IsData(otherwise)) && isPlain(then) && isPlain(otherwise) {
+		if either, err := toData(&Choice{cond, then, otherwise, from}); err == nil {
+			return chosen(either, then, otherwise, from)
+		}
 	}
 	return &Choice{cond, then, otherwise, from}
+}
+
+// chosen returns the value of an expression that is one of two values. It may be undefined if one of those may.
+func chosen(e ir.Expr, then, otherwise Value, from Source) Value {
+	from.Used = from.Used && undefinedIn(then) == nil && undefinedIn(otherwise) == nil
+	return FromExpr(e, from)
+}
+
+// isPlain reports whether nothing is lost if the node holds v. A module treats none in its own way.
+func isPlain(v Value) bool {
+	switch v := v.(type) {
+	case Bool, Int, Float, String, Unknown:
+		return true
+	case Data:
+		return !IsSecret(v)
+	case *Series:
+		return v.Whole != nil
+	}
+	return v != None{} && IsConstant(v)
 }
 
 // Assume returns what v is when cond has the given outcome. It does not look
@@ -110,6 +119,10 @@ func Assume(v Value, cond ir.Expr, holds bool) Value {
 			if narrowed := assumeInText(v.Expr, cond, holds); narrowed != v.Expr {
 				return orItsError(FromExpr(narrowed, v.From))
 			}
+		}
+	case Data:
+		if either, ok := v.Expr.(*ir.Cond); ok && either.If == cond {
+			return Data{ir.Select(ir.Truth(holds), either.Then, either.Else), v.From}
 		}
 	case *Choice:
 		if v.If == cond && holds {
@@ -125,14 +138,23 @@ func Assume(v Value, cond ir.Expr, holds bool) Value {
 	return v
 }
 
-// maxCases bounds the combinations of choices in one operation.
+// maxCases bounds the combinations of choices in an operation that the node cannot do.
 const maxCases = 256
 
 // Across applies an operation to every combination of the choices among its
 // operands, so that it never sees a Choice. An error that Ansible would raise
-// in one combination becomes an Invalid there.
+// in one combination becomes an Invalid there. Past a few, the node holds the operands.
 func Across(operands []Value, operation func([]Value) (Value, error)) (Value, error) {
-	budget := maxCases
+	cases, budget := 1, maxCases
+	for _, operand := range operands {
+		cases = min(cases*Alternatives(operand), maxCases)
+	}
+	if cases > FewAlternatives {
+		if result, err := across(lists.Map(operands, Hold), operation, &budget); !IsNotKnown(err) {
+			return result, err
+		}
+		budget = maxCases
+	}
 	return across(operands, operation, &budget)
 }
 
@@ -146,7 +168,7 @@ func across(operands []Value, operation func([]Value) (Value, error), budget *in
 	}
 	*budget--
 	if *budget < 0 {
-		return nil, NotKnown(choice, "a value with this many alternatives")
+		return nil, NotKnown(choice, "this value")
 	}
 	var sides [2]Value
 	for side, holds := range [2]bool{true, false} {
@@ -172,6 +194,8 @@ func runTimeSource(v Value, seen *Size, depth int) (Source, bool) {
 	seen.Depth = max(seen.Depth, depth)
 	switch v := v.(type) {
 	case Unknown:
+		return v.From, true
+	case Data:
 		return v.From, true
 	case *Series:
 		return v.From, true

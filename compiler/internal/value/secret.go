@@ -14,34 +14,47 @@ import (
 	"github.com/rolec/rolec/internal/shared/placeholder"
 )
 
-// A secret that is withheld is an Unknown whose type is unknown too. Where text
-// is wanted it passes for a string. Any other operation on it gives another such
-// value, whose fingerprint stands for the operation and its inputs.
+// A secret that is withheld is Data, so it goes through an expression as parsed JSON would.
+// What comes of secrets alone is one more, whose fingerprint stands for the operation and its inputs.
 
 // Secret returns a withheld value.
-func Secret(name, fingerprint string) Unknown {
-	return Unknown{&ir.Secret{Of: ir.String, Name: name, Fingerprint: fingerprint}, Source{What: "the secret " + name}}
+func Secret(name, fingerprint string) Data {
+	return Data{&ir.Secret{Of: ir.Data, Name: name, Fingerprint: fingerprint}, Source{What: "the secret " + name}}
 }
 
 // IsSecret reports whether v is a withheld value of unknown type.
 func IsSecret(v Value) bool {
-	unknown, _ := v.(Unknown)
-	secret, ok := unknown.Expr.(*ir.Secret)
-	return ok && secret.Of == ir.String
+	d, _ := v.(Data)
+	_, ok := d.Expr.(*ir.Secret)
+	return ok
 }
 
 // Doubted returns a withheld value as one that may also be undefined.
-func (u Unknown) Doubted() Unknown {
-	u.From.MayBeUndefined = true
-	return u
+func (d Data) Doubted() Data {
+	d.From.MayBeUndefined = true
+	return d
 }
 
-// Derive returns the result of an operation on inputs that hold withheld
-// values. The type String leaves its type unknown.
-func Derive(of ir.Type, operation string, inputs ...Value) Unknown {
+// withheldIfSecret makes one secret of what the node would compute from secrets alone.
+func withheldIfSecret(d Data) Data {
+	if IsSecret(d) || !ir.IsSecret(d.Expr) {
+		return d
+	}
+	derived := Derive("", d)
+	derived.From.MayBeUndefined = d.From.MayBeUndefined || mayBeMissing(d.Expr)
+	return derived
+}
+
+// Derive returns the result of an operation that the node does not have, on inputs that hold withheld values.
+func Derive(operation string, inputs ...Value) Data {
 	d := digestOf(operation, inputs)
-	derived := Secret(strings.Join(slices.Compact(slices.Sorted(slices.Values(d.names))), ", "), d.fingerprint())
-	derived.Expr.(*ir.Secret).Of = of
+	return Secret(strings.Join(slices.Compact(slices.Sorted(slices.Values(d.names))), ", "), d.fingerprint())
+}
+
+// DeriveAs is Derive for a result of a known type.
+func DeriveAs(of ir.Type, operation string, inputs ...Value) ir.Expr {
+	derived := Derive(operation, inputs...).Expr.(*ir.Secret)
+	derived.Of = of
 	return derived
 }
 
@@ -56,7 +69,7 @@ func HoldsSecret(values ...Value) bool { return len(digestOf("", values).names) 
 // WithPlaceholders returns v with its withheld texts written out, as placeholder.Expr does.
 func WithPlaceholders(v Value) Value {
 	switch v := v.(type) {
-	case Unknown, *Choice:
+	case Unknown, Data, *Choice:
 		if text, err := Text(v); err == nil && ir.IsSecret(text) {
 			return FromExpr(placeholder.Expr(Collapsed(text)), SourceOf(v))
 		}
@@ -68,32 +81,34 @@ func WithPlaceholders(v Value) Value {
 	return v
 }
 
-// Collapsed returns e with one secret for each text that the node would compute
-// from secrets alone, such as a secret in JSON's quotes.
+// Collapsed returns e with one secret for each text that the node would compute from
+// secrets alone, such as a secret in JSON's quotes, and for all that it would from their Data.
 func Collapsed(e ir.Expr) ir.Expr {
 	return ir.Replace(e, func(part ir.Expr) ir.Expr {
-		switch part := part.(type) {
-		case *ir.Apply:
-			if part.Op == ir.OpConcat || part.Op == ir.OpJoin && loopsOverSecret(part.Args[0]) {
-				return nil
-			}
-		case *ir.Substitute:
-		default:
+		if !collapses(part) || !ir.IsSecret(part) {
 			return nil
 		}
-		if part.Type() != ir.String || !ir.IsSecret(part) {
-			return nil
-		}
-		return Derive(ir.String, "", Unknown{Expr: part}).Expr
+		return DeriveAs(part.Type(), "", Unknown{Expr: part})
 	})
 }
 
+func collapses(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Apply:
+		if e.Op == ir.OpConcat || e.Op == ir.OpJoin && loopsOverSecret(e.Args[0]) {
+			return false
+		}
+		return e.Type() == ir.String || slices.ContainsFunc(e.Args, func(arg ir.Expr) bool { return arg.Type() == ir.Data })
+	case *ir.Substitute:
+		return true
+	}
+	return false
+}
+
+// loopsOverSecret reports whether a list has the rounds of a for statement over a secret.
 func loopsOverSecret(list ir.Expr) bool {
 	rounds, ok := list.(*ir.Collect)
-	if ok {
-		_, ok = rounds.Count.(*ir.Secret)
-	}
-	return ok
+	return ok && ir.IsSecret(rounds.Count) && len(ir.Pieces(rounds.Yield)) > 1
 }
 
 // digest hashes values, and gathers the names of the secrets in them.
@@ -139,12 +154,14 @@ func (d *digest) addParts(v Value) {
 		fmt.Fprintf(d, "%#v", v)
 	case Unknown:
 		d.addExpr(v.Expr)
+	case Data:
+		d.addExpr(v.Expr)
 	case *Choice:
 		d.addExpr(v.If)
 		d.add(v.Then, v.Else)
 	case *Series:
 		d.addExpr(v.Length)
-		d.add(v.At(NewIndex()))
+		d.add(v.Sample())
 	case *List:
 		d.add(v.Items()...)
 	case *Dict:
@@ -162,17 +179,4 @@ func (d *digest) addExpr(e ir.Expr) {
 			d.keyed = d.keyed || strings.Contains(secret.Fingerprint, secrecy.KeyedMark)
 		}
 	})
-}
-
-// secretRelation returns a comparison that depends on the type of a withheld value, or nil.
-func secretRelation(name string, a, b Value) ir.Expr {
-	if !IsSecret(a) && !IsSecret(b) || a.TypeName() == "str" && b.TypeName() == "str" {
-		return nil
-	}
-	return Derive(ir.Bool, name, a, b).Expr
-}
-
-func secretSeries(list Unknown) *Series {
-	item := Derive(ir.String, "item", list)
-	return &Series{Length: Derive(ir.Int, "length", list).Expr, At: func(ir.Expr) Value { return item }, From: list.From}
 }

@@ -72,7 +72,8 @@ func (s *measurer) add(v Value, depth int) bool {
 		s.addExpr(v.Expr)
 	case *Series:
 		s.addExpr(v.Length)
-		s.addExpr(v.Strings)
+	case Data:
+		s.addExpr(v.Expr)
 	case *Choice:
 		s.addExpr(v.If)
 		return s.within() && s.add(v.Then, depth) && s.add(v.Else, depth)

@@ -2,17 +2,14 @@ package value
 
 import (
 	"math"
-	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Slice returns v[from:to:step]. A bound that is left out is None.
 func Slice(v, from, to, step Value) (Value, error) {
 	return Across([]Value{v, from, to, step}, func(operands []Value) (Value, error) {
-		if slices.ContainsFunc(operands, IsSecret) {
-			return Derive(ir.String, "[:]", operands...), nil
-		}
 		var bounds [3]ir.Expr
 		for i, operand := range operands {
 			var ok bool
@@ -41,8 +38,10 @@ func Slice(v, from, to, step Value) (Value, error) {
 func slice(operands []Value, from, to ir.Expr, step ir.Number) (Value, error) {
 	v := operands[0]
 	series, ok := AsSeries(v)
-	if !ok {
+	if !ok || v.TypeName() == "dict" {
 		return nil, Raise("%s cannot be sliced", v.TypeName())
+	} else if IsData(v) || IsData(operands[1]) || IsData(operands[2]) {
+		return OnNode(ir.OpSlice, operands[:3], step)
 	}
 	first, count := sliceRange(series.Length, from, to, step)
 	text, isText := StringExpr(v)
@@ -59,20 +58,37 @@ func slice(operands []Value, from, to ir.Expr, step ir.Number) (Value, error) {
 		}
 		return Unknown{ir.OpSubstring.Of(text, from, to), source}, nil
 	}
-	part := &Series{Length: count, From: source, At: func(index ir.Expr) Value {
+	if isText {
+		part, err := OnNode(ir.OpSlice, operands[:3], step)
+		if err != nil {
+			return nil, err
+		}
+		text, _ = StringExpr(part)
+		return Unknown{text, source}, nil
+	} else if series.Whole != nil {
+		whole, _ := ToData(series) // It is one expression already.
+		bounds, err := lists.TryMap(operands[1:3], ToData)
+		if err != nil {
+			return nil, err
+		}
+		return series.ofItsKind(ir.OpSlice.Of(whole, bounds[0], bounds[1], step)), nil
+	}
+	return &Series{Length: count, From: source, At: func(index ir.Expr) Value {
 		if step != 1 {
 			index = ir.OpMultiply.Of(index, step)
 		}
 		return series.At(Offset(first, index))
-	}}
-	if !isText {
-		return part, nil
+	}}, nil
+}
+
+// ofItsKind returns a list that has some of the items of a Whole.
+func (s *Series) ofItsKind(items ir.Expr) *Series {
+	part := ListIn(items, s.From)
+	if s.Strings() != nil {
+		texts, _ := part.Collect(ir.String, Text) // Data has a text.
+		return ListIn(texts, s.From)
 	}
-	characters, err := Texts(part)
-	if err != nil {
-		return nil, err
-	}
-	return Unknown{ir.OpJoin.Of(characters, ir.Text("")), source}, nil
+	return part
 }
 
 func knownSlice(v Value, first, count, step int) Value {

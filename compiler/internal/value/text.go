@@ -25,6 +25,8 @@ func Text(v Value) (ir.Expr, error) {
 			return ir.Text(v.String()), nil
 		case Unknown:
 			return unknownText(v.Expr), nil
+		case Data:
+			return v.Apply(ir.OpText), nil
 		}
 		return partialRepr(v)
 	})

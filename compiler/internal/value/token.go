@@ -30,9 +30,10 @@ func (t *Tokens) hide(v Value) Value {
 		return v.Map(t.hide)
 	case *Dict:
 		return v.Map(t.hide)
-	case Unknown:
+	case Unknown, Data:
 		var text String
-		for _, piece := range ir.Pieces(v.Expr) {
+		whole, _ := Text(v) // Both have one.
+		for _, piece := range ir.Pieces(Collapsed(whole)) {
 			known, ok := ir.Known(piece)
 			if _, isSecret := piece.(*ir.Secret); isSecret {
 				known, t.secrets = fmt.Sprintf("WITHHELD%dSECRET", len(t.secrets)), append(t.secrets, piece)
@@ -52,8 +53,8 @@ func (t *Tokens) Restore(text, operation string, inputs ...Value) ir.Expr {
 	end := 0
 	for _, match := range token.FindAllStringSubmatchIndex(text, -1) {
 		if i, _ := strconv.Atoi(text[match[2]:match[3]]); i < len(t.secrets) {
-			secret := Derive(ir.String, operation, NewList(inputs...), Unknown{Expr: t.secrets[i]})
-			parts, end = append(parts, ir.Text(text[end:match[0]]), secret.Expr), match[1]
+			secret := DeriveAs(ir.String, operation, NewList(inputs...), Unknown{Expr: t.secrets[i]})
+			parts, end = append(parts, ir.Text(text[end:match[0]]), secret), match[1]
 		}
 	}
 	return ir.Concat(append(parts, ir.Text(text[end:]))...)

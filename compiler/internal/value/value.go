@@ -6,12 +6,13 @@
 //   - An Unknown is a boolean, number or string that the node computes.
 //   - A Series is a list whose length only the node knows.
 //   - A Choice is one of two values, of any kinds, by a run-time condition.
+//   - A Data is a value of which only the node knows even the type.
 //
 // Lists and dicts may hold these, so a registered result is a plain Dict with
 // Unknown leaves, and one that may have been skipped is a Choice between two
-// Dicts. An operation on a Choice is done on both sides (see Across). This is
-// why the IR needs no records, no none and no undefined, and why the generated
-// shell needs no type tags.
+// Dicts. An operation on a Choice is done on both sides (see Across). So a field
+// that nothing reads costs nothing, and plain conditions stay in the shell. Any
+// value can become Data, and does where its shape is not known (see ToData).
 package value
 
 // Value is one of the types in this package, or a callable of the evaluator.

@@ -1,5 +1,7 @@
 package value
 
+import "github.com/rolec/rolec/compiler/ir"
+
 // View is a mapping that answers by name, because listing it is costly
 // (hostvars) or impossible (the node's facts).
 type View struct {
@@ -11,6 +13,10 @@ type View struct {
 	// Lookup, if set, is Get for a key that only the node knows. It returns nil
 	// to have the key compared with each of Keys.
 	Lookup func(key Unknown) Value
+	// Whole, if set, returns the mapping as the node holds it, for when Keys cannot
+	// list it. MayBeEmpty says that only the node can tell whether it has any key.
+	Whole      func() Data
+	MayBeEmpty bool
 	// Table may be set if the values are Views too.
 	Table Table
 }
@@ -38,8 +44,38 @@ func (v *View) find(key Value) Value {
 		if v.Lookup != nil && !IsNumber(key) {
 			return v.Lookup(key)
 		}
+	case Data:
+		return v.find(key.To(ir.OpAsString))
 	}
 	return nil
+}
+
+// IsUnlisted reports whether v is a mapping, such as the facts, whose keys the compiler cannot list.
+func IsUnlisted(v Value) bool {
+	view, isView := v.(*View)
+	if !isView {
+		return false
+	}
+	_, err := view.Keys()
+	return err != nil
+}
+
+// HeldIfUnlisted returns such a mapping as the node holds it, if it can, and any other value as it is.
+func HeldIfUnlisted(v Value) Value {
+	if view, ok := v.(*View); ok && view.Whole != nil && IsUnlisted(v) {
+		return view.Whole()
+	}
+	return v
+}
+
+func (v *View) data() (ir.Expr, error) {
+	dict, err := v.Dict()
+	if err == nil {
+		return toData(dict)
+	} else if v.Whole == nil {
+		return nil, err
+	}
+	return v.Whole().Expr, nil
 }
 
 // Dict returns the whole mapping.
@@ -59,13 +95,10 @@ func AsDict(v Value) (*Dict, error) {
 		return v, nil
 	case *View:
 		return v.Dict()
-	case *Choice:
+	case *Choice, Data:
 		return nil, NotKnown(v, "this dict")
 	case Undefined, Invalid:
 		return nil, Fault(v)
-	}
-	if IsSecret(v) {
-		return nil, NotKnown(v, "this dict")
 	}
 	return nil, Raise("expected a dict, not %s", v.TypeName())
 }

@@ -37,7 +37,7 @@ func (l *Loader) SealedKeys() []string {
 }
 
 // Seal returns the variables that stand for a file whose content is withheld.
-func (l *Loader) Seal(content value.Unknown, name string, pos diag.Pos) Vars {
+func (l *Loader) Seal(content value.Data, name string, pos diag.Pos) Vars {
 	l.sealed.Store(sealedPrefix+name, nil)
 	return Vars{sealedPrefix + name: {Pos: pos, Value: content, Secret: name}}
 }

@@ -36,7 +36,11 @@ func writeDocument(out *strings.Builder, text ir.Expr) {
 			}
 			out.WriteString("{% endif %}")
 		default:
-			out.WriteString("{{ " + Expr(piece) + " }}")
+			if spelled := Expr(piece); strings.HasPrefix(spelled, "{%") { // A loop, as it is written.
+				out.WriteString(spelled)
+			} else {
+				out.WriteString("{{ " + spelled + " }}")
+			}
 		}
 	}
 }

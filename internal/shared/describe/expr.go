@@ -23,13 +23,13 @@ const (
 
 var infix = map[ir.Op]int{
 	ir.OpOr: levelOr, ir.OpAnd: levelAnd,
-	ir.OpEqual: levelCompare, ir.OpLess: levelCompare, ir.OpIntEqual: levelCompare, ir.OpIntLess: levelCompare,
+	ir.OpSame: levelCompare, ir.OpBefore: levelCompare, ir.OpEqual: levelCompare, ir.OpLess: levelCompare, ir.OpIntEqual: levelCompare, ir.OpIntLess: levelCompare,
 	ir.OpAdd: levelSum, ir.OpSubtract: levelSum, ir.OpConcat: levelSum, ir.OpAppend: levelSum,
 	ir.OpMultiply: levelProduct, ir.OpFloorDivide: levelProduct, ir.OpModulo: levelProduct,
 	ir.OpFloatAdd: levelSum, ir.OpFloatSubtract: levelSum, ir.OpFloatMultiply: levelProduct, ir.OpFloatDivide: levelProduct,
 }
 
-var negated = map[ir.Op]string{ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}
+var negated = map[ir.Op]string{ir.OpSame: "!=", ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}
 
 // Expr writes an expression much as Jinja would.
 func Expr(e ir.Expr) string { return operand(e, levelIf) }
@@ -69,6 +69,8 @@ func spell(e ir.Expr) (string, int) {
 			filter = " if " + operand(e.Where, levelOr)
 		}
 		return fmt.Sprintf("[%s for %s in range(%s)%s]", Expr(e.Yield), e.Index.Name, Expr(e.Count), filter), levelAtom
+	case *ir.Scan:
+		return fmt.Sprintf("[%s for %s in range(%s) from %s = %s]", Expr(e.Next), e.Index.Name, Expr(e.Count), e.State.Name, Expr(e.Start)), levelAtom
 	case *ir.Abort:
 		return "error(" + strconv.Quote(e.Message) + ")", levelAtom
 	case *ir.Search:
@@ -101,16 +103,26 @@ func apply(e *ir.Apply) (string, int) {
 			return join(inner.Args, " "+negated[inner.Op]+" ", levelSum), levelCompare
 		}
 		return "not " + operand(e.Args[0], levelSum), levelNot
-	case ir.OpContains, ir.OpHas:
+	case ir.OpContains, ir.OpHas, ir.OpIn:
 		return operand(e.Args[1], levelSum) + " in " + operand(e.Args[0], levelSum), levelCompare
-	case ir.OpItem:
+	case ir.OpItem, ir.OpAt, ir.OpGet:
 		return operand(e.Args[0], levelAtom) + "[" + Expr(e.Args[1]) + "]", levelAtom
 	case ir.OpFloat:
 		if literal, ok := ir.Known(e.Args[0]); ok {
 			return literal, levelAtom
 		}
 		return spell(e.Args[0])
-	case ir.OpIntText:
+	case ir.OpList:
+		return "[" + join(e.Args, ", ", levelIf) + "]", levelAtom
+	case ir.OpLiteral:
+		if literal, ok := ir.Known(e.Args[0]); ok {
+			return literal, levelAtom
+		}
+		return spell(e.Args[0])
+	case ir.OpOperate:
+		operator, _ := ir.Known(e.Args[0])
+		return join(e.Args[1:], " "+operator+" ", levelAtom), levelSum
+	case ir.OpIntText, ir.OpData, ir.OpText, ir.OpPrinted, ir.OpShown, ir.OpHeld, ir.OpArgument, ir.OpAsBool, ir.OpAsString, ir.OpAsInt, ir.OpAsFloat, ir.OpAsList, ir.OpAsDict:
 		return spell(e.Args[0])
 	default:
 		if len(e.Args) == 0 {

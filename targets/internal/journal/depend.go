@@ -115,7 +115,7 @@ func (p *planner) flagsIn(variables []*ir.Var) []*ir.Var {
 func readByControl(at *site) []*ir.Var {
 	read := readByGuards(at.guards)
 	for _, loop := range at.loops {
-		read = append(read, readBy(loop.Count)...)
+		read = append(read, ir.Reads(loop.Count)...)
 	}
 	return read
 }
@@ -123,7 +123,7 @@ func readByControl(at *site) []*ir.Var {
 func readByOperands(step ir.Step) (read []*ir.Var) {
 	inputs, _ := ir.Operands(step)
 	for _, input := range inputs {
-		read = append(read, readBy(*input)...)
+		read = append(read, ir.Reads(*input)...)
 	}
 	return read
 }

@@ -194,30 +194,14 @@ func (x *index) inputs(p *part) []*ir.Var {
 func Read(steps ...ir.Step) []*ir.Var {
 	var read lists.Set[*ir.Var]
 	for input := range walk.Inputs(steps) {
-		read.Add(readBy(*input)...)
+		read.Add(ir.Reads(*input)...)
 	}
 	return read.Items
 }
 
-// readBy leaves out the variables that an expression counts with.
-func readBy(e ir.Expr) (read []*ir.Var) {
-	var counters []*ir.Var
-	ir.WalkExpr(e, func(part ir.Expr) {
-		switch part := part.(type) {
-		case *ir.Collect:
-			counters = append(counters, part.Index)
-		case *ir.Var:
-			if !slices.Contains(counters, part) {
-				read = append(read, part)
-			}
-		}
-	})
-	return read
-}
-
 func readByGuards(guards []guard) (read []*ir.Var) {
 	for _, g := range guards {
-		read = append(read, readBy(g.step.Cond)...)
+		read = append(read, ir.Reads(g.step.Cond)...)
 	}
 	return read
 }

@@ -48,8 +48,8 @@ func (p *planner) itemOf(step *ir.Each) ir.Expr {
 	var items []ir.Expr
 	for e := range walk.InputParts[ir.Expr](step.Steps) {
 		list, ok := step.ListOf(e)
-		if ok && !slices.ContainsFunc(lists, func(seen ir.Expr) bool { return sameExpr(seen, list) }) && p.isSetBefore(list, step) {
-			lists, items = append(lists, list), append(items, e, ir.Text("\n"))
+		if ok && !slices.ContainsFunc(lists, func(seen ir.Expr) bool { return ir.Same(seen, list) }) && p.isSetBefore(list, step) {
+			lists, items = append(lists, list), append(items, shown(e), ir.Text("\n"))
 		}
 	}
 	if len(items) == 0 {
@@ -58,14 +58,15 @@ func (p *planner) itemOf(step *ir.Each) ir.Expr {
 	return ir.Concat(items...)
 }
 
-// sameExpr is true of an expression that is shared. A literal list cannot be compared.
-func sameExpr(a, b ir.Expr) bool {
-	_, isLiteral := a.(ir.Items)
-	return !isLiteral && a == b
+func shown(item ir.Expr) ir.Expr {
+	if item.Type() == ir.Data {
+		return ir.OpHeld.Of(item)
+	}
+	return item
 }
 
 func (p *planner) isSetBefore(e ir.Expr, step *ir.Each) bool {
-	return !slices.ContainsFunc(readBy(e), func(v *ir.Var) bool { return p.isSetIn(v, step) })
+	return !slices.ContainsFunc(ir.Reads(e), func(v *ir.Var) bool { return p.isSetIn(v, step) })
 }
 
 func (p *planner) isSetIn(v *ir.Var, step *ir.Each) bool {

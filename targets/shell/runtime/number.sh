@@ -34,43 +34,8 @@ floor_divide() {
 	modulo "$1" "$2" && r=$((($1 - r) / $2))
 }
 
-# to_int TEXT FALLBACK
-to_int() {
-	case $1 in
-	'' | *[!0-9]* | 0?* | ???????????????????*) ;;
-	*) r=$1 && return ;;
-	esac
-	in_awk to_int '
-		gsub("^(" space ")+|(" space ")+$", "", s)
-		digits = "[0-9]+(_[0-9]+)*"
-		if (s ~ "^[-+]?" digits "$") {
-			out = s ~ /^-/ ? "-" : ""
-			gsub(/[-+_]/, "", s); sub(/^0+/, "", s)
-			out = s == "" ? 0 : out s
-			if (length(s) > 19 || length(s) == 19 && s >= a[3]) refuse("a run-time integer must be smaller than 2**62")
-		} else if (s ~ "^[-+]?(" digits "[.]?|(" digits ")?[.]" digits ")([eE][-+]?" digits ")?$") {
-			gsub(/_/, "", s)
-			if (s * s >= a[3] * a[3]) refuse("a run-time integer must be smaller than 2**62")
-			out = int(s) ? sprintf("%.0f", int(s)) : 0
-		} else if (s ~ "^[-+._eE0-9\200-\367]*$" && s ~ "[\331-\360]") refuse("the node cannot tell digits that are not ASCII from letters")
-		else out = a[2]' "$1" "$2" "$INT_LIMIT"
-}
-
-# version_order A B
-# A version is runs of digits, of small letters and of anything else, less its dots.
-version_order() {
-	in_awk version_order '
-		for (side = 1; side <= 2; side++) {
-			if (a[side] == "") refuse("a version cannot be empty")
-			for (s = a[side]; match(s, /^([0-9]+|[a-z]+|[.]|[^0-9a-z.]+)/); s = substr(s, RLENGTH + 1))
-				if (s !~ /^[.]/) part[side, ++count[side]] = substr(s, 1, RLENGTH)
-		}
-		for (i = 1; i <= count[1] && i <= count[2] && !out; i++) {
-			x = part[1, i]; y = part[2, i]
-			if ((x ~ /^[0-9]/) != (y ~ /^[0-9]/)) refuse("cannot compare the versions " a[1] " and " a[2])
-			if (x ~ /^[0-9]/) { sub(/^0+/, "", x); sub(/^0+/, "", y); out = length(x) - length(y) }
-			if (!out) out = (x > y) - (x < y)
-		}
-		if (!out) out = count[1] - count[2]
-		out = (out > 0) - (out < 0)' "$1" "$2"
+# is_plain_int TEXT
+# Is true of a text that is its own integer, with no need to ask awk.
+is_plain_int() {
+	case $1 in '' | *[!0-9]* | 0?* | ???????????????????*) return 1 ;; esac
 }

@@ -12,21 +12,3 @@ run_awk() {
 	program=$program$regex_digits_awk #if regex.digits
 	awk "$program$1" 2>&1
 }
-
-# awk_value PROGRAM NAME=VALUE...
-awk_value() {
-	local program="$1"
-	shift
-	r=$(printf '%s\377' "$@" | run_awk "$program" && echo .) || raise "$r" || return
-	r=${r%.}
-}
-
-# regex_search regexp= text= [all=1]
-regex_search() {
-	awk_value "$search_awk" "$@"
-}
-
-# regex_replace regexp= with= text= [limit=]
-regex_replace() {
-	awk_value 'END { printf "%s", substitute(Arg["regexp"], Arg["with"], Arg["text"], Arg["limit"]) }' "$@"
-}

@@ -22,12 +22,3 @@ table_entry() {
 	done
 	r=
 }
-
-# table_entries TABLE KEY
-table_entries() {
-	local IFS="$NL" row
-	r=
-	for row in $1; do
-		case $row in "$2$TAB"*) push "${row#*"$TAB"}" || return ;; esac
-	done
-}

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Python's operations on strings. The shell sees bytes of UTF-8.
+# Those of Python's operations on strings that the shell can do by itself. It sees bytes of UTF-8.
 
 contains() {
 	case $1 in *"$2"*) ;; *) return 1 ;; esac
@@ -19,31 +19,6 @@ text_less() {
 	[ "x$1" \< "x$2" ]
 }
 
-# in_awk NAME STATEMENTS ARG...
-# Runs awk statements that find the arguments in a[], the first also in s, and
-# leave the answer in out. A loop asks the same again and again, so the last
-# answer under each name is kept.
-in_awk() {
-	local name="$1" statements="$2" question= previous=
-	shift 2
-	for r; do question=$question$r$NOT_TEXT; done
-	eval "previous=\$asked_$name r=\$answer_$name"
-	[ "$question" != "$previous" ] || return 0
-	r=$(printf %s "$question" | awk '
-		function refuse(why) { printf "%s", why; exit 1 }
-		BEGIN {
-			RS = FS = "\377"
-			letter = "[^\200-\277][\200-\277]*"
-			space = "[\t-\r\034-\037 ]|\302[\205\240]|\341\232\200|\342\200[\200-\212\250\251\257]|\342\201\237|\343\200\200"
-		}
-		{ a[NR] = $0 "" }
-		END { s = a[1]; out = ""'"$NL$statements"'
-			printf "%s.", out
-		}') || raise "$r" || return
-	r=${r%.}
-	eval "asked_$name=\$question answer_$name=\$r"
-}
-
 text_length() {
 	case $1 in
 	*[![:print:][:cntrl:]]*) r=$(($(printf %s "$1" | tr -d '\200-\277' | wc -c))) ;;
@@ -57,77 +32,33 @@ text_find() {
 	! contains "$1" "$2" || text_length "${1%%"$2"*}"
 }
 
-# substring TEXT FROM TO
-substring() {
-	in_awk substring '
-		gsub(letter, "&\377", s)
-		count = split(s, letters, "\377") - (s != "")
-		from = a[2] + (a[2] ~ /^-/) * count; to = a[3] + (a[3] ~ /^-/) * count
-		for (i = from > 0 ? from : 0; i < to && i < count; i++) out = out letters[i + 1]' "$@"
-}
-
-lower() {
-	change_case "$1" lower
-}
-
-upper() {
-	change_case "$1" upper
-}
-
-# change_case TEXT lower|upper
-# It knows ASCII, Latin-1, and the symbols and scripts of East Asia, which have no case.
-change_case() {
-	in_awk change_case '
-		up = a[2] == "upper"
-		out = s
-		gsub("\302[^\265]|\303[^\277]|\342[\200-\203\206-\221\224-\257].|[\343-\351]..|\360\237..", "", s)
-		if (s ~ "[\200-\367]") refuse("the node cannot change the case of letters beyond Latin-1")
-		if (up) gsub("\303\237", "SS", out)
-		for (i = 128; i < 159; i++) if (i != 151) gsub(sprintf("\303%c", up ? i + 32 : i), sprintf("\303%c", up ? i : i + 32), out)
-		out = up ? toupper(out) : tolower(out)' "$@"
-}
-
-# trim_left TEXT CHARACTERS
-trim_left() {
-	in_awk trim_left '
-		while (match(s, "^" letter) && index(a[2], substr(s, 1, RLENGTH))) s = substr(s, RLENGTH + 1)
-		out = s' "$@"
-}
-
-# trim_right TEXT CHARACTERS
-trim_right() {
-	in_awk trim_right '
-		for (n = length(s); n; n -= RLENGTH) {
-			last = substr(s, n > 4 ? n - 3 : 1, n > 4 ? 4 : n)
-			if (!match(last, letter "$") || !index(a[2], substr(last, RSTART))) break
-		}
-		out = substr(s, 1, n)' "$@"
-}
-
-# text_replace TEXT OLD NEW
-text_replace() {
+# expand_path TEXT
+# Replaces $NAME and ${NAME} where they are set, and then a leading ~ or ~USER.
+expand_path() {
+	local user home
 	r=$1
-	! contains "$1" "$2" || in_awk text_replace '
-		if (a[2] == "") { gsub(letter, "&\377", s); s = "\377" s; a[2] = "\377" }
-		for (; at = index(s, a[2]); s = substr(s, at + length(a[2]))) out = out substr(s, 1, at - 1) a[3]
-		out = out s' "$@"
-}
-
-# text_split TEXT SEPARATOR
-text_split() {
-	[ "$2" ] || raise 'empty separator' || return
-	fits_list "$1" && text_replace "$1" "$2" "$US" && r=$r$US
-}
-
-text_fields() {
-	in_awk text_fields '
-		out = " " s " "
-		gsub("(" space ")+", "\037", out)
-		out = substr(out, 2)' "$1"
-}
-
-text_lines() {
-	fits_list "$1" && in_awk text_lines '
-		gsub("\r\n|[\n-\r\034-\036]|\302\205|\342\200[\250\251]", "\037", s)
-		out = s ~ "[^\037]$" ? s "\037" : s' "$1"
+	case $1 in *\$* | \~*) ;; *) return 0 ;; esac
+	# shellcheck disable=SC2016
+	r=$(exact_path=1 && printf %s "$1" | launch "$(command -v awk)" '
+		BEGIN { RS = FS = "\377" }
+		{
+			for (s = $0; match(s, /[$]([A-Za-z0-9_]+|[{][^}]*[}])/); s = substr(s, RSTART + RLENGTH)) {
+				whole = substr(s, RSTART, RLENGTH)
+				name = whole ~ /^.[{]/ ? substr(whole, 3, RLENGTH - 3) : substr(whole, 2)
+				out = out substr(s, 1, RSTART - 1) (name in ENVIRON ? ENVIRON[name] : whole)
+			}
+			out = out s
+			if (out ~ "^~(/|$)") {
+				home = ENVIRON["HOME"]
+				sub("/+$", "", home)
+				if ((out = home substr(out, 2)) == "") out = "/"
+			}
+			printf "%s.", out
+		}') || raise "cannot expand $1" || return
+	r=${r%.}
+	user=${r%%/*}
+	case $user in \~*[!0-9]*) ;; *) return 0 ;; esac
+	home=$(getent passwd -- "${user#?}" | cut -d: -f6)
+	[ -z "$home" ] || r=${home%/}${r#"$user"}
+	r=${r:-/}
 }

@@ -1,0 +1,213 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Series is a list whose length only the node knows.
+type Series struct {
+	Length ir.Expr
+	// At returns the item at an index from 0 to Length-1.
+	At func(index ir.Expr) Value
+	// Whole, if set, is all of it as one expression: an ir.List, or ir.Data that is a list.
+	Whole ir.Expr
+	// Selection, if set, is a cheaper way to visit all the items than At.
+	Selection *Selection
+	// KeysOf is set if it lists the keys of a View, which can tell more cheaply whether it has one.
+	KeysOf *View
+	From   Source
+	// Written is the list as the playbook has it, if that is known.
+	Written string
+}
+
+// Selection describes a list as those of a number of candidates that are kept.
+type Selection struct {
+	Count ir.Expr
+	// At returns the candidate at an index from 0 to Count-1, and whether it is kept.
+	At func(index ir.Expr) (item Value, kept ir.Expr)
+}
+
+func (*Series) TypeName() string { return "list" }
+
+// ListIn returns the Series of an ir.List, or of ir.Data that is a list.
+func ListIn(list ir.Expr, from Source) *Series {
+	op := map[ir.Type]ir.Op{ir.List: ir.OpItem, ir.Data: ir.OpAt}[list.Type()]
+	at := func(index ir.Expr) Value { return FromExpr(op.Of(list, index), from) }
+	if list.Type() == ir.Data && ir.IsSecret(list) {
+		item := Derive("item", Data{Expr: list})
+		at = func(ir.Expr) Value { return item }
+	}
+	return &Series{Length: ir.OpCount.Of(list), At: at, Whole: list, From: from}
+}
+
+// Strings returns the whole of a series that is an ir.List, or else nil.
+func (s *Series) Strings() ir.Expr {
+	if s.Whole == nil || s.Whole.Type() != ir.List {
+		return nil
+	}
+	return s.Whole
+}
+
+// Sample returns an item that stands for all.
+func (s *Series) Sample() Value { return s.At(NewIndex()) }
+
+// Candidates returns Selection, or else one that keeps every item.
+func (s *Series) Candidates() *Selection {
+	if s.Selection != nil {
+		return s.Selection
+	}
+	return &Selection{Count: s.Length, At: func(index ir.Expr) (Value, ir.Expr) { return s.At(index), ir.Truth(true) }}
+}
+
+// Collect returns the list of what convert makes of each item, which is of the type ir.String or ir.Data.
+// An error that Ansible would raise is left to the node, as there may be no such item.
+func (s *Series) Collect(to ir.Type, convert func(Value) (ir.Expr, error)) (ir.Expr, error) {
+	candidates, index := s.Candidates(), NewIndex()
+	item, kept := candidates.At(index)
+	yield, err := convert(Assume(item, kept, true))
+	if IsRaised(err) {
+		yield = Abort(err, to)
+	} else if err != nil {
+		return nil, err
+	}
+	return &ir.Collect{Count: candidates.Count, Index: index, Where: kept, Yield: yield}, nil
+}
+
+func (s *Series) data() (ir.Expr, error) {
+	if s.Strings() != nil {
+		return ir.OpData.Of(s.Whole), nil
+	} else if s.Whole != nil {
+		return s.Whole, nil
+	}
+	return s.Collect(ir.Data, toData)
+}
+
+// Map returns the series of what change makes of each item.
+func (s *Series) Map(change func(item Value) (Value, error)) (*Series, error) {
+	if _, err := change(s.Sample()); err != nil && !IsRaised(err) {
+		return nil, err
+	}
+	return &Series{Length: s.Length, From: s.From, At: func(index ir.Expr) Value { return OrInvalid(change(s.At(index))) }}, nil
+}
+
+// OrInvalid returns a value, or else the one that raises its error.
+func OrInvalid(v Value, err error) Value {
+	if err != nil {
+		return Invalid{At(diag.Pos{}, err)}
+	}
+	return v
+}
+
+// Pick returns the items at some indexes, which are ir.Data: a list of integers.
+func (s *Series) Pick(indexes ir.Expr) *Series {
+	picked := &Series{Length: ir.OpCount.Of(indexes), From: s.From, At: func(nth ir.Expr) Value {
+		return s.At(ir.OpAsInt.Of(ir.OpAt.Of(indexes, nth)))
+	}}
+	return picked.Gathered()
+}
+
+// Gathered returns a series of plain strings or Data as one list on the node, whose items
+// are then cheap to reach and tell the rounds of a loop apart. Any other stays as it is.
+func (s *Series) Gathered() *Series {
+	var whole ir.Expr
+	switch sample := s.Sample(); {
+	case s.Whole != nil || undefinedIn(Used(sample, false)) != nil && !s.onlyPicks(sample):
+		return s
+	case IsData(sample):
+		whole, _ = s.Collect(ir.Data, toData) // Neither of these can fail.
+	case sample.TypeName() == "str":
+		whole, _ = s.Collect(ir.String, Text)
+	default:
+		return s
+	}
+	gathered := ListIn(whole, s.From)
+	gathered.Selection = s.Selection
+	return gathered
+}
+
+// onlyPicks reports whether an item is taken from another list as it is, and so is undefined only if all of that is.
+func (*Series) onlyPicks(sample Value) bool {
+	e, _ := OneExpr(sample)
+	item, ok := e.(*ir.Apply)
+	return ok && (item.Op == ir.OpAt || item.Op == ir.OpItem)
+}
+
+// Selected returns the series of the candidates that are kept.
+func Selected(candidates *Selection, from Source) *Series {
+	all := &Series{Length: candidates.Count, From: from, At: func(index ir.Expr) Value {
+		item, kept := candidates.At(index)
+		return Assume(item, kept, true)
+	}}
+	index := NewIndex()
+	if _, kept := candidates.At(index); kept != ir.Truth(true) {
+		indexes, original := &ir.Collect{Count: candidates.Count, Index: index, Where: kept, Yield: ir.OpData.Of(index)}, all.At
+		all.Length, all.At = ir.OpCount.Of(indexes), func(nth ir.Expr) Value { return original(ir.OpAsInt.Of(ir.OpAt.Of(indexes, nth))) }
+	}
+	all.Selection = candidates
+	return all.Gathered()
+}
+
+// JoinSeries returns one list after another. Each is a List or a Series, or has only such alternatives.
+func JoinSeries(lists ...Value) (Value, error) {
+	from := SourceOf(lists...)
+	if len(lists) == 0 {
+		return NewList(), nil
+	} else if len(lists) == 1 {
+		return lists[0], nil
+	} else if all := stringsOf(lists); all != nil {
+		return FromExpr(all, from), nil
+	}
+	all, _ := AsSeries(NewList(lists...))
+	all.From = from
+	if slices.ContainsFunc(lists, holdsData) || len(lists) > FewAlternatives {
+		held, err := ToData(NewList(lists...))
+		if err != nil {
+			return nil, err
+		}
+		return ListIn(ir.OpFlatten.Of(held, ir.Number(1), ir.Truth(false)), from), nil
+	}
+	head, isSeries := AsSeries(lists[0])
+	tail, isAlsoSeries := AsSeries(lists[1])
+	if len(lists) > 2 || !isSeries || !isAlsoSeries {
+		return all.FlatMap(func(list Value) (Value, error) { return list, nil })
+	}
+	return &Series{Length: Offset(head.Length, tail.Length), From: from, At: func(index ir.Expr) Value {
+		return Choose(IntLess(index, head.Length), head.At(index), tail.At(ir.OpSubtract.Of(index, head.Length)), from)
+	}}, nil
+}
+
+func holdsData(list Value) bool {
+	series, ok := list.(*Series)
+	return ok && IsData(series.Sample())
+}
+
+// stringsOf returns lists as one ir.List, or nil unless all their items are strings.
+func stringsOf(lists []Value) (all ir.Expr) {
+	for _, list := range lists {
+		var part ir.Expr
+		if series, ok := list.(*Series); ok {
+			part = series.Strings()
+		} else if known, ok := list.(*List); ok && known.hasOnly("str") {
+			part, _ = Texts(known)
+		}
+		if part == nil {
+			return nil
+		} else if all != nil {
+			part = ir.OpAppend.Of(all, part)
+		}
+		all = part
+	}
+	return all
+}
+
+func (l *List) hasOnly(typeName string) bool {
+	for i := range l.Len() {
+		if l.At(i).TypeName() != typeName {
+			return false
+		}
+	}
+	return true
+}

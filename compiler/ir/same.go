@@ -1,0 +1,16 @@
+package ir
+
+import "slices"
+
+// Same reports whether two expressions are plainly one: the same operators on the same literals and variables.
+func Same(a, b Expr) bool {
+	switch a := a.(type) {
+	case Items:
+		other, ok := b.(Items)
+		return ok && slices.EqualFunc(a, other, Same)
+	case *Apply:
+		other, ok := b.(*Apply)
+		return ok && (a == other || a.Op == other.Op && slices.EqualFunc(a.Args, other.Args, Same))
+	}
+	return a == b
+}
