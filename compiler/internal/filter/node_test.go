@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/encode"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -71,34 +73,29 @@ func (s scope) hidden() (scope, []ir.Step) {
 	return scope{s.variables.Clone().With("node", h.hide(node))}, h.steps
 }
 
-// spelled returns text that tells any two values apart, and that the node can make.
+// spelled returns v as JSON, except that a string which the shell can make by itself stands in «».
 func spelled(v value.Value) (ir.Expr, error) {
 	return value.Convert(v, ir.String, func(v value.Value) (ir.Expr, error) {
-		if text, ok := value.StringExpr(v); ok {
-			return ir.Concat(ir.Text("«"), text, ir.Text("»")), nil
-		} else if series, ok := v.(*value.Series); ok {
-			index := &ir.Var{Name: "i", Of: ir.Int}
-			item, err := spelled(series.At(index))
-			if value.IsRaised(err) {
-				item, err = value.Abort(err, ir.String), nil
-			}
-			items := &ir.Collect{Count: series.Length, Index: index, Where: ir.Truth(true), Yield: item}
-			return ir.Concat(ir.Text("["), ir.OpJoin.Of(items, ir.Text(",")), ir.Text("]")), err
+		if text, ok := v.(value.Unknown); ok && v.TypeName() == "str" {
+			return ir.Concat(ir.Text("«"), text.Expr, ir.Text("»")), nil
 		} else if list, ok := v.(*value.List); ok {
-			items := make(ir.Items, list.Len())
-			for i := range items {
-				var err error
-				if items[i], err = spelled(list.At(i)); err != nil {
-					return nil, err
-				}
+			items, err := lists.TryMap(list.Items(), spelled)
+			if err != nil {
+				return nil, err
 			}
-			parts := []ir.Expr{ir.Text("[")}
-			for i, item := range items {
-				parts = append(parts, ir.Text(","[:min(i, 1)]), item)
-			}
-			return ir.Concat(append(parts, ir.Text("]"))...), nil
+			return ir.Concat(ir.Text("["), ir.Join(ir.Items(items), ", "), ir.Text("]")), nil
 		}
 		return encode.JSON(v, encode.JSONOptions{})
+	})
+}
+
+var bareString = regexp.MustCompile(`(?s)«(.*?)»`)
+
+// asJSON quotes the strings that spelled has left bare.
+func asJSON(text string) string {
+	return bareString.ReplaceAllStringFunc(text, func(bare string) string {
+		quoted, _ := ir.Known(must(encode.JSON(value.String(bareString.FindStringSubmatch(bare)[1]), encode.JSONOptions{})))
+		return quoted
 	})
 }
 
@@ -123,19 +120,49 @@ func TestTheNodeAnswersAsTheCompiler(t *testing.T) {
 	checkOnNodes(t, recordedScope(), expressions)
 }
 
+func TestTheNodeHoldsWhatHasNoFormInTheShell(t *testing.T) {
+	checkOnNodes(t, recordedScope(), []string{
+		"node.out | from_json", "node.number | from_json", "node.out | hash", "node.lines | map('split') | sort", "node.lines | sum",
+		"node.count ** 2", "node.count / 2 // 1", "[node.word, 1] | sort", "node.lines | map('split') | flatten", "node.lines | map('length') | unique",
+		"[node.count] | union([1]) | sort", "[{'key': node.word, 'value': 1}] | items2dict", "range(300) | select('lt', node.count)",
+	})
+}
+
 const caseMark, answerStart, answerEnd = "<case>", "<answer>", "</answer>"
 
 // checkOnNodes fails unless each shell computes, from a hidden variable node,
 // what the compiler does from a known one.
 func checkOnNodes(t *testing.T, known scope, expressions []string) {
 	hidden, steps := known.hidden()
-	for _, expression := range expressions {
-		answer, err := hidden.answer(expression)
+	comparison{known: known, hidden: hidden, steps: steps}.check(t, expressions)
+}
+
+// comparison has the same variables twice: known, and as steps set them on the node.
+type comparison struct {
+	known, hidden scope
+	steps         []ir.Step
+	// limits, if set, matches the errors with which the node may decline to answer.
+	limits *regexp.Regexp
+}
+
+func (c comparison) check(t *testing.T, all []string) {
+	var expressions, wanted []string
+	steps := slices.Clone(c.steps)
+	for _, expression := range all {
+		want := failure
+		if answer, err := c.known.answer(expression); err == nil {
+			want, _ = ir.Known(answer)
+		} else if !value.IsRaised(err) && c.limits != nil {
+			continue // The compiler has limits too, and then no answer to go by.
+		}
+		answer, err := c.hidden.answer(expression)
 		if err != nil && !value.IsRaised(err) {
-			t.Fatalf("%s: %v", expression, err)
+			t.Errorf("%s\n is refused: %v", expression, err)
+			continue
 		} else if err != nil {
 			answer = value.Abort(err, ir.String)
 		}
+		expressions, wanted = append(expressions, expression), append(wanted, want)
 		steps = append(steps, &ir.Task{
 			Origin:       ir.Origin{Name: caseMark, Pos: diag.Pos{Source: &diag.Source{Name: "case"}, Line: 1, Column: 1}},
 			IgnoreErrors: true,
@@ -149,15 +176,14 @@ func checkOnNodes(t *testing.T, known scope, expressions []string) {
 			t.Fatalf("%d of %d cases ran", len(printed), len(expressions))
 		}
 		for i, expression := range expressions {
-			got, want := failure, failure
+			got := failure
 			if _, rest, ok := strings.Cut(printed[i], answerStart); ok {
 				got, _, _ = strings.Cut(rest, answerEnd)
+			} else if c.limits != nil && c.limits.MatchString(printed[i]) {
+				continue
 			}
-			if answer, err := known.answer(expression); err == nil {
-				want, _ = ir.Known(answer)
-			}
-			if got != want && !strings.Contains(printed[i], "smaller than 2**62") {
-				t.Errorf("%s\n got %q\nwant %q\n%s", expression, got, want, printed[i])
+			if got = asJSON(got); got != wanted[i] {
+				t.Errorf("%s\n got %s\nwant %s\n%s", expression, got, wanted[i], printed[i])
 			}
 		}
 	})

@@ -68,13 +68,10 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
-		"node.out | from_json", "[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash",
-		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.lines | map('split') | sort", "node.lines | sum", "node.count ** 2", "node.count / 2 // 1", "node.count | round(-1)",
-		"[node.word, 1] | sort", "node.lines | map('title')",
-		"node.lines | map('split') | flatten", "node.lines | map('length') | unique", "[node.count] | union([1])",
+		"[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash('sha3_256')",
+		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.count | round(-1)", "node.lines | map('title')",
 		"'a' | indent(node.count)", "'a' is match(node.word)", "node.out | regex_replace('a', mandatory_count=1)",
 		"node.ipv4 is version('1.0.0', version_type='semver')", "node.word is truthy(convert_bool=true)",
-		"[{'key': node.word, 'value': 1}] | items2dict", "range(300) | select('lt', node.count)",
 	} {
 		problem := refusal(t, variables, expression)
 		if !slices.ContainsFunc(problem.Notes, func(n diag.Note) bool { return strings.Contains(n.Message, probe.What) }) {
