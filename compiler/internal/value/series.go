@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -150,33 +151,47 @@ func Selected(candidates *Selection, from Source) *Series {
 	return all.Gathered()
 }
 
+// fewLists is how many lists JoinSeries keeps apart, so that what is known of their items stays known.
+const fewLists = 4
+
 // JoinSeries returns one list after another. Each is a List or a Series, or has only such alternatives.
 func JoinSeries(lists ...Value) (Value, error) {
 	from := SourceOf(lists...)
-	if len(lists) == 0 {
+	switch all := stringsOf(lists); {
+	case len(lists) == 0:
 		return NewList(), nil
-	} else if len(lists) == 1 {
+	case len(lists) == 1:
 		return lists[0], nil
-	} else if all := stringsOf(lists); all != nil {
+	case all != nil:
 		return FromExpr(all, from), nil
+	case len(lists) > fewLists || slices.ContainsFunc(lists, holdsData):
+		return joinOnNode(lists)
 	}
-	all, _ := AsSeries(NewList(lists...))
-	all.From = from
-	if slices.ContainsFunc(lists, holdsData) || len(lists) > FewAlternatives {
-		held, err := ToData(NewList(lists...))
-		if err != nil {
+	rest, err := JoinSeries(lists[1:]...)
+	if err != nil {
+		return nil, err
+	}
+	return Across([]Value{lists[0], rest}, func(sides []Value) (Value, error) {
+		if err := Fault(sides...); err != nil {
 			return nil, err
 		}
-		return ListIn(ir.OpFlatten.Of(held, ir.Number(1), ir.Truth(false)), from), nil
+		head, isSeries := AsSeries(sides[0])
+		tail, isAlsoSeries := AsSeries(sides[1])
+		if !isSeries || !isAlsoSeries {
+			return joinOnNode(sides)
+		}
+		return &Series{Length: Offset(head.Length, tail.Length), From: from, At: func(index ir.Expr) Value {
+			return Choose(IntLess(index, head.Length), head.At(index), tail.At(ir.OpSubtract.Of(index, head.Length)), from)
+		}}, nil
+	})
+}
+
+func joinOnNode(lists []Value) (Value, error) {
+	held, err := ToData(NewList(lists...))
+	if err != nil {
+		return nil, err
 	}
-	head, isSeries := AsSeries(lists[0])
-	tail, isAlsoSeries := AsSeries(lists[1])
-	if len(lists) > 2 || !isSeries || !isAlsoSeries {
-		return all.FlatMap(func(list Value) (Value, error) { return list, nil })
-	}
-	return &Series{Length: Offset(head.Length, tail.Length), From: from, At: func(index ir.Expr) Value {
-		return Choose(IntLess(index, head.Length), head.At(index), tail.At(ir.OpSubtract.Of(index, head.Length)), from)
-	}}, nil
+	return ListIn(ir.OpFlatten.Of(held, ir.Number(1), ir.Truth(false)), SourceOf(lists...)), nil
 }
 
 func holdsData(list Value) bool {
