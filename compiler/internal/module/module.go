@@ -60,6 +60,8 @@ type Module struct {
 	Unsupported []string
 	// OnFailure lists those of its fields that the result still has if the module fails.
 	OnFailure []string
+	// Code is set for a module that rolec lacks. See Foreign.
+	Code *ir.ModuleCode
 	// Lower emits the steps of one call.
 	Lower func(*Call)
 }
