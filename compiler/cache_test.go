@@ -183,7 +183,7 @@ func TestEqualLongListsStayTwoLists(t *testing.T) {
 	input := openFleet(t, fleetOf(nil, task), false)
 	for _, input.CacheFrom = range []int{never, always} {
 		_, problems := lowerAll(input)
-		if !strings.Contains(fmt.Sprint(problems), "whether append is called must be known") {
+		if !strings.Contains(fmt.Sprint(problems), "is changed, and is in no variable, must be known") {
 			t.Errorf("caching from %d: a list that the node picks is changed, with the problems %v", input.CacheFrom, problems)
 		}
 	}

@@ -112,7 +112,7 @@ func TestEachDerivationHasItsOwnFingerprint(t *testing.T) {
 		writing("{{ key.split('a') }}"), writing("{{ key.split('b') }}"), writing("{{ key > 1 }}"), writing("{{ 1 in key }}"),
 		writing("{{ [key] | sort | first }}"), writing("{{ ('a' ~ key) | hash }}"), writing("{{ ('b' ~ key) | hash }}"),
 		writing("{{ ('a\n' ~ key) | indent(1) }}"), writing("{{ {'a': key} | to_yaml }}"), writing("{{ [key, {}] | combine }}"),
-		writing("{% set d = {} %}{{ d.update(key) }}a"), writing("{% set d = {} %}{{ d.update(key) }}b"),
+		writing("{% set d = {} %}{{ d.update(key) }}{{ d.a }}"), writing("{% set d = {} %}{{ d.update(key) }}{{ d.b }}"),
 		writing("{% for a, b in key.items() %}{{ a }}{% endfor %}"), writing("{% for a, b in key.items() %}{{ b }}{% endfor %}"),
 		writing("{{ (key.a if key.on else key.b).c }}"), writing("{{ {key: 1} }}"),
 		`include_tasks: "{{ key }}.yml"`, `include_tasks: "{{ key }}.yaml"`, `include_role: {name: "{{ key }}"}`,

@@ -113,7 +113,7 @@ func (e *emitter) operate(x *ir.Apply) word {
 		}
 		return word(joined.String())
 	case ir.OpExpandEach:
-		return e.compute("of_each", args[0], word(e.invoke("expand_path")))
+		return e.compute("expand_paths", args[0])
 	default:
 		return e.compute(operators[x.Op], args...)
 	}

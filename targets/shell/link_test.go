@@ -64,7 +64,7 @@ func TestTheRuntimeDefinesAllThatItCalls(t *testing.T) {
 					}
 				}
 			case *syntax.ParamExp:
-				if name := "$" + node.Param.Value; strings.HasSuffix(name, "_awk") && !defined(name) {
+				if name := "$" + node.Param.Value; strings.HasSuffix(name, "_awk") && !defined(name) && name != "$library_awk" { // The emitter writes that one.
 					t.Errorf("%s reads %s, which is not defined", d.name, name)
 				}
 			}

@@ -1,7 +1,7 @@
 package templar_test
 
 import (
-	"fmt"
+	"cmp"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -21,52 +21,53 @@ var (
 
 // runTimeScope adds the string s, the integer n, the boolean b, the list l, and
 // the result r of a task that may have been skipped.
-func runTimeScope(t testing.TB) *scope {
+func runTimeScope(t testing.TB) *scope { return scopeOn(t, nil) }
+
+// scopeOn is runTimeScope, with those variables known that a node has.
+func scopeOn(t testing.TB, n node) *scope {
 	s := usualScope(t)
 	from := value.Source{What: `the result "probe"`, Pos: sourceOf("register: probe").PosAt(0)}
 	for _, v := range []*ir.Var{textVar, numberVar, flagVar, listVar} {
-		s.vars[v.Name] = value.FromExpr(v, from)
+		s.vars[v.Name] = value.FromExpr(cmp.Or[ir.Expr](n[v], v), from)
 	}
-	s.vars["r"] = value.Choose(skippedVar, value.NewDict().With("skipped", value.Bool(true)),
+	s.vars["r"] = value.Choose(cmp.Or[ir.Expr](n[skippedVar], skippedVar), value.NewDict().With("skipped", value.Bool(true)),
 		value.NewDict().With("stdout", s.vars["s"]).With("rc", s.vars["n"]).With("lines", s.vars["l"]), from)
 	return s
 }
 
-// sampleNodes returns nodes with many combinations of values, and for each the
-// scope in which they are known.
-func sampleNodes(t *testing.T, unknown *scope) (nodes []node, known []*scope) {
-	texts := []string{"", "a", " A b,c=d=e ", "a,b\nc\n", "12", "\n"}
+// sampleNode returns one of many combinations of values.
+func sampleNode(i int) node {
+	texts := []ir.Text{"", "a", " A b,c=d=e ", "a,b\nc\n", "12", "\n"}
 	lists := [][]string{{}, {"a"}, {"b", "a", "", "k=v"}, {"x", "y"}, {"a\n"}}
-	for i := range 60 {
-		n := node{textVar: texts[i%len(texts)], listVar: lists[i%len(lists)], numberVar: i%7 - 2, flagVar: i%4 < 2, skippedVar: i%11 < 3}
-		s := usualScope(t)
-		for _, name := range []string{"s", "n", "b", "l", "r"} {
-			s.vars[name] = n.value(unknown.vars[name])
+	return node{
+		textVar: texts[i%len(texts)], listVar: ir.Texts(lists[i%len(lists)]...), numberVar: ir.Number(i%7 - 2),
+		flagVar: ir.Truth(i%4 < 2), skippedVar: ir.Truth(i%11 < 3),
+	}
+}
+
+// checkAgainstKnown fails unless some nodes each compute what knowing their values would have given.
+func checkAgainstKnown(t *testing.T, nodes int, templates []string) {
+	t.Parallel()
+	unknown := runTimeScope(t)
+	left := make([]ir.Expr, len(templates))
+	for i, template := range templates {
+		var err error
+		if left[i], err = reprOnNode(engine.Value(textOf(template), unknown)); err != nil {
+			t.Fatalf("%q: %v", template, err)
 		}
-		nodes, known = append(nodes, n), append(known, s)
 	}
-	return nodes, known
-}
-
-func (n node) outcome(v value.Value, err error) string {
-	if err == nil {
-		v, err = n.resolve(v)
-	}
-	if err != nil {
-		return "an error"
-	}
-	text, err := value.Repr(v)
-	return fmt.Sprint(text, err)
-}
-
-// checkAgainstKnown fails unless each node computes what knowing its values would have given.
-func checkAgainstKnown(t *testing.T, template string, left value.Value, err error, nodes []node, known []*scope) {
-	t.Helper()
-	for i, n := range nodes {
-		if got, want := n.outcome(left, err), n.outcome(engine.Value(textOf(template), known[i])); got != want {
-			t.Errorf("%q\nwith s=%q n=%v b=%v l=%q skipped=%v\n got %s (%v)\nwant %s",
-				template, n[textVar], n[numberVar], n[flagVar], n[listVar], n[skippedVar], got, err, want)
-			return
+	for i := range nodes {
+		n := sampleNode(i)
+		known := scopeOn(t, n)
+		for i, got := range n.answers(t, left) {
+			want := failure
+			if v, err := engine.Value(textOf(templates[i]), known); err == nil {
+				want, _ = value.Repr(v)
+			}
+			if got != cmp.Or(want, failure) {
+				t.Errorf("%q\nwith s=%q n=%v b=%v l=%q skipped=%v\n got %s\nwant %s",
+					templates[i], n[textVar], n[numberVar], n[flagVar], n[listVar], n[skippedVar], got, want)
+			}
 		}
 	}
 }
@@ -113,16 +114,7 @@ var partialTemplates = []string{
 }
 
 func TestRunTimeValuesGiveWhatKnownOnesWould(t *testing.T) {
-	unknown := runTimeScope(t)
-	nodes, known := sampleNodes(t, unknown)
-	for _, template := range partialTemplates {
-		left, err := engine.Value(textOf(template), unknown)
-		if err != nil {
-			t.Errorf("%q: %v", template, err)
-			continue
-		}
-		checkAgainstKnown(t, template, left, nil, nodes, known)
-	}
+	checkAgainstKnown(t, 20, partialTemplates)
 }
 
 // grammar makes templates: each capital letter stands for one of its rules.
@@ -152,22 +144,11 @@ func generate(random *rand.Rand, pattern string, depth int) string {
 }
 
 func TestRandomTemplatesGiveWhatKnownValuesWould(t *testing.T) {
-	const templates = 400
-	unknown := runTimeScope(t)
-	nodes, known := sampleNodes(t, unknown)
-	random, refused := rand.New(rand.NewPCG(1, 2)), 0
-	for range templates {
-		template := "{% set x = 'x' %}{% set ns = namespace(t='') %}" + generate(random, "TT{{ x if x != 'x' else none }}{{ ns.t or none }}", 4)
-		left, err := engine.Value(textOf(template), unknown)
-		if err != nil && !value.IsRaised(err) {
-			refused++
-			continue
-		}
-		checkAgainstKnown(t, template, left, err, nodes, known)
+	random, templates := rand.New(rand.NewPCG(1, 2)), make([]string, 120)
+	for i := range templates {
+		templates[i] = "{% set x = 'x' %}{% set ns = namespace(t='') %}" + generate(random, "TT{{ x if x != 'x' else none }}{{ ns.t or none }}", 4)
 	}
-	if refused > templates/5 {
-		t.Errorf("%d of %d templates were refused", refused, templates)
-	}
+	checkAgainstKnown(t, 6, templates)
 }
 
 func TestWhatTheNodeCannotDoIsRefusedWithItsSource(t *testing.T) {

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"

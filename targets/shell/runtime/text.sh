@@ -62,3 +62,19 @@ expand_path() {
 	[ -z "$home" ] || r=${home%/}${r#"$user"}
 	r=${r:-/}
 }
+
+# expand_paths LIST
+expand_paths() {
+	local expanded=
+	r=$1
+	case $1 in *\$* | *\~*) ;; *) return 0 ;; esac
+	spread "$1" expand_each && r=$expanded
+}
+
+expand_each() {
+	local path
+	for path; do
+		expand_path "$path" && fits_list "$r" || return
+		expanded=$expanded$r$US
+	done
+}

@@ -53,6 +53,9 @@ is_greeted() {
 
 # holds_match COMMAND...
 holds_match() {
-	r=$("$@" 2>/dev/null | tr '\000\037\377' '???' && echo .)
-	regex_search regexp="$regexp" text="${r%.}" && [ "$r" ]
+	{
+		printf 'regexp=%s\377text=' "$regexp"
+		"$@" 2>/dev/null | tr '\000\377' '??'
+		printf '\377'
+	} | run_awk 'END { exit !matchesProgram(Arg["regexp"], Arg["text"]) }'
 }
