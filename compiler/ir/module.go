@@ -4,6 +4,8 @@ package ir
 // change anything. It fails, and counts as a change, if the module's answer says so.
 type Module struct {
 	Code *ModuleCode
+	// Called is its name as the task has it, by which some modules choose what to do. It is Code.Name if empty.
+	Called string
 	// Interpreter (String) is the command that runs Code.Interpreter's scripts, if the host
 	// names one. Otherwise the node looks for Python as Ansible does, and runs others by their first line.
 	Interpreter Expr
@@ -12,6 +14,9 @@ type Module struct {
 	// Answer (Data) receives the dict that the module printed, or one with "failed" and "msg" if it printed none.
 	Answer *Var
 }
+
+// AnsibleVersion is the release that plays and modules are told they run under.
+const AnsibleVersion = "2.20.3"
 
 // Footprint implements Action.
 func (*Module) Footprint() Footprint { return Footprint{Unbounded: true} }

@@ -94,16 +94,20 @@ func (e *emitter) content(text ir.Expr) word {
 	if isText(known) {
 		return e.option("content", text)
 	}
+	e.enable("encoded")
+	e.need("base64")
+	return "encoded=" + e.literal(base64Lines([]byte(known)))
+}
+
+func base64Lines(content []byte) string {
 	const lineLength = 76
 	var lines strings.Builder
-	for rest := base64.StdEncoding.EncodeToString([]byte(known)); rest != ""; {
+	for rest := base64.StdEncoding.EncodeToString(content); rest != ""; {
 		n := min(lineLength, len(rest))
 		lines.WriteString("\n" + rest[:n])
 		rest = rest[n:]
 	}
-	e.enable("encoded")
-	e.need("base64")
-	return "encoded=" + e.literal(lines.String())
+	return lines.String()
 }
 
 func isText(content string) bool {

@@ -68,7 +68,7 @@
 // The top level of a runtime file holds only functions and assignments. A
 // function is included if included code has its name as an unquoted word, and a
 // variable if included code expands it. runtime/NAME.awk is the variable
-// $NAME_awk. The boot script has no comments or indentation, and shorten.go
+// $NAME_awk, and likewise NAME.py. The boot script has no comments or indentation, and shorten.go
 // gives short names to what only its runtime mentions.
 //
 // A line that ends in "#if FEATURE", or the lines between "#if FEATURE" and

@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/targets/internal/journal"
+	"github.com/rolec/rolec/targets/internal/payload"
 )
 
 // emitter compiles one program.
@@ -40,6 +41,7 @@ type emitter struct {
 	overview overview
 	passedOn passedOn
 	journal  *journal.Plan
+	payload  *payload.Payload
 	// stopping says that the task being compiled may stop the run, and stops counts such tasks.
 	stopping bool
 	stops    int

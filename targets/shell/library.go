@@ -43,17 +43,17 @@ var library = sync.OnceValue(func() []*definition {
 		switch path.Ext(name) {
 		case ".sh":
 			all = append(all, definitions(source)...)
-		case ".awk":
-			all = append(all, awkDefinition(path.Base(name), source))
+		case ".awk", ".py":
+			all = append(all, fileDefinition(path.Base(name), source))
 		}
 	}
 	for _, name := range orPanic(fs.Glob(regex.Awk, "awk/*")) {
-		all = append(all, awkDefinition("regex_"+path.Base(name), string(orPanic(regex.Awk.ReadFile(name)))))
+		all = append(all, fileDefinition("regex_"+path.Base(name), string(orPanic(regex.Awk.ReadFile(name)))))
 	}
 	return all
 })
 
-func awkDefinition(file, source string) *definition {
+func fileDefinition(file, source string) *definition {
 	variable := strings.ReplaceAll(file, ".", "_")
 	return &definition{name: "$" + variable, source: variable + "=" + string(quote("\n"+source))}
 }

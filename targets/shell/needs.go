@@ -11,6 +11,8 @@ import (
 // needs gathers the programs that apply.sh looks for before it changes anything.
 type needs struct {
 	programs []string
+	// python holds the settings for the first module that needs one.
+	python string
 	// doubts counts the reasons why the present step may not run, or may fail
 	// and be forgiven.
 	doubts int

@@ -15,6 +15,7 @@ import (
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/journal"
 	"github.com/rolec/rolec/targets/internal/node"
+	"github.com/rolec/rolec/targets/internal/payload"
 )
 
 // Apply returns apply.sh. An error in the user's input is a *diag.Diagnostic,
@@ -41,7 +42,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		roots:    map[string]bool{"main": true},
 		features: map[string]bool{}, awkFunctions: map[string]bool{},
 		names: map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
-		journal: plan, passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(program),
+		journal: plan, payload: payload.Of(plan.Program), passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(program),
 	}
 	if mayConfigureUmask(program) {
 		e.enable("umask")
@@ -65,11 +66,12 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	}
 
 	runtime = e.awkLibrary() + runtime
+	refusals := refusal(program) + e.refusalWithoutSource()
 	var script []byte
 	if e.boot {
-		script = bootScript(program, e.out, runtime)
+		script = bootScript(refusals, e.out, runtime)
 	} else {
-		script = applyScript(program, e.out, runtime)
+		script = applyScript(program, refusals, e.out, runtime)
 	}
 	if e.delivery != nil {
 		return []byte(e.delivery.seal(string(script), program.Host, e.boot)), nil
@@ -77,22 +79,22 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	return script, nil
 }
 
-func bootScript(program *ir.Program, body *block, runtime string) []byte {
+func bootScript(refusals string, body *block, runtime string) []byte {
 	const start = "main\n"
 	script := make([]byte, 0, body.size()+len(runtime))
-	script = append(script, "#!/bin/sh\n"+refusal(program)...)
+	script = append(script, "#!/bin/sh\n"+refusals...)
 	script = body.appendTo(script, "")
 	script = append(script, shorten(runtime, string(script)+start)...)
 	return append(script, start...)
 }
 
-func applyScript(program *ir.Program, body *block, runtime string) []byte {
+func applyScript(program *ir.Program, refusals string, body *block, runtime string) []byte {
 	const start = "\nmain \"$@\"\n"
 	whom := wording.Printable(program.Host.Name)
 	if program.Host.AnyMember {
 		whom = "any member of the group " + whom
 	}
-	opening := "#!/bin/sh\n# Configures " + whom + ". Compiled by rolec: change the roles, not this file.\n" + applyGuide + refusal(program) + playsHeading
+	opening := "#!/bin/sh\n# Configures " + whom + ". Compiled by rolec: change the roles, not this file.\n" + applyGuide + refusals + playsHeading
 	script := make([]byte, 0, len(opening)+body.size()+len(runtimeHeading)+len(runtime)+len(start))
 	script = body.appendTo(append(script, opening...), "\t")
 	script = append(script, runtimeHeading...)
@@ -159,6 +161,7 @@ func (e *emitter) settings(program *ir.Program) {
 	e.journalSettings(program)
 	e.rebootSettings()
 	e.overviewSettings(program)
+	e.moduleSettings()
 }
 
 func handlerDebts(program *ir.Program) []string {

@@ -24,7 +24,7 @@ func (s *scope) Magic(name string) value.Value {
 	case "playbook_dir":
 		return value.String(s.play.Dir.Abs())
 	case "ansible_version":
-		const release = value.String("2.20.3")
+		const release = value.String(ir.AnsibleVersion)
 		return value.NewDict().With("string", release).With("full", release).
 			With("major", value.Int(2)).With("minor", value.Int(20)).With("revision", value.Int(3))
 	case "ansible_check_mode":

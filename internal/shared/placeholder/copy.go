@@ -7,11 +7,11 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// copyOf copies steps all the way down. Expressions and sources never change, and are shared.
+// copyOf copies steps all the way down. Expressions, sources and modules' code never change, and are shared.
 func copyOf(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type()).Elem()
 	copied.Set(v)
-	if v.IsZero() || v.Type().Implements(reflect.TypeFor[ir.Expr]()) || v.Type() == reflect.TypeFor[diag.Pos]() {
+	if v.IsZero() || v.Type().Implements(reflect.TypeFor[ir.Expr]()) || v.Type() == reflect.TypeFor[diag.Pos]() || v.Type() == reflect.TypeFor[*ir.ModuleCode]() {
 		return copied
 	}
 	switch v.Kind() {

@@ -17,7 +17,8 @@ await_secrets() {
 	done
 	rm -f "$state/waiting"
 	# A failed attempt is repeated, and needs them again.
-	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets" "$state/wanted"' EXIT
+	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets" "$state/wanted"' EXIT #if !open_shared_folder
+	trap 'drop_shared_folder; rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets" "$state/wanted"' EXIT #if open_shared_folder
 }
 
 # apply.sh does not wait: it needs them before its first task.

@@ -30,6 +30,7 @@ main() {
 	place=$journal/places/${only_play:-all} #if stop_here
 	check_node #if apply machine os
 	go_home
+	discover_python #if run_module.python
 	outer_umask=$(umask) && follow_umask #if umask
 	#if apply
 	if [ "$dry_run" ]; then
@@ -53,7 +54,8 @@ main() {
 	# A task may stop the journal, which reads the output. Unlike an ignored signal, a caught one is not passed on.
 	trap : PIPE
 	#end
-	trap 'rm -rf "$work"' EXIT
+	trap 'rm -rf "$work"' EXIT #if !open_shared_folder
+	trap 'drop_shared_folder; rm -rf "$work"' EXIT #if open_shared_folder
 	take_secrets #if require_secrets
 	# The shell keeps its own copy of the lock's descriptor, which no program inherits.
 	plays 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message" #if !apply

@@ -17,6 +17,7 @@ lock_state() {
 	take_lock || die "another run holds $state/lock"
 	discard_staged #if apply stage
 	work=$state/work
+	drop_shared_folder #if open_shared_folder
 	{ rm -rf "$work" && mkdir -m 700 "$work"; } || exit #if !apply
 	#if apply
 	[ ! -e "$work" ] && [ ! -L "$work" ] || rm -rf "$work"

@@ -1,0 +1,63 @@
+"""Usage: launcher.py MODULE VARIANT, with the arguments on standard input.
+
+Runs an Ansible module from the payload.zip beside this file. That is unpacked
+once, so that Python can keep its bytecode for the run's later modules.
+"""
+
+import json
+import os
+import runpy
+import sys
+
+VARIANT = "variant-"
+
+
+def unpack(payload: str, variant: str, tree: str) -> None:
+    """Make a tree of the shared files and those of one variant."""
+    import zipfile
+
+    staged = f"{tree}.new"
+    with zipfile.ZipFile(payload) as archive:
+        for member in archive.namelist():
+            folder, _, rest = member.partition("/")
+            if folder == VARIANT + variant:
+                path = os.path.join(staged, rest)
+            elif folder.startswith(VARIANT):
+                continue
+            else:
+                path = os.path.join(staged, member)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(archive.read(member))
+    os.rename(staged, tree)
+
+
+def hand_over_arguments(tree: str) -> None:
+    """Read them now, for a module that restarts under another Python before it does."""
+    if os.path.isfile(os.path.join(tree, "ansible/module_utils/basic.py")):
+        basic = __import__("ansible.module_utils.basic", fromlist=["basic"])
+        if hasattr(basic, "_ANSIBLE_ARGS"):
+            arguments = sys.stdin.buffer.read()
+            vars(basic).update(_ANSIBLE_ARGS=arguments, _ANSIBLE_PROFILE="legacy")
+
+
+def main() -> None:
+    module, variant = sys.argv[1:]
+    del sys.argv[1:]
+    here = os.path.dirname(os.path.realpath(__file__))
+    tree = os.path.join(here, variant)
+    sys.path[:] = [tree] + [folder for folder in sys.path if folder != here]
+    try:
+        if not os.path.isdir(tree):
+            unpack(os.path.join(here, "payload.zip"), variant, tree)
+        hand_over_arguments(tree)
+        # A module that restarts finds itself by these two.
+        known = {"_module_fqn": module, "_modlib_path": tree}
+        runpy.run_module(module, known, "__main__", alter_sys=True)
+    except Exception as error:
+        reason = f"Task failed: Module failed: {error}"
+        print("\n" + json.dumps({"failed": True, "msg": reason}))
+        raise
+
+
+main()
