@@ -55,6 +55,14 @@ type Options struct {
 	VaultPasswordFiles []string
 	// IgnorePins leaves downloads unchecked against rolec.lock. It is for making new pins.
 	IgnorePins bool
+	// Ansible is the folder of the installation whose modules stand in for those that rolec lacks.
+	// If it is empty, that is $ROLEC_ANSIBLE, or else the one behind the ansible-playbook on the PATH.
+	Ansible string
+	// ModulesFromLock accepts such a module if only rolec.lock knows it. A program that has one
+	// can be read, but not run. Confined implies it.
+	ModulesFromLock bool
+	// RepinModules takes them as they are installed, whatever rolec.lock says. It is for making new pins.
+	RepinModules bool
 	// Progress, if set, is told of each host that is done, from several goroutines.
 	// The count starts again if the hosts are compiled again.
 	Progress func(done, total int)
@@ -74,6 +82,8 @@ type Needs struct {
 	Secrets []ir.Declaration
 	// Redacted says that some program lacks a secret.
 	Redacted bool
+	// Modules are the pins of the modules that come from Ansible.
+	Modules ModulePins
 }
 
 // Compile returns a program for each host that the playbook names, in
@@ -133,6 +143,7 @@ func (c *compilation) open() bool {
 	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(c.Secrets.PasswordFiles...), Redact: options.Redact, File: c.Secrets.FileName}
 	loader.Merges = c.Config.MergesMappings
 	c.Library = &playbook.Library{YAML: loader, Config: c.Config, Dir: c.File.Dir(), Root: root}
+	c.openModules()
 	c.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)
 

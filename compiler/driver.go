@@ -74,7 +74,7 @@ func outside(c *compilation) bool {
 		return false
 	}
 	redacted := slices.ContainsFunc(c.hosts, func(host hostReport) bool { return host.redacted })
-	if !c.options.Supply(Needs{Secrets: c.declared, Redacted: redacted}) {
+	if !c.options.Supply(Needs{Secrets: c.declared, Redacted: redacted, Modules: c.newModulePins()}) {
 		return false
 	}
 	*c = *start(c.options) // Its files have changed.
@@ -85,9 +85,10 @@ func outside(c *compilation) bool {
 type compilation struct {
 	options Options
 	lower.Input
-	// pins are those that downloads are held to.
-	pins      lockfile.Pins
-	ofOpening diag.List
+	// pins are those that downloads are held to, and modulePins those of modules.
+	pins       lockfile.Pins
+	modulePins ModulePins
+	ofOpening  diag.List
 	// playbook is nil if there is nothing to compile.
 	playbook *lower.Playbook
 	hosts    []hostReport
@@ -104,6 +105,7 @@ type compilation struct {
 type hostReport struct {
 	wants    secrets.Wants
 	redacted bool
+	modules  []*ir.ModuleCode
 	// problems are those that come after lowering.
 	problems diag.List
 }
@@ -126,6 +128,7 @@ func round[T any](c *compilation, use func(*ir.Program) T) (results []T) {
 		report := hostReport{wants: secrets.WantsOf(program), redacted: program.Redacted}
 		if c.options.watcher == nil {
 			report.problems = c.runPasses(program)
+			report.modules = modulesOf(program)
 		}
 		return finished{report, use(program)}
 	})
@@ -160,7 +163,7 @@ func (c *compilation) problems() diag.List {
 	if !problems.HasErrors() { // A declaration with an error is not whole.
 		problems.Add(c.conflicts)
 	}
-	problems = slices.Concat(c.ofOpening, problems)
+	problems = slices.Concat(c.ofOpening, problems, c.pythonNotice())
 	for _, host := range c.hosts {
 		problems = append(problems, host.problems...)
 	}

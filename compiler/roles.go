@@ -3,6 +3,7 @@ package compiler
 import (
 	"cmp"
 	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,6 +56,7 @@ func Roles(dir string, names ...string) ([]Role, diag.List) {
 	}
 	settings, problems := config.Load(root)
 	library := &playbook.Library{YAML: yaml.NewLoader(), Config: settings, Dir: root, Root: root}
+	library.Ansible, _ = findAnsible(root, "", os.LookupEnv) // Compiling reports a wrong folder.
 	if len(names) == 0 {
 		names = library.RoleNames(root)
 	}

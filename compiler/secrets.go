@@ -19,6 +19,7 @@ func (c *compilation) openSecrets() {
 	if !c.options.IgnorePins {
 		c.pins = lock.Pins
 	}
+	c.modulePins = lock.ModulePins
 	c.Secrets = declare.NewCatalog(home, lock.Secrets)
 	for _, name := range c.options.VaultPasswordFiles {
 		if name != "" {

@@ -166,7 +166,7 @@ func TestSettingsMatterOnlyWhenMet(t *testing.T) {
 		{"forks = 5 # many", "work.yml", "work.yml --rollout", "forks is not a whole number"},
 		{"[privilege_escalation]\nbecome_method = su", "become.yml", "become.yml --rollout", "ansible.cfg:4:1: error: ansible_become_method is not sudo"},
 		{"", "site.yml", "ANSIBLE_LIBRARY=python site.yml", "warning: Ansible would run the plugin copy"},
-		{"", "site.yml", "shadow.yml", `error: rolec has no module "acme.site.ping"`},
+		{"", "site.yml", "shadow.yml", "error: the module acme.site.ping does not say what runs it"},
 
 		// What comes from outside the project is named, if it changes the output.
 		{"gathering = explicit", "ANSIBLE_GATHERING=explicit ANSIBLE_FORKS=2 site.yml", "ANSIBLE_GATHERING=implicit site.yml", "warning: ANSIBLE_GATHERING comes from outside"},

@@ -84,6 +84,8 @@ func run(t *testing.T, dir string) files {
 	scratch := t.TempDir()
 	write(t, scratch, read(t, filepath.Join(dir, "project"), "."))
 	t.Setenv("HOME", t.TempDir()) // No roles of whoever runs the tests.
+	t.Setenv("PATH", "")          // Nor their Ansible.
+	t.Setenv("ROLEC_ANSIBLE", "")
 	t.Chdir(scratch)
 
 	var transcript bytes.Buffer

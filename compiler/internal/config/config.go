@@ -22,8 +22,16 @@ type Config struct {
 	// RolesPath and CollectionsPath are Ansible's usual folders, unless set.
 	// A folder of CollectionsPath holds ansible_collections.
 	RolesPath, CollectionsPath []project.Path
-	// ModulePath and VarsPluginPath hold Python that Ansible may run unasked.
-	ModulePath, VarsPluginPath []project.Path
+	// ScansSites says that collections are also looked for beside ansible-core.
+	ScansSites bool
+	// These are searched after the folders of the playbooks and roles.
+	ModulePath, ModuleUtilsPath, ActionPath []project.Path
+	// NotModules end the names of the files that lie among modules and are none.
+	NotModules []string
+	// NetworkPlatforms start the names of modules that an action plugin of that name serves.
+	NetworkPlatforms []string
+	// VarsPluginPath holds Python that Ansible may run unasked.
+	VarsPluginPath []project.Path
 	// These hold plugins that Ansible prefers to its own.
 	FilterPath, TestPath, LookupPath []project.Path
 	VaultPasswordFiles               []project.Path

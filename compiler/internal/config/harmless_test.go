@@ -31,9 +31,9 @@ var harmless = []struct{ why, names string }{
 		defaults.validate_action_group_metadata defaults.vault_id_match inventory.any_unparsed_is_failed inventory.unparsed_is_failed`},
 	{"They serve plugins, syntax or keywords that are errors where a project uses them.", `
 		defaults.become_plugins defaults.cache_plugins defaults.callback_plugins defaults.cliconf_plugins
-		defaults.collections_scan_sys_path defaults.connection_plugins defaults.httpapi_plugins
-		defaults.inventory_plugins defaults.jinja2_extensions defaults.module_ignore_exts defaults.module_utils
-		defaults.netconf_plugins defaults.network_group_modules defaults.old_plugin_cache_clear
+		defaults.connection_plugins defaults.httpapi_plugins
+		defaults.inventory_plugins defaults.jinja2_extensions
+		defaults.netconf_plugins defaults.old_plugin_cache_clear
 		defaults.strategy_plugins defaults.terminal_plugins defaults.use_persistent_connections
 		defaults.win_async_startup_timeout inventory_plugins.use_extra_vars netconf_connection.ssh_config
 		persistent_connection.command_timeout persistent_connection.connect_retry_timeout persistent_connection.connect_timeout

@@ -33,9 +33,15 @@ var table = []setting{
 	read("defaults.library ANSIBLE_LIBRARY", "/usr/share/ansible/plugins/modules", always,
 		func(c *Config, g *given) { c.ModulePath = g.searchPath(c.home, "plugins/modules") }),
 	read("defaults.action_plugins ANSIBLE_ACTION_PLUGINS", "/usr/share/ansible/plugins/action", always,
-		func(c *Config, g *given) {
-			c.ModulePath = append(c.ModulePath, g.searchPath(c.home, "plugins/action")...)
-		}),
+		func(c *Config, g *given) { c.ActionPath = g.searchPath(c.home, "plugins/action") }),
+	read("defaults.module_utils ANSIBLE_MODULE_UTILS", "/usr/share/ansible/plugins/module_utils", always,
+		func(c *Config, g *given) { c.ModuleUtilsPath = g.searchPath(c.home, "plugins/module_utils") }),
+	read("defaults.collections_scan_sys_path ANSIBLE_COLLECTIONS_SCAN_SYS_PATH", "true", UsingCollectionsPath, func(c *Config, g *given) { c.ScansSites = g.boolean() }),
+	read("defaults.network_group_modules ANSIBLE_NETWORK_GROUP_MODULES",
+		"eos,nxos,ios,iosxr,junos,enos,ce,vyos,sros,dellos9,dellos10,dellos6,asa,aruba,aireos,bigip,bigiq,ironware,onyx,netconf,exos,voss,slxos", always,
+		func(c *Config, g *given) { c.NetworkPlatforms = g.list() }),
+	read("defaults.module_ignore_exts ANSIBLE_MODULE_IGNORE_EXTS", ".pyc,.pyo,.swp,.bak,~,.rpm,.md,.txt,.rst,.yaml,.yml,.ini", always,
+		func(c *Config, g *given) { c.NotModules = g.list() }),
 	read("defaults.vars_plugins ANSIBLE_VARS_PLUGINS", "/usr/share/ansible/plugins/vars", always,
 		func(c *Config, g *given) { c.VarsPluginPath = g.searchPath(c.home, "plugins/vars") }),
 	read("defaults.filter_plugins ANSIBLE_FILTER_PLUGINS", "/usr/share/ansible/plugins/filter", always,

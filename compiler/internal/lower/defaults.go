@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/finder"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -47,7 +49,7 @@ func (r *taskRun) defaultsOf(m *module.Module) ([]*yaml.Node, error) {
 			return nil, value.At(defaults.Pos, value.Refuse("module_defaults must be a mapping").WithHint("write each module's name, with its options below it"))
 		}
 		for _, pair := range defaults.Pairs {
-			if named, _ := r.Library.Module(pair.Name()); named == m {
+			if !strings.HasPrefix(pair.Name(), playbook.GroupPrefix) && r.modules.Find(pair.Name(), nil).Name == finder.NameOf(m) {
 				own = []*yaml.Node{pair.Value}
 			} else if i := slices.IndexFunc(groups, func(group yaml.Pair) bool { return group.Name() == pair.Name() }); i >= 0 {
 				groups[i] = pair
@@ -57,9 +59,11 @@ func (r *taskRun) defaultsOf(m *module.Module) ([]*yaml.Node, error) {
 		}
 	}
 	for _, group := range groups {
-		members, problems := r.Library.ActionGroup(strings.TrimPrefix(group.Name(), playbook.GroupPrefix), group.Key.Pos)
-		r.note(problems)
-		if slices.Contains(members, m) {
+		members, problems := r.modules.Group(strings.TrimPrefix(group.Name(), playbook.GroupPrefix))
+		for _, problem := range problems {
+			r.note(diag.List{playbook.At(group.Key.Pos, problem)})
+		}
+		if slices.Contains(members, finder.NameOf(m)) {
 			nodes = append(nodes, group.Value)
 		}
 	}

@@ -124,7 +124,11 @@ func (l *lowerer) importedRole(task *playbook.Task, f frame) (*activeRole, frame
 	if err != nil {
 		return nil, f
 	}
-	return s.namedRole(name, task), f
+	role := s.namedRole(name, task)
+	if !f.dynamic {
+		l.loadedEarly(role)
+	}
+	return role, f
 }
 
 func roleNameOf(task *playbook.Task) *yaml.Node { return cmp.Or(task.Arg("name"), task.Arg("role")) }

@@ -26,6 +26,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/declare"
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/finder"
 	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/playbook"
@@ -45,6 +46,7 @@ type Input struct {
 	Config     *config.Config
 	Inventory  *inventory.Inventory
 	Library    *playbook.Library
+	Modules    *finder.Finder
 	ExtraVars  yaml.Vars
 	// Plays, if set, stand in for the playbook's.
 	Plays          []*playbook.Play
@@ -79,6 +81,8 @@ type lowerer struct {
 	machine  facts.Machine
 	problems diag.List
 	play     *playState
+	// modules grows with the roles that the host includes.
+	modules *finder.Search
 	// now is the place in the playbook that the walk has reached.
 	now fleet.Place
 	// taskDepth is how much of now is the current task's place, and inventory the inventory there.
@@ -115,6 +119,7 @@ func (p *Playbook) newLowerer(host *inventory.Host) *lowerer {
 	return &lowerer{
 		Playbook:      p,
 		host:          host,
+		modules:       p.search,
 		store:         vars.NewStore(),
 		inventory:     p.fleet.InventoryAt(nil),
 		link:          p.fleet.Link(host),

@@ -56,6 +56,9 @@ func (l *lowerer) useRole(use *playbook.RoleUse, parent *activeRole, f frame) (r
 		if err == nil {
 			role = l.openRole(name, use, parent, roleOptions{}, f)
 		}
+		if parent == nil {
+			l.loadedEarly(role)
+		}
 	})
 	return role
 }
@@ -82,6 +85,9 @@ func (l *lowerer) openRole(name string, use *playbook.RoleUse, parent *activeRol
 		l.note(diag.List{diag.Errorf(use.Name.Pos, "roles depend on each other in a circle: %s", strings.Join(cycle, " -> ")).
 			WithHint("remove one of these dependencies from meta/main.yml")})
 		return nil
+	}
+	if found.Collection == "" {
+		l.modules = l.modules.With(found.Dir)
 	}
 	l.noteDeclared(role)
 	role.own = vars.Role{Defaults: l.roleVars(role, "defaults"), Vars: l.roleVars(role, "vars"), UseVars: use.Vars, Params: use.Params}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/finder"
 	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/playbook"
@@ -29,6 +30,9 @@ type Playbook struct {
 	engine *templar.Engine
 	// overrides are those that were known when the playbook was read.
 	overrides templar.Overrides
+	// search has the modules in the folders that were known then, which loaded counts.
+	search *finder.Search
+	loaded int
 	// roleAlone says that the plays were made for a role, and come from no file.
 	roleAlone bool
 	// defaultKeywords stand around every play.
@@ -76,6 +80,8 @@ func Read(input Input) *Playbook {
 			return l.scope(frame{vars: []vars.Layer{{Nodes: given}}}).text(name, "the name of a playbook")
 		})
 	}
+	loaded := p.Library.Loaded()
+	p.search, p.loaded = p.Modules.Search(p.Library.Dir, loaded), len(loaded)
 	p.arrange()
 	return p
 }
@@ -169,9 +175,11 @@ func (p *Playbook) LearnFromHosts() bool {
 	return news != fleet.NoNews
 }
 
-// FoundPlugins reports whether a role has turned out to have a plugin of its own.
+// FoundPlugins reports whether a role has turned out to have a plugin or module of its own.
 // That counts in the tasks before the role too, so the playbook must be read again.
-func (p *Playbook) FoundPlugins() bool { return len(p.overridesSoFar()) > len(p.overrides) }
+func (p *Playbook) FoundPlugins() bool {
+	return len(p.overridesSoFar()) > len(p.overrides) || p.search != nil && len(p.Library.Loaded()) > p.loaded
+}
 
 // Failed reports whether the last round was given up, so that its programs are void.
 func (p *Playbook) Failed() bool { return p.gaveUp != nil || p.budget.exceeded.Load() }

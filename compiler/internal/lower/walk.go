@@ -53,6 +53,8 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 		l.meta(task, f.with(&task.Keywords))
 	case task.ActionTemplate != nil:
 		l.templatedModule(task, f)
+	case task.IsBroken():
+		l.moduleTask(task, f.with(&task.Keywords))
 	default:
 		l.routedModule(task, f)
 	}
@@ -61,7 +63,7 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 // routedModule lowers a task with the module that its name stands for in that place.
 func (l *lowerer) routedModule(task *playbook.Task, f frame) {
 	inner := f.with(&task.Keywords)
-	routed, problems := l.Library.Routed(task, l.searched(inner))
+	routed, problems := task.Routed(l.modules.Find(task.ActionName, l.modulesSearched(inner)))
 	l.note(problems)
 	if routed != task {
 		inner = f.with(&routed.Keywords)
@@ -78,12 +80,10 @@ func (l *lowerer) templatedModule(task *playbook.Task, f frame) {
 		return
 	} else if err != nil {
 		f.refused = extended(f.refused, &value.At(task.ActionPos, err).Diagnostic)
-	} else {
-		var problems diag.List
-		task, problems = task.Using(name)
-		l.note(problems)
+		l.moduleTask(task, f.with(&task.Keywords))
+		return
 	}
-	l.routedModule(task, f)
+	l.routedModule(task.Using(name), f)
 }
 
 func (l *lowerer) onlyTags() []string {

@@ -17,7 +17,7 @@ type Kind uint8
 
 // The kinds of task.
 const (
-	// Unknown is a task whose module rolec lacks. Its Refused says so.
+	// Unknown is a task whose module is not one of rolec's. Task.Routed gives it another, or adds to Refused.
 	Unknown Kind = iota
 	Module
 	Block
@@ -44,8 +44,6 @@ type Action struct {
 	ActionTemplate *yaml.Node
 	// The arguments are kept as written, since the module says how they are read.
 	unreadArgs, unreadValue *yaml.Node
-	// lacking is the entry of Refused for an Unknown task.
-	lacking *diag.Diagnostic
 	// Legacy marks the old `include`, which passes on its keywords as an import does.
 	Legacy bool
 }
@@ -97,7 +95,11 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 		p.report(diag.Errorf(task.Pos, "this task has no module").WithHint(`add one, such as "command:" or "copy:"`))
 		return
 	}
-	chosen := candidates[max(0, slices.IndexFunc(candidates, isAction))]
+	at := slices.IndexFunc(candidates, isAction)
+	if at < 0 && len(candidates) > 1 { // A module that rolec lacks, beside a misspelt keyword.
+		at = slices.IndexFunc(candidates, func(pair yaml.Pair) bool { return wording.Hint(pair.Name(), keywordNames(taskKeywords...), "") == "" })
+	}
+	chosen := candidates[max(0, at)]
 	task.ActionName, task.ActionPos = chosen.Name(), chosen.Key.Pos
 	given := chosen.Value
 	if task.ActionName == "local_action" {
@@ -122,13 +124,10 @@ func (p *parser) action(task *Task, candidates []yaml.Pair, args *yaml.Node) {
 	}
 }
 
-// Using returns the task with another module, such as the one that its ActionTemplate names on some host.
-func (t Task) Using(name string) (*Task, diag.List) {
-	p := &parser{}
-	t.Refused = slices.DeleteFunc(slices.Clone(t.Refused), func(d *diag.Diagnostic) bool { return d == t.lacking })
+// Using returns the task with the name that its ActionTemplate yields on some host. It is yet to be Routed.
+func (t Task) Using(name string) *Task {
 	t.Action = Action{ActionName: name, ActionPos: t.ActionPos, unreadArgs: t.unreadArgs, unreadValue: t.unreadValue}
-	p.useModule(&t, t.unreadArgs, t.unreadValue)
-	return &t, p.problems
+	return &t
 }
 
 func (p *parser) namedAction(task *Task, key, args, given *yaml.Node) {
@@ -136,20 +135,14 @@ func (p *parser) namedAction(task *Task, key, args, given *yaml.Node) {
 		task.Kind, task.Legacy = found.kind, shortName(task.ActionName) == "include"
 		p.arguments(task, args, given, found.options[0])
 		p.directiveOptions(task, found.options, key)
-	} else {
-		p.useModule(task, args, given)
+	} else if native, ok := module.Find(task.ActionName); ok {
+		p.useModule(task, native)
 	}
 }
 
-func (p *parser) useModule(task *Task, args, given *yaml.Node) {
-	if found, ok := module.Find(task.ActionName); ok {
-		task.Module = found
-		task.Kind = Module
-		p.arguments(task, args, given, task.Module.FreeForm)
-	} else {
-		task.lacking = diag.Errorf(task.ActionPos, "rolec has no module %q", task.ActionName).WithHint("%s", nearestAction(task.ActionName))
-		task.Refused.Add(task.lacking)
-	}
+func (p *parser) useModule(task *Task, found *module.Module) {
+	task.Kind, task.Module = Module, found
+	p.arguments(task, task.unreadArgs, task.unreadValue, found.FreeForm)
 }
 
 // stray reports a key that is neither a keyword nor the task's action.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/installed"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/memo"
@@ -24,11 +25,13 @@ type Library struct {
 	Dir, Root project.Path
 	// Checked is the collection of a role that is compiled alone, which comes before any other copy.
 	Checked Collection
+	// Ansible returns the installation, beside which there may be collections, or why there is none.
+	Ansible func() (*installed.Ansible, *diag.Diagnostic)
 
 	taskFiles memo.Map[project.Path, []*Task, diag.List]
 	roles     memo.Map[roleName, *Role, diag.List]
-	// ownPlugins is a set of OwnPlugin.
-	ownPlugins sync.Map
+	// ownPlugins is a set of OwnPlugin, and loaded one of the folders that NoteLoaded was given.
+	ownPlugins, loaded sync.Map
 }
 
 // Tasks returns the tasks in a file.

@@ -1,12 +1,6 @@
 package playbook
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/internal/base/wording"
 )
@@ -27,18 +21,4 @@ func namesIn(dirs ...project.Path) []string {
 		}
 	}
 	return names
-}
-
-func nearestAction(name string) string {
-	names := slices.Sorted(maps.Keys(directives))
-	for _, m := range module.All() {
-		names = append(append(names, m.Name), m.Aliases...)
-	}
-	short := name[strings.LastIndexByte(name, '.')+1:]
-	if alternative, ok := module.Alternatives[short]; ok {
-		return alternative
-	} else if slices.Contains(names, short) {
-		return fmt.Sprintf("did you mean %q?", short)
-	}
-	return wording.Hint(short, names, "do the same with command, or with a module in docs/reference.md")
 }

@@ -58,9 +58,10 @@ func (l *Library) Plays(file project.Path, resolve ImportResolver) ([]*Play, dia
 func (p *parser) playbook(chain []project.Path, imports []*Keywords, resolve ImportResolver) []*Play {
 	file := chain[len(chain)-1]
 	p.checkPlugins(file.Dir())
+	p.NoteLoaded(file.Dir())
 	if around := p.CollectionAround(file.Dir()); around.Name != "" {
 		// Ansible knows nothing of a checkout, which only comes last, by a role's full name.
-		if dir, _, _ := p.collection(around.Name); dir == around.Dir && dir.Dir().Dir().Base() == collectionsFolder {
+		if dir, _, _ := p.Collection(around.Name); dir == around.Dir && dir.Dir().Dir().Base() == collectionsFolder {
 			p.inCollection = around.Name
 		}
 	}
@@ -81,6 +82,7 @@ func (p *parser) playbook(chain []project.Path, imports []*Keywords, resolve Imp
 				p.report(diag.Errorf(node.Pos, "this play has no hosts").WithHint(`add "hosts: all"; if this is a list of tasks, put it under a play's "tasks"`))
 				continue
 			}
+			p.noteRolesOf(play)
 			plays = append(plays, play)
 		}
 	}

@@ -71,7 +71,7 @@ func (l *Library) Role(name string, pos diag.Pos, from Search) (*Role, diag.List
 		}
 		if parts := qualified.FindStringSubmatch(name); parts != nil {
 			remedy = "run: ansible-galaxy collection install " + parts[1]
-			if dir, exists, _ := l.collection(parts[1]); exists {
+			if dir, exists, _ := l.Collection(parts[1]); exists {
 				remedy = "its collection is at " + dir.String() + ", and has no such role"
 			}
 		}
@@ -88,7 +88,7 @@ func (l *Library) Role(name string, pos diag.Pos, from Search) (*Role, diag.List
 // findRole returns the first folder that has the role, or else where a built-in one would be.
 func (l *Library) findRole(name string, from Search) (found roleName, problems diag.List) {
 	for _, candidate := range candidates(name, from.Collections) {
-		dir, exists, settings := l.collection(candidate[0])
+		dir, exists, settings := l.Collection(candidate[0])
 		problems = append(problems, settings...)
 		if exists {
 			dir = dir.Join("roles/" + dotsToSlashes(candidate[1]))

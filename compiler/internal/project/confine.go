@@ -25,7 +25,7 @@ func OpenConfined(dir, top string, builtin fs.FS) (Path, error) {
 		if err != nil {
 			return Path{}, err
 		}
-		followed[i] = folder.resolved().name
+		followed[i] = folder.Resolved().name
 	}
 	relative, err := filepath.Rel(followed[0], followed[1])
 	if err != nil || !filepath.IsLocal(relative) {

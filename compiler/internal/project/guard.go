@@ -40,7 +40,7 @@ func (p Path) access() access {
 			_, within := p.Within(folder)
 			return within
 		}),
-		outside: p.IsConfined() && (!isInside(p.name) || !isInside(p.resolved().name)),
+		outside: p.IsConfined() && (!isInside(p.name) || !isInside(p.Resolved().name)),
 	}
 	p.guarded.Store(&found)
 	return found
@@ -52,22 +52,22 @@ func (p Path) Within(folder Path) (Path, bool) {
 	if filetree.Holds(folder.name, p.name) {
 		return p, true
 	}
-	own, top := p.resolved().name, folder.resolved().name
+	own, top := p.Resolved().name, folder.Resolved().name
 	if !filetree.Holds(top, own) {
 		return p, false
 	}
 	return folder.Join("./" + strings.TrimPrefix(own, top)), true
 }
 
-// resolved is p with its links followed, as far as it exists.
-func (p Path) resolved() Path {
+// Resolved is p with its links followed, as far as it exists.
+func (p Path) Resolved() Path {
 	found, _ := p.followed.get(func() (Path, error) { return p.followLinks(), nil })
 	return found
 }
 
 func (p Path) followLinks() Path {
 	if p != p.tree.top {
-		inFolder := p.parent.resolved().child(p.Base())
+		inFolder := p.parent.Resolved().child(p.Base())
 		if _, isLink := inFolder.Link(); !isLink {
 			return inFolder
 		}

@@ -154,6 +154,20 @@ func (p Path) List() ([]Path, error) {
 	return children, p.describe(err)
 }
 
+// Glob returns what matches a pattern below p, sorted. Each of its elements is as for path.Match.
+func (p Path) Glob(pattern string) (matches []Path) {
+	first, rest, isDeeper := strings.Cut(pattern, "/")
+	children, _ := p.List() // What cannot be listed has no matches.
+	for _, child := range children {
+		if matched, _ := path.Match(first, child.Base()); matched && isDeeper {
+			matches = append(matches, child.Glob(rest)...)
+		} else if matched {
+			matches = append(matches, child)
+		}
+	}
+	return matches
+}
+
 // describe words a file system error with the name that the user knows.
 func (p Path) describe(err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {

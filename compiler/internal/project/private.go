@@ -31,8 +31,8 @@ func (p Path) Share(sample Path) {
 	if _, within := sample.Within(p); !within {
 		sample = p
 	}
-	if _, done := p.tree.shared[p.resolved()]; !done {
-		p.tree.shared[p.resolved()] = sample.resolved()
+	if _, done := p.tree.shared[p.Resolved()]; !done {
+		p.tree.shared[p.Resolved()] = sample.Resolved()
 	}
 }
 
@@ -41,7 +41,7 @@ func (p Path) ShareRepository(fromGit bool) {
 	p.tree.fromGit = fromGit
 	top := p.Join(confinedRoot)
 	if !p.IsConfined() {
-		top = p.Join(cmp.Or(p.tree.git.Top(p.resolved().name), p.name))
+		top = p.Join(cmp.Or(p.tree.git.Top(p.Resolved().name), p.name))
 	}
 	if _, holdsHome := top.homeBelow(); !holdsHome {
 		top.Share(top)
@@ -54,10 +54,19 @@ func (p Path) KeepIgnoring(revision string) {
 	p.tree.earlier = gitignore.AsIn(p.tree.insideDir, revision)
 }
 
+// IsInProject reports whether p is in a folder that is shared, such as the project's or its repository.
+func (p Path) IsInProject() bool {
+	for folder := p.Resolved(); ; folder = folder.parent {
+		if _, isShared := p.tree.shared[folder]; isShared || folder == folder.parent {
+			return isShared || p.IsBuiltin()
+		}
+	}
+}
+
 // IsPrivate reports whether a reader of the repository does not have p, which need not exist:
 // git ignores it, or it is in no folder that is shared, and in no role or collection.
 func (p Path) IsPrivate() bool {
-	private, _ := p.private.get(func() (bool, error) { return p.IsOutside() || !p.IsBuiltin() && p.resolved().isPrivate(), nil })
+	private, _ := p.private.get(func() (bool, error) { return p.IsOutside() || !p.IsBuiltin() && p.Resolved().isPrivate(), nil })
 	return private
 }
 
@@ -79,7 +88,7 @@ func (p Path) isPrivate() bool {
 // isIgnored reports whether git ignores p, which lies in a shared folder with that sample.
 func (p Path) isIgnored(git *gitignore.Files, folder, sample Path) bool {
 	from := folder.onDisk()
-	if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).resolved().onDisk()); filetree.Holds(top, from) && !git.Ignores(sample.onDisk(), top) {
+	if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).Resolved().onDisk()); filetree.Holds(top, from) && !git.Ignores(sample.onDisk(), top) {
 		from = top
 	}
 	return git.Ignores(p.onDisk(), from)
@@ -105,7 +114,7 @@ func (p Path) sample() (Path, bool) {
 func (p Path) homeBelow() (string, bool) {
 	home, err := os.UserHomeDir()
 	if err == nil && !p.IsConfined() {
-		home = p.Join(home).resolved().name
+		home = p.Join(home).Resolved().name
 	}
 	return home, err == nil && filetree.Holds(p.onDisk(), home)
 }

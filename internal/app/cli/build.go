@@ -47,7 +47,7 @@ func (a *app) build(options compiler.Options, targets *targetFlags, dir, deliver
 	writer := output.NewWriter(dir)
 	defer writer.Discard()
 	defer beforeDyingOfSignal(writer.Discard)()
-	hosts, err := a.render(options, targets, writer.Add)
+	hosts, err := a.render(options, targets, writer.Add, withSecretsAndPins)
 	if err != nil {
 		return err
 	}
@@ -79,9 +79,9 @@ func sweep(options compiler.Options, outputs ...string) {
 }
 
 // render compiles a project and prints what is wrong with it. It returns what keep leaves of each host.
-func (a *app) render(options compiler.Options, targets *targetFlags, keep func(output.Host) output.Host) ([]output.Host, error) {
+func (a *app) render(options compiler.Options, targets *targetFlags, keep func(output.Host) output.Host, supplied supplier[output.Host]) ([]output.Host, error) {
 	request, endProgress := targets.request(), a.showProgress(&options)
-	hosts, problems := withSecrets(options, func(options compiler.Options) compilation[output.Host] {
+	hosts, problems := supplied(options, func(options compiler.Options) compilation[output.Host] {
 		return compileEach(options, func(program *ir.Program) output.Host {
 			if program.Redacted && !options.Redact { // Its secrets are yet to be made, or the build fails.
 				return output.Host{Host: program.Host}

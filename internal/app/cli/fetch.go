@@ -37,7 +37,7 @@ func (a *app) fetchCommand() *cobra.Command {
 		Long: "Download the hosts' files and images into the cache, and pin their digests in rolec.lock. " +
 			"Hosts that are built later accept only that content, and \"rolec bundle\" packs it. PLAYBOOK is site.yml by default.\n\n" +
 			"$ROLEC_CACHE_DIR moves the cache, and $" + mirrorsVariable + " can hold values for --mirror.",
-		Example: "  rolec fetch\n  rolec fetch --mirror registry.k8s.io=mirror.example/k8s\n  rolec fetch --from /mnt/bundle\n  rolec fetch --list=images",
+		Example: "  rolec fetch\n  rolec fetch --mirror registry.k8s.io=mirror.example/k8s\n  rolec fetch --from /mnt/bundle\n  rolec fetch --list=images\n  rolec fetch --modules",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
@@ -47,12 +47,16 @@ func (a *app) fetchCommand() *cobra.Command {
 	from := flags.StringArray("from", nil, "download nothing, and take files from `DIR`: an unpacked bundle, or any folder")
 	mirrors := flags.StringArray("mirror", nil, "use a mirror: `FROM=TO` replaces FROM with TO at the start of a URL or an image's name")
 	flags.BoolVar(&options.Update, "update", false, "accept content that differs from its pin, and pin it anew")
+	modules := flags.Bool("modules", false, "download nothing, and pin Ansible's modules anew, as they are installed here")
 	flags.IntVarP(&options.Jobs, "jobs", "j", 4, "transfer up to `N` files at a time")
 	flags.IntVar(&options.Retries, "retries", 4, "try a transfer again up to `N` times")
 	flags.DurationVar(&options.Timeout, "timeout", 30*time.Second, "give up on a server that is silent for `DURATION`")
 	flags.StringVar(&project.Group, "group", "", "fetch for the config that serves any member of `GROUP`")
 	command.MarkFlagsMutuallyExclusive("list", "from")
 	command.MarkFlagsMutuallyExclusive("list", "update")
+	command.MarkFlagsMutuallyExclusive("modules", "list")
+	command.MarkFlagsMutuallyExclusive("modules", "from")
+	command.MarkFlagsMutuallyExclusive("modules", "update")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if options.Jobs < 1 || options.Retries < 0 || options.Timeout <= 0 {
 			return errors.New("--jobs and --timeout must be above 0, and --retries cannot be below it")
@@ -65,7 +69,10 @@ func (a *app) fetchCommand() *cobra.Command {
 			options.Mirrors = append(options.Mirrors, mirror)
 		}
 		options.From = lists.Map(*from, a.path)
-		project.IgnorePins = true
+		project.IgnorePins, project.RepinModules, project.ModulesFromLock = true, *modules, !*modules
+		if *modules {
+			return a.pinModules(project.options(a.dir, args))
+		}
 		return a.fetch(project.options(a.dir, args), options, strings.Join(list.chosen, ""))
 	}
 	return command

@@ -30,8 +30,9 @@ func addProjectFlags(command *cobra.Command) *projectFlags {
 	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "take only the tasks with these `TAGS`")
 	flags.StringSliceVar(&f.SkipTags, "skip-tags", nil, "leave out the tasks with these `TAGS`")
 	flags.StringArrayVar(&f.VaultPasswordFiles, "vault-password-file", nil, "read a password for Ansible Vault from `FILE`")
+	flags.StringVar(&f.Ansible, "ansible", "", "take the modules that rolec lacks from the Ansible in `DIR` (default: $ROLEC_ANSIBLE, or the one on the PATH)")
 	f.platform.addTo(command, "platform", "compile for the system `NAME`, as -e rolec_platform=NAME does")
-	for _, name := range []string{"inventory", "extra-vars", "limit", "tags", "skip-tags", "vault-password-file", "platform"} {
+	for _, name := range []string{"inventory", "extra-vars", "limit", "tags", "skip-tags", "vault-password-file", "ansible", "platform"} {
 		cobra.CheckErr(flags.SetAnnotation(name, projectFlag, nil))
 	}
 	return f

@@ -48,8 +48,11 @@ func compileAll(options compiler.Options) (all compilation[*ir.Program]) {
 
 // compileForBuild compiles a project, after making the secrets that it lacks.
 func compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
-	return withSecrets(options, compileAll)
+	return withSecretsAndPins(options, compileAll)
 }
+
+// A supplier runs compile, and stores what the project needs of it.
+type supplier[T any] func(options compiler.Options, compile func(compiler.Options) compilation[T]) ([]T, diag.List)
 
 // withSecrets returns what compile makes of a project, once that has all of its secrets.
 func withSecrets[T any](options compiler.Options, compile func(compiler.Options) compilation[T]) ([]T, diag.List) {

@@ -12,7 +12,7 @@ import (
 
 // verify fails, with a diff, unless a folder holds exactly what a build would write.
 func (a *app) verify(options compiler.Options, targets *targetFlags, dir string) error {
-	hosts, err := a.render(options, targets, func(host output.Host) output.Host { return host })
+	hosts, err := a.render(options, targets, func(host output.Host) output.Host { return host }, withSecrets)
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,13 @@ import (
 	"strings"
 )
 
-// Pins are the digests of what the hosts download.
+// Pins are the digests of what the hosts download, and of the modules that they are sent.
 type Pins struct {
 	// Downloads has an entry for each URL, less its credentials.
 	Downloads map[string]Download `yaml:"downloads,omitempty"`
 	// Images maps an image's full name, and then an architecture, to the digest of a manifest.
-	Images map[string]map[string]string `yaml:"images,omitempty"`
+	Images     map[string]map[string]string `yaml:"images,omitempty"`
+	ModulePins `yaml:",inline"`
 }
 
 // Download is the pin of one file.
@@ -64,6 +65,11 @@ func (p Pins) check() error {
 			if !IsDigest(digest) {
 				faulty = append(faulty, name)
 			}
+		}
+	}
+	for name, pin := range p.Modules {
+		if !IsDigest(pin.Digest) || pin.Name == "" || !slices.Contains(Styles, pin.Style) {
+			faulty = append(faulty, name)
 		}
 	}
 	if len(faulty) > 0 {
