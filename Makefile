@@ -35,6 +35,9 @@ test:
 golden:
 	$(GO) test ./golden ./compiler ./roles -update
 
+# The Python that scripts carry.
+PYTHON = targets/shell/runtime/launcher.py
+
 # A boot script, as in a golden _remote folder, has no comments, and so none of shellcheck's directives.
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
@@ -42,6 +45,9 @@ lint:
 	$(GO) vet -tags e2e ./e2e/...
 	golangci-lint run --allow-parallel-runners ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run ':!*/_remote/*' | xargs -0 shellcheck
+	ruff format --check --no-cache $(PYTHON)
+	ruff check --no-cache --extend-select ANN,B,I $(PYTHON)
+	mypy --strict --cache-dir=/dev/null $(PYTHON)
 
 bench:
 	$(GO) run ./bench

@@ -33,6 +33,7 @@ var benchmarks = []benchmark{
 	{"growth", "Workers of the Kubernetes example", growth},
 	{"diff", "One kubelet flag on 1,000 workers", diff},
 	{"apply", "40 file and template tasks that change nothing", apply},
+	{"modules", "20 tasks of Ansible's own modules that change nothing", modules},
 	{"node", "Plays whose work on the node grows with their input, at N and 10 N", node},
 	{"rollout", "A rollout of the etcd example that changes nothing, in the lab", rollout},
 	{"bundle", "2 GiB of artifacts", bundle},

@@ -152,7 +152,7 @@ func TestAModulesHandlerIsOwedBeforeItRuns(t *testing.T) {
 		id := ir.HandlerID{Name: "restart"}
 		notifying := task(shModule(ir.ModuleWantsJSON, `[ ! -e doom ] || { rm doom; kill -KILL $PPID; }; echo {}`, "{}"))
 		notifying.Notify = []ir.HandlerID{id}
-		flush := &ir.Flush{Handlers: []*ir.Handler{{ID: id, Steps: []ir.Step{task(sh("echo ran >>log"))}}}}
+		flush := &ir.Flush{Handlers: []*ir.Handler{{ID: id, Final: true, Steps: []ir.Step{task(sh("echo ran >>log"))}}}}
 		n.apply(notifying, flush).want("ok=1 changed=0 failed=0")
 		n.write("doom", "")
 		if killed := n.apply(notifying, flush); killed.status != -1 {
@@ -268,5 +268,19 @@ func TestOnlyScriptsWithModulesCarryThem(t *testing.T) {
 		if strings.Contains(string(script), name) {
 			t.Errorf("the script has %q", name)
 		}
+	}
+}
+
+func TestStagingStopsBeforeAModuleThatRestarts(t *testing.T) {
+	n := newNode(t, testkit.Shell{Argv: []string{"sh"}})
+	logging := func(state string) *ir.Task {
+		return task(shModule(ir.ModuleWantsWords, `. "$1"; echo $state >>log; echo {}`, `{"state":"`+state+`"}`))
+	}
+	p := program(logging("started"), logging("restarted"))
+	n.run(p, "--stage")
+	n.write("log", n.read("log")+"staged\n")
+	n.run(p, "--resume")
+	if got := n.read("log"); got != "started\nstaged\nrestarted\n" {
+		t.Errorf("the log is %q", got)
 	}
 }

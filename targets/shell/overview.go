@@ -15,6 +15,7 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/unitfile"
 	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/internal/shared/wiring"
 	"github.com/rolec/rolec/targets/internal/node"
 )
@@ -170,8 +171,14 @@ var disruption = regexp.MustCompile(`(^|[\s/;&|("'])(systemctl|service)\s([^;&|\
 	`([a-z-]*restart|(force-)?reload|stop|kill|isolate|reboot|poweroff)($|[^\w.@-])|` +
 	`(disable|mask)\s[^;&|\n]*--now|--now\s[^;&|\n]*(disable|mask))`)
 
-// disruptsUnits sees what has no Effect: a unit that only the node can name, a user's, or a rarer verb.
+// disruptiveState matches the states in which modules agree for such work.
+var disruptiveState = regexp.MustCompile(`\b(restarted|reloaded|stopped|killed)\b`)
+
+// disruptsUnits sees what has no Effect: a unit that only the node can name, a user's, a rarer verb, or a module of Ansible's.
 func disruptsUnits(site *wiring.Site) bool {
+	if module, ok := site.Step.(*ir.Module); ok {
+		return mentionsDisruption(module.Arguments)
+	}
 	run, isRun := site.Step.(*ir.Run)
 	if !isRun {
 		return false
@@ -185,6 +192,15 @@ func disruptsUnits(site *wiring.Site) bool {
 		words = append(words, describe.Document(run.Script))
 	}
 	return disruption.MatchString(strings.Join(words, " "))
+}
+
+func mentionsDisruption(arguments ir.Expr) bool {
+	for text := range walk.Parts[ir.Text](arguments) {
+		if disruptiveState.MatchString(string(text)) {
+			return true
+		}
+	}
+	return false
 }
 
 // overviewSettings emits what runtime/prune.sh read.

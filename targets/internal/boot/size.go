@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/document"
+	"github.com/rolec/rolec/targets/internal/payload"
 )
 
 // Form is one way to write a boot config.
@@ -33,8 +34,13 @@ func Fit(p *ir.Program, file string, snippets []ir.Snippet, forms ...Form) ([]by
 	}
 	problem := diag.Errorf(p.Host.ProviderPos, "%s is %d %s at its smallest, and %s takes %d", file, slices.Min(sizes), provider.Unit(), provider.Name, provider.Limit)
 	problem.Public = true
-	problem = problem.WithHint("have the node fetch large files with get_url, or the whole config with --remote-base")
-	for _, part := range largestParts(p, snippets) {
+	hint := "have the node fetch large files with get_url, or the whole config with --remote-base"
+	modules := modulesPart(p)
+	if modules != nil {
+		hint = "have the node fetch the config, which holds the source of Ansible's modules, with --remote-base"
+	}
+	problem = problem.WithHint("%s", hint)
+	for _, part := range largestParts(p, snippets, modules) {
 		problem = problem.WithNote(part.pos, "%s is about %d bytes, compressed", part.name, part.size)
 	}
 	return nil, 0, append(problems, problem)
@@ -47,9 +53,21 @@ type part struct {
 	size int
 }
 
-func largestParts(p *ir.Program, snippets []ir.Snippet) []part {
+// modulesPart returns the payload, at the first task that needs it, if there is one.
+func modulesPart(p *ir.Program) []part {
+	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
+		if walk.Any(task.Steps, func(*ir.Module) bool { return true }) {
+			source := payload.Of(p)
+			size := len(source.Zip) + len(document.CompressorFor(p.Host).Gzip(strings.Join(source.Scripts, "")))
+			return []part{{"the source of this module and any others of Ansible's", task.Origin.Pos, size}}
+		}
+	}
+	return nil
+}
+
+// largestParts adds the tasks and snippets to some parts, and returns the largest.
+func largestParts(p *ir.Program, snippets []ir.Snippet, parts []part) []part {
 	const shown = 5
-	var parts []part
 	compressor := document.CompressorFor(p.Host)
 	for _, snippet := range snippets {
 		parts = append(parts, part{"this snippet", snippet.Pos, len(compressor.Gzip(snippet.YAML))})

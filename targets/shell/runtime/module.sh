@@ -8,6 +8,7 @@ run_module() {
 	local chdir= input=/dev/null output box="$work" folder= status=127 problem=
 	scratch
 	output=$r
+	store "$answer" '{"failed":true,"msg":"the answer of the module cannot be read"}'
 	start_module || problem=$message
 	read_outcome
 	set -- $?
@@ -17,7 +18,7 @@ run_module() {
 
 # Runs the module with a private $folder, which is its own to use.
 start_module() {
-	local IFS=' ' program= request=
+	local IFS=' ' program= request= launch_words=
 	[ -z "$python" ] || choose_python launch_command || return #if run_module.python
 	expand_interpreter
 	[ -z "$become_user" ] || open_shared_folder || return #if become
@@ -28,15 +29,15 @@ start_module() {
 	# Only the module knows whether it will change anything.
 	changing
 	# shellcheck disable=SC2086
-	run_to_files ${interpreter:-$first_line} $flags "$program" $request
+	run_to_files ${interpreter:-$first_line} $flags "$program" $launch_words ${request:+"$request"}
 }
 
-# Each style sets $program, and $request to the words that follow it.
+# Each style sets $program, and what follows it: $launch_words, or the file $request.
 imported_module() {
 	local library="$box/library"
 	[ -z "$become_user" ] || library=$library-$become_uid #if become
 	[ -d "$library" ] || make_library || return
-	input=$output.in program=$library/launcher.py request="$entry $variant"
+	input=$output.in program=$library/launcher.py launch_words="$entry $variant"
 	write_request 'END { answer(importedRequest()) }' "$input"
 }
 
@@ -78,7 +79,7 @@ make_library() {
 # Sets $box to a folder of root's that other users can pass through, which $work is not.
 open_shared_folder() {
 	! find_shared_folder || { box=$r && return; }
-	box=$(mktemp -d /tmp/rolec.XXXXXXXXXX) && echo "$box" >"$work/shared" && chmod 711 "$box" || fail 'cannot write to /tmp'
+	{ box=$(mktemp -d /tmp/rolec.XXXXXXXXXX) && echo "$box" >"$work/shared" && chmod 711 "$box"; } || fail 'cannot write to /tmp'
 }
 
 # Anyone can take its name once /tmp has been emptied.

@@ -23,6 +23,7 @@ conceal() {
 			case $message in *"$r"*) break ;; esac
 		done
 		case $message in 'Status code was '*) r=${message%% and not*} ;; esac #if request
+		case $message in *' modules need Python '*) r=${message%%, and*} ;; esac #if run_module.python
 		message=$r
 		;;
 	esac
