@@ -29,6 +29,10 @@ def unpack(payload: str, variant: str, tree: str) -> None:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "wb") as file:
                 file.write(archive.read(member))
+    if sys.dont_write_bytecode:  # That setting is meant for folders that last.
+        import compileall
+
+        compileall.compile_dir(staged, quiet=2)
     os.rename(staged, tree)
 
 
@@ -46,18 +50,21 @@ def main() -> None:
     del sys.argv[1:]
     here = os.path.dirname(os.path.realpath(__file__))
     tree = os.path.join(here, variant)
-    sys.path[:] = [tree] + [folder for folder in sys.path if folder != here]
     try:
         if not os.path.isdir(tree):
             unpack(os.path.join(here, "payload.zip"), variant, tree)
+        sys.path[:] = [tree] + [folder for folder in sys.path if folder != here]
         hand_over_arguments(tree)
         # A module that restarts finds itself by these two.
         known = {"_module_fqn": module, "_modlib_path": tree}
         runpy.run_module(module, known, "__main__", alter_sys=True)
     except Exception as error:
+        import traceback
+
+        traceback.print_exc(limit=-2, chain=False)
         reason = f"Task failed: Module failed: {error}"
         print("\n" + json.dumps({"failed": True, "msg": reason}))
-        raise
+        sys.exit(1)
 
 
 main()

@@ -199,12 +199,16 @@ function plainNotices(list, deprecates,   base, i, notice, text) {
 		if (text == None)
 			put(notice)
 		else if (deprecates)
-			put(without(without(withField(withField(notice, "msg", text), "collection_name", \
-				fieldOf(fieldOf(notice, "deprecator"), "resolved_name")), "sevent", 1), "s__ansible_type", 1))
+			put(plainDeprecation(withField(without(notice, "sevent"), "msg", text), fieldOf(notice, "deprecator")))
 		else
 			put(text)
 	}
 	return closeList(base)
+}
+
+function plainDeprecation(notice, source) {
+	notice = withField(without(notice, "s__ansible_type", 1), "collection_name", fieldOf(source, "resolved_name"))
+	return source ~ /^d/ ? withField(notice, "deprecator", without(source, "s__ansible_type", 1)) : notice
 }
 
 function addWarning(text) {
