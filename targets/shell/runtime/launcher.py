@@ -4,6 +4,7 @@ Runs an Ansible module from the payload.zip beside this file. That is unpacked
 once, so that Python can keep its bytecode for the run's later modules.
 """
 
+import gc
 import json
 import os
 import runpy
@@ -54,7 +55,12 @@ def main() -> None:
         if not os.path.isdir(tree):
             unpack(os.path.join(here, "payload.zip"), variant, tree)
         sys.path[:] = [tree] + [folder for folder in sys.path if folder != here]
+        # The imports make little garbage, and to look for it takes a fifth of a run.
+        gc.disable()
         hand_over_arguments(tree)
+        if sys.version_info >= (3, 7):
+            gc.freeze()
+        gc.enable()
         # A module that restarts finds itself by these two.
         known = {"_module_fqn": module, "_modlib_path": tree}
         runpy.run_module(module, known, "__main__", alter_sys=True)
