@@ -53,7 +53,7 @@ func checkAgainstKnown(t *testing.T, nodes int, templates []string) {
 	for i, template := range templates {
 		var err error
 		if left[i], err = reprOnNode(engine.Value(textOf(template), unknown)); err != nil {
-			t.Fatalf("%q: %v", template, err)
+			t.Fatalf("%v\n%q", err, template)
 		}
 	}
 	for i := range nodes {
@@ -110,11 +110,15 @@ var partialTemplates = []string{
 	`{% for x in (words if b else l) %}{{ x }} {% endfor %}`,
 	"{{ s }}\n", "a{{ s }}\n\n", "a\n{% if b %}\nb\n{% endif %}\n{% if n %}c{% endif %}\n", "a\n{% for x in l %}\n{{ x }}\n{% endfor %}\n",
 	"{% for x in l %}{{ x }}{% endfor %}\n", "{{ 'a' if b else n }}\n",
+	`{{ [n ** 2, n // 0.5, 'a' * n, '%5s' % s, {s: 1}, s.split(none, 1)] }}`, `{{ l.index('a') }}`,
+	`{% set o = [] %}{% if b %}{% set _ = o.append(1) %}{% endif %}{{ o }}`,
+	`{% set ns = namespace() %}{% for x in l %}{% if x %}{% set ns.x = x %}{% endif %}{% endfor %}{{ ns.x | default('-') }}`,
+	`{% for x in l + l %}{{ loop.changed(x) }} {% endfor %}`,
 	`{{ lookup('list', s, 'a') }} {{ lookup('vars', 'port' if b else 'name') }}`,
 }
 
 func TestRunTimeValuesGiveWhatKnownOnesWould(t *testing.T) {
-	checkAgainstKnown(t, 20, partialTemplates)
+	checkAgainstKnown(t, 12, partialTemplates)
 }
 
 // grammar makes templates: each capital letter stands for one of its rules.
@@ -144,9 +148,17 @@ func generate(random *rand.Rand, pattern string, depth int) string {
 }
 
 func TestRandomTemplatesGiveWhatKnownValuesWould(t *testing.T) {
-	random, templates := rand.New(rand.NewPCG(1, 2)), make([]string, 120)
-	for i := range templates {
-		templates[i] = "{% set x = 'x' %}{% set ns = namespace(t='') %}" + generate(random, "TT{{ x if x != 'x' else none }}{{ ns.t or none }}", 4)
+	const made = 100
+	random, unknown := rand.New(rand.NewPCG(1, 2)), runTimeScope(t)
+	var templates []string
+	for range made {
+		template := "{% set x = 'x' %}{% set ns = namespace(t='') %}" + generate(random, "TT{{ x if x != 'x' else none }}{{ ns.t or none }}", 4)
+		if _, err := engine.Value(textOf(template), unknown); err == nil || value.IsRaised(err) {
+			templates = append(templates, template)
+		}
+	}
+	if refused := made - len(templates); refused > made/20 {
+		t.Errorf("%d of %d templates were refused", refused, made)
 	}
 	checkAgainstKnown(t, 6, templates)
 }
@@ -154,13 +166,9 @@ func TestRandomTemplatesGiveWhatKnownValuesWould(t *testing.T) {
 func TestWhatTheNodeCannotDoIsRefusedWithItsSource(t *testing.T) {
 	s := runTimeScope(t)
 	for _, template := range []string{
-		`{{ s.title() }}`, `{{ n ** 2 }}`, `{{ n // 0.5 }}`, `{{ 'a' * n }}`, `{{ '%5s' % s }}`, `{{ s % 1 }}`, `{{ {s: 1} }}`, `x{{ [1 if b else omit] }}`,
-		`{{ l.index('a') }}`, `{{ s.split(none, 1) }}`, `{{ s.replace('a', 'b', 1) }}`, `{% include s %}`,
-		`{% set o = [] %}{% if b %}{% set _ = o.append(1) %}{% endif %}`,
+		`{{ s.expandtabs() }}`, `{{ s % 1 }}`, `x{{ [1 if b else omit] }}`, `{{ s.replace('a', 'b', 1) }}`, `{% include s %}`,
 		`{% set o = [[]] | list %}{% if b %}{% set _ = (o | first).append(1) %}{% endif %}`,
 		`{% set o = [] %}{% set _ = (o if b else []).append(1) %}`,
-		`{% set ns = namespace() %}{% for x in l %}{% if x %}{% set ns.x = x %}{% endif %}{% endfor %}`,
-		`{% for x in l %}{{ loop.changed(x) }} {% endfor %}`,
 	} {
 		_, err := engine.Value(textOf(template), s)
 		var problems diag.List

@@ -6,13 +6,8 @@
 # The program finds the values in Arg. They come as input, and the program in a
 # file, so that both may be of any size and neither shows in ps.
 compute() {
-	{
-		printf '%s\n' "$regex_text_awk" "$arguments_awk" "$library_awk" "$1"
-		printf %s "$regex_matcher_awk" #if regex.matcher
-		printf %s "$regex_replace_awk" #if regex.replace
-		printf %s "$regex_words_awk" #if regex.words
-		printf %s "$regex_digits_awk" #if regex.digits
-	} >"$work/expression.awk" || raise "cannot write to $work" || return
+	awk_prelude
+	printf '%s\n' "$r" "$library_awk" "$1" >"$work/expression.awk" || raise "cannot write to $work" || return
 	shift
 	for r; do
 		case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' || return ;; esac
