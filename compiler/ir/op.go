@@ -135,6 +135,18 @@ const (
 	OpCombine // (list of terms, recursive, list_merge)
 	OpUpdate  // (dict, other dict)
 	OpWithout // (dict or list, key or index, whether that may be missing)
+	OpPresent // (list): its items that are not none
+	OpSet     // (name of a set filter, list, list): numbers in the order of CPython's sets, and others as they come
+
+	// These have the meaning that a filter gives them.
+
+	OpQueryItem   // (data, key or index), as in JMESPath: none if there is no such item
+	OpQueryTruth  // as in JMESPath, where zero is true
+	OpAddress     // (data, query, the bits of an address or 0 for any), as ipaddr
+	OpWrapAddress // as ipwrap
+	OpNthHost     // (data, index)
+	OpAddressSum  // (data, amount), as ipmath
+	OpSplitURL    // the dict of urlsplit
 )
 
 // anyType is for a parameter that takes an expression of any type.
@@ -278,6 +290,16 @@ var signatures = [...]signature{
 	OpCombine: partial("combine", Data, Data, Bool, String),
 	OpUpdate:  total("update", Data, Data, Data),
 	OpWithout: partial("without", Data, Data, Data, Bool),
+	OpPresent: total("present", Data, Data),
+	OpSet:     total("set", Data, String, Data, Data),
+
+	OpQueryItem:   total("item", Data, Data, Data),
+	OpQueryTruth:  total("truthy", Bool, Data),
+	OpAddress:     partial("ipaddr", Data, Data, String, Int),
+	OpWrapAddress: partial("ipwrap", Data, Data),
+	OpNthHost:     partial("nthhost", Data, Data, Int),
+	OpAddressSum:  partial("ipmath", String, Data, Int),
+	OpSplitURL:    partial("urlsplit", Data, String),
 }
 
 func (op Op) String() string { return signatures[op].name }

@@ -20,10 +20,10 @@ var addressFilters = alsoUnder(table{
 	"ipaddr":   addressFilter(0),
 	"ipv4":     addressFilter(32),
 	"ipv6":     addressFilter(128),
-	"ipwrap":   {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return wrapAddresses(c, c.Operand) }},
-	"nthhost":  {Params: params{required("query")}, Run: nthHost},
+	"ipwrap":   {Accepts: jinja.RunTime, Run: wrapAddresses},
+	"nthhost":  {Params: params{required("query")}, Run: nthHost, OnNode: nthHostOnNode},
 	"ipsubnet": {Params: params{optional("query", empty), optional("index", none)}, Run: subnet},
-	"ipmath":   {Params: params{required("amount")}, Run: addressMath},
+	"ipmath":   {Params: params{required("amount")}, Run: addressMath, OnNode: addressMathOnNode},
 }, "ansible.utils.", "ansible.netcommon.")
 
 // alsoUnder gives each function a further name for each prefix.
@@ -167,7 +167,7 @@ func queryOf(arg value.Value) (addressQuery, error) {
 
 // addressFilter makes ipaddr, or one that takes only addresses of so many bits.
 func addressFilter(bits int) jinja.Function {
-	return jinja.Function{Params: params{optional("query", empty)}, Run: func(c *jinja.Call) (value.Value, error) {
+	return jinja.Function{Params: params{optional("query", empty)}, OnNode: addressFilterOnNode(bits), Run: func(c *jinja.Call) (value.Value, error) {
 		query, err := queryOf(c.Arg("query"))
 		if err != nil {
 			return nil, err
@@ -200,14 +200,14 @@ func (query addressQuery) apply(v value.Value, bits int) (value.Value, error) {
 }
 
 // wrapAddresses puts IPv6 addresses in brackets, and leaves what is no address as it is.
-func wrapAddresses(c *jinja.Call, v value.Value) (value.Value, error) {
+func wrapAddresses(c *jinja.Call) (value.Value, error) {
+	v := c.Operand
 	if n, ok := parseNetwork(v); ok {
 		return wrapped(n), nil
 	} else if text, ok := v.(value.Unknown); ok && !value.IsNumber(v) {
-		return c.Result(wrapOnNode(c, text.Expr)), nil
-	}
-	if d, ok := v.(value.Data); ok {
-		return c.Result(wrapOnNode(c, d.Apply(ir.OpAsString))), nil
+		return c.Result(ir.OpAsString.Of(ir.OpWrapAddress.Of(ir.OpData.Of(text.Expr)))), nil
+	} else if ok || value.IsData(v) {
+		return value.OnNode(ir.OpWrapAddress, []value.Value{v})
 	}
 	switch v.TypeName() {
 	case "list", "tuple":
@@ -216,18 +216,6 @@ func wrapAddresses(c *jinja.Call, v value.Value) (value.Value, error) {
 		return v, nil
 	}
 	return nil, wrongOperand(c, "an address or a list of them")
-}
-
-// wrapOnNode serves names, and addresses in the form that the kernel prints.
-// Ansible would respell the others.
-func wrapOnNode(c *jinja.Call, text ir.Expr) ir.Expr {
-	matches := func(pattern string) ir.Expr {
-		return nonEmpty(&ir.Search{Pattern: ir.Pattern{Source: ir.Text(strings.ReplaceAll(pattern, "#", "[1-9a-f][0-9a-f]{0,3}"))}, Subject: text})
-	}
-	isIPv6 := matches(`^(#(:0)?(:#(:0)?)*::((#:(0:)?)*#)?|::#|#(:#){7})\Z`)
-	needsRespelling := matches(`^([0-9]+|[0-9a-fA-F:]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*|[0-9a-fA-F:.]+/.*)\Z`)
-	return ir.Select(isIPv6, ir.Concat(ir.Text("["), text, ir.Text("]")),
-		ir.Select(needsRespelling, beyondNode(c, ir.String, "takes only names and plain addresses in their shortest form"), text))
 }
 
 func nthHost(c *jinja.Call) (value.Value, error) {

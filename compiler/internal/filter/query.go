@@ -17,7 +17,7 @@ import (
 // The library only parses. Its interpreter works on Go's maps and floats, which
 // would lose the order of keys and the difference between 1 and 1.0.
 var queryFilters = alsoUnder(table{
-	"json_query": {Params: params{required("expr")}, Run: jsonQuery},
+	"json_query": {Params: params{required("expr")}, Run: jsonQuery, OnNode: jsonQuery},
 }, "community.general.")
 
 // maxQuery bounds the length of a query, and with that its nesting.
@@ -25,12 +25,13 @@ const maxQuery = 8 << 10
 
 type queryNode = parsing.ASTNode
 
-// query evaluates JMESPath. It keeps its first error, and gives none from then on.
+// query evaluates JMESPath as far as the data is known, and leaves the rest to the node (query_node.go).
 type query struct {
 	call *jinja.Call
 	// literals are the JSON texts of the query. In the tree, each is its index here.
 	literals []value.Value
-	err      error
+	// unreadable is the error of the first that could not be read.
+	unreadable error
 }
 
 var queryQuotes = regexp.MustCompile("(?s)'(?:[^'\\\\]|\\\\.)*'|\"(?:[^\"\\\\]|\\\\.)*\"|`(?:[^`\\\\]|\\\\.)*`")
@@ -43,167 +44,267 @@ func jsonQuery(c *jinja.Call) (value.Value, error) {
 	tree, err := parsing.NewParser().Parse(queryQuotes.ReplaceAllStringFunc(text, q.setAside))
 	if err != nil {
 		return nil, value.Raise("the query is not JMESPath: %v", err)
+	} else if q.unreadable != nil {
+		return nil, q.unreadable
 	}
-	answer := q.evaluate(tree, c.Operand)
-	return answer, q.err
+	return q.evaluate(tree, c.Operand)
 }
 
 // setAside reads a literal as Python does, where `word` is a string too, and returns what stands for it.
 func (q *query) setAside(quoted string) string {
 	mark, text := quoted[:1], quoted[1:len(quoted)-1]
 	text = strings.ReplaceAll(text, `\`+mark, mark)
+	var literal value.Value = value.String(text)
+	var err error
 	switch {
 	case mark == `"`:
 		return quoted
 	case mark == "'":
-		q.literals = append(q.literals, value.String(text))
 	case json.Valid([]byte(text)):
-		q.literals = append(q.literals, q.check(fromJSON(q.call, text)))
+		literal, err = fromJSON(q.call, text)
 	default:
-		q.literals = append(q.literals, q.check(fromJSON(q.call, `"`+strings.TrimLeftFunc(text, value.IsSpace)+`"`)))
+		literal, err = fromJSON(q.call, `"`+strings.TrimLeftFunc(text, value.IsSpace)+`"`)
 	}
+	q.literals, q.unreadable = append(q.literals, literal), cmp.Or(q.unreadable, err)
 	return fmt.Sprintf("`%d`", len(q.literals)-1)
 }
 
-func (q *query) check(v value.Value, err error) value.Value {
-	q.err = cmp.Or(q.err, err)
-	if q.err != nil {
-		return none
+func (q *query) evaluate(n queryNode, v value.Value) (value.Value, error) {
+	if err := cmp.Or(q.call.Spend(1, 0), value.Fault(v)); err != nil {
+		return nil, err
 	}
-	return v
+	answer, err := q.operate(n, v)
+	if err != nil {
+		return nil, err
+	}
+	return q.settled(answer)
 }
 
-func (q *query) evaluate(n queryNode, v value.Value) value.Value {
-	if q.check(nil, q.call.Spend(1, 0)) == none {
-		return none
-	}
-	child := func(i int) value.Value { return q.evaluate(n.Children[i], v) }
+func (q *query) operate(n queryNode, v value.Value) (value.Value, error) {
+	withFirst := func(use useOfValue) (value.Value, error) { return q.with(n.Children[0], v, use) }
 	switch n.NodeType {
 	case parsing.ASTIdentity, parsing.ASTCurrentNode:
-		return v
+		return v, nil
 	case parsing.ASTLiteral:
 		if index, ok := n.Value.(float64); ok {
-			return q.literals[int(index)]
+			return q.literals[int(index)], nil
 		}
 	case parsing.ASTField:
-		return q.item(v, "dict", value.String(n.Value.(string)))
+		return eachSide(v, func(v value.Value) (value.Value, error) { return queryField(v, value.String(n.Value.(string))) })
 	case parsing.ASTIndex:
-		return q.item(v, "list", value.Int(n.Value.(int)))
+		return eachSide(v, func(v value.Value) (value.Value, error) { return queryIndex(v, ir.Number(n.Value.(int))) })
 	case parsing.ASTSlice:
-		return q.slice(v, n.Value.([]*int))
+		return ifOfType(v, "list", func() (value.Value, error) { return querySlice(v, n.Value.([]*int)) })
 	case parsing.ASTSubexpression, parsing.ASTIndexExpression, parsing.ASTPipe:
-		return q.evaluate(n.Children[1], child(0))
+		return withFirst(func(left value.Value) (value.Value, error) { return q.evaluate(n.Children[1], left) })
 	case parsing.ASTProjection, parsing.ASTFilterProjection, parsing.ASTValueProjection:
-		return q.project(n, child(0))
+		return withFirst(func(base value.Value) (value.Value, error) { return q.project(n, base) })
 	case parsing.ASTFlatten:
-		if list, ok := child(0).(*value.List); ok {
-			return q.check(q.call.Filter("flatten", list, []value.Value{value.Int(1), no}, nil))
-		}
-		return none
+		return withFirst(func(list value.Value) (value.Value, error) {
+			return ifOfType(list, "list", func() (value.Value, error) {
+				return q.call.Filter("flatten", list, []value.Value{value.Int(1), no}, nil)
+			})
+		})
 	case parsing.ASTMultiSelectList, parsing.ASTMultiSelectHash:
-		return q.selectSeveral(n, v)
+		return either(value.IsOfType(v, "NoneType"), v, just(none), func() (value.Value, error) { return q.selectSeveral(n, v) })
 	case parsing.ASTOrExpression, parsing.ASTAndExpression:
-		if left := child(0); isQueryTrue(left) == (n.NodeType == parsing.ASTOrExpression) {
-			return left
-		}
-		return child(1)
+		return withFirst(func(left value.Value) (value.Value, error) {
+			decides, err := isQueryTrue(left)
+			if err != nil {
+				return nil, err
+			} else if n.NodeType == parsing.ASTAndExpression {
+				decides = ir.Not(decides)
+			}
+			return either(decides, left, just(left), func() (value.Value, error) { return q.evaluate(n.Children[1], v) })
+		})
 	case parsing.ASTNotExpression:
-		return value.Bool(!isQueryTrue(child(0)))
+		fails, err := value.Negated(q.holds(n.Children[0], v))
+		return result(q.call, fails, err)
 	case parsing.ASTComparator:
-		return q.compare(n.Value.(parsing.TokType), child(0), child(1))
+		return q.withAll(n.Children, v, nil, func(sides []value.Value) (value.Value, error) {
+			return q.compare(n.Value.(parsing.TokType), sides[0], sides[1])
+		})
 	case parsing.ASTFunctionExpression:
 		return q.function(n.Value.(string), n.Children, v)
 	default:
 	}
-	return q.check(nil, value.Raise("the query is not JMESPath as Python reads it"))
+	return nil, value.Raise("the query is not JMESPath as Python reads it")
+}
+
+func (q *query) holds(n queryNode, v value.Value) (ir.Expr, error) {
+	answer, err := q.evaluate(n, v)
+	if err != nil {
+		return nil, err
+	}
+	return isQueryTrue(answer)
 }
 
 // isQueryTrue differs from Python in that zero is true.
-func isQueryTrue(v value.Value) bool {
-	truth, _ := value.Truth(v)
-	return truth == ir.Truth(true) || queryType(v) == "number"
+func isQueryTrue(v value.Value) (ir.Expr, error) {
+	return value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
+		if d, ok := v.(value.Data); ok {
+			return d.Apply(ir.OpQueryTruth), nil
+		}
+		truth, err := value.Truth(v)
+		if err != nil {
+			return nil, err
+		}
+		return ir.Or(truth, value.IsOfType(v, "int", "float")), nil
+	})
 }
 
-func queryType(v value.Value) string {
-	return map[string]string{
-		"NoneType": "null", "bool": "boolean", "int": "number", "float": "number", "str": "string", "list": "array", "dict": "object",
-	}[v.TypeName()]
+// ifOfType is none for a value of another type.
+func ifOfType(v value.Value, typeName string, answer lazyValue) (value.Value, error) {
+	return either(value.IsOfType(v, typeName), v, answer, just(none))
 }
 
-func (q *query) item(v value.Value, kind string, key value.Value) value.Value {
-	if v.TypeName() != kind {
-		return none
-	} else if found := q.check(value.Item(v, key)); value.Fault(found) == nil {
-		return found
+func queryField(v value.Value, key value.String) (value.Value, error) {
+	if value.IsData(v) {
+		return value.OnNode(ir.OpQueryItem, []value.Value{v, key})
+	} else if v.TypeName() != "dict" {
+		return none, nil
 	}
-	return none
+	has, err := value.Contains(v, key)
+	if err != nil {
+		return nil, err
+	}
+	return either(has, v, func() (value.Value, error) { return value.Item(v, key) }, just(none))
 }
 
-func (q *query) slice(v value.Value, bounds []*int) value.Value {
-	if v.TypeName() != "list" {
-		return none
+func queryIndex(v value.Value, index ir.Number) (value.Value, error) {
+	if value.IsData(v) {
+		return value.OnNode(ir.OpQueryItem, []value.Value{v, value.Int(index)})
+	} else if v.TypeName() != "list" {
+		return none, nil
 	}
+	items, _ := value.AsSeries(v)
+	skipped, place := index, ir.Expr(index)
+	if index < 0 {
+		skipped, place = -(index + 1), value.Offset(items.Length, index)
+	}
+	return either(value.IntLess(skipped, items.Length), v, func() (value.Value, error) { return items.At(place), nil }, just(none))
+}
+
+func querySlice(v value.Value, bounds []*int) (value.Value, error) {
 	parts := []value.Value{none, none, none}
 	for i, bound := range bounds {
 		if bound != nil {
 			parts[i] = value.Int(*bound)
 		}
 	}
-	return q.check(value.Slice(v, parts[0], parts[1], parts[2]))
+	return value.Slice(v, parts[0], parts[1], parts[2])
 }
 
-func (q *query) project(n queryNode, base value.Value) value.Value {
-	if wanted := map[bool]string{true: "dict", false: "list"}[n.NodeType == parsing.ASTValueProjection]; base.TypeName() != wanted {
-		return none
+func (q *query) project(n queryNode, base value.Value) (value.Value, error) {
+	p := projection{yield: n.Children[1]}
+	if n.NodeType == parsing.ASTFilterProjection {
+		p.where = &n.Children[2]
 	}
-	items, _ := elementsOf(base)
-	projected := value.NewList()
-	for _, item := range items {
-		if n.NodeType == parsing.ASTFilterProjection && !isQueryTrue(q.evaluate(n.Children[2], item)) {
-			continue
-		}
-		item = q.evaluate(n.Children[1], item)
-		if item != none {
-			projected.Append(item)
-		}
+	if n.NodeType != parsing.ASTValueProjection {
+		return ifOfType(base, "list", func() (value.Value, error) { return q.mapped(base, p) })
 	}
-	return projected
+	return ifOfType(base, "dict", func() (value.Value, error) {
+		values, err := q.call.Method("values", base, nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		return q.mapped(values, p)
+	})
 }
 
-func (q *query) selectSeveral(n queryNode, v value.Value) value.Value {
-	if v == none {
-		return none
+// projection says what to make of a list's items.
+type projection struct {
+	// where is nil if all of them take part.
+	where     *queryNode
+	yield     queryNode
+	keepsNone bool
+}
+
+func (q *query) mapped(list value.Value, p projection) (value.Value, error) {
+	items, err := streamOf(list)
+	if err != nil {
+		return nil, err
+	} else if items.selection != nil {
+		return q.mappedOnNode(items.selection, p)
 	}
+	if p.where != nil {
+		items, err = items.then(func(item value.Value) (value.Value, ir.Expr, error) {
+			kept, err := q.holds(*p.where, item)
+			return item, kept, err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	items, err = items.then(func(item value.Value) (value.Value, ir.Expr, error) {
+		answer, err := q.evaluate(p.yield, item)
+		if err != nil || p.keepsNone {
+			return answer, ir.Truth(true), err
+		}
+		return answer, ir.Not(value.IsOfType(answer, "NoneType")), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return q.keptItems(items)
+}
+
+func (q *query) selectSeveral(n queryNode, v value.Value) (value.Value, error) {
 	list, dict := value.NewList(), value.NewDict()
 	for _, child := range n.Children {
-		if child.NodeType == parsing.ASTKeyValPair {
-			dict.With(child.Value.(string), q.evaluate(child.Children[0], v))
+		key, isPair := child.Value, child.NodeType == parsing.ASTKeyValPair
+		if isPair {
+			child = child.Children[0]
+		}
+		item, err := q.evaluate(child, v)
+		if err != nil {
+			return nil, err
+		} else if isPair {
+			dict.With(key.(string), item)
 		} else {
-			list.Append(q.evaluate(child, v))
+			list.Append(item)
 		}
 	}
 	// A filter measures what it passes on, which stops a query that doubles a value again and again.
 	if n.NodeType == parsing.ASTMultiSelectHash {
-		return q.check(q.call.Filter("combine", value.NewList(dict), nil, nil))
+		return q.call.Filter("combine", value.NewList(dict), nil, nil)
 	}
-	return q.check(q.call.Filter("list", list, nil, nil))
+	return q.call.Filter("list", list, nil, nil)
 }
 
 var queryOrders = map[parsing.TokType]relation{
 	parsing.TOKLT: value.Less, parsing.TOKLTE: atMost, parsing.TOKGT: flipped(value.Less), parsing.TOKGTE: flipped(atMost),
 }
 
-func (q *query) compare(operator parsing.TokType, a, b value.Value) value.Value {
-	holds, ordering := queryOrders[operator]
-	if !ordering {
-		same, err := value.Same(a, b)
-		return q.check(value.Bool((same && queryType(a) == queryType(b)) == (operator == parsing.TOKEQ)), err)
+func (q *query) compare(operator parsing.TokType, a, b value.Value) (value.Value, error) {
+	holds := func(related relation) (value.Value, error) {
+		answer, err := related(a, b)
+		return result(q.call, answer, err)
 	}
-	for _, v := range [2]value.Value{a, b} {
-		if kind := queryType(v); kind != "number" && kind != "string" {
-			return none
-		}
+	switch operator {
+	case parsing.TOKEQ:
+		return holds(queryEqual)
+	case parsing.TOKNE:
+		return holds(func(a, b value.Value) (ir.Expr, error) { return value.Negated(queryEqual(a, b)) })
+	default:
+		haveOrder := ir.And(value.IsOfType(a, "int", "float", "str"), value.IsOfType(b, "int", "float", "str"))
+		return either(haveOrder, q.call.Operand, func() (value.Value, error) { return holds(queryOrders[operator]) }, just(none))
 	}
-	answer, err := holds(a, b)
-	return q.check(value.Bool(answer == ir.Truth(true)), err)
 }
+
+// queryEqual differs from Python in that a boolean equals no number.
+func queryEqual(a, b value.Value) (ir.Expr, error) {
+	same, err := value.Equal(a, b)
+	if err != nil {
+		return nil, err
+	}
+	differ := func(a, b value.Value) ir.Expr {
+		return ir.And(value.IsOfType(a, "bool"), value.IsOfType(b, "int", "float"))
+	}
+	if !mayBeNumber(a) || !mayBeNumber(b) {
+		return same, nil
+	}
+	return ir.And(same, ir.Not(ir.Or(differ(a, b), differ(b, a)))), nil
+}
+
+func mayBeNumber(v value.Value) bool { return value.IsNumber(v) || value.IsData(v) }

@@ -57,7 +57,7 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 		"'a' | b64encode('cp037')":                       "utf-8",
 		"'a' | hash('blake2b')":                          "sha256",
 		"'10.0.0.1' | ansible.netcommon.ipaddr('adres')": `"address"`,
-		"limits | json_query('merge(@, @)')":             "a filter after the query",
+		"limits | json_query('items(@)')":                "a filter after the query",
 	} {
 		if problem := refusal(t, variables, expression); !strings.Contains(problem.Hint, remedy) {
 			t.Errorf("%s: the hint %q lacks %q", expression, problem.Hint, remedy)
@@ -69,7 +69,7 @@ func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
 		"[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash('sha3_256')",
-		"node.number | int(base=16)", "node.ipv4 | ipaddr", "node.count | round(-1)", "node.lines | map('title')",
+		"node.number | int(base=16)", "node.count | round(-1)", "node.lines | map('title')",
 		"'a' | indent(node.count)", "'a' is match(node.word)", "node.out | regex_replace('a', mandatory_count=1)",
 		"node.ipv4 is version('1.0.0', version_type='semver')", "node.word is truthy(convert_bool=true)",
 	} {

@@ -13,13 +13,14 @@ import (
 // followed (hashset.go). For strings it changes from run to run, so any order is
 // one that Ansible might give, and items stay in the order in which they came.
 var setFilters = table{
-	"union":                setOperation{keeps: func(_, _ bool) bool { return true }, ofNumbers: (*hashSet).union}.function(),
-	"intersect":            setOperation{keeps: func(a, b bool) bool { return a && b }, ofNumbers: (*hashSet).intersection}.function(),
-	"difference":           setOperation{keeps: func(a, b bool) bool { return a && !b }, ofNumbers: (*hashSet).difference}.function(),
-	"symmetric_difference": setOperation{keeps: func(a, b bool) bool { return a != b }, ofNumbers: (*hashSet).symmetricDifference}.function(),
+	"union":                setOperation{name: "union", keeps: func(_, _ bool) bool { return true }, ofNumbers: (*hashSet).union}.function(),
+	"intersect":            setOperation{name: "intersect", keeps: func(a, b bool) bool { return a && b }, ofNumbers: (*hashSet).intersection}.function(),
+	"difference":           setOperation{name: "difference", keeps: func(a, b bool) bool { return a && !b }, ofNumbers: (*hashSet).difference}.function(),
+	"symmetric_difference": setOperation{name: "symmetric_difference", keeps: func(a, b bool) bool { return a != b }, ofNumbers: (*hashSet).symmetricDifference}.function(),
 }
 
 type setOperation struct {
+	name      string
 	keeps     func(inFirst, inSecond bool) bool
 	ofNumbers func(a, b *hashSet) *hashSet
 }
@@ -65,6 +66,9 @@ func keysIfView(v value.Value) value.Value {
 }
 
 func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
+	if op.mayListNumbers(c.Operand, c.Arg("b")) {
+		return op.inSetOrder(c)
+	}
 	first, err := sequenceOf(c.Operand)
 	if err != nil {
 		return nil, err
@@ -85,6 +89,49 @@ func (op setOperation) onNode(c *jinja.Call) (value.Value, error) {
 		return nil, err
 	}
 	return c.Filter("unique", first, []value.Value{yes}, nil)
+}
+
+// mayListNumbers reports whether the result could be numbers whose order is that of a set.
+func (op setOperation) mayListNumbers(first, second value.Value) bool {
+	if hasOtherThanNumbers(first) || hasOtherThanNumbers(second) {
+		return false
+	}
+	// A list of strings may be empty, and leave only the numbers of the other.
+	inFirst, inSecond := mayHoldNumbers(first), mayHoldNumbers(second)
+	return inFirst && (inSecond || op.keeps(true, false)) || inSecond && op.keeps(false, true)
+}
+
+func mayHaveFixedHash(v value.Value) bool {
+	return value.AnySide(v, func(side value.Value) bool { return side == none || mayBeNumber(side) })
+}
+
+func hasOtherThanNumbers(v value.Value) bool {
+	items, _ := value.Iterate(v) // There are none, if only the node can list them.
+	return value.IsUnlisted(v) || slices.ContainsFunc(items, func(item value.Value) bool { return !mayHaveFixedHash(item) })
+}
+
+func mayHoldNumbers(v value.Value) bool {
+	if series, ok := v.(*value.Series); ok {
+		return mayHaveFixedHash(series.Sample())
+	}
+	items, _ := value.Iterate(v)
+	return value.IsData(v) || len(items) > 0
+}
+
+func (op setOperation) inSetOrder(c *jinja.Call) (value.Value, error) {
+	args := []ir.Expr{ir.Text(op.name)}
+	for _, operand := range []value.Value{c.Operand, c.Arg("b")} {
+		items, err := sequenceOf(operand)
+		if err != nil {
+			return nil, err
+		}
+		list, err := value.ToData(items)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, list)
+	}
+	return value.ListIn(ir.OpSet.Of(args...), value.SourceOf(c.Operand, c.Arg("b"))), nil
 }
 
 // filterBy returns the items of a list that are in another, or those that are not.

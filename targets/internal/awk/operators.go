@@ -30,6 +30,9 @@ var functions = map[ir.Op]string{
 
 	ir.OpAt: "itemAt", ir.OpLowerEach: "lowerEach", ir.OpSum: "sumOf", ir.OpSort: "sortOrder", ir.OpFirsts: "firstsOf", ir.OpGroups: "groupsOf",
 	ir.OpFlatten: "flattened", ir.OpCombine: "combined", ir.OpUpdate: "updated", ir.OpWithout: "without",
+
+	ir.OpPresent: "presentItems", ir.OpQueryItem: "queryItem", ir.OpQueryTruth: "isQueryTrue", ir.OpSet: "setOperation", ir.OpSplitURL: "splitURL",
+	ir.OpAddress: "addressFilter", ir.OpWrapAddress: "wrapAddresses", ir.OpNthHost: "nthHost", ir.OpAddressSum: "addressSum",
 }
 
 // formats has the other operators with a fixed number of arguments.
@@ -48,7 +51,7 @@ var quick = map[ir.Op]bool{
 	ir.OpNot: true, ir.OpAnd: true, ir.OpOr: true, ir.OpConcat: true, ir.OpEqual: true, ir.OpIntEqual: true, ir.OpIntLess: true,
 	ir.OpAdd: true, ir.OpSubtract: true, ir.OpIntText: true, ir.OpFloat: true, ir.OpCount: true, ir.OpItem: true, ir.OpAt: true,
 	ir.OpData: true, ir.OpGet: true, ir.OpKind: true, ir.OpDefined: true, ir.OpTruth: true,
-	ir.OpAsString: true, ir.OpAsInt: true, ir.OpAsFloat: true, ir.OpAsList: true, ir.OpAsDict: true,
+	ir.OpAsString: true, ir.OpAsInt: true, ir.OpAsFloat: true, ir.OpAsList: true, ir.OpAsDict: true, ir.OpQueryItem: true, ir.OpQueryTruth: true,
 }
 
 // By type: how a value becomes Data, how it is read from the shell's text, and how it is written as that.
