@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,14 @@ func cut(text string) string {
 	return text
 }
 
-func expr(e ir.Expr) string { return cut(describe.Expr(e)) }
+func expr(e ir.Expr) string { return cut(oneLine(describe.Expr(describe.AsWritten(e)))) }
+
+func argument(e ir.Expr) string { return cut(oneLine(describe.Argument(describe.AsWritten(e)))) }
+
+var lineBreak = regexp.MustCompile(`\s*\n\s*`)
+
+// oneLine joins the lines of an expression as it is written. Those of a literal are escaped already.
+func oneLine(text string) string { return lineBreak.ReplaceAllString(text, " ") }
 
 // actionLine returns an action as a verb, its object, and each option that is set.
 func actionLine(action ir.Action) string {
@@ -29,7 +37,7 @@ func actionLine(action ir.Action) string {
 	}
 	text, object := describe.Headline(action)
 	if object != nil {
-		text += " " + cut(describe.Argument(object))
+		text += " " + argument(object)
 	}
 	if options := describe.Options(action); len(options) > 0 {
 		text += " (" + joinFields(options, ", ") + ")"
@@ -65,7 +73,7 @@ func fieldValue(field describe.Field) string {
 	case field.Kind == describe.List:
 		return "[" + joinFields(field.Parts, " ") + "]"
 	case field.Value != nil:
-		return cut(describe.Argument(field.Value))
+		return argument(field.Value)
 	}
 	return ""
 }

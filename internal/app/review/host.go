@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/describe"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -70,16 +71,23 @@ func (c *comparison) comparePair(p *pair) {
 	if p.same && p.passes == nil {
 		return
 	}
-	before, after := spell(p.old, p.new, c.oldHandlerName), spell(p.new, p.old, ir.HandlerID.String)
+	spellBoth := func(wording describe.Wording) (before, after spelling) {
+		return spell(p.old, p.new, c.oldHandlerName, wording), spell(p.new, p.old, ir.HandlerID.String, wording)
+	}
+	before, after := spellBoth(nil)
+	isEqual := before.equal(after)
+	if wording := describe.WordingOf(slices.Concat(before.exprs, after.exprs)...); len(wording) > 0 && !isEqual {
+		before, after = spellBoth(wording)
+	}
 	change := &Change{Kind: Changed, Title: title(p.latest()), May: p.latest().May()}
 	switch {
 	case p.old == nil:
 		change.Kind = Added
 	case p.new == nil:
 		change.Kind, before.documents = Removed, summarised(before.documents)
-	case before.equal(after) && p.passes == nil:
+	case isEqual && p.passes == nil:
 		return
-	case before.equal(after):
+	case isEqual:
 		change.Kind = Moved
 	}
 	if p.passes != nil {

@@ -51,7 +51,7 @@ func labelsOf(graph *wiring.Graph, site *wiring.Site) (l labels) {
 		l.handler = site.Handler.ID
 	}
 	if graph.Idle(site) {
-		l.idle = fmt.Sprint(spellStep(site, true))
+		l.idle = spellStep(site, true, nil).compared()
 	}
 	return l
 }

@@ -24,28 +24,37 @@ type spelling struct {
 	hidden []document
 	// written maps a setting to the same in the playbook's words.
 	written map[string]string
+	// wording is used for the operands, which exprs lists as they are compiled.
+	wording describe.Wording
+	exprs   []ir.Expr
+}
+
+func (s *spelling) worded(e ir.Expr) ir.Expr {
+	s.exprs = append(s.exprs, e)
+	return s.wording.Of(e)
 }
 
 type document struct{ label, text string }
 
 func (s *spelling) set(label, value string) {
-	s.settings = append(s.settings, strings.TrimSuffix(label+": "+value, ": "))
+	s.settings = append(s.settings, strings.TrimSuffix(label+": "+strings.ReplaceAll(value, "\n", " "), ": "))
 }
 
 func (s *spelling) setExpr(label string, e ir.Expr) {
 	if e != nil {
-		s.set(label, describe.Expr(e))
+		s.set(label, describe.Expr(s.worded(e)))
 	}
 }
 
 // setWritten is setExpr for a condition that may be better shown as it was written.
 func (s *spelling) setWritten(label string, cond ir.Expr, written string) {
-	s.setExpr(label, cond)
 	if written == "" {
+		s.setExpr(label, cond)
 		return
 	} else if s.written == nil {
 		s.written = map[string]string{}
 	}
+	s.set(label, describe.Expr(cond))
 	s.written[s.settings[len(s.settings)-1]] = label + ": " + written
 }
 
@@ -98,7 +107,7 @@ func title(site *wiring.Site) string {
 	} else if _, edits := site.Step.(*ir.Edit); edits && object == nil || object != nil && spansLines(object) {
 		text += " as in the task " + strconv.Quote(site.Task.Origin.Name)
 	} else if object != nil {
-		text += " " + describe.Argument(object)
+		text += " " + strings.ReplaceAll(describe.Argument(describe.AsWritten(object)), "\n", " ")
 	}
 	if runes := []rune(text); len(runes) > maxTitle && site.Path == "" {
 		text = string(runes[:maxTitle]) + "..."
@@ -117,7 +126,8 @@ func isSensitive(site *wiring.Site) bool {
 var objectLabels = map[string]string{"run": "command", "download": "url", "unpack": "archive", "systemd": "unit", "write": "path"}
 
 // spellStep says what the step itself does. With no partner, the title has said what its object is.
-func spellStep(site *wiring.Site, partnered bool) (s spelling) {
+func spellStep(site *wiring.Site, partnered bool, wording describe.Wording) spelling {
+	s := spelling{wording: wording}
 	switch step := site.Step.(type) {
 	case *ir.Set:
 		s.setWritten(step.Var.Name, step.Value, step.Written)
@@ -128,7 +138,7 @@ func spellStep(site *wiring.Site, partnered bool) (s spelling) {
 			step = &resolved
 		}
 		verb, object := describe.Headline(step)
-		if object != nil && (partnered || !strings.HasSuffix(title(site), " "+describe.Argument(object))) {
+		if object != nil && (partnered || !strings.HasSuffix(title(site), " "+describe.Argument(describe.AsWritten(object)))) {
 			s.field("", describe.Field{Label: cmp.Or(objectLabels[verb], verb), Value: object})
 		}
 		for _, field := range describe.Options(step) {
@@ -150,12 +160,12 @@ func (s *spelling) field(prefix string, field describe.Field) {
 			s.field(label, part)
 		}
 	case field.Kind == describe.Content || spansLines(field.Value):
-		s.documents = append(s.documents, document{label, documentText(field.Value)})
+		s.documents = append(s.documents, document{label, documentText(s.worded(field.Value))})
 		if !isLiteral(field.Value) {
 			s.set(label, "has parts that are secret, or that only the node knows")
 		}
 	default:
-		s.set(label, describe.Argument(field.Value))
+		s.set(label, describe.Argument(s.worded(field.Value)))
 	}
 }
 
@@ -245,13 +255,17 @@ func (s *spelling) spellCall(call *ir.Call) {
 }
 
 // spell says all that there is to compare of a step, which may be absent.
-func spell(site, partner *wiring.Site, handlerName func(ir.HandlerID) string) spelling {
+func spell(site, partner *wiring.Site, handlerName func(ir.HandlerID) string, wording describe.Wording) spelling {
 	if site == nil {
 		return spelling{}
 	}
-	s := spellStep(site, partner != nil)
+	isConcealed := isSensitive(site) || isSensitive(partner)
+	if isConcealed {
+		wording = nil
+	}
+	s := spellStep(site, partner != nil, wording)
 	s.spellCall(site.Call)
-	if isSensitive(site) || isSensitive(partner) {
+	if isConcealed {
 		s = s.concealed()
 	}
 	s.spellCircumstances(site, handlerName)
@@ -282,7 +296,12 @@ func notifiedNames(task *ir.Task, handlerName func(ir.HandlerID) string) []strin
 
 // concealed returns the spelling of a no_log task, which can only be seen to differ.
 func (s spelling) concealed() spelling {
-	return spelling{hidden: []document{{"arguments", fmt.Sprintf("%q", s)}}}
+	return spelling{hidden: []document{{"arguments", s.compared()}}}
+}
+
+// compared returns all that equal looks at, as one text.
+func (s spelling) compared() string {
+	return fmt.Sprintf("%q %q %q", s.settings, s.documents, s.hidden)
 }
 
 func attributesOf(step ir.Step) ir.Attributes {

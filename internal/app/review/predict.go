@@ -120,7 +120,7 @@ func written(edit *ir.Edit) ir.Expr {
 // contentChance is chanceOf, but for modes, owners and conditions.
 func (p *predictor) contentChance(step *pair) chance {
 	isNew := step.old == nil || step.old.Path != step.new.Path
-	altered := isNew || !step.same && !spellStep(step.old, true).equal(spellStep(step.new, true))
+	altered := isNew || !step.same && !spellStep(step.old, true, nil).equal(spellStep(step.new, true, nil))
 	switch new := step.new.Step.(type) {
 	case *ir.File:
 		if isNew && new.From == nil {
