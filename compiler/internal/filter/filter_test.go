@@ -30,10 +30,14 @@ func (scope) Lookup(templar.LookupCall) (value.Value, error) { return nil, error
 
 func (scope) Template(string, *diag.Source) (*diag.Source, error) { return nil, errors.ErrUnsupported }
 
-// evaluate is an error if any part of the value is one.
+// evaluate takes an expression, or a template with statements. It is an error if any part of the value is one.
 func (s scope) evaluate(expression string) (value.Value, error) {
 	source := &diag.Source{Name: "case", Text: expression}
-	v, err := engine.Expression(templar.Text{Source: expression, PosAt: source.PosAt}, s)
+	run := engine.Expression
+	if strings.Contains(expression, "{% ") {
+		run = engine.Value
+	}
+	v, err := run(templar.Text{Source: expression, PosAt: source.PosAt}, s)
 	if err != nil {
 		return nil, err
 	}

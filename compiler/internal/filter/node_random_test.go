@@ -12,10 +12,15 @@ import (
 
 var seed = flag.Uint64("seed", 1, "the seed of the random expressions")
 
-// grammar makes expressions: S is a string, N an integer, F a float, B a boolean, L a list
-// of strings, V a version and P a pattern. A variable's # becomes a digit. The
-// first rule of each ends the expression.
-var grammar = map[rune][]string{
+// grammar has rules for each of some capital letters. The first rule of each ends an expression.
+type grammar struct {
+	rules map[rune][]string
+	// variables is how many there are of each kind: a # becomes the number of one.
+	variables int
+}
+
+// In shellRules, S is a string, N an integer, F a float, B a boolean, L a list of strings, V a version and P a pattern.
+var shellRules = map[rune][]string{
 	'S': {
 		"node.s#", "'a'", "' '", `'"$x\\*'`, "(S ~ N)", "(S + S)", "(B | string)", "(S or S)", "(S if B else S)", "(B | ternary(S, S))",
 		"(S | trim)", "S.strip(S)", "S.lstrip()", "S.rstrip('\\n*é')", "(S | lower)", "(S | upper)", "S[N:]", "S[:N]", "S[::-1]",
@@ -49,24 +54,26 @@ var grammar = map[rune][]string{
 	'P': {`'a'`, `'^-'`, `'\\s+'`, `'[0-9]+$'`, `'(a|\\*)+?.'`, `'\\b\\w'`, `'x*'`, `'(?i)^[^A]'`, `'[\\\\"é]'`},
 }
 
-func generate(random *rand.Rand, pattern string, depth int) string {
+func (g grammar) generate(random *rand.Rand, pattern string, depth int) string {
 	var out strings.Builder
 	for _, r := range pattern {
-		switch rules := grammar[r]; {
+		switch rules := g.rules[r]; {
 		case r == '#':
-			out.WriteString(strconv.Itoa(random.IntN(len(awkwardTexts))))
+			out.WriteString(strconv.Itoa(random.IntN(g.variables)))
 		case rules == nil:
 			out.WriteRune(r)
 		case r == 'P':
-			out.WriteString(rules[random.IntN(len(rules))])
+			out.WriteString(oneOf(random, rules))
 		case depth <= 0:
-			out.WriteString(generate(random, rules[0], 0))
+			out.WriteString(g.generate(random, rules[0], 0))
 		default:
-			out.WriteString(generate(random, rules[random.IntN(len(rules))], depth-1-random.IntN(2)))
+			out.WriteString(g.generate(random, oneOf(random, rules), depth-1-random.IntN(2)))
 		}
 	}
 	return out.String()
 }
+
+func oneOf[T any](random *rand.Rand, all []T) T { return all[random.IntN(len(all))] }
 
 var (
 	awkwardTexts = []string{
@@ -97,9 +104,9 @@ func TestRandomExpressionsAnswerOnTheNodeAsFolded(t *testing.T) {
 	var expressions []string
 	for _, kind := range "SNFBL" {
 		// Every rule is tried, with operands by chance.
-		for _, rule := range grammar[kind] {
+		for _, rule := range shellRules[kind] {
 			for depth := range 2 {
-				expressions = append(expressions, generate(random, rule, 2*depth))
+				expressions = append(expressions, grammar{shellRules, len(awkwardTexts)}.generate(random, rule, 2*depth))
 			}
 		}
 	}
