@@ -79,6 +79,12 @@ type Scan struct {
 	Start, Next  Expr
 }
 
+// With is Body, in which Name stands for Value. That is evaluated only where Body reads it.
+type With struct {
+	Name        *Var
+	Value, Body Expr
+}
+
 // Abort fails when it is evaluated. It stands where Ansible would have raised
 // an error, on a path that the node may never take.
 type Abort struct {
@@ -122,6 +128,9 @@ func (c *Collect) Type() Type {
 func (*Scan) Type() Type { return Data }
 
 // Type implements Expr.
+func (w *With) Type() Type { return w.Body.Type() }
+
+// Type implements Expr.
 func (a *Abort) Type() Type { return a.Of }
 
 func (Truth) parts() []Expr      { return nil }
@@ -133,6 +142,7 @@ func (a *Apply) parts() []Expr   { return a.Args }
 func (c *Cond) parts() []Expr    { return []Expr{c.If, c.Then, c.Else} }
 func (c *Collect) parts() []Expr { return []Expr{c.Count, c.Where, c.Yield} }
 func (s *Scan) parts() []Expr    { return []Expr{s.Count, s.Start, s.Next} }
+func (w *With) parts() []Expr    { return []Expr{w.Value, w.Body} }
 func (*Abort) parts() []Expr     { return nil }
 
 // Known returns the text of a literal String.

@@ -29,6 +29,8 @@ func rewrite(e Expr, replace func(Expr) Expr) (rewritten Expr, changed bool) {
 		return &Collect{parts[0], e.Index, parts[1], parts[2]}, true
 	case *Scan:
 		return &Scan{parts[0], e.Index, e.State, parts[1], parts[2]}, true
+	case *With:
+		return &With{e.Name, parts[0], parts[1]}, true
 	case *Search:
 		search := *e
 		search.Pattern.Source, search.Subject = parts[0], parts[1]

@@ -119,20 +119,27 @@ func WalkExpr(e Expr, visit func(Expr)) {
 // Parts returns the expressions directly inside e. The slice must not be changed.
 func Parts(e Expr) []Expr { return e.parts() }
 
-// Reads returns the variables that e reads, leaving out those that it counts with.
+// Reads returns the variables that e reads, leaving out those that it gives their values.
 func Reads(e Expr) (read []*Var) {
 	var own []*Var
 	WalkExpr(e, func(part Expr) {
-		switch part := part.(type) {
-		case *Collect:
-			own = append(own, part.Index)
-		case *Scan:
-			own = append(own, part.Index, part.State)
-		case *Var:
-			if !slices.Contains(own, part) {
-				read = append(read, part)
-			}
+		own = append(own, boundBy(part)...)
+		if v, ok := part.(*Var); ok && !slices.Contains(own, v) {
+			read = append(read, v)
 		}
 	})
 	return read
+}
+
+// boundBy returns the variables that the outermost operation of e gives their values.
+func boundBy(e Expr) []*Var {
+	switch e := e.(type) {
+	case *Collect:
+		return []*Var{e.Index}
+	case *Scan:
+		return []*Var{e.Index, e.State}
+	case *With:
+		return []*Var{e.Name}
+	}
+	return nil
 }

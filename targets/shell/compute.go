@@ -23,7 +23,7 @@ func onlyAwkHas(x ir.Expr) bool {
 			return !isLiteral
 		}
 		return operators[x.Op] == "" && predicates[x.Op] == "" && !inline[x.Op]
-	case *ir.Collect, *ir.Scan, *ir.Search, *ir.Substitute:
+	case *ir.Collect, *ir.Scan, *ir.With, *ir.Search, *ir.Substitute:
 		return true
 	}
 	return false

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,12 +28,14 @@ var dataRules = map[rune][]string{
 	'X': {
 		"J.x#", "J.x#", "J.x#", "S", "N", "F", "B", "L", "D", "none", "J.nothing", "X.a", "X[X]", "X[0]", "L[N]", "D[S]", "D.b", "E[P]", "L[-1]", "X[1:]",
 		"(X | default(X))", "(X.a.b | default(X))", "(L[N] | default(X))", "(X | default(X, true))", "(X or X)", "(X and X)", "(X if X else X)",
+		"(D[S] | default(X))", "((X + X)[0].a | default(1))", "((X.a + 1) | string | default(X))", "(X.a | string | default(X))", "((X.a if X.b else X) | default(X))",
+		"(L | first | default(X))", "(L | max | default(X))", "(X.a | length | default(X))", "((X or D).a | default(X))", "(D.get('a', D).b | default(X))", "(R[N].meta.a | default(X))",
 		"(X | ternary(X, X))", "(X | ternary(1, 2, 3))", "D.get(S)", "D.get('a', X)", "(L | first)", "(L | last)", "(X | first)", "(L | min)", "(L | max)",
 		"(X + X)", "(X * N)", "(X - X)", "(X | to_json | from_json)", "(X | mandatory)", "(X | reverse)", "(X | abs)", "{'a': 1, 'b': 'c'}[X]", "[1, 'b'][X]",
 	},
 	'S': {
 		"J.s#", "'a'", "E.name", "(X ~ X)", "(S + S)", "(X | string)", "(X | to_json)", "(X | to_nice_json)", "(X | to_json(ensure_ascii=false, sort_keys=true))",
-		"({'k': [X]} | to_nice_json(indent=1))", "(X | tojson | string)", "(X | type_debug)", "(S | trim)", "(X | trim)", "(S | lower)", "S.upper()", "(S | capitalize)",
+		"({'k': [X]} | to_nice_json(indent=1))", "('' ~ X | tojson)", "(X | type_debug)", "(S | trim)", "(X | trim)", "(S | lower)", "S.upper()", "(S | capitalize)",
 		"S[N:]", "S[::-1]", "(S * 2)", "(L | join(S))", "S.join(W)", "(R | join(',', attribute='name'))", "(X | join)", "(S | replace(S, S))", "S.strip(S)",
 		"(S | hash('sha256'))", "(S | md5)", "(X | checksum)", "(S | b64encode)", "(S | b64encode | b64decode)", "(X | quote)", "(W | max)", "(W | min(true))",
 		"('%s-%d' % (X, N))", "('%5.2f|%-4s|%03d' | format(F, S, N))", "'{}:{}'.format(X, S)", "S.removeprefix(S)", "S.removesuffix(S)", "S.zfill(4)", "S.ljust(3, '.')",
@@ -61,7 +62,8 @@ var dataRules = map[rune][]string{
 		"(R | map(attribute=P) | list)", "(R | map(attribute=P, default=X) | list)", "(R | map(attribute=P) | select('defined') | list)", "(L | sort)", "(L | unique)", "(X | unique)",
 		"(L | flatten)", "(L | flatten(1))", "([L, X] | flatten(skip_nulls=false))", "(D | dict2items)", "(D | dictsort)", "(D | dictsort(by='value', reverse=true))",
 		"(D.values() | list)", "(D.items() | list)", "(R | groupby(P))", "(R | groupby('name') | map('last') | map('length') | list)", "(R | subelements('tags', true))",
-		"(L | zip(L) | list)", "(W | product(M) | list)", "(W | map('extract', D) | list)", "L.copy()", "(L | batch(2) | list)",
+		"(L | zip(L) | list)", "(W | product(M) | list)", "(W | map('extract', D) | list)", "L.copy()", "(L | batch(2) | list)", "(L | batch(3, 0) | list)",
+		"(W | sort | unique | union(W) | difference(W) | sort(false, true) | map('trim') | unique | select | sort(true, true) | unique | reverse | list)",
 	},
 	'W': {
 		"J.w#", "[S, S]", "(W + W)", "S.split()", "S.split(S)", "S.rsplit('a', 1)", "S.splitlines()", "(D | list)", "(D.keys() | list)", "(L | map('string') | list)", "(L | select('string') | list)",
@@ -204,11 +206,16 @@ func parsedOnBothSides(document string) comparison {
 }
 
 func TestRandomDataAnswersOnTheNodeAsInTheCompiler(t *testing.T) {
-	g := grammar{dataRules, variablesOfAKind}
 	for n := range uint64(*documents) {
 		t.Run(strconv.FormatUint(*seed+n, 10), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(*seed+n, 0))
 			document := randomJSON{random}.document()
+			both := parsedOnBothSides(document)
+			// The node may skip an error that cannot affect the result, so no operand fails by itself.
+			g := grammar{dataRules, variablesOfAKind, func(kind rune, operand string) bool {
+				_, err := both.known.answer(operand)
+				return err == nil || kind == 'U'
+			}}
 			var cases []string
 			for _, kind := range "XSNFBLWMERDT" {
 				for _, rule := range dataRules[kind] {
@@ -222,7 +229,7 @@ func TestRandomDataAnswersOnTheNodeAsInTheCompiler(t *testing.T) {
 					t.Log(document)
 				}
 			})
-			parsedOnBothSides(document).check(t, slices.Compact(cases))
+			both.check(t, cases)
 		})
 	}
 }

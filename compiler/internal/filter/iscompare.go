@@ -113,6 +113,9 @@ func exists(list value.Value, holds property) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, kept := found.selection.At(value.NewIndex()); kept == ir.Truth(false) && !ir.CanFail(found.selection.Count) {
+		return kept, nil
+	}
 	return value.Truth(value.Selected(found.selection, found.from))
 }
 
@@ -160,12 +163,17 @@ func subset(part, whole value.Value) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return forAll(part, func(item value.Value) (ir.Expr, error) {
-		if kind := item.TypeName(); kind == "list" || kind == "dict" {
-			return nil, errUnhashable(item)
-		}
-		return value.Contains(members, item)
-	})
+	unhashable, err := exists(part, func(item value.Value) (ir.Expr, error) { return value.IsOfType(item, "list", "dict"), nil })
+	if err != nil {
+		return nil, err
+	} else if unhashable == ir.Truth(true) {
+		return nil, errNoMember
+	}
+	found, err := forAll(part, func(item value.Value) (ir.Expr, error) { return value.Contains(members, item) })
+	if err != nil {
+		return nil, err
+	}
+	return ir.Select(unhashable, value.Abort(errNoMember, ir.Bool), found), nil
 }
 
 func isNaN(v value.Value) (ir.Expr, error) {

@@ -27,7 +27,7 @@ var listFilters = aliased(table{
 		Params:  params{optional("levels", none), optional("skip_nulls", yes)},
 		Accepts: jinja.RunTime, Run: flatten, OnNode: onSeries(flattenOnNode),
 	},
-	"batch": {Params: params{required("linecount"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(batch)},
+	"batch": {Params: params{required("linecount"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(batch), OnNode: onSeries(batchOnNode)},
 	"slice": {Params: params{required("slices"), optional("fill_with", none)}, Accepts: jinja.AnyItems, Run: onItems(columns)},
 }, map[string]string{"count": "length"})
 
@@ -163,10 +163,31 @@ func roundingError(a, b float64) float64 {
 	return a - (a + b) + b
 }
 
+var errEmptyBatch = value.Refuse("a batch must hold at least one item")
+
+func batchOnNode(c *jinja.Call, items *value.Series) (value.Value, error) {
+	size := ir.Number(c.Int("linecount"))
+	if size < 1 {
+		return nil, errEmptyBatch
+	}
+	return &value.Series{Length: value.StepsBetween(ir.Number(0), items.Length, size), From: items.From, At: func(row ir.Expr) value.Value {
+		first := ir.OpMultiply.Of(row, size)
+		left := ir.OpSubtract.Of(items.Length, first)
+		if c.IsNone("fill_with") {
+			return &value.Series{Length: ir.Select(value.IntLess(left, size), left, size), From: items.From, At: func(i ir.Expr) value.Value {
+				return items.At(value.Offset(first, i))
+			}}
+		}
+		return &value.Series{Length: size, From: items.From, At: func(i ir.Expr) value.Value {
+			return value.Choose(value.IntLess(i, left), items.At(value.Offset(first, i)), c.Arg("fill_with"), items.From)
+		}}
+	}}, nil
+}
+
 func batch(c *jinja.Call, items []value.Value) (value.Value, error) {
 	size, rows := c.Int("linecount"), value.NewList()
 	if size < 1 {
-		return nil, value.Refuse("a batch must hold at least one item")
+		return nil, errEmptyBatch
 	}
 	for row := range slices.Chunk(items, size) {
 		if !c.IsNone("fill_with") {

@@ -17,6 +17,8 @@ type grammar struct {
 	rules map[rune][]string
 	// variables is how many there are of each kind: a # becomes the number of one.
 	variables int
+	// admits, if set, says whether an operand will do.
+	admits func(kind rune, operand string) bool
 }
 
 // In shellRules, S is a string, N an integer, F a float, B a boolean, L a list of strings, V a version and P a pattern.
@@ -67,10 +69,18 @@ func (g grammar) generate(random *rand.Rand, pattern string, depth int) string {
 		case depth <= 0:
 			out.WriteString(g.generate(random, rules[0], 0))
 		default:
-			out.WriteString(g.generate(random, oneOf(random, rules), depth-1-random.IntN(2)))
+			out.WriteString(g.operand(random, r, depth))
 		}
 	}
 	return out.String()
+}
+
+func (g grammar) operand(random *rand.Rand, kind rune, depth int) string {
+	for {
+		if operand := g.generate(random, oneOf(random, g.rules[kind]), depth-1-random.IntN(2)); g.admits == nil || g.admits(kind, operand) {
+			return operand
+		}
+	}
 }
 
 func oneOf[T any](random *rand.Rand, all []T) T { return all[random.IntN(len(all))] }
@@ -106,7 +116,7 @@ func TestRandomExpressionsAnswerOnTheNodeAsFolded(t *testing.T) {
 		// Every rule is tried, with operands by chance.
 		for _, rule := range shellRules[kind] {
 			for depth := range 2 {
-				expressions = append(expressions, grammar{shellRules, len(awkwardTexts)}.generate(random, rule, 2*depth))
+				expressions = append(expressions, grammar{rules: shellRules, variables: len(awkwardTexts)}.generate(random, rule, 2*depth))
 			}
 		}
 	}

@@ -111,6 +111,8 @@ func sortDictOnNode(c *jinja.Call, dict value.Data) (value.Value, error) {
 	return pairs.Pick(ir.OpSort.Of(keys, ir.Truth(c.Bool("reverse")), ir.Truth(false))), nil
 }
 
+var errNoMember = value.Raise("a list or dict cannot be a key or a member of a set")
+
 func uniqueOnNode(c *jinja.Call, items *value.Series) (value.Value, error) {
 	keys, err := keysOf(c, items, c.Arg("attribute"))
 	if err != nil {
@@ -121,7 +123,7 @@ func uniqueOnNode(c *jinja.Call, items *value.Series) (value.Value, error) {
 	if err != nil || items.Sample().TypeName() == "str" {
 		return items.Pick(ir.OpFirsts.Of(keys)), err
 	}
-	whole := value.Abort(value.Raise("a list or dict cannot be a key or a member of a set"), ir.Data)
+	whole := value.Abort(errNoMember, ir.Data)
 	if c.Arg("case_sensitive") != no && c.IsNone("attribute") {
 		whole, _ = value.ToData(items) // The keys were made from it.
 	}

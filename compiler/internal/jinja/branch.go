@@ -74,7 +74,7 @@ func (s site) either(cond ir.Expr, from value.Source, then, otherwise func() (va
 	case ir.Truth(false):
 		return otherwise()
 	}
-	from.Used = true
+	from.Used = cond
 	yes, no := &branch{cond: cond, from: from}, &branch{cond: ir.Not(cond), from: from}
 	a, err := s.explore(yes, then)
 	if err != nil {

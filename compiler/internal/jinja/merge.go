@@ -22,7 +22,7 @@ func merge(cond ir.Expr, then, otherwise value.Value, from value.Source) value.V
 	} else if a.Type() != b.Type() {
 		return value.Hold(chosen)
 	}
-	from.Used = false
+	from.Used = nil
 	if shared, ok := extension(cond, a, b); ok {
 		return value.FromExpr(shared, from)
 	} else if shared, ok := extension(ir.Not(cond), b, a); ok {

@@ -53,13 +53,7 @@ func changedOnNode(c *Call, old value.Data) (changed, result value.Value, err er
 		}
 		return extended(items)
 	case "insert":
-		head, _ := value.Slice(old, none, c.Arg("index"), none)
-		tail, err := value.Slice(old, c.Arg("index"), none, none)
-		if err != nil {
-			return nil, nil, err
-		}
-		changed, err = value.JoinSeries(head.(value.Data).List(), value.NewList(c.Arg("object")), tail.(value.Data).List())
-		return changed, none, err
+		return insertOnNode(old, c.Arg("index"), c.Arg("object"))
 	case "update":
 		other, err := dictOnNode(c)
 		if err == nil {
@@ -80,6 +74,17 @@ func changedOnNode(c *Call, old value.Data) (changed, result value.Value, err er
 		return popOnNode(c, old)
 	}
 	return nil, nil, value.NotKnown(old, "a list or dict whose method "+c.Name+" is called")
+}
+
+func insertOnNode(old value.Data, index, item value.Value) (changed, result value.Value, err error) {
+	at, err := value.OnNode(ir.OpAsInt, []value.Value{index})
+	if err != nil {
+		return nil, nil, err
+	}
+	head, _ := value.OnNode(ir.OpSlice, []value.Value{old.List(), none, at}, number(1)) // The node holds all three.
+	tail, _ := value.OnNode(ir.OpSlice, []value.Value{old.List(), at, none}, number(1))
+	changed, err = value.OnNode(ir.OpFlatten, []value.Value{value.NewList(head, value.NewList(item), tail)}, number(1), ir.Truth(false))
+	return changed, none, err
 }
 
 func setDefaultOnNode(dict, key, fallback value.Value) (changed, result value.Value, err error) {
@@ -121,6 +126,7 @@ func popOnNode(c *Call, old value.Data) (changed, result value.Value, err error)
 
 // replace gives a new value to a variable, or to an attribute or item at any depth within one.
 func (s site) replace(target expression, old, changed value.Value) error {
+	target = asSubscript(target)
 	s.run.retired = append(s.run.retired, retired{old, rootOf(target)})
 	var of expression
 	var key value.Value
@@ -150,6 +156,17 @@ func (s site) replace(target expression, old, changed value.Value) error {
 		return err
 	}
 	return s.replace(of, outer, updated)
+}
+
+// asSubscript returns d[key] for d.setdefault(key, ...), which it is once that has been called.
+func asSubscript(e expression) expression {
+	call, ok := e.(*invocation)
+	if !ok || len(call.positional) == 0 {
+		return e
+	} else if method, ok := call.callee.(*attribute); ok && method.name == value.String("setdefault") {
+		return &subscript{offset: method.offset, of: method.of, key: call.positional[0]}
+	}
+	return e
 }
 
 func withEntry(dict, key, item value.Value) (value.Value, error) {
@@ -182,7 +199,7 @@ func (s site) slotOf(name string, current value.Value) slot {
 
 // rootOf returns the variable that an expression reads from, if it only takes attributes and items.
 func rootOf(e expression) string {
-	switch e := e.(type) {
+	switch e := asSubscript(e).(type) {
 	case *variable:
 		return e.name
 	case *attribute:
@@ -230,6 +247,8 @@ func isTakenFrom(part, whole ir.Expr) bool {
 		return true
 	}
 	switch part := part.(type) {
+	case *ir.With:
+		return isTakenFrom(part.Body, whole) || isTakenFrom(part.Body, part.Name) && isTakenFrom(part.Value, whole)
 	case *ir.Collect:
 		return isTakenFrom(part.Yield, whole)
 	case *ir.Apply:

@@ -98,6 +98,12 @@ func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 			return ir.Truth(false), nil
 		}
 		return isPresent(dict.entries[i].value), dict.Unsupported(key)
+	} else if IsData(key) {
+		keys := NewDict()
+		for _, name := range dict.Keys() {
+			keys.Set(name, None{})
+		}
+		return relationOnNode(ir.OpIn, keys, key)
 	}
 	return c.listContains(NewList(dict.Keys()...), key)
 }

@@ -82,7 +82,7 @@ func (s *Series) FlatMap(listOf func(item Value) (Value, error)) (Value, error) 
 		count = Abort(err, ir.Int)
 	}
 	pairs := &ir.Collect{Count: count, Index: inner, Where: ir.Truth(true), Yield: ir.OpList.Of(ir.OpData.Of(outer), ir.OpData.Of(inner))}
-	places := ir.OpFlatten.Of(&ir.Collect{Count: s.Length, Index: outer, Where: ir.Truth(true), Yield: pairs}, ir.Number(1), ir.Truth(false))
+	places := ir.OpFlatten.Of(ir.Shared(&ir.Collect{Count: s.Length, Index: outer, Where: ir.Truth(true), Yield: pairs}), ir.Number(1), ir.Truth(false))
 	flat := &Series{Length: ir.OpCount.Of(places), From: s.From, At: func(index ir.Expr) Value {
 		place := func(i ir.Number) ir.Expr { return ir.OpAsInt.Of(ir.OpAt.Of(ir.OpAt.Of(places, index), i)) }
 		item := place(1)

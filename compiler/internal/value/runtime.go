@@ -13,9 +13,9 @@ type Source struct {
 	Pos  diag.Pos
 	// MayBeUndefined is set for a withheld secret that need not exist.
 	MayBeUndefined bool
-	// Used says that an operator has made the value. If it has used something
-	// undefined, that is an error, which default does not catch.
-	Used bool
+	// Used is the part of the value, if any, that an operator has made or a branch has tested.
+	// If that has used something undefined it is an error, which default does not catch.
+	Used ir.Expr
 }
 
 // Unknown is a Bool, Int, Float or String that the node computes.
@@ -68,6 +68,9 @@ func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
 		return otherwise
 	}
 	if negation, ok := cond.(*ir.Apply); ok && negation.Op == ir.OpNot {
+		if from.Used == cond {
+			from.Used = negation.Args[0]
+		}
 		return Choose(negation.Args[0], otherwise, then, from)
 	}
 	then, otherwise = Assume(then, cond, true), Assume(otherwise, cond, false)
@@ -91,7 +94,9 @@ func Choose(cond ir.Expr, then, otherwise Value, from Source) Value {
 
 // chosen returns the value of an expression that is one of two values. It may be undefined if one of those may.
 func chosen(e ir.Expr, then, otherwise Value, from Source) Value {
-	from.Used = from.Used && undefinedIn(then) == nil && undefinedIn(otherwise) == nil
+	if from.Used != nil && undefinedIn(then) == nil && undefinedIn(otherwise) == nil {
+		return Used(FromExpr(e, from), true)
+	}
 	return FromExpr(e, from)
 }
 

@@ -41,7 +41,7 @@ func withheldIfSecret(d Data) Data {
 		return d
 	}
 	derived := Derive("", d)
-	derived.From.MayBeUndefined = d.From.MayBeUndefined || mayBeMissing(d.Expr)
+	derived.From.MayBeUndefined = d.From.MayBeUndefined || mayBeMissing(d.Expr, nil)
 	return derived
 }
 

@@ -73,7 +73,7 @@ func (s *Series) Collect(to ir.Type, convert func(Value) (ir.Expr, error)) (ir.E
 	} else if err != nil {
 		return nil, err
 	}
-	return &ir.Collect{Count: candidates.Count, Index: index, Where: kept, Yield: yield}, nil
+	return ir.Shared(&ir.Collect{Count: candidates.Count, Index: index, Where: kept, Yield: yield}), nil
 }
 
 func (s *Series) data() (ir.Expr, error) {
@@ -103,6 +103,7 @@ func OrInvalid(v Value, err error) Value {
 
 // Pick returns the items at some indexes, which are ir.Data: a list of integers.
 func (s *Series) Pick(indexes ir.Expr) *Series {
+	indexes = ir.Shared(indexes)
 	picked := &Series{Length: ir.OpCount.Of(indexes), From: s.From, At: func(nth ir.Expr) Value {
 		return s.At(ir.OpAsInt.Of(ir.OpAt.Of(indexes, nth)))
 	}}
@@ -143,7 +144,7 @@ func Selected(candidates *Selection, from Source) *Series {
 	}}
 	index := NewIndex()
 	if _, kept := candidates.At(index); kept != ir.Truth(true) {
-		indexes, original := &ir.Collect{Count: candidates.Count, Index: index, Where: kept, Yield: ir.OpData.Of(index)}, all.At
+		indexes, original := ir.Shared(&ir.Collect{Count: candidates.Count, Index: index, Where: kept, Yield: ir.OpData.Of(index)}), all.At
 		all.Length, all.At = ir.OpCount.Of(indexes), func(nth ir.Expr) Value { return original(ir.OpAsInt.Of(ir.OpAt.Of(indexes, nth))) }
 	}
 	all.Selection = candidates

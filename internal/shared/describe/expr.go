@@ -71,6 +71,8 @@ func spell(e ir.Expr) (string, int) {
 		return fmt.Sprintf("[%s for %s in range(%s)%s]", Expr(e.Yield), e.Index.Name, Expr(e.Count), filter), levelAtom
 	case *ir.Scan:
 		return fmt.Sprintf("[%s for %s in range(%s) from %s = %s]", Expr(e.Next), e.Index.Name, Expr(e.Count), e.State.Name, Expr(e.Start)), levelAtom
+	case *ir.With:
+		return fmt.Sprintf("(%s with %s = %s)", Expr(e.Body), e.Name.Name, Expr(e.Value)), levelAtom
 	case *ir.Abort:
 		return "error(" + strconv.Quote(e.Message) + ")", levelAtom
 	case *ir.Search:

@@ -60,7 +60,7 @@ func Compile(x ir.Expr, host Host) Program {
 func CompileRounds(index *ir.Var, count ir.Expr, columns []Column, host Host) Program {
 	c := newCompiler(host)
 	terms := []*term{c.term(count)}
-	c.bound[index] = "Round"
+	c.bound[index] = c.loopVariable("Round")
 	body := ""
 	for _, column := range columns {
 		cell := c.forShell(column.Value)

@@ -9,7 +9,7 @@ import (
 
 func (c *compiler) collect(x *ir.Collect) *term {
 	index, count := "i"+strconv.Itoa(height(x)), c.term(x.Count)
-	defer c.bind(x.Index, index)()
+	defer c.bind(x.Index, c.loopVariable(index))()
 	body, parts := "put(%s)", []*term{c.term(ir.OpData.Of(x.Yield))}
 	if x.Where != nil && x.Where != ir.Truth(true) {
 		body, parts = "if (%s)\n\t\t\tput(%s)", []*term{c.term(x.Where), parts[0]}
@@ -19,8 +19,8 @@ func (c *compiler) collect(x *ir.Collect) *term {
 
 func (c *compiler) scan(x *ir.Scan) *term {
 	level, before := strconv.Itoa(height(x)), []*term{c.term(x.Start), c.term(x.Count)}
-	defer c.bind(x.Index, "i"+level)()
-	defer c.bind(x.State, "state"+level)()
+	defer c.bind(x.Index, c.loopVariable("i"+level))()
+	defer c.bind(x.State, c.loopVariable("state"+level))()
 	return c.loop("\tput(state"+level+" = %s)\n", "put(state"+level+" = %s)", before, []*term{c.term(x.Next)}, "i"+level, "state"+level)
 }
 
@@ -39,9 +39,15 @@ func (c *compiler) loop(start, statement string, before, inside []*term, variabl
 	return costly(t)
 }
 
-func (c *compiler) bind(v *ir.Var, name string) (undo func()) {
+func (c *compiler) loopVariable(name string) *term {
+	t := c.atom(name)
+	t.free = []string{name}
+	return t
+}
+
+func (c *compiler) bind(v *ir.Var, to *term) (undo func()) {
 	outer := c.bound[v]
-	c.bound[v] = name
+	c.bound[v] = to
 	return func() { c.bound[v] = outer }
 }
 

@@ -28,14 +28,14 @@ type term struct {
 type compiler struct {
 	host  Host
 	terms map[string]*term
-	// bound names the variables of the loops around the present expression.
-	bound    map[*ir.Var]string
+	// bound has the variables of the loops and of each With around the present expression.
+	bound    map[*ir.Var]*term
 	inputs   []Input
 	commands []string
 }
 
 func newCompiler(host Host) *compiler {
-	return &compiler{host: host, terms: map[string]*term{}, bound: map[*ir.Var]string{}}
+	return &compiler{host: host, terms: map[string]*term{}, bound: map[*ir.Var]*term{}}
 }
 
 // make returns the term for a format and its parts.
@@ -82,7 +82,7 @@ func costly(t *term) *term {
 func (c *compiler) forShell(x ir.Expr) *term { return c.apply(toShell[x.Type()], c.term(x)) }
 
 func (c *compiler) term(x ir.Expr) *term {
-	if c.host.HasInCell(x) && !slices.ContainsFunc(ir.Reads(x), func(v *ir.Var) bool { return c.bound[v] != "" }) {
+	if c.host.HasInCell(x) && !slices.ContainsFunc(ir.Reads(x), func(v *ir.Var) bool { return c.bound[v] != nil }) {
 		return c.input(Input{"cell", x, true})
 	}
 	switch x := x.(type) {
@@ -102,6 +102,9 @@ func (c *compiler) term(x ir.Expr) *term {
 		return c.collect(x)
 	case *ir.Scan:
 		return c.scan(x)
+	case *ir.With:
+		defer c.bind(x.Name, c.term(x.Value))()
+		return c.term(x.Body)
 	case *ir.Abort:
 		return c.call(map[bool]string{true: "raiseMissing", false: "raise"}[x.Undefined], c.term(c.host.Message(x)))
 	case *ir.Search:
@@ -136,13 +139,10 @@ func (c *compiler) literal(x ir.Expr) *term {
 }
 
 func (c *compiler) variable(v *ir.Var) *term {
-	name := c.bound[v]
-	if name == "" {
-		return c.input(Input{Name: v.Name, Value: v})
+	if t := c.bound[v]; t != nil {
+		return t
 	}
-	t := c.atom(name)
-	t.free = []string{name}
-	return t
+	return c.input(Input{Name: v.Name, Value: v})
 }
 
 // input returns the term for what the shell supplies. A withheld literal is
