@@ -20,6 +20,7 @@ const (
 	OpMultiply
 	OpFloorDivide
 	OpModulo
+	OpDivide
 	OpIntEqual
 	OpIntLess
 	OpIntText
@@ -183,6 +184,7 @@ var signatures = [...]signature{
 	OpMultiply:    total("*", Int, Int, Int),
 	OpFloorDivide: partial("//", Int, Int, Int),
 	OpModulo:      partial("%", Int, Int, Int),
+	OpDivide:      partial("/", Float, Int, Int),
 	OpIntEqual:    total("==", Bool, Int, Int),
 	OpIntLess:     total("<", Bool, Int, Int),
 	OpIntText:     total("string", String, Int),

@@ -10,7 +10,7 @@ import (
 
 var errDivision = value.Raise("division by zero")
 
-var integerOps = map[string]ir.Op{"+": ir.OpAdd, "-": ir.OpSubtract, "*": ir.OpMultiply, "//": ir.OpFloorDivide, "%": ir.OpModulo}
+var integerOps = map[string]ir.Op{"+": ir.OpAdd, "-": ir.OpSubtract, "*": ir.OpMultiply, "//": ir.OpFloorDivide, "%": ir.OpModulo, "/": ir.OpDivide}
 
 var floatOps = map[string]ir.Op{"+": ir.OpFloatAdd, "-": ir.OpFloatSubtract, "*": ir.OpFloatMultiply, "/": ir.OpFloatDivide}
 

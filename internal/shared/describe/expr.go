@@ -26,7 +26,7 @@ var infix = map[ir.Op]int{
 	ir.OpSame: levelCompare, ir.OpBefore: levelCompare, ir.OpEqual: levelCompare, ir.OpLess: levelCompare, ir.OpIntEqual: levelCompare, ir.OpIntLess: levelCompare,
 	ir.OpAdd: levelSum, ir.OpSubtract: levelSum, ir.OpConcat: levelSum, ir.OpAppend: levelSum,
 	ir.OpMultiply: levelProduct, ir.OpFloorDivide: levelProduct, ir.OpModulo: levelProduct,
-	ir.OpFloatAdd: levelSum, ir.OpFloatSubtract: levelSum, ir.OpFloatMultiply: levelProduct, ir.OpFloatDivide: levelProduct,
+	ir.OpFloatAdd: levelSum, ir.OpFloatSubtract: levelSum, ir.OpFloatMultiply: levelProduct, ir.OpFloatDivide: levelProduct, ir.OpDivide: levelProduct,
 }
 
 var negated = map[ir.Op]string{ir.OpSame: "!=", ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}

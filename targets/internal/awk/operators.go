@@ -8,7 +8,7 @@ import "github.com/rolec/rolec/compiler/ir"
 // functions names the library's function for each operator that is a plain call.
 var functions = map[ir.Op]string{
 	ir.OpAdd: "plus", ir.OpSubtract: "minus", ir.OpMultiply: "times", ir.OpFloorDivide: "floorQuotient", ir.OpModulo: "floorRemainder",
-	ir.OpIntLess: "isBelow", ir.OpIntText: "intText", ir.OpHex: "hexText", ir.OpFirstFields: "firstFields", ir.OpFixed: "fixedText",
+	ir.OpDivide: "exactQuotient", ir.OpIntLess: "isBelow", ir.OpIntText: "intText", ir.OpHex: "hexText", ir.OpFirstFields: "firstFields", ir.OpFixed: "fixedText",
 
 	ir.OpFloat: "decimal", ir.OpFloatDivide: "floatQuotient", ir.OpFloatRound: "floatRound", ir.OpFloatFloor: "floatFloor",
 	ir.OpFloatOrder: "floatOrder", ir.OpFloatToInt: "floatToInt", ir.OpFloatText: "floatText", ir.OpToFloat: "textToFloat",

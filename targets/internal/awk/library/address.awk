@@ -91,7 +91,7 @@ function addressPlus(address, carry,   i, bits) {
 }
 
 # addressText is inet_ntop. It leaves out the first of the longest runs of zeros, if that is of two or more.
-function addressText(address,   text, i, run) {
+function addressText(address,   text, i, zeros) {
 	if (length(address) == 32)
 		return bitsValue(substr(address, 1, 8)) "." bitsValue(substr(address, 9, 8)) "." bitsValue(substr(address, 17, 8)) "." bitsValue(substr(address, 25))
 	if (index(address, "1") > 96 && index(address, "1") <= 112)
@@ -101,8 +101,8 @@ function addressText(address,   text, i, run) {
 	for (i = 1; i < 128; i += 16)
 		text = text sprintf(":%x", bitsValue(substr(address, i, 16)))
 	text = text ":"
-	for (run = ":0:0:0:0:0:0:0:0:"; length(run) > 3; run = substr(run, 3))
-		if ((i = index(text, run)))
-			return substr(substr(text, 1, i - 1), 2) "::" substr(text, i + length(run), length(text) - i - length(run))
+	for (zeros = ":0:0:0:0:0:0:0:0:"; length(zeros) > 3; zeros = substr(zeros, 3))
+		if ((i = index(text, zeros)))
+			return substr(substr(text, 1, i - 1), 2) "::" substr(text, i + length(zeros), length(text) - i - length(zeros))
 	return substr(text, 2, length(text) - 2)
 }

@@ -3,6 +3,8 @@
 function operated(operator, a, b) {
 	if (a ~ /^[ib]/ && b ~ /^[ib]/ && operator != "/" && !(operator == "**" && b ~ /-/))
 		return fromInt(onInts(operator, asInt(a), asInt(b)))
+	if (a ~ /^[ib]/ && b ~ /^[ib]/ && operator == "/")
+		return fromFloat(exactQuotient(asInt(a), asInt(b)))
 	if (a ~ /^[ibf]/ && b ~ /^[ibf]/)
 		return fromFloat(finite(onFloats(operator, asFloat(a), asFloat(b))))
 	if (operator == "+" && a ~ /^[slt]/ && substr(a, 1, 1) == substr(b, 1, 1))

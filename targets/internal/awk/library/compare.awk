@@ -37,7 +37,7 @@ function isSame(a, b) {
 
 function isBefore(a, b,   i) {
 	if (a ~ /^s/ && b ~ /^s/)
-		return a < b
+		return index(a b, "\300") ? withLowNUL(a) < withLowNUL(b) : a < b
 	if (a ~ /^[ib]/ && b ~ /^[ib]/)
 		return isBelow(asInt(a), asInt(b))
 	if (a ~ /^[ibf]/ && b ~ /^[ibf]/)
@@ -50,18 +50,38 @@ function isBefore(a, b,   i) {
 	return Count[a] < Count[b]
 }
 
+# withLowNUL returns a text whose bytes sort as its characters do.
+function withLowNUL(text) {
+	return replaced(replaced(text, "\001", "\001\002"), "\300\200", "\001\001")
+}
+
+# plainKeys reports whether awk's own < orders a list, and copies it to plain for that.
+function plainKeys(list, plain,   i, v, kind) {
+	for (i = 0; i < Count[list]; i++) {
+		v = Cell[Start[list] + i]
+		if (!i)
+			kind = substr(v, 1, 1)
+		if (substr(v, 1, 1) != kind || (kind == "s" ? index(v, "\300") : kind != "i" || length(v) > 15))
+			return 0
+		plain[i] = kind == "s" ? v : substr(v, 2) + 0
+	}
+	return 1
+}
+
 # sortOrder returns the indexes of keys in their order, which is that of the list for equal ones. It merges ever longer runs.
-function sortOrder(keys, descending, forgives,   size, at, order, merged, width, from, middle, end, left, right, i, base) {
+function sortOrder(keys, descending, forgives,   size, at, plain, isPlain, order, merged, width, from, middle, end, left, right, i, base) {
 	size = Count[keys] + 0
 	at = Start[keys]
+	isPlain = plainKeys(keys, plain)
 	for (i = 0; i < size; i++)
-		order[i] = at + i
+		order[i] = i
 	for (width = 1; width < size && Error == ""; width *= 2) {
 		for (from = 0; from < size; from = end) {
 			right = middle = from + width < size ? from + width : size
 			end = middle + width < size ? middle + width : size
 			for (i = left = from; i < end; i++)
-				if (left >= middle || right < end && overtakes(Cell[order[right]], Cell[order[left]], descending, forgives))
+				if (left >= middle || right < end && (!isPlain ? overtakes(Cell[at + order[right]], Cell[at + order[left]], descending, forgives) : \
+					descending ? plain[order[left]] < plain[order[right]] : plain[order[right]] < plain[order[left]]))
 					merged[i] = order[right++]
 				else
 					merged[i] = order[left++]
@@ -71,7 +91,7 @@ function sortOrder(keys, descending, forgives,   size, at, order, merged, width,
 	}
 	base = Height
 	for (i = 0; i < size; i++)
-		put("i" (order[i] - at))
+		put("i" order[i])
 	return closeList(base)
 }
 

@@ -106,14 +106,9 @@ function hexValue(digits,   value, i) {
 	return value
 }
 
-function checkUTF8(text,   at, window) {
-	if (isASCII(text))
-		return
-	for (at = 1; (window = window substr(text, at, 4096)) != "" && at < length(text) + 4096; at += 4096) {
-		gsub("([\001-\177]|" Wide ")+", "", window)
-		if (length(window) > 3)
-			break
-	}
-	if (window != "")
-		raise("the text is not UTF-8")
+function checkUTF8(text,   chunks, i) {
+	if (!isASCII(text))
+		for (i = cutUp(text, chunks); i; i--)
+			if (!isASCII(chunks[i]) && gsub(Wide, "", chunks[i]) >= 0 && !isASCII(chunks[i]))
+				return raise("the text is not UTF-8")
 }

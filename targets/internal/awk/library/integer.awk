@@ -87,6 +87,19 @@ function floorQuotient(a, b,   size, quotient, i) {
 	return quotient
 }
 
+# exactQuotient is a / b. Long integers would be rounded twice if they were made floats first.
+function exactQuotient(a, b,   sign, zeros, digits) {
+	if (!isLong(a) && !isLong(b) || a == 0 || b == 0)
+		return floatQuotient(a + 0, b + 0)
+	a = intText(a)
+	b = intText(b)
+	sign = sub(/^-/, "", a) == sub(/^-/, "", b) ? "" : "-"
+	for (zeros = "0"; length(zeros) < length(b) + 40; )
+		zeros = zeros zeros
+	digits = intText(floorQuotient(a zeros, readInt(b)))
+	return decimal(sign digits (Remainder != 0) "e-" (length(zeros) + 1))
+}
+
 function floorRemainder(a, b) {
 	floorQuotient(a, b)
 	return Remainder

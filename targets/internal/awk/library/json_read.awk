@@ -39,16 +39,22 @@ function readHeld(text) {
 
 # parseJSON has in wanted what may come next: a value (v), a key (k), either of them or the
 # container's end (V, K), a colon, a comma or that end (","), or nothing more ("").
-function parseJSON(text, held,   bottom, taken, size, chunk, pieces, count, i, piece, inString, wanted, at, token, depth, base, closer, after, mark) {
+function parseJSON(text, held,   bottom, total, taken, size, chunk, pieces, count, i, piece, inString, isCut, wanted, at, token, depth, base, closer, after, mark) {
 	bottom = Height + 0
+	total = length(text)
 	wanted = "v"
 	mark = "s"
 	do {
 		# Chunks keep the pieces few. The last piece of one may go on in the next.
-		chunk = piece substr(text, taken + 1, size = 32768 + length(piece))
+		chunk = piece substr(text, taken + 1, size = 32768 + int(total / 128) + length(piece))
 		if (index(chunk, "\\"))
 			chunk = replaced(replaced(chunk, "\\\\", "\\u005c"), "\\\"", "\\u0022")
-		count = split(chunk, pieces, "\"") - ((taken += size) < length(text))
+		count = split(chunk, pieces, "\"") - ((taken += size) < total)
+		# A gap with no end in sight, such as a long list of numbers, is cut after a sign.
+		if ((isCut = taken < total && (inString + count) % 2 == 0 && length(piece = pieces[count + 1]) > 100 && match(substr(piece, at = length(piece) - 100), /[][,]/))) {
+			pieces[++count] = substr(piece, 1, at + RSTART - 1)
+			pieces[count + 1] = substr(piece, at + RSTART)
+		}
 		for (i = 1; i <= count && Error == ""; i++) {
 			piece = pieces[i]
 			if (inString) {
@@ -66,21 +72,26 @@ function parseJSON(text, held,   bottom, taken, size, chunk, pieces, count, i, p
 						Stack[++Height] = token
 						wanted = wanted == "k" || wanted == "K" ? ":" : after
 					} else if ((token == "{" || token == "[") && (wanted == "v" || wanted == "V")) {
-						if (++depth > MaxDepth)
+						if (++depth > MaxDepth) {
 							raise("the data is nested more than " MaxDepth " deep")
+							break
+						}
 						base[depth] = Height + 0
 						closer[depth] = token == "{" ? "}" : "]"
 						wanted = token == "{" ? "K" : "V"
 						after = ","
 					} else if (token == "?!" && held)
 						mark = "x"
-					else
+					else {
 						notJSON(token ~ /^[nbif]/ ? "a value is out of place" : "unexpected " substr(token, length(token) > 1 ? 2 : 1, 20))
+						break
+					}
 				}
 			inString = !inString
 		}
 		piece = pieces[count + 1]
-	} while (taken < length(text) && Error == "")
+		inString = inString && !isCut
+	} while (taken < total && Error == "")
 	if (wanted != "" || !inString)
 		notJSON("it ends too early")
 	Height = bottom

@@ -29,8 +29,8 @@ function reprOf(v, plain,   base, i, text) {
 	return v ~ /^d/ ? "{" text "}" : v ~ /^l/ || plain ? "[" text "]" : "(" text (Count[v] == 1 ? ",)" : ")")
 }
 
-# Python escapes what Unicode does not call printable. The node knows that of Latin, Greek
-# and Cyrillic letters, of the scripts of East Asia, and of the usual signs and emoji.
+# Python escapes what Unicode does not call printable. The node knows that of Latin, Greek, Cyrillic,
+# Hebrew, Arabic, Devanagari and Thai letters, of the scripts of East Asia, and of the usual signs and emoji.
 function textRepr(text,   quote, base, i, c) {
 	quote = index(text, "\047") && !index(text, "\"") ? "\"" : "\047"
 	if (text !~ /[^ -~]|[\047\\]/)
@@ -47,7 +47,8 @@ function textRepr(text,   quote, base, i, c) {
 		else if (c ~ /^(\342\200[\200-\217\250-\257]|\343\200\200|\355[\240-\277]|\357\273\277)/)
 			Stack[i] = sprintf("\\u%04x", codeOf(c))
 		else if (c !~ /^([ -~]|[\302-\314\317-\323].|\316[\221-\241\243-\277]|\342[\200\206-\213\224-\237].|\342\202\254|\342\204\242)$/ &&
-			c !~ /^(\343\200.|\343\201[^\200]|\343\202[^\227\230]|\343\203.|[\344-\351\353\354]..|\352[\260-\277].|\355[\200-\235].|\357\270\217|\357\277\275|\360\237[\214-\232\244-\247].)$/)
+			c !~ /^(\343\200.|\343\201[^\200]|\343\202[^\227\230]|\343\203.|[\344-\351\353\354]..|\352[\260-\277].|\355[\200-\235].|\357\270\217|\357\277\275|\360\237[\214-\232\244-\247].)$/ &&
+			c !~ /^(\316[\206\210-\212\214\216-\220]|\327[\220-\252]|\330[\214\237-\277]|[\331\332].|\340[\244\245].|\340\270[\201-\272]|\340\271[\200-\233]|\341[\270-\273].|\357\274[^\200]|\357\275.)$/)
 			raise("the node cannot tell how Python prints this text inside a list or dict")
 	return quote closeText(base, "") quote
 }

@@ -28,11 +28,23 @@ function putLetters(text, mark,   bytes, size, i) {
 			Stack[++Height] = mark bytes[i]
 }
 
-function textLength(text,   size, at, window) {
-	if (isASCII(text))
-		return length(text)
-	for (at = 1; (window = substr(text, at, 4096)) != ""; at += 4096)
-		size += gsub(/[^\200-\277]/, "", window)
+# cutUp adds a text to chunks, in short parts that end with whole characters, and returns their number.
+function cutUp(text, chunks, count,   half) {
+	if ((half = int(length(text) / 2)) < 1024) {
+		chunks[++count] = text
+		return count
+	}
+	if (match(substr(text, half + 1, 3), /^[\200-\277]+/))
+		half += RLENGTH
+	count = cutUp(substr(text, 1, half), chunks, count)
+	return cutUp(substr(text, half + 1), chunks, count)
+}
+
+function textLength(text,   size, chunks, i) {
+	size = length(text)
+	if (!isASCII(text))
+		for (i = cutUp(text, chunks); i; i--)
+			size -= gsub(/[\200-\277]/, "", chunks[i])
 	return size
 }
 
@@ -55,19 +67,26 @@ function substring(text, from, to,   size, base, i) {
 }
 
 # putParts stacks what stands between the separators, each part after a mark.
-function putParts(text, separator, mark,   parts, size, i, taken, rest, at) {
+function putParts(text, separator, mark,   parts, size, i, done, rest, at) {
 	if (length(separator) == 1 && separator != " " && text != "") {
 		size = split(text, parts, separator "")
 		for (i = 1; i <= size; i++)
 			Stack[++Height] = mark parts[i]
 		return
 	}
-	for (size = length(text); taken < size; taken += i) {
-		rest = rest substr(text, taken + 1, i = 8192 + length(rest))
-		for (; (at = index(rest, separator)); rest = substr(rest, at + length(separator)))
-			Stack[++Height] = mark substr(rest, 1, at - 1)
+	size = cutUp(text, parts)
+	done = Height + 0
+	for (i = 1; i <= size; i++) {
+		for (rest = rest parts[i]; (at = index(rest, separator)); rest = substr(rest, at + length(separator))) {
+			put(substr(rest, 1, at - 1))
+			put(mark closeText(done++, ""))
+		}
+		# A separator may begin in what is left.
+		at = i == size ? length(rest) : length(rest) > length(separator) ? length(rest) - length(separator) : 0
+		put(substr(rest, 1, at))
+		rest = substr(rest, at + 1)
 	}
-	put(mark rest)
+	put(mark closeText(done, ""))
 }
 
 function replaced(text, old, new,   base) {
@@ -137,20 +156,50 @@ function joinTexts(list, separator,   base, i) {
 	return closeText(base, separator)
 }
 
-# changeCase knows ASCII, Latin-1, and the symbols and the scripts of East Asia, which have no case.
-function changeCase(text, up,   rest, i) {
+function changeCase(text, up,   chunks, count, i, base, at) {
 	if (!isASCII(text)) {
-		rest = text
-		gsub(/\300\200|\302[^\265]|\303[^\277]|\342[\200-\203\206-\221\224-\257].|[\343-\351\353-\355]..|\360\237../, "", rest)
-		if (rest ~ /[\200-\367]/)
-			raise("the node cannot change the case of letters beyond Latin-1")
-		if (up)
-			gsub(/\303\237/, "SS", text)
-		for (i = 128; i < 159; i++)
-			if (i != 151)
-				text = replaced(text, sprintf("\303%c", up ? i + 32 : i), sprintf("\303%c", up ? i : i + 32))
+		count = cutUp(text, chunks)
+		base = Height + 0
+		for (i = 1; i <= count; i++)
+			if (isASCII(chunks[i]))
+				put(chunks[i])
+			else {
+				putLetters(chunks[i], "")
+				for (at = base + i; at <= Height; at++)
+					if (length(Stack[at]) > 1)
+						Stack[at] = recased(Stack[at], up)
+				put(closeText(base + i - 1, ""))
+			}
+		text = closeText(base, "")
 	}
 	return up ? toupper(text) : tolower(text)
+}
+
+# Each range has its first and last capital, and how far on the small letters are. With 1 the two
+# alternate, and with 0 the range has no case. That covers most Latin, Greek and Cyrillic.
+BEGIN {
+	CaseNumbers = split("192 214 32 216 222 32 256 302 1 306 310 1 313 327 1 330 374 1 376 376 -121 377 381 1 416 420 1 431 431 1 504 542 1 " \
+		"902 902 38 904 906 37 908 908 64 910 911 63 913 929 32 932 939 32 1024 1039 80 1040 1071 32 1120 1152 1 1162 1214 1 1232 1326 1 " \
+		"7680 7828 1 7840 7934 1 0 180 0 182 191 0 215 215 0 247 247 0 688 836 0 1424 4255 0 4352 5023 0 5120 7295 0 8192 8485 0 " \
+		"8592 9397 0 9450 11263 0 11776 42559 0 44032 64255 0 64285 65312 0 65371 66559 0 126976 1114111 0", CaseRanges, " ")
+	Recased["\303\237", 0] = "\303\237"
+	Recased["\303\237", 1] = "SS"
+	Recased["\317\202", 0] = "\317\202"
+	Recased["\317\203", 0] = "\317\203"
+	Recased["\317\202", 1] = Recased["\317\203", 1] = Recased["\316\243", 1] = "\316\243"
+}
+
+function recased(letter, up,   code, i, step, capital) {
+	if ((letter, up) in Recased)
+		return Recased[letter, up]
+	code = codeOf(letter)
+	for (i = 1; i < CaseNumbers; i += 3) {
+		step = CaseRanges[i + 2] + 0
+		capital = step == 1 ? code - (code + CaseRanges[i]) % 2 : code >= CaseRanges[i] + 0 && code <= CaseRanges[i + 1] + 0 ? code : code - step
+		if (capital >= CaseRanges[i] + 0 && capital <= CaseRanges[i + 1] + 0)
+			return Recased[letter, up] = step ? letterOf(up ? capital : capital + step) : letter
+	}
+	raise("the node cannot change the case of the letter " letter)
 }
 
 function trimLeft(text, letters,   at, head) {
