@@ -40,19 +40,25 @@ func TestJSONIsReadAsInPython(t *testing.T) {
 }
 
 func TestTheLimitsOfJSON(t *testing.T) {
-	const tooDeep = failed + "the data is nested more than 200 deep"
+	const tooDeep = failed + "the data is nested more than 64 deep"
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	eachAwk(t, func(t *testing.T, awk interpreter) {
 		awk.expect(t, rewritten, map[string]string{
-			nested(200): nested(200), nested(201): tooDeep, strings.Repeat(`{"a":`, 200_000): tooDeep, strings.Repeat("[", 1_000_000): tooDeep,
+			nested(64): nested(64), nested(65): tooDeep, strings.Repeat(`{"a":`, 50_000): tooDeep, strings.Repeat("[", 1_000_000): tooDeep,
 		})
 		numbers := "[" + strings.Repeat("[10, -2.5], ", 3000) + `"` + strings.Repeat("a,", 20_000) + `"]`
 		awk.expect(t, rewritten, map[string]string{numbers: numbers})
-		awk.expect(t, "isSame(fromJSON($0), readHeld($0)) length(toText(fromJSON($0)))", map[string]string{nested(200): "1400"})
+		deepest := strings.Repeat(`{"a": `, 64) + "1" + strings.Repeat("}", 64)
+		for expression, want := range map[string]string{
+			`toJSON(fromJSON($0), None, ", ", ": ", 1, 1)`: deepest,
+			"toText(fromJSON($0))":                         strings.ReplaceAll(deepest, `"`, "'"),
+			"isSame(fromJSON($0), readHeld($0))":           "1",
+			`shownText(combined(listOf(fromJSON(replaced($0, "1", "2")), readHeld($0)), 1, "replace"))`: deepest,
+		} {
+			awk.expect(t, expression, map[string]string{deepest: want})
+		}
 		// The text is no JSON, so the error shows that it has not been read.
-		awk.expect(t, `fromJSON(substr(repeated(repeated("s" $0, 8192), 4000), 2) substr(repeated(repeated("s" $0, 8192), 97), 2))`, map[string]string{
-			"?": failed + "the node reads at most 32 MiB of JSON or YAML",
-		})
+		awk.expect(t, "fromJSON("+strings.Repeat("$0 ", 32)+`"?")`, map[string]string{strings.Repeat("?", 1<<20): failed + "the node reads at most 32 MiB of JSON or YAML"})
 	})
 }
 

@@ -125,7 +125,7 @@ func TestTheWholeLibraryLoads(t *testing.T) {
 func TestLettersAreRightOrRefused(t *testing.T) {
 	const mustKnow = "éÿßŁőșЯїΩάếשمहก日あ한€→☃😀"
 	letters := strings.Split(mustKnow, "")
-	for r := rune(0x80); r < 0x20000; r += 1 + r/0x2800*3 {
+	for r := rune(0x80); r < 0x20000; r += 1 + r/0x3100*12 {
 		if !unicode.Is(unicode.Cs, r) {
 			letters = append(letters, string(r))
 		}

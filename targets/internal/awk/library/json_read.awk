@@ -3,7 +3,8 @@
 
 BEGIN {
 	MaxBytes = 32 * 1024 * 1024
-	MaxDepth = 200
+	# Much goes through a value by recursion, and the stack of mawk has only 1024 places.
+	MaxDepth = 64
 }
 
 # fromJSON keeps the last text that it has read, which is often tested first, or kept afterwards.
@@ -39,7 +40,7 @@ function readHeld(text) {
 
 # parseJSON has in wanted what may come next: a value (v), a key (k), either of them or the
 # container's end (V, K), a colon, a comma or that end (","), or nothing more ("").
-function parseJSON(text, held,   bottom, total, taken, size, chunk, pieces, count, i, piece, inString, isCut, wanted, at, token, depth, base, closer, after, mark) {
+function parseJSON(text, held,   bottom, total, taken, size, chunk, pieces, count, i, piece, isPlain, inString, isCut, wanted, at, token, depth, base, closer, after, mark) {
 	bottom = Height + 0
 	total = length(text)
 	wanted = "v"
@@ -49,6 +50,7 @@ function parseJSON(text, held,   bottom, total, taken, size, chunk, pieces, coun
 		chunk = piece substr(text, taken + 1, size = 32768 + int(total / 128) + length(piece))
 		if (index(chunk, "\\"))
 			chunk = replaced(replaced(chunk, "\\\\", "\\u005c"), "\\\"", "\\u0022")
+		isPlain = chunk !~ /[\001-\037\\]/
 		count = split(chunk, pieces, "\"") - ((taken += size) < total)
 		# A gap with no end in sight, such as a long list of numbers, is cut after a sign.
 		if ((isCut = taken < total && (inString + count) % 2 == 0 && length(piece = pieces[count + 1]) > 100 && match(substr(piece, at = length(piece) - 100), /[][,]/))) {
@@ -58,15 +60,17 @@ function parseJSON(text, held,   bottom, total, taken, size, chunk, pieces, coun
 		for (i = 1; i <= count && Error == ""; i++) {
 			piece = pieces[i]
 			if (inString) {
-				Stack[++Height] = mark (piece ~ /[\001-\037\\]/ ? jsonString(piece) : piece)
+				Stack[++Height] = mark (!isPlain && piece ~ /[\001-\037\\]/ ? jsonString(piece) : piece)
 				wanted = wanted == "k" || wanted == "K" ? ":" : wanted == "v" || wanted == "V" ? after : notJSON("a string is out of place")
 				mark = "s"
-			} else
-				for (at = piece in GapAt ? GapAt[piece] : readGap(piece ""); (token = Tokens[at++]) != ""; ) {
+			} else if (wanted == ":" && (piece == ": " || piece == ":"))
+				wanted = "v"
+			else
+				for (at = (at = GapAt[piece]) ? at : readGap(piece ""); (token = Tokens[at++]) != ""; ) {
 					if (token == wanted)
 						wanted = token == "," && closer[depth] == "}" ? "k" : "v"
 					else if (token == closer[depth] && (wanted == "," || wanted == "V" || wanted == "K")) {
-						put(token == "}" ? closeDict(base[depth]) : closeList(base[depth]))
+						put(token == "}" ? closeDict(base[depth], !held) : closeAs("l", base[depth]))
 						wanted = after = --depth ? "," : ""
 					} else if (token ~ /^[nbif]/ && (wanted == "v" || wanted == "V" || held)) {
 						Stack[++Height] = token

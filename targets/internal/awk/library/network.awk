@@ -18,11 +18,11 @@ function addressAnswers(v, query, size,   base, i, found) {
 	return closeList(base)
 }
 
-function addressAnswer(query,   hostBits, first, last, isNetwork, isHost) {
+function addressAnswer(query,   hostBits, lowest, last, isNetwork, isHost) {
 	hostBits = length(Address) - Prefix
-	first = networkEnd(0)
+	lowest = networkEnd(0)
 	last = networkEnd(1)
-	isNetwork = hostBits && Address == first
+	isNetwork = hostBits && Address == lowest
 	isHost = !isNetwork || hostBits == 1
 	if (query == "") return fromText(networkText())
 	if (query == "bool") return True
@@ -30,15 +30,15 @@ function addressAnswer(query,   hostBits, first, last, isNetwork, isHost) {
 	if (query == "host") return textIf(isHost, withPrefix(Address))
 	if (query == "net") return textIf(isNetwork, withPrefix(Address))
 	if (query == "cidr") return fromText(withPrefix(Address))
-	if (query ~ /^(subnet|network\/prefix)$/) return fromText(withPrefix(first))
+	if (query ~ /^(subnet|network\/prefix)$/) return fromText(withPrefix(lowest))
 	if (query == "prefix") return fromInt(Prefix)
 	if (query == "size") return fromInt(powerOfTwo(hostBits))
 	if (query == "ip/prefix") return textIf(isHost && hostBits, withPrefix(Address))
 	if (query == "broadcast") return textIf(hostBits > 1, addressText(last))
-	if (query ~ /^network(_id)?$/) return fromText(addressText(first))
+	if (query ~ /^network(_id)?$/) return fromText(addressText(lowest))
 	if (query == "netmask") return fromText(addressText(sameBits(1, Prefix) sameBits(0, hostBits)))
 	if (query ~ /^(hostmask|wildcard)$/) return fromText(addressText(sameBits(0, Prefix) sameBits(1, hostBits)))
-	if (query ~ /^(first|last|range)_usable$/) return usableAddresses(query, first, last, hostBits)
+	if (query ~ /^(first|last|range)_usable$/) return usableAddresses(query, lowest, last, hostBits)
 	if (query ~ /^(private|public|loopback|multicast)$/) return textIf(isOfScope(query), networkText())
 	if (query ~ /^(address\/prefix|host\/prefix|hostnet|gateway|router)$/)
 		return hostBits > 1 && (isNetwork || Address == last) ? False : fromText(withPrefix(Address))
@@ -48,8 +48,8 @@ function addressAnswer(query,   hostBits, first, last, isNetwork, isHost) {
 	if (query == "revdns") return fromText(reverseName())
 	if (query == "wrap") return fromText(wrappedNetwork())
 	if (query ~ /^[-+]?[0-9]+$/ && length(query) < 20)
-		return !hostBits ? fromText(networkText()) : (first = nthAddress(textToInt(query))) == "" ? False : fromText(withPrefix(first))
-	return textIf(liesWithin(first, query) && liesWithin(last, query), networkText())
+		return !hostBits ? fromText(networkText()) : (lowest = nthAddress(textToInt(query))) == "" ? False : fromText(withPrefix(lowest))
+	return textIf(liesWithin(lowest, query) && liesWithin(last, query), networkText())
 }
 
 function textIf(holds, text) {
@@ -73,12 +73,12 @@ function wrappedNetwork() {
 	return length(Address) == 32 ? networkText() : "[" addressText(Address) "]" (IsBare ? "" : "/" Prefix)
 }
 
-function usableAddresses(query, first, last, hostBits) {
+function usableAddresses(query, lowest, last, hostBits) {
 	if (IsBare)
 		raise(networkText() " is not a network")
-	first = addressText(addressPlus(first, hostBits > 1))
+	lowest = addressText(addressPlus(lowest, hostBits > 1))
 	last = addressText(addressPlus(last, -(hostBits > 1)))
-	return textIf(hostBits, query == "first_usable" ? first : query == "last_usable" ? last : first "-" last)
+	return textIf(hostBits, query == "first_usable" ? lowest : query == "last_usable" ? last : lowest "-" last)
 }
 
 # nthAddress counts from the end for a negative index.

@@ -117,10 +117,10 @@ function closeList(base) {
 }
 
 # closeDict gives a key that comes twice its first place and its last value.
-function closeDict(base,   i, key, kept) {
+function closeDict(base, hasTextKeys,   i, key) {
 	Dicts++
 	for (i = base + 1; i < Height; i += 2) {
-		key = Stack[i] ~ /^s/ ? Stack[i] : hashOf(asKey(Stack[i]))
+		key = hasTextKeys || Stack[i] ~ /^s/ ? Stack[i] : hashOf(asKey(Stack[i]))
 		if (SeenIn[key] == Dicts)
 			return closeRepeats(base)
 		SeenIn[key] = Dicts
