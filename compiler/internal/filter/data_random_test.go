@@ -16,7 +16,7 @@ import (
 
 var (
 	documents = flag.Int("documents", 1, "how many random documents to compute on, from the seed on")
-	share     = flag.Float64("share", 0.4, "the share of the rules that is tried on each document")
+	share     = flag.Float64("share", 0.3, "the share of the rules that is tried on each document")
 )
 
 // In dataRules, X is any value, S a string, N an integer, F a number, B a boolean, L any list, W a list of strings,

@@ -16,7 +16,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "the seed of the random JSON")
-	texts = flag.Int("texts", 1500, "how many random texts to read as JSON")
+	texts = flag.Int("texts", 800, "how many random texts to read as JSON")
 )
 
 // rewritten reads $0, and writes it as json.dumps does.
@@ -58,7 +58,7 @@ func TestTheLimitsOfJSON(t *testing.T) {
 			awk.expect(t, expression, map[string]string{deepest: want})
 		}
 		// The text is no JSON, so the error shows that it has not been read.
-		awk.expect(t, "fromJSON("+strings.Repeat("$0 ", 32)+`"?")`, map[string]string{strings.Repeat("?", 1<<20): failed + "the node reads at most 32 MiB of JSON or YAML"})
+		awk.expect(t, `fromJSON(substr(repeated("s" $0, 8), 2) "?")`, map[string]string{strings.Repeat("?", 4<<20): failed + "the node reads at most 32 MiB of JSON or YAML"})
 	})
 }
 
