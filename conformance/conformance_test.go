@@ -110,7 +110,7 @@ type trial struct {
 	node   node
 }
 
-// trialsOf returns what a test runs. In "make test", its name chooses the second of two nodes.
+// trialsOf returns what a test runs. In "make test", its name chooses the second of two nodes, which runs only once.
 func trialsOf(name string) []trial {
 	if testkit.Thorough {
 		return []trial{{applyScript, debian}, {applyScript, redHat}, {applyScript, busyBox}, {bootConfigs, debian}}
@@ -128,6 +128,10 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 	for _, trial := range trialsOf(t.Name()) {
 		t.Run(trial.node.shell[0]+"-"+trial.target.script, func(t *testing.T) {
 			t.Parallel()
+			files := files
+			if trial.node.awk != debian.awk && !testkit.Thorough {
+				files = marked(files, "once")
+			}
 			conformAs(t, trial.target, trial.node, files, want)
 		})
 	}

@@ -47,8 +47,12 @@ func TestEditsAgreeWithAnsible(t *testing.T) {
 	data, err := os.ReadFile(*editsPath)
 	testkit.Succeed(t, err)
 	nodes := [][2]string{{"dash", "mawk"}, {"bash", "gawk"}, {"dash", "busybox"}}
+	all := testkit.Thorough || *editsPath != flag.Lookup("edits").DefValue
 	shares := make([][]recordedEdit, len(nodes))
 	for i, line := range slices.Collect(strings.Lines(string(data))) {
+		if i/len(nodes)%2 == 1 && !all {
+			continue
+		}
 		var edit recordedEdit
 		testkit.Succeed(t, json.Unmarshal([]byte(line), &edit))
 		shares[i%len(nodes)] = append(shares[i%len(nodes)], edit)
