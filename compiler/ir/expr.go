@@ -69,6 +69,8 @@ type Collect struct {
 	Count        Expr
 	Index        *Var
 	Where, Yield Expr
+	// Written is as in an Apply.
+	Written string
 }
 
 // Scan is the list, as Data, of the values that State takes: Start, and then

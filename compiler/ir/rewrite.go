@@ -26,7 +26,7 @@ func rewrite(e Expr, replace func(Expr) Expr) (rewritten Expr, changed bool) {
 	case *Cond:
 		return &Cond{If: parts[0], Then: parts[1], Else: parts[2]}, true
 	case *Collect:
-		return &Collect{parts[0], e.Index, parts[1], parts[2]}, true
+		return &Collect{Count: parts[0], Index: e.Index, Where: parts[1], Yield: parts[2]}, true
 	case *Scan:
 		return &Scan{parts[0], e.Index, e.State, parts[1], parts[2]}, true
 	case *With:

@@ -11,6 +11,9 @@ func Same(a, b Expr) bool {
 	case *Apply:
 		other, ok := b.(*Apply)
 		return ok && (a == other || a.Op == other.Op && slices.EqualFunc(a.Args, other.Args, Same))
+	case *Collect:
+		other, ok := b.(*Collect)
+		return ok && a.Index == other.Index && slices.EqualFunc(a.parts(), other.parts(), Same)
 	}
 	return a == b
 }

@@ -12,6 +12,8 @@ func AsWritten(e Expr, written string) Expr {
 		}
 	case *Cond:
 		return &Cond{e.If, e.Then, e.Else, written}
+	case *Collect:
+		return &Collect{e.Count, e.Index, e.Where, e.Yield, written}
 	}
 	return e
 }
@@ -22,6 +24,8 @@ func WrittenOf(e Expr) string {
 	case *Apply:
 		return e.Written
 	case *Cond:
+		return e.Written
+	case *Collect:
 		return e.Written
 	}
 	return ""

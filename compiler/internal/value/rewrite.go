@@ -75,6 +75,9 @@ func AsWritten(v Value, written string) Value {
 		if v.Written == "" && written != "" {
 			named := *v
 			named.Written = written
+			if v.Whole != nil {
+				named.Whole = ir.AsWritten(v.Whole, written)
+			}
 			return &named
 		}
 	case *Choice:

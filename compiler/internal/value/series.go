@@ -82,7 +82,11 @@ func (s *Series) data() (ir.Expr, error) {
 	} else if s.Whole != nil {
 		return s.Whole, nil
 	}
-	return s.Collect(ir.Data, toData)
+	items, err := s.Collect(ir.Data, toData)
+	if err != nil {
+		return nil, err
+	}
+	return ir.AsWritten(items, s.Written), nil
 }
 
 // Map returns the series of what change makes of each item.

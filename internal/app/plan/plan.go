@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -61,7 +62,7 @@ func (w *writer) steps(steps []ir.Step) {
 		case *ir.Each:
 			w.section(fmt.Sprintf("for %s in range(%s):", step.Index.Name, expr(step.Count)), step.Steps)
 		case *ir.Set:
-			w.line("set %s = %s", step.Var.Name, expr(step.Value))
+			w.line("set %s = %s", step.Var.Name, cmp.Or(cut(step.Written), expr(step.Value)))
 		case *ir.Try:
 			w.block(step)
 		case *ir.Leave:
@@ -138,11 +139,11 @@ func (w *writer) call(call *ir.Call) {
 }
 
 func (w *writer) branch(step *ir.If) {
-	if len(step.Then) == 0 && len(step.Else) > 0 {
+	if len(step.Then) == 0 && len(step.Else) > 0 && step.Written == "" {
 		w.section("if "+expr(ir.Not(step.Cond))+":", step.Else)
 		return
 	}
-	w.section("if "+expr(step.Cond)+":", step.Then)
+	w.section("if "+cmp.Or(cut(step.Written), expr(step.Cond))+":", step.Then)
 	if len(step.Else) > 0 {
 		w.section("else:", step.Else)
 	}
