@@ -92,6 +92,9 @@ const (
 	OpUnreadable // (message): an item of a container that it is an error to use
 	OpFromJSON
 	OpIsJSON // whether OpFromJSON can read a text
+	// OpFromYAML and OpFromYAMLAll take Data, and leave what is no string as their filters do.
+	OpFromYAML
+	OpFromYAMLAll
 
 	// These take Data for a type, and fail if it is of another.
 
@@ -116,6 +119,7 @@ const (
 	OpIntOf   // (data, fallback), as Jinja's int filter
 	OpFloatOf // (data, fallback), as Jinja's float filter
 	OpToJSON  // (data, indent or none, what follows an item, what follows a key, sorted, only ASCII)
+	OpToYAML  // (data, layout, indent, width or -1, style, sorted, with ---, with ...); the layout is leaves, block or flow
 	OpOperate // (operator, a, b), for one of + - * / // % and **
 	OpSame
 	OpBefore
@@ -255,6 +259,9 @@ var signatures = [...]signature{
 	OpFromJSON:   partial("from_json", Data, String),
 	OpIsJSON:     total("is_json", Bool, String),
 
+	OpFromYAML:    partial("from_yaml", Data, Data),
+	OpFromYAMLAll: partial("from_yaml_all", Data, Data),
+
 	OpAsString: partial("string", String, Data),
 	OpAsBool:   partial("boolean", Bool, Data),
 	OpAsInt:    partial("integer", Int, Data),
@@ -274,6 +281,7 @@ var signatures = [...]signature{
 	OpIntOf:    total("int", Int, Data, Int),
 	OpFloatOf:  total("float", Float, Data, Float),
 	OpToJSON:   total("to_json", String, Data, Data, String, String, Bool, Bool),
+	OpToYAML:   total("to_yaml", String, Data, String, Int, Int, String, Bool, Bool, Bool),
 	OpOperate:  partial("operate", Data, String, Data, Data),
 	OpSame:     total("==", Bool, Data, Data),
 	OpBefore:   partial("<", Bool, Data, Data),

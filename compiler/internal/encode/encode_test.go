@@ -123,16 +123,3 @@ func TestWhatCannotBeWritten(t *testing.T) {
 		t.Errorf("NaN as finite JSON: got %v", err)
 	}
 }
-
-func TestOnlyPartialYAMLTakesRunTimeValues(t *testing.T) {
-	v := value.NewDict().With("port", value.Unknown{Expr: &ir.Var{Of: ir.Int}})
-	if _, err := encode.PartialYAML(v, encode.YAMLOptions{Layout: encode.Block}); err != nil {
-		t.Error(err)
-	}
-	if _, err := encode.PartialYAML(v, encode.YAMLOptions{Layout: encode.Flow}); err == nil {
-		t.Error("a run-time value in brackets moves the line breaks, yet it was written")
-	}
-	if text, err := encode.YAML(v, encode.YAMLOptions{Layout: encode.Block}); err == nil {
-		t.Errorf("got %q, want an error", text)
-	}
-}

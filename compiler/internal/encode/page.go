@@ -3,32 +3,21 @@ package encode
 import (
 	"strings"
 	"unicode/utf8"
-
-	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 )
 
 // page is YAML text, with what is needed to place the next token.
 type page struct {
-	out          value.Writer
-	size, column int
+	out    strings.Builder
+	column int
 	// afterSpace is set when a token needs no space before it.
 	afterSpace bool
 	// inMargin is set while the line holds only spaces and bullets.
 	inMargin bool
 }
 
-// runTimeToken writes a token that ends its line, so that its width does not matter.
-func (p *page) runTimeToken(text ir.Expr) {
-	p.token("")
-	p.column++
-	p.out.Splice(text)
-}
-
 // write adds text that has no line break.
 func (p *page) write(text string) {
 	p.out.WriteString(text)
-	p.size += len(text)
 	p.column += utf8.RuneCountInString(text)
 	p.afterSpace, p.inMargin = false, false
 }

@@ -46,7 +46,7 @@ func newScalar(v value.Value) (scalar, error) {
 		}
 		return scalar{text: text}, nil
 	case value.Unknown, value.Data, *value.Series, *value.Choice:
-		return scalar{}, notKnown(v)
+		return scalar{}, value.NotKnown(v, "a value that is written as YAML")
 	case value.Time:
 		return scalar{}, value.Refuse("rolec cannot write a datetime as YAML").WithHint("make it text first, with the filter string")
 	case value.Undefined, value.Invalid:

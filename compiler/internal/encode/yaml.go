@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -32,42 +33,72 @@ type YAMLOptions struct {
 	ExplicitStart, ExplicitEnd bool
 }
 
+// settled returns the options with the indent and the width that they stand for.
+func (o YAMLOptions) settled() YAMLOptions {
+	if o.Indent < 2 || o.Indent > 9 {
+		o.Indent = 2
+	}
+	if o.Width < 0 {
+		o.Width = -1
+	} else if o.Width <= 2*o.Indent {
+		o.Width = 80
+	}
+	return o
+}
+
 // YAML returns v as PyYAML writes it when it is built with LibYAML, except that
 // a value that appears twice is written twice and never as an alias. All of v
 // must be known.
 func YAML(v value.Value, options YAMLOptions) (string, error) {
-	e, err := PartialYAML(v, options)
-	text, known := ir.Known(e)
-	if err == nil && !known {
-		err = value.NotKnown(v, whatIsWritten)
-	}
-	return text, err
-}
-
-// PartialYAML is YAML for a value that may have run-time scalars outside
-// brackets. Such a string makes the node fail unless it is one word.
-func PartialYAML(v value.Value, options YAMLOptions) (ir.Expr, error) {
-	if options.Indent < 2 || options.Indent > 9 {
-		options.Indent = 2
-	}
+	options = options.settled()
 	if options.Width < 0 {
 		options.Width = math.MaxInt
-	} else if options.Width <= 2*options.Indent {
-		options.Width = 80
 	}
 	w := &yamlWriter{YAMLOptions: options, page: page{afterSpace: true, inMargin: true}}
 	if options.ExplicitStart {
 		w.token("---")
 	}
 	if err := w.node(v, place{margin: -1}); err != nil {
-		return nil, err
+		return "", err
 	}
 	w.startLine(0)
 	if options.ExplicitEnd || w.openEnded {
 		w.token("...")
 		w.startLine(0)
 	}
-	return w.out.Expr(), nil
+	return w.out.String(), nil
+}
+
+// YAMLOnNode is YAML for a value with run-time parts. The node writes all of it,
+// since any part can move the line breaks and brackets of the others.
+func YAMLOnNode(v value.Value, options YAMLOptions) (ir.Expr, error) {
+	if err := value.MeasureWhole(v).Err(); err != nil {
+		return nil, err
+	}
+	held, err := value.ToData(withoutOmit(v))
+	if err != nil {
+		return nil, err
+	}
+	o := options.settled()
+	layout := [...]ir.Text{FlowLeaves: "leaves", Block: "block", Flow: "flow"}[o.Layout]
+	return ir.OpToYAML.Of(held, layout, ir.Number(o.Indent), ir.Number(o.Width), ir.Text(o.Style),
+		ir.Truth(o.SortKeys), ir.Truth(o.ExplicitStart), ir.Truth(o.ExplicitEnd)), nil
+}
+
+// withoutOmit puts an error in the place of omit, which the node would leave out.
+func withoutOmit(v value.Value) value.Value {
+	switch v := v.(type) {
+	case value.Omit:
+		_, err := newScalar(v)
+		return value.Invalid{Err: value.At(diag.Pos{}, err)}
+	case *value.List:
+		return v.Map(withoutOmit)
+	case *value.Dict:
+		return v.Map(withoutOmit)
+	case *value.Choice:
+		return value.Choose(v.If, withoutOmit(v.Then), withoutOmit(v.Else), v.From)
+	}
+	return v
 }
 
 type yamlWriter struct {
@@ -96,7 +127,7 @@ func (w *yamlWriter) inside(p place, flow bool) place {
 }
 
 func (w *yamlWriter) node(v value.Value, at place) error {
-	if err := checkBounds(at.depth, w.size); err != nil {
+	if err := checkBounds(at.depth, w.out.Len()); err != nil {
 		return err
 	}
 	switch v := v.(type) {
@@ -108,10 +139,6 @@ func (w *yamlWriter) node(v value.Value, at place) error {
 			return err
 		}
 		return w.dict(dict, at)
-	case value.Unknown, *value.Choice:
-		if !at.inFlow && w.Style == Plain {
-			return w.runTimeScalar(v)
-		}
 	}
 	s, err := newScalar(v)
 	if err == nil {

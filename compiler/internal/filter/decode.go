@@ -15,8 +15,8 @@ import (
 
 var decodeFilters = table{
 	"from_json":     {Run: onString(fromJSON), OnNode: onNodeString(fromJSONOnNode)},
-	"from_yaml":     {Run: fromYAML},
-	"from_yaml_all": {Run: fromYAMLAll},
+	"from_yaml":     {Run: fromYAML, OnNode: fromYAMLOnNode(ir.OpFromYAML)},
+	"from_yaml_all": {Run: fromYAMLAll, OnNode: fromYAMLOnNode(ir.OpFromYAMLAll)},
 }
 
 // notNumbers matches what Python reads as JSON and Go does not.
@@ -92,6 +92,15 @@ func fromYAML(c *jinja.Call) (value.Value, error) {
 		return nil, err
 	}
 	return yaml.Decode(string(text))
+}
+
+func fromYAMLOnNode(op ir.Op) func(*jinja.Call) (value.Value, error) {
+	return func(c *jinja.Call) (value.Value, error) {
+		if value.IsOfType(c.Operand, "str") == ir.Truth(false) {
+			return c.Operand, nil
+		}
+		return value.OnNode(op, []value.Value{c.Operand})
+	}
 }
 
 var (

@@ -108,6 +108,10 @@ func toYAML(c *jinja.Call) (value.Value, error) {
 			return nil, value.Refuse("%q is not a style of YAML", options.Style).WithHint(`use one of ' " | and >`)
 		}
 	}
-	text, err := encode.PartialYAML(c.Operand, options)
-	return result(c, text, err)
+	text, err := encode.YAML(c.Operand, options)
+	if !value.IsNotKnown(err) {
+		return value.String(text), err
+	}
+	onNode, err := encode.YAMLOnNode(c.Operand, options)
+	return result(c, onNode, err)
 }

@@ -68,7 +68,7 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
-		"[node.word] | to_yaml", "node.lines | to_nice_yaml", "node.out | comment", "node.out | hash('sha3_256')",
+		"[1] | to_yaml(width=node.count)", "node.out | comment", "node.out | hash('sha3_256')",
 		"node.number | int(base=16)", "node.count | round(-1)", "node.lines | map('title')",
 		"'a' | indent(node.count)", "'a' is match(node.word)", "node.out | regex_replace('a', mandatory_count=1)",
 		"node.ipv4 is version('1.0.0', version_type='semver')", "node.word is truthy(convert_bool=true)",

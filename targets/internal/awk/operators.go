@@ -22,6 +22,7 @@ var functions = map[ir.Op]string{
 	ir.OpCount: "countOf", ir.OpItem: "textAt", ir.OpAppend: "joined", ir.OpEntry: "tableEntry", ir.OpEntries: "tableEntries",
 
 	ir.OpLiteral: "readHeld", ir.OpTuple: "tupleOf", ir.OpDict: "dictOf", ir.OpFromJSON: "fromJSON", ir.OpIsJSON: "isJSON",
+	ir.OpFromYAML: "fromYAML", ir.OpFromYAMLAll: "fromYAMLAll", ir.OpToYAML: "toYAML",
 	ir.OpAsString: "asString", ir.OpAsBool: "asBool", ir.OpAsInt: "asInt", ir.OpAsFloat: "asFloat", ir.OpAsList: "asList", ir.OpAsDict: "asDict", ir.OpArgument: "argumentText",
 
 	ir.OpKind: "kindOf", ir.OpTruth: "isTrue", ir.OpText: "toText", ir.OpPrinted: "printedText", ir.OpShown: "shownText", ir.OpHeld: "heldText", ir.OpDataRepr: "reprOf",
