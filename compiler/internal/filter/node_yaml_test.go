@@ -64,7 +64,7 @@ func inCompiler(expression string, x value.Value) outcome {
 
 func agreesWithCompiler(t *testing.T, expression string, x value.Value, got outcome) {
 	if want := inCompiler(expression, x); got.failed || got != want {
-		t.Errorf("%s of %#v\n got %+v\nwant %+v", expression, x, got, want)
+		t.Errorf("%s of %s\n got %+v\nwant %+v", expression, inCompiler("x | to_json", x).text, got, want)
 	}
 }
 

@@ -31,8 +31,9 @@ function yamlPlainLine(inBrackets,   size, text) {
 		size = match(YAMLRest, /:([ \t]|$)|[ \t]#/)
 	text = size ? substr(YAMLRest, 1, size - 1) : YAMLRest
 	yamlSkip(length(text))
-	if (inBrackets && YAMLRest ~ /^:[^ \t]/)
-		notYAML("in brackets, a colon after a word needs a space")
+	# Readers of YAML disagree on these.
+	if (inBrackets && (YAMLRest ~ /^:[^ \t]/ || text ~ /^[?]|[ \t][?]|:$/))
+		notYAML("in brackets, text with this colon or question mark needs quotes")
 	return yamlTrimmed(text)
 }
 
