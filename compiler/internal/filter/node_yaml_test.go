@@ -134,8 +134,8 @@ func TestTheNodeSaysWhereItStopsReadingYAML(t *testing.T) {
 		"a:\n    b: 1\n  c: 2\n":          "line 3 of the YAML text: something is out of place",
 		"a: 'b\nc: d\n":                   "a quote is not closed",
 		"a: 1\nb: \x1b[0m\n":              "line 2 of the YAML text: a control character",
-		strings.Repeat("[", 201):          "line 1 of the YAML text: the data is nested more than 200 deep",
-		strings.Repeat("- ", 201):         "line 1 of the YAML text: the data is nested more than 200 deep",
+		strings.Repeat("[", 65):           "line 1 of the YAML text: the data is nested more than 64 deep",
+		strings.Repeat("- ", 65):          "line 1 of the YAML text: the data is nested more than 64 deep",
 		strings.Repeat("k", 1025) + ": 1": "line 1 of the YAML text: a key is longer",
 	} {
 		texts, reasons[value.String(text)] = append(texts, value.String(text)), reason
@@ -151,8 +151,8 @@ func TestTheNodeReadsYAMLAtItsEdges(t *testing.T) {
 	t.Parallel()
 	inputs := []value.Value{
 		value.None{}, value.Int(3), value.NewList(value.String("a: 1")), value.String(""), value.String("# only\n"), value.String("---\n...\n"),
-		value.String(strings.Repeat("[", 199) + strings.Repeat("]", 199)), value.String(strings.Repeat("- ", 199) + "a"),
-		value.String(strings.Repeat("{a: ", 199) + strings.Repeat("}", 199)),
+		value.String(strings.Repeat("[", 63) + strings.Repeat("]", 63)), value.String(strings.Repeat("- ", 63) + "a"),
+		value.String(strings.Repeat("{a: ", 63) + strings.Repeat("}", 63)),
 		value.String("{\n\t\"a\": [1e3, 1.5e+3],\n\t\"b\":{\"c\":null}\n}"), value.String("a: 1\nb: 2\na: 3\n1: x\ntrue: y\n=: z"),
 	}
 	eachOnNodes(t, []string{readOne, readAll}, inputs, agreesWithCompiler)

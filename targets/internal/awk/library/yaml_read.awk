@@ -1,6 +1,6 @@
 # Reading YAML's documents and collections, as LibYAML does. What programs do not write is an error.
 #
-# Open containers are in arrays by YAMLDepth, since mawk has too little stack for recursion.
+# Open containers are in arrays by YAMLDepth, since mawk has little stack for recursion.
 
 function fromYAML(v,   documents) {
 	if (usable(v) !~ /^s/)
@@ -134,8 +134,8 @@ function yamlInline(parent) {
 	return 0
 }
 
-function yamlScalar(parent, inBrackets) {
-	return YAMLRest ~ /^["\047]/ ? yamlQuoted() : yamlPlainValue(yamlPlain(parent, inBrackets))
+function yamlScalar(parent, inFlow) {
+	return YAMLRest ~ /^["\047]/ ? yamlQuoted() : yamlPlainValue(yamlPlain(parent, inFlow))
 }
 
 function yamlBrackets(parent,   outer, token, kind, wantsValue, wantsEntry) {

@@ -9,30 +9,30 @@ function yamlTrimmed(text) {
 }
 
 # yamlPlain returns the text of a plain scalar.
-function yamlPlain(parent, inBrackets,   base, breaks, text) {
-	if (!yamlStartsPlain() || inBrackets && YAMLRest ~ /^[?:]/)
+function yamlPlain(parent, inFlow,   base, breaks, text) {
+	if (!yamlStartsPlain() || inFlow && YAMLRest ~ /^[?:]/)
 		return yamlUnexpected()
 	YAMLPlainRow = YAMLRow
 	base = Height
-	put(yamlPlainLine(inBrackets))
+	put(yamlPlainLine(inFlow))
 	while (YAMLRest == "") {
 		breaks = yamlBreaks(parent)
-		if (YAMLColumn <= (inBrackets ? -1 : parent) || YAMLRest ~ /^#/ || (text = yamlPlainLine(inBrackets)) == "")
+		if (YAMLColumn <= (inFlow ? -1 : parent) || YAMLRest ~ /^#/ || (text = yamlPlainLine(inFlow)) == "")
 			break
 		put((breaks == "" ? " " : breaks) text)
 	}
 	return closeText(base, "")
 }
 
-function yamlPlainLine(inBrackets,   size, text) {
-	if (inBrackets)
+function yamlPlainLine(inFlow,   size, text) {
+	if (inFlow)
 		size = match(YAMLRest, /:([][{},? \t]|$)|[ \t]#|[][{},]/)
 	else
 		size = match(YAMLRest, /:([ \t]|$)|[ \t]#/)
 	text = size ? substr(YAMLRest, 1, size - 1) : YAMLRest
 	yamlSkip(length(text))
 	# Readers of YAML disagree on these.
-	if (inBrackets && (YAMLRest ~ /^:[^ \t]/ || text ~ /^[?]|[ \t][?]|:$/))
+	if (inFlow && (YAMLRest ~ /^:[^ \t]/ || text ~ /^[?]|[ \t][?]|:$/))
 		notYAML("in brackets, text with this colon or question mark needs quotes")
 	return yamlTrimmed(text)
 }

@@ -1,7 +1,7 @@
 # Writing YAML, byte for byte as the compiler's package encode does. The text gathers on the stack.
 #
 # A node's place is its parent's margin, which is -1 at the top, and whether it is in brackets.
-# Open containers are in arrays by PageDepth, since mawk has too little stack for recursion.
+# Open containers are in arrays by PageDepth, since mawk has little stack for recursion.
 # PageSpaced is set when a token needs no space before it, and PageInMargin while the line has only spaces and bullets.
 
 function toYAML(v, layout, indent, width, style, sorts, hasStart, hasEnd,   base) {
@@ -17,7 +17,7 @@ function toYAML(v, layout, indent, width, style, sorts, hasStart, hasEnd,   base
 		pageToken("---")
 	pageNode(v, -1, 0, 0)
 	while (PageDepth && Error == "")
-		pageNextEntry(PageOpen[PageDepth], PageMargin[PageDepth], PageInBrackets[PageDepth])
+		pageNextEntry(PageOpen[PageDepth], PageMargin[PageDepth], PageInFlow[PageDepth])
 	pageLine(0)
 	if (hasEnd || PageOpenEnded) {
 		pageToken("...")
@@ -60,47 +60,47 @@ function pageLine(margin) {
 	PageSpaced = PageInMargin = 1
 }
 
-function pageInside(margin, inBrackets) {
-	return margin >= 0 ? margin + PageIndent : inBrackets ? PageIndent : 0
+function pageInside(margin, inFlow) {
+	return margin >= 0 ? margin + PageIndent : inFlow ? PageIndent : 0
 }
 
 # pageNode writes a scalar, or opens a container.
-function pageNode(v, margin, inBrackets, inDict) {
+function pageNode(v, margin, inFlow, inDict) {
 	if (v !~ /^[ltd]/)
-		return pageScalar(v, margin, inBrackets, 0)
+		return pageScalar(v, margin, inFlow, 0)
 	if (++PageDepth > MaxDepth)
 		raise("the data is nested more than " MaxDepth " deep")
 	PageOpen[PageDepth] = v
 	PageDone[PageDepth] = 0
-	PageInBrackets[PageDepth] = inBrackets = inBrackets || pageFlows(v)
+	PageInFlow[PageDepth] = inFlow = inFlow || pageFlows(v)
 	# A list's dashes stand under its key.
-	PageMargin[PageDepth] = !inBrackets && v !~ /^d/ && inDict && !PageInMargin ? margin : pageInside(margin, inBrackets)
+	PageMargin[PageDepth] = !inFlow && v !~ /^d/ && inDict && !PageInMargin ? margin : pageInside(margin, inFlow)
 	PageOrder[PageDepth] = v ~ /^d/ && PageSorts && pageCanSort(v) ? sortOrder(iterated(v), 0) : ""
-	if (inBrackets) {
+	if (inFlow) {
 		pageToken(v ~ /^d/ ? "{" : "[")
 		PageSpaced = 1
 	}
 }
 
 # pageNextEntry goes on in the open container, or closes it.
-function pageNextEntry(v, margin, inBrackets,   i, at) {
+function pageNextEntry(v, margin, inFlow,   i, at) {
 	i = PageDone[PageDepth]++
 	if ((v ~ /^d/ ? 2 * i : i) == Count[v]) {
 		PageDepth--
-		return inBrackets ? pageWrite(v ~ /^d/ ? "}" : "]") : ""
+		return inFlow ? pageWrite(v ~ /^d/ ? "}" : "]") : ""
 	}
-	if (inBrackets && i)
+	if (inFlow && i)
 		pageWrite(",")
-	if (!inBrackets || PageColumn > PageWidth)
+	if (!inFlow || PageColumn > PageWidth)
 		pageLine(margin)
 	if (v ~ /^d/) {
 		at = Start[v] + 2 * (PageOrder[PageDepth] == "" ? i : substr(itemAt(PageOrder[PageDepth], i), 2))
-		pageKey(Cell[at], margin, inBrackets)
-		pageNode(Cell[at + 1], margin, inBrackets, 1)
+		pageKey(Cell[at], margin, inFlow)
+		pageNode(Cell[at + 1], margin, inFlow, 1)
 	} else {
-		if (!inBrackets)
+		if (!inFlow)
 			pageBullet("-")
-		pageNode(Cell[Start[v] + i], margin, inBrackets, 0)
+		pageNode(Cell[Start[v] + i], margin, inFlow, 0)
 	}
 }
 
@@ -125,13 +125,13 @@ function pageCanSort(dict,   i, strings, numbers) {
 }
 
 # pageKey writes a key and its colon. One of over 128 bytes, or of several lines, comes after a question mark.
-function pageKey(key, margin, inBrackets) {
+function pageKey(key, margin, inFlow) {
 	if (key ~ /^t/)
 		raise("a tuple cannot be written as a key in YAML")
 	else if (!pageHasBreak(key) && length(replaced(substr(key, 2), "\300\200", "0")) <= 128) {
-		pageScalar(key, margin, inBrackets, 1)
+		pageScalar(key, margin, inFlow, 1)
 		pageWrite(":")
-	} else if (inBrackets) {
+	} else if (inFlow) {
 		pageToken("?")
 		pageScalar(key, margin, 1, 0)
 		if (PageColumn > PageWidth)

@@ -1,11 +1,11 @@
 # Choosing the style of a YAML scalar, and spreading its text over lines.
 
 # pageScalar takes whether v is a key with no "?", which must fit one line.
-function pageScalar(v, margin, inBrackets, isShortKey,   text, style, width) {
+function pageScalar(v, margin, inFlow, isShortKey,   text, style, width) {
 	text = v ~ /^s/ ? substr(v, 2) : pageSpelling(v)
 	if (!isASCII(text))
 		checkUTF8(replaced(text, "\300\200", "0"))
-	style = pageStyleOf(text, v ~ /^s/, inBrackets, isShortKey)
+	style = pageStyleOf(text, v ~ /^s/, inFlow, isShortKey)
 	width = isShortKey ? 1e18 : PageWidth
 	margin = pageInside(margin, 1)
 	if (v !~ /^s/ && style != "")
@@ -40,19 +40,19 @@ function pageNeedsEscape(text) {
 }
 
 # pageStyleOf returns the wanted style, or the next that can hold the text.
-function pageStyleOf(text, isString, inBrackets, isShortKey,   isSimple) {
+function pageStyleOf(text, isString, inFlow, isShortKey,   isSimple) {
 	isSimple = text !~ /[^ -~]/
 	if (!isSimple && (pageNeedsEscape(text) || text ~ / (\n|\342\200[\250\251])/))
 		return "\""
 	if (PageStyle ~ /[|>]/)
-		return inBrackets || isShortKey || text == "" || text ~ / $/ ? "\"" : PageStyle
-	if (PageStyle == "" && (!isString || (isSimple || !pageHasBreak(text)) && pageCanBePlain(text, inBrackets)))
+		return inFlow || isShortKey || text == "" || text ~ / $/ ? "\"" : PageStyle
+	if (PageStyle == "" && (!isString || (isSimple || !pageHasBreak(text)) && pageCanBePlain(text, inFlow)))
 		return ""
 	return PageStyle == "\"" || !isSimple && text ~ /(\n|\342\200[\250\251]) / ? "\"" : "\047"
 }
 
-function pageCanBePlain(text, inBrackets) {
-	return yamlType(text) == "" && text !~ /^(---|[.][.][.]|[][ #,{}&*!|>\047"%@`]|[-?]( |$))/ && text !~ /: | #|[: ]$/ && !(inBrackets && text ~ /[][,?{}:]/)
+function pageCanBePlain(text, inFlow) {
+	return yamlType(text) == "" && text !~ /^(---|[.][.][.]|[][ #,{}&*!|>\047"%@`]|[-?]( |$))/ && text !~ /: | #|[: ]$/ && !(inFlow && text ~ /[][,?{}:]/)
 }
 
 # pageLetters fills an array with the characters of a text, and returns their number.
