@@ -20,6 +20,7 @@ const (
 	OpMultiply
 	OpFloorDivide
 	OpModulo
+	OpDivide
 	OpIntEqual
 	OpIntLess
 	OpIntText
@@ -91,6 +92,9 @@ const (
 	OpUnreadable // (message): an item of a container that it is an error to use
 	OpFromJSON
 	OpIsJSON // whether OpFromJSON can read a text
+	// OpFromYAML and OpFromYAMLAll take Data, and leave what is no string as their filters do.
+	OpFromYAML
+	OpFromYAMLAll
 
 	// These take Data for a type, and fail if it is of another.
 
@@ -115,6 +119,7 @@ const (
 	OpIntOf   // (data, fallback), as Jinja's int filter
 	OpFloatOf // (data, fallback), as Jinja's float filter
 	OpToJSON  // (data, indent or none, what follows an item, what follows a key, sorted, only ASCII)
+	OpToYAML  // (data, layout, indent, width or -1, style, sorted, with ---, with ...); the layout is leaves, block or flow
 	OpOperate // (operator, a, b), for one of + - * / // % and **
 	OpSame
 	OpBefore
@@ -135,6 +140,18 @@ const (
 	OpCombine // (list of terms, recursive, list_merge)
 	OpUpdate  // (dict, other dict)
 	OpWithout // (dict or list, key or index, whether that may be missing)
+	OpPresent // (list): its items that are not none
+	OpSet     // (name of a set filter, list, list): numbers in the order of CPython's sets, and others as they come
+
+	// These have the meaning that a filter gives them.
+
+	OpQueryItem   // (data, key or index), as in JMESPath: none if there is no such item
+	OpQueryTruth  // as in JMESPath, where zero is true
+	OpAddress     // (data, query, the bits of an address or 0 for any), as ipaddr
+	OpWrapAddress // as ipwrap
+	OpNthHost     // (data, index)
+	OpAddressSum  // (data, amount), as ipmath
+	OpSplitURL    // the dict of urlsplit
 )
 
 // anyType is for a parameter that takes an expression of any type.
@@ -171,6 +188,7 @@ var signatures = [...]signature{
 	OpMultiply:    total("*", Int, Int, Int),
 	OpFloorDivide: partial("//", Int, Int, Int),
 	OpModulo:      partial("%", Int, Int, Int),
+	OpDivide:      partial("/", Float, Int, Int),
 	OpIntEqual:    total("==", Bool, Int, Int),
 	OpIntLess:     total("<", Bool, Int, Int),
 	OpIntText:     total("string", String, Int),
@@ -241,6 +259,9 @@ var signatures = [...]signature{
 	OpFromJSON:   partial("from_json", Data, String),
 	OpIsJSON:     total("is_json", Bool, String),
 
+	OpFromYAML:    partial("from_yaml", Data, Data),
+	OpFromYAMLAll: partial("from_yaml_all", Data, Data),
+
 	OpAsString: partial("string", String, Data),
 	OpAsBool:   partial("boolean", Bool, Data),
 	OpAsInt:    partial("integer", Int, Data),
@@ -260,6 +281,7 @@ var signatures = [...]signature{
 	OpIntOf:    total("int", Int, Data, Int),
 	OpFloatOf:  total("float", Float, Data, Float),
 	OpToJSON:   total("to_json", String, Data, Data, String, String, Bool, Bool),
+	OpToYAML:   total("to_yaml", String, Data, String, Int, Int, String, Bool, Bool, Bool),
 	OpOperate:  partial("operate", Data, String, Data, Data),
 	OpSame:     total("==", Bool, Data, Data),
 	OpBefore:   partial("<", Bool, Data, Data),
@@ -278,6 +300,16 @@ var signatures = [...]signature{
 	OpCombine: partial("combine", Data, Data, Bool, String),
 	OpUpdate:  total("update", Data, Data, Data),
 	OpWithout: partial("without", Data, Data, Data, Bool),
+	OpPresent: total("present", Data, Data),
+	OpSet:     total("set", Data, String, Data, Data),
+
+	OpQueryItem:   total("item", Data, Data, Data),
+	OpQueryTruth:  total("truthy", Bool, Data),
+	OpAddress:     partial("ipaddr", Data, Data, String, Int),
+	OpWrapAddress: partial("ipwrap", Data, Data),
+	OpNthHost:     partial("nthhost", Data, Data, Int),
+	OpAddressSum:  partial("ipmath", String, Data, Int),
+	OpSplitURL:    partial("urlsplit", Data, String),
 }
 
 func (op Op) String() string { return signatures[op].name }

@@ -26,7 +26,7 @@ var infix = map[ir.Op]int{
 	ir.OpSame: levelCompare, ir.OpBefore: levelCompare, ir.OpEqual: levelCompare, ir.OpLess: levelCompare, ir.OpIntEqual: levelCompare, ir.OpIntLess: levelCompare,
 	ir.OpAdd: levelSum, ir.OpSubtract: levelSum, ir.OpConcat: levelSum, ir.OpAppend: levelSum,
 	ir.OpMultiply: levelProduct, ir.OpFloorDivide: levelProduct, ir.OpModulo: levelProduct,
-	ir.OpFloatAdd: levelSum, ir.OpFloatSubtract: levelSum, ir.OpFloatMultiply: levelProduct, ir.OpFloatDivide: levelProduct,
+	ir.OpFloatAdd: levelSum, ir.OpFloatSubtract: levelSum, ir.OpFloatMultiply: levelProduct, ir.OpFloatDivide: levelProduct, ir.OpDivide: levelProduct,
 }
 
 var negated = map[ir.Op]string{ir.OpSame: "!=", ir.OpEqual: "!=", ir.OpIntEqual: "!=", ir.OpLess: ">=", ir.OpIntLess: ">="}
@@ -71,6 +71,8 @@ func spell(e ir.Expr) (string, int) {
 		return fmt.Sprintf("[%s for %s in range(%s)%s]", Expr(e.Yield), e.Index.Name, Expr(e.Count), filter), levelAtom
 	case *ir.Scan:
 		return fmt.Sprintf("[%s for %s in range(%s) from %s = %s]", Expr(e.Next), e.Index.Name, Expr(e.Count), e.State.Name, Expr(e.Start)), levelAtom
+	case *ir.With:
+		return fmt.Sprintf("(%s with %s = %s)", Expr(e.Body), e.Name.Name, Expr(e.Value)), levelAtom
 	case *ir.Abort:
 		return "error(" + strconv.Quote(e.Message) + ")", levelAtom
 	case *ir.Search:

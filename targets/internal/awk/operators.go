@@ -8,7 +8,7 @@ import "github.com/rolec/rolec/compiler/ir"
 // functions names the library's function for each operator that is a plain call.
 var functions = map[ir.Op]string{
 	ir.OpAdd: "plus", ir.OpSubtract: "minus", ir.OpMultiply: "times", ir.OpFloorDivide: "floorQuotient", ir.OpModulo: "floorRemainder",
-	ir.OpIntLess: "isBelow", ir.OpIntText: "intText", ir.OpHex: "hexText", ir.OpFirstFields: "firstFields", ir.OpFixed: "fixedText",
+	ir.OpDivide: "exactQuotient", ir.OpIntLess: "isBelow", ir.OpIntText: "intText", ir.OpHex: "hexText", ir.OpFirstFields: "firstFields", ir.OpFixed: "fixedText",
 
 	ir.OpFloat: "decimal", ir.OpFloatDivide: "floatQuotient", ir.OpFloatRound: "floatRound", ir.OpFloatFloor: "floatFloor",
 	ir.OpFloatOrder: "floatOrder", ir.OpFloatToInt: "floatToInt", ir.OpFloatText: "floatText", ir.OpToFloat: "textToFloat",
@@ -22,6 +22,7 @@ var functions = map[ir.Op]string{
 	ir.OpCount: "countOf", ir.OpItem: "textAt", ir.OpAppend: "joined", ir.OpEntry: "tableEntry", ir.OpEntries: "tableEntries",
 
 	ir.OpLiteral: "readHeld", ir.OpTuple: "tupleOf", ir.OpDict: "dictOf", ir.OpFromJSON: "fromJSON", ir.OpIsJSON: "isJSON",
+	ir.OpFromYAML: "fromYAML", ir.OpFromYAMLAll: "fromYAMLAll", ir.OpToYAML: "toYAML",
 	ir.OpAsString: "asString", ir.OpAsBool: "asBool", ir.OpAsInt: "asInt", ir.OpAsFloat: "asFloat", ir.OpAsList: "asList", ir.OpAsDict: "asDict", ir.OpArgument: "argumentText",
 
 	ir.OpKind: "kindOf", ir.OpTruth: "isTrue", ir.OpText: "toText", ir.OpPrinted: "printedText", ir.OpShown: "shownText", ir.OpHeld: "heldText", ir.OpDataRepr: "reprOf",
@@ -30,6 +31,9 @@ var functions = map[ir.Op]string{
 
 	ir.OpAt: "itemAt", ir.OpLowerEach: "lowerEach", ir.OpSum: "sumOf", ir.OpSort: "sortOrder", ir.OpFirsts: "firstsOf", ir.OpGroups: "groupsOf",
 	ir.OpFlatten: "flattened", ir.OpCombine: "combined", ir.OpUpdate: "updated", ir.OpWithout: "without",
+
+	ir.OpPresent: "presentItems", ir.OpQueryItem: "queryItem", ir.OpQueryTruth: "isQueryTrue", ir.OpSet: "setOperation", ir.OpSplitURL: "splitURL",
+	ir.OpAddress: "addressFilter", ir.OpWrapAddress: "wrapAddresses", ir.OpNthHost: "nthHost", ir.OpAddressSum: "addressSum",
 }
 
 // formats has the other operators with a fixed number of arguments.
@@ -48,7 +52,7 @@ var quick = map[ir.Op]bool{
 	ir.OpNot: true, ir.OpAnd: true, ir.OpOr: true, ir.OpConcat: true, ir.OpEqual: true, ir.OpIntEqual: true, ir.OpIntLess: true,
 	ir.OpAdd: true, ir.OpSubtract: true, ir.OpIntText: true, ir.OpFloat: true, ir.OpCount: true, ir.OpItem: true, ir.OpAt: true,
 	ir.OpData: true, ir.OpGet: true, ir.OpKind: true, ir.OpDefined: true, ir.OpTruth: true,
-	ir.OpAsString: true, ir.OpAsInt: true, ir.OpAsFloat: true, ir.OpAsList: true, ir.OpAsDict: true,
+	ir.OpAsString: true, ir.OpAsInt: true, ir.OpAsFloat: true, ir.OpAsList: true, ir.OpAsDict: true, ir.OpQueryItem: true, ir.OpQueryTruth: true,
 }
 
 // By type: how a value becomes Data, how it is read from the shell's text, and how it is written as that.
