@@ -24,7 +24,8 @@
 //		[ -z "$recurse" ] || descend "$path" #if directory.recurse
 //	}
 //
-// An expression is added in the same way, with [expression].
+// An expression is added in the same way, with [expression], and an operator to
+// package awk. compute.go says which operators the shell does by itself.
 //
 // # The runtime's conventions
 //
@@ -56,7 +57,7 @@
 //	push TEXT              adds an item to the list in $r
 //
 // A Bool is 1 or empty, and an Int is decimal. A List is its items, each followed
-// by $US. $NL is a line feed.
+// by $US, and Data is JSON. $NL is a line feed.
 //
 // What outlives a run is in runtime/journal.sh, and package journal works out what that must be.
 //
