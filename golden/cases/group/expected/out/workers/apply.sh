@@ -20,7 +20,8 @@
 #   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
 #   noting_change, keeping    put a call's change, or its result, in the journal for the work that depends on it
 #   dependent, computing      run such work, with the values saved for changes that it has not yet answered
-#   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
+#   compute PROGRAM NAME=...  works out the expression in the comment above it, in awk; from_cell takes a loop's from its row
+#   vs_*, vn_*, vb_*, vl_*    are strings, numbers, booleans (1 or empty), and lists or JSON; t1, t2 are temporary
 #
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 

@@ -20,7 +20,8 @@
 #   pay HANDLER FUNCTION      runs a handler if it is owed; at the "final" flush, also by an earlier run
 #   noting_change, keeping    put a call's change, or its result, in the journal for the work that depends on it
 #   dependent, computing      run such work, with the values saved for changes that it has not yet answered
-#   vs_*, vn_*, vb_*, vl_*    are registered strings, numbers, booleans (1 or empty) and lists; t1, t2 are temporary
+#   compute PROGRAM NAME=...  works out the expression in the comment above it, in awk; from_cell takes a loop's from its row
+#   vs_*, vn_*, vb_*, vl_*    are strings, numbers, booleans (1 or empty), and lists or JSON; t1, t2 are temporary
 #
 # shellcheck disable=SC1007,SC1111,SC1112,SC2016,SC2034,SC2088,SC2119,SC2120,SC2154,SC2209,SC2317,SC2329,SC3043
 
@@ -42,42 +43,18 @@ play_1() {
 
 	# Install it if it is absent or old
 	calls() {
-		if ! [ "$vn_tool_rc" -eq 0 ]; then
-			t10=1
-		else
-			text_fields "$vs_tool_stdout" || return
-			t2=$r
-			list_count "$t2" || return
-			t3=$r
-			if [ 0 -lt "$t3" ]; then
-				text_fields "$vs_tool_stdout" || return
-				t4=$r
-				text_fields "$vs_tool_stdout" || return
-				t5=$r
-				list_count "$t5" || return
-				t6=$r
-				subtract "$t6" 1 || return
-				t7=$r
-				list_item "$t4" "$t7" || return
-				t8=$r
-				version_order "$t8" 2.0 || return
-				t9=$r
-				if [ "$t9" -lt 0 ]; then
-					t1=1
-				else
-					t1=''
-				fi
-			else
-				raise 'the list has no item -1 (site.yml:11:49)' || return
-				t1=0
-			fi
-			if [ -n "$t1" ]; then
-				t10=1
-			else
-				t10=''
-			fi
-		fi
-		if [ -n "$t10" ]; then
+		# tool.rc != 0 or tool.stdout.split()[-1] is version('2.0', '<')
+		compute '
+function kept1() {
+	return isKept(1, "") ? recall(1) : keep(1, "", splitFields(Arg["tool.stdout"]))
+}
+function part2() {
+	return (!(readInt(Arg["tool.rc"]) == 0) || (isBelow(0, countOf(kept1())) ? isBelow(versionOrder(textAt(kept1(), minus(countOf(kept1()), 1)), "2.0"), 0) : raiseMissing("the list has no item -1 (site.yml:11:49)")))
+}
+END { answer(part2() ? 1 : "") }
+' tool.rc="$vn_tool_rc" tool.stdout="$vs_tool_stdout" || return
+		t1=$r
+		if [ -n "$t1" ]; then
 			call run -- install-tool || return
 		fi
 	}
@@ -95,11 +72,12 @@ play_1() {
 				changed=''
 			}
 			finished() {
-				text_lines "$vs_disks_stdout" || return
+				# length(lines(disks.stdout))
+				compute '
+END { answer(shellInt(countOf(splitLines(Arg["disks.stdout"])))) }
+' disks.stdout="$vs_disks_stdout" || return
 				t1=$r
-				list_count "$t1" || return
-				t2=$r
-				if [ 0 -lt "$t2" ]; then
+				if [ 0 -lt "$t1" ]; then
 					finished=1
 				else
 					finished=''
@@ -112,33 +90,42 @@ play_1() {
 
 		# Make a folder for each
 		calls() {
-			text_lines "$vs_disks_stdout" || return
-			t1=$r
-			list_count "$t1" || return
-			t2=$r
-			vn_count="$t2"
-			vn_index=0
-			while [ "$vn_index" -lt "$vn_count" ]; do
+			# disks.stdout_lines
+			compute '
+function kept1() {
+	return isKept(1, "") ? recall(1) : keep(1, "", splitLines(Arg["disks.stdout"]))
+}
+END {
+	Rounds = countOf(kept1())
+	for (Round = 0; Round < Rounds + 0 && Error == ""; Round++) {
+		startRow(Round)
+		# $cell
+		addCell(textAt(kept1(), Round))
+	}
+	answer("")
+}
+' disks.stdout="$vs_disks_stdout" || return
+			vs_rows=$r
+			[ -z "$vs_rows" ] || IFS=$NOT_TEXT
+			for r in $vs_rows; do
+				next_round "$r" vn_index cell || continue
 				steps() {
-					text_lines "$vs_disks_stdout" || return
+					# item
+					from_cell "$cell" || return
+					t1=$r
+					expand_path /srv/"$t1" || return
+					t2=$r
+					vs_ansible_failed_result_path="$t2"
+					# item
+					from_cell "$cell" || return
 					t3=$r
-					list_item "$t3" "$vn_index" || return
+					expand_path /srv/"$t3" || return
 					t4=$r
-					expand_path /srv/"$t4" || return
+					absolute_path "$t4" || return
 					t5=$r
-					vs_ansible_failed_result_path="$t5"
-					text_lines "$vs_disks_stdout" || return
-					t6=$r
-					list_item "$t6" "$vn_index" || return
-					t7=$r
-					expand_path /srv/"$t7" || return
-					t8=$r
-					absolute_path "$t8" || return
-					t9=$r
-					directory path="$t9" || return
+					directory path="$t5" || return
 				}
 				call steps || return
-				vn_index=$((vn_index + 1))
 			done
 		}
 		task 'Make a folder for each' site.yml:18 \
@@ -197,10 +184,10 @@ vs_disks_stdout=
 vs_disks_stderr=
 vb_disks_failed=
 vb_disks_skipped=
-vn_index=0
-vn_count=0
 vs_ansible_failed_result_path=
-variables='vn_tool_rc vs_tool_stdout vs_disks_stdout vs_disks_stderr vb_disks_failed vb_disks_skipped vn_index vn_count vs_ansible_failed_result_path'
+vn_index=0
+vs_rows=
+variables='vn_tool_rc vs_tool_stdout vs_disks_stdout vs_disks_stderr vb_disks_failed vb_disks_skipped vs_ansible_failed_result_path vn_index vs_rows'
 
 # For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.
 journal_name=site.yml partial=''
@@ -232,14 +219,304 @@ in_use=''
 #   a debt     is a handler that is owed, kept in the journal until it has succeeded
 #   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
 
-US=$(printf '\037')
+# What the expressions above call. See "compute".
+library_awk='
+function raise(why) {
+	if (Error == "")
+		Error = why
+}
+
+# raiseMissing is for the use of what is undefined, which isDefined can catch.
+function raiseMissing(why) {
+	if (Error == "")
+		IsMissing = Error = why
+}
+
+# A part of an expression is kept with its error, for as long as its loop'\''s indexes stay the same.
+function isKept(slot, indexes) {
+	return Error != "" || slot in KeptFor && KeptFor[slot] == indexes ""
+}
+
+function keep(slot, indexes, result) {
+	KeptFor[slot] = indexes ""
+	KeptError[slot] = Error
+	KeptMissing[slot] = IsMissing
+	return Kept[slot] = result
+}
+
+function recall(slot) {
+	if (Error == "") {
+		Error = KeptError[slot]
+		IsMissing = KeptMissing[slot]
+	}
+	return Kept[slot]
+}
+
+# answer prints a result and a dot, which keeps its last line ends.
+function answer(text) {
+	checkText(text)
+	if (Error != "")
+		fail(Error)
+	printf "%s.", text
+}
+
+function checkText(text) {
+	if (index(text, "\300\200") || index(text, "\355") && text ~ /\355[\240-\277]/)
+		raise("text with a NUL or half of a surrogate pair cannot be passed on")
+}
+
+# A loop gets a row for each round: its index, and a cell for each value. A cell is
+# "=" and the value, or an error after "!", or after "?" if that is for something missing.
+function startRow(number) {
+	printf "%s%d", (number ? "\377" : ""), number
+}
+
+function addCell(text) {
+	checkText(text)
+	if (index(text, "\376"))
+		raise("a loop takes only UTF-8")
+	printf "\376%s", (Error == "" ? "=" text : (IsMissing ? "?" : "!") Error)
+	IsMissing = Error = ""
+}
+
+# shellInt refuses what the shell'\''s arithmetic could overflow on.
+function shellInt(n) {
+	if (isLong(n) && !(isBelow("-4611686018427387904", n) && isBelow(n, "4611686018427387904")))
+		raise("a run-time integer must be smaller than 2**62")
+	return intText(n)
+}
+
+function isLong(n) {
+	return n + 0 >= 1e15 || n + 0 <= -1e15
+}
+
+# readInt takes digits with no zero before them.
+function readInt(text) {
+	return isLong(text) ? text "" : text + 0
+}
+
+function intText(n) {
+	return isLong(n) ? n : n ? sprintf("%.0f", n) : "0"
+}
+
+function isBelow(a, b) {
+	if (a + 0 != b + 0 || !isLong(a))
+		return a + 0 < b + 0
+	if (length(a) != length(b))
+		return (length(a) < length(b)) == (a !~ /^-/)
+	return a ~ /^-/ ? b "" < a "" : a "" < b ""
+}
+
+function plus(a, b) {
+	return isLong(a) || isLong(b) || isLong(a + b) ? longSum(intText(a), intText(b), 1) : a + b
+}
+
+function minus(a, b) {
+	return plus(a, isLong(b) ? (b ~ /^-/ ? substr(b, 2) : "-" b) : -b)
+}
+
+# longSum returns a + b * factor, for two texts and a factor of one digit.
+function longSum(a, b, factor,   aSign, bSign, sign, i, digit, carry, digits) {
+	aSign = sub(/^-/, "", a) ? -1 : 1
+	bSign = sub(/^-/, "", b) ? -factor : factor
+	# A sum that ends with a borrow is negative, and is done again with both signs turned.
+	for (sign = 1; sign == 1 || carry < 0; sign -= 2) {
+		digits = ""
+		carry = 0
+		for (i = 0; i <= length(a) || i <= length(b); i++) {
+			carry += sign * (aSign * digitAt(a, i) + bSign * digitAt(b, i))
+			digit = (carry % 10 + 10) % 10
+			digits = digit digits
+			carry = (carry - digit) / 10
+		}
+	}
+	sub(/^0+/, "", digits)
+	return readInt((sign < -1 ? "-" : "") digits)
+}
+
+function digitAt(digits, place) {
+	return place < length(digits) ? substr(digits, length(digits) - place, 1) + 0 : 0
+}
+
+# A version is runs of digits, of small letters and of anything else, less its dots.
+function versionOrder(a, b,   mine, theirs, size, theirSize, i, x, y, order) {
+	size = versionParts(a, mine)
+	theirSize = versionParts(b, theirs)
+	for (i = 1; i <= size && i <= theirSize && !order; i++) {
+		x = mine[i]
+		y = theirs[i]
+		if ((x ~ /^[0-9]/) != (y ~ /^[0-9]/))
+			raise("cannot compare the versions " a " and " b)
+		if (x ~ /^[0-9]/) {
+			sub(/^0+/, "", x)
+			sub(/^0+/, "", y)
+			order = length(x) - length(y)
+		}
+		if (!order)
+			order = (x "" > y "") - (x "" < y "")
+	}
+	if (!order)
+		order = size - theirSize
+	return (order > 0) - (order < 0)
+}
+
+function versionParts(text, parts,   size) {
+	if (text == "")
+		raise("a version cannot be empty")
+	for (; match(text, /^([0-9]+|[a-z]+|[.]|[^0-9a-z.]+)/); text = substr(text, RLENGTH + 1))
+		if (text !~ /^[.]/)
+			parts[++size] = substr(text, 1, RLENGTH)
+	return size + 0
+}
+
+function countOf(list) {
+	return Count[list] + 0
+}
+
+function textAt(list, at) {
+	if (at + 0 < -Count[list] || at + 0 >= Count[list] + 0)
+		raise("list index out of range: the list has " countOf(list) " items")
+	return substr(Cell[Start[list] + at + (at + 0 < 0) * Count[list]], 2)
+}
+
+function holdsText(text, part) {
+	return part == "" || index(text, part) > 0
+}
+
+# putLetters stacks each character, after a mark.
+function putLetters(text, mark,   bytes, size, i) {
+	size = split(text, bytes, "")
+	for (i = 1; i <= size; i++)
+		if (i > 1 && bytes[i] ~ /[\200-\277]/)
+			Stack[Height] = Stack[Height] bytes[i]
+		else
+			Stack[++Height] = mark bytes[i]
+}
+
+# cutUp adds a text to chunks, in short parts that end with whole characters, and returns their number.
+function cutUp(text, chunks, count,   half) {
+	if ((half = int(length(text) / 2)) < 1024) {
+		chunks[++count] = text
+		return count
+	}
+	if (match(substr(text, half + 1, 3), /^[\200-\277]+/))
+		half += RLENGTH
+	count = cutUp(substr(text, 1, half), chunks, count)
+	return cutUp(substr(text, half + 1), chunks, count)
+}
+
+# putParts stacks what stands between the separators, each part after a mark.
+function putParts(text, separator, mark,   parts, size, i, done, rest, at) {
+	if (length(separator) == 1 && separator != " " && text != "") {
+		size = split(text, parts, separator "")
+		for (i = 1; i <= size; i++)
+			Stack[++Height] = mark parts[i]
+		return
+	}
+	size = cutUp(text, parts)
+	done = Height + 0
+	for (i = 1; i <= size; i++) {
+		for (rest = rest parts[i]; (at = index(rest, separator)); rest = substr(rest, at + length(separator))) {
+			put(substr(rest, 1, at - 1))
+			put(mark closeText(done++, ""))
+		}
+		# A separator may begin in what is left.
+		at = i == size ? length(rest) : length(rest) > length(separator) ? length(rest) - length(separator) : 0
+		put(substr(rest, 1, at))
+		rest = substr(rest, at + 1)
+	}
+	put(mark closeText(done, ""))
+}
+
+function replaced(text, old, new,   base) {
+	if (!holdsText(text, old))
+		return text
+	base = Height
+	if (old != "")
+		putParts(text, old, "")
+	else {
+		put("")
+		putLetters(text, "")
+		put("")
+	}
+	return closeText(base, new)
+}
+
+# unified puts one character in the place of each that a pattern matches.
+function unified(text, pattern, new) {
+	while (match(text, pattern))
+		text = replaced(text, substr(text, RSTART, RLENGTH), new)
+	return text
+}
+
+function splitFields(text,   fields, size, i, base) {
+	if (text ~ /[\013-\015\034-\037\302\341-\343]/)
+		text = unified(text, "[\013-\015\034-\037]|\302[\205\240]|\341\232\200|\342\200[\200-\212\250\251\257]|\342\201\237|\343\200\200", " ")
+	size = split(text, fields, " ")
+	base = Height
+	for (i = 1; i <= size; i++)
+		put("s" fields[i])
+	return closeList(base)
+}
+
+function splitLines(text,   base) {
+	if (text ~ /[\013-\015\034-\036\302\342]/)
+		text = unified(replaced(text, "\r\n", "\n"), "[\013-\015\034-\036]|\302\205|\342\200[\250\251]", "\n")
+	base = Height
+	putParts(text, "\n", "s")
+	Height -= Stack[Height] == "s"
+	return closeList(base)
+}
+
+function put(v) {
+	Stack[++Height] = v
+}
+
+# closeAs moves what is on the stack above base into a new container.
+function closeAs(kind, base,   i) {
+	kind = kind (++Containers)
+	Start[kind] = Cells + 1
+	Count[kind] = Height - base
+	for (i = base + 1; i <= Height; i++)
+		Cell[++Cells] = Stack[i]
+	Height = base + 0
+	return kind
+}
+
+function closeList(base) {
+	return closeAs("l", base)
+}
+
+# closeText joins the texts on the stack above base. Adding to one string would take mawk quadratic time.
+function closeText(base, separator,   i, kept) {
+	for (; Height > base + 1; Height = kept) {
+		kept = base + 0
+		for (i = base + 1; i <= Height; i += 2)
+			Stack[++kept] = i < Height ? Stack[i] separator Stack[i + 1] : Stack[i]
+	}
+	return Height > base ? Stack[Height--] "" : ""
+}
+'
+
+arguments_awk='
+# Reads NAME=VALUE arguments into Arg. They come as input, each ended by a byte
+# that no UTF-8 has, so that they may be of any size and do not show in ps.
+
+BEGIN { RS = "\377" }
+
+{ Arg[substr($0, 1, index($0, "=") - 1)] = substr($0, index($0, "=") + 1) }
+
+function matches(pattern, line) {
+}
+'
+
+# What a loop's rounds need is computed before the first. $NOT_TEXT parts their rows, and $CELL a row's cells.
+CELL=$(printf '\376')
 
 CR=$(printf '\r')
 
 NL='
 '
-
-INT_LIMIT=4611686018427387904
 
 # A byte that no UTF-8 text has.
 NOT_TEXT=$(printf '\377')
@@ -251,6 +528,29 @@ PROGRESS='owed made answers passed seen_passes'
 
 # What else a place holds, beside the variables of the tasks.
 STOP='stop_reason stop_step stop_title stop_identity stop_failures stop_view count_failed pruning diffing'
+
+regex_text_awk='
+# What every program needs. Under LC_ALL=C awk counts bytes. Globals are capitalised.
+
+BEGIN {
+	# One character of UTF-8 beyond ASCII.
+	Wide = "([\302-\337]|\340[\240-\277]|[\341-\354\356\357][\200-\277]|\355[\200-\237]|" \
+		"(\360[\220-\277]|[\361-\363][\200-\277]|\364[\200-\217])[\200-\277])[\200-\277]"
+	# Python'\''s white space.
+	Space = "([\t-\r\034- ]|\302[\205\240]|\341\232\200|\342\200[\200-\212\250\251\257]|\342\201\237|\343\200\200)"
+}
+
+function fail(message) {
+	print message > "/dev/stderr"
+	exit 1
+}
+
+function octal(digits,   value) {
+	for (value = 0; digits != ""; digits = substr(digits, 2))
+		value = value * 8 + substr(digits, 1, 1)
+	return value
+}
+'
 
 # set_attributes PATH
 # A symbolic link is not followed, and has no mode.
@@ -356,6 +656,49 @@ is_released() {
 	fi
 }
 
+# compute PROGRAM NAME=VALUE...
+# The program finds the values in Arg. They come as input, and the program in a
+# file, so that both may be of any size and neither shows in ps.
+compute() {
+	awk_prelude
+	printf '%s\n' "$r" "$library_awk" "$1" >"$work/expression.awk" || raise "cannot write to $work" || return
+	shift
+	for r; do
+		case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' || return ;; esac
+	done
+	r=$(printf '%s\377' "$@" | filter_output=$work/filtered awk -f "$work/expression.awk" 2>"$work/why") ||
+		raise "$(head -c 2000 "$work/why")" || return
+	r=${r%.}
+}
+
+# next_round ROW INDEX_VARIABLE CELL_VARIABLE...
+# Is false for the rounds that a resumed run skips.
+next_round() {
+	local index="$2" variables
+	IFS=' '
+	r=$1
+	shift 2
+	variables=$*
+	IFS=$CELL
+	# shellcheck disable=SC2086
+	set -- $r
+	IFS=" 	$NL"
+	local round="$1"
+	for r in $variables; do
+		shift
+		[ "$1" = ^ ] || store "$r" "$1"
+	done
+	[ -z "$seeking" ] || eval "[ \"\$$index\" = $round ]" || return
+	store "$index" "$round"
+}
+
+# from_cell CELL
+# An error counts only here, where its value is needed.
+from_cell() {
+	r=${1#?}
+	case $1 in =*) ;; *) raise "$r" ;; esac
+}
+
 # find_debts DEBT
 # Sets $debt_folder. What systemd is owed belongs to the machine, and all else to the playbook.
 find_debts() {
@@ -417,37 +760,6 @@ reload_systemd() {
 	[ -z "$check" ] || return 0
 	[ "$1" ] || [ -e "$state/debts/daemon-reload" ] || return 0
 	message=$(systemctl daemon-reload 2>&1) && rm -f "$state/debts/daemon-reload"
-}
-
-# expand_path TEXT
-# Replaces $NAME and ${NAME} where they are set, and then a leading ~ or ~USER.
-expand_path() {
-	local user home
-	r=$1
-	case $1 in *\$* | \~*) ;; *) return 0 ;; esac
-	# shellcheck disable=SC2016
-	r=$(exact_path=1 && printf %s "$1" | launch "$(command -v awk)" '
-		BEGIN { RS = FS = "\377" }
-		{
-			for (s = $0; match(s, /[$]([A-Za-z0-9_]+|[{][^}]*[}])/); s = substr(s, RSTART + RLENGTH)) {
-				whole = substr(s, RSTART, RLENGTH)
-				name = whole ~ /^.[{]/ ? substr(whole, 3, RLENGTH - 3) : substr(whole, 2)
-				out = out substr(s, 1, RSTART - 1) (name in ENVIRON ? ENVIRON[name] : whole)
-			}
-			out = out s
-			if (out ~ "^~(/|$)") {
-				home = ENVIRON["HOME"]
-				sub("/+$", "", home)
-				if ((out = home substr(out, 2)) == "") out = "/"
-			}
-			printf "%s.", out
-		}') || raise "cannot expand $1" || return
-	r=${r%.}
-	user=${r%%/*}
-	case $user in \~*[!0-9]*) ;; *) return 0 ;; esac
-	home=$(getent passwd -- "${user#?}" | cut -d: -f6)
-	[ -z "$home" ] || r=${home%/}${r#"$user"}
-	r=${r:-/}
 }
 
 # is_there PATH
@@ -785,30 +1097,6 @@ is_running() {
 	identify_process "${1%%/*}" && [ "$r" = "$1" ]
 }
 
-# Refuses text that would fall apart in a list.
-fits_list() {
-	case $1 in *"$US"*) raise 'an item of a run-time list cannot hold the control character U+001F' ;; esac
-}
-
-# list_count LIST
-list_count() {
-	local IFS="$US"
-	# shellcheck disable=SC2086
-	set -- $1
-	r=$#
-}
-
-# list_item LIST INDEX
-list_item() {
-	local IFS="$US" index="$2"
-	# shellcheck disable=SC2086
-	set -- $1
-	[ "$index" -ge 0 ] || index=$((index + $#))
-	[ "$index" -ge 0 ] && [ "$index" -lt $# ] || raise "list index out of range: the list has $# items" || return
-	shift "$index"
-	r=$1
-}
-
 # Checks and locks the node, runs the plays, and prints the totals.
 main() {
 	set -f
@@ -948,35 +1236,6 @@ has_program() {
 		done
 	done
 	return 1
-}
-
-in_range() {
-	for r; do
-		[ "$r" -lt "$INT_LIMIT" ] && [ "$r" -gt "-$INT_LIMIT" ] || raise 'a run-time integer must be smaller than 2**62' || return
-	done
-}
-
-subtract() {
-	in_range "$1" "$2" && in_range $(($1 - $2))
-}
-
-# version_order A B
-# A version is runs of digits, of small letters and of anything else, less its dots.
-version_order() {
-	in_awk version_order '
-		for (side = 1; side <= 2; side++) {
-			if (a[side] == "") refuse("a version cannot be empty")
-			for (s = a[side]; match(s, /^([0-9]+|[a-z]+|[.]|[^0-9a-z.]+)/); s = substr(s, RLENGTH + 1))
-				if (s !~ /^[.]/) part[side, ++count[side]] = substr(s, 1, RLENGTH)
-		}
-		for (i = 1; i <= count[1] && i <= count[2] && !out; i++) {
-			x = part[1, i]; y = part[2, i]
-			if ((x ~ /^[0-9]/) != (y ~ /^[0-9]/)) refuse("cannot compare the versions " a[1] " and " a[2])
-			if (x ~ /^[0-9]/) { sub(/^0+/, "", x); sub(/^0+/, "", y); out = length(x) - length(y) }
-			if (!out) out = (x > y) - (x < y)
-		}
-		if (!out) out = count[1] - count[2]
-		out = (out > 0) - (out < 0)' "$1" "$2"
 }
 
 # launch PROGRAM ARG...
@@ -1227,6 +1486,11 @@ forget_reboot() {
 	[ -L "$state/reboot" ] && [ ! -e "$state/reboot" ] || return 0
 	! grep -qsF "\"$state/reboot\"" "$resume_unit_file" || remove_resume_unit
 	rm -f "$state/reboot"
+}
+
+# Gives what every awk program starts with.
+awk_prelude() {
+	r=$regex_text_awk$arguments_awk
 }
 
 # stage PATH
@@ -1820,42 +2084,35 @@ has_suffix() {
 	case $1 in *"$2") ;; *) return 1 ;; esac
 }
 
-# in_awk NAME STATEMENTS ARG...
-# Runs awk statements that find the arguments in a[], the first also in s, and
-# leave the answer in out. A loop asks the same again and again, so the last
-# answer under each name is kept.
-in_awk() {
-	local name="$1" statements="$2" question= previous=
-	shift 2
-	for r; do question=$question$r$NOT_TEXT; done
-	eval "previous=\$asked_$name r=\$answer_$name"
-	[ "$question" != "$previous" ] || return 0
-	r=$(printf %s "$question" | awk '
-		function refuse(why) { printf "%s", why; exit 1 }
-		BEGIN {
-			RS = FS = "\377"
-			letter = "[^\200-\277][\200-\277]*"
-			space = "[\t-\r\034-\037 ]|\302[\205\240]|\341\232\200|\342\200[\200-\212\250\251\257]|\342\201\237|\343\200\200"
-		}
-		{ a[NR] = $0 "" }
-		END { s = a[1]; out = ""'"$NL$statements"'
+# expand_path TEXT
+# Replaces $NAME and ${NAME} where they are set, and then a leading ~ or ~USER.
+expand_path() {
+	local user home
+	r=$1
+	case $1 in *\$* | \~*) ;; *) return 0 ;; esac
+	# shellcheck disable=SC2016
+	r=$(exact_path=1 && printf %s "$1" | launch "$(command -v awk)" '
+		BEGIN { RS = FS = "\377" }
+		{
+			for (s = $0; match(s, /[$]([A-Za-z0-9_]+|[{][^}]*[}])/); s = substr(s, RSTART + RLENGTH)) {
+				whole = substr(s, RSTART, RLENGTH)
+				name = whole ~ /^.[{]/ ? substr(whole, 3, RLENGTH - 3) : substr(whole, 2)
+				out = out substr(s, 1, RSTART - 1) (name in ENVIRON ? ENVIRON[name] : whole)
+			}
+			out = out s
+			if (out ~ "^~(/|$)") {
+				home = ENVIRON["HOME"]
+				sub("/+$", "", home)
+				if ((out = home substr(out, 2)) == "") out = "/"
+			}
 			printf "%s.", out
-		}') || raise "$r" || return
+		}') || raise "cannot expand $1" || return
 	r=${r%.}
-	eval "asked_$name=\$question answer_$name=\$r"
-}
-
-text_fields() {
-	in_awk text_fields '
-		out = " " s " "
-		gsub("(" space ")+", "\037", out)
-		out = substr(out, 2)' "$1"
-}
-
-text_lines() {
-	fits_list "$1" && in_awk text_lines '
-		gsub("\r\n|[\n-\r\034-\036]|\302\205|\342\200[\250\251]", "\037", s)
-		out = s ~ "[^\037]$" ? s "\037" : s' "$1"
+	user=${r%%/*}
+	case $user in \~*[!0-9]*) ;; *) return 0 ;; esac
+	home=$(getent passwd -- "${user#?}" | cut -d: -f6)
+	[ -z "$home" ] || r=${home%/}${r#"$user"}
+	r=${r:-/}
 }
 
 main "$@"
