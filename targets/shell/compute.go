@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -107,9 +108,10 @@ func (e *emitter) awkArguments(program awk.Program) []word {
 
 // writtenAs runs emit, whose expression the playbook has so.
 func (e *emitter) writtenAs(written string, emit func()) {
-	e.written = written
+	outer := e.written
+	e.written = cmp.Or(outer, written)
 	emit()
-	e.written = ""
+	e.written = outer
 }
 
 // maxComment is where the comment on an expression is cut off.
@@ -122,7 +124,7 @@ func (e *emitter) explain(x ir.Expr) {
 	}
 	sources := describe.Sources(x)
 	if e.written != "" {
-		sources = []string{e.written}
+		sources = []string{strings.Join(strings.Fields(e.written), " ")}
 	} else if len(sources) == 0 {
 		sources = []string{describe.Expr(x)}
 	}

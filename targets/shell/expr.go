@@ -43,7 +43,12 @@ func truth[B ~bool](holds B) word {
 }
 
 // word returns the value of an expression, after emitting what computes it.
-func (e *emitter) word(x ir.Expr) word {
+func (e *emitter) word(x ir.Expr) (value word) {
+	e.writtenAs(ir.WrittenOf(x), func() { value = e.wordByKind(x) })
+	return value
+}
+
+func (e *emitter) wordByKind(x ir.Expr) word {
 	if e.leavesToAwk(x) {
 		return e.computed(x)
 	}
@@ -146,7 +151,12 @@ func (e *emitter) choose(cond, then, otherwise ir.Expr) word {
 
 // test returns a command that succeeds if a Bool holds, after emitting what
 // computes its operands.
-func (e *emitter) test(x ir.Expr) string {
+func (e *emitter) test(x ir.Expr) (command string) {
+	e.writtenAs(ir.WrittenOf(x), func() { command = e.testByKind(x) })
+	return command
+}
+
+func (e *emitter) testByKind(x ir.Expr) string {
 	if holds, ok := x.(ir.Truth); ok {
 		return strconv.FormatBool(bool(holds))
 	}

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -39,8 +40,38 @@ func writeDocument(out *strings.Builder, text ir.Expr) {
 			if spelled := Expr(piece); strings.HasPrefix(spelled, "{%") { // A loop, as it is written.
 				out.WriteString(spelled)
 			} else {
-				out.WriteString("{{ " + spelled + " }}")
+				out.WriteString("{{ " + spreadOut(spelled) + " }}")
 			}
 		}
 	}
+}
+
+// maxLine is the length from which an expression is spread over lines.
+const maxLine = 160
+
+var textOrPunctuation = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|[][{}()]|, ?`)
+
+// spreadOut puts each item of a long expression's lists and dicts on a line of its own, so that a diff shows which has changed.
+func spreadOut(spelled string) string {
+	if len(spelled) < maxLine || strings.Contains(spelled, "\n") {
+		return spelled
+	}
+	var open []string
+	newLine := func() string { return "\n" + strings.Repeat("  ", len(open)) }
+	return textOrPunctuation.ReplaceAllStringFunc(spelled, func(token string) string {
+		switch token {
+		case "(", "[":
+			open = append(open, token)
+		case "{":
+			open = append(open, token)
+			return token + newLine()
+		case ")", "]", "}":
+			open = open[:max(len(open)-1, 0)]
+		case ",", ", ":
+			if len(open) > 0 && open[len(open)-1] != "(" {
+				return "," + newLine()
+			}
+		}
+		return token
+	})
 }

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,6 +117,15 @@ func apply(e *ir.Apply) (string, int) {
 		return spell(e.Args[0])
 	case ir.OpList:
 		return "[" + join(e.Args, ", ", levelIf) + "]", levelAtom
+	case ir.OpDict:
+		if cells, ok := e.Args[0].(*ir.Apply); ok && cells.Op == ir.OpList {
+			var entries []string
+			for entry := range slices.Chunk(cells.Args, 2) {
+				entries = append(entries, join(entry, ": ", levelOr))
+			}
+			return "{" + strings.Join(entries, ", ") + "}", levelAtom
+		}
+		return "dict(" + Expr(e.Args[0]) + ")", levelAtom
 	case ir.OpLiteral:
 		if literal, ok := ir.Known(e.Args[0]); ok {
 			return literal, levelAtom

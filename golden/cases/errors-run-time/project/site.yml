@@ -3,7 +3,7 @@
     - command: cat /etc/flavour
       register: flavour
     - include_tasks: "{{ flavour.stdout }}.yml"
-    - debug: {msg: "{{ flavour.stdout | from_yaml }}"}
+    - debug: {msg: "{{ flavour.stdout | wordwrap }}"}
     - {stat: {path: /}, register: root}
     - debug: {msg: "{{ root.stat.blocks }}"}
     - debug: {msg: "{{ absent }}"}
