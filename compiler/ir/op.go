@@ -152,6 +152,13 @@ const (
 	OpNthHost     // (data, index)
 	OpAddressSum  // (data, amount), as ipmath
 	OpSplitURL    // the dict of urlsplit
+	OpURLEncode   // as quote_plus
+	OpURLDecode   // as unquote_plus
+	OpUUID        // (namespace, text), as to_uuid; the namespace is a literal in hexadecimal
+	OpIntInBase   // (text, base, fallback), as Jinja's int filter
+	// OpPlainPattern is OpRegexEscape for a part of a Pattern in which a dot keeps
+	// its meaning. It fails on any of PatternSigns.
+	OpPlainPattern
 )
 
 // anyType is for a parameter that takes an expression of any type.
@@ -310,6 +317,12 @@ var signatures = [...]signature{
 	OpNthHost:     partial("nthhost", Data, Data, Int),
 	OpAddressSum:  partial("ipmath", String, Data, Int),
 	OpSplitURL:    partial("urlsplit", Data, String),
+	OpURLEncode:   total("urlencode", String, String),
+	OpURLDecode:   total("urldecode", String, String),
+	OpUUID:        total("to_uuid", String, String, String),
+	OpIntInBase:   total("int", Int, String, Int, Int),
+
+	OpPlainPattern: partial("pattern", String, String),
 }
 
 func (op Op) String() string { return signatures[op].name }

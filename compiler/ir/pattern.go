@@ -2,19 +2,22 @@ package ir
 
 // Pattern is a regular expression with Python's syntax and meaning.
 type Pattern struct {
-	// Source is a Text, or a concatenation of Text and OpRegexEscape parts.
+	// Source is a Text, or a concatenation of Text and holes: OpRegexEscape or OpPlainPattern.
 	Source                        Expr
 	IgnoreCase, Multiline, DotAll bool
 }
 
-// Split returns the known parts of the pattern, and the OpRegexEscape that
+// PatternSigns are the characters with a meaning in a pattern, less the dot.
+const PatternSigns = `\^$*+?{}[]|()`
+
+// Split returns the known parts of the pattern, and the hole that
 // stands between each two of them. It reports false if Source has another form.
 func (p Pattern) Split() (parts []string, holes []Expr, ok bool) {
 	parts = []string{""}
 	for _, part := range flatten(OpConcat, []Expr{p.Source}) {
 		if text, known := Known(part); known {
 			parts[len(holes)] += text
-		} else if apply, _ := part.(*Apply); apply != nil && apply.Op == OpRegexEscape {
+		} else if apply, _ := part.(*Apply); apply != nil && (apply.Op == OpRegexEscape || apply.Op == OpPlainPattern) {
 			parts, holes = append(parts, ""), append(holes, part)
 		} else {
 			return nil, nil, false

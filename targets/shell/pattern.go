@@ -42,6 +42,9 @@ func (e *emitter) matcherProgram(pattern *ir.Pattern) ir.Expr {
 	text := ir.Expr(ir.Text(program.Parts[0]))
 	for i, part := range program.Parts[1:] {
 		text = ir.Concat(text, holes[i], ir.Text(part))
+		if holes[i].(*ir.Apply).Op == ir.OpPlainPattern {
+			e.enable("regex.dots")
+		}
 	}
 	return text
 }

@@ -25,7 +25,7 @@ var digestFilters = aliased(table{
 	"hash":    {Params: params{optional("hashtype", value.String("sha1"))}, Accepts: jinja.RunTime, Run: namedDigest},
 	"md5":     {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.MD5) }},
 	"sha1":    {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return digest(c, crypto.SHA1) }},
-	"to_uuid": {Params: params{optional("namespace", value.String(ansibleNamespace))}, Run: onText(toUUID)},
+	"to_uuid": {Params: params{optional("namespace", value.String(ansibleNamespace))}, Accepts: jinja.RunTime, Run: toUUID},
 	"password_hash": {
 		Params: params{
 			optional("hashtype", value.String("sha512")), optional("salt", none), optional("salt_size", none), optional("rounds", none), optional("ident", none),
@@ -69,10 +69,17 @@ func namedDigest(c *jinja.Call) (value.Value, error) {
 const ansibleNamespace = "361E6D51-FAEC-444A-9079-341386DA8E2E"
 
 // toUUID makes a UUID of version 5, as RFC 9562 defines it.
-func toUUID(c *jinja.Call, text string) (value.Value, error) {
+func toUUID(c *jinja.Call) (value.Value, error) {
 	namespace, err := hex.DecodeString(strings.NewReplacer("urn:", "", "uuid:", "", "{", "", "}", "", "-", "").Replace(c.String("namespace")))
 	if err != nil || len(namespace) != 16 {
 		return nil, value.Raise("the namespace %q is not a UUID", c.String("namespace"))
+	}
+	name, err := value.Text(c.Operand)
+	text, known := ir.Known(name)
+	if err != nil {
+		return nil, err
+	} else if !known {
+		return c.Result(ir.OpUUID.Of(ir.Text(hex.EncodeToString(namespace)), name)), nil
 	}
 	id := sha1.Sum(append(namespace, text...))
 	id[6], id[8] = id[6]&0x0f|0x50, id[8]&0x3f|0x80

@@ -186,6 +186,13 @@ func isNaN(v value.Value) (ir.Expr, error) {
 
 var falseWords = ir.Texts("n", "no", "off", "0", "false", "f")
 
+func isFalseWord(text ir.Expr) ir.Expr {
+	if word, known := ir.Known(text); known {
+		return ir.Truth(isOneOf(falseWords, strings.ToLower(strings.TrimFunc(word, value.IsSpace))))
+	}
+	return ir.OpHas.Of(falseWords, ir.OpLower.Of(ir.Join(ir.OpFields.Of(text), " ")))
+}
+
 func truthiness(want bool) jinja.Function {
 	return jinja.Function{Params: params{optional("convert_bool", no)}, Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) {
 		truth, err := value.Truth(c.Operand)
@@ -193,11 +200,7 @@ func truthiness(want bool) jinja.Function {
 			return nil, err
 		}
 		if text, ok := value.StringExpr(c.Operand); ok && c.Bool("convert_bool") {
-			word, known := ir.Known(text)
-			if !known {
-				return nil, value.NotKnown(c.Operand, "the input of "+c.Name+" with convert_bool").WithHint("use the filter bool")
-			}
-			truth = ir.And(truth, ir.Truth(!isOneOf(falseWords, strings.ToLower(strings.TrimFunc(word, value.IsSpace)))))
+			truth = ir.And(truth, ir.Not(ir.And(value.IsOfType(c.Operand, "str"), isFalseWord(text))))
 		}
 		if !want {
 			truth = ir.Not(truth)

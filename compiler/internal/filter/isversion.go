@@ -119,13 +119,18 @@ func orderVersions(c *jinja.Call, scheme string, texts [2]ir.Expr) (ir.Expr, err
 		text, ok := ir.Known(e)
 		if !ok && scheme == "loose" {
 			return ir.OpVersionOrder.Of(texts[:]...), nil
+		} else if !ok && nodeSchemes[scheme] == nil {
+			return nil, value.NotKnown(c.Result(e), "a "+scheme+" version").WithHint("the node can compare loose, strict and semver versions")
 		} else if !ok {
-			return nil, value.NotKnown(c.Result(e), "a "+scheme+" version").WithHint("the node can compare loose versions: leave out strict and version_type")
+			continue
 		}
 		keys[i], ok = versionSchemes[scheme](text)
 		if !ok {
 			return nil, value.Raise("%q is not a %s version", text, scheme)
 		}
+	}
+	if _, known := ir.KnownList(ir.Items(texts[:])); !known {
+		return orderOnNode(scheme, texts), nil
 	}
 	mixed := false
 	order := slices.CompareFunc(keys[0], keys[1], func(p, q versionPart) int {

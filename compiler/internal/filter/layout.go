@@ -16,7 +16,7 @@ var layoutFilters = table{
 		Params:  params{optional("width", value.Int(4)), optional("first", no), optional("blank", no)},
 		Accepts: jinja.RunTime, Layout: true, Run: indent,
 	},
-	"comment": {Params: params{optional("style", value.String("plain"))}, Variadic: true, Layout: true, Run: onString(comment)},
+	"comment": {Params: params{optional("style", value.String("plain"))}, Variadic: true, Layout: true, Run: onString(commentKnown), OnNode: onNodeString(comment)},
 	"truncate": {
 		Params: params{optional("length", value.Int(255)), optional("killwords", no), optional("end", value.String("...")), optional("leeway", none)},
 		Run:    onString(shorten),
@@ -134,7 +134,12 @@ func (o *commentOptions) times(name, line string) string {
 	return lines
 }
 
-func comment(c *jinja.Call, text string) (value.Value, error) {
+func commentKnown(c *jinja.Call, text string) (value.Value, error) { return comment(c, ir.Text(text)) }
+
+func comment(c *jinja.Call, text ir.Expr) (value.Value, error) {
+	if _, runTime := value.RunTimeSource(c.Named); runTime {
+		return nil, value.NotKnown(c.Named, "an argument of "+c.Name)
+	}
 	style, ok := commentStyles[c.String("style")]
 	if !ok || len(c.Args) > 0 {
 		return nil, value.Raise("%q is not a style of comment", c.String("style")).WithHint("use plain, c, cblock, erlang or xml, or give decoration=")
@@ -142,7 +147,8 @@ func comment(c *jinja.Call, text string) (value.Value, error) {
 	o := &commentOptions{call: c}
 	newline, decoration := o.text("newline", "\n"), o.text("decoration", style.decoration)
 	bare := strings.TrimRightFunc(decoration, value.IsSpace)
-	if err := c.Spend(0, (strings.Count(text, newline)+1)*len(decoration)); err != nil {
+	known, _ := ir.Known(text)
+	if err := c.Spend(0, (strings.Count(known, newline)+1)*len(decoration)); err != nil {
 		return nil, err
 	}
 	var out strings.Builder
@@ -154,13 +160,19 @@ func comment(c *jinja.Call, text string) (value.Value, error) {
 	} else if prefix != "" {
 		out.WriteString(o.times("prefix_count", prefix+newline))
 	}
-	body := decoration + strings.ReplaceAll(text, newline, newline+decoration)
-	out.WriteString(strings.ReplaceAll(body, decoration+newline, bare+newline))
-	out.WriteString(o.times("postfix_count", newline+o.text("postfix", bare)))
+	body := ir.Concat(ir.Text(decoration), replaceAll(text, newline, newline+decoration))
+	after := o.times("postfix_count", newline+o.text("postfix", bare))
 	if end := o.text("end", style.end); end != "" {
-		out.WriteString(newline + end)
+		after += newline + end
 	}
-	return value.String(out.String()), o.err
+	return c.Result(ir.Concat(ir.Text(out.String()), replaceAll(body, decoration+newline, bare+newline), ir.Text(after))), o.err
+}
+
+func replaceAll(text ir.Expr, old, replacement string) ir.Expr {
+	if known, ok := ir.Known(text); ok {
+		return ir.Text(strings.ReplaceAll(known, old, replacement))
+	}
+	return ir.OpReplace.Of(text, ir.Text(old), ir.Text(replacement))
 }
 
 func shorten(c *jinja.Call, text string) (value.Value, error) {

@@ -55,7 +55,12 @@ func truncate(f float64) (value.Value, error) {
 
 func toInt(c *jinja.Call) (value.Value, error) {
 	if d, ok := c.Operand.(value.Data); ok {
-		return intOnNode(c, func(fallback ir.Expr) ir.Expr { return d.Apply(ir.OpIntOf, fallback) })
+		return intOnNode(c, func(fallback ir.Expr) ir.Expr {
+			if c.Int("base") == 10 {
+				return d.Apply(ir.OpIntOf, fallback)
+			}
+			return ir.Select(value.IsOfType(d, "str"), textToInt(c, d.Apply(ir.OpAsString), fallback), d.Apply(ir.OpIntOf, fallback))
+		})
 	} else if e, ok := value.IntExpr(c.Operand); ok {
 		return c.Result(e), nil
 	} else if value.IsRunTimeFloat(c.Operand) {
@@ -64,7 +69,7 @@ func toInt(c *jinja.Call) (value.Value, error) {
 	number, isNumber := value.KnownFloat(c.Operand)
 	switch v := c.Operand.(type) {
 	case value.Unknown:
-		return intOnNode(c, func(fallback ir.Expr) ir.Expr { return ir.OpToInt.Of(v.Expr, fallback) })
+		return intOnNode(c, func(fallback ir.Expr) ir.Expr { return textToInt(c, v.Expr, fallback) })
 	case value.String:
 		if n, ok := parseInt(string(v), c.Int("base")); ok {
 			return value.FromInteger(n), nil
@@ -77,10 +82,17 @@ func toInt(c *jinja.Call) (value.Value, error) {
 	return truncate(number)
 }
 
+func textToInt(c *jinja.Call, text, fallback ir.Expr) ir.Expr {
+	if base := c.Int("base"); base != 10 {
+		return ir.OpIntInBase.Of(text, ir.Number(base), fallback)
+	}
+	return ir.OpToInt.Of(text, fallback)
+}
+
 // intOnNode is int, given how the node converts the operand with an integer to fall back on.
 func intOnNode(c *jinja.Call, convert func(fallback ir.Expr) ir.Expr) (value.Value, error) {
-	if c.Int("base") != 10 {
-		return nil, value.NotKnown(c.Operand, "a number in another base than 10")
+	if base := c.Int("base"); base < 2 || base > 36 {
+		return nil, value.NotKnown(c.Operand, "a number whose base is not from 2 to 36")
 	}
 	fallback := c.Arg("default")
 	if e, ok := value.Scalar(fallback); ok && e.Type() == ir.Int {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,7 @@ func newSearch(c *jinja.Call, pattern value.Value, ignoreCase, multiline bool) (
 	if !ok {
 		return search{}, value.Raise("a regular expression must be a string, not %s", pattern.TypeName())
 	}
-	s := search{pattern: ir.Pattern{Source: source, IgnoreCase: ignoreCase, Multiline: multiline}}
+	s := search{pattern: ir.Pattern{Source: withPlainParts(source), IgnoreCase: ignoreCase, Multiline: multiline}}
 	parts, holes, ok := s.pattern.Split()
 	if !ok {
 		return search{}, value.NotKnown(pattern, "a regular expression").WithHint("pass its run-time part through regex_escape")
@@ -55,6 +56,29 @@ func newSearch(c *jinja.Call, pattern value.Value, ignoreCase, multiline bool) (
 	s.text, s.known = ir.Known(s.subject)
 	s.known = s.known && len(holes) == 0
 	return s, nil
+}
+
+// changesPlainText matches the flags under which a dot or a space has another meaning.
+var changesPlainText = regexp.MustCompile(`\(\?[a-zA-Z]*[sx]`)
+
+// withPlainParts takes the run-time parts of a pattern that are not escaped for plain text, such as a
+// name or an address. A part that is made with a special character stays as it is, and is refused.
+func withPlainParts(source ir.Expr) ir.Expr {
+	pieces := slices.Clone(ir.Pieces(source))
+	for i, piece := range pieces {
+		if text, known := ir.Known(piece); changesPlainText.MatchString(text) {
+			return source
+		} else if !known && ir.AllParts(piece, addsNoSign) {
+			pieces[i] = ir.OpPlainPattern.Of(piece)
+		}
+	}
+	return ir.Concat(pieces...)
+}
+
+func addsNoSign(e ir.Expr) bool {
+	apply, _ := e.(*ir.Apply)
+	text, _ := ir.Known(e)
+	return !strings.ContainsAny(text, ir.PatternSigns) && (apply == nil || apply.Op != ir.OpRegexEscape)
 }
 
 // regexError tells the faults that Python finds too from the limits of rolec.

@@ -68,10 +68,10 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
-		"[1] | to_yaml(width=node.count)", "node.out | comment", "node.out | hash('sha3_256')",
-		"node.number | int(base=16)", "node.count | round(-1)", "node.lines | map('title')",
-		"'a' | indent(node.count)", "'a' is match(node.word)", "node.out | regex_replace('a', mandatory_count=1)",
-		"node.ipv4 is version('1.0.0', version_type='semver')", "node.word is truthy(convert_bool=true)",
+		"[1] | to_yaml(width=node.count)", "node.out | wordwrap", "node.out | hash('sha3_256')",
+		"node.number | int(base=0)", "node.count | round(-1)", "node.lines | map('normpath')",
+		"'a' | indent(node.count)", "'a' is match(node.lines | join('|'))", "'a' is match('(?s)' ~ node.word)", "node.out | regex_replace('a', mandatory_count=1)",
+		"node.ipv4 is version('1.0.0', version_type='pep440')",
 	} {
 		problem := refusal(t, variables, expression)
 		if !slices.ContainsFunc(problem.Notes, func(n diag.Note) bool { return strings.Contains(n.Message, probe.What) }) {

@@ -9,12 +9,13 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 var sizeFilters = table{
 	"filesizeformat": {Params: params{optional("binary", no)}, Run: fileSize},
-	"human_readable": {Params: params{optional("isbits", no), optional("unit", none)}, Run: humanReadable},
-	"human_to_bytes": {Params: params{optional("default_unit", none), optional("isbits", no)}, Run: onText(humanToBytes)},
+	"human_readable": {Params: params{optional("isbits", no), optional("unit", none)}, Accepts: jinja.RunTime, Run: humanReadable},
+	"human_to_bytes": {Params: params{optional("default_unit", none), optional("isbits", no)}, Run: onText(humanToBytes), OnNode: humanToBytesOnNode},
 }
 
 // unitLetters has the letter of each power of 1024.
@@ -44,24 +45,36 @@ func fileSize(c *jinja.Call) (value.Value, error) {
 }
 
 func humanReadable(c *jinja.Call) (value.Value, error) {
-	size, ok := value.KnownFloat(c.Operand)
-	if !ok || !isFinite(size) {
+	number, ok := value.FloatExpr(c.Operand)
+	if !ok {
 		return nil, wrongOperand(c, "a number")
 	}
-	power := len(unitLetters) - 1
-	for ; power > 0; power-- {
-		if c.IsNone("unit") && size >= math.Ldexp(1, 10*power) || !c.IsNone("unit") && strings.EqualFold(c.String("unit"), unitLetters[power:power+1]) {
-			break
+	size, known := value.KnownFloat(c.Operand)
+	var text ir.Expr
+	for power := range len(unitLetters) {
+		unitSize, unit := math.Ldexp(1, 10*power), readableUnit(power, c.Bool("isbits"))
+		var fits, scaled ir.Expr = ir.Truth(size >= unitSize), ir.Text(fmt.Sprintf("%.2f", size/unitSize))
+		if !known {
+			divisor := value.FloatLiteral(value.Float(unitSize))
+			fits, scaled = value.IntLess(ir.Number(-1), ir.OpFloatOrder.Of(number, divisor)), ir.OpFixed.Of(ir.OpFloatDivide.Of(number, divisor), ir.Number(2))
 		}
+		if power == 0 || !c.IsNone("unit") {
+			fits = ir.Truth(power == 0 || strings.EqualFold(c.String("unit"), unit[:1]))
+		}
+		text = ir.Select(fits, ir.Concat(scaled, ir.Text(" "+unit)), text)
 	}
+	return c.Result(text), nil
+}
+
+func readableUnit(power int, inBits bool) string {
 	unit := "Bytes"
-	if c.Bool("isbits") {
+	if inBits {
 		unit = "bits"
 	}
 	if power > 0 {
-		unit = unitLetters[power:power+1] + unit[:1]
+		return unitLetters[power:power+1] + unit[:1]
 	}
-	return value.String(fmt.Sprintf("%.2f %s", math.Ldexp(size, -10*power), unit)), nil
+	return unit
 }
 
 var sizeSyntax = regexp.MustCompile(`^([0-9]*\.?[0-9]+)(?:\s*([A-Za-z]+))?\s*$`)
@@ -81,12 +94,42 @@ func humanToBytes(c *jinja.Call, text string) (value.Value, error) {
 	if power < 0 {
 		return nil, value.Raise("%q is not a unit of size", unit).WithHint("use one of B, K, M, G, T, P, E, Z and Y")
 	}
-	short, long := letter+"B", unitPrefixes[power]+"byte"
-	if c.Bool("isbits") {
-		short, long = letter+"b", unitPrefixes[power]+"bit"
-	}
+	short, long := unitNames(power, c.Bool("isbits"))
 	if len(unit) > 1 && (unit != short || power == 0) && !strings.EqualFold(unit, long) {
 		return nil, value.Raise("%q is not a unit of size", unit).WithHint("write %s or %s", letter, long)
 	}
 	return truncate(math.RoundToEven(math.Ldexp(number, 10*power)))
+}
+
+func unitNames(power int, inBits bool) (short, long string) {
+	if inBits {
+		return readableUnit(power, inBits), unitPrefixes[power] + "bit"
+	}
+	return readableUnit(power, inBits), unitPrefixes[power] + "byte"
+}
+
+func humanToBytesOnNode(c *jinja.Call) (value.Value, error) {
+	text, err := value.Text(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	// Only a short name must have its case, so the other spellings are looked up in small letters.
+	sizes := value.NewDict().With("", value.Float(1))
+	for power := range len(unitLetters) {
+		size := value.Float(math.Ldexp(1, 10*power))
+		short, long := unitNames(power, c.Bool("isbits"))
+		if sizes.With(strings.ToLower(unitLetters[power:power+1]), size).With(long, size); power > 0 {
+			sizes.With(short, size)
+		}
+	}
+	table, _ := value.ToData(sizes) // It is plain data.
+	match := &ir.Search{Pattern: ir.Pattern{Source: ir.Text(sizeSyntax.String())}, Subject: text}
+	unit := ir.OpItem.Of(match, ir.Number(2))
+	if !c.IsNone("default_unit") {
+		unit = ir.Select(ir.OpEqual.Of(unit, nothing), ir.Text(c.String("default_unit")), unit)
+	}
+	spelling := ir.OpData.Of(ir.Select(ir.OpIn.Of(table, ir.OpData.Of(unit)), unit, ir.OpLower.Of(unit)))
+	bytes := ir.OpFloatMultiply.Of(ir.OpToFloat.Of(ir.OpItem.Of(match, ir.Number(1)), floatZero), ir.OpAsFloat.Of(ir.OpQueryItem.Of(table, spelling)))
+	return c.Result(ir.Select(ir.And(nonEmpty(match), ir.OpIn.Of(table, spelling)), ir.OpFloatToInt.Of(ir.OpFloatRound.Of(bytes, ir.Number(0))),
+		value.Abort(value.Raise("the input of %s is not a size", c.Name), ir.Int))), nil
 }

@@ -16,7 +16,7 @@ var textFilters = table{
 	"capitalize": textMethod("capitalize"),
 	"trim":       textMethod("strip", optional("chars", none)),
 	"center":     textMethod("center", optional("width", value.Int(80))),
-	"title":      {Run: onText(title)},
+	"title":      {Run: onText(title), OnNode: titleOnNode},
 	"split":      {Params: params{optional("sep", none), optional("maxsplit", value.Int(-1))}, Accepts: runTimeInputs, Run: split},
 	"replace":    {Params: params{required("old"), required("new"), optional("count", none)}, Accepts: runTimeInputs, Run: replace},
 	"format":     {Variadic: true, Accepts: runTimeInputs, Run: format},
@@ -40,10 +40,13 @@ func callOnText(c *jinja.Call, v value.Value, method string, args ...value.Value
 	return c.Method(method, text, args, nil)
 }
 
+// titleGaps start a word, as white space does.
+const titleGaps = "-({[<"
+
 // title differs from the method: an apostrophe or a digit starts no word.
 func title(c *jinja.Call, text string) (value.Value, error) {
 	var out strings.Builder
-	isGap := func(r rune) bool { return value.IsSpace(r) || strings.ContainsRune("-({[<", r) }
+	isGap := func(r rune) bool { return value.IsSpace(r) || strings.ContainsRune(titleGaps, r) }
 	for rest := []rune(text); len(rest) > 0; {
 		size := 1
 		for !isGap(rest[0]) && size < len(rest) && !isGap(rest[size]) {
@@ -59,6 +62,17 @@ func title(c *jinja.Call, text string) (value.Value, error) {
 		rest = rest[size:]
 	}
 	return value.String(out.String()), nil
+}
+
+func titleOnNode(c *jinja.Call) (value.Value, error) {
+	text, err := value.Text(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	return c.Result(value.MapLetters(text, func(before, letter ir.Expr) ir.Expr {
+		isAfterGap := ir.Or(ir.OpContains.Of(ir.Text(titleGaps), before), ir.Not(nonEmpty(ir.OpFields.Of(before))))
+		return ir.Select(isAfterGap, ir.OpUpper.Of(letter), ir.OpLower.Of(letter))
+	})), nil
 }
 
 func split(c *jinja.Call) (value.Value, error) {

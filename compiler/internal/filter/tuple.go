@@ -6,13 +6,14 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // tupleFilters make lists of tuples, as Python's itertools do.
 var tupleFilters = table{
 	"zip":          withNodeForm(ofLists("strict", no, zip), zipOnNode),
-	"zip_longest":  ofLists("fillvalue", none, zipLongest),
+	"zip_longest":  withNodeForm(ofLists("fillvalue", none, zipLongest), zipLongestOnNode),
 	"product":      withNodeForm(ofLists("repeat", value.Int(1), product), productOnNode),
 	"permutations": {Params: params{optional("r", none)}, Accepts: jinja.AnyItems, Run: onItems(permutations)},
 	"combinations": {Params: params{required("r")}, Accepts: jinja.AnyItems, Run: onItems(combinations)},
@@ -54,6 +55,31 @@ func zip(c *jinja.Call, lists [][]value.Value, _ value.Value) (value.Value, erro
 func zipLongest(c *jinja.Call, lists [][]value.Value, fill value.Value) (value.Value, error) {
 	_, longest := lengthRange(lists)
 	return rows(c, lists, longest, fill)
+}
+
+func zipLongestOnNode(c *jinja.Call) (value.Value, error) {
+	fill, given := c.Named.Get(value.String("fillvalue"))
+	if !given {
+		fill = none
+	} else if c.Named.Len() == 1 {
+		c.Named = value.NewDict()
+	}
+	columns, err := seriesOfAll(c)
+	if err != nil {
+		return nil, err
+	}
+	longest := columns[0].Length
+	for _, column := range columns[1:] {
+		longest = ir.Select(value.IntLess(longest, column.Length), column.Length, longest)
+	}
+	return &value.Series{Length: longest, From: value.SourceOf(append(c.Args, c.Operand)...), At: func(index ir.Expr) value.Value {
+		return value.NewTuple(lists.Map(columns, func(column *value.Series) value.Value { return itemOr(column, index, fill) })...)
+	}}, nil
+}
+
+// itemOr is fill past the end of a list.
+func itemOr(items *value.Series, index ir.Expr, fill value.Value) value.Value {
+	return value.OrInvalid(either(value.IntLess(index, items.Length), items, func() (value.Value, error) { return items.At(index), nil }, just(fill)))
 }
 
 func rows(c *jinja.Call, columns [][]value.Value, count int, fill value.Value) (value.Value, error) {

@@ -11,14 +11,13 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
 var urlFilters = table{
 	"urlsplit":  {Params: params{optional("query", empty)}, Run: onString(urlSplit), OnNode: onNodeString(urlSplitOnNode)},
-	"urlencode": {Run: urlEncode},
-	"urldecode": plainText(urlDecode),
+	"urlencode": {Run: urlEncode, OnNode: urlEncodeOnNode},
+	"urldecode": withNodeForm(plainText(urlDecode), onNodeString(urlDecodeOnNode)),
 }
 
 var urlTests = table{
@@ -90,20 +89,6 @@ func urlSplit(c *jinja.Call, text string) (value.Value, error) {
 	}
 	return nil, value.Raise("a URL has no part %q", c.String("query")).
 		WithHint("use scheme, netloc, hostname, port, username, password, path, query or fragment")
-}
-
-func urlSplitOnNode(c *jinja.Call, text ir.Expr) (value.Value, error) {
-	// Any URL tells whether the query names a part, and whether that is always a string.
-	sample, err := urlSplit(c, "")
-	parts := ir.OpSplitURL.Of(text)
-	if err != nil || !c.Bool("query") {
-		return result(c, parts, err)
-	}
-	part := ir.OpQueryItem.Of(parts, ir.OpData.Of(ir.Text(c.String("query"))))
-	if sample != none {
-		part = ir.OpAsString.Of(part)
-	}
-	return c.Result(part), nil
 }
 
 func urlTest(holds func(urlParts) bool, schemes ...jinja.Param) jinja.Function {

@@ -20,10 +20,10 @@ func letterMethods() map[string]Function {
 		"upper":        recaser(upper, ir.OpUpper),
 		"casefold":     {Run: onString(func(_ *Call, text string) string { return cases.Fold().String(text) })},
 		"capitalize":   {OnNode: onText(capitalizeOnNode), Run: onString(func(_ *Call, text string) string { return capitalize(text) })},
-		"title":        {Run: onString(func(_ *Call, text string) string { return title(text) })},
+		"title":        {OnNode: onText(titleOnNode), Run: onString(func(_ *Call, text string) string { return title(text) })},
 		"swapcase":     {Run: onString(func(_ *Call, text string) string { return swapCase(text) })},
-		"islower":      predicate(func(text string) bool { return isAllOfCase(text, isLower) }),
-		"isupper":      predicate(func(text string) bool { return isAllOfCase(text, isUpper) }),
+		"islower":      caseTest(isLower, ir.OpLower, ir.OpUpper),
+		"isupper":      caseTest(isUpper, ir.OpUpper, ir.OpLower),
 		"istitle":      predicate(func(text string) bool { return strings.ContainsFunc(text, isCased) && title(text) == text }),
 		"isprintable":  predicate(func(text string) bool { return strings.TrimLeftFunc(text, unicode.IsPrint) == "" }),
 		"isascii":      predicate(isASCII),
@@ -71,6 +71,28 @@ func class(has func(rune) bool) Function {
 	test := predicate(func(text string) bool { return consistsOf(text, has) })
 	test.OnNode = classOnNode(has)
 	return test
+}
+
+// caseTest makes islower or isupper. On the node, such text is changed by only one of the two operators.
+func caseTest(has func(rune) bool, keeps, changes ir.Op) Function {
+	test := predicate(func(text string) bool { return isAllOfCase(text, has) })
+	test.OnNode = onText(func(_ *Call, text ir.Expr) ir.Expr {
+		text = withPlainOrdinals(text)
+		return ir.And(ir.OpEqual.Of(keeps.Of(text), text), ir.Not(ir.OpEqual.Of(changes.Of(text), text)))
+	})
+	return test
+}
+
+// withPlainOrdinals replaces the two small letters of Latin-1 that have no capital.
+func withPlainOrdinals(text ir.Expr) ir.Expr {
+	return ir.OpReplace.Of(ir.OpReplace.Of(text, ir.Text("ª"), ir.Text("a")), ir.Text("º"), ir.Text("o"))
+}
+
+func titleOnNode(c *Call, text ir.Expr) ir.Expr {
+	return value.MapLetters(text, func(before, letter ir.Expr) ir.Expr {
+		before = withPlainOrdinals(before)
+		return ir.Select(ir.OpEqual.Of(ir.OpLower.Of(before), ir.OpUpper.Of(before)), capitalizeOnNode(c, letter), ir.OpLower.Of(letter))
+	})
 }
 
 func consistsOf(text string, has func(rune) bool) bool {

@@ -25,9 +25,9 @@ func stringMethods() map[string]Function {
 		"removeprefix": {Params: params("prefix"), OnNode: onText(removePrefixOnNode), Run: onString(func(c *Call, text string) string { return strings.TrimPrefix(text, c.String("prefix")) })},
 		"removesuffix": {Params: params("suffix"), OnNode: onText(removeSuffixOnNode), Run: onString(func(c *Call, text string) string { return strings.TrimSuffix(text, c.String("suffix")) })},
 		"find":         {Params: ranged, Accepts: runTimeInputs, Run: find},
-		"rfind":        {Params: ranged, Run: searcher(strings.LastIndex, false)},
+		"rfind":        {Params: ranged, Run: searcher(strings.LastIndex, false), OnNode: findLastOnNode(false)},
 		"index":        {Params: ranged, Run: searcher(strings.Index, true), OnNode: indexOfOnNode},
-		"rindex":       {Params: ranged, Run: searcher(strings.LastIndex, true)},
+		"rindex":       {Params: ranged, Run: searcher(strings.LastIndex, true), OnNode: findLastOnNode(true)},
 		"count":        {Params: ranged, Run: count, OnNode: countOnNode},
 		"replace":      {Params: append(params("old", "new"), Optional("count", value.Int(-1))), Accepts: runTimeInputs, Run: replace},
 		"join":         {Params: params("iterable"), Accepts: runTimeInputs, Run: join},
@@ -182,6 +182,21 @@ func searcher(search func(text, part string) int, mustFind bool) func(*Call) (va
 	}
 }
 
+func findLastOnNode(mustFind bool) func(*Call) (value.Value, error) {
+	return func(c *Call) (value.Value, error) {
+		text, part := c.operandExpr(), c.stringExpr("sub")
+		if c.hasWindow() {
+			return nil, value.NotKnown(c.Result(text), "the input of "+c.Name+" with a start or an end")
+		}
+		var absent ir.Expr = number(-1)
+		if mustFind {
+			absent = value.Abort(value.Raise("the part is not in the string"), ir.Int)
+		}
+		fromEnd := ir.OpAdd.Of(ir.OpFind.Of(mirrored(text), mirrored(part)), ir.OpLength.Of(part))
+		return c.Result(ir.Select(ir.OpContains.Of(text, part), ir.OpSubtract.Of(ir.OpLength.Of(text), fromEnd), absent)), nil
+	}
+}
+
 func count(c *Call) (value.Value, error) {
 	if text, _, exists := c.window(); exists {
 		return value.Int(strings.Count(text, c.String("sub"))), nil
@@ -194,7 +209,7 @@ func replace(c *Call) (value.Value, error) {
 	texts, known := ir.KnownList(operands)
 	switch {
 	case !known && limit >= 0:
-		return nil, value.NotKnown(c.Result(ir.Concat(operands...)), "what replace with a count works on")
+		return replaceFirst(c, operands[1], limit)
 	case !known:
 		return c.Result(ir.OpReplace.Of(operands...)), nil
 	case limit < 0:
@@ -204,6 +219,18 @@ func replace(c *Call) (value.Value, error) {
 		return nil, err
 	}
 	return value.String(strings.Replace(texts[0], texts[1], texts[2], limit)), nil
+}
+
+// replaceFirst is replace with a count, on the node.
+func replaceFirst(c *Call, old ir.Expr, limit int) (value.Value, error) {
+	if text, _ := ir.Known(old); text == "" {
+		return nil, value.NotKnown(c.Result(ir.Concat(c.operandExpr(), old, c.stringExpr("new"))), "what replace with a count works on")
+	}
+	parts, err := c.Method("split", c.Operand, []value.Value{c.Arg("old"), value.Int(limit)}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.Method("join", c.Arg("new"), []value.Value{parts}, nil)
 }
 
 func join(c *Call) (value.Value, error) {

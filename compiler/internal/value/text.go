@@ -94,3 +94,11 @@ func (f Float) String() string {
 	}
 	return strconv.FormatFloat(number, 'f', -1, 64)
 }
+
+// MapLetters returns the String of what change makes of each character of one. Before the first stands the empty string.
+func MapLetters(text ir.Expr, change func(before, letter ir.Expr) ir.Expr) ir.Expr {
+	letters, index := ir.OpIterate.Of(ir.OpData.Of(text)), NewIndex()
+	at := func(index ir.Expr) ir.Expr { return ir.OpAsString.Of(ir.OpAt.Of(letters, index)) }
+	before := ir.Select(IntEqual(index, ir.Number(0)), ir.Text(""), at(Offset(index, ir.Number(-1))))
+	return ir.Join(&ir.Collect{Count: ir.OpCount.Of(letters), Index: index, Where: ir.Truth(true), Yield: change(before, at(index))}, "")
+}

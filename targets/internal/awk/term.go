@@ -189,6 +189,8 @@ func (c *compiler) operator(x *ir.Apply) *term {
 		return c.atom("None")
 	case x.Op == ir.OpBase64Encode || x.Op == ir.OpBase64Decode:
 		c.commands = append(c.commands, "base64")
+	case x.Op == ir.OpUUID:
+		c.commands = append(c.commands, "sha1sum")
 	case x.Op == ir.OpDigest:
 		c.commands = append(c.commands, string(x.Args[0].(ir.Text))+"sum")
 	case x.Op == ir.OpChecking || !Has(x):

@@ -131,6 +131,13 @@ function literal(text, at, caseless,   want, char) {
 	for (; text != ""; text = substr(text, length(want) + 1)) {
 		char = charAt(at)
 		want = length(char) > 1 || caseless ? first(text) : substr(text, 1, 1)
+		#if regex.dots
+		# This byte, which UTF-8 lacks, stands for a dot in a run-time part of the pattern.
+		if (want == "\375" && at <= Size && char != "\n") {
+			at += length(char)
+			continue
+		}
+		#end
 		if (char != want && !(caseless && alike(char, want)))
 			return 0
 		at += length(char)

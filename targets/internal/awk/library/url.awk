@@ -68,3 +68,23 @@ function portOf(text) {
 		raise("the port of a URL must be a number up to 65535")
 	return fromInt(textToInt(text))
 }
+
+function urlEncoded(text,   bytes, size, i, base) {
+	size = split(text, bytes, "")
+	base = Height
+	for (i = 1; i <= size; i++)
+		put(bytes[i] ~ /[A-Za-z0-9_.~-]/ ? bytes[i] : bytes[i] == " " ? "+" : sprintf("%%%02X", ByteCodes[bytes[i]]))
+	return replaced(closeText(base, ""), "%C0%80", "%00")
+}
+
+# urlDecoded leaves a broken escape as it is. It fails where Python would replace bytes that are not UTF-8.
+function urlDecoded(text,   base, i) {
+	if (index(text, "%00"))
+		raise("the node cannot decode %00")
+	base = Height
+	putParts(replaced(text, "+", " "), "%", "")
+	for (i = base + 2; i <= Height; i++)
+		Stack[i] = Stack[i] ~ /^[0-9A-Fa-f][0-9A-Fa-f]/ ? sprintf("%c", hexValue(substr(Stack[i], 1, 2))) substr(Stack[i], 3) : "%" Stack[i]
+	checkUTF8(text = closeText(base, ""))
+	return text
+}
