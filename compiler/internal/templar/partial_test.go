@@ -166,7 +166,7 @@ func TestRandomTemplatesGiveWhatKnownValuesWould(t *testing.T) {
 func TestWhatTheNodeCannotDoIsRefusedWithItsSource(t *testing.T) {
 	s := runTimeScope(t)
 	for _, template := range []string{
-		`{{ s.expandtabs() }}`, `{{ s % 1 }}`, `x{{ [1 if b else omit] }}`, `{{ s.replace('a', 'b', 1) }}`, `{% include s %}`,
+		`{{ s.expandtabs() }}`, `{{ s % 1 }}`, `x{{ [1 if b else omit] }}`, `{{ s.replace('', 'b', 1) }}`, `{% include s %}`,
 		`{% set o = [[]] | list %}{% if b %}{% set _ = (o | first).append(1) %}{% endif %}`,
 		`{% set o = [] %}{% set _ = (o if b else []).append(1) %}`,
 	} {
