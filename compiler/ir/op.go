@@ -151,6 +151,8 @@ const (
 	OpWrapAddress // as ipwrap
 	OpNthHost     // (data, index)
 	OpAddressSum  // (data, amount), as ipmath
+	OpSubnet      // (data, query, index or none), as ipsubnet
+	OpNormalPath  // as normpath
 	OpSplitURL    // the dict of urlsplit
 	OpURLEncode   // as quote_plus
 	OpURLDecode   // as unquote_plus
@@ -316,6 +318,8 @@ var signatures = [...]signature{
 	OpWrapAddress: partial("ipwrap", Data, Data),
 	OpNthHost:     partial("nthhost", Data, Data, Int),
 	OpAddressSum:  partial("ipmath", String, Data, Int),
+	OpSubnet:      partial("ipsubnet", Data, Data, String, Data),
+	OpNormalPath:  total("normpath", String, String),
 	OpSplitURL:    partial("urlsplit", Data, String),
 	OpURLEncode:   total("urlencode", String, String),
 	OpURLDecode:   total("urldecode", String, String),

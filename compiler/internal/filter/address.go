@@ -22,7 +22,7 @@ var addressFilters = alsoUnder(table{
 	"ipv6":     addressFilter(128),
 	"ipwrap":   {Accepts: jinja.RunTime, Run: wrapAddresses},
 	"nthhost":  {Params: params{required("query")}, Run: nthHost, OnNode: nthHostOnNode},
-	"ipsubnet": {Params: params{optional("query", empty), optional("index", none)}, Run: subnet},
+	"ipsubnet": {Params: params{optional("query", empty), optional("index", none)}, Run: subnet, OnNode: subnetOnNode},
 	"ipmath":   {Params: params{required("amount")}, Run: addressMath, OnNode: addressMathOnNode},
 }, "ansible.utils.", "ansible.netcommon.")
 

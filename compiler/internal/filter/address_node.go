@@ -4,6 +4,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/jinja"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // The node has its own reader of addresses, and answers the same queries.
@@ -40,6 +41,18 @@ func nthHostOnNode(c *jinja.Call) (value.Value, error) {
 
 func addressMathOnNode(c *jinja.Call) (value.Value, error) {
 	return withAmount(c, ir.OpAddressSum, c.Arg("amount"))
+}
+
+func subnetOnNode(c *jinja.Call) (value.Value, error) {
+	query, err := value.Text(c.Arg("query"))
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := lists.TryMap([]value.Value{c.Operand, c.Arg("index")}, value.ToData)
+	if err != nil {
+		return nil, err
+	}
+	return c.Result(ir.OpSubnet.Of(inputs[0], query, inputs[1])), nil
 }
 
 func withAmount(c *jinja.Call, op ir.Op, amount value.Value) (value.Value, error) {

@@ -42,6 +42,12 @@ func TestAddressesAnswerOnTheNodeAsInTheCompiler(t *testing.T) {
 		"node.networks | map('nthhost', 1)", "node.networks | map('nthhost', '-2')", "'10.0.0.0/8' | nthhost(node.n)", "node.ip | nthhost(0)",
 		"node.ip | ipmath(node.n)", "node.networks[-5:] | map('ipmath', -1)", "node.ip | ipmath(-2 ** 40 | abs)", "'x' | ipmath(node.n)",
 	}
+	node.With("parents", words("192.168.0.0/16 192.168.144.5 10.1.2.3/18 junk")).With("wide", words("2001:db8::/32 2001:db8::1"))
+	for _, args := range []string{"''", "20", "33", "20, 3", "20, '-1'", "20, node.n", "20, -99"} {
+		expressions = append(expressions, "node.parents | map('ipsubnet', "+args+")")
+	}
+	expressions = append(expressions, "node.wide | map('ipsubnet', 120)", "node.wide | map('ipsubnet', 120, -2)", "node.wide | map('ipsubnet', '2001::/16')",
+		"node.parents[:2] | map('ipsubnet', node.parents[0])", "node.ip | ipsubnet(node.net)", "node.net | ipsubnet(8)")
 	for _, query := range append(slices.Sorted(maps.Keys(filter.AddressQueries)), "0", "1", "-1", "256", "-257", "10.1.2.0/24", "2001:db8::/32") {
 		expressions = append(expressions, fmt.Sprintf("node.networks | map('ipaddr', '%s')", query))
 	}

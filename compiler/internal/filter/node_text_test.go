@@ -19,12 +19,14 @@ func TestTextFiltersAnswerOnTheNodeAsInTheCompiler(t *testing.T) {
 		With("encoded", words("a+b%2B %C3%a9%zz%4 % %%41")).With("digits", words("ff 0xFF -0x_f 1_0 0b11 0o17 9 1.5 1e2 g _1 +7 0644")).
 		With("sizes", words("10 1K 1.5kilobyte 2MB .5b 2.5 3BYTE 1t")).With("switches", value.Strings([]string{" No\n", "o ff", "", "yes", "0"})).
 		With("mixed", value.String(`["17", 17, null, 1023, 1024, 1.5e9, -5000, {"a b": "c&d", "e": null}, [["k", 1]], [[1]]]`)).
+		With("paths", words("/ // ///a //a/.. /../a a/./b//c/ a/.. a/../../b/.. ../.. 0/00")).
 		With("word", value.String("X")).With("n", value.Int(5<<20))
 	expressions := []string{
 		eachOf("texts", "'title'"), eachOf("texts", "'urlencode'"), eachOf("texts", "'comment'"), eachOf("texts", "'comment', 'xml'"),
 		eachOf("texts", "'to_uuid'"), eachOf("texts", "'to_uuid', '00ff0a27-5c25-0000-0000-000000000000'"), eachOf("texts", "'replace', 'X', node.word ~ '-', 1"),
 		"node.texts | select('lower') | join('|')", "node.texts | select('upper') | join('|')", "node.texts[1].title() ~ node.texts[2].title()",
 		"[node.texts[-1].rfind(node.word), node.texts[1].rfind('A'), node.word.rfind(''), node.word.rfind('y')]", "node.word.rindex('y')",
+		eachOf("paths", "'normpath'"), "node.texts[0] | normpath",
 		eachOf("encoded", "'urldecode'"), "{'q': node.texts[5], 'n': node.n} | urlencode", "node.n | urlencode",
 		"(node.mixed | from_json)[:-1] | map('urlencode') | to_json", "(node.mixed | from_json)[-1] | urlencode",
 		eachOf("digits", "'int', -1, 16"), eachOf("digits", "'int', base=8"), eachOf("digits", "'int', none, 2"), "(node.mixed | from_json)[:3] | map('int', base=8) | to_json",

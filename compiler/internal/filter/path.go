@@ -16,7 +16,7 @@ import (
 var pathFilters = table{
 	"basename":       pathPart(baseName, baseNameOnNode),
 	"dirname":        pathPart(dirName, dirNameOnNode),
-	"normpath":       plainText(normalPath),
+	"normpath":       withNodeForm(plainText(normalPath), onNodeString(normalPathOnNode)),
 	"splitext":       {Run: onString(splitExtension), OnNode: onNodeString(splitExtensionOnNode)},
 	"path_join":      {Accepts: jinja.RunTime, Run: joinPath},
 	"relpath":        {Params: params{optional("start", value.String("."))}, Run: onString(relativePath)},
@@ -85,6 +85,10 @@ func normalPath(p string) string {
 		return "/" + path.Clean(p) // POSIX lets two slashes mean something else than one
 	}
 	return path.Clean(p)
+}
+
+func normalPathOnNode(c *jinja.Call, p ir.Expr) (value.Value, error) {
+	return c.Result(ir.OpNormalPath.Of(p)), nil
 }
 
 func splitExtension(_ *jinja.Call, p string) (value.Value, error) {

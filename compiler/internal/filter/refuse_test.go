@@ -69,7 +69,7 @@ func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 	variables, _ := recordedScope().hidden()
 	for _, expression := range []string{
 		"[1] | to_yaml(width=node.count)", "node.out | wordwrap", "node.out | hash('sha3_256')",
-		"node.number | int(base=0)", "node.count | round(-1)", "node.lines | map('normpath')",
+		"node.number | int(base=0)", "node.count | round(-1)", "node.lines | map('wordcount')",
 		"'a' | indent(node.count)", "'a' is match(node.lines | join('|'))", "'a' is match('(?s)' ~ node.word)", "node.out | regex_replace('a', mandatory_count=1)",
 		"node.ipv4 is version('1.0.0', version_type='pep440')",
 	} {

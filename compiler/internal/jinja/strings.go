@@ -188,7 +188,7 @@ func findLastOnNode(mustFind bool) func(*Call) (value.Value, error) {
 		if c.hasWindow() {
 			return nil, value.NotKnown(c.Result(text), "the input of "+c.Name+" with a start or an end")
 		}
-		var absent ir.Expr = number(-1)
+		absent := number(-1)
 		if mustFind {
 			absent = value.Abort(value.Raise("the part is not in the string"), ir.Int)
 		}

@@ -35,6 +35,7 @@ var functions = map[ir.Op]string{
 	ir.OpPresent: "presentItems", ir.OpQueryItem: "queryItem", ir.OpQueryTruth: "isQueryTrue", ir.OpSet: "setOperation", ir.OpSplitURL: "splitURL",
 	ir.OpAddress: "addressFilter", ir.OpWrapAddress: "wrapAddresses", ir.OpNthHost: "nthHost", ir.OpAddressSum: "addressSum",
 	ir.OpURLEncode: "urlEncoded", ir.OpURLDecode: "urlDecoded", ir.OpUUID: "uuidOf", ir.OpIntInBase: "intInBase", ir.OpPlainPattern: "plainPattern",
+	ir.OpSubnet: "subnetOf", ir.OpNormalPath: "normalPath",
 }
 
 // formats has the other operators with a fixed number of arguments.

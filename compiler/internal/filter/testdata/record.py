@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Rewrite the answers in the given case files with those of ansible-core.
 
-Run it with the Python that Ansible is installed in. A case is a line
+Run it with the Python that Ansible is installed in, which needs jmespath and
+netaddr for the queries and the addresses. A case is a line
 `EXPRESSION => ANSWER`, where the answer is a Python literal or `error`. The
 expressions see the variables in vars.json.
 """

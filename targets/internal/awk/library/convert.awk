@@ -40,3 +40,16 @@ function plainPattern(text,   i, signs) {
 			raise("a run-time part of a regular expression can have no special character but the dot: pass it through regex_escape")
 	return regexEscaped(replaced(text, ".", "\375"))
 }
+
+# normalPath keeps two slashes at the start, which POSIX lets mean something else than one.
+function normalPath(path,   root, steps, count, i, base) {
+	root = path ~ /^\/\/([^\/]|$)/ ? "//" : path ~ /^\// ? "/" : ""
+	count = Count[steps = splitAt(path, "/")]
+	base = Height + 0
+	for (i = 0; i < count; i++)
+		if ((path = textAt(steps, i)) == ".." && Height > base && Stack[Height] != "..")
+			Height--
+		else if (path != "" && path != "." && (path != ".." || root == ""))
+			put(path)
+	return (path = root closeText(base, "/")) == "" ? "." : path
+}

@@ -44,7 +44,7 @@ function addressAnswer(query,   hostBits, lowest, last, isNetwork, isHost) {
 		return hostBits > 1 && (isNetwork || Address == last) ? False : fromText(withPrefix(Address))
 	if (query == "version") return fromInt(length(Address) == 32 ? 4 : 6)
 	if (query == "type") return fromText(isNetwork ? "network" : "address")
-	if (query == "int") return IsBare ? fromInt(addressNumber()) : fromText(intText(addressNumber()) "/" Prefix)
+	if (query == "int") return IsBare ? fromInt(bitsNumber(Address)) : fromText(intText(bitsNumber(Address)) "/" Prefix)
 	if (query == "revdns") return fromText(reverseName())
 	if (query == "wrap") return fromText(wrappedNetwork())
 	if (query ~ /^[-+]?[0-9]+$/ && length(query) < 20)
@@ -87,9 +87,11 @@ function nthAddress(n,   address) {
 	return hasPrefix(address, substr(Address, 1, Prefix)) ? address : ""
 }
 
-function addressNumber(   n, i) {
-	for (i = 1; i < length(Address); i += 16)
-		n = plus(times(n ? n : 0, 65536), bitsValue(substr(Address, i, 16)))
+# bitsNumber is bitsValue for any number of bits.
+function bitsNumber(bits,   n, i, some) {
+	n = 0
+	for (i = 1; (some = substr(bits, i, 16)) != ""; i += 16)
+		n = plus(times(n, powerOfTwo(length(some))), bitsValue(some))
 	return n
 }
 
@@ -164,4 +166,60 @@ function addressSum(v, amount,   address) {
 	if ((address = addressPlus(Address, amount)) == "")
 		return raise("the sum lies outside the range of addresses")
 	return addressText(address)
+}
+
+# subnetOf is ipsubnet. Its query is the length of a prefix, or a larger network.
+function subnetOf(v, query, nth,   size) {
+	if (v !~ /^s/)
+		return raise("on the node, ipsubnet takes only one address or network")
+	if (!readNetwork(v))
+		return False
+	if (query == "")
+		return fromText(withPrefix(networkEnd(0)))
+	if (query !~ /^[0-9]+$/ || (size = textToInt(query) + 0) > 65535)
+		return placeWithin(query)
+	if (size > length(Address))
+		return False
+	if (nth != None && toText(nth) !~ /^[-+]?[0-9]+$/)
+		return raise("on the node, the index of ipsubnet must be a whole number")
+	if (size && size < Prefix && Prefix == length(Address))
+		return networkAround(size, nth)
+	if (size && size >= Prefix && Prefix < length(Address))
+		return nthSubnet(size, nth)
+	raise("on the node, ipsubnet cannot take the prefix " size " for " networkText())
+}
+
+# indexAmong returns an index from 0 into so many items, or -1 if there is no such item.
+function indexAmong(nth, count) {
+	if ((nth = textToInt(toText(nth))) + 0 < 0)
+		nth = plus(nth, count)
+	return nth + 0 >= 0 && isBelow(nth, count) ? nth : -1
+}
+
+# networkAround returns one of the networks that hold an address, from the largest on.
+function networkAround(size, nth) {
+	if ((nth = nth == None ? 0 : indexAmong(nth, Prefix - size)) < 0)
+		return False
+	Prefix = size + nth
+	return fromText(withPrefix(networkEnd(0)))
+}
+
+# nthSubnet returns one of a network's subnets, or with no index their number, as text.
+function nthSubnet(size, nth) {
+	if (nth == None)
+		return fromText(intText(powerOfTwo(size - Prefix)))
+	if ((nth = indexAmong(nth, powerOfTwo(size - Prefix))) + 0 < 0)
+		return False
+	Address = addressPlus(substr(networkEnd(0), 1, size), nth) sameBits(0, length(Address) - size)
+	Prefix = size
+	return fromText(withPrefix(Address))
+}
+
+# placeWithin counts, from 1, to the network among the subnets of its size in a larger one.
+function placeWithin(larger,   bits, size) {
+	size = length(Address)
+	bits = substr(Address, 1, Prefix)
+	if (!readNetwork(fromText(larger)) || length(Address) != size || !hasPrefix(bits, substr(Address, 1, Prefix)))
+		return raise("\"" larger "\" is neither the length of a prefix nor a network that holds the input of ipsubnet")
+	return fromText(intText(plus(bitsNumber(substr(bits, Prefix + 1)), 1)))
 }
