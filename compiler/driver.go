@@ -36,7 +36,7 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, *compilation
 // that this ends. A kind is looked at only once those before it are settled, so the
 // last, which alone can write, never acts on programs that are yet to change.
 func fulfil(c *compilation) (again bool) {
-	return otherHosts(c) || rolePlugins(c) || laterDeclarations(c) || outside(c)
+	return otherHosts(c) || rolePlugins(c) || realModules(c) || laterDeclarations(c) || outside(c)
 }
 
 // otherHosts is for a host that reads what another sets, and for tasks that change the inventory.
@@ -50,6 +50,9 @@ func rolePlugins(c *compilation) bool {
 	}
 	return found
 }
+
+// realModules is for a task that reads a field or a fact which only one of Ansible's own modules can give.
+func realModules(c *compilation) bool { return c.playbook.LearnOfModules() }
 
 // laterDeclarations is for a task that reads a secret which only a later role, or another host, declares.
 func laterDeclarations(c *compilation) bool {

@@ -67,7 +67,7 @@ func privateCopy(v value.Value) value.Value {
 		return copyWith(v, privateCopy)
 	case *value.View:
 		items := map[string]value.Value{}
-		return &value.View{Keys: v.Keys, Lookup: v.Lookup, Whole: v.Whole, MayBeEmpty: v.MayBeEmpty, Get: func(key string) value.Value {
+		return &value.View{Overlay: v.Overlay, Keys: v.Keys, Lookup: v.Lookup, Whole: v.Whole, MayBeEmpty: v.MayBeEmpty, Get: func(key string) value.Value {
 			if items[key] == nil {
 				items[key] = privateCopy(v.Get(key))
 			}

@@ -52,7 +52,7 @@ func (l *lowerer) try(body, rescue, always func()) {
 		return
 	}
 	outer := l.flow
-	before := l.failuresSoFar()
+	before, foundBefore := l.failuresSoFar(), len(l.found)
 	var failures []failure
 	l.interruptible = true
 	if rescue != nil {
@@ -68,6 +68,7 @@ func (l *lowerer) try(body, rescue, always func()) {
 		l.resume(outer)
 		l.interruptible = outer.interruptible || always != nil
 		lower := func() {
+			l.guard(l.found[foundBefore:]...) // The failure may be a guard's own.
 			l.exposeFailures(failures)
 			rescue()
 		}
@@ -85,7 +86,10 @@ func (l *lowerer) try(body, rescue, always func()) {
 			l.region = region{optional: true}
 		}
 		earlier := l.failuresSoFar()
-		step.Always = l.collect(always)
+		step.Always = l.collect(func() {
+			l.guard(l.found[foundBefore:]...)
+			always()
+		})
 		if l.rescue != nil { // A failure in always comes later, and so hides one that led there.
 			all := *l.rescue
 			*l.rescue = slices.Concat(all[:before], all[earlier:], all[before:earlier])

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
@@ -46,7 +47,8 @@ func (r *taskRun) call(s *scope) value.Value {
 	}
 	var lowered module.Lowered
 	var err error
-	read.module = r.tracking(func() { lowered, err = module.Lower(request) })
+	defer func(own *playbook.Task) { r.task = own }(r.task)
+	read.module = r.tracking(func() { lowered, err = r.lowerModule(request) })
 	if r.hides != "" && r.task.Module.Computes {
 		err = s.concealed(r.hides, err)
 	}
@@ -65,7 +67,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	r.exposeCall(call, read)
 	r.spendText(r.task.ActionPos, lowered.Steps)
 	outcome := r.newOutcome(call, lowered)
-	if err := r.judge(outcome, s); err != nil {
+	if err := r.judgeWithFacts(outcome, s); err != nil {
 		return r.fail(err)
 	}
 	call.Steps = r.callSteps(lowered, call)
@@ -75,6 +77,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	if len(call.Steps) > 0 || call.ChangedWhen != nil || call.FailedWhen != nil || call.Retry != nil {
 		r.emitCall(call)
 	}
+	r.keepFacts(outcome)
 	if outcome.alwaysFails() {
 		r.doom()
 	}

@@ -141,6 +141,29 @@ type moduleContext struct{ *scope }
 func (c moduleContext) Platform() *platform.Platform     { return c.machine.Platform }
 func (c moduleContext) Variable(name string) value.Value { return c.get(name) }
 
+// Interpreter implements module.Context.
+func (c moduleContext) Interpreter(language string) value.Value {
+	name := "ansible_" + language + "_interpreter"
+	var unnamed value.Value = value.None{}
+	if language == "python" {
+		unnamed = value.String(c.Config.Python.Text)
+	}
+	if written, _ := vars.Written(c.scope, name); written != nil {
+		return c.get(name)
+	}
+	var orUnnamed func(value.Value) value.Value
+	orUnnamed = func(v value.Value) value.Value {
+		switch v := v.(type) {
+		case *value.Choice: // A task has set it, if the node got there.
+			return &value.Choice{If: v.If, Then: orUnnamed(v.Then), Else: orUnnamed(v.Else), From: v.From}
+		case value.Undefined:
+			return unnamed
+		}
+		return v
+	}
+	return orUnnamed(c.get(name))
+}
+
 // Machine reads ansible_python_interpreter apart, since it may well not matter.
 func (c moduleContext) Machine() facts.Machine {
 	const name = "ansible_python_interpreter"

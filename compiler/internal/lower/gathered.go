@@ -77,7 +77,7 @@ func (s *scope) computedFact(name value.Unknown) value.Value {
 			found = append(found, vars.Binding{When: g.When, Value: g.Facts.Lookup(name), From: g.From})
 		}
 	}
-	return vars.Latest(s, "the fact", found, func() value.Value { return nil })
+	return s.foundByName(name, vars.Latest(s, "the fact", found, func() value.Value { return nil }))
 }
 
 func appendFact(found []vars.Binding, g vars.Gathering, name string) []vars.Binding {
@@ -128,26 +128,11 @@ var connectionVariables = []string{"host", "port", "user", "connection", "become
 func (s *scope) factsView() *value.View {
 	return &value.View{
 		Lookup: s.computedFact,
-		Get: func(name string) value.Value {
-			if declared := s.declaredFact(name); declared != nil {
-				return declared
-			}
-			var found []vars.Binding
-			for _, g := range s.gatherings(true) {
-				found = appendFact(found, g, name)
-			}
-			return vars.Latest(s, name, append(found, s.Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
-				if v := s.uncachedFact(name); v != nil {
-					return v
-				}
-				missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
-				if len(s.store.Gathered()) == 0 {
-					missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
-				}
-				return missing
-			})
-		},
+		Get:    func(name string) value.Value { return s.foundInFacts(name, s.gatheredFact(name)) },
 		Keys: func() ([]string, error) {
+			if len(s.found) > 0 {
+				return nil, s.unlistedFacts()
+			}
 			var names []string
 			for _, g := range s.gatherings(true) {
 				more, err := g.Facts.Keys()
@@ -159,6 +144,27 @@ func (s *scope) factsView() *value.View {
 			return lists.Distinct(names), nil
 		},
 	}
+}
+
+// gatheredFact returns a key of ansible_facts, as rolec's own modules leave it.
+func (s *scope) gatheredFact(name string) value.Value {
+	if declared := s.declaredFact(name); declared != nil {
+		return declared
+	}
+	var found []vars.Binding
+	for _, g := range s.gatherings(true) {
+		found = appendFact(found, g, name)
+	}
+	return vars.Latest(s, name, append(found, s.Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
+		if v := s.uncachedFact(name); v != nil {
+			return v
+		}
+		missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
+		if len(s.store.Gathered()) == 0 {
+			missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
+		}
+		return missing
+	})
 }
 
 func (s *scope) declaredFact(name string) value.Value {

@@ -58,7 +58,7 @@ func (t inventoryTable) Version(name string) *value.TableVersion {
 	}
 	own := t.of(t.host)
 	setsAnyName := slices.ContainsFunc(t.store.Gathered(), func(g vars.Gathering) bool { return g.Prefix != facts.Prefix })
-	if setsAnyName || vars.IsSetByTask(own, name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
+	if setsAnyName || len(t.found) > 0 || vars.IsSetByTask(own, name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
 		return nil
 	}
 	if t.link.AnyoneSets(name) {

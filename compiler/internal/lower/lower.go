@@ -13,7 +13,7 @@
 //
 //	Playbook   all hosts       round.go
 //	lowerer    one host        play, role, include, block, handler, meta; flow and store
-//	taskRun    one task        task, loop, call, keywords, judge, result, failure, notify
+//	taskRun    one task        task, loop, call, keywords, judge, result, failure, notify; fallback, answer, found
 //	scope      one evaluation  evaluate, magic, gathered, hostvars, files, template; secret, hide, credential
 //
 // What needs no walk is elsewhere, behind an interface that this package implements: precedence
@@ -102,6 +102,12 @@ type lowerer struct {
 	optedIn bool
 	live    []string
 
+	findings
+	// lessons are those of earlier rounds, and news those of this one.
+	lessons, news lessons
+	// remedies says, for a task that could not fall back to Ansible's module, what that would take.
+	remedies map[diag.Pos]string
+
 	reading
 	// public holds the variables that the host's roles declare with "no_log: false". It is replaced, and never changed.
 	public   *[]string
@@ -127,6 +133,9 @@ func (p *Playbook) newLowerer(host *inventory.Host) *lowerer {
 		handlerUses:   map[ir.HandlerID]int{},
 		templatedKeys: map[value.Value]*yaml.Node{},
 		public:        new([]string),
+		findings:      findings{readInPasses: map[string]bool{}},
+		news:          newLessons(),
+		remedies:      map[diag.Pos]string{},
 	}
 }
 
@@ -143,6 +152,8 @@ func (l *lowerer) lowerHost() *ir.Program {
 			l.checkSettingsStay(described)
 		}
 	}
+	l.learnUndefined(program)
+	l.fillGuards()
 	program.Redacted = l.Redact || l.redacted
 	for _, problem := range l.secrets.ChooseDelivery(program, l.delivery) {
 		l.report(problem.Pos, problem)
@@ -159,7 +170,7 @@ func (l *lowerer) report(pos diag.Pos, err error) {
 		err = leftOut(value.At(pos, err).Pos, l.read)
 	}
 	var found diag.List
-	found.Add(err)
+	found.Add(l.noteLacking(err))
 	for _, problem := range found {
 		own := *problem
 		if !own.Pos.IsValid() {

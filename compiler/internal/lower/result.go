@@ -46,6 +46,8 @@ func (r *taskRun) maySkipCall(step ir.Action) bool {
 		return isGuardedScript || mayCheck && !step.Observes && step.Background == nil
 	case *ir.Unpack:
 		return step.Creates != nil || r.step.Check == ir.CheckAlways
+	case *ir.Module:
+		return true
 	case *ir.JobStatus, *ir.Request, *ir.Wait, *ir.Temporary:
 		return mayCheck
 	}
@@ -94,7 +96,7 @@ func (o *outcome) failed() ir.Expr {
 }
 
 // resultSoFar is the result as the call's own conditions see it.
-func (o *outcome) resultSoFar() value.Value { return o.fields(o.failed()) }
+func (o *outcome) resultSoFar() value.Value { return o.fields(o.failed(), false) }
 
 // result is the result as later tasks see it. Unless a failure can be
 // survived, they see only success.
@@ -103,37 +105,36 @@ func (o *outcome) result(survivable bool) value.Value {
 	if survivable {
 		failed = o.failed()
 	}
-	ran := o.fields(failed)
+	ran := o.fields(failed, true)
 	if o.call.GaveUp != nil {
 		ran = amended(ran, func(d *value.Dict) { d.With("failed", value.FromExpr(ir.Or(failed, o.call.GaveUp), o.from)) })
 	}
 	if o.call.Aborted != nil {
 		ran = value.Choose(o.call.Aborted, o.abortedResult(), ran, o.from)
 	}
-	if o.call.Skipped == nil || o.Skipped == nil {
+	if o.call.Skipped == nil || o.Skipped == nil || o.Answer != nil {
 		return ran
 	}
 	skipped := amended(o.Skipped, func(d *value.Dict) { d.With("changed", value.Bool(false)).With("skipped", value.Bool(true)) })
 	return value.Choose(o.call.Skipped, skipped, ran, o.from)
 }
 
-func (o *outcome) fields(failed ir.Expr) value.Value {
+func (o *outcome) fields(failed ir.Expr, isFinal bool) value.Value {
+	if o.Answer != nil {
+		return o.answered(failed, isFinal)
+	}
 	known := func(e ir.Expr) value.Value { return value.FromExpr(e, o.from) }
-	unsupported := func(d *value.Dict, name string) { d.With(name, o.module.UnsupportedField(name, o.from.Pos)) }
 	common := amended(o.Fields, func(d *value.Dict) {
 		d.With("changed", known(o.changed())).With("failed", known(failed))
 		if o.call.FailedWhen != nil {
 			d.With("failed_when_result", known(failed))
-			unsupported(d, "failed_when_suppressed_exception")
 		}
-		if o.call.ChangedWhen != nil && ir.CanFail(o.call.ChangedWhen) {
-			unsupported(d, "changed_when_result")
-		}
+		o.addUnsupportedVerdicts(d)
 		if failed != ir.Truth(false) {
-			unsupported(d, "exception")
+			o.addUnsupported(d, "exception")
 		}
 		if o.inLoop && !o.module.Computes {
-			unsupported(d, "invocation")
+			o.addUnsupported(d, "invocation")
 		}
 		if o.retries {
 			d.With("attempts", known(o.call.Attempts))
@@ -149,6 +150,20 @@ func (o *outcome) fields(failed ir.Expr) value.Value {
 	}
 	explained := amended(common, func(d *value.Dict) { d.With("msg", known(o.call.Message)) })
 	return value.Choose(hasMessage, o.lessUnreached(explained), common, o.from)
+}
+
+func (o *outcome) addUnsupported(result *value.Dict, name string) {
+	result.With(name, o.module.UnsupportedField(name, o.from.Pos))
+}
+
+// addUnsupportedVerdicts adds the fields in which Ansible tells more of the call's conditions.
+func (o *outcome) addUnsupportedVerdicts(result *value.Dict) {
+	if o.call.FailedWhen != nil {
+		o.addUnsupported(result, "failed_when_suppressed_exception")
+	}
+	if o.call.ChangedWhen != nil && ir.CanFail(o.call.ChangedWhen) {
+		o.addUnsupported(result, "changed_when_result")
+	}
 }
 
 // lessUnreached takes from the result of a failed call what only a module that
@@ -185,6 +200,12 @@ func amended(result value.Value, change func(*value.Dict)) value.Value {
 		copied := result.Clone()
 		change(copied)
 		return copied
+	case *value.View:
+		if result.Overlay != nil {
+			copied := *result.Overlay
+			copied.Fields = amended(copied.Fields, change).(*value.Dict)
+			return copied.View()
+		}
 	}
 	return result
 }
@@ -194,12 +215,24 @@ func flagIn(result value.Value, name string) ir.Expr {
 	switch result := result.(type) {
 	case *value.Choice:
 		return ir.Select(result.If, flagIn(result.Then, name), flagIn(result.Else, name))
+	case *value.View:
+		if result.Overlay != nil {
+			return flagIn(result.Overlay.Fields, name)
+		}
 	case *value.Dict:
 		if field, ok := result.Get(value.String(name)); ok {
-			if flag, err := value.Truth(field); err == nil {
-				return flag
-			}
+			return isTrue(field)
 		}
+	}
+	return ir.Truth(false)
+}
+
+// isTrue is false for a field that is absent.
+func isTrue(field value.Value) ir.Expr {
+	if choice, ok := field.(*value.Choice); ok {
+		return ir.Select(choice.If, isTrue(choice.Then), isTrue(choice.Else))
+	} else if flag, err := value.Truth(field); err == nil {
+		return flag
 	}
 	return ir.Truth(false)
 }

@@ -51,6 +51,8 @@ type Playbook struct {
 	// outcomes are those of the last round, and gaveUp says why no round will stand.
 	outcomes []fleet.Outcome
 	gaveUp   error
+	// lessonsOf has each host's by its name, and newsOf those of the last round.
+	lessonsOf, newsOf map[string]lessons
 }
 
 // Read reads the playbook, and gives each play its hosts.
@@ -58,6 +60,7 @@ func Read(input Input) *Playbook {
 	p := &Playbook{
 		Input:           input,
 		engine:          templar.New(),
+		lessonsOf:       map[string]lessons{},
 		roleAlone:       input.Plays != nil,
 		defaultKeywords: input.Library.Defaults(),
 		extra:           []vars.Layer{{Nodes: input.ExtraVars}},
@@ -120,9 +123,9 @@ func (r playReader) Order() string {
 
 // Round lowers each host that a play names, and hands its program to use at once, from
 // several goroutines. It returns the results in inventory order. They stand only
-// if neither LearnFromHosts nor FoundPlugins then asks for another round.
+// if none of LearnFromHosts, LearnOfModules and FoundPlugins then asks for another round.
 func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
-	p.outcomes = nil
+	p.outcomes, p.newsOf = nil, map[string]lessons{}
 	if len(p.fleet.Plays) == 0 {
 		return nil
 	}
@@ -132,13 +135,14 @@ func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
 	p.budget.text.Store(0)
 	hosts := p.fleet.Hosts
 	p.outcomes = make([]fleet.Outcome, len(hosts))
-	all := make([]T, len(hosts))
+	all, news := make([]T, len(hosts)), make([]lessons, len(hosts))
 	var done atomic.Int64
 	var walks errgroup.Group
 	walks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, host := range hosts {
 		walks.Go(func() error {
 			l := p.newLowerer(host)
+			l.lessons, news[i] = p.lessonsOf[host.Name], l.news
 			program := l.lowerHost()
 			hasProgram := program != nil && p.fleet.GetsProgram(host) && !p.budget.exceeded.Load()
 			p.outcomes[i] = fleet.Outcome{Link: l.link, Problems: l.problems, HasProgram: hasProgram}
@@ -153,6 +157,9 @@ func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
 	}
 	_ = walks.Wait() // None fails.
 	for i, outcome := range p.outcomes {
+		if len(news[i].lacking)+len(news[i].facts) > 0 {
+			p.newsOf[hosts[i].Name] = news[i]
+		}
 		if outcome.HasProgram {
 			results = append(results, all[i])
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -55,10 +56,17 @@ type state struct {
 	inventory *fleet.Inventory
 	assumed   *assumption
 	public    *[]string
+	// found is the last of the walk's, and passes tells one loop on the node from another.
+	found  *foundFacts
+	passes *[]ir.Step
 }
 
 func (l *lowerer) state() state {
-	return state{l.store.Version(), l.play.layers, l.inventory, l.assumed, l.public}
+	now := state{l.store.Version(), l.play.layers, l.inventory, l.assumed, l.public, nil, l.iteration}
+	if len(l.found) > 0 {
+		now.found = l.found[len(l.found)-1]
+	}
+	return now
 }
 
 func (l *lowerer) scope(f frame) *scope { return l.scopeIn(&f) }

@@ -39,6 +39,9 @@ type taskRun struct {
 	// hides is as hidesAs gives it for that item, and hidAny says that it was no_log for some item.
 	hides  string
 	hidAny bool
+	// facts is set if its module may find some. spoilt (Bool) then says that an item has failed, if the run can go on.
+	facts  *foundFacts
+	spoilt *ir.Var
 	notifier
 }
 
@@ -74,7 +77,7 @@ func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 }
 
 func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
-	r.excused = nil
+	r.excused, r.facts, r.spoilt = nil, nil, nil
 	r.step, r.doomed, r.notifier = &ir.Task{Origin: r.origin(), Register: r.task.Register}, false, notifier{}
 	if ignoring != (value.None{}) {
 		var err error
@@ -90,6 +93,7 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 		r.taskSteps = r.out
 		result = r.items()
 	})
+	r.withdrawFacts()
 	if r.hidAny && r.Redact {
 		r.hideRest()
 	}
@@ -98,6 +102,9 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 		return result
 	}
 	r.emit(r.step)
+	if r.facts != nil {
+		r.guard(r.facts)
+	}
 	r.notify()
 	if !r.step.IgnoreErrors {
 		r.stopped = r.stopped || r.doomed
@@ -163,7 +170,8 @@ func (r *taskRun) register(reached ir.Expr, result value.Value) {
 // echoOf returns a value whose use repeats an error that is already reported,
 // so that one mistake gives one message.
 func echoOf(err error) value.Value {
-	return value.Invalid{Err: &value.Error{Diagnostic: value.At(diag.Pos{}, err).Diagnostic}}
+	own := value.At(diag.Pos{}, err)
+	return value.Invalid{Err: &value.Error{Diagnostic: own.Diagnostic, LackedBy: own.LackedBy}}
 }
 
 // item lowers the task for one item, or for none, under its conditions.

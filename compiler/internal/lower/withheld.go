@@ -215,7 +215,15 @@ func finishRedacting(program *ir.Program) {
 	if !program.Redacted {
 		return
 	}
+	isArguments := map[*ir.Expr]bool{} // A review shows these one by one.
+	for step := range walk.Each[*ir.Module](walk.Plays(program)) {
+		isArguments[&step.Arguments] = true
+	}
 	for input := range walk.Inputs(walk.Plays(program)) {
-		*input = value.Collapsed(*input)
+		if isArguments[input] {
+			*input = value.CollapsedItems(*input)
+		} else {
+			*input = value.Collapsed(*input)
+		}
 	}
 }

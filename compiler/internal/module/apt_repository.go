@@ -33,7 +33,7 @@ func lowerAptRepository(c *Call) {
 	c.Return("repo", c.Unknown(source.Line))
 	text, _, _ := strings.Cut(outline(line), "#")
 	if strings.HasPrefix(text, "ppa:") {
-		c.Reject("repo", "rolec cannot look up a PPA", "use deb822_repository, with the address and the signing key that the PPA's page shows")
+		c.Decline("repo", "rolec cannot look up a PPA", "use deb822_repository, with the address and the signing key that the PPA's page shows")
 		return
 	}
 	if words := strings.Fields(text); !strings.Contains(text, gap) && (len(words) < 3 || words[0] != "deb" && words[0] != "deb-src") {
@@ -62,7 +62,7 @@ func (c *Call) sourcePath(line string) ir.Expr {
 	if name == nil {
 		match := sourceAddress.FindStringSubmatch(line)
 		if match == nil || strings.Contains(match[1], gap) || strings.HasPrefix(line, gap) {
-			c.Reject("repo", "the file cannot be named after an address that is known only on the node", `add "filename:"`)
+			c.Decline("repo", "the file cannot be named after an address that is known only on the node", `add "filename:"`)
 			return nil
 		}
 		name = ir.Text(strings.Join(alphanumerical.FindAllString(match[1], -1), "_"))

@@ -108,14 +108,14 @@ func (m *Module) canonical(args []Arg) ([]Arg, error) {
 	var problems []error
 	for _, arg := range args {
 		option, ok := m.Option(arg.Name)
-		remedy, refused := m.Refused[arg.Name]
+		_, refused := m.Refused[arg.Name]
 		switch {
 		case ok:
 			arg.Name = option.Name
 			named = append(slices.DeleteFunc(named, func(a Arg) bool { return a.Name == arg.Name }), arg)
 		case arg.Value == value.Omit{}:
 		case refused:
-			problems = append(problems, diag.Errorf(arg.NamePos, "rolec does not support the option %q of %s", arg.Name, m.Name).WithHint("%s", remedy))
+			problems = append(problems, m.declinedOption(arg))
 		default:
 			problems = append(problems, diag.Errorf(arg.NamePos, "%s has no option %q", m.Name, arg.Name).
 				WithHint("%s", wording.Hint(arg.Name, m.optionNames(), "docs/reference.md lists the options of each module")))

@@ -56,6 +56,9 @@ func (c *Call) lowerAsync() {
 func (c *Call) returnAwaitedJob() {
 	if c.Unread {
 		return
+	} else if c.answer != nil {
+		c.returnAnsweredJob()
+		return
 	}
 	if c.failed == nil {
 		c.failed = value.NewDict()

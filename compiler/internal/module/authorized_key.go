@@ -24,7 +24,7 @@ func lowerAuthorizedKey(c *Call) {
 		Absent: c.absent(), Exclusive: c.Bool("exclusive", false), OwnsFolder: c.Bool("manage_dir", true),
 	}
 	if known, _ := ir.Known(keys.Keys); strings.HasPrefix(known, "http") || strings.HasPrefix(known, "file://") {
-		c.Reject("key", "rolec does not fetch keys from a URL", "keep them in the project and use lookup('file', ...), or use get_url and slurp first")
+		c.Decline("key", "rolec does not fetch keys from a URL", "keep them in the project and use lookup('file', ...), or use get_url and slurp first")
 	}
 	c.Emit(&ir.Edit{Path: c.Path("path"), Change: keys, Missing: ir.MissingCreated, Link: c.linkRule()})
 }

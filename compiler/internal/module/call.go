@@ -55,6 +55,8 @@ type Lowered struct {
 	Skipped value.Value
 	// Failed, if set, holds fields that the result has only if the module fails.
 	Failed *value.Dict
+	// Answer is set for a foreign module. The result has all that the module prints, below Fields.
+	Answer *ir.Var
 	// Assignments take effect if the steps succeed.
 	Assignments []Assignment
 	// Aborts comes with an error. It says that Ansible has that before the module
@@ -71,6 +73,7 @@ type Call struct {
 	fields  *value.Dict
 	skipped value.Value
 	failed  *value.Dict
+	answer  *ir.Var
 	errors  []error
 	aborts  bool
 
@@ -102,7 +105,7 @@ func Lower(request Request) (Lowered, error) {
 func lowerCases(request Request, budget *int) (Lowered, error) {
 	call := &Call{Request: request, fields: value.NewDict()}
 	call.Unsupported(request.Module.Unsupported...)
-	if !request.Module.Computes {
+	if !request.Module.Computes && request.Module.Code == nil {
 		call.Unsupported("warnings", "deprecations")
 	}
 	if request.Async != nil {
@@ -116,7 +119,7 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 	}
 	choice := call.split
 	if choice == nil {
-		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.assignments, call.aborts}, errors.Join(call.errors...)
+		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.answer, call.assignments, call.aborts}, errors.Join(call.errors...)
 	}
 	*budget--
 	if *budget <= 0 {
@@ -170,9 +173,13 @@ func (c *Call) Abort(name string, err error) {
 
 // Reject records that an argument is wrong, and how to put it right.
 func (c *Call) Reject(name, problem, remedy string) {
+	c.Report(name, c.refusal(problem, remedy))
+}
+
+func (c *Call) refusal(problem, remedy string) *value.Error {
 	err := value.Refuse("%s", problem).WithHint("%s", remedy)
 	err.Outline = c.Module.Name + " cannot take this value"
-	c.Report(name, err)
+	return err
 }
 
 // PosOf returns the position of an argument, or else of the task.

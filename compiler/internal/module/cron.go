@@ -28,7 +28,7 @@ func lowerCron(c *Call) {
 		entry.User = c.Text("user")
 	}
 	if c.Bool("backup", false) {
-		c.Reject("backup", "rolec does not back up crontabs", `remove "backup"; --diff shows what changes`)
+		c.Decline("backup", "rolec does not back up crontabs", `remove "backup"; --diff shows what changes`)
 	}
 	if name, _ := ir.Known(entry.Name); entry.Variable && strings.Contains(name, " ") {
 		c.Reject("name", "the name of a variable cannot hold a space", `remove "env" if this is a job`)

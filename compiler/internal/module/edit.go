@@ -19,7 +19,7 @@ func (c *Call) textEdit(change ir.Change) *ir.Edit {
 	c.Require("path")
 	encoding := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(c.String("encoding", "utf8")))
 	if encoding != "utf8" {
-		c.Reject("encoding", "rolec edits only files in UTF-8", "write the whole file with copy, or edit it in a command")
+		c.Decline("encoding", "rolec edits only files in UTF-8", "write the whole file with copy, or edit it in a command")
 	}
 	return &ir.Edit{
 		Path: c.Path("path"), Change: change, Attributes: c.Attributes(), Safeguards: c.Safeguards(),

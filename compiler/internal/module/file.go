@@ -147,7 +147,7 @@ func (c *Call) fileTime(name, state string) ir.Expr {
 	case text == "preserve":
 		return nil
 	case c.Bool("recurse", false):
-		c.Reject(name, "rolec does not set times recursively", "run find with -exec touch in a command")
+		c.Decline(name, "rolec does not set times recursively", "run find with -exec touch in a command")
 		return nil
 	case text == "now":
 		return ir.Text(text)
@@ -156,7 +156,7 @@ func (c *Call) fileTime(name, state string) ir.Expr {
 	layout := strings.NewReplacer("%Y", "2006", "%m", "01", "%d", "02", "%H", "15", "%M", "04", "%S", "05").Replace(format)
 	moment, err := time.Parse(layout, text)
 	if err != nil || strings.Contains(layout, "%") || !strings.Contains(format, "%Y") {
-		c.Reject(name, fmt.Sprintf("rolec cannot read the time %q in the format %q", text, format),
+		c.Decline(name, fmt.Sprintf("rolec cannot read the time %q in the format %q", text, format),
 			`write "now", "preserve" or a time in quotes such as "202401311200.00"; a format may use %Y %m %d %H %M %S`)
 	}
 	return ir.Text(moment.Format(stamp))

@@ -78,7 +78,7 @@ func (c *Call) checksum() ir.Expr {
 	case !hasBoth:
 		c.Report("checksum", value.Raise("the checksum does not name its algorithm").WithHint(`write it as "sha256:DIGEST" or "sha256:URL"`))
 	case length == 0:
-		c.Reject("checksum", fmt.Sprintf("rolec cannot check a digest of the kind %q", algorithm),
+		c.Decline("checksum", fmt.Sprintf("rolec cannot check a digest of the kind %q", algorithm),
 			wording.Hint(algorithm, digestAlgorithms, "use one of: "+strings.Join(digestAlgorithms, ", ")))
 	case !downloadable.MatchString(digest):
 		digest = strings.ToLower(notInDigest.ReplaceAllString(digest, ""))

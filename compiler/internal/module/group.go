@@ -43,7 +43,7 @@ func (c *Call) unlessAccountForeseen(entry *ir.Var, absent bool) {
 // accountName reads the name of a user or group, which is also a field of the result.
 func (c *Call) accountName() ir.Expr {
 	if c.Bool("local", false) {
-		c.Reject("local", "rolec manages accounts with useradd and groupadd, and not with libuser", `remove "local", or run luseradd in a command`)
+		c.Decline("local", "rolec manages accounts with useradd and groupadd, and not with libuser", `remove "local", or run luseradd in a command`)
 	}
 	usable := c.Require("name")
 	name := c.settled("name", c.textOr("name", ""))

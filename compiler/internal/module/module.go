@@ -9,6 +9,9 @@
 //	call.go       steps and errors
 //	result.go     the fields of the result
 //	text.go       expressions on text that only the node may know
+//	fallback.go   declining a call, for Ansible's own module to take it
+//
+// A module that rolec lacks is made by [Foreign], and answer.go reads what it prints.
 //
 // The modules that write files also share:
 //
@@ -101,6 +104,8 @@ type Context interface {
 	Expression(*yaml.Node) (value.Value, error)
 	// ReadVars reads a file of variables.
 	ReadVars(project.Path) (yaml.Vars, error)
+	// Interpreter returns ansible_LANGUAGE_interpreter, or what the settings put in its place, or None.
+	Interpreter(language string) value.Value
 	// Machine is what is known of the node at compile time.
 	Machine() facts.Machine
 	// ChangeInventory makes a change, to the task's host if it names none, and reports whether that was any difference.
@@ -166,5 +171,5 @@ func (m *Module) Option(name string) (Option, bool) {
 			return option, true
 		}
 	}
-	return Option{Name: name}, m.AnyOption
+	return Option{Name: name}, m.AnyOption || m.Code != nil
 }

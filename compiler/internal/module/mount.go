@@ -33,7 +33,7 @@ func lowerMount(c *Call) {
 	case "remounted":
 		c.Emit(&ir.Run{Argv: remountCommand(c, point), Foreseen: true})
 	case "ephemeral":
-		c.Reject("state", "rolec does not support the state ephemeral", `use "state: mounted" with "boot: false", or run mount in a command`)
+		c.Decline("state", "rolec does not support the state ephemeral", `use "state: mounted" with "boot: false", or run mount in a command`)
 	default:
 		entry := &ir.MountEntry{
 			Point: point, Source: c.Path("src"),

@@ -25,7 +25,7 @@ func lowerPackageFacts(c *Call) {
 	for _, manager := range c.Strings("manager") {
 		database, supported := packageDatabases[strings.ToLower(strings.TrimSpace(manager))]
 		if !supported {
-			c.Reject("manager", fmt.Sprintf("rolec cannot list the packages of %q", manager), "use auto, apt or rpm")
+			c.Decline("manager", fmt.Sprintf("rolec cannot list the packages of %q", manager), "use auto, apt or rpm")
 		}
 		databases = append(databases, database)
 	}
@@ -37,7 +37,7 @@ func lowerPackageFacts(c *Call) {
 	if c.OneOf("strategy", "first", "first", "all") == "all" && database == "auto" {
 		database = "all"
 		if len(databases) > 0 && databases[0] == "rpm" {
-			c.Reject("manager", "rolec lists the packages of apt before those of rpm", "name apt first")
+			c.Decline("manager", "rolec lists the packages of apt before those of rpm", "name apt first")
 		}
 	}
 	c.addFact("packages", facts.Packages(database, c.Later(), c.Pos))

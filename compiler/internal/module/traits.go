@@ -78,11 +78,14 @@ var (
 // ShowsUnderNoLog reports whether an option of a no_log task is no secret. A review needs
 // these to say which file changes, and what restarts.
 func (m *Module) ShowsUnderNoLog(option string) bool {
-	return m.Sets == SetsFromFiles || slices.Contains(m.Public, option) || !m.AnyOption && slices.Contains(publicOptions, option)
+	return m.Sets == SetsFromFiles || slices.Contains(m.Public, option) || m.hasFixedOptions() && slices.Contains(publicOptions, option)
 }
 
 // ShowsKeys reports whether an option is a mapping whose keys are no secret under no_log.
-func (m *Module) ShowsKeys(option string) bool { return option == "headers" && !m.AnyOption }
+func (m *Module) ShowsKeys(option string) bool { return option == "headers" && m.hasFixedOptions() }
+
+// hasFixedOptions reports whether rolec knows what each option means.
+func (m *Module) hasFixedOptions() bool { return !m.AnyOption && m.Code == nil }
 
 // IsContent reports whether the option of this name or alias goes only into a file.
 func (m *Module) IsContent(name string) bool {

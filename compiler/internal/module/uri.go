@@ -88,7 +88,7 @@ func (c *Call) followsRedirects(method string) bool {
 	}
 	// curl would repeat any other method where Ansible goes on with GET.
 	if !isSafe && method != "POST" {
-		c.Reject("follow_redirects", "rolec cannot follow a redirect of "+method, "give the final URL")
+		c.Decline("follow_redirects", "rolec cannot follow a redirect of "+method, "give the final URL")
 	}
 	return true
 }

@@ -109,7 +109,7 @@ func (c *Call) userKey(user *ir.User) {
 		return
 	}
 	if c.textOr("ssh_key_passphrase", "") != ir.Text("") {
-		c.Reject("ssh_key_passphrase", "rolec makes only keys with no passphrase", "run ssh-keygen in a command")
+		c.Decline("ssh_key_passphrase", "rolec makes only keys with no passphrase", "run ssh-keygen in a command")
 	}
 	key := &ir.KeyPair{
 		Path: c.Path("ssh_key_file"), Type: c.textOr("ssh_key_type", "rsa"), Comment: c.Text("ssh_key_comment"),

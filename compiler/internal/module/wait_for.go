@@ -29,7 +29,7 @@ func lowerWaitFor(c *Call) {
 		Elapsed: c.Output("elapsed", ir.Int),
 	}
 	if state == "drained" {
-		c.Reject("state", "rolec cannot wait for connections to drain", drainRemedy)
+		c.Decline("state", "rolec cannot wait for connections to drain", drainRemedy)
 	} else if state == "stopped" && wait.Path != nil {
 		c.Reject("state", `"state: stopped" is only for a port`, `use "state: absent"`)
 	}

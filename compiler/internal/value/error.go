@@ -34,6 +34,10 @@ type Error struct {
 	integer *big.Int
 	// late says that a value had to be known, and was not.
 	late bool
+	// declined says that Ansible's own module could do what rolec's cannot.
+	declined bool
+	// LackedBy is the task whose result lacks a field that Ansible gives, if that is the error.
+	LackedBy diag.Pos
 	// Unlistable says that a mapping was used whole, and can only be read by key.
 	Unlistable bool
 	// absent says that the error comes from Absent.
@@ -136,6 +140,32 @@ func At(pos diag.Pos, err error) *Error {
 func (e Error) Late() *Error {
 	e.late = true
 	return &e
+}
+
+// Declined returns the error as one that a module of Ansible's would not have had.
+func (e Error) Declined() *Error {
+	e.declined = true
+	return &e
+}
+
+// IsDeclined reports whether the error is Declined or Late, or every one of them if it was made by errors.Join.
+func IsDeclined(err error) bool {
+	return !slices.ContainsFunc(Parts(err), func(part error) bool {
+		e, ok := errors.AsType[*Error](part)
+		return !ok || !e.declined && !e.late
+	})
+}
+
+// Parts returns the errors that were joined, at any depth, or else the error alone.
+func Parts(err error) (parts []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		parts = append(parts, Parts(part)...)
+	}
+	return parts
 }
 
 // IsNotKnown reports whether the error, or one of those that were joined, is Late.

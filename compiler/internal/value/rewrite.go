@@ -34,7 +34,9 @@ func Replaced(v Value, replace func(ir.Expr) ir.Expr) Value {
 	case *Dict:
 		return Rewrite(v, func(item Value) Value { return Replaced(item, replace) })
 	case *View:
-		if held, ok := HeldIfUnlisted(v).(Data); ok {
+		if o := v.Overlay; o != nil {
+			return Overlay{o.Fields.Map(func(field Value) Value { return Replaced(field, replace) }), Replaced(o.Held, replace).(Data), o.Hidden}.View()
+		} else if held, ok := HeldIfUnlisted(v).(Data); ok {
 			return Replaced(held, replace)
 		}
 		return Invalid{Refuse("this mapping cannot be kept from a loop over a list that only the node knows").WithHint("read it inside the loop")}
@@ -42,7 +44,7 @@ func Replaced(v Value, replace func(ir.Expr) ir.Expr) Value {
 	return v
 }
 
-// EachExpr visits every part of the expressions of a value, less those of a View.
+// EachExpr visits every part of the expressions of a value, less those of a View that is no Overlay.
 func EachExpr(v Value, visit func(ir.Expr)) {
 	switch v := v.(type) {
 	case Unknown:
@@ -61,6 +63,10 @@ func EachExpr(v Value, visit func(ir.Expr)) {
 		}
 	case *Dict:
 		EachExpr(v.Values(), visit)
+	case *View:
+		if v.Overlay != nil {
+			EachExpr(NewList(v.Overlay.Fields, v.Overlay.Held), visit)
+		}
 	}
 }
 

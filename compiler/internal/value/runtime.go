@@ -206,6 +206,10 @@ func runTimeSource(v Value, seen *Size, depth int) (Source, bool) {
 		return v.From, true
 	case *Choice:
 		return v.From, true
+	case *View:
+		if v.Overlay != nil {
+			return v.Overlay.Held.From, true
+		}
 	case *List:
 		for i := 0; i < v.Len() && v.index == nil && seen.Err() == nil; i++ {
 			if from, ok := runTimeSource(v.At(i), seen, depth+1); ok {

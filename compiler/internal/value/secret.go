@@ -92,6 +92,21 @@ func Collapsed(e ir.Expr) ir.Expr {
 	})
 }
 
+// CollapsedItems is Collapsed, but keeps the shape of the lists and dicts that e writes out.
+func CollapsedItems(e ir.Expr) ir.Expr {
+	return ir.Replace(e, func(part ir.Expr) ir.Expr {
+		switch part := part.(type) {
+		case *ir.Cond:
+			return ir.Select(Collapsed(part.If), CollapsedItems(part.Then), CollapsedItems(part.Else))
+		case *ir.Apply:
+			if slices.Contains([]ir.Op{ir.OpDict, ir.OpList, ir.OpFlatten, ir.OpData}, part.Op) {
+				return nil
+			}
+		}
+		return Collapsed(part)
+	})
+}
+
 func collapses(e ir.Expr) bool {
 	switch e := e.(type) {
 	case *ir.Apply:
@@ -162,6 +177,10 @@ func (d *digest) addParts(v Value) {
 	case *Series:
 		d.addExpr(v.Length)
 		d.add(v.Sample())
+	case *View:
+		if v.Overlay != nil {
+			d.add(v.Overlay.Fields, v.Overlay.Held)
+		}
 	case *List:
 		d.add(v.Items()...)
 	case *Dict:

@@ -17,6 +17,8 @@ type View struct {
 	// list it. MayBeEmpty says that only the node can tell whether it has any key.
 	Whole      func() Data
 	MayBeEmpty bool
+	// Overlay is set for a View that one has made.
+	Overlay *Overlay
 	// Table may be set if the values are Views too.
 	Table Table
 }

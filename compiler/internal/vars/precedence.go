@@ -33,6 +33,7 @@ const (
 	RoleDefaults
 	Facts // Reader.Fact
 	Inventory
+	FoundFacts // Reader.FoundFact
 	PlayVars
 	VarsFiles
 	PublicVars
@@ -86,6 +87,10 @@ type Reader interface {
 	Fallback(name string) value.Value
 	// Fact returns a gathered fact, or else what otherwise gives.
 	Fact(name string, otherwise func() value.Value) value.Value
+	// FoundFact is Fact for those of a module that rolec lacks. The inventory cannot stand in for these.
+	FoundFact(name string, otherwise func() value.Value) value.Value
+	// Settle notes that a name has got its value with no regard to those.
+	Settle(name string)
 	// SetInLoop returns what earlier items of the task's loop have set, which overrides every level.
 	SetInLoop(name string) []Binding
 	// Merges says that hash_behaviour is merge.
@@ -105,6 +110,7 @@ func Resolve(r Reader, name string) value.Value {
 		return v
 	}
 	if v := merged(r, name); v != nil {
+		r.Settle(name)
 		return v
 	}
 	return resolveFrom(r, name, Extra)
@@ -115,6 +121,8 @@ func resolveFrom(r Reader, name string, strongest Level) value.Value {
 		switch {
 		case level == Facts:
 			return r.Fact(name, below(r, name, level))
+		case level == FoundFacts:
+			return r.FoundFact(name, below(r, name, level))
 		case level.isSetByTasks():
 			if bindings := r.Bindings(Slot{level, name}); len(bindings) > 0 {
 				return Latest(r, name, bindings, below(r, name, level))

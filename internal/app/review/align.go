@@ -31,7 +31,7 @@ func (p *pair) latest() *wiring.Site { return cmp.Or(p.new, p.old) }
 type identity struct {
 	verb, object, task string
 	inHandler          bool
-	// detail tells apart the edits of one file.
+	// detail tells apart the edits of one file, and the calls of one module.
 	detail string
 }
 
@@ -93,6 +93,9 @@ func identify(sites []*wiring.Site) []identity {
 			for _, input := range inputs {
 				ids[i].detail += knownParts(*input) + "\x00"
 			}
+		}
+		if module, ok := site.Step.(*ir.Module); ok {
+			ids[i].detail = knownParts(module.Arguments)
 		}
 		if site.Task != nil {
 			ids[i].task = site.Task.Origin.Name

@@ -101,6 +101,9 @@ func (p *Platform) IsReadOnly(path string) bool {
 	return !slices.ContainsFunc(p.Writable, holds) && (p.SealedRoot || slices.ContainsFunc(p.ReadOnly, holds))
 }
 
+// LacksPython reports whether the system ships without it. Those that have no package manager do.
+func (p *Platform) LacksPython() bool { return p.OS != nil && p.OS.Packages == NoPackages }
+
 // DefaultArch is the architecture of a host that names none.
 const DefaultArch = "amd64"
 

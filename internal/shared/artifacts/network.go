@@ -28,7 +28,7 @@ var (
 	urlHost     = regexp.MustCompile(`^(?:[^/]*://)?(?:\[([^\]]*)\]|([^:/?#]*))`)
 )
 
-// Warnings returns one for each command or request that looks as if it reaches the network.
+// Warnings returns one for each command, module or request that looks as if it reaches the network.
 func (n *Needs) Warnings() (warnings diag.List) {
 	for _, site := range n.Sites {
 		var warning *diag.Diagnostic
@@ -37,6 +37,11 @@ func (n *Needs) Warnings() (warnings diag.List) {
 			if program := n.networkProgram(commandText(step), site.Task.Origin.Role.Name); program != "" {
 				warning = diag.Warnf(warningName, site.Task.Origin.Pos, "this command runs %s, and a bundle holds nothing that it would download", program).
 					WithHint("download with get_url, install with package, or declare images and packages in the role's meta/rolec.yml")
+			}
+		case *ir.Module:
+			if n.downloads(step) {
+				warning = diag.Warnf(warningName, site.Task.Origin.Pos, "this task runs %s, and a bundle holds nothing that it would download", step.Code.Name).
+					WithHint("download with get_url and give the module that path, or list the start of its server's URL in rolec_reachable_urls")
 			}
 		case *ir.Request:
 			if step.Socket == nil && !n.isNearby(knownStart(step.URL)) {

@@ -47,6 +47,9 @@ func Headline(action ir.Action) (verb string, object ir.Expr) {
 // Options returns the fields of an action, but for its object and its outputs.
 // It finds them by reflection, so that none is ever left out.
 func Options(action ir.Action) []Field {
+	if module, ok := action.(*ir.Module); ok {
+		return moduleOptions(module)
+	}
 	_, object := headline(action)
 	return fields(reflect.ValueOf(action).Elem(), object)
 }

@@ -75,7 +75,7 @@ func enumValues(declaration *ast.GenDecl) []string {
 		return nil
 	}
 	enum := typeName(declaration.Specs[0].(*ast.ValueSpec).Type)
-	if slices.Contains([]string{"", "Op", "Type", "Property", "CheckMode", "SecretKind", "TokenFormat", "Restarts", "IdentityPart"}, enum) {
+	if slices.Contains([]string{"", "Op", "Type", "Property", "CheckMode", "SecretKind", "TokenFormat", "Restarts", "IdentityPart", "ModuleStyle"}, enum) {
 		return nil
 	}
 	var names []string

@@ -156,8 +156,17 @@ func Argument(e ir.Expr) string {
 	if items, ok := e.(ir.Items); ok {
 		return "[" + strings.Join(lists.Map(items, Argument), " ") + "]"
 	}
-	if _, known := ir.Known(e); known {
+	if _, known := ir.Known(e); known || isLiteralData(e) {
 		return Expr(e)
 	}
 	return "{{ " + Expr(e) + " }}"
+}
+
+func isLiteralData(e ir.Expr) bool {
+	apply, ok := e.(*ir.Apply)
+	if ok && apply.Op == ir.OpLiteral {
+		_, ok = ir.Known(apply.Args[0])
+		return ok
+	}
+	return false
 }

@@ -35,6 +35,8 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "download a key", &action.URL
 	case *ir.Link:
 		return "link", &action.Path
+	case *ir.Module:
+		return "module " + action.Code.Name, nil
 	case *ir.Package:
 		return "packages", &action.Names
 	case *ir.PackageIndex:
