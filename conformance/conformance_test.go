@@ -1,5 +1,6 @@
 // Package conformance holds rolec to answers recorded from ansible-playbook.
-// The script conform records them; these tests need neither it nor Ansible.
+// The script conform records them; these tests do not need it. Only the plays
+// with a file named needs-ansible need Ansible, for the source of its modules.
 package conformance
 
 import (
@@ -15,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"unicode/utf8"
@@ -125,6 +127,9 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 	if _, needsRoot := files["needs-root"]; needsRoot && os.Geteuid() != 0 {
 		t.Skip("this play becomes another user, which takes root")
 	}
+	if _, needsAnsible := files["needs-ansible"]; needsAnsible && !testkit.Thorough {
+		t.Skip("this play runs Ansible's own modules, which is for make e2e")
+	}
 	for _, trial := range trialsOf(t.Name()) {
 		t.Run(trial.node.shell[0]+"-"+trial.target.script, func(t *testing.T) {
 			t.Parallel()
@@ -180,6 +185,9 @@ func newSandbox(t *testing.T) string {
 	return base
 }
 
+// ansible returns the folder of the installation that the lab uses.
+var ansible = sync.OnceValues(exec.Command("sh", "../e2e/lab/scripts/provide.sh", "conda", "ansible=13.4.0").Output)
+
 // build compiles a project. Only one with a file named may-refuse may be refused with a compile error.
 func build(t *testing.T, target target, base string, files map[string][]byte) (hosts []string, refused bool) {
 	t.Helper()
@@ -194,6 +202,12 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	more, err := shell.Fields(string(files["args"]), nil)
 	testkit.Succeed(t, err)
 	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.names, "-o", "../out"}
+	if _, needsAnsible := files["needs-ansible"]; needsAnsible {
+		printed, err := ansible()
+		testkit.Succeed(t, err)
+		folder := strings.TrimSpace(string(printed))
+		more = append(more, "--ansible", folder, "-e", "ansible_python_interpreter="+folder+"/bin/python")
+	}
 	var log bytes.Buffer
 	status := cli.Run(append(args, more...), &log, &log)
 	if _, mayRefuse := files["may-refuse"]; mayRefuse && status == 1 {

@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // Module runs one of Ansible's own modules, from the user's copy of its source. It may
 // change anything. It fails, and counts as a change, if the module's answer says so.
 type Module struct {
@@ -45,6 +47,9 @@ type ModuleCode struct {
 	// It is nil if only rolec.lock knows the module; the program can then be read but not run.
 	Files []ModuleFile
 }
+
+// ShortName is Name without its collection.
+func (c *ModuleCode) ShortName() string { return c.Name[strings.LastIndexByte(c.Name, '.')+1:] }
 
 // ModuleFile is a file of a payload. Path is the one by which Python imports it, such as ansible/module_utils/basic.py.
 type ModuleFile struct {

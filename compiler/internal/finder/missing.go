@@ -35,12 +35,16 @@ func (f *Finder) lacks(collection, format string, args ...any) *diag.Diagnostic 
 func (s *Search) notFound(name string, misses []route) *diag.Diagnostic {
 	const start = "rolec has no module %q"
 	short := name[strings.LastIndexByte(name, '.')+1:]
-	suggestion := s.suggest(short, misses)
+	_, isNative := module.Find(name) // Then it is the original that is missing.
+	suggestion := ""
+	if !isNative {
+		suggestion = s.suggest(short, misses)
+	}
 	for _, miss := range slices.Backward(misses) {
 		if miss.absent == "" {
 			continue
 		}
-		if miss.name.collection == builtin && slices.Contains(coreActions, short) || module.Alternatives[short] != "" {
+		if !isNative && miss.name.collection == builtin && slices.Contains(coreActions, short) || module.Alternatives[short] != "" {
 			return isActionPlugin(miss.name) // Installing it would not help.
 		}
 		problem := s.lacks(miss.absent, start, name)

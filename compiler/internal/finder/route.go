@@ -58,7 +58,7 @@ func (f *Finder) route(start fullName, skipsNative bool) route {
 			end.problem = problem
 			return end
 		} else if next == "" {
-			if f.isAction(end.name, end.from) {
+			if f.isAction(end.name, end.from) && (!skipsNative || end.name.collection != builtin) {
 				end.problem = isActionPlugin(end.name)
 			} else if files := f.filesNamed(end.from.folderOf("modules", end.name.short)); len(files) > 0 {
 				end.file, end.problem = f.choose(end.name, files)

@@ -48,9 +48,10 @@ func (s *Search) Find(name string, collections []string) Found {
 	return s.ask(name, collections, false)
 }
 
-// Original is Find as if rolec had no modules.
-func (s *Search) Original(name string, collections []string) Found {
-	return s.ask(name, collections, true)
+// Original returns Ansible's own module of a full name, as if rolec had none. The caller
+// stands in for any action plugin that ansible-core has for it.
+func (s *Search) Original(name string) Found {
+	return s.ask(name, nil, true)
 }
 
 func (s *Search) ask(name string, collections []string, skipsNative bool) Found {
@@ -106,7 +107,7 @@ func (s *Search) find(name string, candidates []fullName, skipsNative bool) Foun
 		}
 		// Ansible looks for an action plugin apart, so a later one comes before this module.
 		for _, other := range candidates {
-			if found.Module != nil && s.hasActionPlugin(other) {
+			if found.Module != nil && !skipsNative && s.hasActionPlugin(other) {
 				return Found{Name: found.Name, Problem: isActionPlugin(other)}
 			}
 		}

@@ -61,16 +61,20 @@ func (r *taskRun) lowerModule(request module.Request) (module.Lowered, error) {
 	}
 	task := *r.task
 	task.Module, request.Module, request.Args = found, found, original.Args
-	r.task = &task
+	r.task, request.Called = &task, ""
 	return module.Lower(request)
 }
 
 // originalModule returns one of Ansible's modules, or else what it would take to have it.
 func (r *taskRun) originalModule(request module.Request, name string) (found *module.Module, remedy string) {
 	if !module.HasPython(request.Context) {
-		return nil, "or name a Python in ansible_python_interpreter, and Ansible's own module is run"
+		return nil, "or, to run Ansible's own module, name a Python in ansible_python_interpreter"
 	}
-	return nil, "or install Ansible, and its own module is run"
+	own := r.modules.Original(name)
+	if own.Problem != nil {
+		return nil, "or, to run Ansible's own module, " + own.Problem.Hint
+	}
+	return own.Module, ""
 }
 
 // noteLacking learns from an error that fields of results were read, and adds to it why their tasks could not fall back.

@@ -51,7 +51,7 @@ var connectionFact = regexp.MustCompile(`^ansible_(.*_interpreter|become.*|ssh_(
 
 // FoundFact implements vars.Reader.
 func (s *scope) FoundFact(name string, otherwise func() value.Value) value.Value {
-	if len(s.found) == 0 && s.iteration == nil || s.owner == nil || connectionFact.MatchString(name) || !s.Config.InjectsFacts {
+	if len(s.found) == 0 && s.iteration == nil || s.owner == nil || !s.Config.InjectsFacts || connectionFact.MatchString(name) || value.CheckName(name) != nil {
 		return otherwise()
 	}
 	return s.askOrSettle(otherwise(), []string{name}, func(f *foundFacts) bool {
@@ -82,35 +82,49 @@ func (s *scope) unlistedFacts() *value.Error {
 
 // askOrSettle returns the last fact that has one of the names, and otherwise v, which may be nil.
 func (s *scope) askOrSettle(v value.Value, names []string, asks func(*foundFacts) bool) value.Value {
-	for _, name := range names {
-		if s.iteration != nil {
-			s.readInPasses[name] = true
-		}
-	}
+	var asked []*foundFacts
 	for _, f := range s.found {
-		for _, name := range names {
-			switch {
-			case !asks(f):
-				f.settled[name] = true
-			case s.owner != s.host: // It is taken to run the tasks that this host does.
-				v = value.Invalid{Err: value.Refuse("only %s knows whether a module has set the fact %q there", s.owner.Name, name).
-					WithNote(f.from.Pos, "this module may set it").WithHint("hosts run apart and cannot ask each other: declare the value in the inventory")}
-			default:
-				if v == nil {
-					v = value.Unset(name)
-				}
-				v = s.ask(f, ir.Text(name), v)
-			}
+		if asks(f) {
+			asked = append(asked, f)
+		} else {
+			addAll(f.settled, names)
 		}
 	}
-	return v
+	if s.iteration != nil {
+		addAll(s.readInPasses, names)
+	}
+	if len(asked) == 0 {
+		return v
+	} else if s.owner != s.host { // It is taken to run the tasks that this host does.
+		return value.Invalid{Err: value.Refuse("only %s knows whether a module has set the fact %q there", s.owner.Name, names[0]).
+			WithNote(asked[0].from.Pos, "this module may set it").WithHint("hosts run apart and cannot ask each other: declare the value in the inventory")}
+	}
+	return s.ask(asked, ir.Texts(names...), cmp.Or[value.Value](v, value.Unset(names[0])))
 }
 
-func (s *scope) ask(f *foundFacts, name ir.Expr, otherwise value.Value) value.Value {
-	s.mark(f.marks)
-	key := ir.OpData.Of(name)
-	fact := value.Used(value.FromExpr(ir.OpGet.Of(f.all, key), f.from), true)
-	return &value.Choice{If: ir.And(f.some, ir.OpIn.Of(f.all, key)), Then: fact, Else: otherwise, From: f.from}
+func addAll(set map[string]bool, names []string) {
+	for _, name := range names {
+		set[name] = true
+	}
+}
+
+// ask has two alternatives, however many tasks may have found the fact.
+func (s *scope) ask(found []*foundFacts, names []ir.Expr, otherwise value.Value) value.Value {
+	var fact ir.Expr
+	var holders []ir.Expr
+	for _, f := range found {
+		s.mark(f.marks)
+		for _, name := range names {
+			key := ir.OpData.Of(name)
+			own, has := ir.OpGet.Of(f.all, key), ir.And(f.some, ir.OpIn.Of(f.all, key))
+			if fact != nil {
+				own = ir.Select(has, own, fact)
+			}
+			fact, holders = own, append(holders, has)
+		}
+	}
+	from := found[len(found)-1].from
+	return &value.Choice{If: ir.Or(holders...), Then: value.Used(value.FromExpr(fact, from), true), Else: otherwise, From: from}
 }
 
 // foundByName is foundInFacts for a key that only the node knows. v may be nil.
@@ -118,17 +132,12 @@ func (s *scope) foundByName(key value.Unknown, v value.Value) value.Value {
 	if s.owner != s.host || len(s.found) == 0 {
 		return v
 	}
-	v = cmp.Or[value.Value](v, value.Missing("there is no such fact"))
-	for _, f := range s.found {
-		v = s.ask(f, ir.Concat(ir.Text(facts.Prefix), key.Expr), s.ask(f, key.Expr, v))
-	}
-	return v
+	return s.ask(s.found, []ir.Expr{key.Expr, ir.Concat(ir.Text(facts.Prefix), key.Expr)}, cmp.Or[value.Value](v, value.Missing("there is no such fact")))
 }
 
 func (r *taskRun) newFound(some, all ir.Expr) *foundFacts {
-	name := r.task.Module.Name
 	f := &foundFacts{
-		some: some, all: all, stem: strings.TrimSuffix(name[strings.LastIndexByte(name, '.')+1:], "_facts"), origin: r.step.Origin,
+		some: some, all: all, stem: strings.TrimSuffix(r.task.Module.Code.ShortName(), "_facts"), origin: r.step.Origin,
 		from: value.Source{What: "the facts of " + r.from.What, Pos: r.from.Pos}, marks: r.read, settled: map[string]bool{},
 	}
 	if r.iteration != nil {
@@ -169,10 +178,10 @@ func (r *taskRun) keepFacts(o *outcome) {
 	}
 	f, latest := r.ownFacts(), module.FactsIn(o.Answer)
 	f.marks = f.marks.And(r.read)
-	some, all := f.some.(*ir.Var), f.all.(*ir.Var)
-	keep := []ir.Step{&ir.Set{Var: all, Value: latest, Safe: true}, &ir.Set{Var: some, Value: ir.Truth(true)}}
+	some, all, written := f.some.(*ir.Var), f.all.(*ir.Var), o.Answer.Name+".ansible_facts"
+	keep := []ir.Step{&ir.Set{Var: all, Value: latest, Written: written, Safe: true}, &ir.Set{Var: some, Value: ir.Truth(true)}}
 	if r.task.Loop != nil || r.iteration != nil {
-		keep = []ir.Step{&ir.If{Cond: some, Then: []ir.Step{&ir.Set{Var: all, Value: ir.OpUpdate.Of(all, latest), Safe: true}}, Else: keep}}
+		keep = []ir.Step{&ir.If{Cond: some, Then: []ir.Step{&ir.Set{Var: all, Value: ir.OpUpdate.Of(all, latest), Written: all.Name + " | combine(" + written + ")", Safe: true}}, Else: keep}}
 	}
 	r.emit(&ir.If{Cond: ir.Not(ir.Or(o.call.Failed, o.call.Skipped)), Then: keep})
 	if r.task.Loop != nil && (r.step.IgnoreErrors || r.interruptible) {
@@ -213,17 +222,19 @@ func (l *lowerer) fillGuards() {
 		}
 		index, keys := value.NewIndex(), ir.OpIterate.Of(f.all)
 		name := ir.OpAsString.Of(ir.OpAt.Of(keys, index))
-		clashes := &ir.Collect{Count: ir.OpCount.Of(keys), Index: index, Yield: name, Where: ir.OpHas.Of(ir.Texts(slices.Sorted(maps.Keys(f.settled))...), name)}
+		settled := slices.Sorted(maps.Keys(f.settled))
+		clashes := &ir.Collect{Count: ir.OpCount.Of(keys), Index: index, Yield: name, Where: ir.OpHas.Of(ir.Texts(settled...), name)}
 		origin := f.origin
 		origin.Name = "Check the facts of: " + origin.Name
 		for _, guard := range f.guards {
 			listed := &ir.Var{Name: "settled_facts", Of: ir.String}
 			message := ir.Concat(ir.Text("the module has set facts whose values rolec had settled when compiling: "), listed,
 				ir.Text("; read them from the task's registered result, and give any variable of the same name another"))
-			guard.Then = []ir.Step{&ir.Task{Origin: origin, Secrets: f.marks.Names(), Steps: []ir.Step{
-				&ir.Set{Var: listed, Value: ir.Join(clashes, ", "), Safe: true},
-				&ir.If{Cond: ir.Not(ir.OpEqual.Of(listed, ir.Text(""))), Then: []ir.Step{&ir.Call{Steps: []ir.Step{&ir.Fail{Message: message}}}}},
-			}}}
+			failure := &ir.Task{Origin: origin, Steps: []ir.Step{&ir.Call{Steps: []ir.Step{&ir.Fail{Message: message}}}}}
+			guard.Then = []ir.Step{
+				&ir.Set{Var: listed, Value: ir.Join(clashes, ", "), Written: "those of the facts that are named " + strings.Join(settled, " or "), Safe: true},
+				&ir.If{Cond: ir.Not(ir.OpEqual.Of(listed, ir.Text(""))), Then: []ir.Step{failure}},
+			}
 		}
 	}
 }

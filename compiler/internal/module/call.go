@@ -26,6 +26,8 @@ type Arg struct {
 type Request struct {
 	Context
 	Module *Module
+	// Called is its name as the task has it.
+	Called string
 	Pos    diag.Pos
 	Args   []Arg
 	// Register is the name that the result is kept under, if any.

@@ -31,11 +31,11 @@ func lowerForeign(c *Call) {
 	}
 	arguments, err := value.ToData(given)
 	c.Report("", err)
-	c.answer = c.Var("answer", ir.Data)
+	c.answer = &ir.Var{Name: cmp.Or(c.Register, c.Module.Code.ShortName()), Of: ir.Data}
 	if c.Async != nil { // A job that is ended gives no answer.
 		c.Emit(&ir.Set{Var: c.answer, Value: noFields})
 	}
-	c.Emit(&ir.Module{Code: c.Module.Code, Interpreter: c.interpreter(), Arguments: arguments, Answer: c.answer})
+	c.Emit(&ir.Module{Code: c.Module.Code, Called: c.Called, Interpreter: c.interpreter(), Arguments: arguments, Answer: c.answer})
 }
 
 // refusedPart returns the error of the first part of v that rolec cannot give.

@@ -56,7 +56,7 @@ var fetchers = map[string]fetcher{
 
 // downloads reports whether a module looks as if it reaches the network.
 func (n *Needs) downloads(m *ir.Module) bool {
-	known, ok := fetchers[m.Code.Name[strings.LastIndexByte(m.Code.Name, '.')+1:]]
+	known, ok := fetchers[m.Code.ShortName()]
 	if !ok {
 		return false
 	}
