@@ -13,7 +13,9 @@ type Module struct {
 	Interpreter Expr
 	// Arguments is Data: a dict of the module's options. The node adds what depends on the run, such as check mode.
 	Arguments Expr
-	// Answer (Data) receives the dict that the module printed, or one with "failed" and "msg" if it printed none.
+	// KeepsInvocation leaves that field in the answer, as Ansible does for the item of a loop.
+	KeepsInvocation bool
+	// Answer (Data) receives what Ansible makes of the dict that the module printed, or one with "failed" and "msg" if it printed none.
 	Answer *Var
 }
 

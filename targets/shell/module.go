@@ -33,6 +33,7 @@ func (e *emitter) module(m *ir.Module) {
 	options := []word{
 		"name=" + quote(cmp.Or(m.Called, code.Name)), "style=" + word(e.invoke(moduleStyles[code.Style])), e.option("interpreter", m.Interpreter),
 		flag("unlogged", unlogged), flag("wants_diff", e.boot && e.current.Diff == ir.On), e.into("answer", m.Answer),
+		flag("invocation", m.KeepsInvocation && m.Answer != nil),
 	}
 	if code.Interpreter == "python" {
 		options = append(options, "python="+quote(minimumPython(code)))

@@ -40,7 +40,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	request := module.Request{
 		Context: r.context(s), Module: r.task.Module, Called: r.task.ActionName, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.Any() && r.hides == "",
 		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,
-		Diff: r.step.Diff == ir.On, Checking: r.inCheckMode(), Message: call.Message, Async: async,
+		Diff: r.step.Diff == ir.On, Checking: r.inCheckMode(), Message: call.Message, Async: async, OfItem: r.task.Loop != nil,
 	}
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"

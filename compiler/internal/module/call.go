@@ -38,6 +38,8 @@ type Request struct {
 	Diff bool
 	// Unread says that nothing reads the result, so that it need have no fields.
 	Unread bool
+	// OfItem says that the task has a loop.
+	OfItem bool
 	// Survivable says that the result may be read after a failure.
 	Survivable bool
 	// Async is nil unless the task has that keyword.

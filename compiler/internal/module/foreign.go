@@ -35,7 +35,7 @@ func lowerForeign(c *Call) {
 	if c.Async != nil { // A job that is ended gives no answer.
 		c.Emit(&ir.Set{Var: c.answer, Value: noFields})
 	}
-	c.Emit(&ir.Module{Code: c.Module.Code, Called: c.Called, Interpreter: c.interpreter(), Arguments: arguments, Answer: c.answer})
+	c.Emit(&ir.Module{Code: c.Module.Code, Called: c.Called, Interpreter: c.interpreter(), Arguments: arguments, KeepsInvocation: c.OfItem && !c.Unread, Answer: c.answer})
 }
 
 // refusedPart returns the error of the first part of v that rolec cannot give.

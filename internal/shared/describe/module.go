@@ -15,6 +15,9 @@ func moduleOptions(m *ir.Module) []Field {
 	if m.Interpreter != nil {
 		all = append(all, Field{Label: "run by", Value: m.Interpreter})
 	}
+	if name := m.Called[strings.LastIndexByte(m.Called, '.')+1:]; name != "" && name != m.Code.ShortName() {
+		all = append(all, Field{Label: "called as", Value: ir.Text(name)})
+	}
 	const shown = 12
 	return append(all, Field{Label: "module's sha256", Value: ir.Text(m.Code.Digest[:min(shown, len(m.Code.Digest))])})
 }

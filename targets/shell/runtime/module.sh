@@ -1,10 +1,10 @@
 # shellcheck shell=sh
 # Ansible's own modules. The awk functions here are those of library/module.awk.
 
-# run_module name= style=FUNCTION arguments= [interpreter=] [python=VERSION] [unlogged=1] [wants_diff=1] [answer=VARIABLE]
+# run_module name= style=FUNCTION arguments= [interpreter=] [python=VERSION] [unlogged=1] [wants_diff=1] [invocation=1] [answer=VARIABLE]
 #     and for Python that is imported entry= [variant=], or else content= [first_line=] [flags=]
 run_module() {
-	local name= style= arguments= interpreter= python= unlogged= wants_diff="$diffing" answer= entry= variant=0 content= encoded= first_line= flags= "$@"
+	local name= style= arguments= interpreter= python= unlogged= wants_diff="$diffing" invocation= answer= entry= variant=0 content= encoded= first_line= flags= "$@"
 	local chdir= input=/dev/null output box="$work" folder= status=127 problem=
 	scratch
 	output=$r
@@ -99,7 +99,7 @@ read_outcome() {
 	[ ! -s "$output" ] || printed=$(tr '\000\376\377' '\375\375\375' <"$output" && echo .)
 	[ ! -s "$output.err" ] || errors=$(tr '\000\376\377' '\375\375\375' <"$output.err" && echo .)
 	compute 'END { answer(moduleOutcome()) }' stdout="${printed%.}" stderr="${errors%.}" status="$status" problem="$problem" \
-		interpreter="${interpreter:-$first_line}" diff="$wants_diff" || return
+		interpreter="${interpreter:-$first_line}" diff="$wants_diff" invocation="$invocation" || return
 	# shellcheck disable=SC2086
 	set -- $r
 	store "$answer" "$1"

@@ -151,7 +151,7 @@ function tidied(result,   base, i, key, v) {
 	for (i = 0; i < Count[result]; i += 2) {
 		key = substr(itemAt(result, i), 2)
 		v = itemAt(result, i + 1)
-		if (key ~ /^_ansible_/ || key == "invocation" || key == "add_host" || key == "add_group")
+		if (key ~ /^_ansible_/ || key == "invocation" && Arg["invocation"] == "" || key == "add_host" || key == "add_group")
 			continue
 		if (key == "results" && v !~ /^l/) {
 			key = "ansible_module_results"
