@@ -113,9 +113,10 @@ func (r *taskRun) mayBeSurvived(intended bool) bool {
 func (r *taskRun) forgives(err error, intended bool) bool {
 	if !value.IsRaised(err) || !r.mayBeSurvived(intended) {
 		// A variable may be undefined only because the file that sets it was in error.
-		if !r.lostVariables || value.At(r.task.ActionPos, err).Kind != value.UndefinedUse {
-			r.report(r.task.ActionPos, err)
-			r.lostVariables = r.lostVariables || r.setsUnnamedVariables()
+		if r.lostVariables != nil && value.At(r.task.ActionPos, err).Kind == value.UndefinedUse {
+			err = r.lostVariables // What reads this task's result echoes that.
+		} else if r.report(r.task.ActionPos, err); r.lostVariables == nil && r.setsUnnamedVariables() {
+			r.lostVariables = value.At(r.task.ActionPos, err)
 		}
 		r.poisonFacts(err)
 		if r.broken == nil {

@@ -151,17 +151,11 @@ func (c moduleContext) Interpreter(language string) value.Value {
 	if written, _ := vars.Written(c.scope, name); written != nil {
 		return c.get(name)
 	}
-	var orUnnamed func(value.Value) value.Value
-	orUnnamed = func(v value.Value) value.Value {
-		switch v := v.(type) {
-		case *value.Choice: // A task has set it, if the node got there.
-			return &value.Choice{If: v.If, Then: orUnnamed(v.Then), Else: orUnnamed(v.Else), From: v.From}
-		case value.Undefined:
-			return unnamed
-		}
-		return v
+	// The name is not looked up as a whole, since it would pass for an interface's.
+	setAt := func(level vars.Level, earlier func() value.Value) value.Value {
+		return vars.Latest(c.scope, name, c.Bindings(vars.Slot{Level: level, Name: name}), earlier)
 	}
-	return orUnnamed(c.get(name))
+	return setAt(vars.SetFacts, func() value.Value { return setAt(vars.Included, func() value.Value { return unnamed }) })
 }
 
 // Machine reads ansible_python_interpreter apart, since it may well not matter.

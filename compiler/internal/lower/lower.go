@@ -92,8 +92,8 @@ type lowerer struct {
 	ended bool
 	// gatheredForPlay says that some play has begun by gathering facts.
 	gatheredForPlay bool
-	// lostVariables says that an include_vars has been reported as an error.
-	lostVariables bool
+	// lostVariables is the error that was reported for an include_vars, or another task that sets unnamed variables.
+	lostVariables error
 	// templatedKeys holds the keys of mappings that look like templates, by their text.
 	templatedKeys map[value.Value]*yaml.Node
 	// work counts tasks and loop items, against maxWork, and textSize their bytes, against maxText.

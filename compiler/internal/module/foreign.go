@@ -26,7 +26,7 @@ func lowerForeign(c *Call) {
 		if err = cmp.Or(refusedPart(arg.Value), err); err != nil {
 			c.Report(arg.Name, err)
 		} else {
-			given.With(arg.Name, arg.Value)
+			given.With(arg.Name, value.Hold(arg.Value))
 		}
 	}
 	arguments, err := value.ToData(given)

@@ -34,12 +34,7 @@ func Hold(v Value) Value {
 	if err != nil {
 		return v
 	}
-	from := choice.From // It stays undefined where a side is.
-	from.Used = from.Used && !AnySide(choice, func(side Value) bool {
-		_, isUndefined := side.(Undefined)
-		return isUndefined || undefinedIn(side) != nil
-	})
-	return FromExpr(held, from)
+	return FromExpr(held, choice.From)
 }
 
 // OneExpr returns v as an expression: a scalar if all its alternatives are of one such type, and otherwise Data.

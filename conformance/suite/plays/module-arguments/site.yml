@@ -1,5 +1,4 @@
 - hosts: all
-  gather_facts: false
   module_defaults:
     record: {a: default, b: default}
   tasks:

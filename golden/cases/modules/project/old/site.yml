@@ -12,7 +12,7 @@
         backend: {host: db, api_token: 0123456789abcdef}
         release: "{{ release }}"
         shell: "{{ user_shell | default(omit) }}"
-        legacy: "{{ true if release < 2 else omit }}"
+        legacy: "{{ true if ansible_check_mode else omit }}"
       register: added
     - name: Tell of it
       command: logger {{ added.uid }}
