@@ -1,0 +1,4 @@
+from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.side import SIDE
+
+AnsibleModule({}).exit_json(found="the right module with the %s utils" % SIDE)
