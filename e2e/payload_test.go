@@ -28,6 +28,7 @@ func TestPayload(t *testing.T) {
 	ways := map[string]shipment{
 		"ansible-playbook": func(e *example, h *lab.Host, _ string) {
 			lab.Boot(h)
+			h.Run("mkdir -m 1777 /tmp/ansible") // Two users share the lab's remote_tmp.
 			e.Ansible(e.dir, "site.yml")
 		},
 		"rollout": func(e *example, h *lab.Host, ansible string) {

@@ -3,7 +3,6 @@ package shell
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -240,13 +239,37 @@ func TestAModuleRunsAsAnotherUser(t *testing.T) {
 	}
 	eachAwk(t, func(t *testing.T, n *testNode) {
 		module := shModule(ir.ModuleWantsWords, `. "$1"; touch "$_ansible_tmpdir/x" && echo "{\"warnings\": [\"$(id -un) $a $(stat -c %a "$1") in ${1%/*/*}\"]}"`, `{"a":1}`)
-		got := n.boot(taskOf(&ir.Call{Steps: []ir.Step{module}, User: ir.Text("nobody")})).want("ok=1 changed=0 failed=0").says("nobody 1 600 in /tmp/rolec.")
-		_, folder, _ := strings.Cut(got.stdout, " in ")
-		folder, _, _ = strings.Cut(folder, "\n")
-		if left, _ := filepath.Glob(folder); left != nil {
-			t.Errorf("%s is left", left)
+		becoming := taskOf(&ir.Call{Steps: []ir.Step{module}, User: ir.Text("nobody")})
+		isLeft := func(run outcome) func() bool {
+			_, folder, _ := strings.Cut(run.says("nobody 1 600 in /tmp/rolec.").stdout, " in ")
+			folder, _, _ = strings.Cut(folder, "\n")
+			return func() bool {
+				_, err := os.Stat(folder)
+				return err == nil
+			}
+		}
+		killed := isLeft(n.apply(becoming, task(sh("kill -KILL $PPID"))))
+		if !killed() {
+			t.Error("the run was not killed in time")
+		}
+		if ended := isLeft(n.boot(becoming).want("ok=1 changed=0 failed=0")); killed() || ended() {
+			t.Errorf("a folder is left: by the killed run %t, by the next %t", killed(), ended())
 		}
 	})
+}
+
+func TestAModulesSecretArgumentsCanBeWithheld(t *testing.T) {
+	n := newNode(t, testkit.Shell{Argv: []string{"sh"}})
+	secret := task(shModule(ir.ModuleWantsWords, `. "$1"; echo $password >got; echo "{\"failed\": true, \"msg\": \"bad $password\"}"`, `{"password":"hunter2"}`))
+	secret.Secrets, secret.SecretArguments = []string{"password"}, true
+	script, secrets, err := ApplyWithoutSecrets(program(secret))
+	testkit.Succeed(t, err)
+	n.write("secrets", string(secrets))
+	n.env = append(n.env, "ROLEC_SECRETS="+n.path("secrets"))
+	got := n.wait(n.command(func(*ir.Program) ([]byte, error) { return script, nil }, nil)).want("ok=0 changed=0 failed=1")
+	if strings.Contains(string(script)+got.stdout+got.stderr, "hunter2") || n.read("got") != "hunter2\n" {
+		t.Errorf("the module got %q, and the script or this shows it: %+v", n.read("got"), got)
+	}
 }
 
 func TestAScriptWithoutAModulesSourceDoesNotRun(t *testing.T) {

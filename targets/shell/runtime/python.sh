@@ -26,14 +26,11 @@ discover_python() {
 # choose_python LAUNCHER
 # Leaves in $interpreter a Python of the version $python or later: the one that it names, or else the node's.
 choose_python() {
-	case $interpreter in
-	'' | auto | auto_silent | auto_legacy | auto_legacy_silent) ;;
-	*)
+	if [ "$interpreter" ]; then
 		expand_interpreter
 		check_python "$1"
 		return
-		;;
-	esac
+	fi
 	interpreter=$found_python
 	[ "$interpreter" ] && [ -x "$interpreter" ] && check_python "$1" && return
 	# A task may have installed one since.
