@@ -13,7 +13,9 @@ func init() {
 
 func lowerHostname(c *Call) {
 	c.Require("name")
-	c.OneOf("use", "systemd", "systemd", "debian")
+	if use := c.OneOf("use", "systemd", "systemd", "debian", "alpine", "generic", "openrc", "redhat", "sles"); use != "systemd" && use != "debian" {
+		c.Decline("use", "rolec sets a host's name only as systemd and Debian do", `remove "use"`)
+	}
 	name := c.echoed("name", "")
 	c.Emit(&ir.Configure{Setting: &ir.Hostname{Name: name}})
 	found := c.Machine().Gather(c.Later(), c.Pos)
