@@ -53,7 +53,7 @@ bench:
 	$(GO) run ./bench
 
 # With the tag e2e, these packages run more cases, under more shells and awks.
-THOROUGH = ./compiler/internal/module ./conformance ./internal/base/regex ./targets/internal/journal
+THOROUGH = ./compiler/internal/finder ./compiler/internal/module ./conformance ./internal/base/regex ./targets/internal/journal
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v
