@@ -1,0 +1,3 @@
+plugin_routing:
+  modules:
+    ufw: {redirect: community.general.ufw}

@@ -1,0 +1,1 @@
+# A stand-in, in its release 0.

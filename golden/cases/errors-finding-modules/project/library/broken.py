@@ -1,0 +1,1 @@
+from ansible.module_utils.absent import name

@@ -1,0 +1,3 @@
+- hosts: all
+  tasks:
+    - git: {repo: here, dest: /srv/app}
