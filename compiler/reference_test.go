@@ -22,7 +22,8 @@ const referenceHead = `# Reference
 
 <!-- Generated from the code by "make golden". -->
 
-Anything not listed here is a compile error, unless the task cannot run on the host. Ansible's documentation says what each
+A module that is not listed here [comes from Ansible](modules.md). Anything else that is not listed is a compile error, unless
+the task cannot run on the host. Ansible's documentation says what each
 does, and [differences.md](differences.md) says where rolec differs.
 
 ## Modules

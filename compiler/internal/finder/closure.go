@@ -49,7 +49,7 @@ func (m *member) isInProject() bool {
 	if m.from != nil {
 		return m.from.isOwn
 	}
-	return m.file.IsInProject()
+	return m.file.IsInProject() && !m.file.IsPrivate()
 }
 
 func (c *closure) gather(entry *member) *diag.Diagnostic {
@@ -172,7 +172,7 @@ func (c *closure) locate(name string, importer *member) (*member, *diag.Diagnost
 	from := c.source(collection)
 	look := func(dir project.Path) []project.Path {
 		for _, file := range []project.Path{dir.Join(slashed(rest)).Join(initFile), dir.Join(slashed(rest) + ".py")} {
-			if file.IsFile() {
+			if isAtHand(file) {
 				return []project.Path{file}
 			}
 		}

@@ -133,5 +133,5 @@ func licencesIn(dir project.Path) (files []project.Path) {
 			files = slices.Concat(files, []project.Path{entry}, entry.Glob("*"), entry.Glob("*/*"))
 		}
 	}
-	return slices.DeleteFunc(files, func(file project.Path) bool { return !file.IsFile() })
+	return slices.DeleteFunc(files, func(file project.Path) bool { return !isAtHand(file) })
 }

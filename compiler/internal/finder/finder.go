@@ -73,6 +73,12 @@ const (
 	legacy = "ansible.legacy"
 )
 
+// isAtHand reports whether a file is there to be packed. A review of a stranger's change passes
+// over one that readers of the repository lack, since even its digest would tell of it.
+func isAtHand(file project.Path) bool {
+	return file.IsFile() && (!file.IsConfined() || !file.IsPrivate())
+}
+
 // NameOf returns the Found.Name of a module.
 func NameOf(m *module.Module) string {
 	switch {

@@ -116,7 +116,7 @@ func stem(file project.Path) string { return strings.TrimSuffix(file.Base(), pat
 
 // filesNamed lists, sorted, the modules in a folder that have the name, with any extension or none.
 func (f *Finder) filesNamed(dir project.Path, name string) []project.Path {
-	return slices.DeleteFunc(f.modulesIn(dir), func(file project.Path) bool { return stem(file) != name && file.Base() != name || !file.IsFile() })
+	return slices.DeleteFunc(f.modulesIn(dir), func(file project.Path) bool { return stem(file) != name && file.Base() != name || !isAtHand(file) })
 }
 
 func isPowerShell(file project.Path) bool { return path.Ext(file.Base()) == ".ps1" }
