@@ -59,7 +59,13 @@ func TestPacksWhatAnsibleDoes(t *testing.T) {
 	}
 	testkit.Succeed(t, json.Unmarshal(printed, &answers))
 	for _, name := range names {
-		want, found := answers[name], s.Original(name, nil)
+		want, found := answers[name], s.Find(name, nil)
+		if found.Module != nil && found.Module.Code == nil {
+			if want.Refusal != "" { // rolec stands in for that action plugin.
+				continue
+			}
+			found = s.Original(name)
+		}
 		if found.Problem != nil || want.Refusal != "" {
 			if found.Problem == nil || want.Refusal == "" || !strings.Contains(found.Problem.Message, want.Refusal) {
 				t.Errorf("%s: got %v, want the refusal %q", name, found.Problem, want.Refusal)
@@ -83,5 +89,5 @@ func TestPacksWhatAnsibleDoes(t *testing.T) {
 			t.Errorf("%s lacks the licence, or its Python is %q", name, code.MinimumPython)
 		}
 	}
-	t.Logf("compared %d modules", len(names))
+	t.Logf("asked about %d names", len(names))
 }

@@ -126,10 +126,8 @@ func TestNames(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", question, got, want)
 		}
 	}
-	for name, want := range map[string]string{"ping": "ansible.builtin.ping # core", "copy": "is an action plugin"} {
-		if got := outcome(s.Original(name, nil)); !strings.Contains(got, want) {
-			t.Errorf("the original of %s: got %q, want %q", name, got, want)
-		}
+	if got := outcome(s.Original("ansible.builtin.ping")); got != "ansible.builtin.ping # core" {
+		t.Errorf("the original of ping: %s", got)
 	}
 	later := s.With(s.Root.Join("roles/included"))
 	if got := outcome(later.Find("ping", nil)) + ", " + outcome(s.Find("ping", nil)); got != "ansible.legacy.ping # included, rolec's ping" {
