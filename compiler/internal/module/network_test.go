@@ -35,7 +35,7 @@ func TestNetwork(t *testing.T) {
 			cmd.Args = append(cmd.Args, filepath.Join(folder, "out/localhost/apply.sh"))
 		}
 		cmd.Dir, cmd.Env = "testdata", []string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "LANG=C.UTF-8", "ROLEC_STATE_DIR=" + folder + "/state"}
-		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "ok=18 ") {
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "ok=19 ") {
 			t.Errorf("%v:\n%s", err, out)
 		}
 	})
@@ -50,6 +50,11 @@ func serve(t *testing.T) string {
 		if visits.Add(1) < 3 {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
+	})
+	routes.HandleFunc("/typed", func(w http.ResponseWriter, r *http.Request) {
+		contentType, end, _ := strings.Cut(strings.ReplaceAll(r.URL.RawQuery, "%20", " "), "&")
+		w.Header().Set("Content-Type", contentType)
+		fmt.Fprint(w, `{"a": [1, "é"]}`, end)
 	})
 	routes.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		user, password, _ := r.BasicAuth()

@@ -44,8 +44,12 @@
       register: retried
       until: retried.status == 200
       delay: 0
+    - uri: {url: "{{ site }}/typed?{{ item }}"}
+      loop: [application/json, Application/Problem+JSON;%20charset=utf-8, text/plain, application/json&broken]
+      register: typed
     - assert:
         that:
+          - typed.results | selectattr('json', 'defined') | map(attribute='json.a.1') | list == ['é', 'é']
           - followed.redirected and followed.url == site ~ '/echo' and followed.content is undefined
           - held.status == 302 and held.location.endswith('/echo')
           - "missing is failed and missing.msg == 'Status code was 404 and not [200]: HTTP Error 404: Not Found'"
