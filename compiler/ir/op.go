@@ -73,8 +73,8 @@ const (
 	OpSum       // (list, start)
 	OpSort      // (keys, descending, whether equal ones need no order): the list of their indexes in order; it is stable
 
-	OpEntry   // (table, key): the key's first value, or empty; see NodeNames
-	OpEntries // (table, key): all of its values
+	OpEntry    // (table, key): the key's value, or empty; see NodeNames
+	OpIntEntry // (table, key): the digits that it starts with, or 0
 
 	OpExpandEach
 	OpDigest      // (algorithm, text), in hexadecimal; the algorithm is a literal
@@ -250,8 +250,8 @@ var signatures = [...]signature{
 	OpSum:        partial("sum", Data, Data, Data),
 	OpSort:       partial("sort", Data, Data, Bool, Bool),
 
-	OpEntry:   total("entry", String, String, String),
-	OpEntries: total("entries", List, String, String),
+	OpEntry:    total("entry", String, String, String),
+	OpIntEntry: total("entry", Int, String, String),
 
 	OpExpandEach:  total("expand", List, List),
 	OpDigest:      total("hash", String, String, String),

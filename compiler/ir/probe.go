@@ -9,6 +9,8 @@ type Probe struct {
 	// Into is then the List of their properties, as text.
 	Of   Expr
 	Into *Var
+	// Status is a String, for the properties that have one.
+	Status *Var
 	// Follow looks at what a symbolic link leads to.
 	Follow bool
 	// Algorithm is that of PathDigest, such as "sha1".
@@ -55,5 +57,5 @@ func (p *Probe) Footprint() Footprint { return Footprint{Reads: p.reads()} }
 
 func (p *Probe) operands(v *operandVisitor) {
 	v.in(&p.Of)
-	v.out(&p.Into)
+	v.out(&p.Into, &p.Status)
 }

@@ -16,7 +16,7 @@ const itemEnd = "\x1f"
 // that are neither here, among the predicates nor inline are left to awk.
 var operators = map[ir.Op]string{
 	ir.OpAdd: "add", ir.OpSubtract: "subtract", ir.OpMultiply: "multiply", ir.OpFloorDivide: "floor_divide", ir.OpModulo: "modulo",
-	ir.OpFind: "text_find", ir.OpLength: "text_length", ir.OpExpand: "expand_path", ir.OpEntry: "table_entry",
+	ir.OpFind: "text_find", ir.OpLength: "text_length", ir.OpExpand: "expand_path", ir.OpEntry: "table_entry", ir.OpIntEntry: "table_number",
 }
 
 // predicates names the runtime function of each operator that answers with its

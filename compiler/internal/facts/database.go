@@ -25,16 +25,10 @@ func (q Query) Ask(probe func(...ir.Step), pos diag.Pos) (entries *value.View, s
 	if q.Key != nil {
 		args = append(args, q.Key)
 	}
-	rows := &ir.Var{Name: from.What, Of: ir.String}
-	probe(&ir.Probe{Property: ir.NodeDatabase, Of: args, Into: rows})
-	all := table{rows: rows, prefix: ir.Text(""), from: from}
+	all := document{&ir.Var{Name: documentPrefix + from.What, Of: ir.Data}, from}
+	exit := &ir.Var{Name: "getent_status", Of: ir.String}
+	probe(&ir.Probe{Property: ir.NodeDatabase, Of: args, Into: all.Expr.(*ir.Var), Status: exit})
 	return byAnyName(from.What, func(name ir.Expr) value.Value {
-		var missing value.Value = value.Missing("%s has no such entry", from.What)
-		if q.Key != nil {
-			missing = value.Choose(ir.And(all.is("status", "2"), ir.OpEqual.Of(name, q.Key)), value.None{}, missing, from)
-		}
-		entry := all.under(name)
-		repeated := value.Invalid{Err: value.Raise("%s has several entries of one name, which rolec cannot give", from.What)}
-		return entry.ifHas("exists", entry.ifHas("repeated", repeated, entry.texts("fields")), missing)
-	}), all.entry("status")
+		return all.find(name, anything, value.Missing("%s has no such entry", from.What))
+	}, all.data), exit
 }

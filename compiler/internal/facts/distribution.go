@@ -69,15 +69,24 @@ func (n *node) cloneTests(clones []*platform.OS) []ir.Expr {
 	release := n.release()
 	if n.isClone == nil {
 		n.isClone = lists.Map(clones, func(clone *platform.OS) ir.Expr { return release.is("id", clone.ID) })
-		n.require(ir.Or(n.isClone...), "rolec does not know this distribution's facts: declare those that the roles read")
 	}
+	n.require(ir.Or(n.isClone...), "rolec does not know this distribution's facts: declare those that the roles read")
 	return n.isClone
 }
 
+// requirement is what a fact takes the node to be.
+type requirement struct {
+	holds   ir.Expr
+	problem string
+}
+
 // require fails the gathering of facts on a node that is not as they take it to be.
-func (n *node) require(cond ir.Expr, problem ir.Text) {
-	if n.probe != nil {
-		n.probe(&ir.If{Cond: ir.Not(cond), Then: []ir.Step{&ir.Fail{Message: problem}}})
+func (n *node) require(cond ir.Expr, problem string) {
+	if n.listing {
+		n.required = append(n.required, requirement{cond, problem})
+	} else if n.probe != nil && !slices.ContainsFunc(n.checked, func(other ir.Expr) bool { return ir.Same(other, cond) }) {
+		n.checked = append(n.checked, cond)
+		n.probe(&ir.If{Cond: ir.Not(cond), Then: []ir.Step{&ir.Fail{Message: ir.Text(problem)}}})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -17,6 +18,9 @@ import (
 
 // Prefix turns the name of a fact into the name of its variable.
 const Prefix = "ansible_"
+
+// Local is the one fact that has the Prefix in ansible_facts too.
+const Local = "local"
 
 // Machine is what the inventory says about a host.
 type Machine struct {
@@ -74,27 +78,29 @@ func IsListed(name string) bool {
 	return listed
 }
 
-// Gather returns the facts by their names in ansible_facts. A name that is no
-// fact is Undefined. A fact that only the node knows is probed by steps that
+// Gather returns the facts by their variables' names, less the Prefix. A name that
+// is no fact is Undefined. A fact that only the node knows is probed by steps that
 // are given to probe when it is first read. probe is nil for another host than
 // the one being compiled, and such a fact is then Invalid.
-func (m Machine) Gather(probe func(...ir.Step), pos diag.Pos) *value.View {
+func (m Machine) Gather(request Request, probe func(...ir.Step), pos diag.Pos) *value.View {
 	n := newNode(m, probe, pos)
-	view := byName("the facts", n.fact)
-	view.Lookup = func(name value.Unknown) value.Value {
-		return n.own("ansible_INTERFACE", n.computedInterface(ir.Concat(ir.Text(Prefix), name.Expr)))
+	n.Request = request
+	view := byName("ansible_facts", func(name string) value.Value {
+		if !request.wants(name) {
+			return value.Missing("the fact %q was not gathered", name)
+		}
+		return n.fact(name)
+	}, nil)
+	if probe != nil {
+		view.Whole = sync.OnceValue(n.whole)
+	}
+	// Only an interface can be read by a computed name, so take one for all.
+	if request.wants("eth0") {
+		view.Lookup = func(name value.Unknown) value.Value {
+			return n.own("ansible_INTERFACE", n.computedInterface(name.Expr))
+		}
 	}
 	return view
-}
-
-// AsVariables returns facts by the names of their variables.
-func AsVariables(facts *value.View) *value.View {
-	return &value.View{Keys: facts.Keys, Get: func(name string) value.Value {
-		if fact, ok := strings.CutPrefix(name, Prefix); ok {
-			return facts.Get(fact)
-		}
-		return value.Missing("there is no fact %q", name)
-	}}
 }
 
 func (n *node) fact(name string) value.Value {
@@ -120,13 +126,18 @@ func Suggest(name string) string {
 	if len(name) < 6 || strings.ContainsAny(name[len(name)-1:], "0123456789") && !strings.Contains(name, "ipv") {
 		return ""
 	}
-	var names []string
+	return wording.Hint(name, catalogue(), "")
+}
+
+// catalogue lists the names of all facts but the interfaces.
+func catalogue() (names []string) {
 	for _, groups := range subsets {
 		for _, group := range groups {
 			names = slices.AppendSeq(names, maps.Keys(group))
 		}
 	}
-	return wording.Hint(name, names, "")
+	slices.Sort(names)
+	return names
 }
 
 // own returns a fact, unless it is another host's and only that host knows it.

@@ -79,7 +79,22 @@ func TestFoundOnTheNode(t *testing.T) {
 		"numbers":       {"", `{{ ansible_memtotal_mb > 0 }} {{ ansible_processor_vcpus >= ansible_processor_nproc > 0 }}`, "True True"},
 		"rpm": {"{package_facts: {manager: dnf}},", `{% for p in packages.kernel %}{{ p.version }}-{{ p.release }} {{ p.epoch is none }} {% endfor %}{{ 'kern' in ansible_facts.packages.keys() }}`,
 			"5.14.0-1.el9 True 5.14.0-2.el9 False False"},
-		"getent": {"{getent: {database: passwd, key: ada}},", `{{ getent_passwd.ada | join('|') }} {{ 'bob' in getent_passwd }}`, "x|1000|1000||/home/ada| False"},
+		"listed packages": {"{package_facts: {manager: dnf}},", `{{ packages | length }} {{ packages | to_json }}`,
+			`1 {"kernel": [{"name": "kernel", "version": "5.14.0", "release": "1.el9", "epoch": null, "arch": "x86_64", "source": "rpm"}, ` +
+				`{"name": "kernel", "version": "5.14.0", "release": "2.el9", "epoch": 1, "arch": "x86_64", "source": "rpm"}]}`},
+		"listed services": {"{service_facts: },", `{{ services | dict2items | selectattr('value.state', 'eq', 'running') | map(attribute='key') | join(' ') }} {{ services['a\\x2db.service'] | to_json }}`,
+			`cron cron.service {"name": "a\\x2db.service", "state": "inactive", "status": "disabled", "source": "systemd"}`},
+		"listed route": {"", `{{ ansible_default_ipv4 | list | join(' ') }} {{ ansible_default_ipv6 | to_json }}`,
+			"gateway interface address broadcast netmask network prefix macaddress mtu type alias {}"},
+		"listed addresses": {"", `{{ ansible_ens3.ipv6 | to_json }} {{ ansible_wg_home | select('in', ['ipv4', 'ipv6', 'macaddress']) | join }}`,
+			`[{"address": "fe80::1", "prefix": "64", "scope": "link"}] ipv4`},
+		"listed environment": {"", `{% for name, text in ansible_env.items() if name in ['TEXT', 'LC_ALL'] %}{{ text }}{% endfor %}`, "a\tb\n\n$(c)\n"},
+		"listed facts": {"", `{{ ansible_facts | select('match', 'wg|devices|ansible_|local$') | sort | join(' ') }} {{ (ansible_facts | combine({})).domain }}`,
+			"ansible_local devices wg_home example.test"},
+		"filtered":    {"{setup: {filter: ['ansible_w?_*', fqdn]}, register: s},", `{{ s.ansible_facts | sort | join(' ') }}`, "ansible_fqdn ansible_wg_home"},
+		"odd entries": {"{getent: {database: group}},", `{{ getent_group | to_json }}`, `{"twice": [["x", "1", ""], ["x", "2", "a,b"]], "q\"\\\t\u00e9": ["x", "3", ""]}`},
+		"no entry":    {"{getent: {database: passwd, key: bob, fail_key: false}},", `{{ getent_passwd | to_json }}`, `{"bob": null}`},
+		"getent":      {"{getent: {database: passwd, key: ada}},", `{{ getent_passwd.ada | join('|') }} {{ 'bob' in getent_passwd }}`, "x|1000|1000||/home/ada| False"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -99,6 +114,8 @@ func TestLoudFailures(t *testing.T) {
 		{"", "{{ ansible_wg_home.ipv6[0].address }}", "no address found"},
 		{"", "{{ ansible_eth9.ipv4.address }}", "this node has no interface eth9"},
 		{"", "{{ ansible_facts[ansible_domain] is defined }}", "no other fact can be read by a computed name"},
+		{"", "{{ ansible_facts | to_json }}", "rolec does not provide"},
+		{"", "{{ (ansible_facts | combine({})).devices | default(1) }}", "does not provide the fact ansible_devices"},
 		{"{getent: {database: passwd, key: bob}},", "", "could not be found in the database"},
 	} {
 		if report := run(t, shell.Apply, mustCompile(t, c.tasks, c.template)); !strings.Contains(report, c.want) {
@@ -140,18 +157,32 @@ func TestOnlyWhatIsReadIsProbed(t *testing.T) {
 	}
 }
 
+func TestSingleValuesNeedNoDataLibrary(t *testing.T) {
+	for template, want := range map[string]bool{
+		"{{ ansible_hostname }} {{ ansible_default_ipv4.address }} {{ ansible_memtotal_mb // 2 }} {{ ansible_env.HOME }} {{ ansible_date_time.date }}": false,
+		"{{ ansible_facts == {} }} {{ ['fqdn'] | difference(ansible_facts.keys()) }}":                                                                  false,
+		"{{ ansible_mounts | length }}": true,
+	} {
+		script, err := shell.Apply(mustCompile(t, "", template, "rolec_platform=el-9"))
+		testkit.Succeed(t, err)
+		if got := strings.Contains(string(script), "library_awk="); got != want {
+			t.Errorf("%s: the script has the library: %v", template, got)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ tasks, template, want string }{
 		{"", "{{ ansible_devices is defined }}", "does not provide the fact ansible_devices"},
-		{"", "{{ ansible_facts.local.x | default(1) }}", "does not provide the fact ansible_local"},
-		{"", "{{ ansible_eth0.speed | default(1) }}", `does not provide the field "speed"`},
+		{"", "{{ ansible_facts.local.x }}", "its key is ansible_local"},
+		{"", "{{ ansible_eth0.pciid | default(1) }}", `does not provide the field "pciid"`},
 		{"", "{{ ansible_facts.hostnmae }}", `did you mean "hostname"`},
 		{"", "{{ ansible_distribution_version }}", "name a platform"},
 		{"", "{{ hostvars.b.ansible_default_ipv4.address | default('') }}", "declare ansible_default_ipv4 in host_vars/b.yml"},
 		{"", "{{ hostvars.b.ansible_env.HOME }}", "declare ansible_env in host_vars/b.yml"},
 		{"", "{{ hostvars.b.ansible_facts.eth0 is defined }}", "declare ansible_eth0 in host_vars/b.yml"},
 		{"{package_facts: },", "{{ hostvars.b.packages is defined }}", "known only on that host"},
-		{"{package_facts: },", "{{ packages | length }}", "can only be read by name"},
+		{"{package_facts: },", "{% for p in packages.curl %}{{ p.origin }}{% endfor %}", `does not provide the field "origin"`},
 		{"", "{{ '/etc/passwd' is exists }}", "none of the project's own files"},
 		{"", "{{ 'secrets/token' is file }}", "none of the project's own files"},
 		{"{package_facts: {manager: apk}},", "", `cannot list the packages of "apk"`},

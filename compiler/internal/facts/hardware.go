@@ -8,7 +8,7 @@ import (
 )
 
 var hardwareFacts = finders{
-	"processor":                  func(n *node) value.Value { return n.table("processors", ir.NodeProcessors).texts("words") },
+	"processor":                  func(n *node) value.Value { return listOf(text)(n.document("processor", ir.NodeProcessorNames, nil)) },
 	"processor_vcpus":            numberIn("processors", ir.NodeProcessors, "vcpus"),
 	"processor_count":            numberIn("processors", ir.NodeProcessors, "count"),
 	"processor_cores":            numberIn("processors", ir.NodeProcessors, "cores"),
@@ -19,7 +19,7 @@ var hardwareFacts = finders{
 	"swaptotal_mb":               numberIn("memory", ir.NodeMemory, "SwapTotal"),
 	"swapfree_mb":                numberIn("memory", ir.NodeMemory, "SwapFree"),
 	"memory_mb":                  memory,
-	"mounts":                     mounts,
+	"mounts":                     func(n *node) value.Value { return listOf(mount.shape)(n.document("mounts", ir.NodeMounts, nil)) },
 	"uptime_seconds":             func(n *node) value.Value { return n.file("/proc/uptime").number("first") },
 }
 
@@ -42,25 +42,17 @@ func firmwareFacts() finders {
 
 func memory(n *node) value.Value {
 	t := n.table("memory", ir.NodeMemory)
-	usage := func(total, free ir.Expr) *value.Dict {
-		return value.NewDict().With("free", t.value(free)).With("used", t.value(ir.OpSubtract.Of(total, free)))
-	}
+	used := func(total, free ir.Expr) value.Value { return t.value(ir.OpSubtract.Of(total, free)) }
 	total, free, swap := t.integer("MemTotal"), t.integer("MemFree"), t.integer("SwapTotal")
-	reclaimable := ir.OpAdd.Of(t.integer("Cached"), t.integer("Buffers"))
+	available, swapFree := ir.OpAdd.Of(free, ir.OpAdd.Of(t.integer("Cached"), t.integer("Buffers"))), t.integer("SwapFree")
 	return value.NewDict().
-		With("real", value.NewDict().With("total", t.value(total)).Update(usage(total, free))).
-		With("nocache", usage(total, ir.OpAdd.Of(free, reclaimable))).
-		With("swap", value.NewDict().With("total", t.value(swap)).Update(usage(swap, t.integer("SwapFree"))).With("cached", t.number("SwapCached")))
+		With("real", value.NewDict().With("total", t.value(total)).With("used", used(total, free)).With("free", t.value(free))).
+		With("nocache", value.NewDict().With("free", t.value(available)).With("used", used(total, available))).
+		With("swap", value.NewDict().With("total", t.value(swap)).With("free", t.value(swapFree)).With("used", used(swap, swapFree)).With("cached", t.number("SwapCached")))
 }
 
-func mounts(n *node) value.Value {
-	t := n.table("mounts", ir.NodeMounts)
-	return t.series(t.entries("index"), func(mount table) value.Value {
-		fields := mount.dict("mount device fstype options")
-		for _, size := range []string{"size_total", "size_available"} {
-			fields.With(size, mount.ifHas(size, mount.number(size), absent(size)))
-		}
-		return partial("an item of ansible_mounts", fields,
-			"uuid dump passno block_size block_total block_available block_used inode_total inode_available inode_used")
-	})
+var mount = record{
+	what:      "an item of ansible_mounts",
+	always:    fields{"mount device fstype options uuid": text, "dump passno": integer},
+	sometimes: fields{"size_total size_available block_size block_total block_available block_used inode_total inode_available inode_used": integer},
 }

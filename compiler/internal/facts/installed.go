@@ -8,27 +8,34 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
+var (
+	service = record{what: "a service", always: fields{"name state source": text}, sometimes: fields{"status": text}}
+
+	packageVersion = record{
+		what:        "a package",
+		always:      fields{"name version arch source": text},
+		sometimes:   fields{"release category": text, "epoch": anything},
+		unsupported: "origin",
+	}
+)
+
 // Services returns ansible_facts.services, probed as Gather's facts are.
 func Services(probe func(...ir.Step), pos diag.Pos) *value.View {
 	n := newNode(Machine{}, probe, pos)
 	n.from.What = "ansible_facts.services"
-	describe := func(all table, name ir.Expr, source value.String, fields string, otherwise value.Value) value.Value {
-		service := all.under(name)
-		return service.ifHas("state", value.NewDict().With("name", all.value(name)).With("source", source).Update(service.dict(fields)), otherwise)
-	}
+	scripts := func() document { return n.document("init_scripts", ir.NodeInitScripts, nil) }
+	units := func() document { return n.document("services", ir.NodeServices, nil) }
+	all := func() document { return document{ir.OpUpdate.Of(scripts().Expr, units().Expr), n.from} }
 	return byAnyName(n.from.What, func(name ir.Expr) value.Value {
-		var found value.Value = value.Missing("this node has no such service")
 		// An init script is known by its bare name, and a unit by its whole one.
-		known, isKnown := ir.Known(name)
-		isUnit := strings.HasSuffix(known, ".service")
-		if !isUnit {
-			found = describe(n.table("init_scripts", ir.NodeInitScripts), name, "sysv", "state", found)
+		among := all
+		if known, ok := ir.Known(name); strings.HasSuffix(known, ".service") {
+			among = units
+		} else if ok {
+			among = scripts
 		}
-		if isUnit || !isKnown {
-			found = describe(n.table("services", ir.NodeServices), name, "systemd", "state status", found)
-		}
-		return found
-	})
+		return among().find(name, service.shape, value.Missing("this node has no such service"))
+	}, func() value.Data { return all().data() })
 }
 
 // Packages returns ansible_facts.packages, from "apt", from "rpm", from the one
@@ -36,21 +43,8 @@ func Services(probe func(...ir.Step), pos diag.Pos) *value.View {
 func Packages(manager string, probe func(...ir.Step), pos diag.Pos) *value.View {
 	n := newNode(Machine{}, probe, pos)
 	n.from.What = "ansible_facts.packages"
+	all := func() document { return n.document("packages", ir.NodePackages, ir.Text(manager)) }
 	return byAnyName(n.from.What, func(name ir.Expr) value.Value {
-		all := n.tableOf("packages", ir.NodePackages, ir.Text(manager))
-		versions := all.under(name)
-		return versions.ifHas("index", versions.series(versions.entries("index"), func(version table) value.Value {
-			epoch := value.Choose(version.is("epoch", "(none)"), value.None{}, version.number("epoch"), n.from)
-			fields := version.dict("version arch source").With("name", all.value(name)).With("epoch", version.ifHas("epoch", epoch, absent("epoch"))).
-				With("release", version.optional("release")).With("category", version.optional("category"))
-			return partial("a package", fields, "origin")
-		}), value.Missing("this node has no such package"))
-	})
-}
-
-// byAnyName is byName for keys that the node may compute.
-func byAnyName(what string, get func(name ir.Expr) value.Value) *value.View {
-	view := byName(what, func(name string) value.Value { return get(ir.Text(name)) })
-	view.Lookup = func(name value.Unknown) value.Value { return get(name.Expr) }
-	return view
+		return all().find(name, listOf(packageVersion.shape), value.Missing("this node has no such package"))
+	}, func() value.Data { return all().data() })
 }

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -10,22 +11,57 @@ import (
 var networkFacts = finders{
 	"default_ipv4":       func(n *node) value.Value { return n.defaultAddress("4", "broadcast netmask network prefix alias") },
 	"default_ipv6":       func(n *node) value.Value { return n.defaultAddress("6", "prefix scope") },
-	"all_ipv4_addresses": func(n *node) value.Value { return n.interfaces().texts("all_inet") },
-	"all_ipv6_addresses": func(n *node) value.Value { return n.interfaces().texts("all_inet6") },
-	"interfaces":         func(n *node) value.Value { return n.interfaces().texts("interfaces") },
+	"all_ipv4_addresses": namesIn("all_ipv4_addresses"),
+	"all_ipv6_addresses": namesIn("all_ipv6_addresses"),
+	"interfaces":         namesIn("interfaces"),
 }
 
-const ipv4Fields = "address broadcast netmask network prefix"
+var (
+	ipv4Address = record{what: "an IPv4 address", always: fields{"address broadcast netmask network prefix": text}}
+	ipv6Address = record{what: "an IPv6 address", always: fields{"address prefix scope": text}}
 
-func (n *node) interfaces() table { return n.table("interfaces", ir.NodeInterfaces) }
+	// An alias, such as eth0:1, has nothing but addresses.
+	link = record{
+		what: "an interface",
+		sometimes: fields{
+			"device type macaddress": text, "mtu speed": integer, "active promisc": boolean,
+			"ipv4": ipv4Address.shape, "ipv4_secondaries": listOf(ipv4Address.shape), "ipv6": listOf(ipv6Address.shape),
+		},
+		missing: func(field string) value.Value {
+			if strings.HasPrefix(field, "ipv") {
+				return value.Missing("no address found: the interface has no %s", field)
+			}
+			return absent(field)
+		},
+		unsupported: `features hw_timestamp_filters timestamping phc_index module pciid
+			id stp interfaces slaves mode miimon lacp_rate primary all_slaves_active perm_macaddress`,
+	}
+)
 
+func (n *node) network() document { return n.document("network", ir.NodeInterfaces, nil) }
+
+// links has the fact of each interface.
+func (n *node) links() document { return n.network().field("links") }
+
+func namesIn(key string) func(*node) value.Value {
+	return func(n *node) value.Value { return listOf(text)(n.network().field(key)) }
+}
+
+// defaultAddress takes the fields that are read most from the route alone, which needs no awk.
 func (n *node) defaultAddress(version, details string) value.Value {
-	route, all := n.tableOf("route"+version, ir.NodeRoute, ir.Text(version)), n.interfaces()
-	link := all.under(ir.OpEntry.Of(all.rows, ir.Concat(ir.Text("of "), route.entry("interface"))))
-	direct := route.dict("interface address").Update(all.under(ir.Text("at"), route.entry("address")).dict(details)).
-		Update(link.dict("macaddress type")).With("mtu", link.number("mtu"))
-	return route.ifHas("address", route.ifHas("gateway", route.dict("gateway").Update(direct), direct),
-		empty("no address found: ansible_default_ipv"+version+" is empty, as this node has no default IPv"+version+" route"))
+	name := "default_ipv" + version
+	route, all := n.tableOf("route"+version, ir.NodeRoute, ir.Text(version)), n.network().field(name)
+	rest := record{what: Prefix + name, sometimes: fields{details + " macaddress type": text, "mtu": integer}}
+	routed := byName(rest.what, func(key string) value.Value {
+		switch key {
+		case "address", "interface":
+			return route.text(key)
+		case "gateway":
+			return route.optional(key)
+		}
+		return rest.field(all, key)
+	}, all.data)
+	return route.ifHas("address", routed, empty("no address found: "+rest.what+" is empty, as this node has no default IPv"+version+" route"))
 }
 
 var (
@@ -49,34 +85,14 @@ func IsLikely(name string) bool {
 }
 
 func (n *node) namedInterface(name string) value.Value {
-	link := n.interfaces().under(ir.Text(Prefix + name))
-	return link.ifHas("exists", describeInterface(link), value.Missing("%s is undefined, and this node has no interface %s", Prefix+name, name))
+	return n.links().find(ir.Text(name), link.shape, value.Missing("%s is undefined, and this node has no interface %s", Prefix+name, name))
 }
 
-// computedInterface returns the fact whose variable's name the node computes.
+// computedInterface returns the fact whose name the node computes.
 // A name that is no interface's could be another fact's, so it is not merely undefined.
-func (n *node) computedInterface(variable ir.Expr) value.Value {
+func (n *node) computedInterface(name ir.Expr) value.Value {
 	n.from.What = "the facts of an interface"
-	link := n.interfaces().under(variable)
-	return link.ifHas("exists", describeInterface(link), link.ifHas("listed",
+	return n.links().find(name, link.shape, value.Choose(n.network().field("interfaces").has(name),
 		value.Missing(`an interface's fact has "_" in its name where the interface has "-"`),
-		value.Invalid{Err: value.Raise("this node has no such interface, and no other fact can be read by a computed name")}))
-}
-
-func describeInterface(link table) value.Value {
-	addresses := func(list, fields string) value.Value {
-		all := link.under(ir.Text(list)).series(link.entries(list), func(address table) value.Value { return address.dict(fields) })
-		return link.ifHas(list, all, value.Missing("no address found: the interface has no %s", list))
-	}
-	primary := link.under(ir.Text("ipv4"))
-	// An alias, such as eth0:1, has nothing but addresses.
-	fields := value.NewDict().With("device", link.optional("device")).With("type", link.optional("type")).
-		With("macaddress", link.optional("macaddress")).
-		With("mtu", link.ifHas("mtu", link.number("mtu"), absent("mtu"))).
-		With("active", link.ifHas("active", link.value(link.is("active", "1")), absent("active"))).
-		With("ipv4", primary.ifHas("address", primary.dict(ipv4Fields), value.Missing("no address found: the interface has no IPv4 address"))).
-		With("ipv4_secondaries", addresses("ipv4_secondaries", ipv4Fields)).
-		With("ipv6", addresses("ipv6", "address prefix scope"))
-	return partial("an interface", fields, `features hw_timestamp_filters timestamping phc_index module pciid speed promisc
-		id stp interfaces slaves mode miimon lacp_rate primary all_slaves_active perm_macaddress`)
+		value.Invalid{Err: value.Raise("this node has no such interface, and no other fact can be read by a computed name")}, n.from))
 }

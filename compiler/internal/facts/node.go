@@ -12,13 +12,19 @@ import (
 // node is a machine at the moment when one task gathers its facts.
 type node struct {
 	Machine
+	Request
 	probe func(...ir.Step)
 	// from is the source of the fact being found, and probed says that it needs a probe.
 	from   value.Source
 	probed bool
-	asked  map[question]*ir.Var
+	asked  map[question]*ir.Probe
 	// isClone serves cloneTests.
 	isClone []ir.Expr
+	// checked is what require has had the node check.
+	checked []ir.Expr
+	// listing says that the fact being found is a part of the whole. require then only adds to required.
+	listing  bool
+	required []requirement
 }
 
 type question struct {
@@ -27,86 +33,25 @@ type question struct {
 }
 
 func newNode(m Machine, probe func(...ir.Step), pos diag.Pos) *node {
-	return &node{Machine: m, probe: probe, from: value.Source{Pos: pos}, asked: map[question]*ir.Var{}}
+	return &node{Machine: m, probe: probe, from: value.Source{Pos: pos}, asked: map[question]*ir.Probe{}}
 }
 
-// ask has the node answer a question, once. name is for the readers of scripts.
-func (n *node) ask(name string, q question, answer ir.Type) *ir.Var {
+// ask has the node answer a question, once. The variables are those of the first time.
+func (n *node) ask(q question, into, status *ir.Var) *ir.Probe {
 	n.probed = true
 	if n.asked[q] == nil {
-		n.asked[q] = &ir.Var{Name: "facts." + name, Of: answer}
+		n.asked[q] = &ir.Probe{Property: q.property, Of: q.of, Into: into, Status: status}
 		if n.probe != nil {
-			n.probe(&ir.Probe{Property: q.property, Of: q.of, Into: n.asked[q]})
+			step := *n.asked[q] // Later passes change a step.
+			n.probe(&step)
 		}
 	}
 	return n.asked[q]
 }
 
-func (n *node) table(name string, property ir.Property) table { return n.tableOf(name, property, nil) }
-
-func (n *node) tableOf(name string, property ir.Property, of ir.Expr) table {
-	return table{rows: n.ask(name, question{property, of}, ir.String), prefix: ir.Text(""), from: n.from}
-}
-
-// table is one of the node's tables, or those of its keys that have a prefix.
-type table struct {
-	rows, prefix ir.Expr
-	from         value.Source
-}
-
-// under returns the part of the table whose keys go on with these words.
-func (t table) under(words ...ir.Expr) table {
-	for _, word := range words {
-		t.prefix = ir.Concat(t.prefix, word, ir.Text(" "))
-	}
-	return t
-}
-
-func (t table) entry(key string) ir.Expr {
-	return ir.OpEntry.Of(t.rows, ir.Concat(t.prefix, ir.Text(key)))
-}
-
-func (t table) entries(key string) ir.Expr {
-	return ir.OpEntries.Of(t.rows, ir.Concat(t.prefix, ir.Text(key)))
-}
-
-func (t table) integer(key string) ir.Expr  { return ir.OpToInt.Of(t.entry(key), ir.Number(0)) }
-func (t table) is(key, text string) ir.Expr { return ir.OpEqual.Of(t.entry(key), ir.Text(text)) }
-func (t table) has(key string) ir.Expr      { return ir.Not(t.is(key, "")) }
-
-func (t table) value(e ir.Expr) value.Value     { return value.FromExpr(e, t.from) }
-func (t table) text(key string) value.Value     { return t.value(t.entry(key)) }
-func (t table) number(key string) value.Value   { return t.value(t.integer(key)) }
-func (t table) texts(key string) value.Value    { return t.value(t.entries(key)) }
-func (t table) optional(key string) value.Value { return t.ifHas(key, t.text(key), absent(key)) }
-
-func (t table) ifHas(key string, then, otherwise value.Value) value.Value {
-	return value.Choose(t.has(key), then, otherwise, t.from)
-}
-
-// dict returns these keys with their texts.
-func (t table) dict(keys string) *value.Dict {
-	dict := value.NewDict()
-	for key := range strings.FieldsSeq(keys) {
-		dict.With(key, t.text(key))
-	}
-	return dict
-}
-
-// series returns the records that are under 0, 1 and so on, one for each item of indexes.
-func (t table) series(indexes ir.Expr, item func(table) value.Value) value.Value {
-	return &value.Series{Length: ir.OpCount.Of(indexes), From: t.from, At: func(index ir.Expr) value.Value {
-		return item(t.under(ir.OpIntText.Of(index)))
-	}}
-}
-
-func absent(field string) value.Value {
-	return value.Missing("the fact has no field %q on this node", field)
-}
-
-// byName returns a mapping that can only be read key by key. It keeps each
+// byName returns a mapping whose keys only the node can list. It keeps each
 // answer, so that two tests of one fact are seen to be the same.
-func byName(what string, get func(key string) value.Value) *value.View {
+func byName(what string, get func(key string) value.Value, whole func() value.Data) *value.View {
 	answers := map[string]value.Value{}
 	return &value.View{
 		Get: func(key string) value.Value {
@@ -115,25 +60,38 @@ func byName(what string, get func(key string) value.Value) *value.View {
 			}
 			return answers[key]
 		},
-		Keys: func() ([]string, error) {
-			err := value.Refuse("%s can only be read by name, and not listed or used whole", what).WithHint("name each key that you need")
-			err.Unlistable = true
-			return nil, err
-		},
+		Keys:  func() ([]string, error) { return nil, Unlisted(what) },
+		Whole: whole,
 	}
 }
 
-// partial returns a record that lacks the fields in unsupported, which Ansible has.
-func partial(what string, fields *value.Dict, unsupported string) *value.View {
-	return byName(what, func(key string) value.Value {
+// Unlisted returns the error for needing the keys of a mapping that only the node can list.
+func Unlisted(what string) error {
+	err := value.Refuse("the keys of %s must be known at compile time here, but only the node knows them", what).WithHint("name each key that you need")
+	err.Unlistable = true
+	return err
+}
+
+// partial returns a record with all the keys that Ansible gives it, of which rolec has only some fields.
+func partial(what, keys string, fields *value.Dict) *value.View {
+	names := strings.Fields(keys)
+	return &value.View{Keys: func() ([]string, error) { return names, nil }, Get: func(key string) value.Value {
 		if field, ok := fields.Get(value.String(key)); ok {
 			return field
-		} else if slices.Contains(strings.Fields(unsupported), key) {
-			return value.Invalid{Err: value.Refuse("rolec does not provide the field %q of %s", key, what).
-				WithHint("find it with a command, and register that")}
 		}
-		return value.Missing("there is no field %q in %s", key, what)
-	})
+		return noField(what, key, slices.Contains(names, key))
+	}}
+}
+
+func noField(what, key string, ansibleHasIt bool) value.Value {
+	if ansibleHasIt {
+		return value.Invalid{Err: value.Refuse("rolec does not provide the field %q of %s", key, what).WithHint("find it with a command, and register that")}
+	}
+	return value.Missing("there is no field %q in %s", key, what)
+}
+
+func absent(field string) value.Value {
+	return value.Missing("the fact has no field %q on this node", field)
 }
 
 // empty returns a mapping with no keys, which says why when one is used.

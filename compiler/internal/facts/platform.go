@@ -79,8 +79,8 @@ func python(n *node) value.Value {
 	}
 	version := value.NewDict().With("major", value.Int(3)).With("minor", part("minor")).With("micro", part("micro"))
 	executable := n.later("ansible_python", func() value.Value { return n.pythonText("executable") })
-	return partial("ansible_python", value.NewDict().With("version", partial("ansible_python.version", version, "releaselevel serial")).With("executable", executable),
-		"version_info has_sslcontext type")
+	return partial("ansible_python", "version version_info executable has_sslcontext type", value.NewDict().
+		With("version", partial("ansible_python.version", "major minor micro releaselevel serial", version)).With("executable", executable))
 }
 
 // ifPython is for a fact that Ansible always has, since it cannot run without Python.
@@ -98,10 +98,10 @@ func (n *node) ifPython(fact func(table) value.Value) value.Value {
 	return t.ifHas("version", fact(t), value.Invalid{Err: value.Raise("this node has no Python for Ansible to describe")})
 }
 
-// pythonText is a fact of that kind whose type, at least, is known.
+// pythonText is a fact of that kind whose type, at least, is known. That would fail a list of all facts.
 func (n *node) pythonText(key string) value.Value {
 	fact := n.ifPython(func(t table) value.Value { return t.text(key) })
-	if text, err := value.Text(fact); err == nil {
+	if text, err := value.Text(fact); err == nil && !n.listing {
 		return value.FromExpr(text, n.from)
 	}
 	return fact

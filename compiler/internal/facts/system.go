@@ -1,8 +1,8 @@
 package facts
 
 import (
+	"cmp"
 	"path"
-	"regexp"
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -16,19 +16,18 @@ var systemFacts = finders{
 	"fqdn":           textIn("domain", ir.NodeDomain, "fqdn"),
 	"domain":         textIn("domain", ir.NodeDomain, "domain"),
 	"machine_id":     wordIn("/etc/machine-id", "first"),
-	"dns":            resolver,
+	"dns":            func(n *node) value.Value { return resolver.shape(n.document("dns", ir.NodeResolver, nil)) },
+	Local:            local,
+	"module_setup":   func(*node) value.Value { return value.Bool(true) },
 	"selinux":        selinux,
 	"systemd": func(n *node) value.Value {
 		t := n.table("systemd", ir.NodeSystemd)
-		return t.ifHas("version", t.dict("features").With("version", t.number("version")), value.Missing("systemd does not run on this node"))
+		return t.ifHas("version", value.NewDict().With("version", t.number("version")).Update(t.dict("features")), value.Missing("systemd does not run on this node"))
 	},
-	"system_capabilities_enforced": textIn("capabilities", ir.NodeCapabilities, "enforced"),
-	"system_capabilities": func(n *node) value.Value {
-		t := n.table("capabilities", ir.NodeCapabilities)
-		return value.Choose(t.is("enforced", "N/A"), value.String("N/A"), t.texts("current"), n.from)
-	},
+	"system_capabilities_enforced": func(n *node) value.Value { return text(n.capabilities().field("enforced")) },
+	"system_capabilities":          func(n *node) value.Value { return anything(n.capabilities().field("current")) },
 	"apparmor": func(n *node) value.Value {
-		enabled := n.ask("apparmor", question{ir.PathExists, ir.Text("/sys/kernel/security/apparmor")}, ir.Bool)
+		enabled := n.ask(question{ir.PathExists, ir.Text("/sys/kernel/security/apparmor")}, &ir.Var{Name: "facts.apparmor", Of: ir.Bool}, nil).Into
 		return value.NewDict().With("status", value.Choose(enabled, value.String("enabled"), value.String("disabled"), n.from))
 	},
 	"fips": func(n *node) value.Value {
@@ -36,9 +35,12 @@ var systemFacts = finders{
 		return t.value(t.is("line", "1"))
 	},
 	"date_time": func(n *node) value.Value {
-		return partial("ansible_date_time", n.table("clock", ir.NodeClock).dict(`year month weekday weekday_number weeknumber day hour minute second
-			epoch epoch_int date time iso8601_micro iso8601 iso8601_basic iso8601_basic_short tz tz_offset`), "tz_dst")
+		clock := n.table("clock", ir.NodeClock)
+		return clock.dict(`year month weekday weekday_number weeknumber day hour minute second epoch epoch_int date time
+			iso8601_micro iso8601 iso8601_basic iso8601_basic_short tz`).Update(n.table("summer_zone", ir.NodeSummerZone).dict("tz_dst")).Update(clock.dict("tz_offset"))
 	},
+	"ssh_host_key_dsa_public":             wordIn("/etc/ssh/ssh_host_dsa_key.pub", "second"),
+	"ssh_host_key_dsa_public_keytype":     wordIn("/etc/ssh/ssh_host_dsa_key.pub", "first"),
 	"ssh_host_key_rsa_public":             wordIn("/etc/ssh/ssh_host_rsa_key.pub", "second"),
 	"ssh_host_key_rsa_public_keytype":     wordIn("/etc/ssh/ssh_host_rsa_key.pub", "first"),
 	"ssh_host_key_ecdsa_public":           wordIn("/etc/ssh/ssh_host_ecdsa_key.pub", "second"),
@@ -64,7 +66,7 @@ var accountFacts = finders{
 var virtualFacts = finders{
 	"virtualization_type":       textIn("hypervisor", ir.NodeHypervisor, "type"),
 	"virtualization_role":       textIn("hypervisor", ir.NodeHypervisor, "role"),
-	"virtualization_tech_guest": func(n *node) value.Value { return n.table("layers", ir.NodeLayers).texts("guest") },
+	"virtualization_tech_guest": func(n *node) value.Value { return listOf(text)(n.document("layers", ir.NodeLayers, nil)) },
 }
 
 func textIn(name string, property ir.Property, key string) func(*node) value.Value {
@@ -85,13 +87,22 @@ func wordIn(file, word string) func(*node) value.Value {
 	}
 }
 
-func resolver(n *node) value.Value {
-	t := n.table("resolver", ir.NodeResolver)
-	fields := value.NewDict().With("domain", t.optional("domain"))
-	for _, list := range []string{"nameservers", "search"} {
-		fields.With(list, t.ifHas(list, t.texts(list), absent(list)))
+func (n *node) capabilities() document { return n.document("capabilities", ir.NodeCapabilities, nil) }
+
+var resolver = record{what: "ansible_dns", sometimes: fields{"nameservers search sortlist": listOf(text), "domain": text, "options": anything}}
+
+// local reads each of the node's own facts as JSON, if it is that.
+func local(n *node) value.Value {
+	files := n.document("local", ir.NodeLocalFacts, cmp.Or[ir.Expr](n.LocalFolder, ir.Text("/etc/ansible/facts.d")))
+	read := func(file document) value.Data {
+		content := ir.OpAsString.Of(file.field("text").Expr)
+		return value.Data{Expr: ir.Select(ir.OpIsJSON.Of(content), ir.OpFromJSON.Of(content), file.field("otherwise").Expr), From: file.From}
 	}
-	return partial("ansible_dns", fields, "options sortlist")
+	return byAnyName("ansible_local", func(name ir.Expr) value.Value {
+		return files.find(name, func(file document) value.Value { return read(file) }, value.Missing("this node has no such local fact"))
+	}, func() value.Data {
+		return files.changed(func(name ir.Expr, file document) (ir.Expr, value.Data) { return name, read(file) }, nil).data()
+	})
 }
 
 func selinux(n *node) value.Value {
@@ -100,18 +111,15 @@ func selinux(n *node) value.Value {
 	return t.ifHas("mode", enabled, value.NewDict().With("status", value.String("disabled")))
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
+// environment asks for a variable whose name is known by itself, so that the shell can read it.
 func environment(n *node) value.Value {
 	from := n.from
 	n.probed = true
 	return byName("ansible_env", func(name string) value.Value {
-		unset := value.Missing("the environment variable %s is not set on this node", name)
-		if name == "LC_ALL" || !variableName.MatchString(name) {
-			return value.Invalid{Err: value.Refuse("rolec cannot read the environment variable %q", name).WithHint("use a variable of your own")}
-		}
-		n.from = from
-		t := n.tableOf("env."+name, ir.NodeVariable, ir.Text(name))
-		return t.ifHas("set", t.value(ir.OpJoin.Of(t.entries("line"), ir.Text("\n"))), unset)
+		variable := n.ask(question{ir.NodeVariable, ir.Text(name)}, &ir.Var{Name: "env." + name, Of: ir.String}, &ir.Var{Name: "unset." + name, Of: ir.String})
+		return value.Choose(ir.OpEqual.Of(variable.Status, ir.Text("0")), value.FromExpr(variable.Into, from),
+			value.Missing("the environment variable %s is not set on this node", name), from)
+	}, func() value.Data {
+		return value.Data{Expr: n.document("env", ir.NodeEnvironment, nil).Expr, From: from}
 	})
 }

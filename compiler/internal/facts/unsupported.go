@@ -5,8 +5,7 @@ import "strings"
 // The facts that Ansible gathers on Linux and rolec does not. They are listed so
 // that reading one is an error, and not a false "is defined".
 const (
-	unsupportedMinimal = `cmdline proc_cmdline local selinux_python_present ssh_host_key_dsa_public ssh_host_key_dsa_public_keytype
-		gather_subset module_setup discovered_interpreter_python`
+	unsupportedMinimal = "cmdline proc_cmdline selinux_python_present gather_subset discovered_interpreter_python"
 	// Ansible gathers these with "all" or by name. They are refused whatever the subset.
 	unsupportedOthers   = "is_chroot loadavg facter ohai hostnqn iscsi_iqn fibre_channel_wwn"
 	unsupportedHardware = "flags devices device_links lvm form_factor"

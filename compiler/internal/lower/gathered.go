@@ -17,7 +17,7 @@ import (
 // Fact returns the fact that a variable stands for, or else what otherwise gives.
 func (s *scope) Fact(name string, otherwise func() value.Value) value.Value {
 	fact, prefixed := strings.CutPrefix(name, facts.Prefix)
-	if !s.Config.InjectsFacts && name != facts.Prefix+"local" {
+	if !s.Config.InjectsFacts && name != facts.Prefix+facts.Local {
 		return otherwise()
 	} else if prefixed {
 		if v := s.declaredFact(fact); v != nil {
@@ -105,7 +105,7 @@ func (s *scope) gatherings(wanted bool) []vars.Gathering {
 	if err != nil {
 		return nil // It is reported when that host is lowered.
 	}
-	return []vars.Gathering{{When: ir.Truth(true), Facts: machine.Gather(nil, diag.Pos{}), Prefix: facts.Prefix}}
+	return []vars.Gathering{{When: ir.Truth(true), Facts: machine.Gather(facts.Request{}, nil, diag.Pos{}), Prefix: facts.Prefix}}
 }
 
 // foreignGatherings stands for what modules such as package_facts find on
@@ -126,57 +126,124 @@ var connectionVariables = []string{"host", "port", "user", "connection", "become
 // factsView returns ansible_facts. A fact that the inventory declares stands in
 // for the gathered one, under either of its names.
 func (s *scope) factsView() *value.View {
-	return &value.View{
-		Lookup: s.computedFact,
-		Get: func(name string) value.Value {
-			if declared := s.declaredFact(name); declared != nil {
-				return declared
-			}
-			var found []vars.Binding
-			for _, g := range s.gatherings(true) {
-				found = appendFact(found, g, name)
-			}
-			return vars.Latest(s, name, append(found, s.Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
-				if v := s.uncachedFact(name); v != nil {
-					return v
-				}
-				missing := value.Missing("ansible_facts has no %q", name).Suggesting(func() string { return facts.Suggest(name) })
-				if len(s.store.Gathered()) == 0 {
-					missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
-				}
-				return missing
-			})
-		},
-		Keys: func() ([]string, error) {
-			var names []string
-			for _, g := range s.gatherings(true) {
-				more, err := g.Facts.Keys()
-				if err != nil {
-					return nil, err
-				}
-				names = append(names, more...)
-			}
-			return lists.Distinct(names), nil
-		},
+	view := &value.View{Lookup: s.computedFact, Get: s.factByKey, Keys: s.factKeys}
+	if s.owner == s.host {
+		view.Whole = s.allFacts
+		view.MayBeEmpty = !slices.ContainsFunc(s.gatherings(true), func(g vars.Gathering) bool { return s.Decided(g.When) == ir.Truth(true) })
 	}
+	return view
+}
+
+func (s *scope) factByKey(key string) value.Value {
+	name := key
+	if key == facts.KeyOf(facts.Local) {
+		name = facts.Local
+	}
+	if declared := s.declaredFact(name); declared != nil {
+		return declared
+	}
+	var found []vars.Binding
+	if key == facts.KeyOf(name) {
+		for _, g := range s.gatherings(true) {
+			found = appendFact(found, g, name)
+		}
+	}
+	return vars.Latest(s, name, append(found, s.Bindings(vars.Slot{Level: vars.Cached, Name: name})...), func() value.Value {
+		if v := s.uncachedFact(name); v != nil {
+			return v
+		}
+		missing := value.Missing("ansible_facts has no %q", key).Suggesting(func() string { return facts.Suggest(key) })
+		if len(s.store.Gathered()) == 0 {
+			missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
+		} else if key == facts.Local {
+			missing.Err = missing.Err.WithHint("its key is ansible_local")
+		}
+		return missing
+	})
+}
+
+// factKeys lists ansible_facts, unless only the node can.
+func (s *scope) factKeys() ([]string, error) {
+	var names []string
+	for _, g := range s.gatherings(true) {
+		more, err := g.Facts.Keys()
+		if err != nil {
+			return nil, err
+		} else if s.Decided(g.When) != ir.Truth(true) {
+			return nil, facts.Unlisted("ansible_facts")
+		}
+		names = append(names, more...)
+	}
+	for _, name := range s.cachedFacts() {
+		if s.Decided(s.Bindings(vars.Slot{Level: vars.Cached, Name: name})[0].When) != ir.Truth(true) {
+			return nil, facts.Unlisted("ansible_facts")
+		}
+		names = append(names, facts.KeyOf(name))
+	}
+	return lists.Distinct(names), nil
+}
+
+// cachedFacts names what set_fact has put into ansible_facts.
+func (s *scope) cachedFacts() (names []string) {
+	for _, slot := range s.store.Slots() {
+		if slot.Level == vars.Cached && len(s.Bindings(slot)) > 0 {
+			names = append(names, slot.Name)
+		}
+	}
+	return names
+}
+
+// allFacts returns ansible_facts as the node holds it.
+func (s *scope) allFacts() value.Data {
+	from := value.Source{What: "ansible_facts"}
+	none := facts.Held(value.NewDict(), from).Expr
+	all := none
+	for _, g := range s.gatherings(true) {
+		from.Pos = g.From.Pos
+		all = ir.OpUpdate.Of(all, ir.Select(s.Decided(g.When), facts.Held(g.Facts, from).Expr, none))
+	}
+	for _, name := range slices.Concat(s.declaredFacts(), s.cachedFacts()) {
+		key := facts.KeyOf(name)
+		all = ir.OpUpdate.Of(all, facts.Held(value.NewDict().With(key, facts.OrAbsent(key, s.factByKey(key))), from).Expr)
+	}
+	return value.Data{Expr: all, From: from}
+}
+
+// declaredFacts names the facts that the inventory has.
+func (s *scope) declaredFacts() (names []string) {
+	for _, variable := range vars.Names(s) {
+		if name, ok := strings.CutPrefix(variable, facts.Prefix); ok && facts.IsLikely(name) && s.declaredFact(name) != nil {
+			names = append(names, name)
+		}
+	}
+	if all, ok := s.declared("ansible_facts").(*value.Dict); ok {
+		for _, key := range all.Keys() {
+			if name, ok := key.(value.String); ok {
+				names = append(names, string(name))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (s *scope) declared(variable string) value.Value {
+	if v := vars.ValueAt(s, variable, vars.Extra); v != nil {
+		return v
+	}
+	return vars.ValueAt(s, variable, vars.Inventory)
 }
 
 func (s *scope) declaredFact(name string) value.Value {
 	if slices.Contains(connectionVariables, name) {
 		return nil
 	}
-	find := func(variable string) value.Value {
-		if v := vars.ValueAt(s, variable, vars.Extra); v != nil {
-			return v
-		}
-		return vars.ValueAt(s, variable, vars.Inventory)
-	}
 	variable := facts.Prefix + name
 	s.noteRead(variable)
-	if v := find(variable); v != nil {
+	if v := s.declared(variable); v != nil {
 		return v
 	}
-	if all, ok := find("ansible_facts").(*value.Dict); ok {
+	if all, ok := s.declared("ansible_facts").(*value.Dict); ok {
 		v, _ := all.Get(value.String(name))
 		return v
 	}

@@ -149,6 +149,9 @@ func (l *lowerer) gatherFacts(f frame) {
 		Name:   yaml.FromValue(value.String("Gather facts"), l.play.Pos),
 		Action: playbook.Action{Kind: playbook.Module, Module: setup, ActionName: setup.Name, ActionPos: l.play.Pos},
 	}
+	if folder := l.play.FactPath; !folder.IsNull() {
+		task.Args = []yaml.Pair{{Key: yaml.FromValue(value.String("fact_path"), folder.Pos), Value: folder}}
+	}
 	inner := frame{environment: f.environment, moduleDefaults: f.moduleDefaults, overridden: f.overridden}
 	for _, setting := range []playbook.Setting{playbook.Become, playbook.BecomeUser} {
 		inner.settings[setting] = f.settings[setting]

@@ -45,18 +45,8 @@ func onlyIf(cond ir.Expr, assignments []Assignment) []Assignment {
 	return assignments
 }
 
-// gather gives the host those of the facts that are wanted.
-func (c *Call) gather(all *value.View, wanted func(fact string) bool) {
-	gathered := &value.View{Keys: all.Keys, Get: func(name string) value.Value {
-		if !wanted(name) {
-			return value.Missing("the fact %q was not gathered", name)
-		}
-		return all.Get(name)
-	}}
-	// Only an interface can be read by a computed name, so take one for all.
-	if wanted("eth0") {
-		gathered.Lookup = all.Lookup
-	}
+// gather gives the host facts whose variables have a prefix.
+func (c *Call) gather(gathered *value.View) {
 	c.Return("ansible_facts", facts.AsVariables(gathered))
 	c.Assign(Assignment{Gathered: gathered, Prefix: facts.Prefix})
 }

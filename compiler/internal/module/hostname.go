@@ -3,6 +3,7 @@ package module
 import (
 	"slices"
 
+	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -16,16 +17,16 @@ func lowerHostname(c *Call) {
 	c.OneOf("use", "systemd", "systemd", "debian")
 	name := c.echoed("name", "")
 	c.Emit(&ir.Configure{Setting: &ir.Hostname{Name: name}})
-	found := c.Machine().Gather(c.Later(), c.Pos)
+	found := c.Machine().Gather(facts.Request{}, c.Later(), c.Pos)
 	// Even in check mode, these two have the new name.
 	given := map[string]ir.Expr{"hostname": piece(name, ".", 0), "nodename": name}
-	after := &value.View{Keys: found.Keys, Get: func(fact string) value.Value {
+	names := []string{"hostname", "nodename", "fqdn", "domain"}
+	c.gather(&value.View{Keys: func() ([]string, error) { return names, nil }, Get: func(fact string) value.Value {
 		if text, ok := given[fact]; ok {
 			return value.Choose(c.Checking, c.Unknown(text), found.Get(fact), c.Source())
+		} else if !slices.Contains(names, fact) {
+			return value.Missing("the fact %q was not gathered", fact)
 		}
 		return found.Get(fact)
-	}}
-	c.gather(after, func(fact string) bool {
-		return slices.Contains([]string{"hostname", "nodename", "fqdn", "domain"}, fact)
-	})
+	}})
 }

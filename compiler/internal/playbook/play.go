@@ -25,7 +25,7 @@ type Play struct {
 
 	Name, Hosts, Order, Serial           *yaml.Node
 	MaxFailPercentage                    *yaml.Node
-	GatherFacts, ForceHandlers           *yaml.Node
+	GatherFacts, FactPath, ForceHandlers *yaml.Node
 	VarsFiles                            []*yaml.Node
 	Roles                                []*RoleUse
 	PreTasks, Tasks, PostTasks, Handlers []*Task
@@ -35,10 +35,10 @@ type Play struct {
 type ImportResolver func(name *yaml.Node, dir project.Path, vars yaml.Vars) (string, error)
 
 // inertPlayKeywords change how Ansible gathers facts and schedules hosts.
-var inertPlayKeywords = []string{"fact_path", "gather_subset", "gather_timeout", "strategy"}
+var inertPlayKeywords = []string{"gather_subset", "gather_timeout", "strategy"}
 
 var playKeywords = []string{
-	"name", "hosts", "order", "serial", "max_fail_percentage", "gather_facts", "force_handlers",
+	"name", "hosts", "order", "serial", "max_fail_percentage", "gather_facts", "fact_path", "force_handlers",
 	"vars_files", "roles", "pre_tasks", "tasks", "post_tasks", "handlers",
 }
 
@@ -133,7 +133,7 @@ const MaxDepth = 64
 func (p *parser) playKeyword(play *Play, pair yaml.Pair, file project.Path) {
 	nodes := map[string]**yaml.Node{
 		"name": &play.Name, "hosts": &play.Hosts, "order": &play.Order, "serial": &play.Serial,
-		"gather_facts": &play.GatherFacts, "force_handlers": &play.ForceHandlers,
+		"gather_facts": &play.GatherFacts, "fact_path": &play.FactPath, "force_handlers": &play.ForceHandlers,
 		"max_fail_percentage": &play.MaxFailPercentage, "user": &play.Settings[RemoteUser],
 	}
 	taskLists := map[string]*[]*Task{

@@ -19,7 +19,7 @@ var functions = map[ir.Op]string{
 	ir.OpShellQuote: "shellQuoted", ir.OpRegexEscape: "regexEscaped", ir.OpRepr: "textRepr", ir.OpDigest: "digestOf",
 
 	ir.OpSplit: "splitAt", ir.OpFields: "splitFields", ir.OpLines: "splitLines", ir.OpShellWords: "shellWords", ir.OpJoin: "joinTexts",
-	ir.OpCount: "countOf", ir.OpItem: "textAt", ir.OpAppend: "joined", ir.OpEntry: "tableEntry", ir.OpEntries: "tableEntries",
+	ir.OpCount: "countOf", ir.OpItem: "textAt", ir.OpAppend: "joined", ir.OpEntry: "tableEntry", ir.OpIntEntry: "tableNumber",
 
 	ir.OpLiteral: "readHeld", ir.OpTuple: "tupleOf", ir.OpDict: "dictOf", ir.OpFromJSON: "fromJSON", ir.OpIsJSON: "isJSON",
 	ir.OpFromYAML: "fromYAML", ir.OpFromYAMLAll: "fromYAMLAll", ir.OpToYAML: "toYAML",

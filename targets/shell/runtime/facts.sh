@@ -1,5 +1,19 @@
 # shellcheck shell=sh
-# The node's facts. Each function prints a table, for read_table.
+# The node's facts that are single values. Each node_ function prints a table, unless it says otherwise.
+
+# gather COMMAND...
+# The command prints the answer. It runs in a subshell, and says why it fails on stderr.
+gather() {
+	r=$("$@" 2>"$work/why") || fail "cannot gather facts: $(cat "$work/why")"
+}
+
+# gather_with_status VARIABLE COMMAND...
+# The command prints a space and a status after its answer.
+gather_with_status() {
+	local into="$1"
+	shift
+	gather "$@" && store "$into" "${r##* }" && r=${r% *}
+}
 
 node_names() {
 	r=$(uname -n) && rows nodename "$r" hostname "${r%%.*}" kernel "$(uname -r)" kernel_version "$(uname -v)"
@@ -24,11 +38,14 @@ node_domain() {
 }
 
 # node_route 4|6
-# Asks the kernel how it would reach a public address. No packet is sent.
 node_route() {
+	ip -o link >/dev/null && default_route "$1"
+}
+
+# Asks the kernel how it would reach a public address. No packet is sent.
+default_route() {
 	r=8.8.8.8
 	[ "$1" = 4 ] || r=2404:6800:400a:800::1012
-	ip -o link >/dev/null || return
 	# shellcheck disable=SC2046
 	set -- $(ip "-$1" route get $r)
 	while [ $# -gt 1 ]; do
@@ -42,22 +59,9 @@ node_route() {
 	done
 }
 
-node_interfaces() {
-	r=$(ip -o link && ip -o addr) && printf '%s\n' "$r" | awk "$interfaces_awk"
-}
-
-node_resolver() {
-	[ ! -r /etc/resolv.conf ] || awk -v OFS='\t' '
-		$1 == "search" { search = $0 }
-		$1 == "domain" { domain = $2 }
-		$1 == "nameserver" { for (i = 2; i <= NF; i++) print "nameservers", $i }
-		END { $0 = search; for (i = 2; i <= NF; i++) print "search", $i; print "domain", domain }' /etc/resolv.conf
-}
-
 node_processors() {
 	rows nproc "$(nproc)"
 	awk -F '\t*: ' -v OFS='\t' '
-		$1 ~ /^([Pp]rocessor|vendor_id|Vendor|model name|cpu) *$/ { word = $0; sub(/^[^:]*:[ \t]*/, "", word); sub(/[ \t]+$/, "", word); print "words", word }
 		$1 == "processor" { all++ }
 		$1 == "physical id" && !seen[$2]++ { sockets++ }
 		$1 == "cpu cores" && !cores { cores = $2 }
@@ -70,20 +74,6 @@ node_processors() {
 
 node_memory() {
 	awk -F : '{ printf "%s\t%d\n", $1, $2 / 1024 }' /proc/meminfo
-}
-
-# Only what is mounted from a device or a server. A size is left out if it does not answer.
-node_mounts() {
-	local index=0 device point type options size
-	while read -r device point type options r; do
-		case $device in /* | *:/*) [ "$type" != none ] || continue ;; *) continue ;; esac
-		point=$(printf %b "$(printf %s "$point" | sed 's/\\/\\0/g')")
-		rows index $index "$index mount" "$point" "$index device" "$device" "$index fstype" "$type" "$index options" "$options"
-		for size in total:b available:a; do
-			r=$(timeout 10 stat -f -c "%S*%${size#*:}" "$point") && rows "$index size_${size%:*}" "$((${r:?}))"
-		done
-		index=$((index + 1))
-	done </proc/mounts
 }
 
 # node_hypervisor [OPTION]
@@ -109,37 +99,10 @@ node_hypervisor() {
 	rows type "$r" role $role
 }
 
-# From a container, Ansible sees the hypervisor only by the firmware's tables.
-node_layers() {
-	local kinds=--vm named=container
-	if systemd-detect-virt --container >/dev/null; then
-		rows guest container
-		[ ! -r /run/systemd/container ] || read -r named </run/systemd/container
-		[ "$named" = container ] || rows guest "$named"
-		kinds=--container
-		[ ! -d /sys/class/dmi/id ] || kinds='--container --vm'
-	fi
-	for r in $kinds; do
-		r=$(node_hypervisor "$r") || return
-		case $r in *"${TAB}container$NL"* | *"$TAB$named$NL"*) ;; *guest) r=${r#*"$TAB"} && rows guest "${r%%"$NL"*}" ;; esac
-	done
-}
-
 node_systemd() {
 	[ -d /run/systemd/system ] || return 0
 	r=$(systemctl --version) || return 0
 	printf '%s\n' "$r" | awk -v OFS='\t' 'NR == 1 { print "version", $2 } NR == 2 { print "features", $0 }'
-}
-
-# Ansible's list is what stands between the first two equals signs, whatever that is.
-node_capabilities() {
-	r=$(launch capsh --print 2>/dev/null) || r=
-	printf %s "$r" | awk -F = -v OFS='\t' '
-		/^Current:/ && (enforced = $0 ~ /^Current: *=ep *$/ ? "False" : "True") == "True" {
-			count = split("," $2, names, " *, *")
-			for (i = 2; i <= count; i++) { sub(/ +$/, "", names[i]); print "current", names[i] }
-		}
-		END { print "enforced", NR ? (enforced ? enforced : "NA") : "N/A" }'
 }
 
 node_release() {
@@ -201,6 +164,15 @@ node_clock() {
 		date -u -d "@$now" "+$(rows iso8601 %FT%TZ iso8601_micro "%FT%T.${micro}Z")"
 }
 
+# The name of the time zone in January or July, whichever is further ahead.
+node_summer_zone() {
+	r=$(date +%Y) || return
+	# shellcheck disable=SC2046
+	set -- $(date -d "$r-01-01 12:00" '+%z %Z') $(date -d "$r-07-01 12:00" '+%z %Z')
+	[ $# = 4 ] || return
+	if [ "$1" -gt "$3" ]; then rows tz_dst "$2"; else rows tz_dst "$4"; fi
+}
+
 node_account() {
 	local IFS=: uid
 	uid=$(launch id -u) && rows group_id "$(launch id -g)" || return
@@ -211,34 +183,21 @@ node_account() {
 }
 
 # node_variable NAME
-# A boot has no login to set the user's name.
+# Prints its value, and the status 0 if it is set.
 node_variable() {
+	as_after_login awk 'BEGIN { unset = !(ARGV[1] in ENVIRON); printf "%s %d", ENVIRON[ARGV[1]], unset }' "$1"
+}
+
+# as_after_login PROGRAM ARG...
+# A boot has no login to set the user's name.
+as_after_login() {
 	r=$(launch id -un) && export USER="${USER:-$r}" LOGNAME="${LOGNAME:-$r}"
-	launch awk 'BEGIN {
-		if (!(ARGV[1] in ENVIRON)) exit
-		print "set\t1"
-		count = split(ENVIRON[ARGV[1]], lines, "\n")
-		for (i = 1; i <= count; i++) print "line\t" lines[i]
-	}' "$1"
+	unset LC_ALL
+	[ -z "$outer_locale" ] || export LC_ALL="$outer_locale"
+	launch "$@"
 }
 
 # node_file PATH
 node_file() {
 	[ ! -r "$1" ] || awk '{ sub(/[ \t]+$/, ""); print "line\t" $0 "\nfirst\t" $1 "\nsecond\t" $2; exit }' "$1"
-}
-
-# node_database SEPARATOR ARG...
-# What getent says to these arguments. An empty separator is any white space.
-node_database() {
-	local separator="$1"
-	shift
-	r=$(launch getent "$@")
-	rows status $?
-	printf '%s\n' "$r" | awk 'BEGIN { separator = ARGV[1]; ARGC = 1 } $0 != "" {
-		if (separator == "") count = split($0, fields)
-		else for (count = 1; (at = index(fields[count] = $0, separator)) > 0; $0 = substr($0, at + length(separator)))
-			fields[count++] = substr($0, 1, at - 1)
-		print fields[1] (seen[fields[1]]++ ? " repeated" : " exists") "\t1"
-		for (i = 2; i <= count; i++) print fields[1] " fields\t" fields[i]
-	}' "$separator"
 }

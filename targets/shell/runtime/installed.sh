@@ -1,11 +1,12 @@
 # shellcheck shell=sh
-# What is installed on the node. Each function prints a table, for read_table.
+# What is installed on the node. Each function prints JSON, for gather.
 
 node_services() {
 	r=$(systemctl list-units --all --plain --no-legend --full --type=service && echo &&
 		systemctl list-unit-files --no-legend --full --type=service) || return
-	printf '%s\n' "$r" | awk -v OFS='\t' '
+	printf '%s\n' "$r" | awk "$json_awk"'
 		!NF { files = 1; next }
+		!($1 in state) { names[++count] = $1 }
 		!files {
 			state[$1] = $4 == "running" ? "running" : "stopped"
 			status[$1] = $2 ~ /^(not-found|masked)$/ ? $2 : $3
@@ -17,12 +18,19 @@ node_services() {
 			if ($2 == "alias") { ask | getline state[$1]; close(ask) }
 		}
 		status[$1] !~ /^(not-found|masked|failed)$/ { status[$1] = $2 }
-		END { for (name in state) { print name " state", state[name]; print name " status", status[name] } }'
+		END {
+			for (i = 1; i <= count; i++)
+				set("all", name = names[i], "{" pair("name", name) "," pair("state", state[name]) "," pair("status", status[name]) "," pair("source", "systemd") "}")
+			print object("all")
+		}'
 }
 
 node_init_scripts() {
-	[ -d /etc/init.d ] && command -v service >/dev/null || return 0
-	service --status-all 2>&1 | awk '$1 == "[" { print $4 " state\t" ($2 == "+" ? "running" : "stopped") }'
+	r=
+	if [ -d /etc/init.d ] && command -v service >/dev/null; then r=$(service --status-all 2>&1); fi
+	printf '%s\n' "$r" | awk "$json_awk"'
+		$1 == "[" { set("all", $4, "{" pair("name", $4) "," pair("state", $2 == "+" ? "running" : "stopped") "," pair("source", "sysv") "}") }
+		END { print object("all") }'
 }
 
 # node_packages apt|rpm|auto|all
@@ -36,14 +44,11 @@ node_packages() {
 		r=
 	fi
 	[ "$1" = apt ] || r=$(printf '%s\n' "$r"; rpm -qa --qf 'installed %{NAME} rpm %{ARCH} %{VERSION} %{RELEASE} %{EPOCH}\n') || return
-	printf '%s\n' "$r" | awk -v OFS='\t' -v native="$native" '
+	printf '%s\n' "$r" | awk -v native="$native" "$json_awk"'
 		/^(not-installed|config-files) |^$/ { next }
 		$3 == "apt" && $4 != native && $4 != "all" { $2 = $2 ":" $4 }
-		{
-			print $2 " index", count[$2] + 0
-			at = $2 " " count[$2]++ " "
-			print at "source", $3; print at "arch", $4; print at "version", $5
-			print at ($3 == "apt" ? "category" : "release"), $6
-			if ($3 == "rpm") print at "epoch", $7
-		}'
+		$3 == "apt" { details = pair("arch", $4) "," pair("category", $6) ",\"origin\":" unreadable("the origin of a package") }
+		$3 == "rpm" { details = pair("release", $6) ",\"epoch\":" ($7 == "(none)" ? "null" : $7) "," pair("arch", $4) }
+		{ append("all", $2, "{" pair("name", $2) "," pair("version", $5) "," details "," pair("source", $3) "}") }
+		END { print object("all") }'
 }

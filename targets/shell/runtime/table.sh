@@ -1,13 +1,7 @@
 # shellcheck shell=sh
-# A table is lines of a key, a tab and a value. A key may have several lines.
+# A table is lines of a key, a tab and a value.
 
 TAB='	'
-
-# read_table COMMAND...
-# The command prints a table. It runs in a subshell, and says why it fails on stderr.
-read_table() {
-	r=$("$@" 2>"$work/why") || fail "cannot gather facts: $(cat "$work/why")"
-}
 
 # rows KEY VALUE...
 rows() {
@@ -21,4 +15,11 @@ table_entry() {
 		case $r in "$2$TAB"*) r=${r#*"$TAB"} && return ;; esac
 	done
 	r=
+}
+
+# table_number TABLE KEY
+table_number() {
+	table_entry "$@"
+	r=${r%%[!0-9]*}
+	r=${r:-0}
 }

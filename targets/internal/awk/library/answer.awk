@@ -113,13 +113,9 @@ function tableEntry(table, key,   at) {
 	return substr(table, 1, index(table, "\n") - 1)
 }
 
-function tableEntries(table, key,   rows, count, i, base) {
-	count = split(table, rows, "\n")
-	base = Height
-	for (i = 1; i <= count; i++)
-		if (hasPrefix(rows[i], key "\t"))
-			put("s" substr(rows[i], length(key) + 2))
-	return closeList(base)
+function tableNumber(table, key) {
+	table = tableEntry(table, key)
+	return match(table, /^[0-9]+/) ? readInt(substr(table, 1, RLENGTH)) : 0
 }
 
 # filtered returns what a command prints for some input. The command is never made from data.
