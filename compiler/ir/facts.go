@@ -23,7 +23,7 @@ const (
 	// NodeVariable is a String: the environment variable Of. Its Status is 0 if that is set.
 	NodeVariable
 
-	// These are Data, in the form that Ansible gives it.
+	// These are Strings for OpLiteral: JSON with no white space, in the form that Ansible gives it.
 
 	NodeInterfaces     // interfaces, all_ipv4_addresses, all_ipv6_addresses, default_ipv4, default_ipv6; links: the fact of each interface
 	NodeResolver       // ansible_dns

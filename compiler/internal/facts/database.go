@@ -25,10 +25,10 @@ func (q Query) Ask(probe func(...ir.Step), pos diag.Pos) (entries *value.View, s
 	if q.Key != nil {
 		args = append(args, q.Key)
 	}
-	all := document{&ir.Var{Name: documentPrefix + from.What, Of: ir.Data}, from}
-	exit := &ir.Var{Name: "getent_status", Of: ir.String}
-	probe(&ir.Probe{Property: ir.NodeDatabase, Of: args, Into: all.Expr.(*ir.Var), Status: exit})
+	json, exit := &ir.Var{Name: documentPrefix + from.What, Of: ir.String}, &ir.Var{Name: "getent_status", Of: ir.String}
+	found := register{json: json, from: from}
+	probe(&ir.Probe{Property: ir.NodeDatabase, Of: args, Into: json, Status: exit})
 	return byAnyName(from.What, func(name ir.Expr) value.Value {
-		return all.find(name, anything, value.Missing("%s has no such entry", from.What))
-	}, all.data), exit
+		return found.find(name, anything, value.Missing("%s has no such entry", from.What))
+	}, found.all().data), exit
 }

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,11 @@ const documentPrefix = "gathered."
 
 // document takes a name for the readers of scripts.
 func (n *node) document(name string, property ir.Property, of ir.Expr) document {
-	return document{n.ask(question{property, of}, &ir.Var{Name: documentPrefix + name, Of: ir.Data}, nil).Into, n.from}
+	return document{ir.OpLiteral.Of(n.json(name, property, of)), n.from}
+}
+
+func (n *node) json(name string, property ir.Property, of ir.Expr) ir.Expr {
+	return n.ask(question{property, of}, &ir.Var{Name: documentPrefix + name, Of: ir.String}, nil).Into
 }
 
 func (d document) data() value.Data        { return value.Data(d) }
@@ -30,6 +35,31 @@ func (d document) field(key string) document { return d.at(ir.Text(key)) }
 // find returns the value of a key that may be missing.
 func (d document) find(key ir.Expr, form shape, otherwise value.Value) value.Value {
 	return value.Choose(d.has(key), form(d.at(key)), otherwise, d.From)
+}
+
+// register is a long dict, such as that of the packages, which is mostly asked whether it has a name.
+type register struct {
+	json ir.Expr
+	// opener starts each of its values, and follows no key within those.
+	opener string
+	from   value.Source
+}
+
+func (r register) all() document { return document{ir.OpLiteral.Of(r.json), r.from} }
+
+// plainName matches what JSON writes as it is.
+var plainName = regexp.MustCompile(`^[\w.+:@/-]+$`)
+
+// find looks for a known name in the text, so that the shell answers with nothing parsed.
+// No string can hold what it looks for, as a quote in a string is escaped.
+func (r register) find(name ir.Expr, form shape, otherwise value.Value) value.Value {
+	known, _ := ir.Known(name)
+	if !plainName.MatchString(known) {
+		return r.all().find(name, form, otherwise)
+	}
+	entry := `"` + known + `":` + r.opener
+	isThere := ir.Or(ir.OpContains.Of(r.json, ir.Text(","+entry)), ir.OpHasPrefix.Of(r.json, ir.Text("{"+entry)))
+	return value.Choose(isThere, form(r.all().at(name)), otherwise, r.from)
 }
 
 // changed returns a dict with what change makes of each entry of d. keeps may be nil, or says which of them to take.

@@ -84,6 +84,8 @@ func TestFoundOnTheNode(t *testing.T) {
 				`{"name": "kernel", "version": "5.14.0", "release": "2.el9", "epoch": 1, "arch": "x86_64", "source": "rpm"}]}`},
 		"listed services": {"{service_facts: },", `{{ services | dict2items | selectattr('value.state', 'eq', 'running') | map(attribute='key') | join(' ') }} {{ services['a\\x2db.service'] | to_json }}`,
 			`cron cron.service {"name": "a\\x2db.service", "state": "inactive", "status": "disabled", "source": "systemd"}`},
+		"names of fields": {"{package_facts: {manager: dnf}}, {service_facts: },",
+			`{{ 'kernel' in packages }} {{ 'version' in packages }} {{ 'procps' in services }} {{ 'state' in services }}`, "True False True False"},
 		"listed route": {"", `{{ ansible_default_ipv4 | list | join(' ') }} {{ ansible_default_ipv6 | to_json }}`,
 			"gateway interface address broadcast netmask network prefix macaddress mtu type alias {}"},
 		"listed addresses": {"", `{{ ansible_ens3.ipv6 | to_json }} {{ ansible_wg_home | select('in', ['ipv4', 'ipv6', 'macaddress']) | join }}`,
@@ -161,9 +163,10 @@ func TestSingleValuesNeedNoDataLibrary(t *testing.T) {
 	for template, want := range map[string]bool{
 		"{{ ansible_hostname }} {{ ansible_default_ipv4.address }} {{ ansible_memtotal_mb // 2 }} {{ ansible_env.HOME }} {{ ansible_date_time.date }}": false,
 		"{{ ansible_facts == {} }} {{ ['fqdn'] | difference(ansible_facts.keys()) }}":                                                                  false,
+		"{% for name in ['a', 'b'] %}{{ name in packages }} {{ services[name] is defined }}{% endfor %}":                                               false,
 		"{{ ansible_mounts | length }}": true,
 	} {
-		script, err := shell.Apply(mustCompile(t, "", template, "rolec_platform=el-9"))
+		script, err := shell.Apply(mustCompile(t, "{package_facts: }, {service_facts: },", template, "rolec_platform=el-9"))
 		testkit.Succeed(t, err)
 		if got := strings.Contains(string(script), "library_awk="); got != want {
 			t.Errorf("%s: the script has the library: %v", template, got)

@@ -23,18 +23,18 @@ var (
 func Services(probe func(...ir.Step), pos diag.Pos) *value.View {
 	n := newNode(Machine{}, probe, pos)
 	n.from.What = "ansible_facts.services"
-	scripts := func() document { return n.document("init_scripts", ir.NodeInitScripts, nil) }
-	units := func() document { return n.document("services", ir.NodeServices, nil) }
-	all := func() document { return document{ir.OpUpdate.Of(scripts().Expr, units().Expr), n.from} }
+	scripts := func() register { return register{n.json("init_scripts", ir.NodeInitScripts, nil), "{", n.from} }
+	units := func() register { return register{n.json("services", ir.NodeServices, nil), "{", n.from} }
+	all := func() document { return document{ir.OpUpdate.Of(scripts().all().Expr, units().all().Expr), n.from} }
 	return byAnyName(n.from.What, func(name ir.Expr) value.Value {
+		missing := value.Missing("this node has no such service")
 		// An init script is known by its bare name, and a unit by its whole one.
-		among := all
 		if known, ok := ir.Known(name); strings.HasSuffix(known, ".service") {
-			among = units
+			return units().find(name, service.shape, missing)
 		} else if ok {
-			among = scripts
+			return scripts().find(name, service.shape, missing)
 		}
-		return among().find(name, service.shape, value.Missing("this node has no such service"))
+		return all().find(name, service.shape, missing)
 	}, func() value.Data { return all().data() })
 }
 
@@ -43,8 +43,8 @@ func Services(probe func(...ir.Step), pos diag.Pos) *value.View {
 func Packages(manager string, probe func(...ir.Step), pos diag.Pos) *value.View {
 	n := newNode(Machine{}, probe, pos)
 	n.from.What = "ansible_facts.packages"
-	all := func() document { return n.document("packages", ir.NodePackages, ir.Text(manager)) }
+	installed := func() register { return register{n.json("packages", ir.NodePackages, ir.Text(manager)), "[", n.from} }
 	return byAnyName(n.from.What, func(name ir.Expr) value.Value {
-		return all().find(name, listOf(packageVersion.shape), value.Missing("this node has no such package"))
-	}, func() value.Data { return all().data() })
+		return installed().find(name, listOf(packageVersion.shape), value.Missing("this node has no such package"))
+	}, func() value.Data { return installed().all().data() })
 }
