@@ -134,6 +134,7 @@ const (
 	// These take Data that is known to be a list, or else a dict.
 
 	OpAt      // (list, index), for an index that is within it
+	OpField   // (dict, key), for a key that it has
 	OpFirsts  // (keys): the indexes of those that equal none before them
 	OpGroups  // (keys): OpSort, with a list for each run of equal keys
 	OpFlatten // (list, levels, whether to leave out nulls)
@@ -303,6 +304,7 @@ var signatures = [...]signature{
 	OpSlice:    partial("slice", Data, Data, Data, Data, Int),
 
 	OpAt:      total("item", Data, Data, Int),
+	OpField:   total("item", Data, Data, Data),
 	OpFirsts:  total("firsts", Data, Data),
 	OpGroups:  partial("groups", Data, Data),
 	OpFlatten: total("flatten", Data, Data, Int, Bool),

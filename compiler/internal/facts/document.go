@@ -28,7 +28,7 @@ func (n *node) json(name string, property ir.Property, of ir.Expr) ir.Expr {
 func (d document) data() value.Data        { return value.Data(d) }
 func (d document) has(key ir.Expr) ir.Expr { return ir.OpIn.Of(d.Expr, ir.OpData.Of(key)) }
 func (d document) at(key ir.Expr) document {
-	return document{ir.OpGet.Of(d.Expr, ir.OpData.Of(key)), d.From}
+	return document{ir.OpField.Of(d.Expr, ir.OpData.Of(key)), d.From}
 }
 func (d document) field(key string) document { return d.at(ir.Text(key)) }
 

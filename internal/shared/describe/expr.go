@@ -108,7 +108,7 @@ func apply(e *ir.Apply) (string, int) {
 		return "not " + operand(e.Args[0], levelSum), levelNot
 	case ir.OpContains, ir.OpHas, ir.OpIn:
 		return operand(e.Args[1], levelSum) + " in " + operand(e.Args[0], levelSum), levelCompare
-	case ir.OpItem, ir.OpAt, ir.OpGet:
+	case ir.OpItem, ir.OpAt, ir.OpGet, ir.OpField:
 		return operand(e.Args[0], levelAtom) + "[" + Expr(e.Args[1]) + "]", levelAtom
 	case ir.OpFloat:
 		if literal, ok := ir.Known(e.Args[0]); ok {

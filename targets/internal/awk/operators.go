@@ -29,7 +29,7 @@ var functions = map[ir.Op]string{
 	ir.OpIntOf: "intOf", ir.OpFloatOf: "floatOf", ir.OpToJSON: "toJSON", ir.OpOperate: "operated",
 	ir.OpSame: "isSame", ir.OpBefore: "isBefore", ir.OpIn: "isIn", ir.OpSize: "sizeOf", ir.OpGet: "getItem", ir.OpIterate: "iterated", ir.OpItems: "itemsIfAny", ir.OpElements: "elementsOf", ir.OpSlice: "sliced",
 
-	ir.OpAt: "itemAt", ir.OpLowerEach: "lowerEach", ir.OpSum: "sumOf", ir.OpSort: "sortOrder", ir.OpFirsts: "firstsOf", ir.OpGroups: "groupsOf",
+	ir.OpAt: "itemAt", ir.OpField: "getItem", ir.OpLowerEach: "lowerEach", ir.OpSum: "sumOf", ir.OpSort: "sortOrder", ir.OpFirsts: "firstsOf", ir.OpGroups: "groupsOf",
 	ir.OpFlatten: "flattened", ir.OpCombine: "combined", ir.OpUpdate: "updated", ir.OpWithout: "without",
 
 	ir.OpPresent: "presentItems", ir.OpQueryItem: "queryItem", ir.OpQueryTruth: "isQueryTrue", ir.OpSet: "setOperation", ir.OpSplitURL: "splitURL",
@@ -53,7 +53,7 @@ var separators = map[ir.Op]string{ir.OpAnd: " && ", ir.OpOr: " || ", ir.OpConcat
 var quick = map[ir.Op]bool{
 	ir.OpNot: true, ir.OpAnd: true, ir.OpOr: true, ir.OpConcat: true, ir.OpEqual: true, ir.OpIntEqual: true, ir.OpIntLess: true,
 	ir.OpAdd: true, ir.OpSubtract: true, ir.OpIntText: true, ir.OpFloat: true, ir.OpCount: true, ir.OpItem: true, ir.OpAt: true,
-	ir.OpData: true, ir.OpGet: true, ir.OpKind: true, ir.OpDefined: true, ir.OpTruth: true,
+	ir.OpData: true, ir.OpGet: true, ir.OpField: true, ir.OpKind: true, ir.OpDefined: true, ir.OpTruth: true,
 	ir.OpAsString: true, ir.OpAsInt: true, ir.OpAsFloat: true, ir.OpAsList: true, ir.OpAsDict: true, ir.OpQueryItem: true, ir.OpQueryTruth: true,
 }
 
