@@ -72,7 +72,7 @@ END { answer(part2() ? 1 : "") }
 				changed=''
 			}
 			finished() {
-				# length(lines(disks.stdout))
+				# disks.stdout_lines | length > 0
 				compute '
 END { answer(shellInt(countOf(splitLines(Arg["disks.stdout"])))) }
 ' disks.stdout="$vs_disks_stdout" || return
