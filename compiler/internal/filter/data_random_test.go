@@ -62,7 +62,7 @@ var dataRules = map[rune][]string{
 		"(R | map(attribute=P) | list)", "(R | map(attribute=P, default=X) | list)", "(R | map(attribute=P) | select('defined') | list)", "(L | sort)", "(L | unique)", "(X | unique)",
 		"(L | flatten)", "(L | flatten(1))", "([L, X] | flatten(skip_nulls=false))", "(D | dict2items)", "(D | dictsort)", "(D | dictsort(by='value', reverse=true))",
 		"(D.values() | list)", "(D.items() | list)", "(R | groupby(P))", "(R | groupby('name') | map('last') | map('length') | list)", "(R | subelements('tags', true))",
-		"(L | zip(L) | list)", "(W | product(M) | list)", "(W | map('extract', D) | list)", "L.copy()", "(L | batch(2) | list)", "(L | batch(3, 0) | list)",
+		"(L | zip(L) | list)", "(W | product(M) | list)", "(W | map('extract', D) | list)", "L.copy()", "X.copy()", "(L | batch(2) | list)", "(L | batch(3, 0) | list)",
 		"(W | sort | unique | union(W) | difference(W) | sort(false, true) | map('trim') | unique | select | sort(true, true) | unique | reverse | list)",
 	},
 	'W': {
@@ -109,6 +109,9 @@ var dataRules = map[rune][]string{
 		"{% set v = {'a': []} %}{% for x in L %}{% set _ = v.a.append(x) %}{% endfor %}{{ v }}",
 		"{% set v = [] %}{% for x in R %}{% set e = {'n': x.name} %}{% if x.size > 1 %}{{ e.update(big=true) }}{% endif %}{{ v.append(e) }}{% endfor %}{{ v }}",
 		"{% set v = L | list %}{% set _ = v.insert(N, X) %}{% set _ = v.reverse() %}{{ v }}", "{% set v = L | list %}{{ v.pop() }}:{{ v }}", "{% set v = D.copy() %}{{ v.pop(S, 0) }}:{{ v }}",
+		"{% set v = [] %}{% for x in R %}{% set e = x.copy() %}{{ e.update({'size': N}) }}{{ v.append([e, x.size]) }}{% endfor %}{{ v }}",
+		"{% set v = [] %}{% for x in J.r# %}{{ x.update(name=x.size) }}{{ v.append(x) }}{% endfor %}{{ v }}",
+		"{% set v = L.copy() %}{% if B %}{{ v.clear() }}{% endif %}{{ v.append(X) }}{{ v }}", "{% set v = D.copy() %}{% if B %}{{ v.clear() }}{% endif %}{{ [v, D] }}",
 		"{% set v = M | list %}{% set _ = v.sort() %}{% if B %}{% set _ = v.remove(F) %}{% endif %}{{ v }}",
 	},
 	'U': {

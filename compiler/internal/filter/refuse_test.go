@@ -132,3 +132,20 @@ func TestEveryFunctionSurvivesEveryKindOfInput(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeThatAnotherNameWouldMissIsRefused(t *testing.T) {
+	variables := parsedOnBothSides(`{"a": {"b": {}}, "r": [{"n": 1}]}`).hidden
+	for _, template := range []string{
+		"{% set d = data.a %}{{ d.update(k=1) }}{{ data }}",
+		"{% set d = data.a | default({}) %}{{ d.update(k=1) }}{{ data }}",
+		"{% set d = data.a.copy() %}{{ d.b.update(k=1) }}{{ data }}",
+		"{% for x in data.r | selectattr('n') | sort(attribute='n') %}{{ x.update(k=1) }}{% endfor %}{{ data }}",
+		"{% for k, x in data.a.items() %}{{ x.update(k=1) }}{% endfor %}{{ data }}",
+		"{% set v = [] %}{% for x in data.r %}{% set e = x.copy() %}{{ v.append(e) }}{{ e.update(k=1) }}{% endfor %}{{ v }}",
+		"{% set v = {} %}{% for x in data.r %}{% set e = dict() %}{{ v.update({x.n: e}) }}{{ e.update(k=1) }}{% endfor %}{{ v }}",
+	} {
+		if problem := refusal(t, variables, template); !strings.Contains(problem.Message, "would not see") {
+			t.Errorf("%s: %q", template, problem.Message)
+		}
+	}
+}

@@ -21,7 +21,7 @@ func sequenceMethods() map[string]Function {
 
 func listMethods() map[string]Function {
 	table := sequenceMethods()
-	table["copy"] = Function{Accepts: AnyItems, Run: func(c *Call) (value.Value, error) { return c.Operand.(*value.List).Clone(), nil }, OnNode: itself}
+	table["copy"] = Function{Accepts: AnyItems, Run: func(c *Call) (value.Value, error) { return c.Operand.(*value.List).Clone(), nil }, OnNode: copyOnNode}
 	addMutators(table, listMutators())
 	return table
 }
@@ -30,7 +30,7 @@ func dictMethods() map[string]Function {
 	table := map[string]Function{
 		"get":      {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, OnNode: onDict(getOnNode), selects: true},
 		"keys":     {Accepts: anyParts, Run: dictKeys, OnNode: onDict(keysOnNode)},
-		"copy":     dictReader(itself, func(d *value.Dict) value.Value { return d.Clone() }),
+		"copy":     dictReader(copyOnNode, func(d *value.Dict) value.Value { return d.Clone() }),
 		"values":   dictReader(onDict(valuesOnNode), func(d *value.Dict) value.Value { return d.Values() }),
 		"items":    dictReader(onDict(itemsOnNode), func(d *value.Dict) value.Value { return value.NewList(d.Pairs()...) }),
 		"fromkeys": {Params: []Param{Required("iterable"), Optional("value", none)}, Accepts: anyParts | RunTimeArgs, Run: fromKeys},

@@ -42,7 +42,7 @@ func extension(cond, longer, base ir.Expr) (ir.Expr, bool) {
 		}
 	}
 	if update := operandsOf(longer, ir.OpUpdate); update != nil && base.Type() == ir.Data && ir.Same(update[0], ir.OpAsDict.Of(base)) {
-		return ir.OpUpdate.Of(update[0], ir.Select(cond, update[1], ir.OpDict.Of(ir.OpList.Of()))), true
+		return ir.OpUpdate.Of(update[0], ir.Select(cond, update[1], emptyDict)), true
 	}
 	parts, start := operandsOf(longer, ir.OpConcat), operandsOf(base, ir.OpConcat)
 	if start == nil {

@@ -33,6 +33,8 @@ func mutate(c *Call, change func(*Call) (value.Value, error)) (value.Value, erro
 		return nil, err
 	} else if r.branch != nil && r.origins[c.Operand].branch != r.branch {
 		return nil, value.NotKnown(r.branch.source(), "whether "+c.Name+" is called")
+	} else if err := r.checkNotAdded(c.Operand); err != nil {
+		return nil, err
 	}
 	result, err := change(c)
 	if err != nil {

@@ -52,7 +52,22 @@ func itemsOnNode(_ *Call, dict value.Data) (value.Value, error) {
 	return dict.Entries(func(key, item value.Value) value.Value { return value.NewTuple(key, item) }), nil
 }
 
-func itself(c *Call) (value.Value, error) { return c.Operand, nil }
+var emptyDict = ir.OpDict.Of(ir.OpList.Of())
+
+// sliceOfList returns the items before an index, or all if that is none.
+func sliceOfList(list value.Data, end ir.Expr) ir.Expr {
+	return ir.OpSlice.Of(list.Apply(ir.OpAsList), value.NoneData, end, number(1))
+}
+
+// copyOnNode gives another expression than the operand's, so that a change to one is not taken for a change to both.
+func copyOnNode(c *Call) (value.Value, error) {
+	held, err := value.ToData(c.Operand)
+	if err != nil {
+		return nil, err
+	}
+	original := value.Data{Expr: held}
+	return c.Result(ir.Select(value.IsOfType(c.Operand, "dict"), ir.OpUpdate.Of(held, emptyDict), sliceOfList(original, value.NoneData))), nil
+}
 
 // dictOnNode is dictOf for arguments of which only the node knows the keys.
 func dictOnNode(c *Call) (value.Value, error) {

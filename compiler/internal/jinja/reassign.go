@@ -2,7 +2,6 @@ package jinja
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -10,13 +9,7 @@ import (
 
 // A list or dict cannot be changed in place if the node holds it, or decides whether it is changed.
 // A method such as append then gives its variable a new value, and branches and loops merge
-// that as they do any assignment. Another name for the old value would miss the change, so is refused.
-
-// retired is a value that has been replaced under one name.
-type retired struct {
-	value value.Value
-	name  string
-}
+// that as they do any assignment. Another name for the old value would miss the change, so is refused (alias.go).
 
 // reassign calls a method that changes what an expression refers to.
 func (s site) reassign(of expression, holder value.Value, method string, args []value.Value, named *value.Dict) (value.Value, error) {
@@ -25,7 +18,7 @@ func (s site) reassign(of expression, holder value.Value, method string, args []
 		return nil, err
 	}
 	held, err := value.ToData(holder)
-	if err != nil {
+	if err = cmp.Or(err, s.run.checkNotAdded(holder)); err != nil {
 		return nil, err
 	}
 	c := Call{Name: method, function: methodOf(holder, method), site: s}
@@ -34,7 +27,20 @@ func (s site) reassign(of expression, holder value.Value, method string, args []
 	if err = cmp.Or(c.err, err); err != nil {
 		return nil, err
 	}
+	if method == "append" || method == "insert" {
+		s.run.added = append(s.run.added, c.Arg("object"))
+	} else if method == "update" || method == "extend" {
+		s.run.added = append(s.run.added, value.NewList(args...).Map(itemsOnly), c.Named)
+	}
 	return result, s.replace(of, holder, changed)
+}
+
+// itemsOnly returns a value that holds the items of a known list or dict, but is not that.
+func itemsOnly(v value.Value) value.Value {
+	if !isContainer(v) {
+		return none
+	}
+	return copyWith(v, func(item value.Value) value.Value { return item })
 }
 
 // changedOnNode returns what a method makes of a list or dict, and its result.
@@ -68,6 +74,8 @@ func changedOnNode(c *Call, old value.Data) (changed, result value.Value, err er
 	case "reverse":
 		changed, err = value.Slice(old.List(), none, none, value.Int(-1))
 		return changed, none, err
+	case "clear":
+		return c.Result(ir.Select(value.IsOfType(old, "dict"), emptyDict, sliceOfList(old, ir.OpData.Of(number(0))))), none, nil
 	case "remove":
 		return removeOnNode(c, old)
 	case "pop":
@@ -208,51 +216,4 @@ func rootOf(e expression) string {
 		return rootOf(e.of)
 	}
 	return ""
-}
-
-// checkCurrent refuses a variable that holds what has been replaced under another name.
-func (r *run) checkCurrent(name string, v value.Value) error {
-	for _, old := range r.retired {
-		if old.name != name && holds(v, old.value) {
-			return value.Refuse("%q holds a list or dict that has been changed as %q, and would not see a change that only the node can make", name, old.name).
-				WithHint("build a new value with filters such as combine, or use one name for it").Late()
-		}
-	}
-	return nil
-}
-
-// holds reports whether part is v, or was taken from it.
-func holds(v, part value.Value) bool {
-	if v == part {
-		return true
-	}
-	switch v := v.(type) {
-	case *value.List:
-		return !v.IsFlat() && slices.ContainsFunc(v.Items(), func(item value.Value) bool { return holds(item, part) })
-	case *value.Dict:
-		return holds(v.Values(), part)
-	case *namespace:
-		return slices.ContainsFunc(v.frame.bindings, func(b binding) bool { return holds(b.value, part) })
-	case *value.Series:
-		return v.Whole != nil && holds(value.Data{Expr: v.Whole}, part)
-	case value.Data:
-		taken, ok := part.(value.Data)
-		return ok && isTakenFrom(taken.Expr, v.Expr)
-	}
-	return false
-}
-
-func isTakenFrom(part, whole ir.Expr) bool {
-	if ir.Same(part, whole) {
-		return true
-	}
-	switch part := part.(type) {
-	case *ir.With:
-		return isTakenFrom(part.Body, whole) || isTakenFrom(part.Body, part.Name) && isTakenFrom(part.Value, whole)
-	case *ir.Collect:
-		return isTakenFrom(part.Yield, whole)
-	case *ir.Apply:
-		return slices.Contains([]ir.Op{ir.OpGet, ir.OpAt, ir.OpIterate, ir.OpAsList, ir.OpAsDict, ir.OpSlice}, part.Op) && isTakenFrom(part.Args[0], whole)
-	}
-	return false
 }
