@@ -110,7 +110,7 @@ var dataRules = map[rune][]string{
 		"{% set v = [] %}{% for x in R %}{% set e = {'n': x.name} %}{% if x.size > 1 %}{{ e.update(big=true) }}{% endif %}{{ v.append(e) }}{% endfor %}{{ v }}",
 		"{% set v = L | list %}{% set _ = v.insert(N, X) %}{% set _ = v.reverse() %}{{ v }}", "{% set v = L | list %}{{ v.pop() }}:{{ v }}", "{% set v = D.copy() %}{{ v.pop(S, 0) }}:{{ v }}",
 		"{% set v = [] %}{% for x in R %}{% set e = x.copy() %}{{ e.update({'size': N}) }}{{ v.append([e, x.size]) }}{% endfor %}{{ v }}",
-		"{% set v = [] %}{% for x in J.r# %}{{ x.update(name=x.size) }}{{ v.append(x) }}{% endfor %}{{ v }}",
+		"{% set v = [] %}{% for x in R | to_json | from_json %}{{ x.update(name=x.size) }}{{ v.append(x) }}{% endfor %}{{ v }}",
 		"{% set v = L.copy() %}{% if B %}{{ v.clear() }}{% endif %}{{ v.append(X) }}{{ v }}", "{% set v = D.copy() %}{% if B %}{{ v.clear() }}{% endif %}{{ [v, D] }}",
 		"{% set v = M | list %}{% set _ = v.sort() %}{% if B %}{% set _ = v.remove(F) %}{% endif %}{{ v }}",
 	},

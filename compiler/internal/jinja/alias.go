@@ -16,7 +16,21 @@ type retired struct {
 	name  string
 }
 
-// checkNotAdded refuses a change to what a method has put into a list or dict on the node.
+func (r *run) noteAdded(items ...value.Value) {
+	if r.copies {
+		r.added = append(r.added, items...)
+	}
+}
+
+// itemsOnly returns a value that holds the items of a known list or dict, but is not that.
+func itemsOnly(v value.Value) value.Value {
+	if !isContainer(v) {
+		return none
+	}
+	return copyWith(v, func(item value.Value) value.Value { return item })
+}
+
+// checkNotAdded refuses a change to what has been put into a list or dict on the node.
 func (r *run) checkNotAdded(changed value.Value) error {
 	if slices.ContainsFunc(r.added, func(item value.Value) bool { return holds(item, changed) }) {
 		return value.Refuse("this list or dict has been added to another, which only the node knows, and which would not see the change").

@@ -76,7 +76,9 @@ func (s site) apply(name string, f Function, operand value.Value, args []value.V
 		return undefinedIfCaught(call.run(inputs, split, names))
 	}
 	return value.Across(inputs[:split], func(chosen []value.Value) (value.Value, error) {
-		if _, changed := value.Exposed(chosen[0]); changed && f.Accepts&Undefined != 0 {
+		if invalid, ok := chosen[0].(value.Invalid); ok {
+			return nil, invalid.Err // It arose before the call, so not even default catches it.
+		} else if _, changed := value.Exposed(chosen[0]); changed && f.Accepts&Undefined != 0 {
 			return s.apply(name, f, chosen[0], args, named)
 		}
 		return undefinedIfCaught(call.run(slices.Concat(chosen, inputs[split:]), split, names))

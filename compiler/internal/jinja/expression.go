@@ -51,6 +51,7 @@ func (d *dictLiteral) evaluate(s site) (value.Value, error) {
 		keys, items = append(keys, key), append(items, item)
 	}
 	if !value.NewList(keys...).IsFlat() {
+		s.run.noteAdded(items...)
 		return value.DictOnNode(keys, items)
 	}
 	dict := value.NewDict()

@@ -146,8 +146,8 @@ func (s site) unpack(targets []target, v value.Value) error {
 }
 
 func unpacked(v value.Value, i, count int) (value.Value, error) {
-	if d, ok := v.(value.Data); ok {
-		v = d.Items()
+	if _, unknown := v.(value.Unknown); value.IsData(v) || unknown && v.TypeName() == "str" {
+		v, _ = value.AsSeries(v)
 	}
 	if series, ok := v.(*value.Series); ok {
 		item, err := value.Item(series, value.Int(i))

@@ -54,6 +54,7 @@ func (s site) operate(operator string, a, b value.Value) (value.Value, error) {
 // operateOnData keeps the known parts of a text in sight. The node does all the rest.
 func (s site) operateOnData(operator string, a, b value.Value) (value.Value, error) {
 	if operator != "+" || a.TypeName() != "str" && b.TypeName() != "str" {
+		s.run.noteAdded(itemsOnly(a), itemsOnly(b))
 		return operateOnNode(operator, a, b)
 	}
 	x, _ := value.StringExpr(a)

@@ -28,19 +28,11 @@ func (s site) reassign(of expression, holder value.Value, method string, args []
 		return nil, err
 	}
 	if method == "append" || method == "insert" {
-		s.run.added = append(s.run.added, c.Arg("object"))
+		s.run.noteAdded(c.Arg("object"))
 	} else if method == "update" || method == "extend" {
-		s.run.added = append(s.run.added, value.NewList(args...).Map(itemsOnly), c.Named)
+		s.run.noteAdded(value.NewList(args...).Map(itemsOnly), c.Named)
 	}
 	return result, s.replace(of, holder, changed)
-}
-
-// itemsOnly returns a value that holds the items of a known list or dict, but is not that.
-func itemsOnly(v value.Value) value.Value {
-	if !isContainer(v) {
-		return none
-	}
-	return copyWith(v, func(item value.Value) value.Value { return item })
 }
 
 // changedOnNode returns what a method makes of a list or dict, and its result.

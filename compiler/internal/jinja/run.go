@@ -22,7 +22,7 @@ type run struct {
 	copied  *frame
 	origins map[value.Value]origin
 	retired []retired
-	// added has what methods have put into lists and dicts on the node.
+	// added has what has been put into lists and dicts on the node.
 	added []value.Value
 	// mutated says that a container has grown since it was measured.
 	mutated bool
