@@ -69,7 +69,16 @@ func foldedUnlessSensitive(c *jinja.Call, keys ir.Expr) ir.Expr {
 	return ir.OpLowerEach.Of(keys)
 }
 
+// compared returns the items of a filter that compares them whole, unless it is given an attribute.
+func compared(c *jinja.Call, items *value.Series) *value.Series {
+	if c.IsNone("attribute") {
+		return items.GatheredForUse()
+	}
+	return items
+}
+
 func sortOnNode(c *jinja.Call, items *value.Series) (value.Value, error) {
+	items = compared(c, items)
 	paths, _ := c.Arg("attribute").(value.String)
 	keys, err := keysOf(c, items, c.Arg("attribute"))
 	if strings.Contains(string(paths), ",") {
@@ -114,6 +123,7 @@ func sortDictOnNode(c *jinja.Call, dict value.Data) (value.Value, error) {
 var errNoMember = value.Raise("a list or dict cannot be a key or a member of a set")
 
 func uniqueOnNode(c *jinja.Call, items *value.Series) (value.Value, error) {
+	items = compared(c, items)
 	keys, err := keysOf(c, items, c.Arg("attribute"))
 	if err != nil {
 		return nil, err

@@ -79,7 +79,7 @@ func (c *comparer) listContains(list *List, item Value) (ir.Expr, error) {
 }
 
 func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
-	if list, isList := key.(*List); isList && !list.Tuple || key.TypeName() == "dict" {
+	if key.TypeName() == "list" || key.TypeName() == "dict" {
 		return nil, Raise("%s cannot be the key of a dict", key.TypeName())
 	}
 	if view, ok := mapping.(*View); ok {

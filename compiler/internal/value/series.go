@@ -115,11 +115,20 @@ func (s *Series) Pick(indexes ir.Expr) *Series {
 }
 
 // Gathered returns a series of plain strings or Data as one list on the node, whose items
-// are then cheap to reach and tell the rounds of a loop apart. Any other stays as it is.
+// are then cheap to reach and tell the rounds of a loop apart. Any other stays as it is,
+// and so does one with items that may be undefined, which is no error until they are used.
 func (s *Series) Gathered() *Series {
+	if s.Whole == nil && mayLackItem(ownExpr(s.Sample())) {
+		return s
+	}
+	return s.GatheredForUse()
+}
+
+// GatheredForUse is Gathered for a caller that uses every item.
+func (s *Series) GatheredForUse() *Series {
 	var whole ir.Expr
 	switch sample := s.Sample(); {
-	case s.Whole != nil || undefinedIn(Used(sample, false)) != nil && !s.onlyPicks(sample):
+	case s.Whole != nil:
 		return s
 	case IsData(sample):
 		whole, _ = s.Collect(ir.Data, toData) // Neither of these can fail.
@@ -133,11 +142,17 @@ func (s *Series) Gathered() *Series {
 	return gathered
 }
 
-// onlyPicks reports whether an item is taken from another list as it is, and so is undefined only if all of that is.
-func (*Series) onlyPicks(sample Value) bool {
-	e, _ := OneExpr(sample)
-	item, ok := e.(*ir.Apply)
-	return ok && (item.Op == ir.OpAt || item.Op == ir.OpItem)
+// mayLackItem reports whether an item can be undefined by itself. What it takes from another list is so only if all of that is.
+func mayLackItem(item ir.Expr) bool {
+	if item == nil {
+		return false
+	}
+	return mayBeMissing(ir.Replace(item, func(part ir.Expr) ir.Expr {
+		if taken, ok := part.(*ir.Apply); ok && (taken.Op == ir.OpAt || taken.Op == ir.OpItem || taken.Op == ir.OpCount) {
+			return &ir.Var{Of: part.Type()}
+		}
+		return nil
+	}), nil)
 }
 
 // Selected returns the series of the candidates that are kept.
