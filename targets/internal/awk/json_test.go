@@ -58,7 +58,7 @@ func TestTheLimitsOfJSON(t *testing.T) {
 			awk.expect(t, expression, map[string]string{deepest: want})
 		}
 		// The text is no JSON, so the error shows that it has not been read.
-		awk.expect(t, `fromJSON(substr(repeated("s" $0, 8), 2) "?")`, map[string]string{strings.Repeat("?", 4<<20): failed + "the node reads at most 32 MiB of JSON or YAML"})
+		awk.expect(t, `fromJSON(substr(repeated("s" $0, 7), 2) $0 "?")`, map[string]string{strings.Repeat("?", 4<<20): failed + "the node reads at most 32 MiB of JSON or YAML"})
 	})
 }
 
