@@ -73,8 +73,8 @@ const (
 	OpSum       // (list, start)
 	OpSort      // (keys, descending, whether equal ones need no order): the list of their indexes in order; it is stable
 
-	OpEntry   // (table, key): the key's first value, or empty; see NodeNames
-	OpEntries // (table, key): all of its values
+	OpEntry    // (table, key): the key's value, or empty; see NodeNames
+	OpIntEntry // (table, key): the digits that it starts with, or 0
 
 	OpExpandEach
 	OpDigest      // (algorithm, text), in hexadecimal; the algorithm is a literal
@@ -134,6 +134,7 @@ const (
 	// These take Data that is known to be a list, or else a dict.
 
 	OpAt      // (list, index), for an index that is within it
+	OpField   // (dict, key), for a key that it has
 	OpFirsts  // (keys): the indexes of those that equal none before them
 	OpGroups  // (keys): OpSort, with a list for each run of equal keys
 	OpFlatten // (list, levels, whether to leave out nulls)
@@ -250,8 +251,8 @@ var signatures = [...]signature{
 	OpSum:        partial("sum", Data, Data, Data),
 	OpSort:       partial("sort", Data, Data, Bool, Bool),
 
-	OpEntry:   total("entry", String, String, String),
-	OpEntries: total("entries", List, String, String),
+	OpEntry:    total("entry", String, String, String),
+	OpIntEntry: total("entry", Int, String, String),
 
 	OpExpandEach:  total("expand", List, List),
 	OpDigest:      total("hash", String, String, String),
@@ -303,6 +304,7 @@ var signatures = [...]signature{
 	OpSlice:    partial("slice", Data, Data, Data, Data, Int),
 
 	OpAt:      total("item", Data, Data, Int),
+	OpField:   total("item", Data, Data, Data),
 	OpFirsts:  total("firsts", Data, Data),
 	OpGroups:  partial("groups", Data, Data),
 	OpFlatten: total("flatten", Data, Data, Int, Bool),
