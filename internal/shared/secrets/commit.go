@@ -49,8 +49,7 @@ func (s *Store) Commit() (news diag.List, wrote bool, err error) {
 // plan returns the change that Commit has to make, with the lock last.
 func (s *Store) plan() (journal, error) {
 	change := journal{Version: formatVersion}
-	lockIsNew := !exists(s.home, lockfile.Name)
-	if lockIsNew && len(s.lock.Secrets) > 0 {
+	if len(s.lock.Secrets) > 0 {
 		if err := s.checkFirst(); err != nil {
 			return change, err
 		}

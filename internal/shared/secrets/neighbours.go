@@ -12,9 +12,15 @@ import (
 // maxSearchDepth bounds the search for a lock that another playbook has made.
 const maxSearchDepth = 4
 
-// checkFirst refuses to start a lock if the project has one already, which a
+// checkFirst refuses to start a set of secrets if the project has one already, which a
 // playbook in another folder has made. Only an ansible.cfg tells projects apart.
 func (s *Store) checkFirst() error {
+	ownSet := "touch " + s.show(lockfile.Name)
+	if !exists(s.home, Folder) && isMadeForModules(s.home) {
+		ownSet = "mkdir " + s.show(Folder)
+	} else if exists(s.home, lockfile.Name) {
+		return nil
+	}
 	top := s.home
 	if _, inside := below(s.root, s.home); inside && !exists(s.home, configName) {
 		top = s.root
@@ -25,11 +31,17 @@ func (s *Store) checkFirst() error {
 	}
 	target, _ := filepath.Rel(s.home, filepath.Join(other, Folder)) // Both are absolute.
 	return diag.Errorf(diag.Pos{}, "this project already has secrets, which %s lists", s.show(filepath.Join(other, lockfile.Name))).
-		WithHint("to use them: ln -s %s %s; for a set of its own: touch %s", target, s.show(Folder), s.show(lockfile.Name))
+		WithHint("to use them: ln -s %s %s; for a set of its own: %s", target, s.show(Folder), ownSet)
+}
+
+// isMadeForModules reports whether a build has made a lock unasked, which is then nobody's choice of a home for secrets.
+func isMadeForModules(dir string) bool {
+	lock, err := lockfile.Read(dir)
+	return err == nil && len(lock.Secrets) == 0 && len(lock.Modules) > 0
 }
 
 func findLock(dir string, depth int) string {
-	if exists(dir, lockfile.Name) {
+	if exists(dir, lockfile.Name) && !isMadeForModules(dir) {
 		return dir
 	} else if depth == 0 {
 		return ""
