@@ -40,7 +40,7 @@ func zipOf(members map[string][]byte) []byte {
 		// A path is far shorter than a zip's limit, and writes to a buffer cannot fail.
 		member, _ := archive.CreateRaw(&zip.FileHeader{
 			Name: name, Method: zip.Deflate, Flags: utf8Names, CreatorVersion: deflateVersion, ReaderVersion: deflateVersion,
-			ModifiedDate: firstDay, //nolint:staticcheck // CreateRaw does not read Modified.
+			ModifiedDate: firstDay, // CreateRaw does not read Modified.
 			CRC32:        crc32.ChecksumIEEE(content), CompressedSize64: uint64(len(packed)), UncompressedSize64: uint64(len(content)),
 		})
 		_, _ = member.Write(packed)
