@@ -43,6 +43,9 @@ type File struct {
 	// Content is the content, or else From is a path on the node to copy. A
 	// directory there is merged into Path: just its content, if From ends in a slash.
 	Content, From Expr
+	// Fragments, if set, makes the content of the files in From instead. Of the
+	// other fields, only Path, the attributes, the safeguards and their outputs then count.
+	Fragments *Fragments
 	// FollowInside copies what the links in such a directory lead to, and not the links.
 	FollowInside bool
 	// SHA1, if set, is the digest that the content must have.
@@ -63,6 +66,22 @@ type File struct {
 	Replaced *Var
 	// These receive the status (Int) and the output (String) of Validate, if that fails.
 	ValidatorStatus, ValidatorStdout, ValidatorStderr *Var
+}
+
+// Fragments joins the regular files in a directory, and those that links there lead to, in
+// the order of their names. Each but the last gets a line end if it lacks one. A link
+// at the File's Path stays if it leads to that content.
+type Fragments struct {
+	// Names, if set, must be found in a file's name.
+	Names      *Pattern
+	SkipHidden bool
+	// Delimiter, if set, stands between each two.
+	Delimiter Expr
+	// SHA1 and MD5 (String) receive the digests of the content.
+	SHA1, MD5 *Var
+	// Validated (Bool) is set if Validate has accepted a new content, which it is asked
+	// in check mode too. The File's outputs then have what it printed.
+	Validated *Var
 }
 
 // Directory makes a directory. Parents that it creates get its attributes too.
@@ -144,6 +163,11 @@ func (f *File) operands(v *operandVisitor) {
 	f.visit(v)
 	if f.Parents != nil {
 		f.Parents.visit(v)
+	}
+	if fragments := f.Fragments; fragments != nil {
+		fragments.Names.visit(v)
+		v.in(&fragments.Delimiter)
+		v.out(&fragments.SHA1, &fragments.MD5, &fragments.Validated)
 	}
 	v.out(&f.Written, &f.BackupPath, &f.Replaced, &f.ValidatorStatus, &f.ValidatorStdout, &f.ValidatorStderr)
 }

@@ -36,6 +36,10 @@ func init() {
 
 func (e *emitter) file(f *ir.File) {
 	e.need("cmp")
+	if f.Fragments != nil {
+		e.assemble(f)
+		return
+	}
 	// The runtime tells a copy by its first argument. Content reads best as the last.
 	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", e.innerName(f)), e.attributes(f.Attributes),
 		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), flag("follow_inside", f.FollowInside), e.option("sha1", f.SHA1),
@@ -51,6 +55,18 @@ func (e *emitter) file(f *ir.File) {
 		e.enable("copies_directory")
 	}
 	e.call("write_file", args...)
+}
+
+func (e *emitter) assemble(f *ir.File) {
+	fragments := f.Fragments
+	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("regexp", e.matcherProgram(fragments.Names)),
+		flag("skip_hidden", fragments.SkipHidden), e.attributes(f.Attributes), e.option("validate", f.Validate),
+		e.safeguards(ir.Safeguards{Backup: f.Backup}, f.BackupPath), e.into("sha1", fragments.SHA1), e.into("md5", fragments.MD5),
+		e.into("validated", fragments.Validated), e.into("validator_stdout", f.ValidatorStdout), e.into("validator_stderr", f.ValidatorStderr)}
+	if fragments.Delimiter != nil {
+		args = append(args, e.content(fragments.Delimiter))
+	}
+	e.call("assemble_file", args...)
 }
 
 // innerName returns the name that a file gets if its path is a folder. A boot script

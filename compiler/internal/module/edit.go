@@ -89,10 +89,14 @@ func (c *Call) prepare(name string, pattern *ir.Pattern) (regex.Portable, bool) 
 	}
 	portable, err := regex.Prepare(parts, 0)
 	if err != nil {
-		c.Report(name, value.Raise("%s is not a valid regular expression: %v", name, err).
-			WithHint(`put a backslash before a character such as ( [ * + that is meant literally`))
+		c.Report(name, invalidPattern(name, err))
 	}
 	return portable, err == nil
+}
+
+func invalidPattern(name string, err error) error {
+	return value.Raise("%s is not a valid regular expression: %v", name, err).
+		WithHint(`put a backslash before a character such as ( [ * + that is meant literally`)
 }
 
 // checkReplacement reports a fault in an argument that refers to the groups of

@@ -44,13 +44,15 @@ func stripped(text ir.Expr, characters string) ir.Expr {
 	return ir.OpTrimLeft.Of(ir.OpTrimRight.Of(text, ir.Text(characters)), ir.Text(characters))
 }
 
-// endsInSlash returns whether a text does, which is known if its end is.
-func endsInSlash(text ir.Expr) ir.Expr {
+func endsInSlash(text ir.Expr) ir.Expr { return endsIn(text, '/') }
+
+// endsIn returns whether a text does, which is known if its end is.
+func endsIn(text ir.Expr, last rune) ir.Expr {
 	pieces := ir.Pieces(text)
 	if known, ok := ir.Known(pieces[len(pieces)-1]); ok {
-		return ir.Truth(strings.HasSuffix(known, "/"))
+		return ir.Truth(strings.HasSuffix(known, string(last)))
 	}
-	return ir.OpHasSuffix.Of(text, ir.Text("/"))
+	return ir.OpHasSuffix.Of(text, ir.Text(last))
 }
 
 // mapItems applies convert to each item of a List.

@@ -5,7 +5,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 )
 
-// This file is what copy and template share.
+// This file is what copy, template and assemble share.
 
 // wholeFileOptions are the options of copy and template alike.
 const wholeFileOptions = "src dest force follow directory_mode " + attributeOptions + " " + safeguardOptions
@@ -40,7 +40,10 @@ func (c *Call) newFolders(file ir.File) *ir.Attributes {
 
 // writeNamed emits a file that has a name of its own, which counts if dest is
 // a directory. Only a dest that ends in a slash is created.
-func (c *Call) writeNamed(file ir.File, name ir.Expr) {
+func (c *Call) writeNamed(file ir.File, name ir.Expr) { c.describeFile(c.emitNamed(file, name)) }
+
+// emitNamed is writeNamed, less the result. It returns the file with its outputs.
+func (c *Call) emitNamed(file ir.File, name ir.Expr) ir.File {
 	file.Name = name
 	c.addOutputs(&file)
 	withParents := file
@@ -53,7 +56,7 @@ func (c *Call) writeNamed(file ir.File, name ir.Expr) {
 	default:
 		c.Emit(&ir.If{Cond: isFolder, Then: []ir.Step{&withParents}, Else: []ir.Step{&file}})
 	}
-	c.describeFile(file)
+	return file
 }
 
 // addOutputs has a step report what the result needs.

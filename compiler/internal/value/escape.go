@@ -32,3 +32,24 @@ func Unescape(text string, other func(escape string) string) string {
 		return other(escape)
 	})
 }
+
+var byteEscapePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\(?:[0-7]{1,3}|x.{0,2}|.|$)`) })
+
+// UnescapeBytes decodes the escapes of a bytes literal of Python's.
+func UnescapeBytes(text string) (decoded string, err error) {
+	decoded = byteEscapePattern().ReplaceAllStringFunc(text, func(escape string) string {
+		if escape == `\` {
+			err = Raise(`Trailing \ in string`).WithHint(`write a backslash as \\`)
+		} else if code, bad := strconv.ParseUint(escape[1:], 8, 16); bad == nil {
+			return string([]byte{byte(code)})
+		} else if r, _, _, bad := strconv.UnquoteChar(escape, escape[1]); bad == nil {
+			return string([]byte{byte(r)})
+		} else if escape[1] == 'x' {
+			err = Raise(`invalid \x escape`).WithHint(`give it two hexadecimal digits, or write a backslash as \\`)
+		} else if escape[1] == '\n' {
+			return ""
+		}
+		return escape
+	})
+	return decoded, err
+}

@@ -82,6 +82,10 @@ func (p *predictor) chanceOf(step *pair) chance {
 	if unpack, ok := step.new.Step.(*ir.Unpack); ok {
 		into, _ := wiring.TreeOf(unpack.Into)
 		p.fresh[into] = max(p.fresh[into], content)
+	} else if remove, ok := step.new.Step.(*ir.Remove); ok {
+		if gone, known := ir.Known(remove.Path); known {
+			p.fresh[gone] = max(p.fresh[gone], content)
+		}
 	} else if _, isFolder := step.new.Step.(*ir.Directory); step.new.Path != "" && !isFolder {
 		p.fresh[step.new.Path] = max(p.fresh[step.new.Path], content)
 	}
@@ -123,7 +127,9 @@ func (p *predictor) contentChance(step *pair) chance {
 	altered := isNew || !step.same && !spellStep(step.old, true, nil).equal(spellStep(step.new, true, nil))
 	switch new := step.new.Step.(type) {
 	case *ir.File:
-		if isNew && new.From == nil {
+		if new.Fragments != nil && !isNew {
+			return max(mayIf(altered), p.fragmentsChance(new))
+		} else if isNew && new.From == nil {
 			return will
 		} else if isNew {
 			return max(may, p.freshness(new.From), willIf(step.old == nil))
@@ -159,6 +165,14 @@ func (p *predictor) fileChance(step *pair, old, new *ir.File) chance {
 		return never
 	}
 	return outcome
+}
+
+// fragmentsChance is never certain if the new content in the folder may be passed over.
+func (p *predictor) fragmentsChance(file *ir.File) chance {
+	if file.Fragments.Names != nil || file.Fragments.SkipHidden {
+		return min(may, p.freshness(file.From))
+	}
+	return p.freshness(file.From)
 }
 
 func holdsSecret(e ir.Expr, name string) bool {

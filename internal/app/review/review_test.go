@@ -52,10 +52,17 @@ func TestRestartsArePredicted(t *testing.T) {
 	once := func(argument, creates string) *ir.Program {
 		return service(&ir.Run{Argv: ir.Texts("init", argument), Creates: ir.Text(creates)})
 	}
+	joined := func(fragment ir.Step, how ir.Fragments) *ir.Program {
+		return service(fragment, &ir.File{Path: ir.Text("/etc/whole"), From: ir.Text("/parts"), Fragments: &how})
+	}
+	a, b, plain := irtest.File("/parts/1", "a"), irtest.File("/parts/1", "b"), ir.Fragments{}
 	for name, c := range map[string]struct {
 		old, new *ir.Program
 		want     string
 	}{
+		"a fragment":              {joined(a, plain), joined(b, plain), "restart"},
+		"a fragment less":         {joined(a, plain), joined(&ir.Remove{Path: a.Path}, plain), "may restart"},
+		"a delimiter":             {joined(a, plain), joined(a, ir.Fragments{Delimiter: ir.Text("#\n")}), "may restart"},
 		"a content":               {write(ir.Text("a"), nil), write(ir.Text("b"), nil), "restart"},
 		"a mode":                  {write(ir.Text("a"), ir.Text("0644")), write(ir.Text("a"), ir.Text("0600")), "restart"},
 		"a label":                 {labelled("etc_t"), labelled("var_t"), "may restart"},

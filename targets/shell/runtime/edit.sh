@@ -98,10 +98,8 @@ write_edited() {
 		mode= owner= group=
 		selabel= #if labels
 		follow_link
-	elif [ -L "$path" ] && [ -e "$path" ]; then
-		mode=${mode:-$(stat -Lc %a "$path")} owner=${owner:-$(stat -Lc %u "$path")} group=${group:-$(stat -Lc %g "$path")}
 	fi
-	install_file "$path" "$new"
+	take_target_attributes && install_file "$path" "$new"
 }
 
 make_plain_parents() {

@@ -34,6 +34,16 @@ install_file() {
 	[ -z "$3" ] || record_file "$1" "$origin"
 }
 
+# If $path is a link, has the file that replaces it start from the attributes of its target.
+take_target_attributes() {
+	[ -L "$path" ] && [ -e "$path" ] || return 0
+	#if symbolic
+	local bits="$mode"
+	resolve_mode "$(readlink -f "$path")" && mode=$bits || return
+	#end
+	mode=${mode:-$(stat -Lc %a "$path")} owner=${owner:-$(stat -Lc %u "$path")} group=${group:-$(stat -Lc %g "$path")}
+}
+
 # replace_file PATH SOURCE
 replace_file() {
 	[ -z "$backup" ] || back_up "${backup_of:-$1}" || return #if backup
@@ -95,6 +105,7 @@ back_up() {
 }
 
 # run_validator WORD...
+# If it accepts $staged, the files $r and $r.err have what it printed.
 run_validator() {
 	local word output status
 	for word; do
@@ -109,10 +120,11 @@ run_validator() {
 	store "$validator_status" "$status" #if write_file.validator_status
 	read_text "$output" && store "$validator_stdout" "$r" #if write_file.validator_stdout
 	read_text "$output.err" && store "$validator_stderr" "$r" #if write_file.validator_stderr
-	#if edit
-	if [ "$editor" ]; then
+	#if edit assemble_file
+	if [ "$editor$assembled" ]; then
 		detail=$(tr -d '\000' <"$output")
-		fail "failed to validate: rc:$status error:$(tr -d '\000' <"$output.err")"
+		r=$(tr -d '\000' <"$output.err" && echo .)
+		fail "failed to validate: rc:$status error:${r%.}"
 		return
 	fi
 	#end
