@@ -29,7 +29,8 @@ does, and [differences.md](differences.md) says where rolec differs.
 ## Modules
 
 You can name a module with or without its collection. Aliases are in brackets. Using a rejected option, or reading an
-unavailable field of a result, is a compile error that suggests an alternative.
+unavailable field of a result, [runs Ansible's own module](modules.md#which-tasks-need-python) if that is possible. Otherwise it
+is a compile error that suggests an alternative.
 
 | Module | Options | Rejected options | Unavailable result fields |
 |---|---|---|---|

@@ -20,7 +20,7 @@ import (
 // it for every variable would leave little to compile. So after such a task it is asked for
 //
 //   - a key of ansible_facts that may otherwise be missing,
-//   - a variable that is named after the module, and
+//   - a variable that is named after the module, or of which it must be asked anyway, and
 //   - a variable that an earlier round has found in use, and undefined.
 //
 // The compiler settles any other name, and a guard fails the run if the module has set one of those.
@@ -54,10 +54,18 @@ func (s *scope) FoundFact(name string, otherwise func() value.Value) value.Value
 	if len(s.found) == 0 && s.iteration == nil || s.owner == nil || !s.Config.InjectsFacts || connectionFact.MatchString(name) || value.CheckName(name) != nil {
 		return otherwise()
 	}
-	return s.askOrSettle(otherwise(), []string{name}, func(f *foundFacts) bool {
+	v := otherwise()
+	return s.askOrSettle(v, []string{name}, func(f *foundFacts) bool {
 		own := strings.TrimPrefix(name, facts.Prefix)
-		return s.lessons.facts[name] || !facts.IsListed(own) && (own == f.stem || strings.HasPrefix(own, f.stem+"_"))
+		return s.lessons.facts[name] || v != nil && isOpen(v) || !facts.IsListed(own) && (own == f.stem || strings.HasPrefix(own, f.stem+"_"))
 	})
+}
+
+// isOpen reports whether only the node knows if there is such a value, as for a name that could be an interface's.
+func isOpen(v value.Value) bool {
+	defined, err := value.Defined(v)
+	_, known := defined.(ir.Truth)
+	return err == nil && !known
 }
 
 // Settle implements vars.Reader.
@@ -70,14 +78,23 @@ func (s *scope) foundInFacts(key string, otherwise value.Value) value.Value {
 	if len(s.found) == 0 && s.iteration == nil || s.owner == nil {
 		return otherwise
 	}
-	mayLack := value.AnySide(otherwise, func(side value.Value) bool { return value.Fault(side) != nil })
+	mayLack := value.Fault(otherwise) != nil || isOpen(otherwise)
 	return s.askOrSettle(otherwise, []string{key, facts.Prefix + key}, func(*foundFacts) bool { return mayLack })
 }
 
-// unlistedFacts is the error for a use of the facts that names none.
-func (s *scope) unlistedFacts() *value.Error {
-	return value.Refuse("after a module that sets facts, the facts can be read only one by one").
-		WithNote(s.found[len(s.found)-1].from.Pos, "this module sets some").WithHint("read ansible_facts in that task's registered result")
+// withFound adds them to the whole of ansible_facts, where their names have no prefix.
+func (s *scope) withFound(all ir.Expr) ir.Expr {
+	for _, f := range s.found {
+		s.mark(f.marks)
+		index, keys := value.NewIndex(), ir.OpIterate.Of(f.all)
+		name := ir.OpAsString.Of(ir.OpAt.Of(keys, index))
+		prefixed := ir.And(ir.OpHasPrefix.Of(name, ir.Text(facts.Prefix)), ir.Not(ir.OpEqual.Of(name, ir.Text(facts.KeyOf(facts.Local)))))
+		key := ir.Select(prefixed, ir.OpSubstring.Of(name, ir.Number(len(facts.Prefix)), ir.OpLength.Of(name)), name)
+		entry := ir.OpList.Of(ir.OpData.Of(key), ir.OpGet.Of(f.all, ir.OpData.Of(name)))
+		entries := &ir.Collect{Count: ir.Select(f.some, ir.OpCount.Of(keys), ir.Number(0)), Index: index, Where: ir.Truth(true), Yield: entry}
+		all = ir.OpUpdate.Of(all, ir.OpDict.Of(ir.OpFlatten.Of(entries, ir.Number(1), ir.Truth(false))))
+	}
+	return all
 }
 
 // askOrSettle returns the last fact that has one of the names, and otherwise v, which may be nil.

@@ -126,18 +126,16 @@ var connectionVariables = []string{"host", "port", "user", "connection", "become
 // factsView returns ansible_facts. A fact that the inventory declares stands in
 // for the gathered one, under either of its names.
 func (s *scope) factsView() *value.View {
-	view := &value.View{Lookup: s.computedFact, Get: s.factByKey, Keys: s.factKeys}
-	if s.owner == s.host && len(s.found) == 0 {
+	view := &value.View{Lookup: s.computedFact, Keys: s.factKeys}
+	view.Get = func(key string) value.Value { return s.foundInFacts(key, s.factByKey(key)) }
+	if s.owner == s.host {
 		view.Whole = s.allFacts
 		view.MayBeEmpty = !slices.ContainsFunc(s.gatherings(true), func(g vars.Gathering) bool { return s.Decided(g.When) == ir.Truth(true) })
 	}
 	return view
 }
 
-func (s *scope) factByKey(key string) value.Value { return s.foundInFacts(key, s.gatheredFact(key)) }
-
-// gatheredFact returns a key of ansible_facts, as rolec's own modules leave it.
-func (s *scope) gatheredFact(key string) value.Value {
+func (s *scope) factByKey(key string) value.Value {
 	name := key
 	if key == facts.KeyOf(facts.Local) {
 		name = facts.Local
@@ -168,7 +166,7 @@ func (s *scope) gatheredFact(key string) value.Value {
 // factKeys lists ansible_facts, unless only the node can.
 func (s *scope) factKeys() ([]string, error) {
 	if len(s.found) > 0 {
-		return nil, s.unlistedFacts()
+		return nil, facts.Unlisted("ansible_facts")
 	}
 	var names []string
 	for _, g := range s.gatherings(true) {
@@ -212,7 +210,7 @@ func (s *scope) allFacts() value.Data {
 		key := facts.KeyOf(name)
 		all = ir.OpUpdate.Of(all, facts.Held(value.NewDict().With(key, facts.OrAbsent(key, s.factByKey(key))), from).Expr)
 	}
-	return value.Data{Expr: all, From: from}
+	return value.Data{Expr: s.withFound(all), From: from}
 }
 
 // declaredFacts names the facts that the inventory has.

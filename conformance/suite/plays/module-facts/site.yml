@@ -1,10 +1,9 @@
 - hosts: all
-  gather_facts: false
   vars:
     of_play: play
   tasks:
     - set_fact: {of_task: task}
-    - site_facts: {json: '"of_play": 1, "of_task": 1, "site_rack": "fact", "colour": "red", "ansible_depth": 2, "nested": {"a": 1}'}
+    - site_facts: {json: '"of_play": 1, "of_task": 1, "site_rack": "fact", "colour": "red", "ansible_depth": 2, "nested": {"a": 1}, "ports": [{"port": 22}]'}
     - site_facts: {json: '"nested": {"b": 2}, "own": 1'}
       changed_when: own == 1
     - site_facts: {json: '"colour": "blue", "site_lost": 1', fails: "true"}
