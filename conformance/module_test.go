@@ -16,7 +16,7 @@ func buildWithModule(t *testing.T, tasks string) (base string) {
 	t.Helper()
 	base = newSandbox(t)
 	build(t, applyScript, base, map[string][]byte{
-		"hosts.ini":           []byte("node port=80\n"),
+		"hosts.ini":           []byte("node port=80\nother\n"),
 		"site.yml":            []byte("- hosts: all\n  gather_facts: false\n  tasks:\n" + tasks),
 		"library/find_out.sh": []byte("#!/bin/sh\n# It may set ansible_facts.\n. \"$1\"\nprintf '{%s}\\n' \"$json\"\n"),
 		"twice.yml": []byte(`
@@ -39,6 +39,8 @@ func TestAFactNeverLosesToASettledValue(t *testing.T) {
 		"gathered":  {"[{setup: {}}, " + sets + `, {copy: {dest: "{{ root }}/out", content: "{{ ansible_facts.system }}"}}]`, "ansible_system"},
 		"rescue":    {"[{block: [" + sets + "], rescue: [{debug: {}}]}, " + write + "]", "port"},
 		"always":    {"[{block: [" + sets + "], always: [" + write + "]}]", "port"},
+		"other host": {`[{find_out: {json: '"ansible_facts": {"extra": 1}'}, when: inventory_hostname == 'node'}, ` +
+			`{debug: {msg: "{{ hostvars.node.extra | default(0) }}"}, when: inventory_hostname == 'other'}]`, "extra"},
 		"next pass": {`[{command: "printf 'a\nb'", register: said}, {include_tasks: twice.yml, loop: "{{ said.stdout_lines }}"}]`, "port"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/inventory"
@@ -32,6 +33,9 @@ type Event struct {
 
 // reachesOnce is the slot that a host sets when it reaches a run_once task. It is no variable's name.
 var reachesOnce = vars.Slot{Level: vars.Internal, Name: "run once"}
+
+// FindsFacts is the slot that a host sets when it runs a module whose facts only the node can name.
+var FindsFacts = vars.Slot{Level: vars.Internal, Name: "facts of modules"}
 
 // Leaving is the slot that a host sets when it leaves a play early.
 func Leaving(play *Play) vars.Slot {
@@ -69,6 +73,14 @@ func (l *Link) SetOn(host *inventory.Host, at vars.Slot, now Place) []vars.Bindi
 func (l *Link) AnyoneSets(name string) bool {
 	l.asked[name] = true // If some host turns out to, there is another round.
 	return l.fleet.previous != nil && l.fleet.previous.names[name]
+}
+
+// ReadByOthers returns the variables that hosts have read from each other.
+func (l *Link) ReadByOthers() []string {
+	if l.fleet.previous == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(l.fleet.previous.asked)), func(name string) bool { return value.CheckName(name) != nil })
 }
 
 // Leader returns what the first host to reach a run_once task set there, unless this host is the first.

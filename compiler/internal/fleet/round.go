@@ -18,6 +18,8 @@ type round struct {
 	events map[*inventory.Host][]Event
 	// names holds those of the slots that any host set.
 	names map[string]bool
+	// asked holds the names that any host read from another.
+	asked map[string]bool
 	// leaders and remaining keep, by a Place, what it takes a look at every host to find.
 	leaders   memo.Values[string, int]
 	remaining memo.Values[namesAt, value.Value]
@@ -47,7 +49,11 @@ const (
 
 // Learn ends a round, given a link for each of Hosts. The error says that the hosts will never agree.
 func (f *Fleet) Learn(links []*Link) (News, error) {
-	name, differs := f.disagreement(links)
+	asked := map[string]bool{}
+	for _, link := range links {
+		maps.Copy(asked, link.asked)
+	}
+	name, differs := f.disagreement(links, asked)
 	changes := f.changesIn(links)
 	regrouped := !slices.EqualFunc(changes, f.changes, sameChange)
 	f.rounds++
@@ -61,7 +67,7 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 		return NoNews, diag.Errorf(f.Plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds).
 			WithHint("compute the value from the inventory instead")
 	}
-	f.previous = &round{events: make(map[*inventory.Host][]Event, len(links)), names: map[string]bool{}}
+	f.previous = &round{events: make(map[*inventory.Host][]Event, len(links)), names: map[string]bool{}, asked: asked}
 	for _, link := range links {
 		f.previous.events[link.host] = link.events
 		for _, e := range link.events {
@@ -77,10 +83,13 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 
 // disagreement returns a variable that some host asked for, and that was not
 // set in this round as in the round before.
-func (f *Fleet) disagreement(links []*Link) (string, bool) {
-	asked := map[string]bool{}
-	for _, link := range links {
-		maps.Copy(asked, link.asked)
+func (f *Fleet) disagreement(links []*Link, asked map[string]bool) (string, bool) {
+	if f.previous != nil && f.previous.names[FindsFacts.Name] { // Those hosts guard what the others read.
+		for _, name := range slices.Sorted(maps.Keys(asked)) {
+			if !f.previous.asked[name] {
+				return name, true
+			}
+		}
 	}
 	relevant := func(events []Event) []Event {
 		return slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return !asked[e.Slot.Name] && !asked[reachesOnce.Name] })

@@ -9,10 +9,13 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -23,7 +26,8 @@ import (
 //   - a variable that is named after the module, or of which it must be asked anyway, and
 //   - a variable that an earlier round has found in use, and undefined.
 //
-// The compiler settles any other name, and a guard fails the run if the module has set one of those.
+// The compiler settles any other name, and a guard fails the run if the module has set one of those,
+// or one that hosts read from each other.
 
 // foundFacts is what one task has found.
 type foundFacts struct {
@@ -51,14 +55,32 @@ var connectionFact = regexp.MustCompile(`^ansible_(.*_interpreter|become.*|ssh_(
 
 // FoundFact implements vars.Reader.
 func (s *scope) FoundFact(name string, otherwise func() value.Value) value.Value {
-	if len(s.found) == 0 && s.iteration == nil || s.owner == nil || !s.Config.InjectsFacts || connectionFact.MatchString(name) || value.CheckName(name) != nil {
+	if !s.mayHaveFound() || !s.Config.InjectsFacts || connectionFact.MatchString(name) || value.CheckName(name) != nil {
 		return otherwise()
 	}
 	v := otherwise()
 	return s.askOrSettle(v, []string{name}, func(f *foundFacts) bool {
 		own := strings.TrimPrefix(name, facts.Prefix)
-		return s.lessons.facts[name] || v != nil && isOpen(v) || !facts.IsListed(own) && (own == f.stem || strings.HasPrefix(own, f.stem+"_"))
+		isNamedAfterIt := !facts.IsListed(own) && (own == f.stem || strings.HasPrefix(own, f.stem+"_"))
+		return isNamedAfterIt || s.owner == s.host && (s.lessons.facts[name] || v != nil && isOpen(v))
 	})
+}
+
+func (s *scope) mayHaveFound() bool {
+	return s.owner != nil && (len(s.foundOnOwner()) > 0 || s.iteration != nil)
+}
+
+// foundOnOwner returns the tasks that have found facts. Of another host's, only the stems are known.
+func (s *scope) foundOnOwner() (found []*foundFacts) {
+	if s.owner == s.host {
+		return s.found
+	}
+	for _, latest := range s.Bindings(fleet.FindsFacts) {
+		for _, stem := range latest.Value.(*value.List).Items() {
+			found = append(found, &foundFacts{stem: string(stem.(value.String)), from: latest.From, settled: map[string]bool{}})
+		}
+	}
+	return found
 }
 
 // isOpen reports whether only the node knows if there is such a value, as for a name that could be an interface's.
@@ -75,7 +97,7 @@ func (s *scope) Settle(name string) {
 
 // foundInFacts returns a key of ansible_facts, given what it is without those modules.
 func (s *scope) foundInFacts(key string, otherwise value.Value) value.Value {
-	if len(s.found) == 0 && s.iteration == nil || s.owner == nil {
+	if !s.mayHaveFound() {
 		return otherwise
 	}
 	mayLack := value.Fault(otherwise) != nil || isOpen(otherwise)
@@ -100,7 +122,7 @@ func (s *scope) withFound(all ir.Expr) ir.Expr {
 // askOrSettle returns the last fact that has one of the names, and otherwise v, which may be nil.
 func (s *scope) askOrSettle(v value.Value, names []string, asks func(*foundFacts) bool) value.Value {
 	var asked []*foundFacts
-	for _, f := range s.found {
+	for _, f := range s.foundOnOwner() {
 		if asks(f) {
 			asked = append(asked, f)
 		} else {
@@ -112,7 +134,7 @@ func (s *scope) askOrSettle(v value.Value, names []string, asks func(*foundFacts
 	}
 	if len(asked) == 0 {
 		return v
-	} else if s.owner != s.host { // It is taken to run the tasks that this host does.
+	} else if s.owner != s.host {
 		return value.Invalid{Err: value.Refuse("only %s knows whether a module has set the fact %q there", s.owner.Name, names[0]).
 			WithNote(asked[0].from.Pos, "this module may set it").WithHint("hosts run apart and cannot ask each other: declare the value in the inventory")}
 	}
@@ -184,6 +206,8 @@ func (r *taskRun) ownFacts() *foundFacts {
 	if r.facts == nil {
 		r.facts = r.newFound(r.outcomeVar("has_facts", ir.Bool), r.outcomeVar("facts", ir.Data))
 		r.found = append(slices.Clip(r.found), r.facts)
+		stems := value.Strings(lists.Map(r.found, func(f *foundFacts) string { return f.stem }))
+		r.record(fleet.FindsFacts, vars.Binding{When: ir.Truth(true), Value: stems, From: r.facts.from})
 	}
 	return r.facts
 }
@@ -234,7 +258,7 @@ func (l *lowerer) guard(found ...*foundFacts) {
 // fillGuards comes last, when all names have been read.
 func (l *lowerer) fillGuards() {
 	for _, f := range l.found {
-		if len(f.settled) == 0 {
+		if addAll(f.settled, l.link.ReadByOthers()); len(f.settled) == 0 {
 			continue
 		}
 		index, keys := value.NewIndex(), ir.OpIterate.Of(f.all)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -61,7 +62,7 @@ func (t inventoryTable) Version(name string) *value.TableVersion {
 	if setsAnyName || len(t.found) > 0 || vars.IsSetByTask(own, name) || t.isNamed(name) || len(own.sealedFiles()) > 0 {
 		return nil
 	}
-	if t.link.AnyoneSets(name) {
+	if t.link.AnyoneSets(name) || t.link.AnyoneSets(fleet.FindsFacts.Name) {
 		return nil
 	}
 	return t.inventory.Version(t.play.Dir)
