@@ -52,7 +52,7 @@ func TestPayload(t *testing.T) {
 			e := &example{Lab: lab.New(t), t: t, dir: t.TempDir()}
 			testkit.Succeed(t, os.CopyFS(e.dir, os.DirFS("testdata/payload")))
 			h := e.Host("node", 11)
-			ship(e, h, "--ansible="+e.Provide("conda", "ansible=13.4.0"))
+			ship(e, h, "--ansible="+e.AnsibleFolder())
 			expect(t, h, "cat /etc/report /etc/limits.test /etc/handled", payloadReport)
 			expect(t, h, "ls -d /tmp/rolec.* /var/lib/rolec/work 2>/dev/null || true", "")
 			if log := h.Run("journalctl --sync; journalctl --output=cat"); strings.Contains(log, "hunter2") || !strings.Contains(log, "action=crash") {

@@ -84,12 +84,15 @@ func (h *Host) Apply(script string, args ...string) Recap {
 	return recap
 }
 
+// AnsibleFolder returns where the real Ansible is installed, with its collections.
+func (l *Lab) AnsibleFolder() string { return l.Provide("conda", "ansible=13.4.0") }
+
 // Ansible runs the real ansible-playbook in a project's folder, and adds up the
 // counts of all hosts. It reaches the lab's booted hosts, by name or address,
 // and no others. A task on localhost would run on the real machine: have none.
 func (l *Lab) Ansible(project string, args ...string) Recap {
 	l.t.Helper()
-	cmd := exec.Command(filepath.Join(l.Provide("conda", "ansible=13.4.0"), "bin", "ansible-playbook"), args...)
+	cmd := exec.Command(filepath.Join(l.AnsibleFolder(), "bin", "ansible-playbook"), args...)
 	cmd.Dir = project
 	cmd.Env = append(environment(),
 		"LC_ALL=C.UTF-8", "ANSIBLE_NOCOLOR=1", "ANSIBLE_HOME="+filepath.Join(l.dir, "ansible"),
