@@ -115,7 +115,9 @@ func (s stream) distinct(key func(value.Value) (ir.Expr, error)) (stream, error)
 		}
 		keys[i] = value.FromExpr(text, s.from)
 		for j, earlier := range s.candidates[:i] {
-			c.kept = ir.And(c.kept, ir.Not(ir.And(earlier.kept, ir.Truth(keys[j] == keys[i]))))
+			if keys[j] == keys[i] {
+				c.kept = ir.And(c.kept, ir.Not(earlier.kept))
+			}
 		}
 		if c.kept != ir.Truth(false) {
 			after.candidates = append(after.candidates, c)

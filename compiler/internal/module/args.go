@@ -72,6 +72,11 @@ func (c *Call) Has(name string) bool {
 		slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Name == name && value.Fault(arg.Value) != nil })
 }
 
+// isWritten reports whether the task has an argument, even if that is none or omitted.
+func (c *Call) isWritten(name string) bool {
+	return slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Name == name })
+}
+
 // Require reports each of these arguments that is not given, and returns
 // whether all are given and free of errors.
 func (c *Call) Require(names ...string) bool {
@@ -79,7 +84,7 @@ func (c *Call) Require(names ...string) bool {
 	for _, name := range names {
 		switch {
 		case c.Has(name):
-		case slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Name == name }):
+		case c.isWritten(name):
 			c.Report(name, value.Raise("the option %q of %s has no value", name, c.Module.Name).WithHint("give it one, or skip the task where it is null"))
 		default:
 			c.Reject(name, fmt.Sprintf("%s needs the option %q", c.Module.Name, name), fmt.Sprintf("add %q to the task", name+":"))

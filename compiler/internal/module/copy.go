@@ -28,6 +28,8 @@ func lowerCopy(c *Call) {
 	switch {
 	case c.Has("content"):
 		c.copyContent(file)
+	case !c.Has("src") && c.isWritten("content"):
+		c.Require("content") // A template that prints nothing is none, which may be so only on some nodes.
 	case !c.Has("src"):
 		c.Reject("src", `copy needs the option "src" or "content"`, "add one of them to the task")
 	case c.Bool("remote_src", false):
