@@ -101,22 +101,22 @@ function moduleOutcome(   result, failed, outcome, changed, base) {
 }
 
 # printedAnswer reads from the first line that starts with a brace to the last that ends with one.
-function printedAnswer(   lines, last, first, end, base, i, json, result) {
+function printedAnswer(   lines, last, start, end, base, i, json, result) {
 	if (Arg["problem"] != "")
 		return noAnswer(Arg["problem"])
 	last = split(Arg["stdout"], lines, "\n")
-	for (first = 1; first <= last && lines[first] !~ /^[ \t\r]*[{]/; first++)
+	for (start = 1; start <= last && lines[start] !~ /^[ \t\r]*[{]/; start++)
 		continue
-	if (first > last && Arg["status"] + 0 == 127 && Arg["interpreter"] != "" && index(Arg["stderr"], Arg["interpreter"]))
+	if (start > last && Arg["status"] + 0 == 127 && Arg["interpreter"] != "" && index(Arg["stderr"], Arg["interpreter"]))
 		return noAnswer("The module interpreter \047" Arg["interpreter"] "\047 was not found.")
-	if (first > last)
+	if (start > last)
 		return notAnAnswer("No start of json char found")
-	for (end = last; end >= first && lines[end] !~ /[}][ \t\r]*$/; end--)
+	for (end = last; end >= start && lines[end] !~ /[}][ \t\r]*$/; end--)
 		continue
-	if (end < first)
+	if (end < start)
 		return notAnAnswer("No end of json char found")
 	base = Height
-	for (i = first; i <= end; i++)
+	for (i = start; i <= end; i++)
 		put(lines[i])
 	checkInput(json = closeText(base, "\n"))
 	result = parseJSON(json, 0)
@@ -229,10 +229,10 @@ function failureDetail(result,   text, lines, count, i, base) {
 	return readable(closeText(base, "\n"))
 }
 
-function putNotes(list, heading,   i, note) {
+function putNotes(list, heading,   i, remark) {
 	for (i = 0; list ~ /^l/ && i < Count[list]; i++) {
-		note = itemAt(list, i)
-		putItem("note", heading toText(note ~ /^d/ ? fieldOf(note, "msg") : note), "", "", "")
+		remark = itemAt(list, i)
+		putItem("note", heading toText(remark ~ /^d/ ? fieldOf(remark, "msg") : remark), "", "", "")
 	}
 }
 
