@@ -12,7 +12,8 @@
       loop: [app, app/parts]
 
     - name: Check out the older release
-      git: {repo: /srv/sources/app.git, dest: /opt/app/source, version: v1}
+      # Without a umask, Debian 13's sudo gives Ansible a wider one than the script has.
+      git: {repo: /srv/sources/app.git, dest: /opt/app/source, version: v1, umask: "022"}
       become: true
       become_user: app
       register: checkout
