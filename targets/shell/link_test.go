@@ -21,8 +21,8 @@ const (
 	// nodePrograms are those that the runtime runs directly. A name that is
 	// neither here nor defined is a misspelt or deleted function.
 	nodePrograms = `apt-cache apt-mark awk base64 cat chmod chown cmp cp cut date diff dirname dpkg dpkg-query find flock getent grep gzip head
-		hostname id ip journalctl ln locale ls lsb_release lsblk mkdir mkfifo mktemp mountpoint mv nproc python3 readlink rm rmdir rpm sed
-		selabel_lookup selinuxenabled service sha256sum sleep sort ssh-keygen stat sync systemctl systemd-detect-virt tail tar timeout touch tr uname
+		hostname id ip journalctl ln locale ls lsb_release lsblk md5sum mkdir mkfifo mktemp mountpoint mv nproc python3 readlink rm rmdir rpm sed
+		selabel_lookup selinuxenabled service sha1sum sha256sum sleep sort ssh-keygen stat sync systemctl systemd-detect-virt tail tar timeout touch tr uname
 		unzip wc wget xargs`
 	// scriptFunctions are those that each script defines for itself.
 	scriptFunctions = "plays verdict finished take_secrets dependents_of todays_name"

@@ -4,9 +4,8 @@
 # assemble_file from= path= [regexp=PROGRAM] [skip_hidden=1] [content=|encoded=] [mode=] [owner=] [group=] [selabel=]
 #     [validate=] [backup=1] [backup_path=VARIABLE] [sha1=VARIABLE] [md5=VARIABLE]
 #     [validated=VARIABLE] [validator_stdout=VARIABLE] [validator_stderr=VARIABLE]
-# The content is the delimiter. As in Ansible there is no diff, for any fragment may hold a secret.
+# The content is the delimiter.
 assemble_file() {
-	local diffing= #if apply
 	local selabel= #if labels
 	local validated= validator_stdout= validator_stderr= #if assemble_file.validate
 	local assembled="$work/content" from= path= regexp= skip_hidden= content= encoded= sha1= md5=

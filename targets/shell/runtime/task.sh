@@ -256,6 +256,10 @@ store() {
 # show_diff LABEL OLD NEW
 show_diff() {
 	[ "$diffing" ] || return 0
+	#if assemble_file
+	# Ansible shows none either, and any fragment may hold a secret.
+	[ -z "$assembled" ] || return 0
+	#end
 	local old="$2" new="$3" difference
 	if is_secret "$@"; then
 		task_notes="$task_notes        (the difference is hidden, as the file holds a secret)$NL"
