@@ -1,9 +1,11 @@
 # Python's floats, which are awk's numbers too. Data may hold infinity and NaN, but nothing computes with them.
 
 function finite(x) {
-	if (x > 1.7976931348623157e308 || x < -1.7976931348623157e308)
-		return raise("a run-time float must be finite") + 0
-	return x
+	return x > 1.7976931348623157e308 || x < -1.7976931348623157e308 ? notFinite() : x
+}
+
+function notFinite() {
+	return raise("a run-time float must be finite") + 0
 }
 
 # decimal reads a number, and keeps BusyBox from taking it for octal.

@@ -76,7 +76,7 @@ function asInt(v) {
 function asFloat(v) {
 	if (v !~ /^[ibf]/)
 		wrongKind(v, "a number")
-	return finite(v ~ /[nN]/ ? 2 ^ 1023 * 2 : substr(v, 2) * 1)
+	return v ~ /[nN]/ ? notFinite() : finite(substr(v, 2) * 1)
 }
 
 function asList(v) {
