@@ -40,10 +40,18 @@ func (e *emitter) plainStep(step ir.Step, remaining []ir.Step) {
 	default:
 		// An expression that fails out here is blamed on the next task.
 		e.current = cmp.Or(firstTask(remaining), e.current)
-		e.failingWith(" || "+command("stray", e.place(e.current))+orReturn, func() {
+		e.failingWith(" || "+e.stray()+orReturn, func() {
 			e.controlBesideTasks(step)
 		})
 	}
+}
+
+// stray returns the command that reports such a failure. The tasks of a loop have the secrets of its list, which the reason could quote.
+func (e *emitter) stray() string {
+	if len(e.current.Secrets) == 0 && !e.current.Sensitive {
+		return command("stray", e.place(e.current))
+	}
+	return "{ message='the reason is hidden, as it may hold a secret' && " + command("stray", e.place(e.current)) + "; }"
 }
 
 // controlBesideTasks leaves the variables of a loop as they are while a resumed run seeks its place, which is in the pass that they tell.

@@ -137,14 +137,23 @@ func (r request) lists() ([][]value.Value, error) {
 	return lists.TryMap(r.terms, value.Iterate)
 }
 
-// rows makes a list of each row, flattened by one level.
-func rows(all [][]value.Value) (value.Value, error) {
-	return value.TryListOf(all, func(row []value.Value) (value.Value, error) { return flatten(row, 1) })
+// flatRow makes one item of a lookup from an item of each of its lists, flattened to a depth.
+func flatRow(depth int) func(row []value.Value) (value.Value, error) {
+	return func(row []value.Value) (value.Value, error) {
+		return value.Across(row, func(row []value.Value) (value.Value, error) { return flatten(row, depth) })
+	}
 }
 
-func product(r request) (value.Value, error) {
+func nested(r request) (value.Value, error)    { return product(r, 2) }
+func cartesian(r request) (value.Value, error) { return product(r, 1) }
+
+func product(r request, depth int) (value.Value, error) {
 	if slices.ContainsFunc(r.terms, isCountedOnNode) {
-		return productOnNode(r.terms)
+		factors, err := seriesOf(r.terms)
+		if err != nil {
+			return nil, err
+		}
+		return value.Product(factors, flatRow(depth)), nil
 	}
 	lists, err := r.lists()
 	if err != nil {
@@ -163,7 +172,7 @@ func product(r request) (value.Value, error) {
 		}
 		combinations = longer
 	}
-	return rows(combinations)
+	return value.TryListOf(combinations, flatRow(depth))
 }
 
 func isCountedOnNode(list value.Value) bool {
@@ -185,18 +194,6 @@ func seriesOf(terms []value.Value) ([]*value.Series, error) {
 	})
 }
 
-func flatRow(row []value.Value) (value.Value, error) {
-	return value.Across(row, func(row []value.Value) (value.Value, error) { return flatten(row, 1) })
-}
-
-func productOnNode(terms []value.Value) (value.Value, error) {
-	factors, err := seriesOf(terms)
-	if err != nil {
-		return nil, err
-	}
-	return value.Product(factors, flatRow), nil
-}
-
 func zipOnNode(terms []value.Value) (value.Value, error) {
 	columns, err := seriesOf(terms)
 	if err != nil {
@@ -207,7 +204,7 @@ func zipOnNode(terms []value.Value) (value.Value, error) {
 		longest = ir.Select(value.IntLess(longest, column.Length), column.Length, longest)
 	}
 	return &value.Series{Length: longest, From: from, At: func(index ir.Expr) value.Value {
-		return value.OrInvalid(flatRow(lists.Map(columns, func(column *value.Series) value.Value {
+		return value.OrInvalid(flatRow(1)(lists.Map(columns, func(column *value.Series) value.Value {
 			return value.Choose(value.IntLess(index, column.Length), column.At(index), value.None{}, from)
 		})))
 	}}, nil
@@ -230,5 +227,5 @@ func zip(r request) (value.Value, error) {
 			all[i][column] = item
 		}
 	}
-	return rows(all)
+	return value.TryListOf(all, flatRow(1))
 }

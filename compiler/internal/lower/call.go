@@ -168,7 +168,7 @@ func argumentsIn(dict *value.Dict, node *yaml.Node) []module.Arg {
 
 // mapping renders a keyword that must be a mapping with known keys. It is never nil.
 func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
-	v, err := s.finish(node)
+	v, err := s.finishItems(node)
 	switch v := v.(type) {
 	case nil, value.None, value.Omit:
 		return value.NewDict(), err

@@ -116,6 +116,15 @@ func faulty(pos diag.Pos, err error) value.Value {
 
 // finish renders a YAML value all the way down, as Ansible does with a task's arguments.
 func (s *scope) finish(node *yaml.Node) (value.Value, error) {
+	v, err := s.finishItems(node)
+	if err != nil {
+		return nil, err
+	}
+	return value.LessOmitted(v), nil
+}
+
+// finishItems is finish, but keeps the value's own items that only the node may find to be omit.
+func (s *scope) finishItems(node *yaml.Node) (value.Value, error) {
 	budget := maxValueSize
 	v := finished(s.evaluate(node), 0, &budget)
 	if err := value.Fault(v); err != nil {
@@ -149,7 +158,7 @@ func finished(v value.Value, depth int, budget *int) value.Value {
 			if fault != nil || item == (value.Omit{}) {
 				return nil
 			}
-			item = finished(item, depth+1, budget)
+			item = value.LessOmitted(finished(item, depth+1, budget))
 			if value.IsRaised(value.Fault(item)) || *budget < 0 {
 				fault = item
 			}

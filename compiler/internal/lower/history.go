@@ -23,7 +23,7 @@ type history struct {
 // stores end each pass, once it is recorded, since they overwrite what it read.
 func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Value) value.Value {
 	if !r.keepsResults() {
-		loop.Steps = append(loop.Steps, stores...)
+		loop.Steps = r.endedBy(loop.Steps, stores)
 		r.emit(loop)
 		return value.NewDict()
 	}
@@ -59,10 +59,18 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 	}
 	changed, failed := anyPass("changed", flagIn(result, "changed")), anyPass("failed", flagIn(result, "failed"))
 	ran := anyPass("ran", ir.Not(flagIn(result, "skipped")))
-	loop.Steps = slices.Concat(loop.Steps, updates, stores)
+	loop.Steps = r.endedBy(slices.Concat(loop.Steps, updates), stores)
 	r.emit(loop)
 	results := &value.Series{Length: count, From: r.resultSource(), At: func(pass ir.Expr) value.Value { return value.Replaced(result, h.in(pass)) }}
 	return r.loopResult(results, changed, failed, ran)
+}
+
+// endedBy returns the steps of a pass, and then those that keep what it has set, however it ends.
+func (r *taskRun) endedBy(pass, stores []ir.Step) []ir.Step {
+	if r.mayLeavePass() && len(stores) > 0 {
+		return []ir.Step{&ir.Try{Steps: pass, Always: stores}}
+	}
+	return append(pass, stores...)
 }
 
 // itemsIn returns the parts of a result that are items of the loop's own lists.

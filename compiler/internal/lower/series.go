@@ -40,6 +40,10 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 		}
 	}
 	carriers := map[vars.Slot]carrier{}
+	var entered ir.Expr
+	if r.mayLeavePass() {
+		entered = r.reached()
+	}
 	for {
 		undo, before := r.checkpoint(), r.store.Clone()
 		var result value.Value
@@ -52,10 +56,16 @@ func (r *taskRun) loopOverSeries(series *value.Series, s *scope) value.Value {
 			r.emit(step)
 		}
 		r.store = before
-		r.bindCarriers(carriers, r.reached())
+		if entered == nil {
+			entered = r.reached()
+		}
+		r.bindCarriers(carriers, entered)
 		return result
 	}
 }
+
+// mayLeavePass reports whether the run can go on after a failure in the middle of a pass, with what that has set.
+func (r *taskRun) mayLeavePass() bool { return r.step == nil && r.interruptible }
 
 // findCarriers adds a carrier for each slot that has been set since before, and makes
 // one Data if its values differ in type. It reports whether it has done either.
@@ -77,10 +87,9 @@ func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrie
 		for _, set := range bindings {
 			found.marks = found.marks.And(set.Marks)
 		}
-		// A failure that a rescue catches would leave a carrier behind its variable.
 		if e, fits := carried(last.Value); found.marks.Withheld {
 			found.withheld = found.marks.Secret(value.Fingerprint(at.Name, last.Value))
-		} else if fits && (r.step != nil || !r.interruptible) {
+		} else if fits {
 			found.value = &ir.Var{Name: at.Name, Of: e.Type()}
 		}
 		carriers[at], changed = found, true
@@ -129,7 +138,7 @@ func (r *taskRun) bindCarriers(carriers map[vars.Slot]carrier, reached ir.Expr) 
 func (r *taskRun) uncarried(name string, from value.Source) value.Value {
 	return value.Invalid{Err: value.Refuse("%q is set in a loop over a list that only the node knows, and cannot be kept from one item to the next", name).
 		WithNote(from.Pos, "it is set by %s", from.What).
-		WithHint("set it outside a block that has a rescue or an always, to plain data")}
+		WithHint("keep plain data with set_fact, and read a registered result after the loop")}
 }
 
 // each emits the loop, and returns its result.

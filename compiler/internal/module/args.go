@@ -83,10 +83,25 @@ func (c *Call) Require(names ...string) bool {
 			c.Report(name, value.Raise("the option %q of %s has no value", name, c.Module.Name).WithHint("give it one, or skip the task where it is null"))
 		default:
 			c.Reject(name, fmt.Sprintf("%s needs the option %q", c.Module.Name, name), fmt.Sprintf("add %q to the task", name+":"))
+			c.errors[len(c.errors)-1] = missingOption{c.errors[len(c.errors)-1]}
 		}
 		usable = usable && c.Value(name) != nil
 	}
 	return usable
+}
+
+// missingOption is the error of Require for an option that the task lacks.
+type missingOption struct{ error }
+
+func (m missingOption) Unwrap() error { return m.error }
+
+// failsOnNode reports whether all of err is what Ansible finds only as it runs the task.
+func failsOnNode(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return !slices.ContainsFunc(joined.Unwrap(), func(part error) bool { return !failsOnNode(part) })
+	}
+	_, isMissing := errors.AsType[missingOption](err)
+	return isMissing || value.IsRaised(err)
 }
 
 // Exclusive reports more than one of these arguments being given.

@@ -123,6 +123,7 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 		return Lowered{}, value.At(request.Pos, value.NotKnown(choice, "which of so many options this task is given").WithHint("give some of them in a second task"))
 	}
 	var sides [2]Lowered
+	var errs [2]error
 	for i, holds := range [2]bool{true, false} {
 		narrowed := request
 		narrowed.Args = slices.Clone(request.Args)
@@ -131,11 +132,16 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 		}
 		var err error
 		sides[i], err = lowerCases(narrowed, budget)
-		if value.IsRaised(err) || err != nil && ir.IsSecret(choice.If) {
+		errs[i] = err
+		if failsOnNode(err) || err != nil && ir.IsSecret(choice.If) {
 			sides[i] = Lowered{Steps: []ir.Step{Failure(err)}, Fields: value.NewDict(), Skipped: value.NewDict()}
 		} else if err != nil {
 			return Lowered{}, err
 		}
+	}
+	// An option that only some of the cases need may be left out, but not one that all need.
+	if i := slices.IndexFunc(errs[:], func(err error) bool { return !value.IsRaised(err) }); i >= 0 && failsOnNode(errs[0]) && failsOnNode(errs[1]) {
+		return Lowered{}, errs[i]
 	}
 	return Lowered{
 		Steps:   []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].Steps, Else: sides[1].Steps}},

@@ -34,17 +34,31 @@ func parseMode(v value.Value, pos diag.Pos) (ir.Expr, error) {
 	case value.String:
 		return textMode(string(v))
 	case value.Data:
-		return v.Apply(ir.OpAsString), nil
+		if value.IsSecret(v) {
+			return v.Apply(ir.OpAsString), nil
+		}
+		return ir.Select(value.IsOfType(v, "int"), octalOnNode(v.Apply(ir.OpAsInt)), v.Apply(ir.OpArgument, ir.Text("mode"))), nil
 	case value.Unknown:
 		if v.Expr.Type() == ir.String {
 			return v.Expr, nil
+		} else if v.Expr.Type() == ir.Int {
+			return octalOnNode(v.Expr), nil
 		}
-		return nil, value.NotKnown(v, "a mode that is a number").WithHint("give it as text with octal digits")
 	}
 	return nil, value.Raise("a mode cannot be a %s", v.TypeName()).WithHint(modeRemedy)
 }
 
 func octalMode(bits uint32) ir.Expr { return ir.Text(fmt.Sprintf("%04o", bits)) }
+
+// octalOnNode is octalMode for bits that only the node knows.
+func octalOnNode(bits ir.Expr) ir.Expr {
+	var digits []ir.Expr
+	for _, weight := range []ir.Number{0o1000, 0o100, 0o10, 1} {
+		digits = append(digits, ir.OpIntText.Of(ir.OpModulo.Of(ir.OpFloorDivide.Of(bits, weight), ir.Number(8))))
+	}
+	isNoMode := ir.Or(value.IntLess(bits, ir.Number(0)), value.IntLess(ir.Number(allModeBits), bits))
+	return ir.Select(isNoMode, value.Abort(value.Raise("a mode that is a number must be from 0 to %d", allModeBits), ir.String), ir.Concat(digits...))
+}
 
 func textMode(text string) (ir.Expr, error) {
 	digits := strings.TrimPrefix(strings.TrimSpace(text), "0o")

@@ -125,13 +125,6 @@ func partsToData(parts []Value, cells func(i int, part ir.Expr) []ir.Expr) (ir.E
 	return ir.OpFlatten.Of(ir.OpList.Of(append(runs, ir.OpList.Of(certain...))...), ir.Number(1), ir.Truth(false)), nil
 }
 
-func isOmitted(v Value) ir.Expr {
-	if choice, ok := v.(*Choice); ok {
-		return ir.Select(choice.If, isOmitted(choice.Then), isOmitted(choice.Else))
-	}
-	return ir.Truth(v == Omit{})
-}
-
 // partToData leaves the error of a part that rolec cannot give to whoever reads that part.
 func partToData(part Value) (ir.Expr, error) {
 	switch part := part.(type) {
