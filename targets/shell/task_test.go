@@ -66,6 +66,18 @@ func TestConditionsOverruleTheOutcome(t *testing.T) {
 	})
 }
 
+func TestAnIncludesLoopKeepsItsSecretsWhenItFails(t *testing.T) {
+	inner := task()
+	inner.Secrets = []string{"password"}
+	loop := &ir.Each{Count: &ir.Abort{Of: ir.Int, Message: "no attribute 'hunter2'"}, Steps: []ir.Step{inner}}
+	eachNode(t, func(t *testing.T, n *testNode) {
+		got := n.apply(loop).want("ok=0 changed=0 failed=1")
+		if diff := cmp.Diff("tasks.yml:7: the reason is hidden, as it may hold a secret\n", got.stderr); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
 func TestRetries(t *testing.T) {
 	lines, attempts, failed := &ir.Var{Of: ir.String}, &ir.Var{Of: ir.Int}, &ir.Var{Of: ir.Bool}
 	until := func(count string) *ir.Task {

@@ -37,6 +37,7 @@ func (r *taskRun) items() value.Value {
 	if err != nil {
 		over = faulty(loop.Over.Pos, err)
 	}
+	over = heldIfMany(over)
 	if len(r.frame.when) > 0 && !value.IsSecret(over) { // It may be undefined, if the conditions are false.
 		over, _ = value.Exposed(value.Used(over, false))
 	}
@@ -65,6 +66,18 @@ func (r *taskRun) items() value.Value {
 		r.withdraw(s.beforeLoop, r.hasFailed(result))
 	}
 	return result
+}
+
+// heldIfMany spares lowering a loop for each of many lists, if it must in any case take items that only the node knows.
+func heldIfMany(over value.Value) value.Value {
+	isHeld := func(side value.Value) bool {
+		series, isSeries := side.(*value.Series)
+		return value.IsData(side) || isSeries && series.Whole != nil
+	}
+	if value.Alternatives(over) > value.FewAlternatives && value.AnySide(over, isHeld) && !value.HoldsSecret(over) {
+		return value.Hold(over)
+	}
+	return over
 }
 
 // renderControls gives the task the values of the templates in its loop_control.

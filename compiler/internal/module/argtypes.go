@@ -153,10 +153,10 @@ func (c *Call) listOr(name, separator string) ir.Expr {
 	case nil:
 		return nil
 	case value.Data:
-		items, _ := value.Texts(v) // Data has a text.
 		if value.IsSecret(v) {
 			return value.DeriveAs(ir.List, "list", v)
 		}
+		items, _ := value.Texts(v) // Data has a text.
 		return ir.Select(value.IsOfType(v, "str", "int", "float"), ir.OpSplit.Of(c.Text(name), ir.Text(separator)), items)
 	case *value.List, *value.Series:
 		list, err := value.Texts(v)

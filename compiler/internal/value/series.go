@@ -183,7 +183,7 @@ func JoinSeries(lists ...Value) (Value, error) {
 		return lists[0], nil
 	case all != nil:
 		return FromExpr(all, from), nil
-	case len(lists) > fewLists || slices.ContainsFunc(lists, holdsData):
+	case len(lists) > fewLists || slices.ContainsFunc(lists, isSeriesOfData):
 		return joinOnNode(lists)
 	}
 	rest, err := JoinSeries(lists[1:]...)
@@ -213,7 +213,7 @@ func joinOnNode(lists []Value) (Value, error) {
 	return ListIn(ir.OpFlatten.Of(held, ir.Number(1), ir.Truth(false)), SourceOf(lists...)), nil
 }
 
-func holdsData(list Value) bool {
+func isSeriesOfData(list Value) bool {
 	series, ok := list.(*Series)
 	return ok && IsData(series.Sample())
 }

@@ -39,6 +39,14 @@
           {{ query('together', deep, deep) }} {{ query('cartesian', deep, deep) }}
           {% endfor %}
 
+    - name: A loop over a list with many alternatives
+      set_fact: {picked: "{{ picked | default([]) + [{'n': item}] }}"}
+      loop: "{{ range(1, 13) | list }}"
+      when: d.mode % item == 0
+    - set_fact: {joined: "{{ joined | default('') ~ item.n }}"}
+      loop: "{{ picked }}"
+    - copy: {dest: "{{ root }}/many", content: "{{ joined }}"}
+
     - name: What an included loop has set outlasts its failure
       block:
         - include_tasks: user.yml
