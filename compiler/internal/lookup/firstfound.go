@@ -51,6 +51,8 @@ func (s *fileSearch) from(first int) (value.Value, error) {
 		case value.Unknown:
 			if ir.IsSecret(name.Expr) {
 				return nil, value.NotKnown(name, "the name of a file")
+			} else if slices.ContainsFunc(ir.Pieces(name.Expr), value.IsUnlistedText) {
+				continue // As above.
 			}
 			for _, part := range ir.Pieces(name.Expr) {
 				if branch, ok := part.(*ir.Cond); ok {

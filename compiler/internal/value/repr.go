@@ -111,7 +111,7 @@ func (w *reprWriter) list(list *List) error {
 
 func (w *reprWriter) dict(v Value) error {
 	if IsUnlisted(v) && v.(*View).Whole != nil {
-		return w.write(v.(*View).Whole())
+		return w.write(v.(*View).Whole().To(ir.OpAsDict))
 	}
 	dict, err := AsDict(v)
 	if err != nil {
@@ -151,4 +151,14 @@ func writeQuoted(out *strings.Builder, text string) {
 		}
 	}
 	out.WriteRune(quote)
+}
+
+// IsUnlistedText reports whether a piece of text is the whole of a mapping that only the node can list.
+func IsUnlistedText(piece ir.Expr) bool {
+	text, ok := piece.(*ir.Apply)
+	if !ok || text.Op != ir.OpDataRepr {
+		return false
+	}
+	mapping, ok := text.Args[0].(*ir.Apply)
+	return ok && mapping.Op == ir.OpAsDict
 }
