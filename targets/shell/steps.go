@@ -40,15 +40,17 @@ func (e *emitter) plainStep(step ir.Step, remaining []ir.Step) {
 	default:
 		// An expression that fails out here is blamed on the next task.
 		e.current = cmp.Or(firstTask(remaining), e.current)
-		e.failingWith(" || "+e.stray()+orReturn, func() {
+		e.failingWith(" || "+e.stray(step)+orReturn, func() {
 			e.controlBesideTasks(step)
 		})
 	}
 }
 
-// stray returns the command that reports such a failure. The tasks of a loop have the secrets of its list, which the reason could quote.
-func (e *emitter) stray() string {
-	if len(e.current.Secrets) == 0 && !e.current.Sensitive {
+// stray returns the command that reports such a failure. Its reason could quote a secret
+// of an include's list. Only the tasks inside tell whether there is one, and there may be none left.
+func (e *emitter) stray(step ir.Step) string {
+	cannotTell := firstTask([]ir.Step{step}) == nil && walk.Any([]ir.Step{step}, func(*ir.Each) bool { return true })
+	if len(e.current.Secrets) == 0 && !e.current.Sensitive && !cannotTell {
 		return command("stray", e.place(e.current))
 	}
 	return "{ message='the reason is hidden, as it may hold a secret' && " + command("stray", e.place(e.current)) + "; }"

@@ -69,11 +69,13 @@ func TestConditionsOverruleTheOutcome(t *testing.T) {
 func TestAnIncludesLoopKeepsItsSecretsWhenItFails(t *testing.T) {
 	inner := task()
 	inner.Secrets = []string{"password"}
-	loop := &ir.Each{Count: &ir.Abort{Of: ir.Int, Message: "no attribute 'hunter2'"}, Steps: []ir.Step{inner}}
+	count := &ir.Abort{Of: ir.Int, Message: "no attribute 'hunter2'"}
 	eachNode(t, func(t *testing.T, n *testNode) {
-		got := n.apply(loop).want("ok=0 changed=0 failed=1")
-		if diff := cmp.Diff("tasks.yml:7: the reason is hidden, as it may hold a secret\n", got.stderr); diff != "" {
-			t.Error(diff)
+		for _, body := range [][]ir.Step{{inner}, nil} {
+			got := n.apply(&ir.Each{Count: count, Steps: body}, task()).want("ok=0 changed=0 failed=1")
+			if diff := cmp.Diff("tasks.yml:7: the reason is hidden, as it may hold a secret\n", got.stderr); diff != "" {
+				t.Error(diff)
+			}
 		}
 	})
 }
