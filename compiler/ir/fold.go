@@ -102,6 +102,20 @@ func Select(cond, then, otherwise Expr) Expr {
 	return &Cond{If: cond, Then: then, Else: otherwise}
 }
 
+// fold returns the result of an operator on a String and a literal, if that is plain, and otherwise nil.
+func fold(op Op, args []Expr) Expr {
+	if len(args) < 2 {
+		return nil
+	}
+	text, isKnown := args[1].(Text)
+	if identity, ok := args[0].(*Identity); ok && isKnown && !slices.ContainsFunc(args, CanFail) {
+		return identity.fold(op, string(text))
+	} else if (op == OpTrimLeft || op == OpTrimRight) && args[0] == Text("") && isKnown {
+		return args[0]
+	}
+	return nil
+}
+
 // Never reports whether a Bool cannot be true: it is false, or else it fails.
 func Never(cond Expr) bool { return cannotBe(cond, true) }
 

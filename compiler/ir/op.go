@@ -345,5 +345,8 @@ func (op Op) Of(args ...Expr) Expr {
 			panic(fmt.Sprintf("ir: argument %d of %s is a %s, not a %s", i+1, op, arg.Type(), param))
 		}
 	}
+	if folded := fold(op, args); folded != nil {
+		return folded
+	}
 	return &Apply{Op: op, Args: args}
 }
