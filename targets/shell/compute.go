@@ -60,6 +60,9 @@ func (e *emitter) computed(x ir.Expr) word {
 		e.explain(x)
 		return e.compute("from_cell", e.rounds.cell(e, x))
 	}
+	if g, grows := e.growthIn(x); grows {
+		return e.grown(x, g)
+	}
 	if apply, ok := x.(*ir.Apply); ok && apply.Op == ir.OpToInt && len(partsForAwk(apply.Args[0])) == 0 && len(ir.Parts(apply.Args[1])) == 0 {
 		return e.plainIntOr(apply)
 	}
