@@ -190,9 +190,10 @@ func classOnNode(has func(rune) bool) func(*Call) (value.Value, error) {
 func padded(text, width ir.Expr, fill, align string) ir.Expr {
 	gap := ir.OpData.Of(ir.OpSubtract.Of(width, ir.OpLength.Of(text)))
 	padding := ir.OpAsString.Of(ir.OpOperate.Of(ir.Text("*"), ir.OpData.Of(ir.Text(fill)), gap))
-	if align == "<" {
+	switch align {
+	case "<":
 		return ir.Concat(text, padding)
-	} else if align == ">" {
+	case ">":
 		return ir.Concat(padding, text)
 	}
 	sign := ir.OpSubstring.Of(text, number(0), number(1))

@@ -27,9 +27,10 @@ func (s site) reassign(of expression, holder value.Value, method string, args []
 	if err = cmp.Or(c.err, err); err != nil {
 		return nil, err
 	}
-	if method == "append" || method == "insert" {
+	switch method {
+	case "append", "insert":
 		s.run.noteAdded(c.Arg("object"))
-	} else if method == "update" || method == "extend" {
+	case "update", "extend":
 		s.run.noteAdded(value.NewList(args...).Map(itemsOnly), c.Named)
 	}
 	return result, s.replace(of, holder, changed)
