@@ -53,7 +53,8 @@ bench:
 	$(GO) run ./bench
 
 # With the tag e2e, these packages run more cases, under more shells and awks.
-THOROUGH = ./compiler/internal/finder ./compiler/internal/module ./conformance ./internal/base/regex ./targets/internal/journal
+THOROUGH = ./cmd/rolec ./compiler/internal/filter ./compiler/internal/finder ./compiler/internal/module ./conformance \
+	./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v

@@ -26,7 +26,10 @@ type ModulePins = lockfile.ModulePins
 // A folder that is named is looked at now, so that a wrong one is never passed over.
 func findAnsible(root project.Path, named string, env installed.Environment) (func() (*installed.Ansible, *diag.Diagnostic), diag.List) {
 	fromEnvironment, _ := env(installed.Variable)
-	if named = cmp.Or(named, fromEnvironment); named == "" || root.IsConfined() {
+	if named = cmp.Or(named, fromEnvironment); named == installed.None {
+		refusal := diag.Errorf(diag.Pos{}, "no Ansible is to be used").WithHint("take %q out of --ansible or $%s", named, installed.Variable)
+		return func() (*installed.Ansible, *diag.Diagnostic) { return nil, refusal }, nil
+	} else if named == "" || root.IsConfined() {
 		return sync.OnceValues(func() (*installed.Ansible, *diag.Diagnostic) { return installed.OnPath(root, env) }), nil
 	}
 	found, problem := installed.In(root.Join(config.Expand(root, named)))

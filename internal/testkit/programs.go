@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,9 +29,14 @@ type Shell struct {
 }
 
 // EachShell runs test under dash, bash and BusyBox sh, as parallel subtests.
+// In "make test", its name chooses one of the last two.
 func EachShell(t *testing.T, test func(*testing.T, Shell)) {
 	t.Helper()
-	for _, argv := range [][]string{{"dash"}, {"bash"}, {"busybox", "sh"}} {
+	shells := [][]string{{"dash"}, {"bash"}, {"busybox", "sh"}}
+	if !Thorough {
+		shells = [][]string{shells[0], shells[1+crc32.ChecksumIEEE([]byte(t.Name()))%2]}
+	}
+	for _, argv := range shells {
 		t.Run(argv[0], func(t *testing.T) {
 			t.Parallel()
 			test(t, Shell{argv[0], append([]string{Need(t, argv[0])}, argv[1:]...)})

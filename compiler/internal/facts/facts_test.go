@@ -211,3 +211,5 @@ func TestPythonIsTheOneThatAnsibleWouldUse(t *testing.T) {
 		t.Errorf("with no such interpreter: %s", got)
 	}
 }
+
+func TestMain(m *testing.M) { testkit.WithoutAnsible(m) }

@@ -16,6 +16,9 @@ import (
 // Variable names the folder of an installation, unless a flag does.
 const Variable = "ROLEC_ANSIBLE"
 
+// None, in place of a folder, asks for no installation to be used.
+const None = "none"
+
 const (
 	command = "ansible-playbook"
 	// nameIt is the remedy for an installation that cannot be told from the PATH.

@@ -46,7 +46,7 @@ func (p *Playbook) LearnOfModules() (again bool) {
 // The task then has that module, and the caller puts its own back.
 func (r *taskRun) lowerModule(request module.Request) (module.Lowered, error) {
 	lowered, err := module.Lower(request)
-	declined := err != nil && value.IsDeclined(err) && !r.needsSecret(err)
+	declined := err != nil && value.IsDeclined(err) && !mayBeDueToSecret(err, request, r.read.And(r.readAround))
 	if !declined && (err != nil || !r.lessons.lacking[request.Pos]) {
 		return lowered, err
 	}

@@ -59,18 +59,22 @@ func (s *scope) standIn(text string, inputs ...value.Value) value.Data {
 	return s.read.Secret(fingerprint)
 }
 
+// mayBeDueToSecret reports whether a module might take a request if its secrets were not withheld.
+func mayBeDueToSecret(err error, request module.Request, read marks.Set) bool {
+	// A module cannot tell that a withheld argument has the type that it wants.
+	mistyped := slices.ContainsFunc(request.Args, func(arg module.Arg) bool {
+		return arg.Pos == value.At(diag.Pos{}, err).Pos && value.HoldsSecret(arg.Value)
+	})
+	return read.Withheld && (value.IsNotKnown(err) || mistyped)
+}
+
 // placeholder returns the step that stands for an item whose error may be due
 // only to a withheld secret, or nil. steps are what its module got to, and given its arguments before any was hidden.
 func (r *taskRun) placeholder(s *scope, err error, request module.Request, steps []ir.Step, given []module.Arg) *ir.Withheld {
 	if err == nil {
 		return nil
 	}
-	// A module cannot tell that a withheld argument has the type that it wants.
-	mistyped := slices.ContainsFunc(request.Args, func(arg module.Arg) bool {
-		return arg.Pos == value.At(diag.Pos{}, err).Pos && value.HoldsSecret(arg.Value)
-	})
-	withheld := r.needsSecret(err) || r.read.Withheld && mistyped
-	if !withheld && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
+	if !mayBeDueToSecret(err, request, r.read) && (!value.IsRaised(err) || r.doubtful || r.rescue != nil || !r.mayBeOverridden(s, err)) {
 		return nil
 	}
 	written, inputs := r.written(), operandsOf(steps)

@@ -59,3 +59,5 @@ func TestSystemModules(t *testing.T) {
 		}
 	}
 }
+
+func TestMain(m *testing.M) { testkit.WithoutAnsible(m) }
