@@ -52,7 +52,7 @@ from_cell() {
 # Is false unless both are lists, or both dicts, and start with no space, after which one could be empty.
 join_json() {
 	for r in "$2" "$3"; do
-		case $r in ?[[:space:]]*) return 1 ;; "$1"*[]}]) ;; *) return 1 ;; esac
+		case $r in ?[[:space:]]*) return 1 ;; "$1"*']' | "$1"*'}') ;; *) return 1 ;; esac
 	done
 	case $2 in ??) r=$3 && return ;; esac
 	case $3 in ??) r=$2 ;; *) r=${2%?},${3#?} ;; esac
