@@ -59,7 +59,7 @@ type Options struct {
 	// If it is empty, that is $ROLEC_ANSIBLE, or else the one behind the ansible-playbook on the PATH.
 	Ansible string
 	// ModulesFromLock accepts such a module if only rolec.lock knows it. A program that has one
-	// can be read, but not run. Confined implies it.
+	// can be read, but not run. Redact implies it, and leaves out the source of every module.
 	ModulesFromLock bool
 	// RepinModules takes them as they are installed, whatever rolec.lock says. It is for making new pins.
 	RepinModules bool

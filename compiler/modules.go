@@ -46,7 +46,8 @@ func (c *compilation) openModules() {
 	c.ofOpening = append(c.ofOpening, problems...)
 	c.Modules = &finder.Finder{
 		Root: c.Root, Config: c.Config, YAML: c.Library.YAML, Ansible: c.Library.Ansible, Collection: c.Library.Collection,
-		Pinned: c.modulePins, AllowsAbsent: c.options.ModulesFromLock || c.options.Confined, Repins: c.options.RepinModules,
+		Pinned: c.modulePins, AllowsAbsent: c.options.ModulesFromLock || c.options.Confined || c.options.Redact, Repins: c.options.RepinModules,
+		OmitsFiles: c.options.Redact,
 	}
 }
 

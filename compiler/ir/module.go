@@ -43,10 +43,12 @@ type ModuleCode struct {
 	MinimumPython string
 	// SetsFacts says that its answer may have ansible_facts.
 	SetsFacts bool
+	// NoLog names the options, at any depth, that its source declares to be secrets.
+	NoLog []string
 	// Digest is a SHA-256 over Files.
 	Digest string
 	// Files holds the module, all that it imports and their licences, sorted by path.
-	// It is nil if only rolec.lock knows the module; the program can then be read but not run.
+	// It is nil if only rolec.lock knows the module, or in a review; the program can then be read but not run.
 	Files []ModuleFile
 }
 

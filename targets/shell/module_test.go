@@ -213,6 +213,24 @@ func TestPythonIsFoundOnce(t *testing.T) {
 	})
 }
 
+func TestAMissingLibraryIsNamedDespiteASecret(t *testing.T) {
+	eachAwk(t, func(t *testing.T, n *testNode) {
+		n.python("python3.14", "3.14")
+		failing := func(message string) *ir.Task {
+			secret := ignoring(task(answering(`{"failed":true,"msg":"` + message + `"}`)))
+			secret.Secrets, secret.SecretArguments = []string{"password"}, true
+			return secret
+		}
+		got := n.apply(
+			task(pythonModule()), failing("Failed to import the required Python library (psycopg2) for (hunter2)"),
+			failing("Task failed: Module failed: No module named 'ldap'"), failing("hunter2 says that modules need Python 3"),
+		).says(": Failed to import the required Python library (psycopg2): the rest is hidden", ": No module named 'ldap': the rest is hidden")
+		if strings.Contains(got.stdout+got.stderr, "hunter2") {
+			t.Errorf("a secret is shown:\n%s", got.stderr)
+		}
+	})
+}
+
 func TestALackOfPythonIsFoundAsEarlyAsItCanBe(t *testing.T) {
 	eachAwk(t, func(t *testing.T, n *testNode) {
 		n.python("python3.14", "3.8")

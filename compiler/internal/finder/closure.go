@@ -229,15 +229,15 @@ func standIn(name, target string, from *source) *member {
 // describe fills in the files of a module, and all that follows from them.
 func (c *closure) describe(code *packed) {
 	own, pinned := map[string][]byte{}, map[string][]byte{}
-	var releases []string
+	var releases, pinnedNoLog []string
 	for _, m := range c.members {
-		part, setsFacts := pinned, &code.pin.SetsFacts
+		part, setsFacts, noLog := pinned, &code.pin.SetsFacts, &pinnedNoLog
 		if m.isOwn {
-			part, setsFacts = own, &code.ownSetsFacts
+			part, setsFacts, noLog = own, &code.ownSetsFacts, &code.ownNoLog
 		} else if m.from != nil {
 			releases = append(releases, m.from.release())
 		}
-		part[m.path] = m.content
+		part[m.path], *noLog = m.content, append(*noLog, m.noLog...)
 		// Those of ansible-core mention facts only to check them.
 		*setsFacts = *setsFacts || m.setsFacts && (m.from == nil || m.from.name != builtin || m.path == code.pin.Entry)
 		if m.from != nil {
@@ -246,6 +246,7 @@ func (c *closure) describe(code *packed) {
 			}
 		}
 	}
+	code.pin.NoLog, code.ownNoLog = lists.Distinct(pinnedNoLog), lists.Distinct(code.ownNoLog)
 	if code.ownDigest = digestOf(filesOf(own)); code.ownDigest != "" {
 		code.pin.Own, code.pin.Imports = true, lists.Distinct(c.borrowed)
 	}

@@ -24,6 +24,7 @@ type script struct {
 	imports []pysource.Import
 	// setsFacts says that it mentions ansible_facts.
 	setsFacts bool
+	noLog     []string
 }
 
 // commonMarker is what the oldest modules have in place of an import.
@@ -43,6 +44,7 @@ func (f *Finder) read(file project.Path) (*script, error) {
 		if found.content = []byte(text); path.Ext(file.Base()) == ".py" || found.isImported() {
 			python := pysource.Read(text)
 			found.imports, found.setsFacts = python.Imports(), python.Mentions("ansible_facts", "DOCUMENTATION", "EXAMPLES", "RETURN")
+			found.noLog = python.NoLogOptions()
 		}
 		return found, nil
 	})
@@ -102,6 +104,7 @@ type packed struct {
 	// ownDigest is empty unless the module itself is the project's.
 	ownDigest    string
 	ownSetsFacts bool
+	ownNoLog     []string
 	// absent is a collection that it needs and that is not here, which may be builtin. There are no files then.
 	absent string
 }
@@ -156,6 +159,7 @@ func (p *packed) join() *ir.ModuleCode {
 	return &ir.ModuleCode{
 		Name: p.pin.Name, Style: ir.ModuleStyle(slices.Index(lockfile.Styles, p.pin.Style)), Entry: p.pin.Entry, Interpreter: p.pin.Interpreter,
 		MinimumPython: p.pin.Python, SetsFacts: p.pin.SetsFacts || p.ownSetsFacts, Digest: digest, Files: p.files,
+		NoLog: slices.Concat(p.pin.NoLog, p.ownNoLog),
 	}
 }
 

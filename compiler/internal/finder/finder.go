@@ -39,6 +39,8 @@ type Finder struct {
 	Pinned lockfile.ModulePins
 	// AllowsAbsent lets a pin stand in for files that are not here. Repins holds nothing to its pin.
 	AllowsAbsent, Repins bool
+	// OmitsFiles gives each module as a pin would, so that redacted output holds no source and is the same on any machine.
+	OmitsFiles bool
 
 	sources memo.Values[string, *source]
 	scripts memo.Map[project.Path, *script, error]

@@ -18,7 +18,7 @@ func (f *Finder) lacks(collection, format string, args ...any) *diag.Diagnostic 
 	start := fmt.Sprintf(format, args...)
 	if f.Root.IsConfined() {
 		return diag.Errorf(diag.Pos{}, "%s, and %s has no pin for it", start, lockfile.Name).
-			WithHint("a review reads no installed Ansible: where there is one, run %s, and commit %s", repin, lockfile.Name)
+			WithHint("run %s where Ansible is installed, and commit %s: a review reads only that", repin, lockfile.Name)
 	}
 	_, why := f.Ansible()
 	if collection == builtin {
@@ -67,9 +67,17 @@ var directives = []string{"import_role", "import_tasks", "include", "include_rol
 
 // suggest returns a question that names a module like the one that is missing, or nothing.
 func (s *Search) suggest(short string, misses []route) string {
-	names := slices.Clone(directives)
+	// In another collection, a name that is only like one of rolec's is no slip.
+	mayMean := func(collection string) bool {
+		return slices.ContainsFunc(misses, func(miss route) bool {
+			return slices.Contains([]string{builtin, legacy, collection}, miss.name.collection)
+		})
+	}
+	names, moved := slices.Clone(directives), []string(nil)
 	for _, m := range module.All() {
-		names = append(append(names, m.Name), m.Aliases...)
+		if own := append([]string{m.Name}, m.Aliases...); mayMean(m.Collection) || slices.Contains(own, short) {
+			names = append(names, own...)
+		}
 	}
 	if slices.Contains(names, short) {
 		return fmt.Sprintf("did you mean %q?", short)
@@ -78,6 +86,7 @@ func (s *Search) suggest(short string, misses []route) string {
 		if miss.from != nil {
 			dir, _ := miss.from.folderOf("modules", miss.name.short)
 			names = append(names, lists.Map(s.modulesIn(dir), stem)...)
+			moved = append(moved, miss.from.redirectedNames()...)
 		} else if miss.name.collection == legacy {
 			for _, dir := range slices.Concat(s.folders(libraryFolder, s.Config.ModulePath)...) {
 				names = append(names, lists.Map(s.modulesIn(dir), stem)...)
@@ -89,5 +98,5 @@ func (s *Search) suggest(short string, misses []route) string {
 			}
 		}
 	}
-	return wording.Hint(short, names, "")
+	return wording.Hint(short, names, wording.Hint(short, moved, ""))
 }

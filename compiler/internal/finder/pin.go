@@ -21,7 +21,7 @@ func (f *Finder) holdToPin(candidate fullName, code *packed) (*packed, *diag.Dia
 	switch {
 	case code.absent != "" && f.AllowsAbsent && code.pin.Own:
 		partial := *code
-		partial.pin.Digest, partial.pin.Python, partial.pin.SetsFacts = pin.Digest, pin.Python, pin.SetsFacts
+		partial.pin.Digest, partial.pin.Python, partial.pin.SetsFacts, partial.pin.NoLog = pin.Digest, pin.Python, pin.SetsFacts, pin.NoLog
 		return &partial, nil
 	case code.absent != "" && f.AllowsAbsent && isPinned:
 		return &packed{pin: pin}, nil

@@ -95,6 +95,19 @@ func (c *source) redirect(short string, kinds ...string) (string, *diag.Diagnost
 	return "", problem
 }
 
+// redirectedNames lists the modules that have moved. Those of ansible-core are the short names, such as ufw.
+func (c *source) redirectedNames() (names []string) {
+	runtime, _ := c.runtime() // The search has met any problem.
+	if modules := runtime.Get("plugin_routing").Get("modules"); modules != nil {
+		for _, pair := range modules.Pairs {
+			if pair.Value.Get("redirect") != nil {
+				names = append(names, pair.Name())
+			}
+		}
+	}
+	return names
+}
+
 func removed(name fullName, tombstone *yaml.Node) *diag.Diagnostic {
 	advice, _ := tombstone.Get("warning_text").Text()
 	return diag.Errorf(diag.Pos{}, "%s has been removed from its collection", name).

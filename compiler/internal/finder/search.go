@@ -137,6 +137,9 @@ func (s *Search) settle(candidate fullName, end route) (Found, bool) {
 	}
 	if found.Problem == nil {
 		whole := code.join()
+		if s.OmitsFiles {
+			whole.Files = nil
+		}
 		found.Module = s.foreign.Get(identity{whole.Name, whole.Digest, whole.Files != nil}, func() *module.Module { return module.Foreign(whole) })
 	}
 	return found, true

@@ -3,6 +3,7 @@ package lower
 import (
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
@@ -46,7 +47,7 @@ func (p *Playbook) LearnOfModules() (again bool) {
 // The task then has that module, and the caller puts its own back.
 func (r *taskRun) lowerModule(request module.Request) (module.Lowered, error) {
 	lowered, err := module.Lower(request)
-	declined := err != nil && value.IsDeclined(err) && !mayBeDueToSecret(err, request, r.read.And(r.readAround))
+	declined := err != nil && value.IsDeclined(err) && (isAboutPlainArgument(err, request) || !mayBeDueToSecret(err, request, r.read.And(r.readAround)))
 	if !declined && (err != nil || !r.lessons.lacking[request.Pos]) {
 		return lowered, err
 	}
@@ -63,6 +64,13 @@ func (r *taskRun) lowerModule(request module.Request) (module.Lowered, error) {
 	task.Module, request.Module, request.Args = found, found, original.Args
 	r.task, request.Called = &task, ""
 	return module.Lower(request)
+}
+
+// isAboutPlainArgument reports whether an error is at an argument that no secret has reached, so that a build meets it too.
+func isAboutPlainArgument(err error, request module.Request) bool {
+	// Several have one place if they come from one template.
+	there := slices.DeleteFunc(slices.Clone(request.Args), func(arg module.Arg) bool { return arg.Pos != value.At(diag.Pos{}, err).Pos })
+	return len(there) > 0 && !slices.ContainsFunc(there, func(arg module.Arg) bool { return len(arg.Secrets) > 0 || value.HoldsSecret(arg.Value) })
 }
 
 // originalModule returns one of Ansible's modules, or else what it would take to have it.

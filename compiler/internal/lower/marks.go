@@ -132,6 +132,9 @@ func (r *taskRun) exposeCall(call *ir.Call, read callMarks) {
 	// A download's name leaves its URL's password out, and is a hash under no_log.
 	isInURL := func(name string) bool { return name != secrecy.URLCredential && name != secrecy.NoLog }
 	r.step.SecretURL = r.step.SecretURL || slices.ContainsFunc(read.place.Names(), isInURL)
+	if r.step.SecretArguments && r.task.Loop != nil && r.task.Loop.Label == nil {
+		r.label = "" // The item may be what an option has made a secret of, as in password: "{{ item }}".
+	}
 	if r.step.SecretArguments && !r.step.Sensitive && !r.task.Module.Computes {
 		call.Label = read.subject // A failure can no longer name it.
 	}

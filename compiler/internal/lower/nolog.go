@@ -99,12 +99,36 @@ func (r *taskRun) hideArguments(s *scope, given []module.Arg, read *callMarks) [
 			if name := nameOfEntry(option.Name, label); s.hidesByName(name) {
 				v = s.hideAs(name, v)
 			}
+			if m.Code != nil && len(m.Code.NoLog) > 0 {
+				v = s.hideDeclared(m.Code.NoLog, arg.Name, v)
+			}
 			args[i].Value = r.hideOption(s, option.Name, v)
 		})
 		args[i].Secrets = own.Names()
 		read.note(m, args[i], own)
 	}
 	return args
+}
+
+// hideDeclared hides an option, or those within it, that a module's source marks no_log and the rule of names has passed over.
+func (s *scope) hideDeclared(noLog []string, name string, v value.Value) value.Value {
+	if isHidden := secrecy.IsCredential(name) && s.hidesByName(name) && couldBeCredential(v); slices.Contains(noLog, name) && !isHidden {
+		return s.hide(name, v)
+	}
+	switch v := v.(type) {
+	case *value.List:
+		return value.Rewrite(v, func(item value.Value) value.Value { return s.hideDeclared(noLog, "", item) })
+	case *value.Choice:
+		return &value.Choice{If: v.If, Then: s.hideDeclared(noLog, name, v.Then), Else: s.hideDeclared(noLog, name, v.Else), From: v.From}
+	case *value.Dict:
+		hidden := value.NewDict()
+		for key, item := range v.All() {
+			text, _ := key.(value.String)
+			hidden.Set(key, s.hideDeclared(noLog, string(text), item))
+		}
+		return hidden
+	}
+	return v
 }
 
 func (r *taskRun) hideOption(s *scope, option string, v value.Value) value.Value {

@@ -1,6 +1,6 @@
-// Package pysource reads what a file of Python imports, without running it.
+// Package pysource reads what a file of Python imports and declares, without running it.
 //
-// It knows only strings, comments and the import statement. That is enough, as "import" is
+// It knows only strings, comments, brackets and the import statement. That is enough, as "import" is
 // a keyword, and it holds for every version of the language, which no parser in pure Go does.
 package pysource
 

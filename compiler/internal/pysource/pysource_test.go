@@ -58,3 +58,19 @@ func TestMentions(t *testing.T) {
 		}
 	}
 }
+
+func TestNoLogOptions(t *testing.T) {
+	for source, want := range map[string]string{
+		"f(spec=dict(a=dict(), b=dict(type='str',\n no_log=True), c=dict(no_log=False)))": "b",
+		"{'a': {'aliases': ['b', \"c\"], 'no_log': True}, 'd': {'required': True}}":       "a b c",
+		"a=dict(options=dict(b=dict(no_log=True, aliases=('c',))), aliases=['d'])":        "b c",
+		"spec['a'] = dict(no_log=True)":                                                   "a",
+		"m = AnsibleModule(spec, no_log=True)":                                            "",
+		"DOC = 'a=dict(no_log=True)' # b=dict(no_log=True)":                               "",
+		") True ] = ( no_log=True":                                                        "",
+	} {
+		if got := strings.Join(pysource.Read(source).NoLogOptions(), " "); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}

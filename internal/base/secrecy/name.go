@@ -63,7 +63,7 @@ func namesCredential(words []string) bool {
 		switch {
 		case slices.ContainsFunc(credentialEnds, func(end string) bool { return strings.HasSuffix(word, end) }):
 			return before == "proxy" || !slices.Contains(verbs, before)
-		case word == "key" && slices.Contains(keyKinds, before):
+		case word == "key" && slices.Contains(keyKinds, before), word == "string" && before == "auth":
 			return true
 		case i == len(words)-1 && slices.Contains(lastWords, word):
 			return !slices.Contains(verbs, before)

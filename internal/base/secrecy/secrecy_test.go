@@ -8,7 +8,8 @@ import (
 func TestNames(t *testing.T) {
 	for _, name := range strings.Fields(`password db_password PGPASSWORD mysql_root_pass ansible_ssh_pass ansible_become_password
 		url_password proxy_password ssh_key_passphrase api_token X-Auth-Token Authorization Cookie apiKey APIKey X-Api-Key
-		aws_secret_access_key secret_key_base client_secret password_hash db_password_prod token2 wifi_psk consul_encrypt_key`) {
+		aws_secret_access_key secret_key_base client_secret password_hash db_password_prod token2 wifi_psk consul_encrypt_key
+		plugin_auth_string`) {
 		if !IsCredential(name) {
 			t.Errorf("%s is no credential", name)
 		}

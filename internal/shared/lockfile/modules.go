@@ -33,6 +33,7 @@ type Module struct {
 	Interpreter string `yaml:"interpreter,omitempty"`
 	Python      string `yaml:"python,omitempty"`
 	SetsFacts   bool   `yaml:"facts,omitempty"`
+	NoLog       Names  `yaml:"no_log,omitempty"`
 }
 
 // Styles names each ir.ModuleStyle.

@@ -23,7 +23,17 @@ conceal() {
 			case $message in *"$r"*) break ;; esac
 		done
 		case $message in 'Status code was '*) r=${message%% and not*} ;; esac #if request
-		case $message in *' modules need Python '*) r=${message%%, and*} ;; esac #if run_module.python
+		#if run_module.python
+		# What the node lacks is named by the module's source, and not by its arguments.
+		case $message in
+		"Ansible's modules need Python "*) r=${message%%, and*} ;;
+		'Failed to import the required Python library ('*) r=${message%%\)*}\) ;;
+		"Task failed: Module failed: No module named '"*) r=${message#*: *: } ;;
+		'A MySQL module is required'*) r='A MySQL module is required, such as PyMySQL' ;;
+		'Unsupported parameters for '*) r='Unsupported parameters' ;;
+		'missing required arguments: '*) r='missing required arguments' ;;
+		esac
+		#end
 		message=$r
 		;;
 	esac
