@@ -108,6 +108,9 @@ func TestARunWaitsForTheCommandOfAKilledOne(t *testing.T) {
 					n.wantLog("first second")
 					return
 				}
+				if c.victims == "all" { // A killed process keeps its lock until it has had the time to end.
+					eventually(t, "a free lock", func() bool { return exec.Command("flock", "-n", n.state+"/lock", "true").Run() == nil })
+				}
 				second := n.command(c.target, next)
 				output := bufio.NewReader(orPanic(second.StdoutPipe()))
 				testkit.Succeed(t, second.Start())
