@@ -298,8 +298,7 @@ has_digest() {
 find_name() {
 	own_name=$(uname -n)
 	own_short_name=${own_name%%.*}
-	case $own_short_name in '' | localhost | '(none)') fail 'this machine has no hostname' || return ;; esac
-	case $own_name in *[!a-zA-Z0-9._-]*) fail 'the hostname of this machine is not valid' ;; esac
+	case $own_name. in .* | localhost.* | *[!a-zA-Z0-9._-]*) fail 'this machine has no valid hostname' ;; esac
 }
 
 # find_address WHERE ARGUMENT...
