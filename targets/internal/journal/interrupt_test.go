@@ -256,7 +256,7 @@ func lostOutput(output string, log []string) bool {
 // It interrupts random plays at every point, and half of the time the next run too.
 func TestInterruptedRuns(t *testing.T) {
 	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
-		if shell.Name != "bash" && *plays == 1 && !testkit.Thorough {
+		if shell.Name == "dash" && *plays == 1 && !testkit.Thorough {
 			t.Skip("left to make e2e")
 		}
 		for i := range *plays {
