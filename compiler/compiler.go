@@ -22,6 +22,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/answers"
 	"github.com/rolec/rolec/roles"
 )
 
@@ -63,6 +64,11 @@ type Options struct {
 	ModulesFromLock bool
 	// RepinModules takes them as they are installed, whatever rolec.lock says. It is for making new pins.
 	RepinModules bool
+	// Answers, if set, stands in for those that "rolec prepare" has recorded.
+	Answers answers.Source
+	// AllowUnprepared takes an answer that is missing or outdated as unknown, where it is otherwise
+	// an error. A program that lacks one is Redacted. Redact implies it.
+	AllowUnprepared bool
 	// Progress, if set, is told of each host that is done, from several goroutines.
 	// The count starts again if the hosts are compiled again.
 	Progress func(done, total int)
@@ -84,6 +90,8 @@ type Needs struct {
 	Redacted bool
 	// Modules are the pins of the modules that come from Ansible.
 	Modules ModulePins
+	// Asked is the work on the controller that the programs depend on, in written order.
+	Asked []answers.Asked
 }
 
 // Compile returns a program for each host that the playbook names, in

@@ -37,6 +37,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/answers"
 )
 
 // Input is a project, and the choices made on the command line.
@@ -55,6 +56,9 @@ type Input struct {
 	// LookupEnv serves the env lookup.
 	LookupEnv func(name string) (string, bool)
 	Secrets   *declare.Catalog
+	Answers   answers.Source
+	// AllowUnprepared is as in compiler.Options.
+	AllowUnprepared bool
 	// Key is that of a compiler.Comparison. SkipsPrivate says that no private file can differ between its sides.
 	Key          secrecy.Key
 	SkipsPrivate bool

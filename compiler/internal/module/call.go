@@ -48,6 +48,8 @@ type Request struct {
 	Checking ir.Expr
 	// Message is why the call failed, or empty. Only the fields of the result may read it.
 	Message ir.Expr
+	// Controller, if set, has the call answered by Module.Look.
+	Controller Controller
 }
 
 // Lowered is what a Request comes to.
@@ -112,9 +114,12 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 	if !request.Module.Computes && request.Module.Code == nil {
 		call.Unsupported("warnings", "deprecations")
 	}
-	if request.Async != nil {
+	switch {
+	case request.Controller != nil:
+		request.Module.Look(call)
+	case request.Async != nil:
 		call.lowerAsync()
-	} else {
+	default:
 		request.Module.Lower(call)
 	}
 	if call.skipped == nil && !request.Unread {

@@ -67,6 +67,9 @@ type Module struct {
 	Code *ir.ModuleCode
 	// Lower emits the steps of one call.
 	Lower func(*Call)
+	// Look, if set, answers a call on the controller by reading its files, and emits no step but a
+	// failure. A call that it declines, or of which an unsupported field is read, is prepared instead.
+	Look func(*Call)
 }
 
 // Option is an option of a module.

@@ -1,0 +1,55 @@
+package answers
+
+import (
+	"encoding/json"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+)
+
+// Request is a question, with what it takes to answer it.
+type Request struct {
+	Question
+	// Secret says that the question or its answer may hold a secret.
+	Secret bool
+	Pos    diag.Pos
+	// Host is whom the work is for, and Place where in the playbook: the number of a play, and then
+	// the index of the task at each depth. Both are empty for what comes before the plays.
+	Host  string
+	Place []int
+	// Dir is the absolute path of the folder to work in.
+	Dir string
+	// Files are the absolute paths that the work names. Its answer is outdated
+	// once one of them is otherwise than "rolec prepare" has left it.
+	Files []string
+
+	// Errand does a Task or a Get. Shown says what that is, in a line that holds no secret.
+	Errand *ir.Errand
+	Shown  string
+	// Seen is the answer to a Look, as things are now.
+	Seen json.RawMessage
+}
+
+// State says whether there is an answer.
+type State uint8
+
+// The values of State.
+const (
+	Missing State = iota
+	// Outdated is for one whose files have changed. Answer.Made is then still set.
+	Outdated
+	Current
+)
+
+// Source has answers. It is safe for concurrent use, and gives the same ones throughout a round of the compiler.
+type Source interface {
+	Answer(Request) (Answer, State)
+}
+
+// Asked is a request that the compiler has made, and what came of it.
+type Asked struct {
+	Request
+	State State
+	// Fatal says that the answer is a failure which the playbook does not survive, and so is not worth keeping.
+	Fatal bool
+}
