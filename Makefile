@@ -35,8 +35,8 @@ test:
 golden:
 	$(GO) test ./golden ./compiler ./roles -update
 
-# The Python that scripts carry.
-PYTHON = targets/shell/runtime/launcher.py
+# The Python that scripts carry, and that "rolec prepare" runs.
+PYTHON = targets/shell/runtime/launcher.py $(wildcard internal/app/*/*.py)
 
 # A boot script, as in a golden _remote folder, has no comments, and so none of shellcheck's directives.
 lint:
@@ -47,14 +47,14 @@ lint:
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run ':!*/_remote/*' | xargs -0 shellcheck
 	ruff format --check --no-cache $(PYTHON)
 	ruff check --no-cache --extend-select ANN,B,I $(PYTHON)
-	mypy --strict --cache-dir=/dev/null $(PYTHON)
+	mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir=/dev/null $(PYTHON)
 
 bench:
 	$(GO) run ./bench
 
 # With the tag e2e, these packages run more cases, under more shells and awks.
 THOROUGH = ./cmd/rolec ./compiler/internal/filter ./compiler/internal/finder ./compiler/internal/module ./conformance \
-	./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
+	./internal/app/ansible ./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v

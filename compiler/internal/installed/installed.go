@@ -32,6 +32,8 @@ type Ansible struct {
 	Version string
 	// Sites are the folders that its Python imports from, in order. Any may hold collections.
 	Sites []project.Path
+	// program is the Python that its ansible-playbook names. It is zero if the installation was not found by that.
+	program project.Path
 }
 
 // Environment is as os.LookupEnv.
@@ -123,6 +125,7 @@ func behind(named project.Path, env Environment, depth int) (*Ansible, *diag.Dia
 	prefix := script.Join("../..")
 	if isPython {
 		if found := among(slices.Concat(folders(script, env.get("PYTHONPATH")), python.sites(env), sitesIn(prefix, python.version))); found != nil {
+			found.program = python.program
 			return found, nil
 		}
 	}

@@ -100,3 +100,23 @@ func TestIn(t *testing.T) {
 		}
 	}
 }
+
+func TestPython(t *testing.T) {
+	const site = "/lib/python3.12/site-packages"
+	root := lay(t, []string{
+		"core venv" + site, "venv/bin/python: ", "venv/pyvenv.cfg: version = 3.12.1", "venv/bin/ansible-playbook: #!@/venv/bin/python",
+		"core bare" + site, "bare/bin/python3.12: ", "core src/lib", "usr/bin/python3: ",
+	})
+	for _, c := range []struct{ dir, path, want string }{
+		{"venv", "usr/bin", "venv/bin/python"},
+		{"bare" + site, "usr/bin", "bare/bin/python3.12"},
+		{"src", "usr/bin", "usr/bin/python3"},
+		{"src", "none", "there is no Python for the ansible-core in src/lib"},
+	} {
+		t.Setenv("PATH", root.Join(c.path).Abs())
+		found, _ := installed.In(root.Join(c.dir))
+		if program, problem := found.Python(); problem != nil && problem.Message != c.want || problem == nil && program.String() != c.want {
+			t.Errorf("%s: got %v and %v, want %q", c.dir, program.Abs(), problem, c.want)
+		}
+	}
+}

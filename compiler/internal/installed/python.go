@@ -2,11 +2,13 @@ package installed
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/internal/base/lists"
 )
@@ -19,6 +21,24 @@ type python struct {
 	version string
 	// skipsUser says that a flag keeps it from the user's own packages.
 	skipsUser bool
+}
+
+// Python returns the interpreter that can import the installation: the one that its
+// script names, or that of the prefix which it lies in, or else the python3 on the PATH.
+func (a *Ansible) Python() (project.Path, *diag.Diagnostic) {
+	library := a.Package.Join("../..") // As lib/python3.12.
+	candidates := []project.Path{a.program}
+	if strings.HasPrefix(library.Base(), "python") {
+		candidates = append(candidates, library.Join("../../bin/"+library.Base()), library.Join("../../bin/python3"))
+	}
+	onPath, _ := lookPath(a.Package, "python3", os.LookupEnv)
+	for _, program := range append(candidates, onPath) {
+		if program != (project.Path{}) && program.IsFile() {
+			return program, nil
+		}
+	}
+	return project.Path{}, diag.Errorf(diag.Pos{}, "there is no Python for the ansible-core in %s", a.Package.Dir()).
+		WithHint("put python3 on the PATH, or name a virtual environment with --ansible or $%s", Variable)
 }
 
 var (

@@ -28,6 +28,11 @@ type Request struct {
 	Shown  string
 	// Seen is the answer to a Look, as things are now.
 	Seen json.RawMessage
+	// Python finds the user's Ansible, for work that takes it. Replaying never calls it.
+	Python func() (Python, error)
+	// Holds, if set, is asked about a recorded answer, which is Outdated unless it agrees. It is for
+	// what only the answer can name, such as the files that a plugin has read, and calls no Source.
+	Holds func(Answer) bool
 }
 
 // State says whether there is an answer.
