@@ -22,6 +22,12 @@ type NewAnswer struct {
 	OnController bool
 }
 
+// AnswerID is the same for each NewAnswer that has one value on a node.
+type AnswerID struct{ Name, Stamp string }
+
+// ID leaves out what is only for people, or for the controller.
+func (a *NewAnswer) ID() AnswerID { return AnswerID{a.Name, a.Stamp} }
+
 // Type implements Expr.
 func (*NewAnswer) Type() Type    { return Bool }
 func (*NewAnswer) parts() []Expr { return nil }

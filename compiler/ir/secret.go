@@ -47,7 +47,7 @@ func IsSecret(e Expr) bool {
 			found = true
 		case *Apply:
 			return part.Op != OpChecking && part.Op != OpExpand && part.Op != OpExpandEach
-		case *Identity, *OpenGroup:
+		case *Identity, *OpenGroup, *NewAnswer:
 			return false
 		}
 		return true

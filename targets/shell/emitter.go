@@ -42,6 +42,7 @@ type emitter struct {
 	passedOn passedOn
 	journal  *journal.Plan
 	payload  *payload.Payload
+	answers  map[ir.AnswerID]answerNames
 	// stopping says that the task being compiled may stop the run, and stops counts such tasks.
 	stopping bool
 	stops    int

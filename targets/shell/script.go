@@ -42,6 +42,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		roots:    map[string]bool{"main": true},
 		features: map[string]bool{}, awkFunctions: map[string]bool{},
 		names: map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
+		answers: nameAnswers(plan.Answers),
 		journal: plan, payload: payload.Of(plan.Program), passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(program),
 	}
 	if mayConfigureUmask(program) {
@@ -117,9 +118,11 @@ func (e *emitter) plays(program *ir.Program) {
 	e.comment("The run, once the node is checked and locked.")
 	e.define("plays", e.capture(func() {
 		e.identify(program)
+		e.readAnswers(program)
 		for _, play := range program.Plays {
 			e.call("play", number(play.Number))
 			e.saveForLaterPlays(play)
+			e.markAnswers(play, program.Partial)
 		}
 	}))
 }

@@ -89,6 +89,8 @@ func summary(content ir.Expr) string {
 		switch part := part.(type) {
 		case *ir.Var:
 			where, name = " on the node", part.Name
+		case *ir.NewAnswer:
+			where, name = " on the node", describe.Expr(part)
 		case *ir.Secret:
 			name = "secret " + part.Name
 		}

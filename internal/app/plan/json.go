@@ -22,6 +22,8 @@ type (
 		Roles    []string   `json:"roles"`
 		Tasks    []jsonTask `json:"tasks"`
 		Restarts []edge     `json:"restarts"`
+		// Answers has the titles of the prepared tasks whose change something depends on.
+		Answers []string `json:"answers,omitempty"`
 	}
 	jsonTask struct {
 		Play int    `json:"play"`
@@ -43,7 +45,8 @@ func JSON(programs []*ir.Program) string {
 	all := jsonPlan{"rolec-plan", 1, []jsonHost{}}
 	for _, p := range programs {
 		graph, host := wiring.Of(p), p.Host
-		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph)})
+		answers := lists.Map(graph.Answers, func(site *wiring.Site) string { return site.Answer.Title })
+		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph), answers})
 	}
 	return wording.JSON(all)
 }

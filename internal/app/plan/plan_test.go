@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -66,5 +67,19 @@ play 1
 `
 	if diff := cmp.Diff(want, Text(program)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnAnswerIsACause(t *testing.T) {
+	answer := &ir.NewAnswer{Name: "a", Stamp: "1", Title: "Make key"}
+	program := irtest.Program(&ir.If{Cond: answer, Then: []ir.Step{irtest.Task(&ir.Unit{Name: ir.Text("web"), State: ir.UnitRestarted})}})
+	shown := Text(program) + strings.Join(strings.Fields(JSON([]*ir.Program{program})), " ")
+	for _, want := range []string{
+		`if the answer of "Make key" is new:`, `"answers": [ "Make key" ]`,
+		`"cause": "answer: Make key", "handler": "", "unit": "web.service", "action": "restart", "may": false`,
+	} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("want %s in:\n%s", want, shown)
+		}
 	}
 }

@@ -26,8 +26,8 @@ type edge struct {
 
 func edgesOf(graph *wiring.Graph) []edge {
 	edges := []edge{}
-	for _, site := range graph.Sites {
-		if site.Handler != nil || !site.Acts() {
+	for _, site := range slices.Concat(graph.Answers, graph.Sites) {
+		if site.Answer == nil && (site.Handler != nil || !site.Acts()) {
 			continue
 		}
 		for _, next := range graph.Consequences(site) {
@@ -56,7 +56,9 @@ func isReload(step ir.Step) bool {
 }
 
 func causeOf(site *wiring.Site) string {
-	if site.Path != "" {
+	if site.Answer != nil {
+		return "answer: " + site.Answer.Title
+	} else if site.Path != "" {
 		return site.Path
 	} else if unpack, ok := site.Step.(*ir.Unpack); ok && !site.Task.Sensitive {
 		return "archive in " + describe.Document(unpack.Into)

@@ -48,12 +48,12 @@ func compareHost(old, new *ir.Program) findings {
 	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
 	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
 	c.compareSnippets("rolec_network_config", present(old.NetworkConfig), present(new.NetworkConfig))
-	reissued := c.compareDeclarations()
+	reissued, answers := c.compareDeclarations(), c.compareAnswers()
 	for _, p := range c.pairs {
 		c.comparePair(p)
 	}
 	if len(c.changes) > 0 {
-		c.predict(reissued)
+		c.predict(reissued, answers)
 	}
 	return c.findings
 }

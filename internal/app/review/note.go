@@ -13,7 +13,9 @@ import (
 
 // subject is what a summary calls a step.
 func subject(site *wiring.Site) string {
-	if site.Path != "" {
+	if site.Answer != nil {
+		return describe.Answer(site.Answer)
+	} else if site.Path != "" {
 		return site.Path
 	} else if isRun(site) || isReboot(site) {
 		return "the task " + strconv.Quote(site.Task.Origin.Name)

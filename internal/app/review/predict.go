@@ -41,8 +41,11 @@ type predictor struct {
 	gaps  []wiring.Gap
 }
 
-func (c *comparison) predict(reissued []string) {
+func (c *comparison) predict(reissued []string, newAnswers []*wiring.Site) {
 	p := predictor{comparison: c, reissued: reissued, fresh: map[string]chance{}, gaps: c.newGraph.Gaps()}
+	for _, answer := range newAnswers {
+		p.noteTriggers(answer, will)
+	}
 	for _, step := range c.pairs {
 		p.noteDownload(step)
 		p.noteLeftover(step)

@@ -167,3 +167,30 @@ func TestHostsAreFoldedOnlyWithTheSameChange(t *testing.T) {
 		}
 	}
 }
+
+func TestANewAnswerIsAChange(t *testing.T) {
+	prepared := func(name, stamp string) *ir.Program {
+		answer := &ir.NewAnswer{Name: name, Stamp: stamp, Title: "Make key"}
+		notifier := irtest.Notifying("restart", nil)
+		notifier.Steps = []ir.Step{&ir.Call{ChangedWhen: answer}}
+		restart := func(unit ir.Text) *ir.Task { return irtest.Task(&ir.Unit{Name: unit, State: ir.UnitRestarted}) }
+		return irtest.Program(notifier, &ir.If{Cond: answer, Then: []ir.Step{restart("db")}}, irtest.Flush(irtest.Handler("restart", restart("app"))))
+	}
+	if report := compare(prepared("a", "1"), prepared("a", "1")); !report.Empty() {
+		t.Errorf("the same answer is a change: %v", report.Changes)
+	}
+	for name, says := range map[string]string{"a": `the answer of "Make key" has changed`, "b": `the answer of "Make key" is new`} {
+		report := compare(prepared("a", "1"), prepared(name, "2"))
+		if len(report.Changes) != 1 || !strings.Contains(report.Changes[0].body()[0], says) {
+			t.Fatalf("want one change that says %s, got %v", says, report.Changes)
+		}
+		var got []string
+		for _, unit := range report.Units {
+			got = append(got, fmt.Sprint(unit.Unit, " ", predicted(string(unit.Action), unit.May), " ", unit.Because))
+		}
+		const want = `app.service restarts [the answer of "Make key"], db.service restarts [the answer of "Make key"]`
+		if strings.Join(got, ", ") != want {
+			t.Errorf("got %q, want %s", got, want)
+		}
+	}
+}

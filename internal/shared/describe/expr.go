@@ -58,6 +58,8 @@ func spell(e ir.Expr) (string, int) {
 		return e.What, levelAtom
 	case *ir.Identity:
 		return string(e.Part), levelAtom
+	case *ir.NewAnswer:
+		return Answer(e) + " is new", levelCompare
 	case *ir.Secret:
 		return e.String(), levelAtom
 	case *ir.Apply:
@@ -84,6 +86,9 @@ func spell(e ir.Expr) (string, int) {
 	}
 	return fmt.Sprintf("<%T>", e), levelAtom
 }
+
+// Answer names what "rolec prepare" has recorded for a task.
+func Answer(answer *ir.NewAnswer) string { return "the answer of " + strconv.Quote(answer.Title) }
 
 func flags(pattern ir.Pattern) string {
 	return flag(pattern.IgnoreCase, "ignorecase") + flag(pattern.Multiline, "multiline") + flag(pattern.DotAll, "dotall")

@@ -76,7 +76,11 @@ func (g *Graph) refreshed(site *Site, unit string) bool {
 			names = append(names, path.Base(read.Path))
 		}
 	}
-	for _, next := range g.Consequences(site) {
+	consequences := g.Consequences(site)
+	for _, answer := range g.answersBehind(site) {
+		consequences = append(consequences, g.Consequences(answer)...)
+	}
+	for _, next := range consequences {
 		// A command such as "nginx -s reload", or a restart of a unit that only
 		// the node can name, gets the benefit of the doubt.
 		step, isUnit := next.Step.(*ir.Unit)

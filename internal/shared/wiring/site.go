@@ -19,6 +19,8 @@ type Site struct {
 	Within []Enclosure
 	// Path is the file, link or folder that the step makes, if that is known.
 	Path string
+	// Answer is set for a site in Graph.Answers.
+	Answer *ir.NewAnswer
 }
 
 // Enclosure is one branch, loop or part of a block.

@@ -18,6 +18,8 @@ import (
 // Graph is a program's sites, and the edges between them and its units.
 type Graph struct {
 	Sites []*Site
+	// Answers has a site for each prepared answer, whose change is that it is new. It is no step of the program.
+	Answers []*Site
 
 	handlers map[ir.HandlerID][]*Site
 	// notified holds the handlers that some task leads to.
@@ -45,7 +47,9 @@ func Of(p *ir.Program) *Graph {
 			g.markNotified(site)
 		}
 	}
-	g.followers, g.units = findFollowers(g.Sites), sync.OnceValue(func() *units { return readUnits(g.Sites) })
+	answers, calls := findAnswers(p)
+	g.Answers = answers
+	g.followers, g.units = g.findFollowers(calls), sync.OnceValue(func() *units { return readUnits(g.Sites) })
 	return g
 }
 

@@ -34,6 +34,11 @@ func TestGaps(t *testing.T) {
 	registered.Steps[0].(*ir.Call).Changed = changed
 	silent := config("restart")
 	silent.Steps[0].(*ir.Call).ChangedWhen = ir.Truth(false)
+	ifNew := func(name string, step ir.Step) *ir.If {
+		return &ir.If{Cond: &ir.NewAnswer{Name: name}, Then: []ir.Step{task(step)}}
+	}
+	prepared := config("restart")
+	prepared.Steps = []ir.Step{&ir.Call{ChangedWhen: &ir.NewAnswer{Name: "a"}}}
 	const gap = "/etc/app.conf is an argument of app.service"
 
 	for name, c := range map[string]struct {
@@ -50,6 +55,9 @@ func TestGaps(t *testing.T) {
 		"systemctl in a shell":                    {[]ir.Step{plain, config("sh"), start, handlers(irtest.Handler("sh", task(irtest.Run("/bin/sh", "-c", "sync && systemctl -q restart 'app'"))))}, nil},
 		"the program's own reload":                {[]ir.Step{plain, config("own"), start, handlers(irtest.Handler("own", task(irtest.Run("appctl", "reload"))))}, nil},
 		"a condition on a result":                 {[]ir.Step{plain, registered, &ir.If{Cond: changed, Then: []ir.Step{task(restart("app"))}}, handlers()}, nil},
+		"a write and a restart for one answer":    {[]ir.Step{plain, ifNew("a", file("/etc/app.conf", "")), ifNew("a", restart("app")), handlers()}, nil},
+		"a write for an answer that notifies":     {[]ir.Step{plain, prepared, ifNew("a", file("/etc/app.conf", "")), start, handlers()}, nil},
+		"a restart for another answer":            {[]ir.Step{plain, ifNew("a", file("/etc/app.conf", "")), ifNew("b", restart("app")), handlers()}, []string{gap}},
 		"a condition on another's result": {
 			[]ir.Step{plain, registered, task(file("/usr/bin/app", "")), &ir.If{Cond: changed, Then: []ir.Step{task(restart("app"))}}, handlers()},
 			[]string{"/usr/bin/app is its program of app.service"},

@@ -36,6 +36,8 @@ type Plan struct {
 	Passes map[*ir.Each]*Pass
 	// Kinds lists the kinds of change that are noted, in order.
 	Kinds []*Kind
+	// Answers lists the prepared answers whose newness the program reads.
+	Answers []*Answer
 	// Variables lists all variables in the order in which they are first set. Tags
 	// tells the saved ones apart, in a way that does not depend on that order.
 	Variables []*ir.Var
@@ -172,7 +174,7 @@ func Make(program *ir.Program) *Plan {
 			Passes: map[*ir.Each]*Pass{}, Tags: map[*ir.Var]string{},
 		},
 	}
-	p.Variables = p.variables
+	p.Variables, p.Answers = p.variables, answersIn(program)
 	p.findDependents()
 	p.placeValues()
 	p.nameWork()
