@@ -76,6 +76,9 @@ type Host struct {
 	// AnyMember says that Name is that of a group, and that the program serves
 	// any member of it. An [Identity] then stands for what is each member's own.
 	AnyMember bool
+	// Controller says that it is the machine that rolec runs on, which has the plays for localhost. Only a
+	// rollout runs such a program, with a state folder of the user's. It has no Platform or Arch.
+	Controller bool
 	// Provider is the value of rolec_provider, if any, which is set at ProviderPos.
 	Provider    string
 	ProviderPos diag.Pos

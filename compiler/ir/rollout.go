@@ -16,6 +16,8 @@ type Rollout struct {
 	Serial []BatchSize
 	// MaxFailPercentage is the share of a batch that may fail. It is 0 under any_errors_fatal.
 	MaxFailPercentage float64
+	// StopsWaiting says that the play sets one of those two, so that more failures also end the hosts that wait at an exchange.
+	StopsWaiting bool
 	// Throttle and HandlerThrottle are the lowest throttle of the play's tasks
 	// and of its handlers, or 0.
 	Throttle, HandlerThrottle int
@@ -27,8 +29,10 @@ type Rollout struct {
 // Connection is the way to a host. An empty field is left to ssh, but the
 // program of a group has no Address.
 type Connection struct {
-	// Local is for the machine that rolec runs on, and leaves the rest empty.
-	Local                        bool
+	// Local is for the machine that rolec runs on, and leaves the rest empty but for Dir.
+	Local bool
+	// Dir is where the controller's tasks start: the playbook's folder, as an absolute path.
+	Dir                          string
 	Address, User, Port, KeyFile string
 	// Options are further options of ssh, a word each.
 	Options []string

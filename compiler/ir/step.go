@@ -35,6 +35,10 @@ type Task struct {
 	Check CheckMode
 	// Register is the name that the task's result is kept under, if any.
 	Register string
+	// Throttle, if not 0, bounds the hosts of a rollout that do the task at once. In a handler it bounds those in the whole Flush.
+	Throttle int
+	// Aside says that it holds only the exchanges that go with the task at its Origin. It is neither counted nor shown, unless it fails.
+	Aside bool
 }
 
 // CheckMode says when a task only reports what it would do.

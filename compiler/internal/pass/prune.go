@@ -98,7 +98,7 @@ func mayFail(step ir.Step, inputs []*ir.Expr) bool {
 func hasEffect(step ir.Step) bool {
 	mayHold := func(cond ir.Expr) bool { return cond != nil && cond != ir.Truth(false) }
 	switch step := step.(type) {
-	case *ir.Task, *ir.If, *ir.Each, *ir.Try, *ir.Set, *ir.Probe:
+	case *ir.Task, *ir.If, *ir.Each, *ir.Try, *ir.Set, *ir.Probe, *ir.Gather:
 		return false
 	case *ir.Call:
 		return mayHold(step.ChangedWhen) || mayHold(step.FailedWhen) || step.Retry != nil

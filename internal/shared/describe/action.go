@@ -61,7 +61,7 @@ func fields(record reflect.Value, skip *ir.Expr) []Field {
 			continue
 		}
 		switch field.Type {
-		case reflect.TypeFor[*ir.Var](), reflect.TypeFor[ir.Property]():
+		case reflect.TypeFor[*ir.Var](), reflect.TypeFor[ir.Property](), reflect.TypeFor[ir.Point](), reflect.TypeFor[*ir.Routes]():
 			continue // An output's name says what it receives.
 		}
 		if field.Anonymous {

@@ -15,6 +15,20 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "apt source", &action.Line
 	case *ir.Configure:
 		return "configure", nil
+	case *ir.Delegate:
+		return "delegate to", &action.To
+	case *ir.Follow:
+		return "await the result of the host that leads", nil
+	case *ir.Gather:
+		return "gather from other hosts", nil
+	case *ir.Lead:
+		return "choose the host that leads", nil
+	case *ir.Meet:
+		return "wait for the other hosts", nil
+	case *ir.Publish:
+		return "publish", &action.Value
+	case *ir.Share:
+		return "share the result", &action.Value
 	case *ir.Directory:
 		return "make folder", &action.Path
 	case *ir.Edit:
