@@ -37,6 +37,8 @@ type Run struct {
 	// Script, if set, is the content of a temporary program, whose path is added
 	// to Argv. Creates and Removes then make the whole call a skipped one.
 	Script Expr
+	// Stocked says that Script is a path in the stock, and that the file there has the content.
+	Stocked bool
 	// IgnoresEnv keeps Call.Env from the program.
 	IgnoresEnv bool
 	// Creates skips the run if something matches this glob, and Removes if

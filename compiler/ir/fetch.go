@@ -43,7 +43,9 @@ type Fetch struct {
 type Unpack struct {
 	// The archive is at the path Archive or at URL, or Content is its bytes.
 	Archive, URL, Content Expr
-	Pin                   Pin
+	// Stocked says that Archive is in the stock, which the call's user cannot read.
+	Stocked bool
+	Pin     Pin
 	Transfer
 	Into Expr
 	// Creates skips the step if this path exists.

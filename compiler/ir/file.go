@@ -43,6 +43,10 @@ type File struct {
 	// Content is the content, or else From is a path on the node to copy. A
 	// directory there is merged into Path: just its content, if From ends in a slash.
 	Content, From Expr
+	// Stocked says that From is in the stock, and is copied as a path of the controller would be.
+	// Each file of a folder is then a File, below Path and Name, and new folders get FolderMode.
+	Stocked    bool
+	FolderMode Expr
 	// Fragments, if set, makes the content of the files in From instead. Of the
 	// other fields, only Path, the attributes, the safeguards and their outputs then count.
 	Fragments *Fragments
@@ -159,7 +163,7 @@ func (a *Attributes) visit(v *operandVisitor) {
 }
 
 func (f *File) operands(v *operandVisitor) {
-	v.in(&f.Path, &f.Name, &f.Content, &f.From, &f.SHA1, &f.Validate)
+	v.in(&f.Path, &f.Name, &f.Content, &f.From, &f.SHA1, &f.Validate, &f.FolderMode)
 	f.visit(v)
 	if f.Parents != nil {
 		f.Parents.visit(v)

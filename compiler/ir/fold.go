@@ -81,6 +81,13 @@ func Pieces(text Expr) []Expr {
 	return []Expr{text}
 }
 
+// KnownEnd returns as much of the end of a text as is known. The text may be absent.
+func KnownEnd(text Expr) string {
+	pieces := Pieces(text)
+	end, _ := Known(pieces[len(pieces)-1])
+	return end
+}
+
 // Select is then if cond holds, and otherwise otherwise.
 func Select(cond, then, otherwise Expr) Expr {
 	switch {

@@ -56,6 +56,11 @@ func (c *checklist) download(h *host, d *artifacts.Download, entry artifacts.Ent
 	switch step := d.Site.Step.(type) {
 	case *ir.Unpack:
 		c.add("archive", size, unpacked, place(d.Site, step.Into), place(d.Site, step.Creates))
+	case *ir.Download:
+		if unpackersOf(step.Name) == nil {
+			unpacked = size
+		}
+		c.add("stock", size, unpacked, artifacts.Hex(entry.Digest))
 	case *ir.Fetch:
 		dest, into := place(d.Site, ir.Text(d.Site.Path)), nowhere
 		for _, site := range h.Sites {
@@ -88,9 +93,17 @@ func (c *checklist) programs(h *host, debs []*deb.Package) {
 		switch step := site.Step.(type) {
 		case *ir.Unit:
 			need("program", "systemctl")
+		case *ir.Tree:
+			for _, layer := range step.Layers {
+				if layer.Kind == ir.ArchiveLayer && layer.If == nil {
+					for _, program := range unpackersOf(layer.From) {
+						need("unpacker", program, nowhere)
+					}
+				}
+			}
 		case *ir.Unpack:
 			if creates := place(site, step.Creates); step.Creates == nil || creates != nowhere {
-				for _, program := range unpackersOf(step) {
+				for _, program := range unpackersOf(cmp.Or(step.Archive, step.URL)) {
 					need("unpacker", program, creates)
 				}
 			}
@@ -106,10 +119,9 @@ var decompressors = map[string]string{
 	".gz": "gzip", ".tgz": "gzip", ".xz": "xz", ".txz": "xz", ".bz2": "bzip2", ".tbz2": "bzip2", ".zst": "zstd",
 }
 
-// unpackersOf returns the programs that a step runs, as far as its archive's name tells.
-func unpackersOf(step *ir.Unpack) []string {
-	name, _ := ir.Known(cmp.Or(step.Archive, step.URL))
-	name, _, _ = strings.Cut(name, "?")
+// unpackersOf returns the programs that unpack an archive, as far as its name tells.
+func unpackersOf(archive ir.Expr) []string {
+	name, _, _ := strings.Cut(ir.KnownEnd(archive), "?")
 	switch ending := path.Ext(name); {
 	case ending == ".zip":
 		return []string{"unzip"}

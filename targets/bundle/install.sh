@@ -128,6 +128,13 @@ need_download() {
 	need_archive "$1" "$2" "$3" -
 }
 
+# need_stock KIB UNPACKED-KIB DIGEST
+# The state folder keeps the download and what it holds, of which a copy is then installed.
+need_stock() {
+	[ -z "$(find "$state_folder/stock" -mindepth 3 -maxdepth 3 -type f -exec cmp -s "$ROLEC_BUNDLE/artifacts/$3" {} ';' -print 2>/dev/null)" ] || return 0
+	reserve "$(($1 + $2))" "$state_folder"
+}
+
 # need_archive KIB UNPACKED-KIB INTO CREATES
 need_archive() {
 	[ "$4" = - ] || [ ! -e "$4" ] || return 0

@@ -38,6 +38,7 @@ type emitter struct {
 	temporaries int
 
 	needs    needs
+	stock    stock
 	overview overview
 	passedOn passedOn
 	journal  *journal.Plan

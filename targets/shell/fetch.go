@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 
@@ -56,18 +57,30 @@ func (e *emitter) transfer(t ir.Transfer) word {
 }
 
 func (e *emitter) unpack(u *ir.Unpack) {
-	name, _ := ir.Known(u.Archive)
 	var source word
 	switch {
 	case u.URL != nil:
-		name, _ = ir.Known(u.URL)
 		e.enable("response")
 		source = together(e.option("url", u.URL), e.download(u.Transfer, u.Pin))
 	case u.Content != nil:
 		source = e.content(u.Content)
+	case u.Stocked:
+		source = e.option("stocked", u.Archive)
 	default:
 		source = e.pathOption("archive", u.Archive)
 	}
+	e.needUnpacker(cmp.Or(u.URL, u.Archive))
+	options := e.archiveOptions(u)
+	if u.Attributes != (ir.Attributes{}) {
+		e.enable("member_attributes")
+	}
+	e.call("unpack", e.pathOption("into", u.Into), e.pathOption("creates", u.Creates), options, e.attributes(u.Attributes),
+		e.into("members", u.Members), source)
+}
+
+// needUnpacker judges an archive by the end of its path or URL.
+func (e *emitter) needUnpacker(archive ir.Expr) {
+	name := ir.KnownEnd(archive)
 	if tarName.MatchString(name) {
 		e.need("tar")
 	} else if path.Ext(name) == ".zip" {
@@ -76,13 +89,13 @@ func (e *emitter) unpack(u *ir.Unpack) {
 	if !e.boot || !tarName.MatchString(name) {
 		e.enable("zip")
 	}
+}
+
+// archiveOptions returns the options for "extract".
+func (e *emitter) archiveOptions(u *ir.Unpack) word {
 	options := together(e.option("options", u.Options), e.option("include", u.Include), e.option("exclude", u.Exclude), flag("keep_newer", u.KeepNewer))
 	if options != "" {
 		e.enable("archive_options")
 	}
-	if u.Attributes != (ir.Attributes{}) {
-		e.enable("member_attributes")
-	}
-	e.call("unpack", e.pathOption("into", u.Into), e.pathOption("creates", u.Creates), options, e.attributes(u.Attributes),
-		e.into("members", u.Members), source)
+	return options
 }

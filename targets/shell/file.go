@@ -41,15 +41,23 @@ func (e *emitter) file(f *ir.File) {
 		return
 	}
 	// The runtime tells a copy by its first argument. Content reads best as the last.
-	args := []word{e.pathOption("from", f.From), e.pathOption("path", f.Path), e.option("name", e.innerName(f)), e.attributes(f.Attributes),
-		flag("mode_of_source", f.ModeOfSource), flag("keep", f.KeepExisting), flag("follow", f.Follow), flag("follow_inside", f.FollowInside), e.option("sha1", f.SHA1),
+	var from word
+	if !f.Stocked {
+		from = e.pathOption("from", f.From)
+	}
+	args := []word{from, e.pathOption("path", f.Path), e.option("name", e.innerName(f)), e.attributes(f.Attributes),
+		flag("mode_of_source", f.ModeOfSource && !f.Stocked), flag("keep", f.KeepExisting), flag("follow", f.Follow),
+		flag("follow_inside", f.FollowInside && !f.Stocked), e.option("sha1", f.SHA1),
 		e.safeguards(f.Safeguards, f.BackupPath), e.into("written", f.Written), e.into("replaced", f.Replaced),
 		e.into("validator_status", f.ValidatorStatus), e.into("validator_stdout", f.ValidatorStdout), e.into("validator_stderr", f.ValidatorStderr)}
 	if f.Parents != nil {
 		e.noteMode(f.Parents.Mode)
 		args = append(args, flag("parents", true), e.option("parents_mode", f.Parents.Mode))
 	}
-	if f.From == nil {
+	if f.Stocked {
+		e.sendStock(f, args)
+		return
+	} else if f.From == nil {
 		args = append(args, e.fileContent(f))
 	} else if !e.boot || !keepsName(f.From, f.Path) {
 		e.enable("copies_directory")

@@ -4,12 +4,15 @@ import "github.com/rolec/rolec/compiler/ir"
 
 func init() {
 	action(func(e *emitter, r *ir.Run) {
-		var script word
-		if r.Script != nil {
+		var script, stocked word
+		if r.Stocked {
+			script = "script=1"
+			stocked = e.option("stocked", r.Script)
+		} else if r.Script != nil {
 			script = "script=1 " + e.content(r.Script)
 		}
 		options := []word{
-			script, e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
+			script, stocked, e.option("chdir", r.Dir), e.option("stdin", r.Stdin), e.option("creates", r.Creates), e.option("removes", r.Removes),
 			flag("ignores_env", r.IgnoresEnv), flag("observes", r.Observes), flag("foreseen", r.Foreseen), flag("keep_line_ends", r.KeepLineEnds),
 		}
 		if r.Background != nil {

@@ -124,6 +124,7 @@ func (e *emitter) plays(program *ir.Program) {
 			e.saveForLaterPlays(play)
 			e.markAnswers(play, program.Partial)
 		}
+		e.sweepStock(program)
 	}))
 }
 

@@ -155,7 +155,7 @@ func ownName(b *body, d *artifacts.Download) string {
 // if a step could be putting it into a folder under that name.
 func (f *fetcher) askName(ctx context.Context, same []*artifacts.Download) string {
 	for _, d := range same {
-		if _, isFetch := d.Site.Step.(*ir.Fetch); isFetch && !keepsName(d) {
+		if mayTakeServersName(d) {
 			b, err := f.source.file(ctx, d, "")
 			if err != nil {
 				return ""
@@ -167,7 +167,13 @@ func (f *fetcher) askName(ctx context.Context, same []*artifacts.Download) strin
 	return ""
 }
 
-func keepsName(d *artifacts.Download) bool {
-	dest, _ := ir.Known(d.Site.Step.(*ir.Fetch).Path)
-	return path.Base(dest) == artifacts.FileName(d.URL)
+func mayTakeServersName(d *artifacts.Download) bool {
+	switch step := d.Site.Step.(type) {
+	case *ir.Fetch:
+		dest, _ := ir.Known(step.Path)
+		return path.Base(dest) != artifacts.FileName(d.URL)
+	case *ir.Download:
+		return step.Name == nil
+	}
+	return false
 }

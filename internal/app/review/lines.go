@@ -86,6 +86,8 @@ func headline(site *wiring.Site) (string, ir.Expr) {
 			return "download to", step.Path
 		}
 		return "download to", ir.Text(site.Path)
+	case *ir.Download:
+		return "download for the task " + strconv.Quote(site.Task.Origin.Name), nil
 	case *ir.Unpack:
 		return "unpack into", step.Into
 	case ir.Action:
@@ -123,7 +125,7 @@ func isSensitive(site *wiring.Site) bool {
 }
 
 // objectLabels name the objects that a verb does not explain.
-var objectLabels = map[string]string{"run": "command", "download": "url", "unpack": "archive", "systemd": "unit", "write": "path"}
+var objectLabels = map[string]string{"run": "command", "download": "url", "stock": "url", "unpack": "archive", "systemd": "unit", "write": "path"}
 
 // spellStep says what the step itself does. With no partner, the title has said what its object is.
 func spellStep(site *wiring.Site, partnered bool, wording describe.Wording) spelling {

@@ -151,6 +151,8 @@ func sourceOf(site *wiring.Site) *Source {
 	switch step := site.Step.(type) {
 	case *ir.Fetch:
 		url, checksum = step.URL, step.Checksum
+	case *ir.Download:
+		url, checksum = step.URL, step.Checksum
 	case *ir.Unpack:
 		url = step.URL
 	case *ir.KeyFile:

@@ -38,11 +38,13 @@ type predictor struct {
 	reissued []string
 	// fresh holds the paths that have got a new content so far. An archive's folder stands for its members.
 	fresh map[string]chance
-	gaps  []wiring.Gap
+	// stocked holds the variables that lead into the stock, and whether what is there is new.
+	stocked map[*ir.Var]chance
+	gaps    []wiring.Gap
 }
 
 func (c *comparison) predict(reissued []string, newAnswers []*wiring.Site) {
-	p := predictor{comparison: c, reissued: reissued, fresh: map[string]chance{}, gaps: c.newGraph.Gaps()}
+	p := predictor{comparison: c, reissued: reissued, fresh: map[string]chance{}, stocked: map[*ir.Var]chance{}, gaps: c.newGraph.Gaps()}
 	for _, answer := range newAnswers {
 		p.noteTriggers(answer, will)
 	}
@@ -50,6 +52,7 @@ func (c *comparison) predict(reissued []string, newAnswers []*wiring.Site) {
 		p.noteDownload(step)
 		p.noteLeftover(step)
 		p.noteSealed(step)
+		p.noteStock(step)
 		if step.new == nil || !step.new.Acts() {
 			continue
 		}
@@ -230,6 +233,48 @@ func fetchChance(step *pair, new *ir.Fetch) chance {
 	}
 }
 
+// noteStock judges a download or a tree. A new archive may well have some files as the old one had them.
+func (p *predictor) noteStock(step *pair) {
+	if step.new == nil {
+		return
+	}
+	var outcome chance
+	switch new := step.new.Step.(type) {
+	case *ir.Download:
+		outcome = may
+		if step.old != nil {
+			outcome = downloadChance(step.old.Step.(*ir.Download), new)
+		}
+	case *ir.Tree:
+		outcome = mayIf(step.old == nil || !spellStep(step.old, true, nil).equal(spellStep(step.new, true, nil)))
+		for _, layer := range new.Layers {
+			outcome = max(outcome, min(may, p.freshness(layer.From)))
+		}
+	default:
+		return
+	}
+	_, outputs := ir.Operands(step.new.Step)
+	for _, output := range outputs {
+		p.stocked[*output] = outcome
+	}
+}
+
+func downloadChance(old, new *ir.Download) chance {
+	if before, after := digestOf(old), digestOf(new); before != "" && after != "" {
+		return willIf(before != after)
+	}
+	return mayIf(differs(old.URL, new.URL) || differs(old.Checksum, new.Checksum) || old.Pin != new.Pin && old.Pin != ir.Pin{})
+}
+
+// digestOf returns the SHA-256 that a download is held to, or "".
+func digestOf(download *ir.Download) string {
+	checksum, _ := ir.Known(download.Checksum)
+	if digest, ok := strings.CutPrefix(checksum, "sha256:"); ok && !strings.Contains(digest, "://") {
+		return digest
+	}
+	return download.Pin.SHA256
+}
+
 func (p *predictor) unpackChance(step *pair, new *ir.Unpack, altered bool) chance {
 	if step.old == nil {
 		return will
@@ -273,6 +318,9 @@ func (p *predictor) runChance(step *pair, new *ir.Run, altered bool) chance {
 
 // freshness says whether a path on the node has got a new content.
 func (p *predictor) freshness(source ir.Expr) (outcome chance) {
+	for _, read := range ir.Reads(source) {
+		outcome = max(outcome, p.stocked[read])
+	}
 	name, known := ir.Known(source)
 	for path, found := range p.fresh {
 		if known && filetree.Overlap(path, name) {

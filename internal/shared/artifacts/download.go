@@ -34,21 +34,25 @@ type operands struct {
 	url      *ir.Expr
 	transfer *ir.Transfer
 	pin      *ir.Pin
+	// checksum is nil for a step that takes none.
+	checksum *ir.Expr
 }
 
 func operandsOf(step ir.Step) (operands, bool) {
 	var o operands
 	switch step := step.(type) {
 	case *ir.Fetch:
-		o = operands{&step.URL, &step.Transfer, &step.Pin}
+		o = operands{&step.URL, &step.Transfer, &step.Pin, &step.Checksum}
+	case *ir.Download:
+		o = operands{&step.URL, &step.Transfer, &step.Pin, &step.Checksum}
 	case *ir.Unpack:
-		o = operands{&step.URL, &step.Transfer, &step.Pin}
+		o = operands{&step.URL, &step.Transfer, &step.Pin, nil}
 	case *ir.SigningKey:
-		o = operands{&step.From, &step.Transfer, &step.Pin}
+		o = operands{&step.From, &step.Transfer, &step.Pin, nil}
 	case *ir.KeyFile:
-		o = operands{&step.URL, &ir.Transfer{}, &step.Pin}
+		o = operands{&step.URL, &ir.Transfer{}, &step.Pin, nil}
 	case *ir.Package:
-		o = operands{&step.Archive, &ir.Transfer{}, &step.Pin}
+		o = operands{&step.Archive, &ir.Transfer{}, &step.Pin, nil}
 	}
 	return o, o.url != nil && *o.url != nil
 }
@@ -61,8 +65,7 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 	if !downloads {
 		return nil
 	}
-	fetch, isFetch := site.Step.(*ir.Fetch)
-	needsSums := isFetch && n.needsSums(fetch)
+	needsSums := o.checksum != nil && n.needsSums(*o.checksum)
 	if n.staysLocal(*o.url) {
 		if needsSums {
 			return Unbundlable(site.Task, "hosts reach its URL, but not its list of checksums", "give the digest itself, or list the start of both in rolec_reachable_urls")
@@ -78,12 +81,12 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 		return nil
 	}
 	download := &Download{URL: url, Host: n.Program.Host, Site: site, Transfer: *o.transfer}
-	if isFetch {
-		checksum, known := ir.Known(fetch.Checksum)
+	if o.checksum != nil {
+		checksum, known := ir.Known(*o.checksum)
 		if needsSums && !known {
 			return Unbundlable(site.Task, "only the node knows the URL of its checksums", "take the URL from variables, or list its start in rolec_reachable_urls")
 		}
-		if checksum == "sha256:"+fetch.Pin.SHA256 {
+		if checksum == "sha256:"+o.pin.SHA256 {
 			checksum = "" // Pin has put it there, and not the task.
 		}
 		algorithm, digest, _ := strings.Cut(checksum, ":")
@@ -103,8 +106,8 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 }
 
 // needsSums reports whether a step looks its checksum up at a URL that the host cannot reach offline.
-func (n *Needs) needsSums(fetch *ir.Fetch) bool {
-	_, start, _ := strings.Cut(knownStart(fetch.Checksum), ":")
+func (n *Needs) needsSums(checksum ir.Expr) bool {
+	_, start, _ := strings.Cut(knownStart(checksum), ":")
 	return strings.Contains(start, "://") && !n.staysLocal(ir.Text(start))
 }
 

@@ -46,8 +46,8 @@ func (d *Download) pin(pin ir.Pin) {
 func (d *Download) TakeFromBundle(digest, fileName string) {
 	o, _ := operandsOf(d.Site.Step)
 	*o.url, *o.transfer = ir.Text(d.Name), ir.Transfer{}
-	if fetch, ok := d.Site.Step.(*ir.Fetch); ok && d.Sums != nil {
-		fetch.Checksum = nil
+	if d.Sums != nil {
+		*o.checksum = nil
 	}
 	d.pin(ir.Pin{SHA256: Hex(digest), BundledAs: fileName})
 }

@@ -17,6 +17,8 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "configure", nil
 	case *ir.Directory:
 		return "make folder", &action.Path
+	case *ir.Download:
+		return "stock", &action.URL
 	case *ir.Edit:
 		return "edit", &action.Path
 	case *ir.Fail:
@@ -59,6 +61,8 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "make a temporary path", nil
 	case *ir.Touch:
 		return "touch", &action.Path
+	case *ir.Tree:
+		return "stock a folder", nil
 	case *ir.Unit:
 		return "systemd", &action.Name
 	case *ir.Unpack:
@@ -93,6 +97,12 @@ var words = map[any]string{
 	ir.MissingCreated:        "created if missing",
 	ir.MissingCreatedAlone:   "created if missing, but not its folder",
 	ir.LinkFollowed:          "following a link",
+	ir.FolderLayer:           "make folder",
+	ir.CopyLayer:             "copy",
+	ir.ArchiveLayer:          "unpack",
+	ir.ModeLayer:             "set the mode",
+	ir.TreeModeLayer:         "set all modes",
+	ir.RemovalLayer:          "remove",
 	ir.LinkReplaced:          "replacing a link",
 }
 

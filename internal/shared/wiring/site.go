@@ -66,7 +66,7 @@ func (s *Site) conditions() (count int) {
 // Acts reports whether the step can change the node.
 func (s *Site) Acts() bool {
 	switch step := s.Step.(type) {
-	case *ir.Probe, *ir.Find, *ir.Print, *ir.Fail, *ir.Wait:
+	case *ir.Probe, *ir.Find, *ir.Print, *ir.Fail, *ir.Wait, *ir.Download, *ir.Tree:
 		return false
 	case *ir.Run:
 		return !step.Observes && s.Task.Check != ir.CheckAlways

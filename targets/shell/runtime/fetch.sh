@@ -186,7 +186,7 @@ read_response() {
 	case $answer in -1 | [1-5][0-9][0-9]) ;; *) answer=-1 ;; esac
 	case $named in
 	*filename=\"*) r=${named#*filename=\"} && r=${r%%\"*} ;;
-	*filename=*) r=${named#*filename=} && r=${r%%;*} ;;
+	*filename=*) r=${named#*filename=} && r=${r%%[;"$CR"]*} ;;
 	*) name_in_url "$location" ;;
 	esac
 	answer_name=${r##*/}

@@ -13,6 +13,7 @@ write_file() {
 	local validator_status= validator_stdout= validator_stderr= #if validate
 	local follow_inside= #if write_file.follow_inside
 	local preloaded= #if write_file.preloaded
+	local stocked= #if send_stock
 	local selabel= #if labels
 	local copying= #if write_file.from
 	local path= name= content= encoded= from= mode= owner= group= "$@"
@@ -51,6 +52,7 @@ write_file() {
 	fi
 	#end
 	[ -z "$preloaded" ] || from=$state/preload$preloaded #if write_file.preloaded
+	[ -z "$stocked" ] || from=$stocked #if send_stock
 	#if write_file.content write_file.encoded
 	[ "$from" ] || { from=$work/content && print_content >"$from"; } || fail "cannot write $from" || return
 	#end

@@ -7,6 +7,7 @@
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
 	local ignores_env= script= content= encoded= #if run.ignores_env run.script
+	local stocked= #if run.stocked
 	local job= #if run.job
 	local summary= #if run.summary
 	local times= began= #if run.times
@@ -231,6 +232,7 @@ was_started() {
 # is tried first, since /tmp is often mounted noexec.
 write_script() {
 	print_content >"$work/content" || fail "cannot write to $work" || return
+	[ -z "$stocked" ] || { is_stocked "$stocked" && try cp "$stocked" "$work/content"; } || return #if run.stocked
 	# shellcheck disable=SC2016
 	script=$(launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
 		cat >"$path" && chmod u+x "$path" && printf %s "$path"' <"$work/content") || fail 'cannot write the script to a temporary file'

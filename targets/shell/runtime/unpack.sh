@@ -11,6 +11,7 @@ unpack() {
 	local content= encoded= #if unpack.content unpack.encoded
 	local options= include= exclude= keep_newer= #if archive_options
 	local creates= members= #if unpack.creates unpack.members member_attributes
+	local stocked= #if unpack.stocked
 	local zip= aside= #if zip
 	local selabel= #if labels
 	local into= archive= mode= owner= group= "$@"
@@ -26,6 +27,13 @@ unpack() {
 	[ -z "$url" ] || { archive=$work/content && download "$url"; } || return #if unpack.url
 	#if unpack.content unpack.encoded
 	[ -z "$content$encoded" ] || { archive=$work/content && print_content >"$archive"; } || fail "cannot write $archive" || return
+	#end
+	#if unpack.stocked
+	if [ "$stocked" ]; then
+		is_stocked "$stocked" || is_missing "$message" || return "$missing"
+		archive=$stocked
+		[ -z "$become_user" ] || { archive=$work/content && cat "$stocked" >"$archive"; } || fail "cannot write $archive" || return #if become
+	fi
 	#end
 	[ -s "$archive" ] || is_missing "Source '$archive' does not exist, or is empty" || return "$missing"
 	[ "$archive" != "$work/content" ] || chmod 644 "$archive" #if become
