@@ -137,6 +137,9 @@ func (c *compilation) open() bool {
 	keep(found)
 	c.Tags, c.SkipTags = slices.Concat(c.Config.Tags, options.Tags), slices.Concat(c.Config.SkipTags, options.SkipTags)
 	c.openSecrets()
+	if !c.openAnswers() {
+		return false
+	}
 	sources := options.Inventories
 	if options.Role != "" && len(sources) == 0 {
 		sources = []string{roleHost + ","}

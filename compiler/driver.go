@@ -73,7 +73,10 @@ func laterDeclarations(c *compilation) bool {
 // outside is for what only the caller can make. A project with errors asks for
 // nothing, since its variables, and so its needs, may be wrong.
 func outside(c *compilation) bool {
-	if c.options.Supply == nil || c.problems().HasErrors() {
+	if c.options.Supply == nil {
+		return false
+	} else if c.problems().HasErrors() {
+		c.abandonAnswers(nil)
 		return false
 	}
 	redacted := slices.ContainsFunc(c.hosts, func(host hostReport) bool { return host.redacted })

@@ -37,20 +37,12 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		titles, program = describe.Titles(program), forNewMachine(program)
 	}
 	plan := journal.Make(program)
-	e := &emitter{
-		form: as, titles: titles, current: &ir.Task{}, out: &block{}, onFailure: orReturn,
-		roots:    map[string]bool{"main": true},
-		features: map[string]bool{}, awkFunctions: map[string]bool{},
-		names: map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
-		answers: nameAnswers(plan.Answers),
-		journal: plan, payload: payload.Of(plan.Program), passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(program),
-	}
+	e := newEmitter(plan, as)
+	e.titles = titles
 	if mayConfigureUmask(program) {
 		e.enable("umask")
 	}
-	if p, ok := platform.Find(program.Host.Platform); !ok || p.OS == nil || p.OS.Dnf5 {
-		e.mayHaveDnf5 = true
-	}
+	e.include("main")
 	if !e.boot {
 		e.enable("apply")
 		e.enable("check")
@@ -78,6 +70,17 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		return []byte(e.delivery.seal(string(script), program.Host, e.boot)), nil
 	}
 	return script, nil
+}
+
+func newEmitter(plan *journal.Plan, as form) *emitter {
+	p, isKnown := platform.Find(plan.Program.Host.Platform)
+	return &emitter{
+		form: as, current: &ir.Task{}, out: &block{}, onFailure: orReturn, mayHaveDnf5: !isKnown || p.OS == nil || p.OS.Dnf5,
+		roots: map[string]bool{}, features: map[string]bool{}, awkFunctions: map[string]bool{},
+		names: map[*ir.Var]string{}, declared: map[*ir.Var]bool{}, uses: map[string]int{},
+		answers: nameAnswers(plan.Answers),
+		journal: plan, payload: payload.Of(plan.Program), passedOn: findPassedOn(plan), loopsOverTasks: loopsOverTasks(plan.Program),
+	}
 }
 
 func bootScript(refusals string, body *block, runtime string) []byte {
@@ -137,18 +140,7 @@ func (e *emitter) settings(program *ir.Program) {
 	}
 	e.comment("The state folder, and what the node must be and have.")
 	e.line("state=${ROLEC_STATE_DIR:-" + node.StateDir + "}")
-	if machine := platform.Machines[program.Host.Arch]; machine != "" {
-		e.enable("machine")
-		e.line("machine=" + machine)
-	}
-	if p, ok := platform.Find(program.Host.Platform); ok && p.OS != nil {
-		e.enable("os")
-		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones != nil)))
-		if p.OS.SilentClone != "" {
-			e.enable("silent_clone")
-			e.line("os_silent_clone=" + string(quote(p.OS.SilentClone)))
-		}
-	}
+	e.hostSettings(program.Host)
 	if !e.boot {
 		e.line("programs=" + string(quote(strings.Join(e.needs.programs, " "))))
 		e.comment("The unit that this script takes over from, and the handlers that can be owed.")
@@ -166,6 +158,21 @@ func (e *emitter) settings(program *ir.Program) {
 	e.rebootSettings()
 	e.overviewSettings(program)
 	e.moduleSettings()
+}
+
+func (e *emitter) hostSettings(host ir.Host) {
+	if machine := platform.Machines[host.Arch]; machine != "" {
+		e.enable("machine")
+		e.line("machine=" + machine)
+	}
+	if p, ok := platform.Find(host.Platform); ok && p.OS != nil {
+		e.enable("os")
+		e.line(command("platform="+p.Name, "os_id="+quote(p.OS.ID), "os_version="+quote(p.OS.VersionID), "os_clones="+truth(p.OS.Clones != nil)))
+		if p.OS.SilentClone != "" {
+			e.enable("silent_clone")
+			e.line("os_silent_clone=" + string(quote(p.OS.SilentClone)))
+		}
+	}
 }
 
 func handlerDebts(program *ir.Program) []string {

@@ -63,6 +63,7 @@ func withSecrets[T any](options compiler.Options, compile func(compiler.Options)
 	store, err := openStore(options)
 	if err != nil {
 		// The compiler words most causes better.
+		options.Supply = nil
 		done := compile(options)
 		if !done.problems.HasErrors() {
 			done.problems.Add(err)
@@ -81,7 +82,7 @@ func withSecrets[T any](options compiler.Options, compile func(compiler.Options)
 	return done.results, done.problems
 }
 
-// generate compiles a project, and has the compiler's needs for secrets fulfilled.
+// generate compiles a project, and has the compiler's needs for secrets fulfilled, before any that options.Supply sees to.
 func generate[T any](store *secrets.Store, request secrets.Request, options compiler.Options, compile func(compiler.Options) compilation[T]) compilation[T] {
 	news, err := store.Recover()
 	news.Add(err)
@@ -89,7 +90,10 @@ func generate[T any](store *secrets.Store, request secrets.Request, options comp
 		return compilation[T]{problems: news}
 	}
 	maker := &secretMaker{store: store, request: request, news: news}
-	options.Supply = maker.supply
+	later := options.Supply
+	options.Supply = func(needs compiler.Needs) bool {
+		return maker.supply(needs) || later != nil && !maker.problems.HasErrors() && later(needs)
+	}
 	done := compile(options)
 	done.problems = slices.Concat(maker.news, done.problems, maker.problems)
 	if maker.problems.HasErrors() {

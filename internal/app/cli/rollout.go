@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/app/prepare"
 	"github.com/rolec/rolec/internal/app/rollout"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/warning"
@@ -56,7 +57,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 			return errors.New("--forks must be at least 1, and --timeout at least 0")
 		}
 		project.Rollout = true
-		targets, problems := compileForRollout(project.options(a.dir, args), options.Check)
+		targets, problems := a.compileForRollout(project.options(a.dir, args), options.Check)
 		if err := a.report(problems, *strict); err != nil {
 			return err
 		}
@@ -84,12 +85,14 @@ func forks(command *cobra.Command, flag int, program *ir.Program) int {
 	return cmp.Or(program.Plays[0].Rollout.Forks, flag)
 }
 
-func compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {
-	compile := compileForBuild
-	if check {
-		compile = compiler.Compile // It makes no secrets.
+func (a *app) compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {
+	var programs []*ir.Program
+	var problems diag.List
+	if check { // It makes no secrets, and prepares nothing.
+		programs, problems = compiler.Compile(options)
+	} else {
+		programs, _, problems = withAnswers(a, options, prepare.Options{}, compileAll)
 	}
-	programs, problems := compile(options)
 	if !problems.HasErrors() && slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Redacted }) {
 		problems.Add(diag.Errorf(diag.Pos{}, "some secrets do not exist yet, and --check makes none").WithHint("make them with: rolec secrets generate"))
 	}

@@ -55,7 +55,7 @@ func (a *app) withStore(options compiler.Options, use func(*secrets.Store) error
 
 // update carries out a request, says what that did, and returns what the playbook declares.
 func (a *app) update(store *secrets.Store, options compiler.Options, request secrets.Request) (declared []ir.Declaration, changed bool, err error) {
-	options.ModulesFromLock = true
+	options.ModulesFromLock, options.AllowUnprepared = true, true
 	done := generate(store, request, options, func(options compiler.Options) compilation[struct{}] {
 		return compileEach(options, func(*ir.Program) struct{} { return struct{}{} })
 	})

@@ -101,6 +101,16 @@ func isWithin(line string, depth int) bool {
 	return text == "" || text[0] == '#' || indentOf(line) >= depth
 }
 
+// AssignsCredential reports whether a text in any format gives a value to a credential's name.
+func AssignsCredential(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, "\r\n"); strings.ContainsAny(line, ":=") && maskAssignments(line, false) != line {
+			return true
+		}
+	}
+	return false
+}
+
 func maskAssignments(line string, labelled bool) string {
 	for _, at := range slices.Backward(inURL.FindAllStringSubmatchIndex(line, -1)) {
 		start, end := max(at[4], at[8]), max(at[5], at[9])

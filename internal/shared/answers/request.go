@@ -51,6 +51,15 @@ type Source interface {
 	Answer(Request) (Answer, State)
 }
 
+// Worker is a Source that does work, and so follows the compiler.
+type Worker interface {
+	Source
+	// Begin says that the project is being read afresh, so that all which was asked before was provisional.
+	Begin()
+	// Abandon is told, in place of compiler.Options.Supply, what a project with errors has asked.
+	Abandon([]Asked)
+}
+
 // Asked is a request that the compiler has made, and what came of it.
 type Asked struct {
 	Request

@@ -26,13 +26,7 @@ func (s *Store) begin(change journal) error {
 	if s.unguarded != nil {
 		return s.unguarded
 	}
-	if err := os.MkdirAll(s.abs(Folder), 0o700); err != nil {
-		return err
-	}
-	if err := os.Chmod(s.abs(Folder), 0o700); err != nil {
-		return err
-	}
-	if err := s.hideFromGit(); err != nil {
+	if err := s.makeFolder(); err != nil {
 		return err
 	}
 	text, err := json.Marshal(change)
@@ -40,6 +34,19 @@ func (s *Store) begin(change journal) error {
 		return err
 	}
 	return s.replaceFiles(journalEntry{Path: journalFile, Content: text})
+}
+
+// MakeFolder makes secrets/ in a home, or makes it private and has git ignore it.
+func MakeFolder(home string) error { return (&Store{root: home, home: home}).makeFolder() }
+
+func (s *Store) makeFolder() error {
+	if err := os.MkdirAll(s.abs(Folder), 0o700); err != nil {
+		return err
+	}
+	if err := os.Chmod(s.abs(Folder), 0o700); err != nil {
+		return err
+	}
+	return s.hideFromGit()
 }
 
 // apply writes the files of a journal that are not written yet, and removes it.

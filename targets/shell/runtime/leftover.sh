@@ -29,6 +29,7 @@ await_leftovers() {
 
 # Has the next run wait for this process, and for the program that replaces it.
 note_process() {
+	return 0 #if errand
 	[ -z "$dry_run" ] || return 0 #if apply
 	identify_process self && printf '%s\n' "$r $task_name" >>"$state/programs"
 } 2>/dev/null

@@ -99,8 +99,11 @@ finish() {
 # Ends the run for a reason that no task can be blamed for.
 die() {
 	printf 'error: %s\n' "$1" >&2
+	exit 2 #if errand
+	#if !errand
 	count_failed=$((count_failed + 1))
 	finish
+	#end
 }
 
 # play NUMBER
@@ -169,7 +172,7 @@ check_node() {
 	[ "$(id -u)" = 0 ] || die "a task has become: run this as root" #if root
 	#if apply
 	local program missing=
-	[ "$dry_run" ] || programs="$programs flock"
+	[ "$dry_run" ] || programs="$programs flock" #if !errand
 	[ -z "$diffing" ] || programs="$programs diff"
 	for program in $programs; do
 		has_program "$program" || missing="$missing $program"

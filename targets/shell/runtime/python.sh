@@ -17,6 +17,7 @@ find_python() {
 discover_python() {
 	good_pythons=$NL
 	find_python
+	found_python=${named_python:-$found_python} #if errand
 	#if first_python
 	local python="$first_python" interpreter="$first_interpreter"
 	choose_python env || die "$message"

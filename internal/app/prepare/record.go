@@ -1,0 +1,205 @@
+package prepare
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/shared/answers"
+	"github.com/rolec/rolec/internal/shared/walk"
+)
+
+// This file does one piece of work, and makes a record of it.
+
+// do returns the files that the work has changed, and whether it has been answered, if only with a failure.
+func (p *Preparer) do(request answers.Request) (made []string, answered bool) {
+	kind, known := kinds[request.Kind]
+	if !known {
+		p.problems.Add(diag.Errorf(request.Pos, "rolec prepare cannot do work of the kind %q", request.Kind).WithHint("this is a fault in rolec: please report it"))
+		return made, false
+	}
+	before := lists.Map(request.Files, p.stateOf)
+	orphans := p.store.Run().Orphans
+	if !kind.timeless {
+		// If this process is killed, the next knows what the work may have made.
+		p.addOrphans(p.namesOf(slices.DeleteFunc(slices.Clone(request.Files), func(path string) bool {
+			return kind.fetches || p.stateOf(path) != answers.Absent
+		})))
+		if !p.save() {
+			return made, false
+		}
+	}
+	answer, err := kind.do(&p.bench, request)
+	if !kind.timeless {
+		clear(p.states)
+		for i, path := range request.Files {
+			if p.stateOf(path) != before[i] {
+				made = append(made, path)
+			}
+		}
+		p.store.SetRun(answers.Run{Unfinished: true, Orphans: orphans})
+	}
+	if err != nil {
+		p.addOrphans(p.namesOf(made))
+		if !p.isStopped() {
+			p.problems.Add(err)
+		}
+		return made, false
+	}
+	p.record(request, answer, slices.Clone(made))
+	return made, true
+}
+
+func (p *Preparer) record(request answers.Request, answer answers.Answer, made []string) {
+	key := request.Key()
+	earlier := p.store.Find(key)
+	if _, isOwn := p.replaced[key]; !isOwn {
+		p.replaced[key] = earlier
+	}
+	record := answers.Record{Question: request.Question, Key: key, Answer: answer}
+	record.Secret = answer.Secret || request.Secret
+	if request.Errand != nil {
+		adopted := p.adopt(request.Files)
+		record.Changed = record.Changed || len(adopted) > 0
+		made = p.compare(&record, request.Files, append(made, adopted...))
+		if request.Kind == answers.Get && earlier != nil && earlier.Stamp == record.Stamp {
+			record.Value = earlier.Value // A new date alone is no news.
+		}
+	}
+	record.Made, record.Files = p.namesOf(made), p.statesOf(request.Files, made)
+	p.store.Put(record)
+}
+
+// compare holds a task's record against those that the task has had, with any arguments.
+// It keeps their stamp if all has come out the same, and returns the files that it or they have made.
+func (p *Preparer) compare(record *answers.Record, files, made []string) (allMade []string) {
+	kin := slices.DeleteFunc(p.store.Records(), func(other *answers.Record) bool { return other.Kind != record.Kind || other.Subject != record.Subject })
+	for _, other := range kin {
+		made = append(made, p.store.Among(other.Made, files)...)
+	}
+	made = slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !slices.Contains(made, path) })
+	record.Yield, record.Gist = p.yieldOf(made), gistOf(record.Value)
+	// As under "creates", the result then only says that there was nothing to do.
+	leftAlone := len(made) > 0 && !record.Changed
+	for _, other := range kin {
+		if other.Yield == record.Yield && (other.Gist == record.Gist || leftAlone) && (other.Key == record.Key || record.Stamp == "") {
+			record.Stamp = other.Stamp
+		}
+	}
+	if record.Stamp == "" {
+		stamp := make([]byte, 16)
+		rand.Read(stamp)
+		record.Stamp = hex.EncodeToString(stamp)
+	}
+	return made
+}
+
+func (p *Preparer) yieldOf(made []string) string {
+	if len(made) == 0 {
+		return ""
+	}
+	return digest(fmt.Appendf(nil, "%q", lists.Map(made, p.stateOf)))
+}
+
+// incidental matches the fields of a result that repeat the question, or differ each time: times, and a server's accounts of a request.
+var incidental = regexp.MustCompile(`^(changed|cmd|invocation|start|end|delta|elapsed|date|age|expires|via|cf_ray|nel|report_to|server_timing|source_age|` +
+	`x_(cache|timer|served_by|ratelimit|amz_cf|amz_id).*|.*(request|trace)_?id)$`)
+
+func gistOf(result json.RawMessage) string {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(result, &fields) == nil {
+		maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return incidental.MatchString(name) })
+		result, _ = json.Marshal(fields) // They have just been read.
+	}
+	return digest(result)
+}
+
+func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content))[:32] }
+
+func runsCommand(request answers.Request) bool {
+	return request.Errand == nil || walk.Any(request.Errand.Steps, func(*ir.Run) bool { return true })
+}
+
+// refresh has a record take its files as they are now.
+func (p *Preparer) refresh(request answers.Request) {
+	if len(request.Files) == 0 {
+		return
+	}
+	record := p.store.Find(request.Key())
+	if record == nil {
+		return
+	}
+	hasChanged := func(path string) bool {
+		left := p.store.StateIn(record, path)
+		return left != answers.Tool && left != p.stateOf(path)
+	}
+	if slices.ContainsFunc(request.Files, hasChanged) {
+		fresh := *record
+		fresh.Files = p.statesOf(request.Files, p.store.Among(record.Made, request.Files))
+		p.store.Put(fresh)
+	}
+}
+
+// statesOf returns a Record's Files.
+func (p *Preparer) statesOf(paths, made []string) (states map[string]answers.FileState) {
+	for _, path := range paths {
+		state := p.stateOf(path)
+		if state == answers.Absent {
+			continue
+		} else if !slices.Contains(made, path) && p.isTool(path) {
+			state = answers.Tool
+		}
+		if states == nil {
+			states = map[string]answers.FileState{}
+		}
+		for _, name := range p.store.Names(path) {
+			states[name] = state
+		}
+	}
+	return states
+}
+
+// isTool reports whether a path is an installed program: one in a folder named bin or sbin, outside the project.
+func (p *Preparer) isTool(path string) bool {
+	if filetree.Holds(p.store.Project, path) || !inBin.MatchString(path) {
+		return made, false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+var inBin = regexp.MustCompile(`/s?bin/[^/]+$`)
+
+func (p *Preparer) namesOf(paths []string) (names []string) {
+	for _, path := range paths {
+		names = append(names, p.store.Names(path)...)
+	}
+	return names
+}
+
+func (p *Preparer) addOrphans(names []string) {
+	if run := p.store.Run(); len(names) > 0 {
+		run.Orphans = lists.Distinct(slices.Concat(run.Orphans, names))
+		p.store.SetRun(run)
+	}
+}
+
+// adopt returns those of the paths that an earlier attempt has made.
+func (p *Preparer) adopt(paths []string) []string {
+	run := p.store.Run()
+	adopted := p.store.Among(run.Orphans, paths)
+	names := p.namesOf(adopted)
+	run.Orphans = slices.DeleteFunc(slices.Clone(run.Orphans), func(name string) bool { return slices.Contains(names, name) })
+	p.store.SetRun(run)
+	return slices.DeleteFunc(adopted, func(path string) bool { return p.stateOf(path) == answers.Absent })
+}
