@@ -120,6 +120,8 @@ func TestCompletion(t *testing.T) {
 		{"check --platform ", "flatcar debian-13", "", noFile},
 		{"check --format ", "json github", "mermaid", noFile},
 		{"plan --format ", "mermaid", "github", noFile},
+		{"prepare ", "yml", "", byExtension},
+		{"prepare --update=", "public all task", "look", noFile},
 		{"init ", "", "", folders},
 		{"init --example ", "etcd kubernetes", "", noFile},
 		{"roles show ", "etcd containerd", "", noFile},

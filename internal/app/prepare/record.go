@@ -135,15 +135,7 @@ func (p *Preparer) refresh(request answers.Request) {
 	if len(request.Files) == 0 {
 		return
 	}
-	record := p.store.Find(request.Key())
-	if record == nil {
-		return
-	}
-	hasChanged := func(path string) bool {
-		left := p.store.StateIn(record, path)
-		return left != answers.Tool && left != p.stateOf(path)
-	}
-	if slices.ContainsFunc(request.Files, hasChanged) {
+	if record := p.store.Find(request.Key()); record != nil && p.store.Differs(record, request.Files) {
 		fresh := *record
 		fresh.Files = p.statesOf(request.Files, p.store.Among(record.Made, request.Files))
 		p.store.Put(fresh)
@@ -172,7 +164,7 @@ func (p *Preparer) statesOf(paths, made []string) (states map[string]answers.Fil
 // isTool reports whether a path is an installed program: one in a folder named bin or sbin, outside the project.
 func (p *Preparer) isTool(path string) bool {
 	if filetree.Holds(p.store.Project, path) || !inBin.MatchString(path) {
-		return made, false
+		return false
 	}
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0

@@ -68,18 +68,21 @@ func (s *Store) Answer(request Request) (Answer, State) {
 	}
 	answer := record.Answer
 	answer.Made = s.Among(record.Made, request.Files)
-	hasChanged := func(path string) bool {
-		left := s.StateIn(record, path)
-		return left != Tool && left != s.StateOf(path)
-	}
-	if slices.ContainsFunc(request.Files, hasChanged) || request.Holds != nil && !request.Holds(answer) {
+	if s.Differs(record, request.Files) || request.Holds != nil && !request.Holds(answer) {
 		return Answer{Made: answer.Made, Secret: answer.Secret}, Outdated
 	}
 	return answer, Current
 }
 
-// StateIn returns the state that a record has for a path.
-func (p Places) StateIn(record *Record, path string) FileState {
+// Differs reports whether any of the paths is now otherwise than a record has it.
+func (s *Store) Differs(record *Record, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		left := s.stateIn(record, path)
+		return left != Tool && left != s.StateOf(path)
+	})
+}
+
+func (p Places) stateIn(record *Record, path string) FileState {
 	for _, name := range p.Names(path) {
 		if state, found := record.Files[name]; found {
 			return state
