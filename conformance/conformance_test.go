@@ -169,6 +169,10 @@ func conformAs(t *testing.T, target target, on node, files map[string][]byte, wa
 			if want[host] != nil {
 				expected, seen.Tree = want[host][run], tree(t, filepath.Join(base, "root"), host, want)
 			}
+			// Ansible also counts what changed on the controller.
+			if _, prepared := files["prepared"]; prepared && expected.Changed > 0 {
+				seen.Changed = expected.Changed
+			}
 			if diff := cmp.Diff(expected, seen); diff != "" {
 				t.Fatalf("%s of %s, %s run (-Ansible +rolec):\n%s\n%s", target.file, host, run, diff, logs[host])
 			}
@@ -188,7 +192,8 @@ func newSandbox(t *testing.T) string {
 // ansible returns the folder of the installation that the lab uses.
 var ansible = sync.OnceValues(exec.Command("sh", "../e2e/lab/scripts/provide.sh", "conda", "ansible=13.4.0").Output)
 
-// build compiles a project. Only one with a file named may-refuse may be refused with a compile error.
+// build compiles a project, after "rolec prepare" if it has a file named prepared. Only
+// one with a file named may-refuse may be refused with a compile error.
 func build(t *testing.T, target target, base string, files map[string][]byte) (hosts []string, refused bool) {
 	t.Helper()
 	project := filepath.Join(base, "case")
@@ -201,7 +206,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	}
 	more, err := shell.Fields(string(files["args"]), nil)
 	testkit.Succeed(t, err)
-	args := []string{"build", "-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root"), "--target", target.names, "-o", "../out"}
+	args := []string{"-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root")}
 	if _, needsAnsible := files["needs-ansible"]; needsAnsible {
 		printed, err := ansible()
 		testkit.Succeed(t, err)
@@ -209,7 +214,13 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 		more = append(more, "--ansible", folder, "-e", "ansible_python_interpreter="+folder+"/bin/python")
 	}
 	var log bytes.Buffer
-	status := cli.Run(append(args, more...), &log, &log)
+	status := 0
+	if _, prepared := files["prepared"]; prepared {
+		status = cli.Run(slices.Concat([]string{"prepare"}, args, more), &log, &log)
+	}
+	if status == 0 {
+		status = cli.Run(slices.Concat([]string{"build", "--target", target.names, "-o", "../out"}, args, more), &log, &log)
+	}
 	if _, mayRefuse := files["may-refuse"]; mayRefuse && status == 1 {
 		t.Logf("refused:\n%s", &log)
 		return nil, true

@@ -71,6 +71,7 @@ func (a *app) fetchCommand() *cobra.Command {
 		options.From = lists.Map(*from, a.path)
 		project.IgnorePins, project.RepinModules, project.ModulesFromLock = true, *modules, !*modules
 		if *modules {
+			project.AllowUnprepared = true // Preparing may need the new pins.
 			return a.pinModules(project.options(a.dir, args))
 		}
 		return a.fetch(project.options(a.dir, args), options, strings.Join(list.chosen, ""))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -41,8 +42,8 @@ func (a *app) prepareCommand() *cobra.Command {
 }
 
 func (a *app) prepare(project compiler.Options, options prepare.Options) error {
-	_, outcome, problems := withAnswers(a, project, options, func(project compiler.Options) compilation[struct{}] {
-		return compileEach(project, func(*ir.Program) struct{} { return struct{}{} })
+	incomplete, outcome, problems := withAnswers(a, project, options, func(project compiler.Options) compilation[bool] {
+		return compileEach(project, func(program *ir.Program) bool { return program.Redacted })
 	})
 	// The playbook's other warnings are for build and check to give.
 	problems = slices.DeleteFunc(problems, func(problem *diag.Diagnostic) bool {
@@ -54,6 +55,8 @@ func (a *app) prepare(project compiler.Options, options prepare.Options) error {
 	switch {
 	case options.DryRun && outcome.Done > 0:
 		a.say("that is what would run; what depends on its answers or its files cannot be told yet")
+	case slices.Contains(incomplete, true):
+		a.say("some secrets would be made first; what depends on them cannot be told yet")
 	case options.DryRun && outcome.Pruned > 0:
 		a.say("would forget %s", count(outcome.Pruned, "answer"))
 	case outcome.Pruned > 0:
@@ -76,6 +79,7 @@ func withAnswers[T any](a *app, project compiler.Options, options prepare.Option
 	preparing := func(project compiler.Options) (done compilation[T]) {
 		ctx, stop := untilInterrupted()
 		defer stop()
+		context.AfterFunc(ctx, stop) // A second signal ends the process.
 		var err error
 		if preparer, err = prepare.Open(ctx, options); err != nil {
 			done.problems.Add(err)

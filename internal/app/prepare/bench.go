@@ -3,6 +3,7 @@ package prepare
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -49,12 +50,18 @@ func (b *bench) scratch() (dir string, err error) {
 // patience is how long a program has to end, once it is asked to.
 const patience = 3 * time.Second
 
-// run runs a program to its end, with no terminal. An interrupt ends all that it has started.
+// run runs a program to its end, with no terminal. An interrupt ends all that it has started, and so does this process's death.
 func (b *bench) run(command *exec.Cmd) error {
+	reaper, err := keep(b, "reaper", startReaper)
+	if err != nil {
+		return err
+	}
 	command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setsid: true}, patience
 	if err := command.Start(); err != nil {
 		return err
 	}
+	fmt.Fprintln(reaper, command.Process.Pid)
+	defer fmt.Fprintln(reaper)
 	ended := make(chan error, 1)
 	go func() { ended <- command.Wait() }()
 	select {
@@ -71,6 +78,26 @@ func (b *bench) run(command *exec.Cmd) error {
 	_ = syscall.Kill(group, syscall.SIGKILL)
 	return b.ctx.Err()
 }
+
+// A reaper is told of each process group that is at work, and then of none. If its input ends
+// in between, it ends that group, which would otherwise go on beside the next "rolec prepare".
+type reaper struct {
+	io.WriteCloser
+	command *exec.Cmd
+}
+
+func startReaper() (*reaper, error) {
+	command := exec.Command("/bin/sh", "-c", `group=; while read -r line; do group=$line; done; [ -z "$group" ] || kill -s TERM -- "-$group"`)
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	input, err := command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	return &reaper{input, command}, command.Start()
+}
+
+// Close implements io.Closer.
+func (r *reaper) Close() error { return errors.Join(r.WriteCloser.Close(), r.command.Wait()) }
 
 func (b *bench) close() (err error) {
 	for _, kept := range b.kept {

@@ -69,7 +69,6 @@ func (p *Preparer) step(work, passed []answers.Asked) {
 		if p.isStopped() {
 			break
 		}
-		p.options.Show(describe(a.Request))
 		changed, answered := p.do(a.Request)
 		for _, earlier := range passed {
 			if slices.ContainsFunc(changed, func(path string) bool { return slices.Contains(earlier.Files, path) }) {
@@ -111,7 +110,7 @@ func (p *Preparer) beginRun() (forgot bool) {
 func (p *Preparer) recordLooks(passed []answers.Asked) {
 	for _, a := range passed {
 		if a.Kind == answers.Look && a.State != answers.Current {
-			p.store.Put(answers.Record{Question: a.Question, Key: a.Key(), Answer: answers.Answer{Value: a.Seen}, Files: p.statesOf(a.Files, nil)})
+			p.store.Put(answers.Record{Question: a.Question, Key: a.Key(), Answer: answers.Answer{Value: a.Seen}, Files: p.statesOf(a.Files)})
 		}
 	}
 }

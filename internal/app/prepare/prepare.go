@@ -15,6 +15,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/shared/answers"
 )
 
@@ -51,6 +52,7 @@ type Preparer struct {
 	shown   lists.Set[string]
 	written lists.Set[string]
 	watch   watch
+	gists   memo.Values[*answers.Record, string]
 	// finished says that the compiler has had all its answers, and retry that it has met a failure of an earlier process.
 	finished, retry bool
 	// problems stop all work once they hold an error.

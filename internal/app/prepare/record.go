@@ -7,13 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/answers"
 	"github.com/rolec/rolec/internal/shared/walk"
@@ -38,6 +36,7 @@ func (p *Preparer) do(request answers.Request) (made []string, answered bool) {
 		if !p.save() {
 			return made, false
 		}
+		p.options.Show(describe(request))
 	}
 	answer, err := kind.do(&p.bench, request)
 	if !kind.timeless {
@@ -68,15 +67,12 @@ func (p *Preparer) record(request answers.Request, answer answers.Answer, made [
 	}
 	record := answers.Record{Question: request.Question, Key: key, Answer: answer}
 	record.Secret = answer.Secret || request.Secret
-	if request.Errand != nil {
+	if request.Kind == answers.Task {
 		adopted := p.adopt(request.Files)
 		record.Changed = record.Changed || len(adopted) > 0
 		made = p.compare(&record, request.Files, append(made, adopted...))
-		if request.Kind == answers.Get && earlier != nil && earlier.Stamp == record.Stamp {
-			record.Value = earlier.Value // A new date alone is no news.
-		}
 	}
-	record.Made, record.Files = p.namesOf(made), p.statesOf(request.Files, made)
+	record.Made, record.Files = p.namesOf(made), p.statesOf(request.Files)
 	p.store.Put(record)
 }
 
@@ -88,11 +84,11 @@ func (p *Preparer) compare(record *answers.Record, files, made []string) (allMad
 		made = append(made, p.store.Among(other.Made, files)...)
 	}
 	made = slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !slices.Contains(made, path) })
-	record.Yield, record.Gist = p.yieldOf(made), gistOf(record.Value)
+	record.Yield = p.yieldOf(made)
 	// As under "creates", the result then only says that there was nothing to do.
 	leftAlone := len(made) > 0 && !record.Changed
 	for _, other := range kin {
-		if other.Yield == record.Yield && (other.Gist == record.Gist || leftAlone) && (other.Key == record.Key || record.Stamp == "") {
+		if other.Yield == record.Yield && (leftAlone || p.gistOf(other) == p.gistOf(record)) && (other.Key == record.Key || record.Stamp == "") {
 			record.Stamp = other.Stamp
 		}
 	}
@@ -111,23 +107,26 @@ func (p *Preparer) yieldOf(made []string) string {
 	return digest(fmt.Appendf(nil, "%q", lists.Map(made, p.stateOf)))
 }
 
-// incidental matches the fields of a result that repeat the question, or differ each time: times, and a server's accounts of a request.
-var incidental = regexp.MustCompile(`^(changed|cmd|invocation|start|end|delta|elapsed|date|age|expires|via|cf_ray|nel|report_to|server_timing|source_age|` +
-	`x_(cache|timer|served_by|ratelimit|amz_cf|amz_id).*|.*(request|trace)_?id)$`)
+// incidental are the fields of a result that differ each time, or only repeat the question.
+var incidental = strings.Fields("start end delta elapsed changed cmd invocation rolec_folders")
 
-func gistOf(result json.RawMessage) string {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(result, &fields) == nil {
-		maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return incidental.MatchString(name) })
-		result, _ = json.Marshal(fields) // They have just been read.
-	}
-	return digest(result)
+// gistOf returns a digest of what counts of a record's result.
+func (p *Preparer) gistOf(record *answers.Record) string {
+	return p.gists.Get(record, func() string {
+		result := answers.Compacted(record.Value)
+		var fields map[string]json.RawMessage
+		if json.Unmarshal(result, &fields) == nil {
+			maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return slices.Contains(incidental, name) })
+			result, _ = json.Marshal(fields) // They have just been read.
+		}
+		return digest(result)
+	})
 }
 
 func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content))[:32] }
 
 func runsCommand(request answers.Request) bool {
-	return request.Errand == nil || walk.Any(request.Errand.Steps, func(*ir.Run) bool { return true })
+	return walk.Any(request.Errand.Steps, func(*ir.Run) bool { return true })
 }
 
 // refresh has a record take its files as they are now.
@@ -137,19 +136,17 @@ func (p *Preparer) refresh(request answers.Request) {
 	}
 	if record := p.store.Find(request.Key()); record != nil && p.store.Differs(record, request.Files) {
 		fresh := *record
-		fresh.Files = p.statesOf(request.Files, p.store.Among(record.Made, request.Files))
+		fresh.Files = p.statesOf(request.Files)
 		p.store.Put(fresh)
 	}
 }
 
 // statesOf returns a Record's Files.
-func (p *Preparer) statesOf(paths, made []string) (states map[string]answers.FileState) {
+func (p *Preparer) statesOf(paths []string) (states map[string]answers.FileState) {
 	for _, path := range paths {
 		state := p.stateOf(path)
 		if state == answers.Absent {
 			continue
-		} else if !slices.Contains(made, path) && p.isTool(path) {
-			state = answers.Tool
 		}
 		if states == nil {
 			states = map[string]answers.FileState{}
@@ -160,17 +157,6 @@ func (p *Preparer) statesOf(paths, made []string) (states map[string]answers.Fil
 	}
 	return states
 }
-
-// isTool reports whether a path is an installed program: one in a folder named bin or sbin, outside the project.
-func (p *Preparer) isTool(path string) bool {
-	if filetree.Holds(p.store.Project, path) || !inBin.MatchString(path) {
-		return false
-	}
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
-}
-
-var inBin = regexp.MustCompile(`/s?bin/[^/]+$`)
 
 func (p *Preparer) namesOf(paths []string) (names []string) {
 	for _, path := range paths {

@@ -23,8 +23,6 @@ const (
 	Folder FileState = "folder"
 	// Other is a device or the like, or what cannot be read.
 	Other FileState = "other"
-	// Tool is recorded for a program outside the project, of which each machine has its own.
-	Tool FileState = "tool"
 )
 
 // StateOfContent returns the state of a file.

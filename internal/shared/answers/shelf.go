@@ -71,7 +71,6 @@ type entry struct {
 	Files   map[text]FileState `yaml:"files,omitempty"`
 	Made    []text             `yaml:"made,omitempty"`
 	Yield   string             `yaml:"yield,omitempty"`
-	Gist    string             `yaml:"gist,omitempty"`
 	Stamp   string             `yaml:"stamp,omitempty"`
 	Changed bool               `yaml:"changed,omitempty"`
 	Failure text               `yaml:"failure,omitempty"`
@@ -82,7 +81,7 @@ type entry struct {
 
 func entryOf(r *Record) entry {
 	e := entry{
-		Kind: r.Kind, Subject: text(r.Subject), Key: r.Key, Files: map[text]FileState{}, Yield: r.Yield, Gist: r.Gist,
+		Kind: r.Kind, Subject: text(r.Subject), Key: r.Key, Files: map[text]FileState{}, Yield: r.Yield,
 		Stamp: r.Stamp, Changed: r.Changed, Failure: text(r.Failure),
 	}
 	for name, state := range r.Files {
@@ -104,7 +103,7 @@ func entryOf(r *Record) entry {
 
 func (e *entry) record(isSecret bool) (*Record, error) {
 	r := &Record{
-		Question: Question{Kind: e.Kind, Subject: string(e.Subject)}, Key: e.Key, Yield: e.Yield, Gist: e.Gist,
+		Question: Question{Kind: e.Kind, Subject: string(e.Subject)}, Key: e.Key, Yield: e.Yield,
 		Answer: Answer{Failure: string(e.Failure), Secret: isSecret, Changed: e.Changed, Stamp: e.Stamp},
 	}
 	for name, state := range e.Files {

@@ -22,8 +22,8 @@ type Record struct {
 	Answer
 	// Files has, by those names, the states of the request's files that exist.
 	Files map[string]FileState
-	// Yield is a digest of the states of the made files just after the work, and Gist one of what counts of its result.
-	Yield, Gist string
+	// Yield is a digest of the states of the made files just after the work.
+	Yield string
 }
 
 // Run is what is kept of the run that the records are the trace of.
@@ -76,10 +76,7 @@ func (s *Store) Answer(request Request) (Answer, State) {
 
 // Differs reports whether any of the paths is now otherwise than a record has it.
 func (s *Store) Differs(record *Record, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool {
-		left := s.stateIn(record, path)
-		return left != Tool && left != s.StateOf(path)
-	})
+	return slices.ContainsFunc(paths, func(path string) bool { return s.stateIn(record, path) != s.StateOf(path) })
 }
 
 func (p Places) stateIn(record *Record, path string) FileState {
