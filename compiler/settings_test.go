@@ -222,7 +222,7 @@ own ansible_ssh_args="" ansible_host_key_checking=true ansible_ssh_timeout=5 ans
 		{Address: "own", User: "me", Options: strings.Fields("-o ConnectTimeout=5 -4")},
 	} {
 		want.Port, want.Secret = "22", []string{"-4"}
-		if diff := cmp.Diff(&ir.Rollout{Position: i, Forks: 3, Connection: want}, programs[i].Plays[0].Rollout); diff != "" {
+		if diff := cmp.Diff(&ir.Rollout{Position: i, StopsWaiting: true, Forks: 3, Connection: want}, programs[i].Plays[0].Rollout); diff != "" {
 			t.Error(diff)
 		}
 	}

@@ -48,6 +48,9 @@ func runsOf(files map[string][]byte) []string {
 }
 
 func TestMain(m *testing.M) {
+	if os.Getenv(asRolec) != "" {
+		os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
+	}
 	syscall.Umask(0o022) // As when the answers were recorded.
 	os.Exit(m.Run())
 }
@@ -130,14 +133,22 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 	if _, needsAnsible := files["needs-ansible"]; needsAnsible && !testkit.Thorough {
 		t.Skip("this play runs Ansible's own modules, which is for make e2e")
 	}
+	_, viaRollout := files["via-rollout"]
 	for _, trial := range trialsOf(t.Name()) {
+		if viaRollout && trial.target.script != applyScript.script {
+			continue
+		}
 		t.Run(trial.node.shell[0]+"-"+trial.target.script, func(t *testing.T) {
 			t.Parallel()
 			files := files
 			if trial.node.awk != debian.awk && !testkit.Thorough {
 				files = marked(files, "once")
 			}
-			conformAs(t, trial.target, trial.node, files, want)
+			if viaRollout {
+				conformByRollout(t, trial.node, files, want)
+			} else {
+				conformAs(t, trial.target, trial.node, files, want)
+			}
 		})
 	}
 }

@@ -55,7 +55,7 @@ func TestBundleContents(t *testing.T) {
 	s := fetchedSite(t)
 	s.run("rolec bundle -o b -l node2 && cd b && sha256sum -c SHA256SUMS")
 	want := []string{"CONTENTS.txt", "FORMAT", "SHA256SUMS", "artifacts/" + hexOf(payload), "artifacts/" + hexOf(s.read("data.tgz")),
-		"hosts/node2/apply.sh", "hosts/node2/needs", "install.sh", "rolec.lock"}
+		"hosts/node2/apply.sh", "hosts/node2/needs", "hosts/node2/revision", "install.sh", "rolec.lock"}
 	if got := s.run("cd b && find . -type f", want...); strings.Count(got, "\n") != len(want) {
 		t.Errorf("the bundle has more files:\n%s", got)
 	}

@@ -124,6 +124,8 @@ func (b *builder) addHost(program *ir.Program) {
 		b.problems.Add(diag.Errorf(diag.Pos{}, "the host name %q cannot name a folder of a bundle", name).WithHint("give the host another name, and its address in ansible_host"))
 		return
 	}
+	revision, _ := revisionOf(program) // The script below has the same errors.
+	b.addText(revisionFile(program.Host), plainMode, []byte(revision+"\n"))
 	needs, problems := artifacts.List(program)
 	b.problems = slices.Concat(b.problems, problems, needs.Warnings())
 	h := &host{Needs: needs}

@@ -49,6 +49,9 @@ type emitter struct {
 	stops    int
 	// loopsOverTasks says that the program has a run-time loop that stands beside tasks.
 	loopsOverTasks bool
+	// exchanges numbers the program's. playExchanges says that the present play has any, and flushing that the present step is a handler's.
+	exchanges               map[ir.Exchange]int
+	playExchanges, flushing bool
 
 	// rounds is the innermost loop that can have values computed ahead, or nil.
 	rounds *rounds

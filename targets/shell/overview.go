@@ -174,10 +174,12 @@ var disruption = regexp.MustCompile(`(^|[\s/;&|("'])(systemctl|service)\s([^;&|\
 // disruptiveState matches the states in which modules agree for such work.
 var disruptiveState = regexp.MustCompile(`\b(restarted|reloaded|stopped|killed)\b`)
 
-// disruptsUnits sees what has no Effect: a unit that only the node can name, a user's, a rarer verb, or a module of Ansible's.
+// disruptsUnits sees what has no Effect: a unit that only the node can name, a user's, a rarer verb, a module of Ansible's, or a delegate's work.
 func disruptsUnits(site *wiring.Site) bool {
 	if module, ok := site.Step.(*ir.Module); ok {
 		return mentionsDisruption(module.Arguments)
+	} else if delegate, ok := site.Step.(*ir.Delegate); ok {
+		return len(overviewOf(&ir.Program{Plays: []*ir.Play{{Steps: delegate.Errand.Steps}}}).live) > 0
 	}
 	run, isRun := site.Step.(*ir.Run)
 	if !isRun {

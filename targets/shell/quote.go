@@ -36,3 +36,6 @@ func command(name string, args ...word) string {
 	}
 	return out.String()
 }
+
+// Quote is quote for those who call a script's function.
+func Quote(text string) string { return string(quote(text)) }

@@ -38,7 +38,10 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	}
 	plan := journal.Make(program)
 	e := newEmitter(plan, as)
-	e.titles = titles
+	e.titles, e.exchanges = titles, numberExchanges(program)
+	if program.Host.Controller {
+		e.enable("controller")
+	}
 	if mayConfigureUmask(program) {
 		e.enable("umask")
 	}
@@ -110,6 +113,7 @@ func playFunction(play *ir.Play) string { return "play_" + strconv.Itoa(play.Num
 
 func (e *emitter) play(play *ir.Play) {
 	e.comment(strings.TrimSuffix(fmt.Sprintf("Play %d: %s", play.Number, play.Name), ": "))
+	e.playExchanges = walk.Any(play.Steps, func(ir.Exchange) bool { return true })
 	e.define(playFunction(play), e.capture(func() {
 		e.loadEarlierPlays(play)
 		e.steps(play.Steps)

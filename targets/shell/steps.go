@@ -34,7 +34,7 @@ func (e *emitter) plainStep(step ir.Step, remaining []ir.Step) {
 	case *ir.Try:
 		e.try(step)
 	case *ir.Flush:
-		e.flush(step)
+		e.throttledFlush(step, func() { e.flush(step) })
 	case *ir.Leave:
 		e.call("leave")
 	default:

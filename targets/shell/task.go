@@ -13,6 +13,9 @@ import (
 )
 
 func (e *emitter) task(task *ir.Task) {
+	if e.boot && e.isIdleAtBoot(task) {
+		return
+	}
 	e.current, e.temporaries = task, 0
 	e.comment(task.Origin.Title())
 	options := e.taskOptions(task)
@@ -20,6 +23,7 @@ func (e *emitter) task(task *ir.Task) {
 	e.doubting(task.IgnoreErrors, func() {
 		body = e.callable("calls", func() { e.surveyedCalls(task) })
 	})
+	body = e.throttled(task, body)
 	if e.mayPrintMuch(task) {
 		e.enable("long_task")
 	}
@@ -47,7 +51,7 @@ func (e *emitter) taskOptions(task *ir.Task) []word {
 		debts = append(debts, string(node.SystemdReload))
 	}
 	options := []word{flag("ignore_errors", task.IgnoreErrors), flag("no_log", task.Sensitive), e.secretOption(task)}
-	options = append(options, flag("task_live", e.overview.live[task]))
+	options = append(options, flag("task_live", e.overview.live[task]), flag("task_quiet", task.Aside))
 	if len(debts) > 0 {
 		options = append(options, "notify="+quote(strings.Join(debts, " ")))
 	}

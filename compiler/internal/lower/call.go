@@ -17,7 +17,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	if err := r.checkPlace(s); err != nil {
 		return r.fail(err)
 	}
-	r.pace(r.frame)
+	r.pace()
 	call := &ir.Call{Message: r.outcomeVar("msg", ir.String)}
 	var given, args []module.Arg
 	var argsErr, keywordsErr error

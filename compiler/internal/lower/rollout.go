@@ -25,7 +25,7 @@ func (l *lowerer) describeRollout(f frame) {
 	l.apart(func() {
 		var serialErr, limitErr error
 		rollout.Serial, serialErr = s.serial(l.play.Serial)
-		rollout.MaxFailPercentage, limitErr = s.failureLimit(l.play.MaxFailPercentage)
+		rollout.MaxFailPercentage, rollout.StopsWaiting, limitErr = s.failureLimit(l.play.MaxFailPercentage)
 		l.report(l.play.Pos, errors.Join(serialErr, limitErr))
 	})
 	l.apart(func() {
@@ -57,36 +57,41 @@ func (s *scope) serial(node *yaml.Node) ([]ir.BatchSize, error) {
 	return sizes, nil
 }
 
-func (s *scope) failureLimit(node *yaml.Node) (float64, error) {
+func (s *scope) failureLimit(node *yaml.Node) (limit float64, isSet bool, err error) {
 	text, err := s.text(node, "max_fail_percentage")
 	if err != nil || text == "" {
-		return 0, err
+		return 0, false, err
 	}
-	limit, err := s.number(yaml.FromText(strings.TrimSuffix(text, "%"), node.Pos), "max_fail_percentage", 0)
-	return max(limit, 0), err
+	limit, err = s.number(yaml.FromText(strings.TrimSuffix(text, "%"), node.Pos), "max_fail_percentage", 0)
+	return max(limit, 0), true, err
 }
 
-// pace applies to the whole play what a task's keywords say of its hosts.
-func (l *lowerer) pace(f frame) {
-	rollout := l.play.rollout
-	if rollout == nil {
+// pace reads what a task's keywords say of its hosts. A throttle is part of the script, which
+// is the same for a rollout as for a bundle, but only a rollout minds one that is unsound.
+func (r *taskRun) pace() {
+	rollout := r.play.rollout
+	if rollout == nil && r.frame.settings[playbook.Throttle] == nil {
 		return
 	}
-	l.apart(func() {
-		s := l.scope(f)
+	r.apart(func() {
+		s := r.scope(r.frame)
+		throttle, throttleErr := s.number(s.keyword(playbook.Throttle), "throttle", 0)
+		r.step.Throttle = max(int(throttle), 0)
+		if rollout == nil {
+			return
+		}
 		fatal, fatalErr := s.boolean(s.keyword(playbook.AnyErrorsFatal), false)
 		if fatal {
-			rollout.MaxFailPercentage = 0
+			rollout.MaxFailPercentage, rollout.StopsWaiting = 0, true
 		}
-		throttle, throttleErr := s.number(s.keyword(playbook.Throttle), "throttle", 0)
 		lowest := &rollout.Throttle
-		if f.handler {
+		if r.frame.handler {
 			lowest = &rollout.HandlerThrottle
 		}
 		if throttle >= 1 && (*lowest == 0 || int(throttle) < *lowest) {
 			*lowest = int(throttle)
 		}
-		l.report(l.play.Pos, errors.Join(fatalErr, throttleErr))
+		r.report(r.play.Pos, errors.Join(fatalErr, throttleErr))
 	})
 }
 

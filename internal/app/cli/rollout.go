@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -20,6 +22,7 @@ import (
 	"github.com/rolec/rolec/internal/app/rollout"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/warning"
+	"github.com/rolec/rolec/targets/bundle"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -28,7 +31,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 		Use:   "rollout [PLAYBOOK]",
 		Short: "Apply a playbook to running hosts over ssh, in batches",
 		Long: "Compile a playbook (site.yml by default) and run its plays in order on the hosts, over this machine's ssh, " +
-			"in the batches that the playbook's serial and throttle give. " +
+			"in the batches that the playbook's serial gives. It also serves delegate_to, run_once and hostvars between them. " +
 			"A host is untouched until its batch, and a failure stops the rollout. Running it again resumes.",
 		Example: "  rolec rollout --check --diff\n  rolec rollout --restart-serial 1\n  git revert HEAD && rolec rollout --prune",
 		Args:    cobra.MaximumNArgs(1),
@@ -49,6 +52,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 	flags.StringVar(&options.Before, "before", "", "run the shell `COMMAND` here before each host's turn, with $ROLEC_HOST set")
 	flags.StringVar(&options.After, "after", "", "run the shell `COMMAND` here after each turn that succeeds")
 	flags.DurationVar(&options.Timeout, "timeout", time.Hour, "end a host's run, --before or --after once it has taken `DURATION`; 0 for never")
+	bundleDir := flags.String("bundle", "", "run the offline bundle that each host has unpacked in `DIR`, in place of its script")
 	reportPath := flags.String("report", "", "write a report in JSON to `FILE`")
 	strict := flags.Bool("strict", false, "fail on warnings too")
 
@@ -57,7 +61,13 @@ func (a *app) rolloutCommand() *cobra.Command {
 			return errors.New("--forks must be at least 1, and --timeout at least 0")
 		}
 		project.Rollout = true
-		targets, problems := a.compileForRollout(project.options(a.dir, args), options.Check)
+		compiling := project.options(a.dir, args)
+		targets, problems := a.compileForRollout(compiling, options.Check, *bundleDir)
+		if slices.ContainsFunc(targets, func(target rollout.Target) bool { return target.Program.Host.Controller }) {
+			var err error
+			options.ControllerState, err = controllerState(compiling, options.Check)
+			problems.Add(err)
+		}
 		if err := a.report(problems, *strict); err != nil {
 			return err
 		}
@@ -77,6 +87,24 @@ func (a *app) rolloutCommand() *cobra.Command {
 	return command
 }
 
+// controllerState returns the state folder for the project's plays on this machine. It makes the folder
+// above that, which a play that runs as root would otherwise own.
+func controllerState(options compiler.Options, check bool) (string, error) {
+	root, _, err := foldersOf(options)
+	base := os.Getenv("XDG_STATE_HOME")
+	if err == nil && !filepath.IsAbs(base) {
+		base, err = os.UserHomeDir()
+		base = filepath.Join(base, ".local", "state")
+	}
+	if base = filepath.Join(base, "rolec"); err == nil && !check {
+		err = os.MkdirAll(base, 0o700)
+	}
+	if err != nil {
+		return "", diag.Errorf(diag.Pos{}, "there is no state folder for the plays on this machine: %s", err).WithHint("name one in XDG_STATE_HOME")
+	}
+	return filepath.Join(base, fmt.Sprintf("%.8x", sha256.Sum256([]byte(root)))), nil
+}
+
 // forks returns the value of --forks if that is given, or else of Ansible's setting if that is.
 func forks(command *cobra.Command, flag int, program *ir.Program) int {
 	if command.Flags().Changed("forks") {
@@ -85,7 +113,7 @@ func forks(command *cobra.Command, flag int, program *ir.Program) int {
 	return cmp.Or(program.Plays[0].Rollout.Forks, flag)
 }
 
-func (a *app) compileForRollout(options compiler.Options, check bool) ([]rollout.Target, diag.List) {
+func (a *app) compileForRollout(options compiler.Options, check bool, bundleDir string) ([]rollout.Target, diag.List) {
 	var programs []*ir.Program
 	var problems diag.List
 	if check { // It makes no secrets, and prepares nothing.
@@ -98,7 +126,11 @@ func (a *app) compileForRollout(options compiler.Options, check bool) ([]rollout
 	}
 	var targets []rollout.Target
 	for _, program := range programs {
-		script, err := shell.Apply(program)
+		compile := shell.Apply
+		if bundleDir != "" && !program.Host.Controller {
+			compile = func(program *ir.Program) ([]byte, error) { return bundle.Launcher(program, bundleDir) }
+		}
+		script, err := compile(program)
 		problems = append(problems, problemsOf(program, err)...)
 		targets = append(targets, rollout.Target{Program: program, Script: script})
 	}

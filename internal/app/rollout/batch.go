@@ -16,12 +16,18 @@ type play struct {
 	turns  []*turn
 	// pace is the strictest of what the play says for each host.
 	pace ir.Rollout
+	// hasExchanges says that its hosts need each other, so that only serial may part them.
+	hasExchanges bool
 }
 
 // turn is one host's share of a play.
 type turn struct {
 	*host
 	play *ir.Play
+}
+
+func (t *turn) hasExchanges() bool {
+	return slices.ContainsFunc(t.exchanges, func(x *exchange) bool { return x.play == t.play.Number })
 }
 
 func playsOf(hosts []*host) []*play {
@@ -42,8 +48,14 @@ func playsOf(hosts []*host) []*play {
 		for _, t := range p.turns {
 			own := t.play.Rollout
 			p.pace.MaxFailPercentage = min(p.pace.MaxFailPercentage, own.MaxFailPercentage)
-			p.pace.Throttle = lowest(p.pace.Throttle, own.Throttle)
+			p.pace.StopsWaiting = p.pace.StopsWaiting || own.StopsWaiting
 			p.pace.HandlerThrottle = lowest(p.pace.HandlerThrottle, own.HandlerThrottle)
+			p.hasExchanges = p.hasExchanges || t.hasExchanges()
+		}
+		for i, batch := range p.batches(p.turns, 0) {
+			for _, t := range batch {
+				t.batchIn[p.number] = i
+			}
 		}
 	}
 	return plays
@@ -52,9 +64,12 @@ func playsOf(hosts []*host) []*play {
 // lowest returns the lower of two limits, of which 0 is none.
 func lowest(a, b int) int { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
-// batches cuts turns as the play's serial says, and no larger than limit or a throttle.
+// batches cuts turns as the play's serial says, and no larger than limit or a handler's throttle.
+// In a play with exchanges, gates see to those two.
 func (p *play) batches(turns []*turn, limit int) [][]*turn {
-	limit = lowest(limit, lowest(p.pace.Throttle, p.pace.HandlerThrottle))
+	if limit = lowest(limit, p.pace.HandlerThrottle); p.hasExchanges {
+		limit = 0
+	}
 	var batches [][]*turn
 	for i := 0; len(turns) > 0; i++ {
 		size := len(turns)
@@ -81,8 +96,9 @@ func (p *play) tolerates(failed, batch int) bool {
 	return failed < batch && float64(failed)*100 <= p.pace.MaxFailPercentage*float64(batch)
 }
 
+const shownNames = 8
+
 func namesOf(turns []*turn) string {
-	const shown = 8
 	names := lists.Map(turns, func(t *turn) string { return t.report.Name })
-	return wording.List(names, shown)
+	return wording.List(names, shownNames)
 }

@@ -43,7 +43,7 @@ func TestBatches(t *testing.T) {
 		`{"s": [2, -1]}`:            "ab cdefg",
 		`{"s": [1, 0, 1]}`:          "a bcdefg",
 		`s=4 o=reverse_inventory`:   "gfed cba",
-		`{"s": [1, 5], "t": 3}`:     "a bcd efg",
+		`{"s": [1, 5], "t": 3}`:     "a bcdef g",
 		`{"s": -1, "t": 5, "h": 4}`: "abcd efg",
 	} {
 		p := f.firstPlay(vars)

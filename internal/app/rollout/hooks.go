@@ -10,7 +10,9 @@ import (
 
 // withHooks runs the hooks around work. The host remembers an after hook that is still to come.
 func (r *rollout) withHooks(ctx context.Context, t *turn, work func() *Failure) *Failure {
-	if r.After != "" {
+	if t.program.Host.Controller {
+		return work()
+	} else if r.After != "" {
 		if failure := t.session.ask(ctx, "owe-hook "+strconv.Itoa(t.play.Number)); failure != nil {
 			return failure
 		}
@@ -33,7 +35,7 @@ func (r *rollout) withHooks(ctx context.Context, t *turn, work func() *Failure) 
 }
 
 func (r *rollout) hook(ctx context.Context, t *turn, name, command string) *Failure {
-	if command == "" {
+	if command == "" || t.program.Host.Controller {
 		return nil
 	}
 	name = "the " + name + " hook"

@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"strings"
+	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
@@ -20,8 +21,21 @@ type host struct {
 	reboots bool
 	// secrets are those of its connections' values that nothing may show.
 	secrets []string
+	// exchanges are in the order by which its script numbers them. gathers and publishes have some of those, the latter by name.
+	exchanges, gathers []*exchange
+	publishes          map[string][]*exchange
+	// converses says that its script has requests for the rollout.
+	converses bool
+	// batchIn and rankIn give, by the number of a play, its batch under serial and its place in the order.
+	batchIn, rankIn map[int]int
 
-	session *session
+	// guest is the host at the present meeting.
+	guest *guest
+	// lost says, to other hosts' goroutines, that it has failed.
+	lost atomic.Bool
+	// keepsNews is the last turn in which its journal has kept a change for the hosts that read it, or nil.
+	keepsNews *turn
+	session   *session
 	// keepsLock keeps the session open between the host's turns.
 	keepsLock bool
 	// held says that it awaits --resume.
@@ -38,8 +52,20 @@ func newHost(target Target) *host {
 	h := &host{program: target.Program, script: target.Script, reboots: target.Program.Reboots()}
 	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}}
 	h.asRoot = walk.Any(walk.Plays(h.program), func(task *ir.Task) bool { return task.Become })
+	h.exchanges, h.publishes, h.batchIn, h.rankIn = exchangesOf(h.program), map[string][]*exchange{}, map[int]int{}, map[int]int{}
+	for _, x := range h.exchanges {
+		switch step := x.step.(type) {
+		case *ir.Gather:
+			h.gathers = append(h.gathers, x)
+		case *ir.Publish:
+			h.publishes[step.Name] = append(h.publishes[step.Name], x)
+		}
+	}
+	h.converses = len(h.exchanges) > 0
 	for _, play := range h.program.Plays {
 		h.secrets = append(h.secrets, play.Rollout.Connection.Secret...)
+		h.converses = h.converses || play.Rollout.Throttle > 0
+		h.rankIn[play.Number] = play.Rollout.Position
 	}
 	return h
 }

@@ -8,6 +8,9 @@
 // A session holds the host's rollout lock. That of each play's first host is
 // kept to the end, so a second rollout is turned away before it begins.
 //
+// The hosts of a batch are guests at a meeting, which shares out the forks. A script that
+// needs other hosts asks through its session, and waits: see exchange.go.
+//
 // [Deliver] uses the same sessions, with no lock, to bring secrets to boots that wait for them.
 package rollout
 
@@ -41,6 +44,8 @@ type Options struct {
 	Before, After string
 	// Timeout, if set, bounds each run on a host, and each hook.
 	Timeout time.Duration
+	// ControllerState is the state folder of a program for the controller.
+	ControllerState string
 	// Once Halt is closed, no further host begins.
 	Halt <-chan struct{}
 }
@@ -54,33 +59,68 @@ type Target struct {
 type rollout struct {
 	Options
 	progress *Progress
+	hosts    []*host
+	byName   map[string]*host
+	board    board
+	// delegates has the sessions for errands.
+	delegates pool
 }
 
 // Run rolls out. The end of ctx ends the runs that are under way.
 func Run(ctx context.Context, targets []Target, options Options, progress *Progress) *Report {
-	r, report := &rollout{options, progress}, &Report{Version: reportVersion, Check: options.Check}
-	hosts := lists.Map(targets, newHost)
-	if options.Check {
-		report.Stopped = r.check(ctx, hosts)
+	r := &rollout{
+		Options: options, progress: progress, hosts: lists.Map(targets, newHost), byName: map[string]*host{},
+		board: board{notes: map[subject][]note{}}, delegates: pool{size: options.Forks, logins: map[string]chan struct{}{}},
+	}
+	report := &Report{Version: reportVersion, Check: options.Check}
+	for _, h := range r.hosts {
+		r.byName[h.report.Name], report.Hosts = h, append(report.Hosts, h.report)
+	}
+	if plays := playsOf(r.hosts); options.Check {
+		report.Stopped = r.check(ctx)
 	} else {
-		for _, p := range playsOf(hosts) {
+		for _, p := range plays {
 			if report.Stopped = r.play(ctx, p); report.Stopped != "" {
 				break
 			}
 		}
 	}
+	if report.Succeeded() {
+		r.settle(ctx)
+	}
 	var closing sync.WaitGroup
-	for _, h := range hosts {
+	for _, h := range r.hosts {
 		closing.Go(h.hangUp)
 		h.report.Status = h.status(options.Check)
-		report.Hosts = append(report.Hosts, h.report)
 	}
+	closeAll(r.delegates.idle)
 	closing.Wait()
 	return report
 }
 
-// interrupted is Report.Stopped after Halt.
-const interrupted = "it was interrupted"
+// settle has the hosts forget the changes that they have kept until all their readers had acted.
+func (r *rollout) settle(ctx context.Context) {
+	var turns []*turn
+	for _, h := range r.hosts {
+		if h.keepsNews != nil {
+			turns = append(turns, h.keepsNews)
+		}
+	}
+	newMeeting(turns, r.Forks, func(*meeting, *wait) bool { return ctx.Err() != nil }).hold(func(t *turn) {
+		r.visit(ctx, t, func() *Failure {
+			ctx, cancel := r.limited(ctx, "the run")
+			defer cancel()
+			run := &transcript{turn: t, progress: r.progress}
+			return run.end(t.session.apply(ctx, "apply", t.script, []string{"--settle"}, run.observe))
+		})
+	})
+}
+
+// Values of Report.Stopped.
+const (
+	interrupted = "it was interrupted"
+	stuck       = "its hosts waited for each other, which is a fault in rolec"
+)
 
 func (r *rollout) halted(ctx context.Context) bool {
 	select {
@@ -93,15 +133,16 @@ func (r *rollout) halted(ctx context.Context) bool {
 
 // check runs each host's plays at one go, since under --check none leaves values for the next.
 // Only plays that go to different machines are checked one by one.
-func (r *rollout) check(ctx context.Context, hosts []*host) (stopped string) {
+func (r *rollout) check(ctx context.Context) (stopped string) {
 	var turns []*turn
-	for _, h := range hosts {
+	for _, h := range r.hosts {
 		if len(h.program.Plays) > 0 {
 			turns = append(turns, &turn{h, h.program.Plays[0]})
 		}
 	}
 	r.progress.heading("checking " + namesOf(turns))
-	r.inParallel(turns, r.Forks, func() bool { return !r.halted(ctx) }, func(t *turn) {
+	m := newMeeting(turns, r.Forks, func(m *meeting, w *wait) bool { return m.turnedAway || w.begins && r.halted(ctx) })
+	m.hold(func(t *turn) {
 		first := t.play.Rollout.Connection
 		if !slices.ContainsFunc(t.program.Plays, func(other *ir.Play) bool {
 			to := other.Rollout.Connection
@@ -118,6 +159,8 @@ func (r *rollout) check(ctx context.Context, hosts []*host) (stopped string) {
 	})
 	if r.halted(ctx) {
 		return interrupted
+	} else if m.turnedAway {
+		return stuck
 	}
 	return ""
 }
@@ -126,23 +169,27 @@ func (r *rollout) check(ctx context.Context, hosts []*host) (stopped string) {
 func (r *rollout) play(ctx context.Context, p *play) (stopped string) {
 	title := strings.TrimSuffix("play "+strconv.Itoa(p.number)+": "+p.name, ": ")
 	turns, limit, mode := p.turns, 0, ""
-	if r.RestartSerial != nil {
+	stagesAll := r.RestartSerial != nil && !p.hasExchanges
+	if stagesAll {
 		all := healthy(p.turns)
 		if len(all) == 0 {
 			return ""
 		}
 		r.progress.heading(title + ": staging on " + namesOf(all))
-		stopped = r.batch(ctx, p, all, lowest(r.Forks, p.pace.Throttle), true, func(t *turn) *Failure { return r.applyPlay(ctx, t, "--stage") })
+		stopped = r.batch(ctx, p, all, true, func(t *turn) *Failure { return r.applyPlay(ctx, t, "--stage") })
 		if stopped != "" {
 			return stopped
 		}
-		turns = slices.DeleteFunc(healthy(all), func(t *turn) bool { return t.isPast() || !t.held && (!t.owesHook() || r.After == "") })
+		turns = slices.DeleteFunc(healthy(all), func(t *turn) bool { return t.isPast() || !r.mustResume(t) })
 		limit, mode = r.RestartSerial.Of(len(p.turns)), "--resume"
 	}
 	batches := p.batches(turns, limit)
 	for i, batch := range batches {
 		r.progress.heading(fmt.Sprintf("%s: batch %d of %d: %s", title, i+1, len(batches), namesOf(batch)))
-		stopped = r.batch(ctx, p, batch, r.Forks, i == 0 && r.RestartSerial == nil, func(t *turn) *Failure {
+		stopped = r.batch(ctx, p, batch, i == 0 && !stagesAll, func(t *turn) *Failure {
+			if p.hasExchanges {
+				return r.amongOthers(ctx, p, t)
+			}
 			return r.withHooks(ctx, t, func() *Failure { return r.applyPlay(ctx, t, mode) })
 		})
 		if stopped != "" {
@@ -152,9 +199,38 @@ func (r *rollout) play(ctx context.Context, p *play) (stopped string) {
 	return ""
 }
 
+// mustResume reports whether a host has more to do once it is staged.
+func (r *rollout) mustResume(t *turn) bool { return t.held || t.owesHook() && r.After != "" }
+
+// amongOthers is a host's turn in a play with exchanges.
+func (r *rollout) amongOthers(ctx context.Context, p *play, t *turn) *Failure {
+	mode := ""
+	var turnToRestart *wait
+	if r.RestartSerial != nil {
+		if failure := r.applyPlay(ctx, t, "--stage"); failure != nil || !r.mustResume(t) {
+			return failure
+		}
+		t.guest.leave(taskGate)
+		limit := lowest(r.RestartSerial.Of(len(p.turns)), p.pace.HandlerThrottle)
+		mode, turnToRestart = "--resume", &wait{passes: []pass{{gate{kind: restartGate}, limit}}}
+	} else if t.play.Rollout.HandlerThrottle > 0 && !t.hasExchanges() { // Its script does not ask.
+		turnToRestart = t.untilFlush()
+	}
+	if turnToRestart != nil {
+		r.progress.doing(t.report.Name, "waiting for its turn")
+		if failure := r.wait(ctx, t.guest, turnToRestart); failure != nil {
+			return failure
+		} else if failure := r.connect(ctx, t); failure != nil {
+			return failure
+		}
+	}
+	t.guest.restarting = r.RestartSerial != nil
+	return r.withHooks(ctx, t, func() *Failure { return r.applyPlay(ctx, t, mode) })
+}
+
 // batch does work on some hosts, and returns why the rollout must stop, if it must.
-func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, opensPlay bool, work func(*turn) *Failure) (stopped string) {
-	var failed, begun atomic.Int64
+func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, opensPlay bool, work func(*turn) *Failure) (stopped string) {
+	var failed atomic.Int64
 	var contested, missing atomic.Bool
 	note := func(t *turn) {
 		if failure := t.report.Failure; failure != nil {
@@ -185,9 +261,19 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, 
 			break
 		}
 	}
-	rest := healthy(turns)
-	r.inParallel(rest, forks, goesOn, func(t *turn) {
-		begun.Add(1)
+	// A failure keeps hosts from beginning and from restarting. Those that need each other go on as in Ansible.
+	m := newMeeting(healthy(turns), r.Forks, func(m *meeting, w *wait) bool {
+		switch {
+		case p.hasExchanges && m.turnedAway: // The others would go on as if that host had failed.
+			return true
+		case w.isForTurn() || w.begins && (!p.hasExchanges || !m.begun):
+			return !goesOn()
+		case (w.begins || len(w.passes) > 0) && r.halted(ctx):
+			return true
+		}
+		return contested.Load() || missing.Load() || p.pace.StopsWaiting && !tolerable()
+	})
+	m.hold(func(t *turn) {
 		r.visit(ctx, t, func() *Failure {
 			if t.isPast() {
 				r.progress.line(t.report.Name, "done by an earlier rollout, which left it at a reboot in a later play")
@@ -200,7 +286,7 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, 
 	})
 
 	switch lost := slices.DeleteFunc(slices.Clone(turns), func(t *turn) bool { return t.report.Failure == nil }); {
-	case r.halted(ctx) && (len(lost) > 0 || int(begun.Load()) < len(rest)):
+	case r.halted(ctx) && (len(lost) > 0 || m.turnedAway):
 		return interrupted
 	case contested.Load():
 		return "another rollout is under way"
@@ -210,22 +296,8 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, forks int, 
 		return namesOf(lost) + " failed, which is more than max_fail_percentage allows"
 	case !tolerable():
 		return namesOf(lost) + " failed"
+	case m.turnedAway:
+		return stuck
 	}
 	return ""
-}
-
-// inParallel begins work on each turn in order, for as long as goesOn says so.
-func (r *rollout) inParallel(turns []*turn, forks int, goesOn func() bool, work func(*turn)) {
-	var workers sync.WaitGroup
-	slots := make(chan struct{}, max(forks, 1))
-	for _, t := range turns {
-		if slots <- struct{}{}; !goesOn() {
-			break
-		}
-		workers.Go(func() {
-			work(t)
-			<-slots
-		})
-	}
-	workers.Wait()
 }

@@ -61,11 +61,19 @@ type session struct {
 }
 
 // event is a line from the host. Its kind is empty for one with no mark.
-type event struct{ kind, text string }
+type event struct {
+	kind, text string
+	// value is what the host has sent for it, between a line of the kind "value" and this one. It is never shown.
+	value string
+}
+
+func newSession(dir string, argv []string) *session {
+	return &session{argv: argv, cmd: detached(dir, argv...), mark: "rolec-" + rand.Text(), events: make(chan event), complaints: &lastLines{}}
+}
 
 // open starts a session. With no holder, that changes nothing on the host.
 func open(ctx context.Context, dir string, argv []string, holder, name string) (*session, *Failure) {
-	s := &session{argv: argv, cmd: detached(dir, argv...), mark: "rolec-" + rand.Text(), events: make(chan event), complaints: &lastLines{}}
+	s := newSession(dir, argv)
 	if err := s.start(); err != nil {
 		return nil, &Failure{Kind: Unreachable, Message: err.Error(), Hint: "install OpenSSH's client", lasting: true}
 	}
@@ -123,16 +131,7 @@ func (s *session) start() (err error) {
 	}()
 	go func() {
 		defer close(s.events)
-		eachLine(output, func(line string) {
-			var e event
-			if marked, ok := strings.CutPrefix(line, s.mark+" "); ok {
-				e.kind, line, _ = strings.Cut(marked, " ")
-			} else if line == "" {
-				return
-			}
-			e.text = line
-			s.events <- e
-		})
+		eachEvent(output, s.mark, func(e event) { s.events <- e })
 	}()
 	return nil
 }
@@ -208,9 +207,10 @@ func (s *session) upload(ctx context.Context, request string, content []byte, fl
 	return nil
 }
 
-// apply runs a script, and returns its exit status. Flags must need no quotes.
-func (s *session) apply(ctx context.Context, script []byte, flags []string, observe func(event)) (int, *Failure) {
-	if failure := s.upload(ctx, "apply", script, append([]string{"--mark=" + s.mark}, flags...), observe); failure != nil {
+// apply runs a script, and returns its exit status. verb is "converse" for one that
+// expects replies, and otherwise "apply". Flags must need no quotes.
+func (s *session) apply(ctx context.Context, verb string, script []byte, flags []string, observe func(event)) (int, *Failure) {
+	if failure := s.upload(ctx, verb, script, append([]string{"--mark=" + s.mark}, flags...), observe); failure != nil {
 		return -1, failure
 	}
 	text, failure := s.await(ctx, "exit", observe)

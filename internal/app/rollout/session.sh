@@ -12,16 +12,16 @@ refuse() {
 }
 
 # serve MARK HOLDER NAME
-# With no holder it writes nothing, and takes no lock.
+# With no holder it writes nothing, and takes no lock. With no name it is only for errands.
 serve() {
 	local request
-	mark=$1 holder=$2 state=${ROLEC_STATE_DIR:-/var/lib/rolec}
+	mark=$1 holder=$2 box= state=${ROLEC_STATE_DIR:-/var/lib/rolec}
 	exec 2>&1
 	for request in flock setsid timeout sha256sum head; do
 		command -v "$request" >/dev/null || refuse "install $request first"
 	done
 	[ -z "$holder" ] || take_lock
-	compare_names "$3"
+	[ -z "$3" ] || compare_names "$3"
 	[ ! -e "$state/rollout.hook" ] || answer hook-owed "$(cat "$state/rollout.hook")"
 	answer ready
 	# rolec sends empty lines meanwhile. Without them it is gone, and must not keep the lock.
@@ -29,7 +29,8 @@ serve() {
 	while request=$(timeout 60 sh -c 'read -r line && echo "$line"'); do
 		# shellcheck disable=SC2086
 		case $request in
-		apply\ * | await_reboot\ * | inspect_boot | deliver\ *) $request ;;
+		ping) answer 'done' ;;
+		apply\ * | converse\ * | await_reboot\ * | inspect_boot | deliver\ *) $request ;;
 		owe-hook\ *) { echo "${request#* }" >"$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		settle-hook) { rm -f "$state/rollout.hook" && answer 'done'; } || refuse "cannot write to $state" ;;
 		esac
@@ -115,7 +116,8 @@ apply() {
 	fi
 	exec 7<&0
 	{
-		printf %s "$script" | setsid sh "$@" 2>&1 7<&- 8>&- &
+		[ -z "$box" ] || exec 5<>"$box/replies"
+		printf %s "$script" 5>&- | setsid sh "$@" 2>&1 5>&- 7<&- 8>&- &
 		supervise $!
 		answer exit "$status"
 	} | {
@@ -125,15 +127,60 @@ apply() {
 	}
 }
 
+# converse SIZE SHA256 FLAG...
+# Is apply for a script that reads replies from a named pipe.
+converse() {
+	{ box=$(mktemp -d) && mkfifo -m 600 "$box/replies"; } || refuse 'cannot make a named pipe in a temporary folder'
+	trap 'rm -rf "$box"' EXIT
+	export ROLEC_REPLIES="$box/replies"
+	apply "$@"
+	rm -rf "$box"
+	unset ROLEC_REPLIES
+	box=
+	trap - EXIT
+}
+
 # supervise PID
-# Sets $status to that of a run, and ends the run if rolec says "stop".
+# Sets $status to that of a run.
 supervise() {
-	while read -r request; do
-		[ "$request" != stop ] || kill -TERM "-$1"
-	done <&7 >/dev/null 2>&1 8>&- &
+	local watcher=
+	relay "$1" <&7 >/dev/null 2>&1 8>&- &
 	set -- "$1" $!
+	exec 5>&-
+	if [ "$box" ]; then
+		watch_relay "$2" >/dev/null 2>&1 7<&- 8>&- &
+		watcher=$!
+	fi
 	wait "$1"
 	status=$?
-	kill "$2" 2>/dev/null
+	# shellcheck disable=SC2086
+	kill "$2" $watcher 2>/dev/null
 	wait "$2" 2>/dev/null
+}
+
+# relay PID
+# Ends the run if rolec says "stop", and hands it each "reply SIZE WORD...", with so many further bytes.
+# It is the pipe's only writer, so a run that waits for a reply learns when it ends.
+relay() {
+	local request size rest
+	while read -r request size rest; do
+		case $request in
+		stop) kill -TERM "-$1" ;;
+		reply)
+			printf '%s %s\n' "$size" "$rest" >&5
+			[ "$size" = 0 ] || { echo reading >"$box/heard" && timeout 600 head -c "$size" >&5; } || return
+			;;
+		esac
+		[ -z "$box" ] || true >"$box/heard"
+	done
+}
+
+# watch_relay PID
+# Ends the relay if rolec has fallen silent, since a run must not wait for it for good.
+watch_relay() {
+	trap 'kill $!; exit' TERM
+	while sleep 30 & wait $!; do
+		[ -s "$box/heard" ] || rm "$box/heard" || break
+	done
+	kill "$1"
 }

@@ -55,6 +55,8 @@ func (t *transcript) observe(e event) {
 		t.reboot = &reboot{play: t.play.Number}
 		_, _ = fmt.Sscan(text, &t.reboot.patience, &t.reboot.connect) // apply.sh prints two numbers.
 		t.progress.line(name, "reboot  "+t.task)
+	case "kept":
+		t.keepsNews = t.turn
 	case "held":
 		t.held = true
 	case "owed":
@@ -105,7 +107,10 @@ func (t *transcript) end(status int, failure *Failure) *Failure {
 		t.reboot.failure = t.failure
 		return nil
 	}
-	if failure != nil && t.task != "" {
+	if failure == calledOff {
+		t.flush()
+		return cmp.Or(t.failure, failure)
+	} else if failure != nil && t.task != "" {
 		failure.Message += ", during " + t.task
 	}
 	if status != 0 && failure == nil && t.failure == nil {
@@ -116,7 +121,7 @@ func (t *transcript) end(status int, failure *Failure) *Failure {
 		}
 	}
 	t.flush()
-	if failure = cmp.Or(failure, t.failure); failure == nil {
+	if failure = cmp.Or(failure, t.failure); failure == nil && t.totals != "" {
 		t.progress.line(t.report.Name, t.totals)
 	}
 	return failure

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -24,7 +25,7 @@ func (r *rollout) visit(ctx context.Context, t *turn, work func() *Failure) {
 		t.hangUp()
 	}
 	t.report.Seconds = math.Round((t.report.Seconds+time.Since(start).Seconds())*1000) / 1000
-	if failure != nil {
+	if failure != nil && failure != calledOff {
 		r.fail(t, failure)
 	}
 	r.progress.idle(t.report.Name)
@@ -32,12 +33,25 @@ func (r *rollout) visit(ctx context.Context, t *turn, work func() *Failure) {
 
 // connect opens the host's session, unless the one that it has will do.
 func (r *rollout) connect(ctx context.Context, t *turn) *Failure {
-	if t.session != nil && t.session.serves(shellCommand(t.play.Rollout.Connection, t.asRoot)) {
+	if t.session != nil && t.session.serves(r.shellFor(t, t.play.Rollout.Connection)) {
 		return nil
 	}
 	t.hangUp()
 	r.progress.doing(t.report.Name, "connecting")
 	return r.open(ctx, t)
+}
+
+// shellFor returns the command line of a shell on the host. The controller has a state folder for each user that it runs as.
+func (r *rollout) shellFor(t *turn, to ir.Connection) []string {
+	argv := shellCommand(to, t.asRoot)
+	if !t.program.Host.Controller {
+		return argv
+	}
+	state := r.ControllerState
+	if t.asRoot {
+		state += "-root"
+	}
+	return append([]string{"env", "ROLEC_STATE_DIR=" + state}, argv...)
 }
 
 // open opens a session for the host. The options of ssh win over the inventory's.
@@ -47,13 +61,16 @@ func (r *rollout) open(ctx context.Context, t *turn, options ...string) (failure
 		holder = ""
 	}
 	to := t.play.Rollout.Connection
-	usual := shellCommand(to, t.asRoot)
+	usual := r.shellFor(t, to)
 	to.Options = slices.Concat(options, to.Options)
-	if t.session, failure = open(ctx, r.Dir, shellCommand(to, t.asRoot), holder, t.report.Name); failure != nil {
+	if t.session, failure = open(ctx, cmp.Or(to.Dir, r.Dir), r.shellFor(t, to), holder, t.report.Name); failure != nil {
 		return failure
 	}
 	t.session.argv = usual
 	t.hookPlay, t.reboot = t.session.hookPlay, notedReboot(t.session.rebootNote, t.script)
+	if len(t.exchanges) > 0 { // Other hosts need all that it hands over on its way.
+		t.reboot = nil
+	}
 	if alias := t.session.alias; r.Prune && alias != "" {
 		t.hangUp()
 		return &Failure{Kind: Refused, Message: "--prune would remove the files of " + alias + ", which has the same state folder",
@@ -70,6 +87,7 @@ func (r *rollout) fail(t *turn, failure *Failure) {
 	failure.Message = showable(failure.Message)
 	failure.Output = lists.Map(failure.Output, show)
 	t.report.Failure = failure
+	t.lost.Store(true)
 	r.progress.failure(t.report.Name, failure)
 }
 
@@ -78,9 +96,11 @@ func (r *rollout) limited(ctx context.Context, what string) (context.Context, co
 	if r.Timeout <= 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, r.Timeout, &Failure{
-		Kind: Timeout, Message: fmt.Sprintf("%s took more than %s", what, r.Timeout), Hint: "see what holds it up, or raise --timeout",
-	})
+	return context.WithTimeoutCause(ctx, r.Timeout, r.tooLong(what))
+}
+
+func (r *rollout) tooLong(what string) *Failure {
+	return &Failure{Kind: Timeout, Message: fmt.Sprintf("%s took more than %s", what, r.Timeout), Hint: "see what holds it up, or raise --timeout"}
 }
 
 // applyPlay runs the host's play through its reboots. mode is --check, --stage, --resume or empty.
@@ -120,12 +140,24 @@ func (r *rollout) apply(ctx context.Context, t *turn, flags ...string) *Failure 
 	if r.Prune {
 		flags = append(flags, "--prune")
 	}
-	ctx, cancel := r.limited(ctx, "the run")
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	limit := &clock{left: r.Timeout, since: time.Now()}
+	if r.Timeout > 0 {
+		limit.timer = time.AfterFunc(r.Timeout, func() { cancel(r.tooLong("the run")) })
+		defer limit.timer.Stop()
+	}
 	run := &transcript{turn: t, progress: r.progress}
 	if t.reboot != nil {
 		run.failure = t.reboot.failure
 	}
 	t.runs, t.held, t.report.Owed = t.runs+1, false, []string{}
-	return run.end(t.session.apply(ctx, t.script, flags, run.observe))
+	verb, talk := "apply", &conversation{rollout: r, guest: t.guest, ctx: ctx, clock: limit}
+	if t.converses {
+		verb = "converse"
+	}
+	status, failure := t.session.apply(ctx, verb, t.script, flags, func(e event) { talk.take(e, run) })
+	cancel(nil)
+	talk.serving.Wait()
+	return run.end(status, cmp.Or(failure, talk.failure))
 }

@@ -61,7 +61,7 @@ func Build(p *ir.Program, layout Layout, claims *Claims) (*Payload, diag.List) {
 	}
 	script, preload, err := compile(p, layout)
 	problems.Add(err)
-	payload := &Payload{Unit: unitFor(p.Host)}
+	payload := &Payload{Unit: unitFor(p)}
 	for _, file := range preload {
 		payload.Files = append(payload.Files, File{Path: node.Preload + file.Path, Content: file.Content})
 	}
@@ -87,13 +87,17 @@ func hasWork(play *ir.Play) bool {
 }
 
 // unitFor returns the boot unit, whose PATH ends with the platform's own folders.
-func unitFor(host ir.Host) string {
+func unitFor(program *ir.Program) string {
 	const end = ":/sbin:/bin"
 	path := []string{end}
-	if p, ok := platform.Find(host.Platform); ok {
+	if p, ok := platform.Find(program.Host.Platform); ok {
 		path = append(path, p.ExtraPath...)
 	}
-	return strings.Replace(WithoutComments(unit), end, strings.Join(path, ":"), 1)
+	text := strings.Replace(WithoutComments(unit), end, strings.Join(path, ":"), 1)
+	if shell.MayWait(program) { // Another attempt would get no further.
+		text = strings.Replace(text, "\nRestart=", fmt.Sprintf("\nRestartPreventExitStatus=%d\nRestart=", shell.WaitingStatus), 1)
+	}
+	return text
 }
 
 // Revision returns a digest of all that the payload does.

@@ -58,7 +58,7 @@ func TestARevisionCoversThePreloadedFiles(t *testing.T) {
 
 func TestThePathIsThePlatforms(t *testing.T) {
 	for system, want := range map[string]bool{"flatcar": true, "generic": true, "fcos": false} {
-		if got := strings.Contains(unitFor(ir.Host{Platform: system}), ":/bin:/opt/bin\n"); got != want {
+		if got := strings.Contains(unitFor(&ir.Program{Host: ir.Host{Platform: system}}), ":/bin:/opt/bin\n"); got != want {
 			t.Errorf("%s: /opt/bin is on the PATH: %t", system, got)
 		}
 	}

@@ -170,6 +170,8 @@ func acts(step ir.Step) bool {
 		return step.Changes
 	case *ir.JobStatus:
 		return step.Forget
+	case ir.Exchange:
+		return is[*ir.Delegate](step)
 	}
 	_, isAction := step.(ir.Action)
 	return isAction
@@ -179,7 +181,7 @@ func acts(step ir.Step) bool {
 func (p *part) hasEffect() bool {
 	return is[*ir.Flush](p.step) || walk.Any(p.body(), func(step ir.Step) bool {
 		switch step := step.(type) {
-		case *ir.Leave:
+		case *ir.Leave, *ir.Publish, *ir.Share:
 			return true
 		case *ir.Call:
 			return step.ChangedWhen != nil && step.ChangedWhen != ir.Truth(false)
@@ -194,12 +196,22 @@ func roleOf(p *part) Role {
 		return Control
 	}
 	switch {
+	case is[*ir.Task](p.step) && walk.Any(p.body(), handsOver):
+		return Control
 	case p.hasEffect():
 		return Action
 	case walk.Any(p.body(), is[ir.Action]):
 		return Check
 	}
 	return Computation
+}
+
+func handsOver(step ir.Step) bool { return is[*ir.Publish](step) || is[*ir.Share](step) }
+
+func (p *planner) findNews(program *ir.Program) {
+	for x := range walk.Each[ir.Exchange](walk.Plays(program)) {
+		p.News[x] = handsOver(x) && len(p.flagsIn(readByOperands(x))) > 0
+	}
 }
 
 func is[T ir.Step](step ir.Step) bool {

@@ -34,6 +34,8 @@ type Plan struct {
 	Handlers map[*ir.Handler]*Step
 	// Passes has the run-time loops in which changes are noted.
 	Passes map[*ir.Each]*Pass
+	// News has the exchanges that tell other hosts whether something has changed.
+	News map[ir.Exchange]bool
 	// Kinds lists the kinds of change that are noted, in order.
 	Kinds []*Kind
 	// Answers lists the prepared answers whose newness the program reads.
@@ -129,7 +131,7 @@ const (
 	Action Role = iota
 	// Check can only look, print or fail, and is owed until some work after it has acted.
 	Check
-	// Control flushes handlers or leaves the play, and sees a change for as long as that is noted.
+	// Control flushes handlers, leaves the play or hands a value to other hosts, and sees a change for as long as that is noted.
 	Control
 	// Computation only sets variables that other work reads.
 	Computation
@@ -171,11 +173,12 @@ func Make(program *ir.Program) *Plan {
 		index: indexOf(program), keeps: map[*site]*keep{}, notingLoops: map[*ir.Each]*loop{}, digests: map[[2]string]bool{},
 		Plan: &Plan{
 			Calls: map[*ir.Call]*Call{}, Steps: map[ir.Step]*Step{}, Handlers: map[*ir.Handler]*Step{},
-			Passes: map[*ir.Each]*Pass{}, Tags: map[*ir.Var]string{},
+			Passes: map[*ir.Each]*Pass{}, Tags: map[*ir.Var]string{}, News: map[ir.Exchange]bool{},
 		},
 	}
 	p.Variables, p.Answers = p.variables, answersIn(program)
 	p.findDependents()
+	p.findNews(program)
 	p.placeValues()
 	p.nameWork()
 	p.fillPlan()

@@ -165,7 +165,7 @@ func (p *planner) judgedBy(check *work) (names []string, final bool) {
 		return p.flags[v] != nil || slices.ContainsFunc(check.changes.Items, func(c *change) bool { return c.outputs.Has(v) || c.conditions.Has(v) })
 	}
 	varies := slices.ContainsFunc(check.inputs, func(v *ir.Var) bool { return !comesWithChange(v) })
-	looks := walk.Any(check.part.body(), is[*ir.Probe]) || walk.Any(check.part.body(), is[*ir.JobStatus])
+	looks := walk.Any(check.part.body(), is[*ir.Probe]) || walk.Any(check.part.body(), is[*ir.JobStatus]) || walk.Any(check.part.body(), is[ir.Exchange])
 	return names, len(names) == 0 && !varies && !looks
 }
 

@@ -158,6 +158,7 @@ release_changes() {
 
 # Tells whether $play is the last to need the change at $path, which has the key $key.
 is_released() {
+	[ ! -e "$path/published" ] || { announce kept && return 1; } #if keep_for_readers
 	if has_word "$handlers" "$key"; then
 		[ ! -e "$journal/debts/$key" ]
 	elif ! dependents_of "$key" || [ "${r%%,*}" != "$play" ]; then

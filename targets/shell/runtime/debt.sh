@@ -64,6 +64,7 @@ pay() {
 	#if apply
 	if [ -z "$seeking" ]; then
 		hold "the handler $1"
+		[ -z "$flush_throttled" ] || ask_rollout flush #if throttled_flush
 		announce handler "$1"
 	fi
 	#end

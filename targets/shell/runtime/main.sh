@@ -12,10 +12,13 @@ main() {
 	environment= exact_path= become_user= #if with_env become
 	retry_lenient= #if retry_judged
 	locked= journal_opened= #if apply
+	rollout_pipe= #if require_rollout
+	rollout_pipe=${ROLEC_REPLIES-} flush_throttled= && unset ROLEC_REPLIES #if exchange throttled
 	outer_locale=${LC_ALL-}
 	export LC_ALL=C HOME="${HOME:-/root}"
 	#if apply
 	case $state in /*) ;; *) state=$PWD/$state ;; esac
+	start_folder=$PWD #if controller
 	find_script
 	case :$PATH: in *:/usr/sbin:*) ;; *) PATH=$PATH:/usr/sbin:/sbin ;; esac
 	pruned_debts=' '
@@ -38,6 +41,7 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
+		[ -z "$settling" ] || settle_published #if keep_for_readers
 		keep_script #if reboot_machine
 		inherit_work
 		choose_place
@@ -86,7 +90,7 @@ finish() {
 	#end
 	echo "ok=$count_ok changed=$count_changed failed=$count_failed"
 	[ -z "$locked" ] || echo "ok=$count_ok changed=$count_changed failed=$count_failed" >"$state/last-run" #if apply
-	[ $# = 0 ] || exit "$1" #if leave_for_reboot
+	[ $# = 0 ] || exit "$1" #if leave_for_reboot leave_for_rollout
 	[ "$count_failed" = 0 ] || exit 1
 	#if !apply
 	rm -f "$state/booted" && true >"$state/booted" && sync "$state" || exit
@@ -132,6 +136,7 @@ leave() {
 read_flags() {
 	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]' wants_status= problem=
 	dry_run= diffing= only_play= pruning= staging= resuming= attended= event_mark=
+	settling= #if keep_for_readers
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
@@ -142,6 +147,7 @@ read_flags() {
 		--resume) resuming=1 ;;
 		--attended) attended=1 ;;
 		--mark=?*) event_mark=${1#--mark=} ;;
+		--settle) settling=1 ;; #if keep_for_readers
 		--status) wants_status=1 ;;
 		--play | --play=*)
 			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi

@@ -66,7 +66,7 @@ become() {
 	esac
 	shift
 	[ -z "$become_user" ] || cd "$become_home" 2>/dev/null || cd / || return
-	[ -z "$start_folder" ] || go_home #if errand
+	[ -z "$start_folder" ] || go_home #if errand controller
 	"$@"
 	set -- $?
 	go_home
@@ -91,7 +91,7 @@ reach() {
 
 # Tasks start in the home directory, as under Ansible.
 go_home() {
-	[ -z "$start_folder" ] || { cd "$start_folder" 2>/dev/null || die "cannot enter $start_folder"; return; } #if errand
+	[ -z "$start_folder" ] || { cd "$start_folder" 2>/dev/null || die "cannot enter $start_folder"; return; } #if errand controller
 	cd 2>/dev/null || cd / || exit
 }
 

@@ -99,6 +99,10 @@ drop_places() {
 	set -f -- "$journal"/places/*
 	for other; do
 		[ -d "$other" ] || continue
+		#if exchange
+		# Other hosts need all that this one hands over on its way.
+		[ -z "$rollout_pipe" ] || { discard "$other" && continue; }
+		#end
 		if [ "$staging" ] && is_own_place "$other"; then
 			case $only_play:${other##*/} in
 			:all) continue ;;

@@ -17,6 +17,7 @@ task() {
 	local task_ignored= #if call_ignored
 	local task_secret= #if task.task_secret
 	local task_aside= #if long_task
+	local task_quiet= #if task.task_quiet
 	local check="$check" #if check
 	local task_live= #if apply
 	local task_step= resumed= #if stop_here
@@ -32,6 +33,7 @@ task() {
 		! { settled=1 && conceal; } || #if task.task_secret
 		task_errors=$task_errors$task_place:\ $message$NL
 	[ -z "$task_aside" ] || take_back #if long_task
+	[ -z "$task_quiet" ] || [ "$task_errors" ] || return 0 #if task.task_quiet
 	#if call_ignored
 	[ "$task_errors" ] || ignore_errors=1
 	task_errors=$task_ignored$task_errors

@@ -100,6 +100,19 @@ function moduleOutcome(   result, failed, outcome, changed, base) {
 	return closeText(base, "\376") "\376\376"
 }
 
+# delegatedOutcome returns the cells of moduleOutcome from the second to the fifth, for the result of an errand.
+function delegatedOutcome(   result, failed, outcome, base) {
+	result = readHeld(Arg["result"])
+	failed = isTrue(fieldOf(result, "failed"))
+	outcome = failed ? "failed" : isTrue(fieldOf(result, "skipped")) ? "skipped" : "ok"
+	base = Height
+	put(outcome)
+	put(outcome != "skipped" && isTrue(fieldOf(result, "changed")) ? 1 : "")
+	put(failed ? readable(printedText(fieldOf(result, "msg"))) : "")
+	put(failed ? failureDetail(result) : "")
+	return closeText(base, "\376") "\376\376"
+}
+
 # printedAnswer reads from the first line that starts with a brace to the last that ends with one.
 function printedAnswer(   lines, last, start, end, base, i, json, result) {
 	if (Arg["problem"] != "")
