@@ -15,6 +15,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/playbook"
@@ -78,6 +79,7 @@ type Options struct {
 	Supply func(Needs) (supplied bool)
 
 	holds bool
+	made  madeFiles
 	// watcher is set to explain variables, and then only lowering counts.
 	watcher *lower.Watcher
 }
@@ -126,8 +128,9 @@ func (c *compilation) open() bool {
 		Root: root, File: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, LookupEnv: os.LookupEnv,
 		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
-		Watcher: options.watcher,
+		Watcher: options.watcher, Plan: cmp.Or(options.made.plan, &controller.Plan{}),
 	}
+	root.KeepPrivate(options.made.files, options.made.folders)
 	if options.Confined {
 		c.LookupEnv = func(string) (string, bool) { return "", false }
 	}

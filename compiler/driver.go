@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/pass"
 	"github.com/rolec/rolec/compiler/ir"
@@ -36,7 +37,7 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, *compilation
 // that this ends. A kind is looked at only once those before it are settled, so the
 // last, which alone can write, never acts on programs that are yet to change.
 func fulfil(c *compilation) (again bool) {
-	return otherHosts(c) || rolePlugins(c) || realModules(c) || laterDeclarations(c) || outside(c)
+	return otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c) || laterDeclarations(c) || outside(c)
 }
 
 // otherHosts is for a host that reads what another sets, and for tasks that change the inventory.
@@ -53,6 +54,33 @@ func rolePlugins(c *compilation) bool {
 
 // realModules is for a task that reads a field or a fact which only one of Ansible's own modules can give.
 func realModules(c *compilation) bool { return c.playbook.LearnOfModules() }
+
+// controllerWork is for a task on the controller, of which only later tasks show whether the build needs it.
+func controllerWork(c *compilation) bool {
+	if c.playbook.LearnOfController() {
+		return true
+	}
+	files, folders := c.playbook.MadeFiles()
+	isShown := func(name string) bool {
+		return c.Root.Join(name).IsInProject() && !slices.Contains(c.options.made.all(), name)
+	}
+	if !slices.ContainsFunc(slices.Concat(files, folders), isShown) {
+		return false
+	}
+	// Some may have been read as public files.
+	options := c.options
+	options.made = madeFiles{c.Plan, lists.Distinct(slices.Concat(options.made.files, files)), lists.Distinct(slices.Concat(options.made.folders, folders))}
+	*c = *start(options)
+	return true
+}
+
+// madeFiles is what one reading of a project tells the next of its work on the controller.
+type madeFiles struct {
+	plan           *controller.Plan
+	files, folders []string
+}
+
+func (m madeFiles) all() []string { return slices.Concat(m.files, m.folders) }
 
 // laterDeclarations is for a task that reads a secret which only a later role, or another host, declares.
 func laterDeclarations(c *compilation) bool {
@@ -80,9 +108,10 @@ func outside(c *compilation) bool {
 		return false
 	}
 	redacted := slices.ContainsFunc(c.hosts, func(host hostReport) bool { return host.redacted })
-	if !c.options.Supply(Needs{Secrets: c.declared, Redacted: redacted, Modules: c.newModulePins()}) {
+	if !c.options.Supply(Needs{Secrets: c.declared, Redacted: redacted, Modules: c.newModulePins(), Asked: c.playbook.Asked()}) {
 		return false
 	}
+	c.options.made.plan = nil
 	*c = *start(c.options) // Its files have changed.
 	return true
 }
@@ -169,7 +198,7 @@ func (c *compilation) problems() diag.List {
 	if !problems.HasErrors() { // A declaration with an error is not whole.
 		problems.Add(c.conflicts)
 	}
-	problems = slices.Concat(c.ofOpening, problems, c.pythonNotice())
+	problems = slices.Concat(c.ofOpening, problems, c.pythonNotice(), c.unprepared())
 	for _, host := range c.hosts {
 		problems = append(problems, host.problems...)
 	}

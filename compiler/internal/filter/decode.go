@@ -22,7 +22,10 @@ var decodeFilters = table{
 // notNumbers matches what Python reads as JSON and Go does not.
 var notNumbers = regexp.MustCompile(`(^|[:,\[])\s*(NaN|-?Infinity)`)
 
-func fromJSON(_ *jinja.Call, text string) (value.Value, error) {
+func fromJSON(_ *jinja.Call, text string) (value.Value, error) { return ParseJSON(text) }
+
+// ParseJSON reads a text as Python's json.loads does.
+func ParseJSON(text string) (value.Value, error) {
 	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil && notNumbers.MatchString(text) {
 		return nil, value.Refuse("NaN and Infinity are not supported in JSON").WithHint("write them as strings, and apply float")
 	} else if err != nil {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -95,14 +96,17 @@ func globFiles(r request) (value.Value, error) {
 			if folder := root.Join(dir); folder.IsWithheld() || folder.IsOutside() {
 				return r.Withhold(folder.Join(glob).String(), ""), nil
 			}
-			children, _ := root.Join(dir).List() // A folder that is not there has no matches.
-			for _, child := range children {
-				matches, err := path.Match(strings.NewReplacer(`\`, `\\`, "[!", "[^").Replace(glob), child.Base())
+			names, withheld := r.See(root.Join(dir), "files", func() string { return strings.Join(filesIn(root.Join(dir)), "/") })
+			if withheld != nil {
+				return withheld, nil
+			}
+			for name := range strings.FieldsFuncSeq(names, func(c rune) bool { return c == '/' }) {
+				matches, err := path.Match(strings.NewReplacer(`\`, `\\`, "[!", "[^").Replace(glob), name)
 				if err != nil {
 					return nil, value.Refuse("%q is not a pattern of file names", glob).WithHint("close each [ with ]")
 				}
-				if matches && child.IsFile() && (!strings.HasPrefix(child.Base(), ".") || strings.HasPrefix(glob, ".")) {
-					found.Append(value.String(child.Abs()))
+				if matches && (!strings.HasPrefix(name, ".") || strings.HasPrefix(glob, ".")) {
+					found.Append(value.String(root.Join(dir).Join(name).Abs()))
 				}
 			}
 			if found.Len() > before || dir != "" && root.Join(dir).IsDir() {
@@ -111,4 +115,14 @@ func globFiles(r request) (value.Value, error) {
 		}
 	}
 	return found, nil
+}
+
+func filesIn(folder project.Path) (names []string) {
+	children, _ := folder.List() // A folder that is not there has no matches.
+	for _, child := range children {
+		if child.IsFile() {
+			names = append(names, child.Base())
+		}
+	}
+	return names
 }

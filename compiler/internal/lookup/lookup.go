@@ -27,6 +27,8 @@ type Context interface {
 	Find(folder, name string) (project.Path, error)
 	// Need is Find for a file that must be there. In a review, a private one need not.
 	Need(folder, name string) (project.Path, error)
+	// See is as in module.Controller.
+	See(path project.Path, aspect string, see func() string) (seen string, withheld value.Value)
 	// Content returns the bytes of a file, as a string that is withheld if they are.
 	Content(file project.Path, decrypt bool) (value.Value, error)
 	// Mark notes that the task depends on a secret. Withhold does so too, and

@@ -76,7 +76,7 @@ func (l *lowerer) try(body, rescue, always func()) {
 			step.Rescue = l.collect(lower)
 			finished, stopped = l.assumed, l.stopped
 		} else {
-			step.Rescue, _ = l.optionally(func() { l.doubtful = true; lower() })
+			step.Rescue, _ = l.optionally(func() { l.doubtful, l.reacting = true, true; lower() })
 			finished, stopped = outer.assumed, stopped && l.play.left
 		}
 	}

@@ -14,7 +14,8 @@ import (
 
 // call lowers one run of the task's module, and returns its result, if anything can read that.
 func (r *taskRun) call(s *scope) value.Value {
-	if err := r.checkPlace(s); err != nil {
+	site, err := r.siteOf(s)
+	if err != nil {
 		return r.fail(err)
 	}
 	r.pace(r.frame)
@@ -45,9 +46,13 @@ func (r *taskRun) call(s *scope) value.Value {
 	if request.Register == "" && r.rescue != nil {
 		request.Register = "ansible_failed_result"
 	}
-	var lowered module.Lowered
-	var err error
 	defer func(own *playbook.Task) { r.task = own }(r.task)
+	if site != onNode {
+		if result, done := r.callOnController(site, request, call, s); done {
+			return result
+		}
+	}
+	var lowered module.Lowered
 	read.module = r.tracking(func() { lowered, err = r.lowerModule(request) })
 	if r.hides != "" && r.task.Module.Computes {
 		err = s.concealed(r.hides, err)

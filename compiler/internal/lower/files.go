@@ -2,12 +2,15 @@ package lower
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -17,6 +20,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
@@ -50,15 +54,27 @@ func (s *scope) SearchPath(folder string) []project.Path {
 // Need implements lookup.Context.
 func (s *scope) Need(folder, name string) (project.Path, error) {
 	file, err := s.Find(folder, name)
-	if !s.Redact || !value.IsRaised(err) || name == "" {
+	if !value.IsRaised(err) || name == "" {
 		return file, err
 	}
-	for _, dir := range s.SearchPath(folder) {
-		if file := dir.Join(s.atHome(name)); file.IsPrivate() {
-			return file, nil
-		}
+	return s.lacking(s.SearchPath(folder), name, err)
+}
+
+// lacking is for a file that must be there, and was not found. It may be one that is yet to be made, or that a review does not have.
+func (s *scope) lacking(dirs []project.Path, name string, err error) (project.Path, error) {
+	files := lists.Map(dirs, func(dir project.Path) project.Path { return dir.Join(s.atHome(name)) })
+	for _, file := range files {
+		s.noteUse(file, controller.Needed)
 	}
-	return file, err
+	if file, ok := s.likeliestToBeMade(files); ok {
+		return file, nil
+	} else if i := slices.IndexFunc(files, project.Path.IsPrivate); i >= 0 && s.Redact {
+		return files[i], nil
+	} else if len(s.log.Works) > 0 || s.Plan.HasWork() {
+		missing := value.At(diag.Pos{}, err)
+		err = missing.WithHint(`%s; if a command on localhost makes it, give that command "creates"`, missing.Hint)
+	}
+	return project.Path{}, err
 }
 
 // atHome replaces a leading ~, if the home folder is known.
@@ -88,8 +104,11 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 		// Each host has its own name in secrets/, which every role's folders would be asked for.
 		if first == secrets.Folder && dir.IsBuiltin() && !dir.Join(first).IsDir() && !strings.Contains(name, "..") {
 			continue
-		} else if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir() || s.isPromised(found)) {
-			return found, nil
+		} else if found := dir.Join(name); name != "" && (found.IsFile() || found.IsDir() || s.isPromised(found) || s.isToBeMade(found)) {
+			s.noteUse(found, controller.Needed)
+			return found, s.checkFilled(found)
+		} else if name != "" {
+			s.noteUse(found, controller.Tried)
 		}
 	}
 	if path.IsAbs(name) {
@@ -109,15 +128,29 @@ func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists
 		return 0, false, value.Refuse("this test looks at %s on the machine that compiles, and that is none of the project's own files", name).
 			WithHint("use the module stat for the node's files")
 	}
+	seen, withheld := s.See(file, fmt.Sprint("type ", followLink, " ", name[len(strings.TrimRight(name, "/.")):]), func() string {
+		if kind, exists := s.typeOf(name, followLink); exists {
+			return strconv.Itoa(int(kind))
+		}
+		return ""
+	})
+	if withheld != nil {
+		return 0, false, value.NotKnown(withheld, "what is at this path")
+	}
+	bits, err := strconv.Atoi(seen)
+	return fs.FileMode(bits), err == nil, nil
+}
+
+func (s *scope) typeOf(name string, followLink bool) (kind fs.FileMode, exists bool) {
+	file := s.Root.Join(name)
 	folder, last := path.Split(name)
 	if above, _, climbs := strings.Cut("/"+name, "/../"); name == "" || climbs && !s.Root.Join(strings.TrimPrefix(above, "/")).IsDir() ||
 		(last == "" || last == ".") && !s.Root.Join(folder).IsDir() {
-		return 0, false, nil
+		return 0, false
 	} else if _, isLink := file.Link(); isLink && !followLink && last == file.Base() {
-		return fs.ModeSymlink, true, nil
+		return fs.ModeSymlink, true
 	}
-	kind, exists = file.Type()
-	return kind, exists, nil
+	return file.Type()
 }
 
 // Lookup implements templar.Scope.
@@ -193,6 +226,9 @@ func (c moduleContext) Definition(name string) (*yaml.Node, error) {
 func (c moduleContext) Find(folder, name string) (project.Path, error) { return c.Need(folder, name) }
 
 func (c moduleContext) ReadVars(file project.Path) (yaml.Vars, error) {
+	if err := c.checkPrepared(file); err != nil {
+		return nil, err
+	}
 	vars, problems := c.Library.YAML.Vars(file)
 	c.noteSealed(vars)
 	var failures []error

@@ -18,6 +18,8 @@ type flow struct {
 	doubtful bool
 	// decidedBy holds the withheld secrets that decide it.
 	decidedBy marks.Set
+	// reacting says that the node gets here only if a task happens to fail.
+	reacting bool
 	// speculative says that the node gets here only if a value turns out badly,
 	// which the playbook's own conditions may well rule out.
 	speculative bool
@@ -104,8 +106,8 @@ func (l *lowerer) branch(cond ir.Expr, from value.Source, then, otherwise side) 
 		steps[i], stops[i] = l.optionally(func() {
 			l.assume(cond, i == 0)
 			l.noteDecision()
-			if certain && ir.IsSecret(cond) {
-				// What is set here is then known but for secrets, as it would be with them.
+			if certain && (ir.IsSecret(cond) || isOfAnswers(cond)) {
+				// What is set here is then known but for secrets, as it would be with them, or but for what is new to a node.
 				l.flag = [2]ir.Expr{cond, ir.Not(cond)}[i]
 			}
 			l.doubtful = l.doubtful || !isRealRun(cond, i == 0)
@@ -148,7 +150,7 @@ func (l *lowerer) cases(v value.Value, lower func(value.Value) value.Value) valu
 // pinned returns a variable that holds what e is now. Whatever uses it later
 // neither repeats the work nor fails in its turn.
 func (l *lowerer) pinned(name string, e ir.Expr) ir.Expr {
-	if ir.IsSecret(e) {
+	if ir.IsSecret(e) || isOfAnswers(e) {
 		return e
 	}
 	switch e.(type) {

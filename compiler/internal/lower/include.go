@@ -79,7 +79,11 @@ func (s *scope) findTasks(name string, dynamic bool) (project.Path, error) {
 	if s.role != nil {
 		dirs = append(dirs, s.role.Dir.Join("tasks"), s.role.Dir)
 	}
-	return s.findIn(dirs, strings.TrimSpace(name))
+	file, err := s.findIn(dirs, strings.TrimSpace(name))
+	if err != nil {
+		return file, err
+	}
+	return file, s.checkPrepared(file)
 }
 
 // scanImports finds the roles that tasks import. Their variables and handlers

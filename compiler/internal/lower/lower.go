@@ -14,7 +14,8 @@
 //	Playbook   all hosts       round.go
 //	lowerer    one host        play, role, include, block, handler, meta; flow and store
 //	taskRun    one task        task, loop, call, keywords, judge, result, failure, notify; fallback, answer, found
-//	scope      one evaluation  evaluate, magic, gathered, hostvars, files, template; secret, hide, credential
+//	                           controller, errand, replay
+//	scope      one evaluation  evaluate, magic, gathered, hostvars, files, template; secret, hide, credential; ask, made
 //
 // What needs no walk is elsewhere, behind an interface that this package implements: precedence
 // in vars, the other hosts in fleet, rolec's own variables in settings, ssh in connection, declared
@@ -24,6 +25,7 @@ package lower
 import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/declare"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/finder"
@@ -59,6 +61,8 @@ type Input struct {
 	Answers   answers.Source
 	// AllowUnprepared is as in compiler.Options.
 	AllowUnprepared bool
+	// Plan outlasts a reading of the project, as what it learns can make files private.
+	Plan *controller.Plan
 	// Key is that of a compiler.Comparison. SkipsPrivate says that no private file can differ between its sides.
 	Key          secrecy.Key
 	SkipsPrivate bool
@@ -107,6 +111,7 @@ type lowerer struct {
 	live    []string
 
 	findings
+	asking
 	// lessons are those of earlier rounds, and news those of this one.
 	lessons, news lessons
 	// remedies says, for a task that could not fall back to Ansible's module, what that would take.
@@ -156,6 +161,7 @@ func (l *lowerer) lowerHost() *ir.Program {
 			l.checkSettingsStay(described)
 		}
 	}
+	l.noteProbesBesideTasks(program)
 	l.learnUndefined(program)
 	l.fillGuards()
 	program.Redacted = l.Redact || l.redacted
@@ -170,7 +176,9 @@ func (l *lowerer) lowerHost() *ir.Program {
 
 // report records an error that stops the build, at pos unless it has a place.
 func (l *lowerer) report(pos diag.Pos, err error) {
-	if l.needsSecret(err) {
+	if l.needsSecret(err) && l.awaitsAnswer() {
+		return // One notice covers all that is not prepared.
+	} else if l.needsSecret(err) {
 		err = leftOut(value.At(pos, err).Pos, l.read)
 	}
 	var found diag.List

@@ -29,6 +29,11 @@ func (l *lowerer) record(at vars.Slot, set vars.Binding) {
 // exported returns a copy of v with nothing left to compute, and with an error
 // in place of each part that only this node knows.
 func (l *lowerer) exported(v value.Value) value.Value {
+	if unknown, ok := v.(value.Unknown); ok && isOfAnswers(unknown.Expr) {
+		return v
+	} else if choice, ok := v.(*value.Choice); ok && isOfAnswers(choice.If) {
+		return &value.Choice{If: choice.If, Then: l.exported(choice.Then), Else: l.exported(choice.Else), From: choice.From}
+	}
 	switch v := v.(type) {
 	case value.Unknown, value.Data, *value.Series, *value.Choice:
 		from, _ := value.RunTimeSource(v)

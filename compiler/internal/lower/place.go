@@ -11,40 +11,48 @@ import (
 
 var localNames = []string{"localhost", "127.0.0.1", "::1"}
 
-// checkPlace refuses work that Ansible would do somewhere else than on the
+// site is where a call runs.
+type site uint8
+
+const (
+	onNode site = iota
+	onController
+	// onBoth is for a localhost that the inventory lists, among other hosts.
+	onBoth
+)
+
+// siteOf says where Ansible would make a call, and refuses one on another
 // node. A task that only computes gives the same answer anywhere.
-func (r *taskRun) checkPlace(s *scope) error {
+func (r *taskRun) siteOf(s *scope) (site, error) {
 	delegate, err := s.text(s.keyword(playbook.DelegateTo), "delegate_to")
 	if err != nil {
-		return err
+		return onNode, err
 	}
 	elsewhere := delegate != "" && delegate != r.host.Name && r.inventory.Host(delegate) != r.host
 	if forDelegate, err := s.boolean(s.keyword(playbook.DelegateFacts), false); err != nil {
-		return err
+		return onNode, err
 	} else if elsewhere && forDelegate {
-		return diag.Errorf(s.keyword(playbook.DelegateFacts).Pos, "rolec cannot gather or set facts for another host").
+		return onNode, diag.Errorf(s.keyword(playbook.DelegateFacts).Pos, "rolec cannot gather or set facts for another host").
 			WithHint("declare what is needed of %s in the inventory, and read it with hostvars", delegate)
 	}
 	if r.task.Module.ChangesInventory {
-		return r.checkInventoryChange()
+		return onNode, r.checkInventoryChange()
 	} else if r.task.Module.Computes {
-		return nil
+		return onNode, nil
 	}
 	connection, err := s.text(s.keyword(playbook.Connection), "connection")
 	switch {
 	case err != nil:
-		return err
-	case elsewhere && slices.Contains(localNames, delegate):
-		return r.onController(s.keyword(playbook.DelegateTo).Pos)
-	case elsewhere:
-		return diag.Errorf(s.keyword(playbook.DelegateTo).Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
+		return onNode, err
+	case elsewhere && !slices.Contains(localNames, delegate):
+		return onNode, diag.Errorf(s.keyword(playbook.DelegateTo).Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
 			WithHint("move the task to a play for %s; make what the hosts share, such as a token or a certificate, before compiling, and give it to both as a variable or a file", delegate)
-	case r.fleet.IsController(r.host) && !r.task.Module.GathersFacts:
-		return r.onController(r.task.ActionPos).WithNote(r.play.Hosts.Pos, "the play is for localhost, which the inventory does not list; -l can leave it out")
-	case connection == "local" && !r.isLocal(s):
-		return r.onController(s.keyword(playbook.Connection).Pos)
+	case elsewhere || r.fleet.IsController(r.host) || connection == "local" && !r.isLocal(s):
+		return onController, nil
+	case slices.Contains(localNames, r.host.Name) && r.play.Unlimited == 1 && len(r.fleet.Hosts) > 1 && !r.task.Module.GathersFacts:
+		return onBoth, nil
 	}
-	return r.checkRunOnce(s, s.keyword(playbook.RunOnce))
+	return onNode, r.checkRunOnce(s, s.keyword(playbook.RunOnce))
 }
 
 // checkRunOnce refuses work that one host would do for all.
@@ -54,11 +62,6 @@ func (r *taskRun) checkRunOnce(s *scope, keyword *yaml.Node) error {
 	}
 	return diag.Errorf(keyword.Pos, "with run_once the other hosts would wait for this %s task and share its result, but compiled hosts run apart", r.task.ActionName).
 		WithHint(`if they need neither, write "when: inventory_hostname == ansible_play_hosts_all[0]"; otherwise remove run_once, so that each host does it`)
-}
-
-func (r *taskRun) onController(pos diag.Pos) *diag.Diagnostic {
-	return diag.Errorf(pos, "this %s task would run on the machine that compiles, where rolec runs nothing", r.task.ActionName).
-		WithHint("do it on the node instead, or do it before compiling and keep what it makes in the project")
 }
 
 // isLocal reports whether Ansible would run all of this host's tasks locally.

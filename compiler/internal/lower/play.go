@@ -188,7 +188,9 @@ func (s *scope) varsFile(entry *yaml.Node) (yaml.Vars, error) {
 		}
 		file, missing := find("vars", name)
 		err = missing
-		if missing == nil {
+		if missing == nil && s.checkPrepared(file) != nil {
+			return s.Library.YAML.Seal(s.standIn(entry.Raw), entry.Pos.String(), entry.Pos), nil
+		} else if missing == nil {
 			vars, problems := s.Library.YAML.Vars(file)
 			s.note(problems)
 			return vars, nil

@@ -53,6 +53,8 @@ type Playbook struct {
 	gaveUp   error
 	// lessonsOf has each host's by its name, and newsOf those of the last round.
 	lessonsOf, newsOf map[string]lessons
+	// asked has what each host has asked of the controller in the last round.
+	asked []*asking
 }
 
 // Read reads the playbook, and gives each play its hosts.
@@ -123,9 +125,9 @@ func (r playReader) Order() string {
 
 // Round lowers each host that a play names, and hands its program to use at once, from
 // several goroutines. It returns the results in inventory order. They stand only
-// if none of LearnFromHosts, LearnOfModules and FoundPlugins then asks for another round.
+// if none of LearnFromHosts, LearnOfModules, LearnOfController and FoundPlugins then asks for another round.
 func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
-	p.outcomes, p.newsOf = nil, map[string]lessons{}
+	p.outcomes, p.asked, p.newsOf = nil, nil, map[string]lessons{}
 	if len(p.fleet.Plays) == 0 {
 		return nil
 	}
@@ -136,6 +138,7 @@ func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
 	hosts := p.fleet.Hosts
 	p.outcomes = make([]fleet.Outcome, len(hosts))
 	all, news := make([]T, len(hosts)), make([]lessons, len(hosts))
+	p.asked = make([]*asking, len(hosts))
 	var done atomic.Int64
 	var walks errgroup.Group
 	walks.SetLimit(runtime.GOMAXPROCS(0))
@@ -144,6 +147,7 @@ func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
 			l := p.newLowerer(host)
 			l.lessons, news[i] = p.lessonsOf[host.Name], l.news
 			program := l.lowerHost()
+			p.asked[i] = new(l.asking)
 			hasProgram := program != nil && p.fleet.GetsProgram(host) && !p.budget.exceeded.Load()
 			p.outcomes[i] = fleet.Outcome{Link: l.link, Problems: l.problems, HasProgram: hasProgram}
 			if hasProgram {
@@ -198,6 +202,7 @@ func (p *Playbook) Problems() diag.List {
 		problems.Add(p.gaveUp)
 	} else if len(p.outcomes) > 0 {
 		problems = append(problems, p.fleet.Problems(p.outcomes, p.budget.exceeded.Load())...)
+		problems = append(problems, p.overwrites()...)
 	}
 	return problems
 }

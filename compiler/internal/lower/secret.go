@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/declare"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/marks"
@@ -56,6 +57,10 @@ func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
 
 // open returns a file's text, or else what stands for it, or else an error.
 func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value, error) {
+	s.noteUse(file, controller.Read)
+	if unknown := s.unprepared(file); unknown != nil {
+		return nil, unknown, nil
+	}
 	secret, isSecret := s.secretBehind(file)
 	if !isSecret && file.IsPrivate() {
 		secret, isSecret = s.privateFile(file), true

@@ -94,6 +94,7 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 		result = r.items()
 	})
 	r.withdrawFacts()
+	r.noteProbesRead()
 	if r.hidAny && r.Redact {
 		r.hideRest()
 	}
@@ -126,7 +127,7 @@ func (r *taskRun) origin() ir.Origin {
 }
 
 // followsLeader gives this host what the first host made of a run_once task,
-// and reports whether it did. Such a task only computes: see checkPlace.
+// and reports whether it did. Such a task only computes, or runs on the controller: see siteOf.
 func (r *taskRun) followsLeader() bool {
 	var once bool
 	if r.frame.settings[playbook.RunOnce] != nil {
@@ -220,7 +221,7 @@ func (r *taskRun) item(s *scope) value.Value {
 // decide has the node evaluate a run-time condition once, if the task's result
 // depends on it. It returns the call that does so, if that can fail.
 func (r *taskRun) decide(cond ir.Expr) (ir.Expr, *ir.Call) {
-	if _, known := cond.(ir.Truth); known || ir.IsSecret(cond) {
+	if _, known := cond.(ir.Truth); known || ir.IsSecret(cond) || isOfAnswers(cond) {
 		return cond, nil
 	}
 	// Only a task can say that it holds a secret.

@@ -42,7 +42,7 @@ var mention = regexp.MustCompile(`\.?[A-Za-z_]\w*`)
 // that it may read, and with some more inputs.
 func (s *scope) standIn(text string, inputs ...value.Value) value.Data {
 	var fingerprint string
-	problems, fresh := len(s.problems), s.withLocals(nil)
+	problems, requests, fresh := len(s.problems), len(s.requests), s.withLocals(nil)
 	s.apart(func() {
 		for _, name := range lists.Distinct(mention.FindAllString(text, -1)) {
 			if v, set := fresh.Variable(name); set {
@@ -55,7 +55,7 @@ func (s *scope) standIn(text string, inputs ...value.Value) value.Data {
 		})
 		fingerprint = value.Fingerprint(public, inputs...)
 	})
-	s.problems = s.problems[:problems]
+	s.problems, s.requests = s.problems[:problems], s.requests[:requests]
 	return s.read.Secret(fingerprint)
 }
 

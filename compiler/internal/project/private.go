@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/internal/base/filetree"
@@ -17,6 +18,8 @@ type readers struct {
 	// fromGit says that the files were taken from a revision, so that git has all there are.
 	fromGit bool
 	git     gitignore.Files
+	// madeFiles and madeFolders are what KeepPrivate was given.
+	madeFiles, madeFolders []string
 	// earlier, if set, has the rules of a revision that the work tree is compared with.
 	earlier *gitignore.Files
 }
@@ -54,6 +57,22 @@ func (p Path) KeepIgnoring(revision string) {
 	p.tree.earlier = gitignore.AsIn(p.tree.insideDir, revision)
 }
 
+// KeepPrivate makes some files private, and all that is in some folders, unless git tracks them.
+// It must come before the first IsPrivate.
+func (p Path) KeepPrivate(files, folders []string) {
+	p.tree.madeFiles, p.tree.madeFolders = files, folders
+}
+
+func (p Path) isKeptPrivate() bool {
+	holds := func(folder string) bool { return filetree.Holds(folder, p.name) }
+	return (slices.Contains(p.tree.madeFiles, p.name) || slices.ContainsFunc(p.tree.madeFolders, holds)) && !p.IsTracked()
+}
+
+// IsTracked reports whether git has a file.
+func (p Path) IsTracked() bool {
+	return p.IsFile() && !p.IsOutside() && !p.IsWithheld() && (p.IsBuiltin() || p.tree.fromGit || p.tree.git.Tracks(p.Resolved().onDisk()))
+}
+
 // IsInProject reports whether p is in a folder that is shared, such as the project's or its repository.
 func (p Path) IsInProject() bool {
 	for folder := p.Resolved(); ; folder = folder.parent {
@@ -64,9 +83,11 @@ func (p Path) IsInProject() bool {
 }
 
 // IsPrivate reports whether a reader of the repository does not have p, which need not exist:
-// git ignores it, or it is in no folder that is shared, and in no role or collection.
+// git ignores it, KeepPrivate covers it, or it is in no folder that is shared, and in no role or collection.
 func (p Path) IsPrivate() bool {
-	private, _ := p.private.get(func() (bool, error) { return p.IsOutside() || !p.IsBuiltin() && p.Resolved().isPrivate(), nil })
+	private, _ := p.private.get(func() (bool, error) {
+		return p.IsOutside() || !p.IsBuiltin() && (p.Resolved().isPrivate() || p.isKeptPrivate()), nil
+	})
 	return private
 }
 

@@ -36,6 +36,9 @@ const (
 	ignoreWarningsVariable = "rolec_ignore_warnings"
 )
 
+// Prepare is no setting of a host, but a variable of a task on the controller. It says whether "rolec prepare" runs that.
+const Prepare = "rolec_prepare"
+
 // Delivery is the value of rolec_secrets. It is empty if that is not set.
 type Delivery string
 
@@ -59,7 +62,7 @@ func IsChoice(name string) bool {
 
 // CheckName returns a warning for a variable that only looks like a setting, and otherwise nil.
 func CheckName(name string, pos diag.Pos) error {
-	if !strings.HasPrefix(name, "rolec_") || slices.Contains(Names, name) {
+	if !strings.HasPrefix(name, "rolec_") || slices.Contains(Names, name) || name == Prepare {
 		return nil
 	}
 	return diag.Warnf("unknown-setting", pos, "rolec has no setting %q", name).

@@ -53,6 +53,9 @@ func (f *Files) Ignores(path, from string) bool {
 	return false
 }
 
+// Tracks reports whether a file is in the index of its repository.
+func (f *Files) Tracks(path string) bool { return f.isTracked(path, filepath.Dir(path)) }
+
 // isTracked asks the repository of a folder. It lists a submodule in place of the files there.
 func (f *Files) isTracked(path, dir string) bool {
 	r := f.repositoryOf(dir)

@@ -67,3 +67,13 @@ type Asked struct {
 	// Fatal says that the answer is a failure which the playbook does not survive, and so is not worth keeping.
 	Fatal bool
 }
+
+// Name returns what messages call the request. It holds no secret.
+func (r Request) Name() string {
+	if r.Kind == Task {
+		return `the task "` + r.Subject + `"`
+	} else if r.Secret {
+		return "a secret " + string(r.Kind)
+	}
+	return string(r.Kind) + " " + r.Subject
+}

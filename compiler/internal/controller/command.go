@@ -1,0 +1,192 @@
+package controller
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// This file reads what a command line shows of its purpose. It errs towards seeing no file
+// written, since a command that seems to make nothing is never run before its time.
+
+// commandLine is what was found in one.
+type commandLine struct {
+	paths []pathWord
+	acts  bool
+	// dir is where the last cd has led.
+	dir string
+}
+
+// pathWord is a word that may be a path, as seen from dir.
+type pathWord struct {
+	text, dir string
+	role      role
+}
+
+type role uint8
+
+const (
+	named role = iota
+	written
+	touched
+)
+
+var (
+	shells = strings.Fields("sh bash dash zsh ksh")
+	// wrappers run the rest of their words.
+	wrappers = strings.Fields("sudo env command exec nice nohup time")
+	// outputFlags come before a path that is written.
+	outputFlags = strings.Fields("-o -out --out --output --output-file --out-file --outfile -keyout --output-document")
+	// actingPrograms wait, or reach another machine.
+	actingPrograms = strings.Fields("sleep ssh scp ping nc ncat telnet systemctl service reboot shutdown kill pkill mail sendmail ansible ansible-playbook")
+	// managers change some other system, if they are given one of actingVerbs.
+	managers    = strings.Fields("kubectl oc helm kubeadm etcdctl consul nomad docker podman virsh terraform tofu aws az gcloud")
+	actingVerbs = strings.Fields(`drain cordon uncordon taint label annotate apply patch replace delete destroy scale rollout rollback wait
+		install upgrade uninstall start stop restart reboot terminate register deregister push`)
+	sendingFlags = strings.Fields("-d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file --post-data --post-file")
+)
+
+func isActingVerb(word string) bool { return slices.Contains(actingVerbs, word) }
+
+func readCommand(argv []string) commandLine {
+	var line commandLine
+	line.command(argv)
+	return line
+}
+
+func (c *commandLine) note(role role, words ...string) {
+	for _, word := range words {
+		if word != "-" && !strings.Contains(word, "://") {
+			c.paths = append(c.paths, pathWord{word, c.dir, role})
+		}
+	}
+}
+
+func (c *commandLine) command(argv []string) {
+	for len(argv) > 0 && (slices.Contains(wrappers, path.Base(argv[0])) || strings.Contains(argv[0], "=")) {
+		argv = argv[1:]
+	}
+	if len(argv) == 0 {
+		return
+	}
+	program, args := path.Base(argv[0]), argv[1:]
+	if slices.Contains(shells, program) && len(args) > 1 && args[0] == "-c" {
+		c.script(args[1])
+		return
+	} else if program == "cd" && len(args) == 1 {
+		c.dir = joined(c.dir, args[0])
+		return
+	} else if strings.Contains(argv[0], "/") {
+		c.note(named, argv[0])
+	}
+	c.acts = c.acts || acts(program, args)
+	c.arguments(program, args)
+}
+
+func joined(dir, name string) string {
+	if path.IsAbs(name) || strings.HasPrefix(name, "~") {
+		return name
+	}
+	return path.Join(dir, name)
+}
+
+func acts(program string, args []string) bool {
+	switch {
+	case slices.Contains(managers, program):
+		isDryRun := func(arg string) bool { return strings.HasPrefix(arg, "--dry-run") }
+		startsWithVerb := func(arg string) bool { return isActingVerb(strings.Split(arg, "-")[0]) }
+		return slices.ContainsFunc(args, startsWithVerb) && !slices.ContainsFunc(args, isDryRun)
+	case program == "curl" || program == "wget":
+		return slices.ContainsFunc(args, func(arg string) bool {
+			flag, method, _ := strings.Cut(strings.Replace(arg, "-X", "-X=", 1), "=")
+			return slices.Contains(sendingFlags, flag) || slices.ContainsFunc([]string{"POST", "PUT", "PATCH", "DELETE"}, func(sends string) bool {
+				return arg == sends || method == sends
+			})
+		})
+	}
+	return slices.Contains(actingPrograms, program)
+}
+
+func (c *commandLine) arguments(program string, args []string) {
+	var operands []string
+	for i := 0; i < len(args); i++ {
+		flag, attached, hasValue := strings.Cut(args[i], "=")
+		// For the managers, -o names a format.
+		isOutput := slices.Contains(outputFlags, flag) && !slices.Contains(managers, program) ||
+			program == "ssh-keygen" && flag == "-f" && !slices.Contains(args, "-y") || program == "wget" && flag == "-O"
+		switch {
+		case isOutput && hasValue:
+			c.note(written, attached)
+		case isOutput && i+1 < len(args):
+			i++
+			c.note(written, args[i])
+		case hasValue && looksLikePath(attached):
+			c.note(named, attached)
+		case !strings.HasPrefix(flag, "-"):
+			operands = append(operands, args[i])
+		}
+	}
+	switch {
+	case program == "tee" || program == "touch":
+		c.note(written, operands...)
+	case program == "mkdir":
+		c.note(touched, operands...)
+	case slices.Contains([]string{"cp", "mv", "ln", "install"}, program) && len(operands) > 1:
+		c.note(written, operands[len(operands)-1])
+	}
+	c.note(named, slices.DeleteFunc(operands, func(word string) bool { return !looksLikePath(word) })...)
+}
+
+func looksLikePath(word string) bool {
+	const longest = 1024
+	return strings.ContainsAny(word, "/.") && len(word) < longest && !strings.ContainsAny(word, "\n\x00") && !strings.Contains(word, "://")
+}
+
+func (c *commandLine) script(text string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil { // The shell will say what is wrong with it.
+		return
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CallExpr:
+			argv := make([]string, len(node.Args))
+			for i, word := range node.Args {
+				argv[i] = literal(word)
+			}
+			c.command(argv)
+		case *syntax.Redirect:
+			if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, node.Op) {
+				c.note(written, literal(node.Word))
+			} else if node.Op == syntax.RdrIn {
+				c.note(named, literal(node.Word))
+			}
+		}
+		return true
+	})
+}
+
+// literal returns a word without its quotes. Of variables, it knows only HOME.
+func literal(word *syntax.Word) string {
+	isPlain := true
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp:
+			isPlain = false
+		case *syntax.ParamExp:
+			isPlain = isPlain && node.Param != nil && node.Param.Value == "HOME"
+		}
+		return isPlain
+	})
+	if !isPlain {
+		return unknown
+	}
+	text, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("HOME=~")}, word)
+	if err != nil {
+		return unknown
+	}
+	return text
+}

@@ -1,0 +1,176 @@
+package controller
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/base/lists"
+)
+
+// Role is what becomes of a task. It only ever moves down this list, so the rounds end.
+type Role uint8
+
+// The roles.
+const (
+	Undecided Role = iota
+	Acting
+	Prepared
+)
+
+// Plan is what the rounds so far have shown. The zero Plan knows nothing, and one changes only between rounds.
+type Plan struct {
+	roles map[Task]Role
+	// works are those of the last round, in written order.
+	works []Work
+	// unanswered are those of them that are to be prepared, and are not.
+	unanswered []Work
+	written    map[string]bool
+}
+
+// Role returns a task's.
+func (p *Plan) Role(task Task) Role { return p.roles[task] }
+
+// HasWork reports whether any task is known to run on the controller. If not, no Use need be logged.
+func (p *Plan) HasWork() bool { return len(p.works) > 0 }
+
+// Writes reports whether some work is known to write a path.
+func (p *Plan) Writes(name string) bool { return p.written[name] }
+
+// Learn ends a round, and reports whether another must follow.
+func (p *Plan) Learn(logs []*Log) (again bool) {
+	var all Log
+	for _, log := range logs {
+		all.Works, all.Uses = append(all.Works, log.Works...), append(all.Uses, log.Uses...)
+		all.Consumed, all.Checked = append(all.Consumed, log.Consumed...), append(all.Checked, log.Checked...)
+	}
+	slices.SortStableFunc(all.Works, func(a, b Work) int { return slices.Compare(a.Place, b.Place) })
+	if len(all.Works) > 0 && !p.HasWork() { // No use was logged.
+		p.works, p.roles = all.Works, map[Task]Role{}
+		return true
+	} else if len(all.Works) == 0 {
+		return false
+	}
+	roles, unanswered := maps.Clone(p.roles), p.unanswered
+	p.works, p.written = all.Works, map[string]bool{}
+	for _, work := range p.works {
+		for _, name := range work.Writes {
+			p.written[name] = true
+		}
+	}
+	for task := range needed(all, p.roles) {
+		p.roles[task] = Prepared
+	}
+	if maps.Equal(roles, p.roles) { // Until then, what is prepared may yet show further needs.
+		for _, work := range all.Works {
+			p.roles[work.Task] = max(p.roles[work.Task], Acting)
+		}
+	}
+	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || p.roles[w.Task] != Prepared })
+	return !maps.Equal(roles, p.roles) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
+		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes)
+	})
+}
+
+// Promise says what unanswered work will do to a path.
+type Promise uint8
+
+// The kinds of Promise, of which each is more than the one before.
+const (
+	NoPromise Promise = iota
+	// Might is for any path, after work that could make any file.
+	Might
+	// Nearby is for a path beside those that such work makes.
+	Nearby
+	// Fills is for a folder that gets something in it, and Makes for the path itself.
+	Fills
+	Makes
+)
+
+// Promised returns the most that unanswered work before a place will do to a path, and that work.
+func (p *Plan) Promised(name string, now fleet.Place) (most Promise, by *Work) {
+	for i := range p.unanswered {
+		work := &p.unanswered[i]
+		if !precedes(work.Place, now) {
+			break
+		} else if promise := work.promise(name); promise > most {
+			most, by = promise, work
+		}
+	}
+	return most, by
+}
+
+func (w *Work) promise(name string) Promise {
+	holdsIt := func(folder string) bool { return filetree.Holds(folder, name) }
+	isIn := func(file string) bool { return filetree.Holds(name, file) }
+	switch {
+	case slices.ContainsFunc(w.Writes, holdsIt) || slices.Contains(w.Absent, name):
+		return Makes
+	case slices.ContainsFunc(w.Writes, isIn) || slices.ContainsFunc(w.Touches, isIn) || slices.ContainsFunc(w.Absent, isIn):
+		return Fills
+	case slices.ContainsFunc(w.surroundings(), holdsIt):
+		return Nearby
+	case w.Opaque:
+		return Might
+	}
+	return NoPromise
+}
+
+// surroundings returns the folders in which opaque work is likely to make more than it names.
+func (w *Work) surroundings() []string {
+	if !w.Opaque {
+		return nil
+	}
+	folders := append(lists.Map(w.Writes, path.Dir), w.Touches...)
+	if w.Dir != "" {
+		folders = append(folders, w.Dir)
+	}
+	return folders
+}
+
+// Made returns the files that work on the controller may have made, and the folders of which all the content may be.
+func (p *Plan) Made() (files, folders []string) {
+	for _, work := range p.works {
+		if p.roles[work.Task] == Prepared {
+			folders = slices.Concat(folders, work.Writes, work.surroundings())
+		}
+		if work.Opaque && !work.OfNode { // A review cannot tell which of them it has made.
+			files = append(files, work.Names...)
+		}
+	}
+	return lists.Distinct(files), lists.Distinct(folders)
+}
+
+// Overwrite is a file that the build reads, and that later work writes.
+type Overwrite struct {
+	Path string
+	By   Work
+}
+
+// Overwrites returns those of a round that stands. The build would see only what such a file is in the end.
+func (p *Plan) Overwrites(logs []*Log) (found []Overwrite) {
+	first := map[string]fleet.Place{}
+	for _, log := range logs {
+		for _, use := range log.Uses {
+			if earliest, ok := first[use.Path]; use.Kind == Read && (!ok || precedes(use.Place, earliest)) {
+				first[use.Path] = use.Place
+			}
+		}
+	}
+	for _, work := range p.works {
+		for _, name := range work.Writes {
+			if read, ok := first[name]; ok && precedes(read, work.Place) && p.roles[work.Task] == Prepared {
+				found = append(found, Overwrite{name, work})
+			}
+		}
+	}
+	return found
+}
+
+// precedes reports whether one place comes before another, and is not around it.
+func precedes(a, b fleet.Place) bool {
+	shared := min(len(a), len(b))
+	return slices.Compare(a[:shared], b[:shared]) < 0
+}

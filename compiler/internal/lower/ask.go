@@ -1,0 +1,153 @@
+package lower
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/controller"
+	"github.com/rolec/rolec/compiler/internal/filter"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/shared/answers"
+)
+
+// This file asks for what "rolec prepare" has recorded.
+
+// asking is what a walk has asked of the controller.
+type asking struct {
+	log      controller.Log
+	requests []answers.Asked
+	// probesNoted lists the tasks whose reading of undecided work is in the log.
+	probesNoted []*ir.Task
+	// turns lists, for each question, the places at which the host has put it.
+	turns map[string][]string
+}
+
+// Asked returns the requests of the last round, in written order.
+func (p *Playbook) Asked() (all []answers.Asked) {
+	for _, host := range p.asked {
+		all = append(all, host.requests...)
+	}
+	slices.SortStableFunc(all, func(a, b answers.Asked) int { return slices.Compare(a.Place, b.Place) })
+	return all
+}
+
+// LearnOfController reports whether the last round has shown more of what the build needs there.
+func (p *Playbook) LearnOfController() bool { return !p.Failed() && p.Plan.Learn(p.logs()) }
+
+func (p *Playbook) logs() []*controller.Log {
+	return lists.Map(p.asked, func(host *asking) *controller.Log { return &host.log })
+}
+
+// Ask returns an answer as a value. That is withheld if there is none yet.
+func (s *scope) Ask(request answers.Request) (value.Value, error) {
+	answer, state := s.put(request)
+	if state != answers.Current {
+		return s.unknownAnswer(request), nil
+	} else if answer.Failure != "" {
+		return nil, value.At(request.Pos, value.Raise("%s", answer.Failure).WithHint(`mend that, and run "rolec prepare" again`))
+	}
+	return filter.ParseJSON(string(answer.Value))
+}
+
+// put notes a request, and marks the evaluation if the answer is a secret.
+func (s *scope) put(request answers.Request) (answers.Answer, answers.State) {
+	request = s.placed(request)
+	answer, state := s.recorded(request)
+	s.requests = append(s.requests, answers.Asked{Request: request, State: state})
+	if state == answers.Current && answer.Secret && request.Kind != answers.Look {
+		s.Mark(answerName(request))
+	}
+	return answer, state
+}
+
+func (s *scope) placed(request answers.Request) answers.Request {
+	request.Place, request.Dir = slices.Clone(s.now[:min(s.taskDepth, len(s.now))]), cmp.Or(request.Dir, s.play.Dir.Abs())
+	if s.host != nil {
+		request.Host = s.host.Name
+	}
+	return request
+}
+
+func (l *lowerer) recorded(request answers.Request) (answers.Answer, answers.State) {
+	if l.Answers == nil {
+		return answers.Answer{}, answers.Missing
+	}
+	return l.Answers.Answer(request)
+}
+
+const answerPrefix = "answer to "
+
+// answerName is the name that an answer has as a secret.
+func answerName(request answers.Request) string {
+	return answerPrefix + strings.NewReplacer(", ", " ", "\n", " ").Replace(request.Name())
+}
+
+// unknownAnswer returns what stands for an answer. It changes with a question that is no secret.
+func (l *lowerer) unknownAnswer(request answers.Request) value.Value {
+	fingerprint := value.Fingerprint(string(request.Key()))
+	if request.Secret {
+		fingerprint = l.Key.Fingerprint(fingerprint)
+	}
+	return l.Withhold(answerName(request), fingerprint)
+}
+
+// awaitsAnswer reports whether the current evaluation has read what the controller has yet to give.
+func (l *lowerer) awaitsAnswer() bool {
+	probed := controller.Probed(l.read.Names())
+	l.log.Consumed = append(l.log.Consumed, probed...)
+	return len(probed) > 0 || slices.ContainsFunc(l.read.Names(), func(name string) bool { return strings.HasPrefix(name, answerPrefix) })
+}
+
+// turn counts the earlier places at which the host has put a question. Unlike a position, that survives edits.
+func (l *lowerer) turn(question string) int {
+	if l.turns == nil {
+		l.turns = map[string][]string{}
+	}
+	place, _ := json.Marshal(l.now)
+	l.turns[question] = lists.AppendNew(l.turns[question], string(place))
+	return slices.Index(l.turns[question], string(place))
+}
+
+// folders are those whose paths differ from one machine to the next.
+type folders struct {
+	Project string `json:"project"`
+	Home    string `json:"home,omitempty"`
+}
+
+// anywhere stands for them in a question.
+var anywhere = folders{"<project>", "<home>"}
+
+// here returns this machine's. The home folder counts only for an evaluation that may have read it, as a node has one too.
+func (l *lowerer) here() folders {
+	own := folders{Project: l.Secrets.Home.Abs()}
+	if home, _ := l.LookupEnv("HOME"); l.read.Any() && home != "/" {
+		own.Home = home
+	}
+	return own
+}
+
+// moved returns a text with the paths in these folders replaced by those in others.
+func (f folders) moved(text string, to folders) string {
+	for _, pair := range [][2]string{{f.Project, to.Project}, {f.Home, to.Home}} {
+		if pair[0] != "" && pair[1] != "" && pair[0] != "/" && strings.Contains(text, pair[0]) {
+			whole := regexp.MustCompile(`(^|[^\w./>-])` + regexp.QuoteMeta(pair[0]) + `($|[^\w.-])`)
+			text = whole.ReplaceAllString(text, "${1}"+strings.ReplaceAll(pair[1], "$", "$$")+"${2}")
+		}
+	}
+	return text
+}
+
+// overwrites refuses a file that is used, and then made anew.
+func (p *Playbook) overwrites() (problems diag.List) {
+	for _, found := range p.Plan.Overwrites(p.logs()) {
+		problems.Add(diag.Errorf(found.By.Pos, "this task writes a file on the controller that an earlier task reads, and a build would see only its last content").
+			WithHint("give each version of %s a name of its own", p.Root.Join(found.Path).Base()))
+	}
+	return problems
+}

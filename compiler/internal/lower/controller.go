@@ -1,0 +1,325 @@
+package lower
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/controller"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/module"
+	"github.com/rolec/rolec/compiler/internal/settings"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/answers"
+	"github.com/rolec/rolec/internal/shared/walk"
+)
+
+// This file lowers a call on the controller, as the plan of package controller says.
+
+// localCall is one such call.
+type localCall struct {
+	*taskRun
+	s       *scope
+	request module.Request
+	// call has what the task's keywords say.
+	call    *ir.Call
+	lowered module.Lowered
+	// contents are those of the files that the module has taken from the project.
+	contents []value.Value
+}
+
+// callOnController returns the call's result. It is not done if the node is to make it after all.
+func (r *taskRun) callOnController(at site, request module.Request, call *ir.Call, s *scope) (result value.Value, done bool) {
+	c := &localCall{taskRun: r, s: s, request: request, call: call}
+	c.request.Unread, c.request.Survivable, c.request.Checking = false, true, ir.Truth(false)
+	c.request.Context = controllerContext{request.Context, s, &c.contents}
+	task := controller.TaskAt(r.task.Pos)
+	role := r.Plan.Role(task)
+	if at == onController && r.task.Module.Look != nil && !r.lessons.lacking[request.Pos] {
+		if result, answered := c.look(); answered {
+			return result, true
+		}
+	}
+	undo := r.checkpoint()
+	var err error
+	c.lowered, err = r.lowerModule(c.request)
+	if at == onController && err == nil && slices.ContainsFunc(c.lowered.Assignments, func(a module.Assignment) bool { return a.Gathered != nil }) {
+		return c.gather(), true
+	}
+	isOpen := c.isOpen(err)
+	work, workErr := c.work(task)
+	work.OfNode = at == onBoth
+	var asked answers.Request
+	if err == nil && !isOpen && c.lateOperand() == nil {
+		asked = c.question(work.Effects)
+		answer, state := r.recorded(s.placed(asked))
+		work.Answered, work.Writes = state == answers.Current, append(work.Writes, answer.Made...)
+	}
+	isSkipped := !work.Answered && !r.controllerGetsHere()
+	if !isSkipped {
+		r.log.Works = append(r.log.Works, work)
+	}
+	switch {
+	case at == onBoth && role != controller.Prepared:
+		undo()
+		return nil, false
+	case workErr != nil:
+		return r.fail(workErr), true
+	case err != nil && !isOpen:
+		return r.fail(err), true
+	case isSkipped:
+		return r.skipped(nil), true
+	case role == controller.Undecided:
+		return c.probe(work), true
+	case isOpen && (role == controller.Prepared || !work.Acts && !work.Timed):
+		return c.unknown(answers.Request{Question: answers.Question{Kind: answers.Task, Subject: r.step.Origin.Title()}, Secret: true}), true
+	case role == controller.Acting:
+		return r.fail(c.refusal(work)), true
+	case c.lateOperand() != nil:
+		return r.fail(c.lateOperand()), true
+	}
+	return c.replay(asked), true
+}
+
+// look answers the call from the controller's files, unless the module declines.
+func (c *localCall) look() (result value.Value, answered bool) {
+	request := c.request
+	request.Controller, request.Context = lookingScope{c.s}, c.context(c.s)
+	lowered, err := module.Lower(request)
+	switch {
+	case c.isOpenError(err):
+		return c.s.standIn(c.task.ActionName, c.argumentValues()...), true
+	case err != nil && value.IsDeclined(err):
+		return nil, false
+	case err != nil && !value.IsRaised(err):
+		return c.fail(err), true
+	case err != nil:
+		lowered = module.Lowered{Steps: []ir.Step{module.Failure(err)}, Fields: value.NewDict()}
+	}
+	fields := amended(lowered.Fields, func(d *value.Dict) {
+		d.With("changed", value.Bool(false)).With("failed", value.Bool(false))
+		for failure := range walk.Each[*ir.Fail](lowered.Steps) {
+			d.With("failed", value.Bool(true)).With("msg", value.FromExpr(failure.Message, c.from))
+		}
+	})
+	return c.conclude(fields, ir.Truth(true), nil), true
+}
+
+func (c *localCall) argumentValues() (values []value.Value) {
+	for _, arg := range c.request.Args {
+		values = append(values, arg.Value)
+	}
+	return values
+}
+
+func (c *localCall) isOpenError(err error) bool {
+	return err != nil && mayBeDueToSecret(err, c.request, c.read)
+}
+
+// isOpen reports whether what the call does, or whether it is made, depends on what is withheld.
+func (c *localCall) isOpen(err error) bool {
+	if c.isOpenError(err) || c.decidedBy.Withheld {
+		return true
+	} else if request := c.get(); request != nil { // Its credentials are no part of the question.
+		return value.HoldsSecret(value.FromExpr(request.URL, c.from))
+	}
+	return c.read.Withheld && value.HoldsSecret(operandsOf(append([]ir.Step{c.call}, c.lowered.Steps...))...)
+}
+
+// get returns the request that the call is, if that is a GET.
+func (c *localCall) get() *ir.Request {
+	for request := range walk.Each[*ir.Request](c.lowered.Steps) {
+		if controller.IsGet(request) {
+			return request
+		}
+	}
+	return nil
+}
+
+// plainRetry matches an until that only asks for success.
+var plainRetry = regexp.MustCompile(`^\s*(\w+ is (succeeded|success|successful|not failed)|not \w+\.failed|\w+\.status(_code)? == 200)\s*$`)
+
+func (c *localCall) work(task controller.Task) (controller.Work, error) {
+	options := map[string]string{}
+	for _, arg := range c.request.Args {
+		if text, known := arg.Value.(value.String); known {
+			options[arg.Name] = string(text)
+		}
+	}
+	work := controller.Work{
+		Task: task, Pos: c.task.Pos, Place: slices.Clone(c.now), Host: c.host.Name, Reads: controller.Probed(c.read.And(c.decidedBy).Names()),
+		Effects: controller.EffectsOf(c.lowered.Steps, options, c.s), Opening: c.isOpening(),
+	}
+	isCommand := walk.Any(c.lowered.Steps, walk.Is[*ir.Run])
+	waits := slices.ContainsFunc(c.task.Until, func(until *yaml.Node) bool { return isCommand || !plainRetry.MatchString(until.Raw) })
+	work.Timed = waits || c.frame.handler || c.reacting || c.asksNode()
+	work.Observes = c.get() != nil || c.task.Module.Look != nil ||
+		len(c.task.ChangedWhen) == 1 && c.task.ChangedWhen[0].Plain() == value.Bool(false)
+	work.Wanted = c.task.Module.Look != nil && !work.Timed
+	if told, set := c.s.Variable(settings.Prepare); set {
+		wanted, err := value.Boolean(told)
+		if err != nil {
+			return work, value.At(c.s.definition(settings.Prepare), err)
+		}
+		work.Wanted, work.Timed = wanted, !wanted
+	}
+	return work, nil
+}
+
+// isOpening reports whether this is the controller's own play, and no play for a node has come before it.
+func (c *localCall) isOpening() bool {
+	return c.fleet.IsController(c.host) && !slices.ContainsFunc(c.fleet.Plays[:c.play.Number], func(play *fleet.Play) bool {
+		return play.Unlimited > 1 || play.Unlimited == 1 && !play.Has(c.host)
+	})
+}
+
+// asksNode reports whether the call is a GET from the very host that is being set up.
+func (c *localCall) asksNode() bool {
+	request := c.get()
+	if request == nil {
+		return false
+	}
+	text, _ := ir.Known(request.URL)
+	parsed, err := url.Parse(text)
+	if err != nil || slices.Contains(localNames, parsed.Hostname()) {
+		return false
+	}
+	var address value.Value
+	c.apart(func() { address = c.s.get("ansible_host") })
+	return c.inventory.Host(parsed.Hostname()) != nil || address == value.String(parsed.Hostname())
+}
+
+// controllerGetsHere is false under a condition that a prepared task has changed, if that has changed nothing where it ran.
+// Any other condition that only a node knows may hold for some node.
+func (l *lowerer) controllerGetsHere() bool {
+	for a := l.assumed; a != nil; a = a.earlier {
+		if asOnController(a.cond) == ir.Truth(!a.holds) {
+			return false
+		}
+	}
+	return true
+}
+
+func asOnController(cond ir.Expr) ir.Expr {
+	switch cond := cond.(type) {
+	case *ir.NewAnswer:
+		return ir.Truth(cond.OnController)
+	case *ir.Cond:
+		return ir.Select(asOnController(cond.If), asOnController(cond.Then), asOnController(cond.Else))
+	case *ir.Apply:
+		terms := make([]ir.Expr, len(cond.Args))
+		for i, term := range cond.Args {
+			terms[i] = asOnController(term)
+		}
+		switch cond.Op {
+		case ir.OpAnd:
+			return ir.And(terms...)
+		case ir.OpOr:
+			return ir.Or(terms...)
+		case ir.OpNot:
+			return ir.Not(terms[0])
+		default:
+		}
+	}
+	return cond
+}
+
+// isOfAnswers reports whether a condition asks only which answers are new. Any node can then tell it, at any time.
+func isOfAnswers(e ir.Expr) bool {
+	if _, known := e.(ir.Truth); known || e.Type() != ir.Bool {
+		return false
+	}
+	_, known := asOnController(e).(ir.Truth)
+	return known && len(ir.Reads(e)) == 0 && ir.AllParts(e, func(part ir.Expr) bool { return part.Type() == ir.Bool && part != checking })
+}
+
+// statusFields say only how a call has ended. To read them is no reason to run it early.
+var statusFields = strings.Fields("changed failed rc status")
+
+// probe returns the result of an undecided call, by which later tasks show whether they need it.
+func (c *localCall) probe(work controller.Work) value.Value {
+	output := c.Withhold(work.Task.Probe(), "").(value.Data)
+	if c.task.Module.Sets == module.SetsFacts {
+		c.sealFacts(output)
+	}
+	if work.Observes && c.get() == nil {
+		return output
+	}
+	result := value.NewDict().With("skipped", value.Absent("skipped"))
+	for _, name := range statusFields {
+		result.With(name, value.Secret(answerPrefix+"a task", value.Fingerprint(string(work.Task)+name)))
+	}
+	for _, name := range []string{"changed", "failed"} {
+		status, _ := result.Get(value.String(name))
+		result.With(name, value.FromExpr(value.DeriveAs(ir.Bool, "", status), c.from))
+	}
+	return value.Overlay{Fields: result, Held: output, Hidden: []string{"skipped"}}.View()
+}
+
+// sealFacts stands for the variables that a call may set, as for those of a file that is not opened.
+func (c *localCall) sealFacts(unknown value.Data) {
+	c.assign(module.Assignment{When: ir.Truth(true), Included: c.Library.YAML.Seal(unknown, c.task.Pos.String(), c.task.Pos)}, c.from)
+}
+
+// noteProbesRead notes the undecided tasks whose output goes into this one. To print it is no need, nor is to keep it in a variable.
+func (r *taskRun) noteProbesRead() {
+	if len(controller.Probed(r.read.Names())) == 0 {
+		return
+	}
+	switch probed, traits := probesIn(r.step.Steps), r.traits(); {
+	case traits.MeansToFail:
+		r.log.Checked = append(r.log.Checked, probed...)
+	case traits.Sets == module.SetsFromFiles || traits.ChangesInventory || !traits.Computes && !r.isLocalWork():
+		r.log.Consumed = append(r.log.Consumed, probed...)
+	}
+	r.probesNoted = append(r.probesNoted, r.step)
+}
+
+func (r *taskRun) isLocalWork() bool {
+	works := r.log.Works
+	return len(works) > 0 && works[len(works)-1].Pos == r.task.Pos && !works[len(works)-1].OfNode
+}
+
+// noteProbesBesideTasks is noteProbesRead for includes, and their conditions and loops.
+func (l *lowerer) noteProbesBesideTasks(program *ir.Program) {
+	if !l.redacted || !l.Plan.HasWork() {
+		return
+	}
+	program.Walk(func(step ir.Step) bool {
+		if task, isTask := step.(*ir.Task); isTask && slices.Contains(l.probesNoted, task) {
+			return false
+		}
+		inputs, _ := ir.Operands(step)
+		for _, input := range inputs {
+			l.log.Consumed = append(l.log.Consumed, probesOf(*input)...)
+		}
+		return true
+	})
+}
+
+func probesIn(steps []ir.Step) (tasks []controller.Task) {
+	for input := range walk.Inputs(steps) {
+		tasks = append(tasks, probesOf(*input)...)
+	}
+	return tasks
+}
+
+func probesOf(e ir.Expr) (tasks []controller.Task) {
+	for secret := range walk.Parts[*ir.Secret](e) {
+		tasks = append(tasks, controller.Probed(strings.Split(secret.Name, ", "))...)
+	}
+	return tasks
+}
+
+func (c *localCall) refusal(work controller.Work) error {
+	why := "the build does not use its output or a file that it makes"
+	if work.Acts || work.Timed {
+		why = "it matters when it runs"
+	}
+	return diag.Errorf(c.task.ActionPos, `this %s task runs on the controller, but "rolec prepare" does not run it beforehand, as %s`, c.task.ActionName, why).
+		WithHint(`run it in a hook of rolec rollout; or, if any time will do, give the task "vars: {%s: true}"`, settings.Prepare)
+}
