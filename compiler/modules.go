@@ -44,11 +44,13 @@ func (c *compilation) openModules() {
 	var problems diag.List
 	c.Library.Ansible, problems = findAnsible(c.Root, c.options.Ansible, c.LookupEnv)
 	c.ofOpening = append(c.ofOpening, problems...)
-	c.Modules = &finder.Finder{
-		Root: c.Root, Config: c.Config, YAML: c.Library.YAML, Ansible: c.Library.Ansible, Collection: c.Library.Collection,
-		Pinned: c.modulePins, AllowsAbsent: c.options.ModulesFromLock || c.options.Confined || c.options.Redact, Repins: c.options.RepinModules,
-		OmitsFiles: c.options.Redact,
+	newFinder := func(allowsAbsent bool) *finder.Finder {
+		return &finder.Finder{
+			Root: c.Root, Config: c.Config, YAML: c.Library.YAML, Ansible: c.Library.Ansible, Collection: c.Library.Collection,
+			Pinned: c.modulePins, AllowsAbsent: allowsAbsent, Repins: c.options.RepinModules, OmitsFiles: c.options.Redact,
+		}
 	}
+	c.Modules, c.PinnedModules = newFinder(c.options.ModulesFromLock || c.options.Confined || c.options.Redact), newFinder(true)
 }
 
 func modulesOf(program *ir.Program) (codes []*ir.ModuleCode) {
@@ -61,7 +63,7 @@ func modulesOf(program *ir.Program) (codes []*ir.ModuleCode) {
 // newModulePins includes those of tasks that are skipped, which a review may not know to be.
 // But a project whose hosts run no such module is given none unasked.
 func (c *compilation) newModulePins() ModulePins {
-	if c.options.RepinModules || slices.ContainsFunc(c.hosts, func(host hostReport) bool { return len(host.modules) > 0 }) {
+	if c.options.RepinModules || c.Plan.HasWork() || slices.ContainsFunc(c.hosts, func(host hostReport) bool { return len(host.modules) > 0 }) {
 		return c.Modules.Seen()
 	}
 	return ModulePins{}

@@ -79,7 +79,10 @@ func (r *taskRun) originalModule(request module.Request, name string) (found *mo
 		return nil, "or, to run Ansible's own module, name a Python in ansible_python_interpreter"
 	}
 	own := r.modules.Original(name)
-	if own.Problem != nil {
+	if own.Problem != nil && r.isPlainlyOnController(r.frame) {
+		own.Module = r.pinnedModules().Original(name).Module
+	}
+	if own.Module == nil {
 		return nil, "or, to run Ansible's own module, " + own.Problem.Hint
 	}
 	return own.Module, ""

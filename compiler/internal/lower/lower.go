@@ -49,8 +49,9 @@ type Input struct {
 	Config     *config.Config
 	Inventory  *inventory.Inventory
 	Library    *playbook.Library
-	Modules    *finder.Finder
-	ExtraVars  yaml.Vars
+	// PinnedModules is Modules, but accepts one that only rolec.lock knows. That is enough to replay an answer.
+	Modules, PinnedModules *finder.Finder
+	ExtraVars              yaml.Vars
 	// Plays, if set, stand in for the playbook's.
 	Plays          []*playbook.Play
 	Limit          string

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/finder"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -69,3 +70,13 @@ func (r *taskRun) isLocal(s *scope) bool {
 	connection, _ := s.Variable("ansible_connection")
 	return slices.Contains(localNames, r.host.Name) || connection == value.String("local")
 }
+
+// isPlainlyOnController is siteOf for a task whose module is yet to be found.
+func (l *lowerer) isPlainlyOnController(f frame) bool {
+	if delegate := f.settings[playbook.DelegateTo]; delegate != nil {
+		return slices.Contains(localNames, delegate.Raw) && l.inventory.Host(delegate.Raw) != l.host
+	}
+	return l.fleet.IsController(l.host)
+}
+
+func (l *lowerer) pinnedModules() *finder.Search { return l.PinnedModules.Search(l.Library.Dir, nil) }

@@ -63,7 +63,13 @@ func (l *lowerer) dispatch(task *playbook.Task, f frame) {
 // routedModule lowers a task with the module that its name stands for in that place.
 func (l *lowerer) routedModule(task *playbook.Task, f frame) {
 	inner := f.with(&task.Keywords)
-	routed, problems := task.Routed(l.modules.Find(task.ActionName, l.modulesSearched(inner)))
+	found := l.modules.Find(task.ActionName, l.modulesSearched(inner))
+	if found.Module == nil && l.isPlainlyOnController(inner) {
+		if pinned := l.pinnedModules().Find(task.ActionName, l.modulesSearched(inner)); pinned.Module != nil {
+			found = pinned
+		}
+	}
+	routed, problems := task.Routed(found)
 	l.note(problems)
 	if routed != task {
 		inner = f.with(&routed.Keywords)
