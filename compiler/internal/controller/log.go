@@ -87,4 +87,6 @@ type Log struct {
 	Uses  []Use
 	// Consumed lists the undecided tasks whose output goes into the program, and Checked those whose output is only asserted on.
 	Consumed, Checked []Task
+	// Unshown has a fingerprint for each call that has no answer at hand, and is in no host's program.
+	Unshown []string
 }

@@ -28,6 +28,7 @@ type Plan struct {
 	// unanswered are those of them that are to be prepared, and are not.
 	unanswered []Work
 	written    map[string]bool
+	unshown    []string
 }
 
 // Role returns a task's.
@@ -39,12 +40,16 @@ func (p *Plan) HasWork() bool { return len(p.works) > 0 }
 // Writes reports whether some work is known to write a path.
 func (p *Plan) Writes(name string) bool { return p.written[name] }
 
+// Unshown returns that of all the logs.
+func (p *Plan) Unshown() []string { return p.unshown }
+
 // Learn ends a round, and reports whether another must follow.
 func (p *Plan) Learn(logs []*Log) (again bool) {
 	var all Log
 	for _, log := range logs {
 		all.Works, all.Uses = append(all.Works, log.Works...), append(all.Uses, log.Uses...)
 		all.Consumed, all.Checked = append(all.Consumed, log.Consumed...), append(all.Checked, log.Checked...)
+		all.Unshown = append(all.Unshown, log.Unshown...)
 	}
 	slices.SortStableFunc(all.Works, func(a, b Work) int { return slices.Compare(a.Place, b.Place) })
 	if len(all.Works) > 0 && !p.HasWork() { // No use was logged.
@@ -53,8 +58,8 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	} else if len(all.Works) == 0 {
 		return false
 	}
-	roles, unanswered := maps.Clone(p.roles), p.unanswered
-	p.works, p.written = all.Works, map[string]bool{}
+	roles, unanswered, unshown := maps.Clone(p.roles), p.unanswered, p.unshown
+	p.works, p.written, p.unshown = all.Works, map[string]bool{}, all.Unshown
 	for _, work := range p.works {
 		for _, name := range work.Writes {
 			p.written[name] = true
@@ -69,7 +74,7 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 		}
 	}
 	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || p.roles[w.Task] != Prepared })
-	return !maps.Equal(roles, p.roles) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
+	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.unshown) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
 		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes)
 	})
 }

@@ -163,6 +163,7 @@ func (l *lowerer) lowerHost() *ir.Program {
 		}
 	}
 	l.noteProbesBesideTasks(program)
+	l.showUnshown(program)
 	l.learnUndefined(program)
 	l.fillGuards()
 	program.Redacted = l.Redact || l.redacted

@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/answers"
 )
 
@@ -188,6 +189,9 @@ func (c *localCall) unknown(request answers.Request) value.Value {
 	if c.task.Module.Sets == module.SetsFacts {
 		c.sealFacts(output)
 	}
+	if c.Redact && c.fleet.IsController(c.host) {
+		c.log.Unshown = append(c.log.Unshown, fingerprintOf(output))
+	}
 	changed := value.DeriveAs(ir.Bool, "changed", output)
 	if request.Kind == answers.Get {
 		changed = ir.Truth(false)
@@ -197,6 +201,23 @@ func (c *localCall) unknown(request answers.Request) value.Value {
 	c.emitCall(call)
 	c.noteNotifications(o, c.s)
 	return output
+}
+
+// showUnshown stands for the plays on localhost in a review, so that a change to them is not taken for none.
+func (l *lowerer) showUnshown(program *ir.Program) {
+	if len(l.Plan.Unshown()) == 0 || len(program.Plays) == 0 {
+		return
+	}
+	const name = answerPrefix + "the plays on localhost"
+	digest := value.Fingerprint(strings.Join(l.Plan.Unshown(), " "))
+	if strings.Contains(strings.Join(l.Plan.Unshown(), ""), secrecy.KeyedMark) {
+		digest = secrecy.KeyedMark + digest
+	}
+	first := program.Plays[0]
+	first.Steps = slices.Insert(first.Steps, 0, ir.Step(&ir.Task{
+		Origin: ir.Origin{Name: "Take what was prepared on localhost", Pos: l.fleet.Plays[0].Pos}, Secrets: []string{name},
+		Steps: []ir.Step{&ir.Call{Steps: []ir.Step{&ir.Withheld{Secret: value.Secret(name, digest).Apply(ir.OpText)}}}},
+	}))
 }
 
 // gather gives the host the controller's facts. Each is a question of its own, which is put only if it is read.
