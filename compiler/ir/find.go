@@ -32,6 +32,9 @@ type Bound struct {
 	AtMost bool
 }
 
+// Admits reports whether a number is within the bound.
+func (b *Bound) Admits(n int64) bool { return n == b.Limit || n < b.Limit == b.AtMost }
+
 // Footprint implements Action.
 func (f *Find) Footprint() Footprint {
 	if items, ok := f.In.(Items); ok {

@@ -21,6 +21,7 @@ func init() {
 		},
 		Unsupported: []string{"skipped_paths", "msg"},
 		Lower:       lowerFind,
+		Look:        lookFind,
 	})
 }
 
@@ -28,36 +29,48 @@ func lowerFind(c *Call) {
 	if !c.Require("paths") {
 		return
 	}
-	folders := cmp.Or[ir.Expr](c.List("paths"), ir.Items{})
-	find := &ir.Find{
-		In: expandedEach(folders), Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
-		Type:  strings.TrimPrefix(c.OneOf("file_type", "file", "any", "directory", "file", "link"), "any"),
-		Size:  c.bound("size", "10m", map[string]int64{"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}),
-		Age:   c.bound("age", "2d", map[string]int64{"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}),
-		AgeOf: c.OneOf("age_stamp", "mtime", "atime", "ctime", "mtime"),
-		Paths: c.Var("files", ir.List), Examined: c.Output("examined", ir.Int),
+	find := c.findCriteria()
+	find.In = expandedEach(cmp.Or[ir.Expr](c.List("paths"), ir.Items{}))
+	find.Paths, find.Examined = c.Var("files", ir.List), c.Output("examined", ir.Int)
+	if c.Bool("recurse", false) && find.Depth != 0 {
+		c.Unsupported("examined") // Ansible also counts a level that it does not search.
 	}
-	if depth := c.Int("depth", 0); c.Bool("recurse", false) {
-		find.Depth = max(depth, 0)
-		if depth > 0 {
-			c.Unsupported("examined") // Ansible also counts a level that it does not search.
-		}
-	}
-	if source := c.String("contains", ""); source != "" && find.Type == "file" {
-		find.Content, find.WholeFile = &ir.Pattern{Source: ir.Text(source)}, c.Bool("read_whole_file", false)
-		if !find.WholeFile {
-			find.Content.Source = fromStart(source)
-		}
-		c.prepare("contains", find.Content)
+	if find.Depth < 0 {
+		find.In, find.Depth = ir.Items{}, 1
 	}
 	c.Emit(find)
 	if c.Bool("use_regex", false) {
 		c.sift(find.Paths)
 	} else {
 		find.Names, find.Except = c.filledList("patterns"), c.filledList("excludes")
+		if names, _ := ir.KnownList(c.List("patterns")); find.Names == nil && len(names) > 0 {
+			find.Names = ir.Texts("/") // An empty pattern matches no name, and nor does this.
+		}
 	}
 	c.Return("files", c.foundFiles(find.Paths))
 	c.Return("matched", c.Unknown(ir.OpCount.Of(find.Paths)))
+}
+
+// findCriteria reads all that selects a path, but for its name. With a negative Depth, nothing is found.
+func (c *Call) findCriteria() *ir.Find {
+	find := &ir.Find{
+		Depth: 1, Hidden: c.Bool("hidden", false), Follow: c.Bool("follow", false),
+		Type:  strings.TrimPrefix(c.OneOf("file_type", "file", "any", "directory", "file", "link"), "any"),
+		Size:  c.bound("size", "10m", map[string]int64{"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}),
+		Age:   c.bound("age", "2d", map[string]int64{"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}),
+		AgeOf: c.OneOf("age_stamp", "mtime", "atime", "ctime", "mtime"),
+	}
+	if depth := c.Int("depth", 0); c.Bool("recurse", false) {
+		find.Depth = depth
+	}
+	if source := c.String("contains", ""); c.Has("contains") && find.Type == "file" {
+		find.Content, find.WholeFile = &ir.Pattern{Source: ir.Text(source)}, c.Bool("read_whole_file", false)
+		if !find.WholeFile {
+			find.Content.Source = fromStart(source)
+		}
+		c.prepare("contains", find.Content)
+	}
+	return find
 }
 
 // sift keeps the paths whose last part the regular expressions select.

@@ -10,6 +10,7 @@
 //	result.go     the fields of the result
 //	text.go       expressions on text that only the node may know
 //	fallback.go   declining a call, for Ansible's own module to take it
+//	look.go       reading the controller's files, for Module.Look
 //
 // A module that rolec lacks is made by [Foreign], and answer.go reads what it prints.
 //

@@ -52,6 +52,13 @@ func (c *Call) Unsupported(names ...string) {
 	}
 }
 
+// lack is Unsupported for the fields of a dict in the result.
+func (c *Call) lack(fields *value.Dict, names ...string) {
+	for _, name := range names {
+		fields.With(name, c.unsupported(name))
+	}
+}
+
 func (c *Call) unsupported(name string) value.Value { return c.Module.UnsupportedField(name, c.Pos) }
 
 // UnsupportedField is the value of a field that Ansible gives, or may give, and rolec does not.

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -15,6 +16,7 @@ func init() {
 			"get_md5":             `remove it, or write "checksum_algorithm: md5" and read the field checksum`,
 		},
 		Lower: lowerStat,
+		Look:  lookStat,
 	})
 }
 
@@ -37,17 +39,11 @@ func lowerStat(c *Call) {
 	}{{"readable", ir.PathReadable}, {"writeable", ir.PathWritable}, {"executable", ir.PathExecutable}} {
 		status.With(access.name, c.Unknown(look.probe(access.name, access.property, ir.Bool)))
 	}
-	unsupported := []string{"blocks", "block_size", "device_type"}
 	if c.Bool("get_mime", true) {
 		mime := look.probe("mime", ir.PathMIME, ir.String)
 		status.With("mimetype", c.Unknown(piece(mime, "; charset=", 0))).With("charset", c.Unknown(piece(mime, "; charset=", 1)))
 	}
-	if c.Bool("get_attributes", true) {
-		unsupported = append(unsupported, "version", "attributes", "attr_flags")
-	}
-	for _, name := range unsupported {
-		status.With(name, c.unsupported(name))
-	}
+	c.lack(status, c.unsupportedOfStat()...)
 
 	link := status.Clone().
 		With("lnk_source", c.Unknown(look.probe("lnk_source", ir.PathResolved, ir.String))).
@@ -60,17 +56,59 @@ func lowerStat(c *Call) {
 	c.Return("stat", value.Choose(equals(kind, ""), value.NewDict().With("exists", value.Bool(false)), present, c.Source()))
 }
 
+func (c *Call) unsupportedOfStat() []string {
+	names := []string{"blocks", "block_size", "device_type"}
+	if c.Bool("get_attributes", true) {
+		names = append(names, "version", "attributes", "attr_flags")
+	}
+	return names
+}
+
+func lookStat(c *Call) {
+	l := newLook(c, "stat")
+	if l == nil || !c.Require("path") {
+		return
+	}
+	name, ok := l.expand("path", c.String("path", ""))
+	follow, algorithm := c.Bool("follow", false), c.checksumAlgorithm()
+	if !ok || c.errors != nil || c.split != nil {
+		return
+	}
+	path, kind := l.reach(name, follow)
+	status := value.NewDict().With("exists", value.Bool(kind.exists()))
+	if kind.exists() {
+		status.Update(l.status(name, path, kind))
+		l.addStatFields(status, path, kind, algorithm)
+	} else if kind != kindMissing && len(l.withheld) == 0 {
+		c.Emit(&ir.Fail{Message: ir.Text(kind)})
+		return
+	}
+	l.conclude(value.NewDict().With("stat", status))
+}
+
+// addStatFields adds those that find does not give.
+func (l *look) addStatFields(status *value.Dict, path project.Path, kind pathKind, algorithm string) {
+	readable := l.permits(path, project.Read)
+	status.With("readable", value.Bool(readable)).With("executable", value.Bool(l.permits(path, project.Execute)))
+	l.lack(status, append(l.unsupportedOfStat(), "writeable")...)
+	if l.Bool("get_mime", true) {
+		l.lack(status, "mimetype", "charset")
+	}
+	if kind == kindLink {
+		status.With("lnk_source", value.String(l.resolved(path).Abs())).With("lnk_target", value.String(l.linkTarget(path)))
+	} else if kind == kindFile && readable && l.Bool("get_checksum", true) {
+		status.With("checksum", l.checksum(path, algorithm))
+	}
+}
+
 // pathStatus returns the fields that stat and find both give for a path.
 func (c *Call) pathStatus(path, kind ir.Expr, probe func(name string, property ir.Property, of ir.Type) ir.Expr) *value.Dict {
 	status := value.NewDict()
 	field := func(name string, e ir.Expr) { status.With(name, c.Unknown(e)) }
 	field("path", path)
 	field("mode", probe("mode", ir.PathMode, ir.String))
-	for _, test := range [][2]string{
-		{"isdir", "directory"}, {"ischr", "character"}, {"isblk", "block"}, {"isreg", "file"},
-		{"isfifo", "fifo"}, {"islnk", "link"}, {"issock", "socket"},
-	} {
-		field(test[0], equals(kind, test[1]))
+	for _, known := range pathKinds {
+		field(known.field, equals(kind, string(known.kind)))
 	}
 	for _, number := range []struct {
 		name     string

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"crypto"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,8 @@ type entry struct {
 
 	children memo.Values[string, Path] // by their last element
 	info     once[fs.FileInfo]
+	ownInfo  once[fs.FileInfo]
+	digests  memo.Map[crypto.Hash, string, error]
 	target   once[string]
 	listing  once[[]fs.DirEntry]
 	content  once[*diag.Source]
