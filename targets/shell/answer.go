@@ -14,7 +14,10 @@ import (
 
 func init() {
 	expression(func(e *emitter, answer *ir.NewAnswer) word {
-		return expansion(e.variable(e.answers[answer.ID()].flag))
+		if names, isKept := e.answers[answer.ID()]; isKept {
+			return expansion(e.variable(names.flag))
+		}
+		return truth(answer.OnController) // An errand has no state folder.
 	})
 }
 
