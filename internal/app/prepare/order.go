@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/answers"
 )
 
@@ -22,13 +23,17 @@ func (p *Preparer) Supply(needs compiler.Needs) (supplied bool) {
 	case first < 0:
 		p.finish(asked)
 		return false
-	case !p.store.Run().Unfinished && p.beginRun():
-		return true
-	case p.options.DryRun:
-		p.list(asked)
-		return false
 	}
 	work, passed := stepAt(asked, first)
+	if p.options.DryRun {
+		work = slices.DeleteFunc(slices.Clone(asked), func(a answers.Asked) bool { return !isToDo(a) })
+	}
+	if !p.store.Run().Unfinished && slices.ContainsFunc(work, changesFiles) && p.beginRun() {
+		return true
+	} else if p.options.DryRun {
+		p.list(work)
+		return false
+	}
 	if maker := p.spoiltFor(work, asked[:first]); maker >= 0 {
 		work, passed = stepAt(asked, maker)
 		p.forgetLooks(asked[maker:])
@@ -66,24 +71,45 @@ func (p *Preparer) step(work, passed []answers.Asked) {
 		passed = nil
 	}
 	for _, a := range work {
-		if p.isStopped() {
-			break
-		}
-		changed, answered := p.do(a.Request)
-		for _, earlier := range passed {
-			if slices.ContainsFunc(changed, func(path string) bool { return slices.Contains(earlier.Files, path) }) {
-				p.refresh(earlier.Request)
-			}
-		}
-		if answered {
+		if !p.isStopped() && p.doInTurn(a, passed) {
 			passed = append(passed, a)
 		}
 	}
 	// Work may also change files that it does not name.
 	for _, earlier := range passed {
-		p.refresh(earlier.Request)
+		p.refresh(earlier.Request, earlier.Files)
 	}
 	p.save()
+}
+
+// doInTurn saves all that has come before, and then reports whether the work has been answered.
+func (p *Preparer) doInTurn(work answers.Asked, passed []answers.Asked) bool {
+	before, run := lists.Map(work.Files, p.stateOf), p.store.Run()
+	if changesFiles(work) {
+		p.announce(work.Request, passed)
+	}
+	if !p.save() {
+		return false
+	}
+	p.options.Show(describe(work.Request))
+	answer, answered := p.do(work.Request)
+	p.store.SetRun(answers.Run{Unfinished: run.Unfinished, Orphans: run.Orphans})
+	clear(p.states)
+	var made []string
+	for i, path := range work.Files {
+		if p.stateOf(path) != before[i] {
+			made = append(made, path)
+		}
+	}
+	for _, earlier := range passed {
+		p.refresh(earlier.Request, common(made, earlier.Files))
+	}
+	if answered {
+		p.record(work.Request, answer, made)
+	} else {
+		p.addOrphans(p.namesOf(made))
+	}
+	return answered
 }
 
 func changesFiles(a answers.Asked) bool { return !kinds[a.Kind].fetches }
@@ -141,21 +167,17 @@ func sameJSON(a, b json.RawMessage) bool {
 	return bytes.Equal(answers.Compacted(a), answers.Compacted(b))
 }
 
-// list shows all that lacks an answer.
-func (p *Preparer) list(asked []answers.Asked) {
-	taken := map[answers.Key]bool{}
-	for _, a := range asked {
-		if isToDo(a) && !taken[a.Key()] {
-			taken[a.Key()] = true
-			p.shown.Add(string(a.Key()))
+// list shows work in place of doing it.
+func (p *Preparer) list(work []answers.Asked) {
+	for _, a := range work {
+		if p.shown.Add(string(a.Key())) {
 			p.options.Show(describe(a.Request))
 		}
 	}
 }
 
-// spoiltFor returns the index of earlier work that has to be repeated first, or -1. It has made a file
-// that this work names, and what followed in the last run has removed or changed that. A command is not
-// repeated for a file that is only changed, since that may be a log, and the command may make a key.
+// spoiltFor returns the index of an earlier task that has to be repeated first, or -1. What followed
+// it in the last run has spoilt its answer for this work, by way of a file that both name.
 func (p *Preparer) spoiltFor(work, earlier []answers.Asked) int {
 	named := map[string]bool{}
 	for _, a := range work {
@@ -169,6 +191,10 @@ func (p *Preparer) spoiltFor(work, earlier []answers.Asked) int {
 			return false
 		}
 		made := p.store.Among(record.Made, a.Files)
+		if len(made) == 0 { // As "test -e", whose answer would have a key made again.
+			return slices.ContainsFunc(p.store.Among(record.Missed, a.Files), func(path string) bool { return named[path] && p.stateOf(path) != answers.Absent })
+		}
+		// A command is not repeated for a file that is only changed, since that may be a log, and the command may make a key.
 		matters := func(path string) bool {
 			return named[path] && (!runsCommand(a.Request) || p.stateOf(path) == answers.Absent)
 		}

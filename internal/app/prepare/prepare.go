@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -50,7 +49,6 @@ type Preparer struct {
 	// updated has the words of Options.Update that have chosen something.
 	updated map[string]bool
 	shown   lists.Set[string]
-	written lists.Set[string]
 	watch   watch
 	gists   memo.Values[*answers.Record, string]
 	// finished says that the compiler has had all its answers, and retry that it has met a failure of an earlier process.
@@ -93,6 +91,7 @@ func (p *Preparer) Answer(request answers.Request) (answers.Answer, answers.Stat
 	defer p.mutex.Unlock()
 	key := request.Key()
 	p.used[key] = true
+	p.resume(request, key)
 	answer, state := p.store.Answer(request)
 	if state != answers.Missing && p.isToUpdate(request, key, answer) {
 		answer, state = answers.Answer{Made: answer.Made, Secret: answer.Secret}, answers.Outdated
@@ -106,9 +105,12 @@ func (p *Preparer) Answer(request answers.Request) (answers.Answer, answers.Stat
 	}
 	if p.options.DryRun {
 		return answer, state
-	} else if _, answered := p.do(request); !answered {
+	}
+	fresh, answered := p.do(request)
+	if !answered {
 		return answer, state
 	}
+	p.record(request, fresh, nil)
 	request.Holds = nil // It has just been made.
 	return p.store.Answer(request)
 }
@@ -144,7 +146,7 @@ func (p *Preparer) forgetFailure(key answers.Key) {
 	p.addOrphans(failed.Made)
 	// An update that fails leaves the answer that there was.
 	earlier, isOwn := p.replaced[key]
-	if earlier != nil && failed.Kind != answers.Task && earlier.Failure == "" {
+	if earlier != nil && earlier.Failure == "" {
 		p.store.Put(*earlier)
 	}
 	p.retry = p.retry || !isOwn
@@ -181,7 +183,7 @@ func (p *Preparer) Close() Outcome {
 		p.checkUpdates()
 	}
 	p.save()
-	outcome.Written, outcome.Problems = slices.Sorted(slices.Values(p.written.Items)), p.problems
+	outcome.Written, outcome.Problems = p.store.Changed(), p.problems
 	return outcome
 }
 
@@ -206,8 +208,7 @@ func (p *Preparer) save() (saved bool) {
 	if p.options.DryRun {
 		return true
 	}
-	written, err := p.store.Save()
-	p.written.Add(written...)
+	err := p.store.Save()
 	p.problems.Add(err)
 	return err == nil
 }

@@ -19,44 +19,18 @@ import (
 
 // This file does one piece of work, and makes a record of it.
 
-// do returns the files that the work has changed, and whether it has been answered, if only with a failure.
-func (p *Preparer) do(request answers.Request) (made []string, answered bool) {
+// do reports whether the work has been answered, if only with a failure.
+func (p *Preparer) do(request answers.Request) (answers.Answer, bool) {
 	kind, known := kinds[request.Kind]
 	if !known {
 		p.problems.Add(diag.Errorf(request.Pos, "rolec prepare cannot do work of the kind %q", request.Kind).WithHint("this is a fault in rolec: please report it"))
-		return made, false
-	}
-	before := lists.Map(request.Files, p.stateOf)
-	orphans := p.store.Run().Orphans
-	if !kind.timeless {
-		// If this process is killed, the next knows what the work may have made.
-		p.addOrphans(p.namesOf(slices.DeleteFunc(slices.Clone(request.Files), func(path string) bool {
-			return kind.fetches || p.stateOf(path) != answers.Absent
-		})))
-		if !p.save() {
-			return made, false
-		}
-		p.options.Show(describe(request))
+		return answers.Answer{}, false
 	}
 	answer, err := kind.do(&p.bench, request)
-	if !kind.timeless {
-		clear(p.states)
-		for i, path := range request.Files {
-			if p.stateOf(path) != before[i] {
-				made = append(made, path)
-			}
-		}
-		p.store.SetRun(answers.Run{Unfinished: true, Orphans: orphans})
+	if err != nil && !p.isStopped() { // An interrupt is the better reason.
+		p.problems.Add(err)
 	}
-	if err != nil {
-		p.addOrphans(p.namesOf(made))
-		if !p.isStopped() {
-			p.problems.Add(err)
-		}
-		return made, false
-	}
-	p.record(request, answer, slices.Clone(made))
-	return made, true
+	return answer, err == nil
 }
 
 func (p *Preparer) record(request answers.Request, answer answers.Answer, made []string) {
@@ -70,7 +44,8 @@ func (p *Preparer) record(request answers.Request, answer answers.Answer, made [
 	if request.Kind == answers.Task {
 		adopted := p.adopt(request.Files)
 		record.Changed = record.Changed || len(adopted) > 0
-		made = p.compare(&record, request.Files, append(made, adopted...))
+		made = p.compare(&record, request.Files, slices.Concat(made, adopted))
+		record.Missed = p.namesOf(slices.DeleteFunc(p.absent(request.Files), func(path string) bool { return slices.Contains(made, path) }))
 	}
 	record.Made, record.Files = p.namesOf(made), p.statesOf(request.Files)
 	p.store.Put(record)
@@ -129,16 +104,25 @@ func runsCommand(request answers.Request) bool {
 	return walk.Any(request.Errand.Steps, func(*ir.Run) bool { return true })
 }
 
-// refresh has a record take its files as they are now.
-func (p *Preparer) refresh(request answers.Request) {
-	if len(request.Files) == 0 {
+// refresh has a request's record take some of its files as they are now.
+func (p *Preparer) refresh(request answers.Request, paths []string) {
+	if len(paths) == 0 {
 		return
 	}
-	if record := p.store.Find(request.Key()); record != nil && p.store.Differs(record, request.Files) {
+	if record := p.store.Find(request.Key()); record != nil && p.store.Differs(record, paths) {
 		fresh := *record
-		fresh.Files = p.statesOf(request.Files)
+		fresh.Files = map[string]answers.FileState{}
+		maps.Copy(fresh.Files, record.Files)
+		for _, name := range p.namesOf(paths) {
+			delete(fresh.Files, name)
+		}
+		maps.Copy(fresh.Files, p.statesOf(paths))
 		p.store.Put(fresh)
 	}
+}
+
+func (p *Preparer) absent(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return p.stateOf(path) != answers.Absent })
 }
 
 // statesOf returns a Record's Files.
@@ -163,21 +147,4 @@ func (p *Preparer) namesOf(paths []string) (names []string) {
 		names = append(names, p.store.Names(path)...)
 	}
 	return names
-}
-
-func (p *Preparer) addOrphans(names []string) {
-	if run := p.store.Run(); len(names) > 0 {
-		run.Orphans = lists.Distinct(slices.Concat(run.Orphans, names))
-		p.store.SetRun(run)
-	}
-}
-
-// adopt returns those of the paths that an earlier attempt has made.
-func (p *Preparer) adopt(paths []string) []string {
-	run := p.store.Run()
-	adopted := p.store.Among(run.Orphans, paths)
-	names := p.namesOf(adopted)
-	run.Orphans = slices.DeleteFunc(slices.Clone(run.Orphans), func(name string) bool { return slices.Contains(names, name) })
-	p.store.SetRun(run)
-	return slices.DeleteFunc(adopted, func(path string) bool { return p.stateOf(path) == answers.Absent })
 }

@@ -70,30 +70,43 @@ func (s *Store) Run() Run { return s.secret.run }
 // SetRun replaces that.
 func (s *Store) SetRun(run Run) { s.secret.run = run }
 
-// Save writes the files that have changed, each wholly or not at all, and returns their names.
-func (s *Store) Save() (written []string, err error) {
-	for _, file := range []struct {
-		*shelf
-		name string
-		mode fs.FileMode
-	}{{&s.secret, SecretFile, 0o600}, {&s.public, PublicFile, 0o666}} {
-		if !file.hasChanged() {
-			continue
-		}
-		text, err := file.marshal()
-		if err == nil && file.isSecret {
-			err = secrets.MakeFolder(s.Project)
-		}
-		if err == nil {
-			err = writeDurably(filepath.Join(s.Project, file.name), file.mode, text)
-		}
-		if err != nil {
-			return written, diag.Errorf(diag.Pos{}, "cannot write %s: %v", file.name, err).WithHint("put that right, and run this again")
-		}
-		file.saved, file.savedRun, file.exists = maps.Clone(file.records), file.run, true
-		written = append(written, file.name)
+// Save writes the files that have changed, each wholly or not at all. It removes one that would be empty.
+func (s *Store) Save() error {
+	if err := s.save(&s.secret, SecretFile, 0o600); err != nil {
+		return err
 	}
-	return written, nil
+	return s.save(&s.public, PublicFile, 0o666)
+}
+
+func (s *Store) save(shelf *shelf, name string, mode fs.FileMode) error {
+	if !shelf.hasChanged() {
+		return nil
+	}
+	path := filepath.Join(s.Project, name)
+	text, err := shelf.marshal()
+	if err == nil && shelf.isSecret {
+		err = secrets.MakeFolder(s.Project)
+	}
+	if err == nil && shelf.isEmpty() {
+		err = os.Remove(path)
+	} else if err == nil {
+		err = writeDurably(path, mode, text)
+	}
+	if err != nil {
+		return diag.Errorf(diag.Pos{}, "cannot write %s: %v", name, err).WithHint("put that right, and run this again")
+	}
+	shelf.saved, shelf.savedRun, shelf.exists = maps.Clone(shelf.records), shelf.run, !shelf.isEmpty()
+	return nil
+}
+
+// Changed names the files whose saved records are not those that they had when the store was opened.
+func (s *Store) Changed() (names []string) {
+	for i, shelf := range []*shelf{&s.public, &s.secret} {
+		if !maps.EqualFunc(shelf.opened, shelf.saved, func(a, b *Record) bool { return reflect.DeepEqual(a, b) }) {
+			names = append(names, []string{PublicFile, SecretFile}[i])
+		}
+	}
+	return names
 }
 
 func writeDurably(path string, mode fs.FileMode, text []byte) error {

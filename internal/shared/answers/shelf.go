@@ -34,6 +34,8 @@ type shelf struct {
 	exists   bool
 	saved    map[Key]*Record
 	savedRun Run
+	// opened is what it had at first.
+	opened map[Key]*Record
 	// texts spares encoding all records for each new one.
 	texts map[*Record][]byte
 }
@@ -48,12 +50,14 @@ func (s *shelf) remove(key Key) {
 	delete(s.records, key)
 }
 
-// hasChanged reports whether the file is to be written. None is made just to say that a run is unfinished.
+// isEmpty reports whether it needs no file. None is kept just to say that a run is unfinished.
+func (s *shelf) isEmpty() bool { return len(s.records)+len(s.run.Orphans) == 0 }
+
 func (s *shelf) hasChanged() bool {
 	if !s.exists {
-		return len(s.records)+len(s.run.Orphans) > 0
+		return !s.isEmpty()
 	}
-	return !reflect.DeepEqual(s.records, s.saved) || s.run.Unfinished != s.savedRun.Unfinished || !slices.Equal(s.run.Orphans, s.savedRun.Orphans)
+	return !reflect.DeepEqual(s.records, s.saved) || fmt.Sprint(s.run) != fmt.Sprint(s.savedRun)
 }
 
 // head is all of a file but its records.
@@ -70,6 +74,7 @@ type entry struct {
 	Key     Key                `yaml:"key"`
 	Files   map[text]FileState `yaml:"files,omitempty"`
 	Made    []text             `yaml:"made,omitempty"`
+	Missed  []text             `yaml:"missed,omitempty"`
 	Yield   string             `yaml:"yield,omitempty"`
 	Stamp   string             `yaml:"stamp,omitempty"`
 	Changed bool               `yaml:"changed,omitempty"`
@@ -87,9 +92,7 @@ func entryOf(r *Record) entry {
 	for name, state := range r.Files {
 		e.Files[text(name)] = state
 	}
-	for _, name := range r.Made {
-		e.Made = append(e.Made, text(name))
-	}
+	e.Made, e.Missed = convert[text](r.Made), convert[text](r.Missed)
 	if given, exact := toYAML(r.Given); exact {
 		e.Given = *given
 	}
@@ -112,9 +115,7 @@ func (e *entry) record(isSecret bool) (*Record, error) {
 		}
 		r.Files[string(name)] = state
 	}
-	for _, name := range e.Made {
-		r.Made = append(r.Made, string(name))
-	}
+	r.Made, r.Missed = convert[string](e.Made), convert[string](e.Missed)
 	var ofGiven, ofValue error
 	r.Given, ofGiven = toJSON(&e.Given)
 	if r.Value, ofValue = toJSON(&e.Value); e.JSON != "" {
@@ -124,6 +125,13 @@ func (e *entry) record(isSecret bool) (*Record, error) {
 		return nil, errors.New("this answer lacks its kind, its key or its value")
 	}
 	return r, cmp.Or(ofGiven, ofValue)
+}
+
+func convert[To, From ~string](texts []From) (converted []To) {
+	for _, text := range texts {
+		converted = append(converted, To(text))
+	}
+	return converted
 }
 
 func (s *shelf) marshal() ([]byte, error) {
@@ -187,6 +195,7 @@ func (s *shelf) parse(source *diag.Source) error {
 		return s.damaged(source, err)
 	}
 	s.exists, s.saved, s.savedRun = true, maps.Clone(s.records), s.run
+	s.opened = s.saved
 	return nil
 }
 

@@ -24,6 +24,8 @@ type Record struct {
 	Files map[string]FileState
 	// Yield is a digest of the states of the made files just after the work.
 	Yield string
+	// Missed names the files that the work has neither found nor made.
+	Missed []string
 }
 
 // Run is what is kept of the run that the records are the trace of.
@@ -32,6 +34,9 @@ type Run struct {
 	Unfinished bool `yaml:"unfinished,omitempty"`
 	// Orphans names the files that work which has left no answer has made, or may have.
 	Orphans []string `yaml:"orphans,omitempty"`
+	// AtWork names the made files that the present work may change, and Passed the earlier answers that this does not outdate.
+	AtWork []string `yaml:"at_work,omitempty"`
+	Passed []Key    `yaml:"passed,omitempty"`
 }
 
 // Store is a project's records. As a Source it only replays.

@@ -30,9 +30,8 @@ func save(t *testing.T, dir string, records ...Record) (written []string) {
 	for _, record := range records {
 		store.Put(record)
 	}
-	written, err := store.Save()
-	testkit.Succeed(t, err)
-	return written
+	testkit.Succeed(t, store.Save())
+	return store.Changed()
 }
 
 func TestThePublicFileIsReadable(t *testing.T) {
