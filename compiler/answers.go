@@ -28,9 +28,9 @@ func (c *compilation) openAnswers() bool {
 }
 
 // abandonAnswers tells a Source that does work what a round with errors has asked.
-func (c *compilation) abandonAnswers(asked []answers.Asked) {
+func (c *compilation) abandonAnswers() {
 	if worker, works := c.Answers.(answers.Worker); works {
-		worker.Abandon(asked)
+		worker.Abandon(c.playbook.Asked())
 	}
 }
 

@@ -104,7 +104,7 @@ func outside(c *compilation) bool {
 	if c.options.Supply == nil {
 		return false
 	} else if c.problems().HasErrors() {
-		c.abandonAnswers(nil)
+		c.abandonAnswers()
 		return false
 	}
 	redacted := slices.ContainsFunc(c.hosts, func(host hostReport) bool { return host.redacted })

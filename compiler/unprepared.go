@@ -12,7 +12,7 @@ import (
 // unprepared returns the one diagnostic for all the answers that the last round has lacked.
 func (c *compilation) unprepared() diag.List {
 	lacking := slices.DeleteFunc(c.playbook.Asked(), func(asked answers.Asked) bool { return asked.State == answers.Current || asked.Kind == answers.Look })
-	if len(lacking) == 0 {
+	if _, isPreparing := c.Answers.(answers.Worker); isPreparing || len(lacking) == 0 {
 		return nil
 	}
 	first, what := lacking[0], lacking[0].Name()

@@ -3,7 +3,6 @@ package lower
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -134,13 +133,30 @@ func (l *lowerer) here() folders {
 
 // moved returns a text with the paths in these folders replaced by those in others.
 func (f folders) moved(text string, to folders) string {
-	for _, pair := range [][2]string{{f.Project, to.Project}, {f.Home, to.Home}} {
-		if pair[0] != "" && pair[1] != "" && pair[0] != "/" && strings.Contains(text, pair[0]) {
-			whole := regexp.MustCompile(`(^|[^\w./>-])` + regexp.QuoteMeta(pair[0]) + `($|[^\w.-])`)
-			text = whole.ReplaceAllString(text, "${1}"+strings.ReplaceAll(pair[1], "$", "$$")+"${2}")
+	var out strings.Builder
+	// A path is taken whole, so that no folder is found in the middle of one.
+	for len(text) > 0 {
+		for _, pair := range [][2]string{{f.Project, to.Project}, {f.Home, to.Home}} {
+			rest, found := strings.CutPrefix(text, pair[0])
+			if found && len(pair[0]) > 1 && pair[1] != "" && (rest == "" || rest[0] == '/' || !isInPath(rest[0])) {
+				out.WriteString(pair[1])
+				text = rest
+				break
+			}
 		}
+		end := 0
+		for end < len(text) && isInPath(text[end]) {
+			end++
+		}
+		end = min(end+1, len(text))
+		out.WriteString(text[:end])
+		text = text[end:]
 	}
-	return text
+	return out.String()
+}
+
+func isInPath(b byte) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte("_./-", b) >= 0
 }
 
 // overwrites refuses a file that is used, and then made anew.

@@ -27,6 +27,7 @@ func (c *localCall) replay(request answers.Request) value.Value {
 	if request.Errand, err = c.errand(); err != nil {
 		return c.fail(err)
 	}
+	request.Python = c.Library.Python
 	answer, state := c.s.put(request)
 	if state != answers.Current {
 		return c.unknown(request)
