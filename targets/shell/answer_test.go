@@ -122,3 +122,13 @@ func TestAnAnswerStaysNewAcrossAReboot(t *testing.T) {
 		m.wantLog("reboot a  b\nafter\n")
 	})
 }
+
+func TestAnErrandSeesWhatChangedOnTheController(t *testing.T) {
+	eachNode(t, func(t *testing.T, n *testNode) {
+		changed := &ir.NewAnswer{Name: "2c", Stamp: "a", OnController: true}
+		done, _ := n.errand(&ir.Errand{Steps: []ir.Step{logsIf(answerOf("a"), "no"), logsIf(changed, "yes")}, Result: ir.Text("")})
+		if got := n.read("start/log"); got != "yes\n" {
+			t.Errorf("the log is %q, after %+v", got, done)
+		}
+	})
+}

@@ -39,10 +39,7 @@ func newLook(c *Call, fields ...string) *look {
 func (l *look) withhold(fields ...string) {
 	inputs := slices.Clone(l.withheld)
 	for _, arg := range l.Args {
-		// An absolute path would differ between the sides of a diff.
-		if value.HoldsSecret(arg.Value) {
-			inputs = append(inputs, arg.Value)
-		}
+		inputs = append(inputs, arg.Value)
 	}
 	for _, name := range fields {
 		l.Return(name, value.Derive(l.Module.Name+" "+name, inputs...))
