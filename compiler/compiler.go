@@ -80,6 +80,8 @@ type Options struct {
 
 	holds bool
 	made  madeFiles
+	// census is set to ask the hosts for their facts, which takes no playbook.
+	census bool
 	// watcher is set to explain variables, and then only lowering counts.
 	watcher *lower.Watcher
 }
@@ -166,7 +168,9 @@ func (c *compilation) open() bool {
 	// With no host left of a broken inventory, all else would be an echo of that.
 	hostless := found.HasErrors() && len(c.Inventory.Hosts()) == 0
 
-	if options.Role != "" {
+	if options.census {
+		c.Plays = playOfCensus(c.Library)
+	} else if options.Role != "" {
 		c.Plays, err = playOfRole(c.Library, options.Role)
 	} else if c.File.IsDir() {
 		err = diag.Errorf(diag.Pos{}, "%s is a folder, not a playbook", c.File).WithHint("name a project's folder with -C")

@@ -35,6 +35,8 @@ type Program struct {
 	// Declared lists the secrets that the host's roles ask to have made.
 	Declared []Declaration
 	Offline  Offline
+	// Expected is nil unless the host has saved facts.
+	Expected *Expectation
 	// Redacted says that a [Secret] stands in for some value, so that the
 	// program can be read but must not be run.
 	Redacted bool

@@ -52,6 +52,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 		e.play(play)
 	}
 	e.plays(plan.Program)
+	e.expectSavedFacts(program.Expected)
 	e.settings(program)
 	runtime, err := link(e.roots, e.features, e.boot)
 	if err := errors.Join(append(e.errors, err)...); err != nil {

@@ -29,6 +29,10 @@ type Machine struct {
 	Arch     string
 	// Interpreter is ansible_python_interpreter. It is nil for another host.
 	Interpreter value.Value
+	// Recall is nil unless saved facts count.
+	Recall *Recall
+	// Delegate says that this is not the host being compiled, but one that a task gathers for.
+	Delegate bool
 }
 
 // Subset is a part of the facts that gather_subset can leave out.
@@ -104,6 +108,15 @@ func (m Machine) Gather(request Request, probe func(...ir.Step), pos diag.Pos) *
 }
 
 func (n *node) fact(name string) value.Value {
+	n.from.What = "the fact " + Prefix + name
+	if saved := n.recalled(name); saved != nil {
+		return saved
+	}
+	return n.gathered(name)
+}
+
+// gathered returns a fact as the platform or the node has it.
+func (n *node) gathered(name string) value.Value {
 	n.from.What, n.probed = "the fact "+Prefix+name, false
 	find, _, listed := catalogued(name)
 	switch {
@@ -171,7 +184,7 @@ func OnlyOn(host string, facts *value.View) *value.View {
 
 func elsewhere(host, variable string) value.Value {
 	return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host", variable, host).
-		WithHint("declare %s in host_vars/%s.yml, as hosts cannot ask each other", variable, host)}
+		WithHint("rolec facts saves the names and addresses of running hosts; otherwise declare %s in host_vars/%s.yml", variable, host)}
 }
 
 // isFromModule reports whether a module other than setup adds a name to ansible_facts.

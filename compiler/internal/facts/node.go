@@ -22,6 +22,8 @@ type node struct {
 	isClone []ir.Expr
 	// checked is what require has had the node check.
 	checked []ir.Expr
+	// verified lists the saved values that it compares.
+	verified []Path
 	// listing says that the fact being found is a part of the whole. require then only adds to required.
 	listing  bool
 	required []requirement

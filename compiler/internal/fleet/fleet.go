@@ -65,6 +65,8 @@ type Play struct {
 	hosts []*inventory.Host
 	// positions gives each host's index in hosts.
 	positions map[*inventory.Host]int
+	// leftOut holds the hosts that only the limit keeps from it.
+	leftOut map[*inventory.Host]bool
 	// names are in the inventory's order, and batch in the play's.
 	names, batch *value.List
 }
@@ -155,10 +157,12 @@ func (f *Fleet) chooseHosts(play *Play, isSelected filter, r PlayReader) {
 	if valid {
 		matched, valid = inv.match(r, play.Hosts.Pos, patterns)
 	}
-	play.Unlimited = len(matched)
+	play.Unlimited, play.leftOut = len(matched), map[*inventory.Host]bool{}
 	for _, host := range matched {
 		if isSelected(inv, host) {
 			play.hosts = append(play.hosts, host)
+		} else {
+			play.leftOut[host] = true
 		}
 	}
 	play.names = namesOf(play.hosts)

@@ -3,10 +3,12 @@ package fleet
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/internal/base/memo"
 )
 
@@ -23,6 +25,9 @@ type round struct {
 	// leaders and remaining keep, by a Place, what it takes a look at every host to find.
 	leaders   memo.Values[string, int]
 	remaining memo.Values[namesAt, value.Value]
+	// earliest has the first place at which any host set each slot.
+	earliest     map[vars.Slot]Place
+	findEarliest sync.Once
 }
 
 type namesAt struct {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/saved"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/lists"
@@ -26,7 +27,8 @@ const (
 type builder struct {
 	*Inventory
 	problems  diag.List
-	origin    yaml.Vars // what the hosts of the current file are told about it
+	origin    yaml.Vars   // what the hosts of the current file are told about it
+	facts     *saved.File // those of the current source
 	links     map[link]diag.Pos
 	mentions  int
 	overLimit bool
@@ -122,6 +124,7 @@ func (b *builder) addHost(name, port string, group *Group, pos diag.Pos) *Host {
 		}
 		b.hostNamed[name], b.hosts = host, append(b.hosts, host)
 	}
+	b.recall(host)
 	// Repeats do no harm: whatever reads these lists keeps the first of each.
 	host.groups, group.members = append(host.groups, group.Name), append(group.members, host)
 	return host

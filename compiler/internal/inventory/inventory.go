@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/saved"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
@@ -40,6 +41,7 @@ type Inventory struct {
 	added     map[string]*Host
 	// groupFiles serves groupVars.
 	groupFiles memo.Map[groupInFolder, yaml.Vars, diag.List]
+	factFiles  []*saved.File
 }
 
 // Host is one machine.
@@ -50,6 +52,9 @@ type Host struct {
 	Pos diag.Pos
 	// Implicit is set on the localhost of an inventory that lists none.
 	Implicit bool
+	// Saved is nil unless "rolec facts" has saved its facts. FactFile is where they are or would be, if a source lists it.
+	Saved    *saved.Host
+	FactFile *saved.File
 
 	entry // as it was read: see Inventory.entry
 }

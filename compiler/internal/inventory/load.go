@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/saved"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/regex"
 )
@@ -26,6 +27,7 @@ func Load(root project.Path, sources []string, loader *yaml.Loader, settings *co
 			b.dirs = append(b.dirs, at.Dir())
 			b.readFile(at)
 		case strings.Contains(source, ","):
+			b.openFacts(saved.OfLists(root), false)
 			b.readList(source)
 		default:
 			b.report(diag.Errorf(diag.Pos{}, "the inventory %s does not exist", at).
@@ -84,6 +86,10 @@ var (
 )
 
 func (b *builder) readFile(file project.Path) {
+	if saved.Is(file) {
+		return // It is read with its source.
+	}
+	b.openFacts(saved.Beside(file), true)
 	source, err := file.Read()
 	if err != nil {
 		b.problems.Add(err)

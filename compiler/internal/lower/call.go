@@ -38,6 +38,9 @@ func (r *taskRun) call(s *scope) value.Value {
 		return r.fail(argsErr)
 	}
 	r.meetCall(args)
+	if site != onController {
+		r.noteGathering(s, args)
+	}
 	request := module.Request{
 		Context: r.context(s), Module: r.task.Module, Called: r.task.ActionName, Pos: r.task.ActionPos, Args: args, Register: r.task.Register, PublicArgs: !read.arguments.Any() && r.hides == "",
 		Unread: !r.keepsResults() && !r.setsVariables(), Survivable: r.survivable() || len(r.task.FailedWhen) > 0,

@@ -194,7 +194,7 @@ func (c moduleContext) Interpreter(language string) value.Value {
 // Machine reads ansible_python_interpreter apart, since it may well not matter.
 func (c moduleContext) Machine() facts.Machine {
 	const name = "ansible_python_interpreter"
-	machine := c.machine
+	machine := c.withSavedFacts(c.machine)
 	machine.Interpreter = value.String(c.Config.Python.Text)
 	if written, _ := vars.Written(c.scope, name); written == nil && !vars.IsSetByTask(c.scope, name) {
 		return machine

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/facts"
-	"github.com/rolec/rolec/compiler/internal/settings"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
@@ -34,7 +32,7 @@ func (s *scope) Fact(name string, otherwise func() value.Value) value.Value {
 		}
 	}
 	var found []vars.Binding
-	for _, g := range s.gatherings(prefixed) {
+	for _, g := range s.lessSuperseded(s.gatherings(prefixed), fact) {
 		if fact, ok := strings.CutPrefix(name, g.Prefix); ok {
 			found = appendFact(found, g, fact)
 		}
@@ -94,18 +92,20 @@ func (s *scope) gatherings(wanted bool) []vars.Gathering {
 	switch {
 	case s.owner == nil:
 		return nil
+	case s.owner == s.host && wanted:
+		return s.withDelegated(cmp.Or(s.frozen, s.store).Gathered())
 	case s.owner == s.host:
 		return cmp.Or(s.frozen, s.store).Gathered()
-	case len(s.store.Gathered()) == 0 && s.Limit == "":
-		return nil
 	case !wanted:
 		return s.foreignGatherings()
+	case len(s.store.Gathered()) == 0 && s.Limit == "" && (s.owner.Saved == nil || !s.isGathered(s.owner)):
+		return nil
 	}
-	machine, err := settings.Machine(hostVariables{s}, s.owner.Name)
+	machine, err := s.seenFromAfar()
 	if err != nil {
 		return nil // It is reported when that host is lowered.
 	}
-	return []vars.Gathering{{When: ir.Truth(true), Facts: machine.Gather(facts.Request{}, nil, diag.Pos{}), Prefix: facts.Prefix}}
+	return []vars.Gathering{gatheredFromAfar(machine)}
 }
 
 // foreignGatherings stands for what modules such as package_facts find on
@@ -145,7 +145,7 @@ func (s *scope) factByKey(key string) value.Value {
 	}
 	var found []vars.Binding
 	if key == facts.KeyOf(name) {
-		for _, g := range s.gatherings(true) {
+		for _, g := range s.lessSuperseded(s.gatherings(true), name) {
 			found = appendFact(found, g, name)
 		}
 	}
@@ -154,7 +154,9 @@ func (s *scope) factByKey(key string) value.Value {
 			return v
 		}
 		missing := value.Missing("ansible_facts has no %q", key).Suggesting(func() string { return facts.Suggest(key) })
-		if len(s.store.Gathered()) == 0 {
+		if s.owner != s.host && s.owner.Saved != nil && s.owner.Saved.Facts.Has(key) {
+			missing.Err = missing.Err.WithHint("%s", gatherFirst(s.owner))
+		} else if len(s.store.Gathered()) == 0 {
 			missing.Err = missing.Err.WithHint("no facts are gathered: set gather_facts, or add a setup task")
 		} else if key == facts.Local {
 			missing.Err = missing.Err.WithHint("its key is ansible_local")

@@ -113,6 +113,7 @@ type lowerer struct {
 
 	findings
 	asking
+	recollection
 	// lessons are those of earlier rounds, and news those of this one.
 	lessons, news lessons
 	// remedies says, for a task that could not fall back to Ansible's module, what that would take.
@@ -144,6 +145,7 @@ func (p *Playbook) newLowerer(host *inventory.Host) *lowerer {
 		templatedKeys: map[value.Value]*yaml.Node{},
 		public:        new([]string),
 		findings:      findings{readInPasses: map[string]bool{}},
+		recollection:  newRecollection(),
 		news:          newLessons(),
 		remedies:      map[diag.Pos]string{},
 	}
@@ -166,6 +168,7 @@ func (l *lowerer) lowerHost() *ir.Program {
 	l.showUnshown(program)
 	l.learnUndefined(program)
 	l.fillGuards()
+	program.Expected = l.expectation()
 	program.Redacted = l.Redact || l.redacted
 	for _, problem := range l.secrets.ChooseDelivery(program, l.delivery) {
 		l.report(problem.Pos, problem)

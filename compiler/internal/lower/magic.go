@@ -169,9 +169,9 @@ func (s *scope) Fallback(name string) value.Value {
 	}
 	switch {
 	case name == settings.Platform:
-		return value.String(platform.Default)
+		return value.String(cmp.Or(s.savedSetting(name), platform.Default))
 	case name == settings.Arch:
-		return value.String(platform.DefaultArch)
+		return value.String(cmp.Or(s.savedSetting(name), platform.DefaultArch))
 	case isAddress && s.fleet.Member.Is(s.owner):
 		return addressOr(s.fleet.Member.Address())
 	case s.owner == nil || s.hostOnly:

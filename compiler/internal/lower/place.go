@@ -25,6 +25,9 @@ const (
 // siteOf says where Ansible would make a call, and refuses one on another
 // node. A task that only computes gives the same answer anywhere.
 func (r *taskRun) siteOf(s *scope) (site, error) {
+	if r.gathersSavedFacts(s) {
+		return onNode, nil
+	}
 	delegate, err := s.text(s.keyword(playbook.DelegateTo), "delegate_to")
 	if err != nil {
 		return onNode, err
@@ -34,7 +37,7 @@ func (r *taskRun) siteOf(s *scope) (site, error) {
 		return onNode, err
 	} else if elsewhere && forDelegate {
 		return onNode, diag.Errorf(s.keyword(playbook.DelegateFacts).Pos, "rolec cannot gather or set facts for another host").
-			WithHint("declare what is needed of %s in the inventory, and read it with hostvars", delegate)
+			WithHint("for setup, save the facts of %s with rolec facts; otherwise declare what is needed in the inventory, and read it with hostvars", delegate)
 	}
 	if r.task.Module.ChangesInventory {
 		return onNode, r.checkInventoryChange()

@@ -129,7 +129,7 @@ func (s *scope) get(name string) value.Value {
 	if v := s.Sealed(name); v != nil {
 		return v
 	}
-	return value.Missing("%q is undefined", name)
+	return s.undefined(name)
 }
 
 // resolve returns nil for a name that is not set.

@@ -21,5 +21,9 @@ func lowerSetup(c *Call) {
 	if c.Has("fact_path") {
 		request.LocalFolder = c.Path("fact_path")
 	}
-	c.gather(c.Machine().Gather(request, c.Later(), c.Pos))
+	if machine := c.Machine(); machine.Delegate {
+		c.Return("ansible_facts", facts.AsVariables(machine.Gather(request, nil, c.Pos)))
+	} else {
+		c.gather(machine.Gather(request, c.Later(), c.Pos))
+	}
 }

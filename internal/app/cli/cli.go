@@ -81,7 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.Flags().BoolP("version", "v", false, "print rolec's version")
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
 
-	addGroup(root, "Start and compile", a.initCommand(), a.checkCommand(), a.prepareCommand(), a.buildCommand(), a.rolesCommand(), a.secretsCommand())
+	addGroup(root, "Start and compile", a.initCommand(), a.factsCommand(), a.checkCommand(), a.prepareCommand(), a.buildCommand(), a.rolesCommand(), a.secretsCommand())
 	addGroup(root, "Review", a.planCommand(), a.diffCommand(), a.varsCommand())
 	addGroup(root, "Deliver", a.fetchCommand(), a.bundleCommand(), a.deliverCommand(), a.rolloutCommand())
 	root.AddCommand(a.versionCommand())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/internal/base/lists"
@@ -22,20 +23,31 @@ type projectFlags struct {
 const projectFlag = "project"
 
 func addProjectFlags(command *cobra.Command) *projectFlags {
+	f, flags := addInventoryFlags(command), command.Flags()
+	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "take only the tasks with these `TAGS`")
+	flags.StringSliceVar(&f.SkipTags, "skip-tags", nil, "leave out the tasks with these `TAGS`")
+	flags.StringVar(&f.Ansible, "ansible", "", "take the modules that rolec lacks from the Ansible in `DIR` (default: $ROLEC_ANSIBLE, or the one on the PATH)")
+	f.platform.addTo(command, "platform", "compile for the system `NAME`, as -e rolec_platform=NAME does")
+	markProjectFlags(flags, "tags", "skip-tags", "ansible", "platform")
+	return f
+}
+
+// addInventoryFlags adds those of the project's flags that need no playbook.
+func addInventoryFlags(command *cobra.Command) *projectFlags {
 	f := &projectFlags{platform: choice{among: platform.Names()}}
 	flags := command.Flags()
 	flags.StringArrayVarP(&f.Inventories, "inventory", "i", nil, "read the inventory at `PATH`, or take a list of hosts such as web1,web2 (default: as ansible.cfg says)")
 	flags.StringArrayVarP(&f.ExtraVars, "extra-vars", "e", nil, "set `VARS`, above all others: name=value, JSON, or @FILE")
 	flags.StringVarP(&f.Limit, "limit", "l", "", "take only the hosts that match `PATTERN`")
-	flags.StringSliceVarP(&f.Tags, "tags", "t", nil, "take only the tasks with these `TAGS`")
-	flags.StringSliceVar(&f.SkipTags, "skip-tags", nil, "leave out the tasks with these `TAGS`")
 	flags.StringArrayVar(&f.VaultPasswordFiles, "vault-password-file", nil, "read a password for Ansible Vault from `FILE`")
-	flags.StringVar(&f.Ansible, "ansible", "", "take the modules that rolec lacks from the Ansible in `DIR` (default: $ROLEC_ANSIBLE, or the one on the PATH)")
-	f.platform.addTo(command, "platform", "compile for the system `NAME`, as -e rolec_platform=NAME does")
-	for _, name := range []string{"inventory", "extra-vars", "limit", "tags", "skip-tags", "vault-password-file", "ansible", "platform"} {
+	markProjectFlags(flags, "inventory", "extra-vars", "limit", "vault-password-file")
+	return f
+}
+
+func markProjectFlags(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
 		cobra.CheckErr(flags.SetAnnotation(name, projectFlag, nil))
 	}
-	return f
 }
 
 // options returns what to compile, given the optional PLAYBOOK argument.

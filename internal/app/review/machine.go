@@ -18,7 +18,8 @@ func (c *comparison) differ(change Change, before, after spelling) bool {
 }
 
 func (c *comparison) compareMachine() {
-	spell := func(host ir.Host, graph *wiring.Graph) (s spelling) {
+	spell := func(program *ir.Program, graph *wiring.Graph) (s spelling) {
+		host := program.Host
 		if slices.ContainsFunc(graph.Sites, func(site *wiring.Site) bool { return site.Task != nil && site.Task.Become }) {
 			s.set("apply.sh needs root", "")
 		}
@@ -30,9 +31,14 @@ func (c *comparison) compareMachine() {
 		if host.DeliverSecrets {
 			s.set("secrets are kept out of the boot config", "")
 		}
+		if program.Expected != nil {
+			for _, fact := range program.Expected.Facts {
+				s.set("saved "+fact.Name, fact.Saved)
+			}
+		}
 		return s
 	}
-	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old.Host, c.oldGraph), spell(c.new.Host, c.newGraph))
+	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old, c.oldGraph), spell(c.new, c.newGraph))
 }
 
 func (c *comparison) compareSnippets(variable string, old, new []ir.Snippet) {

@@ -6,6 +6,7 @@ package platform
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/lists"
@@ -40,6 +41,8 @@ type OS struct {
 	SilentClone string
 	// VersionID is the VERSION_ID there, or its part before a dot. Empty is any.
 	VersionID string
+	// VariantID is the VARIANT_ID there, if that tells it from another system with the same ID.
+	VariantID string
 
 	Family, Distribution, Version, MajorVersion, Release string
 	// MinorVersion is empty where Ansible has none, or finds it on the node.
@@ -88,6 +91,23 @@ func Find(name string) (*Platform, bool) {
 		return nil, false
 	}
 	return table[i], true
+}
+
+// Detect returns the name of the platform that fits a system best, by its /etc/os-release. It is empty if none does.
+func Detect(id, version, variant string) string {
+	fits := func(os *OS) bool {
+		return os.ID == id && (os.VariantID == "" || os.VariantID == variant) && (os.VersionID == "" || strings.HasPrefix(version+".", os.VersionID+"."))
+	}
+	for _, isBest := range []func(*OS) bool{
+		func(os *OS) bool { return os.VariantID != "" && fits(os) },
+		func(os *OS) bool { return os.Clones == nil && fits(os) },
+		func(os *OS) bool { return slices.ContainsFunc(os.Clones, fits) },
+	} {
+		if i := slices.IndexFunc(table, func(p *Platform) bool { return p.OS != nil && isBest(p.OS) }); i >= 0 {
+			return table[i].Name
+		}
+	}
+	return ""
 }
 
 // Names lists the platforms.

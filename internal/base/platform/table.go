@@ -44,7 +44,7 @@ var table = []*Platform{
 		Name: "fcos", Boot: []BootFormat{Ignition}, BinDir: usualBinDir, SealedRoot: true,
 		ReadOnly: []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/boot"},
 		Writable: []string{"/usr/local", "/usr/tmp", "/etc", "/var", "/opt", "/home", "/srv", "/root", "/mnt", "/media", "/run", "/tmp", "/dev", "/proc", "/sys"},
-		OS:       &OS{ID: "fedora", Family: "RedHat", Distribution: "Fedora", Release: EmptyRelease, File: redHatFile},
+		OS:       &OS{ID: "fedora", VariantID: "coreos", Family: "RedHat", Distribution: "Fedora", Release: EmptyRelease, File: redHatFile},
 	},
 }
 

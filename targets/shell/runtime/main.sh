@@ -28,6 +28,7 @@ main() {
 	journal=$state #if open_journal find_changes
 	#end
 	place=$journal/places/${only_play:-all} #if stop_here
+	check_saved_facts #if check_saved_facts
 	check_node #if apply machine os
 	go_home
 	discover_python #if run_module.python
