@@ -44,6 +44,8 @@ type Options struct {
 	Redact bool
 	// Rollout reads how each play reaches its hosts, into ir.Play.Rollout.
 	Rollout bool
+	// Controller adds a program for the plays on localhost, if they have work for a rollout. Rollout implies it.
+	Controller bool
 	// Confined is for a project that is not trusted, and implies Redact. The
 	// environment, and every file outside the folder Within, are withheld as
 	// secrets are, and no path depends on where that folder lies.

@@ -158,6 +158,7 @@ func round[T any](c *compilation, use func(*ir.Program) T) (results []T) {
 	type finished struct {
 		hostReport
 		result T
+		isUsed bool
 	}
 	hosts := lower.Round(c.playbook, func(program *ir.Program) finished {
 		report := hostReport{wants: secrets.WantsOf(program), redacted: program.Redacted}
@@ -165,22 +166,40 @@ func round[T any](c *compilation, use func(*ir.Program) T) (results []T) {
 			report.problems = c.runPasses(program)
 			report.modules = modulesOf(program)
 		}
-		return finished{report, use(program)}
+		switch {
+		case !program.Host.Controller:
+		case !pass.Acts(program):
+			return finished{}
+		case !c.options.Rollout && !c.options.Controller:
+			return finished{hostReport: hostReport{problems: report.problems}}
+		}
+		return finished{report, use(program), true}
 	})
 	c.hosts = nil
 	for _, host := range hosts {
-		c.hosts, results = append(c.hosts, host.hostReport), append(results, host.result)
+		if c.hosts = append(c.hosts, host.hostReport); host.isUsed {
+			results = append(results, host.result)
+		}
 	}
 	return results
 }
 
 func (c *compilation) runPasses(program *ir.Program) diag.List {
 	problems := append(pass.Run(program), artifacts.Pin(program, c.pins)...)
+	for _, errand := range program.Errands() {
+		problems = append(problems, artifacts.Pin(errand, c.pins)...)
+	}
+	if !c.options.Rollout || program.Host.AnyMember {
+		problems = append(problems, pass.CheckExchanges(program)...)
+	}
 	for _, problem := range problems {
 		near := program.SecretsAt(problem)
 		problem.Hosts, problem.Unquoted = []string{program.Host.Name}, secrecy.HidesSource(near)
 		if !c.options.Redact {
 			problem.Secrets = near
+		}
+		if program.Host.Controller { // The nodes' settings say which warnings count.
+			problem.Hosts = nil
 		}
 	}
 	return problems

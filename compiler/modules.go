@@ -54,8 +54,10 @@ func (c *compilation) openModules() {
 }
 
 func modulesOf(program *ir.Program) (codes []*ir.ModuleCode) {
-	for step := range walk.Each[*ir.Module](walk.Plays(program)) {
-		codes = lists.AppendNew(codes, step.Code)
+	for _, part := range append(program.Errands(), program) {
+		for step := range walk.Each[*ir.Module](walk.Plays(part)) {
+			codes = lists.AppendNew(codes, step.Code)
+		}
 	}
 	return codes
 }

@@ -60,6 +60,8 @@ func Aside(origin Origin, exchanges ...Exchange) *Task {
 type Delegate struct {
 	// To (String) names the machine.
 	To Expr
+	// On has its Platform and Arch, or says that it is the Controller.
+	On Host
 	// Routes is nil unless the compiler was asked for Play.Rollout.
 	Routes *Routes
 	// Errand is no part of this program: no walk or pass enters it. Its tasks have Become, Check, Diff,
@@ -70,7 +72,10 @@ type Delegate struct {
 	Input Expr
 	// Answer (Data) receives Errand.Result, which is a dict. The call is skipped if its "skipped" is true,
 	// is a change if "changed" is, and fails with "msg" and "stderr" if "failed" is. Any of those may be absent.
+	// With "aborted" too, the call has no result.
 	Answer *Var
+	// Outputs receive the items of its "values", which AsText has made, even if the call fails. They need an Answer.
+	Outputs []*Var
 	// IgnoreUnreachable lets the call succeed if the machine cannot be reached, with "unreachable" and "msg" in
 	// Answer. Otherwise that ends this host's run, past any rescue, as in Ansible.
 	IgnoreUnreachable bool
@@ -89,6 +94,7 @@ type Routes struct {
 // A host that has no Meet at a place is waited for until its next exchange, and may run ahead of the others.
 // So all hosts of the play should have it, even those that skip the task, and a delegate among them must.
 type Meet struct {
+	// Place is empty if it only Awaits an earlier play, and then a rollout does not wait.
 	Place Point
 	// After says that it follows the task.
 	After bool
@@ -194,6 +200,9 @@ func (p Point) operands(v *operandVisitor) {
 func (d *Delegate) operands(v *operandVisitor) {
 	v.in(&d.To, &d.Input)
 	v.out(&d.Answer)
+	for i := range d.Outputs {
+		v.out(&d.Outputs[i])
+	}
 }
 
 func (m *Meet) operands(v *operandVisitor) { m.Place.operands(v) }
@@ -221,4 +230,18 @@ func (p *Publish) operands(v *operandVisitor) {
 func (g *Gather) operands(v *operandVisitor) {
 	g.Place.operands(v)
 	v.out(&g.Into)
+}
+
+// Errands returns a program for each errand in p, with the host that it is for. They share their steps with p.
+func (p *Program) Errands() (programs []*Program) {
+	for _, play := range p.Plays {
+		for _, exchange := range Exchanges(play.Steps) {
+			if d, delegates := exchange.(*Delegate); delegates {
+				own := &Program{Host: d.On, Plays: []*Play{{Number: play.Number, Name: play.Name, Steps: d.Errand.Steps}}, Redacted: p.Redacted}
+				own.Host.Name, _ = Known(d.To)
+				programs = append(programs, own)
+			}
+		}
+	}
+	return programs
 }

@@ -162,6 +162,9 @@ const (
 	// OpPlainPattern is OpRegexEscape for a part of a Pattern in which a dot keeps
 	// its meaning. It fails on any of PatternSigns.
 	OpPlainPattern
+
+	// OpBytes is OpBase64Decode, but may give any bytes where it is the whole content of a file.
+	OpBytes
 )
 
 // anyType is for a parameter that takes an expression of any type.
@@ -329,6 +332,8 @@ var signatures = [...]signature{
 	OpIntInBase:   total("int", Int, String, Int, Int),
 
 	OpPlainPattern: partial("pattern", String, String),
+
+	OpBytes: partial("b64decode", String, String),
 }
 
 func (op Op) String() string { return signatures[op].name }

@@ -91,11 +91,16 @@ func (e *emitter) into(name string, output *ir.Var) word {
 // may hold any bytes.
 func (e *emitter) content(text ir.Expr) word {
 	known, _ := ir.Known(text)
-	if isText(known) {
+	bytes, _ := text.(*ir.Apply)
+	isEncoded := bytes != nil && bytes.Op == ir.OpBytes
+	if isText(known) && !isEncoded {
 		return e.option("content", text)
 	}
 	e.enable("encoded")
 	e.need("base64")
+	if isEncoded {
+		return "encoded=" + e.word(bytes.Args[0])
+	}
 	return "encoded=" + e.literal(base64Lines([]byte(known)))
 }
 

@@ -50,12 +50,24 @@ func exchange[X ir.Exchange](emit func(*emitter, X), need func(X) string) {
 func gatherNeed(g *ir.Gather) string { return "it reads " + g.Name + " of other hosts" }
 
 func (e *emitter) delegate(d *ir.Delegate) {
-	if _, err := Errand(ir.Host{}, d.Errand); err != nil { // Only a rollout has a use for the script.
+	if _, err := Errand(d.On, d.Errand); err != nil { // Only a rollout has a use for the script.
 		e.errors = append(e.errors, err)
 	}
 	e.need("awk")
 	e.awkFunctions["delegatedOutcome"], e.awkFunctions["answer"] = true, true
-	e.call("delegate", e.stepOf(d), e.word(d.To), e.wordOr(d.Input, "null"), e.nameOf(d.Answer))
+	take := e.callable("take", func() {
+		key := ir.OpData.Of(ir.Text("values"))
+		var sets []ir.Step
+		for i, v := range d.Outputs {
+			if v != nil {
+				sets = append(sets, &ir.Set{Var: v, Value: ir.FromText(ir.OpText.Of(ir.OpAt.Of(ir.OpField.Of(d.Answer, key), ir.Number(i))), v.Of)})
+			}
+		}
+		if sets != nil {
+			e.steps([]ir.Step{&ir.If{Cond: ir.OpIn.Of(d.Answer, key), Then: sets}})
+		}
+	})
+	e.call("delegate", e.stepOf(d), e.word(d.To), e.wordOr(d.Input, "null"), e.nameOf(d.Answer), take)
 }
 
 // stepOf returns an exchange's index among those of the program, by which a rollout finds it.

@@ -55,6 +55,8 @@ type Work struct {
 	OfNode bool
 	// Answered says that "rolec prepare" has done it.
 	Answered bool
+	// Live says that it runs during the rollout.
+	Live bool
 }
 
 // Use is the build's reading of a path on the controller, or its looking for one.

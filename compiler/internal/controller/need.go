@@ -26,7 +26,7 @@ func needed(all Log, roles map[Task]Role) map[Task]bool {
 		grew = false
 		for i, work := range slices.Backward(all.Works) {
 			isRead := consumed[work.Task] || checked[work.Task] && (work.Observes || work.Opening)
-			if passedOn[i] || !n.tasks[work.Task] && roles[work.Task] != Prepared && !work.Wanted && !n.needs(work, isRead) {
+			if passedOn[i] || work.Live && work.Timed || !n.tasks[work.Task] && roles[work.Task] != Prepared && !work.Wanted && !n.needs(work, isRead) {
 				continue
 			}
 			n.tasks[work.Task], passedOn[i], grew = true, true, true

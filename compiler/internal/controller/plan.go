@@ -27,8 +27,10 @@ type Plan struct {
 	works []Work
 	// unanswered are those of them that are to be prepared, and are not.
 	unanswered []Work
-	written    map[string]bool
-	unshown    []string
+	// live are those that run during the rollout.
+	live    []Work
+	written map[string]bool
+	unshown []string
 }
 
 // Role returns a task's.
@@ -73,10 +75,11 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 			p.roles[work.Task] = max(p.roles[work.Task], Acting)
 		}
 	}
-	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || p.roles[w.Task] != Prepared })
-	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.unshown) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
-		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes)
-	})
+	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || w.Live || p.roles[w.Task] != Prepared })
+	live := p.live
+	p.live = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return !w.Live })
+	same := func(a, b Work) bool { return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) }
+	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.unshown) || !slices.EqualFunc(unanswered, p.unanswered, same) || !slices.EqualFunc(live, p.live, same)
 }
 
 // Promise says what unanswered work will do to a path.
@@ -96,8 +99,17 @@ const (
 
 // Promised returns the most that unanswered work before a place will do to a path, and that work.
 func (p *Plan) Promised(name string, now fleet.Place) (most Promise, by *Work) {
-	for i := range p.unanswered {
-		work := &p.unanswered[i]
+	return promisedBy(p.unanswered, name, now)
+}
+
+// PromisedLive is Promised for the work that runs during the rollout.
+func (p *Plan) PromisedLive(name string, now fleet.Place) (most Promise, by *Work) {
+	return promisedBy(p.live, name, now)
+}
+
+func promisedBy(works []Work, name string, now fleet.Place) (most Promise, by *Work) {
+	for i := range works {
+		work := &works[i]
 		if !precedes(work.Place, now) {
 			break
 		} else if promise := work.promise(name); promise > most {
@@ -138,7 +150,7 @@ func (w *Work) surroundings() []string {
 // Made returns the files that work on the controller may have made, and the folders of which all the content may be.
 func (p *Plan) Made() (files, folders []string) {
 	for _, work := range p.works {
-		if p.roles[work.Task] == Prepared {
+		if p.roles[work.Task] == Prepared && !work.Live {
 			folders = slices.Concat(folders, work.Writes, work.surroundings())
 		}
 		if work.Opaque && !work.OfNode { // A review cannot tell which of them it has made.

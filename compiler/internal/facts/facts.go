@@ -29,6 +29,8 @@ type Machine struct {
 	Arch     string
 	// Interpreter is ansible_python_interpreter. It is nil for another host.
 	Interpreter value.Value
+	// Ask, if set, returns a fact that only the machine knows, for another host.
+	Ask func(fact string) value.Value
 	// Recall is nil unless saved facts count.
 	Recall *Recall
 	// Delegate says that this is not the host being compiled, but one that a task gathers for.
@@ -101,7 +103,7 @@ func (m Machine) Gather(request Request, probe func(...ir.Step), pos diag.Pos) *
 	// Only an interface can be read by a computed name, so take one for all.
 	if request.wants("eth0") {
 		view.Lookup = func(name value.Unknown) value.Value {
-			return n.own("ansible_INTERFACE", n.computedInterface(name.Expr))
+			return n.own(anyInterface, n.computedInterface(name.Expr))
 		}
 	}
 	return view
@@ -128,7 +130,7 @@ func (n *node) gathered(name string) value.Value {
 	case mayNameInterface(name) && Suggest(name) == "":
 		return n.own(Prefix+name, n.namedInterface(name))
 	case n.probe == nil && isFromModule(name):
-		return elsewhere(n.Host, Prefix+name)
+		return n.elsewhere(Prefix + name)
 	}
 	return value.Missing("there is no fact %q", name)
 }
@@ -158,7 +160,7 @@ func (n *node) own(variable string, fact value.Value) value.Value {
 	probed := n.probed
 	n.probed = false
 	if probed && n.probe == nil {
-		return elsewhere(n.Host, variable)
+		return n.elsewhere(variable)
 	}
 	return fact
 }
@@ -172,17 +174,16 @@ func (n *node) later(variable string, find func() value.Value) value.Value {
 	})
 }
 
-// OnlyOn returns facts as other hosts see them: each is an error to read.
-func OnlyOn(host string, facts *value.View) *value.View {
-	return &value.View{Keys: facts.Keys, Get: func(name string) value.Value {
-		if missing, ok := facts.Get(name).(value.Undefined); ok {
-			return missing
+// elsewhere returns a fact of another host, or a field of one after a dot.
+func (n *node) elsewhere(variable string) value.Value {
+	if path := strings.Split(strings.TrimPrefix(variable, Prefix), "."); n.Ask != nil && variable != anyInterface {
+		fact := n.Ask(path[0])
+		for _, field := range path[1:] {
+			fact = value.OrInvalid(value.Item(fact, value.String(field)))
 		}
-		return elsewhere(host, name)
-	}}
-}
-
-func elsewhere(host, variable string) value.Value {
+		return fact
+	}
+	host := n.Host
 	return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host", variable, host).
 		WithHint("rolec facts saves the names and addresses of running hosts; otherwise declare %s in host_vars/%s.yml", variable, host)}
 }
@@ -190,4 +191,11 @@ func elsewhere(host, variable string) value.Value {
 // isFromModule reports whether a module other than setup adds a name to ansible_facts.
 func isFromModule(name string) bool {
 	return name == "packages" || name == "services" || strings.HasPrefix(name, "getent_")
+}
+
+const anyInterface = Prefix + "INTERFACE"
+
+// MayBeFact reports whether setup could find a fact of that name.
+func MayBeFact(name string) bool {
+	return IsListed(name) || mayNameInterface(name) && Suggest(name) == ""
 }

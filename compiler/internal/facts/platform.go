@@ -64,7 +64,7 @@ func (n *node) fixed(text string) value.Value {
 // lsb is empty on a node without lsb_release, but Ubuntu always has it.
 func lsb(n *node, os *platform.OS) value.Value {
 	if os.ID == "ubuntu" {
-		description := n.later("ansible_lsb", func() value.Value { return n.table("lsb", ir.NodeLSB).text("description") })
+		description := n.later("ansible_lsb.description", func() value.Value { return n.table("lsb", ir.NodeLSB).text("description") })
 		return value.NewDict().With("id", value.String(os.Distribution)).With("description", description).With("release", value.String(os.Version)).
 			With("codename", value.String(os.Release)).With("major_release", value.String(os.MajorVersion))
 	}
@@ -75,10 +75,10 @@ func lsb(n *node, os *platform.OS) value.Value {
 // python knows the major version, which roles read to choose python3- packages.
 func python(n *node) value.Value {
 	part := func(name string) value.Value {
-		return n.later("ansible_python", func() value.Value { return n.ifPython(func(t table) value.Value { return t.number(name) }) })
+		return n.later("ansible_python.version."+name, func() value.Value { return n.ifPython(func(t table) value.Value { return t.number(name) }) })
 	}
 	version := value.NewDict().With("major", value.Int(3)).With("minor", part("minor")).With("micro", part("micro"))
-	executable := n.later("ansible_python", func() value.Value { return n.pythonText("executable") })
+	executable := n.later("ansible_python.executable", func() value.Value { return n.pythonText("executable") })
 	return partial("ansible_python", "version version_info executable has_sslcontext type", value.NewDict().
 		With("version", partial("ansible_python.version", "major minor micro releaselevel serial", version)).With("executable", executable))
 }

@@ -50,9 +50,11 @@ type Fleet struct {
 
 	selection Selection
 	timeline
-	// rounds counts those that have ended, and previous is the last of them, or nil.
-	rounds   int
+	// rounds counts those that have ended since one stood, and exchanging those of them with news only for the agenda.
+	rounds, exchanging int
+	// previous is the last of them, or nil.
 	previous *round
+	agenda   agenda
 }
 
 // Play is a play with its hosts.
@@ -243,7 +245,7 @@ func (f *Fleet) IsController(host *inventory.Host) bool {
 	return host.Implicit && len(f.lastInventory().Hosts()) > 0
 }
 
-// GetsProgram is false for the controller, and for the hosts that are lowered only for a group's config to read.
+// GetsProgram is false for the hosts that are lowered only for a group's config to read.
 func (f *Fleet) GetsProgram(host *inventory.Host) bool {
-	return !f.IsController(host) && (f.Member == nil || host == f.Member.host)
+	return f.Member == nil || host == f.Member.host
 }

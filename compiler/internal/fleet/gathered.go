@@ -33,8 +33,8 @@ func (l *Link) AnyoneHasSet(at vars.Slot, now Place) bool {
 		previous.earliest = map[vars.Slot]Place{}
 		for _, events := range previous.events {
 			for _, e := range events {
-				if first, found := previous.earliest[e.Slot]; !found || slices.Compare(e.at, first) < 0 {
-					previous.earliest[e.Slot] = e.at
+				if first, found := previous.earliest[e.Slot]; !found || slices.Compare(e.Place, first) < 0 {
+					previous.earliest[e.Slot] = e.Place
 				}
 			}
 		}

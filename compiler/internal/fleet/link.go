@@ -22,13 +22,23 @@ type Link struct {
 	asked map[string]bool
 	// FailedToDelegate says that a task which is delegated to another machine was in error.
 	FailedToDelegate bool
+	// batches has the host's, by the number of each of its plays.
+	batches  map[int]int
+	meetings []Meeting
+	onces    []onceAt
+	wants    map[Want]bool
 }
 
 // Event is a variable being set.
 type Event struct {
-	at   Place
+	Moment
 	Slot vars.Slot
 	vars.Binding
+	// Published, if set, says that only the node knows the binding, and hands it over under this name.
+	Published string
+	// For names the host whose variable it is, if that is another's. ForBatch says that it is each one's of the batch.
+	For      string
+	ForBatch bool
 }
 
 // reachesOnce is the slot that a host sets when it reaches a run_once task. It is no variable's name.
@@ -44,25 +54,33 @@ func Leaving(play *Play) vars.Slot {
 
 // Link returns a host's, for a new round. host is nil where none is chosen yet.
 func (f *Fleet) Link(host *inventory.Host) *Link {
-	return &Link{fleet: f, host: host, asked: map[string]bool{}}
+	return &Link{fleet: f, host: host, asked: map[string]bool{}, batches: map[int]int{}, wants: map[Want]bool{}}
 }
 
 // Checkpoint returns a function that takes back what has been recorded since.
 func (l *Link) Checkpoint() (undo func()) {
-	events, changes := len(l.events), len(l.changes)
-	return func() { l.events, l.changes = l.events[:events], l.changes[:changes] }
+	events, changes, meetings, onces := len(l.events), len(l.changes), len(l.meetings), len(l.onces)
+	return func() {
+		l.events, l.changes, l.meetings, l.onces = l.events[:events], l.changes[:changes], l.meetings[:meetings], l.onces[:onces]
+	}
 }
 
 // Record shows a binding to the other hosts. They read it at the same time, so it must have nothing left to compute.
 func (l *Link) Record(now Place, at vars.Slot, set vars.Binding) {
-	l.events = append(l.events, Event{slices.Clone(now), at, set})
+	l.Add(Event{Moment: Moment{Place: slices.Clone(now)}, Slot: at, Binding: set})
+}
+
+// Add is Record for any event. Its Place must stay as it is.
+func (l *Link) Add(e Event) {
+	e.Moment = l.At(e.Place)
+	l.events = append(l.events, e)
 }
 
 // SetOn returns what another host has in a slot by now.
 func (l *Link) SetOn(host *inventory.Host, at vars.Slot, now Place) []vars.Binding {
 	l.asked[at.Name] = true
 	for _, e := range slices.Backward(l.fleet.previous.eventsOf(host)) {
-		if e.Slot == at && slices.Compare(e.at, now) < 0 {
+		if e.Slot == at && !e.isGift() && e.Moment.Compare(l.At(now)) < 0 {
 			return []vars.Binding{e.Binding}
 		}
 	}
@@ -83,8 +101,22 @@ func (l *Link) ReadByOthers() []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(l.fleet.previous.asked)), func(name string) bool { return value.CheckName(name) != nil })
 }
 
-// Leader returns what the first host to reach a run_once task set there, unless this host is the first.
+// Leader returns what the play's first host to reach a task set there, unless this host is the first.
 func (l *Link) Leader(play *Play, now Place) (events []Event, follows bool) {
+	return l.leader(play, now, anyBatch)
+}
+
+// LeaderOfBatch is Leader among the hosts of this one's batch.
+func (l *Link) LeaderOfBatch(play *Play, now Place) (events []Event, follows bool) {
+	return l.leader(play, now, l.batches[play.Number])
+}
+
+const anyBatch = -1
+
+// KnowsLeaders is false in the first round, in which each host takes itself for one.
+func (l *Link) KnowsLeaders() bool { return l.fleet.previous != nil }
+
+func (l *Link) leader(play *Play, now Place, batch int) (events []Event, follows bool) {
 	if len(play.hosts) == 1 {
 		return nil, false
 	}
@@ -94,14 +126,16 @@ func (l *Link) Leader(play *Play, now Place) (events []Event, follows bool) {
 	if previous == nil {
 		return nil, false
 	}
-	isNow := func(e Event) bool { return slices.Equal(e.at, now) }
-	getsHere := func(host *inventory.Host) bool { return slices.ContainsFunc(previous.events[host], isNow) }
-	first := previous.leaders.Get(fmt.Sprint(now), func() int { return slices.IndexFunc(play.hosts, getsHere) })
+	isWithin := func(e Event) bool {
+		return len(e.Place) >= len(now) && slices.Equal(e.Place[:len(now)], now) && (batch == anyBatch || e.Batch == batch)
+	}
+	getsHere := func(host *inventory.Host) bool { return slices.ContainsFunc(previous.events[host], isWithin) }
+	first := previous.leaders.Get(fmt.Sprint(now, batch), func() int { return slices.IndexFunc(play.hosts, getsHere) })
 	if first < 0 || first >= play.positions[l.host] {
 		return nil, false
 	}
 	events = slices.Clone(previous.events[play.hosts[first]])
-	return slices.DeleteFunc(events, func(e Event) bool { return !isNow(e) || e.Slot.Level == vars.Internal }), true
+	return slices.DeleteFunc(events, func(e Event) bool { return !isWithin(e) || e.Slot.Level == vars.Internal || e.isGift() }), true
 }
 
 // IsFirst reports whether this host is the first of the play to reach a task. Until a round
@@ -136,7 +170,7 @@ func (l *Link) Remaining(names *value.List, play *Play, inv *Inventory, now Plac
 	if l.SetOn(l.host, at, now) != nil { // It has not left after all, which the others cannot tell.
 		return lessLeavers()
 	}
-	return l.fleet.previous.remaining.Get(namesAt{names, fmt.Sprint(now)}, lessLeavers)
+	return l.fleet.previous.remaining.Get(namesAt{names, fmt.Sprint(l.At(now))}, lessLeavers)
 }
 
 // ChangeInventory records what a task does to it, and reports whether that makes any difference.

@@ -15,9 +15,14 @@ import (
 // maxRounds bounds a chain of variables that hosts set from each other's.
 const maxRounds = 16
 
+// maxExchanging does so for a chain of exchanges, each of which takes a few rounds.
+const maxExchanging = 4 * maxRounds
+
 // round is what the hosts did in one that has ended.
 type round struct {
 	events map[*inventory.Host][]Event
+	// gifts has those that are for other hosts, by their names.
+	gifts map[string][]Source
 	// names holds those of the slots that any host set.
 	names map[string]bool
 	// asked holds the names that any host read from another.
@@ -61,10 +66,19 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 	name, differs := f.disagreement(links, asked)
 	changes := f.changesIn(links)
 	regrouped := !slices.EqualFunc(changes, f.changes, sameChange)
-	f.rounds++
+	agenda := agendaOf(links, asked)
+	if agenda.isSame(f.agenda) {
+		f.rounds++
+	} else {
+		f.exchanging++
+	}
 	switch {
-	case !differs && !regrouped:
+	case !differs && !regrouped && agenda.isSame(f.agenda):
+		f.rounds, f.exchanging = 0, 0
 		return NoNews, nil
+	case f.exchanging == maxExchanging:
+		return NoNews, diag.Errorf(f.Plays[0].Pos, "what hosts must learn from each other builds on itself too many times over").
+			WithHint("put some of those values in the inventory")
 	case f.rounds == maxRounds && regrouped:
 		return NoNews, diag.Errorf(f.Plays[0].Pos, "group_by and add_host tasks build on each other more than %d times over", maxRounds).
 			WithHint("put some of those hosts and groups in the inventory")
@@ -72,7 +86,8 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 		return NoNews, diag.Errorf(f.Plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds).
 			WithHint("compute the value from the inventory instead")
 	}
-	f.previous = &round{events: make(map[*inventory.Host][]Event, len(links)), names: map[string]bool{}, asked: asked}
+	f.agenda = agenda
+	f.previous = &round{gifts: giftsIn(links), events: make(map[*inventory.Host][]Event, len(links)), names: map[string]bool{}, asked: asked}
 	for _, link := range links {
 		f.previous.events[link.host] = link.events
 		for _, e := range link.events {
@@ -97,7 +112,7 @@ func (f *Fleet) disagreement(links []*Link, asked map[string]bool) (string, bool
 		}
 	}
 	relevant := func(events []Event) []Event {
-		return slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return !asked[e.Slot.Name] && !asked[reachesOnce.Name] })
+		return slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return !asked[e.Slot.Name] && !asked[reachesOnce.Name] && !e.isGift() })
 	}
 	for _, link := range links {
 		old, current := relevant(f.previous.eventsOf(link.host)), relevant(link.events)
@@ -115,7 +130,8 @@ func (f *Fleet) disagreement(links []*Link, asked map[string]bool) (string, bool
 
 func sameEvent(a, b Event) bool {
 	sameNode := (a.Node == nil) == (b.Node == nil) && (a.Node == nil || a.Node.Pos == b.Node.Pos)
-	return slices.Equal(a.at, b.at) && a.Slot == b.Slot && a.From.Pos == b.From.Pos && a.Marks == b.Marks && sameNode && alike(a.Value, b.Value)
+	sameWay := a.Published == b.Published && a.For == b.For && a.ForBatch == b.ForBatch && (a.When == b.When || alike(value.Unknown{Expr: a.When}, value.Unknown{Expr: b.When}))
+	return a.Moment.Compare(b.Moment) == 0 && sameWay && a.Slot == b.Slot && a.From.Pos == b.From.Pos && a.Marks == b.Marks && sameNode && alike(a.Value, b.Value)
 }
 
 // alike compares recorded values.
@@ -134,7 +150,10 @@ func alike(a, b value.Value) bool {
 			y, _ := other.Get(key)
 			return !alike(x, y)
 		})
-	case value.Unknown, value.Data, *value.Choice:
+	case *value.Choice:
+		other, ok := b.(*value.Choice)
+		return ok && alike(value.Unknown{Expr: a.If}, value.Unknown{Expr: other.If}) && alike(a.Then, other.Then) && alike(a.Else, other.Else)
+	case value.Unknown, value.Data, *value.View:
 		return value.Fingerprint("", a) == value.Fingerprint("", b)
 	case value.Undefined, value.Invalid:
 		return value.Fault(b) != nil && value.Fault(a).Error() == value.Fault(b).Error()

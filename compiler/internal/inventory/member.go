@@ -76,3 +76,8 @@ func (inv *Inventory) termSelects(member *Host, term string) (bool, error) {
 	}
 	return false, err
 }
+
+// Stranger returns a host that the inventory does not list, and that has only the variables of the group all.
+func (inv *Inventory) Stranger(name string) *Host {
+	return &Host{Name: name, entry: entry{vars: yaml.Vars{}}}
+}

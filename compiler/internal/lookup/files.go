@@ -33,7 +33,14 @@ func readFile(r request, name string) (value.Value, error) {
 		return nil, err
 	}
 	whole, _ := value.StringExpr(content)
-	pieces := slices.Clone(ir.Pieces(whole)) // Some may be withheld.
+	pieces := slices.Clone(ir.Pieces(whole))                        // Some may be withheld.
+	if read, ok := whole.(*ir.Apply); ok && read.Op == ir.OpBytes { // It is read during the rollout.
+		for op, strips := range []bool{left, right} {
+			if strips {
+				pieces[0] = [2]ir.Op{ir.OpTrimLeft, ir.OpTrimRight}[op].Of(pieces[0], ir.Text(" \t\n\r\v\f"))
+			}
+		}
+	}
 	if text, known := ir.Known(pieces[0]); known && left {
 		pieces[0] = ir.Text(strings.TrimLeftFunc(text, unicode.IsSpace))
 	}

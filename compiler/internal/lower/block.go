@@ -17,6 +17,8 @@ type failure struct {
 	task, result value.Value
 	from         value.Source
 	marks        marks.Set
+	// ofLeader is the run_once task, if it has failed on another host.
+	ofLeader ir.Origin
 }
 
 func (l *lowerer) block(block *playbook.Task, f frame) {
@@ -69,7 +71,8 @@ func (l *lowerer) try(body, rescue, always func()) {
 		l.interruptible = outer.interruptible || always != nil
 		lower := func() {
 			l.guard(l.found[foundBefore:]...) // The failure may be a guard's own.
-			l.exposeFailures(failures)
+			l.passRescue(failures)
+			l.exposeFailures(slices.DeleteFunc(failures, func(f failure) bool { return f.ofLeader != ir.Origin{} }))
 			rescue()
 		}
 		if certain {

@@ -18,6 +18,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	if err != nil {
 		return r.fail(err)
 	}
+	r.acts = r.acts || (site == onNode || site == onDelegate) && !r.task.Module.Computes && !r.gathersSavedFacts(s)
 	r.pace()
 	call := &ir.Call{Message: r.outcomeVar("msg", ir.String)}
 	var given, args []module.Arg
@@ -38,7 +39,7 @@ func (r *taskRun) call(s *scope) value.Value {
 		return r.fail(argsErr)
 	}
 	r.meetCall(args)
-	if site != onController {
+	if site == onNode || site == onBoth {
 		r.noteGathering(s, args)
 	}
 	request := module.Request{
@@ -50,10 +51,13 @@ func (r *taskRun) call(s *scope) value.Value {
 		request.Register = "ansible_failed_result"
 	}
 	defer func(own *playbook.Task) { r.task = own }(r.task)
-	if site != onNode {
+	if site == onController || site == onBoth {
 		if result, done := r.callOnController(site, request, call, s); done {
 			return result
 		}
+	}
+	if request.Context, err = r.contextAt(site, request.Context, s); err != nil {
+		return r.fail(err)
 	}
 	var lowered module.Lowered
 	read.module = r.tracking(func() { lowered, err = r.lowerModule(request) })
@@ -71,6 +75,8 @@ func (r *taskRun) call(s *scope) value.Value {
 		}
 		r.expose(r.read)
 		lowered = module.Lowered{Steps: []ir.Step{module.Failure(err)}, Fields: value.NewDict()}
+	} else {
+		lowered.Steps = r.stepsAt(site, call, lowered, s)
 	}
 	r.exposeCall(call, read)
 	r.spendText(r.task.ActionPos, lowered.Steps)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/module"
@@ -37,8 +38,12 @@ func (s *scope) uncachedFact(name string) value.Value {
 	if len(problems) == 0 || !facts.IsListed(name) || slices.ContainsFunc(s.gatherings(true), func(g vars.Gathering) bool { return g.Prefix != "" }) {
 		return nil
 	}
+	return cachedElsewhere(name, problems[0].Pos)
+}
+
+func cachedElsewhere(name string, setting diag.Pos) value.Value {
 	return value.Invalid{Err: value.Refuse("the fact %q is not gathered, and Ansible may have it from an earlier run", name).
-		WithHint("gather facts first: rolec keeps none between runs").WithNote(problems[0].Pos, "the cache is set here")}
+		WithHint("gather facts first: rolec keeps none between runs").WithNote(setting, "the cache is set here")}
 }
 
 // wantsFacts reports whether the play begins by gathering facts.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/module"
@@ -32,7 +31,7 @@ type localCall struct {
 	contents []value.Value
 }
 
-// callOnController returns the call's result. It is not done if the node is to make it after all.
+// callOnController returns the call's result. It is not done if it is to be made in its moment, on the controller or as a node's.
 func (r *taskRun) callOnController(at site, request module.Request, call *ir.Call, s *scope) (result value.Value, done bool) {
 	c := &localCall{taskRun: r, s: s, request: request, call: call}
 	c.request.Unread, c.request.Survivable, c.request.Checking = false, true, ir.Truth(false)
@@ -53,13 +52,18 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 	isOpen := c.isOpen(err)
 	work, workErr := c.work(task)
 	work.OfNode = at == onBoth
+	if at == onController && (c.isLate(work) || c.lowered.OnController != nil) {
+		work.Timed, work.Live = true, true
+	} else if at == onController {
+		work.Live = role == controller.Acting && (!isOpen || work.Acts || work.Timed)
+	}
 	var asked answers.Request
-	if err == nil && !isOpen && c.lateOperand() == nil {
+	if err == nil && !isOpen && !work.Live && c.lateOperand() == nil {
 		asked = c.question(work.Effects)
 		answer, state := r.recorded(s.placed(asked))
 		work.Answered, work.Writes = state == answers.Current, append(work.Writes, answer.Made...)
 	}
-	isSkipped := !work.Answered && !r.controllerGetsHere()
+	isSkipped := !work.Answered && !work.Live && !r.controllerGetsHere()
 	if !isSkipped {
 		r.log.Works = append(r.log.Works, work)
 	}
@@ -69,6 +73,9 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 		return nil, false
 	case workErr != nil:
 		return r.fail(workErr), true
+	case work.Live:
+		undo()
+		return nil, false
 	case err != nil && !isOpen:
 		return r.fail(err), true
 	case isSkipped:
@@ -77,8 +84,6 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 		return c.probe(work), true
 	case isOpen && (role == controller.Prepared || !work.Acts && !work.Timed):
 		return c.unknown(answers.Request{Question: answers.Question{Kind: answers.Task, Subject: r.step.Origin.Title()}, Secret: true}), true
-	case role == controller.Acting:
-		return r.fail(c.refusal(work)), true
 	case c.lateOperand() != nil:
 		return r.fail(c.lateOperand()), true
 	}
@@ -89,8 +94,11 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 func (c *localCall) look() (result value.Value, answered bool) {
 	request := c.request
 	request.Controller, request.Context = lookingScope{c.s}, c.context(c.s)
+	c.sawLive = false
 	lowered, err := module.Lower(request)
 	switch {
+	case c.sawLive || slices.ContainsFunc(c.argumentValues(), dependsOnNode):
+		return nil, false
 	case c.isOpenError(err):
 		return c.s.standIn(c.task.ActionName, c.argumentValues()...), true
 	case err != nil && value.IsDeclined(err):
@@ -313,13 +321,4 @@ func probesOf(e ir.Expr) (tasks []controller.Task) {
 		tasks = append(tasks, controller.Probed(strings.Split(secret.Name, ", "))...)
 	}
 	return tasks
-}
-
-func (c *localCall) refusal(work controller.Work) error {
-	why := "the build does not use its output or a file that it makes"
-	if work.Acts || work.Timed {
-		why = "it matters when it runs"
-	}
-	return diag.Errorf(c.task.ActionPos, `this %s task runs on the controller, but "rolec prepare" does not run it beforehand, as %s`, c.task.ActionName, why).
-		WithHint(`run it in a hook of rolec rollout; or, if any time will do, give the task "vars: {%s: true}"`, settings.Prepare)
 }

@@ -177,5 +177,5 @@ func (r *taskRun) hasFailed(result value.Value) ir.Expr {
 
 func (r *taskRun) offer(failed ir.Expr, result value.Value) {
 	task := value.NewDict().With("name", value.String(r.scopeIn(&r.frame).name(r.task.Name))).With("action", value.String(r.task.ActionName))
-	*r.rescue = append(slices.Clip(*r.rescue), failure{failed, task, result, r.from, r.read})
+	*r.rescue = append(slices.Clip(*r.rescue), failure{failed: failed, task: task, result: result, from: r.from, marks: r.read})
 }

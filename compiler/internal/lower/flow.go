@@ -32,6 +32,8 @@ type flow struct {
 	rescue *[]failure
 	// iteration collects the flags to clear at the start of an enclosing run-time loop.
 	iteration *[]ir.Step
+	// met counts the meetings that the node has been at or waited for, and received what other hosts have set for it.
+	met, received int
 }
 
 // region is a stretch of steps that the node runs all or none of.

@@ -136,7 +136,7 @@ func (s *scope) askOrSettle(v value.Value, names []string, asks func(*foundFacts
 		return v
 	} else if s.owner != s.host {
 		return value.Invalid{Err: value.Refuse("only %s knows whether a module has set the fact %q there", s.owner.Name, names[0]).
-			WithNote(asked[0].from.Pos, "this module may set it").WithHint("hosts run apart and cannot ask each other: declare the value in the inventory")}
+			WithNote(asked[0].from.Pos, "this module may set it").WithHint("keep it with set_fact on that host, and read that variable")}
 	}
 	return s.ask(asked, ir.Texts(names...), cmp.Or[value.Value](v, value.Unset(names[0])))
 }

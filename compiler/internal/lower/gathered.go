@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
@@ -86,8 +87,7 @@ func appendFact(found []vars.Binding, g vars.Gathering, name string) []vars.Bind
 	return append(found, vars.Binding{When: g.When, Value: v, From: g.From})
 }
 
-// gatherings lists the owner's facts. Those of another host are the ones that
-// need no probe, and are looked up only if wanted.
+// gatherings lists the owner's facts. Those that setup finds on another host are looked up only if wanted.
 func (s *scope) gatherings(wanted bool) []vars.Gathering {
 	switch {
 	case s.owner == nil:
@@ -98,26 +98,23 @@ func (s *scope) gatherings(wanted bool) []vars.Gathering {
 		return cmp.Or(s.frozen, s.store).Gathered()
 	case !wanted:
 		return s.foreignGatherings()
-	case len(s.store.Gathered()) == 0 && s.Limit == "" && (s.owner.Saved == nil || !s.isGathered(s.owner)):
-		return nil
+	case len(s.store.Gathered()) == 0 && s.Limit == "" && (s.owner.Saved == nil || !s.isGathered(s.owner)) && s.link.History(s.owner, fleet.HasFacts, s.now) == nil:
+		return s.foreignGatherings()
 	}
 	machine, err := s.seenFromAfar()
 	if err != nil {
 		return nil // It is reported when that host is lowered.
 	}
+	machine.Ask = s.theirFact
 	return []vars.Gathering{gatheredFromAfar(machine)}
 }
 
-// foreignGatherings stands for what modules such as package_facts find on
-// another host, taking it to run the tasks that this one does.
-func (s *scope) foreignGatherings() []vars.Gathering {
-	var foreign []vars.Gathering
-	for _, g := range s.store.Gathered() {
-		if g.Prefix == "" {
-			foreign = append(foreign, vars.Gathering{When: ir.Truth(true), Facts: facts.OnlyOn(s.owner.Name, g.Facts)})
-		}
+// foreignGatherings returns what modules such as package_facts have found on another host.
+func (s *scope) foreignGatherings() (all []vars.Gathering) {
+	for _, told := range s.link.History(s.owner, fleet.HasModuleFacts, s.now) {
+		all = append(all, s.theirFacts(told.Event))
 	}
-	return foreign
+	return all
 }
 
 // connectionVariables start as facts do, but are none.

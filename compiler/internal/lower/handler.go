@@ -222,8 +222,9 @@ func (l *lowerer) lowerHandler(h *handler) *ir.Handler {
 func (l *lowerer) lowerIdleHandler(h *handler) []*ir.Handler {
 	undo, known, senders := l.checkpoint(), len(l.problems), h.owedBy
 	defer undo()
+	meetings := l.link.Noted()
 	lowered := l.lowerHandler(h)
-	if len(l.problems) > known {
+	if len(l.problems) > known || l.link.Noted() > meetings || len(ir.Exchanges(lowered.Steps)) > 0 {
 		l.play.pending = nil
 		for _, sent := range senders {
 			sent.task.Notify = slices.DeleteFunc(sent.task.Notify, func(id ir.HandlerID) bool { return id == h.id })

@@ -38,12 +38,12 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 	listOf := func(name string, text ir.Expr) *ir.Var {
 		return accumulate(name+".all", ir.Items{}, func(list *ir.Var) ir.Expr { return ir.OpAppend.Of(list, ir.Items{text}) })
 	}
-	h.lists[loop.Index] = listOf(r.fieldName("index"), asText(loop.Index))
+	h.lists[loop.Index] = listOf(r.fieldName("index"), ir.AsText(loop.Index))
 	ir.Walk(slices.Concat(loop.Steps, stores), func(step ir.Step) bool {
 		_, outputs := ir.Operands(step)
 		for _, output := range outputs {
 			if v := *output; h.lists[v] == nil {
-				h.lists[v] = listOf(v.Name, asText(v))
+				h.lists[v] = listOf(v.Name, ir.AsText(v))
 			}
 		}
 		return true
@@ -51,7 +51,7 @@ func (r *taskRun) recordResults(loop *ir.Each, stores []ir.Step, result value.Va
 	for _, item := range h.itemsIn(result) {
 		own := &ir.Var{Name: r.fieldName("item"), Of: item.Type()}
 		loop.Steps = slices.Insert(loop.Steps, 0, ir.Step(&ir.Set{Var: own, Value: item, Safe: true}))
-		h.items[item] = listOf(own.Name, asText(own))
+		h.items[item] = listOf(own.Name, ir.AsText(own))
 	}
 	count := accumulate(r.fieldName("count"), ir.Number(0), func(soFar *ir.Var) ir.Expr { return ir.OpAdd.Of(soFar, ir.Number(1)) })
 	anyPass := func(name string, flag ir.Expr) ir.Expr {
@@ -89,52 +89,19 @@ func (h history) itemsIn(result value.Value) (items []*ir.Apply) {
 	return items
 }
 
-func asText(v *ir.Var) ir.Expr {
-	switch v.Of {
-	case ir.Bool:
-		return ir.Select(v, ir.Text("1"), ir.Text(""))
-	case ir.Int:
-		return ir.OpIntText.Of(v)
-	case ir.Float:
-		return ir.OpFloatText.Of(v)
-	case ir.List:
-		return ir.OpHeld.Of(ir.OpData.Of(v))
-	case ir.Data:
-		return ir.OpHeld.Of(v)
-	}
-	return v
-}
-
-func fromText(text ir.Expr, to ir.Type) ir.Expr {
-	switch to {
-	case ir.Bool:
-		return ir.OpEqual.Of(text, ir.Text("1"))
-	case ir.Int:
-		return ir.OpToInt.Of(text, ir.Number(0))
-	case ir.Float:
-		return ir.OpFloat.Of(text)
-	case ir.List:
-		texts, _ := value.Texts(value.ListIn(ir.OpLiteral.Of(text), value.Source{})) // Data has a text.
-		return texts
-	case ir.Data:
-		return ir.OpLiteral.Of(text)
-	}
-	return text
-}
-
 // in returns what replaces the parts of an expression, to give it as it was in one pass.
 func (h history) in(pass ir.Expr) func(ir.Expr) ir.Expr {
 	past := map[*ir.Var]ir.Expr{}
 	return func(part ir.Expr) ir.Expr {
 		if item, ok := part.(*ir.Apply); ok && h.items[item] != nil {
-			return fromText(ir.OpItem.Of(h.items[item], pass), item.Type())
+			return ir.FromText(ir.OpItem.Of(h.items[item], pass), item.Type())
 		}
 		v, isVar := part.(*ir.Var)
 		if !isVar {
 			return nil
 		}
 		if list := h.lists[v]; list != nil && past[v] == nil {
-			past[v] = fromText(ir.OpItem.Of(list, pass), v.Of)
+			past[v] = ir.FromText(ir.OpItem.Of(list, pass), v.Of)
 		}
 		return past[v]
 	}

@@ -37,6 +37,9 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 		return false
 	}
 	program.Host.Platform, program.Host.Arch = l.machine.Platform.Name, l.machine.Arch
+	if l.fleet.IsController(l.host) {
+		program.Host.Controller, program.Host.Platform, program.Host.Arch = true, "", ""
+	}
 	program.Butane, program.CloudConfig = l.snippets(settings.Butane), l.snippets(settings.CloudConfig)
 	program.NetworkConfig = l.networkConfig()
 	return true

@@ -168,9 +168,6 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 	outer.dynamic = true
 	outer = outer.withVars(&task.Keywords)
 	run.perform = func(s *scope) value.Value {
-		if err := run.checkRunOnce(s, task.Settings[playbook.RunOnce]); err != nil {
-			return run.fail(err)
-		}
 		defer func(before *fleet.Inventory) { run.inventory = before }(run.inventory) // Ansible settles every item of the loop before any of their tasks.
 		inner := outer.with(s.applied(task))
 		noLog := run.hides == secrecy.NoLog
@@ -182,22 +179,26 @@ func (l *lowerer) include(task *playbook.Task, outer frame) {
 		}
 		run.cases(s.picking().evaluate(node), func(v value.Value) value.Value {
 			name, err := value.KnownText(v, "the name of what is included")
-			if err != nil {
-				run.failEarly(value.At(node.Pos, err))
-			} else if task.Kind == playbook.IncludeRole {
-				if role := s.namedRole(name, run.task); role != nil {
-					run.admit(role, run.task, inner)
-					run.runRole(role, inner)
+			run.inInclusion(name, isTemplate(node) || task.Loop != nil, func() {
+				if err != nil {
+					run.failEarly(value.At(node.Pos, err))
+				} else if task.Kind == playbook.IncludeRole {
+					if role := s.namedRole(name, run.task); role != nil {
+						run.admit(role, run.task, inner)
+						run.runRole(role, inner)
+					}
+				} else if err := run.includeTasks(name, s, inner); err != nil {
+					run.fail(value.At(node.Pos, err))
 				}
-			} else if err := run.includeTasks(name, s, inner); err != nil {
-				run.fail(value.At(node.Pos, err))
-			}
+			})
 			return nil
 		})
 		return value.NewDict().With("changed", value.Bool(false))
 	}
-	reached := run.beforeRegister()
-	run.register(reached, run.items())
+	run.includeOnce(outer, func() {
+		reached := run.beforeRegister()
+		run.register(reached, run.items())
+	})
 }
 
 func (r *taskRun) includeTasks(name string, s *scope, inner frame) error {

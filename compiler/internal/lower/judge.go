@@ -98,7 +98,7 @@ func isJudged(call *ir.Call) bool {
 // mayAbort reports whether the node may find an error in a call's arguments, or in its until, or may time it out.
 func mayAbort(call *ir.Call) bool {
 	aborts := call.Limit != nil && call.Limit.Aborts || call.Retry != nil && ir.CanFail(call.Retry.Until)
-	return aborts || walk.Any(call.Steps, hasFallibleOperand)
+	return aborts || walk.Any(call.Steps, walk.Is[*ir.Delegate]) || walk.Any(call.Steps, hasFallibleOperand)
 }
 
 func hasFallibleOperand(step ir.Step) bool {

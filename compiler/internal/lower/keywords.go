@@ -73,18 +73,19 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 // become returns the user to run as, if that is not root. The connection
 // variables override the keywords, as in Ansible.
 func (r *taskRun) become(s *scope, becomes bool) (ir.Expr, error) {
-	if v, set := s.Variable("ansible_become"); set {
+	theirs := r.connecting(s)
+	if v, set := theirs.Variable("ansible_become"); set {
 		var err error
 		becomes, err = value.Boolean(v)
 		if err != nil {
-			return nil, value.At(s.definition("ansible_become"), err)
+			return nil, value.At(theirs.definition("ansible_become"), err)
 		}
 	}
-	if !becomes {
+	if r.becomes = becomes; !becomes {
 		return nil, nil
 	}
 	r.step.Become = true
-	user, set := s.Variable("ansible_become_user")
+	user, set := theirs.Variable("ansible_become_user")
 	if !set {
 		configured := s.firstGiven([]*yaml.Node{r.defaultKeywords.Settings[playbook.BecomeUser]}, value.String("root"))
 		user = s.keywordValue(playbook.BecomeUser, configured)

@@ -12,9 +12,9 @@
 // with a shorter life than the one before, and a change belongs with the shortest that will do:
 //
 //	Playbook   all hosts       round.go
-//	lowerer    one host        play, role, include, block, handler, meta; flow and store
+//	lowerer    one host        play, role, include, block, handler, meta; flow and store; batch, meeting, publish, remote
 //	taskRun    one task        task, loop, call, keywords, judge, result, failure, notify; fallback, answer, found
-//	                           controller, errand, replay
+//	                           controller, errand, replay, live; delegate, once
 //	scope      one evaluation  evaluate, magic, gathered, hostvars, files, template; secret, hide, credential; ask, made
 //
 // What needs no walk is elsewhere, behind an interface that this package implements: precedence
@@ -113,6 +113,7 @@ type lowerer struct {
 
 	findings
 	asking
+	exchanging
 	recollection
 	// lessons are those of earlier rounds, and news those of this one.
 	lessons, news lessons

@@ -42,7 +42,7 @@ func (s *scope) promised(file project.Path) (controller.Promise, *controller.Wor
 
 func (s *scope) isToBeMade(file project.Path) bool {
 	promise, _ := s.promised(file)
-	return promise >= controller.Fills
+	return promise >= controller.Fills || s.isLive(file, controller.Fills)
 }
 
 // likeliestToBeMade returns one of some missing files, if such work could make any.
@@ -52,6 +52,9 @@ func (s *scope) likeliestToBeMade(files []project.Path) (likeliest project.Path,
 		if promise, _ := s.promised(file); promise > most {
 			most, likeliest = promise, file
 		}
+	}
+	if i := slices.IndexFunc(files, s.isMadeLive); i >= 0 && most < controller.Nearby {
+		return files[i], true
 	}
 	return likeliest, most != controller.NoPromise
 }
@@ -69,7 +72,9 @@ func (s *scope) unprepared(file project.Path) value.Value {
 // checkPrepared is unprepared for a file whose content must be known.
 func (s *scope) checkPrepared(file project.Path) error {
 	s.noteUse(file, controller.Read)
-	if unknown := s.unprepared(file); unknown != nil {
+	if s.isMadeLive(file) {
+		return s.madeTooLate(file)
+	} else if unknown := s.unprepared(file); unknown != nil {
 		return value.NotKnown(unknown, "what this file holds")
 	}
 	return nil
@@ -77,7 +82,9 @@ func (s *scope) checkPrepared(file project.Path) error {
 
 // checkFilled is checkPrepared for a folder, whose files cannot be listed yet.
 func (s *scope) checkFilled(file project.Path) error {
-	if promise, _ := s.promised(file); promise == controller.Fills {
+	if s.isLive(file, controller.Fills) && (file.IsDir() || !s.isLive(file, controller.Makes)) {
+		return s.madeTooLate(file)
+	} else if promise, _ := s.promised(file); promise == controller.Fills {
 		return value.NotKnown(s.unprepared(file), "what this folder holds")
 	}
 	return nil
@@ -100,7 +107,10 @@ func (s *scope) Locate(name string) (project.Path, error) {
 // See implements module.Controller and lookup.Context.
 func (s *scope) See(file project.Path, aspect string, see func() string) (seen string, withheld value.Value) {
 	s.noteUse(file, controller.Looked)
-	if promise, _ := s.promised(file); promise > controller.Might {
+	if s.isMadeLive(file) || s.isLive(file, controller.Fills) {
+		s.sawLive = true
+		return "", value.Invalid{Err: s.madeTooLate(file)}
+	} else if promise, _ := s.promised(file); promise > controller.Might {
 		if unknown := s.unprepared(file); unknown != nil {
 			return "", unknown
 		}

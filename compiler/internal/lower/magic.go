@@ -100,10 +100,7 @@ func (s *scope) playMagic(name string) value.Value {
 	case "ansible_play_name":
 		return value.String(s.play.name)
 	case "ansible_play_batch", "play_hosts":
-		if !s.play.Serial.IsNull() {
-			return value.Invalid{Err: value.Refuse("%s is not known under serial, as hosts do not boot in batches", name).WithHint("use ansible_play_hosts")}
-		}
-		return s.remainingHosts(s.play.Batch())
+		return s.batchNames()
 	case "ansible_play_hosts":
 		return s.remainingHosts(s.inventory.PlayHosts(s.play.Play))
 	case "ansible_play_hosts_all":

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -13,17 +14,58 @@ import (
 
 // This file has what a host's tasks do to the other hosts. Package fleet carries it to them.
 
-// record notes a binding, in a form that every host can read at once.
+// record notes a binding for the other hosts. What only the node knows is left to publishNews.
 func (l *lowerer) record(at vars.Slot, set vars.Binding) {
-	if len(l.fleet.Hosts) == 1 {
-		return
+	switch {
+	case len(l.fleet.Hosts) == 1 || l.withholding && at.Level != vars.Internal || set.When == ir.Truth(false) && at.Level != vars.Internal:
+	case at.Level == vars.Internal || isPortableBinding(set) && !slices.ContainsFunc(l.unpublished, func(e fleet.Event) bool { return e.Slot == at }):
+		l.link.Record(l.now, at, l.portable(set))
+	default:
+		l.unpublished = append(l.unpublished, fleet.Event{Slot: at, Binding: set})
 	}
-	if set.When != ir.Truth(true) {
+}
+
+// isPortable reports whether any host can work out a binding, given the secrets.
+func isPortableBinding(set vars.Binding) bool {
+	return isPortable(set.When) && (set.Value == nil || isPortableWhole(set.Value))
+}
+
+func isPortable(e ir.Expr) bool { return e == ir.Truth(true) || ir.IsSecret(e) || isOfAnswers(e) }
+
+func isPortableWhole(v value.Value) bool {
+	switch v := v.(type) {
+	case value.Unknown:
+		return isPortable(v.Expr)
+	case *value.Choice:
+		return isPortable(v.If) && isPortableWhole(v.Then) && isPortableWhole(v.Else)
+	case *value.List:
+		return v.IsFlat() || !slices.ContainsFunc(v.Items(), func(item value.Value) bool { return !isPortableWhole(item) })
+	case *value.Dict:
+		for _, item := range v.All() {
+			if !isPortableWhole(item) {
+				return false
+			}
+		}
+		return true
+	case *value.View:
+		if v.Overlay == nil {
+			return v.Whole == nil
+		}
+	}
+	return !dependsOnNode(v)
+}
+
+// portable returns a binding in a form that every host can read at once.
+func (l *lowerer) portable(set vars.Binding) vars.Binding {
+	read := l.read
+	l.read = l.read.And(set.Marks)
+	if set.When != ir.Truth(true) && !isOfAnswers(set.When) {
 		set = vars.Binding{When: ir.Truth(true), From: set.From, Value: l.hiddenOrWithheld(set.Value, set.From), Marks: set.Marks}
 	} else if set.Value != nil {
 		set.Value = l.exported(set.Value)
 	}
-	l.link.Record(l.now, at, set)
+	l.read = read
+	return set
 }
 
 // exported returns a copy of v with nothing left to compute, and with an error
@@ -50,7 +92,7 @@ func (l *lowerer) hidden(from value.Source) value.Value {
 	return value.Invalid{Err: &value.Error{Diagnostic: diag.Diagnostic{
 		Message: "this reads a value that only another host knows, once it runs",
 		Notes:   []diag.Note{{Pos: from.Pos, Message: "on " + l.host.Name + " it comes from " + from.What}},
-		Hint:    "hosts run apart and cannot ask each other: declare the value in the inventory",
+		Hint:    "keep what is needed of it with set_fact on that host, or declare it in the inventory",
 	}}}
 }
 

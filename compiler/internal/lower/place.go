@@ -3,11 +3,10 @@ package lower
 import (
 	"slices"
 
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/finder"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
-	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/compiler/internal/vars"
 )
 
 var localNames = []string{"localhost", "127.0.0.1", "::1"}
@@ -20,52 +19,32 @@ const (
 	onController
 	// onBoth is for a localhost that the inventory lists, among other hosts.
 	onBoth
+	onDelegate
 )
 
-// siteOf says where Ansible would make a call, and refuses one on another
-// node. A task that only computes gives the same answer anywhere.
+// siteOf says where Ansible would make a call. A task that only computes gives the same answer anywhere.
 func (r *taskRun) siteOf(s *scope) (site, error) {
-	if r.gathersSavedFacts(s) {
-		return onNode, nil
-	}
-	delegate, err := s.text(s.keyword(playbook.DelegateTo), "delegate_to")
-	if err != nil {
-		return onNode, err
-	}
-	elsewhere := delegate != "" && delegate != r.host.Name && r.inventory.Host(delegate) != r.host
-	if forDelegate, err := s.boolean(s.keyword(playbook.DelegateFacts), false); err != nil {
-		return onNode, err
-	} else if elsewhere && forDelegate {
-		return onNode, diag.Errorf(s.keyword(playbook.DelegateFacts).Pos, "rolec cannot gather or set facts for another host").
-			WithHint("for setup, save the facts of %s with rolec facts; otherwise declare what is needed in the inventory, and read it with hostvars", delegate)
-	}
 	if r.task.Module.ChangesInventory {
 		return onNode, r.checkInventoryChange()
-	} else if r.task.Module.Computes {
+	} else if r.task.Module.Computes || r.gathersSavedFacts(s) {
 		return onNode, nil
 	}
 	connection, err := s.text(s.keyword(playbook.Connection), "connection")
 	switch {
 	case err != nil:
 		return onNode, err
-	case elsewhere && !slices.Contains(localNames, delegate):
-		return onNode, diag.Errorf(s.keyword(playbook.DelegateTo).Pos, "this %s task is delegated to %s, but a compiled host runs alone and cannot reach another", r.task.ActionName, delegate).
-			WithHint("move the task to a play for %s; make what the hosts share, such as a token or a certificate, before compiling, and give it to both as a variable or a file", delegate)
-	case elsewhere || r.fleet.IsController(r.host) || connection == "local" && !r.isLocal(s):
+	case r.isElsewhere():
+		name, _ := r.to.known()
+		if own, _ := vars.Written(r.to.variables, "ansible_connection"); slices.Contains(localNames, name) || connection == "local" && own == nil {
+			return onController, nil
+		}
+		return onDelegate, nil
+	case r.fleet.IsController(r.host) || connection == "local" && !r.isLocal(s):
 		return onController, nil
 	case slices.Contains(localNames, r.host.Name) && r.play.Unlimited == 1 && len(r.fleet.Hosts) > 1 && !r.task.Module.GathersFacts:
 		return onBoth, nil
 	}
-	return onNode, r.checkRunOnce(s, s.keyword(playbook.RunOnce))
-}
-
-// checkRunOnce refuses work that one host would do for all.
-func (r *taskRun) checkRunOnce(s *scope, keyword *yaml.Node) error {
-	if once, err := s.boolean(keyword, false); !once || r.play.Unlimited <= 1 {
-		return err
-	}
-	return diag.Errorf(keyword.Pos, "with run_once the other hosts would wait for this %s task and share its result, but compiled hosts run apart", r.task.ActionName).
-		WithHint(`if they need neither, write "when: inventory_hostname == ansible_play_hosts_all[0]"; otherwise remove run_once, so that each host does it`)
+	return onNode, nil
 }
 
 // isLocal reports whether Ansible would run all of this host's tasks locally.

@@ -30,6 +30,8 @@ type playState struct {
 	roleNames  *value.List
 	hostLayers map[hostAt][]vars.Layer
 	rollout    *ir.Rollout
+	batch      batch
+	batchNames *value.List
 	handlerState
 	// exits counts the places where the host may leave the play, and left says that it does.
 	exits int
@@ -65,6 +67,8 @@ func (l *lowerer) lowerPlay(play *fleet.Play) *ir.Play {
 	l.play.connection, _ = s.text(play.Settings[playbook.Connection], "connection")
 	forced, err := s.boolean(play.ForceHandlers, l.Config.ForceHandlers)
 	l.report(play.Pos, err)
+
+	l.enterBatch(f)
 
 	before := l.flow
 	steps := l.collect(func() {
@@ -156,7 +160,10 @@ func (l *lowerer) gatherFacts(f frame) {
 	for _, setting := range []playbook.Setting{playbook.Become, playbook.BecomeUser} {
 		inner.settings[setting] = f.settings[setting]
 	}
-	l.at(-1, func() { l.apart(func() { l.moduleTask(task, inner) }) })
+	l.at(-1, func() {
+		l.taskDepth = len(l.now)
+		l.amongOthers(task, inner, func() { l.apart(func() { l.moduleTask(task, inner) }) })
+	})
 }
 
 // readVarsFiles reads the play's vars_files afresh. An entry that is a list

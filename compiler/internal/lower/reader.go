@@ -43,7 +43,7 @@ func (s *scope) Bindings(at vars.Slot) []vars.Binding {
 	case s.host:
 		return cmp.Or(s.frozen, s.store).Bindings(at)
 	default:
-		return s.link.SetOn(s.owner, at, s.now)
+		return s.theirBindings(at)
 	}
 }
 

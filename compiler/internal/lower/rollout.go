@@ -17,7 +17,7 @@ import (
 // describeRollout reads how the play takes its hosts, if a rollout asks. Other
 // compiles leave these keywords and variables unread, so they need not be sound.
 func (l *lowerer) describeRollout(f frame) {
-	if !l.Rollout || l.fleet.IsController(l.host) {
+	if !l.Rollout {
 		return
 	}
 	rollout, s := &ir.Rollout{Forks: l.Config.Forks, Position: l.play.Position(l.host)}, l.scope(f)
@@ -28,6 +28,10 @@ func (l *lowerer) describeRollout(f frame) {
 		rollout.MaxFailPercentage, rollout.StopsWaiting, limitErr = s.failureLimit(l.play.MaxFailPercentage)
 		l.report(l.play.Pos, errors.Join(serialErr, limitErr))
 	})
+	if l.fleet.IsController(l.host) {
+		rollout.Connection = l.controllerConnection()
+		return
+	}
 	l.apart(func() {
 		var err error
 		host := connection.Host{Pos: l.host.Pos, AnyMember: l.fleet.Member.Is(l.host)}

@@ -20,6 +20,7 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Playbook is a playbook that is read and has its hosts, and all that their walks share.
@@ -152,6 +153,9 @@ func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
 			p.outcomes[i] = fleet.Outcome{Link: l.link, Problems: l.problems, HasProgram: hasProgram}
 			if hasProgram {
 				all[i] = use(program)
+			}
+			if program != nil {
+				l.noteWants(walk.Plays(program))
 			}
 			if p.Progress != nil {
 				p.Progress(int(done.Add(1)), len(hosts))

@@ -279,7 +279,7 @@ func Reaches(p *Playbook) (reaches []Reach, problems diag.List) {
 	for _, host := range p.fleet.Hosts {
 		l := p.newLowerer(host)
 		l.play = newPlayState(p.fleet.Plays[0])
-		if l.describeRollout(l.playFrame()); l.play.rollout != nil {
+		if l.describeRollout(l.playFrame()); l.play.rollout != nil && !p.fleet.IsController(host) {
 			reaches = append(reaches, Reach{host, l.play.rollout.Connection})
 		}
 		problems = append(problems, l.problems...)

@@ -43,6 +43,10 @@ func (s *scope) isPromised(file project.Path) bool {
 
 // Content implements module.Context and lookup.Context.
 func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
+	if s.isMadeLive(file) {
+		s.noteUse(file, controller.Read)
+		return s.liveContent(file)
+	}
 	source, withheld, err := s.open(file, decrypt)
 	if source == nil {
 		return withheld, err
@@ -58,7 +62,9 @@ func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
 // open returns a file's text, or else what stands for it, or else an error.
 func (s *scope) open(file project.Path, decrypt bool) (*diag.Source, value.Value, error) {
 	s.noteUse(file, controller.Read)
-	if unknown := s.unprepared(file); unknown != nil {
+	if s.isMadeLive(file) {
+		return nil, nil, s.madeTooLate(file)
+	} else if unknown := s.unprepared(file); unknown != nil {
 		return nil, unknown, nil
 	}
 	secret, isSecret := s.secretBehind(file)

@@ -166,7 +166,7 @@ func (r *taskRun) each(series *value.Series, carriers map[vars.Slot]carrier, s *
 			inner.locals[name] = r.uncarried(name, r.from)
 		}
 		r.pause(index, s)
-		result = r.loopItem(inner, locals)
+		r.inPass(loop.Index, func() { result = r.loopItem(inner, locals) })
 		stores = r.collect(func() { r.storeCarriers(carriers, start) })
 	})
 	loop.Steps = append(resets, loop.Steps...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/marks"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -17,9 +18,10 @@ import (
 // variables, the flow and the diagnostics since.
 func (l *lowerer) checkpoint() (undo func()) {
 	store, flow, problems, lost := l.store.Clone(), l.flow, len(l.problems), l.lostVariables
-	undoRecords := l.link.Checkpoint()
+	undoRecords, unpublished := l.link.Checkpoint(), slices.Clip(l.unpublished)
 	return func() {
 		l.store, l.flow, l.problems, l.lostVariables = store.Clone(), flow, l.problems[:problems], lost
+		l.unpublished = unpublished
 		undoRecords()
 	}
 }
@@ -82,7 +84,10 @@ func (l *lowerer) assign(assignment module.Assignment, from value.Source) {
 		l.bind(vars.Slot{Level: vars.Included, Name: name}, vars.Binding{When: when, Node: node, From: from})
 	}
 	if assignment.Gathered != nil {
-		l.store.Gather(vars.Gathering{When: when, Facts: assignment.Gathered, Prefix: assignment.Prefix, From: from})
+		found := vars.Gathering{When: when, Facts: assignment.Gathered, Prefix: assignment.Prefix, From: from}
+		if l.store.Gather(found); !l.withholding {
+			l.noteGathered(found, fleet.Event{})
+		}
 	}
 }
 

@@ -42,6 +42,11 @@ type taskRun struct {
 	// facts is set if its module may find some. spoilt (Bool) then says that an item has failed, if the run can go on.
 	facts  *foundFacts
 	spoilt *ir.Var
+	// to is the delegate of the call that is being lowered, or nil, and becomes says that the call asks for privileges.
+	to      *delegate
+	becomes bool
+	// once says that the task has run_once, and acts that it does work on some machine during the run.
+	once, acts bool
 	notifier
 }
 
@@ -60,19 +65,20 @@ func (r *taskRun) traits() module.Traits {
 
 func (l *lowerer) moduleTask(task *playbook.Task, f frame) {
 	run := l.newTaskRun(task, f)
-	run.perform = run.call
-	if run.followsLeader() {
-		return
-	}
-	reached := run.beforeRegister()
+	run.perform = run.callAnywhere
+	run.onceOrEach(run.lowerTask)
+}
+
+func (r *taskRun) lowerTask() {
+	reached := r.beforeRegister()
 	// Roles often write ignore_errors: "{{ ansible_check_mode }}".
 	var ignoring value.Value = value.None{}
-	if f.settings[playbook.IgnoreErrors] != nil {
-		ignoring = l.scope(f).keywordValue(playbook.IgnoreErrors, ignoring)
+	if r.frame.settings[playbook.IgnoreErrors] != nil {
+		ignoring = r.scope(r.frame).keywordValue(playbook.IgnoreErrors, ignoring)
 	}
-	run.register(reached, l.cases(ignoring, run.lowerStep))
-	if delegate := f.settings[playbook.DelegateTo]; run.broken != nil && delegate != nil && !slices.Contains(localNames, delegate.Raw) {
-		l.link.FailedToDelegate = true
+	r.register(reached, r.cases(ignoring, r.lowerStep))
+	if delegate := r.frame.settings[playbook.DelegateTo]; r.broken != nil && delegate != nil && !slices.Contains(localNames, delegate.Raw) {
+		r.link.FailedToDelegate = true
 	}
 }
 
@@ -124,29 +130,6 @@ func (r *taskRun) origin() ir.Origin {
 		origin.Role = ir.Role{Name: role.Name, Preload: role.Preload}
 	}
 	return origin
-}
-
-// followsLeader gives this host what the first host made of a run_once task,
-// and reports whether it did. Such a task only computes, or runs on the controller: see siteOf.
-func (r *taskRun) followsLeader() bool {
-	var once bool
-	if r.frame.settings[playbook.RunOnce] != nil {
-		s := r.scopeIn(&r.frame)
-		var err error
-		once, err = s.boolean(s.keyword(playbook.RunOnce), false)
-		r.report(r.task.Pos, err)
-	}
-	if !once && r.traits().FirstHostOnly {
-		return !r.link.IsFirst(r.play.Play, r.now)
-	} else if !once {
-		return false
-	}
-	events, follows := r.link.Leader(r.play.Play, r.now)
-	for _, set := range events {
-		set.When = r.reached()
-		r.bind(set.Slot, set.Binding)
-	}
-	return follows
 }
 
 // beforeRegister returns the condition that the task is reached, if it registers

@@ -29,10 +29,12 @@ func (l *lowerer) tasksFrom(first int, tasks []*playbook.Task, f frame) {
 func (l *lowerer) task(task *playbook.Task, f frame) {
 	l.taskDepth = len(l.now)
 	l.inventory = l.fleet.InventoryAt(l.now)
-	first := len(*l.out)
-	if read := l.apart(func() { l.dispatch(task, f) }); read.Any() {
-		markGuarded((*l.out)[first:], read)
-	}
+	l.amongOthers(task, f, func() {
+		first := len(*l.out)
+		if read := l.apart(func() { l.dispatch(task, f) }); read.Any() {
+			markGuarded((*l.out)[first:], read)
+		}
+	})
 }
 
 func (l *lowerer) dispatch(task *playbook.Task, f frame) {

@@ -68,6 +68,8 @@ type Lowered struct {
 	// Aborts comes with an error. It says that Ansible has that before the module
 	// runs, so that changed_when, failed_when and until do not apply.
 	Aborts bool
+	// OnController has the steps that the controller takes after Steps.
+	OnController []ir.Step
 }
 
 // Call is a Request while its module lowers it. Its methods record errors and
@@ -83,7 +85,8 @@ type Call struct {
 	errors  []error
 	aborts  bool
 
-	assignments []Assignment
+	assignments  []Assignment
+	onController []ir.Step
 	// split is a run-time choice in an argument that the module needs to know.
 	split *value.Choice
 }
@@ -128,7 +131,7 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 	}
 	choice := call.split
 	if choice == nil {
-		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.answer, call.assignments, call.aborts}, errors.Join(call.errors...)
+		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.answer, call.assignments, call.aborts, call.onController}, errors.Join(call.errors...)
 	}
 	*budget--
 	if *budget <= 0 {
@@ -155,10 +158,15 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 	if i := slices.IndexFunc(errs[:], func(err error) bool { return !value.IsRaised(err) }); i >= 0 && failsOnNode(errs[0]) && failsOnNode(errs[1]) {
 		return Lowered{}, errs[i]
 	}
+	var onController []ir.Step
+	if sides[0].OnController != nil || sides[1].OnController != nil {
+		onController = []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].OnController, Else: sides[1].OnController}}
+	}
 	return Lowered{
-		Steps:   []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].Steps, Else: sides[1].Steps}},
-		Fields:  value.Choose(choice.If, sides[0].Fields, sides[1].Fields, choice.From),
-		Skipped: value.Choose(choice.If, sides[0].Skipped, sides[1].Skipped, choice.From),
+		OnController: onController,
+		Steps:        []ir.Step{&ir.If{Cond: choice.If, Then: sides[0].Steps, Else: sides[1].Steps}},
+		Fields:       value.Choose(choice.If, sides[0].Fields, sides[1].Fields, choice.From),
+		Skipped:      value.Choose(choice.If, sides[0].Skipped, sides[1].Skipped, choice.From),
 
 		Assignments: append(onlyIf(choice.If, sides[0].Assignments), onlyIf(ir.Not(choice.If), sides[1].Assignments)...),
 	}, nil

@@ -14,12 +14,16 @@ import (
 // Run rewrites the program in place, and returns what is wrong with it.
 func Run(p *ir.Program) diag.List {
 	prune(p)
+	sendErrands(p)
 	problems := checkRestarts(p)
 	if placeHandlers(p) > 0 {
 		prune(p) // a handler that was dropped may have been a variable's only reader
 	}
 	markReloads(p)
 	foldRebootLimits(p)
+	for _, errand := range p.Errands() {
+		problems = append(problems, verify(errand)...)
+	}
 	return slices.Concat(problems, verify(p), checkReboots(p))
 }
 

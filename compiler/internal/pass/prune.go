@@ -152,8 +152,10 @@ func (m *marks) sweep(steps []ir.Step) []ir.Step {
 // without one of its outputs.
 func isRequired(step ir.Step, output **ir.Var) bool {
 	switch step := step.(type) {
-	case *ir.Set, *ir.Probe:
+	case *ir.Set, *ir.Probe, *ir.Gather:
 		return true
+	case *ir.Delegate:
+		return output == &step.Answer
 	case *ir.Run:
 		return step.Observes && output == &step.Status
 	}

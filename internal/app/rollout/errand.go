@@ -54,11 +54,11 @@ func (r *rollout) delegate(g *guest, x *exchange, name, input string) job {
 }
 
 func failedErrand(message string, printed []string) reply {
-	return reply{value: `{"changed":false,"failed":true,"msg":` + jsonText(message) + `,"stderr":` + jsonText(strings.Join(printed, "\n")) + "}"}
+	return reply{value: `{"changed":false,"failed":true,"aborted":true,"msg":` + jsonText(message) + `,"stderr":` + jsonText(strings.Join(printed, "\n")) + "}"}
 }
 
 func (r *rollout) errand(ctx context.Context, step *ir.Delegate, to ir.Connection, input string) reply {
-	script, err := shell.Errand(ir.Host{}, step.Errand)
+	script, err := shell.Errand(step.On, step.Errand)
 	if err != nil {
 		return reply{failure: &Failure{Kind: Refused, Message: err.Error()}}
 	}

@@ -61,7 +61,7 @@ func question(ctx context.Context, dir string, script []byte, to Respondent) (li
 	defer s.close()
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, &Failure{Kind: Timeout, Message: "the host gave no answer within a minute", Hint: "try ssh by hand"})
 	defer cancel()
-	status, failure := s.apply(ctx, script, nil, func(e event) {
+	status, failure := s.apply(ctx, "apply", script, nil, func(e event) {
 		if e.kind == "" && len(lines) < maxReply {
 			lines = append(lines, e.text)
 		}

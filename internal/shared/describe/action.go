@@ -61,8 +61,9 @@ func fields(record reflect.Value, skip *ir.Expr) []Field {
 			continue
 		}
 		switch field.Type {
-		case reflect.TypeFor[*ir.Var](), reflect.TypeFor[ir.Property](), reflect.TypeFor[ir.Point](), reflect.TypeFor[*ir.Routes]():
-			continue // An output's name says what it receives.
+		case reflect.TypeFor[*ir.Var](), reflect.TypeFor[ir.Property](), reflect.TypeFor[ir.Point](), reflect.TypeFor[*ir.Routes](),
+			reflect.TypeFor[[]*ir.Var](), reflect.TypeFor[*ir.Errand](), reflect.TypeFor[ir.Host]():
+			continue // An output's name says what it receives, and an errand is shown as steps.
 		}
 		if field.Anonymous {
 			all = append(all, fields(value, skip)...)

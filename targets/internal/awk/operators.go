@@ -15,7 +15,7 @@ var functions = map[ir.Op]string{
 
 	ir.OpContains: "holdsText", ir.OpHasPrefix: "hasPrefix", ir.OpHasSuffix: "hasSuffix", ir.OpFind: "textFind", ir.OpLength: "textLength",
 	ir.OpSubstring: "substring", ir.OpTrimLeft: "trimLeft", ir.OpTrimRight: "trimRight", ir.OpReplace: "replaced",
-	ir.OpToInt: "textToInt", ir.OpVersionOrder: "versionOrder", ir.OpBase64Encode: "base64Encoded", ir.OpBase64Decode: "base64Decoded",
+	ir.OpToInt: "textToInt", ir.OpVersionOrder: "versionOrder", ir.OpBase64Encode: "base64Encoded", ir.OpBase64Decode: "base64Decoded", ir.OpBytes: "base64Decoded",
 	ir.OpShellQuote: "shellQuoted", ir.OpRegexEscape: "regexEscaped", ir.OpRepr: "textRepr", ir.OpDigest: "digestOf",
 
 	ir.OpSplit: "splitAt", ir.OpFields: "splitFields", ir.OpLines: "splitLines", ir.OpShellWords: "shellWords", ir.OpJoin: "joinTexts",

@@ -187,7 +187,7 @@ func (c *compiler) operator(x *ir.Apply) *term {
 		return c.list(x.Args)
 	case x.Op == ir.OpLiteral && x.Args[0] == ir.Text("null"):
 		return c.atom("None")
-	case x.Op == ir.OpBase64Encode || x.Op == ir.OpBase64Decode:
+	case x.Op == ir.OpBase64Encode || x.Op == ir.OpBase64Decode || x.Op == ir.OpBytes:
 		c.commands = append(c.commands, "base64")
 	case x.Op == ir.OpUUID:
 		c.commands = append(c.commands, "sha1sum")

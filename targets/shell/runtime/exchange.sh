@@ -38,9 +38,10 @@ hand_over() {
 	announce exchange "$1 $2 ${4-}"
 }
 
-# delegate STEP TO INPUT VARIABLE
+# delegate STEP TO INPUT VARIABLE COMMAND...
+# The command takes values from the variable.
 delegate() {
-	local IFS="$CELL"
+	local outcome
 	store "$4" '{"failed":true,"msg":"the task did not reach its delegate"}'
 	case $2 in '' | *"$NL"*) raise 'delegate_to is not the name of a host' || return ;; esac
 	require_rollout 'it is delegated to another machine'
@@ -50,13 +51,18 @@ delegate() {
 	ask_rollout exchange "$1 $2"
 	store "$4" "$r"
 	compute 'END { answer(delegatedOutcome()) }' result="$r" || return
+	outcome=$r
+	shift 4
+	"$@" || return
+	local IFS="$CELL"
 	# The first line of a detail is taken to be free of secrets.
 	# shellcheck disable=SC2086
-	set -- $r
+	set -- $outcome
 	changed=$2 changed_anyway=$2
 	case $1 in
 	skipped) skipped=1 ;;
 	failed) detail="on its delegate${4:+$NL$4}" && fail "$3" ;;
+	aborted) detail="on its delegate${4:+$NL$4}" && raise "$3" ;;
 	esac
 }
 

@@ -106,7 +106,7 @@ function delegatedOutcome(   result, failed, outcome, base) {
 	failed = isTrue(fieldOf(result, "failed"))
 	outcome = failed ? "failed" : isTrue(fieldOf(result, "skipped")) ? "skipped" : "ok"
 	base = Height
-	put(outcome)
+	put(failed && isTrue(fieldOf(result, "aborted")) ? "aborted" : outcome)
 	put(outcome != "skipped" && isTrue(fieldOf(result, "changed")) ? 1 : "")
 	put(failed ? readable(printedText(fieldOf(result, "msg"))) : "")
 	put(failed ? failureDetail(result) : "")

@@ -1,0 +1,111 @@
+package lower
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/controller"
+	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/filetree"
+	"github.com/rolec/rolec/internal/shared/walk"
+)
+
+// This file is about work on the controller that runs during a rollout, and the files that it makes.
+
+// isLate reports whether a call on the controller cannot be made beforehand, as it takes what a node knows or what the rollout makes.
+func (c *localCall) isLate(work controller.Work) bool {
+	late := slices.ContainsFunc(work.Names, func(name string) bool { return c.s.isLive(c.Root.Join(name), controller.Fills) })
+	for _, operand := range slices.Concat(c.argumentValues(), c.contents, operandsOf([]ir.Step{c.call})) {
+		late = late || dependsOnNode(operand)
+	}
+	return late
+}
+
+// dependsOnNode reports whether a value is unknown for another reason than a secret.
+func dependsOnNode(v value.Value) bool {
+	switch v := v.(type) {
+	case *value.List:
+		return !v.IsFlat() && slices.ContainsFunc(v.Items(), dependsOnNode)
+	case *value.Dict:
+		return dependsOnNode(v.Values())
+	case *value.Choice:
+		return !ir.IsSecret(v.If) || dependsOnNode(v.Then) || dependsOnNode(v.Else)
+	case *value.Series:
+		return !ir.IsSecret(v.Length)
+	case value.Unknown:
+		return !ir.IsSecret(v.Expr)
+	case value.Data:
+		return !ir.IsSecret(v.Expr)
+	case *value.View:
+		return v.Overlay != nil && dependsOnNode(v.Overlay.Held)
+	}
+	return false
+}
+
+// noteDelivery notes the files that a node's call writes on the controller.
+func (r *taskRun) noteDelivery(steps []ir.Step, s *scope) {
+	effects := controller.EffectsOf(steps, nil, s)
+	for file := range walk.Each[*ir.File](steps) { // Of a name that only the node knows, the folder may be known.
+		if start, _ := ir.Known(ir.Pieces(file.Path)[0]); len(effects.Writes) == 0 && strings.Contains(start, "/") {
+			if folder, ok := s.Resolve("", path.Dir(start)); ok {
+				effects.Writes = []string{folder}
+			}
+		}
+	}
+	r.log.Works = append(r.log.Works, controller.Work{
+		Task: controller.TaskAt(r.task.Pos), Pos: r.task.Pos, Place: slices.Clone(r.now), Host: r.host.Name, Effects: effects, Timed: true, Live: true,
+	})
+	r.meetThere(fleet.Meeting{})
+}
+
+// isLive reports whether earlier work of the rollout has at least some bearing on a path.
+func (s *scope) isLive(file project.Path, least controller.Promise) bool {
+	promise, work := s.Plan.PromisedLive(file.Abs(), s.now)
+	isWide := func(folder string) bool { return s.holdsPlaybook(folder) && filetree.Holds(folder, file.Abs()) }
+	if promise >= controller.Fills && s.holdsPlaybook(file.Abs()) || promise == controller.Makes && slices.ContainsFunc(work.Writes, isWide) {
+		promise = controller.Might
+	}
+	return promise >= least
+}
+
+// isMadeLive reports whether a file is to be read in its moment.
+func (s *scope) isMadeLive(file project.Path) bool {
+	return s.isLive(file, controller.Makes) || s.isLive(file, controller.Nearby) && !file.IsFile() && !file.IsDir()
+}
+
+func (s *scope) madeTooLate(file project.Path) *value.Error {
+	_, work := s.Plan.PromisedLive(file.Abs(), s.now)
+	return value.Refuse("%s is made during the rollout, but this needs it when compiling", file.Base()).WithNote(work.Pos, "this task makes it").
+		WithHint("copy such files one by one, or read them with lookup('file'), or with slurp, stat or find on localhost")
+}
+
+// liveContent has the controller read a file just before the current task.
+func (s *scope) liveContent(file project.Path) (value.Value, error) {
+	if s.reads == nil {
+		return nil, s.madeTooLate(file)
+	} else if known := s.reads.files[file]; known != nil {
+		return known, nil
+	}
+	name := file.Abs()
+	if relative, err := filepath.Rel(s.play.Dir.Abs(), name); err == nil && file.IsInProject() {
+		name = "./" + relative
+	}
+	kind, encoded := &ir.Var{Name: "type", Of: ir.String}, &ir.Var{Name: file.Base(), Of: ir.String}
+	isFile := ir.OpEqual.Of(kind, ir.Text("file"))
+	s.reads.steps = append(s.reads.steps, &ir.Call{Steps: s.onController([]ir.Step{
+		&ir.Probe{Property: ir.PathType, Of: ir.Text(name), Into: kind, Follow: true},
+		&ir.If{Cond: isFile, Then: []ir.Step{&ir.Probe{Property: ir.PathBase64, Of: ir.Text(name), Into: encoded, Follow: true}}},
+	})})
+	missing := value.Raise("%s is no file on the controller", name).Worded(notFound, name)
+	content := value.Unknown{Expr: ir.OpBytes.Of(ir.Select(isFile, encoded, value.Abort(missing, ir.String))), From: value.Source{What: "a file that the rollout makes"}}
+	if s.reads.files == nil {
+		s.reads.files = map[project.Path]value.Value{}
+	}
+	s.reads.files[file] = content
+	return content, nil
+}

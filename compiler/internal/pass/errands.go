@@ -1,0 +1,145 @@
+package pass
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/shared/walk"
+)
+
+// Lowering leaves the steps of a delegated call in the program, in a call of their own after the
+// Delegate. Once they are pruned with the rest, they move into its errand. The variables that they
+// read go there as its input, and those that they set come back in its result.
+
+// errand is one that lacks its result.
+type errand struct {
+	step *ir.Delegate
+	call *ir.Call
+}
+
+func sendErrands(p *ir.Program) {
+	var errands []errand
+	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
+		for call := range walk.Each[*ir.Call](task.Steps) {
+			errands = append(errands, detach(task, call)...)
+		}
+	}
+	if errands == nil {
+		return
+	}
+	read := map[*ir.Var]bool{}
+	for v := range walk.InputParts[*ir.Var](walk.Plays(p)) {
+		read[v] = true
+	}
+	for _, e := range errands {
+		e.setResult(read)
+	}
+}
+
+func detach(task *ir.Task, outer *ir.Call) (errands []errand) {
+	for i := 0; i < len(outer.Steps); i++ {
+		step, delegates := outer.Steps[i].(*ir.Delegate)
+		if !delegates {
+			continue
+		}
+		inner := &ir.Call{} // All of it may have been pruned.
+		if i+1 < len(outer.Steps) && walk.Is[*ir.Call](outer.Steps[i+1]) {
+			inner = outer.Steps[i+1].(*ir.Call)
+			outer.Steps = slices.Delete(outer.Steps, i+1, i+2)
+		}
+		if outer.Limit == inner.Limit {
+			outer.Limit = nil
+		}
+		inner.Label = outer.Label
+		own := step.Errand.Steps[0].(*ir.Task)
+		*own = ir.Task{
+			Origin: task.Origin, Steps: []ir.Step{inner}, Become: own.Become, IgnoreErrors: true, Check: task.Check, Diff: task.Diff,
+			Sensitive: task.Sensitive, Secrets: task.Secrets, SecretArguments: task.SecretArguments, SecretURL: task.SecretURL,
+		}
+		sendInputs(step, own)
+		errands = append(errands, errand{step, inner})
+	}
+	return errands
+}
+
+// outputsOf lists the variables that steps set.
+func outputsOf(steps []ir.Step) (set []*ir.Var) {
+	for step := range walk.Each[ir.Step](steps) {
+		if loop, loops := step.(*ir.Each); loops {
+			set = append(set, loop.Index)
+		}
+		_, outputs := ir.Operands(step)
+		for _, output := range outputs {
+			set = lists.AppendNew(set, *output)
+		}
+	}
+	return set
+}
+
+func sendInputs(step *ir.Delegate, task *ir.Task) {
+	input, known := &ir.Var{Name: "input", Of: ir.Data}, outputsOf(task.Steps)
+	var texts ir.Items
+	var steps []ir.Step
+	send := func(v *ir.Var, e ir.Expr) {
+		steps = append(steps, &ir.Set{Var: v, Value: ir.FromText(ir.OpText.Of(ir.OpAt.Of(input, ir.Number(len(texts)))), v.Of), Safe: true})
+		texts, known = append(texts, ir.AsText(e)), append(known, v)
+	}
+	for operand := range walk.Inputs(task.Steps) {
+		*operand = ir.Replace(*operand, func(part ir.Expr) ir.Expr {
+			if _, asks := part.(*ir.NewAnswer); !asks { // Only this host knows what is new to it.
+				return nil
+			}
+			v := &ir.Var{Name: "is_new", Of: ir.Bool}
+			send(v, part)
+			return v
+		})
+		for _, v := range ir.Reads(*operand) {
+			if !slices.Contains(known, v) {
+				send(v, v)
+			}
+		}
+	}
+	if texts != nil {
+		step.Input, step.Errand.Input, step.Errand.Steps = ir.OpData.Of(texts), input, append(steps, task)
+	}
+}
+
+func (e errand) setResult(read map[*ir.Var]bool) {
+	var texts ir.Items
+	for _, v := range outputsOf(e.call.Steps) {
+		if read[v] {
+			e.step.Outputs, texts = append(e.step.Outputs, v), append(texts, ir.AsText(v))
+		}
+	}
+	var cells []ir.Expr
+	add := func(key string, v ir.Expr) { cells = append(cells, ir.OpData.Of(ir.Text(key)), ir.OpData.Of(v)) }
+	outcome := func(key string, of ir.Type) *ir.Var {
+		v := &ir.Var{Name: key, Of: of}
+		add(key, v)
+		return v
+	}
+	call := e.call
+	call.Changed, call.Failed, call.Skipped = outcome("changed", ir.Bool), outcome("failed", ir.Bool), outcome("skipped", ir.Bool)
+	call.Aborted, call.Message = outcome("aborted", ir.Bool), outcome("msg", ir.String)
+	if complaint := complaintOf(call); complaint != nil {
+		add("stderr", ir.Select(call.Failed, complaint, ir.Text("")))
+	}
+	if texts != nil {
+		add("values", texts)
+		e.step.Answer = &ir.Var{Name: "answer", Of: ir.Data}
+	}
+	e.step.Errand.Result = ir.OpDict.Of(ir.OpList.Of(cells...))
+}
+
+// complaintOf returns what a call's command has printed on standard error, or nil.
+func complaintOf(call *ir.Call) ir.Expr {
+	for run := range walk.Each[*ir.Run](call.Steps) {
+		if run.Background == nil && !run.Observes {
+			run.Stderr = cmp.Or(run.Stderr, &ir.Var{Name: "stderr", Of: ir.String})
+			return run.Stderr
+		}
+	}
+	return nil
+}
