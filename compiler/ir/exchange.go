@@ -111,6 +111,9 @@ type Lead struct {
 	Leads *Var
 }
 
+// LeadsName is the Name of each Lead.Leads.
+const LeadsName = "this host leads"
+
 // Share hands the leader's result to those that Follow it, and does not wait.
 type Share struct {
 	Place Point

@@ -171,7 +171,7 @@ func (l *lowerer) sharedField(e *ir.Apply) (want fleet.Want, found bool) {
 // lead emits the choice of the leader, and the task for it alone. In Ansible that is the first
 // host unless it has failed, so an error that only another would have is no certain one.
 func (r *taskRun) lead(follows bool, lower func()) *ir.If {
-	leads := &ir.Var{Name: "leads", Of: ir.Bool}
+	leads := &ir.Var{Name: ir.LeadsName, Of: ir.Bool}
 	r.beside(ir.Aside(r.origin(), &ir.Lead{Place: r.point(r.now), Leads: leads}))
 	step := &ir.If{Cond: leads}
 	step.Then, _ = r.optionally(func() {

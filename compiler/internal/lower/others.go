@@ -49,7 +49,7 @@ func isPortableWhole(v value.Value) bool {
 		return true
 	case *value.View:
 		if v.Overlay == nil {
-			return v.Whole == nil
+			return false
 		}
 	}
 	return !dependsOnNode(v)

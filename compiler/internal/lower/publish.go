@@ -146,9 +146,12 @@ func (s *shaper) shape(v value.Value, path string, while ir.Expr) value.Value {
 		if o := v.Overlay; o != nil {
 			held := value.Data{Expr: s.part(o.Held.Expr, path, while), From: s.sourceOf(v)}
 			return value.Overlay{Fields: s.shape(o.Fields, path, while).(*value.Dict), Held: held, Hidden: o.Hidden}.View()
-		} else if v.Whole == nil {
-			return s.exported(v)
+		} else if v.Whole != nil {
+			break
+		} else if listed, err := v.Dict(); err == nil {
+			return s.shape(listed, path, while)
 		}
+		return s.exported(v)
 	case value.Data, *value.Series:
 	default:
 		return v

@@ -36,8 +36,10 @@ func lowerFetch(c *Call) {
 		c.Return("msg", c.fieldIf(ir.Not(found), "msg", ir.Select(isFolder, ir.Text(folder+ignored), problem)))
 	}
 	file := &ir.File{Path: c.fetchedPath(source), Parents: &ir.Attributes{}, Follow: true, Replaced: c.Var("replaced", ir.Bool)}
+	checks := len(c.steps)
 	file.Content = ir.OpBytes.Of(look.probe("content", ir.PathBase64, ir.String))
-	digest := look.digest("checksum", "sha1", ir.String)
+	digest, md5 := look.digest("checksum", "sha1", ir.String), look.digest("md5sum", "md5", ir.String)
+	c.steps = append(c.steps[:checks:checks], &ir.If{Cond: found, Then: c.steps[checks:]})
 	if c.Bool("validate_checksum", true) {
 		file.SHA1 = digest
 	}
@@ -45,10 +47,12 @@ func lowerFetch(c *Call) {
 	c.Return("dest", c.fieldIf(found, "dest", c.fromPlaybook(file.Path)))
 	c.Return("checksum", c.fieldIf(found, "checksum", digest))
 	c.Return("remote_checksum", c.fieldIf(file.Replaced, "remote_checksum", digest))
-	c.Return("md5sum", c.fieldIf(found, "md5sum", look.digest("md5sum", "md5", ir.String)))
+	c.Return("md5sum", c.fieldIf(found, "md5sum", md5))
 
 	// As in Ansible, check mode skips the call, which any command shows.
-	c.steps = []ir.Step{&ir.If{Cond: c.Checking, Then: []ir.Step{&ir.Run{Argv: ir.Texts("true")}}, Else: c.steps}}
+	if c.Checking != ir.Truth(false) {
+		c.steps = []ir.Step{&ir.If{Cond: c.Checking, Then: []ir.Step{&ir.Run{Argv: ir.Texts("true")}}, Else: c.steps}}
+	}
 	c.onController = []ir.Step{&ir.If{Cond: ir.And(ir.Not(c.Checking), found), Then: []ir.Step{file}}}
 }
 

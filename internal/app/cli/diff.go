@@ -134,7 +134,7 @@ func (a *app) compare(options compiler.Options, old, new side) (*review.Report, 
 }
 
 func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.Program, error) {
-	options.Dir, options.Confined, options.Within = s.dir, true, s.within
+	options.Dir, options.Confined, options.Within, options.Controller = s.dir, true, s.within, true
 	programs, problems := compiler.Compile(options)
 	for _, problem := range warning.Unsilenced(problems, programs) {
 		if problem.Severity == diag.Error || warns {

@@ -24,6 +24,8 @@ type (
 		Restarts []edge     `json:"restarts"`
 		// Answers has the titles of the prepared tasks whose change something depends on.
 		Answers []string `json:"answers,omitempty"`
+		// Exchanges lists what only a rollout can do.
+		Exchanges []jsonExchange `json:"exchanges,omitempty"`
 	}
 	jsonTask struct {
 		Play int    `json:"play"`
@@ -46,7 +48,7 @@ func JSON(programs []*ir.Program) string {
 	for _, p := range programs {
 		graph, host := wiring.Of(p), p.Host
 		answers := lists.Map(graph.Answers, func(site *wiring.Site) string { return site.Answer.Title })
-		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph), answers})
+		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph), answers, exchangesOf(graph)})
 	}
 	return wording.JSON(all)
 }
@@ -55,7 +57,7 @@ func tasksOf(graph *wiring.Graph) []jsonTask {
 	tasks := []jsonTask{}
 	var current *ir.Task
 	for _, site := range graph.Sites {
-		if site.Task == nil || graph.Idle(site) {
+		if site.Task == nil || site.Task.Aside || graph.Idle(site) {
 			continue
 		}
 		if site.Task != current {
@@ -63,7 +65,9 @@ func tasksOf(graph *wiring.Graph) []jsonTask {
 		}
 		task := &tasks[len(tasks)-1]
 		task.May = task.May || site.May()
-		if action, ok := site.Step.(ir.Action); ok && !current.Sensitive {
+		if step, delegates := site.Step.(*ir.Delegate); delegates && !current.Sensitive {
+			task.Steps = append(task.Steps, errandLines(step)...)
+		} else if action, ok := site.Step.(ir.Action); ok && !current.Sensitive {
 			task.Steps = append(task.Steps, actionLine(action))
 			if site.Path != "" {
 				task.Paths = append(task.Paths, site.Path)

@@ -18,7 +18,11 @@ import (
 // no arguments of a sensitive task.
 func Text(p *ir.Program) string {
 	w := writer{titles: describe.Titles(p), notifiers: map[ir.HandlerID][]string{}}
-	w.line("host %s (%s, %s)", p.Host.Name, p.Host.Platform, p.Host.Arch)
+	if p.Host.Controller {
+		w.line("host %s (the controller)", p.Host.Name)
+	} else {
+		w.line("host %s (%s, %s)", p.Host.Name, p.Host.Platform, p.Host.Arch)
+	}
 	for _, play := range p.Plays {
 		w.line("")
 		w.section(strings.TrimSuffix(fmt.Sprintf("play %d: %s", play.Number, play.Name), ": "), play.Steps)
@@ -69,6 +73,8 @@ func (w *writer) steps(steps []ir.Step) {
 			w.line("end the play")
 		case *ir.Flush:
 			w.flush(step)
+		case *ir.Delegate:
+			w.delegate(step)
 		case ir.Action:
 			w.line("%s", actionLine(step))
 		}
@@ -76,6 +82,10 @@ func (w *writer) steps(steps []ir.Step) {
 }
 
 func (w *writer) task(task *ir.Task) {
+	if task.Aside {
+		w.aside(task)
+		return
+	}
 	name := w.titles[task]
 	if pos := task.Origin.Pos; pos.IsValid() {
 		w.line("- %s  [%s:%d]", name, pos.File(), pos.Line)

@@ -146,6 +146,9 @@ func spellStep(site *wiring.Site, partnered bool, wording describe.Wording) spel
 		for _, field := range describe.Options(step) {
 			s.field("", field)
 		}
+		if delegate, ok := step.(*ir.Delegate); ok && len(site.Task.Notify) > 0 { // The delegate has the change, and this host what follows from it.
+			s.hidden = append(s.hidden, document{"what it does there", spellErrand(delegate)})
+		}
 	}
 	return s
 }

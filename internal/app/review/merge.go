@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type BootConfig func(*ir.Program) string
 
 // Compare reports what going from the old programs to the new ones does.
 func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
+	oldSide, newSide := placeErrands(old, new)
+	old, new, bootConfig = oldSide.programs, newSide.programs, bootConfigs(bootConfig, oldSide, newSide)
 	r := &Report{
 		Format: "rolec-diff", Version: 1, groups: groupsOf(old, new),
 		Hosts:       Hosts{[]string{}, []string{}, []string{}, []string{}},
@@ -45,6 +48,10 @@ func compareAll(before map[string]*ir.Program, programs []*ir.Program) []finding
 	all := make([]findings, len(programs))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
+	// Comparing renames variables, which a host shares with its delegates.
+	if slices.ContainsFunc(slices.AppendSeq(slices.Clone(programs), maps.Values(before)), func(p *ir.Program) bool { return len(p.Errands()) > 0 }) {
+		workers.SetLimit(1)
+	}
 	for i, program := range programs {
 		if old := before[program.Host.Name]; old != nil {
 			workers.Go(func() error {

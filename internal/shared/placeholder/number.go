@@ -50,6 +50,9 @@ func (n numbering) of(name, fingerprint string) string {
 }
 
 func (n numbering) apply(program *ir.Program) {
+	for _, errand := range program.Errands() {
+		n.apply(errand)
+	}
 	for input := range walk.Inputs(walk.Plays(program)) {
 		*input = ir.Replace(*input, func(part ir.Expr) ir.Expr {
 			if secret, ok := part.(*ir.Secret); ok && strings.Contains(secret.Fingerprint, secrecy.KeyedMark) {

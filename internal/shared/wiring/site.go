@@ -70,6 +70,8 @@ func (s *Site) Acts() bool {
 		return false
 	case *ir.Run:
 		return !step.Observes && s.Task.Check != ir.CheckAlways
+	case ir.Exchange:
+		return !s.Task.Aside && s.Task.Check != ir.CheckAlways
 	case ir.Action:
 		return s.Task.Check != ir.CheckAlways
 	}

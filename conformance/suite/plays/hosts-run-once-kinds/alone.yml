@@ -1,0 +1,1 @@
+- {command: printenv NODE, register: alone, changed_when: false}

@@ -1,0 +1,1 @@
+- {command: printenv NODE, register: inner, changed_when: false}
