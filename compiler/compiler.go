@@ -16,7 +16,6 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/controller"
-	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
@@ -52,9 +51,9 @@ type Options struct {
 	Within string
 	// Comparison, if set, is shared with the other side of a diff.
 	Comparison *Comparison
-	// VaultPasswordFiles each hold a password for Ansible Vault. Those of
-	// Ansible's settings are tried after them.
-	VaultPasswordFiles []string
+	// VaultPasswordFiles each hold a password for Ansible Vault, or are a script that prints one, and
+	// VaultIDs are such files with a label, as LABEL@FILE. Those of Ansible's settings are tried after them.
+	VaultPasswordFiles, VaultIDs []string
 	// IgnorePins leaves downloads unchecked against rolec.lock. It is for making new pins.
 	IgnorePins bool
 	// Ansible is the folder of the installation whose modules stand in for those that rolec lacks.
@@ -70,6 +69,9 @@ type Options struct {
 	// AllowUnprepared takes an answer that is missing or outdated as unknown, where it is otherwise
 	// an error. A program that lacks one is Redacted. Redact implies it.
 	AllowUnprepared bool
+	// Tentative is for a caller that only shows the result. Where an inventory has no answer, there are
+	// then no programs: see [HostsAreUnknown]. Where a vault has no keys, all is as under Redact. Both are otherwise errors.
+	Tentative bool
 	// Progress, if set, is told of each host that is done, from several goroutines.
 	// The count starts again if the hosts are compiled again.
 	Progress func(done, total int)
@@ -82,6 +84,8 @@ type Options struct {
 	made  madeFiles
 	// census is set to ask the hosts for their facts, which takes no playbook.
 	census bool
+	// lacked has the vaults for whose sake this is a review.
+	lacked []answers.Asked
 	// watcher is set to explain variables, and then only lowering counts.
 	watcher *lower.Watcher
 }
@@ -155,15 +159,16 @@ func (c *compilation) open() bool {
 		}
 	}
 	c.share(sources)
+	c.early = &earlySource{Source: c.Answers, lacking: options.lacked}
 	loader := yaml.NewLoader()
-	loader.Secrets = yaml.Secrets{Keyring: vault.NewKeyring(c.Secrets.PasswordFiles...), Redact: options.Redact, File: c.Secrets.FileName}
+	loader.Secrets = yaml.Secrets{Keyring: &vault.Keyring{Identities: c.identities, Answers: c.early, Dir: root.Abs()}, Redact: options.Redact, File: c.Secrets.FileName}
 	loader.Merges = c.Config.MergesMappings
 	c.Library = &playbook.Library{YAML: loader, Config: c.Config, Dir: c.File.Dir(), Root: root}
 	c.openModules()
 	c.ExtraVars, found = config.ExtraVars(root, options.ExtraVars, loader)
 	keep(found)
 
-	c.Inventory, found = inventory.Load(root, sources, loader, c.Config)
+	found = c.readInventory(sources)
 	keep(found)
 	// With no host left of a broken inventory, all else would be an echo of that.
 	hostless := found.HasErrors() && len(c.Inventory.Hosts()) == 0

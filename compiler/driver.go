@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/lower"
 	"github.com/rolec/rolec/compiler/internal/pass"
+	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/secrecy"
@@ -37,6 +38,9 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, *compilation
 // that this ends. A kind is looked at only once those before it are settled, so the
 // last, which alone can write, never acts on programs that are yet to change.
 func fulfil(c *compilation) (again bool) {
+	if again := vaultKeys(c); again || c.HostsUnknown {
+		return again
+	}
 	return otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c) || laterDeclarations(c) || outside(c)
 }
 
@@ -124,6 +128,8 @@ type compilation struct {
 	pins       lockfile.Pins
 	modulePins ModulePins
 	ofOpening  diag.List
+	identities []vault.Identity
+	early      *earlySource
 	// playbook is nil if there is nothing to compile.
 	playbook *lower.Playbook
 	hosts    []hostReport
@@ -188,7 +194,9 @@ func (c *compilation) runPasses(program *ir.Program) diag.List {
 
 // problems returns all of the last round's. They may still quote secrets: see conceal.
 func (c *compilation) problems() diag.List {
-	if c.playbook == nil {
+	if lacking := c.early.Lacking(); len(lacking) > 0 && !c.options.Tentative {
+		return diag.List{errorOfEarly(lacking[0])} // All else may be an echo of that.
+	} else if c.playbook == nil {
 		return c.ofOpening
 	}
 	if refused := c.secretNames(); len(refused) > 0 {
@@ -198,7 +206,7 @@ func (c *compilation) problems() diag.List {
 	if !problems.HasErrors() { // A declaration with an error is not whole.
 		problems.Add(c.conflicts)
 	}
-	problems = slices.Concat(c.ofOpening, problems, c.pythonNotice(), c.unprepared())
+	problems = slices.Concat(c.lessEchoes(slices.Concat(c.ofOpening, problems)), c.pythonNotice(), c.unprepared())
 	for _, host := range c.hosts {
 		problems = append(problems, host.problems...)
 	}

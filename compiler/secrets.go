@@ -3,9 +3,12 @@ package compiler
 import (
 	"cmp"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/declare"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/vault"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
@@ -21,12 +24,8 @@ func (c *compilation) openSecrets() {
 	}
 	c.modulePins = lock.ModulePins
 	c.Secrets = declare.NewCatalog(home, lock.Secrets)
-	for _, name := range c.options.VaultPasswordFiles {
-		if name != "" {
-			c.Secrets.PasswordFiles = append(c.Secrets.PasswordFiles, c.Root.Join(config.Expand(c.Root, name)))
-		}
-	}
-	c.Secrets.PasswordFiles = append(c.Secrets.PasswordFiles, c.Config.VaultPasswordFiles...)
+	c.identities = c.vaultIdentities()
+	c.Secrets.PasswordFiles = lists.Map(c.identities, func(identity vault.Identity) project.Path { return identity.File })
 	if c.Redact {
 		c.Root.Withhold(home.Join(secrets.Folder))
 		c.Root.Withhold(c.Secrets.PasswordFiles...)
@@ -34,6 +33,26 @@ func (c *compilation) openSecrets() {
 	if c.options.Confined { // Such a project could name another home for its secrets.
 		c.Root.Withhold(c.Root.Join(secrets.Folder))
 	}
+}
+
+// vaultIdentities lists the sources of passwords, in the order in which they are tried.
+func (c *compilation) vaultIdentities() (found []vault.Identity) {
+	add := func(id, file string) {
+		if file != "" {
+			found = append(found, vault.Identity{ID: id, File: c.Root.Join(config.Expand(c.Root, file))})
+		}
+	}
+	for _, entry := range c.options.VaultIDs {
+		if id, file := vault.SplitIdentity(entry, c.Config.VaultID); !vault.IsPrompt(file) {
+			add(id, file)
+		} else {
+			c.ofOpening.Add(diag.Errorf(diag.Pos{}, "--vault-id %s: rolec itself asks for no password", entry).WithHint("name a script that asks for it, and prints it"))
+		}
+	}
+	for _, file := range c.options.VaultPasswordFiles {
+		add(c.Config.VaultID, file)
+	}
+	return append(found, c.Config.VaultIdentities...)
 }
 
 // readLock returns the lock in a folder, or nil if there is none.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/regex"
 )
@@ -34,7 +35,10 @@ type Config struct {
 	VarsPluginPath []project.Path
 	// These hold plugins that Ansible prefers to its own.
 	FilterPath, TestPath, LookupPath []project.Path
-	VaultPasswordFiles               []project.Path
+	InventoryPluginPath              []project.Path
+	// VaultID labels a password that has no label of its own.
+	VaultID         string
+	VaultIdentities []vault.Identity
 
 	// Formats are the inventory plugins that may read a source, such as "ini".
 	Formats Text

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/project/projecttest"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/testkit"
 )
@@ -44,9 +46,12 @@ func TestLoad(t *testing.T) {
 		{root.Join("a"), root.Join("b")},
 		{root.Join("r"), home.Join("r"), home.Join("s")},
 		{home.Join(".ansible/collections"), root.Join("/usr/share/ansible/collections")},
-		{root.Join("one"), root.Join("two"), root.Join("p")},
 	}
-	if diff := cmp.Diff(want, [][]project.Path{got.Inventory, got.RolesPath, got.CollectionsPath, got.VaultPasswordFiles}, cmp.Transformer("Abs", project.Path.Abs)); diff != "" {
+	identities := []vault.Identity{{ID: "dev", File: root.Join("one")}, {ID: "default", File: root.Join("two")}, {ID: "default", File: root.Join("p")}}
+	if !slices.Equal(got.VaultIdentities, identities) {
+		t.Errorf("got %v", got.VaultIdentities)
+	}
+	if diff := cmp.Diff(want, [][]project.Path{got.Inventory, got.RolesPath, got.CollectionsPath}, cmp.Transformer("Abs", project.Path.Abs)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -17,7 +17,7 @@ var harmless = []struct{ why, names string }{
 	{"They are for other commands than ansible-playbook, or for making vaults.", `
 		ANSIBLE_GALAXY_COLLECTION_IMPORT_POLL_FACTOR ANSIBLE_GALAXY_COLLECTION_IMPORT_POLL_INTERVAL defaults.doc_fragment_plugins
 		defaults.docsite_root_url defaults.editor defaults.module_args defaults.module_name defaults.pager defaults.playbook_dir
-		defaults.vault_encrypt_identity defaults.vault_encrypt_salt defaults.vault_identity galaxy.cache_dir galaxy.collection_skeleton
+		defaults.vault_encrypt_identity defaults.vault_encrypt_salt galaxy.cache_dir galaxy.collection_skeleton
 		galaxy.collection_skeleton_ignore galaxy.collections_path_warning galaxy.disable_gpg_verify galaxy.display_progress galaxy.gpg_keyring
 		galaxy.ignore_certs galaxy.ignore_signature_status_codes galaxy.required_valid_signature_count galaxy.role_skeleton
 		galaxy.role_skeleton_ignore galaxy.server galaxy.server_list galaxy.server_timeout galaxy.token_path inventory.export`},
@@ -32,7 +32,7 @@ var harmless = []struct{ why, names string }{
 	{"They serve plugins, syntax or keywords that are errors where a project uses them.", `
 		defaults.become_plugins defaults.cache_plugins defaults.callback_plugins defaults.cliconf_plugins
 		defaults.connection_plugins defaults.httpapi_plugins
-		defaults.inventory_plugins defaults.jinja2_extensions
+		defaults.jinja2_extensions
 		defaults.netconf_plugins defaults.old_plugin_cache_clear
 		defaults.strategy_plugins defaults.terminal_plugins defaults.use_persistent_connections
 		defaults.win_async_startup_timeout inventory_plugins.use_extra_vars netconf_connection.ssh_config

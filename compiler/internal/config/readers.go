@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/regex"
 )
@@ -25,13 +26,16 @@ func readCollectionsPath(c *Config, g *given) {
 
 // readVaultIdentities takes the files of entries such as prod@FILE, which start from the project wherever they are written.
 func readVaultIdentities(c *Config, g *given) {
-	for _, source := range g.list() {
-		if _, file, isLabelled := strings.Cut(source, "@"); isLabelled {
-			source = file
+	for _, entry := range g.list() {
+		if id, file := vault.SplitIdentity(entry, c.VaultID); !vault.IsPrompt(file) {
+			c.VaultIdentities = append(c.VaultIdentities, vault.Identity{ID: id, File: g.root.Join(Expand(g.root, file))})
 		}
-		if source != "prompt" && source != "prompt_ask_vault_pass" {
-			c.VaultPasswordFiles = append(c.VaultPasswordFiles, g.root.Join(Expand(g.root, source)))
-		}
+	}
+}
+
+func readVaultPasswordFile(c *Config, g *given) {
+	for _, file := range g.paths("\n") {
+		c.VaultIdentities = append(c.VaultIdentities, vault.Identity{ID: c.VaultID, File: file})
 	}
 }
 

@@ -50,9 +50,11 @@ var table = []setting{
 		func(c *Config, g *given) { c.TestPath = g.searchPath(c.home, "plugins/test") }),
 	read("defaults.lookup_plugins ANSIBLE_LOOKUP_PLUGINS", "/usr/share/ansible/plugins/lookup", always,
 		func(c *Config, g *given) { c.LookupPath = g.searchPath(c.home, "plugins/lookup") }),
+	read("defaults.inventory_plugins ANSIBLE_INVENTORY_PLUGINS", "/usr/share/ansible/plugins/inventory", always,
+		func(c *Config, g *given) { c.InventoryPluginPath = g.searchPath(c.home, "plugins/inventory") }),
+	read("defaults.vault_identity ANSIBLE_VAULT_IDENTITY", "default", always, func(c *Config, g *given) { c.VaultID = g.text().Text }),
 	read("defaults.vault_identity_list ANSIBLE_VAULT_IDENTITY_LIST", "", always, readVaultIdentities),
-	read("defaults.vault_password_file ANSIBLE_VAULT_PASSWORD_FILE", "", always,
-		func(c *Config, g *given) { c.VaultPasswordFiles = append(c.VaultPasswordFiles, g.paths("\n")...) }),
+	read("defaults.vault_password_file ANSIBLE_VAULT_PASSWORD_FILE", "", always, readVaultPasswordFile),
 
 	// The inventory.
 	read("inventory.enable_plugins ANSIBLE_INVENTORY_ENABLED", "host_list,script,auto,yaml,ini,toml", always, func(c *Config, g *given) { c.Formats = g.Text }),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
+	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/saved"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
@@ -32,6 +33,11 @@ type builder struct {
 	links     map[link]diag.Pos
 	mentions  int
 	overLimit bool
+
+	// These serve scripts and plugins.
+	root     project.Path
+	prepared Prepared
+	before   []earlier
 }
 
 type link struct{ parent, child *Group }
@@ -113,6 +119,15 @@ func (b *builder) addHosts(entry string, group *Group, vars yaml.Vars, pos diag.
 
 // addHost puts a host in a group. It returns nil after reporting an error.
 func (b *builder) addHost(name, port string, group *Group, pos diag.Pos) *Host {
+	host := b.host(name, port, pos)
+	if host != nil { // Repeats do no harm: whatever reads these lists keeps the first of each.
+		host.groups, group.members = append(host.groups, group.Name), append(group.members, host)
+	}
+	return host
+}
+
+// host returns the host of that name, which it makes if need be, or nil after reporting an error.
+func (b *builder) host(name, port string, pos diag.Pos) *Host {
 	host := b.hostNamed[name]
 	if !b.hasRoomFor(name, pos) {
 		return nil
@@ -125,8 +140,6 @@ func (b *builder) addHost(name, port string, group *Group, pos diag.Pos) *Host {
 		b.hostNamed[name], b.hosts = host, append(b.hosts, host)
 	}
 	b.recall(host)
-	// Repeats do no harm: whatever reads these lists keeps the first of each.
-	host.groups, group.members = append(host.groups, group.Name), append(group.members, host)
 	return host
 }
 

@@ -1,4 +1,4 @@
-// Package inventory reads Ansible's static inventories: which hosts there are,
+// Package inventory reads Ansible's inventories: which hosts there are,
 // their groups, and the variables of both. A loaded Inventory never changes,
 // and is safe for concurrent use.
 package inventory
@@ -36,6 +36,7 @@ type Inventory struct {
 	groupNamed     map[string]*Group
 	all, ungrouped *Group
 	localhost      *Host
+	incomplete     bool
 	// rewritten has the entries of the hosts that a Change has touched, and added the hosts that any has made.
 	rewritten map[*Host]entry
 	added     map[string]*Host

@@ -91,7 +91,7 @@ func TestAgreesWithAnsible(t *testing.T) {
 
 func load(root project.Path, sources ...string) (*Inventory, diag.List) {
 	settings, _ := config.Load(root)
-	return Load(root, sources, yaml.NewLoader(), settings)
+	return Load(root, sources, yaml.NewLoader(), settings, Prepared{})
 }
 
 func TestCommentsMayBeInAnyEncoding(t *testing.T) {
@@ -121,9 +121,6 @@ func TestProblems(t *testing.T) {
 		{"h", "[a]\n[a:vars]\nansible_group_priority = high", "h:3:26", "must be an integer"},
 		{"h", "a[1:999][1:999]", "h:1:1", "limit of 100000"},
 		{"h", chain.String(), "h:300:1", "limit of 100"},
-		{"h", "#!/bin/sh\necho {}", "h", "runs no programs"},
-		{"h.yml", "plugin: amazon.aws.aws_ec2", "h.yml:1:9", "runs no plugins"},
-		{"h.toml", "[a.hosts]", "h.toml", "not TOML"},
 		{"h", "all:\n\thosts:", "h:2:1", "indent with spaces"},
 		{"h.yml", "all:\n  host: {a: }", "h.yml:2:3", `did you mean "hosts"`},
 	} {

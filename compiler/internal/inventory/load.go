@@ -12,12 +12,14 @@ import (
 	"github.com/rolec/rolec/compiler/internal/saved"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/regex"
+	"github.com/rolec/rolec/internal/shared/answers"
 )
 
 // Load reads the sources in order. Each is a file, a folder, or a list of hosts
 // with a comma in it. The Inventory can be used even if there are errors.
-func Load(root project.Path, sources []string, loader *yaml.Loader, settings *config.Config) (*Inventory, diag.List) {
+func Load(root project.Path, sources []string, loader *yaml.Loader, settings *config.Config, prepared Prepared) (*Inventory, diag.List) {
 	b := newBuilder(loader, settings)
+	b.root, b.prepared = root, prepared
 	for _, source := range sources {
 		switch at := root.Join(source); {
 		case at.IsDir():
@@ -58,7 +60,7 @@ func (b *builder) ignores(name string) bool {
 }
 
 func (b *builder) readList(list string) {
-	b.origin = nil
+	b.origin, b.before = nil, append(b.before, earlier{EarlierSource: answers.EarlierSource{Name: list}, text: list})
 	source := &diag.Source{Name: "<inventory>", Text: list}
 	pos := source.PosAt(0)
 	if !slices.Contains(b.settings.Formats.Plugins(), "advanced_host_list") {
@@ -78,8 +80,6 @@ func (b *builder) readList(list string) {
 	}
 }
 
-const staticHint = "save its answer with `ansible-inventory -i SOURCE --list --yaml --export`, and name that file"
-
 var (
 	firstEntry = regexp.MustCompile(`(?m)^[ \t]*([^\s#].*)`)
 	yamlStart  = regexp.MustCompile(`^(---|%YAML|\{|[^\s\[=;]+:(\s|$))`)
@@ -95,9 +95,9 @@ func (b *builder) readFile(file project.Path) {
 		b.problems.Add(err)
 		return
 	}
-	// An executable bit alone means little: some file systems set it on everything.
-	if file.Mode()&0o111 != 0 && (strings.HasPrefix(source.Text, "#!") || strings.HasPrefix(source.Text, "\x7fELF")) {
-		b.report(diag.Errorf(wholeFile(file), "this inventory is a program, and compiling runs no programs").WithHint(staticHint))
+	b.origin = yaml.Vars{"inventory_file": literalText(file.Abs(), wholeFile(file)), "inventory_dir": literalText(file.Dir().Abs(), wholeFile(file))}
+	if file.IsProgram() {
+		b.readScript(file, source)
 		return
 	}
 	source, problem := yaml.Tidy(source)
@@ -105,33 +105,69 @@ func (b *builder) readFile(file project.Path) {
 		b.report(problem)
 		return
 	}
-	b.origin = yaml.Vars{"inventory_file": literalText(file.Abs(), wholeFile(file)), "inventory_dir": literalText(file.Dir().Abs(), wholeFile(file))}
+	format := b.formatOf(file, source)
+	var root *yaml.Node
+	if format == "yaml" {
+		var problems diag.List
+		root, problems = b.loader.Load(file)
+		b.report(problems...)
+	}
+	enabled := b.settings.Formats.Plugins()
+	switch _, namesPlugin := root.Get("plugin").Text(); {
+	case namesPlugin:
+		b.readPlugin(file, source, root)
+		return
+	case !slices.Contains(enabled, format) && slices.ContainsFunc(enabled, readsOwnFormat):
+		b.readPlugin(file, source, nil)
+		return
+	case format == "toml":
+		if b.checkFormat(format, wholeFile(file)) {
+			b.readPlugin(file, source, nil)
+		}
+		return
+	case format == "ini":
+		b.checkFormat(format, wholeFile(file))
+		sofar := len(b.problems)
+		b.readINI(source)
+		if b.problems[sofar:].HasErrors() && strings.HasPrefix(source.Text, "#!") {
+			b.problems = append(b.problems[:sofar], diag.Errorf(wholeFile(file), "this inventory is a script, and is not executable").WithHint("chmod +x it"))
+		}
+	default:
+		b.checkFormat(format, wholeFile(file))
+		b.readYAML(root)
+	}
+	b.before = append(b.before, earlier{EarlierSource: answers.EarlierSource{Name: file.Abs()}, file: file, text: source.Text})
+}
+
+// formatOf names the plugin of ansible-core that would read a file.
+func (b *builder) formatOf(file project.Path, source *diag.Source) string {
 	first := ""
 	if match := firstEntry.FindStringSubmatch(source.Text); match != nil {
 		first = match[1]
 	}
 	switch extension := path.Ext(file.Base()); {
 	case extension == ".toml":
-		b.report(diag.Errorf(wholeFile(file), "rolec reads INI and YAML inventories, not TOML").WithHint(staticHint))
+		return "toml"
 	case extension != "" && !slices.Contains(b.settings.SourceExtensions, extension), strings.IndexAny(first, "[;") == 0, extension == "" && !yamlStart.MatchString(first):
-		b.checkFormat("ini", wholeFile(file))
-		b.readINI(source)
-	default:
-		root, problems := b.loader.Load(file)
-		b.report(problems...)
-		if root.Get("plugin") == nil {
-			b.checkFormat("yaml", wholeFile(file))
-		}
-		b.readYAML(root)
+		return "ini"
 	}
+	return "yaml"
 }
 
-// checkFormat reports a source that Ansible is set not to read.
-func (b *builder) checkFormat(plugin string, source diag.Pos) {
-	if formats := b.settings.Formats; !slices.Contains(formats.Plugins(), plugin) {
+// readsOwnFormat reports whether a plugin is none of ansible-core's, and so may read any file.
+func readsOwnFormat(plugin string) bool {
+	return !slices.Contains(strings.Fields("host_list advanced_host_list script auto yaml ini toml constructed generator"), plugin)
+}
+
+// checkFormat reports whether Ansible is set to read a source, and an error if not.
+func (b *builder) checkFormat(plugin string, source diag.Pos) bool {
+	formats := b.settings.Formats
+	isEnabled := slices.Contains(formats.Plugins(), plugin)
+	if !isEnabled {
 		b.report(diag.Errorf(source, "this inventory needs the plugin %s, which is not enabled", plugin).
 			WithNote(formats.Pos, "the plugins are listed here").WithHint("add it to enable_plugins"))
 	}
+	return isEnabled
 }
 
 // literalText returns a node for text that is not a template.

@@ -8,11 +8,8 @@ import (
 )
 
 func (b *builder) readYAML(root *yaml.Node) {
-	plugin := root.Get("plugin")
-	switch name, isPlugin := plugin.Text(); {
+	switch {
 	case root.IsNull():
-	case isPlugin:
-		b.report(diag.Errorf(plugin.Pos, "this inventory needs the plugin %s, and compiling runs no plugins", name).WithHint(staticHint))
 	case root.Kind != yaml.Mapping:
 		b.report(diag.Errorf(root.Pos, "an inventory is a mapping of groups, and this is %s", root.Describe()).
 			WithHint(`start with "all:", and put "hosts:" under it`))

@@ -60,6 +60,8 @@ type Input struct {
 	LookupEnv func(name string) (string, bool)
 	Secrets   *declare.Catalog
 	Answers   answers.Source
+	// HostsUnknown says that the inventory is not whole, so that the plays are only read.
+	HostsUnknown bool
 	// AllowUnprepared is as in compiler.Options.
 	AllowUnprepared bool
 	// Plan outlasts a reading of the project, as what it learns can make files private.

@@ -73,6 +73,9 @@ func Read(input Input) *Playbook {
 		p.engine.Refuse(p.overrides)
 	}
 	var err error
+	if p.HostsUnknown {
+		p.Group = ""
+	}
 	p.fleet, err = fleet.New(fleet.Selection{Inventory: p.Inventory, Limit: p.Limit, Root: p.Root, Group: p.Group, ExtraVars: p.ExtraVars})
 	if err != nil {
 		p.ofArranging.Add(err)
@@ -94,7 +97,7 @@ func Read(input Input) *Playbook {
 func (p *Playbook) arrange() {
 	l := p.newLowerer(nil)
 	l.problems = slices.Clone(p.ofReading)
-	if len(p.Plays) > 0 {
+	if len(p.Plays) > 0 && !p.HostsUnknown {
 		p.fleet.Arrange(p.Plays, playReader{l})
 	}
 	p.ofArranging = l.problems

@@ -72,7 +72,16 @@ func Parse(text string) (Envelope, error) {
 
 // Open returns what the vault holds.
 func (e Envelope) Open(password string) (string, error) {
-	keys, err := newKeys(password, e.salt)
+	derived, err := derive(password, e.salt)
+	if err != nil {
+		return "", err
+	}
+	return e.openWith(derived)
+}
+
+// openWith is Open, given what derive makes of the password.
+func (e Envelope) openWith(derived []byte) (string, error) {
+	keys, err := newKeys(derived)
 	if err != nil {
 		return "", err
 	} else if !hmac.Equal(e.signature, keys.sign(e.data)) {
@@ -89,7 +98,11 @@ func (e Envelope) Open(password string) (string, error) {
 
 // Seal returns a vault that holds text. An id makes it format 1.2.
 func Seal(text, password, id string, salt []byte) (string, error) {
-	keys, err := newKeys(password, salt)
+	derived, err := derive(password, salt)
+	if err != nil {
+		return "", err
+	}
+	keys, err := newKeys(derived)
 	if err != nil {
 		return "", err
 	}
@@ -113,10 +126,16 @@ type keys struct {
 	signer []byte
 }
 
-func newKeys(password string, salt []byte) (keys, error) {
-	derived, err := pbkdf2.Key(sha256.New, password, salt, Iterations, 64+aes.BlockSize)
-	if err != nil {
-		return keys{}, err
+const derivedSize = 64 + aes.BlockSize
+
+// derive returns the bytes of the keys. They lead back to the password no faster than the vault itself.
+func derive(password string, salt []byte) ([]byte, error) {
+	return pbkdf2.Key(sha256.New, password, salt, Iterations, derivedSize)
+}
+
+func newKeys(derived []byte) (keys, error) {
+	if len(derived) != derivedSize {
+		return keys{}, ErrPassword
 	}
 	block, err := aes.NewCipher(derived[:32])
 	if err != nil {

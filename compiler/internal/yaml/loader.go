@@ -51,7 +51,7 @@ func once[V any](files *memo.Map[project.Path, V, diag.List], key project.Path, 
 }
 
 // NewLoader returns a Loader that has read nothing.
-func NewLoader() *Loader { return &Loader{Secrets: Secrets{Keyring: vault.NewKeyring()}} }
+func NewLoader() *Loader { return &Loader{Secrets: Secrets{Keyring: &vault.Keyring{}}} }
 
 // Load returns a file's contents, as Parse does.
 func (l *Loader) Load(file project.Path) (*Node, diag.List) {

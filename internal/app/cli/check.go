@@ -30,7 +30,7 @@ func (a *app) checkCommand() *cobra.Command {
 		if project.Role != "" && len(args) > 0 {
 			return errors.New("give a playbook or --role, not both")
 		}
-		project.ModulesFromLock, project.AllowUnprepared = true, true
+		project.ModulesFromLock, project.AllowUnprepared, project.Tentative = true, true, true
 		options := project.options(a.dir, args)
 		if options.Confined {
 			repository, _ := gittree.Find(a.path(".")) // With none, the project's folder is the bound.

@@ -120,10 +120,18 @@ func relativeTo(dir string, options compiler.Options) compiler.Options {
 
 func (a *app) compare(options compiler.Options, old, new side) (*review.Report, error) {
 	defer collectRarely()()
-	before, oldErr := a.compileSide(options, old, false)
-	after, newErr := a.compileSide(options, new, true)
+	before, oldIsUnknown, oldErr := a.compileSide(options, old, false)
+	after, newIsUnknown, newErr := a.compileSide(options, new, true)
 	if oldErr != nil || newErr != nil {
 		return nil, errFailed
+	}
+	if oldIsUnknown && !newIsUnknown {
+		fmt.Fprint(a.stderr, a.rendered(diag.Noticef(diag.Pos{}, `%s has an inventory that "rolec prepare" has not read, so its hosts are not known`, old.name)))
+	}
+	if oldIsUnknown || newIsUnknown {
+		report := review.Compare(nil, nil, bootConfig)
+		report.HostsUnknown = true
+		return report, nil
 	}
 	placeholder.Number(before, after)
 	report := review.Compare(before, after, bootConfig)
@@ -133,8 +141,8 @@ func (a *app) compare(options compiler.Options, old, new side) (*review.Report, 
 	return report, nil
 }
 
-func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.Program, error) {
-	options.Dir, options.Confined, options.Within = s.dir, true, s.within
+func (a *app) compileSide(options compiler.Options, s side, warns bool) (_ []*ir.Program, hostsUnknown bool, _ error) {
+	options.Dir, options.Confined, options.Within, options.Tentative = s.dir, true, s.within, true
 	programs, problems := compiler.Compile(options)
 	for _, problem := range warning.Unsilenced(problems, programs) {
 		if problem.Severity == diag.Error || warns {
@@ -143,9 +151,9 @@ func (a *app) compileSide(options compiler.Options, s side, warns bool) ([]*ir.P
 	}
 	if problems.HasErrors() {
 		fmt.Fprint(a.stderr, a.rendered(diag.Errorf(diag.Pos{}, "%s does not compile", s.name).WithHint("%s", s.remedy)))
-		return nil, errFailed
+		return nil, false, errFailed
 	}
-	return programs, nil
+	return programs, compiler.HostsAreUnknown(problems), nil
 }
 
 func bootConfig(program *ir.Program) string {

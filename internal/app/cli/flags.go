@@ -39,8 +39,9 @@ func addInventoryFlags(command *cobra.Command) *projectFlags {
 	flags.StringArrayVarP(&f.Inventories, "inventory", "i", nil, "read the inventory at `PATH`, or take a list of hosts such as web1,web2 (default: as ansible.cfg says)")
 	flags.StringArrayVarP(&f.ExtraVars, "extra-vars", "e", nil, "set `VARS`, above all others: name=value, JSON, or @FILE")
 	flags.StringVarP(&f.Limit, "limit", "l", "", "take only the hosts that match `PATTERN`")
-	flags.StringArrayVar(&f.VaultPasswordFiles, "vault-password-file", nil, "read a password for Ansible Vault from `FILE`")
-	markProjectFlags(flags, "inventory", "extra-vars", "limit", "vault-password-file")
+	flags.StringArrayVar(&f.VaultPasswordFiles, "vault-password-file", nil, "read a password for Ansible Vault from `FILE`, or have rolec prepare run that script")
+	flags.StringArrayVar(&f.VaultIDs, "vault-id", nil, "as --vault-password-file, with a label for a script named NAME-client: `LABEL@FILE`")
+	markProjectFlags(flags, "inventory", "extra-vars", "limit", "vault-password-file", "vault-id")
 	return f
 }
 

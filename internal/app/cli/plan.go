@@ -24,7 +24,7 @@ func (a *app) planCommand() *cobra.Command {
 	format := addFormatFlag(command, "text", "json", "mermaid")
 	command.Flags().StringVar(&project.Group, "group", "", "plan for any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		project.Redact = true
+		project.Redact, project.Tentative = true, true
 		programs, problems := compiler.Compile(project.options(a.dir, args))
 		if err := a.report(warning.Unsilenced(problems, programs), *strict); err != nil {
 			return err

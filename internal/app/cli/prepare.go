@@ -72,6 +72,7 @@ func (a *app) prepare(project compiler.Options, options prepare.Options) error {
 // withAnswers is withSecretsAndPins, and also does the work on the controller that the project needs.
 func withAnswers[T any](a *app, project compiler.Options, options prepare.Options, compile func(compiler.Options) compilation[T]) (results []T, outcome prepare.Outcome, problems diag.List) {
 	options.Root, _, _ = foldersOf(project) // The compiler reports a folder that is missing.
+	options.Stderr, project.Tentative = a.stderr, options.DryRun
 	options.Home, options.Show = lockHome(project), func(line string) { a.say("%s", line) }
 	// The answers are opened only once the secrets are, whose lock serves both.
 	var preparer *prepare.Preparer

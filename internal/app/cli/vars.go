@@ -19,7 +19,7 @@ func (a *app) varsCommand() *cobra.Command {
 	command.Flags().StringVar(&project.Playbook, "playbook", "", "read `FILE` in place of site.yml")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		host, name := args[0], append(args, "")[1]
-		project.ModulesFromLock = true
+		project.ModulesFromLock, project.Tentative = true, true
 		variables, problems := compiler.Variables(project.options(a.dir, nil), host, name)
 		for i, variable := range variables {
 			varies := i > 0 && variables[i-1].Name == variable.Name || i+1 < len(variables) && variables[i+1].Name == variable.Name

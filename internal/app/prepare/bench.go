@@ -20,6 +20,9 @@ type bench struct {
 	ctx   context.Context
 	draft *replace.Draft
 	kept  map[string]io.Closer
+	// stderr is as in Options, and passwords has what each vault password script has printed.
+	stderr    io.Writer
+	passwords map[string]scriptPassword
 }
 
 // keep returns what start has made under that name, such as a process that serves many requests. It is closed at the end.

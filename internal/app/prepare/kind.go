@@ -18,6 +18,8 @@ type kind struct {
 
 // kinds has all but answers.Look, which is never work.
 var kinds = map[answers.Kind]kind{
-	answers.Task: {do: runErrand},
-	answers.Get:  {do: runErrand, fetches: true},
+	answers.Task:      {do: runErrand},
+	answers.Inventory: {do: readInventory, timeless: true, fetches: true},
+	answers.VaultKeys: {do: deriveVaultKeys, timeless: true},
+	answers.Get:       {do: runErrand, fetches: true},
 }

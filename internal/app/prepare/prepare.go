@@ -30,6 +30,8 @@ type Options struct {
 	Prune bool
 	// Show is given a line for each piece of work, before it begins.
 	Show func(line string)
+	// Stderr gets the prompts and the warnings of scripts and inventory plugins.
+	Stderr io.Writer
 }
 
 // Preparer is an answers.Worker. Whoever uses one holds the lock of secrets.Open meanwhile.
@@ -60,7 +62,7 @@ type Preparer struct {
 // Open reads the recorded answers. Work ends when ctx does.
 func Open(ctx context.Context, options Options) (*Preparer, error) {
 	p := &Preparer{
-		options: options, bench: bench{ctx: ctx, kept: map[string]io.Closer{}},
+		options: options, bench: bench{ctx: ctx, stderr: options.Stderr, passwords: map[string]scriptPassword{}, kept: map[string]io.Closer{}},
 		states: map[string]answers.FileState{}, replaced: map[answers.Key]*answers.Record{}, used: map[answers.Key]bool{}, updated: map[string]bool{},
 	}
 	places := answers.Places{Project: options.Home}
@@ -93,7 +95,9 @@ func (p *Preparer) Answer(request answers.Request) (answers.Answer, answers.Stat
 	p.used[key] = true
 	p.resume(request, key)
 	answer, state := p.store.Answer(request)
-	if state != answers.Missing && p.isToUpdate(request, key, answer) {
+	if request.IsReplayed() {
+		return answer, state
+	} else if state != answers.Missing && (p.isToUpdate(request, key, answer) || p.lacksSecrets(request, answer)) {
 		answer, state = answers.Answer{Made: answer.Made, Secret: answer.Secret}, answers.Outdated
 	}
 	if state == answers.Current || !kinds[request.Kind].timeless || p.isStopped() {
@@ -109,8 +113,11 @@ func (p *Preparer) Answer(request answers.Request) (answers.Answer, answers.Stat
 	fresh, answered := p.do(request)
 	if !answered {
 		return answer, state
+	} else if request.Inventory != nil {
+		p.recordInventory(request, fresh)
+	} else {
+		p.record(request, fresh, nil)
 	}
-	p.record(request, fresh, nil)
 	request.Holds = nil // It has just been made.
 	return p.store.Answer(request)
 }

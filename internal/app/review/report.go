@@ -24,6 +24,8 @@ type Report struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	Hosts   Hosts  `json:"hosts"`
+	// HostsUnknown says that a side lacks the answer of an inventory, so that nothing was compared.
+	HostsUnknown bool `json:"hosts_unknown,omitempty"`
 
 	Units         []*UnitChange `json:"units"`
 	Commands      []*Command    `json:"commands"`
@@ -129,9 +131,9 @@ const (
 	Moved   Kind = "moved"
 )
 
-// Empty reports whether the change does nothing to any host.
+// Empty reports whether the change is known to do nothing to any host.
 func (r *Report) Empty() bool {
-	return len(slices.Concat(r.Hosts.Changed, r.Hosts.Added, r.Hosts.Removed)) == 0
+	return !r.HostsUnknown && len(slices.Concat(r.Hosts.Changed, r.Hosts.Added, r.Hosts.Removed)) == 0
 }
 
 // JSON returns the report for programs.

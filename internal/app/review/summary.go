@@ -41,7 +41,9 @@ type chapter struct {
 func (r *Report) headline() string {
 	affected := len(r.Hosts.Changed) + len(r.Hosts.Added) + len(r.Hosts.Removed)
 	total := affected + len(r.Hosts.Untouched)
-	if affected == 0 {
+	if r.HostsUnknown {
+		return "Which hosts change cannot be told, as an inventory is not prepared"
+	} else if affected == 0 {
 		return "No host changes"
 	} else if total == 1 {
 		return "The host changes"

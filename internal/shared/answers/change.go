@@ -39,10 +39,10 @@ func (s *Store) Records() []*Record {
 	return slices.AppendSeq(slices.Collect(maps.Values(s.public.records)), maps.Values(s.secret.records))
 }
 
-// Put adds or replaces a record. It is kept as a secret if it says so, or looks like one.
+// Put adds or replaces a record. It is kept as a secret if it says so, or looks like one. An inventory has had its secrets taken out.
 func (s *Store) Put(record Record) {
 	record.Value = Compacted(record.Value)
-	record.Secret = record.Secret || record.Kind == Task || record.Kind == Look || record.looksSecret()
+	record.Secret = record.Secret || record.Kind == Task || record.Kind == Look || record.Kind != Inventory && record.looksSecret()
 	to, from := &s.public, &s.secret
 	if record.Secret {
 		to, from, record.Given = from, to, nil

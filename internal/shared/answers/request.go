@@ -28,6 +28,9 @@ type Request struct {
 	Shown  string
 	// Seen is the answer to a Look, as things are now.
 	Seen json.RawMessage
+	// Inventory and Vault do the work of those kinds. A request that lacks its own can only be replayed.
+	Inventory *InventoryWork
+	Vault     *VaultWork
 	// Python finds the user's Ansible, for work that takes it. Replaying never calls it.
 	Python func() (Python, error)
 	// Holds, if set, is asked about a recorded answer, which is Outdated unless it agrees. It is for
