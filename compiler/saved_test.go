@@ -3,6 +3,7 @@ package compiler_test
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -174,13 +175,14 @@ func TestErrorsOfSavedFacts(t *testing.T) {
 		{"a", showing("hostvars.b.ansible_hostname"), nil, "gather the facts of b first"},
 		{"a", "{setup: , delegate_to: c, delegate_facts: true}", nil, "save the facts of c with rolec facts"},
 		{"pair", showing("hostvars.b.ansible_hostname") + ", hostname: name=new", nil, "the playbook renames that host"},
+		{"a", "hostname: name=new", nil, "notice: this task outdates the host's saved name"},
 		{"a", "", edited("version: 1", "version: 2"), "hosts.facts.yml:5:16: error: this rolec reads only version 1"},
 		{"a", "", edited("debian-13", "debian-3"), `hosts.facts.yml:8:21: error: this rolec knows no platform "debian-3"`},
 		{"a", "", edited("hostname: one", "uptime_seconds: 1"), "ansible_uptime_seconds is not among the facts that are saved"},
 		{"a", "", edited("hostname: one", "hostname: [one]"), "ansible_hostname cannot be a list"},
 	} {
 		_, problems := compileSaved(t, "- {hosts: "+c.hosts+", tasks: ["+c.tasks+"]}", "", c.files)
-		if len(problems) == 0 || !strings.Contains(problems[0].Render(), c.want) {
+		if !slices.ContainsFunc(problems, func(d *diag.Diagnostic) bool { return strings.Contains(d.Render(), c.want) }) {
 			t.Errorf("%s: want %q, got %v", c.tasks, c.want, problems)
 		}
 	}

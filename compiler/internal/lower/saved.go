@@ -78,6 +78,9 @@ func (r *taskRun) noteGathering(s *scope, args []module.Arg) {
 	} else if renaming := r.task.Module.Renaming(args, r.host.Saved.Facts[facts.Nodename]); renaming != nil {
 		if r.read.Any() {
 			renaming.Name = ""
+		} else if renaming.Name != "" && renaming.Name != r.host.Saved.Facts[facts.Nodename] {
+			// No check will say so, and a compilation that leaves this host out cannot tell.
+			r.report(r.from.Pos, diag.Noticef(r.from.Pos, `this task outdates the host's saved name: run "rolec facts" once it has run`))
 		}
 		done.Value = value.NewTuple(value.String(renaming.Name), value.Bool(renaming.Certain && !r.optional))
 		r.link.Record(r.now, fleet.Renames, done)
