@@ -279,3 +279,12 @@ func TestRolloutPreparesFirst(t *testing.T) {
 	s.run("rolec rollout -l node1 && rolec rollout -l node1 --check")
 	s.expectRuns("first")
 }
+
+func TestAnAnswerThatEarlierWorkWillOutdateCausesNoError(t *testing.T) {
+	s := newController(t)
+	for _, key := range []string{"old", "new"} {
+		s.tasks(local("write", "echo "+key+": 1 >a.yml"), local("pass", "cp a.yml b.yml"), local("read", "cat b.yml"), show("(read.stdout | from_yaml)."+key))
+		s.run("rolec check && rolec prepare && rolec build")
+		s.expectRuns("write pass read")
+	}
+}

@@ -59,6 +59,8 @@ func readJSON(decoder *json.Decoder, depth int) (value.Value, error) {
 			return value.Float(f), nil
 		} else if n, err := strconv.ParseInt(string(token), 10, 64); err == nil {
 			return value.Int(n), nil
+		} else if depth > 0 { // As an RSA key's modulus, which must not spoil what stands beside it.
+			return value.Invalid{Err: value.ErrOverflow}, nil
 		}
 		return nil, value.ErrOverflow
 	}

@@ -77,7 +77,16 @@ func (l *lowerer) recorded(request answers.Request) (answers.Answer, answers.Sta
 	if l.Answers == nil {
 		return answers.Answer{}, answers.Missing
 	}
-	return l.Answers.Answer(request)
+	answer, state := l.Answers.Answer(request)
+	// An error that came of such an answer would keep the earlier work from ever being done.
+	isDue := func(file string) bool {
+		promise, _ := l.Plan.Promised(file, l.now)
+		return promise == controller.Makes
+	}
+	if state == answers.Current && request.Kind == answers.Task && slices.ContainsFunc(request.Files, isDue) {
+		return answers.Answer{Made: answer.Made, Secret: true}, answers.Outdated
+	}
+	return answer, state
 }
 
 const answerPrefix = "answer to "

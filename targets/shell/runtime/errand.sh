@@ -18,7 +18,7 @@ run_errand() {
 	trap 'drop_shared_folder; rm -rf "$state"' EXIT #if open_shared_folder
 	trap 'die interrupted' HUP INT TERM
 	mkdir "$work" "$state/debts" || exit 2
-	[ "$(id -u)" = 0 ] || die 'the task has become, and rolec does not run sudo for it: give it "become: false", or run this as root' #if root
+	[ "$(id -u)" = 0 ] || refuse_become #if root
 	check_node
 	stat -c %a / >/dev/null 2>&1 || die "the task needs GNU's coreutils, findutils, sed and tar first on the PATH" #if gnu_tools
 	go_home
@@ -54,4 +54,9 @@ read_errand_flags() {
 read_input() {
 	[ "$input_file" ] || fail 'give --input=FILE' || return
 	read_text "$input_file" && store "$1" "${r%"$NL"}"
+}
+
+# No failed_when may forgive this, since Ansible would have run the task.
+refuse_become() {
+	die 'the task has become, and rolec does not run sudo for it: give it "become: false", or run this as root'
 }

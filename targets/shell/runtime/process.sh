@@ -59,6 +59,9 @@ become() {
 	IFS=: read -r become_user become_rest become_uid become_gid become_rest become_home become_rest <<-EOF
 		$r
 	EOF
+	#if errand
+	case $(id -u) in 0 | "$become_uid") ;; *) refuse_become ;; esac
+	#end
 	case $(id -u) in
 	"$become_uid") become_user= ;;
 	0) ;;
