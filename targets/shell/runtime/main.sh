@@ -100,11 +100,9 @@ finish() {
 # Ends the run for a reason that no task can be blamed for.
 die() {
 	printf 'error: %s\n' "$1" >&2
-	exit 2 #if errand
-	#if !errand
 	count_failed=$((count_failed + 1))
-	finish
-	#end
+	finish #if !errand
+	exit 2 #if errand
 }
 
 # play NUMBER
