@@ -52,7 +52,9 @@ type FactFile struct {
 func NewCensus(options Options) (*Census, diag.List) {
 	options.Rollout, options.census = true, true
 	c := start(options)
-	if c.playbook == nil || c.ofOpening.HasErrors() {
+	if len(c.early.Lacking()) > 0 {
+		return nil, c.problems()
+	} else if c.playbook == nil || c.ofOpening.HasErrors() {
 		return nil, c.ofOpening.Merged()
 	} else if len(c.Inventory.Hosts()) == 0 {
 		return nil, append(c.ofOpening, diag.Errorf(diag.Pos{}, "there is no host to ask").WithHint("name an inventory with -i, or with inventory in ansible.cfg"))
