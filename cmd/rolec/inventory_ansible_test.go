@@ -75,9 +75,10 @@ func TestInventoryPluginsAndTheirInputs(t *testing.T) {
 	p.write("site.yml", "- hosts: all\n")
 	p.write("hosts", "a db_password=canary-word")
 	for config, want := range map[string]string{
-		"plugin: constructed\nkeyed_groups: [{key: db_password}]":  "names groups after db_password",
-		"plugin: constructed\nstrict: true\ncompose: {x: missing}": "'missing' is undefined",
-		"plugin: no.such.plugin":                                   "no.such.plugin",
+		"plugin: constructed\nkeyed_groups: [{key: db_password}]":               "names groups after db_password",
+		"plugin: constructed\nstrict: true\ncompose: {x: missing}":              "'missing' is undefined",
+		"plugin: constructed\nstrict: true\ncompose: {x: 'undef(db_password)'}": "<hidden>",
+		"plugin: no.such.plugin": "no.such.plugin",
 	} {
 		p.write("plugin.yml", config)
 		if printed := p.run(false, "rolec", "prepare", "-i", "hosts", "-i", "plugin.yml"); !strings.Contains(printed, want) || strings.Contains(printed, "canary") {

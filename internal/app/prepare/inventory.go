@@ -9,7 +9,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/app/ansible"
-	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/answers"
 	"github.com/rolec/rolec/internal/shared/listing"
 )
@@ -73,15 +72,18 @@ func readPlugin(b *bench, request answers.Request) (listing.Listing, error) {
 	var process ansible.Process // Each source has its own, since Ansible takes passwords and extra variables only once.
 	defer process.Close()
 	var result struct {
-		Listing   listing.Listing
+		// Listing is nil if Ansible has failed to read the source.
+		Listing   *listing.Listing
 		Decrypted []string
 	}
 	printed, err := process.Call(b.ctx, python, ansible.Operation{Name: "inventory", Source: inventorySource}, call, &result)
-	fmt.Fprint(b.stderr, secrecy.Masked(printed))
+	fmt.Fprint(b.stderr, plugin.Recipe.Masked(printed, result.Decrypted))
 	if err != nil {
-		return listing.Listing{}, errors.New(secrecy.Masked(strings.TrimPrefix(err.Error(), "ValueError: ")))
+		return listing.Listing{}, errors.New(plugin.Recipe.Masked(err.Error(), nil))
+	} else if result.Listing == nil {
+		return listing.Listing{}, errors.New("no plugin could, as Ansible says above")
 	}
-	return plugin.Recipe.Marked(result.Listing, result.Decrypted)
+	return plugin.Recipe.Marked(*result.Listing, result.Decrypted)
 }
 
 // recordInventory keeps a listing's secrets apart from the rest.

@@ -274,6 +274,5 @@ def serve(arguments: Json) -> Json:
     # It is no static file, and their complaints would bury the reason for a failure.
     enabled = constants.INVENTORY_ENABLED
     enabled[:] = [name for name in enabled if name.split(".")[-1] not in STATIC]
-    if not manager.parse_source(arguments["file"], cache=False):
-        raise ValueError("no plugin could read it, as Ansible says above")
-    return {"listing": before.added_in(data), "decrypted": opened}
+    is_read = manager.parse_source(arguments["file"], cache=False)
+    return {"listing": before.added_in(data) if is_read else None, "decrypted": opened}

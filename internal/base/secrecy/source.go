@@ -111,6 +111,15 @@ func AssignsCredential(text string) bool {
 	return false
 }
 
+// MaskedOutput is Masked for what a program has printed. It also hides what is given to a credential's name.
+func MaskedOutput(text string) string {
+	lines := strings.Split(Masked(text), "\n")
+	for i, line := range lines {
+		lines[i] = maskAssignments(line, false)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func maskAssignments(line string, labelled bool) string {
 	for _, at := range slices.Backward(inURL.FindAllStringSubmatchIndex(line, -1)) {
 		start, end := max(at[4], at[8]), max(at[5], at[9])

@@ -87,3 +87,11 @@ func TestWhatDerivesFromASecret(t *testing.T) {
 		t.Error(public)
 	}
 }
+
+func TestWhatAPluginPrintsIsMasked(t *testing.T) {
+	recipe := Recipe{Options: varsIn(t, `{"token": "canary-option"}`)}
+	got := recipe.Masked("refused canary-option and canary-vault\nin {'db_password': 'canary-own', 'port': 5432}", []string{"canary-vault"})
+	if strings.Contains(got, "canary") || !strings.Contains(got, "5432") {
+		t.Error(got)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/secrecy"
 )
 
 // Recipe says how a plugin makes variables and groups of other variables. Ansible evaluates
@@ -24,14 +25,12 @@ type Recipe struct {
 // Marked is [Listing.Marked] for what the plugin has listed, and also marks what derives from
 // a secret. decrypted has what the plugin has read of vaults.
 func (r Recipe) Marked(l Listing, decrypted []string) (Listing, error) {
+	t := taintOf(r.Seen...)
 	// A lookup may read the environment or any file, and the others any variable.
-	t := taint{secret: map[path]bool{"lookup.": true, "query.": true, "q.": true, "vars.": true, "hostvars.": true}, reads: map[path][]path{}}
-	for _, vars := range r.Seen {
-		vars.Marked().rewritten(t.note)
+	for _, function := range []string{"lookup", "query", "q", "vars", "hostvars"} {
+		t.secret[pathOf(function)] = true
 	}
-	options := taint{secret: map[path]bool{}, reads: map[path][]path{}}
-	r.Options.Marked().rewritten(options.note)
-	l = l.marked(lists.Distinct(slices.Concat(t.texts, options.texts, decrypted)))
+	l = l.marked(r.secrets(decrypted))
 	l.rewritten(t.note)
 	for name, expression := range r.Compose {
 		t.reads[pathOf(name)] = append(t.reads[pathOf(name)], mentions(expression)...)
@@ -56,15 +55,33 @@ func (r Recipe) Marked(l Listing, decrypted []string) (Listing, error) {
 	}), nil
 }
 
+// secrets returns the texts of those that the plugin was given.
+func (r Recipe) secrets(decrypted []string) []string {
+	return lists.Distinct(slices.Concat(taintOf(r.Seen...).texts, taintOf(r.Options).texts, decrypted))
+}
+
+// Masked returns what the plugin has printed, less the secrets that can be told.
+func (r Recipe) Masked(printed string, decrypted []string) string {
+	if printed == "" {
+		return ""
+	}
+	for _, secret := range slices.Backward(r.secrets(decrypted)) { // Of two that start alike, the longer is first.
+		if len(secret) >= minPart {
+			printed = strings.ReplaceAll(printed, secret, "<hidden>")
+		}
+	}
+	return secrecy.MaskedOutput(printed)
+}
+
 // path is a variable and the keys below it, each with a dot after it. It ends at a list.
 type path string
 
 func pathOf(name string) path { return path(name + ".") }
 
 var (
-	key     = regexp.MustCompile(`\.get\(\s*['"]([^'"]*)['"]\s*[,)]|\[\s*['"]([^'"]*)['"]\s*\]|\.([A-Za-z_]\w*)(\s*\()?`)
-	mention = regexp.MustCompile(`([A-Za-z_]\w*)((?:` + key.String() + `)*)`)
-	name    = regexp.MustCompile(`[A-Za-z_]\w*`)
+	subscript = regexp.MustCompile(`\.get\(\s*['"]([^'"]*)['"]\s*[,)]|\[\s*['"]([^'"]*)['"]\s*\]|\.([A-Za-z_]\w*)(\s*\()?`)
+	mention   = regexp.MustCompile(`([A-Za-z_]\w*)((?:` + subscript.String() + `)*)`)
+	word      = regexp.MustCompile(`[A-Za-z_]\w*`)
 )
 
 // HasTemplate reports whether a text may have a template in it.
@@ -73,13 +90,13 @@ func HasTemplate(text string) bool {
 }
 
 // Names lists the variables that an expression or a template may read, and more.
-func Names(text string) []string { return name.FindAllString(text, -1) }
+func Names(text string) []string { return word.FindAllString(text, -1) }
 
 // mentions lists all that an expression or a template may read, and more.
 func mentions(text string) (found []path) {
 	for _, match := range mention.FindAllStringSubmatch(text, -1) {
 		read := pathOf(match[1])
-		for _, step := range key.FindAllStringSubmatch(match[2], -1) {
+		for _, step := range subscript.FindAllStringSubmatch(match[2], -1) {
 			if isMethod := step[4] != ""; isMethod {
 				break
 			}
@@ -97,6 +114,14 @@ type taint struct {
 	reads map[path][]path
 	// texts are those of the secrets.
 	texts []string
+}
+
+func taintOf(variables ...Vars) *taint {
+	t := &taint{secret: map[path]bool{}, reads: map[path][]path{}}
+	for _, vars := range variables {
+		vars.Marked().rewritten(t.note)
+	}
+	return t
 }
 
 // note takes in a marked variable, and returns it.
