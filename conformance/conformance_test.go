@@ -159,7 +159,8 @@ func conformAs(t *testing.T, target target, on node, files map[string][]byte, wa
 			got[host], logs[host] = apply(t, target, on, base, host)
 		}
 		for host := range want {
-			if _, built := got[host]; !built {
+			_, prepared := files["prepared"]
+			if _, built := got[host]; !built && (!prepared || host != "localhost") { // The controller gets no script.
 				t.Fatalf("no %s for %s", target.file, host)
 			}
 		}

@@ -55,6 +55,9 @@ type Work struct {
 	OfNode bool
 	// Answered says that "rolec prepare" has done it.
 	Answered bool
+	// Fingerprint, in a review, changes when its answer may have. Unshown says that no host's program has it.
+	Fingerprint string
+	Unshown     bool
 }
 
 // Use is the build's reading of a path on the controller, or its looking for one.
@@ -87,6 +90,4 @@ type Log struct {
 	Uses  []Use
 	// Consumed lists the undecided tasks whose output goes into the program, and Checked those whose output is only asserted on.
 	Consumed, Checked []Task
-	// Unshown has a fingerprint for each call that has no answer at hand, and is in no host's program.
-	Unshown []string
 }

@@ -28,7 +28,6 @@ type Plan struct {
 	// unanswered are those of them that are to be prepared, and are not.
 	unanswered []Work
 	written    map[string]bool
-	unshown    []string
 }
 
 // Role returns a task's.
@@ -40,8 +39,15 @@ func (p *Plan) HasWork() bool { return len(p.works) > 0 }
 // Writes reports whether some work is known to write a path.
 func (p *Plan) Writes(name string) bool { return p.written[name] }
 
-// Unshown returns that of all the logs.
-func (p *Plan) Unshown() []string { return p.unshown }
+// Unshown returns the fingerprints of the work that no host's program has.
+func (p *Plan) Unshown() (fingerprints []string) {
+	for _, work := range p.works {
+		if work.Unshown {
+			fingerprints = append(fingerprints, work.Fingerprint)
+		}
+	}
+	return fingerprints
+}
 
 // Learn ends a round, and reports whether another must follow.
 func (p *Plan) Learn(logs []*Log) (again bool) {
@@ -49,7 +55,6 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	for _, log := range logs {
 		all.Works, all.Uses = append(all.Works, log.Works...), append(all.Uses, log.Uses...)
 		all.Consumed, all.Checked = append(all.Consumed, log.Consumed...), append(all.Checked, log.Checked...)
-		all.Unshown = append(all.Unshown, log.Unshown...)
 	}
 	slices.SortStableFunc(all.Works, func(a, b Work) int { return slices.Compare(a.Place, b.Place) })
 	if len(all.Works) > 0 && !p.HasWork() { // No use was logged.
@@ -58,8 +63,8 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	} else if len(all.Works) == 0 {
 		return false
 	}
-	roles, unanswered, unshown := maps.Clone(p.roles), p.unanswered, p.unshown
-	p.works, p.written, p.unshown = all.Works, map[string]bool{}, all.Unshown
+	roles, unanswered, unshown := maps.Clone(p.roles), p.unanswered, p.Unshown()
+	p.works, p.written = all.Works, map[string]bool{}
 	for _, work := range p.works {
 		for _, name := range work.Writes {
 			p.written[name] = true
@@ -74,8 +79,8 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 		}
 	}
 	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || p.roles[w.Task] != Prepared })
-	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.unshown) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
-		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes)
+	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.Unshown()) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
+		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) && a.Fingerprint == b.Fingerprint
 	})
 }
 
@@ -141,7 +146,7 @@ func (p *Plan) Made() (files, folders []string) {
 		if p.roles[work.Task] == Prepared {
 			folders = slices.Concat(folders, work.Writes, work.surroundings())
 		}
-		if work.Opaque && !work.OfNode { // A review cannot tell which of them it has made.
+		if work.Opaque && !work.OfNode && !work.Observes { // A review cannot tell which of them it has made.
 			files = append(files, work.Names...)
 		}
 	}

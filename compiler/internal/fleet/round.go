@@ -134,7 +134,7 @@ func alike(a, b value.Value) bool {
 			y, _ := other.Get(key)
 			return !alike(x, y)
 		})
-	case value.Unknown, value.Data, *value.Choice:
+	case value.Unknown, value.Data, *value.Choice, *value.View:
 		return value.Fingerprint("", a) == value.Fingerprint("", b)
 	case value.Undefined, value.Invalid:
 		return value.Fault(b) != nil && value.Fault(a).Error() == value.Fault(b).Error()

@@ -88,7 +88,7 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 // look answers the call from the controller's files, unless the module declines.
 func (c *localCall) look() (result value.Value, answered bool) {
 	request := c.request
-	request.Controller, request.Context = lookingScope{c.s}, c.context(c.s)
+	request.Controller, request.Context, request.Unread = lookingScope{c.s}, c.context(c.s), !c.keepsResults()
 	lowered, err := module.Lower(request)
 	switch {
 	case c.isOpenError(err):

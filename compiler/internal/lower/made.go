@@ -58,12 +58,12 @@ func (s *scope) likeliestToBeMade(files []project.Path) (likeliest project.Path,
 
 // unprepared returns what stands for a path that such work may make or change, and otherwise nil. What git tracks is taken as it is.
 func (s *scope) unprepared(file project.Path) value.Value {
-	promise, _ := s.promised(file)
+	promise, work := s.promised(file)
 	exists := file.IsFile() || file.IsDir()
 	if promise == controller.NoPromise || exists && (promise < controller.Fills || file.IsTracked()) {
 		return nil
 	}
-	return s.Withhold(answerPrefix+"the task that makes "+s.privateFile(file).Name, "")
+	return s.Withhold(answerPrefix+"the task that makes "+s.privateFile(file).Name, work.Fingerprint)
 }
 
 // checkPrepared is unprepared for a file whose content must be known.

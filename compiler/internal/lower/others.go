@@ -29,7 +29,7 @@ func (l *lowerer) record(at vars.Slot, set vars.Binding) {
 // exported returns a copy of v with nothing left to compute, and with an error
 // in place of each part that only this node knows.
 func (l *lowerer) exported(v value.Value) value.Value {
-	if unknown, ok := v.(value.Unknown); ok && isOfAnswers(unknown.Expr) {
+	if unknown, ok := v.(value.Unknown); ok && (isOfAnswers(unknown.Expr) || ir.IsSecret(unknown.Expr)) {
 		return v
 	} else if choice, ok := v.(*value.Choice); ok && isOfAnswers(choice.If) {
 		return &value.Choice{If: choice.If, Then: l.exported(choice.Then), Else: l.exported(choice.Else), From: choice.From}
@@ -39,6 +39,9 @@ func (l *lowerer) exported(v value.Value) value.Value {
 		from, _ := value.RunTimeSource(v)
 		return l.hiddenOrWithheld(v, from)
 	case *value.View:
+		if v.Overlay != nil && value.IsSecret(v.Overlay.Held) {
+			return value.Overlay{Fields: l.exported(v.Overlay.Fields).(*value.Dict), Held: v.Overlay.Held, Hidden: v.Overlay.Hidden}.View()
+		}
 		return l.hidden(value.Source{What: "a mapping that cannot be copied"})
 	case *value.List, *value.Dict:
 		return value.Rewrite(v, l.exported)

@@ -46,10 +46,15 @@ func (c *localCall) replay(request answers.Request) value.Value {
 	}
 	isNew := ir.Expr(ir.Truth(true))
 	if request.Kind == answers.Task && c.task.Module.Look == nil {
-		name, _ := json.Marshal(c.identity(""))
-		isNew = &ir.NewAnswer{Name: fmt.Sprintf("%.8x", sha256.Sum256(append(name, request.Subject...))), Stamp: answer.Stamp, Title: request.Subject, OnController: answer.Changed}
+		isNew = c.newAnswer(answer)
 	}
 	return c.conclude(result, isNew, &c.requests[asked].Fatal)
+}
+
+func (c *localCall) newAnswer(answer answers.Answer) *ir.NewAnswer {
+	title := c.step.Origin.Title()
+	name := sha256.Sum256(fmt.Append(nil, title, c.identity("")))
+	return &ir.NewAnswer{Name: fmt.Sprintf("%.8x", name), Stamp: answer.Stamp, Title: title, OnController: answer.Changed}
 }
 
 func (c *localCall) recordedResult(answer answers.Answer) (*value.Dict, error) {
@@ -190,18 +195,19 @@ func (c *localCall) unknown(request answers.Request) value.Value {
 	if c.task.Module.Sets == module.SetsFacts {
 		c.sealFacts(output)
 	}
-	if c.Redact && c.fleet.IsController(c.host) {
-		c.log.Unshown = append(c.log.Unshown, fingerprintOf(output))
+	work, changed := &c.log.Works[len(c.log.Works)-1], value.DeriveAs(ir.Bool, "changed", output)
+	if c.Redact { // A review never has the answer, and takes it to be new whenever the question is.
+		work.Fingerprint, work.Unshown = fingerprintOf(output), c.fleet.IsController(c.host)
+		changed = c.newAnswer(answers.Answer{Stamp: strings.TrimPrefix(work.Fingerprint, secrecy.KeyedMark), Changed: true})
 	}
-	changed := value.DeriveAs(ir.Bool, "changed", output)
-	if request.Kind == answers.Get {
+	if work.Observes {
 		changed = ir.Truth(false)
 	}
 	call := &ir.Call{Message: c.call.Message, Steps: []ir.Step{&ir.Withheld{Secret: output.Apply(ir.OpText)}}, ChangedWhen: changed}
 	o := c.newOutcome(call, module.Lowered{Steps: call.Steps, Fields: value.NewDict()})
 	c.emitCall(call)
 	c.noteNotifications(o, c.s)
-	return output
+	return value.Overlay{Fields: value.NewDict().With("changed", value.FromExpr(changed, c.from)), Held: output}.View()
 }
 
 // showUnshown stands for the plays on localhost in a review, so that a change to them is not taken for none.

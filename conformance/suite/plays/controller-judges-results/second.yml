@@ -1,0 +1,1 @@
+- copy: {dest: "{{ root }}/included", content: "yes\n"}
