@@ -68,7 +68,7 @@ func reference() string {
 	filters, tests := templar.New().Names()
 	fmt.Fprintf(&page, "\n## Filters\n\nOnly [some](playbooks.md#run-time-expressions) accept run-time values, and [a few uses](differences.md#templates) are rejected.\n\n%s\n", codeList(filters))
 	fmt.Fprintf(&page, "\n## Tests\n\n%s\n", codeList(tests))
-	fmt.Fprintf(&page, "\n## Lookups\n\nEach is also a `with_*` loop.\n\n%s\n", codeList(lookup.Names()))
+	fmt.Fprintf(&page, "\n## Lookups\n\nEach is also a `with_*` loop. `lines`, `pipe` and `url` are [run beforehand](controller.md#the-lookups-url-pipe-and-lines), as is\nany other filter, test or lookup, [in Python](controller.md#plugins).\n\n%s\n", codeList(lookup.Names()))
 	return page.String()
 }
 

@@ -52,6 +52,8 @@ type Config struct {
 	// Precedence orders the layers of a host's groups, the weakest first.
 	Precedence []GroupLayer
 
+	// URLLookup holds the defaults of that lookup's options.
+	URLLookup map[string]string
 	// Keywords holds the defaults of keywords, by their names.
 	Keywords                                    yaml.Vars
 	Tags, SkipTags                              []string
@@ -141,7 +143,7 @@ func (c *Config) On(occasion Occasion) diag.List { return slices.Clip(c.pending[
 // problems that matter to any project. The Config can be used even if there are errors.
 func Load(root project.Path) (*Config, diag.List) {
 	from := openSources(root)
-	c := &Config{Keywords: yaml.Vars{}, strictness: map[string]string{}}
+	c := &Config{Keywords: yaml.Vars{}, URLLookup: map[string]string{}, strictness: map[string]string{}}
 	for _, row := range table {
 		given := from.read(row)
 		row.apply(c, given)

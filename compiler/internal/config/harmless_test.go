@@ -37,9 +37,7 @@ var harmless = []struct{ why, names string }{
 		defaults.strategy_plugins defaults.terminal_plugins defaults.use_persistent_connections
 		defaults.win_async_startup_timeout inventory_plugins.use_extra_vars netconf_connection.ssh_config
 		persistent_connection.command_timeout persistent_connection.connect_retry_timeout persistent_connection.connect_timeout
-		persistent_connection.control_path_dir url_lookup.agent url_lookup.ca_path url_lookup.ciphers url_lookup.follow_redirects
-		url_lookup.force url_lookup.force_basic_auth url_lookup.timeout url_lookup.unix_socket url_lookup.unredirected_headers
-		url_lookup.use_gssapi url_lookup.use_netrc`},
+		persistent_connection.control_path_dir`},
 	{"They serve a cache of facts, which is refused where it would count.", `
 		defaults.fact_caching_connection defaults.fact_caching_prefix defaults.fact_caching_timeout`},
 	{"They are about prompts and passwords. rolec asks for none and sends none, and fails where one is needed.", `

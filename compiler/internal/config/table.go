@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -74,6 +75,19 @@ var table = []setting{
 	refused("defaults.run_vars_plugins ANSIBLE_RUN_VARS_PLUGINS", ReadingVarsFolder, "remove it", "demand"),
 	refused("vars_host_group_vars.stage ANSIBLE_VARS_PLUGIN_STAGE", ReadingVarsFolder, "remove it", "", "all", "task"),
 
+	// The lookup url.
+	ofURLLookup("agent", "http_agent"),
+	ofURLLookup("ca_path", "ca_path"),
+	ofURLLookup("ciphers", "ciphers"),
+	ofURLLookup("follow_redirects", "follow_redirects"),
+	ofURLLookup("force", "force"),
+	ofURLLookup("force_basic_auth", "force_basic_auth"),
+	ofURLLookup("timeout", "timeout"),
+	ofURLLookup("unix_socket", "unix_socket"),
+	ofURLLookup("unredirected_headers", "unredirected_headers"),
+	ofURLLookup("use_gssapi", "use_gssapi"),
+	ofURLLookup("use_netrc", "use_netrc"),
+
 	// Variables and facts.
 	shaping("defaults.hash_behaviour ANSIBLE_HASH_BEHAVIOUR", "replace", func(c *Config, g *given) { c.MergesMappings = g.choice("replace", "merge") == "merge" }),
 	shaping("defaults.private_role_vars ANSIBLE_PRIVATE_ROLE_VARS", "false", func(c *Config, g *given) { c.PrivateRoles = g.boolean() }),
@@ -124,6 +138,16 @@ var table = []setting{
 // read is a setting that is honoured, and leaves a build's bytes as they are.
 func read(names, fallback string, matters Occasion, apply func(*Config, *given)) setting {
 	return setting{names: names, fallback: fallback, matters: matters, apply: apply}
+}
+
+// ofURLLookup is the default of one of that lookup's options.
+func ofURLLookup(key, option string) setting {
+	variable := "ANSIBLE_LOOKUP_URL_" + strings.ToUpper(strings.Replace(key, "unredirected", "unredir", 1))
+	return read("url_lookup."+key+" "+variable, "", always, func(c *Config, g *given) {
+		if g.isSet() {
+			c.URLLookup[option] = g.text().Text
+		}
+	})
 }
 
 // shaping is a setting that is honoured, and changes what is compiled.

@@ -51,6 +51,19 @@ var (
 
 func isActingVerb(word string) bool { return slices.Contains(actingVerbs, word) }
 
+// PathsIn lists the words of a line of shell that may be paths which it reads, as seen from where it starts.
+func PathsIn(script string) (paths []string) {
+	var line commandLine
+	line.script(script)
+	for _, word := range line.paths {
+		isWritten := func(other pathWord) bool { return other.text == word.text && other.role != named }
+		if !slices.ContainsFunc(line.paths, isWritten) {
+			paths = append(paths, joined(word.dir, word.text))
+		}
+	}
+	return paths
+}
+
 func readCommand(argv []string) commandLine {
 	var line commandLine
 	line.command(argv)

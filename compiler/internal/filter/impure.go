@@ -17,7 +17,6 @@ var (
 	impureFilters = table{
 		"fileglob": refused(readsFiles, "use the lookup fileglob for the project's files, or the module find for the node's"),
 		"realpath": refused(readsFiles, "use normpath, or run realpath in a command on the node"),
-		"urlize":   refused("is not supported", "write the link out, or use regex_replace"),
 	}
 	impureTests = aliased(table{
 		"mount":           refused(readsFiles, statRemedy),

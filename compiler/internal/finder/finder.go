@@ -10,6 +10,7 @@
 //	closure.go     what it imports
 //	pin.go         rolec.lock
 //	missing.go     what to say of a name that names nothing
+//	plugin.go      filters, tests and lookups
 package finder
 
 import (
@@ -20,6 +21,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/installed"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/pysource"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/shared/lockfile"
@@ -46,6 +48,7 @@ type Finder struct {
 	scripts memo.Map[project.Path, *script, error]
 	groups  memo.Map[string, []string, diag.List]
 	foreign memo.Values[identity, *module.Module]
+	tables  memo.Values[tableKey, pysource.Table]
 
 	// seen is what rolec.lock should say of all that was asked for.
 	seen     lockfile.ModulePins

@@ -20,7 +20,7 @@ const (
 
 // HasPlugins reports whether the folder of a playbook or a role adds to a Search.
 func HasPlugins(dir project.Path) bool {
-	return dir.Join(libraryFolder).IsDir() || dir.Join(utilsFolder).IsDir() || dir.Join(actionsFolder).IsDir()
+	return dir.Join(libraryFolder).IsDir() || dir.Join(utilsFolder).IsDir() || dir.Join(actionsFolder).IsDir() || HasTemplatePlugins(dir)
 }
 
 // folders lists those of a kind, grouped as homes are. Ansible also looks two levels below one that a setting names.

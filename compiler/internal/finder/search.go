@@ -8,6 +8,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/internal/base/memo"
 )
 
@@ -20,6 +21,9 @@ type Search struct {
 	wider  memo.Values[project.Path, *Search]
 	found  memo.Values[question, Found]
 	packed memo.Map[place, *packed, *diag.Diagnostic]
+
+	withPlugins memo.Values[templar.PluginKind, [][]project.Path]
+	plugins     memo.Values[pluginQuestion, pluginAnswer]
 }
 
 type question struct {
@@ -40,6 +44,13 @@ func (s *Search) With(role project.Path) *Search {
 	return s.wider.Get(role, func() *Search {
 		return &Search{Finder: s.Finder, homes: append(slices.Clip(s.homes), []project.Path{role})}
 	})
+}
+
+// WithAll returns the search after some roles are loaded, in an order that is not known.
+func (s *Search) WithAll(roles []project.Path) *Search {
+	known := slices.Concat(s.homes...)
+	roles = slices.DeleteFunc(slices.Clone(roles), func(role project.Path) bool { return slices.Contains(known, role) })
+	return &Search{Finder: s.Finder, homes: append(slices.Clip(s.homes), roles)}
 }
 
 // Find returns the module of that name, which is looked for in the collections first. It is

@@ -31,20 +31,22 @@ func (e *Environment) noFunction(isTest bool, name string) *value.Error {
 		return err.WithHint("it is a %s: write x %s %s", otherKind, otherUse, name)
 	}
 	names := slices.Collect(maps.Keys(e.functions(isTest)))
-	if last := name[strings.LastIndexByte(name, '.')+1:]; slices.Contains(names, last) {
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	if slices.Contains(names, last) {
 		return err.WithHint("did you mean %q?", last)
 	}
-	return err.WithHint("%s", wording.Hint(name, names, "plugins written in Python cannot be compiled"))
+	var others []string
+	var remedy string
+	if e.Plugins != nil {
+		others, remedy = e.Plugins.Lack(isTest, name)
+	}
+	return err.WithHint("%s", wording.Hint(name, names, wording.Hint(last, others, remedy)))
 }
 
 func (s site) applyNamed(isTest bool, name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	function, ok := s.run.env.functions(isTest)[name]
+	function, ok := s.run.function(isTest, name)
 	if !ok {
 		return nil, s.run.env.noFunction(isTest, name)
-	} else if check := s.run.env.Check; check != nil {
-		if err := check(isTest, name); err != nil {
-			return nil, err
-		}
 	}
 	if err := s.run.enter(); err != nil {
 		return nil, err

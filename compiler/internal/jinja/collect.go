@@ -20,6 +20,8 @@ type collected struct {
 func (l *loop) collect(series *value.Series, out *output) (ran ir.Expr, err error) {
 	c := &collected{loop: l, series: series, current: value.NewIndex()}
 	l.round, l.from = c, series.From
+	l.home.run.openLoops++
+	defer func() { l.home.run.openLoops-- }()
 	if l.usesLoop {
 		if err := c.filterFirst(); err != nil {
 			return nil, err

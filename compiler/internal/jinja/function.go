@@ -29,6 +29,8 @@ type Function struct {
 	// OnNode, if set, takes over where Run cannot, as some input is not known. It gets
 	// the inputs as they are, though none is a Choice or undefined.
 	OnNode func(*Call) (value.Value, error)
+	// Postpones, if set, chooses named arguments of a global function that are evaluated only once it asks: see Evaluated.
+	Postpones func(args []value.Value, name string) bool
 	// selects marks a method that neither reads all of its operand nor builds its result.
 	selects bool
 }

@@ -33,7 +33,11 @@ func (i *invocation) evaluate(s site) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	args, named, err := s.arguments(&i.arguments)
+	var postpones func([]value.Value, string) bool
+	if function, ok := callee.(*builtin); ok {
+		postpones = function.function.Postpones
+	}
+	args, named, err := s.argumentsPostponing(&i.arguments, postpones)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +83,10 @@ func (s site) invoke(callee value.Value, args []value.Value, named *value.Dict) 
 
 // arguments evaluates the arguments of a call. named is nil if there are none.
 func (s site) arguments(a *arguments) (args []value.Value, named *value.Dict, err error) {
+	return s.argumentsPostponing(a, nil)
+}
+
+func (s site) argumentsPostponing(a *arguments, postpones func([]value.Value, string) bool) (args []value.Value, named *value.Dict, err error) {
 	args, err = s.evalAll(a.positional)
 	if err != nil {
 		return nil, nil, err
@@ -98,19 +106,23 @@ func (s site) arguments(a *arguments) (args []value.Value, named *value.Dict, er
 		args[i] = s.run.handOver(arg)
 	}
 	if a.names != nil || a.spreadNamed != nil {
-		named, err = s.namedArguments(a)
+		named, err = s.namedArguments(a, func(name string) bool { return postpones != nil && postpones(args, name) })
 	}
 	return args, named, err
 }
 
-func (s site) namedArguments(a *arguments) (*value.Dict, error) {
-	values, err := s.evalAll(a.named)
-	if err != nil {
-		return nil, err
-	}
+func (s site) namedArguments(a *arguments, postpones func(name string) bool) (*value.Dict, error) {
 	named := value.NewDict()
 	for i, name := range a.names {
-		named.With(name, s.run.handOver(values[i]))
+		if postpones(name) {
+			named.With(name, s.postpone(a.named[i]))
+			continue
+		}
+		v, err := s.eval(a.named[i])
+		if err != nil {
+			return nil, err
+		}
+		named.With(name, s.run.handOver(v))
 	}
 	if a.spreadNamed == nil {
 		return named, nil

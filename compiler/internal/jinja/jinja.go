@@ -16,7 +16,7 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -27,8 +27,8 @@ import (
 // It is safe for concurrent use, once its fields are set.
 type Environment struct {
 	Filters, Tests map[string]Function
-	// Check, if set, may refuse a use of one of them.
-	Check func(isTest bool, name string) error
+	// Plugins may be nil.
+	Plugins Plugins
 	// Globals are seen where no variable has the name, beside Jinja's own.
 	Globals map[string]value.Value
 	// Printable returns a value as it is to be printed among other text. It may be nil.
@@ -37,6 +37,8 @@ type Environment struct {
 	CacheFrom int
 
 	trees memo.Values[treeKey, *tree]
+	// waited sums the nanoseconds of Waiting.
+	waited atomic.Int64
 }
 
 type treeKey struct {
@@ -91,7 +93,7 @@ func (e *Environment) Evaluate(template Template, host Host) (value.Value, error
 	if err != nil {
 		return nil, err
 	}
-	r := &run{env: e, host: recorder{real: host}, copies: loaded.tree.mutates, started: time.Now()}
+	r := &run{env: e, host: recorder{real: host}, copies: loaded.tree.mutates, started: e.clock()}
 	if r.copies {
 		r.copied, r.origins = &frame{}, map[value.Value]origin{}
 	}

@@ -55,7 +55,7 @@ func TestMistakesArePlacedAndExplained(t *testing.T) {
 		"{% set a 1 %}":                       `t:1:10: expected "=", not "1"`,
 		"{{ 'a'.spilt() }}":                   `t:1:8: the str has no attribute "spilt"; did you mean "split"?`,
 		"{{ 'a'.split(seq=1) }}":              `t:1:8: split has no argument "seq"; did you mean "sep"?`,
-		"{{ 'a'.encode() is defined }}":       `t:1:20: there is no test named "defined"; plugins written in Python cannot be compiled`,
+		"{{ 'a'.encode() is defined }}":       `t:1:20: there is no test named "defined"`,
 		"{{ 'a'.encode() }}":                  `t:1:8: the attribute "encode" of str is not supported; use a filter in its place`,
 		"{{ {'keys': 1}.keys }}":              "t:1:4: the result is a function, not data; call it with (), or write x['name'] if it is meant as a key",
 		"{% set ab = 1 %}\n{{ 1 + [ba][0] }}": `t:2:9: "ba" is undefined; did you mean "ab"?`,

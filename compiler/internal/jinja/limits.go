@@ -48,7 +48,7 @@ func (r *run) spend(items, bytes int) error {
 }
 
 func (r *run) checkTime() error {
-	if time.Since(r.started) > maxTime {
+	if r.env.clock().Sub(r.started) > maxTime {
 		return value.Refuse("the template does too much work: it takes more than %v", maxTime).WithHint(hintRunaway)
 	}
 	return nil

@@ -267,7 +267,7 @@ func (p *parser) application(operand expression, isTest bool) expression {
 		p.descend()
 		use.name += "." + p.name()
 	}
-	if _, exists := p.env.functions(isTest)[use.name]; !exists && !p.inIf {
+	if !p.inIf && !p.env.mayHave(isTest, use.name) {
 		p.unknown = append(p.unknown, use)
 	}
 	next := p.peek()

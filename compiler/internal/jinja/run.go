@@ -31,8 +31,10 @@ type run struct {
 
 	steps, bytes, spends int
 	calls, stack         int
-	started              time.Time
-	errors               []error
+	// openLoops counts the loops around here whose items only the node knows.
+	openLoops int
+	started   time.Time
+	errors    []error
 }
 
 // site is a place in a template, with the variables that can be seen from it.

@@ -88,32 +88,30 @@ var plugins = map[string]plugin{
 	"sequence":      {sequenceOptions, sequence},
 }
 
-const (
-	runsCommand = "run the command on the node, and register its output"
-	isRandom    = "make the value once, and keep it in a variable or a file"
-)
+// prepared are those that "rolec prepare" runs. They are in package plugin.
+var prepared = []string{"lines", "pipe", "url"}
 
-// refused maps the lookups that would make compiling impure to what to do instead.
-var refused = map[string]string{
-	"pipe": runsCommand, "lines": runsCommand, "random_choice": isRandom, "random_string": isRandom,
-	"url": "fetch it on the node, with uri or get_url", "dig": "resolve the name on the node, with getent or a command",
-}
+// IsPrepared reports whether a short name is one of them.
+func IsPrepared(short string) bool { return slices.Contains(prepared, short) }
 
 // Names lists the lookups.
-func Names() []string { return slices.Sorted(maps.Keys(plugins)) }
+func Names() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(prepared), maps.Keys(plugins))))
+}
 
-// Run returns the list of a lookup's results.
-func Run(call templar.LookupCall, context Context) (value.Value, error) {
-	name := call.Name
+// Native returns a name without the collections whose lookups rolec stands in for, and whether it is among Names.
+func Native(name string) (short string, isNative bool) {
 	for _, collection := range []string{"ansible.builtin.", "ansible.legacy.", "community.general."} {
 		name = strings.TrimPrefix(name, collection)
 	}
-	found, ok := plugins[name]
-	if remedy, impure := refused[name]; impure {
-		return nil, value.Refuse("the lookup %q gives another answer each time or place, and compiling must not", name).WithHint("%s", remedy)
-	} else if !ok {
-		return nil, value.Refuse("rolec has no lookup %q", call.Name).WithHint("%s", wording.Hint(name, Names(), "it has: "+strings.Join(Names(), ", ")))
-	}
+	_, isNative = plugins[name]
+	return name, isNative || IsPrepared(name)
+}
+
+// Run returns the list of the results of a lookup that is Native, and not prepared.
+func Run(call templar.LookupCall, context Context) (value.Value, error) {
+	name, _ := Native(call.Name)
+	found := plugins[name]
 	for _, key := range call.Options.Keys() {
 		if option, _ := key.(value.String); !slices.Contains(found.options, string(option)) {
 			return nil, value.Refuse("the lookup %s has no option %q", name, option).WithHint("%s", wording.Hint(string(option), found.options, "remove it"))

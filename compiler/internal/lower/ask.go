@@ -2,7 +2,7 @@ package lower
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,6 +29,7 @@ type asking struct {
 
 // Asked returns the requests of the last round, in written order.
 func (p *Playbook) Asked() (all []answers.Asked) {
+	all = slices.Clone(p.askedOfPlays)
 	for _, host := range p.asked {
 		all = append(all, host.requests...)
 	}
@@ -113,13 +114,14 @@ func (l *lowerer) awaitsAnswer() bool {
 }
 
 // turn counts the earlier places at which the host has put a question. Unlike a position, that survives edits.
-func (l *lowerer) turn(question string) int {
+func (l *lowerer) turn(question string) int { return l.turnAt(question, fmt.Sprint(l.now)) }
+
+func (l *lowerer) turnAt(question, place string) int {
 	if l.turns == nil {
 		l.turns = map[string][]string{}
 	}
-	place, _ := json.Marshal(l.now)
-	l.turns[question] = lists.AppendNew(l.turns[question], string(place))
-	return slices.Index(l.turns[question], string(place))
+	l.turns[question] = lists.AppendNew(l.turns[question], place)
+	return slices.Index(l.turns[question], place)
 }
 
 // folders are those whose paths differ from one machine to the next.

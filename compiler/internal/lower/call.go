@@ -148,7 +148,7 @@ func (r *taskRun) arguments(s *scope, read *callMarks) ([]module.Arg, error) {
 		if slices.Contains(r.task.Module.Expressions, name) {
 			arg.Node, arg.Value = pair.Value, value.String(pair.Value.Raw)
 		} else if err == nil {
-			own := r.tracking(func() { arg.Value, err = s.finish(pair.Value) })
+			own := r.tracking(func() { s.under(name, func() { arg.Value, err = s.finish(pair.Value) }) })
 			read.keep(arg, own)
 		}
 		if err != nil {

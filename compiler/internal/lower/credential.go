@@ -27,7 +27,7 @@ func (s *scope) hidesByName(name string) bool {
 // named returns the value that an evaluation gives to such a name.
 func (s *scope) named(name string, evaluate func() value.Value) (v value.Value) {
 	s.tracking(func() {
-		v = evaluate()
+		s.secretly(func() { v = evaluate() })
 		if !s.Redact && s.read.Any() { // A real build needs no second mark.
 			return
 		}

@@ -126,7 +126,7 @@ func (r *taskRun) loopValue(s *scope) (value.Value, error) {
 		if err := value.Fault(operands[0]); err != nil {
 			return nil, err
 		}
-		call := templar.LookupCall{Name: loop.Lookup, Terms: operands, Options: value.NewDict(), Pos: loop.Over.Pos}
+		call := templar.LookupCall{Name: loop.Lookup, Terms: operands, Options: value.NewDict(), Site: templar.Site{Pos: loop.Over.Pos}}
 		switch list := operands[0].(type) {
 		case *value.List:
 			call.Terms = list.Items()

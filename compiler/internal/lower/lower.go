@@ -122,6 +122,7 @@ type lowerer struct {
 	remedies map[diag.Pos]string
 
 	reading
+	calls calls
 	// public holds the variables that the host's roles declare with "no_log: false". It is replaced, and never changed.
 	public   *[]string
 	delivery settings.Delivery

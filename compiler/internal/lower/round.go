@@ -20,6 +20,7 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/answers"
 )
 
 // Playbook is a playbook that is read and has its hosts, and all that their walks share.
@@ -28,8 +29,10 @@ type Playbook struct {
 	Input
 	fleet  *fleet.Fleet
 	engine *templar.Engine
-	// overrides are those that were known when the playbook was read.
-	overrides templar.Overrides
+	// plugins are those that were known when the playbook was read.
+	plugins *plugins
+	// askedOfPlays is what reading the plays and choosing their hosts has asked for.
+	askedOfPlays []answers.Asked
 	// search has the modules in the folders that were known then, which loaded counts.
 	search *finder.Search
 	loaded int
@@ -61,17 +64,12 @@ type Playbook struct {
 func Read(input Input) *Playbook {
 	p := &Playbook{
 		Input:           input,
-		engine:          templar.New(),
 		lessonsOf:       map[string]lessons{},
 		roleAlone:       input.Plays != nil,
 		defaultKeywords: input.Library.Defaults(),
 		extra:           []vars.Layer{{Nodes: input.ExtraVars}},
 	}
-	p.engine.CacheFrom(p.CacheFrom)
-	p.overrides = p.overridesSoFar()
-	if len(p.overrides) > 0 {
-		p.engine.Refuse(p.overrides)
-	}
+	p.usePlugins()
 	var err error
 	if p.HostsUnknown {
 		p.Group = ""
@@ -87,6 +85,10 @@ func Read(input Input) *Playbook {
 			l.play = newPlayState(&fleet.Play{Play: &playbook.Play{Dir: dir}})
 			return l.scope(frame{vars: []vars.Layer{{Nodes: given}}}).text(name, "the name of a playbook")
 		})
+		p.askedOfPlays = l.requests
+	}
+	if p.hasNewPlugins() {
+		p.usePlugins()
 	}
 	loaded := p.Library.Loaded()
 	p.search, p.loaded = p.Modules.Search(p.Library.Dir, loaded), len(loaded)
@@ -100,7 +102,7 @@ func (p *Playbook) arrange() {
 	if len(p.Plays) > 0 && !p.HostsUnknown {
 		p.fleet.Arrange(p.Plays, playReader{l})
 	}
-	p.ofArranging = l.problems
+	p.ofArranging, p.askedOfPlays = l.problems, append(p.askedOfPlays, l.requests...)
 }
 
 // playReader is a walk with no host, as package fleet sees it.
@@ -192,7 +194,7 @@ func (p *Playbook) LearnFromHosts() bool {
 // FoundPlugins reports whether a role has turned out to have a plugin or module of its own.
 // That counts in the tasks before the role too, so the playbook must be read again.
 func (p *Playbook) FoundPlugins() bool {
-	return len(p.overridesSoFar()) > len(p.overrides) || p.search != nil && len(p.Library.Loaded()) > p.loaded
+	return p.hasNewPlugins() || p.search != nil && len(p.Library.Loaded()) > p.loaded
 }
 
 // Failed reports whether the last round was given up, so that its programs are void.

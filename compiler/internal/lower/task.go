@@ -47,6 +47,7 @@ type taskRun struct {
 
 func (l *lowerer) newTaskRun(task *playbook.Task, f frame) *taskRun {
 	from := value.Source{What: "this " + task.ActionName + " task", Pos: task.ActionPos}
+	l.calls.task = task
 	return &taskRun{lowerer: l, task: task, frame: f, from: from}
 }
 

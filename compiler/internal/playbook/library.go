@@ -30,8 +30,8 @@ type Library struct {
 
 	taskFiles memo.Map[project.Path, []*Task, diag.List]
 	roles     memo.Map[roleName, *Role, diag.List]
-	// ownPlugins is a set of OwnPlugin, and loaded one of the folders that NoteLoaded was given.
-	ownPlugins, loaded sync.Map
+	// These are the sets of the folders that PluginHomes and Loaded list.
+	pluginHomes, loaded sync.Map
 }
 
 // Tasks returns the tasks in a file.

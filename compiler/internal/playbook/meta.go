@@ -14,7 +14,9 @@ var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "ima
 // role reads what a role's meta folder says.
 func (p *parser) role(found roleName) *Role {
 	role := &Role{Name: found.dir.Base(), Collection: found.collection, Dir: found.dir, ByPath: found.byPath}
-	p.checkPlugins(role.Dir)
+	if p.checkPlugins(role.Dir); role.Collection == "" {
+		p.notePluginHome(role.Dir)
+	}
 	metaFile := func(name string) *yaml.Node {
 		if file, ok := role.File("meta", name); ok {
 			return p.load(file)

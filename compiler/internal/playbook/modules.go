@@ -3,6 +3,7 @@ package playbook
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/finder"
@@ -47,12 +48,15 @@ func At(pos diag.Pos, problem *diag.Diagnostic) *diag.Diagnostic {
 func (l *Library) NoteLoaded(dir project.Path) {
 	if dir != l.Dir && finder.HasPlugins(dir) {
 		l.loaded.Store(dir, nil)
+		l.notePluginHome(dir)
 	}
 }
 
 // Loaded lists those that are noted so far.
-func (l *Library) Loaded() (dirs []project.Path) {
-	for dir := range l.loaded.Range {
+func (l *Library) Loaded() []project.Path { return sortedPaths(&l.loaded) }
+
+func sortedPaths(set *sync.Map) (dirs []project.Path) {
+	for dir := range set.Range {
 		dirs = append(dirs, dir.(project.Path))
 	}
 	slices.SortFunc(dirs, func(a, b project.Path) int { return cmp.Compare(a.Abs(), b.Abs()) })

@@ -7,31 +7,27 @@ import (
 	"github.com/rolec/rolec/compiler/internal/finder"
 	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/templar"
 )
 
 // checkPlugins warns of Python beside a playbook or in a role that Ansible
-// would run unasked. Any other plugin is an error where it is named, and a module is run.
+// would run unasked. Any other is run, or is an error, where it is named.
 func (p *parser) checkPlugins(dir project.Path) {
 	p.checkPluginsIn([]project.Path{dir.Join("library")}, []project.Path{dir.Join("action_plugins")}, []project.Path{dir.Join("vars_plugins")})
-	for _, kind := range []templar.PluginKind{templar.FilterPlugin, templar.TestPlugin, templar.LookupPlugin} {
-		p.noteOwnPlugins(kind, dir.Join(string(kind)+"_plugins"), 0)
+}
+
+// notePluginHome notes the folder of a playbook, or of a role that is in no collection.
+func (l *Library) notePluginHome(dir project.Path) {
+	if dir != l.Dir && finder.HasTemplatePlugins(dir) {
+		l.pluginHomes.Store(dir, nil)
 	}
 }
 
-// configuredDepth is how far Ansible looks below a folder of plugins that a setting names.
-const configuredDepth = 2
+// PluginHomes lists those that have been read so far, and have filters, tests or lookups.
+func (l *Library) PluginHomes() []project.Path { return sortedPaths(&l.pluginHomes) }
 
 // checkConfiguredPlugins does the same for the folders of Ansible's settings.
 func (p *parser) checkConfiguredPlugins() {
 	p.checkPluginsIn(p.Config.ModulePath, p.Config.ActionPath, p.Config.VarsPluginPath)
-	for kind, folders := range map[templar.PluginKind][]project.Path{
-		templar.FilterPlugin: p.Config.FilterPath, templar.TestPlugin: p.Config.TestPath, templar.LookupPlugin: p.Config.LookupPath,
-	} {
-		for _, folder := range folders {
-			p.noteOwnPlugins(kind, folder, configuredDepth)
-		}
-	}
 }
 
 func (p *parser) checkPluginsIn(ofModules, ofActions, ofVars []project.Path) {

@@ -20,6 +20,8 @@ type host struct {
 	inExpression bool
 	// literals holds the string literals with markup that were evaluated so far.
 	literals map[value.String]diag.Pos
+	// turns counts the calls of lookups and plugins at each place.
+	turns map[diag.Pos]int
 }
 
 func (h *host) Markup(text string, at diag.Pos) (value.Value, error) {
@@ -33,7 +35,7 @@ func (h *host) Markup(text string, at diag.Pos) (value.Value, error) {
 }
 
 func (h *host) Getenv(name string, at diag.Pos) (string, bool) {
-	results, _ := h.Lookup(LookupCall{Name: "ansible.builtin.env", Terms: []value.Value{value.String(name)}, Options: value.NewDict().With("default", value.None{}), Pos: at})
+	results, _ := h.Lookup(LookupCall{Name: "ansible.builtin.env", Terms: []value.Value{value.String(name)}, Options: value.NewDict().With("default", value.None{}), Site: Site{Pos: at}})
 	if list, ok := results.(*value.List); ok && list.Len() == 1 {
 		text, isSet := list.At(0).(value.String)
 		return string(text), isSet
@@ -88,8 +90,16 @@ func (h *host) term(v value.Value) value.Value {
 	return v
 }
 
+// CredentialOptions are those of the lookup url that it gets unevaluated, so that it can tell what they read: see jinja.Evaluated.
+var CredentialOptions = []string{"headers", "username", "password"}
+
+func isCredentialOption(args []value.Value, option string) bool {
+	return slices.Contains(CredentialOptions, option) && len(args) > 0 &&
+		(args[0] == value.String("url") || args[0] == value.String("ansible.builtin.url") || args[0] == value.String("ansible.legacy.url"))
+}
+
 func lookupFunction(name string, alwaysList bool) value.Value {
-	return jinja.Global(name, jinja.Function{Variadic: true, Accepts: jinja.RunTimeArgs | jinja.Views, Run: func(c *jinja.Call) (value.Value, error) {
+	return jinja.Global(name, jinja.Function{Variadic: true, Accepts: jinja.RunTimeArgs | jinja.Views, Postpones: isCredentialOption, Run: func(c *jinja.Call) (value.Value, error) {
 		if len(c.Args) == 0 || c.Args[0].TypeName() != "str" {
 			return nil, value.Raise("the first argument of %s must be the name of a lookup", name)
 		}
@@ -115,7 +125,8 @@ func lookup(c *jinja.Call, args []value.Value, wantList bool) (value.Value, erro
 		}
 	}
 	take(options, "allow_unsafe")
-	results, err := c.Host().(*host).Lookup(LookupCall{Name: name, Terms: args[1:], Options: options, Pos: c.Pos()})
+	h := c.Host().(*host)
+	results, err := h.Lookup(LookupCall{Name: name, Terms: args[1:], Options: options, Site: h.site(c)})
 	switch {
 	case err == nil && (wantList || value.IsSecret(results)):
 		return c.Own(results), nil

@@ -28,7 +28,7 @@ type LookupCall struct {
 	Name    string
 	Terms   []value.Value
 	Options *value.Dict
-	Pos     diag.Pos
+	Site
 	// Spread says that there is one term, which is a run-time list of them or else the only one.
 	Spread bool
 }

@@ -22,4 +22,11 @@ var kinds = map[answers.Kind]kind{
 	answers.Inventory: {do: readInventory, timeless: true, fetches: true},
 	answers.VaultKeys: {do: deriveVaultKeys, timeless: true},
 	answers.Get:       {do: runErrand, fetches: true},
+
+	answers.Filter: {do: callPlugin, timeless: true},
+	answers.Test:   {do: callPlugin, timeless: true},
+	answers.Plugin: {do: notePlugin, timeless: true},
+	answers.Lookup: {do: callPlugin},
+	answers.Pipe:   {do: runPipe},
+	answers.URL:    {do: readURL, fetches: true},
 }

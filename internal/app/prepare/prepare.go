@@ -100,7 +100,7 @@ func (p *Preparer) Answer(request answers.Request) (answers.Answer, answers.Stat
 	} else if state != answers.Missing && (p.isToUpdate(request, key, answer) || p.lacksSecrets(request, answer)) {
 		answer, state = answers.Answer{Made: answer.Made, Secret: answer.Secret}, answers.Outdated
 	}
-	if state == answers.Current || !kinds[request.Kind].timeless || p.isStopped() {
+	if state == answers.Current || request.OnlyRecorded || !kinds[request.Kind].timeless || p.isStopped() {
 		return answer, state
 	}
 	// Thousands of calls of a filter are one line.

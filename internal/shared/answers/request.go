@@ -31,6 +31,10 @@ type Request struct {
 	// Inventory and Vault do the work of those kinds. A request that lacks its own can only be replayed.
 	Inventory *InventoryWork
 	Vault     *VaultWork
+	// Call does the work that a template asks for.
+	Call *Call
+	// OnlyRecorded says that no work is to be done for it.
+	OnlyRecorded bool
 	// Python finds the user's Ansible, for work that takes it. Replaying never calls it.
 	Python func() (Python, error)
 	// Holds, if set, is asked about a recorded answer, which is Outdated unless it agrees. It is for
@@ -73,8 +77,10 @@ type Asked struct {
 
 // Name returns what messages call the request. It holds no secret.
 func (r Request) Name() string {
-	if r.Kind == Task {
-		return `the task "` + r.Subject + `"`
+	if r.Kind == Task || r.Kind == Filter || r.Kind == Test || r.Kind == Lookup {
+		return "the " + string(r.Kind) + ` "` + r.Subject + `"`
+	} else if r.Kind == Pipe {
+		return `the lookup "` + r.Subject + `"`
 	} else if r.Secret {
 		return "a secret " + string(r.Kind)
 	}
