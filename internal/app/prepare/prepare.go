@@ -137,6 +137,11 @@ func (p *Preparer) Abandon(asked []answers.Asked) {
 			p.forgetFailure(a.Key())
 		}
 	}
+	p.forgetRaised()
+}
+
+// forgetRaised forgets the errors that work has raised, as nothing shows that the playbook survives them.
+func (p *Preparer) forgetRaised() {
 	for key := range p.used {
 		if record := p.store.Find(key); record != nil && record.Failure != "" {
 			p.forgetFailure(key)
@@ -188,6 +193,8 @@ func (p *Preparer) Close() Outcome {
 	if p.finished {
 		outcome.Pruned = p.dropUnused()
 		p.checkUpdates()
+	} else {
+		p.forgetRaised()
 	}
 	p.save()
 	outcome.Written, outcome.Problems = p.store.Changed(), p.problems

@@ -5,6 +5,7 @@
 # Takes the place of "main".
 run_errand() {
 	set -f
+	is_errand=1
 	check= dry_run= diffing= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
 	rescuing= leaving= failed_parts= environment= exact_path= become_user= retry_lenient= noted_secrets=
 	# An errand has no place in a playbook's runs.
@@ -21,6 +22,7 @@ run_errand() {
 	[ "$(id -u)" = 0 ] || refuse_become #if root
 	check_node
 	stat -c %a / >/dev/null 2>&1 || die "the task needs GNU's coreutils, findutils, sed and tar first on the PATH" #if gnu_tools
+	printf 'a\377b' | awk 'BEGIN { RS = "[\377]" } END { exit NR != 2 }' || die 'the task needs gawk or mawk first on the PATH, as awk' #if compute
 	go_home
 	discover_python #if run_module.python
 	errand_steps </dev/null || [ "$count_failed" != 0 ] || [ "$leaving" ] || die "$message"

@@ -101,8 +101,8 @@ finish() {
 die() {
 	printf 'error: %s\n' "$1" >&2
 	count_failed=$((count_failed + 1))
+	[ -z "$is_errand" ] || exit 2 #if errand
 	finish #if !errand
-	exit 2 #if errand
 }
 
 # play NUMBER
