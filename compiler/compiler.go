@@ -56,6 +56,8 @@ type Options struct {
 	VaultPasswordFiles, VaultIDs []string
 	// IgnorePins leaves downloads unchecked against rolec.lock. It is for making new pins.
 	IgnorePins bool
+	// Pins has digests of downloads, by their names in rolec.lock, which count in place of those there. Supply may add to it.
+	Pins map[string]string
 	// Ansible is the folder of the installation whose modules stand in for those that rolec lacks.
 	// If it is empty, that is $ROLEC_ANSIBLE, or else the one behind the ansible-playbook on the PATH.
 	Ansible string

@@ -19,6 +19,10 @@ func (c *compilation) openSecrets() {
 	lock, err := readLock(home)
 	c.ofOpening.Add(err)
 	lock = cmp.Or(lock, &lockfile.Lock{})
+	for name, digest := range c.options.Pins {
+		lock.PinDownload(name, lockfile.Download{Digest: digest})
+	}
+	c.Pins, c.Repins = lock.Pins, c.options.IgnorePins
 	if !c.options.IgnorePins {
 		c.pins = lock.Pins
 	}

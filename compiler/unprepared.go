@@ -14,7 +14,9 @@ func (c *compilation) unprepared() diag.List {
 	if early := c.early.Lacking(); len(early) > 0 { // What the tasks lack may follow from that.
 		return diag.List{noticeOfEarly(early[0])}
 	}
-	lacking := slices.DeleteFunc(c.playbook.Asked(), func(asked answers.Asked) bool { return asked.State == answers.Current || asked.Kind == answers.Look })
+	lacking := slices.DeleteFunc(c.playbook.Asked(), func(asked answers.Asked) bool {
+		return asked.State == answers.Current || asked.Kind == answers.Look || asked.Kind == answers.Pin && c.Repins
+	})
 	if _, isPreparing := c.Answers.(answers.Worker); isPreparing || len(lacking) == 0 {
 		return nil
 	}

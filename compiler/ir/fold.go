@@ -81,6 +81,15 @@ func Pieces(text Expr) []Expr {
 	return []Expr{text}
 }
 
+// KnownStart returns as much of the start of a text as is known. The text may be absent.
+func KnownStart(text Expr) string {
+	if apply, ok := text.(*Apply); ok && (apply.Op == OpConcat || apply.Op == OpExpand) {
+		return KnownStart(apply.Args[0])
+	}
+	start, _ := Known(text)
+	return start
+}
+
 // KnownEnd returns as much of the end of a text as is known. The text may be absent.
 func KnownEnd(text Expr) string {
 	pieces := Pieces(text)

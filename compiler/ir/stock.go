@@ -47,7 +47,7 @@ type LayerKind uint8
 // The values of Layer.Kind.
 const (
 	FolderLayer   LayerKind = iota + 1 // makes the folder At
-	CopyLayer                          // copies a file to At, or what a folder holds into At
+	CopyLayer                          // copies From to At, as the module copy does
 	ArchiveLayer                       // extracts an archive into At
 	ModeLayer                          // gives the mode to At, if that is a file
 	TreeModeLayer                      // gives it to all files below At

@@ -29,7 +29,7 @@ func (l *Lab) Rolec(args ...string) (out string, err error) {
 		return "", err
 	}
 	cmd := exec.Command(self, args...)
-	cmd.Env = []string{asRolec + "=1", "HOME=" + filepath.Join(l.dir, "home")}
+	cmd.Env = []string{asRolec + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(l.dir, "home")}
 	err = l.bridge.do(func() (err error) {
 		out, err = capture(cmd)
 		return err

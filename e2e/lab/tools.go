@@ -89,7 +89,7 @@ func (l *Lab) AnsibleFolder() string { return l.Provide("conda", "ansible=13.4.0
 
 // Ansible runs the real ansible-playbook in a project's folder, and adds up the
 // counts of all hosts. It reaches the lab's booted hosts, by name or address,
-// and no others. A task on localhost would run on the real machine: have none.
+// and no others. A task on localhost runs on the real machine, and must keep to the test's own folders.
 func (l *Lab) Ansible(project string, args ...string) Recap {
 	l.t.Helper()
 	cmd := exec.Command(filepath.Join(l.AnsibleFolder(), "bin", "ansible-playbook"), args...)

@@ -86,6 +86,7 @@ const (
 
 // Log is what one host's walk has done on the controller, and asked of it.
 type Log struct {
+	TrailLog
 	Works []Work
 	Uses  []Use
 	// Consumed lists the undecided tasks whose output goes into the program, and Checked those whose output is only asserted on.

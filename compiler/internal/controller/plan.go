@@ -22,6 +22,7 @@ const (
 
 // Plan is what the rounds so far have shown. The zero Plan knows nothing, and one changes only between rounds.
 type Plan struct {
+	Trail Trail
 	roles map[Task]Role
 	// works are those of the last round, in written order.
 	works []Work

@@ -38,7 +38,9 @@ func (p *Playbook) Asked() (all []answers.Asked) {
 }
 
 // LearnOfController reports whether the last round has shown more of what the build needs there.
-func (p *Playbook) LearnOfController() bool { return !p.Failed() && p.Plan.Learn(p.logs()) }
+func (p *Playbook) LearnOfController() bool {
+	return !p.Failed() && (p.learnOfChores() || p.Plan.Learn(p.logs()))
+}
 
 func (p *Playbook) logs() []*controller.Log {
 	return lists.Map(p.asked, func(host *asking) *controller.Log { return &host.log })

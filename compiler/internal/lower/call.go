@@ -55,6 +55,7 @@ func (r *taskRun) call(s *scope) value.Value {
 			return result
 		}
 	}
+	request.Stock = stock{r, s}
 	var lowered module.Lowered
 	read.module = r.tracking(func() { lowered, err = r.lowerModule(request) })
 	if r.hides != "" && r.task.Module.Computes {

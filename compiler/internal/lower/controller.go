@@ -37,6 +37,9 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 	c := &localCall{taskRun: r, s: s, request: request, call: call}
 	c.request.Unread, c.request.Survivable, c.request.Checking = false, true, ir.Truth(false)
 	c.request.Context = controllerContext{request.Context, s, &c.contents}
+	if result, followed := c.follow(at); followed {
+		return result, at == onController
+	}
 	task := controller.TaskAt(r.task.Pos)
 	role := r.Plan.Role(task)
 	if at == onController && r.task.Module.Look != nil && !r.lessons.lacking[request.Pos] {

@@ -14,7 +14,7 @@
 //	Playbook   all hosts       round.go
 //	lowerer    one host        play, role, include, block, handler, meta; flow and store
 //	taskRun    one task        task, loop, call, keywords, judge, result, failure, notify; fallback, answer, found
-//	                           controller, errand, replay
+//	                           controller, errand, replay; follow, download
 //	scope      one evaluation  evaluate, magic, gathered, hostvars, files, template; secret, hide, credential; ask, made
 //
 // What needs no walk is elsewhere, behind an interface that this package implements: precedence
@@ -40,6 +40,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/answers"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
 // Input is a project, and the choices made on the command line.
@@ -64,6 +65,9 @@ type Input struct {
 	HostsUnknown bool
 	// AllowUnprepared is as in compiler.Options.
 	AllowUnprepared bool
+	// Pins are those of downloads. Repins says that they are about to be made anew.
+	Pins   lockfile.Pins
+	Repins bool
 	// Plan outlasts a reading of the project, as what it learns can make files private.
 	Plan *controller.Plan
 	// Key is that of a compiler.Comparison. SkipsPrivate says that no private file can differ between its sides.

@@ -24,7 +24,7 @@ func (p *Playbook) MadeFiles() (files, folders []string) {
 func (p *Playbook) holdsPlaybook(folder string) bool { return filetree.Holds(folder, p.File.Abs()) }
 
 func (s *scope) noteUse(file project.Path, kind controller.UseKind) {
-	if s.Plan.HasWork() && s.host != nil && !file.IsBuiltin() {
+	if (s.Plan.HasWork() || s.Plan.Trail.Started()) && s.host != nil && !file.IsBuiltin() {
 		isScarce := kind >= controller.Needed && (!file.IsFile() && !file.IsDir() || file.IsPrivate())
 		s.log.Uses = append(s.log.Uses, controller.Use{Path: file.Abs(), Place: slices.Clone(s.now), Host: s.host.Name, Kind: kind, Scarce: isScarce})
 	}

@@ -50,6 +50,8 @@ type Request struct {
 	Message ir.Expr
 	// Controller, if set, has the call answered by Module.Look.
 	Controller Controller
+	// Stock is set for a call on a node.
+	Stock Stock
 }
 
 // Lowered is what a Request comes to.

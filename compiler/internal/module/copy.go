@@ -85,6 +85,10 @@ func (c *Call) copyOnNode(file ir.File) {
 }
 
 func (c *Call) copyFromProject(file ir.File) {
+	if stocked, found := c.stockedSource(c.preservesMode()); found {
+		c.copyFromStock(file, stocked)
+		return
+	}
 	source, found := c.source("files")
 	if !found {
 		return

@@ -33,17 +33,14 @@ func lowerScript(c *Call) {
 	if name == "" {
 		return
 	}
-	path, err := c.Find("files", name)
-	if err != nil {
-		c.Abort("cmd", err)
+	stocked, isStocked := c.stocked(name, false)
+	script := stocked.Path
+	if !isStocked {
+		script = c.scriptInProject(name)
+	}
+	if script == nil {
 		return
 	}
-	content, err := c.Content(path, c.Bool("decrypt", true))
-	if err != nil {
-		c.Report("cmd", err)
-		return
-	}
-	script, _ := value.StringExpr(content)
 	// A shell reads the arguments, as in Ansible, and gets the script's path as $0.
 	line := ir.Concat(ir.Text(`"$0"`), arguments)
 	if interpreter := c.Text("executable"); interpreter != nil {
@@ -52,9 +49,24 @@ func lowerScript(c *Call) {
 	summary := c.Var("msg", ir.String)
 	c.skipWith(value.NewDict().With("msg", c.Unknown(summary)))
 	c.emitRun(&ir.Run{
-		Argv: ir.Items{ir.Text(defaultShell), ir.Text("-c"), line}, Script: script,
+		Argv: ir.Items{ir.Text(defaultShell), ir.Text("-c"), line}, Script: script, Stocked: isStocked,
 		Dir: c.Path("chdir"), Creates: c.Path("creates"), Removes: c.Path("removes"), KeepLineEnds: true, Summary: summary,
 	})
+}
+
+// scriptInProject returns the content of a script, or nil after an error.
+func (c *Call) scriptInProject(name string) ir.Expr {
+	path, err := c.Find("files", name)
+	if err != nil {
+		c.Abort("cmd", err)
+		return nil
+	}
+	content, err := c.embedded(path)
+	if c.Report("cmd", err); err != nil {
+		return nil
+	}
+	script, _ := value.StringExpr(content)
+	return script
 }
 
 // scriptLine parts the script's name, which must be known, from its arguments.

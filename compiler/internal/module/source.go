@@ -28,7 +28,7 @@ func (c *Call) source(folder string) (project.Path, bool) {
 
 // bytesOf returns the content of a file in the project.
 func (c *Call) bytesOf(source project.Path) ir.Expr {
-	content, err := c.Content(source, c.Bool("decrypt", true))
+	content, err := c.embedded(source)
 	if err != nil {
 		c.Report("src", value.At(diag.Pos{}, err).OrHint("keep a large file on a server, and download it with get_url"))
 		return ir.Text("")

@@ -69,6 +69,11 @@ func (c *Call) unpackFromProject(unpack ir.Unpack) {
 		c.Report("src", value.Raise("src is a URL, but is looked for in the project").WithHint(`add "remote_src: true"`))
 		return
 	}
+	if stocked, found := c.stockedSource(false); found {
+		unpack.Archive, unpack.Stocked = stocked.Path, true
+		c.Emit(&unpack)
+		return
+	}
 	source, found := c.source("files")
 	if found && source.IsDir() {
 		c.Reject("src", fmt.Sprintf("%s is a folder, not an archive", source), "use the module copy")

@@ -39,6 +39,23 @@ const (
 // Prepare is no setting of a host, but a variable of a task on the controller. It says whether "rolec prepare" runs that.
 const Prepare = "rolec_prepare"
 
+// NodeDownloads is a variable of such a task too. It lists the starts of URLs that nodes may download in the controller's place, whatever that takes.
+const NodeDownloads = "rolec_node_downloads"
+
+// ReadNodeDownloads returns those.
+func ReadNodeDownloads(v Variables) (prefixes []string, err error) {
+	items, places, err := List(v, NodeDownloads, "URL")
+	for i, item := range items {
+		if text, _ := item.(value.String); strings.Contains(string(text), "://") {
+			prefixes = append(prefixes, string(text))
+		} else {
+			err = errors.Join(err, diag.Errorf(places[i], "each item of %s must be the start of a URL, and no secret", NodeDownloads).
+				WithHint("write it as in https://files.example/releases/"))
+		}
+	}
+	return prefixes, err
+}
+
 // Delivery is the value of rolec_secrets. It is empty if that is not set.
 type Delivery string
 
@@ -62,7 +79,7 @@ func IsChoice(name string) bool {
 
 // CheckName returns a warning for a variable that only looks like a setting, and otherwise nil.
 func CheckName(name string, pos diag.Pos) error {
-	if !strings.HasPrefix(name, "rolec_") || slices.Contains(Names, name) || name == Prepare {
+	if !strings.HasPrefix(name, "rolec_") || slices.Contains(Names, name) || name == Prepare || name == NodeDownloads {
 		return nil
 	}
 	return diag.Warnf("unknown-setting", pos, "rolec has no setting %q", name).

@@ -30,6 +30,20 @@ const (
 	listImages = "images"
 )
 
+var fetchDefaults = fetch.Options{Jobs: 4, Retries: 4, Timeout: 30 * time.Second, Pause: time.Second / 2}
+
+// parseMirrors reads values of --mirror, and those in the environment.
+func parseMirrors(texts []string) (mirrors []fetch.Mirror, err error) {
+	for _, text := range append(texts, strings.Fields(os.Getenv(mirrorsVariable))...) {
+		mirror, err := fetch.ParseMirror(text)
+		if err != nil {
+			return nil, err
+		}
+		mirrors = append(mirrors, mirror)
+	}
+	return mirrors, nil
+}
+
 func (a *app) fetchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fetch [PLAYBOOK]",
@@ -41,16 +55,16 @@ func (a *app) fetchCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
-	options, list := fetch.Options{Pause: time.Second / 2}, choice{among: []string{listAll, listFiles, listImages}}
+	options, list := fetchDefaults, choice{among: []string{listAll, listFiles, listImages}}
 	list.addTo(command, "list", "fetch nothing, and print what is needed of this `KIND`")
 	flags.Lookup("list").NoOptDefVal = listAll
 	from := flags.StringArray("from", nil, "download nothing, and take files from `DIR`: an unpacked bundle, or any folder")
 	mirrors := flags.StringArray("mirror", nil, "use a mirror: `FROM=TO` replaces FROM with TO at the start of a URL or an image's name")
 	flags.BoolVar(&options.Update, "update", false, "accept content that differs from its pin, and pin it anew")
 	modules := flags.Bool("modules", false, "download nothing, and pin Ansible's modules anew, as they are installed here")
-	flags.IntVarP(&options.Jobs, "jobs", "j", 4, "transfer up to `N` files at a time")
-	flags.IntVar(&options.Retries, "retries", 4, "try a transfer again up to `N` times")
-	flags.DurationVar(&options.Timeout, "timeout", 30*time.Second, "give up on a server that is silent for `DURATION`")
+	flags.IntVarP(&options.Jobs, "jobs", "j", options.Jobs, "transfer up to `N` files at a time")
+	flags.IntVar(&options.Retries, "retries", options.Retries, "try a transfer again up to `N` times")
+	flags.DurationVar(&options.Timeout, "timeout", options.Timeout, "give up on a server that is silent for `DURATION`")
 	flags.StringVar(&project.Group, "group", "", "fetch for the config that serves any member of `GROUP`")
 	command.MarkFlagsMutuallyExclusive("list", "from")
 	command.MarkFlagsMutuallyExclusive("list", "update")
@@ -61,12 +75,9 @@ func (a *app) fetchCommand() *cobra.Command {
 		if options.Jobs < 1 || options.Retries < 0 || options.Timeout <= 0 {
 			return errors.New("--jobs and --timeout must be above 0, and --retries cannot be below it")
 		}
-		for _, text := range append(*mirrors, strings.Fields(os.Getenv(mirrorsVariable))...) {
-			mirror, err := fetch.ParseMirror(text)
-			if err != nil {
-				return err
-			}
-			options.Mirrors = append(options.Mirrors, mirror)
+		var err error
+		if options.Mirrors, err = parseMirrors(*mirrors); err != nil {
+			return err
 		}
 		options.From = lists.Map(*from, a.path)
 		project.IgnorePins, project.RepinModules, project.ModulesFromLock = true, *modules, !*modules

@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/prepare"
 	"github.com/rolec/rolec/internal/shared/answers"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
@@ -76,7 +77,11 @@ func withAnswers[T any](a *app, project compiler.Options, options prepare.Option
 	options.Home, options.Show = lockHome(project), func(line string) { a.say("%s", line) }
 	// The answers are opened only once the secrets are, whose lock serves both.
 	var preparer *prepare.Preparer
-	project.AllowUnprepared, project.Supply = true, func(needs compiler.Needs) bool { return preparer.Supply(needs) }
+	pinner := a.newDownloadPinner(options)
+	project.AllowUnprepared, project.Pins = true, pinner.digests
+	project.Supply = func(needs compiler.Needs) bool {
+		return pinner.supply(needs.Asked, preparer.IsToRepin) || !pinner.problems.HasErrors() && preparer.Supply(needs)
+	}
 	preparing := func(project compiler.Options) (done compilation[T]) {
 		ctx, stop := untilInterrupted()
 		defer stop()
@@ -90,7 +95,9 @@ func withAnswers[T any](a *app, project compiler.Options, options prepare.Option
 		for done = compile(project); preparer.Retry(); {
 			done = compile(project)
 		}
-		if outcome = preparer.Close(); outcome.Problems.HasErrors() { // The compiler's are echoes of the answers that it lacked.
+		outcome = preparer.Close()
+		outcome.Done, outcome.Problems, pinner.problems = outcome.Done+pinner.done, append(outcome.Problems, pinner.problems...), nil
+		if outcome.Problems.HasErrors() { // The compiler's are echoes of the answers that it lacked.
 			done.problems = nil
 		}
 		done.problems = append(done.problems, outcome.Problems...)
@@ -102,6 +109,10 @@ func withAnswers[T any](a *app, project compiler.Options, options prepare.Option
 	}
 	sweep(project)
 	results, problems = withSecretsAndPins(project, preparing)
+	if pinner.write() {
+		outcome.Written = append(outcome.Written, lockfile.Name)
+	}
+	problems = append(problems, pinner.problems...)
 	for _, name := range outcome.Written {
 		shown, _ := filepath.Rel(options.Root, filepath.Join(options.Home, name)) // Both are absolute.
 		a.say("wrote %s", shown)

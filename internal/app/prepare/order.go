@@ -15,7 +15,7 @@ import (
 
 // Supply is a compiler.Options.Supply. It does the earliest task that lacks an answer.
 func (p *Preparer) Supply(needs compiler.Needs) (supplied bool) {
-	asked := needs.Asked
+	asked := slices.DeleteFunc(slices.Clone(needs.Asked), func(a answers.Asked) bool { return a.Kind == answers.Pin })
 	first := slices.IndexFunc(asked, isToDo)
 	switch {
 	case p.isStopped():

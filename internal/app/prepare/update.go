@@ -20,7 +20,7 @@ const (
 
 // UpdateWords returns those that are not a project's own.
 func UpdateWords() []string {
-	return append([]string{Public, All}, lists.Map(slices.Sorted(maps.Keys(kinds)), func(kind answers.Kind) string { return string(kind) })...)
+	return append([]string{Public, All, string(answers.Pin)}, lists.Map(slices.Sorted(maps.Keys(kinds)), func(kind answers.Kind) string { return string(kind) })...)
 }
 
 // isToUpdate reports whether the user wants a recorded answer replaced, and it has not been yet.
@@ -35,6 +35,11 @@ func (p *Preparer) isToUpdate(request answers.Request, key answers.Key, recorded
 	}
 	_, isOwn := p.replaced[key]
 	return chosen && !isOwn
+}
+
+// IsToRepin reports whether the user wants a download pinned anew.
+func (p *Preparer) IsToRepin(request answers.Request) bool {
+	return p.isToUpdate(request, request.Key(), answers.Answer{})
 }
 
 func chooses(word string, request answers.Request, recorded answers.Answer) bool {

@@ -23,6 +23,8 @@ const (
 	// Look is a look at a path. The compiler can do that itself, but work that
 	// comes later in the playbook may have changed what was there.
 	Look Kind = "look"
+	// Pin is the digest of a download that the nodes make in the controller's place. It is kept in rolec.lock, and no Source is asked.
+	Pin Kind = "pin"
 )
 
 // Question is all that an answer depends on, but for files. It is the same on any machine that has the project.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/artifacts"
 )
 
 // Request is a question, with what it takes to answer it.
@@ -26,6 +27,8 @@ type Request struct {
 	// Errand does a Task or a Get. Shown says what that is, in a line that holds no secret.
 	Errand *ir.Errand
 	Shown  string
+	// Needs has the download of a Pin, after any list of checksums that it takes.
+	Needs *artifacts.Needs
 	// Seen is the answer to a Look, as things are now.
 	Seen json.RawMessage
 	// Inventory and Vault do the work of those kinds. A request that lacks its own can only be replayed.
@@ -81,6 +84,8 @@ func (r Request) Name() string {
 		return "the " + string(r.Kind) + ` "` + r.Subject + `"`
 	} else if r.Kind == Pipe {
 		return `the lookup "` + r.Subject + `"`
+	} else if r.Kind == Pin {
+		return "the download of " + r.Subject
 	} else if r.Secret {
 		return "a secret " + string(r.Kind)
 	}

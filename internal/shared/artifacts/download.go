@@ -107,24 +107,16 @@ func (n *Needs) addDownload(site *wiring.Site) *diag.Diagnostic {
 
 // needsSums reports whether a step looks its checksum up at a URL that the host cannot reach offline.
 func (n *Needs) needsSums(checksum ir.Expr) bool {
-	_, start, _ := strings.Cut(knownStart(checksum), ":")
+	_, start, _ := strings.Cut(ir.KnownStart(checksum), ":")
 	return strings.Contains(start, "://") && !n.staysLocal(ir.Text(start))
 }
 
 // staysLocal reports whether the start of a URL or path shows that the host can reach it offline.
 func (n *Needs) staysLocal(place ir.Expr) bool {
-	start := knownStart(place)
+	start := ir.KnownStart(place)
 	return strings.HasPrefix(start, "/") || strings.HasPrefix(strings.ToLower(start), "file://") ||
 		slices.ContainsFunc(n.Program.Offline.ReachableURLs, func(prefix string) bool {
 			_, found := CutPrefix(withoutUser(start), prefix)
 			return found
 		})
-}
-
-func knownStart(e ir.Expr) string {
-	if apply, ok := e.(*ir.Apply); ok && (apply.Op == ir.OpConcat || apply.Op == ir.OpExpand) {
-		return knownStart(apply.Args[0])
-	}
-	text, _ := ir.Known(e)
-	return text
 }

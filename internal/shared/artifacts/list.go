@@ -61,6 +61,15 @@ func List(program *ir.Program) (*Needs, diag.List) {
 	return needs, problems
 }
 
+// OfTask returns the downloads of one task that can be pinned.
+func OfTask(task *ir.Task, host ir.Host) *Needs {
+	needs, _ := List(&ir.Program{Host: host, Plays: []*ir.Play{{Steps: []ir.Step{task}}}})
+	if task.SecretURL && slices.ContainsFunc(needs.Downloads, func(d *Download) bool { return d.Checksum.Hex == "" }) {
+		needs.Downloads = nil // Its name could tell the secret.
+	}
+	return needs
+}
+
 // Unbundlable returns the error for a step that no bundle can serve.
 func Unbundlable(task *ir.Task, why, remedy string) *diag.Diagnostic {
 	return diag.Errorf(task.Origin.Pos, "this task cannot be bundled: %s", why).

@@ -44,7 +44,7 @@ func (n *Needs) Warnings() (warnings diag.List) {
 					WithHint("download with get_url and give the module that path, or list the start of its server's URL in rolec_reachable_urls")
 			}
 		case *ir.Request:
-			if step.Socket == nil && !n.isNearby(knownStart(step.URL)) {
+			if step.Socket == nil && !n.isNearby(ir.KnownStart(step.URL)) {
 				warning = diag.Warnf(warningName, site.Task.Origin.Pos, "this request goes to a server that an offline host may not reach").
 					WithHint("download with get_url, or list the start of its URL in rolec_reachable_urls")
 			}

@@ -100,9 +100,11 @@ lay_folder() {
 }
 
 # lay_copy from= [at=] [mode=]
+# As with the module copy, a slash at the end of either path counts.
 lay_copy() {
 	local from= at= mode= "$@"
 	is_stocked "$from" || return
+	[ ! -d "$from" ] && [ "${at%/}" = "$at" ] || at=$at/${from##*/}
 	if [ -d "$from" ]; then
 		try mkdir -p "$tree/$at" && try cp -af --remove-destination "$from/." "$tree/$at"
 	else
@@ -125,7 +127,7 @@ lay_archive() {
 	if rmdir "$tree/$at" 2>/dev/null; then
 		try mv "$work/layer" "$tree${at:+/$at}"
 	else
-		lay_copy from="$work/layer" at="$at" && try rm -rf "$work/layer"
+		lay_copy from="$work/layer/" at="$at" && try rm -rf "$work/layer"
 	fi
 }
 
