@@ -64,6 +64,7 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 	f.rounds++
 	switch {
 	case !differs && !regrouped:
+		f.rounds = 0 // Other needs may have the hosts start to agree anew.
 		return NoNews, nil
 	case f.rounds == maxRounds && regrouped:
 		return NoNews, diag.Errorf(f.Plays[0].Pos, "group_by and add_host tasks build on each other more than %d times over", maxRounds).

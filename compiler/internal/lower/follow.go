@@ -42,8 +42,13 @@ func (c *localCall) follow(at site) (result value.Value, followed bool) {
 	}
 	request, creds := c.withoutIdleCredentials()
 	chore, fields, ok := module.Follow(request, choreDisk{c})
+	if request.Downloads() && slices.ContainsFunc(request.Args, func(arg module.Arg) bool { return arg.IsSubject() && value.HoldsSecret(arg.Value) }) {
+		c.log.Pending = true
+	}
+	if request.Downloads() {
+		c.log.Consumed = append(c.log.Consumed, controller.Probed(c.read.Names())...)
+	}
 	if !ok {
-		c.log.Pending = c.log.Pending || request.Downloads() && c.read.Withheld
 		return nil, false
 	}
 	file := c.Root.Join(chore.Path)

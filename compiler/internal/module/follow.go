@@ -100,9 +100,36 @@ func Follow(request Request, disk Disk) (chore Chore, result *value.Dict, ok boo
 	return f.chore, f.fields, err == nil && f.errors == nil && f.split == nil && !f.declined
 }
 
+// spelled returns an argument that is a path or a URL. A part that is withheld, such as a version that has yet to be looked
+// up, is a word that is the same wherever it stands. So a review can still tell which task takes whose file.
+func (c *Call) spelled(name string) (text string, known bool) {
+	for _, piece := range ir.Pieces(c.Text(name)) {
+		part, known := ir.Known(piece)
+		if !known && (piece == nil || !ir.IsSecret(piece)) {
+			return "", false
+		} else if !known {
+			part = "unknown-" + value.Fingerprint("", value.FromExpr(piece, value.Source{}))
+		}
+		text += part
+	}
+	return text, true
+}
+
+// nameInURL returns the name that a URL suggests for its file.
+func (f *follower) nameInURL(option string) string {
+	url, known := f.spelled(option)
+	if !known {
+		url = "://host/" + path.Base(ir.KnownEnd(f.Text(option)))
+	}
+	return artifacts.FileName(url)
+}
+
+// echo gives the result an argument as it is.
+func (f *follower) echo(field, option string) { f.Return(field, f.Unknown(f.textOr(option, ""))) }
+
 // place reads an argument that is a path.
 func (f *follower) place(name string) string {
-	text := f.String(name, "")
+	text, _ := f.spelled(name)
 	place, ok := f.Place(text)
 	f.declined = f.declined || !ok || text == ""
 	return place
@@ -111,7 +138,7 @@ func (f *follower) place(name string) string {
 // settle reads dest, for a source of that name.
 func (f *follower) settle(name string) {
 	f.chore.Path, f.chore.Mode = f.place("dest"), f.Mode("mode")
-	if f.chore.Inside = strings.HasSuffix(f.String("dest", ""), "/") || f.IsFolder(f.chore.Path); f.chore.Inside {
+	if f.chore.Inside = strings.HasSuffix(ir.KnownEnd(f.Text("dest")), "/") || f.IsFolder(f.chore.Path); f.chore.Inside {
 		f.chore.Path = path.Join(f.chore.Path, name)
 	}
 }
@@ -122,41 +149,45 @@ func (f *follower) returnTexts(fields map[string]string) {
 	}
 }
 
-// download reads what get_url and uri share, and returns the path as the result has it.
-func (f *follower) download(checksum ir.Expr) (dest string) {
+// download reads what get_url and uri share. The result has the file's path in that field.
+func (f *follower) download(checksum ir.Expr, field string) {
 	f.Require("url")
 	f.chore.Download = &ir.Download{URL: f.downloadURL("url"), Checksum: checksum, Force: f.Bool("force", false), Transfer: f.transfer()}
-	name := artifacts.FileName("://host/" + path.Base(ir.KnownEnd(f.chore.Download.URL)))
-	f.settle(name)
-	f.Return("url", f.Unknown(f.chore.Download.URL))
-	if f.chore.Inside {
-		return path.Join(f.String("dest", ""), name)
+	f.settle(f.nameInURL("url"))
+	dest := f.textOr("dest", "")
+	if !f.chore.Inside {
+		f.chore.Download.Name = ir.Text(path.Base(f.chore.Path))
+	} else if strings.HasSuffix(ir.KnownEnd(dest), "/") {
+		dest = ir.Concat(dest, ir.Text(path.Base(f.chore.Path)))
+	} else {
+		dest = ir.Concat(dest, ir.Text("/"+path.Base(f.chore.Path)))
 	}
-	f.chore.Download.Name = ir.Text(path.Base(f.chore.Path))
-	return f.String("dest", "")
+	f.Return(field, f.Unknown(dest))
 }
 
 func (f *follower) getURL() {
-	dest := f.download(f.checksum())
+	f.download(f.checksum(), "dest")
+	f.echo("url", "url")
 	f.Unsupported("checksum_src", "md5sum", "backup_file")
-	f.returnTexts(map[string]string{"dest": dest, "state": "file", "msg": "OK"})
+	f.returnTexts(map[string]string{"state": "file", "msg": "OK"})
 	f.Return("status_code", value.Int(200))
 }
 
 func (f *follower) uri() {
-	dest := f.download(nil)
+	f.download(nil, "path")
 	f.chore.Download.TimeoutSeconds = cmp.Or(f.chore.Download.TimeoutSeconds, 30)
 	accepted, _ := ir.KnownList(f.acceptedStatuses())
 	f.declined = f.declined || !strings.EqualFold(f.String("method", "GET"), "GET") || !f.followsRedirects("GET") || !slices.Contains(accepted, "200") ||
 		slices.ContainsFunc([]string{"body", "src", "ca_path", "unix_socket"}, f.Has)
 	f.Unsupported(append([]string{"url", "content", "json", "redirected"}, usualHeaders...)...)
-	f.returnTexts(map[string]string{"path": dest, "state": "file", "msg": "OK"})
+	f.returnTexts(map[string]string{"state": "file", "msg": "OK"})
 	f.Return("status", value.Int(200))
 }
 
 // source reads src.
 func (f *follower) source(isRemote bool) {
-	locate, text := f.Disk.Source, f.String("src", "")
+	text, _ := f.spelled("src")
+	locate := f.Disk.Source
 	if isRemote {
 		locate = f.Place
 	}
@@ -178,13 +209,14 @@ func (f *follower) unarchive() {
 	isRemote := f.Bool("remote_src", !f.Bool("copy", true))
 	if src := f.textOr("src", ""); isRemote && strings.Contains(outline(src), "://") {
 		f.chore.Download = &ir.Download{URL: f.downloadURL("src"), Transfer: ir.Transfer{Insecure: !f.Bool("validate_certs", true)}}
-		f.chore.Download.Name = ir.Text(artifacts.FileName("://host/" + path.Base(ir.KnownEnd(src))))
+		f.chore.Download.Name = ir.Text(f.nameInURL("src"))
 	} else {
 		f.source(isRemote)
 	}
 	f.declined = f.declined || f.Bool("keep_newer", false) || f.chore.Include != nil && f.chore.Exclude != nil
 	f.Unsupported("files")
-	f.returnTexts(map[string]string{"dest": f.String("dest", ""), "state": "directory"})
+	f.echo("dest", "dest")
+	f.Return("state", value.String("directory"))
 }
 
 func (f *follower) copy() {
@@ -202,7 +234,7 @@ func (f *follower) file() {
 	f.chore.Path, f.chore.Mode, f.chore.Recurse = f.place("path"), f.Mode("mode"), f.Bool("recurse", false)
 	f.chore.Kind = map[string]ChoreKind{"directory": MakesFolder, "absent": Removes, "file": SetsMode, "": SetsMode}[state]
 	f.declined = f.declined || f.chore.Kind == Downloads || f.chore.Path == "/"
-	f.Return("path", value.String(f.String("path", "")))
+	f.echo("path", "path")
 	if state != "" {
 		f.Return("state", value.String(state))
 	}
@@ -254,7 +286,7 @@ func (s Status) Present(isFolder bool, checksum value.Value) *value.Dict {
 	if isFolder {
 		kind = "directory"
 	}
-	status := c.pathStatus(ir.Text(c.String("path", "")), kind, func(name string, _ ir.Property, of ir.Type) ir.Expr { return c.Var(name, of) })
+	status := c.pathStatus(c.Text("path"), kind, func(name string, _ ir.Property, of ir.Type) ir.Expr { return c.Var(name, of) })
 	for _, key := range status.Keys() {
 		field, _ := status.Get(key)
 		if _, late := value.RunTimeSource(field); late {

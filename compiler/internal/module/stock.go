@@ -39,14 +39,17 @@ func (c *Call) stocked(name string, withModes bool) (Stocked, bool) {
 
 // stockedSource is stocked for the argument src.
 func (c *Call) stockedSource(withModes bool) (Stocked, bool) {
-	name, _ := ir.Known(c.shapedText("src"))
+	if c.Shaped("src") == nil {
+		return Stocked{}, false
+	}
+	name, _ := c.spelled("src")
 	return c.stocked(name, withModes)
 }
 
 func (c *Call) copyFromStock(file ir.File, source Stocked) {
 	file.From, file.Stocked, file.ModeOfSource = source.Path, true, c.preservesMode()
 	file.FollowInside, file.FolderMode = c.Bool("local_follow", true), c.Mode("directory_mode")
-	if src := c.String("src", ""); strings.HasSuffix(src, "/") || strings.HasSuffix(src, "/.") {
+	if src := ir.KnownEnd(c.Text("src")); strings.HasSuffix(src, "/") || strings.HasSuffix(src, "/.") {
 		source.Name = nil
 	}
 	file = c.emitNamed(file, source.Name)
