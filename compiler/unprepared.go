@@ -29,6 +29,8 @@ func (c *compilation) unprepared() diag.List {
 		return diag.List{diag.Noticef(diag.Pos{}, `what "rolec prepare" makes of %s is a secret, and is taken as unknown`, what)}
 	case c.Redact || c.options.AllowUnprepared:
 		return diag.List{diag.Noticef(diag.Pos{}, `%s is taken as unknown, until "rolec prepare" has run it`, what)}
+	case first.Kind == answers.Pin:
+		return diag.List{diag.Errorf(first.Pos, "%s has no pin yet, and a task asks for its digest", what).WithHint("run: rolec prepare")}
 	case first.State == answers.Outdated:
 		return diag.List{diag.Errorf(first.Pos, "the answer to %s is outdated, as a file that it names has changed or is missing", what).WithHint("run: rolec prepare")}
 	}

@@ -75,7 +75,7 @@ type Trail struct {
 	deeds index
 	// shape is all the deeds of that round in words.
 	shape []string
-	// started says that some round has had anything to follow, so that uses are logged.
+	// started says that some round has had a download, so that uses are logged.
 	started          bool
 	dropped, fetched map[Spot]bool
 	lacking          map[diag.Pos]bool
@@ -106,23 +106,23 @@ func (t *Trail) Learn(logs []*Log, given Circumstances) (again bool) {
 		v.Deeds, v.Takes, v.Guesses = append(v.Deeds, log.Deeds...), append(v.Takes, log.Takes...), append(v.Guesses, log.Guesses...)
 		v.Pending = v.Pending || log.Pending
 	}
-	if !t.started && len(v.Deeds)+len(v.Guesses) == 0 {
-		return false
+	if t.dropped == nil {
+		t.dropped, t.fetched = map[Spot]bool{}, map[Spot]bool{}
 	}
-	lacksMore := len(given.Lacking) > len(t.lacking)
-	if t.lacking = given.Lacking; t.remember(v.Deeds) || lacksMore {
-		return true
+	if t.started || v.Pending || slices.ContainsFunc(v.Deeds, func(deed *Deed) bool { return deed.Download != nil }) {
+		lacksMore := len(given.Lacking) > len(t.lacking)
+		if t.lacking = given.Lacking; t.remember(v.Deeds) || lacksMore {
+			return true
+		}
 	}
 	before := len(t.dropped)
-	maps.Copy(t.dropped, v.toDrop())
+	maps.Copy(t.dropped, v.toDrop(t.started))
 	return len(t.dropped) > before
 }
 
 // remember keeps a round's deeds for the next, and reports whether they are other than that round was given.
 func (t *Trail) remember(deeds []*Deed) (differ bool) {
-	if !t.started {
-		t.started, t.dropped, t.fetched, differ = true, map[Spot]bool{}, map[Spot]bool{}, true
-	}
+	differ, t.started = !t.started, true
 	var shared []*Deed
 	seen := map[string]bool{}
 	for _, deed := range deeds {
@@ -212,7 +212,8 @@ type verdict struct {
 	drops map[Spot]bool
 }
 
-func (v *verdict) toDrop() map[Spot]bool {
+// toDrop drops all if there are no downloads.
+func (v *verdict) toDrop(hasDownloads bool) map[Spot]bool {
 	v.deeds, v.drops = indexOf(v.Deeds), map[Spot]bool{}
 	for _, use := range v.Uses {
 		v.needForReal(use.Path, use.Place, use.Kind != Tried)
@@ -221,16 +222,16 @@ func (v *verdict) toDrop() map[Spot]bool {
 		v.allowFor(work)
 	}
 	for _, deed := range v.Deeds {
-		if v.Lacking[deed.Pos] {
+		if v.Lacking[deed.Pos] || !hasDownloads {
 			v.drop(deed)
 		}
 	}
 	if !v.Pending {
 		v.dropIdle()
-		for _, guess := range v.Guesses {
-			if !v.guards(guess) {
-				v.drops[guess.Spot] = true
-			}
+	}
+	for _, guess := range v.Guesses {
+		if !v.guards(guess) {
+			v.drops[guess.Spot] = true
 		}
 	}
 	return v.drops
@@ -307,14 +308,15 @@ func (v *verdict) dropIdle() {
 
 // guards reports whether a later deed that is followed makes the path of a guess.
 func (v *verdict) guards(guess Guess) bool {
-	isTaken := slices.ContainsFunc(v.Takes, func(take Take) bool { return filetree.Holds(take.Path, guess.Path) })
+	isTaken := slices.ContainsFunc(v.Takes, func(take Take) bool { return filetree.Overlap(take.Path, guess.Path) })
 	return slices.ContainsFunc(v.deeds.overlapping(guess.Path), func(d *Deed) bool {
-		if d.Real || !precedes(guess.Place, d.Place) || !d.brings() && d.Kind != module.MakesFolder {
+		switch {
+		case d.Real || !precedes(guess.Place, d.Place):
 			return false
+		case d.Path == guess.Path:
+			return (d.brings() || d.Kind == module.MakesFolder) && !d.Wide
 		}
-		return d.Path == guess.Path && !d.Wide || d.brings() && filetree.Holds(d.reach(), guess.Path) && (isTaken || !d.Wide && !d.Shared) ||
-			d.Kind == module.Unpacks && slices.ContainsFunc(v.Takes, func(take Take) bool {
-				return filetree.Holds(d.Path, guess.Path) && guess.Path != d.Path && filetree.Holds(guess.Path, take.Path)
-			})
+		// In a folder that has other things too, only the use of a path shows that it comes from the download.
+		return d.brings() && filetree.Holds(d.reach(), guess.Path) && (isTaken || !d.Wide && !d.Shared && !d.Inside)
 	})
 }

@@ -249,6 +249,8 @@ func TestPreparePinsWhatIsFollowed(t *testing.T) {
 		t.Errorf("50 MB have made user-data grow from %d bytes to %d", len(before), len(after))
 	}
 
+	p.wantMention(p.rolec("fetch"), "0 fetched, 1 already in the cache")
+
 	t.Setenv("RELEASES_TOKEN", "s3cr3t-t0ken")
 	if p.build("a/apply.sh") != script {
 		t.Error("a token that the download is known not to need has changed the script")

@@ -293,6 +293,9 @@ func (s Status) Present(isFolder bool, checksum value.Value) *value.Dict {
 			status.Set(key, c.unsupported(string(key.(value.String))))
 		}
 	}
+	for _, known := range pathKinds {
+		status.With(known.field, value.Bool(string(known.kind) == string(kind)))
+	}
 	for _, name := range strings.Fields("executable blocks block_size device_type mimetype charset version attributes attr_flags") {
 		status.With(name, c.unsupported(name))
 	}
