@@ -11,7 +11,12 @@ import (
 
 // unprepared returns the one diagnostic for all the answers that the last round has lacked.
 func (c *compilation) unprepared() diag.List {
-	lacking := slices.DeleteFunc(c.playbook.Asked(), func(asked answers.Asked) bool { return asked.State == answers.Current || asked.Kind == answers.Look })
+	if early := c.early.Lacking(); len(early) > 0 { // What the tasks lack may follow from that.
+		return diag.List{noticeOfEarly(early[0])}
+	}
+	lacking := slices.DeleteFunc(c.playbook.Asked(), func(asked answers.Asked) bool {
+		return asked.State == answers.Current || asked.Kind == answers.Look || asked.Kind == answers.Pin && c.Repins
+	})
 	if _, isPreparing := c.Answers.(answers.Worker); isPreparing || len(lacking) == 0 {
 		return nil
 	}
@@ -24,6 +29,8 @@ func (c *compilation) unprepared() diag.List {
 		return diag.List{diag.Noticef(diag.Pos{}, `what "rolec prepare" makes of %s is a secret, and is taken as unknown`, what)}
 	case c.Redact || c.options.AllowUnprepared:
 		return diag.List{diag.Noticef(diag.Pos{}, `%s is taken as unknown, until "rolec prepare" has run it`, what)}
+	case first.Kind == answers.Pin:
+		return diag.List{diag.Errorf(first.Pos, "%s has no pin yet, and a task asks for its digest", what).WithHint("run: rolec prepare")}
 	case first.State == answers.Outdated:
 		return diag.List{diag.Errorf(first.Pos, "the answer to %s is outdated, as a file that it names has changed or is missing", what).WithHint("run: rolec prepare")}
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -50,9 +51,11 @@ var table = []setting{
 		func(c *Config, g *given) { c.TestPath = g.searchPath(c.home, "plugins/test") }),
 	read("defaults.lookup_plugins ANSIBLE_LOOKUP_PLUGINS", "/usr/share/ansible/plugins/lookup", always,
 		func(c *Config, g *given) { c.LookupPath = g.searchPath(c.home, "plugins/lookup") }),
+	read("defaults.inventory_plugins ANSIBLE_INVENTORY_PLUGINS", "/usr/share/ansible/plugins/inventory", always,
+		func(c *Config, g *given) { c.InventoryPluginPath = g.searchPath(c.home, "plugins/inventory") }),
+	read("defaults.vault_identity ANSIBLE_VAULT_IDENTITY", "default", always, func(c *Config, g *given) { c.VaultID = g.text().Text }),
 	read("defaults.vault_identity_list ANSIBLE_VAULT_IDENTITY_LIST", "", always, readVaultIdentities),
-	read("defaults.vault_password_file ANSIBLE_VAULT_PASSWORD_FILE", "", always,
-		func(c *Config, g *given) { c.VaultPasswordFiles = append(c.VaultPasswordFiles, g.paths("\n")...) }),
+	read("defaults.vault_password_file ANSIBLE_VAULT_PASSWORD_FILE", "", always, readVaultPasswordFile),
 
 	// The inventory.
 	read("inventory.enable_plugins ANSIBLE_INVENTORY_ENABLED", "host_list,script,auto,yaml,ini,toml", always, func(c *Config, g *given) { c.Formats = g.Text }),
@@ -71,6 +74,19 @@ var table = []setting{
 	refused("defaults.playbook_vars_root ANSIBLE_PLAYBOOK_VARS_ROOT", ImportingFromAfar, "remove it, and keep group_vars and host_vars beside the inventory", "top"),
 	refused("defaults.run_vars_plugins ANSIBLE_RUN_VARS_PLUGINS", ReadingVarsFolder, "remove it", "demand"),
 	refused("vars_host_group_vars.stage ANSIBLE_VARS_PLUGIN_STAGE", ReadingVarsFolder, "remove it", "", "all", "task"),
+
+	// The lookup url.
+	ofURLLookup("agent", "http_agent"),
+	ofURLLookup("ca_path", "ca_path"),
+	ofURLLookup("ciphers", "ciphers"),
+	ofURLLookup("follow_redirects", "follow_redirects"),
+	ofURLLookup("force", "force"),
+	ofURLLookup("force_basic_auth", "force_basic_auth"),
+	ofURLLookup("timeout", "timeout"),
+	ofURLLookup("unix_socket", "unix_socket"),
+	ofURLLookup("unredirected_headers", "unredirected_headers"),
+	ofURLLookup("use_gssapi", "use_gssapi"),
+	ofURLLookup("use_netrc", "use_netrc"),
 
 	// Variables and facts.
 	shaping("defaults.hash_behaviour ANSIBLE_HASH_BEHAVIOUR", "replace", func(c *Config, g *given) { c.MergesMappings = g.choice("replace", "merge") == "merge" }),
@@ -122,6 +138,16 @@ var table = []setting{
 // read is a setting that is honoured, and leaves a build's bytes as they are.
 func read(names, fallback string, matters Occasion, apply func(*Config, *given)) setting {
 	return setting{names: names, fallback: fallback, matters: matters, apply: apply}
+}
+
+// ofURLLookup is the default of one of that lookup's options.
+func ofURLLookup(key, option string) setting {
+	variable := "ANSIBLE_LOOKUP_URL_" + strings.ToUpper(strings.Replace(key, "unredirected", "unredir", 1))
+	return read("url_lookup."+key+" "+variable, "", always, func(c *Config, g *given) {
+		if g.isSet() {
+			c.URLLookup[option] = g.text().Text
+		}
+	})
 }
 
 // shaping is a setting that is honoured, and changes what is compiled.

@@ -57,6 +57,9 @@ type Work struct {
 	Answered bool
 	// Live says that it runs during the rollout.
 	Live bool
+	// Fingerprint, in a review, changes when its answer may have. Unshown says that no host's program has it.
+	Fingerprint string
+	Unshown     bool
 }
 
 // Use is the build's reading of a path on the controller, or its looking for one.
@@ -85,10 +88,9 @@ const (
 
 // Log is what one host's walk has done on the controller, and asked of it.
 type Log struct {
+	TrailLog
 	Works []Work
 	Uses  []Use
 	// Consumed lists the undecided tasks whose output goes into the program, and Checked those whose output is only asserted on.
 	Consumed, Checked []Task
-	// Unshown has a fingerprint for each call that has no answer at hand, and is in no host's program.
-	Unshown []string
 }

@@ -22,6 +22,7 @@ const (
 
 // Plan is what the rounds so far have shown. The zero Plan knows nothing, and one changes only between rounds.
 type Plan struct {
+	Trail Trail
 	roles map[Task]Role
 	// works are those of the last round, in written order.
 	works []Work
@@ -30,7 +31,6 @@ type Plan struct {
 	// live are those that run during the rollout.
 	live    []Work
 	written map[string]bool
-	unshown []string
 }
 
 // Role returns a task's.
@@ -42,8 +42,15 @@ func (p *Plan) HasWork() bool { return len(p.works) > 0 }
 // Writes reports whether some work is known to write a path.
 func (p *Plan) Writes(name string) bool { return p.written[name] }
 
-// Unshown returns that of all the logs.
-func (p *Plan) Unshown() []string { return p.unshown }
+// Unshown returns the fingerprints of the work that no host's program has.
+func (p *Plan) Unshown() (fingerprints []string) {
+	for _, work := range p.works {
+		if work.Unshown {
+			fingerprints = append(fingerprints, work.Fingerprint)
+		}
+	}
+	return fingerprints
+}
 
 // Learn ends a round, and reports whether another must follow.
 func (p *Plan) Learn(logs []*Log) (again bool) {
@@ -51,7 +58,6 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	for _, log := range logs {
 		all.Works, all.Uses = append(all.Works, log.Works...), append(all.Uses, log.Uses...)
 		all.Consumed, all.Checked = append(all.Consumed, log.Consumed...), append(all.Checked, log.Checked...)
-		all.Unshown = append(all.Unshown, log.Unshown...)
 	}
 	slices.SortStableFunc(all.Works, func(a, b Work) int { return slices.Compare(a.Place, b.Place) })
 	if len(all.Works) > 0 && !p.HasWork() { // No use was logged.
@@ -60,8 +66,8 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	} else if len(all.Works) == 0 {
 		return false
 	}
-	roles, unanswered, unshown := maps.Clone(p.roles), p.unanswered, p.unshown
-	p.works, p.written, p.unshown = all.Works, map[string]bool{}, all.Unshown
+	roles, unanswered, unshown := maps.Clone(p.roles), p.unanswered, p.Unshown()
+	p.works, p.written = all.Works, map[string]bool{}
 	for _, work := range p.works {
 		for _, name := range work.Writes {
 			p.written[name] = true
@@ -78,8 +84,10 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || w.Live || p.roles[w.Task] != Prepared })
 	live := p.live
 	p.live = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return !w.Live })
-	same := func(a, b Work) bool { return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) }
-	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.unshown) || !slices.EqualFunc(unanswered, p.unanswered, same) || !slices.EqualFunc(live, p.live, same)
+	same := func(a, b Work) bool {
+		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) && a.Fingerprint == b.Fingerprint
+	}
+	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.Unshown()) || !slices.EqualFunc(unanswered, p.unanswered, same) || !slices.EqualFunc(live, p.live, same)
 }
 
 // Promise says what unanswered work will do to a path.
@@ -153,7 +161,7 @@ func (p *Plan) Made() (files, folders []string) {
 		if p.roles[work.Task] == Prepared && !work.Live {
 			folders = slices.Concat(folders, work.Writes, work.surroundings())
 		}
-		if work.Opaque && !work.OfNode { // A review cannot tell which of them it has made.
+		if work.Opaque && !work.OfNode && !work.Observes { // A review cannot tell which of them it has made.
 			files = append(files, work.Names...)
 		}
 	}

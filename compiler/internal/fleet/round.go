@@ -74,7 +74,7 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 	}
 	switch {
 	case !differs && !regrouped && agenda.isSame(f.agenda):
-		f.rounds, f.exchanging = 0, 0
+		f.rounds, f.exchanging = 0, 0 // Other needs may have the hosts start to agree anew.
 		return NoNews, nil
 	case f.exchanging == maxExchanging:
 		return NoNews, diag.Errorf(f.Plays[0].Pos, "what hosts must learn from each other builds on itself too many times over").

@@ -2,7 +2,7 @@ package lower
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,6 +29,7 @@ type asking struct {
 
 // Asked returns the requests of the last round, in written order.
 func (p *Playbook) Asked() (all []answers.Asked) {
+	all = slices.Clone(p.askedOfPlays)
 	for _, host := range p.asked {
 		all = append(all, host.requests...)
 	}
@@ -37,7 +38,9 @@ func (p *Playbook) Asked() (all []answers.Asked) {
 }
 
 // LearnOfController reports whether the last round has shown more of what the build needs there.
-func (p *Playbook) LearnOfController() bool { return !p.Failed() && p.Plan.Learn(p.logs()) }
+func (p *Playbook) LearnOfController() bool {
+	return !p.Failed() && (p.learnOfChores() || p.Plan.Learn(p.logs()))
+}
 
 func (p *Playbook) logs() []*controller.Log {
 	return lists.Map(p.asked, func(host *asking) *controller.Log { return &host.log })
@@ -77,7 +80,16 @@ func (l *lowerer) recorded(request answers.Request) (answers.Answer, answers.Sta
 	if l.Answers == nil {
 		return answers.Answer{}, answers.Missing
 	}
-	return l.Answers.Answer(request)
+	answer, state := l.Answers.Answer(request)
+	// An error that came of such an answer would keep the earlier work from ever being done.
+	isDue := func(file string) bool {
+		promise, _ := l.Plan.Promised(file, l.now)
+		return promise == controller.Makes
+	}
+	if state == answers.Current && request.Kind == answers.Task && slices.ContainsFunc(request.Files, isDue) {
+		return answers.Answer{Made: answer.Made, Secret: true}, answers.Outdated
+	}
+	return answer, state
 }
 
 const answerPrefix = "answer to "
@@ -104,13 +116,14 @@ func (l *lowerer) awaitsAnswer() bool {
 }
 
 // turn counts the earlier places at which the host has put a question. Unlike a position, that survives edits.
-func (l *lowerer) turn(question string) int {
+func (l *lowerer) turn(question string) int { return l.turnAt(question, fmt.Sprint(l.now)) }
+
+func (l *lowerer) turnAt(question, place string) int {
 	if l.turns == nil {
 		l.turns = map[string][]string{}
 	}
-	place, _ := json.Marshal(l.now)
-	l.turns[question] = lists.AppendNew(l.turns[question], string(place))
-	return slices.Index(l.turns[question], string(place))
+	l.turns[question] = lists.AppendNew(l.turns[question], place)
+	return slices.Index(l.turns[question], place)
 }
 
 // folders are those whose paths differ from one machine to the next.

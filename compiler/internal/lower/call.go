@@ -59,6 +59,9 @@ func (r *taskRun) call(s *scope) value.Value {
 	if request.Context, err = r.contextAt(site, request.Context, s); err != nil {
 		return r.fail(err)
 	}
+	if site == onNode || site == onBoth { // An errand has no stock.
+		request.Stock = stock{r, s}
+	}
 	var lowered module.Lowered
 	read.module = r.tracking(func() { lowered, err = r.lowerModule(request) })
 	if r.hides != "" && r.task.Module.Computes {
@@ -154,7 +157,7 @@ func (r *taskRun) arguments(s *scope, read *callMarks) ([]module.Arg, error) {
 		if slices.Contains(r.task.Module.Expressions, name) {
 			arg.Node, arg.Value = pair.Value, value.String(pair.Value.Raw)
 		} else if err == nil {
-			own := r.tracking(func() { arg.Value, err = s.finish(pair.Value) })
+			own := r.tracking(func() { s.under(name, func() { arg.Value, err = s.finish(pair.Value) }) })
 			read.keep(arg, own)
 		}
 		if err != nil {

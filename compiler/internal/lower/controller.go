@@ -36,6 +36,9 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 	c := &localCall{taskRun: r, s: s, request: request, call: call}
 	c.request.Unread, c.request.Survivable, c.request.Checking = false, true, ir.Truth(false)
 	c.request.Context = controllerContext{request.Context, s, &c.contents}
+	if result, followed := c.follow(at); followed {
+		return result, at == onController
+	}
 	task := controller.TaskAt(r.task.Pos)
 	role := r.Plan.Role(task)
 	if at == onController && r.task.Module.Look != nil && !r.lessons.lacking[request.Pos] {
@@ -93,7 +96,7 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 // look answers the call from the controller's files, unless the module declines.
 func (c *localCall) look() (result value.Value, answered bool) {
 	request := c.request
-	request.Controller, request.Context = lookingScope{c.s}, c.context(c.s)
+	request.Controller, request.Context, request.Unread = lookingScope{c.s}, c.context(c.s), !c.keepsResults()
 	c.sawLive = false
 	lowered, err := module.Lower(request)
 	switch {

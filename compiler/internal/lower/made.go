@@ -24,7 +24,7 @@ func (p *Playbook) MadeFiles() (files, folders []string) {
 func (p *Playbook) holdsPlaybook(folder string) bool { return filetree.Holds(folder, p.File.Abs()) }
 
 func (s *scope) noteUse(file project.Path, kind controller.UseKind) {
-	if s.Plan.HasWork() && s.host != nil && !file.IsBuiltin() {
+	if (s.Plan.HasWork() || s.Plan.Trail.Started()) && s.host != nil && !file.IsBuiltin() {
 		isScarce := kind >= controller.Needed && (!file.IsFile() && !file.IsDir() || file.IsPrivate())
 		s.log.Uses = append(s.log.Uses, controller.Use{Path: file.Abs(), Place: slices.Clone(s.now), Host: s.host.Name, Kind: kind, Scarce: isScarce})
 	}
@@ -61,12 +61,12 @@ func (s *scope) likeliestToBeMade(files []project.Path) (likeliest project.Path,
 
 // unprepared returns what stands for a path that such work may make or change, and otherwise nil. What git tracks is taken as it is.
 func (s *scope) unprepared(file project.Path) value.Value {
-	promise, _ := s.promised(file)
+	promise, work := s.promised(file)
 	exists := file.IsFile() || file.IsDir()
 	if promise == controller.NoPromise || exists && (promise < controller.Fills || file.IsTracked()) {
 		return nil
 	}
-	return s.Withhold(answerPrefix+"the task that makes "+s.privateFile(file).Name, "")
+	return s.Withhold(answerPrefix+"the task that makes "+s.privateFile(file).Name, work.Fingerprint)
 }
 
 // checkPrepared is unprepared for a file whose content must be known.

@@ -18,6 +18,15 @@ type kind struct {
 
 // kinds has all but answers.Look, which is never work.
 var kinds = map[answers.Kind]kind{
-	answers.Task: {do: runErrand},
-	answers.Get:  {do: runErrand, fetches: true},
+	answers.Task:      {do: runErrand},
+	answers.Inventory: {do: readInventory, timeless: true, fetches: true},
+	answers.VaultKeys: {do: deriveVaultKeys, timeless: true},
+	answers.Get:       {do: runErrand, fetches: true},
+
+	answers.Filter: {do: callPlugin, timeless: true},
+	answers.Test:   {do: callPlugin, timeless: true},
+	answers.Plugin: {do: notePlugin, timeless: true},
+	answers.Lookup: {do: callPlugin},
+	answers.Pipe:   {do: runPipe},
+	answers.URL:    {do: readURL, fetches: true},
 }

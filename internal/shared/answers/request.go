@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/artifacts"
 )
 
 // Request is a question, with what it takes to answer it.
@@ -26,8 +27,17 @@ type Request struct {
 	// Errand does a Task or a Get. Shown says what that is, in a line that holds no secret.
 	Errand *ir.Errand
 	Shown  string
+	// Needs has the download of a Pin, after any list of checksums that it takes.
+	Needs *artifacts.Needs
 	// Seen is the answer to a Look, as things are now.
 	Seen json.RawMessage
+	// Inventory and Vault do the work of those kinds. A request that lacks its own can only be replayed.
+	Inventory *InventoryWork
+	Vault     *VaultWork
+	// Call does the work that a template asks for.
+	Call *Call
+	// OnlyRecorded says that no work is to be done for it.
+	OnlyRecorded bool
 	// Python finds the user's Ansible, for work that takes it. Replaying never calls it.
 	Python func() (Python, error)
 	// Holds, if set, is asked about a recorded answer, which is Outdated unless it agrees. It is for
@@ -70,8 +80,12 @@ type Asked struct {
 
 // Name returns what messages call the request. It holds no secret.
 func (r Request) Name() string {
-	if r.Kind == Task {
-		return `the task "` + r.Subject + `"`
+	if r.Kind == Task || r.Kind == Filter || r.Kind == Test || r.Kind == Lookup {
+		return "the " + string(r.Kind) + ` "` + r.Subject + `"`
+	} else if r.Kind == Pipe {
+		return `the lookup "` + r.Subject + `"`
+	} else if r.Kind == Pin {
+		return "the download of " + r.Subject
 	} else if r.Secret {
 		return "a secret " + string(r.Kind)
 	}

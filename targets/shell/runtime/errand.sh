@@ -5,6 +5,7 @@
 # Takes the place of "main".
 run_errand() {
 	set -f
+	is_errand=1
 	check= dry_run= diffing= owed=' ' count_ok=0 count_changed=0 count_failed=0 count_scratch=0
 	rescuing= leaving= failed_parts= environment= exact_path= become_user= retry_lenient= noted_secrets=
 	# An errand has no place in a playbook's runs.
@@ -18,9 +19,10 @@ run_errand() {
 	trap 'drop_shared_folder; rm -rf "$state"' EXIT #if open_shared_folder
 	trap 'die interrupted' HUP INT TERM
 	mkdir "$work" "$state/debts" || exit 2
-	[ "$(id -u)" = 0 ] || die 'the task has become, and rolec does not run sudo for it: give it "become: false", or run this as root' #if root
+	[ "$(id -u)" = 0 ] || refuse_become #if root
 	check_node
 	stat -c %a / >/dev/null 2>&1 || die "the task needs GNU's coreutils, findutils, sed and tar first on the PATH" #if gnu_tools
+	printf 'a\377b' | awk 'BEGIN { RS = "[\377]" } END { exit NR != 2 }' || die 'the task needs gawk or mawk first on the PATH, as awk' #if compute
 	go_home
 	discover_python #if run_module.python
 	errand_steps </dev/null || [ "$count_failed" != 0 ] || [ "$leaving" ] || die "$message"
@@ -54,4 +56,9 @@ read_errand_flags() {
 read_input() {
 	[ "$input_file" ] || fail 'give --input=FILE' || return
 	read_text "$input_file" && store "$1" "${r%"$NL"}"
+}
+
+# No failed_when may forgive this, since Ansible would have run the task.
+refuse_become() {
+	die 'the task has become, and rolec does not run sudo for it: give it "become: false", or run this as root'
 }
