@@ -76,7 +76,7 @@ func (s *scope) delegateNamed(name string) *delegate {
 // as returns the task's variables for another host.
 func (s *scope) as(host *inventory.Host) *scope {
 	theirs := s.withLocals(nil)
-	theirs.owner = host
+	theirs.owner, theirs.via = host, nil
 	return theirs
 }
 
@@ -120,6 +120,18 @@ func (r *taskRun) callOnOneOf(kinds []*delegate, s *scope) value.Value {
 		func() value.Value { return r.callOnOneOf(kinds[:len(kinds)-1], s) })
 }
 
+// wayVariables are those that a delegated task takes from its delegate, unless its host sets them.
+var wayVariables = []string{"ansible_host", "ansible_ssh_host", "ansible_user", "ansible_port", "ansible_connection"}
+
+// variable returns one of those, or nil.
+func (d *delegate) variable(name string) value.Value {
+	if _, isKnown := d.known(); !isKnown {
+		return value.Invalid{Err: value.Refuse("here %s is that of a delegate which only the node knows", name).WithHint("read it from hostvars")}
+	}
+	v, _ := d.variables.Variable(name)
+	return v
+}
+
 // known returns the delegate's name, unless only the node knows it.
 func (d *delegate) known() (string, bool) { return ir.Known(d.name) }
 
@@ -133,7 +145,10 @@ func (r *taskRun) isElsewhere() bool {
 }
 
 func (r *taskRun) callOn(to *delegate, s *scope) (result value.Value) {
-	r.to = to
+	if r.to = to; r.isElsewhere() {
+		s = s.withLocals(nil)
+		s.via = to
+	}
 	node := s.keyword(playbook.DelegateFacts)
 	forDelegate, err := s.boolean(node, false)
 	_, isKnown := to.known()

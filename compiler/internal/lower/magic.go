@@ -173,6 +173,10 @@ func (s *scope) Fallback(name string) value.Value {
 		return addressOr(s.fleet.Member.Address())
 	case s.owner == nil || s.hostOnly:
 		return nil
+	case s.via != nil && isAddress:
+		return addressOr(s.via.variable(name))
+	case s.via != nil && slices.Contains(wayVariables, name):
+		return s.via.variable(name)
 	case isAddress:
 		return addressOr(value.String(s.owner.Name))
 	case name == "ansible_connection":

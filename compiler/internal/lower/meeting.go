@@ -38,6 +38,7 @@ type taskReads struct {
 	// depth is how much of the walk's place is the task's.
 	depth   int
 	gathers []*ir.Gather
+	sources map[fleet.Subject]bool
 	// files has the content of each of the controller's files that steps reads.
 	files map[project.Path]value.Value
 	steps []ir.Step
@@ -56,7 +57,7 @@ func (l *lowerer) amongOthers(task *playbook.Task, f frame, lower func()) {
 	}
 	first := len(*l.out)
 	if task.Register != "" && task.Kind == playbook.Module && l.link.IsRead(task.Register) {
-		l.try(lower, nil, func() { l.publishNews(origin) }) // The others can read a failure too.
+		l.publishEvenAFailure(lower, origin)
 	} else {
 		lower()
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // This file hands to other hosts what only this node knows.
@@ -48,6 +49,21 @@ func (l *lowerer) publishNews(origin func() ir.Origin) {
 			e.Binding = vars.Binding{When: ir.Truth(true), From: e.From, Value: l.hidden(e.From), Marks: e.Marks}
 		}
 		l.link.Add(e)
+	}
+}
+
+// publishEvenAFailure lowers a task whose result other hosts read. They go on if it fails, though this host may not.
+func (l *lowerer) publishEvenAFailure(lower func(), origin func() ir.Origin) {
+	first := len(*l.out)
+	l.try(lower, nil, func() { l.publishNews(origin) })
+	for task := range walk.Each[*ir.Task]((*l.out)[first:]) {
+		for call := range walk.Each[*ir.Call](task.Steps) {
+			for _, failed := range []*ir.Var{call.Failed, call.Aborted} {
+				if failed != nil && !l.interruptible && !task.IgnoreErrors && !call.Ignored {
+					l.assume(failed, false)
+				}
+			}
+		}
 	}
 }
 

@@ -56,7 +56,7 @@ func (l *lowerer) gathered(source fleet.Source) vars.Binding {
 			name, isDoubtful := strings.CutSuffix(v.Name, mayLack)
 			text := note(ir.OpField.Of(entry, datum(name)), name)
 			if made[v] = ir.FromText(ir.OpText.Of(text), v.Of); isDoubtful {
-				missing := value.Missing("%s of %s is undefined", source.Published, source.By[0])
+				missing := value.Missing("a part of another host's %s is undefined", source.Slot.Name)
 				made[v] = &ir.Cond{If: ir.OpSame.Of(text, value.NoneData), Then: value.Abort(missing.Err, v.Of), Else: made[v]}
 			}
 		}
@@ -82,6 +82,9 @@ func (l *lowerer) gather(source fleet.Source) *ir.Var {
 	if l.parts == nil {
 		l.parts, l.wholes = map[ir.Expr]fleet.Want{}, map[*ir.Var][]fleet.Want{}
 	}
+	if l.reads.sources == nil {
+		l.reads.sources = map[fleet.Subject]bool{}
+	}
 	i := slices.IndexFunc(l.reads.gathers, func(g *ir.Gather) bool { return g.Name == source.Published })
 	if i < 0 {
 		i = len(l.reads.gathers)
@@ -90,7 +93,9 @@ func (l *lowerer) gather(source fleet.Source) *ir.Var {
 	}
 	gather := l.reads.gathers[i]
 	for _, host := range source.By {
-		gather.Hosts = lists.AppendNew(gather.Hosts, host)
+		if from := (fleet.Subject{Name: source.Published, Host: host}); !l.reads.sources[from] {
+			gather.Hosts, l.reads.sources[from] = append(gather.Hosts, host), true
+		}
 	}
 	return gather.Into
 }
@@ -101,7 +106,7 @@ func (s *scope) theirFact(name string) value.Value {
 		if problems := s.Config.On(config.MissingFact); len(problems) > 0 && facts.IsListed(name) {
 			return cachedElsewhere(name, problems[0].Pos)
 		}
-		missing := value.Missing("the fact %s of %s was not gathered", facts.Prefix+name, s.owner.Name)
+		missing := value.Missing("the fact %s of another host was not gathered", facts.Prefix+name)
 		missing.Err = missing.Err.WithHint("%s", gatherFirst(s.owner))
 		return missing
 	})

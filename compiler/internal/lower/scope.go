@@ -21,6 +21,8 @@ type scope struct {
 	*frame
 	// owner is whose variables they are. It is nil where no host is chosen yet.
 	owner *inventory.Host
+	// via is the delegate of the call that they are for, if that is another machine.
+	via *delegate
 	// hostOnly leaves out the play's and the roles' variables, as hostvars does.
 	hostOnly bool
 	// picks is set by picking.

@@ -14,6 +14,7 @@ import (
 // Run rewrites the program in place, and returns what is wrong with it.
 func Run(p *ir.Program) diag.List {
 	prune(p)
+	rollUp(p)
 	sendErrands(p)
 	problems := checkRestarts(p)
 	if placeHandlers(p) > 0 {

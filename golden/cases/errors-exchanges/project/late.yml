@@ -1,0 +1,11 @@
+- hosts: web1
+  gather_facts: false
+  tasks:
+    - fetch: {src: /etc/a.j2, dest: got/, flat: true}
+    - template: {src: got/a.j2, dest: /etc/a}
+    - copy: {src: got/, dest: /etc/got/}
+    - fetch: {src: ../../x, dest: got}
+    - {command: choose, register: chosen}
+    - {set_fact: {x: 1}, delegate_to: "{{ chosen.stdout }}", delegate_facts: true}
+    - {command: x, delegate_to: "{{ '' }}"}
+    - {reboot: , delegate_to: lb}
