@@ -22,7 +22,7 @@ type earlySource struct {
 func (s *earlySource) Answer(request answers.Request) (answers.Answer, answers.State) {
 	answer, state := s.Source.Answer(request)
 	// For a vault with no script, the keyring says which file is missing.
-	if state != answers.Current && (request.Kind != answers.VaultKeys || !request.IsReplayed()) {
+	if state != answers.Current && (request.Kind != answers.VaultKeys || !request.OnlyRecorded) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.lacking = append(s.lacking, answers.Asked{Request: request, State: state})
@@ -61,10 +61,13 @@ func (c *compilation) lessEchoes(problems diag.List) diag.List {
 }
 
 func errorOfEarly(asked answers.Asked) *diag.Diagnostic {
-	problem := diag.Errorf(asked.Pos, "this inventory needs a script or a plugin to be run, and has no answer as it is now")
-	if asked.Kind == answers.InventorySecrets {
+	var problem *diag.Diagnostic
+	switch asked.Kind {
+	case answers.Inventory:
+		problem = diag.Errorf(asked.Pos, "this inventory needs a script or a plugin to be run, and has no answer as it is now")
+	case answers.InventorySecrets:
 		problem = diag.Errorf(asked.Pos, "the secret variables of this inventory are not in secrets/, or are those of another answer")
-	} else if asked.Kind == answers.VaultKeys {
+	default:
 		problem = diag.Errorf(asked.Pos, "cannot decrypt %s: its password comes from a script, and it is new or has changed since that last ran", asked.Vault.What)
 	}
 	problem.Public = true

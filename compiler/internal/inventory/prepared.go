@@ -57,7 +57,7 @@ func (b *builder) nameOf(file project.Path) string {
 func (b *builder) readPrepared(file project.Path, subject string, inputs given, plugin *answers.InventoryPlugin, secretInputs string) {
 	request := answers.Request{
 		Question: answers.Question{Kind: answers.Inventory, Subject: subject, Given: listing.Encode(inputs)},
-		Pos:      wholeFile(file), Dir: b.root.Abs(), Python: b.prepared.Python, Shown: file.String(),
+		Pos:      wholeFile(file), Dir: b.root.Abs(), Python: b.prepared.Python, Shown: file.String(), OnlyRecorded: b.prepared.Redact,
 	}
 	work := &answers.InventoryWork{File: file.Abs(), Plugin: plugin, Secrets: answers.Question{
 		Kind: answers.InventorySecrets, Subject: subject, Given: listing.Encode(digest(string(request.Key()), secretInputs)),

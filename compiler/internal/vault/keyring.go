@@ -100,7 +100,7 @@ func (k *Keyring) openPrepared(envelope Envelope, fingerprint, what string, scri
 	}
 	request := answers.Request{
 		Question: answers.Question{Kind: answers.VaultKeys, Subject: fingerprint, Given: fmt.Appendf(nil, `"%x"`, envelope.signature)},
-		Secret:   true, Pos: pos, Dir: k.Dir,
+		Secret:   true, Pos: pos, Dir: k.Dir, OnlyRecorded: scripts == nil,
 		Holds: func(answer answers.Answer) bool {
 			_, err := open(answer)
 			return err == nil

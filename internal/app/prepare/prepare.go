@@ -95,9 +95,7 @@ func (p *Preparer) Answer(request answers.Request) (answers.Answer, answers.Stat
 	p.used[key] = true
 	p.resume(request, key)
 	answer, state := p.store.Answer(request)
-	if request.IsReplayed() {
-		return answer, state
-	} else if state != answers.Missing && (p.isToUpdate(request, key, answer) || p.lacksSecrets(request, answer)) {
+	if state != answers.Missing && (p.isToUpdate(request, key, answer) || p.lacksSecrets(request, answer)) {
 		answer, state = answers.Answer{Made: answer.Made, Secret: answer.Secret}, answers.Outdated
 	}
 	if state == answers.Current || request.OnlyRecorded || !kinds[request.Kind].timeless || p.isStopped() {

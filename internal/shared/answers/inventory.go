@@ -44,7 +44,7 @@ type EarlierSource struct {
 
 // SecretsOf returns the request for the whole of a public listing.
 func (w *InventoryWork) SecretsOf(public listing.Listing, beside Request) Request {
-	return Request{Question: w.Secrets, Secret: true, Pos: beside.Pos, Shown: beside.Shown, Holds: func(answer Answer) bool {
+	return Request{Question: w.Secrets, Secret: true, OnlyRecorded: true, Pos: beside.Pos, Shown: beside.Shown, Holds: func(answer Answer) bool {
 		var whole listing.Listing
 		return json.Unmarshal(answer.Value, &whole) == nil && whole.Public().Equal(public)
 	}}
@@ -67,9 +67,4 @@ type VaultWork struct {
 	Scripts []Password
 	// Keys returns the answer, or nil if the password is wrong.
 	Keys func(password string) json.RawMessage
-}
-
-// IsReplayed reports whether a request of these kinds lacks what it takes to answer it anew.
-func (r Request) IsReplayed() bool {
-	return r.Kind == InventorySecrets || r.Kind == Inventory && r.Inventory == nil || r.Kind == VaultKeys && r.Vault == nil
 }

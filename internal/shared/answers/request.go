@@ -31,7 +31,7 @@ type Request struct {
 	Needs *artifacts.Needs
 	// Seen is the answer to a Look, as things are now.
 	Seen json.RawMessage
-	// Inventory and Vault do the work of those kinds. A request that lacks its own can only be replayed.
+	// Inventory and Vault do the work of those kinds.
 	Inventory *InventoryWork
 	Vault     *VaultWork
 	// Call does the work that a template asks for.
