@@ -62,6 +62,10 @@ func TestPipeAndLines(t *testing.T) {
 		s.run("rolec prepare && rolec build --target shell && sh out/node1/apply.sh && cat root/out | tr a-z A-Z", strings.ToUpper(word))
 	}
 
+	s.write("site.yml", `[{hosts: "{{ lookup('pipe', 'echo node1') }}", tasks: [debug: {}]}]`)
+	s.run("rolec check", "this play is left out")
+	s.run("rolec prepare && rolec build", "for 1 host")
+
 	s.tasks("{command: ls, register: found}", `{loop: "{{ found.stdout_lines }}", `+saving("out", "lookup('pipe', 'date')")+"}")
 	s.exits(1, "rolec check", "only the node knows the items")
 }

@@ -94,9 +94,10 @@ type PlayReader interface {
 	// Patterns renders "hosts", and reports whether it could. Order follows it, for the same play.
 	Patterns(*Play, *Inventory) ([]string, bool)
 	Order() string
-	// Report takes an error, which may be nil. HasErrors also covers those of the playbook.
+	// Report takes an error, which may be nil. IsInDoubt reports whether there
+	// was one, also of the playbook, or a play's hosts depend on an answer that is missing.
 	Report(diag.Pos, error)
-	HasErrors() bool
+	IsInDoubt() bool
 }
 
 // New returns a fleet that has no plays yet.
@@ -145,7 +146,7 @@ func (f *Fleet) Arrange(plays []*playbook.Play, r PlayReader) {
 		}
 		problem = diag.Errorf(plays[0].Hosts.Pos, "no play has a host to compile for").WithHint("%s", hint)
 	}
-	if problem != nil && !r.HasErrors() {
+	if problem != nil && !r.IsInDoubt() {
 		r.Report(problem.Pos, problem)
 	}
 }

@@ -109,14 +109,21 @@ func (p *Playbook) arrange() {
 type playReader struct{ l *lowerer }
 
 func (r playReader) Report(pos diag.Pos, err error) { r.l.report(pos, err) }
-func (r playReader) HasErrors() bool                { return r.l.problems.HasErrors() }
+
+// IsInDoubt implements fleet.PlayReader.
+func (r playReader) IsInDoubt() bool {
+	isLacking := func(asked answers.Asked) bool { return asked.State != answers.Current }
+	return r.l.problems.HasErrors() || slices.ContainsFunc(r.l.requests, isLacking)
+}
 
 func (r playReader) Patterns(play *fleet.Play, inv *fleet.Inventory) ([]string, bool) {
 	l := r.l
 	l.play, l.inventory = newPlayState(play), inv
 	l.readVarsFiles(l.playFrame(), func(diag.Pos, error) {}) // A file whose name depends on the host cannot name hosts.
 	patterns, err := l.scope(l.playFrame()).picking().texts([]*yaml.Node{play.Hosts}, "a play's hosts")
-	l.report(play.Hosts.Pos, err)
+	if l.report(play.Hosts.Pos, err); l.needsSecret(err) && l.awaitsAnswer() {
+		l.problems.Add(diag.Noticef(play.Hosts.Pos, "this play is left out, as its hosts are not known"))
+	}
 	return patterns, err == nil
 }
 

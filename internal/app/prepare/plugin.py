@@ -89,7 +89,8 @@ def decode(data: Json) -> object:
         return [decode(item) for item in data]
     if not isinstance(data, dict):
         return data
-    tag, inner = next(iter(data.items()), ("", None))
+    tag = next(iter(data), "")
+    inner: Json = data.get(tag)
     match tag:
         case "$float":
             return float(inner)
