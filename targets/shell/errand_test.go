@@ -67,3 +67,22 @@ func TestErrandWithInputAndCheck(t *testing.T) {
 		}
 	})
 }
+
+func TestErrandAvoidsTheAwkOfMacOS(t *testing.T) {
+	testkit.Need(t, "mawk")
+	n := newNode(t, testkit.Shell{Argv: []string{"sh"}})
+	n.standIn("awk", "echo 'awk version 20200816'")
+	input := &ir.Var{Name: "input", Of: ir.Data}
+	errand := &ir.Errand{Input: input, Result: ir.OpFromJSON.Of(ir.OpText.Of(input))}
+	n.write("input", `"[1]"`)
+	if done, result := n.errand(errand, "--input=input"); result != "[1]" {
+		t.Errorf("got %q and %+v", result, done)
+	}
+	for _, program := range []string{"mktemp", "mkdir", "rm", "tr"} {
+		testkit.Succeed(t, os.Symlink(testkit.Need(t, program), n.path("bin/"+program)))
+	}
+	n.env = []string{"PATH=" + n.path("bin")}
+	if done, _ := n.errand(errand, "--input=input"); done.says("install gawk").status != ErrandBroken {
+		t.Errorf("with no other awk, got %+v", done)
+	}
+}

@@ -2,10 +2,6 @@
 # that no UTF-8 has, so that they may be of any size and do not show in ps.
 
 BEGIN { RS = "\377" }
-#if errand
-# The awk of macOS finds that byte only as a pattern.
-BEGIN { RS = "[\377]" }
-#end
 
 { Arg[substr($0, 1, index($0, "=") - 1)] = substr($0, index($0, "=") + 1) }
 

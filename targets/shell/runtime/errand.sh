@@ -22,7 +22,7 @@ run_errand() {
 	[ "$(id -u)" = 0 ] || refuse_become #if root
 	check_node
 	stat -c %a / >/dev/null 2>&1 || die "the task needs GNU's coreutils, findutils, sed and tar first on the PATH" #if gnu_tools
-	printf 'a\377b' | awk 'BEGIN { RS = "[\377]" } END { exit NR != 2 }' || die 'the task needs gawk or mawk first on the PATH, as awk' #if compute
+	choose_awk
 	go_home
 	discover_python #if run_module.python
 	errand_steps </dev/null || [ "$count_failed" != 0 ] || [ "$leaving" ] || die "$message"
@@ -31,6 +31,14 @@ run_errand() {
 	(umask 077 && printf '%s\n' "$r" >"$result_file") || die "cannot write $result_file"
 	[ "$count_failed" = 0 ] || exit 1
 	exit 0
+}
+
+# The awk of macOS and the BSDs runs the library without complaint, and gets texts wrong.
+choose_awk() {
+	case $(awk --version 2>/dev/null </dev/null) in 'awk version '*) ;; *) return 0 ;; esac
+	awk_program=$(command -v gawk || command -v mawk) || die "this system's awk will not do: install gawk, as with: brew install gawk"
+	# shellcheck disable=SC2329
+	awk() { "$awk_program" "$@"; }
 }
 
 read_errand_flags() {
