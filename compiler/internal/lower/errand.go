@@ -176,19 +176,26 @@ func (c *localCall) filesOf(effects controller.Effects) []string {
 	})
 }
 
-// shown says what the call does, unless that would show a secret.
+// shown says what the call does, unless that would show a secret. The home folder is none once it is written as ~.
 func (c *localCall) shown() string {
 	for _, arg := range c.request.Args {
-		if len(arg.Secrets) > 0 && !c.task.Module.IsContent(arg.Name) {
-			return c.task.ActionName + ", with arguments that depend on " + strings.Join(arg.Secrets, ", ")
+		secrets := slices.DeleteFunc(slices.Clone(arg.Secrets), func(name string) bool { return name == "env HOME" })
+		if len(secrets) > 0 && !c.task.Module.IsContent(arg.Name) {
+			return c.task.ActionName + ", with arguments that depend on " + strings.Join(secrets, ", ")
 		}
+	}
+	line := c.task.ActionName
+	if subject := slices.IndexFunc(c.request.Args, module.Arg.IsSubject); subject >= 0 {
+		text, _ := value.KnownText(c.request.Args[subject].Value, "")
+		line += " " + describe.Argument(ir.Text(text))
 	}
 	for action := range walk.Each[ir.Action](c.lowered.Steps) {
-		if verb, object := describe.Headline(action); object != nil {
-			return verb + " " + describe.Argument(object)
+		if verb, object := describe.Headline(action); object != nil && c.task.Module.Code == nil {
+			line = verb + " " + describe.Argument(object)
+			break
 		}
 	}
-	return c.task.ActionName
+	return c.here().moved(line, folders{".", "~"})
 }
 
 // unreadable stands in a recorded result for a field that rolec does not provide.
