@@ -9,6 +9,7 @@
 package controller
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -20,6 +21,9 @@ type Task string
 
 // TaskAt returns the task that is written at a position.
 func TaskAt(pos diag.Pos) Task { return Task(pos.String()) }
+
+// In returns the task as it stands at one place. A file that is included twice may be needed only once.
+func (t Task) In(place fleet.Place) Task { return Task(fmt.Sprint(t, place)) }
 
 const probePrefix = "the output at "
 
@@ -59,6 +63,9 @@ type Work struct {
 	Fingerprint string
 	Unshown     bool
 }
+
+// MustWait reports whether the call waits for its moment, even if other calls of its task are prepared.
+func (w *Work) MustWait() bool { return !w.Wanted && (w.Timed || w.Acts) }
 
 // Use is the build's reading of a path on the controller, or its looking for one.
 type Use struct {

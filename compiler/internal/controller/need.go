@@ -26,7 +26,7 @@ func needed(all Log, roles map[Task]Role) map[Task]bool {
 		grew = false
 		for i, work := range slices.Backward(all.Works) {
 			isRead := consumed[work.Task] || checked[work.Task] && (work.Observes || work.Opening)
-			if passedOn[i] || !n.tasks[work.Task] && roles[work.Task] != Prepared && !work.Wanted && !n.needs(work, isRead) {
+			if passedOn[i] || work.MustWait() || !n.tasks[work.Task] && roles[work.Task] != Prepared && !work.Wanted && !n.needs(work, isRead) {
 				continue
 			}
 			n.tasks[work.Task], passedOn[i], grew = true, true, true
@@ -66,10 +66,7 @@ func (n *needs) use(use Use) {
 }
 
 func (n *needs) needs(w Work, isRead bool) bool {
-	switch {
-	case w.Timed || w.Acts:
-		return false
-	case w.OfNode:
+	if w.OfNode {
 		return n.usesFilesOf(w)
 	}
 	return isRead || w.Opening && (w.Makes || n.isGuarded(w)) || n.usesFilesOf(w)

@@ -79,7 +79,7 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 			p.roles[work.Task] = max(p.roles[work.Task], Acting)
 		}
 	}
-	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || p.roles[w.Task] != Prepared })
+	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || w.MustWait() || p.roles[w.Task] != Prepared })
 	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.Unshown()) || !slices.EqualFunc(unanswered, p.unanswered, func(a, b Work) bool {
 		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) && a.Fingerprint == b.Fingerprint
 	})

@@ -40,7 +40,7 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 	if result, followed := c.follow(at); followed {
 		return result, at == onController
 	}
-	task := controller.TaskAt(r.task.Pos)
+	task := controller.TaskAt(r.task.Pos).In(r.now[:r.taskDepth])
 	role := r.Plan.Role(task)
 	if at == onController && r.task.Module.Look != nil && !r.lessons.lacking[request.Pos] {
 		if result, answered := c.look(); answered {
@@ -61,6 +61,11 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 		asked = c.question(work.Effects)
 		answer, state := r.recorded(s.placed(asked))
 		work.Answered, work.Writes = state == answers.Current, append(work.Writes, answer.Made...)
+	}
+	// Under a limit or tags, the tasks that need it may be left out.
+	work.Wanted = work.Wanted || work.Answered && !work.MustWait() && (r.Limit != "" || len(r.Tags)+len(r.SkipTags) > 0)
+	if role == controller.Prepared && work.MustWait() {
+		role = controller.Acting
 	}
 	isSkipped := !work.Answered && !r.controllerGetsHere()
 	if !isSkipped {
@@ -159,7 +164,7 @@ func (c *localCall) work(task controller.Task) (controller.Work, error) {
 	}
 	isCommand := walk.Any(c.lowered.Steps, walk.Is[*ir.Run])
 	waits := slices.ContainsFunc(c.task.Until, func(until *yaml.Node) bool { return isCommand || !plainRetry.MatchString(until.Raw) })
-	work.Timed = waits || c.frame.handler || c.reacting || c.asksNode()
+	work.Timed = waits || c.frame.handler || c.reacting || c.asksNode() || c.step.Check == ir.CheckAlways && c.task.Module.Look == nil
 	work.Observes = c.get() != nil || c.task.Module.Look != nil ||
 		len(c.task.ChangedWhen) == 1 && c.task.ChangedWhen[0].Plain() == value.Bool(false)
 	work.Wanted = c.task.Module.Look != nil && !work.Timed

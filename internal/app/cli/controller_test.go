@@ -50,6 +50,9 @@ func TestWhichTasksArePrepared(t *testing.T) {
 		"is known to act":        {false, []string{`{shell: touch ran; kubectl drain one, register: r` + local, usesOut}},
 		"names a used file":      {false, []string{`{shell: cat site.yml >ran` + local, `{copy: {src: site.yml, dest: /etc/x}}`}},
 		"rescues":                {false, []string{`{block: [{command: "true"}], rescue: [{command: touch ran, register: r` + local + `, ` + usesOut + `]}`}},
+		"only checks":            {false, []string{`{command: touch ran, register: r, check_mode: true` + local, usesOut}},
+		"is one item of two":     {false, []string{`{shell: "{{ item }}", loop: [echo, touch ran; sleep 0], register: r` + local, `{command: "echo {{ r.results[0].stdout }}"}`}},
+		"is included twice":      {false, []string{`{include_tasks: run.yml, vars: {line: echo}}`, usesOut, `{include_tasks: run.yml, vars: {line: touch ran}}`}},
 		"is told not to":         {false, []string{`{command: touch ran, register: r, vars: {rolec_prepare: false}` + local, usesOut}},
 
 		"is told to":              {true, []string{`{command: touch ran, vars: {rolec_prepare: true}` + local}},
@@ -65,6 +68,7 @@ func TestWhichTasksArePrepared(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := withTasks(t, c.tasks...)
+			p.write("run.yml", `- {command: "{{ line }}", register: r`+local)
 			if c.prepared {
 				p.want(0, "check", "rolec prepare")
 				p.want(1, "build -o "+p.path("out"), "rolec prepare")
@@ -148,5 +152,13 @@ func TestAListedLocalhostPreparesOnlyWhatOthersNeed(t *testing.T) {
 	p.want(0, "build --target shell -o "+p.path("out"))
 	if script := testkit.Read(t, p.path("out/localhost/apply.sh")); p.has("ran") || !strings.Contains(script, "touch ran") || strings.Contains(script, ">made") {
 		t.Errorf("it has run: %v, and the script is:\n%.2000s", p.has("ran"), script)
+	}
+}
+
+func TestALimitLeavesPreparedWorkPrepared(t *testing.T) {
+	p := withTasks(t, `{command: touch made, run_once: true`+local, `{copy: {src: made, dest: /etc/x}, when: inventory_hostname == 'two'}`)
+	p.want(0, "prepare")
+	if status, out := p.rolec("check -l one"); status != 0 || strings.Contains(out, "on the controller") {
+		t.Errorf("exit status %d\n%s", status, out)
 	}
 }
