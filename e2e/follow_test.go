@@ -61,7 +61,7 @@ func (p fetchingProject) compare(t *testing.T) {
 				}
 			}
 			expectMention(t, "the survey", h.Await(p.survey), p.wants...)
-			states.record(way, []*lab.Host{h})
+			states.record(way, []*lab.Host{h}, "/media")
 		})
 	}
 }

@@ -26,10 +26,13 @@ type packageChecker struct {
 	problems diag.List
 	// afterArchive says that an earlier step installs a file, which may be a later one's dependency.
 	afterArchive bool
+	// served has the calls that choose among packages, as for Python 2 and for Python 3, where all is there for some choice.
+	served map[*ir.Call]bool
 }
 
 func (b *builder) addPackages(h *host) {
 	c := &packageChecker{host: h, debs: b.packages.of(h.Program.Host)}
+	c.noteServed()
 	b.addRepositories(h)
 	dropped := map[ir.Step]bool{}
 	for _, site := range h.Sites {
@@ -98,6 +101,10 @@ func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
 	wanted, missing := checker.sort(names, isPublic && !site.May())
 	if len(missing) > 0 {
 		problem := c.missing(site.Task.Origin.Pos, missing)
+		if c.served[site.Call] {
+			problem = diag.Noticef(problem.Pos, "the node chooses what this task installs, and the task fails if that is %s, which the bundle lacks", strings.Join(missing, ", "))
+			wanted = names
+		}
 		if !isPublic {
 			problem = c.Program.Conceal(problem)
 		}
@@ -108,6 +115,19 @@ func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
 	}
 	p.Names = ir.Texts(wanted...)
 	return len(wanted) > 0 || len(names) == 0
+}
+
+// noteServed comes before any step is rewritten.
+func (c *packageChecker) noteServed() {
+	c.served = map[*ir.Call]bool{}
+	for _, site := range c.Sites {
+		if p, ok := site.Step.(*ir.Package); ok && site.May() && p.Manager != ir.Dnf && mayHaveApt(c.Program.Host) {
+			names, _ := ir.KnownList(p.Names)
+			if _, missing := c.sort(names, false); len(names) > 0 && len(missing) == 0 {
+				c.served[site.Call] = true
+			}
+		}
+	}
 }
 
 // sort returns the names that the bundle's packages serve, and those that nothing
