@@ -29,7 +29,7 @@ type Deed struct {
 	// Real says that it is not followed, and Why tells people the reason if they can change it.
 	Real bool
 	Why  string
-	// Wide says that Path holds much that the playbook has not put there, and Shared that it is in the project.
+	// Wide says that its folder holds much that the playbook has not put there, and Shared that it is in the project.
 	Wide, Shared bool
 	// Marks are the secrets in its download, and SecretURL says that its URL has one.
 	Marks     marks.Set
@@ -44,6 +44,14 @@ type Spot struct {
 
 // Spot returns the deed's.
 func (d *Deed) Spot() Spot { return Spot{TaskAt(d.Pos), d.Path} }
+
+// Project reports whether a path is the project's or a role's.
+type Project func(path string) bool
+
+// spares reports whether a path is in a deed's folder only because the project happens to lie there, as in /tmp.
+func (p Project) spares(d *Deed, name string) bool {
+	return d.Wide && !d.Shared && filetree.Holds(d.reach(), name) && p(name)
+}
 
 func (d *Deed) brings() bool { return d.Kind <= module.Copies }
 
@@ -96,6 +104,7 @@ type Circumstances struct {
 	Lacking map[diag.Pos]bool
 	// Partial says that some hosts or tasks are left out, which may be the ones that take a download.
 	Partial bool
+	Project Project
 }
 
 // Learn ends a round, and reports whether another must follow. Only after one that needs none do the logs' works stand.
@@ -245,7 +254,7 @@ func (v *verdict) drop(deed *Deed) {
 
 // needForReal drops the deeds before a place that have a part in a path. Those that bring nothing count only if all do.
 func (v *verdict) needForReal(name string, place fleet.Place, all bool) {
-	deeds := slices.DeleteFunc(v.deeds.overlapping(name), func(d *Deed) bool { return !precedes(d.Place, place) })
+	deeds := slices.DeleteFunc(v.deeds.overlapping(name), func(d *Deed) bool { return !precedes(d.Place, place) || v.Project.spares(d, name) })
 	isDownload := slices.ContainsFunc(v.deeds.at[name], func(d *Deed) bool { return d.Kind == module.Downloads && !d.Inside })
 	for _, deed := range deeds {
 		if deed.brings() && (!isDownload || deed.Path == name) || !deed.brings() && all {
@@ -311,10 +320,10 @@ func (v *verdict) guards(guess Guess) bool {
 	isTaken := slices.ContainsFunc(v.Takes, func(take Take) bool { return filetree.Overlap(take.Path, guess.Path) })
 	return slices.ContainsFunc(v.deeds.overlapping(guess.Path), func(d *Deed) bool {
 		switch {
-		case d.Real || !precedes(guess.Place, d.Place):
+		case d.Real || !precedes(guess.Place, d.Place) || v.Project.spares(d, guess.Path):
 			return false
 		case d.Path == guess.Path:
-			return (d.brings() || d.Kind == module.MakesFolder) && !d.Wide
+			return (d.brings() || d.Kind == module.MakesFolder) && (!d.Wide || d.Inside)
 		}
 		// In a folder that has other things too, only the use of a path shows that it comes from the download.
 		return d.brings() && filetree.Holds(d.reach(), guess.Path) && (isTaken || !d.Wide && !d.Shared && !d.Inside)

@@ -336,3 +336,19 @@ func TestAVersionThatIsLookedUpIsFollowed(t *testing.T) {
 		t.Errorf("prepare has left:\n%s", left)
 	}
 }
+
+func TestAProjectInTheFolderOfADownload(t *testing.T) {
+	p := newProject(t, "")
+	around := filepath.Dir(p.dir)
+	p.write("templates/own.j2", "own")
+	p.write("site.yml", `- hosts: localhost
+  gather_facts: false
+  tasks:
+    - unarchive: {src: "{{ site }}/two.tar.gz", dest: `+around+`, remote_src: true}
+`+withTasks(`template: {src: own.j2, dest: "{{ root }}"}`, `copy: {src: "{{ name }}", dest: "{{ root }}"}`))
+	p.wantMention(p.build("a/apply.sh", "-e", "name="+around+"/two"), "stock_download")
+	refusal, _ := p.try("check", "-e", "name=misspelt")
+	p.wantMention(refusal, `"misspelt" was not found`)
+	refusal, _ = p.try("check", "-e", "name="+around+"/two", "-l", "a")
+	p.wantMention(refusal, "add localhost to the limit")
+}

@@ -15,7 +15,8 @@ import (
 
 // Disk is the controller's, as one host's walk imagines it.
 type Disk struct {
-	Trail *Trail
+	Trail   *Trail
+	Project Project
 	// Own are the host's deeds so far. They stand for those of other hosts at the same place and path.
 	Own []*Deed
 }
@@ -26,7 +27,7 @@ func (d Disk) deeds(name string, now fleet.Place) []*Deed {
 	others := slices.DeleteFunc(d.Trail.deeds.overlapping(name), func(other *Deed) bool {
 		return slices.ContainsFunc(own, func(deed *Deed) bool { return deed.Path == other.Path && slices.Equal(deed.Place, other.Place) })
 	})
-	all := slices.DeleteFunc(append(others, own...), func(deed *Deed) bool { return !precedes(deed.Place, now) })
+	all := slices.DeleteFunc(append(others, own...), func(deed *Deed) bool { return !precedes(deed.Place, now) || d.Project.spares(deed, name) })
 	slices.SortStableFunc(all, func(a, b *Deed) int { return slices.Compare(a.Place, b.Place) })
 	return all
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/facts"
+	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/templar"
@@ -70,6 +71,9 @@ func (s *scope) lacking(dirs []project.Path, name string, err error) (project.Pa
 		return file, nil
 	} else if i := slices.IndexFunc(files, project.Path.IsPrivate); i >= 0 && s.Redact {
 		return files[i], nil
+	} else if local := s.inventory.Host("localhost"); slices.ContainsFunc(s.fleet.Plays, func(play *fleet.Play) bool { return play.LeavesOut(local) }) {
+		missing := value.At(diag.Pos{}, err)
+		err = missing.WithHint("%s; if the play for localhost makes it, add localhost to the limit (-l)", missing.Hint)
 	} else if len(s.log.Works) > 0 || s.Plan.HasWork() {
 		missing := value.At(diag.Pos{}, err)
 		err = missing.WithHint(`%s; if a command on localhost makes it, give that command "creates"`, missing.Hint)

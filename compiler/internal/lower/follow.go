@@ -22,7 +22,7 @@ import (
 
 // learnOfChores reports whether the last round has shown more of which are followed.
 func (p *Playbook) learnOfChores() bool {
-	given := controller.Circumstances{Lacking: map[diag.Pos]bool{}, Partial: p.Limit != "" || p.Group != "" || len(p.Tags)+len(p.SkipTags) > 0}
+	given := controller.Circumstances{Lacking: map[diag.Pos]bool{}, Partial: p.Limit != "" || p.Group != "" || len(p.Tags)+len(p.SkipTags) > 0, Project: p.owns}
 	for _, lessons := range p.lessonsOf {
 		for pos := range lessons.lacking {
 			given.Lacking[pos] = true
@@ -31,8 +31,14 @@ func (p *Playbook) learnOfChores() bool {
 	return p.Plan.Trail.Learn(p.logs(), given)
 }
 
+// owns is a controller.Project.
+func (p *Playbook) owns(name string) bool {
+	file := p.Root.Join(name)
+	return file.IsInProject() || !file.IsPrivate()
+}
+
 func (s *scope) disk() controller.Disk {
-	return controller.Disk{Trail: &s.Plan.Trail, Own: s.log.Deeds}
+	return controller.Disk{Trail: &s.Plan.Trail, Project: s.owns, Own: s.log.Deeds}
 }
 
 // follow returns the result of a call that need not run.
@@ -54,6 +60,9 @@ func (c *localCall) follow(at site) (result value.Value, followed bool) {
 	file := c.Root.Join(chore.Path)
 	deed := &controller.Deed{
 		Chore: chore, Pos: c.request.Pos, Place: slices.Clone(c.now), When: c.reached(), Wide: c.s.isWide(chore.Path), Shared: file.IsInProject(),
+	}
+	if chore.Kind == module.Downloads && chore.Inside {
+		deed.Wide = c.s.isWide(path.Dir(chore.Path))
 	}
 	if isOfAnswers(deed.When) { // What the controller has, it has from then on.
 		deed.When = ir.Truth(true)
@@ -192,6 +201,8 @@ func (s *scope) recipeFor(name string) (recipe controller.Recipe, found bool) {
 		switch {
 		case own.Exact:
 			return own, own.IsFollowed()
+		case s.isPromised(file):
+			return own, false
 		case hasContent(file) && (file.IsInProject() || !own.IsFollowed()): // An archive may lack it, and so leave it as it is.
 			return own, false
 		case !found && own.IsFollowed():
