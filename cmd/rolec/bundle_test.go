@@ -243,7 +243,7 @@ func TestBundlePackages(t *testing.T) {
 	s.omits("the bundle", s.run("ls -R b/packages; cat b/packages/Packages b/hosts/node1/apply.sh"), "foreign", "/etc/shadow", "apt-get update", "backports")
 	s.run(`rolec bundle -o again --packages b/packages --platform debian-13 -e names=newer && diff -r b/packages again/packages`)
 
-	s.tasks(`apt: {name: "{{ 'older' if ansible_python_version is version('3', '<') else names }}"}`)
+	s.tasks(`setup:`, `apt: {name: "{{ 'older' if ansible_python_version is version('3', '<') else names }}"}`)
 	s.run(bundle+"debian-13 -e names=newer 2>&1", "fails if that is older")
 	s.exits(1, bundle+"debian-13 -e names=other", "cannot bundle the package older", "cannot bundle the package other")
 

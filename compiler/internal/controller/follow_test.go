@@ -345,10 +345,11 @@ func TestAProjectInTheFolderOfADownload(t *testing.T) {
   gather_facts: false
   tasks:
     - unarchive: {src: "{{ site }}/two.tar.gz", dest: `+around+`, remote_src: true}
-`+withTasks(`template: {src: own.j2, dest: "{{ root }}"}`, `copy: {src: "{{ name }}", dest: "{{ root }}"}`))
-	p.wantMention(p.build("a/apply.sh", "-e", "name="+around+"/two"), "stock_download")
-	refusal, _ := p.try("check", "-e", "name=misspelt")
+`+withTasks(`template: {src: own.j2, dest: "{{ root }}"}`, `copy: {src: `+around+`/two, dest: "{{ root }}"}`,
+		`{copy: {src: misspelt, dest: "{{ root }}"}, when: typo is defined}`))
+	p.wantMention(p.build("a/apply.sh"), "stock_download")
+	refusal, _ := p.try("check", "-e", "typo=1")
 	p.wantMention(refusal, `"misspelt" was not found`)
-	refusal, _ = p.try("check", "-e", "name="+around+"/two", "-l", "a")
+	refusal, _ = p.try("check", "-l", "a")
 	p.wantMention(refusal, "add localhost to the limit")
 }
