@@ -336,3 +336,20 @@ func TestAVersionThatIsLookedUpIsFollowed(t *testing.T) {
 		t.Errorf("prepare has left:\n%s", left)
 	}
 }
+
+func TestAProjectInTheFolderOfADownload(t *testing.T) {
+	p := newProject(t, "")
+	around := filepath.Dir(p.dir)
+	p.write("templates/own.j2", "own")
+	p.write("site.yml", `- hosts: localhost
+  gather_facts: false
+  tasks:
+    - unarchive: {src: "{{ site }}/two.tar.gz", dest: `+around+`, remote_src: true}
+`+withTasks(`template: {src: own.j2, dest: "{{ root }}"}`, `copy: {src: `+around+`/two, dest: "{{ root }}"}`,
+		`{copy: {src: misspelt, dest: "{{ root }}"}, when: typo is defined}`))
+	p.wantMention(p.build("a/apply.sh"), "stock_download")
+	refusal, _ := p.try("check", "-e", "typo=1")
+	p.wantMention(refusal, `"misspelt" was not found`)
+	refusal, _ = p.try("check", "-l", "a")
+	p.wantMention(refusal, "add localhost to the limit")
+}

@@ -81,7 +81,7 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 			p.roles[work.Task] = max(p.roles[work.Task], Acting)
 		}
 	}
-	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || w.Live || p.roles[w.Task] != Prepared })
+	p.unanswered = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return w.Answered || w.Live || w.MustWait() || p.roles[w.Task] != Prepared })
 	live := p.live
 	p.live = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return !w.Live })
 	same := func(a, b Work) bool {

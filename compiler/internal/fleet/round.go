@@ -86,6 +86,7 @@ func (f *Fleet) Learn(links []*Link) (News, error) {
 		return NoNews, diag.Errorf(f.Plays[0].Pos, "hosts set %q from each other's variables more than %d times over", name, maxRounds).
 			WithHint("compute the value from the inventory instead")
 	}
+	maps.Copy(agenda.around, f.agenda.around) // Places within those change with it, so it must not come and go.
 	f.agenda = agenda
 	f.previous = &round{gifts: giftsIn(links), events: make(map[*inventory.Host][]Event, len(links)), names: map[string]bool{}, asked: asked}
 	for _, link := range links {
