@@ -312,8 +312,8 @@ func TestDownloadsThatStayOnTheController(t *testing.T) {
 	}
 
 	p.write("site.yml", withTasks(download(site+"/big")))
-	refusal, _ := p.try("check")
-	p.wantMention(refusal, "error", "the build does not use")
+	warning, _ := p.try("check")
+	p.wantMention(warning, "needs-rollout", "this task runs on the controller")
 
 	p.write("site.yml", withTasks(download("http://me:s3cr3t-t0ken@releases.example/big"), copied))
 	p.publish(strings.Repeat("large", 13<<20))

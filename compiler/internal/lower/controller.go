@@ -58,8 +58,8 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 	if role == controller.Prepared && work.MustWait() {
 		role = controller.Acting
 	}
-	if at == onController && (c.isLate(work) || c.lowered.OnController != nil) {
-		work.Timed, work.Live = true, true
+	if isTold := work.Wanted && c.task.Module.Look == nil; at == onController && (c.lowered.OnController != nil || !isTold && c.isLate(work)) {
+		work.Wanted, work.Timed, work.Live = false, true, true
 	} else if at == onController {
 		work.Live = role == controller.Acting && (!isOpen || work.Acts || work.Timed)
 	}
@@ -81,6 +81,8 @@ func (r *taskRun) callOnController(at site, request module.Request, call *ir.Cal
 		return nil, false
 	case workErr != nil:
 		return r.fail(workErr), true
+	case at == onController && !work.Live && c.readsLiveFile(work):
+		return r.fail(value.Refuse("%s asks for this task to be prepared, but it uses a file that is made during the rollout", settings.Prepare).WithHint("remove that variable")), true
 	case work.Live:
 		undo()
 		return nil, false

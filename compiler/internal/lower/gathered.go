@@ -114,6 +114,12 @@ func (s *scope) foreignGatherings() (all []vars.Gathering) {
 	for _, told := range s.link.History(s.owner, fleet.HasModuleFacts, s.now) {
 		all = append(all, s.theirFacts(told.Event))
 	}
+	for _, g := range s.store.Gathered() {
+		if g.Prefix == "" && s.isLeftOutOfBuild() { // It is taken to run the tasks that this host does.
+			names, _ := g.Facts.Keys()
+			all = append(all, s.theirFacts(fleet.Event{Binding: vars.Binding{Value: value.Strings(names)}}))
+		}
+	}
 	return all
 }
 

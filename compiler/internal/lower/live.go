@@ -19,11 +19,15 @@ import (
 
 // isLate reports whether a call on the controller cannot be made beforehand, as it takes what a node knows or what the rollout makes.
 func (c *localCall) isLate(work controller.Work) bool {
-	late := slices.ContainsFunc(work.Names, func(name string) bool { return c.s.isLive(c.Root.Join(name), controller.Fills) })
+	late := c.readsLiveFile(work)
 	for _, operand := range slices.Concat(c.argumentValues(), c.contents, operandsOf([]ir.Step{c.call})) {
 		late = late || dependsOnNode(operand)
 	}
 	return late
+}
+
+func (c *localCall) readsLiveFile(work controller.Work) bool {
+	return slices.ContainsFunc(work.Names, func(name string) bool { return c.s.isLive(c.Root.Join(name), controller.Fills) })
 }
 
 // dependsOnNode reports whether a value is unknown for another reason than a secret.

@@ -105,11 +105,20 @@ func (s *scope) theirFact(name string) value.Value {
 	return vars.Latest(s, facts.Prefix+name, s.theirBindings(fleet.FactSlot(name)), func() value.Value {
 		if problems := s.Config.On(config.MissingFact); len(problems) > 0 && facts.IsListed(name) {
 			return cachedElsewhere(name, problems[0].Pos)
+		} else if s.isLeftOutOfBuild() {
+			return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host, which the limit leaves out", facts.Prefix+name, s.owner.Name).
+				WithHint("rolec facts saves the names and addresses of running hosts; otherwise declare %s in host_vars/%s.yml, or drop -l", facts.Prefix+name, s.owner.Name)}
 		}
 		missing := value.Missing("the fact %s of another host was not gathered", facts.Prefix+name)
 		missing.Err = missing.Err.WithHint("%s", gatherFirst(s.owner))
 		return missing
 	})
+}
+
+// isLeftOutOfBuild reports whether only the limit may be why the owner has no facts. A rollout then
+// goes on as Ansible would, but a host's config must not turn out another for being built alone.
+func (s *scope) isLeftOutOfBuild() bool {
+	return s.Limit != "" && !s.Rollout && slices.ContainsFunc(s.fleet.Plays, func(play *fleet.Play) bool { return play.LeavesOut(s.owner) })
 }
 
 // theirFacts returns the facts that an event tells of.

@@ -24,10 +24,13 @@ type need struct{ reason, remedy string }
 
 // CheckExchanges warns of each task that only a rollout can do. A group's config cannot have any.
 func CheckExchanges(p *ir.Program) (problems diag.List) {
-	told := map[diag.Pos]bool{}
+	told, delegated := map[diag.Pos]bool{}, map[diag.Pos]bool{}
+	eachAction(p, func(task *ir.Task, action ir.Action) {
+		delegated[task.Origin.Pos] = delegated[task.Origin.Pos] || walk.Is[*ir.Delegate](action)
+	})
 	eachAction(p, func(task *ir.Task, action ir.Action) {
 		why, pos := needOf(p.Host, task, action), task.Origin.Pos
-		if why == (need{}) || told[pos] {
+		if why == (need{}) || told[pos] || delegated[pos] && walk.Is[*ir.Lead](action) {
 			return
 		}
 		if told[pos] = true; p.Host.AnyMember {

@@ -141,7 +141,7 @@ func TestAScriptChecksItsSavedFactsFirst(t *testing.T) {
 			t.Errorf("on %s it ended with %v:\n%s", node, err, out)
 		}
 	}
-	p.rolec("build", exitFailed, "rolec facts")
+	p.rolec("build", exitDone, "needs-rollout", "rolec facts")
 	p.rolec("facts", exitDone)
 	p.rolec("build", exitDone)
 	apply("other 10.0.0.9", false, `ansible_default_ipv4.address was saved as "10.0.0.1", but is now "10.0.0.9"`, `"one", but is now "other"`, "rolec facts")

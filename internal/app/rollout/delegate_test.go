@@ -30,7 +30,7 @@ func TestOnlyTheLeaderIsRescued(t *testing.T) {
 `)
 	f.run().want("changed task")
 	f.want("hosts/a/rescued", "3")
-	f.want("hosts/b/rescued", "")
+	f.want("hosts/b/rescued", "-")
 	f.want("hosts/b/always", "3")
 }
 
@@ -69,6 +69,6 @@ func TestDelegatesAndFetchesChangeNothingInCheckMode(t *testing.T) {
 `)
 	f.options.Check = true
 	f.run().want("drifted drifted")
-	f.want("hosts/a/for-b", "")
-	f.want("got/b/etc/passwd", "")
+	f.want("hosts/a/for-b", "-")
+	f.want("got/b/etc/passwd", "-")
 }
