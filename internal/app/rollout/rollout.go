@@ -66,15 +66,22 @@ type rollout struct {
 	delegates pool
 }
 
-// Run rolls out. The end of ctx ends the runs that are under way.
-func Run(ctx context.Context, targets []Target, options Options, progress *Progress) *Report {
+func newRollout(targets []Target, options Options, progress *Progress) *rollout {
 	r := &rollout{
 		Options: options, progress: progress, hosts: lists.Map(targets, newHost), byName: map[string]*host{},
 		board: board{notes: map[subject][]note{}}, delegates: pool{size: options.Forks, logins: map[string]chan struct{}{}},
 	}
-	report := &Report{Version: reportVersion, Check: options.Check}
 	for _, h := range r.hosts {
-		r.byName[h.report.Name], report.Hosts = h, append(report.Hosts, h.report)
+		r.byName[h.report.Name] = h
+	}
+	return r
+}
+
+// Run rolls out. The end of ctx ends the runs that are under way.
+func Run(ctx context.Context, targets []Target, options Options, progress *Progress) *Report {
+	r, report := newRollout(targets, options, progress), &Report{Version: reportVersion, Check: options.Check}
+	for _, h := range r.hosts {
+		report.Hosts = append(report.Hosts, h.report)
 	}
 	if plays := playsOf(r.hosts); options.Check {
 		report.Stopped = r.check(ctx)

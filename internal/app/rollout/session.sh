@@ -119,6 +119,7 @@ apply() {
 		[ -z "$box" ] || exec 5<>"$box/replies"
 		printf %s "$script" 5>&- | setsid sh "$@" 2>&1 5>&- 7<&- 8>&- &
 		supervise $!
+		[ -z "$box" ] || rm -rf "$box"
 		answer exit "$status"
 	} | {
 		# A run goes on when the connection is lost: to stop might leave a service down.
@@ -134,7 +135,6 @@ converse() {
 	trap 'rm -rf "$box"' EXIT
 	export ROLEC_REPLIES="$box/replies"
 	apply "$@"
-	rm -rf "$box"
 	unset ROLEC_REPLIES
 	box=
 	trap - EXIT
