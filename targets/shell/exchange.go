@@ -143,7 +143,7 @@ func (e *emitter) isIdleAtBoot(task *ir.Task) bool {
 
 // throttled returns the command of a task as its throttle has it. That of a handler is the flush's.
 func (e *emitter) throttled(task *ir.Task, body word) word {
-	if task.Throttle == 0 || e.boot || e.flushing {
+	if task.Throttle == 0 || e.boot || e.flushing || e.features["errand"] {
 		return body
 	}
 	return word(e.invoke("throttled", number(task.Throttle), body))

@@ -38,6 +38,8 @@ type host struct {
 	session   *session
 	// keepsLock keeps the session open between the host's turns.
 	keepsLock bool
+	// isCutShort says that the rollout has stopped it on its way.
+	isCutShort bool
 	// held says that it awaits --resume.
 	held bool
 	// reboot is the one that its run has stopped for, until that task has ended.
@@ -79,6 +81,8 @@ func (h *host) status(check bool) Status {
 		return Staged
 	case h.runs == 0:
 		return Untouched
+	case h.isCutShort:
+		return Partial
 	case check && (differs || len(h.report.Owed) > 0):
 		return Drifted
 	case !check && h.finished < len(h.program.Plays):

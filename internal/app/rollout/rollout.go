@@ -159,7 +159,7 @@ func (r *rollout) check(ctx context.Context) (stopped string) {
 			return
 		}
 		for _, share := range t.program.Plays {
-			if own := (&turn{t.host, share}); t.report.Failure == nil {
+			if own := (&turn{t.host, share}); t.report.Failure == nil && !t.isCutShort {
 				r.visit(ctx, own, func() *Failure { return r.applyPlay(ctx, own, "--check") })
 			}
 		}

@@ -25,7 +25,7 @@ func (r *rollout) visit(ctx context.Context, t *turn, work func() *Failure) {
 		t.hangUp()
 	}
 	t.report.Seconds = math.Round((t.report.Seconds+time.Since(start).Seconds())*1000) / 1000
-	if failure != nil && failure != calledOff {
+	if t.isCutShort = t.isCutShort || failure == calledOff; failure != nil && failure != calledOff {
 		r.fail(t, failure)
 	}
 	r.progress.idle(t.report.Name)
