@@ -36,6 +36,7 @@ var benchmarks = []benchmark{
 	{"modules", "20 tasks of Ansible's own modules that change nothing", modules},
 	{"node", "Plays whose work on the node grows with their input, at N and 10 N", node},
 	{"rollout", "A rollout of the etcd example that changes nothing, in the lab", rollout},
+	{"exchange", "One run_once and one all-to-all exchange among 200 stand-in hosts", exchange},
 	{"bundle", "2 GiB of artifacts", bundle},
 }
 
