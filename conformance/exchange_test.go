@@ -256,7 +256,7 @@ func (g *exchanges) gatheredChange() {
 
 func (g *exchanges) throttled() {
 	g.tasks++
-	g.task("shell: mkdir {{ root }}/busy && sleep 0.05 && rmdir {{ root }}/busy", "throttle: 1", "changed_when: false")
+	g.task("shell: mkdir {{ root }}/busy-# && sleep 0.05 && rmdir {{ root }}/busy-#", "throttle: 1", "changed_when: false")
 }
 
 func (g *exchanges) failure() {

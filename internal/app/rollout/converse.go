@@ -3,6 +3,7 @@ package rollout
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 )
@@ -38,7 +39,10 @@ func (c *conversation) take(e event, run *transcript) {
 		}
 		c.remarks = nil
 	default:
-		run.observe(e)
+		// A script that is told to stop says so as if there were no rollout.
+		if !strings.HasSuffix(e.text, stoppedHere) {
+			run.observe(e)
+		}
 	}
 }
 
@@ -56,11 +60,14 @@ func (c *conversation) serve(work job) {
 	})
 }
 
+// stoppedHere ends the line that --status shows of a run that was told to stop.
+const stoppedHere = "the last one stopped here"
+
 // wire returns the reply as session.sh relays it. No line of it can pass for a request.
 func (a reply) wire() string {
 	switch {
 	case a.failure != nil:
-		return "reply 0 stop the last one stopped here\n"
+		return "reply 0 stop " + stoppedHere + "\n"
 	case a.value == "":
 		return "reply 0 go " + a.reason + "\n"
 	}

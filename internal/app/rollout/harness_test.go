@@ -11,7 +11,6 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -31,8 +30,6 @@ type fleet struct {
 	t       *testing.T
 	dir     string
 	options Options
-	// rewrite, if set, changes each program before its script is made.
-	rewrite func(*ir.Program)
 }
 
 // service is a play's body, which writes ~/conf. Its handler adds the host's name
@@ -106,9 +103,6 @@ func (f *fleet) compile(vars ...string) ([]Target, diag.List) {
 	programs, problems := compiler.Compile(compiler.Options{Dir: f.dir, Inventories: []string{"inventory"}, ExtraVars: vars, Rollout: true})
 	var targets []Target
 	for _, program := range programs {
-		if f.rewrite != nil {
-			f.rewrite(program)
-		}
 		script, err := shell.Apply(program)
 		problems.Add(err)
 		targets = append(targets, Target{program, script})

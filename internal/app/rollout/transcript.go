@@ -109,6 +109,7 @@ func (t *transcript) end(status int, failure *Failure) *Failure {
 	}
 	if failure == calledOff {
 		t.flush()
+		t.progress.line(t.report.Name, "stopped "+cmp.Or(t.task, "before its handlers"))
 		return cmp.Or(t.failure, failure)
 	} else if failure != nil && t.task != "" {
 		failure.Message += ", during " + t.task
