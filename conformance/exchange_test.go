@@ -35,10 +35,7 @@ func TestRandomExchanges(t *testing.T) {
 			t.Parallel()
 			g := generateExchanges(seed)
 			want := answerTo(t, g.files())
-			on := debian
-			if testkit.Thorough {
-				on = []node{debian, redHat, busyBox}[seed%3]
-			}
+			on := []node{busyBox, redHat, debian}[seed%3]
 			g.agreesWithAnsible(newFleet(t, on, g.files()), want)
 			g.survivesKills(newFleet(t, on, g.files()), want)
 		})
@@ -63,11 +60,11 @@ func (g *exchanges) survivesKills(f *fleet, want answers) {
 	var report *rollout.Report
 	roll := func(flags ...string) {
 		// A run that has lost its rollout keeps the lock for a moment.
-		for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
+		for deadline := time.Now().Add(time.Minute); ; time.Sleep(300 * time.Millisecond) {
 			var printed string
 			report, printed = f.rollOut(flags...)
-			fmt.Fprintf(&log, "==== %v\n%s", flags, printed)
 			if !strings.Contains(printed, "another rollout holds this host") || time.Now().After(deadline) {
+				fmt.Fprintf(&log, "==== %v\n%s", flags, printed)
 				return
 			}
 		}

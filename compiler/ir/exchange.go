@@ -58,7 +58,7 @@ func Aside(origin Origin, exchanges ...Exchange) *Task {
 // this host, whose journal keeps what a change calls for. A task that turns out to be delegated to
 // its own host needs no rollout, so a To that may name that host belongs under an If.
 type Delegate struct {
-	// To (String) names the machine.
+	// To (String) names the machine. If that cannot be reached, this host's run ends, past any rescue, as in Ansible.
 	To Expr
 	// On has its Platform and Arch, or says that it is the Controller.
 	On Host
@@ -76,9 +76,6 @@ type Delegate struct {
 	Answer *Var
 	// Outputs receive the items of its "values", which AsText has made, even if the call fails. They need an Answer.
 	Outputs []*Var
-	// IgnoreUnreachable lets the call succeed if the machine cannot be reached, with "unreachable" and "msg" in
-	// Answer. Otherwise that ends this host's run, past any rescue, as in Ansible.
-	IgnoreUnreachable bool
 }
 
 // Routes are the ways to the machines that a Delegate may name. Steps and hosts may share them.

@@ -56,7 +56,8 @@ func (l *lowerer) try(body, rescue, always func()) {
 	outer := l.flow
 	before, foundBefore := l.failuresSoFar(), len(l.found)
 	var failures []failure
-	l.interruptible = true
+	var outvoted []ir.Expr
+	l.interruptible, l.outvoted = true, &outvoted
 	if rescue != nil {
 		l.rescue = &failures
 	}
@@ -93,6 +94,10 @@ func (l *lowerer) try(body, rescue, always func()) {
 			l.guard(l.found[foundBefore:]...)
 			always()
 		})
+		// Ansible fails the other hosts twice, which takes them past the first part that deals with a failure.
+		if rescue == nil && l.rescue == nil && len(outvoted) > 0 {
+			step.Always = []ir.Step{&ir.If{Cond: ir.Not(ir.Or(outvoted...)), Then: step.Always}}
+		}
 		if l.rescue != nil { // A failure in always comes later, and so hides one that led there.
 			all := *l.rescue
 			*l.rescue = slices.Concat(all[:before], all[earlier:], all[before:earlier])

@@ -214,6 +214,9 @@ func (r *taskRun) leadOrFollow(agreed fleet.Once, follows bool, lower func()) (s
 	follow := &ir.Follow{Place: share.Place, Into: &ir.Var{Name: "shared", Of: ir.Data}}
 	step.Else = []ir.Step{aside(&ir.Call{Steps: []ir.Step{follow}, Failed: outvoted}, r.following(follow.Into, variables))}
 	r.emit(step)
+	if r.outvoted != nil {
+		*r.outvoted = append(*r.outvoted, outvoted)
+	}
 	if r.rescue != nil {
 		*r.rescue = append(slices.Clip(*r.rescue), failure{failed: outvoted, ofLeader: r.origin()})
 	}

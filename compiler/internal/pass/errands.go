@@ -25,6 +25,10 @@ func sendErrands(p *ir.Program) {
 		for call := range walk.Each[*ir.Call](task.Steps) {
 			errands = append(errands, detach(task, call)...)
 		}
+		// What is done as root elsewhere needs no sudo here.
+		if task.Become && walk.Any(task.Steps, func(*ir.Delegate) bool { return true }) {
+			task.Become = walk.Any(task.Steps, func(action ir.Action) bool { return !walk.Is[*ir.Delegate](action) })
+		}
 	}
 	if errands == nil {
 		return

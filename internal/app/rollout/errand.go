@@ -45,9 +45,6 @@ func (r *rollout) delegate(g *guest, x *exchange, name, input string) job {
 		if failure := answer.failure; failure != nil {
 			failure.Message = "its delegate " + shown + ": " + failure.Message
 			failure.Output = lists.Map(failure.Output, func(line string) string { return concealed(line, to.Secret) })
-			if step.IgnoreUnreachable && slices.Contains([]FailureKind{Unreachable, HostKey, Disconnected}, failure.Kind) {
-				return reply{value: `{"changed":false,"unreachable":true,"msg":` + jsonText(failure.Message) + "}"}
-			}
 		}
 		return answer
 	}

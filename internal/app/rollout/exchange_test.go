@@ -64,13 +64,21 @@ func TestAChangeIsKeptUntilItsReadersHaveActed(t *testing.T) {
 
 func TestADelegateThatCannotBeReached(t *testing.T) {
 	f := newFleet(t, "a", allHosts+`  tasks:
-    - {name: Ask, command: "true", delegate_to: "{{ to }}", ignore_errors: true, ignore_unreachable: "{{ lenient | default(false) }}"}
+    - {name: Ask, command: "true", delegate_to: "{{ to }}", ignore_errors: true}
     - copy: {dest: ~/after, content: x}
 `)
 	f.write("hosts/far/refusal", "ssh: connect to host far port 22: No route to host")
 	f.run("to=far").want("unreachable").says("its delegate far: the host cannot be reached, during Ask", "No route to host")
 	f.want("hosts/a/after", "-")
-	f.run("to=far", "lenient=true").want("changed")
+	f.run("to=near").want("changed")
+}
+
+func TestOnlyTheDelegateNeedsSudo(t *testing.T) {
+	f := newFleet(t, "a", allHosts+`  tasks: [{command: "true", delegate_to: far, become: true}]`)
+	f.run().want("become").says("its delegate far: sudo wants a password")
+	f.write("hosts/far/sudoer", "")
+	// The stand-in for sudo makes nobody root.
+	f.run().want("task").says("the task has become")
 }
 
 func TestARunTimeDelegateCannotPassForAnOption(t *testing.T) {

@@ -97,9 +97,9 @@ send_value() {
 # Sets $r to the reply, and $rollout_reason to why it is a failure, if it is one.
 ask_rollout() {
 	announce "$@"
-	# Opened for writing too, the pipe does not wait for a writer. That may be gone.
-	# shellcheck disable=SC2094
-	read_reply 3<>"$rollout_pipe" <"$rollout_pipe" 3<&- || leave_for_rollout 'the last one was cut off'
+	# Open for writing too, the pipe does not wait for a writer, which may be gone. Only exec leaves bash no copy of that end.
+	{ command exec 3<>"$rollout_pipe" && command exec 4<"$rollout_pipe" && exec 3<&- && read_reply <&4; } || leave_for_rollout 'the last one was cut off'
+	exec 4<&-
 }
 
 read_reply() {
