@@ -24,13 +24,13 @@ var exchangePlays = flag.Uint64("exchanges", 0, "how many plays TestRandomExchan
 // ansible-playbook. After a kill of a host's run or of the rollout, a later rollout must get there.
 func TestRandomExchanges(t *testing.T) {
 	t.Parallel()
-	plays := uint64(2)
-	if *exchangePlays > 0 {
-		plays = *exchangePlays
-	} else if testkit.Thorough {
+	first, plays := *firstSeed, *exchangePlays
+	if plays == 0 && testkit.Thorough {
 		plays = 16
+	} else if plays == 0 {
+		first, plays = 2, 2 // These are short.
 	}
-	for seed := *firstSeed; seed < *firstSeed+plays; seed++ {
+	for seed := first; seed < first+plays; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			g := generateExchanges(seed)
@@ -63,9 +63,11 @@ func (g *exchanges) survivesKills(f *fleet, want answers) {
 		for deadline := time.Now().Add(time.Minute); ; time.Sleep(300 * time.Millisecond) {
 			var printed string
 			report, printed = f.rollOut(flags...)
-			if !strings.Contains(printed, "another rollout holds this host") || time.Now().After(deadline) {
+			if !strings.Contains(printed, "another rollout holds this host") {
 				fmt.Fprintf(&log, "==== %v\n%s", flags, printed)
 				return
+			} else if time.Now().After(deadline) {
+				f.t.Fatalf("a run hangs:\n%s%s\n%s", &log, printed, listing(g.files()))
 			}
 		}
 	}
