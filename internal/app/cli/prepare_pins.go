@@ -46,9 +46,9 @@ func (p *downloadPinner) supply(asked []answers.Asked, isToUpdate func(answers.R
 		p.seen[a.Subject] = true
 		if updates := isToUpdate(a.Request); updates {
 			for _, download := range a.Needs.Downloads {
-				delete(lock.Pins.Downloads, download.Name)
+				delete(lock.Downloads, download.Name)
 			}
-		} else if lock.Pins.Downloads[a.Subject].Digest != "" {
+		} else if lock.Downloads[a.Subject].Digest != "" {
 			continue
 		}
 		p.options.Show(fmt.Sprintf("%s: download and pin %s", a.Pos, a.Subject))
@@ -84,7 +84,7 @@ func (p *downloadPinner) write() (changed bool) {
 	}
 	lock, err := lockfile.Read(p.options.Home)
 	if err == nil {
-		changed = slices.ContainsFunc(p.items, func(item fetch.Item) bool { return lock.Pins.Downloads[item.Name].Digest != item.Digest })
+		changed = slices.ContainsFunc(p.items, func(item fetch.Item) bool { return lock.Downloads[item.Name].Digest != item.Digest })
 		err = fetch.Record(p.options.Home, p.items, len(p.options.Update) > 0)
 	}
 	p.problems.Add(err)
