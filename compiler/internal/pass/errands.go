@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
@@ -146,4 +147,15 @@ func complaintOf(call *ir.Call) ir.Expr {
 		}
 	}
 	return nil
+}
+
+// checkJobs refuses a job that would outlast its errand, which has no state folder to keep it in.
+func checkJobs(errand *ir.Program) (problems diag.List) {
+	eachAction(errand, func(task *ir.Task, action ir.Action) {
+		if run, runs := action.(*ir.Run); runs && run.Background != nil || walk.Is[*ir.JobStatus](action) {
+			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot leave a job running on a delegate, or ask about one there").
+				WithHint(`give the task a "poll" above 0, or move it to a play for that machine`))
+		}
+	})
+	return problems
 }

@@ -23,7 +23,7 @@ func Run(p *ir.Program) diag.List {
 	markReloads(p)
 	foldRebootLimits(p)
 	for _, errand := range p.Errands() {
-		problems = append(problems, verify(errand)...)
+		problems = slices.Concat(problems, verify(errand), checkJobs(errand))
 	}
 	return slices.Concat(problems, verify(p), checkReboots(p))
 }

@@ -9,3 +9,4 @@
     - {set_fact: {x: 1}, delegate_to: "{{ chosen.stdout }}", delegate_facts: true}
     - {command: x, delegate_to: "{{ '' }}"}
     - {reboot: , delegate_to: lb}
+    - {command: x, async: 60, poll: 0, delegate_to: lb}

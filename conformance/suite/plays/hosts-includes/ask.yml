@@ -1,0 +1,2 @@
+- {command: printenv NODE, delegate_to: "{{ item }}", register: asked, changed_when: false}
+- set_fact: {answers: "{{ answers | default([]) + [asked.stdout] }}"}

@@ -1,0 +1,1 @@
+- {shell: "echo {{ item }} by $NODE", run_once: true, register: made, changed_when: false}
