@@ -153,13 +153,16 @@ make_directory() {
 	[ -d "$1/" ] || make_directory "${1%/*}" || return
 	[ ! -d "$1/" ] || return 0
 	if [ "$1" != "${path%/}" ] && [ "$mode$owner$group" ]; then
-		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1"
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1" #if !errand
+		# Another host's errand may make the same directory meanwhile.
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && { commit_staged "$1" || { [ -d "$1/" ] && discard_staged; }; } #if errand
 	#if labels
 	elif [ "$selabel" ]; then
 		create_labelled "$1" mkdir && set_attributes "$1"
 	#end
 	else
-		try mkdir "$1" && set_attributes "$1"
+		try mkdir "$1" && set_attributes "$1" #if !errand
+		try mkdir -p "$1" && set_attributes "$1" #if errand
 	fi && return
 	discard_staged
 	return 1
