@@ -53,7 +53,7 @@ bench:
 	$(GO) run ./bench
 
 # With the tag e2e, these packages run more cases, under more shells and awks.
-THOROUGH = ./cmd/rolec ./compiler/internal/filter ./compiler/internal/finder ./compiler/internal/module ./conformance \
+THOROUGH = ./cmd/rolec ./compiler/internal/controller ./compiler/internal/filter ./compiler/internal/finder ./compiler/internal/module ./conformance \
 	./internal/app/ansible ./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
 
 # Hosts mostly wait for each other, so more tests than cores run at once.

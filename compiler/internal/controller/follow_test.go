@@ -176,7 +176,11 @@ func TestFollowedFilesEndAsUnderAnsible(t *testing.T) {
 	if left := describeTree(t, p.cache); p.requests.Load() > 0 || strings.Count(left, "\n") != 1 {
 		t.Errorf("compiling has made %d requests, and left:\n%s", p.requests.Load(), left)
 	}
-	for _, name := range []string{"dash", "bash"} {
+	shells := []string{"dash"}
+	if testkit.Thorough {
+		shells = append(shells, "bash")
+	}
+	for _, name := range shells {
 		shell, state := testkit.Shell{Argv: []string{testkit.Need(t, name)}}, t.TempDir()
 		testkit.Succeed(t, os.RemoveAll(root+"/b"))
 		p.run(shell, first, state)

@@ -83,7 +83,7 @@ func TestWhatTheNodeCannotComputeNamesItsSource(t *testing.T) {
 func TestHugeResultsAreRefused(t *testing.T) {
 	variables := recordedScope()
 	for _, expression := range []string{
-		"'99999999999999999999' | int", "1e30 | int", "'1Y' | human_to_bytes", "'[99999999999999999999]' | from_json",
+		"'99999999999999999999' | int", "1e30 | int", "'1Y' | human_to_bytes", "'[99999999999999999999]' | from_json | first", "'[99999999999999999999]' | from_json | to_json", "'[99999999999999999999]' | from_json | string",
 		"('[' * 300 ~ ']' * 300) | from_json", "text | indent(10 ** 12)", "'a' | comment(prefix_count=10 ** 12)",
 		"[1] | batch(10 ** 12, 0)", "[1] | slice(10 ** 12)", "[1] | product(repeat=10 ** 12)",
 		"range(20) | permutations", "range(60) | combinations(30)", "range(1000) | product(repeat=4)",

@@ -43,6 +43,9 @@ func readFile(r request, name string) (value.Value, error) {
 	return value.FromExpr(ir.Concat(pieces...), value.SourceOf(content)), nil
 }
 
+// Renders reports whether the lookup of this name evaluates a template in its turn.
+func Renders(name string) bool { return name == "template" }
+
 var templateOptions = []string{
 	"template_vars", "trim_blocks", "variable_start_string", "variable_end_string", "comment_start_string", "comment_end_string",
 	"convert_data", "jinja2_native", // Ansible no longer heeds these two.

@@ -108,7 +108,7 @@ func (s *scope) runLookup(call templar.LookupCall, folder string) (value.Value, 
 		others, remedy := s.plugins.Lack(name)
 		return nil, value.Refuse("there is no lookup named %q", call.Name).WithHint("%s", wording.Hint(short, slices.Concat(lookup.Names(), others), remedy))
 	} else if found == nil && !lookup.IsPrepared(short) {
-		if short == "template" {
+		if lookup.Renders(short) {
 			defer func(outer []templar.Site) { s.calls.via = outer }(s.calls.via)
 			s.calls.via = append(slices.Clip(s.calls.via), call.Site)
 		}
