@@ -108,12 +108,17 @@ func giftsIn(links []*Link) map[string][]Source {
 			continue
 		}
 		for _, link := range links {
-			if batch, inPlay := link.batches[gift.Place[0]]; inPlay && batch == gift.Batch {
+			if batch, inPlay := link.batches[gift.Place[0]]; inPlay && batch == gift.Batch && (gift.Slot.Level == vars.Internal || !link.takesPart(gift.Place)) {
 				gifts[link.host.Name] = append(gifts[link.host.Name], gift)
 			}
 		}
 	}
 	return gifts
+}
+
+// takesPart reports whether the host has come to the run_once task that ends at a place, and so has its variables already.
+func (l *Link) takesPart(end Place) bool {
+	return slices.ContainsFunc(l.onces, func(once onceAt) bool { return slices.Equal(once.place, end[:len(end)-1]) })
 }
 
 // These slots say that a host has facts. Each event for a module other than setup adds to them, and has their names as its value.

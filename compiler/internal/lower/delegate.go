@@ -165,7 +165,7 @@ func (r *taskRun) callOn(to *delegate, s *scope) (result value.Value) {
 	}
 	set := r.setApart(func() { result = r.call(s) })
 	for _, host := range to.hosts {
-		r.give(set, host.Name)
+		r.give(set, fleet.Event{For: host.Name})
 	}
 	return result
 }

@@ -59,7 +59,6 @@ func (r *taskRun) forAll(lower func()) {
 		set = r.leadOrFollow(agreed, follows, lower)
 	case follows:
 		r.takeFromLeader(events)
-		return
 	default:
 		lower()
 		set = r.setSince(before)
@@ -74,6 +73,9 @@ func (r *taskRun) forAll(lower func()) {
 		}
 	}
 	r.link.NoteOnce(r.now, own)
+	if !follows && r.frame.dynamic && r.task.Kind == playbook.Module { // Hosts that do not include it get what it sets too.
+		r.give(setting{bindings: r.setSince(before).bindings}, fleet.Event{ForBatch: true})
+	}
 }
 
 // mayFailLate reports whether only the leader's node can tell if a task that computes will fail, and so fail all.

@@ -257,14 +257,15 @@ func (l *lowerer) setSince(before *vars.Store) setting {
 	return set
 }
 
-// give makes what a task has set another host's.
-func (l *lowerer) give(set setting, receiver string) {
+// give makes what a task has set other hosts'. to says whose.
+func (l *lowerer) give(set setting, to fleet.Event) {
 	for _, at := range vars.Sorted(set.bindings) {
 		for _, binding := range set.bindings[at] {
-			l.unpublished = append(l.unpublished, fleet.Event{Slot: at, Binding: binding, For: receiver})
+			to.Slot, to.Binding = at, binding
+			l.unpublished = append(l.unpublished, to)
 		}
 	}
 	for _, g := range set.gathered {
-		l.noteGathered(g, fleet.Event{For: receiver})
+		l.noteGathered(g, to)
 	}
 }

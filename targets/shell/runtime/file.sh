@@ -154,8 +154,10 @@ make_directory() {
 	[ ! -d "$1/" ] || return 0
 	if [ "$1" != "${path%/}" ] && [ "$mode$owner$group" ]; then
 		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && commit_staged "$1" #if !errand
+		#if errand
 		# Another host's errand may make the same directory meanwhile.
-		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && { commit_staged "$1" || { [ -d "$1/" ] && discard_staged; }; } #if errand
+		stage "$1" && try mkdir "$staged" && set_attributes "$staged" && { commit_staged "$1" || { [ -d "$1/" ] && discard_staged; }; }
+		#end
 	#if labels
 	elif [ "$selabel" ]; then
 		create_labelled "$1" mkdir && set_attributes "$1"

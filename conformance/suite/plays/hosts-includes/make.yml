@@ -1,1 +1,1 @@
-- {shell: "echo {{ item }} by $NODE", run_once: true, register: made, changed_when: false}
+- {shell: "echo $NODE >>{{ root }}/{{ item }}", run_once: true, changed_when: false}

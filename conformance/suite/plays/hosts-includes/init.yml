@@ -1,0 +1,2 @@
+- {shell: "echo token of $NODE", run_once: true, register: made, changed_when: false}
+- {set_fact: {founder: "{{ inventory_hostname }}"}, run_once: true}
