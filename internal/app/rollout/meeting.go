@@ -107,7 +107,7 @@ func (m *meeting) hold(work func(*turn)) {
 		admission := g.wait.verdict
 		workers.Go(func() {
 			if <-admission == proceed {
-				g.host.guest = g
+				g.guest = g
 				work(g.turn)
 			}
 			m.change(func() {

@@ -73,7 +73,9 @@ func (s *simulation) run(t *turn) {
 		task := x.first[0]
 		if task >= s.restartsAt[name] && !hasRestarted {
 			hasRestarted = true
-			s.wait(s.t.Context(), t.guest, &wait{passes: []pass{{gate{kind: restartGate}, 1}}})
+			if s.wait(s.t.Context(), t.guest, &wait{passes: []pass{{gate{kind: restartGate}, 1}}}) != nil {
+				return
+			}
 		}
 		if s.running.Add(1) > int64(s.Forks) {
 			s.t.Errorf("seed %d: more hosts work than there are forks", s.seed)
