@@ -9,11 +9,13 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
@@ -124,15 +126,22 @@ func (a *app) compileForRollout(options compiler.Options, check bool, bundleDir 
 	if !problems.HasErrors() && slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Redacted }) {
 		problems.Add(diag.Errorf(diag.Pos{}, "some secrets do not exist yet, and --check makes none").WithHint("make them with: rolec secrets generate"))
 	}
-	var targets []rollout.Target
-	for _, program := range programs {
-		compile := shell.Apply
-		if bundleDir != "" && !program.Host.Controller {
-			compile = func(program *ir.Program) ([]byte, error) { return bundle.Launcher(program, bundleDir) }
-		}
-		script, err := compile(program)
-		problems = append(problems, problemsOf(program, err)...)
-		targets = append(targets, rollout.Target{Program: program, Script: script})
+	targets, errs := make([]rollout.Target, len(programs)), make([]error, len(programs))
+	var emitting errgroup.Group
+	emitting.SetLimit(runtime.GOMAXPROCS(0))
+	for i, program := range programs {
+		emitting.Go(func() error {
+			if targets[i].Program = program; bundleDir != "" && !program.Host.Controller {
+				targets[i].Script, errs[i] = bundle.Launcher(program, bundleDir)
+			} else {
+				targets[i].Script, errs[i] = shell.Apply(program)
+			}
+			return nil
+		})
+	}
+	_ = emitting.Wait() // Each host has its own error.
+	for i, program := range programs {
+		problems = append(problems, problemsOf(program, errs[i])...)
 	}
 	return targets, warning.Unsilenced(problems, programs)
 }

@@ -82,7 +82,7 @@ func (c *compiler) program(rule string, terms ...*term) Program {
 	}
 	rule = w.fill(rule, terms)
 	p := Program{Source: strings.Join(w.functions, "") + rule, Inputs: c.inputs, Commands: lists.Distinct(c.commands)}
-	for _, name := range nameOrText.FindAllString(p.Source, -1) {
+	for name := range wordsIn(p.Source) {
 		if _, defined := definedAt()[name]; defined && !slices.Contains(p.Calls, name) {
 			p.Calls = append(p.Calls, name)
 		}

@@ -3,6 +3,7 @@ package awk
 import (
 	"embed"
 	"io/fs"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,8 +22,6 @@ type definition struct {
 var (
 	definitionSyntax = regexp.MustCompile(`(?m)^(?:#.*\n)*(?:function (\w+)\(|BEGIN )(?s:.*?)^}\n`)
 	assignedGlobal   = regexp.MustCompile(`(?m)^\t+([A-Z]\w+)[ \[]`)
-	// A name in a comment or a string is no use of it.
-	nameOrText = regexp.MustCompile(`(?m)^\t*#.*|"(?:[^"\\\n]|\\.)*"|\w+`)
 )
 
 var definitions = sync.OnceValue(func() (all []definition) {
@@ -30,7 +29,7 @@ var definitions = sync.OnceValue(func() (all []definition) {
 	for _, file := range files {
 		text, _ := libraryFiles.ReadFile(file)
 		for _, match := range definitionSyntax.FindAllStringSubmatch(string(text), -1) {
-			d := definition{source: match[0], names: []string{match[1]}, mentions: nameOrText.FindAllString(match[0], -1)}
+			d := definition{source: match[0], names: []string{match[1]}, mentions: slices.Collect(wordsIn(match[0]))}
 			if match[1] == "" {
 				d.names = nil
 				for _, global := range assignedGlobal.FindAllStringSubmatch(d.source, -1) {
@@ -68,4 +67,45 @@ func Library(names ...string) string {
 		}
 	}
 	return source.String()
+}
+
+// wordsIn yields the names and numbers of some source, less those in comment lines and strings.
+// A regular expression would take most of the time that a long program does.
+func wordsIn(source string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(source) {
+			if strings.HasPrefix(strings.TrimLeft(line, "\t"), "#") {
+				continue
+			}
+			for start, end := 0, 1; start < len(line); start, end = end, end+1 {
+				if line[start] == '"' {
+					end += stringLength(line[end:])
+				} else if isWordByte(line[start]) {
+					for end < len(line) && isWordByte(line[end]) {
+						end++
+					}
+					if !yield(line[start:end]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// stringLength counts up to and with the closing quote. It is 0 if there is none, as for a quote in a pattern.
+func stringLength(rest string) int {
+	for i := 0; i < len(rest); i++ {
+		switch rest[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			i++
+		}
+	}
+	return 0
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
 }
