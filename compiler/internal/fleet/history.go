@@ -51,16 +51,16 @@ func (l *Link) History(host *inventory.Host, at vars.Slot, now Place) (all []Sou
 		return nil
 	}
 	for _, e := range previous.events[host] {
-		if e.Slot == at && !e.isGift() && e.Moment.Compare(moment) < 0 {
+		if e.Slot == at && !e.isGift() && e.Compare(moment) < 0 {
 			all = append(all, Source{e, []string{host.Name}})
 		}
 	}
 	for _, gift := range previous.gifts[host.Name] {
-		if gift.Slot == at && gift.Moment.Compare(moment) < 0 {
+		if gift.Slot == at && gift.Compare(moment) < 0 {
 			all = append(all, gift)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Source) int { return a.Moment.Compare(b.Moment) })
+	slices.SortStableFunc(all, func(a, b Source) int { return a.Compare(b.Moment) })
 	for i, source := range slices.Backward(all) {
 		if source.When == ir.Truth(true) && source.Published == "" && at != HasModuleFacts {
 			return all[i:]
@@ -100,7 +100,7 @@ func giftsIn(links []*Link) map[string][]Source {
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Source) int { return a.Moment.Compare(b.Moment) })
+	slices.SortStableFunc(all, func(a, b Source) int { return a.Compare(b.Moment) })
 	gifts := map[string][]Source{}
 	for _, gift := range all {
 		if !gift.ForBatch {

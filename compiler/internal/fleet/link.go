@@ -80,7 +80,7 @@ func (l *Link) Add(e Event) {
 func (l *Link) SetOn(host *inventory.Host, at vars.Slot, now Place) []vars.Binding {
 	l.asked[at.Name] = true
 	for _, e := range slices.Backward(l.fleet.previous.eventsOf(host)) {
-		if e.Slot == at && !e.isGift() && e.Moment.Compare(l.At(now)) < 0 {
+		if e.Slot == at && !e.isGift() && e.Compare(l.At(now)) < 0 {
 			return []vars.Binding{e.Binding}
 		}
 	}

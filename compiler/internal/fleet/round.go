@@ -132,7 +132,7 @@ func (f *Fleet) disagreement(links []*Link, asked map[string]bool) (string, bool
 func sameEvent(a, b Event) bool {
 	sameNode := (a.Node == nil) == (b.Node == nil) && (a.Node == nil || a.Node.Pos == b.Node.Pos)
 	sameWay := a.Published == b.Published && a.For == b.For && a.ForBatch == b.ForBatch && (a.When == b.When || alike(value.Unknown{Expr: a.When}, value.Unknown{Expr: b.When}))
-	return a.Moment.Compare(b.Moment) == 0 && sameWay && a.Slot == b.Slot && a.From.Pos == b.From.Pos && a.Marks == b.Marks && sameNode && alike(a.Value, b.Value)
+	return a.Compare(b.Moment) == 0 && sameWay && a.Slot == b.Slot && a.From.Pos == b.From.Pos && a.Marks == b.Marks && sameNode && alike(a.Value, b.Value)
 }
 
 // alike compares recorded values.

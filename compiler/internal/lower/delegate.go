@@ -230,11 +230,15 @@ func (r *taskRun) stepsAt(at site, call *ir.Call, lowered module.Lowered, s *sco
 		step.Errand.Steps = []ir.Step{&ir.Task{Become: r.becomes}}
 		steps = []ir.Step{step, there}
 	}
-	switch {
-	case at == onDelegate:
-		name, isKnown := r.to.known()
-		r.meetThere(fleet.Meeting{Delegates: slices.DeleteFunc([]string{name}, func(name string) bool { return name == "" }), Anywhere: !isKnown})
-	case at == onController:
+	switch at {
+	case onNode, onBoth:
+	case onDelegate:
+		if name, isKnown := r.to.known(); isKnown {
+			r.meetThere(fleet.Meeting{Delegates: []string{name}})
+		} else {
+			r.meetThere(fleet.Meeting{Anywhere: true})
+		}
+	case onController:
 		r.meetThere(fleet.Meeting{OfController: r.fleet.IsController(r.host), Delegates: r.listedController()})
 	}
 	if lowered.OnController != nil {

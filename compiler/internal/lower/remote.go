@@ -142,7 +142,7 @@ func (s *scope) theirFacts(told fleet.Event) vars.Gathering {
 
 // receive gives the host what others have set for it by now.
 func (l *lowerer) receive() {
-	for gifts := l.link.Gifts(); l.received < len(gifts) && gifts[l.received].Moment.Compare(l.link.At(l.now)) < 0; l.received++ {
+	for gifts := l.link.Gifts(); l.received < len(gifts) && gifts[l.received].Compare(l.link.At(l.now)) < 0; l.received++ {
 		switch gift := gifts[l.received]; {
 		case gift.Slot == fleet.HasFacts || gift.Slot == fleet.HasModuleFacts:
 			l.store.Gather(l.scope(frame{}).of(l.host).theirFacts(gift.Event))
