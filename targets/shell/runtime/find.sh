@@ -31,25 +31,42 @@ as_patterns() {
 search_folders() {
 	local folder
 	for folder in $in; do
-		[ ! -d "$folder" ] || search_folder "${folder%/}" 1 || return
+		normal_prefix "$folder"
+		[ ! -d "$folder" ] || search_folder "${folder%/}" 1 "$r" || return
 	done
 }
 
-# search_folder PATH LEVEL
+# normal_prefix FOLDER
+# Sets r to what comes before the names in it, once "." and ".." are taken out.
+normal_prefix() {
+	local IFS=/ part root=
+	case $1 in // | //[!/]*) root=// ;; /*) root=/ ;; esac
+	r=/
+	for part in $1; do
+		case $part in
+		'' | .) ;;
+		..) case $r in / | */../) [ "$root" ] || r=$r../ ;; *) r=${r%/*/}/ ;; esac ;;
+		*) r=$r$part/ ;;
+		esac
+	done
+	r=$root${r#/}
+}
+
+# search_folder PATH LEVEL PREFIX
 search_folder() {
-	local folder="$1" level="$2" entry
+	local folder="$1" level="$2" prefix="$3" entry name
 	[ -z "$become_user" ] || { (launch test -r "$folder/") && can_enter "$folder/"; } || return 0 #if become
 	set +f
 	set -f -- "$folder"/.[!.]* "$folder"/..?* "$folder"/*
 	for entry; do
 		is_there "$entry" || continue
-		seen=$((seen + 1))
-		! is_wanted "$entry" "${entry##*/}" || print_item "$entry" || return
+		seen=$((seen + 1)) name=${entry##*/}
+		! is_there "$prefix$name" || ! is_wanted "$prefix$name" "$name" || print_item "$prefix$name" || return
 	done
 	[ "$level" != "$depth" ] || return 0
 	for entry; do
 		if [ -z "$follow" ] && [ -L "$entry" ]; then continue; fi
-		[ ! -d "$entry" ] || search_folder "$entry" "$((level + 1))" || return
+		[ ! -d "$entry" ] || search_folder "$entry" "$((level + 1))" "$prefix${entry##*/}/" || return
 	done
 }
 
