@@ -17,9 +17,15 @@ func (c *compilation) openAnswers() bool {
 	if c.Answers == nil {
 		store, err := c.readAnswers()
 		c.ofOpening.Add(err)
-		c.Answers = store
+		if c.Answers = store; err == nil {
+			c.SideFiles = store.SideFiles()
+		}
 		return err == nil
-	} else if c.Redact {
+	}
+	if maker, ok := c.Answers.(answers.Maker); ok {
+		c.SideFiles = maker.SideFiles()
+	}
+	if c.Redact {
 		c.Answers = answers.OnlyPublic{Source: c.Answers}
 	} else if worker, works := c.Answers.(answers.Worker); works {
 		worker.Begin()

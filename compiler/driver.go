@@ -26,6 +26,7 @@ func compile[T any](options Options, use func(*ir.Program) T) ([]T, *compilation
 		if !fulfil(c) {
 			break
 		}
+		settle(c)
 	}
 	if c.playbook == nil || c.playbook.Failed() || len(c.secretNames()) > 0 {
 		return nil, c
@@ -42,6 +43,14 @@ func fulfil(c *compilation) (again bool) {
 		return again
 	}
 	return otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c) || laterDeclarations(c) || outside(c)
+}
+
+// settle takes the many rounds that work on the controller needs without the passes and the targets, which cost most.
+func settle(c *compilation) {
+	for again := true; again && c.playbook != nil && c.Plan.HasWork(); {
+		lower.Round(c.playbook, func(*ir.Program) struct{} { return struct{}{} })
+		again = otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c)
+	}
 }
 
 // otherHosts is for a host that reads what another sets, and for tasks that change the inventory.
@@ -65,8 +74,10 @@ func controllerWork(c *compilation) bool {
 		return true
 	}
 	files, folders := c.playbook.MadeFiles()
+	known := slices.Sorted(slices.Values(c.options.made.all()))
 	isShown := func(name string) bool {
-		return c.Root.Join(name).IsInProject() && !slices.Contains(c.options.made.all(), name)
+		_, isKnown := slices.BinarySearch(known, name)
+		return !isKnown && c.Root.Join(name).IsInProject()
 	}
 	if !slices.ContainsFunc(slices.Concat(files, folders), isShown) {
 		return false

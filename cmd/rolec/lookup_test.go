@@ -27,7 +27,7 @@ func TestPipeRunsForEachUse(t *testing.T) {
 	s.tasks(tasks...)
 	s.run("rolec check && test ! -e runs", "taken as unknown")
 	s.exits(1, "rolec build", "rolec prepare")
-	s.run("rolec prepare && test ! -e ran && test ! -e rolec.answers", "sh ./count")
+	s.run("rolec prepare && test ! -e ran && ! grep kind: rolec.answers", "sh ./count")
 	const apply = "rolec build --target shell >/dev/null 2>&1 && for n in node1 node2; do sh out/$n/apply.sh >/dev/null 2>&1; done; for f in root/node*; do cat $f; echo; done"
 	before := s.run(apply)
 	if numbers := strings.Fields(before); len(numbers) != 12 || len(lists.Distinct(slices.Clone(numbers))) != 10 || numbers[4] != numbers[5] {

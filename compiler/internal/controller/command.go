@@ -2,6 +2,7 @@ package controller
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,12 +33,15 @@ const (
 	named role = iota
 	written
 	touched
+	removed
+	// bare is for a word that names a file only if there is one.
+	bare
 )
 
 var (
 	shells = strings.Fields("sh bash dash zsh ksh")
 	// wrappers run the rest of their words.
-	wrappers = strings.Fields("sudo env command exec nice nohup time")
+	wrappers = strings.Fields("sudo doas env command exec nice nohup time timeout xargs flock sshpass")
 	// outputFlags come before a path that is written.
 	outputFlags = strings.Fields("-o -out --out --output --output-file --out-file --outfile -keyout --output-document")
 	// actingPrograms wait, or reach another machine.
@@ -46,17 +50,29 @@ var (
 	managers    = strings.Fields("kubectl oc helm kubeadm etcdctl consul nomad docker podman virsh terraform tofu aws az gcloud")
 	actingVerbs = strings.Fields(`drain cordon uncordon taint label annotate apply patch replace delete destroy scale rollout rollback wait
 		install upgrade uninstall start stop restart reboot terminate register deregister push`)
-	sendingFlags = strings.Fields("-d --data --data-binary --data-raw --data-urlencode --json -F --form -T --upload-file --post-data --post-file")
+	// clients act or not by their arguments.
+	clients = strings.Fields("curl wget git rsync")
+
+	sendingFlag = regexp.MustCompile(`^--(data|json|form|upload-file|post-data|post-file)`)
+	// Short flags may be joined, to each other and to a value.
+	sendingCurlFlag = regexp.MustCompile(`^-[fgiIkLsSv]*[dFT]`)
+	sendingMethod   = regexp.MustCompile(`^(-[fgiIkLsSv]*X|--request=|--method=)?(POST|PUT|PATCH|DELETE)$`)
+	scriptFlag      = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
+	remotePath      = regexp.MustCompile(`^[^/]+:`)
 )
 
 func isActingVerb(word string) bool { return slices.Contains(actingVerbs, word) }
+
+func isKnownProgram(word string) bool {
+	return slices.Contains(slices.Concat(shells, actingPrograms, managers, clients), path.Base(word))
+}
 
 // PathsIn lists the words of a line of shell that may be paths which it reads, as seen from where it starts.
 func PathsIn(script string) (paths []string) {
 	var line commandLine
 	line.script(script)
 	for _, word := range line.paths {
-		isWritten := func(other pathWord) bool { return other.text == word.text && other.role != named }
+		isWritten := func(other pathWord) bool { return other.text == word.text && other.role != named && other.role != bare }
 		if !slices.ContainsFunc(line.paths, isWritten) {
 			paths = append(paths, joined(word.dir, word.text))
 		}
@@ -80,14 +96,18 @@ func (c *commandLine) note(role role, words ...string) {
 
 func (c *commandLine) command(argv []string) {
 	for len(argv) > 0 && (slices.Contains(wrappers, path.Base(argv[0])) || strings.Contains(argv[0], "=")) {
+		// A wrapper's own arguments come before the program.
 		argv = argv[1:]
+		if known := slices.IndexFunc(argv, isKnownProgram); known > 0 && !strings.Contains(argv[0], "=") && strings.ContainsAny(argv[0][:min(1, len(argv[0]))], "-/0123456789") {
+			argv = argv[known:]
+		}
 	}
 	if len(argv) == 0 {
 		return
 	}
 	program, args := path.Base(argv[0]), argv[1:]
-	if slices.Contains(shells, program) && len(args) > 1 && args[0] == "-c" {
-		c.script(args[1])
+	if flag := slices.IndexFunc(args, scriptFlag.MatchString); slices.Contains(shells, program) && flag >= 0 && flag+1 < len(args) && strings.HasPrefix(args[0], "-") {
+		c.script(args[flag+1])
 		return
 	} else if program == "cd" && len(args) == 1 {
 		c.dir = joined(c.dir, args[0])
@@ -114,11 +134,12 @@ func acts(program string, args []string) bool {
 		return slices.ContainsFunc(args, startsWithVerb) && !slices.ContainsFunc(args, isDryRun)
 	case program == "curl" || program == "wget":
 		return slices.ContainsFunc(args, func(arg string) bool {
-			flag, method, _ := strings.Cut(strings.Replace(arg, "-X", "-X=", 1), "=")
-			return slices.Contains(sendingFlags, flag) || slices.ContainsFunc([]string{"POST", "PUT", "PATCH", "DELETE"}, func(sends string) bool {
-				return arg == sends || method == sends
-			})
+			return sendingFlag.MatchString(arg) || sendingMethod.MatchString(arg) || program == "curl" && sendingCurlFlag.MatchString(arg)
 		})
+	case program == "git":
+		return slices.Contains(args, "push")
+	case program == "rsync":
+		return len(args) > 0 && remotePath.MatchString(args[len(args)-1])
 	}
 	return slices.Contains(actingPrograms, program)
 }
@@ -138,6 +159,8 @@ func (c *commandLine) arguments(program string, args []string) {
 			c.note(written, args[i])
 		case hasValue && looksLikePath(attached):
 			c.note(named, attached)
+		case hasValue && strings.HasPrefix(flag, "-") && couldBePath(attached):
+			c.note(bare, attached)
 		case !strings.HasPrefix(flag, "-"):
 			operands = append(operands, args[i])
 		}
@@ -150,12 +173,23 @@ func (c *commandLine) arguments(program string, args []string) {
 	case slices.Contains([]string{"cp", "mv", "ln", "install"}, program) && len(operands) > 1:
 		c.note(written, operands[len(operands)-1])
 	}
-	c.note(named, slices.DeleteFunc(operands, func(word string) bool { return !looksLikePath(word) })...)
+	for _, word := range operands {
+		switch {
+		case program == "rm" && couldBePath(word):
+			c.note(removed, word)
+		case looksLikePath(word):
+			c.note(named, word)
+		case couldBePath(word):
+			c.note(bare, word)
+		}
+	}
 }
 
-func looksLikePath(word string) bool {
+func looksLikePath(word string) bool { return strings.ContainsAny(word, "/.") && couldBePath(word) }
+
+func couldBePath(word string) bool {
 	const longest = 1024
-	return strings.ContainsAny(word, "/.") && len(word) < longest && !strings.ContainsAny(word, "\n\x00") && !strings.Contains(word, "://")
+	return word != "" && len(word) < longest && !strings.ContainsAny(word, "\n\x00") && !strings.Contains(word, "://")
 }
 
 func (c *commandLine) script(text string) {

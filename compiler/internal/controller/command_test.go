@@ -63,6 +63,17 @@ func TestWhichCommandsAct(t *testing.T) {
 		`curl -fsS -X GET https://example.org`:           false,
 		`kubectl apply --dry-run=client -f a.yml -oyaml`: false,
 		`kubectl config view`:                            false,
+		`sudo -u deploy ssh one uptime`:                  true,
+		`timeout 5 kubectl drain one`:                    true,
+		`echo a | xargs -n1 kubectl delete pod`:          true,
+		`bash -euo pipefail -c "kubectl drain one"`:      true,
+		`curl -sdkey=1 https://lb/x`:                     true,
+		`curl -sXPUT https://lb/x`:                       true,
+		`git push origin`:                                true,
+		`rsync -a site/ one:/srv`:                        true,
+		`rsync -a one:/srv site/`:                        false,
+		`wget -T 10 https://example.org`:                 false,
+		`sudo echo ssh`:                                  false,
 		`git describe`:                                   false,
 	} {
 		if got := effectsOfLine(line).Acts; got != want {

@@ -18,6 +18,10 @@ type Effects struct {
 	Touches []string
 	// Names are all that it mentions, and Absent those of them that are missing, which it may be meant to make.
 	Names, Absent []string
+	// Words are those that a command's other words would be, as in "cat VERSION".
+	Words []string
+	// Removes are those that it removes.
+	Removes []string
 	// Dir is the folder that a command is told to work in.
 	Dir string
 	// Opaque says that it runs code which could make any file.
@@ -41,7 +45,7 @@ func EffectsOf(steps []ir.Step, options map[string]string, files Files) Effects 
 	for action := range walk.Each[ir.Action](steps) {
 		f.action(action, options)
 	}
-	f.Names = lists.Distinct(slices.Concat(f.Names, f.Writes, f.Touches))
+	f.Names = lists.Distinct(slices.Concat(f.Names, f.Writes, f.Touches, f.Removes))
 	if f.Opaque {
 		f.Absent = slices.DeleteFunc(slices.Clone(f.Names), files.Exists)
 	}
@@ -87,6 +91,7 @@ func (f *effectFinder) action(action ir.Action, options map[string]string) {
 		f.Makes = true
 	case *ir.Remove:
 		f.add(&f.Writes, "", writes...)
+		f.add(&f.Removes, "", writes...)
 	case *ir.Temporary, *ir.Probe, *ir.Find, *ir.Fail, *ir.Print:
 	default:
 		f.Acts = true
@@ -124,7 +129,7 @@ func (f *effectFinder) run(run *ir.Run) {
 		if word.dir != "" {
 			dir, _ = f.Resolve(dir, word.dir)
 		}
-		f.add(map[role]*[]string{named: &f.Names, written: &f.Writes, touched: &f.Touches}[word.role], dir, word.text)
+		f.add(map[role]*[]string{named: &f.Names, written: &f.Writes, touched: &f.Touches, removed: &f.Removes, bare: &f.Words}[word.role], dir, word.text)
 	}
 }
 

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/fleet"
-	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -114,19 +114,26 @@ func (p *Plan) Promised(name string, now fleet.Place) (most Promise, by *Work) {
 }
 
 func (w *Work) promise(name string) Promise {
-	holdsIt := func(folder string) bool { return filetree.Holds(folder, name) }
-	isIn := func(file string) bool { return filetree.Holds(name, file) }
+	holdsIt := func(folder string) bool { return holds(folder, name) }
+	isIn := func(file string) bool { return holds(name, file) }
+	isBeside := func(file string) bool { return holds(file[:max(strings.LastIndexByte(file, '/'), 1)], name) }
 	switch {
 	case slices.ContainsFunc(w.Writes, holdsIt) || slices.Contains(w.Absent, name):
 		return Makes
 	case slices.ContainsFunc(w.Writes, isIn) || slices.ContainsFunc(w.Touches, isIn) || slices.ContainsFunc(w.Absent, isIn):
 		return Fills
-	case slices.ContainsFunc(w.surroundings(), holdsIt):
+	case w.Opaque && (slices.ContainsFunc(w.Writes, isBeside) || slices.ContainsFunc(w.Touches, holdsIt) || w.Dir != "" && holdsIt(w.Dir)):
 		return Nearby
 	case w.Opaque:
 		return Might
 	}
 	return NoPromise
+}
+
+// holds is filetree.Holds for clean paths. A fleet asks it of every host's work for every host's files.
+func holds(folder, name string) bool {
+	rest, found := strings.CutPrefix(name, folder)
+	return found && (rest == "" || rest[0] == '/' || folder == "/")
 }
 
 // surroundings returns the folders in which opaque work is likely to make more than it names.
@@ -154,7 +161,7 @@ func (p *Plan) Made() (files, folders []string) {
 	return lists.Distinct(files), lists.Distinct(folders)
 }
 
-// Overwrite is a file that the build reads, and that later work writes.
+// Overwrite is a file that the build reads, and that later work writes or removes.
 type Overwrite struct {
 	Path string
 	By   Work
@@ -170,10 +177,18 @@ func (p *Plan) Overwrites(logs []*Log) (found []Overwrite) {
 			}
 		}
 	}
+	names := slices.Sorted(maps.Keys(first))
 	for _, work := range p.works {
 		for _, name := range work.Writes {
 			if read, ok := first[name]; ok && precedes(read, work.Place) && p.roles[work.Task] == Prepared {
 				found = append(found, Overwrite{name, work})
+			}
+		}
+		for _, removed := range work.Removes {
+			for _, name := range names {
+				if holds(removed, name) && !slices.Contains(work.Writes, name) && precedes(first[name], work.Place) && p.roles[work.Task] == Prepared {
+					found = append(found, Overwrite{name, work})
+				}
 			}
 		}
 	}

@@ -11,6 +11,8 @@ import (
 // Function is a filter, a test, a method or a global function. A test returns
 // a Bool, or an Unknown one.
 type Function struct {
+	// Version changes with the code of a plugin, and so does what it makes of a withheld secret.
+	Version string
 	// Params are the parameters after the operand, in order.
 	Params []Param
 	// Variadic collects other arguments in Call.Args and Call.Named. Without

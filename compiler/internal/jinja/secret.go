@@ -21,7 +21,7 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 		} else if c.changesOperand() {
 			return nil, value.NotKnown(admitted[first], "an argument of "+c.Name)
 		}
-		return value.Derive(c.Name, given...), nil
+		return value.Derive(c.Name+c.function.Version, given...), nil
 	}
 	if result, ok := c.aroundSecrets(given, admit, names); ok {
 		return result, nil
@@ -33,7 +33,7 @@ func (c Call) run(inputs []value.Value, admit int, names []value.Value) (value.V
 	// A secret inside a list or dict may well have the type that was wanted.
 	mistyped := value.At(diag.Pos{}, err).Kind == value.Raised && slices.ContainsFunc(given, isContainer)
 	if (mistyped || value.IsNotKnown(err)) && value.HoldsSecret(given...) {
-		return value.Derive(c.Name, given...), nil
+		return value.Derive(c.Name+c.function.Version, given...), nil
 	}
 	return nil, err
 }

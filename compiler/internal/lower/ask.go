@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ type asking struct {
 	probesNoted []*ir.Task
 	// turns lists, for each question, the places at which the host has put it.
 	turns map[string][]string
+	// firstTagging has the tags under which it has first put each.
+	firstTagging map[answers.Key]string
 }
 
 // Asked returns the requests of the last round, in written order.
@@ -100,12 +103,12 @@ func answerName(request answers.Request) string {
 }
 
 // unknownAnswer returns what stands for an answer. It changes with a question that is no secret.
-func (l *lowerer) unknownAnswer(request answers.Request) value.Value {
-	fingerprint := value.Fingerprint(string(request.Key()))
+func (s *scope) unknownAnswer(request answers.Request) value.Value {
+	fingerprint := value.Fingerprint(string(request.Key()), s.digestOfInputs(request.Files))
 	if request.Secret {
-		fingerprint = l.Key.Fingerprint(fingerprint)
+		fingerprint = s.Key.Fingerprint(fingerprint)
 	}
-	return l.Withhold(answerName(request), fingerprint)
+	return s.Withhold(answerName(request), fingerprint)
 }
 
 // awaitsAnswer reports whether the current evaluation has read what the controller has yet to give.
@@ -124,6 +127,33 @@ func (l *lowerer) turnAt(question, place string) int {
 	}
 	l.turns[question] = lists.AppendNew(l.turns[question], place)
 	return slices.Index(l.turns[question], place)
+}
+
+// tagging returns all the tags that decide whether the walk gets here.
+func (s *scope) tagging() string {
+	var tags []string
+	for _, tag := range slices.Concat(s.includeTags, s.tags) {
+		tags = append(tags, tag.Raw)
+	}
+	slices.Sort(tags)
+	return strings.Join(slices.Compact(tags), ",")
+}
+
+// apartByTags is for a question that counts turns, which it does among those of the same tagging. Where it is put under
+// several, all but the first name theirs. So --tags gives no task another's answer, and editing tags seldom outdates one.
+func (s *scope) apartByTags(request answers.Request) answers.Request {
+	key, tagging, tagged := request.Key(), s.tagging(), request
+	tagged.Given, _ = json.Marshal([]string{string(key), tagging})
+	if s.firstTagging == nil {
+		s.firstTagging = map[answers.Key]string{}
+	}
+	if first, isAsked := s.firstTagging[key]; isAsked && first != tagging {
+		return tagged
+	} else if _, state := s.recorded(answers.Request{Question: tagged.Question, OnlyRecorded: true}); state != answers.Missing {
+		return tagged
+	}
+	s.firstTagging[key] = tagging
+	return request
 }
 
 // folders are those whose paths differ from one machine to the next.
@@ -175,8 +205,8 @@ func isInPath(b byte) bool {
 // overwrites refuses a file that is used, and then made anew.
 func (p *Playbook) overwrites() (problems diag.List) {
 	for _, found := range p.Plan.Overwrites(p.logs()) {
-		problems.Add(diag.Errorf(found.By.Pos, "this task writes a file on the controller that an earlier task reads, and a build would see only its last content").
-			WithHint("give each version of %s a name of its own", p.Root.Join(found.Path).Base()))
+		problems.Add(diag.Errorf(found.By.Pos, "this task writes or removes a file on the controller that an earlier task reads, and a build would see only what is left").
+			WithHint("keep %s, and give each version of it a name of its own", p.Root.Join(found.Path).Base()))
 	}
 	return problems
 }

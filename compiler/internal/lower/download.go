@@ -193,7 +193,7 @@ func (c *localCall) checksumOf(deed *controller.Deed, algorithm string) value.Va
 	} else if c.listed(deed) == nil {
 		return nil
 	}
-	return c.unknownAnswer(c.askForPin(deed, answers.Missing))
+	return c.s.unknownAnswer(c.askForPin(deed, answers.Missing))
 }
 
 // askForPin notes that "rolec prepare" is to pin a download. Unless the state is Current, a build needs that.

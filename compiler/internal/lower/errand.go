@@ -122,7 +122,7 @@ func (c *localCall) question(effects controller.Effects) answers.Request {
 	}
 	text, _ := encode.JSON(arguments, encode.JSONOptions{SortKeys: true}) // What JSON cannot hold, the module has refused.
 	encoded, _ := ir.Known(text)
-	own := given{identity: c.identity(encoded), Arguments: json.RawMessage(cmp.Or(encoded, "null"))}
+	own := given{identity: c.identity(encoded + c.s.tagging()), Arguments: json.RawMessage(cmp.Or(encoded, "null"))}
 	var contents []string
 	for _, content := range slices.Concat(c.contents, operandsOf([]ir.Step{c.call})) {
 		text, _ := value.KnownText(content, "")
@@ -141,24 +141,26 @@ func (c *localCall) question(effects controller.Effects) answers.Request {
 	}
 	request := answers.Request{Question: answers.Question{Kind: answers.Task, Subject: c.step.Origin.Title()}, Secret: true, Pos: c.task.Pos}
 	request.Given, _ = json.Marshal(own)
-	request.Files, request.Shown = c.filesOf(effects), c.shown()
-	return request
+	request.Files, request.Written, request.Shown = c.filesOf(effects), effects.Writes, c.shown()
+	return c.s.apartByTags(request)
 }
 
-// questionOfGet leaves out the credentials, which another machine need not have. An answer that took some is a secret.
+// questionOfGet tells credentials apart, as a server does. An answer that took some is a secret.
 func (c *localCall) questionOfGet(get *ir.Request) answers.Request {
 	address, _ := ir.Known(get.URL)
 	request := answers.Request{Question: answers.Question{Kind: answers.Get, Subject: secrecy.Masked(address)}, Pos: c.task.Pos}
-	request.Secret = get.User != nil || get.ClientCert != nil || get.Socket != nil || c.hides != "" || request.Subject != address
+	request.Secret = get.User != nil || get.ClientCert != nil || get.Socket != nil || c.hides != "" || request.Subject != address ||
+		c.s.hidesByName(c.task.Register)
 	options := map[string]string{}
 	for _, arg := range c.request.Args {
 		option, _ := c.task.Module.Option(arg.Name)
 		isEmpty := value.IsSecret(arg.Value) || isSlight(arg.Value)
 		if option.Name == "url" && len(arg.Secrets) > 0 {
 			request.Secret, request.Subject, options["url"] = true, c.step.Origin.Title(), address
-		} else if option.Name == "headers" && len(arg.Secrets) > 0 {
-			request.Secret = request.Secret || !isEmpty
-		} else if slices.Contains([]string{"headers", "status_code", "return_content", "follow_redirects"}, option.Name) {
+		} else if slices.Contains(loginOptions, option.Name) {
+			isLogin := option.Name != "headers" || len(arg.Secrets) > 0
+			request.Secret, options[option.Name] = request.Secret || isLogin && !isEmpty, c.loginIn(arg)
+		} else if slices.Contains([]string{"http_agent", "status_code", "return_content", "follow_redirects"}, option.Name) {
 			options[option.Name], _ = value.KnownText(arg.Value, "")
 		}
 	}
@@ -170,10 +172,11 @@ func (c *localCall) questionOfGet(get *ir.Request) answers.Request {
 // filesOf returns the paths on whose state the answer depends. Another machine has the
 // project's files and those that were made, and need have no others.
 func (c *localCall) filesOf(effects controller.Effects) []string {
-	return slices.DeleteFunc(slices.Clone(effects.Names), func(name string) bool {
+	named := slices.DeleteFunc(slices.Clone(effects.Names), func(name string) bool {
 		isMade := slices.Contains(effects.Writes, name) || slices.Contains(effects.Touches, name) || slices.Contains(effects.Absent, name) || c.Plan.Writes(name)
 		return !isMade && !c.Root.Join(name).IsInProject()
 	})
+	return lists.Distinct(append(named, c.s.inputsOf(effects)...))
 }
 
 // shown says what the call does, unless that would show a secret. The home folder is none once it is written as ~.

@@ -32,6 +32,8 @@ type frame struct {
 	dynamic bool
 	// always says that the tasks may run after a failure that nothing has rescued.
 	always bool
+	// includeTags are those of the includes that lead here, which the tasks do not inherit.
+	includeTags []*yaml.Node
 	// handler says that these are a handler's tasks, which tags do not select.
 	handler bool
 }

@@ -165,7 +165,7 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 // whether it happens, and only those around it pass to the tasks inside.
 func (l *lowerer) include(task *playbook.Task, outer frame) {
 	run := l.newTaskRun(task, outer.with(&task.Keywords))
-	outer.dynamic = true
+	outer.dynamic, outer.includeTags = true, extended(outer.includeTags, task.Tags...)
 	outer = outer.withVars(&task.Keywords)
 	run.perform = func(s *scope) value.Value {
 		if err := run.checkRunOnce(s, task.Settings[playbook.RunOnce]); err != nil {

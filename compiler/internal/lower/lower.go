@@ -57,6 +57,8 @@ type Input struct {
 	Plays          []*playbook.Play
 	Limit          string
 	Tags, SkipTags []string
+	// SideFiles are those that work on the controller has made, though it does not name them.
+	SideFiles []string
 	// LookupEnv serves the env lookup.
 	LookupEnv func(name string) (string, bool)
 	Secrets   *declare.Catalog

@@ -17,6 +17,7 @@ import (
 // MadeFiles returns those that it may have made, and the folders that hold only such.
 func (p *Playbook) MadeFiles() (files, folders []string) {
 	files, folders = p.Plan.Made()
+	files = append(files, p.SideFiles...)
 	return slices.DeleteFunc(files, p.holdsPlaybook), slices.DeleteFunc(folders, p.holdsPlaybook)
 }
 
@@ -60,7 +61,9 @@ func (s *scope) likeliestToBeMade(files []project.Path) (likeliest project.Path,
 func (s *scope) unprepared(file project.Path) value.Value {
 	promise, work := s.promised(file)
 	exists := file.IsFile() || file.IsDir()
-	if promise == controller.NoPromise || exists && (promise < controller.Fills || file.IsTracked()) {
+	// The revision that a work tree is compared with lacks a private file, and takes it as made.
+	isTaken := promise < controller.Fills && !(s.SkipsPrivate && file.IsPrivate()) || file.IsTracked()
+	if promise == controller.NoPromise || exists && isTaken {
 		return nil
 	}
 	return s.Withhold(answerPrefix+"the task that makes "+s.privateFile(file).Name, work.Fingerprint)
@@ -118,10 +121,10 @@ func (s *scope) See(file project.Path, aspect string, see func() string) (seen s
 	request.Given, _ = json.Marshal(struct {
 		Aspect, Host string
 		Turn         int
-	}{aspect, s.host.Name, s.turn(request.Subject + " " + aspect)})
+	}{aspect, s.host.Name, s.turn(request.Subject + " " + aspect + s.tagging())})
 	request.Seen, _ = json.Marshal([]byte(seen))
 	var then []byte
-	if answer, state := s.put(request); state == answers.Current && json.Unmarshal(answer.Value, &then) == nil {
+	if answer, state := s.put(s.apartByTags(request)); state == answers.Current && json.Unmarshal(answer.Value, &then) == nil {
 		return string(then), nil
 	}
 	return seen, nil

@@ -93,7 +93,7 @@ func (s *scope) Plugin(name templar.Plugin, isNative bool) *templar.Callable {
 	if found == nil {
 		return nil
 	}
-	return &templar.Callable{TakesUndefined: found.TakesUndefined || found.Files == nil, Run: func(call templar.PluginCall) (value.Value, error) {
+	return &templar.Callable{Version: plugin.OwnSource(found), TakesUndefined: found.TakesUndefined || found.Files == nil, Run: func(call templar.PluginCall) (value.Value, error) {
 		python := plugin.Python{Plugin: name, Found: found, Args: call.Args, Named: call.Named, Pos: call.Pos, IsLocal: call.IsLocal}
 		return python.Run(pluginContext{s, call.Site})
 	}}
@@ -115,7 +115,7 @@ func (s *scope) runLookup(call templar.LookupCall, folder string) (value.Value, 
 		return lookup.Run(call, lookupContext{s, folder})
 	}
 	if value.HoldsSecret(call.Terms...) {
-		return value.Derive(short, value.NewList(call.Terms...), call.Options), nil
+		return value.Derive(short+plugin.OwnSource(found), value.NewList(call.Terms...), call.Options), nil
 	} else if call.Spread {
 		return nil, value.NotKnown(call.Terms[0], "what the lookup "+call.Name+" is given")
 	}
@@ -200,9 +200,12 @@ func (c pluginContext) IsSecret(file project.Path) bool {
 	return isSecret || file.IsPrivate()
 }
 
-func (c pluginContext) Reads(file project.Path) bool {
+func (c pluginContext) Reads(file project.Path) []string {
 	c.s.noteUse(file, controller.Looked)
-	return file.IsFile() && file.IsInProject() || c.s.Plan.Writes(file.Abs())
+	if file.IsFile() && file.IsInProject() || c.s.Plan.Writes(file.Abs()) {
+		return []string{file.Abs()}
+	}
+	return c.s.sourcesAt(file)
 }
 
 func (c pluginContext) Variable(name string) value.Value {
@@ -234,6 +237,9 @@ func (c pluginContext) Consult(request answers.Request) (answer answers.Answer, 
 	s := c.s
 	request.Secret = request.Secret || request.Kind != answers.Plugin && (c.HasReadSecret() || c.isForSecret())
 	request.Python = s.Library.Python
+	if request.Kind == answers.Pipe || request.Call != nil && request.Call.Python != nil && request.Call.Python.Once {
+		request = s.apartByTags(request)
+	}
 	// Past an answer that is yet to come, it is not known whether Ansible would get here.
 	if before := s.read.And(s.readAround); !s.Redact && before.Withheld {
 		if _, isRecorded := c.Recorded(request); !isRecorded {
@@ -271,7 +277,7 @@ func (c pluginContext) Use(question string) (use plugin.Use, err error) {
 			use.Item = fmt.Sprintf("%x", sha256.Sum256([]byte(c.Portable(item))))[:16]
 		}
 	})
-	use.Turn = s.turnAt(fmt.Sprint(use, question), fmt.Sprint(s.now, sites))
+	use.Turn = s.turnAt(fmt.Sprint(use, question, s.tagging()), fmt.Sprint(s.now, sites))
 	return use, nil
 }
 

@@ -190,12 +190,14 @@ func (c *localCall) emitOutcome(changed, failed ir.Expr, result value.Value) {
 
 // unknown returns the result of a call that has no answer at hand.
 func (c *localCall) unknown(request answers.Request) value.Value {
-	c.unknownAnswer(request)
-	output := c.s.standIn(c.task.ActionName, operandsOf(c.lowered.Steps)...)
+	c.s.unknownAnswer(request)
+	work := &c.log.Works[len(c.log.Works)-1]
+	inputs := append(operandsOf(append([]ir.Step{c.call}, c.lowered.Steps...)), c.s.digestOfInputs(c.filesOf(work.Effects)))
+	output := c.s.standIn(c.task.ActionName, inputs...)
 	if c.task.Module.Sets == module.SetsFacts {
 		c.sealFacts(output)
 	}
-	work, changed := &c.log.Works[len(c.log.Works)-1], value.DeriveAs(ir.Bool, "changed", output)
+	changed := value.DeriveAs(ir.Bool, "changed", output)
 	if c.Redact { // A review never has the answer, and takes it to be new whenever the question is.
 		work.Fingerprint, work.Unshown = fingerprintOf(output), c.fleet.IsController(c.host)
 		changed = c.newAnswer(answers.Answer{Stamp: strings.TrimPrefix(work.Fingerprint, secrecy.KeyedMark), Changed: true})

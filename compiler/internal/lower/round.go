@@ -48,6 +48,8 @@ type Playbook struct {
 	publicOptions memo.Values[*yaml.Node, []string]
 	spans         memo.Values[*diag.Source, []secrecy.Span]
 	inCode        memo.Values[string, string]
+	// sources keeps what sourcesAt finds in a round.
+	sources *memo.Values[string, []string]
 
 	// ofReading are the problems of the plays, and ofArranging adds those of choosing their hosts.
 	ofReading, ofArranging diag.List
@@ -65,6 +67,7 @@ func Read(input Input) *Playbook {
 	p := &Playbook{
 		Input:           input,
 		lessonsOf:       map[string]lessons{},
+		sources:         new(memo.Values[string, []string]),
 		roleAlone:       input.Plays != nil,
 		defaultKeywords: input.Library.Defaults(),
 		extra:           []vars.Layer{{Nodes: input.ExtraVars}},
@@ -147,6 +150,7 @@ func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
 		p.Watcher.Views = nil
 	}
 	p.budget.text.Store(0)
+	p.sources = new(memo.Values[string, []string])
 	hosts := p.fleet.Hosts
 	p.outcomes = make([]fleet.Outcome, len(hosts))
 	all, news := make([]T, len(hosts)), make([]lessons, len(hosts))

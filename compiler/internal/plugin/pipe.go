@@ -1,13 +1,13 @@
 package plugin
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/answers"
 )
 
@@ -45,9 +45,8 @@ func run(c Context, lookup, command string, pos diag.Pos) (output string, withhe
 	}
 	request.Secret, request.Call = true, &answers.Call{Command: command, Keep: keepOutput(record{})}
 	for _, name := range controller.PathsIn(command) {
-		if file := c.Dir().Join(name); c.Reads(file) && !slices.Contains(request.Files, file.Abs()) {
-			request.Files = append(request.Files, file.Abs())
-		}
+		request.Files = append(request.Files, c.Reads(c.Dir().Join(name))...)
 	}
+	request.Files = lists.Distinct(request.Files)
 	return consultForText(c, request)
 }

@@ -43,8 +43,8 @@ type Context interface {
 	Dir() project.Path
 	// IsSecret reports whether a file is kept from readers of the repository.
 	IsSecret(file project.Path) bool
-	// Reads notes that a command may read a file, and reports whether every machine has that, so that an answer can follow it.
-	Reads(file project.Path) bool
+	// Reads notes that a command may read a path, and returns the files there that every machine has, so that an answer can follow them.
+	Reads(file project.Path) []string
 	// Portable returns a text with names in place of the folders that lie elsewhere on another machine. Local undoes that.
 	Portable(text string) string
 	Local(text string) string

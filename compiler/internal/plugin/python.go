@@ -71,7 +71,7 @@ func (p Python) Run(c Context) (value.Value, error) {
 	for {
 		request, err := a.request()
 		if withheld := append(slices.Clip(inputs), a.variables); value.IsNotKnown(err) && value.HoldsSecret(withheld...) {
-			return value.Derive(p.Name, withheld...), nil
+			return value.Derive(p.Name+OwnSource(p.Found), withheld...), nil
 		} else if err != nil {
 			return nil, cmp.Or(fault, err)
 		}
@@ -176,9 +176,7 @@ func (a *asking) request() (answers.Request, error) {
 	if a.moved {
 		sent, _ = a.written(unchanged) // The first has met any error.
 	}
-	if a.Found.IsOwn {
-		asked.Source = a.Found.Digest
-	}
+	asked.Source = OwnSource(a.Found)
 	if a.Kind == templar.LookupPlugin && a.c.Dir() != a.c.Root() {
 		asked.Dir = relative(a.c.Root(), a.c.Dir())
 	}
@@ -202,6 +200,14 @@ func (a *asking) request() (answers.Request, error) {
 	}
 	request.Call = &answers.Call{Python: call, Keep: a.keep}
 	return request, nil
+}
+
+// OwnSource returns a digest of a plugin's file, if that is the project's. found may be nil.
+func OwnSource(found *finder.Plugin) string {
+	if found == nil || !found.IsOwn {
+		return ""
+	}
+	return found.Digest
 }
 
 func relative(root, file project.Path) string {

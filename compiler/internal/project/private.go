@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/internal/base/filetree"
@@ -19,7 +18,7 @@ type readers struct {
 	fromGit bool
 	git     gitignore.Files
 	// madeFiles and madeFolders are what KeepPrivate was given.
-	madeFiles, madeFolders []string
+	madeFiles, madeFolders map[string]bool
 	// earlier, if set, has the rules of a revision that the work tree is compared with.
 	earlier *gitignore.Files
 }
@@ -60,12 +59,21 @@ func (p Path) KeepIgnoring(revision string) {
 // KeepPrivate makes some files private, and all that is in some folders, unless git tracks them.
 // It must come before the first IsPrivate.
 func (p Path) KeepPrivate(files, folders []string) {
-	p.tree.madeFiles, p.tree.madeFolders = files, folders
+	p.tree.madeFiles, p.tree.madeFolders = map[string]bool{}, map[string]bool{}
+	for _, name := range files {
+		p.tree.madeFiles[name] = true
+	}
+	for _, name := range folders {
+		p.tree.madeFolders[name] = true
+	}
 }
 
 func (p Path) isKeptPrivate() bool {
-	holds := func(folder string) bool { return filetree.Holds(folder, p.name) }
-	return (slices.Contains(p.tree.madeFiles, p.name) || slices.ContainsFunc(p.tree.madeFolders, holds)) && !p.IsTracked()
+	isMade := p.tree.madeFiles[p.name]
+	for folder := p; !isMade && folder != folder.parent; folder = folder.parent {
+		isMade = p.tree.madeFolders[folder.name]
+	}
+	return isMade && !p.IsTracked()
 }
 
 // IsTracked reports whether git has a file.
@@ -146,4 +154,18 @@ func (p Path) onDisk() string {
 		return path.Join(p.tree.insideDir, rest)
 	}
 	return p.name
+}
+
+// PublicFiles returns p, or all files below it, less the private ones. It follows no link to a folder.
+func (p Path) PublicFiles() (files []Path) {
+	if p.IsFile() && !p.IsPrivate() {
+		return []Path{p}
+	} else if _, isLink := p.Link(); isLink || !p.IsDir() || p.Base() == ".git" || p.Resolved().isPrivate() {
+		return nil
+	}
+	children, _ := p.List() // What cannot be listed has none.
+	for _, child := range children {
+		files = append(files, child.PublicFiles()...)
+	}
+	return files
 }

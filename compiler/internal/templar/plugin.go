@@ -38,6 +38,8 @@ type PluginScope interface {
 
 // Callable is a filter or a test in Python.
 type Callable struct {
+	// Version is as for a jinja.Function.
+	Version string
 	// TakesUndefined says that it may be called with an undefined argument.
 	TakesUndefined bool
 	Run            func(PluginCall) (value.Value, error)
@@ -131,7 +133,7 @@ func (e extension) Function(of jinja.Host, isTest bool, name string, isNative bo
 	if callable.TakesUndefined {
 		accepts |= jinja.Undefined | jinja.UndefinedArgs
 	}
-	return jinja.Function{Variadic: true, Accepts: accepts, Run: func(c *jinja.Call) (value.Value, error) {
+	return jinja.Function{Version: callable.Version, Variadic: true, Accepts: accepts, Run: func(c *jinja.Call) (value.Value, error) {
 		return callable.Run(PluginCall{append([]value.Value{c.Operand}, c.Args...), c.Named, h.site(c), c.Binds})
 	}}, true
 }

@@ -113,9 +113,15 @@ func withAnswers[T any](a *app, project compiler.Options, options prepare.Option
 		outcome.Written = append(outcome.Written, lockfile.Name)
 	}
 	problems = append(problems, pinner.problems...)
+	shown := func(name string) string {
+		path, _ := filepath.Rel(options.Root, filepath.Join(options.Home, name)) // Both are absolute.
+		return path
+	}
 	for _, name := range outcome.Written {
-		shown, _ := filepath.Rel(options.Root, filepath.Join(options.Home, name)) // Both are absolute.
-		a.say("wrote %s", shown)
+		a.say("wrote %s", shown(name))
+	}
+	if outcome.Reported {
+		a.say("all that the failed work has said, secrets too, is in %s", shown(prepare.FailureFile))
 	}
 	return results, outcome, problems
 }

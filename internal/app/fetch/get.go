@@ -82,6 +82,16 @@ func clientFor(get answers.Fetch) (*http.Client, error) {
 	return client, nil
 }
 
+// HasLogin reports whether ~/.netrc has one for a URL.
+func HasLogin(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return false
+	}
+	login, _ := loginFor(answers.Fetch{}, parsed)
+	return login != nil
+}
+
 // loginFor returns the user and the password, if there are any, and whether they are sent unasked.
 func loginFor(get answers.Fetch, address *url.URL) (login *url.Userinfo, atOnce bool) {
 	if get.User != "" {

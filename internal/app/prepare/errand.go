@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/app/fetch"
 	"github.com/rolec/rolec/internal/shared/answers"
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/shell"
@@ -41,9 +42,14 @@ func runErrand(b *bench, request answers.Request) (answer answers.Answer, err er
 	if err != nil {
 		return answer, diag.Errorf(request.Pos, "cannot run this on the controller: %s", cmp.Or(reason(complaints.String(), request.Secret), err.Error()))
 	}
-	var result struct{ Changed bool }
+	var result struct {
+		Changed bool
+		URL     string
+	}
 	_ = json.Unmarshal(answer.Value, &result) // Whatever else it says is no change.
 	answer.Changed = result.Changed
+	usesNetrc := walk.Any(request.Errand.Steps, func(get *ir.Request) bool { return !get.NoNetrc })
+	answer.Secret = usesNetrc && (fetch.HasLogin(request.Subject) || fetch.HasLogin(result.URL))
 	return answer, nil
 }
 

@@ -65,8 +65,10 @@ func stepAt(asked []answers.Asked, first int) (work, passed []answers.Asked) {
 }
 
 func (p *Preparer) step(work, passed []answers.Asked) {
+	var loose map[string]string
 	if slices.ContainsFunc(work, changesFiles) {
 		p.recordLooks(passed)
+		loose = p.looseFiles()
 	} else {
 		passed = nil
 	}
@@ -78,6 +80,9 @@ func (p *Preparer) step(work, passed []answers.Asked) {
 	// Work may also change files that it does not name.
 	for _, earlier := range passed {
 		p.refresh(earlier.Request, earlier.Files)
+	}
+	if loose != nil {
+		p.noteSideFiles(loose, work)
 	}
 	p.save()
 }

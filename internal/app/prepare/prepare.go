@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -51,8 +52,10 @@ type Preparer struct {
 	// updated has the words of Options.Update that have chosen something.
 	updated map[string]bool
 	shown   lists.Set[string]
-	watch   watch
-	gists   memo.Values[*answers.Record, string]
+	// failures has a report on each piece of work that has failed.
+	failures lists.Set[string]
+	watch    watch
+	gists    memo.Values[*answers.Record, string]
 	// finished says that the compiler has had all its answers, and retry that it has met a failure of an earlier process.
 	finished, retry bool
 	// problems stop all work once they hold an error.
@@ -160,6 +163,9 @@ func (p *Preparer) forgetFailure(key answers.Key) {
 		p.store.Put(*earlier)
 	}
 	p.retry = p.retry || !isOwn
+	if isOwn && failed.Secret {
+		p.failures.Add(reportOf(failed))
+	}
 }
 
 // Retry reports whether a compilation has failed on an answer of an earlier run, which is now forgotten.
@@ -175,7 +181,9 @@ type Outcome struct {
 	// Written names the files of answers that have changed.
 	Written []string
 	// Pruned counts the answers that Options.Prune has forgotten.
-	Pruned   int
+	Pruned int
+	// Reported says that FailureFile has been written.
+	Reported bool
 	Problems diag.List
 }
 
@@ -195,6 +203,7 @@ func (p *Preparer) Close() Outcome {
 		p.forgetRaised()
 	}
 	p.save()
+	outcome.Reported = p.saveFailures()
 	outcome.Written, outcome.Problems = p.store.Changed(), p.problems
 	return outcome
 }
@@ -212,6 +221,9 @@ func (p *Preparer) dropUnused() (pruned int) {
 			p.store.Forget(record.Key)
 			pruned++
 		}
+	}
+	if p.options.Prune {
+		p.store.SetSideFiles(slices.DeleteFunc(p.store.SideFiles(), func(path string) bool { return p.stateOf(path) == answers.Absent }))
 	}
 	return pruned
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/replace"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
@@ -64,6 +65,16 @@ func (s *Store) Forget(key Key) {
 	s.secret.remove(key)
 }
 
+// SetSideFiles replaces them.
+func (s *Store) SetSideFiles(paths []string) {
+	names := lists.Map(paths, func(path string) string {
+		name, _ := filepath.Rel(s.Project, path) // Both are absolute.
+		return name
+	})
+	slices.Sort(names)
+	s.public.sideFiles = slices.Compact(names)
+}
+
 // Run returns what is kept of the last one.
 func (s *Store) Run() Run { return s.secret.run }
 
@@ -96,13 +107,15 @@ func (s *Store) save(shelf *shelf, name string, mode fs.FileMode) error {
 		return diag.Errorf(diag.Pos{}, "cannot write %s: %v", name, err).WithHint("put that right, and run this again")
 	}
 	shelf.saved, shelf.savedRun, shelf.exists = maps.Clone(shelf.records), shelf.run, !shelf.isEmpty()
+	shelf.savedSideFiles = shelf.sideFiles
 	return nil
 }
 
 // Changed names the files whose saved records are not those that they had when the store was opened.
 func (s *Store) Changed() (names []string) {
 	for i, shelf := range []*shelf{&s.public, &s.secret} {
-		if !maps.EqualFunc(shelf.opened, shelf.saved, func(a, b *Record) bool { return reflect.DeepEqual(a, b) }) {
+		if !maps.EqualFunc(shelf.opened, shelf.saved, func(a, b *Record) bool { return reflect.DeepEqual(a, b) }) ||
+			!slices.Equal(shelf.openedSideFiles, shelf.savedSideFiles) {
 			names = append(names, []string{PublicFile, SecretFile}[i])
 		}
 	}

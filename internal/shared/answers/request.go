@@ -23,6 +23,8 @@ type Request struct {
 	// Files are the absolute paths that the work names. Its answer is outdated
 	// once one of them is otherwise than "rolec prepare" has left it.
 	Files []string
+	// Written are those of them that even a review knows the work to write.
+	Written []string
 
 	// Errand does a Task or a Get. Shown says what that is, in a line that holds no secret.
 	Errand *ir.Errand
@@ -59,6 +61,12 @@ const (
 // Source has answers. It is safe for concurrent use, and gives the same ones throughout a round of the compiler.
 type Source interface {
 	Answer(Request) (Answer, State)
+}
+
+// Maker is a Source that knows the files which work has made without naming them. They are secrets unless git tracks them.
+type Maker interface {
+	// SideFiles returns their absolute paths.
+	SideFiles() []string
 }
 
 // Worker is a Source that does work, and so follows the compiler.

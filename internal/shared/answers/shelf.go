@@ -29,13 +29,17 @@ type shelf struct {
 	isSecret bool
 	records  map[Key]*Record
 	run      Run
+	// sideFiles are sorted, and seen from the project.
+	sideFiles []string
 
 	// saved and savedRun are what is on disk, if the file exists.
-	exists   bool
-	saved    map[Key]*Record
-	savedRun Run
+	exists         bool
+	saved          map[Key]*Record
+	savedRun       Run
+	savedSideFiles []string
 	// opened is what it had at first.
-	opened map[Key]*Record
+	opened          map[Key]*Record
+	openedSideFiles []string
 	// texts spares encoding all records for each new one.
 	texts map[*Record][]byte
 }
@@ -51,19 +55,20 @@ func (s *shelf) remove(key Key) {
 }
 
 // isEmpty reports whether it needs no file. None is kept just to say that a run is unfinished.
-func (s *shelf) isEmpty() bool { return len(s.records)+len(s.run.Orphans) == 0 }
+func (s *shelf) isEmpty() bool { return len(s.records)+len(s.run.Orphans)+len(s.sideFiles) == 0 }
 
 func (s *shelf) hasChanged() bool {
 	if !s.exists {
 		return !s.isEmpty()
 	}
-	return !reflect.DeepEqual(s.records, s.saved) || fmt.Sprint(s.run) != fmt.Sprint(s.savedRun)
+	return !reflect.DeepEqual(s.records, s.saved) || fmt.Sprint(s.run) != fmt.Sprint(s.savedRun) || !slices.Equal(s.sideFiles, s.savedSideFiles)
 }
 
 // head is all of a file but its records.
 type head struct {
 	Version int `yaml:"version"`
 	Run     `yaml:",inline"`
+	Made    []text `yaml:"made,omitempty"`
 }
 
 // entry is a Record in a file.
@@ -139,7 +144,7 @@ func (s *shelf) marshal() ([]byte, error) {
 	if s.isSecret {
 		out = bytes.NewBufferString(secretHeader)
 	}
-	opening, err := encode(head{version, s.run})
+	opening, err := encode(head{version, s.run, convert[text](s.sideFiles)})
 	out.Write(opening)
 	out.WriteString("answers:\n")
 	inOrder := func(a, b *Record) int {
@@ -195,19 +200,20 @@ func (s *shelf) parse(source *diag.Source) error {
 		return s.damaged(source, err)
 	}
 	s.exists, s.saved, s.savedRun = true, maps.Clone(s.records), s.run
-	s.opened = s.saved
+	s.opened, s.openedSideFiles, s.savedSideFiles = s.saved, s.sideFiles, s.sideFiles
 	return nil
 }
 
 func (s *shelf) take(tree *yaml.Node) error {
 	var document struct {
 		Run     `yaml:",inline"`
+		Made    []string    `yaml:"made"`
 		Answers []yaml.Node `yaml:"answers"`
 	}
 	if err := tree.Decode(&document); err != nil {
 		return err
 	}
-	s.run = document.Run
+	s.run, s.sideFiles = document.Run, document.Made
 	for _, node := range document.Answers {
 		var found entry
 		if err := node.Decode(&found); err != nil {

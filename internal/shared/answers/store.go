@@ -1,9 +1,12 @@
 package answers
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
@@ -73,7 +76,7 @@ func (s *Store) Answer(request Request) (Answer, State) {
 	}
 	answer := record.Answer
 	answer.Made = s.Among(record.Made, request.Files)
-	if s.Differs(record, request.Files) || request.Holds != nil && !request.Holds(answer) {
+	if s.Differs(record, request.Files) || s.hasLost(record) || request.Holds != nil && !request.Holds(answer) {
 		return Answer{Made: answer.Made, Secret: answer.Secret}, Outdated
 	}
 	return answer, Current
@@ -82,6 +85,21 @@ func (s *Store) Answer(request Request) (Answer, State) {
 // Differs reports whether any of the paths is now otherwise than a record has it.
 func (s *Store) Differs(record *Record, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return s.stateIn(record, path) != s.StateOf(path) })
+}
+
+// hasLost reports whether a file of the project is gone that the work had found in a folder, or by a pattern.
+func (s *Store) hasLost(record *Record) bool {
+	for name := range record.Files {
+		if rest, isOwn := strings.CutPrefix(name, "./"); isOwn && s.StateOf(filepath.Join(s.Project, rest)) == Absent {
+			return true
+		}
+	}
+	return false
+}
+
+// SideFiles implements Maker.
+func (s *Store) SideFiles() []string {
+	return lists.Map(s.public.sideFiles, func(name string) string { return filepath.Join(s.Project, name) })
 }
 
 func (p Places) stateIn(record *Record, path string) FileState {
