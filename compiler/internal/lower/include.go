@@ -165,7 +165,7 @@ func (s *scope) namedRole(name string, task *playbook.Task) *activeRole {
 // whether it happens, and only those around it pass to the tasks inside.
 func (l *lowerer) include(task *playbook.Task, outer frame) {
 	run := l.newTaskRun(task, outer.with(&task.Keywords))
-	outer.dynamic = true
+	outer.dynamic, outer.includeTags = true, extended(outer.includeTags, task.Tags...)
 	outer = outer.withVars(&task.Keywords)
 	run.perform = func(s *scope) value.Value {
 		defer func(before *fleet.Inventory) { run.inventory = before }(run.inventory) // Ansible settles every item of the loop before any of their tasks.
