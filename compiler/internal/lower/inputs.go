@@ -42,7 +42,9 @@ func (s *scope) sourcesAt(named project.Path) []string {
 		for !folder.IsDir() && folder != folder.Dir() {
 			folder = folder.Dir()
 		}
-		if pattern := strings.TrimPrefix(named.Abs(), folder.Abs()); strings.ContainsAny(pattern, "*?[") {
+		if pattern := strings.TrimPrefix(named.Abs(), folder.Abs()); pattern == "/*" && s.holdsPlaybook(folder.Abs()) {
+			return nil
+		} else if strings.ContainsAny(pattern, "*?[") {
 			matches = folder.Glob(pattern[1:])
 		}
 		for _, match := range matches {

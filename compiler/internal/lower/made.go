@@ -62,7 +62,7 @@ func (s *scope) unprepared(file project.Path) value.Value {
 	promise, work := s.promised(file)
 	exists := file.IsFile() || file.IsDir()
 	// The revision that a work tree is compared with lacks a private file, and takes it as made.
-	isTaken := promise < controller.Fills && !(s.SkipsPrivate && file.IsPrivate()) || file.IsTracked()
+	isTaken := promise < controller.Fills && (!s.SkipsPrivate || !file.IsPrivate()) || file.IsTracked()
 	if promise == controller.NoPromise || exists && isTaken {
 		return nil
 	}

@@ -170,3 +170,10 @@ func TestADiffShowsAChangedFilterOfASecret(t *testing.T) {
 	p.write("filter_plugins/mine.py", fmt.Sprintf(source, "upper"))
 	p.want(1, "diff --base HEAD --exit-code", "/etc/x")
 }
+
+func TestAnEditBesideThePlaybookRepeatsNoCommand(t *testing.T) {
+	p := withTasks(t, `{shell: "echo $$ . '*'", register: r`+local, usesOut)
+	p.want(0, "prepare")
+	p.write("README", "new")
+	p.want(0, "prepare", "nothing to prepare")
+}
