@@ -60,6 +60,8 @@ func Aside(origin Origin, exchanges ...Exchange) *Task {
 type Delegate struct {
 	// To (String) names the machine. If that cannot be reached, this host's run ends, past any rescue, as in Ansible.
 	To Expr
+	// IgnoreUnreachable skips the call instead. Answer then has "unreachable", which says why.
+	IgnoreUnreachable bool
 	// On has its Platform and Arch, or says that it is the Controller.
 	On Host
 	// Routes is nil unless the compiler was asked for Play.Rollout.

@@ -17,18 +17,22 @@ type failure struct {
 	task, result value.Value
 	from         value.Source
 	marks        marks.Set
-	// ofLeader is the run_once task, if it has failed on another host.
-	ofLeader ir.Origin
 }
 
 func (l *lowerer) block(block *playbook.Task, f frame) {
+	var skip []outvoting // Those of the part before.
 	part := func(index int, tasks []*playbook.Task) func() {
 		if index > 0 && !l.anySelected(tasks, f) {
 			return nil
 		}
 		inner := f
 		inner.always = f.always || index == 2
-		return func() { l.at(index, func() { l.tasks(tasks, inner) }) }
+		return func() {
+			own, outer := &blockPart{tasks: tasks}, l.blockPart
+			l.blockPart = own
+			l.unlessOutvoted(skip, index == 1, func() { l.at(index, func() { l.tasks(tasks, inner) }) })
+			l.blockPart, skip = outer, own.outvoted
+		}
 	}
 	l.try(part(0, block.Block), part(1, block.Rescue), part(2, block.Always))
 }
@@ -56,8 +60,7 @@ func (l *lowerer) try(body, rescue, always func()) {
 	outer := l.flow
 	before, foundBefore := l.failuresSoFar(), len(l.found)
 	var failures []failure
-	var outvoted []ir.Expr
-	l.interruptible, l.outvoted = true, &outvoted
+	l.interruptible = true
 	if rescue != nil {
 		l.rescue = &failures
 	}
@@ -72,8 +75,7 @@ func (l *lowerer) try(body, rescue, always func()) {
 		l.interruptible = outer.interruptible || always != nil
 		lower := func() {
 			l.guard(l.found[foundBefore:]...) // The failure may be a guard's own.
-			l.passRescue(failures)
-			l.exposeFailures(slices.DeleteFunc(failures, func(f failure) bool { return f.ofLeader != ir.Origin{} }))
+			l.exposeFailures(failures)
 			rescue()
 		}
 		if certain {
@@ -94,10 +96,6 @@ func (l *lowerer) try(body, rescue, always func()) {
 			l.guard(l.found[foundBefore:]...)
 			always()
 		})
-		// Ansible fails the other hosts twice, which takes them past the first part that deals with a failure.
-		if rescue == nil && l.rescue == nil && len(outvoted) > 0 {
-			step.Always = []ir.Step{&ir.If{Cond: ir.Not(ir.Or(outvoted...)), Then: step.Always}}
-		}
 		if l.rescue != nil { // A failure in always comes later, and so hides one that led there.
 			all := *l.rescue
 			*l.rescue = slices.Concat(all[:before], all[earlier:], all[before:earlier])

@@ -84,6 +84,9 @@ func (r *taskRun) call(s *scope) value.Value {
 	r.exposeCall(call, read)
 	r.spendText(r.task.ActionPos, lowered.Steps)
 	outcome := r.newOutcome(call, lowered)
+	if err := r.allowForUnreachable(outcome, s); err != nil {
+		return r.fail(err)
+	}
 	if err := r.judgeWithFacts(outcome, s); err != nil {
 		return r.fail(err)
 	}
@@ -102,7 +105,7 @@ func (r *taskRun) call(s *scope) value.Value {
 	if request.Unread {
 		return value.None{}
 	}
-	return outcome.result(r.survivable())
+	return outcome.orUnreachable(outcome.result(r.survivable()))
 }
 
 // callSteps returns the module's steps, and makes its assignments after them.

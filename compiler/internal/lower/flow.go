@@ -30,8 +30,6 @@ type flow struct {
 	exitsPassed int
 	// rescue collects the failures that an enclosing rescue would see.
 	rescue *[]failure
-	// outvoted collects, for the innermost block with a rescue or an always, the conditions that a run_once task has failed on another host.
-	outvoted *[]ir.Expr
 	// iteration collects the flags to clear at the start of an enclosing run-time loop.
 	iteration *[]ir.Step
 	// met counts the meetings that the node has been at or waited for, and received what other hosts have set for it.

@@ -53,6 +53,7 @@ func dependsOnNode(v value.Value) bool {
 
 // noteDelivery notes the files that a node's call writes on the controller.
 func (r *taskRun) noteDelivery(steps []ir.Step, s *scope) {
+	r.step.Diff = ir.Off // Ansible shows none, and the file is often a key.
 	effects := controller.EffectsOf(steps, nil, s)
 	for file := range walk.Each[*ir.File](steps) { // Of a name that only the node knows, the folder may be known.
 		if start, _ := ir.Known(ir.Pieces(file.Path)[0]); len(effects.Writes) == 0 && strings.Contains(start, "/") {
@@ -92,7 +93,9 @@ func (s *scope) madeTooLate(file project.Path) *value.Error {
 func (s *scope) liveContent(file project.Path) (value.Value, error) {
 	if s.reads == nil {
 		return nil, s.madeTooLate(file)
-	} else if known := s.reads.files[file]; known != nil {
+	}
+	s.Mark(s.privateFile(file).Name) // It is a secret, as one that "rolec prepare" makes is.
+	if known := s.reads.files[file]; known != nil {
 		return known, nil
 	}
 	name := file.Abs()

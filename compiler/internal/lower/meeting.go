@@ -30,6 +30,7 @@ type exchanging struct {
 	// sawLive says that a look at the controller has come to what the rollout makes.
 	sawLive bool
 	publishing
+	outvotings
 	wanting
 }
 

@@ -199,7 +199,7 @@ func (r *taskRun) leadOrFollow(agreed fleet.Once, follows bool, lower func()) (s
 	share, outvoted := &ir.Share{Place: r.point(r.now)}, &ir.Var{Name: "failed_for_all", Of: ir.Bool}
 	before := r.store.Clone()
 	handOver := func() { r.beside(aside(r.sharing(share, variables, r.setSince(before)))) }
-	r.beside(&ir.Set{Var: outvoted, Value: ir.Truth(false)})
+	r.mayBeOutvoted(outvoted)
 	step := r.lead(follows, func() {
 		set = r.setApart(func() {
 			if !r.interruptible { // A failure then ends the leader's run, of which the others are told.
@@ -214,14 +214,8 @@ func (r *taskRun) leadOrFollow(agreed fleet.Once, follows bool, lower func()) (s
 		})
 	})
 	follow := &ir.Follow{Place: share.Place, Into: &ir.Var{Name: "shared", Of: ir.Data}}
-	step.Else = []ir.Step{aside(&ir.Call{Steps: []ir.Step{follow}, Failed: outvoted}, r.following(follow.Into, variables))}
+	step.Else = r.notingDrop(outvoted, aside(&ir.Call{Steps: []ir.Step{follow}, Failed: outvoted}, r.following(follow.Into, variables)))
 	r.emit(step)
-	if r.outvoted != nil {
-		*r.outvoted = append(*r.outvoted, outvoted)
-	}
-	if r.rescue != nil {
-		*r.rescue = append(slices.Clip(*r.rescue), failure{failed: outvoted, ofLeader: r.origin()})
-	}
 	for _, v := range variables {
 		binding := r.sharedBinding(v, agreed.Sets[v.slot])
 		binding.When = ir.And(reached, binding.When)
@@ -315,16 +309,6 @@ func (r *taskRun) following(shared *ir.Var, variables []sharedVariable) *ir.Call
 		}})
 	}
 	return call
-}
-
-// passRescue fails a host whose leader has failed. Ansible rescues only the leader.
-func (l *lowerer) passRescue(failures []failure) {
-	for _, f := range failures {
-		if f.ofLeader != (ir.Origin{}) {
-			fail := &ir.Fail{Message: ir.Text("it has failed on the host that does it for all, and only that host is rescued")}
-			l.emit(&ir.If{Cond: f.failed, Then: []ir.Step{&ir.Task{Origin: f.ofLeader, Aside: true, Steps: []ir.Step{&ir.Call{Steps: []ir.Step{fail}}}}}})
-		}
-	}
 }
 
 // includeOnce lowers an include that has run_once itself, or inherits it. The leader decides whether and what to include.

@@ -72,6 +72,7 @@ func (l *lowerer) lowerPlay(play *fleet.Play) *ir.Play {
 
 	before := l.flow
 	steps := l.collect(func() {
+		l.failIfDropped()
 		roles := l.preparePlay(f)
 		l.describeRollout(f)
 		body := func() {

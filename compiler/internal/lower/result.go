@@ -19,6 +19,8 @@ type outcome struct {
 	retries bool
 	// inLoop says that the result is that of an item.
 	inLoop bool
+	// ofDelegate (Data) is the delegate's answer, if that may say that it cannot be reached.
+	ofDelegate *ir.Var
 }
 
 func (r *taskRun) newOutcome(call *ir.Call, lowered module.Lowered) *outcome {
@@ -275,6 +277,9 @@ func (r *taskRun) loopResult(results value.Value, changed, failed, ran ir.Expr) 
 	whole := value.NewDict().With("results", results).With("changed", value.FromExpr(changed, from)).
 		With("skipped", value.FromExpr(ir.Not(ran), from)).
 		With("msg", value.Choose(ran, value.String("All items completed"), value.String("All items skipped"), from))
+	if r.ignoresUnreachable {
+		whole.With("unreachable", r.anyUnreachable(results))
+	}
 	broken := whole.Clone().With("failed", value.Bool(true)).With("msg", value.String("One or more items failed"))
 	return value.Choose(failed, broken, whole, from)
 }

@@ -47,6 +47,8 @@ type taskRun struct {
 	becomes bool
 	// once says that the task has run_once, and acts that it does work on some machine during the run.
 	once, acts bool
+	// ignoresUnreachable says that some call may find its delegate out of reach, and go on.
+	ignoresUnreachable bool
 	notifier
 }
 

@@ -133,7 +133,7 @@ func (e errand) setResult(read map[*ir.Var]bool) {
 	}
 	if texts != nil {
 		add("values", texts)
-		e.step.Answer = &ir.Var{Name: "answer", Of: ir.Data}
+		e.step.Answer = cmp.Or(e.step.Answer, &ir.Var{Name: "answer", Of: ir.Data})
 	}
 	e.step.Errand.Result = ir.OpDict.Of(ir.OpList.Of(cells...))
 }

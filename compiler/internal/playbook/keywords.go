@@ -23,6 +23,7 @@ const (
 	DelegateTo
 	Diff
 	IgnoreErrors
+	IgnoreUnreachable
 	NoLog
 	Notify
 	RunOnce
@@ -38,7 +39,7 @@ const (
 
 var settingNames = map[string]Setting{
 	"become": Become, "become_user": BecomeUser, "check_mode": CheckMode, "connection": Connection,
-	"delegate_facts": DelegateFacts, "delegate_to": DelegateTo, "diff": Diff, "ignore_errors": IgnoreErrors,
+	"delegate_facts": DelegateFacts, "delegate_to": DelegateTo, "diff": Diff, "ignore_errors": IgnoreErrors, "ignore_unreachable": IgnoreUnreachable,
 	"no_log": NoLog, "notify": Notify, "run_once": RunOnce, "become_flags": BecomeFlags, "timeout": Timeout,
 	"any_errors_fatal": AnyErrorsFatal, "become_method": BecomeMethod, "port": Port, "remote_user": RemoteUser, "throttle": Throttle,
 }
@@ -60,7 +61,7 @@ type Keywords struct {
 
 // inertKeywords say how Ansible reaches, schedules and debugs hosts, which
 // changes nothing in what happens on one.
-var inertKeywords = []string{"become_exe", "debugger", "ignore_unreachable"}
+var inertKeywords = []string{"become_exe", "debugger"}
 
 var renamedKeywords = map[string]string{"sudo": "become", "sudo_user": "become_user", "su": "become", "su_user": "become_user"}
 

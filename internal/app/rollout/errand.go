@@ -45,6 +45,10 @@ func (r *rollout) delegate(g *guest, x *exchange, name, input string) job {
 		if failure := answer.failure; failure != nil {
 			failure.Message = "its delegate " + shown + ": " + failure.Message
 			failure.Output = lists.Map(failure.Output, func(line string) string { return concealed(line, to.Secret) })
+			if step.IgnoreUnreachable && failure.Kind == Unreachable {
+				r.progress.line(g.report.Name, showable("ignores that "+shown+" cannot be reached, during "+x.task.Origin.Title()))
+				return reply{value: `{"skipped":true,"unreachable":` + jsonText(strings.Join(append([]string{failure.Message}, failure.Output...), "\n")) + "}"}
+			}
 		}
 		return answer
 	}
