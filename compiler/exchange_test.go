@@ -187,3 +187,10 @@ func TestAllToAllIsOneLoop(t *testing.T) {
 		t.Errorf("a host has %d operations among 12, and %d among 30", few, many)
 	}
 }
+
+func TestIgnoreUnreachableIsRefusedWhereFactsWouldBeEmpty(t *testing.T) {
+	_, problems := compileHosts(t, "c\n[pair]\na\nb\n", playOf(`{setup: {}, delegate_to: c, ignore_unreachable: true}`), compiler.Options{})
+	if !problems.HasErrors() || !strings.Contains(fmt.Sprint(problems), "does not support ignore_unreachable on a delegated setup task") {
+		t.Errorf("got %v", problems)
+	}
+}

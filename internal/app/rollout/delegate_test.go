@@ -75,9 +75,11 @@ func TestIgnoreUnreachableGoesOnWithoutADelegate(t *testing.T) {
 
 func TestIgnoreUnreachableYieldsToWhatFailsAllHosts(t *testing.T) {
 	for _, keyword := range []string{"run_once", "any_errors_fatal"} {
-		f := newFleet(t, "a", everyone+`    - {command: "true", delegate_to: far, ignore_unreachable: true, `+keyword+`: true}`)
-		f.write("hosts/far/refusal", "ssh: connect to host far port 22: No route to host")
-		f.run().want("unreachable")
+		t.Run(keyword, func(t *testing.T) {
+			f := newFleet(t, "a", everyone+`    - {command: "true", delegate_to: far, ignore_unreachable: true, `+keyword+`: true}`)
+			f.write("hosts/far/refusal", "ssh: connect to host far port 22: No route to host")
+			f.run().want("unreachable")
+		})
 	}
 }
 
