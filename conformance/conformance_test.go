@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -115,13 +114,12 @@ type trial struct {
 	node   node
 }
 
-// trialsOf returns what a test runs. In "make test", its name chooses the second of two nodes, which runs only once.
-func trialsOf(name string) []trial {
+// trials returns what a play is run as.
+func trials() []trial {
 	if testkit.Thorough {
 		return []trial{{applyScript, debian}, {applyScript, redHat}, {applyScript, busyBox}, {bootConfigs, debian}}
 	}
-	others := []node{redHat, busyBox}
-	return []trial{{applyScript, debian}, {bootConfigs, others[crc32.ChecksumIEEE([]byte(name))%2]}}
+	return []trial{{applyScript, debian}}
 }
 
 // conform holds apply.sh and the boot script to the answers.
@@ -134,16 +132,12 @@ func conform(t *testing.T, files map[string][]byte, want answers) {
 		t.Skip("this play runs Ansible's own modules, which is for make e2e")
 	}
 	_, viaRollout := files["via-rollout"]
-	for _, trial := range trialsOf(t.Name()) {
+	for _, trial := range trials() {
 		if viaRollout && trial.target.script != applyScript.script {
 			continue
 		}
 		t.Run(trial.node.shell[0]+"-"+trial.target.script, func(t *testing.T) {
 			t.Parallel()
-			files := files
-			if trial.node.awk != debian.awk && !testkit.Thorough {
-				files = marked(files, "once")
-			}
 			if viaRollout {
 				conformByRollout(t, trial.node, files, want)
 			} else {

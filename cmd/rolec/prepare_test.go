@@ -85,8 +85,8 @@ func TestOnlyPrepareRunsAnythingAndOnlyOnce(t *testing.T) {
 func TestACommandThatOnlyActsIsNotPrepared(t *testing.T) {
 	s := newController(t)
 	s.tasks(local("needed", "echo a"), local("drain", "true"), show("needed.stdout"))
-	s.exits(1, "rolec prepare", "site.yml:10", "does not run it")
-	s.expectRuns("")
+	s.run("rolec prepare; rolec build", "site.yml:10", "needs-rollout")
+	s.expectRuns("needed")
 }
 
 func TestAFailureLosesNoEarlierAnswer(t *testing.T) {

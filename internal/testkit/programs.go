@@ -29,12 +29,12 @@ type Shell struct {
 }
 
 // EachShell runs test under dash, bash and BusyBox sh, as parallel subtests.
-// In "make test", its name chooses one of the last two.
+// In "make test", its name chooses one of them.
 func EachShell(t *testing.T, test func(*testing.T, Shell)) {
 	t.Helper()
 	shells := [][]string{{"dash"}, {"bash"}, {"busybox", "sh"}}
 	if !Thorough {
-		shells = [][]string{shells[0], shells[1+crc32.ChecksumIEEE([]byte(t.Name()))%2]}
+		shells = [][]string{shells[crc32.ChecksumIEEE([]byte(t.Name()))%3]}
 	}
 	for _, argv := range shells {
 		t.Run(argv[0], func(t *testing.T) {

@@ -103,7 +103,6 @@ func TestNames(t *testing.T) {
 		"secnd":                      `did you mean "second"?`,
 		"include_taks":               `did you mean "include_tasks"?`,
 		"../library/first":           "has no module",
-		"fetch":                      "ansible.builtin.fetch is an action plugin",
 		"novel":                      "ansible.builtin.novel is an action plugin",
 		"acme.tools.push":            "acme.tools.push is an action plugin",
 		"acme.tools.shove":           "acme.tools.push is an action plugin",

@@ -10,6 +10,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/inventory"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
@@ -164,6 +165,7 @@ func (f *Fleet) Problems(outcomes []Outcome, stopped bool) (problems diag.List) 
 			problems = append(problems, slices.DeleteFunc(slices.Clone(other.Problems), isNoError)...)
 		}
 	}
+	problems = append(problems, f.Member.gifts(outcomes)...)
 	for _, problem := range problems {
 		if i := slices.Index(problem.Hosts, f.Member.host.Name); i >= 0 {
 			problem.Hosts[i] = f.Member.group.Name
@@ -171,6 +173,20 @@ func (f *Fleet) Problems(outcomes []Outcome, stopped bool) (problems diag.List) 
 	}
 	if own.HasProgram {
 		problems = append(problems, f.differences()...)
+	}
+	return problems
+}
+
+// gifts refuses a variable that another host sets for a listed member, as the group's config would lack it.
+func (m *Member) gifts(outcomes []Outcome) (problems diag.List) {
+	for _, outcome := range outcomes {
+		for _, e := range outcome.Link.events {
+			isReceiver := func(listed *inventory.Host) bool { return listed.Name == e.For }
+			if e.For != "" && e.Slot.Level != vars.Internal && slices.ContainsFunc(m.group.Hosts(), isReceiver) {
+				problems.Add(diag.Errorf(e.From.Pos, "this sets a variable for %s alone, but the config is for any member of %s", e.For, m.group.Name).
+					WithHint("set it in group_vars, or build for each host"))
+			}
+		}
 	}
 	return problems
 }

@@ -256,9 +256,6 @@ func lostOutput(output string, log []string) bool {
 // It interrupts random plays at every point, and half of the time the next run too.
 func TestInterruptedRuns(t *testing.T) {
 	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
-		if shell.Name == "dash" && *plays == 1 && !testkit.Thorough {
-			t.Skip("left to make e2e")
-		}
 		for i := range *plays {
 			seed := *firstSeed + 3*i + map[string]uint64{"bash": 1, "busybox": 2}[shell.Name]
 			t.Run(fmt.Sprint(seed), func(t *testing.T) { interruptEverywhere(t, shell, rand.New(rand.NewPCG(seed, 0))) })
