@@ -29,8 +29,9 @@ dist: build
 # Tests compile in their own process, where the settings of whoever runs them would count.
 unexport $(filter ANSIBLE_%,$(.VARIABLES))
 
+# "make lint" runs all of go vet.
 test:
-	$(GO) test ./...
+	$(GO) test -vet=off ./...
 
 golden:
 	$(GO) test ./golden ./compiler ./roles -update

@@ -85,7 +85,7 @@ func TestOnlyPrepareRunsAnythingAndOnlyOnce(t *testing.T) {
 func TestACommandThatOnlyActsIsNotPrepared(t *testing.T) {
 	s := newController(t)
 	s.tasks(local("needed", "echo a"), local("drain", "true"), show("needed.stdout"))
-	s.run("rolec prepare; rolec build", "site.yml:10", "needs-rollout")
+	s.run("rolec prepare; rolec build", "site.yml:9", "needs-rollout")
 	s.expectRuns("needed")
 }
 
