@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"unicode/utf8"
@@ -195,9 +194,6 @@ func newSandbox(t *testing.T) string {
 	return base
 }
 
-// ansible returns the folder of the installation that the lab uses.
-var ansible = sync.OnceValues(exec.Command("sh", "../e2e/lab/scripts/provide.sh", "conda", "ansible=13.4.0").Output)
-
 // build compiles a project, after "rolec prepare" if it has a file named prepared. Only
 // one with a file named may-refuse may be refused with a compile error.
 func build(t *testing.T, target target, base string, files map[string][]byte) (hosts []string, refused bool) {
@@ -214,9 +210,7 @@ func build(t *testing.T, target target, base string, files map[string][]byte) (h
 	testkit.Succeed(t, err)
 	args := []string{"-C", project, "-i", inventory, "-e", "root=" + filepath.Join(base, "root")}
 	if _, needsAnsible := files["needs-ansible"]; needsAnsible {
-		printed, err := ansible()
-		testkit.Succeed(t, err)
-		folder := strings.TrimSpace(string(printed))
+		folder := testkit.Ansible(t)
 		more = append(more, "--ansible", folder, "-e", "ansible_python_interpreter="+folder+"/bin/python")
 	}
 	var log bytes.Buffer

@@ -14,13 +14,17 @@ import (
 	"github.com/rolec/rolec/internal/testkit"
 )
 
+func withAnsible(t *testing.T) {
+	t.Setenv("PATH", os.Getenv("PATH")+":"+testkit.Ansible(t)+"/bin")
+}
+
 func TestAnsibleGivesTheRecordedInventories(t *testing.T) {
-	playbook := testkit.Need(t, "ansible-playbook")
+	withAnsible(t)
 	for _, name := range []string{"scripts", "plugins", "merged"} {
 		p := newInventoryProject(t, name)
 		reports := filepath.Join(p.dir, "reports")
 		testkit.Succeed(t, os.Mkdir(reports, 0o755))
-		p.run(true, playbook, "site.yml", "-c", "local", "-e", "ansible_python_interpreter={{ansible_playbook_python}} reports="+reports)
+		p.run(true, "ansible-playbook", "site.yml", "-c", "local", "-e", "ansible_python_interpreter={{ansible_playbook_python}} reports="+reports)
 		if diff := cmp.Diff(p.read("want"), p.run(true, "sh", "-c", "cat reports/*")); diff != "" {
 			t.Error(name, diff)
 		}
@@ -28,7 +32,7 @@ func TestAnsibleGivesTheRecordedInventories(t *testing.T) {
 }
 
 func TestInventoryPluginsAgreeWithAnsible(t *testing.T) {
-	testkit.Need(t, "ansible-playbook")
+	withAnsible(t)
 	newInventoryProject(t, "merged").agrees()
 	p := newInventoryProject(t, "plugins")
 	p.agrees()
@@ -48,7 +52,7 @@ func TestInventoryPluginsAgreeWithAnsible(t *testing.T) {
 }
 
 func TestWhatAPluginSeesIsPartOfItsQuestion(t *testing.T) {
-	testkit.Need(t, "ansible-playbook")
+	withAnsible(t)
 	p := newInventoryProject(t, "plugins")
 	p.run(true, "rolec", "prepare")
 	for _, name := range []string{"inventory/1-static.yml", "inventory/group_vars/db/plain.yml", "inventory_plugins/cloud.py", "inventory/6-constructed.yml"} {
@@ -70,7 +74,7 @@ func TestWhatAPluginSeesIsPartOfItsQuestion(t *testing.T) {
 }
 
 func TestInventoryPluginsAndTheirInputs(t *testing.T) {
-	testkit.Need(t, "ansible-playbook")
+	withAnsible(t)
 	p := inventoryProject{t, t.TempDir()}
 	p.write("site.yml", "- hosts: all\n")
 	p.write("hosts", "a db_password=canary-word")

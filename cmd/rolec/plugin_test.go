@@ -3,8 +3,6 @@
 package main_test
 
 import (
-	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -15,9 +13,7 @@ import (
 // pluginSite has the project in testdata/plugins/project.txtar. In its commands, $A is the folder of the real Ansible, which is not on the PATH.
 func pluginSite(t *testing.T) *site {
 	s := newSite(t)
-	provided, err := exec.Command("sh", "../../e2e/lab/scripts/provide.sh", "conda", "ansible=13.4.0").Output()
-	testkit.Succeed(t, err)
-	s.env = []string{"A=" + strings.TrimSpace(string(provided)), "LANG=C.UTF-8", "HOME=" + t.TempDir(), "ROLEC_ANSIBLE=none"}
+	s.env = []string{"A=" + testkit.Ansible(t), "LANG=C.UTF-8", "HOME=" + t.TempDir(), "ROLEC_ANSIBLE=none"}
 	project, err := txtar.ParseFile("testdata/plugins/project.txtar")
 	testkit.Succeed(t, err)
 	for _, file := range project.Files {

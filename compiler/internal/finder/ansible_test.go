@@ -25,9 +25,7 @@ var stride = flag.Int("stride", 12, "compare one in so many of the collections' 
 var noModules = strings.Fields("__init__ async_wrapper import_playbook import_role import_tasks include_role include_tasks meta")
 
 func TestPacksWhatAnsibleDoes(t *testing.T) {
-	provided, err := exec.Command("sh", "../../../e2e/lab/scripts/provide.sh", "conda", "ansible=13.4.0").Output()
-	testkit.Succeed(t, err)
-	prefix := strings.TrimSpace(string(provided))
+	prefix := testkit.Ansible(t)
 	s := open(t, t.TempDir(), prefix)
 	core, _ := s.Ansible()
 

@@ -5,7 +5,6 @@ package ansible_test
 import (
 	"context"
 	"errors"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,9 +19,7 @@ var evaluate = ansible.Operation{Name: "evaluate", Source: "import os, sys, time
 
 func realPython(t *testing.T) answers.Python {
 	t.Helper()
-	provided, err := exec.Command("sh", "../../../e2e/lab/scripts/provide.sh", "conda", "ansible=13.4.0").Output()
-	testkit.Succeed(t, err)
-	prefix, dir := strings.TrimSpace(string(provided)), t.TempDir()
+	prefix, dir := testkit.Ansible(t), t.TempDir()
 	sites, _ := filepath.Glob(prefix + "/lib/python3.??/site-packages")
 	t.Setenv("HOME", t.TempDir())
 	testkit.Write(t, filepath.Join(dir, "json.py"), "raise SystemExit('the project has hidden json')")
