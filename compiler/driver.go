@@ -42,14 +42,19 @@ func fulfil(c *compilation) (again bool) {
 	if again := vaultKeys(c); again || c.HostsUnknown {
 		return again
 	}
-	return otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c) || laterDeclarations(c) || outside(c)
+	return ofLowering(c) || laterDeclarations(c) || outside(c)
+}
+
+// ofLowering is fulfil for the kinds that lowering alone shows.
+func ofLowering(c *compilation) bool {
+	return otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c)
 }
 
 // settle takes the many rounds that work on the controller needs without the passes and the targets, which cost most.
 func settle(c *compilation) {
 	for again := true; again && c.playbook != nil && c.Plan.HasWork(); {
 		lower.Round(c.playbook, func(*ir.Program) struct{} { return struct{}{} })
-		again = otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c)
+		again = ofLowering(c)
 	}
 }
 

@@ -157,10 +157,7 @@ func (s *scope) apartByTags(request answers.Request) answers.Request {
 }
 
 // folders are those whose paths differ from one machine to the next.
-type folders struct {
-	Project string `json:"project"`
-	Home    string `json:"home,omitempty"`
-}
+type folders struct{ Project, Home string }
 
 // anywhere stands for them in a question.
 var anywhere = folders{"<project>", "<home>"}

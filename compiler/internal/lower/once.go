@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/fleet"
 	"github.com/rolec/rolec/compiler/internal/marks"
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
@@ -233,7 +234,7 @@ func (r *taskRun) sharing(share *ir.Share, variables []sharedVariable, set setti
 	var cells []ir.Expr
 	keep := func(v *ir.Var, e ir.Expr) {
 		call.Steps = append(call.Steps, &ir.Set{Var: v, Value: e})
-		cells = append(cells, datum(v.Name), ir.OpData.Of(ir.AsText(v)))
+		cells = append(cells, module.Datum(v.Name), ir.OpData.Of(ir.AsText(v)))
 	}
 	for _, v := range variables {
 		wanted := r.link.Wanted(v.subject)
@@ -253,7 +254,7 @@ func (r *taskRun) sharing(share *ir.Share, variables []sharedVariable, set setti
 		}
 	}
 	if r.facts != nil {
-		cells = append(cells, datum(foundCell), ir.Select(r.facts.some, r.facts.all, value.NoneData))
+		cells = append(cells, module.Datum(foundCell), ir.Select(r.facts.some, r.facts.all, value.NoneData))
 	}
 	if cells != nil {
 		share.Value = ir.OpDict.Of(ir.OpList.Of(cells...))
@@ -298,13 +299,13 @@ func (r *taskRun) following(shared *ir.Var, variables []sharedVariable) *ir.Call
 	call := &ir.Call{}
 	for _, variable := range variables {
 		for _, v := range []*ir.Var{variable.held, cmp.Or(variable.isSet, variable.changed)} {
-			text := ir.Select(ir.OpIn.Of(shared, datum(v.Name)), ir.OpText.Of(ir.OpField.Of(shared, datum(v.Name))), ir.Text(""))
+			text := ir.Select(ir.OpIn.Of(shared, module.Datum(v.Name)), ir.OpText.Of(ir.OpField.Of(shared, module.Datum(v.Name))), ir.Text(""))
 			call.Steps = append(call.Steps, &ir.Set{Var: v, Value: ir.FromText(text, v.Of), Written: "the leader's", Safe: true})
 		}
 	}
 	if r.facts != nil {
-		found := ir.OpField.Of(shared, datum(foundCell))
-		call.Steps = append(call.Steps, &ir.If{Cond: ir.And(ir.OpIn.Of(shared, datum(foundCell)), ir.OpTruth.Of(found)), Then: []ir.Step{
+		found := ir.OpField.Of(shared, module.Datum(foundCell))
+		call.Steps = append(call.Steps, &ir.If{Cond: ir.And(ir.OpIn.Of(shared, module.Datum(foundCell)), ir.OpTruth.Of(found)), Then: []ir.Step{
 			&ir.Set{Var: r.facts.all.(*ir.Var), Value: found}, &ir.Set{Var: r.facts.some.(*ir.Var), Value: ir.Truth(true)},
 		}})
 	}

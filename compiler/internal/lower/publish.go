@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
@@ -110,7 +111,7 @@ func (l *lowerer) publishParts(e fleet.Event, origin func() ir.Origin) vars.Bind
 	var cells []ir.Expr
 	for _, name := range wanted {
 		if part := shaper.parts[name]; part != nil {
-			cells = append(cells, datum(name), ir.OpData.Of(part))
+			cells = append(cells, module.Datum(name), ir.OpData.Of(part))
 		}
 	}
 	task := ir.Aside(origin(), &ir.Publish{Place: l.point(e.Place), Name: e.Published, Value: ir.OpDict.Of(ir.OpList.Of(cells...))})
@@ -122,8 +123,6 @@ func (l *lowerer) publishParts(e fleet.Event, origin func() ir.Origin) vars.Bind
 	}
 	return set
 }
-
-func datum(text string) ir.Expr { return ir.OpData.Of(ir.Text(text)) }
 
 // shaper takes a value apart.
 type shaper struct {

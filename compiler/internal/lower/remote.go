@@ -7,6 +7,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/ir"
@@ -40,7 +41,7 @@ func (l *lowerer) gathered(source fleet.Source) vars.Binding {
 		return set
 	}
 	all, subject := l.gather(source), fleet.Subject{Name: source.Published, Host: source.By[0]}
-	has, entry := ir.OpIn.Of(all, datum(subject.Host)), ir.OpField.Of(all, datum(subject.Host))
+	has, entry := ir.OpIn.Of(all, module.Datum(subject.Host)), ir.OpField.Of(all, module.Datum(subject.Host))
 	if isFactGift(source.Event) {
 		subject.Host, has, entry = "", ir.OpTruth.Of(all), ir.OpAt.Of(ir.OpElements.Of(all), ir.Number(0))
 	}
@@ -54,7 +55,7 @@ func (l *lowerer) gathered(source fleet.Source) vars.Binding {
 		v, isPart := e.(*ir.Var)
 		if isPart && made[v] == nil {
 			name, isDoubtful := strings.CutSuffix(v.Name, mayLack)
-			text := note(ir.OpField.Of(entry, datum(name)), name)
+			text := note(ir.OpField.Of(entry, module.Datum(name)), name)
 			if made[v] = ir.FromText(ir.OpText.Of(text), v.Of); isDoubtful {
 				missing := value.Missing("a part of another host's %s is undefined", source.Slot.Name)
 				made[v] = &ir.Cond{If: ir.OpSame.Of(text, value.NoneData), Then: value.Abort(missing.Err, v.Of), Else: made[v]}

@@ -38,7 +38,7 @@ func (o *outcome) orUnreachable(reached value.Value) value.Value {
 	if o.ofDelegate == nil {
 		return reached
 	}
-	key := datum("unreachable")
+	key := module.Datum("unreachable")
 	unreached := value.NewDict().With("changed", value.Bool(false)).With("unreachable", value.Bool(true)).
 		With("msg", value.FromExpr(ir.OpText.Of(ir.OpField.Of(o.ofDelegate, key)), o.from)).With("exception", noTraceback)
 	return value.Choose(ir.And(o.call.Skipped, ir.OpIn.Of(o.ofDelegate, key)), unreached, reached, o.from)

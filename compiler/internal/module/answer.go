@@ -12,7 +12,7 @@ var noFields = ir.OpLiteral.Of(ir.Text("{}"))
 // FactsIn returns the dict of facts in an answer, which may be empty.
 func FactsIn(answer ir.Expr) ir.Expr {
 	const key = "ansible_facts"
-	found := ir.OpGet.Of(answer, datum(key))
+	found := ir.OpGet.Of(answer, Datum(key))
 	return ir.Select(ir.And(hasKey(answer, key), equals(ir.OpKind.Of(found), "dict")), found, noFields)
 }
 
@@ -36,6 +36,7 @@ func (c *Call) returnAnsweredJob() {
 	c.Unsupported("ansible_job_id", "results_file")
 }
 
-func datum(text string) ir.Expr { return ir.OpData.Of(ir.Text(text)) }
+// Datum returns a text as Data.
+func Datum(text string) ir.Expr { return ir.OpData.Of(ir.Text(text)) }
 
-func hasKey(dict ir.Expr, key string) ir.Expr { return ir.OpIn.Of(dict, datum(key)) }
+func hasKey(dict ir.Expr, key string) ir.Expr { return ir.OpIn.Of(dict, Datum(key)) }
