@@ -51,6 +51,8 @@ type Options struct {
 	Confined bool
 	// Within holds Dir, and starts from the current folder. Empty is Dir itself.
 	Within string
+	// Mounts are the installed roles and collections that a confined project has. See [Review].
+	Mounts []Mount
 	// Comparison, if set, is shared with the other side of a diff.
 	Comparison *Comparison
 	// VaultPasswordFiles each hold a password for Ansible Vault, or are a script that prints one, and
@@ -126,8 +128,8 @@ func Each[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 	return results, done.conceal(done.problems()).Merged()
 }
 
-// open reads all that comes before the playbook, and reports whether there is anything to compile.
-func (c *compilation) open() bool {
+// openSettings reads ansible.cfg and rolec.lock, and reports whether the project's folder is there.
+func (c *compilation) openSettings() bool {
 	options := c.options
 	root, err := openRoot(options)
 	c.ofOpening.Add(err)
@@ -144,15 +146,23 @@ func (c *compilation) open() bool {
 	if options.Confined {
 		c.LookupEnv = func(string) (string, bool) { return "", false }
 	}
-	keep := func(found diag.List) { c.ofOpening = append(c.ofOpening, found...) }
 	var found diag.List
 	c.Config, found = config.Load(root)
-	keep(found)
+	c.ofOpening = append(c.ofOpening, found...)
 	c.Tags, c.SkipTags = slices.Concat(c.Config.Tags, options.Tags), slices.Concat(c.Config.SkipTags, options.SkipTags)
 	c.openSecrets()
-	if !c.openAnswers() {
+	return true
+}
+
+// open reads all that comes before the playbook, and reports whether there is anything to compile.
+func (c *compilation) open() bool {
+	if !c.openSettings() || !c.openAnswers() {
 		return false
 	}
+	options, root := c.options, c.Root
+	keep := func(found diag.List) { c.ofOpening = append(c.ofOpening, found...) }
+	var found diag.List
+	var err error
 	sources := options.Inventories
 	if options.Role != "" && len(sources) == 0 {
 		sources = []string{roleHost + ","}
@@ -193,10 +203,16 @@ func (c *compilation) open() bool {
 
 func openRoot(options Options) (project.Path, error) {
 	dir := cmp.Or(options.Dir, ".")
-	if options.Confined {
-		return project.OpenConfined(dir, cmp.Or(options.Within, dir), roles.FS)
+	if !options.Confined {
+		return project.Open(dir, roles.FS)
 	}
-	return project.Open(dir, roles.FS)
+	root, err := project.OpenConfined(dir, cmp.Or(options.Within, dir), roles.FS)
+	for _, mount := range options.Mounts {
+		if err == nil {
+			err = root.Join(mount.At).Mount(mount.Dir)
+		}
+	}
+	return root, err
 }
 
 // roleHost is the host that a role is compiled for, when no inventory is given.

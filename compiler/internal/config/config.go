@@ -23,6 +23,8 @@ type Config struct {
 	// RolesPath and CollectionsPath are Ansible's usual folders, unless set.
 	// A folder of CollectionsPath holds ansible_collections.
 	RolesPath, CollectionsPath []project.Path
+	// GalaxyServers has the URLs that the project's own file gives to ansible-galaxy.
+	GalaxyServers []string
 	// ScansSites says that collections are also looked for beside ansible-core.
 	ScansSites bool
 	// These are searched after the folders of the playbooks and roles.
@@ -144,6 +146,7 @@ func (c *Config) On(occasion Occasion) diag.List { return slices.Clip(c.pending[
 func Load(root project.Path) (*Config, diag.List) {
 	from := openSources(root)
 	c := &Config{Keywords: yaml.Vars{}, URLLookup: map[string]string{}, strictness: map[string]string{}}
+	c.GalaxyServers = from.galaxyServers()
 	for _, row := range table {
 		given := from.read(row)
 		row.apply(c, given)

@@ -91,6 +91,18 @@ func (s *sources) read(row setting) *given {
 	return g
 }
 
+func (s *sources) galaxyServers() (urls []string) {
+	names, _ := s.own.get("galaxy", "server_list")
+	for _, name := range splitList(names.Text) {
+		url, _ := s.own.get("galaxy_server."+name, "url")
+		urls = append(urls, url.Text)
+	}
+	if url, set := s.own.get("galaxy", "server"); set && urls == nil {
+		return []string{url.Text}
+	}
+	return urls
+}
+
 // warnOfOutsider reports that the project alone would compile to something else.
 func (s *sources) warnOfOutsider(g *given, row setting, isOutside bool) {
 	section, key, _ := strings.Cut(strings.Fields(row.names)[0], ".") // Its usual name in a file.

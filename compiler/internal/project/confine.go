@@ -48,9 +48,12 @@ func (p Path) IsConfined() bool { return p.tree.inside != nil }
 // checkout's credentials, is outside too.
 func (p Path) IsOutside() bool { return p.IsConfined() && p.access().outside }
 
-func isInside(name string) bool {
+// Top returns the folder that the project is confined to.
+func (p Path) Top() Path { return p.Join(confinedRoot) }
+
+func (t *tree) isInside(name string) bool {
 	isGit := func(part string) bool { return strings.EqualFold(part, ".git") }
-	return (filetree.Holds(confinedRoot, name) || filetree.Holds(builtinRoot, name)) && !slices.ContainsFunc(strings.Split(name, "/"), isGit)
+	return (filetree.Holds(confinedRoot, name) || filetree.Holds(builtinRoot, name) || t.mountOf(name) != nil) && !slices.ContainsFunc(strings.Split(name, "/"), isGit)
 }
 
 // system returns the file system that holds p, and its name there.
@@ -59,10 +62,12 @@ func (p Path) system() (fs.FS, string) {
 		return p.tree.builtin, path.Join(".", name)
 	} else if !p.IsConfined() {
 		return os.DirFS("/"), path.Join(".", p.name)
-	} else if isInside(p.name) {
-		return p.tree.inside, path.Join(".", p.name[len(confinedRoot):])
+	} else if !p.tree.isInside(p.name) {
+		return nothing{}, "."
+	} else if m := p.tree.mountOf(p.name); m != nil {
+		return m.system, path.Join(".", p.name[len(m.name):])
 	}
-	return nothing{}, "."
+	return p.tree.inside, path.Join(".", p.name[len(confinedRoot):])
 }
 
 // nothing is a file system with no files.

@@ -58,7 +58,7 @@ func (p Path) child(name string) Path {
 // ask puts a question about p to its file system, unless its folder is missing there.
 func ask[T any](p Path, question func(fs.FS, string) (T, error)) (answer T, err error) {
 	system, name := p.system()
-	if path.Dir(name) != "." {
+	if path.Dir(name) != "." && len(p.tree.mounts) == 0 { // With mounts, that look would follow links, which asks this.
 		if _, err := p.parent.unguardedStat(); errors.Is(err, fs.ErrNotExist) {
 			return answer, err
 		}
@@ -67,7 +67,7 @@ func ask[T any](p Path, question func(fs.FS, string) (T, error)) (answer T, err 
 }
 
 func (p Path) unguardedStat() (fs.FileInfo, error) {
-	return p.info.get(func() (fs.FileInfo, error) { return ask(p, fs.Stat) })
+	return p.info.get(func() (fs.FileInfo, error) { return ask(p.acrossMounts(), fs.Stat) })
 }
 
 func (p Path) link() (string, error) {
@@ -77,7 +77,7 @@ func (p Path) link() (string, error) {
 // list leaves out drafts, or a task that copies a folder could take in the hosts that a build has written so far.
 func (p Path) list() ([]fs.DirEntry, error) {
 	return p.listing.get(func() ([]fs.DirEntry, error) {
-		entries, err := ask(p, fs.ReadDir)
+		entries, err := ask(p.acrossMounts(), fs.ReadDir)
 		return slices.DeleteFunc(entries, replace.IsDraft), err
 	})
 }
@@ -93,7 +93,7 @@ func (p Path) source() (*diag.Source, error) {
 		case info.Size() > MaxFileSize:
 			return nil, fmt.Errorf("cannot read %s: it is larger than the limit of %d MiB", p, MaxFileSize>>20)
 		}
-		data, err := fs.ReadFile(p.system())
+		data, err := fs.ReadFile(p.acrossMounts().system())
 		return &diag.Source{Name: p.String(), Text: string(data)}, p.describe(err)
 	})
 }

@@ -40,7 +40,7 @@ func (p Path) access() access {
 			_, within := p.Within(folder)
 			return within
 		}),
-		outside: p.IsConfined() && (!isInside(p.name) || !isInside(p.Resolved().name)),
+		outside: p.IsConfined() && (!p.tree.isInside(p.name) || !p.tree.isInside(p.Resolved().name)),
 	}
 	p.guarded.Store(&found)
 	return found
@@ -99,7 +99,7 @@ func (p Path) refusal() error {
 
 func (p Path) stat() (fs.FileInfo, error) {
 	// A link that leads out must not pass for missing, or it would be passed over.
-	if p.IsWithheld() || p.IsOutside() && isInside(p.name) {
+	if p.IsWithheld() || p.IsOutside() && p.tree.isInside(p.name) {
 		return unreadable{}, nil
 	}
 	return p.unguardedStat()

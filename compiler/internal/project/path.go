@@ -31,6 +31,8 @@ type tree struct {
 	// inside, if set, is the folder that the project is confined to, and insideDir its name.
 	inside    fs.FS
 	insideDir string
+	// mounts are the folders that it has besides.
+	mounts []mount
 	// withheld lists the folders that nothing is learnt of.
 	withheld []Path
 	top      Path

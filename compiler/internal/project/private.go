@@ -41,7 +41,7 @@ func (p Path) Share(sample Path) {
 // ShareRepository shares the repository that the folder p is in, unless that holds the home folder.
 func (p Path) ShareRepository(fromGit bool) {
 	p.tree.fromGit = fromGit
-	top := p.Join(confinedRoot)
+	top := p.Top()
 	if !p.IsConfined() {
 		top = p.Join(cmp.Or(p.tree.git.Top(p.Resolved().name), p.name))
 	}
@@ -78,7 +78,18 @@ func (p Path) isKeptPrivate() bool {
 
 // IsTracked reports whether git has a file.
 func (p Path) IsTracked() bool {
-	return p.IsFile() && !p.IsOutside() && !p.IsWithheld() && (p.IsBuiltin() || p.tree.fromGit || p.tree.git.Tracks(p.Resolved().onDisk()))
+	return p.IsFile() && !p.IsOutside() && !p.IsWithheld() && (p.IsBuiltin() || p.Resolved().IsInIndex())
+}
+
+// IsInIndex reports whether git has p itself, which exists and may be a link.
+func (p Path) IsInIndex() bool {
+	p = p.parent.Resolved().Join(p.Base())
+	return p.tree.mountOf(p.name) == nil && (p.tree.fromGit || p.tree.git.Tracks(p.OnDisk()))
+}
+
+// IsIgnored reports whether the repository of a confined project ignores p.
+func (p Path) IsIgnored() bool {
+	return !p.tree.fromGit && p.tree.git.Ignores(p.Resolved().OnDisk(), p.tree.insideDir)
 }
 
 // IsInProject reports whether p is in a folder that is shared, such as the project's or its repository.
@@ -100,11 +111,14 @@ func (p Path) IsPrivate() bool {
 }
 
 func (p Path) isPrivate() bool {
+	if m := p.tree.mountOf(p.name); m != nil {
+		return p.tree.git.Ignores(p.OnDisk(), m.dir)
+	}
 	for folder := p; folder.parent != folder || p.tree.shared[folder] != (Path{}); folder = folder.parent {
 		sample, isShared := folder.sample()
 		if !isShared {
 			continue
-		} else if home, holdsHome := folder.homeBelow(); holdsHome && strings.HasPrefix(p.onDisk(), home+"/.") {
+		} else if home, holdsHome := folder.homeBelow(); holdsHome && strings.HasPrefix(p.OnDisk(), home+"/.") {
 			return true
 		} else if p.tree.fromGit && (p.IsFile() || p.IsDir()) {
 			return false
@@ -116,11 +130,11 @@ func (p Path) isPrivate() bool {
 
 // isIgnored reports whether git ignores p, which lies in a shared folder with that sample.
 func (p Path) isIgnored(git *gitignore.Files, folder, sample Path) bool {
-	from := folder.onDisk()
-	if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).Resolved().onDisk()); filetree.Holds(top, from) && !git.Ignores(sample.onDisk(), top) {
+	from := folder.OnDisk()
+	if top := cmp.Or(git.Top(path.Dir(from)), p.Join(p.tree.root).Resolved().OnDisk()); filetree.Holds(top, from) && !git.Ignores(sample.OnDisk(), top) {
 		from = top
 	}
-	return git.Ignores(p.onDisk(), from)
+	return git.Ignores(p.OnDisk(), from)
 }
 
 // sample returns a path that stands for a folder in git, if readers have that folder or can install it.
@@ -145,12 +159,14 @@ func (p Path) homeBelow() (string, bool) {
 	if err == nil && !p.IsConfined() {
 		home = p.Join(home).Resolved().name
 	}
-	return home, err == nil && filetree.Holds(p.onDisk(), home)
+	return home, err == nil && filetree.Holds(p.OnDisk(), home)
 }
 
-// onDisk returns the name that the system has for p.
-func (p Path) onDisk() string {
-	if rest, ok := strings.CutPrefix(p.name, confinedRoot); ok && p.IsConfined() {
+// OnDisk returns the name that the system has for p.
+func (p Path) OnDisk() string {
+	if m := p.tree.mountOf(p.name); m != nil && m.dir != "" {
+		return path.Join(m.dir, p.name[len(m.name):])
+	} else if rest, ok := strings.CutPrefix(p.name, confinedRoot); ok && p.IsConfined() {
 		return path.Join(p.tree.insideDir, rest)
 	}
 	return p.name

@@ -17,7 +17,7 @@ func (p Path) Status(follow bool) (fs.FileInfo, error) {
 	} else if follow {
 		return p.unguardedStat()
 	}
-	return p.ownInfo.get(func() (fs.FileInfo, error) { return ask(p, fs.Lstat) })
+	return p.ownInfo.get(func() (fs.FileInfo, error) { return ask(p.parent.acrossMounts().Join(p.Base()), fs.Lstat) })
 }
 
 // Right is a bit of the mode that access(2) takes.
@@ -34,7 +34,7 @@ func (p Path) Permits(right Right) bool {
 	if p.IsBuiltin() {
 		return p.Mode()>>6&fs.FileMode(right) != 0
 	}
-	return p.refusal() == nil && syscall.Access(p.onDisk(), uint32(right)) == nil
+	return p.refusal() == nil && syscall.Access(p.acrossMounts().OnDisk(), uint32(right)) == nil
 }
 
 // Digest returns that of a regular file in hexadecimal. The file may have any size.
@@ -43,7 +43,7 @@ func (p Path) Digest(kind crypto.Hash) (string, error) {
 		return "", err
 	}
 	return p.digests.Get(kind, func() (string, error) {
-		system, name := p.system()
+		system, name := p.acrossMounts().system()
 		file, err := system.Open(name)
 		if err != nil {
 			return "", p.describe(err)

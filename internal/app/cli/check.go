@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/gittree"
@@ -35,6 +36,9 @@ func (a *app) checkCommand() *cobra.Command {
 		if options.Confined {
 			repository, _ := gittree.Find(a.path(".")) // With none, the project's folder is the bound.
 			options.Within = repository.Top
+			store, _ := galaxyStore()                                                  // With none, nothing was installed there.
+			required, _ := compiler.Review{Work: options, Store: store}.Requirements() // Their faults are for diff to tell.
+			options.Mounts = required.WorkMounts
 		}
 		request, endProgress := targets.request(), a.showProgress(&options)
 		done := compileEach(options, func(program *ir.Program) output.Host { return request.Render(program).WithoutContents() })

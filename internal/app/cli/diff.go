@@ -27,6 +27,14 @@ type side struct {
 	dir, within string
 	// remedy is what to do if it does not compile.
 	remedy string
+	// mounts are its installed roles and collections.
+	mounts []compiler.Mount
+}
+
+func (s side) options(options compiler.Options) compiler.Options {
+	options.Dir, options.Confined, options.Within, options.Tentative = s.dir, true, s.within, true
+	options.Controller, options.Mounts = true, s.mounts
+	return options
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -34,16 +42,19 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff (--base REV | OLD_DIR NEW_DIR) [PLAYBOOK]",
 		Short: "Show what a change does to the hosts, and what it restarts",
 		Long: "Compile two versions of a project and compare them. PLAYBOOK is site.yml by default. No secret, host or network is needed, " +
-			"and neither the environment nor any file outside the project is read.",
+			"and neither the environment nor any file outside the project is read, but for the installed roles and collections that requirements.yml names.",
 		Example: "  rolec diff --base origin/main\n  rolec diff old/ new/ --format markdown",
 	}
 	project := addProjectFlags(command)
 	base := command.Flags().String("base", "", "compare the work tree with the git revision `REV`")
 	format := addFormatFlag(command, "text", "markdown", "json")
-	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 if any host changes")
+	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 if any host or requirement changes")
+	printsInstall := command.Flags().Bool("print-install", false, "with --base, only print the commands that install the roles and collections it lacks")
+	trusts := command.Flags().Bool("trust", false, "with --base, accept any source in the work tree's requirements.yml")
 	command.Flags().StringVar(&project.Group, "group", "", "compare the one config that serves any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		var old, new side
+		var from revision
 		project.Comparison = compiler.NewComparison()
 		switch {
 		case *base != "" && len(args) <= 1:
@@ -53,17 +64,41 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			defer os.RemoveAll(scratch)
 			project.Comparison.Revision = scratch
-			if old, new, err = a.sidesInGit(*base, scratch); err != nil {
+			if old, new, from, err = a.sidesInGit(*base, scratch); err != nil {
 				return a.fail(err)
 			}
+		case *base == "" && (*printsInstall || *trusts):
+			return errors.New("--print-install and --trust need --base")
 		case *base == "" && (len(args) == 2 || len(args) == 3):
 			old, new, args = a.folderSide("old", args[0]), a.folderSide("new", args[1]), args[2:]
 		default:
 			return errors.New("give --base REV, or the folders of two projects")
 		}
-		report, err := a.compare(relativeTo(new.dir, project.options("", args)), old, new)
+		options := relativeTo(new.dir, project.options("", args))
+		var required compiler.Requirements
+		if *base != "" {
+			var problems diag.List
+			if required, problems = requirementsOf(from, old.options(options), new.options(options), *trusts); problems.HasErrors() {
+				return a.report(problems, false)
+			}
+		}
+		if *printsInstall {
+			fmt.Fprint(a.stdout, from.installScript(required.Installs))
+			return nil
+		} else if lacksNeeded(required) {
+			a.askToInstall(from, required.Installs)
+			return errFailed
+		}
+		old.mounts, new.mounts = required.BaseMounts, required.WorkMounts
+		report, err := a.compare(options, old, new)
 		if err != nil {
+			if len(required.Installs) > 0 {
+				a.askToInstall(from, required.Installs)
+			}
 			return err
+		}
+		for _, change := range required.Changes {
+			report.Requirements = append(report.Requirements, review.Requirement{Kind: string(change.Kind), Name: change.Name, Old: change.Old, New: change.New})
 		}
 		switch format.chosen[0] {
 		case "markdown":
@@ -82,25 +117,28 @@ func (a *app) diffCommand() *cobra.Command {
 }
 
 func (a *app) folderSide(age, dir string) side {
-	return side{fmt.Sprintf("the %s side, %s,", age, dir), a.path(dir), a.path(dir), "mend the errors above; their paths start from " + dir}
+	return side{name: fmt.Sprintf("the %s side, %s,", age, dir), dir: a.path(dir), within: a.path(dir), remedy: "mend the errors above; their paths start from " + dir}
 }
 
 // sidesInGit writes the base into scratch. Either side may read all of its repository.
-func (a *app) sidesInGit(base, scratch string) (old, new side, err error) {
-	repository, err := gittree.Find(a.path("."))
-	if err != nil {
-		return old, new, err
+func (a *app) sidesInGit(base, scratch string) (old, new side, from revision, err error) {
+	if from.Repository, err = gittree.Find(a.path(".")); err != nil {
+		return old, new, from, err
+	} else if from.tree, err = from.Tree(base); err != nil {
+		return old, new, from, err
+	} else if err := from.Export(base, scratch); err != nil {
+		return old, new, from, err
 	}
-	if err := repository.Export(base, scratch); err != nil {
-		return old, new, err
+	old = side{
+		name: "the base, " + base + ",", dir: filepath.Join(scratch, from.Prefix), within: scratch,
+		remedy: "choose a base that compiles; if it lacks files that git ignores and requirements.yml does not name, check it out beside the project and run: rolec diff OLD_DIR NEW_DIR",
 	}
-	old = side{"the base, " + base + ",", filepath.Join(scratch, repository.Prefix), scratch,
-		"choose a base that compiles; if it lacks files that git ignores, such as installed roles, check it out beside the project and run: rolec diff OLD_DIR NEW_DIR"}
 	if _, err := os.Stat(old.dir); err != nil {
-		return old, new, diag.Errorf(diag.Pos{}, "the base %s has no folder %s", base, repository.Prefix).
+		return old, new, from, diag.Errorf(diag.Pos{}, "the base %s has no folder %s", base, from.Prefix).
 			WithHint("the project is newer than the base, or has moved; rolec plan shows all that it does")
 	}
-	return old, side{"the new side, the work tree,", a.path("."), repository.Top, "mend the errors above"}, nil
+	from.settings = fileIn(scratch, filepath.Join(old.dir, "ansible.cfg"))
+	return old, side{name: "the new side, the work tree,", dir: a.path("."), within: from.Top, remedy: "mend the errors above"}, from, nil
 }
 
 // relativeTo has the absolute paths that lead into a project start from its
@@ -142,9 +180,7 @@ func (a *app) compare(options compiler.Options, old, new side) (*review.Report, 
 }
 
 func (a *app) compileSide(options compiler.Options, s side, warns bool) (_ []*ir.Program, hostsUnknown bool, _ error) {
-	options.Dir, options.Confined, options.Within, options.Tentative = s.dir, true, s.within, true
-	options.Controller = true
-	programs, problems := compiler.Compile(options)
+	programs, problems := compiler.Compile(s.options(options))
 	for _, problem := range warning.Unsilenced(problems, programs) {
 		if problem.Severity == diag.Error || warns {
 			fmt.Fprintln(a.stderr, a.rendered(problem))

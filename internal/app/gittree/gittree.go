@@ -37,18 +37,27 @@ func Find(dir string) (Repository, error) {
 	return Repository{top, prefix}, nil
 }
 
-// Export writes the files of a revision into an empty folder.
-func (r Repository) Export(revision, dir string) error {
+// Tree returns git's name for the files of a revision.
+func (r Repository) Tree(revision string) (string, error) {
 	tree, err := git(r.Top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
 	if err != nil {
-		return r.missing(revision)
+		return "", r.missing(revision)
+	}
+	return strings.TrimSpace(tree), nil
+}
+
+// Export writes the files of a revision into an empty folder.
+func (r Repository) Export(revision, dir string) error {
+	tree, err := r.Tree(revision)
+	if err != nil {
+		return err
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if err := export(r.Top, strings.TrimSpace(tree), root, ""); err != nil {
+	if err := export(r.Top, tree, root, ""); err != nil {
 		return diag.Errorf(diag.Pos{}, "the base %s cannot be read: %s", revision, err).
 			WithHint("in a partial clone, check it out once so that git fetches its files, or clone without --filter")
 	}

@@ -26,6 +26,8 @@ type Report struct {
 	Hosts   Hosts  `json:"hosts"`
 	// HostsUnknown says that a side lacks the answer of an inventory, so that nothing was compared.
 	HostsUnknown bool `json:"hosts_unknown,omitempty"`
+	// Requirements are the roles and collections that the sides require differently.
+	Requirements []Requirement `json:"requirements,omitempty"`
 
 	Units         []*UnitChange `json:"units"`
 	Commands      []*Command    `json:"commands"`
@@ -45,6 +47,15 @@ type Hosts struct {
 	Added     []string `json:"added"`
 	Removed   []string `json:"removed"`
 	Untouched []string `json:"untouched"`
+}
+
+// Requirement is one that is new, gone or different. Old or New is then empty.
+type Requirement struct {
+	// Kind is "role", "collection" or "setting".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
 }
 
 // BootConfigs lists the hosts whose boot config has other bytes.
@@ -131,9 +142,10 @@ const (
 	Moved   Kind = "moved"
 )
 
-// Empty reports whether the change is known to do nothing to any host.
+// Empty reports whether the change is known to do nothing to any host. That is never known
+// of another requirement, whose Python is not run, and which may yet be installed as something else.
 func (r *Report) Empty() bool {
-	return !r.HostsUnknown && len(slices.Concat(r.Hosts.Changed, r.Hosts.Added, r.Hosts.Removed)) == 0
+	return !r.HostsUnknown && len(r.Requirements) == 0 && len(slices.Concat(r.Hosts.Changed, r.Hosts.Added, r.Hosts.Removed)) == 0
 }
 
 // JSON returns the report for programs.

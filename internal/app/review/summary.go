@@ -43,6 +43,8 @@ func (r *Report) headline() string {
 	total := affected + len(r.Hosts.Untouched)
 	if r.HostsUnknown {
 		return "Which hosts change cannot be told, as an inventory is not prepared"
+	} else if affected == 0 && len(r.Requirements) > 0 {
+		return "The requirements change, so hosts may too"
 	} else if affected == 0 {
 		return "No host changes"
 	} else if total == 1 {
@@ -73,12 +75,13 @@ func (r *Report) summary() []topic {
 		}
 	}
 	hosts := topic{heading: "Hosts"}
-	if !r.Empty() {
+	if len(r.Hosts.Changed)+len(r.Hosts.Added)+len(r.Hosts.Removed) > 0 {
 		addHosts(&hosts, "changed", r.Hosts.Changed)
 		addHosts(&hosts, "added", r.Hosts.Added)
 		addHosts(&hosts, "removed, and left as they are", r.Hosts.Removed)
 		addHosts(&hosts, "untouched", r.Hosts.Untouched)
 	}
+	required := topic{"Requirements", lists.Map(r.Requirements, Requirement.phrase)}
 	reboots, units := topic{heading: "Reboots"}, topic{heading: "Units"}
 	for _, unit := range r.Units {
 		if unit.Action == wiring.Reboot {
@@ -104,7 +107,17 @@ func (r *Report) summary() []topic {
 	for _, leftover := range r.Unmanaged {
 		left.add("%s on %s", leftover.Path, on(leftover.Hosts))
 	}
-	return slices.DeleteFunc([]topic{hosts, reboots, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
+	return slices.DeleteFunc([]topic{hosts, required, reboots, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
+}
+
+func (r Requirement) phrase() phrase {
+	switch {
+	case r.Old == "":
+		return say(r.Kind+" %s: new: %s", r.Name, r.New)
+	case r.New == "":
+		return say(r.Kind+" %s: no longer: %s", r.Name, r.Old)
+	}
+	return say(r.Kind+" %s: %s in place of %s", r.Name, r.New, r.Old)
 }
 
 func (d *Download) phrase(hosts string) phrase {
