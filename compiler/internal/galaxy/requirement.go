@@ -198,7 +198,7 @@ func (r *reader) role(entry *yaml.Node) {
 	}
 	isListed := w.method == "" && !isArchive && !strings.ContainsAny(w.source, "/:")
 	switch {
-	case r.parent != nil && w.method == "" && w.source == w.name && !(isListed && strings.Count(w.source, ".") == 1):
+	case r.parent != nil && w.method == "" && w.source == w.name && (!isListed || strings.Count(w.source, ".") != 1):
 		// A dependency on a role of the project or of a collection is not installed.
 	case w.source == "":
 		r.problems.Add(diag.Errorf(entry.Pos, "this entry names no role").WithHint("give it a name or a src"))

@@ -13,7 +13,7 @@ func plainRange(versions string) string {
 	if versions == "*" {
 		return ""
 	}
-	return strings.TrimLeft(versions, "=")
+	return strings.TrimPrefix(versions, "==")
 }
 
 // inRange reports whether a version meets all of a list such as ">=1.2.0,<2.0.0,!=1.4.0".
