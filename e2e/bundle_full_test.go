@@ -16,10 +16,11 @@ func TestKubernetesFromBundle(t *testing.T) {
 	k := newKubernetesExample(t)
 	k.deploy("cp1", "worker1")
 	k.vars["rolec_images"] = []string{lab.BusyboxImage}
+	k.vars["rolec_preinstalled_packages"] = k.ImagePackages()
 	hosts := append(k.nodes(shell, "cp", 1), k.nodes(shell, "worker", 1)...)
 	cp, worker := hosts[0], hosts[1]
 	k.saveVars()
-	_, err := k.Rolec(append([]string{"fetch", "-C", k.dir}, k.downloads.Mirrors()...)...)
+	_, err := k.Rolec(append([]string{"fetch", "--no-packages", "-C", k.dir}, k.downloads.Mirrors()...)...)
 	testkit.Succeed(t, err)
 	k.StopServer()
 
@@ -67,7 +68,7 @@ func TestImageForAUnitFromBundle(t *testing.T) {
 	mirrors := k.downloads.Mirrors()
 	fetch := func(flags ...string) string {
 		k.saveVars()
-		out, err := k.Rolec(slices.Concat([]string{"fetch", "-C", k.dir}, flags)...)
+		out, err := k.Rolec(slices.Concat([]string{"fetch", "--no-packages", "-C", k.dir}, flags)...)
 		testkit.Succeed(t, err)
 		return out
 	}

@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -76,7 +78,7 @@ func TestBundle(t *testing.T) {
 	testkit.Succeed(t, exec.Command("tar", "-C", served, "-cf", filepath.Join(served, "data.tar"), "data").Run())
 	server := l.Serve("files", served)
 	revision := func(n string) []string {
-		return []string{"-i", "node1,", "-e", "server=" + server + " revision=" + n, "-e", `{"rolec_preinstalled_packages": ["curl"]}`}
+		return []string{"-i", "node1,", "-e", "server=" + server + " revision=" + n, "-e", `{"rolec_preinstalled_packages": ["` + strings.Join(l.ImagePackages(), `", "`) + `"]}`}
 	}
 	for _, n := range []string{"1", "2"} {
 		_, err := l.Rolec(append([]string{"fetch", "-C", project}, revision(n)...)...)
@@ -94,13 +96,14 @@ func TestBundle(t *testing.T) {
 	const aptFiles = "find /etc/apt/sources.list* /var/lib/apt/lists -printf '%p %T@\n'"
 	ownSources := h.Run(aptFiles)
 
-	mountBundle(h, packBundle(t, l, project, append(revision("1"), "--packages", incomplete)...))
-	h.Run("mount -t tmpfs -o size=1m tmpfs /srv")
-	expectBundleRefused(t, h, "do not suffice to install iptables", "libip6tc2", "/srv has 1 MiB free")
-	h.Run("umount /srv")
-
+	_, err = l.Rolec(slices.Concat([]string{"bundle", "-C", project, "-o", t.TempDir(), "--packages", incomplete}, revision("1"))...)
+	expectMention(t, "the failure", fmt.Sprint(err), "the bundle lacks dependencies", "iptables needs libip6tc2")
 	first := packBundle(t, l, project, append(revision("1"), "--packages", debs)...)
 	mountBundle(h, first)
+	h.Run("mount -t tmpfs -o size=1m tmpfs /srv")
+	expectBundleRefused(t, h, "/srv has 1 MiB free")
+	h.Run("umount /srv")
+
 	h.Run("truncate -s -1 /var/tmp/medium/packages/iptables_*")
 	expectBundleRefused(t, h, "the bundle is damaged", "packages/iptables_")
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/internal/testkit"
+	"github.com/rolec/rolec/internal/testkit/aptrepo"
 )
 
 // fetchedSite returns a site that has fetched a file and an archive, and whose server is gone.
@@ -213,26 +214,16 @@ func TestBundleWithSecrets(t *testing.T) {
 }
 
 // deb writes a package that has no files.
-func (s *site) deb(file, name, arch, more string) {
-	var control strings.Builder
-	text := fmt.Sprintf("Package: %s\nVersion: 1:2.0\nArchitecture: %s\n%s", name, arch, more)
-	archive := tar.NewWriter(&control)
-	testkit.Succeed(s, archive.WriteHeader(&tar.Header{Name: "./control", Size: int64(len(text))}))
-	fmt.Fprint(archive, text)
-	testkit.Succeed(s, archive.Close())
-	content := "!<arch>\n"
-	for _, member := range [][2]string{{"debian-binary", "2.0\n"}, {"control.tar", control.String()}, {"data.tar", strings.Repeat("\x00", 1024)}} {
-		content += fmt.Sprintf("%-48s%-10d`\n%s", member[0], len(member[1]), member[1])
-	}
-	s.write(file, content)
+func (s *site) deb(file, name, arch string, more ...string) {
+	s.write(file, aptrepo.Deb(s, name+" 1:2.0 "+arch, more...))
 }
 
 func TestBundlePackages(t *testing.T) {
 	s := newSite(t)
-	s.deb("debs/a.deb", "tool", runtime.GOARCH, "Provides: x (= 1), virtual\nDescription: a\n more\nFilename: /etc/shadow\n")
-	s.deb("debs/copy.deb", "tool", runtime.GOARCH, "Provides: x (= 1), virtual\nDescription: a\n more\nFilename: /etc/shadow\n")
-	s.deb("debs/foreign.deb", "foreign", "s390x", "")
-	s.deb("debs/debian-13/b.deb", "newer", "all", "")
+	s.deb("debs/a.deb", "tool", runtime.GOARCH, "Provides: x (= 1), virtual", "Comment: a\n more", "Filename: /etc/shadow")
+	s.deb("debs/copy.deb", "tool", runtime.GOARCH, "Provides: x (= 1), virtual", "Comment: a\n more", "Filename: /etc/shadow")
+	s.deb("debs/foreign.deb", "foreign", "s390x")
+	s.deb("debs/debian-13/b.deb", "newer", "all")
 	s.tasks(`apt: {name: "{{ names }}", update_cache: true, default_release: backports}`)
 	const bundle = "rolec bundle -o b --packages debs --platform "
 	s.exits(1, bundle+"debian-12 -e names=tool=1:3*,foreign,newer,virtual", "site.yml:4:5: error: cannot bundle the packages tool=1:3*, foreign, newer for debian-12")
@@ -247,7 +238,7 @@ func TestBundlePackages(t *testing.T) {
 	s.run(bundle+"debian-13 -e names=newer 2>&1", "fails if that is older")
 	s.exits(1, bundle+"debian-13 -e names=other", "cannot bundle the package older", "cannot bundle the package other")
 
-	s.deb("debs/copy.deb", "tool", runtime.GOARCH, "")
+	s.deb("debs/copy.deb", "tool", runtime.GOARCH)
 	s.write("debs/cut.deb", s.read("debs/a.deb")[:2500])
 	s.write("debs/page.deb", "<html>")
 	s.exits(1, bundle+"debian-13 -e names=tool", "are different builds of tool", "cut.deb: it is cut short", "page.deb: it is not a Debian package")

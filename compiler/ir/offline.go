@@ -6,11 +6,24 @@ import "github.com/rolec/rolec/compiler/diag"
 type Offline struct {
 	// Images are the container images that the host runs.
 	Images []Image
-	// Packages are those that the roles install with commands.
+	// Packages are those that the roles install with commands, and those of rolec_packages.
 	Packages []DeclaredPackage
 	// Preinstalled, ReachableURLs and OnlineOnly are the values of
 	// rolec_preinstalled_packages, rolec_reachable_urls and rolec_online_only.
 	Preinstalled, ReachableURLs, OnlineOnly []string
+	// Repositories and RepositoryKeys are the values of rolec_repositories and rolec_repository_keys.
+	Repositories   []Repository
+	RepositoryKeys []string
+	// NoRepositories says that rolec_repositories is an empty list, so that no packages are fetched.
+	NoRepositories bool
+	// ReadsSecrets says that a secret was read to make Repositories or Packages.
+	ReadsSecrets bool
+}
+
+// Repository is a source of packages, in the notation of its package manager.
+type Repository struct {
+	Pos  diag.Pos
+	Text string
 }
 
 // Image is a container image that a role or the inventory declares.
@@ -24,7 +37,7 @@ type Image struct {
 	MayBeSecret bool
 }
 
-// DeclaredPackage is a package that a role installs with a command.
+// DeclaredPackage is a package that a role installs with a command. Role is empty for one that the inventory declares.
 type DeclaredPackage struct {
 	Pos        diag.Pos
 	Role, Name string

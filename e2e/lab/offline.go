@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/rolec/rolec/internal/app/cli"
@@ -28,8 +29,11 @@ func (l *Lab) Rolec(args ...string) (out string, err error) {
 	if err != nil {
 		return "", err
 	}
-	cmd := exec.Command(self, args...)
-	cmd.Env = []string{asRolec + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(l.dir, "home")}
+	return l.runAsRolec(exec.Command(self, args...), filepath.Join(l.dir, "home"))
+}
+
+func (l *Lab) runAsRolec(cmd *exec.Cmd, home string) (out string, err error) {
+	cmd.Env = []string{asRolec + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + home}
 	err = l.bridge.do(func() (err error) {
 		out, err = capture(cmd)
 		return err
@@ -47,6 +51,24 @@ func (k *Kubernetes) Mirrors() []string {
 func (l *Lab) Debs(packages ...string) string {
 	l.t.Helper()
 	return filepath.Join(l.Provide("debs", append([]string{l.Provide("debian", l.Release)}, packages...)...), "archives")
+}
+
+// Archive returns the contents of the .deb files of some packages, and of all that an empty system would install with them.
+func (l *Lab) Archive(packages ...string) (debs []string) {
+	l.t.Helper()
+	names, err := filepath.Glob(l.Provide("archive", append([]string{l.rootFilesystem()}, packages...)...) + "/archives/*.deb")
+	l.check(err)
+	for _, name := range names {
+		debs = append(debs, l.read(name))
+	}
+	return debs
+}
+
+// ImagePackages returns the names that the hosts' own packages have or provide, as a value for rolec_preinstalled_packages.
+func (l *Lab) ImagePackages() []string {
+	l.t.Helper()
+	listed := output(l.t, exec.Command("dpkg-query", "--admindir="+l.rootFilesystem()+"/var/lib/dpkg", "--show", "--showformat=${Package},${Provides},"))
+	return strings.FieldsFunc(regexp.MustCompile(`\(.*?\)| `).ReplaceAllString(listed, ""), func(r rune) bool { return r == ',' })
 }
 
 // StopServer stops the server of downloads, packages and images for good.

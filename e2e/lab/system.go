@@ -15,9 +15,11 @@ type System string
 // The systems. The last two are made of Debian's parts: recipes/coreos.sh says
 // what they have of the real ones.
 const (
-	Debian  System = "debian"
-	Flatcar System = "flatcar"
-	FCOS    System = "fcos"
+	Debian System = "debian"
+	// MinimalDebian has nothing but apt and what it takes to boot.
+	MinimalDebian System = "minimal"
+	Flatcar       System = "flatcar"
+	FCOS          System = "fcos"
 )
 
 // Ignition is a release of Ignition.
@@ -36,7 +38,7 @@ var Ignitions = []Ignition{OldIgnition, NewIgnition}
 
 // Platform returns the rolec_platform of the lab's system and release.
 func (l *Lab) Platform() string {
-	if l.System != Debian {
+	if l.System != Debian && l.System != MinimalDebian {
 		return string(l.System)
 	}
 	return map[string]string{"bookworm": "debian-12", "trixie": "debian-13"}[l.Release]
@@ -45,6 +47,9 @@ func (l *Lab) Platform() string {
 // rootFilesystem returns the image of the lab's system.
 func (l *Lab) rootFilesystem() string {
 	l.t.Helper()
+	if l.System == MinimalDebian {
+		return l.Provide("minimal", l.Release)
+	}
 	debian := l.Provide("debian", l.Release)
 	if l.System == Debian {
 		return debian

@@ -20,7 +20,9 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/deb"
 	"github.com/rolec/rolec/internal/shared/lockfile"
+	"github.com/rolec/rolec/internal/shared/packages"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -75,6 +77,8 @@ type builder struct {
 	// pins are the project's, and used those of what is in the bundle.
 	pins, used lockfile.Pins
 	packages   *packageFolder
+	// cachedDebs is by digest.
+	cachedDebs map[string]*deb.Package
 	contents   contents
 	// downloads are those of all hosts.
 	downloads []*artifacts.Download
@@ -89,6 +93,7 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 	b := &builder{
 		Bundle:  &Bundle{Secrets: map[string][]byte{}, files: map[string]*file{}},
 		options: options, cache: artifacts.CacheAt(options.CacheDir), contents: contents{}, verified: map[verdict]bool{},
+		cachedDebs: map[string]*deb.Package{},
 	}
 	lock, err := lockfile.Read(options.LockDir)
 	if b.problems.Add(err); err != nil {
@@ -113,7 +118,11 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 // host is one host on its way into the bundle.
 type host struct {
 	*artifacts.Needs
-	checks checklist
+	checks  checklist
+	request *packages.Request
+	// debs are the packages that the bundle has for it, and assumed the names of those that it has already.
+	debs    []*deb.Package
+	assumed []string
 }
 
 var folderName = regexp.MustCompile(`^[^-./\\\pC][^/\\\pC]*$`)
@@ -128,12 +137,13 @@ func (b *builder) addHost(program *ir.Program) {
 	b.addText(revisionFile(program.Host), plainMode, []byte(revision+"\n"))
 	needs, problems := artifacts.List(program)
 	b.problems = slices.Concat(b.problems, problems, needs.Warnings())
-	h := &host{Needs: needs}
+	needs.FollowPins(b.pins)
+	h := &host{Needs: needs, request: packages.Of(needs)}
 	h.checks.machine(program.Host)
 	b.addDownloads(h)
 	b.addPackages(h)
 	b.addImages(h)
-	h.checks.programs(h, b.packages.of(program.Host))
+	h.checks.programs(h, h.debs)
 
 	var script, secrets []byte
 	var err error
@@ -167,11 +177,12 @@ func (b *builder) addText(path string, mode fs.FileMode, content []byte) {
 
 // addArtifact adds a file of the cache, once however many use it, and returns its path.
 func (b *builder) addArtifact(entry artifacts.Entry) string {
-	hex := artifacts.Hex(entry.Digest)
-	path := artifacts.Folder + "/" + hex
-	b.files[path] = &file{mode: plainMode, source: entry.Path, size: entry.Size, sha256: hex}
+	path := artifactPath(entry.Digest)
+	b.files[path] = &file{mode: plainMode, source: entry.Path, size: entry.Size, sha256: artifacts.Hex(entry.Digest)}
 	return path
 }
+
+func artifactPath(digest string) string { return artifacts.Folder + "/" + artifacts.Hex(digest) }
 
 // finish adds the files that describe the others.
 func (b *builder) finish() error {

@@ -11,8 +11,8 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/deb"
 	"github.com/rolec/rolec/internal/shared/wiring"
-	"github.com/rolec/rolec/targets/bundle/internal/deb"
 )
 
 // growth is the guess at how much larger an archive or an image is once unpacked.

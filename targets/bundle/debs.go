@@ -12,11 +12,9 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
-	"github.com/rolec/rolec/targets/bundle/internal/deb"
+	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/deb"
 )
-
-// packagesFolder has the layout of the folder that --packages names, and so can be given to it.
-const packagesFolder = "packages"
 
 // packageFolder holds the .deb files for all hosts under "", and those for one platform under its name.
 type packageFolder struct {
@@ -93,7 +91,7 @@ func (b *builder) addRepositories(h *host) {
 	host := h.Program.Host
 	usable := b.packages.of(host)
 	for _, shelf := range []string{"", host.Platform} {
-		dir, index, used := path.Join(packagesFolder, shelf), "", false
+		dir, index, used := path.Join(artifacts.PackagesFolder, shelf), "", false
 		for _, p := range b.packages.shelves[shelf] {
 			if p.Arch != "all" && !slices.Contains(b.packages.arches, p.Arch) {
 				continue
@@ -101,13 +99,23 @@ func (b *builder) addRepositories(h *host) {
 			name := dir + "/" + p.FileName()
 			index += p.IndexEntry(name)
 			if slices.Contains(usable, p) {
-				b.files[name], used = &file{mode: plainMode, source: p.Path, size: p.Size, sha256: p.SHA256}, true
-				b.contents.add(packagesSection, p.Name+" "+p.Version+" ("+p.Arch+")", name, p.Size, diag.Pos{}, host)
+				b.addDeb(name, p, "", host)
+				used = true
 			}
 		}
 		if used {
 			b.addText(dir+"/Packages", plainMode, []byte(index))
 			h.checks.add("repository", dir)
 		}
+	}
+}
+
+// addDeb adds a package's file for a host. origin is its repository, and empty if it was collected by hand.
+func (b *builder) addDeb(name string, p *deb.Package, origin string, host ir.Host) {
+	b.files[name] = &file{mode: plainMode, source: p.Path, size: p.Size, sha256: p.SHA256}
+	title := p.Name + " " + p.Version + " (" + p.Arch + ")"
+	b.contents.add(packagesSection, title, name, p.Size, diag.Pos{}, host)
+	if entry := b.contents.entry(packagesSection, title); origin != "" {
+		entry.places = append(entry.places, "from "+origin)
 	}
 }

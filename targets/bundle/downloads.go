@@ -11,7 +11,6 @@ import (
 const fetchHint = "run rolec fetch, with the same inventory and variables"
 
 func (b *builder) addDownloads(h *host) {
-	h.FollowPins(b.pins)
 	b.downloads = append(b.downloads, h.Downloads...)
 	for _, d := range h.Downloads {
 		entry, pin, problem := b.findDownload(d)

@@ -161,11 +161,19 @@ is_installed() {
 	fi
 }
 
-# has_version NAME[=PATTERN]
+# installed_version NAME
+installed_version() {
+	# shellcheck disable=SC2016
+	dpkg-query -Wf '${db:Status-Status} ${Version}\n' "$1" 2>/dev/null | sed -n 's/^installed //p' | sed 1q
+}
+
+# has_version NAME[=PATTERN|>=VERSION]
 has_version() {
-	[ "$1" != "${1#*=}" ] || return 0
-	# shellcheck disable=SC2016,SC2254
-	case $(dpkg-query -Wf '${Version}' "${1%%=*}" 2>/dev/null) in ${1#*=}) ;; *) return 1 ;; esac
+	# shellcheck disable=SC2254
+	case $1 in
+	*'>='*) dpkg --compare-versions "$(installed_version "${1%%>*}")" ge "${1#*=}" ;;
+	*=*) case $(installed_version "${1%%=*}") in ${1#*=}) ;; *) false ;; esac ;;
+	esac
 }
 
 # Makes the bundle apt's only source until the run ends, and leaves the machine's own sources and lists alone.
@@ -196,24 +204,74 @@ need_repository() {
 	report=$(apt-get -q -c "$apt_folder/no-hooks.conf" update 2>&1) || refuse "apt cannot read the bundle's packages$NL$report"
 }
 
-# need_packages "NAME[=PATTERN]..."
-# Only the host can tell which dependencies it lacks.
+# need_packages "NAME[=PATTERN|>=VERSION]..." MANNER
+# MANNER has options for apt-get, "latest", and "may" if the run can do without the task.
 need_packages() {
-	local name wanted='' report
+	local name wanted=''
 	[ "$apt_folder" ] || return 0
 	for name in $1; do
-		{ is_installed "${name%%=*}" && has_version "$name"; } || wanted="$wanted $name"
+		case $2 in *latest*) ;; *) ! is_installed "${name%%[>=]*}" || ! has_version "$name" || continue ;; esac
+		case $2 in *--only-upgrade*) is_installed "${name%%[>=]*}" || continue ;; esac
+		wanted="$wanted ${name%%>*}"
 	done
-	[ "$wanted" ] || return 0
 	# shellcheck disable=SC2086
-	if report=$(LC_ALL=C apt-get -q -s install $wanted 2>&1); then
-		case $report in *"${NL}Inst "*) ;; *) return 0 ;; esac
-		# shellcheck disable=SC2046
-		reserve "$(apt-cache --no-all-versions show $wanted $(printf '%s\n' "$report" | awk '$1 == "Inst" { print $2 }') |
-			awk '$1 == "Package:" { fresh = !seen[$2]++ } $1 == "Installed-Size:" && fresh { sum += $2 } END { print sum + 0 }')" /usr
-	else
-		complain "the bundle's packages do not suffice to install$wanted here$NL$(printf '%s\n' "$report" | grep -e '^ .*Depends' -e '^E: ')"
+	[ -z "$wanted" ] || rehearse "${wanted# }" "$2" install $wanted
+}
+
+# need_deb NAME VERSION "DEPENDENCY, ...," MANNER
+need_deb() {
+	local has
+	[ "$apt_folder" ] || return 0
+	has=$(installed_version "$1")
+	if dpkg --compare-versions "$has" gt "$2" && [ "$4" = "${4#*--allow-downgrades}" ]; then
+		object "$4" "this host has $1 $has, and a task installs the older $2"
+	elif [ "$has" != "$2" ] && [ "$3" != , ]; then
+		rehearse "$1" "$4" satisfy "${3%,}"
 	fi
+}
+
+# object MANNER MESSAGE
+object() {
+	case $1 in *may) printf 'warning: if its task is reached, %s\n' "$2" >&2 ;; *) complain "$2" ;; esac
+}
+
+# rehearse WHAT MANNER ARGUMENT...
+# Only the host can tell whether the bundle's packages fit its own. With -y, apt-get refuses to downgrade.
+rehearse() {
+	local what="$1" manner="$2" word report new
+	shift 2
+	for word in $manner; do
+		case $word in --*) set -- "$word" "$@" ;; esac
+	done
+	# An earlier task may release a package that is held.
+	if ! report=$(LC_ALL=C apt-get -qsy --allow-change-held-packages "$@" 2>&1); then
+		object "$manner" "the bundle's packages do not suffice to install $what here; if this host's are newer, run rolec fetch --update and make the bundle again$NL$(
+			printf '%s\n' "$report" | sed -n '/DOWNGRADED/{N;p;}; /^ .*Depends/p; /^ .*Breaks/p; /^ .*Conflicts/p; /^E: /p')"
+		return
+	fi
+	new=$(printf '%s\n' "$report" | awk '$1 == "Inst" { print $2 }')
+	[ "$new" ] || return 0
+	for word in $(printf '%s\n' "$report" | awk '$1 == "Remv" { print $2 }'); do
+		! is_left_behind "$word" "$new" ||
+			object "$manner" "installing $what would remove $word, as the bundle lacks its newer version: add it to rolec_packages"
+	done
+	# shellcheck disable=SC2086
+	reserve "$(apt-cache --no-all-versions show $new |
+		awk '$1 == "Package:" { fresh = !seen[$2]++ } $1 == "Installed-Size:" && fresh { sum += $2 } END { print sum + 0 }')" /usr
+}
+
+# is_left_behind PACKAGE "NEW-PACKAGE..."
+# Tells whether it must move in step with one of the others. With a network, apt would upgrade it, and not remove it.
+is_left_behind() {
+	local other needs
+	[ -z "$(apt-cache madison "$1")" ] || return 1
+	# shellcheck disable=SC2016
+	needs=$(dpkg-query -Wf ' ${Pre-Depends} ${Depends}' "$1")
+	for other in $2; do
+		case $needs in *" $other (= "* | *" $other (<"*) return 0 ;; esac
+	done
+	# shellcheck disable=SC2086
+	apt-cache --no-all-versions show $2 | grep '^Breaks:' | grep -qF " $1 (<"
 }
 
 # reserve KIB PATH

@@ -7,8 +7,8 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/deb"
 	"github.com/rolec/rolec/internal/shared/wiring"
-	"github.com/rolec/rolec/targets/bundle/internal/deb"
 )
 
 // install.sh gives apt the bundle's packages as its only source, for the length
@@ -16,24 +16,28 @@ import (
 
 const (
 	preinstallHint = "put it on the machines' image, and list it in rolec_preinstalled_packages"
-	packagesHint   = "put its .deb file and those of its dependencies in the folder of --packages, or " + preinstallHint
+	packagesHint   = fetchHint + "; or put its .deb file and those of its dependencies in the folder of --packages; or " + preinstallHint
 )
 
 // packageChecker holds one host's package steps to what it can install.
 type packageChecker struct {
 	*host
-	debs     []*deb.Package
+	builder  *builder
+	stock    *deb.Stock
 	problems diag.List
-	// afterArchive says that an earlier step installs a file, which may be a later one's dependency.
-	afterArchive bool
+	// archives are the files that earlier steps install, which may be a later one's dependencies. afterUnknownArchive says that there are more.
+	archives            []*deb.Package
+	afterUnknownArchive bool
 	// served has the calls that choose among packages, as for Python 2 and for Python 3, where all is there for some choice.
 	served map[*ir.Call]bool
 }
 
 func (b *builder) addPackages(h *host) {
-	c := &packageChecker{host: h, debs: b.packages.of(h.Program.Host)}
+	if !b.chooseDebs(h) {
+		return
+	}
+	c := &packageChecker{host: h, builder: b, stock: deb.NewStock(h.debs, h.assumed)}
 	c.noteServed()
-	b.addRepositories(h)
 	dropped := map[ir.Step]bool{}
 	for _, site := range h.Sites {
 		switch step := site.Step.(type) {
@@ -48,11 +52,11 @@ func (b *builder) addPackages(h *host) {
 	}
 	for _, declared := range h.Program.Offline.Packages {
 		h.checks.add("apt")
-		wanted, missing := c.sort([]string{declared.Name}, true)
+		wanted, missing := c.sort(c.debs, []string{declared.Name}, true)
 		if len(missing) > 0 {
 			c.report(c.missing(declared.Pos, missing))
 		}
-		c.rehearse(wanted)
+		c.rehearse(declared.Pos, wanted, true)
 	}
 	b.problems = append(b.problems, c.problems...)
 	rewrite(h.Program, func(step ir.Step) []ir.Step {
@@ -76,14 +80,14 @@ func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
 	case p.State == ir.PackagesAbsent || p.State == ir.PackagesNeeded || p.State == ir.PackagesTidied:
 		return true
 	case p.Archive != nil:
-		c.afterArchive = true
+		c.archive(p, site)
 		return true
 	case p.State == ir.PackagesBuildable:
 		c.report(artifacts.Unbundlable(site.Task, "it needs the index of source packages", "name the packages that the build needs"))
 		return true
 	case p.State == ir.PackagesUpgraded || p.State == ir.PackagesFullyUpgraded:
 		if !usesApt || len(c.debs) == 0 {
-			c.report(artifacts.Unbundlable(site.Task, "it upgrades all packages, and the bundle has none for it", "give the newer .deb files with --packages"))
+			c.report(artifacts.Unbundlable(site.Task, "it upgrades all packages, and the bundle has none for it", "name the packages to upgrade in rolec_packages, or give their .deb files with --packages"))
 		}
 		return true
 	case p.Names == nil:
@@ -94,11 +98,12 @@ func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
 	}
 
 	isPublic := !site.Task.SecretArguments
-	checker := *c
+	debs := c.debs
 	if !usesApt {
-		checker.debs = nil
+		debs = nil
 	}
-	wanted, missing := checker.sort(names, isPublic && !site.May())
+	wanted, missing := c.sort(debs, names, isPublic && !site.May())
+	c.rehearse(site.Task.Origin.Pos, wanted, isPublic, c.manner(p, site)...)
 	if len(missing) > 0 {
 		problem := c.missing(site.Task.Origin.Pos, missing)
 		if c.served[site.Call] {
@@ -110,9 +115,6 @@ func (c *packageChecker) step(p *ir.Package, site *wiring.Site) (stays bool) {
 		}
 		c.report(problem)
 	}
-	if isPublic && isCertain(site) && !p.OnlyInstalled && p.State != ir.PackagesRepaired {
-		c.rehearse(wanted)
-	}
 	p.Names = ir.Texts(wanted...)
 	return len(wanted) > 0 || len(names) == 0
 }
@@ -123,7 +125,7 @@ func (c *packageChecker) noteServed() {
 	for _, site := range c.Sites {
 		if p, ok := site.Step.(*ir.Package); ok && site.May() && p.Manager != ir.Dnf && mayHaveApt(c.Program.Host) {
 			names, _ := ir.KnownList(p.Names)
-			if _, missing := c.sort(names, false); len(names) > 0 && len(missing) == 0 {
+			if _, missing := c.sort(c.debs, names, false); len(names) > 0 && len(missing) == 0 {
 				c.served[site.Call] = true
 			}
 		}
@@ -132,15 +134,16 @@ func (c *packageChecker) noteServed() {
 
 // sort returns the names that the bundle's packages serve, and those that nothing
 // does. The rest are on the image, which install.sh verifies if asked to.
-func (c *packageChecker) sort(specs []string, verify bool) (bundled, missing []string) {
+func (c *packageChecker) sort(debs []*deb.Package, specs []string, verify bool) (bundled, missing []string) {
 	for _, spec := range specs {
-		name, _ := splitSpec(spec)
+		parsed := deb.ParseSpec(spec)
+		name := parsed.Name
 		switch {
-		case slices.ContainsFunc(c.debs, func(p *deb.Package) bool { return serves(p, spec) }):
+		case len(serving(debs, spec)) > 0:
 			bundled = append(bundled, spec)
 		case name == "" || !slices.Contains(c.Program.Offline.Preinstalled, name):
 			missing = append(missing, spec)
-		case verify && isPlainName(name):
+		case verify && parsed.IsPlain():
 			c.checks.add("installed", name)
 		}
 	}
@@ -160,20 +163,6 @@ func (c *packageChecker) missing(pos diag.Pos, specs []string) *diag.Diagnostic 
 		return problem.WithHint("rolec bundles only .deb files: " + preinstallHint)
 	}
 	return problem.WithHint(packagesHint)
-}
-
-// rehearse has install.sh ask apt whether the bundle has all that these need on the host.
-func (c *packageChecker) rehearse(specs []string) {
-	var names []string
-	for _, spec := range specs {
-		if name, version := splitSpec(spec); isPlainName(name) && !strings.ContainsAny(version, " \t\n") {
-			names = append(names, strings.TrimSuffix(name+"="+version, "="))
-		}
-	}
-	if len(names) > 0 && !c.afterArchive {
-		c.checks.add("program", "apt-get")
-		c.checks.add("packages", strings.Join(names, " "))
-	}
 }
 
 // withoutRelease drops default_release, which names a source that apt then does not have.

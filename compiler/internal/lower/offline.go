@@ -28,7 +28,10 @@ func (l *lowerer) declareNeeds(role *activeRole, f frame) {
 		}
 	}
 	for _, entry := range role.Packages {
-		names, err := s.neededNames(entry, "a package's name")
+		var names []string
+		var err error
+		read := s.tracking(func() { names, err = s.neededNames(entry, "a package's name") })
+		l.offline.ReadsSecrets = l.offline.ReadsSecrets || read.Any()
 		l.report(entry.Name.Pos, err)
 		for _, name := range names {
 			l.offline.Packages = append(l.offline.Packages, ir.DeclaredPackage{Pos: entry.Name.Pos, Role: role.Name, Name: name})

@@ -10,10 +10,13 @@ import (
 
 // The settings that only a bundle needs.
 const (
-	imagesVariable       = "rolec_images"
-	preinstalledVariable = "rolec_preinstalled_packages"
-	reachableVariable    = "rolec_reachable_urls"
-	onlineOnlyVariable   = "rolec_online_only"
+	imagesVariable         = "rolec_images"
+	preinstalledVariable   = "rolec_preinstalled_packages"
+	reachableVariable      = "rolec_reachable_urls"
+	onlineOnlyVariable     = "rolec_online_only"
+	packagesVariable       = "rolec_packages"
+	repositoriesVariable   = "rolec_repositories"
+	repositoryKeysVariable = "rolec_repository_keys"
 )
 
 // ReadOffline reads those settings.
@@ -42,6 +45,16 @@ func ReadOffline(v Variables, offline *ir.Offline) error {
 	each(imagesVariable, "image", func(name string, pos diag.Pos) {
 		offline.Images = append(offline.Images, ir.Image{Pos: pos, Name: name, MayBeSecret: mayBeSecret})
 	})
+	each(packagesVariable, "package", func(name string, pos diag.Pos) {
+		offline.Packages = append(offline.Packages, ir.DeclaredPackage{Pos: pos, Name: name})
+		offline.ReadsSecrets = offline.ReadsSecrets || mayBeSecret
+	})
+	each(repositoriesVariable, "repository", func(text string, pos diag.Pos) {
+		offline.Repositories = append(offline.Repositories, ir.Repository{Pos: pos, Text: text})
+		offline.ReadsSecrets = offline.ReadsSecrets || mayBeSecret
+	})
+	offline.NoRepositories = len(offline.Repositories) == 0 && !v.Node(repositoriesVariable).IsNull()
+	each(repositoryKeysVariable, "key", into(&offline.RepositoryKeys))
 	each(preinstalledVariable, "package", into(&offline.Preinstalled))
 	each(reachableVariable, "URL", into(&offline.ReachableURLs))
 	each(onlineOnlyVariable, "task", into(&offline.OnlineOnly))

@@ -69,7 +69,7 @@ const (
 var Names = []string{
 	Platform, Arch, providerVariable, Butane, CloudConfig, NetworkConfig,
 	interfaceVariable, cidrVariable, secretsVariable, restartsVariable, ignoreWarningsVariable,
-	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable,
+	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable, packagesVariable, repositoriesVariable, repositoryKeysVariable,
 }
 
 // IsChoice reports whether a variable is a setting that takes one of a few words, and so is no secret.

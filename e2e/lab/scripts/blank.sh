@@ -19,7 +19,7 @@ grub_dpkg: {enabled: false}
 END
 fi
 # Do to every host what cloud-init and networkd would do to some.
-chmod 750 sudoers.d
+[ ! -d sudoers.d ] || chmod 750 sudoers.d
 mkdir -p systemd/system/sockets.target.wants
 
 echo '127.0.0.1 localhost' >hosts

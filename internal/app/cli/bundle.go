@@ -31,7 +31,7 @@ func (a *app) bundleCommand() *cobra.Command {
 	}
 	project, flags := addProjectFlags(command), command.Flags()
 	out := flags.StringP("output", "o", "", "write `FILE`: a .tar.gz, a .tar.zst, or else a folder")
-	packages := flags.String("packages", "", "install packages from the .deb files in `DIR`, and from nowhere else")
+	packages := flags.String("packages", "", "take the .deb files in `DIR`, and pinned packages only for what those lack")
 	secretsDir := flags.String("secrets-to", "", "leave secrets out, and write them to `DIR`/HOST.secrets")
 	strict := flags.Bool("strict", false, "fail on warnings too")
 	flags.StringVar(&project.Group, "group", "", "pack one script, which serves any member of `GROUP`")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ import (
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/lockfile"
+	"github.com/rolec/rolec/internal/shared/packages"
 	"github.com/rolec/rolec/internal/shared/warning"
 )
 
@@ -25,9 +27,10 @@ const mirrorsVariable = "ROLEC_MIRRORS"
 
 // The values of --list.
 const (
-	listAll    = "all"
-	listFiles  = "files"
-	listImages = "images"
+	listAll      = "all"
+	listFiles    = "files"
+	listImages   = "images"
+	listPackages = "packages"
 )
 
 var fetchDefaults = fetch.Options{Jobs: 4, Retries: 4, Timeout: 30 * time.Second, Pause: time.Second / 2}
@@ -48,19 +51,20 @@ func (a *app) fetchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fetch [PLAYBOOK]",
 		Short: "Cache all that the hosts would download, and pin it in rolec.lock",
-		Long: "Download the hosts' files and images into the cache, and pin their digests in rolec.lock. " +
-			"Hosts that are built later accept only that content, and \"rolec bundle\" packs it. PLAYBOOK is site.yml by default.\n\n" +
+		Long: "Download the hosts' files, images and packages into the cache, and pin their digests in rolec.lock. " +
+			"Hosts that are built later accept only those files, and \"rolec bundle\" packs it all. PLAYBOOK is site.yml by default.\n\n" +
 			"$ROLEC_CACHE_DIR moves the cache, and $" + mirrorsVariable + " can hold values for --mirror.",
 		Example: "  rolec fetch\n  rolec fetch --mirror registry.k8s.io=mirror.example/k8s\n  rolec fetch --from /mnt/bundle\n  rolec fetch --list=images\n  rolec fetch --modules",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
-	options, list := fetchDefaults, choice{among: []string{listAll, listFiles, listImages}}
+	options, list := fetchDefaults, choice{among: []string{listAll, listFiles, listImages, listPackages}}
 	list.addTo(command, "list", "fetch nothing, and print what is needed of this `KIND`")
 	flags.Lookup("list").NoOptDefVal = listAll
 	from := flags.StringArray("from", nil, "download nothing, and take files from `DIR`: an unpacked bundle, or any folder")
 	mirrors := flags.StringArray("mirror", nil, "use a mirror: `FROM=TO` replaces FROM with TO at the start of a URL or an image's name")
-	flags.BoolVar(&options.Update, "update", false, "accept content that differs from its pin, and pin it anew")
+	flags.BoolVar(&options.Update, "update", false, "accept content that differs from its pin, and pin it anew; resolve packages again")
+	noPackages := flags.Bool("no-packages", false, "leave packages out")
 	modules := flags.Bool("modules", false, "download nothing, and pin Ansible's modules anew, as they are installed here")
 	flags.IntVarP(&options.Jobs, "jobs", "j", options.Jobs, "transfer up to `N` files at a time")
 	flags.IntVar(&options.Retries, "retries", options.Retries, "try a transfer again up to `N` times")
@@ -85,12 +89,12 @@ func (a *app) fetchCommand() *cobra.Command {
 			project.AllowUnprepared = true // Preparing may need the new pins.
 			return a.pinModules(project.options(a.dir, args))
 		}
-		return a.fetch(project.options(a.dir, args), options, strings.Join(list.chosen, ""))
+		return a.fetch(project.options(a.dir, args), options, strings.Join(list.chosen, ""), !*noPackages)
 	}
 	return command
 }
 
-func (a *app) fetch(project compiler.Options, options fetch.Options, list string) error {
+func (a *app) fetch(project compiler.Options, options fetch.Options, list string, withPackages bool) error {
 	sweep(project)
 	programs, problems := compiler.Compile(project)
 	if problems.HasErrors() {
@@ -102,16 +106,20 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 		return a.fail(err)
 	}
 	needs, problems := artifacts.ListAll(programs)
-	problems = append(problems, artifacts.DropSecretNames(needs, func() []*ir.Program {
+	redacted := sync.OnceValue(func() []*ir.Program {
 		project.Redact = true
 		redacted, _ := compiler.Compile(project) // What it cannot compile counts as a secret.
 		return redacted
-	})...)
+	})
+	problems = append(problems, artifacts.DropSecretNames(needs, redacted)...)
 	for _, own := range needs {
 		own.FollowPins(lock.Pins)
 	}
+	if withPackages {
+		options.Packages, options.Dir = packages.OfAll(needs, lock.Pins, redacted), project.Dir
+	}
 	if list != "" {
-		a.listNeeds(needs, lock.Pins, list)
+		a.listNeeds(needs, options.Packages, lock.Pins, list)
 		return a.report(problems, false)
 	}
 	cacheDir, err := artifacts.UserCacheDir()
@@ -123,10 +131,16 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 	ctx, stop := untilInterrupted()
 	defer stop()
 	endBars := showBars(a.stderr, &options)
-	items, failures := fetch.Run(ctx, needs, options)
+	result, failures := fetch.Run(ctx, needs, options)
 	endBars()
+	if result.Refused {
+		a.say("nothing was fetched, and %s is as it was", lockfile.Name)
+		return a.report(append(problems, failures...), false)
+	}
+	items := result.Items
 	// What did arrive is pinned even so, and the next run goes on from there.
 	failures.Add(fetch.Record(home, items, options.Update))
+	failures.Add(fetch.RecordSets(home, result, options.Update, ownerOf(project, home), lists.Distinct(lists.Map(options.Packages, (*packages.Request).Shelf))))
 
 	cached := 0
 	for _, item := range items {
@@ -143,7 +157,7 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 }
 
 // listNeeds prints names alone for one kind, and for all kinds the columns KIND, ARCH, NAME and DIGEST.
-func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string) {
+func (a *app) listNeeds(all []*artifacts.Needs, requests []*packages.Request, pins lockfile.Pins, list string) {
 	var lines []string
 	add := func(kinds, arch, name, digest string) {
 		name = wording.Printable(name)
@@ -161,6 +175,11 @@ func (a *app) listNeeds(all []*artifacts.Needs, pins lockfile.Pins, list string)
 		}
 		for _, image := range needs.Images {
 			add(listImages, arch, image.Name, pins.Images[image.Name][arch])
+		}
+	}
+	for _, request := range requests {
+		for _, listed := range listedPackages(request, pins) {
+			add(listPackages, request.Host.Arch, listed.Name, listed.Digest)
 		}
 	}
 	for _, line := range lists.Distinct(lines) {

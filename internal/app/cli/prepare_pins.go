@@ -69,11 +69,11 @@ func (p *downloadPinner) fetch(wanted []*artifacts.Needs, pins lockfile.Pins) (f
 	ctx, stop := untilInterrupted()
 	defer stop()
 	defer showBars(p.stderr, &options)()
-	items, failures := fetch.Run(ctx, wanted, options)
-	for _, item := range items {
+	result, failures := fetch.Run(ctx, wanted, options)
+	for _, item := range result.Items {
 		p.digests[item.Name] = item.Digest
 	}
-	p.items, p.problems = append(p.items, items...), append(p.problems, failures...)
+	p.items, p.problems = append(p.items, result.Items...), append(p.problems, failures...)
 	return !failures.HasErrors()
 }
 

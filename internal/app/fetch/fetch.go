@@ -16,12 +16,16 @@ import (
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/lockfile"
+	"github.com/rolec/rolec/internal/shared/packages"
 )
 
 // Options say how to fetch.
 type Options struct {
 	Cache artifacts.Cache
 	Pins  lockfile.Pins
+	// Packages has what the hosts want of them, and Dir is where the paths of their keys start.
+	Packages []*packages.Request
+	Dir      string
 	// Update ignores the pins.
 	Update bool
 	// From lists folders that take the place of the network.
@@ -35,7 +39,18 @@ type Options struct {
 	Watch func(label string, size int64, content io.ReadCloser) io.ReadCloser
 }
 
-// Item is a file or an image that the cache now has.
+// Result is what a run has fetched.
+type Result struct {
+	// Items are in order of name.
+	Items []Item
+	Sets  []Set
+	// Incomplete says that some host's packages are in none of the sets.
+	Incomplete bool
+	// Refused says that a repository was not what its keys or its pins say. The cache is then as it was, and there is nothing to record.
+	Refused bool
+}
+
+// Item is a file, a package or an image that the cache now has.
 type Item struct {
 	Name string
 	// Arch is empty for a file, and FileName for an image.
@@ -46,6 +61,8 @@ type Item struct {
 	From string
 	// WasCached says that nothing had to be copied.
 	WasCached bool
+	// IsPackage says that its pin is in a Set.
+	IsPackage bool
 }
 
 // body is content on its way.
@@ -63,6 +80,7 @@ type source interface {
 	root(ctx context.Context, image *artifacts.Image, digest string) (*body, error)
 	manifest(ctx context.Context, image *artifacts.Image, digest string) (*body, error)
 	blob(ctx context.Context, image *artifacts.Image, digest string) (*body, error)
+	pinnedPackage(ctx context.Context, source packages.Source, pin lockfile.Package) (*body, error)
 }
 
 type fetcher struct {
@@ -72,26 +90,50 @@ type fetcher struct {
 	offered lockfile.Pins
 	// blobs holds a mutex for each digest, so that images with a common layer fetch it once.
 	blobs memo.Values[string, *sync.Mutex]
+	// seenPackages holds the digests of those that are among the items.
+	seenPackages sync.Map
+
+	sets                []Set
+	incomplete, refused bool
 
 	mu       sync.Mutex
 	items    []Item
 	problems diag.List
 }
 
-// Run fetches all that it can, and returns that in order of name.
-func Run(ctx context.Context, all []*artifacts.Needs, options Options) ([]Item, diag.List) {
+// Run fetches all that it can.
+func Run(ctx context.Context, all []*artifacts.Needs, options Options) (Result, diag.List) {
 	f := &fetcher{Options: options, source: newNetwork(options)}
 	files, images := group(all)
 	if len(options.From) > 0 {
 		folders, err := openFolders(options.From, files)
 		if f.problems.Add(err); err != nil {
-			return nil, f.problems
+			return Result{Incomplete: true}, f.problems
 		}
 		f.source, f.offered = folders, folders.pins
 	}
 	f.Cache.Sweep()
 
-	// Lists of checksums come first, as they judge other files.
+	if f.packages(ctx, files); f.refused {
+		return Result{Refused: true}, f.problems
+	}
+	var imageJobs []func()
+	for _, same := range images {
+		imageJobs = append(imageJobs, func() { f.image(ctx, same) })
+	}
+	f.files(ctx, files, imageJobs...)
+
+	slices.SortFunc(f.items, func(a, b Item) int { return strings.Compare(a.Name+" "+a.Arch, b.Name+" "+b.Arch) })
+	slices.SortStableFunc(f.problems, func(a, b *diag.Diagnostic) int { return strings.Compare(a.Message, b.Message) })
+	result := Result{Items: f.items, Sets: f.sets, Incomplete: f.incomplete || ctx.Err() != nil}
+	if ctx.Err() != nil {
+		return result, diag.List{diag.Errorf(diag.Pos{}, "interrupted").WithHint("run it again: what was complete is kept")}
+	}
+	return result, f.problems
+}
+
+// files fetches some, and does other jobs meanwhile. Lists of checksums come first, as they judge other files.
+func (f *fetcher) files(ctx context.Context, files map[string][]*artifacts.Download, others ...func()) {
 	var lists, rest []func()
 	for _, same := range files {
 		job := func() { f.file(ctx, same) }
@@ -101,18 +143,8 @@ func Run(ctx context.Context, all []*artifacts.Needs, options Options) ([]Item, 
 			rest = append(rest, job)
 		}
 	}
-	for _, same := range images {
-		rest = append(rest, func() { f.image(ctx, same) })
-	}
 	f.inParallel(lists)
-	f.inParallel(rest)
-
-	slices.SortFunc(f.items, func(a, b Item) int { return strings.Compare(a.Name+" "+a.Arch, b.Name+" "+b.Arch) })
-	slices.SortStableFunc(f.problems, func(a, b *diag.Diagnostic) int { return strings.Compare(a.Message, b.Message) })
-	if ctx.Err() != nil {
-		return f.items, diag.List{diag.Errorf(diag.Pos{}, "interrupted").WithHint("run it again: what was complete is kept")}
-	}
-	return f.items, f.problems
+	f.inParallel(append(rest, others...))
 }
 
 type imageKey struct{ name, arch string }

@@ -21,6 +21,8 @@ import (
 type folders struct {
 	// loose holds the files that were obtained by hand.
 	loose []*piece
+	// packages holds those of bundles.
+	packages []*piece
 	// blobs holds, by digest, what claims to have it: the files of bundles and of OCI layouts.
 	blobs map[string]*piece
 	// images maps the full names in OCI layouts to digests.
@@ -125,6 +127,7 @@ func (f *folders) addBundle(dir string) error {
 			f.pins.PinImage(name, arch, digest)
 		}
 	}
+	f.addPackages(dir, lock)
 	entries, _ := os.ReadDir(filepath.Join(dir, artifacts.Folder)) // A bundle may have no artifacts.
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {

@@ -13,6 +13,9 @@ func Record(dir string, items []Item, update bool) error {
 	var clashes []error
 	err := lockfile.UpdatePins(dir, func(pins *lockfile.Pins) (changed bool) {
 		for _, item := range items {
+			if item.IsPackage {
+				continue
+			}
 			old := pins.Images[item.Name][item.Arch]
 			if item.Arch == "" {
 				old = pins.Downloads[item.Name].Digest

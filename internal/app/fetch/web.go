@@ -50,7 +50,7 @@ func (n *network) file(ctx context.Context, d *artifacts.Download, _ string) (*b
 	}
 	response, err := (&http.Client{Transport: transport, CheckRedirect: followRedirect}).Do(request)
 	if err != nil {
-		return nil, concealed(withoutURL(err), d)
+		return nil, concealed(withoutURL(err), d.IsHidden())
 	}
 	if response.StatusCode != http.StatusOK {
 		response.Body.Close()
@@ -119,14 +119,14 @@ func followRedirect(request *http.Request, via []*http.Request) error {
 }
 
 // concealed words a failure without the server's name, if that may be secret.
-func concealed(err error, d *artifacts.Download) error {
+func concealed(err error, isHidden bool) error {
 	_, isNetwork := errors.AsType[net.Error](err)
 	failure, isTransient := errors.AsType[*transient](err)
 	if isTransient {
 		_, isNetwork = errors.AsType[net.Error](failure.error)
 	}
 	_, isRefusal := errors.AsType[*refusal](err)
-	if !d.IsHidden() || !isNetwork && !isRefusal {
+	if !isHidden || !isNetwork && !isRefusal {
 		return err
 	}
 	err = errors.New("there is no trusted connection to the server")

@@ -49,6 +49,7 @@ type OS struct {
 	MinorVersion string
 	File         ReleaseFile
 	Packages     PackageManager
+	Archive      Archive
 	// Dnf5 says that dnf is the program of that name.
 	Dnf5 bool
 }

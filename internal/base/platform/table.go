@@ -15,8 +15,8 @@ var (
 
 var table = []*Platform{
 	{Name: Default, Boot: []BootFormat{Ignition, CloudInit}, BinDir: usualBinDir, ExtraPath: []string{flatcarBinDir}},
-	server("debian-12", debian("12", "bookworm")),
-	server("debian-13", debian("13", "trixie")),
+	server("debian-12", debian("12", "bookworm", bookwormBase)),
+	server("debian-13", debian("13", "trixie", trixieBase)),
 	server("ubuntu-22.04", ubuntu("22.04", "jammy")),
 	server("ubuntu-24.04", ubuntu("24.04", "noble")),
 	server("ubuntu-26.04", ubuntu("26.04", "resolute")),
@@ -55,13 +55,17 @@ func server(name string, os *OS) *Platform {
 	return &Platform{Name: name, OS: os, Boot: []BootFormat{CloudInit}, BinDir: usualBinDir}
 }
 
-func debian(major, release string) *OS {
-	return &OS{ID: "debian", VersionID: major, Packages: Apt, Family: "Debian", Distribution: "Debian", MajorVersion: major, Release: release, File: debianFile}
+func debian(major, release, base string) *OS {
+	return &OS{
+		ID: "debian", VersionID: major, Packages: Apt, Archive: debianArchive(release, debianBase, base),
+		Family: "Debian", Distribution: "Debian", MajorVersion: major, Release: release, File: debianFile,
+	}
 }
 
 func ubuntu(version, release string) *OS {
 	major, _, _ := strings.Cut(version, ".")
-	os := debian(major, release)
+	os := debian(major, release, "")
+	os.Archive = ubuntuArchive(release)
 	os.ID, os.Distribution, os.VersionID, os.Version = "ubuntu", "Ubuntu", version, version
 	return os
 }

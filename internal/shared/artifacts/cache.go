@@ -26,10 +26,14 @@ const (
 
 // Cache holds files as v1/ARCH/sha256/HEX. A file gets its name only when it is
 // whole and on disk, so any number of processes may share the cache with no lock.
-type Cache struct{ dir string }
+type Cache struct {
+	dir string
+	// below is set in a Draft.
+	below *Cache
+}
 
 // CacheAt returns the cache in a folder, which need not exist.
-func CacheAt(dir string) Cache { return Cache{filepath.Join(dir, cacheVersion)} }
+func CacheAt(dir string) Cache { return Cache{dir: filepath.Join(dir, cacheVersion)} }
 
 // UserCacheDir returns the folder of the cache that the commands use.
 func UserCacheDir() (string, error) {
@@ -62,6 +66,9 @@ func (c Cache) Find(digest string) (Entry, bool) {
 		if info, err := os.Stat(c.path(arch, digest)); err == nil && info.Mode().IsRegular() {
 			return Entry{c.path(arch, digest), digest, info.Size()}, true
 		}
+	}
+	if c.below != nil {
+		return c.below.Find(digest)
 	}
 	return Entry{}, false
 }
@@ -176,7 +183,7 @@ func (c Cache) Sweep() {
 	files, _ := os.ReadDir(partial)
 	for _, file := range files {
 		if claim, err := replace.Claim(filepath.Join(partial, file.Name())); err == nil {
-			os.Remove(claim.Name())
+			os.RemoveAll(claim.Name())
 			claim.Close()
 		}
 	}

@@ -14,6 +14,8 @@ const (
 	formatName = "rolec-bundle"
 	// Folder holds each artifact under its digest.
 	Folder = "artifacts"
+	// PackagesFolder has the layout of the folder that --packages names, and so can be given to it.
+	PackagesFolder = "packages"
 )
 
 // BundleFormat returns the format of the unpacked bundle in a folder, or "" if it holds none.

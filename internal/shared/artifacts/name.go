@@ -44,10 +44,17 @@ func (d *Download) name() string {
 	switch task := d.Site.Task; {
 	case task.SecretURL && d.Checksum.Hex != "":
 		return hashedName(d.Checksum.String())
-	case task.SecretURL || task.Sensitive:
-		return hashedName(WithoutCredentials(d.URL))
+	default:
+		return PublicName(d.URL, d.IsHidden())
 	}
-	return plainName(d.URL)
+}
+
+// PublicName returns what a URL is called in rolec.lock and in messages. That of a hidden one shows no part of it.
+func PublicName(url string, isHidden bool) string {
+	if isHidden {
+		return hashedName(WithoutCredentials(url))
+	}
+	return plainName(url)
 }
 
 func hashedName(text string) string {

@@ -75,7 +75,7 @@ func Parse(source *diag.Source) (*Lock, error) {
 	if err == nil {
 		err = tree.Decode(&found)
 	}
-	if err == nil && found.Version != version && len(found.Secrets)+len(found.Pins.Downloads)+len(found.Pins.Images)+len(found.Pins.Modules)+len(found.Others) > 0 {
+	if err == nil && found.Version != version && len(found.Secrets)+len(found.Pins.Downloads)+len(found.Pins.Images)+len(found.Pins.Packages)+len(found.Pins.Modules)+len(found.Others) > 0 {
 		err = errors.New("it has no version")
 	} else if err == nil {
 		err = found.Pins.check()

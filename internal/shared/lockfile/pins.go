@@ -12,7 +12,9 @@ type Pins struct {
 	// Downloads has an entry for each URL, less its credentials.
 	Downloads map[string]Download `yaml:"downloads,omitempty"`
 	// Images maps an image's full name, and then an architecture, to the digest of a manifest.
-	Images     map[string]map[string]string `yaml:"images,omitempty"`
+	Images map[string]map[string]string `yaml:"images,omitempty"`
+	// Packages has a shelf for each PLATFORM/ARCH.
+	Packages   map[string]Shelf `yaml:"packages,omitempty"`
 	ModulePins `yaml:",inline"`
 }
 

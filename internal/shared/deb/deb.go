@@ -1,4 +1,4 @@
-// Package deb reads the control data of Debian packages, and writes the index by which apt finds them.
+// Package deb reads the control data of Debian packages, judges their dependencies, and writes the index by which apt finds them.
 package deb
 
 import (
@@ -17,19 +17,20 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+	"pault.ag/go/debian/dependency"
 )
 
 // Package is one .deb file.
 type Package struct {
 	Name, Version, Arch string
-	// Provides lists the other names that it answers to.
-	Provides []string
 	// Path, Size and SHA256 (in hexadecimal) are the file's.
 	Path   string
 	Size   int64
 	SHA256 string
 	// control is its paragraph, less any field that an index adds.
 	control string
+	// depends has what must be there before and after it is installed, and provided the other names that it answers to.
+	depends, provided []dependency.Relation
 }
 
 const (
@@ -47,17 +48,23 @@ func Read(name string) (*Package, error) {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
+	p, err := Parse(file)
+	if err == nil {
+		p.Path = name
 	}
+	return p, err
+}
+
+// Parse reads the content of one.
+func Parse(content io.ReadSeeker) (*Package, error) {
 	sum := sha256.New()
-	control, err := readMembers(bufio.NewReader(io.TeeReader(file, sum)))
+	control, err := readMembers(bufio.NewReader(io.TeeReader(content, sum)))
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{Path: name, Size: info.Size(), SHA256: fmt.Sprintf("%x", sum.Sum(nil))}
-	return p, p.parse(control)
+	size, err := content.Seek(0, io.SeekEnd)
+	p := &Package{Size: size, SHA256: fmt.Sprintf("%x", sum.Sum(nil))}
+	return p, errors.Join(err, p.parse(control))
 }
 
 // readMembers reads the ar archive that a package is, and returns its control file.
@@ -115,14 +122,12 @@ func readControl(in io.Reader, compression string) (text string, err error) {
 }
 
 var (
-	field      = regexp.MustCompile(`(?m)^([^\s:#]+):[ \t]*(.*(?:\n[ \t]+\S.*)*)`)
 	indexField = regexp.MustCompile(`^(filename|size|md5sum|sha\d+)$`)
 	plainWord  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.+~:_-]*$`)
-	provided   = regexp.MustCompile(`(?:^|,)\s*([^\s,(]+)`)
 )
 
-func (p *Package) parse(control string) error {
-	values := map[string]string{}
+func (p *Package) parse(control string) (err error) {
+	values := Paragraph{}
 	for _, match := range field.FindAllStringSubmatch(control, -1) {
 		if name := strings.ToLower(match[1]); !indexField.MatchString(name) {
 			values[name], p.control = strings.TrimSpace(match[2]), p.control+match[0]+"\n"
@@ -132,10 +137,10 @@ func (p *Package) parse(control string) error {
 	if !plainWord.MatchString(p.Name) || !plainWord.MatchString(p.Version) || !plainWord.MatchString(p.Arch) {
 		return errors.New("it lacks a valid Package, Version or Architecture")
 	}
-	for _, match := range provided.FindAllStringSubmatch(values["provides"], -1) {
-		p.Provides = append(p.Provides, match[1])
+	if p.provided, err = parseRelations(values, "provides"); err == nil {
+		p.depends, err = parseRelations(values, "pre-depends", "depends")
 	}
-	return nil
+	return err
 }
 
 // FileName returns a name for the file that any file system and URL can hold.

@@ -1,0 +1,45 @@
+package fetch
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/shared/lockfile"
+)
+
+// RecordSets puts a run's sets of packages into the lock in a folder. Unless update is set, it replaces none.
+//
+// owner, if set, names the playbook and the inventories, and says that the run was for all their hosts.
+// Its other sets on these shelves then go, unless another owner has them.
+func RecordSets(dir string, result Result, update bool, owner string, shelves []string) error {
+	return lockfile.UpdatePins(dir, func(pins *lockfile.Pins) (changed bool) {
+		for _, set := range result.Sets {
+			old, isPinned := pins.Packages[set.Shelf][set.Key]
+			if isPinned && !update {
+				set.PackageSet = old
+			}
+			if set.For = old.For; owner != "" {
+				set.For = lists.Distinct(append(slices.Clone(old.For), owner))
+			}
+			pins.PinPackages(set.Shelf, set.Key, set.PackageSet)
+			changed = changed || !isPinned || update || len(set.For) != len(old.For)
+		}
+		if owner == "" || result.Incomplete {
+			return changed
+		}
+		for _, name := range shelves {
+			for key, old := range pins.Packages[name] {
+				if !slices.Contains(old.For, owner) || slices.ContainsFunc(result.Sets, func(set Set) bool { return set.Key == key }) {
+					continue
+				}
+				old.For = slices.DeleteFunc(old.For, func(other string) bool { return other == owner })
+				if pins.Packages[name][key], changed = old, true; len(old.For) == 0 {
+					delete(pins.Packages[name], key)
+				}
+			}
+		}
+		maps.DeleteFunc(pins.Packages, func(_ string, shelf lockfile.Shelf) bool { return len(shelf) == 0 })
+		return changed
+	})
+}
