@@ -175,7 +175,7 @@ func TestRolesAddRepositories(t *testing.T) {
 		`copy: {dest: /etc/apt/preferences.d/held, content: "Package: held\nPin: version 1\nPin-Priority: 900\n"}`,
 	}
 	for name, steps := range map[string][]string{
-		"a": {`get_url: {url: "KEY-URL", dest: /etc/apt/keyrings/a.asc}`, `apt_repository: {repo: "deb [arch=amd64 signed-by=/etc/apt/keyrings/a.asc] REPO x main"}`},
+		"a": {`get_url: {url: "KEY-URL", dest: /etc/apt/keyrings/a.asc}`, `apt_repository: {repo: "deb [arch=amd64 signed-by=/etc/apt/keyrings/a.asc] REPO/ /"}`},
 		"b": {`deb822_repository: {name: b, uris: "REPO", suites: x, components: main, signed_by: "KEY-URL"}`},
 		"c": {`deb822_repository: {name: c, uris: "REPO", suites: x, components: main, signed_by: KEY-TEXT}`},
 		"d": {`apt_key: {data: KEY-TEXT}`, `lineinfile: {path: /etc/apt/sources.list, line: "deb REPO x main"}`},
@@ -183,7 +183,9 @@ func TestRolesAddRepositories(t *testing.T) {
 			`copy: {dest: /etc/apt/sources.list.d/e.list, content: "deb [signed-by=/usr/share/keyrings/e.gpg] REPO x main # e"}`},
 	} {
 		repo, url := s.repository()
-		repo.Publish("x", s.debs("from-"+name+" 1; Depends: lib")...)
+		for _, suite := range []string{"x", "/"} {
+			repo.Publish(suite, s.debs("from-"+name+" 1; Depends: lib")...)
+		}
 		s.handle("/"+name+".asc", reply(repo.Key.Armored))
 		fill := strings.NewReplacer("REPO", url, "KEY-URL", s.url+"/"+name+".asc", "KEY-TEXT", fmt.Sprintf("%q", repo.Key.Armored))
 		for _, step := range steps {
@@ -193,6 +195,18 @@ func TestRolesAddRepositories(t *testing.T) {
 	s.tasks(append(tasks, `apt: {name: ["from-*", held]}`, `apt: {name: old, default_release: trixie-backports}`)...)
 	s.run("rolec fetch && rolec bundle -o b && cat rolec.lock", "http://deb.debian.org/debian:", "- http://deb.debian.org/debian-security trixie-security main")
 	s.expectPackages("", "from-a=1 from-b=1 from-c=1 from-d=1 from-e=1 held=1 lib=2 old=2")
+
+	// A repository that is added for a pinned package supplies it. The other pins stay.
+	s.repo.Publish("trixie-updates", s.debs("lib 2.1")...)
+	s.repo.Publish("newer", s.debs("from-a 2")...)
+	s.tasks(append(tasks, `apt_repository: {repo: "deb `+s.repoURL+` newer main"}`, `apt: {name: [from-a, from-b]}`)...)
+	s.run("rolec fetch")
+	s.expectPackages("", "from-a=2 from-b=1 lib=2")
+
+	for _, task := range []string{`shell: echo deb x y z | tee /etc/apt/sources.list.d/x.list`, `replace: {path: /etc/apt/sources.list, regexp: main, replace: contrib}`} {
+		s.tasks(task, `apt: {name: lib}`)
+		s.exits(1, "rolec fetch", "site.yml:4:5: error: no packages were fetched", "cannot tell which repositories this task adds")
+	}
 
 	// A key that is named for one repository does not vouch for another.
 	s.tasks(slices.Concat(tasks, []string{`apt_repository: {repo: "deb [signed-by=/etc/apt/keyrings/a.asc] ` + s.repoURL + ` trixie main"}`, `apt: {name: lib}`})...)

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler"
-	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/packages"
 )
@@ -15,7 +16,10 @@ import (
 // ownerOf names a playbook with its inventories, by their paths from the folder of rolec.lock. It is empty if
 // the options may leave out some of the packages that those need.
 func ownerOf(project compiler.Options, home string) string {
-	isVariable := func(text string) bool { return !strings.HasPrefix(text, "rolec_platform=") }
+	isVariable := func(text string) bool {
+		name, isPlatform := strings.CutPrefix(text, "rolec_platform=")
+		return !isPlatform || !slices.Contains(platform.Names(), name)
+	}
 	root, _, err := foldersOf(project)
 	if err != nil || project.Limit+project.Group+project.Role != "" || len(project.Tags)+len(project.SkipTags) > 0 || slices.ContainsFunc(project.ExtraVars, isVariable) {
 		return ""
@@ -27,7 +31,16 @@ func ownerOf(project compiler.Options, home string) string {
 		relative, _ := filepath.Rel(home, name) // Both are absolute.
 		return filepath.ToSlash(relative)
 	}
-	return strings.Join(lists.Map(append([]string{cmp.Or(project.Playbook, "site.yml")}, project.Inventories...), fromHome), " -i ")
+	words := []string{fromHome(cmp.Or(project.Playbook, "site.yml"))}
+	for _, inventory := range project.Inventories {
+		words = append(words, "-i", fromHome(inventory))
+	}
+	for _, variable := range []string{"ANSIBLE_CONFIG", "ANSIBLE_INVENTORY"} {
+		if name := os.Getenv(variable); name != "" {
+			words = append(words, variable+"="+fromHome(name))
+		}
+	}
+	return strings.Join(append(words, project.ExtraVars...), " ")
 }
 
 // listedPackages returns a request's pins, with NAME=VERSION as their names. What has none is there as it is asked for.

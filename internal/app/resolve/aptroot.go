@@ -167,7 +167,8 @@ func (a *apt) reasons(out string) string {
 
 func (a *apt) oneLine(text string) string {
 	for i, route := range a.routes {
-		text = strings.ReplaceAll(text, route, a.Sources[i].Origin())
+		inFileNames := strings.ReplaceAll(strings.TrimPrefix(route, "http://"), "/", "_")
+		text = strings.NewReplacer(route, a.Sources[i].Origin(), inFileNames, "").Replace(text)
 	}
 	return wording.Printable(strings.Join(strings.Fields(strings.NewReplacer("E: ", "", a.Dir, "").Replace(text)), " "))
 }

@@ -34,7 +34,7 @@ func (n *Needs) Warnings() (warnings diag.List) {
 		var warning *diag.Diagnostic
 		switch step := site.Step.(type) {
 		case *ir.Run:
-			if program := n.networkProgram(commandText(step), site.Task.Origin.Role.Name); program != "" {
+			if program := n.networkProgram(CommandText(step), site.Task.Origin.Role.Name); program != "" {
 				warning = diag.Warnf(warningName, site.Task.Origin.Pos, "this command runs %s, and a bundle holds nothing that it would download", program).
 					WithHint("download with get_url, install with package, or declare images and packages in the role's meta/rolec.yml")
 			}
@@ -56,8 +56,8 @@ func (n *Needs) Warnings() (warnings diag.List) {
 	return warnings
 }
 
-// commandText returns the known parts of a command, less its comments.
-func commandText(run *ir.Run) string {
+// CommandText returns the known parts of a command, less its comments.
+func CommandText(run *ir.Run) string {
 	var text strings.Builder
 	for _, operand := range []ir.Expr{run.Argv, run.Script} {
 		for known := range walk.Parts[ir.Text](operand) {

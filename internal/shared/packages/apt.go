@@ -75,7 +75,29 @@ func (a *aptReader) step(site *wiring.Site) {
 		} else {
 			a.asksKeyserver = true
 		}
+	default:
+		if addsUnseenSources(site) {
+			a.files.addLines(site, unseenList, "", false)
+		}
 	}
+}
+
+// unseenList stands for the files of sources whose very names are not known.
+const unseenList = mainAptList + ".d/*.list"
+
+var sourceCommand = regexp.MustCompile(`\b(add-apt|apt-add)-repository\b|(>|\btee(\s+-a)?\s|\s-[oO])\s*["']?/etc/apt/sources\.list`)
+
+// addsUnseenSources reports whether a step looks as if it adds sources that hostFiles does not follow.
+func addsUnseenSources(site *wiring.Site) bool {
+	switch step := site.Step.(type) {
+	case *ir.Run:
+		return sourceCommand.MatchString(artifacts.CommandText(step))
+	case *ir.Module:
+		return strings.HasSuffix(step.Code.Name, ".apt_repository") || strings.HasSuffix(step.Code.Name, ".deb822_repository")
+	case *ir.File:
+		return site.Path == "" && strings.HasPrefix(ir.KnownStart(step.Path), mainAptList)
+	}
+	return false
 }
 
 func (a *aptReader) install() {
@@ -167,7 +189,7 @@ func (a *aptReader) addLists() (replacesDefaults bool) {
 		a.noteSecrets(task)
 		if !list.IsKnown() || list.Download != nil {
 			if len(a.offline.Repositories) == 0 {
-				a.obstruct(diag.Errorf(task.Origin.Pos, "rolec cannot tell which repositories %s then has", list.name).WithHint(listHint))
+				a.obstruct(diag.Errorf(task.Origin.Pos, "rolec cannot tell which repositories this task adds").WithHint(listHint))
 			}
 			continue
 		}

@@ -78,6 +78,7 @@ func New(t testing.TB) *Repository {
 }
 
 // Publish makes some packages all that a suite's component main has. The files that it had stay in the pool.
+// The suite "/" is a flat repository.
 func (r *Repository) Publish(suite string, debs ...string) {
 	indexes := map[string]string{}
 	for _, content := range debs {
@@ -91,9 +92,13 @@ func (r *Repository) Publish(suite string, debs ...string) {
 		release += "NotAutomatic: yes\nButAutomaticUpgrades: yes\n"
 	}
 	release += "SHA256:\n"
-	for _, arch := range []string{"amd64", "arm64"} {
-		name, index := "main/binary-"+arch+"/Packages", indexes["all"]+indexes[arch]
-		r.Put("dists/"+suite+"/"+name, index)
+	folder, files := "dists/"+suite+"/", map[string]string{"main/binary-amd64/Packages": "amd64", "main/binary-arm64/Packages": "arm64"}
+	if suite == "/" {
+		folder, files = "", map[string]string{"Packages": "amd64"}
+	}
+	for name, arch := range files {
+		index := indexes["all"] + indexes[arch]
+		r.Put(folder+name, index)
 		release += fmt.Sprintf(" %x %d %s\n", sha256.Sum256([]byte(index)), len(index), name)
 	}
 	var signed bytes.Buffer
@@ -101,7 +106,7 @@ func (r *Repository) Publish(suite string, debs ...string) {
 	testkit.Succeed(r.t, err)
 	fmt.Fprint(signer, release)
 	testkit.Succeed(r.t, signer.Close())
-	r.Put("dists/"+suite+"/InRelease", signed.String()+"\n")
+	r.Put(folder+"InRelease", signed.String()+"\n")
 }
 
 // Put replaces a file. An empty content removes it.
