@@ -33,7 +33,7 @@ func TestWebStackFromBundle(t *testing.T) {
 
 			h := l.Host("node1", 11)
 			lab.Boot(h)
-			expect(t, h, "command -v nginx psql python3 curl zstd; ls /etc/apt/sources.list.d; cat /etc/apt/sources.list 2>/dev/null; true", "")
+			expect(t, h, `find /etc/apt -path '*/sources.list*' -type f; find /usr/bin /usr/sbin -name nginx -o -name psql -o -name python3 -o -name curl`, "")
 			mountBundle(h, archive)
 			expectChangedTasks(t, installBundle(h), "Install", "Write the page")
 			expect(t, h, `bash -c 'exec 3<>/dev/tcp/127.0.0.1/80; printf "GET / HTTP/1.0\r\n\r\n" >&3; tail -n 1 <&3'`, "served offline")
