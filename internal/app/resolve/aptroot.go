@@ -157,7 +157,7 @@ func (a *apt) run(ctx context.Context, program string, args ...string) (string, 
 var (
 	// complaint matches apt's errors and the dependencies that it lists as unmet.
 	complaint = regexp.MustCompile(`(?m)^(?:E: .*| .*\b(?:Depends|Conflicts|Breaks): .*)$`)
-	unsound   = regexp.MustCompile(`(?i)signature|not signed|clearsigned|signed file|NO_PUBKEY|hash sum mismatch|unexpected size|is expired|not valid yet|weak`)
+	unsound   = regexp.MustCompile(`(?i)signature|clearsigned|signed file|NO_PUBKEY|hash sum mismatch|unexpected size|is expired|not valid yet|weak`)
 )
 
 // reasons returns what matters of apt's output, on one line, and with the sources' own names.
@@ -185,9 +185,9 @@ func (a *apt) explainUpdate(out string) error {
 		}
 		switch failure := a.Relay.Failure(a.routes[i]); {
 		case said == "":
-		case failure != nil:
+		case failure != nil && !unsound.MatchString(said): // Some servers refuse a file that they lack, which apt then does without.
 			mild = cmp.Or[error](mild, diag.Errorf(source.Pos, "cannot read %s: %v", source, failure).WithHint("try again, or name a mirror with --mirror"))
-		case !unsound.MatchString(said):
+		case !unsound.MatchString(said) && !strings.Contains(said, "is not signed"):
 			mild = cmp.Or[error](mild, diag.Errorf(source.Pos, "cannot read %s: %s", source, a.oneLine(said)).WithHint("check its address, suite and components"))
 		case source.Unvouched:
 			mild = cmp.Or[error](mild, diag.Errorf(source.Pos, "cannot verify %s: %s", source, a.oneLine(said)).
