@@ -117,6 +117,7 @@ func TestPinnedPackagesOutliveTheRepository(t *testing.T) {
 	s.repo.Put("pool/lib_1_all.deb", s.debs("lib 1; Section: forged")[0])
 	s.expectRefusal("rolec fetch", "its content is not what was signed and pinned")
 	s.run("mkdir hand && cp first/packages/debian-13/* hand && mv hand/lib_1_all.deb hand/renamed.deb && rolec fetch --from hand"+again, "3 fetched")
+	s.exits(1, "echo >>first/packages/debian-13/web_1_all.deb && ROLEC_CACHE_DIR=empty rolec fetch --from first", "web 1 (all)", "is damaged")
 
 	s.tasks(`apt: {name: [web, more]}`)
 	s.exits(1, withoutApt+"rolec fetch", "error: no packages were fetched", "this machine has no apt-get")
@@ -265,6 +266,8 @@ func TestFetchGoesOnWithoutPackages(t *testing.T) {
 	s.run("rolec fetch -e names=own,web && rolec bundle -o b -e names=own,web --packages debs && ls b/packages/* && cat rolec.lock", "own_1_all.deb", "libc6_2_all.deb", "lacks: [own]")
 	s.write("debs/b.deb", s.debs("web 0.9")[0])
 	s.omits("a bundle whose own packages are enough", s.run("rolec bundle -o b -e names=own,web --packages debs && ls -R b/packages", "web_0.9"), "libc6", "web_1")
+	s.run(`rm -r "$ROLEC_CACHE_DIR" && rolec fetch -e names=own,web --from b && rolec bundle -o again -e names=own,web --packages b/packages && diff -r b again`,
+		"no folder of --from has these packages as they are pinned: libc6, web")
 }
 
 func TestBundleNamesMissingDependencies(t *testing.T) {

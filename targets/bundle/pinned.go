@@ -43,8 +43,9 @@ func (b *builder) addPinnedDebs(h *host, set lockfile.PackageSet) (complete bool
 	dir := path.Join(setsFolder, h.request.Key())
 	b.addText(dir+"/Packages", plainMode, []byte(index))
 	h.checks.add("repository", dir)
-	set.For = nil
-	b.used.PinPackages(h.request.Shelf(), h.request.Key(), set)
+	if set.For = nil; len(h.debs) == len(byHand)+len(set.Packages) { // The bundle's lock promises only what it holds.
+		b.used.PinPackages(h.request.Shelf(), h.request.Key(), set)
+	}
 	return true
 }
 

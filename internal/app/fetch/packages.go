@@ -105,6 +105,8 @@ func takeNeeded(files map[string][]*artifacts.Download, demands []*demand) map[s
 	return taken
 }
 
+const byHandHint = "give rolec bundle the files with --packages, such as the folder packages of an unpacked bundle"
+
 // setFor returns the pinned set, or one that a bundle offers, or else a new one.
 func (f *fetcher) setFor(ctx context.Context, d *demand, resolvers *resolvers) (lockfile.PackageSet, bool) {
 	pinned, isPinned := d.Pinned(f.Pins)
@@ -116,7 +118,7 @@ func (f *fetcher) setFor(ctx context.Context, d *demand, resolvers *resolvers) (
 		return pinned, true
 	case len(f.From) > 0:
 		f.report(d.about(diag.Noticef(d.Wants[0].Pos, "no packages were fetched: neither %s nor a bundle of --from has pins for these tasks", lockfile.Name).
-			WithHint("give rolec bundle the files with --packages, such as the folder packages of an unpacked bundle")))
+			WithHint(byHandHint)))
 		return pinned, false
 	}
 	set, err := resolvers.resolve(ctx, d)
@@ -164,8 +166,14 @@ func (f *fetcher) download(ctx context.Context, d *demand, set lockfile.PackageS
 		jobs = append(jobs, func() { failures[i] = f.downloadPackage(ctx, d, pin) })
 	}
 	f.inParallel(jobs)
+	// A folder need not have them, unless it is a bundle that says so: they may be collected by hand.
+	_, isOffered := d.Pinned(f.offered)
+	var absent []string
 	for i, err := range failures {
 		if err == nil {
+			continue
+		} else if errors.Is(err, errInNoFolder) && !isOffered {
+			absent = append(absent, set.Packages[i].Name)
 			continue
 		}
 		pin, hint := set.Packages[i], hintFor(err)
@@ -174,6 +182,9 @@ func (f *fetcher) download(ctx context.Context, d *demand, set lockfile.PackageS
 		}
 		f.refused = f.refused || errors.Is(err, errNotThere) || errors.Is(err, errOtherContent)
 		f.report(d.about(diag.Errorf(d.Wants[0].Pos, "cannot fetch the package %s from %s: %v", pin, pin.Origin, err).WithHint("%s", hint)))
+	}
+	if len(absent) > 0 {
+		f.report(d.about(diag.Noticef(d.Wants[0].Pos, "no folder of --from has these packages as they are pinned: %s", strings.Join(absent, ", ")).WithHint(byHandHint)))
 	}
 	return errors.Join(failures...) == nil
 }

@@ -18,7 +18,10 @@ import (
 
 // This file is how the two sources get the files of a repository.
 
-var errNotThere = errors.New("the repository does not have it")
+var (
+	errNotThere   = errors.New("the repository does not have it")
+	errInNoFolder = refuse("copy the bundle again", "it is in no folder of --from, or is damaged")
+)
 
 // fromRepository gets the file at a path, as a URL spells that. A mirror gets none of the repository's credentials.
 func (n *network) fromRepository(ctx context.Context, source packages.Source, path string) (*body, error) {
@@ -62,7 +65,7 @@ func (f *folders) pinnedPackage(_ context.Context, _ packages.Source, pin lockfi
 			}
 		}
 	}
-	return nil, refuse("put "+path.Base(name)+" there, as "+lockfile.Name+" pins it", "it is in no folder of --from, or is damaged")
+	return nil, errInNoFolder
 }
 
 // addPackages notes the packages of an unpacked bundle, and their pins.
