@@ -56,7 +56,7 @@ func TestBundleContents(t *testing.T) {
 	s := fetchedSite(t)
 	s.run("rolec bundle -o b -l node2 && cd b && sha256sum -c SHA256SUMS")
 	want := []string{"CONTENTS.txt", "FORMAT", "SHA256SUMS", "artifacts/" + hexOf(payload), "artifacts/" + hexOf(s.read("data.tgz")),
-		"hosts/node2/apply.sh", "hosts/node2/needs", "hosts/node2/revision", "install.sh", "rolec.lock"}
+		"hosts/node2/apply.sh", "hosts/node2/needs", "hosts/node2/revision", "install.sh", "rolec.lock", "sbom.cdx.json"}
 	if got := s.run("cd b && find . -type f", want...); strings.Count(got, "\n") != len(want) {
 		t.Errorf("the bundle has more files:\n%s", got)
 	}
@@ -107,7 +107,7 @@ func TestUnfitBundleIsRefused(t *testing.T) {
 	s.run("rolec bundle -o good && rolec bundle -o foreign -e rolec_arch=" + other)
 	// A stand-in, as a test cannot fill a disk. The lab does.
 	s.write("full/df", "echo head; echo 'a disk 9 9 2 100% /'")
-	s.run("chmod +x full/df; mkdir bare; for p in sh dirname sha256sum grep awk sed cmp df mktemp uname; do ln -s $(command -v $p) bare; done")
+	s.run("chmod +x full/df; mkdir bare; for p in sh dirname sha256sum grep awk sed cmp df find mktemp uname; do ln -s $(command -v $p) bare; done")
 	artifact := "b/artifacts/" + hexOf(payload)
 	for harm, want := range map[string]string{
 		"echo >>" + artifact:                       hexOf(payload) + ": FAILED",
@@ -132,7 +132,7 @@ func TestBundleNeedsUnpackers(t *testing.T) {
 	s.tasks(`copy: {content: first, dest: "{{ root }}/first"}`, `unarchive: {src: "{{ server }}/a.tar.xz?v=1", dest: "{{ root }}", remote_src: true}`,
 		`unarchive: {src: "{{ server }}/b.zip", dest: "{{ root }}", remote_src: true, creates: "{{ root }}/b"}`)
 	s.write("bare/tar", "#!/bin/sh\necho 'tar (GNU tar)'")
-	s.run("rolec fetch && rolec bundle -o b && chmod +x bare/tar && for p in sh dirname sha256sum grep awk sed cmp df mktemp uname; do ln -s $(command -v $p) bare; done")
+	s.run("rolec fetch && rolec bundle -o b && chmod +x bare/tar && for p in sh dirname sha256sum grep awk sed cmp df find mktemp uname; do ln -s $(command -v $p) bare; done")
 	const install = "PATH=$PWD/bare sh b/install.sh node1"
 	s.exits(1, install, "install the program xz first", "install the program unzip first", "Nothing was changed.")
 	s.omits("a run that skips the zip archive", s.exits(1, "touch root/b && "+install, "xz"), "unzip")

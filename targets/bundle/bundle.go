@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	_ "embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -80,6 +81,7 @@ type builder struct {
 	// cachedDebs is by digest.
 	cachedDebs map[string]*deb.Package
 	contents   contents
+	sbom       *sbom
 	// downloads are those of all hosts.
 	downloads []*artifacts.Download
 	// verified holds the checksums that files have been seen to have.
@@ -92,7 +94,7 @@ type builder struct {
 func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 	b := &builder{
 		Bundle:  &Bundle{Secrets: map[string][]byte{}, files: map[string]*file{}},
-		options: options, cache: artifacts.CacheAt(options.CacheDir), contents: contents{}, verified: map[verdict]bool{},
+		options: options, cache: artifacts.CacheAt(options.CacheDir), contents: contents{}, sbom: newSBOM(), verified: map[verdict]bool{},
 		cachedDebs: map[string]*deb.Package{},
 	}
 	lock, err := lockfile.Read(options.LockDir)
@@ -166,12 +168,16 @@ func (b *builder) addHost(program *ir.Program) {
 		b.HoldsSecrets, mode = true, secretMode
 	}
 	// After the first comments, which hold a directive for the whole file.
-	b.addText("hosts/"+name+"/apply.sh", mode, bytes.Replace(script, []byte("\n\n"), []byte("\n\n"+guard), 1))
+	b.addText(scriptFile(program.Host), mode, bytes.Replace(script, []byte("\n\n"), []byte("\n\n"+guard), 1))
 	b.addText("hosts/"+name+"/needs", plainMode, h.checks.text())
 	b.contents.addHost(program, secrets != nil)
+	b.sbom.addDebs(h)
+	b.sbom.addModules(program, b.pins)
 }
 
-func (b *builder) addText(path string, mode fs.FileMode, content []byte) {
+func scriptFile(host ir.Host) string { return "hosts/" + host.Name + "/apply.sh" }
+
+func (b *Bundle) addText(path string, mode fs.FileMode, content []byte) {
 	b.files[path] = &file{mode: mode, content: content, size: int64(len(content)), sha256: fmt.Sprintf("%x", sha256.Sum256(content))}
 }
 
@@ -188,16 +194,18 @@ func artifactPath(digest string) string { return artifacts.Folder + "/" + artifa
 func (b *builder) finish() error {
 	lock, err := (&lockfile.Lock{Pins: b.used}).Marshal()
 	b.addText(lockfile.Name, plainMode, lock)
-	b.addText("install.sh", scriptMode, installScript)
+	b.addText("install.sh", scriptMode, bytes.Replace(installScript, []byte("#include signature.sh\n"), signatureScript, 1))
 	b.addText("CONTENTS.txt", plainMode, b.contents.text())
+	materials, sbomErr := b.sbom.text(b.files)
+	b.addText(sbomFile, plainMode, materials)
 	// The count shows a SHA256SUMS that has lost lines.
 	b.addText(artifacts.FormatFile, plainMode, fmt.Appendf(nil, "%s\nfiles %d\n", artifacts.Format, len(b.files)+1))
 	var sums []byte
 	for _, path := range b.paths() {
 		sums = fmt.Appendf(sums, "%s  %s\n", b.files[path].sha256, path)
 	}
-	b.addText("SHA256SUMS", plainMode, sums)
-	return err
+	b.addText(sumsFile, plainMode, sums)
+	return errors.Join(err, sbomErr)
 }
 
 func (b *Bundle) paths() []string { return slices.Sorted(maps.Keys(b.files)) }

@@ -20,6 +20,7 @@ func (b *builder) addDownloads(h *host) {
 		}
 		b.used.PinDownload(d.Name, pin)
 		b.contents.add(filesSection, d.Name, b.addArtifact(entry), entry.Size, d.Site.Task.Origin.Pos, d.Host)
+		b.sbom.addDownload(d, entry.Digest)
 		if !d.IsSums {
 			h.checks.download(h, d, entry)
 			d.TakeFromBundle(entry.Digest, cmp.Or(pin.Name, artifacts.FileName(d.URL)))

@@ -36,6 +36,7 @@ func (b *builder) addImages(h *host) {
 		images = append(images, found)
 		b.used.PinImage(declared.Name, declared.Host.Arch, digest)
 		b.contents.add(imagesSection, declared.Name+" ("+declared.Host.Arch+")", artifacts.Folder+"/"+found.manifest, found.size, declared.Pos, declared.Host)
+		b.sbom.addImage(found)
 		h.checks.image(found)
 	}
 	if len(images) > 0 {

@@ -1,12 +1,13 @@
 #!/bin/sh
 # Configures this machine from the bundle that this file is in. Made by rolec.
 # It only reads the bundle, and runs nothing in it but through sh.
-# shellcheck disable=SC3043
+# shellcheck disable=SC2154,SC3043
 
 usage='usage: install.sh [HOST] [flags of apply.sh, such as --check and --diff]
 
 HOST is one of the folders in hosts/, and the hostname by default.
   ROLEC_SECRETS=FILE        the secrets, if the bundle was made without them
+  ROLEC_SIGNERS=FILE        who may sign the bundle, in place of /etc/rolec/allowed_signers
   ROLEC_SKIP_DISK_CHECK=1   go on, however little room there seems to be'
 
 TAB=$(printf '\t') NL='
@@ -20,19 +21,16 @@ main() {
 	verify_bundle
 	case ${1:--} in -*) choose_host ;; *) choose_host "$1" && shift ;; esac
 	case " $* " in *' --status '* | *' --help '* | *' -h '*) ;; *) check_host ;; esac
-	# After a reboot, apply.sh comes back through this script.
-	export ROLEC_BUNDLE_HOST="${host_folder##*/}"
+	# After a reboot, apply.sh comes back through this script, and through no other in its place.
+	ROLEC_BUNDLE_INSTALLER=$(sha256sum <"$ROLEC_BUNDLE/install.sh")
+	export ROLEC_BUNDLE_INSTALLER ROLEC_BUNDLE_HOST="${host_folder##*/}"
 	[ "$apt_folder" ] || exec sh "$host_folder/apply.sh" "$@"
 	# The status is that of apply.sh, also when a reboot ends both.
 	trap : HUP INT TERM
 	sh "$host_folder/apply.sh" "$@"
 }
 
-refuse() {
-	printf 'error: %s\n' "$1" >&2
-	echo 'Nothing was changed.' >&2
-	exit 1
-}
+#include signature.sh
 
 # complain MESSAGE
 # Notes a reason to refuse, so that one trip shows them all.
@@ -47,14 +45,37 @@ has_program() {
 
 verify_bundle() {
 	local program report count=
-	for program in sha256sum grep awk sed cmp df mktemp uname; do
+	for program in sha256sum grep awk sed cmp df find mktemp uname; do
 		has_program "$program" || complain "install the program $program first"
 	done
 	[ -z "$complaints" ] || refuse "$complaints"
+	choose_signers "$ROLEC_BUNDLE"
+	[ -z "$signers" ] || check_signature "$ROLEC_BUNDLE"
 	report=$(cd "$ROLEC_BUNDLE" && LC_ALL=C sha256sum -c SHA256SUMS 2>&1) ||
-		refuse "the bundle is damaged, or cannot be read: copy it again$NL$(printf '%s\n' "$report" | grep -v ': OK$')"
+		refuse "the bundle is damaged, ${signers:+was changed after it was signed, }or cannot be read: copy it again$NL$(printf '%s\n' "$report" | grep -v ': OK$')"
 	{ read -r report && read -r report count; } <"$ROLEC_BUNDLE/FORMAT"
 	[ "$(cd "$ROLEC_BUNDLE" && grep -cE '^[0-9a-f]{64}  ' SHA256SUMS)" = "$count" ] || refuse 'the bundle is damaged, as SHA256SUMS is incomplete: copy it again'
+	refuse_additions
+	if [ "$signers" ]; then
+		printf 'the bundle is signed by %s\n' "$signer" >&2
+	elif [ -e "$ROLEC_BUNDLE/SHA256SUMS.sig" ]; then
+		echo 'warning: the bundle is signed, but the signature was NOT checked, as this host has no signers: put them in /etc/rolec/allowed_signers, or name a file in ROLEC_SIGNERS' >&2
+	fi
+}
+
+# A signed bundle has nothing that SHA256SUMS does not list. Another may have what an older one
+# left, which nothing reads, but no file that apt would take in place of the bundle's index.
+refuse_additions() {
+	local added=''
+	if [ "$signers" ]; then
+		# A name of two lines could pass for two that are listed.
+		added=$(find_in "$ROLEC_BUNDLE" -name "*$NL*" && find_in "$ROLEC_BUNDLE" ! -type d | awk '
+			FILENAME != "-" { listed["./" substr($0, 67)]; next }
+			!($0 in listed) && $0 != "./SHA256SUMS" && $0 != "./SHA256SUMS.sig"' "$ROLEC_BUNDLE/SHA256SUMS" -) || refuse "cannot list the files in $ROLEC_BUNDLE"
+	elif [ -e "$ROLEC_BUNDLE/packages" ]; then
+		added=$(cd "$ROLEC_BUNDLE" && find -L ./packages -name InRelease -o -name Release -o -name 'Packages.*') || refuse "cannot list the files in $ROLEC_BUNDLE"
+	fi
+	[ -z "$added" ] || refuse "the bundle has files that were added after it was made: unpack it again, into an empty folder$NL$added"
 }
 
 # choose_host [NAME]

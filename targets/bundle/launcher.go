@@ -2,8 +2,10 @@ package bundle
 
 import (
 	"crypto/sha256"
+	_ "embed"
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/targets/shell"
@@ -17,21 +19,21 @@ func revisionOf(program *ir.Program) (string, error) {
 
 func revisionFile(host ir.Host) string { return "hosts/" + host.Name + "/revision" }
 
-// Launcher returns what a rollout runs in place of apply.sh, on a host that has the program's bundle
-// unpacked in dir. It refuses any other bundle, whose exchanges the rollout would mistake.
-func Launcher(program *ir.Program, dir string) ([]byte, error) {
-	revision, err := revisionOf(program)
-	return fmt.Appendf(nil, launcher, shell.Quote(path.Clean(dir)), shell.Quote(program.Host.Name), shell.Quote(revisionFile(program.Host)), revision), err
+//go:embed launcher.sh
+var launcherScript []byte
+
+// Unpacked says where the hosts of a rollout have their bundle.
+type Unpacked struct {
+	Dir string
+	// Signers, if set, is a list of allowed signers that counts in place of a host's own.
+	Signers string
 }
 
-const launcher = `#!/bin/sh
-folder=%s host=%s revision=%s
-if [ ! -r "$folder/$revision" ]; then
-	printf 'error: %%s has no bundle for %%s: unpack one there\n' "$folder" "$host" >&2
-	exit 1
-elif [ "$(cat -- "$folder/$revision")" != %s ]; then
-	printf 'error: the bundle in %%s is of another revision: make it again, with the options of this rollout\n' "$folder" >&2
-	exit 1
-fi
-exec sh -- "$folder/install.sh" "$host" "$@"
-`
+// Launcher returns what a rollout runs in place of apply.sh. It checks the signature before it runs anything
+// of the bundle, and refuses the bundle of any other program, whose exchanges the rollout would mistake.
+func Launcher(program *ir.Program, at Unpacked) ([]byte, error) {
+	revision, err := revisionOf(program)
+	values := fmt.Appendf(nil, "#!/bin/sh\nfolder=%s host=%s revision=%s given_signers=%s\n",
+		shell.Quote(path.Clean(at.Dir)), shell.Quote(program.Host.Name), revision, shell.Quote(at.Signers))
+	return slices.Concat(values, signatureScript, launcherScript), err
+}

@@ -14,7 +14,7 @@ rm -f "$own/environment"
 problem='see journalctl -u rolec-resume, and run it with --resume'${1:+" $*"}
 if [ -z "${ROLEC_BUNDLE-}" ]; then
 	/bin/sh "$own/apply.sh" --resume "$@"
-elif [ -e "$ROLEC_BUNDLE/install.sh" ]; then
+elif [ "$(sha256sum <"$ROLEC_BUNDLE/install.sh")" = "$ROLEC_BUNDLE_INSTALLER" ]; then
 	/bin/sh "$ROLEC_BUNDLE/install.sh" "${ROLEC_BUNDLE_HOST-}" --resume "$@"
 else
 	problem="the bundle is no longer at $ROLEC_BUNDLE: bring it back, and run install.sh with --resume${1:+ $*}"

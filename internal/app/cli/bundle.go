@@ -26,13 +26,14 @@ func (a *app) bundleCommand() *cobra.Command {
 		Short: "Pack the scripts and downloads for machines with no network",
 		Long: "Pack each host's script with all that it would download, from the cache that \"rolec fetch\" has filled. " +
 			"PLAYBOOK is site.yml by default.\n\nOn a host, unpack the bundle and run: sh install.sh",
-		Example: "  rolec fetch && rolec bundle -o site.tar.zst\n  rolec bundle -o site.tar.gz --packages debs --secrets-to keys",
+		Example: "  rolec fetch && rolec bundle -o site.tar.gz\n  rolec bundle -o site.tar.gz --sign ~/.ssh/id_ed25519 --secrets-to keys",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	project, flags := addProjectFlags(command), command.Flags()
-	out := flags.StringP("output", "o", "", "write `FILE`: a .tar.gz, a .tar.zst, or else a folder")
+	out := flags.StringP("output", "o", "", "write `FILE`: a .tar.gz, a .tar.zst for hosts that have zstd, or else a folder")
 	packages := flags.String("packages", "", "take the .deb files in `DIR`, and pinned packages only for what those lack")
 	secretsDir := flags.String("secrets-to", "", "leave secrets out, and write them to `DIR`/HOST.secrets")
+	key := flags.String("sign", "", "sign it with the OpenSSH `KEY`: a private key, or the public one of a key in ssh-agent")
 	strict := flags.Bool("strict", false, "fail on warnings too")
 	flags.StringVar(&project.Group, "group", "", "pack one script, which serves any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
@@ -42,6 +43,8 @@ func (a *app) bundleCommand() *cobra.Command {
 			return err
 		} else if *secretsDir != "" && isWithin(a.path(*out), a.path(*secretsDir)) {
 			return errors.New("the folder of --secrets-to cannot be in the bundle")
+		} else if flags.Changed("sign") && *key == "" {
+			return errors.New("give --sign the file of a key")
 		}
 		cacheDir, err := artifacts.UserCacheDir()
 		if err != nil {
@@ -62,6 +65,11 @@ func (a *app) bundleCommand() *cobra.Command {
 		}
 		if err := a.report(warning.Unsilenced(problems, programs), *strict); err != nil {
 			return err
+		}
+		if *key != "" {
+			if err := planned.Sign(func(sums []byte) ([]byte, error) { return a.sign(a.path(*key), sums) }); err != nil {
+				return a.fail(err)
+			}
 		}
 		return a.writeBundle(planned, len(programs), a.path(*out), a.path(*secretsDir))
 	}

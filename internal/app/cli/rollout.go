@@ -54,7 +54,9 @@ func (a *app) rolloutCommand() *cobra.Command {
 	flags.StringVar(&options.Before, "before", "", "run the shell `COMMAND` here before each host's turn, with $ROLEC_HOST set")
 	flags.StringVar(&options.After, "after", "", "run the shell `COMMAND` here after each turn that succeeds")
 	flags.DurationVar(&options.Timeout, "timeout", time.Hour, "end a host's run, --before or --after once it has taken `DURATION`; 0 for never")
-	bundleDir := flags.String("bundle", "", "run the offline bundle that each host has unpacked in `DIR`, in place of its script")
+	var unpacked bundle.Unpacked
+	flags.StringVar(&unpacked.Dir, "bundle", "", "run the offline bundle that each host has unpacked in `DIR`, in place of its script")
+	signers := flags.String("signers", "", "run that bundle only if one of those in `FILE` has signed it")
 	reportPath := flags.String("report", "", "write a report in JSON to `FILE`")
 	strict := flags.Bool("strict", false, "fail on warnings too")
 
@@ -62,9 +64,18 @@ func (a *app) rolloutCommand() *cobra.Command {
 		if options.Forks < 1 || options.Timeout < 0 {
 			return errors.New("--forks must be at least 1, and --timeout at least 0")
 		}
+		if flags.Changed("signers") {
+			if unpacked.Dir == "" || *signers == "" {
+				return errors.New("--signers needs a file, and --bundle")
+			}
+			var err error
+			if unpacked.Signers, err = readSigners(a.path(*signers)); err != nil {
+				return a.fail(err)
+			}
+		}
 		project.Rollout = true
 		compiling := project.options(a.dir, args)
-		targets, problems := a.compileForRollout(compiling, options.Check, *bundleDir)
+		targets, problems := a.compileForRollout(compiling, options.Check, unpacked)
 		if slices.ContainsFunc(targets, func(target rollout.Target) bool { return target.Program.Host.Controller }) {
 			var err error
 			options.ControllerState, err = controllerState(compiling, options.Check)
@@ -115,7 +126,7 @@ func forks(command *cobra.Command, flag int, program *ir.Program) int {
 	return cmp.Or(program.Plays[0].Rollout.Forks, flag)
 }
 
-func (a *app) compileForRollout(options compiler.Options, check bool, bundleDir string) ([]rollout.Target, diag.List) {
+func (a *app) compileForRollout(options compiler.Options, check bool, unpacked bundle.Unpacked) ([]rollout.Target, diag.List) {
 	var programs []*ir.Program
 	var problems diag.List
 	if check { // It makes no secrets, and prepares nothing.
@@ -131,8 +142,8 @@ func (a *app) compileForRollout(options compiler.Options, check bool, bundleDir 
 	emitting.SetLimit(runtime.GOMAXPROCS(0))
 	for i, program := range programs {
 		emitting.Go(func() error {
-			if targets[i].Program = program; bundleDir != "" && !program.Host.Controller {
-				targets[i].Script, errs[i] = bundle.Launcher(program, bundleDir)
+			if targets[i].Program = program; unpacked.Dir != "" && !program.Host.Controller {
+				targets[i].Script, errs[i] = bundle.Launcher(program, unpacked)
 			} else {
 				targets[i].Script, errs[i] = shell.Apply(program)
 			}

@@ -57,6 +57,9 @@ func PublicName(url string, isHidden bool) string {
 	return plainName(url)
 }
 
+// IsHashedName reports whether a download's name hides its URL.
+func IsHashedName(name string) bool { return strings.HasPrefix(name, hiddenScheme) }
+
 func hashedName(text string) string {
 	return fmt.Sprintf("%s%.8x", hiddenScheme, sha256.Sum256([]byte(text)))
 }
