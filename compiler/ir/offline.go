@@ -8,6 +8,12 @@ type Offline struct {
 	Images []Image
 	// Packages are those that the roles install with commands, and those of rolec_packages.
 	Packages []DeclaredPackage
+	// Downloads are tasks that only a bundle runs. Each makes a Directory, and has a Fetch into it.
+	Downloads []*Task
+	// Programs are those that the roles' scripts and units run, and that the roles do not install.
+	Programs []string
+	// Containerd, if set, takes the kubelet's images in place of containerd.service.
+	Containerd *Containerd
 	// Preinstalled, ReachableURLs and OnlineOnly are the values of
 	// rolec_preinstalled_packages, rolec_reachable_urls and rolec_online_only.
 	Preinstalled, ReachableURLs, OnlineOnly []string
@@ -35,6 +41,14 @@ type Image struct {
 	Namespace string
 	// MayBeSecret says that a secret was read to make the name.
 	MayBeSecret bool
+}
+
+// Containerd is one that comes with a distribution of Kubernetes, such as k3s.
+type Containerd struct {
+	// Role is the one that starts it.
+	Role string
+	// Root is where it keeps images. Ctr is its client, or a program that has that as the command "ctr".
+	Socket, Root, Ctr string
 }
 
 // DeclaredPackage is a package that a role installs with a command. Role is empty for one that the inventory declares.

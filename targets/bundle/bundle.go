@@ -140,6 +140,7 @@ func (b *builder) addHost(program *ir.Program) {
 	needs, problems := artifacts.List(program)
 	b.problems = slices.Concat(b.problems, problems, needs.Warnings())
 	needs.FollowPins(b.pins)
+	placeDeclaredTasks(program)
 	h := &host{Needs: needs, request: packages.Of(needs)}
 	h.checks.machine(program.Host)
 	b.addDownloads(h)

@@ -74,6 +74,9 @@ func (c *checklist) download(h *host, d *artifacts.Download, entry artifacts.Ent
 
 func (c *checklist) image(i image) {
 	c.add("program", "tar")
+	if own := i.containerd; own != nil {
+		c.add("containerd", own.Socket, own.Root, own.Ctr)
+	}
 	c.add("image", kibibytes(growth*i.size), i.Namespace, i.Name, i.manifest)
 }
 
@@ -85,6 +88,9 @@ func (c *checklist) programs(h *host, debs []*deb.Package) {
 			!slices.ContainsFunc(h.Sites, func(other *wiring.Site) bool { return path.Base(other.Path) == program }) {
 			c.add(kind, append([]string{program}, more...)...)
 		}
+	}
+	for _, program := range h.Program.Offline.Programs {
+		need("program", program)
 	}
 	for _, site := range h.Sites {
 		if !isCertain(site) {

@@ -22,6 +22,8 @@ type image struct {
 	manifest, mediaType string
 	blobs               []string
 	size                int64
+	// containerd is nil if it goes into containerd.service.
+	containerd *ir.Containerd
 }
 
 func (b *builder) addImages(h *host) {
@@ -32,6 +34,9 @@ func (b *builder) addImages(h *host) {
 		if !ok {
 			b.problems.Add(declared.Errorf("the image %s for %s is not in the cache", declared.Name, declared.Host.Arch).WithHint(fetchHint))
 			continue
+		}
+		if declared.IsForKubelet() {
+			found.containerd = h.Program.Offline.Containerd
 		}
 		images = append(images, found)
 		b.used.PinImage(declared.Name, declared.Host.Arch, digest)
@@ -68,6 +73,7 @@ func (b *builder) addImage(declared *artifacts.Image, digest string) (image, boo
 //
 //   - before the first step that could start a container, if containerd is running already;
 //   - after each task that starts containerd, which may be a handler that others follow;
+//   - after the handlers of a role that has its own containerd, if that is running;
 //   - at the end, where a containerd that does not answer is a failure.
 func placeImports(program *ir.Program, images []image) {
 	if len(program.Plays) == 0 {
@@ -75,7 +81,11 @@ func placeImports(program *ir.Program, images []image) {
 	}
 	rewrite(program, func(step ir.Step) []ir.Step {
 		if task, isTask := step.(*ir.Task); isTask && walk.Any(task.Steps, startsContainerd) {
-			return []ir.Step{step, importTask(images, true)}
+			if its := slices.DeleteFunc(slices.Clone(images), func(i image) bool { return i.containerd != nil }); len(its) > 0 {
+				return []ir.Step{step, importTask(its, true)}
+			}
+		} else if own := program.Offline.Containerd; own != nil && walk.Is[*ir.Flush](step) && hasTaskOf(own.Role, step) {
+			return []ir.Step{step, importTask(images, false)}
 		}
 		return []ir.Step{step}
 	})
@@ -124,7 +134,11 @@ func (i image) importAs(name string, insists bool) *ir.Call {
 	if insists {
 		wanted = ir.Not(ir.OpIntEqual.Of(status, ir.Number(imagePresent)))
 	}
-	return &ir.Call{Label: name, Steps: []ir.Step{
+	var env []ir.EnvVar
+	if own := i.containerd; own != nil {
+		env = []ir.EnvVar{{Name: "CONTAINERD_ADDRESS", Value: ir.Text(own.Socket)}, {Name: "ROLEC_CTR", Value: ir.Text(own.Ctr)}}
+	}
+	return &ir.Call{Label: name, Env: env, Steps: []ir.Step{
 		&ir.Run{Argv: command("has"), Observes: true, Status: status},
 		&ir.If{Cond: wanted, Then: []ir.Step{&ir.Run{Argv: command("import", append([]string{i.mediaType}, i.blobs...)...), Foreseen: true}}},
 	}}

@@ -3,6 +3,8 @@
 #
 #   images.sh has NAMESPACE NAME MANIFEST       exits with 0, with 1 if it is missing, or with 2 if containerd is down
 #   images.sh import NAMESPACE NAME MANIFEST MEDIA-TYPE BLOB...
+#
+# For any containerd but containerd.service, they set CONTAINERD_ADDRESS, and ROLEC_CTR to its client.
 
 verb=$1 namespace=$2 name=$3 manifest=$4
 shift 4
@@ -13,14 +15,20 @@ pin=io.cri-containerd.pinned
 # Sets $client to the ctr that came with the running containerd.
 is_up() {
 	[ -S "$socket" ] || return
-	daemon=$(readlink "/proc/$(systemctl show --property=MainPID --value containerd.service 2>/dev/null)/exe")
-	client=${daemon%/*}/ctr
-	[ -x "$client" ] || client=$(PATH=$PATH:/usr/local/bin:/opt/bin command -v ctr) || return
+	client=${ROLEC_CTR-}
+	if [ -z "$client" ]; then
+		daemon=$(readlink "/proc/$(systemctl show --property=MainPID --value containerd.service 2>/dev/null)/exe")
+		client=${daemon%/*}/ctr
+		[ -x "$client" ] || client=$(PATH=$PATH:/usr/local/bin:/opt/bin command -v ctr) || return
+	fi
 	ask version >/dev/null 2>&1
 }
 
 ask() {
-	"$client" --address "$socket" --namespace "$namespace" "$@"
+	set -- --address "$socket" --namespace "$namespace" "$@"
+	# k3s has it built in.
+	[ "${client##*/}" = ctr ] || set -- ctr "$@"
+	"$client" "$@"
 }
 
 # An image that was pulled leads to the manifest through an index, and is as good.

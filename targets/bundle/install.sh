@@ -163,8 +163,18 @@ need_archive() {
 	reserve "$2" "$3"
 }
 
+# need_containerd SOCKET ROOT CTR
+# Notes the one that takes the kubelet's images.
+need_containerd() {
+	kubelet_socket=$1 kubelet_root=$2 kubelet_ctr=$3
+}
+
 # need_image KIB NAMESPACE NAME DIGEST
 need_image() {
+	if [ "$2" = k8s.io ] && [ "$kubelet_socket" ]; then
+		CONTAINERD_ADDRESS=$kubelet_socket ROLEC_CTR=$kubelet_ctr sh "$ROLEC_BUNDLE/images.sh" has "$2" "$3" "$4" >/dev/null 2>&1 || reserve "$1" "$kubelet_root"
+		return
+	fi
 	sh "$ROLEC_BUNDLE/images.sh" has "$2" "$3" "$4" >/dev/null 2>&1 || reserve "$1" /var/lib/containerd
 }
 
@@ -321,5 +331,5 @@ check_room() {
 	[ -z "$report" ] || complain "there is too little disk space (or set ROLEC_SKIP_DISK_CHECK=1)$NL$report"
 }
 
-complaints='' reservations='' apt_folder='' largest_download=0
+complaints='' reservations='' kubelet_socket='' apt_folder='' largest_download=0
 main "$@"

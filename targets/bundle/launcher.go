@@ -8,12 +8,20 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/targets/shell"
 )
 
 // revisionOf identifies a program before it is rewritten for a bundle. It tells nothing of its secrets.
 func revisionOf(program *ir.Program) (string, error) {
-	script, _, err := shell.ApplyWithoutSecrets(program)
+	whole := *program
+	whole.Plays = lists.Map(program.Plays, func(play *ir.Play) *ir.Play {
+		copied := *play
+		copied.Steps = slices.Clone(play.Steps)
+		return &copied
+	})
+	placeDeclaredTasks(&whole)
+	script, _, err := shell.ApplyWithoutSecrets(&whole)
 	return fmt.Sprintf("%x", sha256.Sum256(script)), err
 }
 

@@ -41,8 +41,10 @@ type Role struct {
 	Live     []*yaml.Node
 	Secrets  []*Secret
 	Warnings []*Warning
-	// Images and Packages are for bundles.
-	Images, Packages []*Need
+	// These are for bundles.
+	Images, Packages, Programs []*Need
+	Downloads                  []*Declaration
+	Containerd                 *Declaration
 }
 
 // roleName is a role's folder, and the collection that it was found in.

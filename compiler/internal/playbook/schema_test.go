@@ -41,6 +41,8 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	expect("the file", schema, nil, rolecKeys)
 	expect("a warning", schema.Definitions["warning"], warningKeys, nil)
 	expect("a kubeconfig", schema.Definitions["kubeconfig"], kubeconfigKeys, nil)
+	expect("a download", schema.Definitions["download"], downloadKeys, optionalDownloadKeys)
+	expect("containerd", schema.Definitions["containerd"], containerdKeys, optionalContainerdKeys)
 	expect("an image", schema.Definitions["image"], needKeys, optionalImageKeys)
 	expect("a package", schema.Definitions["package"], needKeys, optionalPackageKeys)
 	for _, shape := range secretShapes {

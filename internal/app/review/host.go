@@ -45,6 +45,7 @@ func compareHost(old, new *ir.Program) findings {
 	restoreNames := matchNames(c.pairs)
 	defer restoreNames()
 	c.compareMachine()
+	c.compareBundled()
 	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
 	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
 	c.compareSnippets("rolec_network_config", present(old.NetworkConfig), present(new.NetworkConfig))

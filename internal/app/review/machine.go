@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -39,6 +40,25 @@ func (c *comparison) compareMachine() {
 		return s
 	}
 	c.differ(Change{Kind: Changed, Title: "the machine"}, spell(c.old, c.oldGraph), spell(c.new, c.newGraph))
+}
+
+// compareBundled compares the downloads that are no steps, since only a bundle has them.
+func (c *comparison) compareBundled() {
+	spell := func(program *ir.Program) (s spelling) {
+		for _, task := range program.Offline.Downloads {
+			for fetch := range walk.Each[*ir.Fetch](task.Steps) {
+				dest, _ := ir.Known(fetch.Path)
+				s.setExpr(dest, fetch.URL)
+				s.setExpr("its checksum", fetch.Checksum)
+			}
+		}
+		return s
+	}
+	change := Change{Kind: Changed, Title: "files that only a bundle installs"}
+	if all := slices.Concat(c.new.Offline.Downloads, c.old.Offline.Downloads); len(all) > 0 {
+		change.File, change.Line = all[0].Origin.Pos.File(), all[0].Origin.Pos.Line
+	}
+	c.differ(change, spell(c.old), spell(c.new))
 }
 
 func (c *comparison) compareSnippets(variable string, old, new []ir.Snippet) {

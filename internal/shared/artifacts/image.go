@@ -28,6 +28,9 @@ func (i *Image) Errorf(format string, args ...any) *diag.Diagnostic {
 	return ForHost(i.Host, diag.Errorf(i.Pos, format, args...))
 }
 
+// IsForKubelet reports whether the kubelet sees the image.
+func (i *Image) IsForKubelet() bool { return i.Namespace == kubeletNamespace }
+
 func (i *Image) sameAs(other *Image) bool {
 	return i.Name == other.Name && i.Namespace == other.Namespace
 }

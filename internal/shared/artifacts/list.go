@@ -9,6 +9,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -40,7 +41,14 @@ func ListAll(programs []*ir.Program) (all []*Needs, problems diag.List) {
 func List(program *ir.Program) (*Needs, diag.List) {
 	needs := &Needs{Program: program}
 	var problems diag.List
-	for _, site := range wiring.Of(program).Sites {
+	declared := wiring.Of(&ir.Program{Plays: []*ir.Play{{Steps: lists.Map(program.Offline.Downloads, func(t *ir.Task) ir.Step { return t })}}}).Sites
+	for _, site := range declared {
+		// No step of the program works out what such a task would read on the node.
+		if fetch, ok := site.Step.(*ir.Fetch); ok && !isSettled(fetch.URL, fetch.Checksum) && !slices.Contains(program.Offline.OnlineOnly, site.Task.Origin.Title()) {
+			problems.Add(ForHost(program.Host, Unbundlable(site.Task, "only the node knows its URL or checksum", "take both from variables")))
+		}
+	}
+	for _, site := range slices.Concat(wiring.Of(program).Sites, declared) {
 		if site.Task != nil && !slices.Contains(program.Offline.OnlineOnly, site.Task.Origin.Title()) {
 			needs.Sites = append(needs.Sites, site)
 			if problem := needs.addDownload(site); problem != nil {
@@ -59,6 +67,13 @@ func List(program *ir.Program) (*Needs, diag.List) {
 		}
 	}
 	return needs, problems
+}
+
+func isSettled(texts ...ir.Expr) bool {
+	return !slices.ContainsFunc(texts, func(text ir.Expr) bool {
+		_, known := ir.Known(text)
+		return text != nil && !known && !ir.IsSecret(text)
+	})
 }
 
 // OfTask returns the downloads of one task that can be pinned.

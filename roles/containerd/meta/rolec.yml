@@ -1,2 +1,3 @@
 ---
+programs: [curl]
 images: ["{{ kubernetes_pause_image }}"]

@@ -1,4 +1,5 @@
 ---
+programs: [curl]
 after: [etcd]
 
 secrets:

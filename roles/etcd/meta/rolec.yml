@@ -1,4 +1,5 @@
 ---
+programs: [curl]
 secrets:
   - ca: "{{ etcd_cluster_group }}/ca"
     common_name: etcd

@@ -8,6 +8,7 @@ k3s_agent_checksum: "{{ k3s_agent_pins.binary | default('') }}"
 k3s_agent_bin_dir: "{{ '/opt/bin' if rolec_platform | default('generic') == 'flatcar' else '/usr/local/bin' }}"
 
 k3s_agent_images: false
+k3s_agent_bundle_images: true
 k3s_agent_images_url: "{{ k3s_agent_release_url }}/k3s-airgap-images-{{ k3s_agent_arch }}.tar.zst"
 k3s_agent_images_checksum: "{{ k3s_agent_pins.images | default('') }}"
 

@@ -24,6 +24,9 @@ argument_specs:
       k3s_agent_images:
         type: bool
         description: Whether to install the release's archive of images, for a node that reaches no registry.
+      k3s_agent_bundle_images:
+        type: bool
+        description: Whether an offline bundle installs that archive in any case.
       k3s_agent_images_url:
         type: str
         description: The archive of images. By default on GitHub.

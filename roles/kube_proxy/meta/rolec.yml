@@ -1,4 +1,5 @@
 ---
+programs: [curl]
 after: [control_plane, api_proxy, cni, kubelet]
 
 secrets:

@@ -1,4 +1,5 @@
 ---
+programs: [curl]
 after: [api_proxy]
 secrets:
   - {ca: kubernetes/ca, common_name: kubernetes, days: 3650}

@@ -1,4 +1,5 @@
 ---
+programs: [curl]
 after: [containerd, cni, api_proxy]
 secrets:
   - ca: kubernetes/ca

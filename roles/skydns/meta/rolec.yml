@@ -1,4 +1,5 @@
 ---
+programs: [curl]
 after: [etcd, control_plane, kubelet]
 
 secrets:
