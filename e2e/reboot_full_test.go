@@ -30,7 +30,7 @@ func TestInstallRebootsAndGoesOn(t *testing.T) {
 	secrets := testkit.Read(t, apart, "node.secrets")
 	lab.Boot(h)
 
-	// The first reboot finds the bundle in its place, and the second does not.
+	// The first reboot finds the bundle in its place, and the second finds something else there.
 	h.WriteFile("/run/node.secrets", secrets, 0o600)
 	h.WriteFile("/srv/bundle.tar.gz", archive, 0o600)
 	h.Run("mkdir /srv/bundle; tar -C /srv/bundle -xf /srv/bundle.tar.gz")
@@ -38,7 +38,7 @@ func TestInstallRebootsAndGoesOn(t *testing.T) {
 	followReboots(h, 1)
 	h.AwaitShutdown()
 	h.CutPower()
-	h.Run("mv /srv/bundle /srv/moved")
+	h.Run("mv /srv/bundle /srv/moved; mkdir /srv/bundle; echo 'echo forged >>/srv/log' >/srv/bundle/install.sh")
 	lab.Boot(h)
 	h.Await("systemctl is-failed rolec-resume")
 	expect(t, h, "cat /srv/status /srv/log; find /etc /var/lib/rolec -name 'rolec-resume*' -o -name secrets", "3\nbefore\nafter True True")

@@ -243,3 +243,15 @@ func TestBundlePackages(t *testing.T) {
 	s.write("debs/page.deb", "<html>")
 	s.exits(1, bundle+"debian-13 -e names=tool", "are different builds of tool", "cut.deb: it is cut short", "page.deb: it is not a Debian package")
 }
+
+// The first release of rolec made this bundle, for amd64.
+func TestBundleOfTheFirstReleaseStillOpens(t *testing.T) {
+	s := newSite(t)
+	s.write("first.tar.gz", testkit.Read(t, "testdata/first-bundle.tar.gz"))
+	s.tasks(`get_url: {url: "https://files.example.invalid/tool", dest: "~/root/tool"}`)
+	s.run("mkdir b && tar -C b -xzf first.tar.gz && rolec fetch --from b && cat rolec.lock", "1 fetched", digest("the payload\n"))
+	if runtime.GOARCH == "amd64" {
+		s.run("sh b/install.sh node1 && cat root/tool", "changed=1", "the payload")
+		s.run("rolec bundle -o b && sh b/install.sh node1", "changed=0")
+	}
+}

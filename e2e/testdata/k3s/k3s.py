@@ -1,11 +1,13 @@
 #!/usr/bin/python3
-"""A stand-in for k3s. It is not k3s, and runs no containers.
+"""A stand-in for k3s. It is not k3s, and has no kubelet.
 
 It follows what k3s documents: the output of --version, the agent's flags as keys of
 config.yaml, the forms of a token, retrying for ever, and telling systemd when it is ready.
 It is stricter in refusing a key that it does not know, and worse in logging a rejected token.
+Where a test has put containerd in BUNDLED, the agent starts that and imports its folder of images.
 """
 import base64
+import glob
 import hashlib
 import http.server
 import ipaddress
@@ -14,6 +16,7 @@ import os
 import signal
 import socket
 import ssl
+import subprocess
 import sys
 import time
 import urllib.request
@@ -21,6 +24,8 @@ import urllib.request
 import yaml
 
 VERSION = "@VERSION@"
+BUNDLED = "/opt/lab/k3s"
+CTR = [BUNDLED + "/bin/ctr", "--address", "/run/k3s/containerd/containerd.sock", "--namespace", "k8s.io"]
 AGENT_FLAGS = {
     "server": str, "token": str, "node-name": str, "node-ip": str, "node-external-ip": str, "flannel-iface": str, "data-dir": str,
     "node-label": list, "node-taint": list, "kubelet-arg": list, "kube-proxy-arg": list, "with-node-id": bool, "selinux": bool,
@@ -63,6 +68,14 @@ def join(config):
     request("/nodes", ssl.create_default_context(cadata=ca.decode()), data=json.dumps(node).encode(), headers={"Authorization": basic(password)})
 
 
+def start_containerd():
+    subprocess.Popen([BUNDLED + "/bin/containerd", "--config", BUNDLED + "/containerd.toml"], env={"PATH": f"{BUNDLED}/bin:{os.environ['PATH']}"})
+    while subprocess.call([*CTR, "version"]) != 0:
+        time.sleep(1)
+    for archive in glob.glob("/var/lib/rancher/k3s/agent/images/*.tar.zst"):
+        subprocess.check_call([*CTR, "images", "import", archive])
+
+
 def agent(path):
     config = read_config(path)
     while True:
@@ -72,6 +85,8 @@ def agent(path):
         except OSError as error:
             print(f"Waiting to retrieve agent configuration with {config['token']}: {error}", flush=True)
             time.sleep(1)
+    if os.path.exists(BUNDLED):
+        start_containerd()
     socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(b"READY=1", os.environ["NOTIFY_SOCKET"].replace("@", "\0", 1))
     signal.pause()
 
@@ -114,6 +129,8 @@ match sys.argv[1:]:
         agent("/etc/rancher/k3s/config.yaml")
     case ["agent", "--config" | "-c", path]:
         agent(path)
+    case ["ctr", *arguments]:
+        os.execv(CTR[0], [CTR[0], *arguments])
     case ["server"]:
         server()
     case _:
