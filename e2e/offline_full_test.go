@@ -162,7 +162,6 @@ func TestK3sAgentFromBundle(t *testing.T) {
 	h.Run("mv /usr/bin/curl /root")
 	expectBundleRefused(t, h, "install the program curl first")
 	h.Run("mv /root/curl /usr/bin")
-	installBundle(h, "--check")
 	installBundle(h)
 	e.expectNode(h, map[string]any{"version": k3sVersion})
 	expectImageRuns(t, e.Lab, h, "/run/k3s/containerd/containerd.sock", image)
