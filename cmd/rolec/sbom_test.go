@@ -49,7 +49,7 @@ func TestBillOfMaterials(t *testing.T) {
 	s.run("rolec fetch && rolec bundle -o b --packages debs")
 	text := s.read("b/sbom.cdx.json")
 	s.omits("the list", text, "canary", s.dir, hexOf(s.read("b/hosts/node1/apply.sh")))
-	s.run("printf other >secrets/password && rolec secrets accept password; rolec bundle -o again --packages debs && cmp b/sbom.cdx.json again/sbom.cdx.json")
+	s.run("printf other >secrets/password && rolec bundle -o again --packages debs && cmp b/sbom.cdx.json again/sbom.cdx.json")
 
 	plain, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 	testkit.Succeed(t, err)
