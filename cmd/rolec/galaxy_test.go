@@ -205,3 +205,15 @@ func TestAnInstalledCopyHidesAndShowsNothing(t *testing.T) {
 	s.exits(1, "git checkout -q site.yml && git add -f roles/acme.web/tasks/main.yml && "+diffBase, "lacks the unchanged role")
 	s.exits(1, install+" && "+diffBase, "echo added")
 }
+
+func TestALinkChangesASourceInTheRepository(t *testing.T) {
+	const entry = "collections: [{name: acme.tools, source: ./tools, type: dir, version: '%s'}]"
+	s := newGalaxySite(t, "", fmt.Sprintf(entry, "1.0.0"))
+	s.run("mkdir tools lib && touch tools/galaxy.yml lib/a && " + commit)
+	for _, target := range []string{"~/ansible-galaxy", "~", "../lib", "../.git/config"} {
+		s.run("ln -sfn " + target + " tools/link && git add -A")
+		s.exits(1, "rolec diff --base HEAD --print-install", "nothing from its source")
+	}
+	s.write("requirements.yml", fmt.Sprintf(entry, ">=1.0.0"))
+	s.omits("the commands", s.run("rm tools/link && rolec diff --base HEAD --print-install", "./base/tools"), `"name":"/`)
+}

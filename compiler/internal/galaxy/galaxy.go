@@ -2,6 +2,7 @@
 // a review uses, since git has none of them. It reads files and installs nothing.
 //
 //	requirement.go  requirements.yml
+//	digest.go       a source that is in the repository
 //	version.go      what a copy's version tells
 //	copy.go         a copy, and its dependencies
 //	side.go         the folders that Ansible searches
@@ -54,6 +55,8 @@ type planner struct {
 	Request
 	Plan
 	problems diag.List
+	// known has all that the base requires, once that is settled.
+	known []*requirement
 }
 
 // choice is the copies that a side uses for a requirement.
@@ -209,6 +212,7 @@ func (p *planner) conclude(base, work choices) {
 	if p.Base == nil {
 		return
 	}
+	p.known = base.requirements()
 	if old, now := p.Base.servers(), p.Work.servers(); old != now && slices.ContainsFunc(work, func(c choice) bool { return c.listed != "" }) {
 		p.Changes = append(p.Changes, Change{setting, "Galaxy servers", old, now})
 	}
@@ -237,7 +241,7 @@ func (p *planner) conclude(base, work choices) {
 		} else if old.wanted == now.wanted {
 			continue
 		}
-		if why := distrust(now.requirement, base.requirements()); now.copies == nil && why != "" && !p.Trusts {
+		if why := p.distrust(now.requirement); now.copies == nil && why != "" && !p.Trusts {
 			p.problems.Add(diag.Errorf(now.pos, "the %s %s (%s) is not installed for this review, and %s", now.kind, now.title(), now.describe(), why).
 				WithHint("if you trust this change, add --trust to get the command that installs it"))
 			continue

@@ -2,9 +2,6 @@ package galaxy
 
 import (
 	"cmp"
-	"crypto"
-	"crypto/sha256"
-	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -14,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
+	"github.com/rolec/rolec/internal/shared/artifacts"
 )
 
 // Kind is as ansible-galaxy's first argument.
@@ -57,15 +55,12 @@ type requirement struct {
 // id is what the two sides' requirements are paired by.
 func (w wanted) id() string { return string(w.kind) + " " + cmp.Or(w.name, w.source) }
 
-var credentials = regexp.MustCompile(`://[^/@]*@|\?.*`)
-
-func withoutCredentials(url string) string {
-	return credentials.ReplaceAllStringFunc(url, func(found string) string {
-		if found[0] == '?' {
-			return "?..."
-		}
-		return "://"
-	})
+// withoutCredentials keeps what follows a #, which names a folder of a git repository.
+func withoutCredentials(source string) string {
+	if url, folder, found := strings.Cut(source, "#/"); found {
+		return artifacts.PublicName(url, false) + "#/" + folder
+	}
+	return artifacts.PublicName(source, false)
 }
 
 func (w wanted) title() string { return cmp.Or(w.name, withoutCredentials(w.source)) }
@@ -253,17 +248,4 @@ func (r *reader) add(w wanted, pos diag.Pos) {
 		w.digest = digestOf(r.home.Join(w.source))
 	}
 	r.found = append(r.found, &requirement{wanted: w, pos: pos, home: r.home, parent: r.parent})
-}
-
-// digestOf covers the files that the repository has at a path. It is empty if there are none.
-func digestOf(source project.Path) string {
-	files, sum := source.PublicFiles(), sha256.New()
-	for _, file := range files {
-		digest, _ := file.Digest(crypto.SHA256) // One that cannot be read counts by its name.
-		fmt.Fprintln(sum, strings.TrimPrefix(file.Abs(), source.Abs()), digest)
-	}
-	if len(files) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%.8x", sum.Sum(nil))
 }

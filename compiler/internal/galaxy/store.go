@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -26,8 +25,8 @@ type Install struct {
 	Dir   string
 	// Requirements is the text of a file for ansible-galaxy, which is to run in Dir.
 	Requirements string
-	// FromBase, if set, is a path of the repository, which it expects in Dir/base as the base has it.
-	FromBase string
+	// FromBase says that it expects the base's files in Dir/base.
+	FromBase bool
 	// WithDependencies is false where they must be judged before they are installed.
 	WithDependencies bool
 	// Needed says that nothing can be compared without it. Otherwise both sides lack it alike.
@@ -77,8 +76,10 @@ type entry struct {
 func (p *planner) install(r *requirement, ofBase bool) Install {
 	in := Install{Kind: r.kind, Dir: p.storeOf(r), WithDependencies: ofBase || p.Trusts}
 	source := cmp.Or(r.source, r.listed)
-	if inRepository, _ := filepath.Rel(r.home.Top().Abs(), r.home.Join(source).Abs()); ofBase && r.digest != "" {
-		in.FromBase, source = inRepository, "./base/"+inRepository
+	if known := p.withSourceOf(r); known != nil && r.digest != "" {
+		// Also for the work tree, whose folder may have more than the digest covers.
+		inRepository, _ := filepath.Rel(known.home.Top().Abs(), known.home.Join(source).Abs()) // Both are absolute.
+		in.FromBase, source = true, "./base/"+inRepository
 	} else if r.isRelative() {
 		source = filepath.Join(p.Work.Root.Join(r.home.Abs()).OnDisk(), source)
 	}
@@ -103,15 +104,22 @@ var (
 	plainVersion = regexp.MustCompile(`^([\w<>=!][\w.+/<>=!,-]*)?$`)
 )
 
+// withSourceOf returns one of the base's requirements that has the same source, or nil.
+func (p *planner) withSourceOf(r *requirement) *requirement {
+	for _, known := range p.known {
+		if known.kind == r.kind && known.source == r.source && known.method == r.method && known.server == r.server && known.digest == r.digest {
+			return known
+		}
+	}
+	return nil
+}
+
 // distrust says why a stranger may not have a requirement installed, if that is so.
-func distrust(r *requirement, ofBase []*requirement) string {
-	isKnown := slices.ContainsFunc(ofBase, func(known *requirement) bool {
-		return known.kind == r.kind && known.source == r.source && known.method == r.method && known.server == r.server && known.digest == r.digest
-	})
+func (p *planner) distrust(r *requirement) string {
 	switch {
 	case r.isGitCollection():
 		return "ansible-galaxy copies what a git repository's links lead to into a collection"
-	case !isKnown && (r.source != "" || r.server != ""):
+	case p.withSourceOf(r) == nil && (r.source != "" || r.server != ""):
 		return "the base installs nothing from its source"
 	case !plainName.MatchString(r.name) || r.listed != "" && !listedName.MatchString(r.listed):
 		return "its name is not plain"

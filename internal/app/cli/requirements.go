@@ -51,8 +51,8 @@ func (r revision) installScript(installs []compiler.Install) string {
 		if r.settings != "" {
 			steps = append(steps, git+" cat-file blob "+shell.Quote(r.tree+":"+r.settings)+" >ansible.cfg")
 		}
-		if in.FromBase != "" {
-			steps = append(steps, git+" archive --prefix=base/ "+r.tree+" -- "+shell.Quote(in.FromBase)+" | tar -xf -")
+		if in.FromBase {
+			steps = append(steps, git+" archive --prefix=base/ "+r.tree+" | tar -xf -")
 		}
 		depth := "--force --no-deps"
 		if in.WithDependencies {
