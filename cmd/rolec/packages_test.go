@@ -296,3 +296,68 @@ func TestFormat1StillOpens(t *testing.T) {
 	s.run("rolec fetch --from old && cmp rolec.lock old.lock && rolec bundle -o new --packages old/packages && cmp new/rolec.lock old/rolec.lock && diff -r new/packages old/packages", "1 fetched")
 	s.run(`rm -r rolec.lock "$ROLEC_CACHE_DIR" && rolec fetch --from old && cmp rolec.lock old.lock`)
 }
+
+// A key that rolec has not seen excuses a signature that cannot be checked, and none that is wrong.
+func TestUnseenKeysExcuseNoForgery(t *testing.T) {
+	s := newAptSite(t)
+	s.publish("lib 1")
+	repo, url := s.repository()
+	publish := func() { repo.Publish("x", s.debs("web 1")...) }
+	publish()
+	s.write("files/own.asc", repo.Key.Armored)
+	s.write("files/other.asc", s.repo.Key.Armored)
+	const own, other, install = `copy: {src: own.asc, dest: /tmp}`, `copy: {src: other.asc, dest: /etc/apt/trusted.gpg.d}`, `apt: {name: web}`
+	source := `apt_repository: {repo: "deb ` + url + ` x main"}`
+	for _, tasks := range [][]string{{source, install}, {other, `shell: cat /srv/key | apt-key add -`, source, install}} {
+		s.tasks(tasks...)
+		s.run("rolec fetch && test ! -e rolec.lock", "notice: no packages were fetched", "cannot verify")
+		s.exits(1, "rolec bundle -o b", "cannot bundle the package web")
+	}
+	s.tasks(other, source, install)
+	s.expectRefusal("rolec fetch", "fails verification")
+
+	s.tasks(strings.Replace(own, "/tmp", "/tmp/own.asc", 1), `command: gpg --dearmor -o /etc/apt/trusted.gpg.d/own.gpg /tmp/own.asc`, source, install)
+	const release, index = "dists/x/InRelease", "dists/x/main/binary-amd64/Packages"
+	for name, change := range map[string][2]string{release: {"Codename: x", "Codename: x\nLabel: forged"}, index: {"Nobody", "Forger"}} {
+		repo.Put(name, strings.Replace(repo.Get(name), change[0], change[1], 1))
+		s.expectRefusal("rolec fetch", "fails verification")
+		publish()
+	}
+	s.run("rolec fetch", "fetched web 1")
+	repo.Key = aptrepo.NewKey(t)
+	publish()
+	s.expectRefusal("rolec fetch --update", "cannot verify")
+}
+
+func TestOnlyAHostThatHadPinsMustHaveThem(t *testing.T) {
+	s := newAptSite(t)
+	s.publish("web 1", "lib 1")
+	s.write("hosts", "node1\nnode2\n")
+	repo, url := s.repository()
+	repo.Publish("x")
+	keyless := `{apt_repository: {repo: "deb ` + url + ` x main"}, when: "inventory_hostname == 'node2'"}`
+	s.tasks(keyless, `apt: {name: web}`)
+	s.run("rolec fetch && rolec fetch", "notice: no packages were fetched")
+	s.tasks(keyless, `apt: {name: [web, lib]}`)
+	s.exits(1, withoutApt+"rolec fetch", "error: no packages were fetched")
+	s.run("rolec fetch && "+withoutApt+"rolec fetch", "fetched lib 1")
+}
+
+func TestAChosenReleaseOverrulesOldPins(t *testing.T) {
+	s := newAptSite(t)
+	s.publish("web 1", "mod-a 1", "lib 1")
+	s.repo.Publish("trixie-backports", s.debs("web 2", "mod-a 2", "lib 2")...)
+	backports := `apt_repository: {repo: "deb ` + s.repoURL + ` trixie-backports main"}`
+	s.tasks(backports, `apt: {name: ["web>=1", "mod-*", lib]}`)
+	s.run("rolec fetch")
+	s.tasks(backports, `apt: {name: ["web>=1", "mod-*"], default_release: trixie-backports}`, `apt: {name: lib}`)
+	s.run("rolec fetch")
+	s.expectPackages("", "lib=1 mod-a=2 web=2")
+}
+
+func TestBundleSaysWhatItCannotCheck(t *testing.T) {
+	s := newSite(t)
+	s.write("debs/a.deb", s.debs("plugin 1; Depends: absent")[0])
+	s.tasks(`apt: {deb: /opt/own.deb}`, `apt: {name: plugin}`)
+	s.run("rolec bundle --strict -o b --packages debs --platform debian-13", "site.yml:4:5: notice: only the node has this task's package")
+}

@@ -69,6 +69,8 @@ func (c *packageChecker) rehearse(pos diag.Pos, specs []string, isPublic bool, m
 func (c *packageChecker) archive(step *ir.Package, site *wiring.Site) {
 	at := slices.IndexFunc(c.request.Wants, func(want packages.Want) bool { return want.Step == step })
 	if at < 0 {
+		c.report(diag.Noticef(site.Task.Origin.Pos, "only the node has this task's package, so the bundle may lack its dependencies, and those of later tasks").
+			WithHint("list them in rolec_packages"))
 		c.afterUnknownArchive = true
 		return
 	}

@@ -116,7 +116,7 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 		own.FollowPins(lock.Pins)
 	}
 	if withPackages {
-		options.Packages, options.Dir = packages.OfAll(needs, lock.Pins, redacted), project.Dir
+		options.Packages, options.Dir, options.Owner = packages.OfAll(needs, lock.Pins, redacted), project.Dir, ownerOf(project, home)
 	}
 	if list != "" {
 		a.listNeeds(needs, options.Packages, lock.Pins, list)
@@ -140,7 +140,7 @@ func (a *app) fetch(project compiler.Options, options fetch.Options, list string
 	items := result.Items
 	// What did arrive is pinned even so, and the next run goes on from there.
 	failures.Add(fetch.Record(home, items, options.Update))
-	failures.Add(fetch.RecordSets(home, result, options.Update, ownerOf(project, home), lists.Distinct(lists.Map(options.Packages, (*packages.Request).Shelf))))
+	failures.Add(fetch.RecordSets(home, result, options))
 
 	cached := 0
 	for _, item := range items {

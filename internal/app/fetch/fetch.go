@@ -26,6 +26,8 @@ type Options struct {
 	// Packages has what the hosts want of them, and Dir is where the paths of their keys start.
 	Packages []*packages.Request
 	Dir      string
+	// Owner, if set, names the playbook and the inventories, and says that Packages is for all their hosts.
+	Owner string
 	// Update ignores the pins.
 	Update bool
 	// From lists folders that take the place of the network.
@@ -44,7 +46,7 @@ type Result struct {
 	// Items are in order of name.
 	Items []Item
 	Sets  []Set
-	// Incomplete says that some host's packages are in none of the sets.
+	// Incomplete says that some host may still need a set of the lock that is none of these.
 	Incomplete bool
 	// Refused says that a repository was not what its keys or its pins say. The cache is then as it was, and there is nothing to record.
 	Refused bool

@@ -22,6 +22,8 @@ type Set struct {
 type demand struct {
 	*packages.Request
 	hosts []string
+	// failure says why it could not be resolved.
+	failure error
 }
 
 func (d *demand) about(problem *diag.Diagnostic) *diag.Diagnostic {
@@ -72,12 +74,12 @@ func (f *fetcher) packages(ctx context.Context, files map[string][]*artifacts.Do
 		if ctx.Err() != nil || f.refused {
 			break
 		} else if set, found := f.setFor(ctx, d, resolvers); !found || !f.download(ctx, d, set) {
-			f.incomplete = true
+			f.incomplete = f.incomplete || d.failure == nil
 		} else if f.noteLacks(d, set); len(set.Packages) > 0 {
 			f.sets = append(f.sets, Set{d.Shelf(), d.Key(), set})
 		}
 	}
-	if !f.refused {
+	if f.reportUnresolved(demands); !f.refused {
 		f.problems.Add(draft.Commit())
 	}
 }
@@ -123,29 +125,9 @@ func (f *fetcher) setFor(ctx context.Context, d *demand, resolvers *resolvers) (
 	}
 	set, err := resolvers.resolve(ctx, d)
 	if err != nil && ctx.Err() == nil {
-		f.unresolved(d, err)
+		d.failure, f.refused = err, f.refused || isRefusal(err)
 	}
 	return set, err == nil
-}
-
-// refusedSet is the failure that makes a run change nothing.
-type refusedSet struct{ *diag.Diagnostic }
-
-func (r refusedSet) Unwrap() error { return r.Diagnostic }
-
-// unresolved reports why there is no set. That is no error for a project which pins no such packages: it may collect them by hand, or make no bundle.
-func (f *fetcher) unresolved(d *demand, err error) {
-	var found diag.List
-	found.Add(err)
-	cause := found[0]
-	report := diag.Noticef
-	if _, isRefused := errors.AsType[refusedSet](err); isRefused {
-		f.refused, report = true, diag.Errorf
-	} else if len(f.Pins.Packages[d.Shelf()]) > 0 {
-		report = diag.Errorf
-	}
-	problem := report(cause.Pos, "no packages were fetched for %s on %s: %s", d.Host.Platform, d.Host.Arch, cause.Message)
-	f.report(d.about(problem.WithHint("%s", strings.TrimPrefix(cause.Hint+"; to do without them, pass --no-packages", "; "))))
 }
 
 // noteLacks names the wants that are left for --packages. bundle fails if that does not have them either.

@@ -6,13 +6,13 @@ import (
 
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/lockfile"
+	"github.com/rolec/rolec/internal/shared/packages"
 )
 
-// RecordSets puts a run's sets of packages into the lock in a folder. Unless update is set, it replaces none.
-//
-// owner, if set, names the playbook and the inventories, and says that the run was for all their hosts.
-// Its other sets on these shelves then go, unless another owner has them.
-func RecordSets(dir string, result Result, update bool, owner string, shelves []string) error {
+// RecordSets puts a run's sets of packages into the lock in a folder. Unless the run was to update, it replaces none.
+// The owner's other sets on the run's shelves go, unless another owner has them.
+func RecordSets(dir string, result Result, options Options) error {
+	update, owner := options.Update, options.Owner
 	return lockfile.UpdatePins(dir, func(pins *lockfile.Pins) (changed bool) {
 		for _, set := range result.Sets {
 			old, isPinned := pins.Packages[set.Shelf][set.Key]
@@ -28,7 +28,7 @@ func RecordSets(dir string, result Result, update bool, owner string, shelves []
 		if owner == "" || result.Incomplete {
 			return changed
 		}
-		for _, name := range shelves {
+		for _, name := range lists.Distinct(lists.Map(options.Packages, (*packages.Request).Shelf)) {
 			for key, old := range pins.Packages[name] {
 				if !slices.Contains(old.For, owner) || slices.ContainsFunc(result.Sets, func(set Set) bool { return set.Key == key }) {
 					continue

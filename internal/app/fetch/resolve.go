@@ -124,7 +124,7 @@ func (r *resolvers) nearest(d *demand) (best lockfile.PackageSet) {
 // kept returns a set's packages, less those that a fresh solution takes from a source which was added, or chosen, for them.
 func (r *resolvers) kept(d *demand, old lockfile.PackageSet, fresh *resolve.Solution) (keep []resolve.Kept) {
 	for _, pin := range old.Packages {
-		isChosen := slices.ContainsFunc(d.Wants, func(want packages.Want) bool { return want.ChoosesSource() && want.Spec == pin.Name })
+		isChosen := slices.ContainsFunc(d.Wants, func(want packages.Want) bool { return want.ChoosesSourceOf(pin.Name) })
 		if !isChosen && !slices.ContainsFunc(fresh.Packages, func(found resolve.Found) bool {
 			return found.Name == pin.Name && !slices.Contains(old.Sources, found.Source)
 		}) {

@@ -158,6 +158,8 @@ var (
 	// complaint matches apt's errors and the dependencies that it lists as unmet.
 	complaint = regexp.MustCompile(`(?m)^(?:E: .*| .*\b(?:Depends|Conflicts|Breaks): .*)$`)
 	unsound   = regexp.MustCompile(`(?i)signature|clearsigned|signed file|NO_PUBKEY|hash sum mismatch|unexpected size|is expired|not valid yet|weak`)
+	// tampered matches what no missing key explains, in the words of apt, gpgv and sqv.
+	tampered = regexp.MustCompile(`(?i)BADSIG|bad signature|manipulated|hash sum mismatch|unexpected size`)
 )
 
 // reasons returns what matters of apt's output, on one line, and with the sources' own names.
@@ -175,7 +177,7 @@ func (a *apt) oneLine(text string) string {
 
 // explainUpdate returns the failure of a signature if there is one, as no other may hide that.
 func (a *apt) explainUpdate(out string) error {
-	var mild error
+	var unverified, mild error
 	for i, source := range a.Sources {
 		// A line "Err:" has its reason on the indented ones after it.
 		about := regexp.MustCompile(`(?m)^Err:\d+ ` + regexp.QuoteMeta(a.routes[i]) + `\b.*\n((?:  .*\n)+)|^(E: .*` + regexp.QuoteMeta(a.routes[i]) + `\b.*)`)
@@ -189,13 +191,13 @@ func (a *apt) explainUpdate(out string) error {
 			mild = cmp.Or[error](mild, diag.Errorf(source.Pos, "cannot read %s: %v", source, failure).WithHint("try again, or name a mirror with --mirror"))
 		case !unsound.MatchString(said) && !strings.Contains(said, "is not signed"):
 			mild = cmp.Or[error](mild, diag.Errorf(source.Pos, "cannot read %s: %s", source, a.oneLine(said)).WithHint("check its address, suite and components"))
-		case source.Unvouched:
-			mild = cmp.Or[error](mild, diag.Errorf(source.Pos, "cannot verify %s: %s", source, a.oneLine(said)).
-				WithHint("rolec reads only signed repositories: name this one's key in rolec_repository_keys"))
+		case source.Unvouched && !tampered.MatchString(said):
+			unverified = cmp.Or[error](unverified, Unverified{diag.Errorf(source.Pos, "cannot verify %s: %s", source, a.oneLine(said)).
+				WithHint("rolec reads only signed repositories: name this one's key in rolec_repository_keys")})
 		default:
 			return Distrust{diag.Errorf(source.Pos, "%s fails verification: %s", source, a.oneLine(said)).
 				WithHint("it is forged, out of date or half updated, or it has another key: then %s", a.keyHint(source))}
 		}
 	}
-	return cmp.Or[error](mild, diag.Errorf(a.Wants[0].Pos, "apt cannot read the repositories: %s", a.reasons(out)))
+	return cmp.Or[error](unverified, mild, diag.Errorf(a.Wants[0].Pos, "apt cannot read the repositories: %s", a.reasons(out)))
 }

@@ -70,3 +70,8 @@ type Found struct {
 type Distrust struct{ *diag.Diagnostic }
 
 func (d Distrust) Unwrap() error { return d.Diagnostic }
+
+// Unverified is the error for a repository that is not signed by any key that rolec has, where the hosts may have another or need none.
+type Unverified struct{ *diag.Diagnostic }
+
+func (u Unverified) Unwrap() error { return u.Diagnostic }

@@ -37,8 +37,8 @@ type aptReader struct {
 	offline ir.Offline
 	// lists has each version of a file of sources that was there at an installation.
 	lists []aptList
-	// asksKeyserver says that some key cannot be had.
-	asksKeyserver bool
+	// hasUnseenKey says that apt is given a key for all sources whose content cannot be had, as from a keyserver.
+	hasUnseenKey bool
 }
 
 type aptList struct {
@@ -73,12 +73,13 @@ func (a *aptReader) step(site *wiring.Site) {
 		} else if key.IsKnown() {
 			a.Keys = append(a.Keys, key)
 		} else {
-			a.asksKeyserver = true
+			a.hasUnseenKey = true
 		}
 	default:
 		if addsUnseenSources(site) {
 			a.files.addLines(site, unseenList, "", false)
 		}
+		a.hasUnseenKey = a.hasUnseenKey || addsUnseenKey(site)
 	}
 }
 
@@ -96,6 +97,19 @@ func addsUnseenSources(site *wiring.Site) bool {
 		return strings.HasSuffix(step.Code.Name, ".apt_repository") || strings.HasSuffix(step.Code.Name, ".deb822_repository")
 	case *ir.File:
 		return site.Path == "" && strings.HasPrefix(ir.KnownStart(step.Path), mainAptList)
+	}
+	return false
+}
+
+var keyCommand = regexp.MustCompile(`\bapt-key\b.*\b(add|adv)\b|/etc/apt/trusted\.gpg`)
+
+// addsUnseenKey is the same for a key that may sign any source.
+func addsUnseenKey(site *wiring.Site) bool {
+	switch step := site.Step.(type) {
+	case *ir.Run:
+		return keyCommand.MatchString(artifacts.CommandText(step))
+	case *ir.Module:
+		return strings.HasSuffix(step.Code.Name, ".apt_key")
 	}
 	return false
 }
@@ -149,6 +163,8 @@ func (a *aptReader) finish() {
 	for _, name := range matching(a.files.ever, "/etc/apt/trusted.gpg", "/etc/apt/trusted.gpg.d/*") {
 		if file := a.files.ever[name]; file.IsKnown() {
 			a.Keys = append(a.Keys, file)
+		} else {
+			a.hasUnseenKey = true
 		}
 	}
 	a.Keys = append(a.Keys, givenKeys(a.offline)...)
@@ -262,15 +278,25 @@ func (a *aptReader) addKeys(source *Source, signedBy string) {
 		case name == a.Archive.Keyring:
 			source.Keys = append(source.Keys, append(givenKeys(a.offline), &File{Local: name, Optional: true})...)
 		default:
-			// The image has it, or a command makes it, most often with gpg --dearmor from a key that a task has put there.
-			source.Keys = slices.Concat(source.Keys, a.files.mayBeKeys(), a.Keys, []*File{{Local: a.Archive.Keyring, Optional: true}})
-			source.Unvouched = true
+			a.guessKeys(source)
 		}
 	}
 	if len(fingerprints) > 0 {
 		source.Options["signed-by"] = strings.Join(fingerprints, ",")
 	}
-	source.Unvouched = source.Unvouched || len(source.Keys) == 0 && !source.IsDefault && a.asksKeyserver
+	switch tasksGiveKeys := len(a.Keys) > len(a.offline.RepositoryKeys); {
+	case len(source.Keys) > 0 || source.IsDefault:
+	case a.hasUnseenKey && a.isRoles(*source):
+		a.guessKeys(source)
+	case a.hasUnseenKey, a.isRoles(*source) && !tasksGiveKeys:
+		source.Unvouched = true
+	}
+}
+
+// guessKeys is for a key that the image has, or that a command makes, most often with gpg --dearmor from one that a task has put there.
+func (a *aptReader) guessKeys(source *Source) {
+	source.Keys = slices.Concat(source.Keys, a.files.mayBeKeys(), a.Keys, []*File{{Local: a.Archive.Keyring, Optional: true}})
+	source.Unvouched = true
 }
 
 // withLogin adds the credentials that the host's auth.conf has for a URL.

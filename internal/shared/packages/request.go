@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/artifacts"
+	"github.com/rolec/rolec/internal/shared/deb"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
@@ -58,9 +59,9 @@ type Want struct {
 	May bool
 }
 
-// ChoosesSource reports whether the want says which source it prefers.
-func (w Want) ChoosesSource() bool {
-	return slices.ContainsFunc(w.Options, func(option string) bool { return strings.HasPrefix(option, TargetRelease) })
+// ChoosesSourceOf reports whether the want says which source it prefers for a package.
+func (w Want) ChoosesSourceOf(name string) bool {
+	return deb.ParseSpec(w.Spec).FitsName(name) && slices.ContainsFunc(w.Options, func(option string) bool { return strings.HasPrefix(option, TargetRelease) })
 }
 
 // Source is one repository.
