@@ -217,3 +217,17 @@ func TestALinkChangesASourceInTheRepository(t *testing.T) {
 	s.write("requirements.yml", fmt.Sprintf(entry, ">=1.0.0"))
 	s.omits("the commands", s.run("rm tools/link && rolec diff --base HEAD --print-install", "./base/tools"), `"name":"/`)
 }
+
+func TestARequirementHidesNoChange(t *testing.T) {
+	s := newGalaxySite(t, "", "collections: ['acme.tools:>=1.0.0']")
+	s.write("collections/requirements.yml", "collections: ['acme.tools:1.0.0']")
+	s.exits(1, commit+" && rm -r collections && "+diffBase, "collection acme.tools: no longer: 1.0.0")
+
+	s.write("requirements.yml", "[]")
+	s.run(commit)
+	s.publish("node1", "any", "")
+	s.write("roles/requirements.yml", "[{name: node1, src: acme.web}]")
+	s.write("host_vars/node1", "unseen: 1")
+	s.write("ansible.cfg", s.read("ansible.cfg")+"roles_path = host_vars\n")
+	s.exits(1, "git add -A && "+install+" && "+diffBase, "the role node1 would be installed in place of host_vars/node1")
+}

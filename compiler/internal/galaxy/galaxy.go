@@ -97,6 +97,7 @@ func Choose(request Request) (Plan, diag.List) {
 		isSettled := sameWants(base, nextBase) && sameWants(work, nextWork)
 		if base, work = nextBase, nextWork; isSettled {
 			p.conclude(base, work)
+			p.noteOverruled(ofBase, ofWork, base)
 			return p.Plan, p.problems
 		}
 	}
@@ -251,6 +252,15 @@ func (p *planner) conclude(base, work choices) {
 	}
 }
 
+// noteOverruled lists the base's entries that are gone, though an earlier one of their name was chosen. Users may have installed either.
+func (p *planner) noteOverruled(ofBase, ofWork []*requirement, base choices) {
+	for _, r := range ofBase {
+		if base.find(r.id()).wanted != r.wanted && !slices.ContainsFunc(ofWork, func(other *requirement) bool { return other.wanted == r.wanted }) {
+			p.Changes = lists.AppendNew(p.Changes, Change{r.kind, r.title(), r.describe(), ""})
+		}
+	}
+}
+
 func (p *planner) lack(c choice, whose string, ofBase, isNeeded bool) {
 	if c.copies != nil {
 		return
@@ -266,8 +276,12 @@ func (p *planner) lack(c choice, whose string, ofBase, isNeeded bool) {
 func (p *planner) mounts(s *Side, all choices) (mounts []Mount) {
 	for _, c := range all {
 		for _, h := range c.copies {
-			if h.dir != "" && s.own(c.kind, h.name) == nil {
-				mounts = append(mounts, Mount{p.place(s, c.kind, h.name), h.dir})
+			if h.dir == "" || s.own(c.kind, h.name) != nil {
+				continue
+			} else if at := p.place(s, c.kind, h.name); hasTracked(s.Root.Join(at)) { // The review would not see that file.
+				p.problems.Add(diag.Errorf(c.pos, "the %s %s would be installed in place of %s", c.kind, h.name, s.Root.Join(at)).WithHint("give it another name"))
+			} else {
+				mounts = append(mounts, Mount{at, h.dir})
 			}
 		}
 	}
