@@ -46,3 +46,10 @@ func (u *User) Rolec(args ...string) string {
 	l.check(err)
 	return out
 }
+
+// InstallRolec gives a host the command rolec, for work that needs the host's own programs.
+func (h *Host) InstallRolec() {
+	h.lab.t.Helper()
+	h.WriteFile("/usr/local/lib/rolec", h.lab.read("/proc/self/exe"), 0o755)
+	h.WriteFile("/usr/local/bin/rolec", "#!/bin/sh\n"+asRolec+"=1 exec /usr/local/lib/rolec \"$@\"\n", 0o755)
+}

@@ -24,6 +24,7 @@ import (
 	"github.com/rolec/rolec/internal/shared/deb"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/packages"
+	"github.com/rolec/rolec/internal/shared/rpm"
 	"github.com/rolec/rolec/targets/shell"
 )
 
@@ -38,7 +39,7 @@ var (
 type Options struct {
 	// LockDir is the folder of rolec.lock, and CacheDir the one that rolec fetch has filled.
 	LockDir, CacheDir string
-	// Packages, if set, is a folder of .deb files.
+	// Packages, if set, is a folder of .deb and .rpm files.
 	Packages string
 	// WithoutSecrets leaves the secrets out, and in Bundle.Secrets.
 	WithoutSecrets bool
@@ -78,8 +79,9 @@ type builder struct {
 	// pins are the project's, and used those of what is in the bundle.
 	pins, used lockfile.Pins
 	packages   *packageFolder
-	// cachedDebs is by digest.
+	// cachedDebs and cachedRPMs are by digest.
 	cachedDebs map[string]*deb.Package
+	cachedRPMs map[string]*rpm.Package
 	contents   contents
 	sbom       *sbom
 	// downloads are those of all hosts.
@@ -95,7 +97,7 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 	b := &builder{
 		Bundle:  &Bundle{Secrets: map[string][]byte{}, files: map[string]*file{}},
 		options: options, cache: artifacts.CacheAt(options.CacheDir), contents: contents{}, sbom: newSBOM(), verified: map[verdict]bool{},
-		cachedDebs: map[string]*deb.Package{},
+		cachedDebs: map[string]*deb.Package{}, cachedRPMs: map[string]*rpm.Package{},
 	}
 	lock, err := lockfile.Read(options.LockDir)
 	if b.problems.Add(err); err != nil {
@@ -125,6 +127,7 @@ type host struct {
 	// debs are the packages that the bundle has for it, and assumed the names of those that it has already.
 	debs    []*deb.Package
 	assumed []string
+	rpms    hostRPMs
 }
 
 var folderName = regexp.MustCompile(`^[^-./\\\pC][^/\\\pC]*$`)
@@ -172,7 +175,7 @@ func (b *builder) addHost(program *ir.Program) {
 	b.addText(scriptFile(program.Host), mode, bytes.Replace(script, []byte("\n\n"), []byte("\n\n"+guard), 1))
 	b.addText("hosts/"+name+"/needs", plainMode, h.checks.text())
 	b.contents.addHost(program, secrets != nil)
-	b.sbom.addDebs(h)
+	b.sbom.addPackages(h)
 	b.sbom.addModules(program, b.pins)
 }
 

@@ -85,6 +85,7 @@ func (c *checklist) image(i image) {
 func (c *checklist) programs(h *host, debs []*deb.Package) {
 	need := func(kind, program string, more ...string) {
 		if !slices.ContainsFunc(debs, func(p *deb.Package) bool { return p.Name == cmp.Or(packageOf[program], program) }) &&
+			len(h.rpms.serving("/usr/bin/"+program))+len(h.rpms.serving(program)) == 0 &&
 			!slices.ContainsFunc(h.Sites, func(other *wiring.Site) bool { return path.Base(other.Path) == program }) {
 			c.add(kind, append([]string{program}, more...)...)
 		}

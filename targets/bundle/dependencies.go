@@ -75,14 +75,22 @@ func gaps(stock *deb.Stock, serving []*deb.Package, spec string) (all []deb.Gap)
 func (c *packageChecker) needs(pos diag.Pos, isPublic bool, find func(*deb.Stock) []deb.Gap) (standsAlone bool) {
 	if len(find(c.stock)) == 0 {
 		return true
-	} else if missing := find(c.stock.With(c.archives...)); len(missing) > 0 && !c.afterUnknownArchive {
-		host := c.Program.Host
-		problem := diag.Errorf(pos, "the bundle lacks dependencies for %s on %s: %s", host.Platform, host.Arch, strings.Join(lists.Distinct(lists.Map(missing, deb.Gap.String)), "; ")).
-			WithHint("have rolec fetch resolve them, add their .deb files with --packages, or if the machines' image has them, list them in rolec_preinstalled_packages")
-		if !isPublic {
-			problem = c.Program.Conceal(problem)
-		}
-		c.report(problem)
+	} else if !c.afterUnknownArchive {
+		c.lacks(pos, isPublic, ".deb", lists.Map(find(c.stock.With(c.archives...)), deb.Gap.String))
 	}
 	return false
+}
+
+// lacks reports the dependencies that are missing, if there are any. ending is that of the packages' files.
+func (c *packageChecker) lacks(pos diag.Pos, isPublic bool, ending string, missing []string) {
+	if len(missing) == 0 {
+		return
+	}
+	host := c.Program.Host
+	problem := diag.Errorf(pos, "the bundle lacks dependencies for %s on %s: %s", host.Platform, host.Arch, strings.Join(lists.Distinct(missing), "; ")).
+		WithHint("have rolec fetch resolve them, add their %s files with --packages, or if the machines' image has them, list them in rolec_preinstalled_packages", ending)
+	if !isPublic {
+		problem = c.Program.Conceal(problem)
+	}
+	c.report(problem)
 }

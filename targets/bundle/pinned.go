@@ -33,17 +33,22 @@ func (b *builder) addPinnedDebs(h *host, set lockfile.PackageSet) (complete bool
 		if other := b.files[name]; other != nil && other.sha256 != p.SHA256 {
 			name = strings.TrimSuffix(name, ".deb") + "_" + p.SHA256[:12] + ".deb" // Two repositories have each built this version.
 		}
-		b.addDeb(name, p, pin.Origin, host)
+		b.addPackageFile(name, debFile(p), pin.Origin, host)
 		h.debs, index = append(h.debs, p), index+p.IndexEntry(name)
-	}
-	if len(missing) > 0 {
-		b.problems.Add(artifacts.ForHost(host, diag.Errorf(h.request.Wants[0].Pos, "the cache lacks pinned packages, or has them damaged: %s", strings.Join(missing, ", ")).WithHint(fetchHint)))
-		return false
 	}
 	dir := path.Join(setsFolder, h.request.Key())
 	b.addText(dir+"/Packages", plainMode, []byte(index))
 	h.checks.add("repository", dir)
-	if set.For = nil; len(h.debs) == len(byHand)+len(set.Packages) { // The bundle's lock promises only what it holds.
+	return b.useSet(h, set, len(h.debs)-len(byHand), missing)
+}
+
+// useSet ends the adding of a set, of whose packages some were added and some are missing.
+func (b *builder) useSet(h *host, set lockfile.PackageSet, added int, missing []string) (complete bool) {
+	if len(missing) > 0 {
+		b.problems.Add(artifacts.ForHost(h.Program.Host, diag.Errorf(h.request.Wants[0].Pos, "the cache lacks pinned packages, or has them damaged: %s", strings.Join(missing, ", ")).WithHint(fetchHint)))
+		return false
+	}
+	if set.For = nil; added == len(set.Packages) { // The bundle's lock promises only what it holds.
 		b.used.PinPackages(h.request.Shelf(), h.request.Key(), set)
 	}
 	return true

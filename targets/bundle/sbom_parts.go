@@ -74,7 +74,10 @@ func (s *sbom) addPackage(host ir.Host, p systemPackage) {
 	s.add(scriptFile(host), part)
 }
 
-func (s *sbom) addDebs(h *host) {
+func (s *sbom) addPackages(h *host) {
+	for _, p := range h.rpms.all {
+		s.addPackage(h.Program.Host, systemPackage{purl.TypeRPM, p.Name, p.Version.Epoch, p.Version.Version + "-" + p.Version.Release, p.Arch, p.SHA256})
+	}
 	for _, p := range h.debs {
 		s.addPackage(h.Program.Host, systemPackage{kind: purl.TypeDebian, name: p.Name, version: p.Version, arch: p.Arch, sha256: p.SHA256})
 	}

@@ -88,7 +88,7 @@ func (b *Bundle) write(ctx context.Context, name string) error {
 // isForeign reports whether something at the top of a bundle's folder was put there by its user.
 func isForeign(entry fs.DirEntry) bool {
 	own := []string{artifacts.FormatFile, artifacts.Folder, lockfile.Name, artifacts.PackagesFolder, sbomFile, sumsFile, signatureFile,
-		"CONTENTS.txt", "hosts", "images.sh", "install.sh"}
+		"CONTENTS.txt", "hosts", "images.sh", "dnf.sh", "install.sh"}
 	return !slices.Contains(own, entry.Name())
 }
 

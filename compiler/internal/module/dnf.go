@@ -82,6 +82,7 @@ func (c *Call) dnfArguments(step *ir.Package) ir.Expr {
 	o.flag("allowerasing", "--allowerasing")
 	o.flag("skip_broken", "--setopt=strict=0")
 	o.flag("disable_gpg_check", "--nogpgcheck")
+	o.flag("disable_gpg_check", "--setopt=localpkg_gpgcheck=0") // The other leaves that of files as the runtime has set it.
 	o.flag("cacheonly", "--cacheonly")
 	if step.State == ir.PackagesLatest || step.State == ir.PackagesUpgraded {
 		o.flag("security", "--security")

@@ -31,7 +31,7 @@ func (a *app) bundleCommand() *cobra.Command {
 	}
 	project, flags := addProjectFlags(command), command.Flags()
 	out := flags.StringP("output", "o", "", "write `FILE`: a .tar.gz, a .tar.zst for hosts that have zstd, or else a folder")
-	packages := flags.String("packages", "", "take the .deb files in `DIR`, and pinned packages only for what those lack")
+	packages := flags.String("packages", "", "take the .deb and .rpm files in `DIR`, and pinned packages only for what those lack")
 	secretsDir := flags.String("secrets-to", "", "leave secrets out, and write them to `DIR`/HOST.secrets")
 	key := flags.String("sign", "", "sign it with the OpenSSH `KEY`: a private key, or the public one of a key in ssh-agent")
 	strict := flags.Bool("strict", false, "fail on warnings too")

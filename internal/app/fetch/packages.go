@@ -111,6 +111,9 @@ const byHandHint = "give rolec bundle the files with --packages, such as the fol
 
 // setFor returns the pinned set, or one that a bundle offers, or else a new one.
 func (f *fetcher) setFor(ctx context.Context, d *demand, resolvers *resolvers) (lockfile.PackageSet, bool) {
+	if d.ReadLists(resolvers.read) != nil { // The download has been reported.
+		return lockfile.PackageSet{}, false
+	}
 	pinned, isPinned := d.Pinned(f.Pins)
 	offered, isOffered := d.Pinned(f.offered)
 	switch {
@@ -124,7 +127,7 @@ func (f *fetcher) setFor(ctx context.Context, d *demand, resolvers *resolvers) (
 		return pinned, false
 	}
 	set, err := resolvers.resolve(ctx, d)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errReported) {
 		d.failure, f.refused = err, f.refused || isRefusal(err)
 	}
 	return set, err == nil

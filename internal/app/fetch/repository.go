@@ -23,13 +23,29 @@ var (
 	errInNoFolder = refuse("copy the bundle again", "it is in no folder of --from, or is damaged")
 )
 
-// fromRepository gets the file at a path, as a URL spells that. A mirror gets none of the repository's credentials.
+// fromRepository gets the file at a path, as a URL spells that.
 func (n *network) fromRepository(ctx context.Context, source packages.Source, path string) (*body, error) {
-	base, query, hasQuery := strings.Cut(source.URL, "?")
-	address := strings.TrimRight(base, "/") + "/" + strings.TrimPrefix(path, "./")
-	if hasQuery {
-		address += "?" + query
+	if source.IsMirrorList {
+		return n.fromMirrors(ctx, source, path)
 	}
+	return n.repositoryFile(ctx, fileURL(source.URL, path), source.Hidden)
+}
+
+// fileURL keeps the query of a repository's URL. A path may lead upwards, as Amazon's do, but not to another server.
+func fileURL(repository, path string) string {
+	base, query, hasQuery := strings.Cut(repository, "?")
+	base, path = strings.TrimRight(base, "/"), strings.TrimPrefix(path, "./")
+	for strings.HasPrefix(path, "../") && strings.Count(base, "/") > 2 {
+		base, path = base[:strings.LastIndexByte(base, '/')], path[len("../"):]
+	}
+	if hasQuery {
+		path += "?" + query
+	}
+	return base + "/" + path
+}
+
+// repositoryFile gives a mirror none of the repository's credentials.
+func (n *network) repositoryFile(ctx context.Context, address string, isHidden bool) (*body, error) {
 	if target, isMirrored := mirrored(n.mirrors, artifacts.WithoutCredentials(address)); isMirrored {
 		address = target
 	}
@@ -39,7 +55,7 @@ func (n *network) fromRepository(ctx context.Context, source packages.Source, pa
 	}
 	response, err := (&http.Client{Transport: watchdog{n.secure, n.timeout}, CheckRedirect: followRedirect}).Do(request)
 	if err != nil {
-		return nil, concealed(withoutURL(err), source.Hidden)
+		return nil, concealed(withoutURL(err), isHidden)
 	} else if response.StatusCode == http.StatusOK {
 		return &body{ReadCloser: response.Body, size: response.ContentLength, origin: "the download"}, nil
 	}

@@ -50,9 +50,6 @@ func (r *resolvers) open(ctx context.Context, d *demand) (_ resolve.Resolver, er
 	if _, isOpen := r.opened[key]; !isOpen {
 		job := resolve.Job{Request: d.Request, Dir: filepath.Join(r.dir, fmt.Sprint(len(r.opened))), Relay: r.relay, Read: r.read}
 		resolver, err := resolve.Open(ctx, job)
-		if distrust, ok := errors.AsType[resolve.Distrust](err); ok {
-			err = refusedSet{distrust.Diagnostic}
-		}
 		r.opened[key] = opening{resolver, err}
 	}
 	return r.opened[key].Resolver, r.opened[key].err
@@ -103,7 +100,29 @@ func (r *resolvers) resolve(ctx context.Context, d *demand) (set lockfile.Packag
 		set.Packages = append(set.Packages, found.Package)
 	}
 	slices.SortFunc(set.Packages, lockfile.ComparePackages)
-	return set, r.compare(d, old, set)
+	if err := r.compare(d, old, set); err != nil {
+		return set, err
+	}
+	return set, r.verify(ctx, d, resolver, set)
+}
+
+// errReported stands for errors that are among the problems already.
+var errReported = errors.New("it was reported")
+
+// verify downloads a new set, if its packages have signatures of their own.
+func (r *resolvers) verify(ctx context.Context, d *demand, resolver resolve.Resolver, set lockfile.PackageSet) error {
+	verifier, ok := resolver.(resolve.Verifier)
+	if !ok {
+		return nil
+	} else if !r.download(ctx, d, set) {
+		return errReported
+	}
+	files := map[lockfile.Package]string{}
+	for _, pin := range set.Packages {
+		entry, _ := r.Cache.Find(pin.Digest) // If it is gone, it fails.
+		files[pin] = entry.Path
+	}
+	return verifier.Verify(ctx, d.Wants, files)
 }
 
 // nearest returns, of the pinned sets whose sources a request still has, the one that shares most wants with it.

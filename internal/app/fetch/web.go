@@ -33,6 +33,8 @@ type network struct {
 	// sessions holds an *http.Client for each repository that has been logged in to.
 	// It is no memo, as a login that failed is tried again.
 	sessions sync.Map
+	// mirrorLists holds a mirrorList for each URL of one that has been read.
+	mirrorLists sync.Map
 }
 
 func newNetwork(options Options) *network {

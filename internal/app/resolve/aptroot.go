@@ -47,12 +47,7 @@ func openApt(ctx context.Context, job Job) (Resolver, error) {
 
 func (a *apt) path(name string) string { return filepath.Join(a.Dir, name) }
 
-func (a *apt) write(name string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(a.path(name)), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(a.path(name), content, 0o600)
-}
+func (a *apt) write(name string, content []byte) error { return writeFile(a.path(name), content) }
 
 func (a *apt) writeSystem() error {
 	var config []byte

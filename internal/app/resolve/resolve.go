@@ -8,6 +8,8 @@ package resolve
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/base/platform"
@@ -21,11 +23,17 @@ type Resolver interface {
 	Resolve(ctx context.Context, wants []packages.Want, keep []Kept) (*Solution, error)
 }
 
+// Verifier is a resolver whose packages have signatures of their own.
+type Verifier interface {
+	// Verify checks the packages that it has found for some wants, given the path of each, before they are pinned.
+	Verify(ctx context.Context, wants []packages.Want, files map[lockfile.Package]string) error
+}
+
 // Open reads a request's sources, and verifies their signatures. The resolver also serves other wants with the same sources.
 func Open(ctx context.Context, job Job) (Resolver, error) { return managers[job.Manager](ctx, job) }
 
 // managers has a row for each reader of package packages.
-var managers = map[platform.PackageManager]func(context.Context, Job) (Resolver, error){platform.Apt: openApt}
+var managers = map[platform.PackageManager]func(context.Context, Job) (Resolver, error){platform.Apt: openApt, platform.Dnf: openDnf}
 
 // Job is what a resolver has to work with.
 type Job struct {
@@ -75,3 +83,10 @@ func (d Distrust) Unwrap() error { return d.Diagnostic }
 type Unverified struct{ *diag.Diagnostic }
 
 func (u Unverified) Unwrap() error { return u.Diagnostic }
+
+func writeFile(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(name, content, 0o600)
+}

@@ -70,40 +70,40 @@ func ubuntu(version, release string) *OS {
 	return os
 }
 
-func redHatFamily(id, distribution, major, release string, file ReleaseFile) *OS {
-	return &OS{ID: id, VersionID: major, Packages: Dnf, Family: "RedHat", Distribution: distribution, MajorVersion: major, Release: release, File: file}
+func redHatFamily(id, distribution, major, release string, file ReleaseFile, archive Archive) *OS {
+	return &OS{ID: id, VersionID: major, Packages: Dnf, Archive: archive, Family: "RedHat", Distribution: distribution, MajorVersion: major, Release: release, File: file}
 }
 
 func rhel(major, release string) *OS {
-	return redHatFamily("rhel", "RedHat", major, release, ReleaseFile{redHatFile.Path, redHatFile.Variety, "Red Hat"})
+	return redHatFamily("rhel", "RedHat", major, release, ReleaseFile{redHatFile.Path, redHatFile.Variety, "Red Hat"}, rhelArchive(major))
 }
 
 func rocky(major, release string) *OS {
-	return redHatFamily("rocky", "Rocky", major, release, redHatFile)
+	return redHatFamily("rocky", "Rocky", major, release, redHatFile, rockyArchive(major))
 }
 
 func almaLinux(major string) *OS {
-	return redHatFamily("almalinux", "AlmaLinux", major, ReleaseOfMinorVersion, redHatFile)
+	return redHatFamily("almalinux", "AlmaLinux", major, ReleaseOfMinorVersion, redHatFile, almaArchive(major))
 }
 
 func oracleLinux(major string) *OS {
-	return redHatFamily("ol", "OracleLinux", major, "NA", ReleaseFile{"/etc/oracle-release", "OracleLinux", "Oracle Linux"})
+	return redHatFamily("ol", "OracleLinux", major, "NA", ReleaseFile{"/etc/oracle-release", "OracleLinux", "Oracle Linux"}, Archive{})
 }
 
 func centOSStream(version string) *OS {
-	os := redHatFamily("centos", "CentOS", version, "Stream", ReleaseFile{Path: "/etc/centos-release", Variety: "CentOS"})
+	os := redHatFamily("centos", "CentOS", version, "Stream", ReleaseFile{Path: "/etc/centos-release", Variety: "CentOS"}, centOSArchive(version))
 	os.Version = version
 	return os
 }
 
 func amazonLinux(version string) *OS {
-	os := redHatFamily("amzn", "Amazon", version, "NA", ReleaseFile{Path: osRelease, Variety: "Amazon"})
+	os := redHatFamily("amzn", "Amazon", version, "NA", ReleaseFile{Path: osRelease, Variety: "Amazon"}, amazonArchive(version))
 	os.Version, os.MinorVersion = version, "NA"
 	return os
 }
 
 func fedora(version string) *OS {
-	os := redHatFamily("fedora", "Fedora", version, EmptyRelease, redHatFile)
+	os := redHatFamily("fedora", "Fedora", version, EmptyRelease, redHatFile, fedoraArchive(version))
 	os.Version, os.Dnf5 = version, true
 	return os
 }

@@ -22,10 +22,7 @@ const (
 	TargetRelease = "--target-release="
 )
 
-const (
-	mainAptList = "/etc/apt/sources.list"
-	listHint    = "list all the hosts' repositories in rolec_repositories"
-)
+const mainAptList = "/etc/apt/sources.list"
 
 // systemLists are where an image may have the platform's own sources.
 var systemLists = []string{mainAptList, mainAptList + ".d/debian.sources", mainAptList + ".d/ubuntu.sources"}
@@ -113,6 +110,8 @@ func addsUnseenKey(site *wiring.Site) bool {
 	}
 	return false
 }
+
+func (a *aptReader) want(want Want, _ *wiring.Site) Want { return want }
 
 func (a *aptReader) install() {
 	for _, name := range matching(a.files.now, mainAptList, mainAptList+".d/*.list", mainAptList+".d/*.sources") {
@@ -205,7 +204,7 @@ func (a *aptReader) addLists() (replacesDefaults bool) {
 		a.noteSecrets(task)
 		if !list.IsKnown() || list.Download != nil {
 			if len(a.offline.Repositories) == 0 {
-				a.obstruct(diag.Errorf(task.Origin.Pos, "rolec cannot tell which repositories this task adds").WithHint(listHint))
+				a.obstruct(diag.Errorf(task.Origin.Pos, "rolec cannot tell which repositories this task adds").WithHint(ListHint))
 			}
 			continue
 		}
@@ -238,7 +237,7 @@ func (a *aptReader) add(entries []aptEntry, like Source) {
 		source.Parts = lists.Map(entry.parts, func(part string) string { return strings.ReplaceAll(part, "$(ARCH)", a.Host.Arch) })
 		if !strings.HasPrefix(source.URL, "http://") && !strings.HasPrefix(source.URL, "https://") {
 			if len(a.offline.Repositories) == 0 || !a.isRoles(source) {
-				a.obstruct(diag.Errorf(source.Pos, "rolec reads repositories only by https:// and http://").WithHint(listHint))
+				a.obstruct(diag.Errorf(source.Pos, "rolec reads repositories only by https:// and http://").WithHint(ListHint))
 			}
 			continue
 		}

@@ -21,6 +21,8 @@ type File struct {
 	Text     string
 	Download *artifacts.Download
 	Local    string
+	// URL is that of a key which only dnf would download.
+	URL string
 	// Optional says that there may be nothing at Local.
 	Optional bool
 
@@ -107,6 +109,14 @@ func (h *hostFiles) named(site *wiring.Site, place ir.Expr) *File {
 	return &File{site: site, unknown: true}
 }
 
+// withRPM completes a want that names a file of the host's. If no task has put that there, no repository has it either.
+func (h *hostFiles) withRPM(want Want) Want {
+	if file := h.named(nil, ir.Text(want.Spec)); strings.HasSuffix(want.Spec, ".rpm") && file.IsKnown() {
+		want.Path, want.File, want.Spec = want.Spec, file, file.String()
+	}
+	return want
+}
+
 // given returns the file with a step's content, or else the one that named does.
 func (h *hostFiles) given(site *wiring.Site, content, place ir.Expr) *File {
 	if content == nil {
@@ -146,7 +156,7 @@ func (h *hostFiles) follow(site *wiring.Site) {
 func destination(site *wiring.Site, dest, name ir.Expr) string {
 	folder, _ := ir.Known(dest)
 	base, _ := ir.Known(name)
-	if site.Path == folder && (strings.HasSuffix(folder, ".d") || strings.HasSuffix(folder, "/keyrings") || folder == "/etc/apt") {
+	if site.Path == folder && (strings.HasSuffix(folder, ".d") || strings.HasSuffix(folder, "/keyrings") || folder == "/etc/apt" || folder == "/etc/pki/rpm-gpg") {
 		return path.Join(folder, base)
 	}
 	return site.Path
@@ -176,9 +186,30 @@ func (h *hostFiles) edit(site *wiring.Site, change ir.Change) {
 	case *ir.Block:
 		text, known := h.text(change.Text)
 		h.addLines(site, site.Path, "\n"+text+"\n", known)
+	case *ir.IniSection:
+		if change.Lines != nil {
+			h.addSection(site, change.Name, change.Lines)
+		} else if !site.May() {
+			h.addSection(site, change.Name, ir.Text("enabled=0"))
+		}
+	case *ir.IniOption:
+		if values, _ := change.Values.(ir.Items); len(values) == 1 && !change.Absent && change.Option != nil {
+			h.addSection(site, change.Section, ir.Concat(change.Option, ir.Text("="), values[0]))
+		} else {
+			h.addSection(site, change.Section, nil)
+		}
 	default:
 		h.addLines(site, site.Path, "", false)
 	}
+}
+
+// addSection adds one to a file of dnf's, whose reader lets it overrule those before it.
+func (h *hostFiles) addSection(site *wiring.Site, section, lines ir.Expr) {
+	name, isNamed := h.text(section)
+	text, known := h.text(lines)
+	heading, old := "["+name+"]\n", h.now[site.Path]
+	nodeChooses := site.May() && old != nil && old.site.May() && strings.Contains(old.Text, heading) && strings.Contains(text, "\n") && !strings.Contains(old.Text, heading+text)
+	h.addLines(site, site.Path, heading+text, isNamed && known && !nodeChooses && path.Ext(site.Path) == ".repo")
 }
 
 func (h *hostFiles) addLines(site *wiring.Site, name, text string, known bool) {

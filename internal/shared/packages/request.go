@@ -34,15 +34,20 @@ type Request struct {
 	Keys []*File
 	// Preferences are the files that tell the manager which source to prefer.
 	Preferences []*File
+	// Lists are downloads that name more sources. ReadLists adds those.
+	Lists []*File
 	// Obstacle, if set, says why the request cannot be resolved.
 	Obstacle *diag.Diagnostic
-	// HasGivenKeys says that some of Keys are from rolec_repository_keys.
-	HasGivenKeys bool
+	// HasGivenKeys says that some of Keys are from rolec_repository_keys, and HasGivenRepositories that rolec_repositories is set.
+	HasGivenKeys, HasGivenRepositories bool
 	// IsSecret says that its wants and sources may not be shown.
 	IsSecret bool
 
 	// mayTellSecrets says that a secret was read to make some part of it.
 	mayTellSecrets bool
+	// addList adds the sources in the text of one of Lists. listKeys are the files that those may name as their keys.
+	addList  func(list *File, text string)
+	listKeys []*File
 }
 
 // Want is one package that a task installs, or that is declared.
@@ -50,9 +55,13 @@ type Want struct {
 	Pos diag.Pos
 	// Step is nil for one that is declared.
 	Step *ir.Package
-	// Spec is in the manager's notation. If File is set, it only describes that.
+	// Spec is in the manager's notation. If File or At is set, it only describes that.
 	Spec string
 	File *File
+	// Path is where dnf finds File on the host.
+	Path string
+	// At is the source that is this one package, where a task gives dnf a URL.
+	At *Source
 	// Options are those of the manager's arguments that decide what comes with it.
 	Options []string
 	// May says that only the node knows whether it is wanted.
@@ -70,25 +79,42 @@ type Source struct {
 	// URL may have credentials. Hidden says that no part of it may be shown.
 	URL    string
 	Hidden bool
-	// Parts say what is read there: for apt, the suite and then the components.
+	// Parts say what is read there: for apt, the suite and then the components; for dnf, its ID and then some settings.
 	Parts []string
 	// Options are settings in the manager's own words. None of them loosens the check of a signature.
 	Options map[string]string
-	// Keys, if there are any, are the only ones that may sign it.
+	// Keys, if there are any, are the only ones that may sign it. dnf trusts the request's too.
 	Keys []*File
 	// IsDefault marks one of the platform's. Unvouched says that rolec has not seen which key the host would trust.
 	IsDefault, Unvouched bool
+
+	// The rest is for dnf. IsMirrorList says that URL lists servers, and IsFile that the source is the one package at Parts[0].
+	IsMirrorList, IsFile bool
+	// Disabled says that only the wants which enable it use it, and SignsIndex that its index must have a signature.
+	Disabled, SignsIndex bool
+	// List is the one of Request.Lists that names it, if any does.
+	List *File
 }
 
 // Origin returns what the source is called in rolec.lock and in messages.
 func (s Source) Origin() string { return artifacts.PublicName(strings.TrimRight(s.URL, "/"), s.Hidden) }
 
-func (s Source) String() string { return strings.Join(append([]string{s.Origin()}, s.Parts...), " ") }
+func (s Source) String() string {
+	if s.List != nil { // A request's key must not depend on what only fetch reads.
+		return s.List.String()
+	}
+	return strings.Join(append([]string{s.Origin()}, s.Parts...), " ")
+}
+
+// ListHint is the remedy for repositories that rolec cannot see.
+const ListHint = "list all the hosts' repositories in rolec_repositories"
 
 // reader follows a program's steps for one package manager.
 type reader interface {
 	// step sees each step, before the host's files do.
 	step(site *wiring.Site)
+	// want completes one that has a Spec. site is nil for one that is declared.
+	want(want Want, site *wiring.Site) Want
 	// install says that the host installs something, from the sources that its files then have.
 	install()
 	// options returns those of a step's arguments that decide what comes with a package.
@@ -98,18 +124,20 @@ type reader interface {
 }
 
 // readers has a row for each manager whose packages can be resolved.
-var readers = map[platform.PackageManager]func(*Request, *hostFiles, ir.Offline) reader{platform.Apt: newAptReader}
+var readers = map[platform.PackageManager]func(*Request, *hostFiles, ir.Offline) reader{platform.Apt: newAptReader, platform.Dnf: newDnfReader}
 
 var stepManagers = map[ir.PackageManager]platform.PackageManager{ir.Apt: platform.Apt, ir.Dnf: platform.Dnf}
 
 // Of returns a host's request. It must be called after Needs.FollowPins, and before the program is rewritten.
 func Of(needs *artifacts.Needs) *Request {
 	host, offline := needs.Program.Host, needs.Program.Offline
-	r := &Request{Host: host, HasGivenKeys: len(offline.RepositoryKeys) > 0, mayTellSecrets: offline.ReadsSecrets}
+	r := &Request{Host: host, HasGivenKeys: len(offline.RepositoryKeys) > 0, HasGivenRepositories: len(offline.Repositories) > 0, mayTellSecrets: offline.ReadsSecrets}
 	if found, _ := platform.Find(host.Platform); found.OS != nil {
 		r.Manager, r.Archive = found.OS.Packages, found.OS.Archive
 	} else if slices.ContainsFunc(offline.Repositories, func(given ir.Repository) bool { return isAptLine(given.Text) }) {
 		r.Manager = platform.Apt
+	} else if slices.ContainsFunc(offline.Repositories, func(given ir.Repository) bool { return isRepoText(given.Text) }) {
+		r.Manager = platform.Dnf
 	}
 	files := newHostFiles(needs)
 	var read reader = noReader{r}
@@ -125,7 +153,7 @@ func Of(needs *artifacts.Needs) *Request {
 	}
 	for _, declared := range offline.Packages {
 		if declared.Name != "" && !isPreinstalled(offline, declared.Name) {
-			r.Wants = append(r.Wants, Want{Pos: declared.Pos, Spec: declared.Name, Options: read.options(nil)})
+			r.Wants = append(r.Wants, read.want(Want{Pos: declared.Pos, Spec: declared.Name, Options: read.options(nil)}, nil))
 			read.install()
 		}
 	}
@@ -157,7 +185,7 @@ func (r *Request) addStep(step *ir.Package, site *wiring.Site, files *hostFiles,
 	} else if names, known := ir.KnownList(step.Names); known {
 		for _, want.Spec = range names {
 			if !isPreinstalled(offline, want.Spec) {
-				r.Wants = append(r.Wants, want)
+				r.Wants = append(r.Wants, read.want(files.withRPM(want), site))
 			}
 		}
 	}
@@ -166,10 +194,15 @@ func (r *Request) addStep(step *ir.Package, site *wiring.Site, files *hostFiles,
 }
 
 func isPreinstalled(offline ir.Offline, spec string) bool {
+	return slices.Contains(offline.Preinstalled, spec) || slices.Contains(offline.Preinstalled, NameIn(spec))
+}
+
+// NameIn returns a spec less any architecture or bound.
+func NameIn(spec string) string {
 	if end := strings.IndexAny(spec, ":<=> "); end >= 0 {
-		spec = spec[:end]
+		return spec[:end]
 	}
-	return slices.Contains(offline.Preinstalled, spec)
+	return spec
 }
 
 func (r *Request) noteSecrets(task *ir.Task) {
@@ -190,8 +223,10 @@ func (noReader) step(*wiring.Site)         {}
 func (noReader) install()                  {}
 func (noReader) options([]string) []string { return nil }
 
+func (noReader) want(want Want, _ *wiring.Site) Want { return want }
+
 func (n noReader) finish() {
-	n.obstruct(diag.Errorf(n.Wants[0].Pos, "rolec knows no repositories for the platform %s", n.Host.Platform).WithHint("name the hosts' release in rolec_platform"))
+	n.obstruct(diag.Errorf(n.Wants[0].Pos, "rolec knows no repositories for the platform %s", n.Host.Platform).WithHint("name the hosts' system and release in rolec_platform, or %s", ListHint))
 }
 
 // Shelf returns where in rolec.lock the request's set is.
@@ -204,7 +239,7 @@ func (r *Request) Specs() []string {
 
 // DescribeSources returns the lines of PackageSet.Sources.
 func (r *Request) DescribeSources() []string {
-	lines := lists.Map(r.Sources, Source.String)
+	lines := append(lists.Map(r.Sources, Source.String), lists.Map(r.Lists, (*File).String)...)
 	for _, file := range r.Preferences {
 		lines = append(lines, preferencesLine+file.String())
 	}
@@ -213,7 +248,7 @@ func (r *Request) DescribeSources() []string {
 
 // DescribeKeys returns a text that is the same for requests which trust the same keys. It is not to be stored.
 func (r *Request) DescribeKeys() string {
-	describe := func(f *File) string { return f.Local + f.String() }
+	describe := func(f *File) string { return f.Local + f.URL + f.String() }
 	return fmt.Sprintf("%q %q", lists.Map(r.Keys, describe), lists.Map(r.Sources, func(s Source) []string { return lists.Map(s.Keys, describe) }))
 }
 
@@ -240,9 +275,21 @@ func (r *Request) Pinned(pins lockfile.Pins) (lockfile.PackageSet, bool) {
 	return set, found && r.Obstacle == nil
 }
 
+// ReadLists adds the sources that Lists name. That leaves the key as it is.
+func (r *Request) ReadLists(read func(*File) ([]byte, error)) error {
+	for _, list := range r.Lists {
+		text, err := read(list)
+		if err != nil {
+			return err
+		}
+		r.addList(list, string(text))
+	}
+	return nil
+}
+
 // Downloads lists those that a resolver may have to read.
 func (r *Request) Downloads() (all []*artifacts.Download) {
-	files := slices.Concat(r.Keys, r.Preferences, lists.Map(r.Wants, func(w Want) *File { return w.File }))
+	files := slices.Concat(r.Keys, r.Preferences, r.Lists, r.listKeys, lists.Map(r.Wants, func(w Want) *File { return w.File }))
 	for _, source := range r.Sources {
 		files = append(files, source.Keys...)
 	}
