@@ -11,8 +11,18 @@ import (
 // BusyboxImage has sh, httpd, wget, nslookup and the rest of BusyBox.
 const BusyboxImage = "docker.io/library/busybox:lab"
 
+// KubernetesRelease is one that conda-forge has, with the tags of the images that its kubeadm asks for.
+type KubernetesRelease struct {
+	Version, Pause, Etcd, CoreDNS string
+}
+
+// A lab starts with NewKubernetes. OldKubernetes is the minor release before it.
+var (
+	OldKubernetes = KubernetesRelease{Version: "1.33.4", Pause: "3.10", Etcd: "3.5.21-0", CoreDNS: "v1.12.0"}
+	NewKubernetes = KubernetesRelease{Version: "1.34.3", Pause: "3.10.1", Etcd: "3.6.5-0", CoreDNS: "v1.12.1"}
+)
+
 const (
-	kubernetesVersion = "1.34.3"
 	containerdVersion = "2.3.4"
 	runcPackage       = "runc=1.4.1"
 	runcShim          = "/opt/lab/runc"
@@ -24,8 +34,11 @@ type Kubernetes struct {
 	// fit the nodes to hosts with no cgroup controllers. They belong to the group all.
 	Vars map[string]any
 
-	lab *Lab
-	// programs is the folder of Kubernetes' own, and packages one with Debian's unpacked.
+	lab     *Lab
+	release KubernetesRelease
+	// urls are those of the releases that are served.
+	urls map[KubernetesRelease]string
+	// programs is the folder of the release's own, and packages one with Debian's unpacked.
 	programs, packages string
 	aptURL             string
 	// shim is the program in the folder runc.
@@ -38,20 +51,13 @@ func (l *Lab) Kubernetes() *Kubernetes {
 	apt := l.Provide("apt", l.Provide("debs", l.Provide("debian", l.Release), "iptables", "nftables", "haproxy"))
 	k := &Kubernetes{
 		lab:      l,
-		programs: filepath.Join(l.Provide("conda", "kubernetes="+kubernetesVersion), "bin"),
+		urls:     map[KubernetesRelease]string{},
 		packages: filepath.Join(apt, "root"),
 		aptURL:   l.Serve("apt", filepath.Join(apt, "repository")),
 		shim:     l.buildShim(),
 	}
-	checksums := map[string]string{}
-	for _, name := range []string{"kubeadm", "kubectl", "kubelet", "kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"} {
-		checksums[name] = l.describe("", filepath.Join(k.programs, name)).Digest
-	}
 	k.Vars = map[string]any{
-		"kubernetes_version":      kubernetesVersion,
-		"kubernetes_download_url": l.Serve("kubernetes", k.programs),
-		"kubernetes_checksums":    checksums,
-		"containerd_mirrors":      map[string]string{"_default": "http://" + bridgeAddress},
+		"containerd_mirrors": map[string]string{"_default": "http://" + bridgeAddress},
 
 		"kubernetes_cgroup_driver": "cgroupfs",
 		"containerd_runc_options":  map[string]string{"BinaryName": runcShim},
@@ -67,9 +73,27 @@ func (l *Lab) Kubernetes() *Kubernetes {
 	k.Offer("containerd_runc", filepath.Join(l.Provide("conda", runcPackage), "bin", "runc"))
 	k.Offer("cni", filepath.Join(l.Provide("cni", l.Provide("conda", "cni-plugins=1.3.0")), "release.tar.gz"))
 
-	k.image("registry.k8s.io/pause:3.10.1", []string{"sh", "-c", "trap exit TERM; sleep 999999 & wait"})
 	k.image(BusyboxImage, nil)
+	k.Use(NewKubernetes)
 	return k
+}
+
+// Use points Vars at a release, and serves its programs. Those of earlier calls stay served.
+func (k *Kubernetes) Use(release KubernetesRelease) {
+	l := k.lab
+	l.t.Helper()
+	k.release, k.programs = release, filepath.Join(l.Provide("conda", "kubernetes="+release.Version), "bin")
+	if k.urls[release] == "" {
+		k.urls[release] = l.Serve("kubernetes-"+release.Version, k.programs)
+		k.image("registry.k8s.io/pause:"+release.Pause, []string{"sh", "-c", "trap exit TERM; sleep 999999 & wait"})
+	}
+	checksums := map[string]string{}
+	for _, name := range []string{"kubeadm", "kubectl", "kubelet", "kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"} {
+		checksums[name] = l.describe("", filepath.Join(k.programs, name)).Digest
+	}
+	k.Vars["kubernetes_version"] = release.Version
+	k.Vars["kubernetes_download_url"] = k.urls[release]
+	k.Vars["kubernetes_checksums"] = checksums
 }
 
 func (l *Lab) buildShim() string {
@@ -88,18 +112,18 @@ func (k *Kubernetes) Offer(prefix, file string) {
 	k.Vars[prefix+"_url"] = k.lab.Serve(prefix+"-"+digest[len(digest)-8:], file)
 }
 
-// ServeKubeadmImages adds the images that kubeadm pulls, under the names that it
-// asks for. They hold the lab's programs, and this etcd.
+// ServeKubeadmImages adds the images that the kubeadm of the release in use pulls,
+// under the names that it asks for. They hold the lab's programs, and this etcd.
 func (k *Kubernetes) ServeKubeadmImages(etcd string) {
 	k.lab.t.Helper()
-	const registry, tag = "registry.k8s.io/", ":v" + kubernetesVersion
+	registry, tag := "registry.k8s.io/", ":v"+k.release.Version
 	for _, name := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		k.image(registry+name+tag, nil, filepath.Join(k.programs, name))
 	}
 	k.image(registry+"kube-proxy"+tag, nil, filepath.Join(k.programs, "kube-proxy"), filepath.Join(k.packages, "usr/sbin/xtables-nft-multi"))
-	k.image(registry+"etcd:3.6.5-0", nil, etcd)
+	k.image(registry+"etcd:"+k.release.Etcd, nil, etcd)
 	// This CoreDNS is older than the "disable" option of kubeadm's Corefile.
-	k.image(registry+"coredns/coredns:v1.12.1",
+	k.image(registry+"coredns/coredns:"+k.release.CoreDNS,
 		[]string{"sh", "-c", `grep -v '^ *disable ' "$1" >/dev/shm/Corefile; exec coredns -conf /dev/shm/Corefile`},
 		filepath.Join(k.lab.Provide("conda", "coredns=1.8.4"), "bin", "coredns"))
 }

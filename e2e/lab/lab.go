@@ -55,6 +55,8 @@ type Lab struct {
 	dir    string
 	cgroup string
 	bridge *bridge
+	// published has the registry's paths.
+	published map[string]bool
 }
 
 // New makes a lab with no hosts.
@@ -63,7 +65,7 @@ func New(t *testing.T) *Lab {
 	if os.Geteuid() != 0 {
 		t.Fatal("the lab makes namespaces and mounts: run it as root")
 	}
-	l := &Lab{Release: cmp.Or(os.Getenv("ROLEC_LAB_RELEASE"), "trixie"), System: Debian, Ignition: OldIgnition, t: t, dir: t.TempDir()}
+	l := &Lab{Release: cmp.Or(os.Getenv("ROLEC_LAB_RELEASE"), "trixie"), System: Debian, Ignition: OldIgnition, t: t, dir: t.TempDir(), published: map[string]bool{}}
 	l.check(os.CopyFS(l.dir, scripts))
 	l.check(os.Chmod(l.script("ssh.sh"), 0o755))
 

@@ -47,7 +47,13 @@ func (l *Lab) publish(reference, layerFile string, entrypoint []string) {
 	manifest := l.describe(manifestType, manifestFile)
 
 	serve := func(path, file string, part descriptor) {
-		l.Handle("v2/"+repository+"/"+path, func(w http.ResponseWriter, r *http.Request) {
+		// Two tags of one repository may share their parts.
+		route := "v2/" + repository + "/" + path
+		if l.published[route] {
+			return
+		}
+		l.published[route] = true
+		l.Handle(route, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", part.MediaType)
 			w.Header().Set("Docker-Content-Digest", part.Digest)
 			http.ServeFile(w, r, file)
