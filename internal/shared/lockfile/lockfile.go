@@ -4,6 +4,7 @@ package lockfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,24 +18,29 @@ import (
 const Name = "rolec.lock"
 
 const (
-	version = 1
-	header  = "# Written by rolec. Commit this file: it holds nothing secret.\n"
+	// A lock has the lowest version that can hold it. The second has rotations, whose steps an older rolec would not keep to.
+	plainVersion, version = 1, 2
+
+	header = "# Written by rolec. Commit this file: it holds nothing secret.\n"
 )
 
 // Lock is what rolec.lock holds.
 type Lock struct {
 	// Secrets maps the path of each secret file, from the lock's folder, to a public fingerprint.
 	Secrets map[string]string
+	// Rotations has an entry for each CA and key pair that was ever rotated, by its name.
+	Rotations map[string]Rotation
 	Pins
 	// others are the sections that this release does not know, and hands on as they are.
 	others map[string]yaml.Node
 }
 
 type document struct {
-	Version int                  `yaml:"version"`
-	Secrets fingerprints         `yaml:"secrets,omitempty"`
-	Pins    Pins                 `yaml:",inline"`
-	Others  map[string]yaml.Node `yaml:",inline"`
+	Version   int                  `yaml:"version"`
+	Secrets   fingerprints         `yaml:"secrets,omitempty"`
+	Rotations map[string]Rotation  `yaml:"rotations,omitempty"`
+	Pins      Pins                 `yaml:",inline"`
+	Others    map[string]yaml.Node `yaml:",inline"`
 }
 
 // fingerprints has several entries for each host of a fleet.
@@ -69,16 +75,16 @@ func Parse(source *diag.Source) (*Lock, error) {
 		err = tree.Decode(&head)
 	}
 	if head.Version > version {
-		return nil, diag.Errorf(pos, "%s has version %d, and this rolec reads only version %d", Name, head.Version, version).WithHint("use a newer rolec")
+		return nil, diag.Errorf(pos, "%s has version %d, and this rolec reads only up to version %d", Name, head.Version, version).WithHint("use a newer rolec")
 	}
 	var found document
 	if err == nil {
 		err = tree.Decode(&found)
 	}
-	if err == nil && found.Version != version && len(found.Secrets)+len(found.Pins.Downloads)+len(found.Pins.Images)+len(found.Pins.Modules)+len(found.Others) > 0 {
+	if err == nil && found.Version < plainVersion && len(found.Secrets)+len(found.Rotations)+len(found.Pins.Downloads)+len(found.Pins.Images)+len(found.Pins.Modules)+len(found.Others) > 0 {
 		err = errors.New("it has no version")
 	} else if err == nil {
-		err = found.Pins.check()
+		err = cmp.Or(found.Pins.check(), checkRotations(found.Rotations))
 	}
 	if err != nil {
 		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
@@ -89,7 +95,10 @@ func Parse(source *diag.Source) (*Lock, error) {
 	if found.Secrets == nil {
 		found.Secrets = map[string]string{}
 	}
-	return &Lock{Secrets: found.Secrets, Pins: found.Pins, others: found.Others}, nil
+	if found.Rotations == nil {
+		found.Rotations = map[string]Rotation{}
+	}
+	return &Lock{Secrets: found.Secrets, Rotations: found.Rotations, Pins: found.Pins, others: found.Others}, nil
 }
 
 // Marshal returns the text of the lock, sorted and with one line for each entry.
@@ -97,6 +106,10 @@ func (l *Lock) Marshal() ([]byte, error) {
 	text := bytes.NewBufferString(header)
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(document{version, l.Secrets, l.Pins, l.others}), encoder.Close())
+	whole := document{plainVersion, l.Secrets, l.Rotations, l.Pins, l.others}
+	if len(l.Rotations) > 0 {
+		whole.Version = version
+	}
+	err := errors.Join(encoder.Encode(whole), encoder.Close())
 	return text.Bytes(), err
 }

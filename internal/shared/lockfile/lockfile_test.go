@@ -37,7 +37,8 @@ func TestVersion1IsWrittenBackAsItWas(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"version: 2\nsecrets: [another, shape]\n":          "has version 2, and this rolec reads only version 1",
+		"version: 2\nrotations: {ca: {step: 4}}\n":         "the rotation of ca is not valid",
+		"version: 3\nsecrets: [another, shape]\n":          "has version 3, and this rolec reads only up to version 2",
 		"secrets: {a: b}\n":                                "it has no version",
 		"version: 1\nsecrets: [a]\n":                       "is damaged: line 2",
 		"version: 1\nsecrets:\n  a: b\n  a: c\n":           "already defined",
@@ -45,6 +46,38 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestOnlyNeighbouringStepsMeet(t *testing.T) {
+	old, next := strings.Repeat("a", 64), strings.Repeat("b", 64)
+	lock, err := parse("version: 1\nsecrets: {secrets/ca.key: 'public-key:sha256:" + old + "'}\n")
+	if _, known := lock.Trust("other-ca"); err != nil || known {
+		t.Fatal(err, known)
+	}
+	var steps []lockfile.Trust
+	for step := range lockfile.DropOld + 1 {
+		if step > 0 {
+			lock.Rotations["ca"] = lockfile.Rotation{First: old, Old: old, New: next, Step: step}
+		}
+		text, err := lock.Marshal()
+		if err == nil {
+			lock, err = parse(string(text))
+		}
+		if err != nil || strings.Contains(string(text), "version: 2") != (step > 0) {
+			t.Fatalf("%v:\n%s", err, text)
+		}
+		trust, known := lock.Trust("ca")
+		if steps = append(steps, trust); !known || trust.First != old {
+			t.Errorf("step %d has %v", step, trust)
+		}
+	}
+	for i, a := range steps {
+		for j, b := range steps {
+			if got := a.Meets(b); got != (max(i-j, j-i) <= 1) {
+				t.Errorf("steps %d and %d meet: %t", i, j, got)
+			}
 		}
 	}
 }
