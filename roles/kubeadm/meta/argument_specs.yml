@@ -20,10 +20,10 @@ argument_specs:
         description: The registry, with any path, that has the cluster's images. Set images here and not in kubeadm_control_plane_config, so that offline bundles include them.
       kubeadm_etcd_image_tag:
         type: str
-        description: The tag of etcd's image.
+        description: The tag of etcd's image. By default the one that goes with kubernetes_version.
       kubeadm_coredns_image_tag:
         type: str
-        description: The tag of CoreDNS's image.
+        description: The tag of CoreDNS's image. By default the one that goes with kubernetes_version.
       kubeadm_pause_image_tag:
         type: str
-        description: The tag of the pause image that this kubeadm asks for. Only an offline bundle uses it.
+        description: The tag of the pause image that this kubeadm asks for. Only an offline bundle uses it. By default the one that goes with kubernetes_version.

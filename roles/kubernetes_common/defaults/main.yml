@@ -22,4 +22,4 @@ kubernetes_apiserver_port: "{{ 6442 if kubernetes_api_endpoint == kubernetes_pro
 kubernetes_node_name: "{{ inventory_hostname }}"
 kubernetes_node_address: "{{ ansible_host | default(inventory_hostname) }}"
 kubernetes_cgroup_driver: systemd
-kubernetes_pause_image: registry.k8s.io/pause:3.10.1
+kubernetes_pause_image: registry.k8s.io/pause:{{ kubernetes_release.pause }}

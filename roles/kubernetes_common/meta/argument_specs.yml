@@ -64,4 +64,4 @@ argument_specs:
         description: The cgroup driver of both the kubelet and containerd.
       kubernetes_pause_image:
         type: str
-        description: The image that holds each pod's namespaces.
+        description: The image that holds each pod's namespaces. By default the one that the release's kubeadm asks for.

@@ -1,22 +1,4 @@
 ---
-kubernetes_pinned_checksums:
-  1.34.10-amd64:
-    kubeadm: sha256:7a75c473f72166d3081ed35e627328f3d4ce960d6beff983cb6384a3dc675bf4
-    kubectl: sha256:95bd70842bd11a524d24acd5b68726899e3488e153e45e2b4ae846545beda050
-    kubelet: sha256:59669fd1233989fda877aa8a785bd56d4c73e739afcd90596c62e0172af2738c
-    kube-apiserver: sha256:daef57d947b3f9cf3058e7c9635339ee4a54de7ff2c7d94e0c5721280e088396
-    kube-controller-manager: sha256:2096d333229562714e9ea683eeb745d36b49e0d48d871a8f64892bf349c9294b
-    kube-proxy: sha256:a57b516767aea789d50786916aadae7988061a48d8691cb76a512bc9f6016521
-    kube-scheduler: sha256:bbb86cdc7c0999d1cf6e1bd5fec539b0c80e594ce1b726b98b453f1b825f4d32
-  1.34.10-arm64:
-    kubeadm: sha256:550f1d6d7e73b91cc77d10f89a94e745d800e49b4b7fc509c1a670ffc6401b1b
-    kubectl: sha256:52d3aeefea32fdfa3671ccd636be5da463ddfd0a2fc09d7bcbaedcff4c76cad5
-    kubelet: sha256:8f9305c7c639056e9544af4d360119af03c43cec470b2fb28ddaca26525b2564
-    kube-apiserver: sha256:23a8e7df99269347c2006a99de4f426fad36f290dcfb70de9ebc25e43d5b6cb5
-    kube-controller-manager: sha256:a5439a457c8115e75b4747da90e793ca6d209faf20db04ca273ae1763caec5a1
-    kube-proxy: sha256:86dbc6663e3b5ee3baad5110042272a0c05bc5e1c98c5001998f50ed448d863e
-    kube-scheduler: sha256:9b18db732f4a7eae3c488fb321f7c848a356e6a7ebd3b2dca1d236fe2788584e
-
 kubernetes_platform: "{{ rolec_platform | default('generic') }}"
 kubernetes_has_packages: "{{ kubernetes_platform not in ['flatcar', 'fcos'] }}"
 kubernetes_has_apt: "{{ kubernetes_platform is match('debian-|ubuntu-') }}"
