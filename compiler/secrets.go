@@ -27,7 +27,7 @@ func (c *compilation) openSecrets() {
 		c.pins = lock.Pins
 	}
 	c.modulePins = lock.ModulePins
-	c.Secrets = declare.NewCatalog(home, lock.Secrets)
+	c.Secrets = declare.NewCatalog(home, lock)
 	c.identities = c.vaultIdentities()
 	c.Secrets.PasswordFiles = lists.Map(c.identities, func(identity vault.Identity) project.Path { return identity.File })
 	if c.Redact {

@@ -35,6 +35,9 @@ type Program struct {
 	// Declared lists the secrets that the host's roles ask to have made.
 	Declared []Declaration
 	Offline  Offline
+	// Releases and Trust are what a running host holds against what it has, before it changes anything.
+	Releases []Release
+	Trust    []Trust
 	// Expected is nil unless the host has saved facts.
 	Expected *Expectation
 	// Redacted says that a [Secret] stands in for some value, so that the

@@ -39,6 +39,8 @@ type Task struct {
 	Throttle int
 	// Aside says that it holds only the exchanges that go with the task at its Origin. It is neither counted nor shown, unless it fails.
 	Aside bool
+	// SkipsBoot says that only a host that has been set up before needs it, so that boot configs leave it out.
+	SkipsBoot bool
 }
 
 // CheckMode says when a task only reports what it would do.

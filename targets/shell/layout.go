@@ -11,7 +11,7 @@ import (
 // applyGuide follows the line that names the host. The runtime's --help prints
 // the lines of the flags, and the first empty line ends it.
 const applyGuide = `#
-# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--force] [--status]
 #   --check   report what would change, and change nothing
 #   --diff    show how each file changes
 #   --prune   first remove the files that the playbook made and no longer has
@@ -19,6 +19,7 @@ const applyGuide = `#
 #   --stage   stop before the first restart
 #   --resume  go on from where --stage or a reboot stopped
 #   --attended  stop before a reboot, and leave it to the caller to go on with --resume
+#   --force   apply a revision that skips a release, or a step of a rotation
 #   --status  show the last run, and the handlers and tasks that are owed
 # It exits with 0, with 1 for a failure, 2 for wrong usage, and 3 for a reboot, after which it goes on.
 # It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or ` + node.StateDir + `.

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/firstboot"
 	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/journal"
@@ -32,9 +33,9 @@ type form struct {
 
 func compile(program *ir.Program, as form) ([]byte, error) {
 	program = placeholder.Program(program)
-	var titles map[*ir.Task]string
+	var titles map[ir.Origin]string
 	if as.boot {
-		titles, program = describe.Titles(program), forNewMachine(program)
+		titles, program = describe.Titles(program), forNewMachine(firstboot.Program(program))
 	}
 	plan := journal.Make(program)
 	e := newEmitter(plan, as)
@@ -56,6 +57,7 @@ func compile(program *ir.Program, as form) ([]byte, error) {
 	}
 	e.plays(plan.Program)
 	e.expectSavedFacts(program.Expected)
+	e.transition(program)
 	e.settings(program)
 	runtime, err := link(e.roots, e.features, e.boot)
 	if err := errors.Join(append(e.errors, err)...); err != nil {

@@ -83,7 +83,7 @@ func becomesRoot(task *ir.Task) bool {
 // has the task's title instead, so that it stays the same when the task moves.
 func (e *emitter) place(task *ir.Task) word {
 	if e.boot {
-		return quote(wording.Printable(e.titles[task]))
+		return quote(wording.Printable(e.titles[task.Origin]))
 	}
 	return quote(wording.Printable(task.Origin.Pos.File()) + ":" + strconv.Itoa(task.Origin.Pos.Line))
 }

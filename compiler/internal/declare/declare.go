@@ -22,6 +22,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/secrecy"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/secrets"
 )
 
@@ -31,6 +32,7 @@ type Catalog struct {
 	PasswordFiles []project.Path
 	// Home is the folder that holds secrets/ and rolec.lock.
 	Home project.Path
+	lock *lockfile.Lock
 	// promised maps the files that are pinned or declared to their fingerprints, if any.
 	promised map[string]string
 	// authorityKeys lists the keys of CAs among them.
@@ -75,16 +77,16 @@ func (t projectTree) Exists(name string) bool {
 	return t.anywhere.Join(name).IsFile() || t.anywhere.Join(name).IsDir()
 }
 
-// NewCatalog returns the one at home, given the fingerprints in its lock.
-func NewCatalog(home project.Path, pinned map[string]string) *Catalog {
+// NewCatalog returns the one at home, given its lock.
+func NewCatalog(home project.Path, lock *lockfile.Lock) *Catalog {
 	promised := map[string]string{}
-	for file, fingerprint := range pinned {
+	for file, fingerprint := range lock.Secrets {
 		for _, key := range withFolders(file) {
 			promised[key] = ""
 		}
 		promised[file] = fingerprint
 	}
-	return Catalog{Home: home, found: &findings{}}.promising(promised)
+	return Catalog{Home: home, lock: lock, found: &findings{}}.promising(promised)
 }
 
 func (c Catalog) promising(promised map[string]string) *Catalog {

@@ -215,6 +215,9 @@ func (l *lowerer) lowerHandler(h *handler) *ir.Handler {
 		l.doubtful = l.doubtful || doubtful
 		l.task(h.task, h.frame)
 	})
+	for _, around := range h.frame.vars {
+		l.markSkipsBoot(around.Nodes, steps)
+	}
 	return &ir.Handler{ID: h.id, Steps: steps}
 }
 

@@ -136,6 +136,7 @@ type lowerer struct {
 
 	secrets      declare.Host
 	offline      ir.Offline
+	releases     []ir.Release
 	link         *fleet.Link
 	startedRoles []*playbook.Role
 	handlerUses  map[ir.HandlerID]int
@@ -183,9 +184,10 @@ func (l *lowerer) lowerHost() *ir.Program {
 	for _, problem := range l.secrets.ChooseDelivery(program, l.delivery) {
 		l.report(problem.Pos, problem)
 	}
+	program.Trust = l.secrets.Trust(program)
 	finishRedacting(program)
 	l.describeOwnership(program)
-	program.Declared, program.Offline = l.secrets.Declared, l.offline
+	program.Declared, program.Offline, program.Releases = l.secrets.Declared, l.offline, l.releases
 	return program
 }
 

@@ -229,6 +229,7 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 				l.apart(func() { l.declareSecrets(role, f) })
 				l.apart(func() { l.declareLive(role, f) })
 				l.apart(func() { l.declareNeeds(role, f) })
+				l.apart(func() { l.declareReleases(role, f) })
 				tasks, inner := l.roleTasks(role, "tasks", f)
 				l.at(1, func() { l.tasks(tasks, inner) })
 				l.watch(l.scope(f))

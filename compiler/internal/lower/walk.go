@@ -29,12 +29,14 @@ func (l *lowerer) tasksFrom(first int, tasks []*playbook.Task, f frame) {
 func (l *lowerer) task(task *playbook.Task, f frame) {
 	l.taskDepth = len(l.now)
 	l.inventory = l.fleet.InventoryAt(l.now)
+	start := len(*l.out)
 	l.amongOthers(task, f, func() {
 		first := len(*l.out)
 		if read := l.apart(func() { l.dispatch(task, f) }); read.Any() {
 			markGuarded((*l.out)[first:], read)
 		}
 	})
+	l.markSkipsBoot(task.Vars, (*l.out)[start:])
 }
 
 func (l *lowerer) dispatch(task *playbook.Task, f frame) {

@@ -25,7 +25,7 @@ func Run(p *ir.Program) diag.List {
 	for _, errand := range p.Errands() {
 		problems = slices.Concat(problems, verify(errand), checkJobs(errand))
 	}
-	return slices.Concat(problems, verify(p), checkReboots(p))
+	return slices.Concat(problems, verify(p), checkReboots(p), checkBoot(p))
 }
 
 // eachAction visits the actions of the program, each with the task that holds it.

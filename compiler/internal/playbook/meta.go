@@ -9,7 +9,7 @@ import (
 )
 
 // rolecKeys are the keys of meta/rolec.yml.
-var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "images", "packages"}
+var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "releases", "images", "packages"}
 
 // role reads what a role's meta folder says.
 func (p *parser) role(found roleName) *Role {
@@ -48,7 +48,7 @@ func (p *parser) role(found roleName) *Role {
 	own := metaFile("rolec")
 	p.checkKeys(own, "a role's meta/rolec.yml", nil, rolecKeys)
 	role.After, role.Secrets = p.roleNames(own.Get("after")), p.secrets(own.Get("secrets"))
-	role.Warnings = p.warnings(own.Get("warnings"))
+	role.Warnings, role.Releases = p.warnings(own.Get("warnings")), p.releases(own.Get("releases"))
 	role.Images = p.needs(own.Get("images"), "images", optionalImageKeys)
 	role.Packages = p.needs(own.Get("packages"), "packages", optionalPackageKeys)
 	role.Live = oneOrMany(own.Get("live"))

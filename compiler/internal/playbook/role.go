@@ -41,6 +41,7 @@ type Role struct {
 	Live     []*yaml.Node
 	Secrets  []*Secret
 	Warnings []*Warning
+	Releases []*Release
 	// Images and Packages are for bundles.
 	Images, Packages []*Need
 }

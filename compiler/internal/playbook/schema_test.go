@@ -40,6 +40,8 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	}
 	expect("the file", schema, nil, rolecKeys)
 	expect("a warning", schema.Definitions["warning"], warningKeys, nil)
+	expect("a release", schema.Definitions["release"], releaseKeys, optionalReleaseKeys)
+	expect("at_most", schema.Definitions["at_most"], releaseLimitKeys, nil)
 	expect("a kubeconfig", schema.Definitions["kubeconfig"], kubeconfigKeys, nil)
 	expect("an image", schema.Definitions["image"], needKeys, optionalImageKeys)
 	expect("a package", schema.Definitions["package"], needKeys, optionalPackageKeys)

@@ -39,7 +39,10 @@ const (
 // Prepare is no setting of a host, but a variable of a task on the controller. It says whether "rolec prepare" runs that.
 const Prepare = "rolec_prepare"
 
-// NodeDownloads is a variable of such a task too. It lists the starts of URLs that nodes may download in the controller's place, whatever that takes.
+// Boot is a variable of a task, a block or an include. If false, it leaves that out of boot configs.
+const Boot = "rolec_boot"
+
+// NodeDownloads is a variable of a task on the controller too. It lists the starts of URLs that nodes may download in the controller's place, whatever that takes.
 const NodeDownloads = "rolec_node_downloads"
 
 // ReadNodeDownloads returns those.

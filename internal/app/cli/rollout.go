@@ -43,6 +43,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 	flags.BoolVar(&options.Check, "check", false, "change nothing, and show what would change or restart")
 	flags.BoolVar(&options.Diff, "diff", false, "show how files change")
 	flags.BoolVar(&options.Prune, "prune", false, "remove the files that an earlier run created and the playbook no longer has")
+	flags.BoolVar(&options.Force, "force", false, "apply a revision that skips a release, or a step of a rotation")
 	flags.IntVarP(&options.Forks, "forks", "f", 20, "work on at most `N` hosts at once")
 	flags.Func("restart-serial", "write the files on all hosts at once, then restart services on `N` hosts, or N% of them, at a time", func(text string) error {
 		size, err := ir.ParseBatchSize(text)
@@ -135,6 +136,9 @@ func (a *app) compileForRollout(options compiler.Options, check bool, bundleDir 
 				targets[i].Script, errs[i] = bundle.Launcher(program, bundleDir)
 			} else {
 				targets[i].Script, errs[i] = shell.Apply(program)
+			}
+			if errs[i] == nil {
+				targets[i].Vetting, errs[i] = shell.Vetting(program)
 			}
 			return nil
 		})

@@ -31,7 +31,7 @@ func machineOf(step *ir.Delegate) string {
 // aside shows the exchanges that go with a task, but not how their values are packed.
 func (w *writer) aside(task *ir.Task) {
 	for _, exchange := range ir.Exchanges(task.Steps) {
-		if line := exchangeLine(exchange, w.titles[task]); line != "" {
+		if line := exchangeLine(exchange, w.titles[task.Origin]); line != "" {
 			w.line("~ %s", line)
 		}
 	}

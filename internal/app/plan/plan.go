@@ -34,7 +34,7 @@ type writer struct {
 	out   strings.Builder
 	depth int
 	// titles names each task as the log of a boot does.
-	titles map[*ir.Task]string
+	titles map[ir.Origin]string
 	// notifiers names the tasks so far that notify each handler.
 	notifiers map[ir.HandlerID][]string
 }
@@ -86,7 +86,7 @@ func (w *writer) task(task *ir.Task) {
 		w.aside(task)
 		return
 	}
-	name := w.titles[task]
+	name := w.titles[task.Origin]
 	if pos := task.Origin.Pos; pos.IsValid() {
 		w.line("- %s  [%s:%d]", name, pos.File(), pos.Line)
 	} else {

@@ -15,6 +15,7 @@ type findings struct {
 	changes       []*Change
 	units         []*UnitChange
 	downloads     []*Download
+	refused       []*Caveat
 	notPickedUp   []*Caveat
 	unmanaged     []*Leftover
 	commands      []*Command
@@ -45,6 +46,7 @@ func compareHost(old, new *ir.Program) findings {
 	restoreNames := matchNames(c.pairs)
 	defer restoreNames()
 	c.compareMachine()
+	c.compareTransition()
 	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
 	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
 	c.compareSnippets("rolec_network_config", present(old.NetworkConfig), present(new.NetworkConfig))

@@ -285,6 +285,9 @@ func taskFlags(task *ir.Task) []string {
 	if task.Sensitive {
 		flags = append(flags, "no_log")
 	}
+	if task.SkipsBoot {
+		flags = append(flags, "is left out of boot configs")
+	}
 	switch task.Check {
 	case ir.CheckAlways:
 		flags = append(flags, "only checks, and changes nothing")

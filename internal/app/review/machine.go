@@ -31,6 +31,9 @@ func (c *comparison) compareMachine() {
 		if host.DeliverSecrets {
 			s.set("secrets are kept out of the boot config", "")
 		}
+		for _, release := range program.Releases {
+			s.set("release of "+release.Name, release.Version)
+		}
 		if program.Expected != nil {
 			for _, fact := range program.Expected.Facts {
 				s.set("saved "+fact.Name, fact.Saved)

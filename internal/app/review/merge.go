@@ -24,7 +24,7 @@ func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
 		Hosts:       Hosts{[]string{}, []string{}, []string{}, []string{}},
 		BootConfigs: BootConfigs{[]string{}, []string{}},
 		Units:       []*UnitChange{}, Downloads: []*Download{}, NotPickedUp: []*Caveat{}, Unmanaged: []*Leftover{}, Changes: []*Change{},
-		Commands: []*Command{}, Unpredictable: []*Caveat{},
+		Commands: []*Command{}, Unpredictable: []*Caveat{}, Refused: []*Caveat{},
 	}
 	before := map[string]*ir.Program{}
 	for _, program := range old {
@@ -112,6 +112,9 @@ func (m *merger) merge(old, new *ir.Program, found findings) {
 	}
 	for _, download := range found.downloads {
 		fold(m, &m.Downloads, fmt.Sprintf("download %q %q", download.Old, download.New), download, host)
+	}
+	for _, caveat := range found.refused {
+		fold(m, &m.Refused, fmt.Sprintf("refused %q", caveat.What), caveat, host)
 	}
 	for _, caveat := range found.notPickedUp {
 		fold(m, &m.NotPickedUp, fmt.Sprintf("caveat %q %q", caveat.What, caveat.Why), caveat, host)

@@ -27,6 +27,8 @@ type Report struct {
 	// HostsUnknown says that a side lacks the answer of an inventory, so that nothing was compared.
 	HostsUnknown bool `json:"hosts_unknown,omitempty"`
 
+	// Refused is what a running host with the old side does not accept.
+	Refused       []*Caveat     `json:"refused"`
 	Units         []*UnitChange `json:"units"`
 	Commands      []*Command    `json:"commands"`
 	Unpredictable []*Caveat     `json:"unpredictable"`

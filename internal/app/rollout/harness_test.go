@@ -105,7 +105,7 @@ func (f *fleet) compile(vars ...string) ([]Target, diag.List) {
 	for _, program := range programs {
 		script, err := shell.Apply(program)
 		problems.Add(err)
-		targets = append(targets, Target{program, script})
+		targets = append(targets, Target{Program: program, Script: script})
 	}
 	return targets, problems
 }

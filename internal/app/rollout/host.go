@@ -12,9 +12,9 @@ import (
 
 // host is one machine, through all the plays. One goroutine at a time works on it.
 type host struct {
-	program *ir.Program
-	script  []byte
-	report  *HostReport
+	program         *ir.Program
+	script, vetting []byte
+	report          *HostReport
 	// asRoot says that some task has become, so that the whole script runs as root.
 	asRoot bool
 	// reboots says that some task may reboot it.
@@ -51,7 +51,7 @@ type host struct {
 }
 
 func newHost(target Target) *host {
-	h := &host{program: target.Program, script: target.Script, reboots: target.Program.Reboots()}
+	h := &host{program: target.Program, script: target.Script, vetting: target.Vetting, reboots: target.Program.Reboots()}
 	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}}
 	h.asRoot = walk.Any(walk.Plays(h.program), func(task *ir.Task) bool { return task.Become })
 	h.exchanges, h.publishes, h.batchIn, h.rankIn = exchangesOf(h.program), map[string][]*exchange{}, map[int]int{}, map[int]int{}

@@ -36,8 +36,8 @@ type Options struct {
 	Holder string
 	// Forks bounds the hosts that are at work at once.
 	Forks int
-	// Check, Diff and Prune are as for apply.sh.
-	Check, Diff, Prune bool
+	// Check, Diff, Prune and Force are as for apply.sh.
+	Check, Diff, Prune, Force bool
 	// RestartSerial, if set, stages each play on all of its hosts, and resumes so many at a time.
 	RestartSerial *ir.BatchSize
 	// Before and After are shell commands to run here, around each host's turn.
@@ -54,6 +54,8 @@ type Options struct {
 type Target struct {
 	Program *ir.Program
 	Script  []byte
+	// Vetting is what shell.Vetting gives.
+	Vetting []byte
 }
 
 type rollout struct {
@@ -86,10 +88,11 @@ func Run(ctx context.Context, targets []Target, options Options, progress *Progr
 	if plays := playsOf(r.hosts); options.Check {
 		report.Stopped = r.check(ctx)
 	} else {
-		for _, p := range plays {
-			if report.Stopped = r.play(ctx, p); report.Stopped != "" {
-				break
-			}
+		if !r.Force {
+			report.Stopped = r.vet(ctx)
+		}
+		for i := 0; i < len(plays) && report.Stopped == ""; i++ {
+			report.Stopped = r.play(ctx, plays[i])
 		}
 	}
 	if report.Succeeded() {
@@ -138,15 +141,20 @@ func (r *rollout) halted(ctx context.Context) bool {
 	}
 }
 
-// check runs each host's plays at one go, since under --check none leaves values for the next.
-// Only plays that go to different machines are checked one by one.
-func (r *rollout) check(ctx context.Context) (stopped string) {
-	var turns []*turn
+// firstTurns returns each host's turn in its first play.
+func (r *rollout) firstTurns() (turns []*turn) {
 	for _, h := range r.hosts {
 		if len(h.program.Plays) > 0 {
 			turns = append(turns, &turn{h, h.program.Plays[0]})
 		}
 	}
+	return turns
+}
+
+// check runs each host's plays at one go, since under --check none leaves values for the next.
+// Only plays that go to different machines are checked one by one.
+func (r *rollout) check(ctx context.Context) (stopped string) {
+	turns := r.firstTurns()
 	r.progress.heading("checking " + namesOf(turns))
 	m := newMeeting(turns, r.Forks, func(m *meeting, w *wait) bool { return m.turnedAway || w.begins && r.halted(ctx) })
 	m.hold(func(t *turn) {

@@ -140,6 +140,9 @@ func (r *rollout) apply(ctx context.Context, t *turn, flags ...string) *Failure 
 	if r.Prune {
 		flags = append(flags, "--prune")
 	}
+	if r.Force {
+		flags = append(flags, "--force")
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	limit := &clock{left: r.Timeout, since: time.Now()}

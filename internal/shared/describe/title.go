@@ -9,11 +9,11 @@ import (
 
 // Titles names each task of a program so that the name alone leads to the place
 // where it is written. Where places share a title, the second has "#2" after it.
-func Titles(p *ir.Program) map[*ir.Task]string {
+func Titles(p *ir.Program) map[ir.Origin]string {
 	type written struct {
 		title, pos string
 	}
-	titles, known, uses := map[*ir.Task]string{}, map[written]string{}, map[string]int{}
+	titles, known, uses := map[ir.Origin]string{}, map[written]string{}, map[string]int{}
 	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
 		at := written{task.Origin.Title(), task.Origin.Pos.String()}
 		if _, seen := known[at]; !seen {
@@ -23,7 +23,7 @@ func Titles(p *ir.Program) map[*ir.Task]string {
 				known[at] = fmt.Sprintf("%s #%d", at.title, uses[at.title])
 			}
 		}
-		titles[task] = known[at]
+		titles[task.Origin] = known[at]
 	}
 	return titles
 }

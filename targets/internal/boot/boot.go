@@ -18,6 +18,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
+	"github.com/rolec/rolec/internal/shared/firstboot"
 	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/targets/internal/node"
 	"github.com/rolec/rolec/targets/shell"
@@ -56,7 +57,7 @@ type File struct {
 func Build(p *ir.Program, layout Layout, claims *Claims) (*Payload, diag.List) {
 	p = placeholder.Program(p)
 	problems := claims.clashes(p)
-	if !slices.ContainsFunc(p.Plays, hasWork) {
+	if !slices.ContainsFunc(firstboot.Program(p).Plays, hasWork) {
 		return nil, problems
 	}
 	script, preload, err := compile(p, layout)

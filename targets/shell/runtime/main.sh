@@ -33,6 +33,9 @@ main() {
 	place=$journal/places/${only_play:-all} #if stop_here
 	check_saved_facts #if check_saved_facts
 	check_node #if apply machine os
+	#if apply
+	check_transition #if releases trust
+	#end
 	go_home
 	discover_python #if run_module.python
 	outer_umask=$(umask) && follow_umask #if umask
@@ -42,6 +45,7 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
+		each_trust begin_trust #if trust
 		[ -z "$settling" ] || settle_published #if keep_for_readers
 		keep_script #if reboot_machine
 		inherit_work
@@ -55,6 +59,7 @@ main() {
 	#end
 	#if !apply
 	lock_state
+	each_trust record_trust #if trust
 	go_on #if stop_here
 	# A task may stop the journal, which reads the output. Unlike an ignored signal, a caught one is not passed on.
 	trap : PIPE
@@ -68,6 +73,9 @@ main() {
 	{ prune_files && plays && restart_pruned_units; } 9>&- </dev/null || [ "$count_failed" != 0 ] || die "$message"
 	#end
 	[ -z "$seeking" ] || die 'the plays no longer lead to the place where the run stopped: run it from the top' #if stop_here
+	#if apply
+	settle_trust #if trust
+	#end
 	note_staged_whole #if apply
 	[ "$count_changed" = 0 ] || [ "$dry_run" ] || compact_file_records #if apply
 	finish
@@ -133,8 +141,8 @@ leave() {
 
 # read_flags ARGUMENT...
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]' wants_status= problem=
-	dry_run= diffing= only_play= pruning= staging= resuming= attended= event_mark=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--force] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= attended= forced= event_mark=
 	settling= #if keep_for_readers
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
@@ -145,6 +153,7 @@ read_flags() {
 		--stage) staging=1 ;;
 		--resume) resuming=1 ;;
 		--attended) attended=1 ;;
+		--force) forced=1 ;;
 		--mark=?*) event_mark=${1#--mark=} ;;
 		--settle) settling=1 ;; #if keep_for_readers
 		--status) wants_status=1 ;;

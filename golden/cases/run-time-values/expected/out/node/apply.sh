@@ -1,7 +1,7 @@
 #!/bin/sh
 # Configures node. Compiled by rolec: change the roles, not this file.
 #
-# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]
+# Usage: sh apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--force] [--status]
 #   --check   report what would change, and change nothing
 #   --diff    show how each file changes
 #   --prune   first remove the files that the playbook made and no longer has
@@ -9,6 +9,7 @@
 #   --stage   stop before the first restart
 #   --resume  go on from where --stage or a reboot stopped
 #   --attended  stop before a reboot, and leave it to the caller to go on with --resume
+#   --force   apply a revision that skips a release, or a step of a rotation
 #   --status  show the last run, and the handlers and tasks that are owed
 # It exits with 0, with 1 for a failure, 2 for wrong usage, and 3 for a reboot, after which it goes on.
 # It is safe to run again, also after a failure. Its state is in $ROLEC_STATE_DIR, or /var/lib/rolec.
@@ -1179,8 +1180,8 @@ play() {
 
 # read_flags ARGUMENT...
 read_flags() {
-	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--status]' wants_status= problem=
-	dry_run= diffing= only_play= pruning= staging= resuming= attended= event_mark=
+	local usage='usage: apply.sh [--check] [--diff] [--prune] [--play N] [--stage | --resume] [--attended] [--force] [--status]' wants_status= problem=
+	dry_run= diffing= only_play= pruning= staging= resuming= attended= forced= event_mark=
 	while [ $# -gt 0 ] && [ -z "$problem" ]; do
 		case $1 in
 		--check) dry_run=1 check=1 ;;
@@ -1190,6 +1191,7 @@ read_flags() {
 		--stage) staging=1 ;;
 		--resume) resuming=1 ;;
 		--attended) attended=1 ;;
+		--force) forced=1 ;;
 		--mark=?*) event_mark=${1#--mark=} ;;
 		--status) wants_status=1 ;;
 		--play | --play=*)
