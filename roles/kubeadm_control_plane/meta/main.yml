@@ -1,2 +1,2 @@
 ---
-dependencies: [auto_reboot, kubeadm]
+dependencies: [auto_reboot, founding, kubeadm]

@@ -1,0 +1,4 @@
+---
+# meta/argument_specs.yml describes each variable.
+
+founding_until: ""
