@@ -19,6 +19,16 @@ type Declaration struct {
 	Certificate CertificateSpec
 	Token       TokenSpec
 	Password    PasswordSpec
+	Rotation    RotationSpec
+}
+
+// RotationSpec is what a role says about rotating a secret, in words for the user.
+type RotationSpec struct {
+	Pos diag.Pos
+	// Refused, if set, is why it cannot be rotated.
+	Refused string
+	// BeforeIssuing and BeforeDropping have a line for each thing to do before the second step, and the third.
+	BeforeIssuing, BeforeDropping string
 }
 
 // SecretKind is what a Declaration asks for. It is spelled as in meta/rolec.yml.

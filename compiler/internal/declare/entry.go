@@ -65,6 +65,7 @@ func (h *Host) Declare(entry *playbook.Secret, playDir project.Path, renderer Re
 		d.Token = r.token()
 	case ir.SecretKeyPair, ir.SecretPassword:
 	}
+	d.Rotation = r.rotation()
 	d.Withheld = r.withheld
 	h.Declared = append(h.Declared, d)
 	return errors.Join(r.problems...)
@@ -222,4 +223,20 @@ func (r *entryReader) token() ir.TokenSpec {
 		r.keep(diag.Errorf(size.Pos, "a bootstrap token has only one size").WithHint("remove bytes"))
 	}
 	return ir.TokenSpec{Format: format}
+}
+
+func (r *entryReader) rotation() (spec ir.RotationSpec) {
+	node := r.Get("rotation")
+	if node == nil {
+		return spec
+	}
+	// These are printed, so they are not rendered: no secret can get into them.
+	lines := func(key string) string {
+		text, ok := node.Get(key).Text()
+		if !ok && !node.Get(key).IsNull() {
+			r.keep(diag.Errorf(node.Get(key).Pos, "%s takes plain text", key).WithHint("write a line for each thing to say"))
+		}
+		return strings.TrimSpace(text)
+	}
+	return ir.RotationSpec{Pos: node.Pos, Refused: lines("refused"), BeforeIssuing: lines("before_issuing"), BeforeDropping: lines("before_dropping")}
 }

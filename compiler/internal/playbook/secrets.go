@@ -16,7 +16,7 @@ type Secret struct {
 	When []*yaml.Node
 }
 
-// secretShape is the keys of one kind of entry, besides its name and "when".
+// secretShape is the keys of one kind of entry, besides its name, "when" and "rotation".
 type secretShape struct {
 	kind               ir.SecretKind
 	required, optional []string
@@ -30,6 +30,14 @@ var secretShapes = []secretShape{
 }
 
 var kubeconfigKeys = []string{"cluster", "server"}
+
+// rotationKeys returns the keys of "rotation". Only a CA and a key pair have steps.
+func rotationKeys(kind ir.SecretKind) []string {
+	if kind == ir.SecretCA || kind == ir.SecretKeyPair {
+		return []string{"refused", "before_issuing", "before_dropping"}
+	}
+	return []string{"refused"}
+}
 
 func (p *parser) secrets(list *yaml.Node) []*Secret {
 	var secrets []*Secret
@@ -50,9 +58,12 @@ func (p *parser) secret(node *yaml.Node) *Secret {
 		return nil
 	}
 	shape := secretShapes[index]
-	p.checkKeys(node, "a "+string(shape.kind), shape.required, slices.Concat(shape.optional, []string{"when", string(shape.kind)}))
+	p.checkKeys(node, "a "+string(shape.kind), shape.required, slices.Concat(shape.optional, []string{"when", "rotation", string(shape.kind)}))
 	if kubeconfig := node.Get("kubeconfig"); kubeconfig != nil && shape.kind == ir.SecretCertificate {
 		p.checkKeys(kubeconfig, "a kubeconfig", kubeconfigKeys, nil)
+	}
+	if rotation := node.Get("rotation"); rotation != nil {
+		p.checkKeys(rotation, "a "+string(shape.kind)+"'s rotation", nil, rotationKeys(shape.kind))
 	}
 	return &Secret{Kind: shape.kind, Node: node, When: oneOrMany(node.Get("when"))}
 }

@@ -147,10 +147,19 @@ func (a *app) deliver(recipients []rollout.Recipient, options rollout.DeliveryOp
 }
 
 // deliverLine returns the deliver command that goes with a build's command line.
-// It does not repeat the values of -e, which may not be meant for a log.
 func deliverLine(build *cobra.Command, args []string) string {
-	words, rest := append([]string{"rolec", "deliver"}, args...), ""
-	build.Flags().Visit(func(flag *pflag.Flag) {
+	var more []string
+	if build.Flags().Changed("group") {
+		more = []string{"--to", "ADDRESSES"}
+	}
+	return lineLike(build, append([]string{"deliver"}, args...), more...)
+}
+
+// lineLike returns a command line for the project that another command was given, with its flags between start and end.
+// It does not repeat the values of -e, which may not be meant for a log.
+func lineLike(given *cobra.Command, start []string, end ...string) string {
+	words, rest := append([]string{"rolec"}, start...), ""
+	given.Flags().Visit(func(flag *pflag.Flag) {
 		if _, ofProject := flag.Annotations[projectFlag]; !ofProject && flag.Name != "group" && flag.Name != "directory" {
 			return
 		}
@@ -169,9 +178,7 @@ func deliverLine(build *cobra.Command, args []string) string {
 			}
 		}
 	})
-	if build.Flags().Changed("group") {
-		words = append(words, "--to", "ADDRESSES")
-	}
+	words = append(words, end...)
 	for i, word := range words {
 		words[i], _ = syntax.Quote(wording.Printable(word), syntax.LangPOSIX) // What is printable can be quoted.
 	}

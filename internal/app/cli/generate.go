@@ -51,6 +51,23 @@ func compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
 	return withSecretsAndPins(options, compileAll)
 }
 
+// compileAsLocked compiles a project with the versions of its secrets that the lock names, and makes none.
+func compileAsLocked(options compiler.Options) ([]*ir.Program, diag.List) {
+	var news diag.List
+	store, err := openStore(options)
+	if err == nil {
+		defer store.Close()
+		if news, err = store.Recover(); err == nil {
+			err = store.Verify()
+		}
+	}
+	programs, problems := compiler.Compile(options)
+	if !problems.HasErrors() { // The compiler words most causes better.
+		problems.Add(err)
+	}
+	return programs, append(news, problems...)
+}
+
 // A supplier runs compile, and stores what the project needs of it.
 type supplier[T any] func(options compiler.Options, compile func(compiler.Options) compilation[T]) ([]T, diag.List)
 

@@ -120,7 +120,7 @@ func (a *app) compileForRollout(options compiler.Options, check bool, bundleDir 
 	var programs []*ir.Program
 	var problems diag.List
 	if check { // It makes no secrets, and prepares nothing.
-		programs, problems = compiler.Compile(options)
+		programs, problems = compileAsLocked(options)
 	} else {
 		programs, _, problems = withAnswers(a, options, prepare.Options{}, compileAll)
 	}

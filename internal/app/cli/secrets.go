@@ -16,7 +16,7 @@ import (
 func (a *app) secretsCommand() *cobra.Command {
 	command := a.generateCommand()
 	command.Use = "secrets [PLAYBOOK]"
-	command.Short = "Make, list and renew certificates, keys and tokens"
+	command.Short = "Make, list, renew and rotate certificates, keys and tokens"
 	command.Long = "Look after the CAs, certificates, keys and tokens that the roles declare. They are kept in secrets/, " +
 		"and their public fingerprints in rolec.lock. PLAYBOOK is site.yml by default. With no command, this is \"rolec secrets generate\"."
 	command.Example = "  rolec secrets\n  rolec secrets list\n  rolec secrets renew --within 60"

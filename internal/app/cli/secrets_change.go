@@ -13,6 +13,8 @@ import (
 
 const day = 24 * time.Hour
 
+const updatedSecrets = "updated the secrets; machines get them with the next build"
+
 // updateOrSay is update for a command that has nothing else to print.
 func (a *app) updateOrSay(options compiler.Options, request secrets.Request, idle string) error {
 	return a.withStore(options, func(store *secrets.Store) error {
@@ -24,7 +26,7 @@ func (a *app) updateOrSay(options compiler.Options, request secrets.Request, idl
 		case !changed:
 			a.say("%s", idle)
 		default:
-			a.say("updated the secrets; machines get them with the next build")
+			a.say(updatedSecrets)
 		}
 		return err
 	})
@@ -69,30 +71,6 @@ func (a *app) renewCommand() *cobra.Command {
 }
 
 var errNoName = errors.New("name at least one secret")
-
-func (a *app) rotateCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "rotate NAME... [PLAYBOOK]",
-		Short: "Replace a key, a token or a password with a new one",
-		Long: "Replace a key, a token or a password with a new one, and keep the old in secrets/.replaced/. " +
-			"A new CA issues its certificates again, and no machine trusts those until it has been given the CA. " +
-			"Never rotate a key that encrypts stored data, which would become unreadable.",
-		Example:           "  rolec secrets rotate kubernetes/bootstrap-token",
-		ValidArgsFunction: a.completeSecrets,
-	}
-	project := addProjectFlags(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		playbook, names := splitPlaybook(args)
-		if len(names) == 0 {
-			return errNoName
-		}
-		if project.Limit != "" || len(project.Tags)+len(project.SkipTags) > 0 {
-			return errors.New("rotate takes no limit and no tags: what they leave out would keep certificates of the old CA")
-		}
-		return a.updateOrSay(project.options(a.dir, playbook), secrets.Request{Rotate: names}, "nothing was replaced")
-	}
-	return command
-}
 
 func (a *app) acceptCommand() *cobra.Command {
 	return &cobra.Command{

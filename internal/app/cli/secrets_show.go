@@ -17,7 +17,7 @@ func (a *app) listSecretsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "list [PLAYBOOK]",
 		Short:   "List the secrets, and when each certificate expires",
-		Long:    "List the secrets in rolec.lock, when each certificate expires, and which files are missing or changed. No secret is shown.",
+		Long:    "List the secrets in rolec.lock, when each certificate expires, which rotations are under way, and which files are missing or changed. No secret is shown.",
 		Example: "  rolec secrets list",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -28,7 +28,11 @@ func (a *app) listSecretsCommand() *cobra.Command {
 					if !entry.Expires.IsZero() {
 						expires, days = entry.Expires.UTC().Format(time.DateOnly), fmt.Sprint(int(math.Floor(time.Until(entry.Expires).Hours()/24)))
 					}
-					rows = append(rows, []string{entry.Name, string(entry.Kind), expires, days, string(entry.State)})
+					state := string(entry.State)
+					if entry.Rotating != 0 {
+						state += ", in rotation at " + entry.Rotating.String()
+					}
+					rows = append(rows, []string{entry.Name, string(entry.Kind), expires, days, state})
 				}
 				if len(rows) == 1 {
 					a.say("there are no secrets yet; make them with: rolec secrets")

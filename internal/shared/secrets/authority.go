@@ -18,7 +18,7 @@ func (r *run) ca(d ir.Declaration, fresh bool) error {
 		if found.key == nil || len(found.chain) > 0 && !isRoot(found.chain[0]) {
 			return diag.Errorf(d.Pos, "rolec cannot renew the CA %s, since it lacks the key that signed it", d.Name).WithHint("%s", r.caRemedy(d.Name, found))
 		}
-		text, err := r.selfSign(d.Certificate, found)
+		text, err := selfSign(r.template(d.Certificate), found)
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ func (r *run) admitCA(name string, pos diag.Pos) error {
 		return err
 	case len(found.chain) == 0:
 		return diag.Errorf(pos, "the issuer %s is not declared, and %s does not exist", name, file).WithHint(`add "- ca: %s" to this role's secrets`, name)
-	case !found.chain[0].IsCA || found.chain[0].KeyUsage != 0 && found.chain[0].KeyUsage&x509.KeyUsageCertSign == 0:
+	case !canIssue(found.chain[0]):
 		return diag.Errorf(pos, "%s is not a CA's certificate", file).WithHint("use one that has CA:TRUE and may sign certificates")
 	}
 	if r.checkDates("the CA "+file, found, pos, r.caRemedy(name, found)) {

@@ -1,9 +1,9 @@
 package secrets
 
 import (
-	"crypto/x509"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
@@ -12,12 +12,10 @@ import (
 // keys returns a secret's pair, which has only a new key if it is to be fresh.
 func (r *run) keys(d ir.Declaration, fresh bool) (pair, error) {
 	if fresh {
-		key, err := newKey(d.RSA)
-		if err != nil {
-			return pair{}, err
+		key, text, err := newKeyFile(d.RSA)
+		if err == nil {
+			r.stage(fileOf(d.Name, keyExt), text)
 		}
-		der, err := x509.MarshalPKCS8PrivateKey(key)
-		r.stage(fileOf(d.Name, keyExt), encodePEM("PRIVATE KEY", der))
 		return pair{key: key}, err
 	}
 	found, err := r.pair(d.Name)
@@ -43,8 +41,8 @@ func (r *run) keyPair(d ir.Declaration, fresh bool) error {
 	if err != nil || !fresh && r.has(fileOf(d.Name, publicExt)) {
 		return err
 	}
-	der, err := x509.MarshalPKIXPublicKey(found.key.Public())
-	r.stage(fileOf(d.Name, publicExt), encodePEM("PUBLIC KEY", der))
+	text, err := publicFileOf(found.key)
+	r.stage(fileOf(d.Name, publicExt), text)
 	return err
 }
 
@@ -61,6 +59,11 @@ func (r *run) leaf(d ir.Declaration, fresh bool) error {
 	// A leaf often ends with its CA, so renewing only the CA would gain nothing.
 	wanted := r.RenewLeaves || slices.Contains(r.Renew, d.Name) || slices.Contains(r.renewed, spec.Issuer)
 	renew := !fresh && wanted && r.isDue(found)
+	var earlier []byte
+	if slices.Contains(changed, "issuer") && !renew {
+		earlier = r.issuedEarlier(file, found, spec, ca)
+	}
+	move := r.moveOf(spec.Issuer)
 	switch {
 	case !fresh && !renew && len(changed) == 0:
 		remedy := "run: rolec secrets renew " + d.Name + "; with no name, that renews them all"
@@ -69,7 +72,12 @@ func (r *run) leaf(d ir.Declaration, fresh bool) error {
 		}
 		r.checkDates("the certificate "+r.show(file), found, d.Pos, remedy)
 		return nil
-	case ca.key == nil:
+	case move != nil && len(changed) > 0 && (ca.key != nil || earlier != nil):
+		move.Reissued++
+	case move != nil && len(changed) > 0:
+		return diag.Errorf(d.Pos, "cannot issue %s, since the key of the CA that is to sign it is not here", d.Name).
+			WithHint("%s; or, if that key is kept elsewhere, have it sign %s, and run: rolec secrets accept %s", r.copyHint(), r.show(file), d.Name)
+	case ca.key == nil && earlier == nil:
 		why := ""
 		if len(changed) > 0 {
 			why = " with the declared " + strings.Join(changed, " and ")
@@ -85,10 +93,31 @@ func (r *run) leaf(d ir.Declaration, fresh bool) error {
 	case renew:
 		r.renewed = append(r.renewed, d.Name)
 	}
+	if earlier != nil {
+		r.stage(file, earlier)
+		return nil
+	}
 	text, err := r.issue(spec, found.key, ca)
 	if err != nil {
 		return diag.Errorf(d.Pos, "the CA %s cannot issue %s: %v", spec.Issuer, d.Name, err).WithHint("check which names and usages the CA is limited to")
 	}
 	r.stage(file, text)
 	return nil
+}
+
+// issuedEarlier returns the version of a certificate that a CA has already issued as declared, and that lasts
+// longest, if it is still good. So a step that is undone, or taken again, gives the same bytes as before.
+func (r *run) issuedEarlier(file string, current pair, spec ir.CertificateSpec, ca pair) (best []byte) {
+	var end time.Time
+	for _, place := range r.versions(file) {
+		text, _ := r.read(place) // A new one will do as well.
+		chain, err := parseCertificates(text)
+		if err != nil || !sameKey(current.public, chain[0].PublicKey) || len(differences(chain[0], spec, ca)) > 0 {
+			continue
+		}
+		if found := (pair{chain: chain}); found.expiry().After(end) && !r.endsSoon(found) && !r.now.Before(chain[0].NotBefore) {
+			best, end = text, found.expiry()
+		}
+	}
+	return best
 }

@@ -88,17 +88,12 @@ func TestExpiryAndRenewal(t *testing.T) {
 	p.fails(nothing, "is not valid until", "clock")
 }
 
-func TestRotation(t *testing.T) {
+func TestReplacingAtOnce(t *testing.T) {
 	p := newProject(t)
 	p.succeeds(nothing)
-	old, oldKey := p.read("ca.crt"), p.read("ca.key")
-	p.changes("server.crt server.key signer.key signer.pub token", Request{Rotate: []string{"server", "signer", "token"}})
+	old := p.read("ca.crt")
+	p.changes("server.crt server.key token", Request{Rotate: []string{"server", "token"}}, "replaced server")
 	testkit.Succeed(t, p.handshake(old, "a.example"))
-	p.changes("ca.crt ca.key client.crt server.crt", Request{Rotate: []string{"ca"}}, "replaced ca")
-	testkit.Succeed(t, p.handshake(p.read("ca.crt"), "a.example"))
-	if p.read("ca.crt") == old || p.read(".replaced/20300101T000000.000Z/ca.key") != oldKey {
-		t.Error("the old CA was not replaced, or not kept")
-	}
 	p.changes("", nothing)
 	p.fails(Request{Rotate: []string{"sever"}}, `no secret "sever"`, `"server"`)
 	p.fails(Request{Renew: []string{"token"}}, "does not expire")

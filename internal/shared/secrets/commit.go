@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/shared/lockfile"
@@ -17,8 +18,10 @@ const (
 	ignoreFile  = Folder + "/.gitignore"
 	journalFile = Folder + "/.journal"
 	idsFile     = Folder + "/.ids"
-	// formatVersion is that of the journal and of the ids.
+	// formatVersion is that of the ids and of the placement.
 	formatVersion = 1
+	// Since its second version, the journal can remove a file.
+	journalVersion = 2
 )
 
 // Commit writes every change. It returns notices that say what it did, and
@@ -35,6 +38,14 @@ func (s *Store) Commit() (news diag.List, wrote bool, err error) {
 	if err = s.begin(change); err == nil {
 		err = s.apply(change)
 	}
+	// Copies of what is already there are no news, and a build must work with secrets that are mounted read-only.
+	isOfSecret := func(entry journalEntry) bool { return !strings.HasPrefix(entry.Path, versionsFolder+"/") }
+	if len(s.links) == 0 && !slices.ContainsFunc(change.Files, isOfSecret) {
+		if err == nil {
+			clear(s.staged)
+		}
+		return nil, false, nil
+	}
 	for link, target := range s.links {
 		err = errors.Join(err, os.Symlink(target, link))
 	}
@@ -42,24 +53,22 @@ func (s *Store) Commit() (news diag.List, wrote bool, err error) {
 		return nil, false, diag.Errorf(diag.Pos{}, "cannot store the secrets: %v", err).WithHint("put that right and run this again: nothing is lost")
 	}
 	news, s.news, s.staged, s.links = s.news, nil, map[string][]byte{}, map[string]string{}
-	s.changed = true
+	s.changed, s.following = true, false
+	s.moved, s.moves = append(s.moved, s.moves...), nil
 	return news, true, nil
 }
 
 // plan returns the change that Commit has to make, with the lock last.
 func (s *Store) plan() (journal, error) {
-	change := journal{Version: formatVersion}
+	change := journal{Version: journalVersion}
 	if len(s.lock.Secrets) > 0 {
 		if err := s.checkFirst(); err != nil {
 			return change, err
 		}
 	}
-	if len(s.ids.Files) > 0 || s.has(idsFile) {
-		ids, err := json.MarshalIndent(s.ids, "", "  ")
-		if err != nil {
-			return change, err
-		}
-		s.stage(idsFile, append(ids, '\n'))
+	s.keepPinned()
+	if err := errors.Join(s.putOwn(idsFile, s.ids, len(s.ids.Files)), s.putOwn(placedFile, s.placed, len(s.placed.Files))); err != nil {
+		return change, err
 	}
 	files := slices.Sorted(maps.Keys(s.staged))
 	if s.lockChanged {
@@ -78,6 +87,16 @@ func (s *Store) plan() (journal, error) {
 	}
 	s.lockChanged = false
 	return change, nil
+}
+
+// putOwn stages one of the store's own files, unless it would be a new one with no entries.
+func (s *Store) putOwn(file string, content any, entries int) error {
+	if entries == 0 && !s.has(file) {
+		return nil
+	}
+	text, err := json.MarshalIndent(content, "", "  ")
+	s.put(file, append(text, '\n'))
+	return err
 }
 
 func (s *Store) hideFromGit() error {
@@ -103,17 +122,17 @@ func (s *Store) protect() {
 }
 
 // readOwn decodes one of the store's own files, and reports whether it exists.
-func (s *Store) readOwn(file string, into any) (bool, error) {
+func (s *Store) readOwn(file string, newest int, into any) (bool, error) {
 	text, err := s.readDisk(file)
 	if text == nil {
 		return false, err
 	}
 	var head struct{ Version int }
-	if err := json.Unmarshal(text, &head); err == nil && head.Version > formatVersion {
-		return false, diag.Errorf(diag.Pos{}, "%s has version %d, and this rolec reads only version %d", s.show(file), head.Version, formatVersion).
+	if err := json.Unmarshal(text, &head); err == nil && head.Version > newest {
+		return false, diag.Errorf(diag.Pos{}, "%s has version %d, and this rolec reads only up to version %d", s.show(file), head.Version, newest).
 			WithHint("use a newer rolec")
 	}
-	if head.Version != formatVersion || json.Unmarshal(text, into) != nil {
+	if head.Version < 1 || json.Unmarshal(text, into) != nil {
 		return false, diag.Errorf(diag.Pos{}, "%s is damaged", s.show(file)).WithHint("restore it from your backup, or remove it")
 	}
 	return true, nil

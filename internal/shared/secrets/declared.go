@@ -6,6 +6,7 @@ import (
 	"path"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
@@ -34,8 +35,13 @@ func Merge(hosts []Wants) ([]ir.Declaration, error) {
 		host string
 	}
 	claims := map[string]claim{}
+	// Any role may say what a rotation needs.
+	rotations := map[string]ir.RotationSpec{}
 	for _, wants := range hosts {
 		for i, d := range wants.declared {
+			if d.Rotation != (ir.RotationSpec{}) {
+				rotations[d.Name] = mergeRotations(rotations[d.Name], d.Rotation)
+			}
 			fresh := true
 			for _, file := range Files(d) {
 				first, taken := claims[file]
@@ -64,9 +70,27 @@ func Merge(hosts []Wants) ([]ir.Declaration, error) {
 			}
 		}
 	}
+	for i, d := range all {
+		all[i].Rotation = rotations[d.Name]
+	}
 	isCA := func(d ir.Declaration) bool { return d.Kind == ir.SecretCA }
 	cas := slices.DeleteFunc(slices.Clone(all), func(d ir.Declaration) bool { return !isCA(d) })
 	return append(cas, slices.DeleteFunc(all, isCA)...), errors.Join(problems...)
+}
+
+func mergeRotations(a, b ir.RotationSpec) ir.RotationSpec {
+	if a.Refused == "" {
+		a.Pos, a.Refused = b.Pos, b.Refused
+	}
+	a.BeforeIssuing, a.BeforeDropping = mergeLines(a.BeforeIssuing, b.BeforeIssuing), mergeLines(a.BeforeDropping, b.BeforeDropping)
+	return a
+}
+
+func mergeLines(a, b string) string {
+	if strings.Contains(a, b) {
+		return a
+	}
+	return strings.TrimPrefix(a+"\n"+b, "\n")
 }
 
 // disagreement names the first key in which two declarations differ. Passwords

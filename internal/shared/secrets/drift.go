@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
@@ -30,7 +31,7 @@ func (s *Store) compare(wanted func(file string) bool) (drift, error) {
 		pinned := s.lock.Secrets[file]
 		scheme := schemeOf(pinned)
 		if _, known := s.ids.Files[file]; !known && (scheme == ofToken || scheme == ofPassword) {
-			_, err := s.identify(file, scheme, pinned)
+			_, err := s.identify(file, pinned)
 			problems = append(problems, err)
 			s.news.Add(diag.Noticef(diag.Pos{}, "took %s for the one in %s, unchecked, since %s does not know it", s.show(file), s.show(lockfile.Name), s.show(idsFile)).
 				WithHint("copy that file too when you copy secrets/"))
@@ -44,6 +45,9 @@ func (s *Store) compare(wanted func(file string) bool) (drift, error) {
 	return found, errors.Join(problems...)
 }
 
+// Verify returns an error unless every file in the lock is as the lock says.
+func (s *Store) Verify() error { return s.verify(func(string) bool { return false }) }
+
 // verify returns an error unless every file in the lock, but the spared, is as the lock says.
 func (s *Store) verify(spared func(file string) bool) error {
 	found, err := s.compare(func(file string) bool { return !spared(file) })
@@ -54,18 +58,35 @@ func (s *Store) verify(spared func(file string) bool) error {
 	}
 	for _, file := range found.missing {
 		problems = append(problems, diag.Errorf(diag.Pos{}, "%s is missing, though %s lists it", s.show(file), lock).
-			WithHint("restore it; if it is gone on purpose, run: rolec secrets accept %s", s.nameOf(file)))
+			WithHint("%s; if it is gone on purpose, run: rolec secrets accept %s", s.restoreHint(file), s.nameOf(file)))
 	}
+	var unknown []string
 	for _, file := range found.changed {
+		// To accept such a file would take back what somebody else has done.
+		if placed := s.placed.Files[file]; placed != s.lock.Secrets[file] && s.holds(file, placed) {
+			unknown = append(unknown, s.show(file))
+			continue
+		}
 		// A key that fits neither its certificate nor the lock is best told by the first.
 		if _, err := s.pair(s.nameOf(file)); err != nil && schemeOf(s.lock.Secrets[file]).isOfPair() {
 			problems = append(problems, err)
 			continue
 		}
 		problems = append(problems, diag.Errorf(diag.Pos{}, "%s is not the one that %s lists", s.show(file), lock).
-			WithHint("restore it; if it changed on purpose, run: rolec secrets accept %s", s.nameOf(file)))
+			WithHint("%s; if it changed on purpose, run: rolec secrets accept %s", s.restoreHint(file), s.nameOf(file)))
+	}
+	if len(unknown) > 0 {
+		problems = append(problems, diag.Errorf(diag.Pos{}, "%s names versions that this checkout has never had, of %s", lock, listed(unknown)).
+			WithHint("copy %s/, with its hidden files, from where that revision was made", s.show(Folder)))
 	}
 	return errors.Join(problems...)
+}
+
+func (s *Store) restoreHint(file string) string {
+	if pinned := s.lock.Secrets[file]; s.kept(file, pinned) != nil {
+		return "restore it from " + s.show(keptAt(file, pinned))
+	}
+	return "restore it"
 }
 
 func (s *Store) pinnedInFolder() []string {
@@ -104,15 +125,27 @@ func (s *Store) Accept(names []string) error {
 		if scheme.isOfPair() {
 			_, err := s.pair(s.nameOf(file))
 			problems = append(problems, err)
+			if path.Ext(file) != keyExt {
+				s.noteReplacement(s.nameOf(file), file)
+			}
+			scheme = s.schemeFor(ir.SecretKeyPair, file)
 		}
 		problems = append(problems, s.pin(file, scheme))
 		s.noticef("accepted the new %s", s.show(file))
 	}
 	for _, file := range found.missing {
+		gone := diag.Noticef(diag.Pos{}, "accepted that %s is gone", s.show(file))
+		if s.has(keptAt(file, s.lock.Secrets[file])) {
+			gone = gone.WithHint("earlier revisions get it from %s/; remove that too if no copy may stay here", s.show(versionsOf(file)))
+		}
+		s.news.Add(gone)
+		if path.Ext(file) != keyExt {
+			s.noteReplacement(s.nameOf(file), file)
+		}
 		delete(s.lock.Secrets, file)
 		delete(s.ids.Files, file)
+		delete(s.placed.Files, file)
 		s.lockChanged = true
-		s.noticef("accepted that %s is gone", s.show(file))
 	}
 	return errors.Join(problems...)
 }

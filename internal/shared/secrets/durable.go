@@ -30,7 +30,12 @@ func (s *Store) replaceFiles(files ...journalEntry) (err error) {
 	}
 	folders := map[string]bool{}
 	for _, file := range files {
-		if err := os.Rename(s.temporaryFor(file), s.abs(file.Path)); err != nil {
+		if file.Content == nil {
+			err = os.Remove(s.abs(file.Path))
+		} else {
+			err = os.Rename(s.temporaryFor(file), s.abs(file.Path))
+		}
+		if err != nil {
 			return err
 		}
 		folders[filepath.Dir(s.abs(file.Path))] = true
@@ -54,6 +59,9 @@ func (s *Store) temporaryFor(file journalEntry) string {
 }
 
 func (s *Store) writeTemporary(file journalEntry) error {
+	if file.Content == nil {
+		return nil
+	}
 	name, mode := s.temporaryFor(file), fs.FileMode(0o600)
 	if file.Path == lockfile.Name {
 		mode = 0o666

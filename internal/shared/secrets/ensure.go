@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -21,8 +20,12 @@ type Request struct {
 	RenewLeaves bool
 	// Before, if set, spares the certificates that last until then.
 	Before time.Time
-	// Rotate names the secrets to replace with new ones.
+	// Rotate names the secrets to replace with new ones. A CA or a key pair takes the next step towards that.
 	Rotate []string
+	// Undo has those go back a step instead.
+	Undo bool
+	// Own, if set, is what the first step is to lead to.
+	Own Own
 }
 
 // The names of the warnings that Ensure gives.
@@ -59,7 +62,11 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 	if len(problems) > 0 {
 		return problems
 	}
-	problems.Add(s.verify(func(file string) bool { return slices.Contains(r.Rotate, s.nameOf(file)) }))
+	// What is replaced at once need not be as the lock says.
+	replaced := slices.DeleteFunc(slices.Clone(r.Rotate), func(name string) bool {
+		return slices.ContainsFunc(declared, func(d ir.Declaration) bool { return d.Name == name && goesInSteps(d) })
+	})
+	problems.Add(s.verify(func(file string) bool { return slices.Contains(replaced, s.nameOf(file)) }))
 	if len(problems) > 0 {
 		return problems
 	}
@@ -76,6 +83,7 @@ func (s *Store) Ensure(declared []ir.Declaration, request Request) diag.List {
 			problems.Add(s.salt(d))
 		}
 	}
+	r.noteHolders(declared)
 	if len(r.generated) > 0 {
 		s.news.Add(diag.Noticef(diag.Pos{}, "generated %s: %s", wording.Count(len(r.generated), "secret"), listed(r.generated)).
 			WithHint("back up %s/, which git ignores, and commit %s", s.show(Folder), s.show(lockfile.Name)))
@@ -121,8 +129,26 @@ func (r *run) checkRequest(declared []ir.Declaration) error {
 			problems = append(problems, diag.Errorf(diag.Pos{}, "%s is a %s, which does not expire", commandName(d), d.Kind).
 				WithHint("to replace it, run: rolec secrets rotate %s", commandName(d)))
 		}
+		if slices.Contains(r.Rotate, commandName(d)) && !slices.Contains(names[:len(names)-1], commandName(d)) {
+			problems = append(problems, r.checkRotate(d))
+		}
 	}
 	return errors.Join(append(problems, checkKnown(slices.Concat(r.Renew, r.Rotate), names, "among those that the playbook declares"))...)
+}
+
+func (r *run) checkRotate(d ir.Declaration) error {
+	name, inSteps := commandName(d), goesInSteps(d) && r.isWhole(d)
+	switch {
+	case d.Rotation.Refused != "" && !r.Undo:
+		return diag.Errorf(d.Rotation.Pos, "%s cannot be rotated: %s", name, d.Rotation.Refused).
+			WithHint("if no host has it yet, remove its files, and run: rolec secrets accept %s", name)
+	case r.Undo && !inSteps:
+		return diag.Errorf(diag.Pos{}, "%s has no steps to undo", name).WithHint("take the earlier %s from version control", r.show(lockfile.Name))
+	case (r.Own.Key != nil || r.Own.Certificate != nil) && !inSteps:
+		return diag.Errorf(diag.Pos{}, "%s is not a CA or a key pair that is in use, so it takes no steps", name).
+			WithHint("put your files in %s/, and if the lock lists others, run: rolec secrets accept %s", r.show(Folder), name)
+	}
+	return nil
 }
 
 // ensure makes or checks one secret, and pins its files.
@@ -136,11 +162,25 @@ func (r *run) ensure(d ir.Declaration) error {
 	isNew := !slices.ContainsFunc(files, r.has)
 	isPinned := slices.ContainsFunc(files, func(file string) bool { return r.lock.Secrets[file] != "" })
 	rotate := slices.Contains(r.Rotate, name)
-	switch {
-	case rotate && !isNew:
-		if err := r.retire(name, files); err != nil {
+	if goesInSteps(d) {
+		r.cas[d.Name] = pair{} // If this fails, its certificates wait with it.
+		if err := r.checkRotation(d); err != nil {
 			return err
 		}
+	}
+	switch {
+	case rotate && goesInSteps(d) && r.isWhole(d):
+		take := r.step
+		if r.Undo {
+			take = r.stepBack
+		}
+		if err := take(d); err != nil {
+			return err
+		}
+		r.rotated, rotate = append(r.rotated, name), false
+	case rotate && !isNew:
+		r.rotated = append(r.rotated, name)
+		r.noticef("replaced %s, and kept the old one in %s/", name, r.show(versionsFolder))
 	case isNew:
 		r.generated, r.founded[name] = append(r.generated, name), !rotate
 	case !isPinned && !path.IsAbs(name):
@@ -161,26 +201,13 @@ func (r *run) ensure(d ir.Declaration) error {
 			r.newPassword(d)
 		}
 	}
+	if goesInSteps(d) {
+		r.noteReplacement(d.Name, files[0])
+	}
 	for _, file := range files {
 		if err == nil && r.has(file) {
-			err = r.pin(file, schemeFor(d.Kind, file))
+			err = r.pin(file, r.schemeFor(d.Kind, file))
 		}
 	}
 	return err
-}
-
-// retire keeps a copy of a secret that is about to be replaced, since machines still use it.
-func (r *run) retire(name string, files []string) error {
-	attic := Folder + "/.replaced/" + r.now.UTC().Format("20060102T150405.000Z")
-	for _, file := range files {
-		old, err := r.read(file)
-		if err != nil {
-			return err
-		} else if old != nil {
-			r.stage(path.Join(attic, strings.TrimPrefix(file, Folder+"/")), old)
-		}
-	}
-	r.rotated = append(r.rotated, name)
-	r.noticef("replaced %s, and kept the old one in %s/", name, r.show(attic))
-	return nil
 }

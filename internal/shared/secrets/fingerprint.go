@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
@@ -20,7 +21,9 @@ type fingerprintScheme string
 
 const (
 	ofCertificate fingerprintScheme = "certificate:sha256:"
-	ofPublicKey   fingerprintScheme = "public-key:sha256:"
+	ofPublicKey   fingerprintScheme = lockfile.KeyScheme
+	// ofPublicKeys is for the public file of a key pair while it trusts two.
+	ofPublicKeys fingerprintScheme = "public-keys:sha256:"
 	// A token or a password has no public part, and a hash of a weak one could be
 	// cracked. So the lock has a random id, and the idBook ties that to the value.
 	ofToken    fingerprintScheme = "token:id:"
@@ -32,7 +35,17 @@ func schemeOf(fingerprint string) fingerprintScheme {
 }
 
 // isOfPair reports whether the file is a half of a key pair, or of a certificate and its key.
-func (s fingerprintScheme) isOfPair() bool { return s == ofCertificate || s == ofPublicKey }
+func (s fingerprintScheme) isOfPair() bool {
+	return s == ofCertificate || s == ofPublicKey || s == ofPublicKeys
+}
+
+// value returns the part of a token's or a password's file that its id stands for.
+func (s fingerprintScheme) value(text []byte) []byte {
+	if s == ofPassword { // Ansible may add a salt to the file.
+		return []byte(ParsePassword(string(text)).Password)
+	}
+	return bytes.TrimSpace(text)
+}
 
 // idBook is kept in secrets/, as private as the values whose digests it holds.
 type idBook struct {
@@ -43,6 +56,10 @@ type idBook struct {
 type idRecord struct {
 	ID     string `json:"id"`
 	Digest string `json:"digest"`
+}
+
+func recordOf(id string, text []byte) idRecord {
+	return idRecord{id, digest(append([]byte(id), schemeOf(id).value(text)...))}
 }
 
 // fingerprint returns that of a file as it is now. A value that the idBook does
@@ -57,14 +74,22 @@ func (s *Store) fingerprint(file string, scheme fingerprintScheme) (string, erro
 		}
 		return string(scheme) + digest(der), err
 	case ofPublicKey:
+		// This goes by the first key alone, so a file that still has both must not pass for it.
+		if placed := s.placed.Files[file]; schemeOf(placed) == ofPublicKeys && s.holds(file, placed) {
+			return placed, nil
+		}
 		key, err := s.publicKey(file)
 		if err != nil {
 			return "", err
 		}
 		der, err := x509.MarshalPKIXPublicKey(key)
 		return string(scheme) + digest(der), err
+	case ofPublicKeys:
+		text, err := s.read(file)
+		ids := lists.Map(membersOf(text), func(found member) string { return found.id })
+		return string(scheme) + digest([]byte(strings.Join(ids, " "))), err
 	case ofToken, ofPassword:
-		return s.identify(file, scheme, string(scheme)+strings.ToLower(rand.Text()))
+		return s.identify(file, string(scheme)+strings.ToLower(rand.Text()))
 	}
 	return "", diag.Errorf(diag.Pos{}, "%s has a fingerprint for %s that this rolec does not know", s.show(lockfile.Name), file).
 		WithHint("restore the lock from version control, or use a newer rolec")
@@ -82,18 +107,13 @@ func (s *Store) publicKey(file string) (crypto.PublicKey, error) {
 }
 
 // identify returns the id of a file's value, which is fresh if the value is new.
-func (s *Store) identify(file string, scheme fingerprintScheme, fresh string) (string, error) {
+func (s *Store) identify(file, fresh string) (string, error) {
 	text, err := s.read(file)
 	if err != nil {
 		return "", err
 	}
-	value := bytes.TrimSpace(text)
-	if scheme == ofPassword { // Ansible may add a salt to the file.
-		value = []byte(ParsePassword(string(text)).Password)
-	}
-	sum := func(id string) string { return digest(append([]byte(id), value...)) }
-	if record, known := s.ids.Files[file]; !known || record.Digest != sum(record.ID) {
-		s.ids.Files[file] = idRecord{fresh, sum(fresh)}
+	if record, known := s.ids.Files[file]; !known || record != recordOf(record.ID, text) {
+		s.ids.Files[file] = recordOf(fresh, text)
 	}
 	return s.ids.Files[file].ID, nil
 }
@@ -111,7 +131,7 @@ func (s *Store) pin(file string, scheme fingerprintScheme) error {
 	return err
 }
 
-func schemeFor(kind ir.SecretKind, file string) fingerprintScheme {
+func (s *Store) schemeFor(kind ir.SecretKind, file string) fingerprintScheme {
 	switch {
 	case kind == ir.SecretToken:
 		return ofToken
@@ -119,6 +139,8 @@ func schemeFor(kind ir.SecretKind, file string) fingerprintScheme {
 		return ofPassword
 	case path.Ext(file) == certificateExt:
 		return ofCertificate
+	case path.Ext(file) == publicExt && s.lock.Rotations[NameFor(file)].UnderWay():
+		return ofPublicKeys
 	}
 	return ofPublicKey
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -175,7 +176,10 @@ func (p *project) keyPair(name string) tls.Certificate {
 func (p *project) handshake(root, serverName string) error {
 	pool, now := x509.NewCertPool(), func() time.Time { return p.now }
 	pool.AppendCertsFromPEM([]byte(root))
-	near, far := net.Pipe()
+	// net.Pipe has no buffer, so a side that refuses would wait to say so while the other writes.
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	testkit.Succeed(p.t, err)
+	near, far := p.connection(ends[0]), p.connection(ends[1])
 	listener := tls.Server(far, &tls.Config{
 		Certificates: []tls.Certificate{p.keyPair("server")}, ClientCAs: pool, ClientAuth: tls.RequireAndVerifyClientCert, Time: now, SessionTicketsDisabled: true,
 	})
@@ -183,6 +187,14 @@ func (p *project) handshake(root, serverName string) error {
 	verdict := make(chan error)
 	go func() { verdict <- errors.Join(listener.Handshake(), far.Close()) }()
 	return errors.Join(caller.Handshake(), near.Close(), <-verdict)
+}
+
+func (p *project) connection(descriptor int) net.Conn {
+	file := os.NewFile(uintptr(descriptor), "socket")
+	defer file.Close()
+	connection, err := net.FileConn(file)
+	testkit.Succeed(p.t, err)
+	return connection
 }
 
 // authority is a CA that the user has made with another tool.

@@ -18,7 +18,8 @@ type journalEntry struct {
 	Path string `json:"path"`
 	// Replaces is the digest of what the file held, or empty if there was none.
 	Replaces string `json:"replaces,omitempty"`
-	Content  []byte `json:"content"`
+	// Content is nil for a file that is to be removed.
+	Content []byte `json:"content"`
 }
 
 // begin makes secrets/ private, and puts the journal in it.
@@ -71,18 +72,27 @@ func (s *Store) apply(change journal) error {
 	return os.Remove(s.abs(journalFile))
 }
 
-// Recover finishes the Commit of a run that was killed.
-func (s *Store) Recover() (diag.List, error) {
+// Recover finishes the Commit of a run that was killed, and puts in place the versions that the lock names.
+func (s *Store) Recover() (news diag.List, err error) {
 	var change journal
-	if found, err := s.readOwn(journalFile, &change); err != nil || !found {
+	if found, err := s.readOwn(journalFile, journalVersion, &change); err != nil {
 		return nil, err
+	} else if found {
+		if err := s.apply(change); err != nil {
+			return nil, err
+		}
+		s.changed = true
+		news.Add(diag.Noticef(diag.Pos{}, "finished storing the secrets of a run that was interrupted"))
+		if err := s.load(); err != nil {
+			return news, err
+		}
 	}
-	if err := s.apply(change); err != nil {
-		return nil, err
+	if !s.following {
+		return news, nil
 	}
-	s.changed = true
-	return diag.List{diag.Noticef(diag.Pos{}, "finished storing the secrets of a run that was interrupted")}, s.load()
+	switched, _, err := s.Commit()
+	return append(news, switched...), err
 }
 
-// Interrupted reports whether there is anything for Recover to do.
+// Interrupted reports whether there is a Commit for Recover to finish.
 func (s *Store) Interrupted() bool { return s.has(journalFile) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
 // State is how a secret stands against the lock and the clock.
@@ -31,6 +32,8 @@ type Entry struct {
 	State State
 	// Expires is zero for all but certificates that are at hand.
 	Expires time.Time
+	// Rotating is the step of a rotation that is under way, or else zero.
+	Rotating lockfile.Step
 }
 
 // List returns the secrets in the lock, sorted by name.
@@ -44,6 +47,9 @@ func (s *Store) List() []Entry {
 
 func (s *Store) entry(name string, files []string) Entry {
 	entry := Entry{Name: name, State: Sound}
+	if rotation := s.lock.Rotations[name]; rotation.UnderWay() {
+		entry.Rotating = rotation.Step
+	}
 	switch scheme := schemeOf(s.lock.Secrets[files[0]]); {
 	case scheme == ofToken:
 		entry.Kind = ir.SecretToken

@@ -57,6 +57,10 @@ func isIssuedBy(certificate, issuer *x509.Certificate) bool {
 	return bytes.Equal(certificate.RawIssuer, issuer.RawSubject) && certificate.CheckSignatureFrom(issuer) == nil
 }
 
+func canIssue(certificate *x509.Certificate) bool {
+	return certificate.IsCA && (certificate.KeyUsage == 0 || certificate.KeyUsage&x509.KeyUsageCertSign != 0)
+}
+
 func isRoot(certificate *x509.Certificate) bool {
 	return bytes.Equal(certificate.RawIssuer, certificate.RawSubject)
 }
@@ -90,8 +94,7 @@ func (s *Store) template(spec ir.CertificateSpec) *x509.Certificate {
 
 // selfSign returns a CA's certificate file. A renewed one differs from the old
 // only in its serial number and dates, so that what the old one signed stays valid.
-func (s *Store) selfSign(spec ir.CertificateSpec, ca pair) ([]byte, error) {
-	template := s.template(spec)
+func selfSign(template *x509.Certificate, ca pair) ([]byte, error) {
 	template.IsCA = true
 	template.KeyUsage |= x509.KeyUsageCertSign | x509.KeyUsageCRLSign
 	var others []byte

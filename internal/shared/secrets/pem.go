@@ -25,6 +25,20 @@ func newKey(wantRSA bool) (crypto.Signer, error) {
 	return ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 }
 
+func newKeyFile(wantRSA bool) (crypto.Signer, []byte, error) {
+	key, err := newKey(wantRSA)
+	if err != nil {
+		return nil, nil, err
+	}
+	der, err := x509.MarshalPKCS8PrivateKey(key)
+	return key, encodePEM("PRIVATE KEY", der), err
+}
+
+func publicFileOf(key crypto.Signer) ([]byte, error) {
+	der, err := x509.MarshalPKIXPublicKey(key.Public())
+	return encodePEM("PUBLIC KEY", der), err
+}
+
 func encodePEM(kind string, der []byte) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
 }
@@ -103,16 +117,18 @@ func parsePublicKey(text []byte) (crypto.PublicKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	var key crypto.PublicKey
-	if found[0].Type == "RSA PUBLIC KEY" {
-		key, err = x509.ParsePKCS1PublicKey(found[0].Bytes)
-	} else {
-		key, err = x509.ParsePKIXPublicKey(found[0].Bytes)
-	}
+	key, err := publicKeyIn(found[0])
 	if err != nil {
 		return nil, errors.New("its public key is corrupt")
 	}
 	return key, nil
+}
+
+func publicKeyIn(block *pem.Block) (crypto.PublicKey, error) {
+	if block.Type == "RSA PUBLIC KEY" {
+		return x509.ParsePKCS1PublicKey(block.Bytes)
+	}
+	return x509.ParsePKIXPublicKey(block.Bytes)
 }
 
 // load parses a file. It returns the zero T if there is none.

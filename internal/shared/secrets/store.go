@@ -36,7 +36,12 @@ type Store struct {
 	lock        *lockfile.Lock
 	lockChanged bool
 	ids         idBook
-	// staged holds the files that Commit will write, and links the links, by their paths.
+	placed      placement
+	// following says that files are staged which the lock names in place of those on disk.
+	following bool
+	// moves are the steps of rotations that are staged, and moved those that are stored.
+	moves, moved []Move
+	// staged holds the files that Commit will write, or remove if they are nil, and links the links, by their paths.
 	staged map[string][]byte
 	links  map[string]string
 	// news says what Commit will have done.
@@ -46,13 +51,13 @@ type Store struct {
 }
 
 // Open waits until no other process has the secrets at home open. Both folders
-// are absolute. It writes nothing.
+// are absolute. It writes nothing, but the Store sees the versions that the lock names.
 func Open(root, home string, now time.Time) (*Store, error) {
 	guard, err := os.Open(home)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{root: root, home: home, now: now, guard: guard, staged: map[string][]byte{}, links: map[string]string{}}
+	s := &Store{root: root, home: home, now: now, guard: guard, links: map[string]string{}}
 	// The folder itself is locked, so that a project that is only read needs no file.
 	if err := syscall.Flock(int(guard.Fd()), syscall.LOCK_EX); err != nil {
 		s.unguarded = fmt.Errorf("cannot lock %s against other builds: %w", home, err)
@@ -83,8 +88,16 @@ func (s *Store) load() error {
 		}
 	}
 	s.ids = idBook{Version: formatVersion, Files: map[string]idRecord{}}
-	_, err = s.readOwn(idsFile, &s.ids)
-	return err
+	s.placed = placement{Version: formatVersion, Files: map[string]string{}}
+	s.staged, s.news = map[string][]byte{}, nil
+	_, idsErr := s.readOwn(idsFile, formatVersion, &s.ids)
+	_, placedErr := s.readOwn(placedFile, formatVersion, &s.placed)
+	if err := errors.Join(idsErr, placedErr); err != nil {
+		return err
+	}
+	s.followLock()
+	s.keepPinned()
+	return nil
 }
 
 func (s *Store) abs(file string) string { return from(s.home, file) }
@@ -132,8 +145,8 @@ func (s *Store) has(file string) bool {
 	return content != nil || err != nil
 }
 
-// stage notes a file for Commit to write, if it differs.
-func (s *Store) stage(file string, content []byte) {
+// put notes a file for Commit to write, if it differs.
+func (s *Store) put(file string, content []byte) {
 	if old, _ := s.read(file); !bytes.Equal(old, content) { // Commit reports a file that cannot be read.
 		s.staged[file] = content
 	}

@@ -63,7 +63,7 @@ func TestTokens(t *testing.T) {
 
 // A Commit is stopped after each of its writes in turn.
 func TestKilledCommit(t *testing.T) {
-	const writes = 11
+	const writes = 21
 	for done := range writes + 1 {
 		t.Run("", func(t *testing.T) {
 			p := newProject(t)
@@ -79,6 +79,7 @@ func TestKilledCommit(t *testing.T) {
 			want := map[string]string{ignoreFile: "*\n"}
 			for i, entry := range change.Files {
 				name := store.abs(entry.Path)
+				testkit.Succeed(t, os.MkdirAll(filepath.Dir(name), 0o700))
 				if want[entry.Path] = string(entry.Content); i < done {
 					testkit.Succeed(t, os.WriteFile(name, entry.Content, 0o600))
 				} else if i == done {
@@ -126,9 +127,9 @@ func TestList(t *testing.T) {
 	store := p.open()
 	defer store.Close()
 	want := []Entry{
-		{"ca", ir.SecretCA, Keyless, epoch.Add(1000 * day)},
-		{"client", ir.SecretCertificate, Expired, epoch.Add(100 * day)},
-		{"server", ir.SecretCertificate, EndsSoon, epoch.Add(365 * day)},
+		{"ca", ir.SecretCA, Keyless, epoch.Add(1000 * day), 0},
+		{"client", ir.SecretCertificate, Expired, epoch.Add(100 * day), 0},
+		{"server", ir.SecretCertificate, EndsSoon, epoch.Add(365 * day), 0},
 		{Name: "signer", Kind: ir.SecretKeyPair, State: Missing},
 		{Name: "token", Kind: ir.SecretToken, State: Changed},
 	}

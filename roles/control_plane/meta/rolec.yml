@@ -2,10 +2,28 @@
 after: [etcd]
 
 secrets:
-  - {ca: kubernetes/ca, common_name: kubernetes, days: 3650}
-  - {ca: kubernetes/front-proxy-ca, common_name: front-proxy-ca, days: 3650}
-  - {key_pair: kubernetes/service-account}
-  - {token: kubernetes/encryption-key, format: base64, bytes: 32}
+  - ca: kubernetes/ca
+    common_name: kubernetes
+    days: 3650
+    rotation:
+      before_issuing: Restart the pods that call the Kubernetes API, since most read its CA only when they start.
+      before_dropping: Have certificates that came from a CertificateSigningRequest signed again.
+  - ca: kubernetes/front-proxy-ca
+    common_name: front-proxy-ca
+    days: 3650
+    rotation:
+      before_issuing: Restart the pods of any aggregated API server that does not reload its CAs.
+  - key_pair: kubernetes/service-account
+    rotation:
+      before_issuing: Give the new public key to whatever checks service accounts' tokens outside the cluster.
+      before_dropping: |
+        Wait an hour for pods to get new tokens, or a day if some ask for longer ones. Restart pods that read theirs only once.
+        Make again any Secret that holds a service account's token, and any token from kubectl create token.
+  - token: kubernetes/encryption-key
+    format: base64
+    bytes: 32
+    rotation:
+      refused: it encrypts the cluster's Secrets in etcd, and a new key could read none of them
 
   - certificate: kubernetes/{{ inventory_hostname }}/apiserver
     issuer: kubernetes/ca

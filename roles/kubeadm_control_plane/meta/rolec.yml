@@ -1,10 +1,16 @@
 ---
 after: [api_proxy]
 secrets:
-  - {ca: kubernetes/ca, common_name: kubernetes, days: 3650}
-  - {ca: kubernetes/front-proxy-ca, common_name: front-proxy-ca, days: 3650}
-  - {ca: kubernetes/etcd-ca, common_name: etcd-ca, days: 3650}
-  - {key_pair: kubernetes/service-account}
+  - ca: kubernetes/ca
+    common_name: kubernetes
+    days: 3650
+    rotation: &kubeadm
+      refused: kubeadm keeps its own copies, and signs certificates with them that a rollout would not replace
+  - {ca: kubernetes/front-proxy-ca, common_name: front-proxy-ca, days: 3650, rotation: *kubeadm}
+  - {ca: kubernetes/etcd-ca, common_name: etcd-ca, days: 3650, rotation: *kubeadm}
+  - key_pair: kubernetes/service-account
+    rotation:
+      refused: kubeadm keeps its own copy, which a rollout would not make the control planes read again
   - certificate: kubernetes/admin
     issuer: kubernetes/ca
     common_name: kubernetes-admin
