@@ -52,6 +52,8 @@ type Program struct {
 	Partial bool
 	// Live lists the files and folders at which a write is itself a restart.
 	Live []string
+	// Certificates lists where the roles and the inventory say that the host has further ones.
+	Certificates []CertificatePlace
 }
 
 // TaskSecrets names, in order, the secrets that the program's tasks depend on.

@@ -25,7 +25,7 @@ const (
 		selabel_lookup selinuxenabled service sha1sum sha256sum sleep sort ssh-keygen stat sync systemctl systemd-detect-virt tail tar timeout touch tr uname
 		unzip wc wget xargs`
 	// scriptFunctions are those that each script defines for itself.
-	scriptFunctions = "plays saved_facts releases each_trust inquiry_answer verdict finished take_secrets dependents_of todays_name errand_steps errand_result"
+	scriptFunctions = "plays certificate_files saved_facts releases each_trust inquiry_answer verdict finished take_secrets dependents_of todays_name errand_steps errand_result"
 )
 
 func defined(name string) bool {

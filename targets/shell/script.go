@@ -155,6 +155,7 @@ func (e *emitter) settings(program *ir.Program) {
 		e.line("handlers=" + string(quote(strings.Join(handlerDebts(program), " "))))
 	}
 	e.secretFiles(program)
+	e.certificateSettings(program)
 	if len(e.variables) > 0 {
 		e.comment("The variables of the tasks.")
 	}

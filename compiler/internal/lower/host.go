@@ -36,6 +36,7 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 		l.report(l.host.Pos, err)
 		return false
 	}
+	s.readCertificateSetting()
 	program.Host.Platform, program.Host.Arch = l.machine.Platform.Name, l.machine.Arch
 	if l.fleet.IsController(l.host) {
 		program.Host.Controller, program.Host.Platform, program.Host.Arch = true, "", ""

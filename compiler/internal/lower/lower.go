@@ -118,6 +118,8 @@ type lowerer struct {
 	// optedIn says that a task with the tag never was selected.
 	optedIn bool
 	live    []string
+	// certificates are the places that have been declared.
+	certificates []ir.CertificatePlace
 
 	findings
 	asking
@@ -187,6 +189,7 @@ func (l *lowerer) lowerHost() *ir.Program {
 	program.Trust = l.secrets.Trust(program)
 	finishRedacting(program)
 	l.describeOwnership(program)
+	program.Certificates = l.certificates
 	program.Declared, program.Offline, program.Releases = l.secrets.Declared, l.offline, l.releases
 	return program
 }

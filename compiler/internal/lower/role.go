@@ -228,6 +228,7 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 				l.at(0, func() { l.apart(func() { l.checkArguments(role, f) }) })
 				l.apart(func() { l.declareSecrets(role, f) })
 				l.apart(func() { l.declareLive(role, f) })
+				l.declareCertificates(role, f)
 				l.apart(func() { l.declareNeeds(role, f) })
 				l.apart(func() { l.declareReleases(role, f) })
 				tasks, inner := l.roleTasks(role, "tasks", f)

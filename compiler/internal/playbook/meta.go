@@ -9,7 +9,7 @@ import (
 )
 
 // rolecKeys are the keys of meta/rolec.yml.
-var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "releases", "images", "packages"}
+var rolecKeys = []string{"after", "certificates", "live", "preload", "secrets", "warnings", "releases", "images", "packages"}
 
 // role reads what a role's meta folder says.
 func (p *parser) role(found roleName) *Role {
@@ -51,6 +51,7 @@ func (p *parser) role(found roleName) *Role {
 	role.Warnings, role.Releases = p.warnings(own.Get("warnings")), p.releases(own.Get("releases"))
 	role.Images = p.needs(own.Get("images"), "images", optionalImageKeys)
 	role.Packages = p.needs(own.Get("packages"), "packages", optionalPackageKeys)
+	role.Certificates = p.certificatePlaces(own.Get("certificates"))
 	role.Live = oneOrMany(own.Get("live"))
 	if preload := own.Get("preload"); preload != nil {
 		role.Preload = p.boolean(preload)

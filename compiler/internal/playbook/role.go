@@ -44,6 +44,8 @@ type Role struct {
 	Releases []*Release
 	// Images and Packages are for bundles.
 	Images, Packages []*Need
+	// Certificates are those that its programs make on the node.
+	Certificates []*CertificatePlace
 }
 
 // roleName is a role's folder, and the collection that it was found in.

@@ -43,6 +43,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	expect("a release", schema.Definitions["release"], releaseKeys, optionalReleaseKeys)
 	expect("at_most", schema.Definitions["at_most"], releaseLimitKeys, nil)
 	expect("a kubeconfig", schema.Definitions["kubeconfig"], kubeconfigKeys, nil)
+	expect("a place of certificates", schema.Definitions["certificate_place"], certificatePlaceKeys, optionalCertificatePlaceKeys)
 	expect("an image", schema.Definitions["image"], needKeys, optionalImageKeys)
 	expect("a package", schema.Definitions["package"], needKeys, optionalPackageKeys)
 	for _, shape := range secretShapes {

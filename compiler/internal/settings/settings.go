@@ -29,6 +29,7 @@ const (
 	Butane                 = "rolec_butane"
 	CloudConfig            = "rolec_cloud_config"
 	NetworkConfig          = "rolec_network_config"
+	Certificates           = "rolec_certificates"
 	interfaceVariable      = "rolec_interface"
 	cidrVariable           = "rolec_cidr"
 	secretsVariable        = "rolec_secrets"
@@ -72,7 +73,7 @@ const (
 var Names = []string{
 	Platform, Arch, providerVariable, Butane, CloudConfig, NetworkConfig,
 	interfaceVariable, cidrVariable, secretsVariable, restartsVariable, ignoreWarningsVariable,
-	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable,
+	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable, Certificates,
 }
 
 // IsChoice reports whether a variable is a setting that takes one of a few words, and so is no secret.

@@ -198,7 +198,7 @@ func (a *app) rollOut(targets []rollout.Target, options rollout.Options) *rollou
 }
 
 func (a *app) closeRollout(report *rollout.Report, file *os.File) error {
-	fmt.Fprint(a.stdout, "\n"+report.Table())
+	fmt.Fprint(a.stdout, "\n"+report.Table()+report.Certificates())
 	var problems diag.List
 	if file != nil {
 		text, err := report.JSON()

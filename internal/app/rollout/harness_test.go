@@ -123,7 +123,7 @@ func (f *fleet) start(ctx context.Context, vars ...string) func() outcome {
 		progress := NewProgress(&out, false, nil)
 		report := Run(ctx, targets, options, progress)
 		progress.Close()
-		done <- outcome{f.t, report, out.String() + report.Table() + report.Stopped}
+		done <- outcome{f.t, report, out.String() + report.Table() + report.Certificates() + report.Stopped}
 	}()
 	return func() outcome { return <-done }
 }

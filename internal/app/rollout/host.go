@@ -52,7 +52,7 @@ type host struct {
 
 func newHost(target Target) *host {
 	h := &host{program: target.Program, script: target.Script, vetting: target.Vetting, reboots: target.Program.Reboots()}
-	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}}
+	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}, Certificates: []Certificate{}}
 	h.asRoot = walk.Any(walk.Plays(h.program), func(task *ir.Task) bool { return task.Become })
 	h.exchanges, h.publishes, h.batchIn, h.rankIn = exchangesOf(h.program), map[string][]*exchange{}, map[int]int{}, map[int]int{}
 	for _, x := range h.exchanges {

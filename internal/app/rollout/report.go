@@ -35,6 +35,8 @@ type HostReport struct {
 	Owed    []string `json:"owed"`
 	Seconds float64  `json:"seconds"`
 	Failure *Failure `json:"failure,omitempty"`
+	// Certificates are those that need attention, as the host's last whole run left them.
+	Certificates []Certificate `json:"certificates"`
 }
 
 // Status is where a rollout has left a host.

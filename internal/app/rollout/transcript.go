@@ -23,6 +23,8 @@ type transcript struct {
 	failure *Failure
 	failing bool
 	totals  string
+	// certificates come just before the totals.
+	certificates []Certificate
 }
 
 // apply.sh exits with rebootStatus for a reboot. A shell adds killedStatus to the signal that ends a program.
@@ -59,6 +61,8 @@ func (t *transcript) observe(e event) {
 		t.keepsNews = t.turn
 	case "held":
 		t.held = true
+	case "certificate":
+		t.certificates = append(t.certificates, parseCertificate(e.text))
 	case "owed":
 		t.report.Owed = append(t.report.Owed, showable(handlerName(text)))
 	}
@@ -100,6 +104,7 @@ func (t *transcript) end(status int, failure *Failure) *Failure {
 	if n, _ := fmt.Sscanf(t.totals, "ok=%d changed=%d", &ok, &changed); n == 2 {
 		t.report.OK += ok
 		t.report.Changed += changed
+		t.report.Certificates = append([]Certificate{}, t.certificates...)
 	}
 	t.report.Changed = max(t.report.Changed, len(t.report.Changes)) // A run that is cut off has no totals.
 	if t.reboot != nil && failure == nil && (status == rebootStatus || status > killedStatus) {

@@ -18,7 +18,7 @@ import (
 var Names = []string{
 	"butane-account", "certificate-expiry", "cloud-config-key", "cloud-config-owner", "duplicate-key", "empty-pattern", "empty-range", "fails-if-reached", "hidden-vars",
 	"ignored-option", "ignored-plugin", "ignored-setting", "inventory-key", "key-algorithm", "lookup-failed", "member-differs", "missing-restart", "needs-network", "needs-rollout", "needs-secret", "non-boolean-condition", "old-spelling",
-	"outside-setting", "rival-writes", "role-order", "sealed-variables", "shadowed-handler", "unit-syntax", "unknown-host", "unknown-setting", "unstarted-unit",
+	"outside-setting", "rival-writes", "role-order", "sealed-variables", "secret-path", "shadowed-handler", "unit-syntax", "unknown-host", "unknown-setting", "unstarted-unit",
 }
 
 // Unsilenced returns the problems, less the warnings that a comment or a host's

@@ -11,3 +11,12 @@ secrets:
 images:
   - "{{ kubeadm_image_repository }}/kube-proxy:v{{ kubernetes_version }}"
   - "{{ kubeadm_coredns_repository }}/coredns:{{ kubeadm_coredns_image_tag }}"
+certificates:
+  # The kubelet keeps its earlier ones beside these.
+  - path: /var/lib/kubelet/pki/kubelet-*-current.pem
+    renew: the kubelet should have renewed it; see "journalctl -u kubelet" and "kubectl get csr"
+  - path: /var/lib/kubelet/pki/kubelet.crt
+    renew: delete it and kubelet.key beside it, and restart the kubelet
+    when: not kubelet_config.serverTLSBootstrap | default(false)
+  - path: [/etc/kubernetes/pki/ca.crt, /etc/kubernetes/kubelet.conf]
+    renew: renew kubernetes/ca in the project, and replace kubeadm's copy of it in this file

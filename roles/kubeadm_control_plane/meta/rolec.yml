@@ -34,3 +34,13 @@ warnings:
       the control planes' etcd has an even number of members, {{ kubernetes_control_plane_hosts | length }}, which survive
       no more failures than {{ kubernetes_control_plane_hosts | length - 1 }} would
     hint: add a host to the group {{ kubernetes_control_plane_group }}, or take one out
+certificates:
+  - path: [/etc/kubernetes/pki/front-proxy-ca.crt, /etc/kubernetes/pki/etcd/ca.crt]
+    renew: renew the CA in the project, roll out, and copy it here from {{ kubeadm_dir }}/pki
+  - path:
+      - /etc/kubernetes/pki
+      - /etc/kubernetes/admin.conf
+      - /etc/kubernetes/super-admin.conf
+      - /etc/kubernetes/controller-manager.conf
+      - /etc/kubernetes/scheduler.conf
+    renew: run "kubeadm certs renew all" on the host and restart its control plane's pods, or upgrade the cluster

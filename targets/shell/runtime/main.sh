@@ -94,6 +94,7 @@ find_script() {
 finish() {
 	#if apply
 	announce_owed
+	[ -z "$event_mark" ] || report_certificates #if report_certificates
 	[ -z "$locked" ] || settle_claims
 	[ -z "$locked$journal_opened" ] || close_journal
 	#end

@@ -30,6 +30,7 @@ show_status() {
 		printf 'playbook: %s\n' "${folder##*/}"
 		show_journal "$folder"
 	done
+	report_certificates #if report_certificates
 	exit "$unfinished"
 }
 

@@ -1,0 +1,4 @@
+rolec_certificates:
+  - /etc/tls/*.pem
+  - a.crt
+  - {path: /etc/a.crt}

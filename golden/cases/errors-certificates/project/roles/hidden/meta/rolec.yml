@@ -1,0 +1,2 @@
+certificates:
+  - "/srv/{{ lookup('file', 'secrets/tenant') }}/a.crt"

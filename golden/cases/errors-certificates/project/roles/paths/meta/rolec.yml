@@ -1,0 +1,5 @@
+certificates:
+  - tls/a.crt
+  - /etc/tls/**/a.crt
+  - "{{ nowhere }}/a.crt"
+  - {path: unused, when: false}

@@ -1,0 +1,3 @@
+certificates:
+  - {renew: no path}
+  - {path: /etc/a.crt, renw: misspelt}

@@ -1,0 +1,1 @@
+- {hosts: all, gather_facts: false, roles: [hidden], tasks: [{debug: {msg: hello}}]}
