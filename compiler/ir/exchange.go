@@ -95,8 +95,11 @@ type Routes struct {
 type Meet struct {
 	// Place is empty if it only Awaits an earlier play, and then a rollout does not wait.
 	Place Point
-	// After says that it follows the task.
-	After bool
+	// After says that it follows the task, and CatchesUp that the host may have passed that by.
+	After, CatchesUp bool
+	// Fatal says that a failure of the task is that of all hosts, as under any_errors_fatal with a rescue. With After,
+	// the Meet then fails if another host has begun such a task, and has gone on without the Meet after it.
+	Fatal bool
 	// Awaits says why the host cannot go on with no rollout, as in "other hosts delegate it to this one" or
 	// "play 2 runs on the controller first". If it is empty the host can, and a boot script lacks the step.
 	Awaits string

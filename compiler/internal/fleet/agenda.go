@@ -17,7 +17,7 @@ import (
 // round, and all act on the whole in the next. So a host waits at a task that its own walk never
 // comes to, and hands over only those parts of a value that another reads.
 
-// Meeting is a task at which the hosts of a play keep in step, as it acts on another machine than its host.
+// Meeting is a task at which the hosts of a play keep in step, as it acts on another machine than its host, or can fail them all.
 type Meeting struct {
 	Place  Place
 	Origin ir.Origin
@@ -26,6 +26,8 @@ type Meeting struct {
 	Anywhere  bool
 	// OfController says that it is in a play for the controller, which later plays may depend on.
 	OfController bool
+	// Fatal is as in an ir.Meet.
+	Fatal bool
 }
 
 // Once is a run_once task.
@@ -174,7 +176,7 @@ func (a *agenda) addMeetings(all []Meeting) {
 		}
 		last := &a.meetings[len(a.meetings)-1]
 		last.Delegates = append(last.Delegates, m.Delegates...)
-		last.Anywhere, last.OfController = last.Anywhere || m.Anywhere, last.OfController || m.OfController
+		last.Anywhere, last.OfController, last.Fatal = last.Anywhere || m.Anywhere, last.OfController || m.OfController, last.Fatal || m.Fatal
 	}
 	for i := range a.meetings {
 		a.meetings[i].Delegates = lists.Distinct(a.meetings[i].Delegates)
@@ -189,7 +191,8 @@ func (a *agenda) surround(place Place) {
 
 func (a agenda) isSame(other agenda) bool {
 	sameMeeting := func(a, b Meeting) bool {
-		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Delegates, b.Delegates) && a.Origin == b.Origin && a.Anywhere == b.Anywhere && a.OfController == b.OfController
+		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Delegates, b.Delegates) && a.Origin == b.Origin &&
+			a.Anywhere == b.Anywhere && a.OfController == b.OfController && a.Fatal == b.Fatal
 	}
 	sameOnce := func(a, b Once) bool { return a.Acts == b.Acts && maps.Equal(a.Sets, b.Sets) }
 	return slices.EqualFunc(a.meetings, other.meetings, sameMeeting) && maps.EqualFunc(a.onces, other.onces, sameOnce) &&

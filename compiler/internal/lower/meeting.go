@@ -67,16 +67,17 @@ func (l *lowerer) amongOthers(task *playbook.Task, f frame, lower func()) {
 		before = append(before, ir.Aside(origin(), gather))
 	}
 	if meets && len(*l.out) > first {
-		before = append(before, l.meetAt(meeting, false))
+		before = append(before, ir.Aside(meeting.Origin, l.meetAt(meeting, false)))
 	}
 	if l.reads.steps != nil {
 		before = append(before, &ir.Task{Origin: origin(), Aside: true, Check: ir.CheckNever, Sensitive: true, Steps: l.reads.steps})
 	}
 	*l.out, l.reads = slices.Insert(*l.out, first, before...), outer
 	if meets {
-		l.beside(l.meetAt(meeting, true))
+		l.meetAfter(meeting.Origin, l.meetAt(meeting, true))
 	}
 	l.publishNews(origin)
+	l.catchUpIfFatal()
 }
 
 // beside is emit for a step that cannot fail.
@@ -90,8 +91,8 @@ func (l *lowerer) meetingHere() (here fleet.Meeting, found bool) {
 	return here, false
 }
 
-func (l *lowerer) meetAt(m fleet.Meeting, after bool) *ir.Task {
-	return ir.Aside(m.Origin, &ir.Meet{Place: l.point(m.Place), After: after, Awaits: l.awaits(m)})
+func (l *lowerer) meetAt(m fleet.Meeting, after bool) *ir.Meet {
+	return &ir.Meet{Place: l.point(m.Place), After: after, Fatal: m.Fatal, Awaits: l.awaits(m)}
 }
 
 // awaits says why the host's later tasks may depend on a meeting, if they may.
@@ -116,17 +117,17 @@ func (l *lowerer) catchUp() {
 		if !isShared && (awaits == "" || m.Place[0] == l.play.Number) {
 			continue
 		} else if step == nil {
-			step = &ir.Meet{After: true}
+			step = &ir.Meet{After: true, CatchesUp: true}
 		}
 		if step.Awaits == "" {
 			step.Awaits, origin = awaits, m.Origin
 		}
 		if isShared {
-			step.Place = l.point(m.Place)
+			step.Place, step.Fatal = l.point(m.Place), step.Fatal || m.Fatal
 		}
 	}
 	if step != nil {
-		l.beside(ir.Aside(origin, step))
+		l.meetAfter(origin, step)
 	}
 }
 

@@ -36,20 +36,24 @@ type outvoting struct {
 
 // mayBeOutvoted comes before the task.
 func (r *taskRun) mayBeOutvoted(outvoted *ir.Var) {
-	reset := func() ir.Step { return &ir.Set{Var: outvoted, Value: ir.Truth(false)} }
-	r.beside(reset())
-	if r.iteration != nil {
-		*r.iteration = append(*r.iteration, reset())
-	}
+	r.beside(&ir.Set{Var: outvoted, Value: ir.Truth(false)})
+	r.mayFailWithOthers(outvoted, "only the host that has done the run_once task has %s")
 	// Routing may have copied the task.
 	if part := r.blockPart; part != nil && slices.ContainsFunc(part.tasks, func(task *playbook.Task) bool { return task.Pos == r.task.Pos }) {
 		part.outvoted = append(part.outvoted, outvoting{outvoted, r.origin()})
 	}
-	if r.rescue != nil {
-		unknown := func(name string) value.Value {
-			return value.Missing("only the host that has done the run_once task has %s", name)
-		}
-		*r.rescue = append(slices.Clip(*r.rescue), failure{failed: outvoted, task: unknown("ansible_failed_task"), result: unknown("ansible_failed_result"), from: r.from})
+}
+
+// mayFailWithOthers tells a rescue of a Bool that says that another host's failure has led there. whyNot takes the name of a variable that it then lacks.
+func (l *lowerer) mayFailWithOthers(failed *ir.Var, whyNot string) {
+	if l.iteration != nil {
+		*l.iteration = append(*l.iteration, &ir.Set{Var: failed, Value: ir.Truth(false)})
+	}
+	if l.rescue != nil {
+		*l.rescue = append(slices.Clip(*l.rescue), failure{
+			failed: failed, task: value.Missing(whyNot, "ansible_failed_task"), result: value.Missing(whyNot, "ansible_failed_result"),
+			from: value.Source{What: "another host's failure", Pos: l.play.Pos},
+		})
 	}
 }
 

@@ -117,6 +117,7 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 	}
 	r.notify()
 	if !r.step.IgnoreErrors {
+		r.meetIfFatal()
 		r.stopped = r.stopped || r.doomed
 		r.offerToRescue(result)
 	}

@@ -80,7 +80,12 @@ func (r *rollout) exchange(g *guest, x *exchange, argument, data string) job {
 		switch step := x.step.(type) {
 		case *ir.Meet:
 			// A host that has its turn to restart goes through to its health checks. Only errands that it must do first hold it up.
-			work = r.waiting(g, untilAllReach(at, len(place) == 0 || g.hasTurn() && (x.inHandler || !step.After || step.Awaits == "")), nil)
+			alone := len(place) == 0 || g.hasTurn() && (x.inHandler || !step.After || step.Awaits == "")
+			var then func() reply
+			if step.Fatal {
+				then = g.meetFatal(step, at)
+			}
+			work = r.waiting(g, untilAllReach(at, alone), then)
 		case *ir.Lead:
 			work = r.lead(g, at, g.hasTurn() && x.inHandler)
 		case *ir.Share:

@@ -40,6 +40,8 @@ type host struct {
 	keepsLock bool
 	// isCutShort says that the rollout has stopped it on its way.
 	isCutShort bool
+	// droppedIn is the play in which another host's failure has sent it to a rescue, or 0.
+	droppedIn int
 	// held says that it awaits --resume.
 	held bool
 	// reboot is the one that its run has stopped for, until that task has ended.

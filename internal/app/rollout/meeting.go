@@ -28,6 +28,8 @@ type meeting struct {
 	begun, turnedAway bool
 	// onces has the run_once tasks that have been come to, by their positions.
 	onces map[string]*once
+	// fatals are those that some guest is in, or has failed.
+	fatals []fatalTask
 }
 
 // guest is a host at a meeting. The meeting's mutex guards its own fields.
@@ -37,6 +39,8 @@ type guest struct {
 	// at is the furthest that it is known to have come. gone says that its turn has ended.
 	at   position
 	gone bool
+	// heeded is as far as it has been told of fatal failures.
+	heeded position
 	// hasFork is false while it waits, and before it has begun.
 	hasFork bool
 	wait    *wait

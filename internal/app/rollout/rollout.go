@@ -294,6 +294,8 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, opensPlay b
 				r.progress.line(t.report.Name, "done by an earlier rollout, which left it at a reboot in a later play")
 				t.finished++
 				return nil
+			} else if t.droppedIn != 0 {
+				return dropped(t.droppedIn)
 			}
 			return work(t)
 		})

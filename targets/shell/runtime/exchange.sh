@@ -8,6 +8,7 @@ meet() {
 	[ "$rollout_pipe${3-}" ] || return 0
 	require_rollout "${3-}"
 	ask_rollout exchange "$1 $2"
+	[ -z "$rollout_reason" ] || fail "$rollout_reason"
 }
 
 # lead STEP PLACE VARIABLE
