@@ -111,3 +111,14 @@ ansible_ssh_common_args: -o 'ProxyCommand=nc %h %p' -4C
 		t.Error("the connection's settings changed apply.sh")
 	}
 }
+
+func TestAFailureStopsTheHostsAtAThrottle(t *testing.T) {
+	f := newFleet(t, "a\nb\nc", allHosts+`  tasks: [{shell: "echo tried >>../../log; false", throttle: 1, ignore_errors: "{{ lenient }}"}]`)
+	if o := f.run("lenient=false"); o.Succeeded() {
+		t.Errorf("it succeeded:\n%s", o.printed)
+	}
+	f.want("log", "tried")
+	f.remove("log")
+	f.run("lenient=true").want("changed changed changed")
+	f.want("log", "tried tried tried")
+}

@@ -36,7 +36,10 @@ func (r *rollout) request(g *guest, e event) job {
 	number, err := strconv.Atoi(first)
 	switch {
 	case e.kind == "unthrottle":
-		g.leave(taskGate)
+		// A host that has failed keeps its place until it ends, so that no other takes it before the failure is known.
+		if e.text != "failed" || g.hasExchanges() {
+			g.leave(taskGate)
+		}
 	case e.kind == "flushed":
 		g.leave(flushGate)
 	case e.kind == "flush" && r.Check:

@@ -276,12 +276,12 @@ func (r *rollout) batch(ctx context.Context, p *play, turns []*turn, opensPlay b
 			break
 		}
 	}
-	// A failure keeps hosts from beginning and from restarting. Those that need each other go on as in Ansible.
+	// A failure keeps hosts from beginning, from restarting and from throttled tasks. Those that need each other go on as in Ansible.
 	m := newMeeting(healthy(turns), r.Forks, func(m *meeting, w *wait) bool {
 		switch {
 		case p.hasExchanges && m.turnedAway: // The others would go on as if that host had failed.
 			return true
-		case w.isForTurn() || w.begins && (!p.hasExchanges || !m.begun):
+		case w.isForTurn() || w.begins && !m.begun || !p.hasExchanges:
 			return !goesOn()
 		case (w.begins || len(w.passes) > 0) && r.halted(ctx):
 			return true

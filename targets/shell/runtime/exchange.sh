@@ -73,7 +73,9 @@ throttled() {
 	shift
 	"$@"
 	set -- $?
-	[ -z "$rollout_pipe" ] || announce unthrottle
+	if [ "$rollout_pipe" ]; then
+		if [ "$task_errors" ] && [ -z "${ignore_errors-}${rescuing-}" ]; then announce unthrottle failed; else announce unthrottle; fi
+	fi
 	return "$1"
 }
 
