@@ -7,7 +7,9 @@
   register: control_plane_applied
   changed_when: control_plane_applied.stdout != ''
 
+# The throttle has a rollout take one control plane at a time, even if etcd is elsewhere.
 - name: Restart kube-apiserver
+  throttle: 1
   ansible.builtin.systemd:
     name: kube-apiserver.service
     state: restarted

@@ -65,6 +65,11 @@
   loop: [kubeadm-witness.socket, kubeadm-witness@.service]
   notify: Restart kubeadm-witness
 
+- name: Install or upgrade the kubelet
+  ansible.builtin.import_role:
+    name: kubelet
+    tasks_from: program
+
 # kubeadm needs containerd and the way to the API.
 - name: Restart what changed
   ansible.builtin.meta: flush_handlers

@@ -31,6 +31,11 @@
     dest: "{{ kubeadm_dir }}/join.sh"
     mode: "0644"
 
+- name: Install or upgrade the kubelet
+  ansible.builtin.import_role:
+    name: kubelet
+    tasks_from: program
+
 # kubeadm needs containerd and the way to the API.
 - name: Restart what changed
   ansible.builtin.meta: flush_handlers

@@ -26,3 +26,12 @@ argument_specs:
       kubelet_health_timeout:
         type: int
         description: Seconds to wait for the kubelet's health.
+      kubelet_drain:
+        type: bool
+        description: Whether an upgrade evicts the node's pods. Without that, Kubernetes supports only a new patch release.
+      kubelet_drain_timeout:
+        type: int
+        description: Seconds to wait for disruption budgets, and for evicted pods to end.
+      kubelet_upgrades_at_once:
+        type: int
+        description: How many nodes of the cluster may be cordoned for an upgrade at a time.

@@ -1,2 +1,2 @@
 ---
-dependencies: [kubernetes_common]
+dependencies: [kubectl]

@@ -1,5 +1,6 @@
 ---
-after: [containerd, cni, api_proxy]
+after: [containerd, cni, api_proxy, control_plane]
+live: ["{{ kubelet_upgrade_mark }}"]
 secrets:
   - ca: kubernetes/ca
     common_name: kubernetes

@@ -60,6 +60,27 @@
     fail_msg: A kubelet refuses to start with a label under node-role.kubernetes.io. Take it out of kubelet_labels, and use kubectl label.
     quiet: true
 
+- name: Check the pace of upgrades
+  ansible.builtin.assert:
+    that: kubelet_upgrades_at_once | int > 0
+    fail_msg: Set kubelet_upgrades_at_once to 1 or more.
+    quiet: true
+
+- name: Prepare for an upgrade
+  vars:
+    rolec_boot: false
+  block:
+    - name: Look whether the kubelet's release changes
+      ansible.builtin.script: upgrade-is-due.sh {{ kubernetes_bin_dir }}/kubelet {{ kubelet_version | quote }} {{ kubelet_upgrade_mark }}
+      register: kubelet_upgrade
+      changed_when: false
+      check_mode: false
+
+    # This host's API server and containerd come first. The kubelet's new settings come after, as the old one may refuse them.
+    - name: Restart what the next kubelet needs
+      ansible.builtin.meta: flush_handlers
+      when: kubelet_is_to_upgrade
+
 - name: Create the folders
   ansible.builtin.file:
     path: "{{ item }}"
@@ -93,13 +114,9 @@
     mode: "0644"
   notify: Restart kubelet
 
-- name: Download the kubelet
-  ansible.builtin.get_url:
-    url: "{{ kubelet_url }}"
-    dest: "{{ kubernetes_bin_dir }}/kubelet"
-    checksum: "{{ kubernetes_checksums.kubelet }}"
-    mode: "0755"
-  notify: Restart kubelet
+- name: Install or upgrade the kubelet
+  ansible.builtin.import_tasks: program.yml
+  when: not kubelet_under_kubeadm
 
 - name: Enable kubelet
   ansible.builtin.systemd:

@@ -33,3 +33,24 @@ kubelet_arguments: >-
   {{ (['--node-labels=' ~ kubelet_labels | dictsort | map('join', '=') | join(',')] if kubelet_labels else []) + kubelet_extra_args }}
 kubelet_health_host: "{{ kubelet_settings.healthzBindAddress | default('0.0.0.0') | regex_replace('^0[.]0[.]0[.]0$', '127.0.0.1') }}"
 kubelet_health_port: "{{ kubelet_settings.healthzPort | default(10248) | int }}"
+
+kubelet_version: "{{ (kubernetes_version | string).lstrip('v') }}"
+# Only tasks with "rolec_boot: false" may read this.
+kubelet_is_to_upgrade: "{{ 'due' in kubelet_upgrade.stdout }}"
+kubelet_upgrade_mark: "{{ kubelet_dir }}/upgrading"
+kubelet_upgrade_environment:
+  NODE_NAME: "{{ kubernetes_node_name }}"
+  BIN_DIR: "{{ kubernetes_bin_dir }}"
+  VERSION: "{{ kubelet_version }}"
+  MARK: "{{ kubelet_upgrade_mark }}"
+  AT_ONCE: "{{ kubelet_upgrades_at_once | int }}"
+  DRAIN: "{{ 'yes' if kubelet_drain | bool else 'no' }}"
+  DRAIN_TIMEOUT: "{{ kubelet_drain_timeout | int }}"
+  HEALTH_TIMEOUT: "{{ kubelet_health_timeout | int }}"
+
+kubelet_is_control_plane: "{{ kubernetes_control_plane_group in group_names }}"
+kubelet_client_files: >-
+  {{ ['/var/lib/kubelet/pki/kubelet-client-current.pem'] * 2 if kubelet_under_kubeadm
+     else [kubelet_dir ~ '/kubelet.crt', kubelet_dir ~ '/kubelet.key'] }}
+kubelet_api_servers: >-
+  {{ (kubernetes_control_plane_addresses | map('regex_replace', '$', ':' ~ kubernetes_apiserver_port) | list + [kubernetes_api_endpoint]) | unique }}

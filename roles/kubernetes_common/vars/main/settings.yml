@@ -24,6 +24,10 @@ kubernetes_worker_hosts: "{{ groups[kubernetes_worker_group] | default([]) | rej
 # known only at boot. Checking them there would cost too much user-data.
 kubernetes_node_is_listed: "{{ 'inventory_file' in hostvars[inventory_hostname] | list }}"
 kubernetes_proxy_endpoint: 127.0.0.1:6443
+# A control plane's kubelet and kube-proxy use its own API server: during an upgrade, another's may be older than they are.
+kubernetes_node_endpoint: >-
+  {{ kubernetes_node_address ~ ':' ~ kubernetes_apiserver_port
+     if kubernetes_control_plane_group in group_names and not kubernetes_kubeadm | bool else kubernetes_api_endpoint }}
 kubernetes_api_host: "{{ kubernetes_api_endpoint.rsplit(':', 1)[0] }}"
 kubernetes_api_service_address: "{{ (kubernetes_service_octets[:3] + [kubernetes_service_octets[3] + 1]) | join('.') }}"
 
@@ -42,9 +46,8 @@ kubernetes_services:
 # A document that has one is written as JSON.
 kubernetes_misread_yaml: '(?m)(^| )([yYnN]|[-+]?([0-9_.]+[eE][-+]?[0-9]+|0[0-9_]*[89][0-9_]*|0[oOXB][0-9a-fA-F_]+|[.][0-9]+))(:|$)'
 
-# What the control plane must apply for the pod network to work.
-kubernetes_pod_network_objects: "{{ kubernetes_bridge_objects if kubernetes_pod_network == 'bridge' else [] }}"
-kubernetes_bridge_objects:
+# Nodes list each other, for the bridge's routes and to take turns in an upgrade. The control plane applies this.
+kubernetes_node_objects:
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRole
     metadata: {name: cni-routes}
