@@ -69,3 +69,8 @@ secrets:
     usage: [client]
     days: "{{ control_plane_certificate_days }}"
     when: control_plane_etcd_tls
+
+releases:
+  - name: Kubernetes
+    version: "{{ kubernetes_version }}"
+    installed: ["{{ kubernetes_bin_dir }}/kube-apiserver", --version]

@@ -54,3 +54,13 @@ kubelet_client_files: >-
      else [kubelet_dir ~ '/kubelet.crt', kubelet_dir ~ '/kubelet.key'] }}
 kubelet_api_servers: >-
   {{ (kubernetes_control_plane_addresses | map('regex_replace', '$', ':' ~ kubernetes_apiserver_port) | list + [kubernetes_api_endpoint]) | unique }}
+
+kubelet_minor: "{{ kubelet_version.split('.')[1] }}"
+# Role defaults are not among another host's variables, so this repeats kubernetes_version's. If this host lacks it too, both have the play's.
+kubelet_control_plane_minors: >-
+  {%- set usual = '1.34' if hostvars[inventory_hostname].kubernetes_version is defined else kubernetes_version -%}
+  {%- set minors = [] -%}
+  {%- for host in kubernetes_control_plane_hosts -%}
+  {%- set _ = minors.append((hostvars[host].kubernetes_version | default(usual) | string).split('.')[1] | int) -%}
+  {%- endfor -%}
+  {{ minors }}
