@@ -154,6 +154,8 @@ type Leave struct{}
 // Flush runs those of its handlers that are owed, in order.
 type Flush struct {
 	Handlers []*Handler
+	// SkipsBoot leaves it out of a boot. Only one under a run-time condition has it, so later flushes have its handlers too.
+	SkipsBoot bool
 }
 
 // HandlerID names a handler, and the debt to it, from one revision to the next.

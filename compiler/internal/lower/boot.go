@@ -21,12 +21,18 @@ func (l *lowerer) markSkipsBoot(own yaml.Vars, steps []ir.Step) {
 	markOutsideFlushes(steps)
 }
 
-// markOutsideFlushes leaves handlers alone, since other tasks notify them too.
+// markOutsideFlushes leaves handlers alone, since other tasks notify them too. So it does a flush that is sure to run.
 func markOutsideFlushes(steps []ir.Step) {
 	ir.Walk(steps, func(step ir.Step) bool {
-		if task, ok := step.(*ir.Task); ok {
-			task.SkipsBoot = true
+		switch step := step.(type) {
+		case *ir.Task:
+			step.SkipsBoot = true
+			return false
+		case *ir.If:
+			for flush := range walk.Each[*ir.Flush](step.Then) {
+				flush.SkipsBoot = flush.SkipsBoot || len(step.Else) == 0
+			}
 		}
-		return !walk.Is[*ir.Task](step) && !walk.Is[*ir.Flush](step)
+		return !walk.Is[*ir.Flush](step)
 	})
 }

@@ -96,9 +96,12 @@ func rewritten(p *ir.Program, rewrite rewriter) *ir.Program {
 	return &program
 }
 
-// steps also drops the branches, loops, blocks and handlers that are left empty.
+// steps also drops the flushes that skip the boot, and the branches, loops, blocks and handlers that are left empty.
 func (rewrite rewriter) steps(steps []ir.Step) (kept []ir.Step) {
 	for _, original := range steps {
+		if flush, ok := original.(*ir.Flush); ok && flush.SkipsBoot {
+			continue
+		}
 		step := enclosure(original)
 		if step == nil {
 			if step = rewrite(original); step != nil {
