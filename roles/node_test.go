@@ -93,6 +93,39 @@ func TestAnEvenNumberOfControlPlanesIsAWarning(t *testing.T) {
 	}
 }
 
+func TestVersionSkewIsAWarning(t *testing.T) {
+	for _, c := range []struct{ host, version, limit, want string }{
+		{"worker1", "1.35.0", "worker1", "kubelet 1.35.0 would be newer than an API server, which has 1.34"},
+		{"worker1", "1.30.0", "worker1", "1.30.0 is too old for an API server that has 1.34"},
+		{"worker1", "1.31.0", "worker1", ""},
+		{"worker1", "1.34.99", "worker1", ""},
+		{"cp1", "1.33.0", "worker1", "would be newer than an API server, which has 1.33"},
+		{"cp1", "1.35.0", "cp1", ""},
+		{"cp1", "1.36.0", "cp2", "is too old for an API server that has 1.36"},
+	} {
+		dir := t.TempDir()
+		own := map[string]string{c.host: " kubernetes_version=" + c.version}
+		for name, text := range map[string]string{
+			"ansible.cfg": "[defaults]\ninventory = hosts\n",
+			"site.yml":    "- {hosts: all, gather_facts: false, roles: [kubelet], vars: {kubernetes_checksums: {kubelet: &sum 'sha256:" + strings.Repeat("0", 64) + "', kubectl: *sum}}}",
+			"hosts": "worker1 ansible_host=192.0.2.9" + own["worker1"] +
+				"\n[control_plane]\ncp1 ansible_host=192.0.2.1" + own["cp1"] + "\ncp2 ansible_host=192.0.2.2\n",
+		} {
+			testkit.Succeed(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+		}
+		_, problems := compiler.Compile(compiler.Options{Dir: dir, Limit: c.limit})
+		var got string
+		for _, d := range problems {
+			if text := d.Render(); d.Severity == diag.Error || strings.Contains(text, "version-skew") {
+				got += text
+			}
+		}
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s at %s: %s got %q, want %q", c.host, c.version, c.limit, got, c.want)
+		}
+	}
+}
+
 // edited returns a copy of an example with one change.
 func edited(t *testing.T, example, file, old, with string) (dir string) {
 	dir = testkit.Copy(t, examples.FS, example)

@@ -20,7 +20,7 @@ releases:
     installed: ["{{ kubernetes_bin_dir }}/kubelet", --version]
     # API servers may be one minor release apart. A worker may not be ahead of any.
     at_most:
-      name: "{{ 'one release after the oldest API server' if kubelet_is_control_plane else 'an API server' }}"
+      name: "{{ 'the limit set by the oldest API server' if kubelet_is_control_plane else 'an API server' }}"
       command: >-
         {{ ['sh', '-c', lookup('file', 'oldest-api-server.sh'), 'sh', '1' if kubelet_is_control_plane else '0']
            + kubelet_client_files + kubelet_api_servers }}

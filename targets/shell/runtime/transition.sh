@@ -30,7 +30,10 @@ check_release_limit() {
 	shift 4
 	find_release "$@" || return 0
 	count_releases_to "$wanted"
-	[ "$steps" -le 0 ] || refused="$refused$name $wanted would be newer than $limit, which has $r: upgrade that first; "
+	[ "$steps" -gt 0 ] || return 0
+	r="$name $wanted would be newer than $limit, which has $r: upgrade that first"
+	# A check of a whole upgrade comes before any of it, the server's included.
+	if [ "$dry_run" ]; then printf 'warning: %s\n' "$r" >&2; else refused="$refused$r; "; fi
 }
 
 # find_release COMMAND...
