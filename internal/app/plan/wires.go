@@ -46,7 +46,12 @@ func edgesOf(graph *wiring.Graph) []edge {
 			}
 		}
 	}
-	return edges
+	// A handler may run at a conditional flush, and is then sure to at a later one.
+	return slices.DeleteFunc(slices.Clone(edges), func(e edge) bool {
+		certain := e
+		certain.May = false
+		return e.May && slices.Contains(edges, certain)
+	})
 }
 
 // isReload reports whether a step only has systemd read its files again.

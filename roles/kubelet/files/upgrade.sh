@@ -11,6 +11,8 @@ set -eu
 label=rolec/upgrade
 node=$(echo "$NODE_NAME" | tr '[:upper:]' '[:lower:]')
 kubelet=$BIN_DIR/kubelet
+# Were it named in the command, "rolec diff" would predict a restart on every run.
+unit=kubelet.service
 
 kube() {
 	"$BIN_DIR/kubectl" --kubeconfig=/etc/kubernetes/kubelet.conf --cache-dir=/run/kubelet-upgrade --request-timeout=20s "$@"
@@ -111,7 +113,7 @@ replace() {
 	mv -f "$kubelet.next" "$kubelet"
 	if command -v restorecon >/dev/null; then restorecon "$kubelet"; fi
 	systemctl daemon-reload
-	systemctl restart kubelet.service || die "$(journalctl --unit kubelet.service --lines 10 --no-pager)" "kubelet $next does not start. $stays"
+	systemctl restart $unit || die "$(journalctl --unit $unit --lines 10 --no-pager)" "kubelet $next does not start. $stays"
 }
 
 await_ready() {
