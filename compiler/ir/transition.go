@@ -31,6 +31,8 @@ type Trust struct {
 	// First is the key before any rotation. A host that has no record of its own has
 	// that one, if a script has run there and has left File.
 	First, File string
+	// Step is the last that a rotation has taken: 1 trusts both keys, 2 signs with the new, 3 drops the old. It is 0 if there was none.
+	Step int
 }
 
 // HasRotated reports whether a rotation has ever begun.

@@ -17,7 +17,8 @@ func (h *Host) Trust(program *ir.Program) []ir.Trust {
 	files := h.signersInUse(program)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if keys, known := h.Catalog.lock.Trust(name); known {
-			all = append(all, ir.Trust{Name: name, Signer: keys.Signer, Trusted: keys.Trusted, First: keys.First, File: files[name]})
+			step := h.Catalog.lock.Rotations[name].Step
+			all = append(all, ir.Trust{Name: name, Signer: keys.Signer, Trusted: keys.Trusted, First: keys.First, File: files[name], Step: int(step)})
 		}
 	}
 	return all

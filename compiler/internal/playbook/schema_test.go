@@ -13,6 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 )
@@ -48,8 +49,10 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 	expect("a package", schema.Definitions["package"], needKeys, optionalPackageKeys)
 	for _, shape := range secretShapes {
 		kind := string(shape.kind)
-		expect(kind, schema.Definitions[kind], append([]string{kind}, shape.required...), append([]string{"when"}, shape.optional...))
+		expect(kind, schema.Definitions[kind], append([]string{kind}, shape.required...), append([]string{"when", "rotation"}, shape.optional...))
 	}
+	expect("a rotation", schema.Definitions["rotation"], nil, rotationKeys(ir.SecretToken))
+	expect("a rotation in steps", schema.Definitions["rotation_in_steps"], nil, rotationKeys(ir.SecretCA))
 }
 
 func TestSchemaFitsTheBuiltinRoles(t *testing.T) {

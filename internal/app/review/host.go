@@ -16,6 +16,7 @@ type findings struct {
 	units         []*UnitChange
 	downloads     []*Download
 	refused       []*Caveat
+	rotations     []*Rotation
 	notPickedUp   []*Caveat
 	unmanaged     []*Leftover
 	commands      []*Command

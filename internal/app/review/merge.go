@@ -24,7 +24,7 @@ func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
 		Hosts:       Hosts{[]string{}, []string{}, []string{}, []string{}},
 		BootConfigs: BootConfigs{[]string{}, []string{}},
 		Units:       []*UnitChange{}, Downloads: []*Download{}, NotPickedUp: []*Caveat{}, Unmanaged: []*Leftover{}, Changes: []*Change{},
-		Commands: []*Command{}, Unpredictable: []*Caveat{}, Refused: []*Caveat{},
+		Commands: []*Command{}, Unpredictable: []*Caveat{}, Refused: []*Caveat{}, Rotations: []*Rotation{},
 	}
 	before := map[string]*ir.Program{}
 	for _, program := range old {
@@ -115,6 +115,9 @@ func (m *merger) merge(old, new *ir.Program, found findings) {
 	}
 	for _, caveat := range found.refused {
 		fold(m, &m.Refused, fmt.Sprintf("refused %q", caveat.What), caveat, host)
+	}
+	for _, rotation := range found.rotations {
+		fold(m, &m.Rotations, fmt.Sprintf("rotation %q", rotation.Name), rotation, host)
 	}
 	for _, caveat := range found.notPickedUp {
 		fold(m, &m.NotPickedUp, fmt.Sprintf("caveat %q %q", caveat.What, caveat.Why), caveat, host)

@@ -29,6 +29,7 @@ type Report struct {
 
 	// Refused is what a running host with the old side does not accept.
 	Refused       []*Caveat     `json:"refused"`
+	Rotations     []*Rotation   `json:"rotations"`
 	Units         []*UnitChange `json:"units"`
 	Commands      []*Command    `json:"commands"`
 	Unpredictable []*Caveat     `json:"unpredictable"`
@@ -59,6 +60,17 @@ type BootConfigs struct {
 // On names the hosts that share a finding.
 type On struct {
 	Hosts []string `json:"hosts"`
+}
+
+// Rotation is a step in replacing a CA or a key pair.
+type Rotation struct {
+	Name string `json:"name"`
+	// Step is the one that is taken, or undone, from 1 to 3.
+	Step   int  `json:"step"`
+	Undone bool `json:"undone"`
+	// Leaps says that the sides belong to two rotations, though their hosts trust each other. Step is then where the new side is.
+	Leaps bool `json:"leaps"`
+	On
 }
 
 // UnitChange is what applying the new side does to a unit. For a reboot, Unit is empty.

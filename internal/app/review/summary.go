@@ -95,6 +95,7 @@ func (r *Report) summary() []topic {
 		return topic{heading, lists.Map(all, func(c *Caveat) phrase { return say("%s on %s: %s", c.What, on(c.Hosts), c.Why) })}
 	}
 	refused := caveats("Warning: running hosts will refuse this", r.Refused)
+	rotations := topic{"Rotations", lists.Map(r.Rotations, func(step *Rotation) phrase { return step.phrase(on(step.Hosts)) })}
 	unknown := caveats("Effects that cannot be predicted", r.Unpredictable)
 	downloads := topic{"Downloads", lists.Map(r.Downloads, func(d *Download) phrase { return d.phrase(on(d.Hosts)) })}
 	boot := topic{heading: "Boot configs (Terraform may replace these machines)"}
@@ -105,7 +106,7 @@ func (r *Report) summary() []topic {
 	for _, leftover := range r.Unmanaged {
 		left.add("%s on %s", leftover.Path, on(leftover.Hosts))
 	}
-	return slices.DeleteFunc([]topic{refused, hosts, reboots, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
+	return slices.DeleteFunc([]topic{refused, rotations, hosts, reboots, units, commands, unknown, downloads, boot, missed, left}, func(t topic) bool { return len(t.phrases) == 0 })
 }
 
 func (d *Download) phrase(hosts string) phrase {

@@ -23,6 +23,8 @@ func (c *comparison) compareTransition() {
 		for _, new := range c.new.Trust {
 			if old.Name == new.Name && !old.Agrees(new) {
 				refuse("the keys of "+new.Name, "hosts on the two sides would not trust each other: roll out each step of a rotation in turn")
+			} else if old.Name == new.Name && !slices.Equal(old.Trusted, new.Trusted) {
+				c.rotations = append(c.rotations, stepBetween(old, new))
 			}
 		}
 	}

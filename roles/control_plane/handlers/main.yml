@@ -28,6 +28,14 @@
   changed_when: false
   listen: Await kube-apiserver
 
+- name: Withdraw the CAs that kube-apiserver no longer trusts
+  ansible.builtin.command:
+    argv: [/bin/sh, /etc/kubernetes/admin/withdraw-cas.sh, "{{ kubernetes_bin_dir }}"]
+  register: control_plane_withdrawn
+  changed_when: control_plane_withdrawn.stdout != ''
+  vars: {rolec_boot: false}
+  listen: Restart kube-apiserver
+
 - name: Restart kube-controller-manager
   ansible.builtin.systemd:
     name: kube-controller-manager.service
