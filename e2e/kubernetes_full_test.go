@@ -36,11 +36,7 @@ func TestKubernetesFromApply(t *testing.T) {
 	k.rolec("secrets", "renew", "kubernetes/kube-scheduler")
 	expectRestarts(t, hosts[:1], k.build(), "kube-scheduler.service")
 
-	cp.Run(`openssl req -new -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout /run/ada.key -out /run/ada.csr -subj /CN=ada
-		printf '%s\n' 'apiVersion: certificates.k8s.io/v1' 'kind: CertificateSigningRequest' 'metadata: {name: ada}' \
-			"spec: {signerName: kubernetes.io/kube-apiserver-client, usages: [client auth], request: $(base64 -w0 /run/ada.csr)}" |
-			` + asAdmin + "create -f -\n" + asAdmin + "certificate approve ada")
-	cp.Await(asAdmin + "get csr ada -o 'jsonpath={.status.certificate}' | base64 -d | openssl verify -CAfile /etc/kubernetes/admin/ca.crt")
+	expectSignedByFirstCA(cp)
 
 	k.vars["control_plane_health_timeout"] = 1
 	k.write("app.yaml", "{apiVersion: v1, kind: Gadget, metadata: {name: a}}")
