@@ -18,7 +18,9 @@ import (
 func (p project) keysOf(host string, args ...string) (names []string) {
 	script := p.build(host, "shell", "apply.sh", args...)
 	testkit.Succeed(p.t, fs.WalkDir(os.DirFS(p.dir), "secrets", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.HasSuffix(name, "key") {
+		if name == "secrets/.versions" { // With one revision, it has only copies of the rest.
+			return fs.SkipDir
+		} else if err != nil || entry.IsDir() || !strings.HasSuffix(name, "key") {
 			return err
 		}
 		// A PEM file starts as all of its kind do, but ends in its own way.

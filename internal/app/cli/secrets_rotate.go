@@ -56,13 +56,15 @@ func (a *app) rotateCommand() *cobra.Command {
 		options := project.options(a.dir, playbook)
 		return a.withStore(options, func(store *secrets.Store) error {
 			// A step that is stored is told of, even if something then turns out to have expired.
-			_, _, err := a.update(store, options, request)
+			_, changed, err := a.update(store, options, request)
 			if moves := store.Moves(); len(moves) > 0 {
 				a.sayMoves(moves, func(verb string, names ...string) string {
 					return lineLike(command, slices.Concat(strings.Fields(verb), names, playbook))
 				})
-			} else if err == nil {
+			} else if changed {
 				a.say(updatedSecrets)
+			} else if err == nil {
+				a.say("nothing was replaced")
 			}
 			return err
 		})
