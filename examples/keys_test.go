@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rolec/rolec/internal/app/cli"
 	"github.com/rolec/rolec/internal/testkit"
 )
 
@@ -75,3 +76,19 @@ func TestNoWorkerOrEtcdMemberGetsTheKeyOfACA(t *testing.T) {
 }
 
 func isOfCA(key string) bool { return strings.HasSuffix(key, "ca.key") }
+
+func TestRotationsThatWouldBreakAClusterAreRefused(t *testing.T) {
+	for example, names := range map[string][]string{
+		"kubernetes": {"kubernetes/encryption-key"},
+		"kubeadm":    {"kubernetes/ca", "kubernetes/etcd-ca", "kubernetes/front-proxy-ca", "kubernetes/service-account"},
+	} {
+		p := open(t, example)
+		p.rolec("secrets", "generate")
+		lock := p.read("rolec.lock")
+		var log strings.Builder
+		status := cli.Run(append([]string{"secrets", "rotate", "-C", p.dir}, names...), &log, &log)
+		if status != 1 || strings.Count(log.String(), " cannot be rotated: ") != len(names) || !bytes.Equal(lock, p.read("rolec.lock")) {
+			t.Errorf("%s: rotate exited with %d:\n%s", example, status, &log)
+		}
+	}
+}

@@ -138,10 +138,11 @@ func (r *run) checkRequest(declared []ir.Declaration) error {
 
 func (r *run) checkRotate(d ir.Declaration) error {
 	name, inSteps := commandName(d), goesInSteps(d) && r.isWhole(d)
+	exists := slices.ContainsFunc(Files(d), func(file string) bool { return r.has(file) || r.lock.Secrets[file] != "" })
 	switch {
-	case d.Rotation.Refused != "" && !r.Undo:
+	case d.Rotation.Refused != "" && exists && !r.Undo:
 		return diag.Errorf(d.Rotation.Pos, "%s cannot be rotated: %s", name, d.Rotation.Refused).
-			WithHint("if no host has it yet, remove its files, and run: rolec secrets accept %s", name)
+			WithHint("only if no host has ever had it, remove its files, and run: rolec secrets accept %s", name)
 	case r.Undo && !inSteps:
 		return diag.Errorf(diag.Pos{}, "%s has no steps to undo", name).WithHint("take the earlier %s from version control", r.show(lockfile.Name))
 	case (r.Own.Key != nil || r.Own.Certificate != nil) && !inSteps:

@@ -296,6 +296,18 @@ func TestAcceptingAnotherCAEndsARotation(t *testing.T) {
 	}
 }
 
+func TestARefusalHoldsUntilTheSecretIsGivenUp(t *testing.T) {
+	p := newProject(t)
+	p.declared[ca].Rotation.Refused = "it is in use"
+	p.succeeds(nothing)
+	p.fails(nextStep, "ca cannot be rotated: it is in use")
+	p.remove("ca.crt", "ca.key")
+	p.fails(nextStep, "ca cannot be rotated")
+	p.accept("ca")
+	p.fails(nothing, "rolec secrets rotate ca")
+	p.changes("ca.crt ca.key client.crt server.crt", Request{Rotate: []string{"ca"}})
+}
+
 // testdata/released is from before secrets/ kept versions. Its token was rotated, into .replaced/. The keys serve nothing else.
 func TestReleasedFormatsOpen(t *testing.T) {
 	p := newProject(t)
