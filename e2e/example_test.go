@@ -47,7 +47,9 @@ func newExample(t *testing.T) *example {
 
 func openExample(t *testing.T, name string, groups ...string) *example {
 	e := &example{Lab: lab.New(t), t: t, dir: testkit.Copy(t, examples.FS, name), groups: groups, vars: map[string]any{"network_dns": ""}}
-	e.offer("etcd", e.Provide("etcd", e.roleDefault("etcd", "etcd_version")))
+	etcd := e.roleDefault("etcd", "etcd_version")
+	e.vars["etcd_version"] = etcd
+	e.offer("etcd", e.Provide("etcd", etcd))
 	e.offer("skydns", e.Provide("coredns", e.roleDefault("skydns", "skydns_coredns_version")))
 	return e
 }

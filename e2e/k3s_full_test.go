@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/rolec/rolec/e2e/lab"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 // expectFailure runs a script that must give up by itself, say why, and keep a password to itself.
@@ -112,4 +113,29 @@ func TestK3sAgentUnderAnsible(t *testing.T) {
 	}
 	e.expectNode(h, map[string]any{"version": k3sVersion})
 	e.expectApply(h, e.build().File(h.Name, shell.file), 0, 0)
+}
+
+func TestK3sGoesOneMinorReleaseAtATime(t *testing.T) {
+	t.Parallel()
+	e := newK3sExample(t)
+	h := e.Host("worker1", 21)
+	lab.Boot(h)
+	e.startServer()
+	apply := func(version string) error {
+		e.release(version)
+		_, err := h.TryApply(e.build().File(h.Name, shell.file))
+		return err
+	}
+	h.Apply(e.build().File(h.Name, shell.file))
+	for _, refused := range []string{"1.36.5+k3s1", "1.33.13+k3s2"} {
+		err := apply(refused)
+		if err == nil {
+			t.Fatalf("the host took %s", refused)
+		}
+		t.Log(err)
+		expectMention(t, "the refusal", err.Error(), "k3s", "1.34", refused[:len("1.NN")])
+		expect(t, h, "k3s --version | head -n 1 | cut -d' ' -f3", k3sVersion)
+	}
+	testkit.Succeed(t, apply("1.35.9+k3s1"))
+	e.expectNode(h, map[string]any{"version": "1.35.9+k3s1"})
 }

@@ -128,3 +128,19 @@ func TestControlPlaneEndsAsUnderAnsible(t *testing.T) {
 		})
 	}
 }
+
+// The version is only a name here: the programs are the lab's usual ones.
+func TestANewKubeletIsRefusedWithoutCgroupV2(t *testing.T) {
+	t.Parallel()
+	p, h := newLoneNode(t, "containerd, kubelet")
+	p.Vars["kubernetes_version"] = "1.35.0"
+	script := p.build().File("node", "apply.sh")
+	h.WriteFile("/run/hidden.sh", script, 0o700)
+	log, err := h.Try(`unshare --mount sh -c 'mount -t tmpfs none /sys/fs/cgroup && sh /run/hidden.sh 2>&1'`)
+	if err == nil {
+		t.Fatalf("the run succeeded:\n%s", log)
+	}
+	expectMention(t, "the log", log, "does not start on cgroup v1")
+	h.Run("test ! -e /etc/containerd")
+	h.Apply(script)
+}

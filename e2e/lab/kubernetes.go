@@ -57,6 +57,7 @@ func (l *Lab) Kubernetes() *Kubernetes {
 		shim:     l.buildShim(),
 	}
 	k.Vars = map[string]any{
+		"containerd_version": containerdVersion,
 		"containerd_mirrors": map[string]string{"_default": "http://" + bridgeAddress},
 
 		"kubernetes_cgroup_driver": "cgroupfs",

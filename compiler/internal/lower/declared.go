@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
 )
@@ -74,6 +75,13 @@ func (l *lowerer) skips(f frame) bool {
 }
 
 func (s *scope) warn(entry *playbook.Warning) error {
+	if entry.Unset != nil {
+		name, err := s.text(entry.Unset, "a variable's name")
+		// A vault that a review cannot open may set it.
+		if err != nil || vars.IsChosen(s, name) || len(s.sealedFiles()) > 0 {
+			return err
+		}
+	}
 	holds, err := s.conditions(entry.When)
 	if err != nil || holds != ir.Truth(true) {
 		return err

@@ -12,15 +12,18 @@ type Warning struct {
 	Name          string
 	When          []*yaml.Node
 	Message, Hint *yaml.Node
+	// Unset, if not nil, names a variable. The warning is then only for projects that leave it to a role's default.
+	Unset *yaml.Node
 }
-
-var warningKeys = []string{"name", "when", "message", "hint"}
 
 func (p *parser) warnings(list *yaml.Node) []*Warning {
 	var warnings []*Warning
 	for _, node := range p.items(list, "warnings") {
-		if p.checkKeys(node, "a warning", warningKeys, nil) {
-			warnings = append(warnings, &Warning{node.Pos, node.Get("name").Raw, oneOrMany(node.Get("when")), node.Get("message"), node.Get("hint")})
+		if p.checkKeys(node, "a warning", []string{"name", "message", "hint"}, []string{"when", "unset"}) {
+			warnings = append(warnings, &Warning{
+				Pos: node.Pos, Name: node.Get("name").Raw, When: oneOrMany(node.Get("when")), Unset: node.Get("unset"),
+				Message: node.Get("message"), Hint: node.Get("hint"),
+			})
 		}
 	}
 	return warnings

@@ -219,6 +219,12 @@ func IsSetByTask(s Source, name string) bool {
 	return len(s.Bindings(Slot{SetFacts, name}))+len(s.Bindings(Slot{Included, name})) > 0
 }
 
+// IsChosen reports whether anything but a role's defaults sets a name.
+func IsChosen(s Source, name string) bool {
+	_, level := Written(s, name)
+	return level > RoleDefaults || IsSetByTask(s, name)
+}
+
 // Names lists those that any layer has, in no order and with repeats.
 func Names(s Source) (names []string) {
 	for _, layer := range Layers(s) {

@@ -1,4 +1,6 @@
 ---
+etcd_version: 3.6.14
+
 # Your public keys. Log in as core on Flatcar and Fedora CoreOS, and elsewhere
 # as the image's default user, such as debian or ubuntu.
 ssh_keys: []

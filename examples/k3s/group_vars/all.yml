@@ -2,6 +2,10 @@
 # Your k3s server.
 k3s_agent_server: https://192.168.122.11:6443
 
+# This must not be newer than the server. To upgrade, raise it by at most one
+# minor release, and roll it out.
+k3s_agent_version: 1.37.1+k3s1
+
 # The first build makes a token in secrets/k3s/token, which you can give to a new
 # server: k3s server --agent-token-file FILE. For a server that exists already,
 # put its token (/var/lib/rancher/k3s/server/agent-token) in that file, and run

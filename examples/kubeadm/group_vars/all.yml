@@ -1,4 +1,8 @@
 ---
+# To upgrade, raise this by at most one minor release, and roll it out.
+kubernetes_version: 1.37.3
+containerd_follows_kubernetes: true
+
 # Your public keys, if your cloud does not supply them. Log in as core on Flatcar
 # and Fedora CoreOS, and elsewhere as the image's default user.
 ssh_keys: []

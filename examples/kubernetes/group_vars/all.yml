@@ -1,4 +1,9 @@
 ---
+# To upgrade, raise this by at most one minor release, and roll it out.
+kubernetes_version: 1.37.3
+containerd_follows_kubernetes: true
+etcd_version: 3.6.14
+
 # Your public keys. Log in as core on Flatcar and Fedora CoreOS, and elsewhere
 # as the image's default user, such as debian or ubuntu.
 ssh_keys: []

@@ -2,7 +2,10 @@
 - name: Check that the download is pinned
   ansible.builtin.assert:
     that: cni_checksum != ''
-    fail_msg: The role knows no checksum for {{ cni_release }}. Set cni_checksum to sha256:DIGEST.
+    fail_msg: >-
+      The CNI plugins' release {{ cni_version }} has no checksum. These are pinned for amd64 and arm64:
+      {{ cni_pinned_checksums | map('regex_search', '[0-9]+[.][0-9]+[.][0-9]+') | unique | sort | join(', ') }}.
+      Set cni_checksum to sha256:DIGEST to use another.
     quiet: true
 
 - name: Create the folders

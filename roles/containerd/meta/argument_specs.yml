@@ -6,9 +6,12 @@ argument_specs:
       - Installs pinned releases of containerd and runc, and runs containerd under systemd.
       - The unit counts as started only when CRI answers.
     options:
+      containerd_follows_kubernetes:
+        type: bool
+        description: Whether to install the release that containerd's makers list for kubernetes_version.
       containerd_version:
         type: str
-        description: The release, whose major version decides the configuration's format. The role has checksums for 2.3.4.
+        description: The release, whose major version decides the configuration's format. By default the listed one with containerd_follows_kubernetes, or else 2.3.4.
       containerd_url:
         type: str
         description: The release's archive. By default on GitHub.

@@ -7,12 +7,18 @@
 
 - name: Check that the downloads are pinned
   ansible.builtin.assert:
-    that: lookup('vars', item.key) != ''
-    fail_msg: The role knows no checksum for {{ item.value }}. Set {{ item.key }} to sha256:DIGEST.
+    that: lookup('vars', item.variable) != ''
+    fail_msg: >-
+      {{ item.program }} {{ item.version }} has no checksum. These are pinned for amd64 and arm64:
+      {{ containerd_pinned_checksums | select('match', item.program) | map('regex_search', '[0-9]+[.][0-9.]+') | unique | join(', ') }}.
+      Set {{ item.variable }} to sha256:DIGEST to use another.
     quiet: true
-  with_dict:
-    containerd_checksum: "{{ containerd_release }}"
-    containerd_runc_checksum: "{{ containerd_runc_release }}"
+  loop:
+    - {program: containerd, version: "{{ containerd_version }}", variable: containerd_checksum}
+    - {program: runc, version: "{{ containerd_runc_version }}", variable: containerd_runc_checksum}
+  loop_control:
+    label: "{{ item.program }}"
+  when: containerd_major in containerd_layouts
 
 - name: Check the mirrored registries
   ansible.builtin.assert:

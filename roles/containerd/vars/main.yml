@@ -1,5 +1,9 @@
 ---
 containerd_pinned_checksums:
+  containerd-static-2.1.9-linux-amd64: sha256:d52dec99dd13e63c6a24f292936c15f929ad826be1ce39d7a77a3d840b1a2299
+  containerd-static-2.1.9-linux-arm64: sha256:f0e77d2bd29c6a4a463c593b3e9e39ce31b830ff572aba98ea544aa3b8f08be7
+  containerd-static-2.2.7-linux-amd64: sha256:a1df5b5398fe9002c0217de7959bb5642e8deb5be965dcfef4c012ee90c09561
+  containerd-static-2.2.7-linux-arm64: sha256:5b1861b40bfdaa9078bb726eb192a8ec4c2667504b8e87c981189cfe2441bc9d
   containerd-static-2.3.4-linux-amd64: sha256:1d0eccd52471ab75e8d4645b538f73dc635f905cd2be776366eb1036a0089595
   containerd-static-2.3.4-linux-arm64: sha256:ad21f456a69bca9c183a8bde892a7576d5d09ae88b3e376a47bde4a886037ab3
   runc-1.4.3-amd64: sha256:f6ae8efc0fa40079e1475e97cbe9d1bd3f106a28d6af78a11d9f1bd565515e60
@@ -34,4 +38,4 @@ containerd_layouts:
         registry: "{{ containerd_registry }}"
         pinned_images:
           sandbox: "{{ kubernetes_pause_image }}"
-containerd_major: "{{ containerd_version.split('.')[0] }}"
+containerd_major: "{{ (containerd_version | string).split('.')[0] }}"

@@ -73,4 +73,5 @@ secrets:
 releases:
   - name: Kubernetes
     version: "{{ kubernetes_version }}"
+    when: kubernetes_version_is_whole
     installed: ["{{ kubernetes_bin_dir }}/kube-apiserver", --version]

@@ -8,7 +8,10 @@
 - name: Check that the download is pinned
   ansible.builtin.assert:
     that: etcd_checksum != ''
-    fail_msg: The role knows no checksum for {{ etcd_release }}. Set etcd_checksum to sha256:DIGEST.
+    fail_msg: >-
+      etcd {{ etcd_version }} has no checksum. These are pinned for amd64 and arm64:
+      {{ etcd_pinned_checksums | map('regex_search', '[0-9]+[.][0-9]+[.][0-9]+') | unique | sort | join(', ') }}.
+      Set etcd_checksum to sha256:DIGEST to use another.
     quiet: true
 
 - name: Check that a member with data keeps its protocol

@@ -1,6 +1,7 @@
 ---
 # meta/argument_specs.yml describes each variable.
 
+# This stays on 1.34, since a newer rolec must not upgrade a cluster by itself.
 k3s_agent_version: 1.34.3+k3s1
 k3s_agent_arch: "{{ rolec_arch | default('amd64') }}"
 k3s_agent_url: "{{ k3s_agent_release_url }}/{{ 'k3s' if k3s_agent_arch == 'amd64' else 'k3s-' ~ k3s_agent_arch }}"

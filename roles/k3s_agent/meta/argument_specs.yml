@@ -8,7 +8,7 @@ argument_specs:
     options:
       k3s_agent_version:
         type: str
-        description: The release, which must not be newer than the server's. The role has checksums for 1.34.3+k3s1.
+        description: The release, which must not be newer than the server's. Set it, as the default is past its end of life.
       k3s_agent_arch:
         type: str
         description: The release's architecture. By default rolec_arch.

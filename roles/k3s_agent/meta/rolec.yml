@@ -5,3 +5,14 @@ secrets:
 certificates:
   - path: "{{ k3s_agent_config['data-dir'] | default('/var/lib/rancher/k3s') }}/agent/*.crt"
     renew: restart k3s-agent, which fetches new ones; a CA must first be renewed on the servers
+releases:
+  - name: k3s
+    version: "{{ k3s_agent_version }}"
+    installed: ["{{ k3s_agent_bin_dir }}/k3s", --version]
+warnings:
+  - name: default-version
+    unset: k3s_agent_version
+    message: the project sets no k3s_agent_version, so it stays on k3s {{ k3s_agent_version }}, which is past its end of life
+    hint: >-
+      write "k3s_agent_version: {{ k3s_agent_version }}" in group_vars/all.yml, and then follow the server, one minor release at a time;
+      the newest that is pinned is {{ k3s_agent_pinned_versions | last }}

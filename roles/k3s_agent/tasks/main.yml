@@ -7,10 +7,17 @@
 
 - name: Check that the downloads are pinned
   ansible.builtin.assert:
-    that: lookup('vars', item) != ''
-    fail_msg: The role knows no checksum for k3s {{ k3s_agent_release }} on {{ k3s_agent_arch }}. Set {{ item }} to sha256:DIGEST.
+    that: k3s_agent_checksum != '' and (k3s_agent_images_checksum != '' or not k3s_agent_images | bool)
+    fail_msg: "{{ no_binary if k3s_agent_checksum == '' else no_images }}"
     quiet: true
-  loop: "{{ ['k3s_agent_checksum'] + (['k3s_agent_images_checksum'] if k3s_agent_images | bool else []) }}"
+  vars:
+    no_binary: >-
+      k3s {{ k3s_agent_version }} has no checksum. These are pinned for amd64 and arm64: {{ k3s_agent_pinned_versions | join(', ') }}.
+      Set k3s_agent_checksum to sha256:DIGEST to use another, and write its version whole, as those are.
+      The digest is in the release's sha256sum-ARCH.txt.
+    no_images: >-
+      The images of k3s {{ k3s_agent_version }} have no checksum. Set k3s_agent_images_checksum to sha256:DIGEST.
+      The digest is in the release's sha256sum-ARCH.txt.
 
 - name: Check the extra configuration
   ansible.builtin.assert:

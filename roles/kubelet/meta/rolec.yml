@@ -17,6 +17,7 @@ secrets:
 releases:
   - name: Kubernetes
     version: "{{ kubelet_version }}"
+    when: kubernetes_version_is_whole
     installed: ["{{ kubernetes_bin_dir }}/kubelet", --version]
     # API servers may be one minor release apart. A worker may not be ahead of any.
     at_most:
@@ -27,10 +28,14 @@ releases:
 
 warnings:
   - name: version-skew
-    when: kubelet_control_plane_minors | select('lt', kubelet_minor | int) | list | length > 0 and not kubelet_is_control_plane
+    when:
+      - kubernetes_version_is_whole
+      - kubelet_control_plane_minors | select('lt', kubelet_minor | int) | list | length > 0 and not kubelet_is_control_plane
     message: kubelet {{ kubelet_version }} would be newer than an API server, which has 1.{{ kubelet_control_plane_minors | min }}
     hint: upgrade the control planes first, or set kubernetes_version once for all hosts
   - name: version-skew
-    when: kubelet_control_plane_minors | select('gt', kubelet_minor | int + (1 if kubelet_is_control_plane else 3)) | list | length > 0
+    when:
+      - kubernetes_version_is_whole
+      - kubelet_control_plane_minors | select('gt', kubelet_minor | int + (1 if kubelet_is_control_plane else 3)) | list | length > 0
     message: Kubernetes {{ kubelet_version }} is too old for an API server that has 1.{{ kubelet_control_plane_minors | max }}
     hint: upgrade this host first. A worker may be three minor releases behind, and a control plane one

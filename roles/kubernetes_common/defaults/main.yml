@@ -1,10 +1,11 @@
 ---
 # meta/argument_specs.yml describes each variable.
 
+# This stays on 1.34, since a newer rolec must not upgrade a cluster by itself.
 kubernetes_version: 1.34.10
 kubernetes_arch: "{{ rolec_arch | default('amd64') }}"
 kubernetes_download_url: https://dl.k8s.io/release/v{{ kubernetes_version }}/bin/linux/{{ kubernetes_arch }}
-kubernetes_checksums: "{{ kubernetes_pinned_checksums[kubernetes_version ~ '-' ~ kubernetes_arch] | default({}) }}"
+kubernetes_checksums: "{{ kubernetes_pinned_checksums[kubernetes_version ~ '-' ~ kubernetes_arch] | default(kubernetes_empty_checksums) }}"
 kubernetes_bin_dir: "{{ '/opt/bin' if kubernetes_platform == 'flatcar' else '/usr/local/bin' }}"
 
 kubernetes_pod_network: bridge

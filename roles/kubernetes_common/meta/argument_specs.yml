@@ -8,7 +8,7 @@ argument_specs:
     options:
       kubernetes_version:
         type: str
-        description: The release. The role has checksums for 1.34.10.
+        description: The release, as three numbers with no v. Set it, as the default is past its end of life.
       kubernetes_arch:
         type: str
         description: The architecture of all downloads. By default rolec_arch.

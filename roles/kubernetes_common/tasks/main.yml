@@ -1,11 +1,17 @@
 ---
-- name: Check that the downloads are pinned
+- name: Check that the version is whole and pinned
   ansible.builtin.assert:
-    that: kubernetes_checksums | length > 0 and '' not in kubernetes_checksums.values()
-    fail_msg: >-
-      The roles know no checksums for Kubernetes {{ kubernetes_version }} on {{ kubernetes_arch }}.
-      Set kubernetes_checksums to a sha256:DIGEST for each program, such as kubelet.
+    that: kubernetes_version_is_whole and kubernetes_checksums | length > 0 and '' not in kubernetes_checksums.values()
+    fail_msg: "{{ unpinned if kubernetes_version_is_whole else malformed }}"
     quiet: true
+  vars:
+    malformed: >-
+      kubernetes_version is {{ kubernetes_version }}. Write it as three numbers with no v.
+      These are pinned: {{ kubernetes_pinned_versions | join(', ') }}.
+    unpinned: >-
+      Kubernetes {{ kubernetes_version }} has no checksums. These are pinned for amd64 and arm64: {{ kubernetes_pinned_versions | join(', ') }}.
+      Set kubernetes_checksums to {PROGRAM: sha256:DIGEST} for {{ kubernetes_empty_checksums | join(', ') }}, to use another.
+      The digests are at https://dl.k8s.io/release/v{{ kubernetes_version }}/bin/linux/ARCH/PROGRAM.sha256.
 
 # Units and scripts name this folder with no quotes.
 - name: Check the programs' folder
@@ -75,6 +81,29 @@
   vars:
     theirs: "{{ hostvars[kubernetes_control_plane_hosts[0]].kubernetes_api_endpoint | default('') }}"
   when: kubernetes_control_plane_hosts | length > 0
+
+# Here, so that an upgrade stops before it drains the node or moves its control plane.
+- name: Check that the kubelet can start with this host's cgroups
+  when:
+    - "'kubelet' in ansible_role_names"
+    - kubernetes_minor is version('1.35', '>=')
+    - kubelet_config.failCgroupV1 | default(true)
+  vars:
+    rolec_boot: false
+  block:
+    - name: Look for cgroup v2
+      ansible.builtin.stat:
+        path: /sys/fs/cgroup/cgroup.controllers
+        get_checksum: false
+      register: kubernetes_cgroup_v2
+
+    - name: Check that the host has cgroup v2
+      ansible.builtin.assert:
+        that: kubernetes_cgroup_v2.stat.exists
+        fail_msg: >-
+          From Kubernetes 1.35, a kubelet does not start on cgroup v1. Boot this host with cgroup v2,
+          or set failCgroupV1 to false in kubelet_config.
+        quiet: true
 
 # This reads every node's variables, so the workers, which are many, leave it out.
 - name: Check the nodes together

@@ -10,8 +10,16 @@ kubernetes_releases:
 
 # The row of kubernetes_version. A release outside the table takes the nearest.
 kubernetes_release: "{{ kubernetes_releases[kubernetes_releases | select('version', kubernetes_minor, '<=') | list | last | default(kubernetes_releases | first)] }}"
-kubernetes_minor: "{{ (kubernetes_version | string).lstrip('v').split('.')[:2] | join('.') }}"
+kubernetes_minor: "{{ kubernetes_version | string | regex_search('[0-9]+[.][0-9]+') | default('0.0', true) }}"
+# This role refuses any other, so the others need not complain of it too.
+kubernetes_version_is_whole: >-
+  {{ kubernetes_version | string is match('[0-9]+[.][0-9]+[.][0-9]+([-+][0-9A-Za-z.+-]+)?\Z') }}
 
+kubernetes_pinned_versions: "{{ kubernetes_pinned_checksums | map('regex_replace', '-[^-]+$', '') | unique | list }}"
+# A version with no pin gets these, so that only this role's check fails, and not each download as well.
+kubernetes_empty_checksums:
+  {kubeadm: "", kubectl: "", kubelet: "", kube-apiserver: "", kube-controller-manager: "", kube-proxy: "", kube-scheduler: ""}
+# Oldest first. Projects name these versions, so none is ever removed.
 kubernetes_pinned_checksums:
   1.33.13-amd64:
     kubeadm: sha256:0d7ba3cb4d8913305d0de966bdd9964f76942bc0274055eb7cb21f67bde4b2b9
@@ -61,35 +69,51 @@ kubernetes_pinned_checksums:
     kube-controller-manager: sha256:52736d3c5f2fe0f4757f05c519ca2835bdd6b2d546f22e1eacc72360d98b593c
     kube-proxy: sha256:f0fd509d2e3fda79659e1d04741fdfe7dd95880b26bec2f511123d4fb41aed74
     kube-scheduler: sha256:1c0f56871a382b8b2bb03dd5619d9be3f38420510d00ed19672ba7d54ce90e7f
-  1.35.8-amd64:
-    kubeadm: sha256:1bbc64a2be5b300880ae9330c6bba592ec2a2b8ecb79c527b0c7cc0f44070e5e
-    kubectl: sha256:874d5e72dbb819f43cff16bcd1e4f8bac5b7f2361fe1e55049b0a6c676fb0cbf
-    kubelet: sha256:6971b9f95e54dbed67a2271abe6e78f8cc2894494649f3cf39e4b25a82dca923
-    kube-apiserver: sha256:1d7b61300f796f257bde37f6699f460bc401d4fa5a7a7c133d8dc00fe39abeed
-    kube-controller-manager: sha256:1d73d98fb2105c71c70965b383ed9e59dc2394edc607ae30b6b9463bb2d374ff
-    kube-proxy: sha256:3866b7d4cefbfef73d6f8445d70bc619b015659fd8f11152fa728588bc0e3fb3
-    kube-scheduler: sha256:e295707dfde7b6f7b29725aeb68fa461fa5c818a251ca8221af5237ac23a3707
-  1.35.8-arm64:
-    kubeadm: sha256:8956730f3ae46ebdb95e95845542f71d844f74affd69c14634a58d1fe3510d86
-    kubectl: sha256:cc749967b62f4422260bc9c0aa7a7c55f45175ae38cb8d95767b5d2b7e04c1fd
-    kubelet: sha256:7744f84c49df6dff7d0a0471f9acef31568c02459659de83aa279cf3a04b1714
-    kube-apiserver: sha256:666f419de346bb962f8ef208f5b94f6944d476b7b2f8c7c86b33d4ebf203ddd3
-    kube-controller-manager: sha256:d4ba3222ee1b8201e2f553d56858b737dc53db8a7b120b5ccbd8cdb0a2400f1a
-    kube-proxy: sha256:b945f279553de379c6c8ca92242a1d8dd45affd1e04347d4a0096bd2094f5b81
-    kube-scheduler: sha256:58c8f1581da61431c437bdc1f879629712211ac47cedf372c47ff33e5086f9f4
-  1.36.4-amd64:
-    kubeadm: sha256:10d054585907f2c8bb823c84f6a66b3bd2a474c3d795475f04e9a44f78650fe6
-    kubectl: sha256:8b8f088da2dab964f853b38464033b1be15ede2839eca751482357c45abdd05a
-    kubelet: sha256:cf2562db46c48ab84cc3791540778ee7fb1a0a008529adbb434723dd02ed8b4b
-    kube-apiserver: sha256:90939ee07af61ac3701c665647f9ce27f2f988f5c7fff406aa5794fd3e6328a6
-    kube-controller-manager: sha256:ddde92e0dd14e5a01c3b178b235a85c71d531f2f344eb519500c1032f0a0d234
-    kube-proxy: sha256:74cb03e6251ae711a9363c27d1050f5106cc71ecc3334722cf9c29404638cf7a
-    kube-scheduler: sha256:6ffbffcc6d57990b86a7ac4a547ad3e75b2c28cc901964f99bd13ffb304d2373
-  1.36.4-arm64:
-    kubeadm: sha256:6a849c07d3e1c708f5c40f1ac8be03a56124204dfc7e1931e4113634019c0dad
-    kubectl: sha256:0ecf44450ee6063bf19dd166a103ee6df4a9034455c2abce626e6eea657d73fb
-    kubelet: sha256:fd53ea3fcbd077844f50a3c67e9b52f62972a563674956bab0c0f4fb7ea37d50
-    kube-apiserver: sha256:5dd6f9f59cf75c936f5789d788d6fc39ce9a39d3d8e503d7cad43468c1d1f092
-    kube-controller-manager: sha256:70f8cf4eca064585fd2add71f052c02a4ad9ad1378eb28c029d6e61574fe25dc
-    kube-proxy: sha256:342415ae03944d0368ccba6e0c33302bd59e92d08e7faf4817d4af9fc7ac134b
-    kube-scheduler: sha256:97a1eafa7185944d5f39d48b0bc9ddbe6c2810efa6e880c4ff9c8d2878a9db35
+  1.35.11-amd64:
+    kubeadm: sha256:7071b814f9badee75b99482fbd75e6c79aa06a9a3013339660337a490eb4b98e
+    kubectl: sha256:eeddea383a302f9a633a292af1d886054c7cf152fb407f827f12bfe286dc46d6
+    kubelet: sha256:17f0007724a6c3b1866a66483dd4e8f7e60199601ff346c7b0ce3923d1aaf4a2
+    kube-apiserver: sha256:3998b421beaab9cba4ab8146f9e761ac371a76d974a0aa6334aaac1fe0b9957e
+    kube-controller-manager: sha256:0874e38ed7d21d1fc4fabf9d8cad02f34ebf0481dc58e189a0f7b201efe9e7b8
+    kube-proxy: sha256:4304c6665a19b2c40ef3187e8f6627511ed2f4ef4e2d2d57bf0860566070c1f5
+    kube-scheduler: sha256:93415ee8def0f0f82d4afa34f1429b143fe4e7429c5f14ffe9bd9e845ca6e2fd
+  1.35.11-arm64:
+    kubeadm: sha256:8fc928f51a4433fda7d9e6e49e35efd3cf1dfd1777620590a30e99c5bd2657e1
+    kubectl: sha256:e69973a0b8c23412f2f6bba6a91b98579a1787c4d731fb4cb5987ba273763318
+    kubelet: sha256:542f14c7ffcf10a149dba1e1b3b40ca8b3774c8016025aa55a89ba9868bc1710
+    kube-apiserver: sha256:c4359ac5cf19bbe20470f39f598a2677bcf2cd3317f6ce2ef4c6497b7dae16a8
+    kube-controller-manager: sha256:f8e584f22cc253c74ed578cd7c87b38182c80c320f9b9026f8f5dff7f37f0e57
+    kube-proxy: sha256:5fe4fb004102a54089e1371682299988cff8ca391a0e04626e8d57c454544a99
+    kube-scheduler: sha256:b83308a70cbfdd814585c9c3017a6fae238420518935fbf3abf5090e55372513
+  1.36.7-amd64:
+    kubeadm: sha256:ebecea5fe2db2efc6ccd17f590d158bad5d4e81d597e0f04542f6c43b72b624e
+    kubectl: sha256:b08f96b43904747897fe569b3c51056b00ddfc67847f6db1bf9fe0c9583a2d26
+    kubelet: sha256:549ae8c93ab608130176f109015757602c409e84e86dc40c1ef3c13a8f29b97f
+    kube-apiserver: sha256:06215bae73a56948bc8d71c2b63149d417167c07d686beae23c9c6957ba3e8a5
+    kube-controller-manager: sha256:e959c5825255c4d29464c4991275cce067cbc3ac5b31da1360294f1b6f6a21f7
+    kube-proxy: sha256:f911b900ae5ebbd98d4a52fe1141ee35c8b3f011dcb7a2e630d816707ccc7c23
+    kube-scheduler: sha256:9eb9af7c4cd2dbc1f90266655967f52913dd428a2d2abd7a2ba74f86f6c61f28
+  1.36.7-arm64:
+    kubeadm: sha256:f296bc9525d81eb25d083bff47063594fc0263aed59b3c07857ff52b150de287
+    kubectl: sha256:4e83edb4cc75beae9dc7cfb42be71899d5397a7b6a2384fbe1ae163d4f544aaf
+    kubelet: sha256:31a34f49418719762fe24fc66232b5b6aeee5d13c8352735ab68b0d20e567bcc
+    kube-apiserver: sha256:d9ed603b046c3c14435f5c4b924f1fc9b1e141ec6fc695a182e8a117d7bd50b2
+    kube-controller-manager: sha256:817f0b731c751063cc67fb141db3d35278c5f45703e96a0ce082df5f169975d5
+    kube-proxy: sha256:ff4c11fc44e32d555dafe21466a7c038ae766bcb0347580ecfcd39392164c924
+    kube-scheduler: sha256:e00fb41c61545107cdb9de02cf5152f65825010b4938005396e3dc9338c65e41
+  1.37.3-amd64:
+    kubeadm: sha256:7c3088f320de24b5bbf14998b2e4c6f04bf723e6346d923c843a671c3eae8e44
+    kubectl: sha256:9a1b55af2795b25dd288dbef62387db9b5530087ab918d28c6ad067f2e3cb07c
+    kubelet: sha256:2e70bce3577027e4c841a960cf357f6225995deb7e00a3b1a411723a820f36ae
+    kube-apiserver: sha256:2c834e8bdf2c75ecdf8688634da436eddd972a8222358189171f927ed3356fd9
+    kube-controller-manager: sha256:8d42590658ec7bb39636429238207df0c6e2afeb034a49d70d068cc5d59fe507
+    kube-proxy: sha256:d7b43ad09a18b5e32c92b804a33a3775d865bda1f09a8a2a56aee47844fcc1c7
+    kube-scheduler: sha256:8f6b624aa497fb86a9bd5b73a5bba3a14f8554b5cbd606cca1433edbd7a07b25
+  1.37.3-arm64:
+    kubeadm: sha256:84c049c6cdb31ad66b4cecd4fbbd3a1ec188b866150341b6ad18da563b1db6da
+    kubectl: sha256:da160b41491cc5c5e575d78bb665810fb900f70fad666d834094b24ec56d304f
+    kubelet: sha256:6cee0b602c761034f9327b448bef5ce9e1312d3960b8c9c95bf049d58a14f016
+    kube-apiserver: sha256:b7930e7ef9786181a296bf198315b48615d26b1fab04a416fb2bbbae5f293fcb
+    kube-controller-manager: sha256:cd0c555ef02a54db6ae505a70b8771eb96c2603eef180558ae29bd78411fd3ea
+    kube-proxy: sha256:6b711438eb11fe10c797a748254d487da0e809304bfceb5616e219014e2d00b5
+    kube-scheduler: sha256:335c0ae4ac7a25ecf48f2b41e89ab36541b74fe32f61d1415189101f019ae55e

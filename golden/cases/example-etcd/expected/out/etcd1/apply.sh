@@ -71,7 +71,7 @@ play_1() {
 		calls || return
 
 	# etcd : Check that a member with data keeps its protocol
-	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:14' check= \
+	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:17' check= \
 		call never_changed run -- /bin/sh -c 'has() { grep -qsF "\"peerURLs\":[\"$1" /var/lib/etcd/member/snap/db; }
 differs() { ! has https://192.168.122.11:2380 && has http://; }
 if differs && sleep 2 && differs; then
@@ -81,7 +81,7 @@ fi
 ' || return
 
 	# etcd : Create the group
-	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:20' \
+	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:23' \
 		call group_account etcd system=1 || return
 
 	# etcd : Look for the user
@@ -97,7 +97,7 @@ fi
 		}
 		call judged run rc=vn_etcd_account_rc -- getent passwd etcd || return
 	}
-	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:26' check= \
+	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:29' check= \
 		calls || return
 
 	# etcd : Create the user
@@ -106,7 +106,7 @@ fi
 			call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
 		fi
 	}
-	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:34' \
+	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:37' \
 		calls || return
 
 	# One look at these paths serves the next tasks, until one makes a change.
@@ -131,11 +131,11 @@ fi
 		content=/etc/systemd/system/etcd.service.d/10-options.conf
 
 	# etcd : Create the data folder
-	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:44' \
+	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:47' \
 		call directory path=/var/lib/etcd mode=0700 owner=etcd group=etcd || return
 
 	# etcd : Create the download folder
-	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:53' \
+	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:56' \
 		call directory path=/var/cache/etcd mode=0700 || return
 
 	# etcd : Create the other folders
@@ -144,7 +144,7 @@ fi
 		call_for /etc/etcd directory path=/etc/etcd mode=0755 || return
 		call_for /etc/systemd/system/etcd.service.d directory path=/etc/systemd/system/etcd.service.d mode=0755 || return
 	}
-	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:59' \
+	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:62' \
 		calls || return
 
 	# etcd : Create the folders for TLS
@@ -178,7 +178,7 @@ exec /usr/local/libexec/etcdctl "$@"
 ' || return
 
 	# etcd : Write the environment file
-	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:70' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:73' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
 ETCD_NAME=etcd1
 ETCD_DATA_DIR=/var/lib/etcd
@@ -201,7 +201,7 @@ ETCD_PEER_CLIENT_CERT_AUTH=true
 ' || return
 
 	# etcd : Write the launch script
-	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:77' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:80' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/usr/local/bin/etcd-launch name=etcd-launch.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # A first start forms the cluster. Once there is a log, the log says who the
@@ -280,11 +280,11 @@ echo "not restarting while $down is down: mend it first (-l $down), or set etcd_
 exit 1
 ' || return
 	}
-	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:84' \
+	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:87' \
 		calls || return
 
 	# etcd : Write the unit
-	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:91' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:94' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=etcd
@@ -309,7 +309,7 @@ WantedBy=multi-user.target
 ' || return
 
 	# etcd : Write the unit's drop-in
-	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:98' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:101' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
 [Service]
 LimitNOFILE=65536
@@ -318,23 +318,23 @@ LimitNOFILE=65536
 	end_survey
 
 	# etcd : Download etcd
-	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:109' \
+	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:112' \
 		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
 
 	# etcd : Unpack etcd
-	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:116' \
+	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:119' \
 		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
 
 	# etcd : Install etcd
-	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:122' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:125' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
 
 	# etcd : Install etcdctl
-	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:130' \
+	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:133' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/libexec/etcdctl name=etcdctl mode=0755 || return
 
 	# etcd : Start etcd at boot
-	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:137' \
+	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:140' \
 		call systemd_unit name=etcd.service enabled=yes || return
 
 	# etcd : Look whether etcd is healthy
@@ -350,7 +350,7 @@ LimitNOFILE=65536
 		}
 		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
 	}
-	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:142' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
+	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:145' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
 		calls || return
 
 	# skydns : Create the group
