@@ -40,7 +40,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 		}
 	}
 	expect("the file", schema, nil, rolecKeys)
-	expect("a warning", schema.Definitions["warning"], warningKeys, nil)
+	expect("a warning", schema.Definitions["warning"], warningKeys, optionalWarningKeys)
 	expect("a release", schema.Definitions["release"], releaseKeys, optionalReleaseKeys)
 	expect("at_most", schema.Definitions["at_most"], releaseLimitKeys, nil)
 	expect("a kubeconfig", schema.Definitions["kubeconfig"], kubeconfigKeys, nil)

@@ -16,10 +16,12 @@ type Warning struct {
 	Unset *yaml.Node
 }
 
+var warningKeys, optionalWarningKeys = []string{"name", "message", "hint"}, []string{"when", "unset"}
+
 func (p *parser) warnings(list *yaml.Node) []*Warning {
 	var warnings []*Warning
 	for _, node := range p.items(list, "warnings") {
-		if p.checkKeys(node, "a warning", []string{"name", "message", "hint"}, []string{"when", "unset"}) {
+		if p.checkKeys(node, "a warning", warningKeys, optionalWarningKeys) {
 			warnings = append(warnings, &Warning{
 				Pos: node.Pos, Name: node.Get("name").Raw, When: oneOrMany(node.Get("when")), Unset: node.Get("unset"),
 				Message: node.Get("message"), Hint: node.Get("hint"),
