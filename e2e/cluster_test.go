@@ -208,7 +208,7 @@ func TestLatePeer(t *testing.T) {
 	})
 }
 
-// TestGrowth adds a member as roles/etcd/README.md says.
+// TestGrowth starts a member that was added by hand.
 func TestGrowth(t *testing.T) {
 	t.Parallel()
 	e := newExample(t)

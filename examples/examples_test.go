@@ -147,11 +147,15 @@ func TestUserDataIsReadable(t *testing.T) {
 	}
 }
 
+// Ignition has no gzip for a whole config, and needs a stub.
 func TestEtcdFitsAWS(t *testing.T) {
 	p := open(t, "etcd")
 	for _, system := range []string{"debian-13", "el-9", "flatcar", "fcos"} {
-		for target, file := range map[string]string{"ignition": "config.ign", "cloud-init": "user-data"} {
-			config := p.build("etcd1", target, file, "--platform", system, "-e", "etcd_consul_enabled=true rolec_provider=aws")
+		args := []string{"--platform", system, "-e", "etcd_consul_enabled=true etcd_snapshot_schedule=daily rolec_provider=aws"}
+		for file, config := range map[string][]byte{
+			"user-data":  p.build("etcd1", "cloud-init", "user-data", args...),
+			"config.ign": p.build("etcd1", "ignition", "config.ign", append(args, "--remote-base", "https://configs.example.com")...),
+		} {
 			t.Logf("%s: %s has %d bytes", system, file, len(config))
 			if len(config) > maxUserData {
 				t.Errorf("%s: %s has %d bytes, want at most %d", system, file, len(config), maxUserData)

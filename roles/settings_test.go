@@ -19,13 +19,17 @@ func TestBadSettingsAreRefusedWithARemedy(t *testing.T) {
 		remedies      map[string]string
 	}{
 		{"etcd", "etcd1", map[string]string{
-			"etcd_cluster_group=others":    "Add etcd1 to the group others",
-			"etcd_version=3.6.0":           "Set etcd_checksum",
-			"skydns_coredns_version=1.0.0": "Set skydns_url, and skydns_checksum",
-			"skydns_program=skydns":        "Set skydns_url, and skydns_checksum",
+			"{etcd_removed_members: [etcd2, gone]}":                        "Take etcd2 out of the group etcd",
+			"etcd_snapshot_keep=0":                                         "must be at least 1",
+			"etcd_restore_from=snapshot.db":                                "an absolute path",
+			"founding_until=tomorrow":                                      "as YYYY-MM-DD",
+			"etcd_cluster_group=others":                                    "Add etcd1 to the group others",
+			"etcd_version=3.6.0":                                           "Set etcd_checksum",
+			"skydns_coredns_version=1.0.0":                                 "Set skydns_url, and skydns_checksum",
+			"skydns_program=skydns":                                        "Set skydns_url, and skydns_checksum",
 			"skydns_program=skydns skydns_url=x skydns_checksum=sha256:00": "SkyDNS needs etcd's v2 API",
-			"skydns_program=bind":         "use one of: coredns, skydns",
-			"{skydns_etcd_endpoints: []}": "Name etcd in skydns_etcd_endpoints",
+			"skydns_program=bind":                                          "use one of: coredns, skydns",
+			"{skydns_etcd_endpoints: []}":                                  "Name etcd in skydns_etcd_endpoints",
 		}},
 		{"kubernetes", "cp1", map[string]string{
 			"kubernetes_pod_range=10.100.0.0/16":                           "10.100.0.0/16 and the service range 10.96.0.0/12 overlap",

@@ -1,10 +1,13 @@
 ---
 - name: Check that no other member is down
-  ansible.builtin.command:
-    argv: ["{{ etcd_bin_dir }}/etcd-may-restart"]
+  ansible.builtin.script:
+    cmd: may-restart.sh
+    executable: /bin/sh
   changed_when: false
   when: etcd_restart_guard | bool
   listen: Restart etcd
+  vars:
+    rolec_boot: false
 
 # The throttle has a rollout take one member at a time.
 - name: Restart etcd
@@ -19,6 +22,12 @@
   ansible.builtin.command:
     argv: "{{ etcd_consul_reload_command }}"
 
+- name: Restart etcd's timer
+  ansible.builtin.systemd:
+    name: etcd-snapshot.timer
+    state: restarted
+    daemon_reload: true
+
 - name: Start etcd
   ansible.builtin.systemd:
     name: etcd.service
@@ -30,3 +39,14 @@
     argv: ["{{ etcd_bin_dir }}/etcd-wait", "{{ etcd_health_timeout }}"]
   changed_when: false
   listen: Await etcd
+
+- name: Remove members, now that etcd is healthy
+  ansible.builtin.script:
+    cmd: remove.sh {{ etcd_removed_members | map('quote') | join(' ') }}
+    executable: /bin/sh
+  register: etcd_removal
+  changed_when: etcd_removal.stdout != ''
+  when: etcd_removed_members | length > 0
+  listen: Await etcd
+  vars:
+    rolec_boot: false

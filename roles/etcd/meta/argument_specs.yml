@@ -1,9 +1,10 @@
 ---
 argument_specs:
   main:
-    short_description: A member of a static etcd cluster
+    short_description: A member of an etcd cluster
     description:
       - Installs a pinned etcd release, runs it under systemd, and waits for a quorum.
+      - A new or rebuilt host joins the cluster by itself. The role also removes members, and takes and restores snapshots.
       - Clients and peers need a certificate from the CA in secrets/GROUP/, named after the group of members.
     options:
       etcd_version:
@@ -37,7 +38,11 @@ argument_specs:
       etcd_initial_cluster_state:
         type: str
         choices: [new, existing]
-        description: What a first start expects. Use existing for a host added with "etcdctl member add".
+        description: With new, a host with no data joins the cluster or helps to found it. With existing, it only ever joins.
+      etcd_removed_members:
+        type: list
+        elements: str
+        description: The names or IDs of members to remove, which must have left the group.
       etcd_address:
         type: str
         description: The address or name by which others reach this member. Set it in the inventory, where its peers see it. By default ansible_host, or the host's name.
@@ -78,6 +83,24 @@ argument_specs:
       etcd_restart_guard:
         type: bool
         description: Refuse to restart a member while another is down.
+      etcd_snapshot_schedule:
+        type: str
+        description: When each member takes a snapshot, as systemd's OnCalendar, such as daily. By default never.
+      etcd_snapshot_dir:
+        type: path
+        description: Where snapshots go.
+      etcd_snapshot_keep:
+        type: int
+        description: How many snapshots to keep of each label, such as timer and upgrade.
+      etcd_snapshot_before_upgrade:
+        type: bool
+        description: Whether a member takes a snapshot before its etcd is replaced.
+      etcd_restore_from:
+        type: str
+        description: The path of a snapshot on each member, from which to restore a lost cluster.
+      etcd_restore_revision_bump:
+        type: int
+        description: How far a restore advances the revision. It must exceed the number of writes since the snapshot.
       etcd_consul_enabled:
         type: bool
         description: Whether to register etcd with the host's Consul agent, which you install with enable_local_script_checks.

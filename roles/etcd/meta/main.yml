@@ -1,2 +1,2 @@
 ---
-dependencies: [auto_reboot]
+dependencies: [auto_reboot, founding]

@@ -12,6 +12,11 @@ secrets:
     days: "{{ etcd_certificate_days }}"
     when: etcd_has_certificate
 
+releases:
+  - name: etcd
+    version: "{{ etcd_version }}"
+    installed: ["{{ etcd_bin_dir }}/etcd", --version]
+
 warnings:
   - name: even-members
     when: etcd_members | length is even and etcd_members | length > 0

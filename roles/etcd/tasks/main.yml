@@ -14,6 +14,25 @@
       Set etcd_checksum to sha256:DIGEST to use another.
     quiet: true
 
+- name: Check the members to remove
+  ansible.builtin.assert:
+    that: etcd_removed_members | intersect(etcd_members) | length == 0
+    fail_msg: Take {{ etcd_removed_members | intersect(etcd_members) | sort | join(', ') }} out of the group {{ etcd_cluster_group }}, or out of etcd_removed_members.
+    quiet: true
+
+- name: Check the settings for snapshots
+  ansible.builtin.assert:
+    that: etcd_snapshot_keep | int > 0 and etcd_snapshot_dir is match('/')
+    fail_msg: etcd_snapshot_keep must be at least 1, and etcd_snapshot_dir an absolute path.
+    quiet: true
+
+- name: Check the settings for restoring
+  ansible.builtin.assert:
+    that: etcd_restore_from is match('/') and etcd_restore_revision_bump | int > 0 and 'ETCD_WAL_DIR' not in etcd_environment
+    fail_msg: Restoring needs an absolute path in etcd_restore_from, an etcd_restore_revision_bump above 0, and no ETCD_WAL_DIR.
+    quiet: true
+  when: etcd_restore_from != ''
+
 - name: Check that a member with data keeps its protocol
   ansible.builtin.shell: "{{ lookup('template', 'protocol-check.j2') }}"
   changed_when: false
@@ -77,19 +96,37 @@
     mode: "0644"
   notify: Restart etcd
 
-- name: Write the launch script
+# Only a first start reads the list of members, so a change to it restarts nothing.
+- name: Write the scripts' settings
   ansible.builtin.template:
-    src: etcd-launch.j2
+    src: settings.sh.j2
+    dest: /etc/etcd/settings.sh
+    mode: "0644"
+
+- name: Write the launch script
+  ansible.builtin.copy:
+    content: "{{ lookup('file', 'etcd-launch.sh', rstrip=false) | regex_replace(etcd_script_comments, '') }}"
     dest: "{{ etcd_bin_dir }}/etcd-launch"
     mode: "0755"
   notify: Restart etcd
 
-- name: Write the health scripts
-  ansible.builtin.template:
-    src: "{{ item }}.j2"
-    dest: "{{ etcd_bin_dir }}/{{ item }}"
+- name: Write the other scripts
+  ansible.builtin.copy:
+    content: "{{ lookup('file', item.key, rstrip=false) | regex_replace(etcd_script_comments, '') }}"
+    dest: "{{ item.value }}"
     mode: "0755"
-  loop: [etcd-health, etcd-wait, etcd-may-restart]
+  with_dict:
+    members.sh: /etc/etcd/members.sh
+    etcd-wait.sh: "{{ etcd_bin_dir }}/etcd-wait"
+    etcd-snapshot.sh: "{{ etcd_bin_dir }}/etcd-snapshot"
+  loop_control:
+    label: "{{ item.key }}"
+
+- name: Write the health script
+  ansible.builtin.template:
+    src: etcd-health.j2
+    dest: "{{ etcd_bin_dir }}/etcd-health"
+    mode: "0755"
 
 - name: Write the unit
   ansible.builtin.template:
@@ -122,6 +159,30 @@
     dest: "{{ etcd_download_dir }}"
     remote_src: true
 
+- name: Install etcdctl
+  ansible.builtin.copy:
+    src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcdctl"
+    dest: "{{ etcd_libexec_dir if etcd_tls | bool else etcd_bin_dir }}/etcdctl"
+    remote_src: true
+    mode: "0755"
+
+- name: Install etcdutl
+  ansible.builtin.copy:
+    src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcdutl"
+    dest: "{{ etcd_bin_dir }}/etcdutl"
+    remote_src: true
+    mode: "0755"
+
+- name: Take a snapshot before an upgrade
+  ansible.builtin.script:
+    cmd: before-upgrade.sh {{ (etcd_download_dir ~ '/' ~ etcd_release ~ '/etcd') | quote }}
+    executable: /bin/sh
+  register: etcd_upgrade_snapshot
+  changed_when: etcd_upgrade_snapshot.stdout != ''
+  when: etcd_snapshot_before_upgrade | bool
+  vars:
+    rolec_boot: false
+
 - name: Install etcd
   ansible.builtin.copy:
     src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcd"
@@ -130,12 +191,16 @@
     mode: "0755"
   notify: Restart etcd
 
-- name: Install etcdctl
-  ansible.builtin.copy:
-    src: "{{ etcd_download_dir }}/{{ etcd_release }}/etcdctl"
-    dest: "{{ etcd_libexec_dir if etcd_tls | bool else etcd_bin_dir }}/etcdctl"
-    remote_src: true
-    mode: "0755"
+- name: Restore a snapshot
+  ansible.builtin.script:
+    cmd: restore.sh {{ etcd_restore_from | quote }} {{ etcd_restore_revision_bump | int }} {{ etcd_user | quote }}
+    executable: /bin/sh
+  register: etcd_restored
+  changed_when: etcd_restored.stdout != ''
+  when: etcd_restore_from != ''
+
+- name: Set up the timer for snapshots
+  ansible.builtin.import_tasks: timer.yml
 
 - name: Start etcd at boot
   ansible.builtin.systemd:
@@ -150,3 +215,8 @@
   changed_when: etcd_probe.rc != 0
   check_mode: false
   notify: Await etcd
+
+- name: Follow the inventory
+  ansible.builtin.import_tasks: members.yml
+  vars:
+    rolec_boot: false

@@ -17,3 +17,6 @@ etcd_has_certificate: "{{ etcd_tls | bool or etcd_tls_migration | bool }}"
 etcd_certificate: "{{ etcd_cluster_group }}/{{ inventory_hostname }}/member"
 etcd_pki_dir: /etc/etcd/pki
 etcd_libexec_dir: "{{ (etcd_bin_dir ~ '/../libexec') | normpath }}"
+
+# The scripts are installed without these, which would cost user-data.
+etcd_script_comments: '(?m)^\t*# (?!Ansible).*\n'

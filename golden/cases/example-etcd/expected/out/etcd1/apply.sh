@@ -70,8 +70,48 @@ play_1() {
 	task 'auto_reboot : Mask and stop the agent' '<built-in>/auto_reboot/tasks/main.yml:12' task_live=1 task_step=1 \
 		calls || return
 
+	# founding : Create the folder
+	task 'founding : Create the folder' '<built-in>/founding/tasks/main.yml:8' \
+		call directory path=/etc/founding mode=0755 || return
+
+	# founding : Write the script
+	task 'founding : Write the script' '<built-in>/founding/tasks/main.yml:15' \
+		call write_file path=/etc/founding/may-found.sh mode=0755 content='#!/bin/sh
+# Ansible managed
+set -eu
+port=$1 ca=$2 date=$3 mark=$4
+
+refuse() {
+	echo "not founding a cluster: $*" >&2
+	exit 1
+}
+
+if [ "$port" ]; then
+	status=0
+	said=$(timeout 6 systemd-socket-activate --listen "$port" true 2>&1) || status=$?
+	case $status in
+	0) refuse "another member calls this host on port $port. Use a config from the current inventory, which joins it." ;;
+	124) ;;
+	*) refuse "cannot listen on port $port: $said" ;;
+	esac
+fi
+
+[ ! -e "$mark" ] || exit 0
+if [ "$date" ]; then
+	end=$(date -ud "$date + 1 day" +%s)
+elif [ "$ca" ]; then
+	made=$(grep -E '\''^[A-Za-z0-9+/=]+.?$'\'' "$ca" | base64 -di | LC_ALL=C grep -aoE "$(printf '\''\027\r'\'')[0-4][0-9]{11}Z" | sort | head -n 1 | cut -c3-8)
+	[ "$made" ] || refuse "$ca has no certificate"
+	end=$(date -ud "20$made + 32 days" +%s)
+else
+	exit 0
+fi
+[ "$(date +%s)" -lt "$end" ] || refuse "the project is not new, so it may have one that is down or lost." \
+	"Use a config from the current inventory, or restore a snapshot. For a new, empty cluster, run: touch $mark"
+' || return
+
 	# etcd : Check that a member with data keeps its protocol
-	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:17' check= \
+	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:33' check= \
 		call never_changed run -- /bin/sh -c 'has() { grep -qsF "\"peerURLs\":[\"$1" /var/lib/etcd/member/snap/db; }
 differs() { ! has https://192.168.122.11:2380 && has http://; }
 if differs && sleep 2 && differs; then
@@ -81,7 +121,7 @@ fi
 ' || return
 
 	# etcd : Create the group
-	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:23' \
+	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:39' \
 		call group_account etcd system=1 || return
 
 	# etcd : Look for the user
@@ -97,7 +137,7 @@ fi
 		}
 		call judged run rc=vn_etcd_account_rc -- getent passwd etcd || return
 	}
-	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:29' check= \
+	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:45' check= \
 		calls || return
 
 	# etcd : Create the user
@@ -106,7 +146,7 @@ fi
 			call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
 		fi
 	}
-	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:37' \
+	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:53' \
 		calls || return
 
 	# One look at these paths serves the next tasks, until one makes a change.
@@ -123,19 +163,21 @@ fi
 		content=/etc/etcd/pki/member.key \
 		content=/usr/local/bin/etcdctl \
 		content=/etc/etcd/etcd.env \
+		content=/etc/etcd/settings.sh \
 		content=/usr/local/bin/etcd-launch \
-		content=/usr/local/bin/etcd-health \
+		content=/etc/etcd/members.sh \
 		content=/usr/local/bin/etcd-wait \
-		content=/usr/local/bin/etcd-may-restart \
+		content=/usr/local/bin/etcd-snapshot \
+		content=/usr/local/bin/etcd-health \
 		content=/etc/systemd/system/etcd.service \
 		content=/etc/systemd/system/etcd.service.d/10-options.conf
 
 	# etcd : Create the data folder
-	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:47' \
+	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:63' \
 		call directory path=/var/lib/etcd mode=0700 owner=etcd group=etcd || return
 
 	# etcd : Create the download folder
-	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:56' \
+	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:72' \
 		call directory path=/var/cache/etcd mode=0700 || return
 
 	# etcd : Create the other folders
@@ -144,7 +186,7 @@ fi
 		call_for /etc/etcd directory path=/etc/etcd mode=0755 || return
 		call_for /etc/systemd/system/etcd.service.d directory path=/etc/systemd/system/etcd.service.d mode=0755 || return
 	}
-	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:62' \
+	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:78' \
 		calls || return
 
 	# etcd : Create the folders for TLS
@@ -178,7 +220,7 @@ exec /usr/local/libexec/etcdctl "$@"
 ' || return
 
 	# etcd : Write the environment file
-	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:73' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:89' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
 ETCD_NAME=etcd1
 ETCD_DATA_DIR=/var/lib/etcd
@@ -186,8 +228,6 @@ ETCD_LISTEN_PEER_URLS=https://192.168.122.11:2380
 ETCD_LISTEN_CLIENT_URLS=https://192.168.122.11:2379,https://127.0.0.1:2379
 ETCD_ADVERTISE_CLIENT_URLS=https://192.168.122.11:2379
 ETCD_INITIAL_ADVERTISE_PEER_URLS=https://192.168.122.11:2380
-ETCD_INITIAL_CLUSTER=etcd1=https://192.168.122.11:2380,etcd2=https://192.168.122.12:2380,etcd3=https://192.168.122.13:2380
-ETCD_INITIAL_CLUSTER_STATE=new
 ETCD_INITIAL_CLUSTER_TOKEN=etcd-cluster
 ETCD_LISTEN_METRICS_URLS=http://127.0.0.1:2381
 ETCD_CERT_FILE=/etc/etcd/pki/member.crt
@@ -200,91 +240,277 @@ ETCD_PEER_TRUSTED_CA_FILE=/etc/etcd/pki/ca.crt
 ETCD_PEER_CLIENT_CERT_AUTH=true
 ' || return
 
+	# etcd : Write the scripts' settings
+	task 'etcd : Write the scripts'\'' settings' '<built-in>/etcd/tasks/main.yml:97' \
+		call write_file path=/etc/etcd/settings.sh name=settings.sh.j2 mode=0644 content='# Ansible managed
+name=etcd1
+url=https://192.168.122.11:2380
+local_client=https://127.0.0.1:2379
+group=etcd1=https://192.168.122.11:2380,etcd2=https://192.168.122.12:2380,etcd3=https://192.168.122.13:2380
+others='\''https://192.168.122.12:2380 https://192.168.122.13:2380'\''
+early=1
+state=new
+founding_until='\'''\''
+data=/var/lib/etcd
+wal=/var/lib/etcd/member/wal
+bin=/usr/local/bin
+ca=/etc/etcd/pki/ca.crt
+certificate=/etc/etcd/pki/member.crt
+key=/etc/etcd/pki/member.key
+snapshot_dir=/var/backups/etcd
+snapshot_keep=5
+' || return
+
 	# etcd : Write the launch script
-	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:80' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
-		call write_file path=/usr/local/bin/etcd-launch name=etcd-launch.j2 mode=0755 content='#!/bin/sh
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:103' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+		call write_file path=/usr/local/bin/etcd-launch mode=0755 content='#!/bin/sh
 # Ansible managed
-# A first start forms the cluster. Once there is a log, the log says who the
-# members are, and the settings for forming a cluster must play no part.
-set -eu
+. /etc/etcd/members.sh
+port=${ETCD_LISTEN_PEER_URLS##*:}
 
-if ls "${ETCD_WAL_DIR:-$ETCD_DATA_DIR/member/wal}"/*.wal >/dev/null 2>&1; then
-	echo "restart: $ETCD_NAME rejoins its cluster"
-	unset ETCD_INITIAL_CLUSTER ETCD_INITIAL_CLUSTER_TOKEN
-	export ETCD_INITIAL_CLUSTER_STATE=existing
-else
-	echo "first start: $ETCD_NAME joins $ETCD_INITIAL_CLUSTER"
-fi
-exec /usr/local/bin/etcd
-' || return
+may_found() { /etc/founding/may-found.sh "$1" "$ca" "$founding_until" /run/etcd-found; }
 
-	# etcd : Write the health scripts
-	calls() {
-		call_for etcd-health write_file path=/usr/local/bin/etcd-health name=etcd-health.j2 mode=0755 content='#!/bin/sh
-# Ansible managed
-# Succeeds if this member has a quorum. To Consul, exit 1 is only a warning.
-curl -fsS --noproxy '\''*'\'' --max-time 2 http://127.0.0.1:2381/health || exit 2
-' || return
-		call_for etcd-wait write_file path=/usr/local/bin/etcd-wait name=etcd-wait.j2 mode=0755 content='#!/bin/sh
-# Ansible managed
-# etcd-wait SECONDS waits until this member has a quorum.
-set -eu
-deadline=$(($(date +%s) + $1))
-
-# When hosts are set up in turn, a quorum is impossible this early in the group.
-# So running is enough, for as long as too few peers run.
-# Any answer counts, even a refused handshake: curl'\''s 6, 7 and 28 mean none.
-runs() { curl -s --noproxy '\''*'\'' --max-time 1 -o /dev/null "$1/version" || case $? in 6 | 7 | 28) false ;; esac; }
-is_ahead() {
-	runs https://192.168.122.11:2380 || return 1
-	running=1
-	if runs https://192.168.122.12:2380; then running=$((running + 1)); fi
-	if runs https://192.168.122.13:2380; then running=$((running + 1)); fi
-	[ "$running" -lt 2 ]
+is_alive() {
+	is_up "$2" && return
+	for client in $(clients); do
+		ask "$client/metrics" | grep -q "^etcd_network_active_peers{.*Remote=\"$1\"} 1" && return
+	done
+	false
 }
 
-until answer=$(/usr/local/bin/etcd-health 2>&1); do
-	if is_ahead; then
-		echo "etcd runs, and has a quorum once 2 members do"
-		exit 0
+join() {
+	if old=$(pick '\''($2 == url ? $4 != "-" : $5 == name) { print $1, $2 }'\''); then
+		set -- $old
+		if is_alive "$1" "$2"; then
+			echo "not joining: a member with this host'\''s name or address is alive at $2. Stop it, or rename this host."
+			exit 1
+		fi
+		change remove "$1" || outcome="$outcome. If the quorum is lost for good, restore a snapshot."
+	elif id=$(awaited_id); then
+		(umask 077 && mkdir -p "$data/member") && echo "$id" >"$joining" && sync "$joining" "$data/member" && return
+	else
+		change add "$name" --learner --peer-urls="$url" && outcome="added as a learner"
 	fi
+	false
+}
+
+found() {
+	if [ "$state" != new ]; then
+		outcome="no cluster answers, and this host founds none"
+	elif [ "$members" ]; then
+		outcome="the others are founding a cluster without this host"
+		awaited_id >/dev/null && return
+	elif [ "$stranger" ]; then
+		outcome="$stranger may belong to a cluster, but does not say. Does it have the same CA and protocol?"
+	elif [ "$silent" = 0 ]; then
+		return 0
+	elif [ "$silent" -gt "$blank" ] || [ "$(date +%s)" -lt $((start + 10)) ]; then
+		outcome="no answer from $silent of the others"
+	else
+		outcome=$(may_found '\'''\'' 2>&1) && return
+	fi
+	false
+}
+
+await_cluster() {
+	systemd-socket-activate --listen "$port" --accept --inetd sed '\''s,.*,HTTP/1.0 200 OK\r\n\r\nblank,;q'\'' 2>/dev/null &
+	start=$(date +%s) settings=$(cat /etc/etcd/settings.sh) said='\'''\''
+	until survey $(shuf -e $others); if is_formed; then join; else found; fi; do
+		[ "$outcome" = "$said" ] || echo "waiting: $outcome"
+		said=$outcome
+		sleep 1
+		[ "$settings" = "$(cat /etc/etcd/settings.sh)" ] || exit 1
+	done
+	kill $!
+	wait
+}
+
+promote() {
+	id=$(cat "$joining")
+	until survey $others; pick '\''$3 == "voter" { print $1 }'\'' | grep -qx "$id"; do
+		sleep 1
+		! is_formed || change promote "$id" || echo "$outcome"
+	done
+	rm "$joining"
+}
+
+export ETCD_INITIAL_CLUSTER_STATE=existing
+if has_data; then
+	echo "restart: $name rejoins its cluster"
+	unset ETCD_INITIAL_CLUSTER ETCD_INITIAL_CLUSTER_TOKEN
+else
+	rm -f "$joining"
+	members='\'''\''
+	if [ "$others" ] || [ "$state" != new ]; then await_cluster; else may_found "$port" || exit; fi
+	is_formed || ETCD_INITIAL_CLUSTER_STATE=new
+	listed=$(pick '\''1 { print ($2 == url ? name : $5 == "-" ? $1 : $5) "=" $2 }'\'' | paste -sd,)
+	export ETCD_INITIAL_CLUSTER="${ETCD_INITIAL_CLUSTER:-${listed:-$group}}"
+	echo "first start: $name joins $ETCD_INITIAL_CLUSTER"
+fi
+[ ! -e "$joining" ] || (promote &)
+exec "$bin/etcd"
+' || return
+
+	# etcd : Write the other scripts
+	calls() {
+		call_for members.sh write_file path=/etc/etcd/members.sh mode=0755 content='# Ansible managed
+. /etc/etcd/settings.sh
+joining=$data/member/joining
+
+has_data() { ls "$wal"/*.wal >/dev/null 2>&1; }
+
+ask() {
+	if [ "$ca" ]; then set -- --cacert "$ca" "$@"; else set -- -k "$@"; fi
+	curl -fsg --http1.1 --noproxy '\''*'\'' --connect-timeout 2 -m 4 ${key:+--cert "$certificate" --key "$key"} "$@"
+}
+
+probe() {
+	found=member
+	answer=$(ask "$1/members") || case $? in
+	6 | 7 | 28) found=silence ;;
+	*) answer=$(ask "http:${1#*:}") || found=stranger ;;
+	esac
+	case $found:$answer in
+	member:blank) found=blank ;;
+	member:[!\[]* | member:) found=stranger ;;
+	esac
+}
+
+is_up() {
+	probe "$1"
+	[ $found = member ] || [ $found = stranger ]
+}
+
+survey() {
+	members='\'''\'' blank=0 silent=0 stranger='\'''\''
+	for peer; do
+		probe "$peer"
+		case $found in
+		member) members=$(parse_answer) ;;
+		blank) blank=$((blank + 1)) ;;
+		silence) silent=$((silent + 1)) ;;
+		*) stranger=$peer ;;
+		esac
+		! is_formed || break
+	done
+}
+
+parse_answer() {
+	printf %s "$answer" | tr '\''{'\'' '\''\n'\'' | awk -F'\''"'\'' '\''$2 == "id" {
+		name = client = "-"
+		for (i = 2; i < NF; i += 2) if ($(i + 1) ~ /^:/) {
+			if ($i == "name") name = $(i + 2)
+			if ($i == "clientURLs") client = $(i + 2)
+		}
+		print substr($3, 2, length($3) - 2), $6, (/"isLearner":true/ ? "learner" : "voter"), client, name
+	}'\'' | while read -r id rest; do printf '\''%x %s\n'\'' "$id" "$rest"; done
+}
+
+pick() { printf '\''%s\n'\'' "$members" | awk -v name="$name" -v url="$url" "NF && $1" | grep .; }
+
+clients() { pick '\''$3 == "voter" && $4 != "-" { print $4 }'\''; }
+
+is_formed() { clients >/dev/null; }
+
+awaited_id() { pick '\''$2 == url && $4 == "-" { print $1 }'\''; }
+
+change() {
+	outcome=$("$bin/etcdctl" --endpoints="$(clients | paste -sd,)" member "$@" 2>&1) && return
+	outcome="cannot $1 a member: ${outcome##*Error: }"
+	false
+}
+' || return
+		call_for etcd-wait.sh write_file path=/usr/local/bin/etcd-wait mode=0755 content='#!/bin/sh
+# Ansible managed
+. /etc/etcd/members.sh
+start=$(date +%s)
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+is_ahead() {
+	[ "$early" ] && [ ! -e "$joining" ] && probe "$url" && [ "$found" != silence ] || return
+	survey "$url" $others
+	if is_formed; then
+		has_data || return
+		set -- $(pick '\''$3 == "voter" { print $2 }'\'')
+		silent=0
+		for peer; do is_up "$peer" || silent=$((silent + 1)); done
+	else
+		has_data || [ "$state" = new ] || return
+		set -- "$url" $others
+	fi
+	[ $((silent * 2)) -ge $# ] && echo "etcd runs, and has a quorum once $(($# / 2 + 1)) members do"
+}
+
+until health=$("$bin/etcd-health" 2>&1) && health='\''it is still a learner'\'' && [ ! -e "$joining" ]; do
 	if systemctl is-active etcd.service | grep -qEx '\''inactive|failed'\''; then
-		echo "etcd is not running" >&2
-		exit 1
+		fail "etcd is not running"
 	fi
-	if [ "$(date +%s)" -ge "$deadline" ]; then
-		echo "etcd has no quorum after $1 seconds: $answer" >&2
-		journalctl --unit etcd.service --lines 5 --no-pager >&2
-		exit 1
+	is_ahead && exit
+	log=$(journalctl --unit etcd.service --since "@$((start + 1))" --output cat)
+	case $log in *'\''permanently removed'\''*)
+		fail "this member was removed from the cluster. To join it afresh, run: mv $data/member $data/removed"
+	esac
+	refusal=$(printf %s "$log" | grep -E -m 1 '\''^not (founding|joining)'\'') && fail "$refusal"
+	if [ "$(date +%s)" -ge $((start + $1)) ]; then
+		fail "etcd has no quorum after $1 seconds: $health
+$(journalctl --unit etcd.service --lines 5 --no-pager)"
 	fi
 	sleep 1
 done
 ' || return
-		call_for etcd-may-restart write_file path=/usr/local/bin/etcd-may-restart name=etcd-may-restart.j2 mode=0755 content='#!/bin/sh
+		call_for etcd-snapshot.sh write_file path=/usr/local/bin/etcd-snapshot mode=0755 content='#!/bin/sh
 # Ansible managed
-# Fails if restarting this member would leave two down.
-systemctl is-active --quiet etcd.service || exit 0
-members=$(/usr/local/bin/etcdctl --endpoints=https://127.0.0.1:2379 member list 2>/dev/null)
-up=1 down=
-probe() {
-	curl -s --noproxy '\''*'\'' --max-time 5 -o /dev/null "$2/version"
-	case $? in
-	6 | 7 | 28) if [ -z "$members" ] || echo "$members" | grep -F ", $1, " | grep -qv '\'', , '\''; then down=$1; fi ;;
-	*) up=$((up + 1)) ;;
-	esac
+set -e
+. /etc/etcd/members.sh
+label=${1:-manual}
+
+fail() {
+	echo "no snapshot: $*" >&2
+	exit 1
 }
-probe etcd2 https://192.168.122.12:2380
-probe etcd3 https://192.168.122.13:2380
-[ "$down" ] && [ "$up" -ge 2 ] || exit 0
-echo "not restarting while $down is down: mend it first (-l $down), or set etcd_restart_guard=false" >&2
-exit 1
+
+case $label in *[!A-Za-z0-9_.-]* | [.-]*) fail "a label has letters, digits, _, . and -, and begins with neither of the last two" ;; esac
+umask 077
+mkdir -p "$snapshot_dir"
+cd "$snapshot_dir"
+exec 9<.
+flock 9
+trap '\''rm -f .new .new.part'\'' EXIT
+
+survey "$url" $others
+for client in "$local_client" $(clients) '\'''\''; do
+	[ "$client" ] || fail "no member has a quorum: ${said##*Error: }"
+	said=$("$bin/etcdctl" --endpoints="$client" get / 2>&1) && break
+done
+said=$("$bin/etcdctl" --endpoints="$client" snapshot save .new 2>&1) || fail "${said##*Error: }"
+[ "$(head -c -32 .new | sha256sum | cut -c-64)" = "$(tail -c 32 .new | od -vAn -tx1 | tr -d '\'' \n'\'')" ] || fail "its digest is wrong"
+said=$("$bin/etcdutl" snapshot status .new 2>&1) || fail "$said"
+
+file=$label-$(date -u +%Y%m%dT%H%M%SZ).db
+sync .new
+mv .new "$file"
+sync .
+printf '\''%s\n'\'' "$label"-????????T??????Z.db | grep -vxF "$file" | sort -r | tail -n "+$snapshot_keep" | xargs rm -f
+echo "$PWD/$file"
 ' || return
 	}
-	task 'etcd : Write the health scripts' '<built-in>/etcd/tasks/main.yml:87' \
+	task 'etcd : Write the other scripts' '<built-in>/etcd/tasks/main.yml:110' \
 		calls || return
 
+	# etcd : Write the health script
+	task 'etcd : Write the health script' '<built-in>/etcd/tasks/main.yml:122' \
+		call write_file path=/usr/local/bin/etcd-health name=etcd-health.j2 mode=0755 content='#!/bin/sh
+# Ansible managed
+# Succeeds if this member has a quorum. To Consul, exit 1 is only a warning.
+curl -fsS --noproxy '\''*'\'' --max-time 2 http://127.0.0.1:2381/health || exit 2
+' || return
+
 	# etcd : Write the unit
-	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:94' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:128' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=etcd
@@ -309,7 +535,7 @@ WantedBy=multi-user.target
 ' || return
 
 	# etcd : Write the unit's drop-in
-	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:101' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:135' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
 [Service]
 LimitNOFILE=65536
@@ -318,23 +544,54 @@ LimitNOFILE=65536
 	end_survey
 
 	# etcd : Download etcd
-	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:112' \
+	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:146' \
 		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
 
 	# etcd : Unpack etcd
-	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:119' \
+	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:153' \
 		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
 
-	# etcd : Install etcd
-	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:125' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
-		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
-
 	# etcd : Install etcdctl
-	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:133' \
+	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:159' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/libexec/etcdctl name=etcdctl mode=0755 || return
 
+	# etcd : Install etcdutl
+	task 'etcd : Install etcdutl' '<built-in>/etcd/tasks/main.yml:166' \
+		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdutl path=/usr/local/bin/etcdutl name=etcdutl mode=0755 || return
+
+	# etcd : Take a snapshot before an upgrade
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			if ! [ "$vs_etcd_upgrade_snapshot_stdout" = '' ]; then
+				changed=1
+			else
+				changed=''
+			fi
+		}
+		call judged run script=1 content='#!/bin/sh
+# before-upgrade.sh PROGRAM takes a snapshot if a member with data is about to get another etcd.
+# shellcheck disable=SC1091,SC2154
+. /etc/etcd/members.sh
+has_data && [ -e "$bin/etcd" ] && ! cmp -s "$1" "$bin/etcd" || exit 0
+"$bin/etcd-snapshot" upgrade && exit
+echo "To change etcd without one, set etcd_snapshot_before_upgrade=false." >&2
+exit 1
+' keep_line_ends=1 stdout=vs_etcd_upgrade_snapshot_stdout -- /bin/sh -c '/bin/sh "$0" /var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd' || return
+	}
+	task 'etcd : Take a snapshot before an upgrade' '<built-in>/etcd/tasks/main.yml:173' \
+		calls || return
+
+	# etcd : Install etcd
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:183' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
+
+	# etcd : Stop the timer for snapshots
+	task 'etcd : Stop the timer for snapshots' '<built-in>/etcd/tasks/timer.yml:25' task_live=1 task_step=2 \
+		call run removes=/etc/systemd/system/timers.target.wants/etcd-snapshot.timer -- systemctl disable --now etcd-snapshot.timer || return
+
 	# etcd : Start etcd at boot
-	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:140' \
+	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:202' \
 		call systemd_unit name=etcd.service enabled=yes || return
 
 	# etcd : Look whether etcd is healthy
@@ -350,7 +607,84 @@ LimitNOFILE=65536
 		}
 		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
 	}
-	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:145' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
+	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:207' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy etcd:Remove+members%2C+now+that+etcd+is+healthy' check= \
+		calls || return
+
+	# etcd : Compare the members with the inventory
+	calls() {
+		verdict() {
+			[ -z "$settled$skipped" ] || return 0
+			if [ "$vn_etcd_comparison_rc" -eq 3 ]; then
+				changed=1
+			else
+				changed=''
+			fi
+			if ! { [ 0 -eq "$vn_etcd_comparison_rc" ] || [ 3 -eq "$vn_etcd_comparison_rc" ]; }; then
+				failed=1
+			else
+				failed=''
+			fi
+		}
+		call judged run script=1 content='#!/bin/sh
+# compare.sh NAME... reports the members that the inventory lacks. It ends with status 3 if
+# one of them is among the names or IDs, and so is to be removed.
+# shellcheck disable=SC1091,SC2086,SC2154
+
+# A host that is only being checked may not have it yet.
+[ -e /etc/etcd/members.sh ] || exit 0
+. /etc/etcd/members.sh
+has_data || exit 0
+survey "$url" $others
+
+status=0
+while read -r id at _ _ member; do
+	[ "$member" != - ] || member=$id
+	case ,$group, in *",$member="* | *"=$at,"*) listed=1 ;; *) listed='\'''\'' ;; esac
+	case " $* " in
+	*" $member "* | *" $id "*) status=3 ;;
+	*) [ "$listed" ] || [ -z "$id" ] || echo "$member at $at is a member, but not in the inventory. To remove it, add it to etcd_removed_members." ;;
+	esac
+done <<END
+$members
+END
+exit $status
+' keep_line_ends=1 rc=vn_etcd_comparison_rc stdout=vs_etcd_comparison_stdout -- /bin/sh -c '/bin/sh "$0" ' || return
+	}
+	task 'etcd : Compare the members with the inventory' '<built-in>/etcd/tasks/members.yml:2' check= \
+		calls || return
+
+	# etcd : Report members that the inventory lacks
+	calls() {
+		# rstrip(lstrip(etcd_comparison.stdout, " \t\n\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"), " \t\n\r\v\f\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u20...
+		compute '
+function part1() {
+	return trimLeft(Arg["etcd_comparison.stdout"], " \011\n\015\013\014\034\035\036\037\302\205\302\240\341\232\200\342\200\200\342\200\201\342\200\202\342\200\203\342\200\204\342\200\205\342\200\206\342\200\207\342\200\210\342\200\211\342\200\212\342\200\250\342\200\251\342\200\257\342\201\237\343\200\200")
+}
+function part2() {
+	return trimRight(part1(), " \011\n\015\013\014\034\035\036\037\302\205\302\240\341\232\200\342\200\200\342\200\201\342\200\202\342\200\203\342\200\204\342\200\205\342\200\206\342\200\207\342\200\210\342\200\211\342\200\212\342\200\250\342\200\251\342\200\257\342\201\237\343\200\200")
+}
+END { answer(part2()) }
+' etcd_comparison.stdout="$vs_etcd_comparison_stdout" || return
+		t1=$r
+		if ! [ "$t1" = '' ]; then
+			steps() {
+				# etcd_comparison.stdout | trim
+				compute '
+function part1() {
+	return trimLeft(Arg["etcd_comparison.stdout"], " \011\n\015\013\014\034\035\036\037\302\205\302\240\341\232\200\342\200\200\342\200\201\342\200\202\342\200\203\342\200\204\342\200\205\342\200\206\342\200\207\342\200\210\342\200\211\342\200\212\342\200\250\342\200\251\342\200\257\342\201\237\343\200\200")
+}
+function part2() {
+	return trimRight(part1(), " \011\n\015\013\014\034\035\036\037\302\205\302\240\341\232\200\342\200\200\342\200\201\342\200\202\342\200\203\342\200\204\342\200\205\342\200\206\342\200\207\342\200\210\342\200\211\342\200\212\342\200\250\342\200\251\342\200\257\342\201\237\343\200\200")
+}
+END { answer(part2()) }
+' etcd_comparison.stdout="$vs_etcd_comparison_stdout" || return
+				t2=$r
+				say "$t2" || return
+			}
+			call steps || return
+		fi
+	}
+	task 'etcd : Report members that the inventory lacks' '<built-in>/etcd/tasks/members.yml:11' \
 		calls || return
 
 	# skydns : Create the group
@@ -519,14 +853,41 @@ WantedBy=multi-user.target
 	handler_check_that_no_other_member_is_down() {
 		# etcd : Check that no other member is down
 		task 'etcd : Check that no other member is down' '<built-in>/etcd/handlers/main.yml:2' \
-			call never_changed run -- /usr/local/bin/etcd-may-restart || return
+			call never_changed run script=1 content='#!/bin/sh
+# Fails if restarting this member would leave two down.
+# shellcheck disable=SC1091,SC2016,SC2086,SC2154
+. /etc/etcd/members.sh
+systemctl is-active --quiet etcd.service && has_data && [ ! -e "$joining" ] || exit 0
+
+survey "$url" $others
+# None answers while the protocol changes, and the inventory stands in.
+[ "$members" ] || members=$(echo "$group" | tr , '\''\n'\'' | sed -E '\''s/^([^=]*)=(.*)/- \2 voter unknown \1/'\'')
+
+voters=1 up=1 down='\'''\''
+while read -r _ at role client member; do
+	[ "$role" = voter ] && [ "$member" != "$name" ] || continue
+	voters=$((voters + 1))
+	if is_up "$at"; then
+		up=$((up + 1))
+	elif [ "$client" != - ]; then
+		down=$member
+	fi
+done <<END
+$members
+END
+
+# With no quorum there is nothing to lose, and the restart may be the cure.
+[ "$down" ] && [ $((up * 2)) -gt $voters ] || exit 0
+echo "not restarting while $down is down: mend it first (-l $down), or set etcd_restart_guard=false" >&2
+exit 1
+' keep_line_ends=1 -- /bin/sh -c '/bin/sh "$0"' || return
 	}
 	pay etcd:Check+that+no+other+member+is+down handler_check_that_no_other_member_is_down final || return
 
 	# Handler: etcd : Restart etcd
 	handler_restart_etcd() {
 		# etcd : Restart etcd
-		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:10' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' \
+		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:13' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy etcd:Remove+members%2C+now+that+etcd+is+healthy' \
 			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
 	}
 	pay etcd:Restart+etcd handler_restart_etcd final || return
@@ -534,7 +895,7 @@ WantedBy=multi-user.target
 	# Handler: etcd : Start etcd
 	handler_start_etcd() {
 		# etcd : Start etcd
-		task 'etcd : Start etcd' '<built-in>/etcd/handlers/main.yml:22' \
+		task 'etcd : Start etcd' '<built-in>/etcd/handlers/main.yml:31' \
 			call systemd_unit name=etcd.service to=start || return
 	}
 	pay etcd:Start+etcd handler_start_etcd final || return
@@ -542,10 +903,16 @@ WantedBy=multi-user.target
 	# Handler: etcd : Wait until etcd is healthy
 	handler_wait_until_etcd_is_healthy() {
 		# etcd : Wait until etcd is healthy
-		task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/handlers/main.yml:28' \
+		task 'etcd : Wait until etcd is healthy' '<built-in>/etcd/handlers/main.yml:37' \
 			call never_changed run -- /usr/local/bin/etcd-wait 120 || return
 	}
 	pay etcd:Wait+until+etcd+is+healthy handler_wait_until_etcd_is_healthy final || return
+
+	# Handler: etcd : Remove members, now that etcd is healthy
+	handler_remove_members_now_that_etcd_is_healthy() {
+		:
+	}
+	pay etcd:Remove+members%2C+now+that+etcd+is+healthy handler_remove_members_now_that_etcd_is_healthy final || return
 
 	# Handler: skydns : Restart skydns
 	handler_restart_skydns() {
@@ -574,15 +941,28 @@ WantedBy=multi-user.target
 	# Handler: etcd : Reload Consul for etcd
 	handler_reload_consul_for_etcd() {
 		# etcd : Reload Consul for etcd
-		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:18' \
+		task 'etcd : Reload Consul for etcd' '<built-in>/etcd/handlers/main.yml:21' \
 			call run -- consul reload || return
 	}
 	pay etcd:Reload+Consul+for+etcd handler_reload_consul_for_etcd final || return
+
+	# Handler: etcd : Restart etcd's timer
+	handler_restart_etcd_s_timer() {
+		# etcd : Restart etcd's timer
+		task 'etcd : Restart etcd'\''s timer' '<built-in>/etcd/handlers/main.yml:25' \
+			call systemd_unit name=etcd-snapshot.timer to=restart daemon_reload=1 || return
+	}
+	pay etcd:Restart+etcd%27s+timer handler_restart_etcd_s_timer final || return
 }
 
 # The run, once the node is checked and locked.
 plays() {
 	play 1 || return
+}
+
+# The releases that the roles install, and how to tell which the host has.
+releases() {
+	check_release etcd 3.6.14 /usr/local/bin/etcd --version
 }
 
 # ---- The settings ----
@@ -603,7 +983,7 @@ programs=''
 
 # The unit that this script takes over from, and the handlers that can be owed.
 boot_unit=rolec-boot.service boot_unit_file=/etc/systemd/system/rolec-boot.service boot_session=/etc/pam.d/rolec-boot
-handlers='etcd:Check+that+no+other+member+is+down etcd:Reload+Consul+for+etcd etcd:Restart+etcd etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
+handlers='etcd:Check+that+no+other+member+is+down etcd:Reload+Consul+for+etcd etcd:Remove+members%2C+now+that+etcd+is+healthy etcd:Restart+etcd etcd:Restart+etcd%27s+timer etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
 
 # The files that --diff never shows.
 secret_files='/etc/etcd/pki/ca.crt
@@ -626,10 +1006,13 @@ certificate_files() {
 vn_auto_reboot_probes_rc=0
 vn_auto_reboot_probes_rc__2=0
 vn_etcd_account_rc=0
+vs_etcd_upgrade_snapshot_stdout=
 vn_etcd_probe_rc=0
+vn_etcd_comparison_rc=0
+vs_etcd_comparison_stdout=
 vn_skydns_account_rc=0
 vn_skydns_probe_rc=0
-variables='vn_auto_reboot_probes_rc vn_auto_reboot_probes_rc__2 vn_etcd_account_rc vn_etcd_probe_rc vn_skydns_account_rc vn_skydns_probe_rc'
+variables='vn_auto_reboot_probes_rc vn_auto_reboot_probes_rc__2 vn_etcd_account_rc vs_etcd_upgrade_snapshot_stdout vn_etcd_probe_rc vn_etcd_comparison_rc vs_etcd_comparison_stdout vn_skydns_account_rc vn_skydns_probe_rc'
 
 # For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.
 journal_name=site.yml partial=''
@@ -646,14 +1029,17 @@ resume_unit=rolec-resume.service resume_unit_file=/etc/systemd/system/rolec-resu
 # For --stage, which stops before a write to live_paths, and --prune, which keeps what is in_use.
 playbook=site.yml
 play_names=1=Run+etcd%2C+and+DNS+on+top+of+it
-restarters='etcd.service=1,etcd:Check+that+no+other+member+is+down,etcd:Restart+etcd skydns.service=1,skydns:Restart+skydns'
+restarters='etcd-snapshot.timer=1,etcd:Restart+etcd%27s+timer etcd.service=1,etcd:Check+that+no+other+member+is+down,etcd:Restart+etcd skydns.service=1,skydns:Restart+skydns'
 unit_folders='/etc/systemd/system /run/systemd/system /usr/local/lib/systemd/system /usr/lib/systemd/system /lib/systemd/system'
 unprunable=''
 live_paths=/etc/kubernetes/manifests
 in_use='/etc/etcd/etcd.env
+/etc/etcd/members.sh
 /etc/etcd/pki/ca.crt
 /etc/etcd/pki/member.crt
 /etc/etcd/pki/member.key
+/etc/etcd/settings.sh
+/etc/founding/may-found.sh
 /etc/group
 /etc/passwd
 /etc/shadow
@@ -669,15 +1055,17 @@ in_use='/etc/etcd/etcd.env
 /usr/local/bin/etcd
 /usr/local/bin/etcd-health
 /usr/local/bin/etcd-launch
-/usr/local/bin/etcd-may-restart
+/usr/local/bin/etcd-snapshot
 /usr/local/bin/etcd-wait
 /usr/local/bin/etcdctl
+/usr/local/bin/etcdutl
 /usr/local/bin/skydns-wait
 /usr/local/libexec/etcdctl
 /var/cache/etcd
 /var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz
 /var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd
 /var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl
+/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdutl
 /var/cache/skydns
 /var/cache/skydns/coredns
 /var/cache/skydns/coredns_1.14.7_linux_amd64.tgz
@@ -691,6 +1079,54 @@ in_use='/etc/etcd/etcd.env
 #   try        runs a program as the task's user, and keeps its output in $message
 #   a debt     is a handler that is owed, kept in the journal until it has succeeded
 #   $work      is this run's private folder; $NL is a line feed, and $US ends each item of a list
+
+# What the expressions above call. See "compute".
+library_awk='
+function raise(why) {
+	if (Error == "")
+		Error = why
+}
+
+# answer prints a result and a dot, which keeps its last line ends.
+function answer(text) {
+	checkText(text)
+	if (Error != "")
+		fail(Error)
+	printf "%s.", text
+}
+
+function checkText(text) {
+	if (index(text, "\300\200") || index(text, "\355") && text ~ /\355[\240-\277]/)
+		raise("text with a NUL or half of a surrogate pair cannot be passed on")
+}
+
+function trimLeft(text, letters,   at, head) {
+	for (at = 1; match(head = substr(text, at, 4), /^[^\200-\277][\200-\277]*/) && index(letters, substr(head, 1, RLENGTH)); at += RLENGTH)
+		continue
+	return substr(text, at)
+}
+
+function trimRight(text, letters,   size, last) {
+	for (size = length(text); size; size -= RLENGTH) {
+		last = substr(text, size > 4 ? size - 3 : 1, size > 4 ? 4 : size)
+		if (!match(last, /[^\200-\277][\200-\277]*$/) || !index(letters, substr(last, RSTART)))
+			break
+	}
+	return substr(text, 1, size)
+}
+'
+
+arguments_awk='
+# Reads NAME=VALUE arguments into Arg. They come as input, each ended by a byte
+# that no UTF-8 has, so that they may be of any size and do not show in ps.
+
+BEGIN { RS = "\377" }
+
+{ Arg[substr($0, 1, index($0, "=") - 1)] = substr($0, index($0, "=") + 1) }
+
+function matches(pattern, line) {
+}
+'
 
 certificate_awk='
 # Reports the certificates that end within so many days of now. Each record of the input has the way
@@ -900,6 +1336,9 @@ CR=$(printf '\r')
 NL='
 '
 
+# A byte that no UTF-8 text has.
+NOT_TEXT=$(printf '\377')
+
 STAGED='staged, and waiting for --resume'
 
 # What a run knows of its own changes. A second attempt from one place must not take these for its own.
@@ -910,6 +1349,29 @@ STOP='stop_reason stop_step stop_title stop_identity stop_failures stop_view cou
 
 # How many paths the survey holds, and none once anything may have changed.
 surveyed=0
+
+regex_text_awk='
+# What every program needs. Under LC_ALL=C awk counts bytes. Globals are capitalised.
+
+BEGIN {
+	# One character of UTF-8 beyond ASCII.
+	Wide = "([\302-\337]|\340[\240-\277]|[\341-\354\356\357][\200-\277]|\355[\200-\237]|" \
+		"(\360[\220-\277]|[\361-\363][\200-\277]|\364[\200-\217])[\200-\277])[\200-\277]"
+	# Python'\''s white space.
+	Space = "([\t-\r\034- ]|\302[\205\240]|\341\232\200|\342\200[\200-\212\250\251\257]|\342\201\237|\343\200\200)"
+}
+
+function fail(message) {
+	print message > "/dev/stderr"
+	exit 1
+}
+
+function octal(digits,   value) {
+	for (value = 0; digits != ""; digits = substr(digits, 2))
+		value = value * 8 + substr(digits, 1, 1)
+	return value
+}
+'
 
 # account_field DATABASE NAME NUMBER
 account_field() {
@@ -1135,6 +1597,21 @@ is_released() {
 		# A task that the tags leave out may still be waiting.
 		has_word "$made" "${path##*/}" || { find_waiting "$path" && [ -z "$r" ]; }
 	fi
+}
+
+# compute PROGRAM NAME=VALUE...
+# The program finds the values in Arg. They come as input, and the program in a
+# file, so that both may be of any size and neither shows in ps.
+compute() {
+	awk_prelude
+	printf '%s\n' "$r" "$library_awk" "$1" >"$work/expression.awk" || raise "cannot write to $work" || return
+	shift
+	for r; do
+		case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' || return ;; esac
+	done
+	r=$(printf '%s\377' "$@" | filter_output=$work/filtered awk -f "$work/expression.awk" 2>"$work/why") ||
+		raise "$(head -c 2000 "$work/why")" || return
+	r=${r%.}
 }
 
 # find_debts DEBT
@@ -1813,6 +2290,7 @@ main() {
 	journal=$state/journal/$journal_name
 	place=$journal/places/${only_play:-all}
 	check_node
+	check_transition
 	go_home
 	if [ "$dry_run" ]; then
 		work=$(mktemp -d) || exit
@@ -1967,6 +2445,14 @@ scratch() {
 # Prints the caller's content= or encoded= option.
 print_content() {
 	printf %s "$content"
+}
+
+# read_text PATH
+# The shell would silently drop a NUL, so it is turned into something to look for.
+read_text() {
+	r=$(tr '\000' '\377' <"$1" && echo .) || fail "cannot read $1" || return
+	r=${r%.}
+	case $r in *"$NOT_TEXT"*) raise 'a run-time value must be text, and this one has binary data' ;; esac
 }
 
 # claim_file PATH
@@ -2196,6 +2682,11 @@ forget_reboot() {
 	rm -f "$state/reboot"
 }
 
+# Gives what every awk program starts with.
+awk_prelude() {
+	r=$regex_text_awk$arguments_awk
+}
+
 # install_file PATH SOURCE [record]
 # Gives a path the content of a file, if it differs, and the attributes. The
 # path is absolute, and a link there is replaced: follow_link comes first.
@@ -2396,26 +2887,45 @@ was_staged_whole() {
 # Output ends up in files, since a daemon that the program starts may never close it.
 run() {
 	local chdir= stdin= creates= removes= observes= foreseen= keep_line_ends= rc= stdout= stderr= input=/dev/null output status
+	local ignores_env= script= content= encoded=
 	while [ "$1" != -- ]; do
 		local "${1?}"
 		shift
 	done
 	shift
 	store "$rc" 0
+	store "$stdout" ''
+	if [ "$removes" ] && ! glob_matches "$removes" "$chdir"; then
+		store "$stdout" "skipped, since $removes does not exist"
+		skipped=$script
+		return
+	fi
 	if [ "$check" ] && [ -z "$observes" ]; then
 		if [ "$creates$removes$foreseen" ]; then changed=1; else skipped=1; fi
 		return
 	fi
 	[ $# -gt 0 ] || fail 'no command given' || return
 	[ "$observes" ] || changing
+	if [ "$script" ]; then
+		write_script || return
+		set -- "$@" "$script"
+	fi
 	scratch
 	output=$r
-	run_to_files "$@"
+	local end_mark="rolec-$$-$count_scratch-end"
+	if [ "$stdout$stderr" ]; then
+		status=$(run_piped "$@") || raise "cannot keep the command's output in $work" || return
+	else
+		run_to_files "$@"
+	fi
+	[ -z "$script" ] || (launch rm -f "$script")
 	case $status in 126 | 127) was_started "$1" || return ;; esac
 	changed_anyway=$changed
 	store "$rc" "$status"
+	keep_output "$stdout" "$output" || return
 	[ "$status" != 0 ] || return 0
 	detail=$(echo "exit status $status" && cat "$output" "$output.err" | tail -n 20 | tr -d '\000')
+	detail=$(printf %s "$detail" | sed "s/$end_mark//g")
 	fail 'non-zero return code'
 }
 
@@ -2423,6 +2933,36 @@ run() {
 run_to_files() {
 	(launch_command "$@") <"$input" >"$output" 2>"$output.err"
 	status=$?
+}
+
+# run_piped PROGRAM ARG...
+# Prints the program's status, and is for a subshell. In a file, output would be
+# lost whenever the program opened /dev/stdout or /dev/stderr anew.
+run_piped() {
+	local first second
+	note_process
+	mkfifo "$output.pipe" "$output.err.pipe" || return
+	cat <"$output.pipe" >"$output" 2>/dev/null &
+	first=$!
+	cat <"$output.err.pipe" >"$output.err" 2>/dev/null &
+	second=$!
+	exec 3>"$output.pipe" 4>"$output.err.pipe"
+	(launch_command "$@") <"$input" >&3 2>&4 3>&- 4>&-
+	echo $?
+	printf %s "$end_mark" >&3
+	printf %s "$end_mark" >&4
+	exec 3>&- 4>&-
+	await_output "$first" "$output" && await_output "$second" "$output.err"
+}
+
+# await_output PID FILE
+# Waits until a reader has ended or, as a daemon may keep it going, has passed the mark.
+await_output() {
+	while kill -0 "$1" 2>/dev/null; do
+		! grep -qs "$end_mark" "$2" || return 0
+		sleep 0.01
+	done
+	wait "$1"
 }
 
 # Launches a program with nothing of the runtime's in its environment.
@@ -2451,6 +2991,42 @@ was_started() {
 	store "$rc" $?
 	detail="$1 is missing, or is not a program"
 	[ "$observes" ] && [ "$rc" ] || fail 'Error executing command.'
+}
+
+# Makes $script the path of a program with the given content. The user's home
+# is tried first, since /tmp is often mounted noexec.
+write_script() {
+	print_content >"$work/content" || fail "cannot write to $work" || return
+	# shellcheck disable=SC2016
+	script=$(launch /bin/sh -c 'path=$(mktemp ~/.rolec.XXXXXX 2>/dev/null || mktemp) &&
+		cat >"$path" && chmod u+x "$path" && printf %s "$path"' <"$work/content") || fail 'cannot write the script to a temporary file'
+}
+
+# keep_output VARIABLE FILE
+keep_output() {
+	[ "$1" ] || return 0
+	read_text "$2" || return
+	r=${r%"$end_mark"*}
+	while [ -z "$keep_line_ends" ]; do
+		case $r in
+		*["$CR$NL"]) r=${r%?} ;;
+		*) break ;;
+		esac
+	done
+	store "$1" "$r"
+}
+
+# glob_matches PATTERN [FOLDER]
+glob_matches() {
+	local IFS= match folder=
+	case $1 in /*) ;; *) folder=${2:+$2/} ;; esac
+	set +f
+	# shellcheck disable=SC2086
+	set -f -- "$folder"$1
+	for match; do
+		if [ -e "$match" ] || [ -L "$match" ]; then return 0; fi
+	done
+	return 1
 }
 
 # Takes from the reason for a failure whatever could quote a secret.
@@ -2845,6 +3421,12 @@ fail() {
 	return 1
 }
 
+# Fails in a way that failed_when cannot forgive and a retry cannot mend.
+raise() {
+	settled=1 aborted=1
+	fail "$1"
+}
+
 # say TEXT
 # Shows it under the task's line.
 say() {
@@ -2879,6 +3461,52 @@ show_diff() {
 
 has_suffix() {
 	case $1 in *"$2") ;; *) return 1 ;; esac
+}
+
+check_transition() {
+	local refused=
+	[ -z "$forced" ] || return 0
+	releases </dev/null
+	[ -z "$refused" ] || die "${refused}nothing was changed (--force overrules this)"
+}
+
+# check_release NAME VERSION COMMAND...
+check_release() {
+	local name="$1" wanted="$2" major minor steps
+	shift 2
+	find_release "$@" || return 0
+	count_releases_to "$wanted"
+	case $steps in
+	0 | 1) ;;
+	-*) refused="$refused$name cannot go back from $r to $wanted, since an older minor release may not read its data; " ;;
+	*) refused="$refused$name cannot go from $r to $wanted, which skips a minor release: go to $major.$((minor + 1)) first; " ;;
+	esac
+}
+
+# find_release COMMAND...
+# Sets $r to the first version that the command prints, with $major and $minor. Is false if there is none.
+find_release() {
+	r=$("$@" 2>/dev/null | awk 'match($0, /[0-9]+\.[0-9]+(\.[0-9]+)?/) {
+		split(version = substr($0, RSTART, RLENGTH), part, ".")
+		print part[1] + 0, part[2] + 0, version
+		exit
+	}')
+	[ "$r" ] || return
+	major=${r%% *} r=${r#* }
+	minor=${r%% *} r=${r#* }
+}
+
+# count_releases_to VERSION
+# Sets $steps to the minor releases from $major.$minor: negative for an older one, and 2 for any that are not counted.
+count_releases_to() {
+	set -- "${1%%.*}" "${1#*.}"
+	set -- $(($1 - major)) "${2%%[!0-9]*}"
+	case $1.$2 in
+	0.*) steps=$(($2 - minor)) ;;
+	1.0) steps=1 ;;
+	-*) steps=-1 ;;
+	*) steps=2 ;;
+	esac
 }
 
 # systemd_unit [name=] [to=start|stop|restart|reload] [enabled=yes|no] [masked=yes|no]
