@@ -49,6 +49,18 @@
     objects: "{{ manifest | from_yaml_all | reject('none') | list if manifest is string else [manifest] }}"
   loop: "{{ range(control_plane_manifests | length) | list }}"
 
+- name: Take a snapshot of etcd before an upgrade
+  ansible.builtin.script: >-
+    before-upgrade.sh {{ kubernetes_bin_dir }}/kube-apiserver {{ (kubernetes_version | string).lstrip('v') | quote }}
+    {{ (etcd_bin_dir | default(kubernetes_bin_dir) ~ '/etcd-snapshot') | quote }}
+  register: control_plane_snapshot
+  changed_when: control_plane_snapshot.stdout | trim != ''
+  when:
+    - inventory_hostname in control_plane_etcd_members
+    - etcd_snapshot_before_upgrade | default(true) | bool
+  vars:
+    rolec_boot: false
+
 - name: Create the folder
   ansible.builtin.file:
     path: /etc/kubernetes

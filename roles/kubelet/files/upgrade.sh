@@ -98,6 +98,8 @@ drain() {
 	left=$(pods)
 	alone=$(echo "$left" | awk 'NF == 3 { print $2 "/" $3 }')
 	[ -z "$alone" ] || die "$node cannot be drained, as no controller would replace these pods:" "$alone" "Delete them, and run again. $stays"
+	# Only a running kubelet ends its pods.
+	systemctl start --no-block $unit
 	within "$DRAIN_TIMEOUT"
 	while [ "$left" ]; do
 		reasons=$(echo "$left" | while read -r uid namespace name _; do evict "$uid" "$namespace" "$name"; done)
