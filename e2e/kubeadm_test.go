@@ -32,9 +32,7 @@ func newKubeadmCluster(t *testing.T, target target) *kubeadmCluster {
 	testkit.Succeed(t, err)
 	testkit.Succeed(t, os.CopyFS(c.dir, project))
 
-	etcd, err := filepath.Glob(filepath.Join(c.Provide("etcd", "3.6.14"), "*", "etcd"))
-	testkit.Succeed(t, err)
-	c.ServeKubeadmImages(etcd[0])
+	c.serveImages(kubeadmEtcd)
 	c.Vars["kubeadm_ignore_preflight_errors"] = []string{"SystemVerification", "NumCPU"}
 	// The connection table is the machine's.
 	c.Vars["kubeadm_control_plane_proxy_config"] = map[string]any{"conntrack": map[string]int{"maxPerCore": 0}, "oomScoreAdj": 0}
@@ -48,11 +46,20 @@ func newKubeadmCluster(t *testing.T, target target) *kubeadmCluster {
 			return
 		}
 		for _, h := range c.hosts() {
-			logs, _ := h.Try("tail -n 25 /var/log/kubeadm/*; journalctl --no-pager --lines=25 --unit=" + bootUnit)
+			logs, _ := h.Try("tail -n 40 /var/log/kubeadm/*; journalctl --no-pager --lines=25 --unit=" + bootUnit)
 			t.Logf("%s's kubeadm logs:\n%s", h.Name, logs)
 		}
 	})
 	return c
+}
+
+// kubeadmEtcd is the release in the image of lab.NewKubernetes.
+const kubeadmEtcd = "3.6.14"
+
+func (c *kubeadmCluster) serveImages(etcdVersion string) {
+	etcd, err := filepath.Glob(filepath.Join(c.Provide("etcd", etcdVersion), "*", "etcd"))
+	testkit.Succeed(c.t, err)
+	c.ServeKubeadmImages(etcd[0])
 }
 
 func (c *kubeadmCluster) hosts() []*lab.Host { return slices.Concat(c.controlPlanes, c.workers) }

@@ -3,6 +3,7 @@
 package lab
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +19,7 @@ type KubernetesRelease struct {
 
 // A lab starts with NewKubernetes. OldKubernetes is the minor release before it.
 var (
-	OldKubernetes = KubernetesRelease{Version: "1.33.4", Pause: "3.10", Etcd: "3.5.21-0", CoreDNS: "v1.12.0"}
+	OldKubernetes = KubernetesRelease{Version: "1.33.4", Pause: "3.10", Etcd: "3.5.24-0", CoreDNS: "v1.12.0"}
 	NewKubernetes = KubernetesRelease{Version: "1.34.3", Pause: "3.10.1", Etcd: "3.6.5-0", CoreDNS: "v1.12.1"}
 )
 
@@ -86,7 +87,8 @@ func (k *Kubernetes) Use(release KubernetesRelease) {
 	k.release, k.programs = release, filepath.Join(l.Provide("conda", "kubernetes="+release.Version), "bin")
 	if k.urls[release] == "" {
 		k.urls[release] = l.Serve("kubernetes-"+release.Version, k.programs)
-		k.image("registry.k8s.io/pause:"+release.Pause, []string{"sh", "-c", "trap exit TERM; sleep 999999 & wait"})
+		// The Job by which kubeadm checks a cluster runs "pause -v".
+		k.image("registry.k8s.io/pause:"+release.Pause, []string{"sh", "-c", "[ $0 != -v ] || exit 0; trap exit TERM; sleep 999999 & wait"})
 	}
 	checksums := map[string]string{}
 	for _, name := range []string{"kubeadm", "kubectl", "kubelet", "kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"} {
@@ -113,16 +115,16 @@ func (k *Kubernetes) Offer(prefix, file string) {
 	k.Vars[prefix+"_url"] = k.lab.Serve(prefix+"-"+digest[len(digest)-8:], file)
 }
 
-// ServeKubeadmImages adds the images that the kubeadm of the release in use pulls,
-// under the names that it asks for. They hold the lab's programs, and this etcd.
+// ServeKubeadmImages adds the images that kubeadm pulls for the kubernetes_version in Vars, under the
+// names that it asks for. They hold the programs of the release in use, and this etcd with its etcdctl.
 func (k *Kubernetes) ServeKubeadmImages(etcd string) {
 	k.lab.t.Helper()
-	registry, tag := "registry.k8s.io/", ":v"+k.release.Version
+	registry, tag := "registry.k8s.io/", fmt.Sprint(":v", k.Vars["kubernetes_version"])
 	for _, name := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		k.image(registry+name+tag, nil, filepath.Join(k.programs, name))
 	}
 	k.image(registry+"kube-proxy"+tag, nil, filepath.Join(k.programs, "kube-proxy"), filepath.Join(k.packages, "usr/sbin/xtables-nft-multi"))
-	k.image(registry+"etcd:"+k.release.Etcd, nil, etcd)
+	k.image(registry+"etcd:"+k.release.Etcd, nil, etcd, etcd+"ctl")
 	// This CoreDNS is older than the "disable" option of kubeadm's Corefile.
 	k.image(registry+"coredns/coredns:"+k.release.CoreDNS,
 		[]string{"sh", "-c", `grep -v '^ *disable ' "$1" >/dev/shm/Corefile; exec coredns -conf /dev/shm/Corefile`},

@@ -14,7 +14,7 @@ argument_specs:
         description: The checks of kubeadm that may fail, such as NumCPU.
       kubeadm_timeout:
         type: int
-        description: Seconds to wait for other hosts, for its turn to join, and for the node to register.
+        description: Seconds to wait for other hosts, for each turn to join or upgrade, and for the node to register.
       kubeadm_image_repository:
         type: str
         description: The registry, with any path, that has the cluster's images. Set images here and not in kubeadm_control_plane_config, so that offline bundles include them.

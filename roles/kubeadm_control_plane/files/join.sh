@@ -1,21 +1,16 @@
 # Ansible managed
 # Makes this host a control plane: it founds the cluster, or joins it. The script can
 # be killed anywhere and run again. It deletes no data that the cluster counts on.
-# shellcheck shell=sh disable=SC1091,SC2154
+# shellcheck shell=sh disable=SC1091,SC2034,SC2154
 cd /etc/kubernetes/kubeadm || exit
 . ./settings.sh
 . ./lease.sh
 . ./members.sh
+. ./cluster.sh
+. ./survivor.sh
 . ./node.sh
 work=/run/kubeadm-join
-
-admin() { kubectl --kubeconfig $work/super-admin.conf --cache-dir $work/cache --request-timeout=10s --namespace kube-system "$@"; }
-
-mark() {
-	mkdir -p "${1%/*}"
-	touch "$1"
-	sync "$1" "${1%/*}"
-}
+kubeconfig=$work/super-admin.conf
 
 # The script's own credentials are made now, so that old user-data has none that expired.
 make_credentials() {
@@ -44,12 +39,13 @@ stop_control_plane() {
 }
 
 # This is the last that "kubeadm init" makes of what a join needs.
-cluster_lives() { admin get rolebinding --namespace kube-public kubeadm:bootstrap-signer-clusterinfo >/dev/null; }
+cluster_lives_at() { admin --server "https://$1" get rolebinding --namespace kube-public kubeadm:bootstrap-signer-clusterinfo >/dev/null; }
 
 # Silence proves nothing: a rebuilt first host hears the same from members that are
 # down. So it takes the word of every other control plane, or of an operator.
-may_found() {
+others_agree() {
 	[ "$address" = "${addresses%% *}" ] && is_blank || return
+	[ ! -e "$survivor" ] || { echo "not founding a cluster: $(cat "$survivor") belongs to one, whose API does not answer"; return 1; }
 	[ ! -e /run/kubeadm-found ] || return 0
 	for other in $addresses; do
 		[ "$other" != "$address" ] || continue
@@ -63,11 +59,21 @@ may_found() {
 }
 
 choose() {
-	if cluster_lives; then
+	if cluster_lives_at "$api_endpoint"; then
 		echo join >$work/choice
+	elif find_survivor; then
+		lead_to_survivor
+		return 1
 	else
-		may_found && echo found >$work/choice
+		others_agree && echo found >$work/choice
 	fi
+}
+
+# The cluster may have grown since this config was built. A host that had nobody to ask goes by the CA's age too.
+check_founding() {
+	ca=
+	[ "$addresses" != "$address" ] || ca=kubeadm/pki/ca.crt
+	/etc/founding/may-found.sh 2380 "$ca" "$founding_until" /run/kubeadm-found
 }
 
 found() {
@@ -83,7 +89,19 @@ name_is_free() {
 	[ "$ready" != True ] || { echo "a Node named $node is Ready"; false; }
 }
 
+# The static pods would be of the cluster's release, and the kubelet and kubeadm of this config's.
+check_release() {
+	await read_cluster
+	theirs=$(cluster_release)
+	if [ "$(minor "$theirs")" != "$(minor "$release")" ]; then
+		echo "not joining: the cluster is at Kubernetes $theirs, and this config at $release. Rebuild this host with kubernetes_version: ${theirs#v}" >&2
+		return 1
+	fi
+	[ "$theirs" = "$release" ] || echo "the cluster is at Kubernetes $theirs, and this config at $release. A rollout makes them the same."
+}
+
 join_afresh() {
+	check_release
 	if ! is_blank && [ ! -e "$joining" ]; then
 		echo "$etcd_data or /etc/kubernetes/manifests/etcd.yaml is of an etcd that is no member of this cluster. To drop it, run: kubeadm reset" >&2
 		return 1
@@ -94,7 +112,7 @@ join_afresh() {
 	rm -rf "$etcd_data/member" /var/lib/kubelet/pki
 	restore_pki
 	await name_is_free
-	holding_lease kubeadm join --config kubeadm/join.yaml
+	holding_lease lease_may_be_lost kubeadm join --config kubeadm/join.yaml
 }
 
 # The cluster may need this host for its quorum, so it is not reset.
@@ -127,7 +145,12 @@ found_or_join() {
 	# This only saves time under the Lease. kubeadm pulls what is still missing.
 	kubeadm config images pull --config kubeadm/init.yaml || :
 	await choose
-	if [ "$(cat $work/choice)" = found ]; then found; else join; fi
+	if [ "$(cat $work/choice)" = found ]; then
+		check_founding
+		found
+	else
+		join
+	fi
 }
 
 open_logs
@@ -149,5 +172,6 @@ if [ -e "$founding" ]; then
 else
 	found_or_join
 fi
+end_detour
 mark "$joined"
-rm -rf "$founding" "$joining" $work
+rm -rf "$founding" "$joining" "$survivor" $work

@@ -1,5 +1,5 @@
 # Ansible managed
-# A lock among the hosts that join, kept in a Lease of the cluster. Its holder
+# A lock among the hosts that join or upgrade, kept in a Lease of the cluster. Its holder
 # renews it every few seconds. Clocks may differ, so a host that waits does not read
 # the times: it takes a Lease that it has itself seen unchanged for a minute.
 # shellcheck shell=sh disable=SC2154
@@ -7,23 +7,37 @@
 lease=kubeadm-join
 lease_seconds=60
 
-# try_lease succeeds once this host holds the Lease.
-try_lease() {
+# read_lease sets $version and $holder, and notes when they last changed.
+read_lease() {
 	# Time in which the API was down does not count against the holder.
 	state=$(admin get lease $lease --ignore-not-found -o 'jsonpath={.metadata.resourceVersion} {.spec.holderIdentity}') ||
 		{ rm -f "$work/lease"; return 1; }
 	version=${state%% *} holder=${state#* }
+	[ -e "$work/lease" ] && [ "$state" = "$(cat "$work/lease")" ] || echo "$state" >"$work/lease"
+}
+
+lease_is_still() { [ $(($(date +%s) - $(stat -c %Y "$work/lease"))) -ge "$1" ]; }
+
+# try_lease succeeds once this host holds the Lease.
+try_lease() {
+	read_lease || return
 	if [ -z "$version" ]; then
 		lease_object | admin create -f -
 		return
 	fi
-	[ "$state" = "$(cat "$work/lease" 2>/dev/null)" ] || echo "$state" >"$work/lease"
-	if [ "${holder:-$node}" != "$node" ] && [ $(($(date +%s) - $(stat -c %Y "$work/lease"))) -lt $lease_seconds ]; then
-		echo "$holder is joining"
+	if [ "${holder:-$node}" != "$node" ] && ! lease_is_still $lease_seconds; then
+		echo "it is $holder's turn"
 		return 1
 	fi
 	# The version makes this fail for all but one of the hosts that try.
 	lease_object | admin replace -f -
+}
+
+# await_lease has the patience for each control plane's turn.
+await_lease() {
+	for _ in $addresses; do
+		(await try_lease) && return
+	done
 }
 
 lease_object() {
@@ -47,18 +61,23 @@ renew_lease() { patch_lease renewTime "$(date -u +%FT%T.%6NZ)"; }
 # A Lease that cannot be given back runs out.
 release_lease() { patch_lease holderIdentity '' || :; }
 
-# holding_lease COMMAND... ends the command before another host could take the Lease.
+lease_may_be_lost() { [ "$silence" -ge $((lease_seconds / 2)) ]; }
+
+lease_is_lost() { read_lease 2>&1 && [ "$holder" != "$node" ]; }
+
+# holding_lease TEST COMMAND... ends the command if a renewal fails and the test, one of those two, is true.
 holding_lease() {
-	renew_lease || return
+	give_up=$1
+	shift
 	renewed=$(date +%s)
 	"$@" &
 	job=$!
 	while sleep 1 && kill -0 $job 2>/dev/null; do
 		silence=$(($(date +%s) - renewed))
 		[ $silence -ge 5 ] || continue
-		if renew_lease; then
+		if renew_lease 2>&1; then
 			renewed=$(date +%s)
-		elif [ $silence -ge $((lease_seconds / 2)) ]; then
+		elif $give_up; then
 			echo "lost the Lease $lease" >&2
 			kill $job
 		fi

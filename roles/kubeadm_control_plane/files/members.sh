@@ -2,9 +2,9 @@
 # The members of the cluster's etcd, through its JSON gateway.
 # shellcheck shell=sh disable=SC2154
 
-# ask_etcd CALL JSON prints the answer of the first member that gives one.
+# ask_etcd CALL JSON prints the answer of the first member that gives one. The cluster may have some that this config lacks.
 ask_etcd() {
-	for server in $addresses; do
+	for server in $addresses $(admin get pods --selector component=etcd -o 'jsonpath={.items[*].status.hostIP}'); do
 		curl -fs --noproxy '*' --connect-timeout 3 --max-time 10 --cacert "$work/pki/etcd/ca.crt" \
 			--cert "$work/pki/etcd/healthcheck-client.crt" --key "$work/pki/etcd/healthcheck-client.key" \
 			--data "$2" "https://$server:2379/v3/cluster/member/$1" && return

@@ -4,11 +4,12 @@ argument_specs:
     short_description: A control plane of a kubeadm cluster
     description:
       - The group's first host founds the cluster, once every other has said that it belongs to none. The others join one at a time.
+      - A changed release is rolled out with "kubeadm upgrade", one control plane at a time.
       - A host that finds a living cluster joins it. The role ends when the node has registered.
     options:
       kubeadm_control_plane_config:
         type: dict
-        description: More fields of the ClusterConfiguration (v1beta4), such as apiServer.certSANs. Lists are added to the role's. Used only when the cluster is created.
+        description: More fields of the ClusterConfiguration (v1beta4), such as apiServer.certSANs. Lists are added to the role's. Used only when the cluster is created, except for images.
       kubeadm_control_plane_proxy_config:
         type: dict
         description: Fields of the KubeProxyConfiguration. Used only when the cluster is created.

@@ -1,5 +1,6 @@
 ---
 after: [api_proxy]
+live: ["{{ kubeadm_control_plane_upgrade_mark }}"]
 secrets:
   - ca: kubernetes/ca
     common_name: kubernetes
@@ -27,6 +28,13 @@ images:
   - "{{ kubeadm_image_repository }}/etcd:{{ kubeadm_etcd_image_tag }}"
   # kubeadm asks for its own, whichever containerd uses.
   - "{{ kubeadm_image_repository }}/pause:{{ kubeadm_pause_image_tag }}"
+releases:
+  - name: Kubernetes
+    version: "{{ kubernetes_version }}"
+    installed: [sed, -n, "s/^ *image: .*://p", /etc/kubernetes/manifests/kube-apiserver.yaml]
+  - name: kubeadm's etcd
+    version: "{{ kubeadm_control_plane_settings.etcd.local.imageTag }}"
+    installed: [sed, -n, "s/^ *image: .*://p", /etc/kubernetes/manifests/etcd.yaml]
 warnings:
   - name: even-members
     when: kubernetes_control_plane_hosts | length is even and kubernetes_control_plane_hosts | length > 0

@@ -55,7 +55,7 @@
     src: "{{ item }}"
     dest: "{{ kubeadm_dir }}/{{ item }}"
     mode: "0644"
-  loop: [join.sh, lease.sh, members.sh, witness.sh, apply.sh]
+  loop: [join.sh, upgrade.sh, cluster.sh, lease.sh, members.sh, survivor.sh, witness.sh, apply.sh]
 
 - name: Write the witness's units
   ansible.builtin.template:
@@ -64,6 +64,11 @@
     mode: "0644"
   loop: [kubeadm-witness.socket, kubeadm-witness@.service]
   notify: Restart kubeadm-witness
+
+- name: Upgrade the control plane before its kubelet
+  ansible.builtin.import_tasks: upgrade.yml
+  vars:
+    rolec_boot: false
 
 - name: Install or upgrade the kubelet
   ansible.builtin.import_role:
@@ -99,3 +104,9 @@
 - name: Wait until the node has registered
   ansible.builtin.shell: . {{ kubeadm_dir }}/node.sh; await registered
   changed_when: false
+
+# A host joins with the cluster's images, which may be of another patch release.
+- name: Upgrade a control plane that has just joined
+  ansible.builtin.import_tasks: upgrade.yml
+  vars:
+    rolec_boot: false

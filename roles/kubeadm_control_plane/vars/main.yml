@@ -10,6 +10,8 @@ kubeadm_control_plane_pki:
   sa.pub: service-account.pub
   sa.key: service-account.key
 
+kubeadm_control_plane_upgrade_mark: /var/lib/kubelet/kubeadm-upgrading
+
 kubeadm_control_plane_public_endpoint: >-
   {{ kubernetes_control_plane_addresses[0] ~ ':' ~ kubernetes_apiserver_port if kubernetes_api_host == '127.0.0.1' else kubernetes_api_endpoint }}
 

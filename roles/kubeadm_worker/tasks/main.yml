@@ -31,6 +31,19 @@
     dest: "{{ kubeadm_dir }}/join.sh"
     mode: "0644"
 
+# This keeps kubeadm's own files in /var/lib/kubelet fit for its later releases. The kubelet reads none of them.
+- name: Upgrade kubeadm's files
+  ansible.builtin.command:
+    argv:
+      - "{{ kubernetes_bin_dir }}/kubeadm"
+      - upgrade
+      - node
+      - --ignore-preflight-errors={{ kubeadm_ignore_preflight_errors | join(',') }}
+    removes: "{{ kubeadm_joined_mark }}"
+  when: kubelet_is_to_upgrade
+  vars:
+    rolec_boot: false
+
 - name: Install or upgrade the kubelet
   ansible.builtin.import_role:
     name: kubelet

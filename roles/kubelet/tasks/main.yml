@@ -116,7 +116,7 @@
 
 - name: Install or upgrade the kubelet
   ansible.builtin.import_tasks: program.yml
-  when: not kubelet_under_kubeadm
+  when: ansible_role_names | intersect(['kubeadm_control_plane', 'kubeadm_worker']) == []
 
 - name: Enable kubelet
   ansible.builtin.systemd:
