@@ -29,10 +29,11 @@
   listen: Await kube-apiserver
 
 - name: Withdraw the CAs that kube-apiserver no longer trusts
-  ansible.builtin.command:
-    argv: [/bin/sh, /etc/kubernetes/admin/withdraw-cas.sh, "{{ kubernetes_bin_dir }}"]
+  ansible.builtin.script:
+    cmd: withdraw-cas.sh {{ kubernetes_bin_dir | quote }}
+    executable: /bin/sh
   register: control_plane_withdrawn
-  changed_when: control_plane_withdrawn.stdout != ''
+  changed_when: control_plane_withdrawn.stdout | trim != ''
   vars: {rolec_boot: false}
   listen: Restart kube-apiserver
 

@@ -23,13 +23,6 @@
   vars:
     control_plane_client: admin
 
-- name: Write the script that withdraws CAs
-  ansible.builtin.copy:
-    src: withdraw-cas.sh
-    dest: /etc/kubernetes/admin/withdraw-cas.sh
-    mode: "0600"
-  vars: {rolec_boot: false}
-
 - name: Write the manifests
   ansible.builtin.template:
     src: "{{ item }}.j2"
