@@ -70,6 +70,17 @@
   vars:
     rolec_boot: false
 
+# A cluster with a pod network of its own may lack the permission by which nodes take turns.
+- name: Apply the nodes' permissions before the kubelet's upgrade
+  ansible.builtin.command:
+    argv: [sh, "{{ kubeadm_dir }}/apply.sh"]
+    removes: "{{ kubeadm_joined_mark }}"
+  register: kubeadm_control_plane_permissions
+  changed_when: kubeadm_control_plane_permissions.stdout is search('^applied')
+  when: kubelet_is_to_upgrade
+  vars:
+    rolec_boot: false
+
 - name: Install or upgrade the kubelet
   ansible.builtin.import_role:
     name: kubelet

@@ -17,10 +17,12 @@ check_release() {
 	find_release "$@" || return 0
 	count_releases_to "$wanted"
 	case $steps in
-	0 | 1) ;;
-	-*) refused="$refused$name cannot go back from $r to $wanted, since an older minor release may not read its data; " ;;
-	*) refused="$refused$name cannot go from $r to $wanted, which skips a minor release: go to $major.$((minor + 1)) first; " ;;
+	0 | 1) return 0 ;;
+	-*) r="$name cannot go back from $r to $wanted, since an older minor release may not read its data; " ;;
+	*) r="$name cannot go from $r to $wanted, which skips a minor release: go to $major.$((minor + 1)) first; " ;;
 	esac
+	# Several roles may install one release.
+	case $refused in *"$r"*) ;; *) refused=$refused$r ;; esac
 }
 
 # check_release_limit PLAY NAME VERSION LIMIT_NAME COMMAND...

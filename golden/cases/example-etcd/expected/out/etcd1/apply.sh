@@ -111,7 +111,7 @@ fi
 ' || return
 
 	# etcd : Check that a member with data keeps its protocol
-	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:33' check= \
+	task 'etcd : Check that a member with data keeps its protocol' '<built-in>/etcd/tasks/main.yml:36' check= \
 		call never_changed run -- /bin/sh -c 'has() { grep -qsF "\"peerURLs\":[\"$1" /var/lib/etcd/member/snap/db; }
 differs() { ! has https://192.168.122.11:2380 && has http://; }
 if differs && sleep 2 && differs; then
@@ -121,7 +121,7 @@ fi
 ' || return
 
 	# etcd : Create the group
-	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:39' \
+	task 'etcd : Create the group' '<built-in>/etcd/tasks/main.yml:42' \
 		call group_account etcd system=1 || return
 
 	# etcd : Look for the user
@@ -137,7 +137,7 @@ fi
 		}
 		call judged run rc=vn_etcd_account_rc -- getent passwd etcd || return
 	}
-	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:45' check= \
+	task 'etcd : Look for the user' '<built-in>/etcd/tasks/main.yml:48' check= \
 		calls || return
 
 	# etcd : Create the user
@@ -146,7 +146,7 @@ fi
 			call user_account etcd group=etcd home=/var/lib/etcd shell=/sbin/nologin system=1 || return
 		fi
 	}
-	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:53' \
+	task 'etcd : Create the user' '<built-in>/etcd/tasks/main.yml:56' \
 		calls || return
 
 	# One look at these paths serves the next tasks, until one makes a change.
@@ -173,11 +173,11 @@ fi
 		content=/etc/systemd/system/etcd.service.d/10-options.conf
 
 	# etcd : Create the data folder
-	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:63' \
+	task 'etcd : Create the data folder' '<built-in>/etcd/tasks/main.yml:66' \
 		call directory path=/var/lib/etcd mode=0700 owner=etcd group=etcd || return
 
 	# etcd : Create the download folder
-	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:72' \
+	task 'etcd : Create the download folder' '<built-in>/etcd/tasks/main.yml:75' \
 		call directory path=/var/cache/etcd mode=0700 || return
 
 	# etcd : Create the other folders
@@ -186,7 +186,7 @@ fi
 		call_for /etc/etcd directory path=/etc/etcd mode=0755 || return
 		call_for /etc/systemd/system/etcd.service.d directory path=/etc/systemd/system/etcd.service.d mode=0755 || return
 	}
-	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:78' \
+	task 'etcd : Create the other folders' '<built-in>/etcd/tasks/main.yml:81' \
 		calls || return
 
 	# etcd : Create the folders for TLS
@@ -220,7 +220,7 @@ exec /usr/local/libexec/etcdctl "$@"
 ' || return
 
 	# etcd : Write the environment file
-	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:89' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the environment file' '<built-in>/etcd/tasks/main.yml:92' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/etc/etcd/etcd.env name=etcd.env.j2 mode=0644 content='# Ansible managed
 ETCD_NAME=etcd1
 ETCD_DATA_DIR=/var/lib/etcd
@@ -241,7 +241,7 @@ ETCD_PEER_CLIENT_CERT_AUTH=true
 ' || return
 
 	# etcd : Write the scripts' settings
-	task 'etcd : Write the scripts'\'' settings' '<built-in>/etcd/tasks/main.yml:97' \
+	task 'etcd : Write the scripts'\'' settings' '<built-in>/etcd/tasks/main.yml:100' \
 		call write_file path=/etc/etcd/settings.sh name=settings.sh.j2 mode=0644 content='# Ansible managed
 name=etcd1
 url=https://192.168.122.11:2380
@@ -262,7 +262,7 @@ snapshot_keep=5
 ' || return
 
 	# etcd : Write the launch script
-	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:103' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Write the launch script' '<built-in>/etcd/tasks/main.yml:106' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file path=/usr/local/bin/etcd-launch mode=0755 content='#!/bin/sh
 # Ansible managed
 . /etc/etcd/members.sh
@@ -498,11 +498,11 @@ printf '\''%s\n'\'' "$label"-????????T??????Z.db | grep -vxF "$file" | sort -r |
 echo "$PWD/$file"
 ' || return
 	}
-	task 'etcd : Write the other scripts' '<built-in>/etcd/tasks/main.yml:110' \
+	task 'etcd : Write the other scripts' '<built-in>/etcd/tasks/main.yml:113' \
 		calls || return
 
 	# etcd : Write the health script
-	task 'etcd : Write the health script' '<built-in>/etcd/tasks/main.yml:122' \
+	task 'etcd : Write the health script' '<built-in>/etcd/tasks/main.yml:125' \
 		call write_file path=/usr/local/bin/etcd-health name=etcd-health.j2 mode=0755 content='#!/bin/sh
 # Ansible managed
 # Succeeds if this member has a quorum. To Consul, exit 1 is only a warning.
@@ -510,7 +510,7 @@ curl -fsS --noproxy '\''*'\'' --max-time 2 http://127.0.0.1:2381/health || exit 
 ' || return
 
 	# etcd : Write the unit
-	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:128' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit' '<built-in>/etcd/tasks/main.yml:131' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service name=etcd.service.j2 mode=0644 content='# Ansible managed
 [Unit]
 Description=etcd
@@ -535,7 +535,7 @@ WantedBy=multi-user.target
 ' || return
 
 	# etcd : Write the unit's drop-in
-	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:135' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
+	task 'etcd : Write the unit'\''s drop-in' '<built-in>/etcd/tasks/main.yml:138' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd daemon-reload' \
 		call write_file path=/etc/systemd/system/etcd.service.d/10-options.conf name=10-options.conf.j2 mode=0644 content='# Ansible managed
 [Service]
 LimitNOFILE=65536
@@ -544,19 +544,19 @@ LimitNOFILE=65536
 	end_survey
 
 	# etcd : Download etcd
-	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:146' \
+	task 'etcd : Download etcd' '<built-in>/etcd/tasks/main.yml:149' \
 		call fetch url=https://github.com/etcd-io/etcd/releases/download/v3.6.14/etcd-v3.6.14-linux-amd64.tar.gz path=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz checksum=sha256:ffe840ff9295808e88cce2794a18a5ac87f12a5203c8314d0bf6aa119b41bac5 mode=0644 || return
 
 	# etcd : Unpack etcd
-	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:153' \
+	task 'etcd : Unpack etcd' '<built-in>/etcd/tasks/main.yml:156' \
 		call unpack into=/var/cache/etcd archive=/var/cache/etcd/etcd-v3.6.14-linux-amd64.tar.gz || return
 
 	# etcd : Install etcdctl
-	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:159' \
+	task 'etcd : Install etcdctl' '<built-in>/etcd/tasks/main.yml:162' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdctl path=/usr/local/libexec/etcdctl name=etcdctl mode=0755 || return
 
 	# etcd : Install etcdutl
-	task 'etcd : Install etcdutl' '<built-in>/etcd/tasks/main.yml:166' \
+	task 'etcd : Install etcdutl' '<built-in>/etcd/tasks/main.yml:169' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcdutl path=/usr/local/bin/etcdutl name=etcdutl mode=0755 || return
 
 	# etcd : Take a snapshot before an upgrade
@@ -579,11 +579,11 @@ echo "To change etcd without one, set etcd_snapshot_before_upgrade=false." >&2
 exit 1
 ' keep_line_ends=1 stdout=vs_etcd_upgrade_snapshot_stdout -- /bin/sh -c '/bin/sh "$0" /var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd' || return
 	}
-	task 'etcd : Take a snapshot before an upgrade' '<built-in>/etcd/tasks/main.yml:173' \
+	task 'etcd : Take a snapshot before an upgrade' '<built-in>/etcd/tasks/main.yml:176' \
 		calls || return
 
 	# etcd : Install etcd
-	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:183' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
+	task 'etcd : Install etcd' '<built-in>/etcd/tasks/main.yml:186' notify='etcd:Check+that+no+other+member+is+down etcd:Restart+etcd' \
 		call write_file from=/var/cache/etcd/etcd-v3.6.14-linux-amd64/etcd path=/usr/local/bin/etcd name=etcd mode=0755 || return
 
 	# etcd : Stop the timer for snapshots
@@ -591,7 +591,7 @@ exit 1
 		call run removes=/etc/systemd/system/timers.target.wants/etcd-snapshot.timer -- systemctl disable --now etcd-snapshot.timer || return
 
 	# etcd : Start etcd at boot
-	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:202' \
+	task 'etcd : Start etcd at boot' '<built-in>/etcd/tasks/main.yml:205' \
 		call systemd_unit name=etcd.service enabled=yes || return
 
 	# etcd : Look whether etcd is healthy
@@ -607,7 +607,7 @@ exit 1
 		}
 		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
 	}
-	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:207' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy etcd:Remove+members%2C+now+that+etcd+is+healthy' check= \
+	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:210' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy etcd:Remove+members%2C+now+that+etcd+is+healthy' check= \
 		calls || return
 
 	# etcd : Compare the members with the inventory
@@ -3477,10 +3477,12 @@ check_release() {
 	find_release "$@" || return 0
 	count_releases_to "$wanted"
 	case $steps in
-	0 | 1) ;;
-	-*) refused="$refused$name cannot go back from $r to $wanted, since an older minor release may not read its data; " ;;
-	*) refused="$refused$name cannot go from $r to $wanted, which skips a minor release: go to $major.$((minor + 1)) first; " ;;
+	0 | 1) return 0 ;;
+	-*) r="$name cannot go back from $r to $wanted, since an older minor release may not read its data; " ;;
+	*) r="$name cannot go from $r to $wanted, which skips a minor release: go to $major.$((minor + 1)) first; " ;;
 	esac
+	# Several roles may install one release.
+	case $refused in *"$r"*) ;; *) refused=$refused$r ;; esac
 }
 
 # find_release COMMAND...
