@@ -11,6 +11,8 @@ secrets:
 images:
   - "{{ kubeadm_image_repository }}/kube-proxy:v{{ kubernetes_version }}"
   - "{{ kubeadm_coredns_repository }}/coredns:{{ kubeadm_coredns_image_tag }}"
+  # kubeadm asks for its own, whichever containerd uses, and runs it as a Job before an upgrade.
+  - "{{ kubeadm_image_repository }}/pause:{{ kubeadm_pause_image_tag }}"
 certificates:
   # The kubelet keeps its earlier ones beside these.
   - path: /var/lib/kubelet/pki/kubelet-*-current.pem

@@ -26,8 +26,6 @@ images:
   - "{{ kubeadm_image_repository }}/kube-controller-manager:v{{ kubernetes_version }}"
   - "{{ kubeadm_image_repository }}/kube-scheduler:v{{ kubernetes_version }}"
   - "{{ kubeadm_image_repository }}/etcd:{{ kubeadm_etcd_image_tag }}"
-  # kubeadm asks for its own, whichever containerd uses.
-  - "{{ kubeadm_image_repository }}/pause:{{ kubeadm_pause_image_tag }}"
 releases:
   - name: Kubernetes
     version: "{{ kubernetes_version }}"
