@@ -210,6 +210,20 @@ func TestEtcdGrowsFromOneMember(t *testing.T) {
 	}
 }
 
+// A member that is stopped removes another as soon as the run has started it.
+func TestRemovalByAStoppedMember(t *testing.T) {
+	t.Parallel()
+	e := newEtcd(t)
+	first, second := e.member(shell, 1), e.member(shell, 2)
+	e.setMembers(first, second)
+	shell.configure(e.build(), first, second)
+	first.Run("etcd-wait 60; systemctl stop etcd")
+	e.setMembers(first)
+	e.vars["etcd_removed_members"] = []string{"etcd2"}
+	first.Apply(e.build().File(first.Name, shell.file))
+	expectVoters(t, first, "etcd1")
+}
+
 func TestSoleMemberOfAnOldProject(t *testing.T) {
 	t.Parallel()
 	e := newEtcd(t)

@@ -107,6 +107,16 @@ func TestLostEtcdIsRestored(t *testing.T) {
 	cloudInit.configure(e.build(), second)
 	expectVoters(t, first, "etcd1", "etcd2", "etcd3")
 	expect(t, second, "etcdctl get --print-value-only /since", "yes")
+
+	t.Log("the file is restored again on purpose, and a member that was overlooked does not keep its data")
+	for _, h := range hosts {
+		h.Run("systemctl stop etcd")
+	}
+	first.Run("mv " + lab.Quote(file+".restored") + " " + lab.Quote(file))
+	second.WriteFile(file, snapshot, 0o600)
+	apply(hosts...)
+	expectVoters(t, survivor, "etcd1", "etcd2", "etcd3")
+	expect(t, survivor, "etcdctl get /since", "")
 }
 
 func TestEtcdUpgrade(t *testing.T) {

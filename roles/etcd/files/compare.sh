@@ -10,6 +10,8 @@ has_data || exit 0
 survey "$url" $others
 
 status=0
+# With no answer, any of them may still be a member.
+[ "$members" ] || [ $# = 0 ] || status=3
 while read -r id at _ _ member; do
 	[ "$member" != - ] || member=$id
 	case ,$group, in *",$member="* | *"=$at,"*) listed=1 ;; *) listed='' ;; esac

@@ -32,18 +32,18 @@ finish() {
 }
 
 [ ! -e "$unfinished" ] || finish
-if [ -e "$file.restored" ]; then
-	# A task of the project's may have brought the same file again.
-	[ -e "$file" ] && ! cmp -s "$file" "$file.restored" || exit 0
-fi
-
 survey "$url" $others
+if is_formed && awaited_id >/dev/null; then
+	# A majority has been restored, and this host gets the data from them.
+	! has_data || set_data_aside
+	finish
+fi
+if [ -e "$file.restored" ]; then
+	[ -e "$file" ] || exit 0
+	# A task of the project's may have brought the same file again. It counts only if another member has just restored.
+	! cmp -s "$file" "$file.restored" || awaited_id >/dev/null || exit 0
+fi
 if is_formed; then
-	if awaited_id >/dev/null; then
-		# A majority has been restored, and this host gets the data from them.
-		! has_data || set_data_aside
-		finish
-	fi
 	# The host was made or rebuilt after the restore.
 	[ -e "$file" ] || exit 0
 	refuse "$peer still runs a cluster. Stop etcd on every member first, or unset etcd_restore_from."

@@ -40,13 +40,12 @@
   changed_when: false
   listen: Await etcd
 
-- name: Remove members, now that etcd is healthy
+- name: Remove members once etcd is healthy
   ansible.builtin.script:
     cmd: remove.sh {{ etcd_removed_members | map('quote') | join(' ') }}
     executable: /bin/sh
   register: etcd_removal
   changed_when: etcd_removal.stdout != ''
   when: etcd_removed_members | length > 0
-  listen: Await etcd
   vars:
     rolec_boot: false

@@ -7,6 +7,7 @@
   failed_when: etcd_comparison.rc not in [0, 3]
   changed_when: etcd_comparison.rc == 3
   check_mode: false
+  notify: "{{ ['Remove members once etcd is healthy'] if etcd_removed_members else [] }}"
 
 - name: Report members that the inventory lacks
   ansible.builtin.debug:
