@@ -27,7 +27,14 @@ is_ahead() {
 	[ $((silent * 2)) -ge $# ] && echo "etcd runs, and has a quorum once $(($# / 2 + 1)) members do"
 }
 
-until health=$("$bin/etcd-health" 2>&1) && health='it is still a learner' && [ ! -e "$joining" ]; do
+# etcd can be healthy for some seconds before it has announced itself. Until then its clients time out.
+is_ready() {
+	health=$("$bin/etcd-health" 2>&1) || return
+	health='it is a learner, or serves no clients yet'
+	[ ! -e "$joining" ] && { ask "$local_client/version" >/dev/null || [ $? != 28 ]; }
+}
+
+until is_ready; do
 	if systemctl is-active etcd.service | grep -qEx 'inactive|failed'; then
 		fail "etcd is not running"
 	fi

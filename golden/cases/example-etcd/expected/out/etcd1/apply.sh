@@ -445,7 +445,13 @@ is_ahead() {
 	[ $((silent * 2)) -ge $# ] && echo "etcd runs, and has a quorum once $(($# / 2 + 1)) members do"
 }
 
-until health=$("$bin/etcd-health" 2>&1) && health='\''it is still a learner'\'' && [ ! -e "$joining" ]; do
+is_ready() {
+	health=$("$bin/etcd-health" 2>&1) || return
+	health='\''it is a learner, or serves no clients yet'\''
+	[ ! -e "$joining" ] && { ask "$local_client/version" >/dev/null || [ $? != 28 ]; }
+}
+
+until is_ready; do
 	if systemctl is-active etcd.service | grep -qEx '\''inactive|failed'\''; then
 		fail "etcd is not running"
 	fi
@@ -607,7 +613,7 @@ exit 1
 		}
 		call judged run rc=vn_etcd_probe_rc -- /usr/local/bin/etcd-wait 5 || return
 	}
-	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:210' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy etcd:Remove+members%2C+now+that+etcd+is+healthy' check= \
+	task 'etcd : Look whether etcd is healthy' '<built-in>/etcd/tasks/main.yml:210' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' check= \
 		calls || return
 
 	# etcd : Compare the members with the inventory
@@ -637,6 +643,8 @@ has_data || exit 0
 survey "$url" $others
 
 status=0
+# With no answer, any of them may still be a member.
+[ "$members" ] || [ $# = 0 ] || status=3
 while read -r id at _ _ member; do
 	[ "$member" != - ] || member=$id
 	case ,$group, in *",$member="* | *"=$at,"*) listed=1 ;; *) listed='\'''\'' ;; esac
@@ -684,7 +692,7 @@ END { answer(part2()) }
 			call steps || return
 		fi
 	}
-	task 'etcd : Report members that the inventory lacks' '<built-in>/etcd/tasks/members.yml:11' \
+	task 'etcd : Report members that the inventory lacks' '<built-in>/etcd/tasks/members.yml:12' \
 		calls || return
 
 	# skydns : Create the group
@@ -887,7 +895,7 @@ exit 1
 	# Handler: etcd : Restart etcd
 	handler_restart_etcd() {
 		# etcd : Restart etcd
-		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:13' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy etcd:Remove+members%2C+now+that+etcd+is+healthy' \
+		task 'etcd : Restart etcd' '<built-in>/etcd/handlers/main.yml:13' notify='etcd:Start+etcd etcd:Wait+until+etcd+is+healthy' \
 			call systemd_unit name=etcd.service to=restart daemon_reload=1 || return
 	}
 	pay etcd:Restart+etcd handler_restart_etcd final || return
@@ -907,12 +915,6 @@ exit 1
 			call never_changed run -- /usr/local/bin/etcd-wait 120 || return
 	}
 	pay etcd:Wait+until+etcd+is+healthy handler_wait_until_etcd_is_healthy final || return
-
-	# Handler: etcd : Remove members, now that etcd is healthy
-	handler_remove_members_now_that_etcd_is_healthy() {
-		:
-	}
-	pay etcd:Remove+members%2C+now+that+etcd+is+healthy handler_remove_members_now_that_etcd_is_healthy final || return
 
 	# Handler: skydns : Restart skydns
 	handler_restart_skydns() {
@@ -953,6 +955,12 @@ exit 1
 			call systemd_unit name=etcd-snapshot.timer to=restart daemon_reload=1 || return
 	}
 	pay etcd:Restart+etcd%27s+timer handler_restart_etcd_s_timer final || return
+
+	# Handler: etcd : Remove members once etcd is healthy
+	handler_remove_members_once_etcd_is_healthy() {
+		:
+	}
+	pay etcd:Remove+members+once+etcd+is+healthy handler_remove_members_once_etcd_is_healthy final || return
 }
 
 # The run, once the node is checked and locked.
@@ -983,7 +991,7 @@ programs=''
 
 # The unit that this script takes over from, and the handlers that can be owed.
 boot_unit=rolec-boot.service boot_unit_file=/etc/systemd/system/rolec-boot.service boot_session=/etc/pam.d/rolec-boot
-handlers='etcd:Check+that+no+other+member+is+down etcd:Reload+Consul+for+etcd etcd:Remove+members%2C+now+that+etcd+is+healthy etcd:Restart+etcd etcd:Restart+etcd%27s+timer etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
+handlers='etcd:Check+that+no+other+member+is+down etcd:Reload+Consul+for+etcd etcd:Remove+members+once+etcd+is+healthy etcd:Restart+etcd etcd:Restart+etcd%27s+timer etcd:Start+etcd etcd:Wait+until+etcd+is+healthy skydns:Restart+skydns skydns:Start+skydns skydns:Wait+until+skydns+is+healthy'
 
 # The files that --diff never shows.
 secret_files='/etc/etcd/pki/ca.crt
