@@ -46,6 +46,5 @@
     executable: /bin/sh
   register: etcd_removal
   changed_when: etcd_removal.stdout != ''
-  when: etcd_removed_members | length > 0
   vars:
     rolec_boot: false

@@ -692,7 +692,7 @@ END { answer(part2()) }
 			call steps || return
 		fi
 	}
-	task 'etcd : Report members that the inventory lacks' '<built-in>/etcd/tasks/members.yml:12' \
+	task 'etcd : Report members that the inventory lacks' '<built-in>/etcd/tasks/members.yml:11' \
 		calls || return
 
 	# skydns : Create the group
@@ -958,7 +958,75 @@ exit 1
 
 	# Handler: etcd : Remove members once etcd is healthy
 	handler_remove_members_once_etcd_is_healthy() {
-		:
+		# etcd : Remove members once etcd is healthy
+		calls() {
+			verdict() {
+				[ -z "$settled$skipped" ] || return 0
+				if ! [ "$vs_etcd_removal_stdout" = '' ]; then
+					changed=1
+				else
+					changed=''
+				fi
+			}
+			call judged run script=1 content='#!/bin/sh
+# remove.sh NAME... removes the members that have these names or IDs, and prints each that it removed.
+# Several hosts may run it at once.
+# shellcheck disable=SC1091,SC2016,SC2086,SC2154
+. /etc/etcd/members.sh
+has_data || exit 0
+wanted=" $* "
+
+refuse() {
+	echo "not removing $member: $*" >&2
+	exit 1
+}
+
+# Sets $id, $at, $role, $client and $member. One that is down goes first, as that never costs the quorum.
+choose() {
+	survey "$url" $others
+	member=$*
+	[ "$members" ] || refuse "no member answers"
+	chosen='\'''\''
+	while read -r id at role client member; do
+		case $wanted in *" $id "* | *" $member "*) chosen="$id $at $role $client $member" ;; *) continue ;; esac
+		is_up "$at" || return 0
+	done <<-END
+		$members
+	END
+	[ "$chosen" ] && read -r id at role client member <<-END
+		$chosen
+	END
+}
+
+check_quorum() {
+	left=0 up=0 down='\'''\''
+	for other in $(pick '\''$3 == "voter" { print $2 }'\''); do
+		[ "$other" != "$at" ] || continue
+		left=$((left + 1))
+		if is_up "$other"; then up=$((up + 1)); else down="$down $other"; fi
+	done
+	[ $((up * 2)) -gt $left ] || refuse "that would cost the quorum, as only $up of the other $left members would be up. Mend these first:$down"
+}
+
+# etcd itself refuses for some seconds after a member has started.
+deadline=$(($(date +%s) + 30))
+while choose "$@"; do
+	[ "$member" != - ] || member=$id
+	case ,$group, in *",$member="* | *"=$at,"*) ! is_up "$at" || refuse "it is alive, and its name or address is in the inventory" ;; esac
+	[ "$role" = learner ] || check_quorum
+	# If it leads, it hands over, which saves an election. Otherwise this fails.
+	! is_up "$at" || "$bin/etcdctl" --endpoints="$client" move-leader "$(pick '\''$5 == name { print $1 }'\'')" >/dev/null 2>&1
+	if said=$("$bin/etcdctl" --endpoints="$local_client" member remove "$id" 2>&1); then
+		echo "removed $member"
+	elif [ "$(date +%s)" -ge $deadline ]; then
+		refuse "${said##*Error: }"
+	fi
+	sleep 1
+done
+' keep_line_ends=1 stdout=vs_etcd_removal_stdout -- /bin/sh -c '/bin/sh "$0" ' || return
+		}
+		task 'etcd : Remove members once etcd is healthy' '<built-in>/etcd/handlers/main.yml:43' \
+			calls || return
 	}
 	pay etcd:Remove+members+once+etcd+is+healthy handler_remove_members_once_etcd_is_healthy final || return
 }
@@ -1020,7 +1088,8 @@ vn_etcd_comparison_rc=0
 vs_etcd_comparison_stdout=
 vn_skydns_account_rc=0
 vn_skydns_probe_rc=0
-variables='vn_auto_reboot_probes_rc vn_auto_reboot_probes_rc__2 vn_etcd_account_rc vs_etcd_upgrade_snapshot_stdout vn_etcd_probe_rc vn_etcd_comparison_rc vs_etcd_comparison_stdout vn_skydns_account_rc vn_skydns_probe_rc'
+vs_etcd_removal_stdout=
+variables='vn_auto_reboot_probes_rc vn_auto_reboot_probes_rc__2 vn_etcd_account_rc vs_etcd_upgrade_snapshot_stdout vn_etcd_probe_rc vn_etcd_comparison_rc vs_etcd_comparison_stdout vn_skydns_account_rc vn_skydns_probe_rc vs_etcd_removal_stdout'
 
 # For the journal: its name, the play and tasks that depend on each change, and what format 1 calls the saved variables.
 journal_name=site.yml partial=''
