@@ -36,11 +36,7 @@ func TestKubernetesFromApply(t *testing.T) {
 	k.rolec("secrets", "renew", "kubernetes/kube-scheduler")
 	expectRestarts(t, hosts[:1], k.build(), "kube-scheduler.service")
 
-	cp.Run(`openssl req -new -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout /run/ada.key -out /run/ada.csr -subj /CN=ada
-		printf '%s\n' 'apiVersion: certificates.k8s.io/v1' 'kind: CertificateSigningRequest' 'metadata: {name: ada}' \
-			"spec: {signerName: kubernetes.io/kube-apiserver-client, usages: [client auth], request: $(base64 -w0 /run/ada.csr)}" |
-			` + asAdmin + "create -f -\n" + asAdmin + "certificate approve ada")
-	cp.Await(asAdmin + "get csr ada -o 'jsonpath={.status.certificate}' | base64 -d | openssl verify -CAfile /etc/kubernetes/admin/ca.crt")
+	expectSignedByFirstCA(cp)
 
 	k.vars["control_plane_health_timeout"] = 1
 	k.write("app.yaml", "{apiVersion: v1, kind: Gadget, metadata: {name: a}}")
@@ -131,4 +127,20 @@ func TestControlPlaneEndsAsUnderAnsible(t *testing.T) {
 			expectRestarts(t, hosts, out)
 		})
 	}
+}
+
+// The version is only a name here: the programs are the lab's usual ones.
+func TestANewKubeletIsRefusedWithoutCgroupV2(t *testing.T) {
+	t.Parallel()
+	p, h := newLoneNode(t, "containerd, kubelet")
+	p.Vars["kubernetes_version"] = "1.35.0"
+	script := p.build().File("node", "apply.sh")
+	h.WriteFile("/run/hidden.sh", script, 0o700)
+	log, err := h.Try(`unshare --mount sh -c 'mount -t tmpfs none /sys/fs/cgroup && sh /run/hidden.sh 2>&1'`)
+	if err == nil {
+		t.Fatalf("the run succeeded:\n%s", log)
+	}
+	expectMention(t, "the log", log, "does not start on cgroup v1")
+	h.Run("test ! -e /etc/containerd")
+	h.Apply(script)
 }

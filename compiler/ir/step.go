@@ -39,6 +39,8 @@ type Task struct {
 	Throttle int
 	// Aside says that it holds only the exchanges that go with the task at its Origin. It is neither counted nor shown, unless it fails.
 	Aside bool
+	// SkipsBoot says that only a host that has been set up before needs it, so that boot configs leave it out.
+	SkipsBoot bool
 }
 
 // CheckMode says when a task only reports what it would do.
@@ -152,6 +154,8 @@ type Leave struct{}
 // Flush runs those of its handlers that are owed, in order.
 type Flush struct {
 	Handlers []*Handler
+	// SkipsBoot leaves it out of a boot. Only one under a run-time condition has it, so later flushes have its handlers too.
+	SkipsBoot bool
 }
 
 // HandlerID names a handler, and the debt to it, from one revision to the next.

@@ -118,6 +118,8 @@ type lowerer struct {
 	// optedIn says that a task with the tag never was selected.
 	optedIn bool
 	live    []string
+	// certificates are the places that have been declared.
+	certificates []ir.CertificatePlace
 
 	findings
 	asking
@@ -136,6 +138,7 @@ type lowerer struct {
 
 	secrets      declare.Host
 	offline      ir.Offline
+	releases     []ir.Release
 	link         *fleet.Link
 	startedRoles []*playbook.Role
 	handlerUses  map[ir.HandlerID]int
@@ -183,9 +186,11 @@ func (l *lowerer) lowerHost() *ir.Program {
 	for _, problem := range l.secrets.ChooseDelivery(program, l.delivery) {
 		l.report(problem.Pos, problem)
 	}
+	program.Trust = l.secrets.Trust(program)
 	finishRedacting(program)
 	l.describeOwnership(program)
-	program.Declared, program.Offline = l.secrets.Declared, l.offline
+	program.Certificates = l.certificates
+	program.Declared, program.Offline, program.Releases = l.secrets.Declared, l.offline, l.releases
 	return program
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // rolecKeys are the keys of meta/rolec.yml.
-var rolecKeys = []string{"after", "live", "preload", "secrets", "warnings", "images", "packages", "programs", "downloads", "containerd"}
+var rolecKeys = []string{"after", "certificates", "live", "preload", "secrets", "warnings", "releases", "images", "packages", "programs", "downloads", "containerd"}
 
 // role reads what a role's meta folder says.
 func (p *parser) role(found roleName) *Role {
@@ -48,7 +48,8 @@ func (p *parser) role(found roleName) *Role {
 	own := metaFile("rolec")
 	p.checkKeys(own, "a role's meta/rolec.yml", nil, rolecKeys)
 	role.After, role.Secrets = p.roleNames(own.Get("after")), p.secrets(own.Get("secrets"))
-	role.Warnings = p.warnings(own.Get("warnings"))
+	role.Warnings, role.Releases = p.warnings(own.Get("warnings")), p.releases(own.Get("releases"))
+	role.Certificates = p.certificatePlaces(own.Get("certificates"))
 	p.offline(own, role)
 	role.Live = oneOrMany(own.Get("live"))
 	if preload := own.Get("preload"); preload != nil {

@@ -41,6 +41,9 @@ type Role struct {
 	Live     []*yaml.Node
 	Secrets  []*Secret
 	Warnings []*Warning
+	Releases []*Release
+	// Certificates are those that its programs make on the node.
+	Certificates []*CertificatePlace
 	// These are for bundles.
 	Images, Packages, Programs []*Need
 	Downloads                  []*Declaration

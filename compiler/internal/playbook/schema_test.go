@@ -13,6 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 )
@@ -39,16 +40,21 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 		}
 	}
 	expect("the file", schema, nil, rolecKeys)
-	expect("a warning", schema.Definitions["warning"], warningKeys, nil)
+	expect("a warning", schema.Definitions["warning"], warningKeys, optionalWarningKeys)
+	expect("a release", schema.Definitions["release"], releaseKeys, optionalReleaseKeys)
+	expect("at_most", schema.Definitions["at_most"], releaseLimitKeys, nil)
 	expect("a kubeconfig", schema.Definitions["kubeconfig"], kubeconfigKeys, nil)
 	expect("a download", schema.Definitions["download"], downloadKeys, optionalDownloadKeys)
 	expect("containerd", schema.Definitions["containerd"], containerdKeys, optionalContainerdKeys)
+	expect("a place of certificates", schema.Definitions["certificate_place"], certificatePlaceKeys, optionalCertificatePlaceKeys)
 	expect("an image", schema.Definitions["image"], needKeys, optionalImageKeys)
 	expect("a package", schema.Definitions["package"], needKeys, optionalPackageKeys)
 	for _, shape := range secretShapes {
 		kind := string(shape.kind)
-		expect(kind, schema.Definitions[kind], append([]string{kind}, shape.required...), append([]string{"when"}, shape.optional...))
+		expect(kind, schema.Definitions[kind], append([]string{kind}, shape.required...), append([]string{"when", "rotation"}, shape.optional...))
 	}
+	expect("a rotation", schema.Definitions["rotation"], nil, rotationKeys(ir.SecretToken))
+	expect("a rotation in steps", schema.Definitions["rotation_in_steps"], nil, rotationKeys(ir.SecretCA))
 }
 
 func TestSchemaFitsTheBuiltinRoles(t *testing.T) {

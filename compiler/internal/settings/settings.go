@@ -29,6 +29,7 @@ const (
 	Butane                 = "rolec_butane"
 	CloudConfig            = "rolec_cloud_config"
 	NetworkConfig          = "rolec_network_config"
+	Certificates           = "rolec_certificates"
 	interfaceVariable      = "rolec_interface"
 	cidrVariable           = "rolec_cidr"
 	secretsVariable        = "rolec_secrets"
@@ -39,7 +40,10 @@ const (
 // Prepare is no setting of a host, but a variable of a task on the controller. It says whether "rolec prepare" runs that.
 const Prepare = "rolec_prepare"
 
-// NodeDownloads is a variable of such a task too. It lists the starts of URLs that nodes may download in the controller's place, whatever that takes.
+// Boot is a variable of a task, a block or an include. If false, it leaves that out of boot configs.
+const Boot = "rolec_boot"
+
+// NodeDownloads is a variable of a task on the controller too. It lists the starts of URLs that nodes may download in the controller's place, whatever that takes.
 const NodeDownloads = "rolec_node_downloads"
 
 // ReadNodeDownloads returns those.
@@ -70,6 +74,7 @@ var Names = []string{
 	Platform, Arch, providerVariable, Butane, CloudConfig, NetworkConfig,
 	interfaceVariable, cidrVariable, secretsVariable, restartsVariable, ignoreWarningsVariable,
 	imagesVariable, preinstalledVariable, reachableVariable, onlineOnlyVariable, packagesVariable, repositoriesVariable, repositoryKeysVariable,
+	Certificates,
 }
 
 // IsChoice reports whether a variable is a setting that takes one of a few words, and so is no secret.

@@ -43,6 +43,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 	flags.BoolVar(&options.Check, "check", false, "change nothing, and show what would change or restart")
 	flags.BoolVar(&options.Diff, "diff", false, "show how files change")
 	flags.BoolVar(&options.Prune, "prune", false, "remove the files that an earlier run created and the playbook no longer has")
+	flags.BoolVar(&options.Force, "force", false, "apply a revision that skips a release, or a step of a rotation")
 	flags.IntVarP(&options.Forks, "forks", "f", 20, "work on at most `N` hosts at once")
 	flags.Func("restart-serial", "write the files on all hosts at once, then restart services on `N` hosts, or N% of them, at a time", func(text string) error {
 		size, err := ir.ParseBatchSize(text)
@@ -130,7 +131,7 @@ func (a *app) compileForRollout(options compiler.Options, check bool, unpacked b
 	var programs []*ir.Program
 	var problems diag.List
 	if check { // It makes no secrets, and prepares nothing.
-		programs, problems = compiler.Compile(options)
+		programs, problems = compileAsLocked(options)
 	} else {
 		programs, _, problems = withAnswers(a, options, prepare.Options{}, compileAll)
 	}
@@ -146,6 +147,9 @@ func (a *app) compileForRollout(options compiler.Options, check bool, unpacked b
 				targets[i].Script, errs[i] = bundle.Launcher(program, unpacked)
 			} else {
 				targets[i].Script, errs[i] = shell.Apply(program)
+			}
+			if errs[i] == nil {
+				targets[i].Vetting, errs[i] = shell.Vetting(program)
 			}
 			return nil
 		})
@@ -205,7 +209,7 @@ func (a *app) rollOut(targets []rollout.Target, options rollout.Options) *rollou
 }
 
 func (a *app) closeRollout(report *rollout.Report, file *os.File) error {
-	fmt.Fprint(a.stdout, "\n"+report.Table())
+	fmt.Fprint(a.stdout, "\n"+report.Table()+report.Certificates())
 	var problems diag.List
 	if file != nil {
 		text, err := report.JSON()

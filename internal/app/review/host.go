@@ -15,6 +15,8 @@ type findings struct {
 	changes       []*Change
 	units         []*UnitChange
 	downloads     []*Download
+	refused       []*Caveat
+	rotations     []*Rotation
 	notPickedUp   []*Caveat
 	unmanaged     []*Leftover
 	commands      []*Command
@@ -46,6 +48,7 @@ func compareHost(old, new *ir.Program) findings {
 	defer restoreNames()
 	c.compareMachine()
 	c.compareBundled()
+	c.compareTransition()
 	c.compareSnippets("rolec_butane", old.Butane, new.Butane)
 	c.compareSnippets("rolec_cloud_config", old.CloudConfig, new.CloudConfig)
 	c.compareSnippets("rolec_network_config", present(old.NetworkConfig), present(new.NetworkConfig))

@@ -7,7 +7,9 @@
   register: control_plane_applied
   changed_when: control_plane_applied.stdout != ''
 
+# The throttle has a rollout take one control plane at a time, even if etcd is elsewhere.
 - name: Restart kube-apiserver
+  throttle: 1
   ansible.builtin.systemd:
     name: kube-apiserver.service
     state: restarted
@@ -25,6 +27,15 @@
     argv: ["{{ kubernetes_bin_dir }}/control-plane-wait", kube-apiserver, "{{ control_plane_health_timeout }}"]
   changed_when: false
   listen: Await kube-apiserver
+
+- name: Withdraw the CAs that kube-apiserver no longer trusts
+  ansible.builtin.script:
+    cmd: withdraw-cas.sh {{ kubernetes_bin_dir | quote }}
+    executable: /bin/sh
+  register: control_plane_withdrawn
+  changed_when: control_plane_withdrawn.stdout | trim != ''
+  vars: {rolec_boot: false}
+  listen: Restart kube-apiserver
 
 - name: Restart kube-controller-manager
   ansible.builtin.systemd:

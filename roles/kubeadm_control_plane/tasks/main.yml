@@ -55,7 +55,7 @@
     src: "{{ item }}"
     dest: "{{ kubeadm_dir }}/{{ item }}"
     mode: "0644"
-  loop: [join.sh, lease.sh, members.sh, witness.sh, apply.sh]
+  loop: [join.sh, upgrade.sh, cluster.sh, lease.sh, members.sh, survivor.sh, witness.sh, apply.sh]
 
 - name: Write the witness's units
   ansible.builtin.template:
@@ -64,6 +64,27 @@
     mode: "0644"
   loop: [kubeadm-witness.socket, kubeadm-witness@.service]
   notify: Restart kubeadm-witness
+
+- name: Upgrade the control plane before its kubelet
+  ansible.builtin.import_tasks: upgrade.yml
+  vars:
+    rolec_boot: false
+
+# A cluster with a pod network of its own may lack the permission by which nodes take turns.
+- name: Apply the nodes' permissions before the kubelet's upgrade
+  ansible.builtin.command:
+    argv: [sh, "{{ kubeadm_dir }}/apply.sh"]
+    removes: "{{ kubeadm_joined_mark }}"
+  register: kubeadm_control_plane_permissions
+  changed_when: kubeadm_control_plane_permissions.stdout is search('^applied')
+  when: kubelet_is_to_upgrade
+  vars:
+    rolec_boot: false
+
+- name: Install or upgrade the kubelet
+  ansible.builtin.import_role:
+    name: kubelet
+    tasks_from: program
 
 # kubeadm needs containerd and the way to the API.
 - name: Restart what changed
@@ -94,3 +115,9 @@
 - name: Wait until the node has registered
   ansible.builtin.shell: . {{ kubeadm_dir }}/node.sh; await registered
   changed_when: false
+
+# A host joins with the cluster's images, which may be of another patch release.
+- name: Upgrade a control plane that has just joined
+  ansible.builtin.import_tasks: upgrade.yml
+  vars:
+    rolec_boot: false

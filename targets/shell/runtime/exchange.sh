@@ -8,6 +8,7 @@ meet() {
 	[ "$rollout_pipe${3-}" ] || return 0
 	require_rollout "${3-}"
 	ask_rollout exchange "$1 $2"
+	[ -z "$rollout_reason" ] || fail "$rollout_reason"
 }
 
 # lead STEP PLACE VARIABLE
@@ -72,7 +73,9 @@ throttled() {
 	shift
 	"$@"
 	set -- $?
-	[ -z "$rollout_pipe" ] || announce unthrottle
+	if [ "$rollout_pipe" ]; then
+		if [ "$task_errors" ] && [ -z "${ignore_errors-}${rescuing-}" ]; then announce unthrottle failed; else announce unthrottle; fi
+	fi
 	return "$1"
 }
 

@@ -1,22 +1,4 @@
 ---
-kubernetes_pinned_checksums:
-  1.34.10-amd64:
-    kubeadm: sha256:7a75c473f72166d3081ed35e627328f3d4ce960d6beff983cb6384a3dc675bf4
-    kubectl: sha256:95bd70842bd11a524d24acd5b68726899e3488e153e45e2b4ae846545beda050
-    kubelet: sha256:59669fd1233989fda877aa8a785bd56d4c73e739afcd90596c62e0172af2738c
-    kube-apiserver: sha256:daef57d947b3f9cf3058e7c9635339ee4a54de7ff2c7d94e0c5721280e088396
-    kube-controller-manager: sha256:2096d333229562714e9ea683eeb745d36b49e0d48d871a8f64892bf349c9294b
-    kube-proxy: sha256:a57b516767aea789d50786916aadae7988061a48d8691cb76a512bc9f6016521
-    kube-scheduler: sha256:bbb86cdc7c0999d1cf6e1bd5fec539b0c80e594ce1b726b98b453f1b825f4d32
-  1.34.10-arm64:
-    kubeadm: sha256:550f1d6d7e73b91cc77d10f89a94e745d800e49b4b7fc509c1a670ffc6401b1b
-    kubectl: sha256:52d3aeefea32fdfa3671ccd636be5da463ddfd0a2fc09d7bcbaedcff4c76cad5
-    kubelet: sha256:8f9305c7c639056e9544af4d360119af03c43cec470b2fb28ddaca26525b2564
-    kube-apiserver: sha256:23a8e7df99269347c2006a99de4f426fad36f290dcfb70de9ebc25e43d5b6cb5
-    kube-controller-manager: sha256:a5439a457c8115e75b4747da90e793ca6d209faf20db04ca273ae1763caec5a1
-    kube-proxy: sha256:86dbc6663e3b5ee3baad5110042272a0c05bc5e1c98c5001998f50ed448d863e
-    kube-scheduler: sha256:9b18db732f4a7eae3c488fb321f7c848a356e6a7ebd3b2dca1d236fe2788584e
-
 kubernetes_platform: "{{ rolec_platform | default('generic') }}"
 kubernetes_has_packages: "{{ kubernetes_platform not in ['flatcar', 'fcos'] }}"
 kubernetes_has_apt: "{{ kubernetes_platform is match('debian-|ubuntu-') }}"
@@ -42,6 +24,10 @@ kubernetes_worker_hosts: "{{ groups[kubernetes_worker_group] | default([]) | rej
 # known only at boot. Checking them there would cost too much user-data.
 kubernetes_node_is_listed: "{{ 'inventory_file' in hostvars[inventory_hostname] | list }}"
 kubernetes_proxy_endpoint: 127.0.0.1:6443
+# A control plane's kubelet and kube-proxy use its own API server: during an upgrade, another's may be older than they are.
+kubernetes_node_endpoint: >-
+  {{ kubernetes_node_address ~ ':' ~ kubernetes_apiserver_port
+     if kubernetes_control_plane_group in group_names and not kubernetes_kubeadm | bool else kubernetes_api_endpoint }}
 kubernetes_api_host: "{{ kubernetes_api_endpoint.rsplit(':', 1)[0] }}"
 kubernetes_api_service_address: "{{ (kubernetes_service_octets[:3] + [kubernetes_service_octets[3] + 1]) | join('.') }}"
 
@@ -60,9 +46,8 @@ kubernetes_services:
 # A document that has one is written as JSON.
 kubernetes_misread_yaml: '(?m)(^| )([yYnN]|[-+]?([0-9_.]+[eE][-+]?[0-9]+|0[0-9_]*[89][0-9_]*|0[oOXB][0-9a-fA-F_]+|[.][0-9]+))(:|$)'
 
-# What the control plane must apply for the pod network to work.
-kubernetes_pod_network_objects: "{{ kubernetes_bridge_objects if kubernetes_pod_network == 'bridge' else [] }}"
-kubernetes_bridge_objects:
+# Nodes list each other, for the bridge's routes and to take turns in an upgrade. The control plane applies this.
+kubernetes_node_objects:
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRole
     metadata: {name: cni-routes}
