@@ -89,8 +89,8 @@ func (n *network) fromMirrors(ctx context.Context, source packages.Source, path 
 
 // verify reads a listing, and leaves it to be read again.
 func (l mirrorList) verify(b *body) error {
-	defer b.ReadCloser.Close()
 	content, err := io.ReadAll(io.LimitReader(b, maxListingBytes))
+	b.Close()
 	b.ReadCloser = io.NopCloser(bytes.NewReader(content))
 	if sum := (rpm.Checksum{Type: "sha256", Hex: fmt.Sprintf("%x", sha256.Sum256(content))}); err == nil && len(l.Current) > 0 && !slices.Contains(slices.Concat(l.Current, l.Earlier), sum) {
 		return refuse("try again later", "no mirror has the index that its metalink names")

@@ -45,7 +45,7 @@ func splitKeys(content []byte) (keys []publicKey) {
 
 // readKeys gathers the source's own keys and those that rpm has on the hosts, as dnf trusts both.
 func (r *dnfRepo) readKeys(ctx context.Context) error {
-	files := slices.Concat(r.Source.Keys, r.Request.Keys)
+	files := slices.Concat(r.Keys, r.Request.Keys)
 	if r.Archive.Keyring != "" {
 		files = append(files, &packages.File{Local: r.Archive.Keyring, Optional: true})
 	}
