@@ -28,6 +28,8 @@ func (c *compilation) openSecrets() {
 	}
 	c.modulePins = lock.ModulePins
 	c.Secrets = declare.NewCatalog(home, lock)
+	// A task that copies secrets/ must not take along retired keys, nor the next one.
+	c.Root.Unlist(lists.Map(secrets.OwnFiles, home.Join)...)
 	c.identities = c.vaultIdentities()
 	c.Secrets.PasswordFiles = lists.Map(c.identities, func(identity vault.Identity) project.Path { return identity.File })
 	if c.Redact {

@@ -25,12 +25,14 @@ type ReleaseLimit struct {
 // Trust is a CA or a key pair, at one step of a rotation. Keys are given by their public ids.
 type Trust struct {
 	// Name is as in a Declaration.
-	Name    string
-	Signer  string
+	Name   string
+	Signer string
+	// Trusted starts with Signer.
 	Trusted []string
-	// First is the key before any rotation. A host that has no record of its own has
-	// that one, if a script has run there and has left File.
-	First, File string
+	// First is the key before any rotation. A host on which a script has run and left no
+	// record has that one, unless Files are known and it has none of them.
+	First string
+	Files []string
 	// Step is the last that a rotation has taken: 1 trusts both keys, 2 signs with the new, 3 drops the old. It is 0 if there was none.
 	Step int
 }

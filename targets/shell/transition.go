@@ -3,6 +3,7 @@ package shell
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
@@ -34,29 +35,50 @@ func (e *emitter) transition(p *ir.Program) {
 			}
 		}))
 	}
-	// A host with no record has the first key, so a boot has to note only what has rotated.
-	trust := slices.DeleteFunc(slices.Clone(p.Trust), func(t ir.Trust) bool { return e.boot && !t.HasRotated() })
-	if len(trust) == 0 {
+	switch {
+	case !e.boot:
+		e.checkedTrust(p)
+	case e.delivery != nil:
+		// The keys come with the secrets, so that a rotation changes no boot config.
+		e.setWithholding(true)
+		e.eachTrust("delivered_trust", p.Trust)
+		e.setWithholding(false)
+	default:
+		// A host with no record has the first key, so a boot has to note only what has rotated.
+		e.eachTrust("trust", slices.DeleteFunc(slices.Clone(p.Trust), func(t ir.Trust) bool { return !t.HasRotated() }))
+	}
+}
+
+// checkedTrust also names the plays that must all succeed for a step to count. With tags, none is enough.
+func (e *emitter) checkedTrust(p *ir.Program) {
+	if len(p.Trust) == 0 {
 		return
 	}
-	e.enable("trust")
+	e.eachTrust("trust", p.Trust)
+	var plays []string
+	if !p.Partial {
+		plays = lists.Map(p.Plays, func(play *ir.Play) string { return strconv.Itoa(play.Number) })
+	}
+	e.line(command("trust_plays="+string(quote(strings.Join(plays, " "))), "trust_moves="))
+}
+
+// eachTrust enables a feature of the runtime, and defines the function that it calls.
+func (e *emitter) eachTrust(feature string, all []ir.Trust) {
+	if len(all) == 0 {
+		return
+	}
+	e.enable(feature)
 	e.comment("Each CA and key pair: the key that signs, and then those that are trusted.")
 	e.define("each_trust", e.capture(func() {
-		for _, t := range trust {
-			arguments := []word{quote(url.QueryEscape(t.Name)), quote(t.Signer + " " + strings.Join(t.Trusted, " "))}
-			if !e.boot {
-				arguments = append(arguments, quote(wording.Printable(t.Name)), quote(t.First), quote(t.File))
+		for _, t := range all {
+			id, keys := quote(url.QueryEscape(t.Name)), t.Signer+" "+strings.Join(t.Trusted, " ")
+			if e.boot {
+				e.line(command(`"$1"`, id, e.literal(keys)))
+			} else {
+				e.line(command(`"$1"`, append([]word{id, quote(keys), quote(wording.Printable(t.Name)), quote(t.First)}, lists.Map(t.Files, quote)...)...))
 			}
-			e.line(command(`"$1"`, arguments...))
 		}
 	}))
-	if !e.boot {
-		var last word
-		if !p.Partial && len(p.Plays) > 0 {
-			last = number(p.Plays[len(p.Plays)-1].Number)
-		}
-		e.line("trust_play=" + string(last))
-	}
 }
 
 func (e *emitter) release(r ir.Release) {

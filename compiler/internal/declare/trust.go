@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/secrets"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
@@ -16,25 +17,39 @@ func (h *Host) Trust(program *ir.Program) []ir.Trust {
 	var all []ir.Trust
 	files := h.signersInUse(program)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if keys, known := h.Catalog.lock.Trust(name); known {
-			step := h.Catalog.lock.Rotations[name].Step
-			all = append(all, ir.Trust{Name: name, Signer: keys.Signer, Trusted: keys.Trusted, First: keys.First, File: files[name], Step: int(step)})
+		if trust, known := h.Catalog.lock.Trust(name); known {
+			trust.Files = files[name]
+			all = append(all, trust)
 		}
 	}
 	return all
 }
 
-// signersInUse gives, for each, a file that such a task writes, if the path of any is known and public.
-func (h *Host) signersInUse(program *ir.Program) map[string]string {
-	files := map[string]string{}
+// signersInUse gives, for each, a file that each such task writes, where its path is known and public.
+func (h *Host) signersInUse(program *ir.Program) map[string][]string {
+	files := map[string][]string{}
 	for task := range walk.Each[*ir.Task](walk.Plays(program)) {
-		for _, secret := range task.Secrets {
-			if name := h.signerOf(secret); name != "" && files[name] == "" {
-				files[name] = fileWrittenBy(task)
+		for _, secret := range h.filesAmong(task.Secrets, program.Redacted) {
+			if name := h.signerOf(secret); name != "" {
+				files[name] = lists.Distinct(append(files[name], fileWrittenBy(task)...))
 			}
 		}
 	}
 	return files
+}
+
+// filesAmong adds to some secrets the declared files in those that are folders, which a review does not open.
+func (h *Host) filesAmong(names []string, redacted bool) []string {
+	if !redacted || len(names) == 0 {
+		return names
+	}
+	all := slices.Clone(names)
+	for _, d := range h.Declared {
+		if file := secrets.Files(d)[0]; slices.ContainsFunc(names, func(folder string) bool { return strings.HasPrefix(file, folder+"/") }) {
+			all = append(all, file)
+		}
+	}
+	return all
 }
 
 // signerOf returns the CA or key pair that a secret's file belongs to or was issued by, if any.
@@ -51,11 +66,16 @@ func (h *Host) signerOf(file string) string {
 	return ""
 }
 
-func fileWrittenBy(task *ir.Task) string {
+// fileWrittenBy returns one file, or none.
+func fileWrittenBy(task *ir.Task) []string {
 	for file := range walk.Each[*ir.File](task.Steps) {
-		if name, _ := ir.Known(file.Path); path.IsAbs(name) && !strings.HasSuffix(name, "/") && !task.SecretArguments && !task.Sensitive {
-			return name
+		name, _ := ir.Known(file.Path)
+		if inside, known := ir.Known(file.Name); known && strings.HasSuffix(name, "/") {
+			name += inside
+		}
+		if path.IsAbs(name) && !strings.HasSuffix(name, "/") && !task.SecretArguments && !task.Sensitive {
+			return []string{name}
 		}
 	}
-	return ""
+	return nil
 }

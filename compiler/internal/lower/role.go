@@ -213,7 +213,7 @@ func visitRole(role *activeRole, f frame, visit func(*activeRole, frame)) {
 // runRole lowers a role after its dependencies. As in Ansible, one that has
 // already run a task in this play, with the same parameters, does not run again.
 func (l *lowerer) runRole(role *activeRole, f frame) {
-	index := 0
+	index, start := 0, len(*l.out)
 	visitRole(role, f, func(role *activeRole, f frame) {
 		index++
 		l.at(index, func() {
@@ -238,6 +238,7 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 			})
 		})
 	})
+	l.markSkipsBoot(role.use.Keywords.Vars, (*l.out)[start:])
 }
 
 // markRun notes that a task of the role has run, if the node gets here.

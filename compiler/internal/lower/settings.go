@@ -52,6 +52,10 @@ func (s *scope) checkSettingPlaces() {
 				WithHint("set it in the inventory, in group_vars or host_vars, or with -e"))
 		}
 	}
+	if all := vars.Definitions(s, settings.Boot); len(all) > 0 {
+		s.report(all[0].Pos, diag.Errorf(all[0].Pos, "%s has no effect in %s", settings.Boot, all[0].Origin).
+			WithHint("give it in the vars of a task, a block, an include or a handler"))
+	}
 }
 
 // checkSettingsStay refuses one of rolec's settings that a host gains after it was described.

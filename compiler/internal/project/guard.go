@@ -20,6 +20,17 @@ func (p Path) Withhold(folders ...Path) {
 	p.tree.withheld = append(p.tree.withheld, folders...)
 }
 
+// Unlist keeps paths out of their folders' listings, by whatever links those are reached. It must come before concurrent use.
+func (p Path) Unlist(paths ...Path) {
+	p.tree.unlisted = append(p.tree.unlisted, paths...)
+}
+
+func (p Path) isUnlisted() bool {
+	return slices.ContainsFunc(p.tree.unlisted, func(other Path) bool {
+		return other.Base() == p.Base() && other.Dir().Resolved() == p.Dir().Resolved()
+	})
+}
+
 // IsWithheld reports whether Withhold covers p.
 func (p Path) IsWithheld() bool { return len(p.tree.withheld) > 0 && p.access().withheld }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -33,6 +34,8 @@ type tree struct {
 	insideDir string
 	// withheld lists the folders that nothing is learnt of.
 	withheld []Path
+	// unlisted is what List leaves out.
+	unlisted []Path
 	top      Path
 	readers
 }
@@ -151,7 +154,7 @@ func (p Path) List() ([]Path, error) {
 	}
 	entries, err := p.list()
 	children := lists.Map(entries, func(child fs.DirEntry) Path { return p.Join(child.Name()) })
-	return children, p.describe(err)
+	return slices.DeleteFunc(children, Path.isUnlisted), p.describe(err)
 }
 
 // Glob returns what matches a pattern below p, sorted. Each of its elements is as for path.Match.

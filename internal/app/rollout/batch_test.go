@@ -122,3 +122,13 @@ func TestAFailureStopsTheHostsAtAThrottle(t *testing.T) {
 	f.run("lenient=true").want("changed changed changed")
 	f.want("log", "tried tried tried")
 }
+
+func TestAFailedHostKeepsItsPlaceThroughAlways(t *testing.T) {
+	f := newFleet(t, "a\nb", allHosts+`  tasks:
+    - block: [{shell: "echo tried >>../../log; false", throttle: 1}]
+      always: [{command: "true", throttle: 1}, {command: sleep 0.2}]`)
+	if o := f.run(); o.Succeeded() {
+		t.Errorf("it succeeded:\n%s", o.printed)
+	}
+	f.want("log", "tried")
+}

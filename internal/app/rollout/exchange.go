@@ -37,7 +37,7 @@ func (r *rollout) request(g *guest, e event) job {
 	switch {
 	case e.kind == "unthrottle":
 		// A host that has failed keeps its place until it ends, so that no other takes it before the failure is known.
-		if e.text != "failed" || g.hasExchanges() {
+		if g.failedAtGate = g.failedAtGate || e.text == "failed"; !g.failedAtGate || g.hasExchanges() {
 			g.leave(taskGate)
 		}
 	case e.kind == "flushed":

@@ -45,6 +45,8 @@ type guest struct {
 	hasFork bool
 	wait    *wait
 	holds   []pass
+	// failedAtGate says that a throttled task has failed, with no rescue. Only its own requests use it.
+	failedAtGate bool
 	// restarting says that it is between its hooks, under RestartSerial.
 	restarting bool
 }

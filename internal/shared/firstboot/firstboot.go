@@ -55,6 +55,8 @@ func Unmet(p *ir.Program) *ir.Task {
 
 func skipsBoot(task *ir.Task) bool { return task.SkipsBoot }
 
+func isTask(*ir.Task) bool { return true }
+
 func readBy(steps []ir.Step) map[*ir.Var]bool {
 	read := map[*ir.Var]bool{}
 	for v := range walk.InputParts[*ir.Var](steps) {
@@ -116,6 +118,10 @@ func (rewrite rewriter) steps(steps []ir.Step) (kept []ir.Step) {
 		}
 		if flush, ok := step.(*ir.Flush); ok {
 			flush.Handlers = slices.DeleteFunc(flush.Handlers, func(handler *ir.Handler) bool { return len(handler.Steps) == 0 })
+		}
+		// A rescue that is left out must not go on to forgive the failure.
+		if try, ok := step.(*ir.Try); ok && walk.Any(original.(*ir.Try).Rescue, skipsBoot) && !walk.Any(try.Rescue, isTask) {
+			try.Rescues, try.Rescue = false, nil
 		}
 		if inside > 0 {
 			kept = append(kept, step)

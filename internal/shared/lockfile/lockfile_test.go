@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 )
 
@@ -56,7 +57,7 @@ func TestOnlyNeighbouringStepsMeet(t *testing.T) {
 	if _, known := lock.Trust("other-ca"); err != nil || known {
 		t.Fatal(err, known)
 	}
-	var steps []lockfile.Trust
+	var steps []ir.Trust
 	for step := range lockfile.DropOld + 1 {
 		if step > 0 {
 			lock.Rotations["ca"] = lockfile.Rotation{First: old, Old: old, New: next, Step: step}
@@ -75,7 +76,7 @@ func TestOnlyNeighbouringStepsMeet(t *testing.T) {
 	}
 	for i, a := range steps {
 		for j, b := range steps {
-			if got := a.Meets(b); got != (max(i-j, j-i) <= 1) {
+			if got := a.Agrees(b); got != (max(i-j, j-i) <= 1) {
 				t.Errorf("steps %d and %d meet: %t", i, j, got)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/rolec/rolec/compiler/ir"
 )
 
 // KeyScheme starts the fingerprint of a key's file, and the key's id follows it.
@@ -40,17 +42,8 @@ type Rotation struct {
 // UnderWay reports whether two keys are trusted.
 func (r Rotation) UnderWay() bool { return r.Step == TrustBoth || r.Step == SignWithNew }
 
-// Trust is which keys a CA or a key pair stands for, by their ids.
-type Trust struct {
-	Signer string
-	// Trusted starts with Signer.
-	Trusted []string
-	// First is the key from before any rotation, which a host that has no record has.
-	First string
-}
-
 // Trust returns the keys that are in force at the rotation's step.
-func (r Rotation) Trust() Trust {
+func (r Rotation) Trust() ir.Trust {
 	trusted := []string{r.New}
 	switch r.Step {
 	case TrustBoth:
@@ -59,23 +52,19 @@ func (r Rotation) Trust() Trust {
 		trusted = []string{r.New, r.Old}
 	case DropOld:
 	}
-	return Trust{trusted[0], trusted, r.First}
-}
-
-// Meets reports whether hosts with the one can work with hosts that have the other.
-func (t Trust) Meets(other Trust) bool {
-	return slices.Contains(t.Trusted, other.Signer) && slices.Contains(other.Trusted, t.Signer)
+	return ir.Trust{Signer: trusted[0], Trusted: trusted, First: r.First, Step: int(r.Step)}
 }
 
 // Trust returns the keys of a CA or a key pair, by a name such as etcd/ca. The lock does not know
 // those of one that is not made yet, nor of a CA that was never rotated and whose key is kept elsewhere.
-func (l *Lock) Trust(name string) (trust Trust, known bool) {
+func (l *Lock) Trust(name string) (trust ir.Trust, known bool) {
 	if rotation, found := l.Rotations[name]; found {
-		return rotation.Trust(), true
+		trust = rotation.Trust()
 	} else if id, found := strings.CutPrefix(l.Secrets["secrets/"+name+".key"], KeyScheme); found && isKeyID(id) {
-		return Trust{id, []string{id}, id}, true
+		trust = ir.Trust{Signer: id, Trusted: []string{id}, First: id}
 	}
-	return Trust{}, false
+	trust.Name = name
+	return trust, trust.Signer != ""
 }
 
 func isKeyID(id string) bool { return IsDigest("sha256:" + id) }

@@ -24,6 +24,9 @@ const (
 	journalVersion = 2
 )
 
+// OwnFiles lists what the store keeps for itself that tells of secrets, or did in an earlier release.
+var OwnFiles = []string{versionsFolder, journalFile, idsFile, Folder + "/.replaced"}
+
 // Commit writes every change. It returns notices that say what it did, and
 // whether it wrote anything.
 func (s *Store) Commit() (news diag.List, wrote bool, err error) {

@@ -68,7 +68,7 @@ func TestHostsAtTwoSteps(t *testing.T) {
 	p := newProject(t)
 	steps := p.allSteps()
 	var accepts, verifies [4][4]bool
-	var trust [4]lockfile.Trust
+	var trust [4]ir.Trust
 	for i, mine := range steps {
 		p.checkOut(mine)
 		lock, err := lockfile.Read(p.dir)
@@ -84,7 +84,7 @@ func TestHostsAtTwoSteps(t *testing.T) {
 	for i := range steps {
 		for j := range steps {
 			want := max(i-j, j-i) <= 1
-			if (accepts[i][j] && accepts[j][i]) != want || (verifies[i][j] && verifies[j][i]) != want || trust[i].Meets(trust[j]) != want {
+			if (accepts[i][j] && accepts[j][i]) != want || (verifies[i][j] && verifies[j][i]) != want || trust[i].Agrees(trust[j]) != want {
 				t.Errorf("steps %d and %d: certificates %v, keys %v", i, j, accepts, verifies)
 			}
 		}
@@ -207,6 +207,19 @@ func TestARevisionFromAnotherCheckout(t *testing.T) {
 	p.write("signer.pub", other.read("signer.pub"))
 	p.changes("", nothing)
 	p.fails(nextStep, "the other key of signer is not in secrets/.versions/signer.key/", "cannot issue server, since the key of the CA")
+}
+
+func TestHalfASwitchIsNotMade(t *testing.T) {
+	p := newProject(t)
+	p.succeeds(nothing)
+	p.succeeds(nextStep)
+	other := *p
+	other.dir = t.TempDir()
+	testkit.Succeed(t, os.CopyFS(other.dir, os.DirFS(p.dir)))
+	other.succeeds(nextStep)
+	// This checkout has the new keys, but nothing that they have signed.
+	p.write("../rolec.lock", other.read("../rolec.lock"))
+	p.fails(nothing, "names versions that this checkout has never had")
 }
 
 // A switch of versions, which also removes a key, is stopped after each of its writes.

@@ -37,7 +37,7 @@ type Store struct {
 	lockChanged bool
 	ids         idBook
 	placed      placement
-	// following says that files are staged which the lock names in place of those on disk.
+	// following says that the versions which the lock names are staged in place of those on disk, and none is lacking.
 	following bool
 	// moves are the steps of rotations that are staged, and moved those that are stored.
 	moves, moved []Move

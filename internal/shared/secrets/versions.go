@@ -116,6 +116,7 @@ func (s *Store) stage(file string, content []byte) {
 // followLock stages the versions that the lock names, in place of others that rolec put there.
 func (s *Store) followLock() {
 	var switched []string
+	lacksOne := false
 	for _, file := range slices.Sorted(maps.Keys(s.lock.Secrets)) {
 		wanted, placed := s.lock.Secrets[file], s.placed.Files[file]
 		if wanted == placed {
@@ -123,6 +124,7 @@ func (s *Store) followLock() {
 		}
 		text := s.kept(file, wanted)
 		if text == nil {
+			lacksOne = lacksOne || !s.holds(file, wanted) && s.holds(file, placed)
 			continue
 		} else if !s.holds(file, wanted) {
 			if isOurs := s.holds(file, placed) || placed == "" && !s.has(file); !isOurs {
@@ -143,7 +145,9 @@ func (s *Store) followLock() {
 			switched = append(switched, s.show(file))
 		}
 	}
-	if s.following = len(switched) > 0; s.following {
+	// Half a switch could part a key from its certificate, so it waits for a run that finds no error.
+	s.following = len(switched) > 0 && !lacksOne
+	if len(switched) > 0 {
 		s.noticef("switched %s to the version that %s names: %s", wording.Count(len(switched), "file"), s.show(lockfile.Name), listed(switched))
 	}
 }

@@ -16,6 +16,7 @@ await_secrets() {
 		sleep 2
 	done
 	rm -f "$state/waiting"
+	each_trust record_trust #if delivered_trust
 	# A failed attempt is repeated, and needs them again.
 	trap 'rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets" "$state/wanted"' EXIT #if !open_shared_folder
 	trap 'drop_shared_folder; rm -rf "$work"; [ ! -e "$state/booted" ] || rm -f "$state/secrets" "$state/wanted"' EXIT #if open_shared_folder

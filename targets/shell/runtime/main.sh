@@ -45,11 +45,11 @@ main() {
 	else
 		retire_boot_unit
 		lock_state
-		each_trust begin_trust #if trust
 		[ -z "$settling" ] || settle_published #if keep_for_readers
 		keep_script #if reboot_machine
 		inherit_work
 		choose_place
+		each_trust begin_trust #if trust
 		forget_reboot
 		update_journal
 		echo 'running, or interrupted' >"$state/last-run"
@@ -156,7 +156,7 @@ read_flags() {
 		--attended) attended=1 ;;
 		--force) forced=1 ;;
 		--mark=?*) event_mark=${1#--mark=} ;;
-		--settle) settling=1 ;; #if keep_for_readers
+		--settle) settling=1 forced=1 ;; #if keep_for_readers
 		--status) wants_status=1 ;;
 		--play | --play=*)
 			if [ "$1" = --play ] && [ $# -gt 1 ]; then shift; fi

@@ -4,7 +4,10 @@
 
 check_transition() {
 	local refused=
-	[ -z "$forced" ] || return 0
+	# This run is about to make the state folder, if no other has.
+	if [ -e "$state/version" ]; then has_run=1; else has_run=; fi #if trust
+	# A run that goes on was judged, or forced, when it began.
+	[ -z "$forced$resuming" ] || return 0
 	releases </dev/null #if releases
 	each_trust check_trust #if trust
 	[ -z "$refused" ] || die "${refused}nothing was changed (--force overrules this)"
@@ -66,13 +69,15 @@ count_releases_to() {
 
 # $state/trust/ID has a line of keys, the signer first, for the last revision that was applied whole, and one for each begun since.
 
-# check_trust ID KEYS NAME FIRST FILE
+# check_trust ID KEYS NAME FIRST [FILE...]
 check_trust() {
 	local had
 	recall_trust "$@"
 	while read -r had; do
-		if [ "$had" ] && ! { has_word "${had#* }" "${2%% *}" && has_word "${2#* }" "${had%% *}"; }; then
-			refused="${refused}this revision skips a step in the rotation of $3, or has another key altogether: apply each step whole, in turn; "
+		[ "${had:-$2}" != "$2" ] || continue
+		announce rotates "$3"
+		if ! { has_word "${had#* }" "${2%% *}" && has_word "${2#* }" "${had%% *}"; }; then
+			refused="${refused}this revision skips a step in the rotation of $3, or has another key altogether: apply each step in turn, whole and with no tags; "
 			return
 		fi
 	done <<-EOF
@@ -80,21 +85,27 @@ check_trust() {
 	EOF
 }
 
-# recall_trust ID KEYS NAME FIRST FILE
+# recall_trust ID KEYS NAME FIRST [FILE...]
 # Sets $r to the record.
 recall_trust() {
 	r=
 	if [ -e "$state/trust/$1" ]; then
 		r=$(cat "$state/trust/$1") || die "cannot read $state/trust/$1: run this as root"
-	elif [ -e "$state/version" ] && [ -e "$5" ]; then
-		r="$4 $4"
+	elif [ "$has_run" ]; then
+		local first="$4 $4" file
+		shift 4
+		[ $# != 0 ] || r=$first
+		for file; do
+			[ ! -e "$file" ] || r=$first
+		done
 	fi
 }
 
-# begin_trust ID KEYS NAME FIRST FILE
+# begin_trust ID KEYS NAME FIRST [FILE...]
 begin_trust() {
 	recall_trust "$@"
 	case $NL$r$NL in *"$NL$2$NL"*) ;; *) r=${r:+$r$NL}$2 ;; esac
+	[ "$r" = "$2" ] || trust_moves=1
 	record_trust "$1" "$r"
 }
 
@@ -105,7 +116,22 @@ record_trust() {
 		unwritable
 }
 
-# Forgets the earlier revisions, once the last play has succeeded.
+# Forgets the earlier revisions, once all plays have succeeded.
 settle_trust() {
-	[ "$dry_run" ] || [ "$count_failed" != 0 ] || [ -z "$trust_play" ] || [ "${only_play:-$trust_play}" != "$trust_play" ] || each_trust record_trust
+	[ "$trust_moves" ] && [ "$trust_plays" ] && [ "$count_failed" = 0 ] || return 0
+	[ -z "$only_play" ] || completes_trust_plays || return 0
+	each_trust record_trust
+	rm -f "$state/trust-plays"
+}
+
+# Notes that a play has succeeded with these keys, and is true if all have.
+completes_trust_plays() {
+	local IFS=' ' passed number
+	r=$({ echo "$journal_name" && each_trust echo; } | sha256sum)
+	passed=$(grep -s "^${r%% *} " "$state/trust-plays") || passed=${r%% *}
+	passed="$passed $only_play"
+	echo "$passed" >"$state/trust-plays" || unwritable
+	for number in $trust_plays; do
+		has_word "$passed" "$number" || return
+	done
 }
