@@ -4,8 +4,10 @@
 
 check_transition() {
 	local refused=
+	#if trust
 	# This run is about to make the state folder, if no other has.
-	if [ -e "$state/version" ]; then has_run=1; else has_run=; fi #if trust
+	if [ -e "$state/version" ]; then has_run=1; else has_run=; fi
+	#end
 	# A run that goes on was judged, or forced, when it began.
 	[ -z "$forced$resuming" ] || return 0
 	releases </dev/null #if releases

@@ -3542,7 +3542,6 @@ has_suffix() {
 
 check_transition() {
 	local refused=
-	# This run is about to make the state folder, if no other has.
 	# A run that goes on was judged, or forced, when it began.
 	[ -z "$forced$resuming" ] || return 0
 	releases </dev/null
