@@ -8,7 +8,10 @@ VERSION =
 
 .PHONY: build install uninstall dist test golden lint bench e2e e2e-full e2e-vm
 
-BUILD = env CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=auto \
+# Tests and linters see the same code as a release. With cgo, the reader of RPMs would compile a C library.
+export CGO_ENABLED = 0
+
+BUILD = $(GO) build -trimpath -buildvcs=auto \
 	-ldflags '-s -w -X github.com/rolec/rolec/internal/app/cli.release=$(VERSION)'
 
 build:

@@ -220,7 +220,9 @@ func (a *app) closeRollout(report *rollout.Report, file *os.File) error {
 			problems.Add(diag.Errorf(diag.Pos{}, "cannot write the report: %s", err).WithHint("see whether the disk is full"))
 		}
 	}
-	if report.Stopped != "" {
+	if report.WasRefused {
+		problems.Add(diag.Errorf(diag.Pos{}, "the rollout did not begin, as %s", report.Stopped).WithHint("do what the table says; no host has changed"))
+	} else if report.Stopped != "" {
 		problems.Add(diag.Errorf(diag.Pos{}, "the rollout stopped, as %s", report.Stopped).
 			WithHint("run it again to resume; to go back, run the previous revision with --prune"))
 	} else if !report.Succeeded() {

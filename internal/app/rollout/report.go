@@ -15,6 +15,8 @@ const reportVersion = 1
 
 // Report is what a rollout did. docs/rollout.md describes it as JSON.
 type Report struct {
+	// WasRefused says that it stopped before it had changed any host.
+	WasRefused bool `json:"-"`
 	Version int  `json:"version"`
 	Check   bool `json:"check"`
 	// Stopped says why the rollout ended early, if it did.

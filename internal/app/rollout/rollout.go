@@ -90,6 +90,7 @@ func Run(ctx context.Context, targets []Target, options Options, progress *Progr
 	} else {
 		if !r.Force {
 			report.Stopped = r.vet(ctx)
+			report.WasRefused = report.Stopped != "" && report.Stopped != interrupted
 		}
 		for i := 0; i < len(plays) && report.Stopped == ""; i++ {
 			report.Stopped = r.play(ctx, plays[i])
