@@ -234,7 +234,7 @@ func TestKubernetesUpgradeThatGoesWrong(t *testing.T) {
 
 	t.Log("a run is killed before the uncordon, and a rollout finishes it")
 	failed.WriteFile("/run/systemd/system/kubelet.service.d/slow.conf", "[Service]\nExecStartPre=sh -c 'touch /run/starting; until rm /run/go; do sleep 1; done'\n", 0o644)
-	failed.WriteFile("/run/apply.sh", testkit.Read(t, out.File(failed.Name, shell.file)), 0o600)
+	failed.WriteFile("/run/apply.sh", out.File(failed.Name, shell.file), 0o600)
 	failed.Run("systemd-run --unit=by-hand sh /run/apply.sh")
 	failed.Await("test -e /run/starting")
 	failed.Run("systemctl kill --signal=KILL by-hand; rm -r /run/systemd/system/kubelet.service.d; touch /run/go")
