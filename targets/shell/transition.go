@@ -38,14 +38,16 @@ func (e *emitter) transition(p *ir.Program) {
 	switch {
 	case !e.boot:
 		e.checkedTrust(p)
-	case e.delivery != nil:
+	case e.delivery != nil && len(p.Trust) > 0:
 		// The keys come with the secrets, so that a rotation changes no boot config.
+		e.enable("delivered_trust")
 		e.setWithholding(true)
-		e.eachTrust("delivered_trust", p.Trust)
+		e.eachTrust(p.Trust)
 		e.setWithholding(false)
-	default:
+	case slices.ContainsFunc(p.Trust, ir.Trust.HasRotated):
 		// A host with no record has the first key, so a boot has to note only what has rotated.
-		e.eachTrust("trust", slices.DeleteFunc(slices.Clone(p.Trust), func(t ir.Trust) bool { return !t.HasRotated() }))
+		e.enable("trust")
+		e.eachTrust(slices.DeleteFunc(slices.Clone(p.Trust), func(t ir.Trust) bool { return !t.HasRotated() }))
 	}
 }
 
@@ -54,7 +56,8 @@ func (e *emitter) checkedTrust(p *ir.Program) {
 	if len(p.Trust) == 0 {
 		return
 	}
-	e.eachTrust("trust", p.Trust)
+	e.enable("trust")
+	e.eachTrust(p.Trust)
 	var plays []string
 	if !p.Partial {
 		plays = lists.Map(p.Plays, func(play *ir.Play) string { return strconv.Itoa(play.Number) })
@@ -63,11 +66,7 @@ func (e *emitter) checkedTrust(p *ir.Program) {
 }
 
 // eachTrust enables a feature of the runtime, and defines the function that it calls.
-func (e *emitter) eachTrust(feature string, all []ir.Trust) {
-	if len(all) == 0 {
-		return
-	}
-	e.enable(feature)
+func (e *emitter) eachTrust(all []ir.Trust) {
 	e.comment("Each CA and key pair: the key that signs, and then those that are trusted.")
 	e.define("each_trust", e.capture(func() {
 		for _, t := range all {

@@ -13,7 +13,7 @@ type Release struct {
 var (
 	releaseKeys         = []string{"name", "version", "installed"}
 	optionalReleaseKeys = []string{"at_most", "when"}
-	releaseLimitKeys    = []string{"name", "command"}
+	releaseLimitKeys    = []string{"name", "installed"}
 )
 
 func (p *parser) releases(list *yaml.Node) []*Release {
@@ -23,7 +23,7 @@ func (p *parser) releases(list *yaml.Node) []*Release {
 		if p.checkKeys(node, "a release", releaseKeys, optionalReleaseKeys) && (limit == nil || p.checkKeys(limit, "at_most", releaseLimitKeys, nil)) {
 			releases = append(releases, &Release{
 				Name: node.Get("name"), Version: node.Get("version"), Installed: node.Get("installed"),
-				LimitName: limit.Get("name"), LimitCommand: limit.Get("command"), When: oneOrMany(node.Get("when")),
+				LimitName: limit.Get("name"), LimitCommand: limit.Get("installed"), When: oneOrMany(node.Get("when")),
 			})
 		}
 	}

@@ -23,7 +23,7 @@ releases:
     # API servers may be one minor release apart. A worker may not be ahead of any.
     at_most:
       name: "{{ 'the limit set by the oldest API server' if kubelet_is_control_plane else 'an API server' }}"
-      command: >-
+      installed: >-
         {{ ['sh', '-c', lookup('file', 'oldest-api-server.sh'), 'sh', '1' if kubelet_is_control_plane else '0']
            + kubelet_client_files + kubelet_api_servers }}
 
