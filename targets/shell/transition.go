@@ -65,7 +65,7 @@ func (e *emitter) checkedTrust(p *ir.Program) {
 	e.line(command("trust_plays="+string(quote(strings.Join(plays, " "))), "trust_moves="))
 }
 
-// eachTrust enables a feature of the runtime, and defines the function that it calls.
+// eachTrust defines the function with which the runtime goes through the keys.
 func (e *emitter) eachTrust(all []ir.Trust) {
 	e.comment("Each CA and key pair: the key that signs, and then those that are trusted.")
 	e.define("each_trust", e.capture(func() {

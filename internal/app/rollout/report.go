@@ -17,8 +17,8 @@ const reportVersion = 1
 type Report struct {
 	// WasRefused says that it stopped before it had changed any host.
 	WasRefused bool `json:"-"`
-	Version int  `json:"version"`
-	Check   bool `json:"check"`
+	Version    int  `json:"version"`
+	Check      bool `json:"check"`
 	// Stopped says why the rollout ended early, if it did.
 	Stopped string        `json:"stopped,omitempty"`
 	Hosts   []*HostReport `json:"hosts"`
