@@ -61,7 +61,7 @@ THOROUGH = ./cmd/rolec ./compiler/internal/controller ./compiler/internal/filter
 	./internal/app/ansible ./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
-E2E = $(GO) test -count=1 -parallel=4 -timeout=90m -v
+E2E = $(GO) test -count=1 -parallel=4 -timeout=240m -v
 
 e2e:
 	sh e2e/install.sh

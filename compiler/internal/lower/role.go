@@ -238,7 +238,7 @@ func (l *lowerer) runRole(role *activeRole, f frame) {
 			})
 		})
 	})
-	l.markSkipsBoot(role.use.Keywords.Vars, (*l.out)[start:])
+	l.markSkipsBoot(role.use.Vars, (*l.out)[start:])
 }
 
 // markRun notes that a task of the role has run, if the node gets here.
