@@ -17,6 +17,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
@@ -30,7 +31,11 @@ import (
 
 var (
 	//go:embed install.sh
-	installScript []byte
+	installScript string
+	//go:embed install_apt.sh
+	aptPart string
+	//go:embed install_dnf.sh
+	dnfPart string
 	//go:embed images.sh
 	imagesScript []byte
 )
@@ -198,7 +203,8 @@ func artifactPath(digest string) string { return artifacts.Folder + "/" + artifa
 func (b *builder) finish() error {
 	lock, err := (&lockfile.Lock{Pins: b.used}).Marshal()
 	b.addText(lockfile.Name, plainMode, lock)
-	b.addText("install.sh", scriptMode, bytes.Replace(installScript, []byte("#include signature.sh\n"), signatureScript, 1))
+	parts := strings.NewReplacer("#include signature.sh\n", string(signatureScript), "#include install_apt.sh\n", aptPart, "#include install_dnf.sh\n", dnfPart)
+	b.addText("install.sh", scriptMode, []byte(parts.Replace(installScript)))
 	b.addText("CONTENTS.txt", plainMode, b.contents.text())
 	materials, sbomErr := b.sbom.text(b.files)
 	b.addText(sbomFile, plainMode, materials)
