@@ -57,8 +57,8 @@ bench:
 	$(GO) run ./bench
 
 # With the tag e2e, these packages run more cases, under more shells and awks.
-THOROUGH = ./cmd/rolec ./compiler/internal/controller ./compiler/internal/filter ./compiler/internal/finder ./compiler/internal/module ./conformance \
-	./internal/app/ansible ./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
+THOROUGH = ./cmd/rolec ./compiler/internal/controller ./compiler/internal/filter ./compiler/internal/finder ./compiler/internal/module \
+	./compiler/internal/templar ./conformance ./internal/app/ansible ./internal/app/cli ./internal/base/regex ./targets/internal/journal ./targets/shell
 
 # Hosts mostly wait for each other, so more tests than cores run at once.
 E2E = $(GO) test -count=1 -parallel=4 -timeout=240m -v

@@ -9,6 +9,7 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/testkit"
 )
 
 var (
@@ -48,6 +49,9 @@ func sampleNode(i int) node {
 // checkAgainstKnown fails unless some nodes each compute what knowing their values would have given.
 func checkAgainstKnown(t *testing.T, nodes int, templates []string) {
 	t.Parallel()
+	if !testkit.Thorough {
+		nodes /= 3
+	}
 	unknown := runTimeScope(t)
 	left := make([]ir.Expr, len(templates))
 	for i, template := range templates {
