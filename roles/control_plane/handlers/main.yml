@@ -56,6 +56,12 @@
   changed_when: false
   listen: Await kube-controller-manager
 
+- name: Wait until a controller manager leads
+  ansible.builtin.script: await-leader.sh {{ kubernetes_bin_dir }}
+  changed_when: false
+  vars: {rolec_boot: false}
+  listen: Restart kube-controller-manager
+
 - name: Restart kube-scheduler
   ansible.builtin.systemd:
     name: kube-scheduler.service
