@@ -9,13 +9,20 @@ port=${ETCD_LISTEN_PEER_URLS##*:}
 
 may_found() { /etc/founding/may-found.sh "$1" "$ca" "$founding_until" /run/etcd-found; }
 
+# heard_from ID prints how many bytes each voter has had from a member. etcd's gauge
+# of active peers will not do, as it can stay up for one that is dead.
+heard_from() {
+	for client in $(clients); do
+		ask "$client/metrics" | grep "^etcd_network_peer_received_bytes_total{From=\"$1\"}"
+	done
+}
+
 # is_alive ID URL takes the voters' word too: the member may be cut off from this host alone.
 is_alive() {
 	is_up "$2" && return
-	for client in $(clients); do
-		ask "$client/metrics" | grep -q "^etcd_network_active_peers{.*Remote=\"$1\"} 1" && return
-	done
-	false
+	heard=$(heard_from "$1")
+	sleep 2
+	[ "$(heard_from "$1")" != "$heard" ]
 }
 
 # join takes one step, and succeeds once the cluster waits for this host. A member that has

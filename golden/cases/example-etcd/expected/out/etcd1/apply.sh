@@ -270,12 +270,17 @@ port=${ETCD_LISTEN_PEER_URLS##*:}
 
 may_found() { /etc/founding/may-found.sh "$1" "$ca" "$founding_until" /run/etcd-found; }
 
+heard_from() {
+	for client in $(clients); do
+		ask "$client/metrics" | grep "^etcd_network_peer_received_bytes_total{From=\"$1\"}"
+	done
+}
+
 is_alive() {
 	is_up "$2" && return
-	for client in $(clients); do
-		ask "$client/metrics" | grep -q "^etcd_network_active_peers{.*Remote=\"$1\"} 1" && return
-	done
-	false
+	heard=$(heard_from "$1")
+	sleep 2
+	[ "$(heard_from "$1")" != "$heard" ]
 }
 
 join() {
