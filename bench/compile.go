@@ -17,16 +17,19 @@ func example(b *bench) {
 
 func compile(b *bench) {
 	const hosts = 1000
-	templatesProject(hosts).write(b.dir)
-	build := b.median(5, b.rolec, "build", "--target", "shell,ignition,cloud-init")
-	butane := butaneForAHost(b)
-	ansible := ansibleForAHost(b)
-	build.print("rolec build, all hosts")
-	build.each(hosts).print("rolec build, a host")
-	butane.print("butane, a host's config.bu")
-	ansible.print("ansible-playbook, a host's templates")
-	b.atLeast(5, "Butane's CPU over rolec's", ratio(butane.cpu, build.each(hosts).cpu))
-	b.atLeast(1000, "Ansible's CPU over rolec's", ratio(ansible.cpu, build.each(hosts).cpu))
+	for _, name := range []string{"templates", "lines"} {
+		check(os.RemoveAll(b.dir))
+		projects[name](hosts).write(b.dir)
+		build := b.median(5, b.rolec, "build", "--target", "shell,ignition,cloud-init")
+		butane := butaneForAHost(b)
+		ansible := ansibleForAHost(b)
+		build.print(name + ": rolec build, all hosts")
+		build.each(hosts).print("rolec build, a host")
+		butane.print("butane, a host's config.bu")
+		ansible.print("ansible-playbook, a host's templates")
+		b.atLeast(8, "Butane's CPU over rolec's", ratio(butane.cpu, build.each(hosts).cpu))
+		b.atLeast(1000, "Ansible's CPU over rolec's", ratio(ansible.cpu, build.each(hosts).cpu))
+	}
 }
 
 // butaneForAHost times the Butane command, of the version that rolec imports.

@@ -15,6 +15,7 @@ type project map[string]string
 
 var projects = map[string]func(hosts int) project{
 	"templates": templatesProject,
+	"lines":     linesProject,
 	"fleet":     func(hosts int) project { return fleetProject(hosts, 1) },
 	"apply":     func(int) project { return applyProject() },
 }
@@ -86,6 +87,16 @@ retain_days = 30
 compact_after = 10000
 `
 
+// linesTemplate has twelve lines, each of which computes a number and names the host. It has
+// more expressions than serviceTemplate, and leaves Butane less to compress.
+func linesTemplate() string {
+	var text strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&text, "settingNN_%d = {{ base_port + 1NN%02[1]d }} {{ inventory_hostname }}\n", i)
+	}
+	return text.String()
+}
+
 const serviceVariables = `root: /etc
 base_port: 8000
 tls: true
@@ -94,8 +105,8 @@ limits: {connections: 4096, open_files: 65536, request_bytes: 1048576, timeout_s
 ansible_python_interpreter: "{{ ansible_playbook_python }}"
 `
 
-// servicesProject has hosts that each write that many different templates, after the other tasks.
-func servicesProject(hosts, templates int, tasks string) project {
+// servicesProject has hosts that each write a template for each service, with its number for NN, after the other tasks.
+func servicesProject(hosts int, template, tasks string) project {
 	var inventory strings.Builder
 	inventory.WriteString("[servers]\n")
 	for i := range hosts {
@@ -111,9 +122,9 @@ func servicesProject(hosts, templates int, tasks string) project {
 		"group_vars/all.yml": serviceVariables,
 		"site.yml":           "- hosts: servers\n  gather_facts: false\n  roles: [services]\n",
 	}
-	for i := range templates {
+	for i := range templatesPerHost {
 		name := fmt.Sprintf("service%02d.conf", i)
-		p["roles/services/templates/"+name+".j2"] = strings.ReplaceAll(serviceTemplate, "NN", fmt.Sprintf("%02d", i))
+		p["roles/services/templates/"+name+".j2"] = strings.ReplaceAll(template, "NN", fmt.Sprintf("%02d", i))
 		tasks += fmt.Sprintf("- name: Write %s\n  template: {src: %[1]s.j2, dest: \"{{ root }}/%[1]s\", mode: \"0644\"}\n", name)
 	}
 	p["roles/services/tasks/main.yml"] = tasks
@@ -122,7 +133,9 @@ func servicesProject(hosts, templates int, tasks string) project {
 
 const templatesPerHost = 30
 
-func templatesProject(hosts int) project { return servicesProject(hosts, templatesPerHost, "") }
+func templatesProject(hosts int) project { return servicesProject(hosts, serviceTemplate, "") }
+
+func linesProject(hosts int) project { return servicesProject(hosts, linesTemplate(), "") }
 
 // applyProject has 5 folders, 5 copied files and 30 templates, for one host.
 // They go to the folder root of the project, which must exist.
@@ -132,7 +145,7 @@ func applyProject() project {
 		fmt.Fprintf(&tasks, "- name: Make folder %d\n  file: {path: \"{{ root }}/folder%[1]d\", state: directory, mode: \"0755\"}\n", i)
 		fmt.Fprintf(&tasks, "- name: Copy notice %d\n  copy: {src: notice, dest: \"{{ root }}/folder%[1]d/notice\", mode: \"0640\"}\n", i)
 	}
-	p := servicesProject(1, templatesPerHost, tasks.String())
+	p := servicesProject(1, serviceTemplate, tasks.String())
 	p["roles/services/files/notice"] = strings.Repeat("This machine is managed. Changes by hand are undone.\n", 10)
 	p["group_vars/servers.yml"] = "root: \"{{ playbook_dir }}/root\"\n"
 	p["root/.keep"] = ""
