@@ -71,7 +71,7 @@ func errorOfEarly(asked answers.Asked) *diag.Diagnostic {
 		problem = diag.Errorf(asked.Pos, "cannot decrypt %s: its password comes from a script, and it is new or has changed since that last ran", asked.Vault.What)
 	}
 	problem.Public = true
-	return problem.WithHint("run: rolec prepare")
+	return problem.Because(diag.Unprepared).WithHint("run: rolec prepare")
 }
 
 const unknownHosts = `the hosts are not known until "rolec prepare" has read the inventory %s, so only the playbook's syntax is checked`

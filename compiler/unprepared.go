@@ -15,7 +15,7 @@ func (c *compilation) unprepared() diag.List {
 		return diag.List{noticeOfEarly(early[0])}
 	}
 	lacking := slices.DeleteFunc(c.playbook.Asked(), func(asked answers.Asked) bool {
-		return asked.State == answers.Current || asked.Kind == answers.Look || asked.Kind == answers.Pin && c.Repins
+		return !asked.IsDue() || asked.Kind == answers.Pin && c.Repins
 	})
 	if _, isPreparing := c.Answers.(answers.Worker); isPreparing || len(lacking) == 0 {
 		return nil

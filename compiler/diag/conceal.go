@@ -19,7 +19,7 @@ func (d *Diagnostic) Concealed(secrets ...string) *Diagnostic {
 	if len(secrets) == 0 || d.concealed || d.Public && !d.Pos.IsSecret() {
 		return d
 	}
-	concealed := &Diagnostic{Severity: d.Severity, Name: d.Name, Pos: d.Pos, Hosts: d.Hosts, concealed: true}
+	concealed := &Diagnostic{Severity: d.Severity, Name: d.Name, Cause: d.Cause, Pos: d.Pos, Hosts: d.Hosts, concealed: true}
 	concealed.Unquoted = d.Unquoted || secrecy.HidesSource(secrets)
 	concealed.Message = formatVerb.ReplaceAllStringFunc(d.Outline, func(verb string) string {
 		if verb == "%%" {

@@ -23,7 +23,9 @@ func (s Severity) String() string { return [...]string{"error", "warning", "noti
 type Diagnostic struct {
 	Severity Severity
 	// Name is the stable name of a kind of warning, such as "duplicate-key".
-	Name    string
+	Name string
+	// Cause is set for most errors.
+	Cause   Cause
 	Pos     Pos
 	Message string
 	// Hint says what to do about it.

@@ -43,6 +43,8 @@ type Program struct {
 	// Redacted says that a [Secret] stands in for some value, so that the
 	// program can be read but must not be run.
 	Redacted bool
+	// Unprepared says that the program lacks an answer that "rolec prepare" gives.
+	Unprepared bool
 	// Playbook is the owner of the files that the program writes. It is empty if
 	// a tag has asked for tasks that the playbook otherwise never runs.
 	Playbook string

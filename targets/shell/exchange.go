@@ -2,10 +2,12 @@ package shell
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/walk"
+	"github.com/rolec/rolec/targets/internal/journal"
 )
 
 // This file emits exchanges and throttles. A boot never has a rollout, so its script only has the places where it ends.
@@ -117,10 +119,21 @@ func quoteIfAny(text string) word {
 
 // MayWait reports whether a script of the program may end to wait for a rollout. It then exits with [WaitingStatus].
 func MayWait(program *ir.Program) bool {
-	return walk.Any(walk.Plays(program), func(x ir.Exchange) bool {
-		meet, meets := x.(*ir.Meet)
-		return !meets || meet.Awaits != ""
-	})
+	plan := sync.OnceValue(func() *journal.Plan { return journal.Make(program) })
+	return walk.Any(walk.Plays(program), func(x ir.Exchange) bool { return waits(x, plan) })
+}
+
+// waits reports whether a script with no rollout may end at an exchange.
+func waits(x ir.Exchange, plan func() *journal.Plan) bool {
+	switch x := x.(type) {
+	case *ir.Meet:
+		return x.Awaits != ""
+	case *ir.Publish:
+		return plan().News[x]
+	case *ir.Share, *ir.Follow: // It has ended at their Lead.
+		return false
+	}
+	return true
 }
 
 // WaitingStatus is the exit status of a script that waits for a rollout.
@@ -128,17 +141,8 @@ const WaitingStatus = 4
 
 // isIdleAtBoot reports whether a task is only there for a rollout.
 func (e *emitter) isIdleAtBoot(task *ir.Task) bool {
-	return task.Aside && !walk.Any(task.Steps, func(x ir.Exchange) bool {
-		switch x := x.(type) {
-		case *ir.Meet:
-			return x.Awaits != ""
-		case *ir.Publish:
-			return e.journal.News[x]
-		case *ir.Share, *ir.Follow: // The boot has ended at their Lead.
-			return false
-		}
-		return true
-	})
+	plan := func() *journal.Plan { return e.journal }
+	return task.Aside && !walk.Any(task.Steps, func(x ir.Exchange) bool { return waits(x, plan) })
 }
 
 // throttled returns the command of a task as its throttle has it. That of a handler is the flush's.

@@ -171,7 +171,7 @@ func refused(names string, matters Occasion, remedy string, allowed ...string) s
 }
 
 func (g *given) refuse(remedy string) {
-	g.problems.Add(diag.Errorf(g.Pos, "rolec does not support this value of %s", g.name).WithHint("%s", remedy))
+	g.problems.Add(diag.Errorf(g.Pos, "rolec does not support this value of %s", g.name).Because(diag.Unsupported).WithHint("%s", remedy))
 }
 
 // strictness is a setting that makes an error of a warning, or silences it.

@@ -184,7 +184,7 @@ func (n *node) elsewhere(variable string) value.Value {
 		return fact
 	}
 	host := n.Host
-	return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host", variable, host).
+	return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host", variable, host).Because(diag.RunTimeValue).
 		WithHint("rolec facts saves the names and addresses of running hosts; otherwise declare %s in host_vars/%s.yml", variable, host)}
 }
 

@@ -3,6 +3,7 @@ package facts
 import (
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
@@ -50,7 +51,11 @@ func ofSystem(find func(*node, *platform.OS) value.Value) func(*node) value.Valu
 }
 
 func (n *node) unknown(remedy string) value.Value {
-	return value.Invalid{Err: value.Refuse("%s is not known on the platform %s", n.from.What, n.Platform.Name).WithHint("%s", remedy)}
+	err := value.Refuse("%s is not known on the platform %s", n.from.What, n.Platform.Name).WithHint("%s", remedy)
+	if n.Platform.OS == nil {
+		err = err.Because(diag.NoPlatform)
+	}
+	return value.Invalid{Err: err}
 }
 
 // fixed returns a fact from the platform's row, which may lack it.

@@ -17,14 +17,14 @@ import (
 func (f *Finder) lacks(collection, format string, args ...any) *diag.Diagnostic {
 	start := fmt.Sprintf(format, args...)
 	if f.Root.IsConfined() {
-		return diag.Errorf(diag.Pos{}, "%s, and %s has no pin for it", start, lockfile.Name).
+		return diag.Errorf(diag.Pos{}, "%s, and %s has no pin for it", start, lockfile.Name).Because(diag.NotInstalled).
 			WithHint("run %s where Ansible is installed, and commit %s: a review reads only that", repin, lockfile.Name)
 	}
 	_, why := f.Ansible()
 	if collection == builtin {
-		return diag.Errorf(diag.Pos{}, "%s, and %s", start, why.Message).WithHint("%s", why.Hint)
+		return diag.Errorf(diag.Pos{}, "%s, and %s", start, why.Message).Because(diag.NotInstalled).WithHint("%s", why.Hint)
 	}
-	problem := diag.Errorf(diag.Pos{}, "%s, and the collection %s is not installed", start, collection)
+	problem := diag.Errorf(diag.Pos{}, "%s, and the collection %s is not installed", start, collection).Because(diag.NotInstalled)
 	if why != nil {
 		return problem.WithHint("%s; if that lacks the collection, run: ansible-galaxy collection install %s", why.Hint, collection)
 	}

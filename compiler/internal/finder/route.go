@@ -162,5 +162,5 @@ func isActionPlugin(name fullName) *diag.Diagnostic {
 	if _, isNative := module.Find(name.short); isNative && name.collection == legacy {
 		remedy = "remove it from action_plugins/, or write ansible.builtin." + name.short + " if Ansible's own will do"
 	}
-	return diag.Errorf(diag.Pos{}, "%s is an action plugin, which Ansible runs on the controller, and rolec cannot run", name).WithHint("%s", remedy)
+	return diag.Errorf(diag.Pos{}, "%s is an action plugin, which Ansible runs on the controller, and rolec cannot run", name).Because(diag.Unsupported).WithHint("%s", remedy)
 }

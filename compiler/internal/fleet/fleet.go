@@ -184,7 +184,7 @@ func (p *Play) sort(order string) error {
 	case "sorted", "reverse_sorted":
 		slices.SortFunc(p.hosts, func(a, b *inventory.Host) int { return strings.Compare(a.Name, b.Name) })
 	default:
-		err = diag.Errorf(p.Order.Pos, "rolec cannot put hosts in the order %q", order).
+		err = diag.Errorf(p.Order.Pos, "rolec cannot put hosts in the order %q", order).Because(diag.Unsupported).
 			WithHint("use inventory, reverse_inventory, sorted or reverse_sorted")
 	}
 	if strings.HasPrefix(order, "reverse") {

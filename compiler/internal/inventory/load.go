@@ -66,7 +66,7 @@ func (b *builder) readList(list string) {
 	if !slices.Contains(b.settings.Formats.Plugins(), "advanced_host_list") {
 		b.checkFormat("host_list", pos)
 	} else if strings.Contains(list, "[") {
-		b.report(diag.Errorf(pos, "rolec does not expand ranges in a list of hosts, as the plugin advanced_host_list would").WithHint("put them in a file"))
+		b.report(diag.Errorf(pos, "rolec does not expand ranges in a list of hosts, as the plugin advanced_host_list would").Because(diag.Unsupported).WithHint("put them in a file"))
 	}
 	for entry := range strings.SplitSeq(list, ",") {
 		if name := strings.TrimSpace(entry); name != "" {

@@ -97,6 +97,8 @@ func (l *lowerer) recorded(request answers.Request) (answers.Answer, answers.Sta
 
 const answerPrefix = "answer to "
 
+func isAnswer(secret string) bool { return strings.HasPrefix(secret, answerPrefix) }
+
 // answerName is the name that an answer has as a secret.
 func answerName(request answers.Request) string {
 	return answerPrefix + strings.NewReplacer(", ", " ", "\n", " ").Replace(request.Name())
@@ -115,7 +117,7 @@ func (s *scope) unknownAnswer(request answers.Request) value.Value {
 func (l *lowerer) awaitsAnswer() bool {
 	probed := controller.Probed(l.read.Names())
 	l.log.Consumed = append(l.log.Consumed, probed...)
-	return len(probed) > 0 || slices.ContainsFunc(l.read.Names(), func(name string) bool { return strings.HasPrefix(name, answerPrefix) })
+	return len(probed) > 0 || slices.ContainsFunc(l.read.Names(), isAnswer)
 }
 
 // turn counts the earlier places at which the host has put a question. Unlike a position, that survives edits.

@@ -27,7 +27,8 @@ func (r *taskRun) defaultArguments(s *scope) ([]module.Arg, error) {
 		}
 		for _, node := range nodes {
 			if m != r.task.Module && len(backends) > 1 {
-				return nil, value.At(node.Pos, value.Refuse("only the node knows whether these defaults apply to %s", r.task.ActionName).WithHint("set rolec_platform"))
+				return nil, value.At(node.Pos, value.Refuse("only the node knows whether these defaults apply to %s", r.task.ActionName).
+					Because(diag.NoPlatform).WithHint("set rolec_platform"))
 			}
 			dict, err := s.mapping(node, "a module's defaults")
 			if err != nil {

@@ -160,7 +160,7 @@ func (r *taskRun) callOn(to *delegate, s *scope) (result value.Value) {
 	case !isKnown:
 		return r.fail(value.At(node.Pos, value.NotKnown(value.FromExpr(to.name, r.from), "the host that delegate_facts is for")))
 	case r.task.Module.Code != nil:
-		return r.fail(diag.Errorf(node.Pos, "rolec cannot give another host the facts of %s, which runs as Ansible's own code", r.task.ActionName).
+		return r.fail(diag.Errorf(node.Pos, "rolec cannot give another host the facts of %s, which runs as Ansible's own code", r.task.ActionName).Because(diag.Unsupported).
 			WithHint("register its result, and pass on what is needed by set_fact with delegate_facts"))
 	}
 	set := r.setApart(func() { result = r.call(s) })

@@ -17,7 +17,7 @@ func (r *taskRun) applyKeywords(call *ir.Call, s *scope) error {
 	var problems []error
 	flags := s.keyword(playbook.BecomeFlags)
 	if text, err := s.text(flags, "become_flags"); err != nil || text != "" {
-		problems = append(problems, diag.Errorf(flags.Pos, `rolec does not support the keyword "become_flags"`).
+		problems = append(problems, diag.Errorf(flags.Pos, `rolec does not support the keyword "become_flags"`).Because(diag.Unsupported).
 			WithHint("remove it, and set what the command needs with environment"))
 	}
 	setting := func(which playbook.Setting, fallback bool) bool {

@@ -23,6 +23,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/controller"
@@ -183,6 +185,7 @@ func (l *lowerer) lowerHost() *ir.Program {
 	l.fillGuards()
 	program.Expected = l.expectation()
 	program.Redacted = l.Redact || l.redacted
+	program.Unprepared = l.unanswered || slices.ContainsFunc(slices.Concat(l.askedOfPlays, l.requests), answers.Asked.IsDue)
 	for _, problem := range l.secrets.ChooseDelivery(program, l.delivery) {
 		l.report(problem.Pos, problem)
 	}

@@ -20,11 +20,15 @@ type reading struct {
 	// read holds those of the current evaluation, and readAround those of the
 	// evaluations that it is a part of.
 	read, readAround marks.Set
-	// redacted says that some secret was withheld.
-	redacted bool
+	// redacted says that some secret was withheld, and unanswered that one was the controller's to give.
+	redacted, unanswered bool
 }
 
-func (l *lowerer) mark(m marks.Set) { l.read, l.redacted = l.read.And(m), l.redacted || m.Withheld }
+func (l *lowerer) mark(m marks.Set) {
+	if l.read = l.read.And(m); m.Withheld {
+		l.redacted, l.unanswered = true, l.unanswered || slices.ContainsFunc(m.Names(), isAnswer)
+	}
+}
 
 // needsSecret reports whether an error may be only that a withheld secret is not known.
 func (l *lowerer) needsSecret(err error) bool { return l.read.Withheld && value.IsNotKnown(err) }

@@ -36,7 +36,7 @@ func (l *lowerer) meta(task *playbook.Task, f frame) {
 			l.report(node.Pos, l.checkNoHostRevives(node.Pos, f))
 		case "noop", "reset_connection", "":
 		default:
-			l.report(node.Pos, diag.Errorf(node.Pos, "rolec does not support the meta action %q", action).
+			l.report(node.Pos, diag.Errorf(node.Pos, "rolec does not support the meta action %q", action).Because(diag.Unsupported).
 				WithHint("%s", wording.Hint(action, metaActions, "it supports "+strings.Join(metaActions, ", "))))
 		}
 		return nil
@@ -101,7 +101,7 @@ func (l *lowerer) endRole(pos diag.Pos, f frame) {
 	case f.role == nil || f.handler:
 		l.report(pos, diag.Errorf(pos, "end_role can stand only among a role's tasks").WithHint("use end_host"))
 	case l.iteration != f.role.iteration:
-		l.report(pos, diag.Errorf(pos, "rolec cannot end a role from a loop over a list that only the node knows").
+		l.report(pos, diag.Errorf(pos, "rolec cannot end a role from a loop over a list that only the node knows").Because(diag.Unsupported).
 			WithHint("set a fact in the loop, and end the role after it"))
 	default:
 		f.role.ended = ir.Or(f.role.ended, l.reached())

@@ -106,7 +106,7 @@ func (r *taskRun) checkInventoryChange() error {
 		return diag.Errorf(task.ActionPos, "only the node would know whether it reaches this %s task, but the inventory is settled when compiling", task.ActionName).
 			WithHint("take it out of any handler, rescue or block with a rescue, and give it only conditions that are known when compiling")
 	case len(task.FailedWhen)+len(task.Until) > 0:
-		return diag.Errorf(task.ActionPos, "rolec does not support failed_when or until on %s", task.ActionName).WithHint("use when, or an assert task")
+		return diag.Errorf(task.ActionPos, "rolec does not support failed_when or until on %s", task.ActionName).Because(diag.Unsupported).WithHint("use when, or an assert task")
 	case r.frame.settings[playbook.Notify] != nil:
 		return diag.Errorf(task.ActionPos, "%s cannot notify: Ansible looks for handlers before it knows of this task's change", task.ActionName).
 			WithHint("register the result, and notify from a task after it")

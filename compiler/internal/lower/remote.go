@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/config"
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/compiler/internal/fleet"
@@ -108,7 +109,7 @@ func (s *scope) theirFact(name string) value.Value {
 			return cachedElsewhere(name, problems[0].Pos)
 		} else if s.isLeftOutOfBuild() {
 			return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host, which the limit leaves out", facts.Prefix+name, s.owner.Name).
-				WithHint("rolec facts saves the names and addresses of running hosts; otherwise declare %s in host_vars/%s.yml, or drop -l", facts.Prefix+name, s.owner.Name)}
+				Because(diag.RunTimeValue).WithHint("rolec facts saves the names and addresses of running hosts; otherwise declare %s in host_vars/%s.yml, or drop -l", facts.Prefix+name, s.owner.Name)}
 		}
 		missing := value.Missing("the fact %s of another host was not gathered", facts.Prefix+name)
 		missing.Err = missing.Err.WithHint("%s", gatherFirst(s.owner))

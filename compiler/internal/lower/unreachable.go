@@ -24,7 +24,7 @@ func (r *taskRun) allowForUnreachable(o *outcome, s *scope) error {
 	} else if fatal, err := s.boolean(s.keyword(playbook.AnyErrorsFatal), false); err != nil || fatal || r.once {
 		return err // Ansible says that it ignores it, and then fails all hosts.
 	} else if r.traits().Sets != module.SetsNone || r.task.Module.Code != nil || o.OnController != nil {
-		return diag.Errorf(r.task.ActionPos, "rolec does not support ignore_unreachable on a delegated %s task", r.task.ActionName).
+		return diag.Errorf(r.task.ActionPos, "rolec does not support ignore_unreachable on a delegated %s task", r.task.ActionName).Because(diag.Unsupported).
 			WithNote(node.Pos, "it is set here").
 			WithHint(`give this task "ignore_unreachable: false", and run it only when a delegated ping before it "is reachable"`)
 	}

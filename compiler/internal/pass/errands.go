@@ -153,7 +153,7 @@ func complaintOf(call *ir.Call) ir.Expr {
 func checkJobs(errand *ir.Program) (problems diag.List) {
 	eachAction(errand, func(task *ir.Task, action ir.Action) {
 		if run, runs := action.(*ir.Run); runs && run.Background != nil || walk.Is[*ir.JobStatus](action) {
-			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot leave a job running on a delegate, or ask about one there").
+			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot leave a job running on a delegate, or ask about one there").Because(diag.Unsupported).
 				WithHint(`give the task a "poll" above 0, or move it to a play for that machine`))
 		}
 	})

@@ -11,7 +11,7 @@ import (
 func checkReboots(p *ir.Program) (problems diag.List) {
 	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
 		if mostReboots(task.Steps) > 1 {
-			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot repeat a reboot within one task").
+			problems.Add(diag.Errorf(task.Origin.Pos, "rolec cannot repeat a reboot within one task").Because(diag.Unsupported).
 				WithHint("remove its loop, retries and until; to wait for the host, use test_command and reboot_timeout, and to reboot twice, write two tasks"))
 		}
 	}

@@ -80,7 +80,8 @@ func (l *Library) Role(name string, pos diag.Pos, from Search) (*Role, diag.List
 				remedy = "its collection is at " + dir.String() + ", and has no such role"
 			}
 		}
-		return nil, append(problems, diag.Errorf(pos, "the role %q was not found", name).WithHint("%s", wording.Hint(name, namesIn(folders...), remedy)))
+		return nil, append(problems, diag.Errorf(pos, "the role %q was not found", name).Because(diag.NotInstalled).
+			WithHint("%s", wording.Hint(name, namesIn(folders...), remedy)))
 	}
 	role, own := l.roles.Get(found, func() (*Role, diag.List) {
 		p := &parser{Library: l}

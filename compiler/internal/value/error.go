@@ -84,7 +84,14 @@ func Missing(format string, args ...any) Undefined {
 }
 
 func newError(kind ErrorKind, format string, args []any) *Error {
-	return &Error{Kind: kind, Diagnostic: *diag.Errorf(diag.Pos{}, format, args...)}
+	cause := [...]diag.Cause{Unsupported: diag.Unsupported, Raised: diag.Fails, UndefinedUse: diag.Undefined}[kind]
+	return &Error{Kind: kind, Diagnostic: *diag.Errorf(diag.Pos{}, format, args...).Because(cause)}
+}
+
+// Because returns the error with a cause that says more than its kind does.
+func (e Error) Because(cause diag.Cause) *Error {
+	e.Cause = cause
+	return &e
 }
 
 // WithHint returns the error with a remedy.
@@ -138,7 +145,7 @@ func At(pos diag.Pos, err error) *Error {
 
 // Late returns the error as one for a value that had to be known, and was not.
 func (e Error) Late() *Error {
-	e.late = true
+	e.late, e.Cause = true, diag.RunTimeValue
 	return &e
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/internal/app/gittree"
+	"github.com/rolec/rolec/internal/app/verdict"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/wording"
 )
@@ -15,14 +16,16 @@ import (
 // jsonProblems is the output of "check --format json". Other programs read it,
 // so fields are only ever added.
 type jsonProblems struct {
-	Format   string        `json:"format"`
-	Version  int           `json:"version"`
-	Problems []jsonProblem `json:"problems"`
+	Format   string         `json:"format"`
+	Version  int            `json:"version"`
+	Problems []jsonProblem  `json:"problems"`
+	Hosts    []verdict.Host `json:"hosts"`
 }
 
 type jsonProblem struct {
-	Severity string `json:"severity"`
-	Name     string `json:"name,omitempty"`
+	Severity string     `json:"severity"`
+	Name     string     `json:"name,omitempty"`
+	Cause    diag.Cause `json:"cause,omitempty"`
 	jsonNote
 	Hint  string     `json:"hint,omitempty"`
 	Notes []jsonNote `json:"notes,omitempty"`
@@ -40,10 +43,13 @@ func noteAt(pos diag.Pos, message string) jsonNote {
 	return jsonNote{pos.File(), pos.Line, pos.Column, message}
 }
 
-func (a *app) printJSON(problems diag.List) {
-	all := jsonProblems{"rolec-check", 1, []jsonProblem{}}
+func (a *app) printJSON(problems diag.List, hosts []verdict.Host) {
+	all := jsonProblems{"rolec-check", 1, []jsonProblem{}, hosts}
 	for _, problem := range problems {
-		one := jsonProblem{Severity: problem.Severity.String(), Name: problem.Name, jsonNote: noteAt(problem.Pos, problem.Message), Hint: problem.Hint, Hosts: problem.Hosts}
+		one := jsonProblem{
+			Severity: problem.Severity.String(), Name: problem.Name, Cause: problem.Cause,
+			jsonNote: noteAt(problem.Pos, problem.Message), Hint: problem.Hint, Hosts: problem.Hosts,
+		}
 		one.Notes = lists.Map(problem.Notes, func(note diag.Note) jsonNote { return noteAt(note.Pos, note.Message) })
 		all.Problems = append(all.Problems, one)
 	}

@@ -1,23 +1,30 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
-	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/gittree"
 	"github.com/rolec/rolec/internal/app/output"
+	"github.com/rolec/rolec/internal/app/verdict"
+	"github.com/rolec/rolec/internal/base/lists"
 )
+
+type checkedHost struct {
+	output.Host
+	finding verdict.Finding
+}
 
 func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [PLAYBOOK]",
 		Short: "List every error and warning, and write nothing",
 		Long: "Compile a playbook (site.yml by default) as build does, list every error and warning with its place and a remedy, " +
-			"and write nothing. Start here with roles that you already have.",
+			"and write nothing. It ends with a verdict: what stops the project, and what its hosts need. Start here with roles that you already have.",
 		Example: "  rolec check --strict\n  rolec check --role roles/nginx --platform ubuntu-24.04\n  rolec check --confined --format github",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -41,25 +48,25 @@ func (a *app) checkCommand() *cobra.Command {
 			options.Mounts = required.WorkMounts
 		}
 		request, endProgress := targets.request(), a.showProgress(&options)
-		done := compileEach(options, func(program *ir.Program) output.Host { return request.Render(program).WithoutContents() })
+		done := compileEach(options, func(program *ir.Program) checkedHost {
+			return checkedHost{request.Render(program).WithoutContents(), verdict.Of(program)}
+		})
 		endProgress()
 		if !done.problems.HasErrors() && !options.Redact && !options.Confined && options.Role == "" {
 			done.problems = append(done.problems, checkSecrets(options, done.wants)...)
 		}
-		problems := allProblems(done.results, done.problems)
+		problems := allProblems(lists.Map(done.results, func(host checkedHost) output.Host { return host.Host }), done.problems).Merged()
+		hosts := verdict.Hosts(lists.Map(done.results, func(host checkedHost) verdict.Finding { return host.finding }), problems)
+		blockers := verdict.Blockers(problems, targets.strict)
 		switch format.chosen[0] {
 		case "json":
-			a.printJSON(problems.Merged())
+			a.printJSON(problems, hosts)
 		case "github":
-			a.printAnnotations(problems.Merged())
+			a.printAnnotations(problems)
 		default:
-			err := a.report(problems, targets.strict)
-			if err == nil {
-				a.say("no errors for %s", count(len(done.results), "host"))
-			}
-			return err
+			return cmp.Or(a.report(problems, targets.strict), a.printVerdict(hosts, blockers))
 		}
-		if problems.HasErrors() || targets.strict && problems.Count(diag.Warning) > 0 {
+		if len(blockers) > 0 {
 			return errFailed
 		}
 		return nil

@@ -86,6 +86,9 @@ type Asked struct {
 	Fatal bool
 }
 
+// IsDue reports whether "rolec prepare" has yet to answer it. A look at a file is answered without.
+func (a Asked) IsDue() bool { return a.State != Current && a.Kind != Look }
+
 // Name returns what messages call the request. It holds no secret.
 func (r Request) Name() string {
 	if r.Kind == Task || r.Kind == Filter || r.Kind == Test || r.Kind == Lookup {
