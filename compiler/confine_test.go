@@ -50,6 +50,7 @@ func TestAConfinedProjectLearnsNothingOfTheMachine(t *testing.T) {
 		{task: writing("{{ lookup('template', '../../outside/text') }}"), want: "<secret file /outside/text>"},
 		{task: writing("{% include '../../outside/text' %}"), want: "<secret file /outside/text "},
 		{task: "{command: '{{ item | replace(\"text\", \"OUTSIDE\") }}', with_fileglob: ../../outside/t*}", want: "<secret "},
+		{task: writing("{{ 'link/t*' | fileglob | map('realpath') | join | upper }}"), want: "none of the project's own", files: map[string]string{"link": "-> ../../outside"}},
 		{task: "copy: {src: link, dest: /a}", want: "<secret file link>", files: map[string]string{"link": "-> ../../outside/text"}},
 		{task: "copy: {src: folder, dest: /a}", want: "<secret file folder/up>", files: map[string]string{"folder/up": "-> ../../../outside"}},
 		{task: "include_vars: ../../outside/all.yml\n  - command: '{{ word }}'", want: "<secret word "},
@@ -73,5 +74,19 @@ func TestAConfinedProjectIsTheSameAnywhere(t *testing.T) {
 	got := review(t, true, map[string]string{"site.yml": playOf(writing("{{ playbook_dir }} {{ lookup('file', playbook_dir ~ '/../shared') }}"))})
 	if !strings.Contains(got, `"/<project>/deep INSIDE"`) {
 		t.Error(got)
+	}
+}
+
+func TestPathsAreFollowedThroughLinks(t *testing.T) {
+	got := review(t, true, map[string]string{
+		"site.yml": playOf(writing("{{ 'link/../*' | fileglob | join(' ') }} {{ ['link/../same', 'link/../none', 'a/dead'] | map('realpath') | join(' ') }}")),
+		"a/b/file": "",
+		"a/file":   "",
+		"a/same":   "-> file",
+		"a/dead":   "-> gone",
+		"link":     "-> a/b",
+	})
+	if want := "link/../file link/../same /<project>/deep/a/file /<project>/deep/a/none /<project>/deep/a/gone"; !strings.Contains(got, want) {
+		t.Errorf("lacks %q:\n%s", want, got)
 	}
 }

@@ -109,9 +109,11 @@ const (
 )
 
 func passwordHash(c *jinja.Call, password string) (value.Value, error) {
-	scheme, ok := passwordSchemes[strings.TrimSuffix(c.String("hashtype"), "_crypt")]
-	if !ok || !c.IsNone("ident") {
-		return nil, value.Refuse("this kind of password hash is not supported").WithHint("use sha512, or make the hash beforehand and put it in a variable")
+	kind := c.String("hashtype")
+	isBcrypt := kind == Bcrypt || kind == "blowfish"
+	scheme, ok := passwordSchemes[strings.TrimSuffix(kind, "_crypt")]
+	if !ok && !isBcrypt {
+		return nil, value.Refuse("this kind of password hash is not supported").WithHint("use sha512 or bcrypt, or make the hash beforehand and put it in a variable")
 	} else if !c.Bool("salt") {
 		return nil, value.Refuse("password_hash with no salt would give other output on every build").
 			WithHint("give one that stays the same: password_hash('sha512', 65534 | random(seed=inventory_hostname) | string)")
@@ -119,6 +121,10 @@ func passwordHash(c *jinja.Call, password string) (value.Value, error) {
 	salt, err := value.KnownText(c.Arg("salt"), "the salt")
 	if err != nil {
 		return nil, err
+	} else if strings.Contains(password, "\x00") {
+		return nil, value.Raise("a password cannot hold a NUL")
+	} else if isBcrypt {
+		return bcryptHash(c, password, salt)
 	}
 	rounds := scheme.rounds
 	if c.Bool("rounds") {
@@ -127,8 +133,6 @@ func passwordHash(c *jinja.Call, password string) (value.Value, error) {
 	switch {
 	case len(salt) > scheme.saltSize || strings.Trim(salt, alphanumerics+"./") != "":
 		return nil, value.Raise("the salt must be at most %d letters, digits, dots and slashes", scheme.saltSize)
-	case strings.Contains(password, "\x00"):
-		return nil, value.Raise("a password cannot hold a NUL")
 	case rounds != scheme.rounds && (scheme.rounds == 0 || rounds < fewestRounds):
 		return nil, value.Raise("rounds must be at least %d, and md5 has none", fewestRounds)
 	case rounds > maxRounds || len(password) > maxPassword:

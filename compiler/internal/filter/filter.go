@@ -21,7 +21,7 @@ func Filters() map[string]jinja.Function {
 		logicFilters, numberFilters, sizeFilters, randomFilters, timeFilters,
 		textFilters, layoutFilters, regexFilters, markupFilters, pathFilters, environmentFilters, urlFilters, addressFilters,
 		listFilters, selectFilters, orderFilters, setFilters, tupleFilters, dictFilters,
-		encodeFilters, decodeFilters, queryFilters, base64Filters, digestFilters, vaultFilters, impureFilters,
+		encodeFilters, decodeFilters, queryFilters, base64Filters, digestFilters, vaultFilters, fileFilters,
 	)
 }
 

@@ -13,21 +13,15 @@ const (
 
 // These are what Ansible has and a pure compiler cannot, by name, so that the
 // error can say why and what to do instead.
-var (
-	impureFilters = table{
-		"fileglob": refused(readsFiles, "use the lookup fileglob for the project's files, or the module find for the node's"),
-		"realpath": refused(readsFiles, "use normpath, or run realpath in a command on the node"),
-	}
-	impureTests = aliased(table{
-		"mount":           refused(readsFiles, statRemedy),
-		"same_file":       refused(readsFiles, statRemedy),
-		"vaulted_file":    refused(readsFiles, "use the lookup file and look for $ANSIBLE_VAULT"),
-		"escaped":         refused("asks how a string was made, which is not recorded", "escape each value once, where it is printed"),
-		"vault_encrypted": refused("asks how a string was stored, which is not recorded", "do without this test"),
-	}, map[string]string{
-		"is_mount": "mount", "is_same_file": "same_file",
-	})
-)
+var impureTests = aliased(table{
+	"mount":           refused(readsFiles, statRemedy),
+	"same_file":       refused(readsFiles, statRemedy),
+	"vaulted_file":    refused(readsFiles, "use the lookup file and look for $ANSIBLE_VAULT"),
+	"escaped":         refused("asks how a string was made, which is not recorded", "escape each value once, where it is printed"),
+	"vault_encrypted": refused("asks how a string was stored, which is not recorded", "do without this test"),
+}, map[string]string{
+	"is_mount": "mount", "is_same_file": "same_file",
+})
 
 func refused(reason, remedy string) jinja.Function {
 	return jinja.Function{Variadic: true, Accepts: anything | jinja.ChoiceArgs, Run: func(c *jinja.Call) (value.Value, error) {

@@ -1,11 +1,8 @@
 package filter
 
 import (
-	"encoding/base64"
 	"fmt"
 	"strings"
-
-	"golang.org/x/crypto/blowfish" //nolint:staticcheck // Package bcrypt takes no salt, so bcrypt is built on this.
 
 	"github.com/rolec/rolec/compiler/internal/value"
 )
@@ -40,42 +37,11 @@ func Crypt(scheme, password, salt, ident string) (string, error) {
 	case strings.Contains(password, "\x00") || len(password) > maxPassword:
 		return "", value.Refuse("a password with a NUL, or of more than %d bytes, cannot be hashed", maxPassword).WithHint("choose another")
 	case scheme == Bcrypt:
-		return bcrypt(password, salt, ident)
+		return bcrypt(password, salt, ident, bcryptCost)
 	}
 	format := passwordSchemes[strings.TrimSuffix(scheme, "_crypt")]
 	if format.rounds != 0 {
 		salt = fmt.Sprintf("rounds=%d$%s", format.rounds, salt)
 	}
 	return format.crypter().Generate([]byte(password), []byte(format.prefix+salt))
-}
-
-const bcryptCost = 12
-
-var bcryptBase64 = base64.NewEncoding("./ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789").WithPadding(base64.NoPadding)
-
-// bcrypt follows Provos and Mazières, "A Future-Adaptable Password Scheme".
-func bcrypt(password, encodedSalt, ident string) (string, error) {
-	salt, err := bcryptBase64.DecodeString(encodedSalt)
-	if err != nil {
-		return "", err
-	}
-	key := []byte(password)
-	if ident != "2" || password == "" { // The first version left out the NUL.
-		key = append(key, 0)
-	}
-	cipher, err := blowfish.NewSaltedCipher(key, salt)
-	if err != nil {
-		return "", err
-	}
-	for range 1 << bcryptCost {
-		blowfish.ExpandKey(key, cipher)
-		blowfish.ExpandKey(salt, cipher)
-	}
-	text := []byte("OrpheanBeholderScryDoubt")
-	for at := 0; at < len(text); at += blowfish.BlockSize {
-		for range 64 {
-			cipher.Encrypt(text[at:], text[at:])
-		}
-	}
-	return fmt.Sprintf("$%s$%d$%s%s", ident, bcryptCost, bcryptBase64.EncodeToString(salt), bcryptBase64.EncodeToString(text[:len(text)-1])), nil
 }

@@ -59,9 +59,18 @@ type Scope interface {
 	// Template finds the file that an include, import or extends names. If there
 	// is none, the error is one that value.IsRaised.
 	Template(name string, from *diag.Source) (*diag.Source, error)
-	// FileType looks at a path of the compiler's, and gives the type bits of its mode.
-	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
+	Files
 	Warn(*diag.Diagnostic)
+}
+
+// Files looks at paths of the compiler's.
+type Files interface {
+	// FileType gives the type bits of a path's mode.
+	FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error)
+	// FileNames lists a folder in order. What is no folder has none.
+	FileNames(folder string) ([]string, error)
+	// RealPath makes a path absolute, and follows its links as far as it exists.
+	RealPath(name string) (string, error)
 }
 
 // Host is the world outside one evaluation.

@@ -26,6 +26,8 @@ func (host) Getenv(string, diag.Pos) (string, bool)                { return "", 
 func (host) Sealed(string) value.Value                             { return nil }
 
 func (host) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
+func (host) FileNames(string) ([]string, error)               { return nil, nil }
+func (host) RealPath(name string) (string, error)             { return name, nil }
 func (host) Warn(*diag.Diagnostic)                            {}
 
 func evaluate(text string) (value.Value, error) {

@@ -51,8 +51,8 @@ func readPassword(r request, term string) (value.Value, error) {
 		return r.Withhold(file.String(), ""), nil
 	}
 	stored.Ident = cmp.Or(stored.Ident, wanted.Ident)
-	if wanted.scheme == filter.Bcrypt && !slices.Contains(bcryptIdents, stored.Ident) {
-		return nil, value.Raise("the ident that is kept in %s is none of bcrypt's", file).WithHint("write one of: %s", strings.Join(bcryptIdents, ", "))
+	if wanted.scheme == filter.Bcrypt && !slices.Contains(filter.BcryptIdents, stored.Ident) {
+		return nil, value.Raise("the ident that is kept in %s is none of bcrypt's", file).WithHint("write one of: %s", strings.Join(filter.BcryptIdents, ", "))
 	}
 	hash, err := hashes.Get(hashRequest{wanted.scheme, stored}, func() (string, error) {
 		return filter.Crypt(wanted.scheme, stored.Password, stored.Salt, stored.Ident)

@@ -17,11 +17,7 @@ import (
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
-var (
-	passwordOptions = []string{"chars", "encrypt", "ident", "length", "seed"}
-	// bcryptIdents starts with the default.
-	bcryptIdents = []string{"2b", "2", "2a", "2y"}
-)
+var passwordOptions = []string{"chars", "encrypt", "ident", "length", "seed"}
 
 const (
 	defaultPasswordLength, maxPasswordLength = 20, 1 << 16
@@ -97,9 +93,9 @@ func (p *passwordRequest) chooseSalt() error {
 	} else if p.scheme != filter.Bcrypt {
 		return nil
 	}
-	p.Ident = cmp.Or(p.ident, bcryptIdents[0])
-	if !slices.Contains(bcryptIdents, p.Ident) {
-		return value.Raise("bcrypt has no ident %q", p.ident).WithHint("write one of: %s", strings.Join(bcryptIdents, ", "))
+	p.Ident = cmp.Or(p.ident, filter.BcryptIdents[0])
+	if !slices.Contains(filter.BcryptIdents, p.Ident) {
+		return value.Raise("bcrypt has no ident %q", p.ident).WithHint("write one of: %s", strings.Join(filter.BcryptIdents, ", "))
 	}
 	return nil
 }

@@ -2,11 +2,8 @@ package lower
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -20,7 +17,6 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/secrets"
@@ -121,40 +117,6 @@ func (s *scope) findIn(dirs []project.Path, name string) (project.Path, error) {
 	}
 	return project.Path{}, value.Raise("%q was not found", name).Worded(notFound, name).
 		WithHint("%s", playbook.NearestFile(dirs[0].Join(name), "put it at "+dirs[0].Join(name).String()))
-}
-
-// FileType implements templar.Scope. What lies outside the project and its roles is
-// no input, and a playbook that connects locally would mean the node's own file.
-func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error) {
-	file := s.Root.Join(name)
-	holds := func(dir project.Path) bool { return filetree.Holds(dir.Abs(), file.Abs()) }
-	if _, isSecret := s.secretBehind(file); isSecret || !holds(s.Root) && !slices.ContainsFunc(s.searchRoots(), holds) {
-		return 0, false, value.Refuse("this test looks at %s on the machine that compiles, and that is none of the project's own files", name).
-			WithHint("use the module stat for the node's files")
-	}
-	seen, withheld := s.See(file, fmt.Sprint("type ", followLink, " ", name[len(strings.TrimRight(name, "/.")):]), func() string {
-		if kind, exists := s.typeOf(name, followLink); exists {
-			return strconv.Itoa(int(kind))
-		}
-		return ""
-	})
-	if withheld != nil {
-		return 0, false, value.NotKnown(withheld, "what is at this path")
-	}
-	bits, err := strconv.Atoi(seen)
-	return fs.FileMode(bits), err == nil, nil
-}
-
-func (s *scope) typeOf(name string, followLink bool) (kind fs.FileMode, exists bool) {
-	file := s.Root.Join(name)
-	folder, last := path.Split(name)
-	if above, _, climbs := strings.Cut("/"+name, "/../"); name == "" || climbs && !s.Root.Join(strings.TrimPrefix(above, "/")).IsDir() ||
-		(last == "" || last == ".") && !s.Root.Join(folder).IsDir() {
-		return 0, false
-	} else if _, isLink := file.Link(); isLink && !followLink && last == file.Base() {
-		return fs.ModeSymlink, true
-	}
-	return file.Type()
 }
 
 // Lookup implements templar.Scope.

@@ -93,6 +93,8 @@ func (s *scope) Names() []string { return slices.Collect(maps.Keys(s.vars)) }
 func (*scope) Sealed(string) value.Value { return nil }
 
 func (*scope) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
+func (*scope) FileNames(string) ([]string, error)               { return nil, nil }
+func (*scope) RealPath(name string) (string, error)             { return name, nil }
 
 func (s *scope) Warn(warning *diag.Diagnostic) { s.warnings = append(s.warnings, warning) }
 

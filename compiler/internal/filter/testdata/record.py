@@ -2,7 +2,7 @@
 """Rewrite the answers in the given case files with those of ansible-core.
 
 Run it with the Python that Ansible is installed in, which needs jmespath and
-netaddr for the queries and the addresses. A case is a line
+netaddr for the queries and the addresses, and passlib with bcrypt. A case is a line
 `EXPRESSION => ANSWER`, where the answer is a Python literal or `error`. The
 expressions see the variables in vars.json.
 """

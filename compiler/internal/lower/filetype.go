@@ -1,0 +1,88 @@
+package lower
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rolec/rolec/compiler/internal/project"
+	"github.com/rolec/rolec/compiler/internal/value"
+	"github.com/rolec/rolec/internal/base/lists"
+)
+
+// This file implements jinja.Files, for the filters and tests that look at the project.
+
+func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error) {
+	aspect := fmt.Sprint("type ", followLink, " ", name[len(strings.TrimRight(name, "/.")):])
+	seen, err := s.seeOwn(name, aspect, func(project.Path) string {
+		if kind, exists := s.typeOf(name, followLink); exists {
+			return strconv.Itoa(int(kind))
+		}
+		return ""
+	})
+	bits, notThere := strconv.Atoi(seen)
+	return fs.FileMode(bits), notThere == nil, err
+}
+
+func (s *scope) FileNames(folder string) ([]string, error) {
+	seen, err := s.seeOwn(folder, "names", func(folder project.Path) string {
+		children, _ := folder.List() // What cannot be listed has no names, as in Python.
+		return strings.Join(lists.Map(children, project.Path.Base), "/")
+	})
+	return strings.FieldsFunc(seen, func(c rune) bool { return c == '/' }), err
+}
+
+func (s *scope) RealPath(name string) (string, error) {
+	// The path itself is kept out of the answers, which serve any checkout.
+	_, err := s.seeOwn(name, "link", func(project.Path) string { return "" })
+	return s.reach(name).Resolved().Abs(), err
+}
+
+// seeOwn is See for the project and its roles. What lies outside them is no input,
+// and a playbook that connects locally would mean the node's own file.
+func (s *scope) seeOwn(name, aspect string, see func(project.Path) string) (string, error) {
+	file := s.reach(name)
+	holds := func(dir project.Path) bool {
+		_, within := file.Within(dir)
+		return within
+	}
+	if _, isSecret := s.secretBehind(file); isSecret || !holds(s.Root) && !slices.ContainsFunc(s.searchRoots(), holds) {
+		return "", value.Refuse("this looks at %s on the machine that compiles, and that is none of the project's own files", name).
+			WithHint("use the module stat or find, which looks at the controller's files with delegate_to: localhost")
+	}
+	seen, withheld := s.See(file, aspect, func() string { return see(file) })
+	if withheld != nil {
+		return "", value.NotKnown(withheld, "what is at this path")
+	}
+	return seen, nil
+}
+
+// reach walks a path from the project's folder as the system does, for which ".." leaves the folder that a link leads to.
+func (s *scope) reach(name string) project.Path {
+	file := s.Root
+	if path.IsAbs(name) {
+		file = file.Join("/")
+	}
+	for part := range strings.SplitSeq(name, "/") {
+		if part == ".." {
+			file = file.Resolved()
+		}
+		file = file.Join(part)
+	}
+	return file
+}
+
+func (s *scope) typeOf(name string, followLink bool) (kind fs.FileMode, exists bool) {
+	file := s.reach(name)
+	folder, last := path.Split(name)
+	if above, _, climbs := strings.Cut("/"+name, "/../"); name == "" || climbs && !s.Root.Join(strings.TrimPrefix(above, "/")).IsDir() ||
+		(last == "" || last == ".") && !s.reach(folder).IsDir() {
+		return 0, false
+	} else if _, isLink := file.Link(); isLink && !followLink && last == file.Base() {
+		return fs.ModeSymlink, true
+	}
+	return file.Type()
+}

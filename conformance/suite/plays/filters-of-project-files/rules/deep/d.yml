@@ -1,0 +1,1 @@
+deep/d.yml
