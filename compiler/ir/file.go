@@ -1,6 +1,10 @@
 package ir
 
-import "strconv"
+import (
+	"path"
+	"strconv"
+	"strings"
+)
 
 // Attributes are a path's permissions, owners and label. An absent one stays as
 // it is, and on a new path follows from the umask, the user and the policy.
@@ -70,6 +74,17 @@ type File struct {
 	Replaced *Var
 	// These receive the status (Int) and the output (String) of Validate, if that fails.
 	ValidatorStatus, ValidatorStdout, ValidatorStderr *Var
+}
+
+// KnownPath returns Path, with Name's last element if Path ends in a slash. It is empty if only the node knows that.
+func (f *File) KnownPath() string {
+	known, _ := Known(f.Path)
+	if !strings.HasSuffix(known, "/") {
+		return known
+	} else if name, _ := Known(f.Name); name != "" {
+		return known + path.Base(name)
+	}
+	return ""
 }
 
 // Fragments joins the regular files in a directory, and those that links there lead to, in

@@ -20,6 +20,7 @@ import (
 	"github.com/rolec/rolec/targets/internal/boot"
 	"github.com/rolec/rolec/targets/internal/document"
 	"github.com/rolec/rolec/targets/internal/node"
+	"github.com/rolec/rolec/targets/shell"
 )
 
 const (
@@ -39,8 +40,11 @@ type layout struct {
 // UserData returns a #cloud-config document, with the program's snippets merged
 // in. It is in gzip if only that fits the host's provider, and nil if any of the
 // diagnostics is an error.
-func UserData(p *ir.Program) ([]byte, diag.List) {
-	return fit(p, layout{Layout: boot.Preloaded}, layout{Layout: boot.Packed})
+func UserData(p *ir.Program) ([]byte, diag.List) { return UserDataFrom(shell.NewBootScripts(p)) }
+
+// UserDataFrom is [UserData] for a program whose scripts other formats need too.
+func UserDataFrom(scripts *shell.BootScripts) ([]byte, diag.List) {
+	return fit(scripts, layout{Layout: boot.Preloaded}, layout{Layout: boot.Packed})
 }
 
 // Stub returns the program as one script, and user-data that has the boot unit
@@ -48,7 +52,7 @@ func UserData(p *ir.Program) ([]byte, diag.List) {
 // snippets stay in the stub: cloud-init cannot check what it includes. script is
 // nil if there is nothing to run.
 func Stub(p *ir.Program, locate func(script []byte) (url string)) (stub, script []byte, problems diag.List) {
-	stub, problems = fit(p, layout{Layout: boot.Packed, outsource: func(payload *boot.Payload) (err error) {
+	stub, problems = fit(shell.NewBootScripts(p), layout{Layout: boot.Packed, outsource: func(payload *boot.Payload) (err error) {
 		script, err = payload.Outsource(locate)
 		return err
 	}})
@@ -58,7 +62,8 @@ func Stub(p *ir.Program, locate func(script []byte) (url string)) (stub, script 
 	return stub, script, problems
 }
 
-func fit(p *ir.Program, layouts ...layout) ([]byte, diag.List) {
+func fit(scripts *shell.BootScripts, layouts ...layout) ([]byte, diag.List) {
+	p := scripts.Program()
 	if provider, ok := platform.FindProvider(p.Host.Provider); ok && provider.PassesGzip {
 		last := layouts[len(layouts)-1]
 		last.gzipped = true
@@ -66,16 +71,17 @@ func fit(p *ir.Program, layouts ...layout) ([]byte, diag.List) {
 	}
 	var forms []boot.Form
 	for _, l := range layouts {
-		forms = append(forms, func() ([]byte, diag.List) { return build(p, l) })
+		forms = append(forms, func() ([]byte, diag.List) { return build(scripts, l) })
 	}
 	userData, _, problems := boot.Fit(p, fileName, p.CloudConfig, forms...)
 	return userData, problems
 }
 
-func build(p *ir.Program, l layout) ([]byte, diag.List) {
+func build(scripts *shell.BootScripts, l layout) ([]byte, diag.List) {
+	p := scripts.Program()
 	snippets := readSnippets(p)
 	root := snippets.root
-	payload, problems := boot.Build(p, l.Layout, snippets.claims)
+	payload, problems := boot.Build(scripts, l.Layout, snippets.claims)
 	problems = append(snippets.problems, problems...)
 	if payload != nil && l.outsource != nil {
 		problems.Add(l.outsource(payload))

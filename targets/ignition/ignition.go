@@ -20,21 +20,26 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/targets/internal/boot"
+	"github.com/rolec/rolec/targets/shell"
 )
 
 const fileName = "config.ign"
 
 // Config returns config.ign, with the program's snippets merged in. It returns
 // nil if any of the diagnostics is an error.
-func Config(p *ir.Program) ([]byte, diag.List) {
-	config, _, problems := fit(p)
+func Config(p *ir.Program) ([]byte, diag.List) { return ConfigFrom(shell.NewBootScripts(p)) }
+
+// ConfigFrom is [Config] for a program whose scripts other formats need too.
+func ConfigFrom(scripts *shell.BootScripts) ([]byte, diag.List) {
+	config, _, problems := fit(scripts)
 	return config, problems
 }
 
-func fit(p *ir.Program) ([]byte, boot.Layout, diag.List) {
+func fit(scripts *shell.BootScripts) ([]byte, boot.Layout, diag.List) {
+	p := scripts.Program()
 	in := func(l boot.Layout) boot.Form {
 		return func() ([]byte, diag.List) {
-			built, problems := build(p, compact(p.Host), l)
+			built, problems := build(scripts, compact(p.Host), l)
 			return built.text, problems
 		}
 	}
@@ -45,15 +50,15 @@ func fit(p *ir.Program) ([]byte, boot.Layout, diag.List) {
 // Butane returns config.bu, which Butane translates to the equivalent of
 // [Config]. It returns nil if any of the diagnostics is an error.
 func Butane(p *ir.Program) ([]byte, diag.List) {
-	chosen := boot.Preloaded
+	scripts, chosen := shell.NewBootScripts(p), boot.Preloaded
 	if p.Host.Provider != "" {
 		var problems diag.List
-		_, chosen, problems = fit(p)
+		_, chosen, problems = fit(scripts)
 		if problems.HasErrors() {
 			return nil, problems
 		}
 	}
-	built, problems := build(p, verbatim, chosen)
+	built, problems := build(scripts, verbatim, chosen)
 	if problems.HasErrors() {
 		return nil, problems
 	}
@@ -75,13 +80,14 @@ const refusal = "data:,this-config-was-built-with-redact-and-cannot-be-booted"
 
 // build works in the newest types, which hold every older config, and declares
 // the oldest spec that is enough.
-func build(p *ir.Program, encode encoder, l boot.Layout) (result, diag.List) {
+func build(scripts *shell.BootScripts, encode encoder, l boot.Layout) (result, diag.List) {
+	p := scripts.Program()
 	fragments, problems := readSnippets(p)
 	claims := boot.NewClaims()
 	for _, fragment := range fragments {
 		fragment.claim(claims)
 	}
-	payload, more := boot.Build(p, l, claims)
+	payload, more := boot.Build(scripts, l, claims)
 	problems = slices.Concat(problems, more, checkMounts(fragments), checkOrder(p, fragments))
 	if problems.HasErrors() {
 		return result{}, problems

@@ -11,6 +11,7 @@ import (
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/testkit/irtest"
 	"github.com/rolec/rolec/targets/internal/boot"
+	"github.com/rolec/rolec/targets/shell"
 )
 
 // The sound variants come first, so that a faulty one could be taken for them.
@@ -91,7 +92,7 @@ func TestSharedSnippetsAreNeverChanged(t *testing.T) {
 	before, _ := Config(program())
 	redacted := program()
 	redacted.Redacted = true
-	if _, problems := build(redacted, compact(redacted.Host), boot.Packed); len(problems) > 0 {
+	if _, problems := build(shell.NewBootScripts(redacted), compact(redacted.Host), boot.Packed); len(problems) > 0 {
 		t.Fatal(problems)
 	}
 	if after, _ := Config(program()); len(before) == 0 || string(after) != string(before) {

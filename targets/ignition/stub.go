@@ -9,13 +9,14 @@ import (
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/targets/internal/boot"
+	"github.com/rolec/rolec/targets/shell"
 )
 
 // Stub returns the full config, and a small one that has Ignition fetch it from
 // where locate says that it will be, and check its hash. Both are nil if any of
 // the diagnostics is an error.
 func Stub(p *ir.Program, locate func(full []byte) (url string)) (stub, full []byte, problems diag.List) {
-	built, problems := build(p, compact(p.Host), boot.Preloaded)
+	built, problems := build(shell.NewBootScripts(p), compact(p.Host), boot.Preloaded)
 	if problems.HasErrors() {
 		return nil, nil, problems
 	}

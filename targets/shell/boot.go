@@ -1,70 +1,69 @@
 package shell
 
 import (
-	"slices"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/describe"
+	"github.com/rolec/rolec/internal/shared/firstboot"
+	"github.com/rolec/rolec/internal/shared/placeholder"
 )
 
 // Boot returns the script that the boot unit runs. It takes no flags, makes one
 // attempt, and holds no position in the project. If the program awaits secrets,
 // so does the script: see [Delivery].
-func Boot(program *ir.Program) ([]byte, error) {
-	if program.AwaitsSecrets() {
-		return compile(program, form{boot: true, delivery: &delivery{}})
-	}
-	return compile(program, form{boot: true})
+func Boot(program *ir.Program) ([]byte, error) { return NewBootScripts(program).Whole() }
+
+// BootScripts makes each form of a program's boot script once, however many formats
+// ask for it. They share the results, and must change neither those nor the program.
+type BootScripts struct {
+	program *ir.Program
+	// work returns what a new machine does of the program, and the titles of its tasks.
+	work             func() (*ir.Program, map[ir.Origin]string)
+	whole, preloaded func() (compiledBoot, error)
 }
 
-// forNewMachine returns a copy of the program and its plays, less the handlers
-// that nothing notifies. Those are there for the debts of an earlier revision.
-// The plays are counted anew, so that one for other hosts changes nothing.
-func forNewMachine(p *ir.Program) *ir.Program {
-	notified := notifiedHandlers(p)
-	program := *p
-	program.Plays = nil
-	for _, original := range p.Plays {
-		play := ir.Play{Number: len(program.Plays) + 1}
-		for _, step := range original.Steps {
-			if flush, ok := step.(*ir.Flush); ok {
-				handlers := slices.DeleteFunc(slices.Clone(flush.Handlers), func(h *ir.Handler) bool { return !notified[h.ID] })
-				if len(handlers) == 0 {
-					continue
-				}
-				step = &ir.Flush{Handlers: handlers}
-			}
-			play.Steps = append(play.Steps, step)
-		}
-		if len(play.Steps) > 0 {
-			program.Plays = append(program.Plays, &play)
-		}
-	}
-	return &program
+// compiledBoot is a script, and the form that has gathered what it lacks.
+type compiledBoot struct {
+	script []byte
+	form
 }
 
-func notifiedHandlers(p *ir.Program) map[ir.HandlerID]bool {
-	notified := map[ir.HandlerID]bool{}
-	var visit func(ir.Step) bool
-	visit = func(step ir.Step) bool {
-		switch step := step.(type) {
-		case *ir.Task:
-			for _, id := range step.Notify {
-				notified[id] = true
-			}
-			return false
-		case *ir.Flush:
-			for _, handler := range step.Handlers {
-				if notified[handler.ID] {
-					ir.Walk(handler.Steps, visit)
-				}
-			}
-			return false
+// NewBootScripts compiles nothing yet.
+func NewBootScripts(program *ir.Program) *BootScripts {
+	s := &BootScripts{program: program}
+	s.work = sync.OnceValues(func() (*ir.Program, map[ir.Origin]string) {
+		shown := placeholder.Program(program)
+		return firstboot.Program(shown), describe.Titles(shown)
+	})
+	s.whole = sync.OnceValues(func() (compiledBoot, error) {
+		if program.AwaitsSecrets() {
+			return s.compile(form{delivery: &delivery{}})
 		}
-		return true
-	}
-	for count := -1; count != len(notified); {
-		count = len(notified)
-		p.Walk(visit)
-	}
-	return notified
+		return s.compile(form{})
+	})
+	s.preloaded = sync.OnceValues(func() (compiledBoot, error) { return s.compile(form{preload: newPreload()}) })
+	return s
+}
+
+func (s *BootScripts) compile(as form) (compiledBoot, error) {
+	work, titles := s.work()
+	as.boot, as.titles = true, titles
+	script, err := compile(work, as)
+	return compiledBoot{script, as}, err
+}
+
+// Program returns the one that the scripts are made of.
+func (s *BootScripts) Program() *ir.Program { return s.program }
+
+// IsIdle reports whether a new machine has nothing to do.
+func (s *BootScripts) IsIdle() bool {
+	work, _ := s.work()
+	return len(work.Plays) == 0
+}
+
+// Whole is [Boot].
+func (s *BootScripts) Whole() ([]byte, error) {
+	whole, err := s.whole()
+	return whole.script, err
 }

@@ -25,12 +25,14 @@ func TestWhatIsPreloaded(t *testing.T) {
 		logs("a command"), writes("/etc/a", "first"), writes("/etc/a", "first"), writes("/etc/a", "second"),
 		writes("/etc/a/below", "x"), writes("/etc", "x"),
 		task(&ir.File{Path: ir.Text("/srv/"), Name: ir.Text("b"), Content: ir.Text("named")}),
+		task(&ir.File{Path: ir.Text("/srv/"), Name: ir.Text("/from/c"), Content: ir.Text("last")}),
+		task(&ir.File{Path: ir.Text("/srv/"), Name: unknown, Content: ir.Text("x")}),
 		quiet, secret, writes("/empty", ""), writes("relative", "x"), writes("/../up", "x"), writes("/two\nlines", "x"),
 		writes("/"+strings.Repeat("long", 100), "x"),
 		task(&ir.File{Path: unknown, Content: ir.Text("x")}), task(&ir.File{Path: ir.Text("/late"), Content: unknown}),
 	))
 	testkit.Succeed(t, err)
-	if diff := cmp.Diff([]File{{"/etc/a", "first"}, {"/srv/b", "named"}}, files); diff != "" {
+	if diff := cmp.Diff([]File{{"/etc/a", "first"}, {"/srv/b", "named"}, {"/srv/c", "last"}}, files); diff != "" {
 		t.Error(diff)
 	}
 }

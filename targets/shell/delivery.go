@@ -29,15 +29,18 @@ type delivery struct {
 
 // Delivery returns the file that the boot script waits for, if the host has its
 // secrets delivered. It is nil if there are none.
-func Delivery(program *ir.Program) ([]byte, error) {
-	if !program.AwaitsSecrets() || program.Redacted {
+func Delivery(program *ir.Program) ([]byte, error) { return NewBootScripts(program).Delivery() }
+
+// Delivery is the function [Delivery].
+func (s *BootScripts) Delivery() ([]byte, error) {
+	if !s.program.AwaitsSecrets() || s.program.Redacted {
 		return nil, nil
 	}
-	d := &delivery{}
-	if _, err := compile(program, form{boot: true, delivery: d}); err != nil {
+	whole, err := s.whole()
+	if err != nil {
 		return nil, err
 	}
-	return d.file(program.Host), nil
+	return whole.delivery.file(s.program.Host), nil
 }
 
 // ApplyWithoutSecrets returns an apply.sh that holds no secret, and the file that

@@ -23,9 +23,7 @@ type emitter struct {
 	current *ir.Task
 	// becoming says that the call being compiled names a user.
 	becoming bool
-	// titles names the tasks of a boot script.
-	titles map[ir.Origin]string
-	errors []error
+	errors   []error
 	// mayHaveDnf5 says that the platform does not rule that program out.
 	mayHaveDnf5 bool
 

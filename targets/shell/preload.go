@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
@@ -17,13 +16,17 @@ type File struct {
 // It finds each in the state folder, at "preload" followed by its path. Nothing
 // is preloaded for a program that awaits secrets, as one delivery serves all formats.
 func BootWithPreload(program *ir.Program) (script []byte, files []File, err error) {
-	if program.AwaitsSecrets() {
-		script, err = Boot(program)
+	return NewBootScripts(program).WithPreload()
+}
+
+// WithPreload is [BootWithPreload].
+func (s *BootScripts) WithPreload() (script []byte, files []File, err error) {
+	if s.program.AwaitsSecrets() {
+		script, err = s.Whole()
 		return script, nil, err
 	}
-	p := &preload{contents: map[string]string{}, folders: map[string]bool{"/": true}}
-	script, err = compile(program, form{boot: true, preload: p})
-	return script, p.files, err
+	preloaded, err := s.preloaded()
+	return preloaded.script, preloaded.preload.files, err
 }
 
 // preload is a tree of files.
@@ -31,6 +34,10 @@ type preload struct {
 	files    []File
 	contents map[string]string
 	folders  map[string]bool
+}
+
+func newPreload() *preload {
+	return &preload{contents: map[string]string{}, folders: map[string]bool{"/": true}}
 }
 
 // add reports whether the tree has the file, or had room for it.
@@ -70,9 +77,6 @@ func (e *emitter) fileContent(f *ir.File) word {
 const maxNameLength = 255
 
 func preloadPath(f *ir.File) (string, bool) {
-	name := knownPath(f.Path)
-	if strings.HasSuffix(name, "/") {
-		name += path.Base(knownPath(f.Name))
-	}
+	name := f.KnownPath()
 	return name, path.IsAbs(name) && name == path.Clean(name) && name == wording.Printable(name) && len(name) <= maxNameLength
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/base/wording"
-	"github.com/rolec/rolec/internal/shared/describe"
-	"github.com/rolec/rolec/internal/shared/firstboot"
 	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/internal/shared/walk"
 	"github.com/rolec/rolec/targets/internal/journal"
@@ -21,25 +19,23 @@ import (
 
 // Apply returns apply.sh. An error in the user's input is a *diag.Diagnostic,
 // or several joined.
-func Apply(program *ir.Program) ([]byte, error) { return compile(program, form{}) }
+func Apply(program *ir.Program) ([]byte, error) { return compile(placeholder.Program(program), form{}) }
 
 // form says which script is made of a program, and gathers what that leaves out.
 type form struct {
 	boot bool
+	// titles names the tasks of a boot script.
+	titles map[ir.Origin]string
 	// delivery is set if the script lacks its secrets, and preload if it lacks its files' contents.
 	delivery *delivery
 	preload  *preload
 }
 
+// compile takes a redacted program only with its placeholders written out.
 func compile(program *ir.Program, as form) ([]byte, error) {
-	program = placeholder.Program(program)
-	var titles map[ir.Origin]string
-	if as.boot {
-		titles, program = describe.Titles(program), forNewMachine(firstboot.Program(program))
-	}
 	plan := journal.Make(program)
 	e := newEmitter(plan, as)
-	e.titles, e.exchanges = titles, numberExchanges(program)
+	e.exchanges = numberExchanges(program)
 	if program.Host.Controller {
 		e.enable("controller")
 	}

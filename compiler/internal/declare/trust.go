@@ -69,11 +69,7 @@ func (h *Host) signerOf(file string) string {
 // fileWrittenBy returns one file, or none.
 func fileWrittenBy(task *ir.Task) []string {
 	for file := range walk.Each[*ir.File](task.Steps) {
-		name, _ := ir.Known(file.Path)
-		if inside, known := ir.Known(file.Name); known && strings.HasSuffix(name, "/") {
-			name += inside
-		}
-		if path.IsAbs(name) && !strings.HasSuffix(name, "/") && !task.SecretArguments && !task.Sensitive {
+		if name := file.KnownPath(); path.IsAbs(name) && !task.SecretArguments && !task.Sensitive {
 			return []string{name}
 		}
 	}

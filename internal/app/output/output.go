@@ -108,12 +108,13 @@ func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {
 	}
 	var files []File
 	var problems diag.List
+	scripts := shell.NewBootScripts(program)
 	for _, target := range targets {
-		made, found := r.renderFitting(program, target)
+		made, found := r.renderFitting(scripts, target)
 		files, problems = append(files, made...), append(problems, found...)
 	}
 	if !problems.HasErrors() && slices.ContainsFunc(targets, (*Target).boots) {
-		delivery, err := shell.Delivery(program)
+		delivery, err := scripts.Delivery()
 		problems.Add(err)
 		if delivery != nil {
 			files = append(files, File{Path: path.Join(host, deliveryName), Content: delivery, Target: deliveryName, Secrets: program.TaskSecrets()})
@@ -132,7 +133,8 @@ func (r Request) renderHost(program *ir.Program) ([]File, diag.List) {
 	return files, problems
 }
 
-func (r Request) renderTarget(program *ir.Program, target *Target) ([]File, diag.List) {
+func (r Request) renderTarget(scripts *shell.BootScripts, target *Target) ([]File, diag.List) {
+	program := scripts.Program()
 	file := File{
 		Path: path.Join(program.Host.Name, target.FileName), Mode: target.mode,
 		Target: target.Name, Secrets: target.secrets(program), boots: target.boots(),
@@ -144,9 +146,10 @@ func (r Request) renderTarget(program *ir.Program, target *Target) ([]File, diag
 	if r.RemoteBase == nil || target.stub == nil {
 		if r.RemoteBase != nil { // config.bu shows the full config, which has no limit then.
 			unlimited := *program
-			unlimited.Host.Provider, program = "", &unlimited
+			unlimited.Host.Provider = ""
+			scripts = shell.NewBootScripts(&unlimited)
 		}
-		file.Content, problems = target.emit(program)
+		file.Content, problems = target.emit(scripts)
 		return []File{file}, problems
 	}
 	// A name that follows the content lets older stubs work on after an upload.

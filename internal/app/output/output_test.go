@@ -122,3 +122,19 @@ func TestIgnitionStubKeepsWhatItsFetchNeeds(t *testing.T) {
 		t.Error(stub)
 	}
 }
+
+// The targets of a host share its boot scripts.
+func TestATargetIsTheSameAloneAndAmongOthers(t *testing.T) {
+	// The last fits only if it is packed.
+	for _, program := range []*ir.Program{programOf("a", "", 100), programOf("b", "aws", 6_000)} {
+		together := Request{Targets: Targets}.Render(program)
+		if len(together.Files) != len(Targets) || together.Problems.HasErrors() {
+			t.Fatalf("%d files: %v", len(together.Files), together.Problems)
+		}
+		for i, target := range Targets {
+			if alone := (Request{Targets: []*Target{target}}).Render(program); !bytes.Equal(alone.Files[0].Content, together.Files[i].Content) {
+				t.Errorf("%s differs", together.Files[i].Path)
+			}
+		}
+	}
+}

@@ -5,12 +5,14 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/targets/shell"
 )
 
 // renderFitting is renderTarget, but leaves out each snippet of a redacted program
 // that the target refuses, since a placeholder is text where a list or number may be wanted.
-func (r Request) renderFitting(program *ir.Program, target *Target) ([]File, diag.List) {
-	files, problems := r.renderTarget(program, target)
+func (r Request) renderFitting(scripts *shell.BootScripts, target *Target) ([]File, diag.List) {
+	program := scripts.Program()
+	files, problems := r.renderTarget(scripts, target)
 	if !program.Redacted {
 		return files, problems
 	}
@@ -32,7 +34,7 @@ func (r Request) renderFitting(program *ir.Program, target *Target) ([]File, dia
 		rest.NetworkConfig = nil
 	}
 	if warnings != nil {
-		files, problems = r.renderFitting(&rest, target)
+		files, problems = r.renderFitting(shell.NewBootScripts(&rest), target)
 	}
 	return files, append(warnings, problems...)
 }

@@ -17,7 +17,7 @@ import (
 type Target struct {
 	Name, FileName string
 	mode           fs.FileMode
-	emit           func(*ir.Program) ([]byte, diag.List)
+	emit           emitter
 	// snippets returns those that a boot config holds. It is nil for the shell.
 	snippets func(*ir.Program) []ir.Snippet
 	// stub is set for a format that passes through a provider. What it fetches has remoteExtension.
@@ -27,17 +27,24 @@ type Target struct {
 
 // Targets lists the values of --target.
 var Targets = []*Target{
-	{Name: "shell", FileName: "apply.sh", mode: 0o755, emit: emitShell},
+	{Name: "shell", FileName: "apply.sh", mode: 0o755, emit: ofProgram(emitShell)},
 	{
-		Name: string(platform.Ignition), FileName: "config.ign", mode: publicMode, emit: ignition.Config, snippets: butaneSnippets,
+		Name: string(platform.Ignition), FileName: "config.ign", mode: publicMode, emit: ignition.ConfigFrom, snippets: butaneSnippets,
 		stub: ignition.Stub, remoteExtension: ".ign",
 	},
-	{Name: "butane", FileName: "config.bu", mode: publicMode, emit: ignition.Butane, snippets: butaneSnippets},
+	{Name: "butane", FileName: "config.bu", mode: publicMode, emit: ofProgram(ignition.Butane), snippets: butaneSnippets},
 	{
-		Name: string(platform.CloudInit), FileName: "user-data", mode: publicMode, emit: cloudinit.UserData, snippets: cloudConfigSnippets,
+		Name: string(platform.CloudInit), FileName: "user-data", mode: publicMode, emit: cloudinit.UserDataFrom, snippets: cloudConfigSnippets,
 		stub: cloudinit.Stub, remoteExtension: ".sh",
 	},
-	{Name: "nocloud", FileName: "seed.iso", mode: publicMode, emit: nocloud.Seed, snippets: seedSnippets},
+	{Name: "nocloud", FileName: "seed.iso", mode: publicMode, emit: ofProgram(nocloud.Seed), snippets: seedSnippets},
+}
+
+// An emitter is given a program by way of its boot scripts, which a host's targets share.
+type emitter func(*shell.BootScripts) ([]byte, diag.List)
+
+func ofProgram(emit func(*ir.Program) ([]byte, diag.List)) emitter {
+	return func(scripts *shell.BootScripts) ([]byte, diag.List) { return emit(scripts.Program()) }
 }
 
 func emitShell(program *ir.Program) ([]byte, diag.List) {

@@ -9,9 +9,12 @@ import (
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
-// Program returns p less its tasks with [ir.Task.SkipsBoot], and what only they need.
-// The steps that stay as they are, it shares with p.
-func Program(p *ir.Program) *ir.Program {
+// Program returns p less the work that only a running host needs. It has no plays if
+// that is all. The steps that stay as they are, it shares with p.
+func Program(p *ir.Program) *ir.Program { return withoutIdleHandlers(withoutSkipped(p)) }
+
+// withoutSkipped returns p less its tasks with [ir.Task.SkipsBoot], and what only they need.
+func withoutSkipped(p *ir.Program) *ir.Program {
 	if !walk.Any(walk.Plays(p), skipsBoot) {
 		return p
 	}
@@ -37,7 +40,7 @@ func Program(p *ir.Program) *ir.Program {
 
 // Unmet returns a task that skips the boot although a step of the boot reads what it sets, or nil.
 func Unmet(p *ir.Program) *ir.Task {
-	rest := Program(p)
+	rest := withoutSkipped(p)
 	if rest == p {
 		return nil
 	}

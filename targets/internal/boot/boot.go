@@ -12,13 +12,11 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/platform"
-	"github.com/rolec/rolec/internal/shared/firstboot"
 	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/targets/internal/node"
 	"github.com/rolec/rolec/targets/shell"
@@ -54,13 +52,13 @@ type File struct {
 
 // Build returns the payload of a program, or nil if that has nothing to do. It
 // reports each task that clashes with the snippets' claims.
-func Build(p *ir.Program, layout Layout, claims *Claims) (*Payload, diag.List) {
-	p = placeholder.Program(p)
+func Build(scripts *shell.BootScripts, layout Layout, claims *Claims) (*Payload, diag.List) {
+	p := placeholder.Program(scripts.Program())
 	problems := claims.clashes(p)
-	if !slices.ContainsFunc(firstboot.Program(p).Plays, hasWork) {
+	if scripts.IsIdle() {
 		return nil, problems
 	}
-	script, preload, err := compile(p, layout)
+	script, preload, err := layout.of(scripts)
 	problems.Add(err)
 	payload := &Payload{Unit: unitFor(p)}
 	for _, file := range preload {
@@ -72,19 +70,12 @@ func Build(p *ir.Program, layout Layout, claims *Claims) (*Payload, diag.List) {
 	return payload, problems
 }
 
-func compile(p *ir.Program, layout Layout) (script []byte, preload []shell.File, err error) {
-	if layout == Preloaded {
-		return shell.BootWithPreload(p)
+func (l Layout) of(scripts *shell.BootScripts) (script []byte, preload []shell.File, err error) {
+	if l == Preloaded {
+		return scripts.WithPreload()
 	}
-	script, err = shell.Boot(p)
+	script, err = scripts.Whole()
 	return script, nil, err
-}
-
-func hasWork(play *ir.Play) bool {
-	return slices.ContainsFunc(play.Steps, func(step ir.Step) bool {
-		_, flushes := step.(*ir.Flush)
-		return !flushes
-	})
 }
 
 // unitFor returns the boot unit, whose PATH ends with the platform's own folders.

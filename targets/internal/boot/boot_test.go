@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/internal/testkit/irtest"
 	"github.com/rolec/rolec/targets/internal/node"
+	"github.com/rolec/rolec/targets/shell"
 )
 
 func paths(payload *Payload) (names []string) {
@@ -29,7 +30,7 @@ func TestAFormatWritesOnlyRolecsPaths(t *testing.T) {
 		Preloaded: {node.Preload + "/etc/a", node.BootScript, node.BootSessionPath},
 		Packed:    {node.BootScript, node.BootSessionPath},
 	} {
-		payload, problems := Build(program, layout, NewClaims())
+		payload, problems := Build(shell.NewBootScripts(program), layout, NewClaims())
 		if diff := cmp.Diff(want, paths(payload)); diff != "" || len(problems) > 0 {
 			t.Errorf("%v\n%s", problems, diff)
 		}
@@ -41,14 +42,14 @@ func TestAFormatWritesOnlyRolecsPaths(t *testing.T) {
 
 func TestAnIdleProgramNeedsNothing(t *testing.T) {
 	idle := irtest.Flush(irtest.Handler("restart", irtest.Task(irtest.Run("true"))))
-	if payload, _ := Build(irtest.Program(idle), Preloaded, NewClaims()); payload != nil {
+	if payload, _ := Build(shell.NewBootScripts(irtest.Program(idle)), Preloaded, NewClaims()); payload != nil {
 		t.Errorf("got %v", paths(payload))
 	}
 }
 
 func TestARevisionCoversThePreloadedFiles(t *testing.T) {
 	revision := func(content string) string {
-		payload, _ := Build(irtest.Program(irtest.Task(irtest.File("/etc/a", content))), Preloaded, NewClaims())
+		payload, _ := Build(shell.NewBootScripts(irtest.Program(irtest.Task(irtest.File("/etc/a", content)))), Preloaded, NewClaims())
 		return payload.Revision()
 	}
 	if revision("a") == revision("b") {
