@@ -34,12 +34,29 @@ func (v *operandVisitor) out(outputs ...**Var) {
 // Operands returns the addresses of the expressions that a step evaluates and
 // of the variables that it sets, leaving out those of the steps inside it.
 func Operands(step Step) (inputs []*Expr, outputs []**Var) {
+	v := operandsOf(step)
+	defer spareVisitors.Put(v)
+	return append(inputs, v.inputs...), append(outputs, v.outputs...)
+}
+
+// AllInputs reports whether each input that [Operands] would return passes a test.
+// It stops at the first that does not, and allocates nothing.
+func AllInputs(step Step, passes func(*Expr) bool) bool {
+	v := operandsOf(step)
+	defer spareVisitors.Put(v)
+	for _, input := range v.inputs {
+		if !passes(input) {
+			return false
+		}
+	}
+	return true
+}
+
+func operandsOf(step Step) *operandVisitor {
 	v := spareVisitors.Get().(*operandVisitor)
 	v.inputs, v.outputs = v.inputs[:0], v.outputs[:0]
 	step.operands(v)
-	inputs, outputs = append(inputs, v.inputs...), append(outputs, v.outputs...)
-	spareVisitors.Put(v)
-	return inputs, outputs
+	return v
 }
 
 // Bodies returns the addresses of the lists of steps directly inside a step.

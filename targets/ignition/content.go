@@ -37,7 +37,8 @@ func compact(host ir.Host) encoder {
 	return func(content string) types.Resource {
 		if len(content) >= minCompressedSize {
 			packed := compressor.GzipBase64(content)
-			if size := len(base64URL) + len(packed) + len(`"compression":"gzip",`); size < base64Size(content) && size < escapedSize(content) {
+			size := len(base64URL) + len(packed) + len(`"compression":"gzip",`)
+			if size < len(content) || size < base64Size(content) && size < escapedSize(content) { // Neither is ever below the length.
 				return types.Resource{Source: new(base64URL + packed), Compression: new("gzip")}
 			}
 		}

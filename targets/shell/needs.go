@@ -26,10 +26,13 @@ type needs struct {
 func (e *emitter) need(programs ...string) {
 	n := &e.needs
 	for _, program := range programs {
+		if n.doubts > 0 || slices.Contains(n.programs, program) {
+			continue
+		}
 		supplied := n.anySupplied || slices.ContainsFunc(strings.Split(program, "|"), func(name string) bool {
 			return slices.Contains(n.supplied, name)
 		})
-		if n.doubts == 0 && !supplied && !slices.Contains(n.programs, program) {
+		if !supplied {
 			n.programs = append(n.programs, program)
 		}
 	}

@@ -15,7 +15,13 @@ func quote(text string) word {
 	return word("'" + strings.ReplaceAll(text, "'", `'\''`) + "'")
 }
 
-func needsQuotes(r rune) bool { return !isIdentifier(r) && !strings.ContainsRune("%+,-./:=@", r) }
+func needsQuotes(r rune) bool {
+	switch r {
+	case '%', '+', ',', '-', '.', '/', ':', '=', '@':
+		return false
+	}
+	return !isIdentifier(r)
+}
 
 func isIdentifier(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_'
@@ -26,7 +32,12 @@ func expansion(name string) word { return word(`"$` + name + `"`) }
 
 // command joins a command's name and those of its arguments that are present.
 func command(name string, args ...word) string {
+	size := len(name) + len(args)
+	for _, arg := range args {
+		size += len(arg)
+	}
 	var out strings.Builder
+	out.Grow(size)
 	out.WriteString(name)
 	for _, arg := range args {
 		if arg != "" {

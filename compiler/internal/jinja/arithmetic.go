@@ -34,6 +34,9 @@ func signed(sign string, v value.Value) (value.Value, error) {
 
 // arithmetic applies an operator to two numbers, known or not.
 func arithmetic(operator string, a, b value.Value) (value.Value, error) {
+	if result, ok := smallArithmetic(operator, a, b); ok {
+		return result, nil
+	}
 	x, aIsInteger := value.IntExpr(a)
 	y, bIsInteger := value.IntExpr(b)
 	if !value.IsKey(a) || !value.IsKey(b) {
@@ -48,6 +51,24 @@ func arithmetic(operator string, a, b value.Value) (value.Value, error) {
 	left, _ := value.KnownFloat(a)
 	right, _ := value.KnownFloat(b)
 	return floatArithmetic(operator, left, right)
+}
+
+// smallArithmetic spares big.Int the usual case: integers of 32 bits, which cannot overflow here.
+func smallArithmetic(operator string, a, b value.Value) (result value.Int, ok bool) {
+	x, aIsInt := a.(value.Int)
+	y, bIsInt := b.(value.Int)
+	if !aIsInt || !bIsInt || min(x, y) < math.MinInt32 || max(x, y) > math.MaxInt32 {
+		return 0, false
+	}
+	switch operator {
+	case "+":
+		return x + y, true
+	case "-":
+		return x - y, true
+	case "*":
+		return x * y, true
+	}
+	return 0, false
 }
 
 func floatsOnNode(operator string, a, b value.Value) (value.Value, error) {

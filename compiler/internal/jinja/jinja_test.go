@@ -110,3 +110,19 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegersAroundTheEdgeOf32Bits(t *testing.T) {
+	for template, want := range map[string]value.Int{
+		"{{ 2147483647 + 2147483647 }}":   1<<32 - 2,
+		"{{ -2147483648 - 2147483647 }}":  -(1<<32 - 1),
+		"{{ -2147483648 * -2147483648 }}": 1 << 62,
+		"{{ 2147483648 * -4294967296 }}":  -1 << 63,
+	} {
+		if got, err := evaluate(template); got != want || err != nil {
+			t.Errorf("%s is %v, %v", template, got, err)
+		}
+	}
+	if got, err := evaluate("{{ 4294967296 * 4294967296 }}"); err == nil {
+		t.Errorf("a product beyond 64 bits is %v", got)
+	}
+}

@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -78,7 +79,9 @@ func (o *output) write(s site, v value.Value) error {
 		return nil
 	}
 	text, known := v.(value.String)
-	if !known {
+	if number, isInt := v.(value.Int); isInt {
+		text = value.String(strconv.FormatInt(int64(number), 10))
+	} else if !known {
 		e, err := s.printed(v)
 		if err != nil {
 			return err

@@ -73,6 +73,9 @@ func (s *scope) configuredVariable(name string) value.Value {
 // the setting is a format for Python's str.format, then for strftime, and then a template.
 func (s *scope) managed(template string) value.Value {
 	setting := s.Config.Managed
+	if !strings.ContainsAny(setting.Text, "{}%") { // Every template asks, and a Replacer is slow to make.
+		return s.evaluate(yaml.FromValue(value.String(setting.Text), setting.Pos))
+	}
 	rest := strings.NewReplacer("{{", "", "}}", "", "{file}", "", "%%", "").Replace(setting.Text)
 	if strings.ContainsAny(rest, "{}%") {
 		return value.Invalid{Err: value.At(setting.Pos, value.Refuse("ansible_managed has a field or a date that would make every build differ").

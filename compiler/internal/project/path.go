@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
-	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -63,7 +62,9 @@ func Open(dir string, builtin fs.FS) (Path, error) {
 }
 
 // IsBuiltin reports whether p is among the built-in roles, which hold no secret and no link.
-func (p Path) IsBuiltin() bool { return filetree.Holds(builtinRoot, p.name) }
+func (p Path) IsBuiltin() bool {
+	return p.name == builtinRoot || strings.HasPrefix(p.name, builtinRoot+"/")
+}
 
 // BuiltinRoles returns the folder of the built-in roles.
 func (p Path) BuiltinRoles() Path { return p.Join(builtinRoot) }

@@ -11,11 +11,13 @@ import (
 // where it is written. Where places share a title, the second has "#2" after it.
 func Titles(p *ir.Program) map[ir.Origin]string {
 	type written struct {
-		title, pos string
+		title, file  string
+		line, column int
 	}
 	titles, known, uses := map[ir.Origin]string{}, map[written]string{}, map[string]int{}
 	for task := range walk.Each[*ir.Task](walk.Plays(p)) {
-		at := written{task.Origin.Title(), task.Origin.Pos.String()}
+		pos := task.Origin.Pos
+		at := written{task.Origin.Title(), pos.File(), pos.Line, pos.Column}
 		if _, seen := known[at]; !seen {
 			known[at] = at.title
 			uses[at.title]++

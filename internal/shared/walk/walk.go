@@ -49,11 +49,8 @@ func Any[S ir.Step](steps []ir.Step, passes func(S) bool) bool {
 func Inputs(steps []ir.Step) iter.Seq[*ir.Expr] {
 	return func(yield func(*ir.Expr) bool) {
 		for step := range Each[ir.Step](steps) {
-			inputs, _ := ir.Operands(step)
-			for _, input := range inputs {
-				if !yield(input) {
-					return
-				}
+			if !ir.AllInputs(step, yield) {
+				return
 			}
 		}
 	}
@@ -61,22 +58,23 @@ func Inputs(steps []ir.Step) iter.Seq[*ir.Expr] {
 
 // Parts yields those parts of an expression, itself included, that are of a type.
 func Parts[E ir.Expr](e ir.Expr) iter.Seq[E] {
-	return func(yield func(E) bool) {
-		ir.AllParts(e, func(part ir.Expr) bool {
-			found, ok := part.(E)
-			return !ok || yield(found)
-		})
-	}
+	return func(yield func(E) bool) { yieldParts(e, yield) }
+}
+
+// yieldParts returns false if yield does.
+func yieldParts[E ir.Expr](e ir.Expr, yield func(E) bool) bool {
+	return ir.AllParts(e, func(part ir.Expr) bool {
+		found, ok := part.(E)
+		return !ok || yield(found)
+	})
 }
 
 // InputParts is Parts for all that the steps evaluate.
 func InputParts[E ir.Expr](steps []ir.Step) iter.Seq[E] {
 	return func(yield func(E) bool) {
 		for input := range Inputs(steps) {
-			for part := range Parts[E](*input) {
-				if !yield(part) {
-					return
-				}
+			if !yieldParts(*input, yield) {
+				return
 			}
 		}
 	}
