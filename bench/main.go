@@ -32,6 +32,7 @@ var benchmarks = []benchmark{
 	{"compile", "1,000 hosts with 30 templates each, to shell, Ignition and cloud-init", compile},
 	{"growth", "Workers of the Kubernetes example", growth},
 	{"diff", "One kubelet flag on 1,000 workers", diff},
+	{"mixed", "A role with packages, users, services, commands, edits and templates, in the lab", mixed},
 	{"apply", "40 file and template tasks that change nothing", apply},
 	{"modules", "20 tasks of Ansible's own modules that change nothing", modules},
 	{"node", "Plays whose work on the node grows with their input, at N and 10 N", node},
