@@ -84,9 +84,54 @@ func TestUserChangesOnlyWhatDiffers(t *testing.T) {
 	})
 }
 
+func TestAUserWhoIsInOrderIsLookedUpOnce(t *testing.T) {
+	eachNode(t, func(_ *testing.T, n *testNode) {
+		n.standIn("getent", `echo "$1 $3" >>log; case "$1 $3" in
+			'passwd ada') echo 'ada:x:7:7::/:/bin/sh' ;;
+			'group ') printf 'adm:x:4:ada\nweb:x:5:ada\n9:x:6:ada\n' ;;
+			'group 4' | 'group adm') echo adm:x:4:ada ;;
+			'group 9') echo nine:x:9: ;;
+			esac`)
+		n.standIn("usermod", `echo "usermod $*" >>log`)
+		ada := func(groups ...string) *ir.Task {
+			return task(&ir.User{Name: ir.Text("ada"), UID: ir.Text("7"), Comment: ir.Text(""), Shell: ir.Text("/bin/sh"),
+				CreateHome: true, Groups: ir.Texts(groups...), AppendGroups: true})
+		}
+		n.apply(ada("adm", "web")).want("ok=1 changed=0 failed=0")
+		n.wantLogged("passwd ada; group")
+		n.apply(ada("4")).want("ok=1 changed=0 failed=0")
+		n.apply(ada("9")).want("ok=1 changed=1 failed=0")
+		n.apply(ada("adm", "none")).want("ok=0 changed=0 failed=1").says("Group none does not exist")
+	})
+}
+
+// dpkgQuery is a stand-in that knows these lines of a name, a status and a version.
+func dpkgQuery(lines ...string) string {
+	return `format=$2; shift 2; echo "$*" >>asked
+		for wanted; do printf '%s\n' '` + strings.Join(lines, "' '") + `' | while read -r name rest; do
+			case $name:$format in "$wanted"':${Package}'*) echo "$name $rest" ;; "$wanted":*) echo "$rest" ;; esac
+		done; done`
+}
+
+func TestDpkgIsAskedOnceForATask(t *testing.T) {
+	eachNode(t, func(t *testing.T, n *testNode) {
+		n.standIn("dpkg-query", dpkgQuery("t-a installed 1", "t-ab not-installed ", "t-c++ installed 2", "t-left config-files 1",
+			"t-two config-files 1", "t-two installed 1"))
+		n.standIn("apt-mark", "")
+		n.standIn("apt-get", `all=$*; case $all in *' -s') printf '\nRemv x\n' ;; *) echo "${all##*--force-confold }" >>log ;; esac`)
+		n.apply(task(&ir.Package{Manager: ir.Apt, Names: ir.Texts("t-a", "t-c++", "t-two")})).want("ok=1 changed=0 failed=0")
+		if got, want := n.read("asked"), "t-a t-c++ t-two\nt-two\n"; got != want {
+			t.Errorf("dpkg was asked for %q, want %q", got, want)
+		}
+		names := ir.Texts("t-ab", "t-a", "t-", "t-left", "t-two")
+		n.apply(task(&ir.Package{Manager: ir.Apt, State: ir.PackagesAbsent, Names: names})).want("ok=1 changed=1 failed=0")
+		n.wantLogged("remove t-a t-two")
+	})
+}
+
 func TestAptIsRehearsedFirst(t *testing.T) {
 	eachNode(t, func(_ *testing.T, n *testNode) {
-		n.standIn("dpkg-query", `case $3 in old) echo 'installed 1.0' ;; half) echo 'half-configured 1.0' ;; esac`)
+		n.standIn("dpkg-query", dpkgQuery("old installed 1.0", "half half-configured 1.0"))
 		n.standIn("apt-cache", `case $* in *old | *half) printf '  Candidate: 2.0\n     2.0 500\n *** 1.0 500\n     0.9 500\n' ;; esac`)
 		n.standIn("apt-mark", "")
 		n.standIn("apt-get", `all=$*; case $all in *' -s') printf '\nInst x\n' ;; *) echo "${all##*--force-confold }" >>log ;; esac`)

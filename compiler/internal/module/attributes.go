@@ -80,5 +80,5 @@ func (c *Call) validator() ir.Expr {
 		c.Reject("validate", "validate must hold %s once, where the path of the new file goes", `write it as in "visudo -cf %s", and any other percent sign as %%`)
 		return nil
 	}
-	return ir.OpShellWords.Of(ir.Text(strings.ReplaceAll(command, "%%", "%")))
+	return c.shellWords("validate", ir.Text(strings.ReplaceAll(command, "%%", "%")))
 }

@@ -3,8 +3,22 @@
 
 # account_field DATABASE NAME NUMBER
 account_field() {
-	r=$(getent "$1" -- "$2" | cut -d: -f"$3")
+	r=$(getent "$1" -- "$2" | cut -d: -f"$3") #if !apply
+	entry_fields "$(getent "$1" -- "$2")" "$3" #if apply
 	[ "$r" ]
+}
+
+# entry_fields ENTRY NUMBER[,NUMBER]
+# Is cut with no process.
+entry_fields() {
+	local IFS=: numbers="$2" number
+	r=
+	[ "$1" ] || return 0
+	# shellcheck disable=SC2086
+	set -- $1
+	IFS=,
+	for number in $numbers; do eval "r=\$r:\${$number-}"; done
+	r=${r#:}
 }
 
 # keep_account DATABASE NAME VARIABLE
@@ -55,8 +69,12 @@ user_account() {
 	local password=: locked= keep_password= #if passwords
 	local groups= #if check wording
 	local group= append= home= system= create_home= "$@"
-	! account_field passwd "$name" 1 || exists=1
-	{ [ "$check" ] && [ -z "$exists" ]; } || groups_exist "$group,$groups" || return #if check wording
+	! account_field passwd "$name" 1 || exists=1 #if !apply
+	#if apply
+	local entry
+	entry=$(getent passwd -- "$name")
+	exists=${entry:+1}
+	#end
 	# Each of the options gives way to the argument, if any, that it calls for.
 	for option; do
 		shift
@@ -70,6 +88,8 @@ user_account() {
 		shell=*) user_has 7 || set -- "$@" -s "$value" ;; #if user_account.shell
 		esac
 	done
+	# A user who needs no change is in all the groups, so they exist.
+	[ $# = 0 ] || { [ "$check" ] && [ -z "$exists" ]; } || groups_exist "$group,$groups" || return #if check wording
 	#if passwords
 	password_option || return
 	[ -z "$option" ] || set -- "$@" "$option"
@@ -110,7 +130,8 @@ groups_exist() {
 # user_has NUMBER
 # Tells whether that field of the user's entry is $value.
 user_has() {
-	account_field passwd "$name" "$1"
+	account_field passwd "$name" "$1" #if !apply
+	entry_fields "$entry" "$1" #if apply
 	[ "$exists" ] && [ "$r" = "$value" ]
 }
 
@@ -128,6 +149,10 @@ is_in_groups() {
 	local IFS=, wanted= present one
 	present=$(getent group | name=$name awk -F: 'index("," $4 ",", "," ENVIRON["name"] ",") { printf "%s,", $1 }')
 	for one in $1; do
+		#if apply
+		# Only a number, or a name that the list lacks, can stand for another name.
+		case $one in *[!0-9]*) ! contains ",$present" ",$one," || { wanted=$wanted$one, && continue; } ;; esac
+		#end
 		account_field group "$one" 1 && contains ",$present" ",$r," || return
 		wanted=$wanted$r,
 	done
@@ -154,7 +179,8 @@ password_option() {
 
 # Gives a user whose home is missing a new one, which appears whole or not at all.
 restore_home() {
-	[ "$home" ] || { account_field passwd "$name" 6 && home=$r; }
+	[ "$home" ] || { account_field passwd "$name" 6 && home=$r; } #if !apply
+	[ "$home" ] || { entry_fields "$entry" 6 && home=$r; } #if apply
 	[ ! -e "$home" ] && changing || return 0
 	local skel=/etc/skel home_mode
 	skel=${skeleton:-$skel} #if rare_user_options

@@ -47,7 +47,9 @@ edit() {
 	#end
 	[ "$link" != follow ] || follow_link
 	if [ -f "$path" ]; then
-		report=$( (launch cat "$path") 2>&1 >"$old") || fail "$report" || return
+		# Only another user's read, or one that will fail, needs a program.
+		{ [ -z "$become_user" ] && [ -r "$path" ] && old=$path; } || #if apply
+			report=$( (launch cat "$path") 2>&1 >"$old") || fail "$report" || return
 	elif [ -e "$path" ]; then
 		fail "$path is not a regular file"
 		return

@@ -46,7 +46,7 @@ task() {
 	[ -z "$event_mark" ] || printf '%s task ' "$event_mark" #if apply
 	printf '%-8s%s\n%s' "$task_result" "$task_name" "$task_notes"
 	printf %s "$task_errors" >&2
-	[ "$task_result" = skipped ] || follow_umask #if umask
+	[ -z "$task_began" ] || follow_umask #if umask
 	settle_debts #if task.notify
 	case $task_result:$work_result in changed:* | ok:) work_result=$task_result ;; esac #if dependent
 	case $task_result in
@@ -214,7 +214,7 @@ changing() {
 	[ -z "$check" ] || return 1 #if check
 	end_survey #if survey
 	[ -z "$task_live" ] || hold "$task_name" #if apply
-	task_began=1 #if task.notify
+	task_began=1 #if task.notify umask
 	begin_change #if noting_change
 	incur_debts #if task.notify
 }

@@ -18,7 +18,13 @@ systemd_unit() {
 	[ "$name" ] || [ "$to$enabled" ] || return 0 #if !systemd_unit.masked
 	[ "$name" ] || [ "$to$enabled$masked" ] || return 0 #if systemd_unit.masked
 	case $name in '' | *[*?[]*) fail "'$name' is not the name of one unit" || return ;; esac #if apply loose_unit
-	ask_systemd show -- "$name"
+	ask_systemd show -- "$name" #if !apply
+	#if apply
+	# To cut a value out of all the properties takes the shell five times as long as systemctl runs.
+	set -- --property=LoadState,ActiveState
+	[ -z "$properties" ] || set -- #if systemd_unit.properties
+	ask_systemd show "$@" -- "$name"
+	#end
 	shown=$NL$message$NL
 	store "$properties" "$message" #if systemd_unit.properties
 	[ -z "$masked" ] || mask_unit || return #if systemd_unit.masked

@@ -1457,8 +1457,21 @@ function octal(digits,   value) {
 
 # account_field DATABASE NAME NUMBER
 account_field() {
-	r=$(getent "$1" -- "$2" | cut -d: -f"$3")
+	entry_fields "$(getent "$1" -- "$2")" "$3"
 	[ "$r" ]
+}
+
+# entry_fields ENTRY NUMBER[,NUMBER]
+# Is cut with no process.
+entry_fields() {
+	local IFS=: numbers="$2" number
+	r=
+	[ "$1" ] || return 0
+	# shellcheck disable=SC2086
+	set -- $1
+	IFS=,
+	for number in $numbers; do eval "r=\$r:\${$number-}"; done
+	r=${r#:}
 }
 
 # change_account PROGRAM ARG...
@@ -1489,8 +1502,9 @@ user_account() {
 	shift
 	local groups=
 	local group= append= home= system= create_home= "$@"
-	! account_field passwd "$name" 1 || exists=1
-	{ [ "$check" ] && [ -z "$exists" ]; } || groups_exist "$group,$groups" || return
+	local entry
+	entry=$(getent passwd -- "$name")
+	exists=${entry:+1}
 	# Each of the options gives way to the argument, if any, that it calls for.
 	for option; do
 		shift
@@ -1501,6 +1515,8 @@ user_account() {
 		shell=*) user_has 7 || set -- "$@" -s "$value" ;;
 		esac
 	done
+	# A user who needs no change is in all the groups, so they exist.
+	[ $# = 0 ] || { [ "$check" ] && [ -z "$exists" ]; } || groups_exist "$group,$groups" || return
 	if [ "$exists" ]; then
 		[ $# = 0 ] || change_account usermod "$@" || return
 	else
@@ -1523,7 +1539,7 @@ groups_exist() {
 # user_has NUMBER
 # Tells whether that field of the user's entry is $value.
 user_has() {
-	account_field passwd "$name" "$1"
+	entry_fields "$entry" "$1"
 	[ "$exists" ] && [ "$r" = "$value" ]
 }
 
@@ -3602,7 +3618,9 @@ systemd_unit() {
 	reload_systemd "$daemon_reload" || [ ! -d /run/systemd/system ] || return
 	[ "$name" ] || [ "$to$enabled" ] || return 0
 	case $name in '' | *[*?[]*) fail "'$name' is not the name of one unit" || return ;; esac
-	ask_systemd show -- "$name"
+	# To cut a value out of all the properties takes the shell five times as long as systemctl runs.
+	set -- --property=LoadState,ActiveState
+	ask_systemd show "$@" -- "$name"
 	shown=$NL$message$NL
 	case ${to:-$enabled}$shown in
 	[a-z]*"${NL}LoadState=not-found"*) fail "Could not find the requested service $name: host" || return ;;

@@ -168,6 +168,8 @@ apt_packages() {
 	local to= archive= options= only_installed= downgrade= purge= policy= stdout= stderr= spec named= wanted=
 	while [ "$1" != -- ]; do local "${1?}" && shift; done
 	shift
+	local asked statuses
+	apt_ask_at_once "$@"
 	for spec; do
 		case $spec in '' | [!0-9A-Za-z*?[]* | *[[:space:]]*) fail "No package matching '$spec' is available" || return ;; esac
 		apt_consider "$spec" || return
@@ -181,17 +183,55 @@ apt_packages() {
 	*) apt_change "$to" ${purge:+--purge} $wanted ;;
 	esac || return
 	# A package that is asked for by name is no longer a mere dependency.
+	apt_may_be_automatic || return 0
 	# shellcheck disable=SC2086
 	if [ "$named" ] && [ -z "$check" ] && [ "$(apt-mark showauto $named)" ]; then
 		try apt-mark manual $named
 	fi
 }
 
+# apt_ask_at_once NAME...
+# Sets $asked to the plain names, and $statuses to dpkg's lines for them. Each run of dpkg-query reads its whole database.
+apt_ask_at_once() {
+	local spec
+	asked= statuses=
+	for spec; do
+		case $spec in '' | [!0-9a-z]* | *[!0-9a-z+.-]*) ;; *) asked="$asked $spec" ;; esac
+	done
+	# shellcheck disable=SC2086
+	[ -z "$asked" ] || statuses=$(dpkg-query -Wf '${Package} ${db:Status-Status} ${Version}\n' $asked 2>/dev/null)
+}
+
+# apt_recall NAME
+# Sets $has from $statuses. Is false if they cannot tell, as for a package of several architectures.
+apt_recall() {
+	local IFS="$NL" line
+	has=
+	has_word "$asked" "$1" || return
+	for line in $statuses; do
+		case $line in
+		"$1 not-installed"*) ;;
+		"$1 "*) [ -z "$has" ] && has=${line#* } || return ;;
+		esac
+	done
+}
+
+# Is false if apt has no mark for any package in $named. That spares apt-mark, which loads the whole index.
+apt_may_be_automatic() {
+	local name
+	set --
+	for name in $named; do set -- "$@" -e "Package: ${name%%:*}"; done
+	[ $# != 0 ] && [ -z "$check" ] || return
+	grep -qsxF "$@" /var/lib/apt/extended_states
+	[ $? != 1 ]
+}
+
 # apt_consider NAME[=VERSION]
 # Adds it to $wanted, unless dpkg shows that there is nothing to do.
 apt_consider() {
 	local name="${1%%[>=]*}" has
-	has=$(dpkg-query -Wf '${db:Status-Status} ${Version}\n' "$name" 2>/dev/null | sort -r | sed '/^not-installed/d; q')
+	apt_recall "$name" ||
+		has=$(dpkg-query -Wf '${db:Status-Status} ${Version}\n' "$name" 2>/dev/null | sort -r | sed '/^not-installed/d; q')
 	if [ "$to" = remove ]; then
 		case $purge$has in '' | 1 | config-files*) return 0 ;; esac
 		wanted="$wanted $name"
@@ -1828,7 +1868,9 @@ systemd_unit() {
 	reload_systemd "$daemon_reload" || [ ! -d /run/systemd/system ] || return
 	[ "$name" ] || [ "$to$enabled" ] || return 0
 	case $name in '' | *[*?[]*) fail "'$name' is not the name of one unit" || return ;; esac
-	ask_systemd show -- "$name"
+	# To cut a value out of all the properties takes the shell five times as long as systemctl runs.
+	set -- --property=LoadState,ActiveState
+	ask_systemd show "$@" -- "$name"
 	shown=$NL$message$NL
 	case ${to:-$enabled}$shown in
 	[a-z]*"${NL}LoadState=not-found"*) fail "Could not find the requested service $name: host" || return ;;
