@@ -97,6 +97,8 @@ type Retry struct {
 	// Retries counts the attempts after the first.
 	Retries      int
 	DelaySeconds float64
+	// Delay (Int), if set, has the seconds in place of DelaySeconds. It is read before the first attempt, and cannot fail.
+	Delay Expr
 }
 
 // If runs one of two lists of steps.
@@ -192,7 +194,7 @@ func (c *Call) operands(v *operandVisitor) {
 	}
 	v.in(&c.User, &c.ChangedWhen, &c.FailedWhen)
 	if c.Retry != nil {
-		v.in(&c.Retry.Until)
+		v.in(&c.Retry.Until, &c.Retry.Delay)
 	}
 	v.out(&c.Changed, &c.Failed, &c.Message, &c.Attempts, &c.Skipped, &c.GaveUp, &c.Aborted)
 }

@@ -107,12 +107,15 @@ func (e *emitter) moduleCall(call *ir.Call) {
 	}
 	if retry := call.Retry; retry != nil {
 		e.define("finished", e.capture(func() { e.assign("finished", retry.Until) }))
-		delay := strconv.FormatFloat(retry.DelaySeconds, 'f', -1, 64)
+		delay := e.literal(strconv.FormatFloat(retry.DelaySeconds, 'f', -1, 64))
+		if retry.Delay != nil {
+			delay = e.word(retry.Delay)
+		}
 		function := "retry"
 		if call.FailedWhen != nil {
 			function = "retry_judged"
 		}
-		inner = word(e.invoke(function, e.word(ir.Number(retry.Retries)), e.literal(delay), inner))
+		inner = word(e.invoke(function, e.word(ir.Number(retry.Retries)), delay, inner))
 	}
 	inner = e.journaled(call, inner)
 	switch {

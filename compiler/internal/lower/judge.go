@@ -50,8 +50,8 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 			WithHint("remove until and retries, or check_mode"))
 	}
 	retries, retriesErr := s.number(r.task.Retries, "retries", 3)
-	delay, delayErr := s.number(r.task.Delay, "delay", 5)
-	retry.Retries, retry.DelaySeconds = int(retries), max(delay, 0)
+	retry.Retries = int(retries)
+	delayErr := r.setDelay(retry, s)
 	if retries >= 1 {
 		o.call.Retry = retry
 		if o.call.FailedWhen != nil {
@@ -62,6 +62,18 @@ func (r *taskRun) judge(o *outcome, s *scope) error {
 		o.retries = false // With no retries Ansible does not look at until.
 	}
 	return errors.Join(append(problems, retriesErr, delayErr)...)
+}
+
+// setDelay gives a retry its delay. A whole number may be one that only the node knows, such as a random one.
+func (r *taskRun) setDelay(retry *ir.Retry, s *scope) error {
+	if late, ok := s.evaluate(r.task.Delay).(value.Unknown); ok && late.Expr.Type() == ir.Int && !ir.IsSecret(late.Expr) {
+		seconds := r.pinned("delay", late.Expr)
+		retry.Delay = r.pinned("delay", ir.Select(value.IntLess(seconds, ir.Number(0)), ir.Number(0), seconds))
+		return nil
+	}
+	delay, err := s.number(r.task.Delay, "delay", 5)
+	retry.DelaySeconds = max(delay, 0)
+	return err
 }
 
 // assignedBy returns the variables that a call sets, which its own conditions already see.

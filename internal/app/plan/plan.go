@@ -143,7 +143,7 @@ func (w *writer) call(call *ir.Call) {
 			clause("failed when", call.FailedWhen)
 		}
 		if retry := call.Retry; retry != nil {
-			clause(fmt.Sprintf("up to %d retries, %g s apart, until", retry.Retries, retry.DelaySeconds), retry.Until)
+			clause(describe.Retry(retry), retry.Until)
 		}
 	})
 }

@@ -255,7 +255,7 @@ func (s *spelling) spellCall(call *ir.Call) {
 	s.setExpr("changed when", call.ChangedWhen)
 	s.setExpr("failed when", call.FailedWhen)
 	if retry := call.Retry; retry != nil {
-		s.setExpr(fmt.Sprintf("up to %d retries, %g s apart, until", retry.Retries, retry.DelaySeconds), retry.Until)
+		s.setExpr(describe.Retry(retry), retry.Until)
 	}
 }
 

@@ -134,3 +134,11 @@ func Limit(limit *ir.Limit) string {
 	}
 	return fmt.Sprintf("is async, and fails after %d s", limit.Seconds)
 }
+
+// Retry says how a call is repeated, up to its condition.
+func Retry(retry *ir.Retry) string {
+	if retry.Delay != nil {
+		return fmt.Sprintf("up to %d retries, %s s apart, until", retry.Retries, Expr(retry.Delay))
+	}
+	return fmt.Sprintf("up to %d retries, %g s apart, until", retry.Retries, retry.DelaySeconds)
+}
