@@ -77,7 +77,10 @@ func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrie
 		if at.Level == vars.Internal || len(old) > 0 && old[len(old)-1] == last {
 			continue
 		} else if held, isCarried := carriers[at]; isCarried {
-			if held.value != nil && held.value.Of != ir.Data && !allCarriedAs(held.value.Of, bindings, old) {
+			if held.value != nil && !allCarried(bindings, old) {
+				held.value = nil
+				carriers[at], changed = held, true
+			} else if held.value != nil && held.value.Of != ir.Data && !allCarriedAs(held.value.Of, bindings, old) {
 				held.value = &ir.Var{Name: at.Name, Of: ir.Data}
 				carriers[at], changed = held, true
 			}
@@ -95,6 +98,13 @@ func (r *taskRun) findCarriers(before *vars.Store, carriers map[vars.Slot]carrie
 		carriers[at], changed = found, true
 	}
 	return changed
+}
+
+func allCarried(bindings, old []vars.Binding) bool {
+	return !slices.ContainsFunc(bindings, func(set vars.Binding) bool {
+		_, fits := carried(set.Value)
+		return !fits && !slices.Contains(old, set)
+	})
 }
 
 func allCarriedAs(of ir.Type, bindings, old []vars.Binding) bool {

@@ -28,10 +28,21 @@ func (l *lowerer) checkpoint() (undo func()) {
 
 func (l *lowerer) bind(at vars.Slot, set vars.Binding) {
 	set.Marks = set.Marks.And(l.read).And(l.decidedBy)
+	if at.Level != vars.Internal && l.changesNothing(at, set) {
+		return
+	}
 	l.store.Bind(at, set)
 	if at.Level != vars.Internal {
 		l.record(at, set)
 	}
+}
+
+// changesNothing reports whether a binding that the node may not reach repeats the known value that is
+// there for certain. So that stays known, even after a loop on the node.
+func (l *lowerer) changesNothing(at vars.Slot, set vars.Binding) bool {
+	old := l.store.Bindings(at)
+	return set.When != ir.Truth(true) && len(old) == 1 && old[0].When == ir.Truth(true) && old[0].Marks == set.Marks &&
+		value.IsKey(set.Value) && value.IsKey(old[0].Value) && value.Identical(old[0].Value, set.Value)
 }
 
 // withdraw takes back what has been set since before, if a condition holds. A

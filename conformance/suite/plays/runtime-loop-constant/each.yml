@@ -1,0 +1,6 @@
+- set_fact: {cached: "{{ cached }}"}
+- {shell: "echo {{ item }} {{ last }} >> {{ root }}/log", run_once: "{{ cached }}"}
+- set_fact: {last: none}
+- {set_fact: {last: "{{ item }}"}, when: item == 'a'}
+- {stat: {path: "{{ root }}/log"}, register: seen}
+- {command: "true", register: seen, when: item == 'b', changed_when: false}
