@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -15,6 +16,11 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if value.AnySide(sidesOf(v), isFalseText) && !s.oldFacts {
+		if cond, ok := s.underOldFacts(node); ok {
+			return cond, nil
+		}
+	}
 	cond, err := value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
 		if v.TypeName() == "bool" || value.IsSecret(v) {
 			return value.Truth(v)
@@ -25,10 +31,8 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 			return nil, value.Raise("a condition cannot be omit").WithHint("give it the default true or false")
 		}
 		// Old releases read such text as an expression in some places and as true in others.
-		if text, ok := v.(value.String); ok && text != "" {
-			if on, err := value.Boolean(text); err == nil && !on {
-				return nil, value.Refuse("this condition is the text %q, not a boolean", text).WithHint(`add "| bool"`)
-			}
+		if isFalseText(v) {
+			return nil, value.Refuse("this condition is the text %q, not a boolean", v).WithHint(`add "| bool"`)
 		}
 		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a %s, which Ansible no longer takes for a boolean", v.TypeName()).
 			WithHint(`say what is meant, with "| bool", "| length > 0" or "is truthy"`))
@@ -38,6 +42,48 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 		return nil, value.At(node.Pos, err)
 	}
 	return s.Decided(cond), nil
+}
+
+func isFalseText(v value.Value) bool {
+	text, isText := v.(value.String)
+	on, err := value.Boolean(text)
+	return isText && text != "" && err == nil && !on
+}
+
+// sidesOf returns a text whose only run-time parts are conditions as a Choice of known texts. Any other value stays.
+func sidesOf(v value.Value) value.Value {
+	if unknown, ok := v.(value.Unknown); ok && unknown.Expr.Type() == ir.Bool {
+		return v
+	} else if choice, ok := value.AsChoice(v); ok {
+		return &value.Choice{If: choice.If, Then: sidesOf(choice.Then), Else: sidesOf(choice.Else), From: choice.From}
+	}
+	return v
+}
+
+// underOldFacts evaluates a condition that today's Ansible rejects as releases before 2.19 did,
+// whose set_fact made a boolean of a text such as "false". It reports whether that settles it.
+func (s *scope) underOldFacts(node *yaml.Node) (ir.Expr, bool) {
+	old := s.withLocals(nil)
+	old.oldFacts = true
+	cond, err := old.Condition(node)
+	if err == nil {
+		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a text from set_fact, which Ansible no longer takes for a boolean").
+			WithHint(`add "| bool"`))
+	}
+	return cond, err == nil
+}
+
+// asOldFact returns what set_fact made of a value before ansible-core 2.19.
+func asOldFact(v value.Value) value.Value {
+	switch v := sidesOf(v).(type) {
+	case *value.Choice:
+		return value.Choose(v.If, asOldFact(v.Then), asOldFact(v.Else), v.From)
+	case value.String:
+		if on, isWord := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(string(v))]; isWord {
+			return value.Bool(on)
+		}
+	}
+	return v
 }
 
 // term is one of several conditions that must all hold.

@@ -41,7 +41,14 @@ func (s *scope) Bindings(at vars.Slot) []vars.Binding {
 	case nil:
 		return nil
 	case s.host:
-		return cmp.Or(s.frozen, s.store).Bindings(at)
+		bindings := cmp.Or(s.frozen, s.store).Bindings(at)
+		if s.oldFacts && at.Level == vars.SetFacts {
+			return lists.Map(bindings, func(set vars.Binding) vars.Binding {
+				set.Value = asOldFact(set.Value)
+				return set
+			})
+		}
+		return bindings
 	default:
 		return s.theirBindings(at)
 	}

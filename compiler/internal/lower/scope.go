@@ -27,6 +27,8 @@ type scope struct {
 	hostOnly bool
 	// picks is set by picking.
 	picks bool
+	// oldFacts is set by underOldFacts.
+	oldFacts bool
 	// frozen, if set, is what tasks had set at an earlier time, and hides what they have since.
 	frozen *vars.Store
 	// beforeLoop is what tasks had set when a loop that sets variables began.
