@@ -248,3 +248,20 @@ become_user = app
 		t.Errorf("sensitive: %t, user: %v, command: %q", task.Sensitive, call.User, argv)
 	}
 }
+
+func TestFactsThatACacheCannotChange(t *testing.T) {
+	dir := unpack(t, txtar.Parse([]byte(`
+-- project/ansible.cfg --
+[defaults]
+fact_caching = jsonfile
+-- project/site.yml --
+- hosts: all
+  gather_facts: false
+  tasks:
+    - assert: {that: "ansible_facts.architecture | default('none') == 'aarch64'"}
+    - setup:
+    - command: echo {{ groups.all | map('extract', hostvars, 'ansible_fqdn') | select('defined') | join(',') }}
+`)))
+	_, problems := Compile(Options{Dir: dir, Playbook: "site.yml", Inventories: []string{"a,b"}, ExtraVars: []string{"rolec_arch=arm64"}, Rollout: true})
+	expectOne(t, problems, "")
+}

@@ -32,11 +32,17 @@ func (r *taskRun) meetCall(args []module.Arg) {
 	}
 }
 
-// uncachedFact returns an error for a fact that was not gathered, if Ansible could have it from a cache, and otherwise nil.
+// uncachedFact is for a fact that was not gathered. It is nil unless Ansible could have that from a cache.
+// A cache can only agree with the platform, and any other fact is an error.
 func (s *scope) uncachedFact(name string) value.Value {
 	problems := s.Config.On(config.MissingFact)
 	if len(problems) == 0 || !facts.IsListed(name) || slices.ContainsFunc(s.gatherings(true), func(g vars.Gathering) bool { return g.Prefix != "" }) {
 		return nil
+	}
+	if s.owner != nil && s.owner == s.host {
+		if fact := s.machine.Gather(facts.Request{}, nil, problems[0].Pos).Get(name); value.IsKey(fact) {
+			return fact
+		}
 	}
 	return cachedElsewhere(name, problems[0].Pos)
 }

@@ -104,8 +104,9 @@ func (l *lowerer) gather(source fleet.Source) *ir.Var {
 
 // theirFact returns a fact that only the owner can find, or that another host has found for it.
 func (s *scope) theirFact(name string) value.Value {
-	return vars.Latest(s, facts.Prefix+name, s.theirBindings(fleet.FactSlot(name)), func() value.Value {
-		if problems := s.Config.On(config.MissingFact); len(problems) > 0 && facts.IsListed(name) {
+	gathered := s.theirBindings(fleet.FactSlot(name))
+	return vars.Latest(s, facts.Prefix+name, gathered, func() value.Value {
+		if problems := s.Config.On(config.MissingFact); len(problems) > 0 && len(gathered) == 0 && facts.IsListed(name) {
 			return cachedElsewhere(name, problems[0].Pos)
 		} else if s.isLeftOutOfBuild() {
 			return value.Invalid{Err: value.Refuse("the fact %s of %s is known only on that host, which the limit leaves out", facts.Prefix+name, s.owner.Name).
