@@ -37,7 +37,9 @@ func CheckExchanges(p *ir.Program) (problems diag.List) {
 			problems.Add(diag.Errorf(pos, "%s, but the config of the group %s runs with no rollout", why.reason, p.Host.Name).
 				WithHint("build for each host, without --group; or %s", why.remedy))
 		} else {
-			problems.Add(diag.Warnf("needs-rollout", pos, `%s, so only "rolec rollout" can do it`, why.reason).WithHint("to do without, %s", why.remedy))
+			warning := diag.Warnf("needs-rollout", pos, `%s, so only "rolec rollout" can do it`, why.reason).WithHint("to do without, %s", why.remedy)
+			warning.Public = !walk.Is[*ir.Gather](action) // Only that has a name in its reason.
+			problems.Add(warning)
 		}
 	})
 	return problems
