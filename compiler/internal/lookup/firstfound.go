@@ -102,38 +102,60 @@ func (s *fileSearch) found(name string) (value.Value, error) {
 // chooseOnNode deals with a name such as "Debian-{{ version }}.yml". The files
 // that it could stand for are all here, so the node has only to say which it is.
 func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, error) {
-	folder, pattern := shapeOf(name.Expr)
+	folder, pattern := shapeOf(name.Expr, anyText)
 	if pattern == nil {
 		return nil, value.NotKnown(name, "the folder of a name that first_found tries")
 	}
+	_, likely := shapeOf(name.Expr, s.Likely)
 	result, err := s.from(next)
+	var unlikely []string
+	for _, file := range s.matches(folder, pattern) {
+		if !likely.MatchString(file.Base()) || !s.CanTake(file) {
+			unlikely = append(unlikely, folder+file.Base())
+			continue
+		}
+		if err != nil && !value.IsRaised(err) {
+			return nil, err
+		} else if err != nil {
+			result = value.Invalid{Err: value.At(diag.Pos{}, err)}
+		}
+		var found value.Value
+		found, err = s.found(folder + file.Base())
+		if err != nil {
+			return nil, err
+		}
+		result = value.Choose(ir.OpEqual.Of(name.Expr, ir.Text(folder+file.Base())), found, result, name.From)
+	}
+	if err != nil || unlikely == nil {
+		return result, err
+	}
+	isUnlikely, err := value.Contains(value.Strings(unlikely), name)
+	if err != nil {
+		return nil, err
+	}
+	leftOut := value.Raise("first_found has come to a file that was not compiled, since it does not fit this task or this platform: one of %s", strings.Join(unlikely, ", "))
+	return value.Choose(isUnlikely, value.Invalid{Err: value.At(s.pos, leftOut)}, result, name.From), nil
+}
+
+// matches lists the first file of each name that fits a pattern.
+func (s *fileSearch) matches(folder string, pattern *regexp.Regexp) (files []project.Path) {
 	tried := map[string]bool{}
 	for _, dir := range s.SearchPath(s.Folder()) {
 		children, _ := dir.Join(folder).List() // A folder that is not there has no matches.
 		for _, child := range children {
-			if !pattern.MatchString(child.Base()) || tried[child.Base()] {
-				continue
+			if pattern.MatchString(child.Base()) && !tried[child.Base()] {
+				tried[child.Base()], files = true, append(files, child)
 			}
-			tried[child.Base()] = true
-			if err != nil && !value.IsRaised(err) {
-				return nil, err
-			} else if err != nil {
-				result = value.Invalid{Err: value.At(diag.Pos{}, err)}
-			}
-			var found value.Value
-			found, err = s.found(folder + child.Base())
-			if err != nil {
-				return nil, err
-			}
-			result = value.Choose(ir.OpEqual.Of(name.Expr, ir.Text(folder+child.Base())), found, result, name.From)
 		}
 	}
-	return result, err
+	return files
 }
+
+func anyText(ir.Expr) string { return ".*" }
 
 // shapeOf returns the known folder of a path and a pattern for the name in it,
 // or no pattern if the folder is not known. A run-time part stands for no slash.
-func shapeOf(name ir.Expr) (folder string, pattern *regexp.Regexp) {
+func shapeOf(name ir.Expr, patternOf func(runTime ir.Expr) string) (folder string, pattern *regexp.Regexp) {
 	parts, source := ir.Pieces(name), ""
 	for i, part := range parts {
 		text, known := ir.Known(part)
@@ -145,7 +167,7 @@ func shapeOf(name ir.Expr) (folder string, pattern *regexp.Regexp) {
 		}
 		source += regexp.QuoteMeta(text)
 		if !known {
-			source += ".*"
+			source += patternOf(part)
 		}
 	}
 	pattern, _ = regexp.Compile("(?s)^" + source + "$") // Only text that is not UTF-8 fails.
@@ -189,7 +211,7 @@ func joinNames(folder, file value.Value) value.Value {
 			return value.String(path.Join(string(dir), string(name)))
 		}
 	case value.Unknown:
-		if own, _ := shapeOf(name.Expr); dir != "" && !path.IsAbs(own) {
+		if own, _ := shapeOf(name.Expr, anyText); dir != "" && !path.IsAbs(own) {
 			return value.Unknown{Expr: ir.Concat(ir.Text(path.Clean(string(dir))+"/"), name.Expr), From: name.From}
 		}
 	}

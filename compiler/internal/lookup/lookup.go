@@ -42,6 +42,10 @@ type Context interface {
 	Sealed(name string) value.Value
 	// Folder is the kind of file that the task's module reads.
 	Folder() string
+	// Likely returns a pattern for what a run-time part of a file's name can be expected to be.
+	Likely(text ir.Expr) string
+	// CanTake reports whether a file may be of use to the task. A playbook is not, for one.
+	CanTake(file project.Path) bool
 	RenderWith(template project.Path, options module.TemplateOptions, vars map[string]value.Value) (value.Value, error)
 	Getenv(name string) (string, bool)
 	MatchHosts(patterns ...string) ([]*inventory.Host, error)

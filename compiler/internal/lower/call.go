@@ -81,6 +81,9 @@ func (r *taskRun) call(s *scope) value.Value {
 	} else {
 		lowered.Steps = r.stepsAt(site, call, lowered, s)
 	}
+	if site == onNode && r.task.Register != "" {
+		r.osRelease.noteReaders(lowered.Steps)
+	}
 	r.exposeCall(call, read)
 	r.spendText(r.task.ActionPos, lowered.Steps)
 	outcome := r.newOutcome(call, lowered)

@@ -165,5 +165,6 @@ func (l *lowerer) pinned(name string, e ir.Expr) ir.Expr {
 	}
 	pin := &ir.Var{Name: name, Of: e.Type()}
 	l.emit(&ir.Set{Var: pin, Value: e})
+	l.osRelease.noteSet(pin, e)
 	return pin
 }

@@ -123,6 +123,8 @@ type lowerer struct {
 	// certificates are the places that have been declared.
 	certificates []ir.CertificatePlace
 
+	osRelease osRelease
+
 	findings
 	asking
 	exchanging
@@ -156,6 +158,7 @@ func (p *Playbook) newLowerer(host *inventory.Host) *lowerer {
 		inventory:     p.fleet.InventoryAt(nil),
 		link:          p.fleet.Link(host),
 		secrets:       declare.Host{Catalog: p.Secrets},
+		osRelease:     osRelease{},
 		handlerUses:   map[ir.HandlerID]int{},
 		templatedKeys: map[value.Value]*yaml.Node{},
 		public:        new([]string),

@@ -60,6 +60,23 @@ const (
 	ReleaseOfMinorVersion = "(in os-release)" // two words or more, in brackets in VERSION
 )
 
+// Names lists the words by which /etc/os-release may name the system, its release and its variant, in no certain case.
+func (os *OS) Names() []string {
+	names := []string{os.ID, os.Distribution, os.Release, os.VariantID, "GNU", "Linux", "LTS"}
+	if os.Family == "RedHat" && os.VariantID == "" {
+		names = append(names, "Red", "Hat", "Enterprise", "server", "cloud")
+	}
+	for _, clone := range os.Clones {
+		names = append(names, clone.Names()...)
+	}
+	return names
+}
+
+// Likes lists the words that its ID_LIKE may have.
+func (os *OS) Likes() []string {
+	return map[string][]string{"Debian": {"debian"}, "RedHat": {"rhel", "centos", "fedora"}, "Flatcar": {"coreos"}}[os.Family]
+}
+
 // ReleaseFile is the file that Ansible knows a system by, as the facts distribution_file_* have it.
 type ReleaseFile struct{ Path, Variety, SearchString string }
 

@@ -1,0 +1,1 @@
+- shell: echo tasks of one >> {{ root }}/log
