@@ -139,6 +139,7 @@ func compileWith(python *fakePython, options Options) string {
 }
 
 func TestPlugins(t *testing.T) {
+	const gathering = "setup: }, {"
 	for task, want := range map[string]string{
 		printing("'a' | b64encode"):                           "[b64encode from mine.py]",
 		printing("'a' | ansible.legacy.b64encode"):            "b64encode from mine.py",
@@ -167,7 +168,11 @@ func TestPlugins(t *testing.T) {
 		printing("1 if true else 1 | boom"):      "[1]",
 		printing("lookup('vault', absent)"):      `"absent" is undefined`,
 		printing("absent | same | default('d')"): "[d]",
-		printing("ansible_facts.hostname | same") + "}]}\n- {hosts: all, tasks: [{" + printing("ansible_hostname | same"): "an argument of the filter same must be known at compile time",
+
+		gathering + printing("ansible_hostname | same(omit)"):                              "a node cannot pass the filter same what may be omit",
+		gathering + printing("ansible_all_ipv4_addresses | map('same') | list"):            "only the node learns its argument, during the task",
+		gathering + printing("item | same") + `, loop: "{{ ansible_all_ipv4_addresses }}"`: "only the node learns its argument, during the task",
+		"command: a, register: r, failed_when: r.stdout | same":                            "only the node learns its argument, during the task",
 
 		printing("[1, 1.0, (2,), {2: none, 'b': 1, '$a': 0}, {'z': 1, 'a': 'inf' | float}] | same | string"): "[[1, 1.0, (2,), {2: None, 'b': 1, '$a': 0}, {'z': 1, 'a': inf}]]",
 		printing("('2020-01-02 03:04:05' | to_datetime | same).year"):                                        "[2020]",

@@ -85,3 +85,53 @@ func TestPluginsThatMisbehave(t *testing.T) {
 	s.tasks(saving("out", "1 | helped"))
 	s.exits(1, "rolec prepare", "cannot run the filter helped: no Ansible is to be used")
 }
+
+// liveSite is a pluginSite whose hosts are reached through a stand-in for ssh, and have registered r.
+func liveSite(t *testing.T, tasks ...string) *site {
+	s := pluginSite(t)
+	s.write("bin/ssh", "#!/bin/sh\nshift $(($# - 2))\nROLEC_STATE_DIR=$PWD/state-$1 exec sh -c \"$2\"\n")
+	s.run("chmod +x bin/ssh")
+	s.tasks(append([]string{`{command: "printf %s '{{ inventory_hostname }} é \"$x'", register: r}`}, tasks...)...)
+	return s
+}
+
+const liveRollout = "PATH=$PWD/bin:$PATH rolec rollout --ansible $A"
+
+func TestPluginsOnWhatTheNodeKnows(t *testing.T) {
+	const own = "{{ inventory_hostname }}-"
+	s := liveSite(t,
+		saving(own+"types", "r.stdout | describe([r.rc, 1.5, none, {'$omit': true}], named=r.stdout_lines)"),
+		saving(own+"chain", "r.stdout | reversed_text | count_of + 1"),
+		saving(own+"test", "r.stdout is mirrored"),
+		saving(own+"data", "('dict(big=2**80, part=[' ~ r.rc ~ '])') | evaluate | dict2items | map(attribute='key') | join"),
+		saving(own+"branch", "(r.stdout | evaluate) if r.rc == 1 else 'not needed'"),
+		saving(own+"once", "lazy")+"\n    vars: &lazy {lazy: '{{ r.stdout | reversed_text }}'}\n    when: r.rc == 1",
+		saving(own+"again", "lazy")+"\n    vars: *lazy",
+		saving(own+"{{ item }}", "(r.stdout ~ item) | reversed_text")+"\n    loop: [a, b]",
+		saving(own+"skipped", "r.stdout | from_json | describe")+"\n    when: r.rc == 1",
+		`{command: "true", register: never, when: r.rc == 1}`,
+		saving(own+"default", "never.stdout | count_of | default('none')"),
+		"block:\n    - "+saving(own+"never", "('1 / ' ~ r.rc) | evaluate")+"\n    rescue:\n    - "+saving(own+"rescued", "'division by zero' in ansible_failed_result.msg"),
+	)
+	s.run("$A/bin/ansible-playbook -c local -e ansible_python_interpreter=$A/bin/python site.yml && mv root by-ansible && mkdir root")
+	s.omits("the rollout", s.run(liveRollout+" && diff -r by-ansible root"), "ignored")
+	s.run("rolec plan --ansible $A", "needs-rollout", "run the filter describe on the controller")
+	s.exits(4, "rolec build --ansible $A --target shell && sh out/node1/apply.sh", "the filter describe runs on the controller")
+	s.run(`cp -r . "$HOME/old" && echo '#' >>filter_plugins/main.py && rolec diff --ansible $A "$HOME/old" .`, "node1")
+}
+
+func TestPluginsThatANodeCannotUse(t *testing.T) {
+	s := liveSite(t)
+	first := s.read("site.yml")
+	for expression, want := range map[string]string{
+		"r.rc | dice": "varies",
+		"('os.system(\\\"touch ran\\\") #' ~ r.rc) | evaluate": "starts a program",
+		"r.stdout | from_context":                              "reads the variable",
+		"('(1,' ~ r.rc ~ ')') | evaluate":                      "returns what JSON cannot hold",
+		"r.rc | describe({1: 2})":                              "a dict whose keys are not text",
+	} {
+		s.write("site.yml", first+"  - "+saving("out", expression)+"\n")
+		s.exits(1, liveRollout+" -l node1", want)
+	}
+	s.run("test ! -e ran && test ! -e root/out")
+}

@@ -10,6 +10,7 @@ package ir
 //
 //	Gather       for each variable of other hosts that the task reads
 //	Meet         if it has delegate_to
+//	Plugin       for each call of a plugin on what the node knows
 //	the task
 //	Meet After   if it has delegate_to
 //	Publish      for each variable that it may have set, and that other hosts read
@@ -156,6 +157,29 @@ type Gather struct {
 	Into *Var
 }
 
+// Plugin has the rollout run a filter or a test in Python. It is never a change, and does not fail.
+type Plugin struct {
+	// Kind is "filter" or "test".
+	Kind, Name string
+	// Version is a digest of its file, if that is the project's.
+	Version string
+	// Setup is nil unless the compiler was asked for Play.Rollout.
+	Setup *PluginSetup
+	// Arguments (String) is the JSON of a list and a dict: the operand with the other arguments, and those that are named.
+	Arguments Expr
+	// Answer (Data) receives a dict, with the result as "value", or else with "msg".
+	Answer *Var
+}
+
+// PluginSetup says where the controller has a plugin. Its paths are absolute.
+type PluginSetup struct {
+	// Python is the interpreter, and Site the folder that holds the package "ansible".
+	Python, Site                     string
+	ProjectDir, PlaybookDir, PlayDir string
+	// Homes are the playbooks' and roles' folders that have plugins. Sources, if any, are the files of which one has this one.
+	Homes, Sources []string
+}
+
 // Exchanges lists those among steps, in written order.
 func Exchanges(steps []Step) (all []Exchange) {
 	Walk(steps, func(step Step) bool {
@@ -188,6 +212,9 @@ func (*Publish) Footprint() Footprint { return Footprint{} }
 // Footprint implements Action.
 func (*Gather) Footprint() Footprint { return Footprint{} }
 
+// Footprint implements Action.
+func (*Plugin) Footprint() Footprint { return Footprint{} }
+
 func (*Delegate) exchange() {}
 func (*Meet) exchange()     {}
 func (*Lead) exchange()     {}
@@ -195,6 +222,7 @@ func (*Share) exchange()    {}
 func (*Follow) exchange()   {}
 func (*Publish) exchange()  {}
 func (*Gather) exchange()   {}
+func (*Plugin) exchange()   {}
 
 func (p Point) operands(v *operandVisitor) {
 	for i := range p {
@@ -235,6 +263,11 @@ func (p *Publish) operands(v *operandVisitor) {
 func (g *Gather) operands(v *operandVisitor) {
 	g.Place.operands(v)
 	v.out(&g.Into)
+}
+
+func (p *Plugin) operands(v *operandVisitor) {
+	v.in(&p.Arguments)
+	v.out(&p.Answer)
 }
 
 // Errands returns a program for each errand in p, with the host that it is for. They share their steps with p.

@@ -90,6 +90,7 @@ const (
 	OpTuple      // (list)
 	OpDict       // (list of keys and values in turn)
 	OpUnreadable // (message): an item of a container that it is an error to use
+	OpRaise      // (message): fails, as an Abort does
 	OpFromJSON
 	OpIsJSON // whether OpFromJSON can read a text
 	// OpFromYAML and OpFromYAMLAll take Data, and leave what is no string as their filters do.
@@ -269,6 +270,7 @@ var signatures = [...]signature{
 	OpTuple:      total("tuple", Data, Data),
 	OpDict:       partial("dict", Data, Data),
 	OpUnreadable: total("unreadable", Data, String),
+	OpRaise:      partial("raise", Data, String),
 	OpFromJSON:   partial("from_json", Data, String),
 	OpIsJSON:     total("is_json", Bool, String),
 

@@ -26,6 +26,9 @@ func init() {
 	exchange(func(e *emitter, g *ir.Gather) {
 		e.call("gather_values", e.stepOf(g), e.point(g.Place), e.nameOf(g.Into), quote(wording.Printable(gatherNeed(g))))
 	}, gatherNeed)
+	exchange(func(e *emitter, p *ir.Plugin) {
+		e.call("call_plugin", e.stepOf(p), e.word(ir.OpData.Of(p.Arguments)), e.nameOf(p.Answer), quote(wording.Printable(pluginNeed(p))))
+	}, pluginNeed)
 	exchange(func(e *emitter, s *ir.Share) {
 		e.call("hand_over", e.stepOf(s), e.point(s.Place), e.wordOr(s.Value, "'{}'"), e.wordOr(s.Failed, ""))
 	}, nil)
@@ -50,6 +53,8 @@ func exchange[X ir.Exchange](emit func(*emitter, X), need func(X) string) {
 }
 
 func gatherNeed(g *ir.Gather) string { return "it reads " + g.Name + " of other hosts" }
+
+func pluginNeed(p *ir.Plugin) string { return "the " + p.Kind + " " + p.Name + " runs on the controller" }
 
 func (e *emitter) delegate(d *ir.Delegate) {
 	if _, err := Errand(d.On, d.Errand); err != nil { // Only a rollout has a use for the script.

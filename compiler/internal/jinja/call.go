@@ -120,12 +120,22 @@ func (c *Call) Warn(name, format string, args ...any) {
 
 // Filter applies another filter. named may be nil.
 func (c *Call) Filter(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return c.site.applyNamed(false, name, operand, args, named)
+	return c.applyToItem(false, name, operand, args, named)
 }
 
 // Test applies a test. named may be nil.
 func (c *Call) Test(name string, operand value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
-	return c.site.applyNamed(true, name, operand, args, named)
+	return c.applyToItem(true, name, operand, args, named)
+}
+
+// applyToItem counts as a loop on the node if only that knows the items of the call's operand.
+func (c *Call) applyToItem(isTest bool, name string, item value.Value, args []value.Value, named *value.Dict) (value.Value, error) {
+	switch c.Operand.(type) {
+	case *value.Series, value.Data, value.Unknown:
+		c.site.run.openLoops++
+		defer func() { c.site.run.openLoops-- }()
+	}
+	return c.site.applyNamed(isTest, name, item, args, named)
 }
 
 // Method calls one of Python's methods of the operand. named may be nil.

@@ -43,12 +43,15 @@ type taskReads struct {
 	// files has the content of each of the controller's files that steps reads.
 	files map[project.Path]value.Value
 	steps []ir.Step
+	// plugins are its calls on what the node knows, and assumed what was assumed as it began.
+	plugins []*livePlugin
+	assumed *assumption
 }
 
 // amongOthers lowers a task, with what must be exchanged before and after it.
 func (l *lowerer) amongOthers(task *playbook.Task, f frame, lower func()) {
 	outer := l.reads
-	l.reads = &taskReads{depth: len(l.now)}
+	l.reads = &taskReads{depth: len(l.now), assumed: l.assumed}
 	l.catchUp()
 	l.receive()
 	meeting, meets := l.meetingHere()
@@ -72,6 +75,7 @@ func (l *lowerer) amongOthers(task *playbook.Task, f frame, lower func()) {
 	if l.reads.steps != nil {
 		before = append(before, &ir.Task{Origin: origin(), Aside: true, Check: ir.CheckNever, Sensitive: true, Steps: l.reads.steps})
 	}
+	before = append(before, l.callsBefore((*l.out)[first:], origin)...)
 	*l.out, l.reads = slices.Insert(*l.out, first, before...), outer
 	if meets {
 		l.meetAfter(meeting.Origin, l.meetAt(meeting, true))

@@ -95,6 +95,9 @@ func (s *scope) Plugin(name templar.Plugin, isNative bool) *templar.Callable {
 	}
 	return &templar.Callable{Version: plugin.OwnSource(found), TakesUndefined: found.TakesUndefined || found.Files == nil, Run: func(call templar.PluginCall) (value.Value, error) {
 		python := plugin.Python{Plugin: name, Found: found, Args: call.Args, Named: call.Named, Pos: call.Pos, IsLocal: call.IsLocal}
+		if s.reads != nil && (slices.ContainsFunc(call.Args, dependsOnNode) || dependsOnNode(call.Named)) {
+			return s.runLive(python, call.Repeats)
+		}
 		return python.Run(pluginContext{s, call.Site})
 	}}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
-	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
@@ -69,22 +68,8 @@ func detach(task *ir.Task, outer *ir.Call) (errands []errand) {
 	return errands
 }
 
-// outputsOf lists the variables that steps set.
-func outputsOf(steps []ir.Step) (set []*ir.Var) {
-	for step := range walk.Each[ir.Step](steps) {
-		if loop, loops := step.(*ir.Each); loops {
-			set = append(set, loop.Index)
-		}
-		_, outputs := ir.Operands(step)
-		for _, output := range outputs {
-			set = lists.AppendNew(set, *output)
-		}
-	}
-	return set
-}
-
 func sendInputs(step *ir.Delegate, task *ir.Task) {
-	input, known := &ir.Var{Name: "input", Of: ir.Data}, outputsOf(task.Steps)
+	input, known := &ir.Var{Name: "input", Of: ir.Data}, walk.Outputs(task.Steps)
 	var texts ir.Items
 	var steps []ir.Step
 	send := func(v *ir.Var, e ir.Expr) {
@@ -113,7 +98,7 @@ func sendInputs(step *ir.Delegate, task *ir.Task) {
 
 func (e errand) setResult(read map[*ir.Var]bool) {
 	var texts ir.Items
-	for _, v := range outputsOf(e.call.Steps) {
+	for _, v := range walk.Outputs(e.call.Steps) {
 		if read[v] {
 			e.step.Outputs, texts = append(e.step.Outputs, v), append(texts, ir.AsText(v))
 		}

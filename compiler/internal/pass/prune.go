@@ -98,7 +98,7 @@ func mayFail(step ir.Step, inputs []*ir.Expr) bool {
 func hasEffect(step ir.Step) bool {
 	mayHold := func(cond ir.Expr) bool { return cond != nil && cond != ir.Truth(false) }
 	switch step := step.(type) {
-	case *ir.Task, *ir.If, *ir.Each, *ir.Try, *ir.Set, *ir.Probe, *ir.Gather:
+	case *ir.Task, *ir.If, *ir.Each, *ir.Try, *ir.Set, *ir.Probe, *ir.Gather, *ir.Plugin:
 		return false
 	case *ir.Call:
 		return mayHold(step.ChangedWhen) || mayHold(step.FailedWhen) || step.Retry != nil
@@ -152,7 +152,7 @@ func (m *marks) sweep(steps []ir.Step) []ir.Step {
 // without one of its outputs.
 func isRequired(step ir.Step, output **ir.Var) bool {
 	switch step := step.(type) {
-	case *ir.Set, *ir.Probe, *ir.Gather:
+	case *ir.Set, *ir.Probe, *ir.Gather, *ir.Plugin:
 		return true
 	case *ir.Delegate:
 		return output == &step.Answer

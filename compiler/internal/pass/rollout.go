@@ -68,6 +68,8 @@ func needOf(host ir.Host, task *ir.Task, action ir.Action) need {
 		}
 		name, _, _ := strings.Cut(action.Name, " ")
 		return need{"this task reads " + name + ", which only another host knows", "put the value in the inventory, or " + shareIt}
+	case *ir.Plugin:
+		return need{"the " + action.Kind + " " + action.Name + " runs on the controller, and is given what only the node knows", "work it out on the node, in a command"}
 	case *ir.Meet:
 		if host.AnyMember && action.Awaits != "" { // Otherwise the host that it waits for has the warning.
 			return need{"the group must wait at this task, as " + action.Awaits, "move the task to a play for the group"}

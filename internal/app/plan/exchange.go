@@ -56,6 +56,8 @@ func exchangeLine(exchange ir.Exchange, task string) string {
 		return "publish " + exchange.Name
 	case *ir.Gather:
 		return fmt.Sprintf("gather %s from %s", exchange.Name, wording.List(exchange.Hosts, shownHosts))
+	case *ir.Plugin:
+		return fmt.Sprintf("run the %s %s on the controller", exchange.Kind, exchange.Name)
 	}
 	return ""
 }
@@ -63,13 +65,13 @@ func exchangeLine(exchange ir.Exchange, task string) string {
 const shownHosts = 5
 
 type jsonExchange struct {
-	// Kind is delegate, wait, run_once, publish or gather.
+	// Kind is delegate, wait, run_once, publish, gather or plugin.
 	Kind string `json:"kind"`
 	Play int    `json:"play"`
 	Task string `json:"task"`
 	File string `json:"file"`
 	Line int    `json:"line"`
-	// Name is what is published or gathered. Hosts are those that it is gathered from, or the delegate if that is known.
+	// Name is what is published, gathered or run. Hosts are those that it is gathered from, or the delegate if that is known.
 	Name  string   `json:"name,omitempty"`
 	Hosts []string `json:"hosts,omitempty"`
 }
@@ -93,6 +95,8 @@ func exchangesOf(graph *wiring.Graph) (all []jsonExchange) {
 			own.Kind, own.Name = "publish", step.Name
 		case *ir.Gather:
 			own.Kind, own.Name, own.Hosts = "gather", step.Name, step.Hosts
+		case *ir.Plugin:
+			own.Kind, own.Name = "plugin", step.Name
 		}
 		if own.Kind != "" {
 			origin := site.Task.Origin

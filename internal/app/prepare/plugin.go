@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -11,9 +10,6 @@ import (
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/answers"
 )
-
-//go:embed plugin.py
-var pluginSource string
 
 // pluginProcess is the one that serves all plugins.
 type pluginProcess struct{ ansible.Process }
@@ -33,8 +29,7 @@ func callPlugin(b *bench, request answers.Request) (answers.Answer, error) {
 		return answers.Answer{}, cannot(problem.Message).WithHint("%s", problem.Hint)
 	}
 	process, _ := keep(b, "plugins", func() (*pluginProcess, error) { return new(pluginProcess), nil })
-	var yield answers.Yield
-	printed, err := process.Call(b.ctx, python, ansible.Operation{Name: "plugin", Source: pluginSource}, request.Call.Python, &yield)
+	yield, printed, err := process.CallPlugin(b.ctx, python, request.Call.Python)
 	if err == nil {
 		return request.Call.Keep(yield), nil
 	}

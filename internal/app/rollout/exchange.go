@@ -70,6 +70,8 @@ func (r *rollout) exchange(g *guest, x *exchange, argument, data string) job {
 		return garbled
 	} else if _, delegates := x.step.(*ir.Delegate); delegates {
 		return r.delegate(g, x, argument, value)
+	} else if step, calls := x.step.(*ir.Plugin); calls {
+		return r.plugin(step, value)
 	}
 	text, failed, _ := strings.Cut(argument, " ")
 	place, err := parsePlace(text)

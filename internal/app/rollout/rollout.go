@@ -25,6 +25,7 @@ import (
 	"time"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/app/ansible"
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
@@ -66,6 +67,8 @@ type rollout struct {
 	board    board
 	// delegates has the sessions for errands.
 	delegates pool
+	// python runs plugins.
+	python ansible.Process
 }
 
 func newRollout(targets []Target, options Options, progress *Progress) *rollout {
@@ -105,6 +108,7 @@ func Run(ctx context.Context, targets []Target, options Options, progress *Progr
 		h.report.Status = h.status(options.Check)
 	}
 	closeAll(r.delegates.idle)
+	r.python.Close()
 	closing.Wait()
 	return report
 }

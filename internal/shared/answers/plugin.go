@@ -57,6 +57,8 @@ type PythonCall struct {
 	Unset     []string        `json:"unset"`
 	// Once says that the answer serves only one use, and so is free to vary.
 	Once bool `json:"once"`
+	// Plain says that the values, and the result, are JSON with no notation, as a node has them.
+	Plain bool `json:"plain"`
 }
 
 // Outcome is how a call has ended. At most one of its fields is set, and none if it has failed.

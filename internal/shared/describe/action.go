@@ -62,7 +62,7 @@ func fields(record reflect.Value, skip *ir.Expr) []Field {
 		}
 		switch field.Type {
 		case reflect.TypeFor[*ir.Var](), reflect.TypeFor[ir.Property](), reflect.TypeFor[ir.Point](), reflect.TypeFor[*ir.Routes](),
-			reflect.TypeFor[[]*ir.Var](), reflect.TypeFor[*ir.Errand](), reflect.TypeFor[ir.Host]():
+			reflect.TypeFor[[]*ir.Var](), reflect.TypeFor[*ir.Errand](), reflect.TypeFor[ir.Host](), reflect.TypeFor[*ir.PluginSetup]():
 			continue // An output's name says what it receives, and an errand is shown as steps.
 		}
 		if field.Anonymous {

@@ -25,6 +25,8 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 		return "choose the host that leads", nil
 	case *ir.Meet:
 		return "wait for the other hosts", nil
+	case *ir.Plugin:
+		return "run on the controller", nil
 	case *ir.Publish:
 		return "publish", &action.Value
 	case *ir.Share:

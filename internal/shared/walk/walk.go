@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // Plays returns the steps of all of a program's plays.
@@ -78,4 +79,18 @@ func InputParts[E ir.Expr](steps []ir.Step) iter.Seq[E] {
 			}
 		}
 	}
+}
+
+// Outputs lists the variables that steps set.
+func Outputs(steps []ir.Step) (set []*ir.Var) {
+	for step := range Each[ir.Step](steps) {
+		if loop, loops := step.(*ir.Each); loops {
+			set = append(set, loop.Index)
+		}
+		_, outputs := ir.Operands(step)
+		for _, output := range outputs {
+			set = lists.AppendNew(set, *output)
+		}
+	}
+	return set
 }

@@ -43,7 +43,7 @@ var formats = map[ir.Op]string{
 	ir.OpNot: "!%s", ir.OpIntEqual: "(%s == %s)", ir.OpEqual: `(%s "" == %s "")`, ir.OpLess: `(%s "" < %s "")`,
 	ir.OpFloatAdd: "finite(%s + %s)", ir.OpFloatSubtract: "finite(%s - %s)", ir.OpFloatMultiply: "finite(%s * %s)",
 	ir.OpLower: "changeCase(%s, 0)", ir.OpUpper: "changeCase(%s, 1)", ir.OpHas: "isIn(%s, fromText(%s))",
-	ir.OpUnreadable: `("x" %s)`, ir.OpDefined: `(Error == "" && isDefined(%s))`,
+	ir.OpUnreadable: `("x" %s)`, ir.OpRaise: `raise(%s)`, ir.OpDefined: `(Error == "" && isDefined(%s))`,
 }
 
 // separators has the operators that stand between any number of arguments.

@@ -32,6 +32,14 @@ gather_values() {
 	store "$3" "$r"
 }
 
+# call_plugin STEP ARGUMENTS VARIABLE NEED
+call_plugin() {
+	require_rollout "$4"
+	send_value "$2"
+	ask_rollout exchange "$1"
+	store "$3" "$r"
+}
+
 # hand_over STEP PLACE VALUE [FAILED]
 hand_over() {
 	[ "$rollout_pipe" ] || return 0

@@ -6,6 +6,7 @@ JSON, in which a mapping of one key that starts with $ stands for what JSON lack
 
 import base64
 import collections
+import copy
 import dataclasses
 import datetime
 import functools
@@ -408,8 +409,8 @@ def run(call: Json) -> dict[str, Json]:
     attempt = Attempt(call["once"], notes_of_plugins[kind, name])
     if not re.search(r"'\$(undefined|omit)'", str(call["args"])):
         attempt.args = call["args"]
-    args = decode(call["args"])
-    named = decode(call["named"] or {})
+    read: Any = copy.deepcopy if call["plain"] else decode
+    args, named = read(call["args"]), read(call["named"] or {})
     inputs = dict(rolec_keep=keep, rolec_name=name, rolec_args=args, rolec_named=named)
     rest = "*rolec_args[1:], **rolec_named"
     expression = {
@@ -461,6 +462,8 @@ def serve(call: Json) -> dict[str, Json]:
     if "value" in result and not call["once"] and not attempt.writes:
         if run(call) != result:
             result = {"varies": True}
+    if call["plain"] and decode(result.get("value")) != result.get("value"):
+        result = {"refusal": "returns what JSON cannot hold, such as a tuple or a date"}
     imported = imports.so_far()
     all_notes = [
         attempt.notes,
