@@ -80,6 +80,9 @@ func (c *localCall) recordedResult(answer answers.Answer) (*value.Dict, error) {
 		result = mapTexts(result, func(text string) string { return anywhere.moved(then.moved(text, anywhere), here) }).(*value.Dict)
 	}
 	c.restoreUnsupported(result)
+	if c.lowered.Arrange != nil {
+		c.task.Module.SetRemarksAside(result, c.request.Pos)
+	}
 	if fields, ok := c.lowered.Fields.(*value.Dict); ok && c.get() != nil {
 		for _, key := range fields.Keys() {
 			if name := string(key.(value.String)); name != "msg" && !slices.Contains(recordedOfGet, name) {

@@ -118,6 +118,9 @@ func (o *outcome) result(survivable bool) value.Value {
 		return ran
 	}
 	skipped := amended(o.Skipped, func(d *value.Dict) { d.With("changed", value.Bool(false)).With("skipped", value.Bool(true)) })
+	if o.Arrange != nil {
+		skipped = o.Arrange(skipped.(*value.Dict), false)
+	}
 	return value.Choose(o.call.Skipped, skipped, ran, o.from)
 }
 
@@ -142,7 +145,9 @@ func (o *outcome) fields(failed ir.Expr, isFinal bool) value.Value {
 			d.With("attempts", known(o.call.Attempts))
 		}
 	})
-	if o.call.FailedWhen == nil && failed == ir.Truth(false) || len(o.Steps) == 0 {
+	if isFinal && o.Arrange != nil {
+		return o.whole(common.(*value.Dict), failed)
+	} else if o.call.FailedWhen == nil && failed == ir.Truth(false) || len(o.Steps) == 0 {
 		return common
 	}
 	// The message stays when failed_when overrules a failure.
@@ -154,6 +159,28 @@ func (o *outcome) fields(failed ir.Expr, isFinal bool) value.Value {
 	return value.Choose(hasMessage, o.lessUnreached(explained), common, o.from)
 }
 
+// whole completes a result of which rolec has every field, so that it can be printed or listed.
+func (o *outcome) whole(common *value.Dict, failed ir.Expr) value.Value {
+	common.Delete(value.String("exception"))
+	common.Delete(value.String(suppressedField))
+	traced := func(result value.Value, name string) value.Value {
+		return amended(result, func(d *value.Dict) { d.With(name, noTraceback) })
+	}
+	done := o.Arrange(common, false)
+	if isJudged(o.call) {
+		done = value.Choose(failed, traced(done, "exception"), done, o.from)
+	}
+	if o.call.FailedWhen == nil && failed == ir.Truth(false) {
+		return done
+	}
+	explained := o.Arrange(common.Clone().With("msg", value.FromExpr(o.call.Message, o.from)), true)
+	broken := traced(explained, "exception")
+	if o.call.FailedWhen != nil {
+		broken = value.Choose(failed, broken, traced(explained, suppressedField), o.from)
+	}
+	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text("")), done, broken, o.from)
+}
+
 func (o *outcome) addUnsupported(result *value.Dict, name string) {
 	result.With(name, o.module.UnsupportedField(name, o.from.Pos))
 }
@@ -161,7 +188,7 @@ func (o *outcome) addUnsupported(result *value.Dict, name string) {
 // addUnsupportedVerdicts adds the fields in which Ansible tells more of the call's conditions.
 func (o *outcome) addUnsupportedVerdicts(result *value.Dict) {
 	if o.call.FailedWhen != nil {
-		o.addUnsupported(result, "failed_when_suppressed_exception")
+		o.addUnsupported(result, suppressedField)
 	}
 	if o.call.ChangedWhen != nil && ir.CanFail(o.call.ChangedWhen) {
 		o.addUnsupported(result, "changed_when_result")
@@ -254,7 +281,11 @@ func bareFailure(message ir.Expr, from value.Source) *value.Dict {
 		With("msg", value.FromExpr(message, from)).With("exception", noTraceback)
 }
 
-const noTraceback = value.String("(traceback unavailable)")
+const (
+	noTraceback = value.String("(traceback unavailable)")
+	// suppressedField takes the place of "exception" where failed_when overrules a failure.
+	suppressedField = "failed_when_suppressed_exception"
+)
 
 // explained returns what a rescue sees of a failure that is no module's.
 func (r *taskRun) explained(result *value.Dict, err error) value.Value {

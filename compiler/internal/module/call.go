@@ -63,6 +63,9 @@ type Lowered struct {
 	Skipped value.Value
 	// Failed, if set, holds fields that the result has only if the module fails.
 	Failed *value.Dict
+	// Arrange is set if Fields is one Dict with all that the module returns. It gives a result
+	// the fields of Ansible's, in their order, given whether the module has failed.
+	Arrange func(result *value.Dict, failed bool) value.Value
 	// Answer is set for a foreign module. The result has all that the module prints, below Fields.
 	Answer *ir.Var
 	// Assignments take effect if the steps succeed.
@@ -83,6 +86,7 @@ type Call struct {
 	fields  *value.Dict
 	skipped value.Value
 	failed  *value.Dict
+	arrange func(*value.Dict, bool) value.Value
 	answer  *ir.Var
 	errors  []error
 	aborts  bool
@@ -117,7 +121,7 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 	call := &Call{Request: request, fields: value.NewDict()}
 	call.Unsupported(request.Module.Unsupported...)
 	if !request.Module.Computes && request.Module.Code == nil {
-		call.Unsupported("warnings", "deprecations")
+		call.Unsupported(remarks...)
 	}
 	switch {
 	case request.Controller != nil:
@@ -133,7 +137,7 @@ func lowerCases(request Request, budget *int) (Lowered, error) {
 	}
 	choice := call.split
 	if choice == nil {
-		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.answer, call.assignments, call.aborts, call.onController}, errors.Join(call.errors...)
+		return Lowered{call.steps, call.fields, call.skipped, call.failed, call.arrange, call.answer, call.assignments, call.aborts, call.onController}, errors.Join(call.errors...)
 	}
 	*budget--
 	if *budget <= 0 {

@@ -17,7 +17,15 @@ const (
 	runOptions = "chdir creates removes executable stdin stdin_add_newline strip_empty_ends warn"
 )
 
-var runFields = strings.Fields("cmd rc stdout stderr stdout_lines stderr_lines start end delta")
+var (
+	runFields  = strings.Fields("cmd rc stdout stderr stdout_lines stderr_lines start end delta")
+	timeFields = strings.Fields("start end delta")
+
+	// The order of the fields depends on how the command ends.
+	orderIfDone      = strings.Fields("changed stdout stderr rc cmd start end delta msg skipped stdout_lines stderr_lines failed attempts")
+	orderIfFailed    = strings.Fields("changed stdout stderr rc cmd start end delta failed msg stdout_lines stderr_lines attempts")
+	orderIfUnstarted = strings.Fields("rc stdout stderr cmd failed msg stdout_lines stderr_lines changed attempts")
+)
 
 func init() {
 	register(&Module{
@@ -101,6 +109,21 @@ func (c *Call) runCommand(argv ir.Expr) {
 	run.Summary, run.Times = c.returnRecord()
 	c.emitRun(run)
 	c.skipWith(c.fields.Clone().With("failed", value.Bool(false)))
+	if c.Async == nil {
+		c.arrange = c.arrangeRun
+	}
+}
+
+// arrangeRun is Lowered.Arrange for command and shell.
+func (c *Call) arrangeRun(result *value.Dict, failed bool) value.Value {
+	if !failed {
+		return c.inOrder(result, orderIfDone)
+	}
+	unstarted := c.inOrder(result, orderIfUnstarted)
+	for _, name := range timeFields {
+		unstarted.Delete(value.String(name))
+	}
+	return value.Choose(equals(c.Message, "Error executing command."), unstarted, c.inOrder(result, orderIfFailed), c.Source())
 }
 
 // returnRecord makes the fields that say why a command has not run, or when it has.
@@ -111,7 +134,7 @@ func (c *Call) returnRecord() (summary, times *ir.Var) {
 	}
 	times = c.Var("times", ir.String)
 	// A command that is left out has none for its times, and one that cannot be started lacks them.
-	for _, name := range []string{"start", "end", "delta"} {
+	for _, name := range timeFields {
 		time := ir.OpEntry.Of(times, ir.Text(name))
 		c.Return(name, value.Choose(equals(times, ""), value.None{}, c.fieldIfSet(name, time), c.Source()))
 	}

@@ -72,6 +72,30 @@ func (m *Module) UnsupportedField(name string, task diag.Pos) value.Value {
 	})
 }
 
+// remarks are the fields in which Ansible adds to any result what it has warned of on the way.
+var remarks = []string{"warnings", "deprecations"}
+
+// SetRemarksAside lets a result be used as a whole, without the fields for Ansible's warnings.
+func (m *Module) SetRemarksAside(result *value.Dict, task diag.Pos) {
+	aside := value.NewDict()
+	for _, name := range remarks {
+		aside.With(name, m.UnsupportedField(name, task))
+	}
+	result.SetAside(aside)
+}
+
+// inOrder returns a copy of a result that begins with those of the named fields that it has.
+func (c *Call) inOrder(result *value.Dict, names []string) *value.Dict {
+	ordered := value.NewDict()
+	for _, name := range names {
+		if field, has := result.Get(value.String(name)); has {
+			ordered.With(name, field)
+		}
+	}
+	c.Module.SetRemarksAside(ordered.Update(result), c.Pos)
+	return ordered
+}
+
 // skipWith sets the fields that the result has if the call is skipped.
 func (c *Call) skipWith(fields *value.Dict) { c.skipped = fields }
 

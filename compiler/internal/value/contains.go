@@ -95,7 +95,7 @@ func (c *comparer) hasKey(mapping, key Value) (ir.Expr, error) {
 	} else if IsKey(key) {
 		i := dict.place(key)
 		if i < 0 {
-			return ir.Truth(false), nil
+			return ir.Truth(false), dict.Unsupported(key)
 		}
 		return isPresent(dict.entries[i].value), dict.Unsupported(key)
 	} else if IsData(key) {

@@ -33,9 +33,20 @@ func (d *Dict) Unsupported(key Value) error {
 			if lazy, ok := d.entries[i].value.(*deferred); ok && lazy.unsupported {
 				return Fault(force(lazy))
 			}
+		} else if d.aside != nil {
+			return d.aside.Unsupported(key)
 		}
 	}
 	return nil
+}
+
+// SetAside gives d the keys of a dict of UnsupportedItems, for whoever asks by name. They do not
+// show, and so are no error, where d is listed or printed.
+func (d *Dict) SetAside(unsupported *Dict) {
+	for _, e := range unsupported.entries {
+		d.Delete(e.key)
+	}
+	d.aside = unsupported
 }
 
 func force(v Value) Value {

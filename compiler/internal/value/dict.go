@@ -14,6 +14,8 @@ type Dict struct {
 	entries []entry
 	// places finds a canonical key among the entries, once there are more than smallDict.
 	places map[Value]int
+	// aside, if set, has keys that can be asked for, but that the dict as a whole lacks. Copies share it.
+	aside *Dict
 }
 
 type entry struct{ key, value Value }
@@ -85,6 +87,8 @@ func (d *Dict) Get(key Value) (Value, bool) {
 	if IsKey(key) {
 		if i := d.place(key); i >= 0 {
 			return force(d.entries[i].value), true
+		} else if d.aside != nil {
+			return d.aside.Get(key)
 		}
 	}
 	return nil, false
@@ -136,7 +140,7 @@ func (d *Dict) Delete(key Value) {
 }
 
 // Clone returns a shallow copy.
-func (d *Dict) Clone() *Dict { return &Dict{slices.Clone(d.entries), maps.Clone(d.places)} }
+func (d *Dict) Clone() *Dict { return &Dict{slices.Clone(d.entries), maps.Clone(d.places), d.aside} }
 
 // Map returns a copy with each value changed, as List.Map does.
 func (d *Dict) Map(change func(Value) Value) *Dict {
