@@ -14,6 +14,7 @@ import (
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/lockfile"
 	"github.com/rolec/rolec/internal/shared/secrets"
+	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // compile is the one loop of the compiler: compile, see what that needed, fulfil it, and compile again.
@@ -50,10 +51,16 @@ func ofLowering(c *compilation) bool {
 	return otherHosts(c) || rolePlugins(c) || realModules(c) || controllerWork(c)
 }
 
-// settle takes the many rounds that work on the controller needs without the passes and the targets, which cost most.
+// settle takes the many rounds that work on the controller needs without the targets and, if it can, the passes, which cost most.
 func settle(c *compilation) {
 	for again := true; again && c.playbook != nil && c.Plan.HasWork(); {
-		lower.Round(c.playbook, func(*ir.Program) struct{} { return struct{}{} })
+		lower.Round(c.playbook, func(program *ir.Program) struct{} {
+			// What hosts read of each other depends on the passes, and must be as in a whole round, or neither kind ever stands.
+			if c.options.watcher == nil && walk.Any(walk.Plays(program), func(ir.Exchange) bool { return true }) {
+				pass.Run(program)
+			}
+			return struct{}{}
+		})
 		again = ofLowering(c)
 	}
 }

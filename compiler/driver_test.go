@@ -29,3 +29,26 @@ func TestWhatIsSuppliedIsCompiledIn(t *testing.T) {
 		t.Errorf("a project with an error asks for %+v", asked)
 	}
 }
+
+func TestRoundsEndWithControllerWorkAndAnUnreadValue(t *testing.T) {
+	dir := writeProject(t, map[string]string{"site.yml": `
+- hosts: all
+  gather_facts: false
+  tasks:
+    - {command: date, delegate_to: localhost, register: today, changed_when: false}
+    - {command: id, register: own}
+    - set_fact: {unread: "{{ hostvars.a.own.stdout }}"}
+    - command: echo {{ today.stdout }}
+`})
+	rounds := 0
+	programs, problems := Compile(Options{Dir: dir, Inventories: []string{"a,b"}, AllowUnprepared: true, Progress: func(done, total int) {
+		if done < total {
+			return
+		} else if rounds++; rounds > 30 {
+			panic("the rounds do not end") // No other way stops a compilation.
+		}
+	}})
+	if problems.HasErrors() || len(programs) != 2 {
+		t.Errorf("there are %d programs, and the problems are %v", len(programs), problems)
+	}
+}
