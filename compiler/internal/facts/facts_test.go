@@ -187,7 +187,7 @@ func TestRefusals(t *testing.T) {
 		{"{package_facts: },", "{{ hostvars.b.packages is defined }}", "known only on that host"},
 		{"{package_facts: },", "{% for p in packages.curl %}{{ p.origin }}{% endfor %}", `does not provide the field "origin"`},
 		{"", "{{ '/etc/passwd' is exists }}", "none of the project's own files"},
-		{"", "{{ 'secrets/token' is file }}", "none of the project's own files"},
+		{"", "{{ 'secrets/token' is file }}", "that is a secret"},
 		{"{package_facts: {manager: apk}},", "", `cannot list the packages of "apk"`},
 	} {
 		_, problems := compile(t, c.tasks, c.template)

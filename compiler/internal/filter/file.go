@@ -10,7 +10,7 @@ import (
 	"github.com/rolec/rolec/internal/base/regex"
 )
 
-// These look at the project's files, as Ansible's look at the controller's.
+// These look at the files of the machine that compiles, as Ansible's look at the controller's.
 
 var fileFilters = table{
 	"fileglob": {Run: onString(globFiles)},
@@ -28,8 +28,13 @@ var fileTests = aliased(table{
 	"link_exists": fileTest(false, func(fs.FileMode) bool { return true }),
 }, map[string]string{"is_file": "file", "is_dir": "directory", "is_link": "link"})
 
+// fileTest refuses a path outside the project, by which a playbook that connects locally would mean the node's own file.
 func fileTest(followLink bool, passes func(fs.FileMode) bool) jinja.Function {
 	return jinja.Function{Run: onString(func(c *jinja.Call, name string) (value.Value, error) {
+		if !c.Host().IsOwnFile(name) {
+			return nil, value.Refuse("this test looks at %s on the machine that compiles, and that is none of the project's own files", name).
+				WithHint("use the module stat for the node's files")
+		}
 		kind, exists, err := c.Host().FileType(name, followLink)
 		return value.Bool(exists && passes(kind)), err
 	})}

@@ -71,6 +71,8 @@ type Files interface {
 	FileNames(folder string) ([]string, error)
 	// RealPath makes a path absolute, and follows its links as far as it exists.
 	RealPath(name string) (string, error)
+	// IsOwnFile reports whether a path is in the project or one of its roles.
+	IsOwnFile(name string) bool
 }
 
 // Host is the world outside one evaluation.

@@ -26,6 +26,7 @@ func (host) Getenv(string, diag.Pos) (string, bool)                { return "", 
 func (host) Sealed(string) value.Value                             { return nil }
 
 func (host) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
+func (host) IsOwnFile(string) bool                            { return true }
 func (host) FileNames(string) ([]string, error)               { return nil, nil }
 func (host) RealPath(name string) (string, error)             { return name, nil }
 func (host) Warn(*diag.Diagnostic)                            {}

@@ -13,11 +13,11 @@ import (
 	"github.com/rolec/rolec/internal/base/lists"
 )
 
-// This file implements jinja.Files, for the filters and tests that look at the project.
+// This file implements jinja.Files, for the filters and tests that look at files.
 
 func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists bool, err error) {
 	aspect := fmt.Sprint("type ", followLink, " ", name[len(strings.TrimRight(name, "/.")):])
-	seen, err := s.seeOwn(name, aspect, func(project.Path) string {
+	seen, err := s.seePath(name, aspect, func(project.Path) string {
 		if kind, exists := s.typeOf(name, followLink); exists {
 			return strconv.Itoa(int(kind))
 		}
@@ -28,7 +28,7 @@ func (s *scope) FileType(name string, followLink bool) (kind fs.FileMode, exists
 }
 
 func (s *scope) FileNames(folder string) ([]string, error) {
-	seen, err := s.seeOwn(folder, "names", func(folder project.Path) string {
+	seen, err := s.seePath(folder, "names", func(folder project.Path) string {
 		children, _ := folder.List() // What cannot be listed has no names, as in Python.
 		return strings.Join(lists.Map(children, project.Path.Base), "/")
 	})
@@ -37,21 +37,24 @@ func (s *scope) FileNames(folder string) ([]string, error) {
 
 func (s *scope) RealPath(name string) (string, error) {
 	// The path itself is kept out of the answers, which serve any checkout.
-	_, err := s.seeOwn(name, "link", func(project.Path) string { return "" })
+	_, err := s.seePath(name, "link", func(project.Path) string { return "" })
 	return s.reach(name).Resolved().Abs(), err
 }
 
-// seeOwn is See for the project and its roles. What lies outside them is no input,
-// and a playbook that connects locally would mean the node's own file.
-func (s *scope) seeOwn(name, aspect string, see func(project.Path) string) (string, error) {
+func (s *scope) IsOwnFile(name string) bool {
 	file := s.reach(name)
-	holds := func(dir project.Path) bool {
+	return slices.ContainsFunc(append(s.searchRoots(), s.Root), func(dir project.Path) bool {
 		_, within := file.Within(dir)
 		return within
-	}
-	if _, isSecret := s.secretBehind(file); isSecret || !holds(s.Root) && !slices.ContainsFunc(s.searchRoots(), holds) {
-		return "", value.Refuse("this looks at %s on the machine that compiles, and that is none of the project's own files", name).
-			WithHint("use the module stat or find, which looks at the controller's files with delegate_to: localhost")
+	})
+}
+
+// seePath is See for a path that is no secret, which need not have been made yet.
+func (s *scope) seePath(name, aspect string, see func(project.Path) string) (string, error) {
+	file := s.reach(name)
+	if _, isSecret := s.secretBehind(file); isSecret && !file.IsOutside() {
+		return "", value.Refuse("this looks at %s on the machine that compiles, and that is a secret", name).
+			WithHint("use the module stat or find, with delegate_to: localhost")
 	}
 	seen, withheld := s.See(file, aspect, func() string { return see(file) })
 	if withheld != nil {

@@ -93,6 +93,7 @@ func (s *scope) Names() []string { return slices.Collect(maps.Keys(s.vars)) }
 func (*scope) Sealed(string) value.Value { return nil }
 
 func (*scope) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
+func (*scope) IsOwnFile(string) bool                            { return true }
 func (*scope) FileNames(string) ([]string, error)               { return nil, nil }
 func (*scope) RealPath(name string) (string, error)             { return name, nil }
 
