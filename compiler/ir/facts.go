@@ -28,6 +28,7 @@ const (
 	NodeInterfaces     // interfaces, all_ipv4_addresses, all_ipv6_addresses, default_ipv4, default_ipv6; links: the fact of each interface
 	NodeResolver       // ansible_dns
 	NodeProcessorNames // ansible_processor
+	NodeProcessorFlags // flags: ansible_flags, if the processor has any
 	NodeMounts         // ansible_mounts
 	NodeEnvironment    // ansible_env
 	NodeCapabilities   // the call's user's: current, enforced
@@ -61,7 +62,7 @@ var networkSettings = []string{"/etc/systemd/network", "/etc/NetworkManager", "/
 
 // reads returns the paths that a probe depends on.
 func (p *Probe) reads() []Expr {
-	if p.Property < firstOfNode || p.Property == NodeFile || p.Property == NodeLocalFacts {
+	if p.Property < Chance || p.Property == NodeFile || p.Property == NodeLocalFacts {
 		return paths(p.Of)
 	}
 	return Texts(nodeSources[p.Property]...)

@@ -50,7 +50,13 @@ const (
 	PathExecutable  // Bool
 	PathBase64      // String: the content, encoded
 	PathMIME        // String: "text/plain; charset=us-ascii", as file(1) has it, or "unknown; charset=unknown"
+
+	// Chance is an Int from 0 up to the Number Of, which is at most MaxChance. It is drawn anew each time.
+	Chance
 )
+
+// MaxChance is the most outcomes of a Chance.
+const MaxChance = 1 << 60
 
 // Footprint implements Action.
 func (p *Probe) Footprint() Footprint { return Footprint{Reads: p.reads()} }

@@ -37,7 +37,7 @@ type Task struct {
 	Register string
 	// Throttle, if not 0, bounds the hosts of a rollout that do the task at once. In a handler it bounds those in the whole Flush.
 	Throttle int
-	// Aside says that it holds only the exchanges that go with the task at its Origin. It is neither counted nor shown, unless it fails.
+	// Aside says that it holds only the exchanges, or a Chance, that go with the task at its Origin. It is neither counted nor shown, unless it fails.
 	Aside bool
 	// SkipsBoot says that only a host that has been set up before needs it, so that boot configs leave it out.
 	SkipsBoot bool

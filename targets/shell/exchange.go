@@ -147,7 +147,7 @@ const WaitingStatus = 4
 // isIdleAtBoot reports whether a task is only there for a rollout.
 func (e *emitter) isIdleAtBoot(task *ir.Task) bool {
 	plan := func() *journal.Plan { return e.journal }
-	return task.Aside && !walk.Any(task.Steps, func(x ir.Exchange) bool { return waits(x, plan) })
+	return task.Aside && walk.Any(task.Steps, walk.Is[ir.Exchange]) && !walk.Any(task.Steps, func(x ir.Exchange) bool { return waits(x, plan) })
 }
 
 // throttled returns the command of a task as its throttle has it. That of a handler is the flush's.

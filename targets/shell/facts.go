@@ -10,7 +10,8 @@ func init() {
 		ir.NodeAccount: "node_account", ir.NodeFile: "node_file", ir.NodeSystemd: "node_systemd", ir.NodeVariable: "node_variable",
 
 		ir.NodeInterfaces: "node_interfaces", ir.NodeResolver: "node_resolver", ir.NodeProcessorNames: "node_processor_names",
-		ir.NodeMounts: "node_mounts", ir.NodeEnvironment: "node_environment", ir.NodeCapabilities: "node_capabilities", ir.NodeLayers: "node_layers",
+		ir.NodeProcessorFlags: "node_processor_flags",
+		ir.NodeMounts:         "node_mounts", ir.NodeEnvironment: "node_environment", ir.NodeCapabilities: "node_capabilities", ir.NodeLayers: "node_layers",
 		ir.NodeServices: "node_services", ir.NodeInitScripts: "node_init_scripts", ir.NodePackages: "node_packages",
 		ir.NodeDatabase: "node_database", ir.NodeLocalFacts: "node_local_facts",
 	} {

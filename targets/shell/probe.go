@@ -34,6 +34,7 @@ var probers = map[ir.Property]prober{
 	ir.PathExecutable:  ofPath("path_allows", "-x"),
 	ir.PathBase64:      ofPath("path_base64"),
 	ir.PathMIME:        ofPath("path_mime"),
+	ir.Chance:          func(e *emitter, p *ir.Probe) (string, []word) { return "draw", []word{e.word(p.Of)} },
 	ir.PathDigest: func(e *emitter, p *ir.Probe) (string, []word) {
 		return following("path_digest", e.literal(p.Algorithm))(e, p)
 	},

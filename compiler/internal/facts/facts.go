@@ -92,7 +92,9 @@ func (m Machine) Gather(request Request, probe func(...ir.Step), pos diag.Pos) *
 	n := newNode(m, probe, pos)
 	n.Request = request
 	view := byName("ansible_facts", func(name string) value.Value {
-		if !request.wants(name) {
+		if name == allInterfaces && request.wants("eth0") {
+			return n.networkText()
+		} else if !request.wants(name) {
 			return value.Missing("the fact %q was not gathered", name)
 		}
 		return n.fact(name)
@@ -102,9 +104,7 @@ func (m Machine) Gather(request Request, probe func(...ir.Step), pos diag.Pos) *
 	}
 	// Only an interface can be read by a computed name, so take one for all.
 	if request.wants("eth0") {
-		view.Lookup = func(name value.Unknown) value.Value {
-			return n.own(anyInterface, n.computedInterface(name.Expr))
-		}
+		view.Lookup = func(name value.Unknown) value.Value { return n.computedInterface(name.Expr) }
 	}
 	return view
 }
@@ -176,7 +176,7 @@ func (n *node) later(variable string, find func() value.Value) value.Value {
 
 // elsewhere returns a fact of another host, or a field of one after a dot.
 func (n *node) elsewhere(variable string) value.Value {
-	if path := strings.Split(strings.TrimPrefix(variable, Prefix), "."); n.Ask != nil && variable != anyInterface {
+	if path := strings.Split(strings.TrimPrefix(variable, Prefix), "."); n.Ask != nil {
 		fact := n.Ask(path[0])
 		for _, field := range path[1:] {
 			fact = value.OrInvalid(value.Item(fact, value.String(field)))
@@ -193,9 +193,7 @@ func isFromModule(name string) bool {
 	return name == "packages" || name == "services" || strings.HasPrefix(name, "getent_")
 }
 
-const anyInterface = Prefix + "INTERFACE"
-
 // MayBeFact reports whether setup could find a fact of that name.
 func MayBeFact(name string) bool {
-	return IsListed(name) || mayNameInterface(name) && Suggest(name) == ""
+	return IsListed(name) || name == allInterfaces || mayNameInterface(name) && Suggest(name) == ""
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -74,9 +75,11 @@ func TestFoundOnTheNode(t *testing.T) {
 		"hypervisor":    {"", `{{ ansible_virtualization_type }} {{ ansible_virtualization_role }}`, "VirtualPC guest"},
 		"layers":        {"", `{{ ansible_virtualization_tech_guest | join(',') }}`, "VirtualPC"},
 		"capabilities":  {"", `{{ ansible_system_capabilities | join('|') }} {{ ansible_system_capabilities_enforced }}`, "cap_chown|cap_kill+ep True"},
-		"processor":     {"", `{{ ansible_processor[0] }} {{ ansible_processor | length >= ansible_processor_vcpus }}`, "0 True"},
-		"file type":     {"{stat: {path: /}, register: s},", `{{ s.stat.mimetype }} {{ s.stat.charset }}`, "text/plain us-ascii"},
-		"numbers":       {"", `{{ ansible_memtotal_mb > 0 }} {{ ansible_processor_vcpus >= ansible_processor_nproc > 0 }}`, "True True"},
+		"flags": {"", `{{ ansible_facts.flags is defined }} {{ 'fpu' in ansible_flags | default([]) }} {{ ':' in ansible_flags | default([]) }}`,
+			map[bool]string{true: "True True False", false: "False False False"}[runtime.GOARCH == "amd64"]},
+		"processor": {"", `{{ ansible_processor[0] }} {{ ansible_processor | length >= ansible_processor_vcpus }}`, "0 True"},
+		"file type": {"{stat: {path: /}, register: s},", `{{ s.stat.mimetype }} {{ s.stat.charset }}`, "text/plain us-ascii"},
+		"numbers":   {"", `{{ ansible_memtotal_mb > 0 }} {{ ansible_processor_vcpus >= ansible_processor_nproc > 0 }}`, "True True"},
 		"rpm": {"{package_facts: {manager: dnf}},", `{% for p in packages.kernel %}{{ p.version }}-{{ p.release }} {{ p.epoch is none }} {% endfor %}{{ 'kern' in ansible_facts.packages.keys() }}`,
 			"5.14.0-1.el9 True 5.14.0-2.el9 False False"},
 		"listed packages": {"{package_facts: {manager: dnf}},", `{{ packages | length }} {{ packages | to_json }}`,

@@ -14,6 +14,7 @@ var hardwareFacts = finders{
 	"processor_cores":            numberIn("processors", ir.NodeProcessors, "cores"),
 	"processor_threads_per_core": numberIn("processors", ir.NodeProcessors, "threads_per_core"),
 	"processor_nproc":            numberIn("processors", ir.NodeProcessors, "nproc"),
+	"flags":                      processorFlags,
 	"memtotal_mb":                numberIn("memory", ir.NodeMemory, "MemTotal"),
 	"memfree_mb":                 numberIn("memory", ir.NodeMemory, "MemFree"),
 	"swaptotal_mb":               numberIn("memory", ir.NodeMemory, "SwapTotal"),
@@ -38,6 +39,10 @@ func firmwareFacts() finders {
 		}
 	}
 	return group
+}
+
+func processorFlags(n *node) value.Value {
+	return n.document("flags", ir.NodeProcessorFlags, nil).find(ir.Text("flags"), listOf(text), value.Missing("this node's processor lists no flags"))
 }
 
 func memory(n *node) value.Value {

@@ -88,11 +88,30 @@ func (n *node) namedInterface(name string) value.Value {
 	return n.links().find(ir.Text(name), link.shape, value.Missing("%s is undefined, and this node has no interface %s", Prefix+name, name))
 }
 
+// allInterfaces stands for a fact, by which a host hands its network to others that compute an interface's name.
+// No interface has so long a name.
+const allInterfaces = "ansible_INTERFACE"
+
+// networkText returns the JSON of the network, of this host or of another.
+func (n *node) networkText() value.Value {
+	if n.probe == nil && n.Ask != nil {
+		return n.Ask(allInterfaces)
+	}
+	n.from.What = "the facts of an interface"
+	return n.own(allInterfaces, value.FromExpr(n.json("network", ir.NodeInterfaces, nil), n.from))
+}
+
 // computedInterface returns the fact whose name the node computes.
 // A name that is no interface's could be another fact's, so it is not merely undefined.
 func (n *node) computedInterface(name ir.Expr) value.Value {
-	n.from.What = "the facts of an interface"
-	return n.links().find(name, link.shape, value.Choose(n.network().field("interfaces").has(name),
-		value.Missing(`an interface's fact has "_" in its name where the interface has "-"`),
-		value.Invalid{Err: value.Raise("this node has no such interface, and no other fact can be read by a computed name")}, n.from))
+	return value.OrInvalid(value.Across([]value.Value{n.networkText()}, func(sides []value.Value) (value.Value, error) {
+		json, isThere := sides[0].(value.Unknown)
+		if !isThere {
+			return sides[0], nil
+		}
+		network := document{ir.OpLiteral.Of(json.Expr), json.From}
+		return network.field("links").find(name, link.shape, value.Choose(network.field("interfaces").has(name),
+			value.Missing(`an interface's fact has "_" in its name where the interface has "-"`),
+			value.Invalid{Err: value.Raise("this node has no such interface, and no other fact can be read by a computed name")}, json.From)), nil
+	}))
 }

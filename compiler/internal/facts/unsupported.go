@@ -8,7 +8,7 @@ const (
 	unsupportedMinimal = "cmdline proc_cmdline selinux_python_present gather_subset discovered_interpreter_python"
 	// Ansible gathers these with "all" or by name. They are refused whatever the subset.
 	unsupportedOthers   = "is_chroot loadavg facter ohai hostnqn iscsi_iqn fibre_channel_wwn"
-	unsupportedHardware = "flags devices device_links lvm form_factor"
+	unsupportedHardware = "devices device_links lvm form_factor"
 	unsupportedNetwork  = "locally_reachable_ips"
 	unsupportedVirtual  = "virtualization_tech_host"
 )

@@ -3,7 +3,7 @@
 //
 // A function sees only known data unless its Accepts says more, so a run-time
 // value either has a form here that the node can compute or is refused. What
-// would read the clock, chance or the controller is refused too (impure.go).
+// would read the clock or the controller is refused too (impure.go).
 package filter
 
 import (

@@ -23,6 +23,8 @@ func (s scope) Variable(name string) (value.Value, bool) { return s.variables.Ge
 func (scope) Names() []string                            { return nil }
 func (scope) Sealed(string) value.Value                  { return nil }
 
+func (scope) Draw(int64, value.Source) (value.Value, error) { return nil, errors.ErrUnsupported }
+
 func (scope) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
 func (scope) IsOwnFile(string) bool                            { return true }
 func (scope) FileNames(string) ([]string, error)               { return nil, nil }

@@ -27,9 +27,7 @@ func refusal(t *testing.T, s scope, expression string) *diag.Diagnostic {
 func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 	variables := recordedScope()
 	for expression, remedy := range map[string]string{
-		"60 | random":                                       "seed=inventory_hostname",
-		"words | shuffle":                                   "seed=inventory_hostname",
-		"words | shuffle(seed='')":                          "seed=inventory_hostname",
+		"(2 ** 61) | random":                                "two smaller",
 		"60 | random(seed=1.5)":                             "a string or an integer",
 		"'%Y' | strftime":                                   "run date",
 		"'%Y' | strftime(0)":                                "utc=true",
@@ -59,6 +57,18 @@ func TestImpureAndUnsupportedUsesGetARemedy(t *testing.T) {
 	} {
 		if problem := refusal(t, variables, expression); !strings.Contains(problem.Hint, remedy) {
 			t.Errorf("%s: the hint %q lacks %q", expression, problem.Hint, remedy)
+		}
+	}
+}
+
+func TestOneDrawDoesNotServeEveryItem(t *testing.T) {
+	variables, _ := recordedScope().hidden()
+	for _, expression := range []string{
+		"{% for line in node.lines %}{{ 9 | random }}{% endfor %}",
+		"node.lines | map('ternary', [1, 2], [3, 4]) | map('random') | list",
+	} {
+		if problem := refusal(t, variables, expression); !strings.Contains(problem.Hint, "loop of a task") {
+			t.Errorf("%s: got %v", expression, problem)
 		}
 	}
 }

@@ -72,6 +72,11 @@ func mapItem(c *jinja.Call, item value.Value) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		_, isListed := c.Operand.(*value.List)
+		_, isSeeded := c.Named.Get(value.String("seed"))
+		if _, draws := randomFilters[strings.TrimPrefix(name, "ansible.builtin.")]; draws && !isListed && !isSeeded {
+			return nil, repeatedDraw(name)
+		}
 		return c.Filter(name, item, c.Args[1:], c.Named)
 	}
 	fallback := none

@@ -100,6 +100,10 @@ func (r *recorder) outside() Host {
 func (r *recorder) Names() []string               { return r.outside().Names() }
 func (r *recorder) Warn(warning *diag.Diagnostic) { r.outside().Warn(warning) }
 
+func (r *recorder) Draw(count int64, from value.Source) (value.Value, error) {
+	return r.outside().Draw(count, from)
+}
+
 func (r *recorder) Template(name string, from *diag.Source) (*diag.Source, error) {
 	file, err := r.real.Template(name, from)
 	if err != nil {

@@ -60,6 +60,8 @@ type Scope interface {
 	// is none, the error is one that value.IsRaised.
 	Template(name string, from *diag.Source) (*diag.Source, error)
 	Files
+	// Draw returns a number from 0 to count-1, which the node draws on each run.
+	Draw(count int64, from value.Source) (value.Value, error)
 	Warn(*diag.Diagnostic)
 }
 

@@ -1,6 +1,7 @@
 package jinja_test
 
 import (
+	"errors"
 	"io/fs"
 	"strings"
 	"testing"
@@ -24,6 +25,8 @@ func (h host) Template(string, *diag.Source) (*diag.Source, error) { return h.so
 func (host) Markup(text string, _ diag.Pos) (value.Value, error)   { return value.String(text), nil }
 func (host) Getenv(string, diag.Pos) (string, bool)                { return "", false }
 func (host) Sealed(string) value.Value                             { return nil }
+
+func (host) Draw(int64, value.Source) (value.Value, error) { return nil, errors.ErrUnsupported }
 
 func (host) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
 func (host) IsOwnFile(string) bool                            { return true }

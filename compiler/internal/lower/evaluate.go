@@ -65,7 +65,9 @@ func (s *scope) evaluatePlain(node *yaml.Node) value.Value {
 		return value.Invalid{Err: value.At(node.Pos, value.Refuse("this value is defined in terms of itself").WithHint(hintCircular))}
 	}
 	*s.rendering = append(*s.rendering, node)
+	known, draws := len(s.currentlyKnown()), s.draws
 	v, err := s.engine.Value(textOf(node), s)
+	s.forgetDraws(known, draws)
 	v, err = s.outcomeOf(textOf(node).Source, v, err)
 	*s.rendering = (*s.rendering)[:len(*s.rendering)-1]
 	if err != nil {

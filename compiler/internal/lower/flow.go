@@ -9,6 +9,8 @@ import (
 // flow is what is known about how the node comes to the current step.
 type flow struct {
 	out *[]ir.Step
+	// inTask says that out is within an ir.Task.
+	inTask bool
 	region
 	// assumed lists run-time conditions whose outcome here is known.
 	assumed *assumption

@@ -117,6 +117,8 @@ type lowerer struct {
 	templatedKeys map[value.Value]*yaml.Node
 	// work counts tasks and loop items, against maxWork, and textSize their bytes, against maxText.
 	work, textSize int
+	// draws counts the random numbers that the node is asked for.
+	draws int
 	// optedIn says that a task with the tag never was selected.
 	optedIn bool
 	live    []string

@@ -107,12 +107,17 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 	return s.narrowed(v), v != nil
 }
 
-// rendered is resolve, done once for each name.
-func (s *scope) rendered(name string) value.Value {
+// currentlyKnown returns the rendered variables, once it has dropped those of an earlier state.
+func (s *scope) currentlyKnown() []knownVariable {
 	if now := s.state(); s.knownIn != now {
 		s.knownIn, s.known = now, nil
 	}
-	for i := range s.known {
+	return s.known
+}
+
+// rendered is resolve, done once for each name.
+func (s *scope) rendered(name string) value.Value {
+	for i := range s.currentlyKnown() {
 		if known := &s.known[i]; known.name == name {
 			s.mark(known.marks)
 			return known.value

@@ -99,8 +99,9 @@ func (r *taskRun) lowerStep(ignoring value.Value) value.Value {
 	}
 	var result value.Value
 	r.step.Steps = r.collect(func() {
-		r.taskSteps = r.out
+		r.taskSteps, r.inTask = r.out, true
 		result = r.items()
+		r.inTask = false
 	})
 	r.withdrawFacts()
 	r.noteProbesRead()

@@ -1,6 +1,7 @@
 package templar_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -91,6 +92,8 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 func (s *scope) Names() []string { return slices.Collect(maps.Keys(s.vars)) }
 
 func (*scope) Sealed(string) value.Value { return nil }
+
+func (*scope) Draw(int64, value.Source) (value.Value, error) { return nil, errors.ErrUnsupported }
 
 func (*scope) FileType(string, bool) (fs.FileMode, bool, error) { return 0, false, nil }
 func (*scope) IsOwnFile(string) bool                            { return true }

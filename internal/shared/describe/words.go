@@ -62,6 +62,9 @@ func headline(action ir.Action) (verb string, object *ir.Expr) {
 	case *ir.Print:
 		return "print", &action.Message
 	case *ir.Probe:
+		if action.Property == ir.Chance {
+			return "draw a random number below", &action.Of
+		}
 		return "look up", &action.Of
 	case *ir.Reboot:
 		return "reboot", &action.Command

@@ -54,6 +54,13 @@ node_processor_names() {
 		printf %s "$r" | lines_as_json
 }
 
+# Those of the last processor. Not every architecture has such a line.
+node_processor_flags() {
+	awk "$json_awk"'
+		sub(/^flags[ \t]*:/, "") { found = 1; list = ""; for (i = 1; i <= NF; i++) list = list (i > 1 ? "," : "") quoted($i) }
+		END { print (found ? "{\"flags\":[" list "]}" : "{}") }' /proc/cpuinfo
+}
+
 # Only what is mounted from a device or a server. Its sizes are left out if it does not answer.
 node_mounts() {
 	local device point type options rest uuid

@@ -34,6 +34,17 @@ floor_divide() {
 	modulo "$1" "$2" && r=$((($1 - r) / $2))
 }
 
+# draw COUNT
+# Gives one of so many numbers from 0. It takes 60 of a UUID's random bits, and again where those would favour the low numbers.
+draw() {
+	while :; do
+		read -r r </proc/sys/kernel/random/uuid || die 'the kernel gives no random numbers: is /proc mounted?'
+		r=$((0x${r%"${r#???}"}${r##*-}))
+		[ "$r" -ge $(((1 << 60) / $1 * $1)) ] || break
+	done
+	r=$((r % $1))
+}
+
 # is_plain_int TEXT
 # Is true of a text that is its own integer, with no need to ask awk.
 is_plain_int() {

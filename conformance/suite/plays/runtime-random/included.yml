@@ -1,0 +1,1 @@
+- set_fact: {included: "{{ 2 | random in [0, 1] }}"}
