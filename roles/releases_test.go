@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/examples"
+	"github.com/rolec/rolec/internal/shared/warning"
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/roles"
 	"github.com/rolec/rolec/targets/shell"
@@ -235,5 +236,15 @@ func TestTheManualListsThePins(t *testing.T) {
 	for name, release := range p.Releases {
 		cells := []string{of(name, versions(p.Kubernetes)), of(name, versions(p.K3s)), release.Containerd, release.Pause, release.Etcd, release.CoreDNS}
 		expectMentions(t, "docs/upgrades.md", manual, "\n| "+strings.Join(cells, " | ")+" |")
+	}
+}
+
+func TestAWarningOfARoleCanBeIgnoredBeforeItIsGiven(t *testing.T) {
+	dir := testkit.Copy(t, examples.FS, "k3s")
+	programs, problems := compiler.Compile(compiler.Options{
+		Dir: dir, Redact: true, ExtraVars: []string{`{"rolec_ignore_warnings": ["default-version", "even-members:roles", "odd-members"]}`},
+	})
+	if left := warning.Unsilenced(problems, programs); len(left) != 1 || left[0].Message != `no warning is named "odd-members"` {
+		t.Errorf("got %v", left)
 	}
 }

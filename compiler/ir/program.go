@@ -115,6 +115,8 @@ const (
 type IgnoredWarning struct {
 	Text string
 	Pos  diag.Pos
+	// OfRole says that some role has a warning of that name, whether or not it gives it.
+	OfRole bool
 }
 
 // Play is one play's share of a program.

@@ -16,6 +16,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/shared/warning"
 )
 
 // describeHost fills in what rolec's settings say, and returns whether they are sound.
@@ -37,6 +38,7 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 		return false
 	}
 	s.readCertificateSetting()
+	l.findRoleWarnings(program.Host.IgnoredWarnings)
 	program.Host.Platform, program.Host.Arch = l.machine.Platform.Name, l.machine.Arch
 	if l.fleet.IsController(l.host) {
 		program.Host.Controller, program.Host.Platform, program.Host.Arch = true, "", ""
@@ -44,6 +46,15 @@ func (l *lowerer) describeHost(program *ir.Program) bool {
 	program.Butane, program.CloudConfig = l.snippets(settings.Butane), l.snippets(settings.CloudConfig)
 	program.NetworkConfig = l.networkConfig()
 	return true
+}
+
+// findRoleWarnings marks those that a role has. It need not be one of this host's, since a whole fleet shares the setting.
+func (l *lowerer) findRoleWarnings(ignored []ir.IgnoredWarning) {
+	for i, item := range ignored {
+		name, _, _ := strings.Cut(item.Text, ":")
+		ignored[i].OfRole = !slices.Contains(warning.Names, name) &&
+			slices.ContainsFunc(l.fleet.Plays, func(play *fleet.Play) bool { return slices.Contains(l.Library.WarningNames(play.Play), name) })
+	}
 }
 
 // snippets reads a list whose items are mappings, YAML text, or names of templates.

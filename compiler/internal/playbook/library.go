@@ -30,6 +30,7 @@ type Library struct {
 
 	taskFiles memo.Map[project.Path, []*Task, diag.List]
 	roles     memo.Map[roleName, *Role, diag.List]
+	warnings  memo.Values[*Play, []string]
 	// These are the sets of the folders that PluginHomes and Loaded list.
 	pluginHomes, loaded sync.Map
 }

@@ -140,6 +140,24 @@ func (l *Library) RoleNames(playbookDir project.Path) []string {
 	return lists.Distinct(names)
 }
 
+// WarningNames lists the warnings of the roles that a play names, and of those in the folders where it would find others.
+func (l *Library) WarningNames(play *Play) []string {
+	return l.warnings.Get(play, func() (names []string) {
+		roles := l.RoleNames(play.Dir)
+		for _, use := range play.Roles {
+			roles = append(roles, use.Name.Raw)
+		}
+		p := &parser{Library: l} // A role's problems are for those who use it.
+		for _, name := range roles {
+			found, _ := l.findRole(name, Search{PlaybookDir: play.Dir, Collections: play.Collections})
+			if file, ok := (&Role{Dir: found.dir}).File("meta", "rolec"); ok {
+				names = append(names, lists.Map(p.warnings(p.load(file).Get("warnings")), func(w *Warning) string { return w.Name })...)
+			}
+		}
+		return names
+	})
+}
+
 // IsRole reports whether a folder holds any part of a role.
 func IsRole(dir project.Path) bool {
 	return slices.ContainsFunc([]string{"tasks", "handlers", "defaults", "vars", "meta"}, func(part string) bool { return dir.Join(part).IsDir() })

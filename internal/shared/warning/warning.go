@@ -93,7 +93,7 @@ func unknownNames(hosts []ir.Host, raised diag.List) (problems diag.List) {
 	for _, host := range hosts {
 		for _, item := range host.IgnoredWarnings {
 			name, _, _ := strings.Cut(item.Text, ":")
-			if !slices.Contains(Names, name) && !slices.ContainsFunc(raised, func(d *diag.Diagnostic) bool { return d.Name == name }) {
+			if !slices.Contains(Names, name) && !item.OfRole && !slices.ContainsFunc(raised, func(d *diag.Diagnostic) bool { return d.Name == name }) {
 				problems.Add(diag.Warnf("unknown-setting", item.Pos, "no warning is named %q", name).
 					WithHint("%s", wording.Hint(name, Names, "a warning prints its name in brackets")))
 			}
