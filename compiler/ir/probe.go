@@ -5,7 +5,7 @@ package ir
 type Probe struct {
 	Property Property
 	// Of is the path or name that the property belongs to, if it needs one. For
-	// the properties from PathType to PathDigest it may be a List of paths, and
+	// the properties from PathType to PathDigest, and PathBase64, it may be a List of paths, and
 	// Into is then the List of their properties, as text.
 	Of   Expr
 	Into *Var

@@ -39,8 +39,18 @@ func (p *Plan) Role(task Task) Role { return p.roles[task] }
 // HasWork reports whether any task is known to run on the controller. If not, no Use need be logged.
 func (p *Plan) HasWork() bool { return len(p.works) > 0 }
 
+// HasLiveWork reports whether any runs during the rollout.
+func (p *Plan) HasLiveWork() bool { return len(p.live) > 0 }
+
 // Writes reports whether some work is known to write a path.
 func (p *Plan) Writes(name string) bool { return p.written[name] }
+
+// MakesFolder reports whether some work makes a folder, or one in it.
+func (p *Plan) MakesFolder(name string) bool {
+	return slices.ContainsFunc(p.works, func(w Work) bool {
+		return slices.ContainsFunc(w.Touches, func(made string) bool { return holds(name, made) })
+	})
+}
 
 // Unshown returns the fingerprints of the work that no host's program has.
 func (p *Plan) Unshown() (fingerprints []string) {

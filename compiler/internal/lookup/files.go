@@ -98,6 +98,9 @@ func globFiles(r request) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if globs := liveGlobs(r, patterns); globs != nil {
+		return r.GlobLive(globs), nil
+	}
 	found := value.NewList()
 	for _, pattern := range patterns {
 		dir, glob := path.Split(pattern)
@@ -125,6 +128,35 @@ func globFiles(r request) (value.Value, error) {
 		}
 	}
 	return found, nil
+}
+
+// Glob is a pattern for the names of a folder's files.
+type Glob struct {
+	Folder  project.Path
+	Pattern string
+}
+
+// liveGlobs gives each pattern its folder, if the rollout fills any of those. The folder of a bare pattern depends on what matches.
+func liveGlobs(r request, patterns []string) (globs []Glob) {
+	isLive := false
+	for _, pattern := range patterns {
+		dir, glob := path.Split(pattern)
+		if dir == "" {
+			return nil
+		}
+		for _, root := range r.SearchPath("files") {
+			if folder := root.Join(dir); folder.IsOutside() {
+				return nil
+			} else if r.IsListedLive(folder) || folder.IsDir() {
+				globs, isLive = append(globs, Glob{folder, glob}), isLive || r.IsListedLive(folder)
+				break
+			}
+		}
+	}
+	if !isLive {
+		return nil
+	}
+	return globs
 }
 
 func filesIn(folder project.Path) (names []string) {

@@ -29,6 +29,9 @@ type Context interface {
 	Need(folder, name string) (project.Path, error)
 	// See is as in module.Controller.
 	See(path project.Path, aspect string, see func() string) (seen string, withheld value.Value)
+	// IsListedLive reports whether the rollout makes or fills a folder. GlobLive then gives the files that match when the task comes.
+	IsListedLive(folder project.Path) bool
+	GlobLive([]Glob) value.Value
 	// Content returns the bytes of a file, as a string that is withheld if they are.
 	Content(file project.Path, decrypt bool) (value.Value, error)
 	// Mark notes that the task depends on a secret. Withhold does so too, and

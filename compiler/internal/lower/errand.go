@@ -62,6 +62,15 @@ func (c controllerContext) Render(template project.Path, options module.Template
 	return c.keep(c.Context.Render(template, options))
 }
 
+// LiveFolder makes the call one that waits for the rollout.
+func (c controllerContext) LiveFolder(name string) (project.Path, *module.Listing) {
+	folder, listing := c.Context.LiveFolder(name)
+	if listing != nil {
+		*c.contents = append(*c.contents, value.ListIn(listing.Contents, value.Source{What: liveFiles}))
+	}
+	return folder, listing
+}
+
 func (c controllerContext) keep(content value.Value, err error) (value.Value, error) {
 	if err == nil {
 		*c.contents = append(*c.contents, content)

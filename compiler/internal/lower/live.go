@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/project"
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
@@ -86,33 +87,56 @@ func (s *scope) isMadeLive(file project.Path) bool {
 func (s *scope) madeTooLate(file project.Path) *value.Error {
 	_, work := s.Plan.PromisedLive(file.Abs(), s.now)
 	return value.Refuse("%s is made during the rollout, but this needs it when compiling", file.Base()).WithNote(work.Pos, "this task makes it").
-		WithHint("copy such files one by one, or read them with lookup('file'), or with slurp, stat or find on localhost")
+		WithHint("take such files with copy or lookup('file'), or with slurp, stat or find on localhost")
 }
 
+// liveFile is what the controller tells of a file: its content in base64, and its mode.
+type liveFile struct{ encoded, mode ir.Expr }
+
 // liveContent has the controller read a file just before the current task.
-func (s *scope) liveContent(file project.Path) (value.Value, error) {
+func (s *scope) liveContent(file project.Path, decrypt bool) (value.Value, error) {
 	if s.reads == nil {
 		return nil, s.madeTooLate(file)
 	}
 	s.Mark(s.privateFile(file).Name) // It is a secret, as one that "rolec prepare" makes is.
+	return value.Unknown{Expr: module.LiveBytes(s.readLive(file).encoded, decrypt), From: value.Source{What: liveFiles}}, nil
+}
+
+// LiveMode implements module.Live.
+func (s *scope) LiveMode(file project.Path) ir.Expr {
+	if s.reads == nil || !s.isMadeLive(file) {
+		return nil
+	}
+	return s.readLive(file).mode
+}
+
+func (s *scope) readLive(file project.Path) *liveFile {
 	if known := s.reads.files[file]; known != nil {
-		return known, nil
+		return known
 	}
-	name := file.Abs()
-	if relative, err := filepath.Rel(s.play.Dir.Abs(), name); err == nil && file.IsInProject() {
-		name = "./" + relative
+	name := s.nameOnController(file)
+	kind, encoded, mode := &ir.Var{Name: "type", Of: ir.String}, &ir.Var{Name: file.Base(), Of: ir.String}, &ir.Var{Name: "mode", Of: ir.String}
+	probe := func(property ir.Property, into *ir.Var) ir.Step {
+		return &ir.Probe{Property: property, Of: ir.Text(name), Into: into, Follow: true}
 	}
-	kind, encoded := &ir.Var{Name: "type", Of: ir.String}, &ir.Var{Name: file.Base(), Of: ir.String}
 	isFile := ir.OpEqual.Of(kind, ir.Text("file"))
-	s.reads.steps = append(s.reads.steps, &ir.Call{Steps: s.onController([]ir.Step{
-		&ir.Probe{Property: ir.PathType, Of: ir.Text(name), Into: kind, Follow: true},
-		&ir.If{Cond: isFile, Then: []ir.Step{&ir.Probe{Property: ir.PathBase64, Of: ir.Text(name), Into: encoded, Follow: true}}},
-	})})
+	s.readOnController(probe(ir.PathType, kind), &ir.If{Cond: isFile, Then: []ir.Step{probe(ir.PathBase64, encoded), probe(ir.PathMode, mode)}})
 	missing := value.Raise("%s is no file on the controller", name).Worded(notFound, name)
-	content := value.Unknown{Expr: ir.OpBytes.Of(ir.Select(isFile, encoded, value.Abort(missing, ir.String))), From: value.Source{What: "a file that the rollout makes"}}
 	if s.reads.files == nil {
-		s.reads.files = map[project.Path]value.Value{}
+		s.reads.files = map[project.Path]*liveFile{}
 	}
-	s.reads.files[file] = content
-	return content, nil
+	s.reads.files[file] = &liveFile{ir.Select(isFile, encoded, value.Abort(missing, ir.String)), mode}
+	return s.reads.files[file]
+}
+
+func (s *scope) readOnController(steps ...ir.Step) {
+	s.reads.steps = append(s.reads.steps, &ir.Call{Steps: s.onController(steps)})
+}
+
+// nameOnController keeps the place of the checkout out of a program.
+func (s *scope) nameOnController(file project.Path) string {
+	if relative, err := filepath.Rel(s.play.Dir.Abs(), file.Abs()); err == nil && file.IsInProject() {
+		return "./" + relative
+	}
+	return file.Abs()
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/fleet"
+	"github.com/rolec/rolec/compiler/internal/module"
 	"github.com/rolec/rolec/compiler/internal/playbook"
 	"github.com/rolec/rolec/compiler/internal/project"
-	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 )
 
@@ -40,9 +40,10 @@ type taskReads struct {
 	depth   int
 	gathers []*ir.Gather
 	sources map[fleet.Subject]bool
-	// files has the content of each of the controller's files that steps reads.
-	files map[project.Path]value.Value
-	steps []ir.Step
+	// files and listings have what steps reads of the controller's.
+	files    map[project.Path]*liveFile
+	listings map[string]*module.Listing
+	steps    []ir.Step
 	// plugins are its calls on what the node knows, and assumed what was assumed as it began.
 	plugins []*livePlugin
 	assumed *assumption

@@ -45,7 +45,7 @@ func (s *scope) isPromised(file project.Path) bool {
 func (s *scope) Content(file project.Path, decrypt bool) (value.Value, error) {
 	if s.isMadeLive(file) {
 		s.noteUse(file, controller.Read)
-		return s.liveContent(file)
+		return s.liveContent(file, decrypt)
 	}
 	source, withheld, err := s.open(file, decrypt)
 	if source == nil {

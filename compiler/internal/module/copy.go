@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/encode"
@@ -88,13 +89,18 @@ func (c *Call) copyFromProject(file ir.File) {
 	if stocked, found := c.stockedSource(c.preservesMode()); found {
 		c.copyFromStock(file, stocked)
 		return
+	} else if c.copyListed(file) {
+		return
+	} else if folder, listing := c.liveSource(); listing != nil {
+		c.copyFolder(file, folder, listing)
+		return
 	}
 	source, found := c.source("files")
 	if !found {
 		return
 	}
 	if source.IsDir() {
-		c.copyFolder(file, source)
+		c.copyFolder(file, source, nil)
 		return
 	}
 	c.writeNamed(c.withContentOf(file, source), ir.Text(source.Base()))
@@ -103,7 +109,7 @@ func (c *Call) copyFromProject(file ir.File) {
 func (c *Call) withContentOf(file ir.File, source project.Path) ir.File {
 	file.Content = c.bytesOf(source)
 	if c.preservesMode() {
-		file.Mode = octalMode(uint32(source.Mode()))
+		file.Mode = cmp.Or(c.LiveMode(source), octalMode(uint32(source.Mode())))
 	}
 	return file
 }

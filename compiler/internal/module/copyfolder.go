@@ -28,7 +28,8 @@ type folderCopy struct {
 	entries, bytes int
 }
 
-func (c *Call) copyFolder(file ir.File, source project.Path) {
+// copyFolder takes the folder as it is now, unless it has a listing.
+func (c *Call) copyFolder(file ir.File, source project.Path, listing *Listing) {
 	file.Parents = c.newFolders(file)
 	dest := c.textOr("dest", "")
 	dest = ir.Select(endsInSlash(dest), dest, ir.Concat(dest, ir.Text("/")))
@@ -37,8 +38,12 @@ func (c *Call) copyFolder(file ir.File, source project.Path) {
 		prefix = ""
 	}
 	copying := folderCopy{call: c, file: file, dest: dest, followsLinks: c.Bool("local_follow", true)}
-	_, err := copying.folder(source, prefix, 1)
-	c.Report("src", err)
+	if listing != nil {
+		copying.listed(listing, prefix)
+	} else {
+		_, err := copying.folder(source, prefix, 1)
+		c.Report("src", err)
+	}
 	c.Return("dest", c.Unknown(c.settled("dest", expanded(dest))))
 }
 

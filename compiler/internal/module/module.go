@@ -92,6 +92,7 @@ func options(lists ...string) []Option {
 
 // Context is what a module may ask of the task that calls it.
 type Context interface {
+	Live
 	Platform() *platform.Platform
 	// Find looks for a file or folder where Ansible does: in folder ("files",
 	// "templates" or "vars") of the role and of the playbook, and beside them.

@@ -78,6 +78,16 @@ print_from_octal() {
 	for bits; do print_item "$((0$bits))" || return; done
 }
 
+# each_base64 LIST
+each_base64() {
+	in_batches "$1" print_encoded
+}
+
+print_encoded() {
+	local path
+	for path; do path_base64 "$path" && print_item "$r" || return; done
+}
+
 # each_type LIST FOLLOW
 each_type() {
 	local link_option="$2"

@@ -3,7 +3,7 @@
   tasks:
     - fetch: {src: /etc/a.j2, dest: got/, flat: true}
     - template: {src: got/a.j2, dest: /etc/a}
-    - copy: {src: got/, dest: /etc/got/}
+    - copy: {src: got/, dest: /etc/got/, local_follow: false}
     - fetch: {src: ../../x, dest: got}
     - {command: choose, register: chosen}
     - {set_fact: {x: 1}, delegate_to: "{{ chosen.stdout }}", delegate_facts: true}
