@@ -38,11 +38,21 @@ func CheckExchanges(p *ir.Program) (problems diag.List) {
 				WithHint("build for each host, without --group; or %s", why.remedy))
 		} else {
 			warning := diag.Warnf("needs-rollout", pos, `%s, so only "rolec rollout" can do it`, why.reason).WithHint("to do without, %s", why.remedy)
-			warning.Public = !walk.Is[*ir.Gather](action) // Only that has a name in its reason.
+			warning.Public = namesOnlyWhatIsWritten(action, pos)
 			problems.Add(warning)
 		}
 	})
 	return problems
+}
+
+// namesOnlyWhatIsWritten reports whether the reason for a need has no name but one that stands in the task's file.
+func namesOnlyWhatIsWritten(action ir.Action, task diag.Pos) bool {
+	gather, hasName := action.(*ir.Gather)
+	if !hasName {
+		return true
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(gather.Name, "fact "), " ")
+	return task.Source != nil && strings.Contains(task.Source.Text, name)
 }
 
 func needOf(host ir.Host, task *ir.Task, action ir.Action) need {
