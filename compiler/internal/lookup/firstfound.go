@@ -108,6 +108,10 @@ func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, er
 	}
 	_, likely := shapeOf(name.Expr, s.Likely)
 	result, err := s.from(next)
+	isDefined := ir.Expr(ir.Truth(true)) // A name that is not is passed over.
+	if ir.CanFail(name.Expr) {
+		isDefined = ir.OpDefined.Of(name.Expr)
+	}
 	var unlikely []string
 	for _, file := range s.matches(folder, pattern) {
 		if !likely.MatchString(file.Base()) || !s.CanTake(file) {
@@ -124,7 +128,7 @@ func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, er
 		if err != nil {
 			return nil, err
 		}
-		result = value.Choose(ir.OpEqual.Of(name.Expr, ir.Text(folder+file.Base())), found, result, name.From)
+		result = value.Choose(ir.And(isDefined, ir.OpEqual.Of(name.Expr, ir.Text(folder+file.Base()))), found, result, name.From)
 	}
 	if err != nil || unlikely == nil {
 		return result, err
@@ -134,7 +138,7 @@ func (s *fileSearch) chooseOnNode(name value.Unknown, next int) (value.Value, er
 		return nil, err
 	}
 	leftOut := value.Raise("first_found has come to a file that was not compiled, since it does not fit this task or this platform: one of %s", strings.Join(unlikely, ", "))
-	return value.Choose(isUnlikely, value.Invalid{Err: value.At(s.pos, leftOut)}, result, name.From), nil
+	return value.Choose(ir.And(isDefined, isUnlikely), value.Invalid{Err: value.At(s.pos, leftOut)}, result, name.From), nil
 }
 
 // matches lists the first file of each name that fits a pattern.
