@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -55,7 +56,18 @@ func diff(b *bench) {
 	fleetProject(workers, 2).write(filepath.Join(b.dir, "new"))
 	review := b.median(5, b.rolec, "diff", "old", "new")
 	review.print("rolec diff")
-	b.atMost(5, "seconds", review.elapsed.Seconds())
+	b.atMost(150, "Its time over the yardstick", ratio(review.elapsed, b.yardstick()))
 	b.atMost(500, "MiB", review.peakMiB)
 	review.expect("kubelet.service restarts")
+}
+
+// yardstick returns a time that follows the machine's speed and not rolec's, for work that
+// has no rival to be compared with: Butane's CPU for one host of the project templates.
+func (b *bench) yardstick() time.Duration {
+	own := *b
+	own.dir = filepath.Join(b.dir, "yardstick")
+	templatesProject(1).write(own.dir)
+	butane := butaneForAHost(&own)
+	butane.print("the yardstick: butane, a host's config.bu")
+	return butane.cpu
 }

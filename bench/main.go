@@ -33,6 +33,7 @@ var benchmarks = []benchmark{
 	{"growth", "Workers of the Kubernetes example", growth},
 	{"diff", "One kubelet flag on 1,000 workers", diff},
 	{"mixed", "A role with packages, users, services, commands, edits and templates, in the lab", mixed},
+	{"memory", "plan, diff, bundle and rollout for 10,000 workers", memory},
 	{"apply", "40 file and template tasks that change nothing", apply},
 	{"modules", "20 tasks of Ansible's own modules that change nothing", modules},
 	{"node", "Plays whose work on the node grows with their input, at N and 10 N", node},
@@ -43,14 +44,18 @@ var benchmarks = []benchmark{
 
 var (
 	onlyWorkloads = pflag.StringSlice("only", nil, "the plays of node to run")
-	shrink        = pflag.Int("shrink", 1, "what node divides its sizes by")
+	shrink        = pflag.Int("shrink", 1, "what node and memory divide their sizes by")
 )
 
 func main() {
+	defer reportFailure()
+	if filepath.Base(os.Args[0]) == "ssh" {
+		sink()
+		return
+	}
 	hosts := pflag.Int("hosts", 1000, "the size of the project that is written")
 	pflag.Usage = usage
 	pflag.Parse()
-	defer reportFailure()
 	if args := pflag.Args(); len(args) == 3 && args[0] == "project" && projects[args[1]] != nil {
 		projects[args[1]](*hosts).write(args[2])
 	} else {
