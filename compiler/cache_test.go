@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,9 +60,11 @@ const never, always = math.MaxInt, 1
 func lowerAll(input lower.Input) ([]*ir.Program, diag.List) {
 	playbook := lower.Read(input)
 	for {
-		programs := lower.Round(playbook, func(program *ir.Program) *ir.Program { return program })
+		round := playbook.NewRound()
+		programs := make([]*ir.Program, len(round.Hosts))
+		round.LowerAll(func(host int, program *ir.Program) { programs[host] = program })
 		if !playbook.LearnFromHosts() {
-			return programs, playbook.Problems()
+			return slices.DeleteFunc(programs, func(p *ir.Program) bool { return p == nil }), playbook.Problems()
 		}
 	}
 }

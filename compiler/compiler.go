@@ -22,6 +22,7 @@ import (
 	"github.com/rolec/rolec/compiler/internal/vault"
 	"github.com/rolec/rolec/compiler/internal/yaml"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/answers"
 	"github.com/rolec/rolec/roles"
 )
@@ -123,10 +124,27 @@ func Compile(options Options) ([]*ir.Program, diag.List) {
 // A program is provisional until Each returns. If hosts read what others set,
 // they are compiled again, and only the last call for each host counts.
 func Each[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
-	options.Redact = options.Redact || options.Confined
 	results, done := compile(options, use)
-	return results, done.conceal(done.problems()).Merged()
+	return results, done.report()
 }
+
+// Compiled is a host's program, and the means to have it again without keeping it. That
+// works once [InStep] has returned with no error. It is zero if the host has no program.
+type Compiled struct {
+	Program *ir.Program
+	Again   ir.Deferred
+}
+
+// InStep is Each for several projects, such as the sides of a diff. use gets a host's programs
+// together, one for each project. The hosts are in the order of the first project that has them.
+// There are no results if some project could not be compiled at all.
+func InStep[T any](projects []Options, use func([]Compiled) T) ([]T, []diag.List) {
+	all := lists.MapInParallel(projects, start)
+	results := compileInStep(all, use)
+	return results, lists.Map(all, (*compilation).report)
+}
+
+func (c *compilation) report() diag.List { return c.conceal(c.problems()).Merged() }
 
 // openSettings reads ansible.cfg and rolec.lock, and reports whether the project's folder is there.
 func (c *compilation) openSettings() bool {

@@ -17,22 +17,30 @@ import (
 	"github.com/rolec/rolec/internal/shared/walk"
 )
 
-// compile is the one loop of the compiler: compile, see what that needed, fulfil it, and compile again.
-// The results stand once a round needs nothing that it did not have.
+// compileInStep is the one loop of the compiler: compile, see what that needed, fulfil it, and compile again.
+// A project stands once a round needs nothing that it did not have, and the results once all do.
+func compileInStep[T any](projects []*compilation, use func([]Compiled) T) (results []T) {
+	isOpen := func(c *compilation) bool { return c.playbook != nil && !c.stands }
+	for slices.ContainsFunc(projects, isOpen) {
+		results = round(projects, use)
+		for _, c := range projects {
+			if isOpen(c) && fulfil(c) {
+				settle(c)
+			} else {
+				c.stands = true
+			}
+		}
+	}
+	if slices.ContainsFunc(projects, func(c *compilation) bool { return c.playbook == nil || c.playbook.Failed() || len(c.secretNames()) > 0 }) {
+		return nil
+	}
+	return results
+}
+
+// compile is compileInStep for one project.
 func compile[T any](options Options, use func(*ir.Program) T) ([]T, *compilation) {
 	c := start(options)
-	var results []T
-	for c.playbook != nil {
-		results = round(c, use)
-		if !fulfil(c) {
-			break
-		}
-		settle(c)
-	}
-	if c.playbook == nil || c.playbook.Failed() || len(c.secretNames()) > 0 {
-		return nil, c
-	}
-	return results, c
+	return compileInStep([]*compilation{c}, func(host []Compiled) T { return use(host[0].Program) }), c
 }
 
 // fulfil has a function for each kind of need. One reports whether the last round lacked
@@ -54,12 +62,11 @@ func ofLowering(c *compilation) bool {
 // settle takes the many rounds that work on the controller needs without the targets and, if it can, the passes, which cost most.
 func settle(c *compilation) {
 	for again := true; again && c.playbook != nil && c.Plan.HasWork(); {
-		lower.Round(c.playbook, func(program *ir.Program) struct{} {
+		c.playbook.NewRound().LowerAll(func(_ int, program *ir.Program) {
 			// What hosts read of each other depends on the passes, and must be as in a whole round, or neither kind ever stands.
 			if c.options.watcher == nil && walk.Any(walk.Plays(program), func(ir.Exchange) bool { return true }) {
 				pass.Run(program)
 			}
-			return struct{}{}
 		})
 		again = ofLowering(c)
 	}
@@ -155,7 +162,10 @@ type compilation struct {
 	early      *earlySource
 	// playbook is nil if there is nothing to compile.
 	playbook *lower.Playbook
-	hosts    []hostReport
+	round    *lower.Round
+	// hosts has a report for each of the round's. stands says that it is the last.
+	hosts  []hostReport
+	stands bool
 
 	// declared is the hosts' secrets, and conflicts says where they disagree on one.
 	declared          []ir.Declaration
@@ -165,52 +175,13 @@ type compilation struct {
 	redacted *compilation
 }
 
-// hostReport is what is kept of a program.
-type hostReport struct {
-	wants    secrets.Wants
-	redacted bool
-	modules  []*ir.ModuleCode
-	// problems are those that come after lowering.
-	problems diag.List
-}
-
 func start(options Options) *compilation {
+	options.Redact = options.Redact || options.Confined
 	c := &compilation{options: options}
 	if c.open() {
 		c.playbook = lower.Read(c.Input)
 	}
 	return c
-}
-
-// round takes each host through lowering and the passes, and hands its program to use.
-func round[T any](c *compilation, use func(*ir.Program) T) (results []T) {
-	type finished struct {
-		hostReport
-		result T
-		isUsed bool
-	}
-	hosts := lower.Round(c.playbook, func(program *ir.Program) finished {
-		report := hostReport{wants: secrets.WantsOf(program), redacted: program.Redacted}
-		if c.options.watcher == nil {
-			report.problems = c.runPasses(program)
-			report.modules = modulesOf(program)
-		}
-		switch {
-		case !program.Host.Controller:
-		case !pass.Acts(program):
-			return finished{}
-		case !c.options.Rollout && !c.options.Controller:
-			return finished{hostReport: hostReport{problems: report.problems}}
-		}
-		return finished{report, use(program), true}
-	})
-	c.hosts = nil
-	for _, host := range hosts {
-		if c.hosts = append(c.hosts, host.hostReport); host.isUsed {
-			results = append(results, host.result)
-		}
-	}
-	return results
 }
 
 func (c *compilation) runPasses(program *ir.Program) diag.List {

@@ -3,6 +3,7 @@ package compiler
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"github.com/rolec/rolec/internal/testkit"
@@ -50,5 +51,32 @@ func TestRoundsEndWithControllerWorkAndAnUnreadValue(t *testing.T) {
 	}})
 	if problems.HasErrors() || len(programs) != 2 {
 		t.Errorf("there are %d programs, and the problems are %v", len(programs), problems)
+	}
+}
+
+func TestProjectsInStepGiveTheProgramsThatEachHasAlone(t *testing.T) {
+	side := func(hosts, tasks string) Options {
+		dir := writeProject(t, map[string]string{"hosts": hosts, "site.yml": "- {hosts: all, gather_facts: false, tasks: [" + tasks + "]}"})
+		return Options{Dir: dir, Inventories: []string{"hosts"}, Rollout: true}
+	}
+	// The first stands after one round, and the second takes more.
+	projects := []Options{
+		side("b\na", `{copy: {dest: /p, content: "{{ inventory_hostname }}"}}`),
+		side("a\nc", `{set_fact: {own: "of {{ inventory_hostname }}"}}, {command: id, register: id, run_once: true},
+			{copy: {dest: /p, content: "{{ hostvars.c.own }} {{ id.stdout }}"}}`),
+	}
+	hosts, problems := InStep(projects, func(host []Compiled) []Compiled { return host })
+	for i, places := range [][]int{{0, 1}, {1, 2}} {
+		alone, _ := Compile(projects[i])
+		if len(hosts) != 3 || problems[i].HasErrors() || hosts[2-2*i][i].Program != nil {
+			t.Fatalf("the hosts are %v, and the problems %v", hosts, problems)
+		}
+		for j, place := range places {
+			again, err := hosts[place][i].Again.Compile()
+			testkit.Succeed(t, err)
+			if !reflect.DeepEqual(hosts[place][i].Program, alone[j]) || !reflect.DeepEqual(again, alone[j]) {
+				t.Errorf("%s of project %d is not as when that is compiled alone", alone[j].Host.Name, i)
+			}
+		}
 	}
 }

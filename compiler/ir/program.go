@@ -58,6 +58,18 @@ type Program struct {
 	Certificates []CertificatePlace
 }
 
+// Deferred is a program that is compiled when it is needed, for a fleet too large to hold.
+type Deferred struct {
+	Host Host
+	// Compile may be called from several goroutines.
+	Compile func() (*Program, error)
+}
+
+// Deferred returns the program in that form.
+func (p *Program) Deferred() Deferred {
+	return Deferred{p.Host, func() (*Program, error) { return p, nil }}
+}
+
 // TaskSecrets names, in order, the secrets that the program's tasks depend on.
 func (p *Program) TaskSecrets() []string {
 	var names []string

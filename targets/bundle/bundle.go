@@ -8,25 +8,23 @@
 package bundle
 
 import (
-	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/packed"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/deb"
 	"github.com/rolec/rolec/internal/shared/lockfile"
-	"github.com/rolec/rolec/internal/shared/packages"
 	"github.com/rolec/rolec/internal/shared/rpm"
-	"github.com/rolec/rolec/targets/shell"
 )
 
 var (
@@ -63,7 +61,7 @@ type Bundle struct {
 // file is one file of a bundle. Its bytes are content, or those of the file at source.
 type file struct {
 	mode    fs.FileMode
-	content []byte
+	content packed.Text
 	source  string
 	size    int64
 	sha256  string
@@ -89,8 +87,8 @@ type builder struct {
 	cachedRPMs map[string]*rpm.Package
 	contents   contents
 	sbom       *sbom
-	// downloads are those of all hosts.
-	downloads []*artifacts.Download
+	// requests are those of all hosts' downloads.
+	requests artifacts.Requests
 	// verified holds the checksums that files have been seen to have.
 	verified map[verdict]bool
 	problems diag.List
@@ -99,6 +97,11 @@ type builder struct {
 // New plans the bundle of some programs. It rewrites them, so that they serve no
 // other target afterwards. With errors, it returns no bundle.
 func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
+	return NewDeferred(lists.Map(programs, (*ir.Program).Deferred), options)
+}
+
+// NewDeferred is New for a fleet too large to hold. It has only a few programs at a time.
+func NewDeferred(programs []ir.Deferred, options Options) (*Bundle, diag.List) {
 	b := &builder{
 		Bundle:  &Bundle{Secrets: map[string][]byte{}, files: map[string]*file{}},
 		options: options, cache: artifacts.CacheAt(options.CacheDir), contents: contents{}, sbom: newSBOM(), verified: map[verdict]bool{},
@@ -113,10 +116,10 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 		b.problems.Add(err)
 		return nil, b.problems
 	}
-	for _, program := range programs {
-		b.addHost(program)
+	for batch := range lists.Batches(programs) {
+		b.addHosts(batch)
 	}
-	b.problems = append(b.problems, artifacts.Clashes(b.downloads)...)
+	b.problems = append(b.problems, b.requests.Clashes()...)
 	b.problems.Add(b.finish())
 	if b.problems.HasErrors() {
 		return nil, b.problems
@@ -124,70 +127,10 @@ func New(programs []*ir.Program, options Options) (*Bundle, diag.List) {
 	return b.Bundle, b.problems
 }
 
-// host is one host on its way into the bundle.
-type host struct {
-	*artifacts.Needs
-	checks  checklist
-	request *packages.Request
-	// debs are the packages that the bundle has for it, and assumed the names of those that it has already.
-	debs    []*deb.Package
-	assumed []string
-	rpms    hostRPMs
-}
-
-var folderName = regexp.MustCompile(`^[^-./\\\pC][^/\\\pC]*$`)
-
-func (b *builder) addHost(program *ir.Program) {
-	name := program.Host.Name
-	if !folderName.MatchString(name) {
-		b.problems.Add(diag.Errorf(diag.Pos{}, "the host name %q cannot name a folder of a bundle", name).WithHint("give the host another name, and its address in ansible_host"))
-		return
-	}
-	revision, _ := revisionOf(program) // The script below has the same errors.
-	b.addText(revisionFile(program.Host), plainMode, []byte(revision+"\n"))
-	needs, problems := artifacts.List(program)
-	b.problems = slices.Concat(b.problems, problems, needs.Warnings())
-	needs.FollowPins(b.pins)
-	placeDeclaredTasks(program)
-	h := &host{Needs: needs, request: packages.Of(needs)}
-	h.checks.machine(program.Host)
-	b.addDownloads(h)
-	b.addPackages(h)
-	b.addImages(h)
-	h.checks.programs(h, h.debs)
-
-	var script, secrets []byte
-	var err error
-	if b.options.WithoutSecrets {
-		script, secrets, err = shell.ApplyWithoutSecrets(program)
-	} else {
-		script, err = shell.Apply(program)
-	}
-	var found diag.List
-	found.Add(err)
-	for _, problem := range found {
-		b.problems.Add(artifacts.ForHost(program.Host, program.Conceal(problem)))
-	}
-
-	mode := plainMode
-	if secrets != nil {
-		b.Secrets[name] = secrets
-		h.checks.secrets(secrets)
-	} else if len(program.TaskSecrets()) > 0 {
-		b.HoldsSecrets, mode = true, secretMode
-	}
-	// After the first comments, which hold a directive for the whole file.
-	b.addText(scriptFile(program.Host), mode, bytes.Replace(script, []byte("\n\n"), []byte("\n\n"+guard), 1))
-	b.addText("hosts/"+name+"/needs", plainMode, h.checks.text())
-	b.contents.addHost(program, secrets != nil)
-	b.sbom.addPackages(h)
-	b.sbom.addModules(program, b.pins)
-}
-
 func scriptFile(host ir.Host) string { return "hosts/" + host.Name + "/apply.sh" }
 
 func (b *Bundle) addText(path string, mode fs.FileMode, content []byte) {
-	b.files[path] = &file{mode: mode, content: content, size: int64(len(content)), sha256: fmt.Sprintf("%x", sha256.Sum256(content))}
+	b.files[path] = &file{mode: mode, content: packed.Of(content), size: int64(len(content)), sha256: fmt.Sprintf("%x", sha256.Sum256(content))}
 }
 
 // addArtifact adds a file of the cache, once however many use it, and returns its path.

@@ -43,10 +43,10 @@ func (c contents) entry(section, origin string) *listing {
 
 func (c contents) add(section, origin, path string, size int64, pos diag.Pos, host ir.Host) {
 	entry := c.entry(section, origin)
-	entry.about = append(entry.about, fmt.Sprintf("%s, %d bytes", path, size))
+	entry.about = lists.AppendNew(entry.about, fmt.Sprintf("%s, %d bytes", path, size))
 	entry.hosts = append(entry.hosts, host.Name)
 	if pos.IsValid() {
-		entry.places = append(entry.places, fmt.Sprintf("from %s:%d", pos.File(), pos.Line))
+		entry.places = lists.AppendNew(entry.places, fmt.Sprintf("from %s:%d", pos.File(), pos.Line))
 	}
 }
 

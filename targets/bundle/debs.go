@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/platform"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/deb"
@@ -25,7 +26,7 @@ type packageFolder struct {
 	arches []string
 }
 
-func readPackages(dir string, programs []*ir.Program) (*packageFolder, error) {
+func readPackages(dir string, programs []ir.Deferred) (*packageFolder, error) {
 	folder := &packageFolder{shelves: map[string][]*deb.Package{}, rpms: map[string][]*rpm.Package{}}
 	if dir == "" {
 		return folder, nil
@@ -33,7 +34,7 @@ func readPackages(dir string, programs []*ir.Program) (*packageFolder, error) {
 	var problems []error
 	total := 0
 	for _, program := range programs {
-		folder.arches = append(folder.arches, program.Host.Arch)
+		folder.arches = lists.AppendNew(folder.arches, program.Host.Arch)
 		for _, shelf := range []string{"", program.Host.Platform} {
 			if _, read := folder.shelves[shelf]; !read {
 				debs, err := readShelf(filepath.Join(dir, shelf), shelf != "", ".deb", deb.Read, debFile)
@@ -131,6 +132,6 @@ func (b *builder) addPackageFile(name string, p packageFile, origin string, host
 	b.files[name] = &file{mode: plainMode, source: p.path, size: p.size, sha256: p.sha256}
 	b.contents.add(packagesSection, p.title, name, p.size, diag.Pos{}, host)
 	if entry := b.contents.entry(packagesSection, p.title); origin != "" {
-		entry.places = append(entry.places, "from "+origin)
+		entry.places = lists.AppendNew(entry.places, "from "+origin)
 	}
 }

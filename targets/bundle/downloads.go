@@ -11,7 +11,7 @@ import (
 const fetchHint = "run rolec fetch, with the same inventory and variables"
 
 func (b *builder) addDownloads(h *host) {
-	b.downloads = append(b.downloads, h.Downloads...)
+	b.requests.Add(h.Downloads...)
 	for _, d := range h.Downloads {
 		entry, pin, problem := b.findDownload(d)
 		if problem != nil {

@@ -17,7 +17,7 @@ var signatureScript []byte
 
 // Sign adds a signature of the list of all other files, and changes none of them.
 func (b *Bundle) Sign(sign func(message []byte) (signature []byte, err error)) error {
-	signature, err := sign(b.files[sumsFile].content)
+	signature, err := sign(b.files[sumsFile].content.Bytes())
 	if err == nil {
 		b.addText(signatureFile, plainMode, signature)
 	}

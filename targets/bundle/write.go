@@ -140,7 +140,7 @@ func (b *Bundle) writeFolder(ctx context.Context, dir string) error {
 // copyTo streams a file, and fails if it is not what the bundle's lists say.
 func (f *file) copyTo(ctx context.Context, w io.Writer, buffer []byte) error {
 	if f.source == "" {
-		_, err := w.Write(f.content)
+		_, err := w.Write(f.content.Bytes())
 		return err
 	}
 	in, err := os.Open(f.source)

@@ -35,7 +35,11 @@ func (l lessons) with(news lessons) (lessons, bool) {
 
 // LearnOfModules reports whether the last round has had new lessons for some host. They only grow, so this ends.
 func (p *Playbook) LearnOfModules() (again bool) {
-	for host, news := range p.newsOf {
+	for i, news := range p.news {
+		if len(news.lacking)+len(news.facts) == 0 {
+			continue
+		}
+		host := p.fleet.Hosts[i].Name
 		if all, isMore := p.lessonsOf[host].with(news); isMore {
 			p.lessonsOf[host], again = all, true
 		}

@@ -1,11 +1,7 @@
 package lower
 
 import (
-	"runtime"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/finder"
@@ -16,12 +12,10 @@ import (
 	"github.com/rolec/rolec/compiler/internal/templar"
 	"github.com/rolec/rolec/compiler/internal/vars"
 	"github.com/rolec/rolec/compiler/internal/yaml"
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/memo"
 	"github.com/rolec/rolec/internal/base/secrecy"
 	"github.com/rolec/rolec/internal/shared/answers"
-	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // Playbook is a playbook that is read and has its hosts, and all that their walks share.
@@ -57,8 +51,9 @@ type Playbook struct {
 	// outcomes are those of the last round, and gaveUp says why no round will stand.
 	outcomes []fleet.Outcome
 	gaveUp   error
-	// lessonsOf has each host's by its name, and newsOf those of the last round.
-	lessonsOf, newsOf map[string]lessons
+	// lessonsOf has each host's by its name, and news those of the last round by its place.
+	lessonsOf map[string]lessons
+	news      []lessons
 	// asked has what each host has asked of the controller in the last round.
 	asked []*asking
 }
@@ -137,58 +132,6 @@ func (r playReader) Order() string {
 	order, err := l.scope(l.playFrame()).text(l.play.Order, "a play's order")
 	l.report(l.play.Pos, err)
 	return order
-}
-
-// Round lowers each host that a play names, and hands its program to use at once, from
-// several goroutines. It returns the results in inventory order. They stand only
-// if none of LearnFromHosts, LearnOfModules, LearnOfController and FoundPlugins then asks for another round.
-func Round[T any](p *Playbook, use func(*ir.Program) T) (results []T) {
-	p.outcomes, p.asked, p.newsOf = nil, nil, map[string]lessons{}
-	if len(p.fleet.Plays) == 0 {
-		return nil
-	}
-	if p.Watcher != nil {
-		p.Watcher.Views = nil
-	}
-	p.budget.text.Store(0)
-	p.sources = new(memo.Values[string, []string])
-	hosts := p.fleet.Hosts
-	p.outcomes = make([]fleet.Outcome, len(hosts))
-	all, news := make([]T, len(hosts)), make([]lessons, len(hosts))
-	p.asked = make([]*asking, len(hosts))
-	var done atomic.Int64
-	var walks errgroup.Group
-	walks.SetLimit(runtime.GOMAXPROCS(0))
-	for i, host := range hosts {
-		walks.Go(func() error {
-			l := p.newLowerer(host)
-			l.lessons, news[i] = p.lessonsOf[host.Name], l.news
-			program := l.lowerHost()
-			p.asked[i] = new(l.asking)
-			hasProgram := program != nil && p.fleet.GetsProgram(host) && !p.budget.exceeded.Load()
-			p.outcomes[i] = fleet.Outcome{Link: l.link, Problems: l.problems, HasProgram: hasProgram}
-			if hasProgram {
-				all[i] = use(program)
-			}
-			if program != nil {
-				l.noteWants(walk.Plays(program))
-			}
-			if p.Progress != nil {
-				p.Progress(int(done.Add(1)), len(hosts))
-			}
-			return nil
-		})
-	}
-	_ = walks.Wait() // None fails.
-	for i, outcome := range p.outcomes {
-		if len(news[i].lacking)+len(news[i].facts) > 0 {
-			p.newsOf[hosts[i].Name] = news[i]
-		}
-		if outcome.HasProgram {
-			results = append(results, all[i])
-		}
-	}
-	return results
 }
 
 // LearnFromHosts shows each host what the others did in the last round. It

@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
 	"github.com/rolec/rolec/internal/base/gitignore"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/base/replace"
 	"github.com/rolec/rolec/internal/shared/artifacts"
 	"github.com/rolec/rolec/internal/shared/warning"
@@ -52,7 +54,7 @@ func (a *app) bundleCommand() *cobra.Command {
 		}
 		compiling := project.options(a.dir, args)
 		sweep(compiling, a.path(*out), filepath.Join(a.path(*secretsDir), "HOST.secrets"))
-		programs, problems := compileForBuild(compiling)
+		programs, problems := withSecretsAndPins(compiling, compileDeferred)
 		var planned *bundle.Bundle
 		if !problems.HasErrors() {
 			options := bundle.Options{LockDir: lockHome(compiling), CacheDir: cacheDir, WithoutSecrets: *secretsDir != ""}
@@ -60,10 +62,11 @@ func (a *app) bundleCommand() *cobra.Command {
 				options.Packages = a.path(*packages)
 			}
 			var found diag.List
-			planned, found = bundle.New(programs, options)
+			planned, found = bundle.NewDeferred(programs, options)
 			problems = append(problems, found...)
 		}
-		if err := a.report(warning.Unsilenced(problems, programs), *strict); err != nil {
+		hosts := lists.Map(programs, func(program ir.Deferred) ir.Host { return program.Host })
+		if err := a.report(warning.UnsilencedOn(problems, hosts), *strict); err != nil {
 			return err
 		}
 		if *key != "" {
@@ -71,7 +74,7 @@ func (a *app) bundleCommand() *cobra.Command {
 				return a.fail(err)
 			}
 		}
-		return a.writeBundle(planned, len(programs), a.path(*out), a.path(*secretsDir))
+		return a.writeBundle(planned, len(hosts), a.path(*out), a.path(*secretsDir))
 	}
 	return command
 }

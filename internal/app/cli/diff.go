@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,6 @@ import (
 	"github.com/rolec/rolec/internal/app/output"
 	"github.com/rolec/rolec/internal/app/review"
 	"github.com/rolec/rolec/internal/base/lists"
-	"github.com/rolec/rolec/internal/shared/placeholder"
 	"github.com/rolec/rolec/internal/shared/warning"
 )
 
@@ -158,8 +158,11 @@ func relativeTo(dir string, options compiler.Options) compiler.Options {
 
 func (a *app) compare(options compiler.Options, old, new side) (*review.Report, error) {
 	defer collectRarely()()
-	before, oldIsUnknown, oldErr := a.compileSide(options, old, false)
-	after, newIsUnknown, newErr := a.compileSide(options, new, true)
+	hosts, problems := compiler.InStep([]compiler.Options{new.options(options), old.options(options)}, func(own []compiler.Compiled) examined {
+		return examined{review.Examine(review.Version(own[1]), review.Version(own[0])), own[1].Again.Host, own[0].Again.Host}
+	})
+	oldIsUnknown, oldErr := a.reportSide(old, problems[1], lists.Map(hosts, func(host examined) ir.Host { return host.old }), false)
+	newIsUnknown, newErr := a.reportSide(new, problems[0], lists.Map(hosts, func(host examined) ir.Host { return host.new }), true)
 	if oldErr != nil || newErr != nil {
 		return nil, errFailed
 	}
@@ -167,30 +170,37 @@ func (a *app) compare(options compiler.Options, old, new side) (*review.Report, 
 		fmt.Fprint(a.stderr, a.rendered(diag.Noticef(diag.Pos{}, `%s has an inventory that "rolec prepare" has not read, so its hosts are not known`, old.name)))
 	}
 	if oldIsUnknown || newIsUnknown {
-		report := review.Compare(nil, nil, bootConfig)
-		report.HostsUnknown = true
-		return report, nil
+		hosts = nil
 	}
-	placeholder.Number(before, after)
-	report := review.Compare(before, after, bootConfig)
+	report, err := review.Compare(lists.Map(hosts, func(host examined) *review.Host { return host.Host }), bootConfig)
+	if err != nil {
+		return nil, a.fail(err)
+	}
+	report.HostsUnknown = oldIsUnknown || newIsUnknown
 	if options.Limit != "" {
 		report.NameNoGroups()
 	}
 	return report, nil
 }
 
-func (a *app) compileSide(options compiler.Options, s side, warns bool) (_ []*ir.Program, hostsUnknown bool, _ error) {
-	programs, problems := compiler.Compile(s.options(options))
-	for _, problem := range warning.Unsilenced(problems, programs) {
+// examined is a host, with its settings on each side. Those are zero where a side lacks it.
+type examined struct {
+	*review.Host
+	old, new ir.Host
+}
+
+func (a *app) reportSide(s side, problems diag.List, hosts []ir.Host, warns bool) (hostsUnknown bool, _ error) {
+	hosts = slices.DeleteFunc(hosts, func(host ir.Host) bool { return host.Name == "" })
+	for _, problem := range warning.UnsilencedOn(problems, hosts) {
 		if problem.Severity == diag.Error || warns {
 			fmt.Fprintln(a.stderr, a.rendered(problem))
 		}
 	}
 	if problems.HasErrors() {
 		fmt.Fprint(a.stderr, a.rendered(diag.Errorf(diag.Pos{}, "%s does not compile", s.name).WithHint("%s", s.remedy)))
-		return nil, false, errFailed
+		return false, errFailed
 	}
-	return programs, compiler.HostsAreUnknown(problems), nil
+	return compiler.HostsAreUnknown(problems), nil
 }
 
 func bootConfig(program *ir.Program) string {

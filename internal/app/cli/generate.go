@@ -20,20 +20,29 @@ type compilation[T any] struct {
 }
 
 // compileEach is compiler.Each, and notes what the programs want.
-func compileEach[T any](options compiler.Options, use func(*ir.Program) T) (all compilation[T]) {
+func compileEach[T any](options compiler.Options, use func(*ir.Program) T) compilation[T] {
+	return compileKeeping(options, func(host compiler.Compiled) T { return use(host.Program) })
+}
+
+// compileDeferred keeps no program, but only the means to compile each again.
+func compileDeferred(options compiler.Options) compilation[ir.Deferred] {
+	return compileKeeping(options, func(host compiler.Compiled) ir.Deferred { return host.Again })
+}
+
+func compileKeeping[T any](options compiler.Options, keep func(compiler.Compiled) T) (all compilation[T]) {
 	type host struct {
 		result   T
 		wants    secrets.Wants
 		redacted bool
 	}
-	hosts, problems := compiler.Each(options, func(program *ir.Program) host {
-		return host{use(program), secrets.WantsOf(program), program.Redacted}
+	hosts, problems := compiler.InStep([]compiler.Options{options}, func(own []compiler.Compiled) host {
+		return host{keep(own[0]), secrets.WantsOf(own[0].Program), own[0].Program.Redacted}
 	})
 	for _, host := range hosts {
 		all.results, all.wants = append(all.results, host.result), append(all.wants, host.wants)
 		all.redacted = all.redacted || host.redacted
 	}
-	all.problems = problems
+	all.problems = problems[0]
 	return all
 }
 
@@ -46,13 +55,8 @@ func compileAll(options compiler.Options) (all compilation[*ir.Program]) {
 	return all
 }
 
-// compileForBuild compiles a project, after making the secrets that it lacks.
-func compileForBuild(options compiler.Options) ([]*ir.Program, diag.List) {
-	return withSecretsAndPins(options, compileAll)
-}
-
 // compileAsLocked compiles a project with the versions of its secrets that the lock names, and makes none.
-func compileAsLocked(options compiler.Options) ([]*ir.Program, diag.List) {
+func compileAsLocked[T any](options compiler.Options, compile func(compiler.Options) compilation[T]) ([]T, diag.List) {
 	var news diag.List
 	store, err := openStore(options)
 	if err == nil {
@@ -61,11 +65,11 @@ func compileAsLocked(options compiler.Options) ([]*ir.Program, diag.List) {
 			err = store.Verify()
 		}
 	}
-	programs, problems := compiler.Compile(options)
-	if !problems.HasErrors() { // The compiler words most causes better.
-		problems.Add(err)
+	done := compile(options)
+	if !done.problems.HasErrors() { // The compiler words most causes better.
+		done.problems.Add(err)
 	}
-	return programs, append(news, problems...)
+	return done.results, append(news, done.problems...)
 }
 
 // A supplier runs compile, and stores what the project needs of it.

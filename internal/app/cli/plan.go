@@ -6,7 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rolec/rolec/compiler"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/app/plan"
+	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/packed"
 	"github.com/rolec/rolec/internal/shared/warning"
 )
 
@@ -25,24 +28,37 @@ func (a *app) planCommand() *cobra.Command {
 	command.Flags().StringVar(&project.Group, "group", "", "plan for any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		project.Redact, project.Tentative, project.Controller = true, true, true
-		programs, problems := compiler.Compile(project.options(a.dir, args))
-		if err := a.report(warning.Unsilenced(problems, programs), *strict); err != nil {
-			return err
-		}
+		options := project.options(a.dir, args)
 		switch format.chosen[0] {
 		case "json":
-			fmt.Fprint(a.stdout, plan.JSON(programs))
+			return showPlans(a, options, *strict, plan.HostJSON, func(hosts []packed.Text) { plan.WriteJSON(a.stdout, hosts) })
 		case "mermaid":
-			fmt.Fprint(a.stdout, plan.Mermaid(programs))
-		default:
-			for i, program := range programs {
+			return showPlans(a, options, *strict, plan.PictureOf, func(hosts []plan.Picture) { fmt.Fprint(a.stdout, plan.Mermaid(hosts)) })
+		}
+		text := func(program *ir.Program) packed.Text { return packed.Of([]byte(plan.Text(program))) }
+		return showPlans(a, options, *strict, text, func(hosts []packed.Text) {
+			for i, host := range hosts {
 				if i > 0 {
 					fmt.Fprintln(a.stdout)
 				}
-				fmt.Fprint(a.stdout, plan.Text(program))
+				fmt.Fprintf(a.stdout, "%s", host.Bytes())
 			}
-		}
-		return nil
+		})
 	}
 	return command
+}
+
+// showPlans describes each host as soon as it is compiled, and shows all unless there are errors.
+func showPlans[T any](a *app, options compiler.Options, strict bool, describe func(*ir.Program) T, show func([]T)) error {
+	type described struct {
+		ir.Host
+		plan T
+	}
+	all, problems := compiler.Each(options, func(program *ir.Program) described { return described{program.Host, describe(program)} })
+	hosts := lists.Map(all, func(host described) ir.Host { return host.Host })
+	if err := a.report(warning.UnsilencedOn(problems, hosts), strict); err != nil {
+		return err
+	}
+	show(lists.Map(all, func(host described) T { return host.plan }))
+	return nil
 }

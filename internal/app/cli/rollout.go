@@ -9,13 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
@@ -127,38 +125,46 @@ func forks(command *cobra.Command, flag int, program *ir.Program) int {
 	return cmp.Or(program.Plays[0].Rollout.Forks, flag)
 }
 
-func (a *app) compileForRollout(options compiler.Options, check bool, unpacked bundle.Unpacked) ([]rollout.Target, diag.List) {
-	var programs []*ir.Program
-	var problems diag.List
-	if check { // It makes no secrets, and prepares nothing.
-		programs, problems = compileAsLocked(options)
-	} else {
-		programs, _, problems = withAnswers(a, options, prepare.Options{}, compileAll)
+func (a *app) compileForRollout(options compiler.Options, check bool, unpacked bundle.Unpacked) (targets []rollout.Target, problems diag.List) {
+	compile := func(options compiler.Options) compilation[emitted] {
+		return compileEach(options, func(program *ir.Program) emitted { return emitForRollout(program, unpacked) })
 	}
-	if !problems.HasErrors() && slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Redacted }) {
+	var all []emitted
+	if check { // It makes no secrets, and prepares nothing.
+		all, problems = compileAsLocked(options, compile)
+	} else {
+		all, _, problems = withAnswers(a, options, prepare.Options{}, compile)
+	}
+	if !problems.HasErrors() && slices.ContainsFunc(all, func(host emitted) bool { return host.Program.Redacted }) {
 		problems.Add(diag.Errorf(diag.Pos{}, "some secrets do not exist yet, and --check makes none").WithHint("make them with: rolec secrets generate"))
 	}
-	targets, errs := make([]rollout.Target, len(programs)), make([]error, len(programs))
-	var emitting errgroup.Group
-	emitting.SetLimit(runtime.GOMAXPROCS(0))
-	for i, program := range programs {
-		emitting.Go(func() error {
-			if targets[i].Program = program; unpacked.Dir != "" && !program.Host.Controller {
-				targets[i].Script, errs[i] = bundle.Launcher(program, unpacked)
-			} else {
-				targets[i].Script, errs[i] = shell.Apply(program)
-			}
-			if errs[i] == nil {
-				targets[i].Vetting, errs[i] = shell.Vetting(program)
-			}
-			return nil
-		})
+	var hosts []ir.Host
+	for _, host := range all {
+		targets, hosts, problems = append(targets, host.Target), append(hosts, host.Program.Host), append(problems, host.problems...)
 	}
-	_ = emitting.Wait() // Each host has its own error.
-	for i, program := range programs {
-		problems = append(problems, problemsOf(program, errs[i])...)
+	return targets, warning.UnsilencedOn(problems, hosts)
+}
+
+// emitted is what a rollout keeps of a program.
+type emitted struct {
+	rollout.Target
+	problems diag.List
+}
+
+func emitForRollout(program *ir.Program, unpacked bundle.Unpacked) emitted {
+	var script, vetting []byte
+	var err error
+	switch {
+	case program.Redacted: // Its secrets are yet to be made, or the rollout fails.
+	case unpacked.Dir != "" && !program.Host.Controller:
+		script, err = bundle.Launcher(program, unpacked)
+	default:
+		script, err = shell.Apply(program)
 	}
-	return targets, warning.Unsilenced(problems, programs)
+	if script != nil && err == nil {
+		vetting, err = shell.Vetting(program)
+	}
+	return emitted{rollout.NewTarget(program, script, vetting), problemsOf(program, err)}
 }
 
 // problemsOf returns a target's error as it may be shown.

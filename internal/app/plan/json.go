@@ -1,19 +1,19 @@
 package plan
 
 import (
+	"fmt"
+	"io"
+	"strings"
+
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/lists"
+	"github.com/rolec/rolec/internal/base/packed"
 	"github.com/rolec/rolec/internal/base/wording"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
 // Other programs read these, so fields are only ever added.
 type (
-	jsonPlan struct {
-		Format  string     `json:"format"`
-		Version int        `json:"version"`
-		Hosts   []jsonHost `json:"hosts"`
-	}
 	jsonHost struct {
 		Name     string     `json:"name"`
 		Platform string     `json:"platform"`
@@ -42,15 +42,25 @@ type (
 	}
 )
 
-// JSON returns each host's roles and tasks in order, and what restarts what.
-func JSON(programs []*ir.Program) string {
-	all := jsonPlan{"rolec-plan", 1, []jsonHost{}}
-	for _, p := range programs {
-		graph, host := wiring.Of(p), p.Host
-		answers := lists.Map(graph.Answers, func(site *wiring.Site) string { return site.Answer.Title })
-		all.Hosts = append(all.Hosts, jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph), answers, exchangesOf(graph)})
+// HostJSON returns a host's part of the JSON: its roles and tasks in order, and what restarts what.
+func HostJSON(p *ir.Program) packed.Text {
+	graph, host := wiring.Of(p), p.Host
+	answers := lists.Map(graph.Answers, func(site *wiring.Site) string { return site.Answer.Title })
+	text := wording.JSON(jsonHost{host.Name, host.Platform, host.Arch, append([]string{}, host.Groups...), roleOrder(graph), tasksOf(graph), edgesOf(graph), answers, exchangesOf(graph)})
+	return packed.Of([]byte(strings.ReplaceAll("\n"+strings.TrimSpace(text), "\n", "\n    ")))
+}
+
+// WriteJSON writes the document around what HostJSON has returned for each host.
+func WriteJSON(w io.Writer, hosts []packed.Text) {
+	fmt.Fprint(w, "{\n  \"format\": \"rolec-plan\",\n  \"version\": 1,\n  \"hosts\": [")
+	for i, host := range hosts {
+		end := ","
+		if i == len(hosts)-1 {
+			end = "\n  "
+		}
+		fmt.Fprintf(w, "%s%s", host.Bytes(), end)
 	}
-	return wording.JSON(all)
+	fmt.Fprint(w, "]\n}\n")
 }
 
 func tasksOf(graph *wiring.Graph) []jsonTask {

@@ -12,26 +12,30 @@ import (
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
-// picture is what some hosts have in common.
-type picture struct {
+// Picture is what some hosts have in common.
+type Picture struct {
 	hosts, roles []string
 	edges        []edge
 }
 
+// PictureOf returns all that a chart shows of one host.
+func PictureOf(p *ir.Program) Picture {
+	graph := wiring.Of(p)
+	return Picture{[]string{p.Host.Name}, roleOrder(graph), worthDrawing(edgesOf(graph))}
+}
+
 // Mermaid returns a flowchart with a box for each kind of host. It holds the
 // order of the roles, and the way from files over handlers to units.
-func Mermaid(programs []*ir.Program) string {
-	var pictures []*picture
-	for _, p := range programs {
-		graph := wiring.Of(p)
-		own := &picture{roles: roleOrder(graph), edges: worthDrawing(edgesOf(graph))}
-		at := slices.IndexFunc(pictures, func(other *picture) bool {
+func Mermaid(hosts []Picture) string {
+	var pictures []*Picture
+	for _, own := range hosts {
+		at := slices.IndexFunc(pictures, func(other *Picture) bool {
 			return slices.Equal(other.roles, own.roles) && slices.Equal(other.edges, own.edges)
 		})
 		if at < 0 {
-			at, pictures = len(pictures), append(pictures, own)
+			at, pictures = len(pictures), append(pictures, &Picture{roles: own.roles, edges: own.edges})
 		}
-		pictures[at].hosts = append(pictures[at].hosts, p.Host.Name)
+		pictures[at].hosts = append(pictures[at].hosts, own.hosts...)
 	}
 	c := chart{}
 	c.WriteString("%%{init: {\"flowchart\": {\"wrappingWidth\": 900, \"nodeSpacing\": 14}}}%%\nflowchart LR\n")
@@ -114,7 +118,7 @@ func (c *chart) arrow(from, words, to string, may bool) {
 	}
 }
 
-func (c *chart) draw(p *picture) {
+func (c *chart) draw(p *Picture) {
 	c.nodes++
 	c.known = map[string]string{}
 	fmt.Fprintf(c, "  subgraph n%d[\"%s\"]\n    direction LR\n", c.nodes, label(strings.Join(wording.Shortened(p.hosts, hostsShown), ", ")))

@@ -14,7 +14,7 @@ func TestUsersTextStaysInsideLabels(t *testing.T) {
 	restart := irtest.Handler(hostile, irtest.Task(&ir.Unit{Name: ir.Text(hostile), State: ir.UnitRestarted}))
 	program := irtest.Program(irtest.InRole(hostile, 1, irtest.Notifying(hostile, irtest.File("/"+hostile, ""))), irtest.Flush(restart))
 	program.Host.Name = hostile
-	chart := Mermaid([]*ir.Program{program})
+	chart := Mermaid([]Picture{PictureOf(program)})
 	_, body, _ := strings.Cut(chart, "flowchart LR\n")
 	harmless := regexp.MustCompile(`"([\pL\pN ,./_→-]|#\d+;|<br>)*"`)
 	if rest := harmless.ReplaceAllString(body, ""); strings.Count(body, "evil") != 5 || strings.ContainsAny(rest, "\"`%$#<x") {

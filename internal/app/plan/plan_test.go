@@ -73,7 +73,7 @@ play 1
 func TestAnAnswerIsACause(t *testing.T) {
 	answer := &ir.NewAnswer{Name: "a", Stamp: "1", Title: "Make key"}
 	program := irtest.Program(&ir.If{Cond: answer, Then: []ir.Step{irtest.Task(&ir.Unit{Name: ir.Text("web"), State: ir.UnitRestarted})}})
-	shown := Text(program) + strings.Join(strings.Fields(JSON([]*ir.Program{program})), " ")
+	shown := Text(program) + strings.Join(strings.Fields(string(HostJSON(program).Bytes())), " ")
 	for _, want := range []string{
 		`if the answer of "Make key" is new:`, `"answers": [ "Make key" ]`,
 		`"cause": "answer: Make key", "handler": "", "unit": "web.service", "action": "restart", "may": false`,

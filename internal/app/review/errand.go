@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -12,90 +13,119 @@ import (
 
 // This file counts a delegated task on the host where it runs.
 
-// placed is one side's programs, in which each host also has the errands that it does for others.
-type placed struct {
-	programs []*ir.Program
-	// original leads from such a program to the one that was compiled, or to nil for a host that has none.
-	original map[*ir.Program]*ir.Program
+// errand is a delegated task, less the program that it stood in.
+type errand struct {
+	task ir.Task
+	play ir.Play
+	// to is empty if only the node knows it. key is the same for all hosts that have the very same errand.
+	to, key string
+	// isDoubtful says that its host may not get there.
+	isDoubtful bool
 }
 
-// placeErrands gives a machine that is only a delegate a program on both sides, as it is neither added nor removed.
-func placeErrands(old, new []*ir.Program) (before, after placed) {
-	var delegates []ir.Host
-	for _, program := range slices.Concat(old, new) {
-		if program.Host.Controller {
-			delegates = append(delegates, program.Host)
-		}
-		for _, errand := range program.Errands() {
-			if errand.Host.Name != "" {
-				delegates = append(delegates, errand.Host)
-			}
+func (m *member) noteErrands(program *ir.Program) {
+	if program.Host.Controller {
+		m.Host = ir.Host{Name: program.Host.Name, Controller: true}
+		m.delegates = append(m.delegates, m.Host)
+	}
+	errands := program.Errands()
+	if len(errands) == 0 {
+		return
+	}
+	for _, errand := range errands {
+		if errand.Host.Name != "" {
+			m.delegates = append(m.delegates, errand.Host)
 		}
 	}
-	isListed := func(programs []*ir.Program, name string) bool {
-		return slices.ContainsFunc(programs, func(p *ir.Program) bool { return p.Host.Name == name })
+	for _, site := range liveSites(wiring.Of(program)) {
+		if step, delegates := site.Step.(*ir.Delegate); delegates && !site.Task.Aside {
+			m.sent = append(m.sent, errandAt(site, step))
+		}
 	}
-	delegates = slices.DeleteFunc(delegates, func(host ir.Host) bool {
-		return !host.Controller && (isListed(old, host.Name) || isListed(new, host.Name))
+}
+
+func errandAt(site *wiring.Site, step *ir.Delegate) errand {
+	e := errand{
+		task: *step.Errand.Steps[len(step.Errand.Steps)-1].(*ir.Task), play: ir.Play{Number: site.Play.Number, Name: site.Play.Name},
+		key: fmt.Sprint(site.Task.Origin, spellErrand(step)),
+	}
+	e.task.IgnoreErrors = false
+	e.to, _ = ir.Known(step.To)
+	e.isDoubtful = site.Handler != nil || slices.ContainsFunc(site.Within, func(around wiring.Enclosure) bool {
+		v, isVar := around.Expr.(*ir.Var)
+		return (&wiring.Site{Within: []wiring.Enclosure{around}}).May() && (!isVar || v.Name != ir.LeadsName)
 	})
-	return place(old, delegates), place(new, delegates)
+	return e
 }
 
-func place(programs []*ir.Program, outsiders []ir.Host) placed {
-	side, byName := placed{original: map[*ir.Program]*ir.Program{}}, map[string]*ir.Program{}
-	add := func(copied ir.Program, original *ir.Program) {
-		if byName[copied.Host.Name] == nil {
-			if copied.Host.Controller {
-				copied.Host, original = ir.Host{Name: copied.Host.Name, Controller: true}, nil
-			}
-			side.programs, side.original[&copied], byName[copied.Host.Name] = append(side.programs, &copied), original, &copied
+// placeErrands hands each errand to the host that does it, and returns the hosts with those that are only delegates.
+func placeErrands(hosts []*Host) []*Host {
+	byName := map[string]*Host{}
+	var delegates []ir.Host
+	for side := range 2 {
+		for h, m := range membersOn(side, hosts) {
+			byName[h.name], delegates = h, append(delegates, m.delegates...)
 		}
 	}
-	for _, program := range programs {
-		add(*program, program)
-	}
-	for _, host := range outsiders {
-		add(ir.Program{Host: host}, nil)
-	}
-	seen := map[string]bool{}
-	for _, program := range programs {
-		if len(program.Errands()) == 0 {
+	// Such a machine is on both sides, as it is neither added nor removed.
+	for _, delegate := range delegates {
+		if delegate.Controller {
+			delegate = ir.Host{Name: delegate.Name, Controller: true}
+		}
+		h := byName[delegate.Name]
+		if h == nil {
+			h = &Host{name: delegate.Name}
+			hosts, byName[h.name] = append(hosts, h), h
+		} else if !delegate.Controller {
 			continue
 		}
-		for _, site := range liveSites(wiring.Of(program)) {
-			step, delegates := site.Step.(*ir.Delegate)
-			if !delegates || site.Task.Aside {
-				continue
-			}
-			name, _ := ir.Known(step.To)
-			to, play := cmp.Or(byName[name], byName[program.Host.Name]), errandPlay(site, step, byName[name] == nil)
-			// Under run_once each host has the errand, and one does it.
-			if key := fmt.Sprint(to.Host.Name, site.Task.Origin, spellErrand(step)); !seen[key] {
-				seen[key], to.Plays = true, append(slices.Clip(to.Plays), play)
+		for side := range h.on {
+			h.on[side] = cmp.Or(h.on[side], &member{Deferred: ir.Deferred{Host: delegate}})
+		}
+	}
+	for side := range 2 {
+		seen := map[[2]string]bool{}
+		for from, m := range membersOn(side, hosts) {
+			for _, e := range m.sent {
+				to := byName[e.to]
+				isAnywhere := to == nil || to.on[side] == nil
+				if isAnywhere {
+					to = from
+				}
+				// Under run_once each host has the errand, and one does it.
+				if key := [2]string{to.name, e.key}; !seen[key] {
+					seen[key], to.found = true, nil
+					to.on[side].received = append(to.on[side].received, e.asPlay(isAnywhere))
+				}
 			}
 		}
 	}
-	return side
+	return hosts
 }
 
-// errandPlay returns an errand as a play of its delegate. The conditions that it has are those of the host that it is for.
-func errandPlay(site *wiring.Site, step *ir.Delegate, isAnywhere bool) *ir.Play {
-	task := *step.Errand.Steps[len(step.Errand.Steps)-1].(*ir.Task)
-	task.IgnoreErrors = false
-	steps, written := []ir.Step{&task}, ""
-	isDoubtful := func(e wiring.Enclosure) bool {
-		v, isVar := e.Expr.(*ir.Var)
-		return (&wiring.Site{Within: []wiring.Enclosure{e}}).May() && (!isVar || v.Name != ir.LeadsName)
+func membersOn(side int, hosts []*Host) iter.Seq2[*Host, *member] {
+	return func(yield func(*Host, *member) bool) {
+		for _, h := range hosts {
+			if h.on[side] != nil && !yield(h, h.on[side]) {
+				return
+			}
+		}
 	}
+}
+
+// asPlay returns an errand as a play of its delegate. The conditions that it has are those of the host that it is for.
+func (e errand) asPlay(isAnywhere bool) *ir.Play {
+	steps, written := []ir.Step{&e.task}, ""
 	if isAnywhere {
 		written = "on a delegate that is chosen at run time"
-	} else if site.Handler != nil || slices.ContainsFunc(site.Within, isDoubtful) {
+	} else if e.isDoubtful {
 		written = "the host that delegates it gets there"
 	}
 	if written != "" {
 		steps = []ir.Step{&ir.If{Cond: &ir.Var{Name: "delegated", Of: ir.Bool}, Written: written, Then: steps}}
 	}
-	return &ir.Play{Number: site.Play.Number, Name: site.Play.Name, Steps: steps}
+	e.play.Steps = steps
+	return &e.play
 }
 
 // spellErrand returns all that there is to compare of one.
@@ -106,14 +136,4 @@ func spellErrand(step *ir.Delegate) string {
 		text.WriteString(spell(site, site, ir.HandlerID.String, nil).compared())
 	}
 	return text.String()
-}
-
-// bootConfigs returns a BootConfig for the programs of both sides.
-func bootConfigs(of BootConfig, before, after placed) BootConfig {
-	return func(p *ir.Program) string {
-		if original := cmp.Or(before.original[p], after.original[p]); original != nil {
-			return of(original)
-		}
-		return ""
-	}
 }

@@ -67,7 +67,7 @@ func TestALongCommentIsCutCleanly(t *testing.T) {
 		old, new = append(old, service(irtest.File(fmt.Sprint("/gone", host), ""))), append(new, service(steps...))
 		old[host].Host.Name, new[host].Host.Name = fmt.Sprint("h", host), fmt.Sprint("h", host)
 	}
-	comment := Compare(old, new, func(*ir.Program) string { return "" }).Markdown()
+	comment := compareFleets(old, new, func(*ir.Program) string { return "" }).Markdown()
 	page := toHTML(t, comment)
 	if len(comment) > 65_536 || len(comment) < 40_000 || !utf8.ValidString(comment) {
 		t.Errorf("the comment has %d bytes, or is not UTF-8", len(comment))

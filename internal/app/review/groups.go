@@ -7,19 +7,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
 )
 
 // groups maps a group to its hosts on either side.
 type groups map[string][]string
 
-func groupsOf(sides ...[]*ir.Program) groups {
+func groupsOf(hosts []*Host) groups {
 	all, seen := groups{}, map[[2]string]bool{}
-	for _, program := range slices.Concat(sides...) {
-		for _, group := range program.Host.Groups {
-			if key := [2]string{group, program.Host.Name}; !seen[key] && group != "ungrouped" {
-				seen[key], all[group] = true, append(all[group], program.Host.Name)
+	for side := range 2 {
+		for h, m := range membersOn(side, hosts) {
+			for _, group := range m.Host.Groups {
+				if key := [2]string{group, h.name}; !seen[key] && group != "ungrouped" {
+					seen[key], all[group] = true, append(all[group], h.name)
+				}
 			}
 		}
 	}

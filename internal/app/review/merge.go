@@ -2,78 +2,67 @@ package review
 
 import (
 	"fmt"
-	"maps"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 )
 
 // BootConfig returns the bytes that a host boots from.
 type BootConfig func(*ir.Program) string
 
-// Compare reports what going from the old programs to the new ones does.
-func Compare(old, new []*ir.Program, bootConfig BootConfig) *Report {
-	oldSide, newSide := placeErrands(old, new)
-	old, new, bootConfig = oldSide.programs, newSide.programs, bootConfigs(bootConfig, oldSide, newSide)
+// Compare reports what going from the old side to the new does, given the hosts in the new side's order.
+func Compare(hosts []*Host, bootConfig BootConfig) (*Report, error) {
+	hosts = placeErrands(hosts)
 	r := &Report{
-		Format: "rolec-diff", Version: 1, groups: groupsOf(old, new),
+		Format: "rolec-diff", Version: 1, groups: groupsOf(hosts),
 		Hosts:       Hosts{[]string{}, []string{}, []string{}, []string{}},
 		BootConfigs: BootConfigs{[]string{}, []string{}},
 		Units:       []*UnitChange{}, Downloads: []*Download{}, NotPickedUp: []*Caveat{}, Unmanaged: []*Leftover{}, Changes: []*Change{},
 		Commands: []*Command{}, Unpredictable: []*Caveat{}, Refused: []*Caveat{}, Rotations: []*Rotation{},
 	}
-	before := map[string]*ir.Program{}
-	for _, program := range old {
-		before[program.Host.Name] = program
-	}
-	m := merger{Report: r, bootConfig: bootConfig, seen: map[string]int{}, bootDiffers: map[string]bool{}}
-	for i, found := range compareAll(before, new) {
-		host := new[i].Host.Name
-		m.merge(before[host], new[i], found)
-		delete(before, host)
-	}
-	for _, program := range old {
-		if before[program.Host.Name] != nil {
-			r.Hosts.Removed = append(r.Hosts.Removed, program.Host.Name)
+	m := merger{Report: r, bootConfig: bootConfig, seen: map[string]int{}, bootDiffers: map[string]bool{}, peers: peersAmong(hosts)}
+	for batch := range lists.Batches(hosts) {
+		for i, outcome := range lists.MapInParallel(batch, (*Host).outcome) {
+			if err := m.add(batch[i], outcome); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return r
+	return r, nil
 }
 
-func compareAll(before map[string]*ir.Program, programs []*ir.Program) []findings {
-	all := make([]findings, len(programs))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	// Comparing renames variables, which a host shares with its delegates.
-	if slices.ContainsFunc(slices.AppendSeq(slices.Clone(programs), maps.Values(before)), func(p *ir.Program) bool { return len(p.Errands()) > 0 }) {
-		workers.SetLimit(1)
+// outcome is a host's findings, or the program of one that is added.
+type outcome struct {
+	findings
+	newcomer *ir.Program
+	err      error
+}
+
+func (h *Host) outcome() outcome {
+	if h.found != nil {
+		return outcome{findings: *h.found}
+	} else if h.on[newSide] == nil {
+		return outcome{}
 	}
-	for i, program := range programs {
-		if old := before[program.Host.Name]; old != nil {
-			workers.Go(func() error {
-				all[i] = compareHost(old, program)
-				return nil
-			})
+	programs, err := h.programs()
+	if err != nil || programs[oldSide] == nil {
+		return outcome{newcomer: programs[newSide], err: err}
+	}
+	return outcome{findings: compareHost(programs[oldSide], programs[newSide])}
+}
+
+// peersAmong returns, for each kind of host, the programs of the last that both sides have.
+func peersAmong(hosts []*Host) map[string]func() ([2]*ir.Program, error) {
+	peers := map[string]func() ([2]*ir.Program, error){}
+	for h, m := range membersOn(newSide, hosts) {
+		if h.on[oldSide] != nil {
+			peers[kindOf(m.Host)] = sync.OnceValues(h.programs)
 		}
 	}
-	_ = workers.Wait() // No worker returns an error.
-	peers := map[string]*ir.Program{}
-	for _, program := range programs {
-		if before[program.Host.Name] != nil {
-			peers[kindOf(program.Host)] = program
-		}
-	}
-	// One at a time, since comparing borrows the peer.
-	for i, program := range programs {
-		if before[program.Host.Name] == nil {
-			all[i] = compareNewcomer(peers[kindOf(program.Host)], program)
-		}
-	}
-	return all
+	return peers
 }
 
 func kindOf(host ir.Host) string {
@@ -88,11 +77,62 @@ type merger struct {
 	seen map[string]int
 	// bootDiffers keeps the answer for each kind of difference, since making a boot config is slow.
 	bootDiffers map[string]bool
+	peers       map[string]func() ([2]*ir.Program, error)
 }
 
-func (m *merger) merge(old, new *ir.Program, found findings) {
-	host := new.Host.Name
-	difference := fmt.Sprint(kindOf(new.Host), found.relabelling)
+func (m *merger) add(h *Host, o outcome) (err error) {
+	switch {
+	case o.err != nil:
+		return o.err
+	case h.on[newSide] == nil:
+		m.Hosts.Removed = append(m.Hosts.Removed, h.name)
+		return nil
+	case h.on[oldSide] == nil:
+		// Comparing borrows the peer, so it is done one at a time.
+		var peer [2]*ir.Program
+		if programs := m.peers[kindOf(o.newcomer.Host)]; programs != nil {
+			if peer, err = programs(); err != nil {
+				return err
+			}
+		}
+		m.merge(h.name, compareNewcomer(peer[newSide], o.newcomer))
+		m.Hosts.Added = append(m.Hosts.Added, h.name)
+		return nil
+	}
+	difference := fmt.Sprint(kindOf(h.on[newSide].Host), o.relabelling) + m.merge(h.name, o.findings)
+	hosts, boots := &m.Hosts.Changed, &m.BootConfigs.Changed
+	if len(o.changes) == 0 {
+		hosts, boots = &m.Hosts.Untouched, &m.BootConfigs.Relabelled
+	}
+	*hosts = append(*hosts, h.name)
+	if len(o.changes) == 0 && o.relabelling == 0 {
+		return nil
+	}
+	if _, known := m.bootDiffers[difference]; !known {
+		m.bootDiffers[difference], err = m.bootsOtherwise(h)
+	}
+	if m.bootDiffers[difference] {
+		*boots = append(*boots, h.name)
+	}
+	return err
+}
+
+func (m *merger) bootsOtherwise(h *Host) (bool, error) {
+	programs, err := h.compile()
+	if err != nil {
+		return false, err
+	}
+	configs := lists.MapInParallel(programs[:], func(program *ir.Program) string {
+		if program == nil || program.Host.Controller {
+			return ""
+		}
+		return m.bootConfig(program)
+	})
+	return configs[oldSide] != configs[newSide], nil
+}
+
+// merge folds in a host's findings, and returns a text that is the same for hosts with the same changes.
+func (m *merger) merge(host string, found findings) (difference string) {
 	for _, change := range found.changes {
 		key := fmt.Sprintf("change %s %q %t %q", change.Kind, change.Title, change.May, change.Peer)
 		for _, hunk := range change.Hunks {
@@ -128,24 +168,7 @@ func (m *merger) merge(old, new *ir.Program, found findings) {
 	for _, leftover := range found.unmanaged {
 		fold(m, &m.Unmanaged, fmt.Sprintf("leftover %q", leftover.Path), leftover, host)
 	}
-
-	hosts, boots := &m.Hosts.Changed, &m.BootConfigs.Changed
-	if old == nil {
-		m.Hosts.Added = append(m.Hosts.Added, host)
-		return
-	} else if len(found.changes) == 0 {
-		hosts, boots = &m.Hosts.Untouched, &m.BootConfigs.Relabelled
-	}
-	*hosts = append(*hosts, host)
-	if len(found.changes) == 0 && found.relabelling == 0 {
-		return
-	}
-	if _, known := m.bootDiffers[difference]; !known {
-		m.bootDiffers[difference] = m.bootConfig(old) != m.bootConfig(new)
-	}
-	if m.bootDiffers[difference] {
-		*boots = append(*boots, host)
-	}
+	return difference
 }
 
 // fold adds a host to the finding with the key, and returns that finding. Two

@@ -5,6 +5,7 @@
 // step's role, name and position are no part of it. The programs are redacted,
 // so there is no secret here to show.
 //
+//	version   takes each host as it is compiled
 //	align     pairs each host's old steps with its new ones
 //	lines     spells the pairs that differ, and hunk compares those lines
 //	predict   follows each difference to the restarts that it causes

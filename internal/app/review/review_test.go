@@ -2,15 +2,32 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/testkit/irtest"
 )
 
 func compare(old, new *ir.Program) *Report {
-	return Compare([]*ir.Program{old}, []*ir.Program{new}, func(p *ir.Program) string { return fmt.Sprintf("%p", p) })
+	return compareFleets([]*ir.Program{old}, []*ir.Program{new}, func(p *ir.Program) string { return fmt.Sprintf("%p", p) })
+}
+
+func compareFleets(old, new []*ir.Program, bootConfig BootConfig) *Report {
+	var names []string
+	for _, program := range slices.Concat(new, old) {
+		names = lists.AppendNew(names, program.Host.Name)
+	}
+	version := func(programs []*ir.Program, name string) Version {
+		if at := slices.IndexFunc(programs, func(p *ir.Program) bool { return p.Host.Name == name }); at >= 0 {
+			return Version{programs[at], programs[at].Deferred()}
+		}
+		return Version{}
+	}
+	report, _ := Compare(lists.Map(names, func(name string) *Host { return Examine(version(old, name), version(new, name)) }), bootConfig) // The programs are at hand.
+	return report
 }
 
 // service is a program whose steps notify the restart of a unit.
@@ -159,7 +176,7 @@ func TestHostsAreFoldedOnlyWithTheSameChange(t *testing.T) {
 		"new hosts, and an odd one":  {fleet("h0 good\n"), fleet("h0 good\n", "h1 good\n", "h2 evil\n"), "[[h2]]"},
 	} {
 		var got [][]string
-		for _, change := range Compare(c.old, c.new, func(*ir.Program) string { return "" }).Changes {
+		for _, change := range compareFleets(c.old, c.new, func(*ir.Program) string { return "" }).Changes {
 			got = append(got, change.Hosts)
 		}
 		if fmt.Sprint(got) != c.want {

@@ -33,7 +33,7 @@ func (t *turn) hasExchanges() bool {
 func playsOf(hosts []*host) []*play {
 	var plays []*play
 	for _, h := range hosts {
-		for _, share := range h.program.Plays {
+		for _, share := range h.Program.Plays {
 			at := slices.IndexFunc(plays, func(p *play) bool { return p.number == share.Number })
 			if at < 0 {
 				at, plays = len(plays), append(plays, &play{number: share.Number})

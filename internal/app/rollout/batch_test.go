@@ -107,7 +107,7 @@ ansible_ssh_common_args: -o 'ProxyCommand=nc %h %p' -4C
 		strings.Join(defaultOptions, " ")+" -- 192.0.2.1 sh -s")
 	connected, _ := f.compile()
 	f.remove("host_vars/a.yml")
-	if bare, _ := f.compile(); string(bare[0].Script) != string(connected[0].Script) {
+	if bare, _ := f.compile(); string(bare[0].script.Bytes()) != string(connected[0].script.Bytes()) {
 		t.Error("the connection's settings changed apply.sh")
 	}
 }

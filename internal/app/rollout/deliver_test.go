@@ -35,10 +35,10 @@ func newKeyedFleet(t *testing.T, inventory string) *fleet {
 
 func (f *fleet) program(host string, vars ...string) *ir.Program {
 	f.t.Helper()
-	targets, problems := f.compile(vars...)
-	for _, target := range targets {
-		if target.Program.Host.Name == host && !problems.HasErrors() {
-			return target.Program
+	programs, problems := f.programs(vars...)
+	for _, program := range programs {
+		if program.Host.Name == host && !problems.HasErrors() {
+			return program
 		}
 	}
 	f.t.Fatalf("there is no program for %s: %v", host, problems)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolec/rolec/compiler"
 	"github.com/rolec/rolec/compiler/diag"
+	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/testkit"
 	"github.com/rolec/rolec/targets/shell"
 )
@@ -99,13 +100,17 @@ func (f *fleet) hang(host string) (release func()) {
 	}
 }
 
+func (f *fleet) programs(vars ...string) ([]*ir.Program, diag.List) {
+	return compiler.Compile(compiler.Options{Dir: f.dir, Inventories: []string{"inventory"}, ExtraVars: vars, Rollout: true})
+}
+
 func (f *fleet) compile(vars ...string) ([]Target, diag.List) {
-	programs, problems := compiler.Compile(compiler.Options{Dir: f.dir, Inventories: []string{"inventory"}, ExtraVars: vars, Rollout: true})
+	programs, problems := f.programs(vars...)
 	var targets []Target
 	for _, program := range programs {
 		script, err := shell.Apply(program)
 		problems.Add(err)
-		targets = append(targets, Target{Program: program, Script: script})
+		targets = append(targets, NewTarget(program, script, nil))
 	}
 	return targets, problems
 }

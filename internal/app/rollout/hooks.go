@@ -10,7 +10,7 @@ import (
 
 // withHooks runs the hooks around work. The host remembers an after hook that is still to come.
 func (r *rollout) withHooks(ctx context.Context, t *turn, work func() *Failure) *Failure {
-	if t.program.Host.Controller {
+	if t.Program.Host.Controller {
 		return work()
 	} else if r.After != "" {
 		if failure := t.session.ask(ctx, "owe-hook "+strconv.Itoa(t.play.Number)); failure != nil {
@@ -35,7 +35,7 @@ func (r *rollout) withHooks(ctx context.Context, t *turn, work func() *Failure) 
 }
 
 func (r *rollout) hook(ctx context.Context, t *turn, name, command string) *Failure {
-	if command == "" || t.program.Host.Controller {
+	if command == "" || t.Program.Host.Controller {
 		return nil
 	}
 	name = "the " + name + " hook"
@@ -63,6 +63,6 @@ func (r *rollout) hook(ctx context.Context, t *turn, name, command string) *Fail
 
 // owesHook is false before the play that failed, lest a host that is still broken gets its after hook.
 func (t *turn) owesHook() bool {
-	plays := t.program.Plays
+	plays := t.Program.Plays
 	return t.hookPlay > 0 && t.play.Number >= min(t.hookPlay, plays[len(plays)-1].Number)
 }

@@ -7,23 +7,17 @@ import (
 
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/wording"
-	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // host is one machine, through all the plays. One goroutine at a time works on it.
 type host struct {
-	program         *ir.Program
-	script, vetting []byte
-	report          *HostReport
-	// asRoot says that some task has become, so that the whole script runs as root.
-	asRoot bool
-	// reboots says that some task may reboot it.
-	reboots bool
+	Target
+	report *HostReport
 	// secrets are those of its connections' values that nothing may show.
 	secrets []string
-	// exchanges are in the order by which its script numbers them. gathers and publishes have some of those, the latter by name.
-	exchanges, gathers []*exchange
-	publishes          map[string][]*exchange
+	// gathers and publishes have some of its exchanges, the latter by name.
+	gathers   []*exchange
+	publishes map[string][]*exchange
 	// converses says that its script has requests for the rollout.
 	converses bool
 	// batchIn and rankIn give, by the number of a play, its batch under serial and its place in the order.
@@ -53,10 +47,9 @@ type host struct {
 }
 
 func newHost(target Target) *host {
-	h := &host{program: target.Program, script: target.Script, vetting: target.Vetting, reboots: target.Program.Reboots()}
-	h.report = &HostReport{Name: h.program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}, Certificates: []Certificate{}}
-	h.asRoot = walk.Any(walk.Plays(h.program), func(task *ir.Task) bool { return task.Become })
-	h.exchanges, h.publishes, h.batchIn, h.rankIn = exchangesOf(h.program), map[string][]*exchange{}, map[int]int{}, map[int]int{}
+	h := &host{Target: target}
+	h.report = &HostReport{Name: h.Program.Host.Name, Changes: []string{}, Handlers: []string{}, Owed: []string{}, Certificates: []Certificate{}}
+	h.publishes, h.batchIn, h.rankIn = map[string][]*exchange{}, map[int]int{}, map[int]int{}
 	for _, x := range h.exchanges {
 		switch step := x.step.(type) {
 		case *ir.Gather:
@@ -66,7 +59,7 @@ func newHost(target Target) *host {
 		}
 	}
 	h.converses = len(h.exchanges) > 0
-	for _, play := range h.program.Plays {
+	for _, play := range h.Program.Plays {
 		h.secrets = append(h.secrets, play.Rollout.Connection.Secret...)
 		h.converses = h.converses || play.Rollout.Throttle > 0
 		h.rankIn[play.Number] = play.Rollout.Position
@@ -87,7 +80,7 @@ func (h *host) status(check bool) Status {
 		return Partial
 	case check && (differs || len(h.report.Owed) > 0):
 		return Drifted
-	case !check && h.finished < len(h.program.Plays):
+	case !check && h.finished < len(h.Program.Plays):
 		return Partial
 	case differs:
 		return Changed

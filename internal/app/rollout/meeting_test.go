@@ -61,7 +61,7 @@ func newSimulation(t *testing.T, seed uint64, random *rand.Rand) *simulation {
 		}
 		name := strconv.Itoa(i)
 		s.failsAt[name], s.restartsAt[name] = random.IntN(3*simulatedTasks), random.IntN(2*simulatedTasks)
-		targets = append(targets, Target{Program: &ir.Program{Host: ir.Host{Name: name}, Plays: []*ir.Play{play}}})
+		targets = append(targets, NewTarget(&ir.Program{Host: ir.Host{Name: name}, Plays: []*ir.Play{play}}, nil, nil))
 	}
 	s.rollout = newRollout(targets, Options{Forks: 1 + random.IntN(4)}, NewProgress(io.Discard, false, nil))
 	return s

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/rolec/rolec/internal/base/packed"
 )
 
 // A run with --attended stops before a reboot. The rollout then notes on the host that
@@ -24,12 +26,12 @@ type reboot struct {
 }
 
 // note returns what the host keeps for a later rollout, in case this one is cut off.
-func (b *reboot) note(script []byte) string {
-	return fmt.Sprintf("%d %d %d %x", b.patience, b.connect, b.play, sha256.Sum256(script))
+func (b *reboot) note(script packed.Text) string {
+	return fmt.Sprintf("%d %d %d %x", b.patience, b.connect, b.play, sha256.Sum256(script.Bytes()))
 }
 
 // notedReboot reads a note. It is nil unless that is of this very script, as no other can resume the run.
-func notedReboot(note string, script []byte) *reboot {
+func notedReboot(note string, script packed.Text) *reboot {
 	b := &reboot{}
 	if _, err := fmt.Sscan(note, &b.patience, &b.connect, &b.play); err != nil || b.note(script) != note {
 		return nil

@@ -51,14 +51,6 @@ type Options struct {
 	Halt <-chan struct{}
 }
 
-// Target is a host's program, compiled with compiler.Options.Rollout, and its apply.sh.
-type Target struct {
-	Program *ir.Program
-	Script  []byte
-	// Vetting is what shell.Vetting gives.
-	Vetting []byte
-}
-
 type rollout struct {
 	Options
 	progress *Progress
@@ -126,7 +118,7 @@ func (r *rollout) settle(ctx context.Context) {
 			ctx, cancel := r.limited(ctx, "the run")
 			defer cancel()
 			run := &transcript{turn: t, progress: r.progress}
-			return run.end(t.session.apply(ctx, "apply", t.script, []string{"--settle"}, run.observe))
+			return run.end(t.session.apply(ctx, "apply", t.script.Bytes(), []string{"--settle"}, run.observe))
 		})
 	})
 }
@@ -149,8 +141,8 @@ func (r *rollout) halted(ctx context.Context) bool {
 // firstTurns returns each host's turn in its first play.
 func (r *rollout) firstTurns() (turns []*turn) {
 	for _, h := range r.hosts {
-		if len(h.program.Plays) > 0 {
-			turns = append(turns, &turn{h, h.program.Plays[0]})
+		if len(h.Program.Plays) > 0 {
+			turns = append(turns, &turn{h, h.Program.Plays[0]})
 		}
 	}
 	return turns
@@ -164,14 +156,14 @@ func (r *rollout) check(ctx context.Context) (stopped string) {
 	m := newMeeting(turns, r.Forks, func(m *meeting, w *wait) bool { return m.turnedAway || w.begins && r.halted(ctx) })
 	m.hold(func(t *turn) {
 		first := t.play.Rollout.Connection
-		if !slices.ContainsFunc(t.program.Plays, func(other *ir.Play) bool {
+		if !slices.ContainsFunc(t.Program.Plays, func(other *ir.Play) bool {
 			to := other.Rollout.Connection
 			return to.Local != first.Local || to.Address != first.Address || to.Port != first.Port
 		}) {
 			r.visit(ctx, t, func() *Failure { return r.apply(ctx, t, "--check") })
 			return
 		}
-		for _, share := range t.program.Plays {
+		for _, share := range t.Program.Plays {
 			if own := (&turn{t.host, share}); t.report.Failure == nil && !t.isCutShort {
 				r.visit(ctx, own, func() *Failure { return r.applyPlay(ctx, own, "--check") })
 			}

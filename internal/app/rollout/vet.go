@@ -14,7 +14,7 @@ import (
 // why the rollout must stop, if it must.
 func (r *rollout) vet(ctx context.Context) (stopped string) {
 	turns := r.firstTurns()
-	turns = slices.DeleteFunc(turns, func(t *turn) bool { return t.vetting == nil })
+	turns = slices.DeleteFunc(turns, func(t *turn) bool { return t.vetting.Len() == 0 })
 	answers := make([]answer, len(turns))
 	var asking errgroup.Group
 	asking.SetLimit(max(r.Forks, 1))
@@ -39,7 +39,7 @@ func (r *rollout) vet(ctx context.Context) (stopped string) {
 	for i, t := range turns {
 		if a := answers[i]; a.refusal != "" {
 			r.fail(t, &Failure{Kind: Refused, Message: a.refusal})
-		} else if a.failure != nil && rotates && len(t.program.Trust) > 0 {
+		} else if a.failure != nil && rotates && len(t.Program.Trust) > 0 {
 			a.failure.Hint = strings.TrimPrefix(a.failure.Hint+"; a step of a rotation needs all hosts: leave out one that is gone for good with -l", "; ")
 			r.fail(t, a.failure)
 		} else {
@@ -71,7 +71,7 @@ func (r *rollout) vetHost(ctx context.Context, t *turn) (a answer) {
 	defer s.close()
 	ctx, cancel := r.limited(ctx, "the run")
 	defer cancel()
-	_, failure = s.apply(ctx, "apply", t.vetting, []string{"--check"}, func(e event) {
+	_, failure = s.apply(ctx, "apply", t.vetting.Bytes(), []string{"--check"}, func(e event) {
 		if reason, ok := strings.CutPrefix(e.text, "error: "); ok && e.kind == "" {
 			a.refusal = reason
 		}

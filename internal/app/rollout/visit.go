@@ -44,7 +44,7 @@ func (r *rollout) connect(ctx context.Context, t *turn) *Failure {
 // shellFor returns the command line of a shell on the host. The controller has a state folder for each user that it runs as.
 func (r *rollout) shellFor(t *turn, to ir.Connection) []string {
 	argv := shellCommand(to, t.asRoot)
-	if !t.program.Host.Controller {
+	if !t.Program.Host.Controller {
 		return argv
 	}
 	state := r.ControllerState
@@ -106,7 +106,7 @@ func (r *rollout) tooLong(what string) *Failure {
 // applyPlay runs the host's play through its reboots. mode is --check, --stage, --resume or empty.
 func (r *rollout) applyPlay(ctx context.Context, t *turn, mode string) (failure *Failure) {
 	flags := []string{"--play", strconv.Itoa(t.play.Number)}
-	if r.Prune && t.play == t.program.Plays[0] {
+	if r.Prune && t.play == t.Program.Plays[0] {
 		flags = append(flags, "--prune-orphans")
 	}
 	if t.reboots {
@@ -159,7 +159,7 @@ func (r *rollout) apply(ctx context.Context, t *turn, flags ...string) *Failure 
 	if t.converses {
 		verb = "converse"
 	}
-	status, failure := t.session.apply(ctx, verb, t.script, flags, func(e event) { talk.take(e, run) })
+	status, failure := t.session.apply(ctx, verb, t.script.Bytes(), flags, func(e event) { talk.take(e, run) })
 	cancel(nil)
 	talk.serving.Wait()
 	return run.end(status, cmp.Or(failure, talk.failure))

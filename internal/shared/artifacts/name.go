@@ -81,15 +81,45 @@ func plainName(url string) string {
 
 // Clashes returns an error for each download that could be given another's file: a name
 // leaves out who asks, and a server may answer each otherwise. A checksum settles that.
-func Clashes(downloads []*Download) (problems diag.List) {
-	first, varies := map[string]string{}, map[string]bool{}
-	for _, d := range downloads {
-		first[d.Name] = cmp.Or(first[d.Name], d.request())
-		varies[d.Name] = varies[d.Name] || first[d.Name] != d.request()
+func Clashes(downloads []*Download) diag.List {
+	var requests Requests
+	requests.Add(downloads...)
+	return requests.Clashes()
+}
+
+// Requests keeps as much of some downloads as it takes to tell their clashes, and nothing of their programs.
+type Requests struct {
+	first  map[string]string
+	varies map[string]bool
+	// unchecked are those that have no checksum.
+	unchecked []uncheckedDownload
+}
+
+type uncheckedDownload struct {
+	name, host string
+	pos        diag.Pos
+}
+
+// Add notes some downloads.
+func (r *Requests) Add(downloads ...*Download) {
+	if r.first == nil {
+		r.first, r.varies = map[string]string{}, map[string]bool{}
 	}
 	for _, d := range downloads {
-		if varies[d.Name] && d.Checksum.Hex == "" && d.Sums == nil {
-			problems.Add(d.Errorf("%s is asked for with different credentials or headers, and so may not be one file", d.Name).
+		request := d.request()
+		r.first[d.Name] = cmp.Or(r.first[d.Name], request)
+		r.varies[d.Name] = r.varies[d.Name] || r.first[d.Name] != request
+		if d.Checksum.Hex == "" && d.Sums == nil {
+			r.unchecked = append(r.unchecked, uncheckedDownload{d.Name, d.Host.Name, d.Site.Task.Origin.Pos})
+		}
+	}
+}
+
+// Clashes is the function of that name, for all that were added.
+func (r *Requests) Clashes() (problems diag.List) {
+	for _, d := range r.unchecked {
+		if r.varies[d.name] {
+			problems.Add(ForHost(ir.Host{Name: d.host}, diag.Errorf(d.pos, "%s is asked for with different credentials or headers, and so may not be one file", d.name)).
 				WithHint("if it is, use get_url with a checksum; if not, make the URLs differ, as with the parameter for={{ inventory_hostname }}"))
 		}
 	}

@@ -2,7 +2,6 @@ package placeholder
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,13 +18,13 @@ func IsNumber(fingerprint string) bool { return strings.HasPrefix(fingerprint, n
 
 // Number replaces the fingerprints that depend on the random key of a diff, so that it reads
 // the same each time. The values that a secret has on one host count from 1, the old side's first.
-func Number(old, new []*ir.Program) {
-	byHost := map[string]numbering{}
-	for _, program := range slices.Concat(old, new) {
-		if byHost[program.Host.Name] == nil {
-			byHost[program.Host.Name] = numbering{}
+// old and new are that host's programs, and either may be nil.
+func Number(old, new *ir.Program) {
+	numbers := numbering{}
+	for _, program := range []*ir.Program{old, new} {
+		if program != nil {
+			numbers.apply(program)
 		}
-		byHost[program.Host.Name].apply(program)
 	}
 }
 
