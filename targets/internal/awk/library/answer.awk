@@ -90,10 +90,10 @@ function shellInt(n) {
 
 # shellWordsOf and readWords convert the list of words that an action takes or gives.
 function shellWordsOf(list,   base, i) {
-	for (base = Height; i < Count[list]; i++) {
-		if (index(Cell[Start[list] + i], "\037"))
+	for (base = Height; i < countOf(list); i++) {
+		if (index(itemAt(list, i), "\037"))
 			raise("an argument in a list cannot hold the control character U+001F")
-		put(substr(Cell[Start[list] + i], 2) "\037")
+		put(substr(itemAt(list, i), 2) "\037")
 	}
 	return closeText(base, "")
 }

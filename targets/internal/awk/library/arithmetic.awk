@@ -55,7 +55,7 @@ function floatRest(x, y,   size, part) {
 }
 
 function repeated(v, count,   base) {
-	if (count * (v ~ /^s/ ? length(v) : Count[v] + 1) > MaxBytes)
+	if (count * (v ~ /^s/ ? length(v) : countOf(v) + 1) > MaxBytes)
 		return raise("the repeated value is too large")
 	for (base = Height; count > 0; count--)
 		if (v ~ /^s/)
@@ -69,7 +69,7 @@ function repeated(v, count,   base) {
 function sumOf(list, total,   i, v, x, y, lost) {
 	if (total ~ /^s/)
 		raise("strings cannot be summed")
-	for (i = 0; i < Count[list]; i++) {
+	for (i = 0; i < countOf(list); i++) {
 		if ((v = itemAt(list, i)) ~ /^[ibf]/ && total ~ /^f/) {
 			x = asFloat(total)
 			y = asFloat(v)

@@ -11,8 +11,8 @@ function hashOf(v,   x, base, i) {
 		return x == 0 ? "i0" : sprintf("%.0f", x) + 0 == x ? sprintf("i%.0f", x) : sprintf("f%.17e", x)
 	}
 	base = Height
-	for (i = 0; i < Count[usable(v)]; i++) {
-		x = hashOf(Cell[Start[v] + i])
+	for (i = 0; i < countOf(usable(v)); i++) {
+		x = hashOf(itemAt(v, i))
 		if (v ~ /^d/ && i % 2)
 			Stack[Height] = Stack[Height] length(x) ":" x
 		else
@@ -25,12 +25,12 @@ function hashOf(v,   x, base, i) {
 
 function sortStack(base,   texts, order, i) {
 	order = sortOrder(texts = closeList(base), 0)
-	for (i = 0; i < Count[order]; i++)
+	for (i = 0; i < countOf(order); i++)
 		put(itemAt(texts, substr(itemAt(order, i), 2)))
 }
 
 function isSame(a, b) {
-	if (a ~ /^[ltd]/ && (b !~ /^[ltd]/ || Count[a] != Count[b]) || b ~ /^[ltd]/ && a !~ /^[ltd]/)
+	if (a ~ /^[ltd]/ && (b !~ /^[ltd]/ || countOf(a) != countOf(b)) || b ~ /^[ltd]/ && a !~ /^[ltd]/)
 		return usable(a) == usable(b)
 	return hashOf(a) == hashOf(b)
 }
@@ -44,10 +44,10 @@ function isBefore(a, b,   i) {
 		return asFloat(a) == asFloat(b) && hashOf(a) != hashOf(b) ? isBefore(hashOf(a), hashOf(b)) : asFloat(a) < asFloat(b)
 	if (a !~ /^[lt]/ || substr(a, 1, 1) != substr(b, 1, 1))
 		return raise(kindOf(a) " and " kindOf(b) " cannot be compared with < or >")
-	for (i = 0; i < Count[a] && i < Count[b]; i++)
+	for (i = 0; i < countOf(a) && i < countOf(b); i++)
 		if (!isSame(itemAt(a, i), itemAt(b, i)))
 			return isBefore(itemAt(a, i), itemAt(b, i))
-	return Count[a] < Count[b]
+	return countOf(a) < countOf(b)
 }
 
 # withLowNUL returns a text whose bytes sort as its characters do.
@@ -57,8 +57,8 @@ function withLowNUL(text) {
 
 # plainKeys reports whether awk's own < orders a list, and copies it to plain for that.
 function plainKeys(list, plain,   i, v, kind) {
-	for (i = 0; i < Count[list]; i++) {
-		v = Cell[Start[list] + i]
+	for (i = 0; i < countOf(list); i++) {
+		v = itemAt(list, i)
 		if (!i)
 			kind = substr(v, 1, 1)
 		if (substr(v, 1, 1) != kind || (kind == "s" ? index(v, "\300") : kind != "i" || length(v) > 15))
@@ -70,8 +70,8 @@ function plainKeys(list, plain,   i, v, kind) {
 
 # sortOrder returns the indexes of keys in their order, which is that of the list for equal ones. It merges ever longer runs.
 function sortOrder(keys, descending, forgives,   size, at, plain, isPlain, order, merged, width, from, middle, end, left, right, i, base) {
-	size = Count[keys] + 0
-	at = Start[keys]
+	size = countOf(keys)
+	at = startOf(keys)
 	isPlain = plainKeys(keys, plain)
 	for (i = 0; i < size; i++)
 		order[i] = i
@@ -104,8 +104,8 @@ function overtakes(later, earlier, descending, forgives) {
 # firstsOf returns the index of each key that equals none before it.
 function firstsOf(keys,   base, i, hash, seen) {
 	base = Height
-	for (i = 0; i < Count[keys]; i++)
-		if (!((hash = hashOf(Cell[Start[keys] + i])) in seen)) {
+	for (i = 0; i < countOf(keys); i++)
+		if (!((hash = hashOf(itemAt(keys, i))) in seen)) {
 			seen[hash]
 			put("i" i)
 		}
@@ -116,9 +116,9 @@ function firstsOf(keys,   base, i, hash, seen) {
 function groupsOf(keys,   order, base, inner, i) {
 	order = sortOrder(keys, 0)
 	inner = base = Height + 0
-	for (i = 0; i < Count[order]; i++) {
+	for (i = 0; i < countOf(order); i++) {
 		put(itemAt(order, i))
-		if (i + 1 == Count[order] || !isSame(itemAt(keys, asInt(itemAt(order, i))), itemAt(keys, asInt(itemAt(order, i + 1)))))
+		if (i + 1 == countOf(order) || !isSame(itemAt(keys, asInt(itemAt(order, i))), itemAt(keys, asInt(itemAt(order, i + 1)))))
 			put(closeList(inner++))
 	}
 	return closeList(base)
@@ -127,7 +127,7 @@ function groupsOf(keys,   order, base, inner, i) {
 # lowerEach leaves the items that are no strings as they are.
 function lowerEach(list,   base, i, v) {
 	base = Height
-	for (i = 0; i < Count[list]; i++)
-		put((v = Cell[Start[list] + i]) ~ /^s/ ? "s" changeCase(substr(v, 2), 0) : v)
+	for (i = 0; i < countOf(list); i++)
+		put((v = itemAt(list, i)) ~ /^s/ ? "s" changeCase(substr(v, 2), 0) : v)
 	return closeList(base)
 }

@@ -44,7 +44,7 @@ function plainPattern(text,   i, signs) {
 # normalPath keeps two slashes at the start, which POSIX lets mean something else than one.
 function normalPath(path,   root, steps, count, i, base) {
 	root = path ~ /^\/\/([^\/]|$)/ ? "//" : path ~ /^\// ? "/" : ""
-	count = Count[steps = splitAt(path, "/")]
+	count = countOf(steps = splitAt(path, "/"))
 	base = Height + 0
 	for (i = 0; i < count; i++)
 		if ((path = textAt(steps, i)) == ".." && Height > base && Stack[Height] != "..")

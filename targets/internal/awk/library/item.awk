@@ -1,7 +1,11 @@
 # Reading containers.
 
-function countOf(list) {
-	return Count[list] + 0
+function countOf(v) {
+	return v ~ /^[ltd]/ ? substr(v, index(v, ":") + 1) + 0 : 0
+}
+
+function startOf(container) {
+	return substr(container, 2) + 0
 }
 
 function sizeOf(v) {
@@ -9,18 +13,18 @@ function sizeOf(v) {
 		return textLength(substr(v, 2))
 	if (v !~ /^[ltd]/)
 		raise(kindOf(v) " has no length")
-	return v ~ /^d/ ? Count[v] / 2 : Count[v] + 0
+	return v ~ /^d/ ? countOf(v) / 2 : countOf(v)
 }
 
 # itemAt takes an index that is within the list.
 function itemAt(list, at) {
-	return Cell[Start[list] + at]
+	return Cell[substr(list, 2) + at]
 }
 
 function textAt(list, at) {
-	if (at + 0 < -Count[list] || at + 0 >= Count[list] + 0)
+	if (at + 0 < -countOf(list) || at + 0 >= countOf(list))
 		raise("list index out of range: the list has " countOf(list) " items")
-	return substr(Cell[Start[list] + at + (at + 0 < 0) * Count[list]], 2)
+	return substr(Cell[startOf(list) + at + (at + 0 < 0) * countOf(list)], 2)
 }
 
 function getItem(v, key,   at) {
@@ -31,8 +35,8 @@ function getItem(v, key,   at) {
 		at = substr(key, 2) + 0
 		if (v ~ /^s/ && at >= -sizeOf(v) && at < sizeOf(v))
 			return "s" substring(substr(v, 2), at, at == -1 ? sizeOf(v) : at + 1)
-		if (v !~ /^s/ && at >= -Count[v] && at < Count[v])
-			return Cell[Start[v] + at + (at < 0) * Count[v]]
+		if (v !~ /^s/ && at >= -countOf(v) && at < countOf(v))
+			return Cell[startOf(v) + at + (at < 0) * countOf(v)]
 	}
 	raiseMissing("object of type \047" kindOf(v) "\047 has no attribute " (key ~ /^s/ ? "\047" substr(key, 2) "\047" : substr(key, 2)))
 }
@@ -40,9 +44,9 @@ function getItem(v, key,   at) {
 # placeOf returns the first cell that equals a value, or 0. It looks at every
 # cell, or with a step of 2 at the keys, and a long container gets an index.
 function placeOf(container, v, step,   from, end, at) {
-	from = Start[container] + 0
-	end = from + Count[container]
-	if (Count[container] <= 32 && v ~ /^s/) {
+	from = startOf(container)
+	end = from + countOf(container)
+	if (end - from <= 32 && v ~ /^s/) {
 		for (at = from; at < end; at += step)
 			if (Cell[at] == v)
 				return at
@@ -77,8 +81,8 @@ function iterated(v,   base, i) {
 	if (v ~ /^s/)
 		putLetters(substr(v, 2), "s")
 	else if (v ~ /^[td]/)
-		for (i = 0; i < Count[v]; i += v ~ /^d/ ? 2 : 1)
-			put(Cell[Start[v] + i])
+		for (i = 0; i < countOf(v); i += v ~ /^d/ ? 2 : 1)
+			put(itemAt(v, i))
 	else
 		raise(kindOf(v) " is not iterable")
 	return closeList(base)
@@ -92,8 +96,8 @@ function elementsOf(v,   base, i) {
 	if (v !~ /^d/)
 		return asList(v)
 	base = Height
-	for (i = 1; i < Count[v]; i += 2)
-		put(Cell[Start[v] + i])
+	for (i = 1; i < countOf(v); i += 2)
+		put(itemAt(v, i))
 	return closeList(base)
 }
 
@@ -102,8 +106,8 @@ function sliced(v, from, to, step,   items, base, i) {
 	if (v !~ /^[lts]/)
 		raise(kindOf(v) " cannot be sliced")
 	items = iterated(v)
-	from = sliceBound(from, Count[items], step, step > 0 ? 0 : Count[items] - 1)
-	to = sliceBound(to, Count[items], step, step > 0 ? Count[items] : -1)
+	from = sliceBound(from, countOf(items), step, step > 0 ? 0 : countOf(items) - 1)
+	to = sliceBound(to, countOf(items), step, step > 0 ? countOf(items) : -1)
 	base = Height
 	for (i = from; step > 0 ? i < to : i > to; i += step)
 		put(v ~ /^s/ ? substr(itemAt(items, i), 2) : itemAt(items, i))

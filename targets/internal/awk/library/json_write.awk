@@ -37,7 +37,7 @@ function jsonOf(v, margin, depth,   inner, order, base, i, at) {
 		return jsonScalar(v)
 	if (depth >= MaxDepth)
 		return raise("the data is nested more than " MaxDepth " deep")
-	if (!Count[v])
+	if (!countOf(v))
 		return v ~ /^d/ ? "{}" : "[]"
 	inner = margin JSONIndent
 	if (v ~ /^d/ && !JSONHolds)
@@ -45,24 +45,24 @@ function jsonOf(v, margin, depth,   inner, order, base, i, at) {
 	if (v ~ /^d/ && JSONSorts)
 		order = sortOrder(iterated(v), 0)
 	base = Height
-	for (i = 0; i < Count[v]; i++)
+	for (i = 0; i < countOf(v); i++)
 		if (v ~ /^d/) {
-			at = Start[v] + (order ? 2 * substr(itemAt(order, i / 2), 2) : i)
+			at = startOf(v) + (order ? 2 * substr(itemAt(order, i / 2), 2) : i)
 			put(jsonScalar(Cell[at]) JSONColon jsonOf(Cell[at + 1], inner, depth + 1))
 			i++
 		} else
-			put(jsonOf(Cell[Start[v] + i], inner, depth + 1))
+			put(jsonOf(itemAt(v, i), inner, depth + 1))
 	return (v ~ /^d/ ? "{" : "[") JSONBreak inner closeText(base, JSONComma JSONBreak inner) JSONBreak margin (v ~ /^d/ ? "}" : "]")
 }
 
 # Ansible turns the keys into strings before it sorts them.
 function withTextKeys(dict,   i, base) {
-	for (i = 0; i < Count[dict] && itemAt(dict, i) ~ /^s/; i += 2)
+	for (i = 0; i < countOf(dict) && itemAt(dict, i) ~ /^s/; i += 2)
 		continue
-	if (i == Count[dict])
+	if (i == countOf(dict))
 		return dict
 	base = Height
-	for (i = 0; i < Count[dict]; i++)
+	for (i = 0; i < countOf(dict); i++)
 		put(i % 2 || itemAt(dict, i) ~ /^s/ ? itemAt(dict, i) : "s" jsonScalar(itemAt(dict, i)))
 	return closeDict(base)
 }

@@ -12,7 +12,7 @@ function jsonRequest() {
 function wordsRequest(   all, base, i) {
 	all = scriptArguments()
 	base = Height
-	for (i = 0; i < Count[all]; i += 2)
+	for (i = 0; i < countOf(all); i += 2)
 		put(toText(itemAt(all, i)) "=" shellQuoted(toText(itemAt(all, i + 1))) " ")
 	return closeText(base, "")
 }
@@ -43,7 +43,7 @@ function moduleArguments(   given, order, base, i) {
 	given = asDict(readHeld(Arg["arguments"]))
 	order = sortOrder(iterated(given), 0)
 	base = Height
-	for (i = 0; i < Count[order]; i++) {
+	for (i = 0; i < countOf(order); i++) {
 		put(itemAt(given, 2 * asInt(itemAt(order, i))))
 		put(itemAt(given, 2 * asInt(itemAt(order, i)) + 1))
 	}
@@ -161,7 +161,7 @@ function noAnswer(why,   base) {
 # tidied leaves out what Ansible keeps to itself.
 function tidied(result,   base, i, key, v) {
 	base = Height
-	for (i = 0; i < Count[result]; i += 2) {
+	for (i = 0; i < countOf(result); i += 2) {
 		key = substr(itemAt(result, i), 2)
 		v = itemAt(result, i + 1)
 		if (key ~ /^_ansible_/ || key == "invocation" && Arg["invocation"] == "" || key == "add_host" || key == "add_group")
@@ -187,11 +187,11 @@ function completed(result,   rc, own) {
 	result = withDefault(withDefault(result, "failed", False), "changed", False)
 	if (isTrue(fieldOf(result, "failed")) || hasField(result, "exception"))
 		result = withField(result, "exception", "s(traceback unavailable)")
-	if (Count[own = plainNotices(fieldOf(result, "warnings"), 0)] + Count[Warnings])
+	if (countOf(own = plainNotices(fieldOf(result, "warnings"), 0)) + countOf(Warnings))
 		result = withField(result, "warnings", joined(Warnings, own))
 	else
 		result = without(result, "swarnings", 1)
-	if (Count[own = plainNotices(fieldOf(result, "deprecations"), 1)])
+	if (countOf(own = plainNotices(fieldOf(result, "deprecations"), 1)))
 		return withField(result, "deprecations", own)
 	return without(result, "sdeprecations", 1)
 }
@@ -206,7 +206,7 @@ function withLines(result, stream,   v) {
 # plainNotices undoes the objects in which module_utils wraps warnings and deprecations.
 function plainNotices(list, deprecates,   base, i, notice, text) {
 	base = Height
-	for (i = 0; list ~ /^l/ && i < Count[list]; i++) {
+	for (i = 0; list ~ /^l/ && i < countOf(list); i++) {
 		notice = itemAt(list, i)
 		text = fieldOf(fieldOf(notice, "event"), "msg")
 		if (text == None)
@@ -243,14 +243,14 @@ function failureDetail(result,   text, lines, count, i, base) {
 }
 
 function putNotes(list, heading,   i, remark) {
-	for (i = 0; list ~ /^l/ && i < Count[list]; i++) {
+	for (i = 0; list ~ /^l/ && i < countOf(list); i++) {
 		remark = itemAt(list, i)
 		putItem("note", heading toText(remark ~ /^d/ ? fieldOf(remark, "msg") : remark), "", "", "")
 	}
 }
 
 function putDiffs(diff,   i, label) {
-	for (i = 0; diff ~ /^l/ && i < Count[diff]; i++)
+	for (i = 0; diff ~ /^l/ && i < countOf(diff); i++)
 		putDiffs(itemAt(diff, i))
 	if (diff !~ /^d/)
 		return

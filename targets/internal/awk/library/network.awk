@@ -12,7 +12,7 @@ function addressAnswers(v, query, size,   base, i, found) {
 	if (v !~ /^[lt]/)
 		return readNetwork(usable(v)) && (!size || length(Address) == size) ? addressAnswer(query) : False
 	base = Height
-	for (i = 0; i < Count[v]; i++)
+	for (i = 0; i < countOf(v); i++)
 		if (isTrue(found = addressAnswers(itemAt(v, i), query, size)))
 			put(found)
 	return closeList(base)
@@ -149,7 +149,7 @@ function wrapAddresses(v,   base, i) {
 	if (v !~ /^[lt]/)
 		wrongKind(v, "an address or a list of them")
 	base = Height
-	for (i = 0; i < Count[v]; i++)
+	for (i = 0; i < countOf(v); i++)
 		put(wrapAddresses(itemAt(v, i)))
 	return closeList(base)
 }

@@ -6,8 +6,8 @@ function queryItem(v, key,   at) {
 	if (v !~ /^l/ || key !~ /^i/)
 		return None
 	if ((at = substr(key, 2) + 0) < 0)
-		at += Count[v]
-	return at >= 0 && at < Count[v] ? itemAt(v, at) : None
+		at += countOf(v)
+	return at >= 0 && at < countOf(v) ? itemAt(v, at) : None
 }
 
 function isQueryTrue(v) {
@@ -16,7 +16,7 @@ function isQueryTrue(v) {
 
 function presentItems(list,   base, i) {
 	base = Height
-	for (i = 0; i < Count[list]; i++)
+	for (i = 0; i < countOf(list); i++)
 		if (itemAt(list, i) != None)
 			put(itemAt(list, i))
 	return closeList(base)

@@ -21,12 +21,12 @@ function reprOf(v, plain,   base, i, text) {
 	if (usable(v) !~ /^[ltd]/)
 		return v ~ /^i/ ? substr(v, 2) : v ~ /^f/ ? floatRepr(v) : v == None ? "None" : v == True ? "True" : "False"
 	base = Height
-	for (i = 0; i < Count[v]; i++) {
-		text = reprOf(Cell[Start[v] + i], plain)
-		put(v ~ /^d/ ? text ": " reprOf(Cell[Start[v] + ++i], plain) : text)
+	for (i = 0; i < countOf(v); i++) {
+		text = reprOf(itemAt(v, i), plain)
+		put(v ~ /^d/ ? text ": " reprOf(itemAt(v, ++i), plain) : text)
 	}
 	text = closeText(base, ", ")
-	return v ~ /^d/ ? "{" text "}" : v ~ /^l/ || plain ? "[" text "]" : "(" text (Count[v] == 1 ? ",)" : ")")
+	return v ~ /^d/ ? "{" text "}" : v ~ /^l/ || plain ? "[" text "]" : "(" text (countOf(v) == 1 ? ",)" : ")")
 }
 
 # Python escapes what Unicode does not call printable. The node knows that of Latin, Greek, Cyrillic,

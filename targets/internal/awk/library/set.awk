@@ -12,7 +12,7 @@ function setOperation(name, a, b,   both) {
 function keptInOrder(name, a, b, both,   firsts, base, i, v, inA, inB) {
 	firsts = firstsOf(both)
 	base = Height
-	for (i = 0; i < Count[firsts]; i++) {
+	for (i = 0; i < countOf(firsts); i++) {
 		inA = isIn(a, v = itemAt(both, asInt(itemAt(firsts, i))))
 		inB = isIn(b, v)
 		if (name == "union" || (name == "intersect" ? inA && inB : name == "difference" ? inA && !inB : inA != inB))
@@ -22,7 +22,7 @@ function keptInOrder(name, a, b, both,   firsts, base, i, v, inA, inB) {
 }
 
 function haveFixedHashes(list,   i, v) {
-	for (i = 0; i < Count[list]; i++)
+	for (i = 0; i < countOf(list); i++)
 		if ((v = itemAt(list, i)) !~ /^[nbif]/ || v ~ /^f/ && floatRepr(v) ~ /n/)
 			return 0
 	return 1
@@ -37,7 +37,7 @@ function combinedSets(name, a, b,   s, items, i) {
 		return setWhere(a, b, 0)
 	s = mergeSet(newSet(), name == "difference" ? a : b)
 	items = setItems(name == "difference" ? b : a)
-	for (i = 0; i < Count[items]; i++)
+	for (i = 0; i < countOf(items); i++)
 		if (!removeFromSet(s, itemAt(items, i)) && name != "difference")
 			addToSet(s, itemAt(items, i))
 	if (name == "difference" && Filled[s] - Used[s] > int((SlotCount[s] - 1) / 4))
@@ -76,7 +76,7 @@ function newSet() {
 
 function setOf(list,   s, i) {
 	s = newSet()
-	for (i = 0; i < Count[list]; i++)
+	for (i = 0; i < countOf(list); i++)
 		addToSet(s, itemAt(list, i))
 	return s
 }
@@ -132,7 +132,7 @@ function resizeSet(s, above,   items, i) {
 	for (SlotCount[s] = 8; SlotCount[s] <= above; SlotCount[s] *= 2)
 		continue
 	Filled[s] = Used[s]
-	for (i = 0; i < Count[items]; i++)
+	for (i = 0; i < countOf(items); i++)
 		Slot[s, slotFor(s, itemAt(items, i))] = itemAt(items, i)
 }
 

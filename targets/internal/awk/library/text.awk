@@ -151,8 +151,8 @@ function splitLines(text,   base) {
 
 function joinTexts(list, separator,   base, i) {
 	base = Height
-	for (i = 0; i < Count[list]; i++)
-		Stack[++Height] = substr(Cell[Start[list] + i], 2)
+	for (i = 0; i < countOf(list); i++)
+		Stack[++Height] = substr(itemAt(list, i), 2)
 	return closeText(base, separator)
 }
 

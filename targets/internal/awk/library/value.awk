@@ -3,8 +3,9 @@
 #   n  None    b  a boolean, 1 or 0    i  an integer    f  a float    s  a string
 #   l  a list  t  a tuple              d  a dict        x  an item that it is an error to read
 #
-# A container has Count cells from Start on, and a dict's are its keys and values in turn.
-# None is ever changed. It is built on Stack, by put and then closeList or closeDict.
+# A container is a run of cells, and a dict's are its keys and values in turn. Its letter is followed
+# by START:COUNT, since a table with a string for each would be slow in mawk. None is ever changed.
+# It is built on Stack, by put and then closeList or closeDict.
 # A string holds UTF-8, with \300\200 for NUL.
 
 BEGIN {
@@ -93,7 +94,7 @@ function asDict(v) {
 
 function isTrue(v) {
 	if (v ~ /^[ltd]/)
-		return Count[v] > 0
+		return countOf(v) > 0
 	return v ~ /^[bif]/ ? v ~ /[nN]/ || substr(v, 2) * 1 != 0 : length(usable(v)) > 1
 }
 
@@ -103,9 +104,7 @@ function put(v) {
 
 # closeAs moves what is on the stack above base into a new container.
 function closeAs(kind, base,   i) {
-	kind = kind (++Containers)
-	Start[kind] = Cells + 1
-	Count[kind] = Height - base
+	kind = kind (Cells + 1) ":" (Height - base)
 	for (i = base + 1; i <= Height; i++)
 		Cell[++Cells] = Stack[i]
 	Height = base + 0
@@ -159,9 +158,10 @@ function putAny(v) {
 		put(v)
 }
 
-function putCells(container,   i) {
-	for (i = 0; i < Count[container]; i++)
-		Stack[++Height] = Cell[Start[container] + i]
+function putCells(container,   at, left) {
+	at = startOf(container)
+	for (left = countOf(container); left; left--)
+		Stack[++Height] = Cell[at++]
 }
 
 function tupleOf(list,   base) {
@@ -180,25 +180,22 @@ function dictOf(list,   base) {
 # joined returns one container's cells after another's. It leaves room behind
 # them, so that what a loop adds to item by item is not copied each time.
 function joined(a, b,   end, base, longer, i) {
-	end = Start[a] + Count[a]
-	if (!Count[a] || !(end in Room) || Room[end] < Count[b]) {
+	end = startOf(a) + countOf(a)
+	if (!countOf(a) || !(end in Room) || Room[end] < countOf(b)) {
 		base = Height
 		putCells(a)
 		putCells(b)
 		longer = closeAs(substr(a, 1, 1), base)
-		Room[Cells + 1] = Count[longer]
-		Cells += Count[longer] + 1
+		Room[Cells + 1] = countOf(longer)
+		Cells += countOf(longer) + 1
 		return longer
 	}
-	for (i = 0; i < Count[b]; i++)
-		Cell[end + i] = Cell[Start[b] + i]
-	i = Room[end] - Count[b]
+	for (i = 0; i < countOf(b); i++)
+		Cell[end + i] = itemAt(b, i)
+	i = Room[end] - countOf(b)
 	delete Room[end]
-	Room[end + Count[b]] = i
-	longer = substr(a, 1, 1) (++Containers)
-	Start[longer] = Start[a]
-	Count[longer] = Count[a] + Count[b]
-	return longer
+	Room[end + countOf(b)] = i
+	return substr(a, 1, 1) startOf(a) ":" (countOf(a) + countOf(b))
 }
 
 # closeText joins the texts on the stack above base. Adding to one string would take mawk quadratic time.

@@ -6,7 +6,7 @@ function fromYAML(v,   documents) {
 	if (usable(v) !~ /^s/)
 		return v
 	documents = yamlDocuments(substr(v, 2), 1)
-	return Count[documents] ? usable(Cell[Start[documents]]) : None
+	return countOf(documents) ? usable(Cell[startOf(documents)]) : None
 }
 
 function fromYAMLAll(v) {

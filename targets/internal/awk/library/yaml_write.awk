@@ -85,7 +85,7 @@ function pageNode(v, margin, inFlow, inDict) {
 # pageNextEntry goes on in the open container, or closes it.
 function pageNextEntry(v, margin, inFlow,   i, at) {
 	i = PageDone[PageDepth]++
-	if ((v ~ /^d/ ? 2 * i : i) == Count[v]) {
+	if ((v ~ /^d/ ? 2 * i : i) == countOf(v)) {
 		PageDepth--
 		return inFlow ? pageWrite(v ~ /^d/ ? "}" : "]") : ""
 	}
@@ -94,32 +94,32 @@ function pageNextEntry(v, margin, inFlow,   i, at) {
 	if (!inFlow || PageColumn > PageWidth)
 		pageLine(margin)
 	if (v ~ /^d/) {
-		at = Start[v] + 2 * (PageOrder[PageDepth] == "" ? i : substr(itemAt(PageOrder[PageDepth], i), 2))
+		at = startOf(v) + 2 * (PageOrder[PageDepth] == "" ? i : substr(itemAt(PageOrder[PageDepth], i), 2))
 		pageKey(Cell[at], margin, inFlow)
 		pageNode(Cell[at + 1], margin, inFlow, 1)
 	} else {
 		if (!inFlow)
 			pageBullet("-")
-		pageNode(Cell[Start[v] + i], margin, inFlow, 0)
+		pageNode(itemAt(v, i), margin, inFlow, 0)
 	}
 }
 
 function pageFlows(container,   i) {
-	if (!Count[container] || PageLayout == "flow")
+	if (!countOf(container) || PageLayout == "flow")
 		return 1
 	if (PageLayout == "block" || PageStyle != "")
 		return 0
-	for (i = 0; i < Count[container]; i++)
-		if (Cell[Start[container] + i] ~ /^[ltd]/)
+	for (i = 0; i < countOf(container); i++)
+		if (itemAt(container, i) ~ /^[ltd]/)
 			return 0
 	return 1
 }
 
 # Keys that Python cannot compare stay as they stand.
 function pageCanSort(dict,   i, strings, numbers) {
-	for (i = 0; i < Count[dict]; i += 2) {
-		strings += Cell[Start[dict] + i] ~ /^s/
-		numbers += Cell[Start[dict] + i] ~ /^[ibf]/
+	for (i = 0; i < countOf(dict); i += 2) {
+		strings += itemAt(dict, i) ~ /^s/
+		numbers += itemAt(dict, i) ~ /^[ibf]/
 	}
 	return i > 2 && (strings == i / 2 || numbers == i / 2)
 }

@@ -370,14 +370,18 @@ function versionParts(text, parts,   size) {
 	return size + 0
 }
 
-function countOf(list) {
-	return Count[list] + 0
+function countOf(v) {
+	return v ~ /^[ltd]/ ? substr(v, index(v, ":") + 1) + 0 : 0
+}
+
+function startOf(container) {
+	return substr(container, 2) + 0
 }
 
 function textAt(list, at) {
-	if (at + 0 < -Count[list] || at + 0 >= Count[list] + 0)
+	if (at + 0 < -countOf(list) || at + 0 >= countOf(list))
 		raise("list index out of range: the list has " countOf(list) " items")
-	return substr(Cell[Start[list] + at + (at + 0 < 0) * Count[list]], 2)
+	return substr(Cell[startOf(list) + at + (at + 0 < 0) * countOf(list)], 2)
 }
 
 function holdsText(text, part) {
@@ -475,9 +479,7 @@ function put(v) {
 
 # closeAs moves what is on the stack above base into a new container.
 function closeAs(kind, base,   i) {
-	kind = kind (++Containers)
-	Start[kind] = Cells + 1
-	Count[kind] = Height - base
+	kind = kind (Cells + 1) ":" (Height - base)
 	for (i = base + 1; i <= Height; i++)
 		Cell[++Cells] = Stack[i]
 	Height = base + 0
