@@ -52,9 +52,11 @@ func (a *app) bundleCommand() *cobra.Command {
 		if err != nil {
 			return a.fail(err)
 		}
+		defer boundGarbage()()
 		compiling := project.options(a.dir, args)
 		sweep(compiling, a.path(*out), filepath.Join(a.path(*secretsDir), "HOST.secrets"))
 		programs, problems := withSecretsAndPins(compiling, compileDeferred)
+		hosts := lists.Map(programs, func(program ir.Deferred) ir.Host { return program.Host })
 		var planned *bundle.Bundle
 		if !problems.HasErrors() {
 			options := bundle.Options{LockDir: lockHome(compiling), CacheDir: cacheDir, WithoutSecrets: *secretsDir != ""}
@@ -65,7 +67,6 @@ func (a *app) bundleCommand() *cobra.Command {
 			planned, found = bundle.NewDeferred(programs, options)
 			problems = append(problems, found...)
 		}
-		hosts := lists.Map(programs, func(program ir.Deferred) ir.Host { return program.Host })
 		if err := a.report(warning.UnsilencedOn(problems, hosts), *strict); err != nil {
 			return err
 		}

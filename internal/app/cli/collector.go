@@ -9,35 +9,50 @@ import (
 	"sync/atomic"
 )
 
-// roomyHeap is the memory that a command may fill with garbage.
-const roomyHeap = 420 << 20
+const (
+	// roomyHeap is the memory that a command may fill with garbage.
+	roomyHeap = 420 << 20
+	// largeHeap is what a command keeps from which on its heap may grow by half between collections, and no longer double.
+	largeHeap = roomyHeap * 2 / 3
+)
 
-// collectRarely trades memory for time, since compiling a fleet makes much garbage
-// and keeps little. That ends with restore, or once so much is kept that the
-// collector would run all the time. The user's own settings stand.
+// collectRarely is boundGarbage, and until the heap is large trades memory for
+// time, since compiling a fleet makes much garbage and keeps little.
 func collectRarely() (restore func()) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+	if !userSetsCollector() {
+		debug.SetGCPercent(800)
+		debug.SetMemoryLimit(roomyHeap)
+	}
+	return boundGarbage()
+}
+
+// boundGarbage trades time for memory once a command keeps much, as it does of a large fleet.
+func boundGarbage() (restore func()) {
+	if userSetsCollector() {
 		return func() {}
 	}
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(roomyHeap)
-	var restored atomic.Bool
-	restore = func() {
-		if !restored.Swap(true) {
-			debug.SetGCPercent(100)
-			debug.SetMemoryLimit(math.MaxInt64)
-		}
+	set := func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(math.MaxInt64)
 	}
+	var ended atomic.Bool
 	var watch func(struct{})
 	watch = func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		if live[0].Value.Uint64() > roomyHeap*2/3 {
-			restore()
-		} else if !restored.Load() {
+		switch {
+		case ended.Load():
+		case live[0].Value.Uint64() > largeHeap:
+			set(50)
+		default:
 			runtime.AddCleanup(new(*int), watch, struct{}{}) // It runs after the next collection.
 		}
 	}
 	runtime.AddCleanup(new(*int), watch, struct{}{})
-	return restore
+	return func() {
+		ended.Store(true)
+		set(100)
+	}
 }
+
+func userSetsCollector() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }

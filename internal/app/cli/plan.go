@@ -27,6 +27,7 @@ func (a *app) planCommand() *cobra.Command {
 	format := addFormatFlag(command, "text", "json", "mermaid")
 	command.Flags().StringVar(&project.Group, "group", "", "plan for any member of `GROUP`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		defer boundGarbage()()
 		project.Redact, project.Tentative, project.Controller = true, true, true
 		options := project.options(a.dir, args)
 		switch format.chosen[0] {

@@ -72,6 +72,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 				return a.fail(err)
 			}
 		}
+		defer boundGarbage()()
 		project.Rollout = true
 		compiling := project.options(a.dir, args)
 		targets, problems := a.compileForRollout(compiling, options.Check, unpacked)
