@@ -53,6 +53,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// longPlays are the slowest, and are left to "make e2e".
+var longPlays = []string{
+	"hosts-controller", "hosts-delegate-kinds", "hosts-includes", "hosts-run-once-kinds", "module-assemble-node", "module-assemble-project",
+	"module-facts", "module-results", "runtime-copy-template", "runtime-edit-options", "runtime-file-stat-find", "runtime-unarchive",
+}
+
 func TestPlays(t *testing.T) {
 	cases, err := filepath.Glob("suite/plays/*")
 	if err != nil || len(cases) == 0 {
@@ -60,6 +66,9 @@ func TestPlays(t *testing.T) {
 	}
 	for _, dir := range cases {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
+			if slices.Contains(longPlays, filepath.Base(dir)) && !testkit.Thorough {
+				t.Skip("this play is long: run it with -tags e2e")
+			}
 			t.Parallel()
 			var want answers
 			readJSON(t, filepath.Join(dir, "expected.json"), &want)

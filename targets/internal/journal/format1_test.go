@@ -59,7 +59,7 @@ func TestAKillCannotHarmTheMigration(t *testing.T) {
 	script := withTicks(apply(t, testkit.Read(t, "testdata/format1/site.yml")))
 	dash := testkit.Shell{Argv: []string{testkit.Need(t, "dash")}}
 	run := func(n *node) (string, bool) { return n.run(script) }
-	for point := 1; ; point++ {
+	for point := 1; ; point += pointStep() {
 		n := nodeOfFormat1(t, dash, "staged")
 		if !n.interrupt(run, "kill", point) {
 			t.Fatal("the plays never began")

@@ -253,6 +253,14 @@ func lostOutput(output string, log []string) bool {
 	return lost != nil && excused["once-"+lost[1]] > 0
 }
 
+// pointStep is the distance between the points of interruption that are tried. "make test" takes a sample.
+func pointStep() int {
+	if testkit.Thorough || *plays > 1 {
+		return 1
+	}
+	return 5
+}
+
 // It interrupts random plays at every point, and half of the time the next run too.
 func TestInterruptedRuns(t *testing.T) {
 	testkit.EachShell(t, func(t *testing.T, shell testkit.Shell) {
@@ -271,10 +279,10 @@ func interruptEverywhere(t *testing.T, shell testkit.Shell, random *rand.Rand) {
 		t.Fatalf("%s fails:\n%s\n%s", way.name, output, playbook)
 	}
 	for _, how := range []string{"kill", "fail"} {
-		for point := 1; ; point++ {
+		for point := 1; ; point += pointStep() {
 			n := preparedNode(t, shell)
 			if !n.interrupt(way.first, how, point) {
-				t.Logf("%s: %d points to %s", way.name, point-1, how)
+				t.Logf("%s: fewer than %d points to %s", way.name, point, how)
 				break
 			}
 			if random.IntN(2) == 0 {
