@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -127,15 +128,13 @@ func forks(command *cobra.Command, flag int, program *ir.Program) int {
 }
 
 func (a *app) compileForRollout(options compiler.Options, check bool, unpacked bundle.Unpacked) (targets []rollout.Target, problems diag.List) {
-	compile := func(options compiler.Options) compilation[emitted] {
-		return compileEach(options, func(program *ir.Program) emitted { return emitForRollout(program, unpacked) })
-	}
-	var all []emitted
+	var pending []func() emitted
 	if check { // It makes no secrets, and prepares nothing.
-		all, problems = compileAsLocked(options, compile)
+		pending, problems = compileAsLocked(options, emitting(unpacked))
 	} else {
-		all, _, problems = withAnswers(a, options, prepare.Options{}, compile)
+		pending, _, problems = withAnswers(a, options, prepare.Options{}, emitting(unpacked))
 	}
+	all := lists.MapInParallel(pending, func(emit func() emitted) emitted { return emit() })
 	if !problems.HasErrors() && slices.ContainsFunc(all, func(host emitted) bool { return host.Program.Redacted }) {
 		problems.Add(diag.Errorf(diag.Pos{}, "some secrets do not exist yet, and --check makes none").WithHint("make them with: rolec secrets generate"))
 	}
@@ -150,6 +149,25 @@ func (a *app) compileForRollout(options compiler.Options, check bool, unpacked b
 type emitted struct {
 	rollout.Target
 	problems diag.List
+}
+
+// maxHeld is the most hosts whose programs a rollout holds at once.
+const maxHeld = 256
+
+// emitting returns a compile that emits a large fleet's scripts at once, so as to drop its programs. A small
+// one's wait until they are asked for: hosts that need each other take several rounds, and only the last counts.
+func emitting(unpacked bundle.Unpacked) func(compiler.Options) compilation[func() emitted] {
+	return func(options compiler.Options) compilation[func() emitted] {
+		var isLarge atomic.Bool
+		options.Progress = func(_, hosts int) { isLarge.Store(hosts > maxHeld) }
+		return compileEach(options, func(program *ir.Program) func() emitted {
+			if !isLarge.Load() {
+				return func() emitted { return emitForRollout(program, unpacked) }
+			}
+			done := emitForRollout(program, unpacked)
+			return func() emitted { return done }
+		})
+	}
 }
 
 func emitForRollout(program *ir.Program, unpacked bundle.Unpacked) emitted {
