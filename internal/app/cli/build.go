@@ -81,6 +81,7 @@ func sweep(options compiler.Options, outputs ...string) {
 // render compiles a project and prints what is wrong with it. It returns what keep leaves of each host.
 func (a *app) render(options compiler.Options, targets *targetFlags, keep func(output.Host) output.Host, supplied supplier[output.Host]) ([]output.Host, error) {
 	request, endProgress := targets.request(), a.showProgress(&options)
+	defer collectLessForFleets(&options)()
 	hosts, problems := supplied(options, func(options compiler.Options) compilation[output.Host] {
 		return compileEach(options, func(program *ir.Program) output.Host {
 			if program.Redacted && !options.Redact { // Its secrets are yet to be made, or the build fails.
