@@ -4,21 +4,23 @@ import (
 	"iter"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 )
 
 // InParallel does some work for each number below count, on all cores.
 func InParallel(count int, work func(int)) {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		workers.Go(func() error {
-			work(i)
-			return nil
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	// Each takes one number after another, since a new goroutine would have to grow its stack again.
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
+				work(i)
+			}
 		})
 	}
-	_ = workers.Wait() // None fails.
+	workers.Wait()
 }
 
 // MapInParallel is [Map] on all cores.
