@@ -11,7 +11,7 @@ func example(b *bench) {
 	exampleProject("etcd").write(b.dir)
 	build := b.median(51, b.rolec, "build") // Only the first makes secrets.
 	build.print("rolec build")
-	b.atMost(100, "milliseconds", build.elapsed.Seconds()*1000)
+	b.atMost(3, "Its time over the yardstick", ratio(build.elapsed, b.yardstick()))
 	b.atMost(50, "MiB", build.peakMiB)
 }
 
