@@ -99,6 +99,17 @@ func (e *k3sExample) expectApply(h *lab.Host, script string, restarts int, downl
 	expect(e.t, h, "systemctl is-active "+k3sUnit, "active")
 }
 
+func TestK3sAgentDryRunOnANewHost(t *testing.T) {
+	t.Parallel()
+	e := newK3sExample(t)
+	h := e.Host("unlisted", 77)
+	lab.Boot(h)
+	if recap := h.Apply(e.groupFile(shell.file), "--check"); recap.Changed == 0 {
+		t.Errorf("the dry run foresees no change:\n%s", recap.Log)
+	}
+	expect(t, h, "ls -d /etc/rancher /etc/systemd/system/k3s* 2>/dev/null || true", "")
+}
+
 // A machine that the inventory does not list boots from the group's user-data, and is then kept up by its apply.sh.
 func TestK3sAgentOfAGroup(t *testing.T) {
 	t.Parallel()
