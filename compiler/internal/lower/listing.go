@@ -62,7 +62,9 @@ func (s *scope) LiveFolder(name string) (project.Path, *module.Listing) {
 		return project.Path{}, nil
 	}
 	folder, _ := s.Find("files", name) // It fails for just such a folder, as most callers need its files now.
-	isFolder := func() bool { return strings.HasSuffix(name, "/") || folder.IsDir() || !s.isLive(folder, controller.Makes) }
+	isFolder := func() bool {
+		return strings.HasSuffix(name, "/") || folder.IsDir() || !s.isLive(folder, controller.Makes)
+	}
 	if folder == (project.Path{}) || !s.IsListedLive(folder) || !isFolder() {
 		return project.Path{}, nil
 	}

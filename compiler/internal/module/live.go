@@ -26,23 +26,35 @@ type Listing struct {
 	Bare, Others *ir.Var
 }
 
-// withListed is withContentOf for the file at an index.
-func (c *Call) withListed(file ir.File, listing *Listing, index ir.Expr) ir.File {
-	file.Content = LiveBytes(ir.OpItem.Of(listing.Contents, index), c.Bool("decrypt", true))
+// withListed is withContentOf for the file at an index. The steps must come before it.
+func (c *Call) withListed(file ir.File, listing *Listing, index ir.Expr) (ir.File, []ir.Step) {
+	encoded := ir.OpItem.Of(listing.Contents, index)
+	file.Content = ir.OpBytes.Of(encoded)
 	if c.preservesMode() {
 		file.Mode = ir.OpItem.Of(listing.Modes, index)
 	}
-	return file
+	if !c.Bool("decrypt", true) {
+		return file, nil
+	}
+	// A step's message is shown, where that of an expression on a secret is not.
+	return file, []ir.Step{&ir.If{Cond: isVault(encoded), Then: []ir.Step{Failure(liveVault())}}}
 }
 
 // LiveBytes decodes a file that is read during the rollout, which has no key for a vault.
 func LiveBytes(encoded ir.Expr, decrypt bool) ir.Expr {
-	const vaultMark = "JEFOU0lCTEVfVkFVTFQ7" // "$ANSIBLE_VAULT;"
 	if decrypt {
-		sealed := value.Raise("rolec cannot open a vault that it reads during the rollout: keep it apart from the files that the rollout makes")
-		encoded = ir.Select(ir.OpHasPrefix.Of(encoded, ir.Text(vaultMark)), value.Abort(sealed, ir.String), encoded)
+		encoded = ir.Select(isVault(encoded), value.Abort(liveVault(), ir.String), encoded)
 	}
 	return ir.OpBytes.Of(encoded)
+}
+
+// isVault looks for "$ANSIBLE_VAULT;" in base64.
+func isVault(encoded ir.Expr) ir.Expr {
+	return ir.OpHasPrefix.Of(encoded, ir.Text("JEFOU0lCTEVfVkFVTFQ7"))
+}
+
+func liveVault() error {
+	return value.Raise("rolec cannot open a vault that it reads during the rollout: keep it apart from the files that the rollout makes")
 }
 
 // copyListed copies the file that src names, if that is an item of a listing.
@@ -53,7 +65,9 @@ func (c *Call) copyListed(file ir.File) (found bool) {
 	src := c.Text("src")
 	listing, index := c.Listed(src)
 	if listing != nil {
-		c.writeNamed(c.withListed(file, listing, index), ir.OpItem.Of(ir.OpSplit.Of(src, ir.Text("/")), ir.Number(-1)))
+		filled, checks := c.withListed(file, listing, index)
+		c.Emit(checks...)
+		c.writeNamed(filled, ir.OpItem.Of(ir.OpSplit.Of(src, ir.Text("/")), ir.Number(-1)))
 	}
 	return listing != nil
 }
@@ -73,17 +87,19 @@ func (f *folderCopy) listed(listing *Listing, prefix string) {
 	if !f.followsLinks {
 		c.Report("local_follow", value.Refuse("rolec cannot keep the links of a folder that is made during the rollout").WithHint("remove this option"))
 	}
-	each := func(names ir.Expr, step func(path, index ir.Expr) ir.Step) {
+	each := func(names ir.Expr, steps func(path, index ir.Expr) []ir.Step) {
 		index := c.Var("i", ir.Int)
 		path := expanded(ir.Concat(f.dest, ir.Text(prefix), ir.OpItem.Of(names, index)))
-		c.Emit(&ir.Each{Count: ir.OpCount.Of(names), Index: index, Steps: []ir.Step{step(path, index)}})
+		c.Emit(&ir.Each{Count: ir.OpCount.Of(names), Index: index, Steps: steps(path, index)})
 	}
 	odd := value.Raise("the folder to copy is missing on the controller, or holds a broken link or a special file")
 	c.Emit(&ir.If{Cond: value.IntLess(ir.Number(0), ir.OpCount.Of(listing.Others)), Then: []ir.Step{Failure(odd)}})
-	each(listing.Files, func(path, index ir.Expr) ir.Step {
-		file := c.withListed(f.file, listing, index)
+	each(listing.Files, func(path, index ir.Expr) []ir.Step {
+		file, checks := c.withListed(f.file, listing, index)
 		file.Path = path
-		return &file
+		return append(checks, &file)
 	})
-	each(listing.Bare, func(path, _ ir.Expr) ir.Step { return &ir.Directory{Path: path, Attributes: *f.file.Parents} })
+	each(listing.Bare, func(path, _ ir.Expr) []ir.Step {
+		return []ir.Step{&ir.Directory{Path: path, Attributes: *f.file.Parents}}
+	})
 }
