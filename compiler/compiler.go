@@ -133,6 +133,8 @@ func Each[T any](options Options, use func(*ir.Program) T) ([]T, diag.List) {
 type Compiled struct {
 	Program *ir.Program
 	Again   ir.Deferred
+	// Place orders the hosts of one project as its inventory does.
+	Place int
 }
 
 // InStep is Each for several projects, such as the sides of a diff. use gets a host's programs

@@ -82,7 +82,7 @@ func (c *compilation) compileHost(place int) (host Compiled) {
 	if program == nil || !c.hosts[place].isUsed {
 		return host
 	}
-	return Compiled{program, ir.Deferred{Host: program.Host, Compile: func() (*ir.Program, error) { return c.repeat(place) }}}
+	return Compiled{program, ir.Deferred{Host: program.Host, Compile: func() (*ir.Program, error) { return c.repeat(place) }}, place}
 }
 
 // finish runs the passes.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/ir"
+	"github.com/rolec/rolec/internal/base/lists"
 	"github.com/rolec/rolec/internal/shared/wiring"
 )
 
@@ -23,25 +25,55 @@ type errand struct {
 	isDoubtful bool
 }
 
+// delivery is an errand where it is done: the one at an index of what a member has sent.
+type delivery struct {
+	from       *member
+	index      int
+	isAnywhere bool
+}
+
 func (m *member) noteErrands(program *ir.Program) {
 	if program.Host.Controller {
 		m.Host = ir.Host{Name: program.Host.Name, Controller: true}
 		m.delegates = append(m.delegates, m.Host)
 	}
-	errands := program.Errands()
-	if len(errands) == 0 {
-		return
-	}
-	for _, errand := range errands {
+	for _, errand := range program.Errands() {
 		if errand.Host.Name != "" {
 			m.delegates = append(m.delegates, errand.Host)
 		}
 	}
+	m.sent = errandsOf(program)
+}
+
+func errandsOf(program *ir.Program) (errands []errand) {
+	if len(program.Errands()) == 0 {
+		return nil
+	}
 	for _, site := range liveSites(wiring.Of(program)) {
 		if step, delegates := site.Step.(*ir.Delegate); delegates && !site.Task.Aside {
-			m.sent = append(m.sent, errandAt(site, step))
+			errands = append(errands, errandAt(site, step))
 		}
 	}
+	return errands
+}
+
+// errandPlays returns the errands that a member does. It takes its own from the program
+// that they join, if it has one, since comparing follows a variable by its identity.
+func (m *member) errandPlays(program *ir.Program) []*ir.Play {
+	var own []errand
+	if len(m.sent) > 0 {
+		own = errandsOf(program)
+	}
+	return lists.Map(m.received, func(d delivery) *ir.Play {
+		if d.from == m {
+			return own[d.index].asPlay(d.isAnywhere)
+		}
+		return d.from.sent[d.index].asPlay(d.isAnywhere)
+	})
+}
+
+func (h *Host) doesErrands() bool {
+	return slices.ContainsFunc(h.on[:], func(m *member) bool { return m != nil && len(m.received) > 0 })
 }
 
 func errandAt(site *wiring.Site, step *ir.Delegate) errand {
@@ -80,13 +112,13 @@ func placeErrands(hosts []*Host) []*Host {
 			continue
 		}
 		for side := range h.on {
-			h.on[side] = cmp.Or(h.on[side], &member{Deferred: ir.Deferred{Host: delegate}})
+			h.on[side] = cmp.Or(h.on[side], &member{Deferred: ir.Deferred{Host: delegate}, place: math.MaxInt})
 		}
 	}
 	for side := range 2 {
 		seen := map[[2]string]bool{}
 		for from, m := range membersOn(side, hosts) {
-			for _, e := range m.sent {
+			for i, e := range m.sent {
 				to := byName[e.to]
 				isAnywhere := to == nil || to.on[side] == nil
 				if isAnywhere {
@@ -95,7 +127,7 @@ func placeErrands(hosts []*Host) []*Host {
 				// Under run_once each host has the errand, and one does it.
 				if key := [2]string{to.name, e.key}; !seen[key] {
 					seen[key], to.found = true, nil
-					to.on[side].received = append(to.on[side].received, e.asPlay(isAnywhere))
+					to.on[side].received = append(to.on[side].received, delivery{m, i, isAnywhere})
 				}
 			}
 		}
@@ -103,10 +135,13 @@ func placeErrands(hosts []*Host) []*Host {
 	return hosts
 }
 
+// membersOn goes through a side's hosts in that side's order.
 func membersOn(side int, hosts []*Host) iter.Seq2[*Host, *member] {
+	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h *Host) bool { return h.on[side] == nil })
+	slices.SortStableFunc(hosts, func(a, b *Host) int { return cmp.Compare(a.on[side].place, b.on[side].place) })
 	return func(yield func(*Host, *member) bool) {
 		for _, h := range hosts {
-			if h.on[side] != nil && !yield(h, h.on[side]) {
+			if !yield(h, h.on[side]) {
 				return
 			}
 		}

@@ -34,10 +34,10 @@ func Compare(hosts []*Host, bootConfig BootConfig) (*Report, error) {
 	return r, nil
 }
 
-// outcome is a host's findings, or the program of one that is added.
+// outcome is a host's findings, or its programs if it must be compared while no other is.
 type outcome struct {
 	findings
-	newcomer *ir.Program
+	programs [2]*ir.Program
 	err      error
 }
 
@@ -48,8 +48,8 @@ func (h *Host) outcome() outcome {
 		return outcome{}
 	}
 	programs, err := h.programs()
-	if err != nil || programs[oldSide] == nil {
-		return outcome{newcomer: programs[newSide], err: err}
+	if err != nil || programs[oldSide] == nil || h.doesErrands() {
+		return outcome{programs: programs, err: err}
 	}
 	return outcome{findings: compareHost(programs[oldSide], programs[newSide])}
 }
@@ -90,14 +90,17 @@ func (m *merger) add(h *Host, o outcome) (err error) {
 	case h.on[oldSide] == nil:
 		// Comparing borrows the peer, so it is done one at a time.
 		var peer [2]*ir.Program
-		if programs := m.peers[kindOf(o.newcomer.Host)]; programs != nil {
+		if programs := m.peers[kindOf(h.on[newSide].Host)]; programs != nil {
 			if peer, err = programs(); err != nil {
 				return err
 			}
 		}
-		m.merge(h.name, compareNewcomer(peer[newSide], o.newcomer))
+		m.merge(h.name, compareNewcomer(peer[newSide], o.programs[newSide]))
 		m.Hosts.Added = append(m.Hosts.Added, h.name)
 		return nil
+	case h.doesErrands():
+		// Comparing renames variables, which the errands of one host share among their delegates.
+		o.findings = compareHost(o.programs[oldSide], o.programs[newSide])
 	}
 	difference := fmt.Sprint(kindOf(h.on[newSide].Host), o.relabelling) + m.merge(h.name, o.findings)
 	hosts, boots := &m.Hosts.Changed, &m.BootConfigs.Changed

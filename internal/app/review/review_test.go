@@ -22,7 +22,7 @@ func compareFleets(old, new []*ir.Program, bootConfig BootConfig) *Report {
 	}
 	version := func(programs []*ir.Program, name string) Version {
 		if at := slices.IndexFunc(programs, func(p *ir.Program) bool { return p.Host.Name == name }); at >= 0 {
-			return Version{programs[at], programs[at].Deferred()}
+			return Version{programs[at], programs[at].Deferred(), at}
 		}
 		return Version{}
 	}

@@ -14,6 +14,8 @@ import (
 type Version struct {
 	Program *ir.Program
 	Again   ir.Deferred
+	// Place orders the hosts of that side.
+	Place int
 }
 
 // The sides, as indexes.
@@ -35,10 +37,11 @@ type Host struct {
 type member struct {
 	// Compile is nil for a machine that only does errands.
 	ir.Deferred
+	place int
 	// delegates are the machines that its errands name, sent those errands, and received the ones that it does.
 	delegates []ir.Host
 	sent      []errand
-	received  []*ir.Play
+	received  []delivery
 }
 
 // maxKept bounds the text of the findings that wait for Compare. It makes larger ones again.
@@ -50,7 +53,7 @@ func Examine(old, new Version) *Host {
 	placeholder.Number(programs[oldSide], programs[newSide])
 	for side, version := range []Version{old, new} {
 		if version.Program != nil {
-			h.name, h.on[side] = version.Program.Host.Name, &member{Deferred: version.Again}
+			h.name, h.on[side] = version.Program.Host.Name, &member{Deferred: version.Again, place: version.Place}
 			h.on[side].noteErrands(version.Program)
 		}
 	}
@@ -86,7 +89,7 @@ func (h *Host) programs() ([2]*ir.Program, error) {
 		if programs[side] != nil {
 			whole = *programs[side]
 		}
-		whole.Host, whole.Plays = m.Host, slices.Concat(whole.Plays, m.received)
+		whole.Host, whole.Plays = m.Host, slices.Concat(whole.Plays, m.errandPlays(programs[side]))
 		programs[side] = &whole
 	}
 	return programs, err
