@@ -79,6 +79,8 @@ type Options struct {
 	// Tentative is for a caller that only shows the result. Where an inventory has no answer, there are
 	// then no programs: see [HostsAreUnknown]. Where a vault has no keys, all is as under Redact. Both are otherwise errors.
 	Tentative bool
+	// Keeps is for a caller that holds many programs or scripts at once. Large contents then have one limit for all hosts.
+	Keeps bool
 	// Progress, if set, is told of each host that is done, from several goroutines.
 	// The count starts again if the hosts are compiled again.
 	Progress func(done, total int)
@@ -159,7 +161,7 @@ func (c *compilation) openSettings() bool {
 	c.Input = lower.Input{
 		Root: root, File: root.Join(cmp.Or(options.Playbook, "site.yml")),
 		Limit: options.Limit, LookupEnv: os.LookupEnv,
-		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Progress: options.Progress,
+		Redact: options.Redact, Group: options.Group, Rollout: options.Rollout, Holds: options.holds, Keeps: options.Keeps, Progress: options.Progress,
 		Watcher: options.watcher, Plan: cmp.Or(options.made.plan, &controller.Plan{}),
 	}
 	root.KeepPrivate(options.made.files, options.made.folders)

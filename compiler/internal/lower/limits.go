@@ -14,6 +14,8 @@ const (
 	maxWork = 200_000
 	// maxText bounds the contents and arguments of a host, or of all hosts if they are held together.
 	maxText = 512 << 20
+	// usualText is what a host of even the largest fleet may have, since most of it is the same for all.
+	usualText = 1 << 20
 )
 
 // budget is what the hosts of one round have used between them.
@@ -49,10 +51,22 @@ func (l *lowerer) spendText(pos diag.Pos, steps []ir.Step) {
 	l.textSize += size
 	if l.textSize > maxText {
 		l.exceed(diag.Errorf(pos, "this host's tasks hold more than %d MiB", maxText>>20).WithHint("download large files on the node with get_url"))
-	} else if l.Holds && l.budget.text.Add(int64(size)) > maxText {
+	} else if l.budget.text.Add(int64(l.shareOf(size))) > maxText {
 		l.exceed(diag.Errorf(pos, "the hosts' tasks hold more than %d MiB between them", maxText>>20).
 			WithHint("download large files on the node with get_url, or compile fewer hosts at a time with -l"))
 	}
+}
+
+// shareOf returns how much of the host's latest text counts against the limit for all hosts.
+func (l *lowerer) shareOf(size int) int {
+	switch {
+	case l.repeats:
+	case l.Holds:
+		return size
+	case l.Keeps:
+		return min(size, max(l.textSize-usualText, 0))
+	}
+	return 0
 }
 
 // mayDescend returns whether there is room for one more level of includes.

@@ -83,7 +83,8 @@ type Input struct {
 	// CacheFrom is as in templar.Engine.
 	CacheFrom int
 	// Holds says that all programs will be in memory at once, so that maxText bounds their sum.
-	Holds bool
+	// Keeps says that many will, so that it bounds the sum of what they have beyond usualText.
+	Holds, Keeps bool
 	// Progress, if set, is as in compiler.Options.
 	Progress func(done, total int)
 	// Watcher, if set, is shown the variables of the host that it names.
@@ -117,6 +118,8 @@ type lowerer struct {
 	templatedKeys map[value.Value]*yaml.Node
 	// work counts tasks and loop items, against maxWork, and textSize their bytes, against maxText.
 	work, textSize int
+	// repeats says that the round has counted this host already.
+	repeats bool
 	// draws counts the random numbers that the node is asked for.
 	draws int
 	// optedIn says that a task with the tag never was selected.

@@ -67,6 +67,7 @@ func (r *Round) LowerAll(finish func(host int, program *ir.Program)) {
 // Repeat lowers a host of a round that stands again, to the same program. It leaves no trace in the round.
 func (r *Round) Repeat(host int) (*ir.Program, diag.List) {
 	l := r.lowererOf(host)
+	l.repeats = true
 	program := l.lowerHost()
 	return program, l.problems
 }

@@ -53,6 +53,7 @@ func (a *app) bundleCommand() *cobra.Command {
 			return a.fail(err)
 		}
 		defer boundGarbage()()
+		project.Keeps = true
 		compiling := project.options(a.dir, args)
 		sweep(compiling, a.path(*out), filepath.Join(a.path(*secretsDir), "HOST.secrets"))
 		programs, problems := withSecretsAndPins(compiling, compileDeferred)

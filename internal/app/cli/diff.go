@@ -33,7 +33,7 @@ type side struct {
 
 func (s side) options(options compiler.Options) compiler.Options {
 	options.Dir, options.Confined, options.Within, options.Tentative = s.dir, true, s.within, true
-	options.Controller, options.Mounts = true, s.mounts
+	options.Controller, options.Keeps, options.Mounts = true, true, s.mounts
 	return options
 }
 

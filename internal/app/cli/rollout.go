@@ -74,7 +74,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 			}
 		}
 		defer boundGarbage()()
-		project.Rollout = true
+		project.Rollout, project.Keeps = true, true
 		compiling := project.options(a.dir, args)
 		targets, problems := a.compileForRollout(compiling, options.Check, unpacked)
 		if slices.ContainsFunc(targets, func(target rollout.Target) bool { return target.Program.Host.Controller }) {
