@@ -49,8 +49,16 @@ func wholeDict(v value.Value) (*value.Dict, error) {
 	return dict, nil
 }
 
+// listedDict is wholeDict for a function that goes through the keys.
+func listedDict(v value.Value) (*value.Dict, error) {
+	if err := value.CheckListable(v); err != nil {
+		return nil, err
+	}
+	return wholeDict(v)
+}
+
 func dictItems(c *jinja.Call) (value.Value, error) {
-	dict, err := wholeDict(c.Operand)
+	dict, err := listedDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +66,7 @@ func dictItems(c *jinja.Call) (value.Value, error) {
 }
 
 func dictToItems(c *jinja.Call) (value.Value, error) {
-	dict, err := wholeDict(c.Operand)
+	dict, err := listedDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}

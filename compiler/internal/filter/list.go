@@ -10,8 +10,8 @@ import (
 )
 
 var listFilters = aliased(table{
-	"length":  {Accepts: anything, Run: func(c *jinja.Call) (value.Value, error) { return value.Length(c.Operand) }},
-	"list":    {Accepts: jinja.RunTime | jinja.Views, Run: toList},
+	"length":  {Accepts: anything | jinja.PartialKeys, Run: func(c *jinja.Call) (value.Value, error) { return value.Length(c.Operand) }},
+	"list":    {Accepts: jinja.RunTime | jinja.Views | jinja.PartialKeys, Run: toList},
 	"first":   {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return end(c, 0) }},
 	"last":    {Accepts: jinja.RunTime, Run: func(c *jinja.Call) (value.Value, error) { return end(c, -1) }},
 	"reverse": {Accepts: jinja.RunTime, Run: reverse},
@@ -47,7 +47,9 @@ func sequenceOf(v value.Value) (value.Value, error) {
 
 // toList lets a mapping that not even the node can list stand for its keys, as keys() does.
 func toList(c *jinja.Call) (value.Value, error) {
-	if value.IsUnlisted(listIfHeld(c.Operand)) {
+	if keys, ok := value.PartialKeys(c.Operand); ok {
+		return keys, nil
+	} else if value.IsUnlisted(listIfHeld(c.Operand)) {
 		return c.Operand, nil
 	}
 	return sequenceOf(c.Operand)

@@ -87,7 +87,7 @@ func sortItems(c *jinja.Call, items []value.Value) (value.Value, error) {
 }
 
 func sortDict(c *jinja.Call) (value.Value, error) {
-	dict, err := wholeDict(c.Operand)
+	dict, err := listedDict(c.Operand)
 	if err != nil {
 		return nil, err
 	}

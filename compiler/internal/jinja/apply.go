@@ -69,6 +69,9 @@ func (s site) apply(name string, f Function, operand value.Value, args []value.V
 	if f.Accepts&Undefined != 0 {
 		inputs[0], _ = value.Exposed(inputs[0])
 	}
+	if f.Accepts&PartialKeys != 0 {
+		inputs[0] = value.DictForKeys(inputs[0])
+	}
 	split := len(inputs)
 	if f.Accepts&ChoiceArgs != 0 {
 		split = 1
@@ -215,7 +218,7 @@ func plain(v value.Value, notKnown func(value.Value) error) (value.Value, error)
 		if err != nil {
 			return nil, err
 		}
-		dict := value.NewDict()
+		dict := value.NewDict().PartialIf(source)
 		for key, item := range source.All() {
 			item, err = plain(item, notKnown)
 			if err != nil {

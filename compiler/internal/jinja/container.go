@@ -30,7 +30,7 @@ func dictMethods() map[string]Function {
 	table := map[string]Function{
 		"get":      {Params: []Param{Required("key"), Optional("default", none)}, Accepts: anyParts | ChoiceArgs, Run: dictGet, OnNode: onDict(getOnNode), selects: true},
 		"keys":     {Accepts: anyParts, Run: dictKeys, OnNode: onDict(keysOnNode)},
-		"copy":     dictReader(copyOnNode, func(d *value.Dict) value.Value { return d.Clone() }),
+		"copy":     {Accepts: AnyItems, Run: func(c *Call) (value.Value, error) { return c.Operand.(*value.Dict).Clone(), nil }, OnNode: copyOnNode},
 		"values":   dictReader(onDict(valuesOnNode), func(d *value.Dict) value.Value { return d.Values() }),
 		"items":    dictReader(onDict(itemsOnNode), func(d *value.Dict) value.Value { return value.NewList(d.Pairs()...) }),
 		"fromkeys": {Params: []Param{Required("iterable"), Optional("value", none)}, Accepts: anyParts | RunTimeArgs, Run: fromKeys},
@@ -41,6 +41,9 @@ func dictMethods() map[string]Function {
 
 // dictKeys lets a mapping that cannot be listed stand for its keys, so that "in" still works.
 func dictKeys(c *Call) (value.Value, error) {
+	if keys, ok := value.PartialKeys(c.Operand); ok {
+		return keys, nil
+	}
 	keys, err := value.Iterate(c.Operand)
 	if series, ok := value.AsSeries(c.Operand); ok {
 		return series, nil
@@ -51,7 +54,9 @@ func dictKeys(c *Call) (value.Value, error) {
 }
 
 func dictReader(onNode func(*Call) (value.Value, error), read func(*value.Dict) value.Value) Function {
-	return Function{Accepts: AnyItems, OnNode: onNode, Run: func(c *Call) (value.Value, error) { return read(c.Operand.(*value.Dict)), nil }}
+	return Function{Accepts: AnyItems, OnNode: onNode, Run: func(c *Call) (value.Value, error) {
+		return read(c.Operand.(*value.Dict)), value.CheckListable(c.Operand)
+	}}
 }
 
 func dictGet(c *Call) (value.Value, error) {

@@ -57,7 +57,7 @@ func Optional(name string, fallback value.Value) Param { return Param{name, fall
 // Undefined or Invalid raises its error, and a run-time value is refused with
 // its source. So a function cannot be wrong about a value that it never
 // thought of.
-type Accepts uint8
+type Accepts uint16
 
 const (
 	// Undefined lets the operand be Undefined.
@@ -66,6 +66,8 @@ const (
 	UndefinedArgs
 	// Views lets the operand or an argument be a View.
 	Views
+	// PartialKeys lets the operand be the keys of a partial dict, which arrive as that dict.
+	PartialKeys
 	// AnyItems lets a list or dict hold anything: run-time values, Undefined,
 	// Invalid, a View. It suits a function that only moves items, or that reads
 	// them with the functions of package value.

@@ -110,6 +110,7 @@ func addEntries(dict *value.Dict, entries value.Value) error {
 		for key, item := range other.All() {
 			dict.Set(key, item)
 		}
+		dict.PartialIf(other)
 		return nil
 	}
 	pairs, err := value.Iterate(entries)

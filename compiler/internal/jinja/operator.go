@@ -150,7 +150,7 @@ func (s site) compare(operator string, a, b value.Value) (value.Value, error) {
 	if err := s.run.readForComparing(operator, b); err != nil {
 		return nil, err
 	}
-	holds, err := relation(operator, a, b)
+	holds, err := relation(operator, value.CountAgainst(a, b), value.CountAgainst(b, a))
 	if err != nil {
 		return nil, err
 	} else if known, ok := holds.(ir.Truth); ok {

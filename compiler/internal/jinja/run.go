@@ -100,7 +100,8 @@ func (s site) settle(v value.Value) value.Value {
 		}
 	case value.Invalid:
 		if !v.Err.Pos.IsValid() {
-			return value.Invalid{Err: s.locate(v.Err)}
+			v.Err = s.locate(v.Err)
+			return v
 		}
 	case *value.Choice:
 		if then, otherwise := s.settle(v.Then), s.settle(v.Else); then != v.Then || otherwise != v.Else {

@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -93,7 +94,7 @@ func dictItems(r request) (value.Value, error) {
 			return nil, value.Raise("with_dict needs a mapping, not a %s", term.TypeName()).WithHint("use loop for a list")
 		}
 		dict, err := value.AsDict(term)
-		if err != nil {
+		if err = cmp.Or(err, value.CheckListable(term)); err != nil {
 			return nil, err
 		}
 		items := value.NewList()

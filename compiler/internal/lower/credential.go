@@ -108,7 +108,7 @@ func (s *scope) screened(v value.Value) value.Value {
 			text, _ := item.(value.String)
 			return string(text)
 		}
-		screened := value.NewDict()
+		screened := value.NewDict().PartialIf(v)
 		for key, item := range v.All() {
 			text, _ := key.(value.String)
 			if name := nameOfEntry(string(text), label); s.hidesByName(name) {

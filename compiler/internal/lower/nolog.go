@@ -121,7 +121,7 @@ func (s *scope) hideDeclared(noLog []string, name string, v value.Value) value.V
 	case *value.Choice:
 		return &value.Choice{If: v.If, Then: s.hideDeclared(noLog, name, v.Then), Else: s.hideDeclared(noLog, name, v.Else), From: v.From}
 	case *value.Dict:
-		hidden := value.NewDict()
+		hidden := value.NewDict().PartialIf(v)
 		for key, item := range v.All() {
 			text, _ := key.(value.String)
 			hidden.Set(key, s.hideDeclared(noLog, string(text), item))

@@ -151,7 +151,7 @@ func (s *shaper) shape(v value.Value, path string, while ir.Expr) value.Value {
 		shaped.Tuple, shaped.Fields = v.Tuple, v.Fields
 		return shaped
 	case *value.Dict:
-		shaped := value.NewDict()
+		shaped := value.NewDict().PartialIf(v)
 		for key, item := range v.All() {
 			name, _ := value.KnownText(key, "")
 			shaped.Set(key, s.shape(item, strings.TrimPrefix(path+"."+name, "value."), while))

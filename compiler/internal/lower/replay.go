@@ -82,6 +82,8 @@ func (c *localCall) recordedResult(answer answers.Answer) (*value.Dict, error) {
 	c.restoreUnsupported(result)
 	if c.lowered.Arrange != nil {
 		c.task.Module.SetRemarksAside(result, c.request.Pos)
+	} else if c.lowered.Answer == nil {
+		result.Partial(c.request.Pos, true)
 	}
 	if fields, ok := c.lowered.Fields.(*value.Dict); ok && c.get() != nil {
 		for _, key := range fields.Keys() {

@@ -117,7 +117,9 @@ func (o *outcome) result(survivable bool) value.Value {
 	if o.call.Skipped == nil || o.Skipped == nil || o.Answer != nil {
 		return ran
 	}
-	skipped := amended(o.Skipped, func(d *value.Dict) { d.With("changed", value.Bool(false)).With("skipped", value.Bool(true)) })
+	skipped := amended(o.Skipped, func(d *value.Dict) {
+		o.partial(d).With("changed", value.Bool(false)).With("skipped", value.Bool(true))
+	})
 	if o.Arrange != nil {
 		skipped = o.Arrange(skipped.(*value.Dict), false)
 	}
@@ -130,7 +132,7 @@ func (o *outcome) fields(failed ir.Expr, isFinal bool) value.Value {
 	}
 	known := func(e ir.Expr) value.Value { return value.FromExpr(e, o.from) }
 	common := amended(o.Fields, func(d *value.Dict) {
-		d.With("changed", known(o.changed())).With("failed", known(failed))
+		o.partial(d).With("changed", known(o.changed())).With("failed", known(failed))
 		if o.call.FailedWhen != nil {
 			d.With("failed_when_result", known(failed))
 		}
@@ -180,6 +182,9 @@ func (o *outcome) whole(common *value.Dict, failed ir.Expr) value.Value {
 	}
 	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text("")), done, broken, o.from)
 }
+
+// partial keeps a module's result from being listed, unless Arrange then puts it in Ansible's order.
+func (o *outcome) partial(result *value.Dict) *value.Dict { return result.Partial(o.from.Pos, true) }
 
 func (o *outcome) addUnsupported(result *value.Dict, name string) {
 	result.With(name, o.module.UnsupportedField(name, o.from.Pos))
@@ -277,8 +282,8 @@ func (r *taskRun) failedResult(message ir.Expr) *value.Dict {
 
 // bareFailure is the result of a task that has failed with nothing from its module.
 func bareFailure(message ir.Expr, from value.Source) *value.Dict {
-	return value.NewDict().With("changed", value.Bool(false)).With("failed", value.Bool(true)).
-		With("msg", value.FromExpr(message, from)).With("exception", noTraceback)
+	return value.NewDict().With("failed", value.Bool(true)).With("exception", noTraceback).
+		With("msg", value.FromExpr(message, from)).With("changed", value.Bool(false))
 }
 
 const (
@@ -305,7 +310,8 @@ func (r *taskRun) loopResult(results value.Value, changed, failed, ran ir.Expr) 
 	if !r.ignoresErrors() && (r.step == nil || !r.interruptible) && len(r.excused) == 0 {
 		failed = ir.Truth(false)
 	}
-	whole := value.NewDict().With("results", results).With("changed", value.FromExpr(changed, from)).
+	// In Ansible the order of these depends on how each item ends.
+	whole := value.NewDict().Partial(from.Pos, false).With("results", results).With("changed", value.FromExpr(changed, from)).
 		With("skipped", value.FromExpr(ir.Not(ran), from)).
 		With("msg", value.Choose(ran, value.String("All items completed"), value.String("All items skipped"), from))
 	if r.ignoresUnreachable {

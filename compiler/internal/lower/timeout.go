@@ -51,5 +51,5 @@ func (o *outcome) abortedResult() value.Value {
 	}
 	details := value.NewDict().With("frame", value.String("Configure `DISPLAY_TRACEBACK` to see a traceback on timeout errors.")).
 		With("period", value.Int(limit.Seconds))
-	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text(limit.Message)), bare.Clone().With("timedout", details), bare, o.from)
+	return value.Choose(ir.OpEqual.Of(o.call.Message, ir.Text(limit.Message)), bare.Clone().Partial(o.from.Pos, false).With("timedout", details), bare, o.from)
 }

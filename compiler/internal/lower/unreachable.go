@@ -39,7 +39,7 @@ func (o *outcome) orUnreachable(reached value.Value) value.Value {
 		return reached
 	}
 	key := module.Datum("unreachable")
-	unreached := value.NewDict().With("changed", value.Bool(false)).With("unreachable", value.Bool(true)).
+	unreached := value.NewDict().Partial(o.from.Pos, false).With("changed", value.Bool(false)).With("unreachable", value.Bool(true)).
 		With("msg", value.FromExpr(ir.OpText.Of(ir.OpField.Of(o.ofDelegate, key)), o.from)).With("exception", noTraceback)
 	return value.Choose(ir.And(o.call.Skipped, ir.OpIn.Of(o.ofDelegate, key)), unreached, reached, o.from)
 }

@@ -63,7 +63,7 @@ func (c *Call) unsupported(name string) value.Value { return c.Module.Unsupporte
 
 // UnsupportedField is the value of a field that Ansible gives, or may give, and rolec does not.
 func (m *Module) UnsupportedField(name string, task diag.Pos) value.Value {
-	return value.UnsupportedItem(func() *value.Error {
+	return value.UnsupportedItem(task, func() *value.Error {
 		err := value.Refuse("rolec does not provide the field %q in the result of %s", name, m.Name).
 			WithNote(task, "the result comes from this task").
 			WithHint("get the value with a command, and register its output")

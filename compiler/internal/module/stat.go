@@ -103,7 +103,7 @@ func (l *look) addStatFields(status *value.Dict, path project.Path, kind pathKin
 
 // pathStatus returns the fields that stat and find both give for a path.
 func (c *Call) pathStatus(path, kind ir.Expr, probe func(name string, property ir.Property, of ir.Type) ir.Expr) *value.Dict {
-	status := value.NewDict()
+	status := value.NewDict().Partial(c.Pos, true)
 	field := func(name string, e ir.Expr) { status.With(name, c.Unknown(e)) }
 	field("path", path)
 	field("mode", probe("mode", ir.PathMode, ir.String))

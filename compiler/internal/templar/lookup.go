@@ -81,7 +81,7 @@ func (h *host) term(v value.Value) value.Value {
 		}
 		return list
 	case *value.Dict:
-		dict := value.NewDict()
+		dict := value.NewDict().PartialIf(v)
 		for key, item := range v.All() {
 			dict.Set(key, value.Defer(func() value.Value { return h.term(item) }))
 		}

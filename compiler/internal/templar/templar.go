@@ -137,7 +137,7 @@ func stored(v value.Value, template jinja.Template, scope Scope) value.Value {
 			return value.String("")
 		case value.Invalid:
 			if v.Err.Kind == value.UndefinedUse {
-				return value.Undefined(v)
+				return value.Undefined{Err: v.Err}
 			}
 		}
 		return v

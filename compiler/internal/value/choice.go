@@ -36,7 +36,7 @@ func orItsError(v Value) Value {
 		if abort, ok := part.(*ir.Abort); ok && abort.Undefined {
 			return Undefined{At(abort.Pos, Missing("%s", abort.Message).Err)}
 		} else if ok {
-			return Invalid{At(abort.Pos, Raise("%s", abort.Message))}
+			return Invalid{Err: At(abort.Pos, Raise("%s", abort.Message))}
 		}
 	}
 	return v

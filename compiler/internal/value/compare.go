@@ -12,7 +12,7 @@ func Less(a, b Value) (ir.Expr, error) { return new(comparer).relate((*comparer)
 
 // Contains returns Python's item in container. It is an ir.Truth if that is known.
 func Contains(container, item Value) (ir.Expr, error) {
-	return new(comparer).relate((*comparer).contains, container, item)
+	return new(comparer).relate((*comparer).contains, DictForKeys(container), item)
 }
 
 // Same is Equal for operands that must be known.

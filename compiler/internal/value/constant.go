@@ -12,7 +12,7 @@ func IsConstant(v Value) bool {
 	case *List:
 		return v.IsFlat() || !slices.ContainsFunc(v.items, func(item Value) bool { return !IsConstant(item) })
 	case *Dict:
-		return !slices.ContainsFunc(v.entries, func(e entry) bool { return !IsConstant(e.value) })
+		return v.partial == nil && !slices.ContainsFunc(v.entries, func(e entry) bool { return !IsConstant(e.value) })
 	}
 	return IsKey(v)
 }
@@ -30,7 +30,7 @@ func Identical(a, b Value) bool {
 	case *Dict:
 		b, ok := b.(*Dict)
 		same := func(x, y entry) bool { return Identical(x.key, y.key) && Identical(x.value, y.value) }
-		return ok && (a == b || slices.EqualFunc(a.entries, b.entries, same))
+		return ok && b.partial == nil && (a == b || slices.EqualFunc(a.entries, b.entries, same))
 	case Float:
 		b, ok := b.(Float)
 		return ok && math.Float64bits(float64(a)) == math.Float64bits(float64(b))
@@ -50,7 +50,7 @@ func MapItems(container Value, change func(Value) Value) Value {
 		}
 		return changed
 	}
-	changed := NewDict()
+	changed := NewDict().PartialIf(container.(*Dict))
 	for key, item := range container.(*Dict).All() {
 		item = change(item)
 		if item != nil {

@@ -1,11 +1,14 @@
 package value
 
+import "github.com/rolec/rolec/compiler/diag"
+
 // deferred is an element that is computed when it is first read.
 type deferred struct {
-	compute     func() Value
-	result      Value
-	reread      func()
-	unsupported bool
+	compute func() Value
+	result  Value
+	reread  func()
+	// unsupported is set by UnsupportedItem, and is what that makes of its Dict.
+	unsupported *partiality
 }
 
 func (*deferred) TypeName() string { return "deferred" }
@@ -20,17 +23,24 @@ func DeferNoting(compute func() Value, reread func()) Value {
 	return &deferred{compute: compute, reread: reread}
 }
 
-// UnsupportedItem returns an element of a Dict that rolec does not provide. It is an
+// UnsupportedItem returns an element of the result of a task that rolec does not provide. It is an
 // error to read it, and also to ask whether the Dict has it.
-func UnsupportedItem(why func() *Error) Value {
-	return &deferred{compute: func() Value { return Invalid{why()} }, unsupported: true}
+func UnsupportedItem(task diag.Pos, why func() *Error) Value {
+	return &deferred{compute: func() Value { return Invalid{Err: why()} }, unsupported: &partiality{task, true}}
+}
+
+// noteLack makes d partial if an item comes from UnsupportedItem.
+func (d *Dict) noteLack(item Value) {
+	if lazy, ok := item.(*deferred); ok && lazy.unsupported != nil {
+		d.partial = lazy.unsupported
+	}
 }
 
 // Unsupported returns the error for a key whose value comes from UnsupportedItem, or else nil.
 func (d *Dict) Unsupported(key Value) error {
 	if IsKey(key) {
 		if i := d.place(key); i >= 0 {
-			if lazy, ok := d.entries[i].value.(*deferred); ok && lazy.unsupported {
+			if lazy, ok := d.entries[i].value.(*deferred); ok && lazy.unsupported != nil {
 				return Fault(force(lazy))
 			}
 		} else if d.aside != nil {
@@ -41,12 +51,15 @@ func (d *Dict) Unsupported(key Value) error {
 }
 
 // SetAside gives d the keys of a dict of UnsupportedItems, for whoever asks by name. They do not
-// show, and so are no error, where d is listed or printed.
+// show, and so are no error, where d is listed or printed. It stays partial only if it has other such items.
 func (d *Dict) SetAside(unsupported *Dict) {
 	for _, e := range unsupported.entries {
 		d.Delete(e.key)
 	}
-	d.aside = unsupported
+	d.aside, d.partial = unsupported, nil
+	for _, e := range d.entries {
+		d.noteLack(e.value)
+	}
 }
 
 func force(v Value) Value {

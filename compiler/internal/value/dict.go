@@ -16,6 +16,8 @@ type Dict struct {
 	places map[Value]int
 	// aside, if set, has keys that can be asked for, but that the dict as a whole lacks. Copies share it.
 	aside *Dict
+	// partial is set for a result whose keys cannot be listed.
+	partial *partiality
 }
 
 type entry struct{ key, value Value }
@@ -97,6 +99,7 @@ func (d *Dict) Get(key Value) (Value, bool) {
 // Set gives a key a value and returns d. A key that exists keeps its place.
 // The caller checks a key that comes from a user with [IsKey].
 func (d *Dict) Set(key, v Value) *Dict {
+	d.noteLack(v)
 	if i := d.place(key); i >= 0 {
 		d.entries[i].value = v
 		return d
@@ -127,7 +130,7 @@ func (d *Dict) Update(other *Dict) *Dict {
 	for _, e := range other.entries {
 		d.Set(e.key, e.value)
 	}
-	return d
+	return d.PartialIf(other)
 }
 
 // Delete removes a key.
@@ -140,7 +143,9 @@ func (d *Dict) Delete(key Value) {
 }
 
 // Clone returns a shallow copy.
-func (d *Dict) Clone() *Dict { return &Dict{slices.Clone(d.entries), maps.Clone(d.places), d.aside} }
+func (d *Dict) Clone() *Dict {
+	return &Dict{slices.Clone(d.entries), maps.Clone(d.places), d.aside, d.partial}
+}
 
 // Map returns a copy with each value changed, as List.Map does.
 func (d *Dict) Map(change func(Value) Value) *Dict {

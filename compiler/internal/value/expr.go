@@ -52,7 +52,7 @@ func Abort(err error, of ir.Type) ir.Expr {
 
 // Truth returns whether Python takes v for true. It is an ir.Truth if that is known.
 func Truth(v Value) (ir.Expr, error) {
-	return Convert(v, ir.Bool, func(v Value) (ir.Expr, error) {
+	return Convert(CountAgainst(DictForKeys(v), Int(0)), ir.Bool, func(v Value) (ir.Expr, error) {
 		switch v := v.(type) {
 		case None, Blank:
 			return ir.Truth(false), nil

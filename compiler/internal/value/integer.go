@@ -18,7 +18,7 @@ func FromInteger(n *big.Int) Value {
 	if n.BitLen() <= maxIntegerBits {
 		err.integer = n
 	}
-	return Invalid{&err}
+	return Invalid{Err: &err}
 }
 
 // Integer returns a copy of a known integer or boolean, or of what FromInteger was given.

@@ -16,6 +16,9 @@ func Iterate(v Value) ([]Value, error) {
 	case *List:
 		return v.Items(), nil
 	case *Dict:
+		if err := CheckListable(v); err != nil {
+			return nil, err
+		}
 		return v.Keys(), nil
 	case *View:
 		keys, err := v.Keys()
@@ -55,7 +58,7 @@ func Length(v Value) (Value, error) {
 		case *List:
 			return Int(v.Len()), nil
 		case *Dict:
-			return Int(v.Len()), nil
+			return v.length(), nil
 		case *View:
 			if IsUnlisted(v) && v.Whole != nil {
 				return Length(v.Whole())
@@ -239,7 +242,7 @@ func pick(list *List, index ir.Expr) Value {
 	}
 	from := Source{What: "an index that the node computes"}
 	if list.Len() == 0 {
-		return Invalid{Raise("the list is empty")}
+		return Invalid{Err: Raise("the list is empty")}
 	} else if list.Len() > maxCases {
 		held, err := ToData(list)
 		if err != nil {

@@ -131,7 +131,7 @@ func Children(parent Value, path []Value, optional bool) (Value, error) {
 		}
 		var missing Value = NewList()
 		if name, _ := Repr(path[0]); !optional {
-			missing = Invalid{Raise("an item has no %s", name).WithHint("add skip_missing")}
+			missing = Invalid{Err: Raise("an item has no %s", name).WithHint("add skip_missing")}
 		}
 		inner, err := Item(dict, path[0])
 		if err != nil || has == ir.Truth(false) {

@@ -39,7 +39,7 @@ func Replaced(v Value, replace func(ir.Expr) ir.Expr) Value {
 		} else if held, ok := HeldIfUnlisted(v).(Data); ok {
 			return Replaced(held, replace)
 		}
-		return Invalid{Refuse("this mapping cannot be kept from a loop over a list that only the node knows").WithHint("read it inside the loop")}
+		return Invalid{Err: Refuse("this mapping cannot be kept from a loop over a list that only the node knows").WithHint("read it inside the loop")}
 	}
 	return v
 }

@@ -180,7 +180,7 @@ func across(operands []Value, operation func([]Value) (Value, error), budget *in
 		narrowed := lists.Map(operands, func(operand Value) Value { return Assume(operand, choice.If, holds) })
 		result, err := across(narrowed, operation, budget)
 		if IsRaised(err) {
-			result = Invalid{At(diag.Pos{}, err)}
+			result = Invalid{Err: At(diag.Pos{}, err)}
 		} else if err != nil {
 			return nil, err
 		}

@@ -100,7 +100,7 @@ func (s *Series) Map(change func(item Value) (Value, error)) (*Series, error) {
 // OrInvalid returns a value, or else the one that raises its error.
 func OrInvalid(v Value, err error) Value {
 	if err != nil {
-		return Invalid{At(diag.Pos{}, err)}
+		return Invalid{Err: At(diag.Pos{}, err)}
 	}
 	return v
 }

@@ -45,7 +45,12 @@ type Undefined struct{ Err *Error }
 
 // Invalid is a value whose computation failed. Any use raises Err. It lets a
 // container or one side of a Choice hold an error that may never matter.
-type Invalid struct{ Err *Error }
+type Invalid struct {
+	Err *Error
+	// The keys of a partial dict, and their number, serve the few uses that keysOf or atLeast can answer.
+	keysOf  *Dict
+	atLeast Int
+}
 
 func (None) TypeName() string      { return "NoneType" }
 func (Bool) TypeName() string      { return "bool" }
