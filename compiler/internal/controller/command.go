@@ -216,7 +216,7 @@ func (c *commandLine) script(text string) {
 	})
 }
 
-// literal returns a word without its quotes. Of variables, it knows only HOME.
+// literal returns a word without its quotes. Of variables, it knows only HOME, and keeps the one for an unknown part.
 func literal(word *syntax.Word) string {
 	isPlain := true
 	syntax.Walk(word, func(node syntax.Node) bool {
@@ -224,14 +224,14 @@ func literal(word *syntax.Word) string {
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp:
 			isPlain = false
 		case *syntax.ParamExp:
-			isPlain = isPlain && node.Param != nil && node.Param.Value == "HOME"
+			isPlain = isPlain && node.Param != nil && (node.Param.Value == "HOME" || node.Param.Value == unknownName)
 		}
 		return isPlain
 	})
 	if !isPlain {
 		return unknown
 	}
-	text, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("HOME=~")}, word)
+	text, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("HOME=~", unknownName+"="+unknown)}, word)
 	if err != nil {
 		return unknown
 	}

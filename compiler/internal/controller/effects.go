@@ -14,6 +14,8 @@ import (
 type Effects struct {
 	// Writes are the paths that it makes, changes or removes, with all below them.
 	Writes []string
+	// Patterns are more of those, with a wildcard for each part that is not known. Their folder lies apart from the playbook.
+	Patterns []string
 	// Touches are those that it makes or changes with nothing in them, as a new folder.
 	Touches []string
 	// Names are all that it mentions, and Absent those of them that are missing, which it may be meant to make.
@@ -59,9 +61,20 @@ type effectFinder struct {
 
 func (f *effectFinder) add(to *[]string, dir string, names ...string) {
 	for _, name := range names {
-		if resolved, ok := f.Resolve(dir, name); ok && name != "" && !strings.Contains(name, unknown) && !isDevice(resolved) {
+		if strings.Contains(name, unknown) && to == &f.Writes {
+			f.addPattern(dir, name)
+		} else if resolved, ok := f.Resolve(dir, name); ok && name != "" && !strings.Contains(name, unknown) && !isDevice(resolved) {
 			*to = append(*to, resolved)
 		}
+	}
+}
+
+func (f *effectFinder) addPattern(dir, name string) {
+	const gap = "\x00" // No path has it.
+	resolved, ok := f.Resolve(dir, strings.ReplaceAll(name, unknown, gap))
+	start, _, _ := strings.Cut(resolved, gap)
+	if home, _ := f.Resolve("", "."); ok && !holds(path.Dir(start), home) {
+		f.Patterns = append(f.Patterns, strings.NewReplacer(`\`, `\\`, "[", `\[`, gap, "*").Replace(resolved))
 	}
 }
 
@@ -121,8 +134,7 @@ func (f *effectFinder) run(run *ir.Run) {
 		f.add(&f.Writes, f.Dir, outline(run.Creates))
 		f.Makes = true
 	}
-	argv, _ := run.Argv.(ir.Items)
-	line := readCommand(lists.Map(argv, outline))
+	line := readCommand(outlineOfWords(run.Argv))
 	f.Acts = f.Acts || line.acts
 	for _, word := range line.paths {
 		dir := f.Dir
@@ -153,7 +165,25 @@ func (f *effectFinder) module(name string, options map[string]string) {
 }
 
 // unknown stands in a text for a part that is not known. A shell reads it as a variable.
-const unknown = "${rolec_unknown}"
+const (
+	unknown     = "${" + unknownName + "}"
+	unknownName = "rolec_unknown"
+)
+
+// outlineOfWords is outline for a command's words, which the node may have yet to split.
+func outlineOfWords(argv ir.Expr) []string {
+	switch argv := argv.(type) {
+	case ir.Items:
+		return lists.Map(argv, outline)
+	case *ir.Apply:
+		if argv.Op == ir.OpShellWords {
+			return lists.Map(strings.Fields(outline(argv.Args[0])), func(word string) string { return strings.Trim(word, `"'`) })
+		} else if argv.Op == ir.OpExpandEach {
+			return outlineOfWords(argv.Args[0])
+		}
+	}
+	return nil
+}
 
 // outline returns a text as it is written, before ~ and variables are expanded.
 func outline(text ir.Expr) string {

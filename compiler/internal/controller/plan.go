@@ -95,7 +95,7 @@ func (p *Plan) Learn(logs []*Log) (again bool) {
 	live := p.live
 	p.live = slices.DeleteFunc(slices.Clone(p.works), func(w Work) bool { return !w.Live })
 	same := func(a, b Work) bool {
-		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) && a.Fingerprint == b.Fingerprint
+		return slices.Equal(a.Place, b.Place) && slices.Equal(a.Writes, b.Writes) && slices.Equal(a.Patterns, b.Patterns) && a.Fingerprint == b.Fingerprint
 	}
 	return !maps.Equal(roles, p.roles) || !slices.Equal(unshown, p.Unshown()) || !slices.EqualFunc(unanswered, p.unanswered, same) || !slices.EqualFunc(live, p.live, same)
 }
@@ -141,10 +141,11 @@ func (w *Work) promise(name string) Promise {
 	holdsIt := func(folder string) bool { return holds(folder, name) }
 	isIn := func(file string) bool { return holds(name, file) }
 	isBeside := func(file string) bool { return holds(file[:max(strings.LastIndexByte(file, '/'), 1)], name) }
+	byPattern := w.promiseOfPatterns(name)
 	switch {
-	case slices.ContainsFunc(w.Writes, holdsIt) || slices.Contains(w.Absent, name):
+	case byPattern == Makes || slices.ContainsFunc(w.Writes, holdsIt) || slices.Contains(w.Absent, name):
 		return Makes
-	case slices.ContainsFunc(w.Writes, isIn) || slices.ContainsFunc(w.Touches, isIn) || slices.ContainsFunc(w.Absent, isIn):
+	case byPattern == Fills || slices.ContainsFunc(w.Writes, isIn) || slices.ContainsFunc(w.Touches, isIn) || slices.ContainsFunc(w.Absent, isIn):
 		return Fills
 	case w.Opaque && (slices.ContainsFunc(w.Writes, isBeside) || slices.ContainsFunc(w.Touches, holdsIt) || w.Dir != "" && holdsIt(w.Dir)):
 		return Nearby
@@ -152,6 +153,23 @@ func (w *Work) promise(name string) Promise {
 		return Might
 	}
 	return NoPromise
+}
+
+// promiseOfPatterns is for the names that a node completes. Work that is prepared has none.
+func (w *Work) promiseOfPatterns(name string) (most Promise) {
+	if !w.Live {
+		return NoPromise
+	}
+	for _, pattern := range w.Patterns {
+		wanted, parts := strings.Split(pattern, "/"), strings.Split(name, "/")
+		shared := min(len(wanted), len(parts))
+		if fits, _ := path.Match(strings.Join(wanted[:shared], "/"), strings.Join(parts[:shared], "/")); fits && shared == len(wanted) {
+			return Makes
+		} else if fits {
+			most = Fills
+		}
+	}
+	return most
 }
 
 // holds is filetree.Holds for clean paths. A fleet asks it of every host's work for every host's files.

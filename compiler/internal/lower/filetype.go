@@ -57,7 +57,9 @@ func (s *scope) seePath(name, aspect string, see func(project.Path) string) (str
 			WithHint("use the module stat or find, with delegate_to: localhost")
 	}
 	seen, withheld := s.See(file, aspect, func() string { return see(file) })
-	if withheld != nil {
+	if err := value.Fault(withheld); err != nil {
+		return "", err
+	} else if withheld != nil {
 		return "", value.NotKnown(withheld, "what is at this path")
 	}
 	return seen, nil

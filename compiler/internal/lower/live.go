@@ -1,10 +1,8 @@
 package lower
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/internal/controller"
 	"github.com/rolec/rolec/compiler/internal/fleet"
@@ -13,7 +11,6 @@ import (
 	"github.com/rolec/rolec/compiler/internal/value"
 	"github.com/rolec/rolec/compiler/ir"
 	"github.com/rolec/rolec/internal/base/filetree"
-	"github.com/rolec/rolec/internal/shared/walk"
 )
 
 // This file is about work on the controller that runs during a rollout, and the files that it makes.
@@ -56,13 +53,6 @@ func dependsOnNode(v value.Value) bool {
 func (r *taskRun) noteDelivery(steps []ir.Step, s *scope) {
 	r.step.Diff = ir.Off // Ansible shows none, and the file is often a key.
 	effects := controller.EffectsOf(steps, nil, s)
-	for file := range walk.Each[*ir.File](steps) { // Of a name that only the node knows, the folder may be known.
-		if start, _ := ir.Known(ir.Pieces(file.Path)[0]); len(effects.Writes) == 0 && strings.Contains(start, "/") {
-			if folder, ok := s.Resolve("", path.Dir(start)); ok {
-				effects.Writes = []string{folder}
-			}
-		}
-	}
 	r.log.Works = append(r.log.Works, controller.Work{
 		Task: controller.TaskAt(r.task.Pos), Pos: r.task.Pos, Place: slices.Clone(r.now), Host: r.host.Name, Effects: effects, Timed: true, Live: true,
 	})

@@ -10,3 +10,4 @@
     - {command: x, delegate_to: "{{ '' }}"}
     - {reboot: , delegate_to: lb}
     - {command: x, async: 60, poll: 0, delegate_to: lb}
+    - debug: {msg: "{{ 'got/*' | fileglob }}"}
