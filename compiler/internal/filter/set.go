@@ -246,5 +246,5 @@ func isHashable(v value.Value) bool {
 }
 
 func errUnhashable(v value.Value) error {
-	return value.Raise("a %s cannot be a key or a member of a set", v.TypeName())
+	return value.Raise("%s cannot be a key or a member of a set", value.AType(v))
 }

@@ -21,7 +21,7 @@ func signed(sign string, v value.Value) (value.Value, error) {
 		negated, err := value.Across([]value.Value{value.AsNumber(v)}, func(sides []value.Value) (value.Value, error) { return signed(sign, sides[0]) })
 		return value.Hold(negated), err
 	} else if !value.IsNumber(v) {
-		return nil, value.Raise("a %s cannot have the sign %s", v.TypeName(), sign)
+		return nil, value.Raise("%s cannot have the sign %s", value.AType(v), sign)
 	}
 	switch {
 	case v.TypeName() != "float":

@@ -163,5 +163,5 @@ func braceText(arg value.Value, l layout) (string, error) {
 		known, _ := value.KnownFloat(arg)
 		return l.float(known), nil
 	}
-	return "", value.Raise("this format does not suit a %s", arg.TypeName())
+	return "", value.Raise("this format does not suit %s", value.AType(arg))
 }

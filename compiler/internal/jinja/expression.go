@@ -72,9 +72,9 @@ func checkKey(key value.Value) error {
 	case value.IsKey(key):
 		return nil
 	case key.TypeName() == "list", key.TypeName() == "dict":
-		return value.Raise("a %s cannot be the key of a dict", key.TypeName())
+		return value.Raise("%s cannot be the key of a dict", value.AType(key))
 	}
-	return value.Refuse("a %s as the key of a dict is not supported", key.TypeName()).WithHint("use a string")
+	return value.Refuse("%s as the key of a dict is not supported", value.AType(key)).WithHint("use a string")
 }
 
 func (a *attribute) evaluate(s site) (value.Value, error) {

@@ -77,7 +77,7 @@ func (s site) invoke(callee value.Value, args []value.Value, named *value.Dict) 
 		if value.IsSecret(callee) {
 			return value.Derive("()", callee, value.NewList(args...), cmp.Or(named, value.NewDict())), nil
 		}
-		return nil, value.Raise("a %s cannot be called", callee.TypeName())
+		return nil, value.Raise("%s cannot be called", value.AType(callee))
 	})
 }
 

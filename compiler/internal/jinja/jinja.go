@@ -164,7 +164,7 @@ func (e *Environment) load(template Template) (*unit, error) {
 func (s site) checkResult(v value.Value) error {
 	switch v.(type) {
 	case object, callable:
-		return value.Raise("the result is a %s, not data", v.TypeName()).WithHint("call it with (), or write x['name'] if it is meant as a key")
+		return value.Raise("the result is %s, not data", value.AType(v)).WithHint("call it with (), or write x['name'] if it is meant as a key")
 	}
 	if err := value.Fault(v); err != nil {
 		return err

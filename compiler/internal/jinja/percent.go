@@ -182,7 +182,7 @@ func percentText(arg value.Value, l layout) (text string, err error) {
 		known, _ := value.KnownFloat(arg)
 		return l.float(known), nil
 	default:
-		return "", value.Raise("%%%c cannot format a %s", l.verb, arg.TypeName()).WithHint("convert it first, with | int or | float")
+		return "", value.Raise("%%%c cannot format %s", l.verb, value.AType(arg)).WithHint("convert it first, with | int or | float")
 	}
 	return l.text(text, ">"), err
 }

@@ -91,7 +91,7 @@ func dictItems(r request) (value.Value, error) {
 			dict, _ := value.DictOf(held) // The node holds it already.
 			return dict.Entries(entry), nil
 		} else if term.TypeName() != "dict" {
-			return nil, value.Raise("with_dict needs a mapping, not a %s", term.TypeName()).WithHint("use loop for a list")
+			return nil, value.Raise("with_dict needs a mapping, not %s", value.AType(term)).WithHint("use loop for a list")
 		}
 		dict, err := value.AsDict(term)
 		if err = cmp.Or(err, value.CheckListable(term)); err != nil {

@@ -55,7 +55,7 @@ func pairsOf(parent value.Value, path []value.Value, skipMissing bool) (value.Va
 	if err := value.Fault(parent); err != nil {
 		return nil, err
 	} else if value.IsOfType(parent, "dict") == ir.Truth(false) {
-		return nil, value.Raise("subelements needs mappings, not a %s", parent.TypeName()).WithHint("check the key")
+		return nil, value.Raise("subelements needs mappings, not %s", value.AType(parent)).WithHint("check the key")
 	}
 	skipped, err := wasSkipped(parent)
 	if err != nil || skipped == ir.Truth(true) {

@@ -43,7 +43,7 @@ func readVariable(r request, name string) (value.Value, error) {
 func variableNames(r request) (value.Value, error) {
 	for _, term := range r.terms {
 		if value.IsKey(term) && term.TypeName() != "str" {
-			return nil, value.Raise("varnames takes patterns, not a %s", term.TypeName()).WithHint("put it in quotes")
+			return nil, value.Raise("varnames takes patterns, not %s", value.AType(term)).WithHint("put it in quotes")
 		}
 	}
 	patterns, err := knownTexts(r.terms)

@@ -203,7 +203,7 @@ func (s *scope) mapping(node *yaml.Node, what string) (*value.Dict, error) {
 	case *value.Choice, *value.View, value.Data:
 		return value.NewDict(), value.At(node.Pos, value.Refuse("the names in %s must be known at compile time", what).WithHint("write each name out").Late())
 	}
-	return value.NewDict(), value.At(node.Pos, value.Raise("%s must be a mapping, not a %s", what, v.TypeName()).WithHint(`write it as "key: value" lines`))
+	return value.NewDict(), value.At(node.Pos, value.Raise("%s must be a mapping, not %s", what, value.AType(v)).WithHint(`write it as "key: value" lines`))
 }
 
 func (s *scope) number(node *yaml.Node, what string, fallback float64) (float64, error) {

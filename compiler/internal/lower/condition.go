@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
 	"github.com/rolec/rolec/compiler/internal/value"
@@ -12,6 +11,7 @@ import (
 
 // Condition evaluates one condition.
 func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
+	s.falseTexts.read = nil
 	v, err := s.Expression(node)
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 		if isFalseText(v) {
 			return nil, value.Refuse("this condition is the text %q, not a boolean", v).WithHint(`add "| bool"`)
 		}
-		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a %s, which Ansible no longer takes for a boolean", v.TypeName()).
+		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is %s, which Ansible no longer takes for a boolean", value.AType(v)).
 			WithHint(`say what is meant, with "| bool", "| length > 0" or "is truthy"`))
 		return value.Truth(v)
 	})
@@ -42,48 +42,6 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 		return nil, value.At(node.Pos, err)
 	}
 	return s.Decided(cond), nil
-}
-
-func isFalseText(v value.Value) bool {
-	text, isText := v.(value.String)
-	on, err := value.Boolean(text)
-	return isText && text != "" && err == nil && !on
-}
-
-// sidesOf returns a text whose only run-time parts are conditions as a Choice of known texts. Any other value stays.
-func sidesOf(v value.Value) value.Value {
-	if unknown, ok := v.(value.Unknown); ok && unknown.Expr.Type() == ir.Bool {
-		return v
-	} else if choice, ok := value.AsChoice(v); ok {
-		return &value.Choice{If: choice.If, Then: sidesOf(choice.Then), Else: sidesOf(choice.Else), From: choice.From}
-	}
-	return v
-}
-
-// underOldFacts evaluates a condition that today's Ansible rejects as releases before 2.19 did,
-// whose set_fact made a boolean of a text such as "false". It reports whether that settles it.
-func (s *scope) underOldFacts(node *yaml.Node) (ir.Expr, bool) {
-	old := s.withLocals(nil)
-	old.oldFacts = true
-	cond, err := old.Condition(node)
-	if err == nil {
-		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a text from set_fact, which Ansible no longer takes for a boolean").
-			WithHint(`add "| bool"`))
-	}
-	return cond, err == nil
-}
-
-// asOldFact returns what set_fact made of a value before ansible-core 2.19.
-func asOldFact(v value.Value) value.Value {
-	switch v := sidesOf(v).(type) {
-	case *value.Choice:
-		return value.Choose(v.If, asOldFact(v.Then), asOldFact(v.Else), v.From)
-	case value.String:
-		if on, isWord := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(string(v))]; isWord {
-			return value.Bool(on)
-		}
-	}
-	return v
 }
 
 // term is one of several conditions that must all hold.
@@ -119,8 +77,14 @@ func (s *scope) terms(nodes []*yaml.Node) (terms, error) {
 	outer := s.assumed
 	defer func() { s.assumed = outer }()
 	var found terms
+	var asText []textReading
 	for i, node := range nodes {
 		cond, err := s.Condition(node)
+		// What a false text decides matters, unless another condition is known to be false.
+		own := s.textReadings(node, cond, err)
+		if asText = append(asText, own...); err == nil && ir.Never(cond) && own != nil && !s.anyIsFalse(nodes[i+1:]) {
+			s.noteReadings(asText)
+		}
 		switch {
 		case value.IsRaised(err) && len(found) > 0:
 			return append(found, term{node, value.Abort(err, ir.Bool)}), nil
@@ -135,6 +99,7 @@ func (s *scope) terms(nodes []*yaml.Node) (terms, error) {
 			s.assume(cond, true)
 		}
 	}
+	s.noteReadings(asText)
 	return found, nil
 }
 

@@ -58,7 +58,7 @@ func (r *taskRun) items() value.Value {
 			_, err = view.Keys()
 		}
 		if err == nil {
-			err = value.Raise("loop needs a list, not a %s", over.TypeName()).WithHint("use dict2items for a mapping, and query in place of lookup")
+			err = value.Raise("loop needs a list, not %s", value.AType(over)).WithHint("use dict2items for a mapping, and query in place of lookup")
 		}
 		return r.failToLoop(value.At(loop.Over.Pos, err), s)
 	})

@@ -128,7 +128,8 @@ type lowerer struct {
 	// certificates are the places that have been declared.
 	certificates []ir.CertificatePlace
 
-	osRelease osRelease
+	osRelease  osRelease
+	falseTexts falseTexts
 
 	findings
 	asking

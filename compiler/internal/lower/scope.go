@@ -50,6 +50,8 @@ type knownVariable struct {
 	name  string
 	value value.Value
 	marks marks.Set
+	// drawnIn, if the value has a random number, is the depth of the one template that it serves.
+	drawnIn int
 }
 
 // state is all of a walk that a variable's value depends on. No part of it can change
@@ -103,6 +105,7 @@ func (s *scope) Variable(name string) (value.Value, bool) {
 		s.mark(s.itemMarks)
 	} else {
 		v = s.rendered(name)
+		s.falseTexts.noteRead(name)
 	}
 	return s.narrowed(v), v != nil
 }
@@ -117,15 +120,20 @@ func (s *scope) currentlyKnown() []knownVariable {
 
 // rendered is resolve, done once for each name.
 func (s *scope) rendered(name string) value.Value {
+	depth, draws := len(*s.rendering)+s.templates+1, s.draws
 	for i := range s.currentlyKnown() {
-		if known := &s.known[i]; known.name == name {
+		if known := &s.known[i]; known.name == name && (known.drawnIn == 0 || known.drawnIn == depth) {
 			s.mark(known.marks)
 			return known.value
 		}
 	}
 	var v value.Value
 	if read := s.tracking(func() { v = s.resolve(name) }); v != nil || read.Any() {
-		s.known = append(s.known, knownVariable{name, v, read})
+		known := knownVariable{name: name, value: v, marks: read}
+		if s.draws != draws {
+			known.drawnIn = depth
+		}
+		s.known = append(s.known, known)
 	}
 	return v
 }

@@ -32,6 +32,9 @@ func (l *lowerer) bind(at vars.Slot, set vars.Binding) {
 		return
 	}
 	l.store.Bind(at, set)
+	if at.Level == vars.SetFacts {
+		l.falseTexts.noteSet(at.Name, set.Value)
+	}
 	if at.Level != vars.Internal {
 		l.record(at, set)
 	}

@@ -45,7 +45,7 @@ func parseMode(v value.Value, pos diag.Pos) (ir.Expr, error) {
 			return octalOnNode(v.Expr), nil
 		}
 	}
-	return nil, value.Raise("a mode cannot be a %s", v.TypeName()).WithHint(modeRemedy)
+	return nil, value.Raise("a mode cannot be %s", value.AType(v)).WithHint(modeRemedy)
 }
 
 func octalMode(bits uint32) ir.Expr { return ir.Text(fmt.Sprintf("%04o", bits)) }

@@ -62,7 +62,7 @@ func (w *reprWriter) write(v Value) error {
 	case Undefined, Invalid:
 		return Fault(v)
 	case Time, Duration:
-		return Refuse("a %s cannot be printed as a part of a list or a mapping", v.TypeName()).WithHint("make it text first, with the filter string")
+		return Refuse("%s cannot be printed as a part of a list or a mapping", AType(v)).WithHint("make it text first, with the filter string")
 	default:
 		return Raise("%s cannot be turned into text", v.TypeName())
 	}

@@ -15,10 +15,21 @@
 // value can become Data, and does where its shape is not known (see ToData).
 package value
 
+import "strings"
+
 // Value is one of the types in this package, or a callable of the evaluator.
 type Value interface {
 	// TypeName is the name of the type in Python.
 	TypeName() string
+}
+
+// AType returns the name of a value's type with its article, as in "an int".
+func AType(v Value) string {
+	name := v.TypeName()
+	if strings.IndexAny(name, "aeiouAEIOU") == 0 {
+		return "an " + name
+	}
+	return "a " + name
 }
 
 type (

@@ -3,6 +3,7 @@
   gather_facts: false
   vars:
     big: "{{ 1000000000000 | random }}"
+    alias: "{{ big }}"
     letters: [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]
   tasks:
     - set_fact:
@@ -14,6 +15,7 @@
         mixed: "{{ letters | shuffle }}"
         each: "{{ [1000000000000, 1000000000000] | map('random') | list }}"
         twice: "{{ big }} {{ big }}"
+        apart: "{{ big }} {{ alias }} {{ big }} {{ alias }}"
         kept: "{% set n = 1000000000000 | random %}{{ n == n }}"
         first: "{{ big }}"
         second: "{{ big }}"
@@ -22,6 +24,7 @@
       loop: "{{ numbers.stdout_lines }}"
     - include_tasks: included.yml
       when: (5 | random) < 5
+    - assert: {that: apart.split() | unique | length == 2}
     - copy:
         dest: "{{ root }}/out"
         content: |
