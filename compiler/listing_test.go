@@ -17,7 +17,20 @@ func TestAFolderIsListedLiveIfANodeNamesItsFiles(t *testing.T) {
 		`{command: "openssl req -subj {{ r.stdout }} -out gen/a.pem", delegate_to: localhost}`: true,
 		`{copy: {content: x, dest: "other/{{ r.stdout }}.pem"}, delegate_to: localhost}`:       false,
 	} {
-		programs, problems := Compile(Options{Dir: unpack(t, txtar.Parse([]byte(`
+		if loops := loopsOverFiles(t, maker, `{copy: {src: "{{ item }}", dest: /dest/}, with_fileglob: gen/*.pem}`); loops != isLive {
+			t.Errorf("%s: the node loops over the files: %v", maker, loops)
+		}
+	}
+}
+
+func TestWhatACommandMakesAndFillsIsAFolder(t *testing.T) {
+	if !loopsOverFiles(t, `{shell: "mkdir -p ./new; echo >new/{{ r.stdout }}", delegate_to: localhost}`, "copy: {src: new, dest: /dest/}") {
+		t.Error("it is copied as a file")
+	}
+}
+
+func loopsOverFiles(t *testing.T, maker, taker string) bool {
+	programs, problems := Compile(Options{Dir: unpack(t, txtar.Parse([]byte(`
 -- project/ansible.cfg --
 [defaults]
 inventory = hosts
@@ -30,12 +43,10 @@ one
   tasks:
     - {command: a, register: r}
     - `+maker+`
-    - {copy: {src: "{{ item }}", dest: /dest/}, with_fileglob: gen/*.pem}
+    - `+taker+`
 `)))})
-		if problems.HasErrors() {
-			t.Errorf("%s: %v", maker, problems)
-		} else if loops := walk.Any(walk.Plays(programs[0]), walk.Is[*ir.Each]); loops != isLive {
-			t.Errorf("%s: the node loops over the files: %v", maker, loops)
-		}
+	if problems.HasErrors() {
+		t.Fatalf("%s: %v", maker, problems)
 	}
+	return walk.Any(walk.Plays(programs[0]), walk.Is[*ir.Each])
 }

@@ -52,6 +52,13 @@ func (p *Plan) MakesFolder(name string) bool {
 	})
 }
 
+// WritesIn reports whether some work of the rollout writes a file in a path, which is therefore a folder.
+func (p *Plan) WritesIn(name string) bool {
+	return slices.ContainsFunc(p.live, func(w Work) bool {
+		return w.promiseOfPatterns(name) == Fills || slices.ContainsFunc(w.Writes, func(file string) bool { return file != name && holds(name, file) })
+	})
+}
+
 // Unshown returns the fingerprints of the work that no host's program has.
 func (p *Plan) Unshown() (fingerprints []string) {
 	for _, work := range p.works {

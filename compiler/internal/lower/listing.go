@@ -63,7 +63,7 @@ func (s *scope) LiveFolder(name string) (project.Path, *module.Listing) {
 	}
 	folder, _ := s.Find("files", name) // It fails for just such a folder, as most callers need its files now.
 	isFolder := func() bool {
-		return strings.HasSuffix(name, "/") || folder.IsDir() || !s.isLive(folder, controller.Makes)
+		return strings.HasSuffix(name, "/") || folder.IsDir() || !s.isLive(folder, controller.Makes) || s.Plan.WritesIn(folder.Abs())
 	}
 	if folder == (project.Path{}) || !s.IsListedLive(folder) || !isFolder() {
 		return project.Path{}, nil
