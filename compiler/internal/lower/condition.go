@@ -16,10 +16,8 @@ func (s *scope) Condition(node *yaml.Node) (ir.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if value.AnySide(sidesOf(v), isFalseText) && !s.oldFacts {
-		if cond, ok := s.underOldFacts(node); ok {
-			return cond, nil
-		}
+	if cond, ok := s.underOldFacts(node, v); ok {
+		return cond, nil
 	}
 	cond, err := value.Convert(v, ir.Bool, func(v value.Value) (ir.Expr, error) {
 		if v.TypeName() == "bool" || value.IsSecret(v) {
@@ -77,14 +75,8 @@ func (s *scope) terms(nodes []*yaml.Node) (terms, error) {
 	outer := s.assumed
 	defer func() { s.assumed = outer }()
 	var found terms
-	var asText []textReading
 	for i, node := range nodes {
 		cond, err := s.Condition(node)
-		// What a false text decides matters, unless another condition is known to be false.
-		own := s.textReadings(node, cond, err)
-		if asText = append(asText, own...); err == nil && ir.Never(cond) && own != nil && !s.anyIsFalse(nodes[i+1:]) {
-			s.noteReadings(asText)
-		}
 		switch {
 		case value.IsRaised(err) && len(found) > 0:
 			return append(found, term{node, value.Abort(err, ir.Bool)}), nil
@@ -99,7 +91,6 @@ func (s *scope) terms(nodes []*yaml.Node) (terms, error) {
 			s.assume(cond, true)
 		}
 	}
-	s.noteReadings(asText)
 	return found, nil
 }
 

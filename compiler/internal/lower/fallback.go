@@ -13,15 +13,21 @@ import (
 
 // This file hands a call that rolec's own module declines to Ansible's.
 
-// lessons is what later tasks have shown of a host's modules, too late for the round that lowered them.
+// lessons is what later tasks have shown of a host's modules and variables, too late for the round that lowered them.
 type lessons struct {
 	// lacking holds the tasks of whose result a field is read that only Ansible's module gives.
 	lacking map[diag.Pos]bool
 	// facts holds the variables that only a module can have set.
 	facts map[string]bool
+	// booleans holds the variables whose text from set_fact a condition takes for a boolean.
+	booleans map[string]bool
 }
 
-func newLessons() lessons { return lessons{map[diag.Pos]bool{}, map[string]bool{}} }
+func newLessons() lessons {
+	return lessons{map[diag.Pos]bool{}, map[string]bool{}, map[string]bool{}}
+}
+
+func (l lessons) count() int { return len(l.lacking) + len(l.facts) + len(l.booleans) }
 
 // with returns the lessons of both, and whether that is more.
 func (l lessons) with(news lessons) (lessons, bool) {
@@ -29,14 +35,15 @@ func (l lessons) with(news lessons) (lessons, bool) {
 	for _, some := range []lessons{l, news} {
 		maps.Copy(all.lacking, some.lacking)
 		maps.Copy(all.facts, some.facts)
+		maps.Copy(all.booleans, some.booleans)
 	}
-	return all, len(all.lacking)+len(all.facts) > len(l.lacking)+len(l.facts)
+	return all, all.count() > l.count()
 }
 
 // LearnOfModules reports whether the last round has had new lessons for some host. They only grow, so this ends.
 func (p *Playbook) LearnOfModules() (again bool) {
 	for i, news := range p.news {
-		if len(news.lacking)+len(news.facts) == 0 {
+		if news.count() == 0 {
 			continue
 		}
 		host := p.fleet.Hosts[i].Name

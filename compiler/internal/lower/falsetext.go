@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rolec/rolec/compiler/diag"
@@ -11,29 +12,23 @@ import (
 )
 
 // This file is about a text such as "false" from set_fact, which was a boolean before ansible-core 2.19.
-// "when: x" works only with the boolean, and "when: not x" gives the opposite with the text. No release has both.
+// "when: x" works only with the boolean, and "when: not x" gives the opposite with the text. So one such condition decides for all.
 
 // falseTexts has the variables that set_fact may have made such a text.
 type falseTexts struct {
-	uses map[string]*textUses
+	names []string
 	// read are those that the last condition has read.
 	read []string
 }
 
-// textUses has a condition that takes a variable in each way, if there is one.
-type textUses struct{ asBoolean, asText diag.Pos }
-
 func (f *falseTexts) noteSet(name string, v value.Value) {
-	if f.uses[name] != nil || !value.AnySide(sidesOf(v), isFalseText) {
-		return
-	} else if f.uses == nil {
-		f.uses = map[string]*textUses{}
+	if value.AnySide(sidesOf(v), isFalseText) {
+		f.names = lists.AppendNew(f.names, name)
 	}
-	f.uses[name] = &textUses{}
 }
 
 func (f *falseTexts) noteRead(name string) {
-	if f.uses[name] != nil {
+	if slices.Contains(f.names, name) {
 		f.read = lists.AppendNew(f.read, name)
 	}
 }
@@ -54,20 +49,25 @@ func sidesOf(v value.Value) value.Value {
 	return v
 }
 
-// underOldFacts evaluates a condition that today's Ansible rejects as releases before 2.19 did,
-// whose set_fact made a boolean of a text such as "false". It reports whether that settles it.
-func (s *scope) underOldFacts(node *yaml.Node) (ir.Expr, bool) {
-	cond, err := s.withOldFacts().Condition(node)
-	if err == nil {
-		for _, name := range s.falseTexts.read {
-			s.falseTexts.uses[name].asBoolean = node.Pos
-			s.checkReadings(name)
-		}
-		s.falseTexts.read = nil
-		s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition is a text from set_fact, which Ansible no longer takes for a boolean").
-			WithHint(`add "| bool"`))
+// underOldFacts evaluates a condition with the value v as releases before 2.19 did, if today's Ansible rejects it,
+// or another on the same variable. It reports whether that settles it.
+func (s *scope) underOldFacts(node *yaml.Node, v value.Value) (ir.Expr, bool) {
+	read, isRejected := s.falseTexts.read, value.AnySide(sidesOf(v), isFalseText)
+	if s.oldFacts || !isRejected && !slices.ContainsFunc(read, func(name string) bool { return s.lessons.booleans[name] }) {
+		return nil, false
 	}
-	return cond, err == nil
+	old := s.withLocals(nil)
+	old.oldFacts = true
+	cond, err := old.Condition(node)
+	if today, _ := value.Truth(v); err != nil || !isRejected && today != nil && ir.Same(s.Decided(today), cond) {
+		return nil, false
+	}
+	for _, name := range read {
+		s.news.booleans[name] = true
+	}
+	s.Warn(diag.Warnf("non-boolean-condition", node.Pos, "this condition has a text from set_fact, which Ansible no longer takes for a boolean").
+		WithHint(`add "| bool"`))
+	return cond, true
 }
 
 // asOldFact returns what set_fact made of a value before ansible-core 2.19.
@@ -81,43 +81,4 @@ func asOldFact(v value.Value) value.Value {
 		}
 	}
 	return v
-}
-
-func (s *scope) withOldFacts() *scope {
-	old := s.withLocals(nil)
-	old.oldFacts = true
-	return old
-}
-
-// textReading is a condition whose outcome depends on a variable's being a text.
-type textReading struct {
-	name string
-	pos  diag.Pos
-}
-
-// textReadings returns those of the condition that was last evaluated, with this outcome.
-func (s *scope) textReadings(node *yaml.Node, cond ir.Expr, err error) []textReading {
-	names := s.falseTexts.read
-	if names == nil || err != nil {
-		return nil
-	} else if old, err := s.withOldFacts().Condition(node); err != nil || ir.Same(old, cond) {
-		return nil
-	}
-	return lists.Map(names, func(name string) textReading { return textReading{name, node.Pos} })
-}
-
-func (s *scope) noteReadings(readings []textReading) {
-	for _, reading := range readings {
-		s.falseTexts.uses[reading.name].asText = reading.pos
-		s.checkReadings(reading.name)
-	}
-}
-
-func (s *scope) checkReadings(name string) {
-	if uses := s.falseTexts.uses[name]; uses.asBoolean.IsValid() && uses.asText.IsValid() {
-		s.report(uses.asText, value.At(uses.asText, value.Refuse("this condition takes %s for a text, and another takes it for a boolean", name).
-			WithNote(uses.asBoolean, "this one works only before ansible-core 2.19, whose set_fact made a boolean of a text such as \"false\"").
-			WithHint(`add "| bool" to both`)))
-		uses.asText = diag.Pos{}
-	}
 }
