@@ -48,7 +48,7 @@ func exchange(b *bench) {
 		check(fmt.Errorf("node001 has not heard from all hosts: %s", peers))
 	}
 	own := b.median(3, rollout...)
-	ansible := b.once("env", "-u", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX="+filepath.Join(b.dir, "bytecode"), "ansible-playbook", "site.yml", "-c", "local")
+	ansible := b.once("ansible-playbook", "site.yml", "-c", "local")
 	if agreeing := strings.Count(ansible.output, "changed=0"); agreeing != hosts {
 		check(fmt.Errorf("only %d hosts have the files that Ansible writes:\n%s", agreeing, ansible.output))
 	}

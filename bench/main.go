@@ -109,6 +109,7 @@ func runAll(names []string) {
 	defer os.RemoveAll(scratch)
 	b := &bench{programs: scratch}
 	b.rolec = b.buildProgram("rolec", "./cmd/rolec")
+	b.warmPython()
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	for _, next := range benchmarks {
 		if len(names) > 0 && !slices.Contains(names, next.name) {

@@ -38,6 +38,14 @@ func (b *bench) buildProgram(name, pkg string) string {
 	return program
 }
 
+// warmPython gives Python the bytecode of its library and of Ansible, as where they are installed from packages.
+func (b *bench) warmPython() {
+	check(os.Unsetenv("PYTHONDONTWRITEBYTECODE"))
+	check(os.Setenv("PYTHONPYCACHEPREFIX", filepath.Join(b.programs, "bytecode")))
+	b.dir = b.programs
+	b.once("ansible", "localhost", "-m", "copy", "-a", "dest=warm content={{ansible_version.full|trim}}")
+}
+
 // once runs a command, which must succeed.
 func (b *bench) once(args ...string) cost { return must(b.try(args...)) }
 

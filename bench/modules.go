@@ -32,10 +32,8 @@ func modules(b *bench) {
 	}.write(b.dir)
 	b.once(b.rolec, "build", "--target", "shell")
 	b.once("sh", "out/node/apply.sh").expect("ok=20 changed=10")
-	// Python has the bytecode of its own library and of Ansible, as where they are installed from packages.
-	compiled := []string{"env", "-u", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX=" + filepath.Join(b.dir, "bytecode")}
-	script := b.median(5, append(compiled, "sh", "out/node/apply.sh")...)
-	ansible := b.median(3, append(compiled, "ansible-playbook", "site.yml", "-c", "local")...)
+	script := b.median(5, "sh", "out/node/apply.sh")
+	ansible := b.median(3, "ansible-playbook", "site.yml", "-c", "local")
 	script.print("apply.sh")
 	ansible.print("ansible-playbook, local")
 	b.atLeast(3, "Ansible's time over apply.sh's", ratio(ansible.elapsed, script.elapsed))
