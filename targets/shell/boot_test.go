@@ -21,7 +21,7 @@ func TestWhatIsPreloaded(t *testing.T) {
 	quiet, secret := writes("/no-log", "x"), writes("/secret", "x")
 	quiet.Sensitive, secret.Secrets = true, []string{"key"}
 	unknown := &ir.Var{Name: "unknown", Of: ir.String}
-	_, files, err := BootWithPreload(program(
+	_, files, err := NewBootScripts(program(
 		logs("a command"), writes("/etc/a", "first"), writes("/etc/a", "first"), writes("/etc/a", "second"),
 		writes("/etc/a/below", "x"), writes("/etc", "x"),
 		task(&ir.File{Path: ir.Text("/srv/"), Name: ir.Text("b"), Content: ir.Text("named")}),
@@ -30,7 +30,7 @@ func TestWhatIsPreloaded(t *testing.T) {
 		quiet, secret, writes("/empty", ""), writes("relative", "x"), writes("/../up", "x"), writes("/two\nlines", "x"),
 		writes("/"+strings.Repeat("long", 100), "x"),
 		task(&ir.File{Path: unknown, Content: ir.Text("x")}), task(&ir.File{Path: ir.Text("/late"), Content: unknown}),
-	))
+	)).WithPreload()
 	testkit.Succeed(t, err)
 	if diff := cmp.Diff([]File{{"/etc/a", "first"}, {"/srv/b", "named"}, {"/srv/c", "last"}}, files); diff != "" {
 		t.Error(diff)
@@ -41,7 +41,7 @@ func TestPreloadedFilesLastUntilTheBootHasSucceeded(t *testing.T) {
 	eachNode(t, func(t *testing.T, n *testNode) {
 		n.state = n.path("state")
 		p := program(writes(n.path("a"), "new"), task(sh("rm a && test -e mended")))
-		script, files, err := BootWithPreload(p)
+		script, files, err := NewBootScripts(p).WithPreload()
 		testkit.Succeed(t, err)
 		attempt := func() outcome { return n.wait(n.command(func(*ir.Program) ([]byte, error) { return script, nil }, p)) }
 

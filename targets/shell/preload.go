@@ -12,14 +12,9 @@ type File struct {
 	Path, Content string
 }
 
-// BootWithPreload is [Boot] for a script that lacks the contents that it returns.
+// WithPreload is [Boot] for a script that lacks the contents that it returns.
 // It finds each in the state folder, at "preload" followed by its path. Nothing
 // is preloaded for a program that awaits secrets, as one delivery serves all formats.
-func BootWithPreload(program *ir.Program) (script []byte, files []File, err error) {
-	return NewBootScripts(program).WithPreload()
-}
-
-// WithPreload is [BootWithPreload].
 func (s *BootScripts) WithPreload() (script []byte, files []File, err error) {
 	if s.program.AwaitsSecrets() {
 		script, err = s.Whole()
