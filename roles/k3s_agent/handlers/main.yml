@@ -13,7 +13,6 @@
     state: restarted
     daemon_reload: true
     no_block: true
-  when: not ansible_check_mode or k3s_agent_unit.stat.exists
   listen: k3s-agent changed
 
 - name: Start k3s-agent
@@ -21,7 +20,6 @@
     name: k3s-agent.service
     state: started
     no_block: true
-  when: not ansible_check_mode or k3s_agent_unit.stat.exists
   listen: k3s-agent is not ready
 
 - name: Wait until k3s-agent is ready

@@ -72,18 +72,10 @@
   when: k3s_agent_images | bool
   notify: k3s-agent changed
 
-# A dry run on a new host has not written the unit, and systemd cannot be asked about it.
-- name: Look for the unit
-  ansible.builtin.stat:
-    path: /etc/systemd/system/k3s-agent.service
-  register: k3s_agent_unit
-  when: ansible_check_mode
-
 - name: Enable k3s-agent
   ansible.builtin.systemd:
     name: k3s-agent.service
     enabled: true
-  when: not ansible_check_mode or k3s_agent_unit.stat.exists
 
 # The handlers start it, so that a new agent starts once.
 - name: See whether k3s-agent is ready

@@ -28,6 +28,12 @@ systemd_unit() {
 	shown=$NL$message$NL
 	store "$properties" "$message" #if systemd_unit.properties
 	[ -z "$masked" ] || mask_unit || return #if systemd_unit.masked
+	#if apply
+	# An earlier task of a dry run might have made the unit.
+	case $dry_run:$count_changed:${to:-$enabled}$shown in
+	1:[1-9]*:[a-z]*"${NL}LoadState=not-found"*) changed=1 && return ;;
+	esac
+	#end
 	case ${to:-$enabled}$shown in
 	[a-z]*"${NL}LoadState=not-found"*) fail "Could not find the requested service $name: host" || return ;;
 	esac

@@ -3622,6 +3622,10 @@ systemd_unit() {
 	set -- --property=LoadState,ActiveState
 	ask_systemd show "$@" -- "$name"
 	shown=$NL$message$NL
+	# An earlier task of a dry run might have made the unit.
+	case $dry_run:$count_changed:${to:-$enabled}$shown in
+	1:[1-9]*:[a-z]*"${NL}LoadState=not-found"*) changed=1 && return ;;
+	esac
 	case ${to:-$enabled}$shown in
 	[a-z]*"${NL}LoadState=not-found"*) fail "Could not find the requested service $name: host" || return ;;
 	esac
