@@ -176,9 +176,10 @@ func outlineOfWords(argv ir.Expr) []string {
 	case ir.Items:
 		return lists.Map(argv, outline)
 	case *ir.Apply:
-		if argv.Op == ir.OpShellWords {
+		switch argv.Op {
+		case ir.OpShellWords:
 			return lists.Map(strings.Fields(outline(argv.Args[0])), func(word string) string { return strings.Trim(word, `"'`) })
-		} else if argv.Op == ir.OpExpandEach {
+		case ir.OpExpandEach:
 			return outlineOfWords(argv.Args[0])
 		}
 	}
