@@ -77,7 +77,10 @@ func (c *compilation) compileHost(place int) (host Compiled) {
 	if !c.stands {
 		c.round.Lower(place, func(lowered *ir.Program) { program, c.hosts[place] = lowered, c.finish(lowered) })
 	} else if c.hosts[place].isUsed {
-		program, _ = c.repeat(place) // Its own round has had the same problems.
+		var err error
+		if program, err = c.repeat(place); !c.hosts[place].problems.HasErrors() { // Otherwise its own round has said why.
+			c.hosts[place].problems.Add(err)
+		}
 	}
 	if program == nil || !c.hosts[place].isUsed {
 		return host
