@@ -54,7 +54,9 @@ func exchange[X ir.Exchange](emit func(*emitter, X), need func(X) string) {
 
 func gatherNeed(g *ir.Gather) string { return "it reads " + g.Name + " of other hosts" }
 
-func pluginNeed(p *ir.Plugin) string { return "the " + p.Kind + " " + p.Name + " runs on the controller" }
+func pluginNeed(p *ir.Plugin) string {
+	return "the " + p.Kind + " " + p.Name + " runs on the controller"
+}
 
 func (e *emitter) delegate(d *ir.Delegate) {
 	if _, err := Errand(d.On, d.Errand); err != nil { // Only a rollout has a use for the script.
