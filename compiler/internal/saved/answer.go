@@ -6,16 +6,22 @@ import (
 	"maps"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rolec/rolec/compiler/internal/facts"
 	"github.com/rolec/rolec/internal/base/platform"
 )
 
 var (
-	// plainText matches names and addresses. It leaves out braces, as Ansible would take those for a template.
-	plainText = regexp.MustCompile(`^[\pL\pN_.:@+-]{0,255}$`)
+	plainText = regexp.MustCompile(`^[\pL\pN_.:@+-]*$`)
 	number    = regexp.MustCompile(`^(0|[1-9]\d{0,9})$`)
 )
+
+// isPlain is true of names and addresses. It leaves out braces, as Ansible would take those for a template.
+// With the length in it, the pattern would take 10 MB in each process.
+func isPlain(text string) bool {
+	return utf8.RuneCountInString(text) <= 255 && plainText.MatchString(text)
+}
 
 // FromAnswer reads the lines that a node has given for facts.Inquiry.
 func FromAnswer(lines []string) (*Host, error) {
@@ -38,7 +44,7 @@ func FromAnswer(lines []string) (*Host, error) {
 		return nil, fmt.Errorf("rolec does not compile for its architecture, %.40q", said("uname", "machine"))
 	}
 	for _, path := range facts.SortedPaths(host.Facts) {
-		if text := host.Facts[path]; !plainText.MatchString(path.Fact) || !plainText.MatchString(text) || path.IsNumber() && !number.MatchString(text) {
+		if text := host.Facts[path]; !isPlain(path.Fact) || !isPlain(text) || path.IsNumber() && !number.MatchString(text) {
 			return nil, fmt.Errorf("%.60q is no value for %.60q", text, path.String())
 		}
 	}
